@@ -36,6 +36,8 @@ type Request struct {
 	Fresh bool
 	// Probe marks a request made up by a check. Cookies in its reply are not kept.
 	Probe bool
+	// Large raises the limit on the reply from MaxBodyBytes to MaxLargeBytes, for scripts and API descriptions.
+	Large bool
 	// Original is the request that a probe was derived from. The write policy
 	// judges both, so that replacing a value cannot disguise a refused action.
 	Original *Request

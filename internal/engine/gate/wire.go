@@ -23,6 +23,8 @@ const (
 	ScanHeader = "X-Assay-Scan"
 	// MaxBodyBytes is how much of a reply is read, after decompression.
 	MaxBodyBytes = 2 << 20
+	// MaxLargeBytes is the same for a request marked Large.
+	MaxLargeBytes = 16 << 20
 
 	maxHeaderBytes      = 128 << 10
 	defaultReplyTimeout = 10 * time.Second

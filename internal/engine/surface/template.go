@@ -60,6 +60,8 @@ type Template struct {
 	// SignIn marks a request that holds a password. Each one may count as a
 	// failed login, so it gets few probes and none that could match an account.
 	SignIn bool `json:"sign_in,omitempty"`
+	// As names the identity that the request is sent as; "" is the scan's own.
+	As string `json:"as,omitempty"`
 }
 
 // Request gives the template's own request. Its Header is never nil, and the

@@ -1,0 +1,34 @@
+// Package apidesc turns a description of an API into requests. It reads OpenAPI
+// 2, 3.0 and 3.1, GraphQL schemas and introspection results, HAR files and
+// Postman collections. It opens no file and no connection.
+package apidesc
+
+import "net/http"
+
+// Description is what could be read of one document.
+type Description struct {
+	// Format names it for people, such as "OpenAPI 3.1".
+	Format     string
+	Operations []Operation
+	// Skipped names each part that could not be read, with the cause.
+	Skipped []string
+}
+
+// Operation is one request that the API should accept. It holds no credential.
+type Operation struct {
+	Method string
+	// Origin is the one that the document names, or "". It must never widen a scan's scope.
+	Origin string
+	// Path is escaped, begins at the origin's root, and may have variables, as
+	// in /v2/pets/{petId}. It is "" for GraphQL, whose schema names no address.
+	Path string
+	// Variables holds an unescaped example of each variable in Path.
+	Variables map[string]string
+	// Query is encoded.
+	Query string
+	// Header has Content-Type when there is a Body.
+	Header http.Header
+	Body   string
+	// Label is the operation's name or summary, which the write policy reads.
+	Label string
+}
