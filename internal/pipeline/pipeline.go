@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"assay/internal/engine/browser"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 	"assay/internal/platform"
@@ -41,11 +42,19 @@ func (t Timing) withDefaults() Timing {
 type Pipeline struct {
 	service service.Service
 	timing  Timing
+	// browser is nil where pages cannot be run.
+	browser browser.Port
 }
 
 // New makes a pipeline.
 func New(s service.Service, timing Timing) Pipeline {
 	return Pipeline{service: s, timing: timing.withDefaults()}
+}
+
+// WithBrowser gives a pipeline whose scans run pages in port.
+func (p Pipeline) WithBrowser(port browser.Port) Pipeline {
+	p.browser = port
+	return p
 }
 
 // Next is what a workflow does after a step.
