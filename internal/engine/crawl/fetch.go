@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/browser"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/login"
 	"assay/internal/engine/outage"
+	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
@@ -29,6 +31,14 @@ type Fetcher struct {
 	Sender gate.Sender
 	// Marker goes into the values that forms are filled with.
 	Marker string
+	// Browser runs the pages that need it. It is nil when there is none.
+	Browser browser.Port
+	Mode    spec.Mode
+	// Type api works only from descriptions and JSON replies. Every other type
+	// follows pages too, and full also looks for descriptions.
+	Type spec.Type
+	// Shallow follows links only: no browser, and no guessing of paths or parameters.
+	Shallow bool
 }
 
 // Seeds gives the first visits: the start URL, the root and index files of

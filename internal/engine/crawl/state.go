@@ -8,9 +8,6 @@ import (
 	"assay/internal/engine/surface"
 )
 
-// maxNotes caps each list of names that a crawl collects.
-const maxNotes = 30
-
 // State is everything a crawl has learned, and can be saved as JSON at any
 // time. It keeps no reply. It is not safe for concurrent use.
 type State struct {
@@ -44,27 +41,6 @@ type Route struct {
 	LoginForm bool `json:"login_form,omitempty"`
 	// Notice is set when the page only says that the site is down.
 	Notice bool `json:"notice,omitempty"`
-}
-
-// Notes are what a crawl learned besides routes. Each list is sorted and capped.
-type Notes struct {
-	Technologies []string `json:"technologies,omitempty"`
-	// OutsideAPIs are origins of the same site, out of scope, that its scripts or forms call.
-	OutsideAPIs []string `json:"outside_apis,omitempty"`
-	// Redirects are origins out of scope that the site redirected to.
-	Redirects []string `json:"redirects,omitempty"`
-	// Shells are pages that scripts build.
-	Shells []string `json:"shells,omitempty"`
-	// Unanswered and CutOff are addresses that gave no reply, or no whole one.
-	Unanswered []string `json:"unanswered,omitempty"`
-	CutOff     []string `json:"cut_off,omitempty"`
-	// TokenRefused are forms and calls for which no valid anti-forgery token could be had.
-	TokenRefused []string `json:"token_refused,omitempty"`
-	// Folded are routes with more variants than were read.
-	Folded               []string `json:"folded,omitempty"`
-	UntrustedCertificate bool     `json:"untrusted_certificate,omitempty"`
-	// Capped is set when the depth or page limit left new routes unread.
-	Capped bool `json:"capped,omitempty"`
 }
 
 // NewState begins a crawl at the given visits, the first of which is the start URL.
@@ -212,23 +188,4 @@ func (r Route) emptyValues() int {
 		}
 	}
 	return count
-}
-
-func (n *Notes) merge(other Notes) {
-	n.Technologies = addNotes(n.Technologies, other.Technologies...)
-	n.OutsideAPIs = addNotes(n.OutsideAPIs, other.OutsideAPIs...)
-	n.Redirects = addNotes(n.Redirects, other.Redirects...)
-	n.Shells = addNotes(n.Shells, other.Shells...)
-	n.Unanswered = addNotes(n.Unanswered, other.Unanswered...)
-	n.TokenRefused = addNotes(n.TokenRefused, other.TokenRefused...)
-	n.CutOff = addNotes(n.CutOff, other.CutOff...)
-	n.UntrustedCertificate = n.UntrustedCertificate || other.UntrustedCertificate
-}
-
-func addNotes(notes []string, more ...string) []string {
-	if len(more) == 0 {
-		return notes
-	}
-	notes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(notes, more))))
-	return notes[:min(len(notes), maxNotes)]
 }

@@ -25,17 +25,19 @@ type Limits struct {
 	Variants int
 	// AmbientRoutes is how many routes get header and cookie inputs.
 	AmbientRoutes int
+	// Browsed is how many jobs the browser gets.
+	Browsed int
 }
 
 // LimitsFor gives the limits of a mode.
 func LimitsFor(mode spec.Mode) Limits {
 	switch mode {
 	case spec.Quick:
-		return Limits{Depth: 8, Pages: 500, Samples: 3, Variants: 25, AmbientRoutes: 40}
+		return Limits{Depth: 8, Pages: 500, Samples: 3, Variants: 25, AmbientRoutes: 40, Browsed: 25}
 	case spec.Deep:
-		return Limits{Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, AmbientRoutes: 5000}
+		return Limits{Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, AmbientRoutes: 5000, Browsed: 2000}
 	default:
-		return Limits{Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, AmbientRoutes: 400}
+		return Limits{Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, AmbientRoutes: 400, Browsed: 300}
 	}
 }
 
@@ -58,6 +60,8 @@ type Visit struct {
 	Source Source `json:"source,omitempty"`
 	// Start marks the visit of the start URL.
 	Start bool `json:"start,omitempty"`
+	// Browse marks a visit that the browser makes.
+	Browse bool `json:"browse,omitempty"`
 	// Refusal is why the request must not be sent. It is then only listed.
 	Refusal string `json:"refusal,omitempty"`
 	// Page is the address against which a script's relative URLs resolve.
