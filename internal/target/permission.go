@@ -27,6 +27,9 @@ type Claim struct {
 	Field string
 	// BeyondHTTP marks a scan that verification alone does not permit.
 	BeyondHTTP bool
+	// NeverProbed marks an address that is only visited, to log in or to read a
+	// description. It needs permission, but its ceilings do not bound the scan.
+	NeverProbed bool
 }
 
 // Permit establishes that an account may scan all of claims. It returns
@@ -45,13 +48,13 @@ func (s Service) Permit(ctx context.Context, accountID string, claims ...Claim) 
 		return Permission{}, err
 	}
 	operator := netguard.Guard{Network: s.Network, Rules: rules}
-	ceilings, verified := Test.ceilings(), map[string]bool{}
+	ceilings, guard := Test.ceilings(), operator
 	for i, claim := range claims {
 		records, err := s.recordsFor(ctx, accountID, claim.Address)
 		if err != nil {
 			return Permission{}, err
 		}
-		if len(records) > 0 {
+		if len(records) > 0 && !claim.NeverProbed {
 			ceilings = ceilings.stricter(records[0].Ceilings)
 		}
 		if _, err := operator.Permitted(claim.Host, claim.Port, resolved[i]); err == nil {
@@ -60,10 +63,8 @@ func (s Service) Permit(ctx context.Context, accountID string, claims ...Claim) 
 		if err := s.requireVerified(ctx, accountID, claim, resolved[i], records); err != nil {
 			return Permission{}, err
 		}
-		verified[netguard.JoinHostPort(claim.Host, claim.Port)] = true
+		guard.Verified = append(guard.Verified, netguard.JoinHostPort(claim.Host, claim.Port))
 	}
-	guard := operator
-	guard.Public = func(host string, port uint16) bool { return verified[netguard.JoinHostPort(host, port)] }
 	return Permission{Guard: guard, Ceilings: ceilings}, nil
 }
 

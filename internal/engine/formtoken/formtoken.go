@@ -27,6 +27,8 @@ const (
 
 var (
 	tokenName = regexp.MustCompile(`(?i)[cx]srf|forgery|token|nonce|form_?(?:key|hash)|sesskey`)
+	// namesToken matches a meta element that only says what a token is called.
+	namesToken = regexp.MustCompile(`(?i)param|header`)
 	// Placeholders matches every placeholder.
 	Placeholders = regexp.MustCompile(`ASSAY_FORM_TOKEN_\d`)
 )
@@ -35,7 +37,7 @@ var (
 type Source struct {
 	// Page is the address of a page that holds the form.
 	Page string `json:"page"`
-	// Fields names the hidden fields. Placeholder(i) stands for the value of Fields[i].
+	// Fields names the hidden fields or meta elements. Placeholder(i) stands for the value of Fields[i].
 	Fields []string `json:"fields"`
 }
 
@@ -98,6 +100,10 @@ func tokensIn(page string) []field {
 			tokens.NextIsNotRawText()
 		case "form":
 			action = strings.TrimSpace(attribute(tag, "action"))
+		case "meta":
+			if f := (field{name: attribute(tag, "name"), value: attribute(tag, "content")}); Is(f.name, f.value) && !namesToken.MatchString(f.name) {
+				fields = append(fields, f)
+			}
 		case "input":
 			f := field{attribute(tag, "name"), attribute(tag, "value"), action}
 			if strings.EqualFold(attribute(tag, "type"), "hidden") && Is(f.name, f.value) {

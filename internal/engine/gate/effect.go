@@ -82,6 +82,7 @@ var (
 	sending       = words(`send`)
 	changing      = words(`change|update|save|set|apply`)
 	passwordField = words(`password|passwd|pass|pwd`)
+	newSecret     = words(`new ?(?:password|passwd|pass|pwd|pw)|(?:password|passwd|pass|pwd|pw) ?new`)
 	addressField  = regexp.MustCompile(`\be ?mail\b|^(?:to|from)$`)
 	letterField   = words(`message|msg|subject`)
 	settingsPage  = words(`settings?|preferences|prefs|security|config|configuration|permissions?|roles?`)
@@ -108,13 +109,14 @@ func (r reading) logsOut() bool {
 	return endsSession || r.says(logout) || r.countFields(logout) > 0
 }
 
+func isSafe(method string) bool {
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
+}
+
 // writes reports whether the request submits something. A GET does so when it
 // has parameters and names an action such as save.
 func (r reading) writes() bool {
-	unsafe := func(method string) bool {
-		return method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions
-	}
-	if r.mutation || slices.ContainsFunc(r.methods, unsafe) {
+	if r.mutation || slices.ContainsFunc(r.methods, func(method string) bool { return !isSafe(method) }) {
 		return true
 	}
 	return len(r.fields) > 0 && r.says(writingVerb)
@@ -173,6 +175,22 @@ func (r reading) harmByCombination(submits bool, givenCookies []string) string {
 		}
 		if switchValue.MatchString(f.value) && r.says(settingsPage) {
 			return settings
+		}
+	}
+	return ""
+}
+
+// plainHarm is harm by a method, a verb or a field alone.
+func (r reading) plainHarm() string {
+	if slices.Contains(r.methods, http.MethodDelete) {
+		return deleting
+	}
+	for _, h := range harms {
+		if h.name == credential && r.countFields(newSecret) > 0 {
+			return credential
+		}
+		if h.name != credential && (r.says(h.verbs) || r.countFields(h.fields) > 0) {
+			return h.name
 		}
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"assay/internal/engine/instructions"
@@ -15,6 +16,7 @@ import (
 	"assay/internal/engine/scope"
 	"assay/internal/engine/session"
 	"assay/internal/engine/spec"
+	"assay/internal/platform/netguard"
 )
 
 // Dial opens a connection, and refuses addresses that may not be reached with
@@ -23,29 +25,47 @@ type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
 
 // Options are what a gate needs besides the scan's configuration.
 type Options struct {
-	Dial    Dial
+	Dial Dial
+	// DialAssets reaches public addresses only. Without it, Asset refuses everything.
+	DialAssets Dial
+	// Reach is what Dial permits, as data for a Lease.
+	Reach   netguard.Permits
 	Version string
 	// ReplyTimeout bounds the wait for a reply's header. Its body gets half as
 	// long again. The default is ten seconds.
 	ReplyTimeout time.Duration
 }
 
-// Gate is the Sender of one scan. It is safe for concurrent use.
+// Gate is the Sender of one user of one scan. It is safe for concurrent use.
 type Gate struct {
+	*shared
+	session *session.Session
+	// login is set in a view from ForLogin.
+	login *loginRights
+	// turn is held for writing while a form's token must stay valid.
+	turn sync.RWMutex
+	// soughtToken is set once the start page was read for an anti-forgery cookie.
+	soughtToken atomic.Bool
+}
+
+// shared is what holds for all users of a scan.
+type shared struct {
+	cfg           spec.Scan
+	reach         netguard.Permits
 	scope         *scope.Scope
 	start         *url.URL
 	policy        policy
 	notUnderstood []string
-	session       *session.Session
 	redactor      *redact.Redactor
 	pace          *pacer
 	wire          *wire
+	// assetWire is nil when other origins cannot be reached.
+	assetWire *wire
 
-	// turn is held for writing while a form's token must stay valid.
-	turn sync.RWMutex
-
-	mu     sync.Mutex
-	limit  int
+	mu    sync.Mutex
+	limit int
+	// lent counts the requests that unsettled leases hold.
+	lent   int
 	ledger Ledger
 }
 
@@ -55,7 +75,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	if cfg.Limits.RequestsPerSecond <= 0 || cfg.Limits.MaxRequests <= 0 {
 		return nil, errors.New("gate: the request rate and the request budget must be set")
 	}
-	plan := instructions.Read(cfg.Instructions)
+	given, plan := cfg, instructions.Read(cfg.Instructions)
 	cfg.Scope.Exclude = slices.Concat(cfg.Scope.Exclude, plan.Exclusions)
 	inScope, err := scope.New(cfg.Target, cfg.Scope)
 	if err != nil {
@@ -71,18 +91,26 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	}
 	redactor := redact.New()
 	identity := session.New(cfg, redactor)
-	return &Gate{
-		scope: inScope, start: start, notUnderstood: plan.NotUnderstood,
-		policy:  policy{writes: cfg.Writes, heldBack: len(plan.NotUnderstood) > 0, givenCookies: identity.GivenCookies()},
-		session: identity, redactor: redactor, wire: w,
+	return &Gate{session: identity, shared: &shared{
+		cfg: given, reach: opts.Reach, scope: inScope, start: start, notUnderstood: plan.NotUnderstood,
+		policy:   policy{writes: cfg.Writes, heldBack: len(plan.NotUnderstood) > 0},
+		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
 		pace: newPacer(cfg.Limits.RequestsPerSecond), limit: cfg.Limits.MaxRequests,
-	}, nil
+	}}, nil
+}
+
+// As gives the gate of another user, with the same scope, pace, budget and ledger.
+func (g *Gate) As(user *session.Session) *Gate { return &Gate{shared: g.shared, session: user} }
+
+// NewSession makes the session of a user, or of a stranger if auth is nil.
+func (g *Gate) NewSession(auth *spec.Authentication) *session.Session {
+	return session.New(spec.Scan{Target: g.cfg.Target, Headers: g.cfg.Headers, Authentication: auth}, g.redactor)
 }
 
 // Scope is the scan's scope, with the exclusions from its instructions.
 func (g *Gate) Scope() *scope.Scope { return g.scope }
 
-// Session is the scan's identity.
+// Session is the user whose gate this is.
 func (g *Gate) Session() *session.Session { return g.session }
 
 // Redactor knows every secret that has passed the gate.
@@ -105,7 +133,12 @@ func (g *Gate) LimitRequests(limit int) {
 }
 
 // Close drops idle connections.
-func (g *Gate) Close() { g.wire.transport.CloseIdleConnections() }
+func (g *Gate) Close() {
+	g.wire.transport.CloseIdleConnections()
+	if g.assetWire != nil {
+		g.assetWire.transport.CloseIdleConnections()
+	}
+}
 
 // Refusal says why scope or the write policy would refuse req, or returns nil.
 // It sends and records nothing.
@@ -135,7 +168,11 @@ func (g *Gate) Send(ctx context.Context, req Request) (*Response, error) {
 	}
 	g.turn.RLock()
 	defer g.turn.RUnlock()
-	return g.send(ctx, req)
+	resp, err := g.send(ctx, req)
+	if err == nil && g.lackedTokenCookie(ctx, req, resp) {
+		return g.send(ctx, req)
+	}
+	return resp, err
 }
 
 func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
@@ -168,46 +205,26 @@ func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
 	}
 }
 
-// admit applies scope and the write policy, and says whether req may write.
-func (g *Gate) admit(req Request) (u *url.URL, writes bool, refusal *RefusedError) {
-	u, err := parseTarget(req.URL)
-	if err != nil {
-		return nil, false, &RefusedError{RuleScope, "the address is not a valid URL"}
+// spend waits for a request's turn, and counts it.
+func (g *Gate) spend(ctx context.Context, req Request, writes bool) error {
+	if !g.hasBudget() {
+		return ErrBudgetSpent
 	}
-	if verdict := g.scope.Judge(u); verdict != scope.Inside && (verdict != scope.NotIncluded || !g.isStart(req, u)) {
-		return nil, false, &RefusedError{RuleScope, verdict.Reason()}
+	if err := g.pace.wait(ctx); err != nil {
+		return err
 	}
-	writes, refusal = g.policy.judge(req, u)
-	if refusal == nil && req.Original != nil {
-		if original, err := parseTarget(req.Original.URL); err == nil {
-			var originalWrites bool
-			originalWrites, refusal = g.policy.judge(*req.Original, original)
-			writes = writes || originalWrites
-		}
+	if !g.recordRequest(req, writes) {
+		return ErrBudgetSpent
 	}
-	return u, writes, refusal
-}
-
-// isStart recognises the plain request for the start URL, which is needed to
-// find links even when no include pattern matches it.
-func (g *Gate) isStart(req Request, u *url.URL) bool {
-	return !req.Probe && req.Method == http.MethodGet &&
-		scope.Origin(u) == scope.Origin(g.start) && u.Path == g.start.Path && u.RawQuery == g.start.RawQuery
+	return nil
 }
 
 func (g *Gate) sendOnce(ctx context.Context, req Request, u *url.URL, writes bool) (*Response, error) {
-	if !g.hasBudget() {
-		return nil, ErrBudgetSpent
-	}
-	if err := g.pace.wait(ctx); err != nil {
+	if err := g.spend(ctx, req, writes); err != nil {
 		return nil, err
 	}
-	if !g.recordRequest(req, writes) {
-		return nil, ErrBudgetSpent
-	}
-	header := g.wire.header(req.Header)
-	credentials := g.session.Apply(u, header, req.identity())
-	resp, err := g.wire.exchange(ctx, req.Method, u, header, req.Body)
+	header, credentials := g.dress(req, u)
+	resp, err := g.wire.exchange(ctx, req, u, header)
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		g.recordBlocked(req, refusal)
 	}
@@ -218,8 +235,26 @@ func (g *Gate) sendOnce(ctx context.Context, req Request, u *url.URL, writes boo
 		return nil, err
 	}
 	resp.Credentials = credentials
-	g.session.Observe(u, resp.Header, !req.Probe && req.identity() == session.Full)
+	if g.isProvider(u) {
+		g.session.ObserveProvider(u, resp.Header)
+	} else {
+		g.session.Observe(u, resp.Header, !req.Probe && req.identity() == session.Full)
+	}
 	return resp, nil
+}
+
+// dress gives the whole header of a request, and names the secrets in it.
+func (g *Gate) dress(req Request, u *url.URL) (http.Header, []session.Placeholder) {
+	header := g.wire.header(req.Header)
+	if g.isProvider(u) {
+		g.session.ApplyProvider(u, header)
+		return header, nil
+	}
+	credentials := g.session.Apply(u, header, req.identity())
+	if !isSafe(req.Method) {
+		credentials = append(credentials, session.EchoToken(header)...)
+	}
+	return header, credentials
 }
 
 func (r Request) identity() session.Identity {

@@ -20,6 +20,8 @@ type Ledger struct {
 	Requests int               `json:"requests"`
 	Writes   []outcome.Write   `json:"writes"`
 	Blocked  []outcome.Blocked `json:"blocked"`
+	// Logouts identifies the requests that were seen to end a session.
+	Logouts []uint64 `json:"logouts,omitempty"`
 }
 
 // Ledger returns a copy of the account so far. Its lists are never nil.
@@ -30,6 +32,7 @@ func (g *Gate) Ledger() Ledger {
 		Requests: g.ledger.Requests,
 		Writes:   append([]outcome.Write{}, g.ledger.Writes...),
 		Blocked:  append([]outcome.Blocked{}, g.ledger.Blocked...),
+		Logouts:  slices.Clone(g.ledger.Logouts),
 	}
 }
 
@@ -50,7 +53,7 @@ func (g *Gate) Restore(ledger Ledger) {
 func (g *Gate) hasBudget() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.ledger.Requests < g.limit
+	return g.ledger.Requests+g.lent < g.limit
 }
 
 // recordRequest spends one request of the budget, if one is left.
@@ -61,39 +64,46 @@ func (g *Gate) recordRequest(req Request, writes bool) bool {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.ledger.Requests >= g.limit {
+	if g.ledger.Requests+g.lent >= g.limit {
 		return false
 	}
 	g.ledger.Requests++
-	if !writes {
-		return true
-	}
-	i := slices.IndexFunc(g.ledger.Writes, func(w outcome.Write) bool { return w.Method == req.Method && w.URL == address })
-	if i >= 0 {
-		g.ledger.Writes[i].Count++
-	} else if len(g.ledger.Writes) < maxWriteRows {
-		g.ledger.Writes = append(g.ledger.Writes, outcome.Write{Method: req.Method, URL: address, Count: 1})
+	if writes {
+		g.ledger.addWrite(outcome.Write{Method: req.Method, URL: address, Count: 1})
 	}
 	return true
+}
+
+func (l *Ledger) addWrite(row outcome.Write) {
+	i := slices.IndexFunc(l.Writes, func(w outcome.Write) bool { return w.Method == row.Method && w.URL == row.URL })
+	if i >= 0 {
+		l.Writes[i].Count += row.Count
+	} else if len(l.Writes) < maxWriteRows {
+		l.Writes = append(l.Writes, row)
+	}
 }
 
 func (g *Gate) recordBlocked(req Request, refusal *RefusedError) {
 	row := outcome.Blocked{Method: req.Method, URL: g.ledgerURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.ledger.addBlocked(row)
+}
+
+func (l *Ledger) addBlocked(row outcome.Blocked) {
 	alike := 0
-	for i, old := range g.ledger.Blocked {
+	for i, old := range l.Blocked {
 		if old.Reason != row.Reason {
 			continue
 		}
 		if old.Method == row.Method && old.URL == row.URL {
-			g.ledger.Blocked[i].Count++
+			l.Blocked[i].Count += row.Count
 			return
 		}
 		alike++
 	}
 	if alike < maxBlockedRowsPerReason {
-		g.ledger.Blocked = append(g.ledger.Blocked, row)
+		l.Blocked = append(l.Blocked, row)
 	}
 }
 

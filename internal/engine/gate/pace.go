@@ -28,6 +28,8 @@ type pacer struct {
 	mu        sync.Mutex
 	permitted float64
 	scans     int
+	// lent is the part of the rate that unsettled leases hold.
+	lent float64
 	// health scales the rate, from lowestShare to 1.
 	health      float64
 	next        time.Time
@@ -55,8 +57,23 @@ func (p *pacer) rate() float64 {
 
 // rateLocked does not back off below one request a second.
 func (p *pacer) rateLocked() float64 {
-	shared := p.permitted / float64(p.scans)
+	shared := p.permitted / float64(p.scans) * (1 - p.lent)
 	return max(shared*p.health, min(shared, 1))
+}
+
+// lend gives away half of what is left of the rate, until repay.
+func (p *pacer) lend() (part, rate float64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	part, rate = (1-p.lent)/2, p.rateLocked()/2
+	p.lent += part
+	return part, rate
+}
+
+func (p *pacer) repay(part float64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lent = max(0, p.lent-part)
 }
 
 // reserve takes the first free moment from now on.

@@ -36,7 +36,7 @@ func Reach(ctx context.Context, cfg spec.Scan, dial Dial) error {
 	}
 	header := g.wire.header(nil)
 	g.session.Apply(u, header, Request{Anonymous: true}.identity())
-	resp, err := g.wire.exchange(ctx, http.MethodGet, u, header, nil)
+	resp, err := g.wire.exchange(ctx, Request{Method: http.MethodGet}, u, header)
 	switch {
 	case IsUntrustedCertificate(err) || isTLSAlert(err):
 		return nil

@@ -41,7 +41,7 @@ type Request struct {
 	// Original is the request that a probe was derived from. The write policy
 	// judges both, so that replacing a value cannot disguise a refused action.
 	Original *Request
-	// Token is set when URL or Body holds placeholders for anti-forgery tokens.
+	// Token is set when URL, Header or Body holds placeholders for anti-forgery tokens.
 	// The gate reads the form's page first, and sends the tokens that it has then.
 	Token *formtoken.Source
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/formtoken"
+	"assay/internal/engine/session"
 )
 
 // ErrNoToken says that a form was not sent, because it would have been turned away.
@@ -28,10 +29,16 @@ func (g *Gate) sendWithToken(ctx context.Context, req Request, path string) (*Re
 	if !found {
 		return nil, ErrNoToken
 	}
+	req.Header = req.Header.Clone()
 	for i, token := range tokens {
 		placeholder, encoded := formtoken.Placeholder(i), url.QueryEscape(token)
 		req.URL = strings.ReplaceAll(req.URL, placeholder, encoded)
-		if mediaType(req.Header) == "multipart/form-data" {
+		for _, values := range req.Header {
+			for j, value := range values {
+				values[j] = strings.ReplaceAll(value, placeholder, token)
+			}
+		}
+		if kind := mediaType(req.Header); kind == "multipart/form-data" || strings.HasSuffix(kind, "json") {
 			encoded = token
 		}
 		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
@@ -49,4 +56,20 @@ func (g *Gate) sendWithToken(ctx context.Context, req Request, path string) (*Re
 		}
 	}
 	return resp, nil
+}
+
+// statusTokenExpired is what some frameworks answer to a missing token.
+const statusTokenExpired = 419
+
+// lackedTokenCookie reports whether a write was turned away that can now be
+// sent with an anti-forgery cookie. A replay has no crawl behind it, so the
+// start page is read once to get the cookie.
+func (g *Gate) lackedTokenCookie(ctx context.Context, req Request, resp *Response) bool {
+	refused := resp.Status == http.StatusForbidden || resp.Status == statusTokenExpired
+	if !refused || isSafe(req.Method) || req.identity() != session.Full || g.login != nil ||
+		g.session.HasTokenCookie() || g.soughtToken.Swap(true) {
+		return false
+	}
+	_, err := g.send(ctx, Request{Method: http.MethodGet, URL: g.cfg.Target})
+	return err == nil && g.session.HasTokenCookie()
 }

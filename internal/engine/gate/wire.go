@@ -84,13 +84,48 @@ func (w *wire) header(given http.Header) http.Header {
 	return header
 }
 
-func (w *wire) exchange(scan context.Context, method string, u *url.URL, header http.Header, body []byte) (*Response, error) {
+// forAssets gives a wire to other origins, for which the scan's TLS settings do not hold.
+func (w *wire) forAssets(dial Dial) *wire {
+	if dial == nil {
+		return nil
+	}
+	other := *w
+	other.transport, other.tls = w.transport.Clone(), spec.TLS{}
+	other.transport.DialContext, other.transport.TLSClientConfig = dial, &tls.Config{MinVersion: tls.VersionTLS12}
+	return &other
+}
+
+func (w *wire) exchange(scan context.Context, req Request, u *url.URL, header http.Header) (*Response, error) {
 	ctx, cancel := context.WithCancelCause(scan)
 	defer cancel(nil)
 	timer := time.AfterFunc(w.replyTimeout, func() { cancel(errNoReply) })
 	defer timer.Stop()
 
-	req, err := http.NewRequestWithContext(ctx, method, u.Scheme+"://"+u.Host, bytes.NewReader(body))
+	began := time.Now()
+	reply, err := w.roundTrip(ctx, req, u, header)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = reply.Body.Close() }()
+	limit, patience := MaxBodyBytes, w.replyTimeout/2
+	if req.Large {
+		limit, patience = MaxLargeBytes, w.replyTimeout
+	}
+	timer.Reset(patience)
+	content, err := readBody(reply, limit)
+	if scan.Err() != nil {
+		return nil, context.Cause(scan)
+	}
+	secure := u.Scheme == "https"
+	return &Response{
+		Status: reply.StatusCode, Header: reply.Header, Elapsed: time.Since(began),
+		Body: content[:min(len(content), limit)], Truncated: err != nil || len(content) > limit,
+		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "",
+	}, nil
+}
+
+func (w *wire) roundTrip(ctx context.Context, request Request, u *url.URL, header http.Header) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, request.Method, u.Scheme+"://"+u.Host, bytes.NewReader(request.Body))
 	if err != nil {
 		return nil, fmt.Errorf("building the request: %w", err)
 	}
@@ -100,32 +135,19 @@ func (w *wire) exchange(scan context.Context, method string, u *url.URL, header 
 		// Otherwise net/url re-encodes a path that holds a character it dislikes.
 		req.URL.Opaque = u.RawPath
 	}
-
-	began := time.Now()
 	reply, err := w.transport.RoundTrip(req)
 	if err != nil {
 		return nil, exchangeError(ctx, err)
 	}
-	defer func() { _ = reply.Body.Close() }()
-	timer.Reset(w.replyTimeout / 2)
-	content, err := readBody(reply)
-	if scan.Err() != nil {
-		return nil, context.Cause(scan)
-	}
-	secure := u.Scheme == "https"
-	return &Response{
-		Status: reply.StatusCode, Header: reply.Header, Elapsed: time.Since(began),
-		Body: content[:min(len(content), MaxBodyBytes)], Truncated: err != nil || len(content) > MaxBodyBytes,
-		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "",
-	}, nil
+	return reply, nil
 }
 
-func readBody(reply *http.Response) ([]byte, error) {
+func readBody(reply *http.Response, limit int) ([]byte, error) {
 	// After 101 the body is the connection itself, which no context interrupts.
 	if reply.StatusCode == http.StatusSwitchingProtocols {
 		return nil, nil
 	}
-	return io.ReadAll(io.LimitReader(reply.Body, MaxBodyBytes+1))
+	return io.ReadAll(io.LimitReader(reply.Body, int64(limit)+1))
 }
 
 func exchangeError(ctx context.Context, err error) error {

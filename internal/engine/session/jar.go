@@ -31,6 +31,10 @@ type Cookie struct {
 	Name       string `json:"name"`
 	Value      string `json:"value"`
 	Secure     bool   `json:"secure,omitempty"`
+	// Login marks a cookie that the session had when its login ended.
+	Login bool `json:"login,omitempty"`
+	// Provider is the origin that set the cookie, if that is a login origin out of scope.
+	Provider string `json:"provider,omitempty"`
 }
 
 // IsSecret reports whether the value may authenticate its bearer. An
@@ -55,13 +59,16 @@ func (c Cookie) AppliesTo(u *url.URL) bool {
 // Observe reads the cookies in a reply from u. Their secrets are always
 // learned; the cookies are sent from now on only if keep is set. A given
 // cookie is never replaced.
-func (s *Session) Observe(u *url.URL, header http.Header, keep bool) {
+func (s *Session) Observe(u *url.URL, header http.Header, keep bool) { s.observe(u, header, keep, "") }
+
+func (s *Session) observe(u *url.URL, header http.Header, keep bool, provider string) {
 	for _, line := range header.Values("Set-Cookie") {
 		set, err := http.ParseSetCookie(line)
 		if err != nil || len(line) > maxCookieBytes {
 			continue
 		}
 		cookie := cookieFrom(u, set)
+		cookie.Provider = provider
 		if !keep || slices.Contains(s.GivenCookies(), set.Name) {
 			// After a probe only by name: any other long value may be the probe itself.
 			if keep || !cookie.IsSetting() {
@@ -70,9 +77,20 @@ func (s *Session) Observe(u *url.URL, header http.Header, keep bool) {
 			continue
 		}
 		s.learn(cookie.Name, cookie)
-		expired := set.MaxAge < 0 || (set.MaxAge == 0 && !set.Expires.IsZero() && set.Expires.Before(time.Now()))
-		s.store(cookie, expired)
+		s.store(cookie, hasExpired(set))
 	}
+}
+
+func hasExpired(set *http.Cookie) bool {
+	return set.MaxAge < 0 || (set.MaxAge == 0 && !set.Expires.IsZero() && set.Expires.Before(time.Now()))
+}
+
+// EndsSession reports whether a reply takes away a cookie that may be the session's.
+func EndsSession(header http.Header) bool {
+	return slices.ContainsFunc(header.Values("Set-Cookie"), func(line string) bool {
+		set, err := http.ParseSetCookie(line)
+		return err == nil && (hasExpired(set) || set.Value == "") && sessionName.MatchString(set.Name) && !forgeryName.MatchString(set.Name)
+	})
 }
 
 func (s *Session) learn(name string, c Cookie) {
@@ -101,7 +119,9 @@ func (s *Session) store(c Cookie, expired bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.jar = slices.DeleteFunc(s.jar, func(old Cookie) bool {
-		return old.Host == c.Host && old.Path == c.Path && old.Name == c.Name
+		same := old.Host == c.Host && old.Path == c.Path && old.Name == c.Name
+		c.Login = c.Login || (same && old.Login)
+		return same
 	})
 	if !expired && len(s.jar) < maxCookies {
 		s.jar = append(s.jar, c)
@@ -132,9 +152,12 @@ func (s *Session) Acquired() []Cookie {
 	})
 }
 
-// Restore puts back the cookies of an earlier step.
+// Restore takes in the cookies of an earlier step, or of a browser. A given cookie is never replaced.
 func (s *Session) Restore(cookies []Cookie) {
 	for _, c := range cookies {
+		if slices.Contains(s.GivenCookies(), c.Name) {
+			continue
+		}
 		s.learn(c.Name, c)
 		s.store(c, false)
 	}

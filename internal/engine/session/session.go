@@ -1,5 +1,5 @@
 // Package session holds who a scan is to its target: the credentials it was
-// given, and the cookies it has acquired.
+// given, what a login earned it, and the cookies it has acquired.
 package session
 
 import (
@@ -30,7 +30,7 @@ type Identity int
 const (
 	// Full carries everything.
 	Full Identity = iota
-	// GivenOnly leaves out acquired cookies.
+	// GivenOnly leaves out acquired cookies, but for those of the login.
 	GivenOnly
 	// Anonymous carries only the scan's headers.
 	Anonymous
@@ -42,9 +42,14 @@ type Session struct {
 	given       []givenCookie
 	secrets     []string
 	redactor    *redact.Redactor
+	// authentication is nil for a stranger, and for a user who logs in.
+	authentication *spec.Authentication
+	target         string
 
 	mu  sync.Mutex
 	jar []Cookie
+	// grant is replaced whole, and never changed.
+	grant Grant
 }
 
 type credential struct {
@@ -61,7 +66,7 @@ type givenCookie struct {
 // New builds the session of a scan and teaches redactor its secrets, now and
 // as they are acquired.
 func New(cfg spec.Scan, redactor *redact.Redactor) *Session {
-	s := &Session{redactor: redactor}
+	s := &Session{redactor: redactor, target: cfg.Target}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Headers)) {
 		s.addHeader(name, cfg.Headers[name], false)
 	}
@@ -69,8 +74,12 @@ func New(cfg spec.Scan, redactor *redact.Redactor) *Session {
 		s.addAuthentication(*auth)
 	}
 	redactor.Add(s.secrets...)
-	for _, retired := range cfg.Retired {
-		New(spec.Scan{Target: cfg.Target, Authentication: &retired}, redactor) // only to teach the redactor
+	others := slices.Clone(cfg.Retired)
+	for _, identity := range cfg.Identities {
+		others = append(others, identity.Authentication)
+	}
+	for _, other := range others {
+		New(spec.Scan{Target: cfg.Target, Authentication: &other}, redactor) // only to teach the redactor
 	}
 	return s
 }
@@ -81,6 +90,11 @@ func (s *Session) addAuthentication(auth spec.Authentication) {
 		s.credentials = append(s.credentials, credential{placeholder, value, true})
 		s.secrets = append(s.secrets, value)
 	}
+	if auth.Type.LogsIn() {
+		s.secrets = append(s.secrets, loginSecrets(auth)...)
+		return
+	}
+	s.authentication = &auth
 	switch auth.Type {
 	case spec.AuthBearer:
 		authorize("Bearer ", TokenVariable, strings.TrimPrefix(strings.TrimSpace(auth.Token), "Bearer "))
@@ -145,7 +159,7 @@ func (s *Session) GivenCookies() []string {
 // the header replaces an acquired one of its name, but never a given one.
 func (s *Session) Apply(u *url.URL, header http.Header, identity Identity) []Placeholder {
 	var added []Placeholder
-	for _, c := range s.credentials {
+	for _, c := range slices.Concat(s.credentials, s.Granted().credentials()) {
 		if c.authenticates && identity == Anonymous {
 			continue
 		}
@@ -162,16 +176,15 @@ func (s *Session) Apply(u *url.URL, header http.Header, identity Identity) []Pla
 			given = append(given, c.pair)
 		}
 	}
-	if identity == Full {
-		for _, c := range s.cookiesFor(u) {
-			if !slices.ContainsFunc(pairs, named(c.Name)) {
-				acquired = append(acquired, c.Name+"="+c.Value)
-			}
+	loggedIn := false
+	for _, c := range s.cookiesFor(u) {
+		if (identity == Full || (identity == GivenOnly && c.Login)) && !slices.ContainsFunc(pairs, named(c.Name)) {
+			acquired, loggedIn = append(acquired, c.Name+"="+c.Value), loggedIn || c.Login
 		}
 	}
 	if len(given)+len(acquired) > 0 {
 		header.Set("Cookie", strings.Join(slices.Concat(pairs, given, acquired), "; "))
-		added = append(added, Placeholder{Header: "Cookie", Variable: CookieVariable, Acquired: len(given) == 0})
+		added = append(added, Placeholder{Header: "Cookie", Variable: CookieVariable, Acquired: len(given) == 0 && !loggedIn})
 	}
 	return added
 }

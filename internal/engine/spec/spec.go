@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -100,34 +101,25 @@ type Scope struct {
 	Origins []string `json:"origins,omitempty" doc:"Further origins in scope, each of which must be permitted."`
 }
 
-// AuthType names a way of presenting credentials.
-type AuthType string
-
-// The authentication types.
-const (
-	AuthBearer AuthType = "bearer"
-	AuthBasic  AuthType = "basic"
-	AuthHeader AuthType = "header"
-	AuthCookie AuthType = "cookie"
-)
-
-// AuthTypes lists every authentication type.
-var AuthTypes = []AuthType{AuthBearer, AuthBasic, AuthHeader, AuthCookie}
-
-// Authentication holds the credentials used against the target.
-type Authentication struct {
-	Type     AuthType `json:"type" enum:"bearer,basic,header,cookie"`
-	Token    string   `json:"token,omitempty" doc:"For bearer."`
-	Username string   `json:"username,omitempty" doc:"For basic."`
-	Password string   `json:"password,omitempty" doc:"For basic."`
-	Name     string   `json:"name,omitempty" doc:"For header: the header's name."`
-	Value    string   `json:"value,omitempty" doc:"For header: its value. For cookie: a Cookie header's value, such as a=1; b=2."`
-}
-
 // TLS says which certificates the target may present.
 type TLS struct {
 	CAPEM    string `json:"ca_pem,omitempty" doc:"Certificates to trust besides the system's, in PEM."`
 	Insecure bool   `json:"insecure,omitempty" doc:"Accept any certificate."`
+}
+
+// APIDescription has one of its two members.
+type APIDescription struct {
+	URL     string          `json:"url,omitempty" doc:"Where the description is served, or a GraphQL endpoint. It may be a path of the target."`
+	Content json.RawMessage `json:"content,omitempty" doc:"The description itself: its text as a string, or a JSON document."`
+}
+
+// Unquoted gives the text of a JSON string, and any other JSON value as it is.
+func Unquoted(value json.RawMessage) []byte {
+	var text string
+	if json.Unmarshal(value, &text) == nil {
+		return []byte(text)
+	}
+	return value
 }
 
 // Limits bound what a scan spends.
@@ -140,7 +132,8 @@ type Limits struct {
 
 // Scan is one scan's whole configuration, with defaults and ceilings applied:
 // Mode, Type, Writes and the request and time limits are always set, and the
-// caller has established permission for Target and each of Scope.Origins.
+// caller has established permission for Target, each of Scope.Origins, and
+// the addresses of logins and of the description.
 // It holds secrets in the clear and is never logged or stored as it is.
 type Scan struct {
 	// ID names the scan in every request and seeds the marker in written values.
@@ -152,6 +145,12 @@ type Scan struct {
 	// Scope.Origins are canonical: scheme://host[:port], lower case, no default port.
 	Scope          Scope
 	Authentication *Authentication
+	// Identities are further users, each of whom gets a crawl.
+	Identities []Identity
+	// APIDescription is nil when none was given.
+	APIDescription *APIDescription
+	// Ports are those that the operator named for the target's host. A network scan tries them besides the usual ones.
+	Ports []uint16
 	// Retired are earlier credentials, which are never sent as such but stay secret.
 	Retired []Authentication
 	// Headers are secret, and go with every request, anonymous ones too.

@@ -79,6 +79,8 @@ type Guard struct {
 	// Public reports whether a host needs no rule as long as its address is
 	// public. Nil means that every host needs a rule.
 	Public func(host string, port uint16) bool
+	// Verified lists, as JoinHostPort writes them, further hosts that need no rule while their address is public.
+	Verified []string
 }
 
 // AnyPublic is the Public function that permits every public address.
@@ -116,6 +118,8 @@ func (g Guard) Check(host string, to netip.AddrPort) error {
 		return nil
 	case publicAddresses.SafeAddr(addr) != nil:
 		return refuse("its address is loopback, private or otherwise special, and the operator has not allowed it", false)
+	case slices.Contains(g.Verified, JoinHostPort(host, to.Port())):
+		return nil
 	case g.Public == nil || !g.Public(host, to.Port()):
 		return refuse("it is neither verified nor allowed by the operator", false)
 	}

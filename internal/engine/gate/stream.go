@@ -1,0 +1,91 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"assay/internal/engine/spec"
+)
+
+// Upgrade sends a WebSocket's opening request, whose URL is http or https and
+// whose header asks for the upgrade. The stream is nil unless the reply is 101.
+// It is closed when ctx ends, and the caller must close it in any case.
+func (g *Gate) Upgrade(ctx context.Context, req Request) (*Response, io.ReadWriteCloser, error) {
+	req.Method = http.MethodGet
+	u, _, refusal := g.admit(req)
+	if refusal != nil {
+		g.recordBlocked(req, refusal)
+		return nil, nil, refusal
+	}
+	if err := g.spend(ctx, req, false); err != nil {
+		return nil, nil, err
+	}
+	header, credentials := g.dress(req, u)
+	opening, cancel := context.WithTimeoutCause(ctx, g.wire.replyTimeout, errNoReply)
+	defer cancel()
+	reply, err := g.wire.roundTrip(opening, req, u, header)
+	if err != nil {
+		return nil, nil, err
+	}
+	resp := &Response{Status: reply.StatusCode, Header: reply.Header, Credentials: credentials}
+	if stream, ok := reply.Body.(io.ReadWriteCloser); ok && reply.StatusCode == http.StatusSwitchingProtocols {
+		context.AfterFunc(ctx, func() { _ = stream.Close() })
+		return resp, stream, nil
+	}
+	defer func() { _ = reply.Body.Close() }()
+	resp.Body, _ = readBody(reply, MaxBodyBytes) // The refusal's status is what counts.
+	return resp, nil, nil
+}
+
+const (
+	connectTimeout = 3 * time.Second
+	// conversationTimeout bounds all that is said on one connection.
+	conversationTimeout = 5 * time.Second
+)
+
+// Connect opens a TCP connection to a port of the target's host, which counts
+// as one request. Only network and full scans may. The connection ends after a
+// few seconds or with ctx, and the caller must close it in any case.
+func (g *Gate) Connect(ctx context.Context, port uint16) (net.Conn, error) {
+	if g.cfg.Type != spec.Network && g.cfg.Type != spec.Full {
+		return nil, &RefusedError{RuleScope, "only a scan of type network or full connects to other services"}
+	}
+	if err := g.spend(ctx, Request{}, false); err != nil {
+		return nil, err
+	}
+	dialing, cancel := context.WithTimeoutCause(ctx, connectTimeout, errNoReply)
+	defer cancel()
+	conn, err := g.wire.transport.DialContext(dialing, "tcp", net.JoinHostPort(g.start.Hostname(), strconv.Itoa(int(port))))
+	if err != nil {
+		err = exchangeError(dialing, err)
+		if _, refused := errors.AsType[*RefusedError](err); refused {
+			g.refund()
+		}
+		return nil, err
+	}
+	_ = conn.SetDeadline(time.Now().Add(conversationTimeout)) // A connection that cannot have one still ends with ctx.
+	return &boundConn{conn, context.AfterFunc(ctx, func() { _ = conn.Close() })}, nil
+}
+
+// refund takes back the count of a request that the guard did not let out.
+func (g *Gate) refund() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.ledger.Requests--
+}
+
+// boundConn lets go of its context when it is closed.
+type boundConn struct {
+	net.Conn
+	release func() bool
+}
+
+func (c *boundConn) Close() error {
+	c.release()
+	return c.Conn.Close()
+}

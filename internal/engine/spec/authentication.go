@@ -1,0 +1,77 @@
+package spec
+
+import "encoding/json"
+
+// AuthType names a way of presenting credentials.
+type AuthType string
+
+// The authentication types.
+const (
+	AuthBearer  AuthType = "bearer"
+	AuthBasic   AuthType = "basic"
+	AuthHeader  AuthType = "header"
+	AuthCookie  AuthType = "cookie"
+	AuthForm    AuthType = "form"
+	AuthJSON    AuthType = "json"
+	AuthOAuth2  AuthType = "oauth2"
+	AuthBrowser AuthType = "browser"
+)
+
+// AuthTypes lists every authentication type.
+var AuthTypes = []AuthType{AuthBearer, AuthBasic, AuthHeader, AuthCookie, AuthForm, AuthJSON, AuthOAuth2, AuthBrowser}
+
+// LogsIn reports whether the scan gets its session by itself, and so can get another.
+func (t AuthType) LogsIn() bool {
+	return t == AuthForm || t == AuthJSON || t == AuthOAuth2 || t == AuthBrowser
+}
+
+// Authentication holds the credentials used against the target.
+type Authentication struct {
+	Type     AuthType `json:"type" enum:"bearer,basic,header,cookie,form,json,oauth2,browser"`
+	Token    string   `json:"token,omitempty" doc:"For bearer."`
+	Username string   `json:"username,omitempty" doc:"For basic, form and browser, and for oauth2's password grant."`
+	Password string   `json:"password,omitempty" doc:"As username."`
+	Name     string   `json:"name,omitempty" doc:"For header: the header's name. For json: a header that takes the token, in place of Authorization: Bearer."`
+	Value    string   `json:"value,omitempty" doc:"For header: its value. For cookie: a Cookie header's value, such as a=1; b=2."`
+
+	LoginURL   string          `json:"login_url,omitempty" doc:"For form and browser: the login page, by default the target. For json: where body is posted. It may be a path."`
+	TOTPSecret string          `json:"totp_secret,omitempty" doc:"For form and browser: the base32 secret, or the otpauth URL, of a second factor."`
+	Body       json.RawMessage `json:"body,omitempty" doc:"For json: the object to post."`
+	TokenPath  string          `json:"token_path,omitempty" doc:"For json: where the reply has the token, such as data.token. Without it, a usual name or a cookie is looked for."`
+
+	TokenURL     string `json:"token_url,omitempty" doc:"For oauth2."`
+	ClientID     string `json:"client_id,omitempty" doc:"For oauth2."`
+	ClientSecret string `json:"client_secret,omitempty" doc:"For oauth2."`
+	Scope        string `json:"scope,omitempty" doc:"For oauth2: scopes, with spaces between them."`
+	Audience     string `json:"audience,omitempty" doc:"For oauth2."`
+	RefreshToken string `json:"refresh_token,omitempty" doc:"For oauth2's refresh token grant."`
+
+	LoginOrigins []string `json:"login_origins,omitempty" doc:"Origins of an identity provider. They must be permitted, are visited to log in, and are never probed."`
+}
+
+// Role is the privilege that a user is meant to have.
+type Role string
+
+// The roles.
+const (
+	RoleUser  Role = "user"
+	RoleAdmin Role = "admin"
+)
+
+// Roles lists every role.
+var Roles = []Role{RoleUser, RoleAdmin}
+
+// The names of the two users that are not among a scan's identities.
+const (
+	// Primary is the user of Scan.Authentication.
+	Primary = "primary"
+	// Anonymous has no credentials.
+	Anonymous = "anonymous"
+)
+
+// Identity is a further user of the target.
+type Identity struct {
+	Name           string         `json:"name" doc:"Shown in the surface and in findings."`
+	Role           Role           `json:"role,omitempty" enum:"user,admin" default:"user"`
+	Authentication Authentication `json:"authentication"`
+}
