@@ -63,3 +63,6 @@ func (l Look) betterThan(other Look) bool {
 func succeeded(status int) bool {
 	return status >= http.StatusOK && status < http.StatusMultipleChoices
 }
+
+// OffersLogout reports whether a page has a control for logging out.
+func OffersLogout(resp *gate.Response) bool { return lookOf(resp).Logout }

@@ -1,4 +1,5 @@
-// Package login notices whether a scan's credentials work, and when they stop.
+// Package login notices whether a scan's credentials work, and when they stop,
+// and keeps alive a session that the scan can renew.
 //
 // It looks for a witness: a page that shows a member's view with the
 // credentials and a stranger's without. Asking for the witness again tells
@@ -26,10 +27,17 @@ type State struct {
 	// Witness is the witness's URL, and Member how it looked with the credentials.
 	Witness string `json:"witness,omitempty"`
 	Member  Look   `json:"member,omitzero"`
+	// StrangerStatus is the witness's status without them.
+	StrangerStatus int `json:"stranger_status,omitempty"`
 	// Noticed is set when the credentials changed some page's content.
 	Noticed  bool `json:"noticed,omitempty"`
 	Compared int  `json:"compared,omitempty"`
 	Lost     bool `json:"lost,omitempty"`
+	// Logins counts those that worked, and Landing is the page on which the first ended.
+	Logins  int    `json:"logins,omitempty"`
+	Landing string `json:"landing,omitempty"`
+	// Rejection says why a login failed. No other is tried after it.
+	Rejection string `json:"rejection,omitempty"`
 }
 
 // Worked reports whether the credentials were ever seen to have an effect.
@@ -58,6 +66,12 @@ func (w *Watch) State() State {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.state
+}
+
+func (w *Watch) update(change func(*State)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change(&w.state)
 }
 
 // Send implements gate.Sender.
@@ -106,7 +120,7 @@ func (w *Watch) compare(ctx context.Context, req gate.Request, member *gate.Resp
 	defer w.mu.Unlock()
 	w.state.Noticed = w.state.Noticed || noticed
 	if isWitness && w.state.Witness == "" {
-		w.state.Witness, w.state.Member = req.URL, lookOf(member)
+		w.state.Witness, w.state.Member, w.state.StrangerStatus = req.URL, lookOf(member), stranger.Status
 	}
 }
 
@@ -139,7 +153,5 @@ func (w *Watch) Recheck(ctx context.Context) {
 			return
 		}
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.state.Lost = true
+	w.update(func(s *State) { s.Lost = true })
 }

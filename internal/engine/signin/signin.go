@@ -1,0 +1,76 @@
+// Package signin logs a user in: by a form, a JSON request, OAuth 2 or the
+// browser. Each login starts from an empty session, and submits the password once.
+package signin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"assay/internal/engine/browser"
+	"assay/internal/engine/gate"
+	"assay/internal/engine/login"
+	"assay/internal/engine/scope"
+	"assay/internal/engine/session"
+	"assay/internal/engine/spec"
+)
+
+// method is one user's way in. enter must not be called concurrently.
+type method struct {
+	gate    *gate.Gate
+	auth    spec.Authentication
+	target  string
+	browser browser.Port
+	codes   codes
+	// secretInBody is set once a token endpoint has refused a client's Basic credentials.
+	secretInBody bool
+}
+
+// New gives the way in that auth describes, or nil if its credentials are sent as given. port may be nil.
+func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) login.Enter {
+	if !auth.Type.LogsIn() {
+		return nil
+	}
+	m := &method{gate: g, auth: auth, target: target, browser: port, codes: codes{secret: auth.TOTPSecret}}
+	return m.enter
+}
+
+func (m *method) enter(ctx context.Context, previous session.Grant) (login.Entry, error) {
+	address, err := m.address()
+	if err != nil {
+		return login.Entry{}, reject("The login's address is not a valid URL. Correct it.")
+	}
+	g := m.gate.ForLogin(m.gate.NewSession(nil), append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
+	var entry login.Entry
+	switch m.auth.Type {
+	case spec.AuthJSON:
+		entry, err = m.byJSON(ctx, g, address)
+	case spec.AuthOAuth2:
+		entry, err = m.byOAuth(ctx, g, address, previous.Refresh)
+	case spec.AuthBrowser:
+		entry, err = m.byBrowser(ctx, g, address)
+	default:
+		entry, err = (&walk{method: m, gate: g}).run(ctx, address)
+	}
+	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused {
+		err = reject("A step of the login was not sent, because %s. Check scope.exclude, the instructions and login_origins.", refusal.Reason)
+	}
+	return entry, err
+}
+
+func (m *method) address() (*url.URL, error) {
+	base, err := url.Parse(m.target)
+	if err != nil {
+		return nil, err
+	}
+	return base.Parse(cmp.Or(m.auth.LoginURL, m.auth.TokenURL))
+}
+
+func reject(format string, args ...any) error {
+	return &login.RejectedError{Reason: fmt.Sprintf(format, args...)}
+}
+
+const checkPassword = "Check the user name and the password. They were tried once, so that the account is not locked."
