@@ -71,9 +71,11 @@ type SignIn struct {
 type Result struct {
 	// Pages are the documents as scripts left them: after loading, and after each control that changed one.
 	Pages []Page `json:"pages"`
-	// Requests are those that pages made, whether the gate sent them or not.
+	// Requests are those that pages made, whether the gate sent them or not. A page
+	// that a control asks for by GET is requested but not run, and a new window is neither.
 	Requests []Request `json:"requests"`
-	// Routes are addresses that scripts moved to without loading a page, by the history or the fragment.
+	// Routes are addresses that scripts moved to without loading a page, by the history or the fragment,
+	// and the routes that links name in their fragment.
 	Routes    []string   `json:"routes"`
 	Sockets   []Socket   `json:"sockets"`
 	Listeners []Listener `json:"listeners"`
@@ -89,7 +91,8 @@ type Result struct {
 	SignedIn bool `json:"signed_in,omitempty"`
 }
 
-// Page is a document, with the content of open shadow roots and same-origin frames.
+// Page is a document, with the content of open shadow roots and inline frames.
+// A same-origin frame that has an address of its own is a Page of its own.
 type Page struct {
 	URL  string `json:"url"`
 	HTML string `json:"html"`

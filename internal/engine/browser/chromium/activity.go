@@ -1,0 +1,115 @@
+package chromium
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+)
+
+const (
+	// stall is how long a read may go unanswered, with nothing else moving,
+	// before it is taken for a long poll.
+	stall = 2 * time.Second
+	// longStall is the same for a document, script or submission. The gate gives up sooner.
+	longStall = 20 * time.Second
+	// A page that calls one address more often than this after one action is polling.
+	maxRepeats = 4
+)
+
+// cacheBuster matches the times and random numbers that make repeated addresses differ.
+var cacheBuster = regexp.MustCompile(`\d{6,}`)
+
+// activity follows the requests that a page is waiting for.
+type activity struct {
+	mu sync.Mutex
+	// pending gives each request's patience.
+	pending map[string]time.Duration
+	repeats map[string]int
+	// moves counts beginnings and ends, and moved is closed by the next.
+	moves int
+	moved chan struct{}
+}
+
+func newActivity() *activity {
+	return &activity{pending: map[string]time.Duration{}, repeats: map[string]int{}, moved: make(chan struct{})}
+}
+
+func (a *activity) begin(id, method, address string, kind network.ResourceType) {
+	if kind == network.ResourceTypeEventSource || (!isWeb(address) && !strings.HasPrefix(address, "ws")) {
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	key := method + cacheBuster.ReplaceAllString(address, "")
+	if a.repeats[key]++; a.repeats[key] > maxRepeats && method == http.MethodGet && kind != network.ResourceTypeDocument {
+		return
+	}
+	a.pending[id] = stall
+	if method != http.MethodGet || kind == network.ResourceTypeDocument || kind == network.ResourceTypeScript {
+		a.pending[id] = longStall
+	}
+	a.move()
+}
+
+func (a *activity) end(id string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if _, known := a.pending[id]; known {
+		delete(a.pending, id)
+		a.move()
+	}
+}
+
+// touch notes that something arrived which a page may act on.
+func (a *activity) touch() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.move()
+}
+
+// forget stops waiting for what earlier documents and actions began.
+func (a *activity) forget() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	clear(a.pending)
+	clear(a.repeats)
+	a.move()
+}
+
+func (a *activity) move() {
+	a.moves++
+	close(a.moved)
+	a.moved = make(chan struct{})
+}
+
+func (a *activity) state() (moves int, patience time.Duration, moved <-chan struct{}) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, p := range a.pending {
+		patience = max(patience, p)
+	}
+	return a.moves, patience, a.moved
+}
+
+// await returns the count of moves once nothing is pending, or it is too late.
+func (a *activity) await(ctx context.Context, late time.Time) int {
+	for {
+		moves, patience, moved := a.state()
+		if patience == 0 || ctx.Err() != nil || time.Now().After(late) {
+			return moves
+		}
+		select {
+		case <-moved:
+		case <-ctx.Done():
+		case <-time.After(patience):
+			a.mu.Lock()
+			clear(a.pending)
+			a.mu.Unlock()
+		}
+	}
+}

@@ -1,0 +1,55 @@
+// Reads what a control says about itself, so that the write policy can judge it unworked.
+
+const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
+const DISMISSING = /^(?:[×✕✖x]|close\b.{0,20}|cancel|dismiss|no\b.{0,12}|not now|back)$/i;
+const CONFIRMING = /^(?:ok(?:ay)?|yes\b.*|confirm\b.*|continue|proceed|sure|do it|i understand\b.*|accept|apply|submit)$/i;
+
+/** @param {HTMLElement} element */
+function labelOf(element) {
+  const field = /** @type {Field} */ (element);
+  const text = element.matches("input[type=submit],input[type=button]") ? field.value
+    : element.matches(FIELD) ? field.labels?.[0]?.textContent || field.placeholder
+    : element.innerText || element.textContent;
+  const described = element.getAttribute("aria-label") || element.getAttribute("title") || element.getAttribute("alt") || element.querySelector("img[alt]")?.getAttribute("alt");
+  return squeeze(/\p{L}/u.test(text ?? "") ? text : described || text).slice(0, 100).toWellFormed();
+}
+
+/** Gives the names by which an icon is drawn. @param {HTMLElement} element */
+function iconNames(element) {
+  return [element, ...element.querySelectorAll("i, svg, use, img, span")].slice(0, 6).flatMap((part) => [
+    ...part.classList,
+    ...["data-icon", "data-testid", "href", "src"].map((name) => part.getAttribute(name)?.split(/[/#]/).pop() ?? ""),
+  ]);
+}
+
+/** Gives the question that a button such as "OK" answers. @param {HTMLElement} element */
+function questionOf(element) {
+  const ancestors = ancestorsOf(element);
+  const own = squeeze(element.parentElement?.querySelector("button")?.textContent).length + 20;
+  const asking = ancestors.find((ancestor) => ancestor.matches(DIALOG)) ?? ancestors.slice(0, 3).find((ancestor) => squeeze(ancestor.textContent).length > own);
+  const parts = document.createTreeWalker(asking ?? element, NodeFilter.SHOW_TEXT);
+  let question = "";
+  while (parts.nextNode() && question.length < 300) {
+    if (!parts.currentNode.parentElement?.closest("button, a, script, style")) question += ` ${parts.currentNode.textContent}`;
+  }
+  return question;
+}
+
+/**
+ * Lists everything besides the label that hints at what a control does.
+ * @param {HTMLElement} element
+ * @param {string} label
+ */
+function hintsOf(element, label) {
+  const named = ["aria-label", "title", "id", "name", "data-action", "data-method", "data-testid"].map((name) => element.getAttribute(name));
+  const code = [...element.attributes].filter(({ name, value }) => BINDING.test(name) || /^javascript:/i.test(value)).map(({ value }) => value);
+  const called = code.flatMap((source) => source.match(/[\w$]+(?=\s*\(|\s*$)/g) ?? []).filter((name) => !/^(?:clear(?:Timeout|Interval)|remove(?:Class|Attribute|Child)?)$/.test(name));
+  const choices = fieldsNear(element).filter((field) => field.matches("select")).map((select) => choiceOf(select)?.text);
+  const hints = [...named, ...called, ...choices];
+  if (!/\p{L}{2}/u.test(element.textContent ?? "") && !element.matches(FIELD)) hints.push(...iconNames(element));
+  if (CONFIRMING.test(label)) hints.push(questionOf(element));
+  // A click bubbles, so it works whatever holds the control too.
+  const holder = element.parentElement?.closest("button, a, [role=button], [role=menuitem], [onclick]");
+  if (holder) hints.push(labelOf(/** @type {HTMLElement} */ (holder)), holder.getAttribute("aria-label"));
+  return [...new Set(hints.map((hint) => squeeze(hint).slice(0, 300).toWellFormed()))].filter(Boolean);
+}
