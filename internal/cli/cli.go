@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"assay/internal/engine/browser"
+	"assay/internal/engine/browser/chromium"
 	"assay/internal/platform"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
@@ -30,6 +32,17 @@ func (e Env) getenv(name string) string {
 
 func (e Env) logger(level slog.Level) *slog.Logger {
 	return slog.New(slog.NewTextHandler(e.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+// browser gives nil when there is none. It starts no process until a page needs one.
+func (e Env) browser() (browser.Port, error) {
+	path, err := chromium.Find(e.getenv)
+	if err != nil {
+		return nil, usage("%w", err)
+	} else if path == "" {
+		return nil, nil
+	}
+	return chromium.New(path, chromium.Options{}), nil
 }
 
 // The exit codes.

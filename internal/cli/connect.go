@@ -15,6 +15,7 @@ import (
 	"assay/internal/account"
 	"assay/internal/api"
 	"assay/internal/client"
+	"assay/internal/engine/browser"
 	"assay/internal/home"
 	"assay/internal/platform/local"
 	"assay/internal/platform/netguard"
@@ -86,8 +87,14 @@ func (c connection) withHome(ctx context.Context, env Env, use func(*home.Home, 
 	if err != nil {
 		return err
 	}
+	var port browser.Port
+	if c.runsScans || c.runsJobs {
+		if port, err = env.browser(); err != nil {
+			return err
+		}
+	}
 	h, err := home.Open(ctx, home.Config{
-		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow)},
+		Browser: port, Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow)},
 		Network: env.Network, Logger: env.logger(slog.LevelWarn),
 	})
 	if err != nil {

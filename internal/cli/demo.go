@@ -36,6 +36,9 @@ func demoCommand(env Env) *cobra.Command {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(data)) }()
 		config := home.Config{Dir: data, Settings: service.Settings{AllowTargets: allowed}, Network: env.Network, Logger: env.logger(slog.LevelWarn)}
+		if config.Browser, err = env.browser(); err != nil {
+			return err
+		}
 		return serve(ctx, "127.0.0.1:0", config, func(address, key string) error {
 			if err := scanPractice(ctx, env, site, address, key); err != nil || exitAfter {
 				return err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"os"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli/scanfile"
+	"assay/internal/engine/spec"
+	"assay/internal/platform/textfile"
 	"assay/internal/scan"
 )
 
@@ -16,9 +19,10 @@ const defaultConfig = "assay.yaml"
 
 // requestFlags is the part of a scan's request that can be given on the command line.
 type requestFlags struct {
-	config  string
-	headers []string
-	given   scan.Request
+	config      string
+	headers     []string
+	description string
+	given       scan.Request
 }
 
 func (f *requestFlags) register(cmd *cobra.Command) {
@@ -27,6 +31,7 @@ func (f *requestFlags) register(cmd *cobra.Command) {
 	flags.StringVar((*string)(&given.Mode), "mode", "", "quick, standard or deep (default standard)")
 	flags.StringVar((*string)(&given.Type), "type", "", "web, api, network or full (default web)")
 	flags.StringVar(&given.Instructions, "instructions", "", "`TEXT`, or @FILE, such as \"do not test /billing\"")
+	flags.StringVar(&f.description, "api-description", "", "a `FILE` or URL: OpenAPI, a GraphQL schema or endpoint, HAR or Postman")
 	flags.StringVar(&given.Name, "name", "", "a name for the scan")
 	flags.StringVar(&given.Application, "application", "", "the application whose findings these are (default the origin)")
 	flags.StringVar(&given.Project, "project", "", "the project that the scan belongs to")
@@ -81,6 +86,11 @@ func (f *requestFlags) request(env Env, args []string) (scan.Request, error) {
 	if given.Scope.Include != nil {
 		request.Scope.Include = given.Scope.Include
 	}
+	if f.description != "" {
+		if request.APIDescription, err = readDescription(f.description); err != nil {
+			return request, err
+		}
+	}
 	for _, header := range f.headers {
 		name, value, ok := strings.Cut(header, ":")
 		if name = strings.TrimSpace(name); !ok || name == "" {
@@ -93,4 +103,20 @@ func (f *requestFlags) request(env Env, args []string) (scan.Request, error) {
 		request.Headers[name] = strings.TrimSpace(value)
 	}
 	return request, nil
+}
+
+// readDescription passes a URL on, and reads anything else as a file.
+func readDescription(source string) (*spec.APIDescription, error) {
+	if scheme, _, _ := strings.Cut(strings.ToLower(source), "://"); scheme == "http" || scheme == "https" {
+		return &spec.APIDescription{URL: source}, nil
+	}
+	text, err := textfile.Read(strings.TrimPrefix(source, "@"))
+	if err != nil {
+		return nil, usage("--api-description: %w", err)
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, usage("--api-description: %s is empty", source)
+	}
+	content, err := json.Marshal(text)
+	return &spec.APIDescription{Content: content}, err
 }

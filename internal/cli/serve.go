@@ -31,8 +31,12 @@ func serveCommand(env Env) *cobra.Command {
 		if maxScans < 1 || maxScans > service.MostScans {
 			return usage("--max-scans must be from 1 to %d", service.MostScans)
 		}
+		port, err := env.browser()
+		if err != nil {
+			return err
+		}
 		config := home.Config{
-			Dir: data, Network: env.Network, Logger: env.logger(threshold),
+			Browser: port, Dir: data, Network: env.Network, Logger: env.logger(threshold),
 			Settings: service.Settings{AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans},
 		}
 		return serve(ctx, listen, config, func(address, key string) error {

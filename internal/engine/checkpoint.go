@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/login"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/ports"
 	"assay/internal/engine/session"
 	"assay/internal/engine/spec"
 )
@@ -22,8 +23,16 @@ type checkpoint struct {
 	Version int              `json:"version"`
 	Ledger  gate.Ledger      `json:"ledger"`
 	Cookies []session.Cookie `json:"cookies"`
+	Grant   session.Grant    `json:"grant,omitzero"`
 	Login   login.State      `json:"login"`
-	State   state            `json:"state"`
+	// Others holds the same of the further users, by name.
+	Others map[string]savedUser `json:"others,omitempty"`
+	State  state                `json:"state"`
+}
+
+type savedUser struct {
+	Session session.Saved `json:"session"`
+	Login   login.State   `json:"login"`
 }
 
 // state changes only when a unit of work commits, so it is always consistent.
@@ -35,6 +44,20 @@ type state struct {
 	Failure  string        `json:"failure,omitempty"`
 	// Warnings are those that the finished phases left.
 	Warnings []outcome.Warning `json:"warnings"`
+
+	// Opening is set until the users have logged in and the crawls have their first visits.
+	Opening bool `json:"opening,omitempty"`
+	// Descriptions are the API descriptions that were imported.
+	Descriptions []outcome.Description `json:"descriptions,omitempty"`
+	// Undescribed is set when a scan of type api found none, and follows links instead.
+	Undescribed bool `json:"undescribed,omitempty"`
+	// Ports are those still to be tried, and Services what answered on the others.
+	Ports    []uint16        `json:"ports,omitempty"`
+	Services []ports.Service `json:"services,omitempty"`
+	// OtherCrawls are those of the further users, by name.
+	OtherCrawls map[string]*crawl.State `json:"other_crawls,omitempty"`
+	// Sightings has an entry for each of Routes, in a scan with several users.
+	Sightings [][]sighting `json:"sightings,omitempty"`
 
 	// Crawl gives way to Routes and Technologies when reconnaissance ends.
 	Crawl        *crawl.State  `json:"crawl,omitempty"`
@@ -61,14 +84,18 @@ type state struct {
 }
 
 // Checkpoint returns what Open needs to resume the scan. Work in flight is
-// left out, and is done again. It may hold cookies that the target issued, so
-// it must be sealed; it holds none of the scan's given secrets.
+// left out, and is done again. It may hold cookies and tokens that the target
+// issued, so it must be sealed; it holds none of the scan's given secrets.
 func (s *Scan) Checkpoint() ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	own := s.users[0].save()
 	saved := checkpoint{
-		Version: checkpointVersion, Ledger: s.gate.Ledger(), Cookies: s.gate.Session().Acquired(),
-		Login: s.loginState(), State: s.state,
+		Version: checkpointVersion, Ledger: s.gate.Ledger(), Cookies: own.Session.Cookies, Grant: own.Session.Grant,
+		Login: own.Login, Others: map[string]savedUser{}, State: s.state,
+	}
+	for _, u := range s.users[1:] {
+		saved.Others[u.name] = u.save()
 	}
 	if !s.runningSince.IsZero() {
 		saved.State.Elapsed += time.Since(s.runningSince)
@@ -108,4 +135,10 @@ func (b *bitset) set(i int) {
 		*b = append(*b, 0)
 	}
 	(*b)[i/8] |= 1 << (i % 8)
+}
+
+func (b bitset) clear(i int) {
+	if b.has(i) {
+		b[i/8] &^= 1 << (i % 8)
+	}
 }

@@ -7,19 +7,24 @@ import (
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/ports"
+	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
-// task is one unit of discovery: an origin, an endpoint, or one input of an endpoint.
+// task is one unit of discovery: a service, an origin, an endpoint, or one input of an endpoint.
 type task struct {
-	// site is set for an origin's task; route indexes state.Routes for the others.
-	site  string
-	route int
+	// service or site is set for the first two; route indexes state.Routes for the others.
+	service *ports.Service
+	site    string
+	route   int
 	// input is zero for an endpoint's task.
 	input surface.Input
 	// round orders the tasks breadth first.
 	round int
 }
+
+func (t task) onRoute() bool { return t.site == "" && t.service == nil }
 
 // ambientRound puts headers and cookies after every route's own inputs.
 const ambientRound = 1 << 16
@@ -36,7 +41,7 @@ func (s *Scan) planDiscovery() {
 		route := &s.state.Routes[i]
 		probe := route.Request()
 		probe.Probe = true
-		if refusal := s.gate.Refusal(probe); refusal != nil {
+		if refusal := s.userOf(route.As).gate.Refusal(probe); refusal != nil {
 			route.NotTested = refusal.Reason
 		}
 		s.tasks = append(s.tasks, task{route: i})
@@ -52,6 +57,9 @@ func (s *Scan) planDiscovery() {
 	for i, address := range s.state.Sites {
 		sites[i].site = address
 	}
+	for i := range s.state.Services {
+		sites = append(sites, task{service: &s.state.Services[i]})
+	}
 	s.tasks = append(sites, s.tasks...)
 }
 
@@ -65,7 +73,7 @@ func (s *Scan) sites() []string {
 }
 
 func (s *Scan) isRunnable(t task) bool {
-	return t.site != "" || s.state.Routes[t.route].NotTested == ""
+	return !t.onRoute() || s.state.Routes[t.route].NotTested == ""
 }
 
 func (s *Scan) checksFor(t task) []check.Check {
@@ -73,8 +81,13 @@ func (s *Scan) checksFor(t task) []check.Check {
 		switch {
 		case s.unmetNeed(c) != "":
 			return true
+		case t.service != nil:
+			return c.Service == nil
 		case t.site != "":
 			return c.Site == nil
+		case c.SiteWide && s.state.Routes[t.route].As != "":
+			// A site-wide proof asks for all of its pages as one user.
+			return true
 		case t.input == surface.Input{}:
 			return c.Endpoint == nil
 		default:
@@ -85,20 +98,27 @@ func (s *Scan) checksFor(t task) []check.Check {
 
 // unmetNeed says why a check cannot run in this scan, or is "".
 func (s *Scan) unmetNeed(c check.Check) string {
-	if c.Needs.Login && s.cfg.Authentication == nil {
+	switch {
+	case c.Service != nil && !s.triesPorts():
+		return "It tests a host's services: scan with type network or full."
+	case c.Service == nil && s.cfg.Type == spec.Network:
+		return "A scan of type network tests no web application: use type web or full."
+	case c.Needs.Login && s.cfg.Authentication == nil:
 		return "It needs a logged-in user: supply authentication."
+	default:
+		return ""
 	}
-	return ""
 }
 
 func (s *Scan) pendingTasks() []unit {
+	s.reopenLapsed()
 	var units []unit
 	for i, t := range s.tasks {
 		if s.state.TasksDone.has(i) || !s.isRunnable(t) {
 			continue
 		}
 		units = append(units, unit{
-			usesToken: t.site == "" && s.state.Routes[t.route].Token != nil,
+			usesToken: t.onRoute() && s.state.Routes[t.route].Token != nil,
 			run:       func(ctx context.Context) (func(), error) { return s.runTask(ctx, i, t) },
 			giveUp: func(reason error) {
 				for _, c := range s.checksFor(t) {
@@ -113,9 +133,13 @@ func (s *Scan) pendingTasks() []unit {
 
 // runTask reads state.Routes without the lock, since they do not change during discovery.
 func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), err error) {
-	probes := &probeCounter{next: s.sender}
+	u := s.users[0]
+	if t.onRoute() {
+		u = s.userOf(s.state.Routes[t.route].As)
+	}
+	probes, began := &probeCounter{next: u.sender}, u.period()
 	checks := s.checksFor(t)
-	test, page, prepareErr := s.prepare(ctx, check.Env{Sender: probes, Mode: s.cfg.Mode, Marker: s.marker}, t)
+	test, page, prepareErr := s.prepare(ctx, check.Env{Sender: probes, Network: s.gate, Mode: s.cfg.Mode, Marker: s.marker}, t)
 	var found []check.Candidate
 	failures := make([]error, len(checks))
 	for i, c := range checks {
@@ -135,7 +159,10 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 		for i, c := range checks {
 			s.count(c.ID, failures[i])
 		}
-		if t.site == "" {
+		if u.keeper != nil && !s.redone.has(index) {
+			s.unconfirmed = append(s.unconfirmed, finishedTask{index, u, began, u.period()})
+		}
+		if t.onRoute() {
 			s.state.Firewall.add(s.state.Routes[t.route], t.input, probes)
 		}
 		if page != nil {
@@ -148,6 +175,9 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 // prepare sends the requests that a task's checks share, and gives the
 // function that runs one check on them. An endpoint's task also gives its visit.
 func (s *Scan) prepare(ctx context.Context, env check.Env, t task) (func(check.Check) ([]check.Candidate, error), *check.Visit, error) {
+	if t.service != nil {
+		return func(c check.Check) ([]check.Candidate, error) { return c.Service(ctx, env, s.cfg.Target, *t.service) }, nil, nil
+	}
 	if t.site != "" {
 		return func(c check.Check) ([]check.Candidate, error) { return c.Site(ctx, env, t.site) }, nil, nil
 	}

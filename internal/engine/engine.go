@@ -9,16 +9,18 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"slices"
 	"sync"
 	"time"
 
+	"assay/internal/engine/browser"
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/catalog"
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
-	"assay/internal/engine/login"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
+	"assay/internal/platform/netguard"
 )
 
 // Dial opens a connection, and refuses addresses that may not be reached with
@@ -28,7 +30,13 @@ type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
 // Env is what the engine needs from its home.
 type Env struct {
 	// Dial is required. No proxy is used.
-	Dial    Dial
+	Dial Dial
+	// DialAssets reaches the public origins whose scripts the browser may load. It may be nil.
+	DialAssets Dial
+	// Reach is what Dial permits, for a browser in another process.
+	Reach netguard.Permits
+	// Browser is nil when there is none.
+	Browser browser.Port
 	Version string
 	Logger  *slog.Logger
 }
@@ -47,10 +55,8 @@ type Scan struct {
 	logger *slog.Logger
 	checks []check.Check
 	gate   *gate.Gate
-	// watch is nil for a scan without authentication.
-	watch *login.Watch
-	// sender is the watch if there is one, else the gate.
-	sender gate.Sender
+	// users begins with the scan's own, whose gate is the one above.
+	users  []*user
 	marker string
 	grace  time.Duration
 	// tokenTurn is held by the one running unit that uses a form's token.
@@ -60,6 +66,9 @@ type Scan struct {
 	state state
 	// tasks is discovery's work, in an order that follows from state.Routes alone.
 	tasks []task
+	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
+	unconfirmed []finishedTask
+	redone      bitset
 	// recalled may still hold keys that have a result; awaited counts the others.
 	recalled []recalled
 	awaited  int
@@ -79,26 +88,25 @@ func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error)
 		return nil, err
 	}
 	cfg.Limits.MaxRequests = cmp.Or(cfg.Limits.MaxRequests, cfg.Mode.MaxRequests())
-	g, err := gate.New(cfg, gate.Options{Dial: env.Dial, Version: env.Version})
+	g, err := gate.New(cfg, gate.Options{Dial: env.Dial, DialAssets: env.DialAssets, Reach: env.Reach, Version: env.Version})
 	if err != nil {
 		return nil, &outcome.Failure{Reason: "The scan's configuration cannot be used: " + err.Error() + "."}
 	}
 	saved.Ledger.Requests = max(saved.Ledger.Requests, spent.Requests)
 	saved.State.Elapsed = max(saved.State.Elapsed, spent.Elapsed)
 	g.Restore(saved.Ledger)
-	g.Session().Restore(saved.Cookies)
 
 	s := &Scan{
 		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: catalog.All(),
-		gate: g, sender: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
+		gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
 		tokenTurn: make(chan struct{}, 1),
 	}
-	if cfg.Authentication != nil {
-		s.watch = login.NewWatch(g, saved.Login)
-		s.sender = s.watch
-	}
+	s.users = s.newUsers(env.Browser, saved)
 	if len(checkpoint) == 0 {
-		s.state.Crawl = crawl.NewState(crawl.LimitsFor(cfg.Mode), s.fetcher().Seeds(cfg.Target, cfg.Scope.Include))
+		s.state.Opening, s.state.Crawl = true, crawl.NewState(crawl.LimitsFor(cfg.Mode), nil)
+		if cfg.Type == spec.Network || (cfg.APIDescription == nil && !slices.ContainsFunc(s.users, func(u *user) bool { return u.logsIn })) {
+			s.open(nil)
+		}
 	}
 	s.planDiscovery()
 	return s, nil
@@ -109,10 +117,3 @@ func (s *Scan) SharePace(scans int) { s.gate.SharePace(scans) }
 
 // Close releases the scan's connections. Its results can still be read.
 func (s *Scan) Close() { s.gate.Close() }
-
-func (s *Scan) loginState() login.State {
-	if s.watch == nil {
-		return login.State{}
-	}
-	return s.watch.State()
-}

@@ -23,10 +23,13 @@ func TestFindsEveryPracticeFlawWithoutDamageOrLeaks(t *testing.T) {
 		t.Errorf("damage: %v", damage)
 	}
 	for _, c := range s.checks {
-		wantClass(t, s, c.Class, outcome.Tested)
+		if c.Service == nil {
+			wantClass(t, s, c.Class, outcome.Tested)
+		}
 	}
 	wantClass(t, s, "idor", outcome.Skipped)
-	if skipped := len(s.Coverage().Classes) - len(s.checks); skipped != 16 {
+	unchecked := slices.DeleteFunc(s.Coverage().Classes, func(c outcome.Class) bool { return !strings.Contains(c.Reason, "no check") })
+	if skipped := len(unchecked); skipped != 16 {
 		t.Errorf("%d classes have no check, want 16: a check's class may be misnamed", skipped)
 	}
 

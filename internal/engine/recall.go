@@ -87,8 +87,18 @@ func (s *Scan) place(e outcome.Earlier) recalled {
 		r.stored, err = proof.Load(e.Replayable, r.identity.Origin, s.marker)
 		return err
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		r.obstacle = unreadable
+	case r.stored.OnService() && !s.triesPorts():
+		r.obstacle = "The finding is about a service of the host. Scan with type network or full."
+	case !r.stored.OnService() && s.cfg.Type == spec.Network:
+		r.obstacle = "The finding is about the web application. Scan with type web or full."
+	case s.userNamed(r.stored.As()) == nil:
+		r.obstacle = fmt.Sprintf("The flaw was found as the identity %.60q. Give it in identities, and test again.", r.stored.As())
+	}
+	if r.obstacle != "" {
+		r.stored = nil
 	}
 	return r
 }

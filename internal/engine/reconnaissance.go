@@ -2,28 +2,66 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/spec"
 )
 
-func (s *Scan) fetcher() crawl.Fetcher {
-	return crawl.Fetcher{Gate: s.gate, Sender: s.sender, Marker: s.marker}
+func (s *Scan) fetcher(u *user) crawl.Fetcher {
+	f := crawl.Fetcher{
+		Gate: u.gate, Sender: u.sender, Marker: s.marker, Browser: u.browser,
+		Mode: s.cfg.Mode, Type: s.cfg.Type, Shallow: u.guest,
+	}
+	if s.state.Undescribed {
+		f.Type = spec.Web
+	}
+	return f
 }
 
-func (s *Scan) pendingVisits() []unit {
-	state := s.state.Crawl
+func (s *Scan) crawlOf(u *user) *crawl.State {
+	if u == s.users[0] {
+		return s.state.Crawl
+	}
+	return s.state.OtherCrawls[u.name]
+}
+
+// pendingReconnaissance gives the next level of every user's crawl, and then the ports.
+func (s *Scan) pendingReconnaissance() []unit {
+	switch {
+	case s.state.Failure != "":
+		return nil
+	case s.state.Opening:
+		return []unit{s.opening()}
+	}
+	var units []unit
+	for _, u := range s.users {
+		units = append(units, s.pendingVisits(u)...)
+	}
+	if len(units) > 0 {
+		return units
+	}
+	if s.cfg.Type == spec.API && !s.state.Undescribed && len(s.state.Descriptions)+len(s.state.Crawl.Notes.Descriptions) == 0 {
+		s.state.Undescribed = true
+		s.seedCrawls(nil)
+		return s.pendingReconnaissance()
+	}
+	return s.pendingPorts()
+}
+
+func (s *Scan) pendingVisits(u *user) []unit {
+	state, fetcher := s.crawlOf(u), s.fetcher(u)
+	if state == nil {
+		return nil
+	}
 	var units []unit
 	for _, id := range state.Pending() {
 		visit := state.Level[id]
 		units = append(units, unit{
 			usesToken: visit.Token != nil,
 			run: func(ctx context.Context) (func(), error) {
-				page, err := s.fetcher().Fetch(ctx, visit)
+				page, err := fetcher.Fetch(ctx, visit)
 				if err != nil {
 					return nil, err
 				}
@@ -36,25 +74,64 @@ func (s *Scan) pendingVisits() []unit {
 }
 
 func (s *Scan) finishReconnaissance(budgetSpent bool) {
-	crawled := s.state.Crawl
+	if s.state.Opening && s.state.Failure == "" {
+		s.state.Failure = "Nothing could be tested: the budget was spent before the crawl began. Raise limits.max_requests or limits.max_duration_seconds."
+	}
 	if budgetSpent {
-		crawled.Abandon("the crawl's share of the budget was spent")
-		s.warn(budgetWarning("The crawl used up its share of the budget before it had read every page."))
+		s.warn(budgetWarning("Reconnaissance used up its share of the budget before it had read every page and tried every port."))
 	}
-	s.state.Routes, s.state.Technologies = crawled.Surface(s.gate.Session().Acquired()), crawled.Notes.Technologies
-	s.state.Crawl, s.state.Sites = nil, s.sites()
+	surveys := s.closeCrawls(budgetSpent)
+	s.state.Technologies = slices.Concat(s.state.Technologies, s.serviceProducts())
+	if s.cfg.Type != spec.Network {
+		s.state.Sites = s.sites()
+	}
 	s.planDiscovery()
-	s.warn(crawlWarnings(crawled.Notes, crawled.Limits)...)
-
-	site := survey{routes: s.state.Routes, notes: crawled.Notes}
-	if i := slices.IndexFunc(site.routes, func(r crawl.Route) bool { return r.Start }); i >= 0 {
-		site.start = site.routes[i]
+	switch {
+	case s.state.Failure != "":
+	case s.cfg.Type != spec.Network:
+		s.judgeSurface(surveys, budgetSpent)
+	case len(s.state.Services) == 0:
+		s.state.Failure = "Nothing could be tested: no permitted port of the host accepted a connection. Check the target, and the ports that the operator allows."
 	}
-	if s.watch != nil && site.any(answered) {
-		s.judgeCredentials(site, budgetSpent)
-	} else if site.any(denied) {
+}
+
+// closeCrawls replaces the crawls with the surface, and gives what each user's found.
+func (s *Scan) closeCrawls(budgetSpent bool) []survey {
+	surveys := make([]survey, len(s.users))
+	var notes crawl.Notes
+	for i, u := range s.users {
+		crawled := s.crawlOf(u)
+		if crawled == nil {
+			continue
+		}
+		if budgetSpent {
+			crawled.Abandon("the crawl's share of the budget was spent")
+		}
+		surveys[i] = surveyOf(crawled.Surface(u.gate.Session().Acquired()), crawled.Notes)
+		if i == 0 {
+			notes = crawled.Notes
+		} else if !u.guest {
+			addNotes(&notes, crawled.Notes)
+		}
+	}
+	s.warn(crawlWarnings(notes, s.state.Crawl.Limits)...)
+	s.noteFoundDescriptions(notes)
+	s.state.Routes, s.state.Sightings = joinSurfaces(s.users, surveys)
+	s.state.Crawl, s.state.OtherCrawls, s.state.Technologies = nil, nil, notes.Technologies
+	return surveys
+}
+
+func (s *Scan) judgeSurface(surveys []survey, budgetSpent bool) {
+	for i, u := range s.users {
+		if u.keeper != nil && surveys[i].any(answered) && s.state.Failure == "" {
+			s.judgeCredentials(u, surveys[i], budgetSpent)
+		}
+	}
+	site := surveys[0]
+	if len(s.users) == 1 && s.users[0].keeper == nil && site.any(denied) {
 		s.warn(loginRequiredWarning(site.start.Denied))
 	}
+	site.routes = s.state.Routes
 	if s.state.Failure == "" && !site.any(usable) {
 		s.judgeEmptySurface(site)
 	}
@@ -65,79 +142,4 @@ func (s *Scan) finishReconnaissance(budgetSpent bool) {
 
 func (s *Scan) warn(warnings ...outcome.Warning) {
 	s.state.Warnings = append(s.state.Warnings, warnings...)
-}
-
-// survey is what the crawl found, for deciding whether a scan can go on.
-type survey struct {
-	start  crawl.Route
-	routes []crawl.Route
-	notes  crawl.Notes
-}
-
-func (v survey) any(is func(crawl.Route) bool) bool { return slices.ContainsFunc(v.routes, is) }
-
-func answered(r crawl.Route) bool { return r.Baseline.Status != 0 }
-
-func denied(r crawl.Route) bool { return r.Denied }
-
-func hasLoginForm(r crawl.Route) bool { return r.LoginForm }
-
-func succeeded(r crawl.Route) bool {
-	return answered(r) && r.Baseline.Status < http.StatusMultipleChoices
-}
-
-func isNotice(r crawl.Route) bool { return succeeded(r) && r.Notice }
-
-// showsApplication leaves out the scripts and images that a notice may load too.
-func showsApplication(r crawl.Route) bool {
-	return succeeded(r) && !r.Notice && r.NotTested == "" && (r.Baseline.HTML || strings.Contains(r.Baseline.ContentType, "json"))
-}
-
-// usable routes show the application, or at least take a parameter.
-func usable(r crawl.Route) bool {
-	redirectsByParameter := r.Baseline.Status < http.StatusBadRequest && len(r.Parameters()) > 0
-	return r.NotTested == "" && (succeeded(r) || redirectsByParameter)
-}
-
-// judgeCredentials fails a scan whose credentials changed nothing, although
-// the site asked for a login.
-func (s *Scan) judgeCredentials(site survey, cutShort bool) {
-	state := s.watch.State()
-	if state.Worked() {
-		return
-	}
-	showsMore := site.any(func(r crawl.Route) bool { return succeeded(r) && !r.LoginForm })
-	onlyLogin := !showsMore && (site.any(hasLoginForm) || site.start.Baseline.Status == http.StatusForbidden)
-	everyPageCompared := !cutShort && !state.Exhausted()
-	if site.start.Denied || (everyPageCompared && (onlyLogin || site.any(denied))) {
-		s.state.Failure = "The credentials in authentication never worked: the target refused access or asked for a login, " +
-			"just as it does without them. Check that they are current and of the right type."
-		return
-	}
-	s.warn(loginUnconfirmedWarning(site.any(denied) || site.any(hasLoginForm)))
-}
-
-// judgeEmptySurface fails the scan unless the application itself answered, in
-// which case its origin can still be checked.
-func (s *Scan) judgeEmptySurface(site survey) {
-	const nothing = "Nothing could be tested: "
-	switch status := site.start.Baseline.Status; {
-	case site.notes.UntrustedCertificate:
-		s.state.Failure = nothing + "the target's TLS certificate is not trusted. " +
-			"Give its authority in tls.ca_pem, or set tls.insecure to accept any certificate."
-	case status >= http.StatusInternalServerError:
-		s.state.Failure = fmt.Sprintf("%sthe start URL answered with status %d. Scan again when the application is up.", nothing, status)
-	case site.start.Denied && s.watch == nil:
-		// The warning that a login is required has said why.
-	case status >= http.StatusBadRequest:
-		s.warn(startRefusedWarning(status))
-	case len(site.notes.Redirects) > 0:
-		s.state.Failure = nothing + "the start URL redirects to " + strings.Join(site.notes.Redirects, ", ") +
-			", which is not in scope. Scan that address, or add it to scope.origins."
-	case site.start.NotTested != "":
-		s.state.Failure = nothing + "the start URL was not usable (" + site.start.NotTested + "), and no other page in scope was found. " +
-			"Check the target, the scope patterns and the limits."
-	default:
-		s.state.Failure = nothing + "the start URL redirects, but never to a page in scope. Check the target and the scope patterns."
-	}
 }

@@ -14,7 +14,7 @@ func (s *Scan) Progress() outcome.Progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := outcome.Progress{
-		Requests: s.gate.Requests(), EndpointsDiscovered: len(s.state.Routes), Technologies: append([]string{}, s.state.Technologies...),
+		Requests: s.gate.Requests(), EndpointsDiscovered: len(s.state.Routes) + len(s.state.Services), Technologies: append([]string{}, s.state.Technologies...),
 		ProofsReplayed: s.state.Replayed + len(s.state.Retests),
 	}
 	p.ProofsTotal = p.ProofsReplayed + len(s.state.Candidates) + s.awaited
@@ -35,10 +35,10 @@ func (s *Scan) Progress() outcome.Progress {
 
 // countTests counts one test for each check that a task runs.
 func (s *Scan) countTests() (completed, total int) {
-	type sort struct{ site, input bool }
+	type sort struct{ service, site, input, other bool }
 	perTask := map[sort]int{}
 	for i, t := range s.tasks {
-		kind := sort{t.site != "", t.input.In != ""}
+		kind := sort{t.service != nil, t.site != "", t.input.In != "", t.onRoute() && s.state.Routes[t.route].As != ""}
 		if _, known := perTask[kind]; !known {
 			perTask[kind] = len(s.checksFor(t))
 		}
@@ -62,7 +62,7 @@ func (s *Scan) Findings() []outcome.Finding {
 // Endpoints lists the surface found so far, shallowest first.
 func (s *Scan) Endpoints() []outcome.Endpoint {
 	s.mu.Lock()
-	routes := s.routes()
+	routes, sightings, services := s.routes(), s.state.Sightings, s.serviceEndpoints()
 	s.mu.Unlock()
 	redactor := s.gate.Redactor()
 	endpoints := make([]outcome.Endpoint, len(routes))
@@ -73,10 +73,13 @@ func (s *Scan) Endpoints() []outcome.Endpoint {
 		}
 		endpoints[i] = outcome.Endpoint{
 			Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Secrets(route.Route),
-			Inputs: inputs, Status: route.Baseline.Status, NotTested: route.NotTested,
+			Inputs: inputs, Status: route.Baseline.Status, NotTested: route.NotTested, SeenBy: []string{s.users[0].name},
+		}
+		if i < len(sightings) {
+			endpoints[i].SeenBy = seenBy(sightings[i])
 		}
 	}
-	return endpoints
+	return append(endpoints, services...)
 }
 
 func (s *Scan) routes() []crawl.Route {

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/login"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/proof"
 )
@@ -85,10 +86,10 @@ func (s *Scan) retest(ctx context.Context, r recalled) (outcome.Retest, *outcome
 	if r.stored == nil {
 		return result, nil, nil
 	}
+	u := s.userOf(r.stored.As())
 	result.Origin = r.identity.Origin
 	for attempt := 1; ; attempt++ {
-		// The prover asks about the login itself, so it has no need of the watch.
-		verdict, finding, err := s.prover(s.gate, r.identity.Origin).Retest(ctx, r.stored)
+		verdict, finding, err := s.prover(u, u.replaySender(), r.identity.Origin).Retest(ctx, r.stored)
 		if err == nil {
 			result.Result, result.Reason = outcome.Result(verdict.Result), verdict.Reason
 			return result, finding, nil
@@ -109,6 +110,9 @@ func (s *Scan) retest(ctx context.Context, r recalled) (outcome.Retest, *outcome
 
 func whyNotReplayed(err error) string {
 	remedy := "Test again when the target is up and steady."
+	if rejected, ok := errors.AsType[*login.RejectedError](err); ok {
+		return "The proof could not be replayed. " + rejected.Reason
+	}
 	switch refusal, refused := errors.AsType[*gate.RefusedError](err); {
 	case errors.Is(err, proof.ErrUnreadable):
 		return unreadable

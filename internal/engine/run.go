@@ -27,7 +27,7 @@ type phaseWork struct {
 func (s *Scan) work(phase spec.Phase) phaseWork {
 	switch phase {
 	case spec.Reconnaissance:
-		return phaseWork{0.4, s.pendingVisits, s.finishReconnaissance}
+		return phaseWork{0.4, s.pendingReconnaissance, s.finishReconnaissance}
 	case spec.Discovery:
 		return phaseWork{0.8, s.pendingTasks, s.finishDiscovery}
 	default:
@@ -61,8 +61,8 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 	defer cancel()
 
 	err = s.drain(budgeted, work.pending, yieldAt)
-	if err == nil && s.watch != nil {
-		s.recheckLogin(budgeted)
+	if err == nil && s.recheckLogins(budgeted) {
+		err = s.drain(budgeted, work.pending, yieldAt)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -86,9 +86,6 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 func (s *Scan) begin(phase spec.Phase) (done bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.cfg.Type == spec.Network {
-		s.state.Failure = "This version has no network checks, so a scan of type network would test nothing. Use type web."
-	}
 	switch i := slices.Index(spec.Phases, phase); {
 	case s.state.Failure != "":
 		return false, &outcome.Failure{Reason: s.state.Failure}
@@ -119,12 +116,3 @@ func (s *Scan) withBudget(ctx context.Context, share float64) (context.Context, 
 	defer s.mu.Unlock()
 	return context.WithTimeoutCause(ctx, time.Duration(share*float64(total))-s.state.Elapsed, gate.ErrBudgetSpent)
 }
-
-// recheckLogin catches a loss that no reply in the phase gave away.
-func (s *Scan) recheckLogin(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, loginRecheckTimeout)
-	defer cancel()
-	s.watch.Recheck(ctx)
-}
-
-const loginRecheckTimeout = 3 * time.Second

@@ -21,7 +21,7 @@ type landmark struct {
 // order in which they are visited.
 func (s *Scan) noteLandmark(route int, claim check.Claim) {
 	t := claim.Template
-	if t.Method != http.MethodGet || t.Token != nil || t.SignIn || claim.Usual.Status != http.StatusOK || claim.Marks.Len() == 0 {
+	if t.Method != http.MethodGet || t.Token != nil || t.SignIn || t.As != "" || claim.Usual.Status != http.StatusOK || claim.Marks.Len() == 0 {
 		return
 	}
 	kept := s.state.Landmarks[t.Origin()]
@@ -31,14 +31,14 @@ func (s *Scan) noteLandmark(route int, claim check.Claim) {
 }
 
 // prover gathers what the scan knows of an origin. It takes the lock.
-func (s *Scan) prover(sender gate.Sender, origin string) proof.Prover {
+func (s *Scan) prover(u *user, sender gate.Sender, origin string) proof.Prover {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	state := s.loginState()
+	state := u.loginState()
 	p := proof.Prover{
-		Sender: sender, Redactor: s.gate.Redactor(),
+		Sender: sender, Network: s.gate, Redactor: s.gate.Redactor(),
 		Setting:     check.Setting{Witness: login.Witness{URL: state.Witness, Member: state.Member}},
-		Credentials: s.watch != nil, LoginLost: state.Lost, Firewall: s.state.Firewall.blocksNearlyAll(),
+		Credentials: u.keeper != nil, LoginLost: state.Lost, Firewall: s.state.Firewall.blocksNearlyAll(),
 	}
 	for _, kept := range s.state.Landmarks[origin] {
 		p.Setting.Landmarks = append(p.Setting.Landmarks, kept.Landmark)

@@ -34,10 +34,6 @@ func wantFailure(t *testing.T, cfg spec.Scan, reason string) {
 }
 
 func TestAScanThatCanTestNothingFails(t *testing.T) {
-	network := config(serve(t, echoSite))
-	network.Type = spec.Network
-	wantFailure(t, network, "network checks")
-
 	excluded := config(serve(t, echoSite))
 	excluded.Scope.Exclude = []string{"/*"}
 	wantFailure(t, excluded, "excluded")
@@ -143,17 +139,19 @@ func TestAnAPIOnAnotherPortIsScannedOnlyWhenInScope(t *testing.T) {
 	}
 }
 
-func TestWhatThisVersionCannotCoverMakesTheScanIncomplete(t *testing.T) {
+func TestWhatCannotBeCoveredMakesTheScanIncomplete(t *testing.T) {
 	shell := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		writePage(w, `<noscript>Please enable JavaScript.</noscript><div id="root"></div><script src="/app.js"></script>`)
 	})
 	wantWarning(t, scan(t, config(shell)), "browser_needed", true, "API")
 
 	cfg := config(serve(t, echoSite))
-	cfg.Type = spec.Full
+	cfg.Type = spec.API
 	s := scan(t, cfg)
-	wantWarning(t, s, "api_description_not_covered", true, "web")
-	wantWarning(t, s, "network_not_covered", true, "web")
+	wantWarning(t, s, "api_description_not_covered", true, "api_description")
+	if !found(s, "reflected-xss") {
+		t.Error("a scan of type api without a description did not follow the links")
+	}
 }
 
 func TestTheRequestBudgetKeepsAShareForValidation(t *testing.T) {

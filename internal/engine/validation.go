@@ -38,6 +38,7 @@ func (s *Scan) pendingCandidates() []unit {
 	var units []unit
 	for _, key := range s.candidateKeys() {
 		candidate := s.state.Candidates[key]
+		u := s.userOf(candidate.As())
 		giveUp := func(reason error) {
 			s.count(candidate.Identity.Check, reason)
 			s.state.Undecided = append(s.state.Undecided, candidate.Identity)
@@ -45,7 +46,7 @@ func (s *Scan) pendingCandidates() []unit {
 		}
 		units = append(units, unit{usesToken: candidate.UsesToken(), giveUp: giveUp, run: func(ctx context.Context) (func(), error) {
 			for attempt := 1; ; attempt++ {
-				finding, lead, err := s.prover(s.sender, candidate.Identity.Origin).Validate(ctx, candidate)
+				finding, lead, err := s.prover(u, u.sender, candidate.Identity.Origin).Validate(ctx, candidate)
 				if err == nil {
 					return func() { s.decide(key, finding, lead) }, nil
 				}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/outcome"
-	"assay/internal/engine/spec"
 )
 
 const (
@@ -31,20 +31,6 @@ func (s *Scan) configurationWarnings() []outcome.Warning {
 			Remedy:  `Name the path, as in "do not test /billing", or put it in scope.exclude.`,
 		})
 	}
-	if s.cfg.Type == spec.API || s.cfg.Type == spec.Full {
-		warnings = append(warnings, outcome.Warning{
-			Code: "api_description_not_covered", Incomplete: true,
-			Message: "This version does not read API descriptions, so only the routes that the crawl found were tested.",
-			Remedy:  "Start the scan at a page or JSON document that links to the API's routes, with type web.",
-		})
-	}
-	if s.cfg.Type == spec.Full {
-		warnings = append(warnings, outcome.Warning{
-			Code: "network_not_covered", Incomplete: true,
-			Message: "This version has no network checks, so ports and services were not tested.",
-			Remedy:  "Use type web, and test the host's other services separately.",
-		})
-	}
 	return warnings
 }
 
@@ -55,12 +41,14 @@ func (s *Scan) limitingWarnings() []outcome.Warning {
 		w.Message = s.gate.Redactor().Text(w.Message)
 		warnings = append(warnings, w)
 	}
-	if s.loginState().Lost {
-		warnings = append(warnings, outcome.Warning{
-			Code: "login_lost", Incomplete: true,
-			Message: "The credentials stopped working during the scan, so pages behind the login were not wholly tested.",
-			Remedy:  "Use credentials that outlast the scan, and put any address that ends the session in scope.exclude.",
-		})
+	for _, u := range s.users {
+		if state := u.loginState(); state.Lost && s.state.Failure == "" {
+			warnings = append(warnings, outcome.Warning{
+				Code: "login_lost", Incomplete: true,
+				Message: "The credentials " + u.source() + " stopped working during the scan, so pages behind the login were not wholly tested.",
+				Remedy:  cmp.Or(state.Rejection, "Use credentials that outlast the scan or a type that logs in by itself, and put any address that ends the session in scope.exclude."),
+			})
+		}
 	}
 	if wall := s.state.Firewall; wall.blocksNearlyAll() {
 		warnings = append(warnings, outcome.Warning{
@@ -98,6 +86,13 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits) []outcome.Warning {
 			Remedy:  "Use a deeper mode, or scan the site in parts with scope.include.",
 		})
 	}
+	if notes.BrowserCapped {
+		warnings = append(warnings, outcome.Warning{
+			Code:    "browser_limit",
+			Message: fmt.Sprintf("The browser ran this mode's limit of %d pages. The scripts of the others were only read.", limits.Browsed),
+			Remedy:  "Use a deeper mode, or scan the site in parts with scope.include.",
+		})
+	}
 	for _, note := range []struct {
 		places []string
 		outcome.Warning
@@ -105,7 +100,12 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits) []outcome.Warning {
 		{notes.Shells, outcome.Warning{
 			Code: "browser_needed", Incomplete: true,
 			Message: "Scripts build these pages, and no browser ran them, so only the calls written plainly in the scripts were found",
-			Remedy:  "Scan the application's API or server-rendered pages directly as well.",
+			Remedy:  "Install Chromium or set ASSAY_BROWSER, or give the API's description in api_description.",
+		}},
+		{notes.BrowserTrouble, outcome.Warning{
+			Code:    "browser_trouble",
+			Message: "The browser did not finish with some pages",
+			Remedy:  "Put pages that never stop loading in scope.exclude, or raise limits.requests_per_second.",
 		}},
 		{notes.OutsideAPIs, outcome.Warning{
 			Code: "api_out_of_scope", Incomplete: true,
@@ -157,10 +157,10 @@ func loginRequiredWarning(atStart bool) outcome.Warning {
 	}
 }
 
-func loginUnconfirmedWarning(siteHasLogin bool) outcome.Warning {
+func loginUnconfirmedWarning(u *user, siteHasLogin bool) outcome.Warning {
 	return outcome.Warning{
 		Code: "login_unconfirmed", Incomplete: siteHasLogin,
-		Message: "No page looked different with the credentials than without, so they may not have worked.",
+		Message: "No page looked different with the credentials " + u.source() + " than without, so they may not have worked.",
 		Remedy:  "Check authentication, and start the scan at a page that needs the login.",
 	}
 }
@@ -195,4 +195,31 @@ func examples(items []string) string {
 		quoted = append(quoted, "and others")
 	}
 	return strings.Join(quoted, ", ")
+}
+
+func noDescriptionWarning(wanted bool) outcome.Warning {
+	return outcome.Warning{
+		Code: "api_description_not_covered", Incomplete: wanted,
+		Message: "No API description was given or found, so only the routes that links and scripts show were tested.",
+		Remedy:  "Give one in api_description (--api-description on the command line).",
+	}
+}
+
+func emptyDescriptionWarning() outcome.Warning {
+	return outcome.Warning{
+		Code: "api_description_empty", Incomplete: true,
+		Message: "The API description holds no operation that can be requested.",
+		Remedy:  "Give a description that has paths, queries or requests.",
+	}
+}
+
+func skippedOperationsWarnings(skipped []string, incomplete bool) []outcome.Warning {
+	if len(skipped) == 0 {
+		return nil
+	}
+	return []outcome.Warning{{
+		Code: "api_operations_skipped", Incomplete: incomplete,
+		Message: fmt.Sprintf("Of the API description, %d parts could not be imported, and were not tested: %s.", len(skipped), examples(skipped)),
+		Remedy:  "Correct them, and put whatever the description refers to into the one file.",
+	}}
 }

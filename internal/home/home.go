@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/internal/account"
+	"assay/internal/engine/browser"
 	"assay/internal/pipeline"
 	"assay/internal/platform"
 	"assay/internal/platform/local"
@@ -28,8 +29,10 @@ type Config struct {
 	Logger   *slog.Logger
 
 	// The rest is optional.
-	Clock  func() time.Time
-	Timing pipeline.Timing
+	// Browser runs the pages that need it, and is closed with the home.
+	Browser browser.Port
+	Clock   func() time.Time
+	Timing  pipeline.Timing
 	// Wrap may put something between the service and its ports.
 	Wrap func(platform.Ports) platform.Ports
 }
@@ -39,6 +42,7 @@ type Home struct {
 	Service  service.Service
 	Pipeline pipeline.Pipeline
 
+	browser    browser.Port
 	store      *local.Store
 	alarm      *local.Alarm
 	workflow   *local.Workflow
@@ -60,7 +64,7 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 	}
 	timing := config.Timing
 	timing.Poll = cmp.Or(timing.Poll, 250*time.Millisecond) // a local poll costs nothing
-	h := &Home{store: store, alarm: local.NewAlarm(store.Table, clock), workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
+	h := &Home{browser: config.Browser, store: store, alarm: local.NewAlarm(store.Table, clock), workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
 	ports := platform.Ports{
 		Table: h.alarm, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(clock), Sealer: store.Sealer, Workflow: h.workflow,
 		Network: config.Network, Clock: clock, Logger: config.Logger,
@@ -69,7 +73,7 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 		ports = config.Wrap(ports)
 	}
 	h.Service = service.New(ports, config.Settings)
-	h.Pipeline = pipeline.New(h.Service, timing)
+	h.Pipeline = pipeline.New(h.Service, timing).WithBrowser(config.Browser)
 	h.workflow.Drive = h.Pipeline.Drive
 	return h, nil
 }
@@ -157,5 +161,8 @@ func (h *Home) Close() error {
 	h.stop()
 	h.background.Wait()
 	h.workflow.Close()
+	if h.browser != nil {
+		h.browser.Close()
+	}
 	return h.store.Close()
 }

@@ -7,9 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"time"
 
+	"assay/internal/engine"
 	"assay/internal/engine/browser"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
@@ -55,6 +57,13 @@ func New(s service.Service, timing Timing) Pipeline {
 func (p Pipeline) WithBrowser(port browser.Port) Pipeline {
 	p.browser = port
 	return p
+}
+
+func (p Pipeline) engineEnv(mandate scan.Mandate, logger *slog.Logger) engine.Env {
+	return engine.Env{
+		Dial: mandate.Guard.DialContext, DialAssets: mandate.Guard.PublicOnly().DialContext, Reach: mandate.Guard.Permits(),
+		Browser: p.browser, Version: platform.Version, Logger: logger,
+	}
 }
 
 // Next is what a workflow does after a step.

@@ -11,7 +11,6 @@ import (
 	"assay/internal/engine"
 	"assay/internal/engine/outcome"
 	"assay/internal/finding"
-	"assay/internal/platform"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
@@ -31,8 +30,7 @@ func (p Pipeline) Replay(ctx context.Context, mandate scan.Mandate, earlier []ou
 	if err != nil {
 		return nil, err
 	}
-	env := engine.Env{Dial: mandate.Guard.DialContext, Version: platform.Version, Logger: p.service.Logger}
-	return engine.Replay(ctx, mandate.Spec, env, earlier, running+1)
+	return engine.Replay(ctx, mandate.Spec, p.engineEnv(mandate, p.service.Logger), earlier, running+1)
 }
 
 // retestBudget leaves a retest time to wait for its turn, within its job's lease.

@@ -12,7 +12,6 @@ import (
 	"assay/internal/engine"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
-	"assay/internal/platform"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scan"
@@ -81,7 +80,7 @@ func (s *step) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	env := engine.Env{Dial: s.mandate.Guard.DialContext, Version: platform.Version, Logger: s.log}
+	env := s.engineEnv(s.mandate, s.log)
 	s.engine, err = engine.Open(s.mandate.Spec, env, checkpoint, engine.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed})
 	if err != nil {
 		return err

@@ -57,12 +57,16 @@ func (m Mandate) Warnings() []outcome.Warning {
 
 // mandate establishes permission for a normalised request that starts at address.
 func (s Service) mandate(ctx context.Context, accountID, scanID string, request stored, address target.Address) (Mandate, error) {
-	origins, err := request.originClaims()
+	origins, err := originClaims("scope.origins", request.Scope.Origins)
+	if err != nil {
+		return Mandate{}, err
+	}
+	visited, err := request.visitedClaims(address, origins)
 	if err != nil {
 		return Mandate{}, err
 	}
 	start := target.Claim{Address: address, Field: "target", BeyondHTTP: request.Type == spec.Network || request.Type == spec.Full}
-	permission, err := s.Targets.Permit(ctx, accountID, append([]target.Claim{start}, origins...)...)
+	permission, err := s.Targets.Permit(ctx, accountID, slices.Concat([]target.Claim{start}, origins, visited)...)
 	if err != nil {
 		return Mandate{}, err
 	}
@@ -70,9 +74,9 @@ func (s Service) mandate(ctx context.Context, accountID, scanID string, request 
 	m := Mandate{Guard: permission.Guard, Start: address, Baseline: request.Baseline, Spec: spec.Scan{
 		ID: scanID, Target: address.String(), Mode: request.Mode, Type: request.Type,
 		Authentication: request.Authentication, Headers: request.Headers, TLS: request.TLS, Instructions: request.Instructions,
-		Retired: request.Retired,
-		Scope:   spec.Scope{Include: request.Scope.Include, Exclude: slices.Concat(request.Scope.Exclude, ceilings.Exclude)},
-		Writes:  cmp.Or(request.Writes, spec.WritesCareful),
+		Identities: request.Identities, APIDescription: request.APIDescription, Ports: permission.Guard.NamedPorts(), Retired: request.Retired,
+		Scope:  spec.Scope{Include: request.Scope.Include, Exclude: slices.Concat(request.Scope.Exclude, ceilings.Exclude)},
+		Writes: cmp.Or(request.Writes, spec.WritesCareful),
 		Limits: spec.Limits{
 			RequestsPerSecond:  min(cmp.Or(asked.RequestsPerSecond, defaultRequestsPerSecond), ceilings.RequestsPerSecond),
 			MaxRequests:        within(asked.MaxRequests, request.Mode.MaxRequests()),
@@ -120,6 +124,9 @@ func (s Service) vet(ctx context.Context, accountID, scanID string, request stor
 			return Mandate{}, err
 		case strict && len(m.Lowered) > 0:
 			return Mandate{}, m.Lowered[0].refusal()
+		case request.Type == spec.Network:
+			// The host need not speak HTTP on any port.
+			return m, nil
 		}
 		reaching, cancel := context.WithTimeout(ctx, reachTimeout)
 		err = gate.Reach(reaching, m.Spec, m.Guard.DialContext)

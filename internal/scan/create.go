@@ -3,8 +3,6 @@ package scan
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 	"sync"
 
 	"assay/internal/account"
@@ -27,6 +25,7 @@ type Overrides struct {
 	Instructions   *string              `json:"instructions,omitempty" doc:"Replaces the source's; an empty string removes them."`
 	Name           string               `json:"name,omitempty"`
 	Authentication *spec.Authentication `json:"authentication,omitempty" doc:"Replaces the source's, as when a token has expired."`
+	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Replaces the source's."`
 }
 
 // Rescan queues a scan with the request of an earlier one. Where a ceiling has
@@ -44,13 +43,15 @@ func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID str
 		request.Baseline = Baseline{}
 		request.Name = cmp.Or(overrides.Name, request.Name)
 		if overrides.Authentication != nil && request.Authentication != nil {
-			// Only a credential that the text repeats needs remembering, so the list does not grow with every rescan.
-			text := request.Target + "\n" + request.Instructions + "\n" + strings.Join(slices.Concat(request.Scope.Include, request.Scope.Exclude), "\n")
-			if (stored{Request: Request{Authentication: request.Authentication}}).redactor().Secrets(text) != text {
-				request.Retired = append(request.Retired, *request.Authentication)
-			}
+			request.retire(*request.Authentication)
 		}
 		request.Authentication = cmp.Or(overrides.Authentication, request.Authentication)
+		if overrides.Identities != nil {
+			for _, identity := range request.Identities {
+				request.retire(identity.Authentication)
+			}
+			request.Identities = overrides.Identities
+		}
 		request.Instructions = *cmp.Or(overrides.Instructions, &request.Instructions)
 		request.Mode, err = problem.Choose("mode", overrides.Mode, request.Mode, spec.Modes)
 		return request, err

@@ -19,7 +19,15 @@ type Detail struct {
 	Plan instructions.Plan
 	// AuthenticationType is empty for a scan without credentials.
 	AuthenticationType spec.AuthType
+	Identities         []ShownIdentity
 	HeaderNames        []string
+}
+
+// ShownIdentity is an identity without its credentials.
+type ShownIdentity struct {
+	Name               string
+	Role               spec.Role
+	AuthenticationType spec.AuthType
 }
 
 // Describe reads a scan and what was asked of it, less the secrets.
@@ -44,6 +52,9 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	}
 	if request.Authentication != nil {
 		detail.AuthenticationType = request.Authentication.Type
+	}
+	for _, identity := range request.Identities {
+		detail.Identities = append(detail.Identities, ShownIdentity{identity.Name, identity.Role, identity.Authentication.Type})
 	}
 	return detail, nil
 }

@@ -1,8 +1,8 @@
 package scan
 
 import (
+	"bytes"
 	"crypto/x509"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -26,6 +26,8 @@ type Request struct {
 	Application    string               `json:"application,omitempty" doc:"Groups scans whose findings are the same findings. By default, the origin."`
 	Project        string               `json:"project,omitempty"`
 	Authentication *spec.Authentication `json:"authentication,omitempty"`
+	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Further users, each of whom gets a crawl."`
+	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, a GraphQL schema or endpoint, HAR or Postman."`
 	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
 	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. Plain exclusions hold from the first request."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
@@ -69,7 +71,7 @@ func (r *Request) normalise() error {
 		problem.CheckLabel("name", r.Name, 200),
 		problem.CheckLabel("application", r.Application, 200),
 		problem.CheckLabel("project", r.Project, 200),
-		r.normaliseAuthentication(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
+		r.normaliseUsers(), r.normaliseDescription(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
 }
 
 func (r *Request) checkLimits() error {
@@ -135,80 +137,20 @@ func checkHeaderValue(field, value string) error {
 	return nil
 }
 
-// credentialFields names the fields that each authentication type takes. All are required but a password.
-var credentialFields = map[spec.AuthType][]string{
-	spec.AuthBearer: {"token"},
-	spec.AuthBasic:  {"username", "password"},
-	spec.AuthHeader: {"name", "value"},
-	spec.AuthCookie: {"value"},
-}
-
-func (r *Request) normaliseAuthentication() (err error) {
-	if r.Authentication == nil {
+func (r *Request) normaliseDescription() error {
+	if r.APIDescription == nil {
 		return nil
 	}
-	auth := *r.Authentication
-	r.Authentication = &auth
-	if auth.Type, err = problem.Choose("authentication.type", auth.Type, "", spec.AuthTypes); err != nil {
-		return err
+	given := spec.APIDescription{URL: strings.TrimSpace(r.APIDescription.URL)}
+	if content := bytes.TrimSpace(spec.Unquoted(r.APIDescription.Content)); len(content) > 0 {
+		given.Content = r.APIDescription.Content
 	}
-	if auth.Type == "" {
-		return problem.Invalid("authentication.type", "is required")
-	}
-	auth.Token, auth.Name, auth.Value = strings.TrimSpace(auth.Token), strings.TrimSpace(auth.Name), strings.TrimSpace(auth.Value)
-	// People paste the whole header.
-	auth.Token = cutLabel(auth.Token, "Bearer ")
-	if auth.Type == spec.AuthCookie {
-		auth.Value = cutLabel(auth.Value, "Cookie:")
-	}
-	for _, given := range []struct{ name, value string }{
-		{"token", auth.Token}, {"username", auth.Username}, {"password", auth.Password}, {"name", auth.Name}, {"value", auth.Value},
-	} {
-		field, wanted := "authentication."+given.name, slices.Contains(credentialFields[auth.Type], given.name)
-		switch {
-		case !wanted && given.value != "":
-			return problem.Invalid(field, "does not belong to type %s, which takes %s", auth.Type, strings.Join(credentialFields[auth.Type], " and "))
-		case wanted && given.value == "" && given.name != "password":
-			return problem.Invalid(field, "is required for type %s", auth.Type)
-		}
-		if err := checkHeaderValue(field, given.value); err != nil {
-			return err
-		}
-	}
+	r.APIDescription = &given
 	switch {
-	case auth.Type == spec.AuthHeader:
-		return checkHeaderName("authentication.name", auth.Name)
-	case auth.Type == spec.AuthCookie && !strings.Contains(auth.Value, "="):
-		return problem.Invalid("authentication.value", "must be NAME=VALUE, with semicolons between several cookies")
-	case strings.Contains(auth.Username, ":"):
-		return problem.Invalid("authentication.username", "cannot contain a colon")
+	case (given.URL == "") == (given.Content == nil):
+		return problem.Invalid("api_description", "takes either url or content")
+	case r.Type == spec.Network:
+		return problem.Invalid("api_description", "has no use in a scan of type network; use type api or full")
 	}
 	return nil
-}
-
-func cutLabel(text, label string) string {
-	if len(text) > len(label) && strings.EqualFold(text[:len(label)], label) {
-		return strings.TrimSpace(text[len(label):])
-	}
-	return text
-}
-
-// originClaims reads scope.origins.
-func (r *Request) originClaims() ([]target.Claim, error) {
-	if len(r.Scope.Origins) > maxOrigins {
-		return nil, problem.Invalid("scope.origins", "has more than %d entries", maxOrigins)
-	}
-	claims := make([]target.Claim, len(r.Scope.Origins))
-	for i, origin := range r.Scope.Origins {
-		field := fmt.Sprintf("scope.origins[%d]", i)
-		addresses, err := target.ParseAddress(field, origin)
-		if err != nil {
-			return nil, err
-		}
-		if len(addresses) > 1 || strings.Trim(addresses[0].Rest, "/") != "" {
-			return nil, problem.Invalid(field, "must be a scheme, a host and perhaps a port, such as https://api.example.com")
-		}
-		claims[i] = target.Claim{Address: addresses[0], Field: field}
-	}
-	return claims, nil
 }

@@ -2,6 +2,8 @@ package scan
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"assay/internal/engine/redact"
 	"assay/internal/engine/session"
@@ -25,6 +27,14 @@ func (s Service) request(ctx context.Context, scan Scan) (stored, error) {
 // redactor masks the request's credentials where a user repeated them in text that is shown.
 func (r stored) redactor() *redact.Redactor {
 	redactor := redact.New()
-	session.New(spec.Scan{Target: r.Target, Authentication: r.Authentication, Retired: r.Retired, Headers: r.Headers}, redactor)
+	session.New(spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}, redactor)
 	return redactor
+}
+
+// retire remembers a credential only if the text repeats it, so that the list does not grow with every rescan.
+func (r *stored) retire(auth spec.Authentication) {
+	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude), "\n")
+	if (stored{Request: Request{Authentication: &auth}}).redactor().Secrets(text) != text {
+		r.Retired = append(r.Retired, auth)
+	}
 }

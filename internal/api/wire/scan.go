@@ -119,6 +119,7 @@ type ScanDetail struct {
 	Instructions   string           `json:"instructions"`
 	Plan           Plan             `json:"plan" doc:"What was read from the instructions."`
 	Authentication *CredentialsKind `json:"authentication,omitempty"`
+	Identities     []ShownIdentity  `json:"identities"`
 	HeaderNames    []string         `json:"header_names"`
 }
 
@@ -133,11 +134,22 @@ type CredentialsKind struct {
 	Type spec.AuthType `json:"type"`
 }
 
+// ShownIdentity is all that is shown of a further user.
+type ShownIdentity struct {
+	Name           string          `json:"name"`
+	Role           spec.Role       `json:"role"`
+	Authentication CredentialsKind `json:"authentication"`
+}
+
 // ScanDetailOf shows a scan in full at a moment.
 func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 	shown := ScanDetail{
 		Scan: ScanOf(d.Scan, now), Scope: d.Scope, Instructions: d.Instructions, HeaderNames: list(d.HeaderNames),
 		Plan: Plan{Exclusions: list(d.Plan.Exclusions), NotUnderstood: list(d.Plan.NotUnderstood)},
+	}
+	shown.Identities = make([]ShownIdentity, len(d.Identities))
+	for i, identity := range d.Identities {
+		shown.Identities[i] = ShownIdentity{identity.Name, identity.Role, CredentialsKind{identity.AuthenticationType}}
 	}
 	if d.AuthenticationType != "" {
 		shown.Authentication = &CredentialsKind{Type: d.AuthenticationType}
@@ -147,22 +159,25 @@ func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 
 // Coverage says what a scan tested, what it could not, and why.
 type Coverage struct {
-	ScanID          string            `json:"scan_id"`
-	Complete        bool              `json:"complete"`
-	Final           bool              `json:"final" doc:"Whether the scan has ended and this will not change. After a cancel that takes a moment."`
-	Warnings        []string          `json:"warnings"`
-	Requests        int               `json:"requests"`
-	Classes         []outcome.Class   `json:"classes" doc:"Empty until the scan's first checkpoint."`
-	Marker          string            `json:"marker" doc:"The text that every written value carries."`
-	Writes          []outcome.Write   `json:"writes"`
-	BlockedRequests []outcome.Blocked `json:"blocked_requests"`
-	Leads           []outcome.Lead    `json:"leads" doc:"Suspicions whose proof did not hold."`
+	ScanID          string                     `json:"scan_id"`
+	Complete        bool                       `json:"complete"`
+	Final           bool                       `json:"final" doc:"Whether the scan has ended and this will not change. After a cancel that takes a moment."`
+	Warnings        []string                   `json:"warnings"`
+	Requests        int                        `json:"requests"`
+	Classes         []outcome.Class            `json:"classes" doc:"Empty until the scan's first checkpoint."`
+	Marker          string                     `json:"marker" doc:"The text that every written value carries."`
+	Writes          []outcome.Write            `json:"writes"`
+	BlockedRequests []outcome.Blocked          `json:"blocked_requests"`
+	Leads           []outcome.Lead             `json:"leads" doc:"Suspicions whose proof did not hold."`
+	Identities      []outcome.IdentityCoverage `json:"identities" doc:"How each user with credentials fared."`
+	APIDescriptions []outcome.Description      `json:"api_descriptions" doc:"Those that were given or found."`
 }
 
 // CoverageOf shows a scan's coverage.
 func CoverageOf(s scan.Scan, c outcome.Coverage, now time.Time) Coverage {
 	return Coverage{
 		ScanID: s.ID, Final: s.Settled(now), Complete: s.Complete(), Warnings: s.Notices(), Requests: s.Work.Requests, Classes: list(c.Classes),
+		Identities: list(c.Identities), APIDescriptions: list(c.Descriptions),
 		Marker: c.Marker, Writes: list(c.Writes), BlockedRequests: list(c.Blocked), Leads: list(c.Leads),
 	}
 }

@@ -3,6 +3,7 @@
 package scanfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -82,6 +83,11 @@ func (r reader) fill(into reflect.Value, node *yaml.Node, path string) error {
 	}
 	if node.Tag == "!!null" && into.Kind() != reflect.String {
 		return nil
+	}
+	if into.Type() == reflect.TypeFor[json.RawMessage]() {
+		document, err := r.asJSON(node, path, 0)
+		into.SetBytes(document)
+		return err
 	}
 	switch into.Kind() {
 	case reflect.Pointer:

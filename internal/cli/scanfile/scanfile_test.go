@@ -91,3 +91,22 @@ func TestMistakesAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestALoginsBodyBecomesJSON(t *testing.T) {
+	got, err := read(t, `identities:
+  - name: bo
+    authentication:
+      type: json
+      body:
+        user: {Name: 007, tags: [1, "2", no]}
+        password: ${PASS}
+        remember: true
+`)
+	const want = `{"user":{"Name":"007","tags":[1,"2","no"]},"password":"a: b\n#c","remember":true}`
+	if err != nil || string(got.Identities[0].Authentication.Body) != want {
+		t.Errorf("%+v, %v", got, err)
+	}
+	if _, err := read(t, "authentication:\n  body: &self [*self]\n"); err == nil {
+		t.Error("a body that holds itself was read")
+	}
+}

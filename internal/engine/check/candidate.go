@@ -113,6 +113,12 @@ func (c Candidate) UsesToken() bool {
 	return claim.Template.Token != nil
 }
 
+// As names the identity that the proof's request is sent as.
+func (c Candidate) As() string {
+	claim, _ := splitPages(c)
+	return claim.Template.As
+}
+
 func firstOfUnion(a, b []string, limit int) []string {
 	union := slices.Concat(a, b)
 	slices.Sort(union)

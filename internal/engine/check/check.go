@@ -1,12 +1,13 @@
 // Package check says what a check is, and holds what checks share. Each family
 // of checks has a package below this one, and package catalog lists them all.
 //
-// Discovery runs three sorts of work, each unit of which stands alone and may
+// Discovery runs four sorts of work, each unit of which stands alone and may
 // run beside any other:
 //
 //	per input:    Screen once, then every Check.Input
 //	per endpoint: Fetch once, then every Check.Endpoint
 //	per origin:   every Check.Site
+//	per service:  every Check.Service
 //
 // Candidates with the same Identity are joined by Merge, and each result goes
 // to proof.Validate.
@@ -18,12 +19,13 @@ import (
 	"encoding/hex"
 
 	"assay/internal/engine/gate"
+	"assay/internal/engine/ports"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
-// Check looks for one class of flaw. It sets at least one of Input, Endpoint
-// and Site; the others are nil.
+// Check looks for one class of flaw. It sets Service, or at least one of
+// Input, Endpoint and Site; the others are nil.
 //
 // Each function returns no candidate and no error only when it tested what it
 // meant to. An error wraps the Sender's and means "not wholly tested"; any
@@ -47,6 +49,8 @@ type Check struct {
 	Endpoint func(ctx context.Context, env Env, visit *Visit) ([]Candidate, error)
 	// Site tests one origin, given the scan's target or else the origin's root.
 	Site func(ctx context.Context, env Env, address string) ([]Candidate, error)
+	// Service tests one open port of the host of the scan's target.
+	Service func(ctx context.Context, env Env, target string, service ports.Service) ([]Candidate, error)
 
 	// Kinds are the proofs that the check's candidates carry.
 	Kinds []Kind
@@ -62,7 +66,9 @@ type Needs struct {
 // Env is all that a check may use.
 type Env struct {
 	Sender gate.Sender
-	Mode   spec.Mode
+	// Network is for checks of services.
+	Network gate.Connector
+	Mode    spec.Mode
 	// Marker is the scan's, from gate.Marker.
 	Marker string
 }

@@ -105,6 +105,8 @@ type Trial struct {
 	// Headers names the reply's headers that bear on the flaw.
 	Headers []string
 	Excerpt Excerpt
+	// Command repeats a probe that is not an HTTP request.
+	Command string
 }
 
 // Excerpt says how much of a reply's body a finding may keep.

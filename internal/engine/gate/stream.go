@@ -42,6 +42,11 @@ func (g *Gate) Upgrade(ctx context.Context, req Request) (*Response, io.ReadWrit
 	return resp, nil, nil
 }
 
+// Connector opens connections to ports of the target's host.
+type Connector interface {
+	Connect(ctx context.Context, port uint16) (net.Conn, error)
+}
+
 const (
 	connectTimeout = 3 * time.Second
 	// conversationTimeout bounds all that is said on one connection.

@@ -82,15 +82,45 @@ type Coverage struct {
 	Blocked  []Blocked `json:"blocked"`
 	Leads    []Lead    `json:"leads"`
 	Warnings []Warning `json:"warnings"`
+
+	Identities   []IdentityCoverage `json:"identities,omitempty"`
+	Descriptions []Description      `json:"descriptions,omitempty"`
+}
+
+// LoginStatus says what is known of a user's credentials.
+type LoginStatus string
+
+// The login statuses.
+const (
+	LoginConfirmed   LoginStatus = "confirmed"
+	LoginUnconfirmed LoginStatus = "unconfirmed"
+	LoginLost        LoginStatus = "lost"
+	LoginFailed      LoginStatus = "failed"
+)
+
+// IdentityCoverage is how one user with credentials fared.
+type IdentityCoverage struct {
+	Name   string      `json:"name"`
+	Role   string      `json:"role"`
+	Login  LoginStatus `json:"login" enum:"confirmed,unconfirmed,lost,failed" doc:"confirmed when a page differed from a stranger's."`
+	Logins int         `json:"logins" doc:"How often the scan logged in; 0 for credentials that are sent as given."`
+}
+
+// Description is an API description that was imported.
+type Description struct {
+	Format     string `json:"format"`
+	URL        string `json:"url" doc:"Empty for one that was given as content."`
+	Operations int    `json:"operations"`
 }
 
 // Input is one place in a request that the application reads.
 type Input struct {
-	In   string `json:"in" doc:"query, path, form, multipart, json, header or cookie."`
+	In   string `json:"in" doc:"query, path, form, multipart, json, xml, graphql, header or cookie; port for a service."`
 	Name string `json:"name"`
 }
 
-// Endpoint is one request template of the surface.
+// Endpoint is one request template of the surface, or with method TCP a
+// service, whose protocol is in Path.
 type Endpoint struct {
 	Method string  `json:"method"`
 	URL    string  `json:"url" doc:"One address that stands for the route."`
@@ -98,7 +128,8 @@ type Endpoint struct {
 	Inputs []Input `json:"inputs"`
 	Status int     `json:"status" doc:"The HTTP status it answered with; 0 when it was not requested."`
 	// NotTested gives the reason when the endpoint is known but gets no probe.
-	NotTested string `json:"not_tested,omitempty" doc:"Why the endpoint got no probe."`
+	NotTested string   `json:"not_tested,omitempty" doc:"Why the endpoint got no probe."`
+	SeenBy    []string `json:"seen_by,omitempty" doc:"The users whose crawl found it and was not turned away: primary, anonymous, or the name of an identity."`
 }
 
 // Failure is the error of a scan that cannot give a result however often it is

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"unicode/utf8"
@@ -35,7 +36,7 @@ func (r recorder) evidence(trial check.Trial) outcome.Evidence {
 	evidence := outcome.Evidence{
 		Request:     r.request(trial.Probe),
 		Response:    r.response(trial.Probe, trial),
-		CurlCommand: curlCommand(trial.Probe, r.redactor),
+		CurlCommand: cmp.Or(trial.Command, curlCommand(trial.Probe, r.redactor)),
 	}
 	evidence.Response.Evidence = r.text(formtoken.Hide(trial.Evidence, trial.Probe.Reply.Text()), maxLine)
 	if trial.Control != nil {

@@ -63,12 +63,19 @@ type Verdict struct {
 // ErrUnreadable or the sender's, means that there is no verdict. Whether the
 // sender's login still works is for the caller to establish.
 func Replay(ctx context.Context, sender gate.Sender, proof outcome.Proof) (Verdict, error) {
+	return Prover{Sender: sender}.try(ctx, proof)
+}
+
+func (p Prover) env(claim check.Claim) check.Env {
+	return check.Env{Sender: p.Sender, Network: p.Network, Mode: spec.Standard, Marker: claim.Marker}
+}
+
+func (p Prover) try(ctx context.Context, proof outcome.Proof) (Verdict, error) {
 	owner, kind, claim, err := read(proof)
 	if err != nil {
 		return Verdict{}, err
 	}
-	r := replay{check.Env{Sender: sender, Mode: spec.Standard, Marker: claim.Marker}, owner, kind}
-	return r.everywhere(ctx, claim)
+	return replay{p.env(claim), owner, kind}.everywhere(ctx, claim)
 }
 
 // places gives the claim, and then the claim on each of its other pages.
@@ -138,6 +145,10 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 		return Verdict{}, err
 	case trial.Shown:
 		return Verdict{Result: Vulnerable, kind: r.kind, claim: claim, trial: trial}, nil
+	case r.owner.Service != nil && trial.Doubt != "":
+		return doubt(trial.Doubt), nil
+	case r.owner.Service != nil:
+		return Verdict{Result: Fixed, Reason: trial.Detail}, nil
 	case trial.Suspect:
 		return doubt(trial.Doubt + " " + byHand), nil
 	case trial.Mended && !crashed(trial.Probe.Reply):

@@ -14,6 +14,7 @@ import (
 // Prover proves flaws on one origin, with what a scan knows of it.
 type Prover struct {
 	Sender   gate.Sender
+	Network  gate.Connector
 	Redactor *redact.Redactor
 	// Setting is this scan's own, and is empty without a crawl.
 	Setting check.Setting
@@ -31,11 +32,15 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 		return doubt("A secret was removed from the proof, so its request is not the original. " +
 			"Scan the route again, or repeat the finding's curl command with the value filled in."), nil, nil
 	}
+	if stored.OnService() {
+		// No login or page bears on a service.
+		p = Prover{Network: p.Network, Redactor: p.Redactor}
+	}
 	if err := p.collectCookies(ctx, stored.claim); err != nil {
 		return Verdict{}, nil, err
 	}
 	verdict, err := p.replay(ctx, stored)
-	if err == nil && (verdict.Result == Fixed || verdict.masked) {
+	if err == nil && !stored.OnService() && (verdict.Result == Fixed || verdict.masked) {
 		verdict, err = p.confirm(ctx, stored, verdict)
 	}
 	if err != nil || verdict.Result != Vulnerable {
@@ -65,7 +70,7 @@ func (p Prover) collectCookies(ctx context.Context, claim check.Claim) error {
 // may be served by other code.
 func (p Prover) replay(ctx context.Context, stored *Stored) (Verdict, error) {
 	claim := stored.claim
-	r := replay{check.Env{Sender: p.Sender, Mode: spec.Standard, Marker: claim.Marker}, stored.owner, stored.kind}
+	r := replay{p.env(claim), stored.owner, stored.kind}
 	verdict, err := r.everywhere(ctx, claim)
 	strangerSaw := !stored.loggedIn || claim.Setting.Public
 	if err != nil || verdict.Result != Fixed || !p.Credentials || !strangerSaw || stored.UsesToken() {

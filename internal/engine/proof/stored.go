@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/ports"
 	"assay/internal/engine/redact"
 	"assay/internal/engine/surface"
 )
@@ -58,6 +59,12 @@ func Load(earlier outcome.Replayable, origin, marker string) (*Stored, error) {
 // UsesToken reports whether the proof's request needs a fresh anti-forgery token.
 func (s *Stored) UsesToken() bool { return s.claim.Template.Token != nil }
 
+// As names the identity that the proof's request is sent as.
+func (s *Stored) As() string { return s.claim.Template.As }
+
+// OnService reports whether the flaw is in a service of the host, and not in the web application.
+func (s *Stored) OnService() bool { return s.owner.Service != nil }
+
 // redacted reports whether a secret was cut out of what the proof would send.
 func (s *Stored) redacted() bool {
 	claim, masked := s.claim, false
@@ -82,6 +89,8 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 			len(claim.Pages) <= check.MaxPlaces && !slices.ContainsFunc(claim.Pages, elsewhere)
 	case earlier.Method != t.Method || earlier.Route != cut(t.Route, 0, maxLine) || len(claim.Pages) > 0 || !onRoute(t):
 		return false
+	case owner.Service != nil:
+		return t.Method == ports.Method && claim.Input.In == ports.Input
 	case owner.Input == nil:
 		return t.Method == http.MethodGet && input == outcome.Input{}
 	default:

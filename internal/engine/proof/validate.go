@@ -3,13 +3,16 @@ package proof
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/advice"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/ports"
 	"assay/internal/engine/redact"
+	"assay/internal/engine/spec"
 )
 
 // Validate replays a candidate's proof. Without an error, exactly one of the
@@ -22,7 +25,7 @@ func Validate(ctx context.Context, sender gate.Sender, redactor *redact.Redactor
 
 // Validate is as the function Validate, and stores the prover's setting in the proof.
 func (p Prover) Validate(ctx context.Context, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
-	verdict, err := Replay(ctx, p.Sender, candidate.Proof)
+	verdict, err := p.try(ctx, candidate.Proof)
 	if refused, ok := errors.AsType[*gate.RefusedError](err); ok {
 		verdict = Verdict{Result: Inconclusive, Reason: "The proof was " + refused.Error() + "."}
 	} else if err != nil {
@@ -46,6 +49,10 @@ func isRefusal(err error) bool {
 // finding describes the flaw of a Vulnerable verdict.
 func (p Prover) finding(ctx context.Context, id check.Identity, places []string, verdict Verdict) (*outcome.Finding, error) {
 	r, claim, template := recorder{p.Redactor}, verdict.claim, verdict.claim.Template
+	onService := template.Method == ports.Method
+	if onService {
+		p.Setting, p.Credentials = check.Setting{}, false
+	}
 	claim.Setting = p.Setting
 	claim.Setting.Public = p.Credentials && p.isPublic(ctx, verdict.kind, claim)
 	finding := &outcome.Finding{
@@ -61,6 +68,9 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 			Params: storable(claim, p.Redactor).Encode(),
 		},
 	}
+	if onService {
+		finding.URL = finding.Evidence.Request.URL
+	}
 	if verdict.trial.Control == nil {
 		finding.Confidence = outcome.Observed
 	}
@@ -71,6 +81,9 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		return nil, err
 	}
 	finding.Description += " " + r.text(verdict.trial.Detail, maxLine)
+	if template.As != "" && template.As != spec.Anonymous {
+		finding.Description += fmt.Sprintf(" It was found as the identity %q.", r.name(template.As))
+	}
 	if template.Token != nil {
 		finding.Description += " To repeat it, take a fresh anti-forgery token from the form at " + r.text(template.Token.Page, maxURL) + "."
 	}

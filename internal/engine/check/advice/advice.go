@@ -112,6 +112,12 @@ func inputPhrase(input outcome.Input) string {
 		noun = "query parameter"
 	case "path":
 		return "path segment " + input.Name
+	case "port":
+		return "port " + input.Name
+	case "xml":
+		noun = "XML value"
+	case "graphql":
+		noun = "GraphQL variable"
 	case "form", "multipart":
 		noun = "form field"
 	case "json":

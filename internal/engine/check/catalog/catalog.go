@@ -7,6 +7,7 @@ import (
 	"assay/internal/engine/check/exposure"
 	"assay/internal/engine/check/headers"
 	"assay/internal/engine/check/redirect"
+	"assay/internal/engine/check/service"
 	"assay/internal/engine/check/sqli"
 	"assay/internal/engine/check/traversal"
 	"assay/internal/engine/check/xss"
@@ -18,9 +19,13 @@ func All() []check.Check {
 		sqli.Injection(),
 		traversal.Check(),
 		exposure.Check(),
+		service.Unprotected(),
 		cors.Check(),
 		xss.Reflected(),
 		redirect.Check(),
+		service.Cleartext(),
+		service.TLSProtocol(),
+		service.TLSCertificate(),
 		headers.Clickjacking(),
 		headers.CSP(),
 		headers.CookieFlags(),

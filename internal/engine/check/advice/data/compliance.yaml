@@ -22,3 +22,10 @@ misconfiguration:
   iso27001: [A.8.9]
   hipaa: ["164.308(a)(1)(ii)(B)"]
   gdpr: ["Art. 25(1)", "Art. 32(1)(b)"]
+encryption:
+  pci_dss: ["2.2.7", "4.2.1"]
+  cis: ["3.10"]
+  soc2: [CC6.7]
+  iso27001: [A.8.24]
+  hipaa: ["164.312(e)(1)"]
+  gdpr: ["Art. 32(1)(a)"]
