@@ -13,6 +13,7 @@ import (
 	"assay/internal/api/wire"
 	"assay/internal/client"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/ports"
 	"assay/internal/scan"
 )
 
@@ -47,13 +48,16 @@ func scansCommand(env Env) *cobra.Command {
 		listing[outcome.Endpoint]{
 			use: "endpoints SCAN", short: "List the endpoints that a scan found",
 			locate: func(args []string, _ url.Values) string { return scanPath(args[0], "endpoints") },
-			header: "METHOD PATH INPUTS NOT-TESTED",
+			header: "METHOD PATH INPUTS NOT-TESTED SEEN-BY",
 			row: func(e outcome.Endpoint) []string {
 				inputs := make([]string, len(e.Inputs))
 				for i, input := range e.Inputs {
 					inputs[i] = input.In + ":" + input.Name
 				}
-				return []string{e.Method, e.Path, strings.Join(inputs, " "), e.NotTested}
+				if e.Method == ports.Method {
+					e.Path = e.URL + " " + e.Path
+				}
+				return []string{e.Method, e.Path, strings.Join(inputs, " "), e.NotTested, strings.Join(e.SeenBy, " ")}
 			},
 		}.command(env))
 }
@@ -139,6 +143,14 @@ func printCoverage(out printer, coverage wire.Coverage) {
 		}
 		out.table(rows)
 	}
+	section("Users", len(coverage.Identities), func(i int) []string {
+		user := coverage.Identities[i]
+		return []string{user.Name, user.Role, "login " + string(user.Login), plural(user.Logins, "login")}
+	})
+	section("API descriptions", len(coverage.APIDescriptions), func(i int) []string {
+		description := coverage.APIDescriptions[i]
+		return []string{description.Format, plural(description.Operations, "operation"), description.URL}
+	})
 	section("Writes, whose values carry the marker "+coverage.Marker, len(coverage.Writes), func(i int) []string {
 		write := coverage.Writes[i]
 		return []string{write.Method, write.URL, plural(write.Count, "time")}

@@ -68,7 +68,7 @@ func (s *Scan) readDescription(ctx context.Context) (*described, error) {
 		return nil, nil
 	}
 	if given.URL == "" {
-		description, err := apidesc.Description{}, errors.New("PENDING")
+		description, err := apidesc.Read(spec.Unquoted(given.Content), s.marker)
 		return &described{Description: description}, err
 	}
 	address, err := url.Parse(s.cfg.Target)

@@ -40,7 +40,7 @@ func (e *RejectedError) Error() string { return e.Reason }
 type Keeper struct {
 	watch *Watch
 	gate  *gate.Gate
-	// guest takes the requests to login forms, which could replace the user's session.
+	// guest takes the requests to the login form, which could replace the user's session.
 	guest *gate.Gate
 	enter Enter
 	start string
@@ -72,7 +72,7 @@ func (k *Keeper) Send(ctx context.Context, req gate.Request) (*gate.Response, er
 	switch {
 	case k.enter == nil || req.Anonymous:
 		return k.watch.Send(ctx, req)
-	case gate.SignsIn(req):
+	case loginAddress.MatchString(pathOf(req.Plain().URL)) && gate.SignsIn(req):
 		return k.guest.Send(ctx, req)
 	}
 	if err := k.Ready(ctx); err != nil {

@@ -118,9 +118,13 @@ func (s *Session) Cookies() []Cookie {
 var publicMember = regexp.MustCompile(`(?i)^(?:user_?(?:name|id)?|e?-?mail(?:_?address)?|login|name|identifier|account|tenant|realm|domain|` +
 	`org(?:ani[sz]ation)?|client_?id|grant_?type|type|strategy|scope|role|lang(?:uage)?|locale|remember(?:_?me)?|query|operationName)$`)
 
+// everydayWord matches the passwords of test accounts that also stand in paths and
+// field names. Masking one there would give it away, and spoil the proofs.
+var everydayWord = regexp.MustCompile(`^(?:password|pass|secret|admin|administrator|root|user|guest|test|demo|login)$`)
+
 func loginSecrets(auth spec.Authentication) []string {
-	secrets := []string{auth.Password, auth.TOTPSecret, auth.ClientSecret, auth.RefreshToken}
-	return append(secrets, secretMembers("", spec.Unquoted(auth.Body))...)
+	secrets := append(secretMembers("", spec.Unquoted(auth.Body)), auth.Password, auth.TOTPSecret, auth.ClientSecret, auth.RefreshToken)
+	return slices.DeleteFunc(secrets, everydayWord.MatchString)
 }
 
 func secretMembers(name string, value json.RawMessage) []string {
