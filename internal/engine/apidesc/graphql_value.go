@@ -1,0 +1,83 @@
+package apidesc
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// customScalar guesses a scalar's type and format from a word in its name.
+type customScalar struct{ word, typeName, format string }
+
+// The first match holds.
+var customScalars = []customScalar{
+	{"datetime", "string", "datetime"}, {"timestamp", "string", "datetime"}, {"date", "string", "date"}, {"time", "string", "datetime"},
+	{"uuid", "string", "uuid"}, {"email", "string", "email"}, {"url", "string", "uri"}, {"uri", "string", "uri"},
+	{"json", "object", ""}, {"int", "integer", ""}, {"long", "integer", ""}, {"decimal", "number", ""}, {"float", "number", ""},
+}
+
+// graphValue makes up a value for an argument or an input field. within lists the input types around it.
+func (im *importer) graphValue(g graphSchema, name string, t *ast.Type, byDefault *ast.Value, within []string) (*node, error) {
+	d := g.types[t.NamedType]
+	switch {
+	case !im.spend(1) || len(within) > maxSampleDepth:
+		return nil, errTooLarge
+	case !g.defines(t) || !graphName.MatchString(name):
+		return nil, fmt.Errorf("the type of %q is not defined: give the whole schema in one file", printable(name))
+	case t.Elem != nil:
+		item, err := im.graphValue(g, name, t.Elem, nil, within)
+		if errors.Is(err, errRecursive) && t.NonNull {
+			return &node{kind: list}, nil
+		}
+		return &node{kind: list, items: []*node{item}}, err
+	case d != nil && d.Kind == ast.InputObject:
+		return im.graphInput(g, d, within)
+	}
+	at := slot{name: name, schemas: []*node{scalarSchema(t.NamedType, d)}}
+	if byDefault != nil && byDefault.Raw != "" && byDefault.Kind != ast.NullValue {
+		at.given = textNode(byDefault.Raw)
+	} else if t.NamedType == "ID" {
+		return textNode("1"), nil
+	}
+	return im.sample(at)
+}
+
+func (im *importer) graphInput(g graphSchema, d *ast.Definition, within []string) (*node, error) {
+	if slices.Contains(within, d.Name) {
+		return nil, errRecursive
+	}
+	value := &node{kind: object}
+	for _, f := range d.Fields {
+		if !im.spend(1) {
+			return nil, errTooLarge
+		}
+		if !f.Type.NonNull && (len(within) >= 2 || im.steps < maxOperationSteps/2) {
+			continue
+		}
+		made, err := im.graphValue(g, f.Name, f.Type, f.DefaultValue, append(within, d.Name))
+		if err != nil && f.Type.NonNull {
+			return nil, err
+		} else if err == nil {
+			if value.members = append(value.members, member{f.Name, made}); d.Directives.ForName("oneOf") != nil {
+				break
+			}
+		}
+	}
+	return value, nil
+}
+
+// scalarSchema describes a scalar or an enum as a JSON schema.
+func scalarSchema(name string, d *ast.Definition) *node {
+	described := &node{kind: object, members: []member{{"type", textNode("string")}}}
+	if d != nil && len(d.EnumValues) > 0 {
+		described.members = append(described.members, member{"enum", &node{kind: list, items: []*node{textNode(d.EnumValues[0].Name)}}})
+	} else if builtIn[name] != "" {
+		described.members[0].value.text = builtIn[name]
+	} else if i := slices.IndexFunc(customScalars, func(c customScalar) bool { return strings.Contains(strings.ToLower(name), c.word) }); i >= 0 {
+		described.members = []member{{"type", textNode(customScalars[i].typeName)}, {"format", textNode(customScalars[i].format)}}
+	}
+	return described
+}

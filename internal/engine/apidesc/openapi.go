@@ -1,0 +1,129 @@
+package apidesc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	knownVersion = regexp.MustCompile(`^(?:2|3)(?:\.\d+)?`)
+	// pathItemFields are the members of a path that are no operations.
+	pathItemFields = []string{"summary", "description", "servers", "parameters", "$ref"}
+)
+
+func isOpenAPI(root *node) bool {
+	return root.get("openapi") != nil || root.get("swagger") != nil || root.get("paths") != nil
+}
+
+func (im *importer) isSwagger() bool { return im.Format == "OpenAPI 2.0" }
+
+func (im *importer) readOpenAPI() error {
+	stated := cmp.Or(im.root.get("openapi"), im.root.get("swagger")).word()
+	version := knownVersion.FindString(stated)
+	if version == "" {
+		return fmt.Errorf(`has version %q: give OpenAPI 2.0, 3.0 or 3.1, with a line such as "openapi: 3.0.3"`, printable(stated))
+	}
+	if im.Format = "OpenAPI " + printable(version); len(version) == 1 {
+		im.Format += ".0"
+	}
+	paths := im.root.get("paths")
+	if paths != nil && !paths.is(object) && !paths.is(null) {
+		return errors.New("has paths that are not a mapping: write each path as a key")
+	}
+	for _, path := range paths.entries() {
+		if !isExtension(path.name) {
+			im.readPath(path.name, path.value)
+		}
+	}
+	if len(im.root.get("webhooks").entries()) > 0 {
+		im.skip("webhooks", "these are requests that the API sends, so there is nothing to scan")
+	}
+	return nil
+}
+
+func isExtension(name string) bool { return strings.HasPrefix(strings.ToLower(name), "x-") }
+
+func (im *importer) readPath(path string, item *node) {
+	im.beginOperation()
+	item, err := im.follow(item)
+	if err == nil && !item.is(object) {
+		err = errors.New("it has no operations: list them under it by method")
+	}
+	if err != nil {
+		im.skip(path, err.Error())
+		return
+	}
+	for _, m := range item.members[:min(len(item.members), maxParts)] {
+		if !isExtension(m.name) && !slices.Contains(pathItemFields, strings.ToLower(m.name)) {
+			im.add(strings.ToUpper(printable(m.name))+" "+printable(path), func() (Operation, error) { return im.readOperation(m.name, path, item, m.value) })
+		}
+	}
+}
+
+func (im *importer) readOperation(method, path string, item, operation *node) (Operation, error) {
+	origin, base := im.server(item, operation)
+	path, fixedQuery := withoutQuery(path)
+	op, err := newOperation(method, origin, strings.TrimRight(base, "/")+"/"+strings.TrimLeft(path, "/"))
+	if err != nil {
+		return op, err
+	}
+	if operation, err = im.follow(operation); err != nil {
+		return op, err
+	} else if !operation.is(object) {
+		return op, errors.New("it is not a mapping: give it at least its responses")
+	}
+	op.Label = printable(operation.get("operationId").String()) + " " + printable(operation.get("summary").String())
+	parameters, err := im.parametersOf(item, operation)
+	if err != nil {
+		return op, err
+	}
+	if err := im.setParameters(&op, parameters); err != nil {
+		return op, err
+	}
+	if !strings.Contains(fixedQuery, "{") {
+		op.Query = strings.Trim(im.recordedQuery(splitPairs(fixedQuery))+"&"+op.Query, "&")
+	}
+	if op.Method == http.MethodGet || op.Method == http.MethodHead {
+		return op, nil
+	}
+	im.writes = true
+	if im.isSwagger() {
+		return op, im.setSwaggerBody(&op, operation, parameters)
+	}
+	return op, im.setRequestBody(&op, operation.get("requestBody"))
+}
+
+// server gives the origin and the path prefix of an operation's first server.
+func (im *importer) server(item, operation *node) (origin, base string) {
+	if im.isSwagger() {
+		if host := im.root.get("host").String(); host != "" {
+			if !hasScheme.MatchString(host) {
+				host = cmp.Or(im.root.get("schemes").first().word(), "https") + "://" + host
+			}
+			origin, _ = splitBase(host)
+		}
+		return origin, im.root.get("basePath").String()
+	}
+	server := cmp.Or(operation.get("servers").first(), item.get("servers").first(), im.root.get("servers").first())
+	address := cmp.Or(server.get("url").String(), server.String())
+	address = pathVariable.ReplaceAllStringFunc(address[:min(len(address), maxPattern)], func(braced string) string {
+		variable := server.get("variables").get(strings.Trim(braced, "{}"))
+		value := cmp.Or(variable.get("default").String(), variable.get("enum").first().String(), braced)
+		return value[:min(len(value), maxShown)]
+	})
+	// A variable without a default, in place of the origin, stands for the target.
+	if start := strings.TrimLeft(address, "{"); start != address {
+		_, address, _ = strings.Cut(start, "/")
+		if host, isAuthority := strings.CutPrefix(address, "/"); isAuthority {
+			_, address, _ = strings.Cut(host, "/")
+		}
+	}
+	origin, base = splitBase(address)
+	base, _ = withoutQuery(base)
+	return origin, strings.TrimPrefix(base, ".")
+}

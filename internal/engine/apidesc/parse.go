@@ -1,0 +1,159 @@
+package apidesc
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	maxNesting = 200
+	// maxMerged bounds the members that YAML merge keys copy.
+	maxMerged = 1 << 20
+)
+
+var errTooDeep = fmt.Errorf("is nested more than %d levels deep: flatten it with references", maxNesting)
+
+func parseJSON(source string) (*node, error) {
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal([]byte(source), new(json.RawMessage)); errors.As(err, &syntax) {
+		line := 1 + strings.Count(source[:min(int(syntax.Offset), len(source))], "\n")
+		return nil, fmt.Errorf("is not valid JSON at line %d (%s): correct it, or export it again", line, printable(syntax.Error()))
+	}
+	decoder := json.NewDecoder(strings.NewReader(source))
+	decoder.UseNumber()
+	return decodeJSON(decoder, 0)
+}
+
+// decodeJSON reads one value of a text known to be valid, keeping the order of members.
+func decodeJSON(decoder *json.Decoder, depth int) (*node, error) {
+	token, err := decoder.Token()
+	if err != nil || depth > maxNesting {
+		return nil, errTooDeep
+	}
+	switch t := token.(type) {
+	case nil:
+		return &node{}, nil
+	case string:
+		return textNode(t), nil
+	case json.Number, bool:
+		return literalNode(fmt.Sprint(t)), nil
+	}
+	n := &node{kind: list}
+	if token == json.Delim('{') {
+		n.kind = object
+	}
+	for decoder.More() {
+		value, err := decodeJSON(decoder, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		n.items = append(n.items, value)
+	}
+	if n.kind == object {
+		for i := 0; i+1 < len(n.items); i += 2 {
+			n.members = append(n.members, member{n.items[i].text, n.items[i+1]})
+		}
+		n.items = nil
+	}
+	_, err = decoder.Token()
+	return n, err
+}
+
+func parseYAML(source string) (*node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
+		return nil, fmt.Errorf("is not valid YAML (%s): correct it, or export it as JSON", printable(strings.TrimPrefix(err.Error(), "yaml: ")))
+	}
+	if len(document.Content) == 0 {
+		return nil, nil
+	}
+	c := yamlConverter{anchored: map[*yaml.Node]*node{}}
+	root := c.convert(document.Content[0], 0)
+	return root, c.err
+}
+
+// yamlConverter shares what aliases name, where decoding would copy it.
+type yamlConverter struct {
+	anchored map[*yaml.Node]*node
+	merged   int
+	err      error
+}
+
+func (c *yamlConverter) convert(y *yaml.Node, depth int) *node {
+	if depth > maxNesting {
+		c.err = errTooDeep
+		return &node{}
+	}
+	if y.Kind == yaml.AliasNode {
+		if shared := c.anchored[y.Alias]; shared != nil {
+			return shared
+		}
+		return &node{} // The alias is inside its own anchor.
+	}
+	n := &node{}
+	switch y.Kind {
+	case yaml.SequenceNode:
+		n.kind = list
+		for _, item := range y.Content {
+			n.items = append(n.items, c.convert(item, depth+1))
+		}
+	case yaml.MappingNode:
+		n = c.mapping(y, depth)
+	default:
+		n = scalarOf(y)
+	}
+	if y.Anchor != "" {
+		c.anchored[y] = n
+	}
+	return n
+}
+
+func (c *yamlConverter) mapping(y *yaml.Node, depth int) *node {
+	n, present := &node{kind: object}, map[string]bool{}
+	var sources []*node
+	for i := 0; i+1 < len(y.Content); i += 2 {
+		name, value := c.convert(y.Content[i], depth+1).text, c.convert(y.Content[i+1], depth+1)
+		if y.Content[i].Tag == "!!merge" {
+			sources = append(append(sources, value), value.items[:min(len(value.items), maxNesting)]...)
+		} else {
+			n.members, present[name] = append(n.members, member{name, value}), true
+		}
+	}
+	for _, source := range sources {
+		if c.merged += 1 + len(source.members); c.merged > maxMerged {
+			c.err = errors.New("expands too far through its merge keys (<<): use $ref instead")
+			break
+		}
+		for _, m := range source.members {
+			if !present[m.name] {
+				n.members, present[m.name] = append(n.members, m), true
+			}
+		}
+	}
+	return n
+}
+
+func scalarOf(y *yaml.Node) *node {
+	switch y.ShortTag() {
+	case "!!null":
+		return &node{}
+	case "!!bool":
+		return literalNode(strconv.FormatBool(strings.EqualFold(y.Value, "true")))
+	case "!!int", "!!float":
+		// A number that JSON cannot spell, such as 01234, is more likely a code.
+		if isJSONLiteral(y.Value) {
+			return literalNode(y.Value)
+		}
+	}
+	return textNode(y.Value)
+}
+
+// isJSONLiteral reports whether s is a number or a boolean in JSON.
+func isJSONLiteral(s string) bool {
+	return s != "" && strings.ContainsRune("-0123456789tf", rune(s[0])) && json.Valid([]byte(s))
+}

@@ -1,0 +1,178 @@
+package apidesc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"assay/internal/platform/textfile"
+)
+
+const (
+	maxDocument   = 64 << 20
+	maxOperations = 5000
+	maxSkipped    = 200
+	maxShown      = 160
+	// maxRequest bounds one operation, and maxRequests all of them, in bytes.
+	maxRequest  = 256 << 10
+	maxRequests = 32 << 20
+)
+
+var (
+	// Each sign is a pattern of its own, so that it is searched for by its literal start.
+	jsonSigns = []*regexp.Regexp{
+		regexp.MustCompile(`"openapi"\s*:\s*"?\d`), regexp.MustCompile(`"swagger"\s*:\s*"?\d`),
+		regexp.MustCompile(`"__schema"\s*:\s*\{`), regexp.MustCompile(`postman\.com\\?/(?:json\\?/)?collection`),
+		regexp.MustCompile(`"_postman_id"\s*:`), regexp.MustCompile(`"starteddatetime"\s*:`),
+	}
+	yamlSign = regexp.MustCompile(`(?m)^["']?(?:openapi|swagger)["']?\s*:\s*["']?\d`)
+	sdlSign  = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?(?:type\s+(?:query|mutation)|schema)\s*(?:(?:@|implements\s)[^{]{0,200})?\{`)
+	sdlType  = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?type\s+\w+[^{\n]*\{`)
+)
+
+var errUnknownFormat = errors.New("is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file or a Postman collection")
+
+// Resembles reports, without parsing it, whether content is worth giving to Read.
+func Resembles(content []byte) bool {
+	if decoded, err := textfile.Decode(content); err == nil {
+		content = []byte(decoded)
+	}
+	content = bytes.TrimSpace(content)
+	if bytes.HasPrefix(content, []byte("<")) {
+		return false
+	}
+	content = bytes.ToLower(content)
+	if bytes.HasPrefix(content, []byte("{")) {
+		return slices.ContainsFunc(jsonSigns, func(sign *regexp.Regexp) bool { return sign.Match(content) })
+	}
+	mentions := func(word string) bool { return bytes.Contains(content, []byte(word)) }
+	return (mentions("openapi") || mentions("swagger")) && yamlSign.Match(content) ||
+		(mentions("query") || mentions("mutation")) && sdlSign.Match(content)
+}
+
+// Read recognises a description's format and builds a request for each operation.
+// Text that it makes up carries marker. An operation that cannot be read is named
+// in Skipped; an error means that nothing could be, and is safe to show.
+func Read(content []byte, marker string) (Description, error) {
+	im := &importer{sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps}}
+	if err := im.read(content); err != nil {
+		return Description{}, fmt.Errorf("the API description %w", err)
+	}
+	if im.unnamed > 0 {
+		im.Skipped = append(im.Skipped, fmt.Sprintf("%d more parts could not be read", im.unnamed))
+	}
+	if im.surplus > 0 {
+		im.Skipped = append(im.Skipped, fmt.Sprintf("%d operations are beyond the limit of %d operations or %d MiB of requests: split the description",
+			im.surplus, maxOperations, maxRequests>>20))
+	}
+	return im.Description, nil
+}
+
+// importer gathers a Description.
+type importer struct {
+	Description
+	sampler
+	size int
+	// unnamed and surplus count what Skipped and Operations have no room for.
+	unnamed, surplus int
+}
+
+func (im *importer) read(content []byte) error {
+	if len(content) > maxDocument {
+		return fmt.Errorf("is larger than %d MiB: split it, or export it without the content of replies", maxDocument>>20)
+	}
+	source, err := textfile.Decode(content)
+	if err != nil {
+		return err
+	}
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
+	switch start, lower := strings.TrimSpace(source), strings.ToLower(source); {
+	case start == "":
+		return errors.New("is empty: check its path or address")
+	case start[0] == '<':
+		return errors.New("is HTML or XML: give the JSON or YAML file, not a page that shows it or a login page")
+	case start[0] == '{' || start[0] == '[':
+		im.root, err = parseJSON(source)
+	case !yamlSign.MatchString(lower) && (sdlSign.MatchString(lower) || sdlType.MatchString(lower)):
+		return im.readSDL(source)
+	default:
+		// Only OpenAPI comes as YAML, and only its reader is safe from what aliases multiply.
+		if im.root, err = parseYAML(source); err == nil && !isOpenAPI(im.root) {
+			return errUnknownFormat
+		} else if err == nil {
+			return im.readOpenAPI()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return im.readTree(im.root)
+}
+
+func (im *importer) readTree(root *node) error {
+	switch {
+	case isOpenAPI(root):
+		return im.readOpenAPI()
+	case root.get("__schema") != nil:
+		return im.readIntrospection(root.get("__schema"))
+	case root.get("data").get("__schema").is(object):
+		return im.readIntrospection(root.get("data").get("__schema"))
+	case root.get("log").get("entries").is(list):
+		im.readHAR(root.get("log").get("entries"))
+	case root.get("item").is(list):
+		im.readPostman(root)
+	case root.get("collection").get("item").is(list):
+		im.readPostman(root.get("collection"))
+	case root.get("requests").is(list):
+		return errors.New("is a Postman collection of version 1: export it as version 2.1")
+	case root.get("errors").is(list):
+		return errors.New("is a GraphQL error, so introspection may be turned off: give the schema as a file")
+	default:
+		return errUnknownFormat
+	}
+	return nil
+}
+
+// add keeps the operation that build gives, or names it with the reason why not.
+func (im *importer) add(name string, build func() (Operation, error)) {
+	if len(im.Operations) >= maxOperations || im.size > maxRequests {
+		im.surplus++
+		return
+	}
+	im.beginOperation()
+	op, err := build()
+	size := len(op.Path) + len(op.Query) + len(op.Body)
+	for _, values := range op.Header {
+		size += len(values[0])
+	}
+	if err == nil && (size > maxRequest || im.exhausted()) {
+		err = errTooLarge
+	}
+	if err != nil {
+		im.skip(name, err.Error())
+		return
+	}
+	for _, omission := range im.omissions {
+		im.skip(name, omission)
+	}
+	op.Label = printable(op.Label)
+	im.Operations, im.size = append(im.Operations, op), im.size+size
+}
+
+func (im *importer) skip(name, cause string) {
+	if len(im.Skipped) < maxSkipped {
+		im.Skipped = append(im.Skipped, printable(name)+": "+cause)
+	} else {
+		im.unnamed++
+	}
+}
+
+// printable makes a document's own words fit for one line of a message.
+func printable(words string) string {
+	words = strings.ToValidUTF8(words[:min(len(words), maxShown)], "")
+	return strings.Join(strings.FieldsFunc(words, func(r rune) bool { return !unicode.IsGraphic(r) || r == ' ' }), " ")
+}

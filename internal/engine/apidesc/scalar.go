@@ -1,0 +1,167 @@
+package apidesc
+
+import (
+	"cmp"
+	"encoding/base64"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	numberName = regexp.MustCompile(`(?i:(?:^|[^a-z])(?:id|uid|num|number|qty|quantity|count|amount|page|limit|offset|size)s?$)|[a-z]I[dD]s?$`)
+	emailName  = regexp.MustCompile(`(?i)e-?mail`)
+	urlName    = regexp.MustCompile(`(?i)ur[il]s?$|website|homepage`)
+	// proseName matches fields whose example is somebody's text, and no reference or code.
+	proseName = regexp.MustCompile(`(?i)^(?:first|last|full|display|nick)?[_-]?name$|(?:title|description|comment|text|message|notes?|content|summary|subject|bio|body)$`)
+	emailText = regexp.MustCompile(`^[^@\s/]+@[\w.-]+\.[A-Za-z]{2,}$`)
+
+	// Addresses come from the ranges reserved for documentation.
+	formatted = map[string]string{
+		"date": "2020-01-15", "datetime": "2020-01-15T12:00:00Z", "time": "12:00:00Z", "duration": "P1D",
+		"uuid": "3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b", "guid": "3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b",
+		"ipv4": "192.0.2.1", "ip": "192.0.2.1", "ipv6": "2001:db8::1", "phone": "+12025550100",
+		"int32": "1", "int64": "1", "uint64": "1", "decimal": "1", "number": "1", "jsonpointer": "/a",
+	}
+)
+
+func (s *sampler) sampleScalar(at slot, flat schema) *node {
+	typeName := flat.typeName()
+	switch {
+	case typeName == "file" || flat.get("format").word() == "binary" || flat.get("contentMediaType") != nil && flat.get("contentEncoding") == nil:
+		return &node{kind: text, text: s.marker, isFile: true}
+	case len(at.given.String()) > maxRequest:
+		return textNode(s.sampleText(at.name, flat))
+	case at.given != nil && !s.mustReplace(at, flat):
+		value := retyped(at.given, typeName)
+		if value.is(text) && flat.get("enum") == nil {
+			value.text = s.scrub(value.text)
+		}
+		return value
+	case typeName == "integer" || typeName == "number" || typeName == "" && at.given.is(literal):
+		return literalNode(sampleNumber(flat))
+	case typeName == "boolean":
+		// A flag more often turns on something drastic than off.
+		return literalNode("false")
+	case typeName == "null":
+		return &node{}
+	case s.writes && emailText.MatchString(at.given.String()):
+		return textNode(s.sampleText("email", flat))
+	}
+	return textNode(s.sampleText(at.name, flat))
+}
+
+// mustReplace reports whether an example is a credential, or would be stored
+// without the marker, or is a mailbox that the target might write to.
+func (s *sampler) mustReplace(at slot, flat schema) bool {
+	given := at.given.text
+	switch {
+	case flat.get("enum") != nil || flat.get("const") != nil || at.given.is(null) || given == "true" || given == "false":
+		return false
+	case s.isSecret(at.name, given) || flat.get("format").word() == "password":
+		return true
+	}
+	return s.writes && at.given.is(text) && (emailText.MatchString(given) ||
+		proseName.MatchString(at.name) && flat.get("pattern") == nil && flat.get("format") == nil)
+}
+
+// retyped copies an example, mending one that was written with or without quotes by mistake.
+func retyped(given *node, typeName string) *node {
+	switch {
+	case typeName == "string" && given.is(literal):
+		return textNode(given.text)
+	case typeName != "string" && typeName != "" && isJSONLiteral(given.word()):
+		return literalNode(given.word())
+	}
+	return &node{kind: given.kind, text: given.text}
+}
+
+// sampleText gives the most telling text that the schema allows.
+func (s *sampler) sampleText(name string, flat schema) string {
+	format := strings.NewReplacer("-", "", "_", "").Replace(flat.get("format").word())
+	if fixed := formatted[format]; fixed != "" && flat.get("pattern") == nil {
+		return fixed
+	}
+	least, most := flat.count("minLength", 0), flat.count("maxLength", maxRequest)
+	made := cmp.Or(formatted[format], s.freeText(name, format))
+	if padding := strings.Repeat("1", max(least-len(made), 0)); strings.Contains(made, s.marker) {
+		made = strings.Replace(made, s.marker, s.marker+padding, 1)
+	} else {
+		made += padding
+	}
+	if len(made) > most {
+		made = s.marker[:min(len(s.marker), most)]
+		made += strings.Repeat("1", max(least-len(made), 0))
+	}
+	if pattern := flat.get("pattern").String(); pattern != "" && s.spend(len(pattern)) {
+		return s.matching(pattern, made, least, most)
+	}
+	return made
+}
+
+func (s *sampler) freeText(name, format string) string {
+	switch {
+	case format == "byte" || format == "base64":
+		return base64.StdEncoding.EncodeToString([]byte(s.marker))
+	case strings.HasSuffix(format, "hostname"):
+		return s.marker + ".invalid"
+	case strings.Contains(format, "email") || emailName.MatchString(name):
+		return s.marker + "@assay.invalid"
+	case strings.HasPrefix(format, "ur") || strings.HasPrefix(format, "iri") || urlName.MatchString(name):
+		return "https://" + s.marker + ".invalid/"
+	case numberName.MatchString(name):
+		return "1"
+	}
+	return s.marker
+}
+
+// sampleNumber gives 1, or an allowed number near it.
+func sampleNumber(flat schema) string {
+	low, lowOpen := bound(flat, "minimum", "exclusiveMinimum", math.Inf(-1))
+	high, highOpen := bound(flat, "maximum", "exclusiveMaximum", math.Inf(1))
+	step, stepped := flat.get("multipleOf").number()
+	if stepped = stepped && step > 1e-9; !stepped {
+		step = 1
+	}
+	fits := func(f float64) bool { return (f > low || f == low && !lowOpen) && (f < high || f == high && !highOpen) }
+	near := math.Ceil(min(max(1, low), high) / step)
+	value := near * step
+	for _, candidate := range []float64{value, (near + 1) * step, (near - 1) * step, (low + high) / 2} {
+		if fits(candidate) {
+			value = candidate
+			break
+		}
+	}
+	// Twelve digits hide the error of a product such as 3 × 0.1.
+	if value != math.Trunc(value) {
+		return strconv.FormatFloat(value, 'g', 12, 64)
+	}
+	return strconv.FormatFloat(min(max(value, -1e300), 1e300), 'f', -1, 64)
+}
+
+// bound reads both forms: exclusive as a flag (3.0) and as a number (3.1).
+func bound(flat schema, inclusive, exclusive string, otherwise float64) (limit float64, open bool) {
+	if limit, ok := flat.get(exclusive).number(); ok {
+		return limit, true
+	}
+	if limit, ok := flat.get(inclusive).number(); ok {
+		return limit, flat.get(exclusive).isTrue()
+	}
+	return otherwise, false
+}
+
+// another gives a value that differs from an array's first, or nil.
+func (s *sampler) another(item slot, first *node, i int) *node {
+	flat, _ := s.flatten(item.schemas...) // The first item was built from the same schemas.
+	if choices := flat.get("enum").elements(); len(choices) > 0 {
+		return choices[i%len(choices)]
+	}
+	if f, ok := first.number(); ok && first.is(literal) {
+		return literalNode(strconv.FormatFloat(f+float64(i), 'f', -1, 64))
+	}
+	if first.text == s.marker {
+		return textNode(s.marker + strconv.Itoa(i))
+	}
+	return nil
+}
