@@ -29,6 +29,10 @@ func positionOf(location Location) position {
 		return multipartPosition{}
 	case JSON:
 		return jsonPosition{}
+	case XML:
+		return xmlPosition{}
+	case GraphQL:
+		return graphQLPosition{}
 	case Header:
 		return headerPosition{}
 	case Cookie:

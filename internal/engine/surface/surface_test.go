@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -18,6 +19,10 @@ var (
 	jsonPost      = post("application/json", `{"user": {"a/b": "x", "age": 7}, "tags": ["t", null]}`)
 	multipartPost = post("multipart/form-data; boundary=B", "--B\r\nContent-Disposition: form-data; name=\"note\"\r\n\r\nhi\r\n"+
 		"--B\r\nContent-Disposition: form-data; name=\"f\"; filename=\"f.txt\"\r\n\r\ndata\r\n--B--\r\n")
+	xmlPost = post("application/soap+xml", `<?xml version="1.0" encoding="ISO-8859-1"?>
+		<s:o xmlns:s="urn:s" id = '7'><!-- c --><l>a &amp; b</l><l n="x"/><t><![CDATA[<b>]]></t></s:o>`)
+	graphQLPost = post("application/json", `{"operationName": "A", "query": "query A($id: Int) { a }", "variables": {"id": 7, "by": {"name": "x"}}, "extensions": {"v": 1}}`)
+	graphQLGet  = Template{Method: http.MethodGet, URL: "http://shop.invalid/a/7?x=1&y=%7e&query=%7Ba%7D&variables=%7B%22id%22:7%7D"}
 )
 
 func TestParameters(t *testing.T) {
@@ -30,6 +35,14 @@ func TestParameters(t *testing.T) {
 		{jsonPost, []Input{{JSON, "/user/a~1b"}, {JSON, "/user/age"}, {JSON, "/tags/0"}, {JSON, "/tags/1"}}},
 		{multipartPost, []Input{{Multipart, "note"}}},
 		{post("application/json", `{"a": `), nil},
+		{xmlPost, []Input{{XML, "/s:o/@id"}, {XML, "/s:o/l"}, {XML, "/s:o/l[2]/@n"}, {XML, "/s:o/l[2]"}, {XML, "/s:o/t"}}},
+		{post("text/xml", "<a><b>1</b></c>"), nil},
+		{post("text/xml", "<a><b>1</b>"), nil},
+		{graphQLPost, []Input{{GraphQL, "id"}, {GraphQL, "by/name"}}},
+		{graphQLGet, []Input{{GraphQL, "id"}}},
+		{post("application/json", `[{"query": "{ a }", "variables": null}, {"query": "{ b }", "variables": {"n": 1}}]`), []Input{{GraphQL, "1/n"}}},
+		{post("application/json", `{"extensions": {"persistedQuery": {"version": 1}}, "variables": {"n": 1}}`), []Input{{GraphQL, "n"}}},
+		{post("application/json", `{"query": "query tea", "variables": {"n": 1}}`), []Input{{JSON, "/query"}, {JSON, "/variables/n"}}},
 	} {
 		if got := c.template.Parameters(); !slices.Equal(got, slices.Concat(query, c.want)) {
 			t.Errorf("%s: %v", c.template.Body, got)
@@ -39,9 +52,12 @@ func TestParameters(t *testing.T) {
 
 func TestSettingOneInputChangesNoOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		template := rapid.SampledFrom([]Template{formPost, jsonPost, multipartPost}).Draw(t, "template")
+		template := rapid.SampledFrom([]Template{formPost, jsonPost, multipartPost, xmlPost, graphQLPost, graphQLGet}).Draw(t, "template")
 		inputs := append(template.Parameters(), Input{Path, "1"}, Input{Path, "2"})
 		in, value := rapid.SampledFrom(inputs).Draw(t, "input"), rapid.String().Draw(t, "value")
+		if in.In == XML {
+			value = rapid.StringMatching(`[\t\r\n -~é]*`).Draw(t, "text that XML can hold")
+		}
 		changed := template.Set(in, value)
 		for _, other := range inputs {
 			want := template.Value(other)
@@ -72,6 +88,24 @@ func TestWith(t *testing.T) {
 	probe := formPost.With(Input{Header, "Referer"}, "x")
 	if !probe.Probe || probe.Original.Header.Get("Referer") != "" || formPost.Header.Get("Referer") != "" {
 		t.Errorf("the probe is not marked, or changed its template: %+v", probe)
+	}
+}
+
+func TestXMLAndGraphQLKeepTheirOtherBytes(t *testing.T) {
+	for _, c := range []struct {
+		template        Template
+		in              Input
+		value, from, to string
+	}{
+		{xmlPost, Input{XML, "/s:o/@id"}, "'<", "'7'", "'&#39;&lt;'"},
+		{xmlPost, Input{XML, "/s:o/l[2]"}, "v", `<l n="x"/>`, `<l n="x">v</l>`},
+		{xmlPost, Input{XML, "/s:o/t"}, "]]>", "<![CDATA[<b>]]>", "]]&gt;"},
+		{graphQLPost, Input{GraphQL, "id"}, "8", `"id": 7`, `"id": 8`},
+		{graphQLPost, Input{GraphQL, "by/name"}, `"`, `"x"`, `"\""`},
+	} {
+		if got, want := c.template.Set(c.in, c.value).Body, strings.Replace(c.template.Body, c.from, c.to, 1); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

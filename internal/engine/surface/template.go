@@ -21,12 +21,17 @@ const (
 	Form      Location = "form"
 	Multipart Location = "multipart"
 	JSON      Location = "json"
+	XML       Location = "xml"
+	GraphQL   Location = "graphql"
 	Header    Location = "header"
 	Cookie    Location = "cookie"
 )
 
 // Input is one value in a request. A JSON input is named by its pointer, such
 // as /user/name, and a path input by its segment's position, counted from 1.
+// An XML input is named by its path, such as /order/line[2] or /order/@id. A
+// GraphQL input is a variable's name and a pointer into it, such as user/name,
+// after its request's index in a batch.
 type Input struct {
 	In   Location `json:"in"`
 	Name string   `json:"name"`
@@ -108,12 +113,14 @@ func (t Template) Set(in Input, value string) Template {
 }
 
 // Parameters lists the inputs that the query and the body hold, each once.
+// Of a GraphQL request those are the variables, and not the document.
 func (t Template) Parameters() []Input {
 	var inputs []Input
 	seen := map[Input]bool{}
-	for _, location := range []Location{Query, Form, Multipart, JSON} {
+	graphQL := graphQLLocation(t)
+	for _, location := range []Location{Query, Form, Multipart, JSON, XML, GraphQL} {
 		for _, f := range positionOf(location).fields(t) {
-			if in := (Input{location, f.name}); !seen[in] {
+			if in := (Input{location, f.name}); !seen[in] && !isEnvelope(in, graphQL) {
 				seen[in] = true
 				inputs = append(inputs, in)
 			}
