@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: assay demo test test-race bench lint clean build deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: assay demo test test-race bench lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
 
 assay: ## Build bin/assay
 	go build -trimpath -o bin/assay ./cmd/assay
@@ -47,6 +47,14 @@ build: ## Build every function into dist/functions/NAME/bootstrap
 # sam build calls these, one for each function's logical id.
 build-%Function:
 	$(BUILD_FUNCTION) -o "$(ARTIFACTS_DIR)/bootstrap" "./functions/$$(echo $* | tr '[:upper:]' '[:lower:]')"
+
+browser-image: ## Needs Docker, logged in to ECR. Pushes to REPOSITORY, and prints the value for BrowserImage.
+	$(if $(REPOSITORY),,$(error set REPOSITORY to an ECR repository's URI))
+	$(BUILD_FUNCTION) -o dist/functions/browser/bootstrap ./functions/browser
+	@set -e; image=$(REPOSITORY):$$(date -u +%Y%m%d%H%M%S); \
+		docker buildx build --platform linux/$(LAMBDA_ARCH) --provenance=false --pull --no-cache --push \
+			--file functions/browser/Dockerfile --tag "$$image" dist/functions/browser; \
+		echo "BrowserImage=$$image"
 
 deploy: ## Needs the SAM CLI. PARAMETERS='MaxScans=20' sets the template's parameters.
 	sam build --build-in-source

@@ -35,6 +35,16 @@ Parameters:
     MinValue: 512
     MaxValue: 10240
     Description: Megabytes for each scan phase's function
+  BrowserImage:
+    Type: String
+    Default: ""
+    Description: The browser function's image in ECR, as make browser-image prints it. Without one, scans run no scripts and say so.
+  BrowserMemory:
+    Type: Number
+    Default: 2048
+    MinValue: 1024
+    MaxValue: 10240
+    Description: Megabytes for the browser function
   ApiReservedConcurrency:
     Type: Number
     Default: 50
@@ -83,6 +93,7 @@ Conditions:
   HasReservedConcurrency: !Not [!Equals [!Ref ApiReservedConcurrency, "0"]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  HasBrowser: !Not [!Equals [!Ref BrowserImage, ""]]
   InVpc: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
 
 Globals:
@@ -276,6 +287,7 @@ Resources:
         Variables:
           ASSAY_STEP_SECONDS: "600"
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
@@ -283,6 +295,7 @@ Resources:
         - !Ref WriteScanBlobs
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
+        - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
 
   DiscoveryFunction:
     Type: AWS::Serverless::Function
@@ -299,6 +312,7 @@ Resources:
         Variables:
           ASSAY_STEP_SECONDS: "600"
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
@@ -306,6 +320,7 @@ Resources:
         - !Ref WriteScanBlobs
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
+        - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
 
   ValidationFunction:
     Type: AWS::Serverless::Function
@@ -322,6 +337,7 @@ Resources:
         Variables:
           ASSAY_STEP_SECONDS: "600"
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
@@ -329,6 +345,7 @@ Resources:
         - !Ref WriteScanBlobs
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
+        - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
 
   FailureFunction:
     Type: AWS::Serverless::Function
@@ -361,6 +378,66 @@ Resources:
                 - !Sub ${ValidationFunction.Arn}:*
                 - !Sub ${FailureFunction.Arn}:*
 
+  # The browser runs pages without Chromium's sandbox, which Lambda cannot give it.
+  # So its role reads nothing, and no execution environment serves two scans.
+
+  BrowserFunction:
+    Type: AWS::Lambda::Function
+    Condition: HasBrowser
+    Properties:
+      Description: Runs one job in Chromium
+      PackageType: Image
+      Code: {ImageUri: !Ref BrowserImage}
+      Architectures: [arm64]
+      Role: !GetAtt BrowserRole.Arn
+      TenancyConfig: {TenantIsolationMode: PER_TENANT}
+      LoggingConfig: {LogGroup: !Ref BrowserLogs}
+      Timeout: 200 # the longest job, and time to start and stop Chromium
+      MemorySize: !Ref BrowserMemory
+      VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          ASSAY_LOG_LEVEL: !Ref LogLevel
+          ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+
+  BrowserRole:
+    Type: AWS::IAM::Role
+    Condition: HasBrowser
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}
+      Policies:
+        - PolicyName: WriteOwnLogs
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${BrowserLogs}:*
+        - !If
+          - InVpc
+          - PolicyName: JoinTheVpc
+            PolicyDocument:
+              Version: "2012-10-17"
+              Statement:
+                - Effect: Allow
+                  Action:
+                    - ec2:CreateNetworkInterface
+                    - ec2:DeleteNetworkInterface
+                    - ec2:DescribeNetworkInterfaces
+                    - ec2:DescribeSubnets
+                    - ec2:AssignPrivateIpAddresses
+                    - ec2:UnassignPrivateIpAddresses
+                  Resource: "*"
+                - Effect: Deny # to the function's code. Lambda's own calls lack this key.
+                  Action: ec2:*
+                  Resource: "*"
+                  Condition:
+                    ArnLike: {lambda:SourceFunctionArn: !Sub "arn:${AWS::Partition}:lambda:*:*:function:*"}
+          - !Ref AWS::NoValue
+
   # Jobs.
 
   JobsFunction:
@@ -375,6 +452,7 @@ Resources:
         Variables:
           ASSAY_STATE_MACHINE: !Ref ScanStateMachine
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       EventInvokeConfig:
         MaximumRetryAttempts: 0 # the job's row is still there for the next tick
         MaximumEventAgeInSeconds: 300
@@ -386,6 +464,7 @@ Resources:
         - !Ref ReadScanBlobs
         - !Ref DeleteScanBlobs
         - !Ref OpenSecrets
+        - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
         - Statement:
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref ScanStateMachine}
             - Effect: Allow
@@ -547,10 +626,29 @@ Resources:
             Action: lambda:InvokeFunction
             Resource: !GetAtt JobsFunction.Arn
 
+  UseBrowser:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasBrowser
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource: !GetAtt BrowserFunction.Arn
+
   # Logs and alarms.
 
   FunctionLogs:
     Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  BrowserLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: HasBrowser
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:

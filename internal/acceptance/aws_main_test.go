@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/acceptance/harness"
 	"assay/internal/awsrig"
+	"assay/internal/engine/browser/chromium"
 	"assay/internal/platform/porttest"
 )
 
@@ -29,6 +30,7 @@ func runOnRig(m *testing.M) int {
 	logs := porttest.Must(os.CreateTemp("", "assay-rig-*.log"))
 	logPath = logs.Name()
 	rigConfig = awsrig.Config{Root: porttest.Must(filepath.Abs("../..")), Tools: os.Getenv("ASSAY_EMULATORS"), Tick: 3 * time.Second, Logs: logs}
+	rigConfig.Browser = porttest.Must(chromium.Find(os.Getenv))
 	var err error
 	if rig, err = awsrig.Start(context.Background(), rigConfig); err != nil {
 		fmt.Printf("FAIL: %v\nRun these tests with make test-aws. The log is %s\n", err, logPath)

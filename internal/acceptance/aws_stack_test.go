@@ -115,11 +115,11 @@ func TestAdaptersMeetTheContracts(t *testing.T) {
 func TestEveryFunctionHandlesItsSampleEvent(t *testing.T) {
 	t.Parallel()
 	user := harness.Start(t).NewUser()
-	// The samples name a scan and a job that do not exist.
+	// The samples name a scan and a job that do not exist, and a lease with no requests.
 	want := map[string]string{
 		"scans": `"shop.example.com"`, "findings": "there is no scan", "account": `"first key"`,
 		"reconnaissance": `"next":"stop"`, "discovery": `"next":"stop"`, "validation": `"next":"stop"`, "failure": `"attempt":1`,
-		"jobs": "due#07", "stream": `"jobs":1`, "tick": `"jobs":`,
+		"jobs": "due#07", "stream": `"jobs":1`, "tick": `"jobs":`, "browser": `"spent":true`,
 	}
 	for function := range rig.Stack.Functions {
 		name := strings.ToLower(strings.TrimSuffix(function, "Function"))
@@ -171,6 +171,7 @@ func TestAScanCompletesFromTheEnvFileOfSAMLocal(t *testing.T) {
 	t.Setenv("AWS_ENDPOINT_URL", rig.Endpoint) // to be put back afterwards
 	config := rigConfig
 	config.EnvFile = filepath.Join(config.Root, "functions/sam-local-env.json")
+	config.Browser = "" // which also shows that the stack deploys without one
 	samLocal := porttest.Must(awsrig.Start(t.Context(), config))
 	defer samLocal.Close()
 	porttest.OK(t, samLocal.RunJobsAndSteps())

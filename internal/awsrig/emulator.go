@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,8 +81,9 @@ func (r *Rig) startEmulator(ctx context.Context) error {
 		Parameters map[string]string `json:"parameters"`
 		Named      map[string]string `json:"named"`
 	}{r.Endpoint, filepath.Join(r.config.Root, "template.yaml"), StackName, map[string]string{}, r.Overrides}
-	if r.config.Parameters != nil {
-		settings.Parameters = r.config.Parameters
+	maps.Copy(settings.Parameters, r.config.Parameters)
+	if r.config.Browser != "" {
+		settings.Parameters["BrowserImage"] = awsAccount + ".dkr.ecr.invalid/assay:rig"
 	}
 	if err := json.NewEncoder(stdin).Encode(settings); err != nil {
 		return err

@@ -29,12 +29,16 @@ func failed(kind string, cause error) Answer {
 // Invocation is a call that a test may interfere with.
 type Invocation struct {
 	Function string
+	Tenant   string
 	Event    []byte
 	// Env adds variables, and gives the call a process of its own.
 	Env []string
 	// Meanwhile runs beside the call.
 	Meanwhile func(Running)
 }
+
+// pool names the sandboxes that may take the call.
+func (i Invocation) pool() string { return i.Function + " " + i.Tenant }
 
 // Running is an invocation under way.
 type Running struct {
@@ -70,11 +74,13 @@ func (r *Rig) Interfere(marker string, apply func(*Invocation)) {
 }
 
 // Invoke runs a function, named by its logical id.
-func (r *Rig) Invoke(function string, event []byte) Answer {
+func (r *Rig) Invoke(function string, event []byte) Answer { return r.invokeFor("", function, event) }
+
+func (r *Rig) invokeFor(tenant, function string, event []byte) Answer {
 	if len(event) > maxPayload {
 		return failed("RequestEntityTooLargeException", errors.New("the event is over 6 MB"))
 	}
-	call := Invocation{Function: function, Event: event}
+	call := Invocation{Function: function, Tenant: tenant, Event: event}
 	box, err := r.lambda.acquire(&call)
 	if err != nil {
 		return failed("Lambda.ServiceException", err)
@@ -86,7 +92,7 @@ func (r *Rig) Invoke(function string, event []byte) Answer {
 		began := time.Now()
 		answer = answerOf(box.invoke(r.ctx, call.Event))
 		r.meter.invoked(function, r.Stack.Functions[function].Memory, time.Since(began))
-		r.lambda.release(function, box, !answer.Failed && call.Env == nil)
+		r.lambda.release(call.pool(), box, !answer.Failed && call.Env == nil)
 	}()
 	wait := func() Answer {
 		<-done
@@ -130,8 +136,8 @@ func (l *lambdaService) acquire(call *Invocation) (*sandbox, error) {
 			each.apply(call)
 		}
 	}
-	if idle := l.idle[call.Function]; len(idle) > 0 && call.Env == nil {
-		l.idle[call.Function] = idle[:len(idle)-1]
+	if idle := l.idle[call.pool()]; len(idle) > 0 && call.Env == nil {
+		l.idle[call.pool()] = idle[:len(idle)-1]
 		return idle[len(idle)-1], nil
 	}
 	box, err := l.rig.startSandbox(call.Function, call.Env)
@@ -141,11 +147,11 @@ func (l *lambdaService) acquire(call *Invocation) (*sandbox, error) {
 	return box, err
 }
 
-func (l *lambdaService) release(function string, box *sandbox, reusable bool) {
+func (l *lambdaService) release(pool string, box *sandbox, reusable bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if reusable {
-		l.idle[function] = append(l.idle[function], box)
+		l.idle[pool] = append(l.idle[pool], box)
 	} else if !l.closed {
 		l.all = slices.DeleteFunc(l.all, func(other *sandbox) bool { return other == box })
 		box.close()

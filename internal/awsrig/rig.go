@@ -32,6 +32,9 @@ type Config struct {
 	// Root is the project's folder, and Tools the one that install.sh filled.
 	Root, Tools string
 	Parameters  map[string]string
+	// Browser is the path of a Chromium, which stands in for the browser function's
+	// image. Without it the stack has no such function.
+	Browser string
 	// Listen is the gateway's address. The default is a free port.
 	Listen string
 	// Tick, if set, replaces the interval of the template's schedules.
@@ -64,6 +67,8 @@ type Function struct {
 	Memory  int               `json:"memory"`
 	Env     map[string]string `json:"env"`
 	Grants  []Grant           `json:"grants"`
+	// PerTenant is Lambda's tenant isolation: each call names a tenant, and shares no sandbox with another's.
+	PerTenant bool `json:"per_tenant"`
 }
 
 // Trigger is a route or a schedule, and the function that it invokes.

@@ -103,6 +103,9 @@ func (r *Rig) FunctionEnv(function string) []string {
 	deployed, key := r.Stack.Functions[function], function
 	variables := maps.Clone(deployed.Env)
 	variables["ASSAY_OWN_HOSTS"] = r.own
+	if function == "BrowserFunction" { // as its image does
+		variables["ASSAY_BROWSER"] = r.config.Browser
+	}
 	for name, value := range r.Overrides {
 		if _, declared := variables[name]; declared { // as sam local does
 			variables[name], key = value, operatorKey

@@ -56,7 +56,7 @@ func (r *Rig) services() http.Handler {
 		}
 		reply := httptest.NewRecorder()
 		if service == "lambda" {
-			r.serveEvent(reply, request, body)
+			r.serveInvoke(reply, request, body)
 		} else {
 			request.Body = io.NopCloser(bytes.NewReader(body))
 			moto.ServeHTTP(reply, request)
@@ -97,23 +97,33 @@ func (r *Rig) serveTrigger(w http.ResponseWriter, name, caller string, event []b
 	} else {
 		answer = r.Invoke(function, event)
 	}
-	if answer.Failed {
-		w.Header().Set("X-Amz-Function-Error", "Unhandled")
-	}
-	_, _ = w.Write(answer.Payload)
+	answer.write(w)
 }
 
 func invokedName(request *http.Request) string {
 	return strings.TrimSuffix(strings.TrimPrefix(request.URL.Path, "/2015-03-31/functions/"), "/invocations")
 }
 
-// serveEvent is Lambda's asynchronous Invoke, the only kind that the functions make.
-func (r *Rig) serveEvent(w http.ResponseWriter, request *http.Request, event []byte) {
+// serveInvoke is Lambda's Invoke, for an event or for a call.
+func (r *Rig) serveInvoke(w http.ResponseWriter, request *http.Request, event []byte) {
 	function, err := r.logicalID(invokedName(request))
-	if err != nil || request.Header.Get("X-Amz-Invocation-Type") != "Event" {
-		http.Error(w, `{"message": "the rig takes only events, for the stack's own functions"}`, http.StatusBadRequest)
-		return
+	tenant := request.Header.Get("X-Amz-Tenant-Id")
+	switch {
+	case err != nil:
+		http.Error(w, `{"message": "the rig runs only the stack's own functions"}`, http.StatusNotFound)
+	case r.Stack.Functions[function].PerTenant != (tenant != ""):
+		http.Error(w, `{"message": "a call names a tenant if, and only if, the function isolates tenants"}`, http.StatusBadRequest)
+	case request.Header.Get("X-Amz-Invocation-Type") == "Event":
+		go r.invokeFor(tenant, function, event)
+		w.WriteHeader(http.StatusAccepted)
+	default:
+		r.invokeFor(tenant, function, event).write(w)
 	}
-	go r.Invoke(function, event)
-	w.WriteHeader(http.StatusAccepted)
+}
+
+func (a Answer) write(w http.ResponseWriter) {
+	if a.Failed {
+		w.Header().Set("X-Amz-Function-Error", "Unhandled")
+	}
+	_, _ = w.Write(a.Payload)
 }

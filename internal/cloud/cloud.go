@@ -58,20 +58,26 @@ func Open(ctx context.Context, getenv func(string) string, logger *slog.Logger, 
 		return Home{}, err
 	}
 	rows := h.Session.Table(getenv("ASSAY_TABLE"), time.Now)
-	ports := platform.Ports{Table: rows, Counter: aws.Counter{Table: rows}, Network: netguard.System(), Clock: time.Now, Logger: logger}
-	// Lambda's runtime API hands out the function's events, and may be on loopback.
-	for _, own := range list(strings.ToLower(getenv("ASSAY_OWN_HOSTS")) + "," + getenv("AWS_LAMBDA_RUNTIME_API")) {
-		if address, err := netip.ParseAddrPort(own); err == nil {
-			ports.Network.Own = append(ports.Network.Own, address)
-		} else {
-			ports.Network.OwnHosts = append(ports.Network.OwnHosts, own)
-		}
-	}
+	ports := platform.Ports{Table: rows, Counter: aws.Counter{Table: rows}, Network: Network(getenv), Clock: time.Now, Logger: logger}
 	for _, add := range more {
 		add(h, &ports)
 	}
 	h.Service = service.New(ports, settings)
 	return h, nil
+}
+
+// Network is the machine's, less the service's own addresses.
+func Network(getenv func(string) string) netguard.Network {
+	network := netguard.System()
+	// Lambda's runtime API hands out the function's events, and may be on loopback.
+	for _, own := range list(strings.ToLower(getenv("ASSAY_OWN_HOSTS")) + "," + getenv("AWS_LAMBDA_RUNTIME_API")) {
+		if address, err := netip.ParseAddrPort(own); err == nil {
+			network.Own = append(network.Own, address)
+		} else {
+			network.OwnHosts = append(network.OwnHosts, own)
+		}
+	}
+	return network
 }
 
 // OpenStack wires a home for the operator of a deployed stack, from its outputs.
@@ -122,15 +128,26 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 
 // Start runs this process as a Lambda function, with the handler that build makes. It does not return.
 func Start[In, Out any](build func(Home) func(context.Context, In) (Out, error), ports ...Port) {
+	StartAlone(func(logger *slog.Logger) (func(context.Context, In) (Out, error), error) {
+		h, err := Open(context.Background(), os.Getenv, logger, ports...)
+		if err != nil {
+			return nil, err
+		}
+		return build(h), nil
+	})
+}
+
+// StartAlone is Start for a function that has no home: no table, and no AWS session.
+func StartAlone[In, Out any](build func(*slog.Logger) (func(context.Context, In) (Out, error), error)) {
 	var level slog.Level
 	levelErr := level.UnmarshalText([]byte(cmp.Or(os.Getenv("ASSAY_LOG_LEVEL"), "info")))
 	logger := slog.New(withInvocation{slog.NewJSONHandler(os.Stdout, &slog.HandlerOptions{Level: level})})
-	h, err := Open(context.Background(), os.Getenv, logger, ports...)
+	handler, err := build(logger)
 	if err := errors.Join(err, levelErr); err != nil {
 		logger.Error("the function cannot start", "error", err)
 		os.Exit(1)
 	}
-	lambda.Start(build(h))
+	lambda.Start(handler)
 }
 
 // withInvocation adds Lambda's id for the invocation to each line.

@@ -13,6 +13,7 @@ from samtranslator.yaml_helper import yaml_parse
 type Template = dict[str, Any]
 
 CODE_BUCKET = "code"
+NO_VALUE = {"Ref": "AWS::NoValue"}
 
 
 class _NoManagedPolicies:
@@ -40,6 +41,39 @@ def transformed(path: Path, parameters: dict[str, str]) -> Template:
     return result
 
 
+def decided(template: Template, parameters: dict[str, str]) -> Template:
+    """Apply the template's conditions, as moto does only in some places."""
+    defaults = {name: str(p["Default"]) for name, p in template["Parameters"].items()}
+
+    def evaluate(node: object) -> object:
+        match node:
+            case {"Fn::Not": [inner]}:
+                return not evaluate(inner)
+            case {"Fn::Equals": [left, right]}:
+                return evaluate(left) == evaluate(right)
+            case {"Ref": name} | {"Fn::Join": [_, {"Ref": name}]}:
+                return parameters.get(name, defaults[name])
+        return node
+
+    holds = {name: evaluate(c) for name, c in template["Conditions"].items()}
+
+    def resolve(node: object) -> object:
+        match node:
+            case {"Fn::If": [name, yes, no]}:
+                return resolve(yes if holds[name] else no)
+            case {"Condition": str(name)} if not holds[name]:
+                return NO_VALUE
+            case dict():
+                members = ((key, resolve(value)) for key, value in node.items())
+                return {key: value for key, value in members if value != NO_VALUE}
+            case list():
+                return [item for item in map(resolve, node) if item != NO_VALUE]
+        return node
+
+    parts = ("Resources", "Outputs")
+    return template | {part: resolve(template[part]) for part in parts}
+
+
 def deploy(template: Template, stack: str, parameters: dict[str, str]) -> None:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
@@ -47,6 +81,11 @@ def deploy(template: Template, stack: str, parameters: dict[str, str]) -> None:
     s3 = boto3.client("s3")
     s3.create_bucket(Bucket=CODE_BUCKET)
     s3.put_object(Bucket=CODE_BUCKET, Key="function.zip", Body=archive.getvalue())
+    for resource in template["Resources"].values():
+        properties = resource.get("Properties", {})
+        if properties.pop("PackageType", None) == "Image":  # moto deploys only archives
+            code = {"S3Bucket": CODE_BUCKET, "S3Key": "function.zip"}
+            properties.update(Code=code, Handler="bootstrap", Runtime="provided.al2023")
     boto3.client("cloudformation").create_stack(
         StackName=stack,
         TemplateBody=json.dumps(template),

@@ -25,6 +25,7 @@ class Function:
     name: str
     timeout: int
     memory: int
+    per_tenant: bool
     env: dict[str, str]
     grants: list[Statement]
 
@@ -70,8 +71,8 @@ def describe(template: Template, stack: str) -> Stack:
     return Stack(
         outputs=outputs,
         functions={
-            name: _function(physical[name], grants(function))
-            for name, function in of_type("AWS::Lambda::Function").items()
+            name: _function(physical[name], "TenancyConfig" in each, grants(each))
+            for name, each in of_type("AWS::Lambda::Function").items()
         },
         state_machine_grants=grants(machine),
         routes=[
@@ -100,10 +101,11 @@ def _route(path: str, method: str, operation: dict[str, Any]) -> Trigger:
     return Trigger(function, path if path == "$default" else f"{verb} {path}")
 
 
-def _function(name: str, grants: list[Statement]) -> Function:
+def _function(name: str, per_tenant: bool, grants: list[Statement]) -> Function:
     found = boto3.client("lambda").get_function_configuration(FunctionName=name)
     env = {k: str(v) for k, v in found["Environment"]["Variables"].items()}
-    return Function(name, int(found["Timeout"]), int(found["MemorySize"]), env, grants)
+    timeout, memory = int(found["Timeout"]), int(found["MemorySize"])
+    return Function(name, timeout, memory, per_tenant, env, grants)
 
 
 def _grants(role: str, managed: list[str]) -> list[Statement]:

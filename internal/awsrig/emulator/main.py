@@ -10,7 +10,7 @@ import sys
 import threading
 from pathlib import Path
 
-from deploy import create_named, deploy, transformed
+from deploy import create_named, decided, deploy, transformed
 from describe import Stack, describe
 from server import Emulator, Json, invoke
 
@@ -47,6 +47,7 @@ def main() -> None:
     emulator = Emulator(settings["rig"])
     emulator.serve(int(os.environ["MOTO_PORT"]))
     template = transformed(Path(settings["template"]), settings["parameters"])
+    template = decided(template, settings["parameters"])
     deploy(template, settings["stack"], settings["parameters"])
     stack = describe(template, settings["stack"])
     if settings["named"]:

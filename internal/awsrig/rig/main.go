@@ -17,6 +17,7 @@ import (
 
 	"assay/internal/account"
 	"assay/internal/awsrig"
+	"assay/internal/engine/browser/chromium"
 )
 
 func main() {
@@ -39,6 +40,11 @@ func main() {
 func run(ctx context.Context, config awsrig.Config, url string, command []string) (err error) {
 	if len(command) > 0 {
 		if _, err := exec.LookPath(command[0]); err != nil {
+			return err
+		}
+	}
+	if config.EnvFile == "" {
+		if config.Browser, err = chromium.Find(os.Getenv); err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,7 @@ type Handler = func(context.Context, State) (State, error)
 func Of(phase spec.Phase) func(cloud.Home) Handler {
 	return func(h cloud.Home) Handler {
 		seconds, _ := strconv.Atoi(h.Getenv("ASSAY_STEP_SECONDS")) // unset gives the pipeline's default
-		steps := pipeline.New(h.Service, pipeline.Timing{Step: time.Duration(seconds) * time.Second})
+		steps := pipeline.New(h.Service, pipeline.Timing{Step: time.Duration(seconds) * time.Second}).WithBrowser(Browser(h))
 		return func(ctx context.Context, state State) (State, error) {
 			next, err := steps.Step(ctx, state.Execution, phase)
 			if err == nil {

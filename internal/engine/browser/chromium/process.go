@@ -32,6 +32,7 @@ var flags = []string{
 	"disable-component-update", "disable-component-extensions-with-background-pages", "disable-default-apps",
 	"disable-domain-reliability", "disable-extensions", "disable-field-trial-config", "disable-notifications",
 	"disable-search-engine-choice-screen", "disable-sync", "metrics-recording-only",
+	"component-updater=url-source=http://nowhere.invalid",
 	"disable-features=" + strings.Join([]string{
 		"AutofillServerCommunication", "BackForwardCache", "CertificateTransparencyComponentUpdater", "DialMediaRouteProvider",
 		"HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "MediaRouter", "NetworkErrorLogging", "NetworkTimeServiceQuerying",
