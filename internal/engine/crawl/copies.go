@@ -82,7 +82,7 @@ func (f Fetcher) scriptBehind(ctx context.Context, visit Visit, doc document) (s
 	if err != nil {
 		return "", stopped(ctx, err)
 	}
-	if resp.Status != http.StatusOK || f.read(visit, resp).likeness() != doc.likeness() {
+	if resp.Status != http.StatusOK || !resp.IsHTML() || readHTML(resp.Text(), f.Marker).likeness() != doc.likeness() {
 		return "", nil
 	}
 	return request.URL, nil

@@ -1,14 +1,10 @@
 package crawl
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"net/http"
-	"net/http/httptest"
 	"path"
 	"reflect"
 	"slices"
@@ -18,85 +14,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/engine/gate"
 	"assay/internal/engine/session"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
-
-const (
-	origin = "http://shop.invalid"
-	marker = "assay123"
-	token  = "a-secret-bearer-token"
-)
-
-// handlerSender answers without a network.
-type handlerSender http.HandlerFunc
-
-func (h handlerSender) Send(_ context.Context, req gate.Request) (*gate.Response, error) {
-	w := httptest.NewRecorder()
-	w.Header().Set("Content-Type", "text/html")
-	h(w, httptest.NewRequest(req.Method, req.URL, nil))
-	return &gate.Response{Status: w.Code, Header: w.Header(), Body: w.Body.Bytes()}, nil
-}
-
-func pages(bodies map[string]string) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		body, found := bodies[r.URL.Path]
-		switch kind, content, typed := strings.Cut(body, "\x00"); {
-		case !found:
-			w.WriteHeader(http.StatusNotFound)
-		case kind == "redirect":
-			http.Redirect(w, r, content, http.StatusFound)
-		case typed:
-			w.Header().Set("Content-Type", kind)
-			fmt.Fprint(w, content)
-		default:
-			fmt.Fprint(w, body)
-		}
-	}
-}
-
-// crawl reads a site, taking each level's visits in the order that reorder gives.
-func crawl(t rapid.TB, limits Limits, site http.HandlerFunc, reorder func([]int) []int) *State {
-	t.Helper()
-	g, err := gate.New(spec.Scan{
-		Target: origin, Writes: spec.WritesCareful, Limits: spec.Limits{RequestsPerSecond: 1, MaxRequests: 1},
-		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: token},
-	}, gate.Options{Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("no network") }})
-	if err != nil {
-		t.Fatal(err)
-	}
-	f := Fetcher{Gate: g, Sender: handlerSender(site), Marker: marker}
-	state := NewState(limits, f.Seeds(origin, nil))
-	for ids := state.Pending(); len(ids) > 0; ids = state.Pending() {
-		for _, id := range reorder(ids) {
-			page, err := f.Fetch(context.Background(), state.Level[id])
-			if err != nil {
-				t.Fatal(err)
-			}
-			state.Record(id, page)
-		}
-	}
-	return state
-}
-
-func quickCrawl(t *testing.T, site http.HandlerFunc) *State {
-	t.Helper()
-	return crawl(t, LimitsFor(spec.Quick), site, slices.Clone)
-}
-
-// tested lists the working routes as "METHOD address body".
-func tested(state *State) []string {
-	var routes []string
-	for _, r := range state.Surface(nil) {
-		if r.NotTested == "" {
-			routes = append(routes, strings.TrimSpace(r.Method+" "+strings.TrimPrefix(r.URL, origin)+" "+r.Body))
-		}
-	}
-	slices.Sort(routes)
-	return routes
-}
 
 func TestEveryKindOfLinkIsFollowed(t *testing.T) {
 	site := map[string]string{
@@ -140,7 +61,7 @@ func TestTrapsAreBoundedAndRealPagesReached(t *testing.T) {
 	})
 	routes := tested(state)
 	selecting := slices.DeleteFunc(slices.Clone(routes), func(r string) bool { return !strings.Contains(r, "?page=") })
-	if state.Admitted > 25 || state.Notes.Capped || !slices.Contains(routes, "GET /real") || len(selecting) != 1 {
+	if state.pagesRead() > 25 || state.Notes.Capped || !slices.Contains(routes, "GET /real") || len(selecting) != 1 {
 		t.Errorf("%d visits, capped %t: %q", state.Admitted, state.Notes.Capped, routes)
 	}
 }
@@ -211,7 +132,7 @@ func TestInputsBeyondParameters(t *testing.T) {
 		"/":           {{In: "header", Name: "Referer"}, {In: "header", Name: "User-Agent"}, {In: "header", Name: "X-Forwarded-For"}, {In: "cookie", Name: "theme"}},
 		"/books/{id}": {{In: "query", Name: "x"}, {In: "path", Name: "2"}}, "/users/anne": {{In: "path", Name: "2"}}, "/users/fred": nil,
 	}
-	if !maps.EqualFunc(got, want, slices.Equal) || !slices.Equal(state.Notes.Technologies, []string{"nginx"}) {
+	if !maps.EqualFunc(got, want, slices.Equal) || !slices.Equal(state.Notes.Technologies, []string{"nginx 1.25"}) {
 		t.Errorf("inputs %v, technologies %v", got, state.Notes.Technologies)
 	}
 }
@@ -246,7 +167,7 @@ func TestCopiesOfAPageThatRepeatsItsAddressAreFolded(t *testing.T) {
 		fmt.Fprintf(w, `<a href="../a/">.</a><a href="../b/?q=1">.</a><script>fetch("%s/app/v2/user")</script>
 			<form method=post action="%s"><input name=q></form>`, rest, path.Join("/app/index.php", strings.TrimPrefix(rest, "index.php")))
 	})
-	if routes := tested(state); state.Admitted > 25 || len(routes) > 10 || !slices.Contains(routes, "GET /b/?q=1") {
+	if routes := tested(state); state.pagesRead() > 25 || len(routes) > 10 || !slices.Contains(routes, "GET /b/?q=1") {
 		t.Errorf("%d visits: %q", state.Admitted, routes)
 	}
 }

@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
-	"slices"
-	"strings"
 
 	"assay/internal/engine/browser"
+	"assay/internal/engine/crawl/ids"
+	"assay/internal/engine/crawl/technology"
 	"assay/internal/engine/gate"
-	"assay/internal/engine/login"
-	"assay/internal/engine/outage"
 	"assay/internal/engine/spec"
-	"assay/internal/engine/surface"
 )
 
 // Page is what one visit gave.
@@ -22,6 +18,17 @@ type Page struct {
 	Route *Route
 	Links []Visit
 	Notes Notes
+
+	ids ids.Found
+	// structure is shared by pages made from one template, and 0 for any other reply.
+	structure uint64
+	// facts are those of a script, and parameters the names that scripts read.
+	facts      ScriptFacts
+	parameters []string
+	// controls are those that the browser worked.
+	controls []uint64
+	// guesses is set when the route may be tried for hidden parameters.
+	guesses bool
 }
 
 // Fetcher reads pages. It is safe for concurrent use.
@@ -41,60 +48,76 @@ type Fetcher struct {
 	Shallow bool
 }
 
-// Seeds gives the first visits: the start URL, the root and index files of
-// each origin, and the fixed beginning of each include pattern.
-func (f Fetcher) Seeds(start string, include []string) []Visit {
-	base, err := url.Parse(start)
-	if err != nil {
-		return nil
-	}
-	first, _ := link{ref: start}.visit(base) // The limits on links do not apply to the user's own URL.
-	first.Source, first.Start = Linked, true
-	var links []link
-	for i, origin := range f.Gate.Scope().Origins() {
-		links = append(links, link{ref: origin + "/robots.txt", source: Resource}, link{ref: origin + "/sitemap.xml", source: Resource})
-		if i > 0 {
-			links = append(links, link{ref: origin + "/", source: Guessed})
-		}
-	}
-	for _, pattern := range include {
-		if prefix, _, _ := strings.Cut(pattern, "*"); prefix != "" {
-			links = append(links, link{ref: prefix, source: Guessed})
-		}
-	}
-	seeds := []Visit{first}
-	for _, l := range links {
-		if visit, ok := l.visit(base); ok && f.Gate.Refusal(visit.Request()) == nil {
-			seeds = append(seeds, visit)
-		}
-	}
-	return seeds
-}
-
 // Fetch makes one visit. It fails only when the scan was stopped or its budget
 // is spent; any other trouble is part of the page.
 func (f Fetcher) Fetch(ctx context.Context, visit Visit) (Page, error) {
-	resp, err := f.Sender.Send(ctx, visit.Request())
+	switch visit.purpose() {
+	case toBrowse:
+		return f.browse(ctx, visit)
+	case toSeek:
+		return f.seek(ctx, visit)
+	case toTryPaths:
+		return f.tryPaths(ctx, visit)
+	case toTryNames:
+		return f.tryNames(ctx, visit)
+	default:
+		return f.request(ctx, visit)
+	}
+}
+
+func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
+	if visit.Feed.Creator != nil {
+		if visit, err = f.withOwnRecord(ctx, visit); err != nil {
+			return Page{}, err
+		}
+		if !visit.Feed.Own {
+			return Page{Route: new(visit.untested(noOwnRecord))}, nil
+		}
+	}
+	request := visit.Request()
+	request.Large = visit.Source == Resource
+	resp, err := f.Sender.Send(ctx, request)
 	if stop := stopped(ctx, err); stop != nil {
 		return Page{}, stop
 	}
 	if err != nil {
 		return failed(visit, err), nil
 	}
-	doc := f.read(visit, resp)
-	page := Page{Route: routeOf(visit, resp, doc), Notes: Notes{Technologies: technologies(resp.Header, doc)}}
-	if doc, err = f.foldCopy(ctx, &page, visit, resp, doc); err != nil {
+	return f.pageOf(ctx, visit, resp)
+}
+
+func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *gate.Response) (Page, error) {
+	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && f.Type != spec.API}
+	pointers, isDescription := f.comeAcross(&page, visit, resp)
+	var doc document
+	if !isDescription {
+		doc = f.read(visit, resp)
+	}
+	doc.evidence.Header = resp.Header
+	page.Route, page.Notes.Technologies = routeOf(visit, resp, doc), technology.In(doc.evidence)
+	page.facts, page.parameters = doc.facts, doc.parameters
+	if resp.Status == http.StatusOK {
+		page.structure = doc.structure()
+	}
+	doc, err := f.foldCopy(ctx, &page, visit, resp, doc)
+	if err != nil {
 		return Page{}, err
 	}
 	if page.Route != nil && page.Route.NotTested == tokenRefused {
 		page.Notes.TokenRefused = []string{visit.Path()}
 	}
-	if page.Route != nil && resp.Truncated {
+	if page.Route != nil && resp.Truncated && !isDescription {
 		page.Notes.CutOff = []string{visit.Path()}
 	}
-	if doc.isShell() && resp.Status == http.StatusOK && visit.Source == Linked {
-		page.Notes.Shells = []string{visit.Path()}
+	if page.Route != nil && resp.Status == http.StatusOK && f.Type != spec.API {
+		f.planTour(&page, visit, doc)
 	}
+	if visit.Feed.Example != "" && resp.Status >= http.StatusBadRequest {
+		example := visit
+		example.URL, example.Feed = visit.Feed.Example, Feed{}
+		page.Links = append(page.Links, example)
+	}
+	doc.links = append(pointers, doc.links...)
 	f.follow(&page, visit, doc)
 	return page, nil
 }
@@ -109,10 +132,13 @@ func stopped(ctx context.Context, err error) error {
 
 // Unanswered is the page of a visit that got no reply.
 func Unanswered(visit Visit, reason string) Page {
-	if visit.Source != Linked {
+	if visit.Browse {
+		return Page{Notes: unbrowsed(visit, reason)}
+	}
+	if visit.Source != Linked || visit.purpose() != toRead {
 		return Page{}
 	}
-	return Page{Route: &Route{Template: visit.Template, NotTested: reason}, Notes: Notes{Unanswered: []string{visit.Path()}}}
+	return Page{Route: new(visit.untested(reason)), Notes: Notes{Unanswered: []string{visit.Path()}}}
 }
 
 func failed(visit Visit, err error) Page {
@@ -125,58 +151,4 @@ func failed(visit Visit, err error) Page {
 	}
 	page.Notes.UntrustedCertificate = gate.IsUntrustedCertificate(err)
 	return page
-}
-
-// read finds the links in a reply, by its type.
-func (f Fetcher) read(visit Visit, resp *gate.Response) document {
-	var doc document
-	kind := resp.MediaType()
-	switch {
-	case resp.IsRedirect():
-		doc.links = []link{{ref: resp.Header.Get("Location"), source: visit.Source, redirect: true}}
-	case visit.Source == Resource && resp.Status != http.StatusOK:
-	case resp.IsHTML():
-		if visit.Source != Resource {
-			doc = readHTML(resp.Text(), f.Marker)
-		}
-	case strings.Contains(kind, "json"):
-		doc.links = jsonLinks(resp.Body)
-	case strings.HasSuffix(visit.Path(), "/robots.txt"):
-		doc.links = robotsLinks(resp.Text())
-	case strings.Contains(kind, "xml") || strings.HasSuffix(visit.Path(), ".xml"):
-		doc.links = sitemapLinks(resp.Text())
-	case visit.Page != "" || strings.Contains(kind, "script"):
-		doc.links, doc.base = scriptLinks(resp.Text(), f.Marker), visit.Page
-	}
-	if target := refreshTarget(resp.Header.Get("Refresh")); target != "" {
-		doc.links = append(doc.links, link{ref: target})
-	}
-	return doc
-}
-
-func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
-	missing := slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, resp.Status)
-	if visit.Source == Resource || (missing && visit.Source == Guessed) {
-		return nil
-	}
-	route := &Route{
-		Template: visit.Template, Skeleton: hash(resp.MediaType()) + doc.skeleton(), LoginForm: login.HasForm(resp),
-		Denied: visit.Source == Linked && visit.Method == http.MethodGet && login.Demanded(visit.URL, resp),
-		Notice: outage.IsNotice(resp),
-	}
-	route.Baseline = surface.Baseline{
-		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,
-		SetsCookie: resp.Header.Get("Set-Cookie") != "",
-	}
-	switch {
-	case resp.Truncated && len(resp.Body) < gate.MaxBodyBytes:
-		route.NotTested = "its reply did not end in time"
-	case resp.Status == http.StatusServiceUnavailable:
-		route.NotTested = "it answered 503 Service Unavailable"
-	case refusedForToken(visit, resp):
-		route.NotTested = tokenRefused
-	case missing && len(visit.Inputs) == 0 && !strings.Contains(surface.Shape(visit.Path()), surface.Variable):
-		route.NotTested = "it answered " + http.StatusText(resp.Status)
-	}
-	return route
 }

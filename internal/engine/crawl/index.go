@@ -6,11 +6,18 @@ import (
 	"html"
 	"regexp"
 	"strings"
+
+	"assay/internal/engine/crawl/mention"
 )
 
 var (
 	sitemapEntry = regexp.MustCompile(`(?is)<(sitemap|url)>.*?<loc>\s*(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?\s*</loc>`)
 	jsonAddress  = regexp.MustCompile(`^(?:https?://|/\w)[^\s<>{}]*$`)
+	// linkMember matches the members that hold an address even if it is relative.
+	linkMember   = regexp.MustCompile(`(?i)^(?:href|src|self|next|prev|action|scope)$|(?:url|uri|link)$`)
+	relativeLink = regexp.MustCompile(`^(?:\.{0,2}/|\?\w|[\w-]+(?:/[\w-]|\.[a-z]{2,5}(?:$|\?)))[^\s<>{}]*$`)
+	// optionalPart is the end of a URI template, as in /orders{?page}.
+	optionalPart = regexp.MustCompile(`\{[?&/][^{}]*\}$`)
 )
 
 // robotsLinks reads robots.txt as a list of places. Its rules bind search
@@ -33,7 +40,8 @@ func robotsLinks(text string) []link {
 	return links
 }
 
-func sitemapLinks(text string) []link {
+// indexLinks reads a sitemap, or else gives up to limit addresses that a feed or a text mentions.
+func indexLinks(text string, limit int) []link {
 	var links []link
 	for _, m := range sitemapEntry.FindAllStringSubmatch(text, maxLinksPerPage) {
 		l := link{ref: html.UnescapeString(m[2]), source: Guessed}
@@ -42,16 +50,43 @@ func sitemapLinks(text string) []link {
 		}
 		links = append(links, l)
 	}
+	if len(links) > 0 {
+		return links
+	}
+	for _, ref := range mention.InText(text, limit) {
+		links = append(links, link{ref: strings.ReplaceAll(ref, "&amp;", "&"), source: Guessed, prose: true})
+	}
 	return links
 }
 
-func jsonLinks(body []byte) []link {
-	var links []link
+// readJSON gives a document's links, and the names of its outermost members.
+func readJSON(body []byte) ([]link, map[uint64]bool) {
+	var (
+		links  []link
+		member string
+		// inObject has an entry for each open object or array.
+		inObject  []bool
+		expectKey bool
+	)
+	layout := map[uint64]bool{}
 	decoder := json.NewDecoder(bytes.NewReader(body))
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		if text, ok := token.(string); ok && jsonAddress.MatchString(text) {
+	for token, err := decoder.Token(); err == nil && len(links) < maxLinksPerPage; token, err = decoder.Token() {
+		text, isText := token.(string)
+		switch text = optionalPart.ReplaceAllString(text, ""); {
+		case token == json.Delim('{'), token == json.Delim('['):
+			inObject = append(inObject, token == json.Delim('{'))
+		case token == json.Delim('}'), token == json.Delim(']'):
+			inObject = inObject[:len(inObject)-1]
+		case jsonAddress.MatchString(text), !expectKey && linkMember.MatchString(member) && relativeLink.MatchString(text):
 			links = append(links, link{ref: text, source: Guessed})
 		}
+		if isText && expectKey {
+			if member, expectKey = text, false; len(inObject) == 1 {
+				layout[hash(member)] = true
+			}
+		} else {
+			expectKey = len(inObject) > 0 && inObject[len(inObject)-1]
+		}
 	}
-	return links
+	return links, layout
 }

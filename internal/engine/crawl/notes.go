@@ -3,6 +3,8 @@ package crawl
 import (
 	"cmp"
 	"slices"
+
+	"assay/internal/engine/crawl/technology"
 )
 
 // maxNotes caps each list that a crawl collects.
@@ -63,7 +65,9 @@ type StorageKey struct {
 }
 
 func (n *Notes) merge(other Notes) {
-	n.Technologies = addNotes(n.Technologies, other.Technologies...)
+	if slices.ContainsFunc(other.Technologies, func(name string) bool { return !slices.Contains(n.Technologies, name) }) {
+		n.Technologies = addNotes(nil, technology.Merge(n.Technologies, other.Technologies)...)
+	}
 	n.OutsideAPIs = addNotes(n.OutsideAPIs, other.OutsideAPIs...)
 	n.Redirects = addNotes(n.Redirects, other.Redirects...)
 	n.Shells = addNotes(n.Shells, other.Shells...)

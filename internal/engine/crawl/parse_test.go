@@ -11,7 +11,7 @@ func requestsOf(links []link) []string {
 	base := &url.URL{Scheme: "http", Host: "shop.invalid", Path: "/page"}
 	var requests []string
 	for _, l := range links {
-		if v, ok := l.visit(base); ok && l.call {
+		if v, ok := l.visit(base, marker); ok && l.call {
 			requests = append(requests, strings.TrimSpace(v.Method+" "+strings.TrimPrefix(v.URL, origin)+" "+v.Body))
 		}
 	}
@@ -37,7 +37,7 @@ func TestForms(t *testing.T) {
 
 func TestAMultipartFormUploadsOnlyTheMarker(t *testing.T) {
 	links := readHTML(`<form method=post enctype="multipart/form-data"><input name=note><input type=file name=f></form>`, marker).links
-	v, _ := links[0].visit(&url.URL{Scheme: "http", Host: "shop.invalid"})
+	v, _ := links[0].visit(&url.URL{Scheme: "http", Host: "shop.invalid"}, marker)
 	if len(v.Inputs) != 1 || v.Value(v.Inputs[0]) != marker || !strings.Contains(v.Body, `filename="assay123.txt"`) {
 		t.Errorf("%+v", v)
 	}
@@ -57,7 +57,7 @@ func TestScriptCalls(t *testing.T) {
 		`x.open("POST", "/a", true); x.send("a=" + value)`:                                                  "POST /a a=assay123",
 		`cache.get("key"); window.open("about:blank"); fetch(unknown)`:                                      "",
 	} {
-		if got := strings.Join(requestsOf(scriptLinks(source, marker)), "\n"); got != want {
+		if got := strings.Join(requestsOf(readHTML("<script>"+source+"</script>", marker).links), "\n"); got != want {
 			t.Errorf("%s gave %q, want %q", source, got, want)
 		}
 	}
@@ -68,7 +68,7 @@ func FuzzPagesGiveOnlyHTTPRequests(f *testing.F) {
 	f.Add("<a href='javascript:$.get(`/${'>x</a><a href='%zz'></select></form><button form=x>")
 	f.Fuzz(func(t *testing.T, page string) {
 		for _, l := range readHTML(page, marker).links {
-			if v, ok := l.visit(&url.URL{Scheme: "http", Host: "shop.invalid"}); ok && !strings.HasPrefix(v.URL, "http") {
+			if v, ok := l.visit(&url.URL{Scheme: "http", Host: "shop.invalid"}, marker); ok && !strings.HasPrefix(v.URL, "http") {
 				t.Errorf("%q gave %q", page, v.URL)
 			}
 		}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-
-	"assay/internal/engine/surface"
 )
 
 // State is everything a crawl has learned, and can be saved as JSON at any
@@ -13,42 +11,38 @@ import (
 type State struct {
 	Limits Limits `json:"limits"`
 	Depth  int    `json:"depth"`
+	// Round counts the levels. Unlike Depth, it never falls.
+	Round int `json:"round"`
 	// Level holds the visits of the current depth that are not yet recorded.
 	Level map[int]Visit `json:"level"`
 	// Next holds the first few links of each variant for the next depth.
-	Next     map[uint64][]Visit `json:"next"`
-	Seen     map[uint64]bool    `json:"seen"`
-	Samples  map[uint64]int     `json:"samples"`
-	Variants map[uint64]int     `json:"variants"`
-	Routes   map[string]Route   `json:"routes"`
+	Next map[uint64][]Visit `json:"next"`
+	// Waiting holds the visits that are made when the links have run out.
+	Waiting  map[uint64]Visit `json:"waiting"`
+	Seen     map[uint64]bool  `json:"seen"`
+	Samples  map[uint64]int   `json:"samples"`
+	Variants map[uint64]int   `json:"variants"`
+	Routes   map[string]Route `json:"routes"`
 	// StartKey is the start URL's key in Routes.
 	StartKey string `json:"start_key"`
-	Admitted int    `json:"admitted"`
-	Notes    Notes  `json:"notes"`
-}
+	// Admitted counts all visits, and Spent those that only serve the crawl.
+	Admitted int             `json:"admitted"`
+	Spent    map[purpose]int `json:"spent"`
 
-// Route is the best request found so far for one template.
-type Route struct {
-	surface.Template
-	// NotTested gives the reason when the route must get no probe.
-	NotTested string `json:"not_tested,omitempty"`
-	Depth     int    `json:"depth"`
-	Skeleton  uint64 `json:"skeleton,omitempty"`
-	// Start marks the route of the start URL.
-	Start bool `json:"start,omitempty"`
-	// Denied is set when a linked address asked for a login.
-	Denied    bool `json:"denied,omitempty"`
-	LoginForm bool `json:"login_form,omitempty"`
-	// Notice is set when the page only says that the site is down.
-	Notice bool `json:"notice,omitempty"`
+	Families map[uint64]Family `json:"families"`
+	IDs      KnownIDs          `json:"ids"`
+	Browsing Browsing          `json:"browsing"`
+	Names    KnownNames        `json:"names"`
+	Notes    Notes             `json:"notes"`
+
+	// bytes is the size of the visits and routes above.
+	bytes int
 }
 
 // NewState begins a crawl at the given visits, the first of which is the start URL.
 func NewState(limits Limits, seeds []Visit) *State {
-	s := &State{
-		Limits: limits, Depth: -1, Level: map[int]Visit{}, Next: map[uint64][]Visit{}, Seen: map[uint64]bool{},
-		Samples: map[uint64]int{}, Variants: map[uint64]int{}, Routes: map[string]Route{},
-	}
+	s := emptyState()
+	s.Limits, s.Depth = limits, -1
 	for i, seed := range seeds {
 		if i == 0 {
 			s.StartKey = seed.key()
@@ -61,8 +55,13 @@ func NewState(limits Limits, seeds []Visit) *State {
 // Pending gives the ids in Level, in order. Once a level is all recorded, it
 // begins the next. The crawl is over when it gives none.
 func (s *State) Pending() []int {
-	for len(s.Level) == 0 && len(s.Next) > 0 {
-		s.advance()
+	for len(s.Level) == 0 {
+		if len(s.Next) > 0 {
+			s.advance()
+		} else if !s.release() {
+			s.settle()
+			break
+		}
 	}
 	return slices.Sorted(maps.Keys(s.Level))
 }
@@ -71,7 +70,12 @@ func (s *State) Pending() []int {
 func (s *State) Record(id int, page Page) {
 	visit := s.Level[id]
 	delete(s.Level, id)
+	s.bytes -= visit.size()
 	s.Notes.merge(page.Notes)
+	s.IDs.learn(visit, page.ids, s.Round)
+	s.Browsing.learn(visit, page)
+	s.Names.learn(page)
+	s.compareSibling(visit, page.structure)
 	if page.Route != nil {
 		s.keep(visit.key(), *page.Route)
 	}
@@ -82,110 +86,51 @@ func (s *State) Record(id int, page Page) {
 
 // Abandon ends the crawl early. Routes that were seen but not read are listed with the reason.
 func (s *State) Abandon(reason string) {
-	unread := slices.Concat(append(slices.Collect(maps.Values(s.Next)), slices.Collect(maps.Values(s.Level)))...)
-	for _, visit := range unread {
-		if visit.Source == Linked {
-			s.keep(visit.key(), Route{Template: visit.Template, NotTested: cmp.Or(visit.Refusal, reason)})
-		}
-	}
+	unread := slices.Concat(slices.Collect(maps.Values(s.Next))...)
+	unread = slices.AppendSeq(slices.AppendSeq(unread, maps.Values(s.Level)), maps.Values(s.Waiting))
 	clear(s.Level)
 	clear(s.Next)
+	clear(s.Waiting)
+	s.Limits.Tried = 0
+	for _, visit := range unread {
+		s.bytes -= visit.size()
+		if visit.Browse {
+			s.Notes.merge(unbrowsed(visit, ""))
+		} else if visit.Source == Linked && visit.purpose() == toRead {
+			s.keep(visit.key(), visit.untested(cmp.Or(visit.Refusal, reason)))
+		}
+	}
+	s.settle()
 }
 
 // Done estimates the finished share of the crawl.
 func (s *State) Done() float64 {
-	return float64(s.Admitted-len(s.Level)) / float64(max(1, s.Admitted+len(s.Next)))
+	return float64(s.Admitted-len(s.Level)) / float64(max(1, s.Admitted+len(s.Next)+len(s.Waiting)))
 }
 
-func (s *State) offer(link Visit) {
-	variant, identity := link.variant(), link.identity()
-	if s.Seen[identity] || s.Samples[variant] >= s.Limits.Samples {
+// settle withdraws the complaints about tokens that a later request overcame.
+func (s *State) settle() {
+	if len(s.Notes.TokenRefused) == 0 {
 		return
 	}
-	waiting, known := s.Next[variant]
-	if !known && len(s.Next) >= 4*s.Limits.Pages {
-		s.Notes.Capped = true
-		return
+	stillRefused := map[string]bool{}
+	for _, route := range s.Routes {
+		stillRefused[route.Path()] = stillRefused[route.Path()] || route.NotTested != ""
 	}
-	waiting = append(waiting, link)
-	slices.SortFunc(waiting, compareVisits)
-	waiting = slices.CompactFunc(waiting, func(a, b Visit) bool { return a.identity() == b.identity() })
-	s.Next[variant] = waiting[:min(len(waiting), s.Limits.Samples)]
-}
-
-// advance admits the next level. Routes not seen before go first, so that
-// further samples of known ones cannot use up the page limit.
-func (s *State) advance() {
-	s.Depth++
-	links := slices.Concat(slices.Collect(maps.Values(s.Next))...)
-	clear(s.Next)
-	slices.SortFunc(links, compareVisits)
-	var again []Visit
-	for _, link := range links {
-		if s.Variants[hash(link.key())] == 0 {
-			s.admit(link)
-		} else {
-			again = append(again, link)
-		}
-	}
-	for _, link := range again {
-		s.admit(link)
-	}
-}
-
-func (s *State) admit(link Visit) {
-	key, variant := link.key(), link.variant()
-	variants, samples := s.Variants[hash(key)], s.Samples[variant]
-	switch {
-	case link.Refusal != "":
-		s.Seen[link.identity()] = true
-		s.keep(key, Route{Template: link.Template, NotTested: link.Refusal})
-	case samples >= s.Limits.Samples:
-	case samples == 0 && variants >= s.Limits.Variants:
-		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
-	case s.Depth > s.Limits.Depth || s.Admitted >= s.Limits.Pages:
-		s.Notes.Capped = s.Notes.Capped || variants == 0
-	default:
-		if samples == 0 {
-			s.Variants[hash(key)]++
-		}
-		s.Samples[variant]++
-		s.Seen[link.identity()] = true
-		s.Level[s.Admitted] = link
-		s.Admitted++
-	}
+	s.Notes.TokenRefused = slices.DeleteFunc(s.Notes.TokenRefused, func(path string) bool { return !stillRefused[path] })
 }
 
 func (s *State) keep(key string, route Route) {
 	route.Depth, route.Start = s.Depth, key == s.StartKey
-	old, known := s.Routes[key]
-	if (known && compareRoutes(route, old) < 0) || (!known && len(s.Routes) < 2*s.Limits.Pages) {
-		s.Routes[key] = route
+	switch old, known := s.Routes[key]; {
+	case known && compareRoutes(route, old) < 0:
+		s.bytes -= sizeOf(old.Template)
+	case known:
+		return
+	case len(s.Routes) >= 2*s.Limits.Pages || !s.hasRoom(sizeOf(route.Template)):
+		s.Notes.Capped = true
+		return
 	}
-}
-
-// compareRoutes puts first the request that makes the better template: one
-// that works, has values to vary, and was found early.
-func compareRoutes(a, b Route) int {
-	return cmp.Or(
-		cmp.Compare(a.unfitness(), b.unfitness()), cmp.Compare(a.emptyValues(), b.emptyValues()), cmp.Compare(a.Depth, b.Depth),
-		compareVisits(Visit{Template: a.Template}, Visit{Template: b.Template}),
-	)
-}
-
-func (r Route) unfitness() int {
-	if r.NotTested != "" {
-		return 9
-	}
-	return r.Baseline.Status / 100
-}
-
-func (r Route) emptyValues() int {
-	count := 0
-	for _, in := range r.Inputs {
-		if r.Value(in) == "" {
-			count++
-		}
-	}
-	return count
+	s.Routes[key] = route
+	s.bytes += sizeOf(route.Template)
 }

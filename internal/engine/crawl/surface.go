@@ -24,14 +24,10 @@ var pageExtension = regexp.MustCompile(`(?i)^\.(?:[sx]?html?|php\d?|aspx?|as[hm]
 // may read a header or one of the site's cookies, so those are given to the
 // first Limits.AmbientRoutes pages only.
 func (s *State) Surface(cookies []session.Cookie) []Route {
-	keys := slices.SortedFunc(maps.Keys(s.Routes), func(a, b string) int {
-		return cmp.Or(cmp.Compare(s.Routes[a].Depth, s.Routes[b].Depth), cmp.Compare(a, b))
-	})
+	routes := s.distinctRoutes()
 	cookies = slices.SortedFunc(slices.Values(cookies), func(a, b session.Cookie) int { return cmp.Compare(a.Name, b.Name) })
-	routes := make([]Route, len(keys))
 	families, ambient := map[uint64]bool{}, map[string]bool{}
-	for i, key := range keys {
-		route := s.Routes[key]
+	for i, route := range routes {
 		route.Inputs = slices.Concat(route.Inputs[:min(len(route.Inputs), maxInputs)], surface.PathInputs(route.Route))
 		if route.NotTested == "" && route.Method == http.MethodGet && !route.SignIn && route.Token == nil && route.Baseline.Status < http.StatusBadRequest {
 			route.addNameInput(families)
@@ -41,6 +37,28 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 			}
 		}
 		routes[i] = route
+	}
+	return routes
+}
+
+// distinctRoutes lists the routes, shallowest first. One stands for each folded
+// family, and one for a shell that the server gives under many addresses.
+func (s *State) distinctRoutes() []Route {
+	keys := slices.SortedFunc(maps.Keys(s.Routes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(s.Routes[a].Depth, s.Routes[b].Depth), cmp.Compare(a, b))
+	})
+	routes := make([]Route, 0, len(keys))
+	listed := map[string]bool{}
+	for _, key := range keys {
+		route := s.Routes[key]
+		route.Route = s.folded(route)
+		key = Visit{Template: route.Template, Operation: route.Operation}.key()
+		if route.Shell && route.Method == http.MethodGet && len(route.Inputs) == 0 && route.Baseline.Status == http.StatusOK {
+			key = route.Origin() + " " + strconv.FormatUint(route.Likeness, 16)
+		}
+		if !listed[key] || route.Start {
+			listed[key], routes = true, append(routes, route)
+		}
 	}
 	return routes
 }

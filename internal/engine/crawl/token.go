@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -11,6 +12,8 @@ import (
 )
 
 const tokenRefused = "it was turned away for its anti-forgery token"
+
+var tokenHeader = regexp.MustCompile(`(?i)[cx]srf|forgery|verification-?token`)
 
 var scriptElement = regexp.MustCompile(`(?is)<script.*?</script>`)
 
@@ -50,6 +53,33 @@ func (v Visit) withTokens(fields []string, from Visit) Visit {
 	}
 	v.Inputs = inputs
 	return v
+}
+
+// withHeaderToken gives a call's anti-forgery header the token of a meta
+// element of the page, if the page has one, and otherwise drops the header.
+func (v Visit) withHeaderToken(meta string, from Visit) Visit {
+	for _, name := range slices.Sorted(maps.Keys(v.Header)) {
+		if !tokenHeader.MatchString(name) {
+			continue
+		}
+		v.Header = v.Header.Clone()
+		source := formtoken.Source{Page: from.URL}
+		if v.Token != nil {
+			source = *v.Token
+		}
+		if meta == "" || from.Method != http.MethodGet || v.Method == http.MethodGet || len(source.Fields) >= formtoken.MaxFields {
+			delete(v.Header, name)
+			continue
+		}
+		v.Header[name] = []string{formtoken.Placeholder(len(source.Fields))}
+		source.Fields = append(slices.Clip(source.Fields), meta)
+		v.Token = &source
+	}
+	return v
+}
+
+func (v Visit) hasHeaderToken() bool {
+	return v.Token != nil && slices.ContainsFunc(slices.Collect(maps.Keys(v.Header)), tokenHeader.MatchString)
 }
 
 func (v Visit) tokenPage() string {

@@ -1,0 +1,107 @@
+package crawl
+
+import (
+	"maps"
+	"slices"
+)
+
+// offer puts a link in line for the next level, or lets it wait.
+func (s *State) offer(link Visit) {
+	if s.Seen[link.identity()] {
+		return
+	}
+	if link.waits() {
+		s.hold(link)
+		return
+	}
+	variant := link.variant()
+	if s.Samples[variant] >= s.Limits.Samples || s.isFoldedSibling(link) {
+		return
+	}
+	inLine, known := s.Next[variant]
+	if (!known && len(s.Next) >= 4*s.Limits.Pages) || !s.hasRoom(link.size()) {
+		s.Notes.Capped = s.Notes.Capped || (!known && link.purpose() == toRead)
+		return
+	}
+	s.bytes -= totalSize(inLine)
+	inLine = append(inLine, link)
+	slices.SortFunc(inLine, compareVisits)
+	inLine = slices.CompactFunc(inLine, func(a, b Visit) bool { return a.identity() == b.identity() })
+	s.Next[variant] = inLine[:min(len(inLine), s.Limits.Samples)]
+	s.bytes += totalSize(s.Next[variant])
+}
+
+// advance admits the next level. Routes not seen before go first, so that
+// further samples of known ones cannot use up the page limit.
+func (s *State) advance() {
+	s.Depth++
+	s.Round++
+	links := slices.Concat(slices.Collect(maps.Values(s.Next))...)
+	clear(s.Next)
+	s.bytes -= totalSize(links)
+	slices.SortFunc(links, compareVisits)
+	var again []int
+	for i, link := range links {
+		if link.purpose() == toRead && s.Variants[hash(link.key())] == 0 {
+			s.admit(link)
+		} else {
+			again = append(again, i)
+		}
+	}
+	for _, i := range again {
+		s.admit(links[i])
+	}
+}
+
+func (s *State) admit(link Visit) {
+	if link.purpose() != toRead {
+		s.admitErrand(link)
+		return
+	}
+	key := link.key()
+	variants, samples := s.Variants[hash(key)], s.Samples[link.variant()]
+	switch {
+	case link.Refusal != "":
+		s.Seen[link.identity()] = true
+		s.keep(key, link.untested(link.Refusal))
+	case samples >= s.Limits.Samples || s.Seen[link.identity()]:
+	case samples == 0 && variants >= s.Limits.Variants:
+		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
+	case s.holdsBackSibling(link):
+	case s.Depth > s.Limits.Depth || s.pagesRead() >= s.Limits.Pages:
+		s.Notes.Capped = s.Notes.Capped || variants == 0
+	default:
+		if samples == 0 {
+			s.Variants[hash(key)]++
+		}
+		s.countSibling(link)
+		s.enter(link)
+	}
+}
+
+// admitErrand admits a visit that only serves the crawl. An asset is left out
+// if its address was read as a page, or refused as one.
+func (s *State) admitErrand(link Visit) {
+	p := link.purpose()
+	repeats := s.Seen[link.identity()] || (p == toFetchAsset && s.Seen[link.request()])
+	if !repeats && s.Spent[p] < s.Limits.allowance(p) && s.Samples[link.variant()] < s.Limits.Samples {
+		s.Spent[p]++
+		s.enter(link)
+	}
+}
+
+func (s *State) enter(link Visit) {
+	s.Samples[link.variant()]++
+	s.Seen[link.identity()] = true
+	s.Level[s.Admitted] = link
+	s.bytes += link.size()
+	s.Admitted++
+}
+
+func (s *State) pagesRead() int {
+	pages := s.Admitted
+	for _, spent := range s.Spent {
+		pages -= spent
+	}
+	return pages
+}

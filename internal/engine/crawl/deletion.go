@@ -1,0 +1,94 @@
+package crawl
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/crawl/ids"
+	"assay/internal/engine/surface"
+)
+
+const noOwnRecord = "the scan could not create a record of its own to delete"
+
+var (
+	deletingName = regexp.MustCompile(`(?i)^(?:mutation )?(?:delete|remove|destroy)`)
+	creatingName = regexp.MustCompile(`(?i)^mutation (?:create|add|insert|new)`)
+	// lookingName marks a POST that only reads.
+	lookingName = regexp.MustCompile(`(?i)^(?:search|find|query|filter|list|get|fetch|look|update|edit|all)`)
+)
+
+func (v Visit) deletes() bool {
+	return v.Method == http.MethodDelete || deletingName.MatchString(v.Operation) ||
+		deletingName.MatchString(v.Label) || deletingName.MatchString(path.Base(v.Route))
+}
+
+func (v Visit) creates() bool {
+	if v.Operation != "" {
+		return creatingName.MatchString(v.Operation)
+	}
+	last := path.Base(v.Route)
+	return v.Method == http.MethodPost && !v.SignIn && !strings.Contains(last, surface.Variable) && !lookingName.MatchString(last) && !v.deletes()
+}
+
+// creators gives the requests that make records, by origin and noun.
+func (s *State) creators() map[string]surface.Template {
+	best := map[string]Route{}
+	for _, key := range slices.Sorted(maps.Keys(s.Routes)) {
+		route := s.Routes[key]
+		visit := Visit{Template: route.Template, Operation: route.Operation}
+		if status := route.Baseline.Status; !visit.creates() || status == http.StatusNotFound || status == http.StatusMethodNotAllowed {
+			continue
+		}
+		kind := route.Origin() + " " + visit.noun()
+		if old, known := best[kind]; !known || compareRoutes(route, old) < 0 {
+			best[kind] = route
+		}
+	}
+	creators := map[string]surface.Template{}
+	for kind, route := range best {
+		creators[kind] = route.Template
+	}
+	return creators
+}
+
+// withCreator makes a deletion aim at a new record, if the site can create one
+// of that kind. That holds too for a deletion that came with a real id.
+func (v Visit) withCreator(creators map[string]surface.Template) Visit {
+	creator, found := creators[v.Origin()+" "+v.noun()]
+	if !found || (v.Method != http.MethodDelete && !deletingName.MatchString(v.Operation)) {
+		return v
+	}
+	if len(v.Feed.Wants) == 0 {
+		v.Feed.Wants = v.idFields()
+		if variables := surface.PathInputs(v.Route); len(variables) > 0 {
+			v.Feed.Wants = []Want{{variables[len(variables)-1], ids.ForVariable("", v.noun())}}
+		}
+	}
+	if slices.ContainsFunc(v.Feed.Wants, v.isAbout) {
+		v.Feed.Creator = &creator
+	}
+	return v
+}
+
+// withOwnRecord creates the record that a deletion is to remove. One that the
+// scan made earlier serves only if that fails, since other templates name it.
+func (f Fetcher) withOwnRecord(ctx context.Context, visit Visit) (Visit, error) {
+	creator := Visit{Template: *visit.Feed.Creator, Operation: operationOf(*visit.Feed.Creator)}
+	resp, err := f.Sender.Send(ctx, creator.Request())
+	if err != nil {
+		return visit, stopped(ctx, err)
+	}
+	created := f.idsIn(creator, resp)
+	for _, want := range visit.Feed.Wants {
+		if i := slices.IndexFunc(want.Keys, func(key string) bool { return created[key] != "" }); i >= 0 && visit.isAbout(want) {
+			visit = visit.withID(want, created[want.Keys[i]])
+			visit.Feed.Own = true
+		}
+	}
+	return visit, nil
+}

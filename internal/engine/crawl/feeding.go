@@ -1,0 +1,169 @@
+package crawl
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/crawl/ids"
+	"assay/internal/engine/gate"
+	"assay/internal/engine/surface"
+)
+
+const maxKnownIDs = 5000
+
+// Feed says how ids from replies go into a visit.
+type Feed struct {
+	Wants []Want `json:"wants,omitempty"`
+	// Example is the address before it was fed, which is read if the fed one fails.
+	Example string `json:"example,omitempty"`
+	// Creator is sent first, to make the record that a deletion then removes.
+	Creator *surface.Template `json:"creator,omitempty"`
+	// Own is set when the visit already names a record that the scan created.
+	Own bool `json:"own,omitempty"`
+}
+
+// Want is an input that takes an id, with the keys that may fill it, best first.
+type Want struct {
+	surface.Input
+	Keys []string `json:"keys"`
+}
+
+// KnownIDs are ids by origin and key: those that the site showed, and those of records that the scan made.
+type KnownIDs struct {
+	Read    map[string]KnownID `json:"read"`
+	Created map[string]KnownID `json:"created"`
+}
+
+// KnownID is from the first round that gave one, so that all operations speak of the same record.
+type KnownID struct {
+	Value string `json:"value"`
+	Round int    `json:"round"`
+}
+
+// noun gives the kind of record that a visit is about.
+func (v Visit) noun() string {
+	if _, field, isGraphQL := strings.Cut(v.Operation, " "); isGraphQL {
+		return ids.Noun(field)
+	}
+	return lastNoun(strings.Split(v.Route, "/"))
+}
+
+// idFields lists the query and body fields that are named like ids.
+func (v Visit) idFields() []Want {
+	var wants []Want
+	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
+		steps := slices.DeleteFunc(strings.FieldsFunc(in.Name, func(r rune) bool { return strings.ContainsRune("/.[]", r) }), func(step string) bool {
+			return strings.Trim(step, "0123456789") == "" || step == "variables"
+		})
+		if len(steps) == 0 {
+			continue
+		}
+		noun := lastNoun(steps[:len(steps)-1])
+		// The id of a record that is being created must be a new one.
+		if noun == "" && (!v.creates() || in.In == surface.Query) {
+			noun = v.noun()
+		}
+		if keys := ids.ForField(steps[len(steps)-1], noun); keys != nil {
+			wants = append(wants, Want{in, keys})
+		}
+	}
+	return wants
+}
+
+// idsIn gives the ids in a successful reply and in its Location, but none that is secret or personal.
+func (f Fetcher) idsIn(visit Visit, resp *gate.Response) ids.Found {
+	found := ids.Found{}
+	if resp.Status < http.StatusMultipleChoices && strings.Contains(resp.MediaType(), "json") && !visit.SignIn && visit.Source <= Guessed {
+		found = ids.InJSON(resp.Body, visit.noun())
+	}
+	if u, err := url.Parse(resp.Header.Get("Location")); err == nil && visit.creates() && resp.Status < http.StatusBadRequest {
+		folder, id := path.Split(strings.TrimSuffix(u.Path, "/"))
+		isRecord := resp.Status == http.StatusCreated || surface.ValueShape(id) == surface.Variable
+		if key := visit.noun() + " id"; isRecord && found[key] == "" && lastNoun(strings.Split(surface.Shape(folder), "/")) == visit.noun() {
+			found.Add(key, id)
+		}
+	}
+	maps.DeleteFunc(found, func(_, value string) bool { return f.Gate.Redactor().Text(value) != value })
+	return found
+}
+
+func (k *KnownIDs) learn(visit Visit, found ids.Found, round int) {
+	for key, value := range found {
+		known := k.Read
+		if visit.creates() && strings.HasPrefix(key, visit.noun()+" ") {
+			known = k.Created
+		}
+		key = visit.Origin() + " " + key
+		old, isKnown := known[key]
+		if (!isKnown && len(known) < maxKnownIDs) || (isKnown && old.Round == round && ids.Before(value, old.Value)) {
+			known[key] = KnownID{value, round}
+		}
+	}
+}
+
+// lookUp prefers a record of the scan's own where the visit would change it.
+func (k *KnownIDs) lookUp(v Visit, want Want) (value string, own bool) {
+	changes := v.Method != http.MethodGet && !v.creates() && !strings.HasPrefix(v.Operation, "query")
+	for _, created := range []bool{changes && v.isAbout(want), true} {
+		known := k.Read
+		if created {
+			known = k.Created
+		}
+		for _, key := range want.Keys {
+			if id, found := known[v.Origin()+" "+key]; found {
+				return id.Value, created
+			}
+		}
+	}
+	for _, key := range want.Keys {
+		if id, found := k.Read[v.Origin()+" "+key]; found {
+			return id.Value, false
+		}
+	}
+	return "", false
+}
+
+// isAbout reports whether want names the record that the visit acts on, and not its parent.
+func (v Visit) isAbout(want Want) bool {
+	if variables := surface.PathInputs(v.Route); len(variables) > 0 && want.In == surface.Path {
+		return want.Input == variables[len(variables)-1]
+	}
+	return strings.HasPrefix(want.Keys[0], v.noun()+" ")
+}
+
+func (k *KnownIDs) satisfy(v Visit) bool {
+	return !slices.ContainsFunc(v.Feed.Wants, func(want Want) bool {
+		value, _ := k.lookUp(v, want)
+		return value == ""
+	})
+}
+
+// feed fills a visit with the ids known. creators is needed only for deletions.
+func (k *KnownIDs) feed(v Visit, creators map[string]surface.Template) Visit {
+	example := v.URL
+	v = v.withCreator(creators)
+	for _, want := range v.Feed.Wants {
+		if value, own := k.lookUp(v, want); value != "" {
+			v = v.withID(want, value)
+			v.Feed.Own = v.Feed.Own || (own && v.isAbout(want))
+		}
+	}
+	if v.Method == http.MethodGet && v.URL != example && !v.deletes() {
+		v.Feed.Example = example
+	}
+	return v
+}
+
+// withID keeps what surrounds a path's variable, as in {id}.json.
+func (v Visit) withID(want Want, value string) Visit {
+	if i, err := strconv.Atoi(want.Name); err == nil && want.In == surface.Path {
+		value = strings.Replace(strings.Split(v.Route, "/")[i], surface.Variable, value, 1)
+	}
+	v.Template = v.Set(want.Input, value)
+	return v
+}

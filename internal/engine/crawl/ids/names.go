@@ -1,0 +1,98 @@
+// Package ids finds the identifiers of records in replies, and says which of
+// them an input asks for. Both sides use one kind of key: the record's noun and
+// the field's name, as in "pet id".
+package ids
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	notLetters   = regexp.MustCompile(`[^\pL]+`)
+
+	// surrogates are made up by the application; naturals are names that a path may use instead.
+	surrogates = []string{"id", "uuid", "guid", "pk"}
+	naturals   = []string{"slug", "username", "login", "handle", "code", "number", "sku", "name", "title"}
+	// fillers say nothing about the kind of record.
+	fillers = strings.Fields("api rest v data item items result results content edges node nodes record records rows value list all " +
+		"get find search fetch create add new insert update edit delete remove destroy input payload embedded response json")
+)
+
+func words(name string) []string {
+	return strings.Fields(notLetters.ReplaceAllString(strings.ToLower(wordBoundary.ReplaceAllString(name, "$1 $2")), " "))
+}
+
+// Noun gives the kind of record that a path segment, a JSON member or an
+// operation is about: "pet" for pets, createPet and getPetById. It may be "".
+func Noun(name string) string {
+	all := words(name)
+	if by := slices.Index(all, "by"); by >= 0 {
+		all = all[:by]
+	}
+	for len(all) > 0 && slices.Contains(fillers, all[0]) {
+		all = all[1:]
+	}
+	noun := strings.Join(all, "")
+	// The result need not be a word, only the same for singular and plural.
+	if stem, ok := strings.CutSuffix(noun, "ies"); ok {
+		return stem + "y"
+	}
+	if stem, ok := strings.CutSuffix(noun, "ie"); ok {
+		return stem + "y"
+	}
+	return strings.TrimRight(noun, "es")
+}
+
+// split reads a field's name, such as ownerId, as a noun and a kind of identifier.
+func split(field string) (noun, kind string) {
+	all := words(field)
+	if len(all) == 0 {
+		return "", ""
+	}
+	if joined := strings.Join(all, ""); slices.Contains(naturals, joined) {
+		return "", joined
+	}
+	noun, kind = Noun(strings.Join(all[:len(all)-1], " ")), strings.TrimSuffix(all[len(all)-1], "s")
+	if !slices.Contains(surrogates, kind) && !slices.Contains(naturals, kind) {
+		return "", ""
+	}
+	return noun, kind
+}
+
+// ForField gives the keys that may fill a query or body field of a request
+// about noun, best first. It gives none unless the field is named like an id.
+func ForField(field, noun string) []string {
+	own, kind := split(field)
+	switch {
+	case !slices.Contains(surrogates, kind):
+		return nil
+	case own != "":
+		return []string{own + " " + kind}
+	case noun != "":
+		return []string{noun + " " + kind}
+	default:
+		return nil
+	}
+}
+
+// ForVariable gives the keys that may fill a path's variable that follows noun,
+// best first. name is "" for a variable that has none.
+func ForVariable(name, noun string) []string {
+	own, kind := split(name)
+	var keys []string
+	if own != "" {
+		keys = append(keys, own+" "+kind)
+	}
+	if kind != "" {
+		keys = append(keys, noun+" "+kind)
+	}
+	if kind == "" || slices.Contains(surrogates, kind) {
+		for _, other := range []string{"id", "uuid", "pk", "slug"} {
+			keys = append(keys, noun+" "+other)
+		}
+	}
+	return slices.Compact(keys)
+}
