@@ -67,7 +67,13 @@ func decodeJSON(decoder *json.Decoder, depth int) (*node, error) {
 func parseYAML(source string) (*node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
-		return nil, fmt.Errorf("is not valid YAML (%s): correct it, or export it as JSON", printable(strings.TrimPrefix(err.Error(), "yaml: ")))
+		remedy := "correct it, or export it as JSON"
+		if strings.Contains(source, "\n\t") {
+			remedy = "indent it with spaces, not tabs"
+		} else if strings.Contains(source, ":\u00a0") || strings.Contains(source, "\n\u00a0") {
+			remedy = "replace its no-break spaces with plain ones"
+		}
+		return nil, fmt.Errorf("is not valid YAML (%s): %s", printable(strings.TrimPrefix(err.Error(), "yaml: ")), remedy)
 	}
 	if len(document.Content) == 0 {
 		return nil, nil

@@ -45,7 +45,7 @@ func Resembles(content []byte) bool {
 	if bytes.HasPrefix(content, []byte("<")) {
 		return false
 	}
-	content = bytes.ToLower(content)
+	content = bytes.ReplaceAll(bytes.ToLower(content), []byte("\r"), []byte("\n"))
 	if bytes.HasPrefix(content, []byte("{")) {
 		return slices.ContainsFunc(jsonSigns, func(sign *regexp.Regexp) bool { return sign.Match(content) })
 	}
@@ -95,6 +95,10 @@ func (im *importer) read(content []byte) error {
 		return errors.New("is empty: check its path or address")
 	case start[0] == '<':
 		return errors.New("is HTML or XML: give the JSON or YAML file, not a page that shows it or a login page")
+	case strings.HasPrefix(start, "```"):
+		return errors.New("begins with a Markdown fence: remove the lines of backticks around it")
+	case strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*"):
+		return errors.New("begins with a comment, which JSON does not allow: remove it")
 	case start[0] == '{' || start[0] == '[':
 		im.root, err = parseJSON(source)
 	case !yamlSign.MatchString(lower) && (sdlSign.MatchString(lower) || sdlType.MatchString(lower)):

@@ -103,6 +103,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		for variant, save := range map[string]func(string) string{
 			"a byte-order mark": func(s string) string { return "\uFEFF" + s },
 			"CRLF":              strings.NewReplacer("\n", "\r\n").Replace,
+			"CR":                strings.NewReplacer("\n", "\r").Replace,
 			"UTF-16LE":          utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian), "other case": otherCase.Replace,
 		} {
 			if got := read(t, save(clean)); !reflect.DeepEqual(got, read(t, clean)) || !Resembles([]byte(save(clean))) {
@@ -120,6 +121,9 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"{\n\"openapi\": \"3.0.0\",\n}":  "not valid JSON at line 3",
 		"openapi: 3.0.0\npaths:\n\t/a:":  "not valid YAML (line 3",
 		"openapi: \"4.0\\e[31m\"":        `has version "4.0 [31m"`,
+		"a:\n\tb: 1":                     "not tabs",
+		"```yaml\nopenapi: 3.0.0\n```":   "Markdown fence",
+		"// Shop\n{}":                    "a comment",
 		"paths: {}":                      "openapi: 3.0.3",
 		"type Query {\n a: }":            "GraphQL schema at line 2",
 		"type User { a: ID }":            "no Query or Mutation type",

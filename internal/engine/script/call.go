@@ -71,10 +71,13 @@ func (r *reader) readWrappedAgain(call term, label string, depth int) bool {
 }
 
 func joinLabels(first, second string) string {
-	if strings.Contains(first, second) || len(first) > maxLabel {
-		return first
+	names := strings.Fields(first)
+	for name := range strings.FieldsSeq(second) {
+		if len(first) < maxLabel && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	return strings.TrimSpace(first + " " + second)
+	return strings.Join(names, " ")
 }
 
 // readRequest reports whether call is a request, or may be one given other arguments.
@@ -103,7 +106,7 @@ func (r *reader) readRequest(call term, label string) bool {
 	for _, address := range addresses {
 		for _, method := range q.methods {
 			c := r.build(q, method, below(base, address))
-			c.Label = label[:min(len(label), maxLabel)]
+			c.Label = label
 			r.addCall(c)
 		}
 	}

@@ -3,6 +3,7 @@ package script
 import (
 	"mime"
 	"mime/multipart"
+	"net/http"
 	"strings"
 	"testing"
 )
@@ -59,6 +60,7 @@ func TestEachClassHasItsOwnMembers(t *testing.T) {
 			B = class { f(e) { return this.h.post(this.host, e) } constructor() { this.host = "/b" } }`, "GET /a/{} | POST /b {}"},
 		{`function A() { this.host = "/a" } A.prototype.f = function() { var t = this; later(function() { fetch(t.host) }) }`, "GET /a"},
 		{`function A() { define(this, "host", "/a") } create(A, [{key: "f", value: function() { fetch(this.host) }}])`, "GET /a"},
+		{`class A { h = "/a"; f() { run(this, null, function*() { fetch(this.h) }); later(function() { fetch(this.h + "/b") }.bind(this)) } }`, "GET /a | GET /a/b"},
 		{`class A { get root() { return "/a" } } class B extends A { #p = "/b"; f() { fetch(this.root + this.#p) } }`, "GET /a/b"},
 		{`class C { constructor(b) { this.b = b } get(p) { return fetch(this.b + p) } } new C("/v1").get("/a")`, "GET /v1/a"},
 	})
@@ -80,7 +82,7 @@ func TestClientsAndBodies(t *testing.T) {
 		{`$.ajax({url: "/a", type: "POST", data: {a: x}})`, "POST /a a=assay123"},
 		{`x.open("POST", "/a", true); y.send("z=1"); x.send("a=" + value); x.open("GET", "/b")`, "POST /a a=assay123 | GET /b"},
 		{`navigator.sendBeacon("/a", JSON.stringify({a})); new EventSource("/b")`, `POST /a {"a":"assay123"} | GET /b`},
-		{`cache.get("key"); window.open("about:blank"); db.open("/a/b", x); f({url: "/a", caption})`, ""},
+		{`cache.get("key"); store.fetch("key"); window.open("about:blank"); db.open("/a/b", x); f({url: "/a", caption})`, ""},
 	})
 }
 
@@ -111,7 +113,7 @@ func TestUploadsHoldOnlyTheMarker(t *testing.T) {
 		`new Dropzone("#z", {url: "/a", paramName: "f"})`:                 "f",
 	} {
 		calls := Read(source, marker).Calls
-		if len(calls) != 1 || calls[0].Method != "POST" || calls[0].URL != "/a" {
+		if len(calls) != 1 || calls[0].Method != http.MethodPost || calls[0].URL != "/a" {
 			t.Fatalf("%s gave %v", source, calls)
 		}
 		_, parameters, _ := mime.ParseMediaType(calls[0].Header.Get("Content-Type"))

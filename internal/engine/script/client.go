@@ -38,7 +38,10 @@ func (r *reader) request(call term) (request, bool) {
 	owner := callee.owner()
 	switch name := callee.name(); name {
 	case "fetch", "$fetch", "Request", "ajax", "axios":
-		return r.withOptions(call, first, call.argument(1)), true
+		q := r.withOptions(call, first, call.argument(1))
+		// Caches and data sources have a fetch too.
+		q.doubtful = name == "fetch" && owner.expr != nil && !isWindow(owner.expr) && owner.name() != "self"
+		return q, true
 	case "request":
 		if methods := r.methods(first); len(methods) > 0 {
 			q := r.withOptions(call, call.argument(1), call.argument(2))

@@ -2,6 +2,7 @@ package script
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -80,13 +81,14 @@ func (x *indexer) enterClass(n *js.ClassDecl) {
 func (x *indexer) enterObject(n *js.ObjectExpr) {
 	x.objects = append(x.objects, x.here(n))
 	for _, property := range n.List {
-		if method, ok := property.Value.(*js.MethodDecl); ok {
+		switch method, isMethod := property.Value.(*js.MethodDecl); {
+		case isMethod:
 			x.declareMember(n, elementName(method.Name), method)
-		} else if property.Spread {
+		case property.Spread:
 			x.bases[n] = append(x.bases[n], x.here(property.Value))
-		} else if property.Name == nil {
+		case property.Name == nil:
 			x.declareMember(n, nameOf(property.Value), property.Value)
-		} else {
+		default:
 			x.declareMember(n, propertyName(property.Name), property.Value)
 		}
 	}
@@ -124,5 +126,17 @@ func (x *indexer) enterClassHelper(call term) {
 		x.nameFunction(method.List[1].Value, name, call.argument(0).expr)
 		target := &js.DotExpr{X: call.argument(0).expr, Y: identifier(name)}
 		x.assignments = append(x.assignments, assignment{x.here(target), x.here(method.List[1].Value)})
+	}
+}
+
+// lendSelf passes `this` on to a function that is bound to it, or is handed over
+// with it, as compilers do with the body of an async function.
+func (x *indexer) lendSelf(call term) {
+	if !slices.ContainsFunc(call.arguments(), func(a js.Arg) bool { return isThis(a.Value) }) {
+		return
+	}
+	x.nameFunction(call.callee().owner().expr, "", x.region.self)
+	for _, argument := range call.arguments() {
+		x.nameFunction(argument.Value, "", x.region.self)
 	}
 }

@@ -70,6 +70,7 @@ func (x *indexer) Enter(node js.INode) js.IVisitor {
 	case *js.CallExpr:
 		x.calls = append(x.calls, x.here(n))
 		x.enterClassHelper(x.here(n))
+		x.lendSelf(x.here(n))
 	case *js.NewExpr:
 		x.calls = append(x.calls, x.here(n))
 	case *js.DotExpr:
@@ -141,6 +142,7 @@ func (x *indexer) enterFunction(node js.IExpr, parameters js.Params) {
 	if r.label != "" && (x.region.label == "" || !callbackName.MatchString(r.label)) {
 		x.region.label = r.label
 	}
+	x.region.label = x.region.label[:min(len(x.region.label), maxLabel)]
 	for _, parameter := range parameters.List[:min(len(parameters.List), maxAlternatives)] {
 		v, plain := parameter.Binding.(*js.Var)
 		if !plain {

@@ -3,8 +3,6 @@ package script
 import (
 	"regexp"
 	"strings"
-
-	"github.com/tdewolff/parse/v2/js"
 )
 
 const pathPattern = `(?:https?://[\w.-]+(?::\d+)?(?:/[\w./~%-]*)?|\.{0,2}/[A-Za-z_.][\w./~%-]*|[\w./-]+\.(?:php|aspx?|jsp|html))(?:\?[\w=&%.+:/-]*)?`
@@ -74,24 +72,16 @@ func (r *reader) guessQuoted(text string) {
 	}
 }
 
-// readComments looks for addresses, and for the source map's.
-func (r *reader) readComments(source string) {
-	lexed := 0
-	for t := range tokens(source) {
-		if lexed = t.end; t.kind != js.CommentToken && t.kind != js.CommentLineTerminatorToken {
-			continue
-		}
-		comment := string(t.data)
-		if m := sourceMapURL.FindStringSubmatch(comment); m != nil {
-			r.SourceMap = m[1]
-			continue
-		}
-		isSeparator := func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"'`()<>[],;*", c) }
-		for word := range strings.FieldsFuncSeq(comment[2:], isSeparator) {
-			if word = strings.TrimRight(word, ".:"); strings.ContainsAny(word, "/.") {
-				r.guess(word)
-			}
+// readComment looks for addresses, and for the source map's.
+func (r *reader) readComment(comment string) {
+	if m := sourceMapURL.FindStringSubmatch(comment); m != nil {
+		r.SourceMap = m[1]
+		return
+	}
+	isSeparator := func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"'`()<>[],;*", c) }
+	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(comment, "//"), isSeparator) {
+		if word = strings.TrimRight(word, ".:"); strings.ContainsAny(word, "/.") {
+			r.guess(word)
 		}
 	}
-	r.guessQuoted(source[lexed:])
 }

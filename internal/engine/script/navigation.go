@@ -10,6 +10,7 @@ import (
 var (
 	routerName  = regexp.MustCompile(`(?i)router$|history$`)
 	queryName   = regexp.MustCompile(`(?i)^(?:search|query|url|hash)Params?(?:Map)?$`)
+	queryMethod = regexp.MustCompile(`^(?:subscribe|pipe|get|getAll|has|set|append|delete|toString)$`)
 	scriptFile  = regexp.MustCompile(`\.[cm]?js(?:$|\?)`)
 	moduleLike  = regexp.MustCompile(`^(?:\.{0,2}/|https?://)`)
 	parameterOK = regexp.MustCompile(`^[\w.\[\]-]{1,64}$`)
@@ -144,7 +145,7 @@ func (r *reader) holdsQuery(t term) bool {
 }
 
 func (r *reader) addParameter(name string) {
-	if parameterOK.MatchString(name) && name != "subscribe" && name != "pipe" {
+	if parameterOK.MatchString(name) && !queryMethod.MatchString(name) {
 		r.add(&r.Parameters, name)
 	}
 }

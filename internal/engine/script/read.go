@@ -4,9 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-
-	"github.com/tdewolff/parse/v2"
-	"github.com/tdewolff/parse/v2/js"
 )
 
 const (
@@ -52,7 +49,8 @@ func newReader(marker string) *reader {
 
 func (r *reader) read(source string) {
 	source = strings.TrimPrefix(source[:min(len(source), maxSource)], "\uFEFF")
-	r.program = index(syntaxTree(source))
+	lexed := surveyOf(source)
+	r.program = index(lexed.syntaxTree(source))
 	r.link()
 	r.readRequests()
 	for _, specifier := range r.imports {
@@ -75,32 +73,10 @@ func (r *reader) read(source string) {
 		r.begin()
 		r.readString(t)
 	}
-	r.readComments(source)
-}
-
-func syntaxTree(source string) *js.AST {
-	// An event handler's code may return, which a module's may not.
-	for _, options := range []js.Options{{}, {Inline: true}} {
-		if tree := parseStrictly(source, options); tree != nil {
-			return tree
-		}
+	for _, comment := range lexed.comments {
+		r.readComment(comment)
 	}
-	return salvage(source)
-}
-
-// parseStrictly gives nil if source is not JavaScript.
-func parseStrictly(source string, options js.Options) (tree *js.AST) {
-	// The source is a stranger's, and a fault in the parser must not end the scan.
-	defer func() {
-		if recover() != nil {
-			tree = nil
-		}
-	}()
-	tree, err := js.Parse(parse.NewInputString(source), options)
-	if err != nil {
-		return nil
-	}
-	return tree
+	r.guessQuoted(lexed.rest)
 }
 
 func (r *reader) finish() Reading {

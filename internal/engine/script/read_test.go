@@ -75,10 +75,10 @@ func TestWhatElseAScriptHolds(t *testing.T) {
 func TestInteractive(t *testing.T) {
 	for source, want := range map[string]bool{
 		`fetch("/a"); location = "/b"; total = 1 + 2`: false,
-		`fetch(compute())`:                     true,
-		`location = next`:                      true,
-		`p.innerHTML = x`:                      true,
-		`addEventListener("message", receive)`: true,
+		`fetch(compute())`:                            true,
+		`location = next`:                             true,
+		`p.innerHTML = x`:                             true,
+		`addEventListener("message", receive)`:        true,
 	} {
 		if got := Read(source, marker).Interactive; got != want {
 			t.Errorf("%s gave %t", source, got)
@@ -132,12 +132,13 @@ func TestCostlyCodeDoesNotHideTheCallBesideIt(t *testing.T) {
 	for name, costly := range map[string]string{
 		"doubling":     doubling + strings.Repeat(`h.post("/b/" + f200(a200), o200);`, 2000),
 		"brackets":     strings.Repeat("([{", 100_000),
-		"patterns":     "var " + strings.Repeat("[", 1_000_000),
+		"patterns":     "var " + strings.Repeat("[", 3_000_000),
 		"members":      "a" + strings.Repeat(".b", 100_000),
 		"sums":         strings.Repeat(`"a" + `, 100_000),
 		"elements":     strings.Repeat("<Route>", 100_000),
 		"templates":    strings.Repeat("`${", 100_000),
 		"faults":       strings.Repeat("@ ", 200_000),
+		"faulty lines": strings.Repeat("@\n", 200_000),
 		"recursion":    `function f(u) { f(u + "a"); fetch(u); return f(f(u)) } f(x)`,
 		"reassignment": strings.Repeat(`if (x) u += "a";`, 20_000) + "fetch(u)",
 	} {

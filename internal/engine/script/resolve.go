@@ -13,9 +13,10 @@ const (
 	maxText         = 32 << 10
 	// Each question asked of the evaluator earns stepsEarned and may spend up to
 	// maxSteps of what has been saved, so the work is linear in the script's size.
-	stepsEarned = 48
-	maxSteps    = 6000
-	firstSteps  = 500_000
+	stepsEarned  = 48
+	maxSteps     = 6000
+	bytesPerStep = 128
+	firstSteps   = 500_000
 )
 
 // evaluator works out the values that expressions may have.

@@ -32,12 +32,12 @@ func tokens(source string) iter.Seq[token] {
 			if stopped < 0 {
 				return
 			}
-			// An error's message quotes its line.
+			// To word an error, the lexer copies the rest of the text and decodes its line.
 			line := bytes.IndexByte(text[stopped:], '\n')
 			if line < 0 {
 				line = len(text) - stopped
 			}
-			patience -= scanned - stopped + line
+			patience -= scanned - stopped + line + (len(text)-stopped)/16
 			start = stopped + 1
 		}
 	}
