@@ -62,9 +62,9 @@ func (s *State) admit(link Visit) {
 	variants, samples := s.Variants[hash(key)], s.Samples[link.variant()]
 	switch {
 	case link.Refusal != "":
-		s.Seen[link.identity()] = true
+		s.Seen[link.identity()], s.Seen[link.refused()] = true, true
 		s.keep(key, link.untested(link.Refusal))
-	case samples >= s.Limits.Samples || s.Seen[link.identity()]:
+	case samples >= s.Limits.Samples || s.Seen[link.identity()] || s.Seen[link.refused()]:
 	case samples == 0 && variants >= s.Limits.Variants:
 		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
 	case s.holdsBackSibling(link):
@@ -80,10 +80,10 @@ func (s *State) admit(link Visit) {
 }
 
 // admitErrand admits a visit that only serves the crawl. An asset is left out
-// if its address was read as a page, or refused as one.
+// if its address was read as a page.
 func (s *State) admitErrand(link Visit) {
 	p := link.purpose()
-	repeats := s.Seen[link.identity()] || (p == toFetchAsset && s.Seen[link.request()])
+	repeats := s.Seen[link.identity()] || s.Seen[link.refused()] || (p == toFetchAsset && s.Seen[link.request()])
 	if !repeats && s.Spent[p] < s.Limits.allowance(p) && s.Samples[link.variant()] < s.Limits.Samples {
 		s.Spent[p]++
 		s.enter(link)

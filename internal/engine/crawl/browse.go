@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -15,8 +14,6 @@ import (
 	"assay/internal/engine/crawl/technology"
 	"assay/internal/engine/spec"
 )
-
-const longestListener = 2000
 
 // transportNoise matches the requests that only keep a connection or a development server going.
 var transportNoise = regexp.MustCompile(`[?&]EIO=\d|/sockjs(?:-node)?/|/__webpack_hmr|\.hot-update\.|/@vite/|/browser-sync/|/cdn-cgi/|[?&]negotiateVersion=`)
@@ -60,15 +57,14 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	sent := document{tokens: map[string]string{}}
 	routes := router{here: here, visited: result.Routes}
 	for _, rendered := range result.Pages {
-		at := resolve(here, rendered.URL)
-		if at == nil || f.Gate.Outside(at.String()) {
+		from, ok := link{ref: rendered.URL}.visit(here, f.Marker)
+		if !ok || f.Gate.Outside(from.URL) {
 			continue
 		}
 		doc := readHTML(rendered.HTML, f.Marker)
-		from := visit
-		from.URL = at.String()
-		f.follow(&page, from, doc)
-		routes.observe(at, doc)
+		doc.links = slices.DeleteFunc(doc.links, isLeftToScripts)
+		f.follow(&page, f.withoutSecrets(from), doc)
+		routes.observe(resolve(here, from.URL), doc)
 		sent.metaToken = cmp.Or(sent.metaToken, doc.metaToken)
 		maps.Copy(sent.tokens, doc.tokens)
 		page.Notes.Technologies = technology.Merge(page.Notes.Technologies, technology.In(doc.evidence))
@@ -89,47 +85,6 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	return page, nil
 }
 
-// linkOf turns a request that a page made into a link that holds no credential.
-func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[string]string, stored []browser.Stored) link {
-	l := link{ref: request.URL, method: request.Method, body: request.Body, label: request.Label}
-	if request.Purpose == browser.Asset {
-		return link{ref: request.URL, source: Asset, kind: "loaded"}
-	}
-	if l.call = request.Purpose == browser.Call || request.Method != http.MethodGet; l.call {
-		l.header = withoutCredentials(request.Header)
-	}
-	v, ok := l.visit(here, f.Marker)
-	if !ok {
-		return link{}
-	}
-	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
-		value := v.Value(in)
-		isStored := slices.ContainsFunc(stored, func(s browser.Stored) bool { return s.Value == value && credentialName.MatchString(s.Key) })
-		switch {
-		case len(value) < shortestSecretValue:
-		case tokens[value] == in.Name && len(l.tokens) == 0:
-			l.tokens = []string{in.Name}
-		case tokens[value] != "" || isStored || credentialName.MatchString(in.Name):
-			v.Template = v.Set(in, f.Marker)
-		}
-	}
-	l.ref, l.body = v.URL, v.Body
-	return l
-}
-
-func (f Fetcher) noteBrowserState(page *Page, here *url.URL, result browser.Result) {
-	redactor := f.Gate.Redactor()
-	for _, listener := range result.Listeners {
-		if at := resolve(here, listener.Page); at != nil && !f.Gate.Outside(at.String()) {
-			at.RawQuery = ""
-			source := redactor.Text(listener.Source)
-			source = strings.ToValidUTF8(source[:min(len(source), longestListener)], "")
-			page.Notes.Listeners = append(page.Notes.Listeners, Listener{redactor.Text(at.String()), source})
-		}
-	}
-	for _, stored := range result.Storage {
-		if len(stored.Key) <= longestHeaderValue && !f.Gate.Outside(stored.Origin+"/") {
-			page.Notes.Storage = append(page.Notes.Storage, StorageKey{stored.Origin, redactor.Text(stored.Key)})
-		}
-	}
-}
+// isLeftToScripts recognises a form that says neither where nor how it is sent.
+// What it does shows among the page's requests.
+func isLeftToScripts(l link) bool { return l.form != nil && l.ref == "" && !l.form.has("method") }

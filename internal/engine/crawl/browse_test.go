@@ -101,7 +101,7 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 		return browser.Request{Purpose: browser.Call, Method: method, URL: origin + address, Body: body, Header: header}
 	}
 	b := &fakeBrowser{results: map[string]browser.Result{"/": {
-		Pages: []browser.Page{{URL: origin + "/", HTML: `<meta name=csrf-token content=` + csrf + `><a href=/rendered>.</a>`}},
+		Pages: []browser.Page{{URL: origin + "/", HTML: `<meta name=csrf-token content=` + csrf + `><a href=/rendered>.</a><form><input name=q></form>`}},
 		Requests: []browser.Request{
 			call("POST", "/api/notes", `{"text":"hi","who":"`+jwt+`","k":"`+stored+`"}`, http.Header{
 				"Content-Type": {"application/json"}, "Authorization": {"Bearer " + stored}, "Cookie": {"a=" + stored}, "X-Api-Key": {stored},

@@ -32,7 +32,7 @@ func (v Visit) creates() bool {
 		return creatingName.MatchString(v.Operation)
 	}
 	last := path.Base(v.Route)
-	return v.Method == http.MethodPost && !v.SignIn && !strings.Contains(last, surface.Variable) && !lookingName.MatchString(last) && !v.deletes()
+	return v.Method == http.MethodPost && !strings.Contains(last, surface.Variable) && !lookingName.MatchString(last) && !v.deletes()
 }
 
 // creators gives the requests that make records, by origin and noun.
@@ -59,14 +59,18 @@ func (s *State) creators() map[string]surface.Template {
 // withCreator makes a deletion aim at a new record, if the site can create one
 // of that kind. That holds too for a deletion that came with a real id.
 func (v Visit) withCreator(creators map[string]surface.Template) Visit {
-	creator, found := creators[v.Origin()+" "+v.noun()]
+	noun := v.noun()
+	if at := strings.LastIndex(v.Route, surface.Variable); at >= 0 {
+		noun = lastNoun(strings.Split(v.Route[:at], "/"))
+	}
+	creator, found := creators[v.Origin()+" "+noun]
 	if !found || (v.Method != http.MethodDelete && !deletingName.MatchString(v.Operation)) {
 		return v
 	}
 	if len(v.Feed.Wants) == 0 {
 		v.Feed.Wants = v.idFields()
 		if variables := surface.PathInputs(v.Route); len(variables) > 0 {
-			v.Feed.Wants = []Want{{variables[len(variables)-1], ids.ForVariable("", v.noun())}}
+			v.Feed.Wants = []Want{{variables[len(variables)-1], ids.ForVariable("", noun)}}
 		}
 	}
 	if slices.ContainsFunc(v.Feed.Wants, v.isAbout) {

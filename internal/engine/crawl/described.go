@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -25,16 +24,11 @@ var (
 // that the write policy refuses, which are only listed. target is the base, and
 // from is the description's own address, or "".
 func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
-	visits, _ := f.described(d, target, from)
-	return visits
-}
-
-// described also names the operations that give no visit.
-func (f Fetcher) described(d apidesc.Description, target, from string) (visits []Visit, skipped []string) {
 	base, err := url.Parse(target)
 	if err != nil {
-		return nil, nil
+		return nil
 	}
+	var visits []Visit
 	prefix := f.missingPrefix(d, base, from)
 	for _, op := range d.Operations {
 		l := link{method: op.Method, query: op.Query, header: op.Header, body: op.Body, label: op.Label, call: true, invented: true}
@@ -53,8 +47,12 @@ func (f Fetcher) described(d apidesc.Description, target, from string) (visits [
 		}
 		visit, ok := l.visit(base, f.Marker)
 		if !ok {
-			skipped = append(skipped, op.Method+" "+cmp.Or(op.Path, op.Label)+": its address or body is too long")
-			continue
+			// Without its values, the operation can at least be listed.
+			l.query, l.body = "", ""
+			if visit, _ = l.visit(base, f.Marker); visit.URL == "" || len(visit.URL) > maxURLLength {
+				continue
+			}
+			visit.Refusal = "its address or body is too long"
 		}
 		visit.Source, visit.Page = Linked, ""
 		if refusal := f.Gate.Decline(visit.Request()); refusal != nil && refusal.Rule != gate.RuleWrites {
@@ -64,7 +62,7 @@ func (f Fetcher) described(d apidesc.Description, target, from string) (visits [
 		}
 		visits = append(visits, f.withoutSecrets(visit.withoutAccounts(nil, f.Marker)))
 	}
-	return visits, skipped
+	return visits
 }
 
 // missingPrefix gives the target's path if that is the API's base and the

@@ -52,6 +52,20 @@ func TestHeadersAreRead(t *testing.T) {
 	}
 }
 
+func TestAMovedScriptKeepsItsPageAndNamesItsMapInAHeader(t *testing.T) {
+	site := pages(map[string]string{
+		"/": `<a href=/shop/>.</a>`, "/shop/": `<a href=/>.</a><script src=/js/old></script>`, "/js/old": "redirect\x00/v2/app",
+		"/v2/app": "text/javascript\x00fetch('cart')", "/shop/cart": "page", "/shop/stock": "page",
+		"/v2/sources": "application/json\x00" + `{"version": 3, "sources": ["a.js"], "sourcesContent": ["fetch('stock')"]}`,
+	})
+	wantTested(t, quickCrawl(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/v2/app" {
+			w.Header().Set("SourceMap", "sources")
+		}
+		site(w, r)
+	}), "GET /", "GET /shop/", "GET /shop/cart", "GET /shop/stock")
+}
+
 func TestFilesLeadToFurtherFilesAndPages(t *testing.T) {
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)

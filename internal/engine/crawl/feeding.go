@@ -1,16 +1,12 @@
 package crawl
 
 import (
-	"maps"
 	"net/http"
-	"net/url"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"assay/internal/engine/crawl/ids"
-	"assay/internal/engine/gate"
 	"assay/internal/engine/surface"
 )
 
@@ -73,23 +69,6 @@ func (v Visit) idFields() []Want {
 		}
 	}
 	return wants
-}
-
-// idsIn gives the ids in a successful reply and in its Location, but none that is secret or personal.
-func (f Fetcher) idsIn(visit Visit, resp *gate.Response) ids.Found {
-	found := ids.Found{}
-	if resp.Status < http.StatusMultipleChoices && strings.Contains(resp.MediaType(), "json") && !visit.SignIn && visit.Source <= Guessed {
-		found = ids.InJSON(resp.Body, visit.noun())
-	}
-	if u, err := url.Parse(resp.Header.Get("Location")); err == nil && visit.creates() && resp.Status < http.StatusBadRequest {
-		folder, id := path.Split(strings.TrimSuffix(u.Path, "/"))
-		isRecord := resp.Status == http.StatusCreated || surface.ValueShape(id) == surface.Variable
-		if key := visit.noun() + " id"; isRecord && found[key] == "" && lastNoun(strings.Split(surface.Shape(folder), "/")) == visit.noun() {
-			found.Add(key, id)
-		}
-	}
-	maps.DeleteFunc(found, func(_, value string) bool { return f.Gate.Redactor().Text(value) != value })
-	return found
 }
 
 func (k *KnownIDs) learn(visit Visit, found ids.Found, round int) {

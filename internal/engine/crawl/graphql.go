@@ -17,6 +17,7 @@ import (
 var (
 	// firstField reads an operation's kind and the first field that it selects, past any alias.
 	firstField  = regexp.MustCompile(`(?s)(?:^\s*|(?:^|[\s}])(query|mutation|subscription)\b\s*\w*\s*(?:\(.*?\))?[^{}]*)\{\s*(?:\w+\s*:\s*)?([A-Za-z_]\w{0,99})`)
+	playground  = regexp.MustCompile(`(?i)graphiql|graphql.playground|apollo.server`)
 	graphQLPath = regexp.MustCompile(`(?i)graphi?ql|/gql\b|/query/?$`)
 )
 
@@ -78,10 +79,15 @@ func (f Fetcher) introspect(ctx context.Context, address string) (*gate.Response
 	return f.Sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: address + "?query=" + query, Header: post.Header, Large: true})
 }
 
-// refusesIntrospection recognises a GraphQL server's error in place of a schema.
-func refusesIntrospection(resp *gate.Response) bool {
+// isGraphQLError recognises a GraphQL server's complaint.
+func isGraphQLError(resp *gate.Response) bool {
 	var reply struct {
 		Errors []struct{ Message string }
 	}
 	return json.Unmarshal(resp.Body, &reply) == nil && len(reply.Errors) > 0 && reply.Errors[0].Message != "" && resp.Status != http.StatusNotFound
+}
+
+// isGraphQLEndpoint recognises an endpoint's complaint that it got no query, and its playground.
+func isGraphQLEndpoint(visit Visit, resp *gate.Response) bool {
+	return graphQLPath.MatchString(visit.Path()) && (isGraphQLError(resp) || (resp.IsHTML() && playground.Match(resp.Body)))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"slices"
 
 	"assay/internal/engine/apidesc"
 	"assay/internal/engine/gate"
@@ -42,6 +41,8 @@ func (f Fetcher) comeAcross(page *Page, visit Visit, resp *gate.Response) (links
 		return nil, false
 	}
 	switch content := descriptionIn(resp); {
+	case content == nil && visit.Operation == "" && isGraphQLEndpoint(visit, resp):
+		return []link{{ref: visit.Origin() + visit.Path(), source: Sought}}, false
 	case content == nil:
 		return pointersIn(resp), false
 	case resp.Truncated:
@@ -58,10 +59,9 @@ func (f Fetcher) importDescription(page *Page, visit Visit, content []byte) {
 		page.Notes.Skipped = []string{f.Gate.Redactor().Text(visit.Path() + ": " + err.Error())}
 		return
 	}
-	visits, skipped := f.described(d, visit.seekingBase(), visit.URL)
-	page.Links = append(page.Links, visits...)
+	page.Links = append(page.Links, f.Described(d, visit.seekingBase(), visit.URL)...)
 	page.Notes.Descriptions = []Description{{d.Format, visit.Origin() + visit.Path(), len(d.Operations)}}
-	for _, cause := range addNotes(nil, slices.Concat(d.Skipped, skipped)...) {
+	for _, cause := range addNotes(nil, d.Skipped...) {
 		page.Notes.Skipped = append(page.Notes.Skipped, f.Gate.Redactor().Text(cause))
 	}
 }

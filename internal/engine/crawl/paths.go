@@ -77,7 +77,7 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 		if err != nil {
 			return Page{}, err
 		}
-		if (reply.status < http.StatusBadRequest || reply.status == http.StatusUnauthorized) && missing.standsOut(reply) {
+		if reply.status <= http.StatusUnauthorized && missing.standsOut(reply) {
 			found.add(link{ref: visit.URL + name, source: Guessed})
 		}
 	}

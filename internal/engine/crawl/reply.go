@@ -18,8 +18,11 @@ import (
 func (f Fetcher) read(visit Visit, resp *gate.Response) document {
 	var doc document
 	switch {
+	case resp.IsRedirect() && visit.Entry != 0:
+		doc.base = visit.Page
+		doc.add(link{ref: resolvedAgainst(visit.URL, resp.Header.Get("Location")), source: Resource, script: true})
 	case resp.IsRedirect():
-		doc.links = []link{{ref: resp.Header.Get("Location"), source: visit.Source, kind: visit.Kind, script: visit.Entry != 0, redirect: true}}
+		doc.links = []link{{ref: resp.Header.Get("Location"), source: visit.Source, kind: visit.Kind, redirect: true}}
 	case (visit.Source == Resource || visit.Source == Asset) && resp.Status != http.StatusOK:
 		return doc
 	default:

@@ -73,7 +73,7 @@ func (f Fetcher) descriptionAt(ctx context.Context, address string, insist bool)
 			return nil, nil, gate.Explain(err)
 		case schema.Status == http.StatusOK && apidesc.Resembles(schema.Body) && strings.Contains(schema.Text(), `"queryType"`):
 			return schema.Body, nil, nil
-		case refusesIntrospection(schema):
+		case isGraphQLError(schema):
 			return nil, nil, errIntrospectionRefused
 		}
 	}

@@ -78,10 +78,6 @@ func (v Visit) withHeaderToken(meta string, from Visit) Visit {
 	return v
 }
 
-func (v Visit) hasHeaderToken() bool {
-	return v.Token != nil && slices.ContainsFunc(slices.Collect(maps.Keys(v.Header)), tokenHeader.MatchString)
-}
-
 func (v Visit) tokenPage() string {
 	if v.Token == nil {
 		return ""

@@ -52,7 +52,7 @@ type Visit struct {
 	Parent uint64 `json:"parent,omitempty"`
 	// Likeness is that of the linking page, if a relative link led to another folder.
 	Likeness uint64 `json:"likeness,omitempty"`
-	// Depth is set while the visit waits.
+	// Depth is set while the visit waits. For a sought description, it counts the steps to it.
 	Depth int `json:"depth,omitempty"`
 	// Kind is the attribute that named an asset.
 	Kind string `json:"kind,omitempty"`
@@ -98,15 +98,22 @@ func (v Visit) purpose() purpose {
 // request identifies what is sent, for whatever purpose.
 func (v Visit) request() uint64 { return hash(v.Method, v.URL, v.Body) }
 
+// refused is the entry in State.Seen of a request that the write policy refused under some label.
+func (v Visit) refused() uint64 { return ^v.request() }
+
 // identity tells visits apart.
 func (v Visit) identity() uint64 {
 	if p := v.purpose(); p != toRead {
 		return v.request() + hash(string(p), v.Tour.Fragment) + hash(v.Paths...)
 	}
-	if v.hasHeaderToken() {
-		return v.request() + 1
+	// A call that failed without a header may work as the browser made it.
+	identity := v.request()
+	for name := range v.Header {
+		if name != "Content-Type" {
+			identity += hash(name)
+		}
 	}
-	return v.request()
+	return identity
 }
 
 // key is shared by the requests that one template stands for.

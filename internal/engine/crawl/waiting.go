@@ -15,10 +15,13 @@ type stage int
 
 const (
 	fedOperations stage = iota
-	tours
+	// firstTours show the calls that an application begins with, and so bring ids.
+	firstTours
 	// unfedOperations go with their examples, and may yet bring ids for the rest.
 	unfedOperations
 	updates
+	// laterTours are slow, and must not use up the time of the operations above.
+	laterTours
 	guesses
 	deletions
 	// dormant tours are of pages that no script has shown to need one.
@@ -65,7 +68,10 @@ func (s *State) hold(link Visit) {
 }
 
 func (s *State) turnOf(v Visit) turn {
-	variables := strings.Count(v.Route, surface.Variable)
+	variables, tours := strings.Count(v.Route, surface.Variable), firstTours
+	if s.Spent[toBrowse] > toursAtOnce {
+		tours = laterTours
+	}
 	switch {
 	case v.Browse && !s.Browsing.needs(v):
 		return turn{stage: dormant}
@@ -104,7 +110,8 @@ func (s *State) release() bool {
 		return true
 	}
 	if first.stage == dormant {
-		maps.DeleteFunc(s.Waiting, func(_ uint64, v Visit) bool { s.bytes -= v.size(); return true })
+		s.bytes -= totalSize(slices.Collect(maps.Values(s.Waiting)))
+		clear(s.Waiting)
 		return false
 	}
 	slices.SortFunc(places, func(a, b uint64) int {
@@ -116,16 +123,16 @@ func (s *State) release() bool {
 		creators = s.creators()
 	}
 	for _, place := range places {
-		if first.stage == tours && len(s.Level) >= s.Browsing.wave() {
+		visit := s.Waiting[place]
+		if visit.Browse && len(s.Level) >= s.Browsing.wave() {
 			break
 		}
-		visit := s.Waiting[place]
 		delete(s.Waiting, place)
 		s.bytes -= visit.size()
-		switch first.stage {
-		case tours:
+		switch visit.purpose() {
+		case toBrowse:
 			s.admitTour(visit)
-		case guesses:
+		case toTryPaths:
 			s.admitPathTrial(visit)
 		default:
 			s.admit(s.IDs.feed(visit, creators))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"strings"
 )
@@ -30,16 +31,26 @@ func (f Found) Add(key, value string) {
 }
 
 // InJSON gives the identifiers in a reply whose outermost records are of the kind noun.
-func InJSON(body []byte, noun string) Found {
-	w := walker{json.NewDecoder(bytes.NewReader(body)), Found{}}
+func InJSON(body []byte, noun string) Found { return walk(body, noun).found }
+
+// OfOneRecord is InJSON without the keys that have several values, as a list's do.
+func OfOneRecord(body []byte, noun string) Found {
+	w := walk(body, noun)
+	maps.DeleteFunc(w.found, func(key, _ string) bool { return w.several[key] })
+	return w.found
+}
+
+func walk(body []byte, noun string) walker {
+	w := walker{json.NewDecoder(bytes.NewReader(body)), Found{}, map[string]bool{}}
 	w.decoder.UseNumber()
 	w.walk("", noun, 0)
-	return w.found
+	return w
 }
 
 type walker struct {
 	decoder *json.Decoder
 	found   Found
+	several map[string]bool
 }
 
 // walk reads the value of a member of a record of the kind noun, and reports whether it was well formed.
@@ -75,6 +86,10 @@ func (w walker) walkElement(inObject bool, member, noun string, depth int) bool 
 
 func (w walker) note(member, noun, value string) {
 	if own, kind := split(member); kind != "" && strings.TrimSpace(value) == value {
-		w.found.Add(cmp.Or(own, noun)+" "+kind, value)
+		key := cmp.Or(own, noun) + " " + kind
+		if old, known := w.found[key]; known && old != value {
+			w.several[key] = true
+		}
+		w.found.Add(key, value)
 	}
 }

@@ -4,99 +4,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"assay/internal/engine/apidesc"
 	"assay/internal/engine/spec"
 )
-
-const petsDescription = `{"openapi": "3.0.0", "servers": [{"url": "https://elsewhere.invalid"}], "paths": {
-	"/pets": {"get": {}, "post": {"requestBody": {"content": {"application/json": {"example": {"name": "rex", "ownerId": 1}}}}}},
-	"/pets/{petId}": {"parameters": [{"name": "petId", "in": "path", "example": "rex"}], "get": {}, "put": {}, "delete": {}},
-	"/pets/{petId}/toys": {"get": {}}, "/pets/{petId}/toys/{toyId}": {"get": {}}}}`
-
-// petShop has pet 41, and numbers the pets that are added from 900.
-func petShop(described map[string]string) http.HandlerFunc {
-	next := 899
-	return func(w http.ResponseWriter, r *http.Request) {
-		switch asked := r.Method + " " + r.URL.Path; {
-		case asked == "GET /pets":
-			writeJSON(w, http.StatusOK, `{"items": [{"id": 57, "owner": {"id": 9}}, {"id": 41, "owner": {"id": 8}}]}`)
-		case asked == "POST /pets":
-			next++
-			w.Header().Set("Location", fmt.Sprint("/pets/", next))
-			writeJSON(w, http.StatusCreated, `{}`)
-		case asked == "GET /pets/41/toys":
-			writeJSON(w, http.StatusOK, `[{"id": "ball"}]`)
-		case strings.HasPrefix(r.URL.Path, "/pets/41"), strings.HasPrefix(r.URL.Path, "/pets/90"):
-			writeJSON(w, http.StatusOK, `{}`)
-		default:
-			pages(described)(w, r)
-		}
-	}
-}
-
-func describedPets(t rapid.TB, r *rig) []Visit {
-	t.Helper()
-	d, err := apidesc.Read([]byte(petsDescription), marker)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r.Type = spec.API
-	return r.Described(d, origin, "")
-}
-
-func TestIDsAreFedAndOnlyOwnRecordsChanged(t *testing.T) {
-	r := newRig(t, spec.WritesAll, petShop(nil))
-	state := r.crawl(t, describedPets(t, r)...)
-	wantTested(t, state, "GET /pets", `POST /pets {"name":"assay123","ownerId":8}`, "GET /pets/41", "GET /pets/41/toys", "GET /pets/41/toys/ball",
-		"PUT /pets/900", "DELETE /pets/901")
-	if last := r.log[len(r.log)-1]; last != "DELETE /pets/901" || len(r.sent("DELETE")) != 1 {
-		t.Errorf("sent %q", r.log)
-	}
-	if !slices.ContainsFunc(state.Surface(nil), func(r Route) bool { return r.Route == "/pets/{id}/toys/{id}" && len(r.Inputs) >= 2 }) {
-		t.Errorf("a word in a variable's place is no input: %+v", state.Surface(nil))
-	}
-}
-
-func TestNothingIsDeletedWhenCreatingFails(t *testing.T) {
-	shop := petShop(nil)
-	r := newRig(t, spec.WritesAll, func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
-			writeJSON(w, http.StatusBadRequest, `{"id": 41}`)
-		} else {
-			shop(w, r)
-		}
-	})
-	routes := r.crawl(t, describedPets(t, r)...).Surface(nil)
-	if len(r.sent("DELETE")) > 0 || !slices.ContainsFunc(routes, func(r Route) bool { return r.NotTested == noOwnRecord }) {
-		t.Errorf("sent %q", r.log)
-	}
-}
-
-func TestFeedingDoesNotDependOnOrder(t *testing.T) {
-	surfaceOf := func(t rapid.TB, reorder func([]int) []int) []Route {
-		r := newRig(t, spec.WritesAll, petShop(nil))
-		described := describedPets(t, r)
-		return r.finish(t, NewState(LimitsFor(spec.Quick), append(r.Seeds(origin, nil), described...)), reorder).Surface(nil)
-	}
-	want := surfaceOf(t, slices.Clone)
-	rapid.Check(t, func(t *rapid.T) {
-		if got := surfaceOf(t, func(ids []int) []int { return rapid.Permutation(ids).Draw(t, "visits") }); !reflect.DeepEqual(got, want) {
-			t.Fatalf("got %+v\nwant %+v", got, want)
-		}
-	})
-}
-
-func TestAScriptsCallsAreFed(t *testing.T) {
-	page := "<script>fetch('/pets'); function show(pet) { fetch(`/pets/${pet.id}/toys`) }</script>"
-	wantTested(t, quickCrawl(t, petShop(map[string]string{"/": page})), "GET /", "GET /pets", "GET /pets/41/toys")
-}
 
 func TestDescriptionsAreFoundAsTheTypeSays(t *testing.T) {
 	const asJSON = "application/json\x00"
@@ -162,22 +76,26 @@ func library(w http.ResponseWriter, r *http.Request) {
 		pages(map[string]string{"/page": "page", "/broken.json": "application/json\x00{\"openapi\": "})(w, r)
 	case strings.Contains(asked, "__schema"):
 		writeJSON(w, http.StatusOK, booksSchema)
+	case asked == "":
+		writeJSON(w, http.StatusBadRequest, `{"errors": [{"message": "no query"}]}`)
 	default:
 		writeJSON(w, http.StatusOK, `{"data": {"books": [{"id": "b-77"}]}}`)
 	}
 }
 
 func TestEachGraphQLOperationIsARoute(t *testing.T) {
-	r := newRig(t, spec.WritesCareful, library)
-	r.Type = spec.API
-	var operations []string
-	for _, route := range r.crawl(t).Surface(nil) {
-		if route.Operation != "" {
-			operations = append(operations, fmt.Sprint(route.Operation, " ", strings.Contains(route.Body, "b-77")))
+	for _, scanType := range []spec.Type{spec.API, spec.Web} {
+		r := newRig(t, spec.WritesCareful, library)
+		r.Type = scanType
+		var operations []string
+		for _, route := range r.crawl(t).Surface(nil) {
+			if route.Operation != "" {
+				operations = append(operations, fmt.Sprint(route.Operation, " ", strings.Contains(route.Body, "b-77")))
+			}
 		}
-	}
-	if slices.Sort(operations); !slices.Equal(operations, []string{"query book true", "query books false", "query newest false"}) {
-		t.Errorf("operations %q after %.100q", operations, r.log)
+		if slices.Sort(operations); !slices.Equal(operations, []string{"query book true", "query books false", "query newest false"}) {
+			t.Errorf("%s: operations %q after %.100q", scanType, operations, r.log)
+		}
 	}
 }
 
