@@ -58,8 +58,8 @@ browser-image: ## Needs Docker, logged in to ECR. Pushes to REPOSITORY, and prin
 
 deploy: ## Needs the SAM CLI. PARAMETERS='MaxScans=20' sets the template's parameters.
 	sam build --build-in-source
-	sam deploy --stack-name $(STACK) --resolve-s3 --capabilities CAPABILITY_IAM --no-fail-on-empty-changeset \
-		$(if $(PARAMETERS),--parameter-overrides "$$PARAMETERS")
+	sam deploy --stack-name $(STACK) --resolve-s3 --resolve-image-repos --capabilities CAPABILITY_IAM \
+		--no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides "$$PARAMETERS")
 
 emulators:
 	@internal/awsrig/install.sh "$(ASSAY_EMULATORS)"

@@ -71,6 +71,7 @@ func TestHarmfulControlsAreNotWorked(t *testing.T) {
 		<button onclick="act('plain')">Delete</button>
 		<button onclick="act('long')">I really want to delete this thing</button>
 		<button onclick="act('icon')"><i class="fa fa-trash"></i></button>
+		<button onclick="act('lettered')"><i class=material-icons>delete</i> Photo</button>
 		<button onclick="act('titled')" title="Remove row">Row</button>
 		<button onclick="removeUser()">Go</button>
 		<div onclick="act('holder')" aria-label="Log out"><span style="cursor: pointer" onmouseover="1">Ann</span></div>

@@ -44,7 +44,7 @@ func TestFormsAreFilledWithTheMarkerAndJudgedByTheGate(t *testing.T) {
 	pages := map[string]string{"/": `<form method=post action=/comments oninput="post.disabled = !this.checkValidity()">
 		<input name=title required><input type=email name=author><input type=number name=stars min=3><input name=kept value=mine>
 		<select name=topic><option value="">Choose<option>cats</select><input type=checkbox name=agree required>
-		<button id=post disabled>Post comment</button></form>`}
+		<button id=post disabled><i class=material-icons>send</i> Post comment</button></form>`}
 	want := "title=" + marker + "&author=" + marker + "%40example.invalid&stars=3&kept=mine&topic=cats&agree=on"
 	for writes, sent := range map[spec.Writes]int{spec.WritesCareful: 1, spec.WritesNone: 0} {
 		s := newSite(t, pages)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -65,7 +66,7 @@ type process struct {
 }
 
 func startProcess(ctx context.Context, path string) (*process, error) {
-	home, err := os.MkdirTemp("", "assay-")
+	home, err := os.MkdirTemp(scratchFolder(), "assay-")
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +92,15 @@ func startProcess(ctx context.Context, path string) (*process, error) {
 	}
 	p.browser = chromedp.FromContext(root).Browser
 	return p, nil
+}
+
+// scratchFolder has a short path, since Chromium makes a Unix socket below it, whose own is limited to 107 bytes.
+func scratchFolder() string {
+	const longest = 40
+	if len(os.TempDir()) > longest && runtime.GOOS == "linux" {
+		return "/tmp"
+	}
+	return os.TempDir()
 }
 
 func allocatorOptions(path, home string) []chromedp.ExecAllocatorOption {

@@ -1,6 +1,6 @@
 // Fills fields with values that pass ordinary validation.
 
-/** @typedef {HTMLInputElement & HTMLSelectElement} Field */
+/** @typedef {HTMLInputElement & Pick<HTMLSelectElement, "options" | "selectedOptions">} Field */
 
 const FIELD = "input:not([type=hidden],[type=submit],[type=button],[type=image],[type=reset]), textarea, select";
 const TEXT_FIELD = "input:is(:not([type]),[type=''],[type=text],[type=search],[type=email],[type=tel],[type=url],[type=number])";

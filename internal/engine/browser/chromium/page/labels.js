@@ -4,12 +4,22 @@ const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .m
 const DISMISSING = /^(?:[×✕✖x]|close\b.{0,20}|cancel|dismiss|no\b.{0,12}|not now|back)$/i;
 const CONFIRMING = /^(?:ok(?:ay)?|yes\b.*|confirm\b.*|continue|proceed|sure|do it|i understand\b.*|accept|apply|submit)$/i;
 
+/** Some fonts draw a word, such as "send", as an icon. */
+const ICON = "[class*=material-icons], [class*=material-symbols], mat-icon, md-icon";
+
+/** Gives a control's text without the words of its icons, unless it has no other. @param {HTMLElement} element */
+function textOf(element) {
+  const whole = element.innerText || element.textContent;
+  const words = [...element.querySelectorAll(ICON)].reduce((text, icon) => text.replace(squeeze(icon.textContent), ""), whole);
+  return /\p{L}/u.test(words) ? words : whole;
+}
+
 /** @param {HTMLElement} element */
 function labelOf(element) {
   const field = /** @type {Field} */ (element);
   const text = element.matches("input[type=submit],input[type=button]") ? field.value
     : element.matches(FIELD) ? field.labels?.[0]?.textContent || field.placeholder
-    : element.innerText || element.textContent;
+    : textOf(element);
   const described = element.getAttribute("aria-label") || element.getAttribute("title") || element.getAttribute("alt") || element.querySelector("img[alt]")?.getAttribute("alt");
   return squeeze(/\p{L}/u.test(text ?? "") ? text : described || text).slice(0, 100).toWellFormed();
 }
@@ -25,8 +35,8 @@ function iconNames(element) {
 /** Gives the question that a button such as "OK" answers. @param {HTMLElement} element */
 function questionOf(element) {
   const ancestors = ancestorsOf(element);
-  const own = squeeze(element.parentElement?.querySelector("button")?.textContent).length + 20;
-  const asking = ancestors.find((ancestor) => ancestor.matches(DIALOG)) ?? ancestors.slice(0, 3).find((ancestor) => squeeze(ancestor.textContent).length > own);
+  // Outside a dialog, it is the nearest text that is more than a row of buttons.
+  const asking = ancestors.find((ancestor) => ancestor.matches(DIALOG)) ?? ancestors.slice(0, 3).find((ancestor) => squeeze(ancestor.textContent).length > 20);
   const parts = document.createTreeWalker(asking ?? element, NodeFilter.SHOW_TEXT);
   let question = "";
   while (parts.nextNode() && question.length < 300) {
@@ -45,7 +55,7 @@ function hintsOf(element, label) {
   const code = [...element.attributes].filter(({ name, value }) => BINDING.test(name) || /^javascript:/i.test(value)).map(({ value }) => value);
   const called = code.flatMap((source) => source.match(/[\w$]+(?=\s*\(|\s*$)/g) ?? []).filter((name) => !/^(?:clear(?:Timeout|Interval)|remove(?:Class|Attribute|Child)?)$/.test(name));
   const choices = fieldsNear(element).filter((field) => field.matches("select")).map((select) => choiceOf(select)?.text);
-  const hints = [...named, ...called, ...choices];
+  const hints = [...named, ...called, ...choices, element.querySelector(ICON)?.textContent];
   if (!/\p{L}{2}/u.test(element.textContent ?? "") && !element.matches(FIELD)) hints.push(...iconNames(element));
   if (CONFIRMING.test(label)) hints.push(questionOf(element));
   // A click bubbles, so it works whatever holds the control too.
