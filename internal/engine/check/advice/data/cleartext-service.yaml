@@ -1,5 +1,5 @@
 title: The service on {input} takes passwords without encryption
-category: configuration
+category: misconfiguration
 subcategory: cleartext_service
 cwe: CWE-319
 cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:R/S:U/C:H/I:H/A:N

@@ -1,5 +1,5 @@
 title: The certificate on {input} cannot be trusted
-category: configuration
+category: misconfiguration
 subcategory: tls_certificate
 cwe: CWE-295
 cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:R/S:U/C:L/I:L/A:N

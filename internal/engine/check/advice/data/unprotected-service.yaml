@@ -1,5 +1,5 @@
 title: The service on {input} asks for no credentials
-category: configuration
+category: misconfiguration
 subcategory: unprotected_service
 cwe: CWE-306
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H

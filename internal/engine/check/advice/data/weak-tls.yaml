@@ -1,5 +1,5 @@
 title: TLS on {input} accepts weak settings
-category: configuration
+category: misconfiguration
 subcategory: weak_tls
 cwe: CWE-327
 cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:N/S:U/C:L/I:N/A:N
