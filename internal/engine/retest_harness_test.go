@@ -109,7 +109,7 @@ func (s shop) serve(w http.ResponseWriter, r *http.Request) {
 		shopPage(w, `<h1>Our nursery</h1>`)
 	case path == "/account":
 		shopPage(w, `<h1>Your orders</h1>`)
-	case path != "/search" || s.withdrawn:
+	case path != "/search" || s.withdrawn || (s.unlinked && r.URL.RawQuery == ""):
 		http.NotFound(w, r)
 	case s.mended:
 		shopPage(w, "<h1>Plants found</h1><p>"+html.EscapeString(r.FormValue("q"))+"</p>")
