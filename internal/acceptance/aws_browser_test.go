@@ -21,6 +21,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/netguard/nettest"
 	"assay/internal/platform/porttest"
+	"assay/internal/scan"
 )
 
 func browserFunction(t *testing.T) awsrig.Function {
@@ -84,6 +85,16 @@ func TestTheBrowserFunctionRunsJobsWithinItsLease(t *testing.T) {
 	}
 	if _, result := open(rig.URL, "127.0.0.1"); !strings.Contains(result.Trouble, "own port") {
 		t.Errorf("the service's own address: %+v", result)
+	}
+}
+
+func TestAScanReachesAPageThatOnlyAScriptLinksTo(t *testing.T) {
+	t.Parallel()
+	browserFunction(t)
+	user, site := harness.Start(t).NewUser(), newScriptedSite(t)
+	id := user.Scan(scan.Request{Target: site.URL, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 1000}})
+	if site.reached.Load() == 0 {
+		t.Errorf("the page was not reached: %+v", user.Status(id))
 	}
 }
 
