@@ -68,11 +68,14 @@ func (s *State) admit(link Visit) {
 	case samples == 0 && variants >= s.Limits.Variants:
 		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
 	case s.holdsBackSibling(link):
-	case s.Depth > s.Limits.Depth || s.pagesRead() >= s.Limits.Pages:
+	case s.Depth > s.Limits.Depth || s.isOverPageLimit(link):
 		s.Notes.Capped = s.Notes.Capped || variants == 0
 	default:
 		if samples == 0 {
 			s.Variants[hash(key)]++
+		}
+		if link.Source != Linked {
+			s.Unsure++
 		}
 		s.countSibling(link)
 		s.enter(link)
@@ -96,6 +99,15 @@ func (s *State) enter(link Visit) {
 	s.Level[s.Admitted] = link
 	s.bytes += link.size()
 	s.Admitted++
+}
+
+// isOverPageLimit does not let guesses and resources use up the share of the
+// addresses that are sure, since operations and the browser's calls come late.
+func (s *State) isOverPageLimit(link Visit) bool {
+	if link.Source == Linked {
+		return s.pagesRead()-s.Unsure >= s.Limits.Pages
+	}
+	return s.pagesRead() >= s.Limits.Pages
 }
 
 func (s *State) pagesRead() int {

@@ -87,3 +87,18 @@ func (f Fetcher) scriptBehind(ctx context.Context, visit Visit, doc document) (s
 	}
 	return request.URL, nil
 }
+
+// isShellCopy recognises the shell of an earlier level, given for a guessed
+// address. Its relative links would only lead to the shell again. A folder's
+// index may be another application that was built alike.
+func (s *State) isShellCopy(visit Visit, route *Route) bool {
+	if route == nil || !route.Shell {
+		return false
+	}
+	likeness := hash(route.Origin()) + route.Likeness
+	first, known := s.Shells[likeness]
+	if !known {
+		s.Shells[likeness] = s.Round
+	}
+	return known && first < s.Round && visit.Source != Linked && !strings.HasSuffix(strings.TrimSuffix(visit.Path(), "index.html"), "/")
+}

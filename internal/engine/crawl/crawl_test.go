@@ -68,7 +68,7 @@ func TestTrapsAreBoundedAndRealPagesReached(t *testing.T) {
 
 func TestHittingALimitIsNoted(t *testing.T) {
 	chain := func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, `<a href="%sx">.</a>`, r.URL.Path) }
-	for _, limits := range []Limits{{Depth: 3, Pages: 100, Samples: 1, Variants: 1}, {Depth: 100, Pages: 6, Samples: 1, Variants: 1}} {
+	for _, limits := range []Limits{{Depth: 3, Pages: 100, Samples: 1, Variants: 1}, {Depth: 100, Pages: 4, Samples: 1, Variants: 1}} {
 		if state := crawl(t, limits, chain, slices.Clone); !state.Notes.Capped || len(state.Routes) != 4 {
 			t.Errorf("%+v: %q", limits, tested(state))
 		}

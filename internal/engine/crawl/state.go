@@ -25,10 +25,13 @@ type State struct {
 	Routes   map[string]Route `json:"routes"`
 	// StartKey is the start URL's key in Routes.
 	StartKey string `json:"start_key"`
-	// Admitted counts all visits, and Spent those that only serve the crawl.
+	// Admitted counts all visits, Unsure the guesses and resources among them, and Spent those that only serve the crawl.
 	Admitted int             `json:"admitted"`
+	Unsure   int             `json:"unsure"`
 	Spent    map[purpose]int `json:"spent"`
 
+	// Shells gives the round in which each likeness of a shell was first read.
+	Shells   map[uint64]int    `json:"shells"`
 	Families map[uint64]Family `json:"families"`
 	IDs      KnownIDs          `json:"ids"`
 	Browsing Browsing          `json:"browsing"`
@@ -78,6 +81,9 @@ func (s *State) Record(id int, page Page) {
 	s.compareSibling(visit, page.structure)
 	if page.Route != nil {
 		s.keep(visit.key(), *page.Route)
+	}
+	if s.isShellCopy(visit, page.Route) {
+		return
 	}
 	for _, link := range page.Links {
 		s.offer(link)

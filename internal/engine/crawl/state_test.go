@@ -91,3 +91,26 @@ func TestAbandoningListsWhatWasWaiting(t *testing.T) {
 		t.Errorf("routes %+v, notes %+v", routes, state.Notes)
 	}
 }
+
+func TestAShellUnderGuessedAddressesIsReadOnce(t *testing.T) {
+	r := newRig(t, spec.WritesNone, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/app.js" {
+			w.Header().Set("Content-Type", "text/javascript")
+			fmt.Fprint(w, `paths = ["/orders/new", "/users/new", "/staff/"]`)
+		} else {
+			fmt.Fprint(w, `<div id=root></div><script src=app.js></script>`)
+		}
+	})
+	wantTested(t, r.crawl(t), "GET /")
+	if len(r.sent("GET /orders/app.js")) > 0 || len(r.sent("GET /staff/app.js")) != 1 {
+		t.Errorf("sent %q", r.log)
+	}
+}
+
+func TestGuessesDoNotUseUpThePagesOfOperations(t *testing.T) {
+	limits := LimitsFor(spec.Quick)
+	limits.Pages = 5
+	wantTested(t, crawl(t, limits, pages(map[string]string{
+		"/": `<script>paths = ["/aa", "/bb", "/cc", "/dd"]; fetch("/pets/" + id)</script>`, "/pets/1": "page",
+	}), slices.Clone), "GET /", "GET /pets/1")
+}
