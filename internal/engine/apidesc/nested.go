@@ -88,6 +88,9 @@ func (s *sampler) propertiesOf(flat schema, given *node) (names []string, requir
 	required = map[string]bool{}
 	listed := map[string]bool{}
 	note := func(name string, needed bool) {
+		if !s.spend(len(name) / bytesPerStep) {
+			return
+		}
 		if required[name] = required[name] || needed; !listed[name] {
 			names, listed[name] = append(names, name), true
 		}

@@ -103,13 +103,15 @@ func (n *node) String() string {
 	return n.text
 }
 
-// word gives a keyword in lower case.
-func (n *node) word() string { return strings.ToLower(strings.TrimSpace(n.String())) }
+// word gives a keyword in lower case. It is cut short, since references may repeat it without end.
+func (n *node) word() string {
+	return strings.ToLower(strings.TrimSpace(n.String()[:min(len(n.String()), maxShown)]))
+}
 
 func (n *node) isTrue() bool { return n.word() == "true" || n.word() == "yes" }
 
 func (n *node) number() (float64, bool) {
-	f, err := strconv.ParseFloat(n.String(), 64)
+	f, err := strconv.ParseFloat(n.word(), 64)
 	return f, err == nil && f > -1e300 && f < 1e300
 }
 

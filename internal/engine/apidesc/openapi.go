@@ -101,13 +101,14 @@ func (im *importer) readOperation(method, path string, item, operation *node) (O
 // server gives the origin and the path prefix of an operation's first server.
 func (im *importer) server(item, operation *node) (origin, base string) {
 	if im.isSwagger() {
-		if host := im.root.get("host").String(); host != "" {
+		if host := im.root.get("host").word(); host != "" {
 			if !hasScheme.MatchString(host) {
 				host = cmp.Or(im.root.get("schemes").first().word(), "https") + "://" + host
 			}
 			origin, _ = splitBase(host)
 		}
-		return origin, im.root.get("basePath").String()
+		base = im.root.get("basePath").String()
+		return origin, base[:min(len(base), maxAddress)]
 	}
 	server := cmp.Or(operation.get("servers").first(), item.get("servers").first(), im.root.get("servers").first())
 	address := cmp.Or(server.get("url").String(), server.String())

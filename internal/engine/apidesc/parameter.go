@@ -81,7 +81,7 @@ func (im *importer) parametersOf(item, operation *node) ([]*node, error) {
 			if err != nil {
 				return nil, err
 			}
-			if !im.spend(1 + len(parameters)/bytesPerStep) {
+			if !im.spend(1 + (len(parameters)+len(p.get("name").String()))/bytesPerStep) {
 				return nil, errTooLarge
 			}
 			if p.get("name").String() == "" || p.get("in").word() == "" {

@@ -66,8 +66,8 @@ func Read(content []byte, marker string) (Description, error) {
 		im.Skipped = append(im.Skipped, fmt.Sprintf("%d more parts could not be read", im.unnamed))
 	}
 	if im.surplus > 0 {
-		im.Skipped = append(im.Skipped, fmt.Sprintf("%d operations are beyond the limit of %d operations or %d MiB of requests: split the description",
-			im.surplus, maxOperations, maxRequests>>20))
+		im.Skipped = append(im.Skipped, fmt.Sprintf("%d operations are beyond what one import takes (%d operations, or fewer large ones): split the description",
+			im.surplus, maxOperations))
 	}
 	return im.Description, nil
 }
@@ -143,7 +143,7 @@ func (im *importer) readTree(root *node) error {
 
 // add keeps the operation that build gives, or names it with the reason why not.
 func (im *importer) add(name string, build func() (Operation, error)) {
-	if len(im.Operations) >= maxOperations || im.size > maxRequests {
+	if len(im.Operations) >= maxOperations || im.size > maxRequests || im.stepsLeft <= 0 {
 		im.surplus++
 		return
 	}

@@ -75,6 +75,9 @@ func (s *sampler) sample(at slot) (*node, error) {
 	if at.given == nil {
 		at.given = flat.example()
 	}
+	if given := at.given.String(); len(given) <= maxRequest && !s.spend(len(given)/bytesPerStep) {
+		return nil, errTooLarge
+	}
 	var value *node
 	switch typeName := flat.typeName(); {
 	case at.given.is(object) || at.given == nil && typeName == "object":

@@ -88,6 +88,17 @@ func TestExpansionIsBounded(t *testing.T) {
 	expectSkipped(t, d, "x: ")
 }
 
+func TestOperationsBeyondTheLimitAreCounted(t *testing.T) {
+	var paths strings.Builder
+	for i := range maxOperations + 2 {
+		fmt.Fprintf(&paths, "  /a%d: {get: {}}\n", i)
+	}
+	d := read(t, withPaths(paths.String()))
+	if expectSkipped(t, d, "2 operations are beyond"); len(d.Operations) != maxOperations {
+		t.Errorf("%d operations", len(d.Operations))
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(s string) string {
