@@ -57,7 +57,7 @@ func scansCommand(env Env) *cobra.Command {
 				if e.Method == ports.Method {
 					e.Path = e.URL + " " + e.Path
 				}
-				return []string{e.Method, e.Path, strings.Join(inputs, " "), e.NotTested, strings.Join(e.SeenBy, " ")}
+				return []string{e.Method, strings.TrimSpace(e.Path + " " + e.Operation), strings.Join(inputs, " "), e.NotTested, strings.Join(e.SeenBy, " ")}
 			},
 		}.command(env))
 }

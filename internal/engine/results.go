@@ -75,6 +75,7 @@ func (s *Scan) Endpoints() []outcome.Endpoint {
 			Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Secrets(route.Route),
 			Inputs: inputs, Status: route.Baseline.Status, NotTested: route.NotTested, SeenBy: []string{s.users[0].name},
 		}
+		endpoints[i].Operation = redactor.Secrets(route.Operation)
 		if i < len(sightings) {
 			endpoints[i].SeenBy = seenBy(sightings[i])
 		}

@@ -44,7 +44,7 @@ func NewCandidate(checkID string, kind Kind, claim Claim) Candidate {
 	t := claim.Template
 	return Candidate{
 		Identity: Identity{
-			Origin: t.Origin(), Check: checkID, Method: t.Method, Route: t.Route,
+			Origin: t.Origin(), Check: checkID, Method: t.Method, Route: t.RouteOf(claim.Input),
 			Input: outcome.Input{In: string(claim.Input.In), Name: claim.Input.Name},
 		},
 		URL:   t.URL,

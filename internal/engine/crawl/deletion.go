@@ -82,7 +82,7 @@ func (v Visit) withCreator(creators map[string]surface.Template) Visit {
 // withOwnRecord creates the record that a deletion is to remove. One that the
 // scan made earlier serves only if that fails, since other templates name it.
 func (f Fetcher) withOwnRecord(ctx context.Context, visit Visit) (Visit, error) {
-	creator := Visit{Template: *visit.Feed.Creator, Operation: operationOf(*visit.Feed.Creator)}
+	creator := Visit{Template: *visit.Feed.Creator, Operation: visit.Feed.Creator.GraphQLOperation()}
 	resp, err := f.Sender.Send(ctx, creator.Request())
 	if err != nil {
 		return visit, stopped(ctx, err)

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -15,8 +14,6 @@ import (
 )
 
 var (
-	// firstField reads an operation's kind and the first field that it selects, past any alias.
-	firstField  = regexp.MustCompile(`(?s)(?:^\s*|(?:^|[\s}])(query|mutation|subscription)\b\s*\w*\s*(?:\(.*?\))?[^{}]*)\{\s*(?:\w+\s*:\s*)?([A-Za-z_]\w{0,99})`)
 	playground  = regexp.MustCompile(`(?i)graphiql|graphql.playground|apollo.server`)
 	graphQLPath = regexp.MustCompile(`(?i)graphi?ql|/gql\b|/query/?$`)
 )
@@ -25,32 +22,6 @@ var (
 type graphQLRequest struct {
 	Query string `json:"query"`
 	Name  string `json:"operationName,omitempty"`
-}
-
-// operationOf names the GraphQL operation of a request, or gives "".
-func operationOf(t surface.Template) string {
-	var request graphQLRequest
-	switch {
-	case strings.HasPrefix(t.Header.Get("Content-Type"), "application/graphql") && !json.Valid([]byte(t.Body)):
-		request.Query = t.Body
-	case strings.HasPrefix(t.Body, "["):
-		var batch []graphQLRequest
-		if json.Unmarshal([]byte(t.Body), &batch) == nil && len(batch) > 0 {
-			request = batch[0]
-		}
-	case t.Body != "":
-		_ = json.Unmarshal([]byte(t.Body), &request) // Any other body names no operation.
-	case strings.Contains(t.URL, "query=") || strings.Contains(t.URL, "operationName="):
-		request.Query = t.Value(surface.Input{In: surface.Query, Name: "query"})
-		request.Name = t.Value(surface.Input{In: surface.Query, Name: "operationName"})
-	}
-	if m := firstField.FindStringSubmatch(request.Query); m != nil {
-		return cmp.Or(m[1], "query") + " " + m[2]
-	}
-	if request.Name != "" {
-		return "persisted " + request.Name[:min(len(request.Name), maxLabelLength)]
-	}
-	return ""
 }
 
 // schemaOf gives the visit that asks for the schema behind a GraphQL call.

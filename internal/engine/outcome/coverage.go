@@ -129,6 +129,7 @@ type Endpoint struct {
 	Status int     `json:"status" doc:"The HTTP status it answered with; 0 when it was not requested."`
 	// NotTested gives the reason when the endpoint is known but gets no probe.
 	NotTested string   `json:"not_tested,omitempty" doc:"Why the endpoint got no probe."`
+	Operation string   `json:"operation,omitempty" doc:"The GraphQL operation, such as query pets."`
 	SeenBy    []string `json:"seen_by,omitempty" doc:"The users whose crawl found it and was not turned away: primary, anonymous, or the name of an identity."`
 }
 

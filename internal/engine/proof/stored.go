@@ -87,7 +87,7 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 		return earlier.Method == http.MethodGet && earlier.Route == check.Everywhere &&
 			(input == outcome.Input{} || claim.Input.In == owner.Names) &&
 			len(claim.Pages) <= check.MaxPlaces && !slices.ContainsFunc(claim.Pages, elsewhere)
-	case earlier.Method != t.Method || earlier.Route != cut(t.Route, 0, maxLine) || len(claim.Pages) > 0 || !onRoute(t):
+	case earlier.Method != t.Method || earlier.Route != cut(t.RouteOf(claim.Input), 0, maxLine) || len(claim.Pages) > 0 || !onRoute(t):
 		return false
 	case owner.Service != nil:
 		return t.Method == ports.Method && claim.Input.In == ports.Input
@@ -115,7 +115,8 @@ func hasInput(t surface.Template, in surface.Input) bool {
 		position, err := strconv.Atoi(in.Name)
 		return err == nil && position >= 1 && position <= strings.Count(t.Path(), "/")
 	default:
-		return slices.Contains(t.Parameters(), in)
+		// An earlier version named a GraphQL variable as a JSON field.
+		return slices.Contains(t.Parameters(), in) || (in.In == surface.JSON && t.Value(in) != "")
 	}
 }
 

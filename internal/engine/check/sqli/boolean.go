@@ -33,7 +33,7 @@ func compareConditions(ctx context.Context, env check.Env, claim check.Claim, no
 		return check.Trial{}, claim.UnknownTechnique()
 	}
 	var whenTrue, whenFalse side
-	for n := range 2 * pairs {
+	for n, asked := 0, pairs; n < 2*pairs; n++ {
 		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
 		holds := bits.OnesCount(uint(n))%2 == 0
 		c := newCondition(holds)
@@ -51,9 +51,14 @@ func compareConditions(ctx context.Context, env check.Env, claim check.Claim, no
 		if n > 0 && len(whenTrue.only(whenFalse))+len(whenFalse.only(whenTrue)) == 0 {
 			return check.Trial{Probe: whenTrue.last}, nil
 		}
+		pairs = asked + pairsAgainst(whenTrue.unsteady()+whenFalse.unsteady())
 	}
 	return describe(whenTrue, whenFalse, pairs, techniques[i].widens), nil
 }
+
+// pairsAgainst gives the further pairs that keep the chance as low for any one
+// of many unsteady fragments, as on a page of random text, as it is for a single one.
+func pairsAgainst(unsteady int) int { return (bits.Len(uint(unsteady)) + 1) / 2 }
 
 // side gathers the replies to the conditions of one truth value.
 type side struct {
@@ -70,6 +75,9 @@ func (s *side) add(c condition, exchange check.Exchange, content check.Content) 
 	s.condition, s.last, s.always = c, exchange, s.always.Intersect(content)
 	maps.Copy(s.ever, content)
 }
+
+// unsteady counts the fragments that came and went although the condition's truth stayed.
+func (s *side) unsteady() int { return len(s.ever) - len(s.always) }
 
 // only gives what every reply of s holds and no reply of other.
 func (s *side) only(other side) check.Content { return s.always.Minus(other.ever) }
