@@ -36,7 +36,7 @@ type Location struct {
 	Method    string `json:"method"`
 	Path      string `json:"path"`
 	Parameter string `json:"parameter" doc:"Empty when the flaw is not in an input."`
-	In        string `json:"in,omitempty" doc:"Where the parameter is: query, path, form, multipart, json, header or cookie."`
+	In        string `json:"in,omitempty" doc:"Where the parameter is: query, path, form, multipart, json, xml, graphql, header, cookie or port."`
 	FullURL   string `json:"full_url,omitempty" doc:"In the detail view."`
 }
 

@@ -66,7 +66,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 	trial.Control, trial.Shown = &control, true
 	trial.Detail = "The probe came back as " + place + "; a plain word in its place did not."
 	trial.Evidence = echoOf(probe.Reply.Text(), payload, marker)
-	if in := claim.Input.In; in == surface.Header || in == surface.Cookie || in == surface.JSON {
+	if in := claim.Input.In; in == surface.Header || in == surface.Cookie || in == surface.JSON || in == surface.XML || in == surface.GraphQL {
 		trial.Variant = "indirect"
 	}
 	return trial, nil
