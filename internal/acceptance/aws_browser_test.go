@@ -92,6 +92,11 @@ func TestAScanReachesAPageThatOnlyAScriptLinksTo(t *testing.T) {
 	t.Parallel()
 	browserFunction(t)
 	user, site := harness.Start(t).NewUser(), newScriptedSite(t)
+	rig.Interfere(user.AccountID, func(call *awsrig.Invocation) {
+		if name := rig.Stack.Functions[call.Function].Env["ASSAY_BROWSER_FUNCTION"]; name != "" {
+			call.Env = []string{"ASSAY_BROWSER_FUNCTION=" + name}
+		}
+	})
 	id := user.Scan(scan.Request{Target: site.URL, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 1000}})
 	if site.reached.Load() == 0 {
 		t.Errorf("the page was not reached: %+v", user.Status(id))

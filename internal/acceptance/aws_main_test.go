@@ -31,6 +31,8 @@ func runOnRig(m *testing.M) int {
 	logPath = logs.Name()
 	rigConfig = awsrig.Config{Root: porttest.Must(filepath.Abs("../..")), Tools: os.Getenv("ASSAY_EMULATORS"), Tick: 3 * time.Second, Logs: logs}
 	rigConfig.Browser = porttest.Must(chromium.Find(os.Getenv))
+	// Every job starts a Chromium, so only the tests of the browser give their scans one.
+	rigConfig.Env = []string{"ASSAY_BROWSER_FUNCTION="}
 	var err error
 	if rig, err = awsrig.Start(context.Background(), rigConfig); err != nil {
 		fmt.Printf("FAIL: %v\nRun these tests with make test-aws. The log is %s\n", err, logPath)

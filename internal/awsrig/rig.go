@@ -35,6 +35,8 @@ type Config struct {
 	// Browser is the path of a Chromium, which stands in for the browser function's
 	// image. Without it the stack has no such function.
 	Browser string
+	// Env overrides variables of every function, as NAME=VALUE.
+	Env []string
 	// Listen is the gateway's address. The default is a free port.
 	Listen string
 	// Tick, if set, replaces the interval of the template's schedules.

@@ -115,7 +115,7 @@ func (r *Rig) FunctionEnv(function string) []string {
 	for name, value := range variables {
 		env = append(env, name+"="+value)
 	}
-	return env
+	return append(env, r.config.Env...)
 }
 
 func (s *sandbox) invoke(ctx context.Context, payload []byte) ([]byte, error) {
