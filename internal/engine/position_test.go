@@ -35,7 +35,7 @@ func bodySite(w http.ResponseWriter, r *http.Request) {
 func TestFlawsAreFoundInXMLValuesAndGraphQLVariables(t *testing.T) {
 	all := identities(scan(t, config(serve(t, bodySite))).Findings())
 	got := slices.DeleteFunc(all, func(id string) bool { return !strings.HasPrefix(id, "reflected-xss") })
-	if want := []string{"reflected-xss POST /find xml /find/term", "reflected-xss POST /graph graphql term"}; !slices.Equal(got, want) {
+	if want := []string{"reflected-xss POST /find xml /find/term", "reflected-xss POST /graph (query find) graphql term"}; !slices.Equal(got, want) {
 		t.Errorf("found %q", got)
 	}
 }

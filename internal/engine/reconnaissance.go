@@ -78,7 +78,7 @@ func (s *Scan) finishReconnaissance(budgetSpent bool) {
 		s.state.Failure = "Nothing could be tested: the budget was spent before the crawl began. Raise limits.max_requests or limits.max_duration_seconds."
 	}
 	if budgetSpent {
-		s.warn(budgetWarning("Reconnaissance used up its share of the budget before it had read every page and tried every port."))
+		s.warn(budgetWarning("Reconnaissance used up its share of the budget before it was done."))
 	}
 	surveys := s.closeCrawls(budgetSpent)
 	s.state.Technologies = slices.Concat(s.state.Technologies, s.serviceProducts())
@@ -114,7 +114,7 @@ func (s *Scan) closeCrawls(budgetSpent bool) []survey {
 			addNotes(&notes, crawled.Notes)
 		}
 	}
-	s.warn(crawlWarnings(notes, s.state.Crawl.Limits)...)
+	s.warn(crawlWarnings(notes, s.state.Crawl.Limits, s.users[0].browser != nil)...)
 	s.noteFoundDescriptions(notes)
 	s.state.Routes, s.state.Sightings = joinSurfaces(s.users, surveys)
 	s.state.Crawl, s.state.OtherCrawls, s.state.Technologies = nil, nil, notes.Technologies

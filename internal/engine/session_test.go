@@ -216,3 +216,29 @@ func TestEachIdentityGetsItsOwnCrawl(t *testing.T) {
 	replay(cfg, outcome.Inconclusive, "password")
 	wantFailure(t, cfg, `identity "boss" did not work`)
 }
+
+func TestALossThatOnlyTheContentShowsIsMended(t *testing.T) {
+	site := &club{lifetime: 20}
+	site.extra = func(w http.ResponseWriter, r *http.Request, id string) bool {
+		switch {
+		case r.URL.Path == "/login":
+			return false
+		case site.sessions[id] == nil:
+			writePage(w, "Welcome, guest")
+		default:
+			echoSite(w, r)
+		}
+		return true
+	}
+	wantXSS(t, scan(t, site.start(t).config()), "/search")
+}
+
+func TestCredentialsThatOnlyEverMeet403AreNotClean(t *testing.T) {
+	s := scan(t, withToken(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		writePage(w, `<a href="/orders">Orders</a>`)
+	}), "an-expired-token"))
+	wantWarning(t, s, "login_unconfirmed", true, "authentication")
+}

@@ -40,6 +40,10 @@ func (s *Scan) prover(u *user, sender gate.Sender, origin string) proof.Prover {
 		Setting:     check.Setting{Witness: login.Witness{URL: state.Witness, Member: state.Member}},
 		Credentials: u.keeper != nil, LoginLost: state.Lost, Firewall: s.state.Firewall.blocksNearlyAll(),
 	}
+	if state.StrangerBody != 0 {
+		// A later scan cannot use a witness that differs only in its content.
+		p.Setting.Witness = login.Witness{}
+	}
 	for _, kept := range s.state.Landmarks[origin] {
 		p.Setting.Landmarks = append(p.Setting.Landmarks, kept.Landmark)
 	}

@@ -220,3 +220,33 @@ func TestAnAntiForgeryCookieIsRepeatedForProbesAndReplays(t *testing.T) {
 		t.Errorf("%+v, %v", results, err)
 	}
 }
+
+func TestPagesAroundALoginDoNotMisleadIt(t *testing.T) {
+	for name, page := range map[string]string{
+		"an offer of a second factor": `Enable two-factor authentication. <form method="post" action="/coupon"><input name="code"></form>`,
+		"another password":            `<form method="post" action="/coupon"><input type="password" name="vault"></form>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			site := &club{menu: page}
+			site.extra = func(w http.ResponseWriter, r *http.Request, _ string) bool {
+				switch {
+				case r.URL.Path != "/login":
+					return false
+				case r.PostFormValue("who") == "ann" && r.PostFormValue("email") == "" && r.PostFormValue("password") == clubPassword:
+					site.admit(w, r, "ann")
+				default:
+					writePage(w, `<script>const logoutUrl = "/logout"</script><form method="post"><input name="email" style="display: none">
+						<input name="who"><input type="password" name="password"></form>`)
+				}
+				return true
+			}
+			cfg := site.start(t).config()
+			cfg.Writes, cfg.Authentication.TOTPSecret = spec.WritesNone, "JBSWY3DPEHPK3PXP"
+			if s := scan(t, cfg); xssRoutes(s) != "/search" || site.count("/coupon") > 0 {
+				t.Errorf("XSS at %q, and %d requests to the other form", xssRoutes(s), site.count("/coupon"))
+			}
+			cfg.Authentication.Password = "last year's"
+			wantFailure(t, cfg, "its form came back")
+		})
+	}
+}

@@ -64,7 +64,7 @@ func (s *Scan) judgeCredentials(u *user, site survey, cutShort bool) {
 			"just as it does without them. Check that they are current and of the right type."
 		return
 	}
-	s.warn(loginUnconfirmedWarning(u, site.any(denied) || site.any(hasLoginForm)))
+	s.warn(loginUnconfirmedWarning(u, site.any(turnedAway) || site.any(hasLoginForm)))
 }
 
 // judgeEmptySurface fails the scan unless the application itself answered, in

@@ -77,8 +77,12 @@ func (s *Scan) failedCheckWarnings() []outcome.Warning {
 	}}
 }
 
-func crawlWarnings(notes crawl.Notes, limits crawl.Limits) []outcome.Warning {
+func crawlWarnings(notes crawl.Notes, limits crawl.Limits, hasBrowser bool) []outcome.Warning {
 	var warnings []outcome.Warning
+	browserRemedy := "Install Chromium or set ASSAY_BROWSER, or give the API's description in api_description."
+	if hasBrowser {
+		browserRemedy = "Use a deeper mode, or mend what the other warnings say of the browser."
+	}
 	if notes.Capped {
 		warnings = append(warnings, outcome.Warning{
 			Code: "crawl_limit", Incomplete: true,
@@ -100,7 +104,7 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits) []outcome.Warning {
 		{notes.Shells, outcome.Warning{
 			Code: "browser_needed", Incomplete: true,
 			Message: "Scripts build these pages, and no browser ran them, so only the calls written plainly in the scripts were found",
-			Remedy:  "Install Chromium or set ASSAY_BROWSER, or give the API's description in api_description.",
+			Remedy:  browserRemedy,
 		}},
 		{notes.BrowserTrouble, outcome.Warning{
 			Code:    "browser_trouble",

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -30,7 +31,9 @@ var (
 	// foreignHeader matches what belongs to the recording client or its connection, not to the API.
 	foreignHeader = regexp.MustCompile(`(?i)^(?:sec-|if-|proxy-|x-forwarded-|postman-|x-b3-)|^(?:host|connection|keep-alive|content-(?:length|type|encoding)|` +
 		`transfer-encoding|te|upgrade.*|accept-(?:encoding|language)|user-agent|referer|origin|cache-control|pragma|priority|dnt|range|expect|trace(?:parent|state)|baggage|sentry-trace)$`)
-	credentialHeader = regexp.MustCompile(`(?i)auth|key`)
+	credentialHeader = regexp.MustCompile(`(?i)auth|key|access`)
+	// identifyingHeader has an opaque value that is no credential.
+	identifyingHeader = regexp.MustCompile(`(?i)version|id$|tenant|soapaction|target`)
 )
 
 // words lets \b find the parts of a name such as user_pin.
@@ -39,7 +42,13 @@ func words(name string) string { return strings.ReplaceAll(name, "_", "-") }
 // isToken reports whether a value is of the kind that a session supplies.
 func (s *sampler) isToken(name, value string) bool {
 	return tokenName.MatchString(words(name)) || s.secrets[value] || tokenValue.MatchString(value) ||
-		vagueName.MatchString(name) && randomValue.MatchString(value)
+		vagueName.MatchString(name) && randomValue.MatchString(value) ||
+		strings.EqualFold(name, "key") && isOpaque(value)
+}
+
+// isOpaque reports whether a value is long, and has both letters and digits with no space between them.
+func isOpaque(value string) bool {
+	return len(value) >= minSecret && strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter) && !strings.ContainsAny(value, " /;,")
 }
 
 func (s *sampler) isSecret(name, value string) bool {
@@ -63,7 +72,7 @@ func (s *sampler) scrub(content string) string {
 }
 
 func (s *sampler) isCredentialHeader(name, value string) bool {
-	return credentialHeader.MatchString(name) || s.isSecret(name, value)
+	return credentialHeader.MatchString(name) || (isOpaque(value) && !identifyingHeader.MatchString(name)) || s.isSecret(name, value)
 }
 
 // setHeader keeps a header that is the API's own and no credential.

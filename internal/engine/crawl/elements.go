@@ -73,7 +73,7 @@ func (r *htmlReader) openAnchor(e element) {
 		return
 	}
 	before := len(r.links)
-	r.add(link{ref: href, method: strings.ToUpper(cmp.Or(e.get("data-method"), e.get("data-turbo-method"))), label: e.caption()})
+	r.add(link{ref: href, method: strings.ToUpper(cmp.Or(e.get("data-method"), e.get("data-turbo-method"))), label: e.warning() + e.caption()})
 	if len(r.links) == before {
 		return
 	}
@@ -152,7 +152,7 @@ func (r *htmlReader) readScripted(e element, name, value string) {
 	case strings.HasPrefix(name, "on") && !strings.Contains(name, "-"):
 		r.addHandler(e, value)
 	case isCall && slices.Contains(callMethods, method):
-		r.add(link{ref: value, method: method, label: e.caption(), call: true})
+		r.add(link{ref: value, method: method, label: e.warning() + e.caption(), call: true})
 	case (strings.HasPrefix(name, "data-") || name == "ng-href" || name == "routerlink") && mention.IsAddress(value):
 		// What a button's script does with its address is unknown, so its wording goes to the write policy.
 		r.add(link{ref: value, source: Guessed, label: cmp.Or(e.caption(), name+" "+e.get("data-method")), prose: true})

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/engine/crawl/mention"
+	"assay/internal/engine/gate"
 	"assay/internal/engine/script"
 )
 
@@ -83,6 +84,14 @@ func (e element) lookUp(name string) (string, bool) {
 }
 
 // caption is what stands in for the text of an icon.
+// warning gives the start of the label of a control that asks its user before it acts, or "".
+func (e element) warning() string {
+	if e.has("data-confirm") || e.has("data-turbo-confirm") || e.has("hx-confirm") || strings.Contains(e.get("onclick")+e.get("onsubmit"), "confirm(") {
+		return gate.Confirmed + " "
+	}
+	return ""
+}
+
 func (e element) caption() string { return cmp.Or(e.get("aria-label"), e.get("alt"), e.get("title")) }
 
 func (r *htmlReader) closeElement(name string) {
@@ -137,7 +146,9 @@ func (r *htmlReader) addScript(source, label string) {
 	reading, before := script.Read(source, r.marker), len(r.links)
 	r.addReading(reading, scriptAt{"", r.marker, r.nesting})
 	for i := before; i < len(r.links); i++ {
-		r.links[i].label = cmp.Or(label, r.links[i].label)
+		if r.links[i].label != gate.Confirmed {
+			r.links[i].label = cmp.Or(label, r.links[i].label)
+		}
 	}
 	if reading.Interactive {
 		// Strings are left out, since they hold the data that differs from page to page.

@@ -45,10 +45,10 @@ var harms = []harm{
 		name: deleting,
 		verbs: words(`(?:delete|remove|destroy)(?:[a-ce-qt-z][a-z]{2,})?|del|erase|purge|wipe|truncate|clear|flush|discard|reset|` +
 			`cancel|deactivate|disable|suspend|ban|terminate|unsubscribe|unpublish|uninstall|reinstall|shut ?down|reboot|restart|` +
-			`close (?:my )?account|empty (?:cart|basket|trash)|(?:create|drop|init|initiali[sz]e|seed|rebuild|restore) (?:db|database|tables?)|` +
+			`close (?:my )?account|empty (?:the |this |my )?(?:cart|basket|trash|bin|list|folder)|(?:move|send) to (?:the )?(?:trash|bin)|(?:create|drop|init|initiali[sz]e|seed|rebuild|restore) (?:db|database|tables?)|` +
 			`l[oö]e?schen|supprimer|eliminar|borrar|excluir|verwijderen`),
 		nouns:  words(`setup|install|installer|migrate|database|trash|archive|deletion|removal|drop`),
-		fields: regexp.MustCompile(`^(?:btn |do |confirm )?(?:delete|del|remove|destroy|purge|wipe|clear|reset)\b|^(?:create|drop) (?:db|database)$`),
+		fields: regexp.MustCompile(`^(?:btn |do |confirm )?(?:delete|del|rm|remove|destroy|purge|wipe|clear|reset)\b|^(?:create|drop) (?:db|database)$`),
 	},
 	{
 		name:   "paying",
@@ -59,7 +59,7 @@ var harms = []harm{
 	{
 		name:   mailing,
 		verbs:  words(`send ?(?:e ?)?mail|send (?:invite|invitation|sms|link|code)|resend|invite`),
-		nouns:  words(`contact(?:us)?|kontakt|(?:e ?)?mail(?:er)?|sms|newsletter|subscribe|invitations?|[ei]nquiry|support|notify|register|registration|sign ?up|create (?:an )?account`),
+		nouns:  words(`contact(?:us)?|kontakt|(?:e ?)?mail(?:er)?|sms|newsletter|subscribe|invitations?|[ei]nquiry|feedback|support|notify|register|registration|sign ?up|create (?:an )?account`),
 		fields: words(`recipients?|mail ?to|(?:to|friend) e ?mail|e ?mail to|bcc`),
 	},
 	{
@@ -82,12 +82,15 @@ var (
 	sending       = words(`send`)
 	changing      = words(`change|update|save|set|apply`)
 	passwordField = words(`password|passwd|pass|pwd`)
-	newSecret     = words(`new ?(?:password|passwd|pass|pwd|pw)|(?:password|passwd|pass|pwd|pw) ?new`)
-	addressField  = regexp.MustCompile(`\be ?mail\b|^(?:to|from)$`)
-	letterField   = words(`message|msg|subject`)
-	settingsPage  = words(`settings?|preferences|prefs|security|config|configuration|permissions?|roles?`)
-	accountPage   = words(`account|profile|me`)
-	switchValue   = regexp.MustCompile(`(?i)^(?:on|off|enabled?|disabled?)$`)
+	// discarding words name a page in a link, but an action in a field or after a record's id.
+	discarding      = regexp.MustCompile(`^(?:trash|drop|empty|spam|rm)`)
+	discardedRecord = regexp.MustCompile(`(?i)/\d+/(?:trash|drop|rm)/?$`)
+	newSecret       = words(`new ?(?:password|passwd|pass|pwd|pw)|(?:password|passwd|pass|pwd|pw) ?new`)
+	addressField    = regexp.MustCompile(`\be ?mail\b|^(?:to|from)$`)
+	letterField     = words(`message|msg|subject|body|question`)
+	settingsPage    = words(`settings?|preferences|prefs|security|config|configuration|permissions?|roles?`)
+	accountPage     = words(`account|profile|me`)
+	switchValue     = regexp.MustCompile(`(?i)^(?:on|off|enabled?|disabled?)$`)
 )
 
 func (r reading) says(pattern *regexp.Regexp) bool {
@@ -135,6 +138,12 @@ func (r reading) harm(givenCookies []string) string {
 	}
 	if harmlessLabel.MatchString(r.label) && !r.writes() {
 		r.label = ""
+	}
+	if r.confirmed {
+		return "something that the page asks its user to confirm"
+	}
+	if slices.ContainsFunc(r.actions, discarding.MatchString) || discardedRecord.MatchString(r.path) {
+		return deleting
 	}
 	// A search or a login is harmless on whichever page it stands.
 	submits := r.writes() && !r.isLogin() && !r.isSearch()

@@ -37,7 +37,7 @@ func TestWritePolicy(t *testing.T) {
 			"GET /enter?username=a&password=b&Login=Login |  | Login", "GET /?page=../../etc/passwd", "GET /files/..%2f..%2fetc%2fpasswd",
 			"GET /a?q=%3Cscript%3E'+OR+1=1", "GET /a?q=x;delete", "GET /graphql?query={books{title}}", "GET /blog/outdoors |  | Blog outline",
 			"GET /posts/7/edit |  | Edit", "GET /edit.php?id=7", "GET /changelog?name=a", "GET /user?id=1&name=a",
-			"GET /catalog/offers", "GET /catalog-offers", "GET /search?query=mutation+testing",
+			"GET /mail/trash |  | Trash", "GET /mail?page=trash", "GET /catalog/offers", "GET /catalog-offers", "GET /search?query=mutation+testing",
 		},
 		spec.WritesCareful: {
 			"POST /search | q=delete", "POST /orders/search | q=1", "POST /login | email=a&password=b | Sign in", "POST /account/login | user=a&password=b",
@@ -48,6 +48,9 @@ func TestWritePolicy(t *testing.T) {
 			"GET /graphql?query=mutation{addNote(text:1){id}}",
 		},
 		spec.WritesAll: {
+			"GET /post.php?post=7&action=trash", "GET /c.php?action=trashcomment", "GET /db?action=drop", "GET /mail/5/trash", "GET /f?rm=3",
+			"GET /a |  | Move to Trash", "POST /a | n=1 | Empty this list", "POST /a | n=1 | 🗑", "GET /a |  | " + Confirmed + " with several more words",
+			"POST /users/bulk | ids=1 | usersBulk Delete the given users", "POST /feedback | name=a&email=b&body=c",
 			"DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /a/1 | _method=DELETE", "GET /a/1?_method=put",
 			"GET /a/1/delete", "GET /a/%2564elete/1", "GET /deleteUser?id=1", "GET /deleteuser.php", "GET /a?action=remove&id=1", "GET /a?del=1", "GET /a/7 |  | Delete",
 			"POST /book | a=1&btnClear=x", "POST /x.php | create_db=1 | Create / Reset Database", "GET /cache/flush",

@@ -30,6 +30,10 @@ type reading struct {
 	// commands come from the path, action fields and a GraphQL mutation.
 	commands []string
 	label    string
+	// confirmed is set when the label holds Confirmed.
+	confirmed bool
+	// actions holds the values of the fields that select one.
+	actions  []string
 	path     string
 	fields   []namedValue
 	mutation bool
@@ -43,12 +47,18 @@ var (
 	notWords      = regexp.MustCompile(`(?:assay[0-9a-f]{6,}|[^\pL])+`)
 	methodField   = regexp.MustCompile(`^(?:x )?(?:http )?method(?: override)?$`)
 	actionField   = regexp.MustCompile(`^(?:\w+ )?(?:action|act|a|do|op|operation|cmd|command|task|mode|method|func|function|event|intent|submit|button|btn|page|route|r|module|controller)(?: name)?$`)
+	pageField     = regexp.MustCompile(`page|route|module|controller|^r$`)
 	mutationStart = regexp.MustCompile(`(?:^|[}\s,])mutation\b\s*\w*\s*[({@]`)
 	mutationField = regexp.MustCompile(`(\w+)\s*[({]|{\s*(\w+)\s*}`)
 )
 
 func readRequest(req Request, u *url.URL) reading {
 	r := reading{methods: []string{strings.ToUpper(req.Method)}, label: command(req.Label), path: u.Path}
+	r.confirmed = strings.Contains(req.Label, Confirmed)
+	if req.Method != "" && !isSafe(r.methods[0]) {
+		// The label of a write is a button's or an operation's, and never an article's title.
+		r.label = phrase(req.Label)
+	}
 	for name, values := range req.Header {
 		if methodField.MatchString(phrase(name)) {
 			for _, value := range values {
@@ -66,7 +76,7 @@ func readRequest(req Request, u *url.URL) reading {
 }
 
 func phrase(text string) string {
-	text = wordBoundary.ReplaceAllString(text, "$1 $2")
+	text = wordBoundary.ReplaceAllString(strings.ReplaceAll(text, "🗑", " delete "), "$1 $2")
 	return strings.TrimSpace(notWords.ReplaceAllString(strings.ToLower(text), " "))
 }
 
@@ -106,6 +116,9 @@ func (r *reading) addField(name, value string) {
 	}
 	if actionField.MatchString(field.phrase) {
 		r.commands = append(r.commands, pathCommands(value)...)
+		if !pageField.MatchString(field.phrase) {
+			r.actions = append(r.actions, command(value))
+		}
 	}
 	if name == "query" || name == "mutation" {
 		r.addMutation(value)

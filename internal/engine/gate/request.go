@@ -46,6 +46,9 @@ type Request struct {
 	Token *formtoken.Source
 }
 
+// Confirmed, in a Label, says that the page asks its user before it sends the request.
+const Confirmed = "AskedToConfirm"
+
 // Rule names the safety rule behind a refusal.
 type Rule string
 

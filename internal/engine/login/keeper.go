@@ -163,7 +163,7 @@ func (k *Keeper) ask(ctx context.Context) health {
 	switch {
 	case err != nil || resp.Status >= http.StatusInternalServerError:
 		return unknown
-	case state.Member.betterThan(lookOf(resp)):
+	case state.showsStranger(resp):
 		return ended
 	default:
 		k.history.confirm(asked)

@@ -19,8 +19,9 @@ const (
 
 // doubt is a way in which one action was answered that may mean a lost session.
 type doubt struct {
-	action uint64
-	look   Look
+	action        uint64
+	look          Look
+	strangersBody bool
 }
 
 // doubtOf gives nil for a reply that shows no sign of a lost session.
@@ -33,14 +34,14 @@ func doubtOf(state State, req gate.Request, resp *gate.Response, err error) *dou
 	look := lookOf(resp)
 	doubtful := Demanded(req.URL, resp)
 	if state.Witness != "" {
-		asStranger := !succeeded(look.Status) && look.Status == state.StrangerStatus
+		asStranger := (!succeeded(look.Status) && look.Status == state.StrangerStatus) || state.isStrangersBody(resp)
 		lacksLogout := state.Member.Logout && succeeded(look.Status) && resp.IsHTML() && !look.Logout
 		doubtful = doubtful || asStranger || lacksLogout || look.Form || resp.IsRedirect() || session.EndsSession(resp.Header)
 	}
 	if !doubtful {
 		return nil
 	}
-	return &doubt{req.Action(), look}
+	return &doubt{req.Action(), look, state.isStrangersBody(resp)}
 }
 
 // lookInto gives the reply that req gets with a session that holds. before is the state in which it was sent.

@@ -52,7 +52,7 @@ func (k *Keeper) verify(ctx context.Context, entry Entry) error {
 		if err := k.seekWitness(ctx, entry.Landing); err != nil {
 			return err
 		}
-		if entry.Doubt != "" && k.State().Witness == "" {
+		if state := k.State(); entry.Doubt != "" && (state.Witness == "" || state.StrangerBody != 0) {
 			k.giveUp(entry.Doubt)
 			return nil
 		}

@@ -11,7 +11,9 @@ import (
 var (
 	loginAddress  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:log[-_]?[io]n|sign[-_]?in|auth(?:enticate|orize)?|oauth2?|sso|saml|sessions?/new)(?:[^a-z]|$)`)
 	passwordInput = regexp.MustCompile(`(?i)<input[^>]+type\s*=\s*["']?password`)
-	logoutControl = regexp.MustCompile(`(?i)(?:log|sign)[-_ ]?(?:out|off)\b`)
+	logoutControl = regexp.MustCompile(`(?i)(?:(?:log|sign)[-_ ]?(?:out|off)|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n|uitloggen)\b`)
+	// unseen is what a page holds for members and strangers alike, whatever it shows.
+	unseen = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->`)
 )
 
 // Demanded reports whether the reply to a request for address turns the
@@ -49,7 +51,7 @@ type Look struct {
 }
 
 func lookOf(resp *gate.Response) Look {
-	return Look{Status: resp.Status, Form: HasForm(resp), Logout: resp.IsHTML() && logoutControl.Match(resp.Body)}
+	return Look{Status: resp.Status, Form: HasForm(resp), Logout: OffersLogout(resp)}
 }
 
 // betterThan reports whether l shows a member's view where other shows a stranger's.
@@ -65,4 +67,6 @@ func succeeded(status int) bool {
 }
 
 // OffersLogout reports whether a page has a control for logging out.
-func OffersLogout(resp *gate.Response) bool { return lookOf(resp).Logout }
+func OffersLogout(resp *gate.Response) bool {
+	return resp.IsHTML() && logoutControl.Match(resp.Body) && logoutControl.Match(unseen.ReplaceAll(resp.Body, nil))
+}

@@ -9,6 +9,7 @@ package login
 import (
 	"bytes"
 	"context"
+	"hash/fnv"
 	"net/http"
 	"sync"
 
@@ -29,6 +30,8 @@ type State struct {
 	Member  Look   `json:"member,omitzero"`
 	// StrangerStatus is the witness's status without them.
 	StrangerStatus int `json:"stranger_status,omitempty"`
+	// StrangerBody is a digest, set when only the content tells the witness's two views apart.
+	StrangerBody uint64 `json:"stranger_body,omitempty"`
 	// Noticed is set when the credentials changed some page's content.
 	Noticed  bool `json:"noticed,omitempty"`
 	Compared int  `json:"compared,omitempty"`
@@ -42,6 +45,21 @@ type State struct {
 
 // Worked reports whether the credentials were ever seen to have an effect.
 func (s State) Worked() bool { return s.Witness != "" || s.Noticed }
+
+// showsStranger reports whether the witness's reply is that to someone without the credentials.
+func (s State) showsStranger(resp *gate.Response) bool {
+	return s.Member.betterThan(lookOf(resp)) || s.isStrangersBody(resp)
+}
+
+func (s State) isStrangersBody(resp *gate.Response) bool {
+	return s.StrangerBody != 0 && digest(resp.Body) == s.StrangerBody
+}
+
+func digest(body []byte) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write(body) // Writing to a hash cannot fail.
+	return h.Sum64()
+}
 
 // Exhausted reports whether pages went uncompared, so that a witness may have been missed.
 func (s State) Exhausted() bool { return s.Compared >= maxComparisons }
@@ -91,7 +109,7 @@ func (w *Watch) Send(ctx context.Context, req gate.Request) (*gate.Response, err
 func (w *Watch) takeComparison(req gate.Request, resp *gate.Response) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.state.Witness != "" || w.state.Exhausted() || req.Probe || req.Token != nil || req.Method != http.MethodGet || !succeeded(resp.Status) {
+	if (w.state.Witness != "" && w.state.StrangerBody == 0) || w.state.Exhausted() || req.Probe || req.Token != nil || req.Method != http.MethodGet || !succeeded(resp.Status) {
 		return false
 	}
 	w.state.Compared++
@@ -119,8 +137,11 @@ func (w *Watch) compare(ctx context.Context, req gate.Request, member *gate.Resp
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.state.Noticed = w.state.Noticed || noticed
-	if isWitness && w.state.Witness == "" {
-		w.state.Witness, w.state.Member, w.state.StrangerStatus = req.URL, lookOf(member), stranger.Status
+	if (isWitness && w.state.StrangerBody != 0) || ((isWitness || noticed) && w.state.Witness == "") {
+		w.state.Witness, w.state.Member, w.state.StrangerStatus, w.state.StrangerBody = req.URL, lookOf(member), stranger.Status, 0
+		if !isWitness {
+			w.state.StrangerBody = digest(stranger.Body)
+		}
 	}
 }
 
@@ -149,7 +170,7 @@ func (w *Watch) Recheck(ctx context.Context) {
 	}
 	for range 2 {
 		resp, err := w.next.Send(ctx, gate.Request{Method: http.MethodGet, URL: state.Witness})
-		if err != nil || !state.Member.betterThan(lookOf(resp)) {
+		if err != nil || !state.showsStranger(resp) {
 			return
 		}
 	}

@@ -32,7 +32,7 @@ func TestWatch(t *testing.T) {
 		"redirect":           {reply(http.StatusFound, ""), true, true},
 		"login form":         {reply(http.StatusOK, `<input type=password> logout`), true, true},
 		"no logout link":     {reply(http.StatusOK, "Hello"), true, true},
-		"only other content": {reply(http.StatusOK, "Hi, logout"), true, false},
+		"only other content": {reply(http.StatusOK, "Hi, logout"), true, true},
 		"the same page":      {member, false, false},
 	} {
 		target := &site{member, c.stranger}

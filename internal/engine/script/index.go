@@ -71,6 +71,7 @@ func (x *indexer) Enter(node js.INode) js.IVisitor {
 		x.calls = append(x.calls, x.here(n))
 		x.enterClassHelper(x.here(n))
 		x.lendSelf(x.here(n))
+		x.enterCaptions(n)
 	case *js.NewExpr:
 		x.calls = append(x.calls, x.here(n))
 	case *js.DotExpr:

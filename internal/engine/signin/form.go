@@ -16,7 +16,7 @@ import (
 var (
 	userHint    = regexp.MustCompile(`(?i)user|e-?mail|login|ident|account|name|\b(?:log|uid|id)\b`)
 	codeHint    = regexp.MustCompile(`(?i)otp|mfa|2fa|one.?time|two.?factor|authenticator|verification`)
-	anyCodeHint = regexp.MustCompile(`(?i)code|token|pin`)
+	anyCodeHint = regexp.MustCompile(`(?i)(?:^|\[)(?:(?:auth|security|login|confirmation|app|user)[-_]?)?(?:code|token|pin)\]?$`)
 	notLogin    = regexp.MustCompile(`(?i)regist|sign[-_ ]?up|creat|subscri|newsletter|search|forgot|reset|recover|delete|remove`)
 	backingOut  = regexp.MustCompile(`(?i)cancel|deny|decline|reject|\bback\b|\bno\b|forgot|regist|sign[-_ ]?(?:up|out)|log[-_ ]?out|resend`)
 	goingOn     = regexp.MustCompile(`(?i)\b(?:continue|next|allow|accept|authori[sz]e|approve|agree|yes|confirm|verify|weiter)\b`)
@@ -27,10 +27,12 @@ type field struct {
 	// hint holds the attributes that say what it is for, and label a button's text.
 	hint, label string
 	checked     bool
+	// unseen marks a trap for robots, which a person leaves empty.
+	unseen bool
 }
 
 func (f field) takesText() bool {
-	return slices.Contains([]string{"text", "email", "tel", "number"}, f.kind)
+	return !f.unseen && slices.Contains([]string{"text", "email", "tel", "number"}, f.kind)
 }
 
 func (f field) isPassword() bool { return f.kind == "password" }
@@ -89,10 +91,19 @@ func (f *form) asksPassword() bool {
 // userField gives nil for a form that asks for no name.
 func (f *form) userField() *field {
 	texts := f.all(field.takesText)
-	for _, candidate := range texts {
-		if candidate.kind == "email" || userHint.MatchString(candidate.hint) {
-			return candidate
+	// Of several, the name stands nearest above the password.
+	var user *field
+	for i := range f.fields {
+		candidate := &f.fields[i]
+		if candidate.isPassword() && user != nil {
+			break
 		}
+		if slices.Contains(texts, candidate) && (candidate.kind == "email" || userHint.MatchString(candidate.hint)) {
+			user = candidate
+		}
+	}
+	if user != nil {
+		return user
 	}
 	if len(texts) > 0 && f.asksPassword() {
 		return texts[0]
@@ -110,7 +121,7 @@ func (f *form) asksNameOnly() bool {
 func (f *form) codeField(loose bool) *field {
 	typed := f.all(func(c field) bool { return c.takesText() || c.isPassword() })
 	for _, candidate := range typed {
-		if codeHint.MatchString(candidate.hint) || (loose && len(typed) == 1 && anyCodeHint.MatchString(candidate.hint)) {
+		if codeHint.MatchString(candidate.hint) || (loose && len(typed) == 1 && anyCodeHint.MatchString(candidate.name)) {
 			return candidate
 		}
 	}

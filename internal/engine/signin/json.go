@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,10 +20,11 @@ import (
 
 const tokenDepth = 4
 
+var saysFalse = regexp.MustCompile(`(?i)"(?:success|ok|authenticated|logged_?in)"\s*:\s*false`)
+
 func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (login.Entry, error) {
 	// The start page may set the anti-forgery cookie that the login wants back.
 	_, _ = g.Send(ctx, gate.Request{Method: http.MethodGet, URL: m.target})
-	before := g.Session().Cookies()
 	reply, err := g.Send(ctx, gate.Request{
 		Method: http.MethodPost, URL: address.String(), Body: spec.Unquoted(m.auth.Body),
 		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
@@ -42,7 +44,6 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (lo
 	}
 	token = strings.TrimPrefix(token, "Bearer ")
 	names := strings.Join(slices.Sorted(maps.Keys(members(reply.Body))), ", ")
-	setCookie := !slices.Equal(before, g.Session().Cookies())
 	switch {
 	case !httpguts.ValidHeaderFieldValue(token), token == "" && m.auth.TokenPath != "":
 		return login.Entry{}, reject("The login's reply has no token at %q; its members are: %.200s. Correct token_path. %s",
@@ -57,8 +58,8 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (lo
 		grant.Bearer, grant.Headers = "", map[string]string{http.CanonicalHeaderKey(m.auth.Name): token}
 	}
 	entry := login.Entry{Session: g.Session().LoggedIn(grant)}
-	if token == "" && !setCookie && complaint.Match(reply.Body) {
-		entry.Doubt = "The login seems to have been refused, and gave no token or cookie. " + checkPassword
+	if token == "" && (complaint.Match(reply.Body) || saysFalse.Match(reply.Body)) {
+		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}
 	return entry, nil
 }

@@ -63,8 +63,8 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 		return login.Entry{Session: session.Saved{Grant: session.Grant{
 			Bearer: token, Refresh: textAt(reply.Body, "refresh_token"), RenewAt: renewalTime(reply.Body, token),
 		}}}, nil
-	case basic && code != "invalid_grant" && reply.Status < http.StatusInternalServerError:
-		// Some servers read a client's secret only from the body.
+	case basic && (code == "invalid_client" || (code != "invalid_grant" && !grant.Has("password") && reply.Status < http.StatusInternalServerError)):
+		// Some servers read a client's secret only from the body. A password goes again only if it was not what was refused.
 		m.secretInBody = true
 		return m.requestToken(ctx, g, address, grant)
 	default:

@@ -15,6 +15,7 @@ import (
 
 var (
 	signingIn  = regexp.MustCompile(`(?i)log[-_ ]?[io]n|sign[-_ ]?[io]n|\bsso\b|authenticat|anmeld|connexion|inloggen|iniciar`)
+	hiding     = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 	refreshURL = regexp.MustCompile(`(?i)url\s*=\s*['"]?([^'"]+)`)
 )
 
@@ -90,6 +91,7 @@ func fieldOf(n *html.Node) field {
 		name: attribute(n, "name"), value: attribute(n, "value"), kind: strings.ToLower(attribute(n, "type")), checked: has(n, "checked"),
 		hint: strings.Join([]string{attribute(n, "name"), attribute(n, "id"), attribute(n, "autocomplete"), attribute(n, "placeholder")}, " "),
 	}
+	f.unseen = has(n, "hidden") || attribute(n, "tabindex") == "-1" || hiding.MatchString(attribute(n, "style"))
 	switch n.Data {
 	case "button":
 		f.kind, f.label = cmp.Or(f.kind, "submit"), textOf(n)

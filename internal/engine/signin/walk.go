@@ -20,7 +20,9 @@ const (
 )
 
 var (
-	complaint    = regexp.MustCompile(`(?i)\b(?:invalid|incorrect|wrong|failed|denied|locked|not recogni[sz]ed|bad (?:credentials|password|login)|try again)\b`)
+	complaint = regexp.MustCompile(`(?i)\b(?:invalid|incorrect|wrong|failed|denied|locked|not recogni[sz]ed|bad (?:credentials|password|login)|try again)\b`)
+	// enrolment is how a page behind the login offers a second factor.
+	enrolment    = regexp.MustCompile(`(?i)(?:enable|set ?up|activate|turn on|add) (?:\w+ )?(?:two|2|mfa|authenticator)`)
 	secondFactor = regexp.MustCompile(`(?i)authenticat(?:or|ion code)|two.?(?:factor|step)|2fa|one.?time|verification code`)
 )
 
@@ -29,6 +31,7 @@ type walk struct {
 	*method
 	gate                   *gate.Gate
 	sentName, sentPassword bool
+	passwordField          string
 	sentCodes              int
 }
 
@@ -89,6 +92,14 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 	loose := secondFactor.MatchString(p.text) || (w.auth.TOTPSecret != "" && !login.OffersLogout(p.reply))
 	password := p.find((*form).asksPassword)
 	coded := p.find(func(f *form) bool { return f.codeField(loose) != nil })
+	if login.OffersLogout(p.reply) && enrolment.MatchString(p.text) {
+		coded = nil
+	}
+	if password != nil && w.sentPassword && !password.speaksOfLogin() && password.userField() == nil &&
+		password.all(field.isPassword)[0].name != w.passwordField && password != coded {
+		// A page behind the login may ask for some other password.
+		password = nil
+	}
 	nameOnly := p.find((*form).asksNameOnly)
 	handOver := p.find(func(f *form) bool {
 		return f.needsNoTyping() && (f.carriesAssertion() || (w.sentPassword && w.atProvider(p.url)))
@@ -136,7 +147,7 @@ func (w *walk) fillCredentials(ctx context.Context, f *form) error {
 		user.value = w.auth.Username
 	}
 	password := f.all(field.isPassword)[0]
-	password.value, w.sentPassword = w.auth.Password, true
+	password.value, w.sentPassword, w.passwordField = w.auth.Password, true, password.name
 	if code != nil && code != password && w.auth.TOTPSecret != "" {
 		return w.fillCode(ctx, code)
 	}
