@@ -202,6 +202,7 @@ func (s *Scan) addCandidates(candidates []check.Candidate) {
 }
 
 func (s *Scan) finishDiscovery(budgetSpent bool) {
+	s.foldAmbientCandidates()
 	if budgetSpent {
 		s.warn(budgetWarning("The budget was spent before every input had been tested."))
 	}

@@ -75,3 +75,19 @@ func TestTwoFlawedFieldsOfOneFormAreTwoFindings(t *testing.T) {
 		t.Errorf("findings %v, want %v", got, want)
 	}
 }
+
+func TestAHeaderThatEveryPageEchoesIsOneFinding(t *testing.T) {
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		// Unknown addresses, such as the one that the text mentions, get the front page.
+		title := "Home"
+		if name := r.URL.Path[1:]; slices.Contains([]string{"a", "b", "c", "d"}, name) {
+			title = `<a href="/?from=` + name + `">Home</a>`
+		}
+		writePage(w, title+`<a href="/a">a</a><a href="/b">b</a><a href="/c">c</a><a href="/d">d</a> <!-- see /var/www/site --><p>`+r.Referer())
+	})))
+	wantXSS(t, s, "/")
+	i := slices.IndexFunc(s.Findings(), func(f outcome.Finding) bool { return f.Check == "reflected-xss" })
+	if places := s.Findings()[i].Places; !slices.Equal(places, []string{"/", "/a", "/b", "/c", "/d"}) {
+		t.Errorf("places: %v", places)
+	}
+}

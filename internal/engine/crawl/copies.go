@@ -4,7 +4,9 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/gate"
@@ -56,6 +58,10 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *ga
 		page.Route = nil
 		return document{}, nil
 	}
+	if standIn, err := f.isStandIn(ctx, visit, doc); standIn || err != nil {
+		page.Route = nil
+		return document{}, err
+	}
 	script, err := f.scriptBehind(ctx, visit, doc)
 	if script == "" {
 		return doc, err
@@ -64,6 +70,35 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *ga
 		page.Route = nil
 	}
 	return document{links: []link{{ref: script, label: visit.Label, source: visit.Source}}}, nil
+}
+
+// isStandIn reports whether a guessed address got the page that a made-up one
+// gets too. Shells are left to isShellCopy, since their routes all look alike.
+func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool, error) {
+	shapes, segments := strings.Split(visit.Route, "/"), strings.Split(visit.Path(), "/")
+	if visit.Source != Guessed || len(visit.Inputs) > 0 || doc.isShell() || len(shapes) != len(segments) {
+		return false, nil
+	}
+	for i, shape := range slices.Backward(shapes) {
+		if shape == "" || strings.Contains(shape, surface.Variable) {
+			continue
+		}
+		segments[i] = f.Marker + path.Ext(shape)
+		request := gate.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/"), Probe: true}
+		if f.Gate.Refusal(request) != nil {
+			break
+		}
+		resp, err := f.Sender.Send(ctx, request)
+		if err != nil {
+			return false, stopped(ctx, err)
+		}
+		if resp.Status != http.StatusOK || !resp.IsHTML() {
+			break
+		}
+		other := readHTML(resp.Text(), f.Marker)
+		return other.likeness() == doc.likeness() && other.skeleton() == doc.skeleton() && len(doc.links) > 0, nil
+	}
+	return false, nil
 }
 
 // scriptBehind gives the address of the visit's script if that shows doc too,
