@@ -93,8 +93,8 @@ func (c *club) loginForm(w http.ResponseWriter, notice string) {
 
 func (c *club) login(w http.ResponseWriter, r *http.Request) {
 	user, token := r.PostFormValue("who"), r.PostFormValue("csrf")
-	real := user == "ann" || user == "root"
-	if real {
+	known := user == "ann" || user == "root"
+	if known {
 		c.attempts++
 	}
 	valid := c.tokens[token]
@@ -102,7 +102,7 @@ func (c *club) login(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.Method != http.MethodPost:
 		c.loginForm(w, "")
-	case !valid || r.PostFormValue("go") == "" || !real || r.PostFormValue("password") != clubPassword:
+	case !valid || r.PostFormValue("go") == "" || !known || r.PostFormValue("password") != clubPassword:
 		c.loginForm(w, "Wrong name or password.")
 	default:
 		c.admit(w, r, user)

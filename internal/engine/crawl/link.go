@@ -101,7 +101,7 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 	case isPlain && v.Source != Resource && staticFile.MatchString(u.Path) && !strings.Contains(v.URL, holeMark):
 		v.Source = Asset
 	}
-	v.Operation, v.Inputs = v.Template.GraphQLOperation(), v.Parameters()
+	v.Operation, v.Inputs = v.GraphQLOperation(), v.Parameters()
 	v = v.withHolesFilled(l.variables, marker)
 	if l.invented {
 		v.Feed.Wants = append(v.Feed.Wants, v.idFields()...)

@@ -46,7 +46,7 @@ type Request struct {
 	Token *formtoken.Source
 }
 
-// Confirmed, in a Label, says that the page asks its user before it sends the request.
+// Confirmed stands in a Label to say that the page asks its user before it sends the request.
 const Confirmed = "AskedToConfirm"
 
 // Rule names the safety rule behind a refusal.

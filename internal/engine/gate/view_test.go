@@ -87,7 +87,7 @@ func TestALeaseSharesTheBudgetAndHoldsOnlyItsUsersSecrets(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer borrowed.Close()
-	borrowed.Decline(Request{Method: http.MethodGet, URL: cfg.Target + "/billing"})
+	_ = borrowed.Decline(Request{Method: http.MethodGet, URL: cfg.Target + "/billing"})
 	for sender, share := range map[*Gate]int{borrowed: 2, g: 1} {
 		for i := range share + 1 {
 			if _, err := sender.Send(t.Context(), Request{URL: fmt.Sprint(cfg.Target, "/?as=", share)}); errors.Is(err, ErrBudgetSpent) != (i == share) {

@@ -99,7 +99,7 @@ func (k *Keeper) recover(ctx context.Context) error {
 	suspects := k.history.lapse()
 	if culprit := k.evident(ctx, suspects); culprit != nil {
 		k.gate.NoteLogout(culprit.req)
-		k.gate.Decline(culprit.req)
+		_ = k.gate.Decline(culprit.req) // For the ledger.
 		suspects = nil
 	}
 	if err := k.renew(ctx); err != nil {
@@ -154,7 +154,7 @@ func (k *Keeper) repeat(ctx context.Context, req gate.Request, suspect bool) (*g
 		k.history.lapse()
 		if young && !req.Probe {
 			k.gate.NoteLogout(req)
-			k.gate.Decline(req)
+			_ = k.gate.Decline(req) // For the ledger.
 		}
 		if stop := k.renew(ctx); stop != nil {
 			return nil, stop

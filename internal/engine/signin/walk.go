@@ -60,7 +60,7 @@ func (w *walk) open(ctx context.Context, req gate.Request) (page, error) {
 			return page{}, reject("The login's form is sent by a script. Use type browser or json.")
 		}
 		if w.gate.Outside(req.URL) {
-			w.gate.Decline(req)
+			_ = w.gate.Decline(req) // For the ledger.
 			return page{}, reject("The login leads to %s. Add that origin to login_origins.", scope.Origin(address))
 		}
 		reply, err := w.gate.Send(ctx, req)
