@@ -61,7 +61,7 @@ linters:
         practice:
           files: ["**/internal/practice/**", "!$test"]
           list-mode: lax
-          allow: [assay/internal/practice]
+          allow: [assay/internal/practice, assay/internal/engine/spec]
           deny: [{pkg: assay/, desc: the practice site stands alone}]
         account:
           files: ["**/internal/account/**", "!$test"]

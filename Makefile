@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: assay demo test test-race bench lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: assay demo test test-race accuracy bench lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
 
 assay: ## Build bin/assay
 	go build -trimpath -o bin/assay ./cmd/assay
@@ -13,6 +13,9 @@ test: ## Run every test that needs only Go
 
 test-race: ## The same under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race $(TESTFLAGS) ./...
+
+accuracy: ## Count what is found, missed and falsely reported on the practice sites
+	@cd internal/accuracy && go test -count=1 -parallel 4
 
 bench: ## Measure lists, statistics and exports in a large account
 	go test -run '^$$' -bench . -timeout 20m ./internal/home

@@ -57,7 +57,9 @@ type state struct {
 	// OtherCrawls are those of the further users, by name.
 	OtherCrawls map[string]*crawl.State `json:"other_crawls,omitempty"`
 	// Sightings has an entry for each of Routes, in a scan with several users.
-	Sightings [][]sighting `json:"sightings,omitempty"`
+	Sightings [][]check.Seen `json:"sightings,omitempty"`
+	// Notes are those of the finished crawls.
+	Notes crawl.Notes `json:"notes,omitzero"`
 
 	// Crawl gives way to Routes and Technologies when reconnaissance ends.
 	Crawl        *crawl.State  `json:"crawl,omitempty"`
@@ -67,7 +69,9 @@ type state struct {
 	Sites []string `json:"sites"`
 
 	// TasksDone has a bit for each of discovery's tasks.
-	TasksDone  bitset                     `json:"tasks_done"`
+	TasksDone bitset `json:"tasks_done"`
+	// PartsDone has the checks' own parts, by check and name.
+	PartsDone  map[string]bool            `json:"parts_done,omitempty"`
 	Tallies    map[string]tally           `json:"tallies"`
 	Firewall   firewall                   `json:"firewall"`
 	Candidates map[string]check.Candidate `json:"candidates"`
@@ -106,7 +110,7 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 func readCheckpoint(data []byte) (checkpoint, error) {
 	saved := checkpoint{State: state{
 		Phase: spec.Reconnaissance, Tallies: map[string]tally{}, Candidates: map[string]check.Candidate{},
-		Landmarks: map[string][]landmark{},
+		Landmarks: map[string][]landmark{}, PartsDone: map[string]bool{},
 	}}
 	if len(data) == 0 {
 		return saved, nil

@@ -70,7 +70,7 @@ func (s *Scan) classOf(c check.Check, limits []outcome.Warning) outcome.Class {
 	case t.Refused > 0:
 		class.Reason = fmt.Sprintf("%d of its tests were not sent in full: %s.", t.Refused, t.Refusal)
 	case t.Ran == 0:
-		class.Reason = "The crawl found nothing that it applies to."
+		class.Reason = cmp.Or(t.Skip, "The crawl found nothing that it applies to.")
 	default:
 		class.Status = outcome.Tested
 	}

@@ -8,7 +8,6 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/ports"
-	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
@@ -33,7 +32,7 @@ const ambientRound = 1 << 16
 // scope and write policy refuse. Those keep their tasks' places, so that a
 // narrower configuration does not shift the record of what is done.
 func (s *Scan) planDiscovery() {
-	s.tasks = nil
+	s.tasks, s.parts = nil, nil
 	if s.state.Crawl != nil {
 		return
 	}
@@ -61,6 +60,7 @@ func (s *Scan) planDiscovery() {
 		sites = append(sites, task{service: &s.state.Services[i]})
 	}
 	s.tasks = append(sites, s.tasks...)
+	s.planParts()
 }
 
 // sites gives the address at which each origin in scope is checked.
@@ -96,23 +96,9 @@ func (s *Scan) checksFor(t task) []check.Check {
 	})
 }
 
-// unmetNeed says why a check cannot run in this scan, or is "".
-func (s *Scan) unmetNeed(c check.Check) string {
-	switch {
-	case c.Service != nil && !s.triesPorts():
-		return "It tests a host's services: scan with type network or full."
-	case c.Service == nil && s.cfg.Type == spec.Network:
-		return "A scan of type network tests no web application: use type web or full."
-	case c.Needs.Login && s.cfg.Authentication == nil:
-		return "It needs a logged-in user: supply authentication."
-	default:
-		return ""
-	}
-}
-
 func (s *Scan) pendingTasks() []unit {
 	s.reopenLapsed()
-	var units []unit
+	units := s.pendingParts(false)
 	for i, t := range s.tasks {
 		if s.state.TasksDone.has(i) || !s.isRunnable(t) {
 			continue
@@ -128,6 +114,9 @@ func (s *Scan) pendingTasks() []unit {
 			},
 		})
 	}
+	if len(units) == 0 {
+		return s.pendingParts(true)
+	}
 	return units
 }
 
@@ -139,7 +128,9 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 	}
 	probes, began := &probeCounter{next: u.sender}, u.period()
 	checks := s.checksFor(t)
-	test, page, prepareErr := s.prepare(ctx, check.Env{Sender: probes, Network: s.gate, Mode: s.cfg.Mode, Marker: s.marker}, t)
+	env := s.checkEnv(u)
+	env.Sender, env.Survey = probes, s.survey()
+	test, page, prepareErr := s.prepare(ctx, env, t)
 	var found []check.Candidate
 	failures := make([]error, len(checks))
 	for i, c := range checks {
@@ -184,6 +175,11 @@ func (s *Scan) prepare(ctx context.Context, env check.Env, t task) (func(check.C
 	template := s.state.Routes[t.route].Template
 	if t.input == (surface.Input{}) {
 		visit, err := check.Fetch(ctx, env, template)
+		if err == nil {
+			if visit.Route = s.state.Routes[t.route]; t.route < len(s.state.Sightings) {
+				visit.Seen = s.state.Sightings[t.route]
+			}
+		}
 		return func(c check.Check) ([]check.Candidate, error) { return c.Endpoint(ctx, env, visit) }, visit, err
 	}
 	screening, err := check.Screen(ctx, env, template, t.input)

@@ -37,8 +37,10 @@ type Env struct {
 	Reach netguard.Permits
 	// Browser is nil when there is none.
 	Browser browser.Port
-	Version string
-	Logger  *slog.Logger
+	// Callback is nil when targets cannot reach this service.
+	Callback check.Callback
+	Version  string
+	Logger   *slog.Logger
 }
 
 // Spent is what a scan's earlier steps used. After a crash it may be ahead of
@@ -56,9 +58,10 @@ type Scan struct {
 	checks []check.Check
 	gate   *gate.Gate
 	// users begins with the scan's own, whose gate is the one above.
-	users  []*user
-	marker string
-	grace  time.Duration
+	users    []*user
+	marker   string
+	callback check.Callback
+	grace    time.Duration
 	// tokenTurn is held by the one running unit that uses a form's token.
 	tokenTurn chan struct{}
 
@@ -66,6 +69,8 @@ type Scan struct {
 	state state
 	// tasks is discovery's work, in an order that follows from state.Routes alone.
 	tasks []task
+	// parts is the rest of it.
+	parts []part
 	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
 	unconfirmed []finishedTask
 	redone      bitset
@@ -98,7 +103,7 @@ func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error)
 
 	s := &Scan{
 		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: catalog.All(),
-		gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
+		callback: env.Callback, gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
 		tokenTurn: make(chan struct{}, 1),
 	}
 	s.users = s.newUsers(env.Browser, saved)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/engine/browser"
 	"assay/internal/engine/gate"
 )
 
@@ -183,6 +184,9 @@ func interruption(ctx context.Context, err error) error {
 
 // explain puts the error of a unit or a check in words that are safe to show.
 func explain(err error) string {
+	if errors.Is(err, browser.ErrUnavailable) {
+		return browser.ErrUnavailable.Error()
+	}
 	if errors.Is(err, errInternal) || errors.Is(err, errTooSlow) {
 		return err.Error()
 	}

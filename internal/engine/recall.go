@@ -94,6 +94,8 @@ func (s *Scan) place(e outcome.Earlier) recalled {
 		r.obstacle = "The finding is about a service of the host. Scan with type network or full."
 	case !r.stored.OnService() && s.cfg.Type == spec.Network:
 		r.obstacle = "The finding is about the web application. Scan with type web or full."
+	case r.stored.Check().AnyRequest && s.unmetNeed(r.stored.Check()) != "":
+		r.obstacle = "The proof cannot be replayed in this scan. " + s.unmetNeed(r.stored.Check())
 	case s.userNamed(r.stored.As()) == nil:
 		r.obstacle = fmt.Sprintf("The flaw was found as the identity %.60q. Give it in identities, and test again.", r.stored.As())
 	}

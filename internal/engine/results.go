@@ -48,6 +48,13 @@ func (s *Scan) countTests() (completed, total int) {
 			total += perTask[kind]
 		}
 	}
+	for _, p := range s.parts {
+		if s.state.PartsDone[p.key()] {
+			completed++
+		} else {
+			total++
+		}
+	}
 	return completed, completed + total
 }
 

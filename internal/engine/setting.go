@@ -36,7 +36,7 @@ func (s *Scan) prover(u *user, sender gate.Sender, origin string) proof.Prover {
 	defer s.mu.Unlock()
 	state := u.loginState()
 	p := proof.Prover{
-		Sender: sender, Network: s.gate, Redactor: s.gate.Redactor(),
+		Sender: sender, Env: s.checkEnv(u), Redactor: s.gate.Redactor(),
 		Setting:     check.Setting{Witness: login.Witness{URL: state.Witness, Member: state.Member}},
 		Credentials: u.keeper != nil, LoginLost: state.Lost, Firewall: s.state.Firewall.blocksNearlyAll(),
 	}

@@ -5,23 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/check"
 	"assay/internal/engine/crawl"
 )
-
-// sighting is how one user's crawl met a route.
-type sighting struct {
-	User string `json:"user"`
-	// URL has that user's own ids.
-	URL string `json:"url"`
-	// TurnedAway is set when the user was refused, or asked to log in.
-	TurnedAway bool `json:"turned_away,omitempty"`
-}
 
 func turnedAway(r crawl.Route) bool {
 	return r.Denied || r.Baseline.Status == http.StatusUnauthorized || r.Baseline.Status == http.StatusForbidden
 }
 
-func seenBy(sightings []sighting) []string {
+func seenBy(sightings []check.Seen) []string {
 	var names []string
 	for _, s := range sightings {
 		if !s.TurnedAway {
@@ -33,12 +25,12 @@ func seenBy(sightings []sighting) []string {
 
 // joinSurfaces makes one surface of the users' own. Each route is tested once,
 // as the first user for whom it works.
-func joinSurfaces(users []*user, surveys []survey) ([]crawl.Route, [][]sighting) {
+func joinSurfaces(users []*user, surveys []survey) ([]crawl.Route, [][]check.Seen) {
 	if len(users) == 1 {
 		return surveys[0].routes, nil
 	}
 	var routes []crawl.Route
-	var sightings [][]sighting
+	var sightings [][]check.Seen
 	places := map[string]int{}
 	for i, u := range users {
 		for _, route := range surveys[i].routes {
@@ -59,8 +51,8 @@ func joinSurfaces(users []*user, surveys []survey) ([]crawl.Route, [][]sighting)
 				at, places[key] = len(routes), len(routes)
 				routes, sightings = append(routes, route), append(sightings, nil)
 			}
-			if !slices.ContainsFunc(sightings[at], func(s sighting) bool { return s.User == u.name }) {
-				sightings[at] = append(sightings[at], sighting{u.name, route.URL, turnedAway(route)})
+			if !slices.ContainsFunc(sightings[at], func(s check.Seen) bool { return s.User == u.name }) {
+				sightings[at] = append(sightings[at], check.Seen{User: u.name, URL: route.URL, TurnedAway: turnedAway(route)})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync/atomic"
 
+	"assay/internal/engine/check"
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/surface"
@@ -17,15 +18,20 @@ type tally struct {
 	// Refused runs were stopped by the user's own scope or write policy.
 	Refused int    `json:"refused,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	// Skip is the reason of the latest run that found nothing to test.
+	Skip    string `json:"skip,omitempty"`
 	Failed  int    `json:"failed,omitempty"`
 	Failure string `json:"failure,omitempty"`
 }
 
 func (s *Scan) count(checkID string, err error) {
 	t := s.state.Tallies[checkID]
+	skipped, wasSkipped := errors.AsType[check.Skipped](err)
 	switch refusal, refused := errors.AsType[*gate.RefusedError](err); {
 	case err == nil:
 		t.Ran++
+	case wasSkipped:
+		t.Skip = string(skipped)
 	case refused && refusal.Rule != gate.RuleAddress:
 		t.Refused, t.Refusal = t.Refused+1, refusal.Reason
 	default:

@@ -23,6 +23,7 @@ type user struct {
 	// keeper is nil for a stranger. sender is the keeper if there is one, else the gate.
 	keeper *login.Keeper
 	sender gate.Sender
+	auth   *spec.Authentication
 	// logsIn is set when the keeper can get a session by itself.
 	logsIn bool
 	// browser is nil when there is none.
@@ -34,7 +35,7 @@ type user struct {
 func (s *Scan) newUsers(port browser.Port, saved checkpoint) []*user {
 	newUser := func(name string, role spec.Role, g *gate.Gate, auth *spec.Authentication, saved savedUser) *user {
 		g.Session().Load(saved.Session)
-		u := &user{name: name, role: role, gate: g, sender: g, browser: port}
+		u := &user{name: name, role: role, gate: g, sender: g, auth: auth, browser: port}
 		if auth != nil {
 			u.keeper = login.NewKeeper(g, signin.New(g, *auth, s.cfg.Target, port), s.cfg.Target, saved.Login)
 			u.sender, u.logsIn = u.keeper, auth.Type.LogsIn()

@@ -1,13 +1,14 @@
 // Package check says what a check is, and holds what checks share. Each family
 // of checks has a package below this one, and package catalog lists them all.
 //
-// Discovery runs four sorts of work, each unit of which stands alone and may
+// Discovery runs five sorts of work, each unit of which stands alone and may
 // run beside any other:
 //
 //	per input:    Screen once, then every Check.Input
 //	per endpoint: Fetch once, then every Check.Endpoint
 //	per origin:   every Check.Site
 //	per service:  every Check.Service
+//	per part:     Check.Part, for each of the check's own Parts
 //
 // Candidates with the same Identity are joined by Merge, and each result goes
 // to proof.Validate.
@@ -15,17 +16,13 @@ package check
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/hex"
 
-	"assay/internal/engine/gate"
 	"assay/internal/engine/ports"
-	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
 // Check looks for one class of flaw. It sets Service, or at least one of
-// Input, Endpoint and Site; the others are nil.
+// Input, Endpoint, Site and Part; the others are nil.
 //
 // Each function returns no candidate and no error only when it tested what it
 // meant to. An error wraps the Sender's and means "not wholly tested"; any
@@ -51,6 +48,15 @@ type Check struct {
 	Site func(ctx context.Context, env Env, address string) ([]Candidate, error)
 	// Service tests one open port of the host of the scan's target.
 	Service func(ctx context.Context, env Env, target string, service ports.Service) ([]Candidate, error)
+	// Parts divides the work of a check that looks at several routes, or at the
+	// login, into pieces that each end within a minute or so. It sends nothing,
+	// and gives the same names for the same survey. Part does one piece.
+	Parts func(env Env) []string
+	Part  func(ctx context.Context, env Env, part string) ([]Candidate, error)
+	// Last holds the parts back until all other work is done. They otherwise come first.
+	Last bool
+	// AnyRequest is set when claims that have no screened input may still have any method and input.
+	AnyRequest bool
 
 	// Kinds are the proofs that the check's candidates carry.
 	Kinds []Kind
@@ -61,34 +67,18 @@ type Check struct {
 type Needs struct {
 	// Login is set when the check must see what a signed-in user sees.
 	Login bool
+	// OwnSession is set when it must log in by itself, as the scan's own user.
+	OwnSession bool
+	// SecondUser is set when it compares two users who both have credentials.
+	SecondUser bool
+	Browser    bool
+	// WritesAll is set when it changes a test identity.
+	WritesAll bool
+	Callback  bool
 }
 
-// Env is all that a check may use.
-type Env struct {
-	Sender gate.Sender
-	// Network is for checks of services.
-	Network gate.Connector
-	Mode    spec.Mode
-	// Marker is the scan's, from gate.Marker.
-	Marker string
-}
+// Skipped is the error of a check that found nothing to test, or lacks something
+// that Needs cannot say. It is a whole sentence, with what to supply.
+type Skipped string
 
-// FreshMarker returns the scan's marker with a random ending. It is valid as a
-// script's identifier and as a label of a host name.
-func (e Env) FreshMarker() string {
-	var ending [4]byte
-	_, _ = rand.Read(ending[:]) // Never fails.
-	return e.Marker + hex.EncodeToString(ending[:])
-}
-
-// Exchange is a request and its reply, unredacted.
-type Exchange struct {
-	Request gate.Request
-	Reply   *gate.Response
-}
-
-// Send sends one request.
-func (e Env) Send(ctx context.Context, request gate.Request) (Exchange, error) {
-	reply, err := e.Sender.Send(ctx, request)
-	return Exchange{request, reply}, err
-}
+func (s Skipped) Error() string { return string(s) }

@@ -17,6 +17,9 @@ type Kind struct {
 	Version int
 	// Try sends a probe and its control, with fresh markers, and judges them.
 	Try func(ctx context.Context, env Env, claim Claim) (Trial, error)
+	// Costly is set when a trial waits, writes or uses the browser. It is then not
+	// repeated as a stranger to learn whether the flaw is public.
+	Costly bool
 }
 
 // Claim is the params of a proof. It names a technique and holds no payload, so
@@ -25,6 +28,10 @@ type Claim struct {
 	Template  surface.Template `json:"template"`
 	Input     surface.Input    `json:"input,omitzero"`
 	Technique string           `json:"technique,omitempty"`
+	// Related are the further requests that the technique needs, and Details its
+	// further names, such as a user's. Both are redacted, and move with the origin.
+	Related []surface.Template `json:"related,omitempty"`
+	Details map[string]string  `json:"details,omitempty"`
 	// Marker is that of the scan which made the claim.
 	Marker string `json:"marker"`
 	// Usual is how the control was answered when the flaw was found.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/surface"
 )
@@ -80,6 +81,9 @@ type Visit struct {
 	// Claim is the start of any claim about the endpoint.
 	Claim Claim
 	Exchange
+	// Route and Seen are what reconnaissance found of the endpoint. They are empty in a replay.
+	Route crawl.Route
+	Seen  []Seen
 }
 
 // Fetch requests an endpoint once for all checks. It leaves out the cookies
@@ -92,5 +96,5 @@ func Fetch(ctx context.Context, env Env, template surface.Template) (*Visit, err
 		return nil, err
 	}
 	marks := MarksOf(exchange.Reply, template.URL, "").Sample()
-	return &Visit{Claim{Template: template, Marker: env.Marker, Usual: BehaviourOf(exchange.Reply), Marks: marks}, exchange}, nil
+	return &Visit{Claim: Claim{Template: template, Marker: env.Marker, Usual: BehaviourOf(exchange.Reply), Marks: marks}, Exchange: exchange}, nil
 }

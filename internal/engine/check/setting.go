@@ -2,8 +2,11 @@ package check
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"assay/internal/engine/login"
+	"assay/internal/engine/surface"
 )
 
 // Setting is what a scan knew of the site when it proved a flaw. A replay needs
@@ -49,18 +52,12 @@ func (c Claim) On(page string) Claim {
 // Rewritten gives a copy of the claim with edit applied to every address, and
 // to every other text of its request.
 func (c Claim) Rewritten(edit func(string) string) Claim {
-	t := &c.Template
-	t.URL, t.Route, t.Body, t.Label = edit(t.URL), edit(t.Route), edit(t.Body), edit(t.Label)
-	if t.Token != nil {
-		source := *t.Token
-		source.Page = edit(source.Page)
-		t.Token = &source
+	c.Template, c.Related, c.Details = rewritten(c.Template, edit), slices.Clone(c.Related), maps.Clone(c.Details)
+	for i, t := range c.Related {
+		c.Related[i] = rewritten(t, edit)
 	}
-	t.Header = t.Header.Clone()
-	for _, values := range t.Header {
-		for i, value := range values {
-			values[i] = edit(value)
-		}
+	for name, text := range c.Details {
+		c.Details[name] = edit(text)
 	}
 	pages, sightings, landmarks := c.Pages, c.Sightings, c.Setting.Landmarks
 	c.Pages, c.Sightings, c.Setting.Landmarks = nil, map[string]Sighting{}, nil
@@ -76,4 +73,20 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 	}
 	c.Setting.Witness.URL = edit(c.Setting.Witness.URL)
 	return c
+}
+
+func rewritten(t surface.Template, edit func(string) string) surface.Template {
+	t.URL, t.Route, t.Body, t.Label = edit(t.URL), edit(t.Route), edit(t.Body), edit(t.Label)
+	if t.Token != nil {
+		source := *t.Token
+		source.Page = edit(source.Page)
+		t.Token = &source
+	}
+	t.Header = t.Header.Clone()
+	for _, values := range t.Header {
+		for i, value := range values {
+			values[i] = edit(value)
+		}
+	}
+	return t
 }

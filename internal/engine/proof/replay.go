@@ -67,7 +67,9 @@ func Replay(ctx context.Context, sender gate.Sender, proof outcome.Proof) (Verdi
 }
 
 func (p Prover) env(claim check.Claim) check.Env {
-	return check.Env{Sender: p.Sender, Network: p.Network, Mode: spec.Standard, Marker: claim.Marker}
+	env := p.Env
+	env.Sender, env.Mode, env.Marker, env.Survey = p.Sender, spec.Standard, claim.Marker, nil
+	return env
 }
 
 func (p Prover) try(ctx context.Context, proof outcome.Proof) (Verdict, error) {
@@ -138,9 +140,12 @@ type replay struct {
 
 func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) {
 	trial, err := r.kind.Try(ctx, r.env, claim)
+	var skipped check.Skipped
 	switch {
 	case errors.Is(err, check.ErrUnknownTechnique):
 		return Verdict{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	case errors.As(err, &skipped):
+		return doubt(string(skipped)), nil
 	case err != nil:
 		return Verdict{}, err
 	case trial.Shown:

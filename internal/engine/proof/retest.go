@@ -8,13 +8,13 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/redact"
-	"assay/internal/engine/spec"
 )
 
 // Prover proves flaws on one origin, with what a scan knows of it.
 type Prover struct {
-	Sender   gate.Sender
-	Network  gate.Connector
+	Sender gate.Sender
+	// Env is what proofs may use besides Sender.
+	Env      check.Env
 	Redactor *redact.Redactor
 	// Setting is this scan's own, and is empty without a crawl.
 	Setting check.Setting
@@ -34,7 +34,7 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 	}
 	if stored.OnService() {
 		// No login or page bears on a service.
-		p = Prover{Network: p.Network, Redactor: p.Redactor}
+		p = Prover{Env: p.Env, Redactor: p.Redactor}
 	}
 	if err := p.collectCookies(ctx, stored.claim); err != nil {
 		return Verdict{}, nil, err
@@ -73,7 +73,7 @@ func (p Prover) replay(ctx context.Context, stored *Stored) (Verdict, error) {
 	r := replay{p.env(claim), stored.owner, stored.kind}
 	verdict, err := r.everywhere(ctx, claim)
 	strangerSaw := !stored.loggedIn || claim.Setting.Public
-	if err != nil || verdict.Result != Fixed || !p.Credentials || !strangerSaw || stored.UsesToken() {
+	if err != nil || verdict.Result != Fixed || !p.Credentials || !strangerSaw || stored.UsesToken() || stored.kind.Costly {
 		return verdict, err
 	}
 	r.env.Sender = stranger{p.Sender}
@@ -94,10 +94,11 @@ func (s stranger) Send(ctx context.Context, req gate.Request) (*gate.Response, e
 // isPublic reports whether the flaw shows to a stranger, on every page. A form
 // with a token needs a session, and one with a password can spare no attempt.
 func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim) bool {
-	if claim.Template.Token != nil || claim.Template.SignIn {
+	if claim.Template.Token != nil || claim.Template.SignIn || kind.Costly {
 		return false
 	}
-	env := check.Env{Sender: stranger{p.Sender}, Mode: spec.Standard, Marker: claim.Marker}
+	env := p.env(claim)
+	env.Sender = stranger{p.Sender}
 	for _, there := range places(claim) {
 		trial, err := kind.Try(ctx, env, there)
 		if err != nil || !trial.Shown {

@@ -65,6 +65,9 @@ func (s *Stored) As() string { return s.claim.Template.As }
 // OnService reports whether the flaw is in a service of the host, and not in the web application.
 func (s *Stored) OnService() bool { return s.owner.Service != nil }
 
+// Check is the one that found the flaw.
+func (s *Stored) Check() check.Check { return s.owner }
+
 // redacted reports whether a secret was cut out of what the proof would send.
 func (s *Stored) redacted() bool {
 	claim, masked := s.claim, false
@@ -91,6 +94,8 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 		return false
 	case owner.Service != nil:
 		return t.Method == ports.Method && claim.Input.In == ports.Input
+	case owner.AnyRequest:
+		return true
 	case owner.Input == nil:
 		return t.Method == http.MethodGet && input == outcome.Input{}
 	default:

@@ -2,6 +2,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/cors"
 	"assay/internal/engine/check/exposure"
@@ -15,7 +17,7 @@ import (
 
 // All lists every check, gravest class first.
 func All() []check.Check {
-	return []check.Check{
+	return slices.Concat(injection(), authentication(), clientSide(), []check.Check{
 		sqli.Injection(),
 		traversal.Check(),
 		exposure.Check(),
@@ -29,7 +31,7 @@ func All() []check.Check {
 		headers.Clickjacking(),
 		headers.CSP(),
 		headers.CookieFlags(),
-	}
+	})
 }
 
 // Kind finds a kind of proof, and the check that it belongs to.

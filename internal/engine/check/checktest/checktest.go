@@ -3,6 +3,7 @@
 package checktest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +41,7 @@ func Serve(t *testing.T, handler http.HandlerFunc) *Target {
 // started. The gate can connect to nothing else.
 func Open(t *testing.T, scan spec.Scan) *Target {
 	t.Helper()
-	scan.ID, scan.Writes = "test", spec.WritesCareful
+	scan.ID, scan.Writes = "test", cmp.Or(scan.Writes, spec.WritesCareful)
 	scan.Limits = spec.Limits{RequestsPerSecond: 10_000, MaxRequests: 10_000}
 	g, err := gate.New(scan, gate.Options{Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
 		if !strings.HasSuffix(scan.Target, "://"+address) {
@@ -52,7 +53,12 @@ func Open(t *testing.T, scan spec.Scan) *Target {
 		t.Fatal(err)
 	}
 	t.Cleanup(g.Close)
-	return &Target{scan.Target, g, check.Env{Sender: g, Mode: spec.Standard, Marker: gate.Marker(scan.ID)}, t}
+	user := check.User{Name: spec.Primary, Role: spec.RoleUser, Sender: g, Gate: g, Authentication: scan.Authentication}
+	env := check.Env{
+		Sender: g, User: user, Users: []check.User{user}, Network: g, Survey: &check.Survey{},
+		Target: scan.Target, Writes: scan.Writes, Mode: spec.Standard, Marker: gate.Marker(scan.ID),
+	}
+	return &Target{scan.Target, g, env, t}
 }
 
 // HTML answers with a page.
@@ -112,7 +118,7 @@ func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Fin
 	}
 	var findings []outcome.Finding
 	for _, candidate := range candidates {
-		finding, lead, err := proof.Validate(g.t.Context(), g.Gate, g.Gate.Redactor(), candidate)
+		finding, lead, err := proof.Prover{Sender: g.Gate, Env: g.Env, Redactor: g.Gate.Redactor()}.Validate(g.t.Context(), candidate)
 		switch {
 		case err != nil:
 			g.t.Fatal(err)

@@ -29,3 +29,10 @@ encryption:
   iso27001: [A.8.24]
   hipaa: ["164.312(e)(1)"]
   gdpr: ["Art. 32(1)(a)"]
+authentication:
+  pci_dss: ["6.2.4", "8.3.1"]
+  cis: ["6.3", "16.10"]
+  soc2: [CC6.1]
+  iso27001: [A.5.17, A.8.5]
+  hipaa: ["164.312(d)"]
+  gdpr: ["Art. 32(1)(b)"]

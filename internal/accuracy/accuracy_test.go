@@ -1,0 +1,102 @@
+//go:build !race
+
+package accuracy
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"text/tabwriter"
+
+	"assay/internal/engine/browser/browsertest"
+	"assay/internal/engine/check/catalog"
+	"assay/internal/engine/outcome"
+	"assay/internal/practice"
+	"assay/internal/practice/lab"
+)
+
+func labs() []lab.Lab { return slices.Concat(injectionLabs(), authenticationLabs(), clientLabs()) }
+
+type count struct{ found, missed, falsely int }
+
+var table = struct {
+	sync.Mutex
+	byClass map[string]count
+}{byClass: map[string]count{}}
+
+func tally(checkID string, add count) {
+	class := checkID
+	for _, c := range catalog.All() {
+		if c.ID == checkID {
+			class = c.Class
+		}
+	}
+	table.Lock()
+	defer table.Unlock()
+	sum := table.byClass[class]
+	table.byClass[class] = count{sum.found + add.found, sum.missed + add.missed, sum.falsely + add.falsely}
+}
+
+func TestMain(m *testing.M) {
+	defer browsertest.Keep()()
+	m.Run()
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(out, "CLASS\tFOUND\tMISSED\tFALSE")
+	for _, class := range slices.Sorted(maps.Keys(table.byClass)) {
+		n := table.byClass[class]
+		fmt.Fprintf(out, "%s\t%d\t%d\t%d\n", class, n.found, n.missed, n.falsely)
+	}
+	_ = out.Flush()
+}
+
+func flawOf(f outcome.Finding) practice.Flaw {
+	return practice.Flaw{Check: f.Check, Method: f.Method, Route: f.Route, In: f.Input.In, Parameter: f.Input.Name}
+}
+
+func compare(t *testing.T, findings []outcome.Finding, flaws []practice.Flaw) {
+	t.Helper()
+	missing := slices.Clone(flaws)
+	for _, f := range findings {
+		if i := slices.Index(missing, flawOf(f)); i >= 0 {
+			missing = slices.Delete(missing, i, i+1)
+			tally(f.Check, count{found: 1})
+		} else {
+			tally(f.Check, count{falsely: 1})
+			t.Errorf("false alarm: %+v\n%s", flawOf(f), f.Description)
+		}
+	}
+	for _, flaw := range missing {
+		tally(flaw.Check, count{missed: 1})
+		t.Errorf("missed: %+v", flaw)
+	}
+}
+
+// Each proof must also hold when it is replayed with no crawl, and never on the sound twin.
+func TestLabs(t *testing.T) {
+	for _, l := range labs() {
+		t.Run(l.Name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t, l)
+			b.serve(true)
+			findings := b.scan()
+			compare(t, findings, l.Flaws)
+			for i, r := range b.replay(findings) {
+				if r.Result != outcome.Vulnerable {
+					t.Errorf("replayed on the flawed site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)
+				}
+			}
+			b.serve(false)
+			for i, r := range b.replay(findings) {
+				if r.Result == outcome.Vulnerable {
+					t.Errorf("replayed on the sound site, %+v is still vulnerable", flawOf(findings[i]))
+				} else if r.Result != outcome.Fixed {
+					t.Logf("replayed on the sound site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)
+				}
+			}
+			compare(t, b.scan(), nil)
+		})
+	}
+}

@@ -1,0 +1,3 @@
+// Package accuracy scans every lab, flawed and sound, with all checks, and
+// counts what was found, missed and falsely reported. It holds only tests.
+package accuracy

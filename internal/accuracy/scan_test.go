@@ -1,0 +1,127 @@
+//go:build !race
+
+package accuracy
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"assay/internal/engine"
+	"assay/internal/engine/browser/browsertest"
+	"assay/internal/engine/outcome"
+	"assay/internal/engine/spec"
+	"assay/internal/practice/lab"
+)
+
+// bench serves either twin of a lab at one address.
+type bench struct {
+	t    *testing.T
+	lab  lab.Lab
+	site atomic.Pointer[http.Handler]
+	cfg  spec.Scan
+	env  engine.Env
+}
+
+func newBench(t *testing.T, l lab.Lab) *bench {
+	t.Helper()
+	b := &bench{t: t, lab: l}
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*b.site.Load()).ServeHTTP(w, r) }))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	if l.TLS {
+		server.StartTLS()
+	} else {
+		server.Start()
+	}
+	t.Cleanup(server.Close)
+	b.cfg = spec.Scan{
+		ID: "scan_accuracy", Target: server.URL + "/", Mode: spec.Standard, Type: spec.Web, Writes: spec.WritesCareful,
+		Limits: spec.Limits{RequestsPerSecond: 10_000}, TLS: spec.TLS{Insecure: l.TLS},
+	}
+	if l.Configure != nil {
+		l.Configure(&b.cfg)
+	}
+	b.env = engine.Env{Callback: newCallback(t), Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+		if address != server.Listener.Addr().String() {
+			return nil, errors.New("not the lab")
+		}
+		return new(net.Dialer).DialContext(ctx, network, address)
+	}}
+	if l.Browser {
+		b.env.Browser = browsertest.Chromium(t)
+	}
+	return b
+}
+
+func (b *bench) serve(flawed bool) {
+	b.site.Store(new(b.lab.New(lab.Options{Flawed: flawed, Damage: func(what string) { b.t.Errorf("damage: %s", what) }})))
+}
+
+func (b *bench) scan() []outcome.Finding {
+	b.t.Helper()
+	s, err := engine.Open(b.cfg, b.env, nil, engine.Spent{})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	defer s.Close()
+	for _, phase := range spec.Phases {
+		if _, err := s.Run(b.t.Context(), phase, time.Now().Add(time.Hour)); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+	coverage := s.Coverage()
+	for _, w := range coverage.Warnings {
+		if w.Incomplete {
+			b.t.Errorf("the scan is incomplete: %s", w)
+		}
+	}
+	b.t.Logf("%d requests; leads: %+v", coverage.Requests, coverage.Leads)
+	return s.Findings()
+}
+
+func (b *bench) replay(findings []outcome.Finding) []outcome.Retest {
+	b.t.Helper()
+	earlier := make([]outcome.Earlier, len(findings))
+	for i, f := range findings {
+		earlier[i].Replayable = f.Replayable()
+	}
+	results, err := engine.Replay(b.t.Context(), b.cfg, b.env, earlier, 1)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return results
+}
+
+// callback stands in for the service's own route.
+type callback struct {
+	url    string
+	issued atomic.Int64
+	called sync.Map
+}
+
+func newCallback(t *testing.T) *callback {
+	t.Helper()
+	c := new(callback)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { c.called.Store(c.url+r.URL.Path, true) }))
+	t.Cleanup(server.Close)
+	c.url = server.URL
+	return c
+}
+
+func (c *callback) Issue(context.Context) (string, error) {
+	return c.url + "/callback/" + strconv.FormatInt(c.issued.Add(1), 10), nil
+}
+
+func (c *callback) Called(_ context.Context, address string) (bool, error) {
+	_, called := c.called.Load(address)
+	return called, nil
+}
