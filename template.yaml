@@ -312,6 +312,7 @@ Resources:
         Variables:
           ASSAY_STEP_SECONDS: "600"
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_CALLBACK_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       Policies:
         - !Ref ReadRows
@@ -337,6 +338,7 @@ Resources:
         Variables:
           ASSAY_STEP_SECONDS: "600"
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_CALLBACK_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       Policies:
         - !Ref ReadRows
@@ -452,6 +454,7 @@ Resources:
         Variables:
           ASSAY_STATE_MACHINE: !Ref ScanStateMachine
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
+          ASSAY_CALLBACK_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
       EventInvokeConfig:
         MaximumRetryAttempts: 0 # the job's row is still there for the next tick

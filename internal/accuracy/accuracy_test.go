@@ -16,9 +16,12 @@ import (
 	"assay/internal/engine/outcome"
 	"assay/internal/practice"
 	"assay/internal/practice/lab"
+	"assay/internal/practice/office"
 )
 
-func labs() []lab.Lab { return slices.Concat(injectionLabs(), authenticationLabs(), clientLabs()) }
+func labs() []lab.Lab {
+	return slices.Concat([]lab.Lab{office.Lab()}, injectionLabs(), authenticationLabs(), clientLabs())
+}
 
 type count struct{ found, missed, falsely int }
 

@@ -62,7 +62,7 @@ type route struct {
 }
 
 func routes(s service.Service) []route {
-	return slices.Concat(scanRoutes(s), targetRoutes(s), findingRoutes(s), comparisonRoutes(s), accountRoutes(s), metaRoutes(), []route{linkRoute(s)})
+	return slices.Concat(scanRoutes(s), targetRoutes(s), findingRoutes(s), comparisonRoutes(s), accountRoutes(s), metaRoutes(), []route{linkRoute(s), callbackRoute(s)})
 }
 
 // Operations lists every route.

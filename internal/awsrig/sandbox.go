@@ -21,6 +21,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"assay/internal/api"
 )
 
 // Binary is where a function's build for this machine is.
@@ -103,6 +105,9 @@ func (r *Rig) FunctionEnv(function string) []string {
 	deployed, key := r.Stack.Functions[function], function
 	variables := maps.Clone(deployed.Env)
 	variables["ASSAY_OWN_HOSTS"] = r.own
+	if _, declared := variables["ASSAY_CALLBACK_URL"]; declared {
+		variables["ASSAY_CALLBACK_URL"] = strings.TrimSuffix(r.URL, api.Prefix)
+	}
 	if function == "BrowserFunction" { // as its image does
 		variables["ASSAY_BROWSER"] = r.config.Browser
 	}

@@ -15,7 +15,6 @@ import (
 	"assay/internal/account"
 	"assay/internal/api"
 	"assay/internal/client"
-	"assay/internal/engine/browser"
 	"assay/internal/home"
 	"assay/internal/platform/local"
 	"assay/internal/platform/netguard"
@@ -87,20 +86,18 @@ func (c connection) withHome(ctx context.Context, env Env, use func(*home.Home, 
 	if err != nil {
 		return err
 	}
-	var port browser.Port
-	if c.runsScans || c.runsJobs {
-		if port, err = env.browser(); err != nil {
-			return err
-		}
-	}
-	h, err := home.Open(ctx, home.Config{
-		Browser: port, Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow)},
+	config := home.Config{
+		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow)},
 		Network: env.Network, Logger: env.logger(slog.LevelWarn),
-	})
+	}
+	if config.Browser, err = env.browser(); err != nil {
+		return err
+	}
+	h, closeHome, err := openWithCallbacks(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, h.Close()) }()
+	defer func() { err = errors.Join(err, closeHome()) }()
 	if c.runsScans || c.runsJobs {
 		if err := h.StartAlone(ctx); err != nil {
 			return fmt.Errorf("%s: %w", c.data, err)

@@ -147,6 +147,14 @@ func printCoverage(out printer, coverage wire.Coverage) {
 		user := coverage.Identities[i]
 		return []string{user.Name, user.Role, "login " + string(user.Login), plural(user.Logins, "login")}
 	})
+	section("Who can reach what", len(coverage.AccessMatrix), func(i int) []string {
+		row := coverage.AccessMatrix[i]
+		cells := []string{row.Method, row.Path}
+		for _, user := range row.Users {
+			cells = append(cells, fmt.Sprintf("%s: %s (%d)", user.Name, user.Result, user.Status))
+		}
+		return cells
+	})
 	section("API descriptions", len(coverage.APIDescriptions), func(i int) []string {
 		description := coverage.APIDescriptions[i]
 		return []string{description.Format, plural(description.Operations, "operation"), description.URL}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,13 +15,14 @@ import (
 	"assay/internal/api"
 	"assay/internal/home"
 	"assay/internal/platform/netguard"
+	"assay/internal/scan"
 	"assay/internal/service"
 )
 
 const defaultData = "assay-data"
 
 func serveCommand(env Env) *cobra.Command {
-	var listen, data, level string
+	var listen, callbackURL, data, level string
 	var allowTargets, allowEgress rules
 	var maxScans int
 	cmd := command("serve", "Run the whole service in this process", func(ctx context.Context, _ []string) error {
@@ -31,13 +33,16 @@ func serveCommand(env Env) *cobra.Command {
 		if maxScans < 1 || maxScans > service.MostScans {
 			return usage("--max-scans must be from 1 to %d", service.MostScans)
 		}
+		if err := scan.CheckCallbackURL(callbackURL); err != nil {
+			return usage("--callback-url %w", err)
+		}
 		port, err := env.browser()
 		if err != nil {
 			return err
 		}
 		config := home.Config{
 			Browser: port, Dir: data, Network: env.Network, Logger: env.logger(threshold),
-			Settings: service.Settings{AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans},
+			Settings: service.Settings{AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans, CallbackURL: callbackURL},
 		}
 		return serve(ctx, listen, config, func(address, key string) error {
 			out := env.printer(env.Stdout)
@@ -58,9 +63,10 @@ func serveCommand(env Env) *cobra.Command {
 	flags.StringVar(&data, "data", defaultData, "the `DIR` that holds everything stored")
 	flags.Var(&allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
 	flags.Var(&allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
+	flags.StringVar(&callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
 	flags.IntVar(&maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
 	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error; debug logs every request")
-	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "max-scans", "log-level")
+	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "max-scans", "log-level")
 	return cmd
 }
 
@@ -79,6 +85,11 @@ func serve(ctx context.Context, listen string, config home.Config, while func(ad
 	defer func() { _ = listener.Close() }() // the server has closed it, unless it never started
 	if config.Network.Own, err = netguard.OwnAddresses(listener.Addr()); err != nil {
 		return err
+	}
+	for _, own := range config.Network.Own {
+		if own.Addr().IsLoopback() {
+			config.Settings.CallbackURL = cmp.Or(config.Settings.CallbackURL, "http://"+own.String())
+		}
 	}
 	h, err := home.Open(ctx, config)
 	if err != nil {

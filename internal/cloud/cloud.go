@@ -120,6 +120,7 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 		return parsed
 	}
 	settings.AllowTargets, settings.AllowEgress = rules("ASSAY_ALLOW_TARGET"), rules("ASSAY_ALLOW_EGRESS")
+	settings.CallbackURL = getenv("ASSAY_CALLBACK_URL")
 	if settings.MaxScans, err = strconv.Atoi(cmp.Or(getenv("ASSAY_MAX_SCANS"), "0")); err != nil || settings.MaxScans < 0 || settings.MaxScans > service.MostScans {
 		return settings, fmt.Errorf("ASSAY_MAX_SCANS must be from 1 to %d", service.MostScans)
 	}

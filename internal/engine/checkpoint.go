@@ -75,6 +75,7 @@ type state struct {
 	Tallies    map[string]tally           `json:"tallies"`
 	Firewall   firewall                   `json:"firewall"`
 	Candidates map[string]check.Candidate `json:"candidates"`
+	Matrix     []outcome.Access           `json:"matrix,omitempty"`
 	// Landmarks are by origin.
 	Landmarks map[string][]landmark `json:"landmarks"`
 

@@ -27,7 +27,7 @@ func (s *Scan) Coverage() outcome.Coverage {
 	ledger, limits := s.gate.Ledger(), s.limitingWarnings()
 	coverage := outcome.Coverage{
 		Requests: ledger.Requests, Marker: s.marker, Writes: ledger.Writes, Blocked: ledger.Blocked,
-		Identities: s.identityCoverage(), Descriptions: slices.Clone(s.state.Descriptions),
+		Matrix: slices.Clone(s.state.Matrix), Identities: s.identityCoverage(), Descriptions: slices.Clone(s.state.Descriptions),
 		Leads:    append([]outcome.Lead{}, s.state.Leads...),
 		Warnings: append([]outcome.Warning{}, slices.Concat(s.configurationWarnings(), limits, s.failedCheckWarnings())...),
 	}

@@ -159,6 +159,9 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 		if page != nil {
 			s.noteLandmark(t.route, page.Claim)
 		}
+		if page != nil && page.Access != nil {
+			s.noteAccess(*page.Access)
+		}
 		s.state.TasksDone.set(index)
 	}, nil
 }

@@ -64,6 +64,8 @@ type Scan struct {
 	grace    time.Duration
 	// tokenTurn is held by the one running unit that uses a form's token.
 	tokenTurn chan struct{}
+	// floor is held for writing by a unit that must run alone.
+	floor sync.RWMutex
 
 	mu    sync.Mutex
 	state state

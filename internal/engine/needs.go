@@ -28,7 +28,7 @@ func (s *Scan) unmetNeed(c check.Check) string {
 	case needs.Browser && s.users[0].browser == nil:
 		return "It needs a browser: install Chromium or set ASSAY_BROWSER."
 	case needs.Callback && s.callback == nil:
-		return "It needs an address of this service that the target can reach: set --callback-url."
+		return "It needs an address of this service that the target can reach: run assay serve with --callback-url."
 	default:
 		return ""
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"assay/internal/engine/check"
 )
@@ -47,7 +48,7 @@ func (s *Scan) pendingParts(last bool) []unit {
 			s.count(p.check.ID, err)
 			s.state.PartsDone[p.key()] = true
 		}
-		units = append(units, unit{giveUp: finish, run: func(ctx context.Context) (func(), error) {
+		units = append(units, unit{alone: runsAlone(p.check), giveUp: finish, run: func(ctx context.Context) (func(), error) {
 			found, err := p.check.Part(ctx, s.partEnv(), p.name)
 			if stop := interruption(ctx, err); stop != nil {
 				return func() { s.addCandidates(found) }, stop
@@ -59,4 +60,8 @@ func (s *Scan) pendingParts(last bool) []unit {
 		}})
 	}
 	return units
+}
+
+func runsAlone(c check.Check) bool {
+	return slices.ContainsFunc(c.Kinds, func(k check.Kind) bool { return k.Alone })
 }

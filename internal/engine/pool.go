@@ -38,6 +38,8 @@ type unit struct {
 	// usesToken marks a unit whose requests the gate sends one at a time. Such
 	// units take turns, so that each ends soon instead of all ending late.
 	usesToken bool
+	// alone marks a unit beside which no other may run.
+	alone bool
 }
 
 // drain runs units until none is pending. It returns nil then, and otherwise
@@ -130,6 +132,13 @@ func (s *Scan) runUnit(ctx context.Context, u unit) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
+	}
+	if u.alone {
+		s.floor.Lock()
+		defer s.floor.Unlock()
+	} else {
+		s.floor.RLock()
+		defer s.floor.RUnlock()
 	}
 	err := s.recovering(func() error {
 		commit, err := u.run(ctx)

@@ -31,6 +31,7 @@ func (s *Scan) pendingRetests() []unit {
 			continue
 		}
 		units = append(units, unit{
+			alone:     slices.ContainsFunc(slices.Concat(b...), func(r recalled) bool { return r.stored != nil && runsAlone(r.stored.Check()) }),
 			usesToken: slices.ContainsFunc(slices.Concat(b...), func(r recalled) bool { return r.stored != nil && r.stored.UsesToken() }),
 			run:       func(ctx context.Context) (func(), error) { return s.retestBundle(ctx, b, proved) },
 			giveUp:    func(reason error) { s.record(b.untried(proved, whyNotReplayed(reason))) },

@@ -60,10 +60,14 @@ func (p Pipeline) WithBrowser(port browser.Port) Pipeline {
 }
 
 func (p Pipeline) engineEnv(mandate scan.Mandate, logger *slog.Logger) engine.Env {
-	return engine.Env{
+	env := engine.Env{
 		Dial: mandate.Guard.DialContext, DialAssets: mandate.Guard.PublicOnly().DialContext, Reach: mandate.Guard.Permits(),
 		Browser: p.browser, Version: platform.Version, Logger: logger,
 	}
+	if callbacks, reachable := p.service.Scans.CallbacksFor(mandate); reachable {
+		env.Callback = callbacks
+	}
+	return env
 }
 
 // Next is what a workflow does after a step.

@@ -128,6 +128,8 @@ type Service struct {
 	Targets target.Service
 	// MaxRunning is the ceiling on running scans over all accounts.
 	MaxRunning int
+	// CallbackURL is where targets reach this service, or "".
+	CallbackURL string
 }
 
 // IDPrefix begins every scan's id.

@@ -29,6 +29,8 @@ type Settings struct {
 	AllowEgress []netguard.Rule
 	// MaxScans is the ceiling on running scans over all accounts.
 	MaxScans int
+	// CallbackURL is where targets reach this service, to prove a server-side fetch. It may be "".
+	CallbackURL string
 }
 
 // Service is every operation. The ways in share one, and with it the same rules.
@@ -43,7 +45,7 @@ type Service struct {
 // New assembles the service.
 func New(ports platform.Ports, settings Settings) Service {
 	targets := target.Service{Ports: ports, Allowed: settings.AllowTargets, Egress: settings.AllowEgress}
-	scans := scan.Service{Ports: ports, Targets: targets, MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans)}
+	scans := scan.Service{Ports: ports, Targets: targets, MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans), CallbackURL: settings.CallbackURL}
 	return Service{
 		Ports: ports, Accounts: account.Service{Ports: ports}, Targets: targets, Scans: scans,
 		Findings: finding.Service{Ports: ports, Scans: scans},

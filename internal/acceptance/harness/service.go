@@ -66,6 +66,7 @@ func OpenLocal(t testing.TB, adjust func(*home.Config)) *Local {
 		Timing: pipeline.Timing{Poll: 50 * time.Millisecond, Retry: 10 * time.Millisecond},
 	}
 	config.Network.Own = porttest.Must(netguard.OwnAddresses(server.Listener.Addr()))
+	config.Settings.CallbackURL = "http://" + server.Listener.Addr().String()
 	if adjust != nil {
 		adjust(&config)
 	}

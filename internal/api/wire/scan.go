@@ -170,6 +170,7 @@ type Coverage struct {
 	BlockedRequests []outcome.Blocked          `json:"blocked_requests"`
 	Leads           []outcome.Lead             `json:"leads" doc:"Suspicions whose proof did not hold."`
 	Identities      []outcome.IdentityCoverage `json:"identities" doc:"How each user with credentials fared."`
+	AccessMatrix    []outcome.Access           `json:"access_matrix" doc:"Who can reach what, for up to 300 requests that only read; private ones first."`
 	APIDescriptions []outcome.Description      `json:"api_descriptions" doc:"Those that were given or found."`
 }
 
@@ -177,7 +178,7 @@ type Coverage struct {
 func CoverageOf(s scan.Scan, c outcome.Coverage, now time.Time) Coverage {
 	return Coverage{
 		ScanID: s.ID, Final: s.Settled(now), Complete: s.Complete(), Warnings: s.Notices(), Requests: s.Work.Requests, Classes: list(c.Classes),
-		Identities: list(c.Identities), APIDescriptions: list(c.Descriptions),
+		AccessMatrix: list(c.Matrix), Identities: list(c.Identities), APIDescriptions: list(c.Descriptions),
 		Marker: c.Marker, Writes: list(c.Writes), BlockedRequests: list(c.Blocked), Leads: list(c.Leads),
 	}
 }

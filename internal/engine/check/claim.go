@@ -20,6 +20,8 @@ type Kind struct {
 	// Costly is set when a trial waits, writes or uses the browser. It is then not
 	// repeated as a stranger to learn whether the flaw is public.
 	Costly bool
+	// Alone is set when a trial changes what a user may do, so that no other proof may run beside it.
+	Alone bool
 }
 
 // Claim is the params of a proof. It names a technique and holds no payload, so

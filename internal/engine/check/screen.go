@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/surface"
 )
 
@@ -84,6 +85,8 @@ type Visit struct {
 	// Route and Seen are what reconnaissance found of the endpoint. They are empty in a replay.
 	Route crawl.Route
 	Seen  []Seen
+	// Access is the one member that a check sets: the endpoint's row of the access matrix.
+	Access *outcome.Access
 }
 
 // Fetch requests an endpoint once for all checks. It leaves out the cookies

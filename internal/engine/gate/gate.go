@@ -251,7 +251,7 @@ func (g *Gate) dress(req Request, u *url.URL) (http.Header, []session.Placeholde
 		return header, nil
 	}
 	credentials := g.session.Apply(u, header, req.identity())
-	if !isSafe(req.Method) {
+	if !isSafe(req.Method) && !req.Forged {
 		credentials = append(credentials, session.EchoToken(header)...)
 	}
 	return header, credentials

@@ -36,6 +36,8 @@ type Request struct {
 	Fresh bool
 	// Probe marks a request made up by a check. Cookies in its reply are not kept.
 	Probe bool
+	// Forged leaves out the anti-forgery header, which another site could not send.
+	Forged bool
 	// Large raises the limit on the reply from MaxBodyBytes to MaxLargeBytes, for scripts and API descriptions.
 	Large bool
 	// Original is the request that a probe was derived from. The write policy

@@ -66,7 +66,7 @@ const statusTokenExpired = 419
 // start page is read once to get the cookie.
 func (g *Gate) lackedTokenCookie(ctx context.Context, req Request, resp *Response) bool {
 	refused := resp.Status == http.StatusForbidden || resp.Status == statusTokenExpired
-	if !refused || isSafe(req.Method) || req.identity() != session.Full || g.login != nil ||
+	if !refused || req.Forged || isSafe(req.Method) || req.identity() != session.Full || g.login != nil ||
 		g.session.HasTokenCookie() || g.soughtToken.Swap(true) {
 		return false
 	}

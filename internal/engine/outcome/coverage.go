@@ -84,6 +84,7 @@ type Coverage struct {
 	Warnings []Warning `json:"warnings"`
 
 	Identities   []IdentityCoverage `json:"identities,omitempty"`
+	Matrix       []Access           `json:"matrix,omitempty"`
 	Descriptions []Description      `json:"descriptions,omitempty"`
 }
 

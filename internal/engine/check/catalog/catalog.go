@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/check/access"
 	"assay/internal/engine/check/cors"
+	"assay/internal/engine/check/csrf"
 	"assay/internal/engine/check/exposure"
 	"assay/internal/engine/check/headers"
 	"assay/internal/engine/check/redirect"
 	"assay/internal/engine/check/service"
 	"assay/internal/engine/check/sqli"
+	"assay/internal/engine/check/ssrf"
 	"assay/internal/engine/check/traversal"
 	"assay/internal/engine/check/xss"
 )
@@ -22,7 +25,14 @@ func All() []check.Check {
 		traversal.Check(),
 		exposure.Check(),
 		service.Unprotected(),
+		ssrf.Check(),
+		access.IDOR(),
+		access.FunctionLevel(),
+		access.RoleTampering(),
+		access.MassAssignment(),
+		access.ForcedBrowsing(),
 		cors.Check(),
+		csrf.Check(),
 		xss.Reflected(),
 		redirect.Check(),
 		service.Cleartext(),
