@@ -62,6 +62,11 @@ func (l Look) betterThan(other Look) bool {
 	return !succeeded(other.Status) || (other.Form && !l.Form) || (l.Logout && !other.Logout)
 }
 
+// ShowsMore reports whether one reply has the look of a member's view, and the other of a stranger's.
+func ShowsMore(member, stranger *gate.Response) bool {
+	return lookOf(member).betterThan(lookOf(stranger))
+}
+
 func succeeded(status int) bool {
 	return status >= http.StatusOK && status < http.StatusMultipleChoices
 }

@@ -33,6 +33,8 @@ type Cookie struct {
 	Secure     bool   `json:"secure,omitempty"`
 	// SameSite is the attribute as it was set, or 0.
 	SameSite http.SameSite `json:"same_site,omitempty"`
+	// Scriptable marks a cookie that a reply set without HttpOnly.
+	Scriptable bool `json:"scriptable,omitempty"`
 	// Login marks a cookie that the session had when its login ended.
 	Login bool `json:"login,omitempty"`
 	// Provider is the origin that set the cookie, if that is a login origin out of scope.
@@ -106,7 +108,7 @@ func (s *Session) learn(name string, c Cookie) {
 func cookieFrom(u *url.URL, set *http.Cookie) Cookie {
 	c := Cookie{
 		Host: strings.ToLower(u.Hostname()), Path: set.Path, Name: set.Name, Value: set.Value,
-		Secure: set.Secure && u.Scheme == "https", SameSite: set.SameSite,
+		Scriptable: !set.HttpOnly, Secure: set.Secure && u.Scheme == "https", SameSite: set.SameSite,
 	}
 	if domain := strings.ToLower(strings.TrimPrefix(set.Domain, ".")); domain != "" && strings.HasSuffix("."+c.Host, "."+domain) {
 		c.Host, c.Subdomains = domain, true

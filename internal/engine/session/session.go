@@ -45,6 +45,7 @@ type Session struct {
 	// authentication is nil for a stranger, and for a user who logs in.
 	authentication *spec.Authentication
 	target         string
+	logins         Logins
 
 	mu  sync.Mutex
 	jar []Cookie
@@ -66,7 +67,7 @@ type givenCookie struct {
 // New builds the session of a scan and teaches redactor its secrets, now and
 // as they are acquired.
 func New(cfg spec.Scan, redactor *redact.Redactor) *Session {
-	s := &Session{redactor: redactor, target: cfg.Target}
+	s := &Session{redactor: redactor, target: cfg.Target, logins: Logins{turn: make(chan struct{}, 1)}}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Headers)) {
 		s.addHeader(name, cfg.Headers[name], false)
 	}

@@ -24,8 +24,8 @@ var saysFalse = regexp.MustCompile(`(?i)"(?:success|ok|authenticated|logged_?in)
 
 func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (login.Entry, error) {
 	// The start page may set the anti-forgery cookie that the login wants back.
-	_, _ = g.Send(ctx, gate.Request{Method: http.MethodGet, URL: m.target})
-	reply, err := g.Send(ctx, gate.Request{
+	_, _ = m.send(ctx, g, Passing, gate.Request{Method: http.MethodGet, URL: m.target})
+	reply, err := m.send(ctx, g, Password, gate.Request{
 		Method: http.MethodPost, URL: address.String(), Body: spec.Unquoted(m.auth.Body),
 		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
 	})

@@ -53,7 +53,7 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 			grant.Set("client_secret", m.auth.ClientSecret)
 		}
 	}
-	reply, err := g.Send(ctx, gate.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
+	reply, err := m.send(ctx, g, Password, gate.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
 	if err != nil {
 		return login.Entry{}, err
 	}

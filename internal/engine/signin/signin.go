@@ -27,6 +27,9 @@ type method struct {
 	codes   codes
 	// secretInBody is set once a token endpoint has refused a client's Basic credentials.
 	secretInBody bool
+	// rehearsal is nil, and variation zero, in the scan's own logins.
+	rehearsal *Rehearsal
+	variation Variation
 }
 
 // New gives the way in that auth describes, or nil if its credentials are sent as given. port may be nil.
@@ -34,16 +37,23 @@ func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Por
 	if !auth.Type.LogsIn() {
 		return nil
 	}
-	m := &method{gate: g, auth: auth, target: target, browser: port, codes: codes{secret: auth.TOTPSecret}}
-	return m.enter
+	return newMethod(g, auth, target, port).enter
+}
+
+func newMethod(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) *method {
+	return &method{gate: g, auth: auth, target: target, browser: port, codes: codes{auth.TOTPSecret, g.Session().Logins()}}
 }
 
 func (m *method) enter(ctx context.Context, previous session.Grant) (login.Entry, error) {
+	return m.enterWith(ctx, m.gate.NewSession(nil), previous)
+}
+
+func (m *method) enterWith(ctx context.Context, empty *session.Session, previous session.Grant) (login.Entry, error) {
 	address, err := m.address()
 	if err != nil {
 		return login.Entry{}, reject("The login's address is not a valid URL. Correct it.")
 	}
-	g := m.gate.ForLogin(m.gate.NewSession(nil), append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
+	g := m.gate.ForLogin(empty, append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
 	var entry login.Entry
 	switch m.auth.Type {
 	case spec.AuthJSON:
@@ -55,7 +65,7 @@ func (m *method) enter(ctx context.Context, previous session.Grant) (login.Entry
 	default:
 		entry, err = (&walk{method: m, gate: g}).run(ctx, address)
 	}
-	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused {
+	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused && m.rehearsal == nil {
 		err = reject("A step of the login was not sent, because %s. Check scope.exclude, the instructions and login_origins.", refusal.Reason)
 	}
 	return entry, err

@@ -6,6 +6,8 @@ import (
 
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
+
+	"assay/internal/engine/session"
 )
 
 // shortestValidity leaves a code time to arrive.
@@ -15,8 +17,7 @@ const shortestValidity = 2 * time.Second
 type codes struct {
 	// secret is in base32, or an otpauth URL.
 	secret string
-	// usedUntil is the end of the latest code's period.
-	usedUntil time.Time
+	logins *session.Logins
 }
 
 func (c *codes) options() (string, totp.ValidateOpts) {
@@ -33,8 +34,7 @@ func (c *codes) await(ctx context.Context) error {
 	for {
 		now := time.Now()
 		end := time.Unix((now.Unix()/period+1)*period, 0)
-		if !now.Before(c.usedUntil) && end.Sub(now) >= min(shortestValidity, time.Duration(period)*time.Second/2) {
-			c.usedUntil = end
+		if end.Sub(now) >= min(shortestValidity, time.Duration(period)*time.Second/2) && c.logins.ClaimCode(end) {
 			return nil
 		}
 		select {

@@ -33,6 +33,8 @@ type walk struct {
 	sentName, sentPassword bool
 	passwordField          string
 	sentCodes              int
+	// stage is that of the next request.
+	stage Stage
 }
 
 func (w *walk) run(ctx context.Context, address *url.URL) (login.Entry, error) {
@@ -63,7 +65,8 @@ func (w *walk) open(ctx context.Context, req gate.Request) (page, error) {
 			_ = w.gate.Decline(req) // For the ledger.
 			return page{}, reject("The login leads to %s. Add that origin to login_origins.", scope.Origin(address))
 		}
-		reply, err := w.gate.Send(ctx, req)
+		reply, err := w.send(ctx, w.gate, w.stage, req)
+		w.stage = Passing
 		if err != nil {
 			return page{}, err
 		}
@@ -114,6 +117,9 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 		if w.sentCodes > 0 && login.OffersLogout(p.reply) && !complaint.MatchString(p.text) {
 			return nil, nil
 		}
+		if w.stage = Code; w.variation.StopBefore == Code {
+			return nil, errStopped
+		}
 		if err := w.fillCode(ctx, coded.codeField(loose)); err != nil {
 			return nil, err
 		}
@@ -123,7 +129,7 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 	case password != nil:
 		return nil, reject("The login was refused: its form came back. " + checkPassword)
 	case nameOnly != nil && !w.sentName && !w.sentPassword:
-		nameOnly.userField().value, w.sentName = w.auth.Username, true
+		nameOnly.userField().value, w.sentName, w.stage = w.auth.Username, true, Name
 		return submit(nameOnly)
 	case nameOnly != nil && (!w.sentPassword || w.atProvider(p.url)):
 		return nil, reject("The login was refused: it asked for the user name again. " + checkPassword)
@@ -142,6 +148,9 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 }
 
 func (w *walk) fillCredentials(ctx context.Context, f *form) error {
+	if w.stage = Password; w.variation.StopBefore == Password {
+		return errStopped
+	}
 	code := f.codeField(false)
 	if user := f.userField(); user != nil && user != code {
 		user.value = w.auth.Username
@@ -158,11 +167,16 @@ func (w *walk) fillCode(ctx context.Context, code *field) (err error) {
 	switch {
 	case w.auth.TOTPSecret == "":
 		return reject("The login asks for a one-time code. Give the second factor's secret in totp_secret.")
-	case w.sentCodes == maxCodes:
+	case w.sentCodes == maxCodes, w.sentCodes > 0 && w.variation.Code != "":
 		return reject("The login refused the one-time code. Check totp_secret, and this machine's clock.")
 	}
 	w.sentCodes++
-	code.value, err = w.codes.next(ctx)
+	if code.value = w.variation.Code; code.value == "" {
+		code.value, err = w.codes.next(ctx)
+	}
+	if w.rehearsal != nil {
+		w.rehearsal.Code = code.value
+	}
 	return err
 }
 
