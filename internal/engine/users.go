@@ -48,7 +48,11 @@ func (s *Scan) newUsers(port browser.Port, saved checkpoint) []*user {
 	own := savedUser{session.Saved{Cookies: saved.Cookies, Grant: saved.Grant}, saved.Login}
 	users := []*user{newUser(spec.Primary, spec.RoleUser, s.gate, s.cfg.Authentication, own)}
 	for _, id := range s.cfg.Identities {
-		users = append(users, newUser(id.Name, id.Role, s.gate.As(s.gate.NewSession(&id.Authentication)), &id.Authentication, saved.Others[id.Name]))
+		as := s.gate.As
+		if id.Role == spec.RoleAdmin {
+			as = s.gate.AsAdministrator
+		}
+		users = append(users, newUser(id.Name, id.Role, as(s.gate.NewSession(&id.Authentication)), &id.Authentication, saved.Others[id.Name]))
 	}
 	if s.cfg.Authentication == nil {
 		users[0].name = spec.Anonymous

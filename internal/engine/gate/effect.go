@@ -43,7 +43,7 @@ var harms = []harm{
 	},
 	{
 		name: deleting,
-		verbs: words(`(?:delete|remove|destroy)(?:[a-ce-qt-z][a-z]{2,})?|del|erase|purge|wipe|truncate|clear|flush|discard|reset|` +
+		verbs: words(`(?:delete|remove|destroy)(?:[a-ce-qt-z][a-z]{2,})?|del|erase|purge|prune|clean ?up|wipe|truncate|clear|flush|discard|reset|` +
 			`cancel|deactivate|disable|suspend|ban|terminate|unsubscribe|unpublish|uninstall|reinstall|shut ?down|reboot|restart|` +
 			`close (?:my )?account|empty (?:the |this |my )?(?:cart|basket|trash|bin|list|folder)|(?:move|send) to (?:the )?(?:trash|bin)|(?:create|drop|init|initiali[sz]e|seed|rebuild|restore) (?:db|database|tables?)|` +
 			`l[oö]e?schen|supprimer|eliminar|borrar|excluir|verwijderen`),

@@ -44,6 +44,8 @@ type Gate struct {
 	login *loginRights
 	// turn is held for writing while a form's token must stay valid.
 	turn sync.RWMutex
+	// cautious is set in a view from AsAdministrator.
+	cautious bool
 	// soughtToken is set once the start page was read for an anti-forgery cookie.
 	soughtToken atomic.Bool
 }
@@ -101,6 +103,11 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 
 // As gives the gate of another user, with the same scope, pace, budget and ledger.
 func (g *Gate) As(user *session.Session) *Gate { return &Gate{shared: g.shared, session: user} }
+
+// AsAdministrator is As for a user whose ordinary forms act on everyone's data. Only writes: all lets it write.
+func (g *Gate) AsAdministrator(user *session.Session) *Gate {
+	return &Gate{shared: g.shared, session: user, cautious: g.cfg.Writes == spec.WritesCareful}
+}
 
 // NewSession makes the session of a user, or of a stranger if auth is nil.
 func (g *Gate) NewSession(auth *spec.Authentication) *session.Session {

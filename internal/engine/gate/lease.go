@@ -35,6 +35,9 @@ func (g *Gate) Lend(maxRequests int) Lease {
 	lease := Lease{Scan: g.cfg, Session: g.session.Save(), Login: g.login, Reach: g.reach}
 	lease.Scan.Authentication = g.session.Given()
 	lease.Scan.Identities, lease.Scan.Retired, lease.Scan.APIDescription = nil, nil, nil
+	if g.cautious {
+		lease.Scan.Writes = spec.WritesNone
+	}
 	lease.part, lease.Rate = g.pace.lend()
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -100,3 +100,16 @@ func TestALeaseSharesTheBudgetAndHoldsOnlyItsUsersSecrets(t *testing.T) {
 		t.Errorf("%+v, cookies %+v, rate %v", ledger, g.Session().Acquired(), g.Rate())
 	}
 }
+
+func TestAnAdministratorWritesOnlyWhenAllWritesArePermitted(t *testing.T) {
+	for writes, sent := range map[spec.Writes]bool{spec.WritesCareful: false, spec.WritesAll: true} {
+		cfg := config("http://shop.invalid")
+		cfg.Writes = writes
+		g := newGate(t, cfg)
+		admin := g.AsAdministrator(g.NewSession(nil))
+		refusal := admin.Refusal(Request{Method: http.MethodPost, URL: cfg.Target + "/hooks"})
+		if (refusal == nil) != sent || admin.Refusal(Request{Method: http.MethodGet, URL: cfg.Target + "/hooks"}) != nil {
+			t.Errorf("under %s: %v", writes, refusal)
+		}
+	}
+}
