@@ -2,6 +2,9 @@
 
 package accuracy
 
-import "assay/internal/practice/lab"
+import (
+	"assay/internal/practice/doors"
+	"assay/internal/practice/lab"
+)
 
-func authenticationLabs() []lab.Lab { return []lab.Lab{} }
+func authenticationLabs() []lab.Lab { return doors.Labs() }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"assay/internal/engine/browser"
@@ -127,4 +128,10 @@ func TokenIn(reply *gate.Response) string {
 		return token
 	}
 	return reply.Header.Get("Authorization")
+}
+
+// AsksForCode reports whether a page has a form for a one-time code.
+func AsksForCode(reply *gate.Response) bool {
+	p := readPage(new(url.URL), reply)
+	return p.find(func(f *form) bool { return f.codeField(secondFactor.MatchString(p.text)) != nil }) != nil
 }
