@@ -2,6 +2,10 @@
 
 package accuracy
 
-import "assay/internal/practice/lab"
+import (
+	"assay/internal/practice/lab"
+	"assay/internal/practice/live"
+	"assay/internal/practice/scripted"
+)
 
-func clientLabs() []lab.Lab { return []lab.Lab{} }
+func clientLabs() []lab.Lab { return []lab.Lab{scripted.Lab(), live.Lab()} }

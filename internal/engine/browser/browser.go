@@ -42,6 +42,7 @@ type Action struct {
 	Open    *Open    `json:"open,omitempty"`
 	Explore *Explore `json:"explore,omitempty"`
 	SignIn  *SignIn  `json:"sign_in,omitempty"`
+	Probe   *Probe   `json:"probe,omitempty"`
 }
 
 // Open loads a page and waits until it is quiet.
@@ -85,6 +86,8 @@ type Result struct {
 	Libraries map[string]string `json:"libraries"`
 	// Controls identifies the controls that were worked.
 	Controls []uint64 `json:"controls"`
+	// Traces has an entry for each Probe that was done, in order.
+	Traces []Trace `json:"traces,omitempty"`
 	// Trouble says why the job fell short, as a clause that is safe to show.
 	Trouble string `json:"trouble,omitempty"`
 	// SignedIn is set when a SignIn got past its last field and no page asked again.

@@ -52,6 +52,9 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	} else if result.Trouble != "" {
 		page.Notes.BrowserTrouble = []string{result.Trouble}
 	}
+	if visit.Tour.Shell && len(result.Pages) > 0 {
+		page.Notes.ClientRoutes = []string{strings.TrimSuffix(visit.URL+"#"+visit.Tour.Fragment, "#")}
+	}
 	page.Notes.Technologies = technology.Loaded(result.Libraries)
 
 	sent := document{tokens: map[string]string{}}

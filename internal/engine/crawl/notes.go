@@ -33,6 +33,8 @@ type Notes struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// BrowserTrouble says why jobs of the browser fell short, in clauses that are safe to show.
 	BrowserTrouble []string `json:"browser_trouble,omitempty"`
+	// ClientRoutes are the addresses, with any fragment, of the screens that scripts build.
+	ClientRoutes []string `json:"client_routes,omitempty"`
 	// Sockets are the addresses of WebSockets in scope, without their queries.
 	Sockets   []string     `json:"sockets,omitempty"`
 	Listeners []Listener   `json:"listeners,omitempty"`
@@ -76,6 +78,7 @@ func (n *Notes) merge(other Notes) {
 	n.CutOff = addNotes(n.CutOff, other.CutOff...)
 	n.Skipped = addNotes(n.Skipped, other.Skipped...)
 	n.BrowserTrouble = addNotes(n.BrowserTrouble, other.BrowserTrouble...)
+	n.ClientRoutes = addSorted(n.ClientRoutes, other.ClientRoutes, maxClientRoutes, cmp.Compare[string])
 	n.Sockets = addNotes(n.Sockets, other.Sockets...)
 	n.Descriptions = addSorted(n.Descriptions, other.Descriptions, maxNotes, func(a, b Description) int {
 		return cmp.Compare(a.Address, b.Address)

@@ -27,6 +27,8 @@ type Route struct {
 	Skeleton  uint64 `json:"skeleton,omitempty"`
 	// Likeness is shared by copies of one page.
 	Likeness uint64 `json:"likeness,omitempty"`
+	// Scripts is shared by pages that have the same scripts, and is 0 for a page with none.
+	Scripts uint64 `json:"scripts,omitempty"`
 	// Reads are the parameters that the page's inline scripts read from its address.
 	Reads []string `json:"reads,omitempty"`
 	// Start marks the route of the start URL.
@@ -55,7 +57,7 @@ func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
 		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && login.Demanded(visit.URL, resp),
 		LoginForm: login.HasForm(resp), Notice: outage.IsNotice(resp), Shell: doc.isShell(),
-		Likeness: doc.likeness(), Reads: addNotes(nil, doc.parameters...),
+		Likeness: doc.likeness(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
 	}
 	route.Baseline = surface.Baseline{
 		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,

@@ -36,6 +36,7 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 				route.addAmbientInputs(cookies)
 			}
 		}
+		route.addDerivedInputs()
 		routes[i] = route
 	}
 	return routes
@@ -75,6 +76,12 @@ func (r *Route) addNameInput(families map[uint64]bool) {
 		families[family] = true
 		r.Inputs = append(r.Inputs, surface.Input{In: surface.Path, Name: strconv.Itoa(strings.Count(folder, "/"))})
 	}
+}
+
+func (r *Route) addDerivedInputs() {
+	// A name that passes a firewall would count against the signs that there is one.
+	derived := slices.DeleteFunc(r.Derived(r.Inputs), surface.Input.IsName)
+	r.Inputs, r.Derives = append(r.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
 }
 
 func (r *Route) addAmbientInputs(cookies []session.Cookie) {

@@ -71,6 +71,9 @@ func (t *tab) followActivity(event any) {
 	case *page.EventFrameRequestedNavigation:
 		if t.isTop(e.FrameID) && e.Disposition == page.ClientNavigationDispositionCurrentTab {
 			t.activity.begin(navigating, http.MethodGet, e.URL, network.ResourceTypeOther)
+			if trace := t.traffic.tracer.Load(); trace != nil && e.Reason == page.ClientNavigationReasonScriptInitiated {
+				trace.noteDeparture(e.URL)
+			}
 		}
 	case *page.EventFrameStoppedLoading:
 		if t.isTop(e.FrameID) {
@@ -111,6 +114,10 @@ func (t *tab) takeReport(payload string) {
 		t.record.addListener(browser.Listener{Page: report.Page, Source: report.Value})
 	case "window":
 		t.noteWindow(report.Value)
+	default:
+		if trace := t.traffic.tracer.Load(); trace != nil {
+			trace.take(report.Kind, report.Value)
+		}
 	}
 }
 

@@ -61,7 +61,9 @@ func runJob(ctx context.Context, p *process, g *gate.Gate, job browser.Job, file
 		err = context.Cause(working)
 	}
 	way.Close()
-	t.keepCookies()
+	if traffic.tracer.Load() == nil {
+		t.keepCookies()
+	}
 
 	result := record.finish()
 	if errors.Is(err, gate.ErrBudgetSpent) {
@@ -80,6 +82,8 @@ func (t *tab) perform(ctx context.Context, actions []browser.Action) error {
 		switch {
 		case action.Open != nil:
 			err = t.open(ctx, action.Open.URL)
+		case action.Probe != nil:
+			err = t.probe(ctx, *action.Probe)
 		case t.opened == "":
 			err = errNoPage
 		case action.Explore != nil:

@@ -84,6 +84,17 @@ func (r *record) addListener(listener browser.Listener) {
 	keep(r, &r.result.Listeners, listener, &r.rest, roomForTheRest/2)
 }
 
+// addTrace shares the room of pages, of which a probe records none. A trace that does not fit counts as not loaded.
+func (r *record) addTrace(trace browser.Trace) {
+	encoded, _ := json.Marshal(trace) // It holds only strings and flags.
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pages += len(encoded); r.pages >= roomForPages {
+		trace = browser.Trace{}
+	}
+	r.result.Traces = append(r.result.Traces, trace)
+}
+
 func (r *record) addControl(id uint64) { keep(r, &r.result.Controls, id, &r.rest, roomForTheRest) }
 
 func (r *record) addSocket(socket browser.Socket) {

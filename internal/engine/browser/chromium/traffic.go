@@ -25,6 +25,8 @@ type cause struct {
 	stay bool
 	// mute drops what the page says on its sockets.
 	mute bool
+	// readOnly drops every request but a GET.
+	readOnly bool
 }
 
 // traffic is the handler of a job's proxy: it takes each request to the gate.
@@ -38,6 +40,8 @@ type traffic struct {
 	end context.CancelCauseFunc
 
 	requestsLeft, picturesLeft, serial atomic.Int64
+	// tracer is that of the latest probe, if the job has had one.
+	tracer atomic.Pointer[tracer]
 
 	mu      sync.Mutex
 	current cause
@@ -99,7 +103,14 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	req := gate.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
 	u, announced := t.useOf(r)
+	trace := t.tracer.Load()
+	req.Probe = trace != nil
 	switch {
+	case trace != nil && trace.answer(w, req.URL, u):
+		return
+	case t.cause().readOnly && r.Method != http.MethodGet:
+		w.WriteHeader(http.StatusNoContent)
+		return
 	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
 		t.relay(w, r, req)
 		return
@@ -129,6 +140,9 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadGateway)
 	default:
 		t.cookies.observe(reply.Header)
+		if trace != nil {
+			reply = trace.prepare(reply, u)
+		}
 		writeReply(w, reply)
 	}
 }

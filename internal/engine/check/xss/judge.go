@@ -33,6 +33,30 @@ func placeOfCall(page, marker string) string {
 	return ""
 }
 
+var movieParameter = regexp.MustCompile(`^(?i)(src|movie|url|code)$`)
+
+// embedder names the active content, other than a script, that a page loads from marker's host. It is "" if none.
+func embedder(page, marker string) string {
+	if !mentions(page, check.OffSiteHost(marker)) {
+		return ""
+	}
+	for element := range check.Elements(page) {
+		from := func(attribute string) bool {
+			return check.LeadsTo("https:", check.Attribute(element, attribute), marker)
+		}
+		switch {
+		case element.Data == "link" && strings.EqualFold(check.Attribute(element, "rel"), "stylesheet") && from("href"):
+			return "a style sheet"
+		case element.Data == "base" && from("href"):
+			return "every relative address"
+		case element.Data == "object" && from("data"), element.Data == "embed" && from("src"),
+			element.Data == "param" && movieParameter.MatchString(check.Attribute(element, "name")) && from("value"):
+			return "an embedded object"
+		}
+	}
+	return ""
+}
+
 var scriptType = regexp.MustCompile(`^(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script)\s*$`)
 
 func placeInScript(script *html.Node, marker string) string {

@@ -33,6 +33,8 @@ var inPlace = []technique{
 	{name: "attribute-double-quote", pattern: `" onmouseover="CALL" x="`},
 	{name: "attribute-single-quote", pattern: `' onmouseover='CALL' x='`},
 	{name: "attribute-unquoted", pattern: `x onmouseover=CALL x=`},
+	{name: "tag-name", pattern: `img src onerror=CALL x`},
+	{name: "script-statement", pattern: `1;CALL//`},
 }
 
 // exits lead from where an echo stands back to HTML text.

@@ -1,5 +1,5 @@
-// Package xss finds reflected cross-site scripting. A probe calls a function
-// that does not exist, named by a marker, and counts only if parsing the reply
+// Package xss finds reflected and stored cross-site scripting. A probe calls a
+// function that does not exist, named by a marker, and counts only if parsing the reply
 // puts that call where a browser would run it.
 package xss
 
@@ -35,7 +35,24 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if env.Mode != spec.Deep {
 		names = names[:min(len(names), maxProbes)]
 	}
-	return check.FirstShown(ctx, env, id, kind(), s.Claim, names)
+	if embedder(strings.ReplaceAll(s.Marked.Text(), s.Marker, "//"+check.OffSiteHost(s.Marker)+"/"), s.Marker) != "" {
+		names = append(names, "script-source")
+	}
+	// The watcher learns whether the search ended on a probe that was stored.
+	var suspect *check.Claim
+	watcher := kind()
+	watcher.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+		trial, err := try(ctx, env, claim)
+		if trial.Suspect {
+			suspect = &claim
+		}
+		return trial, err
+	}
+	found, err := check.FirstShown(ctx, env, id, watcher, s.Claim, names)
+	if suspect != nil && len(found) > 0 {
+		found[0], err = asStored(ctx, env, *suspect, found[0])
+	}
+	return found, err
 }
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
@@ -52,6 +69,10 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 	trial := check.Trial{Probe: probe, Excerpt: check.AroundEvidence}
 	place := runsIn(probe.Reply, marker)
 	if place == "" {
+		if element := embedder(probe.Reply.Text(), marker); element != "" && rendered(probe.Reply) {
+			trial.Shown, trial.Variant, trial.Evidence = true, "embedded", check.OffSiteHost(marker)
+			trial.Detail = "The probe chose the host from which " + element + " is loaded. No script ran."
+		}
 		return trial, nil
 	}
 	control, err := env.Send(ctx, claim.Probe(marker))
@@ -64,7 +85,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 		return trial, nil
 	}
 	trial.Control, trial.Shown = &control, true
-	trial.Detail = "The probe came back as " + place + "; a plain word in its place did not."
+	trial.Detail = "The probe came back as " + place + "; a plain word in its place did not." + confirm(ctx, env, probe.Request, marker)
 	trial.Evidence = echoOf(probe.Reply.Text(), payload, marker)
 	if in := claim.Input.In; in == surface.Header || in == surface.Cookie || in == surface.JSON || in == surface.XML || in == surface.GraphQL {
 		trial.Variant = "indirect"

@@ -139,7 +139,7 @@ func TestOnlyRenderedRepliesCount(t *testing.T) {
 	}
 }
 
-func TestAStoredEchoIsALeadAndEndsTheSearch(t *testing.T) {
+func TestAStoredEchoIsAStoredFindingAndEndsTheSearch(t *testing.T) {
 	var mu sync.Mutex
 	var guestBook string
 	target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -157,13 +157,13 @@ func TestAStoredEchoIsALeadAndEndsTheSearch(t *testing.T) {
 	if err != nil || len(candidates) != 1 {
 		t.Fatalf("%d candidates, %v", len(candidates), err)
 	}
-	_, lead, err := proof.Validate(t.Context(), target.Gate, target.Gate.Redactor(), candidates[0])
-	if err != nil || lead == nil || !strings.Contains(lead.Reason, "stored") {
-		t.Errorf("lead %+v, %v", lead, err)
+	finding, _, err := proof.Validate(t.Context(), target.Gate, target.Gate.Redactor(), candidates[0])
+	if err != nil || finding == nil || finding.Check != "stored-xss" {
+		t.Errorf("finding %+v, %v", finding, err)
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	if left := strings.Count(guestBook, "(1)"); left > 2 {
+	if left := strings.Count(guestBook, "(1)"); left > 3 {
 		t.Errorf("%d probes were left behind", left)
 	}
 }

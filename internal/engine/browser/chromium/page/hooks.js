@@ -23,6 +23,8 @@ hook(EventTarget.prototype, "addEventListener", (add, self, args) => {
   return Reflect.apply(add, self, args);
 });
 
+const nativeOpen = window.open;
+
 // A job has one tab. The address of another is reported, and the page gets a stand-in.
 hook(window, "open", (_open, _self, [address]) => {
   /** @param {unknown} to */

@@ -14,6 +14,13 @@ function storageAreas() {
   }
 }
 
+/**
+ * A proxy among a storage's prototypes hides the entries from property reads, and must give them itself.
+ * @param {unknown} self
+ * @param {string | symbol} key
+ */
+const storedUnder = (self, key) => (typeof key === "string" && storageAreas().some(({ area }) => area === self) ? getItem.call(self, key) : null);
+
 for (const { area, perTab } of storageAreas()) {
   for (const entry of config.storage) {
     if (entry.origin === window.origin && Boolean(entry.per_tab) === perTab && area.getItem(entry.key) === null) {
@@ -35,8 +42,8 @@ if (config.bearer && config.origins.includes(window.origin)) {
     removed.add(args[0]);
     return Reflect.apply(remove, self, args);
   });
-  // Reading localStorage.token reaches the prototype only when the key is not set.
-  Object.setPrototypeOf(Storage.prototype, new Proxy({}, { get: (base, key, self) => tokenFor(key) ?? Reflect.get(base, key, self) }));
+  // A script may also read localStorage.token.
+  Object.setPrototypeOf(Storage.prototype, new Proxy({}, { get: (base, key, self) => storedUnder(self, key) ?? tokenFor(key) ?? Reflect.get(base, key, self) }));
 }
 
 /** @returns {Stored[]} */

@@ -17,6 +17,14 @@ variants:
       Script placed in this value runs as the user. A plain link cannot set it,
       so an attack needs a second step, such as a cookie set from a sibling
       domain or a cache that keeps the reply.
+  embedded:
+    title: Embedded content is loaded from the host in {input}
+    cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:R/S:U/C:L/I:L/A:N
+    description: >-
+      {route} loads a style sheet or an object from whichever host the {input} names.
+    impact: >-
+      A crafted link puts another site's content into the page. A style sheet can
+      disguise controls and read attributes; an object can show a false prompt.
 owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-

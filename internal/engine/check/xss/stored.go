@@ -1,0 +1,137 @@
+package xss
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/check"
+	"assay/internal/engine/crawl"
+	"assay/internal/engine/spec"
+	"assay/internal/engine/surface"
+)
+
+const (
+	storedID = "stored-xss"
+	// These bound what one form is given to store, and the pages on which it is looked for.
+	maxStoredInputs, maxStoredProbes = 6, 3
+	maxPages, maxPagesDeep           = 25, 200
+)
+
+// Stored finds inputs that a later plain GET serves as code. It comes last, so
+// that its probes are in no page that another check reads.
+func Stored() check.Check {
+	return check.Check{ID: storedID, Class: "stored_xss", Last: true, AnyRequest: true, Parts: writers, Part: searchStored, Kinds: []check.Kind{storedKind()}}
+}
+
+func storedKind() check.Kind {
+	return check.Kind{Name: storedID, Version: 1, Costly: true, Try: tryStored}
+}
+
+func partOf(route crawl.Route) string {
+	name := route.Method + " " + route.URL + " " + route.Operation
+	for _, in := range route.Parameters() {
+		name += " " + in.Name
+	}
+	return name
+}
+
+func writers(env check.Env) []string {
+	var parts []string
+	for _, route := range env.Survey.Routes {
+		writes := route.Method == http.MethodPost || route.Method == http.MethodPut || route.Method == http.MethodPatch
+		if writes && route.NotTested == "" && !route.SignIn && route.As == "" && len(textInputs(route.Template, env.Marker)) > 0 {
+			parts = append(parts, partOf(route))
+		}
+	}
+	slices.Sort(parts)
+	return slices.Compact(parts)
+}
+
+// textInputs are those that the crawl filled with a word of its own.
+func textInputs(template surface.Template, marker string) []surface.Input {
+	inputs := slices.DeleteFunc(template.Parameters(), func(in surface.Input) bool { return !strings.Contains(template.Value(in), marker) })
+	return inputs[:min(len(inputs), maxStoredInputs)]
+}
+
+func searchStored(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
+	form := env.Survey.Routes[slices.IndexFunc(env.Survey.Routes, func(r crawl.Route) bool { return partOf(r) == part })]
+	claims := map[string]check.Claim{}
+	var markers, pages []string
+	for _, in := range textInputs(form.Template, env.Marker) {
+		marker := env.FreshMarker()
+		sent, err := env.Send(ctx, form.With(in, strings.Replace(form.Value(in), env.Marker, marker, 1)))
+		if err != nil {
+			return nil, err
+		}
+		markers = append(markers, marker)
+		claims[marker] = check.Claim{Template: form.Template, Input: in, Marker: env.Marker, Usual: check.BehaviourOf(sent.Reply)}
+		pages = append(pages, onward(sent))
+	}
+	var found []check.Candidate
+	for _, page := range readers(env, form.Template, pages) {
+		read, err := readPage(ctx, env, check.Page(page))
+		if check.Halts(ctx, err) {
+			return found, err
+		}
+		for _, marker := range markers {
+			claim, open := claims[marker]
+			if err != nil || !open || !rendered(read.Reply) || !mentions(read.Reply.Text(), marker) {
+				continue
+			}
+			claim.Related = []surface.Template{check.Page(page)}
+			trial, err := firstStored(ctx, env, &claim, fitting(read.Reply.Text(), marker))
+			if err != nil {
+				return found, err
+			}
+			if trial.Shown {
+				found = append(found, check.NewCandidate(storedID, storedKind(), claim))
+				delete(claims, marker)
+			}
+		}
+	}
+	return found, nil
+}
+
+// onward gives the address to which a write leads, or "".
+func onward(sent check.Exchange) string {
+	base, err := url.Parse(sent.Request.URL)
+	if location := sent.Reply.Header.Get("Location"); err == nil && location != "" {
+		if to, err := base.Parse(location); err == nil && to.Host == base.Host {
+			to.Fragment = ""
+			return to.String()
+		}
+	}
+	return ""
+}
+
+// readers lists the pages that may show what a form stored, nearest first.
+func readers(env check.Env, form surface.Template, first []string) []string {
+	routes := slices.DeleteFunc(slices.Clone(env.Survey.Routes), func(r crawl.Route) bool {
+		return r.Method != http.MethodGet || !r.Baseline.HTML || r.NotTested != "" || r.Token != nil || r.SignIn || r.Origin() != form.Origin()
+	})
+	shared := func(r crawl.Route) (n int) {
+		for a, b := r.Path(), form.Path(); n < min(len(a), len(b)) && a[n] == b[n]; {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(routes, func(a, b crawl.Route) int { return cmp.Compare(shared(b), shared(a)) })
+	limit := maxPages
+	if env.Mode == spec.Deep {
+		limit = maxPagesDeep
+	}
+	var pages []string
+	for _, route := range routes[:min(len(routes), limit)] {
+		pages = append(pages, route.URL)
+	}
+	for _, page := range first {
+		if page != "" && !slices.Contains(pages, page) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
