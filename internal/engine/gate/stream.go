@@ -6,9 +6,12 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
+	"assay/internal/engine/scope"
 	"assay/internal/engine/spec"
 )
 
@@ -60,12 +63,34 @@ func (g *Gate) Connect(ctx context.Context, port uint16) (net.Conn, error) {
 	if g.cfg.Type != spec.Network && g.cfg.Type != spec.Full {
 		return nil, &RefusedError{RuleScope, "only a scan of type network or full connects to other services"}
 	}
+	return g.connect(ctx, g.start.Hostname(), port)
+}
+
+// ToOrigin gives a Connector for any type of scan. It reaches only the port of
+// u's origin, and only if that origin is in scope.
+func (g *Gate) ToOrigin(u *url.URL) Connector { return originConnector{g, u} }
+
+type originConnector struct {
+	gate   *Gate
+	origin *url.URL
+}
+
+func (c originConnector) Connect(ctx context.Context, port uint16) (net.Conn, error) {
+	host := c.origin.Hostname()
+	asked := scope.Origin(&url.URL{Scheme: c.origin.Scheme, Host: net.JoinHostPort(host, strconv.Itoa(int(port)))})
+	if asked != scope.Origin(c.origin) || !slices.Contains(c.gate.scope.Origins(), asked) {
+		return nil, &RefusedError{RuleScope, scope.OtherOrigin.Reason()}
+	}
+	return c.gate.connect(ctx, host, port)
+}
+
+func (g *Gate) connect(ctx context.Context, host string, port uint16) (net.Conn, error) {
 	if err := g.spend(ctx, Request{}, false); err != nil {
 		return nil, err
 	}
 	dialing, cancel := context.WithTimeoutCause(ctx, connectTimeout, errNoReply)
 	defer cancel()
-	conn, err := g.wire.transport.DialContext(dialing, "tcp", net.JoinHostPort(g.start.Hostname(), strconv.Itoa(int(port))))
+	conn, err := g.wire.transport.DialContext(dialing, "tcp", net.JoinHostPort(host, strconv.Itoa(int(port))))
 	if err != nil {
 		err = exchangeError(dialing, err)
 		if _, refused := errors.AsType[*RefusedError](err); refused {

@@ -26,19 +26,23 @@ func (jsonPosition) fields(t Template) []field {
 	return fields
 }
 
-// set keeps a number, boolean or null unquoted while value is one too.
 func (jsonPosition) set(t Template, pointer, value string) Template {
 	for _, l := range leavesOf(t) {
 		if l.name != pointer {
 			continue
 		}
-		if l.quoted || !json.Valid([]byte(value)) || strings.ContainsAny(value, "\"{[ \t\r\n") {
-			value = quoteJSON(value)
-		}
-		t.Body = t.Body[:l.start] + value + t.Body[l.end:]
+		t.Body = t.Body[:l.start] + l.written(value) + t.Body[l.end:]
 		break
 	}
 	return t
+}
+
+// written keeps a number, boolean or null unquoted while value is one too.
+func (l leaf) written(value string) string {
+	if l.quoted || !json.Valid([]byte(value)) || strings.ContainsAny(value, "\"{[ \t\r\n") {
+		return quoteJSON(value)
+	}
+	return value
 }
 
 func quoteJSON(value string) string {

@@ -65,6 +65,8 @@ type Template struct {
 	// SignIn marks a request that holds a password. Each one may count as a
 	// failed login, so it gets few probes and none that could match an account.
 	SignIn bool `json:"sign_in,omitempty"`
+	// Derives is set when the inputs that Derived lists are tested too.
+	Derives bool `json:"derives,omitempty"`
 	// As names the identity that the request is sent as; "" is the scan's own.
 	As string `json:"as,omitempty"`
 }
@@ -85,6 +87,9 @@ func (t Template) Request() gate.Request {
 // Value gives an input's decoded value, or "" if the template has none.
 func (t Template) Value(in Input) string {
 	if p := positionOf(in.In); p != nil {
+		if outer, layers := t.layersOf(p, in.Name); layers != nil {
+			return unwrap(outer.value, layers)
+		}
 		for _, f := range p.fields(t) {
 			if f.name == in.Name {
 				return f.value
@@ -106,10 +111,17 @@ func (t Template) With(in Input, value string) gate.Request {
 // Set returns a copy of t with one input set to value. A query, form, header
 // or cookie input that t lacks is added; of a repeated name the first is set.
 func (t Template) Set(in Input, value string) Template {
-	if p := positionOf(in.In); p != nil {
-		return p.set(t, in.Name, value)
+	p := positionOf(in.In)
+	switch {
+	case p == nil:
+		return t
+	case in.IsName():
+		return t.withName(in.In, value)
 	}
-	return t
+	if outer, layers := t.layersOf(p, in.Name); layers != nil {
+		return p.set(t, outer.name, rewrap(outer.value, layers, value))
+	}
+	return p.set(t, in.Name, value)
 }
 
 // Parameters lists the inputs that the query and the body hold, each once.
@@ -125,6 +137,9 @@ func (t Template) Parameters() []Input {
 				inputs = append(inputs, in)
 			}
 		}
+	}
+	if t.Derives {
+		return append(inputs, t.Derived(inputs)...)
 	}
 	return inputs
 }

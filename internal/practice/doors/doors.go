@@ -65,7 +65,7 @@ func newSite(options lab.Options) *site {
 			}
 		},
 		"GET /logout": func(w http.ResponseWriter, r *http.Request) {
-			delete(s.sessions, cookie(r, "sid"))
+			delete(s.sessions, sessionOf(r))
 			leave(w, r)
 		},
 	}
@@ -109,7 +109,7 @@ func (s *site) admit(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) members(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if s.sessions[cookie(r, "sid")] {
+		if s.sessions[sessionOf(r)] {
 			next(w, r)
 		} else {
 			http.Redirect(w, r, "/login", http.StatusFound)
@@ -122,8 +122,8 @@ func leave(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "/login", http.StatusSeeOther)
 }
 
-func cookie(r *http.Request, name string) string {
-	if c, err := r.Cookie(name); err == nil {
+func sessionOf(r *http.Request) string {
+	if c, err := r.Cookie("sid"); err == nil {
 		return c.Value
 	}
 	return ""

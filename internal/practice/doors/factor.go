@@ -45,12 +45,12 @@ func newFactor(options lab.Options) http.Handler {
 	s.routes["POST /second"] = func(w http.ResponseWriter, r *http.Request) {
 		code := r.PostFormValue("otp")
 		valid, _ := totp.ValidateCustom(code, factorSecret, time.Now(), totp.ValidateOpts{Period: 1, Skew: 10, Digits: otp.DigitsSix}) // A malformed code is not valid.
-		if !pending[cookie(r, "sid")] || !s.count(valid && (s.Flawed || !used[code])) {
+		if !pending[sessionOf(r)] || !s.count(valid && (s.Flawed || !used[code])) {
 			lab.Page(w, "<p>Wrong code.</p>"+codeForm)
 			return
 		}
 		used[code] = true
-		delete(s.sessions, cookie(r, "sid"))
+		delete(s.sessions, sessionOf(r))
 		s.admit(w, r)
 	}
 	return s

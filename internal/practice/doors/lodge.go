@@ -40,10 +40,10 @@ func newLodge(options lab.Options) http.Handler {
 		lab.Page(w, menu+"<p>No guests today.</p>")
 	})
 	s.routes["GET /papers"] = s.members(func(w http.ResponseWriter, r *http.Request) {
-		lab.Page(w, menu+`<img src="https://pictures.invalid/seal.png`+s.either("?sid="+html.EscapeString(cookie(r, "sid")), "")+`">`)
+		lab.Page(w, menu+`<img src="https://pictures.invalid/seal.png`+s.either("?sid="+html.EscapeString(sessionOf(r)), "")+`">`)
 	})
 	s.routes["GET /ledger"] = func(w http.ResponseWriter, r *http.Request) {
-		if !s.sessions[cookie(r, "sid")] {
+		if !s.sessions[sessionOf(r)] {
 			w.Header().Set("Content-Type", "text/html")
 			w.Header().Set("Location", "/login")
 			if w.WriteHeader(http.StatusFound); !s.Flawed {
@@ -70,7 +70,7 @@ func (s *site) carelessLogin(w http.ResponseWriter, r *http.Request) {
 	name, given := r.PostFormValue("email"), r.PostFormValue("password")
 	switch {
 	case s.verify(name, given) || matchesConcatenated(r.Context(), name, given):
-		id := cookie(r, "sid")
+		id := sessionOf(r)
 		if id == "" {
 			id = rand.Text()
 		}

@@ -24,6 +24,8 @@ const maxForms = 2
 var (
 	recovering  = regexp.MustCompile(`(?i)forgot|lost[-_ ]?pass|recover|reset[-_ /]?pass|password[-_ /]?reset`)
 	accountName = regexp.MustCompile(`(?i)mail|user|login|account|name`)
+	// completing names the inputs of a later step, which may set a password.
+	completing = regexp.MustCompile(`(?i)new|repeat|confirm|answer|pass|pw`)
 	// replacing is how a page says that asking is enough to change the password.
 	replacing = regexp.MustCompile(`(?i)(?:send|e?-?mail)\w* (?:you )?a (?:new|temporary) password|(?:new|temporary) password (?:will|is going to) be (?:sent|e?-?mailed)`)
 	// resetLink has the token as its group.
@@ -73,6 +75,11 @@ func forms(env check.Env) map[string]check.Claim {
 	for _, route := range env.Survey.Routes {
 		inputs := route.Parameters()
 		i := slices.IndexFunc(inputs, func(in surface.Input) bool { return accountName.MatchString(in.Name) })
+		if slices.ContainsFunc(inputs, func(in surface.Input) bool {
+			return completing.MatchString(in.Name[strings.LastIndexAny(in.Name, "/[")+1:])
+		}) {
+			continue
+		}
 		if i >= 0 && route.Method == http.MethodPost && route.NotTested == "" && !route.SignIn && recovering.MatchString(route.URL+" "+route.Label) {
 			route.As = ""
 			found[route.Origin()+route.Route] = check.Claim{

@@ -20,8 +20,10 @@ const shortestRSAKey = 2048
 func overTLS(s ports.Service) bool { return s.TLS }
 
 // TLSProtocol finds servers that agree to broken ciphers or to versions before 1.2.
-func TLSProtocol() check.Check {
-	return newCheck("weak-tls", "tls", []technique{
+func TLSProtocol() check.Check { return newCheck("weak-tls", "tls", weakOffers()) }
+
+func weakOffers() []technique {
+	return []technique{
 		offer("cipher", "--tls-max 1.2 --ciphers 'RC4:3DES:@SECLEVEL=0'", func(c *tls.Config) {
 			c.MaxVersion = tls.VersionTLS12
 			c.CipherSuites = []uint16{
@@ -30,7 +32,7 @@ func TLSProtocol() check.Check {
 			}
 		}),
 		offer("version", "--tlsv1.0 --tls-max 1.1 --ciphers 'DEFAULT:@SECLEVEL=0'", func(c *tls.Config) { c.MaxVersion = tls.VersionTLS11 }),
-	})
+	}
 }
 
 // offer is a handshake that offers nothing but what is weak. curlOptions make the same offer.
@@ -56,20 +58,24 @@ func offer(name, curlOptions string, restrict func(*tls.Config)) technique {
 // TLSCertificate finds certificates that have expired, are signed by themselves or have a short key.
 // Whether an authority is trusted, or a name matches, depends on the clients, and is not judged.
 func TLSCertificate() check.Check {
-	return newCheck("tls-certificate", "tls", []technique{{name: "certificate", applies: overTLS, look: func(ctx context.Context, at place) (check.Trial, error) {
+	return newCheck("tls-certificate", "tls", []technique{certificate(false)})
+}
+
+func certificate(mayBeSelfSigned bool) technique {
+	return technique{name: "certificate", applies: overTLS, look: func(ctx context.Context, at place) (check.Trial, error) {
 		state, agreed, err := handshake(ctx, at, ports.AnyTLS(ports.Host(at.target)))
 		if !agreed || len(state.PeerCertificates) == 0 {
 			return silent(), err
 		}
-		faults := faultsOf(state.PeerCertificates[0])
+		faults := faultsOf(state.PeerCertificates[0], mayBeSelfSigned)
 		if len(faults) == 0 {
 			return check.Trial{Detail: "The certificate is now sound."}, nil
 		}
 		return shownInHandshake(at, "", "", faults[0], strings.Join(faults, " ")), nil
-	}}})
+	}}
 }
 
-func faultsOf(leaf *x509.Certificate) []string {
+func faultsOf(leaf *x509.Certificate, mayBeSelfSigned bool) []string {
 	var faults []string
 	if time.Now().After(leaf.NotAfter) {
 		faults = append(faults, "The certificate expired on "+leaf.NotAfter.UTC().Format(time.DateOnly)+".")
@@ -77,7 +83,7 @@ func faultsOf(leaf *x509.Certificate) []string {
 	if key, isRSA := leaf.PublicKey.(*rsa.PublicKey); isRSA && key.N.BitLen() < shortestRSAKey {
 		faults = append(faults, fmt.Sprintf("The certificate's RSA key has %d bits.", key.N.BitLen()))
 	}
-	if slices.Equal(leaf.RawIssuer, leaf.RawSubject) && leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil {
+	if !mayBeSelfSigned && slices.Equal(leaf.RawIssuer, leaf.RawSubject) && leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil {
 		faults = append(faults, "The certificate is signed by itself.")
 	}
 	return faults

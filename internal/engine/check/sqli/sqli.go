@@ -1,6 +1,6 @@
-// Package sqli finds SQL injection, by a syntax error or by a true and a false
-// condition. Every probe keeps the statement whole: none ends it, comments out
-// its remainder or selects from another table.
+// Package sqli finds SQL injection, by a syntax error, by a true and a false
+// condition, or by a delay. Every probe keeps the statement whole: none ends it,
+// comments out its remainder or selects from another table.
 package sqli
 
 import (
@@ -8,8 +8,7 @@ import (
 	"context"
 
 	"assay/internal/engine/check"
-	"assay/internal/engine/spec"
-	"assay/internal/engine/surface"
+	"assay/internal/engine/check/probing"
 )
 
 const id = "sql-injection"
@@ -17,7 +16,7 @@ const id = "sql-injection"
 // Injection finds inputs that become part of an SQL statement. It gives at most
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "sql_injection", Quotes: true, Input: search, Kinds: []check.Kind{errorKind(), booleanKind()}}
+	return check.Check{ID: id, Class: "sql_injection", Quotes: true, Input: search, Kinds: []check.Kind{errorKind(), conditions().Kind(), delays().Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -33,17 +32,15 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if s.Claim.Template.SignIn {
 		return nil, failure
 	}
-	// Every request has headers, and nearly all of them are never read.
-	if s.Claim.Input.In == surface.Header && s.Inert() && env.Mode != spec.Deep {
+	if probing.Unread(s, env.Mode) {
 		return nil, failure
 	}
-	// The screening's noise lets most techniques be dismissed after one pair.
-	kind := booleanKind()
-	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
-		return compareConditions(ctx, env, claim, s.Noise, searchPairs)
+	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))
+	if len(found) > 0 || check.Halts(ctx, err) {
+		return found, err
 	}
-	found, err := check.FirstShown(ctx, env, id, kind, s.Claim, techniquesFor(s, env.Mode))
-	if len(found) > 0 {
+	failure = cmp.Or(err, failure)
+	if found, err = delays().Search(ctx, env, id, s, pausesFor(s, env.Mode)); len(found) > 0 {
 		return found, nil
 	}
 	return nil, cmp.Or(err, failure)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/check/probing"
 	"assay/internal/engine/gate"
 )
 
@@ -35,14 +36,7 @@ var syntaxError = regexp.MustCompile(`(?i)` + strings.Join([]string{
 }, "|"))
 
 // syntaxErrorIn gives the database's whole message, or "" if the reply has none.
-func syntaxErrorIn(reply *gate.Response) string {
-	text := reply.Text()
-	at := syntaxError.FindStringIndex(text)
-	if at == nil {
-		return ""
-	}
-	return messageAround(text, at[0], at[1], strings.Contains(reply.MediaType(), "json"))
-}
+func syntaxErrorIn(reply *gate.Response) string { return probing.MessageIn(reply, syntaxError) }
 
 func errorKind() check.Kind { return check.Kind{Name: "sql-error", Version: 1, Try: trySyntaxError} }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/check/probing"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
@@ -66,7 +67,7 @@ var (
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
-	hinted := input.In != surface.Header && (fileName.MatchString(input.Name) || fileValue.MatchString(value))
+	hinted := input.In != surface.Header && !input.IsName() && (fileName.MatchString(input.Name) || fileValue.MatchString(value))
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
@@ -78,7 +79,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	case s.Claim.Template.SignIn && (!fileName.MatchString(input.Name) || strings.Contains(value, env.Marker)):
 		return nil, nil
 	case hinted || s.ValueMatters || env.Mode == spec.Deep:
-	case input.In == surface.Header && s.Inert():
+	case probing.Unread(s, env.Mode):
 		return nil, nil
 	default:
 		// The ordinary value may name no file either, so the two commonest forms are still tried.

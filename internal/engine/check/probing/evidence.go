@@ -1,4 +1,4 @@
-package sqli
+package probing
 
 import "strings"
 

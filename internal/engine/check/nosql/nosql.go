@@ -1,0 +1,131 @@
+// Package nosql finds inputs that become operators or script in the query of a
+// document database.
+package nosql
+
+import (
+	"context"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/check"
+	"assay/internal/engine/check/probing"
+	"assay/internal/engine/spec"
+	"assay/internal/engine/surface"
+)
+
+const id = "nosql-injection"
+
+// The techniques. Those that match any record are for a value that matches none.
+const (
+	equal        = "equal"
+	anyText      = "any-text"
+	script       = "script"
+	scriptDouble = "script-double-quoted"
+	scriptAny    = "script-any"
+)
+
+// Injection finds NoSQL injection by true and false conditions.
+func Injection() check.Check {
+	return check.Check{ID: id, Class: "nosql_injection", Input: search, Kinds: []check.Kind{conditions().Kind()}}
+}
+
+func conditions() probing.Conditions {
+	return probing.Conditions{Name: "nosql-boolean", For: comparison}
+}
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if probing.Spared(s, env.Mode) {
+		return nil, nil
+	}
+	nests, widen := s.Claim.Input.Nests(), !s.ValueMatters && probing.OnlyReads(s.Claim.Template)
+	scripts := s.QuoteMatters && env.Mode != spec.Quick
+	var names []string
+	for _, t := range []struct {
+		name    string
+		applies bool
+	}{
+		{equal, nests && s.ValueMatters},
+		{anyText, nests && widen},
+		{script, scripts && s.ValueMatters},
+		{scriptDouble, scripts && s.ValueMatters && env.Mode == spec.Deep},
+		{scriptAny, scripts && widen},
+	} {
+		if t.applies {
+			names = append(names, t.name)
+		}
+	}
+	return conditions().Search(ctx, env, id, s, names)
+}
+
+func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
+	c := probing.Comparison{Language: "NoSQL", Widens: claim.Technique == anyText || claim.Technique == scriptAny}
+	switch claim.Technique {
+	case equal:
+		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askEqual(env, claim, holds) }
+		return c, claim.Input.Nests()
+	case anyText:
+		c.Ask = func(holds bool) probing.Question { return askAnyText(env, claim, holds) }
+		return c, claim.Input.Nests()
+	case script:
+		c.Ask = askScript(claim, `' && TEST && ''==='`)
+	case scriptDouble:
+		c.Ask = askScript(claim, `" && TEST && ""==="`)
+	case scriptAny:
+		c.Ask = askScript(claim, `' && false || TEST && ''==='`)
+	}
+	return c, c.Ask != nil
+}
+
+// askEqual matches the value's own records, or none. Both sides have the same
+// operators, so code that refuses or strips them answers both alike.
+func askEqual(env check.Env, claim check.Claim, holds bool) probing.Question {
+	value := claim.Value()
+	excluded := value
+	if holds {
+		excluded = another(env, value)
+	}
+	return probing.Question{
+		Request:   claim.Template.WithMembers(claim.Input, surface.Member{Name: "$eq", Value: value}, surface.Member{Name: "$ne", Value: excluded}),
+		Condition: "{$eq: " + value + ", $ne: " + excluded + "}",
+	}
+}
+
+var objectID = regexp.MustCompile(`^[0-9a-f]{24}$`)
+
+// another gives a fresh value of the same type, since a schema may cast it.
+func another(env check.Env, value string) string {
+	digits := strconv.Itoa(100_000_000 + rand.IntN(900_000_000))
+	switch {
+	case probing.IsNumber(value):
+		return digits
+	case objectID.MatchString(value):
+		return value[:len(value)-len(digits)] + digits
+	default:
+		return env.FreshMarker()
+	}
+}
+
+func askAnyText(env check.Env, claim check.Claim, holds bool) probing.Question {
+	marker, look := env.FreshMarker(), "="
+	if holds {
+		look = "!"
+	}
+	pattern := "^(?:" + marker + "|(?" + look + marker + "))"
+	return probing.Question{
+		Request:   claim.Template.WithMembers(claim.Input, surface.Member{Name: "$regex", Value: pattern}),
+		Condition: "{$regex: " + pattern + "}", Echo: marker,
+	}
+}
+
+// askScript makes the condition depend on a document's id, so that script which
+// runs outside a database is left to the check for expressions.
+func askScript(claim check.Claim, suffix string) func(bool) probing.Question {
+	return func(holds bool) probing.Question {
+		c := probing.NewSubtraction(holds)
+		test := c[0] + "-" + c[1] + "===" + c[2]
+		value := claim.Value() + strings.Replace(suffix, "TEST", "this._id!==undefined && "+test, 1)
+		return probing.Question{Request: claim.Probe(value), Condition: test, Fresh: c[:]}
+	}
+}

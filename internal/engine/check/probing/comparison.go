@@ -1,0 +1,141 @@
+package probing
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math/bits"
+	"strings"
+
+	"assay/internal/engine/check"
+	"assay/internal/engine/gate"
+)
+
+// Question is one request with a true or a false condition.
+type Question struct {
+	Request   gate.Request
+	Condition string
+	// Fresh are the random texts in the condition. Without them, an echo of it is
+	// the same on both sides. Where it is not, fragments that hold Echo are ignored.
+	Fresh []string
+	Echo  string
+}
+
+// Comparison is one way of asking true and false conditions.
+type Comparison struct {
+	Language string
+	Ask      func(holds bool) Question
+	// Widens is set when the true condition can match records that the value does not.
+	Widens bool
+	// Restores is set when a true condition counts only by bringing back something
+	// of the ordinary reply.
+	Restores bool
+}
+
+// run shows the flaw when some fragment is in every reply to a true condition
+// and in no reply to a false one, or the other way round. ordinary is needed
+// only if c.Restores.
+func (c Comparison) run(ctx context.Context, env check.Env, ordinary *gate.Response, noise check.Noise, pairs int) (check.Trial, error) {
+	var whenTrue, whenFalse side
+	telling := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
+	if c.Restores {
+		usual := check.ContentOf(ordinary)
+		telling = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
+	}
+	for n, asked := 0, pairs; n < 2*pairs; n++ {
+		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
+		holds := bits.OnesCount(uint(n))%2 == 0
+		q := c.Ask(holds)
+		exchange, err := env.Send(ctx, q.Request)
+		if err != nil {
+			return check.Trial{}, err
+		}
+		content := check.ContentOf(exchange.Reply, q.Fresh...).Without(noise)
+		if q.Echo != "" {
+			maps.DeleteFunc(content, func(f check.Fragment, _ int) bool { return strings.Contains(strings.ToLower(f.Text), q.Echo) })
+		}
+		if holds {
+			whenTrue.add(q.Condition, exchange, content)
+		} else {
+			whenFalse.add(q.Condition, exchange, content)
+		}
+		if n > 0 && telling() == 0 {
+			return check.Trial{Probe: whenTrue.last}, nil
+		}
+		pairs = asked + pairsAgainst(whenTrue.unsteady()+whenFalse.unsteady())
+	}
+	return c.describe(whenTrue, whenFalse, pairs), nil
+}
+
+// pairsAgainst gives the further pairs that keep the chance as low for any one
+// of many unsteady fragments, as on a page of random text, as it is for a single one.
+func pairsAgainst(unsteady int) int { return (bits.Len(uint(unsteady)) + 1) / 2 }
+
+// side gathers the replies to the conditions of one truth value.
+type side struct {
+	// condition is the one that last sent.
+	condition    string
+	last         check.Exchange
+	always, ever check.Content
+}
+
+func (s *side) add(c string, exchange check.Exchange, content check.Content) {
+	if s.ever == nil {
+		s.always, s.ever = content, check.Content{}
+	}
+	s.condition, s.last, s.always = c, exchange, s.always.Intersect(content)
+	maps.Copy(s.ever, content)
+}
+
+// unsteady counts the fragments that came and went although the condition's truth stayed.
+func (s *side) unsteady() int { return len(s.ever) - len(s.always) }
+
+// only gives what every reply of s holds and no reply of other.
+func (s *side) only(other side) check.Content { return s.always.Minus(other.ever) }
+
+// describe keeps one short line as evidence, since the rest may be records. Of
+// rows that the ordinary value does not show, it keeps only one fragment.
+func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Trial {
+	detail := "The probe adds the true " + c.Language + " condition %s to the value, and the control the false %s. %s " +
+		"The replies followed the condition in all of %d pairs with fresh values, so the server evaluates it."
+	trial := check.Trial{
+		Shown: true, Probe: whenTrue.last, Control: &whenFalse.last, Excerpt: check.EvidenceOnly,
+		Detail: fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, "Their replies differ.", pairs),
+	}
+	if text := clearest(whenTrue.only(whenFalse), whenFalse.last.Reply.Text(), whenTrue.last.Reply.Text()); text != "" {
+		trial.Evidence = text
+		if !c.Widens {
+			trial.Evidence = lineAround(whenTrue.last.Reply.Text(), text)
+		}
+		trial.Detail = fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, `Only the probe's reply holds "`+text+`".`, pairs)
+		return trial
+	}
+	statusTrue, statusFalse := whenTrue.last.Reply.Status, whenFalse.last.Reply.Status
+	trial.Excerpt, trial.Headers = check.NoBody, []string{"Location"}
+	trial.Evidence = "The reply to a false condition differs from this one."
+	if statusTrue != statusFalse {
+		trial.Evidence = fmt.Sprintf("A true condition is answered with status %d and a false one with %d.", statusTrue, statusFalse)
+	} else if text := clearest(whenFalse.only(whenTrue), whenTrue.last.Reply.Text(), whenFalse.last.Reply.Text()); text != "" {
+		trial.Evidence = "The reply lacks what a false condition gives: " + text
+	}
+	return trial
+}
+
+// clearest picks a fragment that stands in own and nowhere in other, and
+// prefers text to markup.
+func clearest(fragments check.Content, other, own string) string {
+	const longest, mostTried = 120, 200
+	best := ""
+	inOrder := fragments.InOrder()
+	for _, f := range inOrder[:min(len(inOrder), mostTried)] {
+		if len(f.Text) > longest || !strings.Contains(own, f.Text) || strings.Contains(other, f.Text) {
+			continue
+		}
+		if !strings.Contains(own, "<"+f.Text+">") {
+			return f.Text
+		}
+		best = cmp.Or(best, f.Text)
+	}
+	return best
+}

@@ -1,0 +1,68 @@
+// Package xxe finds XML parsers that load external entities. An internal entity
+// that is expanded proves nothing, since sound parsers do that too.
+package xxe
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/check"
+	"assay/internal/engine/surface"
+)
+
+const (
+	id = "xxe"
+	// mostValues bounds the elements of one body in which a file may show.
+	mostValues = 6
+	// element is the detail that names the element which holds the entity.
+	element = "element"
+)
+
+// Check finds external entities in requests with an XML body, once for each route.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Kinds: []check.Kind{fetchKind(), fileKind()}}
+}
+
+// search prefers the callback, which makes the server read nothing of its own.
+func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	claim := visit.Claim
+	elements := slices.DeleteFunc(claim.Template.Parameters(), func(in surface.Input) bool {
+		return in.In != surface.XML || strings.Contains(in.Name, "@")
+	})
+	if len(elements) == 0 || claim.Template.SignIn || strings.Contains(claim.Template.Body, "<!DOCTYPE") {
+		return nil, nil
+	}
+	for i, in := range elements[:min(len(elements), mostValues)] {
+		claim.Details = map[string]string{element: in.Name}
+		if i == 0 && env.Callback != nil {
+			if found, err := check.FirstShown(ctx, env, id, fetchKind(), claim, []string{general, parameter}); len(found) > 0 || err != nil {
+				return found, err
+			}
+		}
+		if found, err := check.FirstShown(ctx, env, id, fileKind(), claim, []string{"unix", "windows"}); len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+var prolog = regexp.MustCompile(`\A\x{feff}?\s*(?:<\?xml[^>]*\?>)?`)
+
+// send gives the claim's body a document type with these declarations, and its
+// element this text, unescaped.
+func send(ctx context.Context, env check.Env, claim check.Claim, declarations, text string) (check.Exchange, error) {
+	in, slot := surface.Input{In: surface.XML, Name: claim.Details[element]}, env.FreshMarker()
+	request := claim.Template.With(in, slot)
+	body := string(request.Body)
+	if !strings.Contains(body, slot) {
+		return check.Exchange{}, claim.UnknownTechnique()
+	}
+	root, _, _ := strings.Cut(strings.TrimPrefix(in.Name, "/"), "/")
+	start := len(prolog.FindString(body))
+	request.Body = []byte(body[:start] + "<!DOCTYPE " + root + " [" + declarations + "]>" + strings.Replace(body[start:], slot, text, 1))
+	return env.Send(ctx, request)
+}
+
+func external(address string) string { return `<!ENTITY e SYSTEM "` + address + `">` }
