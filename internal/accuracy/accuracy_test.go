@@ -15,12 +15,19 @@ import (
 	"assay/internal/engine/check/catalog"
 	"assay/internal/engine/outcome"
 	"assay/internal/practice"
+	"assay/internal/practice/depot"
+	"assay/internal/practice/doors"
 	"assay/internal/practice/lab"
+	"assay/internal/practice/live"
 	"assay/internal/practice/office"
+	"assay/internal/practice/parcels"
+	"assay/internal/practice/registry"
+	"assay/internal/practice/scripted"
+	"assay/internal/practice/workshop"
 )
 
 func labs() []lab.Lab {
-	return slices.Concat([]lab.Lab{office.Lab()}, injectionLabs(), authenticationLabs(), clientLabs())
+	return append(doors.Labs(), office.Lab(), workshop.Lab(), registry.Lab(), parcels.Lab(), depot.Lab(), scripted.Lab(), live.Lab())
 }
 
 type count struct{ found, missed, falsely int }

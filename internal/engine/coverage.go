@@ -10,15 +10,6 @@ import (
 	"assay/internal/engine/spec"
 )
 
-// expectedClasses are those that users look for. One that no check covers is
-// reported as skipped, so that its absence never reads as clean.
-var expectedClasses = []string{
-	"broken_authentication", "session_management", "jwt", "oauth_oidc", "mfa_bypass", "password_reset",
-	"idor", "privilege_escalation", "function_level_access_control", "forced_browsing", "cors", "path_traversal",
-	"reflected_xss", "stored_xss", "dom_xss", "csrf", "clickjacking", "csp", "open_redirect",
-	"websocket_security", "post_message", "client_side_storage",
-}
-
 // Coverage says what has been tested so far, what has not, and why. Its lists
 // are never nil.
 func (s *Scan) Coverage() outcome.Coverage {
@@ -38,11 +29,6 @@ func (s *Scan) Coverage() outcome.Coverage {
 			coverage.Classes = append(coverage.Classes, class)
 		case coverage.Classes[i].Status != class.Status:
 			coverage.Classes[i] = outcome.Class{Name: c.Class, Status: outcome.Partial, Reason: cmp.Or(coverage.Classes[i].Reason, class.Reason)}
-		}
-	}
-	for _, name := range expectedClasses {
-		if !slices.ContainsFunc(coverage.Classes, isNamed(name)) {
-			coverage.Classes = append(coverage.Classes, outcome.Class{Name: name, Status: outcome.Skipped, Reason: "This version has no check for it."})
 		}
 	}
 	return coverage

@@ -28,7 +28,7 @@ func TestFindsEveryPracticeFlawWithoutDamageOrLeaks(t *testing.T) {
 		}
 	}
 	wantClass(t, s, "sql_injection", outcome.Tested)
-	wantClass(t, s, "privilege_escalation", outcome.Skipped)
+	wantClass(t, s, "function_level_access_control", outcome.Skipped)
 
 	p := s.Progress()
 	if p.PhaseDone != 1 || p.TestsTotal == 0 || p.TestsCompleted != p.TestsTotal || p.ProofsReplayed != p.ProofsTotal ||

@@ -130,7 +130,7 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 		t.Errorf("header %v, token %+v", post.Header, post.Token)
 	}
 	want := Notes{
-		Technologies: []string{"jQuery 3.5.1"}, Sockets: []string{"ws://shop.invalid/live"},
+		Technologies: []string{"jQuery 3.5.1"}, Sockets: []string{"ws://shop.invalid/live"}, ClientRoutes: []string{origin + "/"},
 		Listeners: []Listener{{origin + "/", "e => run(e.data)"}}, Storage: []StorageKey{{origin, "token"}},
 	}
 	if !reflect.DeepEqual(state.Notes, want) || !slices.ContainsFunc(routes, func(r Route) bool { return r.Method == http.MethodDelete && r.NotTested != "" }) {

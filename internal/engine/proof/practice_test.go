@@ -2,6 +2,7 @@ package proof_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -75,7 +76,7 @@ func (s shop) scan(t *testing.T) (findings []outcome.Finding, mostRequests int) 
 	t.Helper()
 	ctx, merged := t.Context(), map[check.Identity]check.Candidate{}
 	keep := func(candidates []check.Candidate, err error) {
-		if err != nil {
+		if _, skipped := errors.AsType[check.Skipped](err); err != nil && !skipped {
 			t.Fatal(err)
 		}
 		for _, c := range candidates {

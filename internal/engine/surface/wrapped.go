@@ -39,7 +39,7 @@ func (t Template) Wrapped(in Input) []Input {
 var (
 	passwordPointer = regexp.MustCompile(`(?i)pass(?:w|phrase|$)|pwd`)
 	// plainText tells encoded text from a word or an id that happens to decode.
-	plainText = regexp.MustCompile(`^(?:[\w .,:@/=&|-]{4,}|\d+|.{12,})$`)
+	plainText = regexp.MustCompile(`^(?:[\w .,:@/=&|-]{4,}|\d+|\{".+\}|.{12,})$`)
 )
 
 // layersIn gives the endings of the names of the values inside text.
