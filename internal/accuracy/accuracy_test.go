@@ -7,18 +7,22 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"text/tabwriter"
 
+	"assay/internal/engine"
 	"assay/internal/engine/browser/browsertest"
 	"assay/internal/engine/check/catalog"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/spec"
 	"assay/internal/practice"
 	"assay/internal/practice/depot"
 	"assay/internal/practice/doors"
 	"assay/internal/practice/lab"
 	"assay/internal/practice/live"
+	"assay/internal/practice/mirage"
 	"assay/internal/practice/office"
 	"assay/internal/practice/parcels"
 	"assay/internal/practice/registry"
@@ -27,7 +31,9 @@ import (
 )
 
 func labs() []lab.Lab {
-	return append(doors.Labs(), office.Lab(), workshop.Lab(), registry.Lab(), parcels.Lab(), depot.Lab(), scripted.Lab(), live.Lab())
+	return slices.Concat(doors.Labs(), mirage.Labs(), []lab.Lab{
+		office.Lab(), office.Baskets(), workshop.Lab(), registry.Lab(), parcels.Lab(), depot.Lab(), scripted.Lab(), live.Lab(),
+	})
 }
 
 type count struct{ found, missed, falsely int }
@@ -91,7 +97,7 @@ func TestLabs(t *testing.T) {
 			t.Parallel()
 			b := newBench(t, l)
 			b.serve(true)
-			findings := b.scan()
+			findings := scan(t, b.cfg, b.env)
 			compare(t, findings, l.Flaws)
 			for i, r := range b.replay(findings) {
 				if r.Result != outcome.Vulnerable {
@@ -106,7 +112,25 @@ func TestLabs(t *testing.T) {
 					t.Logf("replayed on the sound site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)
 				}
 			}
-			compare(t, b.scan(), nil)
+			compare(t, scan(t, b.cfg, b.env), nil)
 		})
+	}
+}
+
+func TestBookshop(t *testing.T) {
+	t.Parallel()
+	flaws := practice.Expected()
+	for i := range flaws {
+		flaws[i].NeedsLogin = false
+	}
+	for sound, expected := range map[bool][]practice.Flaw{false: flaws, true: nil} {
+		site, err := practice.Start(practice.Options{Sound: sound})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(site.Close)
+		cfg := standardScan(site.URL)
+		cfg.Authentication = &spec.Authentication{Type: spec.AuthCookie, Value: site.Cookie}
+		compare(t, scan(t, cfg, engine.Env{Dial: dialOnly(strings.TrimPrefix(site.URL, "http://"))}), expected)
 	}
 }

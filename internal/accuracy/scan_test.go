@@ -43,19 +43,12 @@ func newBench(t *testing.T, l lab.Lab) *bench {
 		server.Start()
 	}
 	t.Cleanup(server.Close)
-	b.cfg = spec.Scan{
-		ID: "scan_accuracy", Target: server.URL + "/", Mode: spec.Standard, Type: spec.Web, Writes: spec.WritesCareful,
-		Limits: spec.Limits{RequestsPerSecond: 10_000}, TLS: spec.TLS{Insecure: l.TLS},
-	}
+	b.cfg = standardScan(server.URL)
+	b.cfg.TLS.Insecure = l.TLS
 	if l.Configure != nil {
 		l.Configure(&b.cfg)
 	}
-	b.env = engine.Env{Callback: newCallback(t), Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
-		if address != server.Listener.Addr().String() {
-			return nil, errors.New("not the lab")
-		}
-		return new(net.Dialer).DialContext(ctx, network, address)
-	}}
+	b.env = engine.Env{Callback: newCallback(t), Dial: dialOnly(server.Listener.Addr().String())}
 	if l.Browser {
 		b.env.Browser = browsertest.Chromium(t)
 	}
@@ -66,25 +59,41 @@ func (b *bench) serve(flawed bool) {
 	b.site.Store(new(b.lab.New(lab.Options{Flawed: flawed, Damage: func(what string) { b.t.Errorf("damage: %s", what) }})))
 }
 
-func (b *bench) scan() []outcome.Finding {
-	b.t.Helper()
-	s, err := engine.Open(b.cfg, b.env, nil, engine.Spent{})
+func standardScan(origin string) spec.Scan {
+	return spec.Scan{
+		ID: "scan_accuracy", Target: origin + "/", Mode: spec.Standard, Type: spec.Web, Writes: spec.WritesCareful,
+		Limits: spec.Limits{RequestsPerSecond: 10_000},
+	}
+}
+
+func dialOnly(site string) func(context.Context, string, string) (net.Conn, error) {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		if address != site {
+			return nil, errors.New("not the practice site")
+		}
+		return new(net.Dialer).DialContext(ctx, network, address)
+	}
+}
+
+func scan(t *testing.T, cfg spec.Scan, env engine.Env) []outcome.Finding {
+	t.Helper()
+	s, err := engine.Open(cfg, env, nil, engine.Spent{})
 	if err != nil {
-		b.t.Fatal(err)
+		t.Fatal(err)
 	}
 	defer s.Close()
 	for _, phase := range spec.Phases {
-		if _, err := s.Run(b.t.Context(), phase, time.Now().Add(time.Hour)); err != nil {
-			b.t.Fatal(err)
+		if _, err := s.Run(t.Context(), phase, time.Now().Add(time.Hour)); err != nil {
+			t.Fatal(err)
 		}
 	}
 	coverage := s.Coverage()
 	for _, w := range coverage.Warnings {
 		if w.Incomplete {
-			b.t.Errorf("the scan is incomplete: %s", w)
+			t.Errorf("the scan is incomplete: %s", w)
 		}
 	}
-	b.t.Logf("%d requests; leads: %+v", coverage.Requests, coverage.Leads)
+	t.Logf("%d requests; leads: %+v", coverage.Requests, coverage.Leads)
 	return s.Findings()
 }
 

@@ -65,8 +65,8 @@ type firewall struct {
 }
 
 func (f *firewall) add(route crawl.Route, in surface.Input, probes *probeCounter) {
-	// Many firewalls read only parameters, so other inputs would dilute the count.
-	isParameter := in.In != surface.Header && in.In != surface.Cookie && in.In != surface.Path
+	// Many firewalls read only parameters' values, so other inputs would dilute the count.
+	isParameter := in.In != surface.Header && in.In != surface.Cookie && in.In != surface.Path && !in.IsName()
 	if !isParameter || probes.sent.Load() == 0 || route.Baseline.Status >= http.StatusBadRequest {
 		return
 	}

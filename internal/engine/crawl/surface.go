@@ -79,8 +79,7 @@ func (r *Route) addNameInput(families map[uint64]bool) {
 }
 
 func (r *Route) addDerivedInputs() {
-	// A name that passes a firewall would count against the signs that there is one.
-	derived := slices.DeleteFunc(r.Derived(r.Inputs), surface.Input.IsName)
+	derived := r.Derived(r.Inputs)
 	r.Inputs, r.Derives = append(r.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
 }
 

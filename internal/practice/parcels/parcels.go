@@ -24,6 +24,7 @@ func Lab() lab.Lab {
 	return lab.Lab{Name: "parcels", New: newSite, Flaws: []practice.Flaw{
 		flaw("path-traversal", "/label", "query", "ref > base64"),
 		flaw("path-traversal", "/note", "query", "ask > base64 > /sheet/name"),
+		flaw("reflected-xss", "/options", "query", "(name)"),
 		flaw("path-traversal", "/themed", "cookie", "theme > base64"),
 	}}
 }
