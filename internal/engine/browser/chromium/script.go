@@ -79,6 +79,8 @@ func call[T any](ctx context.Context, t *tab, name string, args ...any) (answer 
 	reply, err := cdp.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression:   fmt.Sprintf("window[Symbol.for(%q)](%q, %s)", bindingName, name, encoded),
 		AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
+		// Listeners that a command sets off must obey the page's policy, through which eval is also traced.
+		AllowUnsafeEvalBlockedByCSP: new(false),
 	})
 	if ctx.Err() != nil {
 		return answer, context.Cause(ctx)

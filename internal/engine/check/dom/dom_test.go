@@ -25,6 +25,12 @@ func TestFlowsAreJudgedByWhatRuns(t *testing.T) {
 			script: `document.write("<select><option>" + decodeURI(location.search.split("lang=")[1]) + "</option></select>")`,
 			source: "lang", want: outcome.Proven,
 		},
+		"a new window":            {script: `open(` + hash + `)`, source: "location.hash", want: outcome.Proven},
+		"a window with no opener": {script: `open(` + hash + `, "_blank", "noopener")`},
+		"typed text": {
+			script: `document.body.appendChild(document.createElement("input")).onkeyup = (e) => eval(e.target.value)`,
+			source: "typed text", want: outcome.Proven,
+		},
 		"stored value":           {script: `out.innerHTML = localStorage.draft`, source: "localStorage.draft", want: outcome.Proven},
 		"encoded by the browser": {script: `out.innerHTML = ` + hash, source: "location.hash", want: outcome.Observed},
 		"stopped by a policy":    {script: `out.innerHTML = window.name`, policy: "script-src 'nonce-n'", source: "window.name", want: outcome.Observed},

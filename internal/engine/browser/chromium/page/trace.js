@@ -74,9 +74,10 @@ function watchAddresses() {
   hook(window, "open", (standIn, _self, args) => {
     const address = String(args[0]);
     flow("link", "Window open", address);
-    if (address.startsWith("javascript:") && markersIn(address).length > 0) {
-      const opened = Reflect.apply(nativeOpen, window, args);
-      later(() => opened?.close(), 1000);
+    if (address.startsWith("javascript:") && markersIn(address).length > 0 && !/noopener|noreferrer/i.test(String(args[2]))) {
+      // A job has one tab, so an empty frame stands in for the new window. Both have the page's origin and policy.
+      document.documentElement.append(Object.assign(document.createElement("iframe"), { name: markers[0] + "window", hidden: true }));
+      Reflect.apply(nativeOpen, window, [address, markers[0] + "window"]);
       setTimeout(() => undefined, 300); // The page is not quiet until this has fired.
     }
     return Reflect.apply(standIn, window, args);
