@@ -80,7 +80,9 @@ var (
 	openTag      = regexp.MustCompile(`<[a-zA-Z][^>]*$`)
 	openScript   = regexp.MustCompile(`(?i)<script[^>]*>[^<]*$|\son\w+=["']?[^>]*$`)
 	startOfValue = regexp.MustCompile(`(?i)(?:href|src|action|data)=["']?$`)
-	beforeHost   = regexp.MustCompile(`^(?:https?:)?/{0,2}[^/?#]*$`)
+	// textOnly matches markup that ends in an element whose content is only ever shown as text.
+	textOnly   = regexp.MustCompile(`(?i)<(?:option|textarea|title)\b[^<]*$`)
+	beforeHost = regexp.MustCompile(`^(?:https?:)?/{0,2}[^/?#]*$`)
 	// byBrowser is the canary as an address carries it, with nothing escaped by the page.
 	byBrowser = regexp.MustCompile(`^(?:'|%27)%22%3C&%3E`)
 	evaluator = regexp.MustCompile(`^eval|^Function|setTimeout|setInterval`)
@@ -128,6 +130,7 @@ func fittingMarkup(f browser.Flow, inCode []string) (names []string) {
 
 // isDefused recognises a flow into markup or an evaluator that only the browser's encoding of addresses makes harmless.
 func isDefused(f browser.Flow) bool {
-	intoPage := f.Sink == browser.Markup && !openTag.MatchString(f.Before) && !strings.Contains(f.Name, "pars") && !strings.Contains(f.Name, "policy")
+	intoPage := f.Sink == browser.Markup && !openTag.MatchString(f.Before) && !textOnly.MatchString(f.Before) &&
+		!strings.Contains(f.Name, "pars") && !strings.Contains(f.Name, "policy")
 	return byBrowser.MatchString(f.After) && (intoPage || f.Sink == browser.Code && evaluator.MatchString(f.Name))
 }

@@ -5,6 +5,7 @@ package loginbypass
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -76,6 +77,9 @@ func search(ctx context.Context, env check.Env, part string) ([]check.Candidate,
 	claim := check.Claim{Template: logins(env)[part], Marker: env.Marker}
 	claim.Input, _, _ = member.Fields(claim.Template)
 	trial, err := try(ctx, env, claim)
+	if errors.Is(err, gate.ErrNoToken) {
+		return nil, check.Skipped("It tests the logins that a stranger can use, and the form's page gave a stranger no anti-forgery token.")
+	}
 	if err != nil || !trial.Shown {
 		return nil, err
 	}

@@ -31,6 +31,8 @@ function triggersOf(element) {
   const calls = (code) => markers.some((marker) => code.includes(`${marker}(`));
   /** @type {(() => void)[]} */
   const triggers = [];
+  // The browser draws a drop-down list itself, and no user's pointer ever reaches its elements.
+  if (element.matches("select:not([multiple], [size]) *")) return triggers;
   for (const { localName, value } of element.attributes) {
     if (!calls(value)) continue;
     if (localName.startsWith("on")) triggers.push(() => fire(element, localName.slice(2)));
