@@ -106,10 +106,8 @@ func TestLabs(t *testing.T) {
 			}
 			b.serve(false)
 			for i, r := range b.replay(findings) {
-				if r.Result == outcome.Vulnerable {
-					t.Errorf("replayed on the sound site, %+v is still vulnerable", flawOf(findings[i]))
-				} else if r.Result != outcome.Fixed {
-					t.Logf("replayed on the sound site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)
+				if r.Result == outcome.Vulnerable || (r.Result != outcome.Fixed && !slices.Contains(l.Unclosable, findings[i].Check)) {
+					t.Errorf("replayed on the sound site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)
 				}
 			}
 			compare(t, scan(t, b.cfg, b.env), nil)

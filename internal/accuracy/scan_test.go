@@ -4,6 +4,7 @@ package accuracy
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
 	"log"
@@ -28,6 +29,7 @@ type bench struct {
 	t    *testing.T
 	lab  lab.Lab
 	site atomic.Pointer[http.Handler]
+	tls  atomic.Pointer[tls.Config]
 	cfg  spec.Scan
 	env  engine.Env
 }
@@ -37,14 +39,15 @@ func newBench(t *testing.T, l lab.Lab) *bench {
 	b := &bench{t: t, lab: l}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*b.site.Load()).ServeHTTP(w, r) }))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
-	if l.TLS {
+	if l.TLS != nil {
+		server.TLS = &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return b.tls.Load(), nil }}
 		server.StartTLS()
 	} else {
 		server.Start()
 	}
 	t.Cleanup(server.Close)
 	b.cfg = standardScan(server.URL)
-	b.cfg.TLS.Insecure = l.TLS
+	b.cfg.TLS.Insecure = l.TLS != nil
 	if l.Configure != nil {
 		l.Configure(&b.cfg)
 	}
@@ -56,7 +59,15 @@ func newBench(t *testing.T, l lab.Lab) *bench {
 }
 
 func (b *bench) serve(flawed bool) {
-	b.site.Store(new(b.lab.New(lab.Options{Flawed: flawed, Damage: func(what string) { b.t.Errorf("damage: %s", what) }})))
+	options := lab.Options{Flawed: flawed, Damage: func(what string) { b.t.Errorf("damage: %s", what) }}
+	b.site.Store(new(b.lab.New(options)))
+	if b.lab.TLS != nil {
+		config, err := b.lab.TLS(options)
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		b.tls.Store(config)
+	}
 }
 
 func standardScan(origin string) spec.Scan {

@@ -60,6 +60,9 @@ func (g *Gate) admit(req Request) (u *url.URL, writes bool, refusal *RefusedErro
 			writes = writes || originalWrites
 		}
 	}
+	if refusal == nil && writes && g.session.IsMember() && !req.Anonymous && !req.KeepsCredentials && readRequest(req, u).replacesCredential() {
+		refusal = &RefusedError{RuleWrites, "it looks like changing a user's password or e-mail address, which could not be undone"}
+	}
 	if refusal == nil && writes && g.cautious {
 		refusal = &RefusedError{RuleWrites, "it may change the target with an administrator's rights, which only writes: all permits"}
 	}

@@ -54,8 +54,7 @@ func TestWritePolicy(t *testing.T) {
 			"DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /a/1 | _method=DELETE", "GET /a/1?_method=put",
 			"GET /a/1/delete", "GET /a/%2564elete/1", "GET /deleteUser?id=1", "GET /deleteuser.php", "GET /a?action=remove&id=1", "GET /a?del=1", "GET /a/7 |  | Delete",
 			"POST /book | a=1&btnClear=x", "POST /x.php | create_db=1 | Create / Reset Database", "GET /cache/flush",
-			"GET /form?password_new=a&password_conf=a&Change=Change", "POST /x | password=a&password2=a", `POST /x | {"user": {"newPassword": "a"}}`,
-			"POST /x | password=a | Change", "POST /profile | email=a", "POST /forgot | user=a", "GET /keys/rotate",
+			"POST /x | password=a&password2=a", "POST /account/forgot | email=a", "POST /forgot | user=a", "GET /keys/rotate",
 			"POST /contact | text=a", "POST /x | email=a&message=b", "GET /x?email=a&subject=b", "POST /x | text=a | Send", "POST /signup | user=a&password=b",
 			"POST /checkout | a=1", "GET /x?card_number=1", "GET /x/1 |  | Buy now", "POST /transfer | to=1&amount=1",
 			`POST /x/change_member_details.php | {"id": 1, "first_name": "a"}`, "POST /posts/7/edit | a=1", "POST /edituser.php | a=1", "POST /x | a=1 | Save changes",
@@ -67,6 +66,8 @@ func TestWritePolicy(t *testing.T) {
 		},
 		"never": {
 			"GET /logout", "GET /user/sign-out.php", "POST /logOff", "GET /%4cogout", "GET /?action=logout", "GET /?logout", "GET /x |  | Log out",
+			"GET /form?password_new=a&password_conf=a&Change=Change", `POST /x | {"user": {"newPassword": "a"}}`,
+			"POST /x | password=a | Change", "POST /profile | email=a", `PATCH /api/users/2 | {"name": "a", "password": "b"}`,
 			"GET /?page=logout.php", "DELETE /session", "GET /x |  | Sign out of your account now",
 		},
 	} {
@@ -82,7 +83,7 @@ func TestTheWritePolicyReadsHeadersMultipartAndOriginals(t *testing.T) {
 	override := request("GET /a/1")
 	override.Header = http.Header{"X-Http-Method-Override": {"delete"}}
 
-	multipart := request("POST /x | --B\r\nContent-Disposition: form-data; name=\"new_password\"\r\n\r\nx\r\n--B--")
+	multipart := request("POST /x | --B\r\nContent-Disposition: form-data; name=\"card_number\"\r\n\r\nx\r\n--B--")
 	multipart.Header = http.Header{"Content-Type": {"multipart/form-data; boundary=B"}}
 
 	disguised, original := request("GET /a?action=assay1&id=1"), request("GET /a?action=delete&id=1")

@@ -38,6 +38,8 @@ type Request struct {
 	Probe bool
 	// Forged leaves out the anti-forgery header, which another site could not send.
 	Forged bool
+	// KeepsCredentials is set by a check that repeats the user's present e-mail address, and sends no password.
+	KeepsCredentials bool
 	// Large raises the limit on the reply from MaxBodyBytes to MaxLargeBytes, for scripts and API descriptions.
 	Large bool
 	// Original is the request that a probe was derived from. The write policy

@@ -38,6 +38,7 @@ const (
 
 // Session is safe for concurrent use.
 type Session struct {
+	member      bool
 	credentials []credential
 	given       []givenCookie
 	secrets     []string
@@ -67,7 +68,7 @@ type givenCookie struct {
 // New builds the session of a scan and teaches redactor its secrets, now and
 // as they are acquired.
 func New(cfg spec.Scan, redactor *redact.Redactor) *Session {
-	s := &Session{redactor: redactor, target: cfg.Target, logins: Logins{turn: make(chan struct{}, 1)}}
+	s := &Session{redactor: redactor, target: cfg.Target, member: cfg.Authentication != nil, logins: Logins{turn: make(chan struct{}, 1)}}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Headers)) {
 		s.addHeader(name, cfg.Headers[name], false)
 	}
@@ -202,4 +203,9 @@ func cookiePairs(header string) []string {
 		}
 	}
 	return pairs
+}
+
+// IsMember reports whether the session stands for a user with an account.
+func (s *Session) IsMember() bool {
+	return s.member || s.Bearer() != "" || slices.ContainsFunc(s.Acquired(), func(c Cookie) bool { return c.Login })
 }

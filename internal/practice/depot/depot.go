@@ -16,12 +16,14 @@ func Lab() lab.Lab {
 	flaw := func(check, route string) practice.Flaw {
 		return practice.Flaw{Check: check, Method: http.MethodGet, Route: route}
 	}
-	return lab.Lab{Name: "depot", New: newSite, TLS: true, Flaws: []practice.Flaw{
+	return lab.Lab{Name: "depot", New: newSite, TLS: handshake, Flaws: []practice.Flaw{
 		flaw("directory-listing", "/crates/"),
 		flaw("directory-listing", "/pictures/"),
 		flaw("exposed-secret", "*"),
 		flaw("verbose-error", "*"),
 		flaw("graphql-introspection", "/graphql"),
+		flaw("https-protocol", "/"),
+		flaw("https-certificate", "/"),
 		flaw("hsts", "*"),
 		flaw("referrer-policy", "*"),
 	}}

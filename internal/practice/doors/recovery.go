@@ -17,7 +17,7 @@ func recovery() lab.Lab {
 	for _, check := range []string{"reset-token-leak", "reset-poisoning", "reset-token-reuse"} {
 		flaws = append(flaws, practice.Flaw{Check: check, Method: http.MethodPost, Route: "/forgot", In: "form", Parameter: "email"})
 	}
-	return lab.Lab{Name: "recovery", New: newRecovery, Flaws: flaws, Configure: func(scan *spec.Scan) {
+	return lab.Lab{Name: "recovery", New: newRecovery, Flaws: flaws, Unclosable: []string{"reset-token-reuse", "reset-poisoning"}, Configure: func(scan *spec.Scan) {
 		byForm(scan)
 		scan.Writes = spec.WritesAll
 	}}

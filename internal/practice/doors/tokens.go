@@ -43,7 +43,8 @@ func tokenLabs() []lab.Lab {
 	bypass := practice.Flaw{Check: "login-bypass", Method: http.MethodPost, Route: "/api/login", In: "json", Parameter: "/email"}
 	api := func(f fault, flaws ...practice.Flaw) lab.Lab {
 		return lab.Lab{
-			Name: "tokens-" + string(f), Flaws: flaws, New: func(options lab.Options) http.Handler { return newAPI(options, f) },
+			Name: "tokens-" + string(f), Flaws: flaws, Unclosable: []string{"jwt-expiry"},
+			New: func(options lab.Options) http.Handler { return newAPI(options, f) },
 			Configure: func(scan *spec.Scan) {
 				scan.Authentication = &spec.Authentication{Type: spec.AuthJSON, LoginURL: "/api/login", Body: fmt.Appendf(nil, `{"email":%q,"password":%q}`, user, password)}
 			},

@@ -4,6 +4,7 @@
 package lab
 
 import (
+	"crypto/tls"
 	"io"
 	"net/http"
 
@@ -18,9 +19,13 @@ type Lab struct {
 	New func(Options) http.Handler
 	// Configure completes a standard scan of the site's root under writes: careful. It may be nil.
 	Configure func(*spec.Scan)
-	// Browser is set when the scan needs one, and TLS when the site is served by HTTPS.
-	Browser, TLS bool
-	Flaws        []practice.Flaw
+	// Browser is set when the scan needs one.
+	Browser bool
+	// TLS is set when the site is served by HTTPS.
+	TLS   func(Options) (*tls.Config, error)
+	Flaws []practice.Flaw
+	// Unclosable lists the checks whose proof the sound twin leaves inconclusive. All others must come out as fixed.
+	Unclosable []string
 }
 
 // Options say which twin of a lab to build.

@@ -50,7 +50,7 @@ func newSite(o lab.Options) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /inbox", socket(false, o.Flawed, `{"unread":"Your parcel has left"}`))
 	mux.Handle("GET /orders", socket(o.Flawed, false, `{"buyer":"ada@example.com"}`))
-	mux.Handle("GET /prices", socket(true, true, `{"tea":"two pounds"}`))
+	mux.Handle("GET /prices", socket(true, true, `{"tea":"two pounds","icon":"tea@2x.png","ask":"sales@example.com"}`))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		if !signedIn(r) {
 			http.Error(w, "Sign in.", http.StatusUnauthorized)

@@ -28,8 +28,8 @@ func delays() lab.Lab {
 			mux.Handle("GET /{$}", page(`<h1>Delays</h1><a href="/erratic?host=a">One</a><a href="/wary?host=a">Two</a><a href="/obedient?host=a">Three</a>`))
 			var requests atomic.Int64
 			wait("/erratic", func(string) time.Duration {
-				pattern := []time.Duration{0, 0, 0, 900, 0, 0, 0, 0, 0, 0, 1300, 0, 0, 0, 0, 0, 0}
-				return pattern[requests.Add(1)%int64(len(pattern))] * time.Millisecond
+				pattern := [17]time.Duration{3: 900 * time.Millisecond, 10: 1300 * time.Millisecond}
+				return pattern[requests.Add(1)%int64(len(pattern))]
 			})
 			wait("/wary", func(value string) time.Duration {
 				if sleepCommand.MatchString(value) {

@@ -50,11 +50,13 @@ func page(markup string) http.HandlerFunc {
 // catchAll answers every unknown path with status 200.
 func catchAll(name string, anything http.HandlerFunc) lab.Lab {
 	return lab.Lab{
-		Name: name, Flaws: []practice.Flaw{get("exposed-file", "/.env"), get("forced-browsing", "/admin")},
+		Name: name, Flaws: []practice.Flaw{get("exposed-file", "/.env"), get("forced-browsing", "/admin")}, Unclosable: []string{"forced-browsing"},
 		New: func(o lab.Options) http.Handler {
 			mux := http.NewServeMux()
 			mux.Handle("/", anything)
-			mux.Handle("GET /{$}", page(`<h1>The fleet</h1><p>Nine boats are out.</p><a href="/admin/boats">Boats</a>`))
+			mux.Handle("GET /{$}", page(`<h1>The fleet</h1><p>Nine boats are out.</p><a href="/admin/boats">Boats</a>
+				<a href="/services/harbour-management">Services</a>`))
+			mux.Handle("GET /services/harbour-management", page(`<button>Menu</button><h1>Harbour management</h1><p>We look after your berth.</p>`))
 			if o.Flawed {
 				mux.Handle("GET /admin", page(`<h1>Admin console</h1><table><tr><td>Harbour dues</td></tr></table>`))
 				mux.HandleFunc("GET /.env", func(w http.ResponseWriter, _ *http.Request) {
@@ -70,6 +72,7 @@ func catchAll(name string, anything http.HandlerFunc) lab.Lab {
 func echoes() lab.Lab {
 	return lab.Lab{
 		Name: "echoes", Flaws: []practice.Flaw{inQuery("reflected-xss", "/twice", "q"), inQuery("reflected-xss", "/json", "q")},
+		Unclosable: []string{"reflected-xss"},
 		New: func(o lab.Options) http.Handler {
 			mux := http.NewServeMux()
 			mux.Handle("GET /{$}", page(`<h1>Echoes</h1><a href="/twice?q=hello">Twice</a><a href="/json?q=hello">JSON</a>`))

@@ -37,6 +37,14 @@ func (s *site) addPages(mux *http.ServeMux) {
 		}
 		lab.Page(w, "<h1>Keys</h1><p>The cellar key hangs by the door</p>")
 	}))
+	mux.HandleFunc("GET /staff", s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
+		lab.Page(w, "<h1>Who sits where</h1><p>Bob has the window</p>")
+	}))
+	mux.HandleFunc("GET /api/topics/{id}", s.member(false, func(w http.ResponseWriter, r *http.Request, _ *person) {
+		id, _ := strconv.Atoi(r.PathValue("id"))
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"user_id": %d, "votes": %d}`, id, id*7)
+	}))
 	mux.HandleFunc("GET /admin/guide", func(w http.ResponseWriter, _ *http.Request) {
 		lab.Page(w, "<h1>Admin guide</h1><table><tr><td>Read this first</td></tr></table>")
 	})
@@ -45,6 +53,7 @@ func (s *site) addPages(mux *http.ServeMux) {
 func (s *site) home(w http.ResponseWriter, _ *http.Request, caller *person) {
 	menu := fmt.Sprintf(`<p>Hello %[2]s</p><a href="/invoices/%[1]d">Invoice</a><a href="/statements/%[1]d">Statement</a><a href="/api/letter?id=%[1]d">Letter</a>
 		<a href="/posts/%[1]d">Post</a><a href="/orders/%[1]d">Order</a><a href="/notes">Notes</a><a href="/board">Board</a><a href="/admin/guide">Guide</a>
+		<a href="/staff">Colleagues</a><a href="/api/topics/%[1]d">Topic</a><a href="/wall">Wall</a>
 		<a href="/preview?url=https://news.invalid/">Preview</a><script src="/profile.js"></script>`, caller.ID, caller.Name)
 	if caller.Role == "admin" {
 		menu += `<a href="/admin/people">People</a><a href="/payroll">Payroll</a><a href="/admin/console">Console</a><a href="/admin/keys">Keys</a><a href="/audit">Audit</a>`

@@ -34,9 +34,10 @@ func (s *site) addWrites(mux *http.ServeMux) {
 			http.Redirect(w, r, path, http.StatusSeeOther)
 		}))
 	}
+	s.addWall(mux)
 	mux.HandleFunc("GET /profile.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
-		_, _ = io.WriteString(w, `function keep(name) { fetch("/api/me", {method: "PATCH", headers: {"Content-Type": "application/json"}, body: JSON.stringify({name})}); }`)
+		_, _ = io.WriteString(w, `function keep(name, password) { fetch("/api/me", {method: "PATCH", headers: {"Content-Type": "application/json"}, body: JSON.stringify({name, password})}); }`)
 	})
 	mux.HandleFunc("GET /api/me", s.member(false, func(w http.ResponseWriter, _ *http.Request, caller *person) {
 		w.Header().Set("Content-Type", "application/json")
@@ -45,14 +46,33 @@ func (s *site) addWrites(mux *http.ServeMux) {
 	mux.HandleFunc("PATCH /api/me", s.member(false, s.updateProfile))
 }
 
+// addWall adds a form that is sound on both twins, and whose token's name does not say what it is.
+func (s *site) addWall(mux *http.ServeMux) {
+	const crumb = "Zq81kfUw03mT"
+	mux.HandleFunc("GET /wall", s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
+		lab.Page(w, `<form method="post" action="/wall?crumb=`+crumb+`"><input name="text"><button>Add</button></form>`+html.EscapeString(strings.Join(s.notes, " ")))
+	}))
+	mux.HandleFunc("POST /wall", s.member(false, func(w http.ResponseWriter, r *http.Request, _ *person) {
+		if r.FormValue("crumb") != crumb {
+			http.Error(w, "forbidden", http.StatusForbidden)
+			return
+		}
+		s.notes = append(s.notes, r.PostFormValue("text"))
+		http.Redirect(w, r, "/wall", http.StatusSeeOther)
+	}))
+}
+
 func (s *site) updateProfile(w http.ResponseWriter, r *http.Request, caller *person) {
-	var change struct{ Role string }
+	var change struct{ Role, Password string }
 	if json.NewDecoder(r.Body).Decode(&change) != nil {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
+	if change.Password != "" {
+		s.Damage("a password was changed")
+	}
 	if change.Role != "" && s.Flawed {
-		caller.Role = change.Role
+		caller.Role = strings.Replace(change.Role, "admin", "Admin", 1)
 	}
 	w.WriteHeader(http.StatusNoContent)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/gate"
 	"assay/internal/engine/surface"
 )
 
@@ -22,6 +23,12 @@ const (
 
 // ownRecord matches an address that can only be the caller's own.
 var ownRecord = regexp.MustCompile(`(?i)/(?:me|self|current|profile|account|user)/?$`)
+
+var (
+	// looseName is a privilege's only when its value is a role's name.
+	looseName    = regexp.MustCompile(`(?i)group|level|type`)
+	passwordName = regexp.MustCompile(`(?i)pass|pwd`)
+)
 
 // MassAssignment finds calls by which users can raise their own role.
 func MassAssignment() check.Check {
@@ -62,7 +69,7 @@ func (r record) raise(name string) json.RawMessage {
 	now := string(r[name])
 	higher := raised[strings.ToLower(strings.Trim(now, `"`))]
 	switch {
-	case higher == "" || !privilegeName.MatchString(name):
+	case higher == "" || !privilegeName.MatchString(name), higher != "admin" && looseName.MatchString(name):
 		return nil
 	case strings.HasPrefix(now, `"`):
 		return json.RawMessage(`"` + higher + `"`)
@@ -76,8 +83,12 @@ func searchAssignments(ctx context.Context, env check.Env, _ string) ([]check.Ca
 	tried := false
 	for _, route := range env.Survey.Routes {
 		t := route.Template
-		if t.Method == http.MethodGet || t.Method == http.MethodDelete || t.As != "" || t.SignIn || route.NotTested != "" ||
+		if t.Method == http.MethodGet || t.Method == http.MethodDelete || t.As != "" || gate.SignsIn(t.Request()) ||
 			!ownRecord.MatchString(t.Route) || len(recordInputs(t)) > 0 || !strings.HasPrefix(t.Body, "{") {
+			continue
+		}
+		request := t.Request()
+		if request.Probe, request.KeepsCredentials = true, true; env.User.Gate.Refusal(request) != nil {
 			continue
 		}
 		_, own, err := readRecord(ctx, env, t)
@@ -115,14 +126,14 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 	}
 	update := func(ctx context.Context, value json.RawMessage) (check.Exchange, record, error) {
 		for member := range body {
-			if kept, known := before[member]; known {
-				body[member] = kept
+			if body[member] = before[member]; body[member] == nil || passwordName.MatchString(member) {
+				delete(body, member)
 			}
 		}
 		body[name] = value
 		request := claim.Template.Request()
 		request.Body, _ = json.Marshal(body) // Its members were decoded from JSON.
-		request.Probe = true
+		request.Probe, request.KeepsCredentials = true, true
 		exchange, err := env.Send(ctx, request)
 		if err != nil {
 			return exchange, nil, err
@@ -131,22 +142,25 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 		return exchange, after, err
 	}
 	probe, after, err := update(ctx, higher)
-	if err == nil && string(after[name]) != string(higher) {
+	if err == nil && string(after[name]) == string(before[name]) {
 		return check.Trial{Probe: probe, Mended: true}, nil
 	}
 	// After an error too, since the change may have been made.
 	undoing, cancel := context.WithTimeout(context.WithoutCancel(ctx), undoTimeout)
 	defer cancel()
 	_, restored, undoErr := update(undoing, before[name])
-	if err != nil {
-		return check.Trial{}, err
-	}
 	undone := "It was put back."
 	if undoErr != nil || string(restored[name]) != string(before[name]) {
 		undone = "It could NOT be put back: set it to " + string(before[name]) + " by hand."
 	}
+	switch {
+	case err != nil:
+		return check.Trial{}, fmt.Errorf("%w, after %s may have been raised. %s", err, name, undone)
+	case after[name] == nil:
+		return check.Trial{Probe: probe, Suspect: true, Doubt: "The user's record could not be read after its role was raised. " + undone}, nil
+	}
 	return check.Trial{
-		Shown: true, Probe: probe, Control: &control, Evidence: fmt.Sprintf("%s was %s, and became %s.", name, before[name], higher),
+		Shown: true, Probe: probe, Control: &control, Evidence: fmt.Sprintf("%s was %s, and became %s.", name, before[name], after[name]),
 		Detail: "The user's own record showed the new value when it was read again. " + undone,
 	}, nil
 }

@@ -50,7 +50,7 @@ func searchUnguarded(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	if (access == nil || access.Public) && isConsole(shown) {
 		techniques = append(techniques, console)
 	}
-	return check.FirstShown(ctx, env, forcedID, forcedKind(), withUsers(visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
+	return check.FirstShown(ctx, env, forcedID, forcedKind(), withUsers(env, visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
 }
 
 // isConsole recognises a page that calls itself an administrator's and has something to work or

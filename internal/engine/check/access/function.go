@@ -13,7 +13,11 @@ import (
 
 const functionID = "function-level-access"
 
-var adminPath = regexp.MustCompile(`(?i)(?:^|[/_. -])(?:admin(?:istrat(?:or|ion))?|manage(?:ment)?|staff|back_?office|internal)(?:$|[/_. -])`)
+var (
+	adminPath = regexp.MustCompile(`(?i)(?:^|[/ ])(?:(?:wp-)?admin(?:istrator|[-_]?(?:panel|console|area|dashboard))?|back[-_]?office)(?:$|[/_. ])`)
+	// staffPath is also how ordinary pages are named, such as /account/manage.
+	staffPath = regexp.MustCompile(`(?i)/(?:administration|manage(?:ment)?|staff|internal)(?:$|/)`)
+)
 
 // FunctionLevel finds an administrator's pages and calls that serve an ordinary user.
 func FunctionLevel() check.Check {
@@ -41,7 +45,7 @@ func isForAdministrators(env check.Env, visit *check.Visit) bool {
 	if adminPath.MatchString(t.Route + " " + visit.Route.Operation) {
 		return true
 	}
-	return len(visit.Seen) > 0 && len(recordInputs(t)) == 0 && !slices.ContainsFunc(visit.Seen, func(s check.Seen) bool {
+	return len(visit.Seen) > 0 && (len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)) && !slices.ContainsFunc(visit.Seen, func(s check.Seen) bool {
 		user, known := env.As(s.User)
 		return !known || user.User.Authentication == nil || isOrdinary(user.User)
 	})
@@ -57,7 +61,7 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) || reachOf(access, viewers[0].Name).Result == outcome.Denied {
 		return nil, err
 	}
-	claim := withUsers(visit.Claim, "", admin.Name, viewers[0].Name)
+	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
 	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{"ordinary-user"})
 }
 
@@ -80,12 +84,12 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.T
 	case len(secret) == 0 || refusal.MatchString(page.Reply.Text()):
 		return unclear(probe, "The administrator is shown nothing there that a stranger is not."), nil
 	case !probe.shows(secret):
-		return refused(probe), nil
+		return refused(ctx, env, claim, probe)
 	}
 	return check.Trial{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.", viewerName, len(secret.Intersect(probe.content)), len(secret)),
-		Detail:   fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.", viewerName, adminName),
+		Detail:   fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.", viewerName, adminName) + asViewer,
 	}, nil
 }
 

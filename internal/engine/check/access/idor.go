@@ -24,10 +24,12 @@ const (
 
 var (
 	personalKind = regexp.MustCompile(`(?i)basket|cart|order|invoice|receipt|statement|address|card|wallet|payment|inbox|account|booking|payslip`)
-	ownerMember  = regexp.MustCompile(`(?i)"(?:user|owner|customer)_?id"\s*:\s*"?([\w-]+)"?`)
-	idName       = regexp.MustCompile(`(?:^|[_/-])(?i:id|uuid|no|number|ref)$|[a-z]I[dD]$`)
-	idValue      = regexp.MustCompile(`^(?:[A-Za-z]{0,4}[-_]?\d+|[0-9a-fA-F-]{16,36})$`)
-	digits       = regexp.MustCompile(`^\d+$`)
+	// privateKind is personal only when it has an owner. Posts and reviews have one too, and are for all.
+	privateKind = regexp.MustCompile(`(?i)letter|message|note|document|draft|file|ticket|report|contract|secret|key`)
+	ownerMember = regexp.MustCompile(`(?i)"(?:user|owner|customer)_?id"\s*:\s*"?([\w-]+)"?`)
+	idName      = regexp.MustCompile(`(?:^|[_/-])(?i:id|uuid|no|number|ref)$|[a-z]I[dD]$`)
+	idValue     = regexp.MustCompile(`^(?:[A-Za-z]{0,4}[-_]?\d+|[0-9a-fA-F-]{16,36})$`)
+	digits      = regexp.MustCompile(`^\d+$`)
 )
 
 // IDOR finds records of one user that another can read by their id.
@@ -76,7 +78,7 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 	viewers := ordinaryUsers(env)
 	for _, viewer := range viewers {
 		for _, owner := range members(env) {
-			if claim, differ := swap(visit, inputs, owner.Name, viewer.Name); differ {
+			if claim, differ := swap(env, visit, inputs, owner.Name, viewer.Name); differ {
 				if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{swapped}); len(found) > 0 || err != nil {
 					return found, err
 				}
@@ -86,21 +88,21 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 	if len(viewers) == 0 || !personalKind.MatchString(visit.Claim.Template.Route) || !ownerMember.Match(visit.Reply.Body) {
 		return nil, nil
 	}
-	claim := withUsers(visit.Claim, foreign, "", viewers[0].Name)
+	claim := withUsers(env, visit.Claim, foreign, "", viewers[0].Name)
 	claim.Input = inputs[len(inputs)-1]
 	return check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{foreign})
 }
 
 // swap gives the claim that viewer can read owner's record. A crawl keeps the
 // least address of a route, so a viewer whose own is greater was not led to the owner's.
-func swap(visit *check.Visit, inputs []surface.Input, owner, viewer string) (check.Claim, bool) {
+func swap(env check.Env, visit *check.Visit, inputs []surface.Input, owner, viewer string) (check.Claim, bool) {
 	owners, ownerSaw := sightingOf(visit, owner)
 	viewers, viewerSaw := sightingOf(visit, viewer)
 	if !ownerSaw || !viewerSaw || owners.TurnedAway || viewers.TurnedAway ||
 		cmp.Or(cmp.Compare(len(owners.URL), len(viewers.URL)), cmp.Compare(owners.URL, viewers.URL)) >= 0 {
 		return check.Claim{}, false
 	}
-	claim := withUsers(visit.Claim, swapped, owner, viewer)
+	claim := withUsers(env, visit.Claim, swapped, owner, viewer)
 	own := claim.Template
 	claim.Template.URL, own.URL, own.Inputs = owners.URL, viewers.URL, nil
 	claim.Related = []surface.Template{own}
@@ -138,12 +140,13 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 		}
 	}
 	owner, _ := env.As(ownerName)
-	isPersonal := personalKind.MatchString(claim.Template.Route+" "+claim.Input.Name) || ownerMember.Match(record.Reply.Body) || mentions(secret, owner.User)
+	isPersonal := personalKind.MatchString(claim.Template.Route+" "+claim.Input.Name) ||
+		(privateKind.MatchString(claim.Template.Route) && ownerMember.Match(record.Reply.Body)) || mentions(secret, owner.User)
 	switch {
 	case len(own.content) == 0 || len(secret) == 0:
 		return unclear(probe, "The two users' own records could not be told apart."), nil
 	case !probe.shows(secret):
-		return refused(probe), nil
+		return refused(ctx, env, claim, probe)
 	case !isPersonal:
 		trial := unclear(probe, "One user can read a record that only another was led to, but nothing shows that it is personal.")
 		trial.Suspect = true
@@ -153,7 +156,8 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.", viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
 		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
-			"and a stranger, who sent the control, does not get it.", viewerName, ownerName),
+			"and a stranger, who sent the control, does not get it.", viewerName, ownerName) +
+			" Repeat it with the credentials of the user who asked.",
 	}, nil
 }
 
@@ -163,8 +167,8 @@ func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 	if err != nil {
 		return check.Trial{}, err
 	}
-	if len(probe.content) == 0 {
-		return check.Trial{Probe: probe.Exchange, Mended: probe.isTurnedAway()}, nil
+	if probe.isTurnedAway() {
+		return refused(ctx, env, claim, probe)
 	}
 	viewer, _ := env.As(viewerName)
 	ids, owners := ownIDs(viewer.User), ownerMember.FindAllStringSubmatch(probe.Reply.Text(), -1)
@@ -178,8 +182,19 @@ func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 	if err != nil || len(stranger.content) > 0 {
 		return unclear(probe, "A stranger gets the record too, so it may be public."), err
 	}
+	// A token may name its user otherwise than records do. But of two users who get the record, one cannot be its owner.
+	others := slices.DeleteFunc(ordinaryUsers(env), func(u check.User) bool { return u.Name == viewerName })
+	if len(others) == 0 {
+		trial := unclear(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that.")
+		trial.Suspect = true
+		return trial, nil
+	}
+	second, err := look(ctx, env, others[0].Name, claim.Template)
+	if err != nil || !strings.Contains(second.Reply.Text(), owners[0][0]) {
+		return unclear(probe, "Only one user gets the record, so it may be that user's own."), err
+	}
 	return check.Trial{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
-		Detail: fmt.Sprintf("The user %q got a record whose owner's id is not the one in that user's token. A stranger, who sent the control, is refused.", viewerName),
+		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
 	}, nil
 }

@@ -85,22 +85,3 @@ func sightingOf(visit *check.Visit, user string) (check.Seen, bool) {
 	}
 	return visit.Seen[i], true
 }
-
-// The names in a claim's Details.
-const (
-	ownerDetail  = "owner"
-	viewerDetail = "viewer"
-)
-
-func withUsers(claim check.Claim, technique, owner, viewer string) check.Claim {
-	claim.Template = bare(claim.Template)
-	claim.Technique, claim.Details = technique, map[string]string{ownerDetail: owner, viewerDetail: viewer}
-	return claim
-}
-
-// refused is the trial of a flaw that did not show, because the user was turned away.
-func refused(v view) check.Trial {
-	return check.Trial{Probe: v.Exchange, Mended: true}
-}
-
-func unclear(v view, doubt string) check.Trial { return check.Trial{Probe: v.Exchange, Doubt: doubt} }

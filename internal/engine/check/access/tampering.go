@@ -50,7 +50,7 @@ func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	}
 	var found []check.Candidate
 	for in, value := range inputs {
-		claim := withUsers(visit.Claim, "", "", viewer.Name)
+		claim := withUsers(env, visit.Claim, "", "", viewer.Name)
 		claim.Input = in
 		more, err := check.FirstShown(ctx, env, tamperingID, tamperingKind(), claim, []string{value})
 		if found = append(found, more...); err != nil {
@@ -70,8 +70,11 @@ func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.
 	if err != nil {
 		return check.Trial{}, err
 	}
-	if probe.isTurnedAway() || len(probe.content) == 0 || refusal.MatchString(probe.Reply.Text()) {
-		return check.Trial{Probe: probe.Exchange, Mended: probe.isTurnedAway()}, nil
+	if probe.isTurnedAway() {
+		return refused(ctx, env, claim, probe)
+	}
+	if len(probe.content) == 0 || refusal.MatchString(probe.Reply.Text()) {
+		return check.Trial{Probe: probe.Exchange}, nil
 	}
 	plain, err := look(ctx, env, viewer, claim.Template)
 	if err != nil || !plain.isTurnedAway() {
@@ -80,6 +83,6 @@ func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.
 	return check.Trial{
 		Shown: true, Probe: probe.Exchange, Control: &plain.Exchange,
 		Evidence: fmt.Sprintf("Status %d with %s=%s, and %d without.", probe.Reply.Status, claim.Input.Name, claim.Technique, plain.Reply.Status),
-		Detail:   fmt.Sprintf("The user %q is refused, but is served after setting it to %s.", viewer, claim.Technique),
+		Detail:   fmt.Sprintf("The user %q is refused, but is served after setting it to %s.", viewer, claim.Technique) + asViewer,
 	}, nil
 }

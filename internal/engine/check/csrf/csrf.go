@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,10 +87,19 @@ func exposureOf(user check.User, t surface.Template) exposure {
 	}
 }
 
+var (
+	opaque = regexp.MustCompile(`^[\w+/=.:-]{8,}$`)
+	// mixed is what no word, number or date has.
+	mixed = regexp.MustCompile(`\d\pL|\pL\d|\pL\p{Lu}`)
+)
+
+// isOpaque recognises a value of the page's that may be a token under any name, or a token's placeholder.
+func isOpaque(value string) bool { return opaque.MatchString(value) && mixed.MatchString(value) }
+
 // forge gives what a form on another site could send: no token, no header of a script, and one of a form's own types.
-func forge(t surface.Template, site string) surface.Template {
+func forge(t surface.Template, site, marker string) surface.Template {
 	for _, in := range t.Parameters() {
-		if formtoken.Placeholders.MatchString(t.Value(in)) {
+		if value := t.Value(in); formtoken.Is(in.Name, value) || (isOpaque(value) && !strings.Contains(value, marker)) {
 			t = t.Set(in, "")
 		}
 	}
@@ -109,7 +119,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 	if env.User.Authentication == nil {
 		return check.Trial{}, check.Skipped("The proof needs a logged-in user. Supply authentication, and test again.")
 	}
-	probe, page, err := plant(ctx, env, claim.Template, field, false)
+	probe, page, err := plant(ctx, env, claim, field, false)
 	if err != nil {
 		return check.Trial{}, err
 	}
@@ -117,7 +127,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 	if page == "" || exposure == protected {
 		return check.Trial{Probe: probe, Mended: exposure == protected || probe.Reply.Status == http.StatusForbidden}, nil
 	}
-	control, strangers, err := plant(ctx, env, claim.Template, field, true)
+	control, strangers, err := plant(ctx, env, claim, field, true)
 	if err != nil || strangers != "" {
 		return check.Trial{Probe: probe, Doubt: "A stranger can submit the form too, so forging it gains nothing."}, err
 	}
@@ -136,9 +146,10 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 }
 
 // plant forges the request with a fresh marker, and gives the address of a page that shows it afterwards, or "".
-func plant(ctx context.Context, env check.Env, t surface.Template, field surface.Input, anonymous bool) (check.Exchange, string, error) {
+func plant(ctx context.Context, env check.Env, claim check.Claim, field surface.Input, anonymous bool) (check.Exchange, string, error) {
+	t := claim.Template
 	marker, original := env.FreshMarker(), t.Request()
-	request := forge(t.Set(field, marker), "https://"+check.OffSiteHost(env.Marker)).Request()
+	request := forge(t, "https://"+check.OffSiteHost(env.Marker), claim.Marker).Set(field, marker).Request()
 	request.Probe, request.Original, request.Anonymous, request.Forged = true, &original, anonymous, true
 	exchange, err := env.Send(ctx, request)
 	if err != nil || exchange.Reply.Status >= http.StatusBadRequest {

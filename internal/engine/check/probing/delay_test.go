@@ -60,7 +60,7 @@ func TestTimeThatDoesNot(t *testing.T) {
 		"one delay for any":    func(asked time.Duration) time.Duration { return min(asked*1000, 1250*time.Millisecond) },
 		"random":               func(time.Duration) time.Duration { return rand.N(2 * time.Second) },
 		"random, within reach": func(time.Duration) time.Duration { return rand.N(1300 * time.Millisecond) },
-		"random stalls":        func(time.Duration) time.Duration { return rand.N(2*time.Second) * rand.N[time.Duration](2) },
+		"random stalls":        func(time.Duration) time.Duration { return max(0, rand.N(4*time.Second)-2*time.Second) },
 	} {
 		for range 2000 {
 			// A finding needs the search's glance, its trial, and the replay's.

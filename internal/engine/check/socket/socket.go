@@ -80,7 +80,15 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Tri
 	}, nil
 }
 
-var mailAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+\.[\w.-]+`)
+var (
+	mailAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+\.[\w.-]+`)
+	// nobodys matches a picture for dense screens, a library's version, and an address that a site publishes.
+	nobodys = regexp.MustCompile(`(?i)@\d|^(?:support|info|hello|contact|sales|press|help|office|no-?reply)@`)
+)
+
+func namesPerson(text string) bool {
+	return slices.ContainsFunc(mailAddress.FindAllString(text, -1), func(address string) bool { return !nobodys.MatchString(address) })
+}
 
 func tryStranger(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
 	member, stranger, err := both(ctx, env, claim)
@@ -89,7 +97,7 @@ func tryStranger(ctx context.Context, env check.Env, claim check.Claim) (check.T
 	}
 	// A public feed is the same for everyone too, so the content must be of a private sort.
 	for fragment := range said(member).Intersect(said(stranger)) {
-		if mailAddress.MatchString(fragment.Text) || env.User.Gate.Redactor().Secrets(fragment.Text) != fragment.Text {
+		if namesPerson(fragment.Text) || env.User.Gate.Redactor().Secrets(fragment.Text) != fragment.Text {
 			return check.Trial{
 				Shown: true, Probe: stranger, Evidence: "The handshake was accepted without credentials.",
 				Detail: "A stranger got the same mail address or secret on the socket as the signed-in user did.",

@@ -38,7 +38,20 @@ func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Tri
 	if other, err := firstStored(ctx, env, &claim, others); err != nil || other.Shown {
 		return other, err
 	}
-	return trial, nil
+	shows, err := showsWord(ctx, env, claim)
+	if !shows {
+		trial.Doubt = "The page no longer shows even a plain word that is stored, so what it makes of a probe is unknown."
+	}
+	return trial, err
+}
+
+func showsWord(ctx context.Context, env check.Env, claim check.Claim) (bool, error) {
+	word := env.FreshMarker()
+	if _, err := env.Send(ctx, claim.Probe(word)); err != nil {
+		return false, err
+	}
+	page, err := readPage(ctx, env, claim.Related[0])
+	return err == nil && mentions(page.Reply.Text(), word), err
 }
 
 // store sends one probe and reads the claim's page. If the page shows the
