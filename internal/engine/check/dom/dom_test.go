@@ -4,6 +4,7 @@ package dom_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"assay/internal/engine/browser/browsertest"
@@ -52,4 +53,16 @@ func TestFlowsAreJudgedByWhatRuns(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAPathIsTracedOnAServerThatKnowsOnlyOne(t *testing.T) {
+	target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if route, _, _ := strings.Cut(r.URL.Path, ";"); route != "/page" {
+			http.NotFound(w, r)
+			return
+		}
+		checktest.HTML(w, `<script>document.write(decodeURI(location.pathname))</script>`)
+	})
+	target.Env.Browser = browsertest.Chromium(t)
+	checktest.Expect(t, target.Validate(dom.XSS().Part(t.Context(), target.Env, target.URL+"/page")), true)
 }

@@ -22,6 +22,8 @@ const (
 	fragment   sort = "location.hash"
 	search     sort = "location.search"
 	path       sort = "location.pathname"
+	// afterPath follows a semicolon, which Java servers leave out when they choose a route.
+	afterPath  sort = "location.pathname;"
 	referrer   sort = "document.referrer"
 	windowName sort = "window.name"
 	cookie     sort = "document.cookie"
@@ -59,7 +61,7 @@ func sourceOf(in surface.Input) (source, bool) {
 	if _, name, found := strings.Cut(in.Name, "?"); found && strings.HasPrefix(in.Name, "#") {
 		return source{routeQuery, name}, true
 	}
-	for _, s := range []sort{fragment, search, path, referrer, windowName, cookie, local, perTab, typed, message} {
+	for _, s := range []sort{fragment, search, afterPath, path, referrer, windowName, cookie, local, perTab, typed, message} {
 		if name, found := strings.CutPrefix(in.Name, string(s)); found {
 			return source{s, name}, true
 		}
@@ -71,7 +73,9 @@ func sourceOf(in surface.Input) (source, bool) {
 func (s source) inLink() bool { return s.sort == query || s.sort == routeQuery || s.breadth() > 0 }
 
 // breadth is above 0 for the parts of an address that have no name.
-func (s source) breadth() int { return 1 + slices.Index([]sort{fragment, search, path}, s.sort) }
+func (s source) breadth() int {
+	return 1 + slices.Index([]sort{fragment, search, path, afterPath}, s.sort)
+}
 
 // asParameter encodes only what would end or alter a value, since decodeURI undoes no more.
 var asParameter = strings.NewReplacer("%", "%25", "&", "%26", "#", "%23", "+", "%2B", " ", "%20")
@@ -100,6 +104,8 @@ func (s source) plant(p *browser.Probe, value string) {
 			page = page[:strings.LastIndex(page, "/")]
 		}
 		page = strings.TrimSuffix(page, "/") + "/" + value
+	case afterPath:
+		page += ";" + value
 	case referrer:
 		p.Referrer = "https://elsewhere.invalid/" + value
 	case windowName:
@@ -142,6 +148,9 @@ func (v visit) firstLoads(markup string) [][]source {
 	}
 	if v.shell || strings.Contains(markup, "pathname") {
 		loads = append(loads, []source{{sort: path}})
+	}
+	if !v.shell && strings.Contains(markup, "pathname") {
+		loads = append(loads, []source{{sort: afterPath}})
 	}
 	return loads
 }
