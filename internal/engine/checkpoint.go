@@ -71,7 +71,9 @@ type state struct {
 	// TasksDone has a bit for each of discovery's tasks.
 	TasksDone bitset `json:"tasks_done"`
 	// PartsDone has the checks' own parts, by check and name.
-	PartsDone  map[string]bool            `json:"parts_done,omitempty"`
+	PartsDone map[string]bool `json:"parts_done,omitempty"`
+	// Late has the tasks and parts that the target did not answer in time.
+	Late       map[string]bool            `json:"late,omitempty"`
 	Tallies    map[string]tally           `json:"tallies"`
 	Firewall   firewall                   `json:"firewall"`
 	Candidates map[string]check.Candidate `json:"candidates"`
@@ -111,7 +113,7 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 func readCheckpoint(data []byte) (checkpoint, error) {
 	saved := checkpoint{State: state{
 		Phase: spec.Reconnaissance, Tallies: map[string]tally{}, Candidates: map[string]check.Candidate{},
-		Landmarks: map[string][]landmark{}, PartsDone: map[string]bool{},
+		Landmarks: map[string][]landmark{}, PartsDone: map[string]bool{}, Late: map[string]bool{},
 	}}
 	if len(data) == 0 {
 		return saved, nil

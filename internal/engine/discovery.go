@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/engine/check"
@@ -147,6 +148,9 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 	}
 	return func() {
 		s.addCandidates(found)
+		if s.triesAgain(strconv.Itoa(index), failures...) {
+			return
+		}
 		for i, c := range checks {
 			s.count(c.ID, failures[i])
 		}

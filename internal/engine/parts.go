@@ -55,7 +55,9 @@ func (s *Scan) pendingParts(last bool) []unit {
 			}
 			return func() {
 				s.addCandidates(found)
-				finish(err)
+				if !s.triesAgain(p.key(), err) {
+					finish(err)
+				}
 			}, nil
 		}})
 	}

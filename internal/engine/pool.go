@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/engine/browser"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/spec"
 )
 
 const (
@@ -121,7 +122,27 @@ func (p *pool) reasonToStop(ctx context.Context) error {
 // workers keeps the rate up to half a second of latency, while each unit still
 // gets about two requests a second and so ends soon.
 func (p *pool) workers() int {
-	return min(max(int(p.scan.gate.Rate()/2), fewestWorkers), mostWorkers)
+	return min(max(int(p.scan.gate.Rate()/2), fewestWorkers), mostWorkers, p.scan.mostWorkers())
+}
+
+// mostWorkers keeps units from queueing for the gate's window, which only probes pass.
+func (s *Scan) mostWorkers() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state.Phase == spec.Reconnaissance {
+		return mostWorkers
+	}
+	return 2 * s.gate.Window()
+}
+
+// triesAgain reports whether a unit whose requests came too late gets its one
+// further try, which follows the units that are pending now.
+func (s *Scan) triesAgain(unitKey string, failures ...error) bool {
+	if s.state.Late[unitKey] || !slices.ContainsFunc(failures, gate.IsLate) {
+		return false
+	}
+	s.state.Late[unitKey] = true
+	return true
 }
 
 func (s *Scan) runUnit(ctx context.Context, u unit) error {

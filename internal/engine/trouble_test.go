@@ -8,8 +8,10 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -267,4 +269,20 @@ func TestMisuseIsRefused(t *testing.T) {
 	if runPhases(t, open(t, cfg, nil), spec.Validation) == nil {
 		t.Error("ran validation first")
 	}
+}
+
+func TestATestThatCameTooLateIsTriedOnceMore(t *testing.T) {
+	site := startPractice(t, practice.Options{})
+	s := open(t, asMember(site), nil)
+	var once sync.Once
+	i := slices.IndexFunc(s.checks, func(c check.Check) bool { return c.ID == "open-redirect" })
+	search := s.checks[i].Input
+	s.checks[i].Input = func(ctx context.Context, env check.Env, screening *check.Screening) (found []check.Candidate, err error) {
+		if found, err = search(ctx, env, screening); len(found) > 0 {
+			once.Do(func() { found, err = nil, os.ErrDeadlineExceeded })
+		}
+		return found, err
+	}
+	wantFindings(t, finish(t, s), expected(everyFlaw))
+	wantComplete(t, s)
 }

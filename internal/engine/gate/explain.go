@@ -45,6 +45,9 @@ func Explain(err error) error {
 	}
 }
 
+// IsLate reports whether err says that the target did not answer in time.
+func IsLate(err error) bool { return err != nil && errors.Is(Explain(err), errNoReply) }
+
 // isTLSAlert recognises a handshake that the other side ended, which crypto/tls
 // reports with an unexported type under this operation name.
 func isTLSAlert(err error) bool {

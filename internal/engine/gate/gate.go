@@ -60,6 +60,7 @@ type shared struct {
 	notUnderstood []string
 	redactor      *redact.Redactor
 	pace          *pacer
+	window        *window
 	wire          *wire
 	// assetWire is nil when other origins cannot be reached.
 	assetWire *wire
@@ -97,7 +98,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 		cfg: given, reach: opts.Reach, scope: inScope, start: start, notUnderstood: plan.NotUnderstood,
 		policy:   policy{writes: cfg.Writes, heldBack: len(plan.NotUnderstood) > 0},
 		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
-		pace: newPacer(cfg.Limits.RequestsPerSecond), limit: cfg.Limits.MaxRequests,
+		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,
 	}}, nil
 }
 
@@ -131,6 +132,9 @@ func (g *Gate) SharePace(scans int) { g.pace.share(scans) }
 
 // Rate is the number of requests a second that may be sent at present.
 func (g *Gate) Rate() float64 { return g.pace.rate() }
+
+// Window is the number of probes that may be in flight at present.
+func (g *Gate) Window() int { return g.window.size() }
 
 // LimitRequests sets the count at which Send returns ErrBudgetSpent.
 func (g *Gate) LimitRequests(limit int) {
@@ -189,7 +193,7 @@ func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
 		return nil, refusal
 	}
 	for attempt := 0; ; attempt++ {
-		resp, err := g.sendOnce(ctx, req, u, writes)
+		resp, err := g.sendInWindow(ctx, req, u, writes)
 		if err != nil {
 			return nil, err
 		}
@@ -224,6 +228,25 @@ func (g *Gate) spend(ctx context.Context, req Request, writes bool) error {
 		return ErrBudgetSpent
 	}
 	return nil
+}
+
+// sendInWindow exempts a page's own requests, some of which are meant to wait.
+func (g *Gate) sendInWindow(ctx context.Context, req Request, u *url.URL, writes bool) (*Response, error) {
+	if !req.Probe {
+		return g.sendOnce(ctx, req, u, writes)
+	}
+	if err := g.window.enter(ctx); err != nil {
+		return nil, err
+	}
+	var latency time.Duration
+	defer func() { g.window.leave(latency) }()
+	resp, err := g.sendOnce(ctx, req, u, writes)
+	if err == nil {
+		latency = resp.Elapsed
+	} else if IsLate(err) {
+		latency = g.wire.replyTimeout
+	}
+	return resp, err
 }
 
 func (g *Gate) sendOnce(ctx context.Context, req Request, u *url.URL, writes bool) (*Response, error) {

@@ -1,0 +1,78 @@
+package gate
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	narrowestWindow, firstWindow, widestWindow = 2, 8, 64
+	// queuedLatency is that of a reply which has probably waited behind others.
+	queuedLatency = 1500 * time.Millisecond
+	// windowGrowth is what each prompt reply adds.
+	windowGrowth = 0.25
+)
+
+// window bounds the probes in flight. A rate alone does not: a target that
+// serves fewer requests than it gets queues them until each is too late.
+type window struct {
+	mu       sync.Mutex
+	width    float64
+	inFlight int
+	// fastest tells a queue from a target that is always slow, and recent is a moving average.
+	fastest, recent time.Duration
+	lastCut         time.Time
+	// freed is closed when a probe ends.
+	freed chan struct{}
+}
+
+func newWindow() *window { return &window{width: firstWindow, freed: make(chan struct{})} }
+
+func (w *window) size() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return int(w.width)
+}
+
+// enter waits for room. After a nil error, leave must be called.
+func (w *window) enter(ctx context.Context) error {
+	for {
+		w.mu.Lock()
+		freed, room := w.freed, w.inFlight < int(w.width)
+		if room {
+			w.inFlight++
+		}
+		w.mu.Unlock()
+		if room {
+			return nil
+		}
+		select {
+		case <-freed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// leave takes the probe's latency, or 0 if it has none.
+func (w *window) leave(latency time.Duration) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.inFlight--
+	close(w.freed)
+	w.freed = make(chan struct{})
+	if latency == 0 {
+		return
+	}
+	if w.fastest == 0 || latency < w.fastest {
+		w.fastest = latency
+	}
+	w.recent += (latency - w.recent) / 8
+	switch queued := max(queuedLatency, latencyGrowth*w.fastest); {
+	case latency > queued && time.Since(w.lastCut) >= cooldown:
+		w.width, w.lastCut = max(narrowestWindow, w.width/2), time.Now()
+	case w.recent < queued/3:
+		w.width = min(widestWindow, w.width+windowGrowth)
+	}
+}
