@@ -62,8 +62,6 @@ type Scan struct {
 	marker   string
 	callback check.Callback
 	grace    time.Duration
-	// tokenTurn is held by the one running unit that uses a form's token.
-	tokenTurn chan struct{}
 	// floor is held for writing by a unit that must run alone.
 	floor sync.RWMutex
 
@@ -106,7 +104,6 @@ func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error)
 	s := &Scan{
 		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: catalog.All(),
 		callback: env.Callback, gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
-		tokenTurn: make(chan struct{}, 1),
 	}
 	s.users = s.newUsers(env.Browser, saved)
 	if len(checkpoint) == 0 {

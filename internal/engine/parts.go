@@ -48,7 +48,7 @@ func (s *Scan) pendingParts(last bool) []unit {
 			s.count(p.check.ID, err)
 			s.state.PartsDone[p.key()] = true
 		}
-		units = append(units, unit{alone: runsAlone(p.check), giveUp: finish, run: func(ctx context.Context) (func(), error) {
+		units = append(units, unit{alone: runsAlone(p.check), usesBrowser: p.check.Needs.Browser, giveUp: finish, run: func(ctx context.Context) (func(), error) {
 			found, err := p.check.Part(ctx, s.partEnv(), p.name)
 			if stop := interruption(ctx, err); stop != nil {
 				return func() { s.addCandidates(found) }, stop

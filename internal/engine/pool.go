@@ -18,8 +18,9 @@ const (
 	// yieldGrace is how long units in flight may go on after the time to yield.
 	yieldGrace = 12 * time.Second
 
-	fewestWorkers = 2
-	mostWorkers   = 64
+	fewestWorkers  = 2
+	mostWorkers    = 64
+	browserWorkers = 2
 )
 
 var (
@@ -40,7 +41,29 @@ type unit struct {
 	// units take turns, so that each ends soon instead of all ending late.
 	usesToken bool
 	// alone marks a unit beside which no other may run.
-	alone bool
+	alone       bool
+	usesBrowser bool
+}
+
+// lane has workers of its own, so that units which wait for something scarce hold up no others.
+type lane int
+
+const (
+	mainLane lane = iota
+	tokenLane
+	browserLane
+	laneCount
+)
+
+func (u unit) lane() lane {
+	switch {
+	case u.usesToken:
+		return tokenLane
+	case u.usesBrowser:
+		return browserLane
+	default:
+		return mainLane
+	}
 }
 
 // drain runs units until none is pending. It returns nil then, and otherwise
@@ -83,16 +106,25 @@ func (p *pool) runAll(ctx context.Context, units []unit) error {
 	results := make(chan result)
 	interrupted := map[int]bool{}
 	var stop error
-	for next, running := 0, 0; running > 0 || (stop == nil && next < len(units)); {
-		if stop == nil && next < len(units) && running < p.workers() {
-			if stop = p.reasonToStop(ctx); stop == nil {
-				go func(i int) { results <- result{i, p.scan.runUnit(ctx, units[i])} }(next)
-				next, running, p.started = next+1, running+1, p.started+1
+	var waiting [laneCount][]int
+	var running [laneCount]int
+	for i, u := range units {
+		waiting[u.lane()] = append(waiting[u.lane()], i)
+	}
+	for {
+		for l := range laneCount {
+			for stop == nil && len(waiting[l]) > 0 && running[l] < p.workers(l) {
+				if stop = p.reasonToStop(ctx); stop == nil {
+					go func(i int) { results <- result{i, p.scan.runUnit(ctx, units[i])} }(waiting[l][0])
+					waiting[l], running[l], p.started = waiting[l][1:], running[l]+1, p.started+1
+				}
 			}
-			continue
+		}
+		if running == [laneCount]int{} {
+			break
 		}
 		r := <-results
-		running--
+		running[units[r.index].lane()]--
 		if r.err == nil {
 			p.settled++
 			continue
@@ -121,8 +153,15 @@ func (p *pool) reasonToStop(ctx context.Context) error {
 
 // workers keeps the rate up to half a second of latency, while each unit still
 // gets about two requests a second and so ends soon.
-func (p *pool) workers() int {
-	return min(max(int(p.scan.gate.Rate()/2), fewestWorkers), mostWorkers, p.scan.mostWorkers())
+func (p *pool) workers(l lane) int {
+	switch l {
+	case tokenLane:
+		return 1
+	case browserLane:
+		return browserWorkers
+	default:
+		return min(max(int(p.scan.gate.Rate()/2), fewestWorkers), p.scan.mostWorkers())
+	}
 }
 
 // mostWorkers keeps units from queueing for the gate's window, which only probes pass.
@@ -146,14 +185,6 @@ func (s *Scan) triesAgain(unitKey string, failures ...error) bool {
 }
 
 func (s *Scan) runUnit(ctx context.Context, u unit) error {
-	if u.usesToken {
-		select {
-		case s.tokenTurn <- struct{}{}:
-			defer func() { <-s.tokenTurn }()
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
 	if u.alone {
 		s.floor.Lock()
 		defer s.floor.Unlock()

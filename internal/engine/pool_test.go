@@ -3,7 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"testing"
+	"time"
 )
 
 func TestAPanicWhileRecordingGivesTheUnitUp(t *testing.T) {
@@ -19,5 +22,25 @@ func TestAPanicWhileRecordingGivesTheUnitUp(t *testing.T) {
 	u.giveUp = func(error) { panic("giving up") }
 	if err := s.runUnit(t.Context(), u); !errors.Is(err, errInternal) {
 		t.Errorf("error %v", err)
+	}
+}
+
+func TestUnitsThatWaitForTheBrowserOrATokenHoldUpNoOthers(t *testing.T) {
+	s := open(t, config(serve(t, http.NotFound)), nil)
+	released := make(chan struct{})
+	wait := func(ctx context.Context) (func(), error) {
+		select {
+		case <-released:
+			return nil, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	units := slices.Repeat([]unit{{run: wait, usesBrowser: true}, {run: wait, usesToken: true}}, mostWorkers)
+	units = append(units, unit{run: func(context.Context) (func(), error) { return func() { close(released) }, nil }})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := (&pool{scan: s, yieldAt: time.Now().Add(time.Hour)}).runAll(ctx, units); err != nil {
+		t.Error(err)
 	}
 }

@@ -39,14 +39,14 @@ func (s *Scan) pendingCandidates() []unit {
 	var units []unit
 	for _, key := range s.candidateKeys() {
 		candidate := s.state.Candidates[key]
-		_, kind, _ := catalog.Kind(candidate.Proof.Kind, candidate.Proof.Version)
+		owner, kind, _ := catalog.Kind(candidate.Proof.Kind, candidate.Proof.Version)
 		u := s.userOf(candidate.As())
 		giveUp := func(reason error) {
 			s.count(candidate.Identity.Check, reason)
 			s.state.Undecided = append(s.state.Undecided, candidate.Identity)
 			s.decide(key, nil, s.leadOf(candidate, "The proof could not be replayed: "+explain(reason)+"."))
 		}
-		units = append(units, unit{alone: kind.Alone, usesToken: candidate.UsesToken(), giveUp: giveUp, run: func(ctx context.Context) (func(), error) {
+		units = append(units, unit{alone: kind.Alone, usesBrowser: owner.Needs.Browser, usesToken: candidate.UsesToken(), giveUp: giveUp, run: func(ctx context.Context) (func(), error) {
 			for attempt := 1; ; attempt++ {
 				finding, lead, err := s.prover(u, u.sender, candidate.Identity.Origin).Validate(ctx, candidate)
 				if err == nil {
