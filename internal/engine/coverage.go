@@ -51,12 +51,14 @@ func (s *Scan) classOf(c check.Check, limits []outcome.Warning) outcome.Class {
 		return class
 	case s.state.Finished < len(spec.Phases):
 		class.Reason = "The scan did not run to its end."
+	case t.Ran == 0 && t.Refused == 0 && t.Skip != "":
+		class.Reason = t.Skip
 	case limit >= 0:
 		class.Reason = limits[limit].Message
 	case t.Refused > 0:
 		class.Reason = fmt.Sprintf("%d of its tests were not sent in full: %s.", t.Refused, t.Refusal)
 	case t.Ran == 0:
-		class.Reason = cmp.Or(t.Skip, "The crawl found nothing that it applies to.")
+		class.Reason = "The crawl found nothing that it applies to."
 	default:
 		class.Status = outcome.Tested
 	}
