@@ -245,8 +245,10 @@ func interruption(ctx context.Context, err error) error {
 
 // explain puts the error of a unit or a check in words that are safe to show.
 func explain(err error) string {
-	if errors.Is(err, browser.ErrUnavailable) {
-		return browser.ErrUnavailable.Error()
+	for _, plain := range []error{browser.ErrUnavailable, browser.ErrCutShort} {
+		if errors.Is(err, plain) {
+			return plain.Error()
+		}
 	}
 	if errors.Is(err, errInternal) || errors.Is(err, errTooSlow) {
 		return err.Error()

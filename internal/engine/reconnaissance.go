@@ -116,6 +116,7 @@ func (s *Scan) closeCrawls(budgetSpent bool) []survey {
 	}
 	s.warn(crawlWarnings(notes, s.state.Crawl.Limits, s.users[0].browser != nil)...)
 	s.noteFoundDescriptions(notes)
+	notes.Capped = notes.Capped || budgetSpent
 	s.state.Notes = notes
 	s.state.Routes, s.state.Sightings = joinSurfaces(s.users, surveys)
 	s.state.Crawl, s.state.OtherCrawls, s.state.Technologies = nil, nil, notes.Technologies

@@ -27,6 +27,9 @@ type Port interface {
 // ErrUnavailable says that the browser could not be started or reached.
 var ErrUnavailable = errors.New("the browser could not be started")
 
+// ErrCutShort says that a job ended before its last action.
+var ErrCutShort = errors.New("the browser did not finish with a page")
+
 // Job is a script of actions, done in order in one tab.
 type Job struct {
 	Actions []Action `json:"actions"`

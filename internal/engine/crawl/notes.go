@@ -41,7 +41,7 @@ type Notes struct {
 	Storage   []StorageKey `json:"storage,omitempty"`
 
 	UntrustedCertificate bool `json:"untrusted_certificate,omitempty"`
-	// Capped is set when the limit on depth, pages or bytes left new routes unread.
+	// Capped is set when the limit on depth, pages or bytes, or the scan's budget, left new routes unread.
 	Capped bool `json:"capped,omitempty"`
 	// BrowserCapped is set when more pages needed the browser than Limits.Browsed.
 	BrowserCapped bool `json:"browser_capped,omitempty"`

@@ -40,6 +40,9 @@ func (s *site) addPages(mux *http.ServeMux) {
 	mux.HandleFunc("GET /staff", s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
 		lab.Page(w, "<h1>Who sits where</h1><p>Bob has the window</p>")
 	}))
+	mux.HandleFunc("GET /staff/birthdays", s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
+		lab.Page(w, "<h1>Birthdays</h1><p>There is cake on Friday</p>")
+	}))
 	mux.HandleFunc("GET /api/topics/{id}", s.member(false, func(w http.ResponseWriter, r *http.Request, _ *person) {
 		id, _ := strconv.Atoi(r.PathValue("id"))
 		w.Header().Set("Content-Type", "application/json")
@@ -56,7 +59,8 @@ func (s *site) home(w http.ResponseWriter, _ *http.Request, caller *person) {
 		<a href="/staff">Colleagues</a><a href="/api/topics/%[1]d">Topic</a><a href="/wall">Wall</a>
 		<a href="/preview?url=https://news.invalid/">Preview</a><script src="/profile.js"></script>`, caller.ID, caller.Name)
 	if caller.Role == "admin" {
-		menu += `<a href="/admin/people">People</a><a href="/payroll">Payroll</a><a href="/admin/console">Console</a><a href="/admin/keys">Keys</a><a href="/audit">Audit</a>`
+		menu += `<a href="/admin/people">People</a><a href="/payroll">Payroll</a><a href="/admin/console">Console</a><a href="/admin/keys">Keys</a><a href="/audit">Audit</a>
+			<a href="/staff/birthdays">Birthdays</a>`
 	}
 	lab.Page(w, menu)
 }

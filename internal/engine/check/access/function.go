@@ -3,15 +3,22 @@ package access
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 )
 
-const functionID = "function-level-access"
+const (
+	functionID   = "function-level-access"
+	ordinaryUser = "ordinary-user"
+	// notLed is the same on a route that may lack only a link. It gives a lead.
+	notLed = "not-led"
+)
 
 var (
 	adminPath = regexp.MustCompile(`(?i)(?:^|[/ ])(?:(?:wp-)?admin(?:istrator|[-_]?(?:panel|console|area|dashboard))?|back[-_]?office)(?:$|[/_. ])`)
@@ -62,7 +69,23 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 		return nil, err
 	}
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
-	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{"ordinary-user"})
+	technique := ordinaryUser
+	if route := claim.Template.Route; !adminPath.MatchString(route+" "+visit.Route.Operation) && (env.Survey.Notes.Capped || liesBelowPageOf(env.Survey, viewers[0].Name, route)) {
+		technique = notLed
+	}
+	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{technique})
+}
+
+// liesBelowPageOf reports whether route belongs to a page, other than the root, that the user was shown.
+func liesBelowPageOf(survey *check.Survey, user, route string) bool {
+	for i, seen := range survey.Seen {
+		page := survey.Routes[i]
+		if page.Route != "/" && page.Baseline.Status == http.StatusOK && strings.HasPrefix(route, strings.TrimSuffix(page.Route, "/")+"/") &&
+			slices.ContainsFunc(seen, func(s check.Seen) bool { return s.User == user && !s.TurnedAway }) {
+			return true
+		}
+	}
+	return false
 }
 
 func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
@@ -85,6 +108,10 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.T
 		return unclear(probe, "The administrator is shown nothing there that a stranger is not."), nil
 	case !probe.shows(secret):
 		return refused(ctx, env, claim, probe)
+	case claim.Technique == notLed:
+		trial := unclear(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's.")
+		trial.Suspect = true
+		return trial, nil
 	}
 	return check.Trial{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,

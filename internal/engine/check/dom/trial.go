@@ -113,7 +113,7 @@ func try(ctx context.Context, env check.Env, id string, claim check.Claim) (chec
 	}
 	seen, loaded, err := v.tryAgain(ctx, id, from, recorded[0])
 	switch {
-	case errors.Is(err, errCutShort) || err == nil && !loaded:
+	case errors.Is(err, browser.ErrCutShort) || err == nil && !loaded:
 		return check.Trial{Probe: page, Doubt: "The browser could not load the page with the probe."}, nil
 	case err != nil || !seen[0].shown() || seen[1].worked:
 		return check.Trial{Probe: page}, err

@@ -2,7 +2,6 @@ package dom
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -99,8 +98,6 @@ func (v visit) limit() int {
 	return 6
 }
 
-var errCutShort = errors.New("the browser did not finish")
-
 // run gives the traces of as many probes as were done.
 func (v visit) run(ctx context.Context, probes []browser.Probe) ([]browser.Trace, error) {
 	if len(probes) == 0 {
@@ -112,7 +109,7 @@ func (v visit) run(ctx context.Context, probes []browser.Probe) ([]browser.Trace
 	}
 	result, err := v.env.Browse(ctx, job)
 	if err == nil && len(result.Traces) < len(probes) {
-		err = fmt.Errorf("%w: %s", errCutShort, result.Trouble)
+		err = fmt.Errorf("%w: %s", browser.ErrCutShort, result.Trouble)
 	}
 	return result.Traces[:min(len(result.Traces), len(probes))], err
 }
