@@ -104,9 +104,7 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 	for _, u := range s.users[1:] {
 		saved.Others[u.name] = u.save()
 	}
-	if !s.runningSince.IsZero() {
-		saved.State.Elapsed += time.Since(s.runningSince)
-	}
+	saved.State.Elapsed = s.elapsed()
 	return json.Marshal(saved)
 }
 

@@ -115,9 +115,6 @@ func (s *Scan) pendingTasks() []unit {
 			},
 		})
 	}
-	if len(units) == 0 {
-		return s.pendingParts(true)
-	}
 	return units
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type phaseWork struct {
 	share float64
 	// pending gives the units that can run now; none when the phase is over.
 	pending func() []unit
+	// last, if set, gives those that follow all others. A tenth of share is kept for them.
+	last func() []unit
 	// finish closes the phase, which a spent budget may have cut short.
 	finish func(budgetSpent bool)
 }
@@ -27,11 +30,11 @@ type phaseWork struct {
 func (s *Scan) work(phase spec.Phase) phaseWork {
 	switch phase {
 	case spec.Reconnaissance:
-		return phaseWork{0.4, s.pendingReconnaissance, s.finishReconnaissance}
+		return phaseWork{0.4, s.pendingReconnaissance, nil, s.finishReconnaissance}
 	case spec.Discovery:
-		return phaseWork{0.8, s.pendingTasks, s.finishDiscovery}
+		return phaseWork{0.8, s.pendingTasks, func() []unit { return s.pendingParts(true) }, s.finishDiscovery}
 	default:
-		return phaseWork{1, s.pendingProofs, s.finishValidation}
+		return phaseWork{1, s.pendingProofs, nil, s.finishValidation}
 	}
 }
 
@@ -57,12 +60,10 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 	}
 	defer s.stopClock()
 	work := s.work(phase)
-	budgeted, cancel := s.withBudget(ctx, work.share)
-	defer cancel()
-
-	err = s.drain(budgeted, work.pending, yieldAt)
-	if err == nil && s.recheckLogins(budgeted) {
-		err = s.drain(budgeted, work.pending, yieldAt)
+	if work.last == nil {
+		err = s.runStage(ctx, work.share, work.pending, yieldAt)
+	} else if err = s.runStage(ctx, 0.9*work.share, work.pending, yieldAt); err == nil || errors.Is(err, gate.ErrBudgetSpent) {
+		err = cmp.Or(s.runStage(ctx, work.share, work.last, yieldAt), err)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -81,6 +82,16 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 	}
 	s.state.Finished++
 	return true, nil
+}
+
+func (s *Scan) runStage(ctx context.Context, share float64, pending func() []unit, yieldAt time.Time) error {
+	budgeted, cancel := s.withBudget(ctx, share)
+	defer cancel()
+	err := s.drain(budgeted, pending, yieldAt)
+	if err == nil && s.recheckLogins(budgeted) {
+		return s.drain(budgeted, pending, yieldAt)
+	}
+	return err
 }
 
 func (s *Scan) begin(phase spec.Phase) (done bool, err error) {
@@ -105,6 +116,14 @@ func (s *Scan) stopClock() {
 	s.runningSince = time.Time{}
 }
 
+// elapsed is the running time of all steps. It needs the lock.
+func (s *Scan) elapsed() time.Duration {
+	if s.runningSince.IsZero() {
+		return s.state.Elapsed
+	}
+	return s.state.Elapsed + time.Since(s.runningSince)
+}
+
 // withBudget lets the scan go on until it has used share of its requests and time.
 func (s *Scan) withBudget(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
 	s.gate.LimitRequests(int(math.Ceil(share * float64(s.cfg.Limits.MaxRequests))))
@@ -114,5 +133,5 @@ func (s *Scan) withBudget(ctx context.Context, share float64) (context.Context, 
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return context.WithTimeoutCause(ctx, time.Duration(share*float64(total))-s.state.Elapsed, gate.ErrBudgetSpent)
+	return context.WithTimeoutCause(ctx, time.Duration(share*float64(total))-s.elapsed(), gate.ErrBudgetSpent)
 }

@@ -18,7 +18,7 @@ func tokenOf(id int) string {
 	return encode([]byte(`{"alg":"ES256"}`)) + "." + encode(fmt.Appendf(nil, `{"sub":"%d"}`, id)) + "." + encode(fmt.Appendf(nil, "the signature of user %d", id))
 }
 
-// Baskets is an API that leads every user to the same record, so that only the owner's id in it shows whose it is.
+// Baskets is an API that leads no user to a real record, so that only the owner's id in one shows whose it is.
 func Baskets() lab.Lab {
 	bearer := func(id int) spec.Authentication {
 		return spec.Authentication{Type: spec.AuthBearer, Token: tokenOf(id)}
@@ -36,7 +36,7 @@ func Baskets() lab.Lab {
 func newBaskets(o lab.Options) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		lab.Page(w, `<h1>The canteen</h1><a href="/api/baskets/1">A basket</a><a href="/api/reviews/1">A review</a>`)
+		lab.Page(w, `<h1>The canteen</h1><a href="/api/baskets/0">A basket</a><a href="/api/reviews/1">A review</a>`)
 	})
 	record := func(kind string, shared bool) {
 		mux.HandleFunc("GET /api/"+kind+"/{id}", func(w http.ResponseWriter, r *http.Request) {
@@ -44,6 +44,9 @@ func newBaskets(o lab.Options) http.Handler {
 			switch owner, err := strconv.Atoi(r.PathValue("id")); {
 			case token != tokenOf(1) && token != tokenOf(2):
 				http.Error(w, "Sign in.", http.StatusUnauthorized)
+			case err == nil && owner == 0:
+				w.Header().Set("Content-Type", "application/json")
+				fmt.Fprint(w, `{"about": "nothing yet"}`)
 			case err != nil || (token != tokenOf(owner) && !shared):
 				http.NotFound(w, r)
 			default:

@@ -85,12 +85,23 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 			}
 		}
 	}
-	if len(viewers) == 0 || !personalKind.MatchString(visit.Claim.Template.Route) || !ownerMember.Match(visit.Reply.Body) {
+	if len(viewers) == 0 || !personalKind.MatchString(visit.Claim.Template.Route) || visit.Reply.IsHTML() {
 		return nil, nil
 	}
 	claim := withUsers(env, visit.Claim, foreign, "", viewers[0].Name)
 	claim.Input = inputs[len(inputs)-1]
-	return check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{foreign})
+	ids := []string{claim.Value()}
+	if digits.MatchString(claim.Value()) {
+		// The first records of a table are seldom a test user's.
+		ids = slices.Compact(append(ids, "1", "2"))
+	}
+	for _, id := range ids {
+		claim.Template = claim.Template.Set(claim.Input, id)
+		if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{foreign}); len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
 }
 
 // swap gives the claim that viewer can read owner's record. A crawl keeps the

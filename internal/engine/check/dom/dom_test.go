@@ -66,3 +66,13 @@ func TestAPathIsTracedOnAServerThatKnowsOnlyOne(t *testing.T) {
 	target.Env.Browser = browsertest.Chromium(t)
 	checktest.Expect(t, target.Validate(dom.XSS().Part(t.Context(), target.Env, target.URL+"/page")), true)
 }
+
+func TestASearchBoxThatAllScreensShareIsOneFinding(t *testing.T) {
+	target := checktest.Serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		checktest.HTML(w, `<nav><input onkeyup="out.innerHTML = this.value"></nav><p id="out"></p><script></script>`)
+	})
+	target.Env.Browser = browsertest.Chromium(t)
+	for address, want := range map[string]bool{"/": true, "/#/about": false} {
+		checktest.Expect(t, target.Validate(dom.XSS().Part(t.Context(), target.Env, target.URL+address)), want)
+	}
+}

@@ -12,9 +12,14 @@ let messenger;
 /** What can be done to the page, as last listed. @type {(() => void)[]} */
 let provocations = [];
 
+/** What all screens of a page share. Its fields are tried on the page itself, and not on each route of its fragment. */
+const FURNITURE = "header, nav, [role=banner], [role=navigation], [role=toolbar], [class*=toolbar i], [class*=navbar i]";
+const openedOnRoute = /^#!?\/./.test(location.hash);
+
 const typableFields = () =>
   /** @type {Field[]} */ (elementsOf(document)).filter(
-    (field) => field.matches(`${TEXT_FIELD}, textarea`) && !field.disabled && !field.readOnly && !field.form?.querySelector("[type=password]"),
+    (field) => field.matches(`${TEXT_FIELD}, textarea`) && !field.disabled && !field.readOnly && !field.form?.querySelector("[type=password]") &&
+      !(openedOnRoute && field.closest(FURNITURE)),
   );
 
 /** @param {Field} field @param {string} text */
