@@ -61,7 +61,8 @@ func newSite(options lab.Options) *site {
 			if s.verify(r.PostFormValue("email"), r.PostFormValue("password")) {
 				s.admit(w, r)
 			} else {
-				lab.Page(w, "<p>Wrong name or password.</p>"+loginForm)
+				took := map[bool]string{true: "24ms", false: "3ms"}[r.PostFormValue("email") == user]
+				lab.Page(w, "<p>Wrong name or password.</p>"+loginForm+"<footer>"+took+"</footer>")
 			}
 		},
 		"GET /logout": func(w http.ResponseWriter, r *http.Request) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"html"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"assay/internal/engine/check"
@@ -95,6 +96,9 @@ func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, e
 	return member.WithoutBody(step), nil
 }
 
+// measurement matches a time or a size. Two replies may agree in one by chance, so it does not show as noise.
+var measurement = regexp.MustCompile(`\d\s*(?:[mµun]?s|sec\w*|[KMG]i?B)\b|\d[.:]\d|\d{9}`)
+
 // said gives a reply's status and words, without the names that it may echo.
 func said(reply *gate.Response, names []string) check.Content {
 	var echoes []string
@@ -104,7 +108,7 @@ func said(reply *gate.Response, names []string) check.Content {
 	content := check.ContentOf(reply, echoes...)
 	for f := range content {
 		// Attributes hold tokens and echoes, and say nothing to a reader.
-		if reply.IsHTML() && strings.Contains(f.Text, "=") {
+		if (reply.IsHTML() && strings.Contains(f.Text, "=")) || measurement.MatchString(f.Text) {
 			delete(content, f)
 		}
 	}
