@@ -130,7 +130,8 @@ func TestInputsBeyondParameters(t *testing.T) {
 	}
 	want := map[string][]surface.Input{
 		"/":           {{In: "header", Name: "Referer"}, {In: "header", Name: "User-Agent"}, {In: "header", Name: "X-Forwarded-For"}, {In: "cookie", Name: "theme"}},
-		"/books/{id}": {{In: "query", Name: "x"}, {In: "path", Name: "2"}}, "/users/anne": {{In: "path", Name: "2"}}, "/users/fred": nil,
+		"/books/{id}": {{In: "query", Name: "x"}, {In: "path", Name: "2"}, {In: "query", Name: surface.ParameterName}},
+		"/users/anne": {{In: "path", Name: "2"}}, "/users/fred": nil,
 	}
 	if !maps.EqualFunc(got, want, slices.Equal) || !slices.Equal(state.Notes.Technologies, []string{"nginx 1.25"}) {
 		t.Errorf("inputs %v, technologies %v", got, state.Notes.Technologies)

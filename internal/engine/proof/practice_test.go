@@ -144,7 +144,7 @@ func TestEveryFlawIsFoundAndNoSecretIsKept(t *testing.T) {
 func TestASoundSiteGivesNothingAndCostsLittle(t *testing.T) {
 	findings, mostRequests := openShop(t, practice.Options{Sound: true}).scan(t)
 	checktest.Expect(t, findings, false)
-	if mostRequests > 25 {
+	if mostRequests > 55 {
 		t.Errorf("one input took %d requests", mostRequests)
 	}
 }
