@@ -73,7 +73,8 @@ func TestEverySettingOfServeIsAParameter(t *testing.T) {
 	var help bytes.Buffer
 	cli.Run(t.Context(), cli.Env{LookupEnv: os.LookupEnv, Stdout: &help, Stderr: &help}, []string{"serve", "--help"})
 	variables := regexp.MustCompile(`ASSAY_\w+`).FindAllString(help.String(), -1)
-	variables = slices.DeleteFunc(variables, func(name string) bool { return name == "ASSAY_LISTEN" || name == "ASSAY_DATA" })
+	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL"}
+	variables = slices.DeleteFunc(variables, func(name string) bool { return slices.Contains(decidedByTheStack, name) })
 	for _, name := range variables {
 		if !bytes.Contains(readProjectFile("template.yaml"), []byte(name+": !Ref ")) {
 			t.Errorf("no parameter sets %s", name)
