@@ -56,7 +56,7 @@ linters:
         engine:
           files: ["**/internal/engine/**", "!$test"]
           list-mode: lax
-          allow: [assay/internal/engine, assay/internal/platform/netguard, assay/internal/platform/textfile]
+          allow: [assay/internal/engine, assay/internal/platform/model$, assay/internal/platform/netguard, assay/internal/platform/textfile]
           deny: [{pkg: assay/, desc: "the engine knows nothing of accounts, tables or the API"}]
         practice:
           files: ["**/internal/practice/**", "!$test"]

@@ -88,6 +88,8 @@ type state struct {
 	// Undecided are the candidates whose proofs could not be replayed.
 	Undecided []check.Identity `json:"undecided,omitempty"`
 	Retests   []outcome.Retest `json:"retests,omitempty"`
+
+	Transcript []outcome.Turn `json:"transcript,omitempty"`
 }
 
 // Checkpoint returns what Open needs to resume the scan. Work in flight is

@@ -20,6 +20,7 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
+	"assay/internal/platform/model"
 	"assay/internal/platform/netguard"
 )
 
@@ -39,15 +40,19 @@ type Env struct {
 	Browser browser.Port
 	// Callback is nil when targets cannot reach this service.
 	Callback check.Callback
-	Version  string
-	Logger   *slog.Logger
+	// Model is nil when none is configured. Allowance may be nil, and then limits nothing.
+	Model     model.Model
+	Allowance model.Allowance
+	Version   string
+	Logger    *slog.Logger
 }
 
 // Spent is what a scan's earlier steps used. After a crash it may be ahead of
 // the checkpoint; the larger of the two counts.
 type Spent struct {
-	Requests int
-	Elapsed  time.Duration
+	Requests    int
+	Elapsed     time.Duration
+	ModelTokens int
 }
 
 // Scan is a scan in progress. Run must not be called concurrently with itself;

@@ -66,6 +66,13 @@ func (s *Scan) Findings() []outcome.Finding {
 	return append([]outcome.Finding{}, s.state.Findings...)
 }
 
+// Transcript lists what the agents and their model have said and done so far.
+func (s *Scan) Transcript() []outcome.Turn {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return append([]outcome.Turn{}, s.state.Transcript...)
+}
+
 // Endpoints lists the surface found so far, shallowest first.
 func (s *Scan) Endpoints() []outcome.Endpoint {
 	s.mu.Lock()

@@ -16,6 +16,7 @@ import (
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 	"assay/internal/platform"
+	"assay/internal/platform/model"
 	"assay/internal/platform/problem"
 	"assay/internal/scan"
 	"assay/internal/service"
@@ -46,6 +47,8 @@ type Pipeline struct {
 	timing  Timing
 	// browser is nil where pages cannot be run.
 	browser browser.Port
+	// model is nil where none is configured.
+	model model.Model
 }
 
 // New makes a pipeline.
@@ -59,10 +62,16 @@ func (p Pipeline) WithBrowser(port browser.Port) Pipeline {
 	return p
 }
 
+// WithModel gives a pipeline whose scans have agents. A nil model leaves them off.
+func (p Pipeline) WithModel(m model.Model) Pipeline {
+	p.model = m
+	return p
+}
+
 func (p Pipeline) engineEnv(mandate scan.Mandate, logger *slog.Logger) engine.Env {
 	env := engine.Env{
 		Dial: mandate.Guard.DialContext, DialAssets: mandate.Guard.PublicOnly().DialContext, Reach: mandate.Guard.Permits(),
-		Browser: p.browser, Version: platform.Version, Logger: logger,
+		Browser: p.browser, Model: p.model, Version: platform.Version, Logger: logger,
 	}
 	if callbacks, reachable := p.service.Scans.CallbacksFor(mandate); reachable {
 		env.Callback = callbacks

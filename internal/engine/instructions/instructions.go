@@ -8,14 +8,6 @@ import (
 	"strings"
 )
 
-// Plan is what the instructions ask of the gate.
-type Plan struct {
-	// Exclusions are scope patterns.
-	Exclusions []string
-	// NotUnderstood holds sentences that look like exclusions but name no path.
-	NotUnderstood []string
-}
-
 var (
 	listItem    = regexp.MustCompile(`^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?`)
 	heading     = regexp.MustCompile(`^\s*#+\s*`)

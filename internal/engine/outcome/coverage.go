@@ -13,6 +13,8 @@ type Progress struct {
 	TestsTotal          int      `json:"tests_total"`
 	ProofsReplayed      int      `json:"proofs_replayed"`
 	ProofsTotal         int      `json:"proofs_total"`
+	// ModelTokens includes what is reserved for calls in flight.
+	ModelTokens int `json:"model_tokens,omitempty"`
 }
 
 // Warning tells the user of something that limited the scan.
@@ -86,6 +88,10 @@ type Coverage struct {
 	Identities   []IdentityCoverage `json:"identities,omitempty"`
 	Matrix       []Access           `json:"matrix,omitempty"`
 	Descriptions []Description      `json:"descriptions,omitempty"`
+
+	Agents     Agents       `json:"agents,omitzero"`
+	ModelUsage ModelUsage   `json:"model_usage,omitzero"`
+	NotApplied []NotApplied `json:"not_applied,omitempty"`
 }
 
 // LoginStatus says what is known of a user's credentials.

@@ -55,6 +55,8 @@ type Finding struct {
 	Compliance  Compliance  `json:"compliance"`
 	Evidence    Evidence    `json:"evidence"`
 	Proof       Proof       `json:"proof"`
+	// ModelAdvice stands beside Impact and Remediation, and never replaces them.
+	ModelAdvice *ModelAdvice `json:"model_advice,omitempty"`
 }
 
 // Remediation is the advice for one kind of flaw.

@@ -45,6 +45,18 @@ func (m Mode) MaxRequests() int {
 	}
 }
 
+// MaxModelTokens is the ceiling on the tokens that one scan's agents use, input and output together.
+func (m Mode) MaxModelTokens() int {
+	switch m {
+	case Quick:
+		return 300_000
+	case Deep:
+		return 10_000_000
+	default:
+		return 2_000_000
+	}
+}
+
 // Type says which side of the target is tested.
 type Type string
 
@@ -159,4 +171,6 @@ type Scan struct {
 	Writes       Writes
 	Limits       Limits
 	Instructions string
+	// HiddenFromModel is set when the target's owner lets no model see it.
+	HiddenFromModel bool
 }
