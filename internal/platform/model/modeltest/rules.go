@@ -1,0 +1,83 @@
+package modeltest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/platform/model"
+)
+
+const mostCachePoints = 4
+
+var toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+
+// wording is how a provider words each broken rule. Each has a verb for the
+// message's index, and those about calls another for the id.
+type wording struct {
+	wrongRole, emptyMessage, repeatedID, unansweredCall, strayResult string
+}
+
+// checkTurns gives the first rule of a conversation's order that messages break, or "".
+func (w wording) checkTurns(messages []model.Message) (format string, args []any) {
+	var open, seen []string
+	for i, message := range messages {
+		role := []model.Role{model.User, model.Assistant}[i%2]
+		if message.Role != role || role == model.User && len(message.Calls) > 0 || role == model.Assistant && i == len(messages)-1 {
+			return w.wrongRole, []any{i}
+		}
+		if message.Text == "" && len(message.Calls)+len(message.Results) == 0 {
+			return w.emptyMessage, []any{i}
+		}
+		for _, result := range message.Results {
+			at := slices.Index(open, result.CallID)
+			if at < 0 {
+				return w.strayResult, []any{i, result.CallID}
+			}
+			open = slices.Delete(open, at, at+1)
+		}
+		if len(open) > 0 {
+			return w.unansweredCall, []any{i - 1, open[0]}
+		}
+		for _, call := range message.Calls {
+			if slices.Contains(seen, call.ID) {
+				return w.repeatedID, []any{i, call.ID}
+			}
+			open, seen = append(open, call.ID), append(seen, call.ID)
+		}
+	}
+	if len(messages) == 0 {
+		return w.wrongRole, []any{0}
+	}
+	return "", nil
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func isObject(value json.RawMessage) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(value), []byte("{"))
+}
+
+func describesObject(schema json.RawMessage) bool {
+	var described struct{ Type string }
+	return json.Unmarshal(schema, &described) == nil && described.Type == "object"
+}
+
+func declares(tools []model.Tool, name string) bool {
+	return slices.ContainsFunc(tools, func(tool model.Tool) bool { return tool.Name == name })
+}
+
+func signature(thinking string) string {
+	sum := sha256.Sum256([]byte(thinking))
+	return hex.EncodeToString(sum[:])
+}
+
+// markedResult reads a result from a format in which only its text can say that it is an error.
+func markedResult(callID, text string) model.Result {
+	text, isError := strings.CutPrefix(text, "Error: ")
+	return model.Result{CallID: callID, Text: text, IsError: isError}
+}
