@@ -52,7 +52,9 @@ func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID str
 			}
 			request.Identities = overrides.Identities
 		}
-		request.Instructions = *cmp.Or(overrides.Instructions, &request.Instructions)
+		if overrides.Instructions != nil {
+			request.replaceInstructions(*overrides.Instructions)
+		}
 		request.Mode, err = problem.Choose("mode", overrides.Mode, request.Mode, spec.Modes)
 		return request, err
 	})

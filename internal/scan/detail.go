@@ -40,15 +40,13 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	if err != nil {
 		return Detail{}, err
 	}
-	hide := request.redactor().Secrets
+	plan, redactor := instructions.Read(request.Instructions), request.redactor()
+	hideAll(redactor.Secrets, request.Scope.Include, request.Scope.Exclude)
+	redactor.AddWords(plan.Secrets()...)
+	hide := redactor.Secrets
 	detail := Detail{
-		Scan: scan, Scope: request.Scope, Instructions: hide(request.Instructions), Plan: instructions.Read(request.Instructions),
+		Scan: scan, Scope: request.Scope, Instructions: hide(request.Instructions), Plan: concealed(plan, hide),
 		HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
-	}
-	for _, texts := range [][]string{detail.Scope.Include, detail.Scope.Exclude, detail.Plan.Exclusions, detail.Plan.NotUnderstood} {
-		for i, text := range texts {
-			texts[i] = hide(text)
-		}
 	}
 	if request.Authentication != nil {
 		detail.AuthenticationType = request.Authentication.Type

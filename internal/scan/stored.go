@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/instructions"
 	"assay/internal/engine/redact"
 	"assay/internal/engine/session"
 	"assay/internal/engine/spec"
@@ -24,9 +25,9 @@ func (s Service) request(ctx context.Context, scan Scan) (stored, error) {
 	return platform.GetDocument[stored](ctx, s.SealedBlobs(scan.AccountID), requestBlob(scan))
 }
 
-// redactor masks the request's credentials where a user repeated them in text that is shown.
+// redactor masks the request's credentials, those in its instructions too, where a user repeated them in text that is shown.
 func (r stored) redactor() *redact.Redactor {
-	redactor := redact.New()
+	redactor := redact.New(instructions.Read(r.Instructions).Secrets()...)
 	session.New(spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}, redactor)
 	return redactor
 }
@@ -36,5 +37,16 @@ func (r *stored) retire(auth spec.Authentication) {
 	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude), "\n")
 	if (stored{Request: Request{Authentication: &auth}}).redactor().Secrets(text) != text {
 		r.Retired = append(r.Retired, auth)
+	}
+}
+
+// replaceInstructions retires the secrets that only the old instructions marked as such.
+func (r *stored) replaceInstructions(text string) {
+	old, kept := instructions.Read(r.Instructions).Secrets(), instructions.Read(text).Secrets()
+	r.Instructions = text
+	for _, secret := range old {
+		if !slices.Contains(kept, secret) {
+			r.retire(spec.Authentication{Type: spec.AuthBearer, Token: secret})
+		}
 	}
 }

@@ -92,7 +92,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	redactor := redact.New()
+	redactor := redact.New(plan.Secrets()...)
 	identity := session.New(cfg, redactor)
 	return &Gate{session: identity, shared: &shared{
 		cfg: given, reach: opts.Reach, scope: inScope, start: start, notUnderstood: plan.NotUnderstood,

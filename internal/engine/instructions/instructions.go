@@ -1,5 +1,5 @@
-// Package instructions reads the plain exclusions in a scan's free-text
-// instructions. It can only narrow a scan.
+// Package instructions reads a scan's free-text instructions as a plan, with
+// no model. A plan can narrow a scan and never widens it.
 package instructions
 
 import (
@@ -8,159 +8,179 @@ import (
 	"strings"
 )
 
-var (
-	listItem    = regexp.MustCompile(`^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?`)
-	heading     = regexp.MustCompile(`^\s*#+\s*`)
-	boldLine    = regexp.MustCompile(`^\*\*[^*/]+\*\*:?$`)
-	sentenceEnd = regexp.MustCompile(`[.!?;]+(?:\s+|$)`)
-	spelling    = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "’", "'", "\u00a0", " ",
-		"e.g.", "eg", "i.e.", "ie", "etc.", "etc")
-)
+var spelling = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
-// Read finds the exclusions in text, which may be prose or Markdown.
+// Read makes a plan of text, which may be prose or Markdown. The plan's
+// sentences are the user's own, so they may hold the values of Secrets.
 func Read(text string) Plan {
-	var r reader
-	for _, line := range logicalLines(spelling.Replace(text)) {
-		r.readLine(line)
+	text = spelling.Replace(text)
+	r := reader{listed: map[entry]bool{}}
+	for _, secret := range secretsIn(text) {
+		r.addDatum(secret)
 	}
+	r.readLines(logicalLines(text), line{})
 	r.closeSection()
+	r.closeTopics(0)
 	return r.plan
 }
 
-// logicalLines joins the lines of a wrapped paragraph or list item, so that a
-// path is not parted from the words that exclude it.
-func logicalLines(text string) []string {
-	var lines []string
-	open := false
-	for line := range strings.SplitSeq(text, "\n") {
-		trimmed := strings.TrimSpace(line)
-		if trimmed == "" || strings.HasPrefix(trimmed, "```") {
-			open = false
-			continue
-		}
-		if open && !listItem.MatchString(line) && !isTitle(trimmed) && continues(lines[len(lines)-1], trimmed) {
-			lines[len(lines)-1] += " " + trimmed
-		} else {
-			lines = append(lines, line)
-		}
-		open = !isTitle(trimmed)
-	}
-	return lines
-}
-
-// continues reports whether line carries on the sentence in previous. People
-// also write one instruction a line, without full stops.
-func continues(previous, line string) bool {
-	if strings.HasSuffix(strings.TrimSpace(previous), ".") {
-		return false
-	}
-	if command.MatchString(line) && len(pathsIn(previous)) > 0 {
-		return false
-	}
-	first := line[0]
-	start := forbidding.FindStringIndex(line)
-	return (first < 'A' || first > 'Z') && (start == nil || start[0] > 0)
-}
-
-func isTitle(line string) bool {
-	return heading.MatchString(line) || boldLine.MatchString(line) || strings.HasSuffix(strings.TrimRight(line, "*_"), ":")
-}
-
-// section is a heading or lead-in that excludes what is listed under it.
-type section struct {
-	title string
-	// level is a Markdown heading's; 0 for a lead-in, which ends with its list.
-	level int
-	// indent is that of a lead-in that is itself a list item, else -1.
-	indent int
-	used   bool
-}
-
 type reader struct {
-	plan    Plan
+	plan Plan
+	// section, while there is one, overrules the topics.
 	section *section
+	// topics holds the titles that the current line stands under, outermost first.
+	topics []*topic
+	// columns is the header of the table being read.
+	columns []string
+	listed  map[entry]bool
 }
 
-func (r *reader) readLine(line string) {
-	trimmed := strings.TrimSpace(line)
-	indent := len(line) - len(strings.TrimLeft(line, " \t"))
-	level := strings.Count(heading.FindString(line), "#")
-	isItem := listItem.MatchString(line)
-	text := strings.TrimSpace(listItem.ReplaceAllString(heading.ReplaceAllString(line, ""), ""))
-	if r.section != nil && r.section.endsAt(level, indent, isItem || startsWithPath(text)) {
+// entry is a pattern or a datum that the plan has, and needs only once.
+type entry struct{ list, name, value string }
+
+func (r *reader) isNew(e entry) bool {
+	known := r.listed[e]
+	r.listed[e] = true
+	return !known
+}
+
+func (r *reader) readLines(lines []line, after line) {
+	for i, l := range lines {
+		next := after
+		if i+1 < len(lines) {
+			next = lines[i+1]
+		}
+		r.readLine(l, next)
+	}
+}
+
+func (r *reader) readLine(l, next line) {
+	if r.section != nil && r.section.endsAt(l) {
 		r.closeSection()
 	}
-	switch {
-	case r.section != nil:
-		r.readListed(text, isItem)
-	case isTitle(trimmed) || (announcing.MatchString(text) && len(pathsIn(text)) == 0):
-		r.readTitle(strings.TrimRight(text, ".!"), level, indent, isItem)
-	default:
-		r.readSentences(sentenceEnd.Split(text, -1))
-	}
-}
-
-func (s *section) endsAt(level, indent int, isItem bool) bool {
-	if s.level > 0 {
-		return level > 0 && level <= s.level
-	}
-	return level > 0 || !isItem || indent <= s.indent
-}
-
-func (r *reader) readTitle(text string, level, indent int, isItem bool) {
-	sentences := sentenceEnd.Split(text, -1)
-	last := sentences[len(sentences)-1]
-	r.readSentences(sentences[:len(sentences)-1])
-	paths, forbids := excludedBy(last)
-	r.exclude(paths)
-	if !forbids && !excludingTitle.MatchString(last) {
+	if r.section == nil && l.pieces != nil {
+		r.readLines(l.pieces, next)
 		return
 	}
-	if !isItem {
-		indent = -1
+	r.leaveTopics(l)
+	if !isRow(l.text) {
+		r.columns = nil
 	}
-	r.section = &section{title: last, level: level, indent: indent, used: len(paths) > 0}
+	switch under := r.topic(); {
+	case r.section != nil:
+		r.readExcluded(l)
+	case under.completed && !l.titled && !l.announces():
+		r.readCompletion(under, l)
+	case under.kind == workflow && l.isItem() && !under.namesWorkflow(l, next):
+		r.readListedStep(under, l)
+	case l.titled || l.announces():
+		r.readTitle(l, next)
+	case isRow(l.text) && !mayForbid(l.text):
+		r.readRow(l, next)
+	case next.isItem() && (!l.isItem() || next.indent > l.indent):
+		r.readLeadIn(l)
+	default:
+		r.readSentences(sentencesOf(l.text), under.kindFor(l))
+	}
 }
 
-func (r *reader) readListed(text string, isItem bool) {
-	paths := pathsIn(text)
+// readTitle reads a line whose last sentence says what the lines under it are.
+func (r *reader) readTitle(l, next line) {
+	title, ok := r.readUpToLast(l)
+	if !ok {
+		return
+	}
+	paths, forbids := excludedBy(title)
 	switch {
-	case len(paths) > 0:
-		r.exclude(paths)
-		r.section.used = true
-	case isItem && !isTitle(text):
-		r.notUnderstood(strings.Trim(r.section.title, "*_: ") + ": " + text)
-		r.section.used = true
-	case !isTitle(text):
-		r.readSentences(sentenceEnd.Split(text, -1))
+	case forbids && isBusinessRule(title, r.topic().kind):
+		r.openRuleList(title, l)
+	case forbids || excludingTitle.MatchString(title):
+		r.openSection(title, l, paths)
+	case l.titled || next.isItem():
+		r.openTopic(title, l)
+	default:
+		r.readSentence(title, r.topic().kindFor(l))
 	}
 }
 
-func (r *reader) readSentences(sentences []string) {
-	for _, sentence := range sentences {
-		paths, forbids := excludedBy(sentence)
-		r.exclude(paths)
-		if forbids && len(paths) == 0 {
-			r.notUnderstood(sentence)
+// readLeadIn reads a line that a list follows, though it lacks the form of a title.
+func (r *reader) readLeadIn(l line) {
+	last, ok := r.readUpToLast(l)
+	if !ok {
+		return
+	}
+	under := r.topic()
+	if _, forbids := excludedBy(last); !forbids && !strings.HasSuffix(l.text, ".") && (kindOf(last) != other || under.holdsWorkflows) {
+		r.openTopic(last, l)
+		return
+	}
+	r.readSentence(last, under.kindFor(l))
+}
+
+func (r *reader) readUpToLast(l line) (last string, ok bool) {
+	sentences := sentencesOf(l.text)
+	if len(sentences) == 0 {
+		return "", false
+	}
+	r.readSentences(sentences[:len(sentences)-1], r.topic().kindFor(l))
+	return sentences[len(sentences)-1], true
+}
+
+func (r *reader) readSentences(sentences []string, under kind) {
+	for len(sentences) > 0 {
+		taken := r.readNarrative(sentences)
+		if taken == 0 {
+			r.readSentence(sentences[0], under)
 		}
+		sentences = sentences[max(1, taken):]
 	}
 }
 
-func (r *reader) closeSection() {
-	if r.section != nil && !r.section.used {
-		r.notUnderstood(r.section.title)
+// readSentence puts a sentence in each list that it has something for, and in
+// Context if those do not hold all that it says.
+func (r *reader) readSentence(sentence string, under kind) {
+	body := sentence
+	if label, rest, cut := strings.Cut(sentence, ":"); cut && isBare(label) && kindOf(label) != other {
+		under, body = kindOf(label), strings.TrimLeft(rest, "*_ ")
 	}
-	r.section = nil
+	excluded, forbids := excludedBy(sentence)
+	if forbids && isBusinessRule(body, under) {
+		r.plan.Rules = append(r.plan.Rules, body)
+		return
+	}
+	r.exclude(sentence, excluded, forbids)
+	focused := r.readFocus(body, under, excluded)
+	data, rest := dataIn(beforeProhibition(body), under)
+	for _, datum := range data {
+		r.addDatum(datum)
+	}
+	switch understood := focused || len(data) > 0 || rest != body; {
+	case forbids:
+	case !understood && statesRule(body, under):
+		r.plan.Rules = append(r.plan.Rules, body)
+	case !understood || saysMore(blankPaths(rest)) || (!focused && len(pathsIn(rest)) > 0):
+		r.addContext(sentence)
+	}
 }
 
-func (r *reader) exclude(paths []string) {
-	for _, path := range paths {
-		if !slices.Contains(r.plan.Exclusions, path) {
-			r.plan.Exclusions = append(r.plan.Exclusions, path)
-		}
+func (r *reader) addContext(sentence string) {
+	if strings.ContainsFunc(sentence, isLetterOrDigit) {
+		r.plan.Context = append(r.plan.Context, sentence)
 	}
 }
 
-func (r *reader) notUnderstood(sentence string) {
-	r.plan.NotUnderstood = append(r.plan.NotUnderstood, strings.TrimSpace(sentence))
+var (
+	word   = regexp.MustCompile(`[\pL\pN]+`)
+	filler = strings.Fields(`a an and also are areas area as at attention below business concentrate credentials data do endpoints especially
+		first flow flows focus following for here important invariant invariants is journey journeys list logic login logins mainly most mostly
+		on or our particular paths pay please priorities prioritise prioritize priority routes rule rules s sample scenario scenarios
+		secrets special start steps test testing the these this to top try use user users using values with workflow workflows accounts account`)
+)
+
+// saysMore reports whether text has words besides those that only introduce a path or a value.
+func saysMore(text string) bool {
+	return slices.ContainsFunc(word.FindAllString(strings.ToLower(text), -1), func(w string) bool { return !slices.Contains(filler, w) })
 }
+
+// isBare reports whether a title says no more than what kind of list follows.
+func isBare(title string) bool { return !saysMore(title) && !strings.Contains(title, "/") }

@@ -30,3 +30,14 @@ type Workflow struct {
 	Name  string
 	Steps []string
 }
+
+// Secrets gives the values of the secret data, for a redactor.
+func (p Plan) Secrets() []string {
+	var secrets []string
+	for _, datum := range p.TestData {
+		if datum.Secret {
+			secrets = append(secrets, datum.Value)
+		}
+	}
+	return secrets
+}

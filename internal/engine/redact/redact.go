@@ -52,6 +52,20 @@ func (r *Redactor) Add(secrets ...string) {
 	}
 }
 
+// AddWords is Add for secrets of any length. It suits text that is known to
+// hold them, since a very short one masks every word that is spelled the same.
+func (r *Redactor) AddWords(secrets ...string) {
+	r.Add(secrets...)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, secret := range secrets {
+		if secret != "" && !r.known[secret] {
+			r.known[secret] = true
+			r.forms = append(r.forms, form{text: secret, wholeWord: true})
+		}
+	}
+}
+
 // Rotate teaches r the newest value of a named secret. Only the latest values
 // of a name are kept, since a target may issue one with every reply.
 func (r *Redactor) Rotate(name, secret string) {
@@ -72,7 +86,7 @@ func (r *Redactor) Rotate(name, secret string) {
 func (r *Redactor) allForms() []form {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	forms := slices.Clone(r.forms)
+	forms := slices.Clip(r.forms)
 	for _, values := range r.rotating {
 		for _, value := range values {
 			forms = append(forms, value...)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	negation = `(?:do\s+not|don'?t|never|must\s+not|mustn'?t|should\s+not|shouldn'?t|may\s+not|cannot|can'?t|no\s+need\s+to|not\s+to)`
+	negation = `(?:do\s+not|don['’]?t|never|must\s+not|mustn['’]?t|should\s+not|shouldn['’]?t|may\s+not|cannot|can['’]?t|no\s+need\s+to|not\s+to)`
 	contact  = `(?:test|scan|touch|crawl|visit|probe|attack|fuzz|hit|request|access|call|submit|open|use|go|send|post|follow|click|include|modify|change|delete|trigger|run|enter|check|pentest|spider|interact|mess)`
 )
 
@@ -20,7 +20,7 @@ var (
 	// forbidden words may stand before or after them.
 	forbidden = regexp.MustCompile(`(?i)\b(?:out[\s-]+of[\s-]+(?:scope|bounds)|off[\s-]+limits|not\s+in\s+scope|excluded|untouched` +
 		`|(?:is|are|be)\s+(?:forbidden|prohibited|skipped|avoided|ignored)|leave\b.*\balone|` + negation + `\s+be\s+` + contact + `\w?e?d)\b`)
-	excludingTitle = regexp.MustCompile(`(?i)\b(?:forbidden|prohibited|deny\s*list|block\s*list|black\s*list|no-go)\b|^\W*(?:do\s+not|don'?ts?|never)\W*$`)
+	excludingTitle = regexp.MustCompile(`(?i)\b(?:forbidden|prohibited|deny\s*list|block\s*list|black\s*list|no-go)\b|^\W*(?:do\s+not|don['’]?ts?|never)\W*$`)
 	// permitting words begin a clause whose paths are wanted.
 	permitting = regexp.MustCompile(`(?i)\b(?:focus|concentrate|prioriti[sz]e)\b|(?:,|\bbut|\band\s+then)\s+(?:please\s+|do\s+|only\s+|just\s+)*(?:test|scan)\b|\band\s+(?:do|only|just)\s+(?:test|scan)\b`)
 	// reversed phrases hold a forbidding word and mean the opposite.
@@ -30,10 +30,11 @@ var (
 	onlyVerbs = regexp.MustCompile(`(?i)^(?:\W+` + contact + `)*\W*$`)
 	// announcing words promise a list of paths.
 	announcing = regexp.MustCompile(`(?i)\b(?:following|these|below)\b|^\W*(?:out of scope|off.limits|exclusions|excluded|exclude|skip|avoid|do not \w+)\W*$`)
-	// command begins a line that is an instruction of its own.
-	command   = regexp.MustCompile(`^(?:test|scan|focus|check|also|then|only)\b`)
-	pathToken = regexp.MustCompile("(?:^|[\\s,:(\\[<\"'`“‘|])\\*{0,2}?((?:https?://|/|\\*[./])[^\\s,;<>\"'`“”‘()\\[\\]|]*)")
-	boldPath  = regexp.MustCompile(`\*\*(/[^\s]*?)\*\*`)
+	negating   = regexp.MustCompile(`(?i)\b(?:` + negation + `|leave)\b`)
+	// abbreviations become words of the same length.
+	abbreviations = strings.NewReplacer("e.g.", "eg  ", "i.e.", "ie  ", "etc.", "etc ")
+	pathToken     = regexp.MustCompile("(?:^|[\\s,:(\\[<\"'`“‘’|])\\*{0,2}?((?:https?://|/|\\*[./])[^\\s,;<>\"'`“”‘’()\\[\\]|]*)")
+	boldPath      = regexp.MustCompile(`\*\*(/[^\s]*?)\*\*`)
 )
 
 // excludedBy gives the paths that one sentence excludes, and whether it
@@ -66,17 +67,38 @@ func excludedBy(sentence string) (paths []string, forbids bool) {
 	return paths, forbids
 }
 
+// mayForbid reports whether text holds a prohibition, or the start of one.
+func mayForbid(text string) bool {
+	return negating.MatchString(text) || forbidding.MatchString(text) || forbidden.MatchString(text)
+}
+
+// beforeProhibition gives the part of a sentence that no prohibition reaches.
+func beforeProhibition(sentence string) string {
+	words := reversed.ReplaceAllStringFunc(blankPaths(sentence), blank)
+	end := len(sentence)
+	if m := forbidding.FindStringIndex(words); m != nil {
+		end = m[0]
+	}
+	// These words follow what they forbid, which begins after the last comma.
+	if m := forbidden.FindStringIndex(words); m != nil && m[0] <= end {
+		end = max(0, strings.LastIndex(words[:m[0]], ","))
+	}
+	return sentence[:end]
+}
+
 // clauses cuts a sentence where it turns to what should be tested.
 func clauses(sentence string) []string {
 	var parts []string
-	start := 0
+	start, judged := 0, 0
 	words := blankPaths(sentence)
 	for _, turn := range permitting.FindAllStringIndex(words, -1) {
 		// In "do not crawl, test or scan /x" the prohibition has not reached its object yet.
-		if sentence[start:turn[0]] == words[start:turn[0]] && endsInProhibition(words[start:turn[0]]) {
-			continue
+		since := words[judged:turn[0]]
+		pending := !pathToken.MatchString(sentence[judged:turn[0]]) &&
+			((judged == start && endsInProhibition(since)) || (judged > start && onlyVerbs.MatchString(since)))
+		if judged = turn[0]; !pending {
+			parts, start = append(parts, sentence[start:turn[0]]), turn[0]
 		}
-		parts, start = append(parts, sentence[start:turn[0]]), turn[0]
 	}
 	return append(parts, sentence[start:])
 }
@@ -92,7 +114,7 @@ func blankPaths(text string) string {
 	for _, m := range pathToken.FindAllStringSubmatchIndex(text, -1) {
 		copy(out[m[2]:], blank(text[m[2]:m[3]]))
 	}
-	return string(out)
+	return abbreviations.Replace(string(out))
 }
 
 func blank(text string) string { return strings.Repeat(" ", len(text)) }

@@ -1,0 +1,147 @@
+package instructions
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const (
+	passwordWord = `(?:pass(?:word|phrase|code|wd)|pwd)`
+	secretWord   = `(?:[\w-]{0,30}(?:` + passwordWord + `|token|secret|(?:api|access|secret|private|licen[cs]e|signing)[ _-]?key)` +
+		`|pin(?:[ _-]?(?:code|number))?|pass|pw|key|t?otp|bearer|authorization|cookie|session[ _-]?id)`
+	quoted = "\"[^\"\\n]+\"|`[^`\\n]+`|'[^'\\n]+'|“[^“”\\n]+”"
+)
+
+var (
+	secretName = regexp.MustCompile(`(?i)(?:^|[\s_-])` + secretWord + `$`)
+	isPassword = regexp.MustCompile(`(?i)` + passwordWord + `$`)
+	// introduction is a secret's name and all that may stand between it and the value.
+	introduction = regexp.MustCompile(`(?i)\b(?:(with|and|use|using|enter)\s+(?:the\s+)?)?((?:(?:access|auth|api|admin|bearer|client|refresh|session)\s)?` + secretWord + `)\b` +
+		"(?:\\s+(?:for|of)(?:\\s+[^\\s:=]{1,60}){1,3}?(\\s+is\\s+|\\s*[:=]\\s*)|[*\"'`]{0,2}[ \\t]*([:=])(?:\\*\\*\\s)?\\s*(?:```\\w*\\n\\s*)?|(\\s+is:?\\s+)|\\s+(?:[-–—]\\s+)?)(?:(?:bearer|basic)\\s+)?")
+	quotedValue = regexp.MustCompile(`^(?:` + quoted + `)`)
+	clauseEnd   = regexp.MustCompile(`(?i)^(?:[.,;)]|[ \t]*(?:\n|$)|\s+(?:\(|(?:and|for|to|on|at|when|then|but)\b))`)
+	// commonWord follows the name of a secret in prose about secrets.
+	commonWord = regexp.MustCompile(`(?i)^(?:\w+(?:ed|ing|ly|able)|reset|resets|change|recovery|field|form|page|policy|rules?|strength|login|auth\w*|managers?|hash\w*|flow|the|an?|not|none|n/a|tbd` +
+		`|optional|mandatory|weak|strong|wrong|empty|blank|valid|invalid|correct|short|long|same|sent|set|below|above|here|see|is|in|case-sensitive|\d{1,3}-\w+|(?:sha|md|hs|rs|aes|base|oauth|argon|pbkdf)-?\d+\w?)$`)
+	plainPath = regexp.MustCompile(`^(?:https?://|/[a-z0-9/_.*{}-]*$)`)
+
+	credentialsTitle = regexp.MustCompile(`(?i)\b(?:credentials?|creds|logins|secrets|passwords|(?:test|demo)\s+(?:accounts?|users?))\b|^\W*(?:accounts?|users|login|authentication)\W*$`)
+	loggingIn        = regexp.MustCompile(`(?i)\b(?:(?:log|sign)[ -]?in|credentials?|creds|accounts?|users?|password)\b`)
+	loginPair        = regexp.MustCompile("(?:^|[\\s(])`?([\\w.+-]+@[\\w.-]+|[\\w.-]+)`?(\\s+/\\s+|[:/])(" + quoted + "|[^\\s/]\\S*)")
+	userInfo         = regexp.MustCompile(`://[^\s/:@]+:([^\s/@]+)@`)
+	// wellKnown keys need no name.
+	wellKnown = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:[sr]k[_-]|gh[pousr]_|xox[abp]-|glpat-)[\w-]{12,}`)
+)
+
+// secretsIn finds the secrets of a whole text, whatever their sentences ask for.
+func secretsIn(text string) []Datum {
+	var secrets []Datum
+	for _, f := range namedSecrets(text) {
+		secrets = append(secrets, f.Datum)
+	}
+	for _, m := range userInfo.FindAllStringSubmatch(text, -1) {
+		secrets = append(secrets, Datum{"password", m[1], true})
+	}
+	var columns []string
+	underCredentials := false
+	for raw := range strings.SplitSeq(text, "\n") {
+		l := parseLine(raw)
+		if l.titled && (l.level > 0 || !l.isItem()) {
+			underCredentials = credentialsTitle.MatchString(l.text)
+		}
+		for _, f := range loginsIn(l.text, underCredentials) {
+			secrets = append(secrets, f.Datum)
+		}
+		switch {
+		case !isRow(l.text):
+			columns = nil
+		case columns == nil:
+			columns = cellsOf(l.text)
+		default:
+			for _, datum := range rowData(columns, cellsOf(l.text)) {
+				if datum.Secret {
+					secrets = append(secrets, datum)
+				}
+			}
+		}
+	}
+	named := map[string]bool{}
+	for _, secret := range secrets {
+		named[secret.Value] = true
+	}
+	for _, key := range wellKnown.FindAllString(text, -1) {
+		if !named[key] {
+			secrets = append(secrets, Datum{"token", key, true})
+		}
+	}
+	return secrets
+}
+
+// namedSecrets finds the values that follow words such as "password".
+func namedSecrets(text string) []found {
+	var all []found
+	done := 0
+	for _, m := range introduction.FindAllStringSubmatchIndex(text, -1) {
+		if m[4] < done {
+			continue
+		}
+		name, rest := text[m[4]:m[5]], text[m[1]:]
+		value, length, isQuoted := valueAt(rest)
+		inQuery := m[4] > 0 && (text[m[4]-1] == '?' || text[m[4]-1] == '&')
+		if i := strings.IndexByte(value, '&'); inQuery && i >= 0 {
+			value, length = value[:i], i
+		}
+		assigned := m[8] >= 0 || (m[6] >= 0 && strings.ContainsAny(text[m[6]:m[7]], ":="))
+		stated := assigned || (isPassword.MatchString(name) && (m[2] >= 0 || m[6] >= 0 || m[10] >= 0))
+		isSecret := isSecretValue(name, value, wording{assigned, stated, isQuoted && (stated || m[2] >= 0), clauseEnd.MatchString(rest[length:min(len(rest), length+40)])})
+		if isSecret {
+			all = append(all, found{Datum{name, value, true}, m[4], m[1], m[1] + length})
+		}
+		// A long value is not read again for each name inside it.
+		if isSecret || length > 200 {
+			done = m[1] + length
+		}
+	}
+	return all
+}
+
+// wording is how a value follows the name of a secret: after : or =, in words
+// that say it is the value, in quotation marks, and at the end of its clause.
+type wording struct{ assigned, stated, quoted, final bool }
+
+// isSecretValue tells "with password swordfish" from "the password reset page".
+func isSecretValue(name, value string, how wording) bool {
+	switch name = strings.ToLower(name); {
+	case value == "" || plainPath.MatchString(value) || strings.HasSuffix(value, ":"):
+		return false
+	case name == "key" || name == "cookie" || (name == "pass" && !how.assigned):
+		// These words have many meanings.
+		return len(value) >= 8 && looksRandom(value)
+	case how.quoted:
+		return true
+	case commonWord.MatchString(value):
+		return false
+	default:
+		return (how.stated && how.final) || (looksRandom(value) && len(value) >= 4)
+	}
+}
+
+// loginsIn finds the passwords of pairs such as "alice@example.com / S3cret!".
+func loginsIn(text string, underCredentials bool) []found {
+	var all []found
+	mentioned := underCredentials || loggingIn.MatchString(text)
+	for _, m := range loginPair.FindAllStringSubmatchIndex(text, -1) {
+		user, spaced := text[m[2]:m[3]], m[5]-m[4] > 1
+		value, length, _ := valueAt(text[m[6]:m[7]])
+		byAddress := strings.Contains(user, "@") && !strings.Contains(value, "@"+user[strings.IndexByte(user, '@')+1:])
+		switch {
+		case value == "" || secretName.MatchString(user) || secretName.MatchString(value) && !byAddress && !underCredentials:
+		case byAddress && (mentioned || looksRandom(value)),
+			underCredentials && spaced && !strings.EqualFold(user, "username") && clauseEnd.MatchString(text[m[6]+length:]),
+			mentioned && looksRandom(value) && len(value) >= 6 && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, "/"):
+			all = append(all, found{Datum{"password", value, true}, m[4], m[6], m[6] + length})
+		}
+	}
+	return all
+}

@@ -1,0 +1,158 @@
+package instructions
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+const flowWord = `(?:work\s?flow|flow|journey|scenario)`
+
+var (
+	workflowLabel    = regexp.MustCompile(`(?i)^\W*(?:user\s+)?` + flowWord + `(?:\s+\d+)?[*_]*\s*[:–—-]`)
+	workflowTitle    = regexp.MustCompile(`(?i)\b(?:` + flowWord + `s?|steps|process)\b|^\W*(?:how\s+)?to\s+\w`)
+	severalWorkflows = regexp.MustCompile(`(?i)\b` + flowWord + `s\W*$`)
+	aroundName       = regexp.MustCompile(`(?i)^(?:the|(?:how\s+)?to|steps\s+(?:to|for|of)|` + flowWord + `\s+(?:for|of|to))\s+|(?:^|\s+)(?:` + flowWord + `s?|steps|process)(?:\s+(?:is|are))?$`)
+
+	arrow     = regexp.MustCompile(`\s*(?:-+>|=>|→|⇒|➜)\s*`)
+	then      = regexp.MustCompile(`(?i)(?:,\s*|\s+)(?:and\s+)?(?:then|finally|after\s+that)\b,?\s*`)
+	comma     = regexp.MustCompile(`,\s+(?:and\s+)?|\s+>\s+`)
+	firstStep = regexp.MustCompile(`(?i)^(?:(.{1,80}?)[,:]\s+)?first\b,?\s+`)
+	nextStep  = regexp.MustCompile(`(?i)^(?:and\s+)?(?:then|next|second|third|after\s+that|afterwards|finally|lastly)\b,?\s+`)
+
+	// passingOver words leave out a part of a workflow, up to the next part of the step.
+	passingOver  = regexp.MustCompile(`(?i)\b(?:skip|ignore|omit|leave\s+out|except|other\s+than|apart\s+from)\b`)
+	nextAction   = regexp.MustCompile(`(?i),|\b(?:and|then|to|by)\b`)
+	whileTesting = regexp.MustCompile(`(?i)\b(?:tests|testing|scan\w*|crawl\w*|prob(?:es|ing)|fuzz\w*|entirely|altogether|areas?|production|real|live)\b`)
+)
+
+func workflowName(title string) string {
+	const marks = "*_:`\"“” "
+	name := strings.Trim(workflowLabel.ReplaceAllString(title, ""), marks)
+	return cmp.Or(strings.Trim(aroundName.ReplaceAllString(name, ""), marks), "workflow")
+}
+
+// namesWorkflow reports whether an item under a title of several workflows is one of them, and not a step.
+func (t *topic) namesWorkflow(l, next line) bool {
+	return t.holdsWorkflows && !t.first.isItem() && (l.titled || (next.isItem() && next.indent > l.indent) || arrow.MatchString(l.text) || then.MatchString(l.text))
+}
+
+// stepsEndAt reports whether l follows a workflow's list. What comes after it may exclude again.
+func (t *topic) stepsEndAt(l line) bool {
+	return t.first.isItem() && l.indent <= t.first.indent && (!l.isItem() || l.isNumbered() != t.first.isNumbered())
+}
+
+func (r *reader) readListedStep(t *topic, l line) {
+	if !t.first.isItem() {
+		t.first, t.at, t.pending = l, len(r.plan.Workflows), false
+		r.plan.Workflows = append(r.plan.Workflows, Workflow{Name: workflowName(t.title)})
+	}
+	flow := &r.plan.Workflows[t.at]
+	flow.Steps = append(flow.Steps, l.text)
+	if paths, forbids := excludedBy(l.text); l.titled && (forbids || excludingTitle.MatchString(l.text)) {
+		r.openSection(l.text, l, paths)
+		return
+	}
+	r.readStep(l.text)
+}
+
+// readStep reads the exclusions and the values in a step.
+func (r *reader) readStep(step string) {
+	for _, sentence := range sentencesOf(step) {
+		if paths, forbids := excludedBy(withoutPassingOver(sentence)); forbids && !isBusinessRule(sentence, other) {
+			r.exclude(sentence, paths, forbids)
+		}
+		data, _ := dataIn(beforeProhibition(sentence), workflow)
+		for _, datum := range data {
+			r.addDatum(datum)
+		}
+	}
+}
+
+// withoutPassingOver hides the verb of "skip the gift wrap", but not of "skip /gift" or "skip the billing tests".
+func withoutPassingOver(step string) string {
+	words, out := blankPaths(step), []byte(step)
+	if whileTesting.MatchString(words) || startsWithPath(step) {
+		return step
+	}
+	verbs := passingOver.FindAllStringIndex(words, -1)
+	for i, verb := range verbs {
+		end := len(step)
+		if i+1 < len(verbs) {
+			end = verbs[i+1][0]
+		}
+		if m := nextAction.FindStringIndex(words[verb[1]:end]); m != nil {
+			end = verb[1] + m[0]
+		}
+		if len(pathsIn(step[verb[1]:end])) == 0 {
+			copy(out[verb[0]:], blank(step[verb[0]:verb[1]]))
+		}
+	}
+	return string(out)
+}
+
+// readNarrative reads a workflow that is told in the first of sentences, or
+// in several, and gives the number that it took.
+func (r *reader) readNarrative(sentences []string) (taken int) {
+	taken = 1
+	if firstStep.MatchString(sentences[0]) {
+		for taken < len(sentences) && nextStep.MatchString(sentences[taken]) {
+			taken++
+		}
+	}
+	told := []string{sentences[0]}
+	for _, sentence := range sentences[1:taken] {
+		told = append(told, nextStep.ReplaceAllString(sentence, ""))
+	}
+	if !r.readInlineWorkflow(strings.Join(told, ", then "), r.topic().holdsWorkflows) {
+		return 0
+	}
+	return taken
+}
+
+// readInlineWorkflow reads "NAME: a -> b" and "first a, then b". With expected,
+// any label names a workflow.
+func (r *reader) readInlineWorkflow(sentence string, expected bool) bool {
+	name, body := "", sentence
+	if m := workflowLabel.FindStringIndex(sentence); m != nil {
+		body, expected = strings.TrimLeft(sentence[m[1]:], "*_ "), true
+	}
+	if label, rest, cut := strings.Cut(strings.Replace(body, ":** ", ": ", 1), ": "); cut && !arrow.MatchString(label) && !then.MatchString(label) {
+		name, body, expected = label, rest, expected || kindOf(label) == workflow
+	}
+	opening := firstStep.FindStringSubmatch(body)
+	if opening != nil && (name == "" || opening[1] == "") {
+		name, body = cmp.Or(name, opening[1]), body[len(opening[0]):]
+	}
+	var steps []string
+	switch {
+	case arrow.MatchString(body):
+		steps = arrow.Split(body, -1)
+	case then.MatchString(body) && (expected || opening != nil):
+		steps = then.Split(body, -1)
+	case expected && name != "":
+		steps = comma.Split(body, -1)
+	}
+	isOtherwise := (kindOf(name) != other && kindOf(name) != workflow) || focusing.MatchString(blankPaths(sentence))
+	if !expected && (isOtherwise || (len(steps) < 3 && opening == nil)) {
+		return false
+	}
+	if _, forbids := excludedBy(sentence); len(steps) < 2 || (forbids && (mayForbid(name) || (!expected && !isWalk(steps, opening != nil)))) {
+		return false
+	}
+	r.plan.Workflows = append(r.plan.Workflows, Workflow{Name: workflowName(name), Steps: steps})
+	if _, forbids := excludedBy(withoutPassingOver(body)); forbids {
+		// A prohibition may reach over the end of its step.
+		steps = []string{body}
+	}
+	for _, step := range steps {
+		r.readStep(step)
+	}
+	return true
+}
+
+// isWalk reports whether steps that nothing calls a workflow lead through the
+// application, unlike "first test the shop, then skip billing".
+func isWalk(steps []string, narrated bool) bool {
+	return narrated && len(steps) > 2 && !mayForbid(steps[0]) && !aboutTesting.MatchString(blankPaths(strings.Join(steps, " ")))
+}
