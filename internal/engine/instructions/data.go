@@ -14,7 +14,7 @@ const (
 )
 
 var (
-	usingVerb  = regexp.MustCompile(`(?i)^(?:(?:please|also|then|just|always|you\s+(?:can|may|should))\s+)*(?:use|enter|try|apply|test\s+with)\s+`)
+	usingVerb  = regexp.MustCompile(`(?i)^(?:(?:please|and|also|then|just|always|you\s+(?:can|may|should))\s+)*(?:use|enter|try|apply|test\s+with)\s+`)
 	laterUse   = regexp.MustCompile(`(?i)\s(?:with|using)\s+`)
 	dataBreak  = regexp.MustCompile(quoted + `|(,\s+(?:and\s+|but\s+)?|\s+(?:and|but)\s+)`)
 	assignment = regexp.MustCompile(`^` + datumName + `\s*(=|:|\s[-–—]\s)(?:\*\*)?\s*(\S.*)$`)
@@ -84,6 +84,11 @@ func dataClauses(text string) iter.Seq2[int, string] {
 // datumAt reads the datum that a clause begins with, and gives its length, or 0. It
 // asks less of one that a verb such as "use" offers, and least of one in a list of data.
 func datumAt(clause string, offered, listed bool) (_ Datum, length int) {
+	if inner := unquote(clause); inner != clause && !strings.Contains(inner, clause[:1]) {
+		if datum, length := datumAt(inner, offered, listed); length > 0 {
+			return datum, len(clause)
+		}
+	}
 	lead := len(article.FindString(clause))
 	clause = clause[lead:]
 	if m := assignment.FindStringSubmatch(clause); m != nil {

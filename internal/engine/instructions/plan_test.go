@@ -48,7 +48,7 @@ func TestABusinessRuleIsNoExclusion(t *testing.T) {
 		"Users must not access /admin", "Logged-in users can’t open invoices other than their own", "Coupons cannot be used twice",
 		"The balance must not go below zero", "/admin must not be accessed by guests", "Verify that guests cannot submit reviews",
 		"Users without a plan should not be able to use exports and must not change their role", "The API must not accept negative prices",
-		"One coupon per order", "Refunds require a manager")
+		"One coupon per order", "Refunds require a manager", "A shipped order cannot be changed", "Prices must not be changed by the client")
 	expectPlans(t, map[string]string{
 		"## Business rules\n- Orders must not be deleted\n- Sale items are excluded from coupons\n- Totals add up": "rule: Orders must not be deleted | Sale items are excluded from coupons | Totals add up",
 		"Invariants:\n1. Stock stays positive\n2. Do not test /stock":                                              "exclude: /stock\nrule: Stock stays positive",
@@ -105,6 +105,7 @@ func TestData(t *testing.T) {
 		"The test order id is 1042.":                                                     "data: test order id=1042",
 		"For refunds, use order 12":                                                      "data: order=12\ncontext: For refunds, use order 12",
 		"do not test /a\nuse order id 7":                                                 "exclude: /a\ndata: order id=7",
+		"Use a=7 and `user_id=9`":                                                        "data: a=7 | user_id=9",
 		"Use order id 5 but do not test /billing":                                        "exclude: /billing\ndata: order id=5",
 		"Test data: order id 3, coupon X1":                                               "data: order id=3 | coupon=X1",
 		"## Test data\n- **City**: New York\n- order id 9\n- whatever fits":              "data: City=New York | order id=9\ncontext: whatever fits",
@@ -136,9 +137,9 @@ func TestSecrets(t *testing.T) {
 		"| User | Password | Note |\n|-|-|-|\n| al | open | do not use |": "open",
 		"## Out of scope\n- the vault (password: hunter2)":                "hunter2",
 
-		"Test the password reset flow. The password must be long. A token expires. The password is hashed.": "",
-		"The token is single-use. Key areas: billing. Sort key: name. Token: /oauth/token":                  "",
-		"Users log in with username / password. The password is 8 characters. Try password brute-force.":    "",
+		"Test the password reset flow. The password must be long. A token expires. The password is hashed.":                         "",
+		"The token is single-use. Accounts: a@example.com / b@example.com. Key areas: billing. Sort key: name. Token: /oauth/token": "",
+		"Users log in with username / password. The password is 8 characters. Try password brute-force.":                            "",
 	} {
 		plan := Read(text)
 		if got := strings.Join(plan.Secrets(), " "); got != want {

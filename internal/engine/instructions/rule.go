@@ -29,7 +29,9 @@ var (
 	predicate = regexp.MustCompile(`(?i)(?:^|\b(?:and|or|but)\s+)` + modal + `\s+(?:(?:ever|only|also|\w+ly)\s+)?(?:be\s+(?:able|allowed|permitted)\s+to\s+|(be)\s+)?\w+`)
 	// bound makes a prohibition conditional, which one for the tester seldom is.
 	bound   = regexp.MustCompile(`(?i)\b(?:after|once|twice|again|below|above|negative|more\s+than|(?:an?)?other\s+` + actors + `)\b`)
-	byActor = regexp.MustCompile(`(?i)\bby\s+(?:[\w-]+\s+){0,2}` + actors + `\b`)
+	byActor = regexp.MustCompile(`(?i)\bby\s+(?:[\w-]+\s+){0,2}(?:client|` + actors + `)\b`)
+	// settled begins a rule about things in some state, as in "a shipped order cannot".
+	settled = regexp.MustCompile(`(?i)^\W*(?:an?\s+)?(?:\w+ed|paid|sent|spent)\s+` + things + `\s+can(?:not|['’]t)\s`)
 	// aboutTesting words show that a sentence may address the tester.
 	aboutTesting = regexp.MustCompile(`(?i)\b(?:you|your|we|us|assay|agents?|bots?|tools?|please|scope|limits|bounds|prod|production|live|real|traffic|payloads?|hours` +
 		`|(?:pen)?test\w*|scan\w*|crawl\w*|prob(?:e|es|ed|ing)|fuzz\w*|spider\w*|attack(?:ed|ing)|touched|untouched|alone|\d+\s*[ap]m|\d+:\d\d` +
@@ -42,7 +44,7 @@ var (
 	checkThat = regexp.MustCompile(`(?i)^\W*(?:please\s+)?(?:check|verify|test|confirm|ensure|make\s+sure|note|remember)\s+that\s+`)
 	demanding = regexp.MustCompile(`(?i)\b(?:must|should|shall|cannot|can\s+not|may\s+not|(?:can|mustn|shouldn)['’]t|(?:can|may)\s+(?:only|never)|never|only\s.+\s(?:can|may)` +
 		`|(?:is|are)\s+only|only\s+(?:works?|applies|apply)|once\s+(?:per|an?|for|only)|(?:only|works?|valid|used|\w+able)\s+once|single-use|one\s+(?:\w+\s+){1,2}per` +
-		`|at\s+(?:most|least)|no\s+more\s+than|not\s+(?:allowed|permitted)|(?:limited|restricted)\s+to|requires?|(?:has|have)\s+to|expires?|(?:nobody|no\s+\w+)\s+(?:can|may))\b`)
+		`|at\s+(?:most|least)|no\s+more\s+than|not\s+(?:allowed|permitted)|(?:limited|restricted)\s+to|requires?|needs?\s+approval|(?:has|have)\s+to|expires?|(?:nobody|no\s+\w+)\s+(?:can|may))\b`)
 	addressed = regexp.MustCompile(`(?i)\b(?:you|your|please|assay|scanner|testers?|the\s+(?:scan|tests?|agents?|crawler))\b` +
 		`|^\W*(?:we|i|scans?|tests?|testing|try|use|look|check|keep|be|send|make|log|focus|do|don['’]?t|never|always)\b`)
 )
@@ -72,7 +74,7 @@ func withoutPredicates(words string, under kind) (_ string, found bool) {
 	// "Users must not be deleted" may well be meant for the tester.
 	start, passiveToo := modalOf(actorsRule, words), under == businessRules || byActor.MatchString(words)
 	switch thing := modalOf(thingsRule, words); {
-	case thing >= 0 && (passiveToo || bound.MatchString(words[thing:])):
+	case thing >= 0 && (passiveToo || settled.MatchString(words) || bound.MatchString(words[thing:])):
 		start, passiveToo = thing, true
 	case start < 0 && passiveToo:
 		start = modalOf(anyRule, words)

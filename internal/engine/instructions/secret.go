@@ -134,9 +134,11 @@ func loginsIn(text string, underCredentials bool) []found {
 	for _, m := range loginPair.FindAllStringSubmatchIndex(text, -1) {
 		user, spaced := text[m[2]:m[3]], m[5]-m[4] > 1
 		value, length, _ := valueAt(text[m[6]:m[7]])
-		byAddress := strings.Contains(user, "@") && !strings.Contains(value, "@"+user[strings.IndexByte(user, '@')+1:])
+		_, domain, byAddress := strings.Cut(user, "@")
 		switch {
-		case value == "" || secretName.MatchString(user) || secretName.MatchString(value) && !byAddress && !underCredentials:
+		case value == "" || secretName.MatchString(user):
+		case byAddress && strings.HasSuffix(value, "@"+domain): // two addresses
+		case secretName.MatchString(value) && !byAddress && !underCredentials: // "username / password"
 		case byAddress && (mentioned || looksRandom(value)),
 			underCredentials && spaced && !strings.EqualFold(user, "username") && clauseEnd.MatchString(text[m[6]+length:]),
 			mentioned && looksRandom(value) && len(value) >= 6 && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, "/"):
