@@ -2,6 +2,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,6 +48,8 @@ type Account struct {
 	Plan      Plan      `json:"plan"`
 	Limits    Limits    `json:"limits"`
 	CreatedAt time.Time `json:"created_at"`
+	// ModelTokens is the monthly budget that the operator set in place of the plan's, if any.
+	ModelTokens *int `json:"model_tokens,omitempty"`
 	// Keys live on the account's row, so one read both authenticates a request and gives its limits.
 	Keys []Key `json:"keys"`
 }
@@ -71,6 +74,8 @@ type Profile struct {
 	// Plan also resets the limits to the plan's, unless they are given too.
 	Plan   Plan
 	Limits Limits
+	// ModelTokens is the monthly budget: a number, which may be 0, or UnlimitedTokens.
+	ModelTokens *int
 }
 
 func (a *Account) apply(p Profile) error {
@@ -79,7 +84,7 @@ func (a *Account) apply(p Profile) error {
 		return err
 	}
 	if plan != a.Plan {
-		a.Plan, a.Limits = plan, planLimits[plan]
+		a.Plan, a.Limits, a.ModelTokens = plan, planLimits[plan], nil
 	}
 	if name := strings.TrimSpace(p.Name); name != "" {
 		a.Name = name
@@ -97,6 +102,7 @@ func (a *Account) apply(p Profile) error {
 	if p.Limits.ConcurrentScans != 0 {
 		a.Limits.ConcurrentScans = p.Limits.ConcurrentScans
 	}
+	a.ModelTokens = cmp.Or(p.ModelTokens, a.ModelTokens)
 	switch {
 	case a.Name == "":
 		return problem.Invalid("name", "is required")
@@ -108,6 +114,8 @@ func (a *Account) apply(p Profile) error {
 		return problem.Invalid("rpm", "must be at least 1")
 	case a.Limits.ConcurrentScans < 1:
 		return problem.Invalid("concurrent-scans", "must be at least 1")
+	case a.ModelTokens != nil && (*a.ModelTokens < UnlimitedTokens || *a.ModelTokens > mostTokens):
+		return problem.Invalid("model-tokens", "must be from 0 to %d, or unlimited", mostTokens)
 	}
 	return problem.First(problem.CheckLabel("name", a.Name, 200), problem.CheckLabel("email", a.Email, 254))
 }
@@ -150,6 +158,11 @@ func (s Service) Update(ctx context.Context, id string, profile Profile) (accoun
 		}
 		account = record.Value
 		detail := fmt.Sprintf("%s, %d requests a minute, %d scans at once", account.Plan, account.Limits.RequestsPerMinute, account.Limits.ConcurrentScans)
+		if limit := account.tokenLimit(); limit != nil {
+			detail += fmt.Sprintf(", %d model tokens a month", *limit)
+		} else {
+			detail += ", unlimited model tokens"
+		}
 		return s.Table.Write(ctx, append(Operator(id).Did(s.Now(), "account.updated", id, detail),
 			record.Save(), jobs.Enqueue(LimitsChanged, id, "", s.Now()))...)
 	})

@@ -21,7 +21,11 @@ func accountRoutes(s service.Service) []route {
 	return []route{
 		one(op("GET", "/account", "getAccount", "Read the account and its limits"), func(ctx context.Context, c plain) (wire.Account, error) {
 			record, err := s.Accounts.Get(ctx, c.caller)
-			return wire.AccountOf(record), err
+			if err != nil {
+				return wire.Account{}, err
+			}
+			tokens, err := s.Accounts.TokenUse(ctx, record)
+			return wire.AccountUsing(record, tokens), err
 		}),
 		one(createKey, func(ctx context.Context, c call[none, account.KeyRequest]) (wire.Key, error) {
 			issued, err := s.Accounts.CreateKey(ctx, c.caller, c.body)

@@ -54,5 +54,9 @@ func scanRoutes(s service.Service) []route {
 			func(ctx context.Context, c plain, window table.Window) (table.List[outcome.Endpoint], error) {
 				return s.Scans.Endpoints(ctx, c.caller, c.path("scan_id"), window)
 			}),
+		many(op("GET", "/{scan_id}/transcript", "getTranscript", "List what a scan's agents said and did, oldest first"),
+			func(ctx context.Context, c plain, window table.Window) (table.List[outcome.Turn], error) {
+				return s.Scans.Transcript(ctx, c.caller, c.path("scan_id"), window)
+			}),
 	}
 }

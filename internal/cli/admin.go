@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,7 +17,6 @@ import (
 	"assay/internal/home"
 	"assay/internal/platform/local"
 	"assay/internal/platform/netguard"
-	"assay/internal/platform/table"
 	"assay/internal/service"
 	"assay/internal/target"
 )
@@ -72,6 +73,21 @@ func profileFlags(cmd *cobra.Command, profile *account.Profile) {
 	flags.StringVar((*string)(&profile.Plan), "plan", "", "starter, professional, business or enterprise")
 	flags.Var(positive{&profile.Limits.RequestsPerMinute}, "rpm", "API requests a minute, in place of the plan's")
 	flags.Var(positive{&profile.Limits.ConcurrentScans}, "concurrent-scans", "scans at once, in place of the plan's")
+	flags.Func("model-tokens", "`N` model tokens a month, in place of the plan's; 0 permits none, and unlimited lifts the budget", func(text string) error {
+		tokens, err := strconv.Atoi(text)
+		if strings.EqualFold(text, "unlimited") {
+			tokens = account.UnlimitedTokens
+		} else if err != nil || tokens < 0 {
+			return errors.New("must be a whole number, 0 to permit no tokens, or unlimited")
+		}
+		profile.ModelTokens = &tokens
+		return nil
+	})
+}
+
+func showAccount(ctx context.Context, s service.Service, a account.Account) (wire.Account, error) {
+	tokens, err := s.Accounts.TokenUse(ctx, a)
+	return wire.AccountUsing(a, tokens), err
 }
 
 type issuedKey struct {
@@ -97,7 +113,10 @@ func updateAccountCommand(env Env) *cobra.Command {
 	cmd := operatorCommand(env, "update-account", "Change an account; a new plan brings its own limits",
 		func(ctx context.Context, s service.Service, _ []string) (wire.Account, error) {
 			updated, err := s.Accounts.Update(ctx, id, profile)
-			return wire.AccountOf(updated), err
+			if err != nil {
+				return wire.Account{}, err
+			}
+			return showAccount(ctx, s, updated)
 		})
 	cmd.Flags().StringVar(&id, "account", "", "the account's `ID`")
 	profileFlags(cmd, &profile)
@@ -108,7 +127,11 @@ func updateAccountCommand(env Env) *cobra.Command {
 func listAccountsCommand(env Env) *cobra.Command {
 	return operatorCommand(env, "list-accounts", "List the accounts", func(ctx context.Context, s service.Service, _ []string) ([]wire.Account, error) {
 		accounts, err := s.Accounts.All(ctx)
-		return table.Convert(table.List[account.Account]{Items: accounts}, wire.AccountOf).Items, err
+		shown := make([]wire.Account, len(accounts))
+		for i := 0; i < len(accounts) && err == nil; i++ {
+			shown[i], err = showAccount(ctx, s, accounts[i])
+		}
+		return shown, err
 	})
 }
 

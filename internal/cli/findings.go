@@ -78,6 +78,14 @@ func printFinding(out printer, f wire.FindingDetail) {
 	out.block("    ", f.Remediation.CodeExample.Vulnerable)
 	out.line("  Sound:")
 	out.block("    ", f.Remediation.CodeExample.Secure)
+	if advice := f.ModelAdvice; advice != nil {
+		heading("Advice written by the model " + advice.WrittenBy + ", unchecked")
+		for _, part := range [][2]string{{"  Impact: ", advice.Impact}, {"  Fix:    ", advice.Remediation}} {
+			if part[1] != "" {
+				out.prose(part[0], part[1])
+			}
+		}
+	}
 	heading("References")
 	out.block("  ", strings.Join(f.Remediation.References, "\n"))
 }

@@ -28,11 +28,13 @@ func (r result) print(out printer) {
 	}
 	out.line("")
 	printClasses(out, r.Coverage)
-	out.line("")
 	r.printSummary(out)
 }
 
 func (r result) printSummary(out printer) {
+	printAgents(out, r.Coverage)
+	printNotApplied(out, r.Scan.Plan.NotApplied)
+	out.line("")
 	printOutcome(out, r.Scan.Scan)
 	out.line("%s", bold(r.totals()))
 	if r.Comparison != nil {

@@ -76,6 +76,8 @@ type listing[Item any] struct {
 	filters map[string]string
 	header  string
 	row     func(Item) []string
+	// item prints what does not fit a row, in place of the table.
+	item func(printer, Item)
 }
 
 func at(path string) func([]string, url.Values) string {
@@ -99,6 +101,12 @@ func (l listing[Item]) command(env Env) *cobra.Command {
 	}, func(out printer, items []Item) {
 		if len(items) == 0 {
 			out.line("None.")
+			return
+		}
+		if l.item != nil {
+			for _, item := range items {
+				l.item(out, item)
+			}
 			return
 		}
 		rows := [][]string{strings.Fields(l.header)}

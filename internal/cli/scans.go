@@ -45,6 +45,7 @@ func scansCommand(env Env) *cobra.Command {
 			}, func(out printer, compared wire.ScanComparison) { printComparison(out, compared.Comparison) }),
 		deleteCommand(env, "delete SCAN", "Delete a scan that has ended, with its findings", "/scans/%s"),
 		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not", send[wire.Coverage](http.MethodGet, "/scans/%s/coverage"), printCoverage),
+		transcriptCommand(env),
 		listing[outcome.Endpoint]{
 			use: "endpoints SCAN", short: "List the endpoints that a scan found",
 			locate: func(args []string, _ url.Values) string { return scanPath(args[0], "endpoints") },
@@ -122,6 +123,7 @@ func printScan(out printer, s wire.ScanDetail) {
 	}
 	out.table(rows)
 	printWarnings(out, s.Warnings)
+	printPlan(out, s.Plan)
 }
 
 func printWarnings(out printer, warnings []string) {
@@ -132,6 +134,8 @@ func printWarnings(out printer, warnings []string) {
 
 func printCoverage(out printer, coverage wire.Coverage) {
 	printClasses(out, coverage)
+	printAgents(out, coverage)
+	printNotApplied(out, coverage.NotApplied)
 	section := func(title string, count int, row func(i int) []string) {
 		if count == 0 {
 			return
@@ -143,6 +147,10 @@ func printCoverage(out printer, coverage wire.Coverage) {
 		}
 		out.table(rows)
 	}
+	section("Agents", len(coverage.Agents.Runs), func(i int) []string {
+		run := coverage.Agents.Runs[i]
+		return []string{run.Name, string(run.Status), plural(run.Calls, "call"), plural(run.Proposals, "proposal"), run.Reason}
+	})
 	section("Users", len(coverage.Identities), func(i int) []string {
 		user := coverage.Identities[i]
 		return []string{user.Name, user.Role, "login " + string(user.Login), plural(user.Logins, "login")}

@@ -81,7 +81,9 @@ func (s *step) open(ctx context.Context) (err error) {
 		}
 	}
 	env := s.engineEnv(s.mandate, s.log)
-	s.engine, err = engine.Open(s.mandate.Spec, env, checkpoint, engine.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed})
+	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
+	spent := engine.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
+	s.engine, err = engine.Open(s.mandate.Spec, env, checkpoint, spent)
 	if err != nil {
 		return err
 	}
@@ -191,15 +193,18 @@ func (s *step) save(ctx context.Context, last bool) error {
 	if err != nil {
 		return err
 	}
-	snapshot := scan.Snapshot{Checkpoint: checkpoint, Coverage: s.engine.Coverage(), Endpoints: s.engine.Endpoints()}
+	snapshot := scan.Snapshot{Checkpoint: checkpoint, Coverage: s.engine.Coverage(), Endpoints: s.engine.Endpoints(), Transcript: s.engine.Transcript()}
 	return s.lease.Save(ctx, snapshot, func(current *scan.Scan) {
 		s.stamp(current, s.engine.Progress())
 		current.Run.Unsaved = !last
 		current.Warnings = slices.Concat(s.mandate.Warnings(), snapshot.Coverage.Warnings)
+		current.NoteNotApplied(snapshot.Coverage.NotApplied)
 	})
 }
 
 func (s *step) stamp(current *scan.Scan, progress outcome.Progress) {
+	// Tokens fall when a call uses less than it reserved, but never below what earlier steps left on the row.
+	progress.ModelTokens = max(progress.ModelTokens, s.lease.Scan.Work.ModelTokens)
 	current.Advance(progress)
 	current.Run.Elapsed = s.lease.Scan.Run.Elapsed + time.Since(s.began)
 	current.Writes, current.Limits = s.mandate.Spec.Writes, s.mandate.Spec.Limits

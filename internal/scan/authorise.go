@@ -81,8 +81,9 @@ func (s Service) mandate(ctx context.Context, accountID, scanID string, request 
 			RequestsPerSecond:  min(cmp.Or(asked.RequestsPerSecond, defaultRequestsPerSecond), ceilings.RequestsPerSecond),
 			MaxRequests:        within(asked.MaxRequests, request.Mode.MaxRequests()),
 			MaxDurationSeconds: within(asked.MaxDurationSeconds, int(request.Mode.MaxDuration().Seconds())),
-			MaxModelTokens:     asked.MaxModelTokens,
+			MaxModelTokens:     within(asked.MaxModelTokens, request.Mode.MaxModelTokens()),
 		},
+		HiddenFromModel: !ceilings.AllowModel,
 	}}
 	for _, origin := range origins {
 		m.Spec.Scope.Origins = append(m.Spec.Scope.Origins, origin.Origin())

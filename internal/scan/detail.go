@@ -10,7 +10,8 @@ import (
 	"assay/internal/engine/spec"
 )
 
-// Detail is a scan with those parts of its request that may be shown.
+// Detail is a scan with those parts of its request that may be shown. Its
+// NotApplied also has the sentences that were not understood.
 type Detail struct {
 	Scan
 	Scope        spec.Scope
@@ -40,12 +41,11 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	if err != nil {
 		return Detail{}, err
 	}
-	plan, redactor := instructions.Read(request.Instructions), request.redactor()
-	hideAll(redactor.Secrets, request.Scope.Include, request.Scope.Exclude)
-	redactor.AddWords(plan.Secrets()...)
-	hide := redactor.Secrets
+	plan := request.shownPlan()
+	hideAll(plan.hide, request.Scope.Include, request.Scope.Exclude)
+	scan.NotApplied = plan.notApplied(scan.NotApplied)
 	detail := Detail{
-		Scan: scan, Scope: request.Scope, Instructions: hide(request.Instructions), Plan: concealed(plan, hide),
+		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan,
 		HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
 	}
 	if request.Authentication != nil {

@@ -1,12 +1,25 @@
 package scan
 
 import (
+	"fmt"
+	"slices"
+
 	"assay/internal/engine/instructions"
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/redact"
 )
 
-// concealed removes the secrets from a plan, in place.
-func concealed(plan instructions.Plan, hide func(string) string) instructions.Plan {
+// shownPlan is a request's plan without its secrets.
+type shownPlan struct {
+	instructions.Plan
+	// hide removes the same secrets, however short, from text that repeats the instructions.
+	hide func(string) string
+}
+
+func (r stored) shownPlan() shownPlan {
+	plan, redactor := instructions.Read(r.Instructions), r.credentialRedactor()
+	redactor.AddWords(plan.Secrets()...)
+	hide := redactor.Secrets
 	hideAll(hide, plan.Exclusions, plan.NotUnderstood, plan.Focus, plan.Rules, plan.Context)
 	for i, workflow := range plan.Workflows {
 		plan.Workflows[i].Name = hide(workflow.Name)
@@ -19,7 +32,7 @@ func concealed(plan instructions.Plan, hide func(string) string) instructions.Pl
 		}
 		plan.TestData[i].Name, plan.TestData[i].Value = hide(datum.Name), value
 	}
-	return plan
+	return shownPlan{plan, hide}
 }
 
 func hideAll(hide func(string) string, lists ...[]string) {
@@ -28,4 +41,39 @@ func hideAll(hide func(string) string, lists ...[]string) {
 			texts[i] = hide(text)
 		}
 	}
+}
+
+// notApplied lists the sentences that were not understood, and then what the engine reported besides.
+func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotApplied) {
+	for _, sentence := range p.NotUnderstood {
+		all = append(all, outcome.NotApplied{
+			Text: sentence, Reason: "It seems to exclude something but names no path, so writes are held back. Name a path, as in: do not test /billing.",
+		})
+	}
+	for _, entry := range reported {
+		if entry.Text = p.hide(entry.Text); !slices.Contains(p.NotUnderstood, entry.Text) {
+			all = append(all, entry)
+		}
+	}
+	return all
+}
+
+// NoteNotApplied keeps as much of the engine's list as suits a row that every poll reads.
+func (s *Scan) NoteNotApplied(entries []outcome.NotApplied) {
+	const most = 50
+	s.NotApplied = nil
+	for _, entry := range entries[:min(len(entries), most)] {
+		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: shortened(entry.Text), Reason: shortened(entry.Reason)})
+	}
+	if len(entries) > most {
+		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: fmt.Sprintf("… and %d more", len(entries)-most), Reason: "The scan's coverage lists them."})
+	}
+}
+
+func shortened(text string) string {
+	const longest = 300
+	if characters := []rune(text); len(characters) > longest {
+		return string(characters[:longest-1]) + "…"
+	}
+	return text
 }

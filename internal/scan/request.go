@@ -29,7 +29,7 @@ type Request struct {
 	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Further users, each of whom gets a crawl."`
 	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, a GraphQL schema or endpoint, HAR or Postman."`
 	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
-	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. Plain exclusions hold from the first request."`
+	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. It is read as a plan, whose exclusions hold from the first request."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
 	Limits         spec.Limits          `json:"limits,omitzero" required:"false"`
 	Headers        map[string]string    `json:"headers,omitempty" doc:"Secret headers, sent with every request."`

@@ -73,6 +73,8 @@ type Scan struct {
 	Counts        Counts            `json:"counts"`
 	Warnings      []outcome.Warning `json:"warnings,omitempty"`
 	FailureReason string            `json:"failure_reason,omitempty"`
+	// NotApplied is the start of the latest coverage's list.
+	NotApplied []outcome.NotApplied `json:"not_applied,omitempty"`
 
 	CreatedAt time.Time  `json:"created_at"`
 	StartedAt *time.Time `json:"started_at,omitempty"`

@@ -17,12 +17,15 @@ type Snapshot struct {
 	Checkpoint []byte
 	Coverage   outcome.Coverage
 	Endpoints  []outcome.Endpoint
+	Transcript []outcome.Turn
 }
 
 const (
 	checkpointBlob = "/checkpoint"
 	coverageBlob   = "/coverage"
 	endpointsBlob  = "/endpoints"
+	// transcriptBlob is absent from a snapshot in which agents have done nothing.
+	transcriptBlob = "/transcript"
 )
 
 // Save stores a snapshot in a new folder and then points the scan at it, so a
@@ -33,6 +36,9 @@ func (l Lease) Save(ctx context.Context, snapshot Snapshot, edit func(*Scan)) er
 		s.SealedBlobs(l.Scan.AccountID).Put(ctx, folder+checkpointBlob, snapshot.Checkpoint),
 		platform.PutDocument(ctx, s.Blobs, folder+coverageBlob, snapshot.Coverage),
 		platform.PutDocument(ctx, s.Blobs, folder+endpointsBlob, snapshot.Endpoints))
+	if err == nil && len(snapshot.Transcript) > 0 {
+		err = platform.PutDocument(ctx, s.Blobs, folder+transcriptBlob, snapshot.Transcript)
+	}
 	unused := folder
 	if err == nil {
 		err = l.CommitRecord(ctx, func(scan *Scan) ([]table.Op, error) {
@@ -64,7 +70,37 @@ func (l Lease) Checkpoint(ctx context.Context) ([]byte, error) {
 
 // Coverage says what a scan has tested, as of its latest snapshot.
 func (s Service) Coverage(ctx context.Context, caller account.Caller, id string) (Scan, outcome.Coverage, error) {
-	return readSnapshot[outcome.Coverage](ctx, s, caller, id, coverageBlob)
+	scan, coverage, err := readSnapshot[outcome.Coverage](ctx, s, caller, id, coverageBlob)
+	if err != nil {
+		return scan, coverage, err
+	}
+	if coverage.Agents.Status == "" {
+		coverage.Agents = outcome.Agents{Status: outcome.AgentsOff, Reason: scan.whyNoAgents()}
+	}
+	request, err := s.request(ctx, scan)
+	coverage.NotApplied = request.shownPlan().notApplied(coverage.NotApplied)
+	return scan, coverage, err
+}
+
+// whyNoAgents explains a coverage that says nothing of agents.
+func (s Scan) whyNoAgents() string {
+	switch {
+	case s.Run.Snapshot != "":
+		return "The scan ran on a version of Assay that had no agents. Rescan with a model configured to use them."
+	case s.Status.Ended():
+		return "The scan ended before its first checkpoint."
+	default:
+		return "The scan has not reached its first checkpoint, which will say whether agents run."
+	}
+}
+
+// Transcript pages what a scan's agents said and did, oldest first, as of its latest snapshot.
+func (s Service) Transcript(ctx context.Context, caller account.Caller, id string, window table.Window) (table.List[outcome.Turn], error) {
+	_, turns, err := readSnapshot[[]outcome.Turn](ctx, s, caller, id, transcriptBlob)
+	if errors.Is(err, platform.ErrNoBlob) {
+		err = nil
+	}
+	return table.Slice(turns, window), err
 }
 
 // Endpoints pages a scan's surface, as of its latest snapshot.

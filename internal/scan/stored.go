@@ -27,7 +27,13 @@ func (s Service) request(ctx context.Context, scan Scan) (stored, error) {
 
 // redactor masks the request's credentials, those in its instructions too, where a user repeated them in text that is shown.
 func (r stored) redactor() *redact.Redactor {
-	redactor := redact.New(instructions.Read(r.Instructions).Secrets()...)
+	redactor := r.credentialRedactor()
+	redactor.Add(instructions.Read(r.Instructions).Secrets()...)
+	return redactor
+}
+
+func (r stored) credentialRedactor() *redact.Redactor {
+	redactor := redact.New()
 	session.New(spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}, redactor)
 	return redactor
 }

@@ -8,17 +8,25 @@ import (
 
 // Account is the caller's account.
 type Account struct {
-	ID        string         `json:"id"`
-	Name      string         `json:"name"`
-	Email     string         `json:"email"`
-	Plan      account.Plan   `json:"plan" enum:"starter,professional,business,enterprise"`
-	Limits    account.Limits `json:"limits"`
-	CreatedAt time.Time      `json:"created_at"`
+	ID          string           `json:"id"`
+	Name        string           `json:"name"`
+	Email       string           `json:"email"`
+	Plan        account.Plan     `json:"plan" enum:"starter,professional,business,enterprise"`
+	Limits      account.Limits   `json:"limits"`
+	ModelTokens account.TokenUse `json:"model_tokens" doc:"The month's budget, which all scans share."`
+	CreatedAt   time.Time        `json:"created_at"`
 }
 
-// AccountOf shows an account.
+// AccountOf shows an account, but for its model tokens.
 func AccountOf(a account.Account) Account {
 	return Account{ID: a.ID, Name: a.Name, Email: a.Email, Plan: a.Plan, Limits: a.Limits, CreatedAt: a.CreatedAt}
+}
+
+// AccountUsing shows an account with its model tokens.
+func AccountUsing(a account.Account, tokens account.TokenUse) Account {
+	shown := AccountOf(a)
+	shown.ModelTokens = tokens
+	return shown
 }
 
 // Key is an API key.

@@ -65,20 +65,21 @@ func latest(a, b time.Time) time.Time {
 // FindingDetail is a finding with its proof and advice.
 type FindingDetail struct {
 	Finding
-	CVSSVector     string              `json:"cvss_vector" pattern:"^CVSS:3\\.1/"`
-	Subcategory    string              `json:"subcategory"`
-	CWEID          string              `json:"cwe_id" pattern:"^CWE-[0-9]+$"`
-	Description    string              `json:"description"`
-	Impact         string              `json:"impact"`
-	Route          string              `json:"route" doc:"The path's shape, or * for a site-wide fault."`
-	Places         []string            `json:"places" doc:"Where a site-wide fault shows."`
-	ProofOfConcept outcome.Evidence    `json:"proof_of_concept"`
-	Remediation    outcome.Remediation `json:"remediation"`
-	Compliance     outcome.Compliance  `json:"compliance"`
-	Replay         outcome.Replayable  `json:"replay" doc:"What assay replay, and a later scan, need to test the finding again."`
-	History        []finding.Event     `json:"history,omitempty" doc:"The latest 20 events, newest first. Exports leave it out."`
-	Notes          string              `json:"notes"`
-	UpdatedBy      string              `json:"updated_by,omitempty"`
+	CVSSVector     string               `json:"cvss_vector" pattern:"^CVSS:3\\.1/"`
+	Subcategory    string               `json:"subcategory"`
+	CWEID          string               `json:"cwe_id" pattern:"^CWE-[0-9]+$"`
+	Description    string               `json:"description"`
+	Impact         string               `json:"impact"`
+	Route          string               `json:"route" doc:"The path's shape, or * for a site-wide fault."`
+	Places         []string             `json:"places" doc:"Where a site-wide fault shows."`
+	ProofOfConcept outcome.Evidence     `json:"proof_of_concept"`
+	Remediation    outcome.Remediation  `json:"remediation"`
+	ModelAdvice    *outcome.ModelAdvice `json:"model_advice,omitempty" doc:"Written by a model for this application. Nothing has checked it."`
+	Compliance     outcome.Compliance   `json:"compliance"`
+	Replay         outcome.Replayable   `json:"replay" doc:"What assay replay, and a later scan, need to test the finding again."`
+	History        []finding.Event      `json:"history,omitempty" doc:"The latest 20 events, newest first. Exports leave it out."`
+	Notes          string               `json:"notes"`
+	UpdatedBy      string               `json:"updated_by,omitempty"`
 }
 
 // FindingDetailOf shows a finding in full.
@@ -87,7 +88,7 @@ func FindingDetailOf(d finding.Detail) FindingDetail {
 	shown := FindingDetail{
 		Finding: FindingOf(d.Finding), CVSSVector: r.CVSSVector, Subcategory: r.Subcategory, CWEID: r.CWE,
 		Description: r.Description, Impact: r.Impact, Route: r.Route, Places: list(r.Places), ProofOfConcept: r.Evidence,
-		Remediation: r.Remediation, Compliance: r.Compliance, Replay: r.Replayable(), History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
+		ModelAdvice: r.ModelAdvice, Remediation: r.Remediation, Compliance: r.Compliance, Replay: r.Replayable(), History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
 	}
 	shown.Endpoint.FullURL = r.URL
 	return shown

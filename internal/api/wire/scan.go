@@ -123,12 +123,6 @@ type ScanDetail struct {
 	HeaderNames    []string         `json:"header_names"`
 }
 
-// Plan is what was read from a scan's instructions.
-type Plan struct {
-	Exclusions    []string `json:"exclusions"`
-	NotUnderstood []string `json:"not_understood" doc:"Sentences that look like exclusions but name no path."`
-}
-
 // CredentialsKind is all that is shown of a scan's credentials.
 type CredentialsKind struct {
 	Type spec.AuthType `json:"type"`
@@ -145,7 +139,7 @@ type ShownIdentity struct {
 func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 	shown := ScanDetail{
 		Scan: ScanOf(d.Scan, now), Scope: d.Scope, Instructions: d.Instructions, HeaderNames: list(d.HeaderNames),
-		Plan: Plan{Exclusions: list(d.Plan.Exclusions), NotUnderstood: list(d.Plan.NotUnderstood)},
+		Plan: planOf(d),
 	}
 	shown.Identities = make([]ShownIdentity, len(d.Identities))
 	for i, identity := range d.Identities {
@@ -172,13 +166,18 @@ type Coverage struct {
 	Identities      []outcome.IdentityCoverage `json:"identities" doc:"How each user with credentials fared."`
 	AccessMatrix    []outcome.Access           `json:"access_matrix" doc:"Who can reach what, for up to 300 requests that only read; private ones first."`
 	APIDescriptions []outcome.Description      `json:"api_descriptions" doc:"Those that were given or found."`
+	Agents          outcome.Agents             `json:"agents"`
+	ModelUsage      outcome.ModelUsage         `json:"model_usage"`
+	NotApplied      []outcome.NotApplied       `json:"not_applied" doc:"The parts of the instructions that had no effect."`
 }
 
 // CoverageOf shows a scan's coverage.
 func CoverageOf(s scan.Scan, c outcome.Coverage, now time.Time) Coverage {
+	c.Agents.Runs = list(c.Agents.Runs)
 	return Coverage{
 		ScanID: s.ID, Final: s.Settled(now), Complete: s.Complete(), Warnings: s.Notices(), Requests: s.Work.Requests, Classes: list(c.Classes),
 		AccessMatrix: list(c.Matrix), Identities: list(c.Identities), APIDescriptions: list(c.Descriptions),
 		Marker: c.Marker, Writes: list(c.Writes), BlockedRequests: list(c.Blocked), Leads: list(c.Leads),
+		Agents: c.Agents, ModelUsage: c.ModelUsage, NotApplied: list(c.NotApplied),
 	}
 }
