@@ -28,6 +28,7 @@ type checkpoint struct {
 	// Others holds the same of the further users, by name.
 	Others map[string]savedUser `json:"others,omitempty"`
 	State  state                `json:"state"`
+	Agents json.RawMessage      `json:"agents,omitempty"`
 }
 
 type savedUser struct {
@@ -61,6 +62,10 @@ type state struct {
 	// Notes are those of the finished crawls.
 	Notes crawl.Notes `json:"notes,omitzero"`
 
+	// Filled has the routes that were sent with test data, or nil where that did not work. DataUsed names the data that did.
+	Filled   map[string]*crawl.Route `json:"filled,omitempty"`
+	DataUsed map[string]bool         `json:"data_used,omitempty"`
+
 	// Crawl gives way to Routes and Technologies when reconnaissance ends.
 	Crawl        *crawl.State  `json:"crawl,omitempty"`
 	Routes       []crawl.Route `json:"routes"`
@@ -88,8 +93,6 @@ type state struct {
 	// Undecided are the candidates whose proofs could not be replayed.
 	Undecided []check.Identity `json:"undecided,omitempty"`
 	Retests   []outcome.Retest `json:"retests,omitempty"`
-
-	Transcript []outcome.Turn `json:"transcript,omitempty"`
 }
 
 // Checkpoint returns what Open needs to resume the scan. Work in flight is
@@ -107,6 +110,10 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 		saved.Others[u.name] = u.save()
 	}
 	saved.State.Elapsed = s.elapsed()
+	var err error
+	if saved.Agents, err = s.team.Save(); err != nil {
+		return nil, err
+	}
 	return json.Marshal(saved)
 }
 
@@ -114,6 +121,7 @@ func readCheckpoint(data []byte) (checkpoint, error) {
 	saved := checkpoint{State: state{
 		Phase: spec.Reconnaissance, Tallies: map[string]tally{}, Candidates: map[string]check.Candidate{},
 		Landmarks: map[string][]landmark{}, PartsDone: map[string]bool{}, Late: map[string]bool{},
+		Filled: map[string]*crawl.Route{}, DataUsed: map[string]bool{},
 	}}
 	if len(data) == 0 {
 		return saved, nil

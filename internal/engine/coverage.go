@@ -15,12 +15,13 @@ import (
 func (s *Scan) Coverage() outcome.Coverage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ledger, limits := s.gate.Ledger(), s.limitingWarnings()
+	ledger, limits, agents := s.gate.Ledger(), s.limitingWarnings(), s.agentCoverage()
 	coverage := outcome.Coverage{
 		Requests: ledger.Requests, Marker: s.marker, Writes: ledger.Writes, Blocked: ledger.Blocked,
 		Matrix: slices.Clone(s.state.Matrix), Identities: s.identityCoverage(), Descriptions: slices.Clone(s.state.Descriptions),
-		Leads:    append([]outcome.Lead{}, s.state.Leads...),
-		Warnings: append([]outcome.Warning{}, slices.Concat(s.configurationWarnings(), limits, s.failedCheckWarnings())...),
+		Leads:  append([]outcome.Lead{}, slices.Concat(s.state.Leads, s.team.Leads())...),
+		Agents: agents, ModelUsage: s.team.Usage(), NotApplied: s.notApplied(),
+		Warnings: append([]outcome.Warning{}, slices.Concat(s.configurationWarnings(), limits, s.failedCheckWarnings(), agentWarnings(agents))...),
 	}
 	for _, c := range s.checks {
 		class := s.classOf(c, limits)
@@ -40,6 +41,9 @@ func isNamed(name string) func(outcome.Class) bool {
 
 // classOf says how far one check got, given the warnings that limit every check.
 func (s *Scan) classOf(c check.Check, limits []outcome.Warning) outcome.Class {
+	if c.Proposed {
+		return s.logicClass()
+	}
 	t := s.state.Tallies[c.ID]
 	limit := slices.IndexFunc(limits, func(w outcome.Warning) bool { return w.Incomplete })
 	class := outcome.Class{Name: c.Class, Status: outcome.Partial}

@@ -99,12 +99,17 @@ func (s *Scan) checksFor(t task) []check.Check {
 
 func (s *Scan) pendingTasks() []unit {
 	s.reopenLapsed()
-	units := s.pendingParts(false)
+	var focused, others []unit
+	inFocus := s.covering(s.plan.Focus...)
 	for i, t := range s.tasks {
 		if s.state.TasksDone.has(i) || !s.isRunnable(t) {
 			continue
 		}
-		units = append(units, unit{
+		units := &others
+		if len(s.plan.Focus) > 0 && t.onRoute() && inFocus(s.state.Routes[t.route]) {
+			units = &focused
+		}
+		*units = append(*units, unit{
 			usesToken: t.onRoute() && s.state.Routes[t.route].Token != nil,
 			run:       func(ctx context.Context) (func(), error) { return s.runTask(ctx, i, t) },
 			giveUp: func(reason error) {
@@ -115,7 +120,7 @@ func (s *Scan) pendingTasks() []unit {
 			},
 		})
 	}
-	return units
+	return slices.Concat(focused, s.pendingParts(false), others)
 }
 
 // runTask reads state.Routes without the lock, since they do not change during discovery.

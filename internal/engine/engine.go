@@ -7,17 +7,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"slices"
 	"sync"
 	"time"
 
+	"assay/internal/engine/agent"
 	"assay/internal/engine/browser"
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/catalog"
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/instructions"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 	"assay/internal/platform/model"
@@ -66,6 +69,10 @@ type Scan struct {
 	users    []*user
 	marker   string
 	callback check.Callback
+	plan     instructions.Plan
+	team     *agent.Team
+	// noAgents says why the team is not put to work, or is "".
+	noAgents string
 	grace    time.Duration
 	// floor is held for writing by a unit that must run alone.
 	floor sync.RWMutex
@@ -109,6 +116,13 @@ func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error)
 	s := &Scan{
 		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: catalog.All(),
 		callback: env.Callback, gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
+		plan: instructions.Read(cfg.Instructions), noAgents: whyNoAgents(cfg, env),
+	}
+	if s.team, err = agent.Open(agent.Config{
+		Model: env.Model, Allowance: env.Allowance, Mode: cfg.Mode, Plan: s.plan, Redactor: g.Redactor(),
+		Budget: cmp.Or(cfg.Limits.MaxModelTokens, cfg.Mode.MaxModelTokens()), Spent: spent.ModelTokens,
+	}, saved.Agents); err != nil {
+		return nil, fmt.Errorf("engine: %w", err)
 	}
 	s.users = s.newUsers(env.Browser, saved)
 	if len(checkpoint) == 0 {

@@ -38,7 +38,7 @@ func (s *Scan) unmetNeed(c check.Check) string {
 func (s *Scan) checkEnv(u *user) check.Env {
 	env := check.Env{
 		Sender: u.sender, User: u.forChecks(), Network: s.gate, Browser: s.users[0].browser, Callback: s.callback,
-		Target: s.cfg.Target, Writes: s.cfg.Writes, Mode: s.cfg.Mode, Marker: s.marker,
+		Target: s.cfg.Target, Writes: s.cfg.Writes, TestData: s.plan.TestData, Mode: s.cfg.Mode, Marker: s.marker,
 	}
 	if kept, ok := env.Browser.(keptBrowser); ok {
 		// A check may bring a gate of its own, and a job that is repeated would mislead it.

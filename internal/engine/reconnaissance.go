@@ -47,6 +47,9 @@ func (s *Scan) pendingReconnaissance() []unit {
 		s.seedCrawls(nil)
 		return s.pendingReconnaissance()
 	}
+	if units = s.pendingTestData(); len(units) > 0 {
+		return units
+	}
 	return s.pendingPorts()
 }
 
@@ -119,6 +122,7 @@ func (s *Scan) closeCrawls(budgetSpent bool) []survey {
 	notes.Capped = notes.Capped || budgetSpent
 	s.state.Notes = notes
 	s.state.Routes, s.state.Sightings = joinSurfaces(s.users, surveys)
+	s.useFilled()
 	s.state.Crawl, s.state.OtherCrawls, s.state.Technologies = nil, nil, notes.Technologies
 	return surveys
 }

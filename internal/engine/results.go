@@ -15,7 +15,7 @@ func (s *Scan) Progress() outcome.Progress {
 	defer s.mu.Unlock()
 	p := outcome.Progress{
 		Requests: s.gate.Requests(), EndpointsDiscovered: len(s.state.Routes) + len(s.state.Services), Technologies: append([]string{}, s.state.Technologies...),
-		ProofsReplayed: s.state.Replayed + len(s.state.Retests),
+		ProofsReplayed: s.state.Replayed + len(s.state.Retests), ModelTokens: s.team.Usage().TotalTokens,
 	}
 	p.ProofsTotal = p.ProofsReplayed + len(s.state.Candidates) + s.awaited
 	p.TestsCompleted, p.TestsTotal = s.countTests()
@@ -67,11 +67,7 @@ func (s *Scan) Findings() []outcome.Finding {
 }
 
 // Transcript lists what the agents and their model have said and done so far.
-func (s *Scan) Transcript() []outcome.Turn {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return append([]outcome.Turn{}, s.state.Transcript...)
-}
+func (s *Scan) Transcript() []outcome.Turn { return s.team.Transcript() }
 
 // Endpoints lists the surface found so far, shallowest first.
 func (s *Scan) Endpoints() []outcome.Endpoint {

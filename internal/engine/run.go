@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,30 +12,6 @@ import (
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 )
-
-// phaseWork is one phase. Its functions are called with the scan locked.
-type phaseWork struct {
-	// share is the part of each budget that may be used up by the phase's end.
-	share float64
-	// pending gives the units that can run now; none when the phase is over.
-	pending func() []unit
-	// last, if set, gives those that follow all others. A tenth of share is kept for them.
-	last func() []unit
-	// finish closes the phase, which a spent budget may have cut short.
-	finish func(budgetSpent bool)
-}
-
-// work leaves discovery something however large the site, and validation a fifth.
-func (s *Scan) work(phase spec.Phase) phaseWork {
-	switch phase {
-	case spec.Reconnaissance:
-		return phaseWork{0.4, s.pendingReconnaissance, nil, s.finishReconnaissance}
-	case spec.Discovery:
-		return phaseWork{0.8, s.pendingTasks, func() []unit { return s.pendingParts(true) }, s.finishDiscovery}
-	default:
-		return phaseWork{1, s.pendingProofs, nil, s.finishValidation}
-	}
-}
 
 // Run works on a phase until it is done or yieldAt comes. After yieldAt it
 // takes no new work and returns within about 15 seconds, leaving unfinished
@@ -60,11 +35,7 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 	}
 	defer s.stopClock()
 	work := s.work(phase)
-	if work.last == nil {
-		err = s.runStage(ctx, work.share, work.pending, yieldAt)
-	} else if err = s.runStage(ctx, 0.9*work.share, work.pending, yieldAt); err == nil || errors.Is(err, gate.ErrBudgetSpent) {
-		err = cmp.Or(s.runStage(ctx, work.share, work.last, yieldAt), err)
-	}
+	err = s.runStages(ctx, work.stages, yieldAt)
 	switch {
 	case ctx.Err() != nil:
 		return false, ctx.Err()
@@ -82,6 +53,22 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 	}
 	s.state.Finished++
 	return true, nil
+}
+
+// runStages gives gate.ErrBudgetSpent if that left work undone for good.
+func (s *Scan) runStages(ctx context.Context, stages []stage, yieldAt time.Time) (spent error) {
+	for _, each := range stages {
+		switch err := s.runStage(ctx, each.share, each.pending, yieldAt); {
+		case err == nil:
+		case !errors.Is(err, gate.ErrBudgetSpent):
+			return err
+		case each.cutShort == nil:
+			spent = err
+		default:
+			each.cutShort()
+		}
+	}
+	return spent
 }
 
 func (s *Scan) runStage(ctx context.Context, share float64, pending func() []unit, yieldAt time.Time) error {

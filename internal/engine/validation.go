@@ -77,7 +77,13 @@ func (s *Scan) decide(key string, finding *outcome.Finding, lead *outcome.Lead) 
 
 func (s *Scan) addFinding(finding outcome.Finding) {
 	finding.OnTarget = finding.Origin == s.gate.Scope().Origins()[0]
+	finding.ModelAdvice = s.team.Advice(finding.Check)
 	s.state.Findings = append(s.state.Findings, finding)
+	s.state.Leads = slices.DeleteFunc(s.state.Leads, func(lead outcome.Lead) bool {
+		page := check.Page(lead.URL)
+		return lead.Check == finding.Check && lead.Method == finding.Method && lead.Parameter == finding.Input.Name &&
+			page.Origin() == finding.Origin && page.Route == finding.Route
+	})
 }
 
 func (s *Scan) leadOf(candidate check.Candidate, reason string) *outcome.Lead {

@@ -21,8 +21,8 @@ import (
 	"assay/internal/engine/surface"
 )
 
-// Check looks for one class of flaw. It sets Service, or at least one of
-// Input, Endpoint, Site and Part; the others are nil.
+// Check looks for one class of flaw. It sets Proposed, Service, or at least one
+// of Input, Endpoint, Site and Part; the others are nil.
 //
 // Each function returns no candidate and no error only when it tested what it
 // meant to. An error wraps the Sender's and means "not wholly tested"; any
@@ -37,6 +37,8 @@ type Check struct {
 	// then the sort of input, if any, that tells its findings apart.
 	SiteWide bool
 	Names    surface.Location
+	// Proposed is set when the check searches for nothing, and its candidates come from agents.
+	Proposed bool
 	// Quotes is set when the screening's Quoted request is one of the check's probes.
 	Quotes bool
 

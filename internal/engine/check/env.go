@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/browser"
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/instructions"
 	"assay/internal/engine/login"
 	"assay/internal/engine/ports"
 	"assay/internal/engine/spec"
@@ -69,6 +70,8 @@ type Env struct {
 	Survey *Survey
 	Target string
 	Writes spec.Writes
+	// TestData is from the scan's instructions.
+	TestData []instructions.Datum
 	// Network is for checks of services.
 	Network gate.Connector
 	Mode    spec.Mode
@@ -104,6 +107,19 @@ func (e Env) As(name string) (Env, bool) {
 	}
 	e.User, e.Sender = e.Users[i], e.Users[i].Sender
 	return e, true
+}
+
+// SendAs sends as the user with this name, or for "" as User. A stranger needs no user of their own.
+func (e Env) SendAs(ctx context.Context, name string, request gate.Request) (Exchange, error) {
+	as, known := e.As(name)
+	switch {
+	case known || name == "":
+	case name == spec.Anonymous:
+		request.Anonymous, request.Probe = true, true
+	default:
+		return Exchange{}, Skipped("The proof needs the identity " + name + ". Give it in identities, and test again.")
+	}
+	return as.Send(ctx, request)
 }
 
 // Browse runs a job as the user. Browser must not be nil.

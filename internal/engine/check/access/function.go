@@ -39,7 +39,7 @@ func functionKind() check.Kind {
 }
 
 func administrator(env check.Env) (check.User, bool) {
-	i := slices.IndexFunc(env.Users, func(u check.User) bool { return u.Authentication != nil && !isOrdinary(u) })
+	i := slices.IndexFunc(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsOrdinary(u) })
 	if i < 0 {
 		return check.User{}, false
 	}
@@ -54,7 +54,7 @@ func isForAdministrators(env check.Env, visit *check.Visit) bool {
 	}
 	return len(visit.Seen) > 0 && (len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)) && !slices.ContainsFunc(visit.Seen, func(s check.Seen) bool {
 		user, known := env.As(s.User)
-		return !known || user.User.Authentication == nil || isOrdinary(user.User)
+		return !known || user.User.Authentication == nil || IsOrdinary(user.User)
 	})
 }
 

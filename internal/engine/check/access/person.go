@@ -65,15 +65,15 @@ func ownIDs(u check.User) []string {
 	return ids
 }
 
-// isOrdinary reports whether nothing suggests that the user has wider rights. The scan's own user has no stated role.
-func isOrdinary(u check.User) bool {
+// IsOrdinary reports whether nothing suggests that the user has wider rights. The scan's own user has no stated role.
+func IsOrdinary(u check.User) bool {
 	return u.Authentication != nil && u.Role != spec.RoleAdmin && !adminClaim.Match(claims(u)) &&
 		(u.Name != spec.Primary || !slices.ContainsFunc(loginNames(u), adminName.MatchString))
 }
 
 // ordinaryUsers puts the identities, whose role was stated, before the scan's own user.
 func ordinaryUsers(env check.Env) []check.User {
-	users := slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return !isOrdinary(u) })
+	users := slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return !IsOrdinary(u) })
 	slices.Reverse(users)
 	return users
 }

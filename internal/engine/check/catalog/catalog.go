@@ -2,6 +2,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/access"
 	"assay/internal/engine/check/command"
@@ -14,6 +16,7 @@ import (
 	"assay/internal/engine/check/headers"
 	"assay/internal/engine/check/jwt"
 	"assay/internal/engine/check/ldap"
+	"assay/internal/engine/check/logic"
 	"assay/internal/engine/check/loginbypass"
 	"assay/internal/engine/check/mfa"
 	"assay/internal/engine/check/nosql"
@@ -35,7 +38,7 @@ import (
 
 // All lists every check, gravest first.
 func All() []check.Check {
-	return []check.Check{
+	return slices.Concat([]check.Check{
 		command.Injection(),
 		expression.Injection(),
 		sqli.Injection(),
@@ -58,6 +61,7 @@ func All() []check.Check {
 		access.RoleTampering(),
 		access.MassAssignment(),
 		access.ForcedBrowsing(),
+	}, logic.Checks(), []check.Check{
 		entry.RedirectLeak(),
 		mfa.Skipped(),
 		oauth.LooseRedirect(),
@@ -98,7 +102,7 @@ func All() []check.Check {
 		sessions.LoginCookieFlags(),
 		headers.HSTS(),
 		headers.ReferrerPolicy(),
-	}
+	})
 }
 
 // Kind finds a kind of proof, and the check that it belongs to.

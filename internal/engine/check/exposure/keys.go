@@ -31,8 +31,8 @@ var keyFormats = []struct {
 
 var placeholder = regexp.MustCompile(`(?i)example|sample|your|dummy|xxxxx|000000|123456|abcdef`)
 
-// keysIn yields what each key is, and the key. Those that documentation makes up are passed over.
-func keysIn(text string) iter.Seq2[string, string] {
+// KeysIn yields what each key is, and the key. Those that documentation makes up are passed over.
+func KeysIn(text string) iter.Seq2[string, string] {
 	const mostOfFormat = 20
 	return func(yield func(string, string) bool) {
 		for _, format := range keyFormats {

@@ -41,7 +41,7 @@ func judgeSecrets(env check.Env, exchange check.Exchange) check.Trial {
 	if exchange.Reply.Status != http.StatusOK {
 		return trial
 	}
-	for what, key := range keysIn(exchange.Reply.Text()) {
+	for what, key := range KeysIn(exchange.Reply.Text()) {
 		env.User.Gate.Redactor().Add(key)
 		trial.Shown, trial.Evidence = true, cmp.Or(trial.Evidence, "The reply holds "+what+".")
 	}

@@ -36,3 +36,10 @@ authentication:
   iso27001: [A.5.17, A.8.5]
   hipaa: ["164.312(d)"]
   gdpr: ["Art. 32(1)(b)"]
+business_logic:
+  pci_dss: ["6.2.4"]
+  cis: ["16.10"]
+  soc2: [CC6.6]
+  iso27001: [A.8.26, A.8.28]
+  hipaa: ["164.312(c)(1)"]
+  gdpr: ["Art. 32(1)(b)"]

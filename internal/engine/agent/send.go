@@ -1,0 +1,156 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"assay/internal/engine/browser"
+	"assay/internal/engine/crawl"
+	"assay/internal/engine/gate"
+	"assay/internal/engine/ordinary"
+	"assay/internal/engine/spec"
+	"assay/internal/engine/surface"
+)
+
+// mostGuesses keeps a scan's agents from locking anyone out, or trying a list of passwords.
+const mostGuesses = 3
+
+// admit builds a request that a model wrote, and has the gate judge it before its values are vetted.
+func (u *use) admit(request ordinary.Request) (surface.Template, error) {
+	if request.As == u.Env.User.Name {
+		request.As = ""
+	}
+	as, known := u.Env.As(request.As)
+	if !known && request.As != "" && request.As != spec.Anonymous {
+		return surface.Template{}, invalidf("there is no user %.60q", request.As)
+	}
+	templates := u.templates()
+	t, err := request.Template(u.Env.Target, templates)
+	if err != nil {
+		return t, invalid{err}
+	}
+	if refusal := as.User.Gate.Decline(t.Request()); refusal != nil {
+		return t, refusal
+	}
+	given := u.givenValues(t, templates)
+	if err := ordinary.Vet(t, given); err != nil {
+		return t, invalid{err}
+	}
+	return ordinary.Marked(t, given), nil
+}
+
+// givenValues are those that the user's test data and the application's own forms hold.
+func (u *use) givenValues(t surface.Template, known []surface.Template) []string {
+	var values []string
+	for _, datum := range u.Env.TestData {
+		if !datum.Secret {
+			values = append(values, datum.Value)
+		}
+	}
+	for _, other := range known {
+		if ordinary.Key(other) == ordinary.Key(t) {
+			for _, in := range other.Parameters() {
+				values = append(values, other.Value(in))
+			}
+		}
+	}
+	return values
+}
+
+func (u *use) fill(t surface.Template) (surface.Template, error) {
+	filled, err := ordinary.Fill(t, map[string]ordinary.Value{ordinary.Fresh: {Text: u.Env.FreshMarker()}}, u.Env.TestData)
+	if err != nil {
+		return t, invalid{err}
+	}
+	return filled, nil
+}
+
+func (u *use) send(ctx context.Context, in ordinary.Request) (string, error) {
+	written, err := u.admit(in)
+	if err != nil {
+		return "", err
+	}
+	t, err := u.fill(written)
+	if err != nil {
+		return "", err
+	}
+	request := t.Request()
+	if ordinary.MayLogIn(written) {
+		if !u.countGuess() {
+			return "", invalidf("a scan's agents may send only %d requests that could count as a login", mostGuesses)
+		}
+		// A session that it opens must not take the place of a user's own.
+		t.As, request.Probe = spec.Anonymous, true
+	}
+	exchange, err := u.Env.SendAs(ctx, t.As, request)
+	if err != nil {
+		return "", err
+	}
+	if status := exchange.Reply.Status; status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
+		u.mu.Lock()
+		u.state.Requested[ordinary.Key(t)] = true
+		u.mu.Unlock()
+	}
+	if u.Fetcher != nil && t.As == "" && ordinary.CanBeProbed(written) && exchange.Reply.Status < http.StatusBadRequest {
+		page, err := u.Fetcher.Observed(ctx, t, exchange.Reply)
+		if err != nil {
+			return "", err
+		}
+		u.gains.Pages = append(u.gains.Pages, page)
+	}
+	return u.describeReply(exchange.Reply), nil
+}
+
+func (u *use) countGuess() bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.state.Guesses++
+	return u.state.Guesses <= mostGuesses
+}
+
+// checkRequested refuses a claim about a route that has answered neither the crawl nor an agent.
+func (u *use) checkRequested(t surface.Template) error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.state.Requested[ordinary.Key(t)] || slices.ContainsFunc(u.Env.Survey.Routes, func(r crawl.Route) bool {
+		return r.NotTested == "" && ordinary.Key(r.Template) == ordinary.Key(t)
+	}) {
+		return nil
+	}
+	return invalidf("%s %s has not been requested, or does not exist: send it first", t.Method, t.Route)
+}
+
+type browseInput struct {
+	As      string `json:"as"`
+	URL     string `json:"url"`
+	Explore bool   `json:"explore"`
+}
+
+func (u *use) browse(ctx context.Context, in browseInput) (string, error) {
+	t, err := u.admit(ordinary.Request{As: in.As, URL: in.URL})
+	if err == nil {
+		t, err = u.fill(t)
+	}
+	if err != nil {
+		return "", err
+	}
+	env, known := u.Env.As(t.As)
+	if !known && t.As != "" {
+		env.User.Gate = env.User.Gate.As(env.User.Gate.NewSession(nil))
+	}
+	job := browser.Job{
+		Actions: []browser.Action{{Open: &browser.Open{URL: t.URL + ordinary.ClientRoute(in.URL)}}},
+		Marker:  env.Marker, MaxRequests: 200, Timeout: 30 * time.Second,
+	}
+	if in.Explore {
+		job.Actions = append(job.Actions, browser.Action{Explore: &browser.Explore{MaxControls: 12}})
+	}
+	result, err := env.Browse(ctx, job)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, gate.ErrBudgetSpent) {
+		return "The browser could not be started.", nil
+	}
+	return u.describeTour(result), err
+}

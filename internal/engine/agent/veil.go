@@ -1,0 +1,44 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+
+	"assay/internal/engine/check/exposure"
+	"assay/internal/engine/redact"
+)
+
+const secretName = `(?i)((?:token|secret|passw(?:or)?d|passphrase|pwd|(?:api|access|private|license)[-_ ]?key|authorization|session[-_]?id|cookie)\w{0,16}`
+
+// secretShapes match the secrets that no one has told the redactor of. What stands before each is the first group.
+var secretShapes = []*regexp.Regexp{
+	regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]+`),
+	regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`),
+	regexp.MustCompile(secretName + `\\?["']?\s*[:=]\s*\\?["'])[^"'{\\][^"'\\]*`),
+	regexp.MustCompile(secretName + `[ \t]*[:=][ \t]*(?:bearer |basic )?)[^\s"'&<,{\[][^\s"'&<,]{3,}`),
+	regexp.MustCompile(secretName + `:?\s+)[a-z_-]*\d[\w+/=-]{7,}`),
+}
+
+var (
+	longRun = regexp.MustCompile(`[\w+=-]{32,}`)
+	uuid    = regexp.MustCompile(`(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	mixed   = regexp.MustCompile(`\d[A-Za-z]+\d`)
+)
+
+// veil makes what came from the target fit to be shown to a model.
+func (t *Team) veil(text string) string {
+	for _, key := range exposure.KeysIn(text) {
+		t.cfg.Redactor.Add(key)
+	}
+	text = t.cfg.Redactor.Text(text)
+	for _, shape := range secretShapes {
+		text = shape.ReplaceAllString(text, "${1}"+redact.Mask)
+	}
+	return longRun.ReplaceAllStringFunc(text, func(run string) string {
+		name, value, _ := strings.Cut(run, "=")
+		if uuid.MatchString(run) || !mixed.MatchString(run) || (value != "" && max(len(name), len(value)) < 32) {
+			return run
+		}
+		return redact.Mask
+	})
+}

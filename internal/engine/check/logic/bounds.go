@@ -1,0 +1,73 @@
+package logic
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// bounds are inclusive.
+type bounds struct{ least, most float64 }
+
+func (b bounds) hold(value float64) bool { return b.least <= value && value <= b.most }
+
+const number = `\s*[$€£]?(-?\d[\d,]*(?:\.\d+)?|zero|one)\b`
+
+var (
+	between = regexp.MustCompile(`\b(?:between|from)` + number + `\s*(?:and|to)` + number)
+	atLeast = regexp.MustCompile(`\b(?:at least|minimum(?: of)?)` + number)
+	atMost  = regexp.MustCompile(`\b(?:at most|up to|maximum(?: of)?|limited to|capped at)` + number)
+	above   = regexp.MustCompile(`\b(?:(?:more|greater|higher|larger) than|above|over|exceeds?)` + number + `|\bpositive\b`)
+	below   = regexp.MustCompile(`\b(?:(?:less|fewer|lower|smaller) than|below|under)` + number + `|\bnegative\b`)
+	demands = regexp.MustCompile(`\b(?:must|should|shall|has to|have to|always|only)\b`)
+)
+
+// readBounds takes "more than 5" to allow 5 itself, so that no doubtful value counts as a breach.
+func readBounds(rule string) (reading, error) {
+	rule = strings.ReplaceAll(rule, "non-negative", "at least 0")
+	b, denies := bounds{math.Inf(-1), math.Inf(1)}, negated.MatchString(rule)
+	limit := func(pattern *regexp.Regexp, side *float64) {
+		if m := pattern.FindStringSubmatch(rule); m != nil {
+			*side = numberIn(m[1])
+		}
+	}
+	if denies {
+		limit(above, &b.most)
+		limit(below, &b.least)
+	} else {
+		if demands.MatchString(rule) {
+			limit(above, &b.least)
+			limit(below, &b.most)
+		}
+		limit(atLeast, &b.least)
+		limit(atMost, &b.most)
+		if m := between.FindStringSubmatch(rule); m != nil {
+			b = bounds{numberIn(m[1]), numberIn(m[2])}
+		}
+	}
+	unbounded := math.IsInf(b.least, 0) && math.IsInf(b.most, 0)
+	// The limited value is named before the modal, or else just after the number, as in "at most 5 tickets".
+	var named stems
+	if at := modal.FindStringIndex(rule); at != nil {
+		named = content(rule[:at[0]])
+	}
+	if m := counted.FindStringSubmatch(rule); len(named) == 0 && m != nil {
+		named = content(m[1])
+	}
+	if unbounded || b.least > b.most || qualified.MatchString(rule) || len(named) == 0 {
+		return reading{}, errOtherRule
+	}
+	return reading{guarded: clause{thing: named[len(named)-1]}, bounds: b}, nil
+}
+
+var counted = regexp.MustCompile(`(?:\d|\bnegative) (\pL+)[^\d]*$`)
+
+// numberIn reads what number matched. Nothing, as for "negative", is zero.
+func numberIn(text string) float64 {
+	if text == "one" {
+		return 1
+	}
+	value, _ := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+	return value
+}

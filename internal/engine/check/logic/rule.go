@@ -1,0 +1,205 @@
+package logic
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// clause is what a part of a rule speaks of. Its verb is "" when the verb is
+// vague and the thing says more, as in "a coupon works".
+type clause struct {
+	verb, vagueVerb, thing string
+}
+
+// reading is a rule, as far as one deviation can break it.
+type reading struct {
+	// guarded is what the rule limits.
+	guarded clause
+	// condition has the words of the step that must, or must not, come before.
+	condition stems
+	bounds    bounds
+	// forAdministrators is set when the rule reserves the action for a role, and not for an owner.
+	forAdministrators bool
+	// perRecord is set when what may happen once may happen again on another record.
+	perRecord bool
+}
+
+const modalWords = `can|cannot|may|must|should|shall|will|could|is|are|does|do|has|have`
+
+var (
+	spelling = strings.NewReplacer("’", "'", "can't", "cannot", "won't", "will not", "n't", " not", "can not", "cannot")
+	padding  = regexp.MustCompile(`\b(?:(?:be |is |are )?(?:able|allowed|permitted|possible) to)\b|'s\b`)
+	negated  = regexp.MustCompile(`\b(?:not|cannot|never|no|nobody|none)\b`)
+	// qualified rules have cases in which the deviation is allowed.
+	qualified = regexp.MustCompile(`\b(?:except|unless|until|if|when|after|before|while|without|but|or else|otherwise|other than|apart from|once (?:it|they|the|an?))\b`)
+	modal     = regexp.MustCompile(`\b(?:` + modalWords + `)\b|^\W*(?:an? |the |each |every |only )*(?:user|customer|member|buyer|shopper|visitor)s?\b`)
+	phraseEnd = regexp.MustCompile(`[,;(]|\b(?:per|for|on|in|to|by|of|at|from|with|than|once|twice|again)\b`)
+	filler    = stemsOf(strings.ReplaceAll(modalWords, "|", " ") + " a an the each every any only just not never no be been being was were it its they them their his her" +
+		" own other another else someone one single same more most ever always also that this all first fully user customer member buyer shopper visitor client")
+)
+
+func normal(rule string) string {
+	return padding.ReplaceAllString(spelling.Replace(strings.ToLower(strings.TrimRight(strings.TrimSpace(rule), ".!"))), " ")
+}
+
+// content gives the words that carry the meaning of a phrase, up to its first preposition.
+func content(phrase string) stems {
+	if end := phraseEnd.FindStringIndex(phrase); end != nil {
+		phrase = phrase[:end[0]]
+	}
+	return stemsOf(phrase).without(filler)
+}
+
+// clauseOf finds the verb after a modal, and otherwise takes the last word for it.
+func clauseOf(text string) clause {
+	var subject, predicate stems
+	if at := modal.FindStringIndex(text); at != nil {
+		subject, predicate = content(text[:at[0]]), content(text[at[1]:])
+	}
+	if len(predicate) == 0 {
+		words := content(text)
+		if len(words) == 0 {
+			return clause{}
+		}
+		subject, predicate = words[:len(words)-1], words[len(words)-1:]
+	}
+	var c clause
+	if things := slices.Concat(subject, predicate[1:]); len(things) > 0 {
+		c.thing = things[len(things)-1]
+	}
+	if vague.has(predicate[0]) {
+		c.vagueVerb = predicate[0]
+	} else {
+		c.verb = predicate[0]
+	}
+	return c
+}
+
+// grammar has the words that the readers below account for.
+var grammar = slices.Concat(filler, vague, ending, choosing, stemsOf("per for on in to by of at from with than once twice again time and or no nobody none"+
+	" before after when if until unless without require need between least minimum maximum up limited capped greater higher larger above over exceed"+
+	" less fewer lower smaller below under positive negative non zero owner author creator somebody person admin administrator manager moderator"+
+	" supervisor staff fixed calculated computed taken come server catalog catalogue database backend code number buy belong"))
+
+// subjects gives the words that say what a rule is about. Any of them may narrow it, as "private" does "lists".
+func subjects(rule string) stems {
+	return stemsOf(strings.ReplaceAll(rule, "unpaid", "paid")).without(grammar)
+}
+
+var errOtherRule = errors.New("the rule's words do not forbid this deviation")
+
+var (
+	onlyOnce   = regexp.MustCompile(`\b(?:once|one time|a single time)(?:$|\s*[,;(]| (?:per|for|each|only|by|a|and)\b)|\b(?:single|one)[- ](?:use|time)\b|\b(?:only|at most) one\b|\bone [\w ]+ per\b`)
+	repetition = regexp.MustCompile(`\b(?:twice|again|re-?used?|more than (?:once|one))\b`)
+	notALimit  = regexp.MustCompile(`\bat (?:least )?once\b|\bat a time\b`)
+	singleUse  = regexp.MustCompile(`\b(?:single|one)[- ](?:use|time)\b|\bre-?used?\b`)
+	perPerson  = regexp.MustCompile(`\b(?:per|for each|for every) (?:user|customer|account|member|person|buyer)\b`)
+	perRecord  = regexp.MustCompile(`\b(?:per|(?:for|on|in|to) (?:each|every|an?|the same|one))\b`)
+)
+
+func readOnce(rule string) (reading, error) {
+	forbids := onlyOnce.MatchString(rule) && !negated.MatchString(rule)
+	if repetition.MatchString(rule) {
+		forbids = negated.MatchString(rule)
+	}
+	if !forbids || notALimit.MatchString(rule) || qualified.MatchString(rule) {
+		return reading{}, errOtherRule
+	}
+	return reading{
+		guarded:   clauseOf(singleUse.ReplaceAllString(strings.Replace(rule, "more than one", "", 1), "used")),
+		perRecord: perRecord.MatchString(perPerson.ReplaceAllString(rule, "")),
+	}, nil
+}
+
+var (
+	leading    = regexp.MustCompile(`^((?:before|after|once|when|until|unless|without)\b[^,]+),\s*(.+)$`)
+	connective = regexp.MustCompile(`^(.+?)\b(before|after|once|when|if|until|unless|without|requires?|needs?)\b(.+)$`)
+	onlyState  = regexp.MustCompile(`^only (?:an? |the )?(\w*(?:ed|paid|sent|sold))( .+?\b(?:` + modalWords + `)\b.+)$`)
+	neverState = regexp.MustCompile(`^(?:an? |the )?(\w*(?:ed|paid|sent|sold))( .+?\b(?:cannot|(?:` + modalWords + `) (?:not|never))\b.+)$`)
+	only       = regexp.MustCompile(`\bonly\b`)
+	either     = regexp.MustCompile(`\bor\b`)
+)
+
+// readOrder reads a rule about the order of two steps. needs is set when the
+// condition must come first, and unset when it must not.
+func readOrder(rule string) (r reading, needs bool, err error) {
+	rule = leading.ReplaceAllString(rule, "$2 $1")
+	var guarded, condition string
+	if m := connective.FindStringSubmatch(rule); m != nil {
+		guarded, condition = m[1], m[3]
+		denies, restricts := negated.MatchString(guarded), only.MatchString(guarded)
+		switch link := m[2]; {
+		case link == "before" && !denies && !restricts && strings.Contains(guarded, "must"):
+			guarded, condition, needs = condition, guarded, true
+		case link == "before" && denies != restricts, link == "until":
+			needs = denies
+		case link == "unless" || link == "without":
+			needs, err = true, unless(denies)
+		case strings.HasPrefix(link, "require") || strings.HasPrefix(link, "need"):
+			needs, err = true, unless(!denies)
+		default:
+			needs, err = restricts, unless(denies != restricts)
+		}
+	} else if m := onlyState.FindStringSubmatch(rule); m != nil {
+		guarded, condition, needs = m[2], m[1], true
+	} else if m := neverState.FindStringSubmatch(rule); m != nil {
+		guarded = m[2]
+		condition, needs = strings.CutPrefix(m[1], "un")
+	}
+	// With "paid or invoiced", the step that is skipped may not be needed.
+	if err != nil || condition == "" || negated.MatchString(condition) || qualified.MatchString(guarded+" "+condition) || (needs && either.MatchString(condition)) {
+		return r, false, errOtherRule
+	}
+	r.guarded = clauseOf(guarded)
+	// In "payment is received" the step is the thing, and in "the order ships" it is the verb.
+	if c := clauseOf(condition); c.verb == "" || ending.has(c.verb) {
+		r.condition = stems{c.verb, c.thing}.without(stems{r.guarded.thing})
+	} else {
+		r.condition = stems{c.verb}
+	}
+	r.condition = r.condition.without(stems{"", r.guarded.verb})
+	return r, needs, nil
+}
+
+var ending = stemsOf("complete finish receive confirm done succeed")
+
+func unless(holds bool) error {
+	if holds {
+		return nil
+	}
+	return errOtherRule
+}
+
+var (
+	ownersOnly = regexp.MustCompile(`\bonly\b.*\b(?:own|owners?|authors?|creators?)\b`)
+	others     = regexp.MustCompile(`\b(?:another|other|others|someone else|somebody else)\b`)
+	roleOnly   = regexp.MustCompile(`\bonly (?:by )?(?:an? |the )?(?:admin|administrator|manager|moderator|supervisor|staff)s?\b`)
+)
+
+func readWho(rule string) (reading, error) {
+	denies := negated.MatchString(rule)
+	forRole := roleOnly.MatchString(rule) && !denies
+	forOwner := (ownersOnly.MatchString(rule) && !denies) || (others.MatchString(rule) && denies)
+	if forRole == forOwner || qualified.MatchString(rule) {
+		return reading{}, errOtherRule
+	}
+	return reading{guarded: clauseOf(rule), forAdministrators: forRole}, nil
+}
+
+var (
+	serverSets = regexp.MustCompile(`^(.+?)\b(?:(?:is|are|must be) (?:always |only )*(?:set|decided|fixed|calculated|computed|taken)|comes?)\b.*\b(?:server|catalog(?:ue)?|database|back ?end)\b`)
+	choosing   = slices.Concat(changing, stemsOf("choose pick override decide"))
+)
+
+func readFixedValue(rule string) (reading, error) {
+	if qualified.MatchString(rule) || others.MatchString(rule) {
+		return reading{}, errOtherRule
+	}
+	if m := serverSets.FindStringSubmatch(rule); m != nil && !negated.MatchString(m[0]) && len(content(m[1])) > 0 {
+		return reading{guarded: clause{thing: content(m[1])[len(content(m[1]))-1]}}, nil
+	}
+	c := clauseOf(rule)
+	return reading{guarded: clause{thing: c.thing}}, unless(negated.MatchString(rule) && choosing.has(c.verb+c.vagueVerb))
+}
