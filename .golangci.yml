@@ -108,8 +108,30 @@ linters:
             - {pkg: assay/internal/home, desc: SQLite stays out of the Lambda functions}
             - {pkg: assay/internal/practice, desc: SQLite stays out of the Lambda functions}
         aws-sdk:
-          files: ["$all", "!**/internal/platform/aws/**", "!$test"]
-          deny: [{pkg: github.com/aws/aws-sdk-go-v2, desc: only platform/aws speaks to AWS}]
+          files: ["$all", "!**/internal/platform/aws/**", "!**/internal/platform/model/bedrock/**", "!$test"]
+          deny: [{pkg: github.com/aws/aws-sdk-go-v2, desc: only platform/aws and the Bedrock adapter speak to AWS}]
+        anthropic-sdk:
+          files: ["$all", "!**/internal/platform/model/anthropic/**"]
+          deny: [{pkg: github.com/anthropics/, desc: a model's SDK stays in its adapter}]
+        openai-sdk:
+          files: ["$all", "!**/internal/platform/model/openai/**"]
+          deny: [{pkg: github.com/openai/, desc: a model's SDK stays in its adapter}]
+        bedrock-sdk:
+          files: ["$all", "!**/internal/platform/model/bedrock/**"]
+          deny: [{pkg: github.com/aws/aws-sdk-go-v2/service/bedrockruntime, desc: a model's SDK stays in its adapter}]
+        model-adapters:
+          files: ["$all", "!**/internal/platform/model/provider/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/platform/model/anthropic, desc: only package provider chooses a model's adapter}
+            - {pkg: assay/internal/platform/model/bedrock, desc: only package provider chooses a model's adapter}
+            - {pkg: assay/internal/platform/model/openai, desc: only package provider chooses a model's adapter}
+        model-provider:
+          files:
+            - "**/internal/{api,pipeline,service,account,target,scan,finding,cloud,home}/**"
+            - "**/functions/**"
+            - "!**/functions/{reconnaissance,discovery,validation}/**"
+            - "!$test"
+          deny: [{pkg: assay/internal/platform/model/provider, desc: only the command and the phases' functions link the models' SDKs}]
         sqlite:
           files: ["$all", "!**/internal/platform/local/**", "!**/internal/practice/**", "!$test"]
           deny: [{pkg: modernc.org/sqlite, desc: SQLite stays out of the Lambda functions}]

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
 
 	"assay/internal/platform/model"
 )
@@ -24,8 +26,9 @@ type anthropicRequest struct {
 }
 
 var (
-	anthropicID      = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
-	anthropicWording = wording{
+	anthropicVersions = []string{"2023-06-01", "2026-10-21"}
+	anthropicID       = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+	anthropicWording  = wording{
 		wrongRole:      `messages.%d: roles must alternate between "user" and "assistant", and begin and end with "user"`,
 		emptyMessage:   "messages.%d: all messages must have non-empty content",
 		repeatedID:     "messages.%d: `tool_use` ids must be unique: %s",
@@ -39,9 +42,9 @@ func (anthropic) read(r *http.Request, body []byte) (model.Request, *rejection) 
 	switch err := decodeStrictly(body, &sent); {
 	case r.Method != http.MethodPost || r.URL.Path != "/v1/messages":
 		return model.Request{}, rejected(http.StatusNotFound, "not_found_error", "Not found")
-	case r.Header.Get("X-Api-Key") == "":
+	case r.Header.Get("X-Api-Key") == "" && !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer "):
 		return model.Request{}, rejected(http.StatusUnauthorized, "authentication_error", "x-api-key header is required")
-	case r.Header.Get("Anthropic-Version") != "2023-06-01":
+	case !slices.Contains(anthropicVersions, r.Header.Get("Anthropic-Version")):
 		return model.Request{}, invalid("anthropic-version: header is required")
 	case err != nil:
 		return model.Request{}, invalid("Extra inputs are not permitted: %v", err)
