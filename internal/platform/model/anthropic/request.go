@@ -13,7 +13,7 @@ import (
 var callID = regexp.MustCompile(`^[\w-]+$`)
 
 func (a adapter) params(request model.Request) sdk.MessageNewParams {
-	params := sdk.MessageNewParams{Model: sdk.Model(a.model), MaxTokens: int64(request.MaxOutputTokens)}
+	params := sdk.MessageNewParams{Model: a.model, MaxTokens: int64(request.MaxOutputTokens)}
 	for i, tool := range request.Tools {
 		declared := sdk.ToolParam{Name: tool.Name, InputSchema: param.Override[sdk.ToolInputSchemaParam](tool.Schema)}
 		if tool.Description != "" {

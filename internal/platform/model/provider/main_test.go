@@ -145,8 +145,9 @@ func (c *connection) sent(fragments ...string) {
 	c.t.Helper()
 	requests := c.requests()
 	body := requests[len(requests)-1].body
-	rest, found := body, false
+	rest := body
 	for _, fragment := range fragments {
+		var found bool
 		if _, rest, found = strings.Cut(rest, fragment); !found {
 			c.t.Fatalf("%s is missing, or out of order, in %s", fragment, body)
 		}
