@@ -17,6 +17,7 @@ import (
 	"assay/internal/client"
 	"assay/internal/home"
 	"assay/internal/platform/local"
+	"assay/internal/platform/model"
 	"assay/internal/platform/netguard"
 	"assay/internal/service"
 )
@@ -29,6 +30,8 @@ type connection struct {
 	runsScans bool
 	// runsJobs is the same for a command that waits for a job in an existing folder.
 	runsJobs bool
+	// agents is the model of the command's own service, or nil.
+	agents model.Model
 }
 
 // with calls use with a client, and afterwards ends whatever it started.
@@ -63,7 +66,12 @@ func withoutKey(request *http.Request, via []*http.Request) error {
 	return nil
 }
 
-func (c connection) inProcess(ctx context.Context, env Env, use func(*client.Client) error) error {
+func (c connection) inProcess(ctx context.Context, env Env, use func(*client.Client) error) (err error) {
+	if c.runsScans {
+		if c.agents, err = env.model(ctx); err != nil {
+			return err
+		}
+	}
 	return c.withHome(ctx, env, func(h *home.Home, operator account.Caller) error {
 		return use(env.client("http://localhost"+api.Prefix, "", direct{api.HandlerAs(h.Service, operator)}))
 	})
@@ -88,7 +96,7 @@ func (c connection) withHome(ctx context.Context, env Env, use func(*home.Home, 
 	}
 	config := home.Config{
 		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow)},
-		Network: env.Network, Logger: env.logger(slog.LevelWarn),
+		Network: env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
 	}
 	if config.Browser, err = env.browser(); err != nil {
 		return err

@@ -36,12 +36,16 @@ func serveCommand(env Env) *cobra.Command {
 		if err := scan.CheckCallbackURL(callbackURL); err != nil {
 			return usage("--callback-url %w", err)
 		}
+		agents, err := env.model(ctx)
+		if err != nil {
+			return err
+		}
 		port, err := env.browser()
 		if err != nil {
 			return err
 		}
 		config := home.Config{
-			Browser: port, Dir: data, Network: env.Network, Logger: env.logger(threshold),
+			Browser: port, Model: agents, Dir: data, Network: env.Network, Logger: env.logger(threshold),
 			Settings: service.Settings{AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans, CallbackURL: callbackURL},
 		}
 		return serve(ctx, listen, config, func(address, key string) error {

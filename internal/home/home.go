@@ -15,6 +15,7 @@ import (
 	"assay/internal/pipeline"
 	"assay/internal/platform"
 	"assay/internal/platform/local"
+	"assay/internal/platform/model"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/table"
 	"assay/internal/scan"
@@ -31,8 +32,10 @@ type Config struct {
 	// The rest is optional.
 	// Browser runs the pages that need it, and is closed with the home.
 	Browser browser.Port
-	Clock   func() time.Time
-	Timing  pipeline.Timing
+	// Model gives scans their agents.
+	Model  model.Model
+	Clock  func() time.Time
+	Timing pipeline.Timing
 	// Wrap may put something between the service and its ports.
 	Wrap func(platform.Ports) platform.Ports
 }
@@ -73,7 +76,7 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 		ports = config.Wrap(ports)
 	}
 	h.Service = service.New(ports, config.Settings)
-	h.Pipeline = pipeline.New(h.Service, timing).WithBrowser(config.Browser)
+	h.Pipeline = pipeline.New(h.Service, timing).WithBrowser(config.Browser).WithModel(config.Model)
 	h.workflow.Drive = h.Pipeline.Drive
 	return h, nil
 }
