@@ -10,13 +10,15 @@ import (
 const (
 	negation = `(?:do\s+not|don['’]?t|never|must\s+not|mustn['’]?t|should\s+not|shouldn['’]?t|may\s+not|cannot|can['’]?t|no\s+need\s+to|not\s+to)`
 	contact  = `(?:test|scan|touch|crawl|visit|probe|attack|fuzz|hit|request|access|call|submit|open|use|go|send|post|follow|click|include|modify|change|delete|trigger|run|enter|check|pentest|spider|interact|mess)`
+	// ordering is a prohibition that can only be meant for the tester, whatever its verb.
+	ordering = `(?:^[^\w]*(?:(?:please|also|and|but)\W+)*(?:do\s+not|don['’]?t|never)|\b(?:please|you)\s+(?:must\s+|should\s+)?` + negation + `)\s+\w+`
 )
 
 var (
 	// forbidding words stand before the paths they exclude.
 	forbidding = regexp.MustCompile(`(?i)\b(?:` + negation + `\W+(?:\w+\s+){0,2}?` + contact + `(?:s|ed|ned|ted)?` +
 		`|skip|exclude|excluding|exclusions?|avoid|ignore|omit|except|but\s+not|other\s+than|apart\s+from|leave\s+out` +
-		`|(?:stay|keep)\s+(?:away|out|off|clear)|steer\s+clear|hands\s+off|no\s+(?:testing|scanning|requests|probes))\b`)
+		`|(?:stay|keep)\s+(?:away|out|off|clear)|steer\s+clear|hands\s+off|no\s+(?:testing|scanning|requests|probes))\b|` + ordering)
 	// forbidden words may stand before or after them.
 	forbidden = regexp.MustCompile(`(?i)\b(?:out[\s-]+of[\s-]+(?:scope|bounds)|off[\s-]+limits|not\s+in\s+scope|excluded|untouched` +
 		`|(?:is|are|be)\s+(?:forbidden|prohibited|skipped|avoided|ignored)|leave\b.*\balone|` + negation + `\s+be\s+` + contact + `\w?e?d)\b`)
@@ -24,7 +26,7 @@ var (
 	// permitting words begin a clause whose paths are wanted.
 	permitting = regexp.MustCompile(`(?i)\b(?:focus|concentrate|prioriti[sz]e)\b|(?:,|\bbut|\band\s+then)\s+(?:please\s+|do\s+|only\s+|just\s+)*(?:test|scan)\b|\band\s+(?:do|only|just)\s+(?:test|scan)\b`)
 	// reversed phrases hold a forbidding word and mean the opposite.
-	reversed = regexp.MustCompile(`(?i)\b` + negation + `\s+(?:skip|exclude|avoid|ignore|omit|forget|miss|hesitate)\b`)
+	reversed = regexp.MustCompile(`(?i)\b` + negation + `\s+(?:skip|exclude|avoid|ignore|omit|forget|miss|hesitate|worry|expect|assume|trust|report|need|have\s+to|be\s+(?:surprised|afraid|shy))\b`)
 	// exception after a prohibition names what may be tested after all.
 	exception = regexp.MustCompile(`(?i)\b(?:except|other\s+than|apart\s+from|outside(?:\s+of)?|(?:anything|everything)\s+but)\b`)
 	onlyVerbs = regexp.MustCompile(`(?i)^(?:\W+` + contact + `)*\W*$`)
