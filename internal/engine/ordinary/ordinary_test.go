@@ -25,7 +25,7 @@ func TestOnlyWhatAUserCouldTypeIsLetThrough(t *testing.T) {
 		`{"method":"POST","url":"/orders","form":{"name":"O'Brien","quantity":2}}`:                                    "",
 		`{"method":"POST","url":"/graphql","json":{"query":"query { order(note: \"tea\") { id } }"}}`:                 "",
 		`{"method":"POST","url":"/graphql","json":{"query":"query { order(note: \"';drop\") { id } }"}}`:              "not plain text",
-		`{"url":"/search?q=a&q=%27%3Bdrop"}`:                                        "not plain text",
+		`{"url":"/search?q=a&q=%27%3Bdrop"}`:                                      "not plain text",
 		`{"url":"/search?id=1+or+1"}`:                                             "not plain text",
 		`{"url":"/files/%2e%2e/secret"}`:                                          "not plain text",
 		`{"url":"/run/$(reboot)"}`:                                                "not plain text",

@@ -54,7 +54,7 @@ func try(ctx context.Context, env check.Env, s Sequence) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	return f.result(broken, probe.sent, control.sent, fmt.Sprintf("With the deviation, %q %s. Without it, it %s.", f.Watch, probe, control)), nil
+	return f.result(broken, probe.sent, control.sent, fmt.Sprintf("Sent %s, %q %s. Sent lawfully, it %s.", f.manner(), f.Watch, probe, control)), nil
 }
 
 // checkFieldMatters sends the action with nonsense in Field. An effect then would not be the field's.
@@ -225,21 +225,22 @@ func (f fitted) result(broken bool, probe, control sent, evidence string) result
 	}
 	return result{example: control.template, Trial: check.Trial{
 		Shown: broken, Mended: !broken, Probe: probe.Exchange, Control: &control.Exchange, Evidence: evidence,
-		Detail: fmt.Sprintf("The rule is %.200q. %s The whole sequence is %s.", f.Rule, f.departure(), strings.Join(steps, ", then ")),
+		Detail: fmt.Sprintf("The rule is %.200q, yet the request worked when it was sent %s. The whole sequence is %s.", f.Rule, f.manner(), strings.Join(steps, ", then ")),
 	}}
 }
 
-func (f fitted) departure() string {
+// manner says how the probe was sent.
+func (f fitted) manner() string {
 	switch f.Deviation {
 	case Repeat:
-		return "The request took effect when it was sent a second time."
+		return "a second time"
 	case Skip:
-		return fmt.Sprintf("The request took effect although %s was left out.", f.Setup[f.Step-1].Route)
+		return "without " + f.Setup[f.Step-1].Route + " before it"
 	case Late:
-		return fmt.Sprintf("The request still took effect after %s.", f.Setup[f.Step-1].Route)
+		return "after " + f.Setup[f.Step-1].Route
 	case OtherUser:
-		return fmt.Sprintf("The request worked for the user %q, on a record that the scan had just made.", f.Other)
+		return fmt.Sprintf("as the user %q", f.Other)
 	default:
-		return fmt.Sprintf("The value %s took effect as it was sent.", f.Value)
+		return "with the value " + f.Value
 	}
 }
