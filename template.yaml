@@ -45,6 +45,26 @@ Parameters:
     MinValue: 1024
     MaxValue: 10240
     Description: Megabytes for the browser function
+  ModelProvider:
+    Type: String
+    Default: ""
+    AllowedValues: ["", bedrock, anthropic, openai]
+    Description: Who serves the agents' model. Without one, scans run the built-in checks and say that agents were off.
+  Model:
+    Type: String
+    Default: ""
+    Description: The model's id, or for bedrock an inference profile's id or ARN
+  ModelUrl:
+    Type: String
+    Default: ""
+    Description: The model's server, if it is not the provider's own
+    AllowedPattern: ^(https?://[^\s@?#]+)?$
+  ModelKey:
+    Type: String
+    Default: ""
+    NoEcho: true
+    Description: The API key for anthropic or openai
+    AllowedPattern: ^[!-~]*$
   ApiReservedConcurrency:
     Type: Number
     Default: 50
@@ -88,12 +108,38 @@ Rules:
     Assertions:
       - Assert: !Not [Fn::EachMemberEquals: [!Ref SecurityGroupIds, ""]]
         AssertDescription: SubnetIds needs SecurityGroupIds
+  ProviderHasModel:
+    RuleCondition: !Not [!Equals [!Ref ModelProvider, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref Model, ""]]
+        AssertDescription: ModelProvider needs Model
+  ModelHasProvider:
+    RuleCondition: !Equals [!Ref ModelProvider, ""]
+    Assertions:
+      - Assert: !And [!Equals [!Ref Model, ""], !Equals [!Ref ModelUrl, ""], !Equals [!Ref ModelKey, ""]]
+        AssertDescription: Model, ModelUrl and ModelKey need ModelProvider
+  AnthropicHasKey:
+    RuleCondition: !Equals [!Ref ModelProvider, anthropic]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref ModelKey, ""]]
+        AssertDescription: anthropic needs ModelKey
+  OpenAiHasKeyOrUrl:
+    RuleCondition: !Equals [!Ref ModelProvider, openai]
+    Assertions:
+      - Assert: !Or [!Not [!Equals [!Ref ModelKey, ""]], !Not [!Equals [!Ref ModelUrl, ""]]]
+        AssertDescription: openai needs ModelKey or ModelUrl
+  BedrockHasNoKey:
+    RuleCondition: !Equals [!Ref ModelProvider, bedrock]
+    Assertions:
+      - Assert: !Equals [!Ref ModelKey, ""]
+        AssertDescription: bedrock uses the functions' roles, and takes no ModelKey
 
 Conditions:
   HasReservedConcurrency: !Not [!Equals [!Ref ApiReservedConcurrency, "0"]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasDomain: !Not [!Equals [!Ref DomainName, ""]]
   HasBrowser: !Not [!Equals [!Ref BrowserImage, ""]]
+  HasBedrock: !Equals [!Ref ModelProvider, bedrock]
   InVpc: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
 
 Globals:
@@ -288,6 +334,10 @@ Resources:
           ASSAY_STEP_SECONDS: "600"
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
+          ASSAY_MODEL_PROVIDER: !Ref ModelProvider
+          ASSAY_MODEL: !Ref Model
+          ASSAY_MODEL_URL: !Ref ModelUrl
+          ASSAY_MODEL_KEY: !Ref ModelKey
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
@@ -296,6 +346,7 @@ Resources:
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
         - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
+        - !If [HasBedrock, !Ref UseBedrock, !Ref AWS::NoValue]
 
   DiscoveryFunction:
     Type: AWS::Serverless::Function
@@ -314,6 +365,10 @@ Resources:
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
           ASSAY_CALLBACK_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
+          ASSAY_MODEL_PROVIDER: !Ref ModelProvider
+          ASSAY_MODEL: !Ref Model
+          ASSAY_MODEL_URL: !Ref ModelUrl
+          ASSAY_MODEL_KEY: !Ref ModelKey
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
@@ -322,6 +377,7 @@ Resources:
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
         - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
+        - !If [HasBedrock, !Ref UseBedrock, !Ref AWS::NoValue]
 
   ValidationFunction:
     Type: AWS::Serverless::Function
@@ -340,6 +396,10 @@ Resources:
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
           ASSAY_CALLBACK_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
+          ASSAY_MODEL_PROVIDER: !Ref ModelProvider
+          ASSAY_MODEL: !Ref Model
+          ASSAY_MODEL_URL: !Ref ModelUrl
+          ASSAY_MODEL_KEY: !Ref ModelKey
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
@@ -348,6 +408,7 @@ Resources:
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
         - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
+        - !If [HasBedrock, !Ref UseBedrock, !Ref AWS::NoValue]
 
   FailureFunction:
     Type: AWS::Serverless::Function
@@ -639,6 +700,21 @@ Resources:
           - Effect: Allow
             Action: lambda:InvokeFunction
             Resource: !GetAtt BrowserFunction.Arn
+
+  UseBedrock:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasBedrock
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: bedrock:InvokeModel
+            Resource: # an inference profile also needs its model, in each region that it routes to
+              - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/*
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:application-inference-profile/*
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:provisioned-model/*
 
   # Logs and alarms.
 

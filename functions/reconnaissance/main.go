@@ -5,6 +5,7 @@ import (
 	"assay/internal/cloud"
 	"assay/internal/cloud/steps"
 	"assay/internal/engine/spec"
+	"assay/internal/platform/model/provider"
 )
 
-func main() { cloud.Start(steps.Of(spec.Reconnaissance), cloud.Blobs, cloud.Sealer) }
+func main() { cloud.Start(steps.Of(spec.Reconnaissance, provider.FromEnv), cloud.Blobs, cloud.Sealer) }

@@ -5,6 +5,7 @@ import (
 	"assay/internal/cloud"
 	"assay/internal/cloud/steps"
 	"assay/internal/engine/spec"
+	"assay/internal/platform/model/provider"
 )
 
-func main() { cloud.Start(steps.Of(spec.Validation), cloud.Blobs, cloud.Sealer) }
+func main() { cloud.Start(steps.Of(spec.Validation, provider.FromEnv), cloud.Blobs, cloud.Sealer) }

@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/spec"
 	"assay/internal/pipeline"
 	"assay/internal/platform"
+	"assay/internal/platform/model"
 	"assay/internal/scan"
 )
 
@@ -27,11 +28,18 @@ type State struct {
 // Handler is a phase's function.
 type Handler = func(context.Context, State) (State, error)
 
+// OpenModel reads the settings of a model. A main passes it in, so that the jobs function links no model's SDK.
+type OpenModel = func(ctx context.Context, getenv func(string) string) (model.Model, error)
+
 // Of builds the function for a phase.
-func Of(phase spec.Phase) func(cloud.Home) Handler {
+func Of(phase spec.Phase, openModel OpenModel) func(cloud.Home) Handler {
 	return func(h cloud.Home) Handler {
 		seconds, _ := strconv.Atoi(h.Getenv("ASSAY_STEP_SECONDS")) // unset gives the pipeline's default
-		steps := pipeline.New(h.Service, pipeline.Timing{Step: time.Duration(seconds) * time.Second}).WithBrowser(Browser(h))
+		agents, err := openModel(context.Background(), h.Getenv)
+		if err != nil { // a deployment cannot check all of a setting, and a mistyped one must not stop every scan
+			h.Service.Logger.Error("the model's settings are ignored", "error", err)
+		}
+		steps := pipeline.New(h.Service, pipeline.Timing{Step: time.Duration(seconds) * time.Second}).WithBrowser(Browser(h)).WithModel(agents)
 		return func(ctx context.Context, state State) (State, error) {
 			next, err := steps.Step(ctx, state.Execution, phase)
 			if err == nil {
