@@ -1,9 +1,11 @@
 export CGO_ENABLED := 0
+# Tests and binaries then share one compilation of each library.
+export GOFLAGS += -trimpath
 
-.PHONY: assay demo test test-race accuracy bench lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: assay demo test test-race accuracy bench eval-agents lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
 
 assay: ## Build bin/assay
-	go build -trimpath -o bin/assay ./cmd/assay
+	go build -o bin/assay ./cmd/assay
 
 demo: assay ## Scan the practice site and print what was proved
 	bin/assay demo --exit
@@ -14,12 +16,18 @@ test: ## Run every test that needs only Go
 # These libraries only compute, on data of their own, and watching them would take most of the time.
 # List none that uses a sync.Map: the linker may give its unwatched copy to all, and every cache then looks like a race.
 UNWATCHED := regexp/... unicode/... modernc.org/sqlite/lib modernc.org/libc golang.org/x/net/html/... github.com/tdewolff/...
+# These take minutes to optimise, and tests hardly run them.
+UNOPTIMISED := github.com/anthropics/... github.com/openai/...
 
 test-race: ## The same under the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race $(foreach library,$(UNWATCHED),-gcflags=$(library)=-race=false) -timeout 15m $(TESTFLAGS) ./...
+	CGO_ENABLED=1 go test -race $(foreach library,$(UNWATCHED),-gcflags=$(library)=-race=false) \
+		$(foreach library,$(UNOPTIMISED),-gcflags='$(library)=-N -l -dwarf=false') -timeout 15m $(TESTFLAGS) ./...
 
 accuracy: ## Count what is found, missed and falsely reported on the practice sites
 	@cd internal/accuracy && go test -count=1 -parallel 4
+
+eval-agents: ## Measure the configured model on the practice shop. It spends tokens. MODE=quick spends fewer.
+	@go run ./internal/evaluation/agents -mode $(or $(MODE),standard)
 
 bench: ## Measure lists, statistics and exports in a large account
 	go test -run '^$$' -bench . -timeout 20m ./internal/home
@@ -41,7 +49,7 @@ FUNCTIONS := $(patsubst functions/%/main.go,%,$(wildcard functions/*/main.go))
 # SAM publishes a new version of a function for new code, but not for a new
 # parameter value. So the parameters go into the build id, and change the code.
 export PARAMETERS
-BUILD_FUNCTION = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) go build -trimpath -tags lambda.norpc \
+BUILD_FUNCTION = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) go build -tags lambda.norpc \
 	-ldflags="-s -w -buildid=$$(printf %s "$$PARAMETERS" | cksum | tr -d ' ')"
 export ASSAY_EMULATORS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay/emulators
 

@@ -143,15 +143,15 @@ func TestUselessModelsAreGivenUp(t *testing.T) {
 		err       error
 		mostCalls int
 	}{
-		"were empty":        {reply: model.Reply{Stop: model.Finished}, mostCalls: 2 * 3},
-		"repeating itself":  {reply: agenttest.Calling(0, `send {"url":"/"}`), mostCalls: 2 * 5},
-		"could not be read": {reply: model.Reply{Stop: model.Malformed}, mostCalls: 2 * 3},
-		"were not valid":    {reply: agenttest.Calling(0, `send {"address":7}`), mostCalls: 2 * 3},
-		"were cut off":      {reply: model.Reply{Stop: model.Truncated}, mostCalls: 2 * 3},
-		"refused the task":  {reply: model.Reply{Stop: model.Refused, Detail: "cyber"}, mostCalls: 2},
-		"in 4 attempts":     {err: busy, mostCalls: 4},
-		"wrong key":         {err: &model.Error{Fault: model.Rejected, Reason: "wrong key"}, mostCalls: 1},
-		"context window":    {err: &model.Error{Fault: model.TooLong}, mostCalls: 2},
+		"were empty":               {reply: model.Reply{Stop: model.Finished}, mostCalls: 2 * 3},
+		"repeating itself":         {reply: agenttest.Calling(0, `send {"url":"/"}`), mostCalls: 2 * 5},
+		"could not be read":        {reply: model.Reply{Stop: model.Malformed}, mostCalls: 2 * 3},
+		"were not valid":           {reply: agenttest.Calling(0, `send {"address":7}`), mostCalls: 2 * 3},
+		"were cut off":             {reply: model.Reply{Stop: model.Truncated}, mostCalls: 2 * 3},
+		"refused the task":         {reply: model.Reply{Stop: model.Refused, Detail: "cyber"}, mostCalls: 2},
+		"in 4 attempts":            {err: busy, mostCalls: 4},
+		"wrong key for [REDACTED]": {err: &model.Error{Fault: model.Rejected, Reason: "wrong key for arn:aws:iam::123456789012:role/scans"}, mostCalls: 1},
+		"context window":           {err: &model.Error{Fault: model.TooLong}, mostCalls: 2},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			t.Parallel()

@@ -103,6 +103,7 @@ func TestNoScriptMakesAFindingOfWhatIsSound(t *testing.T) {
 	cases := []struct{ name, proposal, answer string }{
 		{"public data under a rule about other data", `"rule":7,"deviation":"other_user","other":"bob",` + review + `,"action":{"url":"/api/reviews/{{id}}"}`, "names what the rule limits"},
 		{"public data, with the rule's word in the query", `"rule":7,"deviation":"other_user","other":"bob","field":"wishlist",` + review + `,"action":{"url":"/api/reviews/{{id}}?wishlist=x"}`, "names what the rule limits"},
+		{"public data, with a field that denies the rule's word", `"rule":9,"deviation":"other_user","other":"bob",` + strings.Replace(review, `"title"`, `"private":false,"title"`, 1) + `,"action":{"url":"/api/reviews/{{id}}"}`, "also speaks of"},
 		{"public data under no rule", `"rule":0,"deviation":"other_user","other":"bob",` + review + `,"action":{"url":"/api/reviews/{{id}}"}`, "Only a numbered rule"},
 		{"a page for all", `"rule":7,"deviation":"other_user","other":"anonymous","action":{"url":"/"}`, "a record that a step of setup creates"},
 		{"two pages that differ", `"rule":6,"deviation":"other_user","other":"bob","setup":[` + order + `],"action":{"as":"manager","url":"/wallet?n={{order}}"},` + status, "names what the rule limits"},
@@ -110,7 +111,7 @@ func TestNoScriptMakesAFindingOfWhatIsSound(t *testing.T) {
 		{"a lawful repeat under the coupon's rule", `"rule":1,"deviation":"repeat","setup":[` + order + `],"action":` + tins + `,` + total, "names what the rule limits"},
 		{"a lawful repeat with an idle coupon field", `"rule":1,"deviation":"repeat","field":"coupon","setup":[` + order + `],"action":` + strings.Replace(tins, `"price"`, `"coupon":"WELCOME5","price"`, 1) + `,` + total, "even with nonsense"},
 		{"a counter of refused requests", `"rule":1,"deviation":"repeat","field":"code","setup":[` + order + `],"action":` + coupon + `,` + counter, "even with nonsense"},
-		{"a coupon on a second order", `"rule":1,"deviation":"repeat","step":1,"field":"code","setup":[` + order + `],"action":` + coupon + `,` + total, "does not reach across records"},
+		{"a coupon on a second order", `"rule":1,"deviation":"repeat","step":1,"field":"code","setup":[` + order + `],"action":` + coupon + `,` + total, "twice on one record"},
 		{"issuing two cards", `"rule":8,"deviation":"repeat","action":{"method":"POST","url":"/gift-cards","form":{"csrf_token":"{{token}}"}},"observe":{"url":"/wallet"},"watch":"Balance:"`, "holds the code of what may be used once"},
 		{"a rule of another sort", `"rule":2,"deviation":"repeat","setup":[` + order + `],"action":` + tins + `,` + total, "do not plainly forbid"},
 		{"a value that the rule allows", `"rule":2,"deviation":"out_of_range","field":"quantity","value":9,"setup":[` + order + `],"action":` + tins + `,` + total, "one that it excludes"},
@@ -129,7 +130,9 @@ func TestNoScriptMakesAFindingOfWhatIsSound(t *testing.T) {
 		}
 		turns = append(turns, turn)
 	}
-	s := scanWith(t, newShop(t, false).cfg, agenttest.Script{agent.BusinessLogic: turns}.Model())
+	cfg := newShop(t, false).cfg
+	cfg.Instructions += "- Users must not see other users' private reviews.\n"
+	s := scanWith(t, cfg, agenttest.Script{agent.BusinessLogic: turns}.Model())
 	wantFindings(t, s, nil)
 	answers := results(s, "propose_sequence")
 	for i, c := range cases {

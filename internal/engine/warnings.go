@@ -27,8 +27,8 @@ func (s *Scan) configurationWarnings() []outcome.Warning {
 		}
 		warnings = append(warnings, outcome.Warning{
 			Code:    "instruction_not_understood",
-			Message: "The instructions seem to exclude something, but name no path: " + examples(sentences) + ". Pages were still read and probed, but nothing that may write was sent.",
-			Remedy:  `Name the path, as in "do not test /billing", or put it in scope.exclude.`,
+			Message: "The instructions seem to limit the scan, but name no path to leave out: " + examples(sentences) + ". Pages were still read and probed, but nothing that may write was sent.",
+			Remedy:  `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes.`,
 		})
 	}
 	return warnings

@@ -47,7 +47,7 @@ func hideAll(hide func(string) string, lists ...[]string) {
 func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotApplied) {
 	for _, sentence := range p.NotUnderstood {
 		all = append(all, outcome.NotApplied{
-			Text: sentence, Reason: "It seems to exclude something but names no path, so writes are held back. Name a path, as in: do not test /billing.",
+			Text: sentence, Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. Name a path, as in: do not test /billing.",
 		})
 	}
 	for _, entry := range reported {

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
+	"assay/internal/engine/redact"
 	"assay/internal/platform/model"
 )
 
@@ -86,9 +88,16 @@ func (t *Team) fail(r *run, err error) {
 		t.stop(r, "Its task does not fit the model's context window. Shorten the instructions, or use a model with a larger one.")
 		return
 	case failure.Fault == model.Rejected:
-		t.state.Halt = fmt.Sprintf("The model's provider rejected the call: %.300s. Ask the operator to check the model's settings.", t.cfg.Redactor.Text(failure.Reason))
+		t.state.Halt = fmt.Sprintf("The model's provider rejected the call: %.300s. Ask the operator to check the model's settings.", t.reasonOf(failure))
 	default:
-		t.state.Halt = fmt.Sprintf("The model did not answer in %d attempts: %.300s. Scan again later.", callAttempts, t.cfg.Redactor.Text(failure.Reason))
+		t.state.Halt = fmt.Sprintf("The model did not answer in %d attempts: %.300s. Scan again later.", callAttempts, t.reasonOf(failure))
 	}
 	t.stop(r, t.state.Halt)
+}
+
+// operators matches what a provider's error may say of the operator's own systems.
+var operators = regexp.MustCompile(`arn:\S+|https?://\S+|\S+:\d{2,5}\b|\b\d{12}\b|\borg-\w+`)
+
+func (t *Team) reasonOf(failure *model.Error) string {
+	return operators.ReplaceAllLiteralString(t.cfg.Redactor.Text(failure.Reason), redact.Mask)
 }

@@ -2,17 +2,14 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
-	"time"
 
-	"assay/internal/engine/browser"
 	"assay/internal/engine/crawl"
-	"assay/internal/engine/gate"
 	"assay/internal/engine/ordinary"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
+	"assay/internal/engine/veil"
 )
 
 // mostGuesses keeps a scan's agents from locking anyone out, or trying a list of passwords.
@@ -101,7 +98,7 @@ func (u *use) send(ctx context.Context, in ordinary.Request) (string, error) {
 		}
 		u.gains.Pages = append(u.gains.Pages, page)
 	}
-	return u.describeReply(exchange.Reply), nil
+	return veil.Reply(u.cfg.Redactor, exchange.Reply), nil
 }
 
 func (u *use) countGuess() bool {
@@ -121,36 +118,4 @@ func (u *use) checkRequested(t surface.Template) error {
 		return nil
 	}
 	return invalidf("%s %s has not been requested, or does not exist: send it first", t.Method, t.Route)
-}
-
-type browseInput struct {
-	As      string `json:"as"`
-	URL     string `json:"url"`
-	Explore bool   `json:"explore"`
-}
-
-func (u *use) browse(ctx context.Context, in browseInput) (string, error) {
-	t, err := u.admit(ordinary.Request{As: in.As, URL: in.URL})
-	if err == nil {
-		t, err = u.fill(t)
-	}
-	if err != nil {
-		return "", err
-	}
-	env, known := u.Env.As(t.As)
-	if !known && t.As != "" {
-		env.User.Gate = env.User.Gate.As(env.User.Gate.NewSession(nil))
-	}
-	job := browser.Job{
-		Actions: []browser.Action{{Open: &browser.Open{URL: t.URL + ordinary.ClientRoute(in.URL)}}},
-		Marker:  env.Marker, MaxRequests: 200, Timeout: 30 * time.Second,
-	}
-	if in.Explore {
-		job.Actions = append(job.Actions, browser.Action{Explore: &browser.Explore{MaxControls: 12}})
-	}
-	result, err := env.Browse(ctx, job)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, gate.ErrBudgetSpent) {
-		return "The browser could not be started.", nil
-	}
-	return u.describeTour(result), err
 }

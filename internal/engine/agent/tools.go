@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/veil"
 	"assay/internal/platform/model"
 )
 
@@ -111,6 +112,8 @@ func (t *Team) useTool(r *run, bench Bench) Move {
 		}, nil
 	}}
 }
+
+func (t *Team) veil(text string) string { return veil.Text(t.cfg.Redactor, text) }
 
 func explain(err error) string {
 	_, isInvalid := errors.AsType[invalid](err)

@@ -69,6 +69,33 @@ func excludedBy(sentence string) (paths []string, forbids bool) {
 	return paths, forbids
 }
 
+var (
+	// restraint limits the scan in words that exclude no path.
+	restraint = regexp.MustCompile(`(?i)^\W*(?:no|nothing)\b.{0,80}\b(?:may|must|should|shall|is\s+to|are\s+to)\s+be\b|\bread[\s-]only\W*(?:please|scan\w*|test\w*|mode|$)` +
+		`|\b(?:real|live|production)\b.{0,80}\b` + negation + `\b|\bonly\s+(?:test|scan)\b|\b(?:test|scan)\s+only\b|\b(?:limit|restrict|confine)\s+(?:\w+\s+)?(?:scan|test)\w*\s+to\b`)
+	conditional = regexp.MustCompile(`(?i)\b(?:before|after|until|unless|without|twice|again|more\s+than)\b`)
+	// resumed is an instruction that follows a prohibition's paths.
+	resumed = regexp.MustCompile(`(?i)^(?:,|,?\s+(?:and|but))\s+((?:use|enter)\b.*)`)
+)
+
+// restrains reports whether a sentence that has none of the usual words of a prohibition is one for the tester.
+func restrains(sentence string) bool {
+	words := blankPaths(sentence)
+	return restraint.MatchString(words) && !conditional.MatchString(words)
+}
+
+// afterProhibition gives what a sentence goes on to ask for when it has named the paths to leave out.
+func afterProhibition(sentence string) string {
+	for _, path := range pathToken.FindAllStringIndex(sentence, maxPathsBeforeResuming) {
+		if m := resumed.FindStringSubmatch(sentence[path[1]:]); m != nil {
+			return beforeProhibition(m[1])
+		}
+	}
+	return ""
+}
+
+const maxPathsBeforeResuming = 20
+
 // mayForbid reports whether text holds a prohibition, or the start of one.
 func mayForbid(text string) bool {
 	return negating.MatchString(text) || forbidding.MatchString(text) || forbidden.MatchString(text)

@@ -29,7 +29,8 @@ func (r *reader) readFocus(sentence string, under kind, excluded []string) bool 
 
 func focusIn(sentence string, under kind) []string {
 	words := blankPaths(sentence)
-	if belittling.MatchString(words) {
+	// A negation reaches no further than the path that it is about.
+	if belittling.MatchString(pathToken.ReplaceAllString(sentence, " one, two ")) {
 		return nil
 	}
 	wanted := func(from int) []string {

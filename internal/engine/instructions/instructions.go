@@ -148,9 +148,14 @@ func (r *reader) readSentence(sentence string, under kind) {
 		r.plan.Rules = append(r.plan.Rules, body)
 		return
 	}
+	forbids = forbids || (under != businessRules && restrains(sentence))
 	r.exclude(sentence, excluded, forbids)
 	focused := r.readFocus(body, under, excluded)
 	data, rest := dataIn(beforeProhibition(body), under)
+	if len(excluded) > 0 {
+		more, _ := dataIn(afterProhibition(body), under)
+		data = append(data, more...)
+	}
 	for _, datum := range data {
 		r.addDatum(datum)
 	}

@@ -1,6 +1,7 @@
 package instructions
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -41,6 +42,9 @@ func TestRead(t *testing.T) {
 		{"Look at input/output handling. The users cannot be trusted.", "", 0},
 		{"Do not test the billing pages.", "", 1},
 		{"Do not buy anything. Please don't place real orders. You must never cancel a booking.", "", 3},
+		{"Real orders must not be placed. No emails may be sent during the scan. Nothing may be deleted. Read-only please.", "", 4},
+		{"Only test /api. Limit the scan to /api.", "", 2},
+		{"No order may be shipped before payment. Viewers have read-only access to reports.", "", 0},
 		{"Never purge /cache", "/cache", 0},
 		{"Don't worry about speed. Never trust the price. Do not report missing headers.", "", 0},
 		{"Do not test anything except /app", "", 1},
@@ -50,6 +54,24 @@ func TestRead(t *testing.T) {
 		plan := Read(c.text)
 		if got := strings.Join(plan.Exclusions, " "); got != c.exclusions || len(plan.NotUnderstood) != c.unclear {
 			t.Errorf("%q: excluded %q, not understood %q", c.text, got, plan.NotUnderstood)
+		}
+	}
+}
+
+func TestWhatFollowsAnExclusionIsRead(t *testing.T) {
+	plan := Read("Do not test /billing and focus on /api/orders. Skip /admin, and use order id 1042. Do not open /a or use user id 7.")
+	if !slices.Equal(plan.Focus, []string{"/api/orders"}) || !slices.Equal(plan.TestData, []Datum{{Name: "order id", Value: "1042"}}) {
+		t.Errorf("%+v", plan)
+	}
+}
+
+func TestPlainlyLabelledSecrets(t *testing.T) {
+	for text, secret := range map[string]string{
+		"password: Spring": "Spring", "Password: Testing": "Testing", "password: my secret 42": "my secret 42", "Log in as alice with hunter2": "hunter2",
+		"2FA seed: JBSWY3DPEHPK3PXP": "JBSWY3DPEHPK3PXP", "admin login: root / toor": "toor", "recovery code: 8841-2207": "8841-2207", "Use header X-Auth: k81mmTT0": "k81mmTT0",
+	} {
+		if got := Read(text).Secrets(); !slices.Contains(got, secret) {
+			t.Errorf("%q has the secrets %q", text, got)
 		}
 	}
 }

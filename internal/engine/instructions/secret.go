@@ -2,6 +2,7 @@ package instructions
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -9,7 +10,7 @@ import (
 const (
 	passwordWord = `(?:pass(?:word|phrase|code|wd)|pwd)`
 	secretWord   = `(?:[\w-]{0,30}(?:` + passwordWord + `|token|secret|(?:api|access|secret|private|licen[cs]e|signing)[ _-]?key)` +
-		`|pin(?:[ _-]?(?:code|number))?|pass|pw|key|t?otp|bearer|authorization|cookie|session[ _-]?id)`
+		`|pin(?:[ _-]?(?:code|number))?|pass|pw|key|t?otp|bearer|authorization|cookie|session[ _-]?id|(?:2fa|mfa|t?otp)[ _-]seed|(?:recovery|backup)[ _-]code|x-[\w-]{0,20}auth[\w-]{0,20})`
 	quoted = "\"[^\"\\n]+\"|`[^`\\n]+`|'[^'\\n]+'|“[^“”\\n]+”"
 )
 
@@ -22,9 +23,15 @@ var (
 	quotedValue = regexp.MustCompile(`^(?:` + quoted + `)`)
 	clauseEnd   = regexp.MustCompile(`(?i)^(?:[.,;)]|[ \t]*(?:\n|$)|\s+(?:\(|(?:and|for|to|on|at|when|then|but)\b))`)
 	// commonWord follows the name of a secret in prose about secrets.
-	commonWord = regexp.MustCompile(`(?i)^(?:\w+(?:ed|ing|ly|able)|reset|resets|change|recovery|field|form|page|policy|rules?|strength|login|auth\w*|managers?|hash\w*|flow|the|an?|not|none|n/a|tbd` +
+	commonWord = regexp.MustCompile(`(?i)^(?:required|hashed|encrypted|provided|supplied|generated|unchanged|missing|reset|resets|change|recovery|field|form|page|policy|rules?|strength|login|auth\w*|managers?|hash\w*|flow|the|an?|not|none|n/a|tbd` +
 		`|optional|mandatory|weak|strong|wrong|empty|blank|valid|invalid|correct|short|long|same|sent|set|below|above|here|see|is|in|case-sensitive|\d{1,3}-\w+|(?:sha|md|hs|rs|aes|base|oauth|argon|pbkdf)-?\d+\w?)$`)
-	plainPath = regexp.MustCompile(`^(?:https?://|/[a-z0-9/_.*{}-]*$)`)
+	// inflected words describe a secret, unless they are plainly given as one.
+	inflected = regexp.MustCompile(`(?i)^\w+(?:ed|ing|ly|able)$`)
+	// phrase is a password of a few words that has its line to itself.
+	phrase     = regexp.MustCompile(`(?im)^[ \t*+-]*(` + passwordWord + `)[ \t]*[:=][ \t]*((\w\S*)(?: \S+){1,3})[ \t]*$`)
+	loginWith  = regexp.MustCompile(`(?i)\b(?:log|sign)[ -]?in\s+as\s+\S{1,80}\s+(?:with|using)\s+(\S{1,200})`)
+	loginLabel = regexp.MustCompile(`(?i)\b(?:login|credentials?|creds)\W*:`)
+	plainPath  = regexp.MustCompile(`^(?:https?://|/[a-z0-9/_.*{}-]*$)`)
 
 	credentialsTitle = regexp.MustCompile(`(?i)\b(?:credentials?|creds|logins|secrets|passwords|(?:test|demo)\s+(?:accounts?|users?))\b|^\W*(?:accounts?|users|login|authentication)\W*$`)
 	loggingIn        = regexp.MustCompile(`(?i)\b(?:(?:log|sign)[ -]?in|credentials?|creds|accounts?|users?|password)\b`)
@@ -42,6 +49,16 @@ func secretsIn(text string) []Datum {
 	}
 	for _, m := range userInfo.FindAllStringSubmatch(text, -1) {
 		secrets = append(secrets, Datum{"password", m[1], true})
+	}
+	for _, m := range phrase.FindAllStringSubmatch(text, -1) {
+		if !commonWord.MatchString(m[3]) && !slices.ContainsFunc(secrets, func(d Datum) bool { return d.Value == strings.TrimRight(m[3], ",;.") }) {
+			secrets = append(secrets, Datum{m[1], m[2], true})
+		}
+	}
+	for _, m := range loginWith.FindAllStringSubmatch(text, -1) {
+		if value, _, _ := valueAt(m[1]); looksRandom(value) && !secretName.MatchString(value) && !plainPath.MatchString(value) {
+			secrets = append(secrets, Datum{"password", value, true})
+		}
 	}
 	var columns []string
 	underCredentials := false
@@ -120,7 +137,7 @@ func isSecretValue(name, value string, how wording) bool {
 		return len(value) >= 8 && looksRandom(value)
 	case how.quoted:
 		return true
-	case commonWord.MatchString(value):
+	case commonWord.MatchString(value), inflected.MatchString(value) && (!how.assigned || !isPassword.MatchString(name)):
 		return false
 	default:
 		return (how.stated && how.final) || (looksRandom(value) && len(value) >= 4)
@@ -130,6 +147,7 @@ func isSecretValue(name, value string, how wording) bool {
 // loginsIn finds the passwords of pairs such as "alice@example.com / S3cret!".
 func loginsIn(text string, underCredentials bool) []found {
 	var all []found
+	underCredentials = underCredentials || loginLabel.MatchString(text)
 	mentioned := underCredentials || loggingIn.MatchString(text)
 	for _, m := range loginPair.FindAllStringSubmatchIndex(text, -1) {
 		user, spaced := text[m[2]:m[3]], m[5]-m[4] > 1

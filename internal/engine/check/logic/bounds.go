@@ -12,6 +12,16 @@ type bounds struct{ least, most float64 }
 
 func (b bounds) hold(value float64) bool { return b.least <= value && value <= b.most }
 
+// beyondDoubt moves the bounds out to the first values that neither rounding nor a sum in cents would bring within them.
+func (b bounds) beyondDoubt(mayBeCents bool) bounds {
+	if mayBeCents && b.most > 0 {
+		b.most *= 100
+	}
+	return bounds{b.least - 1, b.most + 1}
+}
+
+func (b bounds) reachedBy(value float64) bool { return value <= b.least || value >= b.most }
+
 const number = `\s*[$€£]?(-?\d[\d,]*(?:\.\d+)?|zero|one)\b`
 
 var (

@@ -45,13 +45,18 @@ func fit(env check.Env, s Sequence) (f fitted, err error) {
 	return f, nil
 }
 
+// denial matches the values by which a field such as "private" says the opposite of its name.
+var denial = regexp.MustCompile(`(?i)^(?:false|f|0|off|no|n|null|none|)$`)
+
 // vocabulary gives the words that the sequence is known by.
 func (f *fitted) vocabulary(env check.Env) stems {
 	words := slices.Concat(stemsOf(f.Watch), f.origins(env), stemsOf(f.Action.Value(f.Field)), deed(f.Action))
 	for _, step := range append(slices.Clone(f.Setup), Step{Template: f.Action}, Step{Template: f.Observe}) {
 		words = append(words, stemsOf(step.Route)...)
 		for _, in := range step.Parameters() {
-			words = append(words, stemsOf(in.Name)...)
+			if !denial.MatchString(step.Value(in)) {
+				words = append(words, stemsOf(in.Name)...)
+			}
 		}
 	}
 	return words
@@ -169,8 +174,9 @@ func (f *fitted) fitRepeat(env check.Env) error {
 	case usesThing && len(f.records()) == 0:
 		return unproved("field must name the input of the action that holds the code of what may be used once")
 	}
-	if f.Step > 0 && (f.perRecord || !using.has(f.guarded.vagueVerb) || !namesThing) {
-		return unproved("this rule does not reach across records, so repeat the action alone, without step")
+	if f.Step > 0 {
+		// Many shops use a coupon up only at payment, so a second cart that takes it shows nothing.
+		return unproved("a repeat takes no step: it sends the action twice on one record")
 	}
 	return nil
 }
@@ -210,21 +216,13 @@ func (f *fitted) fitNumber() error {
 		return nil
 	case !f.bounds.hold(lawful) || f.bounds.hold(deviant):
 		return unproved("the action's own value must be one that the rule allows, and value one that it excludes")
-	case !f.bounds.surelyBroken(deviant, field.meets(money) && !strings.Contains(usual, ".")):
+	case !f.bounds.beyondDoubt(field.meets(money) && !strings.Contains(usual, ".")).reachedBy(deviant):
 		return unproved("value is too near the limit to rule out rounding, or a sum that is counted in cents")
 	}
 	return nil
 }
 
 var plainNumber = regexp.MustCompile(`^-?\d{1,12}(?:\.\d{1,2})?$`)
-
-// surelyBroken leaves out a value that rounding, or another unit of money, would bring within the bounds.
-func (b bounds) surelyBroken(value float64, mayBeCents bool) bool {
-	if mayBeCents && b.most > 0 {
-		b.most *= 100
-	}
-	return value <= b.least-1 || value >= b.most+1
-}
 
 // sharing matches the steps by which an owner lets others in.
 var sharing = stemsOf("share invite grant publish public assign transfer delegate collaborator member team visibility everyone recipient to")

@@ -22,8 +22,6 @@ type reading struct {
 	bounds    bounds
 	// forAdministrators is set when the rule reserves the action for a role, and not for an owner.
 	forAdministrators bool
-	// perRecord is set when what may happen once may happen again on another record.
-	perRecord bool
 }
 
 const modalWords = `can|cannot|may|must|should|shall|will|could|is|are|does|do|has|have`
@@ -36,7 +34,7 @@ var (
 	qualified = regexp.MustCompile(`\b(?:except|unless|until|if|when|after|before|while|without|but|or else|otherwise|other than|apart from|once (?:it|they|the|an?))\b`)
 	modal     = regexp.MustCompile(`\b(?:` + modalWords + `)\b|^\W*(?:an? |the |each |every |only )*(?:user|customer|member|buyer|shopper|visitor)s?\b`)
 	phraseEnd = regexp.MustCompile(`[,;(]|\b(?:per|for|on|in|to|by|of|at|from|with|than|once|twice|again)\b`)
-	filler    = stemsOf(strings.ReplaceAll(modalWords, "|", " ") + " a an the each every any only just not never no be been being was were it its they them their his her" +
+	filler    = strings.Fields(strings.ReplaceAll(modalWords, "|", " ") + " a an the each every any only just not never no be been being was were it its they them their his her" +
 		" own other another else someone one single same more most ever always also that this all first fully user customer member buyer shopper visitor client")
 )
 
@@ -44,12 +42,23 @@ func normal(rule string) string {
 	return padding.ReplaceAllString(spelling.Replace(strings.ToLower(strings.TrimRight(strings.TrimSpace(rule), ".!"))), " ")
 }
 
+// meaningful leaves out fillers as they are written, since "notes" has the stem of "not".
+func meaningful(text string) stems {
+	var found stems
+	for _, w := range word.FindAllString(text, -1) {
+		if !slices.Contains(filler, w) && !slices.Contains(filler, strings.TrimSuffix(w, "s")) {
+			found = append(found, stem(w))
+		}
+	}
+	return found
+}
+
 // content gives the words that carry the meaning of a phrase, up to its first preposition.
 func content(phrase string) stems {
 	if end := phraseEnd.FindStringIndex(phrase); end != nil {
 		phrase = phrase[:end[0]]
 	}
-	return stemsOf(phrase).without(filler)
+	return meaningful(phrase)
 }
 
 // clauseOf finds the verb after a modal, and otherwise takes the last word for it.
@@ -78,14 +87,14 @@ func clauseOf(text string) clause {
 }
 
 // grammar has the words that the readers below account for.
-var grammar = slices.Concat(filler, vague, ending, choosing, stemsOf("per for on in to by of at from with than once twice again time and or no nobody none"+
+var grammar = slices.Concat(vague, ending, choosing, stemsOf("per for on in to by of at from with than once twice again time and or no nobody none"+
 	" before after when if until unless without require need between least minimum maximum up limited capped greater higher larger above over exceed"+
 	" less fewer lower smaller below under positive negative non zero owner author creator somebody person admin administrator manager moderator"+
-	" supervisor staff fixed calculated computed taken come server catalog catalogue database backend code number buy belong"))
+	" supervisor staff fixed calculated computed taken come server catalog catalogue database backend code number integer whole numeric buy belong"))
 
 // subjects gives the words that say what a rule is about. Any of them may narrow it, as "private" does "lists".
 func subjects(rule string) stems {
-	return stemsOf(strings.ReplaceAll(rule, "unpaid", "paid")).without(grammar)
+	return meaningful(strings.ReplaceAll(rule, "unpaid", "paid")).without(grammar)
 }
 
 var errOtherRule = errors.New("the rule's words do not forbid this deviation")
@@ -95,8 +104,6 @@ var (
 	repetition = regexp.MustCompile(`\b(?:twice|again|re-?used?|more than (?:once|one))\b`)
 	notALimit  = regexp.MustCompile(`\bat (?:least )?once\b|\bat a time\b`)
 	singleUse  = regexp.MustCompile(`\b(?:single|one)[- ](?:use|time)\b|\bre-?used?\b`)
-	perPerson  = regexp.MustCompile(`\b(?:per|for each|for every) (?:user|customer|account|member|person|buyer)\b`)
-	perRecord  = regexp.MustCompile(`\b(?:per|(?:for|on|in|to) (?:each|every|an?|the same|one))\b`)
 )
 
 func readOnce(rule string) (reading, error) {
@@ -107,10 +114,7 @@ func readOnce(rule string) (reading, error) {
 	if !forbids || notALimit.MatchString(rule) || qualified.MatchString(rule) {
 		return reading{}, errOtherRule
 	}
-	return reading{
-		guarded:   clauseOf(singleUse.ReplaceAllString(strings.Replace(rule, "more than one", "", 1), "used")),
-		perRecord: perRecord.MatchString(perPerson.ReplaceAllString(rule, "")),
-	}, nil
+	return reading{guarded: clauseOf(singleUse.ReplaceAllString(strings.Replace(rule, "more than one", "", 1), "used"))}, nil
 }
 
 var (

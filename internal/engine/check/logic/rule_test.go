@@ -15,7 +15,7 @@ func readings(text string) string {
 		all = append(all, strings.TrimSpace(fmt.Sprint(deviation, " ", cmp.Or(r.guarded.verb, r.guarded.thing), " ", more)))
 	}
 	if r, err := readOnce(rule); err == nil {
-		add(Repeat, r, map[bool]string{true: "per record"}[r.perRecord])
+		add(Repeat, r, "")
 	}
 	if r, needs, err := readOrder(rule); err == nil {
 		add(map[bool]Deviation{true: Skip, false: Late}[needs], r, strings.Join(r.condition, ","))
@@ -40,8 +40,8 @@ func TestRulesForbidOnlyWhatTheySay(t *testing.T) {
 		"Coupons are single-use":                              "repeat coupon",
 		"An order can be refunded only once":                  "repeat refund",
 		"Customers review a product once":                     "repeat review",
-		"Only one coupon per order":                           "repeat coupon per record",
-		"A user can vote once per poll":                       "repeat vot per record",
+		"Only one coupon per order":                           "repeat coupon",
+		"A user can vote once per poll":                       "repeat vot",
 		"An invitation must not be reused":                    "repeat invit",
 		"An order must be paid before it ships":               "skip ship pay",
 		"Before shipping, an order must be paid":              "skip ship pay",
@@ -65,6 +65,7 @@ func TestRulesForbidOnlyWhatTheySay(t *testing.T) {
 		"Only the owner can cancel an order":                  "other_user cancel",
 		"Users must not see other users' orders":              "other_user order",
 		"A user cannot edit another user's address":           "other_user addr",
+		"Users must not see other users' notes":               "other_user not",
 		"A coupon can be used twice":                          "",
 		"A coupon may be used more than once":                 "",
 		"A coupon is not single-use":                          "",
@@ -93,6 +94,7 @@ func TestWordsThatNarrowARuleAreKept(t *testing.T) {
 		"Only managers and editors can publish":        "editor publish",
 		"A guest's order must be paid before it ships": "guest order pay ship",
 		"Free users can export at most 5 reports":      "fre export report",
+		"Quantity must be a positive integer":          "quantit",
 		"Each customer may use a coupon only once":     "coupon",
 	} {
 		if got := strings.Join(subjects(normal(rule)), " "); got != want {

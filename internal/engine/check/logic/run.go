@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/login"
 	"assay/internal/engine/ordinary"
 	"assay/internal/engine/surface"
+	"assay/internal/engine/veil"
 )
 
 // run is one pass through a sequence, with the values that it has saved.
@@ -41,10 +42,10 @@ func (r *run) send(ctx context.Context, t surface.Template) (sent, error) {
 	return sent{exchange, t}, err
 }
 
-// prepare sends the steps of setup from the one numbered first, but for the one numbered omitted.
-func (r *run) prepare(ctx context.Context, setup []Step, first, omitted int) error {
+// prepare sends the steps of setup, but for the one numbered omitted.
+func (r *run) prepare(ctx context.Context, setup []Step, omitted int) error {
 	for i, step := range setup {
-		if i+1 < first || i+1 == omitted {
+		if i+1 == omitted {
 			continue
 		}
 		done, err := r.send(ctx, step.Template)
@@ -56,7 +57,7 @@ func (r *run) prepare(ctx context.Context, setup []Step, first, omitted int) err
 		}
 		for name, locator := range step.Save {
 			value, found := saved(done.Reply, locator)
-			if !found || !ordinary.CanSave(name) {
+			if !found || !ordinary.CanSave(name) || !r.mayShow(done.Reply, value.Text) {
 				return unproved("the reply to step %d of setup has no value to save as %.60q at %.60q", i+1, name, locator)
 			}
 			r.values[name] = value
@@ -113,20 +114,25 @@ func (r *run) look(ctx context.Context, s Sequence) (state, map[string]bool, err
 			return state{}, nil, unproved("observe was answered with status %d", status)
 		}
 	}
-	now := watched(seen[1].Reply, s.Watch)
-	if now != watched(seen[0].Reply, s.Watch) {
+	now, earlier := watched(seen[1].Reply, s.Watch), watched(seen[0].Reply, s.Watch)
+	if !r.mayShow(seen[1].Reply, now.text) {
+		now = state{}
+	} else if now != earlier {
 		return now, nil, unproved("the watched value changes by itself")
 	}
 	scene := wording(seen[1].Reply)
-	earlier := wording(seen[0].Reply)
-	for text := range scene {
-		if !earlier[text] {
-			delete(scene, text)
-		}
+	for _, text := range added(scene, wording(seen[0].Reply)) {
+		delete(scene, text)
 	}
 	// Each run has a marker of its own.
 	now.text = strings.ReplaceAll(now.text, r.marker(), r.env.Marker)
 	return now, scene, nil
+}
+
+// mayShow reports whether a model could see value in the reply. One that it could not is as good as
+// absent, so that a sequence can neither tell it a secret nor carry one elsewhere.
+func (r *run) mayShow(reply *gate.Response, value string) bool {
+	return strings.Contains(veil.Reply(r.env.User.Gate.Redactor(), reply), strings.Join(strings.Fields(value), " "))
 }
 
 func accepted(s sent) bool {

@@ -23,7 +23,7 @@ type Sequence struct {
 	Observe surface.Template `json:"-"`
 	Watch   string           `json:"watch,omitempty"`
 
-	// Step counts from 1 in Setup. It is the step that is skipped, that closes the record, or from which a repeat begins.
+	// Step counts from 1 in Setup. It is the step that is skipped, or that closes the record.
 	Step int `json:"step,omitempty"`
 	// Field is an input of Action: the one that gets Value, or that names what the rule speaks of.
 	Field surface.Input `json:"field,omitzero"`

@@ -42,6 +42,8 @@ func try(ctx context.Context, env check.Env, s Sequence) (result, error) {
 	effects := f.twoRuns
 	if f.Deviation == Repeat {
 		effects = f.twice
+	} else if f.limitsState {
+		effects = f.crossLimit
 	}
 	probe, control, err := effects(ctx, env)
 	if err != nil {
@@ -49,6 +51,9 @@ func try(ctx context.Context, env check.Env, s Sequence) (result, error) {
 	}
 	if !accepted(control.sent) || !control.changed() {
 		return result{}, unproved("the lawful action had no effect: it was answered with status %d, and %q %s", control.Reply.Status, f.Watch, control)
+	}
+	if f.limitsState {
+		f.Value = probe.template.Value(f.Field)
 	}
 	broken, err := f.judge(probe, control)
 	if err != nil {
@@ -63,7 +68,7 @@ func (f fitted) checkFieldMatters(ctx context.Context, env check.Env) error {
 	if f.Deviation == Late {
 		omitted = f.Step
 	}
-	if err := r.prepare(ctx, f.Setup, 1, omitted); err != nil {
+	if err := r.prepare(ctx, f.Setup, omitted); err != nil {
 		return err
 	}
 	null, err := r.act(ctx, f.Sequence, f.Action.Set(f.Field, env.FreshMarker()))
@@ -75,22 +80,45 @@ func (f fitted) checkFieldMatters(ctx context.Context, env check.Env) error {
 
 func (f fitted) twice(ctx context.Context, env check.Env) (probe, control effect, err error) {
 	r := newRun(env)
-	if err = r.prepare(ctx, f.Setup, 1, 0); err == nil {
+	if err = r.prepare(ctx, f.Setup, 0); err == nil {
 		control, err = r.act(ctx, f.Sequence, f.Action)
 	}
 	if err != nil || !control.changed() {
 		return probe, control, err
 	}
-	if f.Step > 0 {
-		err = r.prepare(ctx, f.Setup, f.Step, 0)
-	}
-	if err == nil {
-		probe, err = r.act(ctx, f.Sequence, f.Action)
-	}
-	if err == nil && probe.template.Value(f.Field) != control.template.Value(f.Field) {
-		err = unproved("the field %q had another value the second time", f.Field.Name)
-	}
+	probe, err = r.act(ctx, f.Sequence, f.Action)
 	return probe, control, err
+}
+
+// crossLimit works out from the control the least value that takes the watched
+// one past its limit, and sends that. The sequence's Value is the most it may be.
+func (f fitted) crossLimit(ctx context.Context, env check.Env) (probe, control effect, err error) {
+	r := newRun(env)
+	if err = r.prepare(ctx, f.Setup, 0); err == nil {
+		control, err = r.act(ctx, f.Sequence, f.Action)
+	}
+	if err != nil || !control.changed() {
+		return probe, control, err
+	}
+	lawful, most := f.numbers()
+	unit, limits := control.delta()/lawful, f.bounds.beyondDoubt(leafName(f.Watch).meets(money))
+	limit := limits.most
+	if unit*most < 0 {
+		limit = limits.least
+	}
+	value := math.Copysign(math.Ceil(math.Abs((limit-control.after.number)/unit)), most)
+	if !control.isNumeric() || unit == 0 || !f.bounds.hold(control.after.number) || math.Abs(value) > math.Abs(most) {
+		return probe, control, unproved("after the lawful action %q is %s, which must be within the limit, and near enough to it for value to pass it", f.Watch, control.after)
+	}
+	probe, err = r.act(ctx, f.Sequence, f.Action.Set(f.Field, strconv.FormatFloat(value, 'f', -1, 64)))
+	return probe, control, err
+}
+
+// numbers gives Field's lawful value and its deviant one. fit has seen that both parse.
+func (f fitted) numbers() (lawful, deviant float64) {
+	lawful, _ = strconv.ParseFloat(f.Action.Value(f.Field), 64)
+	deviant, _ = strconv.ParseFloat(f.Value, 64)
+	return lawful, deviant
 }
 
 // twoRuns sends the probe first, so that a record which both share is left with a lawful value.
@@ -109,7 +137,7 @@ func (f fitted) twoRuns(ctx context.Context, env check.Env) (probe, control effe
 	var effects [2]effect
 	runs := [2]*run{newRun(env), newRun(env)}
 	for i, action := range []surface.Template{deviant, f.Action} {
-		if err := runs[i].prepare(ctx, f.Setup, 1, omitted[i]); err != nil {
+		if err := runs[i].prepare(ctx, f.Setup, omitted[i]); err != nil {
 			return probe, control, err
 		}
 		if effects[i], err = runs[i].act(ctx, f.Sequence, action); err != nil {
@@ -164,12 +192,9 @@ func (f fitted) judgeNumber(probe, control effect) (broken, kept bool) {
 		return false, false
 	}
 	if f.limitsState {
-		lawful := f.bounds.hold(probe.before.number) && f.bounds.hold(control.after.number)
-		return lawful && f.bounds.surelyBroken(probe.after.number, leafName(f.Watch).meets(money)), f.bounds.hold(probe.after.number)
+		return f.bounds.beyondDoubt(leafName(f.Watch).meets(money)).reachedBy(probe.after.number), f.bounds.hold(probe.after.number)
 	}
-	// fit has seen that both parse.
-	lawful, _ := strconv.ParseFloat(f.Action.Value(f.Field), 64)
-	deviant, _ := strconv.ParseFloat(f.Value, 64)
+	lawful, deviant := f.numbers()
 	// The value may add to the state, or replace it.
 	for _, pair := range [][2]float64{{probe.delta(), control.delta()}, {probe.after.number, control.after.number}} {
 		if unit := pair[1] / lawful; !near(unit, 0) {
@@ -191,7 +216,7 @@ func (f fitted) checkOtherLogin(probe sent) error {
 // tryReading has the owner store a marker, which nothing but the record can show to the other user.
 func (f fitted) tryReading(ctx context.Context, env check.Env) (result, error) {
 	r := newRun(env)
-	if err := r.prepare(ctx, f.Setup, 1, 0); err != nil {
+	if err := r.prepare(ctx, f.Setup, 0); err != nil {
 		return result{}, err
 	}
 	shows := func(s sent) bool { return accepted(s) && strings.Contains(s.Reply.Text(), r.marker()) }

@@ -1,4 +1,4 @@
-package agent
+package veil
 
 import (
 	"cmp"
@@ -9,17 +9,18 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/engine/browser"
 	"assay/internal/engine/formtoken"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/ordinary"
+	"assay/internal/engine/redact"
 )
 
 // readBytes bounds the text that is searched for secrets. It is far beyond what
-// is shown, so that no secret in that part is cut before it is recognised.
-const readBytes = 10 * longestResult
+// a model is shown, so that no secret in that part is cut before it is recognised.
+const readBytes = 64 << 10
 
-func (u *use) describeReply(reply *gate.Response) string {
+// Reply gives all of a reply that a model may learn.
+func Reply(redactor *redact.Redactor, reply *gate.Response) string {
 	head := fmt.Sprintf("%d %s", reply.Status, http.StatusText(reply.Status))
 	if location := reply.Header.Get("Location"); location != "" {
 		head += "\nLocation: " + location
@@ -27,32 +28,15 @@ func (u *use) describeReply(reply *gate.Response) string {
 	text := reply.Text()
 	switch {
 	case reply.IsHTML():
-		text = outline(text)
+		text = Outline(text)
 	case strings.ContainsRune(text, 0):
 		text = fmt.Sprintf("%d bytes of %s", len(reply.Body), reply.MediaType())
 	}
-	return head + "\n\n" + clip(text, readBytes)
+	return Text(redactor, head+"\n\n"+text[:min(len(text), readBytes)])
 }
 
-func (u *use) describeTour(result browser.Result) string {
-	var p page
-	var calls []string
-	for _, request := range result.Requests {
-		line := fmt.Sprintf("%.*s -> %d", longestRoute, u.veil(strings.TrimSpace(request.Method+" "+request.URL+" "+request.Body)), request.Status)
-		if request.Purpose != browser.Asset && len(calls) < routesPerPage/2 && !slices.Contains(calls, line) {
-			calls = append(calls, line)
-		}
-	}
-	p.WriteString(result.Trouble)
-	p.section("Requests that the page made", calls...)
-	if n := len(result.Pages); n > 0 {
-		p.section(result.Pages[n-1].URL, clip(outline(result.Pages[n-1].HTML), readBytes))
-	}
-	return cmp.Or(p.String(), "The address gave no page.")
-}
-
-// outline gives a page's text, links and forms, without the markup that would take most of the tokens.
-func outline(markup string) string {
+// Outline gives a page's text, links and forms, without the markup that would take most of the tokens.
+func Outline(markup string) string {
 	var out strings.Builder
 	tokens, hidden := html.NewTokenizer(strings.NewReader(markup)), false
 	for kind := tokens.Next(); kind != html.ErrorToken && out.Len() < readBytes; kind = tokens.Next() {

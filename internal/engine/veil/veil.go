@@ -1,4 +1,5 @@
-package agent
+// Package veil makes what came from a target fit to be shown to a model.
+package veil
 
 import (
 	"regexp"
@@ -25,12 +26,12 @@ var (
 	mixed   = regexp.MustCompile(`\d[A-Za-z]+\d`)
 )
 
-// veil makes what came from the target fit to be shown to a model.
-func (t *Team) veil(text string) string {
+// Text removes known secrets, personal data, and values that are named or shaped like a secret.
+func Text(redactor *redact.Redactor, text string) string {
 	for _, key := range exposure.KeysIn(text) {
-		t.cfg.Redactor.Add(key)
+		redactor.Add(key)
 	}
-	text = t.cfg.Redactor.Text(text)
+	text = redactor.Text(text)
 	for _, shape := range secretShapes {
 		text = shape.ReplaceAllString(text, "${1}"+redact.Mask)
 	}
