@@ -26,9 +26,11 @@ type Ports struct {
 	Counter  Counter
 	Sealer   Sealer
 	Workflow Workflow
-	Network  netguard.Network
-	Clock    func() time.Time
-	Logger   *slog.Logger
+	// Mail is nil where none is configured.
+	Mail    Mailer
+	Network netguard.Network
+	Clock   func() time.Time
+	Logger  *slog.Logger
 }
 
 // Now is the time in UTC, to the second, as records and replies give it.

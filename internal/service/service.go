@@ -4,12 +4,14 @@ package service
 import (
 	"cmp"
 	"maps"
+	"time"
 
 	"assay/internal/account"
 	"assay/internal/finding"
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/netguard"
+	"assay/internal/report"
 	"assay/internal/scan"
 	"assay/internal/target"
 )
@@ -19,6 +21,8 @@ const (
 	DefaultMaxScans = 50
 	// MostScans is the highest ceiling, at which the list of running scans still fits one row.
 	MostScans = 1000
+	// DefaultReportDays outlasts a yearly audit.
+	DefaultReportDays = 400
 )
 
 // Settings is what the operator decides, in either home.
@@ -31,6 +35,10 @@ type Settings struct {
 	MaxScans int
 	// CallbackURL is where targets reach this service, to prove a server-side fetch. It may be "".
 	CallbackURL string
+	// PublicURL is where people reach this service, without /v1 or a final slash. It may be "".
+	PublicURL string
+	// ReportDays is how long reports are kept.
+	ReportDays int
 }
 
 // Service is every operation. The ways in share one, and with it the same rules.
@@ -40,6 +48,7 @@ type Service struct {
 	Targets  target.Service
 	Scans    scan.Service
 	Findings finding.Service
+	Reports  report.Service
 }
 
 // New assembles the service.
@@ -49,6 +58,9 @@ func New(ports platform.Ports, settings Settings) Service {
 	return Service{
 		Ports: ports, Accounts: account.Service{Ports: ports}, Targets: targets, Scans: scans,
 		Findings: finding.Service{Ports: ports, Scans: scans},
+		Reports: report.Service{
+			Ports: ports, Scans: scans, PublicURL: settings.PublicURL, Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
+		},
 	}
 }
 
