@@ -8,23 +8,29 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"assay/internal/api"
 	"assay/internal/home"
+	"assay/internal/platform"
+	"assay/internal/platform/mail"
 	"assay/internal/platform/netguard"
 	"assay/internal/scan"
 	"assay/internal/service"
 )
 
-const defaultData = "assay-data"
+const (
+	defaultData    = "assay-data"
+	mostReportDays = 3650
+)
 
 func serveCommand(env Env) *cobra.Command {
-	var listen, callbackURL, data, level string
+	var listen, callbackURL, publicURL, smtpURL, mailFrom, data, level string
 	var allowTargets, allowEgress rules
-	var maxScans int
+	var maxScans, reportDays int
 	cmd := command("serve", "Run the whole service in this process", func(ctx context.Context, _ []string) error {
 		var threshold slog.Level
 		if threshold.UnmarshalText([]byte(level)) != nil {
@@ -36,6 +42,16 @@ func serveCommand(env Env) *cobra.Command {
 		if err := scan.CheckCallbackURL(callbackURL); err != nil {
 			return usage("--callback-url %w", err)
 		}
+		if scan.CheckCallbackURL(publicURL) != nil || strings.ContainsAny(publicURL, "?#") {
+			return usage("--public-url must be the http or https address at which people reach this service, such as https://assay.example.com")
+		}
+		if reportDays < 1 || reportDays > mostReportDays {
+			return usage("--report-days must be from 1 to %d", mostReportDays)
+		}
+		mailer, err := smtpMailer(smtpURL, mailFrom)
+		if err != nil {
+			return err
+		}
 		agents, err := env.model(ctx)
 		if err != nil {
 			return err
@@ -45,8 +61,11 @@ func serveCommand(env Env) *cobra.Command {
 			return err
 		}
 		config := home.Config{
-			Browser: port, Model: agents, Dir: data, Network: env.Network, Logger: env.logger(threshold),
-			Settings: service.Settings{AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans, CallbackURL: callbackURL},
+			Browser: port, Model: agents, Mail: mailer, Dir: data, Network: env.Network, Logger: env.logger(threshold),
+			Settings: service.Settings{
+				AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans, CallbackURL: callbackURL,
+				PublicURL: strings.TrimSuffix(strings.TrimRight(publicURL, "/"), api.Prefix), ReportDays: reportDays,
+			},
 		}
 		return serve(ctx, listen, config, func(address, key string) error {
 			out := env.printer(env.Stdout)
@@ -68,10 +87,33 @@ func serveCommand(env Env) *cobra.Command {
 	flags.Var(&allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
 	flags.Var(&allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
 	flags.StringVar(&callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
+	flags.StringVar(&publicURL, "public-url", "", "the `URL` at which people reach this service, for links to reports (default the address it listens on)")
+	flags.IntVar(&reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
+	flags.StringVar(&smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
+	flags.StringVar(&mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
 	flags.IntVar(&maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
 	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error; debug logs every request")
-	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "max-scans", "log-level")
+	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url", "report-days", "smtp-url", "mail-from", "max-scans", "log-level")
 	return cmd
+}
+
+// smtpMailer gives nil when no mail is configured. It makes no connection.
+func smtpMailer(address, from string) (platform.Mailer, error) {
+	if address == "" && from == "" {
+		return nil, nil
+	}
+	if address == "" || from == "" {
+		return nil, usage("--smtp-url and --mail-from go together")
+	}
+	sender, err := mail.ParseSender(from)
+	if err != nil {
+		return nil, usage("--mail-from %w", err)
+	}
+	mailer, err := mail.NewSMTP(address, sender)
+	if err != nil {
+		return nil, usage("--smtp-url %w", err)
+	}
+	return mailer, nil
 }
 
 func printSettings(out printer, address, key string) {
@@ -94,6 +136,9 @@ func serve(ctx context.Context, listen string, config home.Config, while func(ad
 		if own.Addr().IsLoopback() {
 			config.Settings.CallbackURL = cmp.Or(config.Settings.CallbackURL, "http://"+own.String())
 		}
+	}
+	if at, ok := listener.Addr().(*net.TCPAddr); ok && !at.IP.IsUnspecified() {
+		config.Settings.PublicURL = cmp.Or(config.Settings.PublicURL, "http://"+at.String())
 	}
 	h, err := home.Open(ctx, config)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 
 	"assay/internal/platform"
 	"assay/internal/platform/aws"
+	"assay/internal/platform/mail"
 	"assay/internal/platform/netguard"
 	"assay/internal/service"
 )
@@ -45,6 +46,20 @@ func Sealer(h Home, ports *platform.Ports) {
 // Workflow adds the state machine.
 func Workflow(h Home, ports *platform.Ports) {
 	ports.Workflow = h.Session.Workflow(h.Getenv("ASSAY_STATE_MACHINE"))
+}
+
+// Mail adds SES, if the stack names a sender. A malformed one must not stop the function.
+func Mail(h Home, ports *platform.Ports) {
+	from := h.Getenv("ASSAY_MAIL_FROM")
+	if from == "" {
+		return
+	}
+	sender, err := mail.ParseSender(from)
+	if err != nil {
+		ports.Logger.Error("no mail is sent", "variable", "ASSAY_MAIL_FROM", "error", err)
+		return
+	}
+	ports.Mail = h.Session.Mailer(sender)
 }
 
 // Open wires a home from the variables that template.yaml sets. It calls no AWS service.
@@ -120,7 +135,10 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 		return parsed
 	}
 	settings.AllowTargets, settings.AllowEgress = rules("ASSAY_ALLOW_TARGET"), rules("ASSAY_ALLOW_EGRESS")
-	settings.CallbackURL = getenv("ASSAY_CALLBACK_URL")
+	settings.CallbackURL, settings.PublicURL = getenv("ASSAY_CALLBACK_URL"), getenv("ASSAY_PUBLIC_URL")
+	if settings.ReportDays, err = strconv.Atoi(cmp.Or(getenv("ASSAY_REPORT_DAYS"), "0")); err != nil || settings.ReportDays < 0 {
+		return settings, errors.New("ASSAY_REPORT_DAYS must be a number of days")
+	}
 	if settings.MaxScans, err = strconv.Atoi(cmp.Or(getenv("ASSAY_MAX_SCANS"), "0")); err != nil || settings.MaxScans < 0 || settings.MaxScans > service.MostScans {
 		return settings, fmt.Errorf("ASSAY_MAX_SCANS must be from 1 to %d", service.MostScans)
 	}

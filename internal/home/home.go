@@ -33,7 +33,9 @@ type Config struct {
 	// Browser runs the pages that need it, and is closed with the home.
 	Browser browser.Port
 	// Model gives scans their agents.
-	Model  model.Model
+	Model model.Model
+	// Mail lets schedules and share links send mail.
+	Mail   platform.Mailer
 	Clock  func() time.Time
 	Timing pipeline.Timing
 	// Wrap may put something between the service and its ports.
@@ -70,7 +72,7 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 	h := &Home{browser: config.Browser, store: store, alarm: local.NewAlarm(store.Table, clock), workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
 	ports := platform.Ports{
 		Table: h.alarm, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(clock), Sealer: store.Sealer, Workflow: h.workflow,
-		Network: config.Network, Clock: clock, Logger: config.Logger,
+		Mail: config.Mail, Network: config.Network, Clock: clock, Logger: config.Logger,
 	}
 	if config.Wrap != nil {
 		ports = config.Wrap(ports)

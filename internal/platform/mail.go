@@ -1,10 +1,19 @@
 package platform
 
-import "context"
+import (
+	"context"
+	"errors"
+	"net/mail"
+	"strings"
+)
+
+// ErrMailRefused means that a message was turned down for good, so sending it again is of no use.
+var ErrMailRefused = errors.New("the message was refused")
 
 // Mailer sends mail from the service's own address.
 type Mailer interface {
-	// Send hands a message to the mail service. After an error it may have been sent all the same.
+	// Send hands a message to the mail service. After any error but
+	// ErrMailRefused it may have been sent all the same.
 	Send(ctx context.Context, message Message) error
 }
 
@@ -21,4 +30,11 @@ type Message struct {
 type Attachment struct {
 	Download
 	Content []byte
+}
+
+// IsMailAddress reports whether text is one bare address, in the ASCII that every mail service takes.
+func IsMailAddress(text string) bool {
+	const longest = 254
+	parsed, err := mail.ParseAddress(text)
+	return err == nil && parsed.Address == text && len(text) <= longest && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
 }

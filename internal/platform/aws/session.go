@@ -14,7 +14,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
+
+	"assay/internal/platform/mail"
 )
 
 // Session makes adapters. A program links only the clients of those that it asks for.
@@ -61,6 +64,11 @@ func (s Session) Sealer(key string, clock func() time.Time) *Sealer {
 // Workflow gives the workflow port, on a state machine's ARN.
 func (s Session) Workflow(stateMachine string) Workflow {
 	return Workflow{client: sfn.NewFromConfig(s.Config), stateMachine: stateMachine}
+}
+
+// Mailer gives the mail port, for an address that SES has verified.
+func (s Session) Mailer(from mail.Sender) Mailer {
+	return Mailer{client: sesv2.NewFromConfig(s.Config), from: from}
 }
 
 // Function gives a way to hand events to a Lambda function.

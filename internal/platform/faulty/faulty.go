@@ -113,6 +113,9 @@ func (in *Injector) Wrap(ports platform.Ports) platform.Ports {
 	wrapped := faultyPorts{in: in, inner: ports}
 	ports.Table, ports.Blobs = faultyTable(wrapped), faultyBlobs(wrapped)
 	ports.Counter, ports.Sealer, ports.Workflow = wrapped, wrapped, wrapped
+	if ports.Mail != nil {
+		ports.Mail = wrapped
+	}
 	return ports
 }
 
@@ -175,4 +178,8 @@ func (f faultyPorts) Start(ctx context.Context, execution platform.Execution) er
 
 func (f faultyPorts) Stop(ctx context.Context, execution platform.Execution) error {
 	return do(f.in, "workflow.Stop", func() error { return f.inner.Workflow.Stop(ctx, execution) })
+}
+
+func (f faultyPorts) Send(ctx context.Context, message platform.Message) error {
+	return do(f.in, "mail.Send", func() error { return f.inner.Mail.Send(ctx, message) })
 }
