@@ -23,6 +23,9 @@ const (
 	Scans    Group = "scans"
 	Findings Group = "findings"
 	Account  Group = "account"
+	Reports  Group = "reports"
+	// Share is what strangers reach: the pages of share links, and the callback.
+	Share Group = "share"
 )
 
 // access is who may call a route.

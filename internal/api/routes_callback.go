@@ -15,7 +15,7 @@ type Receipt struct {
 
 func callbackRoute(s service.Service) route {
 	o := Operation{
-		Method: "GET", Path: scan.CallbackPath + "{token}", Group: Account, access: anyone,
+		Method: "GET", Path: scan.CallbackPath + "{token}", Group: Share, access: anyone,
 		ID: "callback", Summary: "Be fetched by a target's server, as the proof of a server-side request forgery",
 	}
 	return one(o, func(ctx context.Context, c plain) (Receipt, error) {
@@ -26,6 +26,6 @@ func callbackRoute(s service.Service) route {
 // CallbackHandler serves nothing but the callback route, for a process that offers no API.
 func CallbackHandler(s service.Service) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle(scan.CallbackPath, Handler(s, Account))
+	mux.Handle(scan.CallbackPath, Handler(s, Share))
 	return mux
 }

@@ -12,6 +12,7 @@ import (
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/netguard"
 	"assay/internal/report"
+	"assay/internal/report/share"
 	"assay/internal/scan"
 	"assay/internal/target"
 )
@@ -49,18 +50,21 @@ type Service struct {
 	Scans    scan.Service
 	Findings finding.Service
 	Reports  report.Service
+	Shares   share.Service
 }
 
 // New assembles the service.
 func New(ports platform.Ports, settings Settings) Service {
 	targets := target.Service{Ports: ports, Allowed: settings.AllowTargets, Egress: settings.AllowEgress}
 	scans := scan.Service{Ports: ports, Targets: targets, MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans), CallbackURL: settings.CallbackURL}
+	reports := report.Service{
+		Ports: ports, Scans: scans, PublicURL: settings.PublicURL, Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
+	}
+	shares := share.Service{Ports: ports, Reports: reports}
 	return Service{
 		Ports: ports, Accounts: account.Service{Ports: ports}, Targets: targets, Scans: scans,
 		Findings: finding.Service{Ports: ports, Scans: scans},
-		Reports: report.Service{
-			Ports: ports, Scans: scans, PublicURL: settings.PublicURL, Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
-		},
+		Reports:  reports, Shares: shares,
 	}
 }
 
@@ -68,5 +72,6 @@ func New(ports platform.Ports, settings Settings) Service {
 func (s Service) Worker() jobs.Worker {
 	handlers := s.Scans.Handlers()
 	maps.Copy(handlers, s.Findings.Handlers())
+	maps.Copy(handlers, s.Shares.Handlers())
 	return jobs.Worker{Table: s.Table, Handlers: handlers, Clock: s.Clock, Logger: s.Logger}
 }
