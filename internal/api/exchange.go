@@ -16,6 +16,8 @@ type exchange struct {
 	request *http.Request
 	id      string
 	caller  account.Caller
+	// base is where the sender reaches this service.
+	base string
 	// status is what was answered, and 0 until then.
 	status int
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"assay/internal/api/sharepage"
 	"assay/internal/api/wire"
 	"assay/internal/platform"
 	"assay/internal/platform/problem"
@@ -59,7 +60,7 @@ func schemaName(t reflect.Type, hint string) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if pkg := path.Base(t.PkgPath()); slices.Contains([]string{"Request", "Change", "Overrides", "Details", "Event", "Retest"}, name) || pkg == "account" && name == "Limits" {
+	if pkg := path.Base(t.PkgPath()); slices.Contains([]string{"Request", "Change", "Overrides", "Details", "Event", "Retest", "Summary", "Options", "RequestOptions", "Form"}, name) || pkg == "account" && name == "Limits" {
 		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
 	}
 	return name
@@ -78,6 +79,9 @@ func jsonContent(schema *huma.Schema) map[string]*huma.MediaType {
 }
 
 func (d describer) requestBody(r route) *huma.RequestBody {
+	if r.page && r.takesBody() {
+		return &huma.RequestBody{Content: map[string]*huma.MediaType{"application/x-www-form-urlencoded": {Schema: d.schema(reflect.TypeFor[sharepage.Form]())}}}
+	}
 	if r.body == nil || r.body == reflect.TypeFor[none]() {
 		return nil
 	}
@@ -89,8 +93,12 @@ func (d describer) operation(r route, body *huma.RequestBody) *huma.Operation {
 	operation := &huma.Operation{
 		Method: r.Method, Path: r.Path, OperationID: r.ID, Summary: r.Summary, Tags: []string{string(r.Group)},
 		Parameters: d.parameters(r), RequestBody: body,
-		Responses: map[string]*huma.Response{strconv.Itoa(r.status()): d.success(r)},
 	}
+	if r.page {
+		operation.Responses = pageResponses(r)
+		return operation
+	}
+	operation.Responses = map[string]*huma.Response{strconv.Itoa(r.status()): d.success(r)}
 	if r.redirects {
 		operation.Responses["302"] = &huma.Response{
 			Description: "The file is over 4 MB. Location has it for five minutes; send no Authorization header to another host.",
@@ -106,6 +114,22 @@ func (d describer) operation(r route, body *huma.RequestBody) *huma.Operation {
 		}
 	}
 	return operation
+}
+
+func pageResponses(r route) map[string]*huma.Response {
+	page := func(description string) *huma.Response {
+		return &huma.Response{Description: description, Headers: rateHeaders(), Content: map[string]*huma.MediaType{"text/html": {Schema: &huma.Schema{}}}}
+	}
+	responses := map[string]*huma.Response{
+		"200": page("A form, or a link to the file that works for five minutes."),
+		"404": page("The link is unknown, expired or revoked, or its report is no more."),
+		"429": page("Too many requests, guesses or codes. Retry-After says when to try again."),
+		"500": page("The service failed."),
+	}
+	if r.takesBody() {
+		responses["400"], responses["403"] = page("The e-mail address is malformed."), page("The password or the code is wrong.")
+	}
+	return responses
 }
 
 var pathVariable = regexp.MustCompile(`\{(\w+)\}`)

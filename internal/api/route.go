@@ -35,6 +35,8 @@ const (
 	keyRequired access = iota
 	// keyIfGiven serves callers without a key too, within the limit for their address.
 	keyIfGiven
+	// byAddress reads no key, and keeps to the limit for the address.
+	byAddress
 	// anyone is never refused.
 	anyone
 )
@@ -61,11 +63,14 @@ type route struct {
 	files []string
 	// redirects is set when a large file comes by way of a link.
 	redirects bool
-	serve     func(*exchange) error
+	// page is set for a route that answers people, with HTML whatever happens.
+	page  bool
+	serve func(*exchange) error
 }
 
 func routes(s service.Service) []route {
-	return slices.Concat(scanRoutes(s), targetRoutes(s), findingRoutes(s), comparisonRoutes(s), accountRoutes(s), metaRoutes(), []route{linkRoute(s), callbackRoute(s)})
+	return slices.Concat(scanRoutes(s), targetRoutes(s), findingRoutes(s), comparisonRoutes(s),
+		reportRoutes(s), shareRoutes(s), accountRoutes(s), metaRoutes(), []route{linkRoute(s), callbackRoute(s)})
 }
 
 // Operations lists every route.
@@ -87,6 +92,8 @@ type call[Query, Body any] struct {
 	body   Body
 	// path gives the value of a variable in the route's path.
 	path func(name string) string
+	// absolute completes an address that is only a path on this service.
+	absolute func(address string) string
 }
 
 // plain is a call with nothing but its path.
@@ -147,7 +154,7 @@ func deletion(o Operation, variable string, remove func(context.Context, account
 }
 
 func read[Query, Body any](x *exchange, o Operation, window *table.Window) (call[Query, Body], error) {
-	c := call[Query, Body]{caller: x.caller, path: x.request.PathValue}
+	c := call[Query, Body]{caller: x.caller, path: x.request.PathValue, absolute: x.absolute}
 	if err := readQuery(x.request.URL.RawQuery, &c.query, window); err != nil || !o.takesBody() {
 		return c, err
 	}

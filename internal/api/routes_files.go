@@ -49,18 +49,22 @@ func exportRoute(s service.Service, o Operation) route {
 				}
 			})
 		})
-		switch {
-		case err != nil:
-			return err
-		case file.Link != "":
-			x.writer.Header().Set("Location", file.Link)
-			x.send(http.StatusFound, "text/plain", nil)
-		default:
-			x.offer(as)
-			x.send(http.StatusOK, as.ContentType, file.Content)
+		if err == nil {
+			x.sendFile(as, file.Content, file.Link)
 		}
-		return nil
+		return err
 	}}
+}
+
+// sendFile redirects to link if there is one, and otherwise answers with content.
+func (x *exchange) sendFile(as platform.Download, content []byte, link string) {
+	if link != "" {
+		x.writer.Header().Set("Location", link)
+		x.send(http.StatusFound, "text/plain", nil)
+		return
+	}
+	x.offer(as)
+	x.send(http.StatusOK, as.ContentType, content)
 }
 
 // offer presents the reply as a download, which a browser must not run.
@@ -73,9 +77,9 @@ func (x *exchange) offer(as platform.Download) {
 func linkRoute(s service.Service) route {
 	o := Operation{
 		Method: "GET", Path: platform.LinkPath + "{token}", Group: Account, access: keyIfGiven,
-		ID: "download", Summary: "Download a large file by the link that a redirect gave",
+		ID: "download", Summary: "Download a file by a link that works for five minutes",
 	}
-	return route{Operation: o, files: exportTypes(), serve: func(x *exchange) error {
+	return route{Operation: o, files: append(exportTypes(), reportTypes()...), serve: func(x *exchange) error {
 		expired := problem.New(problem.NotFound, "the link is wrong or has expired: ask for the file again")
 		if s.Links == nil {
 			return expired

@@ -22,7 +22,7 @@ import (
 	"assay/internal/service"
 )
 
-// Prefix begins the path of every route but the health check.
+// Prefix begins the path of every route but the health check and those of the group Share.
 const Prefix = "/v1"
 
 // strangerLimit is the requests a minute for one address without a valid key.
@@ -44,24 +44,23 @@ func HandlerAs(s service.Service, caller account.Caller) http.Handler {
 type authenticator func(*http.Request) (account.Caller, account.Limits, error)
 
 func handler(s service.Service, groups []Group, identify authenticator) http.Handler {
-	mux := http.NewServeMux()
-	for _, route := range routes(s) {
-		if len(groups) == 0 || slices.Contains(groups, route.Group) {
-			mux.Handle(route.Method+" "+route.Path, endpoint{s, identify, route})
-		}
-	}
-	mux.Handle("/", endpoint{s, identify, route{Operation: Operation{access: keyIfGiven}, serve: func(x *exchange) error {
+	mux := NewMux(endpoint{s, identify, route{Operation: Operation{access: keyIfGiven}, serve: func(x *exchange) error {
 		asked, _, _ := strings.Cut(x.request.RequestURI, "?")
 		return problem.New(problem.NotFound, "there is no route %s %s; %s/openapi.json lists them",
 			problem.Excerpt(x.request.Method), problem.Excerpt(asked), Prefix)
 	}}})
+	for _, route := range routes(s) {
+		if len(groups) == 0 || slices.Contains(groups, route.Group) {
+			mux.Handle(route.Operation, endpoint{s, identify, route})
+		}
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The mux would answer a doubled or final slash with a redirect or a miss.
 		if cleaned := path.Clean("/" + r.URL.Path); cleaned != r.URL.Path {
 			r = r.Clone(r.Context())
 			r.URL.Path, r.URL.RawPath = cleaned, ""
 		}
-		mux.ServeHTTP(w, r)
+		mux.For(r.URL.Path).ServeHTTP(w, r)
 	})
 }
 
@@ -74,13 +73,15 @@ type endpoint struct {
 
 func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began := time.Now()
-	x := &exchange{writer: w, request: r, id: ids.New("req")}
+	x := &exchange{writer: w, request: r, id: ids.New("req"), base: baseOf(r, e.service.Reports.PublicURL)}
 	w.Header().Set("X-Request-Id", x.id)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 
 	err := e.serve(x)
-	if err != nil {
+	if err != nil && e.route.page {
+		x.failPage(err)
+	} else if err != nil {
 		x.fail(err)
 	}
 	attrs := []any{
@@ -120,6 +121,7 @@ func (e endpoint) admit(x *exchange) error {
 	switch header := x.request.Header.Get("Authorization"); {
 	case e.route.access == anyone:
 		subject = "health#" + subject
+	case e.route.access == byAddress:
 	case header != "" || e.route.access == keyRequired:
 		var limits account.Limits
 		if x.caller, limits, refusal = e.identify(x.request); refusal == nil {

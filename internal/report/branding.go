@@ -17,23 +17,19 @@ func brandingKey(accountID string) table.Key {
 
 // SetBranding replaces the account's branding. Reports that exist keep their look.
 func (s Service) SetBranding(ctx context.Context, caller account.Caller, branding Branding) (Branding, error) {
-	load := func(string) (Branding, error) { return s.Branding(ctx, caller) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Branding, error) {
-		plan, err := s.plan(ctx, caller.AccountID)
-		if err != nil {
-			return Branding{}, err
-		}
-		if plan != account.Enterprise {
-			return Branding{}, problem.New(problem.Forbidden,
-				"branding needs the enterprise plan, and this account's is %s; options.company_name and options.logo_url work on every plan", plan)
-		}
-		branding, err := branding.normalised()
-		if err != nil {
-			return Branding{}, err
-		}
-		return branding, s.Table.Write(ctx, append(caller.Did(s.Now(), "branding.set", caller.AccountID, branding.CompanyName),
-			table.NewRecord(brandingKey(caller.AccountID), branding).Overwrite())...)
-	})
+	plan, err := s.plan(ctx, caller.AccountID)
+	if err := problem.First(caller.MayWrite(), err); err != nil {
+		return Branding{}, err
+	}
+	if plan != account.Enterprise {
+		return Branding{}, problem.New(problem.Forbidden,
+			"branding needs the enterprise plan, and this account's is %s; options.company_name and options.logo_url work on every plan", plan)
+	}
+	if branding, err = branding.normalised(); err != nil {
+		return Branding{}, err
+	}
+	return branding, s.Table.Write(ctx, append(caller.Did(s.Now(), "branding.set", caller.AccountID, branding.CompanyName),
+		table.NewRecord(brandingKey(caller.AccountID), branding).Overwrite())...)
 }
 
 // Branding reads what the account has set, on any plan. It is empty if nothing is.

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
@@ -90,4 +91,12 @@ func (s Service) content(ctx context.Context, report Report) ([]byte, error) {
 		err = problem.Missing("report", report.ID)
 	}
 	return content, err
+}
+
+// Size gives a number of bytes for people.
+func Size(bytes int) string {
+	if bytes < 1<<20 {
+		return fmt.Sprintf("%d KB", (bytes+1<<10-1)>>10)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
 }

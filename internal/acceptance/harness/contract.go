@@ -18,12 +18,13 @@ import (
 
 	"assay/internal/api"
 	"assay/internal/platform/porttest"
+	"assay/internal/report/share"
 )
 
 // contract is the OpenAPI document, ready to judge replies.
 type contract struct {
 	// operations finds the path template of a request.
-	operations *http.ServeMux
+	operations api.Mux
 
 	mu       sync.Mutex
 	compiler *jsonschema.Compiler
@@ -32,14 +33,14 @@ type contract struct {
 const documentURL = "urn:assay:openapi"
 
 var loadContract = sync.OnceValue(func() *contract {
-	c := &contract{operations: http.NewServeMux(), compiler: jsonschema.NewCompiler()}
+	c := &contract{operations: api.NewMux(http.NotFoundHandler()), compiler: jsonschema.NewCompiler()}
 	document := porttest.Must(jsonschema.UnmarshalJSON(bytes.NewReader(porttest.Must(json.Marshal(api.Document())))))
 	c.compiler.AssertFormat()
 	if err := c.compiler.AddResource(documentURL, document); err != nil {
 		panic(err)
 	}
 	for _, operation := range api.Operations() {
-		c.operations.Handle(operation.Method+" "+operation.Path, http.NotFoundHandler())
+		c.operations.Handle(operation, http.NotFoundHandler())
 	}
 	return c
 })
@@ -52,8 +53,9 @@ func (c *contract) check(request *http.Request, response *http.Response, body []
 	}
 	escape := strings.NewReplacer("/", "~1").Replace
 	pointer := "/components/responses/Error"
-	if response.StatusCode < http.StatusBadRequest {
-		_, pattern := c.operations.Handler(&http.Request{Method: request.Method, URL: &url.URL{Path: path.Clean(request.URL.Path)}})
+	if response.StatusCode < http.StatusBadRequest || strings.HasPrefix(request.URL.Path, share.Path) {
+		cleaned := path.Clean(request.URL.Path)
+		_, pattern := c.operations.For(cleaned).Handler(&http.Request{Method: request.Method, URL: &url.URL{Path: cleaned}})
 		method, template, _ := strings.Cut(pattern, " ")
 		pointer = fmt.Sprintf("/paths/%s/%s/responses/%d", url.PathEscape(escape(template)), strings.ToLower(method), response.StatusCode)
 	}
