@@ -32,32 +32,32 @@ type Overrides struct {
 // fallen since, it runs lower and says so.
 func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID string, overrides Overrides) (Scan, error) {
 	return s.create(ctx, caller, sourceID, func() (stored, error) {
-		source, err := s.Get(ctx, caller, sourceID)
+		source, err := s.ConfigurationOf(ctx, caller, sourceID)
 		if err != nil {
 			return stored{}, err
 		}
-		request, err := s.request(ctx, source)
-		if err != nil {
-			return stored{}, err
-		}
-		request.Baseline = Baseline{}
-		request.Name = cmp.Or(overrides.Name, request.Name)
-		if overrides.Authentication != nil && request.Authentication != nil {
-			request.retire(*request.Authentication)
-		}
-		request.Authentication = cmp.Or(overrides.Authentication, request.Authentication)
-		if overrides.Identities != nil {
-			for _, identity := range request.Identities {
-				request.retire(identity.Authentication)
-			}
-			request.Identities = overrides.Identities
-		}
-		if overrides.Instructions != nil {
-			request.replaceInstructions(*overrides.Instructions)
-		}
-		request.Mode, err = problem.Choose("mode", overrides.Mode, request.Mode, spec.Modes)
-		return request, err
+		return source.request.with(overrides)
 	})
+}
+
+func (r stored) with(overrides Overrides) (_ stored, err error) {
+	r.Baseline = Baseline{}
+	r.Name = cmp.Or(overrides.Name, r.Name)
+	if overrides.Authentication != nil && r.Authentication != nil {
+		r.retire(*r.Authentication)
+	}
+	r.Authentication = cmp.Or(overrides.Authentication, r.Authentication)
+	if overrides.Identities != nil {
+		for _, identity := range r.Identities {
+			r.retire(identity.Authentication)
+		}
+		r.Identities = overrides.Identities
+	}
+	if overrides.Instructions != nil {
+		r.replaceInstructions(*overrides.Instructions)
+	}
+	r.Mode, err = problem.Choose("mode", overrides.Mode, r.Mode, spec.Modes)
+	return r, err
 }
 
 func (s Service) create(ctx context.Context, caller account.Caller, parentID string, read func() (stored, error)) (Scan, error) {
