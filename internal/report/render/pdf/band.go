@@ -91,12 +91,11 @@ func onGround(bands []band, c column, color document.Color) []band {
 	return bands
 }
 
-// bound makes every bond, the last included, at least as strong as least.
-func bound(bands []band, least bond) []band {
+// bind makes every bond, the last included, at least as strong as least.
+func bind(bands []band, least bond) {
 	for i := range bands {
 		bands[i].bond = max(bands[i].bond, least)
 	}
-	return bands
 }
 
 // unit binds bands with inner, keeps the first and the last few firmly in company, and lets a page end after them.
@@ -105,11 +104,18 @@ func unit(bands []band, inner bond, few int) []band {
 		return nil
 	}
 	few = min(few, len(bands))
-	bound(bands, inner)
-	bound(bands[:few-1], firm)
-	bound(bands[len(bands)-few:], firm)
+	bind(bands, inner)
+	bind(bands[:few-1], firm)
+	bind(bands[len(bands)-few:], firm)
 	bands[len(bands)-1].bond = loose
 	return bands
+}
+
+// introducing binds a title to what follows. Only one too long to share a page with that may itself be split.
+func introducing(title []band) []band {
+	unit(title, together, 4)
+	title[len(title)-1].bond = firm
+	return title
 }
 
 func below(gap float64, bands []band) []band {

@@ -10,12 +10,12 @@ func chartTitle(title string) []band {
 	if title == "" {
 		return nil
 	}
-	return append(bound(lines(title, bodyStyle.with(bold), fullWidth), firm), space(5)...)
+	return append(introducing(lines(title, bodyStyle.inBold(), fullWidth)), space(5)...)
 }
 
 func (t theme) bars(chart document.Bars) []band {
 	const gutter, thickness = 10.0, 10.5
-	valueStyle := cellStyle.with(bold)
+	valueStyle := cellStyle.inBold()
 	most, labelWidth, valueWidth := 1, 40.0, 0.0
 	for _, bar := range chart.Bars {
 		most = max(most, bar.Value)

@@ -46,7 +46,7 @@ func code(c document.Code) []band {
 	if c.Caption == "" {
 		return panel
 	}
-	return slices.Concat(bound(lines(c.Caption, captionStyle, fullWidth), firm), space(3), panel)
+	return slices.Concat(introducing(lines(c.Caption, captionStyle, fullWidth)), space(3), panel)
 }
 
 // drawContinuationHook tells a wrapped line from a new one. It is a shape so that it is not copied with the text.

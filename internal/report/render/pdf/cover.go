@@ -14,14 +14,11 @@ const (
 
 func (t theme) cover(doc document.Document, facts []document.Fact, logo *logo) drawing {
 	var page drawing
-	field, edge := t.field, t.accent
-	if isNearWhite(field) {
-		edge = document.Rule
-	}
-	page.fill(rect{0, 0, pageWidth, fieldHeight}, field)
-	page.fill(rect{0, fieldHeight - slack, pageWidth, 3}, edge)
-	drawMasthead(&page, doc.Brand.Company, logo, field.Contrast())
-	drawTitle(&page, doc, field.Contrast())
+	page.fill(rect{0, 0, pageWidth, fieldHeight}, t.field)
+	// The edge bounds a pale field, and is lost in a dark one.
+	page.fill(rect{0, fieldHeight - 1, pageWidth, 4}, t.accent)
+	drawMasthead(&page, doc.Brand.Company, logo, t.field.Contrast())
+	drawTitle(&page, doc, t.field.Contrast())
 	t.drawCoverFacts(&page, facts)
 
 	const foot = pageHeight - 56

@@ -56,13 +56,11 @@ func (d *drawing) write(x, y float64, s style, line string) {
 	}
 }
 
-// writeLines gives the y below the last line.
-func (d *drawing) writeLines(x, y float64, s style, lines []string) float64 {
+func (d *drawing) writeLines(x, y float64, s style, lines []string) {
 	for _, line := range lines {
 		d.write(x, y, s, line)
 		y += s.leading
 	}
-	return y
 }
 
 // merge adds other, moved down by dy.

@@ -1,10 +1,6 @@
 package pdf
 
-import (
-	"slices"
-
-	"assay/internal/report/document"
-)
+import "assay/internal/report/document"
 
 func (t theme) facts(facts []document.Fact) []band {
 	const labelWidth, gutter = 112.0, 10.0
@@ -14,11 +10,5 @@ func (t theme) facts(facts []document.Fact) []band {
 	for _, fact := range facts {
 		bands = append(bands, ruledRow(3.5, lines(fact.Label, labelStyle, labels), t.span(fact.Value, cellStyle, values))...)
 	}
-	return bands
-}
-
-// ruledRow is cells side by side above a hairline.
-func ruledRow(padding float64, cells ...[]band) []band {
-	row := slices.Concat(space(padding), beside(cells...), space(padding), rule(fullWidth, hairline, document.Rule))
-	return unit(row, together, 4)
+	return wholeIfShort(bands)
 }

@@ -18,7 +18,7 @@ func (t theme) frame(doc document.Document, pages []drawing) {
 	shared.fill(rect{0, 0, pageWidth, 5}, t.fill())
 	halves := evenColumns(fullWidth, 2, gutter)
 	halves[1].flushRight = true
-	shared.writeAbridged(doc.Title, marginStyle.with(bold), halves[0], head, 1)
+	shared.writeAbridged(doc.Title, marginStyle.inBold(), halves[0], head, 1)
 	shared.writeAbridged(doc.Subject, marginStyle, halves[1], head, 1)
 
 	shared.fill(rect{left, foot - 7, bodyWidth, hairline}, document.Rule)

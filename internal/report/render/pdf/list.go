@@ -7,7 +7,7 @@ import (
 )
 
 func (t theme) list(l document.List) []band {
-	markerStyle := bodyStyle.with(bold).in(t.accent)
+	markerStyle := bodyStyle.inBold().in(t.accent)
 	marker := func(i int) string {
 		if l.Numbered {
 			return strconv.Itoa(i+1) + "."

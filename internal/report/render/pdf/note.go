@@ -10,7 +10,7 @@ func note(n document.Note) []band {
 	inner, color := fullWidth.inset(13), n.Tone.Color()
 	var title []band
 	if n.Title != "" {
-		title = bound(lines(n.Title, bodyStyle.with(bold).in(color.Readable()), inner), firm)
+		title = introducing(lines(n.Title, bodyStyle.inBold().in(color.Readable()), inner))
 	}
 	bands := slices.Concat(space(8), title, lines(n.Text, bodyStyle, inner), space(8))
 	onGround(bands, fullWidth, color.Tint())

@@ -10,7 +10,8 @@ import (
 const (
 	chapterRoom = 170.0
 	partRoom    = 130.0
-	blockGap    = 11.0
+	blockGap    = 12.0
+	chartGap    = 20.0
 )
 
 func (t theme) body(chapters []document.Section) []drawing {
@@ -42,7 +43,7 @@ func (t theme) chapterTitle(chapter document.Section) []band {
 		space(2),
 	)
 	title[0].room = chapterRoom
-	return below(32, bound(title, firm))
+	return below(32, introducing(title))
 }
 
 func (t theme) partTitle(part document.Section) []band {
@@ -54,7 +55,7 @@ func (t theme) partTitle(part document.Section) []band {
 	onGround(title, fullWidth, document.Panel)
 	onGround(title, column{x: left, width: 3.5}, edge)
 	title[0].room = partRoom
-	return below(24, bound(title, firm))
+	return below(24, introducing(title))
 }
 
 // badged sets a section's title with its badge, if it has one, at the right.
@@ -77,12 +78,16 @@ func badgeOf(section document.Section) document.Span {
 }
 
 func (t theme) addBlocks(f *flow, blocks []document.Block) {
+	const afterHeading = 5
 	gap := blockGap
 	for _, block := range blocks {
 		if block.Heading != "" {
-			f.add(below(gap+4, bound(lines(block.Heading, headingStyle.in(t.accent), fullWidth), firm)))
-			gap = 4
+			f.add(below(gap+4, introducing(lines(block.Heading, headingStyle.in(t.accent), fullWidth))))
+			gap = afterHeading
 			continue
+		}
+		if gap == blockGap && (block.Bars != nil || block.Trend != nil) {
+			gap = chartGap
 		}
 		f.add(below(gap, t.block(block)))
 		gap = blockGap

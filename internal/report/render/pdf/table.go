@@ -27,7 +27,7 @@ func (t theme) table(table document.Table) []band {
 		cells[i] = lines(c.Title, headerStyle, columns[i])
 	}
 	header := slices.Concat(space(5.5), beside(cells...), space(5), rule(fullWidth, 0.8, t.accent))
-	bound(onGround(header, fullWidth, t.tint), firm)
+	introducing(onGround(header, fullWidth, t.tint))
 
 	bands := slices.Clone(header)
 	if heightOf(header) > tallestRepeatedHeader {
@@ -40,8 +40,7 @@ func (t theme) table(table document.Table) []band {
 		}
 		bands = append(bands, ledBy(header, ruledRow(4.5, cells...))...)
 	}
-	bands[len(bands)-1].bond = loose
-	return bands
+	return wholeIfShort(bands)
 }
 
 // columns shares out the width by weight, then widens those that would break a word at the cost of those with room to spare.

@@ -42,8 +42,8 @@ func (s style) in(color document.Color) style {
 	return s
 }
 
-func (s style) with(f face) style {
-	s.face = f
+func (s style) inBold() style {
+	s.face = bold
 	return s
 }
 

@@ -82,7 +82,7 @@ func drawAxis(plot *band, area column, step float64, steps int) {
 
 // drawTotal clears the grid behind the number.
 func drawTotal(plot *band, slot column, columnTop float64, total string) {
-	s := axisStyle.with(bold).in(document.Ink)
+	s := axisStyle.inBold().in(document.Ink)
 	s = s.scaled(min(1, (slot.width-4)/s.width(total)))
 	x, y := slot.x+(slot.width-s.width(total))/2, columnTop-s.leading-1.5
 	plot.fill(rect{x - 2, y, s.width(total) + 4, s.leading}, document.White)
