@@ -12,6 +12,7 @@ import (
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/netguard"
 	"assay/internal/report"
+	"assay/internal/report/schedule"
 	"assay/internal/report/share"
 	"assay/internal/scan"
 	"assay/internal/target"
@@ -45,12 +46,13 @@ type Settings struct {
 // Service is every operation. The ways in share one, and with it the same rules.
 type Service struct {
 	platform.Ports
-	Accounts account.Service
-	Targets  target.Service
-	Scans    scan.Service
-	Findings finding.Service
-	Reports  report.Service
-	Shares   share.Service
+	Accounts  account.Service
+	Targets   target.Service
+	Scans     scan.Service
+	Findings  finding.Service
+	Reports   report.Service
+	Shares    share.Service
+	Schedules schedule.Service
 }
 
 // New assembles the service.
@@ -65,6 +67,7 @@ func New(ports platform.Ports, settings Settings) Service {
 		Ports: ports, Accounts: account.Service{Ports: ports}, Targets: targets, Scans: scans,
 		Findings: finding.Service{Ports: ports, Scans: scans},
 		Reports:  reports, Shares: shares,
+		Schedules: schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares},
 	}
 }
 
@@ -73,5 +76,6 @@ func (s Service) Worker() jobs.Worker {
 	handlers := s.Scans.Handlers()
 	maps.Copy(handlers, s.Findings.Handlers())
 	maps.Copy(handlers, s.Shares.Handlers())
+	maps.Copy(handlers, s.Schedules.Handlers())
 	return jobs.Worker{Table: s.Table, Handlers: handlers, Clock: s.Clock, Logger: s.Logger}
 }
