@@ -1,40 +1,88 @@
 package schedule
 
 import (
-	_ "embed"
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
-	"text/template"
 	"time"
 )
 
-// letterText has the subject on its first line.
-//
-//go:embed letter.txt
-var letterText string
+// noticeablyLate is more than a tick and some retries can account for.
+const noticeablyLate = 30 * time.Minute
 
-// letter is what the mail of a run is written from.
+// letter writes the mail of a run. It does without text/template, which has the
+// linker keep every method of the AWS clients and so doubles an API function's size.
 type letter struct {
-	Schedule Schedule
-	Run      Run
-	Attached bool
-	Link     string
+	schedule Schedule
+	run      Run
+	zone     *time.Location
+	attached bool
+	link     string
 }
 
-func (l letter) write() (subject, text string, _ error) {
-	calendar, err := l.Schedule.Timing.calendar()
-	if err != nil {
-		return "", "", err
+func (l letter) target() string { return cmp.Or(l.run.Summary.Target, l.schedule.Target) }
+
+func (l letter) moment(t time.Time) string {
+	return t.In(l.zone).Format("Monday 2 January 2006 at 15:04 MST")
+}
+
+func (l letter) subject() string {
+	title := "Security report"
+	switch l.run.Status {
+	case Failed:
+		return "No security report for " + l.target() + ": the scheduled run failed"
+	case Incomplete:
+		title = "Incomplete security report"
 	}
-	const noticeablyLate = 30 * time.Minute
-	parsed, err := template.New("letter").Funcs(template.FuncMap{
-		"moment": func(t time.Time) string { return t.In(calendar.zone).Format("Monday 2 January 2006 at 15:04 MST") },
-		"late":   func() bool { return l.Run.StartedAt.Sub(l.Run.DueAt) > noticeablyLate },
-	}).Parse(letterText)
-	if err != nil {
-		return "", "", err
+	return fmt.Sprintf("%s for %s: %d critical, %d high", title, l.target(), l.run.Summary.FindingsCritical, l.run.Summary.FindingsHigh)
+}
+
+func (l letter) text() string {
+	signature := fmt.Sprintf("Sent by Assay for the schedule %s, which runs %s.\nTo change it or to be taken off it, ask %s.",
+		l.schedule.ID, l.schedule.Timing, l.schedule.CreatedBy)
+	return strings.Join(slices.Concat(l.outcome(), l.run.Warnings, l.downtime(), []string{signature}), "\n\n") + "\n"
+}
+
+func (l letter) outcome() []string {
+	if l.run.Status == Failed {
+		return []string{fmt.Sprintf("The security report for %s that was due on %s could not be made.", l.target(), l.moment(l.run.DueAt)), l.run.FailureReason}
 	}
-	var written strings.Builder
-	err = parsed.Execute(&written, l)
-	subject, text, _ = strings.Cut(written.String(), "\n")
-	return subject, text, err
+	figures := l.run.Summary
+	paragraphs := []string{
+		fmt.Sprintf("This is the security report for %s, from its scan of %s.", l.target(), figures.ScanDate),
+		fmt.Sprintf("Risk score: %d of 100\nFindings: %d, of which %d critical and %d high", figures.RiskScore, figures.FindingsTotal, figures.FindingsCritical, figures.FindingsHigh),
+		l.whereabouts(),
+	}
+	if l.run.Status == Incomplete {
+		paragraphs = append(paragraphs, "The scan was incomplete. What it did not test may have flaws that these figures leave out.")
+	}
+	return paragraphs
+}
+
+func (l letter) whereabouts() string {
+	switch {
+	case l.attached:
+		return "The report is attached."
+	case l.link != "":
+		return "The report is too large to attach. Anyone with this link can download it until " + l.moment(l.run.LinkExpiresAt) + ":\n" + l.link
+	case l.run.TooLarge:
+		return "The report is too large to attach, and the service has no public address for a link. With an API key, download it as " + l.run.ReportID + "."
+	default:
+		return "The report has been deleted since it was made, so it is not attached."
+	}
+}
+
+func (l letter) downtime() (paragraphs []string) {
+	if l.run.StartedAt.Sub(l.run.DueAt) > noticeablyLate {
+		paragraphs = append(paragraphs, "This run was due on "+l.moment(l.run.DueAt)+". It began late, when the service was running again.")
+	}
+	if l.run.Missed == 0 {
+		return paragraphs
+	}
+	missed := fmt.Sprint(l.run.Missed, " earlier runs were")
+	if l.run.Missed == 1 {
+		missed = "1 earlier run was"
+	}
+	return append(paragraphs, missed+" missed, because the service was not running. This one stands in. Tell the operator if the pause was not planned.")
 }

@@ -72,7 +72,11 @@ func (s Service) mail(ctx context.Context, job jobs.Job) error {
 }
 
 func (s Service) send(ctx context.Context, schedule Schedule, run Run, index int) error {
-	l := letter{Schedule: schedule, Run: run}
+	calendar, err := schedule.Timing.calendar()
+	if err != nil {
+		return err
+	}
+	l := letter{schedule: schedule, run: run, zone: calendar.zone}
 	message := platform.Message{ID: run.ID + "." + strconv.Itoa(index), To: run.Mails[index].To}
 	switch {
 	case run.SealedLink != nil:
@@ -80,18 +84,15 @@ func (s Service) send(ctx context.Context, schedule Schedule, run Run, index int
 		if err != nil {
 			return err
 		}
-		l.Link = string(link)
+		l.link = string(link)
 	case run.Status != Failed && !run.TooLarge:
 		content, as, err := s.Reports.Read(ctx, schedule.caller(), run.ReportID)
-		if l.Attached = err == nil; l.Attached {
+		if l.attached = err == nil; l.attached {
 			message.Attachment = &platform.Attachment{Download: as, Content: content}
 		} else if problem.CodeOf(err) != problem.NotFound {
 			return err
 		}
 	}
-	var err error
-	if message.Subject, message.Text, err = l.write(); err != nil {
-		return err
-	}
+	message.Subject, message.Text = l.subject(), l.text()
 	return s.Mail.Send(ctx, message)
 }
