@@ -66,6 +66,27 @@ func (s Service) Export(ctx context.Context, caller account.Caller, filter Filte
 	return File{Link: link}, err
 }
 
+// All reads every finding of a scan with its evidence, the most severe first.
+func (s Service) All(ctx context.Context, caller account.Caller, scanID string) ([]Detail, error) {
+	owner, err := s.Scans.Get(ctx, caller, scanID)
+	if err != nil {
+		return nil, err
+	}
+	sightings, err := s.sightings(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(sightings, inBatches)
+	all := make([]Detail, 0, len(sightings))
+	for detail, err := range s.details(ctx, owner.AccountID, sightings) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, detail)
+	}
+	return all, nil
+}
+
 // inBatches orders by severity and keeps a batch's findings together, so that details reads each blob about once.
 func inBatches(a, b Sighting) int {
 	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Blob, b.Blob))

@@ -17,13 +17,6 @@ import (
 	"assay/internal/scan"
 )
 
-// Worker returns a worker for every job: the service's, and those that need the engine.
-func (p Pipeline) Worker() jobs.Worker {
-	worker := p.service.Worker()
-	worker.Handlers[finding.RetestJob] = p.retest
-	return worker
-}
-
 // Replay tests findings again under a mandate, with no scan. It takes its share of the target's pace.
 func (p Pipeline) Replay(ctx context.Context, mandate scan.Mandate, earlier []outcome.Earlier) ([]outcome.Retest, error) {
 	running, err := p.service.Scans.Sharing(ctx, mandate)

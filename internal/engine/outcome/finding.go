@@ -55,8 +55,17 @@ type Finding struct {
 	Compliance  Compliance  `json:"compliance"`
 	Evidence    Evidence    `json:"evidence"`
 	Proof       Proof       `json:"proof"`
+	// Source is nil unless the application showed where the probe failed.
+	Source *Source `json:"source,omitempty"`
 	// ModelAdvice stands beside Impact and Remediation, and never replaces them.
 	ModelAdvice *ModelAdvice `json:"model_advice,omitempty"`
+}
+
+// Source is a place in the application's code.
+type Source struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	ShownBy string `json:"shown_by" enum:"stack_trace"`
 }
 
 // Remediation is the advice for one kind of flaw.

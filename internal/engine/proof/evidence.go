@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/formtoken"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/redact"
+	"assay/internal/engine/stack"
 )
 
 // Bounds on what a finding keeps, in bytes.
@@ -43,6 +44,23 @@ func (r recorder) evidence(trial check.Trial) outcome.Evidence {
 		evidence.Control = &outcome.Exchange{Request: r.request(*trial.Control), Response: r.response(*trial.Control, trial)}
 	}
 	return evidence
+}
+
+// source reads a stack trace that the probe provoked. One that the control shows too is only the page's content.
+func (r recorder) source(trial check.Trial) *outcome.Source {
+	if trial.Control == nil && trial.Probe.Reply.Status < http.StatusBadRequest {
+		return nil
+	}
+	file, line := stack.Innermost(trial.Probe.Reply.Text())
+	if trial.Control != nil && file != "" {
+		if usual, usualLine := stack.Innermost(trial.Control.Reply.Text()); usual == file && usualLine == line {
+			return nil
+		}
+	}
+	if file == "" {
+		return nil
+	}
+	return &outcome.Source{File: r.text(file, maxLine), Line: line, ShownBy: "stack_trace"}
 }
 
 func (r recorder) request(exchange check.Exchange) outcome.RecordedRequest {

@@ -63,6 +63,7 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		LoggedIn:   p.Credentials,
 		Confidence: outcome.Proven,
 		Evidence:   r.evidence(verdict.trial),
+		Source:     r.source(verdict.trial),
 		Proof: outcome.Proof{
 			Kind: verdict.kind.Name, Version: verdict.kind.Version,
 			Params: storable(claim, p.Redactor).Encode(),

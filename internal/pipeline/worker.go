@@ -1,0 +1,22 @@
+package pipeline
+
+import (
+	"maps"
+
+	"assay/internal/finding"
+	"assay/internal/platform/jobs"
+	"assay/internal/platform/netguard"
+	"assay/internal/report/produce"
+)
+
+// Worker returns a worker for every job: the service's, and those that need the engine or the renderers.
+func (p Pipeline) Worker() jobs.Worker {
+	worker := p.service.Worker()
+	worker.Handlers[finding.RetestJob] = p.retest
+	press := produce.Press{
+		Findings: p.service.Findings,
+		Guard:    netguard.Guard{Network: p.service.Network, Rules: p.service.Targets.Egress, Public: netguard.AnyPublic},
+	}
+	maps.Copy(worker.Handlers, p.service.Reports.Handlers(press.Produce))
+	return worker
+}

@@ -1,0 +1,97 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"assay/internal/finding"
+	"assay/internal/report"
+	"assay/internal/report/document"
+)
+
+// composer holds what every chapter needs.
+type composer struct {
+	Facts
+	options report.Options
+	summary report.Summary
+	// reported leaves out false positives, and unresolved also what is fixed.
+	reported, unresolved []finding.Detail
+	// numbers names each reported finding, such as F-3, by its fingerprint.
+	numbers map[string]string
+	// described has the fingerprints of the findings that have a part to link to.
+	described map[string]bool
+}
+
+// Document writes the report that the facts' order asks for.
+func Document(f Facts) document.Document {
+	c := composer{Facts: f, options: f.Order.Options, summary: f.Summary(), reported: f.Reported(), numbers: map[string]string{}, described: map[string]bool{}}
+	c.unresolved = only(c.reported, isUnresolved)
+	for i, d := range c.reported {
+		c.numbers[d.Fingerprint] = fmt.Sprintf("F-%d", i+1)
+	}
+	var chapters []document.Section
+	switch f.Order.Template {
+	case report.Executive:
+		chapters = c.executive()
+	case report.Compliance:
+		chapters = c.compliance()
+	case report.Developer:
+		chapters = c.developer()
+	default:
+		chapters = c.technical()
+	}
+	if f.Order.Template != report.Compliance && len(f.Order.Compliance) > 0 {
+		chapters = append(chapters, c.complianceStatus(), c.controlMapping())
+	}
+	if c.options.ExecutiveSummary {
+		chapters = slices.Insert(chapters, 0, c.executiveSummary())
+	}
+	return document.Document{
+		Title: say("title."+string(f.Order.Template), nil), Subject: f.Scan.Target, Created: f.Now, Cover: c.cover(), Brand: c.brand(),
+		Sections: append(chapters, c.scopeAndMethod(), c.notTested()),
+	}
+}
+
+func (c composer) cover() []document.Fact {
+	facts := []document.Fact{fact("Scanned", day(endOf(c.Scan.Scan))), fact("Issued", day(c.Now))}
+	if c.Scan.Name != "" {
+		facts = append(facts, fact("Scan", c.Scan.Name))
+	}
+	return append(facts, document.Fact{Label: "Coverage", Value: text(outcomeOf(c.Scan.Scan).Text)}, document.Fact{Label: "Report", Value: mono(c.Order.ID)})
+}
+
+func (c composer) brand() document.Brand {
+	branding := c.Order.Branding
+	brand := document.Brand{
+		Company: cmp.Or(c.options.CompanyName, branding.CompanyName), Color: document.HouseColor,
+		Footer: branding.FooterText, Contact: branding.ContactEmail, Logo: c.Logo,
+	}
+	var own document.Color
+	if _, err := fmt.Sscanf(branding.PrimaryColor, "#%02x%02x%02x", &own.R, &own.G, &own.B); err == nil {
+		brand.Color = own
+	}
+	return brand
+}
+
+// describing notes that these findings get a part, so that tables can link to it.
+func (c composer) describing(findings []finding.Detail) []finding.Detail {
+	for _, d := range findings {
+		c.described[d.Fingerprint] = true
+	}
+	return findings
+}
+
+func partID(fingerprint string) string { return "f_" + fingerprint }
+
+func (c composer) reference(d finding.Detail) document.Span {
+	span := text(c.numbers[d.Fingerprint])
+	if c.described[d.Fingerprint] {
+		span.Link = "#" + partID(d.Fingerprint)
+	}
+	return span
+}
+
+func (c composer) part(d finding.Detail, blocks ...[]document.Block) document.Section {
+	return document.Section{ID: partID(d.Fingerprint), Title: c.numbers[d.Fingerprint] + "  " + shortened(d.Title), Badge: severityOf(d.Severity()), Blocks: slices.Concat(blocks...)}
+}

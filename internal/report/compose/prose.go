@@ -1,0 +1,65 @@
+package compose
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed data
+var files embed.FS
+
+var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": count, "join": join}).ParseFS(files, "data/prose.tmpl"))
+
+// say gives a passage of data/prose.tmpl as one paragraph.
+func say(name string, data any) string {
+	var passage strings.Builder
+	if err := prose.ExecuteTemplate(&passage, name, data); err != nil {
+		panic(err)
+	}
+	return strings.Join(strings.Fields(passage.String()), " ")
+}
+
+func load[T any](name string) (value T) {
+	content, err := files.ReadFile("data/" + name + ".yaml")
+	if err == nil {
+		err = yaml.Unmarshal(content, &value)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var names = load[map[string]string]("names")
+
+// nameOf gives an identifier as a reader would write it.
+func nameOf(id string) string {
+	if name, special := names[id]; special || id == "" {
+		return name
+	}
+	name := strings.Join(each(strings.Split(id, "_"), func(word string) string { return cmp.Or(names[word], word) }), " ")
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+func count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func join(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}

@@ -1,0 +1,54 @@
+package compose
+
+import (
+	"slices"
+
+	"assay/internal/finding"
+	"assay/internal/report/document"
+	"assay/internal/scan"
+)
+
+const trendColumns = 12
+
+// Completed gives the year's completed scans up to the report's own, which is the last.
+func (f Facts) Completed() []scan.Scan {
+	return slices.DeleteFunc(slices.Clone(f.Year), func(s scan.Scan) bool { return s.Status != scan.Completed || s.ID > f.Scan.ID })
+}
+
+// change says what is new and what is gone, or gives "" for a first scan.
+func (c composer) change() string {
+	scans := c.Completed()
+	if c.Change == nil || len(scans) < 2 {
+		return ""
+	}
+	return say("change", struct {
+		Since                              string
+		New, Fixed, Unchanged, NotRetested int
+	}{day(endOf(scans[len(scans)-2])), len(c.Change.New), len(c.Change.Fixed), c.Change.Unchanged, len(c.Change.NotRetested)})
+}
+
+func (c composer) trends() document.Section {
+	scans := c.Completed()
+	if len(scans) < 2 {
+		return chapter("trends", "Trends", paragraph(say("trend.first", nil)))
+	}
+	scans = scans[max(0, len(scans)-trendColumns):]
+	layout, incomplete := "2 Jan", 0
+	if day(endOf(scans[0])) == day(endOf(scans[len(scans)-1])) {
+		layout = "15:04"
+	}
+	trend := document.Trend{Title: "Findings of the last " + count(len(scans), "scan")}
+	for _, s := range scans {
+		label := endOf(s).Format(layout)
+		if !s.Complete() {
+			label, incomplete = label+"*", incomplete+1
+		}
+		trend.Labels = append(trend.Labels, label)
+	}
+	for i, severity := range finding.Severities {
+		trend.Series = append(trend.Series, document.Series{Name: nameOf(string(severity)), Tone: document.Tone(severity), Values: each(scans, func(s scan.Scan) int {
+			return []int{s.Counts.Critical, s.Counts.High, s.Counts.Medium, s.Counts.Low, s.Counts.Info}[i]
+		})})
+	}
+	return chapter("trends", "Trends", paragraph(c.change()), blocks{{Trend: &trend}}, paragraph(say("trend.caption", incomplete)))
+}
