@@ -44,7 +44,7 @@ linters:
       forbid:
         - pattern: ^(http\.(Get|Head|Post|PostForm|Client|DefaultClient|Transport|DefaultTransport)|(net|tls)\.Dial.*)$
           msg: the engine reaches the network only through the gate
-    # Imports point down this list: ways in, pipeline, records (finding, scan,
+    # Imports point down this list: ways in, pipeline, records (report, finding, scan,
     # target, account), engine, platform.
     depguard:
       rules:
@@ -83,6 +83,17 @@ linters:
           list-mode: lax
           allow: [assay/internal/platform, assay/internal/engine/, assay/internal/account, assay/internal/target, assay/internal/scan, assay/internal/finding]
           deny: [{pkg: assay/, desc: finding imports only what is below it}]
+        report:
+          files: ["**/internal/report/**", "!**/internal/report/reporttest/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/platform, assay/internal/engine/, assay/internal/account, assay/internal/target, assay/internal/scan, assay/internal/finding, assay/internal/report]
+          deny: [{pkg: assay/, desc: report imports only what is below it}]
+        renderers:
+          files: ["**/internal/{api,service}/**", "**/internal/report/*.go", "**/internal/report/{share,schedule,document}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/report/render, desc: API functions link no renderer or font}
+            - {pkg: assay/internal/report/compose, desc: API functions link no renderer or font}
+            - {pkg: assay/internal/report/produce, desc: API functions link no renderer or font}
         pipeline:
           files: ["**/internal/pipeline/**", "!$test"]
           deny:
@@ -97,7 +108,7 @@ linters:
             - {pkg: assay/internal/engine$, desc: API functions do not link the checks}
             - {pkg: assay/internal/engine/check, desc: API functions do not link the checks}
         adapters:
-          files: ["**/internal/{api,pipeline,service,account,target,scan,finding}/**", "!$test"]
+          files: ["**/internal/{api,pipeline,service,account,target,scan,finding,report}/**", "!**/internal/report/reporttest/**", "!$test"]
           deny:
             - {pkg: assay/internal/platform/local, desc: only a home chooses adapters}
             - {pkg: assay/internal/platform/aws, desc: only a home chooses adapters}
@@ -127,7 +138,7 @@ linters:
             - {pkg: assay/internal/platform/model/openai, desc: only package provider chooses a model's adapter}
         model-provider:
           files:
-            - "**/internal/{api,pipeline,service,account,target,scan,finding,cloud,home}/**"
+            - "**/internal/{api,pipeline,service,account,target,scan,finding,report,cloud,home}/**"
             - "**/functions/**"
             - "!**/functions/{reconnaissance,discovery,validation}/**"
             - "!$test"

@@ -54,25 +54,20 @@ func sharePageRoute(s service.Service, method, id, summary string) route {
 		if visit.RetryAfter > 0 {
 			x.writer.Header().Set("Retry-After", strconv.Itoa(int(visit.RetryAfter.Seconds())))
 		}
-		return x.sendPage(sharepage.Of(visit))
+		x.sendPage(sharepage.Of(visit))
+		return nil
 	}}
 }
 
-func (x *exchange) sendPage(page sharepage.Page) error {
-	body, err := page.Render(x.writer.Header())
-	if err == nil {
-		x.send(page.Status, "text/html; charset=utf-8", body)
-	}
-	return err
+func (x *exchange) sendPage(page sharepage.Page) {
+	x.send(page.Status, "text/html; charset=utf-8", page.Render(x.writer.Header()))
 }
 
 // failPage is fail for a person in a browser.
 func (x *exchange) failPage(err error) {
-	page := sharepage.Broken(x.id)
 	if problem.CodeOf(err) == problem.RateLimited {
-		page = sharepage.Busy()
-	}
-	if err := x.sendPage(page); err != nil {
-		x.fail(err)
+		x.sendPage(sharepage.Busy())
+	} else {
+		x.sendPage(sharepage.Broken(x.id))
 	}
 }

@@ -7,37 +7,40 @@ import (
 	"net/http"
 	"time"
 
+	"assay/internal/report"
 	"assay/internal/report/share"
 )
 
-// Page is one reply.
+// Page is one reply. Only one whose visit has a Handover says anything of the report.
 type Page struct {
 	Status int
-	view   view
+
+	visit              share.Visit
+	title, text, alert string
 }
 
-// view is the data of page.html. Only a page with a Handover says anything of the report.
-type view struct {
-	share.Visit
-	Title, Text, Alert string
+var templateNames = map[report.Template]string{
+	report.Executive: "Executive security report", report.Technical: "Technical security report",
+	report.Compliance: "Compliance report", report.Developer: "Security report for developers",
 }
 
 // Of gives the page for a visit.
 func Of(visit share.Visit) Page {
-	page := Page{Status: http.StatusOK, view: view{Visit: visit}}
-	switch v := &page.view; visit.Stage {
+	page := Page{Status: http.StatusOK, visit: visit}
+	switch visit.Stage {
 	case share.Gone:
 		return notice(http.StatusNotFound, "This link is not available",
 			"It may have expired or been withdrawn, or the address may be incomplete. Ask whoever sent it for a new one.")
 	case share.Locked:
-		v.Title, v.Text = "This report is protected", instructions(visit.Gates)
+		page.title, page.text = "This report is protected", instructions(visit.Gates)
 	case share.AwaitingCode:
-		v.Title = "Check your mail"
+		page.title = "Check your mail"
+		page.text = fmt.Sprintf("If %s may see this report, a code is on its way there. It works once, for %s.", visit.Address, minutes(share.CodeLifetime))
 	case share.Open:
-		v.Title = templateNames[visit.Handover.Report.Template]
+		page.title = templateNames[visit.Handover.Report.Template]
 	}
 	if visit.Refusal != 0 {
-		page.Status, page.view.Alert = refusal(visit)
+		page.Status, page.alert = refusal(visit)
 	}
 	return page
 }
@@ -85,5 +88,5 @@ func Broken(requestID string) Page {
 }
 
 func notice(status int, title, text string) Page {
-	return Page{Status: status, view: view{Title: title, Text: text}}
+	return Page{Status: status, title: title, text: text}
 }
