@@ -94,6 +94,8 @@ linters:
             - {pkg: assay/internal/report/render, desc: API functions link no renderer or font}
             - {pkg: assay/internal/report/compose, desc: API functions link no renderer or font}
             - {pkg: assay/internal/report/produce, desc: API functions link no renderer or font}
+            - {pkg: html/template, desc: its reflection doubles the size of the API functions}
+            - {pkg: text/template, desc: its reflection doubles the size of the API functions}
         pipeline:
           files: ["**/internal/pipeline/**", "!$test"]
           deny:

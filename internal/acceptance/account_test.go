@@ -16,6 +16,7 @@ import (
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
 	"assay/internal/practice"
+	"assay/internal/report"
 	"assay/internal/scan"
 	"assay/internal/target"
 )
@@ -56,7 +57,10 @@ func TestNoRouteServesAnotherAccountOrLetsAReaderWrite(t *testing.T) {
 	owner, stranger := service.NewUser(), service.NewUser()
 	scanID := owner.Scan(harness.FastScan(harness.Site(t, practice.Options{})))
 	readOnly := harness.Data[wire.Key](owner.Do("POST /keys", account.KeyRequest{Name: "reader", ReadOnly: true}))
+	reportID := owner.Report(report.Request{ScanID: scanID, Format: report.JSON}).ID
 	fill := strings.NewReplacer(
+		"{report_id}", reportID, "{share_id}", harness.Data[wire.ShareLink](owner.Do("POST /reports/"+reportID+"/share", nil)).ID,
+		"{schedule_id}", harness.Data[wire.Schedule](owner.Do("POST /reports/schedules", `{"scan_id": "`+scanID+`", "schedule": {"frequency": "monthly"}, "paused": true}`)).ID,
 		"{scan_id}", scanID, "{other_scan_id}", scanID, "{key_id}", readOnly.ID,
 		"{finding_id}", harness.Data[[]wire.Finding](owner.Get("/findings?scan_id=" + scanID))[0].ID,
 		"{target_id}", harness.Data[wire.Target](owner.Do("POST /targets", target.Request{Host: "127.0.0.1:1"})).ID)

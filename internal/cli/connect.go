@@ -19,6 +19,7 @@ import (
 	"assay/internal/platform/local"
 	"assay/internal/platform/model"
 	"assay/internal/platform/netguard"
+	"assay/internal/scan"
 	"assay/internal/service"
 )
 
@@ -26,6 +27,9 @@ import (
 type connection struct {
 	data  string
 	allow rules
+	// egress and publicURL are settings of the command's own service, as they are of assay serve.
+	egress    rules
+	publicURL string
 	// runsScans makes the command's own service run scans, in a temporary folder if it has no other.
 	runsScans bool
 	// runsJobs is the same for a command that waits for a job in an existing folder.
@@ -94,8 +98,12 @@ func (c connection) withHome(ctx context.Context, env Env, use func(*home.Home, 
 	if err != nil {
 		return err
 	}
+	if scan.CheckCallbackURL(c.publicURL) != nil {
+		return usage("--public-url must be an http or https address, such as https://assay.example.com")
+	}
+	publicURL := strings.TrimSuffix(strings.TrimRight(c.publicURL, "/"), api.Prefix)
 	config := home.Config{
-		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow)},
+		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow), AllowEgress: c.egress, PublicURL: publicURL},
 		Network: env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
 	}
 	if config.Browser, err = env.browser(); err != nil {

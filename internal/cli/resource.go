@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -74,8 +75,10 @@ type listing[Item any] struct {
 	locate func(args []string, query url.Values) string
 	// filters maps query parameters to the help of the flags that set them.
 	filters map[string]string
-	header  string
-	row     func(Item) []string
+	// flagNames renames the flags of some filters.
+	flagNames map[string]string
+	header    string
+	row       func(Item) []string
 	// item prints what does not fit a row, in place of the table.
 	item func(printer, Item)
 }
@@ -118,7 +121,7 @@ func (l listing[Item]) command(env Env) *cobra.Command {
 	values["page"] = cmd.Flags().String("page", "", "the page's number, `N`")
 	values["limit"] = cmd.Flags().String("limit", "", "`N` to a page, up to 100 (default 20)")
 	for name, help := range l.filters {
-		values[name] = cmd.Flags().String(name, "", help)
+		values[name] = cmd.Flags().String(cmp.Or(l.flagNames[name], name), "", help)
 	}
 	return cmd
 }

@@ -90,7 +90,7 @@ the baseline could not be retested.`
 
 // checkFlags refuses flags that a remote service would not hear of.
 func (connection) checkFlags(env Env, cmd *cobra.Command) error {
-	for _, name := range []string{"data", "allow-target"} {
+	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url"} {
 		if cmd.Flags().Changed(name) && env.getenv("ASSAY_URL") != "" {
 			return usage("--%s is for work in this process, but ASSAY_URL names a service: unset one of them", name)
 		}
