@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"strconv"
+	"time"
 
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
@@ -14,6 +15,9 @@ import (
 
 // mailJob tells one recipient of a run. Its subject is SCHEDULE/RUN/INDEX.
 const mailJob jobs.Kind = "schedule.mail"
+
+// mailPatience outlasts most outages of a mail server.
+const mailPatience = 12 * time.Hour
 
 // MailStatus is where one recipient's mail stands.
 type MailStatus string
@@ -41,7 +45,7 @@ func (s Service) mail(ctx context.Context, job jobs.Job) error {
 	if err != nil || !run.Exists() || run.Value.Mails[index].Status != Unsent {
 		return err
 	}
-	outcome := Mailing{To: run.Value.Mails[index].To, Status: Undelivered}
+	outcome, waited := Mailing{To: run.Value.Mails[index].To, Status: Undelivered}, s.Now().Sub(*run.Value.EndedAt)
 	switch {
 	case !schedule.Delivery.lists(outcome.To):
 		outcome.Reason = "The address was taken off the schedule."
@@ -55,7 +59,10 @@ func (s Service) mail(ctx context.Context, job jobs.Job) error {
 		case errors.Is(err, platform.ErrMailRefused):
 			s.Logger.WarnContext(ctx, "a schedule's mail was refused", "subject", job.Subject, "error", err)
 			outcome.Reason = "The mail service refused it. Check the address; the operator's log has the answer."
-		case err != nil:
+		case err != nil && waited < mailPatience:
+			s.Logger.WarnContext(ctx, "a schedule's mail will be tried again", "subject", job.Subject, "error", err)
+			return jobs.Snooze(min(10*time.Second+waited, time.Hour))
+		case err != nil: // which now counts against the job's attempts
 			return err
 		default:
 			outcome.Status = Sent

@@ -30,16 +30,25 @@ type Request struct {
 
 // Change sets those fields of a schedule that it has. A list replaces the one before.
 type Change struct {
-	ScanID        string                 `json:"scan_id,omitempty" doc:"Gives the schedule this scan's target and, for rescans, its configuration."`
-	Format        report.Format          `json:"format,omitempty" enum:"pdf,html,json,docx"`
-	Template      report.Template        `json:"template,omitempty" enum:"executive,technical,compliance,developer"`
-	Compliance    []report.Framework     `json:"compliance,omitzero" required:"false" enum:"soc2,iso27001,pci,hipaa,gdpr"`
-	Options       *report.RequestOptions `json:"options,omitempty" doc:"Replaces all the options."`
-	Timing        TimingRequest          `json:"schedule,omitzero" required:"false"`
-	Delivery      DeliveryRequest        `json:"delivery,omitzero" required:"false"`
-	Rescan        *bool                  `json:"rescan,omitempty" doc:"Turning it off erases the configuration."`
-	Configuration *scan.Overrides        `json:"configuration,omitempty" doc:"Changes what rescans are asked to do."`
-	Paused        *bool                  `json:"paused,omitempty"`
+	ScanID        string             `json:"scan_id,omitempty" doc:"Gives the schedule this scan's target and, for rescans, its configuration."`
+	Format        report.Format      `json:"format,omitempty" enum:"pdf,html,json,docx"`
+	Template      report.Template    `json:"template,omitempty" enum:"executive,technical,compliance,developer"`
+	Compliance    []report.Framework `json:"compliance,omitzero" required:"false" enum:"soc2,iso27001,pci,hipaa,gdpr"`
+	Options       OptionsChange      `json:"options,omitzero" required:"false"`
+	Timing        TimingRequest      `json:"schedule,omitzero" required:"false"`
+	Delivery      DeliveryRequest    `json:"delivery,omitzero" required:"false"`
+	Rescan        *bool              `json:"rescan,omitempty" doc:"Turning it off erases the configuration."`
+	Configuration *scan.Overrides    `json:"configuration,omitempty" doc:"Changes what rescans are asked to do."`
+	Paused        *bool              `json:"paused,omitempty"`
+}
+
+// OptionsChange sets those of a report's options that it has.
+type OptionsChange struct {
+	IncludeRemediation *bool   `json:"include_remediation,omitempty"`
+	IncludePOC         *bool   `json:"include_poc,omitempty"`
+	ExecutiveSummary   *bool   `json:"executive_summary,omitempty"`
+	CompanyName        *string `json:"company_name,omitempty"`
+	LogoURL            *string `json:"logo_url,omitempty"`
 }
 
 // Delivery is where a schedule's reports go.
@@ -56,9 +65,11 @@ type DeliveryRequest struct {
 
 // change makes a new schedule out of an empty one.
 func (r Request) change() Change {
+	o := r.Options
 	return Change{
-		ScanID: r.ScanID, Format: r.Format, Template: r.Template, Compliance: r.Compliance, Options: &r.Options,
-		Timing: r.Timing, Delivery: r.Delivery, Rescan: &r.Rescan, Configuration: r.Configuration, Paused: &r.Paused,
+		ScanID: r.ScanID, Format: r.Format, Template: r.Template, Compliance: r.Compliance,
+		Options: OptionsChange{o.IncludeRemediation, o.IncludePOC, o.ExecutiveSummary, &o.CompanyName, &o.LogoURL},
+		Timing:  r.Timing, Delivery: r.Delivery, Rescan: &r.Rescan, Configuration: r.Configuration, Paused: &r.Paused,
 	}
 }
 
@@ -66,8 +77,11 @@ func (c Change) applyTo(asked report.Request) (report.Request, error) {
 	if c.Compliance != nil {
 		asked.Compliance = c.Compliance
 	}
-	if c.Options != nil {
-		asked.Options = *c.Options
+	given, kept := c.Options, asked.Options
+	asked.Options = report.RequestOptions{
+		IncludeRemediation: cmp.Or(given.IncludeRemediation, kept.IncludeRemediation), IncludePOC: cmp.Or(given.IncludePOC, kept.IncludePOC),
+		ExecutiveSummary: cmp.Or(given.ExecutiveSummary, kept.ExecutiveSummary),
+		CompanyName:      *cmp.Or(given.CompanyName, &kept.CompanyName), LogoURL: *cmp.Or(given.LogoURL, &kept.LogoURL),
 	}
 	asked.ScanID, asked.Format, asked.Template = cmp.Or(c.ScanID, asked.ScanID), cmp.Or(c.Format, asked.Format), cmp.Or(c.Template, asked.Template)
 	return asked.Normalised()
