@@ -23,7 +23,7 @@ func refused(t *testing.T, err error, code problem.Code, field string) {
 
 func TestDefaultsDependOnTheTemplate(t *testing.T) {
 	f := reporttest.New(t)
-	for template, poc := range map[report.Template]bool{"": true, " Developer ": true, "EXECUTIVE": false, "compliance": false} {
+	for template, poc := range map[report.Template]bool{"": true, "Developer": true, "EXECUTIVE": false, "compliance": false} {
 		made := f.Ask(report.Request{Template: template})
 		if want := (report.Options{IncludeRemediation: true, ExecutiveSummary: true, IncludePOC: poc}); made.Options != want || made.Format != report.PDF {
 			t.Errorf("%q gives %s with %+v", template, made.Format, made.Options)

@@ -32,7 +32,7 @@ func parseLifetime(text string) (time.Duration, error) {
 	if match := countAndUnit.FindStringSubmatch(text); match != nil {
 		count, err := strconv.ParseInt(match[1], 10, 64)
 		if unit, known := units[match[2]]; err == nil && known && count > 0 {
-			return min(time.Duration(count), math.MaxInt64/unit) * unit, nil
+			return time.Duration(min(count, math.MaxInt64/int64(unit))) * unit, nil
 		}
 	}
 	return 0, problem.Invalid("expires_in", "%q is not a whole number of minutes, hours, days or weeks, such as 30m, 12h, 7d or 2 weeks", problem.Excerpt(text))
