@@ -37,7 +37,7 @@ func reportsCommand(env Env) *cobra.Command {
 		apiCommand(env, "show REPORT", "Show a report", send[wire.ReportDetail](http.MethodGet, "/reports/%s"), printReport),
 		downloadReportCommand(env),
 		deleteCommand(env, "delete REPORT", "Delete a report, with its file and share links", "/reports/%s"),
-		brandingCommand(env), shareCommand(env), sharesCommand(env), revokeShareCommand(env))
+		brandingCommand(env), shareCommand(env), sharesCommand(env), revokeShareCommand(env), scheduleCommands(env))
 }
 
 func reportPath(id string) string { return "/reports/" + url.PathEscape(id) }
