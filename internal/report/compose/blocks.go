@@ -28,6 +28,13 @@ func when(condition bool, content ...blocks) blocks {
 	return slices.Concat(content...)
 }
 
+func textIf(condition bool, s string) string {
+	if !condition {
+		return ""
+	}
+	return s
+}
+
 func paragraph(text string) blocks { return when(text != "", blocks{{Paragraph: text}}) }
 
 func headed(heading string, content ...blocks) blocks {

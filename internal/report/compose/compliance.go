@@ -58,11 +58,12 @@ func (c composer) controlMapping() document.Section {
 
 func (c composer) basisOf(control Control) string {
 	classes := len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(control.Tested, control.Untested)))))
+	whole := classes - len(control.Untested)
 	return say("basis", struct {
-		Findings       string
-		AsksForTesting bool
-		Whole, Classes int
-	}{c.references(control.findings), control.AsksForTesting, classes - len(control.Untested), classes})
+		Findings               string
+		AsksForTesting         bool
+		Whole, Partly, Classes int
+	}{c.references(control.findings), control.AsksForTesting, whole, len(control.Tested) - whole, classes})
 }
 
 func (c composer) gaps() document.Section {
@@ -111,7 +112,7 @@ func (c composer) auditTrail() document.Section {
 		if e.From != "" && e.From != e.To {
 			what += fmt.Sprintf(": %s to %s", strings.ToLower(nameOf(string(e.From))), strings.ToLower(nameOf(string(e.To))))
 		}
-		return row{text(moment(e.At)), text(strings.TrimSpace(c.numbers[e.Fingerprint] + " " + shortened(e.Title))), text(strings.TrimSpace(what + "\n" + e.Notes)), text(e.By)}
+		return row{text(moment(e.At)), text(strings.TrimSpace(label(c.places[e.Fingerprint]) + " " + shortened(e.Title))), text(strings.TrimSpace(what + "\n" + e.Notes)), text(e.By)}
 	})
 	return chapter("audit", "Audit trail", paragraph(say("audit", len(scans))),
 		headed("Scans", table(scans, column("Requested", 13), column("Scan", 24), column("By", 23), column("Mode", 12), column("Result", 16), numbers("Findings", 12))),

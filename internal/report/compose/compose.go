@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/internal/engine/outcome"
 	"assay/internal/finding"
 	"assay/internal/report"
 	"assay/internal/report/document"
@@ -17,18 +18,18 @@ type composer struct {
 	summary report.Summary
 	// reported leaves out false positives, and unresolved also what is fixed.
 	reported, unresolved []finding.Detail
-	// numbers names each reported finding, such as F-3, by its fingerprint.
-	numbers map[string]string
+	// places numbers the reported findings from 1, by fingerprint.
+	places map[string]int
 	// described has the fingerprints of the findings that have a part to link to.
 	described map[string]bool
 }
 
 // Document writes the report that the facts' order asks for.
 func Document(f Facts) document.Document {
-	c := composer{Facts: f, options: f.Order.Options, summary: f.Summary(), reported: f.Reported(), numbers: map[string]string{}, described: map[string]bool{}}
+	c := composer{Facts: f, options: f.Order.Options, summary: f.Summary(), reported: f.Reported(), places: map[string]int{}, described: map[string]bool{}}
 	c.unresolved = only(c.reported, isUnresolved)
 	for i, d := range c.reported {
-		c.numbers[d.Fingerprint] = fmt.Sprintf("F-%d", i+1)
+		c.places[d.Fingerprint] = i + 1
 	}
 	var chapters []document.Section
 	switch f.Order.Template {
@@ -58,7 +59,10 @@ func (c composer) cover() []document.Fact {
 	if c.Scan.Name != "" {
 		facts = append(facts, fact("Scan", c.Scan.Name))
 	}
-	return append(facts, document.Fact{Label: "Coverage", Value: text(outcomeOf(c.Scan.Scan).Text)}, document.Fact{Label: "Report", Value: mono(c.Order.ID)})
+	return append(facts, fact("Tested in full", say("cover.coverage", struct {
+		Tested, Classes int
+		Complete        bool
+	}{len(c.classes(outcome.Tested)), len(c.Coverage.Classes), c.Scan.Complete()})), labelled("Report", mono(c.Order.ID)))
 }
 
 func (c composer) brand() document.Brand {
@@ -67,6 +71,7 @@ func (c composer) brand() document.Brand {
 		Company: cmp.Or(c.options.CompanyName, branding.CompanyName), Color: document.HouseColor,
 		Footer: branding.FooterText, Contact: branding.ContactEmail, Logo: c.Logo,
 	}
+	brand.Footer = cmp.Or(brand.Footer, brand.Company, "Assay")
 	var own document.Color
 	if _, err := fmt.Sscanf(branding.PrimaryColor, "#%02x%02x%02x", &own.R, &own.G, &own.B); err == nil {
 		brand.Color = own
@@ -82,10 +87,13 @@ func (c composer) describing(findings []finding.Detail) []finding.Detail {
 	return findings
 }
 
+// label gives "" for the place of a finding that is not reported.
+func label(place int) string { return textIf(place > 0, fmt.Sprintf("F-%d", place)) }
+
 func partID(fingerprint string) string { return "f_" + fingerprint }
 
 func (c composer) reference(d finding.Detail) document.Span {
-	span := text(c.numbers[d.Fingerprint])
+	span := text(label(c.places[d.Fingerprint]))
 	if c.described[d.Fingerprint] {
 		span.Link = "#" + partID(d.Fingerprint)
 	}
@@ -93,5 +101,5 @@ func (c composer) reference(d finding.Detail) document.Span {
 }
 
 func (c composer) part(d finding.Detail, blocks ...[]document.Block) document.Section {
-	return document.Section{ID: partID(d.Fingerprint), Title: c.numbers[d.Fingerprint] + "  " + shortened(d.Title), Badge: severityOf(d.Severity()), Blocks: slices.Concat(blocks...)}
+	return document.Section{ID: partID(d.Fingerprint), Title: label(c.places[d.Fingerprint]) + "  " + shortened(d.Title), Badge: severityOf(d.Severity()), Blocks: slices.Concat(blocks...)}
 }

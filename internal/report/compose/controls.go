@@ -68,7 +68,8 @@ func (f Facts) Assessments() []Assessment {
 			control.findings = only(unresolved, func(d finding.Detail) bool { return bears(d.Report.Compliance) })
 			control.FindingIDs, control.Tested, control.Untested = each(control.findings, finding.Detail.ID), []string{}, []string{}
 			for _, class := range f.Coverage.Classes {
-				if !slices.ContainsFunc(f.Controls[class.Name], bears) {
+				// Coverage is by class, so a class of which only some checks bear on the control shows nothing about it.
+				if checks := f.Controls[class.Name]; len(checks) == 0 || slices.ContainsFunc(checks, func(m outcome.Compliance) bool { return !bears(m) }) {
 					continue
 				}
 				if class.Status != outcome.Skipped {

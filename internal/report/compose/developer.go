@@ -47,7 +47,7 @@ func (c composer) tracker() document.Section {
 
 func (c composer) pipeline() document.Section {
 	target := "'" + strings.ReplaceAll(c.Scan.Target, "'", `'\''`) + "'"
-	command := fmt.Sprintf("assay scan %s --mode quick \\\n    --fail-on high --baseline %s \\\n    --format sarif --output assay.sarif", target, c.Scan.ID)
+	command := fmt.Sprintf("assay scan %s --mode %s \\\n    --fail-on high --baseline %s \\\n    --format sarif --output assay.sarif", target, c.Scan.Mode, c.Scan.ID)
 	advice := []document.Span{
 		text(say("ci.baseline", len(c.unresolved))), text(say("ci.incomplete", nil)), text(say("ci.sarif", nil)), text(say("ci.previews", nil)),
 	}

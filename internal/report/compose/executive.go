@@ -1,7 +1,7 @@
 package compose
 
 import (
-	"slices"
+	"fmt"
 
 	"assay/internal/engine/outcome"
 	"assay/internal/finding"
@@ -11,8 +11,7 @@ import (
 const keyFindings = 5
 
 func (c composer) executive() []document.Section {
-	key := c.describing(c.unresolved[:min(len(c.unresolved), keyFindings)])
-	return []document.Section{c.riskSummary(), c.businessImpact(), c.keyFindings(key), c.trends(), c.recommendations()}
+	return []document.Section{c.riskSummary(), c.businessImpact(), c.keyFindings(), c.trends(), c.recommendations()}
 }
 
 func (c composer) riskSummary() document.Section {
@@ -39,15 +38,21 @@ func (c composer) businessImpact() document.Section {
 		table(rows, column("Kind", 20), numbers("Count", 9), column("Gravest", 14), column("What is at stake", 57)))
 }
 
-func (c composer) keyFindings(key []finding.Detail) document.Section {
-	section := chapter("findings", "Key findings", paragraph(say("key", struct{ Shown, Unresolved int }{len(key), len(c.unresolved)})))
-	for _, d := range key {
+// keyFindings gives each kind of flaw once, so that one that is everywhere does not hide the others.
+func (c composer) keyFindings() document.Section {
+	kinds := groupBy(c.unresolved, checkOf)
+	key := kinds[:min(len(kinds), keyFindings)]
+	section := chapter("findings", "Key findings", paragraph(say("key", struct{ Shown, Kinds int }{len(key), len(kinds)})))
+	for _, g := range key {
+		d := g.findings[0]
 		section.Parts = append(section.Parts, c.part(d, paragraph(d.Report.Impact),
-			facts(labelled("Where", mono(shortened(placeOf(d)))), fact("Status", standingOf(d)), fact("First seen", day(d.Triage.FirstSeen))),
+			facts(labelled("Where", mono(shortened(placeOf(d)))), fact("Also found as", c.references(g.findings[1:])), fact("Status", standingOf(d)), fact("First seen", day(d.Triage.FirstSeen))),
 			when(c.options.IncludePOC, c.proof(d))))
 	}
 	return section
 }
+
+func checkOf(d finding.Detail) string { return d.Check }
 
 func (c composer) recommendations() document.Section {
 	const mostRemedies = 6
@@ -60,12 +65,13 @@ func (c composer) recommendations() document.Section {
 		}
 	}
 	add(len(urgent) > 0, "urgent", c.references(urgent))
+	var habits []string
 	for _, g := range groupBy(open, categoryOf) {
-		add(len(g.findings) >= 3, "pattern", struct {
-			Kind  string
-			Count int
-		}{nameOf(g.key), len(g.findings)})
+		if len(g.findings) >= 3 {
+			habits = append(habits, fmt.Sprintf("%s (%d)", nameOf(g.key), len(g.findings)))
+		}
 	}
+	add(len(habits) > 0, "pattern", habits)
 	add(len(open) > len(urgent), "rest", len(open)-len(urgent))
 	add(c.withStatus(finding.Accepted) > 0, "accepted", c.withStatus(finding.Accepted))
 	add(!c.Scan.Complete(), "incomplete", nil)
@@ -73,8 +79,8 @@ func (c composer) recommendations() document.Section {
 	add(len(c.classes(outcome.Skipped)) > 0, "untested", len(c.classes(outcome.Skipped)))
 	add(true, "routine", len(c.Completed()))
 
-	byCheck := groupBy(open, func(d finding.Detail) string { return d.Check })
-	remedies := each(slices.Clone(byCheck[:min(len(byCheck), mostRemedies)]), func(g group) row {
+	byCheck := groupBy(open, checkOf)
+	remedies := each(byCheck[:min(len(byCheck), mostRemedies)], func(g group) row {
 		return row{severityOf(g.findings[0].Severity()), text(nameOf(g.findings[0].Report.Subcategory)), text(c.references(g.findings)), text(g.findings[0].Report.Remediation.Summary)}
 	})
 	return chapter("recommendations", "Strategic recommendations", list(true, advice...), when(c.options.IncludeRemediation,

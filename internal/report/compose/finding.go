@@ -75,13 +75,6 @@ func (c composer) proof(d finding.Detail) blocks {
 	return headed("Proof of concept", content, code("To repeat it", evidence.CurlCommand, ""))
 }
 
-func textIf(condition bool, s string) string {
-	if !condition {
-		return ""
-	}
-	return s
-}
-
 func requestText(r outcome.RecordedRequest) string {
 	return message(r.Method+" "+r.URL, r.Headers, r.Body)
 }

@@ -53,7 +53,7 @@ func (c composer) figures() blocks {
 	if len(c.unresolved) > 0 {
 		risk.Tone = document.Tone(c.unresolved[0].Severity())
 	}
-	tiles := []document.Fact{labelled("Risk score, of 100", risk)}
+	tiles := []document.Fact{labelled("Risk score", risk)}
 	for _, severity := range finding.Severities[:4] {
 		tile := number(countOf(c.reported, severity))
 		if tile.Text != "0" {
@@ -91,12 +91,24 @@ func groupBy(findings []finding.Detail, keyOf func(finding.Detail) string) []gro
 
 func categoryOf(d finding.Detail) string { return d.Category }
 
-// references names the first few findings.
+// references names findings, each run of them as a range, and counts those that there is no room for.
 func (c composer) references(findings []finding.Detail) string {
-	const most = 8
-	named := each(findings[:min(len(findings), most)], func(d finding.Detail) string { return c.numbers[d.Fingerprint] })
-	if len(findings) > most {
-		named = append(named, fmt.Sprintf("%d more", len(findings)-most))
+	const most = 6
+	var named []string
+	for start := 0; start < len(findings); {
+		if len(named) == most {
+			return join(append(named, fmt.Sprintf("%d more", len(findings)-start)))
+		}
+		first, length := c.places[findings[start].Fingerprint], 1
+		for start+length < len(findings) && c.places[findings[start+length].Fingerprint] == first+length {
+			length++
+		}
+		if length < 3 {
+			named, length = append(named, label(first)), 1
+		} else {
+			named = append(named, label(first)+" to "+label(first+length-1))
+		}
+		start += length
 	}
 	return join(named)
 }

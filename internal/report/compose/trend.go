@@ -21,10 +21,11 @@ func (c composer) change() string {
 	if c.Change == nil || len(scans) < 2 {
 		return ""
 	}
+	fresh := len(slices.DeleteFunc(slices.Clone(c.Change.New), func(s finding.Sighting) bool { return c.places[s.Fingerprint] == 0 }))
 	return say("change", struct {
 		Since                              string
 		New, Fixed, Unchanged, NotRetested int
-	}{day(endOf(scans[len(scans)-2])), len(c.Change.New), len(c.Change.Fixed), c.Change.Unchanged, len(c.Change.NotRetested)})
+	}{day(endOf(scans[len(scans)-2])), fresh, len(c.Change.Fixed), len(c.reported) - fresh, len(c.Change.NotRetested)})
 }
 
 func (c composer) trends() document.Section {

@@ -14,14 +14,14 @@ import (
 
 // BenchmarkTechnicalPDF reads stored findings, composes and renders. Its peak is all that the process has ever taken from the system.
 func BenchmarkTechnicalPDF(b *testing.B) {
-	local := harness.StartLocal(b, nil)
-	model := local.Model()
+	model := harness.StartLocal(b, nil).Model()
 	for _, findings := range []int{100, 2000} {
+		local := harness.OpenLocal(b, nil)
 		user := local.NewUser()
-		id := user.Start(harness.SlowScan(harness.Site(b, practice.Options{Sound: true}))).ID
-		local.Seed(user, id, harness.Copies(model, findings))
+		lease := local.Lease(user, harness.FastScan(harness.Site(b, practice.Options{Sound: true})))
+		porttest.OK(b, local.Operator.Findings.Record(b.Context(), lease, harness.Copies(model, findings)))
 		order := report.Order{
-			AccountID: user.AccountID, ScanID: id, Format: report.PDF, Template: report.Technical,
+			AccountID: user.AccountID, ScanID: lease.Scan.ID, Format: report.PDF, Template: report.Technical,
 			Options: report.Options{IncludePOC: true, IncludeRemediation: true, ExecutiveSummary: true},
 		}
 		b.Run(fmt.Sprint(findings), func(b *testing.B) {

@@ -36,7 +36,7 @@ func everyCombination(facts compose.Facts, try func(compose.Facts)) {
 func everySection(t *testing.T, facts compose.Facts) {
 	worst, dismissed := facts.Findings[0], facts.Findings[slices.IndexFunc(facts.Findings, func(d finding.Detail) bool { return d.Status == finding.FalsePositive })]
 	wanted := map[report.Template][]string{
-		report.Executive: {"Risk summary", "Business impact", "Key findings", "Trends", "Findings of the last 2 scans", "0 findings are new", "Strategic recommendations"},
+		report.Executive: {"Risk summary", "Business impact", "Key findings", "Trends", "Findings of the last 2 scans", "0 findings are new", "F-1 to F-5", "Strategic recommendations"},
 		report.Technical: {worst.Report.Description, "Proof of concept", worst.Report.Evidence.CurlCommand, worst.Report.CVSSVector, "Privileges required", "Remediation steps"},
 		report.Compliance: {
 			"Compliance status", "does not certify", "Control mapping", "Not assessed", "Gap analysis", "Evidence", "Audit trail",
@@ -69,7 +69,7 @@ func hostileTexts(t *testing.T, facts compose.Facts) {
 	titles := []string{"Внедрение SQL в поиске", "検索機能のSQLインジェクション", "Flaw 🔥 in a 👨‍👩‍👧 page", `<script>alert(1)</script> </w:t> {{.}} {nb} (\`, "At " + address}
 	facts.Findings = slices.Clone(facts.Findings[:len(titles)])
 	for i, title := range titles {
-		facts.Findings[i].Title = title
+		facts.Findings[i].Title, facts.Findings[i].Check = title, fmt.Sprint("check-", i)
 	}
 	first := &facts.Findings[0]
 	first.Report.URL, first.Report.Evidence.Request.URL, first.Triage.Notes = address, address, "\x00\x1b[31m\u202eevil\xff"
@@ -147,6 +147,7 @@ func controls(t *testing.T, facts compose.Facts) {
 		}
 	}
 	want("6.2.4", compose.Gap)
+	want("4.2.1", compose.NotAssessed)
 	want("11.3.2", compose.NotAssessed)
 	want("A.8.29", compose.Evidence)
 

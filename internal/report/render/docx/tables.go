@@ -82,10 +82,15 @@ func (b *body) dataTable(t document.Table) {
 				b.textCell(widths[i], underline+shaded(document.Panel)+`<w:vAlign w:val="bottom"/>`, "TableHead", alignments[i], run(column.Title, ""))
 			}
 		})
-		for _, cells := range t.Rows {
+		for n, cells := range t.Rows {
+			// Neither the first row nor the last stands alone on a page.
+			keep := ""
+			if last := len(t.Rows) - 1; n < last && (n == 0 || n == last-1) && wholeIfShort(cells...) != "" {
+				keep = keepNext
+			}
 			b.row(wholeIfShort(cells...), func() {
 				for i, cell := range cells {
-					b.textCell(widths[i], underline, "TableText", alignments[i], b.span(cell))
+					b.textCell(widths[i], underline, "TableText", keep+alignments[i], b.span(cell))
 				}
 			})
 		}

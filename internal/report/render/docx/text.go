@@ -74,7 +74,7 @@ func (b *body) span(s document.Span) string {
 		}
 		return fmt.Sprintf(`<w:hyperlink r:id="link%d">%s</w:hyperlink>`, b.links[s.Link], run(s.Text, `<w:rStyle w:val="Hyperlink"/>`))
 	case s.Mono:
-		return run(s.Text, `<w:rStyle w:val="Mono"/>`)
+		return run(s.Text, `<w:rStyle w:val="InlineCode"/>`)
 	default:
 		return run(s.Text, "")
 	}

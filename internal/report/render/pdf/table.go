@@ -11,6 +11,7 @@ const (
 	cellPadding = 6.0
 	// tallestRepeatedHeader leaves a page most of its room for rows.
 	tallestRepeatedHeader = bodyHeight / 3
+	shortRow              = bodyHeight / 8
 	// widestWholeWord is as far as a column widens so as not to break a word.
 	widestWholeWord = 96.0
 )
@@ -33,12 +34,17 @@ func (t theme) table(table document.Table) []band {
 	if heightOf(header) > tallestRepeatedHeader {
 		header = nil
 	}
-	for _, row := range table.Rows {
+	for n, row := range table.Rows {
 		cells = cells[:min(len(row), len(columns))]
 		for i := range cells {
 			cells[i] = t.span(row[i], cellStyle, columns[i])
 		}
-		bands = append(bands, ledBy(header, ruledRow(4.5, cells...))...)
+		drawn := ledBy(header, ruledRow(4.5, cells...))
+		bands = append(bands, drawn...)
+		// Neither the first row nor the last stands alone on a page.
+		if last := len(table.Rows) - 1; n < last && (n == 0 || n == last-1) && heightOf(drawn) < shortRow {
+			bands[len(bands)-1].bond = together
+		}
 	}
 	return wholeIfShort(bands)
 }
