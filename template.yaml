@@ -65,6 +65,17 @@ Parameters:
     NoEcho: true
     Description: The API key for anthropic or openai
     AllowedPattern: ^[!-~]*$
+  MailFrom:
+    Type: String
+    Default: ""
+    Description: The address that mail comes from. SES must have verified it, or its domain, in this region. Without one, no mail is sent.
+    AllowedPattern: ^([\w.+=-]+@[A-Za-z0-9.-]+)?$
+  ReportDays:
+    Type: Number
+    Default: 400
+    MinValue: 1
+    MaxValue: 3650
+    Description: How many days a report is kept
   ApiReservedConcurrency:
     Type: Number
     Default: 50
@@ -140,6 +151,7 @@ Conditions:
   HasDomain: !Not [!Equals [!Ref DomainName, ""]]
   HasBrowser: !Not [!Equals [!Ref BrowserImage, ""]]
   HasBedrock: !Equals [!Ref ModelProvider, bedrock]
+  HasMail: !Not [!Equals [!Ref MailFrom, ""]]
   InVpc: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
 
 Globals:
@@ -240,9 +252,9 @@ Resources:
         ThrottlingBurstLimit: !Ref ApiRateLimit
       AccessLogSettings:
         DestinationArn: !GetAtt AccessLogs.Arn
-        Format: >-
+        Format: >- # the route and not the path, which may hold a share link's token
           {"time":"$context.requestTime","gateway_request_id":"$context.requestId","invocation_id":"$context.integration.requestId",
-          "address":"$context.identity.sourceIp","method":"$context.httpMethod","path":"$context.path","status":"$context.status",
+          "address":"$context.identity.sourceIp","method":"$context.httpMethod","route":"$context.routeKey","status":"$context.status",
           "ms":"$context.responseLatency","error":"$context.integrationErrorMessage"}
 
   Domain:
@@ -302,6 +314,53 @@ Resources:
         - !Ref ReadScanBlobs
         - !Ref WriteScanBlobs
         - !Ref OpenSecrets
+
+  # These two cannot name the gateway, which names them. Without a custom domain
+  # they take their address from each request.
+
+  ReportsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Routes of reports, branding, schedules and share links
+      LoggingConfig: {LogGroup: !Ref FunctionLogs}
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref ApiReservedConcurrency, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          ASSAY_PUBLIC_URL: !If [HasDomain, !Sub "https://${DomainName}", ""]
+          ASSAY_REPORT_DAYS: !Ref ReportDays
+          ASSAY_MAIL_FROM: !Ref MailFrom # to know whether there is mail; it sends none
+      Events:
+        Reports: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/reports"}}
+        Report: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/reports/{proxy+}"}}
+      Policies:
+        - !Ref ReadRows
+        - !Ref WriteRows
+        - !Ref ReadReportBlobs
+        - !Ref SealSecrets
+        - Statement: # a schedule that rescans keeps a copy of a scan's request
+            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/acct_*/scans/*/request"}
+            - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/acct_*/schedules/*"}
+
+  ShareFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: The pages of share links, and the addresses that prove a server-side fetch
+      LoggingConfig: {LogGroup: !Ref FunctionLogs}
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref ApiReservedConcurrency, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          ASSAY_PUBLIC_URL: !If [HasDomain, !Sub "https://${DomainName}", ""]
+          ASSAY_MAIL_FROM: !Ref MailFrom
+      Events:
+        Share: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/share/{proxy+}"}}
+        Callback: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/callback/{proxy+}"}}
+      Policies:
+        - !Ref ReadRows
+        - !Ref WriteRows
+        - !Ref ReadReportBlobs
+        - !If [HasMail, !Ref SendMail, !Ref AWS::NoValue]
 
   AccountFunction:
     Type: AWS::Serverless::Function
@@ -510,10 +569,14 @@ Resources:
       Description: Runs one job
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       Timeout: 290 # under a job's lease
+      MemorySize: 1024 # the largest reports take half of it
       VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
           ASSAY_STATE_MACHINE: !Ref ScanStateMachine
+          ASSAY_PUBLIC_URL: !If [HasDomain, !Sub "https://${DomainName}", !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}"]
+          ASSAY_REPORT_DAYS: !Ref ReportDays
+          ASSAY_MAIL_FROM: !Ref MailFrom
           ASSAY_OWN_HOSTS: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix},${DomainName}
           ASSAY_CALLBACK_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
           ASSAY_BROWSER_FUNCTION: !If [HasBrowser, !Ref BrowserFunction, ""]
@@ -526,10 +589,14 @@ Resources:
         - !Ref ReadRows
         - !Ref WriteRows
         - !Ref ReadScanBlobs
+        - !Ref WriteScanBlobs
         - !Ref DeleteScanBlobs
-        - !Ref OpenSecrets
+        - !Ref SealSecrets
         - !If [HasBrowser, !Ref UseBrowser, !Ref AWS::NoValue]
-        - Statement:
+        - !If [HasMail, !Ref SendMail, !Ref AWS::NoValue]
+        - Statement: # with AWS's two, those above are the ten managed policies that a role may have
+            - {Effect: Allow, Action: [s3:GetObject, s3:PutObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/acct_*/reports/*"}
+            - {Effect: Allow, Action: [s3:GetObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/acct_*/schedules/*"}
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref ScanStateMachine}
             - Effect: Allow
               Action: states:StopExecution
@@ -659,6 +726,31 @@ Resources:
           - Effect: Allow
             Action: s3:ListBucket
             Resource: !GetAtt Bucket.Arn
+
+  ReadReportBlobs: # a presigned link has the rights of the role that signed it
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource: !Sub ${Bucket.Arn}/acct_*/reports/*
+
+  SendMail:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasMail
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [ses:SendEmail, ses:SendRawEmail] # SES may judge a raw message by either
+            Resource: # the sender's address or domain, in SES's sandbox the recipient's too, and an identity's default configuration
+              - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+              - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*
+            Condition:
+              StringEquals: {ses:FromAddress: [!Ref MailFrom]}
 
   SealSecrets:
     Type: AWS::IAM::ManagedPolicy

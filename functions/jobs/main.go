@@ -6,4 +6,4 @@ import (
 	"assay/internal/cloud/steps"
 )
 
-func main() { cloud.Start(steps.Worker, cloud.Blobs, cloud.Sealer, cloud.Workflow) }
+func main() { cloud.Start(steps.Worker, cloud.Blobs, cloud.Sealer, cloud.Workflow, cloud.Mail) }

@@ -73,7 +73,7 @@ func TestEverySettingOfServeIsAParameter(t *testing.T) {
 	var help bytes.Buffer
 	cli.Run(t.Context(), cli.Env{LookupEnv: os.LookupEnv, Stdout: &help, Stderr: &help}, []string{"serve", "--help"})
 	variables := regexp.MustCompile(`ASSAY_\w+`).FindAllString(help.String(), -1)
-	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL"}
+	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL", "ASSAY_PUBLIC_URL", "ASSAY_SMTP_URL"} // SES stands in for SMTP
 	variables = slices.DeleteFunc(variables, func(name string) bool { return slices.Contains(decidedByTheStack, name) })
 	for _, name := range variables {
 		if !bytes.Contains(readProjectFile("template.yaml"), []byte(name+": !Ref ")) {
@@ -116,9 +116,10 @@ func TestAdaptersMeetTheContracts(t *testing.T) {
 func TestEveryFunctionHandlesItsSampleEvent(t *testing.T) {
 	t.Parallel()
 	user := harness.Start(t).NewUser()
-	// The samples name a scan and a job that do not exist, and a lease with no requests.
+	// The samples name a scan, a report, a link and a job that do not exist, and a lease with no requests.
 	want := map[string]string{
 		"scans": `"shop.example.com"`, "findings": "there is no scan", "account": `"first key"`,
+		"reports": "there is no report", "share": "<title>",
 		"reconnaissance": `"next":"stop"`, "discovery": `"next":"stop"`, "validation": `"next":"stop"`, "failure": `"attempt":1`,
 		"jobs": "due#07", "stream": `"jobs":1`, "tick": `"jobs":`, "browser": `"spent":true`,
 	}

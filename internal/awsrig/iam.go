@@ -22,8 +22,8 @@ type Grant struct {
 // need is one permission that a call takes.
 type need struct {
 	action, resource string
-	// partition is what DynamoDB calls the leading key.
-	partition string
+	// subject is what a condition may ask about: DynamoDB's leading key, or SES's sender.
+	subject string
 }
 
 func arn(service, resource string) string {
@@ -36,11 +36,14 @@ func anyMatches(patterns []string, value string) bool {
 	})
 }
 
-// allows knows one kind of condition, and takes any other for unmet.
+// knownConditions are those about the subject of a need.
+var knownConditions = []string{"ForAllValues:StringLike dynamodb:LeadingKeys", "StringEquals ses:FromAddress"}
+
+// allows takes a condition that it does not know for unmet.
 func (g Grant) allows(n need) bool {
 	for operator, keys := range g.Condition {
 		for key, patterns := range keys {
-			if operator != "ForAllValues:StringLike" || key != "dynamodb:LeadingKeys" || !anyMatches(patterns, n.partition) {
+			if !slices.Contains(knownConditions, operator+" "+key) || !anyMatches(patterns, n.subject) {
 				return false
 			}
 		}
@@ -51,7 +54,7 @@ func (g Grant) allows(n need) bool {
 func (r *Rig) authorise(caller string, grants []Grant, needs []need) error {
 	for _, n := range needs {
 		if !slices.ContainsFunc(grants, func(g Grant) bool { return g.allows(n) }) {
-			err := fmt.Errorf("the role of %s does not grant %s on %s %s", caller, n.action, n.resource, n.partition)
+			err := fmt.Errorf("the role of %s does not grant %s on %s %s", caller, n.action, n.resource, n.subject)
 			r.meter.violation(err.Error())
 			return err
 		}
@@ -79,6 +82,10 @@ func needsOf(service string, request *http.Request, body []byte) []need {
 		needs = []need{{action: action, resource: arn("kms", "key/"+named.KeyID)}}
 	case "states":
 		needs = []need{{action: action, resource: named.StateMachineARN + named.ExecutionARN}}
+	case "ses":
+		if from, _, err := readMail(request, body); err == nil {
+			needs = []need{{action: "ses:SendEmail", resource: arn("ses", "identity/"+from), subject: from}}
+		}
 	case "lambda":
 		needs = []need{{action: "lambda:InvokeFunction", resource: arn("lambda", "function:"+invokedName(request))}}
 	}

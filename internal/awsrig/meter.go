@@ -73,6 +73,8 @@ func (m *meter) invoked(function string, megabytes int, took time.Duration) {
 func (m *meter) called(service string, request *http.Request, body, reply []byte) {
 	switch service {
 	case "lambda": // counted when it runs
+	case "ses":
+		m.add("ses:SendEmail", 1)
 	case "s3":
 		for _, n := range slices.CompactFunc(bucketNeeds(request, body), func(a, b need) bool { return a.action == b.action }) {
 			m.add(n.action, 1)

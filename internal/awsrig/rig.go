@@ -94,6 +94,7 @@ type Rig struct {
 	scratch string
 	lambda  *lambdaService
 	meter   meter
+	outbox  outbox
 	// ready is closed once Stack is known.
 	ready      chan struct{}
 	ctx        context.Context

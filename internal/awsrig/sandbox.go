@@ -105,8 +105,10 @@ func (r *Rig) FunctionEnv(function string) []string {
 	deployed, key := r.Stack.Functions[function], function
 	variables := maps.Clone(deployed.Env)
 	variables["ASSAY_OWN_HOSTS"] = r.own
-	if _, declared := variables["ASSAY_CALLBACK_URL"]; declared {
-		variables["ASSAY_CALLBACK_URL"] = strings.TrimSuffix(r.URL, api.Prefix)
+	for _, name := range []string{"ASSAY_CALLBACK_URL", "ASSAY_PUBLIC_URL"} {
+		if variables[name] != "" {
+			variables[name] = strings.TrimSuffix(r.URL, api.Prefix)
+		}
 	}
 	if function == "BrowserFunction" { // as its image does
 		variables["ASSAY_BROWSER"] = r.config.Browser

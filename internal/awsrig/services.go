@@ -18,7 +18,7 @@ import (
 var credentialScope = regexp.MustCompile(`Credential=([^/]+)/\d+/[^/]+/([^/]+)/`)
 
 // services is the endpoint of every AWS service. It enforces roles, counts
-// calls, plays Lambda itself and passes the rest to moto.
+// calls, plays Lambda and SES itself and passes the rest to moto.
 func (r *Rig) services() http.Handler {
 	moto := &httputil.ReverseProxy{
 		Rewrite: func(p *httputil.ProxyRequest) {
@@ -55,9 +55,12 @@ func (r *Rig) services() http.Handler {
 			}
 		}
 		reply := httptest.NewRecorder()
-		if service == "lambda" {
+		switch service {
+		case "lambda":
 			r.serveInvoke(reply, request, body)
-		} else {
+		case "ses":
+			r.outbox.serve(reply, request, body)
+		default:
 			request.Body = io.NopCloser(bytes.NewReader(body))
 			moto.ServeHTTP(reply, request)
 		}
