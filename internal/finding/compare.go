@@ -83,3 +83,17 @@ func (s Service) CompareScans(ctx context.Context, caller account.Caller, baseli
 	}
 	return Compare(sightings[0], sightings[1], func(f Sighting) string { return f.Fingerprint }, absences), err
 }
+
+// LeaveOutDismissed removes the false positives from a comparison's lists.
+func (s Service) LeaveOutDismissed(ctx context.Context, caller account.Caller, c *Comparison[Sighting]) error {
+	untested := each(c.NotRetested, func(u Untested[Sighting]) Sighting { return u.Finding })
+	findings, err := s.withTriage(ctx, caller.AccountID, slices.Concat(c.New, c.Fixed, untested))
+	dismissed := map[string]bool{}
+	for _, f := range findings {
+		dismissed[f.Fingerprint] = f.Status == FalsePositive
+	}
+	isDismissed := func(f Sighting) bool { return dismissed[f.Fingerprint] }
+	c.New, c.Fixed = slices.DeleteFunc(c.New, isDismissed), slices.DeleteFunc(c.Fixed, isDismissed)
+	c.NotRetested = slices.DeleteFunc(c.NotRetested, func(u Untested[Sighting]) bool { return isDismissed(u.Finding) })
+	return err
+}

@@ -152,6 +152,12 @@ func (t Triage) RegressedOn(origin string) *time.Time {
 	return nil
 }
 
+// ConfirmedFixedOn reports whether a replay, and not only a person, says that the flaw is gone from an origin.
+func (t Triage) ConfirmedFixedOn(origin string) bool {
+	at := t.hostIndex(origin)
+	return at >= 0 && t.Hosts[at].Fixed && t.Hosts[at].Verified
+}
+
 func (t Triage) lastSeen() (latest time.Time) {
 	for _, h := range t.Hosts {
 		if h.SeenAt.After(latest) {

@@ -14,6 +14,7 @@ import (
 	"assay/internal/engine/browser"
 	"assay/internal/pipeline"
 	"assay/internal/platform"
+	"assay/internal/platform/jobs"
 	"assay/internal/platform/local"
 	"assay/internal/platform/model"
 	"assay/internal/platform/netguard"
@@ -85,11 +86,12 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 
 // Start runs jobs and scans until Close, beginning with those that an earlier
 // process left. It returns local.ErrBusy if another process runs this folder.
-func (h *Home) Start(ctx context.Context) error {
+func (h *Home) Start(ctx context.Context) error { return h.start(ctx, h.Pipeline.Worker()) }
+
+func (h *Home) start(ctx context.Context, worker jobs.Worker) error {
 	if err := h.store.ClaimRunner(); err != nil {
 		return err
 	}
-	worker := h.Pipeline.Worker()
 	if err := errors.Join(worker.BreakLeases(ctx), h.Service.Scans.Resume(ctx)); err != nil {
 		return err
 	}
@@ -133,7 +135,14 @@ func (h *Home) StartAlone(ctx context.Context) error {
 			}
 		}
 	}
-	return h.Start(ctx)
+	// Schedules and mail need the server's allowances and its mail settings too.
+	worker := h.Pipeline.Worker()
+	for _, serversOwn := range []map[jobs.Kind]jobs.Handler{h.Service.Schedules.Handlers(), h.Service.Shares.Handlers()} {
+		for kind := range serversOwn {
+			worker.Handlers[kind] = func(context.Context, jobs.Job) error { return jobs.Snooze(time.Minute) }
+		}
+	}
+	return h.start(ctx, worker)
 }
 
 // owner is the account that a folder gets when it has none.

@@ -76,24 +76,25 @@ func (s Service) summaries(ctx context.Context, accountID string, filter Filter,
 	return table.ReadWindow[summary](ctx, s.Table, query, window, total)
 }
 
-// Latest finds the newest scan with a status whose target is the given one, and no
+// Latest finds the newest scan with a type and a status whose target is the given one, and no
 // other address on its host. With after, it looks only at scans made since that one.
-func (s Service) Latest(ctx context.Context, caller account.Caller, target string, status Status, after string) (_ Scan, found bool, _ error) {
+func (s Service) Latest(ctx context.Context, caller account.Caller, target string, kind spec.Type, status Status, after string) (_ Scan, found bool, _ error) {
 	const pageRows = 100
 	query := table.Query{Partition: listPartition(caller.AccountID), From: after, Descending: true, Limit: pageRows}
 	for listed, err := range table.Records[summary](ctx, s.Table, query) {
 		if err != nil {
 			return Scan{}, false, err
 		}
-		if listed.Value.Status != status || listed.Key.Sort == after || !sameTarget(listed.Value.Target, strings.ToLower(target)) {
+		if listed.Value.Status != status || listed.Value.Type != kind || listed.Key.Sort == after || !SameTarget(listed.Value.Target, strings.ToLower(target)) {
 			continue
 		}
 		full, err := table.LoadOrNew[Scan](ctx, s.Table, scanKey(caller.AccountID, listed.Key.Sort))
-		if err != nil || sameTarget(full.Value.Target, target) { // the list does not keep a path's letter case
+		if err != nil || SameTarget(full.Value.Target, target) { // the list does not keep a path's letter case
 			return full.Value, err == nil, err
 		}
 	}
 	return Scan{}, false, nil
 }
 
-func sameTarget(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }
+// SameTarget overlooks a final slash.
+func SameTarget(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/finding"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 	"assay/internal/scan"
 )
 
@@ -109,14 +110,18 @@ func shortened(s string) string {
 }
 
 func severityOf(severity finding.Severity) document.Span {
-	return badge(nameOf(string(severity)), document.Tone(severity))
+	return badge(names.Of(string(severity)), document.Tone(severity))
 }
 
-func statusOf(status finding.Status) document.Span {
-	if status == finding.Fixed {
+func statusOf(d finding.Detail) document.Span {
+	switch {
+	case isOnlyMarkedFixed(d):
+		return text("Marked as fixed")
+	case d.Status == finding.Fixed:
 		return badge("Fixed", document.Good)
+	default:
+		return text(names.Of(string(d.Status)))
 	}
-	return text(nameOf(string(status)))
 }
 
 func outcomeOf(s scan.Scan) document.Span {
@@ -126,6 +131,6 @@ func outcomeOf(s scan.Scan) document.Span {
 	case s.Status == scan.Completed:
 		return badge("Incomplete", document.Medium)
 	default:
-		return badge(nameOf(string(s.Status)), document.Neutral)
+		return badge(names.Of(string(s.Status)), document.Neutral)
 	}
 }

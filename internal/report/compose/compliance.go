@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/finding"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 	"assay/internal/scan"
 )
 
@@ -20,7 +21,7 @@ func (s ControlStatus) badge() document.Span {
 	if tone == "" {
 		tone = document.Low
 	}
-	return badge(nameOf(string(s)), tone)
+	return badge(names.Of(string(s)), tone)
 }
 
 func (c composer) complianceStatus() document.Section {
@@ -41,7 +42,7 @@ func (c composer) complianceStatus() document.Section {
 		meanings = append(meanings, fact(shown.Text, say("status."+string(status), nil)))
 	}
 	return chapter("status", "Compliance status", note(document.Low, "This is not a certification", say("certification", nil)),
-		when(!c.options.ExecutiveSummary, c.incompleteNote()), blocks{{Bars: &chart}}, table(rows, columns...), headed("What the statuses mean", facts(meanings...)))
+		when(!c.options.ExecutiveSummary, c.caveats()), blocks{{Bars: &chart}}, table(rows, columns...), headed("What the statuses mean", facts(meanings...)))
 }
 
 func (c composer) controlMapping() document.Section {
@@ -79,7 +80,7 @@ func (c composer) gaps() document.Section {
 			case control.Status == NotAssessed:
 				reason := say("beyond", nil)
 				if len(control.Untested) > 0 {
-					reason = "Not tested: " + strings.Join(each(control.Untested, nameOf), ", ") + "."
+					reason = "Not tested: " + strings.Join(each(control.Untested, names.Of), ", ") + "."
 				}
 				unassessed = append(unassessed, row{name, text(reason)})
 			}
@@ -104,13 +105,13 @@ func (c composer) evidence() document.Section {
 
 func (c composer) auditTrail() document.Section {
 	scans := each(c.Year, func(s scan.Scan) row {
-		return row{text(moment(s.CreatedAt)), mono(s.ID), text(s.CreatedBy), text(nameOf(string(s.Mode))), outcomeOf(s), number(s.Counts.Total())}
+		return row{text(moment(s.CreatedAt)), mono(s.ID), text(s.CreatedBy), text(names.Of(string(s.Mode))), outcomeOf(s), number(s.Counts.Total())}
 	})
 	slices.Reverse(scans)
 	events := each(c.Trail.Entries, func(e finding.TrailEntry) row {
-		what := nameOf(string(e.Action))
+		what := names.Of(string(e.Action))
 		if e.From != "" && e.From != e.To {
-			what += fmt.Sprintf(": %s to %s", strings.ToLower(nameOf(string(e.From))), strings.ToLower(nameOf(string(e.To))))
+			what += fmt.Sprintf(": %s to %s", strings.ToLower(names.Of(string(e.From))), strings.ToLower(names.Of(string(e.To))))
 		}
 		return row{text(moment(e.At)), text(strings.TrimSpace(label(c.places[e.Fingerprint]) + " " + shortened(e.Title))), text(strings.TrimSpace(what + "\n" + e.Notes)), text(e.By)}
 	})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/spec"
 	"assay/internal/finding"
 	"assay/internal/report"
 )
@@ -79,7 +80,7 @@ func (f Facts) Assessments() []Assessment {
 					control.Untested = append(control.Untested, class.Name)
 				}
 			}
-			control.Status = control.judge(f.Scan.Complete())
+			control.Status = control.judge(f.Scan.Complete() && (!control.AsksForTesting || f.Scan.Type != spec.Network))
 			return control
 		})
 		return assessment

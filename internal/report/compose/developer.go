@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/finding"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 )
 
 func (c composer) developer() []document.Section {
@@ -29,7 +30,7 @@ func sourceOf(d finding.Detail) string {
 func (c composer) sources() document.Section {
 	located := only(c.reported, func(d finding.Detail) bool { return d.Report.Source != nil })
 	rows := each(located, func(d finding.Detail) row {
-		return row{c.reference(d), mono(sourceOf(d)), text(nameOf(d.Report.Source.ShownBy))}
+		return row{c.reference(d), mono(sourceOf(d)), text(names.Of(d.Report.Source.ShownBy))}
 	})
 	return chapter("sources", "File and line references", paragraph(say("sources", struct{ Located, Total int }{len(located), len(c.reported)})),
 		table(rows, column("No.", 9), column("File and line", 71), column("Shown by", 20)))

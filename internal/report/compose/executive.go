@@ -6,6 +6,7 @@ import (
 	"assay/internal/engine/outcome"
 	"assay/internal/finding"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 )
 
 const keyFindings = 5
@@ -16,9 +17,9 @@ func (c composer) executive() []document.Section {
 
 func (c composer) riskSummary() document.Section {
 	byCategory := document.Bars{Title: "Findings by kind", Bars: each(groupBy(c.reported, categoryOf), func(g group) document.Bar {
-		return document.Bar{Label: nameOf(g.key), Value: len(g.findings)}
+		return document.Bar{Label: names.Of(g.key), Value: len(g.findings)}
 	})}
-	return chapter("risk", "Risk summary", c.figures(), when(!c.options.ExecutiveSummary, c.incompleteNote()), paragraph(say("risk", nil)),
+	return chapter("risk", "Risk summary", c.figures(), when(!c.options.ExecutiveSummary, c.caveats()), paragraph(say("risk", nil)),
 		when(len(c.reported) > 0, c.severityChart(), blocks{{Bars: &byCategory}}), c.dismissed())
 }
 
@@ -32,7 +33,7 @@ func (c composer) businessImpact() document.Section {
 		if !known || gravest.Score < 4 {
 			impact = gravest.Report.Impact
 		}
-		return row{text(nameOf(g.key)), number(len(g.findings)), severityOf(gravest.Severity()), text(impact)}
+		return row{text(names.Of(g.key)), number(len(g.findings)), severityOf(gravest.Severity()), text(impact)}
 	})
 	return chapter("impact", "Business impact", paragraph(say("impact", len(rows))),
 		table(rows, column("Kind", 20), numbers("Count", 9), column("Gravest", 14), column("What is at stake", 57)))
@@ -68,7 +69,7 @@ func (c composer) recommendations() document.Section {
 	var habits []string
 	for _, g := range groupBy(open, categoryOf) {
 		if len(g.findings) >= 3 {
-			habits = append(habits, fmt.Sprintf("%s (%d)", nameOf(g.key), len(g.findings)))
+			habits = append(habits, fmt.Sprintf("%s (%d)", names.Of(g.key), len(g.findings)))
 		}
 	}
 	add(len(habits) > 0, "pattern", habits)
@@ -81,7 +82,7 @@ func (c composer) recommendations() document.Section {
 
 	byCheck := groupBy(open, checkOf)
 	remedies := each(byCheck[:min(len(byCheck), mostRemedies)], func(g group) row {
-		return row{severityOf(g.findings[0].Severity()), text(nameOf(g.findings[0].Report.Subcategory)), text(c.references(g.findings)), text(g.findings[0].Report.Remediation.Summary)}
+		return row{severityOf(g.findings[0].Severity()), text(names.Of(g.findings[0].Report.Subcategory)), text(c.references(g.findings)), text(g.findings[0].Report.Remediation.Summary)}
 	})
 	return chapter("recommendations", "Strategic recommendations", list(true, advice...), when(c.options.IncludeRemediation,
 		headed("The first fixes", table(remedies, column("Severity", 14), column("Flaw", 20), column("Findings", 14), column("Fix", 52)))))

@@ -25,7 +25,7 @@ type Facts struct {
 	Findings []finding.Detail
 	// Year holds the scans of the same target in the year before Now, and Scan itself, oldest first.
 	Year []scan.Scan
-	// Change compares Scan with the completed one before it, and is nil if there is none.
+	// Change compares Scan with the completed one before it, without false positives. It is nil if there is none.
 	Change *finding.Comparison[finding.Sighting]
 	// Trail is the history of the flaws that those scans found, newest first. Only the compliance template needs it.
 	Trail finding.Trail
@@ -42,6 +42,10 @@ func (f Facts) Reported() []finding.Detail {
 // An accepted risk is still a risk.
 func isUnresolved(d finding.Detail) bool {
 	return d.Status == finding.Open || d.Status == finding.Accepted
+}
+
+func isOnlyMarkedFixed(d finding.Detail) bool {
+	return d.Status == finding.Fixed && !d.Triage.ConfirmedFixedOn(d.Origin)
 }
 
 func only(findings []finding.Detail, keep func(finding.Detail) bool) []finding.Detail {

@@ -28,7 +28,7 @@ func inputOf(d finding.Detail) string {
 }
 
 func standingOf(d finding.Detail) string {
-	standing := nameOf(string(d.Status))
+	standing := statusOf(d).Text
 	if until := d.Triage.AcceptedUntil; d.Status == finding.Accepted && until != nil {
 		standing += " until " + day(*until)
 	}

@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"cmp"
 	"embed"
 	"fmt"
 	"strings"
@@ -33,17 +32,6 @@ func load[T any](name string) (value T) {
 		panic(err)
 	}
 	return value
-}
-
-var names = load[map[string]string]("names")
-
-// nameOf gives an identifier as a reader would write it.
-func nameOf(id string) string {
-	if name, special := names[id]; special || id == "" {
-		return name
-	}
-	name := strings.Join(each(strings.Split(id, "_"), func(word string) string { return cmp.Or(names[word], word) }), " ")
-	return strings.ToUpper(name[:1]) + name[1:]
 }
 
 func count(n int, noun string) string {

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/outcome"
 	"assay/internal/report"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 	"assay/internal/scan"
 )
 
@@ -25,16 +26,20 @@ func (c composer) scopeAndMethod() document.Section {
 	}
 	agents := "Off"
 	if usage := c.Coverage.ModelUsage; usage.Calls > 0 {
-		agents = fmt.Sprintf("%s, with the model %s", nameOf(string(c.Coverage.Agents.Status)), usage.Model)
+		agents = fmt.Sprintf("%s, with the model %s", names.Of(string(c.Coverage.Agents.Status)), usage.Model)
 	}
-	tested := each(c.classes(outcome.Tested), func(class outcome.Class) string { return nameOf(class.Name) })
+	changes := say("writes", struct {
+		Policy string
+		Routes int
+	}{string(s.Writes), len(c.Coverage.Writes)})
+	tested := each(c.classes(outcome.Tested), func(class outcome.Class) string { return names.Of(class.Name) })
 	return chapter("scope", "Scope and method", facts(
 		labelled("Target", mono(s.Target)), labelled("Further origins", mono(strings.Join(s.Scope.Origins, ", "))),
 		labelled("Limited to", mono(strings.Join(s.Scope.Include, ", "))), labelled("Excluded", mono(strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), ", "))),
-		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", nameOf(string(s.Type)), s.Mode)),
-		fact("Changes made", say("writes", string(s.Writes))), fact("When", period),
+		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
+		fact("Changes made", changes), fact("When", period),
 		fact("Extent", count(c.Coverage.Requests, "request")+" to "+count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
-		headed("Method", paragraph(say("method", nil)), paragraph(textIf(len(tested) > 0, "Tested in full: "+strings.Join(tested, ", ")+"."))))
+		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(len(tested) > 0, "Tested in full: "+strings.Join(tested, ", ")+"."))))
 }
 
 func (c composer) notTested() document.Section {
@@ -47,7 +52,7 @@ func (c composer) notTested() document.Section {
 	named := map[cause][]string{}
 	for _, class := range slices.Concat(c.classes(outcome.Skipped), c.classes(outcome.Partial)) {
 		key := cause{class.Status, class.Reason}
-		if named[key] = append(named[key], nameOf(class.Name)); len(named[key]) == 1 {
+		if named[key] = append(named[key], names.Of(class.Name)); len(named[key]) == 1 {
 			causes = append(causes, key)
 		}
 	}
@@ -68,7 +73,7 @@ func (c composer) untestedEndpoints() blocks {
 	const most = 40
 	untested := slices.DeleteFunc(slices.Clone(c.Endpoints), func(e outcome.Endpoint) bool { return e.NotTested == "" })
 	rows := each(untested[:min(len(untested), most)], func(e outcome.Endpoint) row {
-		return row{mono(e.Method + " " + shortened(e.Path)), text(nameOf(e.NotTested))}
+		return row{mono(e.Method + " " + shortened(e.Path)), text(names.Of(e.NotTested))}
 	})
 	if c.Order.Template == report.Executive {
 		rows = nil

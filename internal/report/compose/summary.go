@@ -9,6 +9,7 @@ import (
 	"assay/internal/finding"
 	"assay/internal/report"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 )
 
 func (c composer) executiveSummary() document.Section {
@@ -25,7 +26,7 @@ func (c composer) executiveSummary() document.Section {
 		Classes                                          int
 	}{
 		Target: shortened(c.Scan.Target), Date: day(endOf(c.Scan.Scan)), Counts: counts, Total: len(c.reported), Unresolved: len(c.unresolved),
-		Fixed: c.withStatus(finding.Fixed), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
+		Fixed: c.withStatus(finding.Fixed) - len(only(c.reported, isOnlyMarkedFixed)), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
 		Tested: len(c.classes(outcome.Tested)), Classes: len(c.Coverage.Classes),
 	}
 	if len(c.unresolved) > 0 {
@@ -33,7 +34,7 @@ func (c composer) executiveSummary() document.Section {
 	}
 	return chapter("summary", "Executive summary",
 		paragraph(say("summary.found", data)), when(c.Order.Template != report.Executive, c.figures()),
-		paragraph(say("summary.standing", data)), paragraph(c.change()), paragraph(say("summary.coverage", data)), c.incompleteNote())
+		paragraph(say("summary.standing", data)), paragraph(c.change()), paragraph(say("summary.coverage", data)), c.caveats())
 }
 
 func (c composer) withStatus(status finding.Status) int {
@@ -44,8 +45,10 @@ func (c composer) classes(status outcome.ClassStatus) []outcome.Class {
 	return slices.DeleteFunc(slices.Clone(c.Coverage.Classes), func(class outcome.Class) bool { return class.Status != status })
 }
 
-func (c composer) incompleteNote() blocks {
-	return when(!c.Scan.Complete(), note(document.Medium, "This scan is incomplete", say("incomplete", nil)))
+func (c composer) caveats() blocks {
+	marked := only(c.reported, isOnlyMarkedFixed)
+	return slices.Concat(when(!c.Scan.Complete(), note(document.Medium, "This scan is incomplete", say("incomplete", nil))),
+		when(len(marked) > 0, note(document.Medium, "Some fixes are not confirmed", say("marked", c.references(marked)))))
 }
 
 func (c composer) figures() blocks {
@@ -59,14 +62,14 @@ func (c composer) figures() blocks {
 		if tile.Text != "0" {
 			tile.Tone = document.Tone(severity)
 		}
-		tiles = append(tiles, labelled(nameOf(string(severity)), tile))
+		tiles = append(tiles, labelled(names.Of(string(severity)), tile))
 	}
 	return blocks{{Figures: tiles}}
 }
 
 func (c composer) severityChart() blocks {
 	return blocks{{Bars: &document.Bars{Title: "Findings by severity", Bars: each(finding.Severities, func(severity finding.Severity) document.Bar {
-		return document.Bar{Label: nameOf(string(severity)), Value: countOf(c.reported, severity), Tone: document.Tone(severity)}
+		return document.Bar{Label: names.Of(string(severity)), Value: countOf(c.reported, severity), Tone: document.Tone(severity)}
 	})}}}
 }
 
@@ -115,13 +118,13 @@ func (c composer) references(findings []finding.Detail) string {
 
 func (c composer) findingsTable(findings []finding.Detail) blocks {
 	return table(each(findings, func(d finding.Detail) row {
-		return row{c.reference(d), severityOf(d.Severity()), text(shortened(d.Title)), text(fmt.Sprintf("%.1f", d.Score)), statusOf(d.Status)}
+		return row{c.reference(d), severityOf(d.Severity()), text(shortened(d.Title)), text(fmt.Sprintf("%.1f", d.Score)), statusOf(d)}
 	}), column("No.", 9), column("Severity", 14), column("Finding", 56), numbers("CVSS", 8), column("Status", 13))
 }
 
 func (c composer) overview() document.Section {
 	return chapter("overview", "Findings at a glance",
-		when(!c.options.ExecutiveSummary, c.incompleteNote()),
+		when(!c.options.ExecutiveSummary, c.caveats()),
 		when(len(c.reported) == 0, paragraph(say("nothing", nil))), when(len(c.reported) > 0, c.severityChart(), c.findingsTable(c.reported)), c.dismissed())
 }
 

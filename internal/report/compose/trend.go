@@ -5,14 +5,15 @@ import (
 
 	"assay/internal/finding"
 	"assay/internal/report/document"
+	"assay/internal/report/names"
 	"assay/internal/scan"
 )
 
 const trendColumns = 12
 
-// Completed gives the year's completed scans up to the report's own, which is the last.
+// Completed gives the year's completed scans of one type, up to the report's own, which is the last.
 func (f Facts) Completed() []scan.Scan {
-	return slices.DeleteFunc(slices.Clone(f.Year), func(s scan.Scan) bool { return s.Status != scan.Completed || s.ID > f.Scan.ID })
+	return slices.DeleteFunc(slices.Clone(f.Year), func(s scan.Scan) bool { return s.Status != scan.Completed || s.Type != f.Scan.Type || s.ID > f.Scan.ID })
 }
 
 // change says what is new and what is gone, or gives "" for a first scan.
@@ -21,7 +22,7 @@ func (c composer) change() string {
 	if c.Change == nil || len(scans) < 2 {
 		return ""
 	}
-	fresh := len(slices.DeleteFunc(slices.Clone(c.Change.New), func(s finding.Sighting) bool { return c.places[s.Fingerprint] == 0 }))
+	fresh := len(c.Change.New)
 	return say("change", struct {
 		Since                              string
 		New, Fixed, Unchanged, NotRetested int
@@ -47,7 +48,7 @@ func (c composer) trends() document.Section {
 		trend.Labels = append(trend.Labels, label)
 	}
 	for i, severity := range finding.Severities {
-		trend.Series = append(trend.Series, document.Series{Name: nameOf(string(severity)), Tone: document.Tone(severity), Values: each(scans, func(s scan.Scan) int {
+		trend.Series = append(trend.Series, document.Series{Name: names.Of(string(severity)), Tone: document.Tone(severity), Values: each(scans, func(s scan.Scan) int {
 			return []int{s.Counts.Critical, s.Counts.High, s.Counts.Medium, s.Counts.Low, s.Counts.Info}[i]
 		})})
 	}

@@ -63,6 +63,9 @@ func (p Press) gatherPast(ctx context.Context, caller account.Caller, f *compose
 		// An earlier scan that has just been deleted leaves nothing to compare with.
 		if change, err := p.Findings.CompareScans(ctx, caller, completed[len(completed)-2].ID, f.Scan.ID); err == nil {
 			f.Change = &change
+			if err := p.Findings.LeaveOutDismissed(ctx, caller, f.Change); err != nil {
+				return err
+			}
 		} else if problem.CodeOf(err) != problem.NotFound {
 			return err
 		}
@@ -77,12 +80,12 @@ func (p Press) gatherPast(ctx context.Context, caller account.Caller, f *compose
 func (p Press) scansSince(ctx context.Context, caller account.Caller, own scan.Scan, since time.Time) ([]scan.Scan, error) {
 	year := []scan.Scan{own}
 	for window := (table.Window{Page: 1, Limit: 500}); ; window.Page++ {
-		page, err := p.Findings.Scans.List(ctx, caller, scan.Filter{Target: own.Target}, window)
+		page, err := p.Findings.Scans.List(ctx, caller, scan.Filter{Target: strings.TrimSuffix(own.Target, "/")}, window)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range page.Items {
-			if s.Target == own.Target && !s.CreatedAt.Before(since) {
+			if scan.SameTarget(s.Target, own.Target) && !s.CreatedAt.Before(since) {
 				year = append(year, s)
 			}
 		}

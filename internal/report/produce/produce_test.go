@@ -7,11 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/acceptance/harness"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/spec"
 	"assay/internal/finding"
+	"assay/internal/platform/porttest"
 	"assay/internal/report"
 	"assay/internal/report/compose"
 	"assay/internal/report/document"
+	"assay/internal/report/produce"
 	"assay/internal/scan"
 )
 
@@ -158,6 +162,12 @@ func controls(t *testing.T, facts compose.Facts) {
 		}
 		want("6.2.4", expected)
 	}
+	for i := range facts.Findings {
+		facts.Findings[i].Status = finding.Fixed
+	}
+	if text := render(t, "marked", facts); !strings.Contains(text, "no retest has confirmed it") || strings.Contains(text, "has since confirmed") {
+		t.Error("findings that were only marked read as fixed")
+	}
 	facts.Findings, facts.Coverage.Classes = nil, slices.Clone(facts.Coverage.Classes)
 	for status, expected := range map[outcome.ClassStatus]compose.ControlStatus{outcome.Tested: compose.NoGapFound, outcome.Skipped: compose.NotAssessed} {
 		for i := range facts.Coverage.Classes {
@@ -165,6 +175,22 @@ func controls(t *testing.T, facts compose.Facts) {
 		}
 		want("A.8.24", expected)
 		want("CC7.2", compose.NotAssessed)
+	}
+}
+
+func TestHistoryIsOfOneTargetAndType(t *testing.T) {
+	t.Parallel()
+	local := harness.StartLocal(t, nil)
+	user, request := local.NewUser(), harness.NewLeakySite(t, harness.Leaks{}).Scan("")
+	target := strings.TrimSuffix(request.Target, "/")
+	var ids []string
+	for _, each := range []scan.Request{{Target: target}, {Target: target + "/", Type: spec.API}, {Target: target + "/"}} {
+		request.Target, request.Type = each.Target, each.Type
+		ids = append(ids, user.Scan(request))
+	}
+	facts := porttest.Must(produce.Press{Findings: local.Operator.Findings}.Gather(t.Context(), report.Order{AccountID: user.AccountID, ScanID: ids[2]}))
+	if trend := facts.Completed(); len(facts.Year) != 3 || len(trend) != 2 || trend[0].ID != ids[0] {
+		t.Errorf("%d scans in the year, and the trend has %+v", len(facts.Year), trend)
 	}
 }
 

@@ -76,15 +76,15 @@ func (s Service) chooseScan(ctx context.Context, schedule Schedule, run *Run) er
 	if schedule.Rescan != nil {
 		return s.startScan(ctx, schedule, run)
 	}
-	latest, found, err := s.Scans.Latest(ctx, schedule.caller(), schedule.Target, scan.Completed, "")
+	latest, found, err := s.Scans.Latest(ctx, schedule.caller(), schedule.Target, schedule.Type, scan.Completed, "")
 	if err != nil {
 		return err
 	}
 	if !found {
-		run.fail("The target has no completed scan. Scan it, or set rescan on the schedule to have it scan first.")
+		run.fail("The target has no completed scan of type " + string(schedule.Type) + ". Scan it, or set rescan on the schedule to have it scan first.")
 		return nil
 	}
-	failed, found, err := s.Scans.Latest(ctx, schedule.caller(), schedule.Target, scan.Failed, latest.ID)
+	failed, found, err := s.Scans.Latest(ctx, schedule.caller(), schedule.Target, schedule.Type, scan.Failed, latest.ID)
 	if run.ScanID = latest.ID; found {
 		run.Warnings = []string{"A later scan, " + failed.ID + ", failed, so the report may be out of date. " + failed.FailureReason}
 	}

@@ -73,6 +73,15 @@ func TestAChangeVoidsThePendingOccurrence(t *testing.T) {
 	f.expect(2, 2)
 }
 
+func TestOtherChangesKeepAnOccurrenceThatIsDue(t *testing.T) {
+	f := start(t)
+	created := f.create(daily, toAna)
+	f.Clock.Advance(created.NextRunAt.Sub(f.Clock.Now()) + time.Second)
+	if changed := f.patch(created.ID, `{"template": "executive"}`); !changed.NextRunAt.Equal(*created.NextRunAt) {
+		t.Errorf("the run of %s moved to %s", created.NextRunAt, changed.NextRunAt)
+	}
+}
+
 func TestARunHappensOnceWhicheverCallFails(t *testing.T) {
 	t.Parallel()
 	for _, fault := range []faulty.Fault{faulty.Before, faulty.After} {

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 
 	"assay/internal/account"
@@ -36,7 +37,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, request Requ
 	})
 }
 
-// Update changes a schedule, whose next occurrence is then the first from now. A run under way goes on.
+// Update changes a schedule, whose next occurrence is the first from now if its timing changed. A run under way goes on.
 func (s Service) Update(ctx context.Context, caller account.Caller, id string, change Change) (detail Detail, err error) {
 	if err := caller.MayWrite(); err != nil {
 		return Detail{}, err
@@ -66,7 +67,7 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 		if err != nil {
 			return Detail{}, err
 		}
-		schedule.Target = source.Target
+		schedule.Target, schedule.Type = source.Target, source.Type
 	}
 	if err := s.configure(ctx, caller, schedule, change, newScan); err != nil {
 		return Detail{}, err
@@ -75,8 +76,11 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 		ops = append(ops, before.discardAt(s.Now()))
 	}
 
-	schedule.Next, schedule.UpdatedAt = nil, s.Now()
-	if change.Paused == nil && before.Next != nil || change.Paused != nil && !*change.Paused {
+	schedule.UpdatedAt = s.Now()
+	switch paused := *cmp.Or(change.Paused, new(before.Next == nil)); {
+	case paused:
+		schedule.Next = nil
+	case before.Next == nil || schedule.Timing != before.Timing:
 		calendar, err := schedule.Timing.calendar()
 		if err != nil {
 			return Detail{}, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/internal/account"
+	"assay/internal/engine/spec"
 	"assay/internal/platform"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
@@ -33,10 +34,12 @@ type Schedule struct {
 	ID        string `json:"id"`
 	AccountID string `json:"account_id"`
 	// Report is what each run asks for. Its scan is the one that gave Target.
-	Report   report.Request `json:"report"`
-	Target   string         `json:"target"`
-	Timing   Timing         `json:"timing"`
-	Delivery Delivery       `json:"delivery"`
+	Report report.Request `json:"report"`
+	Target string         `json:"target"`
+	// Type is that of the scans to report on.
+	Type     spec.Type `json:"type"`
+	Timing   Timing    `json:"timing"`
+	Delivery Delivery  `json:"delivery"`
 	// Rescan is nil for a schedule that does not scan.
 	Rescan *rescan `json:"rescan,omitempty"`
 	// Next is nil while the schedule is paused.
