@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// baseOf is the address at which a request's sender reaches this service.
-func baseOf(r *http.Request, publicURL string) string {
+// BaseOf is the address at which a request's sender reaches this service.
+func BaseOf(r *http.Request, publicURL string) string {
 	switch {
 	case publicURL != "":
 		return publicURL

@@ -36,6 +36,9 @@ var statuses = map[problem.Code]int{
 	problem.Internal:            http.StatusInternalServerError,
 }
 
+// StatusOf gives the HTTP status of a problem.
+func StatusOf(code problem.Code) int { return statuses[code] }
+
 func (x *exchange) fail(err error) {
 	known, ok := errors.AsType[*problem.Error](err)
 	if !ok {

@@ -73,7 +73,7 @@ type endpoint struct {
 
 func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began := time.Now()
-	x := &exchange{writer: w, request: r, id: ids.New("req"), base: baseOf(r, e.service.Reports.PublicURL)}
+	x := &exchange{writer: w, request: r, id: ids.New("req"), base: BaseOf(r, e.service.Reports.PublicURL)}
 	w.Header().Set("X-Request-Id", x.id)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -116,7 +116,7 @@ func (e endpoint) serve(x *exchange) (err error) {
 
 // admit authenticates a request and counts it: against its account, or without one against its address.
 func (e endpoint) admit(x *exchange) error {
-	subject, limit := "address#"+addressOf(x.request), strangerLimit
+	subject, limit := "address#"+AddressOf(x.request), strangerLimit
 	var refusal error
 	switch header := x.request.Header.Get("Authorization"); {
 	case e.route.access == anyone:
@@ -153,8 +153,8 @@ func authenticate(r *http.Request, accounts account.Service) (account.Caller, ac
 	return accounts.Authenticate(r.Context(), strings.TrimSpace(secret))
 }
 
-// addressOf names the network of the peer. One IPv6 subscriber has a whole /64.
-func addressOf(r *http.Request) string {
+// AddressOf names the network of the peer. One IPv6 subscriber has a whole /64.
+func AddressOf(r *http.Request) string {
 	peer, err := netip.ParseAddrPort(r.RemoteAddr)
 	if err != nil {
 		return "unknown"

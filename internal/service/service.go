@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/internal/account"
+	"assay/internal/account/user"
 	"assay/internal/finding"
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
@@ -47,6 +48,7 @@ type Settings struct {
 type Service struct {
 	platform.Ports
 	Accounts  account.Service
+	Users     user.Service
 	Targets   target.Service
 	Scans     scan.Service
 	Findings  finding.Service
@@ -65,6 +67,7 @@ func New(ports platform.Ports, settings Settings) Service {
 	shares := share.Service{Ports: ports, Reports: reports}
 	return Service{
 		Ports: ports, Accounts: account.Service{Ports: ports}, Targets: targets, Scans: scans,
+		Users:    user.Service{Ports: ports, Accounts: account.Service{Ports: ports}, Egress: settings.AllowEgress},
 		Findings: finding.Service{Ports: ports, Scans: scans},
 		Reports:  reports, Shares: shares,
 		Schedules: schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares},

@@ -1,0 +1,79 @@
+// @ts-check
+// Every page works without this script, which only adds conveniences.
+"use strict";
+
+/** @type {(root: ParentNode, selector: string) => HTMLElement[]} */
+const all = (root, selector) => [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(selector))];
+
+/** Shows times in the reader's zone, and the buttons that need a script.
+ * @param {ParentNode} root */
+function enhance(root) {
+  for (const time of all(root, "time[datetime]")) {
+    time.title ||= time.textContent ?? "";
+    time.textContent = new Date(time.getAttribute("datetime") ?? "").toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  }
+  for (const control of all(root, "[data-copy], [data-select-all]")) control.hidden = false;
+}
+
+/** An element with data-when="ID" data-is="a b" shows only while the control with that id has one of those values. */
+function showWhatApplies() {
+  for (const part of all(document, "[data-when]")) {
+    const control = /** @type {HTMLSelectElement} */ (document.getElementById(part.dataset.when ?? ""));
+    part.hidden = !(part.dataset.is ?? "").split(" ").includes(control.value);
+  }
+}
+
+/** While the page has an element with data-live, its elements with data-refresh and an id are kept current. */
+async function keepLive() {
+  for (let wait = 1000; document.querySelector("[data-live]"); wait = Math.min(wait * 1.2, 5000)) {
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    if (document.hidden) continue;
+    const address = document.querySelector("[data-live]")?.getAttribute("data-live") || location.href;
+    const response = await fetch(address, { headers: { Accept: "text/html" } }).catch(() => null);
+    if (response?.redirected) return location.reload();
+    if (!response?.ok) continue;
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    enhance(fresh);
+    for (const region of all(document, "[data-refresh][id]")) replace(region, fresh.getElementById(region.id));
+  }
+}
+
+/** Keeps the keyboard's place, and the region itself, so that a screen reader hears what changed in it.
+ * @param {HTMLElement} region
+ * @param {HTMLElement | null} fresh */
+function replace(region, fresh) {
+  if (!fresh || fresh.innerHTML === region.innerHTML) return;
+  const focused = region.contains(document.activeElement) ? document.activeElement?.outerHTML : null;
+  region.replaceChildren(...fresh.childNodes);
+  all(region, "a, button").find((control) => control.outerHTML === focused)?.focus();
+}
+
+document.addEventListener("click", async (event) => {
+  const button = /** @type {HTMLElement} */ (event.target);
+  const text = button.matches("[data-copy]") ? button.previousElementSibling : null;
+  if (!text) return;
+  getSelection()?.selectAllChildren(text);
+  // Without HTTPS there is no clipboard, and the text is left selected.
+  const copied = await navigator.clipboard?.writeText(text.textContent ?? "").then(() => true, () => false);
+  button.textContent = copied ? "Copied" : "Selected";
+});
+
+document.addEventListener("change", (event) => {
+  const control = /** @type {HTMLInputElement} */ (event.target);
+  if (control.matches("[data-select-all]") && control.form) {
+    for (const box of all(control.form, "tbody input[type=checkbox]")) /** @type {HTMLInputElement} */ (box).checked = control.checked;
+  }
+  showWhatApplies();
+});
+
+// A form with data-confirm asks first, and no form is posted twice by a double click.
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const isRepeat = Date.now() - Number(form.dataset.sentAt ?? 0) < 2000;
+  if (isRepeat || (form.dataset.confirm && !confirm(form.dataset.confirm))) event.preventDefault();
+  else if (form.method === "post") form.dataset.sentAt = String(Date.now());
+});
+
+enhance(document);
+showWhatApplies();
+keepLive();

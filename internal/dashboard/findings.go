@@ -1,0 +1,3 @@
+package dashboard
+
+func findingRoutes() []route { return nil }

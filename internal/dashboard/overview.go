@@ -1,0 +1,3 @@
+package dashboard
+
+func overviewRoutes() []route { return nil }

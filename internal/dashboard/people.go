@@ -1,0 +1,3 @@
+package dashboard
+
+func peopleRoutes() []route { return nil }

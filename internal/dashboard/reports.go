@@ -1,0 +1,3 @@
+package dashboard
+
+func reportRoutes() []route { return nil }

@@ -1,0 +1,3 @@
+package dashboard
+
+func scanRoutes() []route { return nil }

@@ -1,0 +1,83 @@
+package dashboard
+
+import (
+	"crypto/subtle"
+	"net/http"
+	"strings"
+	"time"
+
+	"assay/internal/api"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/problem"
+)
+
+const (
+	signInPath = "/sign-in"
+	// Browsers take a name with the prefix only over HTTPS, and let no other host set it.
+	sessionCookie, securePrefix = "assay_session", "__Host-"
+	tokenField                  = "csrf_token"
+)
+
+// base is the address at which the browser reaches this service.
+func (c *call) base() string { return api.BaseOf(c.request, c.Reports.PublicURL) }
+
+func (c *call) isSecure() bool { return strings.HasPrefix(api.BaseOf(c.request, ""), "https:") }
+
+func cookieName(r *http.Request, name string) string {
+	if strings.HasPrefix(api.BaseOf(r, ""), "https:") {
+		return securePrefix + name
+	}
+	return name
+}
+
+func cookieValue(r *http.Request, name string) string {
+	cookie, err := r.Cookie(cookieName(r, name))
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+func sessionSecret(r *http.Request) string { return cookieValue(r, sessionCookie) }
+
+// setCookie removes the cookie when value is "".
+func (c *call) setCookie(name, value string, lifetime time.Duration) {
+	cookie := &http.Cookie{
+		Name: cookieName(c.request, name), Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
+		HttpOnly: true, Secure: c.isSecure(), SameSite: http.SameSiteLaxMode,
+	}
+	if value == "" {
+		cookie.MaxAge = -1
+	}
+	http.SetCookie(c.writer, cookie)
+}
+
+// identify leaves the call without a session if its cookie is missing, expired or revoked.
+func (c *call) identify() error {
+	secret := sessionSecret(c.request)
+	if secret == "" {
+		return nil
+	}
+	session, err := c.Users.Authenticate(c.ctx, secret)
+	if problem.CodeOf(err) == problem.Unauthorized {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	c.session, c.caller = &session, session.Caller()
+	return nil
+}
+
+// formToken is known only to pages that were served to this session.
+func (c *call) formToken() string { return ids.Digest("form", sessionSecret(c.request)) }
+
+var crossOrigin = http.NewCrossOriginProtection()
+
+// checkNotForged asks the browser where a form came from and, unless the route is public, the form for its token.
+func (c *call) checkNotForged(public bool) error {
+	hasToken := public || subtle.ConstantTimeCompare([]byte(c.request.PostForm.Get(tokenField)), []byte(c.formToken())) == 1
+	if !hasToken || crossOrigin.Check(c.request) != nil {
+		return problem.New(problem.Forbidden, "the form did not come from a current page of this site: go back, reload it and try again")
+	}
+	return nil
+}

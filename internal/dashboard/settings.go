@@ -1,0 +1,3 @@
+package dashboard
+
+func settingsRoutes() []route { return nil }

@@ -1,0 +1,3 @@
+package dashboard
+
+func signInRoutes() []route { return nil }
