@@ -63,6 +63,7 @@ func (r *Rig) services() http.Handler {
 		default:
 			request.Body = io.NopCloser(bytes.NewReader(body))
 			moto.ServeHTTP(reply, request)
+			presentAsAsked(reply, request.URL.Query())
 		}
 		if caller != operatorKey {
 			r.meter.called(service, request, body, reply.Body.Bytes())
@@ -73,6 +74,15 @@ func (r *Rig) services() http.Handler {
 		w.WriteHeader(reply.Code)
 		_, _ = w.Write(reply.Body.Bytes())
 	})
+}
+
+// presentAsAsked sets the headers that a presigned link names, as S3 does and moto does not.
+func presentAsAsked(reply *httptest.ResponseRecorder, query url.Values) {
+	for _, name := range []string{"content-type", "content-disposition"} {
+		if value := query.Get("response-" + name); value != "" && reply.Code == http.StatusOK {
+			reply.Header().Set(name, value)
+		}
+	}
 }
 
 func (r *Rig) logicalID(name string) (string, error) {
