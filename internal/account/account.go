@@ -50,6 +50,8 @@ type Account struct {
 	CreatedAt time.Time `json:"created_at"`
 	// ModelTokens is the monthly budget that the operator set in place of the plan's, if any.
 	ModelTokens *int `json:"model_tokens,omitempty"`
+	// RequiresSingleSignOn refuses the passwords of all users but owners.
+	RequiresSingleSignOn bool `json:"requires_single_sign_on,omitempty"`
 	// Keys live on the account's row, so one read both authenticates a request and gives its limits.
 	Keys []Key `json:"keys"`
 }
@@ -126,7 +128,7 @@ var FirstKey = KeyRequest{Name: "first key"}
 // Create makes an account with one key, for the operator.
 func (s Service) Create(ctx context.Context, profile Profile) (Account, IssuedKey, error) {
 	var key IssuedKey
-	account, err := s.create(ctx, profile, func(a *Account) { key = a.issue(FirstKey, s.Now()) })
+	account, err := s.create(ctx, profile, func(a *Account) { key = a.issue(Operator(a.ID), FirstKey, s.Now()) })
 	return account, key, err
 }
 

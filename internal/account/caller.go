@@ -17,6 +17,8 @@ type Caller struct {
 	Actor    string
 	KeyID    string
 	ReadOnly bool
+	// UserID is set for a user, and for a key of theirs. A caller without one has all the account's rights.
+	UserID string
 	// Idempotency, when set, makes a creation safe to repeat.
 	Idempotency *Idempotency
 }

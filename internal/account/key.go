@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -25,6 +26,9 @@ type Key struct {
 	ReadOnly  bool       `json:"read_only,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+	// UserID and UserEmail name the user who made the key. They are empty for a key of the account itself.
+	UserID    string `json:"user_id,omitempty"`
+	UserEmail string `json:"user_email,omitempty"`
 }
 
 // IssuedKey is a new key with its secret, which cannot be had again.
@@ -54,7 +58,7 @@ func hashSecret(secret string) string {
 
 func (k Key) expired(now time.Time) bool { return k.ExpiresAt != nil && !now.Before(*k.ExpiresAt) }
 
-func (a *Account) issue(request KeyRequest, now time.Time) IssuedKey {
+func (a *Account) issue(caller Caller, request KeyRequest, now time.Time) IssuedKey {
 	secret := secretPrefix + strings.TrimPrefix(a.ID, idPrefix+"_") + ids.Secret()
 	key := Key{
 		ID: ids.New("key"), Name: request.Name, Hash: hashSecret(secret), Hint: secret[len(secret)-4:],
@@ -62,6 +66,9 @@ func (a *Account) issue(request KeyRequest, now time.Time) IssuedKey {
 	}
 	if request.ExpiresAt != nil {
 		key.ExpiresAt = new(request.ExpiresAt.UTC())
+	}
+	if caller.UserID != "" {
+		key.UserID, key.UserEmail = caller.UserID, caller.Actor
 	}
 	a.Keys = append(a.Keys, key)
 	return IssuedKey{Key: key, Secret: secret}
@@ -93,7 +100,9 @@ func (s Service) Authenticate(ctx context.Context, secret string) (Caller, Limit
 		if key.expired(s.Now()) {
 			return Caller{}, Limits{}, problem.New(problem.Unauthorized, "the API key expired at %s", key.ExpiresAt.Format(time.RFC3339))
 		}
-		return Caller{AccountID: account.ID, Actor: account.Email, KeyID: key.ID, ReadOnly: key.ReadOnly}, account.Limits, nil
+		return Caller{
+			AccountID: account.ID, Actor: cmp.Or(key.UserEmail, account.Email), KeyID: key.ID, ReadOnly: key.ReadOnly, UserID: key.UserID,
+		}, account.Limits, nil
 	}
 	return Caller{}, Limits{}, unknown
 }
@@ -126,8 +135,13 @@ func (s Service) CreateKey(ctx context.Context, caller Caller, request KeyReques
 		if len(record.Value.Keys) >= maxKeys {
 			return IssuedKey{}, problem.New(problem.InvalidState, "the account has %d keys already: revoke one first", maxKeys)
 		}
-		key := record.Value.issue(request, s.Now())
-		return key, s.Table.Write(ctx, append(caller.Did(s.Now(), "key.created", key.ID, key.Name), record.Save())...)
+		ops, err := s.holderRemains(ctx, caller)
+		if err != nil {
+			return IssuedKey{}, err
+		}
+		key := record.Value.issue(caller, request, s.Now())
+		ops = append(ops, record.Save())
+		return key, s.Table.Write(ctx, append(caller.Did(s.Now(), "key.created", key.ID, key.Name), ops...)...)
 	})
 }
 

@@ -67,7 +67,7 @@ func New(ports platform.Ports, settings Settings) Service {
 	shares := share.Service{Ports: ports, Reports: reports}
 	return Service{
 		Ports: ports, Accounts: account.Service{Ports: ports}, Targets: targets, Scans: scans,
-		Users:    user.Service{Ports: ports, Accounts: account.Service{Ports: ports}, Egress: settings.AllowEgress},
+		Users:    user.Service{Ports: ports, Accounts: account.Service{Ports: ports}, Egress: settings.AllowEgress, PublicURL: settings.PublicURL},
 		Findings: finding.Service{Ports: ports, Scans: scans},
 		Reports:  reports, Shares: shares,
 		Schedules: schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares},
@@ -78,6 +78,7 @@ func New(ports platform.Ports, settings Settings) Service {
 func (s Service) Worker() jobs.Worker {
 	handlers := s.Scans.Handlers()
 	maps.Copy(handlers, s.Findings.Handlers())
+	maps.Copy(handlers, s.Users.Handlers())
 	maps.Copy(handlers, s.Shares.Handlers())
 	maps.Copy(handlers, s.Schedules.Handlers())
 	return jobs.Worker{Table: s.Table, Handlers: handlers, Clock: s.Clock, Logger: s.Logger}
