@@ -17,6 +17,8 @@ type Field struct {
 	Kind     string
 	Options  []Option
 	Required bool
+	// Secret marks a text that, like a password, is never sent back.
+	Secret bool
 
 	values []string
 	// typed is set when the values come from the request, and so go before any preset.
@@ -43,7 +45,7 @@ func (v view) Field(name, label string) Field {
 
 // Value is never a secret's.
 func (f Field) Value() string {
-	if len(f.values) == 0 || f.Kind == "password" {
+	if len(f.values) == 0 || f.Kind == "password" || f.Secret {
 		return ""
 	}
 	return f.values[0]
@@ -58,6 +60,7 @@ var fieldSteps = template.FuncMap{
 	"placeholder":  func(example string, f Field) Field { f.Placeholder = example; return f },
 	"autocomplete": func(token string, f Field) Field { f.Autocomplete = token; return f },
 	"kind":         func(kind string, f Field) Field { f.Kind = kind; return f },
+	"secret":       func(f Field) Field { f.Secret = true; return f },
 	"required":     func(f Field) Field { f.Required = true; return f },
 	// preset takes a text, a number, true for a ticked box, or a list. It gives way to what was typed.
 	"preset": func(value any, f Field) Field {

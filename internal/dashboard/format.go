@@ -19,6 +19,7 @@ var formats = template.FuncMap{
 	"words": func(id any) string { return names.Of(fmt.Sprint(id)) }, "sentence": sentence, "plain": document.Plain, "short": short,
 	"join": func(list any, separator string) string { return strings.Join(textsOf(list), separator) },
 	"when": when, "span": span, "count": count, "size": report.Size,
+	"list": func(items ...string) []string { return items },
 }
 
 // sentence makes one of a message that was written as a clause.

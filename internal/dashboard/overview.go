@@ -1,3 +1,81 @@
 package dashboard
 
-func overviewRoutes() []route { return nil }
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/finding"
+	"assay/internal/scan"
+)
+
+func overviewRoutes() []route { return []route{{pattern: "GET /{$}", serve: showOverview}} }
+
+const (
+	// recentScans bounds what the overview and the pickers of scans read.
+	recentScans     = 200
+	overviewTargets = 6
+	overviewWorst   = 8
+)
+
+type overview struct {
+	Stats     finding.Stats
+	Open      int
+	TimeToFix string
+	Active    []scan.Scan
+	Standings []standing
+	Worst     []finding.Finding
+	Trend     trend
+	HasScans  bool
+}
+
+// standing is a target's latest completed scan, and how many of its findings are open.
+type standing struct {
+	Scan scan.Scan
+	Open int
+	// Gravest is empty when none is open.
+	Gravest finding.Severity
+}
+
+func showOverview(c *call) (reply, error) {
+	scans, err := c.Scans.List(c.ctx, c.caller, scan.Filter{}, first(recentScans))
+	if err != nil {
+		return nil, err
+	}
+	o := overview{HasScans: scans.Total > 0, TimeToFix: "None yet", Trend: trendOf(scans.Items, c.Now())}
+	if o.Stats, err = c.Findings.Stats(c.ctx, c.caller, finding.StatsFilter{}); err != nil {
+		return nil, err
+	}
+	if o.Open = o.Stats.ByStatus[finding.Open]; o.Stats.MeanTimeToFix != nil {
+		o.TimeToFix = span(*o.Stats.MeanTimeToFix)
+	}
+	o.Active = slices.DeleteFunc(slices.Clone(scans.Items), func(s scan.Scan) bool { return s.Status.Ended() })
+	latest := latestOfEachTarget(scans.Items, c.Now().Add(time.Second))
+	for _, s := range latest[:min(len(latest), overviewTargets)] {
+		open, err := c.Findings.List(c.ctx, c.caller, finding.Filter{ScanID: s.ID, Status: finding.Open}, first(overviewWorst))
+		if err != nil {
+			return nil, err
+		}
+		row := standing{Scan: s, Open: open.Total}
+		if len(open.Items) > 0 {
+			row.Gravest = open.Items[0].Severity()
+		}
+		o.Standings, o.Worst = append(o.Standings, row), append(o.Worst, open.Items...)
+	}
+	slices.SortStableFunc(o.Worst, func(a, b finding.Finding) int { return cmp.Compare(b.Score, a.Score) })
+	o.Worst = o.Worst[:min(len(o.Worst), overviewWorst)]
+	return show("overview", "Overview", o), nil
+}
+
+// latestOfEachTarget takes scans newest first, and keeps of each target and type the last that had completed before a time.
+func latestOfEachTarget(scans []scan.Scan, before time.Time) (latest []scan.Scan) {
+	seen := map[[2]string]bool{}
+	for _, s := range scans {
+		key := [2]string{strings.TrimSuffix(s.Target, "/"), string(s.Type)}
+		if s.Status == scan.Completed && s.EndedAt.Before(before) && !seen[key] {
+			seen[key], latest = true, append(latest, s)
+		}
+	}
+	return latest
+}

@@ -38,6 +38,14 @@ func (v view) Refusal() string {
 // Query gives a parameter of the page's address.
 func (v view) Query(name string) string { return v.call.query(name) }
 
+// Here is the address from which the page can be got again. That of a refused form is not its own, but fallback.
+func (v view) Here(fallback string) string {
+	if v.call.request.Method != http.MethodGet {
+		return fallback
+	}
+	return v.call.request.URL.RequestURI()
+}
+
 // Link is an entry of a menu.
 type Link struct {
 	Address, Text string

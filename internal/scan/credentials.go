@@ -31,6 +31,11 @@ var credentialFields = map[spec.AuthType]struct{ required, optional []string }{
 	},
 }
 
+// CredentialFields names the fields that an authentication type takes.
+func CredentialFields(kind spec.AuthType) []string {
+	return slices.Concat(credentialFields[kind].required, credentialFields[kind].optional)
+}
+
 // normaliseUsers works on copies, so that the caller's values stay as they were.
 func (r *Request) normaliseUsers() (err error) {
 	if len(r.Identities) > maxIdentities {
@@ -103,7 +108,7 @@ func normaliseAuthentication(field string, auth *spec.Authentication) (err error
 
 func checkFields(field string, auth spec.Authentication) error {
 	takes := credentialFields[auth.Type]
-	all := slices.Concat(takes.required, takes.optional)
+	all := CredentialFields(auth.Type)
 	for _, given := range []struct{ name, value string }{
 		{"token", auth.Token}, {"username", auth.Username}, {"password", auth.Password}, {"name", auth.Name}, {"value", auth.Value},
 		{"login_url", auth.LoginURL}, {"totp_secret", auth.TOTPSecret}, {"token_path", auth.TokenPath},

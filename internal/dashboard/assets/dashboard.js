@@ -72,7 +72,29 @@ document.addEventListener("submit", (event) => {
   const isRepeat = Date.now() - Number(form.dataset.sentAt ?? 0) < 2000;
   if (isRepeat || (form.dataset.confirm && !confirm(form.dataset.confirm))) event.preventDefault();
   else if (form.method === "post") form.dataset.sentAt = String(Date.now());
+  if (!event.defaultPrevented && form.matches("[data-keep-secrets]")) {
+    event.preventDefault();
+    submitKeepingSecrets(form);
+  }
 });
+
+/** The server never sends a secret back. So when it refuses the form, they are carried over from the old one here.
+ * @param {HTMLFormElement} form */
+async function submitKeepingSecrets(form) {
+  const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  form.inert = true;
+  const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "text/html" } }).catch(() => null);
+  form.inert = false;
+  if (response?.redirected) return location.assign(response.url);
+  const fresh = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html").querySelector("main");
+  if (!fresh?.querySelector("[data-keep-secrets]")) return alert(fresh?.querySelector("p")?.textContent ?? "The service did not answer. Try again.");
+  const secrets = /** @type {HTMLInputElement[]} */ (all(form, "[type=password], [data-secret]"));
+  document.querySelector("main")?.replaceChildren(...fresh.childNodes);
+  for (const secret of secrets) /** @type {HTMLInputElement} */ (document.getElementById(secret.id)).value = secret.value;
+  showWhatApplies();
+  scrollTo(0, 0);
+  all(document, "[aria-invalid]")[0]?.focus();
+}
 
 enhance(document);
 showWhatApplies();

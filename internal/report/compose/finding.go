@@ -3,12 +3,9 @@ package compose
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
-	"assay/internal/engine/outcome"
 	"assay/internal/finding"
 	"assay/internal/report/document"
 )
@@ -68,28 +65,11 @@ func (c composer) proof(d finding.Detail) blocks {
 	evidence := d.Report.Evidence
 	content := slices.Concat(
 		paragraph(textIf(evidence.Response.Evidence != "", "What showed it: "+evidence.Response.Evidence)),
-		code("Request", requestText(evidence.Request), ""), code("Response", responseText(evidence.Response), evidence.Response.Evidence))
+		code("Request", evidence.Request.Text(), ""), code("Response", evidence.Response.Text(), evidence.Response.Evidence))
 	if control := evidence.Control; control != nil {
-		content = slices.Concat(content, code(fmt.Sprintf("Control, which was answered with status %d", control.Response.Status), requestText(control.Request), ""))
+		content = slices.Concat(content, code(fmt.Sprintf("Control, which was answered with status %d", control.Response.Status), control.Request.Text(), ""))
 	}
 	return headed("Proof of concept", content, code("To repeat it", evidence.CurlCommand, ""))
-}
-
-func requestText(r outcome.RecordedRequest) string {
-	return message(r.Method+" "+r.URL, r.Headers, r.Body)
-}
-
-func responseText(r outcome.RecordedResponse) string {
-	// A service that is not HTTP has no status.
-	return message(textIf(r.Status != 0, fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status))), r.Headers, r.Body)
-}
-
-func message(first string, headers map[string]string, body string) string {
-	lines := []string{first}
-	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		lines = append(lines, name+": "+headers[name])
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n") + "\n\n" + body)
 }
 
 func (c composer) remedy(d finding.Detail, heading string, steps blocks) blocks {
