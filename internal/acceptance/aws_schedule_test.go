@@ -41,9 +41,9 @@ func TestTheTickTurnsAScheduleIntoAMailedReport(t *testing.T) {
 	user.Cancel(source)
 	due := time.Now().UTC().Add(-time.Hour).Truncate(time.Minute)
 	id := harness.Data[wire.Schedule](user.Do("POST /reports/schedules", fmt.Sprintf(
-		`{"scan_id": %q, "rescan": true, "schedule": {"frequency": "daily", "time": %q}, "delivery": {"email": [%q]}}`, source, due.Format("15:04"), to))).ID
+		`{"scan_id": %q, "rescan": true, "paused": true, "schedule": {"frequency": "daily", "time": %q}, "delivery": {"email": [%q]}}`, source, due.Format("15:04"), to))).ID
 
-	// The schedule is saved again as if before its time, and the stream is kept from seeing that the job is due.
+	// The schedule is resumed as if before its time, and the stream is kept from seeing that the job is due.
 	var dispatched atomic.Bool
 	rig.Interfere(fmt.Sprint(due.UnixMilli(), "#"), func(call *awsrig.Invocation) {
 		if call.Function == "StreamFunction" {
@@ -54,7 +54,7 @@ func TestTheTickTurnsAScheduleIntoAMailedReport(t *testing.T) {
 	})
 	earlier := service.Operator.Schedules
 	earlier.Clock = func() time.Time { return due.Add(-time.Minute) }
-	porttest.Must(earlier.Update(t.Context(), account.Operator(user.AccountID), id, schedule.Change{}))
+	porttest.Must(earlier.Update(t.Context(), account.Operator(user.AccountID), id, schedule.Change{Paused: new(false)}))
 
 	mailed := func(count int) mailtest.Received {
 		harness.Eventually(t, "the mail is sent", func() bool { return len(rig.MailTo(to)) >= count })
