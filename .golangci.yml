@@ -66,8 +66,11 @@ linters:
         account:
           files: ["**/internal/account/**", "!$test"]
           list-mode: lax
-          allow: [assay/internal/platform]
+          allow: [assay/internal/platform, assay/internal/account]
           deny: [{pkg: assay/, desc: account imports only the platform}]
+        single-sign-on:
+          files: ["$all", "!**/internal/dashboard/**", "!$test"]
+          deny: [{pkg: assay/internal/account/sso, desc: API functions do not link OpenID Connect}]
         target:
           files: ["**/internal/target/**", "!$test"]
           list-mode: lax

@@ -63,6 +63,7 @@ func TestNoRouteServesAnotherAccountOrLetsAReaderWrite(t *testing.T) {
 		"{schedule_id}", harness.Data[wire.Schedule](owner.Do("POST /reports/schedules", `{"scan_id": "`+scanID+`", "schedule": {"frequency": "monthly"}, "paused": true}`)).ID,
 		"{scan_id}", scanID, "{other_scan_id}", scanID, "{key_id}", readOnly.ID,
 		"{finding_id}", harness.Data[[]wire.Finding](owner.Get("/findings?scan_id=" + scanID))[0].ID,
+		"{user_id}", harness.Data[wire.User](owner.Do("POST /users", `{"email": "ada@example.test"}`)).ID,
 		"{target_id}", harness.Data[wire.Target](owner.Do("POST /targets", target.Request{Host: "127.0.0.1:1"})).ID)
 
 	for _, operation := range api.Operations() {

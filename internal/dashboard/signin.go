@@ -24,6 +24,8 @@ func signInRoutes() []route {
 		{pattern: "POST " + signInPath, serve: signInWithPassword, public: true},
 		{pattern: "GET " + user.WelcomePath + "{token}", serve: signInWelcomePage, public: true},
 		{pattern: "POST " + user.WelcomePath + "{token}", serve: orAgain(signInWithLink, signInWelcomePage), public: true},
+		{pattern: "GET " + signInProviderPath + "{account}", serve: signInToProvider, public: true},
+		{pattern: "GET " + signInProviderPath + "{account}/callback", serve: signInFromProvider, public: true},
 		{pattern: "POST /sign-out", serve: signOut},
 	}
 }
@@ -44,10 +46,11 @@ func signInForm(c *call, accountID string) page {
 	return show("sign-in", "Sign in", data)
 }
 
-// signInNext is the page to go on to, which is always one of this site.
-func signInNext(c *call) string {
+func signInNext(c *call) string { return signInLocal(c.request.FormValue("next")) }
+
+// signInLocal gives the overview in place of an address that could lead to another site.
+func signInLocal(next string) string {
 	const longest = 1000
-	next := c.request.FormValue("next")
 	// Browsers read a backslash as a slash, and drop tabs and line breaks.
 	isUnsafe := func(r rune) bool { return r == '\\' || r <= ' ' || r > '~' }
 	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, isUnsafe) || len(next) > longest {

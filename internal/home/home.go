@@ -137,7 +137,7 @@ func (h *Home) StartAlone(ctx context.Context) error {
 	}
 	// Schedules and mail need the server's allowances and its mail settings too.
 	worker := h.Pipeline.Worker()
-	for _, serversOwn := range []map[jobs.Kind]jobs.Handler{h.Service.Schedules.Handlers(), h.Service.Shares.Handlers()} {
+	for _, serversOwn := range []map[jobs.Kind]jobs.Handler{h.Service.Schedules.Handlers(), h.Service.Shares.Handlers(), h.Service.Users.Handlers()} {
 		for kind := range serversOwn {
 			worker.Handlers[kind] = func(context.Context, jobs.Job) error { return jobs.Snooze(time.Minute) }
 		}
