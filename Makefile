@@ -2,13 +2,20 @@ export CGO_ENABLED := 0
 # Tests and binaries then share one compilation of each library.
 export GOFLAGS += -trimpath
 
-.PHONY: assay demo test test-race accuracy bench eval-agents lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: axe assay demo test test-race accuracy bench eval-agents lint clean build browser-image deploy emulators test-aws bench-aws aws-local sam-local
 
 assay: ## Build bin/assay
 	go build -o bin/assay ./cmd/assay
 
 demo: assay ## Scan the practice site and print what was proved
 	bin/assay demo --exit
+
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
+AXE_VERSION := 4.14.1
+export ASSAY_AXE ?= $(CACHE)/axe-$(AXE_VERSION)/node_modules/axe-core/axe.min.js
+
+axe: ## Needs npm. Fetches what the dashboard's test of accessibility needs.
+	@test -e "$(ASSAY_AXE)" || npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$(CACHE)/axe-$(AXE_VERSION)" axe-core@$(AXE_VERSION)
 
 test: ## Run every test that needs only Go
 	go test $(TESTFLAGS) ./...
@@ -51,7 +58,7 @@ FUNCTIONS := $(patsubst functions/%/main.go,%,$(wildcard functions/*/main.go))
 export PARAMETERS
 BUILD_FUNCTION = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) go build -tags lambda.norpc \
 	-ldflags="-s -w -buildid=$$(printf %s "$$PARAMETERS" | cksum | tr -d ' ')"
-export ASSAY_EMULATORS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay/emulators
+export ASSAY_EMULATORS ?= $(CACHE)/emulators
 
 build: ## Build every function into dist/functions/NAME/bootstrap
 	@set -e; for name in $(FUNCTIONS); do \

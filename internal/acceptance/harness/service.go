@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/account"
 	"assay/internal/api"
+	"assay/internal/dashboard"
 	"assay/internal/home"
 	"assay/internal/pipeline"
 	"assay/internal/platform/faulty"
@@ -71,7 +72,7 @@ func OpenLocal(t testing.TB, adjust func(*home.Config)) *Local {
 		adjust(&config)
 	}
 	l.Home = porttest.Must(home.Open(t.Context(), config))
-	server.Config.Handler = api.Handler(l.Home.Service)
+	server.Config.Handler = dashboard.Handler(l.Home.Service, api.Handler(l.Home.Service))
 	server.Start()
 	t.Cleanup(func() {
 		server.Close()

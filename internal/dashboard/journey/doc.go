@@ -1,0 +1,2 @@
+// Package journey uses the dashboard in a real browser. It holds only tests.
+package journey
