@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	// SessionLifetime ends a session however much it is used, and IdleLifetime one that is not.
-	SessionLifetime, IdleLifetime = 30 * 24 * time.Hour, 3 * 24 * time.Hour
+	// SessionLifetime ends a session however much it is used.
+	SessionLifetime = 30 * 24 * time.Hour
+	// IdleLifetime ends one that is not used.
+	IdleLifetime = 3 * 24 * time.Hour
 	// seenEvery is how often a session's use is written down.
 	seenEvery = 15 * time.Minute
 

@@ -29,8 +29,9 @@ func (s Service) SignIn(ctx context.Context, email, password string, from Client
 	if err != nil {
 		return "", err
 	}
-	key := held.Key
-	if key.Sort = "nobody"; held.Exists() {
+	// For an unknown address an absent row is read, which takes as long.
+	key := table.Key{Partition: held.Key.Partition, Sort: "nobody"}
+	if held.Exists() {
 		key = account.UserKey(held.Value.AccountID, held.Value.UserID)
 	}
 	found, err := table.LoadOrNew[person](ctx, s.Table, key)

@@ -94,7 +94,7 @@ func (s Service) holderOf(ctx context.Context, token string) (row, error) {
 func canonical(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
 
 func checkEmail(email string) error {
-	if len(email) > 254 || !platform.IsMailAddress(email) {
+	if !platform.IsMailAddress(email) {
 		return problem.Invalid("email", "must be an e-mail address, such as ada@example.com")
 	}
 	return nil
