@@ -112,6 +112,12 @@ linters:
             - {pkg: assay/internal/pipeline, desc: API functions do not link the checks}
             - {pkg: assay/internal/engine$, desc: API functions do not link the checks}
             - {pkg: assay/internal/engine/check, desc: API functions do not link the checks}
+        dashboard:
+          files: ["**/internal/dashboard/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/pipeline, desc: the dashboard's function does not link the checks}
+            - {pkg: assay/internal/engine$, desc: the dashboard's function does not link the checks}
+            - {pkg: assay/internal/report/render, desc: the dashboard's function links no renderer or font}
         adapters:
           files: ["**/internal/{api,pipeline,service,account,target,scan,finding,report}/**", "!**/internal/report/reporttest/**", "!$test"]
           deny:

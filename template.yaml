@@ -315,7 +315,7 @@ Resources:
         - !Ref WriteScanBlobs
         - !Ref OpenSecrets
 
-  # These two cannot name the gateway, which names them. Without a custom domain
+  # These four cannot name the gateway, which names them. Without a custom domain
   # they take their address from each request.
 
   ReportsFunction:
@@ -366,14 +366,45 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
     Properties:
-      Description: Routes of keys and the audit log, and every unknown route
+      Description: Routes of keys, users and the audit log, and the API's unknown routes
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref ApiReservedConcurrency, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          ASSAY_PUBLIC_URL: !If [HasDomain, !Sub "https://${DomainName}", ""]
+          ASSAY_MAIL_FROM: !Ref MailFrom # to know whether there is mail; it sends none
+      Events:
+        Rest: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/{proxy+}"}}
+        Health: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/healthz"}}
+      Policies:
+        - !Ref ReadRows
+        - !Ref WriteRows
+
+  DashboardFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: The dashboard, and every address that no other function has
+      LoggingConfig: {LogGroup: !Ref FunctionLogs}
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref ApiReservedConcurrency, !Ref AWS::NoValue]
+      VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          ASSAY_PUBLIC_URL: !If [HasDomain, !Sub "https://${DomainName}", ""]
+          ASSAY_REPORT_DAYS: !Ref ReportDays
+          ASSAY_MAIL_FROM: !Ref MailFrom # to know whether there is mail; it sends none
       Events:
         Default: {Type: HttpApi, Properties: {ApiId: !Ref Api}}
       Policies:
         - !Ref ReadRows
         - !Ref WriteRows
+        - !Ref ReadScanBlobs
+        - !Ref WriteScanBlobs
+        - !Ref DeleteScanBlobs
+        - !Ref ReadReportBlobs
+        - !Ref SealSecrets
+        - Statement:
+            - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/acct_*/schedules/*"}
 
   # Scans. The state machine names versions, so an execution keeps the code that it began with.
 
@@ -926,6 +957,8 @@ Outputs:
   ApiUrl:
     Description: The value for ASSAY_URL
     Value: !If [HasDomain, !Sub "https://${DomainName}/v1", !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/v1"]
+  DashboardUrl:
+    Value: !If [HasDomain, !Sub "https://${DomainName}/", !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/"]
   DomainTarget:
     Condition: HasDomain
     Description: Point DomainName at this name, with a CNAME or an alias record

@@ -1,4 +1,4 @@
-// Command account is the Lambda function for the routes of keys and the audit log, and for every unknown route.
+// Command account is the Lambda function for the routes of keys, users and the audit log, and for the API's unknown routes.
 package main
 
 import (
@@ -7,4 +7,4 @@ import (
 	"assay/internal/cloud/gateway"
 )
 
-func main() { cloud.Start(gateway.Serve(api.Account)) }
+func main() { cloud.Start(gateway.Serve(api.Account), cloud.Mail) }

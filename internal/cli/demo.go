@@ -39,15 +39,16 @@ func demoCommand(env Env) *cobra.Command {
 		if config.Browser, err = env.browser(); err != nil {
 			return err
 		}
-		return serve(ctx, "127.0.0.1:0", config, func(address, key string) error {
-			if err := scanPractice(ctx, env, site, address, key); err != nil || exitAfter {
+		return serve(ctx, "127.0.0.1:0", config, func(at running) error {
+			if err := scanPractice(ctx, env, site, at.api, at.key); err != nil || exitAfter {
 				return err
 			}
 			out := env.printer(env.Stdout)
 			out.line("\nThe site and the service keep running until you press Ctrl-C. In another terminal:\n")
-			printSettings(out, address, key)
+			printSettings(out, at.api, at.key)
 			out.line("  export %s=%s  # for the curl commands", session.TokenVariable, site.Token)
 			out.line("  assay scans list")
+			printSignIn(out, at)
 			<-ctx.Done()
 			return nil
 		})

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/api"
+	"assay/internal/dashboard"
 	"assay/internal/home"
 	"assay/internal/platform"
 	"assay/internal/platform/mail"
@@ -67,12 +68,15 @@ func serveCommand(env Env) *cobra.Command {
 				PublicURL: strings.TrimSuffix(strings.TrimRight(publicURL, "/"), api.Prefix), ReportDays: reportDays,
 			},
 		}
-		return serve(ctx, listen, config, func(address, key string) error {
+		return serve(ctx, listen, config, func(at running) error {
 			out := env.printer(env.Stdout)
-			out.line("Assay is listening at %s", address)
-			if key != "" {
+			out.line("Assay is listening at %s", at.api)
+			if at.key == "" {
+				out.line("The dashboard is at %s/", at.dashboard)
+			} else {
 				out.line("\nThis is the first start. The account's API key is shown only this once:\n")
-				printSettings(out, address, key)
+				printSettings(out, at.api, at.key)
+				printSignIn(out, at)
 				out.line("\nA target is scanned only with permission. Either:")
 				out.line("  allow it as the operator:  assay admin allow-target --data %s HOST[:PORT]", data)
 				out.line("  or show that you own it:   assay targets add HOST, then assay targets verify HOST")
@@ -87,7 +91,7 @@ func serveCommand(env Env) *cobra.Command {
 	flags.Var(&allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
 	flags.Var(&allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
 	flags.StringVar(&callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
-	flags.StringVar(&publicURL, "public-url", "", "the `URL` at which people reach this service, for links to reports (default the address it listens on)")
+	flags.StringVar(&publicURL, "public-url", "", "the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
 	flags.IntVar(&reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
 	flags.StringVar(&smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
 	flags.StringVar(&mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
@@ -121,9 +125,33 @@ func printSettings(out printer, address, key string) {
 	out.line("  export ASSAY_API_KEY=%s", key)
 }
 
-// serve runs the service on a port for as long as while does. While gets the
-// API's address and, if this start made the first account, its key.
-func serve(ctx context.Context, listen string, config home.Config, while func(address, key string) error) (err error) {
+func printSignIn(out printer, at running) {
+	out.line("\nThis link works once. It sets a password, and signs you in to the dashboard:\n")
+	out.line("  %s%s", at.dashboard, at.signInPath)
+}
+
+// running says how to reach a service that has started.
+type running struct {
+	api, dashboard string
+	// key and signInPath are set only by the start that made the first account.
+	key, signInPath string
+}
+
+// admitOwner gives the first account its key and its owner, unless it has had them.
+func (r *running) admitOwner(ctx context.Context, h *home.Home) (err error) {
+	if r.key, err = h.FirstKey(ctx); err != nil || r.key == "" {
+		return err
+	}
+	first, err := h.FirstAccount(ctx)
+	if err != nil {
+		return err
+	}
+	r.signInPath, err = h.Service.Users.OwnerLink(ctx, first.ID)
+	return err
+}
+
+// serve runs the service on a port for as long as while does.
+func serve(ctx context.Context, listen string, config home.Config, while func(running) error) (err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -148,20 +176,23 @@ func serve(ctx context.Context, listen string, config home.Config, while func(ad
 	if err := h.Start(ctx); err != nil {
 		return fmt.Errorf("%s: %w", config.Dir, err)
 	}
-	key, err := h.FirstKey(ctx)
-	if err != nil {
+	at := running{
+		api:       "http://" + listener.Addr().String() + api.Prefix,
+		dashboard: cmp.Or(config.Settings.PublicURL, config.Settings.CallbackURL),
+	}
+	if err := at.admitOwner(ctx, h); err != nil {
 		return err
 	}
 
 	server := &http.Server{
-		Handler: api.Handler(h.Service), ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		Handler: dashboard.Handler(h.Service, api.Handler(h.Service)), ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute,
 		MaxHeaderBytes: 64 << 10,
 	}
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	finished := make(chan error, 1)
-	go func() { finished <- while("http://"+listener.Addr().String()+api.Prefix, key) }()
+	go func() { finished <- while(at) }()
 	select {
 	case err := <-served:
 		return err
