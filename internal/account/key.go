@@ -74,6 +74,12 @@ func (a *Account) issue(caller Caller, request KeyRequest, now time.Time) Issued
 	return IssuedKey{Key: key, Secret: secret}
 }
 
+// HasLiveKey reports whether a key is neither revoked nor expired.
+func (a Account) HasLiveKey(id string, now time.Time) bool {
+	at, err := a.keyIndex(id)
+	return err == nil && !a.Keys[at].expired(now)
+}
+
 func (a Account) keyIndex(id string) (int, error) {
 	if at := slices.IndexFunc(a.Keys, func(k Key) bool { return k.ID == id }); at >= 0 {
 		return at, nil

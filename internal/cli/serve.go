@@ -72,7 +72,7 @@ func serveCommand(env Env) *cobra.Command {
 			out := env.printer(env.Stdout)
 			out.line("Assay is listening at %s", at.api)
 			if at.key == "" {
-				out.line("The dashboard is at %s/", at.dashboard)
+				out.line("The dashboard is at %s/, and assay admin invite lets someone in.", at.dashboard)
 			} else {
 				out.line("\nThis is the first start. The account's API key is shown only this once:\n")
 				printSettings(out, at.api, at.key)
@@ -160,11 +160,13 @@ func serve(ctx context.Context, listen string, config home.Config, while func(ru
 	if config.Network.Own, err = netguard.OwnAddresses(listener.Addr()); err != nil {
 		return err
 	}
+	var loopback string
 	for _, own := range config.Network.Own {
 		if own.Addr().IsLoopback() {
-			config.Settings.CallbackURL = cmp.Or(config.Settings.CallbackURL, "http://"+own.String())
+			loopback = cmp.Or(loopback, "http://"+own.String())
 		}
 	}
+	config.Settings.CallbackURL = cmp.Or(config.Settings.CallbackURL, loopback)
 	if at, ok := listener.Addr().(*net.TCPAddr); ok && !at.IP.IsUnspecified() {
 		config.Settings.PublicURL = cmp.Or(config.Settings.PublicURL, "http://"+at.String())
 	}
@@ -178,7 +180,7 @@ func serve(ctx context.Context, listen string, config home.Config, while func(ru
 	}
 	at := running{
 		api:       "http://" + listener.Addr().String() + api.Prefix,
-		dashboard: cmp.Or(config.Settings.PublicURL, config.Settings.CallbackURL),
+		dashboard: cmp.Or(config.Settings.PublicURL, loopback),
 	}
 	if err := at.admitOwner(ctx, h); err != nil {
 		return err

@@ -47,7 +47,7 @@ func Handler(s service.Service, api http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, pattern := mux.Handler(r)
 		wantsPage := strings.Contains(r.Header.Get("Accept"), "text/html")
-		hasOnlyKey := r.Header.Get("Authorization") != "" && sessionSecret(r) == "" && !wantsPage
+		hasOnlyKey := r.Header.Get("Authorization") != "" && !wantsPage && (&call{Service: s, request: r}).sessionSecret() == ""
 		switch address := path.Clean("/"+r.URL.Path) + "/"; {
 		case slices.ContainsFunc(apiPaths, func(prefix string) bool { return strings.HasPrefix(address, prefix) }), hasOnlyKey, pattern == "" && !wantsPage:
 			api.ServeHTTP(w, r)

@@ -48,6 +48,7 @@ func showFinding(c *call) (reply, error) {
 }
 
 // triageFinding changes only what differs from the finding as the form showed it, so that a note does not undo a colleague's or a retest's verdict.
+// triageFinding changes only what differs from the form as it was shown, so a stale form undoes nobody's work.
 func triageFinding(c *call) (reply, error) {
 	current, err := c.Findings.Get(c.ctx, c.caller, c.path("id"))
 	if err != nil {
@@ -55,7 +56,7 @@ func triageFinding(c *call) (reply, error) {
 	}
 	var change finding.Change
 	status := finding.Status(c.posted("status"))
-	if string(status) != c.posted("shown_status") || (status == finding.Accepted && c.posted("accepted_until") != acceptedUntil(current.Finding)) {
+	if string(status) != c.posted("shown_status") || (status == finding.Accepted && c.posted("accepted_until") != c.posted("shown_accepted_until")) {
 		change.Status = status
 	}
 	if change.Status == finding.Accepted {
@@ -63,16 +64,16 @@ func triageFinding(c *call) (reply, error) {
 			return nil, err
 		}
 	}
-	change.Notes = ifChanged(c.posted("notes"), current.Triage.Notes)
-	change.Muted, change.Reviewed = ifChanged(c.ticked("muted"), current.Triage.Muted), ifChanged(c.ticked("reviewed"), current.Triage.Reviewed)
+	change.Notes = ifChanged(c.posted("notes"), c.posted("shown_notes"))
+	change.Muted, change.Reviewed = ifChanged(c.ticked("muted"), c.ticked("shown_muted")), ifChanged(c.ticked("reviewed"), c.ticked("shown_reviewed"))
 	if change != (finding.Change{}) {
 		_, err = c.Findings.Update(c.ctx, c.caller, current.ID(), change)
 	}
 	return done("/findings/"+current.ID(), "saved"), err
 }
 
-func ifChanged[T comparable](posted, stored T) *T {
-	if posted == stored {
+func ifChanged[T comparable](posted, shown T) *T {
+	if posted == shown {
 		return nil
 	}
 	return &posted

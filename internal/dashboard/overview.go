@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/engine/spec"
 	"assay/internal/finding"
 	"assay/internal/scan"
 )
@@ -17,6 +18,8 @@ const (
 	recentScans     = 200
 	overviewTargets = 6
 	overviewWorst   = 8
+	// overviewCandidates are read of each scan, so that some can be passed over.
+	overviewCandidates = 3 * overviewWorst
 )
 
 type overview struct {
@@ -53,7 +56,7 @@ func showOverview(c *call) (reply, error) {
 	o.Active = slices.DeleteFunc(slices.Clone(scans.Items), func(s scan.Scan) bool { return s.Status.Ended() })
 	latest := latestOfEachTarget(scans.Items, c.Now().Add(time.Second))
 	for _, s := range latest[:min(len(latest), overviewTargets)] {
-		open, err := c.Findings.List(c.ctx, c.caller, finding.Filter{ScanID: s.ID, Status: finding.Open}, first(overviewWorst))
+		open, err := c.Findings.List(c.ctx, c.caller, finding.Filter{ScanID: s.ID, Status: finding.Open}, first(overviewCandidates))
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +64,12 @@ func showOverview(c *call) (reply, error) {
 		if len(open.Items) > 0 {
 			row.Gravest = open.Items[0].Severity()
 		}
-		o.Standings, o.Worst = append(o.Standings, row), append(o.Worst, open.Items...)
+		o.Standings = append(o.Standings, row)
+		for _, found := range open.Items {
+			if !found.Triage.Muted && !slices.ContainsFunc(o.Worst, func(f finding.Finding) bool { return f.Fingerprint == found.Fingerprint }) {
+				o.Worst = append(o.Worst, found)
+			}
+		}
 	}
 	slices.SortStableFunc(o.Worst, func(a, b finding.Finding) int { return cmp.Compare(b.Score, a.Score) })
 	o.Worst = o.Worst[:min(len(o.Worst), overviewWorst)]
@@ -69,11 +77,13 @@ func showOverview(c *call) (reply, error) {
 }
 
 // latestOfEachTarget takes scans newest first, and keeps of each target and type the last that had completed before a time.
+// A full scan replaces those of every type.
 func latestOfEachTarget(scans []scan.Scan, before time.Time) (latest []scan.Scan) {
 	seen := map[[2]string]bool{}
 	for _, s := range scans {
-		key := [2]string{strings.TrimSuffix(s.Target, "/"), string(s.Type)}
-		if s.Status == scan.Completed && s.EndedAt.Before(before) && !seen[key] {
+		target := strings.TrimSuffix(s.Target, "/")
+		key, inFull := [2]string{target, string(s.Type)}, [2]string{target, string(spec.Full)}
+		if s.Status == scan.Completed && s.EndedAt.Before(before) && !seen[key] && !seen[inFull] {
 			seen[key], latest = true, append(latest, s)
 		}
 	}

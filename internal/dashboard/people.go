@@ -29,11 +29,13 @@ type peopleList struct {
 	// Invited and Link are set only in the answer that made the link.
 	Invited *user.Invited
 	Link    string
+	Nonce   string
 }
 
 func peoplePage(c *call) (reply, error) { return peopleShow(c, peopleList{}) }
 
 func peopleShow(c *call, data peopleList) (_ reply, err error) {
+	data.Nonce = c.id
 	data.Users, err = c.Users.List(c.ctx, c.caller, c.window())
 	return show("users", "Users", data), err
 }
@@ -47,9 +49,9 @@ func peopleInvite(c *call) (reply, error) {
 }
 
 func peopleRenewLink(c *call) (reply, error) {
-	invited, err := c.Users.RenewLink(c.ctx, c.caller, c.path("id"))
-	if err != nil {
-		return nil, err
+	invited, err := c.Users.RenewLink(c.ctx, nonceCaller(c), c.path("id"))
+	if err != nil || invited.Path == "" {
+		return done(peoplePath, "repeated"), err
 	}
 	return peopleShow(c, peopleList{Invited: &invited, Link: c.base() + invited.Path})
 }

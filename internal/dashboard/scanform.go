@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,7 +67,22 @@ func createScan(c *call) (reply, error) {
 		return nil, err
 	}
 	created, err := c.Scans.Create(c.ctx, c.caller, request)
-	return redirect("/scans/" + created.ID), err
+	return redirect("/scans/" + created.ID), atFormsIdentity(c, err)
+}
+
+// atFormsIdentity renumbers a refusal's user as in the form, where earlier ones may be empty.
+func atFormsIdentity(c *call, err error) error {
+	refusal, refused := errors.AsType[*problem.Error](err)
+	for slot, sent := 0, 0; refused && slot < formIdentities; slot++ {
+		if postedLogin(c, identityPrefix(slot)+".authentication") == nil {
+			continue
+		}
+		if rest, named := strings.CutPrefix(refusal.Details.Field, identityPrefix(sent)); named {
+			return problem.Invalid(identityPrefix(slot)+rest, "%s", refusal.Details.Reason)
+		}
+		sent++
+	}
+	return err
 }
 
 // postedLogin gives nil for no login. It reads only the fields of the chosen kind, since the others are hidden and may be stale.

@@ -21,29 +21,31 @@ const (
 // base is the address at which the browser reaches this service.
 func (c *call) base() string { return api.BaseOf(c.request, c.Reports.PublicURL) }
 
-func (c *call) isSecure() bool { return strings.HasPrefix(api.BaseOf(c.request, ""), "https:") }
+func (c *call) isSecure() bool {
+	return strings.HasPrefix(c.base(), "https:") || strings.HasPrefix(api.BaseOf(c.request, ""), "https:")
+}
 
-func cookieName(r *http.Request, name string) string {
-	if strings.HasPrefix(api.BaseOf(r, ""), "https:") {
+func (c *call) cookieName(name string) string {
+	if c.isSecure() {
 		return securePrefix + name
 	}
 	return name
 }
 
-func cookieValue(r *http.Request, name string) string {
-	cookie, err := r.Cookie(cookieName(r, name))
+func (c *call) cookie(name string) string {
+	cookie, err := c.request.Cookie(c.cookieName(name))
 	if err != nil {
 		return ""
 	}
 	return cookie.Value
 }
 
-func sessionSecret(r *http.Request) string { return cookieValue(r, sessionCookie) }
+func (c *call) sessionSecret() string { return c.cookie(sessionCookie) }
 
 // setCookie removes the cookie when value is "".
 func (c *call) setCookie(name, value string, lifetime time.Duration) {
 	cookie := &http.Cookie{
-		Name: cookieName(c.request, name), Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
+		Name: c.cookieName(name), Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true, Secure: c.isSecure(), SameSite: http.SameSiteLaxMode,
 	}
 	if value == "" {
@@ -54,7 +56,7 @@ func (c *call) setCookie(name, value string, lifetime time.Duration) {
 
 // identify leaves the call without a session if its cookie is missing, expired or revoked.
 func (c *call) identify() error {
-	secret := sessionSecret(c.request)
+	secret := c.sessionSecret()
 	if secret == "" {
 		return nil
 	}
@@ -69,7 +71,7 @@ func (c *call) identify() error {
 }
 
 // formToken is known only to pages that were served to this session.
-func (c *call) formToken() string { return ids.Digest("form", sessionSecret(c.request)) }
+func (c *call) formToken() string { return ids.Digest("form", c.sessionSecret()) }
 
 var crossOrigin = http.NewCrossOriginProtection()
 

@@ -34,7 +34,7 @@ func signInPage(c *call) (reply, error) {
 	if c.session != nil {
 		return redirect(signInNext(c)), nil
 	}
-	return signInForm(c, cookieValue(c.request, signInAccountCookie)), nil
+	return signInForm(c, c.cookie(signInAccountCookie)), nil
 }
 
 // signInForm offers single sign-on too, if it is given an account.
@@ -70,7 +70,7 @@ func signInWithPassword(c *call) (reply, error) {
 		if required, is := errors.AsType[*user.ProviderRequiredError](err); is {
 			return signInForm(c, required.AccountID), nil
 		}
-		return signInForm(c, cookieValue(c.request, signInAccountCookie)), nil
+		return signInForm(c, c.cookie(signInAccountCookie)), nil
 	} else if err != nil {
 		return nil, err
 	}

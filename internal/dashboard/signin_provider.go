@@ -36,7 +36,7 @@ func signInToProvider(c *call) (reply, error) {
 }
 
 func signInFromProvider(c *call) (reply, error) {
-	kept, _ := url.ParseQuery(cookieValue(c.request, signInAttemptCookie)) // Without a secret the attempt is refused.
+	kept, _ := url.ParseQuery(c.cookie(signInAttemptCookie)) // Without a secret the attempt is refused.
 	c.setCookie(signInAttemptCookie, "", 0)
 	secret, err := signInProviders(c).Finish(c.ctx, signInAttempt(c, kept.Get("secret")), c.request.URL.Query(), signInClient(c))
 	if err != nil {

@@ -59,6 +59,7 @@ func TestSingleSignOnAdmitsPinsAndBars(t *testing.T) {
 	r.expect(r.ann.Post("/settings/users/"+bob.ID+"/remove", nil), 303)
 	r.expect(c.Get("/sign-in"), 200, r.begin)
 	r.arrive(nil, 403)
+	r.arrive(jwt.MapClaims{"email": "robert@corp.test"}, 403)
 	r.expect(r.ann.Post("/settings/users", peopleForm("email", bob.Email)), 200)
 	r.arrive(nil, 303)
 }

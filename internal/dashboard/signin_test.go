@@ -141,3 +141,29 @@ func TestNoAccountTakesOrHoldsAnothersAddress(t *testing.T) {
 		t.Errorf("Bob signs in to %s", in)
 	}
 }
+
+func TestALinkSurvivesAReloadButNotItsKey(t *testing.T) {
+	r, ctx := newPeopleRig(t), t.Context()
+	key := porttest.Must(r.Accounts.CreateKey(ctx, r.Owner, account.KeyRequest{Name: "ci"}))
+	byKey, _, err := r.Accounts.Authenticate(ctx, key.Secret)
+	porttest.OK(t, err)
+	invited := porttest.Must(r.Users.Invite(ctx, byKey, user.Invitation{Email: "bob@example.test", Role: user.Owner}))
+	r.expect(r.browser("").Get(invited.Path), 200)
+	porttest.OK(t, r.Accounts.RevokeKey(ctx, r.Owner, key.ID))
+	r.expect(r.browser("").Get(invited.Path), 404)
+
+	renew, form := "/settings/users/"+invited.ID+"/link", peopleForm("nonce", "one")
+	link := peopleLink(r.ann.Post(renew, form).Body)
+	r.expect(r.ann.Post(renew, form), 303)
+	r.expect(r.browser("").Get(link), 200)
+}
+
+func TestAnHTTPSPublicAddressMakesTheCookieSecure(t *testing.T) {
+	r := newPeopleRig(t)
+	r.Reports.PublicURL = "https://assay.test"
+	c := r.browser("")
+	if cookie := r.expect(c.Post("/sign-in", peopleLogin("ann@example.test")), 303).Header.Get("Set-Cookie"); !strings.Contains(cookie, "; Secure") {
+		t.Errorf("the cookie is %s", cookie)
+	}
+	r.signedIn(c, true)
+}

@@ -23,9 +23,14 @@ type pin struct {
 	Subject string `json:"subject"`
 }
 
-// removedKey marks an address whose user was removed, and so joins again only by invitation.
-func removedKey(accountID, email string) table.Key {
-	return table.Key{Partition: accountID + "#removed-users", Sort: ids.Digest(email)}
+// removedKeys mark the address and the person of a user who was removed, and so joins again only by invitation.
+func removedKeys(accountID, email string, pinned *pin) []table.Key {
+	partition := accountID + "#removed-users"
+	keys := []table.Key{{Partition: partition, Sort: ids.Digest(email)}}
+	if pinned != nil {
+		keys = append(keys, table.Key{Partition: partition, Sort: ids.Digest(pinned.Issuer, pinned.Subject)})
+	}
+	return keys
 }
 
 // SignInAs gives the secret of a session for someone whom the account's provider vouches for. A stranger
@@ -45,7 +50,7 @@ func (s Service) SignInAs(ctx context.Context, accountID string, who Identity, d
 		action := "user.signed_in"
 		if !record.Exists() {
 			action = "user.joined"
-			if record, err = s.admit(ctx, all, email, domains); err != nil {
+			if record, err = s.admit(ctx, all, email, pinned, domains); err != nil {
 				return err
 			}
 		}
@@ -63,12 +68,16 @@ func (s Service) SignInAs(ctx context.Context, accountID string, who Identity, d
 	return secret, err
 }
 
-func (s Service) admit(ctx context.Context, all roster, email string, domains []string) (row, error) {
-	removed, err := table.LoadOrNew[struct{}](ctx, s.Table, removedKey(all.accountID, email))
-	if err != nil {
-		return row{}, err
+func (s Service) admit(ctx context.Context, all roster, email string, pinned pin, domains []string) (row, error) {
+	removed := false
+	for _, key := range removedKeys(all.accountID, email, &pinned) {
+		mark, err := table.LoadOrNew[struct{}](ctx, s.Table, key)
+		if err != nil {
+			return row{}, err
+		}
+		removed = removed || mark.Exists()
 	}
-	if checkEmail(email) != nil || removed.Exists() || !slices.Contains(domains, email[strings.LastIndex(email, "@")+1:]) {
+	if checkEmail(email) != nil || removed || !slices.Contains(domains, email[strings.LastIndex(email, "@")+1:]) {
 		return row{}, problem.New(problem.Forbidden, "you are not a user of this account: ask an owner to invite you")
 	}
 	return all.add(User{Email: email, Role: Member, CreatedAt: s.Now()})

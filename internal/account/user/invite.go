@@ -39,7 +39,9 @@ type link struct {
 	MailedDigest string    `json:"mailed_digest,omitempty"`
 	ExpiresAt    time.Time `json:"expires_at"`
 	// IssuerID is the user who has seen the link, if any. It works only while they are an owner.
-	IssuerID     string `json:"issuer_id,omitempty"`
+	IssuerID string `json:"issuer_id,omitempty"`
+	// KeyID is the key that asked for the link, if any. It works only while that key does.
+	KeyID        string `json:"key_id,omitempty"`
 	FromOperator bool   `json:"from_operator,omitempty"`
 }
 
@@ -50,6 +52,11 @@ func (i Invitation) checked() (Invitation, error) {
 
 // Invite adds a user. Its answer is the same whether or not another account knows the address.
 func (s Service) Invite(ctx context.Context, caller account.Caller, invitation Invitation) (Invited, error) {
+	return s.linkOnce(ctx, caller, func() (Invited, error) { return s.invite(ctx, caller, invitation, false) })
+}
+
+// linkOnce answers a repeated request with the user alone, and leaves their link as it is.
+func (s Service) linkOnce(ctx context.Context, caller account.Caller, issue func() (Invited, error)) (Invited, error) {
 	earlier := func(id string) (Invited, error) {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err == nil && !record.Exists() {
@@ -57,7 +64,7 @@ func (s Service) Invite(ctx context.Context, caller account.Caller, invitation I
 		}
 		return Invited{User: record.Value.User}, err
 	}
-	return account.CreateOnce(ctx, s.Table, caller, earlier, func() (Invited, error) { return s.invite(ctx, caller, invitation, false) })
+	return account.CreateOnce(ctx, s.Table, caller, earlier, issue)
 }
 
 // Appoint is Invite for the operator. Someone who is a user already gets the role and a new link.
@@ -107,18 +114,20 @@ func (s Service) invite(ctx context.Context, caller account.Caller, invitation I
 }
 
 // RenewLink replaces a user's link. Their password works until they use it to set another.
-func (s Service) RenewLink(ctx context.Context, caller account.Caller, id string) (invited Invited, err error) {
-	err = s.manage(ctx, caller, id, func(_ roster, record row) (ops []table.Op, err error) {
-		invited, ops, err = s.issueLink(ctx, caller, record)
-		return append(ops, caller.Did(s.Now(), "user.link_issued", id, record.Value.Email)...), err
+func (s Service) RenewLink(ctx context.Context, caller account.Caller, id string) (Invited, error) {
+	return s.linkOnce(ctx, caller, func() (invited Invited, err error) {
+		err = s.manage(ctx, caller, id, func(_ roster, record row) (ops []table.Op, err error) {
+			invited, ops, err = s.issueLink(ctx, caller, record)
+			return append(ops, caller.Did(s.Now(), "user.link_issued", id, record.Value.Email)...), err
+		})
+		return invited, err
 	})
-	return invited, err
 }
 
 func (s Service) issueLink(ctx context.Context, caller account.Caller, record row) (Invited, []table.Op, error) {
 	token, expiry := record.Value.newToken(), s.Now().Add(LinkLifetime)
 	record.Value.Link = &link{
-		Digest: ids.Digest(token), ExpiresAt: expiry, IssuerID: caller.UserID, FromOperator: caller == account.Operator(caller.AccountID),
+		Digest: ids.Digest(token), ExpiresAt: expiry, IssuerID: caller.UserID, KeyID: caller.KeyID, FromOperator: caller == account.Operator(caller.AccountID),
 	}
 	mail, err := s.mailing(ctx, record.Value)
 	return Invited{User: record.Value.User, Path: WelcomePath + token, ExpiresAt: expiry, Mailed: len(mail) > 0}, append(mail, record.Save()), err

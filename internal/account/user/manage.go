@@ -75,8 +75,10 @@ func (s Service) Remove(ctx context.Context, caller account.Caller, id string) e
 			return nil, err
 		}
 		release, err := s.releaseAddress(ctx, leaving)
-		audit := caller.Did(s.Now(), "user.removed", id, fmt.Sprintf("%s; keys revoked: %d", leaving.Email, keys))
-		bar := table.NewRecord(removedKey(caller.AccountID, leaving.Email), struct{}{}).Overwrite()
-		return append(audit, record.Delete(), revoke, release, bar), err
+		ops := caller.Did(s.Now(), "user.removed", id, fmt.Sprintf("%s; keys revoked: %d", leaving.Email, keys))
+		for _, key := range removedKeys(caller.AccountID, leaving.Email, leaving.Pin) {
+			ops = append(ops, table.NewRecord(key, struct{}{}).Overwrite())
+		}
+		return append(ops, record.Delete(), revoke, release), err
 	})
 }

@@ -40,6 +40,8 @@ func (s Service) Welcome(ctx context.Context, token string) (Welcome, error) {
 	inviting, err := s.Accounts.Get(ctx, p.caller())
 	if err != nil {
 		return Welcome{}, err
+	} else if p.Link.KeyID != "" && !inviting.HasLiveKey(p.Link.KeyID, s.Now()) {
+		return Welcome{}, gone
 	}
 	welcome := Welcome{User: p.User, AccountID: p.AccountID, AccountName: inviting.Name, record: record}
 	if welcome.NeedsProvider = needsProvider(inviting, p); !welcome.NeedsProvider {

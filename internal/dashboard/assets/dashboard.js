@@ -83,8 +83,13 @@ document.addEventListener("submit", (event) => {
 async function submitKeepingSecrets(form) {
   const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
   form.inert = true;
+  // The session may have been renewed in another tab, with another token.
+  const current = await fetch(location.href, { headers: { Accept: "text/html" } }).then((reply) => reply.text(), () => "");
+  const token = new DOMParser().parseFromString(current, "text/html").querySelector("[name=csrf_token]")?.getAttribute("value");
+  if (token) body.set("csrf_token", token);
   const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "text/html" } }).catch(() => null);
   form.inert = false;
+  if (response?.redirected && new URL(response.url).pathname === "/sign-in") return alert("Your session has ended. Sign in again in another tab, and then send this form again.");
   if (response?.redirected) return location.assign(response.url);
   const fresh = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html").querySelector("main");
   if (!fresh?.querySelector("[data-keep-secrets]")) return alert(fresh?.querySelector("p")?.textContent ?? "The service did not answer. Try again.");
