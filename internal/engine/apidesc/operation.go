@@ -26,6 +26,8 @@ type Operation struct {
 	Variables map[string]string
 	// Query is encoded.
 	Query string
+	// Optional names the parameters in Query that may be left out.
+	Optional []string
 	// Header has Content-Type when there is a Body.
 	Header http.Header
 	Body   string

@@ -136,7 +136,9 @@ func (im *importer) setParameters(op *Operation, parameters []*node) error {
 		}
 		switch how := im.styleOf(p); in {
 		case "query":
-			query = append(query, queryPairs(name, value, how)...)
+			if query = append(query, queryPairs(name, value, how)...); !required {
+				op.Optional = append(op.Optional, name)
+			}
 		case "header":
 			im.setHeader(op.Header, name, joined(value, how))
 		case "path":

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"net/http"
 	"net/url"
 	"path"
 	"regexp"
@@ -55,6 +56,9 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 			visit.Refusal = "its address or body is too long"
 		}
 		visit.Source, visit.Page = Linked, ""
+		if op.Method == http.MethodGet && visit.Refusal == "" {
+			visit.Feed.Filters = op.Optional
+		}
 		if refusal := f.Gate.Decline(visit.Request()); refusal != nil && refusal.Rule != gate.RuleWrites {
 			continue
 		} else if refusal != nil {

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ type Feed struct {
 	Wants []Want `json:"wants,omitempty"`
 	// Example is the address before it was fed, which is read if the fed one fails.
 	Example string `json:"example,omitempty"`
+	// Filters are optional parameters with made-up values, which are left out if the reply shows nothing.
+	Filters []string `json:"filters,omitempty"`
 	// Creator is sent first, to make the record that a deletion then removes.
 	Creator *surface.Template `json:"creator,omitempty"`
 	// Own is set when the visit already names a record that the scan created.
@@ -136,6 +139,16 @@ func (k *KnownIDs) feed(v Visit, creators map[string]surface.Template) Visit {
 		v.Feed.Example = example
 	}
 	return v
+}
+
+// unfiltered gives the visit's address without its filters.
+func (v Visit) unfiltered() string {
+	address, query, _ := strings.Cut(v.URL, "?")
+	values, _ := url.ParseQuery(query) // The pairs that can be read are enough.
+	for _, name := range v.Feed.Filters {
+		values.Del(name)
+	}
+	return address + "?" + values.Encode()
 }
 
 // withID keeps what surrounds a path's variable, as in {id}.json.

@@ -63,6 +63,26 @@ func TestIDsAreFedAndOnlyOwnRecordsChanged(t *testing.T) {
 	}
 }
 
+func TestAListThatMadeUpFiltersEmptyIsReadWithoutThem(t *testing.T) {
+	shop := petShop(nil)
+	for _, status := range []int{http.StatusOK, http.StatusBadRequest} {
+		r := newRig(t, spec.WritesNone, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.RawQuery != "" {
+				writeJSON(w, status, `{"items": []}`)
+			} else {
+				shop(w, r)
+			}
+		})
+		r.Type = spec.API
+		d, err := apidesc.Read([]byte(`{"openapi": "3.0.0", "paths": {"/pets": {"get": {"parameters": [{"name": "colour", "in": "query"}]}},
+			"/pets/{pet_id}/likeness/{other_pet_id}": {"get": {}}}}`), marker)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantTested(t, r.crawl(t, r.Described(d, origin, "")...), "GET /pets", "GET /pets?colour="+marker, "GET /pets/41/likeness/41")
+	}
+}
+
 func TestNothingIsDeletedUnlessARecordIsSurelyNew(t *testing.T) {
 	for reply, status := range map[string]int{`{"id": 41}`: http.StatusBadRequest, `[{"id": 41}, {"id": 900}]`: http.StatusOK, `{"id": 7}`: http.StatusOK} {
 		shop := petShop(nil)

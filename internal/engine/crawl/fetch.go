@@ -117,6 +117,9 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *gate.Response) (
 		example.URL, example.Feed = visit.Feed.Example, Feed{}
 		page.Links = append(page.Links, example)
 	}
+	if len(visit.Feed.Filters) > 0 && showsNothing(visit, resp, page.ids) {
+		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, source: Guessed})
+	}
 	doc.links = append(pointers, doc.links...)
 	f.follow(&page, visit, doc)
 	return page, nil

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"bytes"
 	"maps"
 	"net/http"
 	"net/url"
@@ -24,6 +25,14 @@ func (f Fetcher) idsIn(visit Visit, resp *gate.Response) ids.Found {
 	}
 	maps.DeleteFunc(found, func(_, value string) bool { return f.Gate.Redactor().Text(value) != value })
 	return found
+}
+
+// showsNothing reports whether a reply refuses the request's values, or is a list with no record.
+func showsNothing(visit Visit, resp *gate.Response, found ids.Found) bool {
+	if resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnprocessableEntity {
+		return true
+	}
+	return resp.Status == http.StatusOK && found[visit.noun()+" id"] == "" && bytes.Contains(resp.Body, []byte("[]"))
 }
 
 // createdIDs gives only the ids that surely name a new record, since it may be deleted.

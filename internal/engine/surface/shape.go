@@ -15,7 +15,9 @@ var (
 	uuid         = regexp.MustCompile(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	hexadecimal  = regexp.MustCompile(`^(?i)[0-9a-f]{8,}$`)
 	// An opaque token may have a type prefix, as in cus_9s6XKzkNRiz8i3.
-	opaqueToken  = regexp.MustCompile(`^(?:[a-z]{1,8}[-_])?([0-9A-Za-z]{12,})$`)
+	opaqueToken = regexp.MustCompile(`^(?:[a-z]{1,8}[-_])?([0-9A-Za-z]{12,})$`)
+	// A signed token is JSON in base64, with its signature after dots.
+	signedToken  = regexp.MustCompile(`^eyJ[\w-]{16,}(?:\.[\w-]+)*={0,2}$`)
 	numberedSlug = regexp.MustCompile(`^\d+-[\pL][\pL\d-]*$`)
 	numberedName = regexp.MustCompile(`^([\pL][\pL_-]*[-_])\d+$`)
 	digitRun     = regexp.MustCompile(`\d+`)
@@ -53,7 +55,7 @@ func ValueShape(value string) string {
 }
 
 func isIdentifier(text string) bool {
-	if numberOrDate.MatchString(text) || uuid.MatchString(text) || numberedSlug.MatchString(text) {
+	if numberOrDate.MatchString(text) || uuid.MatchString(text) || numberedSlug.MatchString(text) || signedToken.MatchString(text) {
 		return true
 	}
 	if hexadecimal.MatchString(text) {

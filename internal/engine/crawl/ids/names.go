@@ -94,5 +94,9 @@ func ForVariable(name, noun string) []string {
 			keys = append(keys, noun+" "+other)
 		}
 	}
+	// In other_pet_id, the words before the noun only say which pet.
+	if all := words(name); own != "" && len(all) > 2 {
+		keys = append(keys, Noun(all[len(all)-2])+" "+kind)
+	}
 	return slices.Compact(keys)
 }
