@@ -1,0 +1,106 @@
+//go:build !race
+
+package selfscan
+
+import (
+	"encoding/json"
+	"encoding/pem"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"assay/internal/api"
+	"assay/internal/dashboard"
+	"assay/internal/engine/spec"
+	"assay/internal/platform/porttest"
+	"assay/internal/scan"
+)
+
+// front serves a target over HTTPS, and records how far each route was reached.
+type front struct {
+	*httptest.Server
+	target
+
+	mu       sync.Mutex
+	requests int
+	reached  reaches
+}
+
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *statusWriter) reach() reach {
+	switch {
+	case w.status >= http.StatusBadRequest:
+		return asked
+	case strings.HasPrefix(w.Header().Get("Location"), "/sign-in") && w.Header().Get("Set-Cookie") == "":
+		return asked
+	}
+	return served
+}
+
+// open starts a front. Plant, which may be nil, puts a flaw in it.
+func (g target) open(t *testing.T, plant func(http.Handler) http.Handler) *front {
+	handler := dashboard.Handler(g.Operator, api.Handler(g.Operator))
+	if plant != nil {
+		handler = plant(handler)
+	}
+	f := &front{target: g, reached: reaches{}}
+	f.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if before, isRetest := strings.CutSuffix(r.URL.Path, "/retest"); isRetest {
+			go g.withdrawRetest(r.Context(), path.Base(before))
+		}
+		answer := &statusWriter{w, http.StatusOK}
+		handler.ServeHTTP(answer, r)
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.reached.note(r.Pattern, answer.reach())
+		// By the target's clock, the scan keeps under the rates allowed to a stranger and to the sign-in form.
+		if f.requests++; f.requests%100 == 0 || r.Pattern == "POST /sign-in" {
+			g.Clock.Advance(time.Minute)
+		}
+	}))
+	f.Config.ErrorLog = log.New(io.Discard, "", 0) // The scan offers old versions of TLS, and is refused.
+	f.StartTLS()
+	t.Cleanup(f.Close)
+	return f
+}
+
+func (f *front) deepScan(first, second spec.Authentication) scan.Request {
+	return scan.Request{
+		Target: f.URL, Mode: spec.Deep, Writes: spec.WritesCareful, Limits: spec.Limits{RequestsPerSecond: 10_000},
+		Authentication: &first, Identities: []spec.Identity{{Name: "second", Authentication: second}},
+		TLS: spec.TLS{CAPEM: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: f.Certificate().Raw}))},
+	}
+}
+
+// ofDashboard signs in by the form. The links that people are sent are given as a recording.
+func (f *front) ofDashboard() scan.Request {
+	type object = map[string]any
+	var entries []object
+	for _, sent := range f.ann.sent {
+		entries = append(entries, object{"request": object{"method": "GET", "url": f.URL + sent}})
+	}
+	request := f.deepScan(f.ann.byForm(), f.bob.byForm())
+	request.APIDescription = &spec.APIDescription{Content: porttest.Must(json.Marshal(object{"log": object{"version": "1.2", "entries": entries}}))}
+	return request
+}
+
+func (f *front) ofAPI() scan.Request {
+	request := f.deepScan(f.ann.byKey(), f.bob.byKey())
+	request.Type, request.APIDescription = spec.API, &spec.APIDescription{URL: api.Prefix + "/openapi.json"}
+	return request
+}

@@ -1,0 +1,137 @@
+//go:build !race
+
+package selfscan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"slices"
+	"testing"
+	"time"
+
+	"assay/internal/acceptance/harness"
+	"assay/internal/account"
+	"assay/internal/account/sso"
+	"assay/internal/account/user"
+	"assay/internal/api/wire"
+	"assay/internal/dashboard/dashboardtest"
+	"assay/internal/engine/spec"
+	"assay/internal/home"
+	"assay/internal/platform/netguard"
+	"assay/internal/platform/porttest"
+	"assay/internal/report"
+	"assay/internal/scan"
+)
+
+const shopHost = "shop.example.test"
+
+// target is the instance that is scanned. It runs no job, and connects to nothing but its shop and its identity provider.
+type target struct {
+	*harness.Local
+	ann, bob tenant
+}
+
+// tenant is an account and its owner.
+type tenant struct {
+	harness.User
+	email, session string
+	// sent are the paths that people are sent, and that no page links to.
+	sent []string
+}
+
+// fence fails the test on a connection to an address that it does not list.
+type fence struct {
+	netguard.Dialer
+	t    *testing.T
+	only []string
+}
+
+func (f fence) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
+	if !slices.Contains(f.only, address) {
+		f.t.Errorf("the target was made to connect to %s", address)
+		return nil, errors.New("the address is fenced off")
+	}
+	return f.Dialer.DialContext(ctx, network, address)
+}
+
+func serve(t *testing.T, contentType, format string) *httptest.Server {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", contentType)
+		fmt.Fprintf(w, format, "http://"+r.Host)
+	}))
+	t.Cleanup(server.Close)
+	return server
+}
+
+func startTarget(t *testing.T) target {
+	shop := serve(t, "text/html", `<title>Shop</title><a href="%s/">This page lacks every protective header.</a>`)
+	issuer := serve(t, "application/json", `{"issuer": "%[1]s", "authorization_endpoint": "%[1]s/authorize", "token_endpoint": "%[1]s/token"}`)
+	var unfenced home.Config
+	local := harness.OpenLocal(t, func(config *home.Config) {
+		config.Settings.AllowEgress = porttest.Must(netguard.ParseRules([]string{issuer.Listener.Addr().String()}))
+		unfenced = *config
+		config.Network.Dialer = fence{config.Network.Dialer, t, []string{shop.Listener.Addr().String(), issuer.Listener.Addr().String()}}
+	})
+	local.World.SetHost(shopHost, "127.0.0.1")
+	_, port, _ := net.SplitHostPort(shop.Listener.Addr().String())
+	site := net.JoinHostPort(shopHost, port)
+
+	// A second home on the same folder runs the jobs that fill the accounts, and is then closed.
+	runner := porttest.Must(home.Open(t.Context(), unfenced))
+	porttest.OK(t, runner.Start(t.Context()))
+	g := target{local, newTenant(t, local, "ann@first.test", site, issuer.URL), newTenant(t, local, "bob@second.test", site, issuer.URL)}
+	porttest.OK(t, runner.Close())
+	for _, each := range []tenant{g.ann, g.bob} {
+		each.Start(scan.Request{Target: "http://" + site, Name: "Queued for good"})
+	}
+	return g
+}
+
+// withdrawRetest stands in for the job that a request for a retest waits for, until ctx ends.
+func (g target) withdrawRetest(ctx context.Context, findingID string) {
+	for ctx.Err() == nil {
+		for _, owner := range []tenant{g.ann, g.bob} {
+			if found, err := g.Operator.Findings.Get(ctx, account.Operator(owner.AccountID), findingID); err == nil && found.Triage.RetestAsked != nil {
+				_ = g.Operator.Findings.DropRetest(ctx, owner.AccountID, findingID) // The next round tries again.
+			}
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// newTenant makes an account with one of every record. It may scan only site.
+func newTenant(t *testing.T, local *harness.Local, email, site, issuer string) tenant {
+	n := tenant{User: local.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 1_000_000}, site), email: email}
+	n.session = dashboardtest.SignUp(t, local.Operator, n.AccountID, email)
+	owner := porttest.Must(local.Operator.Users.Authenticate(t.Context(), n.session))
+	dashboardtest.SignUpAs(t, local.Operator, n.AccountID, "colleague.of."+email, user.Member)
+	porttest.OK(t, sso.Service{Users: local.Operator.Users}.Set(t.Context(), owner.Caller(), sso.Settings{Issuer: issuer, ClientID: "assay"}, "the-client-secret"))
+
+	request := scan.Request{Target: "http://" + site, Name: "Shop of " + email, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
+	n.Scan(request)
+	scanID := n.Scan(request)
+	made := harness.Data[wire.Report](n.Do("POST /reports", report.Request{ScanID: scanID}).Is(201)).ID
+	harness.Eventually(t, "the report is made", func() bool { return harness.Data[wire.Report](n.Get("/reports/"+made)).Status == report.Completed })
+	n.Do("POST /keys", account.KeyRequest{Name: "CI"}).Is(201)
+	n.Do("POST /targets", `{"host": "www.example.test"}`).Is(201)
+	n.Do("POST /reports/schedules", `{"scan_id": "`+scanID+`", "schedule": {"frequency": "weekly"}}`).Is(201)
+	n.Do("POST /reports/branding", report.Branding{CompanyName: "Company of " + email}).Is(200)
+
+	shared := harness.Data[wire.ShareLink](n.Do("POST /reports/"+made+"/share", `{"password_protected": true}`).Is(201))
+	invited := harness.Data[wire.User](n.Do("POST /users", `{"email": "guest.of.`+email+`", "role": "member"}`).Is(201))
+	n.sent = []string{porttest.Must(url.Parse(shared.ShareURL)).Path, porttest.Must(url.Parse(invited.Link.URL)).Path, "/sign-in/with/" + n.AccountID}
+	return n
+}
+
+func (n tenant) byForm() spec.Authentication {
+	return spec.Authentication{Type: spec.AuthForm, LoginURL: "/sign-in", Username: n.email, Password: dashboardtest.Password}
+}
+
+func (n tenant) byKey() spec.Authentication {
+	return spec.Authentication{Type: spec.AuthBearer, Token: n.Key}
+}
