@@ -77,6 +77,9 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Request-Id", x.id)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if strings.HasPrefix(x.base, "https:") {
+		w.Header().Set("Strict-Transport-Security", "max-age=31536000")
+	}
 
 	err := e.serve(x)
 	if err != nil && e.route.page {

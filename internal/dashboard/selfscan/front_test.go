@@ -3,8 +3,8 @@
 package selfscan
 
 import (
-	"encoding/json"
 	"encoding/pem"
+	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -18,7 +18,6 @@ import (
 	"assay/internal/api"
 	"assay/internal/dashboard"
 	"assay/internal/engine/spec"
-	"assay/internal/platform/porttest"
 	"assay/internal/scan"
 )
 
@@ -89,13 +88,12 @@ func (f *front) deepScan(first, second spec.Authentication) scan.Request {
 
 // ofDashboard signs in by the form. The links that people are sent are given as a recording.
 func (f *front) ofDashboard() scan.Request {
-	type object = map[string]any
-	var entries []object
+	var entries []string
 	for _, sent := range f.ann.sent {
-		entries = append(entries, object{"request": object{"method": "GET", "url": f.URL + sent}})
+		entries = append(entries, fmt.Sprintf(`{"request": {"method": "GET", "url": %q}}`, f.URL+sent))
 	}
 	request := f.deepScan(f.ann.byForm(), f.bob.byForm())
-	request.APIDescription = &spec.APIDescription{Content: porttest.Must(json.Marshal(object{"log": object{"version": "1.2", "entries": entries}}))}
+	request.APIDescription = &spec.APIDescription{Content: fmt.Appendf(nil, `{"log": {"version": "1.2", "entries": [%s]}}`, strings.Join(entries, ","))}
 	return request
 }
 
