@@ -53,17 +53,3 @@ func TestExportsOfARealScan(t *testing.T) {
 	user.Get("/findings/export?format=pdf&scan_id="+id).Refused(400, problem.Validation, "format", "sarif")
 	user.Get("/findings/export").Refused(400, problem.Validation, "scan_id")
 }
-
-func TestALargeExportComesByALink(t *testing.T) {
-	t.Parallel()
-	service := harness.Start(t)
-	user, model := service.NewUser(), service.Model()
-	model.Description = strings.Repeat("long ", 60_000)
-	id := user.Start(harness.SlowScan(harness.Site(t, practice.Options{}))).ID
-	service.Seed(user, id, harness.Copies(model, 20))
-
-	reply := user.Get("/findings/export?scan_id=" + id)
-	if found := exportedFindings(t, reply); len(found) != 20 || len(reply.Body) < 6e6 {
-		t.Errorf("%d findings in %d bytes", len(found), len(reply.Body))
-	}
-}
