@@ -3,7 +3,6 @@ package dashboard_test
 import (
 	"context"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"assay/internal/acceptance/harness"
 	"assay/internal/account"
 	"assay/internal/api"
-	"assay/internal/dashboard"
 	"assay/internal/dashboard/dashboardtest"
 	"assay/internal/home"
 	"assay/internal/platform"
@@ -43,9 +41,7 @@ func (deskMailer) Send(_ context.Context, message platform.Message) error {
 
 func openDesk(t *testing.T) desk {
 	local := harness.StartLocal(t, func(config *home.Config) { config.Mail = deskMailer{} })
-	server := httptest.NewServer(dashboard.Handler(local.Operator, api.Handler(local.Operator)))
-	t.Cleanup(server.Close)
-	return desk{t: t, local: local, base: server.URL}.of(local.NewUser())
+	return desk{t: t, local: local, base: strings.TrimSuffix(local.URL, api.Prefix)}.of(local.NewUser())
 }
 
 // of gives the desk of another account on the same service.

@@ -48,7 +48,6 @@ func showFinding(c *call) (reply, error) {
 }
 
 // triageFinding changes only what differs from the finding as the form showed it, so that a note does not undo a colleague's or a retest's verdict.
-// triageFinding changes only what differs from the form as it was shown, so a stale form undoes nobody's work.
 func triageFinding(c *call) (reply, error) {
 	current, err := c.Findings.Get(c.ctx, c.caller, c.path("id"))
 	if err != nil {
