@@ -48,22 +48,6 @@ type Class struct {
 	Reason string      `json:"reason" doc:"Why the class was not wholly tested; empty when it was."`
 }
 
-// Write counts the requests to one route that may have changed the target.
-type Write struct {
-	Method string `json:"method"`
-	URL    string `json:"url"`
-	Count  int    `json:"count"`
-}
-
-// Blocked counts the requests to one route that the gate did not send.
-type Blocked struct {
-	Method string `json:"method"`
-	URL    string `json:"url"`
-	Rule   string `json:"rule" doc:"The safety rule that refused it: address, scope or writes."`
-	Reason string `json:"reason"`
-	Count  int    `json:"count"`
-}
-
 // Lead is a suspicion whose proof did not hold. It is never counted or announced.
 type Lead struct {
 	Check     string `json:"check"`
@@ -79,11 +63,15 @@ type Coverage struct {
 	Requests int     `json:"requests"`
 	Classes  []Class `json:"classes"`
 	// Marker is the text that every written value carries.
-	Marker   string    `json:"marker"`
-	Writes   []Write   `json:"writes"`
-	Blocked  []Blocked `json:"blocked"`
-	Leads    []Lead    `json:"leads"`
-	Warnings []Warning `json:"warnings"`
+	Marker  string    `json:"marker"`
+	Writes  []Write   `json:"writes"`
+	Blocked []Blocked `json:"blocked"`
+	// Records is zero in the coverage of an earlier version, which kept no such account.
+	Records Records `json:"records,omitzero"`
+	// WouldSend lists what a dry run found that the same scan would send, besides reads.
+	WouldSend []Write   `json:"would_send,omitempty"`
+	Leads     []Lead    `json:"leads"`
+	Warnings  []Warning `json:"warnings"`
 
 	Identities   []IdentityCoverage `json:"identities,omitempty"`
 	Matrix       []Access           `json:"matrix,omitempty"`
@@ -129,11 +117,13 @@ type Input struct {
 // Endpoint is one request template of the surface, or with method TCP a
 // service, whose protocol is in Path.
 type Endpoint struct {
-	Method string  `json:"method"`
-	URL    string  `json:"url" doc:"One address that stands for the route."`
-	Path   string  `json:"path" doc:"The route's shape, with {id} for segments that vary."`
-	Inputs []Input `json:"inputs"`
-	Status int     `json:"status" doc:"The HTTP status it answered with; 0 when it was not requested."`
+	Method     string  `json:"method"`
+	URL        string  `json:"url" doc:"One address that stands for the route."`
+	Path       string  `json:"path" doc:"The route's shape, with {id} for segments that vary."`
+	Inputs     []Input `json:"inputs"`
+	Status     int     `json:"status" doc:"The HTTP status it answered with; 0 when it was not requested."`
+	Effect     Effect  `json:"effect,omitempty" enum:"read,open,query,create,own,change" doc:"What the request is shown to do."`
+	AllowWrite string  `json:"allow_write,omitempty" doc:"For a request that the write policy holds: the entry of allow_writes that lifts it."`
 	// NotTested gives the reason when the endpoint is known but gets no probe.
 	NotTested string   `json:"not_tested,omitempty" doc:"Why the endpoint got no probe."`
 	Operation string   `json:"operation,omitempty" doc:"The GraphQL operation, such as query pets."`

@@ -91,6 +91,11 @@ func placeholdersToStars(path string) string {
 // covers reports whether the pattern matches path or a folder above it.
 // "/admin/*" covers "/admin" itself.
 func (p pattern) covers(origin, path, query string) bool {
+	return p.fits(origin, query) && (glob(p.path, path) || glob(p.path, path+"/") || glob(strings.TrimSuffix(p.path, "/")+"/*", path))
+}
+
+// fits reports whether the pattern's origin and query pairs, if it has any, are these.
+func (p pattern) fits(origin, query string) bool {
 	if p.origin != "" && !glob(p.origin, origin) {
 		return false
 	}
@@ -100,7 +105,7 @@ func (p pattern) covers(origin, path, query string) bool {
 			return false
 		}
 	}
-	return glob(p.path, path) || glob(p.path, path+"/") || glob(strings.TrimSuffix(p.path, "/")+"/*", path)
+	return true
 }
 
 // glob matches text against a pattern in which * stands for any text.

@@ -76,9 +76,9 @@ type Writes string
 
 // The write policies.
 const (
-	// WritesNone sends GET, HEAD and OPTIONS only.
+	// WritesNone sends only what reads.
 	WritesNone Writes = "none"
-	// WritesCareful also submits forms and POSTs that look harmless.
+	// WritesCareful also sends what is shown to ask, to add something harmless, or to act on the scan's own records.
 	WritesCareful Writes = "careful"
 	// WritesAll is for disposable systems.
 	WritesAll Writes = "all"
@@ -166,9 +166,13 @@ type Scan struct {
 	// Retired are earlier credentials, which are never sent as such but stay secret.
 	Retired []Authentication
 	// Headers are secret, and go with every request, anonymous ones too.
-	Headers      map[string]string
-	TLS          TLS
-	Writes       Writes
+	Headers map[string]string
+	TLS     TLS
+	Writes  Writes
+	// AllowWrites are routes, as scope.ParseRoute reads them, for which Writes is WritesAll.
+	AllowWrites []string
+	// DryRun maps the application by reads alone, and probes nothing.
+	DryRun       bool
 	Limits       Limits
 	Instructions string
 	// HiddenFromModel is set when the target's owner lets no model see it.

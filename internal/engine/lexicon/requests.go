@@ -1,0 +1,75 @@
+package lexicon
+
+// The concepts that warn wherever they stand in a request, since even a GET that says them may act.
+const (
+	Delete     Concept = "delete"
+	Reset      Concept = "reset"
+	Pay        Concept = "pay"
+	Mail       Concept = "mail"
+	Credential Concept = "credential"
+	// Act is any other verb that changes a record or a system, such as approve or deploy.
+	Act    Concept = "act"
+	LogOut Concept = "log_out"
+)
+
+// The concepts that warn only in some places.
+const (
+	// Change verbs act when a request names what they act on.
+	Change Concept = "change"
+	// Dispose words are a page's name in a link, as archive is, but an action after a record's id.
+	Dispose Concept = "dispose"
+	// Sensitive nouns name a page that is safe to read, but not to submit.
+	Sensitive Concept = "sensitive"
+	// SensitiveField names a field that only a payment or a mail has.
+	SensitiveField Concept = "sensitive_field"
+	// Edit and New open an editor, and Lock is what an editor's markup calls its hold on a record.
+	Edit Concept = "edit"
+	New  Concept = "new"
+	Lock Concept = "lock"
+	// Irreversible is how a page warns of what a control does.
+	Irreversible Concept = "irreversible"
+)
+
+// The concepts that mark a request as harmless.
+const (
+	// Search verbs may be followed by any object, and those of SearchLast preceded by one.
+	Search     Concept = "search"
+	SearchLast Concept = "search_last"
+	// SearchField names the field of a search.
+	SearchField Concept = "search_field"
+	// View and ViewLast are the same for verbs that show something.
+	View     Concept = "view"
+	ViewLast Concept = "view_last"
+	// Add needs a Content noun as its object. Remark says both at once, as reply does.
+	Add     Concept = "add"
+	Content Concept = "content"
+	Remark  Concept = "remark"
+	// Submit says only that a form is sent.
+	Submit Concept = "submit"
+	LogIn  Concept = "log_in"
+	// Dismiss is the whole label of a link back, or to an unfiltered list.
+	Dismiss Concept = "dismiss"
+)
+
+// The concepts that say what a word or a field is.
+const (
+	// Filler words add nothing to a label or a name: articles, and the endings of scripts.
+	Filler      Concept = "filler"
+	Conjunction Concept = "conjunction"
+	// ActionField and PageField name the fields whose value selects what a request does, or shows.
+	ActionField Concept = "action_field"
+	PageField   Concept = "page_field"
+	MethodField Concept = "method_field"
+	Identifier  Concept = "identifier"
+	// Reference names a field whose value may look random and be no token, such as a version or a cursor.
+	Reference Concept = "reference"
+	Token     Concept = "token"
+	Password  Concept = "password"
+	Email     Concept = "email"
+	// Another marks a field as a further password or address: the new one, or its repetition.
+	Another  Concept = "another"
+	Account  Concept = "account"
+	Register Concept = "register"
+	Recover  Concept = "recover"
+	Session  Concept = "session"
+)
