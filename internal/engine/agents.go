@@ -7,12 +7,15 @@ import (
 	"assay/internal/engine/agent"
 	"assay/internal/engine/check"
 	"assay/internal/engine/crawl"
+	"assay/internal/engine/gate"
 	"assay/internal/engine/spec"
 )
 
 // whyNoAgents is "" in a scan that has them.
 func whyNoAgents(cfg spec.Scan, env Env) string {
 	switch {
+	case cfg.DryRun:
+		return dryRunProbesNothing
 	case env.Model == nil:
 		return "No model is configured: set ASSAY_MODEL_PROVIDER and ASSAY_MODEL."
 	case cfg.HiddenFromModel:
@@ -25,8 +28,8 @@ func whyNoAgents(cfg spec.Scan, env Env) string {
 }
 
 // agentStage is the work of some agents. Running out of time ends them, and not the phase.
-func (s *Scan) agentStage(share float64, roles ...agent.Role) stage {
-	return stage{share: share, pending: func() []unit { return s.pendingMoves(roles) }, cutShort: func() {
+func (s *Scan) agentStage(share float64, caps gate.Caps, roles ...agent.Role) stage {
+	return stage{share: share, caps: caps, pending: func() []unit { return s.pendingMoves(roles) }, cutShort: func() {
 		for _, role := range roles {
 			s.team.Stop(role, "Its share of the scan's time or requests is spent. Raise limits.max_duration_seconds or limits.max_requests, or use a deeper mode.")
 		}

@@ -11,6 +11,7 @@ import (
 	"assay/internal/engine/login"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/ports"
+	"assay/internal/engine/records"
 	"assay/internal/engine/session"
 	"assay/internal/engine/spec"
 )
@@ -27,8 +28,10 @@ type checkpoint struct {
 	Login   login.State      `json:"login"`
 	// Others holds the same of the further users, by name.
 	Others map[string]savedUser `json:"others,omitempty"`
-	State  state                `json:"state"`
-	Agents json.RawMessage      `json:"agents,omitempty"`
+	// Records is what is known of those that the scan created.
+	Records map[string]records.Form `json:"records,omitempty"`
+	State   state                   `json:"state"`
+	Agents  json.RawMessage         `json:"agents,omitempty"`
 }
 
 type savedUser struct {
@@ -104,7 +107,7 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 	own := s.users[0].save()
 	saved := checkpoint{
 		Version: checkpointVersion, Ledger: s.gate.Ledger(), Cookies: own.Session.Cookies, Grant: own.Session.Grant,
-		Login: own.Login, Others: map[string]savedUser{}, State: s.state,
+		Login: own.Login, Others: map[string]savedUser{}, State: s.state, Records: s.records.Forms(),
 	}
 	for _, u := range s.users[1:] {
 		saved.Others[u.name] = u.save()

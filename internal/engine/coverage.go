@@ -17,14 +17,16 @@ func (s *Scan) Coverage() outcome.Coverage {
 	defer s.mu.Unlock()
 	ledger, limits, agents := s.gate.Ledger(), s.limitingWarnings(), s.agentCoverage()
 	coverage := outcome.Coverage{
-		Requests: ledger.Requests, Marker: s.marker, Writes: ledger.Writes, Blocked: ledger.Blocked,
+		Requests: ledger.Requests, Marker: s.marker, Writes: writesOf(ledger), Blocked: ledger.Blocked,
+		Records: s.records.Account(ledger), WouldSend: ledger.WouldSend,
 		Matrix: slices.Clone(s.state.Matrix), Identities: s.identityCoverage(), Descriptions: slices.Clone(s.state.Descriptions),
 		Leads:  append([]outcome.Lead{}, slices.Concat(s.state.Leads, s.team.Leads())...),
 		Agents: agents, ModelUsage: s.team.Usage(), NotApplied: s.notApplied(),
 		Warnings: append([]outcome.Warning{}, slices.Concat(s.configurationWarnings(), limits, s.failedCheckWarnings(), agentWarnings(agents))...),
 	}
+	heldRoutes := s.countHeld()
 	for _, c := range s.checks {
-		class := s.classOf(c, limits)
+		class := s.classOf(c, limits, heldRoutes)
 		switch i := slices.IndexFunc(coverage.Classes, isNamed(c.Class)); {
 		case i < 0:
 			coverage.Classes = append(coverage.Classes, class)
@@ -40,7 +42,7 @@ func isNamed(name string) func(outcome.Class) bool {
 }
 
 // classOf says how far one check got, given the warnings that limit every check.
-func (s *Scan) classOf(c check.Check, limits []outcome.Warning) outcome.Class {
+func (s *Scan) classOf(c check.Check, limits []outcome.Warning, heldRoutes held) outcome.Class {
 	if c.Proposed {
 		return s.logicClass()
 	}
@@ -55,12 +57,16 @@ func (s *Scan) classOf(c check.Check, limits []outcome.Warning) outcome.Class {
 		return class
 	case s.state.Finished < len(spec.Phases):
 		class.Reason = "The scan did not run to its end."
+	case heldRoutes.reasonFor(c) != "" && limit < 0:
+		class.Reason = heldRoutes.reasonFor(c)
+		return class
 	case t.Ran == 0 && t.Refused == 0 && t.Skip != "":
 		class.Reason = t.Skip
 	case limit >= 0:
 		class.Reason = limits[limit].Message
 	case t.Refused > 0:
 		class.Reason = fmt.Sprintf("%d of its tests were not sent in full: %s.", t.Refused, t.Refusal)
+		return class
 	case t.Ran == 0:
 		class.Reason = "The crawl found nothing that it applies to."
 	default:

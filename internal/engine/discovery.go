@@ -33,7 +33,7 @@ const ambientRound = 1 << 16
 // scope and write policy refuse. Those keep their tasks' places, so that a
 // narrower configuration does not shift the record of what is done.
 func (s *Scan) planDiscovery() {
-	s.tasks, s.parts = nil, nil
+	s.tasks, s.parts, s.capped = nil, nil, map[int]bool{}
 	if s.state.Crawl != nil {
 		return
 	}
@@ -41,8 +41,12 @@ func (s *Scan) planDiscovery() {
 		route := &s.state.Routes[i]
 		probe := route.Request()
 		probe.Probe = true
-		if refusal := s.userOf(route.As).gate.Refusal(probe); refusal != nil {
-			route.NotTested = refusal.Reason
+		if g := s.userOf(route.As).gate; route.NotTested == "" {
+			if refusal := g.Decline(probe); refusal != nil {
+				route.NotTested = refusal.Reason
+			} else if g.Capped(probe) {
+				s.capped[i] = true
+			}
 		}
 		s.tasks = append(s.tasks, task{route: i})
 		for n, in := range route.Inputs {
@@ -74,7 +78,11 @@ func (s *Scan) sites() []string {
 }
 
 func (s *Scan) isRunnable(t task) bool {
-	return !t.onRoute() || s.state.Routes[t.route].NotTested == ""
+	if s.cfg.DryRun || !t.onRoute() {
+		return !s.cfg.DryRun
+	}
+	// The endpoint's task tests the inputs of a creating form.
+	return s.state.Routes[t.route].NotTested == "" && (!s.capped[t.route] || t.input == surface.Input{})
 }
 
 func (s *Scan) checksFor(t task) []check.Check {
@@ -141,6 +149,12 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 		test = func(check.Check) ([]check.Candidate, error) { return nil, prepareErr }
 	}
 	found, failures, stop := s.runChecks(ctx, checks, test, t.site != "")
+	isCapped, cappedErr := t.onRoute() && s.capped[t.route], prepareErr
+	if isCapped && stop == nil && prepareErr == nil {
+		var more []check.Candidate
+		more, cappedErr = s.probeCapped(ctx, env, page)
+		found, stop = append(found, more...), interruption(ctx, cappedErr)
+	}
 	if stop != nil {
 		return func() { s.addCandidates(found) }, stop
 	}
@@ -151,6 +165,9 @@ func (s *Scan) runTask(ctx context.Context, index int, t task) (commit func(), e
 		}
 		for i, c := range checks {
 			s.count(c.ID, failures[i])
+		}
+		if isCapped {
+			s.countCapped(cappedErr)
 		}
 		if u.keeper != nil && !s.redone.has(index) {
 			s.unconfirmed = append(s.unconfirmed, finishedTask{index, u, began, u.period()})
@@ -212,7 +229,7 @@ func (s *Scan) finishDiscovery(budgetSpent bool) {
 			return
 		}
 	}
-	if len(s.state.Candidates) == 0 && !budgetSpent {
+	if len(s.state.Candidates) == 0 && !budgetSpent && !s.cfg.DryRun {
 		s.state.Failure = "Nothing could be tested: no check got an answer from the target. Scan again when the application is up."
 	}
 }

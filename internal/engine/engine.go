@@ -22,6 +22,7 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/instructions"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/records"
 	"assay/internal/engine/spec"
 	"assay/internal/platform/model"
 	"assay/internal/platform/netguard"
@@ -68,6 +69,7 @@ type Scan struct {
 	// users begins with the scan's own, whose gate is the one above.
 	users    []*user
 	marker   string
+	records  *records.Tracker
 	callback check.Callback
 	plan     instructions.Plan
 	team     *agent.Team
@@ -81,6 +83,8 @@ type Scan struct {
 	state state
 	// tasks is discovery's work, in an order that follows from state.Routes alone.
 	tasks []task
+	// capped holds the indexes of the routes whose requests count against the caps on records.
+	capped map[int]bool
 	// parts is the rest of it.
 	parts []part
 	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
@@ -124,6 +128,7 @@ func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error)
 	}, saved.Agents); err != nil {
 		return nil, fmt.Errorf("engine: %w", err)
 	}
+	s.records = records.NewTracker(s.marker, saved.Records)
 	s.users = s.newUsers(env.Browser, saved)
 	if len(checkpoint) == 0 {
 		s.state.Opening, s.state.Crawl = true, crawl.NewState(crawl.LimitsFor(cfg.Mode), nil)

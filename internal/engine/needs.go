@@ -6,6 +6,8 @@ import (
 	"assay/internal/engine/spec"
 )
 
+const dryRunProbesNothing = "A dry run probes nothing: scan without dry_run."
+
 // unmetNeed says why a check cannot run in this scan, or is "".
 func (s *Scan) unmetNeed(c check.Check) string {
 	members := len(s.cfg.Identities)
@@ -13,6 +15,8 @@ func (s *Scan) unmetNeed(c check.Check) string {
 		members++
 	}
 	switch needs := c.Needs; {
+	case s.cfg.DryRun:
+		return dryRunProbesNothing
 	case c.Service != nil && !s.triesPorts():
 		return "It tests a host's services: scan with type network or full."
 	case c.Service == nil && s.cfg.Type == spec.Network:
@@ -23,8 +27,8 @@ func (s *Scan) unmetNeed(c check.Check) string {
 		return "It must log in by itself: supply authentication of type form, json, oauth2 or browser."
 	case needs.Login && s.cfg.Authentication == nil:
 		return "It needs a logged-in user: supply authentication."
-	case needs.WritesAll && s.cfg.Writes != spec.WritesAll:
-		return "It changes a test user and puts the change back: set writes to all."
+	case needs.WritesAll && s.cfg.Writes != spec.WritesAll && len(s.cfg.AllowWrites) == 0:
+		return "It changes a test user and puts the change back: set writes to all, or name the route in allow_writes."
 	case needs.Browser && s.users[0].browser == nil:
 		return "It needs a browser: install Chromium or set ASSAY_BROWSER."
 	case needs.Callback && s.callback == nil:

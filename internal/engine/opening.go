@@ -86,7 +86,7 @@ func (s *Scan) readDescription(ctx context.Context) (*described, error) {
 
 func (s *Scan) open(given *described) {
 	s.state.Opening = false
-	if s.triesPorts() {
+	if s.triesPorts() && !s.cfg.DryRun {
 		s.state.Ports = ports.ToTry(s.cfg.Target, s.cfg.Ports)
 	}
 	if s.cfg.Type == spec.Network {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"assay/internal/engine/agent"
+	"assay/internal/engine/gate"
 	"assay/internal/engine/spec"
 )
 
@@ -16,6 +17,8 @@ type phaseWork struct {
 type stage struct {
 	// share is the part of each budget that may be used up by the stage's end.
 	share float64
+	// caps bound the records that may have been created by then.
+	caps gate.Caps
 	// pending gives the units that can run now; none when the stage is over. It is called with the scan locked.
 	pending func() []unit
 	// cutShort is set for a stage that may use up its share without making the scan incomplete.
@@ -23,7 +26,9 @@ type stage struct {
 }
 
 // paused is a stage that only makes way for agents, and whose work a later stage takes up.
-func paused(share float64, pending func() []unit) stage { return stage{share, pending, func() {}} }
+func paused(share float64, caps gate.Caps, pending func() []unit) stage {
+	return stage{share, caps, pending, func() {}}
+}
 
 // work leaves discovery something however large the site, and validation a fifth.
 // Agents get their turn when the built-in work is done or has had most of the
@@ -33,16 +38,18 @@ func (s *Scan) work(phase spec.Phase) phaseWork {
 	var work phaseWork
 	switch phase {
 	case spec.Reconnaissance:
-		withAgents = []stage{paused(0.26, s.pendingReconnaissance), s.agentStage(0.34, agent.Explorer)}
-		work = phaseWork{[]stage{{share: 0.4, pending: s.pendingReconnaissance}}, s.finishReconnaissance}
+		withAgents = []stage{paused(0.26, crawlCaps, s.pendingReconnaissance), s.agentStage(0.34, crawlCaps, agent.Explorer)}
+		work = phaseWork{[]stage{{share: 0.4, caps: crawlCaps, pending: s.pendingReconnaissance}}, s.finishReconnaissance}
 	case spec.Discovery:
-		withAgents = []stage{paused(0.56, s.pendingTasks), s.agentStage(0.68, agent.Specialists...)}
-		last := func() []unit { return s.pendingParts(true) }
-		work = phaseWork{[]stage{{share: 0.72, pending: s.pendingTasks}, {share: 0.8, pending: last}}, s.finishDiscovery}
+		withAgents = []stage{paused(0.56, discoveryCaps, s.pendingTasks), s.agentStage(0.68, agentCaps, agent.Specialists...)}
+		last := stage{share: 0.8, caps: storedCaps, pending: func() []unit { return s.pendingParts(true) }}
+		work = phaseWork{[]stage{{share: 0.72, caps: discoveryCaps, pending: s.pendingTasks}, last}, s.finishDiscovery}
 	default:
 		// A finding does not change once it has appeared, so the adviser comes first.
-		withAgents = []stage{s.agentStage(0.83, agent.Adviser), paused(1, s.pendingCandidates), s.agentStage(0.92, agent.Leads)}
-		work = phaseWork{[]stage{{share: 1, pending: s.pendingProofs}}, s.finishValidation}
+		withAgents = []stage{
+			s.agentStage(0.83, storedCaps, agent.Adviser), paused(1, wholeCaps, s.pendingCandidates), s.agentStage(0.92, wholeCaps, agent.Leads),
+		}
+		work = phaseWork{[]stage{{share: 1, caps: wholeCaps, pending: s.pendingProofs}}, s.finishValidation}
 	}
 	if s.noAgents == "" {
 		work.stages = append(withAgents, work.stages...)

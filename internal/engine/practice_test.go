@@ -23,8 +23,8 @@ func TestFindsEveryPracticeFlawWithoutDamageOrLeaks(t *testing.T) {
 		t.Errorf("damage: %v", damage)
 	}
 	for _, c := range s.checks {
-		if found(s, c.ID) && s.classOf(c, nil).Status != outcome.Tested {
-			t.Errorf("%s: %+v", c.ID, s.classOf(c, nil))
+		if found(s, c.ID) && s.classOf(c, nil, held{}).Status != outcome.Tested {
+			t.Errorf("%s: %+v", c.ID, s.classOf(c, nil, held{}))
 		}
 	}
 	wantClass(t, s, "sql_injection", outcome.Tested)

@@ -88,6 +88,8 @@ func (s *Scan) place(e outcome.Earlier) recalled {
 		return err
 	})
 	switch {
+	case s.cfg.DryRun:
+		r.obstacle = dryRunProbesNothing
 	case err != nil:
 		r.obstacle = unreadable
 	case r.stored.OnService() && !s.triesPorts():

@@ -12,7 +12,7 @@ import (
 func (s *Scan) fetcher(u *user) crawl.Fetcher {
 	f := crawl.Fetcher{
 		Gate: u.gate, Sender: u.sender, Marker: s.marker, Browser: u.browser,
-		Mode: s.cfg.Mode, Type: s.cfg.Type, Shallow: u.guest,
+		Mode: s.cfg.Mode, Type: s.cfg.Type, Shallow: u.guest, DryRun: s.cfg.DryRun,
 	}
 	if s.state.Undescribed {
 		f.Type = spec.Web
@@ -93,7 +93,7 @@ func (s *Scan) finishReconnaissance(budgetSpent bool) {
 	case s.state.Failure != "":
 	case s.cfg.Type != spec.Network:
 		s.judgeSurface(surveys, budgetSpent)
-	case len(s.state.Services) == 0:
+	case len(s.state.Services) == 0 && !s.cfg.DryRun:
 		s.state.Failure = "Nothing could be tested: no permitted port of the host accepted a connection. Check the target, and the ports that the operator allows."
 	}
 }

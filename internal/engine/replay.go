@@ -34,6 +34,7 @@ func Replay(ctx context.Context, cfg spec.Scan, env Env, earlier []outcome.Earli
 	budgeted, cancel := s.withBudget(ctx, 1)
 	defer cancel()
 	err = s.drain(budgeted, s.pendingRetests, time.Now().Add(beyondAnyBudget))
+	s.CleanUp(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -85,6 +85,10 @@ func (s *Scan) Endpoints() []outcome.Endpoint {
 			Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Secrets(route.Route),
 			Inputs: inputs, Status: route.Baseline.Status, NotTested: route.NotTested, SeenBy: []string{s.users[0].name},
 		}
+		endpoints[i].Effect = s.gate.Judge(route.Request()).Effect
+		if refusal := s.holdOf(route); refusal != nil {
+			endpoints[i].AllowWrite = refusal.AllowWrite
+		}
 		endpoints[i].Operation = redactor.Secrets(route.Operation)
 		if i < len(sightings) {
 			endpoints[i].SeenBy = seenBy(sightings[i])

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"assay/internal/engine/check"
@@ -90,7 +91,7 @@ func (s *Scan) retest(ctx context.Context, r recalled) (outcome.Retest, *outcome
 	u := s.userOf(r.stored.As())
 	result.Origin = r.identity.Origin
 	for attempt := 1; ; attempt++ {
-		verdict, finding, err := s.prover(u, u.replaySender(), r.identity.Origin).Retest(ctx, r.stored)
+		verdict, finding, err := s.prover(u, s.watched(u, u.replaySender()), r.identity.Origin).Retest(ctx, r.stored)
 		if err == nil {
 			result.Result, result.Reason = outcome.Result(verdict.Result), verdict.Reason
 			return result, finding, nil
@@ -122,6 +123,8 @@ func whyNotReplayed(err error) string {
 	case !refused:
 	case refusal.Rule == gate.RuleScope:
 		remedy = "Widen the scope, or lift the exclusion in scope.exclude or the instructions."
+	case refusal.AllowWrite != "":
+		remedy = fmt.Sprintf("To allow it, add %q to allow_writes (--allow-write on the command line).", refusal.AllowWrite)
 	case refusal.Rule == gate.RuleWrites:
 		remedy = "Test with a writes setting, and instructions, that permit it."
 	default:

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,9 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 	defer s.stopClock()
 	work := s.work(phase)
 	err = s.runStages(ctx, work.stages, yieldAt)
+	if phase == spec.Validation && (err == nil || errors.Is(err, gate.ErrBudgetSpent)) {
+		err = cmp.Or(s.cleanUp(ctx, yieldAt), err)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return false, ctx.Err()
@@ -58,6 +62,7 @@ func (s *Scan) run(ctx context.Context, phase spec.Phase, yieldAt time.Time) (do
 // runStages gives gate.ErrBudgetSpent if that left work undone for good.
 func (s *Scan) runStages(ctx context.Context, stages []stage, yieldAt time.Time) (spent error) {
 	for _, each := range stages {
+		s.gate.LimitRecords(each.caps)
 		switch err := s.runStage(ctx, each.share, each.pending, yieldAt); {
 		case err == nil:
 		case !errors.Is(err, gate.ErrBudgetSpent):
@@ -113,7 +118,8 @@ func (s *Scan) elapsed() time.Duration {
 
 // withBudget lets the scan go on until it has used share of its requests and time.
 func (s *Scan) withBudget(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
-	s.gate.LimitRequests(int(math.Ceil(share * float64(s.cfg.Limits.MaxRequests))))
+	most := s.cfg.Limits.MaxRequests
+	s.gate.LimitRequests(min(int(math.Ceil(share*float64(most))), most-s.cleanUpRequests()))
 	total := time.Duration(s.cfg.Limits.MaxDurationSeconds) * time.Second
 	if total <= 0 {
 		total = s.cfg.Mode.MaxDuration()

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/login"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/records"
 	"assay/internal/engine/session"
 	"assay/internal/engine/signin"
 	"assay/internal/engine/spec"
@@ -20,7 +21,7 @@ type user struct {
 	name string
 	role spec.Role
 	gate *gate.Gate
-	// keeper is nil for a stranger. sender is the keeper if there is one, else the gate.
+	// keeper is nil for a stranger. sender leads through the keeper, if there is one, to the gate.
 	keeper *login.Keeper
 	sender gate.Sender
 	auth   *spec.Authentication
@@ -43,6 +44,7 @@ func (s *Scan) newUsers(port browser.Port, saved checkpoint) []*user {
 		if u.logsIn && port != nil {
 			u.browser = keptBrowser{port, u.keeper}
 		}
+		u.sender = s.watched(u, u.sender)
 		return u
 	}
 	own := savedUser{session.Saved{Cookies: saved.Cookies, Grant: saved.Grant}, saved.Login}
@@ -62,6 +64,11 @@ func (s *Scan) newUsers(port browser.Port, saved checkpoint) []*user {
 		users = append(users, guest)
 	}
 	return users
+}
+
+// watched gives a sender whose additions the scan keeps track of.
+func (s *Scan) watched(u *user, sender gate.Sender) gate.Sender {
+	return s.records.Watch(records.User{Name: u.name, Gate: u.gate, Sender: sender})
 }
 
 // userNamed finds the user of a template's As, or gives nil. What a stranger

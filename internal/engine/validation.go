@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/catalog"
@@ -66,11 +67,13 @@ func (s *Scan) pendingCandidates() []unit {
 
 // decide replaces a candidate with its finding or its lead.
 func (s *Scan) decide(key string, finding *outcome.Finding, lead *outcome.Lead) {
+	// A proof that was held is worth a lead, as the flaw is in one of the inputs.
+	refuted := s.state.Candidates[key].Tentative && lead != nil && !strings.Contains(lead.Reason, "not sent")
 	delete(s.state.Candidates, key)
 	s.state.Replayed++
 	if finding != nil {
 		s.addFinding(*finding)
-	} else if len(s.state.Leads) < maxLeads {
+	} else if len(s.state.Leads) < maxLeads && !refuted {
 		s.state.Leads = append(s.state.Leads, *lead)
 	}
 }

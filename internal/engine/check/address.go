@@ -5,13 +5,14 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
 // Page gives the template of a plain GET.
 func Page(address string) surface.Template {
 	page := surface.Template{Method: http.MethodGet, URL: address}
-	page.Route = surface.Shape(page.Path())
+	page.Route = pathshape.Of(page.Path())
 	return page
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/surface"
 )
 
 // Everywhere is the route of a site-wide fault.
@@ -37,6 +38,8 @@ type Candidate struct {
 	// Places are the routes of a site-wide fault: the first hundred, sorted.
 	Places []string      `json:"places,omitempty"`
 	Proof  outcome.Proof `json:"proof"`
+	// Tentative is set when the flaw may be in another input of the request instead. A failed proof is then no lead.
+	Tentative bool `json:"tentative,omitempty"`
 }
 
 // NewCandidate makes the candidate for a flaw at the claim's route and input.
@@ -50,6 +53,18 @@ func NewCandidate(checkID string, kind Kind, claim Claim) Candidate {
 		URL:   t.URL,
 		Proof: outcome.Proof{Kind: kind.Name, Version: kind.Version, Params: claim.Encode()},
 	}
+}
+
+// Split gives a candidate for each of the inputs that were probed together. Validation finds which have the flaw.
+func (c Candidate) Split(inputs []surface.Input) []Candidate {
+	claim, _ := splitPages(c)
+	candidates := make([]Candidate, len(inputs))
+	for i, in := range inputs {
+		claim.Input = in
+		candidates[i] = NewCandidate(c.Identity.Check, Kind{Name: c.Proof.Kind, Version: c.Proof.Version}, claim)
+		candidates[i].Tentative = len(inputs) > 1
+	}
+	return candidates
 }
 
 // NewSiteWide makes the candidate for one place of a site-wide fault.

@@ -42,6 +42,10 @@ type Check struct {
 	// Quotes is set when the screening's Quoted request is one of the check's probes.
 	Quotes bool
 
+	// Frugal is set when Input can test a Capped screening in a request or two.
+	Frugal bool
+	// Submits is set when the check has no Input, but tests what forms and calls are given.
+	Submits bool
 	// Input tests one input. It sends nothing when the screening rules the flaw out.
 	Input func(ctx context.Context, env Env, screening *Screening) ([]Candidate, error)
 	// Endpoint tests one request template as a whole.

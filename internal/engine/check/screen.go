@@ -2,10 +2,12 @@ package check
 
 import (
 	"context"
+	"net/http"
 	"strings"
 
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
+	"assay/internal/engine/outage"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/surface"
 )
@@ -35,6 +37,8 @@ type Screening struct {
 	ValueMatters bool
 	// QuoteMatters says the same of Quoted.
 	QuoteMatters bool
+	// Capped is set when each request creates one of the few records that a scan may.
+	Capped bool
 }
 
 // Screen probes an input once for all checks.
@@ -71,6 +75,25 @@ func Screen(ctx context.Context, env Env, template surface.Template, input surfa
 	s.ValueMatters = !baseline.sameButForEchoes(ContentOf(s.Marked).Without(s.Noise), marker)
 	s.QuoteMatters = !baseline.sameButForEchoes(ContentOf(s.Quoted).Without(s.Noise), marker)
 	s.Claim.Effect = effectOf(s, replies[3])
+	return s, nil
+}
+
+// ScreenCapped probes inputs of a creating form in one request, beside the visit's. Those that
+// hold the marker have had their plain word there. With several, the claim is about them all: see Candidate.Split.
+func ScreenCapped(ctx context.Context, env Env, visit *Visit, inputs ...surface.Input) (*Screening, error) {
+	claim, marker := visit.Claim, env.FreshMarker()
+	claim.Input, claim.Template.Together = inputs[0], inputs
+	quoted, err := env.Sender.Send(ctx, claim.Probe(claim.Value()+Quotes+marker))
+	if err != nil {
+		return nil, err
+	}
+	s := &Screening{Claim: claim, Marker: marker, Baseline: visit.Reply, Marked: quoted, Quoted: quoted, Capped: true}
+	s.QuoteMatters = quoted.Status != visit.Reply.Status
+	if quoted.Status >= http.StatusBadRequest && claim.Value() == env.Marker {
+		s.Marker, s.Marked = env.Marker, visit.Reply
+	}
+	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), s.Marker)
+	s.Claim.Effect = Effect{Echoes: s.Reflected, Trouble: outage.Phrases(s.Baseline)}
 	return s, nil
 }
 

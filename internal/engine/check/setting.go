@@ -77,6 +77,7 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 
 func rewritten(t surface.Template, edit func(string) string) surface.Template {
 	t.URL, t.Route, t.Body, t.Label = edit(t.URL), edit(t.Route), edit(t.Body), edit(t.Label)
+	t.Control.Page = edit(t.Control.Page)
 	if t.Token != nil {
 		source := *t.Token
 		source.Page = edit(source.Page)

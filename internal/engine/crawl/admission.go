@@ -15,7 +15,7 @@ func (s *State) offer(link Visit) {
 		return
 	}
 	variant := link.variant()
-	if s.Samples[variant] >= s.Limits.Samples || s.isFoldedSibling(link) {
+	if s.Samples[variant] >= s.samplesOf(link) || s.isFoldedSibling(link) {
 		return
 	}
 	inLine, known := s.Next[variant]
@@ -27,8 +27,16 @@ func (s *State) offer(link Visit) {
 	inLine = append(inLine, link)
 	slices.SortFunc(inLine, compareVisits)
 	inLine = slices.CompactFunc(inLine, func(a, b Visit) bool { return a.identity() == b.identity() })
-	s.Next[variant] = inLine[:min(len(inLine), s.Limits.Samples)]
+	s.Next[variant] = inLine[:min(len(inLine), s.samplesOf(link))]
 	s.bytes += totalSize(s.Next[variant])
+}
+
+// samplesOf gives how many visits of a link's variant are made. A form that creates records is sent once.
+func (s *State) samplesOf(link Visit) int {
+	if link.Adds {
+		return 1
+	}
+	return s.Limits.Samples
 }
 
 // advance admits the next level. Routes not seen before go first, so that
@@ -62,9 +70,12 @@ func (s *State) admit(link Visit) {
 	variants, samples := s.Variants[hash(key)], s.Samples[link.variant()]
 	switch {
 	case link.Refusal != "":
-		s.Seen[link.identity()], s.Seen[link.refused()] = true, true
+		s.Seen[link.identity()] = true
+		if !link.Unproven {
+			s.Seen[link.refused()] = true
+		}
 		s.keep(key, link.untested(link.Refusal))
-	case samples >= s.Limits.Samples || s.Seen[link.identity()] || s.Seen[link.refused()]:
+	case samples >= s.samplesOf(link) || s.Seen[link.identity()] || s.Seen[link.refused()]:
 	case samples == 0 && variants >= s.Limits.Variants:
 		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
 	case s.holdsBackSibling(link):

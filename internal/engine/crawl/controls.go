@@ -24,13 +24,17 @@ type formReader struct {
 	remote []*control
 	// list is the open <select>, and reading the control that text belongs to.
 	list, reading *control
+	inSearch      bool
 }
 
 func (r *formReader) openControl(e element) {
 	c := &control{element: e, kind: e.Data, name: e.get("name")}
 	switch e.Data {
+	case "search":
+		r.inSearch = true
+		return
 	case "form":
-		r.open = &form{element: e}
+		r.open = &form{element: e, inSearch: r.inSearch}
 		r.all = append(r.all, r.open)
 		return
 	case "option":
@@ -60,6 +64,8 @@ func (r *formReader) closeControl(name string) {
 	switch name {
 	case "form":
 		r.open, r.list, r.reading = nil, nil, nil
+	case "search":
+		r.inSearch = false
 	case "select":
 		r.list, r.reading = nil, nil
 	case "option", "button", "textarea":

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/gate"
-	"assay/internal/engine/surface"
+	"assay/internal/engine/pathshape"
 )
 
 // scriptWithPath matches a path that goes on after a script, as /index.php/a
@@ -53,7 +53,7 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *ga
 	if visit.Method != http.MethodGet || resp.Status != http.StatusOK || !resp.IsHTML() || visit.Token != nil || visit.SignIn {
 		return doc, nil
 	}
-	hasID := strings.Contains(visit.Route, surface.Variable)
+	hasID := strings.Contains(visit.Route, pathshape.Variable)
 	if visit.Likeness != 0 && visit.Likeness == doc.likeness() && !hasID {
 		page.Route = nil
 		return document{}, nil
@@ -80,7 +80,7 @@ func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool
 		return false, nil
 	}
 	for i, shape := range slices.Backward(shapes) {
-		if shape == "" || strings.Contains(shape, surface.Variable) {
+		if shape == "" || strings.Contains(shape, pathshape.Variable) {
 			continue
 		}
 		segments[i] = f.Marker + path.Ext(shape)

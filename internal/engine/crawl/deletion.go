@@ -5,34 +5,34 @@ import (
 	"maps"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/crawl/ids"
+	"assay/internal/engine/lexicon"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
 const noOwnRecord = "the scan could not create a record of its own to delete"
 
-var (
-	deletingName = regexp.MustCompile(`(?i)^(?:mutation )?(?:delete|remove|destroy)`)
-	creatingName = regexp.MustCompile(`(?i)^mutation (?:create|add|insert|new)`)
-	// lookingName marks a POST that only reads.
-	lookingName = regexp.MustCompile(`(?i)^(?:search|find|query|filter|list|get|fetch|look|update|edit|all)`)
-)
-
 func (v Visit) deletes() bool {
-	return v.Method == http.MethodDelete || deletingName.MatchString(v.Operation) ||
-		deletingName.MatchString(v.Label) || deletingName.MatchString(path.Base(v.Route))
+	return v.Method == http.MethodDelete || v.mutates(lexicon.Delete) ||
+		lexicon.ReadName(v.Label).Edges().Has(lexicon.Delete) || lexicon.ReadName(path.Base(v.Route)).Starts(lexicon.Delete)
+}
+
+// mutates reports whether the visit is a GraphQL mutation whose name begins with the concept.
+func (v Visit) mutates(concept lexicon.Concept) bool {
+	name, isMutation := strings.CutPrefix(v.Operation, "mutation ")
+	return isMutation && lexicon.ReadName(name).Starts(concept)
 }
 
 func (v Visit) creates() bool {
 	if v.Operation != "" {
-		return creatingName.MatchString(v.Operation)
+		return v.mutates(lexicon.Add)
 	}
 	last := path.Base(v.Route)
-	return v.Method == http.MethodPost && !strings.Contains(last, surface.Variable) && !lookingName.MatchString(last) && !v.deletes()
+	return v.Method == http.MethodPost && !strings.Contains(last, pathshape.Variable) && !lexicon.ReadName(last).Starts(lexicon.Search, lexicon.View, lexicon.Edit) && !v.deletes()
 }
 
 // creators gives the requests that make records, by origin and noun.
@@ -60,11 +60,11 @@ func (s *State) creators() map[string]surface.Template {
 // of that kind. That holds too for a deletion that came with a real id.
 func (v Visit) withCreator(creators map[string]surface.Template) Visit {
 	noun := v.noun()
-	if at := strings.LastIndex(v.Route, surface.Variable); at >= 0 {
+	if at := strings.LastIndex(v.Route, pathshape.Variable); at >= 0 {
 		noun = lastNoun(strings.Split(v.Route[:at], "/"))
 	}
 	creator, found := creators[v.Origin()+" "+noun]
-	if !found || (v.Method != http.MethodDelete && !deletingName.MatchString(v.Operation)) {
+	if !found || (v.Method != http.MethodDelete && !v.mutates(lexicon.Delete)) {
 		return v
 	}
 	if len(v.Feed.Wants) == 0 {

@@ -59,10 +59,9 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 		if op.Method == http.MethodGet && visit.Refusal == "" {
 			visit.Feed.Filters = op.Optional
 		}
-		if refusal := f.Gate.Decline(visit.Request()); refusal != nil && refusal.Rule != gate.RuleWrites {
+		visit = f.withMarker(visit)
+		if refusal := f.hold(&visit, true); refusal != nil && refusal.Rule != gate.RuleWrites {
 			continue
-		} else if refusal != nil {
-			visit.Refusal = refusal.Reason
 		}
 		visits = append(visits, f.withoutSecrets(visit.withoutAccounts(nil, f.Marker)))
 	}

@@ -47,6 +47,8 @@ type document struct {
 	wording uint64
 	anchors int
 	mounted bool
+	// isEditor is set when opening the page turned out to make a draft or take a lock.
+	isEditor bool
 	// cutOff is set for a compressed file that was too long to read whole.
 	cutOff bool
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/crawl/ids"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -154,7 +155,7 @@ func (v Visit) unfiltered() string {
 // withID keeps what surrounds a path's variable, as in {id}.json.
 func (v Visit) withID(want Want, value string) Visit {
 	if i, err := strconv.Atoi(want.Name); err == nil && want.In == surface.Path {
-		value = strings.Replace(strings.Split(v.Route, "/")[i], surface.Variable, value, 1)
+		value = strings.Replace(strings.Split(v.Route, "/")[i], pathshape.Variable, value, 1)
 	}
 	v.Template = v.Set(want.Input, value)
 	return v

@@ -46,6 +46,8 @@ type Fetcher struct {
 	Type spec.Type
 	// Shallow follows links only: no browser, and no guessing of paths or parameters.
 	Shallow bool
+	// DryRun leaves out the guessing, which is probing.
+	DryRun bool
 }
 
 // Fetch makes one visit. It fails only when the scan was stopped or its budget
@@ -66,7 +68,7 @@ func (f Fetcher) Fetch(ctx context.Context, visit Visit) (Page, error) {
 }
 
 func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
-	if visit.Feed.Creator != nil {
+	if visit.Feed.Creator != nil && f.Gate.Refusal(visit.Feed.Creator.Request()) == nil {
 		if visit, err = f.withOwnRecord(ctx, visit); err != nil {
 			return Page{}, err
 		}
@@ -87,13 +89,14 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 }
 
 func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *gate.Response) (Page, error) {
-	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && f.Type != spec.API}
+	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && !f.DryRun && f.Type != spec.API}
 	pointers, isDescription := f.comeAcross(&page, visit, resp)
 	var doc document
 	if !isDescription {
 		doc = f.read(visit, resp)
 	}
 	doc.evidence.Header = resp.Header
+	doc.isEditor = len(doc.forms) > 0 && visit.Method == http.MethodGet && f.Gate.Refusal(visit.Request()) != nil
 	page.Route, page.Notes.Technologies = routeOf(visit, resp, doc), technology.In(doc.evidence)
 	page.facts, page.parameters = doc.facts, doc.parameters
 	if resp.Status == http.StatusOK {
@@ -109,7 +112,7 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *gate.Response) (
 	if isRead := page.Route != nil || (visit.Source == Resource && resp.Status == http.StatusOK); isRead && (resp.Truncated || doc.cutOff) && !isDescription {
 		page.Notes.CutOff = []string{visit.Path()}
 	}
-	if page.Route != nil && resp.Status == http.StatusOK && f.Type != spec.API {
+	if page.Route != nil && resp.Status == http.StatusOK && f.Type != spec.API && !doc.isEditor {
 		f.planTour(&page, visit, doc)
 	}
 	if visit.Feed.Example != "" && resp.Status >= http.StatusBadRequest {

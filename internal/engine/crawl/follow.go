@@ -50,7 +50,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 		if l.isRelative() && !l.call && !l.redirect && path.Dir(visit.Path()) != path.Dir(from.Path()) {
 			visit.Likeness = likeness
 		}
-		if f.admissible(page, here, l, &visit) {
+		if visit = visit.withEvidence(from, doc); f.admissible(page, here, l, &visit) {
 			visit = f.prepared(visit, l, from, doc)
 			page.Links = append(append(page.Links, visit), f.schemaOf(visit)...)
 		}
@@ -81,17 +81,17 @@ func leadsDeeper(from Visit, l link, to Visit) bool {
 // admissible has the gate judge a link. One that the write policy refuses is
 // still wanted, to be listed.
 func (f Fetcher) admissible(page *Page, here *url.URL, l link, visit *Visit) bool {
-	judge := f.Gate.Refusal
-	if l.source == Linked || l.script {
-		judge = f.Gate.Decline
+	if l.invented {
+		*visit = f.withMarker(*visit)
 	}
-	refusal := judge(visit.Request())
+	// The page's markup shows more of a form than the browser's submission of it does.
+	wanted := (l.source == Linked || l.script) && !l.submitted
+	refusal := f.hold(visit, wanted)
 	if refusal == nil {
 		return true
 	}
 	if refusal.Rule == gate.RuleWrites {
-		visit.Refusal = refusal.Reason
-		return visit.Source == Linked
+		return visit.Source == Linked && !l.submitted
 	}
 	if origin := visit.Origin(); !slices.Contains(f.Gate.Scope().Origins(), origin) {
 		if l.redirect && l.source < Asset {

@@ -21,6 +21,8 @@ const (
 type form struct {
 	element
 	controls []*control
+	// inSearch is set when it stands in a search element.
+	inSearch bool
 }
 
 type entry struct {
@@ -49,7 +51,7 @@ func (f *form) submissions(marker string) []link {
 func (f *form) submit(button *control, marker string) link {
 	attribute := func(name string) string { return cmp.Or(button.get("form"+name), f.get(name)) }
 	l := link{
-		ref: strings.TrimSpace(attribute("action")), call: true, form: f,
+		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button),
 		label: cmp.Or(f.warning(), button.warning()) + cmp.Or(strings.TrimSpace(string(button.text)), button.caption(), button.get("value")),
 	}
 	entries := f.entries(button, marker)

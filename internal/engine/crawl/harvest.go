@@ -10,7 +10,7 @@ import (
 
 	"assay/internal/engine/crawl/ids"
 	"assay/internal/engine/gate"
-	"assay/internal/engine/surface"
+	"assay/internal/engine/pathshape"
 )
 
 // idsIn gives the ids in a successful reply, but none that is secret or personal.
@@ -41,8 +41,8 @@ func (f Fetcher) createdIDs(visit Visit, resp *gate.Response) ids.Found {
 	found := ids.OfOneRecord(resp.Body, noun)
 	if u, err := url.Parse(resp.Header.Get("Location")); err == nil && found[noun+" id"] == "" {
 		folder, id := path.Split(strings.TrimSuffix(u.Path, "/"))
-		isRecord := resp.Status == http.StatusCreated || surface.ValueShape(id) == surface.Variable
-		if isRecord && lastNoun(strings.Split(surface.Shape(folder), "/")) == noun {
+		isRecord := resp.Status == http.StatusCreated || pathshape.OfValue(id) == pathshape.Variable
+		if isRecord && lastNoun(strings.Split(pathshape.Of(folder), "/")) == noun {
 			found.Add(noun+" id", id)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/crawl/ids"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/script"
 	"assay/internal/engine/surface"
 )
@@ -38,10 +39,10 @@ func (v Visit) withHolesFilled(variables []variable, marker string) Visit {
 	route := strings.Split(v.Path(), "/")
 	for i, segment := range route {
 		if !strings.Contains(segment, holeMark) {
-			route[i] = surface.ValueShape(segment)
+			route[i] = pathshape.OfValue(segment)
 			continue
 		}
-		route[i] = strings.ReplaceAll(segment, holeMark, surface.Variable)
+		route[i] = strings.ReplaceAll(segment, holeMark, pathshape.Variable)
 		var hole variable
 		for range strings.Count(segment, holeMark) {
 			if hole = (variable{}); len(variables) > 0 {
@@ -62,7 +63,7 @@ func (v Visit) withHolesFilled(variables []variable, marker string) Visit {
 func lastNoun(segments []string) string {
 	for _, segment := range slices.Backward(segments) {
 		stem, _, _ := strings.Cut(segment, ".")
-		if noun := ids.Noun(stem); noun != "" && !strings.Contains(segment, surface.Variable) {
+		if noun := ids.Noun(stem); noun != "" && !strings.Contains(segment, pathshape.Variable) {
 			return noun
 		}
 	}

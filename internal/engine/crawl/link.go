@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"assay/internal/engine/gate"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/scope"
 	"assay/internal/engine/surface"
 )
@@ -43,6 +45,7 @@ type link struct {
 	header            http.Header
 	contentType, body string
 	label             string
+	control           gate.Control
 	source            Source
 	// kind is the attribute that named an asset.
 	kind string
@@ -53,6 +56,8 @@ type link struct {
 	call, redirect, script bool
 	// invented marks a request whose values are only examples, and prose an address that text mentions.
 	invented, prose bool
+	// submitted marks a form that the browser posted.
+	submitted bool
 }
 
 func (l link) isRelative() bool {
@@ -93,7 +98,8 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 	}
 	u.RawQuery = cmp.Or(l.query, u.RawQuery)
 	v := Visit{Source: l.source, Kind: l.kind, Template: surface.Template{
-		Method: cmp.Or(l.method, http.MethodGet), URL: u.String(), Route: surface.Shape(u.EscapedPath()), Body: l.body, Header: l.header.Clone(),
+		Method: cmp.Or(l.method, http.MethodGet), URL: u.String(), Route: pathshape.Of(u.EscapedPath()), Body: l.body, Header: l.header.Clone(),
+		Control: l.control,
 	}}
 	if len(v.URL) > maxURLLength || len(v.Body) > maxBodyLength {
 		return v, false
@@ -124,7 +130,7 @@ func isEndless(urlPath string) bool {
 	segments := strings.FieldsFunc(urlPath, func(r rune) bool { return r == '/' })
 	uses := map[string]int{}
 	for _, segment := range segments {
-		if uses[segment]++; uses[segment] > maxSegmentUses && surface.ValueShape(segment) != surface.Variable {
+		if uses[segment]++; uses[segment] > maxSegmentUses && pathshape.OfValue(segment) != pathshape.Variable {
 			return true
 		}
 	}

@@ -7,16 +7,19 @@ import (
 	"strings"
 
 	"assay/internal/engine/gate"
+	"assay/internal/engine/lexicon"
 	"assay/internal/engine/surface"
 )
 
-var (
-	plainName = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,23}$`)
-	// actingWords keep a name or a page out of the trials under every write policy.
-	actingWords = regexp.MustCompile(`(?i)del|remov|destroy|drop|clear|reset|purge|wipe|cancel|confirm|submit|save|update|edit|create|insert|` +
-		`install|enable|disable|toggle|approve|publish|send|mail|recipient|invite|pay|buy|card|log_?-?o(?:ut|ff)|sign_?-?out|pass|pwd|token|[cx]srf|` +
-		`(?:^|[^a-z])(?:add|set|new|run|exec|vote|like)(?:[^a-z]|$)`)
-)
+var plainName = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,23}$`)
+
+// mayAct keeps a name or a page out of the trials under every write policy.
+func mayAct(text string) bool {
+	return lexicon.ReadName(text).Has(
+		lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Credential, lexicon.Act, lexicon.LogOut, lexicon.Change, lexicon.Dispose,
+		lexicon.Edit, lexicon.Add, lexicon.Submit, lexicon.SensitiveField, lexicon.Password, lexicon.Email, lexicon.Token,
+	)
+}
 
 // KnownNames are the parameters that a site has shown, which its other pages may take too.
 type KnownNames struct {
@@ -46,7 +49,7 @@ func isUnfitName(name string) bool {
 	action := func(value string) uint64 {
 		return gate.Request{Method: http.MethodGet, URL: "http://assay.invalid/?" + name + "=" + value}.Action()
 	}
-	return !plainName.MatchString(name) || actingWords.MatchString(name) || action("a") != action("b")
+	return !plainName.MatchString(name) || mayAct(name) || action("a") != action("b")
 }
 
 // tryNames admits trials of hidden parameters for the shallowest pages that
@@ -93,5 +96,5 @@ func (r Route) invitesNames() bool {
 	status := r.Baseline.Status
 	isPage := r.Baseline.HTML || strings.Contains(r.Baseline.ContentType, "json") || r.Baseline.ContentType == "text/plain" || status >= http.StatusMultipleChoices
 	return r.NotTested == "" && r.Method == http.MethodGet && r.Token == nil && !r.SignIn && !r.Denied && r.Operation == "" && isPage &&
-		(status <= http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !actingWords.MatchString(r.Route+" "+r.Label)
+		(status <= http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !mayAct(r.Route+" "+r.Label)
 }

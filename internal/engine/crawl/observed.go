@@ -17,6 +17,8 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 	if request.Purpose == browser.Asset {
 		return link{ref: request.URL, source: Asset, kind: "loaded"}
 	}
+	l.submitted = request.Purpose == browser.Navigation && request.Method != http.MethodGet
+	l.control.Form = l.submitted
 	if l.call = request.Purpose == browser.Call || request.Method != http.MethodGet; l.call {
 		l.header = withoutCredentials(request.Header)
 	}

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/login"
 	"assay/internal/engine/outage"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -70,7 +71,7 @@ func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
 		route.NotTested = "it answered 503 Service Unavailable"
 	case refusedForToken(visit, resp):
 		route.NotTested = tokenRefused
-	case missing && len(visit.Inputs) == 0 && len(visit.Feed.Wants) == 0 && !strings.Contains(surface.Shape(visit.Path()), surface.Variable):
+	case missing && len(visit.Inputs) == 0 && len(visit.Feed.Wants) == 0 && !strings.Contains(pathshape.Of(visit.Path()), pathshape.Variable):
 		route.NotTested = "it answered " + http.StatusText(resp.Status)
 	}
 	return route

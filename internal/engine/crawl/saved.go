@@ -50,7 +50,7 @@ func (s *State) hasRoom(size int) bool { return s.Limits.Bytes == 0 || s.bytes+s
 
 func sizeOf(t surface.Template) int {
 	const inputBytes = 24
-	size := entryBytes + len(t.URL) + len(t.Route) + len(t.Body) + len(t.Label)
+	size := entryBytes + len(t.URL) + len(t.Route) + len(t.Body) + len(t.Label) + len(t.Control.Page)
 	for _, in := range t.Inputs {
 		// A route's key repeats the names.
 		size += inputBytes + 2*len(in.Name)

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/redact"
-	"assay/internal/engine/surface"
 )
 
 // Shorter values and segments are words that may equal a weak password by chance.
@@ -65,7 +65,7 @@ func (f Fetcher) withoutSecrets(v Visit) Visit {
 		if len(segment) >= shortestSecretSegment && redactor.Secrets(segment) == redact.Mask {
 			v.URL = strings.Replace(v.URL, segment, f.Marker, 1)
 			// The marker differs from scan to scan, and a route must not.
-			v.Route = surface.Shape(strings.ReplaceAll(v.Path(), f.Marker, "0"))
+			v.Route = pathshape.Of(strings.ReplaceAll(v.Path(), f.Marker, "0"))
 		}
 	}
 	for name := range v.Header {

@@ -40,7 +40,7 @@ func (f Fetcher) Seeds(start string, include []string) []Visit {
 		return seeds
 	}
 	for _, folder := range f.folders(resolve(base, start)) {
-		if f.Type != spec.API {
+		if f.Type != spec.API && !f.DryRun {
 			seeds = append(seeds, f.pathTrials(folder)...)
 		}
 		if f.Type == spec.API || f.Type == spec.Full {

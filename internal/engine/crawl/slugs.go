@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/engine/surface"
+	"assay/internal/engine/pathshape"
 )
 
 // siblingSamples is how many siblings must answer alike before the rest are left unread.
@@ -90,7 +90,7 @@ func (s *State) folded(route Route) string {
 	original, segments := strings.Split(route.Route, "/"), strings.Split(route.Route, "/")
 	for i := range original {
 		if s.Families[familyAt(route.Origin(), original, i)].Folded {
-			segments[i] = surface.Variable
+			segments[i] = pathshape.Variable
 		}
 	}
 	return strings.Join(segments, "/")

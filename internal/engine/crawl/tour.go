@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/engine/surface"
+	"assay/internal/engine/pathshape"
 )
 
 const (
@@ -69,7 +69,7 @@ func (f Fetcher) planTour(page *Page, visit Visit, doc document) {
 // place is shared by the tours of one route, whatever its ids.
 func (v Visit) place() uint64 {
 	route, _, _ := strings.Cut(strings.TrimLeft(v.Tour.Fragment, "!/"), "?")
-	return Visit{Template: v.Template}.variant() + hash(string(toBrowse), surface.Shape(route))
+	return Visit{Template: v.Template}.variant() + hash(string(toBrowse), pathshape.Of(route))
 }
 
 func (v Visit) tourKey() uint64 {

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/gate"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -46,6 +48,10 @@ type Visit struct {
 	Tour   Tour `json:"tour,omitzero"`
 	// Refusal is why the request must not be sent. It is then only listed.
 	Refusal string `json:"refusal,omitempty"`
+	// Unproven is set when it was refused only for lack of evidence, which another way to the same request may have.
+	Unproven bool `json:"unproven,omitempty"`
+	// Adds is set when it creates a record that counts against the scan's caps.
+	Adds bool `json:"adds,omitempty"`
 	// Page is the address against which a script's relative URLs resolve, or the base of a sought description.
 	Page string `json:"page,omitempty"`
 	// Parent is the signature of the linking page, if the link led deeper into its folder.
@@ -108,6 +114,9 @@ func (v Visit) identity() uint64 {
 	}
 	// A call that failed without a header may work as the browser made it.
 	identity := v.request()
+	if v.Unproven {
+		identity++
+	}
 	for name := range v.Header {
 		if name != "Content-Type" {
 			identity += hash(name)
@@ -120,7 +129,7 @@ func (v Visit) identity() uint64 {
 func (v Visit) key() string {
 	names := make([]string, len(v.Inputs))
 	for i, in := range v.Inputs {
-		names[i] = string(in.In) + ":" + surface.ValueShape(in.Name)
+		names[i] = string(in.In) + ":" + pathshape.OfValue(in.Name)
 	}
 	slices.Sort(names)
 	key := v.Origin() + v.Route + " " + v.Method + " " + strings.Join(slices.Compact(names), ",")
@@ -140,10 +149,13 @@ func (v Visit) variant() uint64 {
 	default:
 		return v.identity()
 	}
+	if v.Adds {
+		return hash("adds", gate.FormKey(v.Request()))
+	}
 	parts := []string{v.key()}
 	for _, in := range v.Inputs {
 		if in.In == surface.Query {
-			parts = append(parts, in.Name+"="+surface.Shape(v.Value(in)))
+			parts = append(parts, in.Name+"="+pathshape.Of(v.Value(in)))
 		}
 	}
 	slices.Sort(parts[1:])
@@ -157,7 +169,7 @@ func compareVisits(a, b Visit) int {
 		cmp.Compare(len(a.URL), len(b.URL)), cmp.Compare(a.URL, b.URL),
 		cmp.Compare(a.Method, b.Method), cmp.Compare(a.Body, b.Body),
 		cmp.Compare(b.Refusal, a.Refusal), cmp.Compare(a.Source, b.Source),
-		cmp.Compare(a.Label, b.Label), cmp.Compare(a.Page, b.Page), cmp.Compare(a.Parent, b.Parent),
+		cmp.Compare(a.Label, b.Label), cmp.Compare(a.Control.Page, b.Control.Page), cmp.Compare(a.Page, b.Page), cmp.Compare(a.Parent, b.Parent),
 		cmp.Compare(a.Likeness, b.Likeness), cmp.Compare(a.tokenPage(), b.tokenPage()),
 		cmp.Compare(a.Tour.Fragment, b.Tour.Fragment), cmp.Compare(a.Tour.Signature, b.Tour.Signature),
 		cmp.Compare(a.Route, b.Route), cmp.Compare(a.Entry, b.Entry), slices.Compare(a.Paths, b.Paths),

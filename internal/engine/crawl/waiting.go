@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -68,7 +69,7 @@ func (s *State) hold(link Visit) {
 }
 
 func (s *State) turnOf(v Visit) turn {
-	variables, tours := strings.Count(v.Route, surface.Variable), firstTours
+	variables, tours := strings.Count(v.Route, pathshape.Variable), firstTours
 	if s.Spent[toBrowse] > toursAtOnce {
 		tours = laterTours
 	}

@@ -13,6 +13,7 @@ import (
 
 	markup "golang.org/x/net/html"
 
+	"assay/internal/engine/lexicon"
 	"assay/internal/engine/redact"
 )
 
@@ -26,7 +27,6 @@ const (
 )
 
 var (
-	tokenName = regexp.MustCompile(`(?i)[cx]srf|forgery|token|nonce|form_?(?:key|hash)|sesskey`)
 	// namesToken matches a meta element that only says what a token is called.
 	namesToken = regexp.MustCompile(`(?i)param|header`)
 	// Placeholders matches every placeholder.
@@ -46,7 +46,9 @@ type Source struct {
 func Placeholder(i int) string { return "ASSAY_FORM_TOKEN_" + strconv.Itoa(i+1) }
 
 // Is reports whether a hidden field looks like a token.
-func Is(name, value string) bool { return len(value) >= shortestToken && tokenName.MatchString(name) }
+func Is(name, value string) bool {
+	return len(value) >= shortestToken && lexicon.ReadName(name).Has(lexicon.Token)
+}
 
 // Read gives the value of each of s.Fields in page, or false if one is missing.
 // Each form may have its own token, so one that is sent to path is preferred.

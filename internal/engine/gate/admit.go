@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/scope"
 	"assay/internal/engine/session"
 )
@@ -35,38 +36,94 @@ func (g *Gate) isProvider(u *url.URL) bool {
 	return g.login != nil && u.User == nil && slices.Contains(g.login.Origins, scope.Origin(u)) && g.scope.Judge(u) == scope.OtherOrigin
 }
 
-// admit applies scope and the write policy, and says whether req may write.
-func (g *Gate) admit(req Request) (u *url.URL, writes bool, refusal *RefusedError) {
+// admission is what the gate found of a request that it may send.
+type admission struct {
+	Judgement
+	u *url.URL
+	// lifted is set when writes is all for the request's route.
+	lifted bool
+}
+
+// admit applies scope and the write policy.
+func (g *Gate) admit(req Request) (admission, *RefusedError) {
 	u, err := parseTarget(req.URL)
 	if err != nil {
-		return nil, false, &RefusedError{RuleScope, "the address is not a valid URL"}
+		return admission{}, &RefusedError{Rule: RuleScope, Reason: "the address is not a valid URL"}
 	}
 	verdict := g.scope.Judge(u)
 	if g.login != nil && !req.Probe && (verdict == scope.Inside || verdict == scope.NotIncluded || g.isProvider(u)) {
-		return u, false, g.policy.judgeLogin(req, u)
+		return g.admitLogin(req, u)
 	}
 	if verdict != scope.Inside && (verdict != scope.NotIncluded || !g.isStart(req, u)) {
-		return nil, false, &RefusedError{RuleScope, verdict.Reason()}
+		return admission{}, &RefusedError{Rule: RuleScope, Reason: verdict.Reason()}
 	}
-	if g.isLogout(req) {
-		return nil, true, &RefusedError{RuleWrites, "it ended the scan's session"}
+	plain := req.Plain()
+	route, err := parseTarget(plain.URL)
+	if err != nil {
+		route = u
 	}
-	given := g.session.GivenCookies()
-	writes, refusal = g.verdicts.judge(g.policy, req, u, given)
-	if refusal == nil && req.Original != nil {
-		if original, err := parseTarget(req.Original.URL); err == nil {
-			var originalWrites bool
-			originalWrites, refusal = g.verdicts.judge(g.policy, *req.Original, original, given)
-			writes = writes || originalWrites
+	a := admission{g.Judge(req), u, g.policy.lifts(plain.Method, route)}
+	switch {
+	case g.isLogout(req):
+		return a, &RefusedError{Rule: RuleWrites, Reason: "it ended the scan's session"}
+	case a.ReplacesCredential && g.session.IsMember() && !req.Anonymous && !req.KeepsCredentials:
+		return a, &RefusedError{Rule: RuleWrites, Reason: "it looks like changing a user's password or e-mail address, which could not be undone"}
+	}
+	return a, g.offering(g.policy.hold(a.Judgement, a.lifted, g.administrator), req)
+}
+
+// admitLogin takes a step of the scan's own login for a read.
+func (g *Gate) admitLogin(req Request, u *url.URL) (admission, *RefusedError) {
+	a := admission{Judgement: Judgement{Effect: outcome.Read, Evidence: "it is a step of the scan's login"}, u: u}
+	if harm := readRequest(req, u).harmInLogin(); harm != "" && (g.policy.dryRun || !g.policy.lifts(req.Method, u)) {
+		return a, g.offering(&RefusedError{Rule: RuleWrites, Reason: harm + ", which is no part of logging in", liftable: true}, req)
+	}
+	return a, nil
+}
+
+// offering adds to a refusal, which may be nil, the setting that lifts it.
+func (g *Gate) offering(refusal *RefusedError, req Request) *RefusedError {
+	if refusal == nil || !refusal.liftable {
+		return refusal
+	}
+	if u, err := parseTarget(req.Plain().URL); err == nil {
+		refusal.AllowWrite = g.allowWriteFor(req.Plain().Method, u)
+	}
+	return refusal
+}
+
+// effects are in order of harm.
+var effects = []outcome.Effect{outcome.Read, outcome.Open, outcome.Query, outcome.Own, outcome.Create, outcome.Change}
+
+// Judge gives a request's effect in this scan, which knows its own records and the pages that act when opened.
+// A probe has the graver of its own effect and its original's, so that replacing a value cannot disguise an action.
+func (g *Gate) Judge(req Request) Judgement {
+	u, err := parseTarget(req.URL)
+	if err != nil {
+		return Judge(req)
+	}
+	j := g.judgements.of(req, u, g.ownOn(scope.Origin(u)))
+	if req.OwnRecord && (j.Effect == outcome.Read || j.Effect == outcome.Open) {
+		return Judgement{Effect: outcome.Read, Evidence: "it shows a record that the scan created"}
+	}
+	if req.OwnRecord && j.Deletes && !j.EndsSession && !j.ReplacesCredential {
+		return Judgement{Effect: outcome.Own, Evidence: "it removes a record that the scan created", Deletes: true}
+	}
+	if req.Original == nil {
+		if editor, known := g.editorAt(u); known && (j.Effect == outcome.Read || j.Effect == outcome.Open) {
+			return change(string(editor.Kind))
 		}
+		return j
 	}
-	if refusal == nil && writes && g.session.IsMember() && !req.Anonymous && !req.KeepsCredentials && readRequest(req, u).replacesCredential() {
-		refusal = &RefusedError{RuleWrites, "it looks like changing a user's password or e-mail address, which could not be undone"}
+	original := g.Judge(*req.Original)
+	// A probe may replace the very value that shows a search or a login to be one.
+	onlyUnproven := j.Unproven && original.Effect == outcome.Query
+	if onlyUnproven || slices.Index(effects, original.Effect) >= slices.Index(effects, j.Effect) {
+		original.EndsSession = original.EndsSession || j.EndsSession
+		original.ReplacesCredential = original.ReplacesCredential || j.ReplacesCredential
+		return original
 	}
-	if refusal == nil && writes && g.cautious {
-		refusal = &RefusedError{RuleWrites, "it may change the target with an administrator's rights, which only writes: all permits"}
-	}
-	return u, writes, refusal
+	return j
 }
 
 // isStart recognises the plain request for the start URL, which is needed to
@@ -95,20 +152,26 @@ func (r Request) Plain() Request {
 // and the values of fields that select an action. Probes share their original's.
 func (r Request) Action() uint64 {
 	r = r.Plain()
+	u, err := parseTarget(r.URL)
+	if err != nil {
+		return digest()
+	}
+	parts := []string{r.Method, scope.Origin(u), u.Path}
+	for _, f := range readRequest(r, u).fields {
+		if f.selects() {
+			parts = append(parts, f.name+"="+f.value)
+		} else {
+			parts = append(parts, f.name)
+		}
+	}
+	slices.Sort(parts[3:])
+	return digest(parts...)
+}
+
+func digest(parts ...string) uint64 {
 	h := fnv.New64a()
-	if u, err := parseTarget(r.URL); err == nil {
-		parts := []string{r.Method, scope.Origin(u), u.Path}
-		for _, f := range readRequest(r, u).fields {
-			if actionField.MatchString(f.phrase) {
-				parts = append(parts, f.name+"="+f.value)
-			} else {
-				parts = append(parts, f.name)
-			}
-		}
-		slices.Sort(parts[3:])
-		for _, part := range parts {
-			_, _ = h.Write(append([]byte(part), 0)) // Writing to a hash cannot fail.
-		}
+	for _, part := range parts {
+		_, _ = h.Write(append([]byte(part), 0)) // Writing to a hash cannot fail.
 	}
 	return h.Sum64()
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
+
+	"assay/internal/engine/outcome"
 )
 
 // Asset reads a script, style or font on another public origin, for the
@@ -13,11 +16,11 @@ func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*
 	req := Request{Method: http.MethodGet, URL: address, Large: true}
 	u, err := parseTarget(address)
 	if err != nil || u.User != nil || (u.Scheme != "http" && u.Scheme != "https") || g.assetWire == nil || !g.Outside(address) {
-		refusal := &RefusedError{RuleScope, "the origin is not in scope"}
+		refusal := &RefusedError{Rule: RuleScope, Reason: "the origin is not in scope"}
 		g.recordBlocked(req, refusal)
 		return nil, refusal
 	}
-	if _, err := g.spend(ctx, req, false); err != nil {
+	if _, err := g.spend(ctx, req, outcome.Read); err != nil {
 		return nil, err
 	}
 	plain := http.Header{}
@@ -26,7 +29,9 @@ func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*
 			plain[name] = values
 		}
 	}
+	began := time.Now()
 	resp, err := g.assetWire.exchange(ctx, req, u, g.wire.header(plain))
+	g.logRequest(req, outcome.Read, began, resp)
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		g.recordBlocked(req, refusal)
 	}

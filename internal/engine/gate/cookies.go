@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/scope"
 )
 
@@ -36,13 +38,15 @@ func (g *Gate) startPageRefuses(ctx context.Context, u *url.URL, cookies string)
 		return false
 	}
 	control := Request{Method: http.MethodGet, URL: g.start.String()}
-	turn, err := g.spend(ctx, control, false)
+	turn, err := g.spend(ctx, control, outcome.Read)
 	if err != nil {
 		return false
 	}
 	header, _ := g.dress(control, g.start)
 	header.Set("Cookie", cookies)
+	began := time.Now()
 	resp, err := g.wire.exchange(turn.following(ctx), control, g.start, header)
+	g.logRequest(control, outcome.Read, began, resp)
 	if err != nil {
 		return false
 	}

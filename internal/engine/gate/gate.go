@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/http"
 	"net/url"
 	"slices"
 	"sync"
@@ -44,8 +43,8 @@ type Gate struct {
 	login *loginRights
 	// turn is held for writing while a form's token must stay valid.
 	turn sync.RWMutex
-	// cautious is set in a view from AsAdministrator.
-	cautious bool
+	// administrator is set in a view from AsAdministrator.
+	administrator bool
 	// soughtToken is set once the start page was read for an anti-forgery cookie.
 	soughtToken atomic.Bool
 }
@@ -57,7 +56,7 @@ type shared struct {
 	scope         *scope.Scope
 	start         *url.URL
 	policy        policy
-	verdicts      verdicts
+	judgements    judgements
 	notUnderstood []string
 	redactor      *redact.Redactor
 	pace          *pacer
@@ -68,8 +67,13 @@ type shared struct {
 	// cookieBytesTaken is the length of a Cookie header that the start page did not refuse.
 	cookieBytesTaken atomic.Int64
 
-	mu    sync.Mutex
-	limit int
+	// opening is held while an editor is opened, so that one that acts is opened once and not by every worker.
+	opening sync.Mutex
+
+	mu       sync.Mutex
+	caps     Caps
+	openings openings
+	limit    int
 	// lent counts the requests that unsettled leases hold.
 	lent   int
 	ledger Ledger
@@ -95,11 +99,15 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
+	writePolicy, err := newPolicy(cfg, len(plan.NotUnderstood) > 0)
+	if err != nil {
+		return nil, err
+	}
 	redactor := redact.New(plan.Secrets()...)
 	identity := session.New(cfg, redactor)
 	return &Gate{session: identity, shared: &shared{
 		cfg: given, reach: opts.Reach, scope: inScope, start: start, notUnderstood: plan.NotUnderstood,
-		policy:   policy{writes: cfg.Writes, heldBack: len(plan.NotUnderstood) > 0},
+		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},
 		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
 		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,
 	}}, nil
@@ -108,9 +116,9 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 // As gives the gate of another user, with the same scope, pace, budget and ledger.
 func (g *Gate) As(user *session.Session) *Gate { return &Gate{shared: g.shared, session: user} }
 
-// AsAdministrator is As for a user whose ordinary forms act on everyone's data. Only writes: all lets it write.
+// AsAdministrator is As for a user whose ordinary forms act on everyone's data. By default it adds nothing.
 func (g *Gate) AsAdministrator(user *session.Session) *Gate {
-	return &Gate{shared: g.shared, session: user, cautious: g.cfg.Writes == spec.WritesCareful}
+	return &Gate{shared: g.shared, session: user, administrator: true}
 }
 
 // NewSession makes the session of a user, or of a stranger if auth is nil.
@@ -160,7 +168,7 @@ func (g *Gate) Close() {
 // Refusal says why scope or the write policy would refuse req, or returns nil.
 // It sends and records nothing.
 func (g *Gate) Refusal(req Request) *RefusedError {
-	_, _, refusal := g.admit(req)
+	_, refusal := g.admit(req)
 	return refusal
 }
 
@@ -171,140 +179,4 @@ func (g *Gate) Decline(req Request) *RefusedError {
 		g.recordBlocked(req, refusal)
 	}
 	return refusal
-}
-
-// Send implements Sender. When ctx ends, it returns the context's cause.
-func (g *Gate) Send(ctx context.Context, req Request) (*Response, error) {
-	if req.Method == "" {
-		req.Method = http.MethodGet
-	}
-	if req.Token != nil {
-		if u, _, refusal := g.admit(req); refusal == nil {
-			return g.sendWithToken(ctx, req, u.Path)
-		}
-	}
-	g.turn.RLock()
-	defer g.turn.RUnlock()
-	resp, err := g.send(ctx, req)
-	if err == nil && g.lackedTokenCookie(ctx, req, resp) {
-		return g.send(ctx, req)
-	}
-	return resp, err
-}
-
-func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
-	u, writes, refusal := g.admit(req)
-	if refusal != nil {
-		g.recordBlocked(req, refusal)
-		return nil, refusal
-	}
-	for attempt := 0; ; attempt++ {
-		resp, err := g.sendInWindow(ctx, req, u, writes)
-		if err != nil {
-			return nil, err
-		}
-		switch resp.Status {
-		case http.StatusTooManyRequests:
-			g.pace.backOff(max(retryAfter(resp.Header), shortestPause<<attempt))
-			if attempt >= maxRetries {
-				return nil, ErrThrottled
-			}
-		case http.StatusServiceUnavailable:
-			// The application may have acted before it failed, so a write is not repeated.
-			g.pace.backOff(retryAfter(resp.Header))
-			if attempt > 0 || writes {
-				return resp, nil
-			}
-		default:
-			g.pace.observe(resp.Elapsed)
-			return resp, nil
-		}
-	}
-}
-
-// spend waits for a request's turn, and counts it.
-func (g *Gate) spend(ctx context.Context, req Request, writes bool) (*place, error) {
-	if !g.hasBudget() {
-		return nil, ErrBudgetSpent
-	}
-	turn, err := g.pace.turn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !g.recordRequest(req, writes) {
-		return nil, ErrBudgetSpent
-	}
-	return turn, nil
-}
-
-// sendInWindow exempts a page's own requests, some of which are meant to wait.
-func (g *Gate) sendInWindow(ctx context.Context, req Request, u *url.URL, writes bool) (*Response, error) {
-	if !req.Probe {
-		return g.sendOnce(ctx, req, u, writes)
-	}
-	if err := g.window.enter(ctx); err != nil {
-		return nil, err
-	}
-	var latency time.Duration
-	defer func() { g.window.leave(latency) }()
-	resp, err := g.sendOnce(ctx, req, u, writes)
-	if err == nil {
-		latency = resp.Elapsed
-	} else if IsLate(err) {
-		latency = g.wire.replyTimeout
-	}
-	return resp, err
-}
-
-func (g *Gate) sendOnce(ctx context.Context, req Request, u *url.URL, writes bool) (*Response, error) {
-	turn, err := g.spend(ctx, req, writes)
-	if err != nil {
-		return nil, err
-	}
-	header, credentials := g.dress(req, u)
-	resp, err := g.wire.exchange(turn.following(ctx), req, u, header)
-	if refusal, ok := errors.AsType[*RefusedError](err); ok {
-		g.recordBlocked(req, refusal)
-	}
-	if err != nil {
-		if errors.Is(err, errNoReply) {
-			g.pace.observe(g.wire.replyTimeout)
-		}
-		return nil, err
-	}
-	if g.shedCookies(ctx, req, u, header.Get("Cookie"), resp) {
-		return g.sendOnce(ctx, req, u, writes)
-	}
-	resp.Credentials = credentials
-	if g.isProvider(u) {
-		g.session.ObserveProvider(u, resp.Header)
-	} else {
-		g.session.Observe(u, resp.Header, !req.Probe && req.identity() == session.Full)
-	}
-	return resp, nil
-}
-
-// dress gives the whole header of a request, and names the secrets in it.
-func (g *Gate) dress(req Request, u *url.URL) (http.Header, []session.Placeholder) {
-	header := g.wire.header(req.Header)
-	if g.isProvider(u) {
-		g.session.ApplyProvider(u, header)
-		return header, nil
-	}
-	credentials := g.session.Apply(u, header, req.identity())
-	if !isSafe(req.Method) && !req.Forged {
-		credentials = append(credentials, session.EchoToken(header)...)
-	}
-	return header, credentials
-}
-
-func (r Request) identity() session.Identity {
-	switch {
-	case r.Anonymous:
-		return session.Anonymous
-	case r.Fresh:
-		return session.GivenOnly
-	default:
-		return session.Full
-	}
 }

@@ -16,6 +16,7 @@ type Lease struct {
 	Session session.Saved    `json:"session"`
 	Login   *loginRights     `json:"login,omitempty"`
 	Logouts []uint64         `json:"logouts,omitempty"`
+	Editors []Editor         `json:"editors,omitempty"`
 	Reach   netguard.Permits `json:"reach"`
 	// Requests is 0 when the budget is spent.
 	Requests int     `json:"requests"`
@@ -35,14 +36,11 @@ func (g *Gate) Lend(maxRequests int) Lease {
 	lease := Lease{Scan: g.cfg, Session: g.session.Save(), Login: g.login, Reach: g.reach}
 	lease.Scan.Authentication = g.session.Given()
 	lease.Scan.Identities, lease.Scan.Retired, lease.Scan.APIDescription = nil, nil, nil
-	if g.cautious {
-		lease.Scan.Writes = spec.WritesNone
-	}
 	lease.part, lease.Rate = g.pace.lend()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	lease.Requests = max(0, min(maxRequests, g.limit-g.ledger.Requests-g.lent))
-	lease.Logouts = slices.Clone(g.ledger.Logouts)
+	lease.Logouts, lease.Editors = slices.Clone(g.ledger.Logouts), slices.Clone(g.ledger.Editors)
 	g.lent += lease.Requests
 	return lease
 }
@@ -54,6 +52,8 @@ func Borrow(lease Lease, opts Options) (*Gate, error) {
 		return nil, err
 	}
 	g.login, g.limit, g.ledger.Logouts = lease.Login, lease.Requests, lease.Logouts
+	// Only the lender can count records against the caps.
+	g.ledger.Editors, g.caps = lease.Editors, Caps{}
 	if lease.Rate > 0 {
 		g.pace.permitted = lease.Rate
 	}
@@ -84,6 +84,7 @@ func (g *Gate) Settle(lease Lease, receipt Receipt) {
 		row.URL = g.redactor.Text(row.URL)
 		g.ledger.addBlocked(row)
 	}
+	g.ledger.addLent(receipt.Ledger)
 }
 
 // Forfeit is the receipt of a borrower that was not heard from: it may have sent all it could.

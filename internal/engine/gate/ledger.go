@@ -1,17 +1,20 @@
 package gate
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/scope"
 )
 
 const (
+	// maxWriteRows bounds the routes that are listed as written, and those that are listed as held.
 	maxWriteRows = 500
-	// Each reason has its own cap, so that outside links cannot crowd out refused writes.
+	// Each other reason has its own cap, so that outside links cannot crowd out exclusions.
 	maxBlockedRowsPerReason = 50
 	maxLedgerURL            = 300
 )
@@ -23,18 +26,26 @@ type Ledger struct {
 	Blocked  []outcome.Blocked `json:"blocked"`
 	// Logouts identifies the requests that were seen to end a session.
 	Logouts []uint64 `json:"logouts,omitempty"`
+	// WouldSend is what a dry run held, and a scan would not have.
+	WouldSend []outcome.Write `json:"would_send,omitempty"`
+	// Forms are by FormKey.
+	Forms map[string]Form `json:"forms,omitempty"`
+	// Own holds the addresses of the scan's records.
+	Own     []string   `json:"own,omitempty"`
+	Editors []Editor   `json:"editors,omitempty"`
+	Log     requestLog `json:"log,omitzero"`
 }
 
 // Ledger returns a copy of the account so far. Its lists are never nil.
 func (g *Gate) Ledger() Ledger {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return Ledger{
-		Requests: g.ledger.Requests,
-		Writes:   append([]outcome.Write{}, g.ledger.Writes...),
-		Blocked:  append([]outcome.Blocked{}, g.ledger.Blocked...),
-		Logouts:  slices.Clone(g.ledger.Logouts),
-	}
+	l := g.ledger
+	l.Writes, l.Blocked = append([]outcome.Write{}, l.Writes...), append([]outcome.Blocked{}, l.Blocked...)
+	l.Logouts, l.WouldSend, l.Forms = slices.Clone(l.Logouts), slices.Clone(l.WouldSend), maps.Clone(l.Forms)
+	// The other lists are never changed in place.
+	l.Own, l.Editors, l.Log.Entries = slices.Clip(l.Own), slices.Clip(l.Editors), slices.Clip(l.Log.Entries)
+	return l
 }
 
 // Requests counts the requests sent, in this step and earlier ones.
@@ -60,8 +71,10 @@ func (g *Gate) hasBudget() bool {
 }
 
 // recordRequest spends one request of the budget, if one is left.
-func (g *Gate) recordRequest(req Request, writes bool) bool {
+func (g *Gate) recordRequest(req Request, effect outcome.Effect) bool {
 	var address string
+	// An editor is listed when it has turned out to do something.
+	writes := effect != outcome.Read && effect != outcome.Open && (effect != outcome.Own || !isSafe(req.Method) || req.OwnRecord)
 	if writes {
 		address = g.ledgerURL(req)
 	}
@@ -72,40 +85,95 @@ func (g *Gate) recordRequest(req Request, writes bool) bool {
 	}
 	g.ledger.Requests++
 	if writes {
-		g.ledger.addWrite(outcome.Write{Method: req.Method, URL: address, Count: 1})
+		g.ledger.addWrite(outcome.Write{Method: req.Method, URL: address, Count: 1, Effect: effect})
 	}
 	return true
 }
 
-func (l *Ledger) addWrite(row outcome.Write) {
-	i := slices.IndexFunc(l.Writes, func(w outcome.Write) bool { return w.Method == row.Method && w.URL == row.URL })
+func (l *Ledger) addWrite(row outcome.Write) { l.Writes = withRow(l.Writes, row) }
+
+// withRow counts a write in the row of its route.
+func withRow(rows []outcome.Write, row outcome.Write) []outcome.Write {
+	route := pathshape.Of(row.URL)
+	i := slices.IndexFunc(rows, func(w outcome.Write) bool {
+		return w.Method == row.Method && w.Effect == row.Effect && (w.URL == row.URL || sameRoute(w.URL, route))
+	})
 	if i >= 0 {
-		l.Writes[i].Count += row.Count
-	} else if len(l.Writes) < maxWriteRows {
-		l.Writes = append(l.Writes, row)
+		rows[i].Count += row.Count
+	} else if len(rows) < maxWriteRows {
+		rows = append(rows, row)
 	}
+	return rows
+}
+
+// sameRoute shapes an address only if it begins as the route does, since most differ early.
+func sameRoute(address, route string) bool {
+	start, _, varies := strings.Cut(route, pathshape.Variable)
+	return varies && strings.HasPrefix(address, start) && pathshape.Of(address) == route
+}
+
+func (l *Ledger) setForm(key string, form Form) {
+	if l.Forms == nil {
+		l.Forms = map[string]Form{}
+	}
+	l.Forms[key] = form
+}
+
+func (l *Ledger) addEditor(editor Editor) {
+	if len(l.Editors) < maxWriteRows && !slices.ContainsFunc(l.Editors, func(e Editor) bool { return e.Key == editor.Key }) {
+		l.Editors = append(slices.Clip(l.Editors), editor)
+	}
+}
+
+// addLent takes in what a borrowed gate learned, besides its writes and refusals.
+func (l *Ledger) addLent(lent Ledger) {
+	for _, row := range lent.WouldSend {
+		l.WouldSend = withRow(l.WouldSend, row)
+	}
+	for key, form := range lent.Forms {
+		form.Created += l.Forms[key].Created
+		l.setForm(key, form)
+	}
+	for _, editor := range lent.Editors {
+		l.addEditor(editor)
+	}
+	for _, entry := range lent.Log.Entries {
+		l.Log.add(entry)
+	}
+	l.Log.OmittedReads += lent.Log.OmittedReads
+	l.Log.OmittedWrites += lent.Log.OmittedWrites
 }
 
 func (g *Gate) recordBlocked(req Request, refusal *RefusedError) {
-	row := outcome.Blocked{Method: req.Method, URL: g.ledgerURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1}
+	row := outcome.Blocked{
+		Method: req.Method, URL: g.ledgerURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if refusal.wouldSend != "" {
+		g.ledger.WouldSend = withRow(g.ledger.WouldSend, outcome.Write{Method: row.Method, URL: row.URL, Count: 1, Effect: refusal.wouldSend})
+		return
+	}
 	g.ledger.addBlocked(row)
 }
 
+// addBlocked gives a held route one row, with the first of its addresses and reasons.
 func (l *Ledger) addBlocked(row outcome.Blocked) {
-	alike := 0
+	alike, most := 0, maxBlockedRowsPerReason
+	if row.AllowWrite != "" {
+		most = maxWriteRows
+	}
 	for i, old := range l.Blocked {
-		if old.Reason != row.Reason {
-			continue
-		}
-		if old.Method == row.Method && old.URL == row.URL {
+		switch {
+		case row.AllowWrite != "" && old.AllowWrite == row.AllowWrite,
+			old.AllowWrite == row.AllowWrite && old.Reason == row.Reason && old.Method == row.Method && old.URL == row.URL:
 			l.Blocked[i].Count += row.Count
 			return
+		case row.AllowWrite != "" && old.AllowWrite != "", row.AllowWrite == "" && old.Reason == row.Reason:
+			alike++
 		}
-		alike++
 	}
-	if alike < maxBlockedRowsPerReason {
+	if alike < most {
 		l.Blocked = append(l.Blocked, row)
 	}
 }

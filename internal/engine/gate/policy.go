@@ -1,47 +1,90 @@
 package gate
 
 import (
+	"fmt"
 	"net/url"
+	"slices"
+	"strings"
 
+	"assay/internal/engine/outcome"
+	"assay/internal/engine/pathshape"
+	"assay/internal/engine/scope"
 	"assay/internal/engine/spec"
 )
 
-// policy decides which requests that may change the target are sent.
+// policy decides from a request's Judgement whether it is sent.
 type policy struct {
 	writes spec.Writes
+	// allowed are the routes for which writes is all.
+	allowed []scope.Route
 	// heldBack is set when an exclusion was not understood, so that any write
 	// might touch what the user meant to protect.
 	heldBack bool
+	dryRun   bool
 }
 
-// judge says whether req may write, and refuses it if the policy does not allow that.
-func (p policy) judge(req Request, u *url.URL, givenCookies []string) (writes bool, refusal *RefusedError) {
-	r := readRequest(req, u)
-	if r.logsOut() {
-		return true, &RefusedError{RuleWrites, "it looks like logging out, which would end the scan's session"}
+func newPolicy(cfg spec.Scan, heldBack bool) (policy, error) {
+	p := policy{writes: cfg.Writes, heldBack: heldBack, dryRun: cfg.DryRun}
+	for _, text := range cfg.AllowWrites {
+		route, err := scope.ParseRoute(text)
+		if err != nil {
+			return p, fmt.Errorf("allow_writes: %q: %w", text, err)
+		}
+		p.allowed = append(p.allowed, route)
 	}
-	harm := r.harm(givenCookies)
-	if harm == "" && !r.writes() {
-		return false, nil
+	return p, nil
+}
+
+// lifts reports whether a request may have any effect.
+func (p policy) lifts(method string, u *url.URL) bool {
+	return p.writes == spec.WritesAll || slices.ContainsFunc(p.allowed, func(route scope.Route) bool { return route.Matches(method, u) })
+}
+
+// hold gives nil for a request that may be sent. asAdministrator is set for a user whose ordinary forms act on everyone's data.
+func (p policy) hold(j Judgement, lifted, asAdministrator bool) *RefusedError {
+	held := func(reason string) *RefusedError {
+		return &RefusedError{Rule: RuleWrites, Reason: reason, Unproven: j.Unproven, liftable: !lifted}
 	}
 	switch {
-	case harm != "" && p.writes != spec.WritesAll:
-		return true, &RefusedError{RuleWrites, "it looks like " + harm + ", which only writes: all permits"}
-	case p.writes != spec.WritesCareful && p.writes != spec.WritesAll:
-		return true, &RefusedError{RuleWrites, "it may change the target, and writes is none"}
+	case j.EndsSession:
+		return &RefusedError{Rule: RuleWrites, Reason: "it looks like logging out, which would end the scan's session"}
+	case j.Effect == outcome.Read:
+		return nil
 	case p.heldBack:
-		return true, &RefusedError{RuleWrites, "writes are held back, because an exclusion in the instructions was not understood"}
-	default:
-		return true, nil
+		return &RefusedError{Rule: RuleWrites, Reason: "writes are held back, because an exclusion in the instructions was not understood"}
+	case lifted:
+	case j.Effect == outcome.Change:
+		return held(j.Evidence)
+	case p.writes != spec.WritesCareful:
+		return held(j.Evidence + ", and writes is none")
+	case asAdministrator && j.Effect == outcome.Create:
+		return held("it would add something with an administrator's rights")
 	}
-}
-
-// judgeLogin lets the steps of a login through, whose words (password, code,
-// token) the policy would otherwise refuse. A page's scripts run during a login
-// in the browser, so what plainly deletes or pays stays refused.
-func (p policy) judgeLogin(req Request, u *url.URL) *RefusedError {
-	if harm := readRequest(req, u).plainHarm(); harm != "" && p.writes != spec.WritesAll {
-		return &RefusedError{RuleWrites, "it looks like " + harm + ", which is no part of logging in"}
+	if p.dryRun {
+		return &RefusedError{Rule: RuleWrites, Reason: DryRunReason, wouldSend: j.Effect}
 	}
 	return nil
+}
+
+// DryRunReason is why a dry run does not send what a scan would.
+const DryRunReason = "a dry run only reads, though a scan would send it"
+
+// allowWriteFor gives the narrowest entry of allow_writes that lifts a request's route.
+func (g *Gate) allowWriteFor(method string, u *url.URL) string {
+	// A pattern reads these signs as its own, and decodes before it compares.
+	pattern := strings.NewReplacer("*", "%2A", "|", "%7C", "^", "%5E", "$", "%24", "/:", "/%3A").Replace(pathshape.Of(u.RawPath))
+	if origin := scope.Origin(u); origin != scope.Origin(g.start) {
+		pattern = origin + pattern
+	}
+	var selecting []string
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		var r reading
+		if r.addPairs(pair); len(r.actions)+len(r.pages) > 0 && !strings.ContainsAny(pair, "*|^$") {
+			selecting = append(selecting, pair)
+		}
+	}
+	if len(selecting) > 0 {
+		pattern += "?" + strings.Join(selecting, "&")
+	}
+	return method + " " + g.redactor.Secrets(pattern)
 }

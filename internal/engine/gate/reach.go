@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"time"
 
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 )
 
@@ -30,11 +31,11 @@ func Reach(ctx context.Context, cfg spec.Scan, dial Dial) error {
 	}
 	defer g.Close()
 
-	u, _, refusal := g.admit(Request{Method: http.MethodGet, URL: cfg.Target})
-	if refusal != nil {
+	a, refusal := g.admit(Request{Method: http.MethodGet, URL: cfg.Target})
+	if refusal != nil || a.Effect != outcome.Read {
 		return connect(ctx, g.start, dial)
 	}
-	header := g.wire.header(nil)
+	u, header := a.u, g.wire.header(nil)
 	g.session.Apply(u, header, Request{Anonymous: true}.identity())
 	resp, err := g.wire.exchange(ctx, Request{Method: http.MethodGet}, u, header)
 	switch {

@@ -13,127 +13,128 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/lexicon"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/scope"
 )
 
-// A phrase longer than this is prose, such as an article's title, and only its
-// first word can be a command.
+// A phrase longer than this is prose, such as an article's title, and only its ends can be a command.
 const longestCommand = 4
 
-// reading is a request reduced to what hints at its effect. Phrases are
-// lower-case words with single spaces between them.
-//
-// Of the values, only those of fields that select an action are read as
-// commands, so the text of a search or a probe does not count as one.
+// longestName bounds the text that is looked up in the lexicon.
+const longestName = 400
+
+// markerText matches a scan's marker, whose random digits could spell a word such as "add".
+var markerText = regexp.MustCompile(`assay[0-9a-f]{6,}`)
+
+// reading is a request reduced to the evidence of its effect.
 type reading struct {
 	// methods holds the request's method and any override.
 	methods []string
-	// commands come from the path, action fields and a GraphQL mutation.
-	commands []string
-	label    string
+	control Control
+	label   lexicon.Phrase
 	// confirmed is set when the label holds Confirmed.
 	confirmed bool
-	// actions holds the values of the fields that select one.
-	actions  []string
-	path     string
-	fields   []namedValue
-	mutation bool
+	path      string
+	segments  []segment
+	// otherSegments are those of the fully decoded path, where that differs.
+	otherSegments []segment
+	fields        []field
+	// actions and pages are the values of the fields that select one.
+	actions, pages []lexicon.Phrase
+	graphQL        graphQL
+	uploads        bool
+	// varied is set for a probe, whose made-up values say nothing of its effect.
+	varied bool
 }
 
-type namedValue struct{ name, phrase, value string }
+// segment is one step of a path. An id has no words.
+type segment struct {
+	words lexicon.Phrase
+	isID  bool
+}
 
-var (
-	wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	// A marker's random digits could spell a word, such as "add".
-	notWords      = regexp.MustCompile(`(?:assay[0-9a-f]{6,}|[^\pL])+`)
-	methodField   = regexp.MustCompile(`^(?:x )?(?:http )?method(?: override)?$`)
-	actionField   = regexp.MustCompile(`^(?:\w+ )?(?:action|act|a|do|op|operation|cmd|command|task|mode|method|func|function|event|intent|submit|button|btn|page|route|r|module|controller)(?: name)?$`)
-	pageField     = regexp.MustCompile(`page|route|module|controller|^r$`)
-	mutationStart = regexp.MustCompile(`(?:^|[}\s,])mutation\b\s*\w*\s*[({@]`)
-	mutationField = regexp.MustCompile(`(\w+)\s*[({]|{\s*(\w+)\s*}`)
-)
+type field struct {
+	name, value string
+	words       lexicon.Phrase
+}
 
 func readRequest(req Request, u *url.URL) reading {
-	r := reading{methods: []string{strings.ToUpper(req.Method)}, label: command(req.Label), path: u.Path}
-	r.confirmed = strings.Contains(req.Label, Confirmed)
-	if req.Method != "" && !isSafe(r.methods[0]) {
-		// The label of a write is a button's or an operation's, and never an article's title.
-		r.label = phrase(req.Label)
-	}
+	r := reading{methods: []string{strings.ToUpper(req.Method)}, control: req.Control, path: u.Path, varied: req.Original != nil}
+	label := WithoutConfirmation(req.Label)
+	r.label, r.confirmed = wordsOf(label), label != req.Label
 	for name, values := range req.Header {
-		if methodField.MatchString(phrase(name)) {
+		if strings.Contains(strings.ToLower(name), "method") && wordsOf(name).Is(lexicon.MethodField) {
 			for _, value := range values {
 				r.addOverride(value)
 			}
 		}
 	}
-	// The first keeps the letter case that separates words; the second is fully decoded.
-	for _, path := range slices.Compact([]string{u.Path, scope.Normalize(u.RawPath)}) {
-		r.commands = append(r.commands, pathCommands(path)...)
+	// The first keeps the letter case that separates words.
+	r.segments = segmentsOf(u.Path)
+	if decoded := scope.Normalize(u.RawPath); !strings.EqualFold(decoded, u.Path) {
+		r.otherSegments = segmentsOf(decoded)
 	}
 	r.addPairs(u.RawQuery)
 	r.addBody(req.Header, req.Body)
+	r.graphQL = readGraphQL(req, r.fields)
 	return r
 }
 
-func phrase(text string) string {
-	text = wordBoundary.ReplaceAllString(strings.ReplaceAll(text, "🗑", " delete "), "$1 $2")
-	return strings.TrimSpace(notWords.ReplaceAllString(strings.ToLower(text), " "))
+func wordsOf(text string) lexicon.Phrase {
+	return lexicon.ReadName(markerText.ReplaceAllString(text[:min(len(text), longestName)], " "))
 }
 
-func command(text string) string {
-	words := strings.Fields(phrase(text))
-	if len(words) > longestCommand {
-		words = words[:2]
-		if !slices.Contains([]string{"log", "sign", "change"}, words[0]) {
-			words = words[:1]
+func segmentsOf(path string) []segment {
+	var segments []segment
+	for step := range strings.SplitSeq(path, "/") {
+		switch shape := pathshape.OfValue(step); {
+		case step == "":
+		case strings.HasPrefix(shape, pathshape.Variable):
+			segments = append(segments, segment{isID: true})
+		default:
+			segments = append(segments, segment{words: wordsOf(step)})
 		}
 	}
-	return strings.Join(words, " ")
-}
-
-func pathCommands(path string) []string {
-	var commands []string
-	for segment := range strings.SplitSeq(path, "/") {
-		if c := command(segment); c != "" {
-			commands = append(commands, c)
-		}
-	}
-	return commands
+	return segments
 }
 
 func (r *reading) addOverride(value string) {
-	method := strings.ToUpper(strings.TrimSpace(value))
-	if slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, method) {
-		r.methods = append(r.methods, method)
+	if isMethod(value) {
+		r.methods = append(r.methods, strings.ToUpper(strings.TrimSpace(value)))
 	}
+}
+
+// isMethod recognises the methods that an override may ask for.
+func isMethod(value string) bool {
+	return slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, strings.ToUpper(strings.TrimSpace(value)))
 }
 
 func (r *reading) addField(name, value string) {
-	field := namedValue{name, phrase(name), value}
-	r.fields = append(r.fields, field)
-	if methodField.MatchString(field.phrase) {
+	f := field{name, value, wordsOf(name)}
+	r.fields = append(r.fields, f)
+	if f.words.Is(lexicon.MethodField) && isMethod(value) {
 		r.addOverride(value)
+		return
 	}
-	if actionField.MatchString(field.phrase) {
-		r.commands = append(r.commands, pathCommands(value)...)
-		if !pageField.MatchString(field.phrase) {
-			r.actions = append(r.actions, command(value))
+	if !f.selects() {
+		return
+	}
+	for _, step := range segmentsOf(value) {
+		if step.isID {
+			continue
+		} else if f.words.Ends(lexicon.PageField) {
+			r.pages = append(r.pages, step.words)
+		} else {
+			r.actions = append(r.actions, step.words)
 		}
-	}
-	if name == "query" || name == "mutation" {
-		r.addMutation(value)
 	}
 }
 
-func (r *reading) addMutation(document string) {
-	if !mutationStart.MatchString(document) {
-		return
-	}
-	r.mutation = true
-	for _, m := range mutationField.FindAllStringSubmatch(document, -1) {
-		r.commands = append(r.commands, command(m[1]+m[2]))
-	}
+// selects reports whether the field's value chooses an action or a page.
+func (f field) selects() bool {
+	const longest = 2
+	return f.words.Len() <= longest && f.words.Ends(lexicon.ActionField, lexicon.PageField)
 }
 
 func (r *reading) addPairs(encoded string) {
@@ -158,13 +159,14 @@ func (r *reading) addBody(header http.Header, body []byte) {
 		for part, err := parts.NextRawPart(); err == nil; part, err = parts.NextRawPart() {
 			value, _ := io.ReadAll(part) // A broken part is judged by what could be read.
 			r.addField(part.FormName(), string(value))
+			r.uploads = r.uploads || part.FileName() != ""
 		}
 	case json.Valid(body):
 		tokens := json.NewDecoder(bytes.NewReader(body))
 		tokens.UseNumber()
 		r.addJSON("", tokens)
-	case mediaType(header) == "application/graphql":
-		r.addMutation(string(body))
+	case strings.HasSuffix(mediaType(header), "xml"):
+		r.addXML(body)
 	default:
 		r.addPairs(string(body))
 	}
@@ -177,7 +179,7 @@ func (r *reading) addJSON(name string, tokens *json.Decoder) {
 	case nil:
 		r.addField(name, "")
 	case json.Delim:
-		if value == '{' {
+		if value == '{' && name != "" {
 			r.addField(name, "")
 		}
 		for tokens.More() {
@@ -191,4 +193,106 @@ func (r *reading) addJSON(name string, tokens *json.Decoder) {
 	default:
 		r.addField(name, fmt.Sprint(value))
 	}
+}
+
+// xmlElement matches a start tag's local name, and the text that follows the tag.
+var xmlElement = regexp.MustCompile(`<(?:[\w.-]+:)?([\pL_][^\s/<>]*)[^<>]*>([^<]*)`)
+
+func (r *reading) addXML(body []byte) {
+	for _, m := range xmlElement.FindAllSubmatch(body, -1) {
+		r.addField(string(m[1]), strings.TrimSpace(string(m[2])))
+	}
+}
+
+func isSafe(method string) bool {
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
+}
+
+// submits reports whether the method, an override or a GraphQL mutation says that the request is more than a GET.
+func (r reading) submits() bool {
+	return r.graphQL.mutates || slices.ContainsFunc(r.methods, func(method string) bool { return !isSafe(method) })
+}
+
+func (r reading) uses(methods ...string) bool {
+	return slices.ContainsFunc(r.methods, func(method string) bool { return slices.Contains(methods, method) })
+}
+
+// last gives the words of the path's last segment, which are none for an id.
+func (r reading) last() lexicon.Phrase { return r.fromEnd(0).words }
+
+func (r reading) fromEnd(steps int) segment {
+	if steps >= len(r.segments) {
+		return segment{}
+	}
+	return r.segments[len(r.segments)-1-steps]
+}
+
+// lastNamed gives the words of the last segment that is no id.
+func (r reading) lastNamed() lexicon.Phrase {
+	for _, s := range slices.Backward(r.segments) {
+		if !s.isID {
+			return s.words
+		}
+	}
+	return lexicon.Phrase{}
+}
+
+// verbs are the places besides the label that say what the request does.
+func (r reading) verbs() []lexicon.Phrase {
+	return slices.Concat([]lexicon.Phrase{r.lastNamed()}, r.actions, r.pages)
+}
+
+// says reports whether the label, the path or a field that selects has one of the concepts.
+func (r reading) says(concepts ...lexicon.Concept) bool {
+	_, found := r.find(concepts...)
+	return found
+}
+
+func (r reading) find(concepts ...lexicon.Concept) (lexicon.Match, bool) {
+	// The label of a submission is a button's or an operation's, and never an article's title.
+	if m, found := r.label.Find(concepts...); found && (r.submits() || r.control.Form || r.control.Scripted) {
+		return m, true
+	}
+	commands := slices.Concat([]lexicon.Phrase{r.label}, r.actions, r.pages)
+	for _, s := range slices.Concat(r.segments, r.otherSegments) {
+		commands = append(commands, s.words)
+	}
+	for _, command := range slices.Concat(commands, r.graphQL.mutations) {
+		if command.Len() > longestCommand {
+			command = command.Edges()
+		}
+		if m, found := command.Find(concepts...); found {
+			return m, true
+		}
+	}
+	return lexicon.Match{}, false
+}
+
+func (r reading) countFields(is func(field) bool) int {
+	count := 0
+	for _, f := range r.fields {
+		if is(f) {
+			count++
+		}
+	}
+	return count
+}
+
+func (r reading) hasField(is func(field) bool) bool { return slices.ContainsFunc(r.fields, is) }
+
+// named gives the test of whether a field's name has one of the concepts.
+func named(concepts ...lexicon.Concept) func(field) bool {
+	return func(f field) bool { return f.words.Has(concepts...) }
+}
+
+func isMarked(f field) bool { return markerText.MatchString(f.value) }
+
+// isKey recognises the field that names the record itself. One such as post_id may only name the parent of a new record.
+func isKey(f field) bool { return f.value != "" && f.words.Is(lexicon.Identifier) }
+
+// namesRecord reports whether the request is aimed at one record.
+func (r reading) namesRecord() bool { return r.fromEnd(0).isID || r.hasField(isKey) }
+
+func anyHas(phrases []lexicon.Phrase, concepts ...lexicon.Concept) bool {
+	return slices.ContainsFunc(phrases, func(p lexicon.Phrase) bool { return p.Has(concepts...) })
 }

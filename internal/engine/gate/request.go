@@ -10,6 +10,7 @@ import (
 	"net/http"
 
 	"assay/internal/engine/formtoken"
+	"assay/internal/engine/outcome"
 )
 
 // Sender sends one request. It never follows a redirect.
@@ -30,6 +31,10 @@ type Request struct {
 	Body   []byte
 	// Label is the text of the link or button, which the write policy reads.
 	Label string
+	// Control is what the page shows of that link or button.
+	Control Control
+	// OwnRecord is set by the clean-up, which has found that the request shows or removes a record of the scan's.
+	OwnRecord bool
 	// Anonymous omits authentication and acquired cookies, but not the scan's headers.
 	Anonymous bool
 	// Fresh omits only acquired cookies, so that the target sets them again.
@@ -50,9 +55,6 @@ type Request struct {
 	Token *formtoken.Source
 }
 
-// Confirmed stands in a Label to say that the page asks its user before it sends the request.
-const Confirmed = "AskedToConfirm"
-
 // Rule names the safety rule behind a refusal.
 type Rule string
 
@@ -67,7 +69,18 @@ const (
 type RefusedError struct {
 	Rule   Rule
 	Reason string
+	// AllowWrite is the entry of allow_writes that would let the request be sent, or "".
+	AllowWrite string
+	// Unproven is as in Judgement.
+	Unproven bool
+
+	liftable bool
+	// wouldSend is the effect of a request that only a dry run holds.
+	wouldSend outcome.Effect
 }
+
+// IsUnproven may be asked of a nil error.
+func (e *RefusedError) IsUnproven() bool { return e != nil && e.Unproven }
 
 func (e *RefusedError) Error() string { return "not sent: " + e.Reason }
 

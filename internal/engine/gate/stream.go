@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/scope"
 	"assay/internal/engine/spec"
 )
@@ -20,22 +21,25 @@ import (
 // It is closed when ctx ends, and the caller must close it in any case.
 func (g *Gate) Upgrade(ctx context.Context, req Request) (*Response, io.ReadWriteCloser, error) {
 	req.Method = http.MethodGet
-	u, _, refusal := g.admit(req)
+	a, refusal := g.admit(req)
 	if refusal != nil {
 		g.recordBlocked(req, refusal)
 		return nil, nil, refusal
 	}
-	if _, err := g.spend(ctx, req, false); err != nil {
+	if _, err := g.spend(ctx, req, a.Effect); err != nil {
 		return nil, nil, err
 	}
-	header, credentials := g.dress(req, u)
+	header, credentials := g.dress(req, a.u)
 	opening, cancel := context.WithTimeoutCause(ctx, g.wire.replyTimeout, errNoReply)
 	defer cancel()
-	reply, err := g.wire.roundTrip(opening, req, u, header)
+	began := time.Now()
+	reply, err := g.wire.roundTrip(opening, req, a.u, header)
 	if err != nil {
+		g.logRequest(req, a.Effect, began, nil)
 		return nil, nil, err
 	}
 	resp := &Response{Status: reply.StatusCode, Header: reply.Header, Credentials: credentials}
+	g.logRequest(req, a.Effect, began, resp)
 	if stream, ok := reply.Body.(io.ReadWriteCloser); ok && reply.StatusCode == http.StatusSwitchingProtocols {
 		context.AfterFunc(ctx, func() { _ = stream.Close() })
 		return resp, stream, nil
@@ -61,7 +65,7 @@ const (
 // few seconds or with ctx, and the caller must close it in any case.
 func (g *Gate) Connect(ctx context.Context, port uint16) (net.Conn, error) {
 	if g.cfg.Type != spec.Network && g.cfg.Type != spec.Full {
-		return nil, &RefusedError{RuleScope, "only a scan of type network or full connects to other services"}
+		return nil, &RefusedError{Rule: RuleScope, Reason: "only a scan of type network or full connects to other services"}
 	}
 	return g.connect(ctx, g.start.Hostname(), port)
 }
@@ -79,13 +83,13 @@ func (c originConnector) Connect(ctx context.Context, port uint16) (net.Conn, er
 	host := c.origin.Hostname()
 	asked := scope.Origin(&url.URL{Scheme: c.origin.Scheme, Host: net.JoinHostPort(host, strconv.Itoa(int(port)))})
 	if asked != scope.Origin(c.origin) || !slices.Contains(c.gate.scope.Origins(), asked) {
-		return nil, &RefusedError{RuleScope, scope.OtherOrigin.Reason()}
+		return nil, &RefusedError{Rule: RuleScope, Reason: scope.OtherOrigin.Reason()}
 	}
 	return c.gate.connect(ctx, host, port)
 }
 
 func (g *Gate) connect(ctx context.Context, host string, port uint16) (net.Conn, error) {
-	if _, err := g.spend(ctx, Request{}, false); err != nil {
+	if _, err := g.spend(ctx, Request{}, outcome.Read); err != nil {
 		return nil, err
 	}
 	dialing, cancel := context.WithTimeoutCause(ctx, connectTimeout, errNoReply)

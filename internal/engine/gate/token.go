@@ -18,14 +18,14 @@ var ErrNoToken = errors.New("the form's page gave no fresh anti-forgery token")
 // sendWithToken reads the form's page and then sends req with the tokens found
 // there. Nothing else is sent meanwhile, since many applications keep one token
 // for the session and replace it with every page that they serve.
-func (g *Gate) sendWithToken(ctx context.Context, req Request, path string) (*Response, error) {
+func (g *Gate) sendWithToken(ctx context.Context, req Request, a admission) (*Response, error) {
 	g.turn.Lock()
 	defer g.turn.Unlock()
 	page, err := g.send(ctx, Request{Method: http.MethodGet, URL: req.Token.Page})
 	if err != nil {
 		return nil, err
 	}
-	tokens, found := req.Token.Read(page.Text(), path)
+	tokens, found := req.Token.Read(page.Text(), a.u.Path)
 	if !found {
 		return nil, ErrNoToken
 	}
@@ -43,7 +43,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req Request, path string) (*Re
 		}
 		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
 	}
-	resp, err := g.send(ctx, req)
+	resp, err := g.sendAdmitted(ctx, req, a)
 	if err != nil {
 		return nil, err
 	}

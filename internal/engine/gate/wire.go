@@ -150,7 +150,7 @@ func exchangeError(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	if refused, ok := errors.AsType[*netguard.RefusedError](err); ok {
-		return &RefusedError{RuleAddress, refused.Error()}
+		return &RefusedError{Rule: RuleAddress, Reason: refused.Error()}
 	}
 	return err
 }

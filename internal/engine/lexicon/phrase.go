@@ -82,21 +82,29 @@ func (p Phrase) Has(concepts ...Concept) bool {
 }
 
 // Starts reports whether the phrase begins with an entry of any of the concepts.
-func (p Phrase) Starts(concepts ...Concept) bool { return p.Opening().Has(concepts...) }
+func (p Phrase) Starts(concepts ...Concept) bool {
+	return slices.ContainsFunc(p.matches, func(m Match) bool { return m.Start == 0 && slices.Contains(concepts, m.Concept) })
+}
 
 // Ends reports whether the phrase ends with an entry of any of the concepts.
 func (p Phrase) Ends(concepts ...Concept) bool {
 	return slices.ContainsFunc(p.matches, func(m Match) bool { return m.End == len(p.words) && slices.Contains(concepts, m.Concept) })
 }
 
-// Opening gives the phrase with only the entries that begin it.
-func (p Phrase) Opening() Phrase {
-	end := slices.IndexFunc(p.matches, func(m Match) bool { return m.Start > 0 })
-	if end >= 0 {
-		p.matches = p.matches[:end]
+// Edges gives the phrase with only the entries that begin or end it, which is where languages put a command's verb.
+func (p Phrase) Edges() Phrase {
+	last := len(p.words)
+	for _, m := range p.matches {
+		if m.Concept == Filler && m.End == len(p.words) {
+			last = m.Start
+		}
 	}
+	p.matches = slices.DeleteFunc(slices.Clone(p.matches), func(m Match) bool { return m.Start > 0 && m.End < last })
 	return p
 }
+
+// String gives the words, with spaces between them.
+func (p Phrase) String() string { return strings.Join(p.words, " ") }
 
 // Only reports whether the phrase consists of entries of the concepts, with no other word. An empty one does.
 func (p Phrase) Only(concepts ...Concept) bool {

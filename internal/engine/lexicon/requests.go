@@ -26,7 +26,7 @@ const (
 	Edit Concept = "edit"
 	New  Concept = "new"
 	Lock Concept = "lock"
-	// Irreversible is how a page warns of what a control does.
+	// Irreversible is how a page warns of what a control does, in words or by the name of its icon.
 	Irreversible Concept = "irreversible"
 )
 
@@ -46,7 +46,9 @@ const (
 	Remark  Concept = "remark"
 	// Submit says only that a form is sent.
 	Submit Concept = "submit"
-	LogIn  Concept = "log_in"
+	// Save marks those of its words that also overwrite.
+	Save  Concept = "save"
+	LogIn Concept = "log_in"
 	// Dismiss is the whole label of a link back, or to an unfiltered list.
 	Dismiss Concept = "dismiss"
 )
@@ -60,7 +62,9 @@ const (
 	ActionField Concept = "action_field"
 	PageField   Concept = "page_field"
 	MethodField Concept = "method_field"
-	Identifier  Concept = "identifier"
+	// TextField names a field that takes free text.
+	TextField  Concept = "text_field"
+	Identifier Concept = "identifier"
 	// Reference names a field whose value may look random and be no token, such as a version or a cursor.
 	Reference Concept = "reference"
 	Token     Concept = "token"

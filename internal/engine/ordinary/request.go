@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/formtoken"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/scope"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
@@ -52,7 +53,7 @@ func (r Request) Template(target string, known []surface.Template) (surface.Temp
 	}
 	t.Route = RouteOf(t)
 	if i := slices.IndexFunc(known, func(k surface.Template) bool { return Key(k) == Key(t) }); i >= 0 {
-		t.Label, t.Token = known[i].Label, known[i].Token
+		t.Label, t.Control, t.Token = known[i].Label, known[i].Control, known[i].Token
 		maps.Copy(t.Header, known[i].Header.Clone())
 		t.Header.Del("Cookie")
 		t.Header.Del("Content-Type")
@@ -87,7 +88,7 @@ func ClientRoute(reference string) string { return clientRoute.FindString(refere
 
 // RouteOf gives the shape of a template's path, in which a placeholder is an id.
 func RouteOf(t surface.Template) string {
-	return surface.Shape(encoded.ReplaceAllLiteralString(t.Path(), "1"))
+	return pathshape.Of(encoded.ReplaceAllLiteralString(t.Path(), "1"))
 }
 
 // Key is shared by the requests to one route.

@@ -17,8 +17,8 @@ import (
 	"assay/internal/engine/check/catalog"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/spec"
-	"assay/internal/engine/surface"
 )
 
 // Result is what a replay found.
@@ -211,7 +211,7 @@ const noLongerShows = "The flaw did not show again, although the control was ans
 func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
 	gone := (now.Status == http.StatusNotFound || now.Status == http.StatusGone) && now.Status != claim.Usual.Status
 	switch {
-	case gone && strings.Contains(claim.Template.Route, surface.Variable):
+	case gone && strings.Contains(claim.Template.Route, pathshape.Variable):
 		return doubt("The record that the proof asks for is gone, but its route may not be. " +
 			"Restore the record or, if a scan of the route finds nothing, " + markFixed + ".")
 	case gone:

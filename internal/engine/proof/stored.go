@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/ports"
 	"assay/internal/engine/redact"
 	"assay/internal/engine/surface"
@@ -71,7 +72,7 @@ func (s *Stored) Check() check.Check { return s.owner }
 // redacted reports whether a secret was cut out of what the proof would send.
 func (s *Stored) redacted() bool {
 	claim, masked := s.claim, false
-	claim.Setting, claim.Template.Label = check.Setting{}, ""
+	claim.Setting, claim.Template.Label, claim.Template.Control.Page = check.Setting{}, "", ""
 	claim.Rewritten(func(text string) string {
 		masked = masked || strings.Contains(text, redact.Mask) || strings.Contains(text, url.QueryEscape(redact.Mask))
 		return text
@@ -107,7 +108,7 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 func onRoute(t surface.Template) bool {
 	return slices.EqualFunc(strings.Split(t.Route, "/"), strings.Split(t.Path(), "/"), func(shape, segment string) bool {
 		plain, _, _ := strings.Cut(segment, ";")
-		return shape == segment || shape == plain || strings.Contains(shape, surface.Variable)
+		return shape == segment || shape == plain || strings.Contains(shape, pathshape.Variable)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"assay/internal/engine/pathshape"
 	"assay/internal/platform/seeded"
 )
 
@@ -80,9 +81,9 @@ func FuzzWrappedInputs(f *testing.F) {
 
 func FuzzFoldingIsIdempotent(f *testing.F) {
 	seeded.Fuzz(f, []string{"/books/12/item-7.html;v=1", "/2024/may/caf%C3%A9_3", "/c/cus_9s6XKzkNRiz8i3/12-red-shoe"}, func(t testing.TB, path string) {
-		route := Shape(path)
-		if Shape(route) != route || strings.Count(route, "/") != strings.Count(path, "/") {
-			t.Errorf("%q folds again to %q", route, Shape(route))
+		route := pathshape.Of(path)
+		if pathshape.Of(route) != route || strings.Count(route, "/") != strings.Count(path, "/") {
+			t.Errorf("%q folds again to %q", route, pathshape.Of(route))
 		}
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"assay/internal/engine/pathshape"
 )
 
 // position parses and rebuilds the inputs of one Location.
@@ -125,6 +127,17 @@ func unescape(decode func(string) (string, error), text string) string {
 		return decoded
 	}
 	return text
+}
+
+// PathInputs lists the segments that vary in a route.
+func PathInputs(route string) []Input {
+	var inputs []Input
+	for i, segment := range strings.Split(route, "/") {
+		if strings.Contains(segment, pathshape.Variable) {
+			inputs = append(inputs, Input{Path, strconv.Itoa(i)})
+		}
+	}
+	return inputs
 }
 
 type pathPosition struct{}

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"assay/internal/engine/pathshape"
 	"assay/internal/platform/seeded"
 )
 
@@ -112,19 +113,6 @@ func TestXMLAndGraphQLKeepTheirOtherBytes(t *testing.T) {
 	}
 }
 
-func TestShape(t *testing.T) {
-	for path, want := range map[string]string{
-		"/": "/", "/api/v2/oauth2callback": "/api/v2/oauth2callback", "/file1.php": "/file1.php", "/may/decade": "/may/decade",
-		"/books/12/": "/books/{id}/", "/a/12.html": "/a/{id}.html", "/item-12": "/item-{id}", "/p/12-red-shoe": "/p/{id}",
-		"/cal/2024-01-31": "/cal/{id}", "/cal/2024/may": "/cal/{id}/{id}", "/c/cus_9s6XKzkNRiz8i3": "/c/{id}", "/a;v=1/b": "/a/b",
-		"/files/eyJmaWxlIjoiYS5wZGYiLCJ1bnRpbCI6MX0.sfko-AUYqoTq_taU6": "/files/{id}",
-	} {
-		if got := Shape(path); got != want {
-			t.Errorf("%s folds to %s, want %s", path, got, want)
-		}
-	}
-}
-
 func TestEveryIdFoldsToOneRoute(t *testing.T) {
 	ids := rapid.OneOf(
 		rapid.StringMatching(`[0-9]{1,19}`), rapid.StringMatching(`[0-9a-f]{24}`), rapid.StringMatching(`20[0-9]{2}-[01][0-9]-[0-3][0-9]`),
@@ -132,8 +120,8 @@ func TestEveryIdFoldsToOneRoute(t *testing.T) {
 	)
 	seeded.Properties(t)
 	rapid.Check(t, func(t *rapid.T) {
-		route := Shape(fmt.Sprintf("/users/%s/files/%s", ids.Draw(t, "user"), ids.Draw(t, "file")))
-		if route != "/users/{id}/files/{id}" || Shape(route) != route || !slices.Equal(PathInputs(route), []Input{{Path, "2"}, {Path, "4"}}) {
+		route := pathshape.Of(fmt.Sprintf("/users/%s/files/%s", ids.Draw(t, "user"), ids.Draw(t, "file")))
+		if route != "/users/{id}/files/{id}" || pathshape.Of(route) != route || !slices.Equal(PathInputs(route), []Input{{Path, "2"}, {Path, "4"}}) {
 			t.Fatal(route)
 		}
 	})

@@ -54,12 +54,13 @@ type Template struct {
 	// URL is absolute, with its query and without a fragment.
 	URL string `json:"url"`
 	// Route is the path's shape, with {id} for segments that vary.
-	Route    string      `json:"route"`
-	Header   http.Header `json:"header,omitempty"`
-	Body     string      `json:"body,omitempty"`
-	Label    string      `json:"label,omitempty"`
-	Inputs   []Input     `json:"inputs,omitempty"`
-	Baseline Baseline    `json:"baseline,omitzero"`
+	Route    string       `json:"route"`
+	Header   http.Header  `json:"header,omitempty"`
+	Body     string       `json:"body,omitempty"`
+	Label    string       `json:"label,omitempty"`
+	Control  gate.Control `json:"control,omitzero"`
+	Inputs   []Input      `json:"inputs,omitempty"`
+	Baseline Baseline     `json:"baseline,omitzero"`
 	// Token is set for a form whose anti-forgery tokens are fetched for each request.
 	Token *formtoken.Source `json:"token,omitempty"`
 	// SignIn marks a request that holds a password. Each one may count as a
@@ -69,12 +70,14 @@ type Template struct {
 	Derives bool `json:"derives,omitempty"`
 	// As names the identity that the request is sent as; "" is the scan's own.
 	As string `json:"as,omitempty"`
+	// Together are inputs that all take the value which the first is set to, so that one request tries them all.
+	Together []Input `json:"-"`
 }
 
 // Request gives the template's own request. Its Header is never nil, and the
 // caller may change it.
 func (t Template) Request() gate.Request {
-	req := gate.Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Token: t.Token}
+	req := gate.Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token}
 	if req.Header == nil {
 		req.Header = http.Header{}
 	}
@@ -111,6 +114,16 @@ func (t Template) With(in Input, value string) gate.Request {
 // Set returns a copy of t with one input set to value. A query, form, header
 // or cookie input that t lacks is added; of a repeated name the first is set.
 func (t Template) Set(in Input, value string) Template {
+	if len(t.Together) == 0 || in != t.Together[0] {
+		return t.setOne(in, value)
+	}
+	for _, each := range t.Together {
+		t = t.setOne(each, value)
+	}
+	return t
+}
+
+func (t Template) setOne(in Input, value string) Template {
 	p := positionOf(in.In)
 	switch {
 	case p == nil:

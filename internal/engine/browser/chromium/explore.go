@@ -152,7 +152,7 @@ func (e *exploration) retrace(ctx context.Context, trail []uint64) error {
 // work works a control that is present, and records what came of it.
 func (e *exploration) work(ctx context.Context, next task) error {
 	e.trail = append(slices.Clone(next.trail), next.id)
-	e.traffic.setCause(cause{label: next.Label, stay: true, mute: !e.mayWrite(e.here, next.control)})
+	e.traffic.setCause(cause{label: next.Label, stay: true, mute: !e.maySpeak(e.here, next.control)})
 	if err := e.do(ctx, "work", indexOf(e.present, next.id)); err != nil {
 		return err
 	}

@@ -22,7 +22,8 @@ const (
 var (
 	pictureFile = regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|mp[34]|webm|ogg|wav)(?:\?|$)`)
 
-	errNotNeeded = errors.New("the page does not need it")
+	errNotNeeded   = errors.New("the page does not need it")
+	errLeftToCrawl = errors.New("the crawl sends it")
 )
 
 // fetch gets the reply to a request, from the gate or from what the gate gave before.
@@ -31,6 +32,10 @@ func (t *traffic) fetch(ctx context.Context, req gate.Request, u use) (*gate.Res
 	static, picture := plainGet && u.isStatic(), plainGet && u.isPicture()
 	// A script can put what it has read, such as a cookie, in an address.
 	public := static && t.gate.Outside(req.URL) && t.gate.Redactor().Text(req.URL) == req.URL
+	// The crawl sends these itself: it sees a form's markup, and keeps count of the scan's records.
+	if t.gate.Capped(req) || req.Control.Form && t.gate.Refusal(req).IsUnproven() {
+		return nil, errLeftToCrawl
+	}
 	if !public {
 		if refusal := t.gate.Decline(req); refusal != nil {
 			return nil, refusal

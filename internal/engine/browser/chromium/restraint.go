@@ -2,30 +2,9 @@ package chromium
 
 import (
 	"net/http"
-	"regexp"
-	"slices"
 	"strings"
 
 	"assay/internal/engine/gate"
-)
-
-const (
-	// The write policy reads a label of more words than this as prose, by its first word alone.
-	commandWords = 4
-	maxWordsRead = 60
-)
-
-var (
-	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	letters   = regexp.MustCompile(`\pL+`)
-	// unspoken gives what pictures and warnings mean, in the write policy's words.
-	unspoken = []struct {
-		sign    *regexp.Regexp
-		meaning string
-	}{
-		{regexp.MustCompile(`(?i)(?:\b|_)(?:trash(?:can)?|bin|garbage)(?:\b|_|\d)|🗑|cannot be undone|are you sure|permanently|irreversibl`), "delete"},
-		{regexp.MustCompile(`(?i)power.?(?:off|settings)|exit.?to.?app|right.from.bracket|box.arrow.right|door.open|⏻`), "log out"},
-	}
 )
 
 // decline asks the write policy about a control before it is worked, since the
@@ -34,10 +13,9 @@ var (
 func (t *tab) decline(address string, texts []string) *gate.RefusedError {
 	address, _, _ = strings.Cut(address, "#")
 	for _, text := range texts {
-		for _, label := range readings(text) {
-			if refusal := t.gate.Decline(gate.Request{Method: http.MethodGet, URL: address, Label: label}); refusal != nil {
-				return refusal
-			}
+		request := gate.Request{Method: http.MethodGet, URL: address, Label: text, Control: gate.Control{Scripted: true}}
+		if refusal := t.gate.Decline(request); refusal != nil {
+			return refusal
 		}
 	}
 	return nil
@@ -57,24 +35,9 @@ func routeWords(address string) []string {
 	return strings.Split(route, "/")
 }
 
-// readings gives each run of words in text that is short enough to be read as a command.
-func readings(text string) []string {
-	var labels []string
-	for _, u := range unspoken {
-		if u.sign.MatchString(text) {
-			labels = append(labels, u.meaning)
-		}
-	}
-	words := letters.FindAllString(wordStart.ReplaceAllString(text, "$1 $2"), maxWordsRead)
-	for start := 0; start == 0 || start+commandWords <= len(words); start++ {
-		labels = append(labels, strings.Join(words[start:min(start+commandWords, len(words))], " "))
-	}
-	return labels
-}
-
-// mayWrite reports whether the policy would let a control post, which is what a socket's message amounts to.
-func (t *tab) mayWrite(address string, c control) bool {
-	return !slices.ContainsFunc(readings(c.Label), func(label string) bool {
-		return t.gate.Refusal(gate.Request{Method: http.MethodPost, URL: address, Label: label}) != nil
-	})
+// maySpeak reports whether the policy lets a control send messages on a socket. Nothing
+// shows what a message does, so it counts as a POST with no field, unless the label says that it only asks.
+func (t *tab) maySpeak(address string, c control) bool {
+	request := gate.Request{Method: http.MethodPost, URL: address, Label: c.Label, Control: gate.Control{Scripted: true}}
+	return t.gate.Refusal(request) == nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
@@ -57,7 +58,7 @@ func idorKind() check.Kind {
 func recordInputs(t surface.Template) []surface.Input {
 	var inputs []surface.Input
 	for i, shape := range strings.Split(t.Route, "/") {
-		if strings.Contains(shape, surface.Variable) {
+		if strings.Contains(shape, pathshape.Variable) {
 			inputs = append(inputs, surface.Input{In: surface.Path, Name: strconv.Itoa(i)})
 		}
 	}

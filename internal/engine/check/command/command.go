@@ -15,11 +15,11 @@ const id = "command-injection"
 
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "command_injection", Input: search, Kinds: []check.Kind{sumKind(), delays().Kind()}}
+	return check.Check{ID: id, Class: "command_injection", Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays().Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if probing.Spared(s, env.Mode) {
+	if !s.Capped && probing.Spared(s, env.Mode) {
 		return nil, nil
 	}
 	var failure error

@@ -47,6 +47,9 @@ var commandName = regexp.MustCompile(`(?i)cmd|command|exec|run|ping|host|domain|
 
 func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
 	switch {
+	case s.Capped:
+		// The first works outside quotes and in double ones, and the second in single ones.
+		return slices.DeleteFunc(slices.Clone(techniques), func(t technique) bool { return t.name != "substitution" && t.name != "single-quoted" })
 	case mode == spec.Quick:
 		return techniques[:quickTechniques]
 	case mode == spec.Deep || commandName.MatchString(s.Claim.Input.Name):

@@ -22,7 +22,7 @@ const id = "csrf"
 
 // Check finds cross-site request forgery.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "csrf", Needs: check.Needs{Login: true}, AnyRequest: true, Endpoint: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "csrf", Needs: check.Needs{Login: true}, AnyRequest: true, Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }

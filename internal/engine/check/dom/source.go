@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/browser"
 	"assay/internal/engine/check"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -45,9 +46,9 @@ func (s source) input(route string) surface.Input {
 	case s.sort == query:
 		return surface.Input{In: surface.Query, Name: s.name}
 	case s.sort == routeQuery:
-		return surface.Input{In: inScript, Name: "#" + surface.Shape(route) + "?" + s.name}
+		return surface.Input{In: inScript, Name: "#" + pathshape.Of(route) + "?" + s.name}
 	case route != "":
-		return surface.Input{In: inScript, Name: string(s.sort) + " at #" + surface.Shape(route)}
+		return surface.Input{In: inScript, Name: string(s.sort) + " at #" + pathshape.Of(route)}
 	default:
 		return surface.Input{In: inScript, Name: string(s.sort) + s.name}
 	}
@@ -100,7 +101,7 @@ func (s source) plant(p *browser.Probe, value string) {
 			parameters = value
 		}
 	case path:
-		if strings.HasSuffix(check.Page(page).Route, surface.Variable) {
+		if strings.HasSuffix(check.Page(page).Route, pathshape.Variable) {
 			page = page[:strings.LastIndex(page, "/")]
 		}
 		page = strings.TrimSuffix(page, "/") + "/" + value

@@ -13,7 +13,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/gate"
-	"assay/internal/engine/surface"
+	"assay/internal/engine/pathshape"
 )
 
 var robotsRule = regexp.MustCompile(`(?im)^\s*(?:dis)?allow:\s*(/[^\s*$?#]*)`)
@@ -50,7 +50,7 @@ func knownFolders(ctx context.Context, env check.Env, address string) ([]string,
 		if route.Origin() != origin || route.NotTested != "" {
 			continue
 		}
-		fixed, _, varies := strings.Cut(route.Route, surface.Variable)
+		fixed, _, varies := strings.Cut(route.Route, pathshape.Variable)
 		if varies || route.Method != http.MethodGet || len(route.Parameters()) > 0 || route.Baseline.HasForm {
 			fixed = fixed[:strings.LastIndexByte(fixed, '/')+1]
 		}

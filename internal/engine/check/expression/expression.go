@@ -17,7 +17,7 @@ const id = "template-injection"
 
 // Injection finds template and expression injection.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "template_injection", Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "template_injection", Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
@@ -69,6 +69,9 @@ func namesAt(where place) []string {
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if s.Capped {
+		return searchCapped(ctx, env, s)
+	}
 	if probing.Spared(s, env.Mode) || (s.Inert() && env.Mode != spec.Deep) {
 		return nil, nil
 	}
@@ -87,6 +90,20 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return found, nil
 	}
 	return nil, cmp.Or(err, failure)
+}
+
+// searchCapped sends every template's syntax at once, and follows up only a result.
+func searchCapped(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if !s.Reflected {
+		return nil, nil
+	}
+	names, err := likelyTemplates(ctx, env, s)
+	if len(names) != 1 {
+		return nil, err
+	}
+	claim := s.Claim
+	claim.Technique = names[0]
+	return []check.Candidate{check.NewCandidate(id, kind(), claim)}, nil
 }
 
 func quoteBreaksEcho(s *check.Screening) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -75,7 +76,7 @@ func deed(t surface.Template) stems {
 	}
 	for _, segment := range slices.Backward(strings.Split(t.Route, "/")) {
 		segment, _ = url.PathUnescape(segment) // A malformed one says nothing.
-		own := stemsOf(extension.ReplaceAllString(strings.ReplaceAll(segment, surface.Variable, ""), ""))
+		own := stemsOf(extension.ReplaceAllString(strings.ReplaceAll(segment, pathshape.Variable, ""), ""))
 		if words = append(words, own...); len(own.without(vague)) > 0 {
 			break
 		}

@@ -16,7 +16,7 @@ const id = "sql-injection"
 // Injection finds inputs that become part of an SQL statement. It gives at most
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "sql_injection", Quotes: true, Input: search, Kinds: []check.Kind{errorKind(), conditions().Kind(), delays().Kind()}}
+	return check.Check{ID: id, Class: "sql_injection", Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{errorKind(), conditions().Kind(), delays().Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -32,7 +32,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if s.Claim.Template.SignIn {
 		return nil, failure
 	}
-	if probing.Unread(s, env.Mode) {
+	if s.Capped || probing.Unread(s, env.Mode) {
 		return nil, failure
 	}
 	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))

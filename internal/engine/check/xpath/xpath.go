@@ -17,7 +17,7 @@ const id = "xpath-injection"
 
 // Injection finds XPath injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "xpath_injection", Quotes: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "xpath_injection", Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
 }
 
 var complaint = probing.Complaint{
@@ -57,7 +57,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 		failure = err
 	}
-	if probing.Spared(s, env.Mode) || env.Mode == spec.Quick {
+	if s.Capped || probing.Spared(s, env.Mode) || env.Mode == spec.Quick {
 		return nil, failure
 	}
 	// Where a word and a quote both only find nothing, the quote has shown no more than the word.

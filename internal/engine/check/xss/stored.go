@@ -24,7 +24,7 @@ const (
 // Stored finds inputs that a later plain GET serves as code. It comes last, so
 // that its probes are in no page that another check reads.
 func Stored() check.Check {
-	return check.Check{ID: storedID, Class: "stored_xss", Last: true, AnyRequest: true, Parts: writers, Part: searchStored, Kinds: []check.Kind{storedKind()}}
+	return check.Check{ID: storedID, Class: "stored_xss", Last: true, AnyRequest: true, Submits: true, Parts: writers, Part: searchStored, Kinds: []check.Kind{storedKind()}}
 }
 
 func storedKind() check.Kind {
@@ -57,40 +57,32 @@ func textInputs(template surface.Template, marker string) []surface.Input {
 	return inputs[:min(len(inputs), maxStoredInputs)]
 }
 
+// searchStored stores a word through every text field at once, and then probes in those whose words show.
+// So a form takes a few records, however many fields it has.
 func searchStored(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
-	form := env.Survey.Routes[slices.IndexFunc(env.Survey.Routes, func(r crawl.Route) bool { return partOf(r) == part })]
-	claims := map[string]check.Claim{}
-	var markers, pages []string
-	for _, in := range textInputs(form.Template, env.Marker) {
+	form := env.Survey.Routes[slices.IndexFunc(env.Survey.Routes, func(r crawl.Route) bool { return partOf(r) == part })].Template
+	var fields []*storedField
+	for _, in := range textInputs(form, env.Marker) {
 		marker := env.FreshMarker()
-		sent, err := env.Send(ctx, form.With(in, strings.Replace(form.Value(in), env.Marker, marker, 1)))
-		if err != nil {
-			return nil, err
-		}
-		markers = append(markers, marker)
-		claims[marker] = check.Claim{Template: form.Template, Input: in, Marker: env.Marker, Usual: check.BehaviourOf(sent.Reply)}
-		pages = append(pages, onward(sent))
+		fields = append(fields, &storedField{input: in, marker: marker, value: strings.Replace(form.Value(in), env.Marker, marker, 1)})
 	}
+	sent, err := env.Send(ctx, withValues(form, fields))
+	if err != nil {
+		return nil, err
+	}
+	claim := check.Claim{Template: form, Marker: env.Marker, Usual: check.BehaviourOf(sent.Reply)}
 	var found []check.Candidate
-	for _, page := range readers(env, form.Template, pages) {
+	for _, page := range readers(env, form, []string{form.Control.Page, onward(sent)}) {
 		read, err := readPage(ctx, env, check.Page(page))
 		if check.Halts(ctx, err) {
 			return found, err
+		} else if err != nil || !rendered(read.Reply) {
+			continue
 		}
-		for _, marker := range markers {
-			claim, open := claims[marker]
-			if err != nil || !open || !rendered(read.Reply) || !mentions(read.Reply.Text(), marker) {
-				continue
-			}
-			claim.Related = []surface.Template{check.Page(page)}
-			trial, err := firstStored(ctx, env, &claim, fitting(read.Reply.Text(), marker))
-			if err != nil {
-				return found, err
-			}
-			if trial.Shown {
-				found = append(found, check.NewCandidate(storedID, storedKind(), claim))
-				delete(claims, marker)
-			}
+		claim.Related = []surface.Template{check.Page(page)}
+		more, err := probeShown(ctx, env, claim, fields, read.Reply.Text())
+		if found = append(found, more...); err != nil {
+			return found, err
 		}
 	}
 	return found, nil

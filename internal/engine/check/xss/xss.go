@@ -22,7 +22,7 @@ const (
 
 // Reflected finds inputs that a page echoes as code.
 func Reflected() check.Check {
-	return check.Check{ID: id, Class: "reflected_xss", Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "reflected_xss", Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
@@ -38,6 +38,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if embedder(strings.ReplaceAll(s.Marked.Text(), s.Marker, "//"+check.OffSiteHost(s.Marker)+"/"), s.Marker) != "" {
 		names = append(names, "script-source")
 	}
+	if s.Capped {
+		names = names[:min(len(names), 1)]
+	}
 	// The watcher learns whether the search ended on a probe that was stored.
 	var suspect *check.Claim
 	watcher := kind()
@@ -49,6 +52,10 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return trial, err
 	}
 	found, err := check.FirstShown(ctx, env, id, watcher, s.Claim, names)
+	if suspect != nil && s.Capped {
+		// The check for stored scripts proves it with fewer records.
+		return nil, err
+	}
 	if suspect != nil && len(found) > 0 {
 		found[0], err = asStored(ctx, env, *suspect, found[0])
 	}

@@ -22,7 +22,7 @@ const (
 
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Kinds: []check.Kind{fetchKind(), fileKind()}}
+	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.

@@ -1,4 +1,4 @@
-package surface
+package pathshape
 
 import (
 	"strings"
@@ -27,9 +27,22 @@ func TestFoldingKeepsWordsAndJoinsIds(t *testing.T) {
 			}
 		}
 		for _, path := range []string{one, other, want} {
-			if got := Shape(path); got != want {
+			if got := Of(path); got != want {
 				t.Fatalf("%s folds to %s, want %s", path, got, want)
 			}
 		}
 	})
+}
+
+func TestShape(t *testing.T) {
+	for path, want := range map[string]string{
+		"/": "/", "/api/v2/oauth2callback": "/api/v2/oauth2callback", "/file1.php": "/file1.php", "/may/decade": "/may/decade",
+		"/books/12/": "/books/{id}/", "/a/12.html": "/a/{id}.html", "/item-12": "/item-{id}", "/p/12-red-shoe": "/p/{id}",
+		"/cal/2024-01-31": "/cal/{id}", "/cal/2024/may": "/cal/{id}/{id}", "/c/cus_9s6XKzkNRiz8i3": "/c/{id}", "/a;v=1/b": "/a/b",
+		"/files/eyJmaWxlIjoiYS5wZGYiLCJ1bnRpbCI6MX0.sfko-AUYqoTq_taU6": "/files/{id}",
+	} {
+		if got := Of(path); got != want {
+			t.Errorf("%s folds to %s, want %s", path, got, want)
+		}
+	}
 }

@@ -1,9 +1,9 @@
-package surface
+// Package pathshape folds the addresses of like records into one route.
+package pathshape
 
 import (
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -25,26 +25,29 @@ var (
 	monthName    = regexp.MustCompile(`^(?i)(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)$`)
 )
 
-// Shape folds a path into its route. It looks at nothing but the path, so the
+// Of folds a path into its route. It looks at nothing but the path, so the
 // result cannot depend on what else a crawl has seen.
-func Shape(path string) string {
+func Of(path string) string {
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
 		segment, _, _ = strings.Cut(segment, ";")
 		if i > 0 && segments[i-1] == Variable && monthName.MatchString(segment) {
 			segments[i] = Variable
 		} else {
-			segments[i] = ValueShape(segment)
+			segments[i] = OfValue(segment)
 		}
 	}
 	return strings.Join(segments, "/")
 }
 
-// ValueShape folds one path segment or parameter value: numbers, dates, UUIDs,
+// OfValue folds one path segment or parameter value: numbers, dates, UUIDs,
 // hashes and opaque tokens become {id}, and words stay.
-func ValueShape(value string) string {
+func OfValue(value string) string {
 	suffix := extension.FindString(value)
-	stem := unescape(url.PathUnescape, strings.TrimSuffix(value, suffix))
+	stem := strings.TrimSuffix(value, suffix)
+	if decoded, err := url.PathUnescape(stem); err == nil {
+		stem = decoded
+	}
 	if isIdentifier(stem) {
 		return Variable + suffix
 	}
@@ -66,13 +69,5 @@ func isIdentifier(text string) bool {
 	return m != nil && len(digitRun.FindAllString(m[1], 2)) == 2
 }
 
-// PathInputs lists the segments that vary in a route.
-func PathInputs(route string) []Input {
-	var inputs []Input
-	for i, segment := range strings.Split(route, "/") {
-		if strings.Contains(segment, Variable) {
-			inputs = append(inputs, Input{Path, strconv.Itoa(i)})
-		}
-	}
-	return inputs
-}
+// IsID reports whether a segment or a value varies from record to record.
+func IsID(value string) bool { return strings.Contains(OfValue(value), Variable) }

@@ -1,0 +1,30 @@
+package gate
+
+import "strings"
+
+// Control is what a page shows of the form or element that makes a request. It is mostly zero for a link or a call.
+type Control struct {
+	// Form is set for a submission, and Page is then where the form stands.
+	Form bool   `json:"form,omitempty"`
+	Page string `json:"page,omitempty"`
+	// Scripted is set when the label is that of a control which the browser is about to work.
+	Scripted bool `json:"scripted,omitempty"`
+	// Fillable is set when the form has a field to type in or choose from.
+	Fillable bool `json:"fillable,omitempty"`
+	// Prefilled is set when the page put text in one of its text fields.
+	Prefilled bool `json:"prefilled,omitempty"`
+	// Search is set when its markup declares a search.
+	Search bool `json:"search,omitempty"`
+	// Editor is set when its page turned out to be an editor.
+	Editor bool `json:"editor,omitempty"`
+	// Token is set when the address holds one of the page's anti-forgery tokens, under whatever name.
+	Token bool `json:"token,omitempty"`
+	// Embedded is set for what the page loads by itself, such as a style sheet.
+	Embedded bool `json:"embedded,omitempty"`
+}
+
+// Confirmed stands in a Label to say that the page asks its user before it sends the request.
+const Confirmed = "AskedToConfirm"
+
+// WithoutConfirmation gives a Label as the page shows it.
+func WithoutConfirmation(label string) string { return strings.ReplaceAll(label, Confirmed, "") }

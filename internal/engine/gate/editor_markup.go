@@ -1,0 +1,112 @@
+package gate
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"assay/internal/engine/lexicon"
+	"assay/internal/engine/pathshape"
+)
+
+// editorPage is what a reply shows of being an editor's.
+type editorPage struct {
+	// ids are those in a redirect's address, or in the actions and hidden fields of forms that post.
+	ids []recordID
+	// hasText is set when such a form has a text area, and prefilled when that holds text.
+	hasText, prefilled bool
+	// lockField is set when a hidden field is named like a lock.
+	lockField bool
+	texts     []string
+}
+
+// recordID is an id with the place where it stands.
+type recordID struct {
+	place, value string
+	// inAddress is set unless it is a hidden field's, where a random value is more likely a token.
+	inAddress bool
+}
+
+func readEditor(resp *Response) editorPage {
+	var page editorPage
+	if resp.IsRedirect() {
+		page.addAddress(resp.Header.Get("Location"))
+		return page
+	}
+	var posts, inTextArea bool
+	tokens := html.NewTokenizer(strings.NewReader(resp.Text()))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		token := tokens.Token()
+		attribute := func(name string) string {
+			if i := slices.IndexFunc(token.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+				return token.Attr[i].Val
+			}
+			return ""
+		}
+		switch opens := kind == html.StartTagToken || kind == html.SelfClosingTagToken; {
+		case kind == html.TextToken:
+			page.texts = append(page.texts, token.Data)
+			page.prefilled = page.prefilled || (inTextArea && strings.TrimSpace(token.Data) != "")
+		case token.Data == "form":
+			if posts = opens && strings.EqualFold(attribute("method"), http.MethodPost); posts {
+				page.addAddress(attribute("action"))
+			}
+		case token.Data == "textarea":
+			inTextArea = opens && posts
+			page.hasText = page.hasText || inTextArea
+		case token.Data == "input" && opens && strings.EqualFold(attribute("type"), "hidden"):
+			page.ids = append(page.ids, recordID{place: attribute("name"), value: attribute("value")})
+			page.lockField = page.lockField || wordsOf(attribute("name")+" "+attribute("id")).Has(lexicon.Lock)
+		}
+	}
+	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return !pathshape.IsID(id.value) })
+	const mostIDs = 20
+	page.ids = slices.Clone(page.ids[:min(len(page.ids), mostIDs)])
+	return page
+}
+
+func (p *editorPage) addAddress(address string) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return
+	}
+	for i, step := range strings.Split(u.Path, "/") {
+		if pathshape.IsID(step) {
+			p.ids = append(p.ids, recordID{pathshape.Of(u.Path) + strconv.Itoa(i), step, true})
+		}
+	}
+	for name, values := range u.Query() {
+		if pathshape.IsID(values[0]) {
+			p.ids = append(p.ids, recordID{place: "?" + name, value: values[0]})
+		}
+	}
+}
+
+func (p editorPage) mentionsLock() bool {
+	return slices.ContainsFunc(p.texts, func(text string) bool { return lexicon.Read(text).Has(lexicon.Lock) })
+}
+
+// hasNewID reports whether a second opening of one address named a later record than the first did.
+func hasNewID(before, now []recordID, opensEditor bool) bool {
+	// Larger numbers are times, and larger steps are chance.
+	const largestID, largestStep = 1_000_000_000, 50
+	for _, id := range now {
+		i := slices.IndexFunc(before, func(old recordID) bool { return old.place == id.place })
+		if i < 0 || slices.Contains(before, id) {
+			continue
+		}
+		earlier, _ := strconv.Atoi(before[i].value)
+		later, err := strconv.Atoi(id.value)
+		if err == nil && later < largestID && later > earlier && later-earlier <= largestStep {
+			return true
+		}
+		if err != nil && opensEditor && (id.inAddress || wordsOf(id.place).Has(lexicon.Identifier)) {
+			return true
+		}
+	}
+	return false
+}

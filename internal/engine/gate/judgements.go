@@ -1,0 +1,55 @@
+package gate
+
+import (
+	"net/url"
+	"strings"
+	"sync"
+)
+
+const (
+	maxJudgements = 4096
+	// longestRemembered bounds a request's address and label together.
+	longestRemembered = 512
+)
+
+// judgements remembers the effects of requests that are judged over and over:
+// the links of a menu on every page, and a request with each of its probes.
+type judgements struct {
+	mu    sync.Mutex
+	known map[question]Judgement
+}
+
+// question is all that is read of a request without header or body.
+type question struct {
+	method, url, label string
+	control            Control
+}
+
+// of judges req, whose parsed address is u, in a scan whose records are at the paths own.
+func (c *judgements) of(req Request, u *url.URL, own []string) Judgement {
+	mayBeOwn := false
+	for _, record := range own {
+		mayBeOwn = mayBeOwn || strings.HasPrefix(u.Path, record)
+	}
+	if mayBeOwn || req.Original != nil || len(req.Header)+len(req.Body) > 0 || len(req.URL)+len(req.Label) > longestRemembered {
+		return readRequest(req, u).judge(own)
+	}
+	asked := question{req.Method, req.URL, req.Label, req.Control}
+	asked.control.Page = ""
+	c.mu.Lock()
+	j, known := c.known[asked]
+	c.mu.Unlock()
+	if known {
+		return j
+	}
+	j = readRequest(req, u).judge(nil)
+	// A label may be a slice of a whole page, which must not be kept with it.
+	asked.url, asked.label = strings.Clone(asked.url), strings.Clone(asked.label)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.known == nil || len(c.known) >= maxJudgements {
+		c.known = map[question]Judgement{}
+	}
+	c.known[asked] = j
+	return j
+}

@@ -1,0 +1,211 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+
+	"assay/internal/engine/gate"
+	"assay/internal/engine/lexicon"
+	"assay/internal/engine/outcome"
+	"assay/internal/engine/surface"
+)
+
+// Pending lists the keys of the forms whose records have yet to be removed.
+func (t *Tracker) Pending() []string {
+	forms := t.Forms()
+	maps.DeleteFunc(forms, func(_ string, form Form) bool { return form.Cleaned })
+	return slices.Sorted(maps.Keys(forms))
+}
+
+// Abandon notes that a form's records could not be removed.
+func (t *Tracker) Abandon(key string) { t.update(key, func(form *Form) { form.Cleaned = true }) }
+
+// Remove deletes the records of a form where the application offers a way. user must be the form's,
+// and not watched. It fails only when it was interrupted, and may then be called again.
+func (t *Tracker) Remove(ctx context.Context, key string, user User) error {
+	r := remover{Tracker: t, key: key, form: t.Forms()[key], user: user, tried: map[string]bool{}}
+	r.left = user.Gate.Ledger().Forms[key].Created - r.form.Removed
+	for _, list := range r.form.Lists {
+		if err := r.fromList(ctx, list.URL); stops(ctx, err) {
+			return err
+		}
+	}
+	for _, address := range r.form.Addresses {
+		if err := r.atAddress(ctx, address); stops(ctx, err) {
+			return err
+		}
+		user.Gate.ForgetOwn(address)
+	}
+	t.update(key, func(form *Form) { form.Cleaned, form.Shown, form.Addresses = true, r.shown, nil })
+	return nil
+}
+
+type remover struct {
+	*Tracker
+	key  string
+	form Form
+	user User
+	// left is how many records there can still be, and so bounds the deletions.
+	left int
+	// tried holds the ids whose removal has been tried.
+	tried map[string]bool
+	shown bool
+}
+
+func (r *remover) countRemoved() {
+	r.left--
+	r.update(r.key, func(form *Form) { form.Removed++ })
+}
+
+// entry is a record of the scan's in a list, with its links and buttons.
+type entry struct {
+	reference
+	controls []surface.Template
+}
+
+// fromList reads the list again after each removal, which shows that it worked and renews the tokens.
+func (r *remover) fromList(ctx context.Context, address string) error {
+	for asked := ""; ; {
+		list, err := read(ctx, r.user, address)
+		if err != nil {
+			return err
+		}
+		entries := r.entriesOf(list)
+		if asked != "" && !slices.ContainsFunc(entries, func(e entry) bool { return e.id == asked }) {
+			r.countRemoved()
+		}
+		next := slices.IndexFunc(entries, func(e entry) bool { return !r.tried[e.id] })
+		if next < 0 || r.left <= 0 {
+			r.shown = r.shown || list.shows(r.marker)
+			return nil
+		}
+		asked = entries[next].id
+		r.tried[asked] = true
+		if sent, err := r.removeEntry(ctx, entries[next]); stops(ctx, err) {
+			return err
+		} else if !sent {
+			asked = ""
+		}
+	}
+}
+
+func (r *remover) entriesOf(list page) []entry {
+	var entries []entry
+	for _, control := range list.markedControls(r.marker) {
+		found := slices.DeleteFunc(referencesOf(control, r.marker), func(ref reference) bool { return !r.form.isNew(ref) })
+		// An entry also links to its author and the like, which may be new to a list that was empty.
+		if len(found) != 1 || !(r.form.sameKind(found[0]) || removes(control) && !namesOtherKind(found[0])) {
+			continue
+		}
+		i := slices.IndexFunc(entries, func(e entry) bool { return e.id == found[0].id })
+		if i < 0 {
+			i, entries = len(entries), append(entries, entry{reference: found[0]})
+		}
+		entries[i].controls = append(entries[i].controls, control)
+	}
+	return entries
+}
+
+// namesOtherKind reports whether a reference is to an account, an order or the like, which no harmless addition makes.
+func namesOtherKind(ref reference) bool {
+	return slices.ContainsFunc(ref.nouns, func(noun string) bool {
+		return lexicon.ReadName(noun+" "+noun+"e").Has(lexicon.Sensitive, lexicon.Reference, lexicon.Account)
+	})
+}
+
+// removes reports whether a control deletes, and its label says nothing more.
+func removes(control surface.Template) bool {
+	label := lexicon.ReadName(gate.WithoutConfirmation(control.Label))
+	plain := label.Only(lexicon.Delete, lexicon.Content, lexicon.Filler, lexicon.Dispose, lexicon.Change) || label.Len() == 1
+	return plain && !control.Control.Fillable && gate.Judge(control.Request()).Deletes
+}
+
+// removeEntry reports whether the application took a request to delete the entry's record.
+func (r *remover) removeEntry(ctx context.Context, e entry) (bool, error) {
+	if i := slices.IndexFunc(e.controls, removes); i >= 0 {
+		return r.press(ctx, e.controls[i], e.reference)
+	}
+	for _, link := range e.controls {
+		if effect := gate.Judge(link.Request()).Effect; effect != outcome.Read && effect != outcome.Open {
+			continue
+		}
+		own, err := fetch(ctx, r.user, ownRequest(link))
+		if stops(ctx, err) {
+			return false, err
+		}
+		if control, found := r.removalOn(own, e.reference); err == nil && found {
+			return r.press(ctx, control, e.reference)
+		}
+	}
+	return false, nil
+}
+
+// removalOn finds the control that deletes a record on the record's own page.
+func (r *remover) removalOn(own page, record reference) (surface.Template, bool) {
+	for _, control := range own.controls(r.marker) {
+		if own.shows(r.marker) && r.names(control, record) && removes(control) {
+			return control, true
+		}
+	}
+	return surface.Template{}, false
+}
+
+func (r *remover) names(control surface.Template, record reference) bool {
+	return slices.ContainsFunc(referencesOf(control, r.marker), func(ref reference) bool { return ref.digest() == record.digest() })
+}
+
+// press sends a control's request, and that of the page which asks to confirm it, if one comes.
+func (r *remover) press(ctx context.Context, control surface.Template, record reference) (bool, error) {
+	reply, err := r.user.Sender.Send(ctx, ownRequest(control))
+	if err != nil {
+		return false, err
+	}
+	if control.Method == http.MethodGet && reply.Status == http.StatusOK {
+		for _, form := range pageOf(control, reply).controls(r.marker) {
+			samePath := form.Path() == control.Path() && gate.Judge(form.Request()).Deletes
+			if form.Control.Form && form.Method != http.MethodGet && !form.Control.Fillable && r.names(form, record) && (samePath || removes(form)) {
+				return r.press(ctx, form, record)
+			}
+		}
+	}
+	return reply.Status < http.StatusBadRequest, nil
+}
+
+// atAddress removes a record that no list showed, at the address that the application gave for it.
+func (r *remover) atAddress(ctx context.Context, address string) error {
+	record := surface.Template{Method: http.MethodGet, URL: address}
+	found := referencesOf(record, r.marker)
+	if len(found) != 1 || r.tried[found[0].id] || r.left <= 0 {
+		return nil
+	}
+	own, err := fetch(ctx, r.user, ownRequest(record))
+	if err != nil || !own.shows(r.marker) || own.address.String() != address {
+		return err
+	}
+	control, offered := r.removalOn(own, found[0])
+	if r.form.IsCall && !own.reply.IsHTML() {
+		control, offered = surface.Template{Method: http.MethodDelete, URL: address}, true
+	}
+	if offered {
+		if _, err := r.press(ctx, control, found[0]); err != nil {
+			return err
+		}
+		own, err = fetch(ctx, r.user, ownRequest(record))
+	}
+	isGone := errors.Is(err, errNoPage) && (own.reply.Status == http.StatusNotFound || own.reply.Status == http.StatusGone)
+	if isGone || err == nil && !own.shows(r.marker) {
+		r.countRemoved()
+		return nil
+	}
+	r.shown = true
+	return err
+}
+
+func ownRequest(t surface.Template) gate.Request {
+	req := t.Request()
+	req.OwnRecord = true
+	return req
+}
