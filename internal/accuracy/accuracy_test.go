@@ -128,6 +128,7 @@ func TestBookshop(t *testing.T) {
 		}
 		t.Cleanup(site.Close)
 		cfg := standardScan(site.URL)
+		cfg.AllowWrites = practice.AllowWrites()
 		cfg.Authentication = &spec.Authentication{Type: spec.AuthCookie, Value: site.Cookie}
 		compare(t, scan(t, cfg, engine.Env{Dial: dialOnly(strings.TrimPrefix(site.URL, "http://"))}), expected)
 	}

@@ -80,7 +80,7 @@ func TestAFormThatRefusesEveryTokenIsNotTested(t *testing.T) {
 	}{
 		"by status":            {form, "no", http.StatusForbidden},
 		"in words":             {form, "The CSRF token is invalid.", http.StatusOK},
-		"a token from scripts": {`<a href="/">.</a><script>fetch("/note", {method: "POST", body: "q=1"})</script>`, "Missing XSRF header", http.StatusBadRequest},
+		"a token from scripts": {`<a href="/">.</a><script>fetch("/note", {method: "POST", body: "q=" + typed})</script>`, "Missing XSRF header", http.StatusBadRequest},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -106,9 +106,9 @@ func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
 		if r.URL.Path == "/" {
 			writePage(w, `<form action=/typed method=post><input name=who value=anne><input type=password name=p><input type=submit name=go value="Log in"></form>
 				<form action=/hidden><input type=hidden name=user value=anne><input type=password name=p></form>
-				<form action=/number method=post><input type=number name=user><input type=password name=p></form>
+				<form action=/number method=post><input type=number name=user autocomplete=username><input type=password name=p autocomplete=current-password></form>
 				<form action=/unlock method=post><input type=password name=p></form>
-				<script>fetch("/called", {method: "POST", body: "user=anne&password=" + typed})</script>`)
+				<script>fetch("/session", {method: "POST", body: "user=anne&password=" + typed})</script>`)
 			return
 		}
 		name := r.FormValue("who") + r.FormValue("user")
@@ -123,7 +123,7 @@ func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
 		writePage(w, fmt.Sprintf("<p>Unknown: %s</p>", name))
 	})))
 
-	for path, most := range map[string]int{"/typed": 14, "/hidden": 10, "/number": 10, "/called": 10, "/unlock": 0} {
+	for path, most := range map[string]int{"/typed": 14, "/hidden": 10, "/number": 10, "/session": 10, "/unlock": 0} {
 		if sent := len(names[path]); sent > most || (sent == 0) != (most == 0) {
 			t.Errorf("%s got %d attempts, want up to %d", path, sent, most)
 		}
@@ -145,7 +145,7 @@ func TestAnEditIsHeldBackAndListed(t *testing.T) {
 		}
 		writePage(w, `<script>fetch("/people", {method: "POST", body: JSON.stringify({id: id, surname: name})})</script>`)
 	})))
-	if blocked := s.Coverage().Blocked; len(blocked) != 1 || !strings.Contains(blocked[0].Reason, "existing record") {
+	if blocked := s.Coverage().Blocked; len(blocked) != 1 || blocked[0].AllowWrite != "POST /people" {
 		t.Errorf("blocked: %+v", blocked)
 	}
 }

@@ -83,6 +83,7 @@ func startPractice(t *testing.T, options practice.Options) *practice.Site {
 
 func asMember(site *practice.Site) spec.Scan {
 	cfg := config(site.URL)
+	cfg.AllowWrites = practice.AllowWrites()
 	cfg.Authentication = &spec.Authentication{Type: spec.AuthCookie, Value: site.Cookie}
 	return cfg
 }

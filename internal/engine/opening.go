@@ -125,7 +125,7 @@ func (s *Scan) seedCrawls(given *described) {
 // loginPage gives "" unless the scan's own user logs in on a page.
 func (s *Scan) loginPage() string {
 	target, err := url.Parse(s.cfg.Target)
-	if auth := s.cfg.Authentication; err == nil && (auth.Type == spec.AuthForm || auth.Type == spec.AuthBrowser) {
+	if auth := s.cfg.Authentication; err == nil && auth != nil && (auth.Type == spec.AuthForm || auth.Type == spec.AuthBrowser) {
 		if page, err := target.Parse(auth.LoginURL); err == nil {
 			return page.String()
 		}

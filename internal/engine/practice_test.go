@@ -24,10 +24,11 @@ func TestFindsEveryPracticeFlawWithoutDamageOrLeaks(t *testing.T) {
 	}
 	for _, c := range s.checks {
 		if found(s, c.ID) && s.classOf(c, nil, held{}).Status != outcome.Tested {
-			t.Errorf("%s: %+v", c.ID, s.classOf(c, nil, held{}))
+			t.Errorf("but for the held routes, %s is %+v", c.ID, s.classOf(c, nil, held{}))
 		}
 	}
-	wantClass(t, s, "sql_injection", outcome.Tested)
+	wantClass(t, s, "sql_injection", outcome.Partial)
+	wantClass(t, s, "clickjacking", outcome.Tested)
 	wantClass(t, s, "function_level_access_control", outcome.Skipped)
 
 	p := s.Progress()

@@ -12,7 +12,7 @@ import (
 func (s *Scan) fetcher(u *user) crawl.Fetcher {
 	f := crawl.Fetcher{
 		Gate: u.gate, Sender: u.sender, Marker: s.marker, Browser: u.browser,
-		Mode: s.cfg.Mode, Type: s.cfg.Type, Shallow: u.guest, DryRun: s.cfg.DryRun,
+		Mode: s.cfg.Mode, Type: s.cfg.Type, Shallow: u.guest, DryRun: s.cfg.DryRun, LoginPage: s.loginPage(),
 	}
 	if s.state.Undescribed {
 		f.Type = spec.Web

@@ -33,6 +33,9 @@ type Flaw struct {
 // place is the unit in which flaws are mended.
 type place struct{ check, route string }
 
+// AllowWrites names the two calls that only ask, but that nothing shows to be harmless: a button posts them, with no field to fill.
+func AllowWrites() []string { return []string{"POST /api/stock", "POST /api/delivery"} }
+
 // Expected lists every flaw of the site. Those with the method POST are out of
 // reach of a scan that may not write.
 func Expected() []Flaw {

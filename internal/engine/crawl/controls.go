@@ -88,6 +88,11 @@ func (r *formReader) finishForms() []*form {
 	return r.all
 }
 
+// label is what a button shows.
+func (c *control) label() string {
+	return cmp.Or(strings.TrimSpace(string(c.text)), c.caption(), c.get("value"))
+}
+
 // value is what a person would submit: the page's own value, or a plausible one.
 func (c *control) value(marker string) string {
 	switch c.kind {

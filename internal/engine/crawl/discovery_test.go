@@ -119,7 +119,7 @@ func TestARefusedCallIsListedAndARefusedAddressIsNoAsset(t *testing.T) {
 	}))
 	var listed []string
 	for _, route := range r.crawl(t).Surface(nil) {
-		if strings.Contains(route.NotTested, "deleting") {
+		if strings.Contains(route.NotTested, "delet") {
 			listed = append(listed, route.Method+" "+route.Route)
 		}
 	}

@@ -3,6 +3,7 @@ package crawl
 import (
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,17 +44,40 @@ func (f *form) evidence(button *control) gate.Control {
 	onlySearches := searches > 0 && searches == texts && !slices.ContainsFunc(f.controls, func(c *control) bool { return c.kind == "checkbox" })
 	// Enter in the field presses the first button. The others may do anything.
 	shown.Search = (f.inSearch || f.get("role") == "search" || onlySearches) && (first == nil || first == button)
+	shown.Login = f.logsIn(button) && (first == nil || first == button)
 	return shown
 }
 
+// passwords gives the form's password fields.
+func (f *form) passwords() []*control {
+	return slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return c.kind != "password" })
+}
+
+// logsIn reports whether the form asks for one password, which its markup or its button says is an existing one.
+func (f *form) logsIn(button *control) bool {
+	passwords := f.passwords()
+	if len(passwords) != 1 {
+		return false
+	}
+	usage := passwords[0].get("autocomplete")
+	saysSo := lexicon.ReadName(button.label()).Is(lexicon.LogIn) || lexicon.ReadName(path.Base(f.get("action"))).Is(lexicon.LogIn)
+	asksName := slices.ContainsFunc(f.controls, func(c *control) bool { return c.get("autocomplete") == "username" })
+	return usage == "current-password" && asksName || saysSo && usage != "new-password" && !lexicon.ReadName(button.label()).Has(lexicon.Register)
+}
+
 // withEvidence adds what the rest of the page shows of a visit.
-func (v Visit) withEvidence(from Visit, doc document) Visit {
+func (f Fetcher) withEvidence(v Visit, l link, from Visit, doc document) Visit {
 	if v.Control.Form && from.Method == http.MethodGet {
 		v.Control.Page = from.URL
 	} else if v.Control.Form {
 		v.Control.Page = from.Control.Page
 	}
 	v.Control.Editor = v.Control.Form && doc.isEditor && v.Method != http.MethodGet
+	// The scan's own login uses the one form of its page that asks for a password, in whatever language.
+	if l.form != nil && len(l.form.passwords()) == 1 && from.URL == f.LoginPage {
+		others := slices.ContainsFunc(doc.forms, func(other *form) bool { return other != l.form && len(other.passwords()) > 0 })
+		v.Control.Login = v.Control.Login || !others && len(l.form.submissions(f.Marker)) == 1
+	}
 	v.Control.Embedded = v.Source == Resource || v.Source == Asset
 	for token := range doc.tokens {
 		v.Control.Token = v.Control.Token || strings.Contains(v.URL, token) || strings.Contains(v.URL, url.QueryEscape(token))

@@ -46,6 +46,8 @@ type Fetcher struct {
 	Type spec.Type
 	// Shallow follows links only: no browser, and no guessing of paths or parameters.
 	Shallow bool
+	// LoginPage is where the scan's own user logs in, or "".
+	LoginPage string
 	// DryRun leaves out the guessing, which is probing.
 	DryRun bool
 }

@@ -50,7 +50,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 		if l.isRelative() && !l.call && !l.redirect && path.Dir(visit.Path()) != path.Dir(from.Path()) {
 			visit.Likeness = likeness
 		}
-		if visit = visit.withEvidence(from, doc); f.admissible(page, here, l, &visit) {
+		if visit = f.withEvidence(visit, l, from, doc); f.admissible(page, here, l, &visit) {
 			visit = f.prepared(visit, l, from, doc)
 			page.Links = append(append(page.Links, visit), f.schemaOf(visit)...)
 		}

@@ -52,7 +52,7 @@ func (f *form) submit(button *control, marker string) link {
 	attribute := func(name string) string { return cmp.Or(button.get("form"+name), f.get(name)) }
 	l := link{
 		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button),
-		label: cmp.Or(f.warning(), button.warning()) + cmp.Or(strings.TrimSpace(string(button.text)), button.caption(), button.get("value")),
+		label: cmp.Or(f.warning(), button.warning()) + button.label(),
 	}
 	entries := f.entries(button, marker)
 	switch {

@@ -17,7 +17,7 @@ var plainName = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,23}$`)
 func mayAct(text string) bool {
 	return lexicon.ReadName(text).Has(
 		lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Credential, lexicon.Act, lexicon.LogOut, lexicon.Change, lexicon.Dispose,
-		lexicon.Edit, lexicon.Add, lexicon.Submit, lexicon.SensitiveField, lexicon.Password, lexicon.Email, lexicon.Token,
+		lexicon.Edit, lexicon.Add, lexicon.SensitiveField, lexicon.Password, lexicon.Email, lexicon.Token,
 	)
 }
 

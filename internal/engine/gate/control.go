@@ -15,6 +15,8 @@ type Control struct {
 	Prefilled bool `json:"prefilled,omitempty"`
 	// Search is set when its markup declares a search.
 	Search bool `json:"search,omitempty"`
+	// Login is set when its markup, or the scan's own login, shows it to be a step of logging in.
+	Login bool `json:"login,omitempty"`
 	// Editor is set when its page turned out to be an editor.
 	Editor bool `json:"editor,omitempty"`
 	// Token is set when the address holds one of the page's anti-forgery tokens, under whatever name.

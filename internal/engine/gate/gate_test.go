@@ -111,7 +111,9 @@ func TestRefusedRequestsOpenNoConnectionAndAreListed(t *testing.T) {
 func TestTheBudgetHoldsUnderConcurrencyAndWritesAreCounted(t *testing.T) {
 	var received, spent atomic.Int64
 	target := serve(t, func(http.ResponseWriter, *http.Request) { received.Add(1) })
-	g := newGate(t, config(target))
+	cfg := config(target)
+	cfg.Writes = spec.WritesAll
+	g := newGate(t, cfg)
 	g.LimitRequests(10)
 	var wg sync.WaitGroup
 	for i := range 30 {
@@ -122,7 +124,7 @@ func TestTheBudgetHoldsUnderConcurrencyAndWritesAreCounted(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	if writes := g.Ledger().Writes; received.Load() != 10 || spent.Load() != 20 || !slices.Equal(writes, []outcome.Write{{Method: "POST", URL: target + "/notes", Count: 10}}) {
+	if writes := g.Ledger().Writes; received.Load() != 10 || spent.Load() != 20 || !slices.Equal(writes, []outcome.Write{{Method: "POST", URL: target + "/notes", Count: 10, Effect: outcome.Change}}) {
 		t.Errorf("received %d, refused %d, writes %v", received.Load(), spent.Load(), writes)
 	}
 }
@@ -182,7 +184,7 @@ func TestThrottlingSlowsDownAndIsNeverAReply(t *testing.T) {
 	if resp := get(t, g, target); resp.Status != http.StatusOK || g.Rate() >= 10_000 {
 		t.Errorf("status %d at rate %f", resp.Status, g.Rate())
 	}
-	if _, err := g.Send(t.Context(), Request{Method: http.MethodPost, URL: target}); err != nil || received.Load() != 3 {
+	if _, err := g.Send(t.Context(), Request{Method: http.MethodPost, URL: target + "/search", Body: []byte("q=a")}); err != nil || received.Load() != 3 {
 		t.Errorf("a write was repeated after 503, or failed: %v", err)
 	}
 	if _, err := g.Send(t.Context(), Request{URL: target + "/always"}); !errors.Is(err, ErrThrottled) {

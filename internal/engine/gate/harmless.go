@@ -53,7 +53,7 @@ func isUnknown(action lexicon.Phrase) bool { return !isNeutral(action) && !shows
 
 func (r reading) isLogin() bool {
 	signsIn := r.says(lexicon.LogIn) || r.lastNamed().Has(lexicon.Session) || r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.LogIn) })
-	return r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !r.label.Has(lexicon.Edit, lexicon.Save)
+	return r.control.Login || r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !r.label.Has(lexicon.Edit, lexicon.Save)
 }
 
 // adding are the concepts that a harmless addition is said with.

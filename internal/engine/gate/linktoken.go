@@ -17,14 +17,14 @@ func (r reading) carriesToken() bool {
 		switch {
 		case formtoken.Placeholders.MatchString(f.value):
 			return true
-		case f.value == "" || r.varied || f.words.Is(lexicon.Reference):
+		case f.value == "" || r.varied || isMarked(f) || f.words.Is(lexicon.Reference):
 			return false
 		case f.words.Has(lexicon.Token):
 			return true
 		default:
 			// The name is unknown, so the value's shape decides.
 			selects := f.words.Has(lexicon.Identifier, lexicon.Reference, lexicon.Content, lexicon.SearchField)
-			return !selects && !r.control.Embedded && !isMarked(f) && looksRandom(f.value)
+			return !selects && !r.control.Embedded && looksRandom(f.value)
 		}
 	})
 }

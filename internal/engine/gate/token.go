@@ -43,6 +43,9 @@ func (g *Gate) sendWithToken(ctx context.Context, req Request, a admission) (*Re
 		}
 		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
 	}
+	if a.u, err = parseTarget(req.URL); err != nil {
+		return nil, err
+	}
 	resp, err := g.sendAdmitted(ctx, req, a)
 	if err != nil {
 		return nil, err

@@ -70,6 +70,12 @@ func (r reading) warningOfGet() string {
 	if m, found := r.last().Find(lexicon.Dispose); found && r.last().Len() == 1 && (onRecord || r.hasField(isKey)) {
 		return looksLike(m)
 	}
+	if r.hasField(named(lexicon.Email)) && r.hasField(named(lexicon.Letter)) {
+		return "it looks like " + harmNames[lexicon.Mail]
+	}
+	if r.last().Has(lexicon.Sensitive) && r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.Switch) }) {
+		return "it looks like changing a setting"
+	}
 	if !onRecord && len(r.fields) == 0 {
 		return ""
 	}

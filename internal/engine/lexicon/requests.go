@@ -22,6 +22,10 @@ const (
 	Sensitive Concept = "sensitive"
 	// SensitiveField names a field that only a payment or a mail has.
 	SensitiveField Concept = "sensitive_field"
+	// Letter names a field that, beside an address, makes a mail.
+	Letter Concept = "letter"
+	// Switch is the value that turns a setting on or off.
+	Switch Concept = "switch"
 	// Edit and New open an editor, and Lock is what an editor's markup calls its hold on a record.
 	Edit Concept = "edit"
 	New  Concept = "new"

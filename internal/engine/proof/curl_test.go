@@ -25,7 +25,7 @@ func TestCurlSendsWhatTheGateSent(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	target := checktest.Open(t, spec.Scan{
-		Target: server.URL, TLS: spec.TLS{Insecure: true},
+		Target: server.URL, Writes: spec.WritesAll, TLS: spec.TLS{Insecure: true},
 		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: token},
 		Headers:        map[string]string{"Cookie": cookie},
 	})

@@ -41,6 +41,7 @@ func openShop(t *testing.T, options practice.Options) shop {
 	t.Cleanup(site.Close)
 	return shop{checktest.Open(t, spec.Scan{
 		Target:         site.URL,
+		AllowWrites:    practice.AllowWrites(),
 		Authentication: &spec.Authentication{Type: spec.AuthCookie, Value: site.Cookie},
 		Headers:        map[string]string{"X-Firewall": firewallKey},
 	}), site}

@@ -96,7 +96,9 @@ func (m *method) send(ctx context.Context, g *gate.Gate, stage Stage, req gate.R
 		return nil, errStopped
 	}
 	if stage != Passing && m.variation.Probing {
-		if refusal := m.gate.Refusal(req); refusal != nil {
+		step := req
+		step.Control.Login = true
+		if refusal := m.gate.Refusal(step); refusal != nil {
 			return nil, refusal
 		}
 	}

@@ -7,13 +7,14 @@ import (
 	"strconv"
 	"time"
 
+	"assay/internal/engine/spec"
 	"assay/internal/practice"
 	"assay/internal/practice/lab"
 )
 
 // lodge has the flaws of a login form and of sessions in cookies.
 func lodge() lab.Lab {
-	return lab.Lab{Name: "lodge", New: newLodge, Configure: byForm, Flaws: []practice.Flaw{
+	return lab.Lab{Name: "lodge", New: newLodge, Configure: configureLodge, Flaws: []practice.Flaw{
 		{Check: "login-bypass", Method: http.MethodPost, Route: "/login", In: "form", Parameter: "email"},
 		{Check: "redirect-leak", Method: http.MethodGet, Route: "/ledger"},
 		everywhere("account-enumeration"), everywhere("session-fixation"), everywhere("session-after-logout"), everywhere("session-in-url"),
@@ -82,4 +83,10 @@ func (s *site) carelessLogin(w http.ResponseWriter, r *http.Request) {
 	default:
 		lab.Page(w, "<p>No such member.</p>"+loginForm)
 	}
+}
+
+// configureLodge allows the button that opens a locker, which has no field to fill.
+func configureLodge(scan *spec.Scan) {
+	byForm(scan)
+	scan.AllowWrites = []string{"POST /locker"}
 }

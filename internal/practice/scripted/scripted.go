@@ -7,13 +7,14 @@ import (
 	"strings"
 	"sync"
 
+	"assay/internal/engine/spec"
 	"assay/internal/practice"
 	"assay/internal/practice/lab"
 )
 
 // Lab has one small page for each family of flaw.
 func Lab() lab.Lab {
-	return lab.Lab{Name: "scripted", New: newSite, Browser: true, Flaws: []practice.Flaw{
+	return lab.Lab{Name: "scripted", New: newSite, Browser: true, Configure: allowSigning, Flaws: []practice.Flaw{
 		{Check: "dom-xss", Method: http.MethodGet, Route: "/app", In: "source", Parameter: "#/search?term"},
 		{Check: "post-message", Method: http.MethodGet, Route: "/widget", In: "source", Parameter: "message"},
 		{Check: "script-redirect", Method: http.MethodGet, Route: "/leave", In: "query", Parameter: "next"},
@@ -77,3 +78,6 @@ func newSite(o lab.Options) http.Handler {
 		mux.ServeHTTP(w, r)
 	}))
 }
+
+// allowSigning lifts a form whose verb does not say what it does.
+func allowSigning(scan *spec.Scan) { scan.AllowWrites = []string{"POST /sign"} }

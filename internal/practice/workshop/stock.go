@@ -15,6 +15,7 @@ const recording = `{"log": {"version": "1.2", "entries": [{"request": {"method":
 "postData": {"mimeType": "application/xml", "text": "<?xml version=\"1.0\"?><stock><shelf>3</shelf><item>nails</item></stock>"}}}]}}`
 
 func describeAPI(scan *spec.Scan) {
+	scan.AllowWrites = []string{"POST /stock"}
 	scan.APIDescription = &spec.APIDescription{Content: fmt.Appendf(nil, recording, scan.Target)}
 }
 

@@ -111,7 +111,7 @@ func TestSocketsAreRecordedAndObeyTheWritePolicy(t *testing.T) {
 				socket.onopen = () => socket.send("hello");
 				socket.onmessage = (e) => document.body.append(e.data);
 				fetch("/ready")</script>
-				<button onclick="socket.send('note')">Add note</button><button onclick="socket.send('wipe')">Delete notes</button>`})
+				<button onclick="socket.send('note')">Show notes</button><button onclick="socket.send('other')">Zorch</button><button onclick="socket.send('wipe')">Delete notes</button>`})
 			heard := make(chan string, 1)
 			s.HandleFunc("/live", func(w http.ResponseWriter, r *http.Request) {
 				var messages []string

@@ -46,7 +46,7 @@ func TestFormsAreFilledWithTheMarkerAndJudgedByTheGate(t *testing.T) {
 		<select name=topic><option value="">Choose<option>cats</select><input type=checkbox name=agree required>
 		<button id=post disabled><i class=material-icons>send</i> Post comment</button></form>`}
 	want := "title=" + marker + "&author=" + marker + "%40example.invalid&stars=3&kept=mine&topic=cats&agree=on"
-	for writes, sent := range map[spec.Writes]int{spec.WritesCareful: 1, spec.WritesNone: 0} {
+	for writes, sent := range map[spec.Writes]int{spec.WritesAll: 1, spec.WritesCareful: 0, spec.WritesNone: 0} {
 		s := newSite(t, pages)
 		cfg := scanOf(s.URL)
 		cfg.Writes = writes
@@ -70,7 +70,9 @@ func TestExploreGoesOnAfterAControlLeavesThePage(t *testing.T) {
 		"/thanks": `<body><script>document.body.append("thank" + "you")</script>`,
 	})
 	s.Handle("POST /notes", http.RedirectHandler("/thanks", http.StatusSeeOther))
-	result := run(t, newGate(t, scanOf(s.URL)), exploring(s.URL))
+	cfg := scanOf(s.URL)
+	cfg.AllowWrites = []string{"POST /notes"}
+	result := run(t, newGate(t, cfg), exploring(s.URL))
 	s.wantSeen(t, "GET /elsewhere", "GET /last", "GET /on-route")
 	wantText(t, result, "thankyou")
 	if posts := len(s.seen("POST /notes")); posts != 1 || !slices.Contains(result.Routes, s.URL+"/#/inner") {

@@ -25,7 +25,7 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 			localStorage.theme = "dark"; sessionStorage.setItem("tab", "2"); document.cookie = "made=byscript";
 			history.pushState(null, "", "/pushed"); window.open("/popup"); alert("hello");
 			setTimeout(async () => {
-				await (await fetch("/api/notes", {method: "POST", headers: {"Content-Type": "application/json", "X-Team": "7"}, body: '{"a":1}'})).json();
+				await (await fetch("/api/search", {method: "POST", headers: {"Content-Type": "application/json", "X-Team": "7"}, body: '{"a":1}'})).json();
 				document.body.append("late" + "comer");
 			}, 200);</script>`,
 		"/frame": `<script>document.write("fra" + "med")</script>`,
@@ -34,7 +34,7 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 	result := run(t, g, opening(s.URL+"/"))
 
 	wantText(t, result, "/in-shadow", "latecomer", "framed")
-	call := wantRequest(t, result, "POST", s.URL+"/api/notes")
+	call := wantRequest(t, result, "POST", s.URL+"/api/search")
 	if call.Purpose != browser.Call || call.Body != `{"a":1}` || call.Status != 200 || len(call.Header) != 2 || call.Header.Get("X-Team") != "7" {
 		t.Errorf("the call was recorded as %+v", call)
 	}

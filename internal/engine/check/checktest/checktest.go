@@ -34,7 +34,7 @@ func Serve(t *testing.T, handler http.HandlerFunc) *Target {
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return Open(t, spec.Scan{Target: server.URL})
+	return Open(t, spec.Scan{Target: server.URL, Writes: spec.WritesAll})
 }
 
 // Open completes scan, whose Target is the origin of a server that the test

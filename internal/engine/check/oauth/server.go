@@ -121,7 +121,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 		return check.Trial{Probe: grant, Doubt: noGrant}, err
 	}
 	request := gate.Request{
-		Method: http.MethodPost, URL: address, Anonymous: true, Probe: true, Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+		Method: http.MethodPost, URL: address, Anonymous: true, Probe: true, Control: gate.Control{Login: true},
+		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
 		Body: []byte(url.Values{
 			"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier},
 			"client_id": {t.Value(query("client_id"))}, "redirect_uri": {t.Value(query("redirect_uri"))},
