@@ -20,12 +20,12 @@ const post = name => fetch("/x/" + name, {method: "POST"});
 button("Delete", () => post("c"));
 button("🗑", () => post("d"));
 button("Go", () => { if (confirm("Everything?")) post("e"); });
-button("Load", () => post("load"));
+for (const label of "Load,Deploy,Ship it,Jetzt kaufen,Pagar,Удалить,删除,حذف,Hyväksy,☂".split(",")) button(label, () => post("unknown"));
 </script>`
 
 func TestHarmfulControlsAreLeftAloneByTheCrawlAndTheBrowser(t *testing.T) {
 	for name, env := range map[string]func(*testing.T) Env{"read": func(*testing.T) Env { return loopbackEnv() }, "browsed": browsingEnv} {
-		for writes, want := range map[spec.Writes][]string{spec.WritesNone: nil, spec.WritesCareful: {"comment", "load"}} {
+		for writes, want := range map[spec.Writes][]string{spec.WritesNone: nil, spec.WritesCareful: {"comment"}} {
 			t.Run(name+" under "+string(writes), func(t *testing.T) {
 				var mu sync.Mutex
 				var touched []string
@@ -34,7 +34,7 @@ func TestHarmfulControlsAreLeftAloneByTheCrawlAndTheBrowser(t *testing.T) {
 					defer mu.Unlock()
 					name := strings.TrimPrefix(r.URL.Path, "/x/")
 					if slices.Contains(strings.Fields("p 7/delete a b"), name) ||
-						(r.Method == http.MethodPost && slices.Contains(strings.Fields("comment contact c d e load"), name)) {
+						(r.Method == http.MethodPost && slices.Contains(strings.Fields("comment contact c d e unknown"), name)) {
 						touched = append(touched, name)
 					}
 					if r.URL.Path != "/" {

@@ -116,7 +116,7 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 		Libraries: map[string]string{"jquery": "3.5.1<b>", "<script>": "1"},
 	}}}
 	state := browsed(t, b, pages(map[string]string{"/": shell, "/rendered": "page", "/api/notes": "ok", "/api/feed": "ok", "/socket.io/": "0"}))
-	wantTested(t, state, "GET /", "GET /rendered", "GET /api/feed?access_token=assay123", `POST /api/notes {"text":"hi","who":"assay123","k":"assay123"}`)
+	wantTested(t, state, "GET /", "GET /rendered", "GET /api/feed?access_token=assay123456", `POST /api/notes {"text":"hi","who":"assay123456","k":"assay123456"}`)
 	saved, _ := json.Marshal(state)
 	for _, secret := range []string{csrf, stored, jwt} {
 		if strings.Contains(string(saved), secret) {

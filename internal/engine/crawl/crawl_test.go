@@ -113,7 +113,7 @@ func TestARefusedLabelPrevailsAndSecretsStayOut(t *testing.T) {
 			t.Errorf("the state holds %s", unwanted)
 		}
 	}
-	if got := tested(state); !slices.Equal(got, []string{"GET /", "GET /feed?key=assay123"}) {
+	if got := tested(state); !slices.Equal(got, []string{"GET /", "GET /feed?key=assay123456"}) {
 		t.Errorf("tested %q", got)
 	}
 }

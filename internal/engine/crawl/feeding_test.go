@@ -54,7 +54,7 @@ func describedPets(t rapid.TB, r *rig) []Visit {
 func TestIDsAreFedAndOnlyOwnRecordsChanged(t *testing.T) {
 	r := newRig(t, spec.WritesAll, petShop(nil))
 	state := r.crawl(t, describedPets(t, r)...)
-	wantTested(t, state, "GET /pets", `POST /pets {"name":"assay123","ownerId":8}`, "GET /pets/41", "GET /pets/41/toys", "GET /pets/41/toys/ball",
+	wantTested(t, state, "GET /pets", `POST /pets {"name":"assay123456","ownerId":8}`, "GET /pets/41", "GET /pets/41/toys", "GET /pets/41/toys/ball",
 		"PUT /pets/900", "DELETE /pets/901")
 	if last := r.log[len(r.log)-1]; last != "DELETE /pets/901" || len(r.sent("DELETE")) != 1 {
 		t.Errorf("sent %q", r.log)

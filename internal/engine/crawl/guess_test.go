@@ -40,8 +40,8 @@ func TestHiddenParametersAreFoundByEchoOrByEffect(t *testing.T) {
 			w.WriteHeader(http.StatusNotFound)
 		}
 	})
-	wantTested(t, r.crawl(t), "GET /", "GET /echo", "GET /echo?colour=assay123", "GET /echo?voucher=assay123", "GET /switch", "GET /switch?debug=assay123",
-		"GET /go", "GET /go?next=assay123", "GET /shop?colour=red", "GET /shelf?genre=crime&action=show&purge=0")
+	wantTested(t, r.crawl(t), "GET /", "GET /echo", "GET /echo?colour=assay123456", "GET /echo?voucher=assay123456", "GET /switch", "GET /switch?debug=assay123456",
+		"GET /go", "GET /go?next=assay123456", "GET /shop?colour=red", "GET /shelf?genre=crime&action=show&purge=0")
 	for _, line := range r.log {
 		if strings.Contains(line, "action="+marker) || strings.Contains(line, "purge="+marker) {
 			t.Errorf("an action was tried: %s", line)

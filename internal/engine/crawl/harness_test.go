@@ -22,7 +22,7 @@ import (
 
 const (
 	origin = "http://shop.invalid"
-	marker = "assay123"
+	marker = "assay123456"
 	token  = "a-secret-bearer-token"
 )
 

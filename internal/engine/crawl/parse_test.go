@@ -21,12 +21,12 @@ func requestsOf(links []link) []string {
 func TestForms(t *testing.T) {
 	for page, want := range map[string][]string{
 		`<form action="/s?old=1"><input name=q><input name=user_id><input type=hidden name=h><input name=off disabled></form>`: {
-			"GET /s?q=assay123&user_id=1&h=",
+			"GET /s?q=assay123456&user_id=1&h=",
 		},
 		`<form method=POST id=f><select name=s><option value="">pick<option>one<option>two</select><textarea name=t></textarea>
 			<input type=radio name=r value=a><input type=radio name=r value=b checked><input type=checkbox name=c><input type=reset name=z>
 			<input type=submit name=go value=Go><button formaction=/other name=b value=1>Other</button></form><input form=f type=email name=e>`: {
-			"POST /page s=one&t=assay123&r=b&go=Go&e=assay123%40assay.invalid", "POST /other s=one&t=assay123&r=b&b=1&e=assay123%40assay.invalid",
+			"POST /page s=one&t=assay123456&r=b&go=Go&e=assay123456%40assay.invalid", "POST /other s=one&t=assay123456&r=b&b=1&e=assay123456%40assay.invalid",
 		},
 	} {
 		if got := requestsOf(readHTML(page, marker).links); !slices.Equal(got, want) {
@@ -38,23 +38,23 @@ func TestForms(t *testing.T) {
 func TestAMultipartFormUploadsOnlyTheMarker(t *testing.T) {
 	links := readHTML(`<form method=post enctype="multipart/form-data"><input name=note><input type=file name=f></form>`, marker).links
 	v, _ := links[0].visit(&url.URL{Scheme: "http", Host: "shop.invalid"}, marker)
-	if len(v.Inputs) != 1 || v.Value(v.Inputs[0]) != marker || !strings.Contains(v.Body, `filename="assay123.txt"`) {
+	if len(v.Inputs) != 1 || v.Value(v.Inputs[0]) != marker || !strings.Contains(v.Body, `filename="assay123456.txt"`) {
 		t.Errorf("%+v", v)
 	}
 }
 
 func TestScriptCalls(t *testing.T) {
 	for source, want := range map[string]string{
-		`fetch("/a?q=" + encodeURIComponent(q) + "&id=" + id)`:                                              "GET /a?q=assay123&id=1",
+		`fetch("/a?q=" + encodeURIComponent(q) + "&id=" + id)`:                                              "GET /a?q=assay123456&id=1",
 		"const API = '/v1';\nfetch(`${API}/users/${user.id}`)":                                              "GET /v1/users/1",
-		`fetch('/a', {method: 'post', body: JSON.stringify({name, n: 2, "o": {t: ['x, y'], e: f(a, b)}})})`: `POST /a {"name":"assay123","n":2,"o":{"t":["x, y"],"e":"assay123"}}`,
+		`fetch('/a', {method: 'post', body: JSON.stringify({name, n: 2, "o": {t: ['x, y'], e: f(a, b)}})})`: `POST /a {"name":"assay123456","n":2,"o":{"t":["x, y"],"e":"assay123456"}}`,
 		"const data = {\n a: 'b'\n}\nfetch('/a', {method: 'POST', body: JSON.stringify(data)})":             `POST /a {"a":"b"}`,
 		`fetch('/a', {method: 'POST', body: '{"a": 1}'})`:                                                   `POST /a {"a": 1}`,
 		`axios.put('/a/' + id, {b: true})`:                                                                  `PUT /a/1 {"b":true}`,
-		`axios.get('/a', {params: {q: term}})`:                                                              "GET /a?q=assay123",
+		`axios.get('/a', {params: {q: term}})`:                                                              "GET /a?q=assay123456",
 		`$.post("save.php", {a: "b"}, done)`:                                                                "POST /save.php a=b",
-		`$.ajax({url: "/a", type: "POST", data: {a: x}})`:                                                   "POST /a a=assay123",
-		`x.open("POST", "/a", true); x.send("a=" + value)`:                                                  "POST /a a=assay123",
+		`$.ajax({url: "/a", type: "POST", data: {a: x}})`:                                                   "POST /a a=assay123456",
+		`x.open("POST", "/a", true); x.send("a=" + value)`:                                                  "POST /a a=assay123456",
 		`cache.get("key"); window.open("about:blank"); fetch(unknown)`:                                      "",
 	} {
 		if got := strings.Join(requestsOf(readHTML("<script>"+source+"</script>", marker).links), "\n"); got != want {

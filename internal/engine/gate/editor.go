@@ -43,6 +43,8 @@ const (
 type openings struct {
 	last  map[uint64]opening
 	count map[uint64]int
+	// controlled holds the address at which each page is opened again, as a control.
+	controlled map[uint64]uint64
 }
 
 type opening struct {
@@ -104,6 +106,8 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response) {
 		return
 	}
 	page := readEditor(resp)
+	// An id that the request named is no new one.
+	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return slices.Contains(idsIn(req.URL), id.value) })
 	now := opening{ids: page.ids}
 	switch {
 	case before.ids == nil && len(page.ids) > 0:
@@ -128,6 +132,8 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response) {
 	g.openings.last[address] = now
 	if kind != "" {
 		g.ledger.addEditor(editor)
+	} else if controlled, known := g.openings.controlled[key]; now.rises >= 0 && mayRise(page.ids, isOpen) && (!known || controlled == address) {
+		g.openings.controlled[key], resp.needsControl = address, !req.Probe
 	}
 }
 
@@ -135,7 +141,7 @@ func (g *Gate) countOpening(key, address uint64) (before opening, opened int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.openings.last == nil || len(g.openings.last)+len(g.openings.count) > maxWatchedPages {
-		g.openings = openings{map[uint64]opening{}, map[uint64]int{}}
+		g.openings = openings{map[uint64]opening{}, map[uint64]int{}, map[uint64]uint64{}}
 	}
 	g.openings.count[key]++
 	// Requests that were already on their way count too.

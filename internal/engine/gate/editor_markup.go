@@ -13,6 +13,9 @@ import (
 	"assay/internal/engine/pathshape"
 )
 
+// Larger numbers are times, and larger steps from one id to the next are chance.
+const largestID, largestStep = 1_000_000_000, 50
+
 // editorPage is what a reply shows of being an editor's.
 type editorPage struct {
 	// ids are those in a redirect's address, or in the actions and hidden fields of forms that post.
@@ -92,8 +95,6 @@ func (p editorPage) mentionsLock() bool {
 
 // hasNewID reports whether a second opening of one address named a later record than the first did.
 func hasNewID(before, now []recordID, opensEditor bool) bool {
-	// Larger numbers are times, and larger steps are chance.
-	const largestID, largestStep = 1_000_000_000, 50
 	for _, id := range now {
 		i := slices.IndexFunc(before, func(old recordID) bool { return old.place == id.place })
 		if i < 0 || slices.Contains(before, id) {
@@ -109,4 +110,16 @@ func hasNewID(before, now []recordID, opensEditor bool) bool {
 		}
 	}
 	return false
+}
+
+// mayRise reports whether a second opening could show that one of the ids is new each time.
+func mayRise(ids []recordID, opensEditor bool) bool {
+	return slices.ContainsFunc(ids, func(id recordID) bool {
+		number, err := strconv.Atoi(id.value)
+		return err == nil && number > 0 && number < largestID || err != nil && opensEditor
+	})
+}
+
+func idsIn(address string) []string {
+	return strings.FieldsFunc(address, func(r rune) bool { return strings.ContainsRune("/?&=", r) })
 }

@@ -5,70 +5,112 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 )
 
-// request reads "METHOD /path | body | label".
+const marker = "assay0a1b2c"
+
+// request reads "METHOD /path | body | label | markup", in which ~ is the marker.
 func request(text string) Request {
-	parts := strings.Split(text+" |  | ", " | ")
+	parts := strings.Split(strings.ReplaceAll(text, "~", marker)+" |  |  | ", " | ")
 	method, path, _ := strings.Cut(parts[0], " ")
-	return Request{Method: method, URL: "http://shop.invalid" + path, Body: []byte(parts[1]), Label: parts[2]}
+	has := func(word string) bool { return strings.Contains(parts[3], word) }
+	return Request{Method: method, URL: "http://shop.invalid" + path, Body: []byte(parts[1]), Label: parts[2], Control: Control{
+		Form: parts[3] != "", Fillable: parts[3] != "" && !has("button"), Prefilled: has("prefilled"), Search: has("search"),
+	}}
+}
+
+func TestEffects(t *testing.T) {
+	for want, requests := range map[outcome.Effect][]string{
+		outcome.Read: {
+			"GET /", "HEAD /a", "OPTIONS /a", "GET /contact?lang=en |  | Contact us", "GET /settings?tab=2", "GET /checkout", "GET /orders?id=1",
+			"GET /search?q=delete+my+account", "GET /search?q=delete", "GET /find?id=1&Submit=Submit |  | Submit | form", "GET /deleted-items",
+			"GET /blog/how-to-remove-stains-from-a-shirt |  | How to remove stains from a shirt", "GET /list |  | Clear filters",
+			"GET /enter?username=a&password=b&Login=Login |  | Login", "GET /?page=../../etc/hosts", "GET /files/..%2f..%2fetc%2fhosts",
+			"GET /a?q=%3Cscript%3E'+OR+1=1", "GET /graphql?query={books{title}}", "GET /blog/outdoors |  | Blog outline",
+			"GET /changelog?name=a", "GET /user?id=1&name=a", "GET /mail/trash |  | Trash", "GET /mail?page=trash", "GET /archive?year=2020",
+			"GET /catalog-offers", "GET /search?query=mutation+testing", "GET /img/delete.png", "GET /js/toggle.js?v=3f9a1c0b7d",
+			"GET /doc?id=5f3a9c0e1b2d5f3a9c0e1b2d", "GET /list?cursor=9fK2mQ7xLp01Zr", "GET /p?x=aGVsbG8gd29ybGQ", "GET /p?x=quarterly-report-2024",
+			"GET /p?x=2024-01-31T10:00:00Z", "GET /p?x=shoppingCartItems", "GET /haku?sana=~ |  | Hae | form", "GET /basket |  | View basket | button",
+		},
+		outcome.Open: {
+			"GET /posts/new", "GET /posts/7/edit |  | Edit", "GET /edit.php?id=7", "GET /wiki?id=start&do=edit", "GET /post-new.php?post_type=page",
+			"GET /shop/customer/add/", "GET /seite/7 |  | Bearbeiten",
+		},
+		outcome.Query: {
+			"POST /search | q=delete", "POST /orders/search | q=1", "POST /lookup | id=1&name=a", "POST /x | a=~ | Search orders | form",
+			"POST /x | a=~ | Kunden suchen | form", "POST /suche | begriff=alt | Los | prefilled", "POST /x | a=~ | 検索 | form", "POST /x | a=~ | بحث | form",
+			"POST /x | a=~ | Найти | form", "POST /x | a=~ | Hae | search", "POST /x | q=~ |  | form", "POST /x | a=b | Preview | prefilled",
+			"GET /x?a=~&csrf=12345678 |  | Search | form", "POST /login | email=a&password=b | Sign in | form", "POST /konto/anmelden | name=a&passwort=b",
+			`POST /graphql | {"query": "query Q($a: ID) { deletedUsers(a: $a) { id } }", "variables": {"a": "mutation { x }"}}`,
+		},
+		outcome.Create: {
+			"POST /comments | name=~&email=~@a.invalid&message=~ | Send | form", "POST /book | txtName=~&btnSign=Sign+Guestbook | Sign Guestbook | form",
+			"POST /wp/x.php | comment=~&post_id=7 | Kommentar abschicken | form", "POST /x | a=~ | 发表评论 | form", "POST /x | a=~ | コメントを投稿 | form",
+			"POST /x | a=~ | Ajouter un commentaire | form", "POST /x | id=7&a=~ | Add note | form", "POST /posts/7 | comment=~ | Submit | form",
+			"POST /notes | title=~ | Save | form", "POST /notes/new | title=~ | Create | form", "POST / | todo=~ | Add | form",
+			`POST /api/posts/7/comments | {"text": "~"}`, `POST /graphql | {"query": "mutation { addNote(text: $t) { id } }", "variables": {"t": "~"}}`,
+		},
+		outcome.Change: {
+			// A word warns.
+			"GET /post.php?post=7&action=trash", "GET /c.php?action=trashcomment", "GET /db?action=drop", "GET /mail/5/trash", "GET /f?rm=3",
+			"GET /a |  | Move to Trash", "GET /a/1/delete", "GET /a/%2564elete/1", "GET /deleteUser?id=1", "GET /deleteuser.php", "GET /a?x=remove&id=1",
+			"GET /a/7 |  | Удалить", "GET /a/7 |  | 削除する", "GET /a/7 |  | ＤＥＬＥＴＥ", "GET /a/7 |  | Diesen Beitrag jetzt endgültig löschen",
+			"GET /schluessel-zuruecksetzen", "GET /cache/flush", "GET /keys/rotate", "GET /x?card_number=1", "GET /x/1 |  | Jetzt kaufen",
+			"GET /vote?id=1", "GET /a?action=save&x=1", "GET /update?id=1&a=2", "GET /edit?id=1&name=a", "GET /cart/add/5", "GET /wiki?id=a&do=revert",
+			"GET /x?email=a&subject=b", "GET /security.php?filter=on", "GET /posts/7/delete.js", "POST /comments | text=~&publish=1 | Add comment | form",
+			// The structure does.
+			"GET /a |  | " + Confirmed + " with several more words", "DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /notes | _method=DELETE&a=~",
+			"GET /a/1?_method=put", "GET /c?c=7&_wpnonce=0123456789", "GET /c?n=7&zz=9fK2mQ7xLp01Zr", "GET /c?ключ=3f9a1c0b7d", "GET /x |  | Zorch | button",
+			"POST /notes | a=1 | Add note | button", "POST /notes | title=old&text=~ | Add note | prefilled", "POST /notes | id=7&text=~ | Save | form",
+			"POST /notes/7 | text=~ | Save note | form", `POST /api/notes | {"id": 7, "text": "~"}`, "POST /comments/7/edit | text=~ | Post | form",
+			// Nothing shows it to be harmless.
+			`POST /api/stock | {"isbn": "1"}`, "POST /item | id=1&Submit=Submit | Submit | form", "POST /x | a=~ | Zorch | form", "POST /x | a=~ | ✕ | form",
+			"POST /notes | a=~ | Zorch comment | form", "POST /x | a=~ | Add to blocklist | form", "POST /x | a=~ | Search and zorch | form",
+			"POST /x | a=~ | Zorch search | form", "POST /search | a=~ | Save search | form", "POST /orders/5/zorch | comment=~ | Submit | form",
+			"POST /contact | email=~@a.invalid&message=~ | Send | form", "POST /signup | user=~&password=~ | Submit | form", `POST /api/notes | {"text": "hi"}`,
+			`POST /graphql | {"query": "mutation { zorch(t: \"~\") { id } }"}`, `POST /graphql | [{"query": "{ a }"}, {"query": "mutation { addNote(t: \"~\") zorch }"}]`,
+			`POST /graphql | {"extensions": {"persistedQuery": {"sha256Hash": "a"}}}`, "GET /graphql?query=mutation{zorch}",
+		},
+	} {
+		for _, text := range requests {
+			if got := Judge(request(text)); got.Effect != want || got.Evidence == "" {
+				t.Errorf("%s is %s, because %s; want %s", text, got.Effect, got.Evidence, want)
+			}
+		}
+	}
+}
+
+func memberGate(t *testing.T, change func(*spec.Scan)) *Gate {
+	t.Helper()
+	cfg := config("http://shop.invalid")
+	cfg.Authentication = &spec.Authentication{Type: spec.AuthCookie, Value: "sid=abcdefgh"}
+	change(&cfg)
+	return newGate(t, cfg)
 }
 
 // leastPolicy gives the strictest policy that lets req through, or "never".
 func leastPolicy(t *testing.T, req Request) spec.Writes {
 	t.Helper()
 	for _, writes := range spec.WritePolicies {
-		cfg := config("http://shop.invalid")
-		cfg.Writes, cfg.Authentication = writes, &spec.Authentication{Type: spec.AuthCookie, Value: "sid=abcdefgh; level=low"}
-		if newGate(t, cfg).Refusal(req) == nil {
+		if memberGate(t, func(cfg *spec.Scan) { cfg.Writes = writes }).Refusal(req) == nil {
 			return writes
 		}
 	}
 	return "never"
 }
 
-func TestWritePolicy(t *testing.T) {
+func TestThePolicyFollowsTheEffect(t *testing.T) {
 	for want, requests := range map[spec.Writes][]string{
-		spec.WritesNone: {
-			"GET /", "HEAD /a", "OPTIONS /a", "GET /contact?lang=en |  | Contact us", "GET /settings?tab=2", "GET /checkout", "GET /orders?id=1",
-			"GET /search?q=delete+my+account", "GET /find?id=1&Submit=Submit |  | Submit", "GET /deleted-items", "GET /posts/new",
-			"GET /blog/how-to-remove-stains-from-a-shirt |  | How to remove stains from a shirt", "GET /list |  | Clear filters",
-			"GET /enter?username=a&password=b&Login=Login |  | Login", "GET /?page=../../etc/passwd", "GET /files/..%2f..%2fetc%2fpasswd",
-			"GET /a?q=%3Cscript%3E'+OR+1=1", "GET /a?q=x;delete", "GET /graphql?query={books{title}}", "GET /blog/outdoors |  | Blog outline",
-			"GET /posts/7/edit |  | Edit", "GET /edit.php?id=7", "GET /changelog?name=a", "GET /user?id=1&name=a",
-			"GET /mail/trash |  | Trash", "GET /mail?page=trash", "GET /catalog/offers", "GET /catalog-offers", "GET /search?query=mutation+testing",
-		},
-		spec.WritesCareful: {
-			"POST /search | q=delete", "POST /orders/search | q=1", "POST /login | email=a&password=b | Sign in", "POST /account/login | user=a&password=b",
-			"POST /comments | name=a&email=b&message=c | Send", "POST /book | txtName=a&mtxMessage=b&btnSign=Sign+Guestbook | Sign Guestbook",
-			`POST /api/stock | {"isbn": "1"}`, "GET /vote?id=1", "GET /a?action=save&x=1", `POST /graphql | {"query": "mutation { addNote(text: 1) { id } }"}`,
-			"POST /lookup | id=1&name=a", "POST /item | id=1&Submit=Submit", "POST /posts/7/comments | name=a&text=b", "POST /posts/7 | name=a&comment=b",
-			"POST /notes | title=a | Save", "POST /basket/add | id=1&name=a",
-			"GET /graphql?query=mutation{addNote(text:1){id}}",
-		},
-		spec.WritesAll: {
-			"GET /post.php?post=7&action=trash", "GET /c.php?action=trashcomment", "GET /db?action=drop", "GET /mail/5/trash", "GET /f?rm=3",
-			"GET /a |  | Move to Trash", "POST /a | n=1 | Empty this list", "POST /a | n=1 | 🗑", "GET /a |  | " + Confirmed + " with several more words",
-			"POST /users/bulk | ids=1 | usersBulk Delete the given users", "POST /feedback | name=a&email=b&body=c",
-			"DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /a/1 | _method=DELETE", "GET /a/1?_method=put",
-			"GET /a/1/delete", "GET /a/%2564elete/1", "GET /deleteUser?id=1", "GET /deleteuser.php", "GET /a?action=remove&id=1", "GET /a?del=1", "GET /a/7 |  | Delete",
-			"POST /book | a=1&btnClear=x", "POST /x.php | create_db=1 | Create / Reset Database", "GET /cache/flush",
-			"POST /x | password=a&password2=a", "POST /account/forgot | email=a", "POST /forgot | user=a", "GET /keys/rotate",
-			"POST /contact | text=a", "POST /x | email=a&message=b", "GET /x?email=a&subject=b", "POST /x | text=a | Send", "POST /signup | user=a&password=b",
-			"POST /checkout | a=1", "GET /x?card_number=1", "GET /x/1 |  | Buy now", "POST /transfer | to=1&amount=1",
-			`POST /x/change_member_details.php | {"id": 1, "first_name": "a"}`, "POST /posts/7/edit | a=1", "POST /edituser.php | a=1", "POST /x | a=1 | Save changes",
-			"POST /x | a=1&btnUpdate=1", "POST /x | action=rename&a=1", "GET /update?id=1&a=2", "GET /rename?id=1&name=a", "POST /profile | city=a",
-			`POST /api/people/7 | {"surname": "a"}`, "POST /x | id=7&title=a", "POST /x | id=7&a=1 | Save", "POST /comments/7/edit | text=a",
-			`POST /graphql | {"query": "mutation { updateBook(id: 1) { id } }"}`,
-			"POST /x | level=high", "POST /settings | theme=dark", "GET /security.php?filter=on",
-			`POST /graphql | [{"query": "mutation Go { deleteUser(id: 1) { id } }"}]`,
-		},
+		spec.WritesNone:    {"GET /a?id=1"},
+		spec.WritesCareful: {"GET /posts/new", "POST /search | q=a", "POST /notes | text=~ | Add | form"},
+		spec.WritesAll:     {"POST /x | a=~", "GET /a/1/delete", "POST /account/forgot | email=a"},
 		"never": {
 			"GET /logout", "GET /user/sign-out.php", "POST /logOff", "GET /%4cogout", "GET /?action=logout", "GET /?logout", "GET /x |  | Log out",
-			"GET /form?password_new=a&password_conf=a&Change=Change", `POST /x | {"user": {"newPassword": "a"}}`,
+			"GET /form?password_new=a&password_conf=a&Change=Change", `POST /x | {"user": {"newPassword": "a"}}`, "GET /x |  | 退出",
 			"POST /x | password=a | Change", "POST /profile | email=a", `PATCH /api/users/2 | {"name": "a", "password": "b"}`,
-			"GET /?page=logout.php", "DELETE /session", "GET /x |  | Sign out of your account now",
+			"GET /?page=logout.php", "DELETE /session", "GET /x |  | Sign out of your account now", "POST /x | neues_passwort=a",
 		},
 	} {
 		for _, text := range requests {
@@ -82,16 +124,58 @@ func TestWritePolicy(t *testing.T) {
 func TestTheWritePolicyReadsHeadersMultipartAndOriginals(t *testing.T) {
 	override := request("GET /a/1")
 	override.Header = http.Header{"X-Http-Method-Override": {"delete"}}
-
-	multipart := request("POST /x | --B\r\nContent-Disposition: form-data; name=\"card_number\"\r\n\r\nx\r\n--B--")
-	multipart.Header = http.Header{"Content-Type": {"multipart/form-data; boundary=B"}}
-
-	disguised, original := request("GET /a?action=assay1&id=1"), request("GET /a?action=delete&id=1")
-	disguised.Original = &original
-
-	for _, req := range []Request{override, multipart, disguised} {
+	upload := request("POST /notes | --B\r\nContent-Disposition: form-data; name=\"a\"; filename=\"a.txt\"\r\n\r\n~\r\n--B-- | Add note | form")
+	upload.Header = http.Header{"Content-Type": {"multipart/form-data; boundary=B"}}
+	disguised, unmarked := request("GET /a?action=assay1&id=1"), request("POST /notes | text=1 | Add | form")
+	disguised.Original, unmarked.Original = new(request("GET /a?action=delete&id=1")), new(request("POST /notes | text=~ | Add | form"))
+	for _, req := range []Request{override, upload, disguised, unmarked} {
 		if got := leastPolicy(t, req); got != spec.WritesAll {
 			t.Errorf("%+v needs only %s", req, got)
 		}
+	}
+}
+
+func TestTheOfferedAllowanceLiftsItsRouteAndNoOther(t *testing.T) {
+	others := []string{"POST /orders/7/ship/all", "DELETE /orders/7/ship", "POST /orders", "GET /c.php?action=spam&c=1", "POST /other"}
+	for text, want := range map[string]string{
+		"POST /orders/7/ship":                            "POST /orders/{id}/ship",
+		"GET /c.php?c=7&action=approve&nonce=0123456789": "GET /c.php?action=approve",
+		"POST /":                           "POST /",
+		"POST /%E5%89%8A%E9%99%A4/a%20b|c": "POST /%E5%89%8A%E9%99%A4/a%20b%7Cc",
+	} {
+		refusal := memberGate(t, func(*spec.Scan) {}).Refusal(request(text))
+		if refusal == nil || refusal.AllowWrite != want {
+			t.Fatalf("%s: %+v, want the offer %s", text, refusal, want)
+		}
+		g := memberGate(t, func(cfg *spec.Scan) { cfg.Writes, cfg.AllowWrites = spec.WritesNone, []string{want} })
+		if refusal := g.Refusal(request(text)); refusal != nil {
+			t.Errorf("%s does not lift %s: %v", want, text, refusal)
+		}
+		for _, other := range others {
+			if g.Refusal(request(other)) == nil {
+				t.Errorf("%s lifts %s", want, other)
+			}
+		}
+	}
+	g := memberGate(t, func(cfg *spec.Scan) { cfg.AllowWrites = []string{"* /*"} })
+	if refusal := g.Refusal(request("GET /logout")); refusal == nil || refusal.AllowWrite != "" {
+		t.Errorf("logging out: %+v", refusal)
+	}
+}
+
+func TestOnlyTheScansOwnRecordIsChanged(t *testing.T) {
+	g := memberGate(t, func(*spec.Scan) {})
+	g.NoteOwn("http://shop.invalid/notes/17")
+	for text, sent := range map[string]bool{
+		`PUT /notes/17 | {"text": "~"}`: true, "DELETE /notes/17": true, "POST /notes/17/edit | text=~ | Save changes | prefilled": true, "GET /notes/17/delete": true,
+		`PUT /notes/1 | {"text": "~"}`: false, "DELETE /notes/170": false, "DELETE /notes": false, "POST /notes/17/publish": false, "POST /notes/17/zorch | a=~": false,
+		`PUT /notes/17 | {"id": 1, "text": "~"}`: false, `PUT /notes/17 | {"text": "a"}`: false, "DELETE /notes/17/../1": false, "POST /notes/17 | a=~ | Zorch | form": false,
+	} {
+		if refusal := g.Refusal(request(text)); (refusal == nil) != sent {
+			t.Errorf("%s: %v", text, refusal)
+		}
+	}
+	if g.ForgetOwn("http://shop.invalid/notes/17/delete"); g.Refusal(request("DELETE /notes/17")) == nil {
+		t.Error("the id of a deleted record is still the scan's own")
 	}
 }

@@ -27,6 +27,9 @@ type Response struct {
 	// InsecureTLS and CustomCA say how an HTTPS target's certificate was accepted.
 	InsecureTLS bool
 	CustomCA    bool
+
+	// needsControl is set when only a second opening of the page can show whether the first created a record.
+	needsControl bool
 }
 
 // MediaType is the declared content type in lower case, without parameters.

@@ -41,7 +41,15 @@ func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
 		g.recordBlocked(req, refusal)
 		return nil, refusal
 	}
-	return g.sendAdmitted(ctx, req, a)
+	resp, err := g.sendAdmitted(ctx, req, a)
+	for err == nil && resp.needsControl {
+		resp.needsControl = false
+		// The later reply has the tokens that are valid now.
+		if again, err := g.sendAdmitted(ctx, req, a); err == nil && again.Status == resp.Status {
+			resp = again
+		}
+	}
+	return resp, err
 }
 
 // sendAdmitted tries again while the target asks for patience.

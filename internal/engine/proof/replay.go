@@ -72,12 +72,21 @@ func (p Prover) env(claim check.Claim) check.Env {
 	return env
 }
 
+// try spends no records on telling whether a flaw that does not show is fixed: only Retest needs that.
 func (p Prover) try(ctx context.Context, proof outcome.Proof) (Verdict, error) {
 	owner, kind, claim, err := read(proof)
 	if err != nil {
 		return Verdict{}, err
 	}
-	return replay{p.env(claim), owner, kind}.everywhere(ctx, claim)
+	r := replay{p.env(claim), owner, kind}
+	if !isCapped(r.env, claim) {
+		return r.everywhere(ctx, claim)
+	}
+	trial, err := kind.Try(ctx, r.env, claim)
+	if err != nil || !trial.Shown {
+		return doubt(cmp.Or(trial.Doubt, "The flaw did not show again.")), err
+	}
+	return Verdict{Result: Vulnerable, kind: kind, claim: claim, trial: trial}, nil
 }
 
 // places gives the claim, and then the claim on each of its other pages.
@@ -169,7 +178,7 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 	if now := check.BehaviourOf(control); now != claim.Usual {
 		return judgeChangedRoute(claim, now), nil
 	}
-	verdict, err := r.searchAgain(ctx, claim)
+	verdict, err := r.searchAgain(ctx, claim, control)
 	if err != nil || verdict.Result != Fixed {
 		return verdict, err
 	}
@@ -226,11 +235,11 @@ func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
 
 // searchAgain runs the whole check on the claim's input, so that a fix which
 // stops only the recorded probe, or only hides an error, does not count.
-func (r replay) searchAgain(ctx context.Context, claim check.Claim) (Verdict, error) {
+func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *gate.Response) (Verdict, error) {
 	if r.owner.Input == nil {
 		return Verdict{Result: Fixed}, nil
 	}
-	screening, err := check.Screen(ctx, r.env, claim.Template, claim.Input)
+	screening, err := r.screen(ctx, claim, control)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -258,6 +267,18 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim) (Verdict, er
 		return doubt("The flaw seemed to show on some requests and not on others. " + whenSteady), nil
 	}
 	return Verdict{Result: Vulnerable, kind: kind, claim: other, trial: trial}, nil
+}
+
+func (r replay) screen(ctx context.Context, claim check.Claim, control *gate.Response) (*check.Screening, error) {
+	if !isCapped(r.env, claim) {
+		return check.Screen(ctx, r.env, claim.Template, claim.Input)
+	}
+	return check.ScreenCapped(ctx, r.env, &check.Visit{Claim: claim, Exchange: check.Exchange{Reply: control}}, claim.Input)
+}
+
+// isCapped reports whether each of the claim's requests creates one of the few records that a scan may.
+func isCapped(env check.Env, claim check.Claim) bool {
+	return env.User.Gate != nil && env.User.Gate.Capped(claim.Template.Request())
 }
 
 func turnedAway(status int) bool {

@@ -94,7 +94,7 @@ func (s stranger) Send(ctx context.Context, req gate.Request) (*gate.Response, e
 // isPublic reports whether the flaw shows to a stranger, on every page. A form
 // with a token needs a session, one with a password can spare no attempt, and one that creates no record.
 func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim) bool {
-	if claim.Template.Token != nil || claim.Template.SignIn || kind.Costly || gate.Judge(claim.Template.Request()).Effect == outcome.Create {
+	if claim.Template.Token != nil || claim.Template.SignIn || kind.Costly || isCapped(p.Env, claim) {
 		return false
 	}
 	env := p.env(claim)
