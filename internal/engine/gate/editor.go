@@ -121,9 +121,9 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response) {
 	// A page that leads to a random record gives a higher id half of the time.
 	case now.rises > 1, now.rises == 1 && isOpen:
 		kind = MakesDrafts
-	case page.lockField && isOpen, page.hasText && (isOpen || page.prefilled) && page.mentionsLock():
+	case page.takesLock(isOpen):
 		kind = TakesLocks
-	case page.prefilled && isOpen:
+	case page.prefilled && isOpen && !page.isList:
 		kind = EditsText
 	}
 	editor := Editor{key, g.ledgerURL(req), kind, opened}

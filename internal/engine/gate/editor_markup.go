@@ -24,7 +24,9 @@ type editorPage struct {
 	hasText, prefilled bool
 	// lockField is set when a hidden field is named like a lock.
 	lockField bool
-	texts     []string
+	// isList is set when several checkboxes share a name, as those that select a table's rows do.
+	isList         bool
+	scripts, texts []string
 }
 
 // recordID is an id with the place where it stands.
@@ -40,7 +42,8 @@ func readEditor(resp *Response) editorPage {
 		page.addAddress(resp.Header.Get("Location"))
 		return page
 	}
-	var posts, inTextArea bool
+	var posts, inTextArea, inScript bool
+	checkboxes := map[string]bool{}
 	tokens := html.NewTokenizer(strings.NewReader(resp.Text()))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
@@ -51,9 +54,15 @@ func readEditor(resp *Response) editorPage {
 			return ""
 		}
 		switch opens := kind == html.StartTagToken || kind == html.SelfClosingTagToken; {
+		case kind == html.TextToken && inScript:
+			page.scripts = append(page.scripts, token.Data)
 		case kind == html.TextToken:
 			page.texts = append(page.texts, token.Data)
 			page.prefilled = page.prefilled || (inTextArea && strings.TrimSpace(token.Data) != "")
+		case token.Data == "script":
+			inScript = opens
+		case token.Data == "input" && strings.EqualFold(attribute("type"), "checkbox") && attribute("name") != "":
+			page.isList, checkboxes[attribute("name")] = page.isList || checkboxes[attribute("name")], true
 		case token.Data == "form":
 			if posts = opens && strings.EqualFold(attribute("method"), http.MethodPost); posts {
 				page.addAddress(attribute("action"))
@@ -89,8 +98,20 @@ func (p *editorPage) addAddress(address string) {
 	}
 }
 
-func (p editorPage) mentionsLock() bool {
-	return slices.ContainsFunc(p.texts, func(text string) bool { return lexicon.Read(text).Has(lexicon.Lock) })
+// takesLock reports whether the page is an editor that speaks of a lock. opensEditor is set when its address says the first.
+func (p editorPage) takesLock(opensEditor bool) bool {
+	mentionsLock := func(texts []string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return lexicon.Read(text).Has(lexicon.Lock) })
+	}
+	switch {
+	case !opensEditor && !p.prefilled:
+		return false
+	case p.lockField:
+		return true
+	default:
+		// A list says which of its rows are locked.
+		return !p.isList && (mentionsLock(p.scripts) || opensEditor && p.hasText && mentionsLock(p.texts))
+	}
 }
 
 // hasNewID reports whether a second opening of one address named a later record than the first did.

@@ -163,13 +163,18 @@ func (l *Ledger) addBlocked(row outcome.Blocked) {
 	if row.AllowWrite != "" {
 		most = maxWriteRows
 	}
+	route := pathshape.Of(row.URL)
 	for i, old := range l.Blocked {
-		switch {
-		case row.AllowWrite != "" && old.AllowWrite == row.AllowWrite,
-			old.AllowWrite == row.AllowWrite && old.Reason == row.Reason && old.Method == row.Method && old.URL == row.URL:
+		isLike := old.AllowWrite != ""
+		isSame := isLike && old.AllowWrite == row.AllowWrite
+		if row.AllowWrite == "" {
+			isLike = old.AllowWrite == "" && old.Reason == row.Reason
+			isSame = isLike && old.Method == row.Method && (old.URL == row.URL || row.Rule == string(RuleWrites) && sameRoute(old.URL, route))
+		}
+		if isSame {
 			l.Blocked[i].Count += row.Count
 			return
-		case row.AllowWrite != "" && old.AllowWrite != "", row.AllowWrite == "" && old.Reason == row.Reason:
+		} else if isLike {
 			alike++
 		}
 	}

@@ -116,11 +116,13 @@ func namesOtherKind(ref reference) bool {
 	})
 }
 
-// removes reports whether a control deletes, and its label says nothing more.
+// removes reports whether a control deletes, and its label speaks of no further action or other kind of record.
 func removes(control surface.Template) bool {
+	const longestLabel = 4
 	label := lexicon.ReadName(gate.WithoutConfirmation(control.Label))
-	plain := label.Only(lexicon.Delete, lexicon.Content, lexicon.Filler, lexicon.Dispose, lexicon.Change) || label.Len() == 1
-	return plain && !control.Control.Fillable && gate.Judge(control.Request()).Deletes
+	saysMore := label.Len() > longestLabel ||
+		label.Has(lexicon.Conjunction, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Act, lexicon.Sensitive, lexicon.Reference, lexicon.Account)
+	return !saysMore && !control.Control.Fillable && gate.Judge(control.Request()).Deletes
 }
 
 // removeEntry reports whether the application took a request to delete the entry's record.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/surface"
@@ -13,6 +14,14 @@ func readPage(ctx context.Context, env check.Env, page surface.Template) (check.
 	request := page.Request()
 	request.Probe = true
 	return env.Send(ctx, request)
+}
+
+// storable gives a probe whose record still shows the scan's marker if the application strips its tags.
+func storable(env check.Env, pattern, marker string) string {
+	if strings.HasPrefix(pattern, "<") {
+		return env.Marker + fill(pattern, marker)
+	}
+	return fill(pattern, marker)
 }
 
 // firstStored stores probes until one shows, and leaves its technique in the claim.
@@ -62,7 +71,7 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Trial
 		return check.Trial{}, nil, claim.UnknownTechnique()
 	}
 	marker, page := env.FreshMarker(), claim.Related[0]
-	payload := fill(pattern, marker)
+	payload := storable(env, pattern, marker)
 	before, err := readPage(ctx, env, page)
 	if err != nil {
 		return check.Trial{}, nil, err
