@@ -127,3 +127,18 @@ func newDatum(name, spelled string) (_ Datum, ok bool) {
 	inWords := value == spelled && (notAValue.MatchString(value) || plainPath.MatchString(value) && !strings.Contains(strings.ToLower(name), "url"))
 	return Datum{Name: name, Value: value}, !inWords && !notAName.MatchString(name) && !secretName.MatchString(name) && strings.ContainsFunc(value, isLetterOrDigit)
 }
+
+var addressName = regexp.MustCompile(`(?i)(?:ur[li]|link|path|file|address|callback|webhook)$`)
+
+func (d Datum) isAddress() bool { return addressName.MatchString(d.Name) }
+
+// dataAccounts accounts for the paths that are the values of data named as addresses.
+func dataAccounts(data []Datum) func(pathSpan, role) bool {
+	values := map[string]bool{}
+	for _, datum := range data {
+		if datum.isAddress() {
+			values[patternOf(datum.Value)] = true
+		}
+	}
+	return func(span pathSpan, _ role) bool { return values[span.pattern] }
+}

@@ -3,8 +3,6 @@ package instructions
 import (
 	"regexp"
 	"strings"
-
-	"assay/internal/engine/scope"
 )
 
 const (
@@ -35,8 +33,6 @@ var (
 	negating   = regexp.MustCompile(`(?i)\b(?:` + negation + `|leave)\b`)
 	// abbreviations become words of the same length.
 	abbreviations = strings.NewReplacer("e.g.", "eg  ", "i.e.", "ie  ", "etc.", "etc ")
-	pathToken     = regexp.MustCompile("(?:^|[\\s,:(\\[<\"'`“‘’|])\\*{0,2}?((?:https?://|/|\\*[./])[^\\s,;<>\"'`“”‘’()\\[\\]|]*)")
-	boldPath      = regexp.MustCompile(`\*\*(/[^\s]*?)\*\*`)
 )
 
 // excludedBy gives the paths that one sentence excludes, and whether it
@@ -86,8 +82,9 @@ func restrains(sentence string) bool {
 
 // afterProhibition gives what a sentence goes on to ask for when it has named the paths to leave out.
 func afterProhibition(sentence string) string {
-	for _, path := range pathToken.FindAllStringIndex(sentence, maxPathsBeforeResuming) {
-		if m := resumed.FindStringSubmatch(sentence[path[1]:]); m != nil {
+	spans := pathSpans(sentence)
+	for _, span := range spans[:min(len(spans), maxPathsBeforeResuming)] {
+		if m := resumed.FindStringSubmatch(strings.TrimLeft(sentence[span.end:], "`\"'”’*")); m != nil {
 			return beforeProhibition(m[1])
 		}
 	}
@@ -123,7 +120,7 @@ func clauses(sentence string) []string {
 	for _, turn := range permitting.FindAllStringIndex(words, -1) {
 		// In "do not crawl, test or scan /x" the prohibition has not reached its object yet.
 		since := words[judged:turn[0]]
-		pending := !pathToken.MatchString(sentence[judged:turn[0]]) &&
+		pending := len(pathSpans(sentence[judged:turn[0]])) == 0 &&
 			((judged == start && endsInProhibition(since)) || (judged > start && onlyVerbs.MatchString(since)))
 		if judged = turn[0]; !pending {
 			parts, start = append(parts, sentence[start:turn[0]]), turn[0]
@@ -135,32 +132,4 @@ func clauses(sentence string) []string {
 func endsInProhibition(words string) bool {
 	match := forbidding.FindStringIndex(words)
 	return match != nil && onlyVerbs.MatchString(words[match[1]:])
-}
-
-// blankPaths hides paths, whose own words say nothing, and keeps every offset.
-func blankPaths(text string) string {
-	out := []byte(text)
-	for _, m := range pathToken.FindAllStringSubmatchIndex(text, -1) {
-		copy(out[m[2]:], blank(text[m[2]:m[3]]))
-	}
-	return abbreviations.Replace(string(out))
-}
-
-func blank(text string) string { return strings.Repeat(" ", len(text)) }
-
-func startsWithPath(text string) bool {
-	m := pathToken.FindStringSubmatchIndex(text)
-	return m != nil && m[0] == 0
-}
-
-func pathsIn(text string) []string {
-	var paths []string
-	for _, m := range pathToken.FindAllStringSubmatch(boldPath.ReplaceAllString(text, " $1 "), -1) {
-		path := strings.TrimRight(m[1], ".:!?")
-		// A lone slash is more often punctuation than the whole site.
-		if path != "/" && scope.CheckPattern(path) == nil {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }

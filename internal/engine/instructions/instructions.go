@@ -1,5 +1,6 @@
 // Package instructions reads a scan's free-text instructions as a plan, with
-// no model. A plan can narrow a scan and never widens it.
+// no model. A plan can narrow a scan and never widens it, and a path in a
+// sentence that is not understood is left out.
 package instructions
 
 import (
@@ -14,7 +15,7 @@ var spelling = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "\u00
 // sentences are the user's own, so they may hold the values of Secrets.
 func Read(text string) Plan {
 	text = spelling.Replace(text)
-	r := reader{listed: map[entry]bool{}}
+	r := reader{listed: map[entry]bool{}, settled: map[string]bool{}}
 	for _, secret := range secretsIn(text) {
 		r.addDatum(secret)
 	}
@@ -33,6 +34,9 @@ type reader struct {
 	// columns is the header of the table being read.
 	columns []string
 	listed  map[entry]bool
+	// line is being read, and settled holds those of its paths that have been dealt with.
+	line    line
+	settled map[string]bool
 }
 
 // entry is a pattern or a datum that the plan has, and needs only once.
@@ -62,6 +66,8 @@ func (r *reader) readLine(l, next line) {
 		r.readLines(l.pieces, next)
 		return
 	}
+	r.line, r.settled = l, map[string]bool{}
+	defer r.leaveOutUnsettled(l)
 	r.leaveTopics(l)
 	if !isRow(l.text) {
 		r.columns = nil
@@ -91,10 +97,12 @@ func (r *reader) readTitle(l, next line) {
 		return
 	}
 	paths, forbids := excludedBy(title)
-	switch {
+	switch role := roleUnder(title); {
 	case forbids && isBusinessRule(title, r.topic().kind):
 		r.openRuleList(title, l)
-	case forbids || excludingTitle.MatchString(title):
+	case (role == sole || role == reversible) && (l.titled || next.isItem()):
+		r.openTopic(title, l)
+	case forbids || excludingTitle.MatchString(title), role == excluded && len(pathsIn(title)) == 0:
 		r.openSection(title, l, paths)
 	case l.titled || next.isItem():
 		r.openTopic(title, l)
@@ -110,11 +118,19 @@ func (r *reader) readLeadIn(l line) {
 		return
 	}
 	under := r.topic()
-	if _, forbids := excludedBy(last); !forbids && !strings.HasSuffix(l.text, ".") && (kindOf(last) != other || under.holdsWorkflows) {
+	_, forbids := excludedBy(last)
+	role, isOpen := roleUnder(last), !strings.HasSuffix(l.text, ".")
+	switch hasPath := len(pathsIn(last)) > 0; {
+	case role == excluded && !hasPath:
+		r.openSection(last, l, nil)
+	case !forbids && isOpen && (kindOf(last) != other || under.holdsWorkflows), (role == sole || role == prioritised) && !hasPath:
 		r.openTopic(last, l)
-		return
+	default:
+		r.readSentence(last, under.kindFor(l))
+		if isOpen && under.kind == other {
+			r.push(&topic{extent: extentOf(l), title: last, role: role})
+		}
 	}
-	r.readSentence(last, under.kindFor(l))
 }
 
 func (r *reader) readUpToLast(l line) (last string, ok bool) {
@@ -143,27 +159,37 @@ func (r *reader) readSentence(sentence string, under kind) {
 	if label, rest, cut := strings.Cut(sentence, ":"); cut && isBare(label) && kindOf(label) != other {
 		under, body = kindOf(label), strings.TrimLeft(rest, "*_ ")
 	}
-	excluded, forbids := excludedBy(sentence)
+	paths, forbids := excludedBy(sentence)
+	read := readingOf(sentence)
 	if forbids && isBusinessRule(body, under) {
 		r.plan.Rules = append(r.plan.Rules, body)
+		r.settle(sentence, read.ofPathsOnly().asRule(), setting{accounts: ruleAccounts(sentence, under)})
 		return
 	}
-	forbids = forbids || (under != businessRules && restrains(sentence))
-	r.exclude(sentence, excluded, forbids)
-	focused := r.readFocus(body, under, excluded)
 	data, rest := dataIn(beforeProhibition(body), under)
-	if len(excluded) > 0 {
+	if len(paths) > 0 {
 		more, _ := dataIn(afterProhibition(body), under)
 		data = append(data, more...)
 	}
 	for _, datum := range data {
 		r.addDatum(datum)
 	}
-	switch understood := focused || len(data) > 0 || rest != body; {
-	case forbids:
-	case !understood && statesRule(body, under):
+	givesData := len(data) > 0 || rest != body
+	isRule := !forbids && !givesData && statesRule(body, under)
+	around := setting{excluded: paths, forbids: forbids || (under != businessRules && restrains(sentence))}
+	switch {
+	case len(read.spans) == 0:
+		read.forbids = (read.forbids && under != businessRules && rest == body) || (under == limit && r.line.isItem())
+	case isRule:
+		around.accounts = ruleAccounts(sentence, under)
+	case under == testData || under == credentials || usingVerb.MatchString(body):
+		around.accounts = dataAccounts(data)
+	}
+	switch limits, focuses := r.settle(sentence, read, around); {
+	case limits:
+	case isRule && !focuses:
 		r.plan.Rules = append(r.plan.Rules, body)
-	case !understood || saysMore(blankPaths(rest)) || (!focused && len(pathsIn(rest)) > 0):
+	case (!focuses && !givesData) || saysMore(blankPaths(rest)) || (!focuses && len(pathsIn(rest)) > 0):
 		r.addContext(sentence)
 	}
 }

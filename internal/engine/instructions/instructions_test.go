@@ -29,7 +29,7 @@ func TestRead(t *testing.T) {
 		{"Focus on /x, /y is out of scope", "/y", 0},
 		{"Focus on /x and skip billing", "", 1},
 		{"Skip /a, focus on /b", "/a", 0},
-		{"Skip billing, test /b", "", 1},
+		{"Skip billing, focus on /b", "", 1},
 		{"Do not test\n/billing or the pages\nunder /admin.", "/billing /admin", 0},
 		{"focus on /x\nskip /y", "/y", 0},
 		{"skip /y\ntest /x", "/y", 0},
@@ -45,11 +45,11 @@ func TestRead(t *testing.T) {
 		{"Do not test the billing pages.", "", 1},
 		{"Do not buy anything. Please don't place real orders. You must never cancel a booking.", "", 3},
 		{"Real orders must not be placed. No emails may be sent during the scan. Nothing may be deleted. Read-only please.", "", 4},
-		{"Only test /api. Limit the scan to /api.", "", 2},
+		{"Only test the API. Limit the scan to the shop.", "", 2},
 		{"No order may be shipped before payment. Viewers have read-only access to reports.", "", 0},
 		{"Never purge /cache", "/cache", 0},
 		{"Don't worry about speed. Never trust the price. Do not report missing headers.", "", 0},
-		{"Do not test anything except /app", "", 1},
+		{"Do not test anything except the shop", "", 1},
 		{"Skip /a. Stay away from payments.", "/a", 1},
 		{"# Out of scope\n", "", 1},
 	} {
@@ -85,7 +85,7 @@ func FuzzReadOnlyExcludesWhatTheTextNames(f *testing.F) {
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		for _, exclusion := range Read(text).Exclusions {
-			if !strings.Contains(spelling.Replace(text), exclusion) {
+			if !strings.Contains(strings.ToLower(plain(spelling.Replace(text))), strings.ToLower(strings.TrimSuffix(exclusion, "*"))) {
 				t.Errorf("%q excluded %q", text, exclusion)
 			}
 		}

@@ -5,14 +5,15 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var (
-	listItem    = regexp.MustCompile(`^\s*([-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?`)
+	listItem    = regexp.MustCompile(`^\s*([-*+•–]\s|\d+[.)]\s|[・•●◦]|\d+[、．）])\s*(?:\[[ xX]\]\s+)?`)
 	heading     = regexp.MustCompile(`^\s*#+\s*`)
 	boldLine    = regexp.MustCompile(`^\*\*[^*/]+\*\*:?$`)
 	fence       = regexp.MustCompile("^```+[\\w-]*$")
-	sentenceEnd = regexp.MustCompile(`[.!?;]+(?:\s+|$)`)
+	sentenceEnd = regexp.MustCompile(`[.!?;]+(?:\s+|$)|[。！？；؟؛।]+\s*`)
 	// command begins a line that is an instruction of its own.
 	command = regexp.MustCompile(`^(?:test|scan|focus|check|also|then|only)\b`)
 	// opener does too, unless the line before it dangles.
@@ -141,12 +142,16 @@ func (p *paragraph) continuesWith(next string) bool {
 	if (strings.HasSuffix(last, ".") && !endsInAbbreviation(last)) || (p.hasPath && command.MatchString(next)) {
 		return false
 	}
+	if p.hasPath && !dangling.MatchString(last) && isUnderstood(next) && isUnderstood(listItem.ReplaceAllString(last, "")) {
+		return false
+	}
 	start := forbidding.FindStringIndex(next)
-	return (next[0] < 'A' || next[0] > 'Z') && (start == nil || start[0] > 0)
+	first, _ := utf8.DecodeRuneInString(next)
+	return !unicode.IsUpper(first) && (start == nil || start[0] > 0)
 }
 
 func isTitle(text string) bool {
-	return heading.MatchString(text) || boldLine.MatchString(text) || strings.HasSuffix(strings.TrimRight(text, "*_"), ":")
+	return heading.MatchString(text) || boldLine.MatchString(text) || strings.HasSuffix(plain(strings.TrimRight(text, "*_")), ":")
 }
 
 func endsInAbbreviation(text string) bool {
@@ -169,7 +174,7 @@ func sentencesOf(text string) []string {
 		if (m[1] < len(text) && endsInAbbreviation(text[:end])) || (outsideSecrets[end-1] == ' ' && strings.Trim(marks, "!?") != "") {
 			continue
 		}
-		add(text[start:m[0]] + strings.TrimRight(marks, ".;"))
+		add(text[start:m[0]] + strings.TrimRight(marks, ".;。；؛।"))
 		start = m[1]
 	}
 	add(text[start:])

@@ -15,8 +15,8 @@ func outline(p Plan) string {
 	for _, w := range p.Workflows {
 		flows = append(flows, fmt.Sprintf("%s(%s)", w.Name, strings.Join(w.Steps, " > ")))
 	}
-	labels := []string{"exclude", "unclear", "focus", "data", "flow", "rule", "context"}
-	for i, list := range [][]string{p.Exclusions, p.NotUnderstood, p.Focus, data, flows, p.Rules, p.Context} {
+	labels := []string{"exclude", "only", "unclear", "focus", "data", "flow", "rule", "context"}
+	for i, list := range [][]string{p.Exclusions, p.Only, p.NotUnderstood, p.Focus, data, flows, p.Rules, p.Context} {
 		if len(list) > 0 {
 			lines = append(lines, labels[i]+": "+strings.Join(list, " | "))
 		}
@@ -89,7 +89,7 @@ func TestFocus(t *testing.T) {
 		"Skip /a, focus on /b":                       "exclude: /a\nfocus: /b",
 		"Focus on access control":                    "context: Focus on access control",
 		"/blog has low priority":                     "context: /blog has low priority",
-		"## Focus areas\n- /a\n- uploads\n# X\n- /b": "focus: /a\ncontext: uploads | X | /b",
+		"## Focus areas\n- /a\n- uploads\n# X\n- /b": "exclude: /b\nunclear: /b\nfocus: /a\ncontext: uploads | X",
 		"Focus on:\n/a\n/b":                          "focus: /a | /b",
 	})
 }

@@ -112,3 +112,51 @@ func statesRule(sentence string, under kind) bool {
 		return !addressed.MatchString(words) && (under == rules || demanding.MatchString(words))
 	}
 }
+
+var (
+	// ruleBreak ends the part of a sentence that a rule's subject reaches.
+	ruleBreak = regexp.MustCompile(`(?i)[,;()，、—–]|\s-\s|\b(?:and|but|so|because|since)\b`)
+	listGap   = regexp.MustCompile(`(?i)^[\W_]*(?:(?:and|or)[\W_]*)?$`)
+	forActors = regexp.MustCompile(`(?i)\b(?:by|for|to|requires?)\s+(?:[\w-]+\s+){0,2}(?:login|authentication|` + actors + `)\b`)
+	// everyone includes the tester.
+	everyone  = regexp.MustCompile(`(?i)\b(?:anyone|nobody|no\s+one|people|persons?)\b`)
+	hasThings = regexp.MustCompile(`(?i)\b` + things + `\b`)
+	anyModal  = regexp.MustCompile(`(?i)\b` + modal + `\b`)
+)
+
+// ruleAccounts accounts for the paths whose own clause says what the application's users
+// may do, or what must hold of its records. "/billing must stay as it is" does neither.
+func ruleAccounts(sentence string, under kind) func(pathSpan, role) bool {
+	spans, words := pathSpans(sentence), blankPaths(sentence)
+	accounted := map[int]bool{}
+	for first, last := 0, 0; first < len(spans); first = last + 1 {
+		for last = first; last+1 < len(spans) && listGap.MatchString(words[spans[last].end:spans[last+1].start]); {
+			last++
+		}
+		from, to := 0, len(words)
+		if first > 0 {
+			from = spans[first-1].end
+		}
+		if last+1 < len(spans) {
+			to = spans[last+1].start
+		}
+		before, after := ruleBreak.Split(words[from:spans[first].start], -1), ruleBreak.Split(words[spans[last].end:to], 2)[0]
+		isRule := isRuleClause(checkThat.ReplaceAllString(before[len(before)-1], "")+" it "+after, under)
+		for i := first; i <= last; i++ {
+			// Words after a list may be a clause of its last path alone.
+			accounted[spans[i].start] = isRule && (i == first || !strings.ContainsFunc(after, isLetterOrDigit) || forActors.MatchString(after))
+		}
+	}
+	return func(span pathSpan, _ role) bool { return accounted[span.start] }
+}
+
+func isRuleClause(clause string, under kind) bool {
+	switch demands := demanding.MatchString(clause) || anyModal.MatchString(clause); {
+	case !demands || everyone.MatchString(clause) || aboutTesting.MatchString(clause):
+		return false
+	case modalOf(actorsRule, clause) >= 0 || forActors.MatchString(clause):
+		return true
+	default:
+		return !negating.MatchString(clause) && (under == businessRules || hasThings.MatchString(clause))
+	}
+}

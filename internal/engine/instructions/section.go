@@ -50,6 +50,10 @@ func (r *reader) closeSection() {
 func (r *reader) readExcluded(l line) {
 	paths := pathsIn(l.text)
 	switch {
+	case len(paths) > 0 && exception.MatchString(blankPaths(l.text)) && !startsWithPath(l.text):
+		// An exception from what is excluded may be all that is to be tested.
+		r.leaveOut(l.text, paths)
+		r.section.used = true
 	case len(paths) > 0:
 		r.exclude(l.text, paths, true)
 		r.section.used = true
@@ -63,6 +67,7 @@ func (r *reader) readExcluded(l line) {
 		// Under such a title nothing is a rule, a step or a value to use.
 		for _, sentence := range sentencesOf(l.text) {
 			paths, forbids := excludedBy(sentence)
+			forbids = forbids || readingOf(sentence).forbids
 			if r.exclude(sentence, paths, forbids); !forbids {
 				r.addContext(sentence)
 			}
@@ -84,11 +89,9 @@ func underTitle(title, item string) (_ string, titled bool) {
 // exclude records what a sentence excludes, or that it forbids something without a path.
 func (r *reader) exclude(sentence string, paths []string, forbids bool) {
 	for _, path := range paths {
-		if r.isNew(entry{list: "exclusions", value: path}) {
-			r.plan.Exclusions = append(r.plan.Exclusions, path)
-		}
+		r.list(&r.plan.Exclusions, "exclusions", path)
 	}
 	if forbids && len(paths) == 0 {
-		r.plan.NotUnderstood = append(r.plan.NotUnderstood, strings.TrimSpace(sentence))
+		r.leaveOut(sentence, nil)
 	}
 }

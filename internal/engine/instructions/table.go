@@ -58,6 +58,9 @@ func (r *reader) readRow(l, next line) {
 		for _, datum := range data {
 			r.addDatum(datum)
 		}
+		if len(data) == 1 && len(cells) == 2 && data[0].isAddress() {
+			r.settled[patternOf(data[0].Value)] = true
+		}
 		if isPair := len(data) == 1 && len(cells) == 2 && data[0].Name == cells[0]; !isPair && len(data) < len(cells) {
 			r.addContext(l.text)
 		}

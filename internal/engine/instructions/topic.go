@@ -11,12 +11,20 @@ type kind int
 const (
 	other kind = iota
 	focus
+	// limit is the kind of a list of the only paths to test.
+	limit
 	testData
 	credentials
 	// rules may also be rules for the tester, which businessRules cannot.
 	rules
 	businessRules
 	workflow
+)
+
+var (
+	focusing = regexp.MustCompile(`(?i)\b(?:focus\w*|concentrate|prioriti[sz]e|priorit(?:y|ies)|pay\s+(?:\w+\s+)?attention|start\s+with|especially|most\s+important)\b`)
+	// belittling words turn a focus into its opposite.
+	belittling = regexp.MustCompile(`(?i)\b(?:` + negation + `|not|no|low(?:er|est)?|less|least)\W+(?:\w+\s+){0,2}(?:focus|concentrate|priorit|attention|important)`)
 )
 
 // titles are tried in order.
@@ -51,6 +59,8 @@ type topic struct {
 	kind  kind
 	title string
 	bare  bool
+	// role is that of a path which stands alone under the title.
+	role role
 	// pending is set while the plan owes the title an entry, should nothing stand under it.
 	pending bool
 	// completed is set for a title such as "Guests cannot open:", which each item completes.
@@ -83,7 +93,14 @@ func (t *topic) kindFor(l line) kind {
 func (r *reader) openTopic(title string, l line) {
 	outer := r.topic()
 	t := &topic{extent: extentOf(l), kind: kindOf(title), title: title, bare: isBare(title), holdsWorkflows: severalWorkflows.MatchString(title)}
-	switch {
+	if t.role = roleUnder(title); t.role == bare && outer.role >= wanted && !aside.MatchString(title) {
+		t.role = outer.role
+	}
+	switch hasPath := len(pathsIn(title)) > 0; {
+	case t.role == sole && !hasPath:
+		t.kind, t.bare = limit, true
+	case t.role == prioritised && t.kind == other:
+		t.kind = focus
 	case outer.kind == workflow && t.kind == workflow && t.bare && !t.holdsWorkflows && len(outer.title) <= longestRepeated:
 		t.title = outer.title
 	case t.kind == other && outer.holdsWorkflows && !aside.MatchString(title):
@@ -95,7 +112,10 @@ func (r *reader) openTopic(title string, l line) {
 	switch {
 	case t.kind == workflow && r.readInlineWorkflow(title, false):
 		t.kind = other
-	case t.kind == workflow || (t.kind != other && t.bare):
+	case t.kind == workflow:
+		t.pending = true
+		r.settle(title, readingOf(title).ofPathsOnly(), setting{accounts: func(_ pathSpan, role role) bool { return role == bare || workflowLabel.MatchString(title) }})
+	case t.kind != other && t.bare:
 		t.pending = true
 	default:
 		r.readSentence(title, other)
@@ -108,6 +128,7 @@ var aside = regexp.MustCompile(`(?i)\b(?:notes?|warnings?|cautions?|important|re
 
 // openRuleList opens a title that is itself a rule.
 func (r *reader) openRuleList(title string, l line) {
+	r.settle(title, readingOf(title).ofPathsOnly().asRule(), setting{accounts: ruleAccounts(title, businessRules)})
 	r.push(&topic{extent: extentOf(l), kind: businessRules, title: title, pending: true, completed: true})
 }
 
@@ -124,7 +145,7 @@ func (r *reader) leaveTopics(l line) {
 			break
 		}
 	}
-	if t := r.topic(); t.kind != workflow && !t.completed {
+	if t := r.topic(); t.kind != workflow && t.kind != limit && !t.completed {
 		t.pending = false
 	}
 }
@@ -132,7 +153,7 @@ func (r *reader) leaveTopics(l line) {
 // takesUnmarked reports whether a line without a bullet still belongs to a lead-in's list.
 func (t *topic) takesUnmarked(l line) bool {
 	switch t.kind {
-	case focus:
+	case focus, limit:
 		return startsWithPath(l.text)
 	case testData, credentials:
 		return !l.titled && (isRow(l.text) || labelled.MatchString(l.text) || loginPair.MatchString(l.text))
@@ -146,6 +167,8 @@ func (r *reader) closeTopics(keep int) {
 		switch {
 		case t.pending && t.completed:
 			r.plan.Rules = append(r.plan.Rules, strings.TrimRight(t.title, ": "))
+		case t.pending && t.kind == limit:
+			r.leaveOut(t.title, nil)
 		case t.pending:
 			r.addContext(t.title)
 		}
@@ -161,4 +184,6 @@ func (r *reader) readCompletion(t *topic, l line) {
 	}
 	rule, titled := underTitle(t.title, l.text)
 	r.plan.Rules, t.pending = append(r.plan.Rules, rule), t.pending && !titled
+	isRule := titled && isRuleClause(t.title+" it", businessRules)
+	r.settle(l.text, readingOf(l.text).ofPathsOnly(), setting{accounts: func(_ pathSpan, role role) bool { return isRule && (role == bare || role == visited) }})
 }

@@ -11,6 +11,7 @@ const flowWord = `(?:work\s?flow|flow|journey|scenario)`
 var (
 	workflowLabel    = regexp.MustCompile(`(?i)^\W*(?:user\s+)?` + flowWord + `(?:\s+\d+)?[*_]*\s*[:–—-]`)
 	workflowTitle    = regexp.MustCompile(`(?i)\b(?:` + flowWord + `s?|steps|process)\b|^\W*(?:how\s+)?to\s+\w`)
+	namedFlow        = regexp.MustCompile(`(?i)\b(?:` + flowWord + `|steps)\b`)
 	severalWorkflows = regexp.MustCompile(`(?i)\b` + flowWord + `s\W*$`)
 	aroundName       = regexp.MustCompile(`(?i)^(?:the|(?:how\s+)?to|steps\s+(?:to|for|of)|` + flowWord + `\s+(?:for|of|to))\s+|(?:^|\s+)(?:` + flowWord + `s?|steps|process)(?:\s+(?:is|are))?$`)
 
@@ -53,15 +54,19 @@ func (r *reader) readListedStep(t *topic, l line) {
 		r.openSection(l.text, l, paths)
 		return
 	}
-	r.readStep(l.text)
+	r.readStep(l.text, l.isNumbered() || namedFlow.MatchString(t.title))
 }
 
-// readStep reads the exclusions and the values in a step.
-func (r *reader) readStep(step string) {
+// readStep reads the exclusions and the values in a step. A path alone is a step only if the list is plainly of steps.
+func (r *reader) readStep(step string, plainly bool) {
 	for _, sentence := range sentencesOf(step) {
-		if paths, forbids := excludedBy(withoutPassingOver(sentence)); forbids && !isBusinessRule(sentence, other) {
-			r.exclude(sentence, paths, forbids)
+		kept := withoutPassingOver(sentence)
+		around := setting{accounts: func(_ pathSpan, role role) bool { return role == visited || (role == bare && plainly) }}
+		read := readingOf(kept)
+		if around.excluded, around.forbids = excludedBy(kept); around.forbids && isBusinessRule(sentence, other) {
+			read, around = read.ofPathsOnly().asRule(), setting{accounts: ruleAccounts(kept, other)}
 		}
+		r.settle(sentence, read, around)
 		data, _ := dataIn(beforeProhibition(sentence), workflow)
 		for _, datum := range data {
 			r.addDatum(datum)
@@ -137,7 +142,7 @@ func (r *reader) readInlineWorkflow(sentence string, expected bool) bool {
 	if !expected && (isOtherwise || (len(steps) < 3 && opening == nil)) {
 		return false
 	}
-	if _, forbids := excludedBy(sentence); len(steps) < 2 || (forbids && (mayForbid(name) || (!expected && !isWalk(steps, opening != nil)))) {
+	if _, forbids := excludedBy(sentence); len(steps) < 2 || readingOf(name).forbids || (forbids && (mayForbid(name) || (!expected && !isWalk(steps, opening != nil)))) {
 		return false
 	}
 	r.plan.Workflows = append(r.plan.Workflows, Workflow{Name: workflowName(name), Steps: steps})
@@ -146,7 +151,7 @@ func (r *reader) readInlineWorkflow(sentence string, expected bool) bool {
 		steps = []string{body}
 	}
 	for _, step := range steps {
-		r.readStep(step)
+		r.readStep(step, name == "" || namedFlow.MatchString(sentence))
 	}
 	return true
 }

@@ -39,7 +39,7 @@ type index struct {
 var entries = sync.OnceValue(func() *index {
 	x := &index{byFirstWord: map[string][]entry{}}
 	// The pattern is valid and the files are embedded, so neither call fails.
-	names, _ := fs.Glob(data, "data/*/*.txt")
+	names, _ := fs.Glob(data, "data/requests/*.txt")
 	for _, name := range names {
 		text, _ := data.ReadFile(name)
 		for _, e := range parse(string(text)) {

@@ -1,0 +1,109 @@
+package instructions
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/lexicon"
+)
+
+// reading is what the lexicon makes of a sentence.
+type reading struct {
+	spans []pathSpan
+	roles []role
+	// forbids is set if the sentence limits the scan in words that name no path.
+	forbids bool
+}
+
+// readingOf reads a sentence in every language, so that each clause may have its own.
+func readingOf(sentence string) reading {
+	secrets := slices.Concat(namedSecrets(sentence), loginsIn(sentence, false))
+	outsideSecrets := blankSpans(sentence, secrets, valueSpan)
+	spans := slices.DeleteFunc(pathSpans(sentence), func(s pathSpan) bool { return outsideSecrets[s.start] == ' ' })
+	o := phrasingOf(sentence, spans)
+	if len(spans) == 0 {
+		return reading{forbids: o.limits()}
+	}
+	read := reading{spans: spans, roles: make([]role, len(spans))}
+	// A question asks for nothing, and its answer may be no.
+	isQuestion := strings.ContainsAny(sentence[spans[len(spans)-1].end:], "?？؟")
+	var all tokens
+	for _, language := range lexicon.Languages() {
+		var known int
+		if all, known = o.in(language, all); known == 0 && !language.IsEnglish() {
+			continue
+		}
+		roles, forbids := rolesIn(all)
+		read.forbids = read.forbids || forbids
+		for i, r := range roles {
+			if !isQuestion || r == excluded {
+				read.roles[i] = max(read.roles[i], r)
+			}
+		}
+	}
+	return read
+}
+
+// limits reports whether a sentence without a path seems to limit the scan. Only in
+// English can a rule of the application be told from one for the tester, so in any
+// other language every negation does.
+func (o phrasing) limits() bool {
+	var (
+		all    tokens
+		most   int
+		limits bool
+	)
+	for _, language := range lexicon.Languages() {
+		var known int
+		all, known = o.in(language, all)
+		switch {
+		case known < most, known == 0, known == most && !language.IsEnglish():
+			continue
+		case language.IsEnglish():
+			rest := all.without(lexicon.Neutral, lexicon.Test)
+			limits = len(rest) > 1 && rest[:1].has(lexicon.Everything, lexicon.Nothing) && rest.has(lexicon.But, lexicon.Except)
+		default:
+			limits = all.has(negatives...) || (all.has(lexicon.Everything) && all.has(exceptions...)) || (all.has(lexicon.Only) && all.has(lexicon.Test))
+		}
+		most = known
+	}
+	return limits
+}
+
+// roleUnder gives the role of a path that is listed under a title.
+func roleUnder(title string) role {
+	title = strings.TrimRight(title, "*_:： ")
+	if len(title) > longestRepeated {
+		return unknown
+	}
+	// A language puts its object last, or first.
+	if roles := readingOf(title + " /x").roles; len(roles) > 0 && roles[len(roles)-1] != unknown {
+		return roles[len(roles)-1]
+	}
+	if roles := readingOf("/x " + title).roles; len(roles) == 1 && roles[0] >= probablyExcluded {
+		return roles[0]
+	}
+	return unknown
+}
+
+// isUnderstood reports whether a line has paths, and says by itself what is to be done with each.
+func isUnderstood(text string) bool {
+	roles := readingOf(text).roles
+	return len(roles) > 0 && slices.Min(roles) >= wanted
+}
+
+// asRule drops the exclusions from the reading of a rule, whose negation is not meant for the tester.
+func (r reading) asRule() reading {
+	for i, role := range r.roles {
+		if role != prioritised {
+			r.roles[i] = unknown
+		}
+	}
+	return r
+}
+
+// ofPathsOnly drops what the reading says of prohibitions that name no path.
+func (r reading) ofPathsOnly() reading {
+	r.forbids = false
+	return r
+}
