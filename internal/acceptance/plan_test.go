@@ -31,7 +31,7 @@ func TestTheDetailShowsThePlanWithoutItsSecrets(t *testing.T) {
 		}
 	}
 	want := wire.Plan{
-		Exclusions: []string{}, NotUnderstood: []string{"Stay away from payments"}, Focus: []string{"/search"},
+		Exclusions: []string{}, Only: []string{}, LeftOut: []wire.Omission{}, NotUnderstood: []string{"Stay away from payments"}, Focus: []string{"/search"},
 		TestData:  []wire.Datum{{Name: "password", Value: "[REDACTED]"}, {Name: "PIN", Value: "[REDACTED]"}, {Name: "order id", Value: "1042"}},
 		Workflows: []wire.Workflow{{Name: "checkout", Steps: []string{"Type [REDACTED]", "Skip the gift wrap"}}},
 		Rules:     []string{"Users must not access other users' orders"}, Context: []string{"Log in as bob with password [REDACTED]"},

@@ -55,6 +55,7 @@ func printPlan(out printer, plan wire.Plan) {
 	for _, datum := range plan.TestData {
 		data = append(data, datum.Name+": "+datum.Value)
 	}
+	list("Limited to", plan.Only)
 	list("Focus", plan.Focus)
 	list("Test data", data)
 	for _, workflow := range plan.Workflows {

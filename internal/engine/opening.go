@@ -107,7 +107,7 @@ func (s *Scan) seedCrawls(given *described) {
 	s.state.OtherCrawls = map[string]*crawl.State{}
 	for i, u := range s.users {
 		fetcher, limits := s.fetcher(u), crawl.LimitsFor(s.cfg.Mode)
-		seeds := fetcher.Seeds(s.cfg.Target, slices.Concat(s.cfg.Scope.Include, s.plan.Focus))
+		seeds := fetcher.Seeds(s.cfg.Target, slices.Concat(s.cfg.Scope.Include, s.plan.Only, s.plan.Focus))
 		if u.guest {
 			limits.Pages, limits.Depth = guestPages, guestDepth
 			seeds = append(seeds, s.seedAt(fetcher, s.loginPage())...)

@@ -21,6 +21,38 @@ func (s *Scan) covering(patterns ...string) func(crawl.Route) bool {
 	}
 }
 
+// configurationWarnings are known before the first request.
+func (s *Scan) configurationWarnings() []outcome.Warning {
+	quote := func(texts []string) string {
+		shown := make([]string, len(texts))
+		for i, text := range texts {
+			shown[i] = s.gate.Redactor().Text(text)
+		}
+		return examples(shown)
+	}
+	var warnings []outcome.Warning
+	if sentences := s.plan.Pathless(); len(sentences) > 0 {
+		warnings = append(warnings, outcome.Warning{
+			Code:    "instruction_not_understood",
+			Message: "The instructions seem to limit the scan, but name no path to leave out: " + quote(sentences) + ". Pages were still read and probed, but nothing that may write was sent.",
+			Remedy:  `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes.`,
+		})
+	}
+	var sentences, paths []string
+	for _, omission := range s.plan.LeftOut {
+		sentences, paths = append(sentences, omission.Sentence), append(paths, omission.Paths...)
+	}
+	if len(sentences) > 0 {
+		warnings = append(warnings, outcome.Warning{
+			Code: "instruction_path_left_out", Incomplete: true,
+			Message: "Some instructions were not understood: " + quote(sentences) + ". Their paths were left out: " + quote(paths) + ". " +
+				"If you meant that these, or only these, should be tested, the scan did the opposite: it read and probed the other pages. Nothing that may write was sent.",
+			Remedy: `Give each path a sentence such as "do not test /billing", "only test /api" or "focus on /search", or use scope.exclude and scope.include.`,
+		})
+	}
+	return warnings
+}
+
 // notApplied lists the parts of the instructions that have had no effect, as soon as that is certain.
 func (s *Scan) notApplied() []outcome.NotApplied {
 	var list []outcome.NotApplied

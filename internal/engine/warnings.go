@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"assay/internal/engine/crawl"
@@ -17,22 +16,6 @@ const (
 
 	headersRemedy = "Let the scanner through the firewall, or give the header that it requires in headers."
 )
-
-// configurationWarnings are known before the first request.
-func (s *Scan) configurationWarnings() []outcome.Warning {
-	var warnings []outcome.Warning
-	if sentences := slices.Clone(s.gate.NotUnderstood()); len(sentences) > 0 {
-		for i, sentence := range sentences {
-			sentences[i] = s.gate.Redactor().Text(sentence)
-		}
-		warnings = append(warnings, outcome.Warning{
-			Code:    "instruction_not_understood",
-			Message: "The instructions seem to limit the scan, but name no path to leave out: " + examples(sentences) + ". Pages were still read and probed, but nothing that may write was sent.",
-			Remedy:  `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes.`,
-		})
-	}
-	return warnings
-}
 
 // limitingWarnings are about the target, and bear on every check.
 func (s *Scan) limitingWarnings() []outcome.Warning {

@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/instructions"
 	"assay/internal/engine/outcome"
@@ -20,7 +21,11 @@ func (r stored) shownPlan() shownPlan {
 	plan, redactor := instructions.Read(r.Instructions), r.credentialRedactor()
 	redactor.AddWords(plan.Secrets()...)
 	hide := redactor.Secrets
-	hideAll(hide, plan.Exclusions, plan.NotUnderstood, plan.Focus, plan.Rules, plan.Context)
+	hideAll(hide, plan.Exclusions, plan.Only, plan.NotUnderstood, plan.Focus, plan.Rules, plan.Context)
+	for i, omission := range plan.LeftOut {
+		plan.LeftOut[i].Sentence = hide(omission.Sentence)
+		hideAll(hide, omission.Paths)
+	}
 	for i, workflow := range plan.Workflows {
 		plan.Workflows[i].Name = hide(workflow.Name)
 		hideAll(hide, workflow.Steps)
@@ -45,7 +50,14 @@ func hideAll(hide func(string) string, lists ...[]string) {
 
 // notApplied lists the sentences that were not understood, and then what the engine reported besides.
 func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotApplied) {
-	for _, sentence := range p.NotUnderstood {
+	for _, omission := range p.LeftOut {
+		all = append(all, outcome.NotApplied{
+			Text: omission.Sentence,
+			Reason: "It was not understood, so the scan leaves out " + strings.Join(omission.Paths, ", ") + ", even if you meant that to be tested, and holds back writes. " +
+				"Write it as in: do not test /billing; only test /api; focus on /search.",
+		})
+	}
+	for _, sentence := range p.Pathless() {
 		all = append(all, outcome.NotApplied{
 			Text: sentence, Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. Name a path, as in: do not test /billing.",
 		})

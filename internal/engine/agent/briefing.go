@@ -80,6 +80,7 @@ func (p *page) describeScan(env check.Env) {
 func (t *Team) describePlan(p *page) {
 	plan := t.cfg.Plan
 	p.section("What the owner says of the application", plan.Context...)
+	p.section("Limited to", plan.Only...)
 	p.section("Focus", plan.Focus...)
 	p.section("Excluded", slices.Concat(plan.Exclusions, plan.NotUnderstood)...)
 	var data []string

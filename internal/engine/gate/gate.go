@@ -51,17 +51,16 @@ type Gate struct {
 
 // shared is what holds for all users of a scan.
 type shared struct {
-	cfg           spec.Scan
-	reach         netguard.Permits
-	scope         *scope.Scope
-	start         *url.URL
-	policy        policy
-	judgements    judgements
-	notUnderstood []string
-	redactor      *redact.Redactor
-	pace          *pacer
-	window        *window
-	wire          *wire
+	cfg        spec.Scan
+	reach      netguard.Permits
+	scope      *scope.Scope
+	start      *url.URL
+	policy     policy
+	judgements judgements
+	redactor   *redact.Redactor
+	pace       *pacer
+	window     *window
+	wire       *wire
 	// assetWire is nil when other origins cannot be reached.
 	assetWire *wire
 	// cookieBytesTaken is the length of a Cookie header that the start page did not refuse.
@@ -88,6 +87,9 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	given, plan := cfg, instructions.Read(cfg.Instructions)
 	cfg.Scope.Exclude = slices.Concat(cfg.Scope.Exclude, plan.Exclusions)
 	inScope, err := scope.New(cfg.Target, cfg.Scope)
+	if err == nil {
+		inScope, err = inScope.Within(plan.Only)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +108,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	redactor := redact.New(plan.Secrets()...)
 	identity := session.New(cfg, redactor)
 	return &Gate{session: identity, shared: &shared{
-		cfg: given, reach: opts.Reach, scope: inScope, start: start, notUnderstood: plan.NotUnderstood,
+		cfg: given, reach: opts.Reach, scope: inScope, start: start,
 		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},
 		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
 		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,
@@ -134,9 +136,6 @@ func (g *Gate) Session() *session.Session { return g.session }
 
 // Redactor knows every secret that has passed the gate.
 func (g *Gate) Redactor() *redact.Redactor { return g.redactor }
-
-// NotUnderstood lists the instructions that seem to exclude something but name no path.
-func (g *Gate) NotUnderstood() []string { return g.notUnderstood }
 
 // SharePace gives this gate 1/scans of its rate from now on.
 func (g *Gate) SharePace(scans int) { g.pace.share(scans) }

@@ -40,6 +40,8 @@ func (v Verdict) Reason() string {
 type Scope struct {
 	origins          []string
 	include, exclude []pattern
+	// only is a second list of which an address must match one, like include.
+	only []pattern
 }
 
 // New builds the scope of a scan of target.
@@ -64,6 +66,12 @@ func New(target string, rules spec.Scope) (*Scope, error) {
 	return s, nil
 }
 
+// Within gives the part of the scope that the patterns cover, or with none all of it.
+func (s *Scope) Within(patterns []string) (*Scope, error) {
+	only, err := parsePatterns(patterns)
+	return &Scope{origins: s.origins, include: s.include, exclude: s.exclude, only: only}, err
+}
+
 // Origins lists the origins in scope, the target's first.
 func (s *Scope) Origins() []string { return slices.Clone(s.origins) }
 
@@ -81,8 +89,10 @@ func (s *Scope) Judge(u *url.URL) Verdict {
 		if slices.ContainsFunc(s.exclude, covers) {
 			return Excluded
 		}
-		if len(s.include) > 0 && !slices.ContainsFunc(s.include, covers) {
-			verdict = NotIncluded
+		for _, required := range [][]pattern{s.include, s.only} {
+			if len(required) > 0 && !slices.ContainsFunc(required, covers) {
+				verdict = NotIncluded
+			}
 		}
 	}
 	return verdict

@@ -36,6 +36,7 @@ func (c composer) scopeAndMethod() document.Section {
 	return chapter("scope", "Scope and method", facts(
 		labelled("Target", mono(s.Target)), labelled("Further origins", mono(strings.Join(s.Scope.Origins, ", "))),
 		labelled("Limited to", mono(strings.Join(s.Scope.Include, ", "))), labelled("Excluded", mono(strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), ", "))),
+		labelled("Limited by the instructions to", mono(strings.Join(s.Plan.Only, ", "))),
 		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
 		fact("Changes made", changes), fact("When", period),
 		fact("Extent", count(c.Coverage.Requests, "request")+" to "+count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
