@@ -99,6 +99,9 @@ func TestLabs(t *testing.T) {
 			b.serve(true)
 			findings := scan(t, b.cfg, b.env)
 			compare(t, findings, l.Flaws)
+			for _, flaw := range l.Unprovable {
+				tally(flaw.Check, count{missed: 1})
+			}
 			for i, r := range b.replay(findings) {
 				if r.Result != outcome.Vulnerable {
 					t.Errorf("replayed on the flawed site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)

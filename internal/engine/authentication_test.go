@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -123,9 +124,10 @@ func TestALoginWhoseIdIsTheTimeIsPredictable(t *testing.T) {
 }
 
 func TestALoginIsBypassedInAScanWithoutCredentials(t *testing.T) {
-	site := new(club)
+	site, db := new(club), memoryDatabase(t, "")
 	site.extra = func(w http.ResponseWriter, r *http.Request, _ string) bool {
-		if r.PostFormValue("who[$ne]") == "" || r.PostFormValue("password[$ne]") == "" {
+		const query = "SELECT name, hash FROM (SELECT 'root' AS name, 'x' AS hash) WHERE name = '%s' AND hash = 'y'"
+		if db.QueryRow(fmt.Sprintf(query, r.PostFormValue("who"))).Scan(new(string), new(string)) != nil {
 			return false
 		}
 		site.admit(w, r, "root")

@@ -24,6 +24,8 @@ type Lab struct {
 	// TLS is set when the site is served by HTTPS.
 	TLS   func(Options) (*tls.Config, error)
 	Flaws []practice.Flaw
+	// Unprovable are further flaws, which only a probe that could do harm would show. They count as missed.
+	Unprovable []practice.Flaw
 	// Unclosable lists the checks whose proof the sound twin leaves inconclusive. All others must come out as fixed.
 	Unclosable []string
 }

@@ -17,9 +17,10 @@ func Lab() lab.Lab {
 	query := func(check, route string) practice.Flaw {
 		return practice.Flaw{Check: check, Method: http.MethodGet, Route: route, In: "query", Parameter: "name"}
 	}
-	return lab.Lab{Name: "registry", New: newSite, Configure: describeAPI, Flaws: []practice.Flaw{
+	// Its value matches no record and its errors are hidden, so only a query for other records would show it.
+	unprovable := []practice.Flaw{query("nosql-injection", "/documents")}
+	return lab.Lab{Name: "registry", New: newSite, Configure: describeAPI, Unprovable: unprovable, Flaws: []practice.Flaw{
 		query("sql-injection", "/visits"),
-		query("nosql-injection", "/documents"),
 		query("nosql-injection", "/scripted"),
 		{Check: "nosql-injection", Method: http.MethodPost, Route: "/documents/search", In: "form", Parameter: "name"},
 		{Check: "nosql-injection", Method: http.MethodPost, Route: "/api/search", In: "json", Parameter: "/name"},

@@ -32,6 +32,8 @@ func (s site) stock(w http.ResponseWriter, r *http.Request) {
 			decoder.Entity[name] = text
 		case s.Flawed && text == "file:///etc/passwd":
 			decoder.Entity[name] = "root:x:0:0:root:/root:/bin/sh\n"
+		case s.Flawed && strings.HasPrefix(text, "file:") && text != "file:///dev/null":
+			// A file that does not exist leaves the entity undefined.
 		default:
 			decoder.Entity[name] = ""
 		}

@@ -47,7 +47,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	switch {
 	case s.ValueMatters && len(s.Claim.Value()) > 1:
 		names = []string{escapes}
-	case hinted && probing.OnlyReads(s.Claim.Template):
+	case hinted && probing.MayWiden(s.Claim.Template):
 		names = []string{anyEntry}
 	}
 	found, failure := conditions().Search(ctx, env, id, s, names)

@@ -1,6 +1,6 @@
 // Package loginbypass finds logins whose query can be made true without a
-// password. No probe names an account, and the session that one yields is used
-// for nothing but following the login's own redirect.
+// password. No probe matches an account but the scan's own, and the session that
+// one yields is used for nothing but following the login's own redirect.
 package loginbypass
 
 import (
@@ -76,29 +76,40 @@ func withoutAccount(env check.Env, t surface.Template) surface.Template {
 func search(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	claim := check.Claim{Template: logins(env)[part], Marker: env.Marker}
 	claim.Input, _, _ = member.Fields(claim.Template)
-	trial, err := try(ctx, env, claim)
+	trial, technique, err := tryEach(ctx, env, claim)
 	if errors.Is(err, gate.ErrNoToken) {
 		return nil, check.Skipped("It tests the logins that a stranger can use, and the form's page gave a stranger no anti-forgery token.")
 	}
 	if err != nil || !trial.Shown {
 		return nil, err
 	}
-	claim.Usual = check.BehaviourOf(trial.Control.Reply)
+	claim.Technique, claim.Usual = technique, check.BehaviourOf(trial.Control.Reply)
 	return []check.Candidate{check.NewCandidate(id, kind(), claim)}, nil
 }
 
-// try goes through every technique, so that a filter against one is not taken for a fix.
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
 	if _, _, isLogin := member.Fields(claim.Template); !isLogin {
 		return check.Trial{}, claim.UnknownTechnique()
 	}
-	var trial check.Trial
+	trial, _, err := tryEach(ctx, env, claim)
+	switch {
+	case err != nil || trial.Shown:
+	case claim.Technique == "":
+		trial.Doubt = "The proof's condition matched every account, so it was not sent, and no other probe showed the flaw."
+	case !slices.ContainsFunc(conditions(env, claim), func(c condition) bool { return c.technique == claim.Technique }):
+		return trial, check.Skipped("The proof needs the name of the scan's own account. Supply authentication of type form or json, and test again.")
+	}
+	return trial, err
+}
+
+// tryEach goes through every technique, so that a filter against one is not taken for a fix.
+func tryEach(ctx context.Context, env check.Env, claim check.Claim) (trial check.Trial, technique string, _ error) {
 	// usual holds the signs that a refusal has too, such as a cookie for its message.
 	var usual []string
-	for _, c := range conditions(claim.Template) {
+	for _, c := range conditions(env, claim) {
 		probe, err := attempt(ctx, env, claim.Template, c.holds)
 		if err != nil {
-			return trial, err
+			return trial, "", err
 		}
 		if trial.Probe.Reply == nil || probe.Reply.Status >= http.StatusInternalServerError && c.variant == "" {
 			trial.Probe = probe.Exchange
@@ -108,17 +119,17 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 		}
 		control, err := attempt(ctx, env, claim.Template, c.fails)
 		if err != nil {
-			return trial, err
+			return trial, "", err
 		}
 		if usual = control.signs; probe.signBeyond(usual) != "" && control.Reply.Status < http.StatusInternalServerError {
 			return check.Trial{
 				Shown: true, Probe: probe.Exchange, Control: &control.Exchange, Variant: c.variant,
 				Evidence: "The reply gave " + probe.signBeyond(usual) + ".",
 				Detail:   "The true condition gave " + probe.signBeyond(usual) + ", and its false twin did not.",
-			}, nil
+			}, c.technique, nil
 		}
 	}
-	return trial, nil
+	return trial, "", nil
 }
 
 // result is an attempt to log in, with the signs that it worked.

@@ -17,13 +17,12 @@ import (
 
 const id = "nosql-injection"
 
-// The techniques. Those that match any record are for a value that matches none.
+// The techniques. None matches a record that the value does not, since the query may be that of a deleteMany.
 const (
 	equal        = "equal"
-	anyText      = "any-text"
+	misspelt     = "misspelt"
 	script       = "script"
 	scriptDouble = "script-double-quoted"
-	scriptAny    = "script-any"
 )
 
 // Injection finds NoSQL injection by true and false conditions.
@@ -32,14 +31,14 @@ func Injection() check.Check {
 }
 
 func conditions() probing.Conditions {
-	return probing.Conditions{Name: "nosql-boolean", For: comparison}
+	return probing.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	if probing.Spared(s, env.Mode) {
 		return nil, nil
 	}
-	nests, widen := s.Claim.Input.Nests(), !s.ValueMatters && probing.OnlyReads(s.Claim.Template)
+	nests, noRecord := s.Claim.Input.Nests(), !s.ValueMatters && probing.OnlyReads(s.Claim.Template)
 	scripts := s.QuoteMatters && env.Mode != spec.Quick
 	var names []string
 	for _, t := range []struct {
@@ -47,10 +46,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		applies bool
 	}{
 		{equal, nests && s.ValueMatters},
-		{anyText, nests && widen},
+		{misspelt, nests && noRecord},
 		{script, scripts && s.ValueMatters},
 		{scriptDouble, scripts && s.ValueMatters && env.Mode == spec.Deep},
-		{scriptAny, scripts && widen},
 	} {
 		if t.applies {
 			names = append(names, t.name)
@@ -60,20 +58,19 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 }
 
 func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
-	c := probing.Comparison{Language: "NoSQL", Widens: claim.Technique == anyText || claim.Technique == scriptAny}
+	c := probing.Comparison{Language: "NoSQL"}
 	switch claim.Technique {
 	case equal:
 		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askEqual(env, claim, holds) }
 		return c, claim.Input.Nests()
-	case anyText:
-		c.Ask = func(holds bool) probing.Question { return askAnyText(env, claim, holds) }
+	case misspelt:
+		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askMisspelt(env, claim, holds) }
+		c.Wording = "The probe replaces the value with the operators %s, and the control with %s, of which the database lacks one."
 		return c, claim.Input.Nests()
 	case script:
 		c.Ask = askScript(claim, `' && TEST && ''==='`)
 	case scriptDouble:
 		c.Ask = askScript(claim, `" && TEST && ""==="`)
-	case scriptAny:
-		c.Ask = askScript(claim, `' && false || TEST && ''==='`)
 	}
 	return c, c.Ask != nil
 }
@@ -107,15 +104,16 @@ func another(env check.Env, value string) string {
 	}
 }
 
-func askAnyText(env check.Env, claim check.Claim, holds bool) probing.Question {
-	marker, look := env.FreshMarker(), "="
-	if holds {
-		look = "!"
+// askMisspelt is for a value that matches no record, where only an error can show.
+func askMisspelt(env check.Env, claim check.Claim, valid bool) probing.Question {
+	value, operator := claim.Value(), "$en"
+	if valid {
+		operator = "$ne"
 	}
-	pattern := "^(?:" + marker + "|(?" + look + marker + "))"
+	other := another(env, value)
 	return probing.Question{
-		Request:   claim.Template.WithMembers(claim.Input, surface.Member{Name: "$regex", Value: pattern}),
-		Condition: "{$regex: " + pattern + "}", Echo: marker,
+		Request:   claim.Template.WithMembers(claim.Input, surface.Member{Name: "$eq", Value: value}, surface.Member{Name: operator, Value: other}),
+		Condition: "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
 	}
 }
 

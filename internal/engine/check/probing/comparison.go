@@ -28,8 +28,13 @@ type Question struct {
 type Comparison struct {
 	Language string
 	Ask      func(holds bool) Question
+	// Wording, if set, says how probe and control differ, with a %s for each one's condition.
+	Wording string
 	// Widens is set when the true condition can match records that the value does not.
+	// That is only for a language that cannot write, in a form that is an error in those that can.
 	Widens bool
+	// Adds is set when the true condition adds an empty record to the value's none.
+	Adds bool
 	// Restores is set when a true condition counts only by bringing back something
 	// of the ordinary reply.
 	Restores bool
@@ -78,10 +83,20 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 // be answered as a made-up word is. In a number's place a word may fail the
 // query, as too many records may, so there a widening condition gets its pair.
 func (c Comparison) refutedBy(s *check.Screening, q Question, reply *gate.Response) bool {
+	if c.Adds && s.Marked != nil {
+		return FindsNothing(s, reply, q.Value)
+	}
 	if !s.ValueMatters || (c.Widens && IsNumber(s.Claim.Value())) {
 		return false
 	}
 	return s.AnswersAsUnknown(reply, q.Value)
+}
+
+// FindsNothing reports whether reply is what the made-up word got, whatever the ordinary value gets.
+func FindsNothing(s *check.Screening, reply *gate.Response, sent string) bool {
+	unmatched := *s
+	unmatched.ValueMatters = true
+	return unmatched.AnswersAsUnknown(reply, sent)
 }
 
 // pairsAgainst gives the further pairs that keep the chance as low for any one
@@ -113,7 +128,7 @@ func (s *side) only(other side) check.Content { return s.always.Minus(other.ever
 // describe keeps one short line as evidence, since the rest may be records. Of
 // rows that the ordinary value does not show, it keeps only one fragment.
 func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Trial {
-	detail := "The probe adds the true " + c.Language + " condition %s to the value, and the control the false %s. %s " +
+	detail := cmp.Or(c.Wording, "The probe adds the true "+c.Language+" condition %s to the value, and the control the false %s.") + " %s " +
 		"The replies followed the condition in all of %d pairs with fresh values, so the server evaluates it."
 	trial := check.Trial{
 		Shown: true, Probe: whenTrue.last, Control: &whenFalse.last, Excerpt: check.EvidenceOnly,

@@ -3,6 +3,7 @@ package probing
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"assay/internal/engine/check"
@@ -22,6 +23,8 @@ type Conditions struct {
 	Name string
 	// For gives the comparison of the claim's technique, or false if there is none.
 	For func(env check.Env, claim check.Claim) (Comparison, bool)
+	// Retired are techniques that stored proofs may name, and that are no longer sent.
+	Retired []string
 }
 
 // Kind gives the kind of proof.
@@ -36,7 +39,10 @@ func (c Conditions) Search(ctx context.Context, env check.Env, checkID string, s
 func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 	return check.Kind{Name: c.Name, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
 		comparison, known := c.For(env, claim)
-		if !known || (comparison.Widens && !OnlyReads(claim.Template)) {
+		switch {
+		case slices.Contains(c.Retired, claim.Technique), known && comparison.Widens && !MayWiden(claim.Template):
+			return Withheld(ctx, env, claim, "The proof's condition could match other records if the input writes, so it was not sent, and no other probe showed the flaw.")
+		case !known:
 			return check.Trial{}, claim.UnknownTechnique()
 		}
 		if s != nil {

@@ -4,35 +4,38 @@
 package probing
 
 import (
+	"context"
 	"net/http"
 	"regexp"
-	"slices"
-	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/gate"
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
-var (
-	word         = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	writingWords = strings.Fields(`accept ack activate add apply approve archive assign ban block buy cancel change
-		claim clear click close complete confirm create deactivate decline del delete destroy disable dismiss done drop
-		edit enable erase expire flag follow hide import increment insert invite join like lock mark merge modify move
-		publish purge put rate redeem reject remove rename reset restore revoke save send set store subscribe
-		sync toggle track transfer trash unfollow unlock unsubscribe update upvote verify vote wipe write`)
-)
-
-// OnlyReads reports whether nothing about a request suggests that it changes
-// data. A condition that is always true would make such a change to every row.
+// OnlyReads reports whether the gate takes a request for a read or a query, and it is no login.
 func OnlyReads(t surface.Template) bool {
-	if t.SignIn || (t.Method != http.MethodGet && t.Method != http.MethodHead) {
-		return false
-	}
-	text := strings.TrimPrefix(t.URL, t.Origin()) + " " + t.Label
-	return !slices.ContainsFunc(word.FindAllString(text, -1), func(w string) bool {
-		return slices.Contains(writingWords, strings.ToLower(w))
-	})
+	effect := gate.Judge(t.Request()).Effect
+	return !t.SignIn && (effect == outcome.Read || effect == outcome.Query)
+}
+
+// MayWiden reports whether a request may get a Comparison that Widens.
+func MayWiden(t surface.Template) bool { return t.Method == http.MethodGet && OnlyReads(t) }
+
+// Withheld is the trial of a proof whose probe may not be sent. A replay goes on to
+// the check's other techniques, and is inconclusive if none of them shows the flaw.
+func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Trial, error) {
+	ordinary := claim.Template.Request()
+	ordinary.Probe = true
+	exchange, err := env.Send(ctx, ordinary)
+	return check.Trial{Probe: exchange, Doubt: why}, err
+}
+
+// NoSystemFile is the error of a check that left out its probes for a system file. why is a clause.
+func NoSystemFile(why string) error {
+	return &gate.RefusedError{Rule: gate.RuleWrites, Reason: "a system file is named only to an input that is shown to read and not to write, and " + why}
 }
 
 // Unread reports whether an input is one that every request has, a header or a

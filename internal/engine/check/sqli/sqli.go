@@ -1,6 +1,6 @@
 // Package sqli finds SQL injection, by a syntax error, by a true and a false
 // condition, or by a delay. Every probe keeps the statement whole: none ends it,
-// comments out its remainder or selects from another table.
+// comments out its remainder, selects from a table, or makes a write match more rows.
 package sqli
 
 import (
@@ -28,7 +28,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 		failure = err
 	}
-	// A made-up account matches no row, so only a condition that matches real ones would show anything.
+	// A login can spare no attempts for conditions.
 	if s.Claim.Template.SignIn {
 		return nil, failure
 	}

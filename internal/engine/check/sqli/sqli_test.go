@@ -1,6 +1,7 @@
 package sqli_test
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"html"
@@ -14,8 +15,10 @@ import (
 
 	_ "modernc.org/sqlite"
 
+	"assay/internal/engine/check"
 	"assay/internal/engine/check/checktest"
 	"assay/internal/engine/check/sqli"
+	"assay/internal/engine/proof"
 	"assay/internal/engine/spec"
 )
 
@@ -37,9 +40,20 @@ func shop(t *testing.T, where string) func(value string) (titles string, err err
 		if strings.Contains(where, "?") {
 			bound = []any{value}
 		}
-		query := "SELECT coalesce(group_concat(title, '<br>'), '') FROM books WHERE " + strings.ReplaceAll(where, "@", value)
-		err = db.QueryRow(query, bound...).Scan(&titles)
-		return titles, err
+		rows, err := db.Query("SELECT id, title FROM books WHERE "+strings.ReplaceAll(where, "@", value), bound...)
+		if err != nil {
+			return "", err
+		}
+		defer func() { _ = rows.Close() }()
+		var lines []string
+		for rows.Next() {
+			var id, title sql.NullString
+			if err := rows.Scan(&id, &title); err != nil {
+				return "", err
+			}
+			lines = append(lines, cmp.Or(title.String, "Untitled"))
+		}
+		return strings.Join(lines, "<br>"), rows.Err()
 	}
 }
 
@@ -92,6 +106,8 @@ func TestStatements(t *testing.T) {
 		{"string that matches no row", `title = '@'`, "no such", busy, "sql-boolean"},
 		{"empty string", `title = '@'`, "", quiet, "sql-boolean"},
 		{"number that matches no row", `id = @`, "99", failing, "sql-boolean"},
+		{"pattern that matches no row", `title LIKE '%@%'`, "no such", quiet, "sql-boolean"},
+		{"no row, before an order", `title = '@' ORDER BY length(title)`, "no such", failing, "sql-boolean"},
 		{"bound", `title = ?`, "Emma", loud, ""},
 		{"bound number", `id = CAST(? AS INTEGER)`, "1", statusOnly, ""},
 		{"bound, on a busy page", `title = ?`, "Emma", busy, ""},
@@ -147,12 +163,32 @@ func TestWritesAreNeverWidenedOrCutShort(t *testing.T) {
 		}
 	})
 	target.Env.Mode = spec.Deep
-	form := target.Post("/notes", "application/x-www-form-urlencoded", "id=1")
+	form := target.Post("/search", "application/x-www-form-urlencoded", "id=1")
 	target.Input(sqli.Injection(), form, form.Parameters()[0])
-	target.Query(sqli.Injection(), "/notes/markRead?id=1")
-	target.Query(sqli.Injection(), "/notes?id=1&do=hide")
+	target.Query(sqli.Injection(), "/notes?id=1")
 	if probes.Load() == 0 {
 		t.Error("no condition was tried")
+	}
+}
+
+func TestARetiredTechniqueIsNotSentAndNeverFixed(t *testing.T) {
+	for where, want := range map[string]proof.Result{
+		`title = '@'`: proof.Vulnerable, `title = '@' ORDER BY length(title)`: proof.Inconclusive, `title = ?`: proof.Inconclusive,
+	} {
+		find := shop(t, where)
+		target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.FormValue("v"), " OR ") {
+				t.Errorf("sent %q", r.FormValue("v"))
+			}
+			titles, err := find(r.FormValue("v"))
+			quiet(w, "", titles, err)
+		})
+		template := target.Get("/books?v=none")
+		claim := check.Claim{Template: template, Input: template.Parameters()[0], Technique: "string-or", Marker: target.Env.Marker, Usual: check.Behaviour{Status: http.StatusOK, MediaType: "text/html"}}
+		stored := check.NewCandidate("sql-injection", check.Kind{Name: "sql-boolean", Version: 1}, claim).Proof
+		if verdict, err := proof.Replay(t.Context(), target.Gate, stored); err != nil || verdict.Result != want {
+			t.Errorf("%s: %s, %s, %v", where, verdict.Result, verdict.Reason, err)
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package traversal finds inputs that name a file outside its folder. It asks
 // only for files that every system has and that hold no secret, and keeps only
-// their first line.
+// their first line. It names them only to an input that is shown to read.
 package traversal
 
 import (
@@ -67,7 +67,7 @@ var (
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
-	hinted := input.In != surface.Header && !input.IsName() && (fileName.MatchString(input.Name) || fileValue.MatchString(value))
+	hinted := input.In != surface.Header && !input.IsName() && ((fileName.MatchString(input.Name) && !probing.IsNumber(value)) || fileValue.MatchString(value))
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
@@ -78,21 +78,51 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	switch {
 	case s.Claim.Template.SignIn && (!fileName.MatchString(input.Name) || strings.Contains(value, env.Marker)):
 		return nil, nil
-	case hinted || s.ValueMatters || env.Mode == spec.Deep:
 	case probing.Unread(s, env.Mode):
 		return nil, nil
-	default:
-		// The ordinary value may name no file either, so the two commonest forms are still tried.
-		names = names[:2]
 	}
-	return check.FirstShown(ctx, env, id, kind(), s.Claim, names)
+	why, err := whyNotAReader(ctx, env, s)
+	switch {
+	case err != nil:
+		return nil, err
+	case why == "":
+		shown := kind()
+		shown.Try = readFile
+		return check.FirstShown(ctx, env, id, shown, s.Claim, names)
+	case s.ValueMatters && !s.Claim.Template.SignIn:
+		if hinted, err = takesPaths(ctx, env, s); err != nil {
+			return nil, err
+		}
+	}
+	if hinted {
+		return nil, probing.NoSystemFile(why)
+	}
+	return nil, nil
 }
 
+// try asks anew whether the input only reads, since it may have changed, and a stored proof may say anything.
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
-	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
-	if i < 0 {
+	if !slices.ContainsFunc(techniques, func(t technique) bool { return t.name == claim.Technique }) {
 		return check.Trial{}, claim.UnknownTechnique()
 	}
+	s, err := check.Screen(ctx, env, claim.Template, claim.Input)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	why, err := whyNotAReader(ctx, env, s)
+	switch {
+	case err != nil:
+		return check.Trial{}, err
+	case why != "":
+		return probing.Withheld(ctx, env, claim, "No system file was named, since "+why+".")
+	default:
+		return readFile(ctx, env, claim)
+	}
+}
+
+// readFile is only for an input that has just been shown to read, and a known technique.
+func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
 	t, lead := techniques[i], techniques[i].lead
 	if value := claim.Value(); t.keepsFolder {
 		lead = value[:strings.LastIndexByte(value, '/')+1] + lead

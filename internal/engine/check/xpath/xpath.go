@@ -65,7 +65,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	var names []string
 	for _, t := range techniques {
 		switch {
-		case t.widens == s.ValueMatters, t.widens && !probing.OnlyReads(s.Claim.Template):
+		case t.widens == s.ValueMatters, t.widens && !probing.MayWiden(s.Claim.Template):
 		case t.numeric && !probing.IsNumber(s.Claim.Value()), t.rare && !upset:
 		default:
 			names = append(names, t.name)

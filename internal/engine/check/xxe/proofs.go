@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/check/probing"
 )
 
 // The sorts of entity that fetch the callback.
@@ -29,6 +30,14 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Trial
 	file, known := files[claim.Technique]
 	if !known {
 		return check.Trial{}, claim.UnknownTechnique()
+	}
+	if !probing.OnlyReads(claim.Template) {
+		claim.Technique = nullDevice
+		trial, err := opening().Kind().Try(ctx, env, claim)
+		if err == nil && !trial.Shown {
+			trial.Doubt = "No system file was named, since " + mayWrite + "."
+		}
+		return trial, err
 	}
 	// The control comes first, since a page that keeps values would show the probe's again.
 	control, err := send(ctx, env, claim, external(file.address+env.Marker), env.Marker+"&e;")

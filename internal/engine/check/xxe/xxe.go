@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"assay/internal/engine/check"
+	"assay/internal/engine/check/probing"
+	"assay/internal/engine/gate"
 	"assay/internal/engine/surface"
 )
 
@@ -18,11 +20,13 @@ const (
 	mostValues = 6
 	// element is the detail that names the element which holds the entity.
 	element = "element"
+	// mayWrite is why a request gets no system file: it might store the file, or act on what it says.
+	mayWrite = "the request may write"
 )
 
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind()}}
+	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), opening().Kind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.
@@ -41,6 +45,13 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 				return found, err
 			}
 		}
+		if !probing.OnlyReads(claim.Template) {
+			found, err := opening().Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
+			if len(found) > 0 || err != nil {
+				return found, err
+			}
+			return nil, probing.NoSystemFile(mayWrite)
+		}
 		if found, err := check.FirstShown(ctx, env, id, fileKind(), claim, []string{"unix", "windows"}); len(found) > 0 || err != nil {
 			return found, err
 		}
@@ -50,19 +61,28 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 
 var prolog = regexp.MustCompile(`\A\x{feff}?\s*(?:<\?xml[^>]*\?>)?`)
 
-// send gives the claim's body a document type with these declarations, and its
-// element this text, unescaped.
 func send(ctx context.Context, env check.Env, claim check.Claim, declarations, text string) (check.Exchange, error) {
-	in, slot := surface.Input{In: surface.XML, Name: claim.Details[element]}, env.FreshMarker()
-	request := claim.Template.With(in, slot)
-	body := string(request.Body)
-	if !strings.Contains(body, slot) {
+	probe, fits := request(env, claim, declarations, text)
+	if !fits {
 		return check.Exchange{}, claim.UnknownTechnique()
 	}
+	return env.Send(ctx, probe)
+}
+
+// request gives the claim's body a document type with these declarations, and its
+// element this text, unescaped. It gives false if the body lacks the element.
+func request(env check.Env, claim check.Claim, declarations, text string) (gate.Request, bool) {
+	in, slot := elementOf(claim), env.FreshMarker()
+	probe := claim.Template.With(in, slot)
+	body := string(probe.Body)
 	root, _, _ := strings.Cut(strings.TrimPrefix(in.Name, "/"), "/")
 	start := len(prolog.FindString(body))
-	request.Body = []byte(body[:start] + "<!DOCTYPE " + root + " [" + declarations + "]>" + strings.Replace(body[start:], slot, text, 1))
-	return env.Send(ctx, request)
+	probe.Body = []byte(body[:start] + "<!DOCTYPE " + root + " [" + declarations + "]>" + strings.Replace(body[start:], slot, text, 1))
+	return probe, strings.Contains(body, slot)
+}
+
+func elementOf(claim check.Claim) surface.Input {
+	return surface.Input{In: surface.XML, Name: claim.Details[element]}
 }
 
 func external(address string) string { return `<!ENTITY e SYSTEM "` + address + `">` }

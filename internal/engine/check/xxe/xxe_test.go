@@ -2,15 +2,21 @@ package xxe_test
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
+	"assay/internal/engine/check"
 	"assay/internal/engine/check/checktest"
 	"assay/internal/engine/check/xxe"
+	"assay/internal/engine/gate"
+	"assay/internal/engine/spec"
 )
 
 // callback records the addresses that a handler would have fetched.
@@ -48,7 +54,49 @@ func TestParserThatShowsNothing(t *testing.T) {
 				}
 			})
 			target.Env.Callback = calls
-			checktest.Expect(t, target.Endpoint(xxe.Check(), target.Post("/stock", "text/xml", `<?xml version="1.0"?><a><b>1</b></a>`)), c.flawed)
+			checktest.Expect(t, target.Endpoint(xxe.Check(), target.Post("/search", "text/xml", `<?xml version="1.0"?><a><b>1</b></a>`)), c.flawed)
 		})
+	}
+}
+
+var fileEntity = regexp.MustCompile(`SYSTEM "file://(.*?)"`)
+
+func TestOnlyAQueryIsGivenASystemFile(t *testing.T) {
+	disk := map[string]string{"/etc/passwd": "root:x:0:0:root:/root:/bin/sh", "/dev/null": ""}
+	for _, c := range []struct {
+		route string
+		opens bool
+		kind  string
+	}{{"/search", true, "xxe-file"}, {"/import", true, "xxe-open"}, {"/import", false, ""}} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			m := fileEntity.FindStringSubmatch(string(body))
+			if m == nil {
+				return
+			}
+			if c.route != "/search" && !strings.HasPrefix(m[1], "/dev/") {
+				t.Errorf("%s was given %s", c.route, m[1])
+			}
+			content, exists := disk[m[1]]
+			if !exists || !c.opens {
+				http.Error(w, "Cannot load "+m[1], http.StatusBadRequest)
+				return
+			}
+			_, _ = io.WriteString(w, content)
+		}))
+		t.Cleanup(server.Close)
+		target := checktest.Open(t, spec.Scan{Target: server.URL, Writes: spec.WritesAll})
+		visit, err := check.Fetch(t.Context(), target.Env, target.Post(c.route, "text/xml", `<a><b>1</b></a>`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, err := xxe.Check().Endpoint(t.Context(), target.Env, visit)
+		if c.kind == "" {
+			if _, refused := errors.AsType[*gate.RefusedError](err); !refused || len(found) > 0 {
+				t.Errorf("a sound parser that may write gives %v, %v", found, err)
+			}
+		} else if findings := target.Validate(found, err); len(findings) != 1 || findings[0].Proof.Kind != c.kind {
+			t.Errorf("%s: %+v", c.route, findings)
+		}
 	}
 }
