@@ -92,7 +92,7 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []string {
 		case deep:
 			names = append(names, t.name)
 		case t.method == parsing && !fails:
-		case t.method == uniting && (!noRow || t.numeric != isNumber):
+		case t.method == uniting && t.numeric != isNumber:
 		case t.method == narrowing && noRow, t.method == joining && !s.ValueMatters:
 		default:
 			names = append(names, t.name)
