@@ -5,6 +5,7 @@ package traversal
 
 import (
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,6 +90,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		shown := kind()
 		shown.Try = readFile
 		return check.FirstShown(ctx, env, id, shown, s.Claim, names)
+	case s.Baseline.IsRedirect() && !fileName.MatchString(input.Name) && path.Ext(value) == "":
+		// The path is an address to go to.
+		return nil, nil
 	case s.ValueMatters && !s.Claim.Template.SignIn:
 		if hinted, err = takesPaths(ctx, env, s); err != nil {
 			return nil, err
@@ -127,8 +131,8 @@ func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 	if value := claim.Value(); t.keepsFolder {
 		lead = value[:strings.LastIndexByte(value, '/')+1] + lead
 	}
-	path := lead + t.file.folder + t.slash + t.file.name
-	probe, err := env.Send(ctx, claim.Probe(path))
+	name := lead + t.file.folder + t.slash + t.file.name
+	probe, err := env.Send(ctx, claim.Probe(name))
 	if err != nil {
 		return check.Trial{}, err
 	}
@@ -141,7 +145,7 @@ func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 	}
 	// A search for articles about the file would match its words in another order,
 	// or a part of its name. A file system matches neither.
-	for _, missing := range []string{lead + t.file.name + t.slash + t.file.folder, path[:len(path)-1]} {
+	for _, missing := range []string{lead + t.file.name + t.slash + t.file.folder, name[:len(name)-1]} {
 		control, err := env.Send(ctx, claim.Probe(missing))
 		if err != nil {
 			return check.Trial{}, err
