@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/probing"
+	"assay/internal/engine/lexicon"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
@@ -62,13 +63,17 @@ var techniques = []technique{
 }
 
 var (
-	fileName  = regexp.MustCompile(`(?i)file|path|page|doc|dir|folder|templ|tpl|include|view|lang|locale|theme|image|img|download|attach|src`)
+	fileName  = regexp.MustCompile(`^(?:file|path|page|doc|dir|folder|templ|tpl|include|view|lang|locale|theme|image|img|download|attach|src)`)
 	fileValue = regexp.MustCompile(`[/\\]|\.[A-Za-z][A-Za-z0-9]{1,4}$`)
 )
 
+func namesFile(input surface.Input) bool {
+	return slices.ContainsFunc(lexicon.Words(input.Name), fileName.MatchString)
+}
+
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
-	hinted := input.In != surface.Header && !input.IsName() && ((fileName.MatchString(input.Name) && !probing.IsNumber(value)) || fileValue.MatchString(value))
+	hinted := input.In != surface.Header && !input.IsName() && ((namesFile(input) && !probing.IsNumber(value)) || fileValue.MatchString(value))
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
@@ -77,7 +82,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 	}
 	switch {
-	case s.Claim.Template.SignIn && (!fileName.MatchString(input.Name) || strings.Contains(value, env.Marker)):
+	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
 		return nil, nil
 	case probing.Unread(s, env.Mode):
 		return nil, nil
@@ -90,7 +95,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		shown := kind()
 		shown.Try = readFile
 		return check.FirstShown(ctx, env, id, shown, s.Claim, names)
-	case s.Baseline.IsRedirect() && !fileName.MatchString(input.Name) && path.Ext(value) == "":
+	case s.Baseline.IsRedirect() && !namesFile(input) && path.Ext(value) == "":
 		// The path is an address to go to.
 		return nil, nil
 	case s.ValueMatters && !s.Claim.Template.SignIn:
