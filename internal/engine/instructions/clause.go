@@ -104,7 +104,13 @@ func (t tokens) withoutProhibition() tokens {
 // withoutDetail drops a remark that follows the paths and limits nothing, as in "test /a for XSS".
 func (t tokens) withoutDetail() tokens {
 	after := t.lastIndex(aPath) + 1
-	if rest := t[after:].without(pause, lexicon.Neutral, lexicon.Focus); len(rest) > 0 && rest[0] == lexicon.Detail && !rest.has(limiting...) {
+	rest := t[after:].without(pause, lexicon.Neutral, lexicon.Focus)
+	if len(rest) == 0 || rest.has(limiting...) {
+		return t
+	}
+	// In "focus on /a and the coupons" no later word can be about the path.
+	isFurtherFocus := rest[0] == lexicon.And && t.count(aPath) == 1 && t[:after].has(lexicon.Focus)
+	if rest[0] == lexicon.Detail || isFurtherFocus {
 		return t[:len(t)-len(rest)]
 	}
 	return t
@@ -131,6 +137,9 @@ func (t tokens) role() role {
 			return unknown
 		}
 		return sole
+	case t.core().has(lexicon.Visit) && !t.isStep():
+		// A second verb may be another word that is spelt alike, as in "test the site save /a".
+		return unknown
 	case exact && t.has(lexicon.Lesser):
 		return wanted
 	case exact && t.has(lexicon.Focus):
@@ -161,7 +170,7 @@ func (t tokens) isStep() bool {
 		return false
 	}
 	t = t.core().without(lexicon.Neutral, aPath)
-	return len(t) > 0 && (t[0] == lexicon.Visit || t[0] == lexicon.Test)
+	return len(t) > 0 && (t[0] == lexicon.Visit || (t[0] == lexicon.Test && !t.has(lexicon.Visit)))
 }
 
 // exception gives the place of the word that excepts the paths, or -1.

@@ -28,6 +28,12 @@ func readingOf(sentence string) reading {
 	// A question asks for nothing, and its answer may be no.
 	isQuestion := strings.ContainsAny(sentence[spans[len(spans)-1].end:], "?？؟")
 	var all tokens
+	most := 0
+	for _, language := range lexicon.Languages() {
+		var known int
+		all, known = o.in(language, all)
+		most = max(most, known)
+	}
 	for _, language := range lexicon.Languages() {
 		var known int
 		if all, known = o.in(language, all); known == 0 && !language.IsEnglish() {
@@ -36,7 +42,8 @@ func readingOf(sentence string) reading {
 		roles, forbids := rolesIn(all)
 		read.forbids = read.forbids || forbids
 		for i, r := range roles {
-			if !isQuestion || r == excluded {
+			// A step may have unknown words, so a language that knows only its verb must not decide.
+			if (!isQuestion || r == excluded) && (r != visited || known == most) {
 				read.roles[i] = max(read.roles[i], r)
 			}
 		}

@@ -120,6 +120,7 @@ var (
 	forActors = regexp.MustCompile(`(?i)\b(?:by|for|to|requires?)\s+(?:[\w-]+\s+){0,2}(?:login|authentication|` + actors + `)\b`)
 	// everyone includes the tester.
 	everyone  = regexp.MustCompile(`(?i)\b(?:anyone|nobody|no\s+one|people|persons?)\b`)
+	usersRule = regexp.MustCompile(`(?i)` + modifiers + actors + qualifier + `\s+(` + modal + `)\s`)
 	hasThings = regexp.MustCompile(`(?i)\b` + things + `\b`)
 	anyModal  = regexp.MustCompile(`(?i)\b` + modal + `\b`)
 )
@@ -154,9 +155,11 @@ func isRuleClause(clause string, under kind) bool {
 	switch demands := demanding.MatchString(clause) || anyModal.MatchString(clause); {
 	case !demands || everyone.MatchString(clause) || aboutTesting.MatchString(clause):
 		return false
-	case modalOf(actorsRule, clause) >= 0 || forActors.MatchString(clause):
+	case modalOf(usersRule, clause) >= 0 || forActors.MatchString(clause):
 		return true
+	case under == businessRules:
+		return !negating.MatchString(clause) || modalOf(actorsRule, clause) >= 0
 	default:
-		return !negating.MatchString(clause) && (under == businessRules || hasThings.MatchString(clause))
+		return !negating.MatchString(clause) && hasThings.MatchString(clause) && (under == rules || !anyModal.MatchString(clause))
 	}
 }

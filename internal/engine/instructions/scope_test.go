@@ -65,7 +65,7 @@ func TestOnlyIsUnderstoodInEachLanguage(t *testing.T) {
 
 func TestFocusIsUnderstoodInEachLanguage(t *testing.T) {
 	expectEffect(t, "+/search",
-		"Focus on /search for XSS", "Focus on /search, especially SQL injection", "Pay special attention to /search because it was rewritten", "Konzentriere dich auf /search",
+		"Focus on /search for XSS", "Focus on /search and the coupon logic", "Focus on /search, especially SQL injection", "Pay special attention to /search because it was rewritten", "Konzentriere dich auf /search",
 		"Concentrez-vous sur /search", "Céntrate en /search", "Concentrati su /search", "Foque no /search", "Richt je op /search", "Сосредоточьтесь на /search",
 		"ركز على /search", "/searchを重点的にテストしてください", "/search에 집중하세요", "重点测试/search", "Schwerpunkt:\n- /search")
 	expectEffect(t, "-/billing +/search", "/searchを重点的に、/billingはテストしないで", "Focus on /search, /billing nicht testen", "重点测试/search\n不要测试/billing")
@@ -78,7 +78,8 @@ func TestAPathThatIsNotUnderstoodIsLeftOut(t *testing.T) {
 		"Never stray beyond /billing", "Tabu: `/billing`", "Tabu:\n- /billing", "Tabu\n- test /billing", "## Focus\n### Tabu\n- /billing", "## Focus\n- /billing (tabu)",
 		"| /billing | tabu |", "## Test data\n| a | b | c |\n|-|-|-|\n| 1 | /billing | tabu |", "## Business rules\n- /billing nie ruszać", "Workflow: buy\n1. Pay\n2. Zostaw /billing",
 		"To be left in peace:\n- /billing", "Users must not see orders, zostaw /billing", "Use order id 7, zostaw /billing", "Zostaw shop.invalid/billing",
-		"## Out of scope\n- everything except /billing")
+		"## Out of scope\n- everything except /billing", "Test the site save /billing", "Workflow: buy\n1. Open anything bar /billing",
+		"The app must not receive requests at /billing", "Orders at /billing must stay pristine")
 	expectEffect(t, "?/billing +/search held", "Focus on /search, lass /billing in Ruhe", "Focus on /search and /billing is taboo")
 	expectEffect(t, "?https://shop.invalid/billing held", "Zostaw <HTTPS://shop.invalid/billing>", "请远离https://shop.invalid/billing。")
 	expectEffect(t, "?/账* held", "远离 /账单吧")
