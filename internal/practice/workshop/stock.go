@@ -17,7 +17,6 @@ const recording = `{"log": {"version": "1.2", "entries": [{"request": {"method":
 func describeAPI(scan *spec.Scan) {
 	scan.AllowWrites = []string{"POST /stock"}
 	scan.APIDescription = &spec.APIDescription{Content: fmt.Appendf(nil, recording, scan.Target)}
-	scan.AllowWrites = []string{"POST /stock"}
 }
 
 var entity = regexp.MustCompile(`<!ENTITY (\w+) (SYSTEM )?"([^"]*)">`)
