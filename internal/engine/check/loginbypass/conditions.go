@@ -53,10 +53,11 @@ func conditions(env check.Env, claim check.Claim) []condition {
 		own := withOperator(t.Set(name, account), "$eq", name)
 		all = append(all, condition{ownDocument, withOperator(own, "$ne", password), withOperator(own, "$eq", password), "nosql"})
 	}
-	const mostColumns, usualAttempts = 8, 5
+	const mostColumns = 8
+	attempts := map[spec.Mode]int{spec.Quick: 3, spec.Standard: 5, spec.Deep: 10}[env.Mode]
 	for columns := 1; columns <= mostColumns; columns++ {
 		technique, word := madeUpRow+strconv.Itoa(columns), "'"+env.Marker+"'"
-		if len(all) < usualAttempts || env.Mode == spec.Deep || technique == claim.Technique {
+		if len(all) < attempts || technique == claim.Technique {
 			row := word + strings.Repeat(","+word, columns-1)
 			all = append(all, sql(technique, t.Value(name)+"' AND 1=0 UNION SELECT "+row+" FROM (SELECT 1 AS n) t WHERE", "-- -", name, password))
 		}
