@@ -54,7 +54,7 @@ func conditions(env check.Env, claim check.Claim) []condition {
 		all = append(all, condition{ownDocument, withOperator(own, "$ne", password), withOperator(own, "$eq", password), "nosql"})
 	}
 	const mostColumns = 8
-	attempts := map[spec.Mode]int{spec.Quick: 3, spec.Standard: 5, spec.Deep: 10}[env.Mode]
+	attempts := map[spec.Mode]int{spec.Quick: 2, spec.Standard: 5, spec.Deep: 10}[env.Mode]
 	for columns := 1; columns <= mostColumns; columns++ {
 		technique, word := madeUpRow+strconv.Itoa(columns), "'"+env.Marker+"'"
 		if len(all) < attempts || technique == claim.Technique {
