@@ -11,6 +11,8 @@ import (
 
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/probing"
+	"assay/internal/engine/gate"
+	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
@@ -46,7 +48,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		applies bool
 	}{
 		{equal, nests && s.ValueMatters},
-		{misspelt, nests && noRecord},
+		// Operators rename the field, which may be all that shows a request to be a search.
+		{misspelt, nests && noRecord && gate.Judge(askMisspelt(env, s.Claim, true).Request).Effect != outcome.Create},
 		{script, scripts && s.ValueMatters},
 		{scriptDouble, scripts && s.ValueMatters && env.Mode == spec.Deep},
 	} {
