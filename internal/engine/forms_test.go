@@ -108,7 +108,7 @@ func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
 				<form action=/hidden><input type=hidden name=user value=anne><input type=password name=p></form>
 				<form action=/number method=post><input type=number name=user autocomplete=username><input type=password name=p autocomplete=current-password></form>
 				<form action=/unlock method=post><input type=password name=p></form>
-				<script>fetch("/called", {method: "POST", body: "user=anne&do=login&password=" + typed})</script>`)
+				<script>fetch("/signin", {method: "POST", body: "user=anne&password=" + typed})</script>`)
 			return
 		}
 		name := r.FormValue("who") + r.FormValue("user")
@@ -123,7 +123,7 @@ func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
 		writePage(w, fmt.Sprintf("<p>Unknown: %s</p>", name))
 	})))
 
-	for path, most := range map[string]int{"/typed": 14, "/hidden": 10, "/number": 10, "/called": 14, "/unlock": 0} {
+	for path, most := range map[string]int{"/typed": 14, "/hidden": 10, "/number": 10, "/signin": 14, "/unlock": 0} {
 		if sent := len(names[path]); sent > most || (sent == 0) != (most == 0) {
 			t.Errorf("%s got %d attempts, want up to %d", path, sent, most)
 		}

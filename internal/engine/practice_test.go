@@ -148,7 +148,7 @@ func TestANarrowerConfigurationHoldsInLaterSteps(t *testing.T) {
 	checkpoint, _ := first.Checkpoint()
 	crawled := len(site.Requests())
 
-	cfg.Writes, cfg.Scope.Exclude = spec.WritesNone, []string{"/search"}
+	cfg.Writes, cfg.AllowWrites, cfg.Scope.Exclude = spec.WritesNone, nil, []string{"/search"}
 	s := finish(t, open(t, cfg, checkpoint))
 	wantFindings(t, s, expected(func(f practice.Flaw) bool { return f.Method == http.MethodGet && f.Route != "/search" }))
 	for _, r := range site.Requests()[crawled:] {

@@ -19,6 +19,7 @@ const xssID = "reflected-xss"
 func TestEachPracticeFlawIsVulnerableUntilItIsMended(t *testing.T) {
 	site := startPractice(t, practice.Options{})
 	cfg := withToken(site.URL, site.Token)
+	cfg.AllowWrites = practice.AllowWrites()
 	earlier := earlierOf(t, scan(t, cfg), "")
 	if len(earlier) != len(practice.Expected()) {
 		t.Fatalf("%d findings", len(earlier))
@@ -41,7 +42,8 @@ func TestEachPracticeFlawIsVulnerableUntilItIsMended(t *testing.T) {
 			wantResults(t, []outcome.Retest{r}, want, "")
 		}
 	}
-	for _, r := range replayed(t, config(site.URL), earlier) {
+	cfg.Authentication = nil
+	for _, r := range replayed(t, cfg, earlier) {
 		needsLogin := slices.Contains(expected(func(f practice.Flaw) bool {
 			return f.NeedsLogin || f.Check == "csp" || f.Check == "clickjacking"
 		}), r.Key)

@@ -117,8 +117,8 @@ func (g *Gate) Judge(req Request) Judgement {
 	}
 	original := g.Judge(*req.Original)
 	// A probe may replace the very value that shows a search or a login to be one.
-	onlyUnproven := j.Unproven && original.Effect == outcome.Query
-	if onlyUnproven || slices.Index(effects, original.Effect) >= slices.Index(effects, j.Effect) {
+	stillAsks := original.Effect == outcome.Query && (j.Unproven || j.Effect == outcome.Create)
+	if stillAsks || slices.Index(effects, original.Effect) >= slices.Index(effects, j.Effect) {
 		original.EndsSession = original.EndsSession || j.EndsSession
 		original.ReplacesCredential = original.ReplacesCredential || j.ReplacesCredential
 		return original

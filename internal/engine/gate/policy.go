@@ -40,6 +40,12 @@ func (p policy) lifts(method string, u *url.URL) bool {
 	return p.writes == spec.WritesAll || slices.ContainsFunc(p.allowed, func(route scope.Route) bool { return route.Matches(method, u) })
 }
 
+// Lifted reports whether req is sent whatever its effect, because of writes: all or allow_writes.
+func (g *Gate) Lifted(req Request) bool {
+	a, refusal := g.admit(req)
+	return refusal == nil && a.lifted
+}
+
 // hold gives nil for a request that may be sent. asAdministrator is set for a user whose ordinary forms act on everyone's data.
 func (p policy) hold(j Judgement, lifted, asAdministrator bool) *RefusedError {
 	held := func(reason string) *RefusedError {

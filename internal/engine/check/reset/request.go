@@ -15,7 +15,6 @@ import (
 	"assay/internal/engine/check"
 	"assay/internal/engine/check/member"
 	"assay/internal/engine/gate"
-	"assay/internal/engine/spec"
 	"assay/internal/engine/surface"
 )
 
@@ -39,8 +38,8 @@ func newCheck(id string, try trial) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true, Alone: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
 		account := member.AccountName(env)
 		switch {
-		case env.Writes != spec.WritesAll:
-			return check.Trial{}, check.Skipped("It asks for a reset of a test user's password: set writes to all.")
+		case !env.User.Gate.Lifted(claim.Template.Request()):
+			return check.Trial{}, check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
 		case account == "":
 			return check.Trial{}, check.Skipped("It needs the name of a test user: supply authentication of type form or json.")
 		}
