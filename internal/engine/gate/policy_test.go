@@ -82,6 +82,17 @@ func TestEffects(t *testing.T) {
 	}
 }
 
+func TestAScriptedControlIsJudgedByAllItsWords(t *testing.T) {
+	for label, want := range map[string]outcome.Effect{
+		"toggleMenu": outcome.Read, "Save": outcome.Read, "togglePublish": outcome.Change, "fa-trash": outcome.Change,
+		"Yes, I would really like to delete these files now": outcome.Change, "This cannot be undone": outcome.Change,
+	} {
+		if got := Judge(Request{Method: http.MethodGet, URL: "http://shop.invalid/a/7", Label: label, Control: Control{Scripted: true}}); got.Effect != want {
+			t.Errorf("%q is %s, because %s", label, got.Effect, got.Evidence)
+		}
+	}
+}
+
 func memberGate(t *testing.T, change func(*spec.Scan)) *Gate {
 	t.Helper()
 	cfg := config("http://shop.invalid")

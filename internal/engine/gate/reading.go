@@ -117,7 +117,8 @@ func (r *reading) addField(name, value string) {
 		r.addOverride(value)
 		return
 	}
-	if !f.selects() {
+	// A payload may hold words, as SQL does, but selects no action by them.
+	if !f.selects() || r.varied && strings.ContainsAny(value, `'"<(=;|{`) {
 		return
 	}
 	for _, step := range segmentsOf(value) {

@@ -28,8 +28,10 @@ func looksLike(m lexicon.Match) string {
 
 // warning says which word warns of harm, whatever the method, or is "".
 func (r reading) warning() string {
-	if r.label.Is(lexicon.Dismiss) && !r.submits() {
+	if !r.submits() && r.label.Is(lexicon.Dismiss) {
 		r.label = lexicon.Phrase{}
+	} else if !r.submits() && r.control.Scripted {
+		r.label = r.label.Without(lexicon.Fold)
 	}
 	if m, found := r.find(harms...); found {
 		return looksLike(m)

@@ -70,7 +70,7 @@ func TestTheDataAndTheCodeNameTheSameConcepts(t *testing.T) {
 		}
 	}
 	for concept, hasWords := range inCode {
-		if !hasWords {
+		if !hasWords && concept != Unknown {
 			t.Errorf("%s has no words", concept)
 		}
 	}

@@ -103,6 +103,17 @@ func (p Phrase) Edges() Phrase {
 	return p
 }
 
+// Without gives the phrase in which the words of a concept mean nothing, whatever else they could.
+func (p Phrase) Without(concept Concept) Phrase {
+	all := p.matches
+	p.matches = slices.DeleteFunc(slices.Clone(all), func(m Match) bool {
+		return slices.ContainsFunc(all, func(other Match) bool {
+			return other.Concept == concept && other.Start == m.Start && other.End == m.End
+		})
+	})
+	return p
+}
+
 // String gives the words, with spaces between them.
 func (p Phrase) String() string { return strings.Join(p.words, " ") }
 

@@ -53,6 +53,8 @@ const (
 	// Save marks those of its words that also overwrite.
 	Save  Concept = "save"
 	LogIn Concept = "log_in"
+	// Fold is how a script names what opens or closes a part of the page.
+	Fold Concept = "fold"
 	// Dismiss is the whole label of a link back, or to an unfiltered list.
 	Dismiss Concept = "dismiss"
 )

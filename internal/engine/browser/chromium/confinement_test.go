@@ -137,7 +137,7 @@ func TestSocketsAreRecordedAndObeyTheWritePolicy(t *testing.T) {
 			}
 			socket := result.Sockets[0]
 			if socket.URL != "ws"+s.URL[4:]+"/live" || !slices.Equal(socket.Protocols, []string{"chat"}) ||
-				!slices.Equal(socket.Sent, []string{"hello", "note"}) || !slices.Contains(socket.Received, "echo hello") {
+				!slices.Equal(socket.Sent, []string{"hello", "note", "other"}) || !slices.Contains(socket.Received, "echo hello") {
 				t.Errorf("the socket was recorded as %+v", socket)
 			}
 			if s.seen("GET /live")[0].header.Get("Authorization") == "" {
