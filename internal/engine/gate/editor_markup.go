@@ -20,8 +20,8 @@ const largestID, largestStep = 1_000_000_000, 50
 type editorPage struct {
 	// ids are those in a redirect's address, or in the actions and hidden fields of forms that post.
 	ids []recordID
-	// hasText is set when such a form has a text area, and prefilled when that holds text.
-	hasText, prefilled bool
+	// prefilled is set when such a form has a text area that holds text.
+	prefilled bool
 	// lockField is set when a hidden field is named like a lock.
 	lockField bool
 	// isList is set when several checkboxes share a name, as those that select a table's rows do.
@@ -69,7 +69,6 @@ func readEditor(resp *Response) editorPage {
 			}
 		case token.Data == "textarea":
 			inTextArea = opens && posts
-			page.hasText = page.hasText || inTextArea
 		case token.Data == "input" && opens && strings.EqualFold(attribute("type"), "hidden"):
 			page.ids = append(page.ids, recordID{place: attribute("name"), value: attribute("value")})
 			page.lockField = page.lockField || wordsOf(attribute("name")+" "+attribute("id")).Has(lexicon.Lock)
@@ -110,7 +109,7 @@ func (p editorPage) takesLock(opensEditor bool) bool {
 		return true
 	default:
 		// A list says which of its rows are locked.
-		return !p.isList && (mentionsLock(p.scripts) || opensEditor && p.hasText && mentionsLock(p.texts))
+		return !p.isList && (mentionsLock(p.scripts) || opensEditor && p.prefilled && mentionsLock(p.texts))
 	}
 }
 

@@ -59,7 +59,8 @@ func TestEffects(t *testing.T) {
 			"GET /a/7 |  | Удалить", "GET /a/7 |  | 削除する", "GET /a/7 |  | ＤＥＬＥＴＥ", "GET /a/7 |  | Diesen Beitrag jetzt endgültig löschen",
 			"GET /schluessel-zuruecksetzen", "GET /cache/flush", "GET /keys/rotate", "GET /x?card_number=1", "GET /x/1 |  | Jetzt kaufen",
 			"GET /vote?id=1", "GET /a?action=save&x=1", "GET /update?id=1&a=2", "GET /edit?id=1&name=a", "GET /cart/add/5", "GET /wiki?id=a&do=revert",
-			"GET /x?email=a&subject=b", "GET /security.php?filter=on", "GET /posts/7/delete.js", "POST /comments | text=~&publish=1 | Add comment | form",
+			"GET /x?email=a&subject=b", "GET /security.php?filter=on", "GET /posts/7/delete.js", "GET /files?mode=grid",
+			"POST /comments | text=~&publish=1 | Add comment | form",
 			// The structure does.
 			"GET /a |  | " + Confirmed + " with several more words", "DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /notes | _method=DELETE&a=~",
 			"GET /a/1?_method=put", "GET /c?c=7&_wpnonce=0123456789", "GET /c?n=7&zz=9fK2mQ7xLp01Zr", "GET /c?ключ=3f9a1c0b7d", "GET /x |  | Zorch | button",

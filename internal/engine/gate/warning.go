@@ -78,6 +78,9 @@ func (r reading) warningOfGet() string {
 	if r.last().Has(lexicon.Sensitive) && r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.Switch) }) {
 		return "it looks like changing a setting"
 	}
+	if r.hasField(func(f field) bool { return f.words.Is(lexicon.LayoutField) && wordsOf(f.value).Is(lexicon.Layout) }) {
+		return "it looks like choosing a layout, which applications remember for the user"
+	}
 	if !onRecord && len(r.fields) == 0 {
 		return ""
 	}

@@ -26,6 +26,9 @@ const (
 	Letter Concept = "letter"
 	// Switch is the value that turns a setting on or off.
 	Switch Concept = "switch"
+	// LayoutField names a field that chooses how lists look, and Layout is such a choice.
+	LayoutField Concept = "layout_field"
+	Layout      Concept = "layout"
 	// Edit and New open an editor, and Lock is what an editor's markup calls its hold on a record.
 	Edit Concept = "edit"
 	New  Concept = "new"
