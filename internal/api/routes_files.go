@@ -9,6 +9,7 @@ import (
 	"reflect"
 
 	"assay/internal/api/export"
+	"assay/internal/api/har"
 	"assay/internal/api/wire"
 	"assay/internal/finding"
 	"assay/internal/platform"
@@ -51,6 +52,24 @@ func exportRoute(s service.Service, o Operation) route {
 		})
 		if err == nil {
 			x.sendFile(as, file.Content, file.Link)
+		}
+		return err
+	}}
+}
+
+func requestLogRoute(s service.Service, o Operation) route {
+	return route{Operation: o, query: reflect.TypeFor[none](), files: []string{har.ContentType}, serve: func(x *exchange) error {
+		c, err := read[none, none](x, o, nil)
+		if err != nil {
+			return err
+		}
+		owner, log, err := s.Scans.Requests(x.request.Context(), c.caller, c.path("scan_id"))
+		if err != nil {
+			return err
+		}
+		as, content, err := har.File(owner, log)
+		if err == nil {
+			x.sendFile(as, content, "")
 		}
 		return err
 	}}

@@ -46,8 +46,8 @@ func findingRoutes(s service.Service) []route {
 				return s.Findings.History(ctx, c.caller, c.path("finding_id"), window)
 			}),
 		one(op("POST", "/findings/{finding_id}/retest", "retestFinding", "Replay a finding's proof, and wait up to 8 seconds for the result"),
-			func(ctx context.Context, c plain) (wire.TriagedFinding, error) {
-				return show(s.Findings.Retest(ctx, c.caller, c.path("finding_id")))
+			func(ctx context.Context, c call[none, finding.RetestRequest]) (wire.TriagedFinding, error) {
+				return show(s.Findings.Retest(ctx, c.caller, c.path("finding_id"), c.body))
 			}),
 	}
 }

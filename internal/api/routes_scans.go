@@ -55,6 +55,7 @@ func scanRoutes(s service.Service) []route {
 			func(ctx context.Context, c plain, window table.Window) (table.List[outcome.Endpoint], error) {
 				return s.Scans.Endpoints(ctx, c.caller, c.path("scan_id"), window)
 			}),
+		requestLogRoute(s, op("GET", "/{scan_id}/requests", "getRequestLog", "Download the redacted log of what a scan sent, as HAR 1.2 of at most 4 MB")),
 		many(op("GET", "/{scan_id}/transcript", "getTranscript", "List what a scan's agents said and did, oldest first"),
 			func(ctx context.Context, c plain, window table.Window) (table.List[outcome.Turn], error) {
 				return s.Scans.Transcript(ctx, c.caller, c.path("scan_id"), window)

@@ -36,6 +36,8 @@ func loadBaseline(ctx context.Context, c *client.Client, name string, request *s
 		return nil, usage("the baseline %s is one finding, and not a scan's result", name)
 	case !earlier.Scan.Status.Ended():
 		return nil, usage("the baseline's scan is still %s", earlier.Scan.Status)
+	case earlier.Scan.DryRun:
+		return nil, usage("the baseline %s is a dry run, which tested nothing", name)
 	case earlier.Scan.Application != application:
 		return nil, usage("the baseline's application is %q and this scan's is %q, so they can share no finding: give both the same --application",
 			earlier.Scan.Application, application)

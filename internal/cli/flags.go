@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/textfile"
+	"assay/internal/scan"
 )
 
 const environmentAnnotation = "environment"
@@ -55,6 +56,23 @@ func (r *rules) Set(text string) error {
 
 func (*rules) String() string { return "" }
 func (*rules) Type() string   { return "HOST" }
+
+// allowWriteFlag adds routes to those that the command has from elsewhere.
+func allowWriteFlag(flags *pflag.FlagSet, routes *[]string, besides string) {
+	flags.StringArrayVar(routes, "allow-write", nil, "send anything to the route '`METHOD PATTERN`', besides "+besides+"; repeatable")
+}
+
+// allowWriteOverrides returns a function that changes a rescan's routes once the flags are read.
+func allowWriteOverrides(flags *pflag.FlagSet) func(*scan.Overrides) {
+	var added []string
+	allowWriteFlag(flags, &added, "those allowed before")
+	reset := flags.Bool("reset-allow-writes", false, "drop the routes that were allowed before")
+	return func(overrides *scan.Overrides) {
+		if overrides.AddAllowWrites = added; *reset {
+			overrides.AllowWrites = []string{}
+		}
+	}
+}
 
 // readInstructions gives the text of an --instructions flag, which with @ names a file.
 func readInstructions(value string) (string, error) {

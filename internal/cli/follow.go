@@ -27,7 +27,11 @@ func runScan(ctx context.Context, env Env, c *client.Client, request scan.Reques
 		return result{}, err
 	}
 	progress := env.printer(env.Stderr)
-	progress.line("Scanning %s in %s mode, as %s", created.Target, created.Mode, created.ID)
+	verb := "Scanning"
+	if created.DryRun {
+		verb = "Dry run of"
+	}
+	progress.line("%s %s in %s mode, as %s", verb, created.Target, created.Mode, created.ID)
 	printWebhookNotes(progress, created.Webhooks)
 	err = follow(ctx, env, c, created.ID)
 	if ctx.Err() != nil {
@@ -40,7 +44,7 @@ func runScan(ctx context.Context, env Env, c *client.Client, request scan.Reques
 	if err != nil {
 		return result{}, fmt.Errorf("%s may still be running: %w", created.ID, err)
 	}
-	return collect(lasting, c, created.ID)
+	return collect(lasting, progress, c, created.ID)
 }
 
 func scanStatus(ctx context.Context, c *client.Client, id string) (wire.ScanStatus, error) {

@@ -70,7 +70,7 @@ func (r result) verdict(t threshold) error {
 		return exit{exitIncomplete, fmt.Errorf("the scan failed. %s", r.Scan.FailureReason)}
 	case r.Scan.Status == scan.Cancelled:
 		return exit{exitIncomplete, errors.New("the scan was cancelled")}
-	case t.allowIncomplete:
+	case t.allowIncomplete, r.Scan.DryRun: // the command refuses a dry run with a threshold
 		return nil
 	case !r.Scan.Complete:
 		return exit{exitIncomplete, errors.New("the scan was incomplete, and its warnings say why; --allow-incomplete accepts that")}

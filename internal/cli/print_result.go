@@ -9,6 +9,7 @@ import (
 	"assay/internal/api/wire"
 	"assay/internal/engine/outcome"
 	"assay/internal/finding"
+	"assay/internal/scan"
 )
 
 var severityStyles = map[finding.Severity]string{
@@ -27,13 +28,16 @@ func (r result) print(out printer) {
 		out.block(indent, f.ProofOfConcept.CurlCommand)
 	}
 	out.line("")
-	printClasses(out, r.Coverage)
+	if !r.Scan.DryRun {
+		printClasses(out, r.Coverage)
+	}
 	r.printSummary(out)
 }
 
 func (r result) printSummary(out printer) {
 	printAgents(out, r.Coverage)
 	printNotApplied(out, r.Scan.Plan.NotApplied)
+	r.printWrites(out)
 	out.line("")
 	printOutcome(out, r.Scan.Scan)
 	out.line("%s", bold(r.totals()))
@@ -84,6 +88,8 @@ func (r result) totals() string {
 	switch {
 	case parts != nil:
 		return plural(len(r.Findings), "finding") + ": " + strings.Join(parts, ", ")
+	case r.Scan.DryRun:
+		return "Dry run: nothing was tested"
 	case r.Scan.Complete:
 		return "No findings in what was tested"
 	default:
@@ -110,9 +116,9 @@ func printClasses(out printer, coverage wire.Coverage) {
 			out.prose(labels[status], strings.Join(names[reason], ", ")+". "+reason)
 		}
 	}
-	if writes, blocked, leads := len(coverage.Writes), len(coverage.BlockedRequests), len(coverage.Leads); writes+blocked+leads > 0 {
-		out.prose("Also:       ", fmt.Sprintf("wrote to %s, held back from %s, and left %s. The scan's coverage lists them.",
-			plural(writes, "route"), plural(blocked, "route"), plural(leads, "unproven lead")))
+	if _, refused := scan.SplitBlocked(coverage.BlockedRequests); len(refused)+len(coverage.Leads) > 0 {
+		out.prose("Also:       ", fmt.Sprintf("sent nothing to %s out of scope or not permitted, and left %s. The scan's coverage lists them.",
+			plural(len(refused), "route"), plural(len(coverage.Leads), "unproven lead")))
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 func replayCommand(env Env) *cobra.Command {
 	conn := connection{runsScans: true}
 	var config, against, format string
-	var only []string
+	var only, allowWrites []string
 	cmd := command("replay FILE", "Test exported findings again, with no server", func(ctx context.Context, args []string) error {
 		format, err := problem.Choose("--format", format, "text", []string{"text", "json"})
 		if err != nil {
@@ -39,6 +39,7 @@ func replayCommand(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		request.AllowWrites = append(request.AllowWrites, allowWrites...)
 		if len(findings) == 0 && !file.Scan.Complete {
 			return exit{exitIncomplete, fmt.Errorf("%s holds no findings, and its scan was not complete", args[0])}
 		}
@@ -65,6 +66,7 @@ func replayCommand(env Env) *cobra.Command {
 result of assay scan, or one finding's JSON.
 
 Credentials, scope and the write policy come from the configuration file.
+A proof that the policy holds is inconclusive until --allow-write lifts it.
 Loopback targets are permitted, and others need --allow-target.
 
 Exit codes: 0 all fixed, 1 error, 2 usage, 3 one is vulnerable, otherwise 4 if
@@ -73,6 +75,7 @@ one is inconclusive.`
 	flags.StringVar(&config, "config", "", "read settings from this `FILE` (default "+defaultConfig+", if it exists)")
 	flags.StringVar(&against, "target", "", "replay against this `URL` (default the configuration's target, or else the file's)")
 	flags.StringArrayVar(&only, "finding", nil, "only the finding with this `ID` or fingerprint; repeatable")
+	allowWriteFlag(flags, &allowWrites, "the configuration's")
 	flags.StringVar(&format, "format", "text", "text or json")
 	flags.StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
 	conn.allowFlag(cmd)

@@ -22,16 +22,23 @@ type result struct {
 	Retests []finding.Absence `json:"retests"`
 	// Comparison is with the baseline, if there was one.
 	Comparison *wire.Comparison `json:"comparison,omitempty"`
+
+	// kept is set when the scan outlasts the command, so that other commands can read it.
+	kept bool
 }
 
-// collect reads the result of a scan that has ended.
-func collect(ctx context.Context, c *client.Client, id string) (r result, err error) {
-	for {
+// collect reads the result of a scan that has ended, once it has cleaned up.
+func collect(ctx context.Context, progress printer, c *client.Client, id string) (r result, err error) {
+	for announced := false; ; {
 		if r.Coverage, err = client.Call[wire.Coverage](ctx, c, http.MethodGet, scanPath(id, "coverage"), nil); err != nil {
 			return r, err
 		}
 		if r.Coverage.Final {
 			break
+		}
+		if r.Coverage.CleaningUp && !announced {
+			announced = true
+			progress.line("Waiting while the scan removes what it created, which carries the marker %s. Interrupt to give up.", r.Coverage.Marker)
 		}
 		time.Sleep(c.PollInterval())
 	}

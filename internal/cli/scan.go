@@ -38,6 +38,9 @@ func scanCommand(env Env) *cobra.Command {
 		if _, inEnvironment := env.LookupEnv("ASSAY_FAIL_ON"); (inEnvironment || cmd.Flags().Changed("fail-on")) && gate.failOn == "" {
 			return usage("--fail-on or ASSAY_FAIL_ON is empty, which would pass every scan")
 		}
+		if request.DryRun && (gate.failOn != "" || baselineName != "" || format == "sarif") {
+			return usage("a dry run tests nothing, and would pass for a clean scan: it cannot have --fail-on, --baseline or --format sarif, nor their variables")
+		}
 		if err := checkWritable(output); err != nil {
 			return err
 		}
@@ -52,6 +55,7 @@ func scanCommand(env Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			result.kept = conn.data != "" || env.getenv("ASSAY_URL") != ""
 			if baselineName != "" {
 				result.Comparison, gate.baseline = base.compare(result), base.byFingerprint()
 			}
@@ -65,7 +69,11 @@ func scanCommand(env Env) *cobra.Command {
 			return result.verdict(gate)
 		})
 	})
-	cmd.Long = `Scan a target, with live progress. An interrupt cancels the scan.
+	cmd.Long = `Scan a target, with live progress. An interrupt cancels the scan, and waits
+while it removes what it created; a second interrupt gives that up.
+
+By default a scan changes nothing that it did not create, and lists the routes
+that it held back. --dry-run shows them first, and --allow-write lifts one.
 
 With ASSAY_URL and ASSAY_API_KEY set, the service there runs it. Without, this
 process does: loopback targets are permitted, and others need --allow-target.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"assay/internal/cli/scanfile"
 	"assay/internal/engine/spec"
@@ -23,10 +24,12 @@ type requestFlags struct {
 	headers     []string
 	description string
 	given       scan.Request
+	flags       *pflag.FlagSet
 }
 
 func (f *requestFlags) register(cmd *cobra.Command) {
 	flags, given := cmd.Flags(), &f.given
+	f.flags = flags
 	flags.StringVar(&f.config, "config", "", "read settings from this `FILE` (default "+defaultConfig+", if it exists)")
 	flags.StringVar((*string)(&given.Mode), "mode", "", "quick, standard or deep (default standard)")
 	flags.StringVar((*string)(&given.Type), "type", "", "web, api, network or full (default web)")
@@ -36,6 +39,8 @@ func (f *requestFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&given.Application, "application", "", "the application whose findings these are (default the origin)")
 	flags.StringVar(&given.Project, "project", "", "the project that the scan belongs to")
 	flags.StringVar((*string)(&given.Writes), "writes", "", "none, careful or all")
+	allowWriteFlag(flags, &given.AllowWrites, "the file's")
+	flags.BoolVar(&given.DryRun, "dry-run", false, "map the application by reads, test nothing, and list what a scan would send and hold")
 	flags.Var(positive{&given.Limits.RequestsPerSecond}, "rate", "requests a second")
 	flags.StringArrayVar(&given.Scope.Origins, "origin", nil, "another origin's `URL` to bring into scope; repeatable")
 	flags.StringArrayVar(&given.Scope.Include, "include", nil, "test only paths that match this `PATTERN`; repeatable")
@@ -80,6 +85,8 @@ func (f *requestFlags) request(env Env, args []string) (scan.Request, error) {
 	request.Name, request.Instructions = cmp.Or(given.Name, request.Name), cmp.Or(given.Instructions, request.Instructions)
 	request.Application, request.Project = cmp.Or(given.Application, request.Application), cmp.Or(given.Project, request.Project)
 	request.Writes = cmp.Or(given.Writes, request.Writes)
+	request.AllowWrites = append(request.AllowWrites, given.AllowWrites...)
+	request.DryRun = *cmp.Or(ifGiven(f.flags, "dry-run", &given.DryRun), &request.DryRun)
 	request.Limits.RequestsPerSecond = cmp.Or(given.Limits.RequestsPerSecond, request.Limits.RequestsPerSecond)
 	request.Scope.Origins = append(request.Scope.Origins, given.Scope.Origins...)
 	request.Scope.Exclude = append(request.Scope.Exclude, given.Scope.Exclude...)

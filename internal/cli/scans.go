@@ -46,6 +46,7 @@ func scansCommand(env Env) *cobra.Command {
 		deleteCommand(env, "delete SCAN", "Delete a scan that has ended, with its findings", "/scans/%s"),
 		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not", send[wire.Coverage](http.MethodGet, "/scans/%s/coverage"), printCoverage),
 		transcriptCommand(env),
+		requestsCommand(env),
 		listing[outcome.Endpoint]{
 			use: "endpoints SCAN", short: "List the endpoints that a scan found",
 			locate: func(args []string, _ url.Values) string { return scanPath(args[0], "endpoints") },
@@ -65,6 +66,10 @@ func scansCommand(env Env) *cobra.Command {
 
 func state(s wire.ScanStatus) string {
 	switch {
+	case s.DryRun && s.Status != scan.Running:
+		return string(s.Status) + " (dry run)"
+	case s.DryRun:
+		return fmt.Sprintf("running %d%% (dry run)", s.Progress)
 	case s.Status == scan.Running:
 		return fmt.Sprintf("running %d%%", s.Progress)
 	case s.Status == scan.Completed && !s.Complete:
@@ -79,6 +84,8 @@ func printStatus(out printer, s wire.ScanStatus) { out.line("%s: %s", s.ID, stat
 func rescanCommand(env Env) *cobra.Command {
 	var overrides scan.Overrides
 	var instructions string
+	var dryRun bool
+	var allow func(*scan.Overrides)
 	var cmd *cobra.Command
 	cmd = apiCommand(env, "rescan SCAN", "Queue a scan with the configuration of an earlier one",
 		func(ctx context.Context, c *client.Client, args []string) (wire.Scan, error) {
@@ -89,6 +96,8 @@ func rescanCommand(env Env) *cobra.Command {
 				}
 				overrides.Instructions = &text
 			}
+			allow(&overrides)
+			overrides.DryRun = ifGiven(cmd.Flags(), "dry-run", &dryRun)
 			if env.getenv("ASSAY_URL") == "" {
 				env.printer(env.Stderr).line("The scan runs once assay serve has this data folder open.")
 			}
@@ -96,6 +105,8 @@ func rescanCommand(env Env) *cobra.Command {
 		}, func(out printer, s wire.Scan) { printStatus(out, s.ScanStatus) })
 	cmd.Flags().StringVar((*string)(&overrides.Mode), "mode", "", "quick, standard or deep")
 	cmd.Flags().StringVar(&instructions, "instructions", "", "`TEXT`, or @FILE, in place of the earlier ones")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "make it a dry run; --dry-run=false makes the real scan of one (default as the earlier scan)")
+	allow = allowWriteOverrides(cmd.Flags())
 	return cmd
 }
 
@@ -114,6 +125,9 @@ func printScan(out printer, s wire.ScanDetail) {
 	}
 	if excluded := slices.Concat(s.Scope.Exclude, s.Plan.Exclusions); len(excluded) > 0 {
 		rows = append(rows, []string{"Excluded", strings.Join(excluded, " ")})
+	}
+	for _, route := range s.AllowWrites {
+		rows = append(rows, []string{"Allowed to write", route})
 	}
 	if technologies := phases.Reconnaissance.TechnologiesDetected; len(technologies) > 0 {
 		rows = append(rows, []string{"Technologies", strings.Join(technologies, ", ")})
@@ -167,14 +181,16 @@ func printCoverage(out printer, coverage wire.Coverage) {
 		description := coverage.APIDescriptions[i]
 		return []string{description.Format, plural(description.Operations, "operation"), description.URL}
 	})
-	section("Writes, whose values carry the marker "+coverage.Marker, len(coverage.Writes), func(i int) []string {
-		write := coverage.Writes[i]
-		return []string{write.Method, write.URL, plural(write.Count, "time")}
-	})
-	section("Not sent", len(coverage.BlockedRequests), func(i int) []string {
-		blocked := coverage.BlockedRequests[i]
-		return []string{blocked.Method, blocked.URL, blocked.Reason}
-	})
+	printAllWrites(out, coverage)
+	sent := func(title string, writes []outcome.Write) {
+		section(title, len(writes), func(i int) []string {
+			return []string{writes[i].Method, writes[i].URL, plural(writes[i].Count, "time"), string(writes[i].Effect)}
+		})
+	}
+	sent("Written to", coverage.Writes)
+	sent("Submissions that only asked", coverage.Queries)
+	_, refused := scan.SplitBlocked(coverage.BlockedRequests)
+	section("Not sent", len(refused), func(i int) []string { return []string{refused[i].Method, refused[i].URL, refused[i].Reason} })
 	section("Leads, which could not be proved", len(coverage.Leads), func(i int) []string {
 		lead := coverage.Leads[i]
 		return []string{lead.Check, lead.Method, lead.URL, lead.Parameter, lead.Reason}

@@ -73,6 +73,9 @@ func printSchedule(out printer, s wire.Schedule) {
 	source := "the latest completed scan"
 	if s.Configuration != nil {
 		source = fmt.Sprintf("a new %s scan", s.Configuration.Mode)
+		if allowed := s.Configuration.AllowedWrites; allowed > 0 {
+			source += " with " + plural(allowed, "route") + " in allow_writes"
+		}
 	}
 	rows := [][]string{
 		{"Schedule", s.ID},

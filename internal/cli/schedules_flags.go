@@ -79,10 +79,11 @@ func scheduledReportFlags(flags *pflag.FlagSet) func(scanID string) report.Reque
 func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) {
 	mode := flags.String("mode", "", "for rescans: quick, standard or deep")
 	instructions := flags.String("instructions", "", "for rescans: `TEXT`, or @FILE, in place of the earlier ones")
-	config := flags.String("config", "", "for rescans: take the authentication, identities, mode, name and instructions of this `FILE`")
+	config := flags.String("config", "", "for rescans: take the authentication, identities, mode, name, instructions and allow_writes of this `FILE`")
+	allow := allowWriteOverrides(flags)
 
 	return func() (*scan.Overrides, error) {
-		if !slices.ContainsFunc([]string{"mode", "instructions", "config"}, flags.Changed) {
+		if !slices.ContainsFunc([]string{"mode", "instructions", "config", "allow-write", "reset-allow-writes"}, flags.Changed) {
 			return nil, nil
 		}
 		var file scan.Request
@@ -93,6 +94,8 @@ func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) 
 			}
 		}
 		overrides := scan.Overrides{Mode: cmp.Or(spec.Mode(*mode), file.Mode), Name: file.Name, Authentication: file.Authentication, Identities: file.Identities}
+		overrides.AllowWrites = file.AllowWrites
+		allow(&overrides)
 		if flags.Changed("instructions") {
 			text, err := readInstructions(*instructions)
 			overrides.Instructions = &text

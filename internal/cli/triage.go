@@ -88,10 +88,11 @@ func endOf(text string) (*time.Time, error) {
 func retestCommand(env Env) *cobra.Command {
 	conn := &connection{runsJobs: true}
 	var results replayResults
+	var request finding.RetestRequest
 	cmd := apiCommandOver(env, conn, "retest FINDING", "Replay a finding's proof; exits 3 if vulnerable and 4 if inconclusive",
 		func(ctx context.Context, c *client.Client, args []string) (wire.TriagedFinding, error) {
 			path := "/findings/" + url.PathEscape(args[0])
-			f, err := client.Call[wire.TriagedFinding](ctx, c, http.MethodPost, path+"/retest", nil)
+			f, err := client.Call[wire.TriagedFinding](ctx, c, http.MethodPost, path+"/retest", request)
 			for began := time.Now(); err == nil && f.RetestPending && time.Since(began) < 10*time.Minute; {
 				time.Sleep(c.PollInterval())
 				f, err = client.Call[wire.TriagedFinding](ctx, c, http.MethodGet, path, nil)
@@ -105,6 +106,7 @@ func retestCommand(env Env) *cobra.Command {
 			return f, err
 		}, func(out printer, _ wire.TriagedFinding) { results.print(out) })
 	conn.allowFlag(cmd)
+	allowWriteFlag(cmd.Flags(), &request.AllowWrites, "the scan's, this once")
 	afterwards(cmd, func() error { return results.verdict() })
 	return cmd
 }

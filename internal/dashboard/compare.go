@@ -14,6 +14,9 @@ func scanChoices(scans []scan.Scan) []Option {
 	options := make([]Option, len(scans))
 	for i, s := range scans {
 		options[i] = Option{s.ID, fmt.Sprintf("%.60s · %s UTC", short(titleOf(s)), s.CreatedAt.Format("2 Jan 2006, 15:04"))}
+		if s.DryRun {
+			options[i].Text += " · dry run"
+		}
 		if s.Status != scan.Completed {
 			options[i].Text += " · " + string(s.Status)
 		}
@@ -31,7 +34,7 @@ func compareScans(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	earlier := slices.DeleteFunc(recent.Items, func(s scan.Scan) bool { return s.ID >= later.ID || !s.Status.Ended() })
+	earlier := slices.DeleteFunc(recent.Items, func(s scan.Scan) bool { return s.ID >= later.ID || !s.Status.Ended() || s.DryRun })
 	data := struct {
 		Choices  []Option
 		Baseline string
@@ -43,7 +46,7 @@ func compareScans(c *call) (reply, error) {
 		})
 		data.Baseline = earlier[max(previous, 0)].ID
 	}
-	if data.Baseline != "" && later.Status.Ended() {
+	if data.Baseline != "" && later.Status.Ended() && !later.DryRun {
 		data.Comparison, err = c.Findings.CompareScans(c.ctx, c.caller, data.Baseline, later.ID)
 	}
 	return show("compare", "Comparison of "+titleOf(later), tabOf(later, data)), err

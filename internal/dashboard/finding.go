@@ -84,6 +84,6 @@ func ifChanged[T comparable](posted, shown T) *T {
 }
 
 func retestFinding(c *call) (reply, error) {
-	retested, err := c.Findings.Retest(c.ctx, c.caller, c.path("id"))
+	retested, err := c.Findings.Retest(c.ctx, c.caller, c.path("id"), finding.RetestRequest{AllowWrites: c.lines("allow_writes")})
 	return redirect("/findings/" + retested.ID()), err
 }

@@ -50,7 +50,7 @@ func listFindings(c *call) (reply, error) {
 	if err != nil || recent.Total == 0 {
 		return show("findings", "Findings", findingList{}), err
 	}
-	latest := recent.Items[max(0, slices.IndexFunc(recent.Items, func(s scan.Scan) bool { return s.Status == scan.Completed }))]
+	latest := recent.Items[max(0, slices.IndexFunc(recent.Items, scan.Scan.HasResult))]
 	data := findingList{Ticked: map[string]bool{}}
 	if data.Scan, err = c.Scans.Get(c.ctx, c.caller, cmp.Or(c.query("scan_id"), latest.ID)); err != nil {
 		return nil, err

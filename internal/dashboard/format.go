@@ -12,13 +12,14 @@ import (
 	"assay/internal/report"
 	"assay/internal/report/document"
 	"assay/internal/report/names"
+	"assay/internal/scan"
 )
 
 // formats are the template functions that put values in words.
 var formats = template.FuncMap{
 	"words": func(id any) string { return names.Of(fmt.Sprint(id)) }, "sentence": sentence, "plain": document.Plain, "short": short,
 	"join": func(list any, separator string) string { return strings.Join(textsOf(list), separator) },
-	"when": when, "span": span, "count": count, "size": report.Size,
+	"when": when, "span": span, "count": count, "size": report.Size, "allowWriteFlag": scan.AllowWriteFlag,
 	"list": func(items ...string) []string { return items },
 }
 

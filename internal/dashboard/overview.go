@@ -46,7 +46,7 @@ func showOverview(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := overview{HasScans: scans.Total > 0, TimeToFix: "None yet", Trend: trendOf(scans.Items, c.Now())}
+	o := overview{HasScans: slices.ContainsFunc(scans.Items, func(s scan.Scan) bool { return !s.DryRun }) || scans.Total > len(scans.Items), TimeToFix: "None yet", Trend: trendOf(scans.Items, c.Now())}
 	if o.Stats, err = c.Findings.Stats(c.ctx, c.caller, finding.StatsFilter{}); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func latestOfEachTarget(scans []scan.Scan, before time.Time) (latest []scan.Scan
 	for _, s := range scans {
 		target := strings.TrimSuffix(s.Target, "/")
 		key, inFull := [2]string{target, string(s.Type)}, [2]string{target, string(spec.Full)}
-		if s.Status == scan.Completed && s.EndedAt.Before(before) && !seen[key] && !seen[inFull] {
+		if s.HasResult() && s.EndedAt.Before(before) && !seen[key] && !seen[inFull] {
 			seen[key], latest = true, append(latest, s)
 		}
 	}

@@ -24,6 +24,7 @@ func reportFormOf(c *call, preset report.Request) (reportForm, error) {
 	if err != nil {
 		return reportForm{}, err
 	}
+	recent.Items = slices.DeleteFunc(recent.Items, func(s scan.Scan) bool { return s.DryRun })
 	named := cmp.Or(c.posted("scan_id"), c.query("scan_id"))
 	if named != "" && !slices.ContainsFunc(recent.Items, func(s scan.Scan) bool { return s.ID == named }) {
 		if older, err := c.Scans.Get(c.ctx, c.caller, named); err == nil {

@@ -52,6 +52,7 @@ func createScan(c *call) (reply, error) {
 	request := scan.Request{
 		Target: c.posted("target"), Name: c.posted("name"), Mode: spec.Mode(c.posted("mode")), Type: spec.Type(c.posted("type")),
 		Application: c.posted("application"), Project: c.posted("project"), Instructions: c.posted("instructions"), Writes: spec.Writes(c.posted("writes")),
+		AllowWrites: c.lines("allow_writes"), DryRun: c.ticked("dry_run"),
 		Scope:          spec.Scope{Include: c.lines("scope.include"), Exclude: c.lines("scope.exclude"), Origins: c.lines("scope.origins")},
 		TLS:            spec.TLS{Insecure: c.ticked("tls.insecure")},
 		Authentication: postedLogin(c, "authentication"),

@@ -20,6 +20,9 @@ func scanRoutes() []route {
 		{pattern: "POST /scans/{id}/rescan", serve: orAgain(rescan, showScan)},
 		{pattern: "POST /scans/{id}/delete", serve: orAgain(deleteScan, showScan)},
 		{pattern: "GET /scans/{id}/coverage", serve: showCoverage},
+		{pattern: "GET /scans/{id}/writes", serve: showWrites},
+		{pattern: "POST /scans/{id}/writes", serve: orAgain(rescanAllowing, showWrites)},
+		{pattern: "GET /scans/{id}/requests", serve: downloadRequests},
 		{pattern: "GET /scans/{id}/access", serve: showAccess},
 		{pattern: "GET /scans/{id}/endpoints", serve: listEndpoints},
 		{pattern: "GET /scans/{id}/agents", serve: showAgents},
@@ -59,6 +62,10 @@ func showScan(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	owner, coverage, err := c.Scans.Coverage(c.ctx, c.caller, detail.ID)
+	if err != nil {
+		return nil, err
+	}
 	findings, err := c.Findings.List(c.ctx, c.caller, finding.Filter{ScanID: detail.ID}, first(pageSize))
 	data := struct {
 		Scan     scan.Scan
@@ -66,7 +73,8 @@ func showScan(c *call) (reply, error) {
 		Phases   []phase
 		Findings table.List[finding.Finding]
 		Took     string
-	}{Scan: detail.Scan, Detail: detail, Phases: phasesOf(detail.Scan), Findings: findings}
+		Writes   scan.Writes
+	}{Scan: detail.Scan, Detail: detail, Phases: phasesOf(detail.Scan), Findings: findings, Writes: scan.WritesOf(owner, coverage)}
 	if detail.StartedAt != nil && detail.EndedAt != nil {
 		data.Took = span(detail.EndedAt.Sub(*detail.StartedAt))
 	}
@@ -98,7 +106,8 @@ func showCoverage(c *call) (reply, error) {
 	data := struct {
 		outcome.Coverage
 		Tested, Others []outcome.Class
-	}{Coverage: coverage}
+		Writes         scan.Writes
+	}{Coverage: coverage, Writes: scan.WritesOf(s, coverage)}
 	for _, class := range coverage.Classes {
 		if class.Status == outcome.Tested {
 			data.Tested = append(data.Tested, class)

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"assay/internal/account/user"
 )
@@ -34,6 +35,9 @@ func (v view) Refusal() string {
 	}
 	return sentence(v.call.refusal.Message)
 }
+
+// Now is the service's time.
+func (v view) Now() time.Time { return v.call.Now() }
 
 // Query gives a parameter of the page's address.
 func (v view) Query(name string) string { return v.call.query(name) }

@@ -59,7 +59,7 @@ func bySeverityThenPlace(a, b Sighting) int {
 	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Path, b.Path))
 }
 
-// CompareScans compares a later scan with a baseline. Both must have ended.
+// CompareScans compares a later scan with a baseline. Both must have ended, and neither be a dry run.
 func (s Service) CompareScans(ctx context.Context, caller account.Caller, baselineID, laterID string) (none Comparison[Sighting], _ error) {
 	var later scan.Scan
 	var sightings [2][]Sighting
@@ -70,6 +70,9 @@ func (s Service) CompareScans(ctx context.Context, caller account.Caller, baseli
 		}
 		if !later.Status.Ended() {
 			return none, problem.New(problem.InvalidState, "%s is still %s, so its findings are not all there", id, later.Status)
+		}
+		if later.DryRun {
+			return none, problem.New(problem.InvalidState, "%s is a dry run, which tested nothing, so there is nothing to compare", id)
 		}
 		if sightings[i], err = s.sightings(ctx, later); err != nil {
 			return none, err

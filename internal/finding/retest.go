@@ -2,23 +2,41 @@ package finding
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"assay/internal/account"
 	"assay/internal/engine/outcome"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/table"
+	"assay/internal/scan"
 )
 
 // RetestJob replays the proof of the finding that is its subject, and ends in FinishRetest.
 const RetestJob jobs.Kind = "finding.retest"
 
+// RetestRequest is what a retest does differently from its finding's scan.
+type RetestRequest struct {
+	AllowWrites []string `json:"allow_writes,omitempty" doc:"Up to 20 routes to allow besides the scan's, for this retest only. The target's ceiling for writes must be all."`
+}
+
+// RetestRequestOf reads a RetestJob's. That of an earlier version has none.
+func RetestRequestOf(job jobs.Job) (RetestRequest, error) {
+	if job.Payload == nil {
+		return RetestRequest{}, nil
+	}
+	return jobs.PayloadOf[RetestRequest](job)
+}
+
 // Retest has a finding's proof replayed, with its scan's credentials and scope
 // under today's permission. It waits a little for the result: if that has not
 // come, the finding's RetestAsked is still set.
-func (s Service) Retest(ctx context.Context, caller account.Caller, id string) (Finding, error) {
+func (s Service) Retest(ctx context.Context, caller account.Caller, id string, request RetestRequest) (_ Finding, err error) {
 	const patience = 8 * time.Second
 	if err := caller.MayWrite(); err != nil {
+		return Finding{}, err
+	}
+	if request.AllowWrites, err = scan.RetestRoutes(request.AllowWrites); err != nil {
 		return Finding{}, err
 	}
 	found, err := s.one(ctx, caller, id)
@@ -29,10 +47,14 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string) (
 	if err != nil {
 		return Finding{}, err
 	}
-	if _, err := s.Scans.Authorise(ctx, owner); err != nil {
+	mandate, err := s.Scans.Authorise(ctx, owner, request.AllowWrites...)
+	if err == nil && len(request.AllowWrites) > 0 {
+		err = mandate.CheckAllowWrites()
+	}
+	if err != nil {
 		return Finding{}, err
 	}
-	if err := s.askRetest(ctx, caller, found); err != nil {
+	if err := s.askRetest(ctx, caller, found, request); err != nil {
 		return Finding{}, err
 	}
 	for began, pause := time.Now(), 50*time.Millisecond; ; pause = min(pause*3/2, time.Second) {
@@ -47,10 +69,11 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string) (
 	}
 }
 
-func (s Service) askRetest(ctx context.Context, caller account.Caller, found Finding) error {
+func (s Service) askRetest(ctx context.Context, caller account.Caller, found Finding, request RetestRequest) error {
 	return s.amend(ctx, caller.AccountID, []string{found.Fingerprint}, func(ledger *ledger) ([]table.Op, error) {
 		ledger.triage(found.Fingerprint).RetestAsked = new(s.Now())
-		return append(caller.Did(s.Now(), "finding.retested", found.ID(), ""), jobs.Enqueue(RetestJob, caller.AccountID, found.ID(), s.Now())), nil
+		return append(caller.Did(s.Now(), "finding.retested", found.ID(), strings.Join(request.AllowWrites, ", ")),
+			jobs.EnqueueWith(RetestJob, caller.AccountID, found.ID(), request, s.Now())), nil
 	})
 }
 

@@ -146,13 +146,16 @@ func (h *Home) StartAlone(ctx context.Context) error {
 			worker.Handlers[kind] = func(context.Context, jobs.Job) error { return jobs.Snooze(time.Minute) }
 		}
 	}
-	// So do the webhooks of earlier scans. Ids sort by time.
-	deliver, firstOwn := worker.Handlers[webhook.DeliverJob], ids.New(scan.IDPrefix)
-	worker.Handlers[webhook.DeliverJob] = func(ctx context.Context, job jobs.Job) error {
-		if job.Subject < firstOwn {
-			return jobs.Snooze(time.Minute)
+	// So do the webhooks and clean-ups of earlier scans. Ids sort by time.
+	firstOwn := ids.New(scan.IDPrefix)
+	for _, kind := range []jobs.Kind{webhook.DeliverJob, scan.CleanUpJob} {
+		handle := worker.Handlers[kind]
+		worker.Handlers[kind] = func(ctx context.Context, job jobs.Job) error {
+			if job.Subject < firstOwn {
+				return jobs.Snooze(time.Minute)
+			}
+			return handle(ctx, job)
 		}
-		return deliver(ctx, job)
 	}
 	return h.start(ctx, worker)
 }

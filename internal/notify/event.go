@@ -43,6 +43,7 @@ type ScanFacts struct {
 	Status        scan.Status `json:"status"`
 	Counts        scan.Counts `json:"counts"`
 	Complete      bool        `json:"complete"`
+	DryRun        bool        `json:"dry_run,omitempty"`
 	Warnings      []string    `json:"warnings,omitempty"`
 	FailureReason string      `json:"failure_reason,omitempty"`
 }

@@ -17,7 +17,7 @@ func (l Log) scanStarted(ctx context.Context, job jobs.Job) (scan.Scan, []Event,
 	if err != nil {
 		return owner, nil, err
 	}
-	return owner, []Event{{Kind: ScanStarted, At: *owner.StartedAt, Scan: &ScanFacts{Target: owner.Target, Status: scan.Running}}}, nil
+	return owner, []Event{{Kind: ScanStarted, At: *owner.StartedAt, Scan: &ScanFacts{Target: owner.Target, Status: scan.Running, DryRun: owner.DryRun}}}, nil
 }
 
 var endings = map[scan.Status]Kind{scan.Completed: ScanCompleted, scan.Failed: ScanFailed, scan.Cancelled: ScanCancelled}
@@ -28,7 +28,7 @@ func (l Log) scanEnded(ctx context.Context, job jobs.Job) (scan.Scan, []Event, e
 		return owner, nil, err
 	}
 	return owner, []Event{{Kind: endings[owner.Status], At: *owner.EndedAt, Scan: &ScanFacts{
-		Target: owner.Target, Status: owner.Status, Counts: owner.Counts,
+		Target: owner.Target, Status: owner.Status, Counts: owner.Counts, DryRun: owner.DryRun,
 		Complete: owner.Complete(), Warnings: owner.Notices(), FailureReason: owner.FailureReason,
 	}}}, nil
 }

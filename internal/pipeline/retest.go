@@ -37,13 +37,17 @@ func (p Pipeline) retest(ctx context.Context, job jobs.Job) error {
 	} else if err != nil {
 		return err
 	}
+	asked, err := finding.RetestRequestOf(job)
+	if err != nil {
+		return err
+	}
 	release, err := p.takeTurn(ctx, job)
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	result, err := p.replayOne(ctx, caller, detail)
+	result, err := p.replayOne(ctx, caller, detail, asked)
 	if reason := finalReason(err); reason != "" || problem.CodeOf(err) == problem.InvalidTarget {
 		result = outcome.Retest{Result: outcome.Inconclusive, Reason: cmp.Or(reason, scan.ReasonFor("", err))}
 	} else if err != nil {
@@ -52,12 +56,12 @@ func (p Pipeline) retest(ctx context.Context, job jobs.Job) error {
 	return p.service.Findings.FinishRetest(ctx, job.AccountID, detail.Finding, result)
 }
 
-func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail finding.Detail) (outcome.Retest, error) {
+func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail finding.Detail, asked finding.RetestRequest) (outcome.Retest, error) {
 	owner, err := p.service.Scans.Get(ctx, caller, detail.ScanID)
 	if err != nil {
 		return outcome.Retest{}, err
 	}
-	mandate, err := p.service.Scans.Authorise(ctx, owner)
+	mandate, err := p.service.Scans.Authorise(ctx, owner, asked.AllowWrites...)
 	if err != nil {
 		return outcome.Retest{}, err
 	}

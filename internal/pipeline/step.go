@@ -20,6 +20,9 @@ import (
 // errMandateChanged ends a step early, so that the next one works under the new ceilings.
 var errMandateChanged = errors.New("the target's ceilings changed")
 
+// savingTime bounds what a step stores after its work.
+const savingTime = time.Minute
+
 // step is one stretch of work under one lease.
 type step struct {
 	Pipeline
@@ -32,6 +35,8 @@ type step struct {
 	// recorded and retested count the engine's results that are stored, and reported is the last progress stored.
 	recorded, retested int
 	reported           outcome.Progress
+	// cleanedUp is set once the step has tried to remove the scan's records.
+	cleanedUp bool
 }
 
 // work runs the engine until the phase is done or the step's time is up, and stores what it learned.
@@ -45,7 +50,9 @@ func (p Pipeline) work(ctx context.Context, lease scan.Lease) (done bool, err er
 	done, err = s.run(ctx)
 
 	// Work that was interrupted is saved too, but must not hold up a shutdown for long.
-	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	lasting := context.WithoutCancel(ctx)
+	s.cleanUpIfCancelled(lasting)
+	saving, cancel := context.WithTimeout(lasting, savingTime)
 	defer cancel()
 	recordErr := s.record(saving)
 	if saveErr := problem.First(s.save(saving, true), recordErr); saveErr != nil {
@@ -75,24 +82,28 @@ func (s *step) open(ctx context.Context) (err error) {
 		return ctx.Err()
 	}
 	var earlier []outcome.Earlier
-	if owner.Phase == spec.Validation {
+	if owner.Phase == spec.Validation && !owner.DryRun {
 		if earlier, err = s.service.Findings.Earlier(ctx, owner, s.mandate); err != nil {
 			return err
 		}
 	}
-	env := s.engineEnv(s.mandate, s.log)
-	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
-	spent := engine.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
-	s.engine, err = engine.Open(s.mandate.Spec, env, checkpoint, spent)
-	if err != nil {
+	if err := s.openEngine(checkpoint); err != nil {
 		return err
 	}
 	if earlier != nil {
 		s.engine.Recall(earlier)
 	}
 	s.engine.SharePace(sharing)
-	s.began = time.Now()
 	return nil
+}
+
+func (s *step) openEngine(checkpoint []byte) (err error) {
+	owner, env := s.lease.Scan, s.engineEnv(s.mandate, s.log)
+	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
+	spent := engine.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
+	s.engine, err = engine.Open(s.mandate.Spec, env, checkpoint, spent)
+	s.began = time.Now()
+	return err
 }
 
 // run has the engine work beside two helpers, either of which can stop it.
@@ -188,12 +199,19 @@ func (s *step) report(ctx context.Context) error {
 	return err
 }
 
-func (s *step) save(ctx context.Context, last bool) error {
+func (s *step) snapshot() (scan.Snapshot, error) {
 	checkpoint, err := s.engine.Checkpoint()
+	return scan.Snapshot{
+		Checkpoint: checkpoint, Coverage: s.engine.Coverage(), Endpoints: s.engine.Endpoints(), Transcript: s.engine.Transcript(),
+		Requests: s.engine.RequestLog(), NeedsCleanUp: s.engine.NeedsCleanUp() && !s.cleanedUp,
+	}, err
+}
+
+func (s *step) save(ctx context.Context, last bool) error {
+	snapshot, err := s.snapshot()
 	if err != nil {
 		return err
 	}
-	snapshot := scan.Snapshot{Checkpoint: checkpoint, Coverage: s.engine.Coverage(), Endpoints: s.engine.Endpoints(), Transcript: s.engine.Transcript()}
 	return s.lease.Save(ctx, snapshot, func(current *scan.Scan) {
 		s.stamp(current, s.engine.Progress())
 		current.Run.Unsaved = !last
@@ -208,4 +226,5 @@ func (s *step) stamp(current *scan.Scan, progress outcome.Progress) {
 	current.Advance(progress)
 	current.Run.Elapsed = s.lease.Scan.Run.Elapsed + time.Since(s.began)
 	current.Writes, current.Limits = s.mandate.Spec.Writes, s.mandate.Spec.Limits
+	current.AllowsWrites = current.AllowsWrites || len(s.mandate.Spec.AllowWrites) > 0
 }

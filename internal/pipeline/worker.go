@@ -6,12 +6,14 @@ import (
 	"assay/internal/finding"
 	"assay/internal/platform/jobs"
 	"assay/internal/report/produce"
+	"assay/internal/scan"
 )
 
 // Worker returns a worker for every job: the service's, and those that need the engine or the renderers.
 func (p Pipeline) Worker() jobs.Worker {
 	worker := p.service.Worker()
 	worker.Handlers[finding.RetestJob] = p.retest
+	worker.Handlers[scan.CleanUpJob] = p.cleanUpJob
 	press := produce.Press{Findings: p.service.Findings, Guard: p.service.Egress}
 	maps.Copy(worker.Handlers, p.service.Reports.Handlers(press.Produce))
 	return worker

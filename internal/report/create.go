@@ -43,6 +43,9 @@ func (s Service) draft(ctx context.Context, caller account.Caller, request Reque
 	if source.Status != scan.Completed {
 		return Report{}, problem.New(problem.InvalidState, "a report needs a completed scan, and this one's status is %s", source.Status)
 	}
+	if source.DryRun {
+		return Report{}, problem.New(problem.InvalidState, "a dry run tests nothing, so there is nothing to report; its coverage lists what a scan would send and hold")
+	}
 	now := s.Now()
 	return Report{
 		ID: ids.New(IDPrefix), AccountID: caller.AccountID, ScanID: source.ID,

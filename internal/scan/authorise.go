@@ -39,6 +39,9 @@ type Lowered struct{ Field, Asked, Ceiling string }
 const defaultRequestsPerSecond = 50
 
 func (l Lowered) refusal() error {
+	if l.Field == allowWritesField {
+		return problem.Invalid(l.Field, "needs a target whose ceiling for writes is all, and this one's is %s; leave it out, or raise the ceiling with PATCH /targets/{id}", l.Ceiling)
+	}
 	return problem.Invalid(l.Field, "%s is above the target's ceiling of %s; ask for less, or raise the ceiling with PATCH /targets/{id}", l.Asked, l.Ceiling)
 }
 
@@ -46,11 +49,11 @@ func (l Lowered) refusal() error {
 func (m Mandate) Warnings() []outcome.Warning {
 	var warnings []outcome.Warning
 	for _, l := range m.Lowered {
-		warnings = append(warnings, outcome.Warning{
-			Code:    "ceiling_applied",
-			Message: fmt.Sprintf("The target's ceiling lowered %s from %s to %s.", l.Field, l.Asked, l.Ceiling),
-			Remedy:  "Raise it with PATCH /targets/{id} if the target can take more.",
-		})
+		message := fmt.Sprintf("The target's ceiling lowered %s from %s to %s.", l.Field, l.Asked, l.Ceiling)
+		if l.Field == allowWritesField {
+			message = fmt.Sprintf("The target's ceiling for writes is %s, so allow_writes was not applied.", l.Ceiling)
+		}
+		warnings = append(warnings, outcome.Warning{Code: "ceiling_applied", Message: message, Remedy: "Raise it with PATCH /targets/{id} if the target can take more."})
 	}
 	return warnings
 }
@@ -83,7 +86,7 @@ func (s Service) mandate(ctx context.Context, accountID, scanID string, request 
 			MaxDurationSeconds: within(asked.MaxDurationSeconds, int(request.Mode.MaxDuration().Seconds())),
 			MaxModelTokens:     within(asked.MaxModelTokens, request.Mode.MaxModelTokens()),
 		},
-		HiddenFromModel: !ceilings.AllowModel,
+		DryRun: request.DryRun, HiddenFromModel: !ceilings.AllowModel,
 	}}
 	for _, origin := range origins {
 		m.Spec.Scope.Origins = append(m.Spec.Scope.Origins, origin.Origin())
@@ -93,6 +96,11 @@ func (s Service) mandate(ctx context.Context, accountID, scanID string, request 
 	}
 	if request.Writes.Exceeds(ceilings.Writes) {
 		m.Lowered = append(m.Lowered, Lowered{"writes", string(request.Writes), string(ceilings.Writes)})
+	}
+	if ceilings.Writes == spec.WritesAll {
+		m.Spec.AllowWrites = request.AllowWrites
+	} else if len(request.AllowWrites) > 0 {
+		m.Lowered = append(m.Lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
 	}
 	if asked.RequestsPerSecond > ceilings.RequestsPerSecond {
 		m.Lowered = append(m.Lowered, Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
@@ -125,6 +133,8 @@ func (s Service) vet(ctx context.Context, accountID, scanID string, request stor
 			return Mandate{}, err
 		case strict && len(m.Lowered) > 0:
 			return Mandate{}, m.Lowered[0].refusal()
+		case request.newlyAllowed && m.CheckAllowWrites() != nil:
+			return Mandate{}, m.CheckAllowWrites()
 		case request.Type == spec.Network:
 			// The host need not speak HTTP on any port.
 			return m, nil
@@ -147,12 +157,13 @@ func (s Service) vet(ctx context.Context, accountID, scanID string, request stor
 }
 
 // Authorise establishes, for a scan under way, what it may do now. Permission
-// and ceilings can have changed since it was created.
-func (s Service) Authorise(ctx context.Context, scan Scan) (Mandate, error) {
+// and ceilings can have changed since it was created. A retest may name further routes to allow.
+func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string) (Mandate, error) {
 	request, err := s.request(ctx, scan)
 	if err != nil {
 		return Mandate{}, err
 	}
+	request.AllowWrites = append(request.AllowWrites, allowWrites...)
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {
 		return Mandate{}, err
@@ -165,6 +176,9 @@ func (s Service) Authorise(ctx context.Context, scan Scan) (Mandate, error) {
 func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Mandate, error) {
 	if err := problem.First(caller.MayWrite(), request.normalise()); err != nil {
 		return Mandate{}, err
+	}
+	if request.DryRun {
+		return Mandate{}, problem.Invalid("dry_run", "has no use in a replay, which sends probes")
 	}
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"assay/internal/account"
 	"assay/internal/engine/spec"
 	"assay/internal/platform"
+	"assay/internal/platform/problem"
 )
 
 // Configuration is a scan's request apart from the scan, to be run again and
@@ -20,6 +21,7 @@ type Outline struct {
 	HasInstructions    bool          `json:"has_instructions"`
 	AuthenticationType spec.AuthType `json:"authentication_type,omitempty"`
 	IdentityNames      []string      `json:"identity_names,omitempty"`
+	AllowedWrites      int           `json:"allowed_writes,omitempty" doc:"How many routes allow_writes has."`
 }
 
 // ConfigurationOf reads what a scan was asked.
@@ -32,11 +34,14 @@ func (s Service) ConfigurationOf(ctx context.Context, caller account.Caller, id 
 	return Configuration{request}, err
 }
 
-// With applies overrides, and checks all that needs no network.
+// With applies overrides, and checks all that needs no network. What is run again and again cannot be a dry run.
 func (c Configuration) With(overrides Overrides) (Configuration, error) {
 	request, err := c.request.with(overrides)
 	if err == nil {
 		err = request.normalise()
+	}
+	if err == nil && request.DryRun {
+		err = problem.Invalid("dry_run", "must be false, since a dry run gives nothing to report on; or name a scan that was not one")
 	}
 	return Configuration{request}, err
 }
@@ -44,7 +49,7 @@ func (c Configuration) With(overrides Overrides) (Configuration, error) {
 // Outline leaves out the secrets.
 func (c Configuration) Outline() Outline {
 	r := c.request
-	outline := Outline{Mode: r.Mode, Type: r.Type, Name: r.redactor().Secrets(r.Name), HasInstructions: r.Instructions != ""}
+	outline := Outline{Mode: r.Mode, Type: r.Type, Name: r.redactor().Secrets(r.Name), HasInstructions: r.Instructions != "", AllowedWrites: len(r.AllowWrites)}
 	if r.Authentication != nil {
 		outline.AuthenticationType = r.Authentication.Type
 	}

@@ -41,6 +41,9 @@ type Overrides struct {
 	Name           string               `json:"name,omitempty"`
 	Authentication *spec.Authentication `json:"authentication,omitempty" doc:"Replaces the source's, as when a token has expired."`
 	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Replaces the source's."`
+	AllowWrites    []string             `json:"allow_writes,omitzero" required:"false" doc:"Replaces the source's; an empty list removes them."`
+	AddAllowWrites []string             `json:"add_allow_writes,omitempty" doc:"Routes to allow besides those."`
+	DryRun         *bool                `json:"dry_run,omitempty" doc:"By default as the source was; false makes the real scan of a dry run."`
 }
 
 // Rescan queues a scan with the request and the webhooks of an earlier one. Where
@@ -72,6 +75,15 @@ func (r stored) with(overrides Overrides) (_ stored, err error) {
 	if overrides.Instructions != nil {
 		r.replaceInstructions(*overrides.Instructions)
 	}
+	r.DryRun = *cmp.Or(overrides.DryRun, &r.DryRun)
+	if overrides.AllowWrites != nil {
+		r.AllowWrites = overrides.AllowWrites
+	}
+	added, err := cleanRoutes("add_allow_writes", overrides.AddAllowWrites, maxAllowWrites)
+	if err != nil {
+		return r, err
+	}
+	r.AllowWrites, r.newlyAllowed = slices.Concat(r.AllowWrites, added), len(overrides.AllowWrites)+len(added) > 0
 	r.Mode, err = problem.Choose("mode", overrides.Mode, r.Mode, spec.Modes)
 	return r, err
 }
@@ -146,6 +158,9 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID 
 		if err != nil {
 			return Scan{}, err
 		}
+		if baseline.DryRun {
+			return Scan{}, problem.Invalid("baseline.scan_id", "is a dry run, which tested nothing")
+		}
 		if baseline.Application != request.Application {
 			return Scan{}, problem.Invalid("baseline.scan_id", "its application is %q and this scan's is %q, so they can share no finding", baseline.Application, request.Application)
 		}
@@ -161,7 +176,7 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID 
 	return Scan{
 		ID: id, AccountID: caller.AccountID, ParentID: parentID, CreatedBy: caller.Actor, CreatedAt: s.Now(),
 		Target: origin + hide(mandate.Start.Rest), Origin: origin, Servers: serversOf(mandate.Origins()...),
-		Mode: request.Mode, Type: request.Type,
+		Mode: request.Mode, Type: request.Type, DryRun: request.DryRun,
 		Name: request.Name, Application: request.Application, Project: request.Project,
 		Writes: mandate.Spec.Writes, Limits: mandate.Spec.Limits, Warnings: mandate.Warnings(), Status: Queued,
 	}, nil

@@ -15,6 +15,7 @@ import (
 type Detail struct {
 	Scan
 	Scope        spec.Scope
+	AllowWrites  []string
 	Instructions string
 	// Plan is what was read from the instructions.
 	Plan instructions.Plan
@@ -42,11 +43,11 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 		return Detail{}, err
 	}
 	plan := request.shownPlan()
-	hideAll(plan.hide, request.Scope.Include, request.Scope.Exclude)
+	hideAll(plan.hide, request.Scope.Include, request.Scope.Exclude, request.AllowWrites)
 	scan.NotApplied = plan.notApplied(scan.NotApplied)
 	detail := Detail{
 		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan,
-		HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
+		AllowWrites: request.AllowWrites, HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
 	}
 	if request.Authentication != nil {
 		detail.AuthenticationType = request.Authentication.Type

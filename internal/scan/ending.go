@@ -24,6 +24,9 @@ const EndedJob jobs.Kind = "scan.ended"
 func (s Service) end(ctx context.Context, scan *Scan, status Status) ([]table.Op, error) {
 	ops, err := s.vacate(ctx, *scan)
 	scan.Status, scan.EndedAt = status, new(s.Now())
+	if scan.Run.NeedsCleanUp {
+		ops = append(ops, s.cleanUpLater(*scan))
+	}
 	return append(ops, jobs.Enqueue(EndedJob, scan.AccountID, scan.ID, s.Now())), err
 }
 
@@ -119,7 +122,12 @@ func (s Scan) Notices() []string {
 		warnings = append([]outcome.Warning{{Message: "The scan failed.", Remedy: s.FailureReason}}, warnings...)
 	default:
 	}
-	if s.Run.LostWork && s.Writes != spec.WritesNone {
+	if s.DryRun {
+		warnings = append([]outcome.Warning{{
+			Message: "This is a dry run: it tests nothing, and so says nothing of the target's flaws.", Remedy: "Scan without dry_run to test the target.",
+		}}, warnings...)
+	}
+	if s.Run.LostWork && !s.DryRun && (s.Writes != spec.WritesNone || s.AllowsWrites) {
 		warnings = append(slices.Clone(warnings), outcome.Warning{
 			Message: "The scan was interrupted and went on from a checkpoint, so it may have written more often than its coverage counts.",
 			Remedy:  "Search the target for the coverage's marker to find all that was written.",

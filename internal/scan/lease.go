@@ -72,9 +72,9 @@ func (l Lease) Commit(ctx context.Context, edit func(*Scan) ([]table.Op, error))
 	return l.commit(ctx, []Status{Running}, edit)
 }
 
-// CommitRecord is Commit for the account of what was done, which a cancelled scan still takes.
+// CommitRecord is Commit for the account of what was done, which a cancelled scan still takes, and any ended scan from its clean-up.
 func (l Lease) CommitRecord(ctx context.Context, edit func(*Scan) ([]table.Op, error)) error {
-	return l.commit(ctx, []Status{Running, Cancelled}, edit)
+	return l.commit(ctx, []Status{Running, Cancelled, l.Scan.Status}, edit)
 }
 
 func (l Lease) commit(ctx context.Context, while []Status, edit func(*Scan) ([]table.Op, error)) error {

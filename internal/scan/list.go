@@ -20,6 +20,7 @@ type summary struct {
 	Target      string    `json:"t"`
 	Application string    `json:"a,omitempty"`
 	Project     string    `json:"p,omitempty"`
+	DryRun      bool      `json:"d,omitempty"`
 }
 
 func listPartition(accountID string) string { return accountID + "#scans" }
@@ -28,7 +29,7 @@ func totalKey(accountID string) table.Key { return account.TotalKey(accountID, "
 
 func (s Scan) summary() table.Record[summary] {
 	return table.NewRecord(table.Key{Partition: listPartition(s.AccountID), Sort: s.ID},
-		summary{s.Status, s.Mode, s.Type, strings.ToLower(s.Target), cmp.Or(s.Application, s.Origin), s.Project})
+		summary{s.Status, s.Mode, s.Type, strings.ToLower(s.Target), cmp.Or(s.Application, s.Origin), s.Project, s.DryRun})
 }
 
 // Filter narrows a list of scans. Empty fields match all.
@@ -78,7 +79,7 @@ func (s Service) summaries(ctx context.Context, accountID string, filter Filter,
 }
 
 // Latest finds the newest scan with a type and a status whose target is the given one, and no
-// other address on its host. With after, it looks only at scans made since that one.
+// other address on its host. With after, it looks only at scans made since that one. It passes over dry runs.
 func (s Service) Latest(ctx context.Context, caller account.Caller, target string, kind spec.Type, status Status, after string) (_ Scan, found bool, _ error) {
 	const pageRows = 100
 	query := table.Query{Partition: listPartition(caller.AccountID), From: after, Descending: true, Limit: pageRows}
@@ -86,7 +87,7 @@ func (s Service) Latest(ctx context.Context, caller account.Caller, target strin
 		if err != nil {
 			return Scan{}, false, err
 		}
-		if listed.Value.Status != status || listed.Value.Type != kind || listed.Key.Sort == after || !SameTarget(listed.Value.Target, strings.ToLower(target)) {
+		if listed.Value.DryRun || listed.Value.Status != status || listed.Value.Type != kind || listed.Key.Sort == after || !SameTarget(listed.Value.Target, strings.ToLower(target)) {
 			continue
 		}
 		full, err := table.LoadOrNew[Scan](ctx, s.Table, scanKey(caller.AccountID, listed.Key.Sort))

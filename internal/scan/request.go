@@ -31,6 +31,8 @@ type Request struct {
 	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
 	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. It is read as a plan, whose exclusions hold from the first request."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
+	AllowWrites    []string             `json:"allow_writes,omitempty" doc:"Up to 500 routes, such as POST /orders/*, to which anything may be sent. The target's ceiling for writes must be all."`
+	DryRun         bool                 `json:"dry_run,omitempty" doc:"Map the application by reads, probe nothing, and list what a scan would send and hold."`
 	Limits         spec.Limits          `json:"limits,omitzero" required:"false"`
 	Headers        map[string]string    `json:"headers,omitempty" doc:"Secret headers, sent with every request."`
 	TLS            spec.TLS             `json:"tls,omitzero" required:"false"`
@@ -62,17 +64,25 @@ func (r *Request) normalise() error {
 		return tooLarge
 	}
 	r.Name, r.Application, r.Project = strings.TrimSpace(r.Name), strings.TrimSpace(r.Application), strings.TrimSpace(r.Project)
-	var mode, kind, writes, include, exclude error
+	var mode, kind, writes, routes, include, exclude error
 	r.Mode, mode = problem.Choose("mode", r.Mode, spec.Standard, spec.Modes)
 	r.Type, kind = problem.Choose("type", r.Type, spec.Web, spec.Types)
 	r.Writes, writes = problem.Choose("writes", r.Writes, "", spec.WritePolicies)
+	r.AllowWrites, routes = cleanRoutes("allow_writes", r.AllowWrites, maxAllowWrites)
 	r.Scope.Include, include = target.CleanPatterns("scope.include", r.Scope.Include)
 	r.Scope.Exclude, exclude = target.CleanPatterns("scope.exclude", r.Scope.Exclude)
-	return problem.First(mode, kind, writes, include, exclude,
+	return problem.First(mode, kind, writes, routes, include, exclude,
 		problem.CheckLabel("name", r.Name, 200),
 		problem.CheckLabel("application", r.Application, 200),
 		problem.CheckLabel("project", r.Project, 200),
-		r.normaliseUsers(), r.normaliseDescription(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
+		r.normaliseUsers(), r.normaliseDescription(), r.checkDryRun(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
+}
+
+func (r *Request) checkDryRun() error {
+	if r.DryRun && (r.Baseline.ScanID != "" || len(r.Baseline.Findings) > 0) {
+		return problem.Invalid("baseline", "has no use in a dry run, which tests nothing")
+	}
+	return nil
 }
 
 func (r *Request) checkLimits() error {

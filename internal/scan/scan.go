@@ -64,6 +64,10 @@ type Scan struct {
 	// Writes and Limits are those in force, after defaults and ceilings.
 	Writes spec.Writes `json:"writes"`
 	Limits spec.Limits `json:"limits"`
+	// AllowsWrites is set once allow_writes has been in force. The routes are in the request.
+	AllowsWrites bool `json:"allows_writes,omitempty"`
+	// DryRun marks a scan that only maps the application. It says nothing of flaws.
+	DryRun bool `json:"dry_run,omitempty"`
 
 	Status Status `json:"status"`
 	// Phase is the one under way or last reached, and is empty before the start.
@@ -98,8 +102,13 @@ type Run struct {
 	// LostWork once a step has died in between.
 	Unsaved  bool `json:"unsaved,omitempty"`
 	LostWork bool `json:"lost_work,omitempty"`
-	// Snapshot names the folder of the latest checkpoint, coverage and endpoints.
+	// Snapshot names the folder of the latest checkpoint, coverage, endpoints and request log.
 	Snapshot string `json:"snapshot,omitempty"`
+	// Accounted is unset for a scan that began on a version which kept no request log and no account of its records.
+	Accounted bool `json:"accounted,omitempty"`
+	// NeedsCleanUp is set while the checkpoint has records that the scan has not tried to remove. CleanUps counts the jobs' attempts.
+	NeedsCleanUp bool `json:"needs_clean_up,omitempty"`
+	CleanUps     int  `json:"clean_ups,omitempty"`
 }
 
 // Complete reports whether the scan tested all that it set out to.
@@ -109,14 +118,17 @@ func (s Scan) Complete() bool {
 			return false
 		}
 	}
-	return s.Status == Completed
+	return s.HasResult()
 }
 
+// HasResult reports whether the scan completed and was no dry run, and so says something of its target's flaws.
+func (s Scan) HasResult() bool { return s.Status == Completed && !s.DryRun }
+
 // Settled reports whether the scan has ended and its coverage will not change.
-// The step of a cancelled scan takes a moment to stop, unless it has died.
+// The step of a cancelled scan takes a moment to stop, unless it has died, and a clean-up may follow.
 func (s Scan) Settled(now time.Time) bool {
 	const longestStop = 15 * time.Second
-	return s.Status.Ended() && (s.Status != Cancelled || !s.Run.Unsaved || now.Sub(*s.EndedAt) > longestStop)
+	return s.Status.Ended() && !s.CleaningUp(now) && (s.Status != Cancelled || !s.Run.Unsaved || now.Sub(*s.EndedAt) > longestStop)
 }
 
 // Execution identifies the scan's current workflow execution.

@@ -18,12 +18,17 @@ type Snapshot struct {
 	Coverage   outcome.Coverage
 	Endpoints  []outcome.Endpoint
 	Transcript []outcome.Turn
+	Requests   outcome.RequestLog
+	// NeedsCleanUp is set when the checkpoint has records that the scan has not tried to remove.
+	NeedsCleanUp bool
 }
 
 const (
 	checkpointBlob = "/checkpoint"
 	coverageBlob   = "/coverage"
 	endpointsBlob  = "/endpoints"
+	// requestsBlob is absent from the snapshot of a version that kept no log.
+	requestsBlob = "/requests"
 	// transcriptBlob is absent from a snapshot in which agents have done nothing.
 	transcriptBlob = "/transcript"
 )
@@ -35,16 +40,21 @@ func (l Lease) Save(ctx context.Context, snapshot Snapshot, edit func(*Scan)) er
 	err := errors.Join(
 		s.SealedBlobs(l.Scan.AccountID).Put(ctx, folder+checkpointBlob, snapshot.Checkpoint),
 		platform.PutDocument(ctx, s.Blobs, folder+coverageBlob, snapshot.Coverage),
+		platform.PutDocument(ctx, s.Blobs, folder+requestsBlob, snapshot.Requests),
 		platform.PutDocument(ctx, s.Blobs, folder+endpointsBlob, snapshot.Endpoints))
 	if err == nil && len(snapshot.Transcript) > 0 {
 		err = platform.PutDocument(ctx, s.Blobs, folder+transcriptBlob, snapshot.Transcript)
 	}
 	unused := folder
 	if err == nil {
-		err = l.CommitRecord(ctx, func(scan *Scan) ([]table.Op, error) {
-			unused, scan.Run.Snapshot = scan.Run.Snapshot, folder
+		err = l.CommitRecord(ctx, func(scan *Scan) (ops []table.Op, _ error) {
+			if scan.Status.Ended() && snapshot.NeedsCleanUp && !scan.Run.NeedsCleanUp { // its end did not know of these records
+				ops = append(ops, s.cleanUpLater(*scan))
+			}
+			scan.Run.Accounted = scan.Run.Accounted || scan.Run.Snapshot == ""
+			unused, scan.Run.Snapshot, scan.Run.NeedsCleanUp = scan.Run.Snapshot, folder, snapshot.NeedsCleanUp
 			edit(scan)
-			return nil, nil
+			return ops, nil
 		})
 		if errors.Is(err, ErrLeaseLost) {
 			unused = folder
@@ -66,6 +76,11 @@ func (l Lease) Checkpoint(ctx context.Context) ([]byte, error) {
 		return nil, nil
 	}
 	return l.service.SealedBlobs(l.Scan.AccountID).Get(ctx, l.Scan.Run.Snapshot+checkpointBlob)
+}
+
+// Coverage reads the coverage that goes with that checkpoint.
+func (l Lease) Coverage(ctx context.Context) (outcome.Coverage, error) {
+	return platform.GetDocument[outcome.Coverage](ctx, l.service.Blobs, l.Scan.Run.Snapshot+coverageBlob)
 }
 
 // Coverage says what a scan has tested, as of its latest snapshot.
@@ -107,6 +122,15 @@ func (s Service) Transcript(ctx context.Context, caller account.Caller, id strin
 func (s Service) Endpoints(ctx context.Context, caller account.Caller, id string, window table.Window) (table.List[outcome.Endpoint], error) {
 	_, endpoints, err := readSnapshot[[]outcome.Endpoint](ctx, s, caller, id, endpointsBlob)
 	return table.Slice(endpoints, window), err
+}
+
+// Requests gives the redacted log of what a scan has sent, as of its latest snapshot.
+func (s Service) Requests(ctx context.Context, caller account.Caller, id string) (Scan, outcome.RequestLog, error) {
+	scan, log, err := readSnapshot[outcome.RequestLog](ctx, s, caller, id, requestsBlob)
+	if errors.Is(err, platform.ErrNoBlob) && !scan.Run.Accounted {
+		err = nil
+	}
+	return scan, log, err
 }
 
 func readSnapshot[T any](ctx context.Context, s Service, caller account.Caller, id, blob string) (scan Scan, part T, err error) {

@@ -17,6 +17,8 @@ type stored struct {
 	Request
 	// Retired are credentials that rescans replaced. The target or the instructions may still repeat them.
 	Retired []spec.Authentication `json:"retired,omitempty"`
+	// newlyAllowed is set while a rescan that names routes of its own is created. Unlike inherited ones, they must fit the ceiling.
+	newlyAllowed bool
 }
 
 func requestBlob(scan Scan) string { return Folder(scan.AccountID, scan.ID) + "/request" }
@@ -40,7 +42,7 @@ func (r stored) credentialRedactor() *redact.Redactor {
 
 // retire remembers a credential only if the text repeats it, so that the list does not grow with every rescan.
 func (r *stored) retire(auth spec.Authentication) {
-	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude), "\n")
+	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude, r.AllowWrites), "\n")
 	if (stored{Request: Request{Authentication: &auth}}).redactor().Secrets(text) != text {
 		r.Retired = append(r.Retired, auth)
 	}

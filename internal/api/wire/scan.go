@@ -25,6 +25,7 @@ type ScanStatus struct {
 	FindingsCount FindingsCount `json:"findings_count"`
 	Requests      int           `json:"requests" doc:"Requests sent to the target so far."`
 	Complete      bool          `json:"complete" doc:"Whether the scan completed and tested all that it set out to."`
+	DryRun        bool          `json:"dry_run" doc:"A dry run tests nothing, and is never complete."`
 	Warnings      []string      `json:"warnings" doc:"What limited the scan, each with its remedy."`
 	FailureReason string        `json:"failure_reason,omitempty"`
 }
@@ -34,7 +35,7 @@ func ScanStatusOf(s scan.Scan) ScanStatus {
 	return ScanStatus{
 		ID: s.ID, Status: s.Status, Progress: s.Percent, CurrentPhase: s.Phase, Requests: s.Work.Requests,
 		FindingsCount: FindingsCount{Critical: s.Counts.Critical, High: s.Counts.High, Medium: s.Counts.Medium, Low: s.Counts.Low},
-		Complete:      s.Complete(), Warnings: s.Notices(), FailureReason: s.FailureReason,
+		Complete:      s.Complete(), DryRun: s.DryRun, Warnings: s.Notices(), FailureReason: s.FailureReason,
 	}
 }
 
@@ -116,6 +117,7 @@ func ScanOf(s scan.Scan, now time.Time) Scan {
 type ScanDetail struct {
 	Scan
 	Scope          spec.Scope       `json:"scope"`
+	AllowWrites    []string         `json:"allow_writes" doc:"As asked. A warning says when the target's ceiling has set them aside."`
 	Instructions   string           `json:"instructions"`
 	Plan           Plan             `json:"plan" doc:"What was read from the instructions."`
 	Authentication *CredentialsKind `json:"authentication,omitempty"`
@@ -139,7 +141,7 @@ type ShownIdentity struct {
 func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 	shown := ScanDetail{
 		Scan: ScanOf(d.Scan, now), Scope: d.Scope, Instructions: d.Instructions, HeaderNames: list(d.HeaderNames),
-		Plan: planOf(d),
+		AllowWrites: list(d.AllowWrites), Plan: planOf(d),
 	}
 	shown.Identities = make([]ShownIdentity, len(d.Identities))
 	for i, identity := range d.Identities {
@@ -155,13 +157,19 @@ func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 type Coverage struct {
 	ScanID          string                     `json:"scan_id"`
 	Complete        bool                       `json:"complete"`
-	Final           bool                       `json:"final" doc:"Whether the scan has ended and this will not change. After a cancel that takes a moment."`
+	Final           bool                       `json:"final" doc:"Whether the scan has ended and this will not change. After a cancel or a failure that takes a moment."`
+	CleaningUp      bool                       `json:"cleaning_up" doc:"Whether the scan has ended and is still removing what it created."`
+	DryRun          bool                       `json:"dry_run"`
 	Warnings        []string                   `json:"warnings"`
 	Requests        int                        `json:"requests"`
 	Classes         []outcome.Class            `json:"classes" doc:"Empty until the scan's first checkpoint."`
 	Marker          string                     `json:"marker" doc:"The text that every written value carries."`
-	Writes          []outcome.Write            `json:"writes"`
-	BlockedRequests []outcome.Blocked          `json:"blocked_requests"`
+	WriteSummary    string                     `json:"write_summary" doc:"What was written, removed and left, in a few sentences."`
+	Writes          []outcome.Write            `json:"writes" doc:"The requests that may have changed the target."`
+	Queries         []outcome.Write            `json:"queries" doc:"The submissions that only asked, such as searches."`
+	Records         *Records                   `json:"records,omitempty" doc:"Absent before the first checkpoint, and for a scan that began on a version which kept no such account."`
+	WouldSend       []outcome.Write            `json:"would_send" doc:"For a dry run: what the same scan would send, besides reads."`
+	BlockedRequests []outcome.Blocked          `json:"blocked_requests" doc:"Those whose rule is writes are the held routes."`
 	Leads           []outcome.Lead             `json:"leads" doc:"Suspicions whose proof did not hold."`
 	Identities      []outcome.IdentityCoverage `json:"identities" doc:"How each user with credentials fared."`
 	AccessMatrix    []outcome.Access           `json:"access_matrix" doc:"Who can reach what, for up to 300 requests that only read; private ones first."`
@@ -171,13 +179,26 @@ type Coverage struct {
 	NotApplied      []outcome.NotApplied       `json:"not_applied" doc:"The parts of the instructions that had no effect."`
 }
 
+// Records is what a scan added to the target, and what became of it.
+type Records struct {
+	Created int                `json:"created" doc:"At most this many: every addition counts unless the application plainly refused it."`
+	Removed int                `json:"removed" doc:"Those that the scan deleted again, and then no longer found."`
+	Left    []outcome.Leftover `json:"left" doc:"What may remain, by route."`
+}
+
 // CoverageOf shows a scan's coverage.
 func CoverageOf(s scan.Scan, c outcome.Coverage, now time.Time) Coverage {
 	c.Agents.Runs = list(c.Agents.Runs)
-	return Coverage{
+	writes := scan.WritesOf(s, c)
+	shown := Coverage{
 		ScanID: s.ID, Final: s.Settled(now), Complete: s.Complete(), Warnings: s.Notices(), Requests: s.Work.Requests, Classes: list(c.Classes),
 		AccessMatrix: list(c.Matrix), Identities: list(c.Identities), APIDescriptions: list(c.Descriptions),
-		Marker: c.Marker, Writes: list(c.Writes), BlockedRequests: list(c.Blocked), Leads: list(c.Leads),
+		CleaningUp: s.CleaningUp(now), DryRun: s.DryRun, WriteSummary: writes.Summary, WouldSend: list(c.WouldSend),
+		Marker: c.Marker, Writes: list(writes.Written), Queries: list(writes.Queries), BlockedRequests: list(c.Blocked), Leads: list(c.Leads),
 		Agents: c.Agents, ModelUsage: c.ModelUsage, NotApplied: list(c.NotApplied),
 	}
+	if r := writes.Records; r != nil {
+		shown.Records = &Records{Created: r.Created, Removed: r.Removed, Left: list(r.Left)}
+	}
+	return shown
 }

@@ -20,8 +20,15 @@ func bare(target string) string {
 	return target
 }
 
+func nounOf(record scan.Scan) string {
+	if record.DryRun {
+		return "Dry run"
+	}
+	return "Scan"
+}
+
 func (s Service) startedMessage(record scan.Scan) *message {
-	return headed("Scan started", bare(record.Target)).
+	return headed(nounOf(record)+" started", bare(record.Target)).
 		fields("Target", code(bare(record.Target)), "Mode", markup(capital(record.Mode)), "Started by", words(record.CreatedBy), "Project", words(record.Project)).
 		aside(s.link(scanPath(record.ID), "Follow the scan"), code(record.ID))
 }
@@ -44,20 +51,20 @@ func durationOf(record scan.Scan) markup {
 
 func (s Service) endedMessage(record scan.Scan) *message {
 	outcome := string(record.Status)
-	if record.Status == scan.Completed && !record.Complete() {
+	if record.HasResult() && !record.Complete() {
 		outcome = "incomplete"
 	}
-	m := headed("Scan "+outcome, bare(record.Target)).
+	m := headed(nounOf(record)+" "+outcome, bare(record.Target)).
 		fields("Target", code(bare(record.Target)), "Status", markup(capital(outcome)), "Duration", durationOf(record), "Project", words(record.Project))
 	// Four zeros would make a scan that tested nothing look clean.
-	if counts := record.Counts; record.Status == scan.Completed || counts.Total() > 0 {
+	if counts := record.Counts; record.HasResult() || counts.Total() > 0 {
 		m.fields("Critical", number(counts.Critical), "High", number(counts.High), "Medium", number(counts.Medium), "Low", number(counts.Low))
 	}
 	if !record.Complete() {
 		m.lines(":warning: *What the scan did not test may have flaws.*").notices(record.Notices())
 	}
 	own := card{endedScan, record.ID}
-	if record.Status != scan.Completed {
+	if !record.HasResult() {
 		return m.buttons(own, "", rescan).aside(s.link(scanPath(record.ID), code(record.ID)))
 	}
 	m.buttons(own, s.page(scanPath(record.ID)), viewReport, rescan, download)

@@ -47,7 +47,7 @@ func (s Service) closeWeek(ctx context.Context, job jobs.Job) error {
 
 // period is what happened from one time until just before another.
 type period struct {
-	// scans are those that ran, newest first.
+	// scans are those that ran, newest first, without dry runs.
 	scans []scan.Scan
 	finding.Activity
 }
@@ -56,7 +56,7 @@ func (s Service) period(ctx context.Context, caller account.Caller, from, until 
 	if p.scans, err = s.Scans.CreatedBetween(ctx, caller, from, until); err != nil {
 		return p, err
 	}
-	p.scans = slices.DeleteFunc(p.scans, func(record scan.Scan) bool { return record.StartedAt == nil })
+	p.scans = slices.DeleteFunc(p.scans, func(record scan.Scan) bool { return record.StartedAt == nil || record.DryRun })
 	p.Activity, err = s.Findings.Activity(ctx, caller, from, until)
 	return p, err
 }

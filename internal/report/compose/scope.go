@@ -28,19 +28,15 @@ func (c composer) scopeAndMethod() document.Section {
 	if usage := c.Coverage.ModelUsage; usage.Calls > 0 {
 		agents = fmt.Sprintf("%s, with the model %s", names.Of(string(c.Coverage.Agents.Status)), usage.Model)
 	}
-	changes := say("writes", struct {
-		Policy string
-		Routes int
-	}{string(s.Writes), len(c.Coverage.Writes)})
 	tested := each(c.classes(outcome.Tested), func(class outcome.Class) string { return names.Of(class.Name) })
 	return chapter("scope", "Scope and method", facts(
 		labelled("Target", mono(s.Target)), labelled("Further origins", mono(strings.Join(s.Scope.Origins, ", "))),
 		labelled("Limited to", mono(strings.Join(s.Scope.Include, ", "))), labelled("Excluded", mono(strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), ", "))),
 		labelled("Limited by the instructions to", mono(strings.Join(s.Plan.Only, ", "))),
 		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
-		fact("Changes made", changes), fact("When", period),
+		fact("Write policy", say("policy", string(s.Writes))), labelled("Also allowed", mono(shortened(strings.Join(s.AllowWrites, ", ")))), fact("When", period),
 		fact("Extent", count(c.Coverage.Requests, "request")+" to "+count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
-		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(len(tested) > 0, "Tested in full: "+strings.Join(tested, ", ")+"."))))
+		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(len(tested) > 0, "Tested in full: "+strings.Join(tested, ", ")+"."))), c.changes())
 }
 
 func (c composer) notTested() document.Section {
@@ -66,14 +62,13 @@ func (c composer) notTested() document.Section {
 	})
 	return chapter("untested", "What was not tested", paragraph(say("untested", len(c.Coverage.Leads))),
 		headed("What limited the scan", table(warnings, column("Limit", 55), column("Remedy", 45))),
-		headed("Classes of flaw", table(classes, column("Classes", 34), column("Extent", 15), column("Why", 51))), c.untestedEndpoints())
+		headed("Classes of flaw", table(classes, column("Classes", 34), column("Extent", 15), column("Why", 51))), c.untestedEndpoints(), c.heldRoutes())
 }
 
 // untestedEndpoints gives a board their number, and others the first of them.
 func (c composer) untestedEndpoints() blocks {
-	const most = 40
 	untested := slices.DeleteFunc(slices.Clone(c.Endpoints), func(e outcome.Endpoint) bool { return e.NotTested == "" })
-	rows := each(untested[:min(len(untested), most)], func(e outcome.Endpoint) row {
+	rows := each(firstRows(untested), func(e outcome.Endpoint) row {
 		return row{mono(e.Method + " " + shortened(e.Path)), text(names.Of(e.NotTested))}
 	})
 	if c.Order.Template == report.Executive {

@@ -76,7 +76,7 @@ func (p Press) gatherPast(ctx context.Context, caller account.Caller, f *compose
 	return err
 }
 
-// scansSince gives own and the other scans of its target, oldest first.
+// scansSince gives own and the other scans of its target, oldest first, without dry runs.
 func (p Press) scansSince(ctx context.Context, caller account.Caller, own scan.Scan, since time.Time) ([]scan.Scan, error) {
 	year := []scan.Scan{own}
 	for window := (table.Window{Page: 1, Limit: 500}); ; window.Page++ {
@@ -85,7 +85,7 @@ func (p Press) scansSince(ctx context.Context, caller account.Caller, own scan.S
 			return nil, err
 		}
 		for _, s := range page.Items {
-			if scan.SameTarget(s.Target, own.Target) && !s.CreatedAt.Before(since) {
+			if scan.SameTarget(s.Target, own.Target) && !s.DryRun && !s.CreatedAt.Before(since) {
 				year = append(year, s)
 			}
 		}

@@ -22,9 +22,24 @@ type file struct {
 	Complete   bool                 `json:"complete"`
 	Warnings   []outcome.Warning    `json:"warnings"`
 	Classes    []outcome.Class      `json:"classes"`
+	Writes     writes               `json:"writes"`
 	Findings   []entry              `json:"findings"`
 	Compliance []compose.Assessment `json:"compliance"`
 	Document   document.Document    `json:"document"`
+}
+
+// writes is what the scan did to its target. Records is absent if the scan kept no account of them.
+type writes struct {
+	Summary string            `json:"summary"`
+	Marker  string            `json:"marker"`
+	Written []outcome.Write   `json:"written"`
+	Records *outcome.Records  `json:"records,omitempty"`
+	Held    []outcome.Blocked `json:"held"`
+}
+
+func writesOf(facts compose.Facts) writes {
+	w := facts.Writes()
+	return writes{w.Summary, facts.Coverage.Marker, append([]outcome.Write{}, w.Written...), w.Records, append([]outcome.Blocked{}, w.Held...)}
 }
 
 // entry names its fields as the API does.
@@ -65,7 +80,7 @@ func Render(w io.Writer, doc document.Document, facts compose.Facts) error {
 	out := file{
 		ReportID: order.ID, ScanID: order.ScanID, Template: order.Template, Options: order.Options, Summary: facts.Summary(), Complete: facts.Scan.Complete(),
 		Warnings: append([]outcome.Warning{}, facts.Scan.Warnings...), Classes: append([]outcome.Class{}, facts.Coverage.Classes...),
-		Findings: []entry{}, Compliance: facts.Assessments(), Document: doc,
+		Writes: writesOf(facts), Findings: []entry{}, Compliance: facts.Assessments(), Document: doc,
 	}
 	for _, d := range facts.Reported() {
 		e := entryOf(d, order.Options)
