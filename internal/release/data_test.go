@@ -106,6 +106,17 @@ func TestAnEarlierDataFolderReadsAsItDid(t *testing.T) {
 	})
 }
 
+func TestAnEarlierScanDoesNotClaimToHaveLeftNothing(t *testing.T) {
+	t.Parallel()
+	notes, data := unpack(t, filepath.Join("testdata", "0.1.0"))
+	_, user := notes.open(t, data, func() time.Time { return notes.WrittenAt })
+	at := "/scans/" + user.Finding(notes.Finding).ScanID
+	coverage, log := harness.Data[wire.Coverage](user.Get(at+"/coverage")), user.Get(at+"/requests").Is(200).Body
+	if coverage.Records != nil || !strings.Contains(coverage.WriteSummary, "began on a version") || !strings.Contains(string(log), "kept no log") {
+		t.Errorf("its coverage says %q, and its log %s", coverage.WriteSummary, log)
+	}
+}
+
 func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
 	t.Parallel()
 	eachRelease(t, func(t *testing.T, dir string) {

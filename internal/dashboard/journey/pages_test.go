@@ -43,7 +43,7 @@ func (r records) pages() (addresses []string) {
 		path, isPage := strings.CutPrefix(strings.TrimSuffix(pattern, "{$}"), "GET ")
 		before, after, hasID := strings.Cut(path, "{id}")
 		switch {
-		case !isPage || after == "/download" || strings.HasPrefix(path, "/sign-in") || strings.HasPrefix(path, "/settings/slack/"):
+		case !isPage || after == "/download" || after == "/requests" || strings.HasPrefix(path, "/sign-in") || strings.HasPrefix(path, "/settings/slack/"):
 		case !strings.Contains(path, "{"):
 			addresses = append(addresses, path)
 		case hasID:
@@ -148,8 +148,9 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	user.Scan(request)
 	books.Mend("reflected-xss", "/search")
 	request.Scope.Exclude = []string{"/catalogue"}
+	guests := harness.NewGuestbook(t)
 	local.NewTeam(user, slack).Connected()
-	inspect("much", fill(t, local, user, "Acme Ltd", user.Scan(request), user.Scan(shopScan(tea.URL))).pages()...)
+	inspect("much", fill(t, local, user, "Acme Ltd", user.Scan(request), user.Scan(shopScan(tea.URL)), user.Scan(guests.Scan()), user.Scan(guests.DryRun())).pages()...)
 }
 
 // hostileSite has markup in every part of what it sends, and a flaw that has the scan record it.

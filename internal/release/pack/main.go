@@ -27,7 +27,7 @@ func main() {
 }
 
 func pack(out string, platforms []string) error {
-	manual, err := readFiles("README.md", "docs")
+	manual, err := readFiles("README.md", "CHANGELOG.md", "docs")
 	if err != nil {
 		return err
 	}

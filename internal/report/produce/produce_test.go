@@ -24,7 +24,7 @@ func TestReportsOfARealScan(t *testing.T) {
 	facts := scanned(t)
 	for name, test := range map[string]func(*testing.T, compose.Facts){
 		"every section": everySection, "no findings": noFindings, "hostile texts": hostileTexts, "options": options, "controls": controls,
-		"tickets": tickets,
+		"tickets": tickets, "writes": writes,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, facts) })
 	}
@@ -58,6 +58,27 @@ func everySection(t *testing.T, facts compose.Facts) {
 	})
 	if summary := facts.Summary(); summary.FindingsTotal != len(facts.Findings)-1 || summary.FindingsCritical != facts.Scan.Counts.Critical || summary.RiskScore < int(8*worst.Score) {
 		t.Errorf("the summary is %+v", summary)
+	}
+}
+
+func writes(t *testing.T, facts compose.Facts) {
+	const left, held = "The application offers no way to delete <b>them</b>.", "It has no field to fill."
+	facts.Coverage.Writes = []outcome.Write{
+		{Method: "POST", URL: "https://shop.example/reviews", Count: 12, Effect: outcome.Create}, {Method: "POST", URL: "https://shop.example/find", Count: 90, Effect: outcome.Query},
+	}
+	facts.Coverage.Records = outcome.Records{Created: 12, Removed: 9, Left: []outcome.Leftover{{Method: "POST", URL: "https://shop.example/reviews", Count: 3, Reason: left}}}
+	facts.Coverage.Blocked = []outcome.Blocked{{Method: "POST", URL: "https://shop.example/it's", Rule: "writes", Reason: held, AllowWrite: "POST /it's"}}
+	everyCombination(facts, func(facts compose.Facts) {
+		text := render(t, "writes", facts)
+		wantAll(t, facts, text, "wrote to 1 route. It created at most 12 records, removed 9 and left at most 3", "marker "+facts.Coverage.Marker, left, "held back requests to 1 route")
+		if facts.Order.Template != report.Executive {
+			wantAll(t, facts, text, held, `--allow-write 'POST /it'\''s'`)
+		}
+	})
+	facts.Scan.Run.Accounted, facts.Coverage.Records = false, outcome.Records{}
+	facts = ordered(facts, report.Technical, report.JSON)
+	if text := render(t, "earlier", facts); !strings.Contains(text, "It began on a version") || strings.Contains(text, "\nremoved\n") {
+		t.Error("the report of an earlier version's scan counts records")
 	}
 }
 

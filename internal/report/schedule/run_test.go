@@ -10,7 +10,9 @@ import (
 	"assay/internal/engine/spec"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/porttest"
+	"assay/internal/platform/problem"
 	"assay/internal/report/schedule"
+	"assay/internal/scan"
 )
 
 func TestARunReportsOnTheLatestCompletedScanOfTheSameTarget(t *testing.T) {
@@ -29,6 +31,26 @@ func TestARunReportsOnTheLatestCompletedScanOfTheSameTarget(t *testing.T) {
 	f.user.Do("DELETE /scans/"+latest, nil).Is(200)
 	f.runAt("2027-03-02T09:00")
 	f.expect(1, 2, "the scheduled run failed", "no completed scan", "set rescan")
+}
+
+func TestAScheduleNeverReportsOnADryRunAndKeepsAllowedRoutes(t *testing.T) {
+	f := start(t)
+	tested, onLatest := f.scanID, f.create(daily).ID
+	f.scanID = f.user.Start(scan.Request{Target: f.site.URL + "/shop", DryRun: true, AllowWrites: []string{"POST /a"}}).ID
+	f.runJobs()
+	f.playScans()
+	f.runAt("2027-03-01T09:00")
+	if run := f.get(onLatest).LastRun; run.ScanID != tested || run.Status != schedule.Completed {
+		t.Errorf("the run is %+v, want one of %s", run, tested)
+	}
+
+	f.user.Do("POST "+schedules, f.body(daily, `"rescan": true`)).Refused(400, problem.Validation, "configuration.dry_run")
+	id := f.create(daily, `"rescan": true`, `"configuration": {"dry_run": false, "add_allow_writes": ["PUT /b"]}`).ID
+	f.runAt("2027-03-02T09:00")
+	ran := porttest.Must(f.Operator.Scans.Get(t.Context(), account.Operator(f.user.AccountID), f.get(id).LastRun.ScanID))
+	if got := porttest.Must(f.Operator.Scans.Authorise(t.Context(), ran)).Spec; got.DryRun || !slices.Equal(got.AllowWrites, []string{"POST /a", "PUT /b"}) {
+		t.Errorf("ran with %+v", got)
+	}
 }
 
 func TestARescanUsesASealedConfigurationThatOutlivesItsScan(t *testing.T) {
