@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"assay/internal/finding"
 	"assay/internal/report/document"
@@ -99,6 +101,12 @@ func each[From, To any](all []From, convert func(From) To) []To {
 func day(t time.Time) string { return t.UTC().Format("2 January 2006") }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }
+
+// capitalised lets a reason that was written as a clause stand alone.
+func capitalised(clause string) string {
+	initial, size := utf8.DecodeRuneInString(clause)
+	return textIf(size > 0, string(unicode.ToUpper(initial))+clause[size:])
+}
 
 // shortened keeps a title or an address to a few lines, where it stands in full elsewhere.
 func shortened(s string) string {

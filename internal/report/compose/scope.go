@@ -69,7 +69,7 @@ func (c composer) notTested() document.Section {
 func (c composer) untestedEndpoints() blocks {
 	untested := slices.DeleteFunc(slices.Clone(c.Endpoints), func(e outcome.Endpoint) bool { return e.NotTested == "" })
 	rows := each(firstRows(untested), func(e outcome.Endpoint) row {
-		return row{mono(e.Method + " " + shortened(e.Path)), text(names.Of(e.NotTested))}
+		return row{mono(e.Method + " " + shortened(e.Path)), text(capitalised(e.NotTested))}
 	})
 	if c.Order.Template == report.Executive {
 		rows = nil

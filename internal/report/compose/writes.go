@@ -27,7 +27,7 @@ func (c composer) changes() blocks {
 		return row{mono(w.Method + " " + shortened(w.URL)), text(names.Of(string(w.Effect))), number(w.Count)}
 	})
 	left := each(firstRows(c.Coverage.Records.Left), func(l outcome.Leftover) row {
-		return row{mono(l.Method + " " + shortened(l.URL)), text(l.Reason), number(l.Count)}
+		return row{mono(l.Method + " " + shortened(l.URL)), text(capitalised(l.Reason)), number(l.Count)}
 	})
 	return headed("What the scan wrote, removed and left", paragraph(writes.Summary),
 		when(c.Order.Template != report.Executive,
@@ -43,7 +43,7 @@ func (c composer) heldRoutes() blocks {
 		if b.AllowWrite != "" {
 			flag = mono(scan.AllowWriteFlag(b.AllowWrite))
 		}
-		return row{mono(b.Method + " " + shortened(b.URL)), text(b.Reason), flag}
+		return row{mono(b.Method + " " + shortened(b.URL)), text(capitalised(b.Reason)), flag}
 	})
 	return when(len(held) > 0, headed("Routes that the write policy held", paragraph(say("held", len(held))), when(c.Order.Template != report.Executive,
 		table(rows, column("Route", 35), column("Why", 32), column("To allow it", 33)), moreRows(len(rows), len(held)))))
