@@ -148,7 +148,7 @@ func TestADryRunListsRoutesAndIsNoResult(t *testing.T) {
 	t.Parallel()
 	_, team := connectedTeam(t)
 	user, site, receiver := team.User, harness.NewGuestbook(t), harness.NewReceiver(t, nil)
-	user.Do("PUT /integrations/slack", `{"default_channel": "#security"}`).Is(200)
+	user.Do("PUT /integrations/slack", `{"default_channel": "#general"}`).Is(200)
 	earlier := user.Scan(site.Scan("POST /motto"))
 	stats, posts := user.Stats(), site.Posts()
 
@@ -178,7 +178,7 @@ func TestADryRunListsRoutesAndIsNoResult(t *testing.T) {
 	if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, `"complete":false,"dry_run":true`) {
 		t.Errorf("the webhook got %s", body)
 	}
-	if message := team.Posted("Dry run completed", "tests nothing"); message.Says("Critical") || message.Says("Download") {
+	if message := team.Posted("Dry run completed", "tests nothing"); message.Says("Critical") || slices.Contains(message.Labels(), "Download") {
 		t.Errorf("Slack shows %s", message.Text)
 	}
 

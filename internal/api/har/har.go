@@ -50,7 +50,7 @@ func File(owner scan.Scan, sent outcome.RequestLog) (as platform.Download, conte
 	encoded, room := make([]json.RawMessage, len(sent.Entries)), MaxBytes-headerBytes
 	for _, reads := range []bool{false, true} {
 		for i, request := range sent.Entries {
-			if (request.Effect == outcome.Read) != reads || room < 0 {
+			if onlyAsks(request) != reads || room < 0 {
 				continue
 			}
 			if encoded[i], err = encode(entryOf(request)); err != nil {
@@ -65,7 +65,7 @@ func File(owner scan.Scan, sent outcome.RequestLog) (as platform.Download, conte
 		switch {
 		case entry != nil:
 			log.Entries = append(log.Entries, entry)
-		case sent.Entries[i].Effect == outcome.Read:
+		case onlyAsks(sent.Entries[i]):
 			log.OmittedReads++
 		default:
 			log.OmittedWrites++
@@ -74,6 +74,11 @@ func File(owner scan.Scan, sent outcome.RequestLog) (as platform.Download, conte
 	log.Comment = log.describe(owner)
 	content, err = encode(Archive{log})
 	return platform.Download{ContentType: ContentType, Filename: owner.ID + ".har"}, content, err
+}
+
+// onlyAsks tells the requests that the log counts as reads.
+func onlyAsks(sent outcome.SentRequest) bool {
+	return sent.Effect == outcome.Read || sent.Effect == outcome.Query
 }
 
 // encode ends in a line break, which counts for the comma after an entry.
@@ -86,7 +91,7 @@ func encode[T any](value T) ([]byte, error) {
 }
 
 func (l Log) describe(owner scan.Scan) string {
-	text := fmt.Sprintf("Requests listed: %d. Omitted: %d reads and %d others. The log keeps the first %d MB of reads and %d MB of other requests, "+
+	text := fmt.Sprintf("Requests listed: %d. Omitted: %d reads and %d others. The log keeps the first %d MB of reads and queries, and %d MB of other requests, "+
 		"each address and body cut at %d KB, in a file of at most %d MB. It has no credentials, and no headers or bodies of replies.",
 		len(l.Entries), l.OmittedReads, l.OmittedWrites, outcome.MaxLoggedReadBytes>>20, outcome.MaxLoggedWriteBytes>>20, outcome.MaxLoggedText>>10, MaxBytes>>20)
 	switch {
