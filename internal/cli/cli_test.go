@@ -106,7 +106,7 @@ authentication:
 scope:
   exclude: [/out]
 limits: {requests_per_second: 5000}
-`)
+`+allowPractice)
 	output := filepath.Join(t.TempDir(), "result.json")
 	scan := s.run("scan", "--config", config, "--mode", "quick", "--exclude", "/sample", "--data", data, "--format", "json", "--output", output,
 		"--instructions", "@"+writeFile(t, "notes.md", "\ufeffDo not test /billing\r\n"), "--fail-on", "High").exits(3, "of severity high or worse")

@@ -60,7 +60,7 @@ func demoCommand(env Env) *cobra.Command {
 func scanPractice(ctx context.Context, env Env, site *practice.Site, address, key string) error {
 	env.printer(env.Stderr).line("A bookshop with deliberate flaws is at %s, and the API at %s", site.URL, address)
 	result, err := runScan(ctx, env, env.client(address, key, nil), scan.Request{
-		Target: site.URL, Name: "Demo", Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 1000},
+		Target: site.URL, Name: "Demo", Mode: spec.Quick, AllowWrites: practice.AllowWrites(), Limits: spec.Limits{RequestsPerSecond: 1000},
 		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: site.Token},
 	})
 	if err != nil {

@@ -15,8 +15,11 @@ import (
 	"assay/internal/practice"
 )
 
+// allowPractice is the line of assay.yaml that lets a scan reach all of the practice site's flaws.
+var allowPractice = "allow_writes: [" + strings.Join(practice.AllowWrites(), ", ") + "]\n"
+
 func loginConfig(t *testing.T, site *practice.Site) string {
-	return writeFile(t, "assay.yaml", "authentication: {type: bearer, token: "+site.Token+"}\nlimits: {requests_per_second: 5000}\nmode: quick\n")
+	return writeFile(t, "assay.yaml", "authentication: {type: bearer, token: "+site.Token+"}\nlimits: {requests_per_second: 5000}\nmode: quick\n"+allowPractice)
 }
 
 func TestTheGateTellsTheTruthAfterTriage(t *testing.T) {

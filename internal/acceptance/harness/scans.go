@@ -15,7 +15,7 @@ import (
 // FastScan asks for a logged-in scan of the practice site, as fast as it goes.
 func FastScan(site *practice.Site) scan.Request {
 	return scan.Request{
-		Target: site.URL, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000},
+		Target: site.URL, Mode: spec.Quick, AllowWrites: practice.AllowWrites(), Limits: spec.Limits{RequestsPerSecond: 5000},
 		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: site.Token},
 	}
 }

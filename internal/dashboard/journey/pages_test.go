@@ -94,7 +94,7 @@ func shopScan(target string) scan.Request {
 	var cfg spec.Scan
 	shop.Lab().Configure(&cfg)
 	return scan.Request{
-		Target: target, Name: "Tea shop, staging", Mode: spec.Quick, Writes: cfg.Writes, Instructions: cfg.Instructions,
+		Target: target, Name: "Tea shop, staging", Mode: spec.Quick, Writes: cfg.Writes, AllowWrites: cfg.AllowWrites, Instructions: cfg.Instructions,
 		Authentication: cfg.Authentication, Identities: cfg.Identities, Limits: spec.Limits{RequestsPerSecond: 5000},
 	}
 }

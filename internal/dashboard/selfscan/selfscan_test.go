@@ -20,8 +20,8 @@ import (
 	"assay/internal/scan"
 )
 
-// byPolicy matches the reasons for which a careful scan sends no write.
-var byPolicy = regexp.MustCompile(`^it looks like |^it asks for a password`)
+// neverSent matches the reasons of the writes that no allow_writes lifts.
+var neverSent = regexp.MustCompile(`^it looks like |^it asks for a password`)
 
 // run is a scan of a front, by an account of another instance that may scan nothing else.
 type run struct {
@@ -82,7 +82,7 @@ func TestAssayFindsNothingInItself(t *testing.T) {
 			reached.note(pattern, far)
 		}
 		for _, e := range r.endpoints() {
-			if e.Status == 0 && byPolicy.MatchString(e.NotTested) {
+			if e.Status == 0 && (e.AllowWrite != "" || neverSent.MatchString(e.NotTested)) {
 				reached.note(patternOf(e), heldBack)
 			}
 		}
