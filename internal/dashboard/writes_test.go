@@ -36,7 +36,7 @@ func TestFromADryRunToAScanWithARouteAllowed(t *testing.T) {
 	d.see(tested, "left none", "marker assay")
 	d.see(tested+"/coverage", "left none")
 	d.see(tested+"/compare", "Nothing to compare with")
-	d.see(tested+"/writes", "Submissions that only asked", "Scan again with the ticked routes allowed")
+	d.see(tested+"/writes", "Submissions that only asked", "Allow these and scan again")
 	d.expect(d.Post(tested+"/writes", nil), http.StatusBadRequest, "Tick the routes")
 	if log := d.Get(tested + "/requests"); !strings.Contains(log.Header.Get("Content-Disposition"), ".har") || !strings.Contains(log.Body, "/motto") || site.Posts()["/deploy"] > 0 {
 		t.Errorf("the log came as %v, and the site got %v", log.Header, site.Posts())

@@ -25,7 +25,7 @@ func cleanRoutes(field string, routes []string, most int) (cleaned []string, _ e
 		}
 		method := strings.Fields(route)[0]
 		pattern := strings.TrimSpace(strings.TrimSpace(route)[len(method):])
-		if strings.Contains(pattern, " /") || strings.Contains(pattern, ",/") {
+		if strings.Contains(pattern, " /") {
 			return nil, problem.Invalid(fmt.Sprintf("%s[%d]", field, i), "looks like several routes: give each as an entry of its own")
 		}
 		if route = strings.ToUpper(method) + " " + pattern; !slices.Contains(cleaned, route) {

@@ -127,7 +127,7 @@ func (s Scan) Notices() []string {
 			Message: "This is a dry run: it tests nothing, and so says nothing of the target's flaws.", Remedy: "Scan without dry_run to test the target.",
 		}}, warnings...)
 	}
-	if s.Run.LostWork && !s.DryRun && (s.Writes != spec.WritesNone || s.AllowsWrites) {
+	if s.Run.LostWork && s.mayWrite() {
 		warnings = append(slices.Clone(warnings), outcome.Warning{
 			Message: "The scan was interrupted and went on from a checkpoint, so it may have written more often than its coverage counts.",
 			Remedy:  "Search the target for the coverage's marker to find all that was written.",

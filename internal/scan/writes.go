@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/spec"
 )
 
 // Writes is what every result and report says of a scan's effect on its target.
@@ -51,6 +52,8 @@ func WritesOf(s Scan, c outcome.Coverage) (w Writes) {
 
 func (w Writes) summary(s Scan, marker string) string {
 	search := "Search the target for the marker " + marker + " to find what it wrote."
+	// A step that died, or has yet to stop, may have written since its last checkpoint.
+	undercounts := s.mayWrite() && (s.Run.LostWork || s.Run.Unsaved && s.Status.Ended())
 	switch {
 	case s.StartedAt == nil && s.Run.Snapshot == "":
 		return "The scan has not started, and has written nothing."
@@ -59,7 +62,7 @@ func (w Writes) summary(s Scan, marker string) string {
 	case w.Records == nil:
 		return fmt.Sprintf("The scan counted writes to %s. It began on a version of Assay that did not count links which act, or keep an account of records, "+
 			"or remove any. %s", counted(w.Routes(), "route"), search)
-	case len(w.Written) == 0 && w.Records.Created == 0:
+	case len(w.Written)+w.Records.Created+len(w.Records.Left) == 0 && !undercounts:
 		return "The scan wrote nothing, so it had nothing to remove and left nothing. Its marker is " + marker + "."
 	}
 	sentences := []string{"The scan wrote to " + counted(w.Routes(), "route") + "."}
@@ -76,8 +79,13 @@ func (w Writes) summary(s Scan, marker string) string {
 	if n := w.Routes(outcome.Change); n > 0 {
 		sentences = append(sentences, "Through "+counted(n, "route")+" it was allowed to change or delete data that it did not create.")
 	}
+	if undercounts {
+		sentences = append(sentences, "It was interrupted, and may have written more than it counted.")
+	}
 	return strings.Join(append(sentences, search), " ")
 }
+
+func (s Scan) mayWrite() bool { return !s.DryRun && (s.Writes != spec.WritesNone || s.AllowsWrites) }
 
 // Routes counts those that were written to, with any of the effects if some are given. One route may have a row for each.
 func (w Writes) Routes(effects ...outcome.Effect) int {

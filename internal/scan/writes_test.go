@@ -21,6 +21,7 @@ func TestTheSummaryOfWritesClaimsOnlyWhatWasCounted(t *testing.T) {
 		want     string
 	}{
 		{scan.Run{}, outcome.Coverage{}, "The scan has saved no account of its writes."},
+		{scan.Run{Snapshot: "folder", Accounted: true, LostWork: true}, outcome.Coverage{}, "may have written more than it counted"},
 		{earlier, outcome.Coverage{}, "counted writes to 0 routes. It began on a version"},
 		{earlier, outcome.Coverage{Writes: []outcome.Write{write("/a", "")}}, "counted writes to 1 route. It began on a version"},
 		{accounted, outcome.Coverage{Writes: []outcome.Write{write("/search", outcome.Query)}}, "The scan wrote nothing"},

@@ -92,12 +92,17 @@ func (f *front) deepScan(first, second spec.Authentication) scan.Request {
 }
 
 // ofDashboard signs in by the form. The links that people are sent are given as a recording.
+// Like ofAPI, it allows the writes that leave its users and their records in place.
 func (f *front) ofDashboard() scan.Request {
 	var entries []string
 	for _, sent := range f.ann.sent {
 		entries = append(entries, fmt.Sprintf(`{"request": {"method": "GET", "url": %q}}`, f.URL+sent))
 	}
 	request := f.deepScan(f.ann.byForm(), f.bob.byForm())
+	request.AllowWrites = []string{
+		"POST /scans/{id}/rescan", "POST /scans/{id}/writes", "POST /findings/{id}/triage", "POST /findings/{id}/retest", "POST /findings/{id}/ticket",
+		"POST /reports/new", "POST /reports/{id}/shares", "POST /reports/schedules/new", "POST /reports/schedules/one/{id}/pause", "POST /reports/schedules/one/{id}/resume",
+	}
 	request.APIDescription = &spec.APIDescription{Content: fmt.Appendf(nil, `{"log": {"version": "1.2", "entries": [%s]}}`, strings.Join(entries, ","))}
 	return request
 }
@@ -105,5 +110,9 @@ func (f *front) ofDashboard() scan.Request {
 func (f *front) ofAPI() scan.Request {
 	request := f.deepScan(f.ann.byKey(), f.bob.byKey())
 	request.Type, request.APIDescription = spec.API, &spec.APIDescription{URL: api.Prefix + "/openapi.json"}
+	request.AllowWrites = []string{
+		"POST /v1/targets", "POST /v1/targets/{id}/verify", "POST /v1/findings/{id}/retest", "POST /v1/findings/{id}/ticket", "POST /v1/reports",
+		"GET /v1/reports/{id}/share", "POST /v1/reports/{id}/share", "POST /v1/scans/{id}/webhooks", "POST /v1/integrations/trackers",
+	}
 	return request
 }

@@ -75,7 +75,7 @@ func serve(t *testing.T, contentType, format string) *httptest.Server {
 }
 
 func startTarget(t *testing.T) target {
-	shop := serve(t, "text/html", `<title>Shop</title><a href="%s/">This page lacks every protective header.</a>`)
+	shop := serve(t, "text/html", `<title>Shop</title><a href="%s/">This page lacks every protective header.</a><form method="post" action="/deploy"><button>Deploy</button></form>`)
 	issuer := serve(t, "application/json", `{"issuer": "%[1]s", "authorization_endpoint": "%[1]s/authorize", "token_endpoint": "%[1]s/token"}`)
 	tracker, slack := trackertest.GitHub(t), slacktest.Start()
 	t.Cleanup(slack.Close)
