@@ -20,8 +20,8 @@ import (
 	"assay/internal/scan"
 )
 
-// byPolicy matches the reasons for which a careful scan sends no write.
-var byPolicy = regexp.MustCompile(`^it looks like |^it asks for a password`)
+// neverSent matches the reasons of the writes that no allow_writes lifts.
+var neverSent = regexp.MustCompile(`^it looks like |^it asks for a password`)
 
 // run is a scan of a front, by an account of another instance that may scan nothing else.
 type run struct {
@@ -82,7 +82,7 @@ func TestAssayFindsNothingInItself(t *testing.T) {
 			reached.note(pattern, far)
 		}
 		for _, e := range r.endpoints() {
-			if e.Status == 0 && byPolicy.MatchString(e.NotTested) {
+			if e.Status == 0 && (e.AllowWrite != "" || neverSent.MatchString(e.NotTested)) {
 				reached.note(patternOf(e), heldBack)
 			}
 		}
@@ -130,7 +130,7 @@ func TestPlantedFlawsAreObjectedTo(t *testing.T) {
 	flawed := g.open(t, func(sound http.Handler) http.Handler { return echoing(g.leaking(sound)) })
 	request := flawed.deepScan(g.ann.byForm(), g.bob.byForm())
 	request.Target, request.Writes, request.Scope.Include = flawed.URL+"/scans", spec.WritesNone, []string{"/scans"}
-	for _, page := range []string{"coverage", "access", "endpoints", "agents", "compare"} {
+	for _, page := range []string{"coverage", "writes", "requests", "access", "endpoints", "agents", "compare"} {
 		request.Scope.Exclude = append(request.Scope.Exclude, "/scans/{id}/"+page)
 	}
 	got := flawed.start(harness.StartLocal(t, nil), request).objections()
