@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/api/wire"
 	"assay/internal/engine/spec"
+	"assay/internal/practice"
 	"assay/internal/scan"
 	ceilings "assay/internal/target"
 )
@@ -18,7 +19,7 @@ const uncapped = ceilings.MaxRequestsPerSecond
 func assay(program string, mode spec.Mode, rate int, browser string) scanner {
 	return scanner{"Assay", func(ctx context.Context, t *trial) ([]report, error) {
 		request := scan.Request{
-			Target: t.target.url, Mode: mode, Writes: spec.WritesCareful,
+			Target: t.target.url, Mode: mode, Writes: spec.WritesCareful, AllowWrites: append(practice.AllowWrites(), "POST /stock"),
 			Limits: spec.Limits{RequestsPerSecond: rate},
 		}
 		if t.target.cookie != "" {

@@ -51,6 +51,8 @@ type opening struct {
 	ids []recordID
 	// rises counts the openings in a row that gave a new id. It is -1 once one did not.
 	rises int
+	// writesDone counts the scan's writes that had ended when this opening began.
+	writesDone int64
 }
 
 // pageKey is shared by the addresses at which one page shows different records.
@@ -92,7 +94,8 @@ func (g *Gate) editorAt(u *url.URL) (Editor, bool) {
 }
 
 // watchOpening learns from the reply to a GET whether opening the page did something.
-func (g *Gate) watchOpening(req Request, a admission, resp *Response) {
+// writesDone is the gate's count from before the request was sent.
+func (g *Gate) watchOpening(req Request, a admission, resp *Response, writesDone int64) {
 	isOpen := a.Effect == outcome.Open
 	if req.Method != http.MethodGet || a.lifted || req.OwnRecord || g.login != nil || (!isOpen && a.Effect != outcome.Read) {
 		return
@@ -108,9 +111,12 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response) {
 	page := readEditor(resp)
 	// An id that the request named is no new one.
 	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return slices.Contains(idsIn(req.URL), id.value) })
-	now := opening{ids: page.ids}
+	now, isTelling := opening{ids: page.ids, writesDone: writesDone}, true
 	switch {
 	case before.ids == nil && len(page.ids) > 0:
+	case len(page.ids) > 0 && g.writesBegun.Load() != before.writesDone:
+		// A new id may be that of a record which the scan has added meanwhile.
+		now.rises, isTelling = before.rises, false
 	case hasNewID(before.ids, page.ids, isOpen):
 		now.rises = before.rises + 1
 	default:
@@ -132,7 +138,7 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response) {
 	g.openings.last[address] = now
 	if kind != "" {
 		g.ledger.addEditor(editor)
-	} else if controlled, known := g.openings.controlled[key]; now.rises >= 0 && mayRise(page.ids, isOpen) && (!known || controlled == address) {
+	} else if controlled, known := g.openings.controlled[key]; isTelling && now.rises >= 0 && mayRise(page.ids, isOpen) && (!known || controlled == address) {
 		g.openings.controlled[key], resp.needsControl = address, !req.Probe
 	}
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -74,7 +75,13 @@ func readEditor(resp *Response) editorPage {
 			page.lockField = page.lockField || wordsOf(attribute("name")+" "+attribute("id")).Has(lexicon.Lock)
 		}
 	}
-	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return !pathshape.IsID(id.value) })
+	// An editor is about one record, while a list has another id in the same place of each row.
+	first, varies := map[string]string{}, map[string]bool{}
+	for _, id := range page.ids {
+		first[id.place] = cmp.Or(first[id.place], id.value)
+		varies[id.place] = varies[id.place] || first[id.place] != id.value
+	}
+	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return varies[id.place] || !pathshape.IsID(id.value) })
 	const mostIDs = 20
 	page.ids = slices.Clone(page.ids[:min(len(page.ids), mostIDs)])
 	return page

@@ -66,6 +66,8 @@ type shared struct {
 	// cookieBytesTaken is the length of a Cookie header that the start page did not refuse.
 	cookieBytesTaken atomic.Int64
 
+	// writesBegun and writesDone count the requests that may add a record.
+	writesBegun, writesDone atomic.Int64
 	// opening is held while an editor is opened, so that one that acts is opened once and not by every worker.
 	opening sync.Mutex
 

@@ -1,8 +1,10 @@
 package gate
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"assay/internal/engine/outcome"
@@ -189,5 +191,26 @@ func TestOnlyTheScansOwnRecordIsChanged(t *testing.T) {
 	}
 	if g.ForgetOwn("http://shop.invalid/notes/17/delete"); g.Refusal(request("DELETE /notes/17")) == nil {
 		t.Error("the id of a deleted record is still the scan's own")
+	}
+}
+
+func TestAListThatGrowsByTheScansRecordsIsNoEditor(t *testing.T) {
+	var latest atomic.Int64
+	target := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			latest.Add(1)
+		}
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprintf(w, `<form method=post action=/notes/%d/delete></form>`, latest.Load())
+	})
+	g := newGate(t, config(target))
+	note := request("POST /notes | text=~ | Add | form")
+	note.URL = target + "/notes"
+	for range 4 {
+		for _, req := range []Request{note, {URL: target, Probe: true}} {
+			if _, err := g.Send(t.Context(), req); err != nil {
+				t.Fatal(err)
+			}
+		}
 	}
 }

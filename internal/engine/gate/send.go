@@ -127,12 +127,16 @@ func (g *Gate) sendOnce(ctx context.Context, req Request, a admission) (*Respons
 		return nil, err
 	}
 	header, credentials := g.dress(req, u)
-	began := time.Now()
+	began, writesDone := time.Now(), g.writesDone.Load()
+	if a.Effect == outcome.Create || a.Effect == outcome.Change {
+		g.writesBegun.Add(1)
+		defer g.writesDone.Add(1)
+	}
 	resp, err := g.wire.exchange(turn.following(ctx), req, u, header)
 	g.logRequest(req, a.Effect, began, resp)
 	if err == nil {
 		release(resp)
-		g.watchOpening(req, a, resp)
+		g.watchOpening(req, a, resp, writesDone)
 	}
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		g.recordBlocked(req, refusal)
