@@ -3,6 +3,7 @@ package acceptance_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +38,7 @@ func loggedRequests(user harness.User, id, site string) map[string]int {
 func liftFor(t *testing.T, coverage wire.Coverage, path string) string {
 	t.Helper()
 	held, _ := scan.SplitBlocked(coverage.BlockedRequests)
-	i := slices.IndexFunc(held, func(b outcome.Blocked) bool { return b.Method == "POST" && strings.HasSuffix(b.URL, path) })
+	i := slices.IndexFunc(held, func(b outcome.Blocked) bool { return b.Method == http.MethodPost && strings.HasSuffix(b.URL, path) })
 	if i < 0 || held[i].Reason == "" || held[i].AllowWrite == "" {
 		t.Fatalf("%s is not held with a reason and a way to allow it: %+v", path, held)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -35,6 +36,8 @@ type recordID struct {
 	place, value string
 	// inAddress is set unless it is a hidden field's, where a random value is more likely a token.
 	inAddress bool
+	// mayBeTime is set when a hidden field has the reply's minute or second.
+	mayBeTime bool
 }
 
 func readEditor(resp *Response) editorPage {
@@ -71,7 +74,7 @@ func readEditor(resp *Response) editorPage {
 		case token.Data == "textarea":
 			inTextArea = opens && posts
 		case token.Data == "input" && opens && strings.EqualFold(attribute("type"), "hidden"):
-			page.ids = append(page.ids, recordID{place: attribute("name"), value: attribute("value")})
+			page.ids = append(page.ids, recordID{place: attribute("name"), value: attribute("value"), mayBeTime: isClock(attribute("value"), resp)})
 			page.lockField = page.lockField || wordsOf(attribute("name")+" "+attribute("id")).Has(lexicon.Lock)
 		}
 	}
@@ -87,6 +90,18 @@ func readEditor(resp *Response) editorPage {
 	return page
 }
 
+func isClock(value string, resp *Response) bool {
+	const digits, lateness = 2, 3
+	sent, err := http.ParseTime(resp.Header.Get("Date"))
+	for ago := range lateness {
+		at := sent.Add(-time.Duration(ago) * time.Second)
+		if err == nil && len(value) == digits && (value == at.Format("04") || value == at.Format("05")) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *editorPage) addAddress(address string) {
 	u, err := url.Parse(address)
 	if err != nil {
@@ -94,7 +109,7 @@ func (p *editorPage) addAddress(address string) {
 	}
 	for i, step := range strings.Split(u.Path, "/") {
 		if pathshape.IsID(step) {
-			p.ids = append(p.ids, recordID{pathshape.Of(u.Path) + strconv.Itoa(i), step, true})
+			p.ids = append(p.ids, recordID{place: pathshape.Of(u.Path) + strconv.Itoa(i), value: step, inAddress: true})
 		}
 	}
 	for name, values := range u.Query() {
@@ -124,7 +139,7 @@ func (p editorPage) takesLock(opensEditor bool) bool {
 func hasNewID(before, now []recordID, opensEditor bool) bool {
 	for _, id := range now {
 		i := slices.IndexFunc(before, func(old recordID) bool { return old.place == id.place })
-		if i < 0 || slices.Contains(before, id) {
+		if i < 0 || before[i].value == id.value || before[i].mayBeTime && id.mayBeTime {
 			continue
 		}
 		earlier, _ := strconv.Atoi(before[i].value)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
@@ -212,5 +213,19 @@ func TestAListThatGrowsByTheScansRecordsIsNoEditor(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+	}
+}
+
+func TestAFormsClockIsNoNewRecord(t *testing.T) {
+	var second atomic.Int64
+	target := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		now := time.Unix(second.Add(1), 0).UTC()
+		w.Header().Set("Date", now.Format(http.TimeFormat))
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprintf(w, `<form method=post><input type=hidden name=s value=%s></form>`, now.Format("05"))
+	})
+	g := newGate(t, config(target))
+	if get(t, g, target+"/edit"); len(g.Ledger().Editors) > 0 || second.Load() != 2 {
+		t.Errorf("after %d openings the editors are %+v", second.Load(), g.Ledger().Editors)
 	}
 }

@@ -122,11 +122,11 @@ func (r *reading) addField(name, value string) {
 		return
 	}
 	for _, step := range segmentsOf(value) {
-		if step.isID {
-			continue
-		} else if f.words.Ends(lexicon.PageField) {
+		switch {
+		case step.isID:
+		case f.words.Ends(lexicon.PageField):
 			r.pages = append(r.pages, step.words)
-		} else {
+		default:
 			r.actions = append(r.actions, step.words)
 		}
 	}

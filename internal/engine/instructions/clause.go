@@ -210,7 +210,8 @@ func (t tokens) roleOfException(at int) role {
 	if negative > at {
 		same = t[:min(at, first)].only(lexicon.Neutral) && !between.has(lexicon.But, lexicon.Focus) && (same || !between.has(verbs...))
 	}
-	if exact && same && t.count(verbs...) <= 1 && t.has(lexicon.Test, lexicon.Visit, lexicon.Exclude, lexicon.Nothing) && !(t.has(lexicon.Exclude) && t.has(lexicon.Not)) {
+	negatesExclusion := t.has(lexicon.Exclude) && t.has(lexicon.Not)
+	if exact && same && t.count(verbs...) <= 1 && t.has(lexicon.Test, lexicon.Visit, lexicon.Exclude, lexicon.Nothing) && !negatesExclusion {
 		return sole
 	}
 	return reversible

@@ -130,7 +130,8 @@ var (
 func ruleAccounts(sentence string, under kind) func(pathSpan, role) bool {
 	spans, words := pathSpans(sentence), blankPaths(sentence)
 	accounted := map[int]bool{}
-	for first, last := 0, 0; first < len(spans); first = last + 1 {
+	var last int
+	for first := 0; first < len(spans); first = last + 1 {
 		for last = first; last+1 < len(spans) && listGap.MatchString(words[spans[last].end:spans[last+1].start]); {
 			last++
 		}

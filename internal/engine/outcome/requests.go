@@ -4,8 +4,10 @@ import "time"
 
 // The limits of a RequestLog.
 const (
-	// MaxLoggedReadBytes bounds the entries of reads, and MaxLoggedWriteBytes those of all other requests.
-	MaxLoggedReadBytes, MaxLoggedWriteBytes = 1 << 20, 1 << 20
+	// MaxLoggedReadBytes bounds the entries of reads and queries.
+	MaxLoggedReadBytes = 1 << 20
+	// MaxLoggedWriteBytes bounds those of all other requests.
+	MaxLoggedWriteBytes = 1 << 20
 	// MaxLoggedText is where a request's address, and its body, are cut.
 	MaxLoggedText = 2 << 10
 )

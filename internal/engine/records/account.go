@@ -42,7 +42,21 @@ func (t *Tracker) Account(ledger gate.Ledger) outcome.Records {
 	slices.SortFunc(account.Left, func(a, b outcome.Leftover) int {
 		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Method, b.Method), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Count, b.Count))
 	})
+	account.Left = joined(account.Left)
 	return account
+}
+
+// joined gives one row for the neighbours that differ only in their counts.
+func joined(rows []outcome.Leftover) []outcome.Leftover {
+	var all []outcome.Leftover
+	for _, row := range rows {
+		if last := len(all) - 1; last >= 0 && all[last].Method == row.Method && all[last].URL == row.URL && all[last].Reason == row.Reason {
+			all[last].Count += row.Count
+		} else {
+			all = append(all, row)
+		}
+	}
+	return all
 }
 
 func (f Form) whyLeft() string {

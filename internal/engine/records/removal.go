@@ -96,8 +96,11 @@ func (r *remover) entriesOf(list page) []entry {
 	var entries []entry
 	for _, control := range list.markedControls(r.marker) {
 		found := slices.DeleteFunc(referencesOf(control, r.marker), func(ref reference) bool { return !r.form.isNew(ref) })
+		if len(found) != 1 {
+			continue
+		}
 		// An entry also links to its author and the like, which may be new to a list that was empty.
-		if len(found) != 1 || !(r.form.sameKind(found[0]) || removes(control) && !namesOtherKind(found[0])) {
+		if isRecord := r.form.sameKind(found[0]) || removes(control) && !namesOtherKind(found[0]); !isRecord {
 			continue
 		}
 		i := slices.IndexFunc(entries, func(e entry) bool { return e.id == found[0].id })
