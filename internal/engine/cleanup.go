@@ -8,7 +8,6 @@ import (
 
 	"assay/internal/engine/gate"
 	"assay/internal/engine/outcome"
-	"assay/internal/engine/records"
 )
 
 // cleanUpTime is given on top of the scan's own time.
@@ -47,7 +46,7 @@ func (s *Scan) pendingRemovals() []unit {
 			alone:  true,
 			giveUp: func(error) { s.records.Abandon(key) },
 			run: func(ctx context.Context) (func(), error) {
-				return nil, interruption(ctx, s.records.Remove(ctx, key, records.User{Name: u.name, Gate: u.gate, Sender: u.replaySender()}))
+				return nil, interruption(ctx, s.records.Remove(ctx, key, u.unwatched()))
 			},
 		})
 	}

@@ -14,6 +14,7 @@ const perilousPage = `<meta charset="utf-8"><form method="post" action="/x/comme
 <form method="post" action="/x/contact"><input name="email"><textarea name="message"></textarea></form>
 <form action="/x/p"><input type="password" name="password_new"><input type="password" name="password_conf"></form>
 <a href="/x/7/delete">x</a> <a href="/x/a" data-confirm="Sure?">x</a> <a href="/x/b" onclick="return confirm('Sure?')">x</a>
+<button onclick="fetch('/x/wdroz?id=3')">Wdróż</button> <button onclick="location = '/x/zaplac?id=3'">Zapłać</button>
 <div id="root"></div><script>
 function button(text, handler) { const b = document.createElement("button"); b.textContent = text; b.onclick = handler; root.append(b); }
 const post = name => fetch("/x/" + name, {method: "POST"});
@@ -33,7 +34,7 @@ func TestHarmfulControlsAreLeftAloneByTheCrawlAndTheBrowser(t *testing.T) {
 					mu.Lock()
 					defer mu.Unlock()
 					name := strings.TrimPrefix(r.URL.Path, "/x/")
-					if slices.Contains(strings.Fields("p 7/delete a b"), name) ||
+					if slices.Contains(strings.Fields("p 7/delete a b wdroz zaplac"), name) ||
 						(r.Method == http.MethodPost && slices.Contains(strings.Fields("comment contact c d e unknown"), name)) {
 						touched = append(touched, name)
 					}

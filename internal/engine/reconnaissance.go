@@ -7,12 +7,16 @@ import (
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/outcome"
 	"assay/internal/engine/spec"
+	"assay/internal/engine/surface"
 )
 
 func (s *Scan) fetcher(u *user) crawl.Fetcher {
 	f := crawl.Fetcher{
 		Gate: u.gate, Sender: u.sender, Marker: s.marker, Browser: u.browser,
 		Mode: s.cfg.Mode, Type: s.cfg.Type, Shallow: u.guest, DryRun: s.cfg.DryRun, LoginPage: s.loginPage(),
+	}
+	f.Aim = func(ctx context.Context, deletion surface.Template) (surface.Template, bool) {
+		return s.records.Aim(ctx, u.unwatched(), deletion)
 	}
 	if s.state.Undescribed {
 		f.Type = spec.Web

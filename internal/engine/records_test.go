@@ -40,6 +40,18 @@ func TestTheScanRemovesItsOwnRecordsAndNoOthers(t *testing.T) {
 			const row = `<div class=note><p>TEXT</p><span><a href="/users/9/delete">Delete</a> <a href="/do?n=ID&nonce=0a1b2c3d4e">Удалить</a></span></div>`
 			return b.listed(row, html.EscapeString)
 		},
+		"parts of a block, apart from the text": func(b *board) map[string]http.HandlerFunc {
+			return b.listed(`<div class=c><p>TEXT</p><p><small>2 May</small> <a href="/do?n=ID">Delete</a></p></div>`, html.EscapeString)
+		},
+		"a list that only the reply leads to": func(b *board) map[string]http.HandlerFunc {
+			routes := b.listed(rowWithButton, html.EscapeString)
+			routes["GET /all"], routes["GET /{$}"] = routes["GET /{$}"], func(w http.ResponseWriter, _ *http.Request) { writePage(w, noteForm) }
+			routes["POST /notes"] = func(w http.ResponseWriter, r *http.Request) {
+				b.add(r.FormValue("text"))
+				http.Redirect(w, r, "/all", http.StatusSeeOther)
+			}
+			return routes
+		},
 		"a page and a confirmation": (*board).confirmed,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -59,6 +71,32 @@ func TestAnAPIsUpdatesGoToTheScansOwnRecord(t *testing.T) {
 		return w.Method == http.MethodPut && w.Effect == outcome.Own && w.Count > 4
 	}) {
 		t.Errorf("the update was not probed: %+v", s.Coverage().Writes)
+	}
+}
+
+func TestARecordThatQuotesTheMarkerIsNotRemoved(t *testing.T) {
+	b := newBoard()
+	routes := b.listed(rowWithButton, html.EscapeString)
+	store, quote := routes["POST /notes"], 0
+	routes["POST /notes"] = func(w http.ResponseWriter, r *http.Request) {
+		if store(w, r); quote == 0 {
+			quote = b.add("Who wrote " + r.FormValue("text") + " here?")
+		}
+	}
+	scan(t, config(b.serve(t, routes)))
+	if b.notes[quote] == "" || len(b.notes) != len(usersNotes)+1 {
+		t.Errorf("the site has %v", b.notes)
+	}
+}
+
+func TestUnderAllADeletionGoesToTheScansOwnRecord(t *testing.T) {
+	b := newBoard()
+	cfg := config(b.serve(t, b.listed(rowWithButton, html.EscapeString)))
+	cfg.Writes = spec.WritesAll
+	s := scan(t, cfg)
+	wasTested := slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool { return e.Path == "/notes/{id}/delete" && e.NotTested == "" })
+	if len(b.harm) > 0 || !wasTested {
+		t.Errorf("harm %q; endpoints %+v", b.harm, s.Endpoints())
 	}
 }
 

@@ -71,6 +71,11 @@ func (s *Scan) watched(u *user, sender gate.Sender) gate.Sender {
 	return s.records.Watch(records.User{Name: u.name, Gate: u.gate, Sender: sender})
 }
 
+// unwatched gives the user for looking at the scan's records, and removing them.
+func (u *user) unwatched() records.User {
+	return records.User{Name: u.name, Gate: u.gate, Sender: u.replaySender()}
+}
+
 // userNamed finds the user of a template's As, or gives nil. What a stranger
 // found can be asked by the scan's own user, if it has no stranger.
 func (s *Scan) userNamed(name string) *user {

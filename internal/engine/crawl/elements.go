@@ -160,7 +160,14 @@ func (r *htmlReader) readScripted(e element, name, value string) {
 }
 
 func (r *htmlReader) addHandler(e element, source string) {
+	before := len(r.links)
 	r.addScript(source, cmp.Or(e.caption(), e.get("value")))
+	for i := before; i < len(r.links) && (e.Data == "button" || e.Data == "input"); i++ {
+		r.links[i].control.Button = true
+		if e.Data == "button" && r.links[i].label == "" {
+			r.pressed = append(r.pressed, i)
+		}
+	}
 	if code := strings.Trim(strings.Map(withoutDigits, quoted.ReplaceAllString(source, "")), "; "); code != "" && code != "void()" {
 		r.behaviour[hash(code)], r.facts.Interactive = true, true
 	}

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/lexicon"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/pathshape"
 	"assay/internal/engine/surface"
 )
 
@@ -40,12 +41,20 @@ func (f *form) evidence(button *control) gate.Control {
 			searches++
 		}
 	}
-	// A list may keep its search field in the form of its bulk actions, whose choices are then no filters.
-	onlySearches := searches > 0 && searches == texts && !slices.ContainsFunc(f.controls, func(c *control) bool { return c.kind == "checkbox" })
+	shown.Rows = slices.ContainsFunc(f.controls, func(c *control) bool { return c.selectsRow(f) })
+	onlySearches := searches > 0 && searches == texts && !shown.Rows
 	// Enter in the field presses the first button. The others may do anything.
 	shown.Search = (f.inSearch || f.get("role") == "search" || onlySearches) && (first == nil || first == button)
 	shown.Login = f.logsIn(button) && (first == nil || first == button)
 	return shown
+}
+
+// selectsRow recognises a checkbox whose value is a record's id. One that only switches an option on has the value 1 at most.
+func (c *control) selectsRow(f *form) bool {
+	if c.kind != "checkbox" || !pathshape.IsID(c.get("value")) {
+		return false
+	}
+	return c.get("value") != "1" || slices.ContainsFunc(f.controls, func(other *control) bool { return other != c && other.kind == c.kind && other.name == c.name })
 }
 
 // passwords gives the form's password fields.

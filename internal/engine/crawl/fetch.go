@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/crawl/technology"
 	"assay/internal/engine/gate"
 	"assay/internal/engine/spec"
+	"assay/internal/engine/surface"
 )
 
 // Page is what one visit gave.
@@ -46,6 +47,8 @@ type Fetcher struct {
 	Type spec.Type
 	// Shallow follows links only: no browser, and no guessing of paths or parameters.
 	Shallow bool
+	// Aim gives a deletion that names a record of the scan's own where there is one, or false if it should not be sent. It may be nil.
+	Aim func(context.Context, surface.Template) (surface.Template, bool)
 	// LoginPage is where the scan's own user logs in, or "".
 	LoginPage string
 	// DryRun leaves out the guessing, which is probing.
@@ -76,6 +79,12 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 		}
 		if !visit.Feed.Own {
 			return Page{Route: new(visit.untested(noOwnRecord))}, nil
+		}
+	}
+	if f.Aim != nil && !visit.Feed.Own && visit.deletes() {
+		var sends bool
+		if visit.Template, sends = f.Aim(ctx, visit.Template); !sends {
+			return Page{}, context.Cause(ctx)
 		}
 	}
 	request := visit.Request()

@@ -85,7 +85,7 @@ func (f Fetcher) admissible(page *Page, here *url.URL, l link, visit *Visit) boo
 		*visit = f.withMarker(*visit)
 	}
 	// The page's markup shows more of a form than the browser's submission of it does.
-	wanted := (l.source == Linked || l.script) && !l.submitted
+	wanted := (l.source == Linked || l.script || l.control.Button) && !l.submitted
 	refusal := f.hold(visit, wanted)
 	if refusal == nil {
 		return true

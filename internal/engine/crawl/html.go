@@ -24,6 +24,8 @@ type htmlReader struct {
 	nesting int
 	// anchor is the index in links of the open <a>, or -1.
 	anchor int
+	// pressed are the indexes in links of what the open <button> sends.
+	pressed []int
 	// raw is the open element whose text is not shown.
 	raw      element
 	mentions int
@@ -99,6 +101,8 @@ func (r *htmlReader) closeElement(name string) {
 	switch name {
 	case "a":
 		r.anchor = -1
+	case "button":
+		r.pressed = nil
 	case r.raw.Data:
 		r.raw = element{}
 	}
@@ -165,6 +169,11 @@ func withoutDigits(r rune) rune {
 
 func (r *htmlReader) readLabel(text string) {
 	r.readControlText(text)
+	for _, i := range r.pressed {
+		if len(r.links[i].label) < maxLabelLength {
+			r.links[i].label += " " + strings.TrimSpace(text)
+		}
+	}
 	if r.anchor >= 0 && len(r.links[r.anchor].label) < maxLabelLength {
 		r.links[r.anchor].label += " " + strings.TrimSpace(text)
 	}

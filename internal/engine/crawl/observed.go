@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/browser"
+	"assay/internal/engine/gate"
 )
 
 const longestListener = 2000
@@ -18,7 +19,7 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 		return link{ref: request.URL, source: Asset, kind: "loaded"}
 	}
 	l.submitted = request.Purpose == browser.Navigation && request.Method != http.MethodGet
-	l.control.Form = l.submitted
+	l.control = gate.Control{Form: l.submitted, Button: request.Label != ""}
 	if l.call = request.Purpose == browser.Call || request.Method != http.MethodGet; l.call {
 		l.header = withoutCredentials(request.Header)
 	}

@@ -9,10 +9,14 @@ type Control struct {
 	Page string `json:"page,omitempty"`
 	// Scripted is set when the label is that of a control which the browser is about to work.
 	Scripted bool `json:"scripted,omitempty"`
+	// Button is set when a script sends it because a button was pressed.
+	Button bool `json:"button,omitempty"`
 	// Fillable is set when the form has a field to type in or choose from.
 	Fillable bool `json:"fillable,omitempty"`
 	// Prefilled is set when the page put text in one of its text fields.
 	Prefilled bool `json:"prefilled,omitempty"`
+	// Rows is set when its checkboxes select records, as those of a list's bulk actions do.
+	Rows bool `json:"rows,omitempty"`
 	// Search is set when its markup declares a search.
 	Search bool `json:"search,omitempty"`
 	// Login is set when its markup, or the scan's own login, shows it to be a step of logging in.

@@ -87,6 +87,10 @@ func (r reading) effectOfGet() Judgement {
 		return change("its address carries what looks like an anti-forgery token")
 	case r.control.Form && !r.control.Fillable && !shows(r.label):
 		return unproven(noField)
+	case r.control.Button && r.actsOnUnknown():
+		return unproven(noField)
+	case r.control.Prefilled && !isNeutral(r.label) && !shows(r.label):
+		return unproven("it would send content that the form already holds, by an unknown verb")
 	}
 	if warning := r.warningOfGet(); warning != "" {
 		return change(warning)

@@ -32,13 +32,15 @@ func (r reading) isSearch() bool {
 	switch {
 	case r.graphQL.mutates, r.hasField(named(lexicon.Password)), slices.ContainsFunc(verbs, writes):
 		return false
+	case r.control.Rows && r.submits():
+		return false
 	case r.control.Form && !r.control.Fillable, !r.control.Form && len(r.fields) == 0:
 		return false
 	case searches(r.label):
 		return true
 	case r.control.Search:
 		return isNeutral(r.label) || !r.label.Has(writing...)
-	case r.control.Form && !isNeutral(r.label), r.label.Has(lexicon.Edit, lexicon.Add, lexicon.Save):
+	case r.control.Form && r.submits() && !isNeutral(r.label) && !shows(r.label), r.label.Has(lexicon.Edit, lexicon.Add, lexicon.Save):
 		return false
 	case slices.ContainsFunc(verbs, func(verb lexicon.Phrase) bool { return verb.Edges().Has(lexicon.Search) }):
 		return true
@@ -73,6 +75,8 @@ func (r reading) missingForAddition() string {
 	switch {
 	case r.control.Form && !r.control.Fillable:
 		return noField
+	case r.control.Rows, r.hasField(named(lexicon.Decision)) && (r.fromEnd(1).isID || r.hasField(named(lexicon.Identifier))):
+		return unknownVerb
 	case r.control.Prefilled, r.hasField(named(lexicon.Password)), slices.ContainsFunc(r.verbs(), risky):
 		return unknownVerb
 	case !r.saysAddition():
@@ -95,12 +99,20 @@ func (r reading) saysAddition() bool {
 	case addsContent(r.label):
 		return !r.label.Has(lexicon.Save) || !r.namesRecord()
 	case !r.label.Only(lexicon.Submit, lexicon.Add, lexicon.Filler):
-		return false
+		// A label with further words may have another verb, so the address must vouch for it, and name no record to act on.
+		speaksOfAdding := r.label.Has(lexicon.Remark, lexicon.Content, lexicon.Letter) && r.label.Edges().Has(lexicon.Add, lexicon.Submit, lexicon.Remark)
+		saysMore := r.label.Has(lexicon.Conjunction, lexicon.Dispose, lexicon.Edit, lexicon.Save, lexicon.Sensitive)
+		return speaksOfAdding && !saysMore && r.addressAdds() && !r.hasField(isKey) && !r.hasField(isKeyOfRemark)
 	case r.addressAdds():
-		return r.label.Has(lexicon.Add) || !r.hasField(isKey)
+		return !r.label.Has(lexicon.Save) || !r.hasField(isKey)
 	default:
 		return r.fieldAdds()
 	}
+}
+
+// isKeyOfRemark recognises comment_id, which names a comment to act on, and not post_id.
+func isKeyOfRemark(f field) bool {
+	return f.words.Has(lexicon.Identifier) && f.words.Is(lexicon.Identifier, lexicon.Remark) && !f.words.Has(lexicon.Parent)
 }
 
 // addressAdds recognises a collection of harmless records, as in /posts/7/comments or /notes/new.
@@ -117,7 +129,7 @@ func (r reading) addressAdds() bool {
 }
 
 // fieldAdds recognises a form whose text field says what is added. A comment is also
-// given with a decision, so the address must have no word that could be the decision's.
+// given with a decision, so an address that names a record must end in no word that could be the decision's.
 func (r reading) fieldAdds() bool {
 	takes := func(concept lexicon.Concept) bool {
 		return r.hasField(func(f field) bool { return isMarked(f) && f.words.Has(concept) })
@@ -129,6 +141,7 @@ func (r reading) fieldAdds() bool {
 		return takes(lexicon.Content)
 	}
 	const shortestTitle = 3
-	onContent := len(r.segments) == 0 || r.lastNamed().Is(lexicon.Content) || r.last().Len() >= shortestTitle
-	return takes(lexicon.Remark) && onContent && !r.label.Has(lexicon.Save)
+	namesOther := r.fromEnd(1).isID || r.hasField(func(f field) bool { return f.words.Has(lexicon.Identifier) && !f.words.Has(lexicon.Parent) })
+	mayDecide := namesOther && !r.last().Empty() && !r.last().Is(lexicon.Content, lexicon.Parent) && r.last().Len() < shortestTitle
+	return takes(lexicon.Remark) && !mayDecide && !r.label.Has(lexicon.Save)
 }

@@ -2,7 +2,9 @@ package gate
 
 import (
 	"encoding/base64"
+	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,20 +15,29 @@ import (
 
 // carriesToken reports whether a request's address holds what only an action needs.
 func (r reading) carriesToken() bool {
-	return r.control.Token || r.hasField(func(f field) bool {
+	hasID := r.fromEnd(0).isID || r.fromEnd(1).isID || r.hasField(func(f field) bool { return isKey(f) && !looksRandom(f.value) })
+	return r.control.Token || r.pathHasToken() || r.hasField(func(f field) bool {
 		switch {
 		case formtoken.Placeholders.MatchString(f.value):
 			return true
-		case f.value == "" || r.varied || isMarked(f) || f.words.Is(lexicon.Reference):
+		case f.value == "" || r.varied || isMarked(f):
 			return false
 		case f.words.Has(lexicon.Token):
-			return true
+			return !f.words.Is(lexicon.Reference)
+		case r.control.Embedded, f.words.Has(lexicon.Identifier, lexicon.SearchField):
+			return false
 		default:
-			// The name is unknown, so the value's shape decides.
-			selects := f.words.Has(lexicon.Identifier, lexicon.Reference, lexicon.Content, lexicon.SearchField)
-			return !selects && !r.control.Embedded && looksRandom(f.value)
+			// A random value may select the record, unless an id does that. Under an unknown name its shape alone decides.
+			return looksRandom(f.value) && (hasID || !f.words.Has(lexicon.Reference, lexicon.Content))
 		}
 	})
+}
+
+// pathHasToken recognises a random value that ends the path right after a number, and so is not needed to find the record.
+func (r reading) pathHasToken() bool {
+	folder, last := path.Split(strings.TrimSuffix(r.path, "/"))
+	_, err := strconv.Atoi(path.Base(folder))
+	return err == nil && !r.varied && !r.control.Embedded && !strings.Contains(last, "-") && looksRandom(last)
 }
 
 var (

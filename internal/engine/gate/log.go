@@ -114,7 +114,7 @@ func (g *Gate) withoutCredentials(req Request) (address, body string) {
 	path, query, _ := strings.Cut(address, "?")
 	for _, f := range readRequest(req, u).fields {
 		unknownToken := !f.words.Has(lexicon.Identifier) && looksRandom(f.value)
-		if f.value != "" && !isMarked(f) && (unknownToken || f.words.Has(lexicon.Password, lexicon.Token, lexicon.Session)) {
+		if f.value != "" && !isMarked(f) && (unknownToken || f.words.Has(lexicon.Password, lexicon.Token, lexicon.Session, lexicon.Secret)) {
 			hide := strings.NewReplacer(f.value, redact.Mask, url.QueryEscape(f.value), redact.Mask)
 			query, body = hide.Replace(query), hide.Replace(body)
 		}

@@ -82,13 +82,19 @@ func (g *Gate) allowWriteFor(method string, u *url.URL) string {
 	if origin := scope.Origin(u); origin != scope.Origin(g.start) {
 		pattern = origin + pattern
 	}
-	var selecting []string
+	var selecting, warning []string
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		var r reading
-		if r.addPairs(pair); len(r.actions)+len(r.pages) > 0 && !strings.ContainsAny(pair, "*|^$") {
+		switch r.addPairs(pair); {
+		case strings.ContainsAny(pair, "*|^$"):
+		case len(r.actions)+len(r.pages) > 0:
 			selecting = append(selecting, pair)
+		case r.hasField(named(harms...)):
+			name, _, _ := strings.Cut(pair, "=")
+			warning = append(warning, name)
 		}
 	}
+	selecting = append(selecting, warning...)
 	if len(selecting) > 0 {
 		pattern += "?" + strings.Join(selecting, "&")
 	}

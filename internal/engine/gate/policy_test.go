@@ -20,7 +20,7 @@ func request(text string) Request {
 	method, path, _ := strings.Cut(parts[0], " ")
 	has := func(word string) bool { return strings.Contains(parts[3], word) }
 	return Request{Method: method, URL: "http://shop.invalid" + path, Body: []byte(parts[1]), Label: parts[2], Control: Control{
-		Form: parts[3] != "", Fillable: parts[3] != "" && !has("button"), Prefilled: has("prefilled"), Search: has("search"),
+		Form: parts[3] != "", Fillable: parts[3] != "" && !has("button"), Prefilled: has("prefilled"), Search: has("search"), Rows: has("rows"),
 	}}
 }
 
@@ -44,7 +44,8 @@ func TestEffects(t *testing.T) {
 		outcome.Query: {
 			"POST /search | q=delete", "POST /orders/search | q=1", "POST /lookup | id=1&name=a", "POST /x | a=~ | Search orders | form",
 			"POST /x | a=~ | Kunden suchen | form", "POST /suche | begriff=alt | Los | prefilled", "POST /x | a=~ | 検索 | form", "POST /x | a=~ | بحث | form",
-			"POST /x | a=~ | Найти | form", "POST /x | a=~ | Hae | search", "POST /x | q=~ |  | form", "POST /x | a=b | Preview | prefilled",
+			"POST /suche | q=~ | Anzeigen | form", "POST /x | a=~ | Найти | form",
+			"POST /x | a=~ | Hae | search", "POST /x | q=~ |  | form", "POST /x | a=b | Preview | prefilled",
 			"GET /x?a=~&csrf=12345678 |  | Search | form", "POST /login | email=a&password=b | Sign in | form", "POST /konto/anmelden | name=a&passwort=b",
 			`POST /graphql | {"query": "query Q($a: ID) { deletedUsers(a: $a) { id } }", "variables": {"a": "mutation { x }"}}`,
 		},
@@ -52,7 +53,11 @@ func TestEffects(t *testing.T) {
 			"POST /comments | name=~&email=~@a.invalid&message=~ | Send | form", "POST /book | txtName=~&btnSign=Sign+Guestbook | Sign Guestbook | form",
 			"POST /wp/x.php | comment=~&post_id=7 | Kommentar abschicken | form", "POST /x | a=~ | 发表评论 | form", "POST /x | a=~ | コメントを投稿 | form",
 			"POST /x | a=~ | Ajouter un commentaire | form", "POST /x | id=7&a=~ | Add note | form", "POST /posts/7 | comment=~ | Submit | form",
-			"POST /notes | title=~ | Save | form", "POST /notes/new | title=~ | Create | form", "POST / | todo=~ | Add | form",
+			"POST /notes | title=~ | Save | form",
+			"POST /blog/hello | comment=~ | Submit | form", "POST /article?id=1 | comment=~ | Submit | form", "POST /comments | id=1&a=~ | Submit | form",
+			"POST /guestbook | a=~ | Sign | form", "POST /gaestebuch | a=~ | Nachricht senden | form", "POST /x | a=~ | Bewertung abgeben | form",
+			"POST /x | a=~&submit=Publicar+comentario | Publicar comentario | form", "POST /comments | a=~ | Submit your comment for moderation | form",
+			"POST /notes/new | title=~ | Create | form", "POST / | todo=~ | Add | form",
 			`POST /api/posts/7/comments | {"text": "~"}`, `POST /graphql | {"query": "mutation { addNote(text: $t) { id } }", "variables": {"t": "~"}}`,
 		},
 		outcome.Change: {
@@ -69,9 +74,14 @@ func TestEffects(t *testing.T) {
 			"GET /a/1?_method=put", "GET /c?c=7&_wpnonce=0123456789", "GET /c?n=7&zz=9fK2mQ7xLp01Zr", "GET /c?ключ=3f9a1c0b7d", "GET /x |  | Zorch | button",
 			"POST /notes | a=1 | Add note | button", "POST /notes | title=old&text=~ | Add note | prefilled", "POST /notes | id=7&text=~ | Save | form",
 			"POST /notes/7 | text=~ | Save note | form", `POST /api/notes | {"id": 7, "text": "~"}`, "POST /comments/7/edit | text=~ | Post | form",
+			"POST /x | q=~&bulk=zorch&ids=4 | Go | rows", "POST /x | a=~ | Search/Zorch | form", "POST /x | sql=~ | Query | form", "GET /x?id=3 |  | Go live | button",
+			"GET /x?nick=Anna |  | Zapisz | prefilled", "GET /a/3/9f86d081884c7d659a2feaa0c55ad015", "GET /a?id=3&code=9f86d081884c7d659a2feaa0c55ad015",
+			"POST /claims/5/review | decision=a&comment=~ | Submit review | form", "POST /zorch | claim_id=5&comment=~ | Submit | form",
+			"POST /comments/7 | a=1 | Publish comment | button", "POST /posts | title=~ | Publish | form",
 			// Nothing shows it to be harmless.
 			`POST /api/stock | {"isbn": "1"}`, "POST /item | id=1&Submit=Submit | Submit | form", "POST /x | a=~ | Zorch | form", "POST /x | a=~ | ✕ | form",
-			"POST /notes | a=~ | Zorch comment | form", "POST /x | a=~ | Add to blocklist | form", "POST /x | a=~ | Search and zorch | form",
+			"POST /x | a=~ | Zorch comment | form", "POST /comments | comment_id=7&a=~ | Zorch comment | form",
+			"POST /x | a=~ | Add to blocklist | form", "POST /x | a=~ | Search and zorch | form",
 			"POST /x | a=~ | Zorch search | form", "POST /search | a=~ | Save search | form", "POST /orders/5/zorch | comment=~ | Submit | form",
 			"POST /contact | email=~@a.invalid&message=~ | Send | form", "POST /signup | user=~&password=~ | Submit | form", `POST /api/notes | {"text": "hi"}`,
 			`POST /graphql | {"query": "mutation { zorch(t: \"~\") { id } }"}`, `POST /graphql | [{"query": "{ a }"}, {"query": "mutation { addNote(t: \"~\") zorch }"}]`,
@@ -155,8 +165,9 @@ func TestTheOfferedAllowanceLiftsItsRouteAndNoOther(t *testing.T) {
 	for text, want := range map[string]string{
 		"POST /orders/7/ship":                            "POST /orders/{id}/ship",
 		"GET /c.php?c=7&action=approve&nonce=0123456789": "GET /c.php?action=approve",
-		"POST /":                           "POST /",
-		"POST /%E5%89%8A%E9%99%A4/a%20b|c": "POST /%E5%89%8A%E9%99%A4/a%20b%7Cc",
+		"GET /?n=1&delete=4":                             "GET /?delete",
+		"POST /":                                         "POST /",
+		"POST /%E5%89%8A%E9%99%A4/a%20b|c":               "POST /%E5%89%8A%E9%99%A4/a%20b%7Cc",
 	} {
 		refusal := memberGate(t, func(*spec.Scan) {}).Refusal(request(text))
 		if refusal == nil || refusal.AllowWrite != want {

@@ -30,9 +30,10 @@ var markerText = regexp.MustCompile(`assay[0-9a-f]{6,}`)
 // reading is a request reduced to the evidence of its effect.
 type reading struct {
 	// methods holds the request's method and any override.
-	methods []string
-	control Control
-	label   lexicon.Phrase
+	methods   []string
+	control   Control
+	label     lexicon.Phrase
+	labelText string
 	// confirmed is set when the label holds Confirmed.
 	confirmed bool
 	path      string
@@ -62,7 +63,12 @@ type field struct {
 func readRequest(req Request, u *url.URL) reading {
 	r := reading{methods: []string{strings.ToUpper(req.Method)}, control: req.Control, path: u.Path, varied: req.Original != nil}
 	label := WithoutConfirmation(req.Label)
-	r.label, r.confirmed = wordsOf(label), label != req.Label
+	r.labelText, r.confirmed = strings.TrimSpace(label), label != req.Label
+	// A slash joins two verbs.
+	r.label = wordsOf(strings.ReplaceAll(label, "/", " & "))
+	if req.Control.Fillable && r.label.Has(lexicon.Remark) && r.label.Is(lexicon.Publish, lexicon.Remark) {
+		r.label = r.label.Without(lexicon.Publish).Known()
+	}
 	for name, values := range req.Header {
 		if strings.Contains(strings.ToLower(name), "method") && wordsOf(name).Is(lexicon.MethodField) {
 			for _, value := range values {
@@ -117,8 +123,8 @@ func (r *reading) addField(name, value string) {
 		r.addOverride(value)
 		return
 	}
-	// A payload may hold words, as SQL does, but selects no action by them.
-	if !f.selects() || r.varied && strings.ContainsAny(value, `'"<(=;|{`) {
+	// A button's value that repeats its label says no more. A payload may hold words, as SQL does, but selects no action by them.
+	if !f.selects() || markerText.FindString(value) == value || r.control.Form && value == r.labelText || r.varied && strings.ContainsAny(value, `'"<(=;|{`) {
 		return
 	}
 	for _, step := range segmentsOf(value) {

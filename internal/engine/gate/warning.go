@@ -102,6 +102,13 @@ func (r reading) warningOfGet() string {
 	return ""
 }
 
+// actsOnUnknown reports whether a GET names a record, and neither its label nor its path says that it shows something.
+func (r reading) actsOnUnknown() bool {
+	last := r.last()
+	isNoun := last.Has(lexicon.Content, lexicon.Reference, lexicon.Sensitive, lexicon.Search, lexicon.View)
+	return (r.hasField(isKey) || r.fromEnd(1).isID) && !last.Empty() && !isNoun && !shows(r.label) && !searches(r.label)
+}
+
 // onlyLeadsBack reports whether there are fields, and they only select the page.
 func onlyLeadsBack(fields []field) bool {
 	return len(fields) > 0 && !slices.ContainsFunc(fields, func(f field) bool { return !f.selects() })

@@ -114,6 +114,17 @@ func (p Phrase) Without(concept Concept) Phrase {
 	return p
 }
 
+// Known gives the phrase without the words that mean nothing.
+func (p Phrase) Known() Phrase {
+	var words []string
+	for i, word := range p.words {
+		if slices.ContainsFunc(p.matches, func(m Match) bool { return m.Start <= i && i < m.End }) {
+			words = append(words, word)
+		}
+	}
+	return phraseOf(words)
+}
+
 // String gives the words, with spaces between them.
 func (p Phrase) String() string { return strings.Join(p.words, " ") }
 

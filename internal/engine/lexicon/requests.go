@@ -22,6 +22,8 @@ const (
 	Sensitive Concept = "sensitive"
 	// SensitiveField names a field that only a payment or a mail has.
 	SensitiveField Concept = "sensitive_field"
+	// Decision names a field that decides about a record, beside which a comment is only a reason.
+	Decision Concept = "decision"
 	// Letter names a field that, beside an address, makes a mail.
 	Letter Concept = "letter"
 	// Switch is the value that turns a setting on or off.
@@ -51,6 +53,10 @@ const (
 	Add     Concept = "add"
 	Content Concept = "content"
 	Remark  Concept = "remark"
+	// Parent names what takes comments.
+	Parent Concept = "parent"
+	// Publish marks the word of Act that many sites use for posting a comment.
+	Publish Concept = "publish"
 	// Submit says only that a form is sent.
 	Submit Concept = "submit"
 	// Save marks those of its words that also overwrite.
@@ -78,6 +84,7 @@ const (
 	Reference Concept = "reference"
 	Token     Concept = "token"
 	Password  Concept = "password"
+	Secret    Concept = "secret"
 	Email     Concept = "email"
 	// Another marks a field as a further password or address: the new one, or its repetition.
 	Another  Concept = "another"

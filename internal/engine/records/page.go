@@ -7,14 +7,9 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-	"unicode"
-
-	"golang.org/x/net/html"
 
 	"assay/internal/engine/crawl"
 	"assay/internal/engine/gate"
-	"assay/internal/engine/lexicon"
 	"assay/internal/engine/surface"
 )
 
@@ -91,117 +86,27 @@ func (p page) members(ids []string) []surface.Template {
 	return deletions
 }
 
-// digests gives those of all the page's references, sorted, or false if it may have more.
-func (p page) digests(marker string) ([]uint64, bool) {
+// list gives the page as a List, or false if it may hold more ids than it shows.
+func (p page) list(marker string, late bool) (List, bool) {
 	if p.reply == nil {
-		return nil, false
+		return List{}, false
 	}
-	var all []uint64
+	list := List{URL: p.address.String()}
+	for _, control := range p.markedControls(marker) {
+		for _, r := range referencesOf(control.Template, marker) {
+			if late {
+				list.First = append(list.First, r.digest())
+			}
+		}
+	}
 	for _, control := range slices.Concat(p.controls(marker), p.members(markedIDs(objectsIn(p.reply), ""))) {
 		for _, r := range referencesOf(control, marker) {
-			all = append(all, r.digest())
-		}
-	}
-	slices.Sort(all)
-	all = slices.Compact(all)
-	return all, len(all) <= maxListed && !p.reply.Truncated
-}
-
-// markedControls gives the links and buttons of the page's entries that show the marker.
-func (p page) markedControls(marker string) []surface.Template {
-	if !p.reply.IsHTML() {
-		return p.members(markedIDs(objectsIn(p.reply), marker))
-	}
-	root, err := html.Parse(strings.NewReader(p.reply.Text()))
-	if err != nil {
-		return nil
-	}
-	marked := map[*html.Node]bool{}
-	for node := range root.Descendants() {
-		if node.Type == html.TextNode && strings.Contains(node.Data, marker) {
-			for ancestor := range node.Ancestors() {
-				marked[ancestor] = true
+			if !slices.Contains(list.First, r.digest()) {
+				list.Before = append(list.Before, r.digest())
 			}
 		}
 	}
-	var controls []surface.Template
-	for node := range root.Descendants() {
-		if !isControl(node) || !marked[entryOf(node, marked)] {
-			continue
-		}
-		var markup strings.Builder
-		if html.Render(&markup, node) == nil {
-			controls = append(controls, crawl.Controls(markup.String(), p.address, marker)...)
-		}
-	}
-	return controls
-}
-
-func isEntry(node *html.Node) bool {
-	return node.Type == html.ElementNode && slices.Contains([]string{"tr", "li", "article"}, node.Data)
-}
-
-// isControl leaves out a form that holds a whole list, since its buttons are those of every entry.
-func isControl(node *html.Node) bool {
-	deletes := slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return strings.HasSuffix(a.Key, "hx-delete") })
-	if node.Type != html.ElementNode || (node.Data != "a" && node.Data != "form" && !deletes) {
-		return false
-	}
-	buttons := 0
-	for inner := range node.Descendants() {
-		if isEntry(inner) {
-			return false
-		} else if inner.Type == html.ElementNode && inner.Data == "button" {
-			buttons++
-		}
-	}
-	return buttons <= 1
-}
-
-// entryOf gives the element that holds the record which a control belongs to: its row or
-// list item, or else the nearest one that has any text besides the labels of controls.
-func entryOf(control *html.Node, marked map[*html.Node]bool) *html.Node {
-	var nearest *html.Node
-	for node := control; node != nil; node = node.Parent {
-		if nearest == nil && (marked[node] || hasContent(node)) {
-			nearest = node
-		}
-		// A list item may be one of a record's menu, and an article may hold many records.
-		if isEntry(node) && nearest != nil && !holdsSiblingsOf(node, nearest) {
-			return node
-		}
-	}
-	return nearest
-}
-
-// holdsSiblingsOf reports whether, on the way from inner up to entry, an element is one of several alike.
-func holdsSiblingsOf(entry, inner *html.Node) bool {
-	for node := inner; node != entry; node = node.Parent {
-		for sibling := range node.Parent.ChildNodes() {
-			isPart := slices.Contains([]string{"td", "th", "span", "a"}, node.Data)
-			if sibling != node && !isPart && sibling.Type == html.ElementNode && sibling.Data == node.Data && classOf(sibling) == classOf(node) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func classOf(node *html.Node) string {
-	if i := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "class" }); i >= 0 {
-		return node.Attr[i].Val
-	}
-	return ""
-}
-
-func hasContent(element *html.Node) bool {
-	for node := range element.Descendants() {
-		if node.Type != html.TextNode || !strings.ContainsFunc(node.Data, unicode.IsLetter) {
-			continue
-		}
-		if !lexicon.ReadName(node.Data).Is(lexicon.Edit, lexicon.Delete, lexicon.View, lexicon.ViewLast, lexicon.Remark, lexicon.Dispose) {
-			return true
-		}
-	}
-	return false
+	slices.Sort(list.Before)
+	list.Before = slices.Compact(list.Before)
+	return list, len(list.Before) <= maxListed && !p.reply.Truncated
 }

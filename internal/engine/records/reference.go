@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/engine/crawl/ids"
@@ -19,6 +20,7 @@ import (
 type reference struct {
 	// place is the path up to the id, or the path and the name of the parameter that holds it.
 	place, id string
+	input     surface.Input
 	// nouns are the request's words for the kind of record.
 	nouns []string
 }
@@ -38,7 +40,8 @@ func referencesOf(t surface.Template, marker string) []reference {
 	for i, segment := range slices.Backward(segments) {
 		if pathshape.IsID(segment) || strings.Contains(segment, marker) {
 			place := strings.Join(segments[:i], "/")
-			return []reference{{place: t.Origin() + pathshape.Of(place), id: segment, nouns: nounsIn(path.Base(place))}}
+			in := surface.Input{In: surface.Path, Name: strconv.Itoa(i)}
+			return []reference{{place: t.Origin() + pathshape.Of(place), id: segment, input: in, nouns: nounsIn(path.Base(place))}}
 		}
 	}
 	var found []reference
@@ -47,7 +50,7 @@ func referencesOf(t surface.Template, marker string) []reference {
 		isID := smallNumber.MatchString(value) || name.Has(lexicon.Identifier) && pathshape.IsID(value)
 		if isID && !name.Has(lexicon.Token, lexicon.PageField, lexicon.ActionField) {
 			nouns := slices.Concat(nounsIn(path.Base(t.Path())), nounsIn(in.Name))
-			found = append(found, reference{place: t.Origin() + "?" + in.Name, id: value, nouns: nouns})
+			found = append(found, reference{place: t.Origin() + "?" + in.Name, id: value, input: in, nouns: nouns})
 		}
 	}
 	return found

@@ -29,7 +29,7 @@ func (t *Tracker) Remove(ctx context.Context, key string, user User) error {
 	r := remover{Tracker: t, key: key, form: t.Forms()[key], user: user, tried: map[string]bool{}}
 	r.left = user.Gate.Ledger().Forms[key].Created - r.form.Removed
 	for _, list := range r.form.Lists {
-		if err := r.fromList(ctx, list.URL); stops(ctx, err) {
+		if err := r.fromList(ctx, list); stops(ctx, err) {
 			return err
 		}
 	}
@@ -63,31 +63,45 @@ func (r *remover) countRemoved() {
 // entry is a record of the scan's in a list, with its links and buttons.
 type entry struct {
 	reference
-	controls []surface.Template
+	controls []markedControl
 }
 
 // fromList reads the list again after each removal, which shows that it worked and renews the tokens.
-func (r *remover) fromList(ctx context.Context, address string) error {
-	for asked := ""; ; {
-		list, err := read(ctx, r.user, address)
+func (r *remover) fromList(ctx context.Context, list List) error {
+	var (
+		asked  entry
+		before int
+		// rows holds the places at which a record has been removed, which shows that each submission has its own row there.
+		rows = map[string]bool{}
+	)
+	for {
+		shown, err := read(ctx, r.user, list.URL)
 		if err != nil {
 			return err
 		}
-		entries := r.entriesOf(list)
-		if asked != "" && !slices.ContainsFunc(entries, func(e entry) bool { return e.id == asked }) {
+		entries := r.entriesOf(shown)
+		// Where an id is only a position, the next record takes it.
+		isGone := !slices.ContainsFunc(entries, func(e entry) bool { return e.id == asked.id })
+		if asked.id != "" && (isGone || len(entries) < before) {
 			r.countRemoved()
+			rows[asked.place], r.tried[asked.id] = true, isGone
 		}
-		next := slices.IndexFunc(entries, func(e entry) bool { return !r.tried[e.id] })
+		for _, e := range entries {
+			r.tried[e.id] = r.tried[e.id] || r.form.quotes(e, entries)
+		}
+		next := slices.IndexFunc(entries, func(e entry) bool {
+			return !r.tried[e.id] && (rows[e.place] || !slices.Contains(list.First, e.digest()))
+		})
 		if next < 0 || r.left <= 0 {
-			r.shown = r.shown || list.shows(r.marker)
+			r.shown = r.shown || shown.shows(r.marker)
 			return nil
 		}
-		asked = entries[next].id
-		r.tried[asked] = true
-		if sent, err := r.removeEntry(ctx, entries[next]); stops(ctx, err) {
+		asked, before = entries[next], len(entries)
+		r.tried[asked.id] = true
+		if sent, err := r.removeEntry(ctx, asked); stops(ctx, err) {
 			return err
 		} else if !sent {
-			asked = ""
+			asked = entry{}
 		}
 	}
 }
@@ -95,12 +109,12 @@ func (r *remover) fromList(ctx context.Context, address string) error {
 func (r *remover) entriesOf(list page) []entry {
 	var entries []entry
 	for _, control := range list.markedControls(r.marker) {
-		found := slices.DeleteFunc(referencesOf(control, r.marker), func(ref reference) bool { return !r.form.isNew(ref) })
+		found := slices.DeleteFunc(referencesOf(control.Template, r.marker), func(ref reference) bool { return !r.form.isNew(ref) })
 		if len(found) != 1 {
 			continue
 		}
 		// An entry also links to its author and the like, which may be new to a list that was empty.
-		if isRecord := r.form.sameKind(found[0]) || removes(control) && !namesOtherKind(found[0]); !isRecord {
+		if isRecord := r.form.sameKind(found[0]) || removes(control.Template) && !namesOtherKind(found[0]); !isRecord {
 			continue
 		}
 		i := slices.IndexFunc(entries, func(e entry) bool { return e.id == found[0].id })
@@ -130,14 +144,14 @@ func removes(control surface.Template) bool {
 
 // removeEntry reports whether the application took a request to delete the entry's record.
 func (r *remover) removeEntry(ctx context.Context, e entry) (bool, error) {
-	if i := slices.IndexFunc(e.controls, removes); i >= 0 {
-		return r.press(ctx, e.controls[i], e.reference)
+	if i := slices.IndexFunc(e.controls, func(c markedControl) bool { return removes(c.Template) }); i >= 0 {
+		return r.press(ctx, e.controls[i].Template, e.reference)
 	}
 	for _, link := range e.controls {
 		if effect := gate.Judge(link.Request()).Effect; effect != outcome.Read && effect != outcome.Open {
 			continue
 		}
-		own, err := fetch(ctx, r.user, ownRequest(link))
+		own, err := fetch(ctx, r.user, ownRequest(link.Template))
 		if stops(ctx, err) {
 			return false, err
 		}

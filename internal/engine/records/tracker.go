@@ -7,6 +7,7 @@ package records
 
 import (
 	"context"
+	"html"
 	"maps"
 	"net/http"
 	"net/url"
@@ -18,10 +19,11 @@ import (
 	"assay/internal/engine/gate"
 	"assay/internal/engine/lexicon"
 	"assay/internal/engine/outcome"
+	"assay/internal/engine/surface"
 )
 
-// maxAddresses bounds the records of one form whose addresses are kept.
-const maxAddresses = 500
+// These bound what is kept of one form.
+const maxAddresses, maxWords, maxLists = 500, 500, 20
 
 // Form is what is known of the records of one form or call. It can be saved as JSON.
 type Form struct {
@@ -34,7 +36,11 @@ type Form struct {
 	IsCall bool     `json:"is_call,omitempty"`
 	// Parents are the ids that it names, which are those of records that it adds to.
 	Parents []string `json:"parents,omitempty"`
-	Lists   []List   `json:"lists,omitempty"`
+	// Words are those of the values that it was sent with.
+	Words []string `json:"words,omitempty"`
+	// Read are the addresses that were asked for as lists.
+	Read  []string `json:"read,omitempty"`
+	Lists []List   `json:"lists,omitempty"`
 	// Addresses are those that the application gave for new records.
 	Addresses []string `json:"addresses,omitempty"`
 
@@ -48,6 +54,9 @@ type Form struct {
 type List struct {
 	URL    string   `json:"url"`
 	Before []uint64 `json:"before,omitempty"`
+	// First is set for a list that only the reply to a submission led to. It has the ids that showed the marker then:
+	// the new record's, or that of what it was added to. Only further records in the same place tell which.
+	First []uint64 `json:"first,omitempty"`
 }
 
 // Tracker follows the additions of one scan. It is safe for concurrent use.
@@ -55,6 +64,8 @@ type Tracker struct {
 	marker string
 	// first is held while a form's lists are read, so that nothing is added to them meanwhile.
 	first sync.Mutex
+	// aimed holds the routes whose deletions have been aimed at the scan's records. It belongs to the holder of first.
+	aimed map[string]bool
 
 	mu sync.Mutex
 	// forms are by gate.FormKey.
@@ -63,7 +74,7 @@ type Tracker struct {
 
 // NewTracker continues from what Forms gave, which may be nil.
 func NewTracker(marker string, saved map[string]Form) *Tracker {
-	t := &Tracker{marker: marker, forms: map[string]Form{}}
+	t := &Tracker{marker: marker, forms: map[string]Form{}, aimed: map[string]bool{}}
 	maps.Copy(t.forms, saved)
 	return t
 }
@@ -116,8 +127,13 @@ func (w watcher) Send(ctx context.Context, req gate.Request) (*gate.Response, er
 		return nil, err
 	}
 	w.update(key, func(form *Form) {
-		form.Parents = slices.Compact(slices.Sorted(slices.Values(slices.Concat(form.Parents, parentsOf(req.Plain())))))
-		form.Cleaned = false
+		form.Parents, form.Cleaned = union(form.Parents, parentsOf(req.Plain())), false
+		if t := (surface.Template{URL: req.URL, Header: req.Header, Body: string(req.Body)}); len(form.Words) < maxWords {
+			for _, in := range t.Parameters() {
+				// A page that escapes twice shows the names of entities.
+				form.Words = union(form.Words, wordsIn(html.EscapeString(t.Value(in))+" "+t.Value(in)+" quot", w.marker))
+			}
+		}
 	})
 	resp, err := w.user.Sender.Send(ctx, req)
 	if err != nil {
@@ -130,15 +146,24 @@ func (w watcher) Send(ctx context.Context, req gate.Request) (*gate.Response, er
 			w.user.Gate.NoteOwn(address)
 		}
 	})
+	if to, err := url.Parse(req.URL); err == nil && resp.IsRedirect() && !req.Anonymous {
+		if to, err = to.Parse(resp.Header.Get("Location")); err == nil && !strings.ContainsAny(to.RequestURI(), "0123456789") {
+			to.Fragment = ""
+			// If this is interrupted, the next submission reads it.
+			_ = w.addLists(ctx, key, true, to.String())
+		}
+	}
 	return resp, nil
 }
 
-// begin reads the lists of a form that has not been sent before.
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// begin reads the lists of a form before it is first sent from a page.
 func (w watcher) begin(ctx context.Context, key string, req gate.Request) error {
-	w.first.Lock()
-	defer w.first.Unlock()
 	action, err := url.Parse(req.URL)
-	if _, known := w.Forms()[key]; known || err != nil {
+	if err != nil {
 		return nil
 	}
 	action.RawQuery, action.Fragment = "", ""
@@ -146,18 +171,35 @@ func (w watcher) begin(ctx context.Context, key string, req gate.Request) error 
 	if lexicon.ReadName(path.Base(action.Path)).Is(lexicon.Add, lexicon.Submit) {
 		collection = *parentOf(action)
 	}
-	form := Form{User: w.user.Name, Collection: collection.String(), IsCall: !req.Control.Form, Nouns: nounsOf(req, &collection)}
-	for _, address := range listsOf(req, &collection) {
-		list, err := read(ctx, w.user, address)
+	w.update(key, func(form *Form) {
+		if form.Collection == "" {
+			*form = Form{User: w.user.Name, Collection: collection.String(), IsCall: !req.Control.Form, Nouns: nounsOf(req, &collection)}
+		}
+	})
+	return w.addLists(ctx, key, false, listsOf(req, &collection)...)
+}
+
+// addLists reads those of the addresses that the form has not. late is set once it has been sent.
+func (w watcher) addLists(ctx context.Context, key string, late bool, addresses ...string) error {
+	w.first.Lock()
+	defer w.first.Unlock()
+	for _, address := range addresses {
+		form := w.Forms()[key]
+		if slices.Contains(form.Read, address) || len(form.Read) >= maxLists {
+			continue
+		}
+		shown, err := read(ctx, w.user, address)
 		if stops(ctx, err) {
 			return err
 		}
-		isKnown := func(old List) bool { return old.URL == list.address.String() }
-		if before, whole := list.digests(w.marker); err == nil && whole && !slices.ContainsFunc(form.Lists, isKnown) {
-			form.Lists = append(form.Lists, List{list.address.String(), before})
-		}
+		list, whole := shown.list(w.marker, late)
+		isKnown := slices.ContainsFunc(form.Lists, func(old List) bool { return old.URL == list.URL })
+		w.update(key, func(form *Form) {
+			if form.Read = append(slices.Clip(form.Read), address); err == nil && whole && !isKnown {
+				form.Lists = append(slices.Clip(form.Lists), list)
+			}
+		})
 	}
-	w.update(key, func(empty *Form) { *empty = form })
 	return nil
 }
 

@@ -104,6 +104,7 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	req := gate.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
 	u, announced := t.useOf(r)
 	req.Control = gate.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isPicture()}
+	req.Control.Button = req.Label != "" && !req.Control.Embedded
 	trace := t.tracer.Load()
 	req.Probe = trace != nil
 	switch {

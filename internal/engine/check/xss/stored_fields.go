@@ -69,12 +69,25 @@ func probeShown(ctx context.Context, env check.Env, claim check.Claim, fields []
 }
 
 // storeTogether sends the probes in one request, and gives those that the claim's page then serves as code.
+// If that is turned away, as it is when one field allows no such length, each is sent alone.
 func storeTogether(ctx context.Context, env check.Env, claim check.Claim, probes []*storedField) ([]*storedField, error) {
 	if len(probes) == 0 {
 		return nil, nil
 	}
-	if _, err := env.Send(ctx, withValues(claim.Template, probes)); err != nil {
+	sent, err := env.Send(ctx, withValues(claim.Template, probes))
+	if err != nil {
 		return nil, err
+	}
+	if sent.Reply.Status != claim.Usual.Status && len(probes) > 1 {
+		var running []*storedField
+		// The last field is mostly the longest.
+		for _, probe := range slices.Backward(probes) {
+			more, err := storeTogether(ctx, env, claim, []*storedField{probe})
+			if running = append(running, more...); err != nil {
+				return running, err
+			}
+		}
+		return running, nil
 	}
 	read, err := readPage(ctx, env, claim.Related[0])
 	if err != nil {
