@@ -101,7 +101,7 @@ func (r reading) saysAddition() bool {
 	case !r.label.Only(lexicon.Submit, lexicon.Add, lexicon.Filler):
 		// A label with further words may have another verb, so the address must vouch for it, and name no record to act on.
 		speaksOfAdding := r.label.Has(lexicon.Remark, lexicon.Content, lexicon.Letter) && r.label.Edges().Has(lexicon.Add, lexicon.Submit, lexicon.Remark)
-		saysMore := r.label.Has(lexicon.Conjunction, lexicon.Dispose, lexicon.Edit, lexicon.Save, lexicon.Sensitive)
+		saysMore := r.label.Without(lexicon.Add).Has(lexicon.Conjunction, lexicon.Dispose, lexicon.Edit, lexicon.Save, lexicon.Sensitive)
 		return speaksOfAdding && !saysMore && r.addressAdds() && !r.hasField(isKey) && !r.hasField(isKeyOfRemark)
 	case r.addressAdds():
 		return !r.label.Has(lexicon.Save) || !r.hasField(isKey)

@@ -108,7 +108,7 @@ func (p Phrase) Without(concept Concept) Phrase {
 	all := p.matches
 	p.matches = slices.DeleteFunc(slices.Clone(all), func(m Match) bool {
 		return slices.ContainsFunc(all, func(other Match) bool {
-			return other.Concept == concept && other.Start == m.Start && other.End == m.End
+			return other.Concept == concept && other.Start <= m.Start && m.End <= other.End
 		})
 	})
 	return p
