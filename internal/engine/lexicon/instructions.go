@@ -15,6 +15,13 @@ const (
 	Test  Concept = "test"
 	Visit Concept = "visit"
 	Focus Concept = "focus"
+	// Order is a Test verb in the imperative, which cannot be the subject of "is forbidden".
+	Order Concept = "order"
+	// Instead stands before the path that another is preferred to.
+	Instead Concept = "instead"
+	// Else needs a word beside it to mean all that was not named, as in "nothing else". Rest means that alone.
+	Else Concept = "else"
+	Rest Concept = "rest"
 	// Lesser words put a path behind others, and leave it in the scan.
 	Lesser  Concept = "lesser"
 	Only    Concept = "only"
