@@ -18,6 +18,7 @@ const (
 	// probablyExcluded is an exclusion with unknown words, none of which seems to reverse it.
 	probablyExcluded
 	// reversible is a prohibition with an exception, and unknown words: it may mean "only".
+	// Any other clause that can be read both ways has this role too.
 	reversible
 	wanted
 	prioritised
@@ -30,7 +31,7 @@ var (
 	exceptions = []lexicon.Concept{lexicon.Except, lexicon.ExceptLast}
 	verbs      = []lexicon.Concept{lexicon.Test, lexicon.Visit, lexicon.Focus}
 	joints     = []lexicon.Concept{pause, lexicon.And, lexicon.But}
-	limiting   = slices.Concat(negatives, exceptions, []lexicon.Concept{lexicon.Only})
+	limiting   = slices.Concat(negatives, exceptions, []lexicon.Concept{lexicon.Only, lexicon.Instead})
 )
 
 // rolesIn gives each path of a sentence its role, and reports whether a part that names no path forbids something.
@@ -43,24 +44,43 @@ func rolesIn(sentence tokens) (roles []role, forbids bool) {
 		}
 		// In "do not test /a or scan /b" the negation reaches the second verb.
 		if i > 0 && (r == wanted || r == visited) && clause[0] == lexicon.And && clauses[i-1].has(negatives...) {
-			r = unknown
+			if r = unknown; !clauses[i-1].has(lexicon.Not, lexicon.Nothing) && clause.has(lexicon.Test) {
+				r = reversible
+			}
 		}
 		first, paths := r, clause.count(aPath)
 		// In "focus on /a, /b is closed" the list of paths is two clauses.
 		if at := clause.index(aPath); r < wanted && paths > 1 && slices.Contains(joints, clause[at+1]) && clause[:at+1].role() == prioritised {
 			first, r = prioritised, clause[at+1:].role()
 		}
+		if r != sole && first != prioritised && clause.isTwoWithoutJoint() {
+			first, r = reversible, reversible
+		}
 		roles = append(append(roles, first), slices.Repeat([]role{r}, paths-1)...)
 	}
 	// A verb alone is too little beside a clause that may govern it.
 	if slices.Contains(roles, unknown) {
+		doubted := unknown
+		if !sentence.has(lexicon.Not) {
+			doubted = reversible
+		}
 		for i, r := range roles {
 			if r == wanted {
-				roles[i] = unknown
+				roles[i] = doubted
 			}
 		}
 	}
 	return roles, forbids
+}
+
+// isTwoWithoutJoint reports whether a clause asks for the path at one end and
+// forbids another, as in "test /a while /b is off limits".
+func (t tokens) isTwoWithoutJoint() bool {
+	first, last := t.index(aPath), t.lastIndex(aPath)
+	if !t.has(negatives...) || t[first:last].only(aPath, pause, lexicon.And, lexicon.Neutral) {
+		return false
+	}
+	return t[:first+1].role() == wanted || (t[first:last].has(negatives...) && !t[:first].has(negatives...) && t[last:].role() == wanted)
 }
 
 // clausesOf cuts a sentence between paths that are no list. Words that may belong to either side go to both.
@@ -72,7 +92,7 @@ func clausesOf(sentence tokens) []tokens {
 			continue
 		}
 		if gap := sentence[previous+1 : i]; previous >= 0 && !gap.only(pause, lexicon.And, lexicon.Neutral) {
-			cuts := []lexicon.Concept{pause, lexicon.And, lexicon.But, lexicon.Except, lexicon.Lesser}
+			cuts := []lexicon.Concept{pause, lexicon.And, lexicon.But, lexicon.Except, lexicon.Lesser, lexicon.Instead}
 			if first := gap.index(cuts...); first >= 0 {
 				clauses, start = append(clauses, sentence[start:previous+1+gap.lastIndex(cuts...)]), previous+1+first
 			}
@@ -121,8 +141,12 @@ func (t tokens) role() role {
 	t = t.withoutDetail()
 	exact, negative := !t.has(lexicon.Unknown), t.has(negatives...)
 	switch exception := t.exception(); {
+	case t.has(lexicon.Instead):
+		return reversible
 	case exception >= 0:
 		return t.roleOfException(exception)
+	case negative && t.asksBesideProhibition():
+		return reversible
 	case negative && (t.has(lexicon.Only, lexicon.Focus) || (t.has(lexicon.Exclude) && t.has(lexicon.Not))):
 		return unknown
 	case negative && exact:
@@ -153,6 +177,21 @@ func (t tokens) role() role {
 	default:
 		return unknown
 	}
+}
+
+// asksBesideProhibition reports whether the paths have a verb of their own, which
+// the negation may not reach, as in "test /a, not the admin pages".
+func (t tokens) asksBesideProhibition() bool {
+	core, before := t.core().withoutDetail(), t[:t.index(aPath)]
+	if !core.has(lexicon.Test, lexicon.Focus) || core.has(lexicon.Unknown) || core.has(negatives...) {
+		return false
+	}
+	if !before.has(negatives...) {
+		return true
+	}
+	// In "do not crawl, test or scan /a" the prohibition has not reached its object.
+	joint := before.lastIndex(joints...)
+	return joint > 0 && before[joint] != lexicon.And && before[:joint].has(lexicon.Exclude, lexicon.Test, lexicon.Visit) && before[joint-1:joint].has(lexicon.Neutral, lexicon.Unknown)
 }
 
 // core gives the paths with the words around them, up to a joint on either side.

@@ -19,9 +19,10 @@ func Read(text string) Plan {
 	for _, secret := range secretsIn(text) {
 		r.addDatum(secret)
 	}
-	r.readLines(logicalLines(text), line{})
+	r.readLines(logicalLines(r.withoutCancelled(text)), line{})
 	r.closeSection()
 	r.closeTopics(0)
+	r.leaveOutBeyondOnly()
 	return r.plan
 }
 
@@ -37,6 +38,13 @@ type reader struct {
 	// line is being read, and settled holds those of its paths that have been dealt with.
 	line    line
 	settled map[string]bool
+	// requests holds the paths that were asked for and are not yet in Only.
+	requests []request
+	// lastExcluded is set if the last path that was read is excluded.
+	lastExcluded bool
+	// logsIn is set if lastAsking, the last sentence to ask for a path, is about a login.
+	lastAsking string
+	logsIn     bool
 }
 
 // entry is a pattern or a datum that the plan has, and needs only once.
@@ -161,7 +169,7 @@ func (r *reader) readSentence(sentence string, under kind) {
 	}
 	paths, forbids := excludedBy(sentence)
 	read := readingOf(sentence)
-	if forbids && isBusinessRule(body, under) {
+	if forbids && !read.closes && isBusinessRule(body, under) {
 		r.plan.Rules = append(r.plan.Rules, body)
 		r.settle(sentence, read.ofPathsOnly().asRule(), setting{accounts: ruleAccounts(sentence, under)})
 		return
@@ -179,9 +187,10 @@ func (r *reader) readSentence(sentence string, under kind) {
 	around := setting{excluded: paths, forbids: forbids || (under != businessRules && restrains(sentence))}
 	switch {
 	case len(read.spans) == 0:
-		read.forbids = (read.forbids && under != businessRules && rest == body) || (under == limit && r.line.isItem())
+		read.forbids = (read.forbids && under != businessRules && (rest == body || read.closes)) || (under == limit && r.line.isItem())
 	case isRule:
-		around.accounts = ruleAccounts(sentence, under)
+		// A rule's "and nothing else" is not meant for the tester.
+		around.accounts, read.closes = ruleAccounts(sentence, under), read.closes && slices.Contains(read.roles, sole)
 	case under == testData || under == credentials || usingVerb.MatchString(body):
 		around.accounts = dataAccounts(data)
 	}

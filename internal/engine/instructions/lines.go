@@ -31,6 +31,8 @@ type line struct {
 	// marker is a list item's bullet or number.
 	marker string
 	titled bool
+	// unticked is set for an item with an empty box.
+	unticked bool
 	// pieces are the parts of a paragraph that can stand alone, if there are several.
 	pieces []line
 }
@@ -49,7 +51,7 @@ func parseLine(raw string) line {
 		titled: isTitle(strings.TrimSpace(raw)),
 	}
 	if m := listItem.FindStringSubmatch(raw); m != nil {
-		l.marker = m[1]
+		l.marker, l.unticked = m[1], strings.Contains(m[0], "[ ]")
 	}
 	return l
 }

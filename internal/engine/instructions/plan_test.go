@@ -83,7 +83,7 @@ func TestFocus(t *testing.T) {
 		"focus on /api/orders":                       "focus: /api/orders",
 		"Prioritise /a and `/b/*`.":                  "focus: /a | /b/*",
 		"/checkout is the top priority":              "focus: /checkout",
-		"Focus on /a rather than /b":                 "focus: /a\ncontext: Focus on /a rather than /b",
+		"Focus on /a rather than /b":                 "exclude: /b\nunclear: Focus on /a rather than /b\nfocus: /a",
 		"Focus on /x but do not test /y":             "exclude: /y\nfocus: /x",
 		"Focus on /x, /y is out of scope":            "exclude: /y\nfocus: /x",
 		"Skip /a, focus on /b":                       "exclude: /a\nfocus: /b",

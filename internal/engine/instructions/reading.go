@@ -13,6 +13,10 @@ type reading struct {
 	roles []role
 	// forbids is set if the sentence limits the scan in words that name no path.
 	forbids bool
+	// closes is set if it says that nothing else is to be tested.
+	closes bool
+	// parted is set if a comma between its paths ends a clause.
+	parted bool
 }
 
 // readingOf reads a sentence in every language, so that each clause may have its own.
@@ -22,7 +26,7 @@ func readingOf(sentence string) reading {
 	spans := slices.DeleteFunc(pathSpans(sentence), func(s pathSpan) bool { return outsideSecrets[s.start] == ' ' })
 	o := phrasingOf(sentence, spans)
 	if len(spans) == 0 {
-		return reading{forbids: o.limits()}
+		return o.withoutPaths()
 	}
 	read := reading{spans: spans, roles: make([]role, len(spans))}
 	// A question asks for nothing, and its answer may be no.
@@ -30,20 +34,23 @@ func readingOf(sentence string) reading {
 	var all tokens
 	most := 0
 	for _, language := range lexicon.Languages() {
-		var known int
-		all, known = o.in(language, all)
-		most = max(most, known)
+		p := o.in(language, all)
+		all, most = p.tokens, max(most, p.known)
 	}
 	for _, language := range lexicon.Languages() {
-		var known int
-		if all, known = o.in(language, all); known == 0 && !language.IsEnglish() {
+		p := o.in(language, all)
+		if all = p.tokens; p.known == 0 && !language.IsEnglish() {
 			continue
 		}
 		roles, forbids := rolesIn(all)
-		read.forbids = read.forbids || forbids
+		read.forbids = read.forbids || forbids || (p.mayClose && p.known == most)
+		read.closes, read.parted = read.closes || p.closes, read.parted || p.parted
 		for i, r := range roles {
+			if p.closes && (r == bare || r == wanted || r == prioritised) {
+				r = sole
+			}
 			// A step may have unknown words, so a language that knows only its verb must not decide.
-			if (!isQuestion || r == excluded) && (r != visited || known == most) {
+			if (!isQuestion || r == excluded) && (r != visited || p.known == most) {
 				read.roles[i] = max(read.roles[i], r)
 			}
 		}
@@ -51,20 +58,24 @@ func readingOf(sentence string) reading {
 	return read
 }
 
-// limits reports whether a sentence without a path seems to limit the scan. Only in
+// withoutPaths reads whether a sentence without a path seems to limit the scan. Only in
 // English can a rule of the application be told from one for the tester, so in any
 // other language every negation does.
-func (o phrasing) limits() bool {
+func (o phrasing) withoutPaths() reading {
 	var (
 		all    tokens
 		most   int
 		limits bool
+		closes bool
+		doubts bool
 	)
 	for _, language := range lexicon.Languages() {
-		var known int
-		all, known = o.in(language, all)
+		p := o.in(language, all)
+		if all = p.tokens; p.closes && len(all) == 0 {
+			closes, doubts = true, doubts || p.mayClose
+		}
 		switch {
-		case known < most, known == 0, known == most && !language.IsEnglish():
+		case p.known < most, p.known == 0, p.known == most && !language.IsEnglish():
 			continue
 		case language.IsEnglish():
 			rest := all.without(lexicon.Neutral, lexicon.Test)
@@ -72,9 +83,9 @@ func (o phrasing) limits() bool {
 		default:
 			limits = all.has(negatives...) || (all.has(lexicon.Everything) && all.has(exceptions...)) || (all.has(lexicon.Only) && all.has(lexicon.Test))
 		}
-		most = known
+		most, limits = p.known, limits || p.closes || p.mayClose
 	}
-	return limits
+	return reading{forbids: doubts || (limits && !closes), closes: closes}
 }
 
 // roleUnder gives the role of a path that is listed under a title.
@@ -111,6 +122,6 @@ func (r reading) asRule() reading {
 
 // ofPathsOnly drops what the reading says of prohibitions that name no path.
 func (r reading) ofPathsOnly() reading {
-	r.forbids = false
+	r.forbids, r.closes = false, false
 	return r
 }

@@ -24,9 +24,14 @@ func (r *reader) settle(sentence string, read reading, s setting) (limits, focus
 	for i, span := range read.spans {
 		r.settled[span.pattern] = true
 		role := r.inContext(read.roles[i])
-		if _, found := slices.BinarySearch(s.excluded, span.pattern); found && role != sole && role != reversible {
+		if _, found := slices.BinarySearch(s.excluded, span.pattern); found && role != sole && role != reversible && (!read.parted || role < wanted) {
 			role = excluded
+			if own := read.roles[i]; own == wanted || own == prioritised {
+				// Its own clause asks for it, and the prohibition may be another's.
+				role = reversible
+			}
 		}
+		r.noteRequest(sentence, span.pattern, role)
 		switch {
 		case role == wanted, role == prioritised && span.pattern == "":
 		case role == prioritised:
@@ -44,6 +49,10 @@ func (r *reader) settle(sentence string, read reading, s setting) (limits, focus
 			understood, leftOut = false, append(leftOut, span.pattern)
 		}
 	}
+	if read.closes {
+		narrows = r.closeScope() || narrows
+		understood = understood && len(r.plan.Only) > 0 && (!r.lastExcluded || slices.Contains(read.roles, sole))
+	}
 	holds := !understood || read.forbids || (s.forbids && !narrows)
 	if holds {
 		r.leaveOut(sentence, leftOut)
@@ -60,6 +69,9 @@ func (r *reader) inContext(own role) role {
 	switch above := r.topic(); {
 	case above.kind == workflow:
 		return own
+	case own == bare && r.line.unticked && above.role != excluded:
+		// An empty box may be a task to do, or a choice that was not made.
+		return unknown
 	case own == bare && above.role >= wanted, own == visited && (above.role == prioritised || above.role == sole) && r.line.isItem() && isRoute(r.line.text):
 		return above.role
 	case own == wanted && above.role == sole:

@@ -67,7 +67,8 @@ func (r *reader) readExcluded(l line) {
 		// Under such a title nothing is a rule, a step or a value to use.
 		for _, sentence := range sentencesOf(l.text) {
 			paths, forbids := excludedBy(sentence)
-			forbids = forbids || readingOf(sentence).forbids
+			read := readingOf(sentence)
+			forbids = forbids || read.forbids || read.closes
 			if r.exclude(sentence, paths, forbids); !forbids {
 				r.addContext(sentence)
 			}

@@ -31,6 +31,17 @@ type phrasing struct {
 	named map[string]bool
 }
 
+// parse is a sentence as one language reads it.
+type parse struct {
+	tokens
+	// known counts the words that the language knows.
+	known int
+	// closes is set if a clause such as "nothing else" was taken out, and mayClose if such a clause is in doubt.
+	closes, mayClose bool
+	// parted is set if what looks like a list of paths was cut into two clauses.
+	parted bool
+}
+
 func phrasingOf(sentence string, spans []pathSpan) phrasing {
 	o, done := phrasing{named: map[string]bool{}}, 0
 	addWords := func(text string) {
@@ -54,9 +65,9 @@ func phrasingOf(sentence string, spans []pathSpan) phrasing {
 	return o
 }
 
-// in reads the sentence into buffer, and counts the words that the language knows.
-func (o phrasing) in(language lexicon.Language, buffer tokens) (_ tokens, known int) {
-	all := buffer[:0]
+// in reads the sentence into buffer.
+func (o phrasing) in(language lexicon.Language, buffer tokens) parse {
+	all, known := buffer[:0], 0
 	for _, p := range o.pieces {
 		if p.words == nil {
 			all = append(all, p.mark)
@@ -71,7 +82,30 @@ func (o phrasing) in(language lexicon.Language, buffer tokens) (_ tokens, known 
 			all, words = append(all, term.Concept), words[term.Length:]
 		}
 	}
-	return all, known
+	p := parse{known: known}
+	open, closes := all.withoutClosing()
+	// "Do not delete anything else" may forbid one act and no more.
+	p.closes, p.mayClose = closes, open.mayClose() || all[len(open):].has(lexicon.Visit)
+	all, p.parted = open.withListParted()
+	p.tokens = all.simplified()
+	return p
+}
+
+// simplified replaces the concepts that only bear on where a clause ends.
+func (t tokens) simplified() tokens {
+	for i, c := range t {
+		switch {
+		case c == lexicon.Order:
+			t[i] = lexicon.Test
+		case c == lexicon.Rest:
+			t[i] = lexicon.Everything
+		case c == lexicon.Else && i > 0 && i+1 < len(t) && t[i-1:i].has(lexicon.Everything, lexicon.Nothing) && t[i+1:i+2].has(lexicon.Except, lexicon.But):
+			t[i] = lexicon.Neutral
+		case c == lexicon.Else:
+			t[i] = lexicon.Unknown
+		}
+	}
+	return t
 }
 
 func (t tokens) index(concepts ...lexicon.Concept) int {
