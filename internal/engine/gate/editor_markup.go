@@ -90,12 +90,12 @@ func readEditor(resp *Response) editorPage {
 	return page
 }
 
+// isClock allows for a page that is written a little before or after its header.
 func isClock(value string, resp *Response) bool {
-	const digits, lateness = 2, 3
+	const digits, slack = 2, 4 * time.Second
 	sent, err := http.ParseTime(resp.Header.Get("Date"))
-	for ago := range lateness {
-		at := sent.Add(-time.Duration(ago) * time.Second)
-		if err == nil && len(value) == digits && (value == at.Format("04") || value == at.Format("05")) {
+	for at := sent.Add(-slack); err == nil && len(value) == digits && !at.After(sent.Add(slack)); at = at.Add(time.Second) {
+		if value == at.Format("04") || value == at.Format("05") {
 			return true
 		}
 	}

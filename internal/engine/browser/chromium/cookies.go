@@ -3,8 +3,10 @@ package chromium
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -15,7 +17,12 @@ import (
 
 // knownCookies are the names and values that came from the session or passed
 // the gate. Any other cookie in the profile was set by a script.
-type knownCookies struct{ pairs sync.Map }
+type knownCookies struct {
+	pairs sync.Map
+	// closed is set once controls are worked. A cookie that one sets is a choice, such as a folded
+	// menu, which an application may save for the user. So it is neither sent nor kept.
+	closed atomic.Bool
+}
 
 func (k *knownCookies) add(name, value string) { k.pairs.Store(name+"="+strings.Trim(value, `"`), nil) }
 
@@ -30,6 +37,17 @@ func (k *knownCookies) observe(reply http.Header) {
 			k.add(set.Name, set.Value)
 		}
 	}
+}
+
+// permitted gives the pairs of a Cookie header that may be sent.
+func (k *knownCookies) permitted(header string) string {
+	if !k.closed.Load() {
+		return header
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(header, "; "), func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		return !k.has(name, value)
+	}), "; ")
 }
 
 // seedCookies lets scripts read the session's cookies. The gate sends them whether or not the profile took them.
@@ -49,6 +67,9 @@ func (t *tab) seedCookies(ctx context.Context) error {
 // keepCookies gives the session the cookies that scripts set. It asks the
 // process and not the page, so it works after a page has hung.
 func (t *tab) keepCookies() {
+	if t.traffic.cookies.closed.Load() {
+		return
+	}
 	ctx, cancel := context.WithTimeout(t.process.ctx, closeTimeout)
 	defer cancel()
 	profile, err := cdp.Call(ctx, t.process.browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.profile})
@@ -59,6 +80,7 @@ func (t *tab) keepCookies() {
 	for _, c := range profile.Cookies {
 		host, subdomains := strings.CutPrefix(c.Domain, ".")
 		if c.Name != "" && !c.HTTPOnly && !t.traffic.cookies.has(c.Name, c.Value) {
+			t.traffic.cookies.add(c.Name, c.Value)
 			set = append(set, session.Cookie{
 				Host: strings.Trim(host, "[]"), Subdomains: subdomains, Path: c.Path, Name: c.Name, Value: c.Value, Secure: c.Secure,
 			})

@@ -2,9 +2,11 @@ package chromium
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"assay/internal/engine/browser"
+	"assay/internal/engine/gate"
 )
 
 const (
@@ -36,6 +38,10 @@ func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
 		return err
 	}
 	e.home = e.here
+	if !t.gate.Lifted(gate.Request{Method: http.MethodGet, URL: e.home}) {
+		t.keepCookies()
+		t.traffic.cookies.closed.Store(true)
+	}
 	left := explore.MaxControls
 	if left <= 0 {
 		left = defaultControls

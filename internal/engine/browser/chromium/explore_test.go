@@ -95,3 +95,15 @@ func TestControlsOfEarlierJobsAndEndlessRowsAreSkipped(t *testing.T) {
 		}
 	}
 }
+
+func TestACookieThatAControlSetsIsNeitherSentNorKept(t *testing.T) {
+	s := newSite(t, map[string]string{"/": `<script>document.cookie = "zone=utc"</script>
+		<button onclick="document.cookie = 'menu=folded'; fetch('/after')">More</button>`})
+	sent := make(chan string, 10)
+	s.HandleFunc("/after", func(_ http.ResponseWriter, r *http.Request) { sent <- r.Header.Get("Cookie") })
+	g := newGate(t, scanOf(s.URL))
+	run(t, g, exploring(s.URL))
+	if kept := g.Session().Acquired(); len(sent) == 0 || <-sent != "zone=utc" || len(kept) != 1 || kept[0].Name != "zone" {
+		t.Errorf("the session has %+v, and the site saw %q", kept, s.lines())
+	}
+}

@@ -37,6 +37,9 @@ func (t *traffic) outgoing(from http.Header) http.Header {
 	for _, name := range append([]string{"Accept-Encoding"}, ofOneConnection...) {
 		header.Del(name)
 	}
+	if header.Set("Cookie", t.cookies.permitted(from.Get("Cookie"))); header.Get("Cookie") == "" {
+		header.Del("Cookie")
+	}
 	header.Set("User-Agent", from.Get("User-Agent")+" "+scannerName)
 	return header
 }
