@@ -56,7 +56,7 @@ func TestEffects(t *testing.T) {
 			"POST /notes | title=~ | Save | form",
 			"POST /blog/hello | comment=~ | Submit | form", "POST /article?id=1 | comment=~ | Submit | form", "POST /comments | id=1&a=~ | Submit | form",
 			"POST /guestbook | a=~ | Sign | form", "POST /guestbook | a=~ | Leave a message | form",
-			 "POST /gaestebuch | a=~ | Nachricht senden | form", "POST /x | a=~ | Bewertung abgeben | form",
+			"POST /gaestebuch | a=~ | Nachricht senden | form", "POST /x | a=~ | Bewertung abgeben | form",
 			"POST /x | a=~&submit=Publicar+comentario | Publicar comentario | form", "POST /comments | a=~ | Submit your comment for moderation | form",
 			"POST /notes/new | title=~ | Create | form", "POST / | todo=~ | Add | form",
 			`POST /api/posts/7/comments | {"text": "~"}`, `POST /graphql | {"query": "mutation { addNote(text: $t) { id } }", "variables": {"t": "~"}}`,
