@@ -44,8 +44,10 @@ func (f *form) evidence(button *control) gate.Control {
 	shown.Rows = slices.ContainsFunc(f.controls, func(c *control) bool { return c.selectsRow(f) })
 	onlySearches := searches > 0 && searches == texts && !shown.Rows
 	// Enter in the field presses the first button. The others may do anything.
-	shown.Search = (f.inSearch || f.get("role") == "search" || onlySearches) && (first == nil || first == button)
-	shown.Login = f.logsIn(button) && (first == nil || first == button)
+	if first == nil || first == button {
+		shown.Search = f.inSearch || f.get("role") == "search" || onlySearches
+		shown.Login = f.logsIn(button)
+	}
 	return shown
 }
 

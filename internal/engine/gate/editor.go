@@ -110,7 +110,8 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response, writesDone
 	}
 	page := readEditor(resp)
 	// An id that the request named is no new one.
-	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return slices.Contains(idsIn(req.URL), id.value) })
+	requested := idsIn(req.URL)
+	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return slices.Contains(requested, id.value) })
 	now, isTelling := opening{ids: page.ids, writesDone: writesDone}, true
 	switch {
 	case before.ids == nil && len(page.ids) > 0:
@@ -132,7 +133,10 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response, writesDone
 	case page.prefilled && isOpen && !page.isList:
 		kind = EditsText
 	}
-	editor := Editor{key, g.ledgerURL(req), kind, opened}
+	var editor Editor
+	if kind != "" {
+		editor = Editor{key, g.ledgerURL(req), kind, opened}
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.openings.last[address] = now

@@ -115,9 +115,14 @@ func isKeyOfRemark(f field) bool {
 	return f.words.Has(lexicon.Identifier) && f.words.Is(lexicon.Identifier, lexicon.Remark) && !f.words.Has(lexicon.Parent)
 }
 
+// selectsOtherAction reports whether a field selects an action that is not known as adding.
+func (r reading) selectsOtherAction() bool {
+	return slices.ContainsFunc(r.actions, func(action lexicon.Phrase) bool { return !action.Is(adding...) })
+}
+
 // addressAdds recognises a collection of harmless records, as in /posts/7/comments or /notes/new.
 func (r reading) addressAdds() bool {
-	if slices.ContainsFunc(r.actions, func(action lexicon.Phrase) bool { return !action.Is(adding...) }) {
+	if r.selectsOtherAction() {
 		return false
 	}
 	last := r.last()
@@ -134,7 +139,7 @@ func (r reading) fieldAdds() bool {
 	takes := func(concept lexicon.Concept) bool {
 		return r.hasField(func(f field) bool { return isMarked(f) && f.words.Has(concept) })
 	}
-	if slices.ContainsFunc(r.actions, func(action lexicon.Phrase) bool { return !action.Is(adding...) }) {
+	if r.selectsOtherAction() {
 		return false
 	}
 	if r.label.Has(lexicon.Add) {

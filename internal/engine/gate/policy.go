@@ -67,13 +67,10 @@ func (p policy) hold(j Judgement, lifted, asAdministrator bool) *RefusedError {
 		return held("it would add something with an administrator's rights")
 	}
 	if p.dryRun {
-		return &RefusedError{Rule: RuleWrites, Reason: DryRunReason, wouldSend: j.Effect}
+		return &RefusedError{Rule: RuleWrites, Reason: "a dry run only reads, though a scan would send it", wouldSend: j.Effect}
 	}
 	return nil
 }
-
-// DryRunReason is why a dry run does not send what a scan would.
-const DryRunReason = "a dry run only reads, though a scan would send it"
 
 // allowWriteFor gives the narrowest entry of allow_writes that lifts a request's route.
 func (g *Gate) allowWriteFor(method string, u *url.URL) string {

@@ -92,9 +92,9 @@ func (p page) list(marker string, late bool) (List, bool) {
 		return List{}, false
 	}
 	list := List{URL: p.address.String()}
-	for _, control := range p.markedControls(marker) {
-		for _, r := range referencesOf(control.Template, marker) {
-			if late {
+	if late {
+		for _, control := range p.markedControls(marker) {
+			for _, r := range referencesOf(control.Template, marker) {
 				list.First = append(list.First, r.digest())
 			}
 		}
