@@ -43,9 +43,9 @@ linters:
       analyze-types: true
       forbid:
         - pattern: ^(http\.(Get|Head|Post|PostForm|Client|DefaultClient|Transport|DefaultTransport)|(net|tls)\.Dial.*)$
-          msg: the engine reaches the network only through the gate
-    # Imports point down this list: ways in, pipeline, records (notify, report, finding,
-    # scan, target, account), engine, platform.
+          msg: the scanner reaches the network only through the gate
+    # Imports point down this list: devtools, app, transport, pipeline, domain (notify, report,
+    # finding, scan, target, account), scanner, scanmodel, platform.
     depguard:
       rules:
         platform:
@@ -53,95 +53,96 @@ linters:
           list-mode: lax
           allow: [assay/internal/platform]
           deny: [{pkg: assay/, desc: the platform imports nothing above it}]
-        engine:
-          files: ["**/internal/engine/**", "!$test"]
+        scanmodel:
+          files: ["**/internal/scanmodel/**"]
           list-mode: lax
-          allow: [assay/internal/engine, assay/internal/platform/model$, assay/internal/platform/netguard, assay/internal/platform/textfile]
-          deny: [{pkg: assay/, desc: "the engine knows nothing of accounts, tables or the API"}]
-        practice:
-          files: ["**/internal/practice/**", "!$test"]
+          allow: [assay/internal/scanmodel]
+          deny: [{pkg: assay/, desc: scanmodel holds plain types only}]
+        scanner:
+          files: ["**/internal/scanner/**", "!$test"]
           list-mode: lax
-          allow: [assay/internal/practice, assay/internal/engine/spec]
-          deny: [{pkg: assay/, desc: the practice site stands alone}]
-        account:
-          files: ["**/internal/account/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/platform, assay/internal/account]
-          deny: [{pkg: assay/, desc: account imports only the platform}]
-        single-sign-on:
-          files: ["$all", "!**/internal/dashboard/**", "!$test"]
-          deny: [{pkg: assay/internal/account/sso, desc: API functions do not link OpenID Connect}]
-        target:
-          files: ["**/internal/target/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/platform, assay/internal/engine/, assay/internal/account]
-          deny: [{pkg: assay/, desc: target imports only what is below it}]
-        scan:
-          files: ["**/internal/scan/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/platform, assay/internal/engine/, assay/internal/account, assay/internal/target]
-          deny: [{pkg: assay/, desc: scan imports only what is below it}]
-        finding:
-          files: ["**/internal/finding/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/platform, assay/internal/engine/, assay/internal/account, assay/internal/target, assay/internal/scan, assay/internal/finding]
-          deny: [{pkg: assay/, desc: finding imports only what is below it}]
-        report:
-          files: ["**/internal/report/**", "!**/internal/report/reporttest/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/platform, assay/internal/engine/, assay/internal/account, assay/internal/target, assay/internal/scan, assay/internal/finding, assay/internal/report]
-          deny: [{pkg: assay/, desc: report imports only what is below it}]
-        notify:
-          files: ["**/internal/notify/**", "!**/*test/**", "!$test"]
-          list-mode: lax
-          allow:
-            - assay/internal/platform
-            - assay/internal/engine/
-            - assay/internal/account
-            - assay/internal/target
-            - assay/internal/scan
-            - assay/internal/finding
-            - assay/internal/report
-            - assay/internal/notify
-          deny: [{pkg: assay/, desc: notify imports only what is below it}]
-        renderers:
-          files: ["**/internal/{api,service,notify,slack}/**", "**/internal/report/*.go", "**/internal/report/{share,schedule,document}/**", "!$test"]
+          allow: [assay/internal/scanner, assay/internal/scanmodel, assay/internal/platform/model$, assay/internal/platform/netguard, assay/internal/platform/textfile]
+          deny: [{pkg: assay/, desc: "the scanner knows nothing of accounts, tables or the API"}]
+        domain:
+          files: ["**/internal/domain/**", "!**/*test/**", "!$test"]
           deny:
-            - {pkg: assay/internal/report/render, desc: API functions link no renderer or font}
-            - {pkg: assay/internal/report/compose, desc: API functions link no renderer or font}
-            - {pkg: assay/internal/report/produce, desc: API functions link no renderer or font}
-            - {pkg: html/template, desc: its reflection doubles the size of the API functions}
-            - {pkg: text/template, desc: its reflection doubles the size of the API functions}
+            - {pkg: assay/internal/pipeline, desc: the domain imports nothing above it}
+            - {pkg: assay/internal/transport, desc: the domain imports nothing above it}
+            - {pkg: assay/internal/scanner$, desc: only the pipeline runs the scanner}
+        account:
+          files: ["**/internal/domain/account/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/platform, assay/internal/domain/account]
+          deny: [{pkg: assay/, desc: account imports only the platform}]
+        target:
+          files: ["**/internal/domain/target/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/domain/account]
+          deny: [{pkg: assay/internal/domain, desc: target imports only what is below it}]
+        scan:
+          files: ["**/internal/domain/scan/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/domain/account, assay/internal/domain/target]
+          deny: [{pkg: assay/internal/domain, desc: scan imports only what is below it}]
+        finding:
+          files: ["**/internal/domain/finding/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/domain/report, desc: finding imports only what is below it}
+            - {pkg: assay/internal/domain/notify, desc: finding imports only what is below it}
+            - {pkg: assay/internal/domain/service, desc: finding imports only what is below it}
+        report:
+          files: ["**/internal/domain/report/**", "!**/*test/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/domain/notify, desc: report imports only what is below it}
+            - {pkg: assay/internal/domain/service, desc: report imports only what is below it}
+        notify:
+          files: ["**/internal/domain/notify/**", "!**/*test/**", "!$test"]
+          deny: [{pkg: assay/internal/domain/service, desc: notify imports only what is below it}]
         pipeline:
           files: ["**/internal/pipeline/**", "!$test"]
+          deny: [{pkg: assay/internal/transport, desc: the pipeline knows no way in}]
+        transport:
+          files: ["**/internal/transport/**", "!**/*test/**", "!$test"]
           deny:
-            - {pkg: assay/internal/api, desc: the pipeline knows no way in}
-            - {pkg: assay/internal/cli, desc: the pipeline knows no way in}
-            - {pkg: assay/internal/home, desc: the pipeline knows no home}
-            - {pkg: assay/internal/cloud, desc: the pipeline knows no home}
-        api:
-          files: ["**/internal/api/**", "!$test"]
+            - {pkg: assay/internal/pipeline, desc: the functions of the API and the dashboard do not link the checks}
+            - {pkg: assay/internal/scanner, desc: the functions of the API and the dashboard do not link the checks}
+            - {pkg: assay/internal/domain/report/render, desc: the functions of the API and the dashboard link no renderer or font}
+        below-app:
+          files: ["**/internal/{transport,pipeline,domain}/**", "!**/*test/**", "!$test"]
           deny:
-            - {pkg: assay/internal/pipeline, desc: API functions do not link the checks}
-            - {pkg: assay/internal/engine$, desc: API functions do not link the checks}
-            - {pkg: assay/internal/engine/check, desc: API functions do not link the checks}
-        dashboard:
-          files: ["**/internal/dashboard/**", "!$test"]
-          deny:
-            - {pkg: assay/internal/pipeline, desc: the dashboard's function does not link the checks}
-            - {pkg: assay/internal/engine$, desc: the dashboard's function does not link the checks}
-            - {pkg: assay/internal/report/render, desc: the dashboard's function links no renderer or font}
-        adapters:
-          files: ["**/internal/{api,pipeline,service,account,target,scan,finding,report,notify,slack}/**", "!**/internal/report/reporttest/**", "!$test"]
-          deny:
+            - {pkg: assay/internal/app, desc: only app wires the product together}
             - {pkg: assay/internal/platform/local, desc: only a home chooses adapters}
             - {pkg: assay/internal/platform/aws, desc: only a home chooses adapters}
-        cloud:
-          files: ["**/internal/cloud/**", "**/functions/**", "!$test"]
+        devtools:
+          files: ["$all", "!**/internal/devtools/**", "!**/*test/**", "!$test"]
+          deny: [{pkg: assay/internal/devtools, desc: no product binary links the tools for testing it}]
+        practice:
+          files: ["**/internal/devtools/practice/**", "**/internal/app/demo/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/devtools/practice, assay/internal/app/demo, assay/internal/scanmodel/spec]
+          deny: [{pkg: assay/, desc: the practice sites stand alone}]
+        single-sign-on:
+          files: ["$all", "!**/internal/transport/dashboard/**", "!$test"]
+          deny: [{pkg: assay/internal/domain/account/sso, desc: API functions do not link OpenID Connect}]
+        renderers:
+          files:
+            - "**/internal/transport/{api,slack}/**"
+            - "**/internal/domain/{service,notify}/**"
+            - "**/internal/domain/report/*.go"
+            - "**/internal/domain/report/{share,schedule,document}/**"
+            - "!$test"
+          deny:
+            - {pkg: assay/internal/domain/report/render, desc: API functions link no renderer or font}
+            - {pkg: assay/internal/domain/report/compose, desc: API functions link no renderer or font}
+            - {pkg: assay/internal/domain/report/produce, desc: API functions link no renderer or font}
+            - {pkg: html/template, desc: its reflection doubles the size of the API functions}
+            - {pkg: text/template, desc: its reflection doubles the size of the API functions}
+        lambda:
+          files: ["**/internal/app/lambda/**", "**/functions/**", "!$test"]
           deny:
             - {pkg: assay/internal/platform/local, desc: SQLite stays out of the Lambda functions}
-            - {pkg: assay/internal/home, desc: SQLite stays out of the Lambda functions}
-            - {pkg: assay/internal/practice, desc: SQLite stays out of the Lambda functions}
+            - {pkg: assay/internal/app/local, desc: SQLite stays out of the Lambda functions}
+            - {pkg: assay/internal/app/demo, desc: SQLite stays out of the Lambda functions}
         aws-sdk:
           files: ["$all", "!**/internal/platform/aws/**", "!**/internal/platform/model/bedrock/**", "!$test"]
           deny: [{pkg: github.com/aws/aws-sdk-go-v2, desc: only platform/aws and the Bedrock adapter speak to AWS}]
@@ -162,13 +163,14 @@ linters:
             - {pkg: assay/internal/platform/model/openai, desc: only package provider chooses a model's adapter}
         model-provider:
           files:
-            - "**/internal/{api,pipeline,service,account,target,scan,finding,report,cloud,home}/**"
+            - "**/internal/{transport,pipeline,domain}/**"
+            - "**/internal/app/{lambda,local}/**"
             - "**/functions/**"
             - "!**/functions/{reconnaissance,discovery,validation}/**"
             - "!$test"
           deny: [{pkg: assay/internal/platform/model/provider, desc: only the command and the phases' functions link the models' SDKs}]
         sqlite:
-          files: ["$all", "!**/internal/platform/local/**", "!**/internal/practice/**", "!$test"]
+          files: ["$all", "!**/internal/platform/local/**", "!**/internal/app/demo/**", "!**/internal/devtools/practice/**", "!$test"]
           deny: [{pkg: modernc.org/sqlite, desc: SQLite stays out of the Lambda functions}]
         test-only:
           files: ["$all", "!$test"]
@@ -176,6 +178,6 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: internal/engine/
+        path-except: internal/scanner/
       - linters: [forbidigo]
-        path: (internal/engine/gate/|_test\.go$)
+        path: (internal/scanner/gate/|_test\.go$)

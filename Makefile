@@ -16,7 +16,7 @@ install: ## Build the command into Go's bin folder
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 dist: build ## Pack the command for each of PLATFORMS, and the Lambda functions, into dist
-	go run ./internal/release/pack $(PLATFORMS)
+	go run ./internal/devtools/release/pack $(PLATFORMS)
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
 AXE_VERSION := 4.14.1
@@ -42,7 +42,7 @@ test-race: ## The same under the race detector, which needs a C compiler
 		$(foreach library,$(UNOPTIMISED),-gcflags='$(library)=-N -l -dwarf=false') -skip '$(UNRACED)' -timeout 15m $(TESTFLAGS) ./...
 
 faults: ## Simulate 1,000 seeded runs with faults. FIRST=417 SEEDS=1 replays one.
-	@cd internal/simulation && go test -count=1 -parallel 8 -timeout 60m -first $(or $(FIRST),0) -seeds $(or $(SEEDS),1000)
+	@cd internal/devtools/simulation && go test -count=1 -parallel 8 -timeout 60m -first $(or $(FIRST),0) -seeds $(or $(SEEDS),1000)
 
 FUZZTIME ?= 10s
 FUZZ ?= .
@@ -54,15 +54,15 @@ fuzz: ## Fuzz every parser for FUZZTIME. FUZZ=Inputs chooses targets by file or 
 	done; exit $$status
 
 accuracy: ## Count what is found, missed and falsely reported on the practice sites
-	@cd internal/accuracy && go test -count=1 -parallel 4
+	@cd internal/devtools/accuracy && go test -count=1 -parallel 4
 
 eval-agents: ## Measure the configured model on the practice shop. It spends tokens. MODE=quick spends fewer.
-	@go run ./internal/evaluation/agents -mode $(or $(MODE),standard)
+	@go run ./internal/devtools/evaluation/agents -mode $(or $(MODE),standard)
 
 bench: assay ## Measure the scanner, alone and beside others on PATH, and the API. BENCHFLAGS=-h lists the scanner's options.
-	go run ./internal/bench $(BENCHFLAGS)
-	go test -run '^$$' -bench RequestsPerInput -benchtime 1x ./internal/engine
-	go test -run '^$$' -bench . -timeout 20m ./internal/home
+	go run ./internal/devtools/bench $(BENCHFLAGS)
+	go test -run '^$$' -bench RequestsPerInput -benchtime 1x ./internal/scanner
+	go test -run '^$$' -bench . -timeout 20m ./internal/app/local
 
 lint: ## Needs golangci-lint 2
 	go build ./...
@@ -109,16 +109,16 @@ deploy: ## Needs the SAM CLI. PARAMETERS='MaxScans=20' sets the template's param
 		--no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides "$$PARAMETERS")
 
 emulators:
-	@internal/awsrig/install.sh "$(ASSAY_EMULATORS)"
+	@internal/devtools/awsrig/install.sh "$(ASSAY_EMULATORS)"
 
 test-aws: emulators ## Run the API's tests, and those of the stack, on emulators
-	go test -tags awsrig -count=1 -parallel 4 -timeout 15m $(TESTFLAGS) ./internal/acceptance
+	go test -tags awsrig -count=1 -parallel 4 -timeout 15m $(TESTFLAGS) ./internal/devtools/acceptance
 
 bench-aws: emulators build ## Measure the functions' size and start, and the calls that AWS bills
-	go test -tags awsrig -run '^$$' -bench . -benchtime 1x -timeout 20m ./internal/acceptance
+	go test -tags awsrig -run '^$$' -bench . -benchtime 1x -timeout 20m ./internal/devtools/acceptance
 
 bin/rig: emulators
-	go build -o $@ ./internal/awsrig/rig
+	go build -o $@ ./internal/devtools/awsrig/rig
 
 aws-local: bin/rig ## Leave the stack running on emulators
 	@bin/rig -tools "$(ASSAY_EMULATORS)"

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"assay/internal/cli"
+	"assay/internal/app/cli"
 	"assay/internal/platform/netguard"
 )
 

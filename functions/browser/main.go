@@ -2,8 +2,8 @@
 package main
 
 import (
-	"assay/internal/cloud"
-	"assay/internal/cloud/browsing"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/browsing"
 )
 
-func main() { cloud.StartAlone(browsing.Handler) }
+func main() { lambda.StartAlone(browsing.Handler) }

@@ -2,14 +2,14 @@
 package main
 
 import (
-	"assay/internal/api"
-	"assay/internal/cloud"
-	"assay/internal/cloud/gateway"
-	"assay/internal/dashboard"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/gateway"
+	"assay/internal/transport/api"
+	"assay/internal/transport/dashboard"
 )
 
-func serve(h cloud.Home) gateway.Handler {
+func serve(h lambda.Home) gateway.Handler {
 	return gateway.Adapt(dashboard.Handler(h.Service, api.Handler(h.Service, api.Account)))
 }
 
-func main() { cloud.Start(serve, cloud.Blobs, cloud.Sealer, cloud.Mail) }
+func main() { lambda.Start(serve, lambda.Blobs, lambda.Sealer, lambda.Mail) }

@@ -2,10 +2,10 @@
 package main
 
 import (
-	"assay/internal/cloud"
-	"assay/internal/cloud/steps"
-	"assay/internal/engine/spec"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/steps"
 	"assay/internal/platform/model/provider"
+	"assay/internal/scanmodel/spec"
 )
 
-func main() { cloud.Start(steps.Of(spec.Discovery, provider.FromEnv), cloud.Blobs, cloud.Sealer) }
+func main() { lambda.Start(steps.Of(spec.Discovery, provider.FromEnv), lambda.Blobs, lambda.Sealer) }

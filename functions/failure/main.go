@@ -2,8 +2,8 @@
 package main
 
 import (
-	"assay/internal/cloud"
-	"assay/internal/cloud/failure"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/failure"
 )
 
-func main() { cloud.Start(failure.Handler) }
+func main() { lambda.Start(failure.Handler) }

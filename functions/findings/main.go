@@ -2,9 +2,9 @@
 package main
 
 import (
-	"assay/internal/api"
-	"assay/internal/cloud"
-	"assay/internal/cloud/gateway"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/gateway"
+	"assay/internal/transport/api"
 )
 
-func main() { cloud.Start(gateway.Serve(api.Findings), cloud.Blobs, cloud.Sealer) }
+func main() { lambda.Start(gateway.Serve(api.Findings), lambda.Blobs, lambda.Sealer) }

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"assay/internal/cloud"
-	"assay/internal/cloud/steps"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/steps"
 )
 
-func main() { cloud.Start(steps.Worker, cloud.Blobs, cloud.Sealer, cloud.Workflow, cloud.Mail) }
+func main() { lambda.Start(steps.Worker, lambda.Blobs, lambda.Sealer, lambda.Workflow, lambda.Mail) }

@@ -2,9 +2,9 @@
 package main
 
 import (
-	"assay/internal/api"
-	"assay/internal/cloud"
-	"assay/internal/cloud/gateway"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/gateway"
+	"assay/internal/transport/api"
 )
 
-func main() { cloud.Start(gateway.Serve(api.Reports), cloud.Blobs, cloud.Sealer, cloud.Mail) }
+func main() { lambda.Start(gateway.Serve(api.Reports), lambda.Blobs, lambda.Sealer, lambda.Mail) }

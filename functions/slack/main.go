@@ -4,13 +4,13 @@ package main
 import (
 	"net/http"
 
-	"assay/internal/cloud"
-	"assay/internal/cloud/gateway"
-	"assay/internal/slack"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/gateway"
+	"assay/internal/transport/slack"
 )
 
-func serve(h cloud.Home) gateway.Handler {
+func serve(h lambda.Home) gateway.Handler {
 	return gateway.Adapt(slack.Handler(h.Service.Chat, http.NotFoundHandler()))
 }
 
-func main() { cloud.Start(serve, cloud.Sealer) }
+func main() { lambda.Start(serve, lambda.Sealer) }

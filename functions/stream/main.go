@@ -2,8 +2,8 @@
 package main
 
 import (
-	"assay/internal/cloud"
-	"assay/internal/cloud/dispatch"
+	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/dispatch"
 )
 
-func main() { cloud.Start(dispatch.Stream) }
+func main() { lambda.Start(dispatch.Stream) }

@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"assay/internal/account"
+	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/problem"
-	"assay/internal/scan"
 )
 
 // maxCleanUps is how often a job tries before the scan's records are left.

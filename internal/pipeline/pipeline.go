@@ -11,15 +11,15 @@ import (
 	"runtime/debug"
 	"time"
 
-	"assay/internal/engine"
-	"assay/internal/engine/browser"
-	"assay/internal/engine/outcome"
-	"assay/internal/engine/spec"
+	"assay/internal/domain/scan"
+	"assay/internal/domain/service"
 	"assay/internal/platform"
 	"assay/internal/platform/model"
 	"assay/internal/platform/problem"
-	"assay/internal/scan"
-	"assay/internal/service"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner"
+	"assay/internal/scanner/browser"
 )
 
 // Timing sets the rhythm of a step. Zero fields take their defaults.
@@ -68,8 +68,8 @@ func (p Pipeline) WithModel(m model.Model) Pipeline {
 	return p
 }
 
-func (p Pipeline) engineEnv(mandate scan.Mandate, logger *slog.Logger) engine.Env {
-	env := engine.Env{
+func (p Pipeline) engineEnv(mandate scan.Mandate, logger *slog.Logger) scanner.Env {
+	env := scanner.Env{
 		Dial: mandate.Guard.DialContext, DialAssets: mandate.Guard.PublicOnly().DialContext, Reach: mandate.Guard.Permits(),
 		Browser: p.browser, Model: p.model, Version: platform.Version, Logger: logger,
 	}

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"assay/internal/account"
-	"assay/internal/engine"
-	"assay/internal/engine/outcome"
-	"assay/internal/finding"
+	"assay/internal/domain/account"
+	"assay/internal/domain/finding"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
-	"assay/internal/scan"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner"
 )
 
 // Replay tests findings again under a mandate, with no scan. It takes its share of the target's pace.
@@ -23,7 +23,7 @@ func (p Pipeline) Replay(ctx context.Context, mandate scan.Mandate, earlier []ou
 	if err != nil {
 		return nil, err
 	}
-	return engine.Replay(ctx, mandate.Spec, p.engineEnv(mandate, p.service.Logger), earlier, running+1)
+	return scanner.Replay(ctx, mandate.Spec, p.engineEnv(mandate, p.service.Logger), earlier, running+1)
 }
 
 // retestBudget leaves a retest time to wait for its turn, within its job's lease.

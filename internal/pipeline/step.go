@@ -9,12 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"assay/internal/engine"
-	"assay/internal/engine/outcome"
-	"assay/internal/engine/spec"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
-	"assay/internal/scan"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner"
 )
 
 // errMandateChanged ends a step early, so that the next one works under the new ceilings.
@@ -28,7 +28,7 @@ type step struct {
 	Pipeline
 	lease   scan.Lease
 	mandate scan.Mandate
-	engine  *engine.Scan
+	engine  *scanner.Scan
 	log     *slog.Logger
 	began   time.Time
 
@@ -100,8 +100,8 @@ func (s *step) open(ctx context.Context) (err error) {
 func (s *step) openEngine(checkpoint []byte) (err error) {
 	owner, env := s.lease.Scan, s.engineEnv(s.mandate, s.log)
 	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
-	spent := engine.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
-	s.engine, err = engine.Open(s.mandate.Spec, env, checkpoint, spent)
+	spent := scanner.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
+	s.engine, err = scanner.Open(s.mandate.Spec, env, checkpoint, spent)
 	s.began = time.Now()
 	return err
 }

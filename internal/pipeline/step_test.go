@@ -3,21 +3,21 @@ package pipeline_test
 import (
 	"testing"
 
-	"assay/internal/acceptance/harness"
-	"assay/internal/account"
-	"assay/internal/engine/outcome"
-	"assay/internal/engine/spec"
+	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
 	"assay/internal/pipeline"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"
-	"assay/internal/practice"
-	"assay/internal/scan"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 )
 
 func TestTokensThatACrashedStepReportedStaySpent(t *testing.T) {
 	l, ctx := harness.OpenLocal(t, nil), t.Context()
 	user := l.NewUser()
-	crashed := l.Lease(user, harness.FastScan(harness.Site(t, practice.Options{})))
+	crashed := l.Lease(user, harness.FastScan(harness.Site(t, bookshop.Options{})))
 	porttest.OK(t, crashed.Commit(ctx, func(s *scan.Scan) ([]table.Op, error) {
 		s.Advance(outcome.Progress{ModelTokens: 1234})
 		return nil, nil

@@ -3,10 +3,10 @@ package pipeline
 import (
 	"maps"
 
-	"assay/internal/finding"
+	"assay/internal/domain/finding"
+	"assay/internal/domain/report/produce"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/jobs"
-	"assay/internal/report/produce"
-	"assay/internal/scan"
 )
 
 // Worker returns a worker for every job: the service's, and those that need the engine or the renderers.

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/transport/api/wire"
+)
+
+// printAgents says whether agents ran. A service of an earlier version does not tell.
+func printAgents(out printer, coverage wire.Coverage) {
+	agents, usage := coverage.Agents, coverage.ModelUsage
+	if agents.Status == "" {
+		return
+	}
+	said := string(agents.Status)
+	if agents.Status != outcome.AgentsOff {
+		said += fmt.Sprintf(", with %d of %d tokens used in %s of %s", usage.TotalTokens, usage.Budget, plural(usage.Calls, "call"), usage.Model)
+	}
+	out.line("Agents:     %s", strings.TrimSpace(said+". "+agents.Reason))
+}
+
+// printNotApplied names the instructions together that share a reason.
+func printNotApplied(out printer, entries []outcome.NotApplied) {
+	var reasons []string
+	texts := map[string][]string{}
+	for _, entry := range entries {
+		if texts[entry.Reason] == nil {
+			reasons = append(reasons, entry.Reason)
+		}
+		texts[entry.Reason] = append(texts[entry.Reason], entry.Text)
+	}
+	for _, reason := range reasons {
+		out.prose("Instructions not applied: ", reason)
+		for _, text := range texts[reason] {
+			out.prose("  - ", text)
+		}
+	}
+}
+
+func printPlan(out printer, plan wire.Plan) {
+	list := func(title string, items []string) {
+		if len(items) > 0 {
+			out.line("\n%s", bold(title))
+		}
+		for _, item := range items {
+			out.prose("  - ", item)
+		}
+	}
+	var data []string
+	for _, datum := range plan.TestData {
+		data = append(data, datum.Name+": "+datum.Value)
+	}
+	list("Limited to", plan.Only)
+	list("Focus", plan.Focus)
+	list("Test data", data)
+	for _, workflow := range plan.Workflows {
+		out.line("\n%s", bold("Workflow: "+workflow.Name))
+		for i, step := range workflow.Steps {
+			out.prose(fmt.Sprintf("  %d. ", i+1), step)
+		}
+	}
+	list("Rules", plan.Rules)
+	list("Context", plan.Context)
+	if len(plan.NotApplied) > 0 {
+		out.line("")
+		printNotApplied(out, plan.NotApplied)
+	}
+}
+
+func transcriptCommand(env Env) *cobra.Command {
+	return listing[outcome.Turn]{
+		use: "transcript SCAN", short: "Show what a scan's agents and their model said and did, oldest first",
+		locate: func(args []string, _ url.Values) string { return scanPath(args[0], "transcript") },
+		item:   printTurn,
+	}.command(env)
+}
+
+// printTurn puts a bar before each line of the text, so that none passes for the head of a turn.
+func printTurn(out printer, turn outcome.Turn) {
+	out.line("%s", bold(strings.TrimSpace(turn.Agent+": "+turn.Kind+" "+turn.Tool)))
+	out.block("  | ", turn.Text)
+}

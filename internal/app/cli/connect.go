@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/app/local"
+	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
+	"assay/internal/domain/service"
+	"assay/internal/platform/ids"
+	adapters "assay/internal/platform/local"
+	"assay/internal/platform/model"
+	"assay/internal/platform/netguard"
+	"assay/internal/transport/api"
+	"assay/internal/transport/client"
+)
+
+// connection says which service a command talks to: the one at ASSAY_URL, or its own.
+type connection struct {
+	data  string
+	allow rules
+	// egress and publicURL are settings of the command's own service, as they are of assay serve.
+	egress    rules
+	publicURL string
+	// runsScans makes the command's own service run scans, in a temporary folder if it has no other.
+	runsScans bool
+	// runsJobs is the same for a command that waits for a job in an existing folder.
+	runsJobs bool
+	// agents is the model of the command's own service, or nil.
+	agents model.Model
+}
+
+// with calls use with a client, and afterwards ends whatever it started.
+func (c connection) with(ctx context.Context, env Env, use func(*client.Client) error) error {
+	if env.getenv("ASSAY_URL") == "" {
+		return c.inProcess(ctx, env, use)
+	}
+	address, key := strings.TrimRight(env.getenv("ASSAY_URL"), "/"), env.getenv("ASSAY_API_KEY")
+	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || !slices.Contains([]string{"http", "https"}, parsed.Scheme) || !strings.HasSuffix(parsed.Path, api.Prefix) {
+		return usage("ASSAY_URL must be an http or https address that ends in %s, such as http://127.0.0.1:8080%[1]s", api.Prefix)
+	}
+	if key == "" {
+		return usage("ASSAY_URL is set, but ASSAY_API_KEY is not")
+	}
+	return use(env.client(address, key, nil))
+}
+
+func (e Env) client(address, key string, transport http.RoundTripper) *client.Client {
+	return &client.Client{
+		BaseURL: address, Key: key, HTTP: &http.Client{Transport: transport, Timeout: 5 * time.Minute, CheckRedirect: withoutKey},
+		Waiting: func(reason error, pause time.Duration) {
+			e.printer(e.Stderr).line("Waiting %s: %s", pause, reason)
+		},
+	}
+}
+
+// withoutKey keeps the API key from the signed link that a large file comes by. S3 would refuse both together.
+func withoutKey(request *http.Request, via []*http.Request) error {
+	if request.Header.Del("Authorization"); len(via) > 1 || via[0].Method != http.MethodGet {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+func (c connection) inProcess(ctx context.Context, env Env, use func(*client.Client) error) (err error) {
+	if c.runsScans {
+		if c.agents, err = env.model(ctx); err != nil {
+			return err
+		}
+	}
+	return c.withHome(ctx, env, func(h *local.Home, operator account.Caller) error {
+		began := ids.New(scan.IDPrefix)
+		err := use(env.client("http://localhost"+api.Prefix, "", direct{api.HandlerAs(h.Service, operator)}))
+		if c.runsScans {
+			c.awaitWebhooks(ctx, env, h.Service, operator, began)
+		}
+		return err
+	})
+}
+
+// withHome opens the command's own service. Whoever can open its folder is its operator, and needs no key.
+func (c connection) withHome(ctx context.Context, env Env, use func(*local.Home, account.Caller) error) (err error) {
+	switch {
+	case c.data == "" && !c.runsScans:
+		return usage("set ASSAY_URL and ASSAY_API_KEY to reach a service, or name a data folder with --data")
+	case c.data == "":
+		if c.data, err = os.MkdirTemp("", "assay-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(c.data)) }()
+	case !c.runsScans && !adapters.Exists(c.data):
+		return usage("%s is not an Assay data folder", c.data)
+	}
+	loopback, err := netguard.ParseRules([]string{"127.0.0.0/8", "::1"})
+	if err != nil {
+		return err
+	}
+	if scan.CheckCallbackURL(c.publicURL) != nil {
+		return usage("--public-url must be an http or https address, such as https://assay.example.com")
+	}
+	publicURL := strings.TrimSuffix(strings.TrimRight(c.publicURL, "/"), api.Prefix)
+	config := local.Config{
+		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow), AllowEgress: c.egress, PublicURL: publicURL},
+		Network: env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
+	}
+	if config.Browser, err = env.browser(); err != nil {
+		return err
+	}
+	h, closeHome, err := openWithCallbacks(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeHome()) }()
+	if c.runsScans || c.runsJobs {
+		if err := h.StartAlone(ctx); err != nil {
+			return fmt.Errorf("%s: %w", c.data, err)
+		}
+	}
+	owner, err := h.FirstAccount(ctx)
+	if err != nil {
+		return err
+	}
+	return use(h, account.Operator(owner.ID))
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"assay/internal/domain/finding"
+	"assay/internal/domain/scan"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/transport/api/wire"
+)
+
+// threshold is what a scan must meet to pass.
+type threshold struct {
+	// failOn is empty when no finding fails a scan.
+	failOn          finding.Severity
+	allowIncomplete bool
+	// baseline holds, by fingerprint, the findings that are excused. It is nil without one.
+	baseline map[string]wire.FindingDetail
+}
+
+func (t threshold) covers(severity finding.Severity) bool {
+	return severity != "" && slices.Index(finding.Severities, severity) <= slices.Index(finding.Severities, t.failOn)
+}
+
+// fails counts a finding that is marked fixed too: this very scan proved it.
+// The baseline does not excuse one that has been fixed since and has come back.
+func (t threshold) fails(f wire.FindingDetail) bool {
+	earlier, excused := t.baseline[f.Fingerprint]
+	if excused && f.RegressedAt != nil && f.RegressedAt.After(earlier.CreatedAt) && f.Replay.Origin == earlier.Replay.Origin {
+		excused = false
+	}
+	return !excused && f.Status != finding.Accepted && f.Status != finding.FalsePositive && t.covers(f.Severity)
+}
+
+// untested counts the findings about which the scan should have had a word and has none:
+// those of the baseline, and open ones that would fail it if they were still there.
+func (t threshold) untested(r result) (ofBaseline, known int) {
+	if r.Comparison != nil {
+		for _, f := range r.Comparison.NotRetested {
+			if t.baseline[f.Fingerprint].Status != finding.FalsePositive {
+				ofBaseline++
+			}
+		}
+	}
+	for _, absence := range r.Retests {
+		if _, listed := t.baseline[absence.Fingerprint]; !listed && absence.Result == outcome.Inconclusive && t.covers(absence.OpenAs) {
+			known++
+		}
+	}
+	return ofBaseline, known
+}
+
+// verdict returns nil when the result passes, and otherwise an error with its exit code.
+func (r result) verdict(t threshold) error {
+	failing, noun := 0, "open finding"
+	for _, f := range r.Findings {
+		if t.fails(f) {
+			failing++
+		}
+	}
+	if t.baseline != nil {
+		noun = "new or returned finding"
+	}
+	switch ofBaseline, known := t.untested(r); {
+	case failing > 0:
+		return exit{exitFindings, fmt.Errorf("%s of severity %s or worse", plural(failing, noun), t.failOn)}
+	case r.Scan.Status == scan.Failed:
+		return exit{exitIncomplete, fmt.Errorf("the scan failed. %s", r.Scan.FailureReason)}
+	case r.Scan.Status == scan.Cancelled:
+		return exit{exitIncomplete, errors.New("the scan was cancelled")}
+	case t.allowIncomplete, r.Scan.DryRun: // the command refuses a dry run with a threshold
+		return nil
+	case !r.Scan.Complete:
+		return exit{exitIncomplete, errors.New("the scan was incomplete, and its warnings say why; --allow-incomplete accepts that")}
+	case ofBaseline > 0:
+		return exit{exitIncomplete, fmt.Errorf("%s of the baseline could not be retested; if that is as meant, renew the baseline", plural(ofBaseline, "finding"))}
+	case known > 0:
+		return exit{exitIncomplete, fmt.Errorf("%s of severity %s or worse, from earlier scans, could not be retested; if that is as meant, triage them",
+			plural(known, "open finding"), t.failOn)}
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/app/local"
+	"assay/internal/domain/account"
+	"assay/internal/domain/finding"
+	"assay/internal/domain/scan"
+	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/transport/api/wire"
+)
+
+func replayCommand(env Env) *cobra.Command {
+	conn := connection{runsScans: true}
+	var config, against, format string
+	var only, allowWrites []string
+	cmd := command("replay FILE", "Test exported findings again, with no server", func(ctx context.Context, args []string) error {
+		format, err := problem.Choose("--format", format, "text", []string{"text", "json"})
+		if err != nil {
+			return err
+		}
+		file, err := readExport(args[0])
+		if err != nil {
+			return err
+		}
+		findings, err := pick(file.Findings, only)
+		if err != nil {
+			return err
+		}
+		request, err := readConfig(env, config)
+		if err != nil {
+			return err
+		}
+		request.AllowWrites = append(request.AllowWrites, allowWrites...)
+		if len(findings) == 0 && !file.Scan.Complete {
+			return exit{exitIncomplete, fmt.Errorf("%s holds no findings, and its scan was not complete", args[0])}
+		}
+		results := replayResults{}
+		if len(findings) > 0 {
+			// The file chooses the host only when the user has not, since the credentials go there.
+			request.Target = cmp.Or(against, request.Target, file.Scan.Target, findings[0].Replay.Origin)
+			env.printer(env.Stderr).line("Replaying %s against %s", plural(len(findings), "finding"), request.Target)
+			err = conn.withHome(ctx, env, func(h *local.Home, operator account.Caller) (err error) {
+				results, err = replay(ctx, h, operator, request, findings)
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+		if format == "json" {
+			return problem.First(writeJSON(env.Stdout, results), results.verdict())
+		}
+		results.print(env.printer(env.Stdout))
+		return results.verdict()
+	})
+	cmd.Long = `Test exported findings again, with no server. FILE is a JSON export, a JSON
+result of assay scan, or one finding's JSON.
+
+Credentials, scope and the write policy come from the configuration file.
+A proof that the policy holds is inconclusive until --allow-write lifts it.
+Loopback targets are permitted, and others need --allow-target.
+
+Exit codes: 0 all fixed, 1 error, 2 usage, 3 one is vulnerable, otherwise 4 if
+one is inconclusive.`
+	flags := cmd.Flags()
+	flags.StringVar(&config, "config", "", "read settings from this `FILE` (default "+defaultConfig+", if it exists)")
+	flags.StringVar(&against, "target", "", "replay against this `URL` (default the configuration's target, or else the file's)")
+	flags.StringArrayVar(&only, "finding", nil, "only the finding with this `ID` or fingerprint; repeatable")
+	allowWriteFlag(flags, &allowWrites, "the configuration's")
+	flags.StringVar(&format, "format", "text", "text or json")
+	flags.StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
+	conn.allowFlag(cmd)
+	fromEnvironment(cmd, "config", "data")
+	return cmd
+}
+
+func pick(findings []wire.FindingDetail, names []string) ([]wire.FindingDetail, error) {
+	if names == nil {
+		return findings, nil
+	}
+	picked := make([]wire.FindingDetail, len(names))
+	for i, name := range names {
+		at := slices.IndexFunc(findings, func(f wire.FindingDetail) bool { return f.ID == name || f.Fingerprint == name })
+		if at < 0 {
+			return nil, usage("the file has no finding %s", name)
+		}
+		picked[i] = findings[at]
+	}
+	return picked, nil
+}
+
+func replay(ctx context.Context, h *local.Home, operator account.Caller, request scan.Request, findings []wire.FindingDetail) (replayResults, error) {
+	mandate, err := h.Service.Scans.AuthoriseReplay(ctx, operator, request)
+	if err != nil {
+		return nil, err
+	}
+	earlier := make([]outcome.Earlier, len(findings))
+	for i, f := range findings {
+		earlier[i] = outcome.Earlier{Key: fmt.Sprint(i), Replayable: f.Replay, Portable: true}
+	}
+	retests, err := h.Pipeline.Replay(ctx, mandate, earlier)
+	results := make(replayResults, len(retests))
+	for i, retest := range retests {
+		results[i] = replayResultOf(findings[i].Finding, retest.Result, retest.Reason)
+	}
+	return results, err
+}
+
+type replayResult struct {
+	ID          string           `json:"id"`
+	Fingerprint string           `json:"fingerprint"`
+	Title       string           `json:"title"`
+	Severity    finding.Severity `json:"severity"`
+	Endpoint    wire.Location    `json:"endpoint"`
+	Result      outcome.Result   `json:"result"`
+	Reason      string           `json:"reason,omitempty"`
+}
+
+func replayResultOf(f wire.Finding, result outcome.Result, reason string) replayResult {
+	return replayResult{f.ID, f.Fingerprint, f.Title, f.Severity, f.Endpoint, result, reason}
+}
+
+type replayResults []replayResult
+
+var resultStyles = map[outcome.Result]string{outcome.Vulnerable: "1;31", outcome.Fixed: "1;32", outcome.Inconclusive: "1;33"}
+
+func (results replayResults) print(out printer) {
+	if len(results) == 0 {
+		out.line("The file holds no findings.")
+	}
+	for _, r := range results {
+		out.line("%s  %s %s: %s", styled{resultStyles[r.Result], fmt.Sprintf("%-12s", r.Result)}, r.Endpoint.Method, r.Endpoint.Path, r.Title)
+		if r.Result == outcome.Inconclusive {
+			out.prose(strings.Repeat(" ", 14), r.Reason)
+		}
+	}
+}
+
+func (results replayResults) verdict() error {
+	counts := map[outcome.Result]int{}
+	for _, r := range results {
+		counts[r.Result]++
+	}
+	switch {
+	case counts[outcome.Vulnerable] > 0:
+		return exit{exitFindings, fmt.Errorf("%s still vulnerable", plural(counts[outcome.Vulnerable], "finding"))}
+	case counts[outcome.Fixed] < len(results):
+		return exit{exitIncomplete, fmt.Errorf("%s could not be retested", plural(len(results)-counts[outcome.Fixed], "finding"))}
+	}
+	return nil
+}

@@ -1,0 +1,221 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/app/local"
+	"assay/internal/domain/notify/chat"
+	"assay/internal/domain/scan"
+	"assay/internal/domain/service"
+	"assay/internal/platform"
+	"assay/internal/platform/mail"
+	"assay/internal/platform/netguard"
+	"assay/internal/transport/api"
+	"assay/internal/transport/dashboard"
+	"assay/internal/transport/slack"
+)
+
+const (
+	defaultData    = "assay-data"
+	mostReportDays = 3650
+)
+
+func serveCommand(env Env) *cobra.Command {
+	var listen, callbackURL, publicURL, smtpURL, mailFrom, data, level string
+	var allowTargets, allowEgress rules
+	var maxScans, reportDays int
+	cmd := command("serve", "Run the whole service in this process", func(ctx context.Context, _ []string) error {
+		var threshold slog.Level
+		if threshold.UnmarshalText([]byte(level)) != nil {
+			return usage("--log-level must be debug, info, warn or error")
+		}
+		if maxScans < 1 || maxScans > service.MostScans {
+			return usage("--max-scans must be from 1 to %d", service.MostScans)
+		}
+		if err := scan.CheckCallbackURL(callbackURL); err != nil {
+			return usage("--callback-url %w", err)
+		}
+		if scan.CheckCallbackURL(publicURL) != nil || strings.ContainsAny(publicURL, "?#") {
+			return usage("--public-url must be the http or https address at which people reach this service, such as https://assay.example.com")
+		}
+		if reportDays < 1 || reportDays > mostReportDays {
+			return usage("--report-days must be from 1 to %d", mostReportDays)
+		}
+		mailer, err := smtpMailer(smtpURL, mailFrom)
+		if err != nil {
+			return err
+		}
+		app := chat.AppFromEnv(env.getenv)
+		if err := app.Check(); err != nil {
+			return usage("%w", err)
+		}
+		agents, err := env.model(ctx)
+		if err != nil {
+			return err
+		}
+		port, err := env.browser()
+		if err != nil {
+			return err
+		}
+		config := local.Config{
+			Browser: port, Model: agents, Mail: mailer, Dir: data, Network: env.Network, Logger: env.logger(threshold),
+			Settings: service.Settings{
+				AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans, CallbackURL: callbackURL,
+				PublicURL: strings.TrimSuffix(strings.TrimRight(publicURL, "/"), api.Prefix), ReportDays: reportDays, Slack: app,
+			},
+		}
+		return serve(ctx, listen, config, func(at running) error {
+			out := env.printer(env.Stdout)
+			out.line("Assay is listening at %s", at.api)
+			if at.key == "" {
+				out.line("The dashboard is at %s/, and assay admin invite lets someone in.", at.dashboard)
+			} else {
+				out.line("\nThis is the first start. The account's API key is shown only this once:\n")
+				printSettings(out, at.api, at.key)
+				printSignIn(out, at)
+				out.line("\nA target is scanned only with permission. Either:")
+				out.line("  allow it as the operator:  assay admin allow-target --data %s HOST[:PORT]", data)
+				out.line("  or show that you own it:   assay targets add HOST, then assay targets verify HOST")
+			}
+			<-ctx.Done()
+			return nil
+		})
+	})
+	cmd.Long = cmd.Short + `.
+
+Accounts can connect Slack if these name an app, made from assay slack manifest:
+  ASSAY_SLACK_CLIENT_ID, ASSAY_SLACK_CLIENT_SECRET, ASSAY_SLACK_SIGNING_SECRET
+  ASSAY_SLACK_URL        Slack's address, if it is not https://slack.com`
+	flags := cmd.Flags()
+	flags.StringVar(&listen, "listen", "127.0.0.1:8080", "the `ADDR` to listen on")
+	flags.StringVar(&data, "data", defaultData, "the `DIR` that holds everything stored")
+	flags.Var(&allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
+	flags.Var(&allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
+	flags.StringVar(&callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
+	flags.StringVar(&publicURL, "public-url", "", "the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
+	flags.IntVar(&reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
+	flags.StringVar(&smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
+	flags.StringVar(&mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
+	flags.IntVar(&maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
+	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error; debug logs every request")
+	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url", "report-days", "smtp-url", "mail-from", "max-scans", "log-level")
+	return cmd
+}
+
+// smtpMailer gives nil when no mail is configured. It makes no connection.
+func smtpMailer(address, from string) (platform.Mailer, error) {
+	if address == "" && from == "" {
+		return nil, nil
+	}
+	if address == "" || from == "" {
+		return nil, usage("--smtp-url and --mail-from go together")
+	}
+	sender, err := mail.ParseSender(from)
+	if err != nil {
+		return nil, usage("--mail-from %w", err)
+	}
+	mailer, err := mail.NewSMTP(address, sender)
+	if err != nil {
+		return nil, usage("--smtp-url %w", err)
+	}
+	return mailer, nil
+}
+
+func printSettings(out printer, address, key string) {
+	out.line("  export ASSAY_URL=%s", address)
+	out.line("  export ASSAY_API_KEY=%s", key)
+}
+
+func printSignIn(out printer, at running) {
+	out.line("\nThis link works once. It sets a password, and signs you in to the dashboard:\n")
+	out.line("  %s%s", at.dashboard, at.signInPath)
+}
+
+// running says how to reach a service that has started.
+type running struct {
+	api, dashboard string
+	// key and signInPath are set only by the start that made the first account.
+	key, signInPath string
+}
+
+// admitOwner gives the first account its key and its owner, unless it has had them.
+func (r *running) admitOwner(ctx context.Context, h *local.Home) (err error) {
+	if r.key, err = h.FirstKey(ctx); err != nil || r.key == "" {
+		return err
+	}
+	first, err := h.FirstAccount(ctx)
+	if err != nil {
+		return err
+	}
+	r.signInPath, err = h.Service.Users.OwnerLink(ctx, first.ID)
+	return err
+}
+
+// serve runs the service on a port for as long as while does.
+func serve(ctx context.Context, listen string, config local.Config, while func(running) error) (err error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer func() { _ = listener.Close() }() // the server has closed it, unless it never started
+	if config.Network.Own, err = netguard.OwnAddresses(listener.Addr()); err != nil {
+		return err
+	}
+	var loopback string
+	for _, own := range config.Network.Own {
+		if own.Addr().IsLoopback() {
+			loopback = cmp.Or(loopback, "http://"+own.String())
+		}
+	}
+	config.Settings.CallbackURL = cmp.Or(config.Settings.CallbackURL, loopback)
+	if at, ok := listener.Addr().(*net.TCPAddr); ok && !at.IP.IsUnspecified() {
+		config.Settings.PublicURL = cmp.Or(config.Settings.PublicURL, "http://"+at.String())
+	}
+	h, err := local.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, h.Close()) }()
+	if err := h.Start(ctx); err != nil {
+		return fmt.Errorf("%s: %w", config.Dir, err)
+	}
+	at := running{
+		api:       "http://" + listener.Addr().String() + api.Prefix,
+		dashboard: cmp.Or(config.Settings.PublicURL, loopback),
+	}
+	if err := at.admitOwner(ctx, h); err != nil {
+		return err
+	}
+
+	server := &http.Server{
+		Handler:           slack.Handler(h.Service.Chat, dashboard.Handler(h.Service, api.Handler(h.Service))),
+		ErrorLog:          slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 64 << 10,
+	}
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	finished := make(chan error, 1)
+	go func() { finished <- while(at) }()
+	select {
+	case err := <-served:
+		return err
+	case err = <-finished:
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	if server.Shutdown(draining) != nil {
+		err = errors.Join(err, server.Close())
+	}
+	return err
+}

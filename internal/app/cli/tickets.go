@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/domain/notify/ticket"
+	"assay/internal/transport/api/wire"
+	"assay/internal/transport/client"
+)
+
+func ticketsCommand(env Env) *cobra.Command {
+	const path = "/findings/%s/ticket"
+	return group("tickets", "File findings in GitHub Issues or Jira",
+		createTicketCommand(env),
+		listing[ticket.Ticket]{
+			use: "list", short: "List tickets, newest first", locate: at("/findings/tickets"), header: "FINDING STATUS KEY DETAIL",
+			row: func(t ticket.Ticket) []string {
+				return []string{t.FindingID, string(t.Status), t.Key, cmp.Or(t.URL, t.FailureReason, t.DelayReason)}
+			},
+		}.command(env),
+		apiCommand(env, "show FINDING", "Show a finding's ticket", send[ticket.Ticket](http.MethodGet, path), printTicket),
+		apiCommand(env, "unlink FINDING", "Forget a finding's ticket, so that another can be filed; the issue stays", send[wire.Deleted](http.MethodDelete, path),
+			func(out printer, deleted wire.Deleted) { out.line("Unlinked the ticket of %s", deleted.ID) }))
+}
+
+func createTicketCommand(env Env) *cobra.Command {
+	var request ticket.Request
+	var wait time.Duration
+	var asked ticket.Ticket
+	// The command's own service leaves tickets to a server, whose allowances and address they need.
+	remote := func() bool { return env.getenv("ASSAY_URL") != "" }
+	cmd := apiCommand(env, "create FINDING", "File a finding unless its flaw has a ticket, and print the link",
+		func(ctx context.Context, c *client.Client, args []string) (_ ticket.Ticket, err error) {
+			path := "/findings/" + url.PathEscape(args[0]) + "/ticket"
+			asked, err = client.Call[ticket.Ticket](ctx, c, http.MethodPost, path, request)
+			for began := time.Now(); err == nil && asked.Status == ticket.Pending && remote() && time.Since(began) < wait; {
+				time.Sleep(c.PollInterval())
+				told := asked.DelayReason
+				if asked, err = client.Call[ticket.Ticket](ctx, c, http.MethodGet, path, nil); asked.DelayReason != "" && asked.DelayReason != told {
+					env.printer(env.Stderr).line("Waiting: %s", asked.DelayReason)
+				}
+			}
+			return asked, err
+		}, func(out printer, t ticket.Ticket) {
+			if t.Status == ticket.Created || wait <= 0 {
+				printTicket(out, t)
+			}
+		})
+	afterwards(cmd, func() error {
+		switch {
+		case asked.Status == ticket.Failed:
+			return fmt.Errorf("the ticket was not filed: %s", asked.FailureReason)
+		case asked.Status == ticket.Created || wait <= 0:
+			return nil
+		case !remote():
+			return fmt.Errorf("the ticket is queued, and only assay serve on this folder files it; assay tickets show %s will then have the link", asked.FindingID)
+		}
+		return fmt.Errorf("the ticket is still pending, and the service keeps trying; assay tickets show %s will have the link", asked.FindingID)
+	})
+	cmd.Flags().StringVar(&request.TrackerID, "tracker", "", "the tracker's `ID` (default that of the scan's project, or else the account's default)")
+	cmd.Flags().DurationVar(&wait, "wait", 2*time.Minute, "how long to wait for the link; 0 only asks for the ticket")
+	return cmd
+}
+
+func printTicket(out printer, t ticket.Ticket) {
+	if t.Status == ticket.Created {
+		out.line("%s  %s", t.Key, t.URL)
+		return
+	}
+	out.line("%s: %s", t.Status, cmp.Or(t.FailureReason, t.DelayReason, "asked for at "+moment(t.RequestedAt)))
+}

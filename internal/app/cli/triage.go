@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/domain/finding"
+	"assay/internal/transport/api/wire"
+	"assay/internal/transport/client"
+)
+
+func updateFindingsCommand(env Env) *cobra.Command {
+	var change finding.Change
+	var notes, until string
+	var muted, reviewed bool
+	var missing []string
+	var cmd *cobra.Command
+	cmd = apiCommand(env, "update FINDING...", "Set the status or notes of findings", func(ctx context.Context, c *client.Client, args []string) (all wire.BulkResult, err error) {
+		given := cmd.Flags().Changed
+		if given("notes") {
+			change.Notes = &notes
+		}
+		if given("muted") {
+			change.Muted = &muted
+		}
+		if given("reviewed") {
+			change.Reviewed = &reviewed
+		}
+		if given("until") {
+			if change.AcceptedUntil, err = endOf(until); err != nil {
+				return all, err
+			}
+		}
+		all = wire.BulkResultOf(nil, nil)
+		for part := range slices.Chunk(args, finding.MaxBulk) {
+			done, err := client.Call[wire.BulkResult](ctx, c, http.MethodPatch, "/findings/bulk", finding.BulkChange{FindingIDs: part, Change: change})
+			if err != nil {
+				return all, err
+			}
+			all.UpdatedCount += done.UpdatedCount
+			all.Findings, all.NotFound = append(all.Findings, done.Findings...), append(all.NotFound, done.NotFound...)
+		}
+		missing = all.NotFound
+		return all, nil
+	}, func(out printer, all wire.BulkResult) {
+		for _, f := range all.Findings {
+			out.line("%s: %s", f.ID, f.Status)
+		}
+	})
+	afterwards(cmd, func() error {
+		if len(missing) > 0 {
+			return fmt.Errorf("not found: %s", strings.Join(missing, " "))
+		}
+		return nil
+	})
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&change.Status), "status", "", "open, fixed, accepted or false_positive")
+	flags.StringVar(&notes, "notes", "", "replace the notes")
+	flags.StringVar(&until, "until", "", "with --status accepted: the last `DATE` (UTC), or the time, of the acceptance")
+	flags.BoolVar(&muted, "muted", false, "mute it; --muted=false undoes that")
+	flags.BoolVar(&reviewed, "reviewed", false, "mark it as reviewed; --reviewed=false undoes that")
+	return cmd
+}
+
+// afterwards gives a command that has printed its answer a say in the exit code.
+func afterwards(cmd *cobra.Command, verdict func() error) {
+	cmd.PostRunE = func(*cobra.Command, []string) error { return verdict() }
+}
+
+func endOf(text string) (*time.Time, error) {
+	if date, err := time.Parse(time.DateOnly, text); err == nil {
+		return new(date.AddDate(0, 0, 1)), nil
+	}
+	if moment, err := time.Parse(time.RFC3339, text); err == nil {
+		return &moment, nil
+	}
+	return nil, usage("--until must be a date such as 2030-01-31, or a time such as 2030-01-31T12:00:00Z")
+}
+
+func retestCommand(env Env) *cobra.Command {
+	conn := &connection{runsJobs: true}
+	var results replayResults
+	var request finding.RetestRequest
+	cmd := apiCommandOver(env, conn, "retest FINDING", "Replay a finding's proof; exits 3 if vulnerable and 4 if inconclusive",
+		func(ctx context.Context, c *client.Client, args []string) (wire.TriagedFinding, error) {
+			path := "/findings/" + url.PathEscape(args[0])
+			f, err := client.Call[wire.TriagedFinding](ctx, c, http.MethodPost, path+"/retest", request)
+			for began := time.Now(); err == nil && f.RetestPending && time.Since(began) < 10*time.Minute; {
+				time.Sleep(c.PollInterval())
+				f, err = client.Call[wire.TriagedFinding](ctx, c, http.MethodGet, path, nil)
+			}
+			if err == nil && (f.RetestPending || f.LastRetest == nil) {
+				err = fmt.Errorf("the retest has no result yet; assay findings show %s will have it", f.ID)
+			}
+			if err == nil {
+				results = replayResults{replayResultOf(f.Finding, f.LastRetest.Result, f.LastRetest.Reason)}
+			}
+			return f, err
+		}, func(out printer, _ wire.TriagedFinding) { results.print(out) })
+	conn.allowFlag(cmd)
+	allowWriteFlag(cmd.Flags(), &request.AllowWrites, "the scan's, this once")
+	afterwards(cmd, func() error { return results.verdict() })
+	return cmd
+}
+
+func statsCommand(env Env) *cobra.Command {
+	var filter finding.StatsFilter
+	cmd := apiCommand(env, "stats [SCAN]", "Sum up the findings of a scan, or of the account", func(ctx context.Context, c *client.Client, args []string) (wire.Stats, error) {
+		query := url.Values{"scan_id": args, "date_from": {filter.DateFrom}, "date_to": {filter.DateTo}}
+		return client.Call[wire.Stats](ctx, c, http.MethodGet, "/findings/stats?"+query.Encode(), nil)
+	}, func(out printer, s wire.Stats) {
+		timeToFix := s.Trends.MeanTimeToFix
+		if s.Trends.MeanTimeToFixSeconds == nil {
+			timeToFix = "nothing is fixed yet"
+		}
+		out.table([][]string{
+			{"Findings", fmt.Sprint(s.Total)},
+			{"By severity", counted(s.BySeverity, finding.Severities)},
+			{"By status", counted(s.ByStatus, finding.Statuses)},
+			{"By category", counted(s.ByCategory, slices.Sorted(maps.Keys(s.ByCategory)))},
+			{"Last 7 days", fmt.Sprintf("%d new, %d fixed", s.Trends.NewThisWeek, s.Trends.FixedThisWeek)},
+			{"Mean time to fix", timeToFix},
+		})
+	})
+	cmd.Flags().StringVar(&filter.DateFrom, "from", "", "first seen on or after this `DATE` or time")
+	cmd.Flags().StringVar(&filter.DateTo, "to", "", "first seen on or before this `DATE` or time")
+	return cmd
+}
+
+func counted[Name ~string](counts map[Name]int, order []Name) string {
+	parts := make([]string, len(order))
+	for i, name := range order {
+		parts[i] = fmt.Sprint(counts[name], " ", string(name))
+	}
+	return strings.Join(parts, ", ")
+}

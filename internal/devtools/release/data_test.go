@@ -1,0 +1,152 @@
+package release
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"assay/internal/app/local"
+	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/domain/scan"
+	"assay/internal/platform/porttest"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/transport/api/wire"
+	"assay/internal/transport/dashboard/dashboardtest"
+)
+
+// The recorded folders were filled with these. Like the folders' keys, they guard nothing.
+const firewallPass, webhookSecret = "a-made-up-pass", "a-made-up-webhook-secret"
+
+var leaks = harness.Leaks{Echo: []string{"a"}, Framed: []string{"b"}}
+
+// replies holds, by path, the data of an envelope or the whole of a file.
+type replies map[string]json.RawMessage
+
+// folderNotes is what a test must know of a recorded data folder.
+type folderNotes struct {
+	WrittenAt                time.Time
+	AccountID, Key, Email    string
+	SharePath, SharePassword string
+	// Site and Receiver are where those were, and EventID is what the receiver has yet to take.
+	Site, Receiver, EventID string
+	// Finding is one of the site's, which has so many Findings.
+	Finding    string
+	Findings   int
+	Unfinished []string
+	Replies    replies
+}
+
+func (n folderNotes) open(t *testing.T, dir string, clock func() time.Time) (*harness.Local, harness.User) {
+	local := harness.OpenLocal(t, func(config *local.Config) {
+		harness.AllowEgress(config)
+		config.Dir, config.Clock = dir, clock
+	})
+	return local, harness.User{T: t, URL: local.URL, AccountID: n.AccountID, Key: n.Key, HTTP: harness.HTTPClient(t)}
+}
+
+// read asks for each of the paths in Replies, with time standing still and no job running.
+func (n folderNotes) read(t *testing.T, dir string) replies {
+	local, user := n.open(t, dir, func() time.Time { return n.WrittenAt })
+	read := replies{}
+	for path := range n.Replies {
+		reply := user.Get(path).Is(200)
+		if reply.Success {
+			reply.Body = reply.Data
+		}
+		read[path] = []byte(strings.ReplaceAll(string(reply.Body), local.Base(), ""))
+	}
+	return read
+}
+
+// losses lists what of one JSON value another lacks. The other may have more members.
+func losses(at string, was, is json.RawMessage) (lost []string) {
+	var wasMembers, isMembers map[string]json.RawMessage
+	var wasItems, isItems []json.RawMessage
+	switch {
+	case strings.HasSuffix(at, ".presigned_url"), strings.HasSuffix(at, ".tool"), strings.HasSuffix(at, ".version"): // these are not stored
+	case json.Unmarshal(was, &wasMembers) == nil && json.Unmarshal(is, &isMembers) == nil && wasMembers != nil:
+		for name, member := range wasMembers {
+			lost = append(lost, losses(at+"."+name, member, isMembers[name])...)
+		}
+	case json.Unmarshal(was, &wasItems) == nil && json.Unmarshal(is, &isItems) == nil && len(wasItems) == len(isItems):
+		for i := range wasItems {
+			lost = append(lost, losses(fmt.Sprint(at, "[", i, "]"), wasItems[i], isItems[i])...)
+		}
+	case string(porttest.Must(json.Marshal(was))) != string(porttest.Must(json.Marshal(is))):
+		lost = append(lost, fmt.Sprintf("%s was %.200s, and is %.200s", at, was, is))
+	}
+	return lost
+}
+
+func unpack(t *testing.T, dir string) (folderNotes, string) {
+	archive, data := porttest.Must(zip.OpenReader(filepath.Join(dir, "data.zip"))), t.TempDir()
+	porttest.OK(t, os.CopyFS(data, archive))
+	porttest.OK(t, archive.Close())
+	return readJSON[folderNotes](t, filepath.Join(dir, "data.json")), data
+}
+
+func TestAnEarlierDataFolderReadsAsItDid(t *testing.T) {
+	t.Parallel()
+	eachRelease(t, func(t *testing.T, dir string) {
+		notes, data := unpack(t, dir)
+		for path, is := range notes.read(t, data) {
+			for _, lost := range losses(path, notes.Replies[path], is) {
+				t.Error(lost)
+			}
+		}
+	})
+}
+
+func TestAnEarlierScanDoesNotClaimToHaveLeftNothing(t *testing.T) {
+	t.Parallel()
+	notes, data := unpack(t, filepath.Join("testdata", "0.1.0"))
+	_, user := notes.open(t, data, func() time.Time { return notes.WrittenAt })
+	at := "/scans/" + user.Finding(notes.Finding).ScanID
+	coverage, log := harness.Data[wire.Coverage](user.Get(at+"/coverage")), user.Get(at+"/requests").Is(200).Body
+	if coverage.Records != nil || !strings.Contains(coverage.WriteSummary, "began on a version") || !strings.Contains(string(log), "kept no log") {
+		t.Errorf("its coverage says %q, and its log %s", coverage.WriteSummary, log)
+	}
+}
+
+func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
+	t.Parallel()
+	eachRelease(t, func(t *testing.T, dir string) {
+		notes, data := unpack(t, dir)
+		behind := time.Since(notes.WrittenAt) - time.Hour
+		local, user := notes.open(t, data, func() time.Time { return time.Now().Add(-behind) })
+		receiver, hostOf := harness.NewReceiver(t, nil), func(address string) string { return strings.TrimPrefix(address, "http://") }
+		local.World.Route(hostOf(notes.Site), hostOf(harness.NewLeakySite(t, leaks).URL))
+		local.World.Route(hostOf(notes.Receiver), hostOf(receiver.URL))
+		porttest.OK(t, local.Home.Start(t.Context()))
+
+		for _, id := range notes.Unfinished {
+			if status := user.Await(id, scan.Completed); !status.Complete || len(user.Findings(id)) != notes.Findings {
+				t.Errorf("an unfinished scan ended as %+v", status)
+			}
+		}
+		got := receiver.Await(1)[0]
+		if err := porttest.Must(standardwebhooks.NewWebhookRaw([]byte(webhookSecret))).VerifyIgnoringTimestamp(got.Body, got.Header); err != nil || got.ID != notes.EventID {
+			t.Errorf("the webhook got %s: %v", got.ID, err)
+		}
+		user.Do("POST /findings/"+notes.Finding+"/retest", nil).Is(200)
+		var retested wire.FindingDetail
+		harness.Eventually(t, "the proof is replayed", func() bool { retested = user.Finding(notes.Finding); return retested.LastRetest != nil })
+		if retested.LastRetest.Result != outcome.Vulnerable {
+			t.Errorf("the retest gave %+v", retested.LastRetest)
+		}
+		browser := dashboardtest.NewClient(t, local.Base(), "")
+		browser.Post("/sign-in", url.Values{"email": {notes.Email}, "password": {dashboardtest.Password}})
+		if signedIn, shared := browser.Get("/scans"), browser.Post(notes.SharePath, url.Values{"password": {notes.SharePassword}}); signedIn.Status != http.StatusOK || shared.Status != http.StatusOK {
+			t.Errorf("the dashboard answered %d, and the share link %d", signedIn.Status, shared.Status)
+		}
+	})
+}

@@ -1,0 +1,7 @@
+// Package release holds each release to what the earlier ones promised. A folder
+// in testdata has one version's OpenAPI document, its commands, and a data folder that it wrote.
+//
+// Record a version once, when it is released, and never change the record:
+//
+//	go test ./internal/devtools/release -run TestRecord -record
+package release

@@ -1,0 +1,137 @@
+package sso
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"net/url"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+
+	"assay/internal/domain/account/user"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/problem"
+)
+
+var errNoProvider = problem.New(problem.NotFound, "this account has no single sign-on")
+
+// Attempt is one sign-in by one browser.
+type Attempt struct {
+	AccountID string
+	// RedirectURL must differ between accounts. Otherwise one account's provider
+	// could send a browser on to another's, and be handed the code that comes back.
+	RedirectURL string
+	// Secret is random and stays in the browser's cookie. The state, the nonce and the PKCE verifier follow from it.
+	Secret string
+}
+
+func (a Attempt) derive(purpose string) string { return ids.Digest(purpose, a.AccountID, a.Secret) }
+
+// verifier is doubled to reach the 43 characters that PKCE asks for.
+func (a Attempt) verifier() string { return a.derive("verifier") + a.derive("more verifier") }
+
+// party is this service as the client of one provider.
+type party struct {
+	stored
+	provider *oidc.Provider
+	config   oauth2.Config
+}
+
+// party takes a guarded context.
+func (s Service) party(ctx context.Context, attempt Attempt) (party, error) {
+	record, err := s.load(ctx, attempt.AccountID)
+	if err != nil {
+		return party{}, err
+	} else if !record.Exists() {
+		return party{}, errNoProvider
+	}
+	provider, err := discover(ctx, record.Value.Issuer)
+	if err != nil {
+		s.logFault(ctx, attempt.AccountID, err)
+		return party{}, problem.New(problem.InvalidState, "the identity provider did not answer: try again, or tell an owner of the account")
+	}
+	return party{record.Value, provider, oauth2.Config{
+		ClientID: record.Value.ClientID, Endpoint: provider.Endpoint(), RedirectURL: attempt.RedirectURL, Scopes: []string{oidc.ScopeOpenID, "email"},
+	}}, nil
+}
+
+// Begin gives the provider's address for the browser to go to.
+func (s Service) Begin(ctx context.Context, attempt Attempt) (string, error) {
+	p, err := s.party(s.guarded(ctx), attempt)
+	if err != nil {
+		return "", err
+	}
+	return p.config.AuthCodeURL(attempt.derive("state"), oidc.Nonce(attempt.derive("nonce")), oauth2.S256ChallengeOption(attempt.verifier())), nil
+}
+
+// Finish takes the query with which the browser came back, and gives the secret of a new session.
+func (s Service) Finish(ctx context.Context, attempt Attempt, answer url.Values, from user.Client) (string, error) {
+	if attempt.Secret == "" || subtle.ConstantTimeCompare([]byte(answer.Get("state")), []byte(attempt.derive("state"))) != 1 {
+		return "", problem.New(problem.Unauthorized, "this sign-in took too long, or began in another browser: begin again")
+	}
+	if answer.Get("code") == "" {
+		return "", problem.New(problem.Unauthorized, "the identity provider did not sign you in")
+	}
+	ctx = s.guarded(ctx)
+	p, err := s.party(ctx, attempt)
+	if err != nil {
+		return "", err
+	}
+	clientSecret, err := s.Users.Sealer.Open(ctx, attempt.AccountID, p.SealedSecret)
+	if err != nil {
+		return "", err
+	}
+	p.config.ClientSecret = string(clientSecret)
+	who, err := s.redeem(ctx, p, attempt, answer.Get("code"))
+	if err != nil {
+		s.logFault(ctx, attempt.AccountID, err)
+		return "", problem.New(problem.Unauthorized, "the identity provider's answer could not be verified: try again, or ask an owner to check the client's id and secret")
+	}
+	// Some providers give the flag as a string.
+	if who.Verified != true && who.Verified != "true" || who.Email == "" {
+		return "", problem.New(problem.Forbidden, "the identity provider has not verified your e-mail address")
+	}
+	return s.Users.SignInAs(ctx, attempt.AccountID, user.Identity{Issuer: p.Issuer, Subject: who.Subject, Email: who.Email}, p.Domains, from)
+}
+
+type claims struct {
+	Subject  string `json:"sub"`
+	Email    string `json:"email"`
+	Verified any    `json:"email_verified"`
+	Party    string `json:"azp"`
+}
+
+// redeem exchanges a code for what the provider says of its user.
+func (s Service) redeem(ctx context.Context, p party, attempt Attempt, code string) (who claims, _ error) {
+	tokens, err := p.config.Exchange(ctx, code, oauth2.VerifierOption(attempt.verifier()))
+	if refusal, refused := errors.AsType[*oauth2.RetrieveError](err); refused {
+		// Its whole text may repeat the client's secret.
+		return who, errors.New("the token endpoint answered " + refusal.Response.Status + " " + refusal.ErrorCode)
+	} else if err != nil {
+		return who, err
+	}
+	raw, _ := tokens.Extra("id_token").(string)
+	token, err := p.provider.VerifierContext(ctx, &oidc.Config{ClientID: p.ClientID, Now: s.Users.Clock}).Verify(ctx, raw)
+	if err != nil {
+		return who, err
+	}
+	if err := token.Claims(&who); err != nil {
+		return who, err
+	}
+	if token.Nonce != attempt.derive("nonce") || who.Subject == "" || who.Party != "" && who.Party != p.ClientID {
+		return who, errors.New("the ID token is for another sign-in or client, or names nobody")
+	}
+	if who.Verified != nil || p.provider.UserInfoEndpoint() == "" {
+		return who, nil
+	}
+	// A provider may leave the address out of the token.
+	info, err := p.provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	if err != nil {
+		return who, err
+	} else if info.Subject != who.Subject {
+		return who, errors.New("the user information is another person's")
+	}
+	who.Email, who.Verified = info.Email, info.EmailVerified
+	return who, nil
+}

@@ -1,0 +1,92 @@
+package user
+
+import (
+	"context"
+	"slices"
+
+	"assay/internal/domain/account"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+)
+
+const maxUsers = 500
+
+// roster is all the users of an account, oldest first.
+type roster struct {
+	accountID string
+	rows      []row
+	// turn is saved with every change of who is a user or an owner. So two
+	// owners who remove each other at once conflict, and one of them remains.
+	turn table.Record[struct{}]
+}
+
+func (s Service) roster(ctx context.Context, accountID string) (roster, error) {
+	turn, err := table.LoadOrNew[struct{}](ctx, s.Table, table.Key{Partition: accountID, Sort: "users"})
+	if err != nil {
+		return roster{}, err
+	}
+	all := roster{accountID: accountID, turn: turn}
+	for record, err := range table.Records[person](ctx, s.Table, table.Query{Partition: account.UserKey(accountID, "").Partition}) {
+		if err != nil {
+			return roster{}, err
+		}
+		all.rows = append(all.rows, record)
+	}
+	return all, nil
+}
+
+// managedRoster refuses a caller who may not change it.
+func (s Service) managedRoster(ctx context.Context, caller account.Caller) (roster, error) {
+	if _, err := s.Accounts.Get(ctx, caller); err != nil {
+		return roster{}, err
+	}
+	all, err := s.roster(ctx, caller.AccountID)
+	if err != nil {
+		return roster{}, err
+	}
+	if caller.UserID != "" && !all.withID(caller.UserID).Value.IsOwner() {
+		return roster{}, problem.New(problem.Forbidden, "only an owner of the account may manage users and single sign-on")
+	}
+	return all, caller.MayWrite()
+}
+
+// find gives a row that does not exist if nobody matches.
+func (r roster) find(match func(person) bool) row {
+	if at := slices.IndexFunc(r.rows, func(record row) bool { return match(record.Value) }); at >= 0 {
+		return r.rows[at]
+	}
+	return row{}
+}
+
+func (r roster) withID(id string) row { return r.find(func(p person) bool { return p.ID == id }) }
+
+func (r roster) withEmail(email string) row {
+	return r.find(func(p person) bool { return p.Email == email })
+}
+
+// add gives the row of a new user, yet to be saved.
+func (r roster) add(u User) (row, error) {
+	if len(r.rows) >= maxUsers {
+		return row{}, problem.New(problem.InvalidState, "the account has %d users already: remove one first", maxUsers)
+	}
+	u.ID = ids.New(idPrefix)
+	return table.NewRecord(account.UserKey(r.accountID, u.ID), person{User: u, AccountID: r.accountID}), nil
+}
+
+// canSpare refuses to lose the last owner. One who is only invited does not replace one who has signed in.
+func (r roster) canSpare(leaving person) error {
+	successor := r.find(func(p person) bool {
+		return p.ID != leaving.ID && p.IsOwner() && (p.SignedInAt != nil || leaving.SignedInAt == nil)
+	})
+	if leaving.IsOwner() && !successor.Exists() {
+		return problem.New(problem.InvalidState, "%s is the last owner: another owner must have signed in first", leaving.Email)
+	}
+	return nil
+}
+
+// AsOwner refuses a caller who may not manage users. It gives the operation that fails a write if that changes meanwhile.
+func (s Service) AsOwner(ctx context.Context, caller account.Caller) (table.Op, error) {
+	all, err := s.managedRoster(ctx, caller)
+	return all.turn.Unchanged(), err
+}

@@ -1,0 +1,182 @@
+package finding
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"os"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
+	"assay/internal/platform"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/jobs"
+	"assay/internal/platform/problem"
+)
+
+// File is an export: its bytes or, when they are too many for a reply, a link to them.
+type File struct {
+	Content []byte
+	Link    string
+}
+
+// Render writes a scan's findings, which come most severe first and can be read once.
+type Render func(w io.Writer, owner scan.Scan, findings iter.Seq2[Detail, error]) error
+
+const (
+	maxInline = 4 << 20
+
+	exportJob jobs.Kind = "finding.drop_export"
+)
+
+// Export renders the findings of a scan, or those of one severity. It holds only a few in memory at a time.
+func (s Service) Export(ctx context.Context, caller account.Caller, filter Filter, as platform.Download, render Render) (_ File, err error) {
+	if err := filter.normalise(); err != nil {
+		return File{}, err
+	}
+	owner, err := s.Scans.Get(ctx, caller, filter.ScanID)
+	if err != nil {
+		return File{}, err
+	}
+	sightings, err := s.sightings(ctx, owner)
+	if err != nil {
+		return File{}, err
+	}
+	sightings = slices.DeleteFunc(sightings, func(f Sighting) bool { return filter.Severity != "" && f.Severity() != filter.Severity })
+	slices.SortStableFunc(sightings, inBatches)
+
+	var out spool
+	defer func() { err = problem.First(err, out.discard()) }()
+	buffered := bufio.NewWriterSize(&out, 64<<10)
+	if err := errors.Join(render(buffered, owner, s.details(ctx, owner.AccountID, sightings)), buffered.Flush()); err != nil {
+		return File{}, err
+	}
+	if out.file == nil {
+		return File{Content: out.memory.Bytes()}, nil
+	}
+	link, err := s.publish(ctx, owner, out.file, as)
+	return File{Link: link}, err
+}
+
+// All reads every finding of a scan with its evidence, the most severe first.
+func (s Service) All(ctx context.Context, caller account.Caller, scanID string) ([]Detail, error) {
+	owner, err := s.Scans.Get(ctx, caller, scanID)
+	if err != nil {
+		return nil, err
+	}
+	sightings, err := s.sightings(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(sightings, inBatches)
+	all := make([]Detail, 0, len(sightings))
+	for detail, err := range s.details(ctx, owner.AccountID, sightings) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, detail)
+	}
+	return all, nil
+}
+
+// inBatches orders by severity and keeps a batch's findings together, so that details reads each blob about once.
+func inBatches(a, b Sighting) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Blob, b.Blob))
+}
+
+func (s Service) details(ctx context.Context, accountID string, sightings []Sighting) iter.Seq2[Detail, error] {
+	const atOnce = 200
+	return func(yield func(Detail, error) bool) {
+		for part := range slices.Chunk(sightings, atOnce) {
+			findings, err := s.withTriage(ctx, accountID, part)
+			contents, readErr := s.readReports(ctx, part)
+			if err := errors.Join(err, readErr); err != nil {
+				yield(Detail{}, err)
+				return
+			}
+			for _, f := range findings {
+				if !yield(Detail{Finding: f, Report: contents[f.Fingerprint]}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s Service) readReports(ctx context.Context, sightings []Sighting) (reports, error) {
+	wanted := map[string][]string{}
+	for _, sighting := range sightings {
+		wanted[sighting.Blob] = append(wanted[sighting.Blob], sighting.Fingerprint)
+	}
+	var reads errgroup.Group
+	reads.SetLimit(10)
+	var mu sync.Mutex
+	contents := reports{}
+	for blob, fingerprints := range wanted {
+		reads.Go(func() error {
+			batch, err := platform.GetDocument[reports](ctx, s.Blobs, blob)
+			mu.Lock()
+			defer mu.Unlock()
+			for _, fingerprint := range fingerprints {
+				contents[fingerprint] = batch[fingerprint]
+			}
+			return err
+		})
+	}
+	return contents, reads.Wait()
+}
+
+// publish stores a large export behind a link. The job that removes it is written first, so none is left behind.
+func (s Service) publish(ctx context.Context, owner scan.Scan, content io.ReadSeeker, as platform.Download) (string, error) {
+	folder := scan.Folder(owner.AccountID, owner.ID) + "/" + ids.New("export")
+	if err := s.Table.Write(ctx, jobs.Enqueue(exportJob, owner.AccountID, folder, s.Now().Add(6*platform.LinkLifetime))); err != nil {
+		return "", err
+	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return "", err
+	}
+	if err := s.Blobs.PutStream(ctx, folder+"/file", content); err != nil {
+		return "", err
+	}
+	return s.Blobs.Link(ctx, folder+"/file", as)
+}
+
+func (s Service) dropExport(ctx context.Context, job jobs.Job) error {
+	return s.Blobs.Delete(ctx, job.Subject)
+}
+
+// spool keeps up to maxInline bytes in memory, and moves to a temporary file beyond that.
+type spool struct {
+	memory bytes.Buffer
+	file   *os.File
+}
+
+func (s *spool) Write(data []byte) (n int, err error) {
+	if s.file == nil && s.memory.Len()+len(data) <= maxInline {
+		return s.memory.Write(data)
+	}
+	if s.file == nil {
+		if s.file, err = os.CreateTemp("", "assay-export-"); err != nil {
+			return 0, err
+		}
+		if _, err := s.memory.WriteTo(s.file); err != nil {
+			return 0, err
+		}
+	}
+	return s.file.Write(data)
+}
+
+func (s *spool) discard() error {
+	if s.file == nil {
+		return nil
+	}
+	return errors.Join(s.file.Close(), os.Remove(s.file.Name()))
+}

@@ -1,0 +1,94 @@
+package finding
+
+import (
+	"context"
+
+	"assay/internal/domain/account"
+	"assay/internal/platform"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+)
+
+// locate finds the sightings behind ids, and lists the ids that name none in this account.
+func (s Service) locate(ctx context.Context, caller account.Caller, ids ...string) (found []Sighting, missing []string, _ error) {
+	var keys []table.Key
+	var asked []string
+	exists := map[string]bool{}
+	for _, id := range ids {
+		scanID, fingerprint, ok := parseID(id)
+		if _, checked := exists[scanID]; ok && !checked { // a deleted scan's rows outlive it by a moment
+			_, err := s.Scans.Get(ctx, caller, scanID)
+			if err != nil && problem.CodeOf(err) != problem.NotFound {
+				return nil, nil, err
+			}
+			exists[scanID] = err == nil
+		}
+		if exists[scanID] {
+			keys, asked = append(keys, sightingKey(caller.AccountID, scanID, fingerprint)), append(asked, id)
+		} else {
+			missing = append(missing, id)
+		}
+	}
+	records, err := table.LoadAll[Sighting](ctx, s.Table, keys...)
+	for i, record := range records {
+		if record.Exists() {
+			found = append(found, record.Value)
+		} else {
+			missing = append(missing, asked[i])
+		}
+	}
+	return found, missing, err
+}
+
+// Several reads findings without their evidence, and leaves out the ids that name none.
+func (s Service) Several(ctx context.Context, caller account.Caller, ids ...string) ([]Finding, error) {
+	sightings, _, err := s.locate(ctx, caller, ids...)
+	if err != nil {
+		return nil, err
+	}
+	return s.withTriage(ctx, caller.AccountID, sightings)
+}
+
+func (s Service) one(ctx context.Context, caller account.Caller, id string) (Finding, error) {
+	sightings, missing, err := s.locate(ctx, caller, id)
+	if err == nil && len(missing) > 0 {
+		err = problem.Missing("finding", id)
+	}
+	if err != nil {
+		return Finding{}, err
+	}
+	findings, err := s.withTriage(ctx, caller.AccountID, sightings)
+	if err != nil {
+		return Finding{}, err
+	}
+	return findings[0], nil
+}
+
+// Get reads a finding with its evidence and its latest history.
+func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Detail, error) {
+	const latest = 20
+	found, err := s.one(ctx, caller, id)
+	if err != nil {
+		return Detail{}, err
+	}
+	batch, err := platform.GetDocument[reports](ctx, s.Blobs, found.Blob)
+	if err != nil {
+		return Detail{}, err
+	}
+	events, err := table.ReadWindow[Event](ctx, s.Table, historyQuery(caller.AccountID, found), table.Window{Page: 1, Limit: latest}, latest)
+	return Detail{Finding: found, Report: batch[found.Fingerprint], History: each(events.Items, func(r table.Record[Event]) Event { return r.Value })}, err
+}
+
+func historyQuery(accountID string, f Finding) table.Query {
+	return table.Query{Partition: historyPartition(accountID, f.Fingerprint), Descending: true}
+}
+
+// History lists what has happened to a finding's flaw over all scans, newest first.
+func (s Service) History(ctx context.Context, caller account.Caller, id string, window table.Window) (table.List[Event], error) {
+	found, err := s.one(ctx, caller, id)
+	if err != nil {
+		return table.List[Event]{}, err
+	}
+	events, err := table.Values[Event](ctx, s.Table, historyQuery(caller.AccountID, found))
+	return table.Slice(events, window), err
+}

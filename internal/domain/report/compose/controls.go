@@ -1,0 +1,116 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/domain/finding"
+	"assay/internal/domain/report"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+)
+
+// ControlStatus is what a scan says of a control. None of them is a pass.
+type ControlStatus string
+
+// The statuses, worst first.
+const (
+	Gap            ControlStatus = "gap"
+	AcceptedRisk   ControlStatus = "accepted_risk"
+	NotAssessed    ControlStatus = "not_assessed"
+	PartlyAssessed ControlStatus = "partly_assessed"
+	NoGapFound     ControlStatus = "no_gap_found"
+	// Evidence is for a control that asks for testing, which the scan itself supports.
+	Evidence ControlStatus = "supporting_evidence"
+)
+
+var controlStatuses = []ControlStatus{Gap, AcceptedRisk, NotAssessed, PartlyAssessed, NoGapFound, Evidence}
+
+// Control is one control of a framework, as the scan assessed it.
+type Control struct {
+	ID     string        `json:"id" yaml:"id"`
+	Topic  string        `json:"topic" yaml:"topic"`
+	Status ControlStatus `json:"status"`
+	// Tested and Untested name the classes of flaw that bear on it. One that was partly tested is in both.
+	Tested   []string `json:"classes_tested"`
+	Untested []string `json:"classes_not_wholly_tested"`
+	// FindingIDs are those of its unresolved findings.
+	FindingIDs []string `json:"finding_ids"`
+
+	AsksForTesting bool `json:"-" yaml:"asks_for_testing"`
+	findings       []finding.Detail
+}
+
+// Assessment is one framework's controls.
+type Assessment struct {
+	Framework report.Framework `json:"framework"`
+	Name      string           `json:"name" yaml:"name"`
+	// Limit says what a scan cannot show of this framework.
+	Limit    string    `json:"limit" yaml:"limit"`
+	Controls []Control `json:"controls" yaml:"controls"`
+}
+
+var frameworks = load[map[report.Framework]Assessment]("controls")
+
+func idsIn(mapping outcome.Compliance, framework report.Framework) []string {
+	return map[report.Framework][]string{
+		report.SOC2: mapping.SOC2, report.ISO27001: mapping.ISO27001, report.PCI: mapping.PCIDSS, report.HIPAA: mapping.HIPAA, report.GDPR: mapping.GDPR,
+	}[framework]
+}
+
+// Assessments holds the scan against each framework of the order.
+func (f Facts) Assessments() []Assessment {
+	unresolved := only(f.Findings, isUnresolved)
+	return each(f.Order.Compliance, func(framework report.Framework) Assessment {
+		assessment := frameworks[framework]
+		assessment.Framework = framework
+		assessment.Controls = each(assessment.Controls, func(control Control) Control {
+			bears := func(mapping outcome.Compliance) bool { return slices.Contains(idsIn(mapping, framework), control.ID) }
+			control.findings = only(unresolved, func(d finding.Detail) bool { return bears(d.Report.Compliance) })
+			control.FindingIDs, control.Tested, control.Untested = each(control.findings, finding.Detail.ID), []string{}, []string{}
+			for _, class := range f.Coverage.Classes {
+				// Coverage is by class, so a class of which only some checks bear on the control shows nothing about it.
+				if checks := f.Controls[class.Name]; len(checks) == 0 || slices.ContainsFunc(checks, func(m outcome.Compliance) bool { return !bears(m) }) {
+					continue
+				}
+				if class.Status != outcome.Skipped {
+					control.Tested = append(control.Tested, class.Name)
+				}
+				if class.Status != outcome.Tested {
+					control.Untested = append(control.Untested, class.Name)
+				}
+			}
+			control.Status = control.judge(f.Scan.Complete() && (!control.AsksForTesting || f.Scan.Type != spec.Network))
+			return control
+		})
+		return assessment
+	})
+}
+
+func (c Control) judge(complete bool) ControlStatus {
+	switch {
+	case slices.ContainsFunc(c.findings, func(d finding.Detail) bool { return d.Status == finding.Open }):
+		return Gap
+	case len(c.findings) > 0:
+		return AcceptedRisk
+	case c.AsksForTesting && complete:
+		return Evidence
+	case len(c.Tested) == 0 && !c.AsksForTesting:
+		return NotAssessed
+	case len(c.Untested) > 0 || !complete:
+		return PartlyAssessed
+	default:
+		return NoGapFound
+	}
+}
+
+// controlsOf names the controls of the order's frameworks that a finding bears on.
+func (c composer) controlsOf(d finding.Detail) string {
+	var named []string
+	for _, framework := range c.Order.Compliance {
+		if ids := idsIn(d.Report.Compliance, framework); len(ids) > 0 {
+			named = append(named, frameworks[framework].Name+": "+strings.Join(ids, ", "))
+		}
+	}
+	return strings.Join(named, "; ")
+}

@@ -1,0 +1,102 @@
+// Package share keeps the links by which people without a key get a report.
+package share
+
+import (
+	"context"
+	"crypto/subtle"
+	"time"
+
+	"assay/internal/domain/account"
+	"assay/internal/domain/report"
+	"assay/internal/platform"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+)
+
+// Path begins the address of every link. A token follows.
+const Path = "/share/"
+
+const idPrefix = "shr"
+
+// Service is the operations on share links.
+type Service struct {
+	platform.Ports
+	Reports report.Service
+}
+
+// Link is a share link's row. Its secrets are random and long, so their digests need no stretching.
+type Link struct {
+	ID          string `json:"id"`
+	AccountID   string `json:"account_id"`
+	ReportID    string `json:"report_id"`
+	TokenDigest string `json:"token_digest"`
+	// PasswordDigest is empty for a link with no password.
+	PasswordDigest string    `json:"password_digest,omitempty"`
+	AllowedDomains []string  `json:"allowed_domains,omitempty"`
+	CreatedBy      string    `json:"created_by"`
+	CreatedAt      time.Time `json:"created_at"`
+	ExpiresAt      time.Time `json:"expires_at"`
+}
+
+// Gates says what a link asks of a visitor.
+type Gates struct{ Password, Address bool }
+
+// Gates gives the link's.
+func (l Link) Gates() Gates {
+	return Gates{Password: l.PasswordDigest != "", Address: len(l.AllowedDomains) > 0}
+}
+
+func (l Link) digest(secret string) string { return ids.Digest(l.TokenDigest, secret) }
+
+func (l Link) matches(digest, secret string) bool {
+	return subtle.ConstantTimeCompare([]byte(digest), []byte(l.digest(secret))) == 1
+}
+
+func linkKey(accountID, reportID, id string) table.Key {
+	return table.Key{Partition: report.Partition(accountID, reportID), Sort: id}
+}
+
+// tokenKey locates a row of what visitors reach by a link's token. The one
+// that sorts as "link" holds the key of the link's own row.
+func tokenKey(tokenDigest, sort string) table.Key {
+	return table.Key{Partition: "share#" + tokenDigest, Sort: sort}
+}
+
+func pointerKey(tokenDigest string) table.Key { return tokenKey(tokenDigest, "link") }
+
+// List gives the links of a report that still work, newest first.
+func (s Service) List(ctx context.Context, caller account.Caller, reportID string, window table.Window) (table.List[Link], error) {
+	if _, err := s.Reports.Get(ctx, caller, reportID); err != nil {
+		return table.List[Link]{}, err
+	}
+	links, err := table.Values[Link](ctx, s.Table, table.Query{
+		Partition: report.Partition(caller.AccountID, reportID), From: idPrefix + "_", To: idPrefix + "_~", Descending: true,
+	})
+	return table.Slice(links, window), err
+}
+
+// Revoke makes a link useless from the next request on.
+func (s Service) Revoke(ctx context.Context, caller account.Caller, reportID, id string) error {
+	if err := caller.MayWrite(); err != nil {
+		return err
+	}
+	return table.Retry(ctx, func() error {
+		record, err := s.load(ctx, caller, reportID, id)
+		if err != nil {
+			return err
+		}
+		return s.Table.Write(ctx, append(caller.Did(s.Now(), "share.revoked", id, reportID),
+			record.Delete(), table.Remove(pointerKey(record.Value.TokenDigest)))...)
+	})
+}
+
+func (s Service) load(ctx context.Context, caller account.Caller, reportID, id string) (record table.Record[Link], err error) {
+	if _, err = s.Reports.Get(ctx, caller, reportID); err == nil && ids.Valid(idPrefix, id) {
+		record, err = table.LoadOrNew[Link](ctx, s.Table, linkKey(caller.AccountID, reportID, id))
+	}
+	if err == nil && !record.Exists() {
+		err = problem.Missing("share link", id)
+	}
+	return record, err
+}

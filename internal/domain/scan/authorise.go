@@ -1,0 +1,192 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/domain/account"
+	"assay/internal/domain/target"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/netguard"
+	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/gate"
+)
+
+// Mandate is a request as it may run now, within the account's permission and the target's ceilings.
+type Mandate struct {
+	Spec     spec.Scan
+	Guard    netguard.Guard
+	Start    target.Address
+	Baseline Baseline
+	// Lowered lists what the request asked for and did not get.
+	Lowered []Lowered
+}
+
+// Origins lists every origin in scope, the target's first.
+func (m Mandate) Origins() []string {
+	return append([]string{m.Start.Origin()}, m.Spec.Scope.Origins...)
+}
+
+// Lowered is a field whose value was above the target's ceiling.
+type Lowered struct{ Field, Asked, Ceiling string }
+
+const defaultRequestsPerSecond = 50
+
+func (l Lowered) refusal() error {
+	if l.Field == allowWritesField {
+		return problem.Invalid(l.Field, "needs a target whose ceiling for writes is all, and this one's is %s; leave it out, or raise the ceiling with PATCH /targets/{id}", l.Ceiling)
+	}
+	return problem.Invalid(l.Field, "%s is above the target's ceiling of %s; ask for less, or raise the ceiling with PATCH /targets/{id}", l.Asked, l.Ceiling)
+}
+
+// Warnings tells the user what was lowered.
+func (m Mandate) Warnings() []outcome.Warning {
+	var warnings []outcome.Warning
+	for _, l := range m.Lowered {
+		message := fmt.Sprintf("The target's ceiling lowered %s from %s to %s.", l.Field, l.Asked, l.Ceiling)
+		if l.Field == allowWritesField {
+			message = fmt.Sprintf("The target's ceiling for writes is %s, so allow_writes was not applied.", l.Ceiling)
+		}
+		warnings = append(warnings, outcome.Warning{Code: "ceiling_applied", Message: message, Remedy: "Raise it with PATCH /targets/{id} if the target can take more."})
+	}
+	return warnings
+}
+
+// mandate establishes permission for a normalised request that starts at address.
+func (s Service) mandate(ctx context.Context, accountID, scanID string, request stored, address target.Address) (Mandate, error) {
+	origins, err := originClaims("scope.origins", request.Scope.Origins)
+	if err != nil {
+		return Mandate{}, err
+	}
+	visited, err := request.visitedClaims(address, origins)
+	if err != nil {
+		return Mandate{}, err
+	}
+	start := target.Claim{Address: address, Field: "target", BeyondHTTP: request.Type == spec.Network || request.Type == spec.Full}
+	permission, err := s.Targets.Permit(ctx, accountID, slices.Concat([]target.Claim{start}, origins, visited)...)
+	if err != nil {
+		return Mandate{}, err
+	}
+	ceilings, asked := permission.Ceilings, request.Limits
+	m := Mandate{Guard: permission.Guard, Start: address, Baseline: request.Baseline, Spec: spec.Scan{
+		ID: scanID, Target: address.String(), Mode: request.Mode, Type: request.Type,
+		Authentication: request.Authentication, Headers: request.Headers, TLS: request.TLS, Instructions: request.Instructions,
+		Identities: request.Identities, APIDescription: request.APIDescription, Ports: permission.Guard.NamedPorts(), Retired: request.Retired,
+		Scope:  spec.Scope{Include: request.Scope.Include, Exclude: slices.Concat(request.Scope.Exclude, ceilings.Exclude)},
+		Writes: cmp.Or(request.Writes, spec.WritesCareful),
+		Limits: spec.Limits{
+			RequestsPerSecond:  min(cmp.Or(asked.RequestsPerSecond, defaultRequestsPerSecond), ceilings.RequestsPerSecond),
+			MaxRequests:        within(asked.MaxRequests, request.Mode.MaxRequests()),
+			MaxDurationSeconds: within(asked.MaxDurationSeconds, int(request.Mode.MaxDuration().Seconds())),
+			MaxModelTokens:     within(asked.MaxModelTokens, request.Mode.MaxModelTokens()),
+		},
+		DryRun: request.DryRun, HiddenFromModel: !ceilings.AllowModel,
+	}}
+	for _, origin := range origins {
+		m.Spec.Scope.Origins = append(m.Spec.Scope.Origins, origin.Origin())
+	}
+	if m.Spec.Writes.Exceeds(ceilings.Writes) {
+		m.Spec.Writes = ceilings.Writes
+	}
+	if request.Writes.Exceeds(ceilings.Writes) {
+		m.Lowered = append(m.Lowered, Lowered{"writes", string(request.Writes), string(ceilings.Writes)})
+	}
+	if ceilings.Writes == spec.WritesAll {
+		m.Spec.AllowWrites = request.AllowWrites
+	} else if len(request.AllowWrites) > 0 {
+		m.Lowered = append(m.Lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
+	}
+	if asked.RequestsPerSecond > ceilings.RequestsPerSecond {
+		m.Lowered = append(m.Lowered, Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
+	}
+	return m, nil
+}
+
+// within gives a budget: what was asked, but no more than the ceiling, which is also the default.
+func within(asked, ceiling int) int { return min(cmp.Or(asked, ceiling), ceiling) }
+
+// reachTimeout is for each of up to two addresses, which must fit one API request.
+const reachTimeout = 8 * time.Second
+
+// vet finds the address of a new scan's target that is permitted and answers.
+// With strict, asking for more than a ceiling is an error.
+func (s Service) vet(ctx context.Context, accountID, scanID string, request stored, strict bool) (Mandate, error) {
+	addresses, err := target.ParseAddress("target", request.Target)
+	if err != nil {
+		return Mandate{}, err
+	}
+	var refusal error
+	var silences []string
+	for _, address := range addresses {
+		m, err := s.mandate(ctx, accountID, scanID, request, address)
+		switch {
+		case problem.CodeOf(err) == problem.TargetNotAuthorized:
+			refusal = cmp.Or(refusal, err)
+			continue
+		case err != nil:
+			return Mandate{}, err
+		case strict && len(m.Lowered) > 0:
+			return Mandate{}, m.Lowered[0].refusal()
+		case request.newlyAllowed && m.CheckAllowWrites() != nil:
+			return Mandate{}, m.CheckAllowWrites()
+		case request.Type == spec.Network:
+			// The host need not speak HTTP on any port.
+			return m, nil
+		}
+		reaching, cancel := context.WithTimeout(ctx, reachTimeout)
+		err = gate.Reach(reaching, m.Spec, m.Guard.DialContext)
+		cancel()
+		if err == nil {
+			return m, nil
+		}
+		if len(addresses) > 1 {
+			err = fmt.Errorf("over %s, %w", strings.ToUpper(address.Scheme), err)
+		}
+		silences = append(silences, err.Error())
+	}
+	if silences == nil {
+		return Mandate{}, refusal
+	}
+	return Mandate{}, target.Unusable("target", request.redactor().Secrets(request.Target), strings.Join(silences, "; "))
+}
+
+// Authorise establishes, for a scan under way, what it may do now. Permission
+// and ceilings can have changed since it was created. A retest may name further routes to allow.
+func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string) (Mandate, error) {
+	request, err := s.request(ctx, scan)
+	if err != nil {
+		return Mandate{}, err
+	}
+	request.AllowWrites = append(request.AllowWrites, allowWrites...)
+	addresses, err := target.ParseAddress("target", request.Target)
+	if err != nil {
+		return Mandate{}, err
+	}
+	return s.mandate(ctx, scan.AccountID, scan.ID, request, addresses[0])
+}
+
+// AuthoriseReplay establishes what a replay with no scan behind it may do. It
+// is refused as a new scan of the same request would be, and stores nothing.
+func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Mandate, error) {
+	if err := problem.First(caller.MayWrite(), request.normalise()); err != nil {
+		return Mandate{}, err
+	}
+	if request.DryRun {
+		return Mandate{}, problem.Invalid("dry_run", "has no use in a replay, which sends probes")
+	}
+	addresses, err := target.ParseAddress("target", request.Target)
+	if err != nil {
+		return Mandate{}, err
+	}
+	m, err := s.mandate(ctx, caller.AccountID, ids.New("replay"), stored{Request: request}, addresses[0])
+	if err == nil && len(m.Lowered) > 0 {
+		err = m.Lowered[0].refusal()
+	}
+	return m, err
+}

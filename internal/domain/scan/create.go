@@ -1,0 +1,210 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"assay/internal/domain/account"
+	"assay/internal/platform"
+	"assay/internal/platform/ids"
+	"assay/internal/platform/jobs"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+	"assay/internal/scanmodel/spec"
+)
+
+// Create queues a scan. A request that is refused stores nothing.
+func (s Service) Create(ctx context.Context, caller account.Caller, request Request) (Scan, error) {
+	made, err := s.Submit(ctx, caller, request)
+	return made.Scan, err
+}
+
+// Created is a new scan and its webhooks.
+type Created struct {
+	Scan
+	Webhooks []ShownWebhook
+	// sweep is the job that removes the sealed request, unless the scan's row follows it.
+	sweep table.Op
+}
+
+// Submit is Create for a caller that can show the secrets that were chosen for webhooks.
+func (s Service) Submit(ctx context.Context, caller account.Caller, request Request) (Created, error) {
+	return s.create(ctx, caller, "", func() (stored, error) { return stored{Request: request}, nil })
+}
+
+// Overrides is what a rescan changes in its source's request.
+type Overrides struct {
+	Mode           spec.Mode            `json:"mode,omitempty" enum:"quick,standard,deep"`
+	Instructions   *string              `json:"instructions,omitempty" doc:"Replaces the source's; an empty string removes them."`
+	Name           string               `json:"name,omitempty"`
+	Authentication *spec.Authentication `json:"authentication,omitempty" doc:"Replaces the source's, as when a token has expired."`
+	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Replaces the source's."`
+	AllowWrites    []string             `json:"allow_writes,omitzero" required:"false" doc:"Replaces the source's; an empty list removes them."`
+	AddAllowWrites []string             `json:"add_allow_writes,omitempty" doc:"Routes to allow besides those."`
+	DryRun         *bool                `json:"dry_run,omitempty" doc:"By default as the source was; false makes the real scan of a dry run."`
+}
+
+// Rescan queues a scan with the request and the webhooks of an earlier one. Where
+// a ceiling has fallen since, it runs lower and says so.
+func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID string, overrides Overrides) (Scan, error) {
+	made, err := s.create(ctx, caller, sourceID, func() (stored, error) {
+		source, err := s.ConfigurationOf(ctx, caller, sourceID)
+		if err != nil {
+			return stored{}, err
+		}
+		return source.request.with(overrides)
+	})
+	return made.Scan, err
+}
+
+func (r stored) with(overrides Overrides) (_ stored, err error) {
+	r.Baseline = Baseline{}
+	r.Name = cmp.Or(overrides.Name, r.Name)
+	if overrides.Authentication != nil && r.Authentication != nil {
+		r.retire(*r.Authentication)
+	}
+	r.Authentication = cmp.Or(overrides.Authentication, r.Authentication)
+	if overrides.Identities != nil {
+		for _, identity := range r.Identities {
+			r.retire(identity.Authentication)
+		}
+		r.Identities = overrides.Identities
+	}
+	if overrides.Instructions != nil {
+		r.replaceInstructions(*overrides.Instructions)
+	}
+	r.DryRun = *cmp.Or(overrides.DryRun, &r.DryRun)
+	if overrides.AllowWrites != nil {
+		r.AllowWrites = overrides.AllowWrites
+	}
+	added, err := cleanRoutes("add_allow_writes", overrides.AddAllowWrites, maxAllowWrites)
+	if err != nil {
+		return r, err
+	}
+	r.AllowWrites, r.newlyAllowed = slices.Concat(r.AllowWrites, added), len(overrides.AllowWrites)+len(added) > 0
+	r.Mode, err = problem.Choose("mode", overrides.Mode, r.Mode, spec.Modes)
+	return r, err
+}
+
+func (s Service) create(ctx context.Context, caller account.Caller, parentID string, read func() (stored, error)) (Created, error) {
+	var drafted Created
+	// Contention for the queue repeats the transaction, and not the requests to the target.
+	draft := sync.OnceValue(func() error {
+		request, err := read()
+		if err == nil {
+			drafted, err = s.draft(ctx, caller, parentID, request)
+		}
+		return err
+	})
+	load := func(id string) (Created, error) {
+		earlier, err := s.Get(ctx, caller, id)
+		if err != nil {
+			return Created{}, err
+		}
+		webhooks, err := s.Webhooks(ctx, caller, id, table.Window{Page: 1, Limit: MaxWebhooks})
+		slices.Reverse(webhooks.Items)
+		return Created{Scan: earlier, Webhooks: webhooks.Items}, err
+	}
+	made, err := account.CreateOnce(ctx, s.Table, caller, load, func() (Created, error) {
+		if err := draft(); err != nil {
+			return Created{}, err
+		}
+		return drafted, s.enqueue(ctx, caller, drafted)
+	})
+	// After an internal fault the row may exist all the same, and then needs its request.
+	unused := err == nil && made.ID != drafted.ID || err != nil && problem.CodeOf(err) != problem.Internal
+	if drafted.ID != "" && unused {
+		if err := s.Blobs.Delete(ctx, Folder(caller.AccountID, drafted.ID)); err != nil {
+			s.Logger.WarnContext(ctx, "the sealed request of a scan that was not created stays until its sweep", "scan_id", drafted.ID, "error", err)
+		}
+	}
+	return made, err
+}
+
+// draft keeps webhooks out of the sealed request, so that a deleted one leaves nothing behind.
+func (s Service) draft(ctx context.Context, caller account.Caller, parentID string, request stored) (drafted Created, err error) {
+	if parentID == "" {
+		drafted.Webhooks, err = s.draftWebhooks(ctx, caller, request.Webhooks)
+	} else {
+		drafted.Webhooks, err = s.inheritWebhooks(ctx, caller, parentID)
+	}
+	if err != nil {
+		return drafted, err
+	}
+	request.Webhooks = nil
+	if drafted.Scan, err = s.draftScan(ctx, caller, parentID, &request); err != nil {
+		return drafted, err
+	}
+	for i := range drafted.Webhooks {
+		drafted.Webhooks[i].ScanID = drafted.ID
+	}
+	// The job comes first, so that no credentials stay behind if the row is never written.
+	drafted.sweep = s.sweepLater(drafted.Scan)
+	if err := s.Table.Write(ctx, drafted.sweep); err != nil {
+		return drafted, err
+	}
+	return drafted, platform.PutDocument(ctx, s.SealedBlobs(caller.AccountID), requestBlob(drafted.Scan), request)
+}
+
+// draftScan checks a request, puts it in the form to be sealed, and returns the row to go with it.
+func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID string, request *stored) (Scan, error) {
+	if err := request.normalise(); err != nil {
+		return Scan{}, err
+	}
+	if request.Baseline.ScanID != "" {
+		baseline, err := s.Get(ctx, caller, request.Baseline.ScanID)
+		if err != nil {
+			return Scan{}, err
+		}
+		if baseline.DryRun {
+			return Scan{}, problem.Invalid("baseline.scan_id", "is a dry run, which tested nothing")
+		}
+		if baseline.Application != request.Application {
+			return Scan{}, problem.Invalid("baseline.scan_id", "its application is %q and this scan's is %q, so they can share no finding", baseline.Application, request.Application)
+		}
+	}
+	id := ids.New(IDPrefix)
+	mandate, err := s.vet(ctx, caller.AccountID, id, *request, parentID == "")
+	if err != nil {
+		return Scan{}, err
+	}
+	request.Target, request.Scope.Origins = mandate.Spec.Target, mandate.Spec.Scope.Origins
+	hide, origin := request.redactor().Secrets, mandate.Start.Origin()
+	request.Name = hide(request.Name)
+	return Scan{
+		ID: id, AccountID: caller.AccountID, ParentID: parentID, CreatedBy: caller.Actor, CreatedAt: s.Now(),
+		Target: origin + hide(mandate.Start.Rest), Origin: origin, Servers: serversOf(mandate.Origins()...),
+		Mode: request.Mode, Type: request.Type, DryRun: request.DryRun,
+		Name: request.Name, Application: request.Application, Project: request.Project,
+		Writes: mandate.Spec.Writes, Limits: mandate.Spec.Limits, Warnings: mandate.Warnings(), Status: Queued,
+	}, nil
+}
+
+func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Created) error {
+	scan := drafted.Scan
+	waiting, err := table.LoadOrNew[queue](ctx, s.Table, queueKey(scan.AccountID))
+	if err != nil {
+		return err
+	}
+	if len(waiting.Value) >= maxWaiting {
+		return problem.New(problem.RateLimited, "%d scans are already waiting: let some finish, or cancel them", maxWaiting)
+	}
+	waiting.Value = append(waiting.Value, scan.ID)
+	ops := caller.Did(s.Now(), "scan.created", scan.ID, scan.Target)
+	if len(drafted.Webhooks) > 0 {
+		row := table.NewRecord(webhooksKey(scan.AccountID, scan.ID), Webhooks{})
+		for _, each := range drafted.Webhooks {
+			row.Value = append(row.Value, each.Webhook)
+		}
+		ops = append(ops, row.Save())
+	}
+	return s.Table.Write(ctx, append(ops,
+		table.NewRecord(scanKey(scan.AccountID, scan.ID), scan).Save(),
+		scan.summary().Overwrite(),
+		table.Increment(totalKey(scan.AccountID), 1),
+		waiting.Save(),
+		jobs.Withdraw(drafted.sweep),
+		jobs.Enqueue(admitJob, scan.AccountID, "", s.Now()))...)
+}

@@ -1,0 +1,141 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/domain/account"
+	"assay/internal/platform"
+	"assay/internal/platform/jobs"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+)
+
+// EndedJob follows the end, of any kind, of the scan that is its subject.
+const EndedJob jobs.Kind = "scan.ended"
+
+// end gives a scan its final status, and returns the operations that free what it held.
+func (s Service) end(ctx context.Context, scan *Scan, status Status) ([]table.Op, error) {
+	ops, err := s.vacate(ctx, *scan)
+	scan.Status, scan.EndedAt = status, new(s.Now())
+	if scan.Run.NeedsCleanUp {
+		ops = append(ops, s.cleanUpLater(*scan))
+	}
+	return append(ops, jobs.Enqueue(EndedJob, scan.AccountID, scan.ID, s.Now())), err
+}
+
+// Cancel stops a queued or running scan, and keeps its findings so far. Cancelling again changes nothing.
+func (s Service) Cancel(ctx context.Context, caller account.Caller, id string) (Scan, error) {
+	if err := caller.MayWrite(); err != nil {
+		return Scan{}, err
+	}
+	return s.change(ctx, caller.AccountID, id, func(scan *Scan) ([]table.Op, error) {
+		ops := caller.Did(s.Now(), "scan.cancelled", id, scan.Target)
+		switch scan.Status {
+		case Cancelled:
+			return nil, errUnchanged
+		case Completed, Failed:
+			return nil, problem.New(problem.InvalidState, "the scan has already %s, and only a queued or running one can be cancelled", scan.Status)
+		case Running:
+			ops = append(ops, jobs.Enqueue(stopJob, scan.AccountID, id, s.Now()))
+		case Queued:
+		}
+		freeing, err := s.end(ctx, scan, Cancelled)
+		return append(ops, freeing...), err
+	})
+}
+
+// Fail ends a scan with a reason that is safe to show. It does nothing once the
+// scan has ended or has passed to another execution.
+func (s Service) Fail(ctx context.Context, execution platform.Execution, reason string) error {
+	_, err := s.change(ctx, execution.AccountID, execution.ScanID, func(scan *Scan) ([]table.Op, error) {
+		if scan.Status != Running || scan.Execution() != execution {
+			return nil, errUnchanged
+		}
+		scan.FailureReason = reason
+		return s.end(ctx, scan, Failed)
+	})
+	return unlessDeleted(err)
+}
+
+// ReasonFor says to a user why steps of a phase kept failing with err.
+func ReasonFor(phase spec.Phase, err error) string {
+	if known, ok := errors.AsType[*problem.Error](err); ok {
+		return "It could not go on, because " + known.Message + "."
+	}
+	if errors.Is(err, problem.ErrDiskFull) {
+		return "It could not go on, because the service's disk is full. Rescan when its operator has made room."
+	}
+	return fmt.Sprintf("An internal error stopped it during %s. Rescan, and tell the operator if it happens again.",
+		strings.ReplaceAll(string(phase), "_", " "))
+}
+
+func unlessDeleted(err error) error {
+	if problem.CodeOf(err) == problem.NotFound {
+		return nil
+	}
+	return err
+}
+
+// DeletedJob follows the deletion of a scan, to remove its findings and blobs.
+const DeletedJob jobs.Kind = "scan.deleted"
+
+// sweepLater removes all that a scan without a row has, once any request, job or step that might add to it has ended.
+func (s Service) sweepLater(scan Scan) table.Op {
+	return jobs.Enqueue(DeletedJob, scan.AccountID, scan.ID, s.Now().Add(time.Hour))
+}
+
+// Delete removes a scan that has ended. It and its findings are gone to callers at once.
+func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
+	if err := caller.MayWrite(); err != nil {
+		return err
+	}
+	return table.Retry(ctx, func() error {
+		record, err := s.load(ctx, caller.AccountID, id)
+		if err != nil {
+			return err
+		}
+		scan := record.Value
+		if !scan.Status.Ended() {
+			return problem.New(problem.InvalidState, "the scan is %s: cancel it first", scan.Status)
+		}
+		return s.Table.Write(ctx, append(caller.Did(s.Now(), "scan.deleted", id, scan.Target),
+			record.Delete(), table.Remove(scan.summary().Key), table.Increment(totalKey(scan.AccountID), -1),
+			jobs.Enqueue(DeletedJob, scan.AccountID, id, s.Now()), s.sweepLater(scan))...)
+	})
+}
+
+// Notices gives the scan's warnings as users read them, each with its remedy.
+// A scan that ended early says so first.
+func (s Scan) Notices() []string {
+	warnings := s.Warnings
+	switch s.Status {
+	case Cancelled:
+		warnings = append([]outcome.Warning{{Message: "The scan was cancelled before it had tested everything.", Remedy: "Rescan to test the rest."}}, warnings...)
+	case Failed:
+		warnings = append([]outcome.Warning{{Message: "The scan failed.", Remedy: s.FailureReason}}, warnings...)
+	default:
+	}
+	if s.DryRun {
+		warnings = append([]outcome.Warning{{
+			Message: "This is a dry run: it tests nothing, and so says nothing of the target's flaws.", Remedy: "Scan without dry_run to test the target.",
+		}}, warnings...)
+	}
+	if s.Run.LostWork && s.mayWrite() {
+		warnings = append(slices.Clone(warnings), outcome.Warning{
+			Message: "The scan was interrupted and went on from a checkpoint, so it may have written more often than its coverage counts.",
+			Remedy:  "Search the target for the coverage's marker to find all that was written.",
+		})
+	}
+	notices := make([]string, len(warnings))
+	for i, warning := range warnings {
+		notices[i] = warning.String()
+	}
+	return notices
+}

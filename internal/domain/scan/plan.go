@@ -1,0 +1,91 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/redact"
+)
+
+// shownPlan is a request's plan without its secrets.
+type shownPlan struct {
+	instructions.Plan
+	// hide removes the same secrets, however short, from text that repeats the instructions.
+	hide func(string) string
+}
+
+func (r stored) shownPlan() shownPlan {
+	plan, redactor := instructions.Read(r.Instructions), r.credentialRedactor()
+	redactor.AddWords(plan.Secrets()...)
+	hide := redactor.Secrets
+	hideAll(hide, plan.Exclusions, plan.Only, plan.NotUnderstood, plan.Focus, plan.Rules, plan.Context)
+	for i, omission := range plan.LeftOut {
+		plan.LeftOut[i].Sentence = hide(omission.Sentence)
+		hideAll(hide, omission.Paths)
+	}
+	for i, workflow := range plan.Workflows {
+		plan.Workflows[i].Name = hide(workflow.Name)
+		hideAll(hide, workflow.Steps)
+	}
+	for i, datum := range plan.TestData {
+		value := redact.Mask
+		if !datum.Secret {
+			value = hide(datum.Value)
+		}
+		plan.TestData[i].Name, plan.TestData[i].Value = hide(datum.Name), value
+	}
+	return shownPlan{plan, hide}
+}
+
+func hideAll(hide func(string) string, lists ...[]string) {
+	for _, texts := range lists {
+		for i, text := range texts {
+			texts[i] = hide(text)
+		}
+	}
+}
+
+// notApplied lists the sentences that were not understood, and then what the engine reported besides.
+func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotApplied) {
+	for _, omission := range p.LeftOut {
+		all = append(all, outcome.NotApplied{
+			Text: omission.Sentence,
+			Reason: "It was not understood, so the scan leaves out " + strings.Join(omission.Paths, ", ") + ", even if you meant that to be tested, and holds back writes. " +
+				"Write it as in: do not test /billing; only test /api; focus on /search.",
+		})
+	}
+	for _, sentence := range p.Pathless() {
+		all = append(all, outcome.NotApplied{
+			Text: sentence, Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. Name a path, as in: do not test /billing.",
+		})
+	}
+	for _, entry := range reported {
+		if entry.Text = p.hide(entry.Text); !slices.Contains(p.NotUnderstood, entry.Text) {
+			all = append(all, entry)
+		}
+	}
+	return all
+}
+
+// NoteNotApplied keeps as much of the engine's list as suits a row that every poll reads.
+func (s *Scan) NoteNotApplied(entries []outcome.NotApplied) {
+	const most = 50
+	s.NotApplied = nil
+	for _, entry := range entries[:min(len(entries), most)] {
+		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: shortened(entry.Text), Reason: shortened(entry.Reason)})
+	}
+	if len(entries) > most {
+		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: fmt.Sprintf("… and %d more", len(entries)-most), Reason: "The scan's coverage lists them."})
+	}
+}
+
+func shortened(text string) string {
+	const longest = 300
+	if characters := []rune(text); len(characters) > longest {
+		return string(characters[:longest-1]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+package scan
+
+import (
+	"bytes"
+	"crypto/x509"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"assay/internal/domain/target"
+	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/gate"
+)
+
+// Request asks for a scan. It may hold secrets, and is stored only sealed.
+type Request struct {
+	Target         string               `json:"target" doc:"A URL or an IP address. Without a scheme, HTTPS is tried and then HTTP."`
+	Mode           spec.Mode            `json:"mode,omitempty" enum:"quick,standard,deep" default:"standard"`
+	Type           spec.Type            `json:"type,omitempty" enum:"web,api,network,full" default:"web"`
+	Name           string               `json:"name,omitempty"`
+	Application    string               `json:"application,omitempty" doc:"Groups scans whose findings are the same findings. By default, the origin."`
+	Project        string               `json:"project,omitempty"`
+	Authentication *spec.Authentication `json:"authentication,omitempty"`
+	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Further users, each of whom gets a crawl."`
+	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, a GraphQL schema or endpoint, HAR or Postman."`
+	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
+	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. It is read as a plan, whose exclusions hold from the first request."`
+	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
+	AllowWrites    []string             `json:"allow_writes,omitempty" doc:"Up to 500 routes, such as POST /orders/*, to which anything may be sent. The target's ceiling for writes must be all."`
+	DryRun         bool                 `json:"dry_run,omitempty" doc:"Map the application by reads, probe nothing, and list what a scan would send and hold."`
+	Limits         spec.Limits          `json:"limits,omitzero" required:"false"`
+	Headers        map[string]string    `json:"headers,omitempty" doc:"Secret headers, sent with every request."`
+	TLS            spec.TLS             `json:"tls,omitzero" required:"false"`
+	Baseline       Baseline             `json:"baseline,omitzero" required:"false" doc:"Findings that the scan must test again, besides the application's recent ones."`
+	Webhooks       []WebhookRequest     `json:"webhooks,omitempty" doc:"Where to post the scan's events; up to 10."`
+}
+
+// Baseline is what a scan will be compared with.
+type Baseline struct {
+	ScanID   string               `json:"scan_id,omitempty"`
+	Findings []outcome.Replayable `json:"findings,omitempty" doc:"The replay member of findings that this service does not hold."`
+}
+
+const (
+	maxInstructionBytes = 32 << 10
+	maxOrigins          = 20
+	maxHeaders          = 50
+	maxHeaderBytes      = 16 << 10
+)
+
+// normalise checks all that needs no network, and puts values in canonical form.
+func (r *Request) normalise() error {
+	if r.Target = strings.TrimSpace(r.Target); r.Target == "" {
+		return problem.Invalid("target", "is required")
+	}
+	if len(r.Instructions) > maxInstructionBytes {
+		tooLarge := problem.Invalid("instructions", "has %d bytes, and the limit is %d", len(r.Instructions), maxInstructionBytes)
+		tooLarge.Code = problem.PayloadTooLarge
+		return tooLarge
+	}
+	r.Name, r.Application, r.Project = strings.TrimSpace(r.Name), strings.TrimSpace(r.Application), strings.TrimSpace(r.Project)
+	var mode, kind, writes, routes, include, exclude error
+	r.Mode, mode = problem.Choose("mode", r.Mode, spec.Standard, spec.Modes)
+	r.Type, kind = problem.Choose("type", r.Type, spec.Web, spec.Types)
+	r.Writes, writes = problem.Choose("writes", r.Writes, "", spec.WritePolicies)
+	r.AllowWrites, routes = cleanRoutes("allow_writes", r.AllowWrites, maxAllowWrites)
+	r.Scope.Include, include = target.CleanPatterns("scope.include", r.Scope.Include)
+	r.Scope.Exclude, exclude = target.CleanPatterns("scope.exclude", r.Scope.Exclude)
+	return problem.First(mode, kind, writes, routes, include, exclude,
+		problem.CheckLabel("name", r.Name, 200),
+		problem.CheckLabel("application", r.Application, 200),
+		problem.CheckLabel("project", r.Project, 200),
+		r.normaliseUsers(), r.normaliseDescription(), r.checkDryRun(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
+}
+
+func (r *Request) checkDryRun() error {
+	if r.DryRun && (r.Baseline.ScanID != "" || len(r.Baseline.Findings) > 0) {
+		return problem.Invalid("baseline", "has no use in a dry run, which tests nothing")
+	}
+	return nil
+}
+
+func (r *Request) checkLimits() error {
+	for _, limit := range []struct {
+		field string
+		value int
+	}{
+		{"requests_per_second", r.Limits.RequestsPerSecond}, {"max_requests", r.Limits.MaxRequests},
+		{"max_duration_seconds", r.Limits.MaxDurationSeconds}, {"max_model_tokens", r.Limits.MaxModelTokens},
+	} {
+		if limit.value < 0 {
+			return problem.Invalid("limits."+limit.field, "cannot be negative")
+		}
+	}
+	if r.Limits.RequestsPerSecond > target.MaxRequestsPerSecond {
+		return problem.Invalid("limits.requests_per_second", "cannot be over %d", target.MaxRequestsPerSecond)
+	}
+	return nil
+}
+
+func (r *Request) checkTLS() error {
+	if r.TLS.CAPEM != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(r.TLS.CAPEM)) {
+		return problem.Invalid("tls.ca_pem", "holds no certificate in PEM form")
+	}
+	return nil
+}
+
+func (r *Request) checkHeaders() error {
+	if len(r.Headers) > maxHeaders {
+		return problem.Invalid("headers", "has more than %d entries", maxHeaders)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
+		if err := problem.First(checkHeaderName("headers", name), checkHeaderValue("headers."+name, r.Headers[name])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// transportHeaders decide where a request goes or how it is framed. Host would
+// reach a site on the same server for which there is no permission, and the
+// scan's own header is how a target's owner knows who is calling.
+var transportHeaders = []string{gate.ScanHeader, "Host", "Content-Length", "Transfer-Encoding", "Connection", "Upgrade"}
+
+func checkHeaderName(field, name string) error {
+	if !httpguts.ValidHeaderFieldName(name) {
+		// Not echoed: a whole "Name: secret" in the wrong place is the usual cause.
+		return problem.Invalid(field, "a header's name is empty, or has a space, a colon or another character that names cannot")
+	}
+	if slices.Contains(transportHeaders, http.CanonicalHeaderKey(name)) {
+		return problem.Invalid(field, "%s is set by the scanner and cannot be given", name)
+	}
+	return nil
+}
+
+func checkHeaderValue(field, value string) error {
+	if len(value) > maxHeaderBytes {
+		return problem.Invalid(field, "is longer than %d bytes", maxHeaderBytes)
+	}
+	if !httpguts.ValidHeaderFieldValue(value) {
+		return problem.Invalid(field, "contains a line break or another control character")
+	}
+	return nil
+}
+
+func (r *Request) normaliseDescription() error {
+	if r.APIDescription == nil {
+		return nil
+	}
+	given := spec.APIDescription{URL: strings.TrimSpace(r.APIDescription.URL)}
+	if content := bytes.TrimSpace(spec.Unquoted(r.APIDescription.Content)); len(content) > 0 {
+		given.Content = r.APIDescription.Content
+	}
+	r.APIDescription = &given
+	switch {
+	case (given.URL == "") == (given.Content == nil):
+		return problem.Invalid("api_description", "takes either url or content")
+	case r.Type == spec.Network:
+		return problem.Invalid("api_description", "has no use in a scan of type network; use type api or full")
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package scan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assay/internal/platform"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/redact"
+)
+
+// stored is a request as it is kept, in a sealed blob.
+type stored struct {
+	Request
+	// Retired are credentials that rescans replaced. The target or the instructions may still repeat them.
+	Retired []spec.Authentication `json:"retired,omitempty"`
+	// newlyAllowed is set while a rescan that names routes of its own is created. Unlike inherited ones, they must fit the ceiling.
+	newlyAllowed bool
+}
+
+func requestBlob(scan Scan) string { return Folder(scan.AccountID, scan.ID) + "/request" }
+
+func (s Service) request(ctx context.Context, scan Scan) (stored, error) {
+	return platform.GetDocument[stored](ctx, s.SealedBlobs(scan.AccountID), requestBlob(scan))
+}
+
+// redactor masks the request's credentials, those in its instructions too, where a user repeated them in text that is shown.
+func (r stored) redactor() *redact.Redactor {
+	redactor := r.credentialRedactor()
+	redactor.Add(instructions.Read(r.Instructions).Secrets()...)
+	return redactor
+}
+
+func (r stored) credentialRedactor() *redact.Redactor {
+	redactor := redact.New()
+	session.New(spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}, redactor)
+	return redactor
+}
+
+// retire remembers a credential only if the text repeats it, so that the list does not grow with every rescan.
+func (r *stored) retire(auth spec.Authentication) {
+	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude, r.AllowWrites), "\n")
+	if (stored{Request: Request{Authentication: &auth}}).redactor().Secrets(text) != text {
+		r.Retired = append(r.Retired, auth)
+	}
+}
+
+// replaceInstructions retires the secrets that only the old instructions marked as such.
+func (r *stored) replaceInstructions(text string) {
+	old, kept := instructions.Read(r.Instructions).Secrets(), instructions.Read(text).Secrets()
+	r.Instructions = text
+	for _, secret := range old {
+		if !slices.Contains(kept, secret) {
+			r.retire(spec.Authentication{Type: spec.AuthBearer, Token: secret})
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/agent/validate"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/advice"
+	"assay/internal/scanner/crawl"
+)
+
+var (
+	//go:embed data/system.md
+	systemPrompt string
+	//go:embed data/roles
+	roleFiles embed.FS
+)
+
+const (
+	mostAdvised    = 10
+	mostLeadsShown = 30
+)
+
+type page struct{ strings.Builder }
+
+func (p *page) section(title string, items ...string) {
+	if len(items) > 0 {
+		fmt.Fprintf(p, "\n## %s\n%s\n", title, strings.Join(items, "\n"))
+	}
+}
+
+// brief gives an agent's task, or "" if the scan has no work for it.
+func (t *Team) brief(role Role, bench Bench) string {
+	hasLogin := slices.ContainsFunc(bench.Env.Users, func(u check.User) bool { return u.Authentication != nil })
+	leads := slices.Concat(bench.Leads, t.leads())
+	switch {
+	case role == AccessControl && !hasLogin,
+		role == Authentication && !hasLogin && !slices.ContainsFunc(bench.Env.Survey.Routes, func(r crawl.Route) bool { return r.SignIn }),
+		role == Adviser && (len(bench.Technologies) == 0 || len(bench.Suspected) == 0),
+		role == Leads && len(leads) == 0:
+		return ""
+	}
+	var p page
+	duty, _ := roleFiles.ReadFile("data/roles/" + string(role) + ".md") // Every role has one.
+	p.Write(duty)
+	p.section("Technologies", bench.Technologies...)
+	if role == Adviser {
+		p.describeFlaws(bench.Suspected[:min(len(bench.Suspected), mostAdvised)])
+		return t.cfg.Redactor.Secrets(p.String())
+	}
+	p.describeScan(bench.Env)
+	t.describePlan(&p)
+	if role == Leads {
+		var lines []string
+		for _, lead := range leads[:min(len(leads), mostLeadsShown)] {
+			lines = append(lines, fmt.Sprintf("%s: %s %s %s: %s", lead.Check, lead.Method, lead.URL, lead.Parameter, lead.Reason))
+		}
+		p.section("Leads", t.veil(strings.Join(lines, "\n")))
+	}
+	p.section("Routes", t.veil(routeList(bench, "", 1)))
+	return t.cfg.Redactor.Secrets(p.String())
+}
+
+func (p *page) describeScan(env check.Env) {
+	p.section("Scan", "Target: "+env.Target, "Origins in scope: "+strings.Join(env.User.Gate.Scope().Origins(), ", "), "Write policy: "+string(env.Writes))
+	users := []string{spec.Anonymous + ": not logged in"}
+	for _, u := range env.Users {
+		if u.Authentication != nil {
+			users = append(users, fmt.Sprintf("%s: logged in, with the role %s", u.Name, u.Role))
+		}
+	}
+	p.section("Users that you can send as", users...)
+}
+
+func (t *Team) describePlan(p *page) {
+	plan := t.cfg.Plan
+	p.section("What the owner says of the application", plan.Context...)
+	p.section("Limited to", plan.Only...)
+	p.section("Focus", plan.Focus...)
+	p.section("Excluded", slices.Concat(plan.Exclusions, plan.NotUnderstood)...)
+	var data []string
+	for i, datum := range plan.TestData {
+		if datum.Secret {
+			datum.Value = "{{" + validate.SecretName(plan.TestData, i) + "}}"
+		}
+		data = append(data, datum.Name+": "+datum.Value)
+	}
+	p.section("Test data", data...)
+	for _, workflow := range plan.Workflows {
+		p.section("Workflow: "+workflow.Name, numbered(workflow.Steps)...)
+	}
+	p.section("Rules", numbered(plan.Rules)...)
+}
+
+func (p *page) describeFlaws(checkIDs []string) {
+	for _, id := range checkIDs {
+		if usual := (outcome.Finding{Check: id}); advice.Describe(&usual, "") == nil {
+			p.section("Check "+id, usual.CWE, "Usual impact: "+usual.Impact, "Usual remediation: "+usual.Remediation.Summary)
+		}
+	}
+}
+
+func numbered(items []string) []string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = fmt.Sprintf("%d. %s", i+1, item)
+	}
+	return lines
+}

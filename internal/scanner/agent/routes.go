@@ -1,0 +1,67 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/agent/validate"
+	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/formtoken"
+)
+
+const (
+	routesPerPage = 25
+	longestRoute  = 220
+)
+
+type routesInput struct {
+	Containing string `json:"containing"`
+	Page       int    `json:"page"`
+}
+
+func (u *use) listRoutes(_ context.Context, in routesInput) (string, error) {
+	return routeList(u.Bench, in.Containing, max(in.Page, 1)), nil
+}
+
+// routeList puts writes first, since forms are where workflows are.
+func routeList(bench Bench, containing string, page int) string {
+	origin := bench.Env.User.Gate.Scope().Origins()[0]
+	var writes, reads []string
+	for _, route := range bench.Env.Survey.Routes {
+		switch line := describeRoute(route, origin, bench); {
+		case !strings.Contains(strings.ToLower(line), strings.ToLower(containing)):
+		case validate.Writes(route.Template):
+			writes = append(writes, line)
+		default:
+			reads = append(reads, line)
+		}
+	}
+	lines := slices.Concat(writes, reads)
+	pages := max(1, (len(lines)+routesPerPage-1)/routesPerPage)
+	page = min(page, pages)
+	shown := lines[(page-1)*routesPerPage : min(page*routesPerPage, len(lines))]
+	return strings.Join(append(shown, fmt.Sprintf("Page %d of %d, of %d routes.", page, pages, len(lines))), "\n")
+}
+
+func describeRoute(route crawl.Route, origin string, bench Bench) string {
+	request := strings.TrimSpace(route.Method + " " + strings.TrimPrefix(route.URL, origin) + " " + route.Body)
+	// A secret must be gone before the line is cut.
+	request = formtoken.Placeholders.ReplaceAllLiteralString(bench.Env.User.Gate.Redactor().Text(request), validate.Token)
+	line := fmt.Sprintf("%.*s -> %s", longestRoute, strings.Join(strings.Fields(request), " "), cmp.Or(route.NotTested, fmt.Sprint(route.Baseline.Status)))
+	if route.As != "" {
+		line += " (as " + route.As + ")"
+	}
+	return line
+}
+
+func (b Bench) templates() []endpoint.Template {
+	templates := make([]endpoint.Template, len(b.Env.Survey.Routes))
+	for i, route := range b.Env.Survey.Routes {
+		templates[i] = route.Template
+	}
+	return templates
+}

@@ -1,0 +1,22 @@
+package sanitize
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"assay/internal/platform/seeded"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/redact"
+)
+
+func FuzzAModelNeverSeesASecretOfAPage(f *testing.F) {
+	const secret = "s3cret-of-the-session"
+	redactor := redact.New(secret)
+	seeded.Fuzz(f, []string{`<form action="/a?k=|"><input name=k value="|"><p>|</p>`, `<a href=/|>|</a><script>"|"</script><!--|-->`}, func(t testing.TB, page string) {
+		reply := &gate.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(strings.ReplaceAll(page, "|", secret))}
+		if shown := Reply(redactor, reply); strings.Contains(shown, secret) {
+			t.Errorf("%q", shown)
+		}
+	})
+}

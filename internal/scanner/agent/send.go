@@ -1,0 +1,121 @@
+package agent
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/agent/sanitize"
+	"assay/internal/scanner/agent/validate"
+	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/endpoint"
+)
+
+// mostGuesses keeps a scan's agents from locking anyone out, or trying a list of passwords.
+const mostGuesses = 3
+
+// admit builds a request that a model wrote, and has the gate judge it before its values are vetted.
+func (u *use) admit(request validate.Request) (endpoint.Template, error) {
+	if request.As == u.Env.User.Name {
+		request.As = ""
+	}
+	as, known := u.Env.As(request.As)
+	if !known && request.As != "" && request.As != spec.Anonymous {
+		return endpoint.Template{}, invalidf("there is no user %.60q", request.As)
+	}
+	templates := u.templates()
+	t, err := request.Template(u.Env.Target, templates)
+	if err != nil {
+		return t, invalid{err}
+	}
+	if refusal := as.User.Gate.Decline(t.Request()); refusal != nil {
+		return t, refusal
+	}
+	given := u.givenValues(t, templates)
+	if err := validate.Vet(t, given); err != nil {
+		return t, invalid{err}
+	}
+	return validate.Marked(t, given), nil
+}
+
+// givenValues are those that the user's test data and the application's own forms hold.
+func (u *use) givenValues(t endpoint.Template, known []endpoint.Template) []string {
+	var values []string
+	for _, datum := range u.Env.TestData {
+		if !datum.Secret {
+			values = append(values, datum.Value)
+		}
+	}
+	for _, other := range known {
+		if validate.Key(other) == validate.Key(t) {
+			for _, in := range other.Parameters() {
+				values = append(values, other.Value(in))
+			}
+		}
+	}
+	return values
+}
+
+func (u *use) fill(t endpoint.Template) (endpoint.Template, error) {
+	filled, err := validate.Fill(t, map[string]validate.Value{validate.Fresh: {Text: u.Env.FreshMarker()}}, u.Env.TestData)
+	if err != nil {
+		return t, invalid{err}
+	}
+	return filled, nil
+}
+
+func (u *use) send(ctx context.Context, in validate.Request) (string, error) {
+	written, err := u.admit(in)
+	if err != nil {
+		return "", err
+	}
+	t, err := u.fill(written)
+	if err != nil {
+		return "", err
+	}
+	request := t.Request()
+	if validate.MayLogIn(written) {
+		if !u.countGuess() {
+			return "", invalidf("a scan's agents may send only %d requests that could count as a login", mostGuesses)
+		}
+		// A session that it opens must not take the place of a user's own.
+		t.As, request.Probe = spec.Anonymous, true
+	}
+	exchange, err := u.Env.SendAs(ctx, t.As, request)
+	if err != nil {
+		return "", err
+	}
+	if status := exchange.Reply.Status; status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
+		u.mu.Lock()
+		u.state.Requested[validate.Key(t)] = true
+		u.mu.Unlock()
+	}
+	if u.Fetcher != nil && t.As == "" && validate.CanBeProbed(written) && exchange.Reply.Status < http.StatusBadRequest {
+		page, err := u.Fetcher.Observed(ctx, t, exchange.Reply)
+		if err != nil {
+			return "", err
+		}
+		u.gains.Pages = append(u.gains.Pages, page)
+	}
+	return sanitize.Reply(u.cfg.Redactor, exchange.Reply), nil
+}
+
+func (u *use) countGuess() bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.state.Guesses++
+	return u.state.Guesses <= mostGuesses
+}
+
+// checkRequested refuses a claim about a route that has answered neither the crawl nor an agent.
+func (u *use) checkRequested(t endpoint.Template) error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.state.Requested[validate.Key(t)] || slices.ContainsFunc(u.Env.Survey.Routes, func(r crawl.Route) bool {
+		return r.NotTested == "" && validate.Key(r.Template) == validate.Key(t)
+	}) {
+		return nil
+	}
+	return invalidf("%s %s has not been requested, or does not exist: send it first", t.Method, t.Route)
+}

@@ -1,0 +1,157 @@
+package agent
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"assay/internal/platform/model"
+	"assay/internal/scanner/agent/sanitize"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+)
+
+// The tools, as data/tools.json describes them.
+const (
+	listRoutes      = "list_routes"
+	send            = "send"
+	browse          = "browse"
+	proposeCheck    = "propose_check"
+	proposeSequence = "propose_sequence"
+	noteLead        = "note_lead"
+	advise          = "advise"
+)
+
+const longestResult = 6000
+
+var (
+	//go:embed data/tools.json
+	toolsFile string
+	// requestProperties stands in toolsFile wherever that has the member "REQUEST".
+	//go:embed data/request.json
+	requestProperties string
+)
+
+var allTools = sync.OnceValue(func() []model.Tool {
+	members := strings.TrimSpace(requestProperties)
+	var tools []model.Tool
+	if err := json.Unmarshal([]byte(strings.ReplaceAll(toolsFile, `"REQUEST": {}`, members[1:len(members)-1])), &tools); err != nil {
+		panic(err)
+	}
+	for i, tool := range tools {
+		var schema bytes.Buffer
+		_ = json.Compact(&schema, tool.Schema) // It has just been parsed.
+		tools[i].Schema = schema.Bytes()
+	}
+	return tools
+})
+
+func toolsFor(role Role, bench Bench) []model.Tool {
+	var tools []model.Tool
+	for _, tool := range allTools() {
+		if tool.Name == proposeCheck {
+			tool.Description += " The checks are: " + strings.Join(proposableIDs(bench), ", ") + "."
+		}
+		if slices.Contains(role.tools(), tool.Name) && (tool.Name != browse || bench.Env.Browser != nil) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// use is one call of a tool.
+type use struct {
+	*Team
+	Bench
+	gains Gains
+	// proposed is set once a proof has been put forward.
+	proposed bool
+}
+
+// invalid is the error of a call that the model should not have made as it did.
+type invalid struct{ error }
+
+func invalidf(format string, args ...any) error { return invalid{fmt.Errorf(format, args...)} }
+
+func (t *Team) useTool(r *run, bench Bench) Move {
+	calls := r.Messages[len(r.Messages)-1].Calls
+	call, offered := calls[len(r.Results)], toolsFor(Role(r.Name), bench)
+	return Move{UsesTarget: true, Run: func(ctx context.Context) (func() Gains, error) {
+		u := &use{Team: t, Bench: bench}
+		text, err := u.dispatch(ctx, call, offered)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case errors.Is(err, gate.ErrBudgetSpent):
+			return nil, err
+		}
+		result := model.Result{CallID: call.ID}
+		if err != nil {
+			_, result.IsError = errors.AsType[invalid](err)
+			text = explain(err)
+		}
+		result.Text = clip(t.veil(text), longestResult)
+		return func() Gains {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.record(r, "call", call.Name, string(call.Input))
+			t.record(r, "result", call.Name, result.Text)
+			if u.proposed {
+				r.Proposals++
+			}
+			if r.Results = append(r.Results, result); len(r.Results) == len(calls) {
+				t.closeTurn(r)
+			}
+			return u.gains
+		}, nil
+	}}
+}
+
+func (t *Team) veil(text string) string { return sanitize.Text(t.cfg.Redactor, text) }
+
+func explain(err error) string {
+	_, isInvalid := errors.AsType[invalid](err)
+	_, skipped := errors.AsType[check.Skipped](err)
+	if _, refused := errors.AsType[*gate.RefusedError](err); isInvalid || skipped || refused {
+		return err.Error()
+	}
+	return "The request failed: " + gate.Explain(err).Error()
+}
+
+func (u *use) dispatch(ctx context.Context, call model.Call, offered []model.Tool) (string, error) {
+	if !slices.ContainsFunc(offered, func(tool model.Tool) bool { return tool.Name == call.Name }) {
+		return "", invalidf("you have no tool %.60q", call.Name)
+	}
+	switch call.Name {
+	case listRoutes:
+		return with(ctx, call, u.listRoutes)
+	case send:
+		return with(ctx, call, u.send)
+	case browse:
+		return with(ctx, call, u.browse)
+	case proposeCheck:
+		return with(ctx, call, u.proposeCheck)
+	case proposeSequence:
+		return with(ctx, call, u.proposeSequence)
+	case noteLead:
+		return with(ctx, call, u.noteLead)
+	default:
+		return with(ctx, call, u.advise)
+	}
+}
+
+func with[Input any](ctx context.Context, call model.Call, tool func(context.Context, Input) (string, error)) (string, error) {
+	var input Input
+	decoder := json.NewDecoder(bytes.NewReader(call.Input))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&input); err != nil {
+		return "", invalidf("the input does not fit the tool's schema: %w", err)
+	}
+	return tool(ctx, input)
+}

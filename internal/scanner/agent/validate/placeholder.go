@@ -1,0 +1,103 @@
+package validate
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/instructions"
+)
+
+const (
+	// Token stands for a form's anti-forgery token.
+	Token = "{{token}}"
+	// Fresh names the value that is a new marker of the scan's.
+	Fresh = "fresh"
+
+	secretPrefix = "secret_"
+	namePattern  = `[a-z][a-z0-9_]{0,47}`
+)
+
+var (
+	written = regexp.MustCompile(`\{\{\s*(` + namePattern + `)\s*\}\}`)
+	// encoded is how a template holds a placeholder, since no encoding alters it.
+	encoded   = regexp.MustCompile(`ASSAY_(` + namePattern + `)_VALUE`)
+	validName = regexp.MustCompile(`^` + namePattern + `$`)
+	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+func encodePlaceholders(text string) string {
+	return written.ReplaceAllString(text, "ASSAY_${1}_VALUE")
+}
+
+// CanSave reports whether a value may be saved under name.
+func CanSave(name string) bool {
+	return validName.MatchString(name) && name != Fresh && "{{"+name+"}}" != Token && !strings.HasPrefix(name, secretPrefix)
+}
+
+// SecretName names the placeholder of the i-th datum, which must be a secret one.
+func SecretName(data []instructions.Datum, i int) string {
+	name := func(d instructions.Datum) string {
+		return fmt.Sprintf("%s%.32s", secretPrefix, notInName.ReplaceAllString(strings.ToLower(d.Name), "_"))
+	}
+	namesakes := 0
+	for _, earlier := range data[:i] {
+		if earlier.Secret && name(earlier) == name(data[i]) {
+			namesakes++
+		}
+	}
+	if namesakes == 0 {
+		return name(data[i])
+	}
+	return fmt.Sprintf("%s_%d", name(data[i]), namesakes+1)
+}
+
+// Placeholders names those that a template holds, each once.
+func Placeholders(t endpoint.Template) []string {
+	var names []string
+	for _, m := range encoded.FindAllStringSubmatch(t.URL+" "+t.Body, -1) {
+		if !slices.Contains(names, m[1]) {
+			names = append(names, m[1])
+		}
+	}
+	return names
+}
+
+// Value is what a placeholder stands for. Its text must need no encoding anywhere.
+type Value struct {
+	Text string
+	// Number is set for one that JSON holds without quotes.
+	Number bool
+}
+
+// Fill replaces a template's placeholders. A secret goes only into an input that
+// its name fits, so that no page can talk a model into publishing one.
+func Fill(t endpoint.Template, values map[string]Value, data []instructions.Datum) (endpoint.Template, error) {
+	for name, value := range values {
+		placeholder := "ASSAY_" + name + "_VALUE"
+		if value.Number {
+			t.Body = strings.ReplaceAll(t.Body, `"`+placeholder+`"`, value.Text)
+		}
+		t.URL, t.Body = strings.ReplaceAll(t.URL, placeholder, value.Text), strings.ReplaceAll(t.Body, placeholder, value.Text)
+		if t.Token != nil {
+			source := *t.Token
+			source.Page = strings.ReplaceAll(source.Page, placeholder, value.Text)
+			t.Token = &source
+		}
+	}
+	for _, in := range t.Parameters() {
+		for i, datum := range data {
+			if datum.Secret && t.Value(in) == "ASSAY_"+SecretName(data, i)+"_VALUE" && datum.Fits(in.Name) {
+				t = t.Set(in, datum.Value)
+			}
+		}
+	}
+	if left := Placeholders(t); len(left) > 0 && strings.HasPrefix(left[0], secretPrefix) {
+		return t, fmt.Errorf("{{%s}} must be a secret from the instructions, and the whole value of a field that is named like it", left[0])
+	} else if len(left) > 0 {
+		return t, fmt.Errorf("{{%s}} has no value: only a step of a sequence can save one, for the steps after it", left[0])
+	}
+	return t, nil
+}

@@ -1,0 +1,88 @@
+package validate
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+const maxValueBytes = 500
+
+var (
+	plainName = regexp.MustCompile(`^[\pL\d_.:\[\] -]{1,100}$`)
+	plainText = regexp.MustCompile(`^[\pL\pM\d _.,:@+/!?%€£-]*$`)
+	// crafted catches what is an attack although its characters are plain.
+	crafted = regexp.MustCompile(`(?i)\.\.|--|%[0-9a-f]{2}|^\W*\d[\d.]*\s+(?:or|and|union|having|order\s+by)\b|\b(?:javascript|data|file|gopher|php):|^/(?:etc|proc|sys|dev|var|root)/`)
+	// namesHost matches the texts that a server might fetch or write to.
+	namesHost = regexp.MustCompile(`(?i)(?://|@)([^/?\s,]*)|\b(\d{1,3}(?:\.\d{1,3}){3}|localhost|[\w.-]+\.(?:com|net|org|io|dev|internal|local)\b[\w.-]*)|^([\w.-]+\.[a-z]{2,})[:/]`)
+	hostField = regexp.MustCompile(`(?i)ur[li]\W*$|host|domain|server|endpoint|webhook|callback|(?:^|\W|_)ip\W*$`)
+	// grantsRights matches the fields whose change to a test user nothing would undo.
+	grantsRights  = regexp.MustCompile(`(?:^|[^A-Za-z])(?i:(?:is)?(?:roles?|admin|staff|superuser|permissions?|privileges?))(?:$|[^a-z])|[a-z](?:Roles?|Admin|Staff|Superuser|Permissions?|Privileges?)(?:$|[^a-z])|__proto__|prototype`)
+	passwordField = regexp.MustCompile(`(?i)passw|passphrase|pwd|(?:^|[^a-z])(?:pass|pw|pin|t?otp)[^a-z]*$`)
+	proseField    = regexp.MustCompile(`(?i)(?:^|[\W_])(?:title|subject|comment|message|note|text|body|description|review)s?\W*$`)
+)
+
+// Vet refuses a template with a value that could do harm. given are the values
+// that the user or the application supplied. The error is written for the model.
+func Vet(t endpoint.Template, given []string) error {
+	fields, err := fieldsOf(t)
+	if err != nil {
+		return err
+	}
+	for _, f := range fields {
+		switch {
+		case f.name != "" && !plainName.MatchString(f.name):
+			return fmt.Errorf("the field name %.60q is not an ordinary one", f.name)
+		case Writes(t) && grantsRights.MatchString(f.name):
+			return fmt.Errorf("the field %q could change a user's rights, which only the built-in checks may try, since they undo it", f.name)
+		case slices.Contains(given, f.value):
+		case len(f.value) > maxValueBytes || !plainText.MatchString(f.value) || crafted.MatchString(f.value):
+			return fmt.Errorf("the value %.60q is not plain text: use letters, digits and simple punctuation, and leave injection to propose_check", f.value)
+		case leadsAway(f, t.Origin()):
+			return fmt.Errorf("the value %.60q names another host: use one that ends in .invalid", f.value)
+		}
+	}
+	return nil
+}
+
+func leadsAway(f field, origin string) bool {
+	if f.value == "" || strings.HasPrefix(f.value, origin+"/") {
+		return false
+	}
+	hosts := namesHost.FindAllStringSubmatch(f.value, -1)
+	if len(hosts) == 0 && hostField.MatchString(f.name) {
+		return !strings.HasPrefix(f.value, "/") && !strings.HasSuffix(f.value, ".invalid")
+	}
+	return slices.ContainsFunc(hosts, func(m []string) bool { return !strings.HasSuffix(strings.ToLower(m[1]+m[2]+m[3]), ".invalid") })
+}
+
+// MayLogIn reports whether a request logs in, or holds a password or code that the user did not give.
+func MayLogIn(t endpoint.Template) bool {
+	return gate.SignsIn(t.Request()) || slices.ContainsFunc(t.Parameters(), func(in endpoint.Input) bool {
+		return passwordField.MatchString(in.Name) && !strings.HasPrefix(t.Value(in), "ASSAY_"+secretPrefix)
+	})
+}
+
+// CanBeProbed reports whether checks may send a request many times, and store it in a proof.
+func CanBeProbed(t endpoint.Template) bool {
+	holdsSecret := slices.ContainsFunc(Placeholders(t), func(name string) bool { return strings.HasPrefix(name, secretPrefix) })
+	return !holdsSecret && !MayLogIn(t) && t.Method != http.MethodDelete
+}
+
+// Marked gives a write in which all free text carries the scan's marker.
+func Marked(t endpoint.Template, given []string) endpoint.Template {
+	for _, in := range t.Parameters() {
+		value := t.Value(in)
+		isNumber := json.Valid([]byte(value))
+		if Writes(t) && proseField.MatchString(in.Name) && value != "" && !isNumber && !encoded.MatchString(value) && !slices.Contains(given, value) {
+			t = t.Set(in, value+" "+encodePlaceholders("{{"+Fresh+"}}"))
+		}
+	}
+	return t
+}

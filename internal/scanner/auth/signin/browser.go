@@ -1,0 +1,97 @@
+package signin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	browserRequests = 600
+	browserTimeout  = time.Minute
+
+	noBrowser = "Type browser needs Chromium, and it could not be started. Install it or set ASSAY_BROWSER, or use type form or json."
+)
+
+var (
+	tokenHeader   = regexp.MustCompile(`(?i)auth|token|api-?key|session`)
+	forgeryHeader = regexp.MustCompile(`(?i)[cx]srf|forgery|verification`)
+)
+
+func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (login.Entry, error) {
+	if m.browser == nil {
+		return login.Entry{}, reject(noBrowser)
+	}
+	if m.auth.TOTPSecret != "" {
+		if err := m.codes.await(ctx); err != nil {
+			return login.Entry{}, err
+		}
+	}
+	result, err := m.browser.Run(ctx, g, browser.Job{
+		MaxRequests: browserRequests, Timeout: browserTimeout,
+		Actions: []browser.Action{
+			{Open: &browser.Open{URL: address.String()}},
+			{SignIn: &browser.SignIn{Username: m.auth.Username, Password: m.auth.Password, TOTPSecret: m.auth.TOTPSecret}},
+		},
+	})
+	switch {
+	case errors.Is(err, browser.ErrUnavailable):
+		return login.Entry{}, reject(noBrowser)
+	case err != nil:
+		return login.Entry{}, err
+	case !result.SignedIn:
+		return login.Entry{}, whyNotSignedIn(g, result)
+	}
+	entry := login.Entry{Session: g.Session().LoggedIn(m.grantIn(result))}
+	if n := len(result.Pages); n > 0 {
+		entry.Landing, _, _ = strings.Cut(result.Pages[n-1].URL, "#")
+	}
+	return entry, nil
+}
+
+func whyNotSignedIn(g *gate.Gate, result browser.Result) error {
+	for _, req := range result.Requests {
+		if u, err := url.Parse(req.URL); err == nil && req.Purpose == browser.Navigation && g.Outside(req.URL) {
+			return reject("The login in the browser did not finish, and was kept from going to %s://%s. "+
+				"If that is its identity provider, add it to login_origins.", u.Scheme, u.Host)
+		}
+	}
+	return reject("The login in the browser did not finish: %s. %s", cmp.Or(result.Trouble, "its form came back"), checkPassword)
+}
+
+// grantIn takes the credentials that the application's own scripts last sent, or else stored.
+func (m *method) grantIn(result browser.Result) session.Grant {
+	grant := session.Grant{Storage: result.Storage, Headers: map[string]string{}}
+	for _, req := range result.Requests {
+		if m.gate.Outside(req.URL) || req.Status == 0 || req.Status >= http.StatusBadRequest {
+			continue
+		}
+		for name := range req.Header {
+			if tokenHeader.MatchString(name) && !forgeryHeader.MatchString(name) {
+				grant.Headers[http.CanonicalHeaderKey(name)] = req.Header.Get(name)
+			}
+		}
+	}
+	if token, isBearer := strings.CutPrefix(grant.Headers["Authorization"], "Bearer "); isBearer {
+		grant.Bearer = token
+		delete(grant.Headers, "Authorization")
+	}
+	for _, entry := range result.Storage {
+		isJWT := strings.HasPrefix(entry.Value, "eyJ") && strings.Count(entry.Value, ".") == 2
+		if grant.Bearer == "" && len(grant.Headers) == 0 && isJWT && !m.gate.Outside(entry.Origin) && !strings.Contains(strings.ToLower(entry.Key), "refresh") {
+			grant.Bearer = entry.Value
+		}
+	}
+	grant.RenewAt = renewalTime(nil, grant.Bearer)
+	return grant
+}

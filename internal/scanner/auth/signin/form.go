@@ -1,0 +1,188 @@
+package signin
+
+import (
+	"bytes"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/scope"
+)
+
+var (
+	userHint    = regexp.MustCompile(`(?i)user|e-?mail|login|ident|account|name|\b(?:log|uid|id)\b`)
+	codeHint    = regexp.MustCompile(`(?i)otp|mfa|2fa|one.?time|two.?factor|authenticator|verification`)
+	anyCodeHint = regexp.MustCompile(`(?i)(?:^|\[)(?:(?:auth|security|login|confirmation|app|user)[-_]?)?(?:code|token|pin)\]?$`)
+	notLogin    = regexp.MustCompile(`(?i)regist|sign[-_ ]?up|creat|subscri|newsletter|search|forgot|reset|recover|delete|remove`)
+	backingOut  = regexp.MustCompile(`(?i)cancel|deny|decline|reject|\bback\b|\bno\b|forgot|regist|sign[-_ ]?(?:up|out)|log[-_ ]?out|resend`)
+	goingOn     = regexp.MustCompile(`(?i)\b(?:continue|next|allow|accept|authori[sz]e|approve|agree|yes|confirm|verify|weiter)\b`)
+)
+
+type field struct {
+	name, value, kind string
+	// hint holds the attributes that say what it is for, and label a button's text.
+	hint, label string
+	checked     bool
+	// unseen marks a trap for robots, which a person leaves empty.
+	unseen bool
+}
+
+func (f field) takesText() bool {
+	return !f.unseen && slices.Contains([]string{"text", "email", "tel", "number"}, f.kind)
+}
+
+func (f field) isPassword() bool { return f.kind == "password" }
+
+func (f field) submits() bool { return f.kind == "submit" || f.kind == "image" }
+
+type form struct {
+	page           *url.URL
+	method, action string
+	multipart      bool
+	hint           string
+	fields         []field
+}
+
+// all gives the named fields that pass test, to be changed in place.
+func (f *form) all(test func(field) bool) []*field {
+	var found []*field
+	for i, candidate := range f.fields {
+		if candidate.name != "" && test(candidate) {
+			found = append(found, &f.fields[i])
+		}
+	}
+	return found
+}
+
+// button gives the button that leads on, or a field with no name.
+func (f *form) button() field {
+	var first *field
+	for _, b := range f.fields {
+		if !b.submits() || backingOut.MatchString(b.label) {
+			continue
+		}
+		if signingIn.MatchString(b.label) || goingOn.MatchString(b.label) {
+			return b
+		}
+		if first == nil {
+			first = &b
+		}
+	}
+	if first == nil {
+		return field{}
+	}
+	return *first
+}
+
+func (f *form) speaksOfLogin() bool { return signingIn.MatchString(f.hint + " " + f.button().label) }
+
+func (f *form) isForSomethingElse() bool {
+	return !f.speaksOfLogin() && notLogin.MatchString(f.hint+" "+f.button().label)
+}
+
+func (f *form) asksPassword() bool {
+	return len(f.all(field.isPassword)) == 1 && !f.isForSomethingElse()
+}
+
+// userField gives nil for a form that asks for no name.
+func (f *form) userField() *field {
+	texts := f.all(field.takesText)
+	// Of several, the name stands nearest above the password.
+	var user *field
+	for i := range f.fields {
+		candidate := &f.fields[i]
+		if candidate.isPassword() && user != nil {
+			break
+		}
+		if slices.Contains(texts, candidate) && (candidate.kind == "email" || userHint.MatchString(candidate.hint)) {
+			user = candidate
+		}
+	}
+	if user != nil {
+		return user
+	}
+	if len(texts) > 0 && f.asksPassword() {
+		return texts[0]
+	}
+	return nil
+}
+
+// asksNameOnly recognises the first page of a login that asks for the password on a second.
+func (f *form) asksNameOnly() bool {
+	leadsOn := f.speaksOfLogin() || goingOn.MatchString(f.button().label) || signingIn.MatchString(f.page.Path)
+	return leadsOn && len(f.all(field.takesText)) == 1 && len(f.all(field.isPassword)) == 0 && f.userField() != nil && !f.isForSomethingElse()
+}
+
+// codeField gives the field for a one-time code, or nil. With loose, any lone field for a code will do.
+func (f *form) codeField(loose bool) *field {
+	typed := f.all(func(c field) bool { return c.takesText() || c.isPassword() })
+	for _, candidate := range typed {
+		if codeHint.MatchString(candidate.hint) || (loose && len(typed) == 1 && anyCodeHint.MatchString(candidate.name)) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// needsNoTyping recognises a form that a script submits, or that only asks for consent.
+func (f *form) needsNoTyping() bool {
+	typed := f.all(func(c field) bool { return c.takesText() || c.isPassword() || c.kind == "textarea" })
+	return len(typed) == 0 && !backingOut.MatchString(f.hint)
+}
+
+// carriesAssertion recognises the form by which one party of a single sign-on hands over to the other.
+func (f *form) carriesAssertion() bool {
+	names := []string{"SAMLRequest", "SAMLResponse", "id_token", "wresult", "state"}
+	return len(f.all(func(c field) bool { return c.kind == "hidden" && slices.Contains(names, c.name) })) > 0
+}
+
+// values gives what a browser would submit, in order.
+func (f *form) values() []field {
+	var values []field
+	for _, c := range f.fields {
+		switch {
+		case c.name == "" || c.submits() || c.kind == "button" || c.kind == "reset" || c.kind == "file":
+		case c.kind != "checkbox" && c.kind != "radio":
+			values = append(values, c)
+		case c.checked && c.value == "":
+			values = append(values, field{name: c.name, value: "on"})
+		case c.checked:
+			values = append(values, c)
+		}
+	}
+	if b := f.button(); b.name != "" {
+		values = append(values, b)
+	}
+	return values
+}
+
+func (f *form) request() gate.Request {
+	req := gate.Request{Method: f.method, URL: f.action, Header: http.Header{"Referer": {f.page.String()}}}
+	var pairs []string
+	for _, c := range f.values() {
+		pairs = append(pairs, url.QueryEscape(c.name)+"="+url.QueryEscape(c.value))
+	}
+	if f.method == http.MethodGet {
+		req.URL, _, _ = strings.Cut(req.URL, "?")
+		req.URL += "?" + strings.Join(pairs, "&")
+		return req
+	}
+	req.Header.Set("Origin", scope.Origin(f.page))
+	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	req.Body = []byte(strings.Join(pairs, "&"))
+	if f.multipart {
+		var body bytes.Buffer
+		parts := multipart.NewWriter(&body)
+		for _, c := range f.values() {
+			_ = parts.WriteField(c.name, c.value) // Writing to a buffer cannot fail.
+		}
+		_ = parts.Close()
+		req.Header.Set("Content-Type", parts.FormDataContentType())
+		req.Body = body.Bytes()
+	}
+	return req
+}

@@ -1,0 +1,71 @@
+package signin
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"assay/internal/scanner/gate"
+)
+
+const signingOut = `(?:log[-_ ]?(?:out|off)|sign[-_ ]?out|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n|uitloggen)`
+
+var (
+	// A label or an address must say this and nothing more: "Sign out a tool" is another matter.
+	logoutLabel   = regexp.MustCompile(`(?i)^\PL*` + signingOut + `\PL*(?:\(.*\))?$`)
+	logoutAddress = regexp.MustCompile(`(?i)[/?=&]` + signingOut + `(?:\.\w+)?/?(?:$|[?&=])`)
+	namesRecord   = regexp.MustCompile(`(?i)/(?:\d+|[0-9a-f-]{16,})(?:$|[/?])|(?:^|[?&_ ])id(?:=| |$)`)
+	// otherSessions is how a control says that it ends more than the visitor's own.
+	otherSessions = regexp.MustCompile(`(?i)(?:\b|_)(?:all|every\w*|others?|devices?|sessions)(?:\b|_)`)
+)
+
+// LogoutOn gives the request of the form or link by which the page at address ends its visitor's session.
+func LogoutOn(address string, reply *gate.Response) (gate.Request, bool) {
+	base, err := url.Parse(address)
+	if err != nil || !reply.IsHTML() {
+		return gate.Request{}, false
+	}
+	for _, f := range readPage(base, reply).forms {
+		label, names := "", ""
+		if buttons := len(f.fields) - len(f.all(func(c field) bool { return c.kind == "hidden" })); buttons > 1 {
+			continue
+		}
+		for _, c := range f.fields {
+			if names += " " + c.name; c.submits() {
+				label = c.label
+				f.fields = append(f.fields, field{name: c.name, value: c.value, kind: "hidden"})
+			}
+		}
+		if f.action != "" && endsOwnSession(f.action, label) && !namesRecord.MatchString(names) {
+			request := f.request()
+			request.Label = label
+			return request, true
+		}
+	}
+	root, err := html.Parse(strings.NewReader(reply.Text()))
+	if err != nil {
+		return gate.Request{}, false
+	}
+	for n := range root.Descendants() {
+		href := attribute(n, "href")
+		if n.Type != html.ElementNode || n.Data != "a" || href == "" || href[0] == '#' {
+			continue
+		}
+		if to := resolve(base, href); to != "" && endsOwnSession(to, textOf(n)) {
+			return gate.Request{Method: http.MethodGet, URL: to, Label: textOf(n)}, true
+		}
+	}
+	return gate.Request{}, false
+}
+
+func endsOwnSession(address, label string) bool {
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	place := u.RequestURI()
+	return (logoutLabel.MatchString(label) || logoutAddress.MatchString(place)) && !namesRecord.MatchString(place) && !otherSessions.MatchString(place+" "+label)
+}

@@ -1,0 +1,86 @@
+// Package signin logs a user in: by a form, a JSON request, OAuth 2 or the
+// browser. Each login starts from an empty session, and submits the password once.
+package signin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/scope"
+)
+
+// method is one user's way in. enter must not be called concurrently.
+type method struct {
+	gate    *gate.Gate
+	auth    spec.Authentication
+	target  string
+	browser browser.Port
+	codes   codes
+	// secretInBody is set once a token endpoint has refused a client's Basic credentials.
+	secretInBody bool
+	// rehearsal is nil, and variation zero, in the scan's own logins.
+	rehearsal *Rehearsal
+	variation Variation
+}
+
+// New gives the way in that auth describes, or nil if its credentials are sent as given. port may be nil.
+func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) login.Enter {
+	if !auth.Type.LogsIn() {
+		return nil
+	}
+	return newMethod(g, auth, target, port).enter
+}
+
+func newMethod(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) *method {
+	return &method{gate: g, auth: auth, target: target, browser: port, codes: codes{auth.TOTPSecret, g.Session().Logins()}}
+}
+
+func (m *method) enter(ctx context.Context, previous session.Grant) (login.Entry, error) {
+	return m.enterWith(ctx, m.gate.NewSession(nil), previous)
+}
+
+func (m *method) enterWith(ctx context.Context, empty *session.Session, previous session.Grant) (login.Entry, error) {
+	address, err := m.address()
+	if err != nil {
+		return login.Entry{}, reject("The login's address is not a valid URL. Correct it.")
+	}
+	g := m.gate.ForLogin(empty, append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
+	var entry login.Entry
+	switch m.auth.Type {
+	case spec.AuthJSON:
+		entry, err = m.byJSON(ctx, g, address)
+	case spec.AuthOAuth2:
+		entry, err = m.byOAuth(ctx, g, address, previous.Refresh)
+	case spec.AuthBrowser:
+		entry, err = m.byBrowser(ctx, g, address)
+	default:
+		entry, err = (&walk{method: m, gate: g}).run(ctx, address)
+	}
+	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused && m.rehearsal == nil {
+		err = reject("A step of the login was not sent, because %s. Check scope.exclude, the instructions and login_origins.", refusal.Reason)
+	}
+	return entry, err
+}
+
+func (m *method) address() (*url.URL, error) {
+	base, err := url.Parse(m.target)
+	if err != nil {
+		return nil, err
+	}
+	return base.Parse(cmp.Or(m.auth.LoginURL, m.auth.TokenURL))
+}
+
+func reject(format string, args ...any) error {
+	return &login.RejectedError{Reason: fmt.Sprintf(format, args...)}
+}
+
+const checkPassword = "Check the user name and the password. They were tried once, so that the account is not locked."

@@ -1,0 +1,202 @@
+package signin
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+
+	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/scope"
+)
+
+const (
+	maxPages     = 10
+	maxRedirects = 12
+	// A code may be refused once, when another scan has just used it.
+	maxCodes = 2
+)
+
+var (
+	complaint = regexp.MustCompile(`(?i)\b(?:invalid|incorrect|wrong|failed|denied|locked|not recogni[sz]ed|bad (?:credentials|password|login)|try again)\b`)
+	// enrolment is how a page behind the login offers a second factor.
+	enrolment    = regexp.MustCompile(`(?i)(?:enable|set ?up|activate|turn on|add) (?:\w+ )?(?:two|2|mfa|authenticator)`)
+	secondFactor = regexp.MustCompile(`(?i)authenticat(?:or|ion code)|two.?(?:factor|step)|2fa|one.?time|verification code`)
+)
+
+// walk is one login through a site's forms.
+type walk struct {
+	*method
+	gate                   *gate.Gate
+	sentName, sentPassword bool
+	passwordField          string
+	sentCodes              int
+	// stage is that of the next request.
+	stage Stage
+}
+
+func (w *walk) run(ctx context.Context, address *url.URL) (login.Entry, error) {
+	next := &gate.Request{Method: http.MethodGet, URL: address.String()}
+	for range maxPages {
+		p, err := w.open(ctx, *next)
+		if err != nil {
+			return login.Entry{}, err
+		}
+		if next, err = w.step(ctx, p); err != nil {
+			return login.Entry{}, err
+		}
+		if next == nil {
+			return w.finish(p)
+		}
+	}
+	return login.Entry{}, reject("The login did not end after %d pages. Use type browser, or give a session's cookie.", maxPages)
+}
+
+// open follows redirects. Once the password is in, it stops before one that leaves the scope.
+func (w *walk) open(ctx context.Context, req gate.Request) (page, error) {
+	for range maxRedirects {
+		address, err := url.Parse(req.URL)
+		if err != nil || address.Host == "" {
+			return page{}, reject("The login's form is sent by a script. Use type browser or json.")
+		}
+		if w.gate.Outside(req.URL) {
+			_ = w.gate.Decline(req) // For the ledger.
+			return page{}, reject("The login leads to %s. Add that origin to login_origins.", scope.Origin(address))
+		}
+		reply, err := w.send(ctx, w.gate, w.stage, req)
+		w.stage = Passing
+		if err != nil {
+			return page{}, err
+		}
+		if !reply.IsRedirect() {
+			return readPage(address, reply), nil
+		}
+		if reply.Status != http.StatusTemporaryRedirect && reply.Status != http.StatusPermanentRedirect {
+			req = gate.Request{Method: http.MethodGet}
+		}
+		req.URL = resolve(address, reply.Header.Get("Location"))
+		if w.sentPassword && !w.atProvider(address) && w.gate.Refusal(req) != nil {
+			return page{url: address, reply: reply}, nil
+		}
+	}
+	return page{}, reject("The login's redirects go round in a circle. Check login_url, or use type browser.")
+}
+
+func (w *walk) atProvider(address *url.URL) bool { return w.method.gate.Outside(address.String()) }
+
+// step gives the request that leads on from p, or nil at the login's end.
+func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
+	submit := func(f *form) (*gate.Request, error) { return new(f.request()), nil }
+	open := func(address string) (*gate.Request, error) {
+		return &gate.Request{Method: http.MethodGet, URL: address}, nil
+	}
+	loose := secondFactor.MatchString(p.text) || (w.auth.TOTPSecret != "" && !login.OffersLogout(p.reply))
+	password := p.find((*form).asksPassword)
+	coded := p.find(func(f *form) bool { return f.codeField(loose) != nil })
+	if login.OffersLogout(p.reply) && enrolment.MatchString(p.text) {
+		coded = nil
+	}
+	if password != nil && w.sentPassword && !password.speaksOfLogin() && password.userField() == nil &&
+		password.all(field.isPassword)[0].name != w.passwordField && password != coded {
+		// A page behind the login may ask for some other password.
+		password = nil
+	}
+	nameOnly := p.find((*form).asksNameOnly)
+	handOver := p.find(func(f *form) bool {
+		return f.needsNoTyping() && (f.carriesAssertion() || (w.sentPassword && w.atProvider(p.url)))
+	})
+	switch {
+	case password != nil && !w.sentPassword:
+		if err := w.fillCredentials(ctx, password); err != nil {
+			return nil, err
+		}
+		return submit(password)
+	case coded != nil && w.sentPassword && (password == nil || password.codeField(loose) == password.all(field.isPassword)[0]):
+		if w.sentCodes > 0 && login.OffersLogout(p.reply) && !complaint.MatchString(p.text) {
+			return nil, nil
+		}
+		if w.stage = Code; w.variation.StopBefore == Code {
+			return nil, errStopped
+		}
+		if err := w.fillCode(ctx, coded.codeField(loose)); err != nil {
+			return nil, err
+		}
+		return submit(coded)
+	case w.sentPassword && login.OffersLogout(p.reply) && !w.atProvider(p.url):
+		return nil, nil
+	case password != nil:
+		return nil, reject("The login was refused: its form came back. " + checkPassword)
+	case nameOnly != nil && !w.sentName && !w.sentPassword:
+		nameOnly.userField().value, w.sentName, w.stage = w.auth.Username, true, Name
+		return submit(nameOnly)
+	case nameOnly != nil && (!w.sentPassword || w.atProvider(p.url)):
+		return nil, reject("The login was refused: it asked for the user name again. " + checkPassword)
+	case handOver != nil:
+		return submit(handOver)
+	case p.refresh != "" && p.refresh != p.url.String():
+		return open(p.refresh)
+	case w.sentPassword:
+		return nil, nil
+	case p.loginLink != "":
+		return open(p.loginLink)
+	default:
+		return nil, reject("No login form was found at %s, which answered with status %d. "+
+			"Correct login_url or, if scripts build the form, use type browser or json.", shown(p.url), p.reply.Status)
+	}
+}
+
+func (w *walk) fillCredentials(ctx context.Context, f *form) error {
+	if w.stage = Password; w.variation.StopBefore == Password {
+		return errStopped
+	}
+	code := f.codeField(false)
+	if user := f.userField(); user != nil && user != code {
+		user.value = w.auth.Username
+	}
+	password := f.all(field.isPassword)[0]
+	password.value, w.sentPassword, w.passwordField = w.auth.Password, true, password.name
+	if code != nil && code != password && w.auth.TOTPSecret != "" {
+		return w.fillCode(ctx, code)
+	}
+	return nil
+}
+
+func (w *walk) fillCode(ctx context.Context, code *field) (err error) {
+	switch {
+	case w.auth.TOTPSecret == "":
+		return reject("The login asks for a one-time code. Give the second factor's secret in totp_secret.")
+	case w.sentCodes == maxCodes, w.sentCodes > 0 && w.variation.Code != "":
+		return reject("The login refused the one-time code. Check totp_secret, and this machine's clock.")
+	}
+	w.sentCodes++
+	if code.value = w.variation.Code; code.value == "" {
+		code.value, err = w.codes.next(ctx)
+	}
+	if w.rehearsal != nil {
+		w.rehearsal.Code = code.value
+	}
+	return err
+}
+
+func (w *walk) finish(last page) (login.Entry, error) {
+	entry := login.Entry{Session: w.gate.Session().LoggedIn(session.Grant{})}
+	switch status := last.reply.Status; {
+	case w.atProvider(last.url):
+		return entry, reject("The login stopped at %s with status %d, and did not return to the application. %s", shown(last.url), status, checkPassword)
+	case len(entry.Session.Cookies) == 0:
+		return entry, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
+	case status >= http.StatusBadRequest:
+		entry.Doubt = reject("The login was refused with status %d. %s", status, checkPassword).Error()
+	case complaint.MatchString(last.text) && !login.OffersLogout(last.reply):
+		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
+	}
+	if last.reply.Status < http.StatusMultipleChoices {
+		entry.Landing = last.url.String()
+	}
+	return entry, nil
+}
+
+// shown leaves out the query, which may hold a ticket.
+func shown(u *url.URL) string { return scope.Origin(u) + u.EscapedPath() }

@@ -1,0 +1,133 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/chromedp/cdproto/network"
+
+	"assay/internal/scanner/gate"
+)
+
+const (
+	// maxPictures is how many plain picture and media files one job fetches.
+	maxPictures = 8
+	// blankPicture is a GIF of one pixel.
+	blankPicture = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+)
+
+var (
+	pictureFile = regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|mp[34]|webm|ogg|wav)(?:\?|$)`)
+
+	errNotNeeded   = errors.New("the page does not need it")
+	errLeftToCrawl = errors.New("the crawl sends it")
+)
+
+// fetch gets the reply to a request, from the gate or from what the gate gave before.
+func (t *traffic) fetch(ctx context.Context, req gate.Request, u use) (*gate.Response, error) {
+	plainGet := req.Method == http.MethodGet && len(req.Body) == 0
+	static, picture := plainGet && u.isStatic(), plainGet && u.isPicture()
+	// A script can put what it has read, such as a cookie, in an address.
+	public := static && t.gate.Outside(req.URL) && t.gate.Redactor().Text(req.URL) == req.URL
+	// The crawl sends these itself: it sees a form's markup, and keeps count of the scan's records.
+	if t.gate.Capped(req) || req.Control.Form && t.gate.Refusal(req).IsUnproven() {
+		return nil, errLeftToCrawl
+	}
+	if !public {
+		if refusal := t.gate.Decline(req); refusal != nil {
+			return nil, refusal
+		}
+	}
+	if req.Header.Get("Service-Worker") != "" {
+		// It would answer the page's requests itself, and download the whole site to do so.
+		return nil, errNotNeeded
+	}
+	if !static && !picture {
+		return t.send(ctx, req, false)
+	}
+
+	if reply := t.files.get(req.URL); reply != nil {
+		return reply, nil
+	}
+	if picture && pictureFile.MatchString(req.URL) && t.picturesLeft.Add(-1) < 0 {
+		return blank(0), nil
+	}
+	for _, name := range []string{"If-None-Match", "If-Modified-Since", "Range", "If-Range"} {
+		req.Header.Del(name)
+	}
+	req.Large = static
+	reply, err := t.send(ctx, req, public)
+	if err == nil {
+		t.shelve(req.URL, reply, picture)
+	}
+	return reply, err
+}
+
+func (t *traffic) send(ctx context.Context, req gate.Request, public bool) (reply *gate.Response, err error) {
+	if err := t.spend(); err != nil {
+		return nil, err
+	}
+	if public {
+		reply, err = t.gate.Asset(ctx, req.URL, req.Header)
+	} else {
+		reply, err = t.gate.Send(ctx, req)
+	}
+	t.noteFailure(err)
+	return reply, err
+}
+
+// shelve keeps a reply for later jobs, unless it may be a passing failure or a login page.
+func (t *traffic) shelve(address string, reply *gate.Response, picture bool) {
+	switch {
+	case picture && reply.Status == http.StatusOK && strings.HasPrefix(reply.MediaType(), "image/"):
+		t.files.put(address, blank(reply.Status))
+	case reply.Status == http.StatusNotFound, picture && reply.Status/100 == 2:
+		t.files.put(address, &gate.Response{Status: reply.Status})
+	case reply.Status == http.StatusOK && !reply.Truncated && !reply.IsHTML() && !isPersonal(reply.Header):
+		kept := &gate.Response{Status: reply.Status, Header: reply.Header.Clone(), Body: reply.Body}
+		kept.Header.Del("Set-Cookie")
+		t.files.put(address, kept)
+	}
+}
+
+// isPersonal recognises a script that is made for each request, and may hold a
+// token. No-store alone does not say so: many servers put it on everything.
+func isPersonal(header http.Header) bool {
+	return strings.Contains(header.Get("Cache-Control"), "no-store") && header.Get("Etag") == "" && header.Get("Last-Modified") == ""
+}
+
+// blank stands in for a picture. Its status is 0 if the picture was never fetched.
+func blank(status int) *gate.Response {
+	return &gate.Response{Status: status, Header: http.Header{"Content-Type": {"image/gif"}}, Body: []byte(blankPicture)}
+}
+
+// use is what a page wants a reply for.
+type use struct {
+	kind network.ResourceType
+	// top is set for the tab's own frame.
+	top bool
+}
+
+func (u use) isStatic() bool {
+	return u.kind == network.ResourceTypeScript || u.kind == network.ResourceTypeStylesheet || u.kind == network.ResourceTypeFont
+}
+
+func (u use) isPicture() bool {
+	return u.kind == network.ResourceTypeImage || u.kind == network.ResourceTypeMedia
+}
+
+func guessUse(header http.Header) use {
+	switch destination := header.Get("Sec-Fetch-Dest"); {
+	case destination == "script" || strings.HasSuffix(destination, "worker") || header.Get("Service-Worker") != "":
+		return use{kind: network.ResourceTypeScript}
+	case strings.HasPrefix(header.Get("Accept"), "image/"):
+		return use{kind: network.ResourceTypeImage}
+	case strings.HasPrefix(header.Get("Accept"), "text/html"):
+		return use{kind: network.ResourceTypeDocument}
+	default:
+		return use{kind: network.ResourceTypeFetch}
+	}
+}

@@ -1,0 +1,43 @@
+package chromium
+
+import (
+	"net/http"
+	"strings"
+
+	"assay/internal/scanner/gate"
+)
+
+// decline asks the write policy about a control before it is worked, since the
+// action could travel in a socket's message or in a request that looks innocent.
+// texts are what the control says. A refusal goes in the gate's ledger.
+func (t *tab) decline(address string, texts []string) *gate.RefusedError {
+	address, _, _ = strings.Cut(address, "#")
+	for _, text := range texts {
+		request := gate.Request{Method: http.MethodGet, URL: address, Label: text, Control: gate.Control{Scripted: true}}
+		if refusal := t.gate.Decline(request); refusal != nil {
+			return refusal
+		}
+	}
+	return nil
+}
+
+// declineRoute judges a route in the fragment, which the gate never sees, as it would a path.
+func (t *tab) declineRoute(address string) *gate.RefusedError {
+	return t.decline(address, routeWords(address))
+}
+
+func routeWords(address string) []string {
+	_, fragment, _ := strings.Cut(address, "#")
+	route, _, _ := strings.Cut(fragment, "?")
+	if !strings.HasPrefix(route, "/") && !strings.HasPrefix(route, "!") {
+		return nil
+	}
+	return strings.Split(route, "/")
+}
+
+// maySpeak reports whether the policy lets a control send messages on a socket. Nothing
+// shows what a message does, so it counts as a POST with no field, unless the label says that it only asks.
+func (t *tab) maySpeak(address string, c control) bool {
+	request := gate.Request{Method: http.MethodPost, URL: address, Label: c.Label, Control: gate.Control{Scripted: true}}
+	return t.gate.Refusal(request) == nil
+}

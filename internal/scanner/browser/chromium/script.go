@@ -1,0 +1,101 @@
+package chromium
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	bindingName = "__assay"
+	// answerTimeout is how long a page may keep its thread to itself. A
+	// navigation that waits for its reply holds up answers too.
+	answerTimeout = 25 * time.Second
+)
+
+//go:embed page/*.js
+var pageFiles embed.FS
+
+// pageParts are joined in this order. A new hook is a file in this list: it
+// adds to commands what call may ask, and reports to takeReport.
+var pageParts = []string{"core", "hooks", "storage", "quiet", "snapshot", "fields", "labels", "controls", "signin", "trace", "plant", "provoke"}
+
+// errNoAnswer says that a command failed in the page, or that its document went away.
+var errNoAnswer = errors.New("the page gave no answer")
+
+// pageConfig is Config in page/core.js.
+type pageConfig struct {
+	Binding string           `json:"binding"`
+	Marker  string           `json:"marker"`
+	Storage []browser.Stored `json:"storage"`
+	Bearer  string           `json:"bearer"`
+	Origins []string         `json:"origins"`
+}
+
+// pageScript gives the code that runs first in every document.
+func pageScript(g *gate.Gate, marker string) (string, error) {
+	if marker == "" {
+		marker = gate.Marker("")
+	}
+	config, err := json.Marshal(pageConfig{
+		Binding: bindingName, Marker: marker, Origins: g.Scope().Origins(),
+		Storage: append([]browser.Stored{}, g.Session().Storage()...), Bearer: g.Session().Bearer(),
+	})
+	if err != nil {
+		return "", err
+	}
+	var code strings.Builder
+	for _, part := range pageParts {
+		source, err := pageFiles.ReadFile("page/" + part + ".js")
+		if err != nil {
+			return "", err
+		}
+		code.Write(source)
+	}
+	return fmt.Sprintf("((config) => {\n\"use strict\";\n%s})(%s);", code.String(), config), nil
+}
+
+// none is the answer of a command that has none.
+type none struct{}
+
+// call runs one of the commands in page/. The page can tamper with the answer.
+func call[T any](ctx context.Context, t *tab, name string, args ...any) (answer T, _ error) {
+	encoded, err := json.Marshal(append([]any{}, args...))
+	if err != nil {
+		return answer, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, errUnresponsive)
+	defer cancel()
+	reply, err := cdp.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression:   fmt.Sprintf("window[Symbol.for(%q)](%q, %s)", bindingName, name, encoded),
+		AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
+		// Listeners that a command sets off must obey the page's policy, through which eval is also traced.
+		AllowUnsafeEvalBlockedByCSP: new(false),
+	})
+	if ctx.Err() != nil {
+		return answer, context.Cause(ctx)
+	}
+	var text string
+	if err != nil || reply.ExceptionDetails != nil || json.Unmarshal(reply.Result.Value, &text) != nil || json.Unmarshal([]byte(text), &answer) != nil {
+		return answer, errNoAnswer
+	}
+	return answer, nil
+}
+
+// fatal drops errNoAnswer, after which the job can go on.
+func fatal(err error) error {
+	if errors.Is(err, errNoAnswer) {
+		return nil
+	}
+	return err
+}

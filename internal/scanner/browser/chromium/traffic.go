@@ -1,0 +1,186 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/chromedp/cdproto/network"
+
+	"assay/internal/scanner/gate"
+)
+
+const maxAnnounced = 5000
+
+// cause is what the requests that follow are put down to.
+type cause struct {
+	label string
+	// stay keeps the tab on its page when a control asks for another by GET. The
+	// request is sent and recorded; running that page is another job's work.
+	stay bool
+	// mute drops what the page says on its sockets.
+	mute bool
+	// readOnly drops every request but a GET.
+	readOnly bool
+}
+
+// traffic is the handler of a job's proxy: it takes each request to the gate.
+type traffic struct {
+	gate     *gate.Gate
+	record   *record
+	activity *activity
+	files    shelf
+	cookies  knownCookies
+	// end ends the job.
+	end context.CancelCauseFunc
+
+	requestsLeft, picturesLeft, serial atomic.Int64
+	// tracer is that of the latest probe, if the job has had one.
+	tracer atomic.Pointer[tracer]
+
+	mu      sync.Mutex
+	current cause
+	uses    map[string]use
+	// lost says why the latest page was not loaded, if it was not.
+	lost trouble
+}
+
+func newTraffic(g *gate.Gate, record *record, files shelf, maxRequests int, end context.CancelCauseFunc) *traffic {
+	t := &traffic{gate: g, record: record, activity: newActivity(), files: files, end: end, uses: map[string]use{}}
+	t.requestsLeft.Store(int64(maxRequests))
+	t.picturesLeft.Store(maxPictures)
+	return t
+}
+
+func (t *traffic) setCause(c cause) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.current, t.lost = c, ""
+}
+
+func (t *traffic) cause() cause {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.current
+}
+
+func (t *traffic) pageTrouble() trouble {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.lost
+}
+
+// announce says what the tab is about to use an address for.
+func (t *traffic) announce(address string, u use) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.uses) >= maxAnnounced {
+		clear(t.uses)
+	}
+	t.uses[address] = u
+}
+
+// useOf falls back on the request's header for workers, which announce nothing.
+func (t *traffic) useOf(r *http.Request) (_ use, announced bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if u, known := t.uses[r.RequestURI]; known {
+		return u, true
+	}
+	return guessUse(r.Header), false
+}
+
+func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, gate.MaxBodyBytes))
+	if err != nil {
+		w.WriteHeader(http.StatusRequestEntityTooLarge)
+		return
+	}
+	req := gate.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
+	u, announced := t.useOf(r)
+	req.Control = gate.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isPicture()}
+	req.Control.Button = req.Label != "" && !req.Control.Embedded
+	trace := t.tracer.Load()
+	req.Probe = trace != nil
+	switch {
+	case trace != nil && trace.answer(w, req.URL, u):
+		return
+	case t.cause().readOnly && r.Method != http.MethodGet:
+		w.WriteHeader(http.StatusNoContent)
+		return
+	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		t.relay(w, r, req)
+		return
+	case r.URL.Path == "/favicon.ico" && u.kind != network.ResourceTypeDocument:
+		// The browser asks for this by itself.
+		w.WriteHeader(http.StatusNotFound)
+		return
+	case isPreflight(r) && t.gate.Refusal(req) != nil:
+		// The request itself then arrives, and is refused and recorded as what it is.
+		allowPreflight(w, r)
+		return
+	case !announced:
+		id := t.newID()
+		t.activity.begin(id, r.Method, req.URL, u.kind)
+		defer t.activity.end(id)
+	}
+
+	reply, err := t.fetch(r.Context(), req, u)
+	if !isPreflight(r) {
+		t.record.addRequest(describe(req, u, reply))
+	}
+	switch {
+	case u.top && u.kind == network.ResourceTypeDocument && !t.leadsOn(req, reply, err):
+		w.WriteHeader(http.StatusNoContent)
+	case err != nil:
+		// Chromium would send the request again if its connection were dropped.
+		w.WriteHeader(http.StatusBadGateway)
+	default:
+		t.cookies.observe(reply.Header)
+		if trace != nil {
+			reply = trace.prepare(reply, u)
+		}
+		writeReply(w, reply)
+	}
+}
+
+// leadsOn decides whether the tab leaves its page for a reply.
+func (t *traffic) leadsOn(req gate.Request, reply *gate.Response, err error) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.lost = ""
+	if err != nil {
+		t.lost = trouble("a page was not loaded: " + gate.Explain(err).Error())
+		if refusal, refused := errors.AsType[*gate.RefusedError](err); refused {
+			t.lost = trouble("a page on " + originOf(req.URL) + " was not loaded, because " + refusal.Reason)
+		}
+		return false
+	}
+	// Nothing else will see the page that answers a form.
+	t.current.stay = t.current.stay && req.Method == http.MethodGet
+	return !t.current.stay || reply.IsRedirect()
+}
+
+// newID names an activity that the tab does not know of.
+func (t *traffic) newID() string { return "proxied " + strconv.FormatInt(t.serial.Add(1), 10) }
+
+// spend counts a request against the job, and ends the job when it has none left.
+func (t *traffic) spend() error {
+	if t.requestsLeft.Add(-1) < 0 {
+		t.end(errTooMany)
+		return errTooMany
+	}
+	return nil
+}
+
+// noteFailure ends the job when the scan's budget is spent.
+func (t *traffic) noteFailure(err error) {
+	if errors.Is(err, gate.ErrBudgetSpent) {
+		t.end(gate.ErrBudgetSpent)
+	}
+}

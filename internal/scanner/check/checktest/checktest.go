@@ -1,0 +1,144 @@
+// Package checktest runs a check as a scan would, through a real gate, against
+// a server on loopback.
+package checktest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/proof"
+)
+
+// Target is a server under test, with the gate that leads to it.
+type Target struct {
+	URL  string
+	Gate *gate.Gate
+	Env  check.Env
+	t    *testing.T
+}
+
+// Serve starts handler and opens a standard scan of it.
+func Serve(t *testing.T, handler http.HandlerFunc) *Target {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return Open(t, spec.Scan{Target: server.URL, Writes: spec.WritesAll})
+}
+
+// Open completes scan, whose Target is the origin of a server that the test
+// started. The gate can connect to nothing else.
+func Open(t *testing.T, scan spec.Scan) *Target {
+	t.Helper()
+	scan.ID, scan.Writes = "test", cmp.Or(scan.Writes, spec.WritesCareful)
+	scan.Limits = spec.Limits{RequestsPerSecond: 10_000, MaxRequests: 10_000}
+	g, err := gate.New(scan, gate.Options{Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+		if !strings.HasSuffix(scan.Target, "://"+address) {
+			return nil, errors.New("not the server under test")
+		}
+		return new(net.Dialer).DialContext(ctx, network, address) //nolint:forbidigo // This is the gate's dialer.
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(g.Close)
+	user := check.User{Name: spec.Primary, Role: spec.RoleUser, Sender: g, Gate: g, Authentication: scan.Authentication}
+	env := check.Env{
+		Sender: g, User: user, Users: []check.User{user}, Network: g, Survey: &check.Survey{},
+		Target: scan.Target, Writes: scan.Writes, Mode: spec.Standard, Marker: gate.Marker(scan.ID),
+	}
+	return &Target{scan.Target, g, env, t}
+}
+
+// HTML answers with a page.
+func HTML(w http.ResponseWriter, page string) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	fmt.Fprint(w, page)
+}
+
+// Get gives the template of a GET of path, which may have a query.
+func (g *Target) Get(path string) endpoint.Template { return check.Page(g.URL + path) }
+
+// Post gives the template of a POST to path.
+func (g *Target) Post(path, contentType, body string) endpoint.Template {
+	template := g.Get(path)
+	template.Method, template.Header, template.Body = http.MethodPost, http.Header{"Content-Type": {contentType}}, body
+	return template
+}
+
+// Query runs c on the first query parameter of path.
+func (g *Target) Query(c check.Check, path string) []outcome.Finding {
+	g.t.Helper()
+	template := g.Get(path)
+	return g.Input(c, template, template.Parameters()[0])
+}
+
+// Input runs c on one input, and gives the findings that pass validation.
+func (g *Target) Input(c check.Check, template endpoint.Template, input endpoint.Input) []outcome.Finding {
+	g.t.Helper()
+	screening, err := check.Screen(g.t.Context(), g.Env, template, input)
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return g.Validate(c.Input(g.t.Context(), g.Env, screening))
+}
+
+// Endpoint runs c on one template, and gives the findings that pass validation.
+func (g *Target) Endpoint(c check.Check, template endpoint.Template) []outcome.Finding {
+	g.t.Helper()
+	visit, err := check.Fetch(g.t.Context(), g.Env, template)
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return g.Validate(c.Endpoint(g.t.Context(), g.Env, visit))
+}
+
+// Site runs c on the origin, and gives the findings that pass validation.
+func (g *Target) Site(c check.Check) []outcome.Finding {
+	g.t.Helper()
+	return g.Validate(c.Site(g.t.Context(), g.Env, g.URL+"/"))
+}
+
+// Validate takes what a check returned, and fails the test on any error.
+func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Finding {
+	g.t.Helper()
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	var findings []outcome.Finding
+	for _, candidate := range candidates {
+		finding, lead, err := proof.Prover{Sender: g.Gate, Env: g.Env, Redactor: g.Gate.Redactor()}.Validate(g.t.Context(), candidate)
+		switch {
+		case err != nil:
+			g.t.Fatal(err)
+		case lead != nil:
+			g.t.Logf("lead: %+v", *lead)
+		default:
+			findings = append(findings, *finding)
+		}
+	}
+	return findings
+}
+
+// Expect fails the test unless there is one finding for a flawed fixture, or
+// none for a sound one.
+func Expect(t *testing.T, findings []outcome.Finding, flawed bool) {
+	t.Helper()
+	if flawed && len(findings) != 1 {
+		t.Fatalf("%d findings, want 1", len(findings))
+	}
+	if !flawed && len(findings) > 0 {
+		t.Fatalf("false alarm: %s\n%s", findings[0].Description, findings[0].Evidence.CurlCommand)
+	}
+}

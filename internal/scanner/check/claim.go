@@ -1,0 +1,130 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+// Kind is one way of showing a flaw. Stored proofs name it, so a change to what
+// its claims mean needs a new Version.
+type Kind struct {
+	Name    string
+	Version int
+	// Try sends a probe and its control, with fresh markers, and judges them.
+	Try func(ctx context.Context, env Env, claim Claim) (Trial, error)
+	// Costly is set when a trial waits, writes or uses the browser. It is then not
+	// repeated as a stranger to learn whether the flaw is public.
+	Costly bool
+	// Alone is set when a trial changes what a user may do, so that no other proof may run beside it.
+	Alone bool
+}
+
+// Claim is the params of a proof. It names a technique and holds no payload, so
+// a proof from a file cannot make a replay send a probe that no check would.
+type Claim struct {
+	Template  endpoint.Template `json:"template"`
+	Input     endpoint.Input    `json:"input,omitzero"`
+	Technique string            `json:"technique,omitempty"`
+	// Related are the further requests that the technique needs, and Details its
+	// further names, such as a user's. Both are redacted, and move with the origin.
+	Related []endpoint.Template `json:"related,omitempty"`
+	Details map[string]string   `json:"details,omitempty"`
+	// Marker is that of the scan which made the claim.
+	Marker string `json:"marker"`
+	// Usual is how the control was answered when the flaw was found.
+	Usual Behaviour `json:"usual"`
+	// Pages are addresses where a site-wide fault showed, sorted.
+	Pages []string `json:"pages,omitempty"`
+	// Sightings has an entry for each of Pages that may differ from the claim
+	// in its Technique or Usual.
+	Sightings map[string]Sighting `json:"sightings,omitempty"`
+	// Marks are a sample of the control's, when the flaw was found.
+	Marks Marks `json:"marks,omitempty"`
+	// Effect is set for a claim about an input.
+	Effect Effect `json:"effect,omitzero"`
+	// Setting is added when the claim becomes a finding's proof.
+	Setting Setting `json:"setting,omitzero"`
+}
+
+// Probe gives the claim's request with its input set to value.
+func (c Claim) Probe(value string) gate.Request { return c.Template.With(c.Input, value) }
+
+// Value gives the input's ordinary value.
+func (c Claim) Value() string { return c.Template.Value(c.Input) }
+
+// ErrUnknownTechnique marks a claim whose Technique its kind lacks.
+var ErrUnknownTechnique = errors.New("unknown technique")
+
+// UnknownTechnique gives ErrUnknownTechnique with the claim's own.
+func (c Claim) UnknownTechnique() error {
+	return fmt.Errorf("%w %q", ErrUnknownTechnique, c.Technique)
+}
+
+// Behaviour is the little of a reply that should outlast a fix. It tells a
+// working route from a login page or a firewall that answers in its place.
+type Behaviour struct {
+	Status       int    `json:"status"`
+	MediaType    string `json:"media_type,omitempty"`
+	AsksPassword bool   `json:"asks_password,omitempty"`
+	SendsToLogin bool   `json:"sends_to_login,omitempty"`
+}
+
+var (
+	passwordField = regexp.MustCompile(`(?i)<input[^>]+type\s*=\s*["']?password`)
+	loginAddress  = regexp.MustCompile(`(?i)log[-_]?[io]n|sign[-_]?in|auth|sso`)
+)
+
+// BehaviourOf summarises a reply.
+func BehaviourOf(reply *gate.Response) Behaviour {
+	return Behaviour{
+		Status:       reply.Status,
+		MediaType:    reply.MediaType(),
+		AsksPassword: reply.IsHTML() && passwordField.Match(reply.Body),
+		SendsToLogin: reply.IsRedirect() && loginAddress.MatchString(reply.Header.Get("Location")),
+	}
+}
+
+// Trial is the result of trying a claim once. Its texts are not yet redacted.
+type Trial struct {
+	// Shown is set when the flaw showed.
+	Shown bool
+	// Mended is set when it did not, and the kind's own control leaves no doubt.
+	Mended bool
+	// Doubt is a sentence, set when the trial could not tell either way.
+	Doubt string
+	// Suspect is set, with Doubt, when the probe met a flaw that this kind cannot
+	// prove. It ends the search, and the candidate becomes a lead.
+	Suspect bool
+
+	// Probe is always set; Control is nil for a fact that is read directly.
+	Probe   Exchange
+	Control *Exchange
+
+	// Variant selects the advice; empty for the check's usual case.
+	Variant string
+	// Detail says what was seen, in whole sentences, and ends the description.
+	Detail string
+	// Evidence is the text in the reply that shows the flaw, or says what it lacks.
+	Evidence string
+	// Headers names the reply's headers that bear on the flaw.
+	Headers []string
+	Excerpt Excerpt
+	// Command repeats a probe that is not an HTTP request.
+	Command string
+}
+
+// Excerpt says how much of a reply's body a finding may keep.
+type Excerpt int
+
+// The excerpts, smallest first.
+const (
+	NoBody Excerpt = iota
+	// EvidenceOnly is for bodies whose other text is data that must not be copied.
+	EvidenceOnly
+	AroundEvidence
+)

@@ -1,0 +1,61 @@
+package check
+
+import (
+	"bytes"
+	"html"
+	"slices"
+
+	"assay/internal/scanner/errorpage"
+	"assay/internal/scanner/gate"
+)
+
+// answerShare allows for results that have partly changed.
+const answerShare = 1.0 / 3
+
+// Effect is what an input did to the reply when its flaw was found. A route
+// whose work has stopped hides the flaw just as a fix does, but loses this too.
+type Effect struct {
+	// Selects is set when another value changed the reply by more than an echo,
+	// and Echoes when another value came back.
+	Selects bool `json:"selects,omitempty"`
+	Echoes  bool `json:"echoes,omitempty"`
+	// Answer samples what the ordinary value showed and another did not.
+	Answer Marks `json:"answer,omitempty"`
+	// Trouble holds the errorpage.Phrases that the working route showed.
+	Trouble []string `json:"trouble,omitempty"`
+}
+
+// effectOf takes the second reply to the ordinary request, to leave out what changes by itself.
+func effectOf(s *Screening, again *gate.Response) Effect {
+	effect := Effect{Selects: s.ValueMatters, Echoes: s.Reflected, Trouble: errorpage.Phrases(s.Baseline)}
+	if !effect.Selects && !effect.Echoes {
+		return effect
+	}
+	marks := func(reply *gate.Response) Marks { return MarksOf(reply, s.Claim.Template.URL, "") }
+	answer := marks(s.Baseline).Minus(marks(s.Marked))
+	answer = answer.Minus(answer.Minus(marks(again)))
+	if effect.Selects {
+		// An echo of the value outlasts the results beside it, so it must not vouch for them.
+		for _, value := range slices.Compact([]string{s.Claim.Value(), html.EscapeString(s.Claim.Value())}) {
+			body := bytes.ReplaceAll(s.Marked.Body, []byte(s.Marker), []byte(value))
+			answer = answer.Minus(marks(&gate.Response{Status: s.Marked.Status, Header: s.Marked.Header, Body: body}))
+		}
+	}
+	effect.Answer = answer.Sample()
+	return effect
+}
+
+// KeepsEffect reports whether the input still does what it did for an earlier
+// claim, or the ordinary value at least shows what it showed.
+func (s *Screening) KeepsEffect(earlier Claim) bool {
+	was, now := earlier.Effect, MarksOf(s.Baseline, earlier.Template.URL, "")
+	switch {
+	case s.ValueMatters || was.Answer.ShareIn(now) >= answerShare:
+		return true
+	case was.Selects:
+		return false
+	default:
+		// Dropping an echo is a fix, if nothing has come in its place.
+		return !was.Echoes || s.Reflected || now.Minus(earlier.Marks).Len() == 0
+	}
+}

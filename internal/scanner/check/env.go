@@ -1,0 +1,128 @@
+package check
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"slices"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/portscan"
+)
+
+// User is one of those as whom the scan visits its target.
+type User struct {
+	// Name is spec.Primary, spec.Anonymous or an identity's.
+	Name string
+	Role spec.Role
+	// Sender renews a session that has ended. Gate does not, and is for its other methods.
+	Sender gate.Sender
+	Gate   *gate.Gate
+	// Authentication is nil for a stranger.
+	Authentication *spec.Authentication
+	// Witness is empty until a page has been seen to need the user's login.
+	Witness login.Witness
+}
+
+// Survey is what reconnaissance found. Checks only read it.
+type Survey struct {
+	// Routes includes those that are NotTested.
+	Routes []crawl.Route
+	// Seen has an entry for each route, in a scan with several users.
+	Seen     [][]Seen
+	Notes    crawl.Notes
+	Services []portscan.Service
+}
+
+// Seen is how one user's crawl met a route.
+type Seen struct {
+	User string `json:"user"`
+	// URL has that user's own ids.
+	URL string `json:"url"`
+	// TurnedAway is set when the user was refused, or asked to log in.
+	TurnedAway bool `json:"turned_away,omitempty"`
+}
+
+// Callback is an address of this service that a target's server can be asked to fetch.
+type Callback interface {
+	// Issue gives an address that has never been used.
+	Issue(ctx context.Context) (address string, err error)
+	// Called reports whether the address has been requested.
+	Called(ctx context.Context, address string) (bool, error)
+}
+
+// Env is all that a check may use.
+type Env struct {
+	// Sender sends as User.
+	Sender gate.Sender
+	User   User
+	// Users are all of the scan's, its own first. They may include a stranger.
+	Users []User
+	// Browser and Callback are nil when the scan has none.
+	Browser  browser.Port
+	Callback Callback
+	// Survey is set during discovery only: a proof must hold all that it needs.
+	Survey *Survey
+	Target string
+	Writes spec.Writes
+	// TestData is from the scan's instructions.
+	TestData []instructions.Datum
+	// Network is for checks of services.
+	Network gate.Connector
+	Mode    spec.Mode
+	// Marker is the scan's, from gate.Marker.
+	Marker string
+}
+
+// FreshMarker returns the scan's marker with a random ending. It is valid as a
+// script's identifier and as a label of a host name.
+func (e Env) FreshMarker() string {
+	var ending [4]byte
+	_, _ = rand.Read(ending[:]) // Never fails.
+	return e.Marker + hex.EncodeToString(ending[:])
+}
+
+// Exchange is a request and its reply, unredacted.
+type Exchange struct {
+	Request gate.Request
+	Reply   *gate.Response
+}
+
+// Send sends one request.
+func (e Env) Send(ctx context.Context, request gate.Request) (Exchange, error) {
+	reply, err := e.Sender.Send(ctx, request)
+	return Exchange{request, reply}, err
+}
+
+// As gives the environment of the user with this name, or false if the scan has none.
+func (e Env) As(name string) (Env, bool) {
+	i := slices.IndexFunc(e.Users, func(u User) bool { return u.Name == name })
+	if i < 0 {
+		return e, false
+	}
+	e.User, e.Sender = e.Users[i], e.Users[i].Sender
+	return e, true
+}
+
+// SendAs sends as the user with this name, or for "" as User. A stranger needs no user of their own.
+func (e Env) SendAs(ctx context.Context, name string, request gate.Request) (Exchange, error) {
+	as, known := e.As(name)
+	switch {
+	case known || name == "":
+	case name == spec.Anonymous:
+		request.Anonymous, request.Probe = true, true
+	default:
+		return Exchange{}, Skipped("The proof needs the identity " + name + ". Give it in identities, and test again.")
+	}
+	return as.Send(ctx, request)
+}
+
+// Browse runs a job as the user. Browser must not be nil.
+func (e Env) Browse(ctx context.Context, job browser.Job) (browser.Result, error) {
+	return e.Browser.Run(ctx, e.User.Gate, job)
+}

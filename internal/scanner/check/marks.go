@@ -1,0 +1,73 @@
+package check
+
+import (
+	"crypto/sha256"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"assay/internal/scanner/gate"
+)
+
+const (
+	// markSize is too few bytes to tell what a fragment said.
+	markSize = 3
+	maxMarks = 64
+)
+
+// Marks are short digests of a reply's fragments, sorted and joined. They let a
+// later scan recognise a page of which nothing is stored.
+type Marks []byte
+
+var scanMarker = regexp.MustCompile(`assay[0-9a-f]{6}\w*`)
+
+// MarksOf digests the reply to a request for address. It leaves out what says
+// nothing of the page: the host, numbers, tokens, bare tags, and any fragment
+// that holds echo, unless that is empty.
+func MarksOf(reply *gate.Response, address, echo string) Marks {
+	scheme, host, _ := strings.Cut(Page(address).Origin(), "://")
+	digests := map[string]bool{}
+	for fragment, place := range ContentOf(reply, scheme+"://"+host, host) {
+		if fragment.Repeat > 0 {
+			continue
+		}
+		text := fragment.Text
+		bareTag := atom.Lookup([]byte(strings.ToLower(strings.Trim(text, "/ ")))) != 0
+		if place == statusPlace || bareTag || (echo != "" && strings.Contains(text, echo)) {
+			continue
+		}
+		sum := sha256.Sum256([]byte(shapeOf(scanMarker.ReplaceAllLiteralString(text, "0"))))
+		digests[string(sum[:markSize])] = true
+	}
+	return Marks(strings.Join(slices.Sorted(maps.Keys(digests)), ""))
+}
+
+// Len counts the marks.
+func (m Marks) Len() int { return len(m) / markSize }
+
+// Sample gives few enough marks to store. Digests sort at random, so the first
+// are a fair sample, and the same in every scan.
+func (m Marks) Sample() Marks { return slices.Clone(m[:min(m.Len(), maxMarks)*markSize]) }
+
+// Minus gives the marks of m that other lacks.
+func (m Marks) Minus(other Marks) Marks {
+	has := make(map[string]bool, other.Len())
+	for mark := range slices.Chunk(other, markSize) {
+		has[string(mark)] = true
+	}
+	var rest Marks
+	for mark := range slices.Chunk(m, markSize) {
+		if !has[string(mark)] {
+			rest = append(rest, mark...)
+		}
+	}
+	return rest
+}
+
+// ShareIn gives the share of m that other has too, and 0 when m is empty.
+func (m Marks) ShareIn(other Marks) float64 {
+	return float64(m.Len()-m.Minus(other).Len()) / float64(max(1, m.Len()))
+}

@@ -1,0 +1,126 @@
+package check
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/errorpage"
+	"assay/internal/scanner/gate"
+)
+
+// Quotes is what the screening appends to a value to upset a parser.
+const Quotes = `'"`
+
+// Screening is what four requests show of one input. Checks only read it.
+type Screening struct {
+	// Claim is the start of any claim about the input; it lacks a Technique.
+	Claim Claim
+	// Marker is the value that Marked answers.
+	Marker string
+
+	// Baseline answers the ordinary request.
+	Baseline *gate.Response
+	// Marked answers the request with the value replaced by Marker.
+	Marked *gate.Response
+	// Quoted answers the request with Quotes after the value.
+	Quoted *gate.Response
+
+	// Noise is what changed between two ordinary requests; empty on a stable page.
+	Noise Noise
+	// Reflected is set when Marked's body holds Marker, in any letter case.
+	Reflected bool
+	// ValueMatters is set when Marked differs from Baseline by more than an echo.
+	ValueMatters bool
+	// QuoteMatters says the same of Quoted.
+	QuoteMatters bool
+	// Capped is set when each request creates one of the few records that a scan may.
+	Capped bool
+}
+
+// Screen probes an input once for all checks.
+func Screen(ctx context.Context, env Env, template endpoint.Template, input endpoint.Input) (*Screening, error) {
+	marker := env.FreshMarker()
+	ordinary := template.Request()
+	ordinary.Probe = true
+	// The ordinary requests stand first and last, so that drift counts as noise.
+	requests := []gate.Request{
+		ordinary,
+		template.With(input, marker),
+		template.With(input, template.Value(input)+Quotes+marker),
+		ordinary,
+	}
+	replies := make([]*gate.Response, len(requests))
+	for i, request := range requests {
+		reply, err := env.Sender.Send(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		replies[i] = reply
+	}
+
+	s := &Screening{
+		Claim:    Claim{Template: template, Input: input, Marker: env.Marker, Usual: BehaviourOf(replies[0])},
+		Marker:   marker,
+		Baseline: replies[0], Marked: replies[1], Quoted: replies[2],
+	}
+	s.Claim.Marks = MarksOf(s.Baseline, template.URL, s.Claim.Value()).Sample()
+	baseline := ContentOf(s.Baseline)
+	s.Noise = NoiseBetween(baseline, ContentOf(replies[3]))
+	baseline = baseline.Without(s.Noise)
+	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), marker)
+	s.ValueMatters = !baseline.sameButForEchoes(ContentOf(s.Marked).Without(s.Noise), marker)
+	s.QuoteMatters = !baseline.sameButForEchoes(ContentOf(s.Quoted).Without(s.Noise), marker)
+	s.Claim.Effect = effectOf(s, replies[3])
+	return s, nil
+}
+
+// ScreenCapped probes inputs of a creating form in one request, beside the visit's. Those that
+// hold the marker have had their plain word there. With several, the claim is about them all: see Candidate.Split.
+func ScreenCapped(ctx context.Context, env Env, visit *Visit, inputs ...endpoint.Input) (*Screening, error) {
+	claim, marker := visit.Claim, env.FreshMarker()
+	claim.Input, claim.Template.Together = inputs[0], inputs
+	quoted, err := env.Sender.Send(ctx, claim.Probe(claim.Value()+Quotes+marker))
+	if err != nil {
+		return nil, err
+	}
+	s := &Screening{Claim: claim, Marker: marker, Baseline: visit.Reply, Marked: quoted, Quoted: quoted, Capped: true}
+	s.QuoteMatters = quoted.Status != visit.Reply.Status
+	if quoted.Status >= http.StatusBadRequest && claim.Value() == env.Marker {
+		s.Marker, s.Marked = env.Marker, visit.Reply
+	}
+	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), s.Marker)
+	s.Claim.Effect = Effect{Echoes: s.Reflected, Trouble: errorpage.Phrases(s.Baseline)}
+	return s, nil
+}
+
+// Inert reports whether nothing suggests that the application reads the input.
+func (s *Screening) Inert() bool { return !s.Reflected && !s.ValueMatters && !s.QuoteMatters }
+
+// Visit is one ordinary exchange with an endpoint. Checks only read it.
+type Visit struct {
+	// Claim is the start of any claim about the endpoint.
+	Claim Claim
+	Exchange
+	// Route and Seen are what reconnaissance found of the endpoint. They are empty in a replay.
+	Route crawl.Route
+	Seen  []Seen
+	// Access is the one member that a check sets: the endpoint's row of the access matrix.
+	Access *outcome.Access
+}
+
+// Fetch requests an endpoint once for all checks. It leaves out the cookies
+// acquired so far, so that the target sets them again.
+func Fetch(ctx context.Context, env Env, template endpoint.Template) (*Visit, error) {
+	request := template.Request()
+	request.Fresh, request.Probe = true, true
+	exchange, err := env.Send(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	marks := MarksOf(exchange.Reply, template.URL, "").Sample()
+	return &Visit{Claim: Claim{Template: template, Marker: env.Marker, Usual: BehaviourOf(exchange.Reply), Marks: marks}, Exchange: exchange}, nil
+}

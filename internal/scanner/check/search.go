@@ -1,0 +1,33 @@
+package check
+
+import (
+	"context"
+	"errors"
+
+	"assay/internal/scanner/gate"
+)
+
+// FirstShown tries the claim with each technique in turn, and gives the
+// candidate of the first that shows the flaw. A probe that cannot be sent does
+// not end the search, since a server may drop just that one; its error is
+// returned if no other technique succeeds.
+func FirstShown(ctx context.Context, env Env, checkID string, kind Kind, claim Claim, techniques []string) ([]Candidate, error) {
+	var failure error
+	for _, claim.Technique = range techniques {
+		trial, err := kind.Try(ctx, env, claim)
+		switch {
+		case err == nil && (trial.Shown || trial.Suspect):
+			return []Candidate{NewCandidate(checkID, kind, claim)}, nil
+		case Halts(ctx, err):
+			return nil, err
+		case failure == nil:
+			failure = err
+		}
+	}
+	return nil, failure
+}
+
+// Halts reports whether err means that further requests are pointless for now.
+func Halts(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, gate.ErrBudgetSpent) || errors.Is(err, gate.ErrThrottled))
+}

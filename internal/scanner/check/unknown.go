@@ -1,0 +1,59 @@
+package check
+
+import (
+	"html"
+	"maps"
+	"regexp"
+	"strings"
+	"sync"
+
+	"assay/internal/scanner/gate"
+)
+
+// AnswersAsUnknown reports whether reply is what the made-up word got, on an
+// input where that differs from what the ordinary value gets. sent is the
+// probe's whole value, which the reply may echo where it echoed the word.
+func (s *Screening) AnswersAsUnknown(reply *gate.Response, sent string) bool {
+	if !s.ValueMatters || reply.Status != s.Marked.Status {
+		return false
+	}
+	content, marked := ContentOf(reply), ContentOf(s.Marked)
+	added, removed := content.Minus(marked).Without(s.Noise), marked.Minus(content).Without(s.Noise)
+	if len(added) != len(removed) {
+		return false
+	}
+	usual := sync.OnceValue(func() map[string]bool { return ContentOf(s.Baseline).shapes() })
+	return maps.Equal(outline(added, sent, usual), outline(removed, s.Marker, usual))
+}
+
+// outline counts fragments by their text, with a gap for each echo of sent. Noise is known
+// only of the ordinary reply, so a fragment like none of its own goes by its shape.
+func outline(content Content, sent string, usualShapes func() map[string]bool) map[string]int {
+	counts, echo := map[string]int{}, wording(sent)
+	for f := range content {
+		if text := wording(f.Text); echo != "" && strings.Contains(text, echo) {
+			counts[strings.ReplaceAll(text, echo, "<>")]++
+		} else if shape := shapeOf(f.Text); usualShapes()[shape] {
+			counts[f.Text]++
+		} else {
+			counts[shape]++
+		}
+	}
+	return counts
+}
+
+// unworded matches the ASCII signs, which an echo may escape or drop: plain, or as a URL or JSON writes them.
+var unworded = regexp.MustCompile(`%[0-7][0-9a-f]|\\u00[0-7][0-9a-f]|[[:punct:][:space:]]`)
+
+// wording gives what is left of text however it was escaped.
+func wording(text string) string {
+	return unworded.ReplaceAllString(strings.ToLower(html.UnescapeString(text)), "")
+}
+
+func (c Content) shapes() map[string]bool {
+	shapes := map[string]bool{}
+	for f := range c {
+		shapes[shapeOf(f.Text)] = true
+	}
+	return shapes
+}

@@ -1,0 +1,125 @@
+// Package cors finds private replies that any other site may read. A wildcard
+// or a fixed list is no finding: browsers refuse credentials with the first,
+// and the second is the remedy.
+package cors
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	id                = "cors"
+	originHeader      = "Access-Control-Allow-Origin"
+	credentialsHeader = "Access-Control-Allow-Credentials"
+)
+
+// The techniques, by the origin that they present.
+const (
+	// ownPrefix begins with the site's host, so it also passes a test of the prefix.
+	ownPrefix = "own-prefix"
+	null      = "null"
+	unrelated = "unrelated"
+)
+
+// Check finds CORS grants that expose a signed-in user's data.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "cors", Needs: check.Needs{Login: true}, Endpoint: search, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	if visit.Request.Method != http.MethodGet || !succeeded(visit.Reply) {
+		return nil, nil
+	}
+	techniques := []string{ownPrefix, null}
+	if env.Mode == spec.Deep {
+		techniques = append(techniques, unrelated)
+	}
+	return check.FirstShown(ctx, env, id, kind(), visit.Claim, techniques)
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	origin, err := foreignOrigin(claim, env.FreshMarker())
+	if err != nil {
+		return check.Trial{}, err
+	}
+	request := claim.Template.Request()
+	request.Probe = true
+	request.Header.Set("Origin", origin)
+	probe, err := env.Send(ctx, request)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	if !grants(probe.Reply, origin) {
+		return check.Trial{Probe: probe}, nil
+	}
+
+	// The stranger asks between two signed-in requests, so that what merely
+	// changes with time is not taken for private.
+	anonymous := request
+	anonymous.Anonymous = true
+	stranger, err := env.Send(ctx, anonymous)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	again, err := env.Send(ctx, request)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	private := check.ContentOf(probe.Reply).Intersect(check.ContentOf(again.Reply)).Minus(check.ContentOf(stranger.Reply))
+	if len(private) == 0 || !succeeded(probe.Reply) || stranger.Reply.Status >= http.StatusInternalServerError {
+		return check.Trial{Probe: probe, Doubt: "The foreign origin is granted access, but the reply could not be shown to be private."}, nil
+	}
+
+	trial := check.Trial{
+		Shown: true, Probe: probe, Control: &stranger,
+		Detail:   "It granted access to the origin " + origin + ", which anyone can present.",
+		Evidence: originHeader + ": " + origin, Headers: []string{originHeader, credentialsHeader, "Vary"},
+	}
+	if !slices.ContainsFunc(probe.Reply.Credentials, browserAttaches) {
+		trial.Variant = "token"
+	}
+	return trial, nil
+}
+
+func foreignOrigin(claim check.Claim, marker string) (string, error) {
+	switch claim.Technique {
+	case null:
+		return "null", nil
+	case unrelated:
+		return "https://" + check.OffSiteHost(marker), nil
+	case ownPrefix:
+		own, err := url.Parse(claim.Template.Origin())
+		if err != nil {
+			return "", err
+		}
+		// An IPv6 address cannot be part of a name.
+		return own.Scheme + "://" + strings.ReplaceAll(own.Hostname(), ":", "x") + "." + check.OffSiteHost(marker), nil
+	default:
+		return "", claim.UnknownTechnique()
+	}
+}
+
+// grants is as strict as a browser: one header of each, and an exact match.
+func grants(reply *gate.Response, origin string) bool {
+	return slices.Equal(reply.Header.Values(originHeader), []string{origin}) &&
+		slices.Equal(reply.Header.Values(credentialsHeader), []string{"true"})
+}
+
+func succeeded(reply *gate.Response) bool {
+	return reply.Status >= http.StatusOK && reply.Status < http.StatusMultipleChoices
+}
+
+func browserAttaches(credential session.Placeholder) bool {
+	return (credential.Variable == session.CookieVariable && !credential.Acquired) || credential.Variable == session.BasicVariable
+}

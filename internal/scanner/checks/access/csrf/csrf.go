@@ -1,0 +1,192 @@
+// Package csrf finds forms that another site can submit in a member's name. The
+// proof is a marker that a forged request stored, and a stranger's did not.
+package csrf
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/formtoken"
+)
+
+const id = "csrf"
+
+// Check finds cross-site request forgery.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "csrf", Needs: check.Needs{Login: true}, AnyRequest: true, Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }
+
+func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	t := visit.Claim.Template
+	if _, writable := textField(t, env.Marker); t.Method != http.MethodPost || t.SignIn || !writable || env.User.Authentication == nil {
+		return nil, check.Skipped("No form was found that stores a member's text and that the write policy lets through.")
+	}
+	if exposureOf(env.User, t) == protected {
+		return nil, nil
+	}
+	return check.FirstShown(ctx, env, id, kind(), visit.Claim, []string{"forged"})
+}
+
+// textField finds a field that the crawl filled in.
+func textField(t endpoint.Template, marker string) (endpoint.Input, bool) {
+	inputs := t.Parameters()
+	i := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return in.In != endpoint.Query && t.Value(in) == marker })
+	if i < 0 {
+		return endpoint.Input{}, false
+	}
+	return inputs[i], true
+}
+
+// exposure says whether a browser sends the user's credentials with another site's POST.
+type exposure int
+
+const (
+	protected exposure = iota
+	// unknown is a cookie that was given, so that its attributes were never seen.
+	unknown
+	// unmarked has no SameSite attribute, which only some browsers read as Lax.
+	unmarked
+	exposed
+)
+
+func exposureOf(user check.User, t endpoint.Template) exposure {
+	s := user.Gate.Session()
+	address, err := url.Parse(t.URL)
+	switch {
+	case err != nil || s.Bearer() != "" || len(s.Granted().Headers) > 0 || user.Authentication.Type == spec.AuthHeader:
+		return protected
+	case user.Authentication.Type == spec.AuthBasic:
+		return exposed
+	case user.Authentication.Type == spec.AuthCookie:
+		return unknown
+	}
+	cookies := slices.DeleteFunc(s.Acquired(), func(c session.Cookie) bool { return !c.Login || !c.IsSecret() || !c.AppliesTo(address) })
+	has := func(modes ...http.SameSite) bool {
+		return slices.ContainsFunc(cookies, func(c session.Cookie) bool { return slices.Contains(modes, c.SameSite) })
+	}
+	switch {
+	case len(cookies) == 0 || has(http.SameSiteLaxMode, http.SameSiteStrictMode):
+		return protected
+	case has(0, http.SameSiteDefaultMode):
+		return unmarked
+	case user.Authentication.Type == spec.AuthBrowser:
+		return unknown
+	default:
+		return exposed
+	}
+}
+
+var (
+	opaque = regexp.MustCompile(`^[\w+/=.:-]{8,}$`)
+	// mixed is what no word, number or date has.
+	mixed = regexp.MustCompile(`\d\pL|\pL\d|\pL\p{Lu}`)
+)
+
+// isOpaque recognises a value of the page's that may be a token under any name, or a token's placeholder.
+func isOpaque(value string) bool { return opaque.MatchString(value) && mixed.MatchString(value) }
+
+// forge gives what a form on another site could send: no token, no header of a script, and one of a form's own types.
+func forge(t endpoint.Template, site, marker string) endpoint.Template {
+	for _, in := range t.Parameters() {
+		if value := t.Value(in); formtoken.Is(in.Name, value) || (isOpaque(value) && !strings.Contains(value, marker)) {
+			t = t.Set(in, "")
+		}
+	}
+	contentType := t.Header.Get("Content-Type")
+	if !strings.Contains(contentType, "form") {
+		contentType = "text/plain"
+	}
+	t.Token, t.Header = nil, http.Header{"Content-Type": {contentType}, "Origin": {site}, "Referer": {site + "/"}, "Sec-Fetch-Site": {"cross-site"}}
+	return t
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	field, writable := textField(claim.Template, claim.Marker)
+	if !writable || claim.Technique != "forged" {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	if env.User.Authentication == nil {
+		return check.Trial{}, check.Skipped("The proof needs a logged-in user. Supply authentication, and test again.")
+	}
+	probe, page, err := plant(ctx, env, claim, field, false)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	exposure := exposureOf(env.User, claim.Template)
+	if page == "" || exposure == protected {
+		return check.Trial{Probe: probe, Mended: exposure == protected || probe.Reply.Status == http.StatusForbidden}, nil
+	}
+	control, strangers, err := plant(ctx, env, claim, field, true)
+	if err != nil || strangers != "" {
+		return check.Trial{Probe: probe, Doubt: "A stranger can submit the form too, so forging it gains nothing."}, err
+	}
+	if exposure == unknown {
+		return check.Trial{Probe: probe, Suspect: true, Doubt: "A forged request was stored, but the session cookie's SameSite attribute was not seen. " +
+			"Log in with type form to have it judged."}, nil
+	}
+	trial := check.Trial{
+		Shown: true, Probe: probe, Control: &control, Evidence: "The forged text then showed at " + check.Page(page).Path() + ".",
+		Detail: "A request from another origin, with no token, was stored. The control, the same without the session, was not.",
+	}
+	if exposure == unmarked {
+		trial.Variant = "unmarked"
+	}
+	return trial, nil
+}
+
+// plant forges the request with a fresh marker, and gives the address of a page that shows it afterwards, or "".
+func plant(ctx context.Context, env check.Env, claim check.Claim, field endpoint.Input, anonymous bool) (check.Exchange, string, error) {
+	t := claim.Template
+	marker, original := env.FreshMarker(), t.Request()
+	request := forge(t, "https://"+check.OffSiteHost(env.Marker), claim.Marker).Set(field, marker).Request()
+	request.Probe, request.Original, request.Anonymous, request.Forged = true, &original, anonymous, true
+	exchange, err := env.Send(ctx, request)
+	if err != nil || exchange.Reply.Status >= http.StatusBadRequest {
+		return exchange, "", err
+	}
+	base, err := url.Parse(t.URL)
+	if err != nil {
+		return exchange, "", err
+	}
+	refs := []string{exchange.Reply.Header.Get("Location"), base.Path, path.Dir(base.Path), env.User.Witness.URL}
+	if t.Token != nil {
+		refs = append(refs, t.Token.Page)
+	}
+	asked := map[string]bool{}
+	for _, ref := range refs {
+		address, err := base.Parse(ref)
+		// An address that carries the marker would only echo it.
+		if err != nil || ref == "" || asked[address.String()] || strings.Contains(ref, marker) {
+			continue
+		}
+		asked[address.String()] = true
+		later := check.Page(address.String()).Request()
+		if later.Probe = true; env.User.Gate.Refusal(later) != nil {
+			continue
+		}
+		// A message that is shown once repeats the text without having stored it.
+		shows := true
+		for i := 0; i < 2 && shows; i++ {
+			reply, err := env.Sender.Send(ctx, later)
+			if err != nil {
+				return exchange, "", err
+			}
+			shows = strings.Contains(reply.Text(), marker)
+		}
+		if shows {
+			return exchange, address.String(), nil
+		}
+	}
+	return exchange, "", nil
+}

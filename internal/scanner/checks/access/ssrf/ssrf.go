@@ -1,0 +1,78 @@
+// Package ssrf finds inputs that make the server fetch an address. The only
+// address that it offers is a one-time address of this service.
+package ssrf
+
+import (
+	"context"
+	"regexp"
+	"time"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const id = "ssrf"
+
+var (
+	addressName  = regexp.MustCompile(`(?i)url|uri|link|src|href|source|image|avatar|feed|webhook|endpoint|fetch|proxy|remote|import|site|target|dest`)
+	addressValue = regexp.MustCompile(`(?i)^(?:https?:)?//`)
+	// pauses leave a queued fetch a second.
+	pauses = []time.Duration{0, 250 * time.Millisecond, 750 * time.Millisecond}
+)
+
+// Check finds server-side request forgery.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "ssrf", Needs: check.Needs{Callback: true}, Input: search, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	likely := addressName.MatchString(s.Claim.Input.Name) || addressValue.MatchString(s.Claim.Value())
+	if env.Callback == nil || s.Claim.Template.SignIn || (!likely && (env.Mode != spec.Deep || s.Inert())) {
+		return nil, nil
+	}
+	return check.FirstShown(ctx, env, id, kind(), s.Claim, []string{"callback"})
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	if env.Callback == nil {
+		return check.Trial{}, check.Skipped("The proof needs an address of this service that the target can reach. Set --callback-url, and test again.")
+	}
+	probe, called, err := offer(ctx, env, claim, claim.Input)
+	if err != nil || !called {
+		return check.Trial{Probe: probe}, err
+	}
+	// Some firewalls and monitors visit every address that they see.
+	control, called, err := offer(ctx, env, claim, endpoint.Input{In: endpoint.Query, Name: env.Marker})
+	if err != nil || called {
+		return check.Trial{Probe: probe, Suspect: true, Doubt: "The address was fetched, but so was one in a made-up parameter, perhaps by a monitor."}, err
+	}
+	return check.Trial{
+		Shown: true, Probe: probe, Control: &control, Evidence: "This service's one-time address was requested.",
+		Detail: "The server fetched a one-time address of this service. One in a made-up parameter, the control, was not fetched. " +
+			"Whether it would also reach internal addresses was not tried.",
+	}, nil
+}
+
+func offer(ctx context.Context, env check.Env, claim check.Claim, in endpoint.Input) (exchange check.Exchange, called bool, err error) {
+	address, err := env.Callback.Issue(ctx)
+	if err != nil {
+		return exchange, false, err
+	}
+	if exchange, err = env.Send(ctx, claim.Template.With(in, address)); err != nil {
+		return exchange, false, err
+	}
+	for _, pause := range pauses {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return exchange, false, context.Cause(ctx)
+		}
+		if called, err = env.Callback.Called(ctx, address); called || err != nil {
+			break
+		}
+	}
+	return exchange, called, err
+}

@@ -1,0 +1,76 @@
+// Package mfa finds second factors that can be left out, or whose code works twice. It guesses no code.
+package mfa
+
+import (
+	"context"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/signin"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/auth/member"
+)
+
+const (
+	class = "mfa_bypass"
+
+	noFactor check.Skipped = "It needs a login with a second factor: supply authentication of type form with a totp_secret."
+	noStep   check.Skipped = "The login has no step of its own for the one-time code."
+)
+
+// Skipped finds sites that admit a user who has given the password and no code.
+func Skipped() check.Check { return newCheck("mfa-skipped", trySkipping) }
+
+// ReusedCode finds sites that accept one code for two logins.
+func ReusedCode() check.Check { return newCheck("mfa-code-reuse", tryReuse) }
+
+func newCheck(id string, try member.Trial) check.Check {
+	return member.Check(id, class, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+		if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
+			return check.Trial{}, noFactor
+		}
+		return try(ctx, env, view)
+	})
+}
+
+func trySkipping(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+	half, err := member.LogIn(ctx, env, signin.Variation{StopBefore: signin.Code})
+	if err != nil {
+		return check.Trial{}, err
+	} else if !half.Stopped {
+		return check.Trial{}, noStep
+	}
+	probe, admitted, err := view.Ask(ctx, half.Gate)
+	// The form for the code may stand in the member's layout, at whatever address.
+	admitted = admitted && (!signin.AsksForCode(probe.Reply) || signin.AsksForCode(view.Member.Reply))
+	return check.Trial{
+		Shown: admitted, Mended: !admitted, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown before any code was given.",
+		Detail: "A session that had given the password, and was being asked for a code, opened a member's page. To repeat it, use the cookies of such a session.",
+	}, err
+}
+
+func tryReuse(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+	first, err := member.LogIn(ctx, env, signin.Variation{Probing: true})
+	if err != nil {
+		return check.Trial{}, err
+	} else if first.Code == "" {
+		return check.Trial{}, noStep
+	}
+	second, err := signin.Rehearse(ctx, env.User.Gate, *env.User.Authentication, env.Target, nil, signin.Variation{Probing: true, Code: first.Code})
+	if err != nil && !member.IsRejection(err) {
+		return check.Trial{}, err
+	}
+	accepted := err == nil && second.Code == first.Code
+	probe, admitted, err := view.Ask(ctx, second.Gate)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	if !accepted || !admitted {
+		// A good login clears the count of failures.
+		_, err := member.LogIn(ctx, env, signin.Variation{})
+		return check.Trial{Probe: probe, Mended: true}, err
+	}
+	return check.Trial{
+		Shown: true, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown after a login with a used code.",
+		Detail: "Two logins in a row were completed with one and the same code.",
+	}, nil
+}

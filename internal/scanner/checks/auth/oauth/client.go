@@ -1,0 +1,109 @@
+// Package oauth finds flaws in an application's requests for an authorization,
+// and in an authorization server that is in scope. A provider outside the scope
+// gets only the ordinary steps of a login.
+package oauth
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/auth/member"
+)
+
+const (
+	class    = "oauth_oidc"
+	clientID = "oauth-client"
+)
+
+// authorization gives the parameters of a request for one, or nil for any other address.
+func authorization(address string) url.Values {
+	u, err := url.Parse(address)
+	if err != nil || !u.Query().Has("client_id") || !u.Query().Has("response_type") {
+		return nil
+	}
+	return u.Query()
+}
+
+// Client reads the redirects by which the application starts a login at an authorization server.
+func Client() check.Check {
+	kind := check.Kind{Name: clientID, Version: 1, Try: tryClient, Costly: true}
+	return check.Check{
+		ID: clientID, Class: class, Kinds: []check.Kind{kind},
+		Parts: redirecting,
+		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+			claim := check.Claim{Template: check.Page(address), Marker: env.Marker}
+			trial, err := tryClient(ctx, env, claim)
+			switch {
+			case err != nil:
+				return nil, err
+			case trial.Doubt != "":
+				return nil, check.Skipped("No page in scope was seen to start a login by OAuth.")
+			case !trial.Shown:
+				return nil, nil
+			}
+			claim.Usual = check.BehaviourOf(trial.Probe.Reply)
+			return []check.Candidate{check.NewCandidate(clientID, kind, claim)}, nil
+		},
+	}
+}
+
+var startWords = regexp.MustCompile(`(?i)log[-_]?[io]n|sign[-_]?in|auth|sso|oidc|openid|connect`)
+
+// maxStarts bounds the redirects that are read again.
+const maxStarts = 10
+
+// redirecting lists the addresses that may start a login.
+func redirecting(env check.Env) []string {
+	var addresses []string
+	for _, route := range env.Survey.Routes {
+		redirects := route.Baseline.Status >= http.StatusMultipleChoices && route.Baseline.Status < http.StatusBadRequest
+		if redirects && route.Method == http.MethodGet && route.NotTested == "" && route.Token == nil && startWords.MatchString(route.Route) && authorization(route.URL) == nil {
+			addresses = append(addresses, route.URL)
+		}
+	}
+	slices.Sort(addresses)
+	addresses = slices.Compact(addresses)
+	return addresses[:min(len(addresses), maxStarts)]
+}
+
+// start gives the reply to a new visitor, and the authorization that it redirects to, if any.
+func start(ctx context.Context, env check.Env, address string) (check.Exchange, string, error) {
+	exchange := check.Exchange{Request: check.Page(address).Request()}
+	base, err := url.Parse(address)
+	if err != nil {
+		return exchange, "", err
+	}
+	if exchange.Reply, err = member.Stranger(env).Send(ctx, exchange.Request); err != nil {
+		return exchange, "", err
+	}
+	if to, err := base.Parse(exchange.Reply.Header.Get("Location")); err == nil && exchange.Reply.IsRedirect() && authorization(to.String()) != nil {
+		return exchange, to.String(), nil
+	}
+	return exchange, "", nil
+}
+
+func tryClient(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	probe, address, err := start(ctx, env, claim.Template.URL)
+	if err != nil || address == "" {
+		return check.Trial{Probe: probe, Doubt: "The page does not redirect to an authorization server."}, err
+	}
+	asked := authorization(address)
+	// PKCE, or else a nonce, binds the answer to this browser as state does, and the code to it too.
+	bound := asked.Get("code_challenge") != "" || asked.Get("nonce") != "" || asked.Has("request") || asked.Has("request_uri")
+	trial := check.Trial{Probe: probe, Shown: true}
+	switch {
+	case !bound && asked.Get("state") == "":
+		trial.Evidence = "The request for an authorization has no state, code_challenge or nonce."
+	case !bound && slices.Contains(strings.Fields(asked.Get("response_type")), "code"):
+		trial.Variant, trial.Evidence = "pkce", "The request for an authorization has no code_challenge or nonce."
+	default:
+		trial.Shown, trial.Mended = false, true
+	}
+	trial.Detail = trial.Evidence
+	return trial, nil
+}

@@ -1,0 +1,136 @@
+// Package reset finds flaws in the recovery of a password. It asks for a reset
+// of the scan's own user only, and sets no password but that user's present one.
+package reset
+
+import (
+	"context"
+	"html"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+const maxForms = 2
+
+var (
+	recovering  = regexp.MustCompile(`(?i)forgot|lost[-_ ]?pass|recover|reset[-_ /]?pass|password[-_ /]?reset`)
+	accountName = regexp.MustCompile(`(?i)mail|user|login|account|name`)
+	// completing names the inputs of a later step, which may set a password.
+	completing = regexp.MustCompile(`(?i)new|repeat|confirm|answer|pass|pw`)
+	// replacing is how a page says that asking is enough to change the password.
+	replacing = regexp.MustCompile(`(?i)(?:send|e?-?mail)\w* (?:you )?a (?:new|temporary) password|(?:new|temporary) password (?:will|is going to) be (?:sent|e?-?mailed)`)
+	// resetLink has the token as its group.
+	resetLink = regexp.MustCompile(`(?i)(?:https?://[\w.:\[\]-]+)?/[\w./?&=%@-]*?(?:reset|recover|password)[\w./?&=%@-]*?[=/]([\w.-]{16,})[\w./&=%@-]*`)
+)
+
+// trial tries a flaw, given the name of the user's account.
+type trial func(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error)
+
+func newCheck(id string, try trial) check.Check {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Alone: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+		account := member.AccountName(env)
+		switch {
+		case !env.User.Gate.Lifted(claim.Template.Request()):
+			return check.Trial{}, check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
+		case account == "":
+			return check.Trial{}, check.Skipped("It needs the name of a test user: supply authentication of type form or json.")
+		}
+		if err := refuseReplacing(ctx, env, claim); err != nil {
+			return check.Trial{}, err
+		}
+		return try(ctx, env, claim, account)
+	}}
+	return check.Check{
+		ID: id, Class: "password_reset", Needs: check.Needs{OwnSession: true, WritesAll: true}, AnyRequest: true, Last: true, Kinds: []check.Kind{kind},
+		Parts: func(env check.Env) []string {
+			names := slices.Sorted(maps.Keys(forms(env)))
+			return names[:min(len(names), maxForms)]
+		},
+		Part: func(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
+			claim := forms(env)[part]
+			switch result, err := kind.Try(ctx, env, claim); {
+			case err == nil && result.Shown:
+				return []check.Candidate{check.NewCandidate(id, kind, claim)}, nil
+			case err == nil && result.Doubt != "":
+				return nil, check.Skipped(result.Doubt)
+			default:
+				return nil, err
+			}
+		},
+	}
+}
+
+// forms gives a claim for each request that asks for a reset, by its route.
+func forms(env check.Env) map[string]check.Claim {
+	found := map[string]check.Claim{}
+	for _, route := range env.Survey.Routes {
+		inputs := route.Parameters()
+		i := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return accountName.MatchString(in.Name) })
+		if slices.ContainsFunc(inputs, func(in endpoint.Input) bool {
+			return completing.MatchString(in.Name[strings.LastIndexAny(in.Name, "/[")+1:])
+		}) {
+			continue
+		}
+		if i >= 0 && route.Method == http.MethodPost && route.NotTested == "" && !route.SignIn && recovering.MatchString(route.URL+" "+route.Label) {
+			route.As = ""
+			found[route.Origin()+route.Route] = check.Claim{
+				Template: route.Template, Input: inputs[i], Marker: env.Marker,
+				Usual: check.Behaviour{Status: route.Baseline.Status, MediaType: route.Baseline.ContentType},
+			}
+		}
+	}
+	return found
+}
+
+func refuseReplacing(ctx context.Context, env check.Env, claim check.Claim) error {
+	page := gate.Request{Method: http.MethodGet, URL: claim.Template.URL}
+	if token := claim.Template.Token; token != nil {
+		page.URL = token.Page
+	}
+	reply, err := member.Stranger(env).Send(ctx, page)
+	if err == nil && replacing.MatchString(reply.Text()) {
+		return check.Skipped("The form replaces the password at once, which could not be undone.")
+	}
+	return err
+}
+
+// answer is the reply to a stranger's request for a reset.
+type answer struct {
+	check.Exchange
+	// link is absolute and holds token. Both are empty if the reply has no such link.
+	link, token string
+}
+
+// ask requests a reset. forwardedHost may be empty.
+func ask(ctx context.Context, env check.Env, claim check.Claim, account, forwardedHost string) (answer, error) {
+	request := claim.Probe(account)
+	if forwardedHost != "" {
+		request.Header.Set("X-Forwarded-Host", forwardedHost)
+	}
+	reply, err := member.Stranger(env).Send(ctx, request)
+	a := answer{Exchange: check.Exchange{Request: request, Reply: reply}}
+	if err != nil {
+		return a, err
+	}
+	text := reply.Header.Get("Location") + " " + strings.NewReplacer(`\/`, "/", `\u0026`, "&").Replace(html.UnescapeString(reply.Text()))
+	base, err := url.Parse(request.URL)
+	for _, m := range resetLink.FindAllStringSubmatch(text, -1) {
+		// A token has digits, which the last word of a page's address seldom does.
+		if link, malformed := base.Parse(m[0]); err == nil && malformed == nil && strings.ContainsAny(m[1], "0123456789") && !asset.MatchString(m[1]) {
+			a.link, a.token = link.String(), m[1]
+			env.User.Gate.Redactor().Add(a.token)
+			break
+		}
+	}
+	return a, err
+}
+
+var asset = regexp.MustCompile(`(?i)\.(?:css|js|png|svg|jpe?g|webp)$`)

@@ -1,0 +1,130 @@
+package reset
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/auth/signin"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/gate"
+)
+
+const noLink = "The link for a reset is not in the reply, and the scan reads no mail."
+
+var tokenMember = regexp.MustCompile(`(?i)"(?:password[-_]?)?(?:reset|recovery)[-_]?(?:password[-_]?)?(?:token|code)"\s*:\s*"([^"]{6,})"`)
+
+// TokenInReply finds resets whose secret goes to whoever asks, and not only to the account's owner.
+func TokenInReply() check.Check { return newCheck("reset-token-leak", tryLeak) }
+
+// Poisoning finds links for a reset whose host the request chooses.
+func Poisoning() check.Check { return newCheck("reset-poisoning", tryPoisoning) }
+
+// Reuse finds links for a reset that work twice.
+func Reuse() check.Check { return newCheck("reset-token-reuse", tryReuse) }
+
+// opening is a stranger's visit to a link, with the request that would set the password there.
+type opening struct {
+	check.Exchange
+	gate     *gate.Gate
+	setting  gate.Request
+	canReset bool
+}
+
+func open(ctx context.Context, env check.Env, link string) (opening, error) {
+	o := opening{gate: member.Stranger(env), Exchange: check.Exchange{Request: gate.Request{Method: http.MethodGet, URL: link}}}
+	var err error
+	if o.Reply, err = o.gate.Send(ctx, o.Request); err != nil {
+		return o, err
+	}
+	last, err := member.Follow(ctx, o.gate, o.Exchange)
+	o.setting, o.canReset = signin.NewPasswordOn(last.Request.URL, last.Reply, env.User.Authentication.Password)
+	return o, err
+}
+
+func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error) {
+	own, err := ask(ctx, env, claim, account, "")
+	if err != nil {
+		return check.Trial{}, err
+	}
+	if m := tokenMember.FindStringSubmatch(own.Reply.Text()); m != nil {
+		env.User.Gate.Redactor().Add(m[1])
+		// A value that an unknown name gets too only names the conversation.
+		control, err := ask(ctx, env, claim, env.FreshMarker()+"@"+check.OffSiteHost(env.Marker), "")
+		return check.Trial{
+			Shown: err == nil && !tokenMember.Match(control.Reply.Body), Probe: own.Exchange, Control: &control.Exchange, Evidence: m[0],
+			Detail: "The reply held a token for the user's account, and none for a made-up one.",
+		}, err
+	}
+	if own.link == "" || env.User.Gate.Outside(own.link) {
+		return check.Trial{Probe: own.Exchange, Mended: own.link == "" && own.Reply.Status < http.StatusBadRequest}, nil
+	}
+	genuine, err := open(ctx, env, own.link)
+	if err != nil || !genuine.canReset {
+		return check.Trial{Probe: own.Exchange}, err
+	}
+	control, err := open(ctx, env, strings.Replace(own.link, own.token, member.MadeUp(own.token), 1))
+	return check.Trial{
+		Shown: !control.canReset, Probe: own.Exchange, Control: &control.Exchange, Evidence: own.link,
+		Detail: "The link in the reply gave a stranger the form for a new password, and the same link with a made-up token did not.",
+	}, err
+}
+
+func tryPoisoning(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error) {
+	marker := env.FreshMarker()
+	probe, err := ask(ctx, env, claim, account, check.OffSiteHost(marker))
+	switch {
+	case err != nil:
+		return check.Trial{}, err
+	case probe.link == "":
+		return check.Trial{Probe: probe.Exchange, Doubt: noLink}, nil
+	}
+	poisoned := check.LeadsTo(claim.Template.URL, probe.link, marker)
+	return check.Trial{
+		Shown: poisoned, Mended: !poisoned, Probe: probe.Exchange, Evidence: probe.link,
+		Detail: "The link with the token led to the host that X-Forwarded-Host named.",
+	}, nil
+}
+
+func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error) {
+	own, err := ask(ctx, env, claim, account, "")
+	if err != nil || own.link == "" || env.User.Gate.Outside(own.link) {
+		return check.Trial{Probe: own.Exchange, Doubt: noLink}, err
+	}
+	if env.User.Authentication.Password == "" {
+		return check.Trial{}, check.Skipped("It sets the user's password to itself: supply authentication of type form.")
+	}
+	first, worked, err := use(ctx, env, own.link)
+	if err != nil || !worked {
+		return check.Trial{Probe: first, Doubt: "The link could not be used to set the user's present password again."}, err
+	}
+	second, worked, err := use(ctx, env, own.link)
+	if err != nil || !worked || second.Reply.Status != first.Reply.Status {
+		return check.Trial{Probe: second, Mended: !worked}, err
+	}
+	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, member.MadeUp(own.token), 1))
+	return check.Trial{
+		Shown: !anyWorks, Probe: second, Control: &control, Evidence: "The link was accepted a second time.",
+		Detail: "One link set the user's password twice, each time to its present value, and a made-up link did not.",
+	}, err
+}
+
+var complaint = regexp.MustCompile(`(?i)\b(?:invalid|expired|already|error|must|cannot|failed|differ\w*)\b`)
+
+// use sets the user's present password through link, and reports whether that seems to have worked.
+func use(ctx context.Context, env check.Env, link string) (check.Exchange, bool, error) {
+	o, err := open(ctx, env, link)
+	if err != nil || !o.canReset {
+		return o.Exchange, false, err
+	}
+	reply, err := o.gate.Send(ctx, o.setting)
+	if err != nil {
+		return o.Exchange, false, err
+	}
+	last, err := member.Follow(ctx, o.gate, check.Exchange{Request: o.setting, Reply: reply})
+	_, asksAgain := signin.NewPasswordOn(last.Request.URL, last.Reply, "")
+	worked := last.Reply.Status < http.StatusBadRequest && !asksAgain && !complaint.Match(last.Reply.Body)
+	return member.WithoutBody(signin.Step{Request: o.setting, Reply: reply}), worked, err
+}

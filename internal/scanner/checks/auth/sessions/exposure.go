@@ -1,0 +1,154 @@
+package sessions
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/signin"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/redact"
+)
+
+const (
+	inURLID = "session-in-url"
+	flagsID = "login-cookie-flags"
+	// shortestID keeps a short value from being found in an address by chance.
+	shortestID = 12
+)
+
+var addressAttribute = regexp.MustCompile(`(?i)\b(?:href|src|action)\s*=\s*["']?([^"'\s>]+)`)
+
+// InURL finds pages whose links or redirect carry the value that authenticates the user.
+func InURL() check.Check {
+	kind := check.Kind{Name: inURLID, Version: 1, Try: tryInURL, Costly: true}
+	return check.Check{
+		ID: inURLID, Class: class, Needs: check.Needs{Login: true}, SiteWide: true, Kinds: []check.Kind{kind},
+		Endpoint: func(_ context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+			if visit.Request.Method != http.MethodGet || !judgeAddresses(env, visit.Exchange).Shown {
+				return nil, nil
+			}
+			return []check.Candidate{check.NewSiteWide(inURLID, kind, visit.Claim)}, nil
+		},
+	}
+}
+
+func tryInURL(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	visit, err := check.Fetch(ctx, env, claim.Template)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	trial := judgeAddresses(env, visit.Exchange)
+	trial.Mended = !trial.Shown && visit.Claim.Usual == claim.Usual
+	return trial, nil
+}
+
+func judgeAddresses(env check.Env, exchange check.Exchange) check.Trial {
+	addresses := []string{exchange.Reply.Header.Get("Location")}
+	if exchange.Reply.IsHTML() {
+		for _, m := range addressAttribute.FindAllStringSubmatch(exchange.Reply.Text(), -1) {
+			addresses = append(addresses, m[1])
+		}
+	}
+	for _, c := range member.CredentialsOf(env.User.Gate.Session()) {
+		if len(c.Value) < shortestID || (c.Type == spec.AuthCookie && !namesSession(c.Name)) {
+			continue
+		}
+		if i := slices.IndexFunc(addresses, func(address string) bool { return strings.Contains(address, c.Value) }); i >= 0 {
+			return check.Trial{
+				Shown: true, Probe: exchange, Evidence: strings.ReplaceAll(addresses[i], c.Value, redact.Mask),
+				Detail: "An address in the reply holds the value of " + c.Place() + ".",
+			}
+		}
+	}
+	return check.Trial{Probe: exchange}
+}
+
+// LoginCookieFlags finds session cookies without HttpOnly or Secure that only a login sets.
+func LoginCookieFlags() check.Check {
+	return check.Check{
+		ID: flagsID, Class: class, Needs: check.Needs{OwnSession: true}, SiteWide: true, Names: endpoint.Cookie, Last: true,
+		Kinds: []check.Kind{flagsKind()}, Parts: member.OnePart, Part: searchFlags,
+	}
+}
+
+func flagsKind() check.Kind {
+	return check.Kind{Name: flagsID, Version: 1, Try: tryFlags, Costly: true, Alone: true}
+}
+
+func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
+	if env.User.Authentication.Type == spec.AuthBrowser {
+		return nil, member.NoSteps
+	}
+	var found []check.Candidate
+	for _, c := range secretCookies(env.User.Gate.Session().Cookies()) {
+		if weak := c.Scriptable || (!c.Secure && strings.HasPrefix(env.Target, "https:")); !weak || !c.Login || !namesSession(c.Name) {
+			continue
+		}
+		claim := check.Claim{Template: check.Page(env.Target), Input: endpoint.Input{In: endpoint.Cookie, Name: c.Name}, Marker: env.Marker}
+		ordinary, err := setByStartPage(ctx, env, claim)
+		if err != nil {
+			return found, err
+		} else if ordinary {
+			continue
+		}
+		trial, err := tryFlags(ctx, env, claim)
+		if err != nil {
+			return found, err
+		} else if trial.Shown {
+			found = append(found, check.NewSiteWide(flagsID, flagsKind(), claim))
+		}
+	}
+	return found, nil
+}
+
+// setByStartPage reports whether the check of ordinary pages' cookies sees this one.
+func setByStartPage(ctx context.Context, env check.Env, claim check.Claim) (bool, error) {
+	for _, claim.Technique = range []string{asStranger, ""} {
+		if _, id, err := issue(ctx, env, claim); id != "" || err != nil {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	release, err := member.TakeTurn(ctx, env)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	defer release()
+	own, err := member.LogIn(ctx, env, signin.Variation{})
+	if err != nil {
+		return check.Trial{}, err
+	}
+	for _, step := range slices.Backward(own.Steps) {
+		for _, c := range slices.Backward(cookiesSet(step.Reply)) {
+			if c.Name == claim.Input.Name && !env.User.Gate.Outside(step.Request.URL) {
+				return judgeFlags(c, member.WithoutBody(step)), nil
+			}
+		}
+	}
+	return check.Trial{}, check.Skipped("The login did not set the cookie, so its attributes could not be read.")
+}
+
+func judgeFlags(c *http.Cookie, exchange check.Exchange) check.Trial {
+	trial := check.Trial{Probe: exchange, Evidence: "Set-Cookie: " + c.Name + "=" + redact.Mask}
+	var lacks []string
+	if !c.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
+		lacks = append(lacks, "Secure")
+	}
+	if !c.HttpOnly {
+		lacks = append(lacks, "HttpOnly")
+	}
+	if _, attributes, has := strings.Cut(c.Raw, ";"); has {
+		trial.Evidence += ";" + attributes
+	}
+	trial.Shown, trial.Mended, trial.Detail = len(lacks) > 0, len(lacks) == 0, "It lacks "+strings.Join(lacks, " and ")+"."
+	return trial
+}

@@ -1,0 +1,201 @@
+// Package sessions finds flaws in how a site issues, carries and ends its sessions.
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"time"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/signin"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/redact"
+)
+
+const (
+	class         = "session_management"
+	predictableID = "predictable-session"
+	samples       = 3
+
+	// The techniques, by who is issued the id. The claim's own user is the default.
+	atLogin    = "login"
+	asStranger = "stranger"
+)
+
+var (
+	// idName ends with the word, which session_start and token_expiry do not.
+	idName = regexp.MustCompile(`(?i)(?:sess(?:ion)?|auth|token|(?:^|[^a-z])sid)(?:[-_.]?(?:id|key))?$`)
+	// otherName is for counts and times that analytics and banners keep.
+	otherName = regexp.MustCompile(`(?i)[cx]srf|forgery|last|first|prev|count|num|time|start|expir|visit|views|per[-_]?sess|^_(?:ga|gid|hj|pk_)|^(?:ai|ajs|amp|mp)_`)
+)
+
+func namesSession(name string) bool { return idName.MatchString(name) && !otherName.MatchString(name) }
+
+func cookiesSet(reply *gate.Response) []*http.Cookie {
+	return (&http.Response{Header: reply.Header}).Cookies()
+}
+
+// Predictable finds session ids that are a counter or the time, plainly, encoded or hashed.
+func Predictable() check.Check {
+	return check.Check{
+		ID: predictableID, Class: class, SiteWide: true, Names: endpoint.Cookie, Last: true, Kinds: []check.Kind{predictableKind()},
+		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+			return searchReply(ctx, env, visit.Claim, visit.Reply)
+		},
+		Parts: func(env check.Env) []string {
+			if auth := env.User.Authentication; auth == nil {
+				return nil
+			} else if !auth.Type.LogsIn() {
+				return []string{asStranger}
+			}
+			return []string{asStranger, atLogin}
+		},
+		Part: searchIssued,
+	}
+}
+
+func predictableKind() check.Kind {
+	return check.Kind{Name: predictableID, Version: 1, Try: tryPredictable, Costly: true, Alone: true}
+}
+
+func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
+	claim := check.Claim{Template: check.Page(env.Target), Technique: part, Marker: env.Marker}
+	if part == asStranger {
+		exchange, _, err := issue(ctx, env, claim)
+		if err != nil {
+			return nil, err
+		}
+		claim.Usual = check.BehaviourOf(exchange.Reply)
+		return searchReply(ctx, env, claim, exchange.Reply)
+	}
+	release, err := member.TakeTurn(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	// A fresh id is read, since the time of the scan's own login is not known.
+	own, err := member.LogIn(ctx, env, signin.Variation{})
+	release()
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, c := range member.CredentialsOf(own.Gate.Session()) {
+		if _, readable := read(c.Value, lastTime(own)); readable && (c.Type != spec.AuthCookie || namesSession(c.Name)) {
+			names = append(names, c.Name)
+		}
+	}
+	return confirm(ctx, env, claim, names)
+}
+
+func lastTime(own *signin.Rehearsal) time.Time {
+	if len(own.Steps) == 0 {
+		return time.Now()
+	}
+	return timeOf(own.Steps[len(own.Steps)-1].Reply)
+}
+
+func searchReply(ctx context.Context, env check.Env, claim check.Claim, reply *gate.Response) ([]check.Candidate, error) {
+	var names []string
+	for _, c := range cookiesSet(reply) {
+		if !namesSession(c.Name) || claim.Template.SignIn {
+			continue
+		}
+		if _, readable := read(c.Value, timeOf(reply)); readable {
+			names = append(names, c.Name)
+		}
+	}
+	return confirm(ctx, env, claim, names)
+}
+
+func confirm(ctx context.Context, env check.Env, claim check.Claim, names []string) ([]check.Candidate, error) {
+	var found []check.Candidate
+	for _, name := range names {
+		claim.Input = endpoint.Input{In: endpoint.Cookie, Name: name}
+		trial, err := tryPredictable(ctx, env, claim)
+		if err != nil {
+			return found, err
+		}
+		if trial.Shown {
+			found = append(found, check.NewSiteWide(predictableID, predictableKind(), claim))
+		}
+	}
+	return found, nil
+}
+
+func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	var trial check.Trial
+	var last reading
+	for i := range samples {
+		if last.isClock {
+			// Within one second a clock cannot be told from a constant.
+			select {
+			case <-time.After(time.Second):
+			case <-ctx.Done():
+				return trial, context.Cause(ctx)
+			}
+		}
+		exchange, id, err := issue(ctx, env, claim)
+		if trial.Probe = exchange; err != nil {
+			return trial, err
+		}
+		if id == "" {
+			trial.Doubt = "No such id was issued, so none could be read."
+			return trial, nil
+		}
+		next, readable := read(id, timeOf(exchange.Reply))
+		if !readable || (i > 0 && !next.follows(last)) {
+			trial.Mended = !readable
+			return trial, nil
+		}
+		last = next
+	}
+	trial.Shown, trial.Evidence = true, claim.Input.Name+"="+redact.Mask
+	trial.Detail = fmt.Sprintf("Each of %d ids in a row, issued at %s, was %s.", samples, check.Page(trial.Probe.Request.URL).Path(), last)
+	return trial, nil
+}
+
+// issue gets a new value of the claim's id, or "".
+func issue(ctx context.Context, env check.Env, claim check.Claim) (exchange check.Exchange, id string, err error) {
+	if claim.Technique == atLogin {
+		return issueByLogin(ctx, env, claim)
+	}
+	request := claim.Template.Request()
+	request.Fresh, request.Probe, request.Anonymous = request.Token == nil, true, claim.Technique == asStranger
+	if exchange, err = env.Send(ctx, request); err != nil {
+		return exchange, "", err
+	}
+	for _, c := range cookiesSet(exchange.Reply) {
+		if c.Name == claim.Input.Name {
+			id = c.Value
+		}
+	}
+	return exchange, id, nil
+}
+
+func issueByLogin(ctx context.Context, env check.Env, claim check.Claim) (exchange check.Exchange, id string, err error) {
+	release, err := member.TakeTurn(ctx, env)
+	if err != nil {
+		return exchange, "", err
+	}
+	defer release()
+	own, err := member.LogIn(ctx, env, signin.Variation{})
+	if err != nil {
+		return exchange, "", err
+	}
+	for _, c := range member.CredentialsOf(own.Gate.Session()) {
+		if c.Name == claim.Input.Name {
+			id = c.Value
+		}
+	}
+	if step, seen := own.Submitted(signin.Password); seen {
+		return member.WithoutBody(step), id, nil
+	}
+	exchange.Request = claim.Template.Request()
+	exchange.Reply, err = own.Gate.Send(ctx, exchange.Request)
+	return exchange, id, err
+}

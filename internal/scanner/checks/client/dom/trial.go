@@ -1,0 +1,167 @@
+package dom
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/check"
+)
+
+// sighting is what one probe showed.
+type sighting struct {
+	technique technique
+	probe     browser.Probe
+	flow      browser.Flow
+	// worked is set when the marker's function ran, or the page left for its host.
+	worked bool
+	// hindrance says why a flow into a dangerous sink did not run.
+	hindrance string
+}
+
+func (s sighting) shown() bool { return s.worked || s.hindrance != "" }
+
+func (v visit) probe(from source, t technique) browser.Probe {
+	marker := v.env.FreshMarker()
+	p := browser.Probe{URL: v.address(), Markers: []string{marker}}
+	from.plant(&p, t.fill(marker))
+	return p
+}
+
+// firstShown gives the first technique that works, or else the first that is
+// only hindered. The best has a job to itself, since it usually is enough.
+func (v visit) firstShown(ctx context.Context, id string, from source, list []technique) (technique, bool, error) {
+	var hindered sighting
+	for _, batch := range [][]technique{list[:min(len(list), 1)], list[min(len(list), 1):]} {
+		seen, _, err := v.attempt(ctx, id, from, batch)
+		for _, s := range seen {
+			if s.worked {
+				return s.technique, true, nil
+			}
+			if !hindered.shown() {
+				hindered = s
+			}
+		}
+		if err != nil {
+			return technique{}, false, err
+		}
+	}
+	return hindered.technique, hindered.shown(), nil
+}
+
+func (v visit) attempt(ctx context.Context, id string, from source, list []technique) (seen []sighting, loaded bool, _ error) {
+	probes := make([]browser.Probe, len(list))
+	for i, t := range list {
+		probes[i] = v.probe(from, t)
+	}
+	traces, err := v.run(ctx, probes)
+	for i, trace := range traces {
+		seen, loaded = append(seen, judge(id, list[i], probes[i], trace)), loaded || trace.Loaded
+	}
+	return seen, loaded, err
+}
+
+func judge(id string, t technique, probe browser.Probe, trace browser.Trace) sighting {
+	marker := probe.Markers[0]
+	s, flows := sighting{technique: t, probe: probe}, flowsOf(trace, marker)
+	if id != redirectID && slices.Contains(trace.Ran, marker) {
+		s.worked = true
+		if len(flows) > 0 {
+			s.flow = flows[0]
+		}
+		return s
+	}
+	escaped := slices.Contains(trace.Filtered, marker) || slices.ContainsFunc(flows, func(f browser.Flow) bool { return strings.Contains(f.After, "%3C&amp;") })
+	for _, s.flow = range flows {
+		f := s.flow
+		offSite := check.LeadsTo(probe.URL, f.Before+marker+f.After, marker)
+		isCall := f.Sink == browser.Handler && f.Before == "" && f.After == "(1)" || f.Sink == browser.Link && strings.HasPrefix(f.Before, "javascript:void((")
+		switch {
+		case id == redirectID:
+			s.worked = f.Sink == browser.Departure && offSite
+		case offSite && (f.Sink == browser.ScriptAddress || f.Sink == browser.Embedded):
+			s.hindrance = "The value chose the host, but Chromium ran nothing from it."
+		case isCall && trace.Blocked:
+			s.hindrance = "It arrived as code, which the page's Content Security Policy stopped."
+		case t.name == encoded && isDefused(f) && !escaped:
+			s.hindrance = "The page escapes nothing; only Chromium's own encoding of addresses kept it from running."
+		}
+		if s.shown() {
+			break
+		}
+	}
+	return s
+}
+
+func try(ctx context.Context, env check.Env, id string, claim check.Claim) (check.Trial, error) {
+	from, known := sourceOf(claim.Input)
+	recorded := named(claim.Technique)
+	if !known || len(recorded) == 0 {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	if env.Browser == nil {
+		return check.Trial{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
+	}
+	v := visit{env: env, template: claim.Template, route: claim.Details[routeDetail]}
+	page, err := v.fetch(ctx)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	seen, loaded, err := v.tryAgain(ctx, id, from, recorded[0])
+	switch {
+	case errors.Is(err, browser.ErrCutShort) || err == nil && !loaded:
+		return check.Trial{Probe: page, Doubt: "The browser could not load the page with the probe."}, nil
+	case err != nil || !seen[0].shown() || seen[1].worked:
+		return check.Trial{Probe: page}, err
+	}
+	return describe(id, page, from, seen[0], seen[1]), nil
+}
+
+// tryAgain gives the sightings of a probe and of a plain word. If the recorded
+// technique has stopped working, it looks for another.
+func (v visit) tryAgain(ctx context.Context, id string, from source, t technique) ([]sighting, bool, error) {
+	plain := technique{pattern: "NAME"}
+	seen, loaded, err := v.attempt(ctx, id, from, []technique{t, plain})
+	if err != nil || seen[0].shown() {
+		return seen, loaded, err
+	}
+	leads, _, err := v.trace(ctx, [][]source{{from}})
+	if len(leads) == 0 {
+		return seen, loaded, err
+	}
+	other, shown, err := v.firstShown(ctx, id, from, leads[0].techniques(id))
+	if !shown {
+		return seen, loaded, err
+	}
+	return v.attempt(ctx, id, from, []technique{other, plain})
+}
+
+func describe(id string, page check.Exchange, from source, s, control sighting) check.Trial {
+	trial := check.Trial{Shown: true, Probe: page, Evidence: s.flow.Before + s.flow.Marker + s.flow.After}
+	trial.Probe.Request.URL = s.probe.URL
+	value := s.technique.fill(s.probe.Markers[0])
+	trial.Evidence = cmp.Or(trial.Evidence, value)
+	trial.Detail = fmt.Sprintf("In Chromium, the value %s reached %s", value, cmp.Or(s.flow.Name, "the page"))
+	if s.flow.Script != "" {
+		trial.Detail += ", from the script at " + s.flow.Script
+	}
+	switch {
+	case !s.worked:
+		trial.Variant, trial.Detail = "hindered", trial.Detail+". "+s.hindrance
+		return trial
+	case id == redirectID:
+		trial.Detail += ". The page left for that host, and did not for a plain word."
+	default:
+		trial.Detail += ". Its function ran, and did not for a plain word."
+	}
+	if slices.Contains([]sort{cookie, local, perTab, typed}, from.sort) && id == xssID {
+		trial.Variant = "indirect"
+	}
+	page.Request.URL = control.probe.URL
+	trial.Control = &page
+	return trial
+}

@@ -1,0 +1,97 @@
+// Package redirect finds inputs that send a browser to another site. The other
+// site is a name that cannot resolve, and the redirect is never followed.
+package redirect
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const id = "open-redirect"
+
+// Check finds open redirects.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "open_redirect", Input: search, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+// technique is a destination in which AWAY stands for the off-site name, and
+// HOME for the origin that the application expects.
+type technique struct{ name, pattern string }
+
+var techniques = []technique{
+	{"absolute", "https://AWAY/"},
+	{"scheme-relative", "//AWAY/"},
+	{"backslash", `/\AWAY/`},
+	{"user-info", "HOME@AWAY/"},
+	// These are for an application that puts its own origin, or a slash, in front.
+	{"after-origin", "@AWAY/"},
+	{"after-slash", "/AWAY/"},
+	{"subdomain", "HOME.AWAY/"},
+}
+
+var (
+	destinationName  = regexp.MustCompile(`(?i)url|uri|redir|return|next|goto|dest|target|continue|forward|callback|link|back|^/?(to|go|out|r|u)$`)
+	destinationValue = regexp.MustCompile(`^(?i)(https?:)?/`)
+	originOfValue    = regexp.MustCompile(`^(?i)https?://[^/?#]+`)
+)
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	input := s.Claim.Input
+	// Going back to the Referer only returns visitors to where they came from.
+	if input.In == endpoint.Header && strings.EqualFold(input.Name, "Referer") {
+		return nil, nil
+	}
+	var names []string
+	for _, t := range techniques {
+		names = append(names, t.name)
+	}
+	redirects := destinationOf(s.Baseline).address != "" || destinationOf(s.Marked).address != ""
+	hinted := destinationName.MatchString(input.Name) || destinationValue.MatchString(s.Claim.Value())
+	switch {
+	case s.Claim.Template.SignIn && (!hinted || strings.Contains(s.Claim.Value(), env.Marker)):
+		return nil, nil
+	case env.Mode == spec.Deep:
+	case redirects && (hinted || !s.Inert() || strings.Contains(destinationOf(s.Marked).address, s.Marker)):
+	case redirects || hinted:
+		names = names[:2]
+	default:
+		return nil, nil
+	}
+	return check.FirstShown(ctx, env, id, kind(), s.Claim, names)
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
+	if i < 0 {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	marker := env.FreshMarker()
+	home := cmp.Or(originOfValue.FindString(claim.Value()), claim.Template.Origin())
+	payload := strings.NewReplacer("AWAY", check.OffSiteHost(marker), "HOME", home).Replace(techniques[i].pattern)
+	probe, err := env.Send(ctx, claim.Probe(payload))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	to := destinationOf(probe.Reply)
+	if !check.LeadsTo(claim.Template.URL, to.address, marker) {
+		return check.Trial{Probe: probe}, nil
+	}
+	control, err := env.Send(ctx, claim.Probe(claim.Value()))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	return check.Trial{
+		Shown: true, Probe: probe, Control: &control,
+		Detail:   "Given a made-up outside address, its " + to.means + " led there.",
+		Evidence: to.address, Headers: []string{"Location", "Refresh"}, Excerpt: check.AroundEvidence,
+	}, nil
+}

@@ -1,0 +1,112 @@
+// Package storage finds secrets that an application keeps where any of its scripts can read them.
+package storage
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const (
+	id = "client-side-storage"
+	// Shorter secrets could match by chance.
+	shortestPassword, shortestToken = 6, 16
+
+	inLocal, inSession endpoint.Location = "localStorage", "sessionStorage"
+)
+
+// Check finds the user's password in any storage, and the session's token in localStorage.
+func Check() check.Check {
+	return check.Check{
+		ID: id, Class: "client_side_storage", Needs: check.Needs{Login: true, Browser: true}, AnyRequest: true,
+		Parts: func(env check.Env) []string { return []string{env.Target} }, Part: search, Kinds: []check.Kind{kind()},
+	}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try, Costly: true} }
+
+func search(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	visit, err := check.Fetch(ctx, env, check.Page(address))
+	if err != nil {
+		return nil, err
+	}
+	entries, _, err := read(ctx, env, address)
+	var found []check.Candidate
+	for _, entry := range entries {
+		if claim := visit.Claim; secretIn(env, entry) != "" {
+			claim.Input = inputOf(entry)
+			found = append(found, check.NewCandidate(id, kind(), claim))
+		}
+	}
+	return found, err
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	if env.Browser == nil {
+		return check.Trial{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
+	}
+	visit, err := check.Fetch(ctx, env, claim.Template)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	entries, loaded, err := read(ctx, env, claim.Template.URL)
+	trial := check.Trial{Probe: visit.Exchange}
+	if !loaded {
+		trial.Doubt = "The browser could not load the page."
+	}
+	for _, entry := range entries {
+		if secret := secretIn(env, entry); secret != "" && inputOf(entry) == claim.Input {
+			trial.Shown, trial.Evidence = true, "The entry holds the "+secret+"."
+			trial.Detail = "After signing in, Chromium found the " + secret + " there. Its value is not kept."
+			if secret == password {
+				trial.Variant = password
+			}
+		}
+	}
+	return trial, err
+}
+
+// read gives what the page's origin stores once the signed-in user has opened it.
+func read(ctx context.Context, env check.Env, address string) (_ []browser.Stored, loaded bool, _ error) {
+	result, err := env.Browse(ctx, browser.Job{Marker: env.Marker, Actions: []browser.Action{{Open: &browser.Open{URL: address}}}})
+	elsewhere := func(entry browser.Stored) bool { return entry.Origin != check.Page(address).Origin() }
+	return slices.DeleteFunc(result.Storage, elsewhere), len(result.Pages) > 0, err
+}
+
+func inputOf(entry browser.Stored) endpoint.Input {
+	if entry.PerTab {
+		return endpoint.Input{In: inSession, Name: entry.Key}
+	}
+	return endpoint.Input{In: inLocal, Name: entry.Key}
+}
+
+const password = "password"
+
+var sessionName = regexp.MustCompile(`(?i)sess|token|auth|jwt|sid$`)
+
+// secretIn names the secret that an entry holds, or gives "".
+func secretIn(env check.Env, entry browser.Stored) string {
+	if auth := env.User.Authentication; auth != nil && len(auth.Password) >= shortestPassword && auth.Password != auth.Username {
+		// A password such as "password" is also the name of a member.
+		values := strings.ReplaceAll(entry.Value, `"`+auth.Password+`":`, "")
+		if values == auth.Password || strings.Contains(values, `"`+auth.Password+`"`) {
+			return password
+		}
+	}
+	session := env.User.Gate.Session()
+	tokens := []string{session.Bearer()}
+	for _, cookie := range session.Cookies() {
+		if sessionName.MatchString(cookie.Name) && cookie.IsSecret() {
+			tokens = append(tokens, cookie.Value)
+		}
+	}
+	if !entry.PerTab && slices.ContainsFunc(tokens, func(token string) bool { return len(token) >= shortestToken && strings.Contains(entry.Value, token) }) {
+		return "session's token"
+	}
+	return ""
+}

@@ -1,0 +1,153 @@
+package xss
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+	"golang.org/x/net/html"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/jsanalysis"
+)
+
+// placeOfCall says where in a page a browser would run a call of the function
+// named marker, or load script from marker's host. It is "" if nowhere.
+func placeOfCall(page, marker string) string {
+	for element := range check.Elements(page) {
+		if element.Data == "script" {
+			if place := placeInScript(element, marker); place != "" {
+				return place
+			}
+		}
+		for _, attribute := range element.Attr {
+			if !mentions(attribute.Val, marker) || check.Attribute(element, attribute.Key) != attribute.Val {
+				continue
+			}
+			if place := placeInAttribute(element.Data, attribute, marker); place != "" {
+				return place
+			}
+		}
+	}
+	return ""
+}
+
+var movieParameter = regexp.MustCompile(`^(?i)(src|movie|url|code)$`)
+
+// embedder names the active content, other than a script, that a page loads from marker's host. It is "" if none.
+func embedder(page, marker string) string {
+	if !mentions(page, check.OffSiteHost(marker)) {
+		return ""
+	}
+	for element := range check.Elements(page) {
+		from := func(attribute string) bool {
+			return check.LeadsTo("https:", check.Attribute(element, attribute), marker)
+		}
+		switch {
+		case element.Data == "link" && strings.EqualFold(check.Attribute(element, "rel"), "stylesheet") && from("href"):
+			return "a style sheet"
+		case element.Data == "base" && from("href"):
+			return "every relative address"
+		case element.Data == "object" && from("data"), element.Data == "embed" && from("src"),
+			element.Data == "param" && movieParameter.MatchString(check.Attribute(element, "name")) && from("value"):
+			return "an embedded object"
+		}
+	}
+	return ""
+}
+
+var scriptType = regexp.MustCompile(`^(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script)\s*$`)
+
+func placeInScript(script *html.Node, marker string) string {
+	source := check.Attribute(script, "src")
+	switch {
+	case !scriptType.MatchString(check.Attribute(script, "type")):
+	case source != "":
+		if check.LeadsTo("https:", source, marker) {
+			return "the host from which a script is loaded"
+		}
+	case script.FirstChild != nil && calls(script.FirstChild.Data, marker):
+		return "code in a script element"
+	}
+	return ""
+}
+
+var eventHandler = regexp.MustCompile(`^on(abort|animation|before|blur|cancel|change|click|close|context|copy|cut|dbl|drag|drop|` +
+	`ended|error|focus|hash|input|invalid|key|load|message|mouse|page|paste|pause|play|pointer|pop|reset|resize|` +
+	`scroll|search|select|submit|toggle|touch|transition|unload|wheel)[a-z]*$`)
+
+func placeInAttribute(element string, attribute html.Attribute, marker string) string {
+	switch {
+	case eventHandler.MatchString(attribute.Key) && calls(attribute.Val, marker):
+		return "code in the " + attribute.Key + " handler of an element"
+	case navigates(element, attribute.Key) && calls(scriptOfURL(attribute.Val), marker):
+		return "a javascript: address in the " + attribute.Key + " of an element"
+	case element == "iframe" && attribute.Key == "srcdoc" && placeOfCall(attribute.Val, marker) != "":
+		return "code in the srcdoc of a frame"
+	default:
+		return ""
+	}
+}
+
+// navigates reports whether a javascript: address runs in this attribute.
+func navigates(element, attribute string) bool {
+	switch element + " " + attribute {
+	case "a href", "area href", "iframe src", "frame src", "form action", "button formaction", "input formaction":
+		return true
+	default:
+		return false
+	}
+}
+
+func scriptOfURL(address string) string {
+	scheme, code, _ := strings.Cut(check.CleanURL(address), ":")
+	if !strings.EqualFold(scheme, "javascript") {
+		return ""
+	}
+	if decoded, err := url.PathUnescape(code); err == nil {
+		return decoded
+	}
+	return code
+}
+
+func mentions(text, marker string) bool { return strings.Contains(strings.ToLower(text), marker) }
+
+// calls reports whether code is a valid script that calls marker. A script with
+// a syntax error runs no part of itself.
+func calls(code, marker string) bool {
+	if !mentions(code, marker) {
+		return false
+	}
+	tree := jsanalysis.Parse(code)
+	if tree == nil {
+		return false
+	}
+	finder := callFinder{name: marker}
+	js.Walk(&finder, tree)
+	return finder.found
+}
+
+// deepestCall bounds the stack of the walk: the parser limits each chain of members, but not their sum.
+const deepestCall = 10_000
+
+type callFinder struct {
+	name  string
+	depth int
+	found bool
+}
+
+func (f *callFinder) Enter(node js.INode) js.IVisitor {
+	if f.depth == deepestCall {
+		return nil
+	}
+	f.depth++
+	if call, isCall := node.(*js.CallExpr); isCall {
+		if callee, named := call.X.(*js.Var); named && strings.EqualFold(string(callee.Name()), f.name) {
+			f.found = true
+		}
+	}
+	return f
+}
+
+func (f *callFinder) Exit(js.INode) { f.depth-- }

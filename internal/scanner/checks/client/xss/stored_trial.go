@@ -1,0 +1,110 @@
+package xss
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+func readPage(ctx context.Context, env check.Env, page endpoint.Template) (check.Exchange, error) {
+	request := page.Request()
+	request.Probe = true
+	return env.Send(ctx, request)
+}
+
+// storable gives a probe whose record still shows the scan's marker if the application strips its tags.
+func storable(env check.Env, pattern, marker string) string {
+	if strings.HasPrefix(pattern, "<") {
+		return env.Marker + fill(pattern, marker)
+	}
+	return fill(pattern, marker)
+}
+
+// firstStored stores probes until one shows, and leaves its technique in the claim.
+func firstStored(ctx context.Context, env check.Env, claim *check.Claim, names []string) (trial check.Trial, err error) {
+	for _, claim.Technique = range names[:min(len(names), maxStoredProbes)] {
+		if trial, _, err = store(ctx, env, *claim); err != nil || trial.Shown {
+			break
+		}
+	}
+	return trial, err
+}
+
+func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	if len(claim.Related) != 1 || claim.Related[0].Method != http.MethodGet {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	trial, others, err := store(ctx, env, claim)
+	if err != nil || trial.Shown {
+		return trial, err
+	}
+	// A fix that stops only the recorded probe is none.
+	others = slices.DeleteFunc(others, func(name string) bool { return name == claim.Technique })
+	if other, err := firstStored(ctx, env, &claim, others); err != nil || other.Shown {
+		return other, err
+	}
+	shows, err := showsWord(ctx, env, claim)
+	if !shows {
+		trial.Doubt = "The page no longer shows even a plain word that is stored, so what it makes of a probe is unknown."
+	}
+	return trial, err
+}
+
+func showsWord(ctx context.Context, env check.Env, claim check.Claim) (bool, error) {
+	word := env.FreshMarker()
+	if _, err := env.Send(ctx, claim.Probe(word)); err != nil {
+		return false, err
+	}
+	page, err := readPage(ctx, env, claim.Related[0])
+	return err == nil && mentions(page.Reply.Text(), word), err
+}
+
+// store sends one probe and reads the claim's page. If the page shows the
+// probe harmlessly, it also names the techniques that fit there.
+func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Trial, others []string, _ error) {
+	pattern, known := patternOf(claim.Technique)
+	if !known {
+		return check.Trial{}, nil, claim.UnknownTechnique()
+	}
+	marker, page := env.FreshMarker(), claim.Related[0]
+	payload := storable(env, pattern, marker)
+	before, err := readPage(ctx, env, page)
+	if err != nil {
+		return check.Trial{}, nil, err
+	}
+	probe, err := env.Send(ctx, claim.Probe(payload))
+	if err != nil {
+		return check.Trial{}, nil, err
+	}
+	after, err := readPage(ctx, env, page)
+	if err != nil {
+		return check.Trial{}, nil, err
+	}
+	trial := check.Trial{Probe: probe}
+	place := runsIn(after.Reply, marker)
+	if place == "" {
+		if after.Reply.Status >= http.StatusMultipleChoices {
+			trial.Doubt = "The page that showed the stored value could not be read."
+		}
+		return trial, fitting(after.Reply.Text(), marker), nil
+	}
+	trial.Shown, trial.Control = true, &before
+	trial.Evidence = echoOf(after.Reply.Text(), payload, marker)
+	trial.Detail = "After the probe was stored, a plain GET of " + page.URL + " served it as " + place + "." + confirm(ctx, env, after.Request, marker)
+	return trial, nil, nil
+}
+
+// asStored gives the stored finding's candidate for a probe that outlived its
+// request, if a plain GET serves it, and otherwise the candidate that it was given.
+func asStored(ctx context.Context, env check.Env, claim check.Claim, suspect check.Candidate) (check.Candidate, error) {
+	claim.Related = []endpoint.Template{check.Page(claim.Template.URL)}
+	trial, _, err := store(ctx, env, claim)
+	if trial.Shown {
+		return check.NewCandidate(storedID, storedKind(), claim), nil
+	}
+	return suspect, err
+}

@@ -1,0 +1,126 @@
+// Package xss finds reflected and stored cross-site scripting. A probe calls a
+// function that does not exist, named by a marker, and counts only if parsing the reply
+// puts that call where a browser would run it.
+package xss
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	id = "reflected-xss"
+	// maxProbes bounds the probes for one input, except in a deep scan.
+	maxProbes = 8
+)
+
+// Reflected finds inputs that a page echoes as code.
+func Reflected() check.Check {
+	return check.Check{ID: id, Class: "reflected_xss", Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if !s.Reflected || !rendered(s.Marked) {
+		return nil, nil
+	}
+	names := fitting(s.Marked.Text(), s.Marker)
+	if env.Mode != spec.Deep {
+		names = names[:min(len(names), maxProbes)]
+	}
+	if embedder(strings.ReplaceAll(s.Marked.Text(), s.Marker, "//"+check.OffSiteHost(s.Marker)+"/"), s.Marker) != "" {
+		names = append(names, "script-source")
+	}
+	if s.Capped {
+		names = names[:min(len(names), 1)]
+	}
+	// The watcher learns whether the search ended on a probe that was stored.
+	var suspect *check.Claim
+	watcher := kind()
+	watcher.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+		trial, err := try(ctx, env, claim)
+		if trial.Suspect {
+			suspect = &claim
+		}
+		return trial, err
+	}
+	found, err := check.FirstShown(ctx, env, id, watcher, s.Claim, names)
+	if suspect != nil && s.Capped {
+		// The check for stored scripts proves it with fewer records.
+		return nil, err
+	}
+	if suspect != nil && len(found) > 0 {
+		found[0], err = asStored(ctx, env, *suspect, found[0])
+	}
+	return found, err
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	pattern, known := patternOf(claim.Technique)
+	if !known {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	marker := env.FreshMarker()
+	payload := fill(pattern, marker)
+	probe, err := env.Send(ctx, claim.Probe(payload))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	trial := check.Trial{Probe: probe, Excerpt: check.AroundEvidence}
+	place := runsIn(probe.Reply, marker)
+	if place == "" {
+		if element := embedder(probe.Reply.Text(), marker); element != "" && rendered(probe.Reply) {
+			trial.Shown, trial.Variant, trial.Evidence = true, "embedded", check.OffSiteHost(marker)
+			trial.Detail = "The probe chose the host from which " + element + " is loaded. No script ran."
+		}
+		return trial, nil
+	}
+	control, err := env.Send(ctx, claim.Probe(marker))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	if runsIn(control.Reply, marker) != "" {
+		trial.Suspect = true
+		trial.Doubt = "The probe came back as code in a later reply too, which points to stored cross-site scripting."
+		return trial, nil
+	}
+	trial.Control, trial.Shown = &control, true
+	trial.Detail = "The probe came back as " + place + "; a plain word in its place did not." + confirm(ctx, env, probe.Request, marker)
+	trial.Evidence = echoOf(probe.Reply.Text(), payload, marker)
+	if in := claim.Input.In; in == endpoint.Header || in == endpoint.Cookie || in == endpoint.JSON || in == endpoint.XML || in == endpoint.GraphQL {
+		trial.Variant = "indirect"
+	}
+	return trial, nil
+}
+
+func runsIn(reply *gate.Response, marker string) string {
+	if !rendered(reply) {
+		return ""
+	}
+	return placeOfCall(reply.Text(), marker)
+}
+
+// rendered reports whether a browser would show the reply's body as a page.
+func rendered(reply *gate.Response) bool {
+	disposition := strings.ToLower(strings.TrimSpace(reply.Header.Get("Content-Disposition")))
+	return reply.IsHTML() && !reply.IsRedirect() && !strings.HasPrefix(disposition, "attachment")
+}
+
+// echoOf gives as much of the payload as the page holds unchanged.
+func echoOf(page, payload, marker string) string {
+	for _, text := range []string{payload, marker + "(1)", marker} {
+		if echo := anyCase(text).FindString(page); echo != "" {
+			return echo
+		}
+	}
+	return payload
+}
+
+func anyCase(text string) *regexp.Regexp { return regexp.MustCompile("(?i)" + regexp.QuoteMeta(text)) }

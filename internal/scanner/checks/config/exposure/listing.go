@@ -1,0 +1,101 @@
+package exposure
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	listingID = "directory-listing"
+	// mostFolders bounds the folders that are asked for, and quickFolders those of a quick scan.
+	mostFolders, quickFolders = 60, 15
+)
+
+// Listing finds folders whose files the server lists, once for each top folder.
+func Listing() check.Check {
+	return check.Check{ID: listingID, Class: "directory_listing", Site: searchListings, Kinds: []check.Kind{listingKind()}}
+}
+
+func listingKind() check.Kind { return check.Kind{Name: listingID, Version: 1, Try: tryListing} }
+
+func searchListings(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	origin, limit := check.Page(address).Origin(), mostFolders
+	if env.Mode == spec.Quick {
+		limit = quickFolders
+	}
+	folders, failure := knownFolders(ctx, env, address)
+	if check.Halts(ctx, failure) {
+		return nil, failure
+	}
+	folders = folders[:min(len(folders), limit)]
+	slices.SortStableFunc(folders, byDepth)
+	var found []check.Candidate
+	listed := map[string]bool{}
+	for _, folder := range folders {
+		top, _, _ := strings.Cut(folder[1:], "/")
+		if listed[top] || listed[""] {
+			continue
+		}
+		claim := check.Claim{Template: check.Page(origin + folder), Marker: env.Marker}
+		trial, err := tryListing(ctx, env, claim)
+		if check.Halts(ctx, err) {
+			return found, err
+		}
+		if failure = cmp.Or(failure, unlessRefused(err)); trial.Shown {
+			claim.Usual, listed[top] = check.BehaviourOf(trial.Probe.Reply), true
+			found = append(found, check.NewCandidate(listingID, listingKind(), claim))
+		}
+	}
+	return found, failure
+}
+
+func tryListing(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	probe, err := read(ctx, env, claim.Template.URL)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	if !listsFiles(probe) {
+		status := probe.Reply.Status
+		return check.Trial{Probe: probe, Mended: status == http.StatusOK || status == http.StatusForbidden || status == http.StatusNotFound}, nil
+	}
+	control, err := read(ctx, env, claim.Template.URL+env.FreshMarker()+"/")
+	if err != nil {
+		return check.Trial{}, err
+	}
+	if listsFiles(control) {
+		return check.Trial{Probe: probe, Doubt: "A folder that cannot exist is listed too."}, nil
+	}
+	return check.Trial{
+		Shown: true, Probe: probe, Control: &control, Evidence: "The reply is a generated list of the folder's files.",
+		Detail: "Its reply is a listing with at least one entry, which a made-up folder did not give.",
+	}, nil
+}
+
+// listingPage matches what web servers and their modules write above a listing.
+var listingPage = regexp.MustCompile(`(?i)<title>\s*(?:Index of|Directory listing (?:for|of)|listing directory|Directory:|Files within)\s*\[?(?:/|&#x2F;|&#47;|[\w.-]+(?:/|&#47;))|` +
+	`\[To Parent Directory\]</a>|\A(?:<!doctype html>\s*<meta name="viewport"[^>]*>\s*)?<pre>\n<a href="`)
+
+func listsFiles(exchange check.Exchange) bool {
+	reply := exchange.Reply
+	folder, err := url.Parse(exchange.Request.URL)
+	if err != nil || reply.Status != http.StatusOK || !reply.IsHTML() || !listingPage.Match(reply.Body) {
+		return false
+	}
+	return slices.ContainsFunc(references(folder, reply, "a"), func(entry *url.URL) bool {
+		return strings.HasPrefix(entry.Path, folder.Path) && entry.Path != folder.Path
+	})
+}
+
+// read asks for the whole of a page or script.
+func read(ctx context.Context, env check.Env, address string) (check.Exchange, error) {
+	return env.Send(ctx, gate.Request{Method: http.MethodGet, URL: address, Header: http.Header{}, Probe: true, Large: scriptName.MatchString(address)})
+}

@@ -1,0 +1,121 @@
+package exposure
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"assay/internal/scanner/check"
+)
+
+const (
+	secretID = "exposed-secret"
+	// Scripts are looked for on mostLayouts unlike pages, and mostScripts are read.
+	mostLayouts, mostScripts = 8, 40
+)
+
+// Secrets finds keys of well-known formats in pages and in the site's own scripts.
+func Secrets() check.Check {
+	return check.Check{
+		ID: secretID, Class: "exposed_secrets", SiteWide: true, Endpoint: searchPage, Site: searchScripts,
+		Kinds: []check.Kind{secretKind()},
+	}
+}
+
+func secretKind() check.Kind {
+	return check.Kind{Name: secretID, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+		exchange, err := read(ctx, env, claim.Template.URL)
+		if err != nil {
+			return check.Trial{}, err
+		}
+		return judgeSecrets(env, exchange), nil
+	}}
+}
+
+// judgeSecrets never tries a key, and teaches each to the redactor.
+func judgeSecrets(env check.Env, exchange check.Exchange) check.Trial {
+	trial := check.Trial{Probe: exchange}
+	if exchange.Reply.Status != http.StatusOK {
+		return trial
+	}
+	for what, key := range KeysIn(exchange.Reply.Text()) {
+		env.User.Gate.Redactor().Add(key)
+		trial.Shown, trial.Evidence = true, cmp.Or(trial.Evidence, "The reply holds "+what+".")
+	}
+	trial.Detail = trial.Evidence + " It was not tried, and is not shown."
+	return trial
+}
+
+func searchPage(_ context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	if t := visit.Claim.Template; t.Method != http.MethodGet || t.Token != nil || !visit.Reply.IsHTML() || !judgeSecrets(env, visit.Exchange).Shown {
+		return nil, nil
+	}
+	return []check.Candidate{check.NewSiteWide(secretID, secretKind(), visit.Claim)}, nil
+}
+
+var (
+	scriptName = regexp.MustCompile(`\.m?js(?:$|\?)`)
+	imported   = regexp.MustCompile(`(?:import|from)\s*\(?\s*["'\x60](\.{0,2}/[\w./-]+\.m?js)["'\x60]`)
+)
+
+func searchScripts(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	queue := layouts(env, address)
+	pages := len(queue)
+	var found []check.Candidate
+	var failure error
+	for i := 0; i < len(queue); i++ {
+		exchange, err := read(ctx, env, queue[i])
+		if check.Halts(ctx, err) {
+			return found, err
+		}
+		if err != nil {
+			failure = cmp.Or(failure, unlessRefused(err))
+			continue
+		}
+		for _, script := range scriptsOf(exchange) {
+			if len(queue) < pages+mostScripts && !slices.Contains(queue, script) {
+				queue = append(queue, script)
+			}
+		}
+		if i >= pages && judgeSecrets(env, exchange).Shown {
+			claim := check.Claim{Template: check.Page(queue[i]), Marker: env.Marker, Usual: check.BehaviourOf(exchange.Reply)}
+			found = append(found, check.NewSiteWide(secretID, secretKind(), claim))
+		}
+	}
+	return found, failure
+}
+
+// layouts gives the address, and pages of its origin that differ in structure.
+func layouts(env check.Env, address string) []string {
+	pages, origin, seen := []string{address}, check.Page(address).Origin(), map[uint64]bool{}
+	for _, r := range env.Survey.Routes {
+		isPage := r.Method == http.MethodGet && r.Baseline.HTML && r.NotTested == "" && r.Token == nil && !r.SignIn && r.As == ""
+		if isPage && r.Origin() == origin && !seen[r.Skeleton] && len(pages) < mostLayouts {
+			if seen[r.Skeleton] = true; r.URL != address {
+				pages = append(pages, r.URL)
+			}
+		}
+	}
+	return pages
+}
+
+// scriptsOf gives the scripts that a page loads, or that a script imports.
+func scriptsOf(exchange check.Exchange) []string {
+	base, err := url.Parse(exchange.Request.URL)
+	if err != nil {
+		return nil
+	}
+	var scripts []string
+	for _, u := range references(base, exchange.Reply, "script") {
+		scripts = append(scripts, u.String())
+	}
+	for _, m := range imported.FindAllStringSubmatch(exchange.Reply.Text(), mostScripts) {
+		if u, err := base.Parse(m[1]); err == nil && u.Host == base.Host {
+			scripts = append(scripts, u.String())
+		}
+	}
+	return scripts
+}

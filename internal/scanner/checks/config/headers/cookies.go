@@ -1,0 +1,127 @@
+package headers
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/redact"
+)
+
+const (
+	cookieFlagsID = "cookie-flags"
+	// asStranger is the technique for a cookie that only a visitor without a session gets.
+	asStranger = "stranger"
+	// maxWeakCookies bounds the findings of one reply, which may set thousands.
+	maxWeakCookies = 10
+)
+
+// CookieFlags finds session cookies that scripts can read or that can travel in the clear.
+func CookieFlags() check.Check {
+	return check.Check{
+		ID: cookieFlagsID, Class: "cookie_flags", SiteWide: true, Names: endpoint.Cookie, Kinds: []check.Kind{cookieKind()},
+		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
+			return weakCookies(visit.Claim, visit.Exchange), nil
+		},
+		Site: visitAsStranger,
+	}
+}
+
+func cookieKind() check.Kind { return check.Kind{Name: cookieFlagsID, Version: 1, Try: tryCookie} }
+
+// visitAsStranger exists because a site does not set again the session cookie that a scan was given.
+func visitAsStranger(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	claim := check.Claim{Template: check.Page(address), Technique: asStranger, Marker: env.Marker}
+	exchange, err := fetchCookies(ctx, env, claim)
+	if err != nil {
+		return nil, err
+	}
+	claim.Usual = check.BehaviourOf(exchange.Reply)
+	return weakCookies(claim, exchange), nil
+}
+
+func fetchCookies(ctx context.Context, env check.Env, claim check.Claim) (check.Exchange, error) {
+	request := claim.Template.Request()
+	request.Fresh, request.Probe, request.Anonymous = true, true, claim.Technique == asStranger
+	return env.Send(ctx, request)
+}
+
+func weakCookies(claim check.Claim, exchange check.Exchange) []check.Candidate {
+	var candidates []check.Candidate
+	cookies := cookiesSet(exchange)
+	for _, name := range slices.Sorted(maps.Keys(cookies)) {
+		if cookie := cookies[name]; len(candidates) < maxWeakCookies && holdsSession(cookie) && judgeCookie(cookie, exchange).Shown {
+			claim.Input = endpoint.Input{In: endpoint.Cookie, Name: name}
+			candidates = append(candidates, check.NewSiteWide(cookieFlagsID, cookieKind(), claim))
+		}
+	}
+	return candidates
+}
+
+func tryCookie(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	exchange, err := fetchCookies(ctx, env, claim)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	cookie, set := cookiesSet(exchange)[claim.Input.Name]
+	if !set {
+		return check.Trial{Probe: exchange, Doubt: "The reply did not set the cookie, so its attributes could not be read."}, nil
+	}
+	return judgeCookie(cookie, exchange), nil
+}
+
+// cookiesSet gives the cookies that a browser would hold after the reply.
+func cookiesSet(exchange check.Exchange) map[string]*http.Cookie {
+	cookies := map[string]*http.Cookie{}
+	for _, line := range exchange.Reply.Header.Values("Set-Cookie") {
+		cookie, err := http.ParseSetCookie(line)
+		if err != nil {
+			continue
+		}
+		cookies[cookie.Name] = cookie
+		expired := cookie.MaxAge < 0 || (cookie.MaxAge == 0 && !cookie.Expires.IsZero() && cookie.Expires.Before(time.Now()))
+		if expired || cookie.Value == "" {
+			delete(cookies, cookie.Name)
+		}
+	}
+	return cookies
+}
+
+var (
+	sessionName = regexp.MustCompile(`(?i)sess|(^|[^a-z])sid$|auth($|[^o])|token|jwt|login|logged_in|remember|identity`)
+	// Anti-forgery and analytics cookies are meant to be read by scripts.
+	scriptName = regexp.MustCompile(`(?i)[cx]srf|forgery|verification|^_(ga|gid|hj|pk_)|^(ai|ajs|amp|mp)_`)
+)
+
+// shortestSession tells a secret from a flag such as logged_in=yes.
+const shortestSession = 8
+
+func holdsSession(cookie *http.Cookie) bool {
+	return len(cookie.Value) >= shortestSession && sessionName.MatchString(cookie.Name) && !scriptName.MatchString(cookie.Name)
+}
+
+// judgeCookie asks for Secure only over HTTPS, where it can be set. It does not
+// ask for SameSite, whose absence is no flaw by itself.
+func judgeCookie(cookie *http.Cookie, exchange check.Exchange) check.Trial {
+	trial := check.Trial{Probe: exchange}
+	var lacks []string
+	if !cookie.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
+		lacks, trial.Variant = append(lacks, "Secure"), "cleartext"
+	}
+	if !cookie.HttpOnly {
+		lacks = append(lacks, "HttpOnly")
+	}
+	trial.Shown, trial.Mended = len(lacks) > 0, len(lacks) == 0
+	trial.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
+	trial.Evidence = "Set-Cookie: " + cookie.Name + "=" + redact.Mask
+	if _, attributes, has := strings.Cut(cookie.Raw, ";"); has {
+		trial.Evidence += ";" + attributes
+	}
+	return trial
+}

@@ -1,0 +1,40 @@
+// Package headers checks the protections that a reply asks of the browser.
+// Each fault is read directly, and is one finding for the whole site.
+package headers
+
+import (
+	"context"
+	"net/http"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+)
+
+// pageCheck builds a check that reads each page with judge, which sets Shown
+// and the texts of the trial.
+func pageCheck(id, class string, judge func(*gate.Response) check.Trial) check.Check {
+	observe := func(visit *check.Visit) check.Trial {
+		var trial check.Trial
+		if reply := visit.Reply; reply.Status == http.StatusOK && reply.IsHTML() && len(reply.Body) > 0 {
+			trial = judge(reply)
+		}
+		trial.Probe = visit.Exchange
+		return trial
+	}
+	kind := check.Kind{Name: id, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+		visit, err := check.Fetch(ctx, env, claim.Template)
+		if err != nil {
+			return check.Trial{}, err
+		}
+		return observe(visit), nil
+	}}
+	return check.Check{
+		ID: id, Class: class, SiteWide: true, Kinds: []check.Kind{kind},
+		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
+			if visit.Request.Method != http.MethodGet || !observe(visit).Shown {
+				return nil, nil
+			}
+			return []check.Candidate{check.NewSiteWide(id, kind, visit.Claim)}, nil
+		},
+	}
+}

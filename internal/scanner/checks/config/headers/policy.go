@@ -1,0 +1,65 @@
+package headers
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+)
+
+const policyHeader = "Content-Security-Policy"
+
+// policy maps each directive of a Content Security Policy to its sources, all
+// in lower case. A page may have several policies, and must satisfy them all.
+type policy map[string][]string
+
+func parsePolicy(text string) policy {
+	p := policy{}
+	for directive := range strings.SplitSeq(strings.ToLower(text), ";") {
+		words := strings.Fields(directive)
+		if len(words) == 0 {
+			continue
+		}
+		if _, repeated := p[words[0]]; !repeated {
+			p[words[0]] = words[1:]
+		}
+	}
+	return p
+}
+
+func headerPolicies(reply *gate.Response) []policy {
+	var policies []policy
+	for _, value := range reply.Header.Values(policyHeader) {
+		for text := range strings.SplitSeq(value, ",") {
+			policies = append(policies, parsePolicy(text))
+		}
+	}
+	return policies
+}
+
+func metaPolicies(reply *gate.Response) []policy {
+	var policies []policy
+	for element := range check.Elements(reply.Text()) {
+		if isPolicyElement(element) {
+			policies = append(policies, parsePolicy(check.Attribute(element, "content")))
+		}
+	}
+	return policies
+}
+
+func isPolicyElement(element *html.Node) bool {
+	return element.Data == "meta" && strings.EqualFold(check.Attribute(element, "http-equiv"), policyHeader)
+}
+
+// admitsAnyHost reports whether a source lets anyone supply the content.
+func admitsAnyHost(source string) bool {
+	if source == "http:" || source == "https:" {
+		return true
+	}
+	if _, rest, hasScheme := strings.Cut(source, "://"); hasScheme {
+		source = rest
+	}
+	return source == "*" || strings.HasPrefix(source, "*:") || strings.HasPrefix(source, "*/")
+}

@@ -1,0 +1,54 @@
+package headers
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	hstsHeader     = "Strict-Transport-Security"
+	referrerHeader = "Referrer-Policy"
+	headersClass   = "security_headers"
+)
+
+var positiveAge = regexp.MustCompile(`(?i)(?:^|;)\s*max-age\s*=\s*"?0*[1-9]`)
+
+// HSTS finds HTTPS pages that let a browser come back by plain HTTP.
+func HSTS() check.Check {
+	c := pageCheck("hsts", headersClass, judgeHSTS)
+	onPage := c.Endpoint
+	c.Endpoint = func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+		if !strings.HasPrefix(visit.Request.URL, "https:") {
+			return nil, nil
+		}
+		return onPage(ctx, env, visit)
+	}
+	return c
+}
+
+// judgeHSTS reads only the first header, as browsers do.
+func judgeHSTS(reply *gate.Response) check.Trial {
+	lack := "The reply has no " + hstsHeader + "."
+	if value := reply.Header.Get(hstsHeader); positiveAge.MatchString(value) {
+		return check.Trial{}
+	} else if value != "" {
+		lack = hstsHeader + " has no max-age above zero."
+	}
+	return check.Trial{Shown: true, Detail: lack, Evidence: lack, Headers: []string{hstsHeader}}
+}
+
+// ReferrerPolicy finds pages that give up the browser's own default, which is sound.
+func ReferrerPolicy() check.Check { return pageCheck("referrer-policy", headersClass, judgeReferrer) }
+
+func judgeReferrer(reply *gate.Response) check.Trial {
+	policies := strings.Split(strings.Join(reply.Header.Values(referrerHeader), ","), ",")
+	if !strings.EqualFold(strings.TrimSpace(policies[len(policies)-1]), "unsafe-url") {
+		return check.Trial{}
+	}
+	const fault = "The policy in force is unsafe-url."
+	return check.Trial{Shown: true, Detail: fault, Evidence: fault, Headers: []string{referrerHeader}}
+}

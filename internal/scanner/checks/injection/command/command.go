@@ -1,0 +1,91 @@
+// Package command finds inputs that a shell runs. Its probes add two numbers or
+// wait for a moment, and do nothing else.
+package command
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+)
+
+const id = "command-injection"
+
+// Injection finds inputs that become part of a command line.
+func Injection() check.Check {
+	return check.Check{ID: id, Class: "command_injection", Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays().Kind()}}
+}
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if !s.Capped && probing.Spared(s, env.Mode) {
+		return nil, nil
+	}
+	var failure error
+	var input searcher
+	for _, t := range techniquesFor(s, env.Mode) {
+		found, err := input.searchWith(ctx, env, s, t)
+		if len(found) > 0 || check.Halts(ctx, err) {
+			return found, err
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return nil, failure
+}
+
+// searcher holds what one input's techniques learn for each other.
+type searcher struct {
+	// calculates is set once a control was summed too. No sum can prove anything then, though a delay can.
+	calculates bool
+}
+
+// searchWith asks for the sum and the delay at once, so that a sound input costs one request.
+func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique) ([]check.Candidate, error) {
+	sum, commands := probing.NewSum(), []string{t.sum()}
+	if !t.windows {
+		commands = []string{sleep + probing.Seconds(probing.Glance), t.sum()}
+	}
+	probe, err := env.Send(ctx, s.Claim.Probe(s.Claim.Value()+sum.In(t.running(commands...))))
+	if err != nil {
+		return nil, err
+	}
+	if !r.calculates && sum.ResultIn(probe.Reply) != "" {
+		kind := sumKind()
+		kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+			trial, err := trySum(ctx, env, claim)
+			r.calculates = trial.Control != nil && !trial.Shown
+			return trial, err
+		}
+		if found, err := check.FirstShown(ctx, env, id, kind, s.Claim, []string{t.name}); len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	if t.windows || !probing.Waited(s, probe.Reply) {
+		return nil, nil
+	}
+	return check.FirstShown(ctx, env, id, delays().Kind(), s.Claim, []string{t.name})
+}
+
+func sumKind() check.Kind { return check.Kind{Name: "command-sum", Version: 1, Try: trySum} }
+
+func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	t, known := techniqueNamed(claim.Technique)
+	if !known {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	_, operands, _ := strings.Cut(t.sum(), " ")
+	trial, err := probing.Computed(ctx, env, claim, probing.NewSum,
+		func(c probing.Calculation) string { return claim.Value() + c.In(t.running(t.sum())) },
+		func(c probing.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) })
+	trial.Detail = "The probe adds a command that sums two numbers, and its reply holds the sum. " +
+		"The control names a command that does not exist, and its reply holds no sum."
+	return trial, err
+}
+
+func delays() probing.Delays {
+	return probing.Delays{Name: "command-timing", Waiter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
+		t, known := techniqueNamed(claim.Technique)
+		return claim.Value() + t.running(sleep+seconds), known && !t.windows
+	}}
+}

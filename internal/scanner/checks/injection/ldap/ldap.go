@@ -1,0 +1,106 @@
+// Package ldap finds inputs that become part of an LDAP search filter. A
+// wildcard that works is no proof, since many searches offer one.
+package ldap
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+)
+
+const id = "ldap-injection"
+
+// The techniques.
+const (
+	bracket  = "bracket"
+	escapes  = "escapes"
+	anyEntry = "any-entry"
+)
+
+// Injection finds LDAP injection by a syntax error, or by true and false conditions.
+func Injection() check.Check {
+	return check.Check{ID: id, Class: "ldap_injection", Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+}
+
+var complaint = probing.Complaint{
+	Name: "ldap-error", Language: "an LDAP filter",
+	Message: regexp.MustCompile(`(?i)Bad search filter|InvalidSearchFilterException|LDAPInvalidFilterError|ldap\.FILTER_ERROR|` +
+		`search filter is invalid|Filter Compile Error|LDAP::FilterSyntaxInvalidError`),
+	Endings: map[string]probing.Ending{bracket: {Broken: `)((`, Whole: `\29\28\28`}},
+}
+
+var directoryName = regexp.MustCompile(`(?i)user|login|name|mail|group|member|people|person|ldap|filter|search|(?:^|[^a-z])(?:q|cn|sn|ou|uid)$`)
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if probing.Spared(s, env.Mode) || env.Mode == spec.Quick {
+		return nil, nil
+	}
+	hinted := directoryName.MatchString(s.Claim.Input.Name) || env.Mode == spec.Deep
+	var names []string
+	switch {
+	case s.ValueMatters && len(s.Claim.Value()) > 1:
+		names = []string{escapes}
+	case hinted && probing.MayWiden(s.Claim.Template):
+		names = []string{anyEntry}
+	}
+	found, failure := conditions().Search(ctx, env, id, s, names)
+	if len(found) > 0 || check.Halts(ctx, failure) || !hinted {
+		return found, failure
+	}
+	found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{bracket})
+	if len(found) > 0 {
+		return found, nil
+	}
+	return nil, cmp.Or(err, failure)
+}
+
+func conditions() probing.Conditions {
+	return probing.Conditions{Name: "ldap-boolean", For: comparison}
+}
+
+func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
+	c := probing.Comparison{Language: "LDAP", Restores: claim.Technique == escapes, Widens: claim.Technique == anyEntry}
+	switch {
+	case c.Restores && claim.Value() != "":
+		c.Ask = func(holds bool) probing.Question {
+			value := respelt(claim.Value(), holds)
+			return probing.Question{Request: claim.Probe(value), Value: value, Condition: value}
+		}
+	case c.Widens:
+		c.Ask = func(holds bool) probing.Question {
+			marker, operator := env.FreshMarker(), "&"
+			if holds {
+				operator = "!"
+			}
+			value := "*)(" + operator + "(cn=" + marker + ")"
+			return probing.Question{Request: claim.Probe(value), Value: value, Condition: value, Echo: marker}
+		}
+	}
+	return c, c.Ask != nil
+}
+
+// respelt writes the first byte of value, and others at random, as a filter's
+// escapes. Only a filter reads that as the value, and it matches nothing more.
+// Unless same, the first byte becomes a sign that no name begins with.
+func respelt(value string, same bool) string {
+	const signs = "~^`{}"
+	var out strings.Builder
+	for i, b := range []byte(value) {
+		if i == 0 && !same {
+			b = signs[rand.IntN(len(signs))]
+		}
+		if i == 0 || b > '~' || rand.IntN(2) == 0 {
+			fmt.Fprintf(&out, `\%02x`, b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,132 @@
+// Package nosql finds inputs that become operators or script in the query of a
+// document database.
+package nosql
+
+import (
+	"context"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+const id = "nosql-injection"
+
+// The techniques. None matches a record that the value does not, since the query may be that of a deleteMany.
+const (
+	equal        = "equal"
+	misspelt     = "misspelt"
+	script       = "script"
+	scriptDouble = "script-double-quoted"
+)
+
+// Injection finds NoSQL injection by true and false conditions.
+func Injection() check.Check {
+	return check.Check{ID: id, Class: "nosql_injection", Input: search, Kinds: []check.Kind{conditions().Kind()}}
+}
+
+func conditions() probing.Conditions {
+	return probing.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
+}
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if probing.Spared(s, env.Mode) {
+		return nil, nil
+	}
+	nests, noRecord := s.Claim.Input.Nests(), !s.ValueMatters && probing.OnlyReads(s.Claim.Template)
+	scripts := s.QuoteMatters && env.Mode != spec.Quick
+	var names []string
+	for _, t := range []struct {
+		name    string
+		applies bool
+	}{
+		{equal, nests && s.ValueMatters},
+		// Operators rename the field, which may be all that shows a request to be a search.
+		{misspelt, nests && noRecord && gate.Judge(askMisspelt(env, s.Claim, true).Request).Effect != outcome.Create},
+		{script, scripts && s.ValueMatters},
+		{scriptDouble, scripts && s.ValueMatters && env.Mode == spec.Deep},
+	} {
+		if t.applies {
+			names = append(names, t.name)
+		}
+	}
+	return conditions().Search(ctx, env, id, s, names)
+}
+
+func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
+	c := probing.Comparison{Language: "NoSQL"}
+	switch claim.Technique {
+	case equal:
+		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askEqual(env, claim, holds) }
+		return c, claim.Input.Nests()
+	case misspelt:
+		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askMisspelt(env, claim, holds) }
+		c.Wording = "The probe replaces the value with the operators %s, and the control with %s, of which the database lacks one."
+		return c, claim.Input.Nests()
+	case script:
+		c.Ask = askScript(claim, `' && TEST && ''==='`)
+	case scriptDouble:
+		c.Ask = askScript(claim, `" && TEST && ""==="`)
+	}
+	return c, c.Ask != nil
+}
+
+// askEqual matches the value's own records, or none. Both sides have the same
+// operators, so code that refuses or strips them answers both alike.
+func askEqual(env check.Env, claim check.Claim, holds bool) probing.Question {
+	value := claim.Value()
+	excluded := value
+	if holds {
+		excluded = another(env, value)
+	}
+	return probing.Question{
+		Request:   claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: "$ne", Value: excluded}),
+		Condition: "{$eq: " + value + ", $ne: " + excluded + "}",
+	}
+}
+
+var objectID = regexp.MustCompile(`^[0-9a-f]{24}$`)
+
+// another gives a fresh value of the same type, since a schema may cast it.
+func another(env check.Env, value string) string {
+	digits := strconv.Itoa(100_000_000 + rand.IntN(900_000_000))
+	switch {
+	case probing.IsNumber(value):
+		return digits
+	case objectID.MatchString(value):
+		return value[:len(value)-len(digits)] + digits
+	default:
+		return env.FreshMarker()
+	}
+}
+
+// askMisspelt is for a value that matches no record, where only an error can show.
+func askMisspelt(env check.Env, claim check.Claim, valid bool) probing.Question {
+	value, operator := claim.Value(), "$en"
+	if valid {
+		operator = "$ne"
+	}
+	other := another(env, value)
+	return probing.Question{
+		Request:   claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: operator, Value: other}),
+		Condition: "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
+	}
+}
+
+// askScript makes the condition depend on a document's id, so that script which
+// runs outside a database is left to the check for expressions.
+func askScript(claim check.Claim, suffix string) func(bool) probing.Question {
+	return func(holds bool) probing.Question {
+		c := probing.NewSubtraction(holds)
+		test := c[0] + "-" + c[1] + "===" + c[2]
+		value := claim.Value() + strings.Replace(suffix, "TEST", "this._id!==undefined && "+test, 1)
+		return probing.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
+	}
+}

@@ -1,0 +1,116 @@
+package sqli
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+)
+
+// method is how a technique shows that its suffix is read as SQL. None can make
+// an UPDATE or a DELETE match a row that the value does not.
+type method int
+
+const (
+	// narrowing keeps the value's rows, or none.
+	narrowing method = iota
+	// joining adds nothing to the value, or a made-up word.
+	joining
+	// parsing puts the same tokens in a valid and an invalid order.
+	parsing
+	// uniting adds a row of NULLs to a SELECT, and is a syntax error in any other statement.
+	uniting
+)
+
+// technique appends a condition to a value. In its suffix, TEST stands for the
+// condition and WORD for the scan's marker. A suffix inside quotes ends with a
+// LIKE that holds whether the statement goes on with ' or with %'.
+type technique struct {
+	name, suffix string
+	method       method
+	// numeric techniques need a value that is a number.
+	numeric bool
+	// from is the shallowest mode that tries the technique, if that is not quick.
+	from spec.Mode
+}
+
+const (
+	singleEnd = ` AND 'WORD' LIKE 'WORD`
+	doubleEnd = ` AND "WORD" LIKE "WORD`
+)
+
+var techniques = slices.Concat([]technique{
+	{name: "number", suffix: ` AND TEST`, numeric: true},
+	{name: "string", suffix: `' AND TEST` + singleEnd},
+	// To MySQL || means OR, and the cast is a syntax error.
+	{name: "joined", suffix: `'||CAST(CASE WHEN TEST THEN '' ELSE 'WORD' END AS TEXT)||'`, method: joining},
+	{name: "double-quoted", suffix: `" AND TEST` + doubleEnd, from: spec.Standard},
+	{name: "number-order", suffix: ` AND TEST` + singleEnd + `'`, method: parsing, numeric: true},
+	{name: "string-order", suffix: `' AND TEST` + singleEnd, method: parsing},
+	{name: "double-quoted-order", suffix: `" AND TEST` + doubleEnd, method: parsing, from: spec.Standard},
+}, unions())
+
+// retired are the techniques of earlier versions that could widen a write.
+var retired = []string{"pattern", "number-or", "string-or", "double-quoted-or"}
+
+// unions has a technique for each number of columns.
+func unions() []technique {
+	const inQuick, inStandard, inDeep = 2, 4, 12
+	var all []technique
+	for columns := 1; columns <= inDeep; columns++ {
+		from := spec.Deep
+		if columns <= inQuick {
+			from = spec.Quick
+		} else if columns <= inStandard {
+			from = spec.Standard
+		}
+		n := strconv.Itoa(columns)
+		// The statement's remainder goes to the second SELECT, so the first must match nothing.
+		union := ` AND 1=0 UNION SELECT NULL` + strings.Repeat(",NULL", columns-1) + ` FROM (SELECT 1 AS WORD) WORD WHERE TEST`
+		all = append(all,
+			technique{name: "number-union-" + n, suffix: union, method: uniting, numeric: true, from: from},
+			technique{name: "string-union-" + n, suffix: `'` + union + singleEnd, method: uniting, from: from})
+	}
+	return all
+}
+
+// techniquesFor narrows where the value matches a row. If a made-up word gets the
+// same reply as the value it matches none, and only an error or an added row can show.
+func techniquesFor(s *check.Screening, mode spec.Mode) []string {
+	reads, isNumber := probing.OnlyReads(s.Claim.Template), probing.IsNumber(s.Claim.Value())
+	noRow, deep := reads && !s.ValueMatters, mode == spec.Deep
+	fails := s.Quoted.Status >= http.StatusInternalServerError || (s.QuoteMatters && !s.ValueMatters)
+	var names []string
+	for _, t := range techniques {
+		switch {
+		case slices.Index(spec.Modes, t.from) > slices.Index(spec.Modes, mode), t.numeric && !isNumber:
+		case t.method == uniting && !reads:
+		case deep:
+			names = append(names, t.name)
+		case t.method == parsing && !fails:
+		case t.method == uniting && t.numeric != isNumber:
+		case t.method == narrowing && noRow, t.method == joining && !s.ValueMatters:
+		default:
+			names = append(names, t.name)
+		}
+	}
+	return names
+}
+
+// ask gives the suffix with a true or a false condition, and that condition in words.
+func (t technique) ask(holds bool, marker string) (suffix, condition string, c probing.Subtraction) {
+	c = probing.NewSubtraction(holds || t.method == parsing)
+	suffix = t.suffix
+	if t.method == parsing && !holds {
+		suffix = strings.Replace(suffix, "AND TEST", "TEST AND", 1)
+	}
+	suffix = strings.NewReplacer("TEST", c.String(), "WORD", marker).Replace(suffix)
+	if t.method == parsing {
+		return suffix, suffix, c
+	}
+	return suffix, c.String(), c
+}

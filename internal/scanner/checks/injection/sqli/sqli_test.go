@@ -1,0 +1,215 @@
+package sqli_test
+
+import (
+	"cmp"
+	"database/sql"
+	"fmt"
+	"html"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	_ "modernc.org/sqlite"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/checktest"
+	"assay/internal/scanner/checks/injection/sqli"
+	"assay/internal/scanner/proof"
+)
+
+// shop answers a value from a real database. In its where, @ stands for the
+// value pasted in and ? for the value bound.
+func shop(t *testing.T, where string) func(value string) (titles string, err error) {
+	t.Helper()
+	db, err := sql.Open("sqlite", ":memory:")
+	if err != nil {
+		t.Fatal(err)
+	}
+	db.SetMaxOpenConns(1)
+	t.Cleanup(func() { _ = db.Close() })
+	if _, err := db.Exec(`CREATE TABLE books (id, title); INSERT INTO books VALUES (1, 'Emma'), (2, 'Persuasion')`); err != nil {
+		t.Fatal(err)
+	}
+	return func(value string) (titles string, err error) {
+		var bound []any
+		if strings.Contains(where, "?") {
+			bound = []any{value}
+		}
+		rows, err := db.Query("SELECT id, title FROM books WHERE "+strings.ReplaceAll(where, "@", value), bound...)
+		if err != nil {
+			return "", err
+		}
+		defer func() { _ = rows.Close() }()
+		var lines []string
+		for rows.Next() {
+			var id, title sql.NullString
+			if err := rows.Scan(&id, &title); err != nil {
+				return "", err
+			}
+			lines = append(lines, cmp.Or(title.String, "Untitled"))
+		}
+		return strings.Join(lines, "<br>"), rows.Err()
+	}
+}
+
+type view func(w http.ResponseWriter, value, titles string, err error)
+
+func quiet(w http.ResponseWriter, _, titles string, _ error) { checktest.HTML(w, "<p>"+titles+"</p>") }
+
+func loud(w http.ResponseWriter, _, titles string, err error) {
+	if err != nil {
+		titles = html.EscapeString(err.Error())
+	}
+	checktest.HTML(w, "<p>"+titles+"</p>")
+}
+
+func failing(w http.ResponseWriter, value, titles string, err error) {
+	if err != nil {
+		w.WriteHeader(http.StatusInternalServerError)
+	}
+	quiet(w, value, titles, err)
+}
+
+func statusOnly(w http.ResponseWriter, _, titles string, _ error) {
+	if titles == "" {
+		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+// busy echoes the value in two encodings, among things that change by themselves.
+func busy(w http.ResponseWriter, value, titles string, _ error) {
+	checktest.HTML(w, fmt.Sprintf(`<h1>%s</h1><a href="?v=%s">again</a><p>%s</p><p>%s</p><aside>%s</aside><i>%d</i>`,
+		html.EscapeString(value), url.QueryEscape(value), titles, time.Now(), []string{"tea", "maps", "pens"}[rand.N(3)], rand.Int()))
+}
+
+func TestStatements(t *testing.T) {
+	for _, c := range []struct {
+		name, where, value string
+		view               view
+		kind               string
+	}{
+		{"error in a string", `title = '@'`, "Emma", loud, "sql-error"},
+		{"error in a number", `id = @`, "1", loud, "sql-error"},
+		{"error in a column name", `1 ORDER BY @`, "title", loud, "sql-error"},
+		{"string", `title = '@'`, "Emma", quiet, "sql-boolean"},
+		{"string in brackets", `(title = '@') AND id > 0`, "Emma", quiet, "sql-boolean"},
+		{"double quotes", `title = "@"`, "Emma", quiet, "sql-boolean"},
+		{"pattern", `title LIKE '%@%'`, "suas", quiet, "sql-boolean"},
+		{"number", `id = @`, "1", quiet, "sql-boolean"},
+		{"status only", `id = @`, "1", statusOnly, "sql-boolean"},
+		{"busy page", `title = '@'`, "Emma", busy, "sql-boolean"},
+		{"string that matches no row", `title = '@'`, "no such", busy, "sql-boolean"},
+		{"empty string", `title = '@'`, "", quiet, "sql-boolean"},
+		{"number that matches no row", `id = @`, "99", failing, "sql-boolean"},
+		{"pattern that matches no row", `title LIKE '%@%'`, "no such", quiet, "sql-boolean"},
+		{"no row, before an order", `title = '@' ORDER BY length(title)`, "no such", failing, "sql-boolean"},
+		{"bound", `title = ?`, "Emma", loud, ""},
+		{"bound number", `id = CAST(? AS INTEGER)`, "1", statusOnly, ""},
+		{"bound, on a busy page", `title = ?`, "Emma", busy, ""},
+		{"bound, matching no row", `title = ?`, "no such", busy, ""},
+		{"always in error", `title = ? AND AND`, "Emma", loud, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			find := shop(t, c.where)
+			target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+				titles, err := find(r.FormValue("v"))
+				c.view(w, r.FormValue("v"), titles, err)
+			})
+			findings := target.Query(sqli.Injection(), "/books?v="+url.QueryEscape(c.value))
+			checktest.Expect(t, findings, c.kind != "")
+			if c.kind != "" && findings[0].Proof.Kind != c.kind {
+				t.Errorf("proved by %s, want %s", findings[0].Proof.Kind, c.kind)
+			}
+		})
+	}
+}
+
+func TestLookAlikes(t *testing.T) {
+	var count atomic.Int64
+	for name, answer := range map[string]func(value string) string{
+		"servers that take turns": func(string) string { return []string{"east", "west"}[count.Add(1)%2] },
+		"a cache that expires":    func(string) string { return strings.Repeat("<hr>", int(count.Add(1)/3)) },
+		"the length of the value": func(v string) string { return fmt.Sprint(len(v), " letters") },
+		"a type error": func(v string) string {
+			return "invalid input syntax for type integer: " + html.EscapeString(v)
+		},
+		"a filter of quotes":   func(v string) string { return fmt.Sprint("blocked: ", strings.ContainsAny(v, `'"`)) },
+		"an article on errors": func(string) string { return "You have an error in your SQL syntax, explained" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) { checktest.HTML(w, answer(r.FormValue("v"))) })
+			target.Env.Mode = spec.Deep
+			checktest.Expect(t, target.Query(sqli.Injection(), "/?v=1"), false)
+		})
+	}
+}
+
+func TestWritesAreNeverWidenedOrCutShort(t *testing.T) {
+	var probes atomic.Int64
+	target := checktest.Serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		value := r.FormValue("id")
+		if strings.Contains(value, " AND ") {
+			probes.Add(1)
+		}
+		for _, danger := range []string{" OR ", "%", "--", "#", ";"} {
+			if strings.Contains(value, danger) {
+				t.Errorf("%s %s was sent %q", r.Method, r.URL.Path, value)
+			}
+		}
+	})
+	target.Env.Mode = spec.Deep
+	form := target.Post("/search", "application/x-www-form-urlencoded", "id=1")
+	target.Input(sqli.Injection(), form, form.Parameters()[0])
+	target.Query(sqli.Injection(), "/notes?id=1")
+	if probes.Load() == 0 {
+		t.Error("no condition was tried")
+	}
+}
+
+func TestARetiredTechniqueIsNotSentAndNeverFixed(t *testing.T) {
+	for where, want := range map[string]proof.Result{
+		`title = '@'`: proof.Vulnerable, `title = '@' ORDER BY length(title)`: proof.Inconclusive, `title = ?`: proof.Inconclusive,
+	} {
+		find := shop(t, where)
+		target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.FormValue("v"), " OR ") {
+				t.Errorf("sent %q", r.FormValue("v"))
+			}
+			titles, err := find(r.FormValue("v"))
+			quiet(w, "", titles, err)
+		})
+		template := target.Get("/books?v=none")
+		claim := check.Claim{Template: template, Input: template.Parameters()[0], Technique: "string-or", Marker: target.Env.Marker, Usual: check.Behaviour{Status: http.StatusOK, MediaType: "text/html"}}
+		stored := check.NewCandidate("sql-injection", check.Kind{Name: "sql-boolean", Version: 1}, claim).Proof
+		if verdict, err := proof.Replay(t.Context(), target.Gate, stored); err != nil || verdict.Result != want {
+			t.Errorf("%s: %s, %s, %v", where, verdict.Result, verdict.Reason, err)
+		}
+	}
+}
+
+func TestEvidenceIsTheTellingLine(t *testing.T) {
+	find := shop(t, `title = '@'`)
+	for _, c := range []struct {
+		view                  view
+		evidence, description string
+	}{
+		{loud, "SQL logic error: unrecognized token: &#34;", "The control adds the same quotes doubled"},
+		{quiet, "<p>Emma</p>", `Only the probe's reply holds "Emma".`},
+	} {
+		findings := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			titles, err := find(r.FormValue("v"))
+			c.view(w, "", titles, err)
+		}).Query(sqli.Injection(), "/books?v=Emma")
+		checktest.Expect(t, findings, true)
+		f := findings[0]
+		if reply := f.Evidence.Response; !strings.HasPrefix(reply.Evidence, c.evidence) || !strings.Contains(reply.Body, reply.Evidence) ||
+			!strings.Contains(f.Description, c.description) {
+			t.Errorf("%s\n%+v", f.Description, reply)
+		}
+	}
+}

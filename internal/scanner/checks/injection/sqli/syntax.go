@@ -1,0 +1,74 @@
+package sqli
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/gate"
+)
+
+// The techniques differ in how the control makes the probe's quotes harmless.
+const (
+	insideQuotes  = "inside-quotes"
+	outsideQuotes = "outside-quotes"
+)
+
+// syntaxError matches what a database says when it cannot parse a statement.
+// Complaints about a value's type are left out: bound parameters cause them too.
+var syntaxError = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	// MySQL and MariaDB
+	`You have an error in your SQL syntax`,
+	// PostgreSQL
+	`unterminated quoted (string|identifier)`, `syntax error at or near`, `syntax error at end of input`,
+	// SQLite
+	`unrecognized token:`, `near ("|\\"|&quot;|&#34;).{1,80}?: syntax error`,
+	// SQL Server and Access
+	`Unclosed quotation mark (after|before)`, `Incorrect syntax near`, `Syntax error.{0,40} in query expression`,
+	// Oracle
+	`ORA-0(0907|0911|0933|0936|1740|1756)`,
+	// Db2, H2, HSQLDB and Hibernate
+	`SQLCODE=-(10|104)\b`, `Syntax error in SQL statement`, `malformed string:`, `QuerySyntaxException`,
+	// Drivers
+	`SQLSyntaxErrorException`, `SQLSTATE\[42601\]`,
+}, "|"))
+
+// syntaxErrorIn gives the database's whole message, or "" if the reply has none.
+func syntaxErrorIn(reply *gate.Response) string { return probing.MessageIn(reply, syntaxError) }
+
+func errorKind() check.Kind { return check.Kind{Name: "sql-error", Version: 1, Try: trySyntaxError} }
+
+func trySyntaxError(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	marker := env.FreshMarker()
+	var mended, how string
+	switch claim.Technique {
+	case insideQuotes:
+		mended, how = `''""`+marker, "doubled"
+	case outsideQuotes:
+		mended, how = "/*"+check.Quotes+marker+"*/", "inside an SQL comment"
+	default:
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+
+	probe, err := env.Send(ctx, claim.Probe(claim.Value()+check.Quotes+marker))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	trial := check.Trial{Probe: probe, Evidence: syntaxErrorIn(probe.Reply), Excerpt: check.AroundEvidence}
+	if trial.Evidence == "" {
+		return trial, nil
+	}
+	control, err := env.Send(ctx, claim.Probe(claim.Value()+mended))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	trial.Control, trial.Shown = &control, syntaxErrorIn(control.Reply) == ""
+	trial.Detail = "The probe adds stray quotes to the value, and its reply holds the database's syntax error. " +
+		"The control adds the same quotes " + how + ", which SQL accepts, and its reply holds none."
+	if !trial.Shown {
+		trial.Doubt = "The database reports a syntax error for the control as well as for the probe."
+	}
+	return trial, nil
+}

@@ -1,0 +1,166 @@
+// Package traversal finds inputs that name a file outside its folder. It asks
+// only for files that every system has and that hold no secret, and keeps only
+// their first line. It names them only to an input that is shown to read.
+package traversal
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+)
+
+const id = "path-traversal"
+
+// Check finds path traversal and local file inclusion.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "path_traversal", Input: search, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+// wellKnown is a file and the look of its first line.
+type wellKnown struct {
+	folder, name string
+	firstLine    *regexp.Regexp
+}
+
+var (
+	unixFile    = wellKnown{"etc", "passwd", regexp.MustCompile(`root:[x*!]?:0:0:[\w ,&.-]{0,60}:`)}
+	windowsFile = wellKnown{"windows", "win.ini", regexp.MustCompile(`; for 16-bit app support`)}
+)
+
+// depth is more folders than an application is likely to be nested in.
+const depth = 12
+
+type technique struct {
+	name string
+	file wellKnown
+	// lead goes before the file's folder, and slash between that and its name.
+	lead, slash string
+	// keepsFolder starts from the folder of the ordinary value, which may be required.
+	keepsFolder bool
+	// from is the shallowest mode that tries the technique.
+	from spec.Mode
+}
+
+var techniques = []technique{
+	{name: "relative", file: unixFile, lead: strings.Repeat("../", depth), slash: "/", from: spec.Quick},
+	{name: "absolute", file: unixFile, lead: "/", slash: "/", from: spec.Quick},
+	{name: "nested", file: unixFile, lead: strings.Repeat("....//", depth), slash: "/", from: spec.Quick},
+	{name: "from-folder", file: unixFile, lead: strings.Repeat("../", depth), slash: "/", keepsFolder: true, from: spec.Quick},
+	{name: "windows", file: windowsFile, lead: strings.Repeat(`..\`, depth), slash: `\`, from: spec.Quick},
+	{name: "file-url", file: unixFile, lead: "file:///", slash: "/", from: spec.Standard},
+	{name: "encoded", file: unixFile, lead: strings.Repeat("%2e%2e%2f", depth), slash: "%2f", from: spec.Deep},
+	{name: "windows-absolute", file: windowsFile, lead: `C:\`, slash: `\`, from: spec.Deep},
+}
+
+var (
+	fileName  = regexp.MustCompile(`^(?:file|path|page|doc|dir|folder|templ|tpl|include|view|lang|locale|theme|image|img|download|attach|src)`)
+	fileValue = regexp.MustCompile(`[/\\]|\.[A-Za-z][A-Za-z0-9]{1,4}$`)
+)
+
+func namesFile(input endpoint.Input) bool {
+	return slices.ContainsFunc(lexicon.Words(input.Name), fileName.MatchString)
+}
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	input, value := s.Claim.Input, s.Claim.Value()
+	hinted := input.In != endpoint.Header && !input.IsName() && ((namesFile(input) && !probing.IsNumber(value)) || fileValue.MatchString(value))
+	var names []string
+	for _, t := range techniques {
+		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
+		if inMode && (!t.keepsFolder || strings.Contains(value, "/")) {
+			names = append(names, t.name)
+		}
+	}
+	switch {
+	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
+		return nil, nil
+	case probing.Unread(s, env.Mode):
+		return nil, nil
+	}
+	why, err := whyNotAReader(ctx, env, s)
+	switch {
+	case err != nil:
+		return nil, err
+	case why == "":
+		shown := kind()
+		shown.Try = readFile
+		return check.FirstShown(ctx, env, id, shown, s.Claim, names)
+	case s.Baseline.IsRedirect() && !namesFile(input) && path.Ext(value) == "":
+		// The path is an address to go to.
+		return nil, nil
+	case s.ValueMatters && !s.Claim.Template.SignIn:
+		if hinted, err = takesPaths(ctx, env, s); err != nil {
+			return nil, err
+		}
+	}
+	if hinted {
+		return nil, probing.NoSystemFile(why)
+	}
+	return nil, nil
+}
+
+// try asks anew whether the input only reads, since it may have changed, and a stored proof may say anything.
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	if !slices.ContainsFunc(techniques, func(t technique) bool { return t.name == claim.Technique }) {
+		return check.Trial{}, claim.UnknownTechnique()
+	}
+	s, err := check.Screen(ctx, env, claim.Template, claim.Input)
+	if err != nil {
+		return check.Trial{}, err
+	}
+	why, err := whyNotAReader(ctx, env, s)
+	switch {
+	case err != nil:
+		return check.Trial{}, err
+	case why != "":
+		return probing.Withheld(ctx, env, claim, "No system file was named, since "+why+".")
+	default:
+		return readFile(ctx, env, claim)
+	}
+}
+
+// readFile is only for an input that has just been shown to read, and a known technique.
+func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
+	t, lead := techniques[i], techniques[i].lead
+	if value := claim.Value(); t.keepsFolder {
+		lead = value[:strings.LastIndexByte(value, '/')+1] + lead
+	}
+	name := lead + t.file.folder + t.slash + t.file.name
+	probe, err := env.Send(ctx, claim.Probe(name))
+	if err != nil {
+		return check.Trial{}, err
+	}
+	trial := check.Trial{
+		Probe: probe, Evidence: t.file.firstLine.FindString(probe.Reply.Text()), Excerpt: check.EvidenceOnly,
+		Detail: "The reply held the start of /" + t.file.folder + "/" + t.file.name + ", and did not for like names of files that do not exist.",
+	}
+	if trial.Evidence == "" {
+		return trial, nil
+	}
+	// A search for articles about the file would match its words in another order,
+	// or a part of its name. A file system matches neither.
+	for _, missing := range []string{lead + t.file.name + t.slash + t.file.folder, name[:len(name)-1]} {
+		control, err := env.Send(ctx, claim.Probe(missing))
+		if err != nil {
+			return check.Trial{}, err
+		}
+		if t.file.firstLine.MatchString(control.Reply.Text()) {
+			trial.Doubt = "The file's first line also shows for a name that does not exist."
+			return trial, nil
+		}
+		trial.Control = &control
+	}
+	trial.Shown = true
+	return trial, nil
+}

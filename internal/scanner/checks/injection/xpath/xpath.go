@@ -1,0 +1,97 @@
+// Package xpath finds inputs that become part of an XPath expression.
+package xpath
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+)
+
+const id = "xpath-injection"
+
+// Injection finds XPath injection by a syntax error, or by true and false conditions.
+func Injection() check.Check {
+	return check.Check{ID: id, Class: "xpath_injection", Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+}
+
+var complaint = probing.Complaint{
+	Name: "xpath-error", Language: "XPath",
+	Message: regexp.MustCompile(`XPath(?:Expression|Eval|Syntax)?(?:Exception|Error)\b|XPath::SyntaxError|xmlXPath\w+:|XPST0003|XPath parse error|` +
+		`(?:SimpleXMLElement::xpath|DOMXPath::(?:query|evaluate))\(\)`),
+	Endings: map[string]probing.Ending{
+		"string":        {Broken: `'`, Whole: `' and 'a'='a`},
+		"double-quoted": {Broken: `"`, Whole: `" and "a"="a`},
+	},
+}
+
+// technique appends a condition, TEST, to a value.
+type technique struct {
+	name, suffix    string
+	numeric, widens bool
+	// rare techniques are tried only where a quote changes the reply.
+	rare bool
+}
+
+var techniques = []technique{
+	{name: "number", suffix: ` and TEST`, numeric: true},
+	{name: "string", suffix: `' and TEST and 'a'='a`},
+	{name: "double-quoted", suffix: `" and TEST and "a"="a`, rare: true},
+	{name: "function", suffix: `') and TEST and contains('a','a`, rare: true},
+	{name: "string-or", suffix: `' and false() or TEST and 'a'='a`, widens: true},
+	{name: "double-quoted-or", suffix: `" and false() or TEST and "a"="a`, widens: true, rare: true},
+	{name: "function-or", suffix: `') and false() or TEST and contains('a','a`, widens: true, rare: true},
+}
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	var failure error
+	if probing.MessageIn(s.Quoted, complaint.Message) != "" {
+		found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{"string", "double-quoted"})
+		if len(found) > 0 || check.Halts(ctx, err) {
+			return found, err
+		}
+		failure = err
+	}
+	if s.Capped || probing.Spared(s, env.Mode) || env.Mode == spec.Quick {
+		return nil, failure
+	}
+	// Where a word and a quote both only find nothing, the quote has shown no more than the word.
+	upset := s.Quoted.Status != s.Marked.Status || (s.QuoteMatters && !s.ValueMatters) || env.Mode == spec.Deep
+	var names []string
+	for _, t := range techniques {
+		switch {
+		case t.widens == s.ValueMatters, t.widens && !probing.MayWiden(s.Claim.Template):
+		case t.numeric && !probing.IsNumber(s.Claim.Value()), t.rare && !upset:
+		default:
+			names = append(names, t.name)
+		}
+	}
+	found, err := conditions().Search(ctx, env, id, s, names)
+	if len(found) > 0 {
+		return found, nil
+	}
+	return nil, cmp.Or(err, failure)
+}
+
+func conditions() probing.Conditions {
+	return probing.Conditions{Name: "xpath-boolean", For: comparison}
+}
+
+func comparison(_ check.Env, claim check.Claim) (probing.Comparison, bool) {
+	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
+	if i < 0 {
+		return probing.Comparison{}, false
+	}
+	return probing.Comparison{Language: "XPath", Widens: techniques[i].widens, Ask: func(holds bool) probing.Question {
+		c := probing.NewSubtraction(holds)
+		// true() is a syntax error in SQL, which would accept the rest.
+		test := "true() and " + c.String()
+		value := claim.Value() + strings.Replace(techniques[i].suffix, "TEST", test, 1)
+		return probing.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
+	}}, true
+}

@@ -1,0 +1,88 @@
+// Package xxe finds XML parsers that load external entities. An internal entity
+// that is expanded proves nothing, since sound parsers do that too.
+package xxe
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+const (
+	id = "xxe"
+	// mostValues bounds the elements of one body in which a file may show.
+	mostValues = 6
+	// element is the detail that names the element which holds the entity.
+	element = "element"
+	// mayWrite is why a request gets no system file: it might store the file, or act on what it says.
+	mayWrite = "the request may write"
+)
+
+// Check finds external entities in requests with an XML body, once for each route.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), opening().Kind()}}
+}
+
+// search prefers the callback, which makes the server read nothing of its own.
+func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	claim := visit.Claim
+	elements := slices.DeleteFunc(claim.Template.Parameters(), func(in endpoint.Input) bool {
+		return in.In != endpoint.XML || strings.Contains(in.Name, "@")
+	})
+	if len(elements) == 0 || claim.Template.SignIn || strings.Contains(claim.Template.Body, "<!DOCTYPE") {
+		return nil, nil
+	}
+	for i, in := range elements[:min(len(elements), mostValues)] {
+		claim.Details = map[string]string{element: in.Name}
+		if i == 0 && env.Callback != nil {
+			if found, err := check.FirstShown(ctx, env, id, fetchKind(), claim, []string{general, parameter}); len(found) > 0 || err != nil {
+				return found, err
+			}
+		}
+		if !probing.OnlyReads(claim.Template) {
+			found, err := opening().Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
+			if len(found) > 0 || err != nil {
+				return found, err
+			}
+			return nil, probing.NoSystemFile(mayWrite)
+		}
+		if found, err := check.FirstShown(ctx, env, id, fileKind(), claim, []string{"unix", "windows"}); len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+var prolog = regexp.MustCompile(`\A\x{feff}?\s*(?:<\?xml[^>]*\?>)?`)
+
+func send(ctx context.Context, env check.Env, claim check.Claim, declarations, text string) (check.Exchange, error) {
+	probe, fits := request(env, claim, declarations, text)
+	if !fits {
+		return check.Exchange{}, claim.UnknownTechnique()
+	}
+	return env.Send(ctx, probe)
+}
+
+// request gives the claim's body a document type with these declarations, and its
+// element this text, unescaped. It gives false if the body lacks the element.
+func request(env check.Env, claim check.Claim, declarations, text string) (gate.Request, bool) {
+	in, slot := elementOf(claim), env.FreshMarker()
+	probe := claim.Template.With(in, slot)
+	body := string(probe.Body)
+	root, _, _ := strings.Cut(strings.TrimPrefix(in.Name, "/"), "/")
+	start := len(prolog.FindString(body))
+	probe.Body = []byte(body[:start] + "<!DOCTYPE " + root + " [" + declarations + "]>" + strings.Replace(body[start:], slot, text, 1))
+	return probe, strings.Contains(body, slot)
+}
+
+func elementOf(claim check.Claim) endpoint.Input {
+	return endpoint.Input{In: endpoint.XML, Name: claim.Details[element]}
+}
+
+func external(address string) string { return `<!ENTITY e SYSTEM "` + address + `">` }

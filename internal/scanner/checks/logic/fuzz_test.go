@@ -1,0 +1,50 @@
+package logic
+
+import (
+	"net/http"
+	"net/url"
+	"reflect"
+	"strings"
+	"testing"
+
+	"assay/internal/platform/seeded"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+func FuzzARuleReadsTheSameInEitherCase(f *testing.F) {
+	seeds := []string{
+		"a coupon can't be used twice", "quantity must be between 1 and 10", "an order must be paid before it ships",
+		"only admins may refund orders", "customers cannot change the price",
+	}
+	seeded.Fuzz(f, seeds, func(t testing.TB, rule string) {
+		if got, want := readings(" "+rule+" "), readings(strings.ToLower(rule)); got != want {
+			t.Errorf("%q, and in lower case %q", got, want)
+		}
+	})
+}
+
+func FuzzAStoredSequenceReadsBackAsItself(f *testing.F) {
+	action := endpoint.Template{Method: http.MethodPost, URL: "http://shop.invalid/pay", Route: "/pay"}
+	claim := Sequence{Deviation: Skip, Step: 1, Setup: []Step{{action, map[string]string{"id": "/id"}}}, Action: action, Watch: "Total"}.claim(action, "assay123")
+	seeded.Fuzz(f, []string{claim.Details[sequenceDetail]}, func(t testing.TB, text string) {
+		given := claim
+		given.Details = map[string]string{sequenceDetail: text}
+		s, err := sequenceOf(given, Skip)
+		if err != nil {
+			return
+		}
+		if again, err := sequenceOf(s.claim(action, "assay123"), Skip); err != nil || !reflect.DeepEqual(again, s) {
+			t.Errorf("%+v reads back as %+v: %v", s, again, err)
+		}
+	})
+}
+
+func FuzzASavedValueIsSafeInAnyRequest(f *testing.F) {
+	seeded.Fuzz(f, []string{"/order/id\n" + `{"order":{"id":7}}`, "Order\n<p>Order <b>#A-12</b>"}, func(t testing.TB, text string) {
+		locator, body, _ := strings.Cut(text, "\n")
+		if value, ok := saved(&gate.Response{Body: []byte(body)}, locator); ok && (value.Text == "" || url.QueryEscape(value.Text) != value.Text) {
+			t.Errorf("%+v", value)
+		}
+	})
+}

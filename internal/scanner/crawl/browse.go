@@ -1,0 +1,93 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/crawl/technology"
+)
+
+// transportNoise matches the requests that only keep a connection or a development server going.
+var transportNoise = regexp.MustCompile(`[?&]EIO=\d|/sockjs(?:-node)?/|/__webpack_hmr|\.hot-update\.|/@vite/|/browser-sync/|/cdn-cgi/|[?&]negotiateVersion=`)
+
+func (f Fetcher) jobFor(visit Visit) browser.Job {
+	controls, requests, timeout := 60, 400, 45*time.Second
+	switch f.Mode {
+	case spec.Quick:
+		controls, requests, timeout = 25, 200, 20*time.Second
+	case spec.Deep:
+		controls, requests, timeout = 150, 1000, 90*time.Second
+	default:
+	}
+	return browser.Job{Marker: f.Marker, MaxRequests: requests, Timeout: timeout, Actions: []browser.Action{
+		{Open: &browser.Open{URL: strings.TrimSuffix(visit.URL+"#"+visit.Tour.Fragment, "#")}},
+		{Explore: &browser.Explore{MaxControls: controls, Skip: visit.Tour.Skip}},
+	}}
+}
+
+// browse has the browser open a page and work its controls.
+func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
+	here, err := url.Parse(visit.URL)
+	if err != nil || f.Browser == nil {
+		return Page{Notes: unbrowsed(visit, "")}, nil
+	}
+	result, err := f.Browser.Run(ctx, f.Gate, f.jobFor(visit))
+	if stop := stopped(ctx, err); stop != nil {
+		return Page{}, stop
+	}
+	if err != nil {
+		return Page{Notes: unbrowsed(visit, browser.ErrUnavailable.Error())}, nil
+	}
+	page := Page{controls: result.Controls}
+	if len(result.Pages) == 0 {
+		page.Notes = unbrowsed(visit, result.Trouble)
+	} else if result.Trouble != "" {
+		page.Notes.BrowserTrouble = []string{result.Trouble}
+	}
+	if visit.Tour.Shell && len(result.Pages) > 0 {
+		page.Notes.ClientRoutes = []string{strings.TrimSuffix(visit.URL+"#"+visit.Tour.Fragment, "#")}
+	}
+	page.Notes.Technologies = technology.Loaded(result.Libraries)
+
+	sent := document{tokens: map[string]string{}}
+	routes := router{here: here, visited: result.Routes}
+	for _, rendered := range result.Pages {
+		from, ok := link{ref: rendered.URL}.visit(here, f.Marker)
+		if !ok || f.Gate.Outside(from.URL) {
+			continue
+		}
+		doc := readHTML(rendered.HTML, f.Marker)
+		doc.links = slices.DeleteFunc(doc.links, isLeftToScripts)
+		f.follow(&page, f.withoutSecrets(from), doc)
+		routes.observe(resolve(here, from.URL), doc)
+		sent.metaToken = cmp.Or(sent.metaToken, doc.metaToken)
+		maps.Copy(sent.tokens, doc.tokens)
+		page.Notes.Technologies = technology.Merge(page.Notes.Technologies, technology.In(doc.evidence))
+	}
+	for _, request := range result.Requests {
+		if !transportNoise.MatchString(request.URL) {
+			sent.add(f.linkOf(request, here, sent.tokens, result.Storage))
+		}
+	}
+	for _, socket := range result.Sockets {
+		sent.sockets = append(sent.sockets, socket.URL)
+	}
+	for _, address := range routes.all(visit.Tour.Facts.Routes) {
+		f.tourRoute(&page, &sent, here, address)
+	}
+	f.follow(&page, visit, sent)
+	f.noteBrowserState(&page, here, result)
+	return page, nil
+}
+
+// isLeftToScripts recognises a form that says neither where nor how it is sent.
+// What it does shows among the page's requests.
+func isLeftToScripts(l link) bool { return l.form != nil && l.ref == "" && !l.form.has("method") }

@@ -1,0 +1,139 @@
+package crawl
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/pathshape"
+)
+
+// scriptWithPath matches a path that goes on after a script, as /index.php/a
+// does. The server runs the script whatever follows it.
+var scriptWithPath = regexp.MustCompile(`(?i)^(.*?\.(?:php\d?|aspx?|as[hm]x|jspx?|cfm|cgi|pl))/`)
+
+var endsInScript = regexp.MustCompile(`(?i)\.(?:php\d?|aspx?|as[hm]x|jspx?|cfm|cgi|pl)(?:/|$)`)
+
+// bareScript gives u without what follows its script, or nil if nothing does.
+func bareScript(u *url.URL) *url.URL {
+	m := scriptWithPath.FindStringSubmatch(u.Path)
+	if m == nil {
+		return nil
+	}
+	bare := *u
+	bare.Path, bare.RawPath = m[1], ""
+	return &bare
+}
+
+// baseFor gives the address against which ref was meant to resolve. On the page
+// /index.php/a, a link to other.php means the script's neighbour; a browser
+// would ask the same script again, under ever new addresses.
+func baseFor(base *url.URL, ref string) *url.URL {
+	ref, _, _ = strings.Cut(ref, "?")
+	bare := bareScript(base)
+	if bare == nil || !endsInScript.MatchString(ref) {
+		return base
+	}
+	if u := resolve(base, ref); u == nil || !strings.HasPrefix(u.Path, bare.Path+"/") {
+		return base
+	}
+	return bare
+}
+
+// foldCopy recognises a page that a server gives under any address below its
+// own: it equals the page that linked to it from another folder, or its script
+// without the rest of the path. A copy is no route, unless it is the start URL
+// or has an id to vary. The document returned holds the links to follow.
+func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *gate.Response, doc document) (document, error) {
+	if visit.Method != http.MethodGet || resp.Status != http.StatusOK || !resp.IsHTML() || visit.Token != nil || visit.SignIn {
+		return doc, nil
+	}
+	hasID := strings.Contains(visit.Route, pathshape.Variable)
+	if visit.Likeness != 0 && visit.Likeness == doc.likeness() && !hasID {
+		page.Route = nil
+		return document{}, nil
+	}
+	if standIn, err := f.isStandIn(ctx, visit, doc); standIn || err != nil {
+		page.Route = nil
+		return document{}, err
+	}
+	script, err := f.scriptBehind(ctx, visit, doc)
+	if script == "" {
+		return doc, err
+	}
+	if !visit.Start && !hasID {
+		page.Route = nil
+	}
+	return document{links: []link{{ref: script, label: visit.Label, source: visit.Source}}}, nil
+}
+
+// isStandIn reports whether a guessed address got the page that a made-up one
+// gets too. Shells are left to isShellCopy, since their routes all look alike.
+func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool, error) {
+	shapes, segments := strings.Split(visit.Route, "/"), strings.Split(visit.Path(), "/")
+	if visit.Source != Guessed || len(visit.Inputs) > 0 || doc.isShell() || len(shapes) != len(segments) {
+		return false, nil
+	}
+	for i, shape := range slices.Backward(shapes) {
+		if shape == "" || strings.Contains(shape, pathshape.Variable) {
+			continue
+		}
+		segments[i] = f.Marker + path.Ext(shape)
+		request := gate.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/"), Probe: true}
+		if f.Gate.Refusal(request) != nil {
+			break
+		}
+		resp, err := f.Sender.Send(ctx, request)
+		if err != nil {
+			return false, stopped(ctx, err)
+		}
+		if resp.Status != http.StatusOK || !resp.IsHTML() {
+			break
+		}
+		other := readHTML(resp.Text(), f.Marker)
+		return other.likeness() == doc.likeness() && other.skeleton() == doc.skeleton() && len(doc.links) > 0, nil
+	}
+	return false, nil
+}
+
+// scriptBehind gives the address of the visit's script if that shows doc too,
+// and otherwise "". A script that routes by the rest of the path shows another.
+func (f Fetcher) scriptBehind(ctx context.Context, visit Visit, doc document) (string, error) {
+	u, err := url.Parse(visit.URL)
+	if err != nil || bareScript(u) == nil {
+		return "", nil
+	}
+	request := visit.Request()
+	request.URL, request.Probe = bareScript(u).String(), true
+	if f.Gate.Refusal(request) != nil {
+		return "", nil
+	}
+	resp, err := f.Sender.Send(ctx, request)
+	if err != nil {
+		return "", stopped(ctx, err)
+	}
+	if resp.Status != http.StatusOK || !resp.IsHTML() || readHTML(resp.Text(), f.Marker).likeness() != doc.likeness() {
+		return "", nil
+	}
+	return request.URL, nil
+}
+
+// isShellCopy recognises the shell of an earlier level, given for a guessed
+// address. Its relative links would only lead to the shell again. A folder's
+// index may be another application that was built alike.
+func (s *State) isShellCopy(visit Visit, route *Route) bool {
+	if route == nil || !route.Shell {
+		return false
+	}
+	likeness := hash(route.Origin()) + route.Likeness
+	first, known := s.Shells[likeness]
+	if !known {
+		s.Shells[likeness] = s.Round
+	}
+	return known && first < s.Round && visit.Source != Linked && !strings.HasSuffix(strings.TrimSuffix(visit.Path(), "index.html"), "/")
+}

@@ -1,0 +1,98 @@
+package crawl
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/crawl/ids"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/pathshape"
+)
+
+const noOwnRecord = "the scan could not create a record of its own to delete"
+
+func (v Visit) deletes() bool {
+	return v.Method == http.MethodDelete || v.mutates(lexicon.Delete) ||
+		lexicon.ReadName(v.Label).Edges().Has(lexicon.Delete) || lexicon.ReadName(path.Base(v.Route)).Starts(lexicon.Delete)
+}
+
+// mutates reports whether the visit is a GraphQL mutation whose name begins with the concept.
+func (v Visit) mutates(concept lexicon.Concept) bool {
+	name, isMutation := strings.CutPrefix(v.Operation, "mutation ")
+	return isMutation && lexicon.ReadName(name).Starts(concept)
+}
+
+func (v Visit) creates() bool {
+	if v.Operation != "" {
+		return v.mutates(lexicon.Add)
+	}
+	last := path.Base(v.Route)
+	return v.Method == http.MethodPost && !strings.Contains(last, pathshape.Variable) && !lexicon.ReadName(last).Starts(lexicon.Search, lexicon.View, lexicon.Edit) && !v.deletes()
+}
+
+// creators gives the requests that make records, by origin and noun.
+func (s *State) creators() map[string]endpoint.Template {
+	best := map[string]Route{}
+	for _, key := range slices.Sorted(maps.Keys(s.Routes)) {
+		route := s.Routes[key]
+		visit := Visit{Template: route.Template, Operation: route.Operation}
+		if status := route.Baseline.Status; !visit.creates() || status == http.StatusNotFound || status == http.StatusMethodNotAllowed {
+			continue
+		}
+		kind := route.Origin() + " " + visit.noun()
+		if old, known := best[kind]; !known || compareRoutes(route, old) < 0 {
+			best[kind] = route
+		}
+	}
+	creators := map[string]endpoint.Template{}
+	for kind, route := range best {
+		creators[kind] = route.Template
+	}
+	return creators
+}
+
+// withCreator makes a deletion aim at a new record, if the site can create one
+// of that kind. That holds too for a deletion that came with a real id.
+func (v Visit) withCreator(creators map[string]endpoint.Template) Visit {
+	noun := v.noun()
+	if at := strings.LastIndex(v.Route, pathshape.Variable); at >= 0 {
+		noun = lastNoun(strings.Split(v.Route[:at], "/"))
+	}
+	creator, found := creators[v.Origin()+" "+noun]
+	if !found || (v.Method != http.MethodDelete && !v.mutates(lexicon.Delete)) {
+		return v
+	}
+	if len(v.Feed.Wants) == 0 {
+		v.Feed.Wants = v.idFields()
+		if variables := endpoint.PathInputs(v.Route); len(variables) > 0 {
+			v.Feed.Wants = []Want{{variables[len(variables)-1], ids.ForVariable("", noun)}}
+		}
+	}
+	if slices.ContainsFunc(v.Feed.Wants, v.isAbout) {
+		v.Feed.Creator = &creator
+	}
+	return v
+}
+
+// withOwnRecord creates the record that a deletion is to remove. One that the
+// scan made earlier serves only if that fails, since other templates name it.
+func (f Fetcher) withOwnRecord(ctx context.Context, visit Visit) (Visit, error) {
+	creator := Visit{Template: *visit.Feed.Creator, Operation: visit.Feed.Creator.GraphQLOperation()}
+	resp, err := f.Sender.Send(ctx, creator.Request())
+	if err != nil {
+		return visit, stopped(ctx, err)
+	}
+	created := f.idsIn(creator, resp)
+	for _, want := range visit.Feed.Wants {
+		if i := slices.IndexFunc(want.Keys, func(key string) bool { return created[key] != "" }); i >= 0 && visit.isAbout(want) {
+			visit = visit.withID(want, created[want.Keys[i]])
+			visit.Feed.Own = true
+		}
+	}
+	return visit, nil
+}

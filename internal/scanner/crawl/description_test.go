@@ -1,0 +1,114 @@
+package crawl
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/apidesc"
+)
+
+func TestDescriptionsAreFoundAsTheTypeSays(t *testing.T) {
+	const asJSON = "application/json\x00"
+	viewer := `<div id="swagger-ui"></div><script src="./swagger-initializer.js"></script>`
+	for name, c := range map[string]struct {
+		scan  spec.Type
+		site  map[string]string
+		found string
+	}{
+		"usual address":      {spec.API, map[string]string{"/v3/api-docs": asJSON + petsDescription}, "/v3/api-docs"},
+		"full looks too":     {spec.Full, map[string]string{"/openapi.json": asJSON + petsDescription}, "/openapi.json"},
+		"web does not":       {spec.Web, map[string]string{"/openapi.json": asJSON + petsDescription}, ""},
+		"web comes across":   {spec.Web, map[string]string{"/": "<a href=/spec>.</a>", "/spec": asJSON + petsDescription}, "/spec"},
+		"api reads no links": {spec.API, map[string]string{"/": "<a href=/spec>.</a>", "/spec": asJSON + petsDescription}, ""},
+		"viewer": {spec.API, map[string]string{
+			"/docs": "redirect\x00/docs/", "/docs/": viewer, "/spec": asJSON + petsDescription,
+			"/docs/swagger-initializer.js": "text/javascript\x00" + `window.ui = SwaggerUIBundle({url: "/spec"})`,
+		}, "/spec"},
+		"embedded": {spec.API, map[string]string{
+			"/api-docs": viewer, "/swagger-initializer.js": "text/javascript\x00" + `var options = {"swaggerDoc": ` + petsDescription + `, "other": 1}`,
+		}, "/swagger-initializer.js"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, spec.WritesNone, petShop(c.site))
+			r.Type = c.scan
+			var want []Description
+			if c.found != "" {
+				want = []Description{{"OpenAPI 3.0", origin + c.found, 7}}
+			}
+			if got := r.crawl(t).Notes.Descriptions; !slices.Equal(got, want) || (len(r.sent("GET /pets/41/toys/ball")) > 0) != (want != nil) {
+				t.Errorf("found %+v with %q", got, r.log)
+			}
+		})
+	}
+}
+
+func TestTheTargetIsTheBaseOfADescription(t *testing.T) {
+	r := newRig(t, spec.WritesCareful, nil)
+	for _, c := range []struct{ path, target, from, want string }{
+		{"/pets", "/api/v1", "", "/api/v1/pets"}, {"/api/v1/pets", "/api/v1", "", "/api/v1/pets"}, {"/pets", "/docs", "", "/pets"},
+		{"", "", "", "/graphql"}, {"", "/gql", "", "/gql"}, {"", "/", origin + "/query", "/query"}, {"", "/", origin + "/schema.graphql", "/graphql"},
+	} {
+		d := apidesc.Description{Operations: []apidesc.Operation{{Method: http.MethodGet, Origin: "https://elsewhere.invalid", Path: c.path}}}
+		if visits := r.Described(d, origin+c.target, c.from); len(visits) != 1 || visits[0].URL != origin+c.want {
+			t.Errorf("%+v gave %+v", c, visits)
+		}
+	}
+}
+
+const booksSchema = `{"data": {"__schema": {"queryType": {"name": "Query"}, "types": [
+	{"kind": "OBJECT", "name": "Book", "fields": [{"name": "id", "args": [], "type": {"kind": "SCALAR", "name": "ID"}}]},
+	{"kind": "OBJECT", "name": "Query", "fields": [
+		{"name": "books", "args": [], "type": {"kind": "LIST", "ofType": {"kind": "OBJECT", "name": "Book"}}},
+		{"name": "newest", "args": [], "type": {"kind": "OBJECT", "name": "Book"}},
+		{"name": "book", "args": [{"name": "id", "type": {"kind": "SCALAR", "name": "ID"}}], "type": {"kind": "OBJECT", "name": "Book"}}]}]}}}`
+
+func library(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	switch asked := string(body) + r.URL.RawQuery; {
+	case r.URL.Path == "/closed" && r.Method == http.MethodPost:
+		writeJSON(w, http.StatusOK, `{"errors": [{"message": "introspection is disabled"}]}`)
+	case r.URL.Path != "/graphql":
+		pages(map[string]string{"/page": "page", "/broken.json": "application/json\x00{\"openapi\": "})(w, r)
+	case strings.Contains(asked, "__schema"):
+		writeJSON(w, http.StatusOK, booksSchema)
+	case asked == "":
+		writeJSON(w, http.StatusBadRequest, `{"errors": [{"message": "no query"}]}`)
+	default:
+		writeJSON(w, http.StatusOK, `{"data": {"books": [{"id": "b-77"}]}}`)
+	}
+}
+
+func TestEachGraphQLOperationIsARoute(t *testing.T) {
+	for _, scanType := range []spec.Type{spec.API, spec.Web} {
+		r := newRig(t, spec.WritesCareful, library)
+		r.Type = scanType
+		var operations []string
+		for _, route := range r.crawl(t).Surface(nil) {
+			if route.Operation != "" {
+				operations = append(operations, fmt.Sprint(route.Operation, " ", strings.Contains(route.Body, "b-77")))
+			}
+		}
+		if slices.Sort(operations); !slices.Equal(operations, []string{"query book true", "query books false", "query newest false"}) {
+			t.Errorf("%s: operations %q after %.100q", scanType, operations, r.log)
+		}
+	}
+}
+
+func TestReadingADescriptionNamesTheCause(t *testing.T) {
+	if d, err := newRig(t, spec.WritesNone, library).ReadDescription(t.Context(), origin+"/graphql"); err != nil || len(d.Operations) != 3 {
+		t.Errorf("got %+v, %v", d, err)
+	}
+	for address, cause := range map[string]string{
+		origin + "/gone.json": "status 404", origin + "/page": "web page", origin + "/closed": "refuses introspection",
+		origin + "/broken.json": "JSON", "http://other.invalid/openapi.json": "scope",
+	} {
+		if _, err := newRig(t, spec.WritesCareful, library).ReadDescription(t.Context(), address); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s gave %v", address, err)
+		}
+	}
+}

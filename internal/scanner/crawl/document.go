@@ -1,0 +1,171 @@
+package crawl
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/crawl/mention"
+	"assay/internal/scanner/crawl/technology"
+)
+
+const (
+	// A page with less text than this, and no link, leaves its content to scripts.
+	shellText = 200
+	// maxMentions bounds the guesses that one document's prose can cause.
+	maxMentions = 30
+	// maxNesting bounds markup within markup, such as a frame's srcdoc in a comment.
+	maxNesting = 3
+)
+
+// placeholder matches what a template engine would have replaced.
+var placeholder = regexp.MustCompile(`\{\{|\[\[|\$\{|<%|\{%`)
+
+// document is what the crawl reads from one reply.
+type document struct {
+	base  string
+	links []link
+	forms []*form
+	// metaToken names the meta element that holds an anti-forgery token, and tokens gives each token's name by its value.
+	metaToken string
+	tokens    map[string]string
+	evidence  technology.Evidence
+
+	facts      ScriptFacts
+	parameters []string
+	sockets    []string
+	// fragments are the links to routes of a client-side router, such as #/orders.
+	fragments []string
+	// behaviour holds a hash of each script, handler and button, and layout of each part of the page's frame.
+	behaviour, layout map[uint64]bool
+
+	tags map[string]bool
+	text int
+	// wording is the same for pages that have the same fields and, but for digits, text.
+	wording uint64
+	anchors int
+	mounted bool
+	// isEditor is set when opening the page turned out to make a draft or take a lock.
+	isEditor bool
+	// cutOff is set for a compressed file that was too long to read whole.
+	cutOff bool
+}
+
+func (d document) isShell() bool {
+	return d.tags["script"] && (d.mounted || len(d.evidence.Scripts) > 0) && d.text < shellText && d.anchors == 0 && len(d.forms) == 0
+}
+
+// signature is the same for pages with the same relative links, in any order.
+// Forms and scripts often repeat the page's own address, so they count only
+// where there is nothing else.
+func (d document) signature() uint64 {
+	var plain, others uint64
+	for _, l := range d.links {
+		switch ref, _, _ := strings.Cut(l.ref, "?"); {
+		case !l.isRelative() || l.prose:
+		case l.call || l.source == Guessed:
+			others += hash(ref)
+		default:
+			plain += hash(ref)
+		}
+	}
+	return cmp.Or(plain, others)
+}
+
+// likeness is the same for copies of one page under several addresses.
+func (d document) likeness() uint64 { return d.wording + d.signature() + sum(d.behaviour) }
+
+// skeleton is the same for pages made of the same kinds of element.
+func (d document) skeleton() uint64 {
+	var total uint64
+	for tag := range d.tags {
+		total += hash(tag)
+	}
+	return total
+}
+
+// structure is the same for pages that differ only in prose, and 0 for one with no frame to compare.
+func (d document) structure() uint64 {
+	if len(d.layout) == 0 || d.isShell() {
+		return 0
+	}
+	return sum(d.layout) + sum(d.behaviour)
+}
+
+func sum(set map[uint64]bool) uint64 {
+	var total uint64
+	for item := range set {
+		total += item
+	}
+	return total
+}
+
+func (d *document) add(l link) {
+	if ref := strings.TrimSpace(l.ref); ref != "" && ref[0] != '#' && !placeholder.MatchString(ref) {
+		d.links = append(d.links, l)
+	}
+}
+
+func (d *document) addAsset(ref, kind string) { d.add(link{ref: ref, source: Asset, kind: kind}) }
+
+func (d *document) addStyle(css string) {
+	files, imports := mention.InStyle(css)
+	for _, ref := range files {
+		d.addAsset(ref, "style")
+	}
+	for _, ref := range imports {
+		d.add(link{ref: ref, source: Resource})
+	}
+}
+
+// addMarkup takes the links of markup that a browser may never show, and so only guesses at them.
+func (d *document) addMarkup(markup, marker string, nesting int) {
+	if nesting > maxNesting {
+		return
+	}
+	for _, l := range readNested(markup, marker, nesting).links {
+		if l.source == Linked {
+			l.source = Guessed
+		}
+		if l.ref != "" {
+			d.links = append(d.links, l)
+		}
+	}
+}
+
+// related gives the link that a link element or header states.
+func related(ref, relation string) link {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(strings.Fields(strings.ToLower(relation)), func(name string) bool { return slices.Contains(names, name) })
+	}
+	switch {
+	case has("preconnect", "dns-prefetch"):
+		return link{}
+	case has("modulepreload"):
+		return link{ref: ref, script: true}
+	case has("stylesheet", "manifest", "sitemap"):
+		return link{ref: ref, source: Resource}
+	case has("service-desc"):
+		return link{ref: ref, source: Sought}
+	case has("next", "prev", "alternate", "help", "search"):
+		return link{ref: ref}
+	case has("preload", "prefetch") || strings.Contains(relation, "icon"):
+		return link{ref: ref, source: Asset, kind: "link"}
+	default:
+		return link{ref: ref, source: Guessed, prose: true}
+	}
+}
+
+// resolvedAgainst gives "" for an empty reference, or one that is no HTTP address.
+func resolvedAgainst(address, ref string) string {
+	base, err := url.Parse(address)
+	if err != nil || ref == "" {
+		return ""
+	}
+	if u := resolve(base, markHoles(ref)); u != nil {
+		return u.String()
+	}
+	return ""
+}

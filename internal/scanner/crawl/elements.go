@@ -1,0 +1,201 @@
+package crawl
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/crawl/mention"
+	"assay/internal/scanner/formtoken"
+)
+
+var (
+	mountPoint = regexp.MustCompile(`(?i)^(?:root|app|main|application|__next|__nuxt|svelte)$`)
+	// proseTags come and go with an article's text, and are no part of its page's frame.
+	proseTags = strings.Fields("a b i u s p em strong small sub sup br hr span code pre blockquote q cite abbr mark kbd del ins ul ol li dl dt dd " +
+		"h2 h3 h4 h5 h6 img picture source figure figcaption table thead tbody tr th td meta")
+	callMethods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+)
+
+func (r *htmlReader) openElement(e element) {
+	r.tags[e.Data] = true
+	r.mounted = r.mounted || e.Data == "app-root" || mountPoint.MatchString(e.get("id"))
+	r.wording += hash(e.get("name"))
+	if !slices.Contains(proseTags, e.Data) {
+		r.layout[hash(e.Data, e.get("name"), strings.Map(withoutDigits, e.get("class")))] = true
+	}
+	r.openControl(e)
+	for _, a := range e.Attr {
+		r.readAttribute(e, a.Key, a.Val)
+	}
+	switch e.Data {
+	case "a", "area":
+		r.openAnchor(e)
+	case "base":
+		r.base = cmp.Or(r.base, e.get("href"))
+		r.add(link{ref: e.get("href"), source: Guessed, prose: true})
+	case "img":
+		r.readLabel(e.caption())
+	case "link":
+		r.add(related(e.get("href"), e.get("rel")))
+	case "meta":
+		r.readMeta(e)
+	case "param":
+		r.addIfAddress(e.get("value"), "param")
+	case "isindex":
+		r.add(link{ref: e.get("action"), query: "isindex=" + r.marker})
+	case "input":
+		if formtoken.Is(e.get("name"), e.get("value")) && strings.EqualFold(e.get("type"), "hidden") {
+			r.tokens[e.get("value")] = e.get("name")
+		}
+	case "button":
+		r.behaviour[hash(strings.Map(withoutDigits, e.get("id")+" "+e.get("name")+" "+e.get("class")))] = true
+	case "script":
+		if src := cmp.Or(e.get("src"), e.get("href"), e.get("xlink:href")); src != "" {
+			r.evidence.Scripts = append(r.evidence.Scripts, src)
+			r.add(link{ref: src, script: true})
+			address, _, _ := strings.Cut(src, "?")
+			r.behaviour[hash(address)] = true
+		}
+		r.raw = e
+	case "style", "title":
+		r.raw = e
+	}
+}
+
+func (r *htmlReader) openAnchor(e element) {
+	r.anchor = -1
+	href := strings.TrimSpace(cmp.Or(e.get("href"), e.get("xlink:href")))
+	r.addFragment(href)
+	if r.readScheme(e, href) {
+		return
+	}
+	before := len(r.links)
+	r.add(link{ref: href, method: strings.ToUpper(cmp.Or(e.get("data-method"), e.get("data-turbo-method"))), label: e.warning() + e.caption()})
+	if len(r.links) == before {
+		return
+	}
+	r.anchors++
+	if e.Data == "a" {
+		r.anchor = before
+	}
+}
+
+// readAttribute knows the attributes that hold addresses on whichever element they stand.
+func (r *htmlReader) readAttribute(e element, name, value string) {
+	switch name {
+	case "src", "data":
+		r.readSource(e, name, value)
+	case "href", "xlink:href":
+		if !slices.Contains([]string{"a", "area", "base", "link", "script"}, e.Data) {
+			r.addAsset(value, "href")
+		}
+	case "srcset", "imagesrcset", "data-srcset":
+		for _, ref := range mention.InSourceSet(value) {
+			r.addAsset(ref, "srcset")
+		}
+	case "poster", "background", "dynsrc", "lowsrc", "codebase", "implementation", "icon", "data-src":
+		r.addAsset(value, name)
+	case "ping", "archive", "profile":
+		for _, ref := range strings.Fields(strings.ReplaceAll(value, ",", " ")) {
+			r.addAsset(ref, name)
+		}
+	case "cite", "longdesc":
+		r.add(link{ref: value, source: Guessed, prose: true})
+	case "manifest":
+		r.add(link{ref: value, source: Resource})
+	case "srcdoc":
+		r.addMarkup(value, r.marker, r.nesting+1)
+	case "style":
+		r.addStyle(value)
+	case "ng-version", "ng-app", "data-ng-app", "data-reactroot", "data-v-app", "v-cloak", "x-data":
+		r.evidence.Attributes = addNotes(r.evidence.Attributes, name+"="+value)
+		r.facts.Interactive = true
+	default:
+		r.readScripted(e, name, value)
+	}
+}
+
+func (r *htmlReader) readSource(e element, name, value string) {
+	switch file, query, _ := strings.Cut(value, "?"); {
+	case e.Data == "script" || (name == "data" && e.Data != "object") || r.readScheme(e, value):
+	case slices.Contains([]string{"iframe", "frame", "embed", "object"}, e.Data):
+		r.add(link{ref: value})
+	case query != "" && !staticFile.MatchString(file):
+		// A script that serves images by name is a route like any other.
+		r.add(link{ref: value})
+	default:
+		r.addAsset(value, name)
+	}
+}
+
+// readScheme reads a javascript: or data: URL, and reports whether ref is one.
+func (r *htmlReader) readScheme(e element, ref string) bool {
+	scheme, source, _ := strings.Cut(strings.TrimSpace(ref), ":")
+	if strings.EqualFold(scheme, "javascript") {
+		r.addHandler(e, source)
+		return true
+	}
+	kind, content, isData := mention.Data(ref)
+	if strings.HasSuffix(kind, "html") || strings.HasSuffix(kind, "xml") {
+		r.addMarkup(content, r.marker, r.nesting+1)
+	}
+	return isData
+}
+
+// readScripted reads the attributes that only scripts give a meaning.
+func (r *htmlReader) readScripted(e element, name, value string) {
+	method, isCall := strings.CutPrefix(strings.TrimPrefix(name, "data-"), "hx-")
+	switch method = strings.ToUpper(method); {
+	case strings.HasPrefix(name, "on") && !strings.Contains(name, "-"):
+		r.addHandler(e, value)
+	case isCall && slices.Contains(callMethods, method):
+		r.add(link{ref: value, method: method, label: e.warning() + e.caption(), call: true})
+	case (strings.HasPrefix(name, "data-") || name == "ng-href" || name == "routerlink") && mention.IsAddress(value):
+		// What a button's script does with its address is unknown, so its wording goes to the write policy.
+		r.add(link{ref: value, source: Guessed, label: cmp.Or(e.caption(), name+" "+e.get("data-method")), prose: true})
+	}
+}
+
+func (r *htmlReader) addHandler(e element, source string) {
+	before := len(r.links)
+	r.addScript(source, cmp.Or(e.caption(), e.get("value")))
+	for i := before; i < len(r.links) && (e.Data == "button" || e.Data == "input"); i++ {
+		r.links[i].control.Button = true
+		if e.Data == "button" && r.links[i].label == "" {
+			r.pressed = append(r.pressed, i)
+		}
+	}
+	if code := strings.Trim(strings.Map(withoutDigits, quoted.ReplaceAllString(source, "")), "; "); code != "" && code != "void()" {
+		r.behaviour[hash(code)], r.facts.Interactive = true, true
+	}
+}
+
+func (r *htmlReader) readMeta(e element) {
+	name, content := e.get("name"), e.get("content")
+	switch header := strings.ToLower(e.get("http-equiv")); {
+	case header == "refresh":
+		r.anchors++
+		r.add(link{ref: mention.InRefresh(content)})
+	case strings.HasPrefix(header, "content-security-policy"):
+		for _, ref := range mention.InPolicy(content) {
+			r.addAsset(ref, "report")
+		}
+	case strings.EqualFold(name, "generator"):
+		r.evidence.Generator = content
+	case tokenHeader.MatchString(name) && formtoken.Is(name, content) && !strings.Contains(name, "param") && !strings.Contains(name, "header"):
+		r.metaToken, r.tokens[content] = name, name
+	case strings.Contains(content, "<"):
+		r.addMarkup(content, r.marker, r.nesting+1)
+	default:
+		r.addIfAddress(content, "meta")
+	}
+}
+
+func (d *document) addIfAddress(text, kind string) {
+	if mention.IsAddress(text) {
+		d.addAsset(text, kind)
+	}
+}

@@ -1,0 +1,160 @@
+package crawl
+
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/pathshape"
+)
+
+var (
+	// textKinds are the fields that hold content, and idleKinds those that a person does not fill.
+	textKinds = []string{"text", "textarea", "search", "email", "url", "tel"}
+	idleKinds = []string{"hidden", "submit", "image", "reset", "button"}
+)
+
+// evidence gives what the form's markup shows of a submission by button.
+func (f *form) evidence(button *control) gate.Control {
+	shown := gate.Control{Form: true}
+	var texts, searches int
+	var first *control
+	for _, c := range f.controls {
+		if first == nil && (c.kind == "submit" || c.kind == "image") {
+			first = c
+		}
+		if c.name == "" || c.has("disabled") || c.has("readonly") && c.get("value") == "" || slices.Contains(idleKinds, c.kind) {
+			continue
+		}
+		shown.Fillable = shown.Fillable || !c.has("readonly")
+		if slices.Contains(textKinds, c.kind) {
+			texts++
+			shown.Prefilled = shown.Prefilled || strings.TrimSpace(c.get("value")+string(c.text)) != ""
+		}
+		if c.kind == "search" || c.get("role") == "searchbox" {
+			searches++
+		}
+	}
+	shown.Rows = slices.ContainsFunc(f.controls, func(c *control) bool { return c.selectsRow(f) })
+	onlySearches := searches > 0 && searches == texts && !shown.Rows
+	// Enter in the field presses the first button. The others may do anything.
+	if first == nil || first == button {
+		shown.Search = f.inSearch || f.get("role") == "search" || onlySearches
+		shown.Login = f.logsIn(button)
+	}
+	return shown
+}
+
+// selectsRow recognises a checkbox whose value is a record's id. One that only switches an option on has the value 1 at most.
+func (c *control) selectsRow(f *form) bool {
+	if c.kind != "checkbox" || !pathshape.IsID(c.get("value")) {
+		return false
+	}
+	return c.get("value") != "1" || slices.ContainsFunc(f.controls, func(other *control) bool { return other != c && other.kind == c.kind && other.name == c.name })
+}
+
+// passwords gives the form's password fields.
+func (f *form) passwords() []*control {
+	return slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return c.kind != "password" })
+}
+
+// logsIn reports whether the form asks for one password, which its markup or its button says is an existing one.
+func (f *form) logsIn(button *control) bool {
+	passwords := f.passwords()
+	if len(passwords) != 1 {
+		return false
+	}
+	usage := passwords[0].get("autocomplete")
+	saysSo := lexicon.ReadName(button.label()).Is(lexicon.LogIn) || lexicon.ReadName(path.Base(f.get("action"))).Is(lexicon.LogIn)
+	asksName := slices.ContainsFunc(f.controls, func(c *control) bool { return c.get("autocomplete") == "username" })
+	return usage == "current-password" && asksName || saysSo && usage != "new-password" && !lexicon.ReadName(button.label()).Has(lexicon.Register)
+}
+
+// withEvidence adds what the rest of the page shows of a visit.
+func (f Fetcher) withEvidence(v Visit, l link, from Visit, doc document) Visit {
+	if v.Control.Form && from.Method == http.MethodGet {
+		v.Control.Page = from.URL
+	} else if v.Control.Form {
+		v.Control.Page = from.Control.Page
+	}
+	v.Control.Editor = v.Control.Form && doc.isEditor && v.Method != http.MethodGet
+	// The scan's own login uses the one form of its page that asks for a password, in whatever language.
+	if l.form != nil && len(l.form.passwords()) == 1 && from.URL == f.LoginPage {
+		others := slices.ContainsFunc(doc.forms, func(other *form) bool { return other != l.form && len(other.passwords()) > 0 })
+		v.Control.Login = v.Control.Login || !others && len(l.form.submissions(f.Marker)) == 1
+	}
+	v.Control.Embedded = v.Source == Resource || v.Source == Asset
+	for token := range doc.tokens {
+		v.Control.Token = v.Control.Token || strings.Contains(v.URL, token) || strings.Contains(v.URL, url.QueryEscape(token))
+	}
+	return v
+}
+
+// withMarker gives the marker to a call whose text is all examples, if that is what keeps it from being sent.
+func (f Fetcher) withMarker(v Visit) Visit {
+	if v.Method == http.MethodGet || strings.Contains(v.Body, f.Marker) {
+		return v
+	}
+	i := slices.IndexFunc(v.Inputs, func(in endpoint.Input) bool {
+		name := in.Name[strings.LastIndexByte(in.Name, '/')+1:]
+		return in.In != endpoint.Query && lexicon.ReadName(name).Is(lexicon.TextField)
+	})
+	if i < 0 {
+		return v
+	}
+	marked := v
+	marked.Template = v.Set(v.Inputs[i], strings.TrimSpace(v.Value(v.Inputs[i])+" "+f.Marker))
+	if marked.updates() || gate.Judge(marked.Request()).Effect == outcome.Create {
+		return marked
+	}
+	return v
+}
+
+// updates reports whether the visit changes a record whose id is yet to be found, and so may be the scan's own.
+func (v Visit) updates() bool {
+	return (v.Method == http.MethodPut || v.Method == http.MethodPatch) && len(v.Feed.Wants) > 0
+}
+
+// hold has the gate judge a visit, and notes in it what came of that. It gives the refusal, or nil.
+// A visit that is wanted goes in the gate's ledger when it is refused.
+func (f Fetcher) hold(v *Visit, wanted bool) *gate.RefusedError {
+	request := v.Request()
+	refusal := f.Gate.Refusal(request)
+	switch {
+	case refusal == nil:
+		v.Adds = (v.Method != http.MethodGet || v.Control.Form) && f.Gate.Capped(request)
+		if j := f.Gate.Judge(request); j.Effect == outcome.Own && j.Deletes {
+			v.Refusal = "the scan deletes its own records when it ends"
+		}
+		return nil
+	case refusal.AllowWrite != "" && v.updates() && !f.DryRun:
+		// It is judged when it is sent, with its ids.
+		return nil
+	case wanted:
+		_ = f.Gate.Decline(request) // For the ledger.
+	}
+	if refusal.Rule == gate.RuleWrites {
+		v.Refusal, v.Unproven = refusal.Reason, refusal.Unproven
+	}
+	return refusal
+}
+
+// Controls gives the requests that the links and forms in some of a page's markup make, with their tokens as they stand.
+func Controls(markup string, page *url.URL, marker string) []endpoint.Template {
+	var templates []endpoint.Template
+	for _, l := range readHTML(markup, marker).links {
+		if l.source != Linked || l.invented {
+			continue
+		}
+		if visit, ok := l.visit(page, marker); ok && visit.Source == Linked {
+			templates = append(templates, visit.Template)
+		}
+	}
+	return templates
+}

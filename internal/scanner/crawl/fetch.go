@@ -1,0 +1,171 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/crawl/ids"
+	"assay/internal/scanner/crawl/technology"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+// Page is what one visit gave.
+type Page struct {
+	// Route is nil when the address is no part of the surface.
+	Route *Route
+	Links []Visit
+	Notes Notes
+
+	ids ids.Found
+	// structure is shared by pages made from one template, and 0 for any other reply.
+	structure uint64
+	// facts are those of a script, and parameters the names that scripts read.
+	facts      ScriptFacts
+	parameters []string
+	// controls are those that the browser worked.
+	controls []uint64
+	// guesses is set when the route may be tried for hidden parameters.
+	guesses bool
+}
+
+// Fetcher reads pages. It is safe for concurrent use.
+type Fetcher struct {
+	// Gate judges links, and Sender, which leads to the same gate, requests them.
+	Gate   *gate.Gate
+	Sender gate.Sender
+	// Marker goes into the values that forms are filled with.
+	Marker string
+	// Browser runs the pages that need it. It is nil when there is none.
+	Browser browser.Port
+	Mode    spec.Mode
+	// Type api works only from descriptions and JSON replies. Every other type
+	// follows pages too, and full also looks for descriptions.
+	Type spec.Type
+	// Shallow follows links only: no browser, and no guessing of paths or parameters.
+	Shallow bool
+	// Aim gives a deletion that names a record of the scan's own where there is one, or false if it should not be sent. It may be nil.
+	Aim func(context.Context, endpoint.Template) (endpoint.Template, bool)
+	// LoginPage is where the scan's own user logs in, or "".
+	LoginPage string
+	// DryRun leaves out the guessing, which is probing.
+	DryRun bool
+}
+
+// Fetch makes one visit. It fails only when the scan was stopped or its budget
+// is spent; any other trouble is part of the page.
+func (f Fetcher) Fetch(ctx context.Context, visit Visit) (Page, error) {
+	switch visit.purpose() {
+	case toBrowse:
+		return f.browse(ctx, visit)
+	case toSeek:
+		return f.seek(ctx, visit)
+	case toTryPaths:
+		return f.tryPaths(ctx, visit)
+	case toTryNames:
+		return f.tryNames(ctx, visit)
+	default:
+		return f.request(ctx, visit)
+	}
+}
+
+func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
+	if visit.Feed.Creator != nil && f.Gate.Refusal(visit.Feed.Creator.Request()) == nil {
+		if visit, err = f.withOwnRecord(ctx, visit); err != nil {
+			return Page{}, err
+		}
+		if !visit.Feed.Own {
+			return Page{Route: new(visit.untested(noOwnRecord))}, nil
+		}
+	}
+	if f.Aim != nil && !visit.Feed.Own && visit.deletes() {
+		var sends bool
+		if visit.Template, sends = f.Aim(ctx, visit.Template); !sends {
+			return Page{}, context.Cause(ctx)
+		}
+	}
+	request := visit.Request()
+	request.Large = visit.Source == Resource
+	resp, err := f.Sender.Send(ctx, request)
+	if stop := stopped(ctx, err); stop != nil {
+		return Page{}, stop
+	}
+	if err != nil {
+		return failed(visit, err), nil
+	}
+	return f.pageOf(ctx, visit, resp)
+}
+
+func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *gate.Response) (Page, error) {
+	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && !f.DryRun && f.Type != spec.API}
+	pointers, isDescription := f.comeAcross(&page, visit, resp)
+	var doc document
+	if !isDescription {
+		doc = f.read(visit, resp)
+	}
+	doc.evidence.Header = resp.Header
+	doc.isEditor = len(doc.forms) > 0 && visit.Method == http.MethodGet && f.Gate.Refusal(visit.Request()) != nil
+	page.Route, page.Notes.Technologies = routeOf(visit, resp, doc), technology.In(doc.evidence)
+	page.facts, page.parameters = doc.facts, doc.parameters
+	if resp.Status == http.StatusOK {
+		page.structure = doc.structure()
+	}
+	doc, err := f.foldCopy(ctx, &page, visit, resp, doc)
+	if err != nil {
+		return Page{}, err
+	}
+	if page.Route != nil && page.Route.NotTested == tokenRefused {
+		page.Notes.TokenRefused = []string{visit.Path()}
+	}
+	if isRead := page.Route != nil || (visit.Source == Resource && resp.Status == http.StatusOK); isRead && (resp.Truncated || doc.cutOff) && !isDescription {
+		page.Notes.CutOff = []string{visit.Path()}
+	}
+	if page.Route != nil && resp.Status == http.StatusOK && f.Type != spec.API && !doc.isEditor {
+		f.planTour(&page, visit, doc)
+	}
+	if visit.Feed.Example != "" && resp.Status >= http.StatusBadRequest {
+		example := visit
+		example.URL, example.Feed = visit.Feed.Example, Feed{}
+		page.Links = append(page.Links, example)
+	}
+	if len(visit.Feed.Filters) > 0 && showsNothing(visit, resp, page.ids) {
+		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, source: Guessed})
+	}
+	doc.links = append(pointers, doc.links...)
+	f.follow(&page, visit, doc)
+	return page, nil
+}
+
+// stopped gives the reason if the crawl cannot go on for now, and otherwise nil.
+func stopped(ctx context.Context, err error) error {
+	if errors.Is(err, gate.ErrBudgetSpent) && ctx.Err() == nil {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
+// Unanswered is the page of a visit that got no reply.
+func Unanswered(visit Visit, reason string) Page {
+	if visit.Browse {
+		return Page{Notes: unbrowsed(visit, reason)}
+	}
+	if visit.Source != Linked || visit.purpose() != toRead {
+		return Page{}
+	}
+	return Page{Route: new(visit.untested(reason)), Notes: Notes{Unanswered: []string{visit.Path()}}}
+}
+
+func failed(visit Visit, err error) Page {
+	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused && refusal.Rule != gate.RuleAddress {
+		return Page{Route: Unanswered(visit, refusal.Reason).Route}
+	}
+	page := Unanswered(visit, gate.Explain(err).Error())
+	if errors.Is(err, gate.ErrNoToken) {
+		page.Notes = Notes{TokenRefused: page.Notes.Unanswered}
+	}
+	page.Notes.UntrustedCertificate = gate.IsUntrustedCertificate(err)
+	return page
+}

@@ -1,0 +1,180 @@
+package crawl
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"assay/internal/scanner/crawl/mention"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/jsanalysis"
+)
+
+var quoted = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+
+// htmlReader works on tokens, not a tree, so no nesting is too deep for it.
+type htmlReader struct {
+	document
+	formReader
+	marker  string
+	nesting int
+	// anchor is the index in links of the open <a>, or -1.
+	anchor int
+	// pressed are the indexes in links of what the open <button> sends.
+	pressed []int
+	// raw is the open element whose text is not shown.
+	raw      element
+	mentions int
+}
+
+func readHTML(text, marker string) document { return readNested(text, marker, 0) }
+
+func readNested(text, marker string, nesting int) document {
+	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, document: document{
+		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
+	}}
+	tokens := html.NewTokenizer(strings.NewReader(markHoles(text)))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		token := tokens.Token()
+		switch kind {
+		case html.StartTagToken, html.SelfClosingTagToken:
+			if slices.Contains([]string{"noscript", "noframes", "noembed"}, token.Data) {
+				tokens.NextIsNotRawText()
+			}
+			r.openElement(element(token))
+		case html.EndTagToken:
+			r.closeElement(token.Data)
+		case html.TextToken:
+			r.readText(token.Data)
+		case html.CommentToken:
+			r.addMarkup(token.Data, marker, nesting+1)
+		case html.DoctypeToken:
+			for _, identifier := range quoted.FindAllString(token.Data, 2) {
+				r.addIfAddress(identifier[1:len(identifier)-1], "doctype")
+			}
+		default:
+		}
+	}
+	r.forms = r.finishForms()
+	for _, f := range r.forms {
+		r.links = append(r.links, f.submissions(marker)...)
+	}
+	return r.document
+}
+
+type element html.Token
+
+func (e element) get(name string) string {
+	value, _ := e.lookUp(name)
+	return value
+}
+
+func (e element) has(name string) bool {
+	_, found := e.lookUp(name)
+	return found
+}
+
+func (e element) lookUp(name string) (string, bool) {
+	if i := slices.IndexFunc(e.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+		return e.Attr[i].Val, true
+	}
+	return "", false
+}
+
+// caption is what stands in for the text of an icon.
+// warning gives the start of the label of a control that asks its user before it acts, or "".
+func (e element) warning() string {
+	if e.has("data-confirm") || e.has("data-turbo-confirm") || e.has("hx-confirm") || strings.Contains(e.get("onclick")+e.get("onsubmit"), "confirm(") {
+		return gate.Confirmed + " "
+	}
+	return ""
+}
+
+func (e element) caption() string { return cmp.Or(e.get("aria-label"), e.get("alt"), e.get("title")) }
+
+func (r *htmlReader) closeElement(name string) {
+	r.closeControl(name)
+	switch name {
+	case "a":
+		r.anchor = -1
+	case "button":
+		r.pressed = nil
+	case r.raw.Data:
+		r.raw = element{}
+	}
+}
+
+func (r *htmlReader) readText(text string) {
+	switch kind := strings.ToLower(r.raw.get("type")); {
+	case r.raw.Data == "":
+		r.text += len(strings.TrimSpace(text))
+		r.wording += hash(strings.Map(withoutDigits, text))
+		r.readLabel(text)
+		r.readProse(text)
+	case r.raw.Data == "style":
+		r.addStyle(text)
+	case r.raw.Data != "script":
+	case strings.Contains(kind, "json") || kind == "importmap":
+		links, _ := readJSON([]byte(text))
+		r.links = append(r.links, links...)
+	case strings.Contains(kind, "template") || strings.Contains(kind, "html"):
+		r.addMarkup(text, r.marker, r.nesting+1)
+	default:
+		r.addScript(text, "")
+	}
+}
+
+// readProse guesses at the addresses in text. A path in prose does not say what
+// it is relative to, so it is tried from the root and below the page's base too.
+func (r *htmlReader) readProse(text string) {
+	for _, ref := range mention.InText(text, maxMentions-r.mentions) {
+		r.mentions++
+		r.add(link{ref: ref, source: Guessed, prose: true})
+		if rest := strings.TrimLeft(ref, "./"); ref[0] == '.' {
+			r.add(link{ref: "/" + rest, source: Guessed, prose: true})
+		} else if ref[0] == '/' && strings.Trim(r.base, "/") != "" {
+			r.add(link{ref: strings.TrimSuffix(r.base, "/") + ref, source: Guessed, prose: true})
+		}
+	}
+}
+
+// addScript reads a script within the page. label is that of the control that runs it, if any.
+func (r *htmlReader) addScript(source, label string) {
+	if r.nesting > maxNesting {
+		return
+	}
+	reading, before := jsanalysis.Read(source, r.marker), len(r.links)
+	r.addReading(reading, scriptAt{"", r.marker, r.nesting})
+	for i := before; i < len(r.links); i++ {
+		if r.links[i].label != gate.Confirmed {
+			r.links[i].label = cmp.Or(label, r.links[i].label)
+		}
+	}
+	if reading.Interactive {
+		// Strings are left out, since they hold the data that differs from page to page.
+		r.behaviour[hash(strings.Map(withoutDigits, quoted.ReplaceAllString(source, "")))] = true
+	}
+}
+
+func withoutDigits(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
+}
+
+func (r *htmlReader) readLabel(text string) {
+	r.readControlText(text)
+	for _, i := range r.pressed {
+		if len(r.links[i].label) < maxLabelLength {
+			r.links[i].label += " " + strings.TrimSpace(text)
+		}
+	}
+	if r.anchor >= 0 && len(r.links[r.anchor].label) < maxLabelLength {
+		r.links[r.anchor].label += " " + strings.TrimSpace(text)
+	}
+}

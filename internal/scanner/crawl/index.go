@@ -1,0 +1,92 @@
+package crawl
+
+import (
+	"bytes"
+	"encoding/json"
+	"html"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/crawl/mention"
+)
+
+var (
+	sitemapEntry = regexp.MustCompile(`(?is)<(sitemap|url)>.*?<loc>\s*(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?\s*</loc>`)
+	jsonAddress  = regexp.MustCompile(`^(?:https?://|/\w)[^\s<>{}]*$`)
+	// linkMember matches the members that hold an address even if it is relative.
+	linkMember   = regexp.MustCompile(`(?i)^(?:href|src|self|next|prev|action|scope)$|(?:url|uri|link)$`)
+	relativeLink = regexp.MustCompile(`^(?:\.{0,2}/|\?\w|[\w-]+(?:/[\w-]|\.[a-z]{2,5}(?:$|\?)))[^\s<>{}]*$`)
+	// optionalPart is the end of a URI template, as in /orders{?page}.
+	optionalPart = regexp.MustCompile(`\{[?&/][^{}]*\}$`)
+)
+
+// robotsLinks reads robots.txt as a list of places. Its rules bind search
+// engines; what an owner's own scan may touch is set by scope.
+func robotsLinks(text string) []link {
+	var links []link
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		name, value, _ := strings.Cut(line, ":")
+		value = strings.TrimSpace(value)
+		switch strings.ToLower(strings.TrimSpace(name)) {
+		case "allow", "disallow":
+			if prefix, _, _ := strings.Cut(strings.TrimSuffix(value, "$"), "*"); len(prefix) > 1 {
+				links = append(links, link{ref: prefix, source: Guessed})
+			}
+		case "sitemap":
+			links = append(links, link{ref: value, source: Resource})
+		}
+	}
+	return links
+}
+
+// indexLinks reads a sitemap, or else gives up to limit addresses that a feed or a text mentions.
+func indexLinks(text string, limit int) []link {
+	var links []link
+	for _, m := range sitemapEntry.FindAllStringSubmatch(text, maxLinksPerPage) {
+		l := link{ref: html.UnescapeString(m[2]), source: Guessed}
+		if strings.EqualFold(m[1], "sitemap") {
+			l.source = Resource
+		}
+		links = append(links, l)
+	}
+	if len(links) > 0 {
+		return links
+	}
+	for _, ref := range mention.InText(text, limit) {
+		links = append(links, link{ref: strings.ReplaceAll(ref, "&amp;", "&"), source: Guessed, prose: true})
+	}
+	return links
+}
+
+// readJSON gives a document's links, and the names of its outermost members.
+func readJSON(body []byte) ([]link, map[uint64]bool) {
+	var (
+		links  []link
+		member string
+		// inObject has an entry for each open object or array.
+		inObject  []bool
+		expectKey bool
+	)
+	layout := map[uint64]bool{}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	for token, err := decoder.Token(); err == nil && len(links) < maxLinksPerPage; token, err = decoder.Token() {
+		text, isText := token.(string)
+		switch text = optionalPart.ReplaceAllString(text, ""); {
+		case token == json.Delim('{'), token == json.Delim('['):
+			inObject = append(inObject, token == json.Delim('{'))
+		case token == json.Delim('}'), token == json.Delim(']'):
+			inObject = inObject[:len(inObject)-1]
+		case jsonAddress.MatchString(text), !expectKey && linkMember.MatchString(member) && relativeLink.MatchString(text):
+			links = append(links, link{ref: text, source: Guessed})
+		}
+		if isText && expectKey {
+			if member, expectKey = text, false; len(inObject) == 1 {
+				layout[hash(member)] = true
+			}
+		} else {
+			expectKey = len(inObject) > 0 && inObject[len(inObject)-1]
+		}
+	}
+	return links, layout
+}

@@ -1,0 +1,60 @@
+package crawl
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/browser"
+	"assay/internal/scanner/gate"
+)
+
+const longestListener = 2000
+
+// linkOf turns a request that a page made into a link that holds no credential.
+func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[string]string, stored []browser.Stored) link {
+	l := link{ref: request.URL, method: request.Method, body: request.Body, label: request.Label}
+	if request.Purpose == browser.Asset {
+		return link{ref: request.URL, source: Asset, kind: "loaded"}
+	}
+	l.submitted = request.Purpose == browser.Navigation && request.Method != http.MethodGet
+	l.control = gate.Control{Form: l.submitted, Button: request.Label != ""}
+	if l.call = request.Purpose == browser.Call || request.Method != http.MethodGet; l.call {
+		l.header = withoutCredentials(request.Header)
+	}
+	v, ok := l.visit(here, f.Marker)
+	if !ok {
+		return link{}
+	}
+	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
+		value := v.Value(in)
+		isStored := slices.ContainsFunc(stored, func(s browser.Stored) bool { return s.Value == value && credentialName.MatchString(s.Key) })
+		switch {
+		case len(value) < shortestSecretValue:
+		case tokens[value] == in.Name && len(l.tokens) == 0:
+			l.tokens = []string{in.Name}
+		case tokens[value] != "" || isStored || credentialName.MatchString(in.Name):
+			v.Template = v.Set(in, f.Marker)
+		}
+	}
+	l.ref, l.body = v.URL, v.Body
+	return l
+}
+
+func (f Fetcher) noteBrowserState(page *Page, here *url.URL, result browser.Result) {
+	redactor := f.Gate.Redactor()
+	for _, listener := range result.Listeners {
+		if at := resolve(here, listener.Page); at != nil && !f.Gate.Outside(at.String()) {
+			at.RawQuery = ""
+			source := redactor.Text(listener.Source)
+			source = strings.ToValidUTF8(source[:min(len(source), longestListener)], "")
+			page.Notes.Listeners = append(page.Notes.Listeners, Listener{redactor.Text(at.String()), source})
+		}
+	}
+	for _, stored := range result.Storage {
+		if len(stored.Key) <= longestHeaderValue && !f.Gate.Outside(stored.Origin+"/") {
+			page.Notes.Storage = append(page.Notes.Storage, StorageKey{stored.Origin, redactor.Text(stored.Key)})
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package crawl
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/crawl/mention"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/jsanalysis"
+)
+
+// read finds the links in a reply, by its type.
+func (f Fetcher) read(visit Visit, resp *gate.Response) document {
+	var doc document
+	switch {
+	case resp.IsRedirect() && visit.Entry != 0:
+		doc.base = visit.Page
+		doc.add(link{ref: resolvedAgainst(visit.URL, resp.Header.Get("Location")), source: Resource, script: true})
+	case resp.IsRedirect():
+		doc.links = []link{{ref: resp.Header.Get("Location"), source: visit.Source, kind: visit.Kind, redirect: true}}
+	case (visit.Source == Resource || visit.Source == Asset) && resp.Status != http.StatusOK:
+		return doc
+	default:
+		doc = f.readBody(visit, resp)
+	}
+	if f.Type == spec.API && resp.IsHTML() && !resp.IsRedirect() {
+		doc.links = nil
+	}
+	doc.readHeader(visit, resp)
+	return doc
+}
+
+func (f Fetcher) readBody(visit Visit, resp *gate.Response) document {
+	var doc document
+	kind, extension := resp.MediaType(), path.Ext(visit.Path())
+	switch {
+	case resp.IsHTML():
+		if visit.Source != Resource && (visit.Source != Asset || isDynamic(visit, resp)) {
+			doc = readHTML(resp.Text(), f.Marker)
+		}
+	case visit.Entry != 0 && (extension == ".map" || bytes.HasPrefix(resp.Body, []byte(`{"version"`))):
+		if reading, err := jsanalysis.ReadSourceMap(resp.Body, f.Marker); err == nil {
+			doc.base = visit.Page
+			doc.addReading(reading, scriptAt{visit.URL, f.Marker, 0})
+		}
+	case strings.Contains(kind, "json") || extension == ".webmanifest":
+		doc.links, doc.layout = readJSON(resp.Body)
+	case f.Type == spec.API:
+	case strings.HasSuffix(visit.Path(), "/robots.txt"):
+		doc.links = robotsLinks(resp.Text())
+	case kind == "text/css" || extension == ".css":
+		doc.addStyle(resp.Text())
+	case strings.Contains(kind, "svg"):
+		doc.addMarkup(resp.Text(), f.Marker, 1)
+	case visit.Page != "" || strings.Contains(kind, "script"):
+		doc.base, doc.evidence.Source = visit.Page, resp.Text()
+		doc.addReading(jsanalysis.Read(doc.evidence.Source, f.Marker), scriptAt{visit.URL, f.Marker, 0})
+	case visit.Source == Resource && bytes.HasPrefix(resp.Body, []byte("\x1f\x8b")):
+		text := unzipped(resp.Body)
+		doc.links, doc.cutOff = indexLinks(text, maxLinksPerPage), len(text) == gate.MaxLargeBytes
+	case visit.Source == Resource:
+		doc.links = indexLinks(resp.Text(), maxLinksPerPage)
+	case strings.Contains(kind, "xml") || extension == ".xml" || strings.HasPrefix(kind, "text/"):
+		doc.links = indexLinks(resp.Text(), maxMentions)
+	}
+	return doc
+}
+
+// unzipped gives as much of a compressed sitemap as a large reply may hold.
+func unzipped(body []byte) string {
+	reader, err := gzip.NewReader(bytes.NewReader(body))
+	if err != nil {
+		return ""
+	}
+	text, _ := io.ReadAll(io.LimitReader(reader, gate.MaxLargeBytes)) // What precedes an error is still worth reading.
+	return string(text)
+}
+
+func (d *document) readHeader(visit Visit, resp *gate.Response) {
+	// A script's links resolve against its page, but its headers against itself.
+	own := func(ref string) string { return resolvedAgainst(visit.URL, ref) }
+	d.add(link{ref: own(mention.InRefresh(resp.Header.Get("Refresh")))})
+	d.add(link{ref: own(resp.Header.Get("Content-Location")), source: Guessed})
+	if !resp.IsRedirect() {
+		d.add(link{ref: own(resp.Header.Get("Location")), source: Guessed})
+	}
+	for _, value := range resp.Header.Values("Link") {
+		for _, entry := range mention.InLinkHeader(value) {
+			d.add(related(own(entry.Address), entry.Relation))
+		}
+	}
+	for _, name := range []string{"Content-Security-Policy", "Content-Security-Policy-Report-Only"} {
+		for _, ref := range mention.InPolicy(strings.Join(resp.Header.Values(name), ";")) {
+			d.addAsset(own(ref), "report")
+		}
+	}
+	if visit.Entry != 0 {
+		d.add(link{ref: own(resp.Header.Get("SourceMap")), source: Resource, script: true})
+		d.add(link{ref: own(resp.Header.Get("X-SourceMap")), source: Resource, script: true})
+	}
+}

@@ -1,0 +1,116 @@
+package crawl
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/errorpage"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/pathshape"
+)
+
+// cacheBuster matches the names of parameters that only give a file a new address.
+var cacheBuster = regexp.MustCompile(`(?i)^(?:v|ver|version|rev|t|ts|_|cb|hash|h|\d+|[0-9a-f]{6,})$`)
+
+// Route is the best request found so far for one template.
+type Route struct {
+	endpoint.Template
+	// Operation names a GraphQL operation, as in "query pets".
+	Operation string `json:"operation,omitempty"`
+	// NotTested gives the reason when the route must get no probe.
+	NotTested string `json:"not_tested,omitempty"`
+	Depth     int    `json:"depth"`
+	Skeleton  uint64 `json:"skeleton,omitempty"`
+	// Likeness is shared by copies of one page.
+	Likeness uint64 `json:"likeness,omitempty"`
+	// Scripts is shared by pages that have the same scripts, and is 0 for a page with none.
+	Scripts uint64 `json:"scripts,omitempty"`
+	// Reads are the parameters that the page's inline scripts read from its address.
+	Reads []string `json:"reads,omitempty"`
+	// Start marks the route of the start URL.
+	Start bool `json:"start,omitempty"`
+	// Denied is set when a linked address asked for a login.
+	Denied    bool `json:"denied,omitempty"`
+	LoginForm bool `json:"login_form,omitempty"`
+	// Notice is set when the page only says that the site is down.
+	Notice bool `json:"notice,omitempty"`
+	// Shell is set when scripts build the page.
+	Shell bool `json:"shell,omitempty"`
+}
+
+func (v Visit) untested(reason string) Route {
+	return Route{Template: v.Template, Operation: v.Operation, NotTested: reason}
+}
+
+// routeOf gives nil for an address that is no part of the surface.
+func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
+	missing := slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, resp.Status)
+	if visit.Source == Resource || visit.Source == Sought || (missing && visit.Source == Guessed) ||
+		(visit.Source == Asset && !isDynamic(visit, resp)) {
+		return nil
+	}
+	route := &Route{
+		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
+		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && login.Demanded(visit.URL, resp),
+		LoginForm: login.HasForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
+		Likeness: doc.likeness(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
+	}
+	route.Baseline = endpoint.Baseline{
+		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,
+		SetsCookie: resp.Header.Get("Set-Cookie") != "",
+	}
+	switch {
+	case resp.Truncated && len(resp.Body) < gate.MaxBodyBytes:
+		route.NotTested = "its reply did not end in time, or could not be decompressed"
+	case resp.Status == http.StatusServiceUnavailable:
+		route.NotTested = "it answered 503 Service Unavailable"
+	case refusedForToken(visit, resp):
+		route.NotTested = tokenRefused
+	case missing && len(visit.Inputs) == 0 && len(visit.Feed.Wants) == 0 && !strings.Contains(pathshape.Of(visit.Path()), pathshape.Variable):
+		route.NotTested = "it answered " + http.StatusText(resp.Status)
+	}
+	return route
+}
+
+// isDynamic reports whether an asset takes parameters or proves to be a page. A
+// page that comes in place of an image is the site's way of saying not found.
+func isDynamic(visit Visit, resp *gate.Response) bool {
+	if resp.Status >= http.StatusBadRequest {
+		return false
+	}
+	if resp.IsHTML() && resp.Status == http.StatusOK {
+		return !staticFile.MatchString(visit.Path())
+	}
+	return slices.ContainsFunc(visit.Inputs, func(in endpoint.Input) bool { return !cacheBuster.MatchString(in.Name) && visit.Value(in) != "" })
+}
+
+// compareRoutes puts first the request that makes the better template: one
+// that works, has values to vary, and was found early.
+func compareRoutes(a, b Route) int {
+	return cmp.Or(
+		cmp.Compare(a.unfitness(), b.unfitness()), cmp.Compare(a.emptyValues(), b.emptyValues()), cmp.Compare(a.Depth, b.Depth),
+		compareVisits(Visit{Template: a.Template}, Visit{Template: b.Template}),
+	)
+}
+
+func (r Route) unfitness() int {
+	if r.NotTested != "" {
+		return 9
+	}
+	return r.Baseline.Status / 100
+}
+
+func (r Route) emptyValues() int {
+	count := 0
+	for _, in := range r.Inputs {
+		if r.Value(in) == "" {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,80 @@
+package crawl
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/redact"
+)
+
+// Shorter values and segments are words that may equal a weak password by chance.
+const (
+	shortestSecretValue   = 8
+	shortestSecretSegment = 12
+	longestHeaderValue    = 256
+)
+
+var (
+	credentialName = regexp.MustCompile(`(?i)auth(?:$|[^o]|ori[sz])|cookie|token|secret|jwt|bearer|(?:api|access|private)[-_]?key|sess|signature|passw|credential`)
+	// browsersOwn headers say nothing about the request's meaning, or would make its reply partial.
+	browsersOwn = regexp.MustCompile(`(?i)^(?:sec-|proxy-|if-|accept-)|^(?:host|origin|referer|user-agent|connection|content-length|range|priority|` +
+		`cache-control|pragma|upgrade-insecure-requests|traceparent|tracestate|baggage|sentry-trace)$`)
+	opaqueValue = regexp.MustCompile(`[\w+=-]{24,}`)
+	webToken    = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.`)
+)
+
+// withoutCredentials gives the headers of a script's request that a template may
+// keep. One for an anti-forgery token stays, emptied, for withHeaderToken to fill.
+func withoutCredentials(header http.Header) http.Header {
+	kept := http.Header{}
+	for name, values := range header {
+		switch name, value := http.CanonicalHeaderKey(name), strings.Join(values, ", "); {
+		case tokenHeader.MatchString(name):
+			kept.Set(name, "")
+		case len(value) > longestHeaderValue || strings.ContainsAny(value, "\x00\r\n"):
+		case name == "Content-Type":
+			kept.Set(name, value)
+		case name == "Accept" && (value == "*/*" || strings.HasPrefix(value, "text/html")):
+		case !credentialName.MatchString(name) && !browsersOwn.MatchString(name) && !opaqueValue.MatchString(value):
+			kept.Set(name, value)
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	return kept
+}
+
+// withoutSecrets replaces values that repeat a secret or an e-mail address,
+// since templates end up in stored proofs. Names are left alone, and the gate
+// has already judged the link as the page wrote it.
+func (f Fetcher) withoutSecrets(v Visit) Visit {
+	redactor := f.Gate.Redactor()
+	for _, in := range v.Inputs {
+		switch value := v.Value(in); {
+		case len(value) < shortestSecretValue:
+		case redactor.Secrets(value) != value, webToken.MatchString(value):
+			v.Template = v.Set(in, f.Marker)
+		case strings.Contains(value, "@") && redactor.Text(value) != value:
+			v.Template = v.Set(in, fill("email", "", f.Marker))
+		}
+	}
+	for segment := range strings.SplitSeq(v.Path(), "/") {
+		if len(segment) >= shortestSecretSegment && redactor.Secrets(segment) == redact.Mask {
+			v.URL = strings.Replace(v.URL, segment, f.Marker, 1)
+			// The marker differs from scan to scan, and a route must not.
+			v.Route = pathshape.Of(strings.ReplaceAll(v.Path(), f.Marker, "0"))
+		}
+	}
+	for name := range v.Header {
+		if value := v.Header.Get(name); name != "Content-Type" && redactor.Text(value) != value {
+			v.Header = v.Header.Clone()
+			v.Header.Del(name)
+		}
+	}
+	v.Label = redactor.Text(v.Label)
+	v.Page, _, _ = strings.Cut(v.Page, "?")
+	return v
+}

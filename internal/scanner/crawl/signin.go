@@ -1,0 +1,74 @@
+package crawl
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/endpoint"
+)
+
+const ownPassword = "it asks for a password but names no account, so wrong ones could lock the signed-in user's"
+
+var (
+	passwordName = regexp.MustCompile(`(?i)(?:passw(?:or)?[dt]|passphrase|pwd|(?:^|[^a-z])(?:pass|pw))[^a-z]*$`)
+	accountName  = regexp.MustCompile(`(?i)user|usr|uname|login|mail|account|member|customer|identi|phone|mobile|(?:^|[^a-z])(?:name|u?id|u|log)[^a-z]*$`)
+	// notAnAccount catches fields such as login_redirect and remember_user.
+	notAnAccount = regexp.MustCompile(`(?i)redir|return|next|url|remember|action|type|submit`)
+	signInWords  = regexp.MustCompile(`(?i)(?:log|sign)[-_ ]?[io]n`)
+)
+
+// fieldKinds gives the kind of each of a form's controls, by name.
+func (f *form) fieldKinds() map[string]string {
+	kinds := map[string]string{}
+	for _, c := range f.controls {
+		kinds[c.name] = c.kind
+	}
+	return kinds
+}
+
+// withoutAccounts makes a request that holds a password name no account that
+// could exist, since every probe of it is a failed login. kinds is nil for a
+// request that no form describes.
+func (v Visit) withoutAccounts(kinds map[string]string, marker string) Visit {
+	isPassword := func(in endpoint.Input) bool {
+		kind := kinds[in.Name]
+		return kind == "password" || (passwordName.MatchString(in.Name) && slices.Contains([]string{"", "text", "hidden"}, kind))
+	}
+	if !slices.ContainsFunc(v.Inputs, isPassword) {
+		return v
+	}
+	v.SignIn = true
+	passwords, namesAccount := 0, false
+	var inputs []endpoint.Input
+	for _, in := range v.Inputs {
+		kind := kinds[in.Name]
+		typed := slices.Contains([]string{"text", "email", "tel", "number", "search"}, kind)
+		account := kind == "email" || (accountName.MatchString(in.Name) && !notAnAccount.MatchString(in.Name))
+		switch {
+		case kind == "submit" || kind == "image" || kind == "checkbox":
+			continue
+		case isPassword(in):
+			passwords++
+			v.Template = v.Set(in, marker)
+		case typed || account:
+			namesAccount = namesAccount || account || signInWords.MatchString(v.Label+" "+v.Path())
+			v.Template = v.Set(in, accountFor(kind, in.Name, v.Value(in), marker))
+		}
+		inputs = append(inputs, in)
+	}
+	v.Inputs = inputs
+	// Several passwords are a change of password, which the write policy judges.
+	if passwords == 1 && !namesAccount {
+		v.Refusal = cmp.Or(v.Refusal, ownPassword)
+	}
+	return v
+}
+
+func accountFor(kind, name, value, marker string) string {
+	if kind == "email" || emailName.MatchString(name) || strings.Contains(value, "@") {
+		return fill("email", "", marker)
+	}
+	return marker
+}

@@ -1,0 +1,104 @@
+package crawl
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/endpoint"
+)
+
+// maxInputs bounds the work that one huge form or body can cause.
+const maxInputs = 100
+
+var pageExtension = regexp.MustCompile(`(?i)^\.(?:[sx]?html?|php\d?|aspx?|as[hm]x|jspx?|jsf|do|action|cfm|cgi|pl)$`)
+
+// Surface gives the routes, shallowest first, with all their inputs. Any page
+// may read a header or one of the site's cookies, so those are given to the
+// first Limits.AmbientRoutes pages only.
+func (s *State) Surface(cookies []session.Cookie) []Route {
+	routes := s.distinctRoutes()
+	cookies = slices.SortedFunc(slices.Values(cookies), func(a, b session.Cookie) int { return cmp.Compare(a.Name, b.Name) })
+	families, ambient := map[uint64]bool{}, map[string]bool{}
+	for i, route := range routes {
+		route.Inputs = slices.Concat(route.Inputs[:min(len(route.Inputs), maxInputs)], endpoint.PathInputs(route.Route))
+		if route.NotTested == "" && route.Method == http.MethodGet && !route.SignIn && route.Token == nil && route.Baseline.Status < http.StatusBadRequest {
+			route.addNameInput(families)
+			if place := route.Origin() + route.Route; !ambient[place] && (len(ambient) < s.Limits.AmbientRoutes || route.Baseline.SetsCookie) {
+				ambient[place] = true
+				route.addAmbientInputs(cookies)
+			}
+		}
+		route.addDerivedInputs()
+		routes[i] = route
+	}
+	return routes
+}
+
+// distinctRoutes lists the routes, shallowest first. One stands for each folded
+// family, and one for a shell that the server gives under many addresses.
+func (s *State) distinctRoutes() []Route {
+	keys := slices.SortedFunc(maps.Keys(s.Routes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(s.Routes[a].Depth, s.Routes[b].Depth), cmp.Compare(a, b))
+	})
+	routes := make([]Route, 0, len(keys))
+	listed := map[string]bool{}
+	for _, key := range keys {
+		route := s.Routes[key]
+		route.Route = s.folded(route)
+		key = Visit{Template: route.Template, Operation: route.Operation}.key()
+		if route.Shell && route.Method == http.MethodGet && len(route.Inputs) == 0 && route.Baseline.Status == http.StatusOK {
+			key = route.Origin() + " " + strconv.FormatUint(route.Likeness, 16)
+		}
+		if !listed[key] || route.Start {
+			listed[key], routes = true, append(routes, route)
+		}
+	}
+	return routes
+}
+
+// addNameInput treats the last segment of /users/alice or /files/report.txt as
+// an input. No shape shows that it varies, so it is tried once for each family
+// of siblings that answer alike.
+func (r *Route) addNameInput(families map[uint64]bool) {
+	folder, name := path.Split(r.Route)
+	if len(r.Inputs) > 0 || folder == "/" || name == "" || pageExtension.MatchString(path.Ext(name)) {
+		return
+	}
+	if family := hash(r.Origin(), folder, strconv.FormatUint(r.Skeleton, 16)); !families[family] {
+		families[family] = true
+		r.Inputs = append(r.Inputs, endpoint.Input{In: endpoint.Path, Name: strconv.Itoa(strings.Count(folder, "/"))})
+	}
+}
+
+func (r *Route) addDerivedInputs() {
+	derived := r.Derived(r.Inputs)
+	r.Inputs, r.Derives = append(r.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
+}
+
+func (r *Route) addAmbientInputs(cookies []session.Cookie) {
+	for _, name := range []string{"Referer", "User-Agent", "X-Forwarded-For"} {
+		r.Inputs = append(r.Inputs, endpoint.Input{In: endpoint.Header, Name: name})
+	}
+	u, err := url.Parse(r.URL)
+	if err != nil {
+		return
+	}
+	for _, cookie := range cookies {
+		in := endpoint.Input{In: endpoint.Cookie, Name: cookie.Name}
+		if !cookie.IsSetting() || !cookie.AppliesTo(u) || slices.Contains(r.Inputs, in) {
+			continue
+		}
+		r.Inputs = append(r.Inputs, in)
+		if !cookie.IsSecret() {
+			r.Template = r.Set(in, cookie.Value)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package crawl
+
+import (
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/gate"
+)
+
+const tokenRefused = "it was turned away for its anti-forgery token"
+
+var tokenHeader = regexp.MustCompile(`(?i)[cx]srf|forgery|verification-?token`)
+
+var scriptElement = regexp.MustCompile(`(?is)<script.*?</script>`)
+
+var tokenComplaint = regexp.MustCompile(`(?i)` +
+	`(?:[cx]srf|forgery|authenticity|(?:form|security|verification) token)[\w -]{0,30}(?:invalid|incorrect|missing|mismatch|expired|failed|not valid)|` +
+	`(?:invalid|incorrect|missing|bad|expired)[ _-]?(?:[cx]srf|anti-?forgery|authenticity|(?:form|security) token|nonce)`)
+
+// tokenFields names the hidden fields that hold an anti-forgery token.
+func (f *form) tokenFields() []string {
+	var names []string
+	for _, c := range f.controls {
+		isToken := c.kind == "hidden" && !c.has("disabled") && formtoken.Is(c.name, c.get("value"))
+		if isToken && len(names) < formtoken.MaxFields && !slices.Contains(names, c.name) {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+// withTokens puts placeholders where a form that was found on from has its
+// tokens. They are no inputs: varying one only gets the form turned away.
+func (v Visit) withTokens(fields []string, from Visit) Visit {
+	if len(fields) == 0 {
+		return v
+	}
+	v.Token = &formtoken.Source{Page: from.URL, Fields: fields}
+	if from.Token != nil {
+		v.Token.Page = from.Token.Page
+	}
+	var inputs []endpoint.Input
+	for _, in := range v.Inputs {
+		if i := slices.Index(fields, in.Name); i >= 0 {
+			v.Template = v.Set(in, formtoken.Placeholder(i))
+		} else {
+			inputs = append(inputs, in)
+		}
+	}
+	v.Inputs = inputs
+	return v
+}
+
+// withHeaderToken gives a call's anti-forgery header the token of a meta
+// element of the page, if the page has one, and otherwise drops the header.
+func (v Visit) withHeaderToken(meta string, from Visit) Visit {
+	for _, name := range slices.Sorted(maps.Keys(v.Header)) {
+		if !tokenHeader.MatchString(name) {
+			continue
+		}
+		v.Header = v.Header.Clone()
+		source := formtoken.Source{Page: from.URL}
+		if v.Token != nil {
+			source = *v.Token
+		}
+		if meta == "" || from.Method != http.MethodGet || v.Method == http.MethodGet || len(source.Fields) >= formtoken.MaxFields {
+			delete(v.Header, name)
+			continue
+		}
+		v.Header[name] = []string{formtoken.Placeholder(len(source.Fields))}
+		source.Fields = append(slices.Clip(source.Fields), meta)
+		v.Token = &source
+	}
+	return v
+}
+
+func (v Visit) tokenPage() string {
+	if v.Token == nil {
+		return ""
+	}
+	return v.Token.Page
+}
+
+// refusedForToken recognises a submission that never reached the application's
+// own code, because it wants a token that the scan could not supply.
+func refusedForToken(visit Visit, resp *gate.Response) bool {
+	const pageExpired = 419
+	hasToken := visit.Token != nil
+	switch {
+	case !hasToken && (visit.Method == http.MethodGet || resp.Status < http.StatusBadRequest):
+		return false
+	case resp.Status == pageExpired, hasToken && !visit.SignIn && resp.Status == http.StatusForbidden:
+		return true
+	default:
+		// Any page may hold the complaint in a script, for later use.
+		return tokenComplaint.Match(scriptElement.ReplaceAll(resp.Body, nil))
+	}
+}

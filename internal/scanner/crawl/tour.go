@@ -1,0 +1,137 @@
+package crawl
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/pathshape"
+)
+
+const (
+	// toursAtOnce is how many jobs share a level. Later ones skip the controls that earlier ones worked.
+	toursAtOnce = 4
+	maxSkipped  = 20_000
+	maxEntries  = 40
+)
+
+// Tour is what the browser is to do at a visit's address.
+type Tour struct {
+	// Fragment selects a route of the page's router.
+	Fragment string `json:"fragment,omitempty"`
+	// Shell marks a page or route that scripts build. Each one gets a job; of
+	// other pages, only one with each Signature of scripts and controls does.
+	Shell     bool   `json:"shell,omitempty"`
+	Signature uint64 `json:"signature,omitempty"`
+	// Entries identify the page's scripts. Their facts are added to Facts when the job begins.
+	Entries []uint64    `json:"entries,omitempty"`
+	Facts   ScriptFacts `json:"facts,omitzero"`
+	Skip    []uint64    `json:"skip,omitempty"`
+}
+
+// Browsing is what the crawl knows for giving the browser no job twice.
+type Browsing struct {
+	// Scripts are by entry.
+	Scripts map[uint64]ScriptFacts `json:"scripts"`
+	// Covered holds the places and signatures that had a job.
+	Covered map[uint64]bool `json:"covered"`
+	// Worked holds the controls that jobs have worked.
+	Worked []uint64 `json:"worked,omitempty"`
+}
+
+// planTour asks for the browser on a page with scripts. Whether it is needed
+// may show only when the scripts have been read.
+func (f Fetcher) planTour(page *Page, visit Visit, doc document) {
+	isShell := doc.isShell() && visit.Source == Linked
+	if f.Browser == nil || f.Shallow || visit.Method != http.MethodGet || visit.Token != nil || visit.SignIn || visit.deletes() {
+		if isShell {
+			page.Notes.Shells = []string{visit.Path()}
+		}
+		return
+	}
+	here, err := url.Parse(visit.URL)
+	if err != nil || (!doc.facts.Interactive && !doc.tags["script"]) {
+		return
+	}
+	tour := Tour{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Facts: doc.facts}
+	tour.Facts.Interactive = tour.Facts.Interactive || doc.isShell()
+	base := cmp.Or(resolve(here, doc.base), here)
+	for _, src := range doc.evidence.Scripts[:min(len(doc.evidence.Scripts), maxEntries)] {
+		if script, ok := (link{ref: src}).visit(base, f.Marker); ok {
+			tour.Entries = append(tour.Entries, hash(script.Origin(), script.Path()))
+		}
+	}
+	page.Links = append(page.Links, Visit{Template: visit.Template, Browse: true, Tour: tour})
+}
+
+// place is shared by the tours of one route, whatever its ids.
+func (v Visit) place() uint64 {
+	route, _, _ := strings.Cut(strings.TrimLeft(v.Tour.Fragment, "!/"), "?")
+	return Visit{Template: v.Template}.variant() + hash(string(toBrowse), pathshape.Of(route))
+}
+
+func (v Visit) tourKey() uint64 {
+	if v.Tour.Shell {
+		return v.place()
+	}
+	return v.Tour.Signature
+}
+
+func (b *Browsing) covers(v Visit) bool { return b.Covered[v.place()] || b.Covered[v.tourKey()] }
+
+func (b *Browsing) needs(v Visit) bool {
+	isLively := func(facts ScriptFacts) bool { return facts.Interactive || len(facts.Routes) > 0 }
+	return v.Tour.Shell || isLively(v.Tour.Facts) || slices.ContainsFunc(v.Tour.Entries, func(entry uint64) bool { return isLively(b.Scripts[entry]) })
+}
+
+// wave lets the first job go alone, since it works the menu that all pages share.
+func (b *Browsing) wave() int {
+	if len(b.Worked) == 0 {
+		return 1
+	}
+	return toursAtOnce
+}
+
+func (b *Browsing) learn(visit Visit, page Page) {
+	b.Worked = addSorted(b.Worked, page.controls, maxSkipped, cmp.Compare[uint64])
+	if visit.Entry != 0 && (page.facts.Interactive || len(page.facts.Routes) > 0) {
+		facts := b.Scripts[visit.Entry]
+		facts.merge(page.facts)
+		b.Scripts[visit.Entry] = facts
+	}
+}
+
+func (s *State) admitTour(visit Visit) {
+	b := &s.Browsing
+	if b.covers(visit) {
+		return
+	}
+	if s.Spent[toBrowse] >= s.Limits.Browsed {
+		s.Notes.BrowserCapped = true
+		s.Notes.merge(unbrowsed(visit, ""))
+		return
+	}
+	// Only the first page with these scripts leads to their routes.
+	if !b.Covered[visit.Tour.Signature] {
+		for _, entry := range visit.Tour.Entries {
+			visit.Tour.Facts.merge(b.Scripts[entry])
+		}
+	}
+	b.Covered[visit.place()], b.Covered[visit.Tour.Signature] = true, true
+	visit.Tour.Skip = b.Worked
+	s.admit(visit)
+}
+
+// unbrowsed gives the notes for a tour that did not take place.
+func unbrowsed(visit Visit, trouble string) Notes {
+	var notes Notes
+	if visit.Tour.Shell {
+		notes.Shells = []string{strings.TrimSuffix(visit.Path()+"#"+visit.Tour.Fragment, "#")}
+	}
+	if trouble != "" {
+		notes.BrowserTrouble = []string{trouble}
+	}
+	return notes
+}

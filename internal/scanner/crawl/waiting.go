@@ -1,0 +1,143 @@
+package crawl
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/pathshape"
+)
+
+// stage orders the visits that wait. Each stage may bring what a later one needs.
+type stage int
+
+const (
+	fedOperations stage = iota
+	// firstTours show the calls that an application begins with, and so bring ids.
+	firstTours
+	// unfedOperations go with their examples, and may yet bring ids for the rest.
+	unfedOperations
+	updates
+	// laterTours are slow, and must not use up the time of the operations above.
+	laterTours
+	guesses
+	deletions
+	// dormant tours are of pages that no script has shown to need one.
+	dormant
+)
+
+// turn is a waiting visit's place in line. Visits of one turn make up a level.
+type turn struct {
+	stage stage
+	rank  int
+}
+
+func (t turn) compare(other turn) int {
+	return cmp.Or(cmp.Compare(t.stage, other.stage), cmp.Compare(t.rank, other.rank))
+}
+
+func (v Visit) waits() bool {
+	if p := v.purpose(); p != toRead {
+		return p == toBrowse || p == toTryPaths
+	}
+	return v.Refusal == "" && !v.Start && (len(v.Feed.Wants) > 0 || v.deletes())
+}
+
+// hold keeps the best of the waiting visits that would do the same.
+func (s *State) hold(link Visit) {
+	place := link.variant()
+	if link.Browse {
+		if place = link.tourKey(); s.Browsing.covers(link) {
+			return
+		}
+	}
+	link.Depth = s.Depth + 1
+	switch old, known := s.Waiting[place]; {
+	case known && cmp.Or(cmp.Compare(link.Depth, old.Depth), compareVisits(link, old)) < 0:
+		s.bytes -= old.size()
+	case known:
+		return
+	case len(s.Waiting) >= 4*s.Limits.Pages || !s.hasRoom(link.size()):
+		s.Notes.Capped = true
+		return
+	}
+	s.Waiting[place] = link
+	s.bytes += link.size()
+}
+
+func (s *State) turnOf(v Visit) turn {
+	variables, tours := strings.Count(v.Route, pathshape.Variable), firstTours
+	if s.Spent[toBrowse] > toursAtOnce {
+		tours = laterTours
+	}
+	switch {
+	case v.Browse && !s.Browsing.needs(v):
+		return turn{stage: dormant}
+	case v.Browse && v.Tour.Shell:
+		return turn{stage: tours}
+	case v.Browse:
+		return turn{tours, 1}
+	case v.purpose() == toTryPaths:
+		return turn{stage: guesses}
+	case v.deletes():
+		// A record goes before the one that holds it.
+		return turn{deletions, -variables}
+	case v.Method == http.MethodPut || v.Method == http.MethodPatch:
+		return turn{stage: updates}
+	case s.IDs.satisfy(v):
+		return turn{stage: fedOperations}
+	default:
+		return turn{unfedOperations, variables}
+	}
+}
+
+// release makes a level of the waiting visits whose turn it is, and reports
+// whether there were any. The crawl goes on from their depth.
+func (s *State) release() bool {
+	first, places := turn{stage: dormant}, []uint64(nil)
+	for place, visit := range s.Waiting {
+		switch t := s.turnOf(visit); t.compare(first) {
+		case -1:
+			first, places = t, []uint64{place}
+		case 0:
+			places = append(places, place)
+		}
+	}
+	s.Round++
+	if first.stage > guesses && s.tryNames() {
+		return true
+	}
+	if first.stage == dormant {
+		s.bytes -= totalSize(slices.Collect(maps.Values(s.Waiting)))
+		clear(s.Waiting)
+		return false
+	}
+	slices.SortFunc(places, func(a, b uint64) int {
+		return cmp.Or(cmp.Compare(s.Waiting[a].Depth, s.Waiting[b].Depth), compareVisits(s.Waiting[a], s.Waiting[b]), cmp.Compare(a, b))
+	})
+	s.Depth = s.Waiting[places[0]].Depth
+	var creators map[string]endpoint.Template
+	if first.stage == deletions {
+		creators = s.creators()
+	}
+	for _, place := range places {
+		visit := s.Waiting[place]
+		if visit.Browse && len(s.Level) >= s.Browsing.wave() {
+			break
+		}
+		delete(s.Waiting, place)
+		s.bytes -= visit.size()
+		switch visit.purpose() {
+		case toBrowse:
+			s.admitTour(visit)
+		case toTryPaths:
+			s.admitPathTrial(visit)
+		default:
+			s.admit(s.IDs.feed(visit, creators))
+		}
+	}
+	return true
+}

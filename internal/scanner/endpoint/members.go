@@ -1,0 +1,66 @@
+package endpoint
+
+import (
+	"net/url"
+	"strings"
+
+	"assay/internal/scanner/gate"
+)
+
+// Member is one entry of an object that stands in a value's place.
+type Member struct{ Name, Value string }
+
+// Nests reports whether an object can stand in the input's place.
+func (in Input) Nests() bool {
+	return (in.In == JSON || in.In == Query || in.In == Form) && !in.IsName() && !strings.Contains(in.Name, layerSign)
+}
+
+// WithMembers gives a probe in which an input that Nests is an object: in JSON
+// as such, and in a query or form as name[member]=value.
+func (t Template) WithMembers(in Input, members ...Member) gate.Request {
+	original := t.Request()
+	switch in.In {
+	case JSON:
+		t.Body = withObject(t, in.Name, members)
+	case Query:
+		a := splitURL(t.URL)
+		a.query = withBrackets(a.query, in.Name, members)
+		t.URL = a.String()
+	case Form:
+		t.Body = withBrackets(t.Body, in.Name, members)
+	}
+	req := t.Request()
+	req.Probe, req.Original = true, &original
+	return req
+}
+
+func withObject(t Template, pointer string, members []Member) string {
+	for _, l := range leavesOf(t) {
+		if l.name != pointer {
+			continue
+		}
+		entries := make([]string, len(members))
+		for i, m := range members {
+			entries[i] = quoteJSON(m.Name) + ":" + l.written(m.Value)
+		}
+		return t.Body[:l.start] + "{" + strings.Join(entries, ",") + "}" + t.Body[l.end:]
+	}
+	return t.Body
+}
+
+func withBrackets(encoded, name string, members []Member) string {
+	pairs := strings.Split(encoded, "&")
+	for i, pair := range pairs {
+		key, _, _ := strings.Cut(pair, "=")
+		if nameOf(key) != name {
+			continue
+		}
+		entries := make([]string, len(members))
+		for j, m := range members {
+			entries[j] = key + url.QueryEscape("["+m.Name+"]") + "=" + url.QueryEscape(m.Value)
+		}
+		pairs[i] = strings.Join(entries, "&")
+		break
+	}
+	return strings.Join(pairs, "&")
+}

@@ -1,0 +1,50 @@
+package endpoint
+
+import (
+	"net/url"
+	"slices"
+)
+
+// ParameterName names the input that is the name of a further query parameter
+// or form field. Its ordinary value is empty: there is no such parameter.
+const ParameterName = "(name)"
+
+// IsName reports whether the input is a parameter's name and not its value.
+func (in Input) IsName() bool { return in.Name == ParameterName && (in.In == Query || in.In == Form) }
+
+func (t Template) withName(location Location, name string) Template {
+	if name == "" {
+		return t
+	}
+	pair := url.QueryEscape(name) + "=1"
+	if location == Form {
+		t.Body += "&" + pair
+		return t
+	}
+	a := splitURL(t.URL)
+	if a.query != "" {
+		pair = "&" + pair
+	}
+	a.query += pair
+	t.URL = a.String()
+	return t
+}
+
+// Derived lists the inputs that lie in or beside the given ones: wrapped values,
+// and one parameter's name, since code that reads names reads them all alike.
+// A login has none, as it can spare no attempts.
+func (t Template) Derived(inputs []Input) []Input {
+	if t.SignIn {
+		return nil
+	}
+	var derived []Input
+	for _, in := range inputs {
+		derived = append(derived, t.Wrapped(in)...)
+	}
+	for _, location := range []Location{Form, Query} {
+		if slices.ContainsFunc(inputs, func(in Input) bool { return in.In == location }) {
+			return append(derived, Input{location, ParameterName})
+		}
+	}
+	return derived
+}

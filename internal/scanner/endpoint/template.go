@@ -1,0 +1,170 @@
+// Package endpoint describes what can be asked of a target: request templates,
+// their inputs, and the shapes that fold like routes into one.
+package endpoint
+
+import (
+	"net/http"
+	"net/url"
+
+	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/scope"
+)
+
+// Location is the part of a request that holds an input.
+type Location string
+
+// The locations.
+const (
+	Query     Location = "query"
+	Path      Location = "path"
+	Form      Location = "form"
+	Multipart Location = "multipart"
+	JSON      Location = "json"
+	XML       Location = "xml"
+	GraphQL   Location = "graphql"
+	Header    Location = "header"
+	Cookie    Location = "cookie"
+)
+
+// Input is one value in a request. A JSON input is named by its pointer, such
+// as /user/name, and a path input by its segment's position, counted from 1.
+// An XML input is named by its path, such as /order/line[2] or /order/@id. A
+// GraphQL input is a variable's name and a pointer into it, such as user/name,
+// after its request's index in a batch.
+type Input struct {
+	In   Location `json:"in"`
+	Name string   `json:"name"`
+}
+
+// Baseline summarises the reply to a template's own request.
+type Baseline struct {
+	// Status is 0 when there was no reply.
+	Status int `json:"status,omitempty"`
+	// ContentType is the media type, without parameters.
+	ContentType string `json:"content_type,omitempty"`
+	HTML        bool   `json:"html,omitempty"`
+	HasForm     bool   `json:"has_form,omitempty"`
+	SetsCookie  bool   `json:"sets_cookie,omitempty"`
+}
+
+// Template is one working request that stands for a route. It holds no secret.
+type Template struct {
+	Method string `json:"method"`
+	// URL is absolute, with its query and without a fragment.
+	URL string `json:"url"`
+	// Route is the path's shape, with {id} for segments that vary.
+	Route    string       `json:"route"`
+	Header   http.Header  `json:"header,omitempty"`
+	Body     string       `json:"body,omitempty"`
+	Label    string       `json:"label,omitempty"`
+	Control  gate.Control `json:"control,omitzero"`
+	Inputs   []Input      `json:"inputs,omitempty"`
+	Baseline Baseline     `json:"baseline,omitzero"`
+	// Token is set for a form whose anti-forgery tokens are fetched for each request.
+	Token *formtoken.Source `json:"token,omitempty"`
+	// SignIn marks a request that holds a password. Each one may count as a
+	// failed login, so it gets few probes and none that could match an account.
+	SignIn bool `json:"sign_in,omitempty"`
+	// Derives is set when the inputs that Derived lists are tested too.
+	Derives bool `json:"derives,omitempty"`
+	// As names the identity that the request is sent as; "" is the scan's own.
+	As string `json:"as,omitempty"`
+	// Together are inputs that all take the value which the first is set to, so that one request tries them all.
+	Together []Input `json:"-"`
+}
+
+// Request gives the template's own request. Its Header is never nil, and the
+// caller may change it.
+func (t Template) Request() gate.Request {
+	req := gate.Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token}
+	if req.Header == nil {
+		req.Header = http.Header{}
+	}
+	if t.Body != "" {
+		req.Body = []byte(t.Body)
+	}
+	return req
+}
+
+// Value gives an input's decoded value, or "" if the template has none.
+func (t Template) Value(in Input) string {
+	if p := positionOf(in.In); p != nil {
+		if outer, layers := t.layersOf(p, in.Name); layers != nil {
+			return unwrap(outer.value, layers)
+		}
+		for _, f := range p.fields(t) {
+			if f.name == in.Name {
+				return f.value
+			}
+		}
+	}
+	return ""
+}
+
+// With gives a probe: the template's request with one input set to value,
+// encoded as its location requires. Everything else keeps its bytes and order.
+func (t Template) With(in Input, value string) gate.Request {
+	original := t.Request()
+	req := t.Set(in, value).Request()
+	req.Probe, req.Original = true, &original
+	return req
+}
+
+// Set returns a copy of t with one input set to value. A query, form, header
+// or cookie input that t lacks is added; of a repeated name the first is set.
+func (t Template) Set(in Input, value string) Template {
+	if len(t.Together) == 0 || in != t.Together[0] {
+		return t.setOne(in, value)
+	}
+	for _, each := range t.Together {
+		t = t.setOne(each, value)
+	}
+	return t
+}
+
+func (t Template) setOne(in Input, value string) Template {
+	p := positionOf(in.In)
+	switch {
+	case p == nil:
+		return t
+	case in.IsName():
+		return t.withName(in.In, value)
+	}
+	if outer, layers := t.layersOf(p, in.Name); layers != nil {
+		return p.set(t, outer.name, rewrap(outer.value, layers, value))
+	}
+	return p.set(t, in.Name, value)
+}
+
+// Parameters lists the inputs that the query and the body hold, each once.
+// Of a GraphQL request those are the variables, and not the document.
+func (t Template) Parameters() []Input {
+	var inputs []Input
+	seen := map[Input]bool{}
+	graphQL := graphQLLocation(t)
+	for _, location := range []Location{Query, Form, Multipart, JSON, XML, GraphQL} {
+		for _, f := range positionOf(location).fields(t) {
+			if in := (Input{location, f.name}); !seen[in] && !isEnvelope(in, graphQL) {
+				seen[in] = true
+				inputs = append(inputs, in)
+			}
+		}
+	}
+	if t.Derives {
+		return append(inputs, t.Derived(inputs)...)
+	}
+	return inputs
+}
+
+// Origin gives the canonical scheme://host[:port] of the template's URL.
+func (t Template) Origin() string {
+	u, err := url.Parse(splitURL(t.URL).origin)
+	if err != nil {
+		return ""
+	}
+	return scope.Origin(u)
+}
+
+// Path gives the path of the template's URL, as written.
+func (t Template) Path() string { return splitURL(t.URL).path }

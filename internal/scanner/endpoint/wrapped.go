@@ -1,0 +1,135 @@
+package endpoint
+
+import (
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A wrapped input is named by its layers, outermost first: prefs > base64 > /theme.
+const (
+	layerSign    = " > "
+	base64Layer  = "base64"
+	percentLayer = "percent"
+
+	mostLayers = 4
+	// mostWrapped bounds the inputs inside one value, and longestWrapped that value's bytes.
+	mostWrapped    = 10
+	longestWrapped = 8192
+)
+
+// Wrapped lists the values that an input holds in base64 or JSON.
+func (t Template) Wrapped(in Input) []Input {
+	var inputs []Input
+	for _, layers := range layersIn(t.Value(in), mostLayers) {
+		// Each probe of a wrapped login could count against a real account.
+		if passwordPointer.MatchString(layers) {
+			return nil
+		}
+		inputs = append(inputs, Input{in.In, in.Name + layers})
+	}
+	return inputs[:min(len(inputs), mostWrapped)]
+}
+
+var (
+	passwordPointer = regexp.MustCompile(`(?i)pass(?:w|phrase|$)|pwd`)
+	// plainText tells encoded text from a word or an id that happens to decode.
+	plainText = regexp.MustCompile(`^(?:[\w .,:@/=&|-]{4,}|\d+|\{".+\}|.{12,})$`)
+)
+
+// layersIn gives the endings of the names of the values inside text.
+func layersIn(text string, depth int) []string {
+	if depth == 0 || len(text) > longestWrapped {
+		return nil
+	}
+	var endings []string
+	descend := func(layer, inner string, isInput bool) {
+		deeper := layersIn(inner, depth-1)
+		if len(deeper) == 0 && isInput {
+			deeper = []string{""}
+		}
+		for _, ending := range deeper {
+			endings = append(endings, layerSign+layer+ending)
+		}
+	}
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		for _, l := range leavesOf(asJSON(text)) {
+			if !strings.Contains(l.name, layerSign) {
+				descend(l.name, l.value, true)
+			}
+		}
+	} else if inner, encoding := fromBase64(text); encoding != nil && plainText.MatchString(inner) {
+		descend(base64Layer, inner, true)
+	} else if inner := unescape(url.PathUnescape, text); inner != text {
+		descend(percentLayer, inner, false)
+	}
+	return endings
+}
+
+func asJSON(text string) Template {
+	return Template{Header: http.Header{"Content-Type": {"application/json"}}, Body: text}
+}
+
+// fromBase64 gives a nil encoding unless text is the base64 of printable text.
+func fromBase64(text string) (string, *base64.Encoding) {
+	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawStdEncoding, base64.URLEncoding, base64.RawURLEncoding} {
+		decoded, err := encoding.Strict().DecodeString(text)
+		if err == nil && len(text) >= 4 && utf8.Valid(decoded) && !strings.ContainsFunc(string(decoded), func(r rune) bool { return !unicode.IsPrint(r) }) {
+			return string(decoded), encoding
+		}
+	}
+	return "", nil
+}
+
+// unwrap reads the value under the layers of text.
+func unwrap(text string, layers []string) string {
+	for _, layer := range layers {
+		switch layer {
+		case base64Layer:
+			text, _ = fromBase64(text)
+		case percentLayer:
+			text = unescape(url.PathUnescape, text)
+		default:
+			text = asJSON(text).Value(Input{JSON, layer})
+		}
+	}
+	return text
+}
+
+// rewrap gives text with value under its layers, each encoded as it was.
+func rewrap(text string, layers []string, value string) string {
+	if len(layers) == 0 {
+		return value
+	}
+	inner := rewrap(unwrap(text, layers[:1]), layers[1:], value)
+	switch layers[0] {
+	case base64Layer:
+		if _, encoding := fromBase64(text); encoding != nil {
+			return encoding.EncodeToString([]byte(inner))
+		}
+		return text
+	case percentLayer:
+		return strings.ReplaceAll(url.QueryEscape(inner), "+", "%20")
+	default:
+		return jsonPosition{}.set(asJSON(text), layers[0], inner).Body
+	}
+}
+
+// layersOf cuts a wrapped input into the field that holds it and its layers.
+// Any other input has no layers.
+func (t Template) layersOf(p position, name string) (outer field, layers []string) {
+	if !strings.Contains(name, layerSign) {
+		return field{}, nil
+	}
+	parts, fields := strings.Split(name, layerSign), p.fields(t)
+	i := slices.IndexFunc(fields, func(f field) bool { return f.name == parts[0] })
+	if i < 0 || len(parts) > mostLayers+1 {
+		return field{}, nil
+	}
+	return fields[i], parts[1:]
+}

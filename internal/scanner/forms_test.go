@@ -1,0 +1,151 @@
+package scanner
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+)
+
+// tokenSite keeps one token, which every page replaces and one submission uses up.
+type tokenSite struct {
+	mu       sync.Mutex
+	current  string
+	issued   []string
+	rejected int
+}
+
+func (s *tokenSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	valid := r.FormValue("csrf") == s.current
+	s.current = rand.Text() + "+/="
+	s.issued = append(s.issued, strings.TrimSuffix(s.current, "+/="))
+	field := `<input type=hidden name=csrf value="` + s.current + `">`
+	switch r.URL.Path {
+	case "/":
+		writePage(w, `<a href="/other?a=1&b=2">.</a><form action=/get>`+field+`<input name=q></form>
+			<form action=/post method=post>`+field+`<input name=q></form>
+			<form action=/parts method=post enctype=multipart/form-data>`+field+`<input name=q></form>`)
+	case "/get", "/post", "/parts":
+		if !valid {
+			s.rejected++
+			http.Redirect(w, r, "/", http.StatusFound)
+			return
+		}
+		writePage(w, field+"<p>"+r.FormValue("q")+"</p>"+r.FormValue("csrf"))
+	default:
+		writePage(w, "page")
+	}
+}
+
+func TestOneTimeTokensAreRefreshedAndKeptOutOfResults(t *testing.T) {
+	site := &tokenSite{}
+	cfg := config(serve(t, site.ServeHTTP))
+	first := open(t, cfg, nil)
+	if err := runPhases(t, first, spec.Reconnaissance); err != nil {
+		t.Fatal(err)
+	}
+	checkpoint, _ := first.Checkpoint()
+	s := finish(t, open(t, cfg, checkpoint))
+
+	wantComplete(t, s)
+	flaws := slices.DeleteFunc(s.Findings(), func(f outcome.Finding) bool { return f.Check != "reflected-xss" })
+	if len(flaws) != 3 || site.rejected > 0 {
+		t.Errorf("%d submissions were rejected; found %q", site.rejected, identities(flaws))
+	}
+	for _, f := range flaws {
+		if !strings.Contains(f.Evidence.CurlCommand, `"$ASSAY_FORM_TOKEN_1"`) || !strings.Contains(f.Description, "fresh anti-forgery token") {
+			t.Errorf("the token is not explained: %s\n%s", f.Description, f.Evidence.CurlCommand)
+		}
+	}
+	shown, _ := json.Marshal([]any{s.Findings(), s.Coverage(), s.Endpoints(), string(checkpoint)})
+	if slices.ContainsFunc(site.issued, func(token string) bool { return strings.Contains(string(shown), token) }) {
+		t.Errorf("a token shows in %s", shown)
+	}
+}
+
+func TestAFormThatRefusesEveryTokenIsNotTested(t *testing.T) {
+	const form = `<form action=/note method=post><input type=hidden name=_token value=0123456789><input name=q></form>`
+	for name, c := range map[string]struct {
+		page, reply string
+		status      int
+	}{
+		"by status":            {form, "no", http.StatusForbidden},
+		"in words":             {form, "The CSRF token is invalid.", http.StatusOK},
+		"a token from scripts": {`<a href="/">.</a><script>fetch("/note", {method: "POST", body: "q=" + typed})</script>`, "Missing XSRF header", http.StatusBadRequest},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/note" {
+					http.Error(w, c.reply, c.status)
+					return
+				}
+				writePage(w, c.page)
+			})))
+			wantWarning(t, s, "form_token_refused", true, "token")
+			wantClass(t, s, "reflected_xss", outcome.Partial)
+			if !slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool { return e.Path == "/note" && e.NotTested != "" }) {
+				t.Errorf("endpoints: %+v", s.Endpoints())
+			}
+		})
+	}
+}
+
+func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
+	var mu sync.Mutex
+	names := map[string][]string{}
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			writePage(w, `<form action=/typed method=post><input name=who value=anne><input type=password name=p><input type=submit name=go value="Log in"></form>
+				<form action=/hidden><input type=hidden name=user value=anne><input type=password name=p></form>
+				<form action=/number method=post><input type=number name=user autocomplete=username><input type=password name=p autocomplete=current-password></form>
+				<form action=/unlock method=post><input type=password name=p></form>
+				<script>fetch("/signin", {method: "POST", body: "user=anne&password=" + typed})</script>`)
+			return
+		}
+		name := r.FormValue("who") + r.FormValue("user")
+		if r.FormValue("p")+r.FormValue("password") != "" {
+			mu.Lock()
+			defer mu.Unlock()
+			names[r.URL.Path] = append(names[r.URL.Path], name)
+		}
+		if r.URL.Path != "/typed" {
+			name = "this user"
+		}
+		writePage(w, fmt.Sprintf("<p>Unknown: %s</p>", name))
+	})))
+
+	for path, most := range map[string]int{"/typed": 14, "/hidden": 10, "/number": 10, "/signin": 14, "/unlock": 0} {
+		if sent := len(names[path]); sent > most || (sent == 0) != (most == 0) {
+			t.Errorf("%s got %d attempts, want up to %d", path, sent, most)
+		}
+		for _, name := range names[path] {
+			if !strings.Contains(name, s.marker) || strings.Contains(name, " OR ") {
+				t.Errorf("%s was tried with the account %q", path, name)
+			}
+		}
+	}
+	if !found(s, "reflected-xss") {
+		t.Error("the echoed account name was not found")
+	}
+}
+
+func TestAnEditIsHeldBackAndListed(t *testing.T) {
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			t.Errorf("sent POST %s", r.URL)
+		}
+		writePage(w, `<script>fetch("/people", {method: "POST", body: JSON.stringify({id: id, surname: name})})</script>`)
+	})))
+	if blocked := s.Coverage().Blocked; len(blocked) != 1 || blocked[0].AllowWrite != "POST /people" {
+		t.Errorf("blocked: %+v", blocked)
+	}
+}

@@ -1,0 +1,50 @@
+package gate
+
+import (
+	"net/http"
+
+	"assay/internal/scanner/lexicon"
+)
+
+// isAnotherCredential recognises the field for a new or a repeated password or address.
+func isAnotherCredential(f field) bool {
+	return f.words.Has(lexicon.Password, lexicon.Email) && f.words.Has(lexicon.Another)
+}
+
+// replacesCredential reports whether the request may give an existing account
+// another password or e-mail address. The scan could not log in afterwards to undo that.
+func (r reading) replacesCredential() bool {
+	if len(r.fields) == 0 || r.says(lexicon.Register) || (r.isLogin() && !r.hasField(isAnotherCredential)) {
+		return false
+	}
+	replaces := r.uses(http.MethodPut, http.MethodPatch) || r.says(lexicon.Edit, lexicon.Save, lexicon.Credential) || (r.submits() && r.says(lexicon.Account))
+	switch {
+	case r.hasField(func(f field) bool { return isAnotherCredential(f) && f.words.Has(lexicon.New) }):
+		return true
+	case r.hasField(named(lexicon.Password)):
+		return replaces || r.says(lexicon.Password)
+	default:
+		return r.hasField(named(lexicon.Email)) && replaces && !r.says(lexicon.Recover)
+	}
+}
+
+// harmInLogin lets the steps of a login through, whose words (password, code, token, confirm) would otherwise
+// hold them. A page's scripts run during a login in the browser, so what plainly deletes or pays stays held.
+func (r reading) harmInLogin() string {
+	plain := []lexicon.Concept{lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail}
+	if m, found := r.find(plain...); found {
+		return looksLike(m)
+	}
+	for _, f := range r.fields {
+		if m, found := f.words.Find(append(plain, lexicon.SensitiveField)...); found {
+			return looksLike(m)
+		}
+		if f.words.Has(lexicon.Password) && f.words.Has(lexicon.New) {
+			return "it looks like " + harmNames[lexicon.Credential]
+		}
+	}
+	if r.uses(http.MethodDelete) {
+		return "it looks like " + harmNames[lexicon.Delete]
+	}
+	return ""
+}

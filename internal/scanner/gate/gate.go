@@ -1,0 +1,183 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"assay/internal/platform/netguard"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/redact"
+	"assay/internal/scanner/scope"
+)
+
+// Dial opens a connection, and refuses addresses that may not be reached with
+// a *netguard.RefusedError.
+type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// Options are what a gate needs besides the scan's configuration.
+type Options struct {
+	Dial Dial
+	// DialAssets reaches public addresses only. Without it, Asset refuses everything.
+	DialAssets Dial
+	// Reach is what Dial permits, as data for a Lease.
+	Reach   netguard.Permits
+	Version string
+	// ReplyTimeout bounds the wait for a reply's header. Its body gets half as
+	// long again. The default is ten seconds.
+	ReplyTimeout time.Duration
+}
+
+// Gate is the Sender of one user of one scan. It is safe for concurrent use.
+type Gate struct {
+	*shared
+	session *session.Session
+	// login is set in a view from ForLogin.
+	login *loginRights
+	// turn is held for writing while a form's token must stay valid.
+	turn sync.RWMutex
+	// administrator is set in a view from AsAdministrator.
+	administrator bool
+	// soughtToken is set once the start page was read for an anti-forgery cookie.
+	soughtToken atomic.Bool
+}
+
+// shared is what holds for all users of a scan.
+type shared struct {
+	cfg        spec.Scan
+	reach      netguard.Permits
+	scope      *scope.Scope
+	start      *url.URL
+	policy     policy
+	judgements judgements
+	redactor   *redact.Redactor
+	pace       *pacer
+	window     *window
+	wire       *wire
+	// assetWire is nil when other origins cannot be reached.
+	assetWire *wire
+	// cookieBytesTaken is the length of a Cookie header that the start page did not refuse.
+	cookieBytesTaken atomic.Int64
+
+	// writesBegun and writesDone count the requests that may add a record.
+	writesBegun, writesDone atomic.Int64
+	// opening is held while an editor is opened, so that one that acts is opened once and not by every worker.
+	opening sync.Mutex
+
+	mu       sync.Mutex
+	caps     Caps
+	openings openings
+	limit    int
+	// lent counts the requests that unsettled leases hold.
+	lent   int
+	ledger Ledger
+}
+
+// New builds the gate of a scan. The exclusions in its instructions hold from
+// the first request; if one was not understood, writes are held back.
+func New(cfg spec.Scan, opts Options) (*Gate, error) {
+	if cfg.Limits.RequestsPerSecond <= 0 || cfg.Limits.MaxRequests <= 0 {
+		return nil, errors.New("gate: the request rate and the request budget must be set")
+	}
+	given, plan := cfg, instructions.Read(cfg.Instructions)
+	cfg.Scope.Exclude = slices.Concat(cfg.Scope.Exclude, plan.Exclusions)
+	inScope, err := scope.New(cfg.Target, cfg.Scope)
+	if err == nil {
+		inScope, err = inScope.Within(plan.Only)
+	}
+	if err != nil {
+		return nil, err
+	}
+	start, err := parseTarget(cfg.Target)
+	if err != nil {
+		return nil, err
+	}
+	w, err := newWire(cfg, opts)
+	if err != nil {
+		return nil, err
+	}
+	writePolicy, err := newPolicy(cfg, len(plan.NotUnderstood) > 0)
+	if err != nil {
+		return nil, err
+	}
+	redactor := redact.New(plan.Secrets()...)
+	identity := session.New(cfg, redactor)
+	return &Gate{session: identity, shared: &shared{
+		cfg: given, reach: opts.Reach, scope: inScope, start: start,
+		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},
+		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
+		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,
+	}}, nil
+}
+
+// As gives the gate of another user, with the same scope, pace, budget and ledger.
+func (g *Gate) As(user *session.Session) *Gate { return &Gate{shared: g.shared, session: user} }
+
+// AsAdministrator is As for a user whose ordinary forms act on everyone's data. By default it adds nothing.
+func (g *Gate) AsAdministrator(user *session.Session) *Gate {
+	return &Gate{shared: g.shared, session: user, administrator: true}
+}
+
+// NewSession makes the session of a user, or of a stranger if auth is nil.
+func (g *Gate) NewSession(auth *spec.Authentication) *session.Session {
+	return session.New(spec.Scan{Target: g.cfg.Target, Headers: g.cfg.Headers, Authentication: auth}, g.redactor)
+}
+
+// Scope is the scan's scope, with the exclusions from its instructions.
+func (g *Gate) Scope() *scope.Scope { return g.scope }
+
+// Session is the user whose gate this is.
+func (g *Gate) Session() *session.Session { return g.session }
+
+// Redactor knows every secret that has passed the gate.
+func (g *Gate) Redactor() *redact.Redactor { return g.redactor }
+
+// SharePace gives this gate 1/scans of its rate from now on.
+func (g *Gate) SharePace(scans int) { g.pace.share(scans) }
+
+// Rate is the number of requests a second that may be sent at present.
+func (g *Gate) Rate() float64 { return g.pace.rate() }
+
+// Latency is the time that recent replies took, or 0 before the first.
+func (g *Gate) Latency() time.Duration { return g.pace.latency() }
+
+// Window is the number of probes that may be in flight at present.
+func (g *Gate) Window() int { return g.window.size() }
+
+// LimitRequests sets the count at which Send returns ErrBudgetSpent.
+func (g *Gate) LimitRequests(limit int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.limit = limit
+}
+
+// Close drops idle connections.
+func (g *Gate) Close() {
+	g.wire.transport.CloseIdleConnections()
+	if g.assetWire != nil {
+		g.assetWire.transport.CloseIdleConnections()
+	}
+}
+
+// Refusal says why scope or the write policy would refuse req, or returns nil.
+// It sends and records nothing.
+func (g *Gate) Refusal(req Request) *RefusedError {
+	_, refusal := g.admit(req)
+	return refusal
+}
+
+// Decline is Refusal for a request that was wanted: a refusal goes in the ledger.
+func (g *Gate) Decline(req Request) *RefusedError {
+	refusal := g.Refusal(req)
+	if refusal != nil {
+		g.recordBlocked(req, refusal)
+	}
+	return refusal
+}

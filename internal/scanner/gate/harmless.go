@@ -1,0 +1,152 @@
+package gate
+
+import (
+	"slices"
+
+	"assay/internal/scanner/lexicon"
+)
+
+// writing are the concepts that keep a phrase from being a search's, beside the harms.
+var writing = []lexicon.Concept{lexicon.Conjunction, lexicon.Change, lexicon.Dispose, lexicon.Edit, lexicon.Add}
+
+// searches reports whether a label's verb is a search. Its object may be any, since looking for anything is harmless.
+func searches(label lexicon.Phrase) bool {
+	return label.Is(lexicon.Search) || (label.Starts(lexicon.Search) || label.Ends(lexicon.SearchLast)) && !label.Has(lexicon.Conjunction, lexicon.Change)
+}
+
+// shows is searches for a verb that shows something.
+func shows(label lexicon.Phrase) bool {
+	return (label.Starts(lexicon.View) || label.Ends(lexicon.ViewLast)) && !label.Has(lexicon.Conjunction, lexicon.Change)
+}
+
+// isNeutral reports whether a label says no more than that its form is sent.
+func isNeutral(label lexicon.Phrase) bool {
+	return label.Only(lexicon.Submit, lexicon.Filler) && !label.Has(lexicon.Save)
+}
+
+func isSearchField(f field) bool { return f.words.Is(lexicon.SearchField) }
+
+func (r reading) isSearch() bool {
+	verbs := r.verbs()
+	writes := func(verb lexicon.Phrase) bool { return verb.Has(writing...) && !isNeutral(verb) && !searches(verb) }
+	switch {
+	case r.graphQL.mutates, r.hasField(named(lexicon.Password)), slices.ContainsFunc(verbs, writes):
+		return false
+	case r.control.Rows && r.submits():
+		return false
+	case r.control.Form && !r.control.Fillable, !r.control.Form && len(r.fields) == 0:
+		return false
+	case searches(r.label):
+		return true
+	case r.control.Search:
+		return isNeutral(r.label) || !r.label.Has(writing...)
+	case r.control.Form && r.submits() && !isNeutral(r.label) && !shows(r.label), r.label.Has(lexicon.Edit, lexicon.Add, lexicon.Save):
+		return false
+	case slices.ContainsFunc(verbs, func(verb lexicon.Phrase) bool { return verb.Edges().Has(lexicon.Search) }):
+		return true
+	default:
+		// A call's field proves less than a form's, whose button was seen too.
+		typed := r.countFields(func(f field) bool { return isMarked(f) && !isSearchField(f) })
+		return r.hasField(isSearchField) && typed == 0 && !slices.ContainsFunc(r.actions, isUnknown) && (r.control.Form || !r.submits())
+	}
+}
+
+func isUnknown(action lexicon.Phrase) bool { return !isNeutral(action) && !shows(action) }
+
+func (r reading) isLogin() bool {
+	signsIn := r.says(lexicon.LogIn) || r.lastNamed().Has(lexicon.Session) || r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.LogIn) })
+	return r.control.Login || r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !r.label.Has(lexicon.Edit, lexicon.Save)
+}
+
+// adding are the concepts that a harmless addition is said with.
+var adding = []lexicon.Concept{lexicon.Add, lexicon.Content, lexicon.Remark, lexicon.Submit}
+
+// addsContent reports whether a phrase says, in known words alone, that something harmless is added.
+func addsContent(p lexicon.Phrase) bool {
+	return p.Is(adding...) && (p.Has(lexicon.Remark) || p.Has(lexicon.Content) && p.Has(lexicon.Add, lexicon.Submit))
+}
+
+// missingForAddition says what keeps the request from being shown to be a harmless addition, or is "".
+func (r reading) missingForAddition() string {
+	const unknownVerb = "nothing shows that it only searches, or adds something harmless"
+	risky := func(verb lexicon.Phrase) bool {
+		return verb.Has(lexicon.Change, lexicon.Dispose, lexicon.Edit, lexicon.Sensitive) && !verb.Is(adding...)
+	}
+	switch {
+	case r.control.Form && !r.control.Fillable:
+		return noField
+	case r.control.Rows, r.hasField(named(lexicon.Decision)) && (r.fromEnd(1).isID || r.hasField(named(lexicon.Identifier))):
+		return unknownVerb
+	case r.control.Prefilled, r.hasField(named(lexicon.Password)), slices.ContainsFunc(r.verbs(), risky):
+		return unknownVerb
+	case !r.saysAddition():
+		return unknownVerb
+	case !r.hasField(isMarked):
+		return "it has no text field that takes the scan's marker"
+	default:
+		return ""
+	}
+}
+
+func (r reading) saysAddition() bool {
+	switch {
+	case r.graphQL.mutates:
+		unknown := slices.ContainsFunc(r.graphQL.mutations, func(name lexicon.Phrase) bool { return !addsContent(name) || name.Has(lexicon.Save) })
+		return len(r.graphQL.mutations) == 1 && !unknown && !r.hasField(isKey)
+	case !r.control.Form:
+		// A call's label is a function's name or a summary, and may hold any noun.
+		return !r.label.Has(lexicon.Edit, lexicon.Dispose) && !r.namesRecord() && r.addressAdds()
+	case addsContent(r.label):
+		return !r.label.Has(lexicon.Save) || !r.namesRecord()
+	case !r.label.Only(lexicon.Submit, lexicon.Add, lexicon.Filler):
+		// A label with further words may have another verb, so the address must vouch for it, and name no record to act on.
+		speaksOfAdding := r.label.Has(lexicon.Remark, lexicon.Content, lexicon.Letter) && r.label.Edges().Has(lexicon.Add, lexicon.Submit, lexicon.Remark)
+		saysMore := r.label.Without(lexicon.Add).Has(lexicon.Conjunction, lexicon.Dispose, lexicon.Edit, lexicon.Save, lexicon.Sensitive)
+		return speaksOfAdding && !saysMore && r.addressAdds() && !r.hasField(isKey) && !r.hasField(isKeyOfRemark)
+	case r.addressAdds():
+		return !r.label.Has(lexicon.Save) || !r.hasField(isKey)
+	default:
+		return r.fieldAdds()
+	}
+}
+
+// isKeyOfRemark recognises comment_id, which names a comment to act on, and not post_id.
+func isKeyOfRemark(f field) bool {
+	return f.words.Has(lexicon.Identifier) && f.words.Is(lexicon.Identifier, lexicon.Remark) && !f.words.Has(lexicon.Parent)
+}
+
+// selectsOtherAction reports whether a field selects an action that is not known as adding.
+func (r reading) selectsOtherAction() bool {
+	return slices.ContainsFunc(r.actions, func(action lexicon.Phrase) bool { return !action.Is(adding...) })
+}
+
+// addressAdds recognises a collection of harmless records, as in /posts/7/comments or /notes/new.
+func (r reading) addressAdds() bool {
+	if r.selectsOtherAction() {
+		return false
+	}
+	last := r.last()
+	if last.Is(lexicon.Add, lexicon.Submit) && !last.Has(lexicon.Save) {
+		last = r.fromEnd(1).words
+	}
+	isCollection := last.Is(adding...) && last.Has(lexicon.Content, lexicon.Remark) && !last.Has(lexicon.Save)
+	return isCollection || slices.ContainsFunc(slices.Concat(r.actions, r.pages), addsContent)
+}
+
+// fieldAdds recognises a form whose text field says what is added. A comment is also
+// given with a decision, so an address that names a record must end in no word that could be the decision's.
+func (r reading) fieldAdds() bool {
+	takes := func(concept lexicon.Concept) bool {
+		return r.hasField(func(f field) bool { return isMarked(f) && f.words.Has(concept) })
+	}
+	if r.selectsOtherAction() {
+		return false
+	}
+	if r.label.Has(lexicon.Add) {
+		return takes(lexicon.Content)
+	}
+	const shortestTitle = 3
+	namesOther := r.fromEnd(1).isID || r.hasField(func(f field) bool { return f.words.Has(lexicon.Identifier) && !f.words.Has(lexicon.Parent) })
+	mayDecide := namesOther && !r.last().Empty() && !r.last().Is(lexicon.Content, lexicon.Parent) && r.last().Len() < shortestTitle
+	return takes(lexicon.Remark) && !mayDecide && !r.label.Has(lexicon.Save)
+}

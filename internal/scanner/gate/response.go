@@ -1,0 +1,72 @@
+package gate
+
+import (
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+
+	"assay/internal/scanner/auth/session"
+)
+
+// Response is a reply, unredacted, with what it takes to repeat its request.
+type Response struct {
+	Status int
+	Header http.Header
+	// Body is decompressed, and cut off at the byte and time limits.
+	// Truncated is also set when it could not be decompressed.
+	Body      []byte
+	Truncated bool
+	// Elapsed runs from sending to the end of the body, without time spent pacing.
+	Elapsed time.Duration
+	// Credentials names each secret header that the gate added. A Cookie
+	// placeholder stands for the cookies that follow the request's own.
+	Credentials []session.Placeholder
+	// InsecureTLS and CustomCA say how an HTTPS target's certificate was accepted.
+	InsecureTLS bool
+	CustomCA    bool
+
+	// needsControl is set when only a second opening of the page can show whether the first created a record.
+	needsControl bool
+}
+
+// MediaType is the declared content type in lower case, without parameters.
+func (r *Response) MediaType() string { return mediaType(r.Header) }
+
+// IsHTML reports whether a browser would render the body as a page.
+func (r *Response) IsHTML() bool {
+	switch r.MediaType() {
+	case "text/html", "application/xhtml+xml":
+		return true
+	case "":
+		return len(r.Body) > 0 && strings.HasPrefix(http.DetectContentType(r.Body), "text/html")
+	default:
+		return false
+	}
+}
+
+// IsRedirect reports whether the reply sends a browser to its Location.
+func (r *Response) IsRedirect() bool {
+	return r.Status >= 300 && r.Status < 400 && r.Header.Get("Location") != ""
+}
+
+// Text decodes the body by its byte-order mark, header or meta element.
+func (r *Response) Text() string {
+	encoding, name, certain := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
+	// Detection reads only the first kilobyte, and falls back to windows-1252.
+	if name == "utf-8" || (!certain && name == "windows-1252" && utf8.Valid(r.Body)) {
+		return strings.TrimPrefix(string(r.Body), "\ufeff")
+	}
+	text, err := encoding.NewDecoder().Bytes(r.Body)
+	if err != nil {
+		return string(r.Body)
+	}
+	return strings.TrimPrefix(string(text), "\ufeff")
+}
+
+func mediaType(h http.Header) string {
+	name, _, _ := strings.Cut(h.Get("Content-Type"), ";")
+	return strings.ToLower(strings.TrimSpace(name))
+}

@@ -1,0 +1,185 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"time"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/auth/session"
+)
+
+// Send implements Sender. When ctx ends, it returns the context's cause.
+func (g *Gate) Send(ctx context.Context, req Request) (*Response, error) {
+	if req.Method == "" {
+		req.Method = http.MethodGet
+	}
+	if req.Token != nil {
+		if a, refusal := g.admit(req); refusal == nil {
+			return g.sendWithToken(ctx, req, a)
+		}
+	}
+	g.turn.RLock()
+	defer g.turn.RUnlock()
+	resp, err := g.send(ctx, req)
+	if err == nil && g.lackedTokenCookie(ctx, req, resp) {
+		return g.send(ctx, req)
+	}
+	return resp, err
+}
+
+func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
+	a, refusal := g.admit(req)
+	if refusal == nil && a.Effect == outcome.Open && !a.lifted && req.Original == nil {
+		g.opening.Lock()
+		defer g.opening.Unlock()
+		a, refusal = g.admit(req)
+	}
+	if refusal != nil {
+		g.recordBlocked(req, refusal)
+		return nil, refusal
+	}
+	resp, err := g.sendAdmitted(ctx, req, a)
+	for err == nil && resp.needsControl {
+		resp.needsControl = false
+		// The later reply has the tokens that are valid now.
+		if again, err := g.sendAdmitted(ctx, req, a); err == nil && again.Status == resp.Status {
+			resp = again
+		}
+	}
+	return resp, err
+}
+
+// sendAdmitted tries again while the target asks for patience.
+func (g *Gate) sendAdmitted(ctx context.Context, req Request, a admission) (*Response, error) {
+	for attempt := 0; ; attempt++ {
+		resp, err := g.sendInWindow(ctx, req, a)
+		if err != nil {
+			return nil, err
+		}
+		switch resp.Status {
+		case http.StatusTooManyRequests:
+			g.pace.backOff(max(retryAfter(resp.Header), shortestPause<<attempt))
+			if attempt >= maxRetries {
+				return nil, ErrThrottled
+			}
+		case http.StatusServiceUnavailable:
+			// The application may have acted before it failed, so a write is not repeated.
+			g.pace.backOff(retryAfter(resp.Header))
+			if attempt > 0 || a.Effect != outcome.Read {
+				return resp, nil
+			}
+		default:
+			g.pace.observe(resp.Elapsed)
+			return resp, nil
+		}
+	}
+}
+
+// spend waits for a request's turn, and counts it.
+func (g *Gate) spend(ctx context.Context, req Request, effect outcome.Effect) (*place, error) {
+	if !g.hasBudget() {
+		return nil, ErrBudgetSpent
+	}
+	turn, err := g.pace.turn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !g.recordRequest(req, effect) {
+		return nil, ErrBudgetSpent
+	}
+	return turn, nil
+}
+
+// sendInWindow exempts a page's own requests, some of which are meant to wait.
+func (g *Gate) sendInWindow(ctx context.Context, req Request, a admission) (*Response, error) {
+	if !req.Probe {
+		return g.sendOnce(ctx, req, a)
+	}
+	if err := g.window.enter(ctx); err != nil {
+		return nil, err
+	}
+	var latency time.Duration
+	defer func() { g.window.leave(latency) }()
+	resp, err := g.sendOnce(ctx, req, a)
+	if err == nil {
+		latency = resp.Elapsed
+	} else if IsLate(err) {
+		latency = g.wire.replyTimeout
+	}
+	return resp, err
+}
+
+func (g *Gate) sendOnce(ctx context.Context, req Request, a admission) (*Response, error) {
+	u, release := a.u, func(*Response) {}
+	if a.Effect == outcome.Create {
+		var refusal *RefusedError
+		if release, refusal = g.reserveRecord(req, a); refusal != nil {
+			g.recordBlocked(req, g.offering(refusal, req))
+			return nil, refusal
+		}
+	}
+	turn, err := g.spend(ctx, req, a.Effect)
+	if err != nil {
+		release(nil)
+		return nil, err
+	}
+	header, credentials := g.dress(req, u)
+	began, writesDone := time.Now(), g.writesDone.Load()
+	if a.Effect == outcome.Create || a.Effect == outcome.Change {
+		g.writesBegun.Add(1)
+		defer g.writesDone.Add(1)
+	}
+	resp, err := g.wire.exchange(turn.following(ctx), req, u, header)
+	g.logRequest(req, a.Effect, began, resp)
+	if err == nil {
+		release(resp)
+		g.watchOpening(req, a, resp, writesDone)
+	}
+	if refusal, ok := errors.AsType[*RefusedError](err); ok {
+		g.recordBlocked(req, refusal)
+	}
+	if err != nil {
+		if errors.Is(err, errNoReply) {
+			g.pace.observe(g.wire.replyTimeout)
+		}
+		return nil, err
+	}
+	if g.shedCookies(ctx, req, u, header.Get("Cookie"), resp) {
+		return g.sendOnce(ctx, req, a)
+	}
+	resp.Credentials = credentials
+	if g.isProvider(u) {
+		g.session.ObserveProvider(u, resp.Header)
+	} else {
+		g.session.Observe(u, resp.Header, !req.Probe && req.identity() == session.Full)
+	}
+	return resp, nil
+}
+
+// dress gives the whole header of a request, and names the secrets in it.
+func (g *Gate) dress(req Request, u *url.URL) (http.Header, []session.Placeholder) {
+	header := g.wire.header(req.Header)
+	if g.isProvider(u) {
+		g.session.ApplyProvider(u, header)
+		return header, nil
+	}
+	credentials := g.session.Apply(u, header, req.identity())
+	if !isSafe(req.Method) && !req.Forged {
+		credentials = append(credentials, session.EchoToken(header)...)
+	}
+	return header, credentials
+}
+
+func (r Request) identity() session.Identity {
+	switch {
+	case r.Anonymous:
+		return session.Anonymous
+	case r.Fresh:
+		return session.GivenOnly
+	default:
+		return session.Full
+	}
+}

@@ -1,0 +1,78 @@
+package gate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/formtoken"
+)
+
+// ErrNoToken says that a form was not sent, because it would have been turned away.
+var ErrNoToken = errors.New("the form's page gave no fresh anti-forgery token")
+
+// sendWithToken reads the form's page and then sends req with the tokens found
+// there. Nothing else is sent meanwhile, since many applications keep one token
+// for the session and replace it with every page that they serve.
+func (g *Gate) sendWithToken(ctx context.Context, req Request, a admission) (*Response, error) {
+	g.turn.Lock()
+	defer g.turn.Unlock()
+	page, err := g.send(ctx, Request{Method: http.MethodGet, URL: req.Token.Page})
+	if err != nil {
+		return nil, err
+	}
+	tokens, found := req.Token.Read(page.Text(), a.u.Path)
+	if !found {
+		return nil, ErrNoToken
+	}
+	req.Header = req.Header.Clone()
+	for i, token := range tokens {
+		placeholder, encoded := formtoken.Placeholder(i), url.QueryEscape(token)
+		req.URL = strings.ReplaceAll(req.URL, placeholder, encoded)
+		for _, values := range req.Header {
+			for j, value := range values {
+				values[j] = strings.ReplaceAll(value, placeholder, token)
+			}
+		}
+		if kind := mediaType(req.Header); kind == "multipart/form-data" || strings.HasSuffix(kind, "json") {
+			encoded = token
+		}
+		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
+	}
+	if a.u, err = parseTarget(req.URL); err != nil {
+		return nil, err
+	}
+	resp, err := g.sendAdmitted(ctx, req, a)
+	if err != nil {
+		return nil, err
+	}
+	// An echo of a token would reach evidence, and make like replies differ.
+	for i, token := range tokens {
+		hide := strings.NewReplacer(token, formtoken.Placeholder(i), url.QueryEscape(token), formtoken.Placeholder(i))
+		resp.Body = []byte(hide.Replace(string(resp.Body)))
+		if location := resp.Header.Get("Location"); location != "" {
+			resp.Header.Set("Location", hide.Replace(location))
+		}
+	}
+	return resp, nil
+}
+
+// statusTokenExpired is what some frameworks answer to a missing token.
+const statusTokenExpired = 419
+
+// lackedTokenCookie reports whether a write was turned away that can now be
+// sent with an anti-forgery cookie. A replay has no crawl behind it, so the
+// start page is read once to get the cookie.
+func (g *Gate) lackedTokenCookie(ctx context.Context, req Request, resp *Response) bool {
+	refused := resp.Status == http.StatusForbidden || resp.Status == statusTokenExpired
+	if !refused || req.Forged || isSafe(req.Method) || req.identity() != session.Full || g.login != nil ||
+		g.session.HasTokenCookie() || g.soughtToken.Swap(true) {
+		return false
+	}
+	_, err := g.send(ctx, Request{Method: http.MethodGet, URL: g.cfg.Target})
+	return err == nil && g.session.HasTokenCookie()
+}

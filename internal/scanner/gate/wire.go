@@ -1,0 +1,191 @@
+package gate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"assay/internal/platform/netguard"
+	"assay/internal/scanmodel/spec"
+)
+
+const (
+	// ScanHeader carries the scan's id in every request.
+	ScanHeader = "X-Assay-Scan"
+	// MaxBodyBytes is how much of a reply is read, after decompression.
+	MaxBodyBytes = 2 << 20
+	// MaxLargeBytes is the same for a request marked Large.
+	MaxLargeBytes = 16 << 20
+
+	maxHeaderBytes      = 128 << 10
+	defaultReplyTimeout = 10 * time.Second
+	maxIdleConnections  = 128
+)
+
+var errNoReply = errors.New("the target did not answer in time")
+
+// wire makes one bounded HTTP exchange. It uses no proxy and follows no redirect.
+type wire struct {
+	transport    *http.Transport
+	tls          spec.TLS
+	userAgent    string
+	scanID       string
+	replyTimeout time.Duration
+}
+
+func newWire(cfg spec.Scan, opts Options) (*wire, error) {
+	if opts.Dial == nil {
+		return nil, errors.New("gate: a dialer with the address guard is required")
+	}
+	trust := &tls.Config{InsecureSkipVerify: cfg.TLS.Insecure, MinVersion: tls.VersionTLS12}
+	if cfg.TLS.CAPEM != "" {
+		pool, err := x509.SystemCertPool()
+		if err != nil {
+			pool = x509.NewCertPool()
+		}
+		if !pool.AppendCertsFromPEM([]byte(cfg.TLS.CAPEM)) {
+			return nil, errors.New("tls.ca_pem holds no PEM certificate")
+		}
+		trust.RootCAs = pool
+	}
+	return &wire{
+		transport: &http.Transport{
+			DialContext:            opts.Dial,
+			TLSClientConfig:        trust,
+			TLSHandshakeTimeout:    defaultReplyTimeout,
+			MaxResponseHeaderBytes: maxHeaderBytes,
+			MaxIdleConnsPerHost:    maxIdleConnections,
+			IdleConnTimeout:        30 * time.Second,
+		},
+		tls:          cfg.TLS,
+		userAgent:    "Assay/" + cmp.Or(opts.Version, "dev") + " (security scan)",
+		scanID:       cmp.Or(cfg.ID, "pending"),
+		replyTimeout: cmp.Or(opts.ReplyTimeout, defaultReplyTimeout),
+	}, nil
+}
+
+// header copies a request's header and names the scanner in it. A probe may
+// replace User-Agent, but nothing replaces ScanHeader.
+func (w *wire) header(given http.Header) http.Header {
+	header := http.Header{"User-Agent": {w.userAgent}, "Accept": {"text/html,application/json;q=0.9,*/*;q=0.8"}}
+	for name, values := range given {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	header.Set(ScanHeader, w.scanID)
+	return header
+}
+
+// forAssets gives a wire to other origins, for which the scan's TLS settings do not hold.
+func (w *wire) forAssets(dial Dial) *wire {
+	if dial == nil {
+		return nil
+	}
+	other := *w
+	other.transport, other.tls = w.transport.Clone(), spec.TLS{}
+	other.transport.DialContext, other.transport.TLSClientConfig = dial, &tls.Config{MinVersion: tls.VersionTLS12}
+	return &other
+}
+
+func (w *wire) exchange(scan context.Context, req Request, u *url.URL, header http.Header) (*Response, error) {
+	ctx, cancel := context.WithCancelCause(scan)
+	defer cancel(nil)
+	timer := time.AfterFunc(w.replyTimeout, func() { cancel(errNoReply) })
+	defer timer.Stop()
+
+	began := time.Now()
+	reply, err := w.roundTrip(ctx, req, u, header)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = reply.Body.Close() }()
+	limit, patience := MaxBodyBytes, w.replyTimeout/2
+	if req.Large {
+		limit, patience = MaxLargeBytes, w.replyTimeout
+	}
+	timer.Reset(patience)
+	content, err := readBody(reply, limit)
+	if scan.Err() != nil {
+		return nil, context.Cause(scan)
+	}
+	secure := u.Scheme == "https"
+	return &Response{
+		Status: reply.StatusCode, Header: reply.Header, Elapsed: time.Since(began),
+		Body: content[:min(len(content), limit)], Truncated: err != nil || len(content) > limit,
+		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "",
+	}, nil
+}
+
+func (w *wire) roundTrip(ctx context.Context, request Request, u *url.URL, header http.Header) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, request.Method, u.Scheme+"://"+u.Host, bytes.NewReader(request.Body))
+	if err != nil {
+		return nil, fmt.Errorf("building the request: %w", err)
+	}
+	if header.Get("Accept-Encoding") == "" && header.Get("Range") == "" && req.Method != http.MethodHead {
+		// If the transport asked for it, it would undo one layer and hide any others from readBody.
+		header.Set("Accept-Encoding", "gzip")
+	}
+	req.Header = header
+	req.URL.Path, req.URL.RawPath, req.URL.RawQuery = u.Path, u.RawPath, u.RawQuery
+	if !strings.HasPrefix(u.RawPath, "//") {
+		// Otherwise net/url re-encodes a path that holds a character it dislikes.
+		req.URL.Opaque = u.RawPath
+	}
+	reply, err := w.transport.RoundTrip(req)
+	if err != nil {
+		return nil, exchangeError(ctx, err)
+	}
+	return reply, nil
+}
+
+func exchangeError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if refused, ok := errors.AsType[*netguard.RefusedError](err); ok {
+		return &RefusedError{Rule: RuleAddress, Reason: refused.Error()}
+	}
+	return err
+}
+
+// IsUntrustedCertificate reports whether Send failed on the target's certificate.
+func IsUntrustedCertificate(err error) bool {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return untrusted
+}
+
+// parseTarget splits an absolute URL and keeps its path as written, in RawPath.
+func parseTarget(raw string) (*url.URL, error) {
+	raw, _, _ = strings.Cut(raw, "#")
+	raw, query, _ := strings.Cut(raw, "?")
+	scheme, rest, _ := strings.Cut(raw, "://")
+	host, path, _ := strings.Cut(rest, "/")
+	u, err := url.Parse(scheme + "://" + host)
+	if err != nil || u.Host == "" {
+		return nil, errors.New("not an absolute URL")
+	}
+	u.RawPath, u.RawQuery = escapeForRequestLine("/"+path), escapeForRequestLine(query)
+	if u.Path, err = url.PathUnescape(u.RawPath); err != nil {
+		u.Path = u.RawPath
+	}
+	return u, nil
+}
+
+func escapeForRequestLine(text string) string {
+	var out strings.Builder
+	for _, c := range []byte(text) {
+		if c <= ' ' || c >= 0x7f {
+			fmt.Fprintf(&out, "%%%02X", c)
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}

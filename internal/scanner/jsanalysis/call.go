@@ -1,0 +1,158 @@
+package jsanalysis
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+const (
+	// maxWrappers is how many functions may stand between a caller and the network.
+	maxWrappers = 3
+	maxLabel    = 200
+)
+
+// unwantedHeader matches credentials, and headers that only a browser may set.
+var unwantedHeader = regexp.MustCompile(`(?i)auth|token|key|secret|cookie|session|[cx]srf|^(?:host|content-length|connection|transfer-encoding)$`)
+
+// readRequests finds the script's requests. Each is read as written, and again
+// with the arguments of every call to a function that wraps it.
+func (r *reader) readRequests() {
+	var others []term
+	for _, call := range r.calls {
+		r.begin()
+		if r.readRequest(call, call.in.label) {
+			call.in.function.addRequest(call)
+		}
+		if len(call.arguments()) > 0 {
+			others = append(others, call)
+		}
+	}
+	for range maxWrappers {
+		others = slices.DeleteFunc(others, func(call term) bool {
+			r.begin()
+			wraps := r.readWrapped(call, call.in.label, maxWrappers)
+			if wraps {
+				call.in.function.addRequest(call)
+			}
+			return wraps
+		})
+	}
+}
+
+func (f *function) addRequest(call term) {
+	if len(f.parameters) > 0 && len(f.requests) < maxAlternatives && !slices.Contains(f.requests, call) {
+		f.requests = append(f.requests, call)
+	}
+}
+
+// readWrapped reports whether call reaches a function that makes requests.
+func (r *reader) readWrapped(call term, label string, depth int) bool {
+	wraps := false
+	for _, f := range r.frames(call) {
+		for _, inner := range f.function.requests {
+			if wraps, inner.frame = true, f; r.steps <= 0 {
+				break
+			}
+			if both := joinLabels(label, inner.in.label); !r.readWrappedAgain(inner, both, depth-1) {
+				r.readRequest(inner, both)
+			}
+		}
+	}
+	return wraps
+}
+
+func (r *reader) readWrappedAgain(call term, label string, depth int) bool {
+	return depth > 0 && r.readWrapped(call, label, depth)
+}
+
+func joinLabels(first, second string) string {
+	names := strings.Fields(first)
+	for name := range strings.FieldsSeq(second) {
+		if len(first) < maxLabel && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+// readRequest reports whether call is a request, or may be one given other arguments.
+func (r *reader) readRequest(call term, label string) bool {
+	q, ok := r.request(call)
+	if !ok {
+		return false
+	}
+	addresses := r.addresses(q.url)
+	if len(addresses) == 0 {
+		r.Interactive = r.Interactive || !q.doubtful && call.frame == nil && !r.resolvesToRequest(q.url)
+		return !q.doubtful || clientName.MatchString(q.client.name()) || r.base(q) != ""
+	}
+	base := r.base(q)
+	if q.doubtful && base == "" {
+		addresses = slices.DeleteFunc(addresses, func(a string) bool { return !pathLike.MatchString(a) })
+	}
+	// A wrapper of the script's own is read through, since it may add to the address.
+	if len(addresses) == 0 || r.wrapsRequest(call) {
+		return false
+	}
+	r.spend(q.url)
+	if len(q.methods) == 0 {
+		q.methods = []string{http.MethodGet}
+	}
+	for _, address := range addresses {
+		for _, method := range q.methods {
+			c := r.build(q, method, below(base, address))
+			c.Label = label
+			r.addCall(c)
+		}
+	}
+	return true
+}
+
+func (r *reader) resolvesToRequest(t term) bool {
+	return slices.ContainsFunc(r.resolve(t), func(value term) bool { return value.constructs("Request") })
+}
+
+func (r *reader) wrapsRequest(call term) bool {
+	return slices.ContainsFunc(r.frames(call), func(f *frame) bool { return len(f.function.requests) > 0 })
+}
+
+func (r *reader) build(q request, method, address string) Call {
+	c := Call{Method: method, URL: withQuery(address, r.pairs(r.option(q.options, "params", "searchParams", "query"))), Header: http.Header{}}
+	for _, f := range r.fields(r.option(q.options, "headers")) {
+		if value := r.text(f.value); value != "" && !unwantedHeader.MatchString(f.name) &&
+			httpguts.ValidHeaderFieldName(f.name) && httpguts.ValidHeaderFieldValue(value) {
+			c.Header.Set(f.name, value)
+		}
+	}
+	stated := cmp.Or(c.Header.Get("Content-Type"), r.text(r.option(q.options, "contentType")))
+	c.Header.Del("Content-Type")
+	if strings.HasPrefix(stated, formType) {
+		q.objectType = formType
+	}
+	var b body
+	switch {
+	case method == http.MethodGet || method == http.MethodHead:
+		if b = r.body(q.data, formType); b.contentType == formType {
+			c.URL = withQuery(c.URL, b.content)
+		}
+		return c
+	case q.upload:
+		name := r.text(r.option(q.options, "itemAlias", "paramName", "fieldName"))
+		b = r.multipart(r.fields(r.option(q.options, "formData", "additionalParameter")), cmp.Or(name, "file"))
+	default:
+		b = r.body(q.data, q.objectType)
+	}
+	if b.content != "" && len(b.content) <= maxText {
+		if stated != "" && httpguts.ValidHeaderFieldValue(stated) && !strings.HasPrefix(b.contentType, "multipart/") && !strings.HasPrefix(stated, "multipart/") {
+			b.contentType = stated
+		}
+		c.Body = b.content
+		c.Header.Set("Content-Type", b.contentType)
+	}
+	return c
+}

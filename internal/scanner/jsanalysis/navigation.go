@@ -1,0 +1,151 @@
+package jsanalysis
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+)
+
+var (
+	routerName  = regexp.MustCompile(`(?i)router$|history$`)
+	queryName   = regexp.MustCompile(`(?i)^(?:search|query|url|hash)Params?(?:Map)?$`)
+	queryMethod = regexp.MustCompile(`^(?:subscribe|pipe|get|getAll|has|set|append|delete|toString)$`)
+	scriptFile  = regexp.MustCompile(`\.[cm]?js(?:$|\?)`)
+	moduleLike  = regexp.MustCompile(`^(?:\.{0,2}/|https?://)`)
+	parameterOK = regexp.MustCompile(`^[\w.\[\]-]{1,64}$`)
+)
+
+// readCall notes what a call does other than make a request.
+func (r *reader) readCall(call term) {
+	callee, first := call.callee(), call.argument(0)
+	owner := callee.owner()
+	switch name := callee.name(); name {
+	case "assign", "replace", "push":
+		if owner.name() == "location" {
+			r.navigate(first)
+		} else if routerName.MatchString(owner.name()) {
+			r.addRoutes(first)
+		}
+	case "open":
+		if len(r.methods(first)) == 0 && (owner.expr == nil || isWindow(owner.expr)) {
+			r.navigate(first)
+		}
+	case "pushState", "replaceState":
+		r.navigate(call.argument(2))
+	case "setAttribute", "attr", "prop":
+		r.setAttribute(r.text(first), call.argument(1))
+	case "WebSocket":
+		r.Interactive = true
+		r.addAddresses(&r.Sockets, first)
+	case "import":
+		r.addModules(first)
+	case "Worker", "SharedWorker", "importScripts", "getScript", "register":
+		r.readWorker(call, name == "register" && owner.name() != "serviceWorker")
+	case "get", "getAll", "has":
+		if r.holdsQuery(owner) {
+			r.addParameter(r.text(first))
+		}
+	case "addEventListener":
+		event := r.text(first)
+		r.Interactive = r.Interactive || event == "message" || event == "hashchange" || event == "popstate"
+	case "write", "writeln":
+		r.Interactive = r.Interactive || owner.name() == "document"
+	case "createElement", "insertAdjacentHTML", "eval", "submit", "requestSubmit":
+		r.Interactive = true
+	case "html", "append", "prepend":
+		r.Interactive = r.Interactive || isJQuery(owner.callee())
+	default:
+		r.readRouterCall(call, name)
+	}
+}
+
+func (r *reader) readAssignment(a assignment) {
+	switch name := a.target.name(); {
+	case name == "location", a.target.owner().name() == "location" && (name == "href" || name == "pathname" || name == "search"):
+		r.navigate(a.value)
+	case name == "hash" && a.target.owner().name() == "location":
+		r.addRoutes(a.value)
+	case name == "innerHTML" || name == "outerHTML" || name == "srcdoc" || name == "onmessage" || name == "onhashchange":
+		r.Interactive = true
+	case a.target.owner().expr != nil:
+		r.setAttribute(name, a.value)
+	}
+}
+
+func (r *reader) navigate(to term) {
+	found := r.addAddresses(&r.Navigations, to)
+	r.Interactive = r.Interactive || !found && to.expr != nil
+}
+
+func (r *reader) setAttribute(name string, value term) {
+	switch name = strings.ToLower(name); name {
+	case "src", "href", "action", "formaction":
+		for _, address := range r.addresses(value) {
+			switch {
+			case name == "src" && scriptFile.MatchString(address):
+				r.add(&r.Scripts, address)
+			// Objects that are no elements have an action too.
+			case strings.ContainsAny(address, "/.?") && !strings.Contains(address, " "):
+				r.add(&r.Navigations, address)
+			}
+		}
+	}
+}
+
+func (r *reader) readWorker(call term, unrelated bool) {
+	if unrelated {
+		return
+	}
+	for i := range min(len(call.arguments()), maxFields) {
+		// new URL("./worker.js", import.meta.url) is relative to the script.
+		address := call.argument(i)
+		if _, own := address.argument(1).owner().expr.(*js.ImportMetaExpr); own {
+			r.addAddresses(&r.Modules, address)
+		} else {
+			r.addAddresses(&r.Scripts, address)
+		}
+	}
+}
+
+func (r *reader) addModules(t term) {
+	for _, text := range r.texts(t) {
+		r.addModule(text)
+	}
+}
+
+// addModule leaves out package names, which only a bundler or an import map can resolve.
+func (r *reader) addModule(specifier string) {
+	if moduleLike.MatchString(specifier) && !strings.Contains(specifier, Hole) {
+		r.add(&r.Modules, r.address(specifier))
+	}
+}
+
+// queryHolder recognises the objects in which routers keep a page's query.
+func queryHolder(t term) bool {
+	switch t.name() {
+	case "queryParams", "$routeParams", "$stateParams":
+		return true
+	case "query":
+		return strings.Contains(strings.ToLower(t.owner().name()), "route")
+	}
+	return false
+}
+
+func (r *reader) holdsQuery(t term) bool {
+	if queryName.MatchString(t.name()) {
+		return true
+	}
+	for _, value := range r.resolve(t) {
+		if value.constructs("URLSearchParams") && value.argument(0).expr != nil || queryName.MatchString(value.name()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) addParameter(name string) {
+	if parameterOK.MatchString(name) && !queryMethod.MatchString(name) {
+		r.add(&r.Parameters, name)
+	}
+}

@@ -1,0 +1,45 @@
+// Package jsanalysis reads what a script would ask of its site, without running it.
+package jsanalysis
+
+import "net/http"
+
+// Hole stands, in an address, for a part that is known only when the script runs.
+const Hole = "\x00"
+
+// Reading is what one script holds. Addresses are as written, so they may be
+// relative, and each list is capped and free of repeats.
+type Reading struct {
+	Calls []Call
+	// Navigations are addresses that the script loads as pages, or gives to an element.
+	Navigations []string
+	// Routes are the paths of a client-side router. A parameter is a Hole.
+	Routes []string
+	// Imports are further scripts. Modules resolve against the script's own
+	// address; Scripts, such as workers and a bundler's chunks, against the page's.
+	Modules, Scripts []string
+	// Sockets are the addresses of WebSockets.
+	Sockets []string
+	// Markup holds strings that look like HTML with a link or a form.
+	Markup []string
+	// Paths are other strings, in comments too, that only look like addresses.
+	Paths []string
+	// Parameters are the names that the script reads from its page's query or fragment.
+	Parameters []string
+	// SourceMap is the address in a sourceMappingURL comment.
+	SourceMap string
+	// Interactive is set when the script builds markup, navigates or makes
+	// requests in ways that only running it can show.
+	Interactive bool
+}
+
+// Call is a request that the script makes.
+type Call struct {
+	Method string
+	URL    string
+	// Header has Content-Type when there is a Body.
+	Header http.Header
+	// Body has the shape that the script gives it, with examples for unknown values.
+	Body string
+	// Label is the name of the function that makes the call, which the write policy reads.
+	Label string
+}

@@ -1,0 +1,138 @@
+package portscan
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/gate"
+)
+
+// Service is what answered on one port. It holds only words of our own, and a product's name and version.
+type Service struct {
+	Port uint16 `json:"port"`
+	// Protocol is "" when it was not recognised.
+	Protocol string `json:"protocol,omitempty"`
+	TLS      bool   `json:"tls,omitempty"`
+	Product  string `json:"product,omitempty"`
+}
+
+// Name names the protocol for people.
+func (s Service) Name() string {
+	switch {
+	case s.TLS && s.Protocol != "":
+		return s.Protocol + " over TLS"
+	case s.TLS:
+		return "TLS"
+	case s.Protocol == "":
+		return "unknown"
+	default:
+		return s.Protocol
+	}
+}
+
+// The protocols that checks ask for.
+const (
+	FTP       = "FTP"
+	HTTP      = "HTTP"
+	Memcached = "Memcached"
+	Redis     = "Redis"
+	Telnet    = "Telnet"
+)
+
+// signatures match a greeting, or else the answer to plainRequest, with bytes above 127 read as Latin-1.
+var signatures = []struct {
+	protocol string
+	pattern  *regexp.Regexp
+}{
+	{"SSH", regexp.MustCompile(`^SSH-\d`)},
+	{"SMTP", regexp.MustCompile(`(?i)^220[ -].*(?:smtp|mail)`)},
+	{FTP, regexp.MustCompile(`^220[ -]`)},
+	{"POP3", regexp.MustCompile(`^\+OK`)},
+	{"IMAP", regexp.MustCompile(`^\* (?:OK|PREAUTH)`)},
+	{Telnet, regexp.MustCompile(`^\xff[\xfb-\xfe]`)},
+	{"VNC", regexp.MustCompile(`^RFB \d`)},
+	{"rsync", regexp.MustCompile(`^@RSYNCD`)},
+	{"MySQL", regexp.MustCompile(`(?s)^.\x00\x00\x00(?:\x0a\d|\xff)`)},
+	{"MongoDB", regexp.MustCompile(`access MongoDB over HTTP`)},
+	{HTTP, regexp.MustCompile(`^HTTP/\d`)},
+	{Redis, regexp.MustCompile(`^-(?:ERR|NOAUTH|DENIED)\b`)},
+	{Memcached, regexp.MustCompile(`^ERROR\r\n`)},
+	{"AMQP", regexp.MustCompile(`^AMQP`)},
+}
+
+var product = regexp.MustCompile(`(?m)(?:^SSH-[\d.]+-|^(?i:server): |^220[ -].*?\(?)([A-Za-z][A-Za-z-]{1,24})[_/ ]v?(\d+\.\d[\w.]{0,12})`)
+
+const (
+	// plainRequest has no Host line, which some databases log as an attack.
+	plainRequest = "GET / HTTP/1.0\r\n\r\n"
+	// postgresHello asks whether the server offers TLS, and is answered with one letter.
+	postgresHello = "\x00\x00\x00\x08\x04\xd2\x16\x2f"
+)
+
+// Identify takes up to four connections to learn what listens on a port. An
+// error means that nothing does, or that the gate refused or stopped the attempt.
+func Identify(ctx context.Context, network gate.Connector, target string, port uint16) (Service, error) {
+	service := Service{Port: port}
+	line, err := Open(ctx, network, port, nil)
+	if err != nil {
+		return service, err
+	}
+	greeting := line.Greeting()
+	line.Hang()
+	if greeting != "" {
+		return service.recognise(greeting), nil
+	}
+
+	line, err = Open(ctx, network, port, AnyTLS(Host(target)))
+	service.TLS = err == nil
+	if _, plain := errors.AsType[*HandshakeError](err); plain {
+		line, err = Open(ctx, network, port, nil)
+	}
+	if err != nil {
+		return service, halting(ctx, err)
+	}
+	service = service.recognise(line.Ask(plainRequest))
+	line.Hang()
+	if service.Protocol != "" || service.TLS {
+		return service, context.Cause(ctx)
+	}
+
+	if line, err = Open(ctx, network, port, nil); err != nil {
+		return service, halting(ctx, err)
+	}
+	defer line.Hang()
+	if answer := line.Ask(postgresHello); answer == "S" || answer == "N" {
+		service.Protocol = "PostgreSQL"
+	}
+	return service, context.Cause(ctx)
+}
+
+// halting drops the error of a further connection to a port that was open.
+func halting(ctx context.Context, err error) error {
+	if errors.Is(err, gate.ErrBudgetSpent) {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
+func (s Service) recognise(answer string) Service {
+	var latin strings.Builder
+	for _, b := range []byte(answer) {
+		latin.WriteRune(rune(b))
+	}
+	for _, signature := range signatures {
+		if signature.pattern.MatchString(latin.String()) {
+			s.Protocol = signature.protocol
+			break
+		}
+	}
+	if m := product.FindStringSubmatch(answer); m != nil {
+		s.Product = m[1] + " " + m[2]
+	}
+	return s
+}
+
+// Recognise names the protocol of a greeting, or gives "".
+func Recognise(greeting string) string { return Service{}.recognise(greeting).Protocol }

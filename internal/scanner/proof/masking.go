@@ -1,0 +1,80 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/errorpage"
+	"assay/internal/scanner/gate"
+)
+
+// crashWatch notes the status of a server error among the replies that pass it.
+type crashWatch struct {
+	next   gate.Sender
+	status int
+}
+
+func (w *crashWatch) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+	reply, err := w.next.Send(ctx, req)
+	if err == nil {
+		w.note(reply)
+	}
+	return reply, err
+}
+
+func (w *crashWatch) note(reply *gate.Response) {
+	if crashed(reply) {
+		w.status = reply.Status
+	}
+}
+
+func crashed(reply *gate.Response) bool { return reply.Status >= http.StatusInternalServerError }
+
+func crashDoubt(status int) Verdict {
+	return doubt(fmt.Sprintf("A probe was answered with status %d and the ordinary request was not, so the flaw may only be hidden. "+
+		"Make the route handle such values without a server error, or let the scanner past any filter, and test again.", status))
+}
+
+// unmask looks for what may hide the flaw of an input that no longer shows it:
+// a crash, a route that has stopped working, or a filter. It returns verdict,
+// which is that of searchAgain, when there is none.
+func (r replay) unmask(ctx context.Context, claim check.Claim, probe *gate.Response, verdict Verdict) (Verdict, error) {
+	s := verdict.screening
+	switch {
+	case verdict.crash != 0 && !crashed(s.Baseline):
+		return crashDoubt(verdict.crash), nil
+	case gainsTrouble(s.Baseline, claim.Effect.Trouble):
+		return doubt("The route now speaks of an outage, maintenance or an error, so its flawed code may not have run. " + whenWorking), nil
+	case !s.KeepsEffect(claim):
+		return doubt("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " + whenWorking), nil
+	case !invalid(probe) || probe.Status == s.Baseline.Status:
+		if probe.Status == s.Baseline.Status && gainsTrouble(probe, slices.Concat(errorpage.Phrases(s.Baseline), errorpage.Phrases(s.Marked))) {
+			return doubt("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " + byHand), nil
+		}
+		return verdict, nil
+	case check.BehaviourOf(s.Marked) == check.BehaviourOf(probe):
+		return verdict, nil
+	}
+	// A tilde means nothing to SQL strings, markup or filters, and few lists of allowed characters have it.
+	harmless, err := r.env.Sender.Send(ctx, claim.Probe(claim.Value()+"~"+r.env.FreshMarker()))
+	if err != nil {
+		return Verdict{}, err
+	}
+	if check.BehaviourOf(harmless) == check.BehaviourOf(probe) {
+		return verdict, nil
+	}
+	return doubt(fmt.Sprintf("The probe was refused with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
+		"Let the scanner past the filter or, if the application itself refuses it, %s.", probe.Status, markFixed)), nil
+}
+
+// invalid reports whether a reply refuses a value, rather than finding nothing for it.
+func invalid(reply *gate.Response) bool {
+	return reply.Status >= http.StatusBadRequest && reply.Status != http.StatusNotFound && reply.Status != http.StatusGone
+}
+
+func gainsTrouble(reply *gate.Response, known []string) bool {
+	return slices.ContainsFunc(errorpage.Phrases(reply), func(phrase string) bool { return !slices.Contains(known, phrase) })
+}

@@ -1,0 +1,129 @@
+package proof
+
+import (
+	"context"
+	"net/http"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/redact"
+)
+
+// Prover proves flaws on one origin, with what a scan knows of it.
+type Prover struct {
+	Sender gate.Sender
+	// Env is what proofs may use besides Sender.
+	Env      check.Env
+	Redactor *redact.Redactor
+	// Setting is this scan's own, and is empty without a crawl.
+	Setting check.Setting
+	// Credentials is set when the scan has some, and LoginLost when they stopped working.
+	Credentials, LoginLost bool
+	// Firewall is set when nearly all of the scan's probes were refused.
+	Firewall bool
+}
+
+// Retest replays an earlier finding, and gives it anew when it is Vulnerable.
+// Unlike Replay it says Fixed only after it has seen that the application is
+// still there and that the login still holds. An error means no verdict.
+func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.Finding, error) {
+	if stored.redacted() {
+		return doubt("A secret was removed from the proof, so its request is not the original. " +
+			"Scan the route again, or repeat the finding's curl command with the value filled in."), nil, nil
+	}
+	if stored.OnService() {
+		// No login or page bears on a service.
+		p = Prover{Env: p.Env, Redactor: p.Redactor}
+	}
+	if err := p.collectCookies(ctx, stored.claim); err != nil {
+		return Verdict{}, nil, err
+	}
+	verdict, err := p.replay(ctx, stored)
+	if err == nil && !stored.OnService() && (verdict.Result == Fixed || verdict.masked) {
+		verdict, err = p.confirm(ctx, stored, verdict)
+	}
+	if err != nil || verdict.Result != Vulnerable {
+		return verdict, nil, err
+	}
+	if p.Setting.Witness.URL == "" {
+		p.Setting.Witness = stored.claim.Setting.Witness
+	}
+	if len(p.Setting.Landmarks) == 0 {
+		p.Setting.Landmarks = stored.claim.Setting.Landmarks
+	}
+	finding, err := p.finding(ctx, stored.Identity, stored.places, verdict)
+	return verdict, finding, err
+}
+
+// collectCookies stands in for a crawl, which would have been given the
+// cookies that a site wants back.
+func (p Prover) collectCookies(ctx context.Context, claim check.Claim) error {
+	if len(p.Setting.Landmarks) > 0 || len(claim.Setting.Landmarks) == 0 {
+		return nil
+	}
+	_, err := p.Sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: claim.Setting.Landmarks[0].URL})
+	return ifHalting(ctx, err)
+}
+
+// replay also asks as a stranger when a stranger saw the flaw, since members
+// may be served by other code.
+func (p Prover) replay(ctx context.Context, stored *Stored) (Verdict, error) {
+	claim := stored.claim
+	r := replay{p.env(claim), stored.owner, stored.kind}
+	verdict, err := r.everywhere(ctx, claim)
+	strangerSaw := !stored.loggedIn || claim.Setting.Public
+	if err != nil || verdict.Result != Fixed || !p.Credentials || !strangerSaw || stored.UsesToken() || stored.kind.Costly {
+		return verdict, err
+	}
+	r.env.Sender = stranger{p.Sender}
+	if other, err := r.everywhere(ctx, claim); err != nil || other.Result == Vulnerable {
+		return other, err
+	}
+	return verdict, nil
+}
+
+// stranger sends every request without credentials.
+type stranger struct{ next gate.Sender }
+
+func (s stranger) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+	req.Anonymous = true
+	return s.next.Send(ctx, req)
+}
+
+// isPublic reports whether the flaw shows to a stranger, on every page. A form
+// with a token needs a session, one with a password can spare no attempt, and one that creates no record.
+func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim) bool {
+	if claim.Template.Token != nil || claim.Template.SignIn || kind.Costly || isCapped(p.Env, claim) {
+		return false
+	}
+	env := p.env(claim)
+	env.Sender = stranger{p.Sender}
+	for _, there := range places(claim) {
+		trial, err := kind.Try(ctx, env, there)
+		if err != nil || !trial.Shown {
+			return false
+		}
+		// A page that stands in for the real one may lack the same header.
+		if len(claim.Pages) > 0 && !p.sameForMembers(ctx, there, trial.Probe.Reply) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p Prover) sameForMembers(ctx context.Context, claim check.Claim, outside *gate.Response) bool {
+	inside, err := check.Fetch(ctx, check.Env{Sender: p.Sender}, claim.Template)
+	return err == nil && inside.Claim.Usual == check.BehaviourOf(outside) &&
+		inside.Claim.Marks.Minus(check.MarksOf(outside, claim.Template.URL, "")).Len() == 0
+}
+
+func doubt(reason string) Verdict { return Verdict{Result: Inconclusive, Reason: reason} }
+
+// ifHalting drops the error of a request that others can stand in for.
+func ifHalting(ctx context.Context, err error) error {
+	if check.Halts(ctx, err) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package proof
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/advice"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/portscan"
+	"assay/internal/scanner/redact"
+)
+
+// Validate replays a candidate's proof. Without an error, exactly one of the
+// finding and the lead is set, and it is redacted. A proof that the gate
+// refuses gives a lead; any other failure to send is an error, after which the
+// candidate may be validated again.
+func Validate(ctx context.Context, sender gate.Sender, redactor *redact.Redactor, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
+	return Prover{Sender: sender, Redactor: redactor}.Validate(ctx, candidate)
+}
+
+// Validate is as the function Validate, and stores the prover's setting in the proof.
+func (p Prover) Validate(ctx context.Context, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
+	verdict, err := p.try(ctx, candidate.Proof)
+	if refused, ok := errors.AsType[*gate.RefusedError](err); ok {
+		verdict = Verdict{Result: Inconclusive, Reason: "The proof was " + refused.Error() + "."}
+	} else if err != nil {
+		return nil, nil, err
+	}
+	r := recorder{p.Redactor}
+	if verdict.Result != Vulnerable {
+		lead := candidate.Lead(r.text(verdict.Reason, maxLine))
+		lead.URL, lead.Parameter = r.text(lead.URL, maxURL), r.name(lead.Parameter)
+		return nil, &lead, nil
+	}
+	finding, err := p.finding(ctx, candidate.Identity, candidate.Places, verdict)
+	return finding, nil, err
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*gate.RefusedError](err)
+	return refused
+}
+
+// finding describes the flaw of a Vulnerable verdict.
+func (p Prover) finding(ctx context.Context, id check.Identity, places []string, verdict Verdict) (*outcome.Finding, error) {
+	r, claim, template := recorder{p.Redactor}, verdict.claim, verdict.claim.Template
+	onService := template.Method == portscan.Method
+	if onService {
+		p.Setting, p.Credentials = check.Setting{}, false
+	}
+	claim.Setting = p.Setting
+	claim.Setting.Public = p.Credentials && p.isPublic(ctx, verdict.kind, claim)
+	finding := &outcome.Finding{
+		Origin: id.Origin, Check: id.Check, Method: id.Method, Route: r.name(id.Route),
+		Input:      outcome.Input{In: id.Input.In, Name: r.name(id.Input.Name)},
+		Path:       r.text(template.Path(), maxURL),
+		URL:        r.text(template.URL, maxURL),
+		LoggedIn:   p.Credentials,
+		Confidence: outcome.Proven,
+		Evidence:   r.evidence(verdict.trial),
+		Source:     r.source(verdict.trial),
+		Proof: outcome.Proof{
+			Kind: verdict.kind.Name, Version: verdict.kind.Version,
+			Params: storable(claim, p.Redactor).Encode(),
+		},
+	}
+	if onService {
+		finding.URL = finding.Evidence.Request.URL
+	}
+	if verdict.trial.Control == nil {
+		finding.Confidence = outcome.Observed
+	}
+	for _, place := range places {
+		finding.Places = append(finding.Places, r.name(place))
+	}
+	if err := advice.Describe(finding, verdict.trial.Variant); err != nil {
+		return nil, err
+	}
+	finding.Description += " " + r.text(verdict.trial.Detail, maxLine)
+	if template.As != "" && template.As != spec.Anonymous {
+		finding.Description += fmt.Sprintf(" It was found as the identity %q.", r.name(template.As))
+	}
+	if template.Token != nil {
+		finding.Description += " To repeat it, take a fresh anti-forgery token from the form at " + r.text(template.Token.Page, maxURL) + "."
+	}
+	return finding, nil
+}
+
+// storable removes the secrets that a page put into a link or a form, and the
+// sightings that say no more than the claim. Personal data stays, since a masked
+// value would make another request.
+func storable(claim check.Claim, redactor *redact.Redactor) check.Claim {
+	claim = claim.Rewritten(redactor.Secrets)
+	maps.DeleteFunc(claim.Sightings, func(_ string, seen check.Sighting) bool {
+		return seen == check.Sighting{Technique: claim.Technique, Usual: claim.Usual}
+	})
+	return claim
+}

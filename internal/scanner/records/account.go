@@ -1,0 +1,71 @@
+package records
+
+import (
+	"cmp"
+	"slices"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/gate"
+)
+
+// Account says what a scan added to its target, what it removed, and what may remain.
+func (t *Tracker) Account(ledger gate.Ledger) outcome.Records {
+	var account outcome.Records
+	forms := t.Forms()
+	for key, sent := range ledger.Forms {
+		form := forms[key]
+		account.Created += sent.Created
+		account.Removed += form.Removed
+		if left := sent.Created - form.Removed; left > 0 {
+			account.Left = append(account.Left, outcome.Leftover{Method: sent.Method, URL: sent.URL, Count: left, Reason: form.whyLeft()})
+		}
+	}
+	for _, editor := range ledger.Editors {
+		left := outcome.Leftover{Method: "GET", URL: editor.URL, Count: editor.Opened}
+		switch editor.Kind {
+		case gate.MakesDrafts:
+			account.Created += editor.Opened
+			left.Reason = "Drafts or the like, which opening the page made. They do not hold the marker."
+		case gate.TakesLocks:
+			left.Reason = "A lock or a draft that opening the editor may have left, until the application lets it expire."
+		default:
+			continue
+		}
+		account.Left = append(account.Left, left)
+	}
+	for _, write := range ledger.Writes {
+		if write.Effect == outcome.Change {
+			const reason = "Whatever these requests changed. The scan was allowed to send them, and cannot undo them."
+			account.Left = append(account.Left, outcome.Leftover{Method: write.Method, URL: write.URL, Count: write.Count, Reason: reason})
+		}
+	}
+	slices.SortFunc(account.Left, func(a, b outcome.Leftover) int {
+		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Method, b.Method), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Count, b.Count))
+	})
+	account.Left = joined(account.Left)
+	return account
+}
+
+// joined gives one row for the neighbours that differ only in their counts.
+func joined(rows []outcome.Leftover) []outcome.Leftover {
+	var all []outcome.Leftover
+	for _, row := range rows {
+		if last := len(all) - 1; last >= 0 && all[last].Method == row.Method && all[last].URL == row.URL && all[last].Reason == row.Reason {
+			all[last].Count += row.Count
+		} else {
+			all = append(all, row)
+		}
+	}
+	return all
+}
+
+func (f Form) whyLeft() string {
+	switch {
+	case !f.Cleaned:
+		return "Records with the marker, which the scan has not yet tried to remove."
+	case f.Shown:
+		return "Records with the marker, for which the scan found no way of removal that worked."
+	default:
+		return "Submissions with the marker that the scan did not find again. The application may have refused them, or keep them out of sight."
+	}
+}

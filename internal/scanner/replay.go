@@ -1,0 +1,54 @@
+package scanner
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+)
+
+// beyondAnyBudget is a time to yield that never comes.
+const beyondAnyBudget = 365 * 24 * time.Hour
+
+// Replay tests findings again with no crawl, under cfg's scope, write policy,
+// pace and budget; sharing is as for SharePace. It gives one result for each
+// entry, in order. Its error is ctx's, or an *outcome.Failure for a
+// configuration that cannot be used.
+func Replay(ctx context.Context, cfg spec.Scan, env Env, earlier []outcome.Earlier, sharing int) ([]outcome.Retest, error) {
+	s, err := Open(cfg, env, nil, Spent{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	s.SharePace(sharing)
+	// The caller's keys may repeat, or be empty.
+	numbered := slices.Clone(earlier)
+	for i := range numbered {
+		numbered[i].Key = strconv.Itoa(i)
+	}
+	s.Recall(numbered)
+
+	budgeted, cancel := s.withBudget(ctx, 1)
+	defer cancel()
+	err = s.drain(budgeted, s.pendingRetests, time.Now().Add(beyondAnyBudget))
+	s.CleanUp(context.WithoutCancel(ctx))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		s.abandonRetests(outOfBudget)
+	}
+	byNumber := map[string]outcome.Retest{}
+	for _, r := range s.Retests() {
+		byNumber[r.Key] = r
+	}
+	results := make([]outcome.Retest, len(earlier))
+	for i, e := range earlier {
+		results[i] = byNumber[numbered[i].Key]
+		results[i].Key = e.Key
+	}
+	return results, nil
+}

@@ -1,0 +1,96 @@
+package scanner
+
+import (
+	"context"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/practice/lab"
+	"assay/internal/devtools/practice/parcels"
+	"assay/internal/devtools/practice/registry"
+	"assay/internal/devtools/practice/workshop"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
+)
+
+func TestASoundInputGetsAtMost40Requests(t *testing.T) {
+	t.Parallel()
+	for input, requests := range costOfSoundInputs(t) {
+		if requests > 40 {
+			t.Errorf("%s got %d requests", input, requests)
+		}
+	}
+}
+
+// BenchmarkRequestsPerInput reports what the test above bounds.
+func BenchmarkRequestsPerInput(b *testing.B) {
+	var costs map[string]int
+	for b.Loop() {
+		costs = costOfSoundInputs(b)
+	}
+	most, sum := 0, 0
+	for _, requests := range costs {
+		most, sum = max(most, requests), sum+requests
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(costs)), "inputs")
+	b.ReportMetric(float64(most), "most-requests/input")
+	b.ReportMetric(float64(sum)/float64(len(costs)), "mean-requests/input")
+}
+
+// costOfSoundInputs counts the requests that a standard scan spends on each
+// input of the sound bookshop, and of the sound twins of the labs for injection.
+func costOfSoundInputs(tb testing.TB) map[string]int {
+	site, err := bookshop.Start(bookshop.Options{Sound: true})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer site.Close()
+	costs := map[string]int{}
+	addCosts(tb, costs, "bookshop", asMember(site))
+	for _, l := range []lab.Lab{workshop.Lab(), registry.Lab(), parcels.Lab()} {
+		server := httptest.NewServer(l.New(lab.Options{Damage: func(what string) { tb.Errorf("damage: %s", what) }}))
+		cfg := config(server.URL)
+		if l.Configure != nil {
+			l.Configure(&cfg)
+		}
+		addCosts(tb, costs, l.Name, cfg)
+		server.Close()
+	}
+	return costs
+}
+
+// addCosts runs the inputs' tasks one at a time, so that the gate's count is each one's own.
+func addCosts(tb testing.TB, costs map[string]int, site string, cfg spec.Scan) {
+	cfg.Mode = spec.Standard
+	env := loopbackEnv()
+	env.Callback = silentCallback{}
+	s, err := Open(cfg, env, nil, Spent{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer s.Close()
+	if _, err := s.Run(tb.Context(), spec.Reconnaissance, time.Now().Add(time.Hour)); err != nil {
+		tb.Fatal(err)
+	}
+	for i, t := range s.tasks {
+		if t.input == (endpoint.Input{}) || !s.isRunnable(t) {
+			continue
+		}
+		before := s.gate.Requests()
+		if _, err := s.runTask(tb.Context(), i, t); err != nil {
+			tb.Fatal(err)
+		}
+		route := s.state.Routes[t.route]
+		costs[site+": "+route.Method+" "+route.Route+" "+string(t.input.In)+" "+t.input.Name] = s.gate.Requests() - before
+	}
+}
+
+// silentCallback lets the checks that need a callback run. Nothing ever calls it.
+type silentCallback struct{}
+
+func (silentCallback) Issue(context.Context) (string, error) { return "http://callback.invalid/", nil }
+
+func (silentCallback) Called(context.Context, string) (bool, error) { return false, nil }

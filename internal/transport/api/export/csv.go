@@ -1,0 +1,142 @@
+package export
+
+import (
+	"io"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf16"
+
+	"assay/internal/transport/api/wire"
+)
+
+const (
+	// byteOrderMark makes spreadsheets read the file as UTF-8.
+	byteOrderMark = "\uFEFF"
+	// maxCell is Excel's limit, in UTF-16 code units.
+	maxCell = 32767
+	// formulaSigns start a formula, as do their full-width and small forms in some locales.
+	formulaSigns = "=+-@＝＋－＠﹦﹢﹣﹫"
+)
+
+type column struct{ name, value string }
+
+// columns is a finding's row. It leaves out the curl command on purpose: an
+// apostrophe that defuses a formula would end the command's shell quoting, and
+// hand what the target wrote to the shell.
+func columns(scan wire.Scan, f wire.FindingDetail) []column {
+	return []column{
+		{"id", f.ID},
+		{"severity", string(f.Severity)},
+		{"cvss_score", strconv.FormatFloat(f.CVSSScore, 'f', 1, 64)},
+		{"title", f.Title},
+		{"status", string(f.Status)},
+		{"confidence", string(f.Confidence)},
+		{"check", f.Check},
+		{"category", f.Category},
+		{"cwe_id", f.CWEID},
+		{"cvss_vector", f.CVSSVector},
+		{"method", f.Endpoint.Method},
+		{"path", f.Endpoint.Path},
+		{"parameter", f.Endpoint.Parameter},
+		{"parameter_in", f.Endpoint.In},
+		{"url", f.Endpoint.FullURL},
+		{"route", f.Route},
+		{"places", strings.Join(f.Places, "\n")},
+		{"description", f.Description},
+		{"impact", f.Impact},
+		{"evidence", f.ProofOfConcept.Response.Evidence},
+		{"remediation", f.Remediation.Summary},
+		{"references", strings.Join(f.Remediation.References, "\n")},
+		{"owasp_top_10", strings.Join(f.Compliance.OWASPTop10, "\n")},
+		{"notes", f.Notes},
+		{"first_seen", timestamp(f.FirstSeen)},
+		{"updated_at", timestamp(f.UpdatedAt)},
+		{"fingerprint", f.Fingerprint},
+		{"scan_id", scan.ID},
+		{"scan_complete", strconv.FormatBool(scan.Complete)},
+	}
+}
+
+func timestamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339)
+}
+
+type csvEncoder struct {
+	out  io.Writer
+	scan wire.Scan
+}
+
+func (e *csvEncoder) begin() error {
+	if _, err := io.WriteString(e.out, byteOrderMark); err != nil {
+		return err
+	}
+	return e.row(wire.FindingDetail{}, func(c column) string { return c.name })
+}
+
+func (e *csvEncoder) add(found wire.FindingDetail) error {
+	return e.row(found, func(c column) string { return c.value })
+}
+
+func (e *csvEncoder) end() error { return nil }
+
+// row quotes every cell, which encoding/csv cannot, so that an importer that
+// splits on several separators at once keeps each cell whole.
+func (e *csvEncoder) row(found wire.FindingDetail, text func(column) string) error {
+	var cells []string
+	for _, c := range columns(e.scan, found) {
+		cells = append(cells, `"`+strings.ReplaceAll(shorten(defuse(text(c)), maxCell), `"`, `""`)+`"`)
+	}
+	_, err := io.WriteString(e.out, strings.Join(cells, ",")+"\r\n")
+	return err
+}
+
+// defuse puts an apostrophe before each sign that could start a formula. A
+// spreadsheet that splits on semicolons or tabs does not see this file's
+// quoting, so for it a cell also starts after those and after a line break.
+// Control characters, which importers drop, and invalid UTF-8 become U+FFFD.
+func defuse(text string) string {
+	var out strings.Builder
+	if text != "" && strings.ContainsRune("\t\r\n", rune(text[0])) {
+		out.WriteByte('\'')
+	}
+	atStart := true
+	for _, c := range strings.ReplaceAll(text, "\r\n", "\n") {
+		switch {
+		case c == '\r':
+			c, atStart = '\n', true
+		case c == ';' || c == '\t' || c == '\n':
+			atStart = true
+		case unicode.IsControl(c):
+			c, atStart = unicode.ReplacementChar, false
+		case c == '"' || unicode.IsSpace(c) || unicode.Is(unicode.Cf, c):
+			// An importer may strip these and read on.
+		default:
+			if atStart && strings.ContainsRune(formulaSigns, c) {
+				out.WriteByte('\'')
+			}
+			atStart = false
+		}
+		out.WriteRune(c)
+	}
+	return out.String()
+}
+
+// shorten cuts text to at most limit UTF-16 code units, the largest of the usual
+// counts of characters, and marks a cut with an ellipsis.
+func shorten(text string, limit int) string {
+	units, cut := 0, 0
+	for i, c := range text {
+		if units < limit {
+			cut = i
+		}
+		if units += utf16.RuneLen(c); units > limit {
+			return text[:cut] + "…"
+		}
+	}
+	return text
+}

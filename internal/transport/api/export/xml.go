@@ -1,0 +1,135 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strconv"
+
+	"assay/internal/transport/api/wire"
+)
+
+// xmlEncoder transcribes the JSON form, so that the two cannot drift apart.
+// encoding/xml puts U+FFFD in place of each character that XML 1.0 forbids.
+type xmlEncoder struct {
+	out  io.Writer
+	xml  *xml.Encoder
+	scan wire.Scan
+}
+
+func newXMLEncoder(out io.Writer, scan wire.Scan) *xmlEncoder {
+	e := &xmlEncoder{out: out, xml: xml.NewEncoder(out), scan: scan}
+	e.xml.Indent("", "  ")
+	return e
+}
+
+func (e *xmlEncoder) begin() error {
+	if _, err := io.WriteString(e.out, xml.Header); err != nil {
+		return err
+	}
+	if err := e.xml.EncodeToken(withAttribute("export", "format_version", strconv.Itoa(FormatVersion))); err != nil {
+		return err
+	}
+	if err := e.record("scan", e.scan); err != nil {
+		return err
+	}
+	return e.xml.EncodeToken(element("findings"))
+}
+
+func (e *xmlEncoder) add(found wire.FindingDetail) error { return e.record("finding", found) }
+
+func (e *xmlEncoder) end() error {
+	for _, name := range []string{"findings", "export"} {
+		if err := e.xml.EncodeToken(element(name).End()); err != nil {
+			return err
+		}
+	}
+	if err := e.xml.Close(); err != nil {
+		return err
+	}
+	_, err := io.WriteString(e.out, "\n")
+	return err
+}
+
+func (e *xmlEncoder) record(name string, value any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	in := json.NewDecoder(bytes.NewReader(encoded))
+	in.UseNumber()
+	return e.transcribe(element(name), in)
+}
+
+// transcribe writes the next JSON value as an element, or nothing for null.
+func (e *xmlEncoder) transcribe(start xml.StartElement, in *json.Decoder) error {
+	if start.Name.Local == "params" {
+		// A proof's parameters have no fixed names, so they stay JSON.
+		var params json.RawMessage
+		if err := in.Decode(&params); err != nil {
+			return err
+		}
+		return e.xml.EncodeElement(string(params), start)
+	}
+	token, err := in.Token()
+	if err != nil || token == nil {
+		return err
+	}
+	opening, nested := token.(json.Delim)
+	if !nested {
+		return e.xml.EncodeElement(fmt.Sprint(token), start)
+	}
+	if err := e.xml.EncodeToken(start); err != nil {
+		return err
+	}
+	for in.More() {
+		child := element("item")
+		if opening == '{' {
+			key, err := in.Token()
+			if err != nil {
+				return err
+			}
+			child = member(start.Name.Local, fmt.Sprint(key))
+		}
+		if err := e.transcribe(child, in); err != nil {
+			return err
+		}
+	}
+	if _, err := in.Token(); err != nil {
+		return err
+	}
+	return e.xml.EncodeToken(start.End())
+}
+
+// member names the element for an object's key. encoding/xml does not check
+// names, so a key that is not plainly a field's goes in an attribute.
+func member(parent, key string) xml.StartElement {
+	switch {
+	case parent == "headers":
+		return withAttribute("header", "name", key)
+	case isFieldName(key):
+		return element(key)
+	default:
+		return withAttribute("entry", "name", key)
+	}
+}
+
+func isFieldName(key string) bool {
+	for i, c := range key {
+		allowed := 'a' <= c && c <= 'z' || i > 0 && (c == '_' || '0' <= c && c <= '9')
+		if !allowed {
+			return false
+		}
+	}
+	return key != ""
+}
+
+func element(name string) xml.StartElement { return xml.StartElement{Name: xml.Name{Local: name}} }
+
+func withAttribute(name, attribute, value string) xml.StartElement {
+	start := element(name)
+	start.Attr = []xml.Attr{{Name: xml.Name{Local: attribute}, Value: value}}
+	return start
+}

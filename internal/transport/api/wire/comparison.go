@@ -1,0 +1,63 @@
+package wire
+
+import "assay/internal/domain/finding"
+
+// ScanComparison compares a later scan, B, with a baseline, A.
+type ScanComparison struct {
+	ScanA      string     `json:"scan_a"`
+	ScanB      string     `json:"scan_b"`
+	Comparison Comparison `json:"comparison"`
+}
+
+// Comparison sorts the findings of two scans.
+type Comparison struct {
+	NewFindings       []Compared        `json:"new_findings"`
+	FixedFindings     []Compared        `json:"fixed_findings" doc:"Only those that scan B replayed and found gone."`
+	NotRetested       []Compared        `json:"not_retested" doc:"Those of scan A about which scan B says nothing."`
+	UnchangedFindings int               `json:"unchanged_findings"`
+	Summary           ComparisonSummary `json:"summary"`
+}
+
+// Compared is a finding in a comparison.
+type Compared struct {
+	ID          string           `json:"id"`
+	Fingerprint string           `json:"fingerprint"`
+	Title       string           `json:"title"`
+	Severity    finding.Severity `json:"severity" enum:"critical,high,medium,low,info"`
+	Endpoint    Location         `json:"endpoint"`
+	Reason      string           `json:"reason,omitempty" doc:"Why it was not retested."`
+}
+
+// ComparisonSummary counts a comparison.
+type ComparisonSummary struct {
+	ScanATotal  int `json:"scan_a_total"`
+	ScanBTotal  int `json:"scan_b_total"`
+	New         int `json:"new"`
+	Fixed       int `json:"fixed"`
+	NotRetested int `json:"not_retested"`
+}
+
+// ComparisonOf shows a comparison of findings in any form that show can turn into a list's.
+func ComparisonOf[F any](c finding.Comparison[F], show func(F) Finding) Comparison {
+	brief := func(each F, reason string) Compared {
+		f := show(each)
+		return Compared{ID: f.ID, Fingerprint: f.Fingerprint, Title: f.Title, Severity: f.Severity, Endpoint: f.Endpoint, Reason: reason}
+	}
+	shown := Comparison{
+		NewFindings: []Compared{}, FixedFindings: []Compared{}, NotRetested: []Compared{}, UnchangedFindings: c.Unchanged,
+		Summary: ComparisonSummary{
+			ScanATotal: c.Unchanged + len(c.Fixed) + len(c.NotRetested), ScanBTotal: c.Unchanged + len(c.New),
+			New: len(c.New), Fixed: len(c.Fixed), NotRetested: len(c.NotRetested),
+		},
+	}
+	for _, f := range c.New {
+		shown.NewFindings = append(shown.NewFindings, brief(f, ""))
+	}
+	for _, f := range c.Fixed {
+		shown.FixedFindings = append(shown.FixedFindings, brief(f, ""))
+	}
+	for _, untested := range c.NotRetested {
+		shown.NotRetested = append(shown.NotRetested, brief(untested.Finding, untested.Reason))
+	}
+	return shown
+}

@@ -1,0 +1,32 @@
+package dashboard
+
+import (
+	"assay/internal/domain/account"
+	"assay/internal/domain/report"
+)
+
+const brandingPath = "/settings/branding"
+
+type brandingPage struct {
+	report.Branding
+	IsSet, IsInPlan bool
+}
+
+func showBranding(c *call) (reply, error) {
+	branding, err := c.Reports.Branding(c.ctx, c.caller)
+	return show("branding", "Branding", brandingPage{
+		Branding: branding, IsSet: branding != report.Branding{}, IsInPlan: c.session.Account.Plan == account.Enterprise,
+	}), err
+}
+
+func setBranding(c *call) (reply, error) {
+	_, err := c.Reports.SetBranding(c.ctx, c.caller, report.Branding{
+		CompanyName: c.posted("company_name"), LogoURL: c.posted("logo_url"), PrimaryColor: c.posted("primary_color"),
+		FooterText: c.posted("footer_text"), ContactEmail: c.posted("contact_email"),
+	})
+	return done(brandingPath, "saved"), err
+}
+
+func deleteBranding(c *call) (reply, error) {
+	return done(brandingPath, "deleted"), c.Reports.DeleteBranding(c.ctx, c.caller)
+}

@@ -1,0 +1,107 @@
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"assay/internal/domain/account"
+	"assay/internal/domain/account/user"
+	"assay/internal/domain/service"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+)
+
+// call is one request, with the service to answer it from.
+type call struct {
+	service.Service
+	ctx     context.Context
+	request *http.Request
+	writer  http.ResponseWriter
+	id      string
+	// session is nil, and caller empty, for a stranger.
+	session *user.Session
+	caller  account.Caller
+	// refusal is why the posted form is being shown again.
+	refusal *problem.Error
+	// status is what was answered, and 0 until then.
+	status int
+}
+
+type handler func(*call) (reply, error)
+
+// orAgain gives the handler of a form's action. If the service refuses it, the
+// form's page is shown again, with the reason and with what was typed.
+func orAgain(act, show handler) handler {
+	return func(c *call) (reply, error) {
+		answer, err := act(c)
+		if refusal, refused := errors.AsType[*problem.Error](err); refused && refusal.Code != problem.Internal {
+			c.refusal = refusal
+			return show(c)
+		}
+		return answer, err
+	}
+}
+
+func (c *call) path(name string) string { return c.request.PathValue(name) }
+
+func (c *call) query(name string) string { return strings.TrimSpace(c.request.URL.Query().Get(name)) }
+
+// posted gives a field without outer spaces, and with plain line breaks. A secret is read from the form itself.
+func (c *call) posted(name string) string {
+	return strings.TrimSpace(strings.ReplaceAll(c.request.PostForm.Get(name), "\r\n", "\n"))
+}
+
+func (c *call) ticked(name string) bool { return c.request.PostForm.Get(name) != "" }
+
+// lines gives those of a field that are not empty, and never nil.
+func (c *call) lines(name string) []string {
+	lines := []string{}
+	for line := range strings.SplitSeq(c.posted(name), "\n") {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// number gives 0 for an empty field.
+func (c *call) number(name string) (int, error) {
+	if c.posted(name) == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(c.posted(name))
+	if err != nil {
+		return 0, problem.Invalid(name, "must be a whole number")
+	}
+	return n, nil
+}
+
+// endOfDay reads a date field as the last second of that day in UTC, and gives nil for an empty one.
+func (c *call) endOfDay(name string) (*time.Time, error) {
+	if c.posted(name) == "" {
+		return nil, nil
+	}
+	day, err := time.Parse(time.DateOnly, c.posted(name))
+	if err != nil {
+		return nil, problem.Invalid(name, "must be a date, such as 2030-01-31")
+	}
+	return new(day.Add(24*time.Hour - time.Second)), nil
+}
+
+const (
+	pageSize = 25
+	lastPage = 1_000_000
+)
+
+// window is the page of a list that the address asks for.
+func (c *call) window() table.Window {
+	page, _ := strconv.Atoi(c.query("page")) // Anything else is the first.
+	return table.Window{Page: min(max(page, 1), lastPage), Limit: pageSize}
+}
+
+// first is the window of a list's first items.
+func first(limit int) table.Window { return table.Window{Page: 1, Limit: limit} }

@@ -1,0 +1,53 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"assay/internal/domain/finding"
+	"assay/internal/domain/scan"
+)
+
+// scanChoices names scans for a picker.
+func scanChoices(scans []scan.Scan) []Option {
+	options := make([]Option, len(scans))
+	for i, s := range scans {
+		options[i] = Option{s.ID, fmt.Sprintf("%.60s · %s UTC", short(titleOf(s)), s.CreatedAt.Format("2 Jan 2006, 15:04"))}
+		if s.DryRun {
+			options[i].Text += " · dry run"
+		}
+		if s.Status != scan.Completed {
+			options[i].Text += " · " + string(s.Status)
+		}
+	}
+	return options
+}
+
+// compareScans compares with the target's previous completed scan, unless another is asked for.
+func compareScans(c *call) (reply, error) {
+	later, err := c.Scans.Get(c.ctx, c.caller, c.path("id"))
+	if err != nil {
+		return nil, err
+	}
+	recent, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Application: cmp.Or(later.Application, later.Origin)}, first(recentScans))
+	if err != nil {
+		return nil, err
+	}
+	earlier := slices.DeleteFunc(recent.Items, func(s scan.Scan) bool { return s.ID >= later.ID || !s.Status.Ended() || s.DryRun })
+	data := struct {
+		Choices  []Option
+		Baseline string
+		finding.Comparison[finding.Sighting]
+	}{Choices: scanChoices(earlier), Baseline: c.query("baseline")}
+	if data.Baseline == "" && len(earlier) > 0 {
+		previous := slices.IndexFunc(earlier, func(s scan.Scan) bool {
+			return s.Status == scan.Completed && s.Type == later.Type && scan.SameTarget(s.Target, later.Target)
+		})
+		data.Baseline = earlier[max(previous, 0)].ID
+	}
+	if data.Baseline != "" && later.Status.Ended() && !later.DryRun {
+		data.Comparison, err = c.Findings.CompareScans(c.ctx, c.caller, data.Baseline, later.ID)
+	}
+	return show("compare", "Comparison of "+titleOf(later), tabOf(later, data)), err
+}

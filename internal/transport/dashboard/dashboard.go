@@ -1,0 +1,61 @@
+// Package dashboard is the way in for a person in a browser. Its pages are
+// rendered on the server from the service's operations, and it has no rules of its own.
+package dashboard
+
+import (
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/domain/service"
+)
+
+// route is one page, or one action that a form posts to.
+type route struct {
+	// pattern is as for http.ServeMux, with its method.
+	pattern string
+	serve   handler
+	// public routes need no session.
+	public bool
+}
+
+func routes() []route {
+	return slices.Concat(overviewRoutes(), scanRoutes(), findingRoutes(), reportRoutes(), settingsRoutes(),
+		webhookRoutes(), ticketRoutes(), slackRoutes(), peopleRoutes(), signInRoutes())
+}
+
+// Patterns lists every route, as for http.ServeMux.
+func Patterns() []string {
+	patterns := []string{assetPattern}
+	for _, r := range routes() {
+		patterns = append(patterns, r.pattern)
+	}
+	return patterns
+}
+
+// apiPaths begin the addresses that are not the dashboard's.
+var apiPaths = []string{"/v1/", "/share/", "/callback/", "/healthz/"}
+
+// Handler serves the dashboard, and leaves to api its own addresses and whatever a program, not a browser, seems to ask.
+func Handler(s service.Service, api http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	for _, r := range routes() {
+		mux.Handle(r.pattern, endpoint{s, r})
+	}
+	mux.HandleFunc(assetPattern, serveAsset)
+	missing := endpoint{s, route{pattern: "/", public: true, serve: func(*call) (reply, error) { return nil, errNoPage }}}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, pattern := mux.Handler(r)
+		wantsPage := strings.Contains(r.Header.Get("Accept"), "text/html")
+		hasOnlyKey := r.Header.Get("Authorization") != "" && !wantsPage && (&call{Service: s, request: r}).sessionSecret() == ""
+		switch address := path.Clean("/"+r.URL.Path) + "/"; {
+		case slices.ContainsFunc(apiPaths, func(prefix string) bool { return strings.HasPrefix(address, prefix) }), hasOnlyKey, pattern == "" && !wantsPage:
+			api.ServeHTTP(w, r)
+		case pattern == "":
+			missing.ServeHTTP(w, r)
+		default:
+			mux.ServeHTTP(w, r)
+		}
+	})
+}

@@ -1,0 +1,147 @@
+package dashboard
+
+import (
+	"cmp"
+
+	"assay/internal/domain/finding"
+	"assay/internal/domain/scan"
+	"assay/internal/platform/table"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+)
+
+func scanRoutes() []route {
+	return []route{
+		{pattern: "GET /scans", serve: listScans},
+		{pattern: "GET /scans/new", serve: showScanForm},
+		{pattern: "POST /scans", serve: orAgain(createScan, showScanForm)},
+		{pattern: "GET /scans/{id}", serve: showScan},
+		{pattern: "POST /scans/{id}/cancel", serve: orAgain(cancelScan, showScan)},
+		{pattern: "POST /scans/{id}/rescan", serve: orAgain(rescan, showScan)},
+		{pattern: "POST /scans/{id}/delete", serve: orAgain(deleteScan, showScan)},
+		{pattern: "GET /scans/{id}/coverage", serve: showCoverage},
+		{pattern: "GET /scans/{id}/writes", serve: showWrites},
+		{pattern: "POST /scans/{id}/writes", serve: orAgain(rescanAllowing, showWrites)},
+		{pattern: "GET /scans/{id}/requests", serve: downloadRequests},
+		{pattern: "GET /scans/{id}/access", serve: showAccess},
+		{pattern: "GET /scans/{id}/endpoints", serve: listEndpoints},
+		{pattern: "GET /scans/{id}/agents", serve: showAgents},
+		{pattern: "GET /scans/{id}/compare", serve: compareScans},
+	}
+}
+
+func titleOf(s scan.Scan) string { return cmp.Or(s.Name, s.Target) }
+
+func listScans(c *call) (reply, error) {
+	scans, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Target: c.query("target"), Status: scan.Status(c.query("status"))}, c.window())
+	data := struct {
+		table.List[scan.Scan]
+		Live bool
+	}{List: scans}
+	for _, s := range scans.Items {
+		data.Live = data.Live || !s.Status.Ended()
+	}
+	return show("scans", "Scans", data), err
+}
+
+type phase struct {
+	Name, Status, Work string
+}
+
+func phasesOf(s scan.Scan) []phase {
+	work := s.Work
+	return []phase{
+		{"Reconnaissance", s.PhaseStatus(spec.Reconnaissance), count(work.EndpointsDiscovered, "endpoint")},
+		{"Vulnerability discovery", s.PhaseStatus(spec.Discovery), count(work.TestsCompleted) + " of " + count(work.TestsTotal, "test")},
+		{"Exploit validation", s.PhaseStatus(spec.Validation), count(work.ProofsReplayed) + " of " + count(work.ProofsTotal, "proof")},
+	}
+}
+
+func showScan(c *call) (reply, error) {
+	detail, err := c.Scans.Describe(c.ctx, c.caller, c.path("id"))
+	if err != nil {
+		return nil, err
+	}
+	owner, coverage, err := c.Scans.Coverage(c.ctx, c.caller, detail.ID)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := c.Findings.List(c.ctx, c.caller, finding.Filter{ScanID: detail.ID}, first(pageSize))
+	data := struct {
+		Scan     scan.Scan
+		Detail   scan.Detail
+		Phases   []phase
+		Findings table.List[finding.Finding]
+		Took     string
+		Writes   scan.Writes
+	}{Scan: detail.Scan, Detail: detail, Phases: phasesOf(detail.Scan), Findings: findings, Writes: scan.WritesOf(owner, coverage)}
+	if detail.StartedAt != nil && detail.EndedAt != nil {
+		data.Took = span(detail.EndedAt.Sub(*detail.StartedAt))
+	}
+	return show("scan", titleOf(detail.Scan), data), err
+}
+
+func cancelScan(c *call) (reply, error) {
+	cancelled, err := c.Scans.Cancel(c.ctx, c.caller, c.path("id"))
+	return done("/scans/"+cancelled.ID, "cancelled"), err
+}
+
+func rescan(c *call) (reply, error) {
+	started, err := c.Scans.Rescan(c.ctx, c.caller, c.path("id"), scan.Overrides{})
+	return redirect("/scans/" + started.ID), err
+}
+
+func deleteScan(c *call) (reply, error) {
+	return done("/scans", "deleted"), c.Scans.Delete(c.ctx, c.caller, c.path("id"))
+}
+
+// scanTab is the data of a page about one side of a scan.
+type scanTab[T any] struct {
+	Scan scan.Scan
+	Of   T
+}
+
+func showCoverage(c *call) (reply, error) {
+	s, coverage, err := c.Scans.Coverage(c.ctx, c.caller, c.path("id"))
+	data := struct {
+		outcome.Coverage
+		Tested, Others []outcome.Class
+		Writes         scan.Writes
+	}{Coverage: coverage, Writes: scan.WritesOf(s, coverage)}
+	for _, class := range coverage.Classes {
+		if class.Status == outcome.Tested {
+			data.Tested = append(data.Tested, class)
+		} else {
+			data.Others = append(data.Others, class)
+		}
+	}
+	return show("coverage", "Coverage of "+titleOf(s), tabOf(s, data)), err
+}
+
+func tabOf[T any](s scan.Scan, of T) scanTab[T] { return scanTab[T]{s, of} }
+
+func showAccess(c *call) (reply, error) {
+	s, coverage, err := c.Scans.Coverage(c.ctx, c.caller, c.path("id"))
+	return show("access", "Access matrix of "+titleOf(s), tabOf(s, matrixOf(coverage.Matrix))), err
+}
+
+func listEndpoints(c *call) (reply, error) {
+	s, err := c.Scans.Get(c.ctx, c.caller, c.path("id"))
+	if err != nil {
+		return nil, err
+	}
+	endpoints, err := c.Scans.Endpoints(c.ctx, c.caller, s.ID, c.window())
+	return show("endpoints", "Endpoints of "+titleOf(s), tabOf(s, endpoints)), err
+}
+
+func showAgents(c *call) (reply, error) {
+	s, coverage, err := c.Scans.Coverage(c.ctx, c.caller, c.path("id"))
+	if err != nil {
+		return nil, err
+	}
+	transcript, err := c.Scans.Transcript(c.ctx, c.caller, s.ID, c.window())
+	return show("agents", "Agents of "+titleOf(s), tabOf(s, struct {
+		outcome.Coverage
+		Transcript table.List[outcome.Turn]
+	}{coverage, transcript})), err
+}
