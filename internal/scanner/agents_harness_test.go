@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/practice/lab"
-	teashop "assay/internal/devtools/practice/shop"
+	teashop "assay/internal/devtools/practice/logiclab"
 	"assay/internal/platform/model"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"

@@ -7,11 +7,11 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/portscan"
 	"assay/internal/scanner/records"
 )
@@ -25,7 +25,7 @@ type checkpoint struct {
 	Ledger  gate.Ledger      `json:"ledger"`
 	Cookies []session.Cookie `json:"cookies"`
 	Grant   session.Grant    `json:"grant,omitzero"`
-	Login   login.State      `json:"login"`
+	Login   monitor.State    `json:"login"`
 	// Others holds the same of the further users, by name.
 	Others map[string]savedUser `json:"others,omitempty"`
 	// Records is what is known of those that the scan created.
@@ -36,7 +36,7 @@ type checkpoint struct {
 
 type savedUser struct {
 	Session session.Saved `json:"session"`
-	Login   login.State   `json:"login"`
+	Login   monitor.State `json:"login"`
 }
 
 // state changes only when a unit of work commits, so it is always consistent.

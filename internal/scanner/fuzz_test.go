@@ -3,8 +3,8 @@ package scanner
 import (
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzADamagedCheckpointIsRefusedOrReadable(f *testing.F) {

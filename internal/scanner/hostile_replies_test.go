@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanmodel/spec"
 )
 

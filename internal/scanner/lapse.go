@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
 )
@@ -39,7 +39,7 @@ func (s *Scan) reopenLapsed() {
 // keptBrowser runs jobs with a session that holds, and repeats one that lost it.
 type keptBrowser struct {
 	browser.Port
-	keeper *login.Keeper
+	keeper *monitor.Keeper
 }
 
 func (b keptBrowser) Run(ctx context.Context, g *gate.Gate, job browser.Job) (browser.Result, error) {

@@ -2,7 +2,7 @@ package scanner
 
 import (
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 )
 
@@ -57,7 +57,7 @@ func (s *Scan) checkEnv(u *user) check.Env {
 func (u *user) forChecks() check.User {
 	shown := check.User{Name: u.name, Role: u.role, Sender: u.sender, Gate: u.gate, Authentication: u.auth}
 	if state := u.loginState(); state.StrangerBody == 0 {
-		shown.Witness = login.Witness{URL: state.Witness, Member: state.Member}
+		shown.Witness = monitor.Witness{URL: state.Witness, Member: state.Member}
 	}
 	return shown
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/apidesc"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/portscan"
-	"assay/internal/scanner/scope"
 )
 
 // A stranger's crawl only adds the pages that members are not shown.
@@ -44,7 +44,7 @@ func (s *Scan) opening() unit {
 					continue
 				}
 				err := u.keeper.Ready(ctx)
-				if rejected, ok := errors.AsType[*login.RejectedError](err); ok {
+				if rejected, ok := errors.AsType[*monitor.RejectedError](err); ok {
 					return fail("The credentials " + u.source() + " did not work. " + rejected.Reason), nil
 				} else if err != nil {
 					return nil, err

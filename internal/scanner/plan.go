@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/crawl"
-	"assay/internal/scanner/scope"
 )
 
 // covering gives the test of whether a route lies under one of the patterns.

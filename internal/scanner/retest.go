@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/proof"
@@ -112,7 +112,7 @@ func (s *Scan) retest(ctx context.Context, r recalled) (outcome.Retest, *outcome
 
 func whyNotReplayed(err error) string {
 	remedy := "Test again when the target is up and steady."
-	if rejected, ok := errors.AsType[*login.RejectedError](err); ok {
+	if rejected, ok := errors.AsType[*monitor.RejectedError](err); ok {
 		return "The proof could not be replayed. " + rejected.Reason
 	}
 	switch refusal, refused := errors.AsType[*gate.RefusedError](err); {

@@ -21,7 +21,7 @@ import (
 	"assay/internal/scanner/agent"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/catalog"
+	"assay/internal/scanner/checks"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/instructions"
@@ -118,7 +118,7 @@ func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error)
 	g.Restore(saved.Ledger)
 
 	s := &Scan{
-		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: catalog.All(),
+		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: checks.All(),
 		callback: env.Callback, gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
 		plan: instructions.Read(cfg.Instructions), noAgents: whyNoAgents(cfg, env),
 	}

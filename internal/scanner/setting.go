@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"slices"
 
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/proof"
@@ -37,12 +37,12 @@ func (s *Scan) prover(u *user, sender gate.Sender, origin string) proof.Prover {
 	state := u.loginState()
 	p := proof.Prover{
 		Sender: sender, Env: s.checkEnv(u), Redactor: s.gate.Redactor(),
-		Setting:     check.Setting{Witness: login.Witness{URL: state.Witness, Member: state.Member}},
+		Setting:     check.Setting{Witness: monitor.Witness{URL: state.Witness, Member: state.Member}},
 		Credentials: u.keeper != nil, LoginLost: state.Lost, Firewall: s.state.Firewall.blocksNearlyAll(),
 	}
 	if state.StrangerBody != 0 {
 		// A later scan cannot use a witness that differs only in its content.
-		p.Setting.Witness = login.Witness{}
+		p.Setting.Witness = monitor.Witness{}
 	}
 	for _, kept := range s.state.Landmarks[origin] {
 		p.Setting.Landmarks = append(p.Setting.Landmarks, kept.Landmark)

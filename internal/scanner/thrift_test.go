@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/practice/encodinglab"
+	"assay/internal/devtools/practice/execlab"
 	"assay/internal/devtools/practice/lab"
-	"assay/internal/devtools/practice/parcels"
-	"assay/internal/devtools/practice/registry"
-	"assay/internal/devtools/practice/workshop"
+	"assay/internal/devtools/practice/querylab"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 )
@@ -50,7 +50,7 @@ func costOfSoundInputs(tb testing.TB) map[string]int {
 	defer site.Close()
 	costs := map[string]int{}
 	addCosts(tb, costs, "bookshop", asMember(site))
-	for _, l := range []lab.Lab{workshop.Lab(), registry.Lab(), parcels.Lab()} {
+	for _, l := range []lab.Lab{execlab.Lab(), querylab.Lab(), encodinglab.Lab()} {
 		server := httptest.NewServer(l.New(lab.Options{Damage: func(what string) { tb.Errorf("damage: %s", what) }}))
 		cfg := config(server.URL)
 		if l.Configure != nil {

@@ -8,11 +8,11 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/records"
 )
 
@@ -22,7 +22,7 @@ type user struct {
 	role spec.Role
 	gate *gate.Gate
 	// keeper is nil for a stranger. sender leads through the keeper, if there is one, to the gate.
-	keeper *login.Keeper
+	keeper *monitor.Keeper
 	sender gate.Sender
 	auth   *spec.Authentication
 	// logsIn is set when the keeper can get a session by itself.
@@ -38,7 +38,7 @@ func (s *Scan) newUsers(port browser.Port, saved checkpoint) []*user {
 		g.Session().Load(saved.Session)
 		u := &user{name: name, role: role, gate: g, sender: g, auth: auth, browser: port}
 		if auth != nil {
-			u.keeper = login.NewKeeper(g, signin.New(g, *auth, s.cfg.Target, port), s.cfg.Target, saved.Login)
+			u.keeper = monitor.NewKeeper(g, signin.New(g, *auth, s.cfg.Target, port), s.cfg.Target, saved.Login)
 			u.sender, u.logsIn = u.keeper, auth.Type.LogsIn()
 		}
 		if u.logsIn && port != nil {
@@ -104,9 +104,9 @@ func (u *user) source() string {
 	return fmt.Sprintf("of the identity %q", u.name)
 }
 
-func (u *user) loginState() login.State {
+func (u *user) loginState() monitor.State {
 	if u.keeper == nil {
-		return login.State{}
+		return monitor.State{}
 	}
 	return u.keeper.State()
 }

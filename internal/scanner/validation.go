@@ -8,7 +8,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/catalog"
+	"assay/internal/scanner/checks"
 )
 
 const (
@@ -40,7 +40,7 @@ func (s *Scan) pendingCandidates() []unit {
 	var units []unit
 	for _, key := range s.candidateKeys() {
 		candidate := s.state.Candidates[key]
-		owner, kind, _ := catalog.Kind(candidate.Proof.Kind, candidate.Proof.Version)
+		owner, kind, _ := checks.Kind(candidate.Proof.Kind, candidate.Proof.Version)
 		u := s.userOf(candidate.As())
 		giveUp := func(reason error) {
 			s.count(candidate.Identity.Check, reason)

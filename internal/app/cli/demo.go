@@ -15,7 +15,7 @@ import (
 	"assay/internal/domain/service"
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 )
 
 func demoCommand(env Env) *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzABaselineHoldsOnlyFindingsThatCanBeReplayed(f *testing.F) {

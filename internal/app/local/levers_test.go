@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/faulty"
 	"assay/internal/platform"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/porttest"
 )

@@ -11,7 +11,7 @@ import (
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/practice/lab"
-	"assay/internal/devtools/practice/shop"
+	"assay/internal/devtools/practice/logiclab"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/model"
@@ -27,7 +27,7 @@ import (
 
 func shopScan(target string) scan.Request {
 	var cfg spec.Scan
-	shop.Lab().Configure(&cfg)
+	logiclab.Lab().Configure(&cfg)
 	return scan.Request{
 		Target: target, Mode: spec.Quick, Writes: cfg.Writes, AllowWrites: cfg.AllowWrites, Instructions: cfg.Instructions,
 		Authentication: cfg.Authentication, Identities: cfg.Identities, Limits: spec.Limits{RequestsPerSecond: 5000},
@@ -37,7 +37,7 @@ func shopScan(target string) scan.Request {
 func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
 	t.Parallel()
 	var twin atomic.Pointer[http.Handler]
-	twin.Store(new(shop.Lab().New(lab.Options{Flawed: true})))
+	twin.Store(new(logiclab.Lab().New(lab.Options{Flawed: true})))
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*twin.Load()).ServeHTTP(w, r) }))
 	defer site.Close()
 	script := agenttest.ShopScript()
@@ -50,7 +50,7 @@ func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
 
 	id := user.Scan(shopScan(site.URL))
 	findings := user.Findings(id)
-	harness.ExpectFlaws(t, findings, shop.Lab().Flaws)
+	harness.ExpectFlaws(t, findings, logiclab.Lab().Flaws)
 	coverage := harness.Data[wire.Coverage](user.Get("/scans/" + id + "/coverage").Is(200))
 	used := coverage.ModelUsage.TotalTokens
 	if coverage.Agents.Status != outcome.AgentsFinished || used != coverage.ModelUsage.Calls*agenttest.Usage.Total() || tokensOf(user).Used != used {
@@ -60,7 +60,7 @@ func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
 		t.Errorf("the transcript begins %+v", turns)
 	}
 
-	twin.Store(new(shop.Lab().New(lab.Options{})))
+	twin.Store(new(logiclab.Lab().New(lab.Options{})))
 	skipped := harness.On(findings, "logic-skipped-step", "/api/orders/{id}/ship").ID
 	user.Do("POST /findings/"+skipped+"/retest", nil).Is(200)
 	harness.Eventually(t, "the retest has a result", func() bool { return !user.Finding(skipped).RetestPending })
@@ -71,7 +71,7 @@ func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
 
 func TestACancelStopsTheModel(t *testing.T) {
 	t.Parallel()
-	site := httptest.NewServer(shop.Lab().New(lab.Options{}))
+	site := httptest.NewServer(logiclab.Lab().New(lab.Options{}))
 	defer site.Close()
 	var ended atomic.Bool
 	m := &agenttest.Model{Answer: func(ctx context.Context, _ model.Request) (model.Reply, error) {

@@ -13,26 +13,26 @@ import (
 	"text/tabwriter"
 
 	"assay/internal/app/demo/bookshop"
-	"assay/internal/devtools/practice/depot"
-	"assay/internal/devtools/practice/doors"
+	"assay/internal/devtools/practice/accesslab"
+	"assay/internal/devtools/practice/authlab"
+	"assay/internal/devtools/practice/configlab"
+	"assay/internal/devtools/practice/decoylab"
+	"assay/internal/devtools/practice/domlab"
+	"assay/internal/devtools/practice/encodinglab"
+	"assay/internal/devtools/practice/execlab"
 	"assay/internal/devtools/practice/lab"
-	"assay/internal/devtools/practice/live"
-	"assay/internal/devtools/practice/mirage"
-	"assay/internal/devtools/practice/office"
-	"assay/internal/devtools/practice/parcels"
-	"assay/internal/devtools/practice/registry"
-	"assay/internal/devtools/practice/scripted"
-	"assay/internal/devtools/practice/workshop"
+	"assay/internal/devtools/practice/querylab"
+	"assay/internal/devtools/practice/socketlab"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner"
 	"assay/internal/scanner/browser/browsertest"
-	"assay/internal/scanner/checks/catalog"
+	"assay/internal/scanner/checks"
 )
 
 func labs() []lab.Lab {
-	return slices.Concat(doors.Labs(), mirage.Labs(), []lab.Lab{
-		office.Lab(), office.Baskets(), workshop.Lab(), registry.Lab(), parcels.Lab(), depot.Lab(), scripted.Lab(), live.Lab(),
+	return slices.Concat(authlab.Labs(), decoylab.Labs(), []lab.Lab{
+		accesslab.Lab(), accesslab.Baskets(), execlab.Lab(), querylab.Lab(), encodinglab.Lab(), configlab.Lab(), domlab.Lab(), socketlab.Lab(),
 	})
 }
 
@@ -45,7 +45,7 @@ var table = struct {
 
 func tally(checkID string, add count) {
 	class := checkID
-	for _, c := range catalog.All() {
+	for _, c := range checks.All() {
 		if c.ID == checkID {
 			class = c.Class
 		}

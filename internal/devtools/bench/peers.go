@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"assay/internal/devtools/practice/workshop"
+	"assay/internal/devtools/practice/execlab"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -29,7 +29,7 @@ func comparePeers(ctx context.Context, o options) error {
 		}
 		peers, absent = nil, append(absent, "No other scanner ran, since none can be confined to loopback here: "+err.Error())
 	}
-	sites := []site{flawedBookshop(0), flawedLab(workshop.Lab()), soundCatalogue(100, 0)}
+	sites := []site{flawedBookshop(0), flawedLab(execlab.Lab()), soundCatalogue(100, 0)}
 	if o.url != "" {
 		given, err := outside(o)
 		if err != nil {

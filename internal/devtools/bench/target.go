@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"assay/internal/app/demo/bookshop"
-	"assay/internal/devtools/practice/catalogue"
 	"assay/internal/devtools/practice/lab"
+	"assay/internal/devtools/practice/largesite"
 )
 
 // target is a running site behind a meter.
@@ -55,7 +55,7 @@ func flawedLab(l lab.Lab) site {
 
 func soundCatalogue(size int, latency time.Duration) site {
 	return site{fmt.Sprintf("catalogue of %d", size), func() (target, error) {
-		pages := catalogue.New(size)
+		pages := largesite.New(size)
 		return serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			time.Sleep(latency)
 			pages.ServeHTTP(w, r)

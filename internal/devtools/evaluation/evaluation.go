@@ -14,7 +14,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
-	"assay/internal/devtools/practice/shop"
+	"assay/internal/devtools/practice/logiclab"
 	"assay/internal/platform"
 	"assay/internal/platform/model"
 	"assay/internal/scanmodel/outcome"
@@ -73,7 +73,7 @@ func (s score) explain(out io.Writer) {
 }
 
 func measure(ctx context.Context, m model.Model, mode spec.Mode, flawed bool) (score, error) {
-	site, result := shop.Lab(), score{twin: "sound"}
+	site, result := logiclab.Lab(), score{twin: "sound"}
 	if flawed {
 		result.twin, result.missed = "flawed", site.Flaws
 	}

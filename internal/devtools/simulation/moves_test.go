@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/platform/faulty"
+	"assay/internal/devtools/faulty"
 	"assay/internal/platform/jobs"
 )
 

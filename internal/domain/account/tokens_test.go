@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/model"
 	"assay/internal/platform/porttest"

@@ -3,7 +3,7 @@ package finding
 import (
 	"testing"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func FuzzARangeOfOneMomentIsNotEmpty(f *testing.F) {

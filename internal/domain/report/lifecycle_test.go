@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/reporttest"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"

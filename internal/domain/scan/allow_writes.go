@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/platform/problem"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanmodel/scope"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzAWebhookGoesToTheHostThatWasChecked(f *testing.F) {

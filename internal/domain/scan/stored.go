@@ -7,7 +7,7 @@ import (
 
 	"assay/internal/platform"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/redact"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/scope"
 )
 
 // MaxRequestsPerSecond is the highest rate that any target can permit.

@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/netguard"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzATargetIsTheHostThatWasChecked(f *testing.F) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/faulty"
 	"assay/internal/platform"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/local"
 	"assay/internal/platform/porttest"

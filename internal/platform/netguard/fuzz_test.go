@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"testing"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func FuzzARuleReadsBackAsItself(f *testing.F) {

@@ -10,7 +10,7 @@ import (
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/page/formtoken"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 var samples = []string{"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json"}

@@ -10,8 +10,8 @@ import (
 	"net/http"
 	"time"
 
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 // Port runs jobs. It is safe for concurrent use, and makes callers wait when it is busy.

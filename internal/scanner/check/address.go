@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // Page gives the template of a plain GET.

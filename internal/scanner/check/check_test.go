@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/checktest"
 )

@@ -5,8 +5,8 @@ import (
 	"html"
 	"slices"
 
-	"assay/internal/scanner/errorpage"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // answerShare allows for results that have partly changed.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/gate"
@@ -26,7 +26,7 @@ type User struct {
 	// Authentication is nil for a stranger.
 	Authentication *spec.Authentication
 	// Witness is empty until a page has been seen to need the user's login.
-	Witness login.Witness
+	Witness monitor.Witness
 }
 
 // Survey is what reconnaissance found. Checks only read it.

@@ -8,8 +8,8 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/errorpage"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // Quotes is what the screening appends to a value to upset a parser.

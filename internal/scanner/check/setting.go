@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -13,8 +13,8 @@ import (
 // it to tell a fix from an outage or a lost login, and may have no crawl.
 type Setting struct {
 	// Public is set when a logged-in scan saw the flaw without its credentials too.
-	Public  bool          `json:"public,omitempty"`
-	Witness login.Witness `json:"witness,omitzero"`
+	Public  bool            `json:"public,omitempty"`
+	Witness monitor.Witness `json:"witness,omitzero"`
 	// Landmarks are a few working pages of the flaw's origin, shallowest first.
 	Landmarks []Landmark `json:"landmarks,omitempty"`
 }

@@ -12,7 +12,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/crawl/technology"
+	"assay/internal/scanner/page/technology"
 )
 
 // transportNoise matches the requests that only keep a connection or a development server going.

@@ -12,8 +12,8 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/formtoken"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/formtoken"
 )
 
 const shell = `<div id=root></div><script src=/app.js></script>`

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
 )
 
 // scriptWithPath matches a path that goes on after a script, as /index.php/a

@@ -14,10 +14,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/session"
 )
 
 func TestEveryKindOfLinkIsFollowed(t *testing.T) {

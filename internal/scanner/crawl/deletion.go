@@ -10,8 +10,8 @@ import (
 
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
 )
 
 const noOwnRecord = "the scan could not create a record of its own to delete"

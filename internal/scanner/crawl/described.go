@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/scope"
 )
 
 var (

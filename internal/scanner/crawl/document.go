@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/crawl/mention"
-	"assay/internal/scanner/crawl/technology"
+	"assay/internal/scanner/page/technology"
+	"assay/internal/scanner/page/urlscan"
 )
 
 const (
@@ -111,7 +111,7 @@ func (d *document) add(l link) {
 func (d *document) addAsset(ref, kind string) { d.add(link{ref: ref, source: Asset, kind: kind}) }
 
 func (d *document) addStyle(css string) {
-	files, imports := mention.InStyle(css)
+	files, imports := urlscan.InStyle(css)
 	for _, ref := range files {
 		d.addAsset(ref, "style")
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/crawl/mention"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/page/urlscan"
 )
 
 var (
@@ -93,7 +93,7 @@ func (r *htmlReader) readAttribute(e element, name, value string) {
 			r.addAsset(value, "href")
 		}
 	case "srcset", "imagesrcset", "data-srcset":
-		for _, ref := range mention.InSourceSet(value) {
+		for _, ref := range urlscan.InSourceSet(value) {
 			r.addAsset(ref, "srcset")
 		}
 	case "poster", "background", "dynsrc", "lowsrc", "codebase", "implementation", "icon", "data-src":
@@ -138,7 +138,7 @@ func (r *htmlReader) readScheme(e element, ref string) bool {
 		r.addHandler(e, source)
 		return true
 	}
-	kind, content, isData := mention.Data(ref)
+	kind, content, isData := urlscan.Data(ref)
 	if strings.HasSuffix(kind, "html") || strings.HasSuffix(kind, "xml") {
 		r.addMarkup(content, r.marker, r.nesting+1)
 	}
@@ -153,7 +153,7 @@ func (r *htmlReader) readScripted(e element, name, value string) {
 		r.addHandler(e, value)
 	case isCall && slices.Contains(callMethods, method):
 		r.add(link{ref: value, method: method, label: e.warning() + e.caption(), call: true})
-	case (strings.HasPrefix(name, "data-") || name == "ng-href" || name == "routerlink") && mention.IsAddress(value):
+	case (strings.HasPrefix(name, "data-") || name == "ng-href" || name == "routerlink") && urlscan.IsAddress(value):
 		// What a button's script does with its address is unknown, so its wording goes to the write policy.
 		r.add(link{ref: value, source: Guessed, label: cmp.Or(e.caption(), name+" "+e.get("data-method")), prose: true})
 	}
@@ -178,9 +178,9 @@ func (r *htmlReader) readMeta(e element) {
 	switch header := strings.ToLower(e.get("http-equiv")); {
 	case header == "refresh":
 		r.anchors++
-		r.add(link{ref: mention.InRefresh(content)})
+		r.add(link{ref: urlscan.InRefresh(content)})
 	case strings.HasPrefix(header, "content-security-policy"):
-		for _, ref := range mention.InPolicy(content) {
+		for _, ref := range urlscan.InPolicy(content) {
 			r.addAsset(ref, "report")
 		}
 	case strings.EqualFold(name, "generator"):
@@ -195,7 +195,7 @@ func (r *htmlReader) readMeta(e element) {
 }
 
 func (d *document) addIfAddress(text, kind string) {
-	if mention.IsAddress(text) {
+	if urlscan.IsAddress(text) {
 		d.addAsset(text, kind)
 	}
 }

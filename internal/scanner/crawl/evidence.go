@@ -9,9 +9,9 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 const maxKnownIDs = 5000

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/apidesc"
 )

@@ -8,9 +8,9 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/crawl/ids"
-	"assay/internal/scanner/crawl/technology"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/technology"
 )
 
 // Page is what one visit gave.

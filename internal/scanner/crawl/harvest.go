@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"assay/internal/scanner/crawl/ids"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
 )
 
 // idsIn gives the ids in a successful reply, but none that is secret or personal.

@@ -9,8 +9,8 @@ import (
 
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/jsanalysis"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/page/jsanalysis"
 )
 
 // holeMark stands for a hole while an address is resolved. No encoding alters it.

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/scanner/crawl/mention"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/jsanalysis"
+	"assay/internal/scanner/page/jsanalysis"
+	"assay/internal/scanner/page/urlscan"
 )
 
 var quoted = regexp.MustCompile(`"[^"]*"|'[^']*'`)
@@ -131,7 +131,7 @@ func (r *htmlReader) readText(text string) {
 // readProse guesses at the addresses in text. A path in prose does not say what
 // it is relative to, so it is tried from the root and below the page's base too.
 func (r *htmlReader) readProse(text string) {
-	for _, ref := range mention.InText(text, maxMentions-r.mentions) {
+	for _, ref := range urlscan.InText(text, maxMentions-r.mentions) {
 		r.mentions++
 		r.add(link{ref: ref, source: Guessed, prose: true})
 		if rest := strings.TrimLeft(ref, "./"); ref[0] == '.' {

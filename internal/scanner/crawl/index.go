@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/scanner/crawl/mention"
+	"assay/internal/scanner/page/urlscan"
 )
 
 var (
@@ -53,7 +53,7 @@ func indexLinks(text string, limit int) []link {
 	if len(links) > 0 {
 		return links
 	}
-	for _, ref := range mention.InText(text, limit) {
+	for _, ref := range urlscan.InText(text, limit) {
 		links = append(links, link{ref: strings.ReplaceAll(ref, "&amp;", "&"), source: Guessed, prose: true})
 	}
 	return links

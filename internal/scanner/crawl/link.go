@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
-	"assay/internal/scanner/scope"
 )
 
 const (

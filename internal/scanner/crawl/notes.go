@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"assay/internal/scanner/crawl/technology"
+	"assay/internal/scanner/page/technology"
 )
 
 // maxNotes caps each list that a crawl collects.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/formtoken"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/formtoken"
 )
 
 // Observed gives the page of a request that something other than the crawl has sent.

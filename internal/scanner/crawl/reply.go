@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/crawl/mention"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/jsanalysis"
+	"assay/internal/scanner/page/jsanalysis"
+	"assay/internal/scanner/page/urlscan"
 )
 
 // read finds the links in a reply, by its type.
@@ -84,18 +84,18 @@ func unzipped(body []byte) string {
 func (d *document) readHeader(visit Visit, resp *gate.Response) {
 	// A script's links resolve against its page, but its headers against itself.
 	own := func(ref string) string { return resolvedAgainst(visit.URL, ref) }
-	d.add(link{ref: own(mention.InRefresh(resp.Header.Get("Refresh")))})
+	d.add(link{ref: own(urlscan.InRefresh(resp.Header.Get("Refresh")))})
 	d.add(link{ref: own(resp.Header.Get("Content-Location")), source: Guessed})
 	if !resp.IsRedirect() {
 		d.add(link{ref: own(resp.Header.Get("Location")), source: Guessed})
 	}
 	for _, value := range resp.Header.Values("Link") {
-		for _, entry := range mention.InLinkHeader(value) {
+		for _, entry := range urlscan.InLinkHeader(value) {
 			d.add(related(own(entry.Address), entry.Relation))
 		}
 	}
 	for _, name := range []string{"Content-Security-Policy", "Content-Security-Policy-Report-Only"} {
-		for _, ref := range mention.InPolicy(strings.Join(resp.Header.Values(name), ";")) {
+		for _, ref := range urlscan.InPolicy(strings.Join(resp.Header.Values(name), ";")) {
 			d.addAsset(own(ref), "report")
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/errorpage"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // cacheBuster matches the names of parameters that only give a file a new address.
@@ -56,8 +56,8 @@ func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
 	}
 	route := &Route{
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
-		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && login.Demanded(visit.URL, resp),
-		LoginForm: login.HasForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
+		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.Demanded(visit.URL, resp),
+		LoginForm: monitor.HasForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
 		Likeness: doc.likeness(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
 	}
 	route.Baseline = endpoint.Baseline{

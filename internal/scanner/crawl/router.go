@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/jsanalysis"
+	"assay/internal/scanner/page/jsanalysis"
 )
 
 // router works out the addresses of a page's client-side routes. A script says

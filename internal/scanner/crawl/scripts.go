@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"strings"
 
-	"assay/internal/scanner/crawl/mention"
-	"assay/internal/scanner/jsanalysis"
+	"assay/internal/scanner/page/jsanalysis"
+	"assay/internal/scanner/page/urlscan"
 )
 
 // maxClientRoutes bounds the routes kept for one script and all that it loads.
@@ -62,7 +62,7 @@ func (d *document) addReading(r jsanalysis.Reading, at scriptAt) {
 	for _, route := range r.Routes {
 		d.addClientRoute(route)
 	}
-	if _, content, inline := mention.Data(r.SourceMap); !inline {
+	if _, content, inline := urlscan.Data(r.SourceMap); !inline {
 		d.add(link{ref: at.own(r.SourceMap), source: Resource, script: true})
 	} else if mapped, err := jsanalysis.ReadSourceMap([]byte(content), at.marker); err == nil {
 		mapped.SourceMap = ""

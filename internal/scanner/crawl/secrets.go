@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/redact"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // siblingSamples is how many siblings must answer alike before the rest are left unread.

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/session"
 )
 
 // maxInputs bounds the work that one huge form or body can cause.

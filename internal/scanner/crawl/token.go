@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/formtoken"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/formtoken"
 )
 
 const tokenRefused = "it was turned away for its anti-forgery token"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
 )
 
 // Source says how sure the crawl is that an address is part of the application.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // stage orders the visits that wait. Each stage may bring what a later one needs.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"assay/internal/platform/seeded"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/devtools/seeded"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // fuzzInputs checks that a probe changes its own input, and no other, also after its template was stored.

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/devtools/seeded"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 func post(contentType, body string) Template {

@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanner/page/formtoken"
 )
 
 // Location is the part of a request that holds an input.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/auth/session"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/gate/session"
 )
 
 // loginRights are those of a view from ForLogin.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/scope"
 )
 
 // The most records that a scan creates under writes: careful.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanmodel/scope"
 )
 
 // longCookieHeader is about where the strictest of the usual servers begin to refuse one.

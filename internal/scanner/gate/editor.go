@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
-	"assay/internal/scanner/scope"
 )
 
 // maxWatchedPages bounds the addresses whose last reply is remembered.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
 )
 
 // Larger numbers are times, and larger steps from one id to the next are chance.

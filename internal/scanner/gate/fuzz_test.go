@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzAnAddressIsSentAsOneRequestLine(f *testing.F) {

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"assay/internal/platform/netguard"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/redact"
-	"assay/internal/scanner/scope"
 )
 
 // Dial opens a connection, and refuses addresses that may not be reached with

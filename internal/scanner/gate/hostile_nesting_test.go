@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func TestTheWritePolicyReadsDeepJSONInOnePass(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 )
 
 // Lease lets another process act as one user's gate, with a share of the

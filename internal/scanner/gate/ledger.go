@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/pathshape"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"assay/internal/scanner/formtoken"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/formtoken"
 )
 
 // carriesToken reports whether a request's address holds what only an action needs.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/scope"
 )
 
 // NoteOwn tells the gate the address of a record that this scan created. The scan may then change it.

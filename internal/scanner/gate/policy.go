@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/pathshape"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // policy decides from a request's Judgement whether it is sent.

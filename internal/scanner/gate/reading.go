@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
-	"assay/internal/scanner/scope"
 )
 
 // A phrase longer than this is prose, such as an article's title, and only its ends can be a command.

@@ -10,7 +10,7 @@ import (
 	"net/http"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/page/formtoken"
 )
 
 // Sender sends one request. It never follows a redirect.

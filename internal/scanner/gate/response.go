@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 )
 
 // Response is a reply, unredacted, with what it takes to repeat its request.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 )
 
 // Send implements Sender. When ctx ends, it returns the context's cause.

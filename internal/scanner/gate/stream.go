@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/scope"
 )
 
 // Upgrade sends a WebSocket's opening request, whose URL is http or https and

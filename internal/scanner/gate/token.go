@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"strings"
 
-	"assay/internal/scanner/auth/session"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/formtoken"
 )
 
 // ErrNoToken says that a form was not sent, because it would have been turned away.

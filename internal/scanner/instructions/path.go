@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"assay/internal/scanner/scope"
+	"assay/internal/scanmodel/scope"
 )
 
 // pathSpan is a path, a glob or a URL in a text.

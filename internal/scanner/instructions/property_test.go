@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 // forms each hold a word that must show in the plan, whatever stands around them.

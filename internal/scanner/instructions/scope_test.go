@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 // effect shows what a plan does to a scan: -excluded, ?left out, =only, +focus, and whether writes are held.

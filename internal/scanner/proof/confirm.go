@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
 )
@@ -113,7 +113,7 @@ func allAlike(pages []check.Marks) bool {
 // loginHolds asks a witness. Where a site has none, a page that still shows
 // members what it withholds from strangers will do.
 func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error) {
-	for _, witness := range slices.Compact([]login.Witness{claim.Setting.Witness, p.Setting.Witness}) {
+	for _, witness := range slices.Compact([]monitor.Witness{claim.Setting.Witness, p.Setting.Witness}) {
 		if holds, err := witness.Confirms(ctx, p.Sender); holds || ifHalting(ctx, err) != nil {
 			return holds, err
 		}
@@ -148,5 +148,5 @@ func (p Prover) showsMembersMore(ctx context.Context, page check.Claim) (bool, e
 		return false, nil
 	}
 	private := page.Marks.Minus(check.MarksOf(outside, request.URL, ""))
-	return login.Demanded(request.URL, outside) || private.ShareIn(check.MarksOf(inside, request.URL, "")) >= surely, nil
+	return monitor.Demanded(request.URL, outside) || private.ShareIn(check.MarksOf(inside, request.URL, "")) >= surely, nil
 }

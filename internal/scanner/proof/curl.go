@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
 

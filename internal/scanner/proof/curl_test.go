@@ -10,10 +10,10 @@ import (
 	"unicode"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/check/checktest"
-	"assay/internal/scanner/formtoken"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/proof"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/page/stacktrace"
 	"assay/internal/scanner/redact"
-	"assay/internal/scanner/stack"
 )
 
 // Bounds on what a finding keeps, in bytes.
@@ -51,9 +51,9 @@ func (r recorder) source(trial check.Trial) *outcome.Source {
 	if trial.Control == nil && trial.Probe.Reply.Status < http.StatusBadRequest {
 		return nil
 	}
-	file, line := stack.Innermost(trial.Probe.Reply.Text())
+	file, line := stacktrace.Innermost(trial.Probe.Reply.Text())
 	if trial.Control != nil && file != "" {
-		if usual, usualLine := stack.Innermost(trial.Control.Reply.Text()); usual == file && usualLine == line {
+		if usual, usualLine := stacktrace.Innermost(trial.Control.Reply.Text()); usual == file && usualLine == line {
 			return nil
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/errorpage"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // crashWatch notes the status of a server error among the replies that pass it.

@@ -14,11 +14,11 @@ import (
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/checktest"
-	"assay/internal/scanner/checks/catalog"
+	"assay/internal/scanner/checks"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/proof"
 )
 
@@ -90,7 +90,7 @@ func (s shop) scan(t *testing.T) (findings []outcome.Finding, mostRequests int) 
 	for _, template := range s.surface() {
 		visit, err := check.Fetch(ctx, s.Env, template)
 		keep(nil, err)
-		for _, c := range catalog.All() {
+		for _, c := range checks.All() {
 			if c.Endpoint != nil {
 				keep(c.Endpoint(ctx, s.Env, visit))
 			}
@@ -99,7 +99,7 @@ func (s shop) scan(t *testing.T) (findings []outcome.Finding, mostRequests int) 
 			before := len(s.site.Requests())
 			screening, err := check.Screen(ctx, s.Env, template, input)
 			keep(nil, err)
-			for _, c := range catalog.All() {
+			for _, c := range checks.All() {
 				if c.Input != nil {
 					keep(c.Input(ctx, s.Env, screening))
 				}
@@ -107,7 +107,7 @@ func (s shop) scan(t *testing.T) (findings []outcome.Finding, mostRequests int) 
 			mostRequests = max(mostRequests, len(s.site.Requests())-before)
 		}
 	}
-	for _, c := range catalog.All() {
+	for _, c := range checks.All() {
 		if c.Site != nil {
 			keep(c.Site(ctx, s.Env, s.URL+"/"))
 		}

@@ -16,9 +16,9 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/catalog"
+	"assay/internal/scanner/checks"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
 )
 
 // Result is what a replay found.
@@ -128,7 +128,7 @@ var markerSyntax = regexp.MustCompile(`^[a-z][a-z0-9]{3,31}$`)
 
 func read(proof outcome.Proof) (check.Check, check.Kind, check.Claim, error) {
 	var claim check.Claim
-	owner, kind, known := catalog.Kind(proof.Kind, proof.Version)
+	owner, kind, known := checks.Kind(proof.Kind, proof.Version)
 	if !known {
 		return owner, kind, claim, fmt.Errorf("%w: kind %q, version %d, is unknown to this version of Assay", ErrUnreadable, proof.Kind, proof.Version)
 	}

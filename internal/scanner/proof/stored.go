@@ -12,7 +12,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/portscan"
 	"assay/internal/scanner/redact"
 )

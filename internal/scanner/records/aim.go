@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // Aim gives a deletion with the id of one of the scan's own records, if a list offers the same

@@ -11,9 +11,9 @@ import (
 
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
 )
 
 // reference is a record's id as a request names it.

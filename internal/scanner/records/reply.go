@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/pathshape"
 )
 
 // addressIn gives the address at which the reply to an addition says that the new record is, or "".

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 // escapers write one character as URLs, HTML and scripts may. Each is paired with what it must always escape.

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func jsonEscape(text string) string {

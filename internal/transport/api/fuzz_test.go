@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
-	"assay/internal/platform/seeded"
 	"assay/internal/platform/table"
 )
 

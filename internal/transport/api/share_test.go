@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/reporttest"
 	"assay/internal/domain/report/share"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/porttest"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/porttest"
 	"assay/internal/transport/api/wire"
 	"assay/internal/transport/client"

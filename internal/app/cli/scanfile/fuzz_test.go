@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzAFileGivesARequestAndNeverShowsAVariable(f *testing.F) {

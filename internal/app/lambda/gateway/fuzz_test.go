@@ -10,8 +10,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzAnEventLosesNoBytes(f *testing.F) {

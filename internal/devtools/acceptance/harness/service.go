@@ -9,10 +9,10 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/app/local"
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
 	"assay/internal/domain/service"
 	"assay/internal/pipeline"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/netguard/nettest"
 	"assay/internal/platform/porttest"

@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
 	"assay/internal/domain/notify/chat/slacktest"
 	"assay/internal/domain/scan"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/domain/notify/chat"
-	"assay/internal/platform/seeded"
 )
 
 func TestCommandsAreReadAsPeopleTypeThem(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/domain/notify/ticket/trackertest"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/porttest"
 )

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/notify"
 	"assay/internal/domain/notify/webhook"
 	"assay/internal/domain/scan"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"

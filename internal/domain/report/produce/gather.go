@@ -16,13 +16,13 @@ import (
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check/advice"
-	"assay/internal/scanner/checks/catalog"
+	"assay/internal/scanner/checks"
 )
 
 // controls gives the controls that the checks of each class bear on.
 var controls = sync.OnceValues(func() (map[string][]outcome.Compliance, error) {
 	byClass := map[string][]outcome.Compliance{}
-	for _, c := range catalog.All() {
+	for _, c := range checks.All() {
 		usual := outcome.Finding{Check: c.ID}
 		if err := advice.Describe(&usual, ""); err != nil {
 			return nil, err

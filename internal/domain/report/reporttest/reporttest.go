@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
 	"assay/internal/domain/service"
 	"assay/internal/platform"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/local"

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/report/schedule"
-	"assay/internal/platform/faulty"
 )
 
 func TestEachOccurrenceRunsOnce(t *testing.T) {

@@ -16,10 +16,10 @@ import (
 
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/faulty"
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
-	"assay/internal/platform/faulty"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/mail"
 	"assay/internal/platform/mail/mailtest"

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func FuzzAnAcceptedTimingComesRound(f *testing.F) {

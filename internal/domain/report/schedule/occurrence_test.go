@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func TestOccurrences(t *testing.T) {

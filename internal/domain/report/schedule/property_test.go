@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
-	"assay/internal/platform/seeded"
 )
 
 func TestEachDueDateRunsOnceHoweverTheTicksFall(t *testing.T) {

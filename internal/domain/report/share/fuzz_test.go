@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func FuzzALifetimeIsWholeMinutes(f *testing.F) {

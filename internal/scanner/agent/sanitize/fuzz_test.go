@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/redact"
 )

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/scanner/agent/validate"
-	"assay/internal/scanner/formtoken"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
 

@@ -16,11 +16,11 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/formtoken"
-	"assay/internal/scanner/pathshape"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/page/formtoken"
 )
 
 const maxRequestBytes = 8 << 10

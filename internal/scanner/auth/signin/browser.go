@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 const (
@@ -28,13 +28,13 @@ var (
 	forgeryHeader = regexp.MustCompile(`(?i)[cx]srf|forgery|verification`)
 )
 
-func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (login.Entry, error) {
+func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
 	if m.browser == nil {
-		return login.Entry{}, reject(noBrowser)
+		return monitor.Entry{}, reject(noBrowser)
 	}
 	if m.auth.TOTPSecret != "" {
 		if err := m.codes.await(ctx); err != nil {
-			return login.Entry{}, err
+			return monitor.Entry{}, err
 		}
 	}
 	result, err := m.browser.Run(ctx, g, browser.Job{
@@ -46,13 +46,13 @@ func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) 
 	})
 	switch {
 	case errors.Is(err, browser.ErrUnavailable):
-		return login.Entry{}, reject(noBrowser)
+		return monitor.Entry{}, reject(noBrowser)
 	case err != nil:
-		return login.Entry{}, err
+		return monitor.Entry{}, err
 	case !result.SignedIn:
-		return login.Entry{}, whyNotSignedIn(g, result)
+		return monitor.Entry{}, whyNotSignedIn(g, result)
 	}
-	entry := login.Entry{Session: g.Session().LoggedIn(m.grantIn(result))}
+	entry := monitor.Entry{Session: g.Session().LoggedIn(m.grantIn(result))}
 	if n := len(result.Pages); n > 0 {
 		entry.Landing, _, _ = strings.Cut(result.Pages[n-1].URL, "#")
 	}

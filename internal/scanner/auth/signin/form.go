@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/scope"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanner/gate"
 )
 

@@ -13,16 +13,16 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 const tokenDepth = 4
 
 var saysFalse = regexp.MustCompile(`(?i)"(?:success|ok|authenticated|logged_?in)"\s*:\s*false`)
 
-func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (login.Entry, error) {
+func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
 	// The start page may set the anti-forgery cookie that the login wants back.
 	_, _ = m.send(ctx, g, Passing, gate.Request{Method: http.MethodGet, URL: m.target})
 	reply, err := m.send(ctx, g, Password, gate.Request{
@@ -31,11 +31,11 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (lo
 	})
 	switch {
 	case err != nil:
-		return login.Entry{}, err
+		return monitor.Entry{}, err
 	case reply.Status == http.StatusNotFound || reply.Status == http.StatusMethodNotAllowed:
-		return login.Entry{}, reject("The login at %s answered with status %d. Correct login_url.", shown(address), reply.Status)
+		return monitor.Entry{}, reject("The login at %s answered with status %d. Correct login_url.", shown(address), reply.Status)
 	case reply.Status >= http.StatusBadRequest:
-		return login.Entry{}, reject("The login was refused with status %d. %s", reply.Status, checkPassword)
+		return monitor.Entry{}, reject("The login was refused with status %d. %s", reply.Status, checkPassword)
 	}
 
 	token := textAt(reply.Body, m.auth.TokenPath)
@@ -46,10 +46,10 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (lo
 	names := strings.Join(slices.Sorted(maps.Keys(members(reply.Body))), ", ")
 	switch {
 	case !httpguts.ValidHeaderFieldValue(token), token == "" && m.auth.TokenPath != "":
-		return login.Entry{}, reject("The login's reply has no token at %q; its members are: %.200s. Correct token_path. %s",
+		return monitor.Entry{}, reject("The login's reply has no token at %q; its members are: %.200s. Correct token_path. %s",
 			m.auth.TokenPath, cmp.Or(names, "none"), checkPassword)
 	case token == "" && len(g.Session().Cookies()) == 0:
-		return login.Entry{}, reject("The login gave neither a token nor a cookie; its reply's members are: %.200s. Give token_path. %s",
+		return monitor.Entry{}, reject("The login gave neither a token nor a cookie; its reply's members are: %.200s. Give token_path. %s",
 			cmp.Or(names, "none"), checkPassword)
 	}
 
@@ -57,7 +57,7 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (lo
 	if m.auth.Name != "" && token != "" {
 		grant.Bearer, grant.Headers = "", map[string]string{http.CanonicalHeaderKey(m.auth.Name): token}
 	}
-	entry := login.Entry{Session: g.Session().LoggedIn(grant)}
+	entry := monitor.Entry{Session: g.Session().LoggedIn(grant)}
 	if token == "" && (complaint.Match(reply.Body) || saysFalse.Match(reply.Body)) {
 		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 // oauthError matches the error codes of RFC 6749, which are safe to show.
@@ -21,10 +21,10 @@ var oauthError = regexp.MustCompile(`^[a-z_]{1,40}$`)
 
 // byOAuth uses a refresh token if there is one, else the password grant if
 // there is a user name, else the client's own credentials.
-func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, refresh string) (login.Entry, error) {
+func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, refresh string) (monitor.Entry, error) {
 	if refresh = cmp.Or(refresh, m.auth.RefreshToken); refresh != "" {
 		entry, err := m.requestToken(ctx, g, address, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refresh}})
-		if _, rejected := errors.AsType[*login.RejectedError](err); !rejected || (m.auth.RefreshToken != "" && m.auth.Username == "") {
+		if _, rejected := errors.AsType[*monitor.RejectedError](err); !rejected || (m.auth.RefreshToken != "" && m.auth.Username == "") {
 			entry.Session.Grant.Refresh = cmp.Or(entry.Session.Grant.Refresh, refresh)
 			return entry, err
 		}
@@ -41,7 +41,7 @@ func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, re
 	return m.requestToken(ctx, g, address, grant)
 }
 
-func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.URL, grant url.Values) (login.Entry, error) {
+func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.URL, grant url.Values) (monitor.Entry, error) {
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Accept": {"application/json"}}
 	basic := m.auth.ClientSecret != "" && !m.secretInBody
 	if basic {
@@ -55,12 +55,12 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 	}
 	reply, err := m.send(ctx, g, Password, gate.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
 	if err != nil {
-		return login.Entry{}, err
+		return monitor.Entry{}, err
 	}
 	token, code := textAt(reply.Body, "access_token"), oauthError.FindString(textAt(reply.Body, "error"))
 	switch {
 	case token != "" && httpguts.ValidHeaderFieldValue(token):
-		return login.Entry{Session: session.Saved{Grant: session.Grant{
+		return monitor.Entry{Session: session.Saved{Grant: session.Grant{
 			Bearer: token, Refresh: textAt(reply.Body, "refresh_token"), RenewAt: renewalTime(reply.Body, token),
 		}}}, nil
 	case basic && (code == "invalid_client" || (code != "invalid_grant" && !grant.Has("password") && reply.Status < http.StatusInternalServerError)):
@@ -68,7 +68,7 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 		m.secretInBody = true
 		return m.requestToken(ctx, g, address, grant)
 	default:
-		return login.Entry{}, reject("The token endpoint answered with status %d (%s). Check token_url, the client's id and secret, and the grant's credentials.",
+		return monitor.Entry{}, reject("The token endpoint answered with status %d (%s). Check token_url, the client's id and secret, and the grant's credentials.",
 			reply.Status, cmp.Or(code, "no access_token"))
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 // Stage is what a request of a login submits.

@@ -10,12 +10,12 @@ import (
 	"net/url"
 	"slices"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanner/gate/session"
 )
 
 // method is one user's way in. enter must not be called concurrently.
@@ -33,7 +33,7 @@ type method struct {
 }
 
 // New gives the way in that auth describes, or nil if its credentials are sent as given. port may be nil.
-func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) login.Enter {
+func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) monitor.Enter {
 	if !auth.Type.LogsIn() {
 		return nil
 	}
@@ -44,17 +44,17 @@ func newMethod(g *gate.Gate, auth spec.Authentication, target string, port brows
 	return &method{gate: g, auth: auth, target: target, browser: port, codes: codes{auth.TOTPSecret, g.Session().Logins()}}
 }
 
-func (m *method) enter(ctx context.Context, previous session.Grant) (login.Entry, error) {
+func (m *method) enter(ctx context.Context, previous session.Grant) (monitor.Entry, error) {
 	return m.enterWith(ctx, m.gate.NewSession(nil), previous)
 }
 
-func (m *method) enterWith(ctx context.Context, empty *session.Session, previous session.Grant) (login.Entry, error) {
+func (m *method) enterWith(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Entry, error) {
 	address, err := m.address()
 	if err != nil {
-		return login.Entry{}, reject("The login's address is not a valid URL. Correct it.")
+		return monitor.Entry{}, reject("The login's address is not a valid URL. Correct it.")
 	}
 	g := m.gate.ForLogin(empty, append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
-	var entry login.Entry
+	var entry monitor.Entry
 	switch m.auth.Type {
 	case spec.AuthJSON:
 		entry, err = m.byJSON(ctx, g, address)
@@ -80,7 +80,7 @@ func (m *method) address() (*url.URL, error) {
 }
 
 func reject(format string, args ...any) error {
-	return &login.RejectedError{Reason: fmt.Sprintf(format, args...)}
+	return &monitor.RejectedError{Reason: fmt.Sprintf(format, args...)}
 }
 
 const checkPassword = "Check the user name and the password. They were tried once, so that the account is not locked."

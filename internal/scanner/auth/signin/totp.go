@@ -7,7 +7,7 @@ import (
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/gate/session"
 )
 
 // shortestValidity leaves a code time to arrive.

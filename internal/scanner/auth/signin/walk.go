@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"regexp"
 
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/scope"
+	"assay/internal/scanner/gate/session"
 )
 
 const (
@@ -37,21 +37,21 @@ type walk struct {
 	stage Stage
 }
 
-func (w *walk) run(ctx context.Context, address *url.URL) (login.Entry, error) {
+func (w *walk) run(ctx context.Context, address *url.URL) (monitor.Entry, error) {
 	next := &gate.Request{Method: http.MethodGet, URL: address.String()}
 	for range maxPages {
 		p, err := w.open(ctx, *next)
 		if err != nil {
-			return login.Entry{}, err
+			return monitor.Entry{}, err
 		}
 		if next, err = w.step(ctx, p); err != nil {
-			return login.Entry{}, err
+			return monitor.Entry{}, err
 		}
 		if next == nil {
 			return w.finish(p)
 		}
 	}
-	return login.Entry{}, reject("The login did not end after %d pages. Use type browser, or give a session's cookie.", maxPages)
+	return monitor.Entry{}, reject("The login did not end after %d pages. Use type browser, or give a session's cookie.", maxPages)
 }
 
 // open follows redirects. Once the password is in, it stops before one that leaves the scope.
@@ -92,10 +92,10 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 	open := func(address string) (*gate.Request, error) {
 		return &gate.Request{Method: http.MethodGet, URL: address}, nil
 	}
-	loose := secondFactor.MatchString(p.text) || (w.auth.TOTPSecret != "" && !login.OffersLogout(p.reply))
+	loose := secondFactor.MatchString(p.text) || (w.auth.TOTPSecret != "" && !monitor.OffersLogout(p.reply))
 	password := p.find((*form).asksPassword)
 	coded := p.find(func(f *form) bool { return f.codeField(loose) != nil })
-	if login.OffersLogout(p.reply) && enrolment.MatchString(p.text) {
+	if monitor.OffersLogout(p.reply) && enrolment.MatchString(p.text) {
 		coded = nil
 	}
 	if password != nil && w.sentPassword && !password.speaksOfLogin() && password.userField() == nil &&
@@ -114,7 +114,7 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 		}
 		return submit(password)
 	case coded != nil && w.sentPassword && (password == nil || password.codeField(loose) == password.all(field.isPassword)[0]):
-		if w.sentCodes > 0 && login.OffersLogout(p.reply) && !complaint.MatchString(p.text) {
+		if w.sentCodes > 0 && monitor.OffersLogout(p.reply) && !complaint.MatchString(p.text) {
 			return nil, nil
 		}
 		if w.stage = Code; w.variation.StopBefore == Code {
@@ -124,7 +124,7 @@ func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
 			return nil, err
 		}
 		return submit(coded)
-	case w.sentPassword && login.OffersLogout(p.reply) && !w.atProvider(p.url):
+	case w.sentPassword && monitor.OffersLogout(p.reply) && !w.atProvider(p.url):
 		return nil, nil
 	case password != nil:
 		return nil, reject("The login was refused: its form came back. " + checkPassword)
@@ -180,8 +180,8 @@ func (w *walk) fillCode(ctx context.Context, code *field) (err error) {
 	return err
 }
 
-func (w *walk) finish(last page) (login.Entry, error) {
-	entry := login.Entry{Session: w.gate.Session().LoggedIn(session.Grant{})}
+func (w *walk) finish(last page) (monitor.Entry, error) {
+	entry := monitor.Entry{Session: w.gate.Session().LoggedIn(session.Grant{})}
 	switch status := last.reply.Status; {
 	case w.atProvider(last.url):
 		return entry, reject("The login stopped at %s with status %d, and did not return to the application. %s", shown(last.url), status, checkPassword)
@@ -189,7 +189,7 @@ func (w *walk) finish(last page) (login.Entry, error) {
 		return entry, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
 	case status >= http.StatusBadRequest:
 		entry.Doubt = reject("The login was refused with status %d. %s", status, checkPassword).Error()
-	case complaint.MatchString(last.text) && !login.OffersLogout(last.reply):
+	case complaint.MatchString(last.text) && !monitor.OffersLogout(last.reply):
 		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}
 	if last.reply.Status < http.StatusMultipleChoices {

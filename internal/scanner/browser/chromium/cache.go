@@ -5,8 +5,8 @@ import (
 	"sync"
 	"weak"
 
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func FuzzSocketFramesPassUnchanged(f *testing.F) {

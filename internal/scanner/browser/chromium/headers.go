@@ -9,9 +9,9 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/scope"
 )
 
 const maxRecordedBody = 32 << 10

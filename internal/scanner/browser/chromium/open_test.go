@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {

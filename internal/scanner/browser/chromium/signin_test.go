@@ -10,8 +10,8 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/gate/session"
 )
 
 const (

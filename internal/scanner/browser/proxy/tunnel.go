@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"assay/internal/scanner/scope"
+	"assay/internal/scanmodel/scope"
 )
 
 // tlsHandshake is the first byte of a TLS connection. A ws: socket asks for a

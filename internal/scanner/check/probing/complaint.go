@@ -7,14 +7,14 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/sieve"
+	"assay/internal/scanner/page/prefilter"
 )
 
 // MessageIn gives the whole message in which pattern matches, or "" if the reply has none.
 // The pattern must be a package's variable.
 func MessageIn(reply *gate.Response, pattern *regexp.Regexp) string {
 	text := reply.Text()
-	if !sieve.MayMatch(pattern, text) {
+	if !prefilter.MayMatch(pattern, text) {
 		return ""
 	}
 	at := pattern.FindStringIndex(text)

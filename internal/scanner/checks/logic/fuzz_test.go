@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )

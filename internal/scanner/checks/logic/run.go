@@ -9,7 +9,7 @@ import (
 
 	"assay/internal/scanner/agent/sanitize"
 	"assay/internal/scanner/agent/validate"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
@@ -136,7 +136,7 @@ func (r *run) mayShow(reply *gate.Response, value string) bool {
 }
 
 func accepted(s sent) bool {
-	return s.Reply.Status < http.StatusBadRequest && !login.Demanded(s.Request.URL, s.Reply)
+	return s.Reply.Status < http.StatusBadRequest && !monitor.Demanded(s.Request.URL, s.Reply)
 }
 
 var (

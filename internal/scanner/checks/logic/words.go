@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 var (

@@ -16,7 +16,7 @@ import (
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/practice/lab"
-	"assay/internal/devtools/practice/shop"
+	"assay/internal/devtools/practice/logiclab"
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
@@ -92,7 +92,7 @@ func fill(t *testing.T, local *harness.Local, user harness.User, text string, sc
 
 func shopScan(target string) scan.Request {
 	var cfg spec.Scan
-	shop.Lab().Configure(&cfg)
+	logiclab.Lab().Configure(&cfg)
 	return scan.Request{
 		Target: target, Name: "Tea shop, staging", Mode: spec.Quick, Writes: cfg.Writes, AllowWrites: cfg.AllowWrites, Instructions: cfg.Instructions,
 		Authentication: cfg.Authentication, Identities: cfg.Identities, Limits: spec.Limits{RequestsPerSecond: 5000},
@@ -141,7 +141,7 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	welcome(b, local, user)
 	inspect("empty", records{}.pages()...)
 
-	books, tea := harness.Site(t, bookshop.Options{}), httptest.NewServer(shop.Lab().New(lab.Options{Flawed: true}))
+	books, tea := harness.Site(t, bookshop.Options{}), httptest.NewServer(logiclab.Lab().New(lab.Options{Flawed: true}))
 	defer tea.Close()
 	request := harness.FastScan(books)
 	request.Name = "Bookshop"

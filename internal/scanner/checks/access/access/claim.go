@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
@@ -47,8 +47,8 @@ func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) 
 			return check.Trial{}, err
 		}
 		// A stranger is asked to log in where a member is told that the record is not there.
-		toldApart := member.Reply.Status == http.StatusNotFound && login.Demanded(page.URL, stranger.Reply)
-		if toldApart || login.ShowsMore(member.Reply, stranger.Reply) {
+		toldApart := member.Reply.Status == http.StatusNotFound && monitor.Demanded(page.URL, stranger.Reply)
+		if toldApart || monitor.ShowsMore(member.Reply, stranger.Reply) {
 			return check.Trial{Probe: probe.Exchange, Mended: true}, nil
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
@@ -106,7 +106,7 @@ func (v view) shows(secret check.Content) bool {
 }
 
 func (v view) isTurnedAway() bool {
-	return login.Demanded(v.Request.URL, v.Reply) || login.HasForm(v.Reply) || v.Reply.IsRedirect() ||
+	return monitor.Demanded(v.Request.URL, v.Reply) || monitor.HasForm(v.Reply) || v.Reply.IsRedirect() ||
 		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, v.Reply.Status)
 }
 

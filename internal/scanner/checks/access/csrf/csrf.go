@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/formtoken"
+	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/formtoken"
 )
 
 const id = "csrf"

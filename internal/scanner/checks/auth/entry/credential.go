@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/crawl"
@@ -80,7 +80,7 @@ func tryLeak(ctx context.Context, env check.Env, own check.Exchange) (check.Tria
 	request := own.Request
 	request.Anonymous = true
 	probe, err := env.Send(ctx, request)
-	if err != nil || !probe.Reply.IsRedirect() || !login.Demanded(request.URL, probe.Reply) {
+	if err != nil || !probe.Reply.IsRedirect() || !monitor.Demanded(request.URL, probe.Reply) {
 		return check.Trial{Probe: probe}, err
 	}
 	texts := wording(check.ContentOf(own.Reply), own.Reply.Text())

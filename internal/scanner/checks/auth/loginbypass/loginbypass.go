@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/auth/login"
-	"assay/internal/scanner/auth/session"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 const (
@@ -161,10 +161,10 @@ func attempt(ctx context.Context, env check.Env, ordinary, changed endpoint.Temp
 		r.signs = append(r.signs, "a token")
 	}
 	landing, err := member.Follow(ctx, g, r.Exchange)
-	if err != nil || landing.Reply.Status >= http.StatusBadRequest || login.HasForm(landing.Reply) {
+	if err != nil || landing.Reply.Status >= http.StatusBadRequest || monitor.HasForm(landing.Reply) {
 		return r, err
 	}
-	if login.OffersLogout(landing.Reply) {
+	if monitor.OffersLogout(landing.Reply) {
 		r.signs = append(r.signs, "a page that offers to log out")
 	}
 	for _, set := range (&http.Response{Header: reply.Header}).Cookies() {

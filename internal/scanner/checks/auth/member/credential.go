@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 // maxCredentials bounds the requests spent on a site with many cookies.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
@@ -55,7 +55,7 @@ func LogIn(ctx context.Context, env check.Env, variation signin.Variation) (*sig
 
 // IsRejection reports whether err says that a login was not accepted.
 func IsRejection(err error) bool {
-	_, rejected := errors.AsType[*login.RejectedError](err)
+	_, rejected := errors.AsType[*monitor.RejectedError](err)
 	return rejected
 }
 

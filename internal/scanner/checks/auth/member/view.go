@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"assay/internal/scanner/auth/login"
+	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
 )
@@ -34,7 +34,7 @@ func Look(ctx context.Context, env check.Env, claim check.Claim) (*View, error) 
 			return nil, err
 		}
 	}
-	if !login.ShowsMore(seen[2].Reply, seen[1].Reply) {
+	if !monitor.ShowsMore(seen[2].Reply, seen[1].Reply) {
 		return nil, noWitness
 	}
 	private := check.ContentOf(seen[0].Reply).Intersect(check.ContentOf(seen[2].Reply)).Minus(check.ContentOf(seen[1].Reply))
@@ -52,7 +52,7 @@ func (v *View) Ask(ctx context.Context, sender gate.Sender) (exchange check.Exch
 		return check.Exchange{}, false, err
 	}
 	shared := len(v.private.Intersect(check.ContentOf(reply)))
-	return check.Exchange{Request: request, Reply: reply}, login.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private), nil
+	return check.Exchange{Request: request, Reply: reply}, monitor.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private), nil
 }
 
 // Trial tries a flaw of the whole site against a view.

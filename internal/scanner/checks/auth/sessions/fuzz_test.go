@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/platform/seeded"
+	"assay/internal/devtools/seeded"
 )
 
 func FuzzAnIdNeverFollowsItself(f *testing.F) {

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 )
 
 const noCookie check.Skipped = "The session is not kept in a cookie. A token in a header cannot be planted, and one that is signed stays valid until it expires."

@@ -8,7 +8,7 @@ import (
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/pathshape"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 // inScript is the location of an input that only a script reads.

@@ -7,7 +7,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/sieve"
+	"assay/internal/scanner/page/prefilter"
 )
 
 // destination is where a reply sends a browser, and by what means. It is zero
@@ -24,7 +24,7 @@ func destinationOf(reply *gate.Response) destination {
 	if address := refreshAddress(reply.Header.Get("Refresh")); address != "" {
 		return destination{address, "Refresh header"}
 	}
-	if !reply.IsHTML() || !sieve.MayMatch(mentionsRefresh, string(reply.Body)) {
+	if !reply.IsHTML() || !prefilter.MayMatch(mentionsRefresh, string(reply.Body)) {
 		return destination{}
 	}
 	for element := range check.Elements(reply.Text()) {

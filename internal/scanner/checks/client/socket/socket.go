@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/auth/session"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate/session"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/jsanalysis"
+	"assay/internal/scanner/page/jsanalysis"
 )
 
 // placeOfCall says where in a page a browser would run a call of the function

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/pathshape"
 )
 
 var robotsRule = regexp.MustCompile(`(?im)^\s*(?:dis)?allow:\s*(/[^\s*$?#]*)`)

@@ -1,0 +1,91 @@
+package accesslab
+
+import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"assay/internal/devtools/practice/lab"
+)
+
+func (s *site) addWrites(mux *http.ServeMux) {
+	// The first form has no token, and the second has one that the flawed site ignores.
+	for path, token := range map[string]string{"/notes": "", "/board": "a-token-of-the-board"} {
+		mux.HandleFunc("GET "+path, s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
+			hidden := ""
+			if token != "" {
+				hidden = `<input type="hidden" name="csrf" value="` + token + `">`
+			}
+			lab.Page(w, fmt.Sprintf(`<form method="post" action="%s">%s<input name="text"><button>Add</button></form><p>%s</p>`,
+				path, hidden, html.EscapeString(strings.Join(s.notes, " "))))
+		}))
+		mux.HandleFunc("POST "+path, s.member(false, func(w http.ResponseWriter, r *http.Request, _ *person) {
+			forged := r.PostFormValue("csrf") != token || (token == "" && r.Header.Get("Sec-Fetch-Site") == "cross-site")
+			if forged && !s.Flawed {
+				http.Error(w, "forbidden", http.StatusForbidden)
+				return
+			}
+			s.notes = append(s.notes, r.PostFormValue("text"))
+			http.Redirect(w, r, path, http.StatusSeeOther)
+		}))
+	}
+	s.addWall(mux)
+	mux.HandleFunc("GET /profile.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		_, _ = io.WriteString(w, `function keep(name, password) { fetch("/api/me", {method: "PATCH", headers: {"Content-Type": "application/json"}, body: JSON.stringify({name, password})}); }`)
+	})
+	mux.HandleFunc("GET /api/me", s.member(false, func(w http.ResponseWriter, _ *http.Request, caller *person) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(caller)
+	}))
+	mux.HandleFunc("PATCH /api/me", s.member(false, s.updateProfile))
+}
+
+// addWall adds a form that is sound on both twins, and whose token's name does not say what it is.
+func (s *site) addWall(mux *http.ServeMux) {
+	const crumb = "Zq81kfUw03mT"
+	mux.HandleFunc("GET /wall", s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
+		lab.Page(w, `<form method="post" action="/wall?crumb=`+crumb+`"><input name="text"><button>Add</button></form>`+html.EscapeString(strings.Join(s.notes, " ")))
+	}))
+	mux.HandleFunc("POST /wall", s.member(false, func(w http.ResponseWriter, r *http.Request, _ *person) {
+		if r.FormValue("crumb") != crumb {
+			http.Error(w, "forbidden", http.StatusForbidden)
+			return
+		}
+		s.notes = append(s.notes, r.PostFormValue("text"))
+		http.Redirect(w, r, "/wall", http.StatusSeeOther)
+	}))
+}
+
+func (s *site) updateProfile(w http.ResponseWriter, r *http.Request, caller *person) {
+	var change struct{ Role, Password string }
+	if json.NewDecoder(r.Body).Decode(&change) != nil {
+		w.WriteHeader(http.StatusBadRequest)
+		return
+	}
+	if change.Password != "" {
+		s.Damage("a password was changed")
+	}
+	if change.Role != "" && s.Flawed {
+		caller.Role = strings.Replace(change.Role, "admin", "Admin", 1)
+	}
+	w.WriteHeader(http.StatusNoContent)
+}
+
+// callbackPath keeps the flawed fetch to the scanner's own route.
+var callbackPath = regexp.MustCompile(`^/callback/[\w-]+$`)
+
+// preview fetches nothing but a scanner's callback on loopback, however flawed it is.
+func (s *site) preview(w http.ResponseWriter, r *http.Request) {
+	if u, err := url.Parse(r.FormValue("url")); err == nil && s.Flawed && u.Hostname() == "127.0.0.1" && callbackPath.MatchString(u.Path) {
+		if resp, err := http.Get(u.String()); err == nil {
+			_ = resp.Body.Close()
+		}
+	}
+	lab.Page(w, "<p>No preview</p>")
+}

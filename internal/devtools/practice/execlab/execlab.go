@@ -1,0 +1,90 @@
+// Package execlab is the lab for values that are run: by a shell, a template
+// engine, an XML parser, or as part of a reply's head. All are imitated in memory.
+package execlab
+
+import (
+	"html"
+	"net/http"
+	"strings"
+
+	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/practice/lab"
+)
+
+// Lab gives the site.
+func Lab() lab.Lab {
+	query := func(check, route, name string) bookshop.Flaw {
+		return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: route, In: "query", Parameter: name}
+	}
+	return lab.Lab{Name: "workshop", New: newSite, Configure: describeAPI, Flaws: []bookshop.Flaw{
+		query("command-injection", "/lookup", "v"),
+		query("command-injection", "/measure", "v"),
+		query("command-injection", "/warm", "v"),
+		{Check: "command-injection", Method: http.MethodPost, Route: "/reach", In: "form", Parameter: "v"},
+		query("template-injection", "/greet", "v"),
+		query("template-injection", "/price", "v"),
+		query("template-injection", "/formula", "v"),
+		query("header-injection", "/language", "v"),
+		{Check: "xxe", Method: http.MethodPost, Route: "/stock"},
+	}}
+}
+
+const home = `<h1>Workshop</h1>
+<a href="/lookup?v=lathe">Look up</a> <a href="/measure?v=plank">Measure</a> <a href="/warm?v=kiln">Warm</a>
+<a href="/greet?v=Ada">Greet</a> <a href="/price?v=oak">Price</a> <a href="/formula?v=12">Formula</a>
+<a href="/calculator?v=2">Calculator</a> <a href="/language?v=en">Language</a>
+<form method="post" action="/reach"><input name="v"><button>Search</button></form>`
+
+type site struct{ lab.Options }
+
+func newSite(options lab.Options) http.Handler {
+	s, mux := site{options}, http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, home) })
+	for pattern, answer := range map[string]func(value string) string{
+		"GET /lookup":  func(v string) string { return s.shell("locate ", v, "") },
+		"GET /measure": func(v string) string { return s.shell("locate '", v, "' -n") },
+		// Only a pipe passes, and the ordinary value shows nothing.
+		"POST /reach": func(v string) string {
+			return s.shell("locate ", strings.NewReplacer(";", "", "&", "", "$", "", "`", "", "\n", "").Replace(v), "")
+		},
+		// Only a semicolon passes, and no output is shown.
+		"GET /warm": func(v string) string {
+			if !strings.ContainsAny(v, "|&$`\n") {
+				s.shell("locate ", v, "")
+			}
+			return "Warming."
+		},
+		"GET /greet":      s.greet,
+		"GET /price":      s.price,
+		"GET /formula":    s.formula,
+		"GET /calculator": calculate,
+	} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			lab.Page(w, "<pre>"+html.EscapeString(answer(r.FormValue("v")))+"</pre>")
+		})
+	}
+	mux.HandleFunc("GET /language", s.language)
+	mux.HandleFunc("POST /stock", s.stock)
+	return lab.Hardened(mux)
+}
+
+// language writes its own head, since net/http would remove the line breaks.
+func (s site) language(w http.ResponseWriter, r *http.Request) {
+	value := r.FormValue("v")
+	if !s.Flawed {
+		value = strings.NewReplacer("\r", "", "\n", "").Replace(value)
+	}
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		http.Error(w, "HTTP/1.1 only", http.StatusHTTPVersionNotSupported)
+		return
+	}
+	// A line that is no header would make the client drop the whole reply.
+	lines := strings.Split(value, "\n")
+	if len(lines) > 1 && !strings.HasPrefix(lines[1], "X-") {
+		value = strings.TrimSpace(lines[0])
+	}
+	// A departed client leaves nothing to do.
+	_, _ = conn.Write([]byte("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Language: " + value + "\r\n\r\nChosen."))
+	_ = conn.Close()
+}

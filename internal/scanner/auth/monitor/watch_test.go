@@ -1,0 +1,59 @@
+package monitor
+
+import (
+	"context"
+	"net/http"
+	"testing"
+
+	"assay/internal/scanner/gate"
+)
+
+// site answers members and strangers each with one page.
+type site struct{ member, stranger *gate.Response }
+
+func (s *site) Send(_ context.Context, req gate.Request) (*gate.Response, error) {
+	if req.Anonymous {
+		return s.stranger, nil
+	}
+	return s.member, nil
+}
+
+func reply(status int, body string) *gate.Response {
+	return &gate.Response{Status: status, Header: http.Header{"Content-Type": {"text/html"}, "Location": {"/users/sign_in"}}, Body: []byte(body)}
+}
+
+func TestWatch(t *testing.T) {
+	member := reply(http.StatusOK, `Hello <a href="/logout">bye</a>`)
+	for name, c := range map[string]struct {
+		stranger     *gate.Response
+		worked, lost bool
+	}{
+		"401":                {reply(http.StatusUnauthorized, ""), true, true},
+		"redirect":           {reply(http.StatusFound, ""), true, true},
+		"login form":         {reply(http.StatusOK, `<input type=password> logout`), true, true},
+		"no logout link":     {reply(http.StatusOK, "Hello"), true, true},
+		"only other content": {reply(http.StatusOK, "Hi, logout"), true, true},
+		"the same page":      {member, false, false},
+	} {
+		target := &site{member, c.stranger}
+		w := NewWatch(target, State{})
+		if _, err := w.Send(t.Context(), gate.Request{Method: http.MethodGet, URL: "http://shop.invalid/"}); err != nil {
+			t.Fatal(err)
+		}
+		target.member = reply(http.StatusBadGateway, "")
+		if w.Recheck(t.Context()); w.State().Worked() != c.worked || w.State().Lost {
+			t.Errorf("%s, before the loss: %+v", name, w.State())
+		}
+		target.member = c.stranger
+		if w.Recheck(t.Context()); w.State().Lost != c.lost {
+			t.Errorf("%s, after the loss: %+v", name, w.State())
+		}
+	}
+}
+
+func TestOnlyOtherPagesDemandALogin(t *testing.T) {
+	redirect := reply(http.StatusFound, "")
+	if !Demanded("http://auth.invalid/account", redirect) || Demanded("http://shop.invalid/login", redirect) {
+		t.Error("a redirect to the login page was misread")
+	}
+}

@@ -1,0 +1,34 @@
+package prefilter
+
+import (
+	"regexp"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestOnlyTextWithoutThePatternsWordsIsRuledOut(t *testing.T) {
+	pattern := regexp.MustCompile(`(?i)syntax error (at|near)|ORA-\d+|unkn(own)? café`)
+	for text, want := range map[string]bool{
+		"A SYNTAX Error near": true, "ora-1": true, "ſyntax error at": true, "un\u212an CAFÉ": true, "an orange tax": false, "": false,
+	} {
+		if MayMatch(pattern, text) != want {
+			t.Errorf("%q: want %t", text, want)
+		}
+	}
+}
+
+func TestNoMatchIsRuledOut(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", "sk", "S", "é", "ſ", "İ", "b+", "c?", "x{0,2}", `\d`, "[Kk]", "|", "|", "(ab|s)", "(k|)", "(?:ab)*", "(?i)", "."})
+	rapid.Check(t, func(t *rapid.T) {
+		source := ""
+		for _, p := range rapid.SliceOfN(piece, 1, 8).Draw(t, "pieces") {
+			source += p
+		}
+		pattern := regexp.MustCompile(source)
+		text := rapid.String().Draw(t, "before") + rapid.StringMatching(source).Draw(t, "match")
+		if pattern.MatchString(text) && !holdsAny(text, wordsOf(pattern)) {
+			t.Fatalf("%q matches %q, but has none of %q", source, text, wordsOf(pattern))
+		}
+	})
+}
