@@ -46,7 +46,7 @@ type probeCounter struct {
 	sent, turnedAway atomic.Int64
 }
 
-func (p *probeCounter) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+func (p *probeCounter) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	resp, err := p.next.Send(ctx, req)
 	if err == nil && req.Original != nil {
 		p.sent.Add(1)

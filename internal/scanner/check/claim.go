@@ -7,7 +7,6 @@ import (
 	"regexp"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // Kind is one way of showing a flaw. Stored proofs name it, so a change to what
@@ -52,7 +51,7 @@ type Claim struct {
 }
 
 // Probe gives the claim's request with its input set to value.
-func (c Claim) Probe(value string) gate.Request { return c.Template.With(c.Input, value) }
+func (c Claim) Probe(value string) endpoint.Request { return c.Template.With(c.Input, value) }
 
 // Value gives the input's ordinary value.
 func (c Claim) Value() string { return c.Template.Value(c.Input) }
@@ -80,7 +79,7 @@ var (
 )
 
 // BehaviourOf summarises a reply.
-func BehaviourOf(reply *gate.Response) Behaviour {
+func BehaviourOf(reply *endpoint.Response) Behaviour {
 	return Behaviour{
 		Status:       reply.Status,
 		MediaType:    reply.MediaType(),

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // Fragment is a piece of a reply that is small enough to compare: its status,
@@ -25,7 +25,7 @@ type Content map[Fragment]int
 const statusPlace = -2
 
 // ContentOf cuts a reply into fragments, after removing each of ignored from it.
-func ContentOf(reply *gate.Response, ignored ...string) Content {
+func ContentOf(reply *endpoint.Response, ignored ...string) Content {
 	text, location := reply.Text(), reply.Header.Get("Location")
 	for _, s := range ignored {
 		text, location = strings.ReplaceAll(text, s, ""), strings.ReplaceAll(location, s, "")

@@ -5,7 +5,7 @@ import (
 	"html"
 	"slices"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -26,19 +26,19 @@ type Effect struct {
 }
 
 // effectOf takes the second reply to the ordinary request, to leave out what changes by itself.
-func effectOf(s *Screening, again *gate.Response) Effect {
+func effectOf(s *Screening, again *endpoint.Response) Effect {
 	effect := Effect{Selects: s.ValueMatters, Echoes: s.Reflected, Trouble: errorpage.Phrases(s.Baseline)}
 	if !effect.Selects && !effect.Echoes {
 		return effect
 	}
-	marks := func(reply *gate.Response) Marks { return MarksOf(reply, s.Claim.Template.URL, "") }
+	marks := func(reply *endpoint.Response) Marks { return MarksOf(reply, s.Claim.Template.URL, "") }
 	answer := marks(s.Baseline).Minus(marks(s.Marked))
 	answer = answer.Minus(answer.Minus(marks(again)))
 	if effect.Selects {
 		// An echo of the value outlasts the results beside it, so it must not vouch for them.
 		for _, value := range slices.Compact([]string{s.Claim.Value(), html.EscapeString(s.Claim.Value())}) {
 			body := bytes.ReplaceAll(s.Marked.Body, []byte(s.Marker), []byte(value))
-			answer = answer.Minus(marks(&gate.Response{Status: s.Marked.Status, Header: s.Marked.Header, Body: body}))
+			answer = answer.Minus(marks(&endpoint.Response{Status: s.Marked.Status, Header: s.Marked.Header, Body: body}))
 		}
 	}
 	effect.Answer = answer.Sample()

@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/portscan"
@@ -89,12 +90,12 @@ func (e Env) FreshMarker() string {
 
 // Exchange is a request and its reply, unredacted.
 type Exchange struct {
-	Request gate.Request
-	Reply   *gate.Response
+	Request endpoint.Request
+	Reply   *endpoint.Response
 }
 
 // Send sends one request.
-func (e Env) Send(ctx context.Context, request gate.Request) (Exchange, error) {
+func (e Env) Send(ctx context.Context, request endpoint.Request) (Exchange, error) {
 	reply, err := e.Sender.Send(ctx, request)
 	return Exchange{request, reply}, err
 }
@@ -110,7 +111,7 @@ func (e Env) As(name string) (Env, bool) {
 }
 
 // SendAs sends as the user with this name, or for "" as User. A stranger needs no user of their own.
-func (e Env) SendAs(ctx context.Context, name string, request gate.Request) (Exchange, error) {
+func (e Env) SendAs(ctx context.Context, name string, request endpoint.Request) (Exchange, error) {
 	as, known := e.As(name)
 	switch {
 	case known || name == "":

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -27,7 +27,7 @@ var scanMarker = regexp.MustCompile(`assay[0-9a-f]{6}\w*`)
 // MarksOf digests the reply to a request for address. It leaves out what says
 // nothing of the page: the host, numbers, tokens, bare tags, and any fragment
 // that holds echo, unless that is empty.
-func MarksOf(reply *gate.Response, address, echo string) Marks {
+func MarksOf(reply *endpoint.Response, address, echo string) Marks {
 	scheme, host, _ := strings.Cut(Page(address).Origin(), "://")
 	digests := map[string]bool{}
 	for fragment, place := range ContentOf(reply, scheme+"://"+host, host) {

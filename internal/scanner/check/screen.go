@@ -8,7 +8,6 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -23,11 +22,11 @@ type Screening struct {
 	Marker string
 
 	// Baseline answers the ordinary request.
-	Baseline *gate.Response
+	Baseline *endpoint.Response
 	// Marked answers the request with the value replaced by Marker.
-	Marked *gate.Response
+	Marked *endpoint.Response
 	// Quoted answers the request with Quotes after the value.
-	Quoted *gate.Response
+	Quoted *endpoint.Response
 
 	// Noise is what changed between two ordinary requests; empty on a stable page.
 	Noise Noise
@@ -47,13 +46,13 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	ordinary := template.Request()
 	ordinary.Probe = true
 	// The ordinary requests stand first and last, so that drift counts as noise.
-	requests := []gate.Request{
+	requests := []endpoint.Request{
 		ordinary,
 		template.With(input, marker),
 		template.With(input, template.Value(input)+Quotes+marker),
 		ordinary,
 	}
-	replies := make([]*gate.Response, len(requests))
+	replies := make([]*endpoint.Response, len(requests))
 	for i, request := range requests {
 		reply, err := env.Sender.Send(ctx, request)
 		if err != nil {

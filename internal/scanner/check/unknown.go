@@ -7,13 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // AnswersAsUnknown reports whether reply is what the made-up word got, on an
 // input where that differs from what the ordinary value gets. sent is the
 // probe's whole value, which the reply may echo where it echoed the word.
-func (s *Screening) AnswersAsUnknown(reply *gate.Response, sent string) bool {
+func (s *Screening) AnswersAsUnknown(reply *endpoint.Response, sent string) bool {
 	if !s.ValueMatters || reply.Status != s.Marked.Status {
 		return false
 	}

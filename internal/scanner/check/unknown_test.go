@@ -4,12 +4,12 @@ import (
 	"net/http"
 	"testing"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 func TestOnlyEchoesAndNoiseMayDifferFromAnUnknownValuesReply(t *testing.T) {
-	page := func(body string) *gate.Response {
-		return &gate.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(body)}
+	page := func(body string) *endpoint.Response {
+		return &endpoint.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(body)}
 	}
 	s := &Screening{
 		Marker: "word", ValueMatters: true,

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/gate"
 )
 
 // scriptWithPath matches a path that goes on after a script, as /index.php/a
@@ -49,7 +49,7 @@ func baseFor(base *url.URL, ref string) *url.URL {
 // own: it equals the page that linked to it from another folder, or its script
 // without the rest of the path. A copy is no route, unless it is the start URL
 // or has an id to vary. The document returned holds the links to follow.
-func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *gate.Response, doc document) (document, error) {
+func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *endpoint.Response, doc document) (document, error) {
 	if visit.Method != http.MethodGet || resp.Status != http.StatusOK || !resp.IsHTML() || visit.Token != nil || visit.SignIn {
 		return doc, nil
 	}
@@ -84,7 +84,7 @@ func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool
 			continue
 		}
 		segments[i] = f.Marker + path.Ext(shape)
-		request := gate.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/"), Probe: true}
+		request := endpoint.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/"), Probe: true}
 		if f.Gate.Refusal(request) != nil {
 			break
 		}

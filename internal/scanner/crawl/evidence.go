@@ -21,8 +21,8 @@ var (
 )
 
 // evidence gives what the form's markup shows of a submission by button.
-func (f *form) evidence(button *control) gate.Control {
-	shown := gate.Control{Form: true}
+func (f *form) evidence(button *control) endpoint.Control {
+	shown := endpoint.Control{Form: true}
 	var texts, searches int
 	var first *control
 	for _, c := range f.controls {

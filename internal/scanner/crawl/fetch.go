@@ -99,7 +99,7 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 	return f.pageOf(ctx, visit, resp)
 }
 
-func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *gate.Response) (Page, error) {
+func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Response) (Page, error) {
 	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && !f.DryRun && f.Type != spec.API}
 	pointers, isDescription := f.comeAcross(&page, visit, resp)
 	var doc document

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -111,7 +112,7 @@ func (f Fetcher) noteSockets(page *Page, base *url.URL, refs []string) {
 			ref = "http" + ref[len("ws"):]
 		}
 		ref, _, _ = strings.Cut(ref, "?")
-		if visit, ok := (link{ref: ref}).visit(base, f.Marker); ok && f.Gate.Refusal(gate.Request{Method: http.MethodGet, URL: visit.URL}) == nil {
+		if visit, ok := (link{ref: ref}).visit(base, f.Marker); ok && f.Gate.Refusal(endpoint.Request{Method: http.MethodGet, URL: visit.URL}) == nil {
 			page.Notes.Sockets = append(page.Notes.Sockets, "ws"+f.withoutSecrets(visit).URL[len("http"):])
 		}
 	}

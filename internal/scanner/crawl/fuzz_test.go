@@ -9,7 +9,6 @@ import (
 
 	"assay/internal/devtools/seeded"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // fuzzLinks checks that whatever a document names becomes an HTTP request that a checkpoint can hold.
@@ -63,7 +62,7 @@ func FuzzReplyHeaders(f *testing.F) {
 	fuzzLinks(f, func(value string) []link {
 		var doc document
 		header := http.Header{"Link": {value}, "Refresh": {value}, "Location": {value}, "Content-Security-Policy": {value}}
-		doc.readHeader(Visit{Template: endpoint.Template{URL: "http://shop.invalid/a/"}}, &gate.Response{Header: header})
+		doc.readHeader(Visit{Template: endpoint.Template{URL: "http://shop.invalid/a/"}}, &endpoint.Response{Header: header})
 		return doc.links
 	}, `</a?b=1>; rel="next", <b.js>; rel=modulepreload`, "5; url='/c'", "default-src *; report-uri /r //shop.invalid/s")
 }

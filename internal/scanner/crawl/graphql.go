@@ -10,7 +10,6 @@ import (
 
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 var (
@@ -34,9 +33,9 @@ func (f Fetcher) schemaOf(call Visit) []Visit {
 }
 
 // introspect asks an endpoint for its schema, by GET where a POST is refused.
-func (f Fetcher) introspect(ctx context.Context, address string) (*gate.Response, error) {
+func (f Fetcher) introspect(ctx context.Context, address string) (*endpoint.Response, error) {
 	body, _ := json.Marshal(graphQLRequest{Query: apidesc.IntrospectionQuery}) // A string always encodes.
-	post := gate.Request{
+	post := endpoint.Request{
 		Method: http.MethodPost, URL: address, Body: body, Large: true,
 		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
 	}
@@ -47,11 +46,11 @@ func (f Fetcher) introspect(ctx context.Context, address string) (*gate.Response
 	}
 	address, _, _ = strings.Cut(address, "?")
 	query := url.QueryEscape(strings.Join(strings.Fields(apidesc.IntrospectionQuery), " "))
-	return f.Sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: address + "?query=" + query, Header: post.Header, Large: true})
+	return f.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: address + "?query=" + query, Header: post.Header, Large: true})
 }
 
 // isGraphQLError recognises a GraphQL server's complaint.
-func isGraphQLError(resp *gate.Response) bool {
+func isGraphQLError(resp *endpoint.Response) bool {
 	var reply struct {
 		Errors []struct{ Message string }
 	}
@@ -59,6 +58,6 @@ func isGraphQLError(resp *gate.Response) bool {
 }
 
 // isGraphQLEndpoint recognises an endpoint's complaint that it got no query, and its playground.
-func isGraphQLEndpoint(visit Visit, resp *gate.Response) bool {
+func isGraphQLEndpoint(visit Visit, resp *endpoint.Response) bool {
 	return graphQLPath.MatchString(visit.Path()) && (isGraphQLError(resp) || (resp.IsHTML() && playground.Match(resp.Body)))
 }

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -48,7 +49,7 @@ func newRig(t rapid.TB, writes spec.Writes, site http.HandlerFunc) *rig {
 	return r
 }
 
-func (r *rig) Send(_ context.Context, req gate.Request) (*gate.Response, error) {
+func (r *rig) Send(_ context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	if refusal := r.Gate.Refusal(req); refusal != nil {
 		return nil, refusal
 	}
@@ -57,7 +58,7 @@ func (r *rig) Send(_ context.Context, req gate.Request) (*gate.Response, error) 
 	w.Header().Set("Content-Type", "text/html")
 	maps.Copy(request.Header, req.Header)
 	r.site(w, request)
-	return &gate.Response{Status: w.Code, Header: w.Header(), Body: w.Body.Bytes()}, nil
+	return &endpoint.Response{Status: w.Code, Header: w.Header(), Body: w.Body.Bytes()}, nil
 }
 
 // sent lists the logged requests that begin with prefix.

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"assay/internal/scanner/crawl/ids"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/gate"
 )
 
 // idsIn gives the ids in a successful reply, but none that is secret or personal.
-func (f Fetcher) idsIn(visit Visit, resp *gate.Response) ids.Found {
+func (f Fetcher) idsIn(visit Visit, resp *endpoint.Response) ids.Found {
 	var found ids.Found
 	switch {
 	case visit.Source > Guessed || resp.Status >= http.StatusBadRequest:
@@ -28,7 +28,7 @@ func (f Fetcher) idsIn(visit Visit, resp *gate.Response) ids.Found {
 }
 
 // showsNothing reports whether a reply refuses the request's values, or is a list with no record.
-func showsNothing(visit Visit, resp *gate.Response, found ids.Found) bool {
+func showsNothing(visit Visit, resp *endpoint.Response, found ids.Found) bool {
 	if resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnprocessableEntity {
 		return true
 	}
@@ -36,7 +36,7 @@ func showsNothing(visit Visit, resp *gate.Response, found ids.Found) bool {
 }
 
 // createdIDs gives only the ids that surely name a new record, since it may be deleted.
-func (f Fetcher) createdIDs(visit Visit, resp *gate.Response) ids.Found {
+func (f Fetcher) createdIDs(visit Visit, resp *endpoint.Response) ids.Found {
 	noun := visit.noun()
 	found := ids.OfOneRecord(resp.Body, noun)
 	if u, err := url.Parse(resp.Header.Get("Location")); err == nil && found[noun+" id"] == "" {

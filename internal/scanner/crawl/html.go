@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/urlscan"
 )
@@ -89,7 +89,7 @@ func (e element) lookUp(name string) (string, bool) {
 // warning gives the start of the label of a control that asks its user before it acts, or "".
 func (e element) warning() string {
 	if e.has("data-confirm") || e.has("data-turbo-confirm") || e.has("hx-confirm") || strings.Contains(e.get("onclick")+e.get("onsubmit"), "confirm(") {
-		return gate.Confirmed + " "
+		return endpoint.Confirmed + " "
 	}
 	return ""
 }
@@ -150,7 +150,7 @@ func (r *htmlReader) addScript(source, label string) {
 	reading, before := jsanalysis.Read(source, r.marker), len(r.links)
 	r.addReading(reading, scriptAt{"", r.marker, r.nesting})
 	for i := before; i < len(r.links); i++ {
-		if r.links[i].label != gate.Confirmed {
+		if r.links[i].label != endpoint.Confirmed {
 			r.links[i].label = cmp.Or(label, r.links[i].label)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"net/url"
 
 	"assay/internal/scanner/apidesc"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // seek makes a visit to an address that may hold a description.
@@ -36,7 +36,7 @@ func (f Fetcher) seek(ctx context.Context, visit Visit) (Page, error) {
 }
 
 // comeAcross imports the description that an ordinary reply holds, and gives links to those that it points to.
-func (f Fetcher) comeAcross(page *Page, visit Visit, resp *gate.Response) (links []link, isDescription bool) {
+func (f Fetcher) comeAcross(page *Page, visit Visit, resp *endpoint.Response) (links []link, isDescription bool) {
 	if f.Shallow || resp.IsRedirect() || visit.Source == Asset {
 		return nil, false
 	}

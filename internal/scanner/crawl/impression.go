@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // A longer run of letters is a token.
@@ -27,7 +27,7 @@ func wordsOf(text string) []string {
 // glance sends a made-up request. It gives the zero impression when there is no
 // reply, and an error only if the crawl must stop. Words with digits are
 // ignored, and so is what was asked, which any reply may repeat.
-func (f Fetcher) glance(ctx context.Context, request gate.Request, asked []string) (impression, error) {
+func (f Fetcher) glance(ctx context.Context, request endpoint.Request, asked []string) (impression, error) {
 	request.Probe = true
 	resp, err := f.Sender.Send(ctx, request)
 	if err != nil {

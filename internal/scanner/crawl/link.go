@@ -11,7 +11,6 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/gate"
 )
 
 const (
@@ -45,7 +44,7 @@ type link struct {
 	header            http.Header
 	contentType, body string
 	label             string
-	control           gate.Control
+	control           endpoint.Control
 	source            Source
 	// kind is the attribute that named an asset.
 	kind string

@@ -47,7 +47,7 @@ func (k *KnownNames) learn(page Page) {
 // command, since only those change a request's action.
 func isUnfitName(name string) bool {
 	action := func(value string) uint64 {
-		return gate.Request{Method: http.MethodGet, URL: "http://assay.invalid/?" + name + "=" + value}.Action()
+		return gate.Action(endpoint.Request{Method: http.MethodGet, URL: "http://assay.invalid/?" + name + "=" + value})
 	}
 	return !plainName.MatchString(name) || mayAct(name) || action("a") != action("b")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const longestListener = 2000
@@ -19,7 +19,7 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 		return link{ref: request.URL, source: Asset, kind: "loaded"}
 	}
 	l.submitted = request.Purpose == browser.Navigation && request.Method != http.MethodGet
-	l.control = gate.Control{Form: l.submitted, Button: request.Label != ""}
+	l.control = endpoint.Control{Form: l.submitted, Button: request.Label != ""}
 	if l.call = request.Purpose == browser.Call || request.Method != http.MethodGet; l.call {
 		l.header = withoutCredentials(request.Header)
 	}

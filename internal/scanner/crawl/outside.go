@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/formtoken"
 )
 
 // Observed gives the page of a request that something other than the crawl has sent.
-func (f Fetcher) Observed(ctx context.Context, t endpoint.Template, resp *gate.Response) (Page, error) {
+func (f Fetcher) Observed(ctx context.Context, t endpoint.Template, resp *endpoint.Response) (Page, error) {
 	t.Inputs = slices.DeleteFunc(t.Parameters(), func(in endpoint.Input) bool { return formtoken.Placeholders.MatchString(t.Value(in)) })
 	return f.pageOf(ctx, f.withoutSecrets(Visit{Template: t, Operation: t.GraphQLOperation()}), resp)
 }

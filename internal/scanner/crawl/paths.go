@@ -8,7 +8,7 @@ import (
 	"path"
 	"slices"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // pathsPerVisit keeps a visit short, at the price of two controls for each.
@@ -19,7 +19,7 @@ const pathsPerVisit = 10
 func (f Fetcher) pathTrials(folder *url.URL) []Visit {
 	byExtension := map[string][]string{}
 	for _, name := range usualPaths {
-		if f.Gate.Refusal(gate.Request{Method: http.MethodGet, URL: folder.String() + name, Probe: true}) == nil {
+		if f.Gate.Refusal(endpoint.Request{Method: http.MethodGet, URL: folder.String() + name, Probe: true}) == nil {
 			byExtension[path.Ext(name)] = append(byExtension[path.Ext(name)], name)
 		}
 	}
@@ -52,7 +52,7 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 	madeUp := []string{f.Marker + "-none" + extension, "zq7x" + extension}
 	asked := slices.Concat(visit.Paths, madeUp)
 	ask := func(name string) (impression, error) {
-		request := gate.Request{Method: http.MethodGet, URL: visit.URL + name, Probe: true}
+		request := endpoint.Request{Method: http.MethodGet, URL: visit.URL + name, Probe: true}
 		if f.Gate.Refusal(request) != nil {
 			return impression{}, nil
 		}

@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/urlscan"
 )
 
 // read finds the links in a reply, by its type.
-func (f Fetcher) read(visit Visit, resp *gate.Response) document {
+func (f Fetcher) read(visit Visit, resp *endpoint.Response) document {
 	var doc document
 	switch {
 	case resp.IsRedirect() && visit.Entry != 0:
@@ -35,7 +36,7 @@ func (f Fetcher) read(visit Visit, resp *gate.Response) document {
 	return doc
 }
 
-func (f Fetcher) readBody(visit Visit, resp *gate.Response) document {
+func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 	var doc document
 	kind, extension := resp.MediaType(), path.Ext(visit.Path())
 	switch {
@@ -81,7 +82,7 @@ func unzipped(body []byte) string {
 	return string(text)
 }
 
-func (d *document) readHeader(visit Visit, resp *gate.Response) {
+func (d *document) readHeader(visit Visit, resp *endpoint.Response) {
 	// A script's links resolve against its page, but its headers against itself.
 	own := func(ref string) string { return resolvedAgainst(visit.URL, ref) }
 	d.add(link{ref: own(urlscan.InRefresh(resp.Header.Get("Refresh")))})

@@ -48,7 +48,7 @@ func (v Visit) untested(reason string) Route {
 }
 
 // routeOf gives nil for an address that is no part of the surface.
-func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
+func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 	missing := slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, resp.Status)
 	if visit.Source == Resource || visit.Source == Sought || (missing && visit.Source == Guessed) ||
 		(visit.Source == Asset && !isDynamic(visit, resp)) {
@@ -79,7 +79,7 @@ func routeOf(visit Visit, resp *gate.Response, doc document) *Route {
 
 // isDynamic reports whether an asset takes parameters or proves to be a page. A
 // page that comes in place of an image is the site's way of saying not found.
-func isDynamic(visit Visit, resp *gate.Response) bool {
+func isDynamic(visit Visit, resp *endpoint.Response) bool {
 	if resp.Status >= http.StatusBadRequest {
 		return false
 	}

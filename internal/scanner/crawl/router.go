@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/jsanalysis"
 )
 
@@ -88,7 +88,7 @@ func (f Fetcher) tourRoute(page *Page, sent *document, here *url.URL, address st
 	}
 	// The gate never sees a fragment, so each of its segments is shown to it as a label.
 	for segment := range strings.SplitSeq(fragment, "/") {
-		if f.Gate.Refusal(gate.Request{Method: http.MethodGet, URL: visit.URL, Label: segment}) != nil {
+		if f.Gate.Refusal(endpoint.Request{Method: http.MethodGet, URL: visit.URL, Label: segment}) != nil {
 			return
 		}
 	}

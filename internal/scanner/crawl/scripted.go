@@ -3,7 +3,7 @@ package crawl
 import (
 	"regexp"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 var (
@@ -13,7 +13,7 @@ var (
 )
 
 // scriptsOf identifies a page's script elements. It is 0 if there are none.
-func scriptsOf(resp *gate.Response) uint64 {
+func scriptsOf(resp *endpoint.Response) uint64 {
 	if !resp.IsHTML() || resp.IsRedirect() {
 		return 0
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/apidesc"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -53,7 +54,7 @@ func (f Fetcher) descriptionAt(ctx context.Context, address string, insist bool)
 	if err != nil {
 		return nil, nil, errors.New("its address is not a valid URL")
 	}
-	resp, err := f.Sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: address, Large: true})
+	resp, err := f.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: address, Large: true})
 	if err != nil {
 		return nil, nil, gate.Explain(err)
 	}
@@ -64,7 +65,7 @@ func (f Fetcher) descriptionAt(ctx context.Context, address string, insist bool)
 		return content, nil, nil
 	}
 	for _, l := range pointersIn(resp) {
-		if next := resolve(u, l.ref); next != nil && f.Gate.Refusal(gate.Request{Method: http.MethodGet, URL: next.String()}) == nil {
+		if next := resolve(u, l.ref); next != nil && f.Gate.Refusal(endpoint.Request{Method: http.MethodGet, URL: next.String()}) == nil {
 			further = append(further, next.String())
 		}
 	}
@@ -96,7 +97,7 @@ func (f Fetcher) descriptionAt(ctx context.Context, address string, insist bool)
 var errIntrospectionRefused = errors.New("the GraphQL endpoint refuses introspection: give its schema instead")
 
 // descriptionIn gives the description that a reply is or embeds, or nil.
-func descriptionIn(resp *gate.Response) []byte {
+func descriptionIn(resp *endpoint.Response) []byte {
 	if resp.Status != http.StatusOK {
 		return nil
 	}
@@ -118,7 +119,7 @@ func descriptionIn(resp *gate.Response) []byte {
 }
 
 // pointersIn gives the addresses of descriptions that a redirect or a viewer's configuration names.
-func pointersIn(resp *gate.Response) []link {
+func pointersIn(resp *endpoint.Response) []link {
 	if resp.IsRedirect() {
 		return []link{{ref: resp.Header.Get("Location"), source: Sought, redirect: true}}
 	}
@@ -132,7 +133,7 @@ func pointersIn(resp *gate.Response) []link {
 }
 
 // showsDescription looks for plain words first, since most replies have none of them.
-func showsDescription(resp *gate.Response) bool {
+func showsDescription(resp *endpoint.Response) bool {
 	has := func(word string) bool { return bytes.Contains(resp.Body, []byte(word)) }
 	return (has("wagger") || has("edoc") || has("rapi-doc") || has("configUrl")) && viewer.Match(resp.Body)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/formtoken"
 )
 
@@ -87,7 +86,7 @@ func (v Visit) tokenPage() string {
 
 // refusedForToken recognises a submission that never reached the application's
 // own code, because it wants a token that the scan could not supply.
-func refusedForToken(visit Visit, resp *gate.Response) bool {
+func refusedForToken(visit Visit, resp *endpoint.Response) bool {
 	const pageExpired = 419
 	hasToken := visit.Token != nil
 	switch {

@@ -3,8 +3,6 @@ package endpoint
 import (
 	"net/url"
 	"strings"
-
-	"assay/internal/scanner/gate"
 )
 
 // Member is one entry of an object that stands in a value's place.
@@ -17,7 +15,7 @@ func (in Input) Nests() bool {
 
 // WithMembers gives a probe in which an input that Nests is an object: in JSON
 // as such, and in a query or form as name[member]=value.
-func (t Template) WithMembers(in Input, members ...Member) gate.Request {
+func (t Template) WithMembers(in Input, members ...Member) Request {
 	original := t.Request()
 	switch in.In {
 	case JSON:

@@ -7,7 +7,6 @@ import (
 	"net/url"
 
 	"assay/internal/scanmodel/scope"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/formtoken"
 )
 
@@ -54,13 +53,13 @@ type Template struct {
 	// URL is absolute, with its query and without a fragment.
 	URL string `json:"url"`
 	// Route is the path's shape, with {id} for segments that vary.
-	Route    string       `json:"route"`
-	Header   http.Header  `json:"header,omitempty"`
-	Body     string       `json:"body,omitempty"`
-	Label    string       `json:"label,omitempty"`
-	Control  gate.Control `json:"control,omitzero"`
-	Inputs   []Input      `json:"inputs,omitempty"`
-	Baseline Baseline     `json:"baseline,omitzero"`
+	Route    string      `json:"route"`
+	Header   http.Header `json:"header,omitempty"`
+	Body     string      `json:"body,omitempty"`
+	Label    string      `json:"label,omitempty"`
+	Control  Control     `json:"control,omitzero"`
+	Inputs   []Input     `json:"inputs,omitempty"`
+	Baseline Baseline    `json:"baseline,omitzero"`
 	// Token is set for a form whose anti-forgery tokens are fetched for each request.
 	Token *formtoken.Source `json:"token,omitempty"`
 	// SignIn marks a request that holds a password. Each one may count as a
@@ -76,8 +75,8 @@ type Template struct {
 
 // Request gives the template's own request. Its Header is never nil, and the
 // caller may change it.
-func (t Template) Request() gate.Request {
-	req := gate.Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token}
+func (t Template) Request() Request {
+	req := Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token}
 	if req.Header == nil {
 		req.Header = http.Header{}
 	}
@@ -104,7 +103,7 @@ func (t Template) Value(in Input) string {
 
 // With gives a probe: the template's request with one input set to value,
 // encoded as its location requires. Everything else keeps its bytes and order.
-func (t Template) With(in Input, value string) gate.Request {
+func (t Template) With(in Input, value string) Request {
 	original := t.Request()
 	req := t.Set(in, value).Request()
 	req.Probe, req.Original = true, &original

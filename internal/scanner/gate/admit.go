@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -45,7 +46,7 @@ type admission struct {
 }
 
 // admit applies scope and the write policy.
-func (g *Gate) admit(req Request) (admission, *RefusedError) {
+func (g *Gate) admit(req endpoint.Request) (admission, *RefusedError) {
 	u, err := parseTarget(req.URL)
 	if err != nil {
 		return admission{}, &RefusedError{Rule: RuleScope, Reason: "the address is not a valid URL"}
@@ -73,7 +74,7 @@ func (g *Gate) admit(req Request) (admission, *RefusedError) {
 }
 
 // admitLogin takes a step of the scan's own login for a read.
-func (g *Gate) admitLogin(req Request, u *url.URL) (admission, *RefusedError) {
+func (g *Gate) admitLogin(req endpoint.Request, u *url.URL) (admission, *RefusedError) {
 	a := admission{Judgement: Judgement{Effect: outcome.Read, Evidence: "it is a step of the scan's login"}, u: u}
 	if harm := readRequest(req, u).harmInLogin(); harm != "" && (g.policy.dryRun || !g.policy.lifts(req.Method, u)) {
 		return a, g.offering(&RefusedError{Rule: RuleWrites, Reason: harm + ", which is no part of logging in", liftable: true}, req)
@@ -82,7 +83,7 @@ func (g *Gate) admitLogin(req Request, u *url.URL) (admission, *RefusedError) {
 }
 
 // offering adds to a refusal, which may be nil, the setting that lifts it.
-func (g *Gate) offering(refusal *RefusedError, req Request) *RefusedError {
+func (g *Gate) offering(refusal *RefusedError, req endpoint.Request) *RefusedError {
 	if refusal == nil || !refusal.liftable {
 		return refusal
 	}
@@ -97,7 +98,7 @@ var effects = []outcome.Effect{outcome.Read, outcome.Open, outcome.Query, outcom
 
 // Judge gives a request's effect in this scan, which knows its own records and the pages that act when opened.
 // A probe has the graver of its own effect and its original's, so that replacing a value cannot disguise an action.
-func (g *Gate) Judge(req Request) Judgement {
+func (g *Gate) Judge(req endpoint.Request) Judgement {
 	u, err := parseTarget(req.URL)
 	if err != nil {
 		return Judge(req)
@@ -128,29 +129,21 @@ func (g *Gate) Judge(req Request) Judgement {
 
 // isStart recognises the plain request for the start URL, which is needed to
 // find links even when no include pattern matches it.
-func (g *Gate) isStart(req Request, u *url.URL) bool {
+func (g *Gate) isStart(req endpoint.Request, u *url.URL) bool {
 	return !req.Probe && req.Method == http.MethodGet &&
 		scope.Origin(u) == scope.Origin(g.start) && u.Path == g.start.Path && u.RawQuery == g.start.RawQuery
 }
 
 // SignsIn reports whether req submits a password to log in.
-func SignsIn(req Request) bool {
+func SignsIn(req endpoint.Request) bool {
 	req = req.Plain()
 	u, err := parseTarget(req.URL)
 	return err == nil && readRequest(req, u).isLogin()
 }
 
-// Plain gives the request that a probe was derived from, or else r.
-func (r Request) Plain() Request {
-	if r.Original != nil {
-		return *r.Original
-	}
-	return r
-}
-
 // Action identifies what a request asks the site to do: its method, its path,
 // and the values of fields that select an action. Probes share their original's.
-func (r Request) Action() uint64 {
+func Action(r endpoint.Request) uint64 {
 	r = r.Plain()
 	u, err := parseTarget(r.URL)
 	if err != nil {
@@ -177,16 +170,16 @@ func digest(parts ...string) uint64 {
 }
 
 // NoteLogout refuses req's action from now on, for every user.
-func (g *Gate) NoteLogout(req Request) {
-	action := req.Action()
+func (g *Gate) NoteLogout(req endpoint.Request) {
+	action := Action(req)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.ledger.Logouts = append(g.ledger.Logouts, action)
 }
 
-func (g *Gate) isLogout(req Request) bool {
+func (g *Gate) isLogout(req endpoint.Request) bool {
 	g.mu.Lock()
 	logouts := g.ledger.Logouts
 	g.mu.Unlock()
-	return len(logouts) > 0 && slices.Contains(logouts, req.Action())
+	return len(logouts) > 0 && slices.Contains(logouts, Action(req))
 }

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
 )
 
 // Asset reads a script, style or font on another public origin, for the
 // browser. It is a plain GET: no credential, cookie or header of the scan goes
 // with it, and none is kept. Of header, only what chooses a format is sent.
-func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*Response, error) {
-	req := Request{Method: http.MethodGet, URL: address, Large: true}
+func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*endpoint.Response, error) {
+	req := endpoint.Request{Method: http.MethodGet, URL: address, Large: true}
 	u, err := parseTarget(address)
 	if err != nil || u.User != nil || (u.Scheme != "http" && u.Scheme != "https") || g.assetWire == nil || !g.Outside(address) {
 		refusal := &RefusedError{Rule: RuleScope, Reason: "the origin is not in scope"}

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -39,13 +40,13 @@ func (g *Gate) LimitRecords(caps Caps) {
 }
 
 // Capped reports whether req creates a record and counts against the caps, so that few like it can be sent.
-func (g *Gate) Capped(req Request) bool {
+func (g *Gate) Capped(req endpoint.Request) bool {
 	a, refusal := g.admit(req)
 	return refusal == nil && a.Effect == outcome.Create && !a.lifted
 }
 
 // FormKey is shared by the submissions of one form, on whichever page it stands.
-func FormKey(req Request) string {
+func FormKey(req endpoint.Request) string {
 	req = req.Plain()
 	u, err := parseTarget(req.URL)
 	if err != nil {
@@ -74,7 +75,7 @@ func FormKey(req Request) string {
 }
 
 // reserveRecord counts an addition before it is sent, so that concurrent ones cannot pass the caps together.
-func (g *Gate) reserveRecord(req Request, a admission) (release func(*Response), _ *RefusedError) {
+func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*endpoint.Response), _ *RefusedError) {
 	key, address := FormKey(req), g.ledgerURL(req)
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -94,7 +95,7 @@ func (g *Gate) reserveRecord(req Request, a admission) (release func(*Response),
 	}
 	form.Created++
 	g.ledger.setForm(key, form)
-	return func(resp *Response) {
+	return func(resp *endpoint.Response) {
 		// An application that fails, or shows the form again, may have stored the record first.
 		if resp != nil && (resp.Status < http.StatusBadRequest || resp.Status >= http.StatusInternalServerError) {
 			return

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
 )
 
 // longCookieHeader is about where the strictest of the usual servers begin to refuse one.
@@ -19,7 +20,7 @@ var tooLongStatuses = []int{http.StatusBadRequest, http.StatusRequestEntityTooLa
 // shedCookies reports whether a request was refused for the length of its
 // cookies, and can now go with fewer. Without it, one page that sets too many
 // would turn every later reply into the same refusal.
-func (g *Gate) shedCookies(ctx context.Context, req Request, u *url.URL, cookies string, resp *Response) bool {
+func (g *Gate) shedCookies(ctx context.Context, req endpoint.Request, u *url.URL, cookies string, resp *endpoint.Response) bool {
 	if len(cookies) <= longCookieHeader || !slices.Contains(tooLongStatuses, resp.Status) {
 		return false
 	}
@@ -37,7 +38,7 @@ func (g *Gate) startPageRefuses(ctx context.Context, u *url.URL, cookies string)
 	if int64(len(cookies)) <= g.cookieBytesTaken.Load() || scope.Origin(u) != scope.Origin(g.start) {
 		return false
 	}
-	control := Request{Method: http.MethodGet, URL: g.start.String()}
+	control := endpoint.Request{Method: http.MethodGet, URL: g.start.String()}
 	turn, err := g.spend(ctx, control, outcome.Read)
 	if err != nil {
 		return false

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
 )
@@ -95,7 +96,7 @@ func (g *Gate) editorAt(u *url.URL) (Editor, bool) {
 
 // watchOpening learns from the reply to a GET whether opening the page did something.
 // writesDone is the gate's count from before the request was sent.
-func (g *Gate) watchOpening(req Request, a admission, resp *Response, writesDone int64) {
+func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Response, writesDone int64) {
 	isOpen := a.Effect == outcome.Open
 	if req.Method != http.MethodGet || a.lifted || req.OwnRecord || g.login != nil || (!isOpen && a.Effect != outcome.Read) {
 		return
@@ -143,7 +144,7 @@ func (g *Gate) watchOpening(req Request, a admission, resp *Response, writesDone
 	if kind != "" {
 		g.ledger.addEditor(editor)
 	} else if controlled, known := g.openings.controlled[key]; isTelling && now.rises >= 0 && mayRise(page.ids, isOpen) && (!known || controlled == address) {
-		g.openings.controlled[key], resp.needsControl = address, !req.Probe
+		g.openings.controlled[key], resp.NeedsControl = address, !req.Probe
 	}
 }
 

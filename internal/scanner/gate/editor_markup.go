@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
 )
@@ -40,7 +41,7 @@ type recordID struct {
 	mayBeTime bool
 }
 
-func readEditor(resp *Response) editorPage {
+func readEditor(resp *endpoint.Response) editorPage {
 	var page editorPage
 	if resp.IsRedirect() {
 		page.addAddress(resp.Header.Get("Location"))
@@ -91,7 +92,7 @@ func readEditor(resp *Response) editorPage {
 }
 
 // isClock allows for a page that is written a little before or after its header.
-func isClock(value string, resp *Response) bool {
+func isClock(value string, resp *endpoint.Response) bool {
 	const digits, slack = 2, 4 * time.Second
 	sent, err := http.ParseTime(resp.Header.Get("Date"))
 	for at := sent.Add(-slack); err == nil && len(value) == digits && !at.After(sent.Add(slack)); at = at.Add(time.Second) {

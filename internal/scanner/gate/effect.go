@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -25,7 +26,7 @@ type Judgement struct {
 
 // Judge gives the effect of a request, as far as the request itself shows it.
 // Gate.Judge also knows the scan's own records.
-func Judge(req Request) Judgement {
+func Judge(req endpoint.Request) Judgement {
 	u, err := parseTarget(req.URL)
 	if err != nil {
 		return change("its address is not a valid URL")

@@ -16,6 +16,7 @@ import (
 
 	"assay/internal/devtools/seeded"
 	"assay/internal/platform/porttest"
+	"assay/internal/scanner/endpoint"
 )
 
 func FuzzAnAddressIsSentAsOneRequestLine(f *testing.F) {
@@ -37,7 +38,7 @@ func FuzzNothingElseInABodyHidesAnOverride(f *testing.F) {
 			bodies = append(bodies, `[`+other+`,{"_method":"DELETE","_method":[]}]`)
 		}
 		for _, body := range bodies {
-			if r := readRequest(Request{Method: http.MethodPost, Body: []byte(body)}, &url.URL{}); !slices.Contains(r.methods, http.MethodDelete) {
+			if r := readRequest(endpoint.Request{Method: http.MethodPost, Body: []byte(body)}, &url.URL{}); !slices.Contains(r.methods, http.MethodDelete) {
 				t.Errorf("%q reads as %q", body, r.methods)
 			}
 		}
@@ -48,7 +49,7 @@ func FuzzTextKeepsAnEchoInAnyCharsetThatHoldsASCII(f *testing.F) {
 	seeds := []string{"text/html; charset=shift_jis\n\x93\xfa", "text/html\n<meta charset=koi8-r>\xe9", "\n\xef\xbb\xbfé", "text/html; charset=utf-8\n\xc3"}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		contentType, body, _ := strings.Cut(text, "\n")
-		resp := &Response{Header: http.Header{"Content-Type": {contentType}}, Body: []byte(body + "    assay123")}
+		resp := &endpoint.Response{Header: http.Header{"Content-Type": {contentType}}, Body: []byte(body + "    assay123")}
 		_, name, _ := charset.DetermineEncoding(resp.Body, contentType)
 		if !slices.Contains([]string{"utf-16le", "utf-16be", "iso-2022-jp", "replacement"}, name) && !strings.HasSuffix(resp.Text(), "assay123") {
 			t.Errorf("%s: %q", name, resp.Text())

@@ -13,6 +13,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/redact"
@@ -168,13 +169,13 @@ func (g *Gate) Close() {
 
 // Refusal says why scope or the write policy would refuse req, or returns nil.
 // It sends and records nothing.
-func (g *Gate) Refusal(req Request) *RefusedError {
+func (g *Gate) Refusal(req endpoint.Request) *RefusedError {
 	_, refusal := g.admit(req)
 	return refusal
 }
 
 // Decline is Refusal for a request that was wanted: a refusal goes in the ledger.
-func (g *Gate) Decline(req Request) *RefusedError {
+func (g *Gate) Decline(req endpoint.Request) *RefusedError {
 	refusal := g.Refusal(req)
 	if refusal != nil {
 		g.recordBlocked(req, refusal)

@@ -21,6 +21,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 func dialLoopback(ctx context.Context, network, address string) (net.Conn, error) {
@@ -60,9 +61,9 @@ func serveTLS(t *testing.T) *httptest.Server {
 	return server
 }
 
-func get(t *testing.T, g *Gate, address string) *Response {
+func get(t *testing.T, g *Gate, address string) *endpoint.Response {
 	t.Helper()
-	resp, err := g.Send(t.Context(), Request{Method: http.MethodGet, URL: address})
+	resp, err := g.Send(t.Context(), endpoint.Request{Method: http.MethodGet, URL: address})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +98,7 @@ func TestRefusedRequestsOpenNoConnectionAndAreListed(t *testing.T) {
 		"http://other.invalid/": RuleScope, "http://shop.invalid/a/..%2FBilling?x=1": RuleScope, `http://shop.invalid\@other.invalid/`: RuleScope,
 		"file:///etc/hosts": RuleScope, "http://shop.invalid/logout": RuleWrites, "http://shop.invalid/": RuleAddress,
 	} {
-		_, err := g.Send(t.Context(), Request{URL: address})
+		_, err := g.Send(t.Context(), endpoint.Request{URL: address})
 		if refusal, ok := errors.AsType[*RefusedError](err); !ok || refusal.Rule != rule {
 			t.Errorf("%s: %v", address, err)
 		}
@@ -118,7 +119,7 @@ func TestTheBudgetHoldsUnderConcurrencyAndWritesAreCounted(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range 30 {
 		wg.Go(func() {
-			if _, err := g.Send(t.Context(), Request{Method: http.MethodPost, URL: fmt.Sprintf("%s/notes?n=%d", target, i)}); errors.Is(err, ErrBudgetSpent) {
+			if _, err := g.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: fmt.Sprintf("%s/notes?n=%d", target, i)}); errors.Is(err, ErrBudgetSpent) {
 				spent.Add(1)
 			}
 		})
@@ -157,7 +158,7 @@ func TestRepliesAreBounded(t *testing.T) {
 			t.Errorf("%s: %d bytes, truncated %t", path, len(resp.Body), resp.Truncated)
 		}
 	}
-	if _, err := g.Send(t.Context(), Request{URL: target + "/headers"}); err == nil {
+	if _, err := g.Send(t.Context(), endpoint.Request{URL: target + "/headers"}); err == nil {
 		t.Error("huge headers were accepted")
 	}
 	g.wire.replyTimeout = time.Second
@@ -165,7 +166,7 @@ func TestRepliesAreBounded(t *testing.T) {
 		t.Errorf("drip: %q, truncated %t", resp.Body, resp.Truncated)
 	}
 	g.wire.replyTimeout = 10 * time.Millisecond
-	if _, err := g.Send(t.Context(), Request{URL: target + "/silent"}); !errors.Is(err, errNoReply) {
+	if _, err := g.Send(t.Context(), endpoint.Request{URL: target + "/silent"}); !errors.Is(err, errNoReply) {
 		t.Errorf("silent: %v", err)
 	}
 }
@@ -184,10 +185,10 @@ func TestThrottlingSlowsDownAndIsNeverAReply(t *testing.T) {
 	if resp := get(t, g, target); resp.Status != http.StatusOK || g.Rate() >= 10_000 {
 		t.Errorf("status %d at rate %f", resp.Status, g.Rate())
 	}
-	if _, err := g.Send(t.Context(), Request{Method: http.MethodPost, URL: target + "/search", Body: []byte("q=a")}); err != nil || received.Load() != 3 {
+	if _, err := g.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: target + "/search", Body: []byte("q=a")}); err != nil || received.Load() != 3 {
 		t.Errorf("a write was repeated after 503, or failed: %v", err)
 	}
-	if _, err := g.Send(t.Context(), Request{URL: target + "/always"}); !errors.Is(err, ErrThrottled) {
+	if _, err := g.Send(t.Context(), endpoint.Request{URL: target + "/always"}); !errors.Is(err, ErrThrottled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -195,7 +196,7 @@ func TestThrottlingSlowsDownAndIsNeverAReply(t *testing.T) {
 func TestTLS(t *testing.T) {
 	server := serveTLS(t)
 	cfg := config(server.URL)
-	if _, err := newGate(t, cfg).Send(t.Context(), Request{URL: server.URL}); !IsUntrustedCertificate(err) {
+	if _, err := newGate(t, cfg).Send(t.Context(), endpoint.Request{URL: server.URL}); !IsUntrustedCertificate(err) {
 		t.Errorf("got %v", err)
 	}
 	cfg.TLS.CAPEM = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
@@ -211,7 +212,7 @@ func TestText(t *testing.T) {
 		{"", "\xff\xfeh\x00i\x00", "hi"},
 		{"application/json", strings.Repeat(" ", 2000) + "é", strings.Repeat(" ", 2000) + "é"},
 	} {
-		if got := (&Response{Header: http.Header{"Content-Type": {c.contentType}}, Body: []byte(c.body)}).Text(); got != c.want {
+		if got := (&endpoint.Response{Header: http.Header{"Content-Type": {c.contentType}}, Body: []byte(c.body)}).Text(); got != c.want {
 			t.Errorf("%q read as %q", c.body, got)
 		}
 	}

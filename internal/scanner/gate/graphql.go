@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -34,7 +35,7 @@ type envelope struct {
 	Extensions    json.RawMessage `json:"extensions"`
 }
 
-func readGraphQL(req Request, fields []field) graphQL {
+func readGraphQL(req endpoint.Request, fields []field) graphQL {
 	documents := documentsIn(req)
 	g := graphQL{asks: len(documents) > 0}
 	for _, document := range documents {
@@ -56,9 +57,9 @@ func readGraphQL(req Request, fields []field) graphQL {
 }
 
 // documentsIn gives none unless the body holds GraphQL requests and nothing else.
-func documentsIn(req Request) []string {
+func documentsIn(req endpoint.Request) []string {
 	body := strings.TrimSpace(string(req.Body))
-	if mediaType(req.Header) == "application/graphql" && !json.Valid(req.Body) {
+	if endpoint.MediaType(req.Header) == "application/graphql" && !json.Valid(req.Body) {
 		return []string{body}
 	}
 	if strings.HasPrefix(body, "{") {

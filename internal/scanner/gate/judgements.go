@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -22,11 +24,11 @@ type judgements struct {
 // question is all that is read of a request without header or body.
 type question struct {
 	method, url, label string
-	control            Control
+	control            endpoint.Control
 }
 
 // of judges req, whose parsed address is u, in a scan whose records are at the paths own.
-func (c *judgements) of(req Request, u *url.URL, own []string) Judgement {
+func (c *judgements) of(req endpoint.Request, u *url.URL, own []string) Judgement {
 	mayBeOwn := false
 	for _, record := range own {
 		mayBeOwn = mayBeOwn || strings.HasPrefix(u.Path, record)

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
@@ -71,7 +72,7 @@ func (g *Gate) hasBudget() bool {
 }
 
 // recordRequest spends one request of the budget, if one is left.
-func (g *Gate) recordRequest(req Request, effect outcome.Effect) bool {
+func (g *Gate) recordRequest(req endpoint.Request, effect outcome.Effect) bool {
 	var address string
 	// An editor is listed when it has turned out to do something.
 	writes := effect != outcome.Read && effect != outcome.Open && (effect != outcome.Own || !isSafe(req.Method) || req.OwnRecord)
@@ -144,7 +145,7 @@ func (l *Ledger) addLent(lent Ledger) {
 	l.Log.OmittedWrites += lent.Log.OmittedWrites
 }
 
-func (g *Gate) recordBlocked(req Request, refusal *RefusedError) {
+func (g *Gate) recordBlocked(req endpoint.Request, refusal *RefusedError) {
 	row := outcome.Blocked{
 		Method: req.Method, URL: g.ledgerURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
 	}
@@ -184,7 +185,7 @@ func (l *Ledger) addBlocked(row outcome.Blocked) {
 }
 
 // ledgerURL is the address without its query, and for a probe the original's.
-func (g *Gate) ledgerURL(req Request) string {
+func (g *Gate) ledgerURL(req endpoint.Request) string {
 	if req.Original != nil {
 		req = *req.Original
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/redact"
 )
@@ -74,7 +75,7 @@ func (g *Gate) redacted(entry outcome.SentRequest) outcome.SentRequest {
 }
 
 // logRequest takes a nil resp for a request that got no reply.
-func (g *Gate) logRequest(req Request, effect outcome.Effect, at time.Time, resp *Response) {
+func (g *Gate) logRequest(req endpoint.Request, effect outcome.Effect, at time.Time, resp *endpoint.Response) {
 	entry := outcome.SentRequest{At: at.UTC(), Method: req.Method, Effect: effect}
 	g.mu.Lock()
 	_, _, fits := g.ledger.Log.room(effect)
@@ -96,7 +97,7 @@ func (g *Gate) logRequest(req Request, effect outcome.Effect, at time.Time, resp
 
 // withoutCredentials hides by their fields the passwords and tokens that the redactor does not know.
 // A login's values are all left out, since any may be one.
-func (g *Gate) withoutCredentials(req Request) (address, body string) {
+func (g *Gate) withoutCredentials(req endpoint.Request) (address, body string) {
 	u, err := parseTarget(req.URL)
 	if err != nil {
 		return "", ""
@@ -123,7 +124,7 @@ func (g *Gate) withoutCredentials(req Request) (address, body string) {
 }
 
 // ownHeaders gives the body's type, and the headers that a probe varies.
-func ownHeaders(req Request) map[string]string {
+func ownHeaders(req endpoint.Request) map[string]string {
 	headers := map[string]string{}
 	for name := range req.Header {
 		value := req.Header.Get(name)

@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
@@ -41,7 +42,7 @@ func (p policy) lifts(method string, u *url.URL) bool {
 }
 
 // Lifted reports whether req is sent whatever its effect, because of writes: all or allow_writes.
-func (g *Gate) Lifted(req Request) bool {
+func (g *Gate) Lifted(req endpoint.Request) bool {
 	a, refusal := g.admit(req)
 	return refusal == nil && a.lifted
 }

@@ -10,16 +10,17 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 const marker = "assay0a1b2c"
 
 // request reads "METHOD /path | body | label | markup", in which ~ is the marker.
-func request(text string) Request {
+func request(text string) endpoint.Request {
 	parts := strings.Split(strings.ReplaceAll(text, "~", marker)+" |  |  | ", " | ")
 	method, path, _ := strings.Cut(parts[0], " ")
 	has := func(word string) bool { return strings.Contains(parts[3], word) }
-	return Request{Method: method, URL: "http://shop.invalid" + path, Body: []byte(parts[1]), Label: parts[2], Control: Control{
+	return endpoint.Request{Method: method, URL: "http://shop.invalid" + path, Body: []byte(parts[1]), Label: parts[2], Control: endpoint.Control{
 		Form: parts[3] != "", Fillable: parts[3] != "" && !has("button"), Prefilled: has("prefilled"), Search: has("search"), Rows: has("rows"),
 	}}
 }
@@ -71,7 +72,7 @@ func TestEffects(t *testing.T) {
 			"GET /x?email=a&subject=b", "GET /security.php?filter=on", "GET /posts/7/delete.js", "GET /files?mode=grid",
 			"POST /comments | text=~&publish=1 | Add comment | form",
 			// The structure does.
-			"GET /a |  | " + Confirmed + " with several more words", "DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /notes | _method=DELETE&a=~",
+			"GET /a |  | " + endpoint.Confirmed + " with several more words", "DELETE /a/1", "PUT /a/1", "PATCH /a/1", "POST /notes | _method=DELETE&a=~",
 			"GET /a/1?_method=put", "GET /c?c=7&_wpnonce=0123456789", "GET /c?n=7&zz=9fK2mQ7xLp01Zr", "GET /c?ключ=3f9a1c0b7d", "GET /x |  | Zorch | button",
 			"POST /notes | a=1 | Add note | button", "POST /notes | title=old&text=~ | Add note | prefilled", "POST /notes | id=7&text=~ | Save | form",
 			"POST /notes/7 | text=~ | Save note | form", `POST /api/notes | {"id": 7, "text": "~"}`, "POST /comments/7/edit | text=~ | Post | form",
@@ -102,7 +103,7 @@ func TestAScriptedControlIsJudgedByAllItsWords(t *testing.T) {
 		"toggleMenu": outcome.Read, "Save": outcome.Read, "togglePublish": outcome.Change, "fa-trash": outcome.Change,
 		"Yes, I would really like to delete these files now": outcome.Change, "This cannot be undone": outcome.Change,
 	} {
-		if got := Judge(Request{Method: http.MethodGet, URL: "http://shop.invalid/a/7", Label: label, Control: Control{Scripted: true}}); got.Effect != want {
+		if got := Judge(endpoint.Request{Method: http.MethodGet, URL: "http://shop.invalid/a/7", Label: label, Control: endpoint.Control{Scripted: true}}); got.Effect != want {
 			t.Errorf("%q is %s, because %s", label, got.Effect, got.Evidence)
 		}
 	}
@@ -117,7 +118,7 @@ func memberGate(t *testing.T, change func(*spec.Scan)) *Gate {
 }
 
 // leastPolicy gives the strictest policy that lets req through, or "never".
-func leastPolicy(t *testing.T, req Request) spec.Writes {
+func leastPolicy(t *testing.T, req endpoint.Request) spec.Writes {
 	t.Helper()
 	for _, writes := range spec.WritePolicies {
 		if memberGate(t, func(cfg *spec.Scan) { cfg.Writes = writes }).Refusal(req) == nil {
@@ -154,7 +155,7 @@ func TestTheWritePolicyReadsHeadersMultipartAndOriginals(t *testing.T) {
 	upload.Header = http.Header{"Content-Type": {"multipart/form-data; boundary=B"}}
 	disguised, unmarked := request("GET /a?action=assay1&id=1"), request("POST /notes | text=1 | Add | form")
 	disguised.Original, unmarked.Original = new(request("GET /a?action=delete&id=1")), new(request("POST /notes | text=~ | Add | form"))
-	for _, req := range []Request{override, upload, disguised, unmarked} {
+	for _, req := range []endpoint.Request{override, upload, disguised, unmarked} {
 		if got := leastPolicy(t, req); got != spec.WritesAll {
 			t.Errorf("%+v needs only %s", req, got)
 		}
@@ -220,7 +221,7 @@ func TestAListThatGrowsByTheScansRecordsIsNoEditor(t *testing.T) {
 	note := request("POST /notes | text=~ | Add | form")
 	note.URL = target + "/notes"
 	for range 4 {
-		for _, req := range []Request{note, {URL: target, Probe: true}} {
+		for _, req := range []endpoint.Request{note, {URL: target, Probe: true}} {
 			if _, err := g.Send(t.Context(), req); err != nil {
 				t.Fatal(err)
 			}

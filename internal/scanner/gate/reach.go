@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 const reachTimeout = 6 * time.Second
@@ -31,13 +32,13 @@ func Reach(ctx context.Context, cfg spec.Scan, dial Dial) error {
 	}
 	defer g.Close()
 
-	a, refusal := g.admit(Request{Method: http.MethodGet, URL: cfg.Target})
+	a, refusal := g.admit(endpoint.Request{Method: http.MethodGet, URL: cfg.Target})
 	if refusal != nil || a.Effect != outcome.Read {
 		return connect(ctx, g.start, dial)
 	}
 	u, header := a.u, g.wire.header(nil)
-	g.session.Apply(u, header, Request{Anonymous: true}.identity())
-	resp, err := g.wire.exchange(ctx, Request{Method: http.MethodGet}, u, header)
+	g.session.Apply(u, header, identityOf(endpoint.Request{Anonymous: true}))
+	resp, err := g.wire.exchange(ctx, endpoint.Request{Method: http.MethodGet}, u, header)
 	switch {
 	case IsUntrustedCertificate(err) || isTLSAlert(err):
 		return nil

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
 )
@@ -31,7 +32,7 @@ var markerText = regexp.MustCompile(`assay[0-9a-f]{6,}`)
 type reading struct {
 	// methods holds the request's method and any override.
 	methods   []string
-	control   Control
+	control   endpoint.Control
 	label     lexicon.Phrase
 	labelText string
 	// confirmed is set when the label holds Confirmed.
@@ -60,9 +61,9 @@ type field struct {
 	words       lexicon.Phrase
 }
 
-func readRequest(req Request, u *url.URL) reading {
+func readRequest(req endpoint.Request, u *url.URL) reading {
 	r := reading{methods: []string{strings.ToUpper(req.Method)}, control: req.Control, path: u.Path, varied: req.Original != nil}
-	label := WithoutConfirmation(req.Label)
+	label := endpoint.WithoutConfirmation(req.Label)
 	r.labelText, r.confirmed = strings.TrimSpace(label), label != req.Label
 	// A slash joins two verbs.
 	r.label = wordsOf(strings.ReplaceAll(label, "/", " & "))
@@ -172,7 +173,7 @@ func (r *reading) addBody(header http.Header, body []byte) {
 		tokens := json.NewDecoder(bytes.NewReader(body))
 		tokens.UseNumber()
 		r.addJSON("", tokens)
-	case strings.HasSuffix(mediaType(header), "xml"):
+	case strings.HasSuffix(endpoint.MediaType(header), "xml"):
 		r.addXML(body)
 	default:
 		r.addPairs(string(body))

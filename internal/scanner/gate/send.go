@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
 
 // Send implements Sender. When ctx ends, it returns the context's cause.
-func (g *Gate) Send(ctx context.Context, req Request) (*Response, error) {
+func (g *Gate) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	if req.Method == "" {
 		req.Method = http.MethodGet
 	}
@@ -30,7 +31,7 @@ func (g *Gate) Send(ctx context.Context, req Request) (*Response, error) {
 	return resp, err
 }
 
-func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
+func (g *Gate) send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	a, refusal := g.admit(req)
 	if refusal == nil && a.Effect == outcome.Open && !a.lifted && req.Original == nil {
 		g.opening.Lock()
@@ -42,8 +43,8 @@ func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
 		return nil, refusal
 	}
 	resp, err := g.sendAdmitted(ctx, req, a)
-	for err == nil && resp.needsControl {
-		resp.needsControl = false
+	for err == nil && resp.NeedsControl {
+		resp.NeedsControl = false
 		// The later reply has the tokens that are valid now.
 		if again, err := g.sendAdmitted(ctx, req, a); err == nil && again.Status == resp.Status {
 			resp = again
@@ -53,7 +54,7 @@ func (g *Gate) send(ctx context.Context, req Request) (*Response, error) {
 }
 
 // sendAdmitted tries again while the target asks for patience.
-func (g *Gate) sendAdmitted(ctx context.Context, req Request, a admission) (*Response, error) {
+func (g *Gate) sendAdmitted(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
 	for attempt := 0; ; attempt++ {
 		resp, err := g.sendInWindow(ctx, req, a)
 		if err != nil {
@@ -79,7 +80,7 @@ func (g *Gate) sendAdmitted(ctx context.Context, req Request, a admission) (*Res
 }
 
 // spend waits for a request's turn, and counts it.
-func (g *Gate) spend(ctx context.Context, req Request, effect outcome.Effect) (*place, error) {
+func (g *Gate) spend(ctx context.Context, req endpoint.Request, effect outcome.Effect) (*place, error) {
 	if !g.hasBudget() {
 		return nil, ErrBudgetSpent
 	}
@@ -94,7 +95,7 @@ func (g *Gate) spend(ctx context.Context, req Request, effect outcome.Effect) (*
 }
 
 // sendInWindow exempts a page's own requests, some of which are meant to wait.
-func (g *Gate) sendInWindow(ctx context.Context, req Request, a admission) (*Response, error) {
+func (g *Gate) sendInWindow(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
 	if !req.Probe {
 		return g.sendOnce(ctx, req, a)
 	}
@@ -112,8 +113,8 @@ func (g *Gate) sendInWindow(ctx context.Context, req Request, a admission) (*Res
 	return resp, err
 }
 
-func (g *Gate) sendOnce(ctx context.Context, req Request, a admission) (*Response, error) {
-	u, release := a.u, func(*Response) {}
+func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
+	u, release := a.u, func(*endpoint.Response) {}
 	if a.Effect == outcome.Create {
 		var refusal *RefusedError
 		if release, refusal = g.reserveRecord(req, a); refusal != nil {
@@ -154,26 +155,26 @@ func (g *Gate) sendOnce(ctx context.Context, req Request, a admission) (*Respons
 	if g.isProvider(u) {
 		g.session.ObserveProvider(u, resp.Header)
 	} else {
-		g.session.Observe(u, resp.Header, !req.Probe && req.identity() == session.Full)
+		g.session.Observe(u, resp.Header, !req.Probe && identityOf(req) == session.Full)
 	}
 	return resp, nil
 }
 
 // dress gives the whole header of a request, and names the secrets in it.
-func (g *Gate) dress(req Request, u *url.URL) (http.Header, []session.Placeholder) {
+func (g *Gate) dress(req endpoint.Request, u *url.URL) (http.Header, []endpoint.Placeholder) {
 	header := g.wire.header(req.Header)
 	if g.isProvider(u) {
 		g.session.ApplyProvider(u, header)
 		return header, nil
 	}
-	credentials := g.session.Apply(u, header, req.identity())
+	credentials := g.session.Apply(u, header, identityOf(req))
 	if !isSafe(req.Method) && !req.Forged {
 		credentials = append(credentials, session.EchoToken(header)...)
 	}
 	return header, credentials
 }
 
-func (r Request) identity() session.Identity {
+func identityOf(r endpoint.Request) session.Identity {
 	switch {
 	case r.Anonymous:
 		return session.Anonymous

@@ -14,12 +14,13 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 // Upgrade sends a WebSocket's opening request, whose URL is http or https and
 // whose header asks for the upgrade. The stream is nil unless the reply is 101.
 // It is closed when ctx ends, and the caller must close it in any case.
-func (g *Gate) Upgrade(ctx context.Context, req Request) (*Response, io.ReadWriteCloser, error) {
+func (g *Gate) Upgrade(ctx context.Context, req endpoint.Request) (*endpoint.Response, io.ReadWriteCloser, error) {
 	req.Method = http.MethodGet
 	a, refusal := g.admit(req)
 	if refusal != nil {
@@ -38,7 +39,7 @@ func (g *Gate) Upgrade(ctx context.Context, req Request) (*Response, io.ReadWrit
 		g.logRequest(req, a.Effect, began, nil)
 		return nil, nil, err
 	}
-	resp := &Response{Status: reply.StatusCode, Header: reply.Header, Credentials: credentials}
+	resp := &endpoint.Response{Status: reply.StatusCode, Header: reply.Header, Credentials: credentials}
 	g.logRequest(req, a.Effect, began, resp)
 	if stream, ok := reply.Body.(io.ReadWriteCloser); ok && reply.StatusCode == http.StatusSwitchingProtocols {
 		context.AfterFunc(ctx, func() { _ = stream.Close() })
@@ -89,7 +90,7 @@ func (c originConnector) Connect(ctx context.Context, port uint16) (net.Conn, er
 }
 
 func (g *Gate) connect(ctx context.Context, host string, port uint16) (net.Conn, error) {
-	if _, err := g.spend(ctx, Request{}, outcome.Read); err != nil {
+	if _, err := g.spend(ctx, endpoint.Request{}, outcome.Read); err != nil {
 		return nil, err
 	}
 	dialing, cancel := context.WithTimeoutCause(ctx, connectTimeout, errNoReply)

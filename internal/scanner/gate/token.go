@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/page/formtoken"
 )
@@ -18,10 +19,10 @@ var ErrNoToken = errors.New("the form's page gave no fresh anti-forgery token")
 // sendWithToken reads the form's page and then sends req with the tokens found
 // there. Nothing else is sent meanwhile, since many applications keep one token
 // for the session and replace it with every page that they serve.
-func (g *Gate) sendWithToken(ctx context.Context, req Request, a admission) (*Response, error) {
+func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
 	g.turn.Lock()
 	defer g.turn.Unlock()
-	page, err := g.send(ctx, Request{Method: http.MethodGet, URL: req.Token.Page})
+	page, err := g.send(ctx, endpoint.Request{Method: http.MethodGet, URL: req.Token.Page})
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req Request, a admission) (*Re
 				values[j] = strings.ReplaceAll(value, placeholder, token)
 			}
 		}
-		if kind := mediaType(req.Header); kind == "multipart/form-data" || strings.HasSuffix(kind, "json") {
+		if kind := endpoint.MediaType(req.Header); kind == "multipart/form-data" || strings.HasSuffix(kind, "json") {
 			encoded = token
 		}
 		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
@@ -67,12 +68,12 @@ const statusTokenExpired = 419
 // lackedTokenCookie reports whether a write was turned away that can now be
 // sent with an anti-forgery cookie. A replay has no crawl behind it, so the
 // start page is read once to get the cookie.
-func (g *Gate) lackedTokenCookie(ctx context.Context, req Request, resp *Response) bool {
+func (g *Gate) lackedTokenCookie(ctx context.Context, req endpoint.Request, resp *endpoint.Response) bool {
 	refused := resp.Status == http.StatusForbidden || resp.Status == statusTokenExpired
-	if !refused || req.Forged || isSafe(req.Method) || req.identity() != session.Full || g.login != nil ||
+	if !refused || req.Forged || isSafe(req.Method) || identityOf(req) != session.Full || g.login != nil ||
 		g.session.HasTokenCookie() || g.soughtToken.Swap(true) {
 		return false
 	}
-	_, err := g.send(ctx, Request{Method: http.MethodGet, URL: g.cfg.Target})
+	_, err := g.send(ctx, endpoint.Request{Method: http.MethodGet, URL: g.cfg.Target})
 	return err == nil && g.session.HasTokenCookie()
 }

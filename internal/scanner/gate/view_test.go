@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 // mirror answers with the credentials that it was sent.
@@ -30,7 +31,7 @@ func TestALoginMayPostButNotProbeHarmOrEnterExclusions(t *testing.T) {
 	cfg.Writes, cfg.Scope = spec.WritesNone, spec.Scope{Include: []string{"/app"}, Exclude: []string{"/private"}}
 	g := newGate(t, cfg)
 	login := g.ForLogin(g.Session(), provider)
-	for req, sent := range map[*Request]bool{
+	for req, sent := range map[*endpoint.Request]bool{
 		{Method: http.MethodPost, URL: cfg.Target + "/login", Body: []byte("password=a&totp=1")}: true,
 		{Method: http.MethodPost, URL: provider + "/mfa"}:                                        true,
 		{Method: http.MethodGet, URL: provider + "/mfa", Probe: true}:                            false,
@@ -46,7 +47,7 @@ func TestALoginMayPostButNotProbeHarmOrEnterExclusions(t *testing.T) {
 	for _, step := range []struct{ url, want string }{
 		{cfg.Target + "/login?as=app", "Bearer own-tokenpass-word"}, {provider + "/?as=idp", ""}, {provider, "seenidp=1"},
 	} {
-		if resp, err := login.Send(t.Context(), Request{URL: step.url}); err != nil || string(resp.Body) != step.want {
+		if resp, err := login.Send(t.Context(), endpoint.Request{URL: step.url}); err != nil || string(resp.Body) != step.want {
 			t.Errorf("%s was sent %+v, %v", step.url, resp, err)
 		}
 	}
@@ -87,10 +88,10 @@ func TestALeaseSharesTheBudgetAndHoldsOnlyItsUsersSecrets(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer borrowed.Close()
-	_ = borrowed.Decline(Request{Method: http.MethodGet, URL: cfg.Target + "/billing"})
+	_ = borrowed.Decline(endpoint.Request{Method: http.MethodGet, URL: cfg.Target + "/billing"})
 	for sender, share := range map[*Gate]int{borrowed: 2, g: 1} {
 		for i := range share + 1 {
-			if _, err := sender.Send(t.Context(), Request{URL: fmt.Sprint(cfg.Target, "/?as=", share)}); errors.Is(err, ErrBudgetSpent) != (i == share) {
+			if _, err := sender.Send(t.Context(), endpoint.Request{URL: fmt.Sprint(cfg.Target, "/?as=", share)}); errors.Is(err, ErrBudgetSpent) != (i == share) {
 				t.Errorf("request %d of a share of %d: %v", i+1, share, err)
 			}
 		}
@@ -107,8 +108,8 @@ func TestAnAdministratorWritesOnlyWhenAllWritesArePermitted(t *testing.T) {
 		cfg.Writes = writes
 		g := newGate(t, cfg)
 		admin := g.AsAdministrator(g.NewSession(nil))
-		refusal := admin.Refusal(Request{Method: http.MethodPost, URL: cfg.Target + "/hooks"})
-		if (refusal == nil) != sent || admin.Refusal(Request{Method: http.MethodGet, URL: cfg.Target + "/hooks"}) != nil {
+		refusal := admin.Refusal(endpoint.Request{Method: http.MethodPost, URL: cfg.Target + "/hooks"})
+		if (refusal == nil) != sent || admin.Refusal(endpoint.Request{Method: http.MethodGet, URL: cfg.Target + "/hooks"}) != nil {
 			t.Errorf("under %s: %v", writes, refusal)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -94,7 +95,7 @@ func (w *wire) forAssets(dial Dial) *wire {
 	return &other
 }
 
-func (w *wire) exchange(scan context.Context, req Request, u *url.URL, header http.Header) (*Response, error) {
+func (w *wire) exchange(scan context.Context, req endpoint.Request, u *url.URL, header http.Header) (*endpoint.Response, error) {
 	ctx, cancel := context.WithCancelCause(scan)
 	defer cancel(nil)
 	timer := time.AfterFunc(w.replyTimeout, func() { cancel(errNoReply) })
@@ -116,14 +117,14 @@ func (w *wire) exchange(scan context.Context, req Request, u *url.URL, header ht
 		return nil, context.Cause(scan)
 	}
 	secure := u.Scheme == "https"
-	return &Response{
+	return &endpoint.Response{
 		Status: reply.StatusCode, Header: reply.Header, Elapsed: time.Since(began),
 		Body: content[:min(len(content), limit)], Truncated: err != nil || len(content) > limit,
 		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "",
 	}, nil
 }
 
-func (w *wire) roundTrip(ctx context.Context, request Request, u *url.URL, header http.Header) (*http.Response, error) {
+func (w *wire) roundTrip(ctx context.Context, request endpoint.Request, u *url.URL, header http.Header) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, request.Method, u.Scheme+"://"+u.Host, bytes.NewReader(request.Body))
 	if err != nil {
 		return nil, fmt.Errorf("building the request: %w", err)

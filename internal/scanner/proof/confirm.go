@@ -7,7 +7,7 @@ import (
 
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // The shares of a page's marks that must still be there.
@@ -87,7 +87,7 @@ func (p Prover) survey(ctx context.Context, claim check.Claim, gone bool) (sight
 		if isOwn && gone {
 			continue
 		}
-		reply, err := p.Sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: landmark.URL})
+		reply, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: landmark.URL})
 		if isRefusal(err) {
 			continue
 		} else if err != nil {

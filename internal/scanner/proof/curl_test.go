@@ -11,7 +11,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check/checktest"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/proof"
@@ -37,7 +37,7 @@ func TestCurlSendsWhatTheGateSent(t *testing.T) {
 		{"control characters", "/é x", "a\tb\xff\u202e", "-\x00\x1b[2J\r\n%s\\n\xff\n\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			exchange, err := target.Env.Send(t.Context(), gate.Request{
+			exchange, err := target.Env.Send(t.Context(), endpoint.Request{
 				Method: http.MethodPost, URL: server.URL + c.path, Body: []byte(c.body),
 				Header: http.Header{"X-Text": {c.header}, "Cookie": {"shelf=it's"}, "Content-Type": {"text/plain"}},
 			})
@@ -63,7 +63,7 @@ func TestCurlTakesAFormsTokenFromAVariable(t *testing.T) {
 	})
 	placeholder := formtoken.Placeholder(0)
 	for _, body := range []string{"a='&t=" + placeholder, "%s\r\n" + placeholder + "\r\n"} {
-		exchange, err := target.Env.Send(t.Context(), gate.Request{Method: http.MethodPost, URL: target.URL + "/a?t=" + placeholder, Body: []byte(body)})
+		exchange, err := target.Env.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: target.URL + "/a?t=" + placeholder, Body: []byte(body)})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/errorpage"
 )
@@ -17,7 +18,7 @@ type crashWatch struct {
 	status int
 }
 
-func (w *crashWatch) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+func (w *crashWatch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	reply, err := w.next.Send(ctx, req)
 	if err == nil {
 		w.note(reply)
@@ -25,13 +26,13 @@ func (w *crashWatch) Send(ctx context.Context, req gate.Request) (*gate.Response
 	return reply, err
 }
 
-func (w *crashWatch) note(reply *gate.Response) {
+func (w *crashWatch) note(reply *endpoint.Response) {
 	if crashed(reply) {
 		w.status = reply.Status
 	}
 }
 
-func crashed(reply *gate.Response) bool { return reply.Status >= http.StatusInternalServerError }
+func crashed(reply *endpoint.Response) bool { return reply.Status >= http.StatusInternalServerError }
 
 func crashDoubt(status int) Verdict {
 	return doubt(fmt.Sprintf("A probe was answered with status %d and the ordinary request was not, so the flaw may only be hidden. "+
@@ -41,7 +42,7 @@ func crashDoubt(status int) Verdict {
 // unmask looks for what may hide the flaw of an input that no longer shows it:
 // a crash, a route that has stopped working, or a filter. It returns verdict,
 // which is that of searchAgain, when there is none.
-func (r replay) unmask(ctx context.Context, claim check.Claim, probe *gate.Response, verdict Verdict) (Verdict, error) {
+func (r replay) unmask(ctx context.Context, claim check.Claim, probe *endpoint.Response, verdict Verdict) (Verdict, error) {
 	s := verdict.screening
 	switch {
 	case verdict.crash != 0 && !crashed(s.Baseline):
@@ -71,10 +72,10 @@ func (r replay) unmask(ctx context.Context, claim check.Claim, probe *gate.Respo
 }
 
 // invalid reports whether a reply refuses a value, rather than finding nothing for it.
-func invalid(reply *gate.Response) bool {
+func invalid(reply *endpoint.Response) bool {
 	return reply.Status >= http.StatusBadRequest && reply.Status != http.StatusNotFound && reply.Status != http.StatusGone
 }
 
-func gainsTrouble(reply *gate.Response, known []string) bool {
+func gainsTrouble(reply *endpoint.Response, known []string) bool {
 	return slices.ContainsFunc(errorpage.Phrases(reply), func(phrase string) bool { return !slices.Contains(known, phrase) })
 }

@@ -17,6 +17,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 )
@@ -52,7 +53,7 @@ type Verdict struct {
 	// ordinary request. For an input there is also its screening, and the status
 	// of any server error that the search met.
 	gone      bool
-	control   *gate.Response
+	control   *endpoint.Response
 	screening *check.Screening
 	crash     int
 	// masked marks a doubt from unmask, which a lost login or a wider outage would explain better.
@@ -235,7 +236,7 @@ func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
 
 // searchAgain runs the whole check on the claim's input, so that a fix which
 // stops only the recorded probe, or only hides an error, does not count.
-func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *gate.Response) (Verdict, error) {
+func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *endpoint.Response) (Verdict, error) {
 	if r.owner.Input == nil {
 		return Verdict{Result: Fixed}, nil
 	}
@@ -269,7 +270,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *gat
 	return Verdict{Result: Vulnerable, kind: kind, claim: other, trial: trial}, nil
 }
 
-func (r replay) screen(ctx context.Context, claim check.Claim, control *gate.Response) (*check.Screening, error) {
+func (r replay) screen(ctx context.Context, claim check.Claim, control *endpoint.Response) (*check.Screening, error) {
 	if !isCapped(r.env, claim) {
 		return check.Screen(ctx, r.env, claim.Template, claim.Input)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/redact"
 )
@@ -62,7 +63,7 @@ func (p Prover) collectCookies(ctx context.Context, claim check.Claim) error {
 	if len(p.Setting.Landmarks) > 0 || len(claim.Setting.Landmarks) == 0 {
 		return nil
 	}
-	_, err := p.Sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: claim.Setting.Landmarks[0].URL})
+	_, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: claim.Setting.Landmarks[0].URL})
 	return ifHalting(ctx, err)
 }
 
@@ -86,7 +87,7 @@ func (p Prover) replay(ctx context.Context, stored *Stored) (Verdict, error) {
 // stranger sends every request without credentials.
 type stranger struct{ next gate.Sender }
 
-func (s stranger) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+func (s stranger) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	req.Anonymous = true
 	return s.next.Send(ctx, req)
 }
@@ -112,7 +113,7 @@ func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim
 	return true
 }
 
-func (p Prover) sameForMembers(ctx context.Context, claim check.Claim, outside *gate.Response) bool {
+func (p Prover) sameForMembers(ctx context.Context, claim check.Claim, outside *endpoint.Response) bool {
 	inside, err := check.Fetch(ctx, check.Env{Sender: p.Sender}, claim.Template)
 	return err == nil && inside.Claim.Usual == check.BehaviourOf(outside) &&
 		inside.Claim.Marks.Minus(check.MarksOf(outside, claim.Template.URL, "")).Len() == 0

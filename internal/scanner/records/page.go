@@ -21,15 +21,15 @@ var errNoPage = errors.New("the address gives no page")
 // page is a reply with the address that gave it.
 type page struct {
 	address *url.URL
-	reply   *gate.Response
+	reply   *endpoint.Response
 }
 
 // read gets a page, and follows one redirect. Its error is errNoPage for any status but 200.
 func read(ctx context.Context, user User, address string) (page, error) {
-	return fetch(ctx, user, gate.Request{Method: http.MethodGet, URL: address})
+	return fetch(ctx, user, endpoint.Request{Method: http.MethodGet, URL: address})
 }
 
-func fetch(ctx context.Context, user User, req gate.Request) (p page, err error) {
+func fetch(ctx context.Context, user User, req endpoint.Request) (p page, err error) {
 	for range 2 {
 		if p.address, err = url.Parse(req.URL); err != nil {
 			return page{}, err
@@ -44,7 +44,7 @@ func fetch(ctx context.Context, user User, req gate.Request) (p page, err error)
 		if !p.reply.IsRedirect() || err != nil {
 			break
 		}
-		req = gate.Request{Method: http.MethodGet, URL: to.String()}
+		req = endpoint.Request{Method: http.MethodGet, URL: to.String()}
 	}
 	if p.reply.Status != http.StatusOK {
 		return p, errNoPage
@@ -52,7 +52,7 @@ func fetch(ctx context.Context, user User, req gate.Request) (p page, err error)
 	return p, nil
 }
 
-func pageOf(t endpoint.Template, reply *gate.Response) page {
+func pageOf(t endpoint.Template, reply *endpoint.Response) page {
 	address, err := url.Parse(t.URL)
 	if err != nil {
 		return page{}

@@ -12,7 +12,6 @@ import (
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -71,7 +70,7 @@ func nounsIn(name string) []string {
 
 // nounsOf gives a creating request's words for what it creates. A script may be named for the
 // parent too, as comments-post.php is, so of a name's words only the first that is known counts.
-func nounsOf(req gate.Request, collection *url.URL) []string {
+func nounsOf(req endpoint.Request, collection *url.URL) []string {
 	name := path.Base(collection.Path)
 	if pathshape.IsID(name) {
 		name = req.Label
@@ -84,7 +83,7 @@ func nounsOf(req gate.Request, collection *url.URL) []string {
 }
 
 // parentsOf gives every id that a creating request, or its page, names.
-func parentsOf(req gate.Request) []string {
+func parentsOf(req endpoint.Request) []string {
 	t := endpoint.Template{URL: req.URL, Header: req.Header, Body: string(req.Body)}
 	var found []string
 	for _, named := range []endpoint.Template{t, {URL: req.Control.Page}} {

@@ -136,7 +136,7 @@ func namesOtherKind(ref reference) bool {
 // removes reports whether a control deletes, and its label speaks of no further action or other kind of record.
 func removes(control endpoint.Template) bool {
 	const longestLabel = 4
-	label := lexicon.ReadName(gate.WithoutConfirmation(control.Label))
+	label := lexicon.ReadName(endpoint.WithoutConfirmation(control.Label))
 	saysMore := label.Len() > longestLabel ||
 		label.Has(lexicon.Conjunction, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Act, lexicon.Sensitive, lexicon.Reference, lexicon.Account)
 	return !saysMore && !control.Control.Fillable && gate.Judge(control.Request()).Deletes
@@ -223,7 +223,7 @@ func (r *remover) atAddress(ctx context.Context, address string) error {
 	return err
 }
 
-func ownRequest(t endpoint.Template) gate.Request {
+func ownRequest(t endpoint.Template) endpoint.Request {
 	req := t.Request()
 	req.OwnRecord = true
 	return req

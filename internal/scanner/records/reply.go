@@ -8,12 +8,11 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
 )
 
 // addressIn gives the address at which the reply to an addition says that the new record is, or "".
-func (f Form) addressIn(req gate.Request, resp *gate.Response, marker string) string {
+func (f Form) addressIn(req endpoint.Request, resp *endpoint.Response, marker string) string {
 	base, err := url.Parse(req.URL)
 	if err != nil || resp.Status >= http.StatusBadRequest {
 		return ""
@@ -60,7 +59,7 @@ type object struct {
 	texts []string
 }
 
-func objectsIn(resp *gate.Response) []object {
+func objectsIn(resp *endpoint.Response) []object {
 	if !strings.Contains(resp.MediaType(), "json") {
 		return nil
 	}

@@ -110,7 +110,7 @@ type watcher struct {
 	user User
 }
 
-func (w watcher) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+func (w watcher) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	var j gate.Judgement
 	if req.Method != http.MethodGet || req.Control.Form {
 		j = w.user.Gate.Judge(req)
@@ -161,7 +161,7 @@ func union(a, b []string) []string {
 }
 
 // begin reads the lists of a form before it is first sent from a page.
-func (w watcher) begin(ctx context.Context, key string, req gate.Request) error {
+func (w watcher) begin(ctx context.Context, key string, req endpoint.Request) error {
 	action, err := url.Parse(req.URL)
 	if err != nil {
 		return nil
@@ -204,7 +204,7 @@ func (w watcher) addLists(ctx context.Context, key string, late bool, addresses 
 }
 
 // listsOf gives the addresses at which a form's records are likely to be shown.
-func listsOf(req gate.Request, collection *url.URL) []string {
+func listsOf(req endpoint.Request, collection *url.URL) []string {
 	if !req.Control.Form {
 		return []string{collection.String()}
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/seeded"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/redact"
 )
 
@@ -14,7 +14,7 @@ func FuzzAModelNeverSeesASecretOfAPage(f *testing.F) {
 	const secret = "s3cret-of-the-session"
 	redactor := redact.New(secret)
 	seeded.Fuzz(f, []string{`<form action="/a?k=|"><input name=k value="|"><p>|</p>`, `<a href=/|>|</a><script>"|"</script><!--|-->`}, func(t testing.TB, page string) {
-		reply := &gate.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(strings.ReplaceAll(page, "|", secret))}
+		reply := &endpoint.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(strings.ReplaceAll(page, "|", secret))}
 		if shown := Reply(redactor, reply); strings.Contains(shown, secret) {
 			t.Errorf("%q", shown)
 		}

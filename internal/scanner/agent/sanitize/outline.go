@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/scanner/agent/validate"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
@@ -20,7 +20,7 @@ import (
 const readBytes = 64 << 10
 
 // Reply gives all of a reply that a model may learn.
-func Reply(redactor *redact.Redactor, reply *gate.Response) string {
+func Reply(redactor *redact.Redactor, reply *endpoint.Response) string {
 	head := fmt.Sprintf("%d %s", reply.Status, http.StatusText(reply.Status))
 	if location := reply.Header.Get("Location"); location != "" {
 		head += "\nLocation: " + location

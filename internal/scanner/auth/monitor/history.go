@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -19,7 +20,7 @@ const (
 
 // sent is a plain request that has not been seen to leave the session alone.
 type sent struct {
-	req gate.Request
+	req endpoint.Request
 	// number is its place among the session's requests.
 	number                        int
 	doubtful, tookCookie, ledHome bool
@@ -42,11 +43,11 @@ type history struct {
 func newHistory() history { return history{cleared: map[uint64]bool{}, harmless: map[doubt]bool{}} }
 
 // note records a request, and reports whether it is time to ask the witness. resp may be nil.
-func (h *history) note(req gate.Request, resp *gate.Response, doubtful bool) (overdue bool) {
+func (h *history) note(req endpoint.Request, resp *endpoint.Response, doubtful bool) (overdue bool) {
 	var action uint64
 	plain := resp != nil && !req.Probe
 	if plain {
-		action = req.Action()
+		action = gate.Action(req)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -62,7 +63,7 @@ func (h *history) note(req gate.Request, resp *gate.Response, doubtful bool) (ov
 	return true
 }
 
-func leadsHome(resp *gate.Response) bool {
+func leadsHome(resp *endpoint.Response) bool {
 	to, err := url.Parse(resp.Header.Get("Location"))
 	return resp.IsRedirect() && err == nil && to.Path == "/"
 }
@@ -86,7 +87,7 @@ func (h *history) confirm(asked int) {
 	}
 	h.suspects = slices.DeleteFunc(h.suspects, func(s sent) bool {
 		if s.number < asked {
-			h.cleared[s.req.Action()] = true
+			h.cleared[gate.Action(s.req)] = true
 		}
 		return s.number < asked
 	})

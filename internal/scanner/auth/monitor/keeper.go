@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -68,7 +69,7 @@ func NewKeeper(g *gate.Gate, enter Enter, start string, state State) *Keeper {
 func (k *Keeper) State() State { return k.watch.State() }
 
 // Send implements gate.Sender. Its error may also be a *RejectedError, if no login ever worked.
-func (k *Keeper) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+func (k *Keeper) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	switch {
 	case k.enter == nil || req.Anonymous:
 		return k.watch.Send(ctx, req)
@@ -159,7 +160,7 @@ func (k *Keeper) ask(ctx context.Context) health {
 		return unknown
 	}
 	asked := k.history.asking()
-	resp, err := k.gate.Send(ctx, gate.Request{Method: http.MethodGet, URL: state.Witness})
+	resp, err := k.gate.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: state.Witness})
 	switch {
 	case err != nil || resp.Status >= http.StatusInternalServerError:
 		return unknown

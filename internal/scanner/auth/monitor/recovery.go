@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -25,9 +26,9 @@ type doubt struct {
 }
 
 // doubtOf gives nil for a reply that shows no sign of a lost session.
-func doubtOf(state State, req gate.Request, resp *gate.Response, err error) *doubt {
+func doubtOf(state State, req endpoint.Request, resp *endpoint.Response, err error) *doubt {
 	if errors.Is(err, gate.ErrNoToken) {
-		return &doubt{action: req.Action()}
+		return &doubt{action: gate.Action(req)}
 	} else if err != nil {
 		return nil
 	}
@@ -41,11 +42,11 @@ func doubtOf(state State, req gate.Request, resp *gate.Response, err error) *dou
 	if !doubtful {
 		return nil
 	}
-	return &doubt{req.Action(), look, state.isStrangersBody(resp)}
+	return &doubt{gate.Action(req), look, state.isStrangersBody(resp)}
 }
 
 // lookInto gives the reply that req gets with a session that holds. before is the state in which it was sent.
-func (k *Keeper) lookInto(ctx context.Context, before State, req gate.Request, resp *gate.Response, err error) (*gate.Response, error) {
+func (k *Keeper) lookInto(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
 	sameSession := func() bool { return k.State().Logins == before.Logins }
 	if before.Witness != "" {
 		if health := k.ask(ctx); health != ended && sameSession() {
@@ -77,7 +78,7 @@ func (k *Keeper) lookInto(ctx context.Context, before State, req gate.Request, r
 }
 
 // tryNewSession stands in for a witness: a refusal that a new login cures was a lost session.
-func (k *Keeper) tryNewSession(ctx context.Context, before State, req gate.Request, resp *gate.Response, err error) (*gate.Response, error) {
+func (k *Keeper) tryNewSession(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
 	if k.futile >= maxFutile || k.history.age() <= youngSession {
 		return resp, err
 	}
@@ -128,7 +129,7 @@ func (k *Keeper) evident(ctx context.Context, suspects []sent) *sent {
 	}
 	stale := k.gate.NewSession(nil)
 	stale.Load(k.entered)
-	expired, err := k.gate.As(stale).Send(ctx, gate.Request{Method: http.MethodGet, URL: k.State().Witness})
+	expired, err := k.gate.As(stale).Send(ctx, endpoint.Request{Method: http.MethodGet, URL: k.State().Witness})
 	if err != nil {
 		return nil
 	}
@@ -142,7 +143,7 @@ func (k *Keeper) evident(ctx context.Context, suspects []sent) *sent {
 
 // repeat sends req alone, so that a session which ends now was ended by it or has expired.
 // A suspect is followed by a question to the witness whatever its reply. The caller holds turn.
-func (k *Keeper) repeat(ctx context.Context, req gate.Request, suspect bool) (*gate.Response, error) {
+func (k *Keeper) repeat(ctx context.Context, req endpoint.Request, suspect bool) (*endpoint.Response, error) {
 	for {
 		resp, err := k.gate.Send(ctx, req)
 		doubt := doubtOf(k.State(), req, resp, err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -71,7 +72,7 @@ func (k *Keeper) verify(ctx context.Context, entry Entry) error {
 // seekWitness tries the two likeliest pages before the crawl tries the rest.
 func (k *Keeper) seekWitness(ctx context.Context, landing string) error {
 	for _, address := range []string{landing, k.start} {
-		req := gate.Request{Method: http.MethodGet, URL: address}
+		req := endpoint.Request{Method: http.MethodGet, URL: address}
 		if k.State().Witness != "" || k.gate.Refusal(req) != nil {
 			continue
 		}

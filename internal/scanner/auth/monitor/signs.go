@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 
 // Demanded reports whether the reply to a request for address turns the
 // visitor away to log in.
-func Demanded(address string, resp *gate.Response) bool {
+func Demanded(address string, resp *endpoint.Response) bool {
 	if resp.Status == http.StatusUnauthorized {
 		return true
 	}
@@ -32,7 +32,7 @@ func Demanded(address string, resp *gate.Response) bool {
 }
 
 // HasForm reports whether a page asks for one password, as a login form does.
-func HasForm(resp *gate.Response) bool {
+func HasForm(resp *endpoint.Response) bool {
 	return resp.IsHTML() && len(passwordInput.FindAllIndex(resp.Body, 2)) == 1
 }
 
@@ -50,7 +50,7 @@ type Look struct {
 	Logout bool `json:"logout,omitempty"`
 }
 
-func lookOf(resp *gate.Response) Look {
+func lookOf(resp *endpoint.Response) Look {
 	return Look{Status: resp.Status, Form: HasForm(resp), Logout: OffersLogout(resp)}
 }
 
@@ -63,7 +63,7 @@ func (l Look) betterThan(other Look) bool {
 }
 
 // ShowsMore reports whether one reply has the look of a member's view, and the other of a stranger's.
-func ShowsMore(member, stranger *gate.Response) bool {
+func ShowsMore(member, stranger *endpoint.Response) bool {
 	return lookOf(member).betterThan(lookOf(stranger))
 }
 
@@ -72,6 +72,6 @@ func succeeded(status int) bool {
 }
 
 // OffersLogout reports whether a page has a control for logging out.
-func OffersLogout(resp *gate.Response) bool {
+func OffersLogout(resp *endpoint.Response) bool {
 	return resp.IsHTML() && logoutControl.Match(resp.Body) && logoutControl.Match(unseen.ReplaceAll(resp.Body, nil))
 }

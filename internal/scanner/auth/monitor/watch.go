@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"sync"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -47,11 +48,11 @@ type State struct {
 func (s State) Worked() bool { return s.Witness != "" || s.Noticed }
 
 // showsStranger reports whether the witness's reply is that to someone without the credentials.
-func (s State) showsStranger(resp *gate.Response) bool {
+func (s State) showsStranger(resp *endpoint.Response) bool {
 	return s.Member.betterThan(lookOf(resp)) || s.isStrangersBody(resp)
 }
 
-func (s State) isStrangersBody(resp *gate.Response) bool {
+func (s State) isStrangersBody(resp *endpoint.Response) bool {
 	return s.StrangerBody != 0 && digest(resp.Body) == s.StrangerBody
 }
 
@@ -93,7 +94,7 @@ func (w *Watch) update(change func(*State)) {
 }
 
 // Send implements gate.Sender.
-func (w *Watch) Send(ctx context.Context, req gate.Request) (*gate.Response, error) {
+func (w *Watch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	resp, err := w.next.Send(ctx, req)
 	if err != nil || req.Anonymous {
 		return resp, err
@@ -106,7 +107,7 @@ func (w *Watch) Send(ctx context.Context, req gate.Request) (*gate.Response, err
 	return resp, nil
 }
 
-func (w *Watch) takeComparison(req gate.Request, resp *gate.Response) bool {
+func (w *Watch) takeComparison(req endpoint.Request, resp *endpoint.Response) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if (w.state.Witness != "" && w.state.StrangerBody == 0) || w.state.Exhausted() || req.Probe || req.Token != nil || req.Method != http.MethodGet || !succeeded(resp.Status) {
@@ -126,7 +127,7 @@ func (w *Watch) takeRecheck(suspicious bool) bool {
 	return true
 }
 
-func (w *Watch) compare(ctx context.Context, req gate.Request, member *gate.Response) {
+func (w *Watch) compare(ctx context.Context, req endpoint.Request, member *endpoint.Response) {
 	req.Anonymous = true
 	stranger, err := w.next.Send(ctx, req)
 	if err != nil {
@@ -147,7 +148,7 @@ func (w *Watch) compare(ctx context.Context, req gate.Request, member *gate.Resp
 
 // differsByCredentials rules out that two replies differ by a clock, a token
 // or an acquired cookie.
-func (w *Watch) differsByCredentials(ctx context.Context, req gate.Request, member, stranger *gate.Response) bool {
+func (w *Watch) differsByCredentials(ctx context.Context, req endpoint.Request, member, stranger *endpoint.Response) bool {
 	if bytes.Equal(member.Body, stranger.Body) || HasForm(member) {
 		return false
 	}
@@ -169,7 +170,7 @@ func (w *Watch) Recheck(ctx context.Context) {
 		return
 	}
 	for range 2 {
-		resp, err := w.next.Send(ctx, gate.Request{Method: http.MethodGet, URL: state.Witness})
+		resp, err := w.next.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: state.Witness})
 		if err != nil || !state.showsStranger(resp) {
 			return
 		}

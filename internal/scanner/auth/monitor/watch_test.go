@@ -5,27 +5,27 @@ import (
 	"net/http"
 	"testing"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // site answers members and strangers each with one page.
-type site struct{ member, stranger *gate.Response }
+type site struct{ member, stranger *endpoint.Response }
 
-func (s *site) Send(_ context.Context, req gate.Request) (*gate.Response, error) {
+func (s *site) Send(_ context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	if req.Anonymous {
 		return s.stranger, nil
 	}
 	return s.member, nil
 }
 
-func reply(status int, body string) *gate.Response {
-	return &gate.Response{Status: status, Header: http.Header{"Content-Type": {"text/html"}, "Location": {"/users/sign_in"}}, Body: []byte(body)}
+func reply(status int, body string) *endpoint.Response {
+	return &endpoint.Response{Status: status, Header: http.Header{"Content-Type": {"text/html"}, "Location": {"/users/sign_in"}}, Body: []byte(body)}
 }
 
 func TestWatch(t *testing.T) {
 	member := reply(http.StatusOK, `Hello <a href="/logout">bye</a>`)
 	for name, c := range map[string]struct {
-		stranger     *gate.Response
+		stranger     *endpoint.Response
 		worked, lost bool
 	}{
 		"401":                {reply(http.StatusUnauthorized, ""), true, true},
@@ -37,7 +37,7 @@ func TestWatch(t *testing.T) {
 	} {
 		target := &site{member, c.stranger}
 		w := NewWatch(target, State{})
-		if _, err := w.Send(t.Context(), gate.Request{Method: http.MethodGet, URL: "http://shop.invalid/"}); err != nil {
+		if _, err := w.Send(t.Context(), endpoint.Request{Method: http.MethodGet, URL: "http://shop.invalid/"}); err != nil {
 			t.Fatal(err)
 		}
 		target.member = reply(http.StatusBadGateway, "")

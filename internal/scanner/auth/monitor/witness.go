@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -21,11 +22,11 @@ func (w Witness) Confirms(ctx context.Context, sender gate.Sender) (bool, error)
 	if w.URL == "" {
 		return false, nil
 	}
-	stranger, err := sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: w.URL, Anonymous: true})
+	stranger, err := sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: w.URL, Anonymous: true})
 	if err != nil {
 		return false, err
 	}
-	member, err := sender.Send(ctx, gate.Request{Method: http.MethodGet, URL: w.URL})
+	member, err := sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: w.URL})
 	if err != nil {
 		return false, err
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/scope"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 var (
@@ -160,8 +160,8 @@ func (f *form) values() []field {
 	return values
 }
 
-func (f *form) request() gate.Request {
-	req := gate.Request{Method: f.method, URL: f.action, Header: http.Header{"Referer": {f.page.String()}}}
+func (f *form) request() endpoint.Request {
+	req := endpoint.Request{Method: f.method, URL: f.action, Header: http.Header{"Referer": {f.page.String()}}}
 	var pairs []string
 	for _, c := range f.values() {
 		pairs = append(pairs, url.QueryEscape(c.name)+"="+url.QueryEscape(c.value))

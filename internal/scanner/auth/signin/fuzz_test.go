@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"assay/internal/devtools/seeded"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 func FuzzALoginPageLeadsOnlyToHTTP(f *testing.F) {
@@ -18,7 +18,7 @@ func FuzzALoginPageLeadsOnlyToHTTP(f *testing.F) {
 		`<meta http-equiv=refresh content="0; url=/next"><a href="javascript:go()">Sign in</a><form action="//id.invalid/">`,
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
-		p := readPage(address, &gate.Response{Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(text)})
+		p := readPage(address, &endpoint.Response{Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(text)})
 		next := []string{p.refresh, p.loginLink}
 		for _, form := range p.forms {
 			next = append(next, form.action)

@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -24,8 +25,8 @@ var saysFalse = regexp.MustCompile(`(?i)"(?:success|ok|authenticated|logged_?in)
 
 func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
 	// The start page may set the anti-forgery cookie that the login wants back.
-	_, _ = m.send(ctx, g, Passing, gate.Request{Method: http.MethodGet, URL: m.target})
-	reply, err := m.send(ctx, g, Password, gate.Request{
+	_, _ = m.send(ctx, g, Passing, endpoint.Request{Method: http.MethodGet, URL: m.target})
+	reply, err := m.send(ctx, g, Password, endpoint.Request{
 		Method: http.MethodPost, URL: address.String(), Body: spec.Unquoted(m.auth.Body),
 		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
 	})

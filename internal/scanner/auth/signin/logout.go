@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const signingOut = `(?:log[-_ ]?(?:out|off)|sign[-_ ]?out|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n|uitloggen)`
@@ -23,10 +23,10 @@ var (
 )
 
 // LogoutOn gives the request of the form or link by which the page at address ends its visitor's session.
-func LogoutOn(address string, reply *gate.Response) (gate.Request, bool) {
+func LogoutOn(address string, reply *endpoint.Response) (endpoint.Request, bool) {
 	base, err := url.Parse(address)
 	if err != nil || !reply.IsHTML() {
-		return gate.Request{}, false
+		return endpoint.Request{}, false
 	}
 	for _, f := range readPage(base, reply).forms {
 		label, names := "", ""
@@ -47,7 +47,7 @@ func LogoutOn(address string, reply *gate.Response) (gate.Request, bool) {
 	}
 	root, err := html.Parse(strings.NewReader(reply.Text()))
 	if err != nil {
-		return gate.Request{}, false
+		return endpoint.Request{}, false
 	}
 	for n := range root.Descendants() {
 		href := attribute(n, "href")
@@ -55,10 +55,10 @@ func LogoutOn(address string, reply *gate.Response) (gate.Request, bool) {
 			continue
 		}
 		if to := resolve(base, href); to != "" && endsOwnSession(to, textOf(n)) {
-			return gate.Request{Method: http.MethodGet, URL: to, Label: textOf(n)}, true
+			return endpoint.Request{Method: http.MethodGet, URL: to, Label: textOf(n)}, true
 		}
 	}
-	return gate.Request{}, false
+	return endpoint.Request{}, false
 }
 
 func endsOwnSession(address, label string) bool {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 func TestOnlyAControlThatEndsTheVisitorsSessionIsALogout(t *testing.T) {
@@ -22,7 +22,7 @@ func TestOnlyAControlThatEndsTheVisitorsSessionIsALogout(t *testing.T) {
 		form("/tools/7/sign-out", "<button>Sign out</button>"):                                    false,
 		form("/tools", `<input type="hidden" name="tool_id" value="7"><button>Sign out</button>`): false,
 	} {
-		page := &gate.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(markup)}
+		page := &endpoint.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(markup)}
 		if _, found := LogoutOn("http://site.invalid/", page); found != want {
 			t.Errorf("%s: %v", markup, found)
 		}

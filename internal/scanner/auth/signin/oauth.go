@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -53,7 +54,7 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 			grant.Set("client_secret", m.auth.ClientSecret)
 		}
 	}
-	reply, err := m.send(ctx, g, Password, gate.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
+	reply, err := m.send(ctx, g, Password, endpoint.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
 	if err != nil {
 		return monitor.Entry{}, err
 	}

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 // page is one step of a login.
 type page struct {
 	url   *url.URL
-	reply *gate.Response
+	reply *endpoint.Response
 	forms []*form
 	// refresh is where the page sends its visitor, and loginLink a link that offers a login.
 	refresh, loginLink string
@@ -30,7 +30,7 @@ type page struct {
 	text string
 }
 
-func readPage(address *url.URL, reply *gate.Response) page {
+func readPage(address *url.URL, reply *endpoint.Response) page {
 	p := page{url: address, reply: reply}
 	if !reply.IsHTML() {
 		return p

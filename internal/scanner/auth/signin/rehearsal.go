@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -40,8 +41,8 @@ type Variation struct {
 // Step is one exchange of a login, unredacted.
 type Step struct {
 	Stage   Stage
-	Request gate.Request
-	Reply   *gate.Response
+	Request endpoint.Request
+	Reply   *endpoint.Response
 }
 
 // Rehearsal is a login with a session of its own. One in the browser has no Steps.
@@ -88,7 +89,7 @@ func (r *Rehearsal) Submitted(stage Stage) (Step, bool) {
 }
 
 // send is how every login but the browser's reaches the site.
-func (m *method) send(ctx context.Context, g *gate.Gate, stage Stage, req gate.Request) (*gate.Response, error) {
+func (m *method) send(ctx context.Context, g *gate.Gate, stage Stage, req endpoint.Request) (*endpoint.Response, error) {
 	if m.rehearsal == nil {
 		return g.Send(ctx, req)
 	}
@@ -122,7 +123,7 @@ func (m *method) plant(own *session.Session) {
 }
 
 // TokenIn gives the token that a reply to a login holds under a usual name, or "".
-func TokenIn(reply *gate.Response) string {
+func TokenIn(reply *endpoint.Response) string {
 	if reply.Status >= http.StatusBadRequest {
 		return ""
 	}
@@ -133,7 +134,7 @@ func TokenIn(reply *gate.Response) string {
 }
 
 // AsksForCode reports whether a page has a form for a one-time code.
-func AsksForCode(reply *gate.Response) bool {
+func AsksForCode(reply *endpoint.Response) bool {
 	p := readPage(new(url.URL), reply)
 	return p.find(func(f *form) bool { return f.codeField(secondFactor.MatchString(p.text)) != nil }) != nil
 }

@@ -4,15 +4,15 @@ import (
 	"net/http"
 	"net/url"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // NewPasswordOn gives the request by which the page at address sets a password.
 // A login form, which names an account or speaks of logging in, is not one.
-func NewPasswordOn(address string, reply *gate.Response, password string) (gate.Request, bool) {
+func NewPasswordOn(address string, reply *endpoint.Response, password string) (endpoint.Request, bool) {
 	base, err := url.Parse(address)
 	if err != nil || reply.Status != http.StatusOK {
-		return gate.Request{}, false
+		return endpoint.Request{}, false
 	}
 	for _, f := range readPage(base, reply).forms {
 		fields := f.all(field.isPassword)
@@ -24,5 +24,5 @@ func NewPasswordOn(address string, reply *gate.Response, password string) (gate.
 		}
 		return f.request(), true
 	}
-	return gate.Request{}, false
+	return endpoint.Request{}, false
 }

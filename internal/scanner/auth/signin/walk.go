@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -38,7 +39,7 @@ type walk struct {
 }
 
 func (w *walk) run(ctx context.Context, address *url.URL) (monitor.Entry, error) {
-	next := &gate.Request{Method: http.MethodGet, URL: address.String()}
+	next := &endpoint.Request{Method: http.MethodGet, URL: address.String()}
 	for range maxPages {
 		p, err := w.open(ctx, *next)
 		if err != nil {
@@ -55,7 +56,7 @@ func (w *walk) run(ctx context.Context, address *url.URL) (monitor.Entry, error)
 }
 
 // open follows redirects. Once the password is in, it stops before one that leaves the scope.
-func (w *walk) open(ctx context.Context, req gate.Request) (page, error) {
+func (w *walk) open(ctx context.Context, req endpoint.Request) (page, error) {
 	for range maxRedirects {
 		address, err := url.Parse(req.URL)
 		if err != nil || address.Host == "" {
@@ -74,7 +75,7 @@ func (w *walk) open(ctx context.Context, req gate.Request) (page, error) {
 			return readPage(address, reply), nil
 		}
 		if reply.Status != http.StatusTemporaryRedirect && reply.Status != http.StatusPermanentRedirect {
-			req = gate.Request{Method: http.MethodGet}
+			req = endpoint.Request{Method: http.MethodGet}
 		}
 		req.URL = resolve(address, reply.Header.Get("Location"))
 		if w.sentPassword && !w.atProvider(address) && w.gate.Refusal(req) != nil {
@@ -87,10 +88,10 @@ func (w *walk) open(ctx context.Context, req gate.Request) (page, error) {
 func (w *walk) atProvider(address *url.URL) bool { return w.method.gate.Outside(address.String()) }
 
 // step gives the request that leads on from p, or nil at the login's end.
-func (w *walk) step(ctx context.Context, p page) (*gate.Request, error) {
-	submit := func(f *form) (*gate.Request, error) { return new(f.request()), nil }
-	open := func(address string) (*gate.Request, error) {
-		return &gate.Request{Method: http.MethodGet, URL: address}, nil
+func (w *walk) step(ctx context.Context, p page) (*endpoint.Request, error) {
+	submit := func(f *form) (*endpoint.Request, error) { return new(f.request()), nil }
+	open := func(address string) (*endpoint.Request, error) {
+		return &endpoint.Request{Method: http.MethodGet, URL: address}, nil
 	}
 	loose := secondFactor.MatchString(p.text) || (w.auth.TOTPSecret != "" && !monitor.OffersLogout(p.reply))
 	password := p.find((*form).asksPassword)

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"weak"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -21,7 +21,7 @@ type Cache struct {
 	byUser bool
 
 	mu      sync.Mutex
-	replies map[cacheKey]*gate.Response
+	replies map[cacheKey]*endpoint.Response
 	// order has the most recently used last.
 	order []cacheKey
 	bytes int
@@ -47,7 +47,7 @@ func (c *Cache) shelf(user *session.Session) shelf {
 }
 
 // get returns a reply that must not be changed, or nil.
-func (s shelf) get(address string) *gate.Response {
+func (s shelf) get(address string) *endpoint.Response {
 	c, key := s.cache, cacheKey{s.user, address}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -59,12 +59,12 @@ func (s shelf) get(address string) *gate.Response {
 	return reply
 }
 
-func (s shelf) put(address string, reply *gate.Response) {
+func (s shelf) put(address string, reply *endpoint.Response) {
 	c, key := s.cache, cacheKey{s.user, address}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.replies == nil {
-		c.replies = map[cacheKey]*gate.Response{}
+		c.replies = map[cacheKey]*endpoint.Response{}
 	}
 	if c.replies[key] != nil {
 		return

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -38,7 +38,7 @@ func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
 		return err
 	}
 	e.home = e.here
-	if !t.gate.Lifted(gate.Request{Method: http.MethodGet, URL: e.home}) {
+	if !t.gate.Lifted(endpoint.Request{Method: http.MethodGet, URL: e.home}) {
 		t.keepCookies()
 		t.traffic.cookies.closed.Store(true)
 	}

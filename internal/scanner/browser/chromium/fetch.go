@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -27,7 +27,7 @@ var (
 )
 
 // fetch gets the reply to a request, from the gate or from what the gate gave before.
-func (t *traffic) fetch(ctx context.Context, req gate.Request, u use) (*gate.Response, error) {
+func (t *traffic) fetch(ctx context.Context, req endpoint.Request, u use) (*endpoint.Response, error) {
 	plainGet := req.Method == http.MethodGet && len(req.Body) == 0
 	static, picture := plainGet && u.isStatic(), plainGet && u.isPicture()
 	// A script can put what it has read, such as a cookie, in an address.
@@ -66,7 +66,7 @@ func (t *traffic) fetch(ctx context.Context, req gate.Request, u use) (*gate.Res
 	return reply, err
 }
 
-func (t *traffic) send(ctx context.Context, req gate.Request, public bool) (reply *gate.Response, err error) {
+func (t *traffic) send(ctx context.Context, req endpoint.Request, public bool) (reply *endpoint.Response, err error) {
 	if err := t.spend(); err != nil {
 		return nil, err
 	}
@@ -80,14 +80,14 @@ func (t *traffic) send(ctx context.Context, req gate.Request, public bool) (repl
 }
 
 // shelve keeps a reply for later jobs, unless it may be a passing failure or a login page.
-func (t *traffic) shelve(address string, reply *gate.Response, picture bool) {
+func (t *traffic) shelve(address string, reply *endpoint.Response, picture bool) {
 	switch {
 	case picture && reply.Status == http.StatusOK && strings.HasPrefix(reply.MediaType(), "image/"):
 		t.files.put(address, blank(reply.Status))
 	case reply.Status == http.StatusNotFound, picture && reply.Status/100 == 2:
-		t.files.put(address, &gate.Response{Status: reply.Status})
+		t.files.put(address, &endpoint.Response{Status: reply.Status})
 	case reply.Status == http.StatusOK && !reply.Truncated && !reply.IsHTML() && !isPersonal(reply.Header):
-		kept := &gate.Response{Status: reply.Status, Header: reply.Header.Clone(), Body: reply.Body}
+		kept := &endpoint.Response{Status: reply.Status, Header: reply.Header.Clone(), Body: reply.Body}
 		kept.Header.Del("Set-Cookie")
 		t.files.put(address, kept)
 	}
@@ -100,8 +100,8 @@ func isPersonal(header http.Header) bool {
 }
 
 // blank stands in for a picture. Its status is 0 if the picture was never fetched.
-func blank(status int) *gate.Response {
-	return &gate.Response{Status: status, Header: http.Header{"Content-Type": {"image/gif"}}, Body: []byte(blankPicture)}
+func blank(status int) *endpoint.Response {
+	return &endpoint.Response{Status: status, Header: http.Header{"Content-Type": {"image/gif"}}, Body: []byte(blankPicture)}
 }
 
 // use is what a page wants a reply for.

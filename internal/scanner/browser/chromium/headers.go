@@ -11,7 +11,7 @@ import (
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const maxRecordedBody = 32 << 10
@@ -46,7 +46,7 @@ func (t *traffic) outgoing(from http.Header) http.Header {
 
 const scannerName = "Assay (security scan)"
 
-func writeReply(w http.ResponseWriter, reply *gate.Response) {
+func writeReply(w http.ResponseWriter, reply *endpoint.Response) {
 	// Without the entry, net/http would guess a type that the target did not give.
 	w.Header()["Content-Type"] = nil
 	for name, values := range reply.Header {
@@ -76,7 +76,7 @@ func allowPreflight(w http.ResponseWriter, r *http.Request) {
 }
 
 // describe gives a request as a result lists it. reply is nil if there was none.
-func describe(req gate.Request, u use, reply *gate.Response) browser.Request {
+func describe(req endpoint.Request, u use, reply *endpoint.Response) browser.Request {
 	described := browser.Request{Purpose: browser.Asset, Method: req.Method, URL: req.URL, Label: req.Label}
 	switch u.kind {
 	case network.ResourceTypeDocument:

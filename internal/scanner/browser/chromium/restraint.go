@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -13,7 +14,7 @@ import (
 func (t *tab) decline(address string, texts []string) *gate.RefusedError {
 	address, _, _ = strings.Cut(address, "#")
 	for _, text := range texts {
-		request := gate.Request{Method: http.MethodGet, URL: address, Label: text, Control: gate.Control{Scripted: true}}
+		request := endpoint.Request{Method: http.MethodGet, URL: address, Label: text, Control: endpoint.Control{Scripted: true}}
 		if refusal := t.gate.Decline(request); refusal != nil {
 			return refusal
 		}
@@ -38,6 +39,6 @@ func routeWords(address string) []string {
 // maySpeak reports whether the policy lets a control send messages on a socket. Nothing
 // shows what a message does, so it counts as a POST with no field, unless the label says that it only asks.
 func (t *tab) maySpeak(address string, c control) bool {
-	request := gate.Request{Method: http.MethodPost, URL: address, Label: c.Label, Control: gate.Control{Scripted: true}}
+	request := endpoint.Request{Method: http.MethodPost, URL: address, Label: c.Label, Control: endpoint.Control{Scripted: true}}
 	return t.gate.Refusal(request) == nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // relay joins a page's WebSocket to the target's, until either ends.
-func (t *traffic) relay(w http.ResponseWriter, r *http.Request, req gate.Request) {
+func (t *traffic) relay(w http.ResponseWriter, r *http.Request, req endpoint.Request) {
 	socket := browser.Socket{URL: "ws" + strings.TrimPrefix(req.URL, "http")}
 	for protocol := range strings.FieldsFuncSeq(r.Header.Get("Sec-Websocket-Protocol"), func(c rune) bool { return c == ',' || c == ' ' }) {
 		socket.Protocols = append(socket.Protocols, protocol)

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"assay/internal/scanner/browser"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -114,7 +114,7 @@ func (t *tracer) answer(w http.ResponseWriter, address string, u use) bool {
 }
 
 // prepare learns from a reply, and gives it as the traced page is to get it.
-func (t *tracer) prepare(reply *gate.Response, u use) *gate.Response {
+func (t *tracer) prepare(reply *endpoint.Response, u use) *endpoint.Response {
 	if u.kind == network.ResourceTypeScript {
 		for _, match := range routerParameter.FindAllSubmatch(reply.Body, maxTraced) {
 			if isCall := len(match[2]) > 0; !isCall {

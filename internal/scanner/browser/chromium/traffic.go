@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -101,9 +102,9 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusRequestEntityTooLarge)
 		return
 	}
-	req := gate.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
+	req := endpoint.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
 	u, announced := t.useOf(r)
-	req.Control = gate.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isPicture()}
+	req.Control = endpoint.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isPicture()}
 	req.Control.Button = req.Label != "" && !req.Control.Embedded
 	trace := t.tracer.Load()
 	req.Probe = trace != nil
@@ -150,7 +151,7 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // leadsOn decides whether the tab leaves its page for a reply.
-func (t *traffic) leadsOn(req gate.Request, reply *gate.Response, err error) bool {
+func (t *traffic) leadsOn(req endpoint.Request, reply *endpoint.Response, err error) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.lost = ""

@@ -17,6 +17,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/browser/remote"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -27,7 +28,7 @@ func (fetcher) Close() {}
 
 func (fetcher) Run(ctx context.Context, g *gate.Gate, job browser.Job) (result browser.Result, _ error) {
 	for _, action := range job.Actions {
-		reply, err := g.Send(ctx, gate.Request{URL: action.Open.URL})
+		reply, err := g.Send(ctx, endpoint.Request{URL: action.Open.URL})
 		if errors.Is(err, gate.ErrBudgetSpent) {
 			return result, err
 		} else if err == nil {

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // Question is one request with a true or a false condition.
 type Question struct {
-	Request gate.Request
+	Request endpoint.Request
 	// Value is what the input holds, if that is one text.
 	Value     string
 	Condition string
@@ -82,7 +82,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 // needless. Evaluated, it would match the value's records or more, so it would not
 // be answered as a made-up word is. In a number's place a word may fail the
 // query, as too many records may, so there a widening condition gets its pair.
-func (c Comparison) refutedBy(s *check.Screening, q Question, reply *gate.Response) bool {
+func (c Comparison) refutedBy(s *check.Screening, q Question, reply *endpoint.Response) bool {
 	if c.Adds && s.Marked != nil {
 		return FindsNothing(s, reply, q.Value)
 	}
@@ -93,7 +93,7 @@ func (c Comparison) refutedBy(s *check.Screening, q Question, reply *gate.Respon
 }
 
 // FindsNothing reports whether reply is what the made-up word got, whatever the ordinary value gets.
-func FindsNothing(s *check.Screening, reply *gate.Response, sent string) bool {
+func FindsNothing(s *check.Screening, reply *endpoint.Response, sent string) bool {
 	unmatched := *s
 	unmatched.ValueMatters = true
 	return unmatched.AnswersAsUnknown(reply, sent)

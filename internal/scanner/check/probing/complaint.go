@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/prefilter"
 )
 
 // MessageIn gives the whole message in which pattern matches, or "" if the reply has none.
 // The pattern must be a package's variable.
-func MessageIn(reply *gate.Response, pattern *regexp.Regexp) string {
+func MessageIn(reply *endpoint.Response, pattern *regexp.Regexp) string {
 	text := reply.Text()
 	if !prefilter.MayMatch(pattern, text) {
 		return ""

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // A fragment that comes and goes at random follows n pairs of conditions with
@@ -48,7 +48,7 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 		if s != nil {
 			return comparison.run(ctx, env, s, pairs)
 		}
-		var ordinary *gate.Response
+		var ordinary *endpoint.Response
 		if comparison.Restores {
 			exchange, err := env.Send(ctx, claim.Probe(claim.Value()))
 			if err != nil {

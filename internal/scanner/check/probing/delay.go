@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -34,7 +34,7 @@ type Delays struct {
 func Seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seconds(), 'f', 2, 64) }
 
 // Waited reports whether the reply to a probe that asked for Glance is worth measuring.
-func Waited(s *check.Screening, reply *gate.Response) bool {
+func Waited(s *check.Screening, reply *endpoint.Response) bool {
 	return reply.Elapsed >= max(Glance, Glance-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
 }
 

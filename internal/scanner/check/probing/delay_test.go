@@ -9,19 +9,18 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // clock gives the time that a reply takes, without spending it.
 type clock func(asked time.Duration) time.Duration
 
-func (c clock) Send(_ context.Context, req gate.Request) (*gate.Response, error) {
+func (c clock) Send(_ context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	u, err := url.Parse(req.URL)
 	if err != nil {
 		return nil, err
 	}
 	asked, err := time.ParseDuration(u.Query().Get("v") + "s")
-	return &gate.Response{Elapsed: c(asked)}, err
+	return &endpoint.Response{Elapsed: c(asked)}, err
 }
 
 func follows(t *testing.T, c clock) bool {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // Calculation is arithmetic whose result, of eight digits, no page holds by chance.
@@ -31,7 +31,7 @@ func (c Calculation) In(pattern string) string {
 }
 
 // ResultIn gives the result as the reply writes it, perhaps in groups of digits, or "".
-func (c Calculation) ResultIn(reply *gate.Response) string {
+func (c Calculation) ResultIn(reply *endpoint.Response) string {
 	digits := strconv.Itoa(c.result)
 	return regexp.MustCompile(digits[:2] + `[,.]?` + digits[2:5] + `[,.]?` + digits[5:]).FindString(reply.Text())
 }

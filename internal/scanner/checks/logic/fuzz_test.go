@@ -9,7 +9,6 @@ import (
 
 	"assay/internal/devtools/seeded"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 func FuzzARuleReadsTheSameInEitherCase(f *testing.F) {
@@ -43,7 +42,7 @@ func FuzzAStoredSequenceReadsBackAsItself(f *testing.F) {
 func FuzzASavedValueIsSafeInAnyRequest(f *testing.F) {
 	seeded.Fuzz(f, []string{"/order/id\n" + `{"order":{"id":7}}`, "Order\n<p>Order <b>#A-12</b>"}, func(t testing.TB, text string) {
 		locator, body, _ := strings.Cut(text, "\n")
-		if value, ok := saved(&gate.Response{Body: []byte(body)}, locator); ok && (value.Text == "" || url.QueryEscape(value.Text) != value.Text) {
+		if value, ok := saved(&endpoint.Response{Body: []byte(body)}, locator); ok && (value.Text == "" || url.QueryEscape(value.Text) != value.Text) {
 			t.Errorf("%+v", value)
 		}
 	})

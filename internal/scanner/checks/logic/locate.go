@@ -9,7 +9,6 @@ import (
 
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // A locator is a JSON pointer into a JSON reply, and otherwise the text that stands just before the value.
@@ -21,7 +20,7 @@ var (
 	amount     = regexp.MustCompile(`^([-−]?)\s?(?:[$€£¥]|[A-Z]{3} )?([-−]?)(\d+(?:,\d{3})*)(?:[.,](\d+))?(?:$|[^\d:/-])`)
 )
 
-func pointedAt(reply *gate.Response, pointer string) (text string, ok bool) {
+func pointedAt(reply *endpoint.Response, pointer string) (text string, ok bool) {
 	body := endpoint.Template{Body: reply.Text(), Header: map[string][]string{"Content-Type": {"application/json"}}}
 	if !strings.HasPrefix(pointer, "/") || !json.Valid([]byte(body.Body)) {
 		return "", false
@@ -31,7 +30,7 @@ func pointedAt(reply *gate.Response, pointer string) (text string, ok bool) {
 }
 
 // saved finds a value for later requests, in a reply's body or its Location.
-func saved(reply *gate.Response, locator string) (validate.Value, bool) {
+func saved(reply *endpoint.Response, locator string) (validate.Value, bool) {
 	if text, ok := pointedAt(reply, locator); ok {
 		_, err := strconv.ParseUint(text, 10, 64)
 		return validate.Value{Text: text, Number: err == nil && !strings.Contains(reply.Text(), `"`+text+`"`)}, savable.MatchString(text)
@@ -51,7 +50,7 @@ type state struct {
 	number   float64
 }
 
-func watched(reply *gate.Response, locator string) state {
+func watched(reply *endpoint.Response, locator string) state {
 	text, ok := pointedAt(reply, locator)
 	if _, rest, found := strings.Cut(reply.Text(), locator); !ok && found && !json.Valid(reply.Body) && shownValue.MatchString(rest) {
 		text = strings.TrimSpace(html.UnescapeString(shownValue.FindStringSubmatch(rest)[1]))

@@ -12,7 +12,6 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // run is one pass through a sequence, with the values that it has saved.
@@ -131,7 +130,7 @@ func (r *run) look(ctx context.Context, s Sequence) (state, map[string]bool, err
 
 // mayShow reports whether a model could see value in the reply. One that it could not is as good as
 // absent, so that a sequence can neither tell it a secret nor carry one elsewhere.
-func (r *run) mayShow(reply *gate.Response, value string) bool {
+func (r *run) mayShow(reply *endpoint.Response, value string) bool {
 	return strings.Contains(sanitize.Reply(r.env.User.Gate.Redactor(), reply), strings.Join(strings.Fields(value), " "))
 }
 
@@ -146,7 +145,7 @@ var (
 )
 
 // wording gives what a reply says, apart from its numbers and ids.
-func wording(reply *gate.Response) map[string]bool {
+func wording(reply *endpoint.Response) map[string]bool {
 	texts := map[string]bool{}
 	for fragment := range check.ContentOf(reply) {
 		texts[variable.ReplaceAllLiteralString(fragment.Text, "#")] = true

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/endpoint"
 )
 
 // tokenHeaders gives, for the anti-forgery cookies of common frameworks, the
@@ -28,14 +30,14 @@ func (s *Session) HasTokenCookie() bool {
 
 // EchoToken repeats a request's anti-forgery cookie in its header, unless that
 // is set already, and names what it added.
-func EchoToken(header http.Header) []Placeholder {
-	var added []Placeholder
+func EchoToken(header http.Header) []endpoint.Placeholder {
+	var added []endpoint.Placeholder
 	for _, pair := range cookiePairs(header.Get("Cookie")) {
 		cookie, value, _ := strings.Cut(pair, "=")
 		if name := tokenHeader(cookie); name != "" && header[name] == nil {
 			decoded := spellings(value)
 			header.Set(name, decoded[len(decoded)-1])
-			added = append(added, Placeholder{Header: name, Variable: HeaderVariable(name), Acquired: true})
+			added = append(added, endpoint.Placeholder{Header: name, Variable: HeaderVariable(name), Acquired: true})
 		}
 	}
 	return added

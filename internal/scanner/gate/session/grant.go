@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 )
 
 // Grant is what a login earned, besides cookies.
@@ -27,10 +28,10 @@ type Grant struct {
 func (g Grant) credentials() []credential {
 	var all []credential
 	if g.Bearer != "" {
-		all = append(all, credential{Placeholder{Header: "Authorization", Prefix: "Bearer ", Variable: TokenVariable}, g.Bearer, true})
+		all = append(all, credential{endpoint.Placeholder{Header: "Authorization", Prefix: "Bearer ", Variable: TokenVariable}, g.Bearer, true})
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Headers)) {
-		all = append(all, credential{Placeholder{Header: name, Variable: HeaderVariable(name)}, g.Headers[name], true})
+		all = append(all, credential{endpoint.Placeholder{Header: name, Variable: HeaderVariable(name)}, g.Headers[name], true})
 	}
 	return all
 }

@@ -2,18 +2,6 @@ package session
 
 import "strings"
 
-// Placeholder stands for one secret header in a record or a shell command.
-// The header's value is Prefix followed by the content of Variable.
-type Placeholder struct {
-	Header string `json:"header"`
-	// Prefix is not secret, such as "Bearer ".
-	Prefix string `json:"prefix,omitempty"`
-	// Variable is a valid shell variable name.
-	Variable string `json:"variable"`
-	// Acquired is set when the user gave none of the value: the target issued it.
-	Acquired bool `json:"acquired,omitempty"`
-}
-
 // The variables that stand for a scan's authentication.
 const (
 	TokenVariable = "ASSAY_TARGET_TOKEN"

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/redact"
 )
 
@@ -55,7 +56,7 @@ type Session struct {
 }
 
 type credential struct {
-	Placeholder
+	endpoint.Placeholder
 	value         string
 	authenticates bool
 }
@@ -88,7 +89,7 @@ func New(cfg spec.Scan, redactor *redact.Redactor) *Session {
 
 func (s *Session) addAuthentication(auth spec.Authentication) {
 	authorize := func(prefix, variable, value string) {
-		placeholder := Placeholder{Header: "Authorization", Prefix: prefix, Variable: variable}
+		placeholder := endpoint.Placeholder{Header: "Authorization", Prefix: prefix, Variable: variable}
 		s.credentials = append(s.credentials, credential{placeholder, value, true})
 		s.secrets = append(s.secrets, value)
 	}
@@ -117,7 +118,7 @@ func (s *Session) addHeader(name, value string, authenticates bool) {
 		s.addCookies(value, authenticates)
 		return
 	}
-	s.credentials = append(s.credentials, credential{Placeholder{Header: name, Variable: HeaderVariable(name)}, value, authenticates})
+	s.credentials = append(s.credentials, credential{endpoint.Placeholder{Header: name, Variable: HeaderVariable(name)}, value, authenticates})
 	if strings.HasPrefix(name, "Accept") || name == "Content-Type" || name == "Origin" || name == "Referer" {
 		return
 	}
@@ -159,14 +160,14 @@ func (s *Session) GivenCookies() []string {
 // Apply adds the session to the header of a request for u, and names what it
 // added. The caller has established that u is in scope. A cookie already in
 // the header replaces an acquired one of its name, but never a given one.
-func (s *Session) Apply(u *url.URL, header http.Header, identity Identity) []Placeholder {
-	var added []Placeholder
+func (s *Session) Apply(u *url.URL, header http.Header, identity Identity) []endpoint.Placeholder {
+	var added []endpoint.Placeholder
 	for _, c := range slices.Concat(s.credentials, s.Granted().credentials()) {
 		if c.authenticates && identity == Anonymous {
 			continue
 		}
 		header.Set(c.Header, c.Prefix+c.value)
-		added = slices.DeleteFunc(added, func(p Placeholder) bool { return p.Header == c.Header })
+		added = slices.DeleteFunc(added, func(p endpoint.Placeholder) bool { return p.Header == c.Header })
 		added = append(added, c.Placeholder)
 	}
 
@@ -186,7 +187,7 @@ func (s *Session) Apply(u *url.URL, header http.Header, identity Identity) []Pla
 	}
 	if len(given)+len(acquired) > 0 {
 		header.Set("Cookie", strings.Join(slices.Concat(pairs, given, acquired), "; "))
-		added = append(added, Placeholder{Header: "Cookie", Variable: CookieVariable, Acquired: len(given) == 0 && !loggedIn})
+		added = append(added, endpoint.Placeholder{Header: "Cookie", Variable: CookieVariable, Acquired: len(given) == 0 && !loggedIn})
 	}
 	return added
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/redact"
 )
 
@@ -15,13 +16,13 @@ var page = &url.URL{Scheme: "https", Host: "shop.invalid", Path: "/a/b"}
 func TestAuthentication(t *testing.T) {
 	for _, c := range []struct {
 		auth        spec.Authentication
-		placeholder Placeholder
+		placeholder endpoint.Placeholder
 		value       string
 	}{
-		{spec.Authentication{Type: spec.AuthBearer, Token: "a-bearer-token"}, Placeholder{Header: "Authorization", Prefix: "Bearer ", Variable: TokenVariable}, "a-bearer-token"},
-		{spec.Authentication{Type: spec.AuthBasic, Username: "anne", Password: "wentworth"}, Placeholder{Header: "Authorization", Prefix: "Basic ", Variable: BasicVariable}, "YW5uZTp3ZW50d29ydGg="},
-		{spec.Authentication{Type: spec.AuthHeader, Name: "x-api-key", Value: "a-header-key"}, Placeholder{Header: "X-Api-Key", Variable: "ASSAY_HEADER_X_API_KEY"}, "a-header-key"},
-		{spec.Authentication{Type: spec.AuthCookie, Value: "level=low"}, Placeholder{Header: "Cookie", Variable: CookieVariable}, "level=low"},
+		{spec.Authentication{Type: spec.AuthBearer, Token: "a-bearer-token"}, endpoint.Placeholder{Header: "Authorization", Prefix: "Bearer ", Variable: TokenVariable}, "a-bearer-token"},
+		{spec.Authentication{Type: spec.AuthBasic, Username: "anne", Password: "wentworth"}, endpoint.Placeholder{Header: "Authorization", Prefix: "Basic ", Variable: BasicVariable}, "YW5uZTp3ZW50d29ydGg="},
+		{spec.Authentication{Type: spec.AuthHeader, Name: "x-api-key", Value: "a-header-key"}, endpoint.Placeholder{Header: "X-Api-Key", Variable: "ASSAY_HEADER_X_API_KEY"}, "a-header-key"},
+		{spec.Authentication{Type: spec.AuthCookie, Value: "level=low"}, endpoint.Placeholder{Header: "Cookie", Variable: CookieVariable}, "level=low"},
 	} {
 		redactor := redact.New()
 		s := New(spec.Scan{Authentication: &c.auth, Headers: map[string]string{"X-Pass": "firewall-pass"}}, redactor)

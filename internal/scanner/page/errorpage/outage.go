@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/prefilter"
 )
 
@@ -36,7 +36,7 @@ var (
 )
 
 // IsNotice reports whether a reply is a short page that says that the site is down.
-func IsNotice(reply *gate.Response) bool {
+func IsNotice(reply *endpoint.Response) bool {
 	runs, length := shown(reply), 0
 	for _, run := range runs {
 		length += len(run.text)
@@ -48,7 +48,7 @@ func IsNotice(reply *gate.Response) bool {
 
 // Phrases lists, sorted, the words of trouble that a reply shows. Sound pages
 // have them too, so they mean something only when they are new.
-func Phrases(reply *gate.Response) []string {
+func Phrases(reply *endpoint.Response) []string {
 	var phrases []string
 	for _, run := range shown(reply) {
 		if prefilter.MayMatch(trouble, run.text) {
@@ -66,7 +66,7 @@ type run struct {
 }
 
 // shown gives the text that a reader sees. Text that no element holds counts as a heading.
-func shown(reply *gate.Response) []run {
+func shown(reply *endpoint.Response) []run {
 	plain := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 	if !reply.IsHTML() {
 		return []run{{plain(reply.Text()), true}}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // caption matches a string that may be a control's text or icon, and not an address or a selector.
@@ -17,7 +17,7 @@ var caption = regexp.MustCompile(`^[^/.#?]{1,60}$`)
 func (x *indexer) enterCaptions(call *js.CallExpr) {
 	if isPlainCallee(call.X) && strings.TrimPrefix(strings.Trim(call.X.String(), "()"), "window.") == "confirm" {
 		for r := x.region; r != nil && r.function == x.region.function && r.parent != nil; r = r.parent {
-			r.label = gate.Confirmed
+			r.label = endpoint.Confirmed
 		}
 		return
 	}

@@ -17,7 +17,6 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // mostly is the share of a page's own fragments that another user must get to have seen it.
@@ -69,7 +68,7 @@ var (
 )
 
 // telling leaves out the markup of a page, which says little of whose it is. A field's value stays.
-func telling(reply *gate.Response) check.Content {
+func telling(reply *endpoint.Response) check.Content {
 	content := check.ContentOf(reply)
 	isHTML, idle := reply.IsHTML(), map[string]bool{}
 	for fragment, place := range content {

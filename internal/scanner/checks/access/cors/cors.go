@@ -12,7 +12,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -111,15 +111,15 @@ func foreignOrigin(claim check.Claim, marker string) (string, error) {
 }
 
 // grants is as strict as a browser: one header of each, and an exact match.
-func grants(reply *gate.Response, origin string) bool {
+func grants(reply *endpoint.Response, origin string) bool {
 	return slices.Equal(reply.Header.Values(originHeader), []string{origin}) &&
 		slices.Equal(reply.Header.Values(credentialsHeader), []string{"true"})
 }
 
-func succeeded(reply *gate.Response) bool {
+func succeeded(reply *endpoint.Response) bool {
 	return reply.Status >= http.StatusOK && reply.Status < http.StatusMultipleChoices
 }
 
-func browserAttaches(credential session.Placeholder) bool {
+func browserAttaches(credential endpoint.Placeholder) bool {
 	return (credential.Variable == session.CookieVariable && !credential.Acquired) || credential.Variable == session.BasicVariable
 }

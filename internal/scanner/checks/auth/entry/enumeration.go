@@ -12,7 +12,7 @@ import (
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // Enumeration finds logins that refuse a known name and an unknown one differently.
@@ -100,7 +100,7 @@ func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, e
 var measurement = regexp.MustCompile(`\d\s*(?:[mµun]?s|sec\w*|[KMG]i?B)\b|\d[.:]\d|\d{9}`)
 
 // said gives a reply's status and words, without the names that it may echo.
-func said(reply *gate.Response, names []string) check.Content {
+func said(reply *endpoint.Response, names []string) check.Content {
 	var echoes []string
 	for _, name := range []string{names[0], names[2], names[1]} {
 		echoes = append(echoes, name, strings.ToLower(name), html.EscapeString(name), url.QueryEscape(name))

@@ -11,10 +11,11 @@ import (
 	"net/http"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
+
 	jose "github.com/golang-jwt/jwt/v5"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
 )
 
 // publication is a set of keys, or the document that says where one is.
@@ -52,7 +53,7 @@ func publishedKey(ctx context.Context, env check.Env, t token) ([][]byte, error)
 
 func readPublication(ctx context.Context, env check.Env, address string) (publication, error) {
 	var published publication
-	request := gate.Request{Method: http.MethodGet, URL: address, Anonymous: true, Probe: true}
+	request := endpoint.Request{Method: http.MethodGet, URL: address, Anonymous: true, Probe: true}
 	if env.User.Gate.Refusal(request) != nil {
 		return published, nil
 	}

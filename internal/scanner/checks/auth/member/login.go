@@ -74,7 +74,7 @@ func Follow(ctx context.Context, g *gate.Gate, last check.Exchange) (check.Excha
 			break
 		}
 		to.Fragment = ""
-		next := gate.Request{Method: http.MethodGet, URL: to.String()}
+		next := endpoint.Request{Method: http.MethodGet, URL: to.String()}
 		if g.Refusal(next) != nil {
 			break
 		}

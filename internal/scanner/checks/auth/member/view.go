@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -24,11 +25,11 @@ type View struct {
 
 // Look reads the claim's page. Its error is a check.Skipped if the page does not need the login.
 func Look(ctx context.Context, env check.Env, claim check.Claim) (*View, error) {
-	own := gate.Request{Method: http.MethodGet, URL: claim.Template.URL}
+	own := endpoint.Request{Method: http.MethodGet, URL: claim.Template.URL}
 	anonymous := own
 	anonymous.Anonymous = true
 	var seen [3]check.Exchange
-	for i, request := range []gate.Request{own, anonymous, own} {
+	for i, request := range []endpoint.Request{own, anonymous, own} {
 		var err error
 		if seen[i], err = env.Send(ctx, request); err != nil {
 			return nil, err

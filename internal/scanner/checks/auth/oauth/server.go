@@ -14,7 +14,6 @@ import (
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 const noGrant = "The authorization server did not answer the ordinary request with a code. Give the client consent as the scan's user."
@@ -120,8 +119,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 	if err != nil || code == "" {
 		return check.Trial{Probe: grant, Doubt: noGrant}, err
 	}
-	request := gate.Request{
-		Method: http.MethodPost, URL: address, Anonymous: true, Probe: true, Control: gate.Control{Login: true},
+	request := endpoint.Request{
+		Method: http.MethodPost, URL: address, Anonymous: true, Probe: true, Control: endpoint.Control{Login: true},
 		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
 		Body: []byte(url.Values{
 			"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier},
@@ -145,7 +144,7 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 
 func tokenEndpoint(ctx context.Context, env check.Env, origin string) (string, error) {
 	for _, name := range []string{"openid-configuration", "oauth-authorization-server"} {
-		exchange, err := env.Send(ctx, gate.Request{Method: http.MethodGet, URL: origin + "/.well-known/" + name, Anonymous: true, Probe: true})
+		exchange, err := env.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: origin + "/.well-known/" + name, Anonymous: true, Probe: true})
 		if err != nil {
 			return "", err
 		}

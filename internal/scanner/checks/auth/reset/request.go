@@ -15,7 +15,6 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 const maxForms = 2
@@ -91,7 +90,7 @@ func forms(env check.Env) map[string]check.Claim {
 }
 
 func refuseReplacing(ctx context.Context, env check.Env, claim check.Claim) error {
-	page := gate.Request{Method: http.MethodGet, URL: claim.Template.URL}
+	page := endpoint.Request{Method: http.MethodGet, URL: claim.Template.URL}
 	if token := claim.Template.Token; token != nil {
 		page.URL = token.Page
 	}

@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -29,12 +30,12 @@ func Reuse() check.Check { return newCheck("reset-token-reuse", tryReuse) }
 type opening struct {
 	check.Exchange
 	gate     *gate.Gate
-	setting  gate.Request
+	setting  endpoint.Request
 	canReset bool
 }
 
 func open(ctx context.Context, env check.Env, link string) (opening, error) {
-	o := opening{gate: member.Stranger(env), Exchange: check.Exchange{Request: gate.Request{Method: http.MethodGet, URL: link}}}
+	o := opening{gate: member.Stranger(env), Exchange: check.Exchange{Request: endpoint.Request{Method: http.MethodGet, URL: link}}}
 	var err error
 	if o.Reply, err = o.gate.Send(ctx, o.Request); err != nil {
 		return o, err

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -134,7 +135,7 @@ func tryLogout(ctx context.Context, env check.Env, view *member.View) (check.Tri
 func logOut(ctx context.Context, browser *gate.Gate, pages ...string) error {
 	g := browser.ForLogin(browser.Session())
 	for _, page := range slices.Compact(pages) {
-		read := gate.Request{Method: http.MethodGet, URL: page}
+		read := endpoint.Request{Method: http.MethodGet, URL: page}
 		if browser.Refusal(read) != nil {
 			continue
 		}

@@ -13,7 +13,6 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/redact"
 )
 
@@ -36,7 +35,7 @@ var (
 
 func namesSession(name string) bool { return idName.MatchString(name) && !otherName.MatchString(name) }
 
-func cookiesSet(reply *gate.Response) []*http.Cookie {
+func cookiesSet(reply *endpoint.Response) []*http.Cookie {
 	return (&http.Response{Header: reply.Header}).Cookies()
 }
 
@@ -99,7 +98,7 @@ func lastTime(own *signin.Rehearsal) time.Time {
 	return timeOf(own.Steps[len(own.Steps)-1].Reply)
 }
 
-func searchReply(ctx context.Context, env check.Env, claim check.Claim, reply *gate.Response) ([]check.Candidate, error) {
+func searchReply(ctx context.Context, env check.Env, claim check.Claim, reply *endpoint.Response) ([]check.Candidate, error) {
 	var names []string
 	for _, c := range cookiesSet(reply) {
 		if !namesSession(c.Name) || claim.Template.SignIn {

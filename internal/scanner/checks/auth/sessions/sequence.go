@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -105,7 +105,7 @@ func (r reading) String() string {
 }
 
 // timeOf is by the server's clock, where the reply gives it.
-func timeOf(reply *gate.Response) time.Time {
+func timeOf(reply *endpoint.Response) time.Time {
 	if at, err := http.ParseTime(reply.Header.Get("Date")); err == nil {
 		return at
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/prefilter"
 )
 
@@ -14,7 +14,7 @@ import (
 // when the browser stays.
 type destination struct{ address, means string }
 
-func destinationOf(reply *gate.Response) destination {
+func destinationOf(reply *endpoint.Response) destination {
 	switch reply.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
 		if location := reply.Header.Get("Location"); location != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/coder/websocket"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -46,7 +47,7 @@ func listen(ctx context.Context, env check.Env, address, origin string, anonymou
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	h := &handshake{ctx: ctx, gate: env.User.Gate}
-	h.exchange.Request = gate.Request{Method: http.MethodGet, URL: address, Anonymous: anonymous, Probe: true}
+	h.exchange.Request = endpoint.Request{Method: http.MethodGet, URL: address, Anonymous: anonymous, Probe: true}
 	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{ //nolint:bodyclose // Dial owns the body.
 		HTTPClient: &http.Client{Transport: h}, HTTPHeader: http.Header{"Origin": {origin}}, //nolint:forbidigo // Its transport is the gate.
 	})

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -60,7 +61,7 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Tri
 		return check.Trial{Probe: member, Doubt: silentSocket}, err
 	}
 	// A page on another site can make a browser send cookies, and nothing else.
-	if slices.ContainsFunc(member.Reply.Credentials, func(p session.Placeholder) bool { return p.Header == "Authorization" }) || keptFromOtherSites(env) {
+	if slices.ContainsFunc(member.Reply.Credentials, func(p endpoint.Placeholder) bool { return p.Header == "Authorization" }) || keptFromOtherSites(env) {
 		return check.Trial{Probe: member, Mended: true}, nil
 	}
 	foreign, err := listen(ctx, env, claim.Template.URL, "https://"+check.OffSiteHost(env.FreshMarker()), false)

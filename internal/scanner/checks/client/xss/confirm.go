@@ -8,7 +8,7 @@ import (
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // confirm has the browser load a request whose reply holds a call of marker, and
 // says in a sentence what came of it. Discovery leaves that to validation.
-func confirm(ctx context.Context, env check.Env, request gate.Request, marker string) string {
+func confirm(ctx context.Context, env check.Env, request endpoint.Request, marker string) string {
 	isNavigation := request.Method == http.MethodGet && request.Token == nil && len(request.Header) == 0
 	if env.Browser == nil || env.Survey != nil || !isNavigation {
 		return parsedOnly

@@ -6,7 +6,6 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 // storedField is a text field of a form, with the word that was stored through it.
@@ -20,7 +19,7 @@ type storedField struct {
 }
 
 // withValues gives a probe that has each field's value.
-func withValues(form endpoint.Template, fields []*storedField) gate.Request {
+func withValues(form endpoint.Template, fields []*storedField) endpoint.Request {
 	original := form.Request()
 	for _, field := range fields {
 		form = form.Set(field.input, field.value)

@@ -11,7 +11,6 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 const (
@@ -100,7 +99,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 	return trial, nil
 }
 
-func runsIn(reply *gate.Response, marker string) string {
+func runsIn(reply *endpoint.Response, marker string) string {
 	if !rendered(reply) {
 		return ""
 	}
@@ -108,7 +107,7 @@ func runsIn(reply *gate.Response, marker string) string {
 }
 
 // rendered reports whether a browser would show the reply's body as a page.
-func rendered(reply *gate.Response) bool {
+func rendered(reply *endpoint.Response) bool {
 	disposition := strings.ToLower(strings.TrimSpace(reply.Header.Get("Content-Disposition")))
 	return reply.IsHTML() && !reply.IsRedirect() && !strings.HasPrefix(disposition, "attachment")
 }

@@ -9,7 +9,6 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 const errorsID = "verbose-error"
@@ -47,7 +46,7 @@ var traces = []struct {
 	{"a Go stack trace", "goroutine ", regexp.MustCompile(`goroutine \d+ \[running\]`)},
 }
 
-func traceIn(reply *gate.Response) string {
+func traceIn(reply *endpoint.Response) string {
 	text := reply.Text()
 	for _, t := range traces {
 		if strings.Contains(text, t.clue) && t.pattern.MatchString(text) {

@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -159,7 +160,7 @@ func fetch(ctx context.Context, env check.Env, address string) (check.Exchange, 
 
 var startsAsPage = regexp.MustCompile(`\A\s*<`)
 
-func (s signature) match(reply *gate.Response) (evidence string, matched bool) {
+func (s signature) match(reply *endpoint.Response) (evidence string, matched bool) {
 	// The declared type says little: servers label unknown files as they please.
 	if (reply.Status != http.StatusOK && reply.Status != http.StatusPartialContent) || (!s.inPage && startsAsPage.Match(reply.Body)) {
 		return "", false

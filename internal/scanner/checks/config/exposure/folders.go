@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 )
@@ -71,7 +72,7 @@ func byDepth(a, b string) int {
 }
 
 // references gives the addresses on the page's own origin that the named elements refer to.
-func references(page *url.URL, reply *gate.Response, elements ...string) []*url.URL {
+func references(page *url.URL, reply *endpoint.Response, elements ...string) []*url.URL {
 	if !reply.IsHTML() {
 		return nil
 	}

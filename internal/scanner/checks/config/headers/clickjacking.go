@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const frameOptionsHeader = "X-Frame-Options"
@@ -13,7 +13,7 @@ const frameOptionsHeader = "X-Frame-Options"
 // Clickjacking finds pages that any site may frame.
 func Clickjacking() check.Check { return pageCheck("clickjacking", "clickjacking", judgeFraming) }
 
-func judgeFraming(reply *gate.Response) check.Trial {
+func judgeFraming(reply *endpoint.Response) check.Trial {
 	lack := framingLack(reply)
 	if lack == "" || !hasSomethingToClick(reply) {
 		return check.Trial{}
@@ -22,7 +22,7 @@ func judgeFraming(reply *gate.Response) check.Trial {
 }
 
 // framingLack follows the browser: frame-ancestors, where present, overrides X-Frame-Options.
-func framingLack(reply *gate.Response) string {
+func framingLack(reply *endpoint.Response) string {
 	hasAncestors := false
 	for _, p := range headerPolicies(reply) {
 		if sources, present := p["frame-ancestors"]; present {
@@ -48,7 +48,7 @@ func framingLack(reply *gate.Response) string {
 }
 
 // hasSomethingToClick counts scripts, since they may build the controls.
-func hasSomethingToClick(reply *gate.Response) bool {
+func hasSomethingToClick(reply *endpoint.Response) bool {
 	for element := range check.Elements(reply.Text()) {
 		switch element.Data {
 		case "a", "button", "form", "input", "select", "script":

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // CSP finds pages whose Content Security Policy, if any, lets injected script run.
@@ -21,7 +21,7 @@ var scriptRoutes = []struct {
 	{"The policy allows scripts from any host, or from data: addresses.", allowsForeignScript},
 }
 
-func judgePolicy(reply *gate.Response) check.Trial {
+func judgePolicy(reply *endpoint.Response) check.Trial {
 	trial := check.Trial{Headers: []string{policyHeader, policyHeader + "-Report-Only"}}
 	policies := slices.Concat(headerPolicies(reply), metaPolicies(reply))
 	if len(policies) == 0 {

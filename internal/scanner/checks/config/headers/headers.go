@@ -7,12 +7,12 @@ import (
 	"net/http"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // pageCheck builds a check that reads each page with judge, which sets Shown
 // and the texts of the trial.
-func pageCheck(id, class string, judge func(*gate.Response) check.Trial) check.Check {
+func pageCheck(id, class string, judge func(*endpoint.Response) check.Trial) check.Check {
 	observe := func(visit *check.Visit) check.Trial {
 		var trial check.Trial
 		if reply := visit.Reply; reply.Status == http.StatusOK && reply.IsHTML() && len(reply.Body) > 0 {

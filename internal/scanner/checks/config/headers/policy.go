@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const policyHeader = "Content-Security-Policy"
@@ -29,7 +29,7 @@ func parsePolicy(text string) policy {
 	return p
 }
 
-func headerPolicies(reply *gate.Response) []policy {
+func headerPolicies(reply *endpoint.Response) []policy {
 	var policies []policy
 	for _, value := range reply.Header.Values(policyHeader) {
 		for text := range strings.SplitSeq(value, ",") {
@@ -39,7 +39,7 @@ func headerPolicies(reply *gate.Response) []policy {
 	return policies
 }
 
-func metaPolicies(reply *gate.Response) []policy {
+func metaPolicies(reply *endpoint.Response) []policy {
 	var policies []policy
 	for element := range check.Elements(reply.Text()) {
 		if isPolicyElement(element) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -31,7 +31,7 @@ func HSTS() check.Check {
 }
 
 // judgeHSTS reads only the first header, as browsers do.
-func judgeHSTS(reply *gate.Response) check.Trial {
+func judgeHSTS(reply *endpoint.Response) check.Trial {
 	lack := "The reply has no " + hstsHeader + "."
 	if value := reply.Header.Get(hstsHeader); positiveAge.MatchString(value) {
 		return check.Trial{}
@@ -44,7 +44,7 @@ func judgeHSTS(reply *gate.Response) check.Trial {
 // ReferrerPolicy finds pages that give up the browser's own default, which is sound.
 func ReferrerPolicy() check.Check { return pageCheck("referrer-policy", headersClass, judgeReferrer) }
 
-func judgeReferrer(reply *gate.Response) check.Trial {
+func judgeReferrer(reply *endpoint.Response) check.Trial {
 	policies := strings.Split(strings.Join(reply.Header.Values(referrerHeader), ","), ",")
 	if !strings.EqualFold(strings.TrimSpace(policies[len(policies)-1]), "unsafe-url") {
 		return check.Trial{}

@@ -82,8 +82,8 @@ func shown(at place, sent, evidence, detail string) check.Trial {
 	return check.Trial{
 		Shown: true, Evidence: evidence, Detail: detail, Excerpt: check.EvidenceOnly,
 		Probe: check.Exchange{
-			Request: gate.Request{Method: portscan.Method, URL: "tcp://" + at.address(), Body: []byte(sent)},
-			Reply:   &gate.Response{Header: http.Header{}, Body: []byte(evidence)},
+			Request: endpoint.Request{Method: portscan.Method, URL: "tcp://" + at.address(), Body: []byte(sent)},
+			Reply:   &endpoint.Response{Header: http.Header{}, Body: []byte(evidence)},
 		},
 		Command: "printf '" + strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(sent) + "' | curl --silent --max-time 3 --globoff 'telnet://" + at.address() + "'",
 	}

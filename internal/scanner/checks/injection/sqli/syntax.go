@@ -7,7 +7,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/probing"
-	"assay/internal/scanner/gate"
+	"assay/internal/scanner/endpoint"
 )
 
 // The techniques differ in how the control makes the probe's quotes harmless.
@@ -36,7 +36,7 @@ var syntaxError = regexp.MustCompile(`(?i)` + strings.Join([]string{
 }, "|"))
 
 // syntaxErrorIn gives the database's whole message, or "" if the reply has none.
-func syntaxErrorIn(reply *gate.Response) string { return probing.MessageIn(reply, syntaxError) }
+func syntaxErrorIn(reply *endpoint.Response) string { return probing.MessageIn(reply, syntaxError) }
 
 func errorKind() check.Kind { return check.Kind{Name: "sql-error", Version: 1, Try: trySyntaxError} }
 

@@ -11,7 +11,6 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/probing"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 )
 
 const (
@@ -71,7 +70,7 @@ func send(ctx context.Context, env check.Env, claim check.Claim, declarations, t
 
 // request gives the claim's body a document type with these declarations, and its
 // element this text, unescaped. It gives false if the body lacks the element.
-func request(env check.Env, claim check.Claim, declarations, text string) (gate.Request, bool) {
+func request(env check.Env, claim check.Claim, declarations, text string) (endpoint.Request, bool) {
 	in, slot := elementOf(claim), env.FreshMarker()
 	probe := claim.Template.With(in, slot)
 	body := string(probe.Body)

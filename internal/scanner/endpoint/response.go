@@ -1,4 +1,4 @@
-package gate
+package endpoint
 
 import (
 	"net/http"
@@ -7,8 +7,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-
-	"assay/internal/scanner/gate/session"
 )
 
 // Response is a reply, unredacted, with what it takes to repeat its request.
@@ -23,17 +21,29 @@ type Response struct {
 	Elapsed time.Duration
 	// Credentials names each secret header that the gate added. A Cookie
 	// placeholder stands for the cookies that follow the request's own.
-	Credentials []session.Placeholder
+	Credentials []Placeholder
 	// InsecureTLS and CustomCA say how an HTTPS target's certificate was accepted.
 	InsecureTLS bool
 	CustomCA    bool
 
-	// needsControl is set when only a second opening of the page can show whether the first created a record.
-	needsControl bool
+	// NeedsControl is set when only a second opening of the page can show whether the first created a record.
+	NeedsControl bool
+}
+
+// Placeholder stands for one secret header in a record or a shell command.
+// The header's value is Prefix followed by the content of Variable.
+type Placeholder struct {
+	Header string `json:"header"`
+	// Prefix is not secret, such as "Bearer ".
+	Prefix string `json:"prefix,omitempty"`
+	// Variable is a valid shell variable name.
+	Variable string `json:"variable"`
+	// Acquired is set when the user gave none of the value: the target issued it.
+	Acquired bool `json:"acquired,omitempty"`
 }
 
 // MediaType is the declared content type in lower case, without parameters.
-func (r *Response) MediaType() string { return mediaType(r.Header) }
+func (r *Response) MediaType() string { return MediaType(r.Header) }
 
 // IsHTML reports whether a browser would render the body as a page.
 func (r *Response) IsHTML() bool {
@@ -66,7 +76,8 @@ func (r *Response) Text() string {
 	return strings.TrimPrefix(string(text), "\ufeff")
 }
 
-func mediaType(h http.Header) string {
+// MediaType gives a header's content type in lower case, without parameters.
+func MediaType(h http.Header) string {
 	name, _, _ := strings.Cut(h.Get("Content-Type"), ";")
 	return strings.ToLower(strings.TrimSpace(name))
 }
