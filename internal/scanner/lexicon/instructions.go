@@ -62,11 +62,7 @@ var Languages = sync.OnceValue(func() []Language {
 	names, _ := fs.Glob(data, "data/instructions/*.txt")
 	for _, name := range names {
 		text, _ := data.ReadFile(name)
-		x := &index{byFirstWord: map[string][]entry{}}
-		for _, e := range parse(string(text)) {
-			x.add(e)
-		}
-		languages = append(languages, Language{strings.TrimSuffix(path.Base(name), ".txt"), x})
+		languages = append(languages, Language{strings.TrimSuffix(path.Base(name), ".txt"), indexOf(parse(string(text)))})
 	}
 	return languages
 })

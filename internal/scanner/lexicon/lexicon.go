@@ -36,18 +36,26 @@ type index struct {
 	stems []entry
 }
 
-var entries = sync.OnceValue(func() *index {
-	x := &index{byFirstWord: map[string][]entry{}}
+var requests = sync.OnceValue(func() *index { return indexOf(load("requests")) })
+
+// load reads a topic's entries, in every language that it has.
+func load(topic string) (all []entry) {
 	// The pattern is valid and the files are embedded, so neither call fails.
-	names, _ := fs.Glob(data, "data/requests/*.txt")
+	names, _ := fs.Glob(data, "data/"+topic+"/*.txt")
 	for _, name := range names {
 		text, _ := data.ReadFile(name)
-		for _, e := range parse(string(text)) {
-			x.add(e)
-		}
+		all = append(all, parse(string(text))...)
+	}
+	return all
+}
+
+func indexOf(entries []entry) *index {
+	x := &index{byFirstWord: map[string][]entry{}}
+	for _, e := range entries {
+		x.add(e)
 	}
 	return x
-})
+}
 
 func (x *index) add(e entry) {
 	if first := e.words[0]; strings.Contains(first, anyLetters) {

@@ -21,23 +21,25 @@ type Match struct {
 }
 
 // Read reads a sentence.
-func Read(text string) Phrase { return phraseOf(split(text, false)) }
+func Read(text string) Phrase { return requests().phrase(split(text, false)) }
 
 // ReadName reads a label, a path's segment or a field's name, whose words may be
 // run together. Text that has signs or digits but no word is one unknown word.
-func ReadName(text string) Phrase {
+func ReadName(text string) Phrase { return requests().name(text) }
+
+func (x *index) name(text string) Phrase {
 	var words []string
 	for _, word := range split(text, false) {
-		words = append(words, entries().parts(word)...)
+		words = append(words, x.parts(word)...)
 	}
 	if text = strings.TrimSpace(text); len(words) == 0 && text != "" {
 		return Phrase{words: []string{text}}
 	}
-	return phraseOf(words)
+	return x.phrase(words)
 }
 
-func phraseOf(words []string) Phrase {
-	p, x := Phrase{words: words}, entries()
+func (x *index) phrase(words []string) Phrase {
+	p := Phrase{words: words}
 	for start, word := range words {
 		for _, candidates := range [][]entry{x.byFirstWord[word], x.stems} {
 			for _, e := range candidates {
@@ -122,7 +124,7 @@ func (p Phrase) Known() Phrase {
 			words = append(words, word)
 		}
 	}
-	return phraseOf(words)
+	return requests().phrase(words)
 }
 
 // String gives the words, with spaces between them.
