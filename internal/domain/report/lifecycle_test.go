@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"assay/internal/devtools/faulty"
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/account"
 	"assay/internal/domain/report"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/account"
 	"assay/internal/domain/report"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"

@@ -5,7 +5,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"assay/internal/domain/report/reporttest"
+	"assay/internal/devtools/reporttest"
 	"assay/internal/transport/api"
 )
 

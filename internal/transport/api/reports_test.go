@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/report"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/platform"
 	"assay/internal/platform/porttest"
 	"assay/internal/transport/api"

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"assay/internal/devtools/faulty"
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/report"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/domain/report/share"
 	"assay/internal/platform/porttest"
 )

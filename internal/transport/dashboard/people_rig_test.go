@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/account"
 	"assay/internal/domain/account/user"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api"

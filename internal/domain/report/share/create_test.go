@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/account"
 	"assay/internal/domain/report"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/domain/report/share"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/reporttest"
 	"assay/internal/domain/report"
-	"assay/internal/domain/report/reporttest"
 	"assay/internal/domain/report/share"
 	"assay/internal/platform/porttest"
 )
