@@ -71,7 +71,7 @@ type Scan struct {
 	marker   string
 	records  *records.Tracker
 	callback check.Callback
-	plan     instructions.Plan
+	plan     spec.Plan
 	team     *agent.Team
 	// noAgents says why the team is not put to work, or is "".
 	noAgents string

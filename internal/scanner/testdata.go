@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/instructions"
 )
 
 // withTestData gives a route's request with the user's values in the inputs that they fit, and names the data used.
-func withTestData(t endpoint.Template, data []instructions.Datum) (_ endpoint.Template, used []string) {
+func withTestData(t endpoint.Template, data []spec.Datum) (_ endpoint.Template, used []string) {
 	segments := strings.Split(t.Route, "/")
 	for _, in := range slices.Concat(t.Inputs, endpoint.PathInputs(t.Route)) {
 		name := in.Name
@@ -22,7 +23,7 @@ func withTestData(t endpoint.Template, data []instructions.Datum) (_ endpoint.Te
 			// The id in /orders/{id} is an order id.
 			name = strings.TrimSuffix(segments[position-1], "s") + "_id"
 		}
-		if i := slices.IndexFunc(data, func(d instructions.Datum) bool { return !d.Secret && d.Fits(name) }); i >= 0 {
+		if i := slices.IndexFunc(data, func(d spec.Datum) bool { return !d.Secret && instructions.Fits(d, name) }); i >= 0 {
 			t, used = t.Set(in, data[i].Value), append(used, data[i].Name)
 		}
 	}

@@ -23,6 +23,7 @@ import (
 	"assay/internal/platform/aws"
 	"assay/internal/platform/mail"
 	"assay/internal/platform/netguard"
+	"assay/internal/scanner/preflight"
 )
 
 // Home is the service, with as many ports as one function needs.
@@ -78,7 +79,7 @@ func Open(ctx context.Context, getenv func(string) string, logger *slog.Logger, 
 	for _, add := range more {
 		add(h, &ports)
 	}
-	h.Service = service.New(ports, settings)
+	h.Service = service.New(ports, preflight.Scanner{}, settings)
 	return h, nil
 }
 

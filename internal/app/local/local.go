@@ -23,6 +23,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/table"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/preflight"
 )
 
 // Config is how a home is set up.
@@ -80,7 +81,7 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 	if config.Wrap != nil {
 		ports = config.Wrap(ports)
 	}
-	h.Service = service.New(ports, config.Settings)
+	h.Service = service.New(ports, preflight.Scanner{}, config.Settings)
 	h.Pipeline = pipeline.New(h.Service, timing).WithBrowser(config.Browser).WithModel(config.Model)
 	h.workflow.Drive = h.Pipeline.Drive
 	return h, nil

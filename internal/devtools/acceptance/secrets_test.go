@@ -26,7 +26,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
 	"assay/internal/platform/porttest"
-	"assay/internal/scanner/redact"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api"
 	"assay/internal/transport/api/export"
 	"assay/internal/transport/api/wire"
@@ -70,7 +70,7 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	// shown is for content that has the evidence, and so would have the secrets.
 	shown := func(where, content string) {
 		t.Helper()
-		if p.search(where, content); !strings.Contains(content, echoed) || !strings.Contains(content, redact.Mask) {
+		if p.search(where, content); !strings.Contains(content, echoed) || !strings.Contains(content, outcome.Redacted) {
 			t.Errorf("%s lacks the evidence, so searching it shows nothing", where)
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"assay/internal/platform/local"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"
+	"assay/internal/scanner/preflight"
 )
 
 // Target is what the fake producer's reports are about.
@@ -51,7 +52,7 @@ func New(t testing.TB) *Fixture {
 	f.Service = service.New(f.Faults.Wrap(platform.Ports{
 		Table: store.Table, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(f.Time.Now), Sealer: store.Sealer, Mail: mailer{f},
 		Clock: f.Time.Now, Logger: slog.New(slog.NewTextHandler(&f.Log, &slog.HandlerOptions{Level: slog.LevelDebug})),
-	}), service.Settings{})
+	}), preflight.Scanner{}, service.Settings{})
 	owner := porttest.Must(f.Accounts.Open(t.Context(), account.Profile{Name: "Test", Email: "owner@example.test", Plan: account.Enterprise}))
 	f.Owner = account.Operator(owner.ID)
 	f.ScanID = f.AddScan(scan.Completed)

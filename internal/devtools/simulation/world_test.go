@@ -28,6 +28,7 @@ import (
 	"assay/internal/platform/netguard/nettest"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"
+	"assay/internal/scanner/preflight"
 	"assay/internal/transport/api"
 )
 
@@ -112,7 +113,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 		Table: w.rows, Blobs: w.blobs, Counter: local.NewCounter(w.now), Sealer: local.Sealer{}, Workflow: &w.workflow, Mail: &w.mailbox,
 		Network: new(nettest.World).Network(), Clock: w.now, Logger: slog.New(panicWatch{t}),
 	}
-	w.calm, w.troubled = service.New(ports, settings), service.New(w.faults.Wrap(ports), settings)
+	w.calm, w.troubled = service.New(ports, preflight.Scanner{}, settings), service.New(w.faults.Wrap(ports), preflight.Scanner{}, settings)
 	// A step's helpers never wake, so its port calls are all on this goroutine.
 	w.pipeline = pipeline.New(w.troubled, pipeline.Timing{Poll: time.Hour})
 	w.worker = w.pipeline.Worker()

@@ -15,7 +15,6 @@ import (
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/gate"
 )
 
 // Mandate is a request as it may run now, within the account's permission and the target's ceilings.
@@ -140,7 +139,7 @@ func (s Service) vet(ctx context.Context, accountID, scanID string, request stor
 			return m, nil
 		}
 		reaching, cancel := context.WithTimeout(ctx, reachTimeout)
-		err = gate.Reach(reaching, m.Spec, m.Guard.DialContext)
+		err = s.Scanner.Reach(reaching, m.Spec, m.Guard.DialContext)
 		cancel()
 		if err == nil {
 			return m, nil
@@ -153,7 +152,8 @@ func (s Service) vet(ctx context.Context, accountID, scanID string, request stor
 	if silences == nil {
 		return Mandate{}, refusal
 	}
-	return Mandate{}, target.Unusable("target", request.redactor().Secrets(request.Target), strings.Join(silences, "; "))
+	hide := request.redactor(s.Scanner)
+	return Mandate{}, target.Unusable("target", hide(request.Target), strings.Join(silences, "; "))
 }
 
 // Authorise establishes, for a scan under way, what it may do now. Permission

@@ -11,7 +11,10 @@ import (
 
 // Configuration is a scan's request apart from the scan, to be run again and
 // again. It holds secrets, which leave it only sealed.
-type Configuration struct{ request stored }
+type Configuration struct {
+	request stored
+	scanner Scanner
+}
 
 // Outline is what may be shown of a configuration, and stored unsealed.
 type Outline struct {
@@ -31,25 +34,25 @@ func (s Service) ConfigurationOf(ctx context.Context, caller account.Caller, id 
 		return Configuration{}, err
 	}
 	request, err := s.request(ctx, source)
-	return Configuration{request}, err
+	return Configuration{request, s.Scanner}, err
 }
 
 // With applies overrides, and checks all that needs no network. What is run again and again cannot be a dry run.
 func (c Configuration) With(overrides Overrides) (Configuration, error) {
-	request, err := c.request.with(overrides)
+	request, err := c.request.with(c.scanner, overrides)
 	if err == nil {
 		err = request.normalise()
 	}
 	if err == nil && request.DryRun {
 		err = problem.Invalid("dry_run", "must be false, since a dry run gives nothing to report on; or name a scan that was not one")
 	}
-	return Configuration{request}, err
+	return Configuration{request, c.scanner}, err
 }
 
 // Outline leaves out the secrets.
 func (c Configuration) Outline() Outline {
-	r := c.request
-	outline := Outline{Mode: r.Mode, Type: r.Type, Name: r.redactor().Secrets(r.Name), HasInstructions: r.Instructions != "", AllowedWrites: len(r.AllowWrites)}
+	r, hide := c.request, c.request.redactor(c.scanner)
+	outline := Outline{Mode: r.Mode, Type: r.Type, Name: hide(r.Name), HasInstructions: r.Instructions != "", AllowedWrites: len(r.AllowWrites)}
 	if r.Authentication != nil {
 		outline.AuthenticationType = r.Authentication.Type
 	}
@@ -67,7 +70,7 @@ func (s Service) SealConfiguration(ctx context.Context, accountID, blob string, 
 // OpenConfiguration reads what SealConfiguration stored.
 func (s Service) OpenConfiguration(ctx context.Context, accountID, blob string) (Configuration, error) {
 	request, err := platform.GetDocument[stored](ctx, s.SealedBlobs(accountID), blob)
-	return Configuration{request}, err
+	return Configuration{request, s.Scanner}, err
 }
 
 // Repeat is Rescan with a configuration that came from the source, which need no longer exist.

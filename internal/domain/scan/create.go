@@ -54,26 +54,26 @@ func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID str
 		if err != nil {
 			return stored{}, err
 		}
-		return source.request.with(overrides)
+		return source.request.with(s.Scanner, overrides)
 	})
 	return made.Scan, err
 }
 
-func (r stored) with(overrides Overrides) (_ stored, err error) {
+func (r stored) with(scanner Scanner, overrides Overrides) (_ stored, err error) {
 	r.Baseline = Baseline{}
 	r.Name = cmp.Or(overrides.Name, r.Name)
 	if overrides.Authentication != nil && r.Authentication != nil {
-		r.retire(*r.Authentication)
+		r.retire(scanner, *r.Authentication)
 	}
 	r.Authentication = cmp.Or(overrides.Authentication, r.Authentication)
 	if overrides.Identities != nil {
 		for _, identity := range r.Identities {
-			r.retire(identity.Authentication)
+			r.retire(scanner, identity.Authentication)
 		}
 		r.Identities = overrides.Identities
 	}
 	if overrides.Instructions != nil {
-		r.replaceInstructions(*overrides.Instructions)
+		r.replaceInstructions(scanner, *overrides.Instructions)
 	}
 	r.DryRun = *cmp.Or(overrides.DryRun, &r.DryRun)
 	if overrides.AllowWrites != nil {
@@ -171,7 +171,7 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID 
 		return Scan{}, err
 	}
 	request.Target, request.Scope.Origins = mandate.Spec.Target, mandate.Spec.Scope.Origins
-	hide, origin := request.redactor().Secrets, mandate.Start.Origin()
+	hide, origin := request.redactor(s.Scanner), mandate.Start.Origin()
 	request.Name = hide(request.Name)
 	return Scan{
 		ID: id, AccountID: caller.AccountID, ParentID: parentID, CreatedBy: caller.Actor, CreatedAt: s.Now(),

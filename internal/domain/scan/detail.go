@@ -7,7 +7,6 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/instructions"
 )
 
 // Detail is a scan with those parts of its request that may be shown. Its
@@ -18,7 +17,7 @@ type Detail struct {
 	AllowWrites  []string
 	Instructions string
 	// Plan is what was read from the instructions.
-	Plan instructions.Plan
+	Plan spec.Plan
 	// AuthenticationType is empty for a scan without credentials.
 	AuthenticationType spec.AuthType
 	Identities         []ShownIdentity
@@ -42,7 +41,7 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	if err != nil {
 		return Detail{}, err
 	}
-	plan := request.shownPlan()
+	plan := request.shownPlan(s.Scanner)
 	hideAll(plan.hide, request.Scope.Include, request.Scope.Exclude, request.AllowWrites)
 	scan.NotApplied = plan.notApplied(scan.NotApplied)
 	detail := Detail{

@@ -6,21 +6,19 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/instructions"
-	"assay/internal/scanner/redact"
+	"assay/internal/scanmodel/spec"
 )
 
 // shownPlan is a request's plan without its secrets.
 type shownPlan struct {
-	instructions.Plan
+	spec.Plan
 	// hide removes the same secrets, however short, from text that repeats the instructions.
 	hide func(string) string
 }
 
-func (r stored) shownPlan() shownPlan {
-	plan, redactor := instructions.Read(r.Instructions), r.credentialRedactor()
-	redactor.AddWords(plan.Secrets()...)
-	hide := redactor.Secrets
+func (r stored) shownPlan(scanner Scanner) shownPlan {
+	plan := scanner.Plan(r.Instructions)
+	hide := scanner.Redactor(r.credentials(), nil, plan.Secrets())
 	hideAll(hide, plan.Exclusions, plan.Only, plan.NotUnderstood, plan.Focus, plan.Rules, plan.Context)
 	for i, omission := range plan.LeftOut {
 		plan.LeftOut[i].Sentence = hide(omission.Sentence)
@@ -31,7 +29,7 @@ func (r stored) shownPlan() shownPlan {
 		hideAll(hide, workflow.Steps)
 	}
 	for i, datum := range plan.TestData {
-		value := redact.Mask
+		value := outcome.Redacted
 		if !datum.Secret {
 			value = hide(datum.Value)
 		}

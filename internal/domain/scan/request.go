@@ -14,7 +14,6 @@ import (
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/gate"
 )
 
 // Request asks for a scan. It may hold secrets, and is stored only sealed.
@@ -125,7 +124,7 @@ func (r *Request) checkHeaders() error {
 // transportHeaders decide where a request goes or how it is framed. Host would
 // reach a site on the same server for which there is no permission, and the
 // scan's own header is how a target's owner knows who is calling.
-var transportHeaders = []string{gate.ScanHeader, "Host", "Content-Length", "Transfer-Encoding", "Connection", "Upgrade"}
+var transportHeaders = []string{spec.ScanHeader, "Host", "Content-Length", "Transfer-Encoding", "Connection", "Upgrade"}
 
 func checkHeaderName(field, name string) error {
 	if !httpguts.ValidHeaderFieldName(name) {

@@ -140,6 +140,7 @@ func (s Scan) Execution() platform.Execution {
 type Service struct {
 	platform.Ports
 	Targets target.Service
+	Scanner Scanner
 	// MaxRunning is the ceiling on running scans over all accounts.
 	MaxRunning int
 	// CallbackURL is where targets reach this service, or "".

@@ -93,7 +93,7 @@ func (s Service) Coverage(ctx context.Context, caller account.Caller, id string)
 		coverage.Agents = outcome.Agents{Status: outcome.AgentsOff, Reason: scan.whyNoAgents()}
 	}
 	request, err := s.request(ctx, scan)
-	coverage.NotApplied = request.shownPlan().notApplied(coverage.NotApplied)
+	coverage.NotApplied = request.shownPlan(s.Scanner).notApplied(coverage.NotApplied)
 	return scan, coverage, err
 }
 

@@ -7,9 +7,6 @@ import (
 
 	"assay/internal/platform"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/gate/session"
-	"assay/internal/scanner/instructions"
-	"assay/internal/scanner/redact"
 )
 
 // stored is a request as it is kept, in a sealed blob.
@@ -28,33 +25,30 @@ func (s Service) request(ctx context.Context, scan Scan) (stored, error) {
 }
 
 // redactor masks the request's credentials, those in its instructions too, where a user repeated them in text that is shown.
-func (r stored) redactor() *redact.Redactor {
-	redactor := r.credentialRedactor()
-	redactor.Add(instructions.Read(r.Instructions).Secrets()...)
-	return redactor
+func (r stored) redactor(scanner Scanner) func(string) string {
+	return scanner.Redactor(r.credentials(), scanner.Plan(r.Instructions).Secrets(), nil)
 }
 
-func (r stored) credentialRedactor() *redact.Redactor {
-	redactor := redact.New()
-	session.New(spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}, redactor)
-	return redactor
+// credentials are the parts of the request that can hold one.
+func (r stored) credentials() spec.Scan {
+	return spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}
 }
 
 // retire remembers a credential only if the text repeats it, so that the list does not grow with every rescan.
-func (r *stored) retire(auth spec.Authentication) {
+func (r *stored) retire(scanner Scanner, auth spec.Authentication) {
 	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude, r.AllowWrites), "\n")
-	if (stored{Request: Request{Authentication: &auth}}).redactor().Secrets(text) != text {
+	if hide := scanner.Redactor(spec.Scan{Authentication: &auth}, nil, nil); hide(text) != text {
 		r.Retired = append(r.Retired, auth)
 	}
 }
 
 // replaceInstructions retires the secrets that only the old instructions marked as such.
-func (r *stored) replaceInstructions(text string) {
-	old, kept := instructions.Read(r.Instructions).Secrets(), instructions.Read(text).Secrets()
+func (r *stored) replaceInstructions(scanner Scanner, text string) {
+	old, kept := scanner.Plan(r.Instructions).Secrets(), scanner.Plan(text).Secrets()
 	r.Instructions = text
 	for _, secret := range old {
 		if !slices.Contains(kept, secret) {
-			r.retire(spec.Authentication{Type: spec.AuthBearer, Token: secret})
+			r.retire(scanner, spec.Authentication{Type: spec.AuthBearer, Token: secret})
 		}
 	}
 }

@@ -72,9 +72,12 @@ type Service struct {
 }
 
 // New assembles the service.
-func New(ports platform.Ports, settings Settings) Service {
+func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service {
 	targets := target.Service{Ports: ports, Allowed: settings.AllowTargets, Egress: settings.AllowEgress}
-	scans := scan.Service{Ports: ports, Targets: targets, MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans), CallbackURL: settings.CallbackURL}
+	scans := scan.Service{
+		Ports: ports, Targets: targets, Scanner: scanner,
+		MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans), CallbackURL: settings.CallbackURL,
+	}
 	reports := report.Service{
 		Ports: ports, Scans: scans, PublicURL: settings.PublicURL, Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
 	}

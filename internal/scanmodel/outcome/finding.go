@@ -108,7 +108,10 @@ type Exchange struct {
 	Response RecordedResponse `json:"response"`
 }
 
-// RecordedRequest is a request as sent, with [REDACTED] in place of credentials.
+// Redacted replaces each secret in what is stored or shown.
+const Redacted = "[REDACTED]"
+
+// RecordedRequest is a request as sent, with Redacted in place of credentials.
 type RecordedRequest struct {
 	Method  string            `json:"method"`
 	URL     string            `json:"url"`

@@ -8,6 +8,9 @@ import (
 	"time"
 )
 
+// ScanHeader carries the scan's id in every request.
+const ScanHeader = "X-Assay-Scan"
+
 // Mode sets how deep a scan goes and how much it may spend.
 type Mode string
 

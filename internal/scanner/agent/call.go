@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"assay/internal/platform/model"
-	"assay/internal/scanner/redact"
+	"assay/internal/scanmodel/outcome"
 )
 
 const (
@@ -99,5 +99,5 @@ func (t *Team) fail(r *run, err error) {
 var operators = regexp.MustCompile(`arn:\S+|https?://\S+|\S+:\d{2,5}\b|\b\d{12}\b|\borg-\w+`)
 
 func (t *Team) reasonOf(failure *model.Error) string {
-	return operators.ReplaceAllLiteralString(t.cfg.Redactor.Text(failure.Reason), redact.Mask)
+	return operators.ReplaceAllLiteralString(t.cfg.Redactor.Text(failure.Reason), outcome.Redacted)
 }

@@ -15,7 +15,6 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
-	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/redact"
 )
 
@@ -27,7 +26,7 @@ type Config struct {
 	Mode      spec.Mode
 	// Budget is the scan's, in tokens, and Spent what is known to be used of it.
 	Budget, Spent int
-	Plan          instructions.Plan
+	Plan          spec.Plan
 	Redactor      *redact.Redactor
 }
 

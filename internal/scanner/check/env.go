@@ -12,7 +12,6 @@ import (
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/portscan"
 )
 
@@ -72,7 +71,7 @@ type Env struct {
 	Target string
 	Writes spec.Writes
 	// TestData is from the scan's instructions.
-	TestData []instructions.Datum
+	TestData []spec.Datum
 	// Network is for checks of services.
 	Network gate.Connector
 	Mode    spec.Mode

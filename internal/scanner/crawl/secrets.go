@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/redact"
 )
 
 // Shorter values and segments are words that may equal a weak password by chance.
@@ -62,7 +62,7 @@ func (f Fetcher) withoutSecrets(v Visit) Visit {
 		}
 	}
 	for segment := range strings.SplitSeq(v.Path(), "/") {
-		if len(segment) >= shortestSecretSegment && redactor.Secrets(segment) == redact.Mask {
+		if len(segment) >= shortestSecretSegment && redactor.Secrets(segment) == outcome.Redacted {
 			v.URL = strings.Replace(v.URL, segment, f.Marker, 1)
 			// The marker differs from scan to scan, and a route must not.
 			v.Route = pathshape.Of(strings.ReplaceAll(v.Path(), f.Marker, "0"))

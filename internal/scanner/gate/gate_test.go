@@ -74,7 +74,7 @@ func TestRequestsAreSentAsWrittenAndNameTheScan(t *testing.T) {
 	target := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Location", "/elsewhere")
 		w.WriteHeader(http.StatusFound)
-		fmt.Fprint(w, r.RequestURI, " ", r.UserAgent(), " ", r.Header.Get(ScanHeader))
+		fmt.Fprint(w, r.RequestURI, " ", r.UserAgent(), " ", r.Header.Get(spec.ScanHeader))
 	})
 	g := newGate(t, config(target))
 	for written, sent := range map[string]string{

@@ -9,7 +9,6 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/redact"
 )
 
 // entryBytes is about what an entry of the log takes besides its texts.
@@ -105,7 +104,7 @@ func (g *Gate) withoutCredentials(req endpoint.Request) (address, body string) {
 	address, body = req.URL, string(req.Body)
 	if g.login != nil {
 		if address, _, _ = strings.Cut(address, "?"); body != "" {
-			body = redact.Mask
+			body = outcome.Redacted
 		}
 		return address, body
 	}
@@ -116,7 +115,7 @@ func (g *Gate) withoutCredentials(req endpoint.Request) (address, body string) {
 	for _, f := range readRequest(req, u).fields {
 		unknownToken := !f.words.Has(lexicon.Identifier) && looksRandom(f.value)
 		if f.value != "" && !isMarked(f) && (unknownToken || f.words.Has(lexicon.Password, lexicon.Token, lexicon.Session, lexicon.Secret)) {
-			hide := strings.NewReplacer(f.value, redact.Mask, url.QueryEscape(f.value), redact.Mask)
+			hide := strings.NewReplacer(f.value, outcome.Redacted, url.QueryEscape(f.value), outcome.Redacted)
 			query, body = hide.Replace(query), hide.Replace(body)
 		}
 	}

@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// ScanHeader carries the scan's id in every request.
-	ScanHeader = "X-Assay-Scan"
 	// MaxBodyBytes is how much of a reply is read, after decompression.
 	MaxBodyBytes = 2 << 20
 	// MaxLargeBytes is the same for a request marked Large.
@@ -80,7 +78,7 @@ func (w *wire) header(given http.Header) http.Header {
 	for name, values := range given {
 		header[http.CanonicalHeaderKey(name)] = values
 	}
-	header.Set(ScanHeader, w.scanID)
+	header.Set(spec.ScanHeader, w.scanID)
 	return header
 }
 

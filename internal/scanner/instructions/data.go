@@ -4,6 +4,8 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+
+	"assay/internal/scanmodel/spec"
 )
 
 const (
@@ -30,7 +32,7 @@ var (
 	likeAValue = regexp.MustCompile(`\d|@|^[A-Z][A-Z_-]{2,}$`)
 )
 
-func (r *reader) addDatum(datum Datum) {
+func (r *reader) addDatum(datum spec.Datum) {
 	// Secrets are read first, so one that is known stays one.
 	if r.listed[entry{list: "secrets", value: datum.Value}] && !datum.Secret {
 		return
@@ -45,7 +47,7 @@ func (r *reader) addDatum(datum Datum) {
 
 // dataIn finds the values that a sentence gives, other than secrets, and
 // returns what is left of it without any of them.
-func dataIn(sentence string, under kind) (data []Datum, rest string) {
+func dataIn(sentence string, under kind) (data []spec.Datum, rest string) {
 	listed := under == testData || under == credentials
 	text := blankSpans(blankSpans(sentence, namedSecrets(sentence), wholeSpan), loginsIn(sentence, under == credentials), wholeSpan)
 	out, offered := []byte(text), listed
@@ -83,7 +85,7 @@ func dataClauses(text string) iter.Seq2[int, string] {
 
 // datumAt reads the datum that a clause begins with, and gives its length, or 0. It
 // asks less of one that a verb such as "use" offers, and least of one in a list of data.
-func datumAt(clause string, offered, listed bool) (_ Datum, length int) {
+func datumAt(clause string, offered, listed bool) (_ spec.Datum, length int) {
 	if inner := unquote(clause); inner != clause && !strings.Contains(inner, clause[:1]) {
 		if datum, length := datumAt(inner, offered, listed); length > 0 {
 			return datum, len(clause)
@@ -101,7 +103,7 @@ func datumAt(clause string, offered, listed bool) (_ Datum, length int) {
 		if datum, ok := newDatum(name, value); ok && (listed || plain) {
 			return datum, length
 		}
-		return Datum{}, 0
+		return spec.Datum{}, 0
 	}
 	if m := valueFirst.FindStringSubmatchIndex(clause); m != nil && offered && isValue(clause[m[2]:m[3]]) {
 		if datum, ok := newDatum(clause[m[4]:m[5]], clause[m[2]:m[3]]); ok {
@@ -115,28 +117,28 @@ func datumAt(clause string, offered, listed bool) (_ Datum, length int) {
 			return datum, lead + m[7]
 		}
 	}
-	return Datum{}, 0
+	return spec.Datum{}, 0
 }
 
 func isValue(spelled string) bool {
 	return unquote(spelled) != spelled || likeAValue.MatchString(spelled)
 }
 
-func newDatum(name, spelled string) (_ Datum, ok bool) {
+func newDatum(name, spelled string) (_ spec.Datum, ok bool) {
 	name, value := article.ReplaceAllString(name, ""), unquote(spelled)
 	inWords := value == spelled && (notAValue.MatchString(value) || plainPath.MatchString(value) && !strings.Contains(strings.ToLower(name), "url"))
-	return Datum{Name: name, Value: value}, !inWords && !notAName.MatchString(name) && !secretName.MatchString(name) && strings.ContainsFunc(value, isLetterOrDigit)
+	return spec.Datum{Name: name, Value: value}, !inWords && !notAName.MatchString(name) && !secretName.MatchString(name) && strings.ContainsFunc(value, isLetterOrDigit)
 }
 
 var addressName = regexp.MustCompile(`(?i)(?:ur[li]|link|path|file|address|callback|webhook)$`)
 
-func (d Datum) isAddress() bool { return addressName.MatchString(d.Name) }
+func isAddress(d spec.Datum) bool { return addressName.MatchString(d.Name) }
 
 // dataAccounts accounts for the paths that are the values of data named as addresses.
-func dataAccounts(data []Datum) func(pathSpan, role) bool {
+func dataAccounts(data []spec.Datum) func(pathSpan, role) bool {
 	values := map[string]bool{}
 	for _, datum := range data {
-		if datum.isAddress() {
+		if isAddress(datum) {
 			values[patternOf(datum.Value)] = true
 		}
 	}

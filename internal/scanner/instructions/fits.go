@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanmodel/spec"
 )
 
 var (
@@ -16,10 +18,10 @@ var (
 
 // Fits reports whether the datum is meant for an input: "order id" fits
 // order_id, data.orderId, order[id] and order, but neither id nor user_id.
-func (d Datum) Fits(inputName string) bool {
+func Fits(d spec.Datum, inputName string) bool {
 	segments := strings.FieldsFunc(inputName, func(r rune) bool { return strings.ContainsRune(".[]/", r) })
 	segments = slices.DeleteFunc(segments, func(segment string) bool { return strings.Trim(segment, "0123456789") == "" })
-	spellings := d.spellings()
+	spellings := spellingsOf(d)
 	for length := 1; length <= min(2, len(segments)); length++ {
 		if slices.Contains(spellings, strings.Join(wordsOf(strings.Join(segments[len(segments)-length:], " ")), "")) {
 			return true
@@ -29,7 +31,7 @@ func (d Datum) Fits(inputName string) bool {
 }
 
 // spellings gives the names that the datum's input may have, in lower case and without separators.
-func (d Datum) spellings() []string {
+func spellingsOf(d spec.Datum) []string {
 	words := wordsOf(d.Name)
 	if len(words) == 0 {
 		return nil

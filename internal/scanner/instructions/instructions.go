@@ -7,13 +7,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanmodel/spec"
 )
 
 var spelling = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
 // Read makes a plan of text, which may be prose or Markdown. The plan's
 // sentences are the user's own, so they may hold the values of Secrets.
-func Read(text string) Plan {
+func Read(text string) spec.Plan {
 	text = spelling.Replace(text)
 	r := reader{listed: map[entry]bool{}, settled: map[string]bool{}}
 	for _, secret := range secretsIn(text) {
@@ -27,7 +29,7 @@ func Read(text string) Plan {
 }
 
 type reader struct {
-	plan Plan
+	plan spec.Plan
 	// section, while there is one, overrules the topics.
 	section *section
 	// topics holds the titles that the current line stands under, outermost first.

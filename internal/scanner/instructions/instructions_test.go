@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/scanmodel/spec"
 )
 
 func TestRead(t *testing.T) {
@@ -62,7 +63,7 @@ func TestRead(t *testing.T) {
 
 func TestWhatFollowsAnExclusionIsRead(t *testing.T) {
 	plan := Read("Do not test /billing and focus on /api/orders. Skip /admin, and use order id 1042. Do not open /a or use user id 7.")
-	if !slices.Equal(plan.Focus, []string{"/api/orders"}) || !slices.Equal(plan.TestData, []Datum{{Name: "order id", Value: "1042"}}) {
+	if !slices.Equal(plan.Focus, []string{"/api/orders"}) || !slices.Equal(plan.TestData, []spec.Datum{{Name: "order id", Value: "1042"}}) {
 		t.Errorf("%+v", plan)
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"assay/internal/scanmodel/spec"
 )
 
 // outline shows a plan's lists that are not empty, one a line.
-func outline(p Plan) string {
+func outline(p spec.Plan) string {
 	var data, flows, lines []string
 	for _, d := range p.TestData {
 		data = append(data, d.Name+map[bool]string{false: "=", true: "=secret "}[d.Secret]+d.Value)
@@ -173,19 +175,19 @@ func TestWorkflows(t *testing.T) {
 
 func TestFits(t *testing.T) {
 	for _, c := range []struct {
-		datum     Datum
+		datum     spec.Datum
 		fit, miss string
 	}{
-		{Datum{Name: "order id", Value: "7"}, "order_id orderId order-id data.orderId order order[id] items[0].ORDER_ID", "id code user_id order.user_id order.note reorder_id"},
-		{Datum{Name: "coupon code", Value: "SAVE10"}, "coupon coupon_code", "id code user_id zip_code"},
-		{Datum{Name: "test card", Value: "4242"}, "card cardNumber", "test number card_cvc"},
-		{Datum{Name: "user", Value: "bob"}, "user username", "user_id name"},
-		{Datum{Name: "test id", Value: "1"}, "testId", "id test"},
-		{Datum{}, "", "id _ 0"},
+		{spec.Datum{Name: "order id", Value: "7"}, "order_id orderId order-id data.orderId order order[id] items[0].ORDER_ID", "id code user_id order.user_id order.note reorder_id"},
+		{spec.Datum{Name: "coupon code", Value: "SAVE10"}, "coupon coupon_code", "id code user_id zip_code"},
+		{spec.Datum{Name: "test card", Value: "4242"}, "card cardNumber", "test number card_cvc"},
+		{spec.Datum{Name: "user", Value: "bob"}, "user username", "user_id name"},
+		{spec.Datum{Name: "test id", Value: "1"}, "testId", "id test"},
+		{spec.Datum{}, "", "id _ 0"},
 	} {
 		for want, names := range map[bool]string{true: c.fit, false: c.miss} {
 			for name := range strings.FieldsSeq(names) {
-				if c.datum.Fits(name) != want {
+				if Fits(c.datum, name) != want {
 					t.Errorf("%q fits %q: %t", c.datum.Name, name, !want)
 				}
 			}

@@ -3,6 +3,8 @@ package instructions
 import (
 	"slices"
 	"strings"
+
+	"assay/internal/scanmodel/spec"
 )
 
 // setting is what surrounds a sentence, as far as that bears on its paths.
@@ -99,7 +101,7 @@ func (r *reader) leaveOut(sentence string, paths []string) {
 	for _, path := range paths {
 		r.list(&r.plan.Exclusions, "exclusions", path)
 	}
-	r.plan.LeftOut = append(r.plan.LeftOut, Omission{sentence, paths})
+	r.plan.LeftOut = append(r.plan.LeftOut, spec.Omission{Sentence: sentence, Paths: paths})
 }
 
 // leaveOutUnsettled leaves out the paths of a line that no reading of it has dealt with.

@@ -8,10 +8,11 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/scanmodel/spec"
 )
 
 // effect shows what a plan does to a scan: -excluded, ?left out, =only, +focus, and whether writes are held.
-func effect(p Plan) string {
+func effect(p spec.Plan) string {
 	var parts, leftOut []string
 	for _, omission := range p.LeftOut {
 		leftOut = append(leftOut, omission.Paths...)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"assay/internal/scanmodel/spec"
 )
 
 const (
@@ -42,22 +44,22 @@ var (
 )
 
 // secretsIn finds the secrets of a whole text, whatever their sentences ask for.
-func secretsIn(text string) []Datum {
-	var secrets []Datum
+func secretsIn(text string) []spec.Datum {
+	var secrets []spec.Datum
 	for _, f := range namedSecrets(text) {
 		secrets = append(secrets, f.Datum)
 	}
 	for _, m := range userInfo.FindAllStringSubmatch(text, -1) {
-		secrets = append(secrets, Datum{"password", m[1], true})
+		secrets = append(secrets, spec.Datum{Name: "password", Value: m[1], Secret: true})
 	}
 	for _, m := range phrase.FindAllStringSubmatch(text, -1) {
-		if !commonWord.MatchString(m[3]) && !slices.ContainsFunc(secrets, func(d Datum) bool { return d.Value == strings.TrimRight(m[3], ",;.") }) {
-			secrets = append(secrets, Datum{m[1], m[2], true})
+		if !commonWord.MatchString(m[3]) && !slices.ContainsFunc(secrets, func(d spec.Datum) bool { return d.Value == strings.TrimRight(m[3], ",;.") }) {
+			secrets = append(secrets, spec.Datum{Name: m[1], Value: m[2], Secret: true})
 		}
 	}
 	for _, m := range loginWith.FindAllStringSubmatch(text, -1) {
 		if value, _, _ := valueAt(m[1]); looksRandom(value) && !secretName.MatchString(value) && !plainPath.MatchString(value) {
-			secrets = append(secrets, Datum{"password", value, true})
+			secrets = append(secrets, spec.Datum{Name: "password", Value: value, Secret: true})
 		}
 	}
 	var columns []string
@@ -89,7 +91,7 @@ func secretsIn(text string) []Datum {
 	}
 	for _, key := range wellKnown.FindAllString(text, -1) {
 		if !named[key] {
-			secrets = append(secrets, Datum{"token", key, true})
+			secrets = append(secrets, spec.Datum{Name: "token", Value: key, Secret: true})
 		}
 	}
 	return secrets
@@ -113,7 +115,7 @@ func namedSecrets(text string) []found {
 		stated := assigned || (isPassword.MatchString(name) && (m[2] >= 0 || m[6] >= 0 || m[10] >= 0))
 		isSecret := isSecretValue(name, value, wording{assigned, stated, isQuoted && (stated || m[2] >= 0), clauseEnd.MatchString(rest[length:min(len(rest), length+40)])})
 		if isSecret {
-			all = append(all, found{Datum{name, value, true}, m[4], m[1], m[1] + length})
+			all = append(all, found{spec.Datum{Name: name, Value: value, Secret: true}, m[4], m[1], m[1] + length})
 		}
 		// A long value is not read again for each name inside it.
 		if isSecret || length > 200 {
@@ -160,7 +162,7 @@ func loginsIn(text string, underCredentials bool) []found {
 		case byAddress && (mentioned || looksRandom(value)),
 			underCredentials && spaced && !strings.EqualFold(user, "username") && clauseEnd.MatchString(text[m[6]+length:]),
 			mentioned && looksRandom(value) && len(value) >= 6 && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, "/"):
-			all = append(all, found{Datum{"password", value, true}, m[4], m[6], m[6] + length})
+			all = append(all, found{spec.Datum{Name: "password", Value: value, Secret: true}, m[4], m[6], m[6] + length})
 		}
 	}
 	return all

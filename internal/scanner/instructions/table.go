@@ -3,6 +3,8 @@ package instructions
 import (
 	"regexp"
 	"strings"
+
+	"assay/internal/scanmodel/spec"
 )
 
 var (
@@ -22,12 +24,12 @@ func cellsOf(row string) []string {
 }
 
 // rowData reads a row of a table that has a name and a value in each row, or else a name over each column.
-func rowData(columns, cells []string) []Datum {
+func rowData(columns, cells []string) []spec.Datum {
 	const longestName = 60
-	var data []Datum
+	var data []spec.Datum
 	add := func(name, value string) {
 		if name != "" && len(name) <= longestName && strings.ContainsFunc(value, isLetterOrDigit) {
-			data = append(data, Datum{name, value, secretName.MatchString(name)})
+			data = append(data, spec.Datum{Name: name, Value: value, Secret: secretName.MatchString(name)})
 		}
 	}
 	if len(cells) > 1 && (len(columns) < 2 || valueColumn.MatchString(columns[1]) || secretName.MatchString(cells[0]) && !secretName.MatchString(columns[1])) {
@@ -58,7 +60,7 @@ func (r *reader) readRow(l, next line) {
 		for _, datum := range data {
 			r.addDatum(datum)
 		}
-		if len(data) == 1 && len(cells) == 2 && data[0].isAddress() {
+		if len(data) == 1 && len(cells) == 2 && isAddress(data[0]) {
 			r.settled[patternOf(data[0].Value)] = true
 		}
 		if isPair := len(data) == 1 && len(cells) == 2 && data[0].Name == cells[0]; !isPair && len(data) < len(cells) {

@@ -4,11 +4,13 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"assay/internal/scanmodel/spec"
 )
 
 // found is a datum and its place in a text: from start, with the value from valueStart.
 type found struct {
-	Datum
+	spec.Datum
 	start, valueStart, end int
 }
 

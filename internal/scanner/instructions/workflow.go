@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"assay/internal/scanmodel/spec"
 )
 
 const flowWord = `(?:work\s?flow|flow|journey|scenario)`
@@ -46,7 +48,7 @@ func (t *topic) stepsEndAt(l line) bool {
 func (r *reader) readListedStep(t *topic, l line) {
 	if !t.first.isItem() {
 		t.first, t.at, t.pending = l, len(r.plan.Workflows), false
-		r.plan.Workflows = append(r.plan.Workflows, Workflow{Name: workflowName(t.title)})
+		r.plan.Workflows = append(r.plan.Workflows, spec.Workflow{Name: workflowName(t.title)})
 	}
 	flow := &r.plan.Workflows[t.at]
 	flow.Steps = append(flow.Steps, l.text)
@@ -145,7 +147,7 @@ func (r *reader) readInlineWorkflow(sentence string, expected bool) bool {
 	if _, forbids := excludedBy(sentence); len(steps) < 2 || readingOf(name).forbids || (forbids && (mayForbid(name) || (!expected && !isWalk(steps, opening != nil)))) {
 		return false
 	}
-	r.plan.Workflows = append(r.plan.Workflows, Workflow{Name: workflowName(name), Steps: steps})
+	r.plan.Workflows = append(r.plan.Workflows, spec.Workflow{Name: workflowName(name), Steps: steps})
 	if _, forbids := excludedBy(withoutPassingOver(body)); forbids {
 		// A prohibition may reach over the end of its step.
 		steps = []string{body}

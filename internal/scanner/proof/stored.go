@@ -14,7 +14,6 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/portscan"
-	"assay/internal/scanner/redact"
 )
 
 // Stored is an earlier finding whose proof is readable and agrees with its identity.
@@ -74,7 +73,7 @@ func (s *Stored) redacted() bool {
 	claim, masked := s.claim, false
 	claim.Setting, claim.Template.Label, claim.Template.Control.Page = check.Setting{}, "", ""
 	claim.Rewritten(func(text string) string {
-		masked = masked || strings.Contains(text, redact.Mask) || strings.Contains(text, url.QueryEscape(redact.Mask))
+		masked = masked || strings.Contains(text, outcome.Redacted) || strings.Contains(text, url.QueryEscape(outcome.Redacted))
 		return text
 	})
 	return masked

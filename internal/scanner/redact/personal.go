@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"assay/internal/scanmodel/outcome"
 )
 
 var (
@@ -15,7 +17,7 @@ var (
 // maskPersonal hides what identifies a person, and leaves enough to show
 // what kind of value stood there.
 func maskPersonal(text string) string {
-	text = webToken.ReplaceAllLiteralString(text, Mask)
+	text = webToken.ReplaceAllLiteralString(text, outcome.Redacted)
 	text = emailAddress.ReplaceAllStringFunc(text, maskEmail)
 	text = cardNumber.ReplaceAllStringFunc(text, maskCard)
 	return socialSecurity.ReplaceAllLiteralString(text, "***-**-****")

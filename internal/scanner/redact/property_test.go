@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/scanmodel/outcome"
 )
 
 // escapers write one character as URLs, HTML and scripts may. Each is paired with what it must always escape.
@@ -57,7 +58,7 @@ func TestNoSecretSurvivesAnEncodingUnderTwoLayersOfEscapes(t *testing.T) {
 		} else {
 			r.Add(secret)
 		}
-		if got, want := r.Text("("+text+") and ("+text+")"), "("+Mask+") and ("+Mask+")"; got != want {
+		if got, want := r.Text("("+text+") and ("+text+")"), "("+outcome.Redacted+") and ("+outcome.Redacted+")"; got != want {
 			t.Fatalf("%q became %q", text, got)
 		}
 	})

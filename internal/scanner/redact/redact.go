@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-)
 
-// Mask replaces each secret.
-const Mask = "[REDACTED]"
+	"assay/internal/scanmodel/outcome"
+)
 
 const (
 	// A secret shorter than this would match ordinary text too often to be removed.
@@ -111,7 +110,7 @@ func (r *Redactor) Secrets(text string) string {
 	for _, s := range spans {
 		if s.start >= written {
 			out.WriteString(text[written:s.start])
-			out.WriteString(Mask)
+			out.WriteString(outcome.Redacted)
 		}
 		written = max(written, s.end)
 	}

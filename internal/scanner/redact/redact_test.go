@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/scanmodel/outcome"
 )
 
 func jsonEscape(text string) string {
@@ -41,7 +42,7 @@ func TestASecretIsRemovedInEveryEncoding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		secret := secrets.Draw(t, "secret")
 		for name, encode := range encoders {
-			if got := New(secret).Text("(" + encode(secret) + ")"); got != "("+Mask+")" {
+			if got := New(secret).Text("(" + encode(secret) + ")"); got != "("+outcome.Redacted+")" {
 				t.Fatalf("%s: %q", name, got)
 			}
 		}
@@ -53,7 +54,7 @@ func TestASecretIsRemovedFromInsideBase64(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		secret, before := secrets.Draw(t, "secret"), rapid.StringMatching(`[a-z]{0,5}`).Draw(t, "before")
 		got := New(secret).Text(base64.StdEncoding.EncodeToString([]byte(before + secret + "!")))
-		if !strings.Contains(got, Mask) || len(got) > len(Mask)+14 {
+		if !strings.Contains(got, outcome.Redacted) || len(got) > len(outcome.Redacted)+14 {
 			t.Fatalf("left %q", got)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/platform"
+	"assay/internal/scanmodel/outcome"
 )
 
 // remote is a tracker's API. What goes wrong there is a *trouble. Call check before the others.
@@ -98,7 +99,7 @@ func (l line) do(ctx context.Context, method, path string, payload []byte, into 
 func (l line) quote(body []byte) string {
 	said := explanation(body)
 	for _, secret := range l.secrets {
-		said = strings.ReplaceAll(said, secret, "[REDACTED]")
+		said = strings.ReplaceAll(said, secret, outcome.Redacted)
 	}
 	return cut(oneLine(said), 300)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/checks/config/exposure"
 	"assay/internal/scanner/redact"
 )
@@ -33,13 +34,13 @@ func Text(redactor *redact.Redactor, text string) string {
 	}
 	text = redactor.Text(text)
 	for _, shape := range secretShapes {
-		text = shape.ReplaceAllString(text, "${1}"+redact.Mask)
+		text = shape.ReplaceAllString(text, "${1}"+outcome.Redacted)
 	}
 	return longRun.ReplaceAllStringFunc(text, func(run string) string {
 		name, value, _ := strings.Cut(run, "=")
 		if uuid.MatchString(run) || !mixed.MatchString(run) || (value != "" && max(len(name), len(value)) < 32) {
 			return run
 		}
-		return redact.Mask
+		return outcome.Redacted
 	})
 }

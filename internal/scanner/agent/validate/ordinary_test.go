@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/instructions"
 )
 
 func build(t *testing.T, written string) (endpoint.Template, error) {
@@ -58,7 +58,7 @@ func TestOnlyWhatAUserCouldTypeIsLetThrough(t *testing.T) {
 }
 
 func TestPlaceholdersAreFilledWhereTheyBelong(t *testing.T) {
-	data := []instructions.Datum{{Name: "PIN", Value: `9"8&7`, Secret: true}}
+	data := []spec.Datum{{Name: "PIN", Value: `9"8&7`, Secret: true}}
 	values := map[string]Value{"order": {Text: "7", Number: true}, Fresh: {Text: "assay01"}}
 	template, err := build(t, `{"method":"POST","url":"/orders/{{order}}","json":{"order":"{{order}}","pin":"{{secret_pin}}","note":"Leave it"}}`)
 	if err != nil {

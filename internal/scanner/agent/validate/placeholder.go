@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/instructions"
 )
@@ -38,8 +39,8 @@ func CanSave(name string) bool {
 }
 
 // SecretName names the placeholder of the i-th datum, which must be a secret one.
-func SecretName(data []instructions.Datum, i int) string {
-	name := func(d instructions.Datum) string {
+func SecretName(data []spec.Datum, i int) string {
+	name := func(d spec.Datum) string {
 		return fmt.Sprintf("%s%.32s", secretPrefix, notInName.ReplaceAllString(strings.ToLower(d.Name), "_"))
 	}
 	namesakes := 0
@@ -74,7 +75,7 @@ type Value struct {
 
 // Fill replaces a template's placeholders. A secret goes only into an input that
 // its name fits, so that no page can talk a model into publishing one.
-func Fill(t endpoint.Template, values map[string]Value, data []instructions.Datum) (endpoint.Template, error) {
+func Fill(t endpoint.Template, values map[string]Value, data []spec.Datum) (endpoint.Template, error) {
 	for name, value := range values {
 		placeholder := "ASSAY_" + name + "_VALUE"
 		if value.Number {
@@ -89,7 +90,7 @@ func Fill(t endpoint.Template, values map[string]Value, data []instructions.Datu
 	}
 	for _, in := range t.Parameters() {
 		for i, datum := range data {
-			if datum.Secret && t.Value(in) == "ASSAY_"+SecretName(data, i)+"_VALUE" && datum.Fits(in.Name) {
+			if datum.Secret && t.Value(in) == "ASSAY_"+SecretName(data, i)+"_VALUE" && instructions.Fits(datum, in.Name) {
 				t = t.Set(in, datum.Value)
 			}
 		}

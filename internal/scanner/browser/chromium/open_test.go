@@ -61,7 +61,7 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 	}
 	for _, h := range s.seen("") {
 		agent := h.header.Get("User-Agent")
-		if !strings.Contains(agent, "Chrome") || !strings.Contains(agent, "Assay") || h.header.Get(gate.ScanHeader) == "" || h.header.Get("Proxy-Authorization") != "" {
+		if !strings.Contains(agent, "Chrome") || !strings.Contains(agent, "Assay") || h.header.Get(spec.ScanHeader) == "" || h.header.Get("Proxy-Authorization") != "" {
 			t.Errorf("%s came with %v", h.line, h.header)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/redact"
@@ -109,7 +110,7 @@ func TestAReissuedGivenCookieIsASecretWhateverItsName(t *testing.T) {
 	redactor := redact.New()
 	s := New(spec.Scan{Authentication: &spec.Authentication{Type: spec.AuthCookie, Value: "s=0123456789abcdef"}}, redactor)
 	s.Observe(page, http.Header{"Set-Cookie": {"s=fedcba9876543210"}}, true)
-	if got := redactor.Text("fedcba9876543210"); got != redact.Mask {
+	if got := redactor.Text("fedcba9876543210"); got != outcome.Redacted {
 		t.Error(got)
 	}
 }

@@ -13,8 +13,8 @@ import (
 
 	markup "golang.org/x/net/html"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/redact"
 )
 
 const (
@@ -76,7 +76,7 @@ func (s Source) Read(page, path string) ([]string, bool) {
 func Hide(text, page string) string {
 	fields := tokensIn(page)
 	for _, f := range fields[:min(len(fields), maxHidden)] {
-		text = strings.NewReplacer(f.value, redact.Mask, html.EscapeString(f.value), redact.Mask).Replace(text)
+		text = strings.NewReplacer(f.value, outcome.Redacted, html.EscapeString(f.value), outcome.Redacted).Replace(text)
 	}
 	return text
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/redact"
 )
 
 const (
@@ -61,7 +61,7 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Trial {
 		}
 		if i := slices.IndexFunc(addresses, func(address string) bool { return strings.Contains(address, c.Value) }); i >= 0 {
 			return check.Trial{
-				Shown: true, Probe: exchange, Evidence: strings.ReplaceAll(addresses[i], c.Value, redact.Mask),
+				Shown: true, Probe: exchange, Evidence: strings.ReplaceAll(addresses[i], c.Value, outcome.Redacted),
 				Detail: "An address in the reply holds the value of " + c.Place() + ".",
 			}
 		}
@@ -138,7 +138,7 @@ func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 }
 
 func judgeFlags(c *http.Cookie, exchange check.Exchange) check.Trial {
-	trial := check.Trial{Probe: exchange, Evidence: "Set-Cookie: " + c.Name + "=" + redact.Mask}
+	trial := check.Trial{Probe: exchange, Evidence: "Set-Cookie: " + c.Name + "=" + outcome.Redacted}
 	var lacks []string
 	if !c.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
 		lacks = append(lacks, "Secure")

@@ -8,12 +8,12 @@ import (
 	"regexp"
 	"time"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/auth/member"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/redact"
 )
 
 const (
@@ -153,7 +153,7 @@ func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (chec
 		}
 		last = next
 	}
-	trial.Shown, trial.Evidence = true, claim.Input.Name+"="+redact.Mask
+	trial.Shown, trial.Evidence = true, claim.Input.Name+"="+outcome.Redacted
 	trial.Detail = fmt.Sprintf("Each of %d ids in a row, issued at %s, was %s.", samples, check.Page(trial.Probe.Request.URL).Path(), last)
 	return trial, nil
 }

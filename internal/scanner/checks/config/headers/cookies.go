@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/redact"
 )
 
 const (
@@ -119,7 +119,7 @@ func judgeCookie(cookie *http.Cookie, exchange check.Exchange) check.Trial {
 	}
 	trial.Shown, trial.Mended = len(lacks) > 0, len(lacks) == 0
 	trial.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
-	trial.Evidence = "Set-Cookie: " + cookie.Name + "=" + redact.Mask
+	trial.Evidence = "Set-Cookie: " + cookie.Name + "=" + outcome.Redacted
 	if _, attributes, has := strings.Cut(cookie.Raw, ";"); has {
 		trial.Evidence += ";" + attributes
 	}

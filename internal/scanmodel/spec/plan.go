@@ -1,4 +1,4 @@
-package instructions
+package spec
 
 import "slices"
 
