@@ -129,7 +129,7 @@ func TestACancelEndsCallsInFlight(t *testing.T) {
 	}
 	// The provider may charge for it, so it stays counted, in a step that lost its checkpoint too.
 	spent := s.Progress().ModelTokens
-	again, err := Open(s.cfg, withModel(m), nil, Spent{ModelTokens: spent})
+	again, err := Open(s.target.Config, withModel(m), nil, Spent{ModelTokens: spent})
 	if err != nil || spent < 4096 || again.Coverage().ModelUsage.TotalTokens != spent {
 		t.Errorf("%d tokens, %v", spent, err)
 	}

@@ -64,7 +64,7 @@ func TestALimitIsFixedOnlyIfAProbeWouldHaveCrossedIt(t *testing.T) {
 	}
 	retest := func(want outcome.Result) {
 		t.Helper()
-		got, err := Replay(t.Context(), s.cfg, loopbackEnv(), asEarlier(s.Findings()), 1)
+		got, err := Replay(t.Context(), s.target.Config, loopbackEnv(), asEarlier(s.Findings()), 1)
 		if err != nil || got[0].Result != want {
 			t.Errorf("got %+v, %v, want %s", got, err, want)
 		}

@@ -20,7 +20,7 @@ func scanLogins(t *testing.T, cfg spec.Scan) *Scan {
 	t.Helper()
 	cfg.Mode = spec.Standard
 	s := open(t, cfg, nil)
-	s.checks = slices.DeleteFunc(s.checks, func(c check.Check) bool {
+	s.target.Checks = slices.DeleteFunc(s.target.Checks, func(c check.Check) bool {
 		return !slices.Contains([]string{"broken_authentication", "session_management", "jwt", "mfa_bypass", "oauth_oidc", "password_reset"}, c.Class)
 	})
 	return finish(t, s)

@@ -128,7 +128,7 @@ func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
 			t.Errorf("%s got %d attempts, want up to %d", path, sent, most)
 		}
 		for _, name := range names[path] {
-			if !strings.Contains(name, s.marker) || strings.Contains(name, " OR ") {
+			if !strings.Contains(name, s.target.Marker) || strings.Contains(name, " OR ") {
 				t.Errorf("%s was tried with the account %q", path, name)
 			}
 		}

@@ -167,7 +167,7 @@ func wantWarning(t *testing.T, s *Scan, code string, incomplete bool, remedy str
 func wantClass(t *testing.T, s *Scan, name string, status outcome.ClassStatus) {
 	t.Helper()
 	classes := s.Coverage().Classes
-	i := slices.IndexFunc(classes, isNamed(name))
+	i := slices.IndexFunc(classes, func(class outcome.Class) bool { return class.Name == name })
 	if i < 0 || classes[i].Status != status || (classes[i].Reason == "") != (status == outcome.Tested) {
 		t.Errorf("class %s is not %s with a fitting reason: %+v", name, status, classes)
 	}

@@ -22,9 +22,9 @@ func TestFindsEveryPracticeFlawWithoutDamageOrLeaks(t *testing.T) {
 	if damage := site.Damage(); len(damage) > 0 {
 		t.Errorf("damage: %v", damage)
 	}
-	for _, c := range s.checks {
-		if found(s, c.ID) && s.classOf(c, nil, held{}).Status != outcome.Tested {
-			t.Errorf("but for the held routes, %s is %+v", c.ID, s.classOf(c, nil, held{}))
+	for _, c := range s.target.Checks {
+		if runs := s.state.Tallies[c.ID]; found(s, c.ID) && (runs.Ran == 0 || runs.Failed+runs.Refused > 0 || s.target.UnmetNeed(c) != "") {
+			t.Errorf("but for the held routes, %s was not tested in full: %+v", c.ID, runs)
 		}
 	}
 	wantClass(t, s, "sql_injection", outcome.Partial)

@@ -14,6 +14,7 @@ import (
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/phase"
 )
 
 func TestAFindingProvedAgainCostsNoRequest(t *testing.T) {
@@ -178,8 +179,8 @@ func TestWhatTheScanItselfMetKeepsAFindingFromBeingFixed(t *testing.T) {
 		"could not decide": func() *Scan {
 			change(shop{}.serve)
 			s := beforeValidation(t, cfg)
-			for _, u := range s.pendingCandidates() {
-				s.giveUp(u, errTooSlow)
+			for _, u := range s.validation.PendingCandidates() {
+				u.GiveUp(phase.ErrTooSlow)
 			}
 			return s
 		},

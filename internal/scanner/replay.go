@@ -4,14 +4,10 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"time"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
-
-// beyondAnyBudget is a time to yield that never comes.
-const beyondAnyBudget = 365 * 24 * time.Hour
 
 // Replay tests findings again with no crawl, under cfg's scope, write policy,
 // pace and budget; sharing is as for SharePace. It gives one result for each
@@ -31,15 +27,13 @@ func Replay(ctx context.Context, cfg spec.Scan, env Env, earlier []outcome.Earli
 	}
 	s.Recall(numbered)
 
-	budgeted, cancel := s.withBudget(ctx, 1)
-	defer cancel()
-	err = s.drain(budgeted, s.pendingRetests, time.Now().Add(beyondAnyBudget))
+	err = s.runner.RunAll(ctx, s.validation.PendingRetests)
 	s.CleanUp(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		s.abandonRetests(outOfBudget)
+		s.validation.Finish(true)
 	}
 	byNumber := map[string]outcome.Retest{}
 	for _, r := range s.Retests() {

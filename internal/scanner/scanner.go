@@ -1,6 +1,8 @@
 // Package scanner runs one scan: reconnaissance, discovery and validation, each
 // as small units of work that can be checkpointed between any two. It knows
 // nothing of accounts or storage, and reaches the target only through the gate.
+//
+// This package only puts the parts together. The work is in the packages under phase.
 package scanner
 
 import (
@@ -10,8 +12,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"slices"
-	"sync"
 	"time"
 
 	"assay/internal/platform/model"
@@ -22,9 +22,14 @@ import (
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks"
-	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/phase"
+	"assay/internal/scanner/phase/agents"
+	"assay/internal/scanner/phase/discover"
+	"assay/internal/scanner/phase/recon"
+	"assay/internal/scanner/phase/validate"
 	"assay/internal/scanner/records"
 )
 
@@ -32,7 +37,7 @@ import (
 // a *netguard.RefusedError.
 type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// Env is what the engine needs from its home.
+// Env is what the scanner needs from the process that runs it.
 type Env struct {
 	// Dial is required. No proxy is used.
 	Dial Dial
@@ -62,86 +67,82 @@ type Spent struct {
 // Scan is a scan in progress. Run must not be called concurrently with itself;
 // every other method may be called at any time.
 type Scan struct {
-	cfg    spec.Scan
-	logger *slog.Logger
-	checks []check.Check
-	gate   *gate.Gate
-	// users begins with the scan's own, whose gate is the one above.
-	users    []*user
-	marker   string
-	records  *records.Tracker
-	callback check.Callback
-	plan     spec.Plan
-	team     *agent.Team
-	// noAgents says why the team is not put to work, or is "".
-	noAgents string
-	grace    time.Duration
-	// floor is held for writing by a unit that must run alone.
-	floor sync.RWMutex
+	target *phase.Target
+	// runner's lock guards state, of which each phase has its own part.
+	runner *phase.Runner
+	state  state
 
-	mu    sync.Mutex
-	state state
-	// tasks is discovery's work, in an order that follows from state.Routes alone.
-	tasks []task
-	// capped holds the indexes of the routes whose requests count against the caps on records.
-	capped map[int]bool
-	// parts is the rest of it.
-	parts []part
-	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
-	unconfirmed []finishedTask
-	redone      bitset
-	// recalled may still hold keys that have a result; awaited counts the others.
-	recalled []recalled
-	awaited  int
-	// runningSince is zero between runs.
-	runningSince time.Time
+	recon      *recon.Phase
+	discovery  *discover.Phase
+	validation *validate.Phase
+	team       *agent.Team
+	agents     *agents.Agents
 }
 
 // Open prepares a scan, or resumes it from a checkpoint. It sends nothing. cfg
 // may be narrower than in earlier steps. A configuration that can never be
 // scanned gives an *outcome.Failure.
 func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error) {
-	if env.Dial == nil {
-		return nil, errors.New("engine: Env.Dial is required")
-	}
 	saved, err := readCheckpoint(checkpoint)
 	if err != nil {
 		return nil, err
+	}
+	saved.Ledger.Requests = max(saved.Ledger.Requests, spent.Requests)
+	saved.State.Elapsed = max(saved.State.Elapsed, spent.Elapsed)
+
+	target, err := openTarget(cfg, env, saved)
+	if err != nil {
+		return nil, err
+	}
+	team, err := agent.Open(agent.Config{
+		Model: env.Model, Allowance: env.Allowance, Mode: cfg.Mode, Plan: target.Plan, Redactor: target.Gate.Redactor(),
+		Budget: cmp.Or(cfg.Limits.MaxModelTokens, cfg.Mode.MaxModelTokens()), Spent: spent.ModelTokens,
+	}, saved.Agents)
+	if err != nil {
+		return nil, fmt.Errorf("scanner: %w", err)
+	}
+
+	s := &Scan{target: target, state: saved.State, team: team}
+	status := &s.state.Status
+	s.runner = phase.NewRunner(target, status)
+	s.recon = recon.New(target, status, &s.state.reconState, len(checkpoint) == 0)
+	s.discovery = discover.New(target, status, &s.state.Surface, &s.state.discoveryState)
+	s.validation = validate.New(target, status, &s.state.Result, &s.state.validationState, team.Advice)
+	s.agents = agents.New(target, status, team, env.Model != nil, s.recon, s.validation)
+	if s.recon.Over() {
+		s.discovery.Plan()
+	}
+	return s, nil
+}
+
+func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error) {
+	if env.Dial == nil {
+		return nil, errors.New("scanner: Env.Dial is required")
 	}
 	cfg.Limits.MaxRequests = cmp.Or(cfg.Limits.MaxRequests, cfg.Mode.MaxRequests())
 	g, err := gate.New(cfg, gate.Options{Dial: env.Dial, DialAssets: env.DialAssets, Reach: env.Reach, Version: env.Version})
 	if err != nil {
 		return nil, &outcome.Failure{Reason: "The scan's configuration cannot be used: " + err.Error() + "."}
 	}
-	saved.Ledger.Requests = max(saved.Ledger.Requests, spent.Requests)
-	saved.State.Elapsed = max(saved.State.Elapsed, spent.Elapsed)
 	g.Restore(saved.Ledger)
-
-	s := &Scan{
-		cfg: cfg, logger: cmp.Or(env.Logger, slog.New(slog.DiscardHandler)), checks: checks.All(),
-		callback: env.Callback, gate: g, marker: gate.Marker(cfg.ID), grace: yieldGrace, state: saved.State,
-		plan: instructions.Read(cfg.Instructions), noAgents: whyNoAgents(cfg, env),
+	marker := gate.Marker(cfg.ID)
+	target := &phase.Target{
+		Config:   cfg,
+		Plan:     instructions.Read(cfg.Instructions),
+		Checks:   checks.All(),
+		Gate:     g,
+		Marker:   marker,
+		Records:  records.NewTracker(marker, saved.Records),
+		Callback: env.Callback,
+		Logger:   cmp.Or(env.Logger, slog.New(slog.DiscardHandler)),
 	}
-	if s.team, err = agent.Open(agent.Config{
-		Model: env.Model, Allowance: env.Allowance, Mode: cfg.Mode, Plan: s.plan, Redactor: g.Redactor(),
-		Budget: cmp.Or(cfg.Limits.MaxModelTokens, cfg.Mode.MaxModelTokens()), Spent: spent.ModelTokens,
-	}, saved.Agents); err != nil {
-		return nil, fmt.Errorf("engine: %w", err)
-	}
-	s.records = records.NewTracker(s.marker, saved.Records)
-	s.users = s.newUsers(env.Browser, saved)
-	if len(checkpoint) == 0 {
-		s.state.Opening, s.state.Crawl = true, crawl.NewState(crawl.LimitsFor(cfg.Mode), nil)
-		if cfg.Type == spec.Network || (cfg.APIDescription == nil && !slices.ContainsFunc(s.users, func(u *user) bool { return u.logsIn })) {
-			s.open(nil)
-		}
-	}
-	s.planDiscovery()
-	return s, nil
+	own := phase.SavedUser{Session: session.Saved{Cookies: saved.Cookies, Grant: saved.Grant}, Login: saved.Login}
+	target.AddUsers(env.Browser, own, saved.Others)
+	return target, nil
 }
 
 // SharePace gives this scan 1/scans of its request rate from now on.
-func (s *Scan) SharePace(scans int) { s.gate.SharePace(scans) }
+func (s *Scan) SharePace(scans int) { s.target.Gate.SharePace(scans) }
 
 // Close releases the scan's connections. Its results can still be read.
-func (s *Scan) Close() { s.gate.Close() }
+func (s *Scan) Close() { s.target.Gate.Close() }

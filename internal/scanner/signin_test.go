@@ -189,7 +189,7 @@ func TestOAuthGrantsAndTheirRenewal(t *testing.T) {
 			if got := slices.Compact(slices.Clone(site.grants)); len(site.grants) < 2 || !slices.Equal(got, slices.Compact([]string{test.first, "refresh_token"})) {
 				t.Errorf("grants: %v", site.grants)
 			}
-			if renewAt := s.gate.Session().Granted().RenewAt; renewAt.IsZero() || time.Until(renewAt) >= time.Hour {
+			if renewAt := s.target.Gate.Session().Granted().RenewAt; renewAt.IsZero() || time.Until(renewAt) >= time.Hour {
 				t.Errorf("the token would be renewed at %v", renewAt)
 			}
 			auth.ClientSecret = "another"

@@ -12,7 +12,7 @@ import (
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/practice/querylab"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/check"
 )
 
 func TestASoundInputGetsAtMost40Requests(t *testing.T) {
@@ -75,16 +75,22 @@ func addCosts(tb testing.TB, costs map[string]int, site string, cfg spec.Scan) {
 	if _, err := s.Run(tb.Context(), spec.Reconnaissance, time.Now().Add(time.Hour)); err != nil {
 		tb.Fatal(err)
 	}
-	for i, t := range s.tasks {
-		if t.input == (endpoint.Input{}) || !s.isRunnable(t) {
-			continue
-		}
-		before := s.gate.Requests()
-		if _, err := s.runTask(tb.Context(), i, t); err != nil {
+	var input string
+	s.target.Checks = append(s.target.Checks, check.Check{
+		Input: func(_ context.Context, _ check.Env, screening *check.Screening) ([]check.Candidate, error) {
+			t, in := screening.Claim.Template, screening.Claim.Input
+			input = site + ": " + t.Method + " " + t.Route + " " + string(in.In) + " " + in.Name
+			return nil, nil
+		},
+	})
+	for _, unit := range s.discovery.Pending() {
+		before := s.target.Gate.Requests()
+		if _, err := unit.Run(tb.Context()); err != nil {
 			tb.Fatal(err)
 		}
-		route := s.state.Routes[t.route]
-		costs[site+": "+route.Method+" "+route.Route+" "+string(t.input.In)+" "+t.input.Name] = s.gate.Requests() - before
+		if input != "" {
+			costs[input], input = s.target.Gate.Requests()-before, ""
+		}
 	}
 }
 

@@ -196,7 +196,7 @@ func TestOneDeadlineCoversAllPhasesAndSteps(t *testing.T) {
 
 func TestAFailingCheckIsNeverClean(t *testing.T) {
 	s := open(t, config(serve(t, echoSite)), nil)
-	s.checks = append(s.checks,
+	s.target.Checks = append(s.target.Checks,
 		check.Check{ID: "panics", Class: "panics", Site: func(context.Context, check.Env, string) ([]check.Candidate, error) { panic("bug") }},
 		check.Check{ID: "errs", Class: "errs", Endpoint: func(context.Context, check.Env, *check.Visit) ([]check.Candidate, error) { return nil, io.EOF }},
 		check.Check{ID: "needy", Class: "needy", Needs: check.Needs{Login: true}},
@@ -247,7 +247,7 @@ func TestCancellingLeavesTruthfulCoverage(t *testing.T) {
 
 func TestAUnitThatOutlastsAWholeStepIsGivenUp(t *testing.T) {
 	s := open(t, config(serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })), nil)
-	s.grace = 50 * time.Millisecond
+	s.runner.Grace = 50 * time.Millisecond
 	if done, err := s.Run(t.Context(), spec.Reconnaissance, time.Time{}); done || err != nil {
 		t.Fatalf("done %t, error %v", done, err)
 	}
@@ -275,9 +275,9 @@ func TestATestThatCameTooLateIsTriedOnceMore(t *testing.T) {
 	site := startPractice(t, bookshop.Options{})
 	s := open(t, asMember(site), nil)
 	var once sync.Once
-	i := slices.IndexFunc(s.checks, func(c check.Check) bool { return c.ID == "open-redirect" })
-	search := s.checks[i].Input
-	s.checks[i].Input = func(ctx context.Context, env check.Env, screening *check.Screening) (found []check.Candidate, err error) {
+	i := slices.IndexFunc(s.target.Checks, func(c check.Check) bool { return c.ID == "open-redirect" })
+	search := s.target.Checks[i].Input
+	s.target.Checks[i].Input = func(ctx context.Context, env check.Env, screening *check.Screening) (found []check.Candidate, err error) {
 		if found, err = search(ctx, env, screening); len(found) > 0 {
 			once.Do(func() { found, err = nil, os.ErrDeadlineExceeded })
 		}

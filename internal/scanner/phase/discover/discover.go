@@ -1,0 +1,149 @@
+// Package discover is a scan's second phase. It runs the checks over the
+// surface, breadth first, and yields candidates: suspected flaws with their proofs.
+package discover
+
+import (
+	"context"
+	"slices"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/phase"
+	"assay/internal/scanner/phase/recon"
+)
+
+// Result is what validation and the coverage read. Validation removes the candidates as it decides them.
+type Result struct {
+	Candidates Candidates       `json:"candidates"`
+	Tallies    Tallies          `json:"tallies"`
+	Firewall   Firewall         `json:"firewall"`
+	Matrix     []outcome.Access `json:"matrix,omitempty"`
+	// Landmarks are by origin.
+	Landmarks map[string][]landmark `json:"landmarks"`
+}
+
+// State is the phase's part of a checkpoint.
+type State struct {
+	Result
+	// TasksDone has a bit for each task.
+	TasksDone bitset `json:"tasks_done"`
+	// PartsDone has the checks' own parts, by check and name.
+	PartsDone map[string]bool `json:"parts_done,omitempty"`
+	// Late has the tasks and parts that the target did not answer in time.
+	Late map[string]bool `json:"late,omitempty"`
+}
+
+// NewState gives the state into which a checkpoint is read.
+func NewState() State {
+	return State{
+		Result:    Result{Candidates: Candidates{}, Tallies: Tallies{}, Landmarks: map[string][]landmark{}},
+		PartsDone: map[string]bool{}, Late: map[string]bool{},
+	}
+}
+
+// Phase is discovery in progress. Its units read the surface without a lock, since that no longer changes.
+type Phase struct {
+	target  *phase.Target
+	status  *phase.Status
+	surface *recon.Surface
+	state   *State
+
+	// tasks are in an order that follows from the surface alone, and parts are the rest of the work.
+	tasks []task
+	parts []part
+	// capped holds the indexes of the routes whose requests count against the caps on records.
+	capped map[int]bool
+	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
+	unconfirmed []finishedTask
+	redone      bitset
+}
+
+// New takes up the phase where state has it. It has no work until Plan is called.
+func New(target *phase.Target, status *phase.Status, surface *recon.Surface, state *State) *Phase {
+	return &Phase{target: target, status: status, surface: surface, state: state, capped: map[int]bool{}}
+}
+
+// Pending gives the work that is left, but for the parts that must come last.
+func (p *Phase) Pending() []phase.Unit {
+	p.redoLoggedOut()
+	// Most headers cost only their screening, so theirs are the units that fill the end best.
+	var focused, others, headers []phase.Unit
+	inFocus := p.target.Covering(p.target.Plan.Focus...)
+	for i, t := range p.tasks {
+		if p.state.TasksDone.has(i) || !p.isRunnable(t) {
+			continue
+		}
+		units := &others
+		if len(p.target.Plan.Focus) > 0 && t.onRoute() && inFocus(p.surface.Routes[t.route]) {
+			units = &focused
+		} else if t.input.In == endpoint.Header {
+			units = &headers
+		}
+		*units = append(*units, phase.Unit{
+			UsesToken: t.onRoute() && p.surface.Routes[t.route].Token != nil,
+			Run:       func(ctx context.Context) (func(), error) { return p.runTask(ctx, i, t) },
+			GiveUp: func(reason error) {
+				for _, c := range p.checksFor(t) {
+					p.state.Tallies.Count(c.ID, reason)
+				}
+				p.state.TasksDone.set(i)
+			},
+		})
+	}
+	return slices.Concat(focused, p.pendingParts(false), others, headers)
+}
+
+// PendingLast gives the parts that look at what all other probes have stored.
+func (p *Phase) PendingLast() []phase.Unit { return p.pendingParts(true) }
+
+// Finish fails the scan if no check got an answer.
+func (p *Phase) Finish(budgetSpent bool) {
+	p.mergeSharedCandidates()
+	if budgetSpent {
+		p.status.Warn(phase.BudgetWarning("The budget was spent before every input had been tested."))
+	}
+	for _, t := range p.state.Tallies {
+		if t.Ran > 0 {
+			return
+		}
+	}
+	if len(p.state.Candidates) == 0 && !budgetSpent && !p.target.Config.DryRun {
+		p.status.Failure = "Nothing could be tested: no check got an answer from the target. Scan again when the application is up."
+	}
+}
+
+// CountTests counts one test for each check that a task runs.
+func (p *Phase) CountTests() (completed, total int) {
+	type taskKind struct{ service, site, input, otherUser bool }
+	perTask := map[taskKind]int{}
+	for i, t := range p.tasks {
+		kind := taskKind{t.service != nil, t.site != "", t.input.In != "", t.onRoute() && p.surface.Routes[t.route].As != ""}
+		if _, known := perTask[kind]; !known {
+			perTask[kind] = len(p.checksFor(t))
+		}
+		if p.state.TasksDone.has(i) {
+			completed += perTask[kind]
+		} else if p.isRunnable(t) {
+			total += perTask[kind]
+		}
+	}
+	for _, part := range p.parts {
+		if p.state.PartsDone[part.key()] {
+			completed++
+		} else {
+			total++
+		}
+	}
+	return completed, completed + total
+}
+
+// triesAgain reports whether a unit whose requests came too late gets its one
+// further try, which follows the units that are pending now.
+func (p *Phase) triesAgain(unitKey string, failures ...error) bool {
+	if p.state.Late[unitKey] || !slices.ContainsFunc(failures, gate.IsLate) {
+		return false
+	}
+	p.state.Late[unitKey] = true
+	return true
+}

@@ -1,0 +1,82 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/portscan"
+)
+
+// task is one unit of discovery: a service, an origin, an endpoint, or one input of an endpoint.
+type task struct {
+	// service or site is set for the first two; route indexes state.Routes for the others.
+	service *portscan.Service
+	site    string
+	route   int
+	// input is zero for an endpoint's task.
+	input endpoint.Input
+	// round orders the tasks breadth first.
+	round int
+}
+
+func (t task) onRoute() bool { return t.site == "" && t.service == nil }
+
+// headerRound puts headers and cookies after every route's own inputs.
+const headerRound = 1 << 16
+
+// Plan lists the work, once the surface is final. Routes that are not tested keep
+// their tasks' places, so that a narrower configuration does not shift the record of what is done.
+func (p *Phase) Plan() {
+	for _, address := range p.surface.Sites {
+		p.tasks = append(p.tasks, task{site: address})
+	}
+	for i := range p.surface.Services {
+		p.tasks = append(p.tasks, task{service: &p.surface.Services[i]})
+	}
+	for i, route := range p.surface.Routes {
+		probe := route.Request()
+		probe.Probe = true
+		if route.NotTested == "" && p.target.Users.Of(route.As).Gate.Capped(probe) {
+			p.capped[i] = true
+		}
+		p.tasks = append(p.tasks, task{route: i})
+		for n, in := range route.Inputs {
+			if in.In == endpoint.Header || in.In == endpoint.Cookie {
+				n += headerRound
+			}
+			p.tasks = append(p.tasks, task{route: i, input: in, round: n + 1})
+		}
+	}
+	slices.SortStableFunc(p.tasks, func(a, b task) int { return cmp.Compare(a.round, b.round) })
+	p.planParts()
+}
+
+func (p *Phase) isRunnable(t task) bool {
+	if p.target.Config.DryRun || !t.onRoute() {
+		return !p.target.Config.DryRun
+	}
+	// The endpoint's task tests the inputs of a creating form.
+	return p.surface.Routes[t.route].NotTested == "" && (!p.capped[t.route] || t.input == endpoint.Input{})
+}
+
+func (p *Phase) checksFor(t task) []check.Check {
+	return slices.DeleteFunc(slices.Clone(p.target.Checks), func(c check.Check) bool {
+		switch {
+		case p.target.UnmetNeed(c) != "":
+			return true
+		case t.service != nil:
+			return c.Service == nil
+		case t.site != "":
+			return c.Site == nil
+		case c.SiteWide && p.surface.Routes[t.route].As != "":
+			// A site-wide proof asks for all of its pages as one user.
+			return true
+		case t.input == endpoint.Input{}:
+			return c.Endpoint == nil
+		default:
+			return c.Input == nil
+		}
+	})
+}

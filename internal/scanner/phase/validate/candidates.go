@@ -1,0 +1,110 @@
+package validate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks"
+	"assay/internal/scanner/phase"
+)
+
+const (
+	maxLeads = 200
+	// replayAttempts keeps one dropped connection from costing a finding.
+	replayAttempts = 2
+)
+
+// Propose adds candidates that an agent found, but for those that are findings already.
+func (p *Phase) Propose(candidates []check.Candidate) {
+	proved := p.provedIdentities()
+	p.found.Candidates.Add(slices.DeleteFunc(candidates, func(c check.Candidate) bool { return proved[c.Identity] }))
+}
+
+// PendingCandidates gives a unit for each candidate.
+func (p *Phase) PendingCandidates() []phase.Unit {
+	var units []phase.Unit
+	for _, key := range p.found.Candidates.Keys(p.target.Checks) {
+		units = append(units, p.candidateUnit(key))
+	}
+	return units
+}
+
+func (p *Phase) candidateUnit(key string) phase.Unit {
+	candidate := p.found.Candidates[key]
+	u := p.target.Users.Of(candidate.As())
+	giveUp := func(reason error) {
+		p.found.Tallies.Count(candidate.Identity.Check, reason)
+		p.state.Undecided = append(p.state.Undecided, candidate.Identity)
+		p.decide(key, nil, p.leadOf(candidate, "The proof could not be replayed: "+phase.Explain(reason)+"."))
+	}
+	run := func(ctx context.Context) (func(), error) {
+		for attempt := 1; ; attempt++ {
+			finding, lead, err := p.prover(u, u.Sender, candidate.Identity.Origin).Validate(ctx, candidate)
+			if err == nil {
+				return func() { p.decide(key, finding, lead) }, nil
+			}
+			if stop := phase.Interruption(ctx, err); stop != nil {
+				return nil, stop
+			}
+			if attempt == replayAttempts {
+				return func() { giveUp(err) }, nil
+			}
+		}
+	}
+	owner, kind, _ := checks.Kind(candidate.Proof.Kind, candidate.Proof.Version)
+	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Alone, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
+}
+
+// decide replaces a candidate with its finding or its lead.
+func (p *Phase) decide(key string, finding *outcome.Finding, lead *outcome.Lead) {
+	// A proof that was held is worth a lead, as the flaw is in one of the inputs.
+	refuted := p.found.Candidates[key].Tentative && lead != nil && !strings.Contains(lead.Reason, "not sent")
+	delete(p.found.Candidates, key)
+	p.state.Replayed++
+	if finding != nil {
+		p.addFinding(*finding)
+	} else if len(p.state.Leads) < maxLeads && !refuted {
+		p.state.Leads = append(p.state.Leads, *lead)
+	}
+}
+
+func (p *Phase) addFinding(finding outcome.Finding) {
+	finding.OnTarget = finding.Origin == p.target.Gate.Scope().Origins()[0]
+	finding.ModelAdvice = p.advice(finding.Check)
+	p.state.Findings = append(p.state.Findings, finding)
+	p.state.Leads = slices.DeleteFunc(p.state.Leads, func(lead outcome.Lead) bool {
+		page := check.Page(lead.URL)
+		return lead.Check == finding.Check && lead.Method == finding.Method && lead.Parameter == finding.Input.Name &&
+			page.Origin() == finding.Origin && page.Route == finding.Route
+	})
+}
+
+func (p *Phase) leadOf(candidate check.Candidate, reason string) *outcome.Lead {
+	lead, redactor := candidate.Lead(reason), p.target.Gate.Redactor()
+	lead.URL, lead.Parameter = redactor.Text(lead.URL), redactor.Secrets(lead.Parameter)
+	return &lead
+}
+
+func (p *Phase) provedIdentities() map[check.Identity]bool {
+	proved := make(map[check.Identity]bool, len(p.state.Findings))
+	for _, f := range p.state.Findings {
+		proved[check.Identity{Origin: f.Origin, Check: f.Check, Method: f.Method, Route: f.Route, Input: f.Input}] = true
+	}
+	return proved
+}
+
+// Suspected lists the checks that have candidates, gravest first.
+func (p *Phase) Suspected() (checkIDs []string) {
+	for _, key := range p.found.Candidates.Keys(p.target.Checks) {
+		if id := p.found.Candidates[key].Identity.Check; !slices.Contains(checkIDs, id) {
+			checkIDs = append(checkIDs, id)
+		}
+	}
+	return checkIDs
+}
+
+// Leads lists the candidates whose proofs did not hold.
+func (p *Phase) Leads() []outcome.Lead { return slices.Clone(p.state.Leads) }
