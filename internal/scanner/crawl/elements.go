@@ -185,7 +185,7 @@ func (r *htmlReader) readMeta(e element) {
 		}
 	case strings.EqualFold(name, "generator"):
 		r.evidence.Generator = content
-	case tokenHeader.MatchString(name) && formtoken.Is(name, content) && !strings.Contains(name, "param") && !strings.Contains(name, "header"):
+	case formtoken.IsHeader(name) && formtoken.IsMeta(name, content):
 		r.metaToken, r.tokens[content] = name, name
 	case strings.Contains(content, "<"):
 		r.addMarkup(content, r.marker, r.nesting+1)

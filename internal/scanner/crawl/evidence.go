@@ -12,6 +12,7 @@ import (
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/password"
 )
 
 var (
@@ -61,7 +62,7 @@ func (c *control) selectsRow(f *form) bool {
 
 // passwords gives the form's password fields.
 func (f *form) passwords() []*control {
-	return slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return c.kind != "password" })
+	return slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return c.kind != password.InputType })
 }
 
 // logsIn reports whether the form asks for one password, which its markup or its button says is an existing one.

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/redact"
 )
 
 const longestListener = 2000
@@ -29,12 +30,12 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 	}
 	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
 		value := v.Value(in)
-		isStored := slices.ContainsFunc(stored, func(s browser.Stored) bool { return s.Value == value && credentialName.MatchString(s.Key) })
+		isStored := slices.ContainsFunc(stored, func(s browser.Stored) bool { return s.Value == value && redact.IsSecretName(s.Key) })
 		switch {
 		case len(value) < shortestSecretValue:
 		case tokens[value] == in.Name && len(l.tokens) == 0:
 			l.tokens = []string{in.Name}
-		case tokens[value] != "" || isStored || credentialName.MatchString(in.Name):
+		case tokens[value] != "" || isStored || redact.IsSecretName(in.Name):
 			v.Template = v.Set(in, f.Marker)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 // pathsPerVisit keeps a visit short, at the price of two controls for each.
@@ -51,14 +52,10 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 	// The two differ in length, so that whatever a page derives from its address counts as noise.
 	madeUp := []string{f.Marker + "-none" + extension, "zq7x" + extension}
 	asked := slices.Concat(visit.Paths, madeUp)
-	ask := func(name string) (impression, error) {
-		request := endpoint.Request{Method: http.MethodGet, URL: visit.URL + name, Probe: true}
-		if f.Gate.Refusal(request) != nil {
-			return impression{}, nil
-		}
-		return f.glance(ctx, request, asked)
+	ask := func(name string) (diff.Words, error) {
+		return f.sendGuess(ctx, endpoint.Request{Method: http.MethodGet, URL: visit.URL + name, Probe: true}, asked)
 	}
-	var missing controls
+	var missing diff.Controls
 	for i := range missing {
 		var err error
 		if missing[i], err = ask(madeUp[i]); err != nil {
@@ -70,17 +67,31 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 		found document
 	)
 	for _, name := range visit.Paths {
-		if !missing.usable() {
+		if !missing.Usable() {
 			break
 		}
 		reply, err := ask(name)
 		if err != nil {
 			return Page{}, err
 		}
-		if reply.status <= http.StatusUnauthorized && missing.standsOut(reply) {
+		if reply.Status <= http.StatusUnauthorized && missing.StandsOut(reply) {
 			found.add(link{ref: visit.URL + name, source: Guessed})
 		}
 	}
 	f.follow(&page, visit, found)
 	return page, nil
+}
+
+// sendGuess sends a made-up request. It gives the zero value when that is refused
+// or gets no reply, and an error only if the crawl must stop.
+func (f Fetcher) sendGuess(ctx context.Context, request endpoint.Request, asked []string) (diff.Words, error) {
+	if f.Gate.Refusal(request) != nil {
+		return diff.Words{}, nil
+	}
+	request.Probe = true
+	resp, err := f.Sender.Send(ctx, request)
+	if err != nil {
+		return diff.Words{}, stopped(ctx, err)
+	}
+	return diff.WordsOf(resp, asked), nil
 }

@@ -49,7 +49,7 @@ func (v Visit) untested(reason string) Route {
 
 // routeOf gives nil for an address that is no part of the surface.
 func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
-	missing := slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, resp.Status)
+	missing := errorpage.IsNotFound(resp.Status) || resp.Status == http.StatusMethodNotAllowed
 	if visit.Source == Resource || visit.Source == Sought || (missing && visit.Source == Guessed) ||
 		(visit.Source == Asset && !isDynamic(visit, resp)) {
 		return nil

@@ -7,6 +7,8 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 // Shorter values and segments are words that may equal a weak password by chance.
@@ -17,12 +19,10 @@ const (
 )
 
 var (
-	credentialName = regexp.MustCompile(`(?i)auth(?:$|[^o]|ori[sz])|cookie|token|secret|jwt|bearer|(?:api|access|private)[-_]?key|sess|signature|passw|credential`)
 	// browsersOwn headers say nothing about the request's meaning, or would make its reply partial.
 	browsersOwn = regexp.MustCompile(`(?i)^(?:sec-|proxy-|if-|accept-)|^(?:host|origin|referer|user-agent|connection|content-length|range|priority|` +
 		`cache-control|pragma|upgrade-insecure-requests|traceparent|tracestate|baggage|sentry-trace)$`)
 	opaqueValue = regexp.MustCompile(`[\w+=-]{24,}`)
-	webToken    = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.`)
 )
 
 // withoutCredentials gives the headers of a script's request that a template may
@@ -31,13 +31,13 @@ func withoutCredentials(header http.Header) http.Header {
 	kept := http.Header{}
 	for name, values := range header {
 		switch name, value := http.CanonicalHeaderKey(name), strings.Join(values, ", "); {
-		case tokenHeader.MatchString(name):
+		case formtoken.IsHeader(name):
 			kept.Set(name, "")
 		case len(value) > longestHeaderValue || strings.ContainsAny(value, "\x00\r\n"):
 		case name == "Content-Type":
 			kept.Set(name, value)
 		case name == "Accept" && (value == "*/*" || strings.HasPrefix(value, "text/html")):
-		case !credentialName.MatchString(name) && !browsersOwn.MatchString(name) && !opaqueValue.MatchString(value):
+		case !redact.IsSecretName(name) && !browsersOwn.MatchString(name) && !opaqueValue.MatchString(value):
 			kept.Set(name, value)
 		}
 	}
@@ -55,7 +55,7 @@ func (f Fetcher) withoutSecrets(v Visit) Visit {
 	for _, in := range v.Inputs {
 		switch value := v.Value(in); {
 		case len(value) < shortestSecretValue:
-		case redactor.Secrets(value) != value, webToken.MatchString(value):
+		case redactor.Secrets(value) != value, redact.WebToken.MatchString(value):
 			v.Template = v.Set(in, f.Marker)
 		case strings.Contains(value, "@") && redactor.Text(value) != value:
 			v.Template = v.Set(in, fill("email", "", f.Marker))

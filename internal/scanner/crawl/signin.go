@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/password"
 )
 
 const ownPassword = "it asks for a password but names no account, so wrong ones could lock the signed-in user's"
 
 var (
-	passwordName = regexp.MustCompile(`(?i)(?:passw(?:or)?[dt]|passphrase|pwd|(?:^|[^a-z])(?:pass|pw))[^a-z]*$`)
-	accountName  = regexp.MustCompile(`(?i)user|usr|uname|login|mail|account|member|customer|identi|phone|mobile|(?:^|[^a-z])(?:name|u?id|u|log)[^a-z]*$`)
+	accountName = regexp.MustCompile(`(?i)user|usr|uname|login|mail|account|member|customer|identi|phone|mobile|(?:^|[^a-z])(?:name|u?id|u|log)[^a-z]*$`)
 	// notAnAccount catches fields such as login_redirect and remember_user.
 	notAnAccount = regexp.MustCompile(`(?i)redir|return|next|url|remember|action|type|submit`)
 	signInWords  = regexp.MustCompile(`(?i)(?:log|sign)[-_ ]?[io]n`)
@@ -32,10 +32,7 @@ func (f *form) fieldKinds() map[string]string {
 // could exist, since every probe of it is a failed login. kinds is nil for a
 // request that no form describes.
 func (v Visit) withoutAccounts(kinds map[string]string, marker string) Visit {
-	isPassword := func(in endpoint.Input) bool {
-		kind := kinds[in.Name]
-		return kind == "password" || (passwordName.MatchString(in.Name) && slices.Contains([]string{"", "text", "hidden"}, kind))
-	}
+	isPassword := func(in endpoint.Input) bool { return password.IsField(kinds[in.Name], in.Name) }
 	if !slices.ContainsFunc(v.Inputs, isPassword) {
 		return v
 	}

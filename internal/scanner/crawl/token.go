@@ -3,7 +3,6 @@ package crawl
 import (
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"assay/internal/scanner/endpoint"
@@ -11,14 +10,6 @@ import (
 )
 
 const tokenRefused = "it was turned away for its anti-forgery token"
-
-var tokenHeader = regexp.MustCompile(`(?i)[cx]srf|forgery|verification-?token`)
-
-var scriptElement = regexp.MustCompile(`(?is)<script.*?</script>`)
-
-var tokenComplaint = regexp.MustCompile(`(?i)` +
-	`(?:[cx]srf|forgery|authenticity|(?:form|security|verification) token)[\w -]{0,30}(?:invalid|incorrect|missing|mismatch|expired|failed|not valid)|` +
-	`(?:invalid|incorrect|missing|bad|expired)[ _-]?(?:[cx]srf|anti-?forgery|authenticity|(?:form|security) token|nonce)`)
 
 // tokenFields names the hidden fields that hold an anti-forgery token.
 func (f *form) tokenFields() []string {
@@ -58,7 +49,7 @@ func (v Visit) withTokens(fields []string, from Visit) Visit {
 // element of the page, if the page has one, and otherwise drops the header.
 func (v Visit) withHeaderToken(meta string, from Visit) Visit {
 	for _, name := range slices.Sorted(maps.Keys(v.Header)) {
-		if !tokenHeader.MatchString(name) {
+		if !formtoken.IsHeader(name) {
 			continue
 		}
 		v.Header = v.Header.Clone()
@@ -87,15 +78,13 @@ func (v Visit) tokenPage() string {
 // refusedForToken recognises a submission that never reached the application's
 // own code, because it wants a token that the scan could not supply.
 func refusedForToken(visit Visit, resp *endpoint.Response) bool {
-	const pageExpired = 419
 	hasToken := visit.Token != nil
 	switch {
 	case !hasToken && (visit.Method == http.MethodGet || resp.Status < http.StatusBadRequest):
 		return false
-	case resp.Status == pageExpired, hasToken && !visit.SignIn && resp.Status == http.StatusForbidden:
+	case resp.Status == formtoken.StatusExpired, hasToken && !visit.SignIn && resp.Status == http.StatusForbidden:
 		return true
 	default:
-		// Any page may hold the complaint in a script, for later use.
-		return tokenComplaint.Match(scriptElement.ReplaceAll(resp.Body, nil))
+		return formtoken.IsRejection(resp.Body)
 	}
 }

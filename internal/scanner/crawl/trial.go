@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 const (
@@ -25,7 +26,7 @@ type trial struct {
 	visit Visit
 	names []string
 	// controls get as many made-up names. The second is sent only if a batch differs from the first.
-	controls controls
+	controls diff.Controls
 	halvings int
 	found    []string
 }
@@ -61,7 +62,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 	if len(t.names) == 0 {
 		return nil
 	}
-	if t.controls[0], err = t.ask(ctx, nil); err != nil || t.controls[0].status == 0 {
+	if t.controls[0], err = t.ask(ctx, nil); err != nil || t.controls[0].Status == 0 {
 		return err
 	}
 	for batch := range slices.Chunk(t.names, namesPerBatch) {
@@ -78,29 +79,29 @@ func (t *trial) narrow(ctx context.Context, names []string) error {
 		return nil
 	}
 	reply, err := t.ask(ctx, names)
-	if err != nil || reply.status == 0 {
+	if err != nil || reply.Status == 0 {
 		return err
 	}
 	// A page may repeat its whole address; an echo counts only beyond that.
-	usual := strings.Count(t.controls[0].text, t.value(0))
+	usual := strings.Count(t.controls[0].Text, t.value(0))
 	var silent []string
 	for i, name := range names {
-		if strings.Count(reply.text, t.value(i)) > usual {
+		if strings.Count(reply.Text, t.value(i)) > usual {
 			t.found = append(t.found, name)
 		} else {
 			silent = append(silent, name)
 		}
 	}
-	if reply.status == t.controls[0].status && reply.distance(t.controls[0]) == 0 {
+	if reply.Status == t.controls[0].Status && reply.Distance(t.controls[0]) == 0 {
 		return nil
 	}
-	if t.controls[1].status == 0 {
+	if t.controls[1].Status == 0 {
 		if t.controls[1], err = t.ask(ctx, nil); err != nil {
 			return err
 		}
 	}
 	switch {
-	case !t.controls.usable() || !t.controls.standsOut(reply):
+	case !t.controls.Usable() || !t.controls.StandsOut(reply):
 		return nil
 	case len(silent) < len(names):
 		t.halvings++
@@ -118,11 +119,11 @@ func (t *trial) narrow(ctx context.Context, names []string) error {
 // confirm rules out chance, and that the page has changed by itself since the controls were read.
 func (t *trial) confirm(ctx context.Context, name string) error {
 	without, err := t.ask(ctx, nil)
-	if err != nil || without.status == 0 || t.controls.standsOut(without) {
+	if err != nil || without.Status == 0 || t.controls.StandsOut(without) {
 		return err
 	}
 	with, err := t.ask(ctx, []string{name})
-	if t.controls.standsOut(with) {
+	if t.controls.StandsOut(with) {
 		t.found = append(t.found, name)
 	}
 	return err
@@ -131,7 +132,7 @@ func (t *trial) confirm(ctx context.Context, name string) error {
 func (t *trial) value(i int) string { return fmt.Sprintf("%sn%02d", t.Marker, i) }
 
 // ask fills a batch up with made-up names, so that every address has as many parameters.
-func (t *trial) ask(ctx context.Context, names []string) (impression, error) {
+func (t *trial) ask(ctx context.Context, names []string) (diff.Words, error) {
 	template := t.visit.Template
 	for i := range min(len(t.names), namesPerBatch) {
 		name := fmt.Sprintf("zq%02d", i)
@@ -142,8 +143,5 @@ func (t *trial) ask(ctx context.Context, names []string) (impression, error) {
 	}
 	request := template.Request()
 	request.Original = new(t.visit.Request())
-	if t.Gate.Refusal(request) != nil {
-		return impression{}, nil
-	}
-	return t.glance(ctx, request, t.names)
+	return t.sendGuess(ctx, request, t.names)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"assay/internal/scanner/page/password"
 )
 
 // A wrapped input is named by its layers, outermost first: prefs > base64 > /theme.
@@ -28,7 +30,7 @@ func (t Template) Wrapped(in Input) []Input {
 	var inputs []Input
 	for _, layers := range layersIn(t.Value(in), mostLayers) {
 		// Each probe of a wrapped login could count against a real account.
-		if passwordPointer.MatchString(layers) {
+		if password.MayHold(layers) {
 			return nil
 		}
 		inputs = append(inputs, Input{in.In, in.Name + layers})
@@ -36,11 +38,8 @@ func (t Template) Wrapped(in Input) []Input {
 	return inputs[:min(len(inputs), mostWrapped)]
 }
 
-var (
-	passwordPointer = regexp.MustCompile(`(?i)pass(?:w|phrase|$)|pwd`)
-	// plainText tells encoded text from a word or an id that happens to decode.
-	plainText = regexp.MustCompile(`^(?:[\w .,:@/=&|-]{4,}|\d+|\{".+\}|.{12,})$`)
-)
+// plainText tells encoded text from a word or an id that happens to decode.
+var plainText = regexp.MustCompile(`^(?:[\w .,:@/=&|-]{4,}|\d+|\{".+\}|.{12,})$`)
 
 // layersIn gives the endings of the names of the values inside text.
 func layersIn(text string, depth int) []string {

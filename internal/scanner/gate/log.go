@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/redact"
 )
 
 // entryBytes is about what an entry of the log takes besides its texts.
@@ -113,8 +114,8 @@ func (g *Gate) withoutCredentials(req endpoint.Request) (address, body string) {
 	}
 	path, query, _ := strings.Cut(address, "?")
 	for _, f := range readRequest(req, u).fields {
-		unknownToken := !f.words.Has(lexicon.Identifier) && looksRandom(f.value)
-		if f.value != "" && !isMarked(f) && (unknownToken || f.words.Has(lexicon.Password, lexicon.Token, lexicon.Session, lexicon.Secret)) {
+		unknownToken := !f.words.Has(lexicon.Identifier) && redact.LooksRandom(f.value)
+		if f.value != "" && !isMarked(f) && (unknownToken || redact.MayBeSecretName(f.name[:min(len(f.name), longestName)])) {
 			hide := strings.NewReplacer(f.value, outcome.Redacted, url.QueryEscape(f.value), outcome.Redacted)
 			query, body = hide.Replace(query), hide.Replace(body)
 		}

@@ -7,18 +7,15 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"time"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/errorpage"
 )
 
 const reachTimeout = 6 * time.Second
-
-// wrongProtocol matches what common servers say to plain HTTP on a TLS port.
-var wrongProtocol = regexp.MustCompile(`(?i)(?:plain )?HTTP request (?:was sent )?to (?:an )?HTTPS|speaking plain HTTP to an SSL|requires TLS`)
 
 // Reach sends one request without credentials to cfg.Target, and returns nil
 // if anything answers HTTP or TLS there. If the gate would refuse the request,
@@ -44,7 +41,7 @@ func Reach(ctx context.Context, cfg spec.Scan, dial Dial) error {
 		return nil
 	case err != nil:
 		return Explain(err)
-	case u.Scheme == "http" && resp.Status == http.StatusBadRequest && wrongProtocol.Match(resp.Body):
+	case u.Scheme == "http" && errorpage.IsWrongProtocol(resp):
 		return errors.New("the port speaks HTTPS, not HTTP: use an https URL")
 	default:
 		return nil

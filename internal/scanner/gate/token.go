@@ -62,14 +62,11 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	return resp, nil
 }
 
-// statusTokenExpired is what some frameworks answer to a missing token.
-const statusTokenExpired = 419
-
 // lackedTokenCookie reports whether a write was turned away that can now be
 // sent with an anti-forgery cookie. A replay has no crawl behind it, so the
 // start page is read once to get the cookie.
 func (g *Gate) lackedTokenCookie(ctx context.Context, req endpoint.Request, resp *endpoint.Response) bool {
-	refused := resp.Status == http.StatusForbidden || resp.Status == statusTokenExpired
+	refused := resp.Status == http.StatusForbidden || resp.Status == formtoken.StatusExpired
 	if !refused || req.Forged || isSafe(req.Method) || identityOf(req) != session.Full || g.login != nil ||
 		g.session.HasTokenCookie() || g.soughtToken.Swap(true) {
 		return false

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/redact"
 )
 
 const (
@@ -39,8 +40,6 @@ var (
 	loggingIn        = regexp.MustCompile(`(?i)\b(?:(?:log|sign)[ -]?in|credentials?|creds|accounts?|users?|password)\b`)
 	loginPair        = regexp.MustCompile("(?:^|[\\s(])`?([\\w.+-]+@[\\w.-]+|[\\w.-]+)`?(\\s+/\\s+|[:/])(" + quoted + "|[^\\s/]\\S*)")
 	userInfo         = regexp.MustCompile(`://[^\s/:@]+:([^\s/@]+)@`)
-	// wellKnown keys need no name.
-	wellKnown = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:[sr]k[_-]|gh[pousr]_|xox[abp]-|glpat-)[\w-]{12,}`)
 )
 
 // secretsIn finds the secrets of a whole text, whatever their sentences ask for.
@@ -89,7 +88,7 @@ func secretsIn(text string) []spec.Datum {
 	for _, secret := range secrets {
 		named[secret.Value] = true
 	}
-	for _, key := range wellKnown.FindAllString(text, -1) {
+	for _, key := range redact.Token.FindAllString(text, -1) {
 		if !named[key] {
 			secrets = append(secrets, spec.Datum{Name: "token", Value: key, Secret: true})
 		}

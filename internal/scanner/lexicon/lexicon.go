@@ -6,6 +6,8 @@
 // concept, and the lines below it list its entries, with commas between them. An
 // entry is one word or several, and * at a word's start or end stands for any
 // letters. Letter case and accents do not matter. # begins a comment.
+//
+// Wording that no list can hold is in data/TOPIC/en.patterns: see MustPattern.
 package lexicon
 
 import (

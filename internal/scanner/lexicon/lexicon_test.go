@@ -59,8 +59,9 @@ func TestTheDataAndTheCodeNameTheSameConcepts(t *testing.T) {
 			return true
 		})
 	}
-	names, _ := fs.Glob(data, "data/*/*.txt")
-	for _, name := range names {
+	ofRequests, _ := fs.Glob(data, "data/requests/*.txt")
+	ofInstructions, _ := fs.Glob(data, "data/instructions/*.txt")
+	for _, name := range append(ofRequests, ofInstructions...) {
 		text, _ := data.ReadFile(name)
 		for _, e := range parse(string(text)) {
 			if _, known := inCode[e.concept]; !known {

@@ -33,6 +33,9 @@ func MustList(topic string, concept Concept) List {
 // In reports whether an entry stands in text. Words end at anything but a letter, and at a capital in camel case.
 func (l List) In(text string) bool { return l.index.phrase(split(text, false)).Has(l.concept) }
 
+// Ends reports whether text ends with an entry.
+func (l List) Ends(text string) bool { return l.index.phrase(split(text, false)).Ends(l.concept) }
+
 // Is reports whether text is one entry, and nothing more.
 func (l List) Is(text string) bool {
 	words := split(text, false)

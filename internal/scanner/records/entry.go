@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 )
 
 // markedControl is a link or button of a list's entry that shows the marker.
@@ -32,8 +33,7 @@ func newMarkedControl(t endpoint.Template, texts []string, marker string) marked
 
 // wordsIn leaves out markers and numbers, which differ from record to record.
 func wordsIn(text, marker string) []string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return slices.DeleteFunc(words, func(word string) bool {
+	return slices.DeleteFunc(diff.Split(text), func(word string) bool {
 		return len(word) < 2 || strings.Contains(word, marker) || strings.ContainsFunc(word, unicode.IsDigit)
 	})
 }

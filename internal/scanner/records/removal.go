@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // Pending lists the keys of the forms whose records have yet to be removed.
@@ -214,7 +215,7 @@ func (r *remover) atAddress(ctx context.Context, address string) error {
 		}
 		own, err = fetch(ctx, r.user, ownRequest(record))
 	}
-	isGone := errors.Is(err, errNoPage) && (own.reply.Status == http.StatusNotFound || own.reply.Status == http.StatusGone)
+	isGone := errors.Is(err, errNoPage) && errorpage.IsNotFound(own.reply.Status)
 	if isGone || err == nil && !own.shows(r.marker) {
 		r.countRemoved()
 		return nil

@@ -27,9 +27,9 @@ func formsOf(secret string) []form {
 		}
 	}
 	add(form{strings.ReplaceAll(secret, " ", "+"), short})
-	hexadecimal := hex.EncodeToString([]byte(secret))
-	add(form{text: hexadecimal})
-	add(form{text: strings.ToUpper(hexadecimal)})
+	inHex := hex.EncodeToString([]byte(secret))
+	add(form{text: inHex})
+	add(form{text: strings.ToUpper(inHex)})
 	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 		add(form{encoding.EncodeToString([]byte(secret)), short})
 		if short {

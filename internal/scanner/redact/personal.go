@@ -11,13 +11,12 @@ var (
 	emailAddress   = regexp.MustCompile(`[A-Za-z0-9._+-]+(@|%40)((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})`)
 	cardNumber     = regexp.MustCompile(`\b[2-6]\d{3}(?:[ -]?\d){10,15}\b`)
 	socialSecurity = regexp.MustCompile(`\b\d{3}-\d{2}-\d{4}\b`)
-	webToken       = regexp.MustCompile(`\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`)
 )
 
 // maskPersonal hides what identifies a person, and leaves enough to show
 // what kind of value stood there.
 func maskPersonal(text string) string {
-	text = webToken.ReplaceAllLiteralString(text, outcome.Redacted)
+	text = WebToken.ReplaceAllLiteralString(text, outcome.Redacted)
 	text = emailAddress.ReplaceAllStringFunc(text, maskEmail)
 	text = cardNumber.ReplaceAllStringFunc(text, maskCard)
 	return socialSecurity.ReplaceAllLiteralString(text, "***-**-****")

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/password"
 )
 
 var (
 	loginAddress  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:log[-_]?[io]n|sign[-_]?in|auth(?:enticate|orize)?|oauth2?|sso|saml|sessions?/new)(?:[^a-z]|$)`)
-	passwordInput = regexp.MustCompile(`(?i)<input[^>]+type\s*=\s*["']?password`)
 	logoutControl = regexp.MustCompile(`(?i)(?:(?:log|sign)[-_ ]?(?:out|off)|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n|uitloggen)\b`)
 	// unseen is what a page holds for members and strangers alike, whatever it shows.
 	unseen = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->`)
@@ -33,7 +33,7 @@ func Demanded(address string, resp *endpoint.Response) bool {
 
 // HasForm reports whether a page asks for one password, as a login form does.
 func HasForm(resp *endpoint.Response) bool {
-	return resp.IsHTML() && len(passwordInput.FindAllIndex(resp.Body, 2)) == 1
+	return resp.IsHTML() && password.CountInputs(resp.Body) == 1
 }
 
 func pathOf(address string) string {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -14,6 +13,8 @@ import (
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 const (
@@ -21,11 +22,6 @@ const (
 	browserTimeout  = time.Minute
 
 	noBrowser = "Type browser needs Chromium, and it could not be started. Install it or set ASSAY_BROWSER, or use type form or json."
-)
-
-var (
-	tokenHeader   = regexp.MustCompile(`(?i)auth|token|api-?key|session`)
-	forgeryHeader = regexp.MustCompile(`(?i)[cx]srf|forgery|verification`)
 )
 
 func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
@@ -77,7 +73,7 @@ func (m *method) grantIn(result browser.Result) session.Grant {
 			continue
 		}
 		for name := range req.Header {
-			if tokenHeader.MatchString(name) && !forgeryHeader.MatchString(name) {
+			if redact.IsAuthHeader(name) && !formtoken.IsHeader(name) {
 				grant.Headers[http.CanonicalHeaderKey(name)] = req.Header.Get(name)
 			}
 		}
@@ -87,7 +83,7 @@ func (m *method) grantIn(result browser.Result) session.Grant {
 		delete(grant.Headers, "Authorization")
 	}
 	for _, entry := range result.Storage {
-		isJWT := strings.HasPrefix(entry.Value, "eyJ") && strings.Count(entry.Value, ".") == 2
+		isJWT := strings.HasPrefix(entry.Value, "eyJ") && redact.WebToken.FindString(entry.Value) == strings.TrimRight(entry.Value, "=")
 		if grant.Bearer == "" && len(grant.Headers) == 0 && isJWT && !m.gate.Outside(entry.Origin) && !strings.Contains(strings.ToLower(entry.Key), "refresh") {
 			grant.Bearer = entry.Value
 		}

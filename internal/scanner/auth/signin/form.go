@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/password"
 )
 
 var (
@@ -35,7 +36,7 @@ func (f field) takesText() bool {
 	return !f.unseen && slices.Contains([]string{"text", "email", "tel", "number"}, f.kind)
 }
 
-func (f field) isPassword() bool { return f.kind == "password" }
+func (f field) isPassword() bool { return f.kind == password.InputType }
 
 func (f field) submits() bool { return f.kind == "submit" || f.kind == "image" }
 

@@ -17,6 +17,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/errorpage"
 )
 
 const tokenDepth = 4
@@ -59,7 +60,7 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (mo
 		grant.Bearer, grant.Headers = "", map[string]string{http.CanonicalHeaderKey(m.auth.Name): token}
 	}
 	entry := monitor.Entry{Session: g.Session().LoggedIn(grant)}
-	if token == "" && (complaint.Match(reply.Body) || saysFalse.Match(reply.Body)) {
+	if token == "" && (errorpage.SaysLoginFailed(string(reply.Body)) || saysFalse.Match(reply.Body)) {
 		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}
 	return entry, nil

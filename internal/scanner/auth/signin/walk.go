@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/errorpage"
 )
 
 const (
@@ -21,7 +22,6 @@ const (
 )
 
 var (
-	complaint = regexp.MustCompile(`(?i)\b(?:invalid|incorrect|wrong|failed|denied|locked|not recogni[sz]ed|bad (?:credentials|password|login)|try again)\b`)
 	// enrolment is how a page behind the login offers a second factor.
 	enrolment    = regexp.MustCompile(`(?i)(?:enable|set ?up|activate|turn on|add) (?:\w+ )?(?:two|2|mfa|authenticator)`)
 	secondFactor = regexp.MustCompile(`(?i)authenticat(?:or|ion code)|two.?(?:factor|step)|2fa|one.?time|verification code`)
@@ -115,7 +115,7 @@ func (w *walk) step(ctx context.Context, p page) (*endpoint.Request, error) {
 		}
 		return submit(password)
 	case coded != nil && w.sentPassword && (password == nil || password.codeField(loose) == password.all(field.isPassword)[0]):
-		if w.sentCodes > 0 && monitor.OffersLogout(p.reply) && !complaint.MatchString(p.text) {
+		if w.sentCodes > 0 && monitor.OffersLogout(p.reply) && !errorpage.SaysLoginFailed(p.text) {
 			return nil, nil
 		}
 		if w.stage = Code; w.variation.StopBefore == Code {
@@ -190,7 +190,7 @@ func (w *walk) finish(last page) (monitor.Entry, error) {
 		return entry, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
 	case status >= http.StatusBadRequest:
 		entry.Doubt = reject("The login was refused with status %d. %s", status, checkPassword).Error()
-	case complaint.MatchString(last.text) && !monitor.OffersLogout(last.reply):
+	case errorpage.SaysLoginFailed(last.text) && !monitor.OffersLogout(last.reply):
 		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}
 	if last.reply.Status < http.StatusMultipleChoices {

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/redact"
 )
 
 // Grant is what a login earned, besides cookies.
@@ -50,7 +51,7 @@ func (s *Session) Load(saved Saved) {
 	secrets := map[string]string{"bearer": saved.Grant.Bearer, "refresh": saved.Grant.Refresh}
 	maps.Copy(secrets, saved.Grant.Headers)
 	for _, entry := range saved.Grant.Storage {
-		if sessionName.MatchString(entry.Key) {
+		if redact.IsSessionName(entry.Key) {
 			secrets[entry.Key] = entry.Value
 		}
 	}
@@ -137,7 +138,7 @@ func secretMembers(name string, value json.RawMessage) []string {
 		return []string{text}
 	}
 	var members map[string]json.RawMessage
-	if json.Unmarshal(value, &members) != nil && credentialName.MatchString(name) && !publicMember.MatchString(name) {
+	if json.Unmarshal(value, &members) != nil && redact.IsIdentityName(name) && !publicMember.MatchString(name) {
 		return []string{string(value)} // such as a PIN that is a number
 	}
 	var secrets []string

@@ -4,10 +4,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 const (
@@ -15,11 +17,6 @@ const (
 	maxCookieBytes = 4096
 	// A value this long may be a session id, whatever its cookie is called.
 	opaqueLength = 16
-)
-
-var (
-	sessionName = regexp.MustCompile(`(?i)sess|sid$|^sid|token|auth|jwt|login|logged|remember|secret|key$|identity`)
-	forgeryName = regexp.MustCompile(`(?i)[cx]srf|forgery`)
 )
 
 // Cookie is one that the target set. The standard jar cannot be saved, and a
@@ -44,12 +41,12 @@ type Cookie struct {
 // IsSecret reports whether the value may authenticate its bearer. An
 // anti-forgery token does not, and forms must be able to repeat it.
 func (c Cookie) IsSecret() bool {
-	return !forgeryName.MatchString(c.Name) && (sessionName.MatchString(c.Name) || len(c.Value) >= opaqueLength)
+	return !formtoken.IsCookie(c.Name) && (redact.IsSessionName(c.Name) || len(c.Value) >= opaqueLength)
 }
 
 // IsSetting reports whether the cookie can be varied without losing the session.
 func (c Cookie) IsSetting() bool {
-	return !forgeryName.MatchString(c.Name) && !sessionName.MatchString(c.Name)
+	return !formtoken.IsCookie(c.Name) && !redact.IsSessionName(c.Name)
 }
 
 // AppliesTo reports whether a browser would send the cookie to u.
@@ -93,7 +90,7 @@ func hasExpired(set *http.Cookie) bool {
 func EndsSession(header http.Header) bool {
 	return slices.ContainsFunc(header.Values("Set-Cookie"), func(line string) bool {
 		set, err := http.ParseSetCookie(line)
-		return err == nil && (hasExpired(set) || set.Value == "") && sessionName.MatchString(set.Name) && !forgeryName.MatchString(set.Name)
+		return err == nil && (hasExpired(set) || set.Value == "") && redact.IsSessionName(set.Name) && !formtoken.IsCookie(set.Name)
 	})
 }
 

@@ -4,11 +4,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 var (
-	credentialName = regexp.MustCompile(`(?i)pass|pwd|pw$|pin$|user|account|member|admin|id$|code|cred|access|ticket|key|sig|hash`)
-	lowerCaseWord  = regexp.MustCompile(`^[a-z]{2,12}$`)
+	lowerCaseWord = regexp.MustCompile(`^[a-z]{2,12}$`)
 	// unpronounceable tells most random letters from a word.
 	unpronounceable = regexp.MustCompile(`[^aeiouy]{5}|[aeiou]{4}|q[^u]|[jvx][^aeiouyptc]`)
 )
@@ -22,7 +24,7 @@ func cookieSecrets(pairs []string) []string {
 	var secrets []string
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
-		mayBeSetting := !sessionName.MatchString(name) && !credentialName.MatchString(name) &&
+		mayBeSetting := !redact.IsSessionName(name) && !redact.IsIdentityName(name) &&
 			slices.ContainsFunc(pairs, func(other string) bool { return other != pair && looksLikeSession(other) })
 		if mayBeSetting && isWord(value) {
 			continue
@@ -39,7 +41,7 @@ func cookieSecrets(pairs []string) []string {
 
 func looksLikeSession(pair string) bool {
 	name, value, _ := strings.Cut(pair, "=")
-	return !forgeryName.MatchString(name) && (sessionName.MatchString(name) || (len(value) >= shortestSecretValue && !isWord(value)))
+	return !formtoken.IsCookie(name) && (redact.IsSessionName(name) || (len(value) >= shortestSecretValue && !isWord(value)))
 }
 
 func isWord(value string) bool {

@@ -4,34 +4,27 @@
 package formtoken
 
 import (
-	"html"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	markup "golang.org/x/net/html"
+	"golang.org/x/net/html"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/markup"
 )
 
 const (
 	// MaxFields is how many tokens of one form are kept fresh.
 	MaxFields = 4
-	// A shorter value is a flag or a word.
-	shortestToken = 8
 	// maxHidden bounds the passes over a page that Hide makes.
 	maxHidden = 100
 )
 
-var (
-	// namesToken matches a meta element that only says what a token is called.
-	namesToken = regexp.MustCompile(`(?i)param|header`)
-	// Placeholders matches every placeholder.
-	Placeholders = regexp.MustCompile(`ASSAY_FORM_TOKEN_\d`)
-)
+// Placeholders matches every placeholder.
+var Placeholders = regexp.MustCompile(`ASSAY_FORM_TOKEN_\d`)
 
 // Source says where the tokens of a request come from.
 type Source struct {
@@ -44,11 +37,6 @@ type Source struct {
 // Placeholder stands for a form's i-th token. No encoding alters it, and it is
 // valid as the name of a shell variable.
 func Placeholder(i int) string { return "ASSAY_FORM_TOKEN_" + strconv.Itoa(i+1) }
-
-// Is reports whether a hidden field looks like a token.
-func Is(name, value string) bool {
-	return len(value) >= shortestToken && lexicon.ReadName(name).Has(lexicon.Token)
-}
 
 // Read gives the value of each of s.Fields in page, or false if one is missing.
 // Each form may have its own token, so one that is sent to path is preferred.
@@ -92,33 +80,27 @@ func (f field) goesTo(base *url.URL, path string) bool {
 func tokensIn(page string) []field {
 	var fields []field
 	action := ""
-	tokens := markup.NewTokenizer(strings.NewReader(page))
-	for kind := tokens.Next(); kind != markup.ErrorToken; kind = tokens.Next() {
-		if kind != markup.StartTagToken && kind != markup.SelfClosingTagToken {
+	tokens := html.NewTokenizer(strings.NewReader(page))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
 			continue
 		}
-		switch tag := tokens.Token(); tag.Data {
+		tag := tokens.Token()
+		switch attributes := markup.Attributes(tag.Attr); tag.Data {
 		case "noscript":
 			tokens.NextIsNotRawText()
 		case "form":
-			action = strings.TrimSpace(attribute(tag, "action"))
+			action = strings.TrimSpace(attributes.Get("action"))
 		case "meta":
-			if f := (field{name: attribute(tag, "name"), value: attribute(tag, "content")}); Is(f.name, f.value) && !namesToken.MatchString(f.name) {
+			if f := (field{name: attributes.Get("name"), value: attributes.Get("content")}); IsMeta(f.name, f.value) {
 				fields = append(fields, f)
 			}
 		case "input":
-			f := field{attribute(tag, "name"), attribute(tag, "value"), action}
-			if strings.EqualFold(attribute(tag, "type"), "hidden") && Is(f.name, f.value) {
+			f := field{attributes.Get("name"), attributes.Get("value"), action}
+			if attributes.Is("type", "hidden") && Is(f.name, f.value) {
 				fields = append(fields, f)
 			}
 		}
 	}
 	return fields
-}
-
-func attribute(tag markup.Token, name string) string {
-	if i := slices.IndexFunc(tag.Attr, func(a markup.Attribute) bool { return a.Key == name }); i >= 0 {
-		return tag.Attr[i].Val
-	}
-	return ""
 }

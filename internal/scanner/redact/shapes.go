@@ -1,0 +1,71 @@
+package redact
+
+import (
+	_ "embed"
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/lexicon"
+)
+
+var (
+	// WebToken matches a JSON Web Token, or a signed cookie of the same form.
+	WebToken = regexp.MustCompile(`(?:\beyJ[\w-]{6,}\.|eyJ[\w-]{6,}\.eyJ)[\w-]{6,}\.[\w-]*`)
+	// Token matches what is a credential under any name: a WebToken, or a value with the prefix of a vendor's keys.
+	Token = regexp.MustCompile(WebToken.String() + `|\b(?:[sr]k[_-]|gh[pousr]_|xox[abp]-|glpat-|AKIA)[\w-]{12,}`)
+
+	//go:embed keys.txt
+	keyTable  string
+	madeUpKey = lexicon.MustPattern("credentials", "made_up_key")
+)
+
+type keyFormat struct {
+	what, clue string
+	pattern    *regexp.Regexp
+}
+
+var keyFormats = sync.OnceValue(func() (formats []keyFormat) {
+	for line := range strings.Lines(keyTable) {
+		if parts := strings.SplitN(strings.TrimSpace(line), " | ", 3); len(parts) == 3 && line[0] != '#' {
+			formats = append(formats, keyFormat{parts[0], parts[1], regexp.MustCompile(parts[2])})
+		}
+	}
+	return formats
+})
+
+// KeysIn yields each key that has a vendor's exact format, after what it is. Those that documentation makes up are passed over.
+func KeysIn(text string) iter.Seq2[string, string] {
+	const mostOfFormat = 20
+	return func(yield func(string, string) bool) {
+		for _, format := range keyFormats() {
+			if !strings.Contains(text, format.clue) {
+				continue
+			}
+			for _, m := range format.pattern.FindAllStringSubmatch(text, mostOfFormat) {
+				if !madeUpKey.MatchString(m[1]) && !yield(format.what, m[1]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// labelledSecrets match secrets by what stands before them, which is the first group.
+var labelledSecrets = []*regexp.Regexp{
+	regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]+`),
+	regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`),
+	lexicon.MustPattern("credentials", "labelled_quoted_secret"),
+	lexicon.MustPattern("credentials", "labelled_assigned_secret"),
+	lexicon.MustPattern("credentials", "labelled_random_secret"),
+}
+
+// MaskLabelled hides the values in free text that a label shows to be secrets, though no Redactor knows them.
+func MaskLabelled(text string) string {
+	for _, secret := range labelledSecrets {
+		text = secret.ReplaceAllString(text, "${1}"+outcome.Redacted)
+	}
+	return text
+}
