@@ -20,7 +20,7 @@ type adviceInput struct {
 	Remediation string `json:"remediation"`
 }
 
-func (u *use) advise(_ context.Context, in adviceInput) (string, error) {
+func (u *toolCall) advise(_ context.Context, in adviceInput) (string, error) {
 	impact, remediation := strings.TrimSpace(in.Impact), strings.TrimSpace(in.Remediation)
 	switch {
 	case !slices.Contains(u.Suspected, in.Check):

@@ -26,47 +26,47 @@ const (
 	mostLeadsShown = 30
 )
 
-type page struct{ strings.Builder }
+type briefing struct{ strings.Builder }
 
-func (p *page) section(title string, items ...string) {
+func (p *briefing) section(title string, items ...string) {
 	if len(items) > 0 {
 		fmt.Fprintf(p, "\n## %s\n%s\n", title, strings.Join(items, "\n"))
 	}
 }
 
 // brief gives an agent's task, or "" if the scan has no work for it.
-func (t *Team) brief(role Role, bench Bench) string {
-	hasLogin := slices.ContainsFunc(bench.Env.Users, func(u check.User) bool { return u.Authentication != nil })
-	leads := slices.Concat(bench.Leads, t.leads())
+func (t *Team) brief(role Role, workspace Workspace) string {
+	hasLogin := slices.ContainsFunc(workspace.Env.Users, func(u check.User) bool { return u.Authentication != nil })
+	leads := slices.Concat(workspace.Leads, t.leads())
 	switch {
 	case role == AccessControl && !hasLogin,
-		role == Authentication && !hasLogin && !slices.ContainsFunc(bench.Env.Survey.Routes, func(r crawl.Route) bool { return r.SignIn }),
-		role == Adviser && (len(bench.Technologies) == 0 || len(bench.Suspected) == 0),
+		role == Authentication && !hasLogin && !slices.ContainsFunc(workspace.Env.Survey.Routes, func(r crawl.Route) bool { return r.SignIn }),
+		role == Adviser && (len(workspace.Technologies) == 0 || len(workspace.Suspected) == 0),
 		role == Leads && len(leads) == 0:
 		return ""
 	}
-	var p page
+	var p briefing
 	duty, _ := roleFiles.ReadFile("data/roles/" + string(role) + ".md") // Every role has one.
 	p.Write(duty)
-	p.section("Technologies", bench.Technologies...)
+	p.section("Technologies", workspace.Technologies...)
 	if role == Adviser {
-		p.describeFlaws(bench.Suspected[:min(len(bench.Suspected), mostAdvised)])
+		p.describeFlaws(workspace.Suspected[:min(len(workspace.Suspected), mostAdvised)])
 		return t.cfg.Redactor.Secrets(p.String())
 	}
-	p.describeScan(bench.Env)
+	p.describeScan(workspace.Env)
 	t.describePlan(&p)
 	if role == Leads {
 		var lines []string
 		for _, lead := range leads[:min(len(leads), mostLeadsShown)] {
 			lines = append(lines, fmt.Sprintf("%s: %s %s %s: %s", lead.Check, lead.Method, lead.URL, lead.Parameter, lead.Reason))
 		}
-		p.section("Leads", t.veil(strings.Join(lines, "\n")))
+		p.section("Leads", t.sanitized(strings.Join(lines, "\n")))
 	}
-	p.section("Routes", t.veil(routeList(bench, "", 1)))
+	p.section("Routes", t.sanitized(routeList(workspace, "", 1)))
 	return t.cfg.Redactor.Secrets(p.String())
 }
 
-func (p *page) describeScan(env check.Env) {
+func (p *briefing) describeScan(env check.Env) {
 	p.section("Scan", "Target: "+env.Target, "Origins in scope: "+strings.Join(env.User.Gate.Scope().Origins(), ", "), "Write policy: "+string(env.Writes))
 	users := []string{spec.Anonymous + ": not logged in"}
 	for _, u := range env.Users {
@@ -77,7 +77,7 @@ func (p *page) describeScan(env check.Env) {
 	p.section("Users that you can send as", users...)
 }
 
-func (t *Team) describePlan(p *page) {
+func (t *Team) describePlan(p *briefing) {
 	plan := t.cfg.Plan
 	p.section("What the owner says of the application", plan.Context...)
 	p.section("Limited to", plan.Only...)
@@ -97,7 +97,7 @@ func (t *Team) describePlan(p *page) {
 	p.section("Rules", numbered(plan.Rules)...)
 }
 
-func (p *page) describeFlaws(checkIDs []string) {
+func (p *briefing) describeFlaws(checkIDs []string) {
 	for _, id := range checkIDs {
 		if usual := (outcome.Finding{Check: id}); advice.Describe(&usual, "") == nil {
 			p.section("Check "+id, usual.CWE, "Usual impact: "+usual.Impact, "Usual remediation: "+usual.Remediation.Summary)

@@ -21,7 +21,7 @@ type browseInput struct {
 	Explore bool   `json:"explore"`
 }
 
-func (u *use) browse(ctx context.Context, in browseInput) (string, error) {
+func (u *toolCall) browse(ctx context.Context, in browseInput) (string, error) {
 	t, err := u.admit(validate.Request{As: in.As, URL: in.URL})
 	if err == nil {
 		t, err = u.fill(t)
@@ -44,14 +44,14 @@ func (u *use) browse(ctx context.Context, in browseInput) (string, error) {
 	if err != nil && ctx.Err() == nil && !errors.Is(err, gate.ErrBudgetSpent) {
 		return "The browser could not be started.", nil
 	}
-	return u.describeTour(result), err
+	return u.describeBrowsing(result), err
 }
 
-func (u *use) describeTour(result browser.Result) string {
-	var p page
+func (u *toolCall) describeBrowsing(result browser.Result) string {
+	var p briefing
 	var calls []string
 	for _, request := range result.Requests {
-		line := fmt.Sprintf("%.*s -> %d", longestRoute, u.veil(strings.TrimSpace(request.Method+" "+request.URL+" "+request.Body)), request.Status)
+		line := fmt.Sprintf("%.*s -> %d", longestRoute, u.sanitized(strings.TrimSpace(request.Method+" "+request.URL+" "+request.Body)), request.Status)
 		if request.Purpose != browser.Asset && len(calls) < routesPerPage/2 && !slices.Contains(calls, line) {
 			calls = append(calls, line)
 		}

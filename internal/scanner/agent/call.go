@@ -18,26 +18,26 @@ const (
 	longestPause = time.Minute
 )
 
-func (t *Team) callModel(r *run, bench Bench) Move {
+func (t *Team) callModel(r *run, workspace Workspace) Action {
 	role := Role(r.Name)
 	if dropped := r.trim(t.state.Window); dropped > 0 {
 		t.record(r, "note", "", fmt.Sprintf("The oldest %d turns were left out, to fit the context window.", dropped))
 	}
-	request := model.Request{System: systemPrompt, Tools: toolsFor(role, bench), Messages: slices.Clone(r.Messages), MaxOutputTokens: maxOutputTokens}
-	return Move{Run: func(ctx context.Context) (func() Gains, error) {
+	request := model.Request{System: systemPrompt, Tools: toolsFor(role, workspace), Messages: slices.Clone(r.Messages), MaxOutputTokens: maxOutputTokens}
+	return Action{Run: func(ctx context.Context) (func() Additions, error) {
 		reply, err := t.ask(ctx, role, request)
 		if err != nil && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		return func() Gains {
+		return func() Additions {
 			t.mu.Lock()
 			defer t.mu.Unlock()
 			if err != nil {
 				t.fail(r, err)
 			} else {
-				t.hear(r, reply)
+				t.takeReply(r, reply)
 			}
-			return Gains{}
+			return Additions{}
 		}, nil
 	}}
 }
@@ -95,9 +95,9 @@ func (t *Team) fail(r *run, err error) {
 	t.stop(r, t.state.Halt)
 }
 
-// operators matches what a provider's error may say of the operator's own systems.
-var operators = regexp.MustCompile(`arn:\S+|https?://\S+|\S+:\d{2,5}\b|\b\d{12}\b|\borg-\w+`)
+// operatorDetails matches what a provider's error may say of the operator's own systems.
+var operatorDetails = regexp.MustCompile(`arn:\S+|https?://\S+|\S+:\d{2,5}\b|\b\d{12}\b|\borg-\w+`)
 
 func (t *Team) reasonOf(failure *model.Error) string {
-	return operators.ReplaceAllLiteralString(t.cfg.Redactor.Text(failure.Reason), outcome.Redacted)
+	return operatorDetails.ReplaceAllLiteralString(t.cfg.Redactor.Text(failure.Reason), outcome.Redacted)
 }

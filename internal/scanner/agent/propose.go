@@ -23,9 +23,9 @@ const (
 
 func isProposable(c check.Check) bool { return !c.SiteWide && (c.Input != nil || c.Endpoint != nil) }
 
-func proposableIDs(bench Bench) []string {
+func proposableIDs(workspace Workspace) []string {
 	var ids []string
-	for _, c := range bench.Checks {
+	for _, c := range workspace.Checks {
 		if isProposable(c) {
 			ids = append(ids, c.ID)
 		}
@@ -40,10 +40,10 @@ type checkInput struct {
 }
 
 // proposeCheck passes on nothing of who was led to a route, since the model could say anything of that.
-func (u *use) proposeCheck(ctx context.Context, in checkInput) (string, error) {
+func (u *toolCall) proposeCheck(ctx context.Context, in checkInput) (string, error) {
 	at := slices.IndexFunc(u.Checks, func(c check.Check) bool { return c.ID == in.Check && isProposable(c) })
 	if at < 0 {
-		return "", invalidf("check must be one of %s", strings.Join(proposableIDs(u.Bench), ", "))
+		return "", invalidf("check must be one of %s", strings.Join(proposableIDs(u.Workspace), ", "))
 	}
 	t, err := u.admit(in.Request)
 	if err != nil {
@@ -60,8 +60,8 @@ func (u *use) proposeCheck(ctx context.Context, in checkInput) (string, error) {
 		return "", err
 	}
 	u.proposed = true
-	u.gains.Candidates, err = runCheck(ctx, env, u.Checks[at], t, in.Input)
-	if len(u.gains.Candidates) > 0 {
+	u.additions.Candidates, err = runCheck(ctx, env, u.Checks[at], t, in.Input)
+	if len(u.additions.Candidates) > 0 {
 		return "The check suspects a flaw, and its proof will be replayed.", nil
 	}
 	return "The check found nothing.", err
@@ -112,7 +112,7 @@ type sequenceInput struct {
 	Other   string            `json:"other"`
 }
 
-func (u *use) proposeSequence(ctx context.Context, in sequenceInput) (string, error) {
+func (u *toolCall) proposeSequence(ctx context.Context, in sequenceInput) (string, error) {
 	s, err := u.sequenceOf(in)
 	if err != nil {
 		return "", err
@@ -140,11 +140,11 @@ func (u *use) proposeSequence(ctx context.Context, in sequenceInput) (string, er
 	if candidate == nil {
 		return "The application keeps the rule. " + seen, nil
 	}
-	u.gains.Candidates = []check.Candidate{*candidate}
+	u.additions.Candidates = []check.Candidate{*candidate}
 	return accepted + " " + seen, nil
 }
 
-func (u *use) sequenceOf(in sequenceInput) (s logic.Sequence, err error) {
+func (u *toolCall) sequenceOf(in sequenceInput) (s logic.Sequence, err error) {
 	if in.Deviation.CheckID() == "" || len(in.Setup) > logic.MaxSetup {
 		return s, invalidf("deviation must be one that the tool describes, and setup can have at most %d steps", logic.MaxSetup)
 	}
@@ -172,7 +172,7 @@ func (u *use) sequenceOf(in sequenceInput) (s logic.Sequence, err error) {
 	return s, err
 }
 
-func (u *use) admitStep(request validate.Request) (endpoint.Template, error) {
+func (u *toolCall) admitStep(request validate.Request) (endpoint.Template, error) {
 	t, err := u.admit(request)
 	if err == nil && validate.MayLogIn(t) {
 		return t, invalidf("a sequence is replayed many times, so no step of it may log in or hold a made-up password")
@@ -187,7 +187,7 @@ type leadInput struct {
 	Reason string `json:"reason"`
 }
 
-func (u *use) noteLead(_ context.Context, in leadInput) (string, error) {
+func (u *toolCall) noteLead(_ context.Context, in leadInput) (string, error) {
 	t, err := validate.Request{Method: in.Method, URL: in.URL}.Template(u.Env.Target, nil)
 	if err != nil {
 		return "", invalid{err}
@@ -195,11 +195,11 @@ func (u *use) noteLead(_ context.Context, in leadInput) (string, error) {
 	if err := u.checkRequested(t); err != nil {
 		return "", err
 	}
-	u.keepLead("agent", t, in.Input, fmt.Sprintf("Not proved, and in a model's words: %.400s", u.veil(strings.Join(strings.Fields(in.Reason), " "))))
+	u.keepLead("agent", t, in.Input, fmt.Sprintf("Not proved, and in a model's words: %.400s", u.sanitized(strings.Join(strings.Fields(in.Reason), " "))))
 	return "It is kept as a lead, which is not a finding.", nil
 }
 
-func (u *use) keepLead(checkID string, t endpoint.Template, input, reason string) {
+func (u *toolCall) keepLead(checkID string, t endpoint.Template, input, reason string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	hide := u.cfg.Redactor.Text

@@ -23,16 +23,16 @@ type routesInput struct {
 	Page       int    `json:"page"`
 }
 
-func (u *use) listRoutes(_ context.Context, in routesInput) (string, error) {
-	return routeList(u.Bench, in.Containing, max(in.Page, 1)), nil
+func (u *toolCall) listRoutes(_ context.Context, in routesInput) (string, error) {
+	return routeList(u.Workspace, in.Containing, max(in.Page, 1)), nil
 }
 
 // routeList puts writes first, since forms are where workflows are.
-func routeList(bench Bench, containing string, page int) string {
-	origin := bench.Env.User.Gate.Scope().Origins()[0]
+func routeList(workspace Workspace, containing string, page int) string {
+	origin := workspace.Env.User.Gate.Scope().Origins()[0]
 	var writes, reads []string
-	for _, route := range bench.Env.Survey.Routes {
-		switch line := describeRoute(route, origin, bench); {
+	for _, route := range workspace.Env.Survey.Routes {
+		switch line := describeRoute(route, origin, workspace); {
 		case !strings.Contains(strings.ToLower(line), strings.ToLower(containing)):
 		case validate.Writes(route.Template):
 			writes = append(writes, line)
@@ -47,10 +47,10 @@ func routeList(bench Bench, containing string, page int) string {
 	return strings.Join(append(shown, fmt.Sprintf("Page %d of %d, of %d routes.", page, pages, len(lines))), "\n")
 }
 
-func describeRoute(route crawl.Route, origin string, bench Bench) string {
+func describeRoute(route crawl.Route, origin string, workspace Workspace) string {
 	request := strings.TrimSpace(route.Method + " " + strings.TrimPrefix(route.URL, origin) + " " + route.Body)
 	// A secret must be gone before the line is cut.
-	request = formtoken.Placeholders.ReplaceAllLiteralString(bench.Env.User.Gate.Redactor().Text(request), validate.Token)
+	request = formtoken.Placeholders.ReplaceAllLiteralString(workspace.Env.User.Gate.Redactor().Text(request), validate.Token)
 	line := fmt.Sprintf("%.*s -> %s", longestRoute, strings.Join(strings.Fields(request), " "), cmp.Or(route.NotTested, fmt.Sprint(route.Baseline.Status)))
 	if route.As != "" {
 		line += " (as " + route.As + ")"
@@ -58,7 +58,7 @@ func describeRoute(route crawl.Route, origin string, bench Bench) string {
 	return line
 }
 
-func (b Bench) templates() []endpoint.Template {
+func (b Workspace) templates() []endpoint.Template {
 	templates := make([]endpoint.Template, len(b.Env.Survey.Routes))
 	for i, route := range b.Env.Survey.Routes {
 		templates[i] = route.Template

@@ -15,8 +15,8 @@ import (
 // mostGuesses keeps a scan's agents from locking anyone out, or trying a list of passwords.
 const mostGuesses = 3
 
-// admit builds a request that a model wrote, and has the gate judge it before its values are vetted.
-func (u *use) admit(request validate.Request) (endpoint.Template, error) {
+// admit builds a request that a model wrote, and has the gate judge it before its values are validated.
+func (u *toolCall) admit(request validate.Request) (endpoint.Template, error) {
 	if request.As == u.Env.User.Name {
 		request.As = ""
 	}
@@ -33,14 +33,14 @@ func (u *use) admit(request validate.Request) (endpoint.Template, error) {
 		return t, refusal
 	}
 	given := u.givenValues(t, templates)
-	if err := validate.Vet(t, given); err != nil {
+	if err := validate.Values(t, given); err != nil {
 		return t, invalid{err}
 	}
 	return validate.Marked(t, given), nil
 }
 
 // givenValues are those that the user's test data and the application's own forms hold.
-func (u *use) givenValues(t endpoint.Template, known []endpoint.Template) []string {
+func (u *toolCall) givenValues(t endpoint.Template, known []endpoint.Template) []string {
 	var values []string
 	for _, datum := range u.Env.TestData {
 		if !datum.Secret {
@@ -57,7 +57,7 @@ func (u *use) givenValues(t endpoint.Template, known []endpoint.Template) []stri
 	return values
 }
 
-func (u *use) fill(t endpoint.Template) (endpoint.Template, error) {
+func (u *toolCall) fill(t endpoint.Template) (endpoint.Template, error) {
 	filled, err := validate.Fill(t, map[string]validate.Value{validate.Fresh: {Text: u.Env.FreshMarker()}}, u.Env.TestData)
 	if err != nil {
 		return t, invalid{err}
@@ -65,7 +65,7 @@ func (u *use) fill(t endpoint.Template) (endpoint.Template, error) {
 	return filled, nil
 }
 
-func (u *use) send(ctx context.Context, in validate.Request) (string, error) {
+func (u *toolCall) send(ctx context.Context, in validate.Request) (string, error) {
 	written, err := u.admit(in)
 	if err != nil {
 		return "", err
@@ -96,12 +96,12 @@ func (u *use) send(ctx context.Context, in validate.Request) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		u.gains.Pages = append(u.gains.Pages, page)
+		u.additions.Pages = append(u.additions.Pages, page)
 	}
 	return sanitize.Reply(u.cfg.Redactor, exchange.Reply), nil
 }
 
-func (u *use) countGuess() bool {
+func (u *toolCall) countGuess() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.state.Guesses++
@@ -109,7 +109,7 @@ func (u *use) countGuess() bool {
 }
 
 // checkRequested refuses a claim about a route that has answered neither the crawl nor an agent.
-func (u *use) checkRequested(t endpoint.Template) error {
+func (u *toolCall) checkRequested(t endpoint.Template) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.state.Requested[validate.Key(t)] || slices.ContainsFunc(u.Env.Survey.Routes, func(r crawl.Route) bool {

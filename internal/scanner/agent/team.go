@@ -64,10 +64,10 @@ type run struct {
 	Messages []model.Message `json:"messages,omitempty"`
 	// Results are those of the last message's calls so far.
 	Results []model.Result `json:"results,omitempty"`
-	// Strikes counts the useless turns in a row, and Repeats the turns that equal the one before.
-	Strikes  int    `json:"strikes,omitempty"`
-	Repeats  int    `json:"repeats,omitempty"`
-	LastTurn string `json:"last_turn,omitempty"`
+	// Discarded counts the useless turns in a row, and Repeats the turns that equal the one before.
+	Discarded int    `json:"strikes,omitempty"`
+	Repeats   int    `json:"repeats,omitempty"`
+	LastTurn  string `json:"last_turn,omitempty"`
 }
 
 // Open makes a team, or resumes it from what Save gave.
@@ -92,8 +92,8 @@ func (t *Team) Save() (json.RawMessage, error) {
 	return json.Marshal(t.state)
 }
 
-// Bench is what an agent works with. Nothing may change it while a move runs.
-type Bench struct {
+// Workspace is what an agent works with. Nothing may change it while an action runs.
+type Workspace struct {
 	// Env is that of the scan's own user, with a Survey.
 	Env check.Env
 	// Checks are the built-in ones that this scan can run.
@@ -106,29 +106,29 @@ type Bench struct {
 	Suspected []string
 }
 
-// Gains are what a move adds to the scan.
-type Gains struct {
+// Additions are what an action adds to the scan.
+type Additions struct {
 	Candidates []check.Candidate
 	Pages      []crawl.Page
 }
 
-// Move is an agent's next piece of work: one call of the model, or of a tool.
-type Move struct {
+// Action is an agent's next piece of work: one call of the model, or of a tool.
+type Action struct {
 	// UsesTarget is set for a tool, which must run with nothing beside it.
 	UsesTarget bool
-	// Run fails only when it is interrupted, and the move is then still to be made. Commit records it.
-	Run func(ctx context.Context) (commit func() Gains, err error)
+	// Run fails only when it is interrupted, and the action is then still pending. Commit records it.
+	Run func(ctx context.Context) (commit func() Additions, err error)
 }
 
-// Next gives an agent's next move, or false when it has ended or has nothing to do.
-func (t *Team) Next(role Role, bench Bench) (Move, bool) {
+// Next gives an agent's next action, or false when it has ended or has nothing to do.
+func (t *Team) Next(role Role, workspace Workspace) (Action, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r := t.runOf(role)
 	if r == nil {
-		task := t.brief(role, bench)
+		task := t.brief(role, workspace)
 		if task == "" {
-			return Move{}, false
+			return Action{}, false
 		}
 		r = &run{AgentRun: outcome.AgentRun{Name: string(role), Status: outcome.AgentsRunning}, Messages: []model.Message{{Role: model.User, Text: task}}}
 		t.state.Runs = append(t.state.Runs, r)
@@ -137,15 +137,15 @@ func (t *Team) Next(role Role, bench Bench) (Move, bool) {
 	switch {
 	case r.Status != outcome.AgentsRunning:
 	case r.Messages[len(r.Messages)-1].Role == model.Assistant:
-		return t.useTool(r, bench), true
+		return t.useTool(r, workspace), true
 	case t.state.Halt != "":
 		t.stop(r, t.state.Halt)
 	case r.Calls >= mostCalls(t.cfg.Mode):
 		t.stop(r, fmt.Sprintf("It reached this mode's limit of %d calls of the model. Use a deeper mode, or narrow the focus.", r.Calls))
 	default:
-		return t.callModel(r, bench), true
+		return t.callModel(r, workspace), true
 	}
-	return Move{}, false
+	return Action{}, false
 }
 
 // Stop ends an agent that is under way, with a reason in whole sentences.

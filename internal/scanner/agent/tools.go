@@ -52,24 +52,24 @@ var allTools = sync.OnceValue(func() []model.Tool {
 	return tools
 })
 
-func toolsFor(role Role, bench Bench) []model.Tool {
+func toolsFor(role Role, workspace Workspace) []model.Tool {
 	var tools []model.Tool
 	for _, tool := range allTools() {
 		if tool.Name == proposeCheck {
-			tool.Description += " The checks are: " + strings.Join(proposableIDs(bench), ", ") + "."
+			tool.Description += " The checks are: " + strings.Join(proposableIDs(workspace), ", ") + "."
 		}
-		if slices.Contains(role.tools(), tool.Name) && (tool.Name != browse || bench.Env.Browser != nil) {
+		if slices.Contains(role.tools(), tool.Name) && (tool.Name != browse || workspace.Env.Browser != nil) {
 			tools = append(tools, tool)
 		}
 	}
 	return tools
 }
 
-// use is one call of a tool.
-type use struct {
+// toolCall is one call of a tool.
+type toolCall struct {
 	*Team
-	Bench
-	gains Gains
+	Workspace
+	additions Additions
 	// proposed is set once a proof has been put forward.
 	proposed bool
 }
@@ -79,11 +79,11 @@ type invalid struct{ error }
 
 func invalidf(format string, args ...any) error { return invalid{fmt.Errorf(format, args...)} }
 
-func (t *Team) useTool(r *run, bench Bench) Move {
+func (t *Team) useTool(r *run, workspace Workspace) Action {
 	calls := r.Messages[len(r.Messages)-1].Calls
-	call, offered := calls[len(r.Results)], toolsFor(Role(r.Name), bench)
-	return Move{UsesTarget: true, Run: func(ctx context.Context) (func() Gains, error) {
-		u := &use{Team: t, Bench: bench}
+	call, offered := calls[len(r.Results)], toolsFor(Role(r.Name), workspace)
+	return Action{UsesTarget: true, Run: func(ctx context.Context) (func() Additions, error) {
+		u := &toolCall{Team: t, Workspace: workspace}
 		text, err := u.dispatch(ctx, call, offered)
 		switch {
 		case err != nil && ctx.Err() != nil:
@@ -96,8 +96,8 @@ func (t *Team) useTool(r *run, bench Bench) Move {
 			_, result.IsError = errors.AsType[invalid](err)
 			text = explain(err)
 		}
-		result.Text = clip(t.veil(text), longestResult)
-		return func() Gains {
+		result.Text = clip(t.sanitized(text), longestResult)
+		return func() Additions {
 			t.mu.Lock()
 			defer t.mu.Unlock()
 			t.record(r, "call", call.Name, string(call.Input))
@@ -108,12 +108,12 @@ func (t *Team) useTool(r *run, bench Bench) Move {
 			if r.Results = append(r.Results, result); len(r.Results) == len(calls) {
 				t.closeTurn(r)
 			}
-			return u.gains
+			return u.additions
 		}, nil
 	}}
 }
 
-func (t *Team) veil(text string) string { return sanitize.Text(t.cfg.Redactor, text) }
+func (t *Team) sanitized(text string) string { return sanitize.Text(t.cfg.Redactor, text) }
 
 func explain(err error) string {
 	_, isInvalid := errors.AsType[invalid](err)
@@ -124,7 +124,7 @@ func explain(err error) string {
 	return "The request failed: " + gate.Explain(err).Error()
 }
 
-func (u *use) dispatch(ctx context.Context, call model.Call, offered []model.Tool) (string, error) {
+func (u *toolCall) dispatch(ctx context.Context, call model.Call, offered []model.Tool) (string, error) {
 	if !slices.ContainsFunc(offered, func(tool model.Tool) bool { return tool.Name == call.Name }) {
 		return "", invalidf("you have no tool %.60q", call.Name)
 	}

@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	// mostStrikes useless turns in a row end an agent.
-	mostStrikes = 3
+	// mostDiscarded useless turns in a row end an agent.
+	mostDiscarded = 3
 	// freeRepeats lets an agent send one request twice, as testing a rule may take.
 	freeRepeats     = 1
 	mostCallsInTurn = 12
 	longestWords    = 4000
 )
 
-// hear takes in the model's turn.
-func (t *Team) hear(r *run, reply model.Reply) {
+// takeReply takes in the model's turn.
+func (t *Team) takeReply(r *run, reply model.Reply) {
 	r.Calls++
 	said := reply.Message
 	said.Role, said.Text = model.Assistant, clip(strings.TrimSpace(said.Text), longestWords)
@@ -31,13 +31,13 @@ func (t *Team) hear(r *run, reply model.Reply) {
 	case reply.Stop == model.Refused:
 		t.stop(r, fmt.Sprintf("The model refused the task (%.80s). Use a model that is permitted to do security testing.", reply.Detail))
 	case reply.Stop == model.Malformed:
-		t.strike(r, "its tool calls could not be read", "Your last tool call could not be read. Make it again, with valid JSON.")
+		t.discardTurn(r, "its tool calls could not be read", "Your last tool call could not be read. Make it again, with valid JSON.")
 	case reply.Stop == model.Truncated:
-		t.strike(r, "its replies were cut off", "Your last reply was cut off. Write less, and make fewer calls at once.")
+		t.discardTurn(r, "its replies were cut off", "Your last reply was cut off. Write less, and make fewer calls at once.")
 	case len(said.Calls) > 0:
 		t.takeCalls(r, said)
 	case said.Text == "":
-		t.strike(r, "its replies were empty", "Your last reply was empty. Call a tool, or say in a sentence that you are done.")
+		t.discardTurn(r, "its replies were empty", "Your last reply was empty. Call a tool, or say in a sentence that you are done.")
 	case reply.Stop == model.Paused:
 		r.Messages = append(r.Messages, said, model.Message{Role: model.User, Text: "Go on."})
 	default:
@@ -54,15 +54,15 @@ func (t *Team) takeCalls(r *run, said model.Message) {
 	if turn := fmt.Sprintf("%x", digest.Sum(nil)); turn != r.LastTurn {
 		r.LastTurn, r.Repeats = turn, 0
 	} else if r.Repeats++; r.Repeats > freeRepeats {
-		t.strike(r, "it kept repeating itself", "You have just made these calls, and they were not run again. Try something else, or say that you are done.")
+		t.discardTurn(r, "it kept repeating itself", "You have just made these calls, and they were not run again. Try something else, or say that you are done.")
 		return
 	}
 	r.Messages = append(r.Messages, said)
 }
 
-// strike leaves a useless turn out of the conversation, and asks again with a hint.
-func (t *Team) strike(r *run, fault, hint string) {
-	if r.Strikes++; r.Strikes >= mostStrikes {
+// discardTurn leaves a useless turn out of the conversation, and asks again with a hint.
+func (t *Team) discardTurn(r *run, fault, hint string) {
+	if r.Discarded++; r.Discarded >= mostDiscarded {
 		t.stop(r, "The model was given up, because "+fault+". Use a model that is better at calling tools.")
 		return
 	}
@@ -76,8 +76,8 @@ func (t *Team) closeTurn(r *run) {
 	results := r.Results
 	r.Messages, r.Results = append(r.Messages, model.Message{Role: model.User, Results: results}), nil
 	if slices.ContainsFunc(results, func(result model.Result) bool { return !result.IsError }) {
-		r.Strikes = 0
+		r.Discarded = 0
 	} else {
-		t.strike(r, "its tool calls were not valid", "None of those calls was valid. Read the tools' descriptions again.")
+		t.discardTurn(r, "its tool calls were not valid", "None of those calls was valid. Read the tools' descriptions again.")
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 func newRunner(t *testing.T) *Runner {
 	t.Helper()
-	cfg := spec.Scan{Target: "http://shop.invalid/", Limits: spec.Limits{RequestsPerSecond: 10_000}}
+	cfg := spec.Scan{Target: "http://shop.invalid/", Limits: spec.Limits{RequestsPerSecond: 10_000, MaxRequests: 1}}
 	g, err := gate.New(cfg, gate.Options{Dial: func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed }})
 	if err != nil {
 		t.Fatal(err)

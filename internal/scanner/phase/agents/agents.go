@@ -61,17 +61,17 @@ func (a *Agents) pending(roles []agent.Role) []phase.Unit {
 		return nil
 	}
 	var units []phase.Unit
-	bench := a.bench()
+	workspace := a.workspace()
 	for _, role := range roles {
-		move, pending := a.team.Next(role, bench)
+		action, pending := a.team.Next(role, workspace)
 		if !pending {
 			continue
 		}
 		units = append(units, phase.Unit{
-			Exclusive: move.UsesTarget,
+			Exclusive: action.UsesTarget,
 			GiveUp:    func(reason error) { a.team.Stop(role, "It could not go on: "+phase.Explain(reason)+". Scan again.") },
 			Run: func(ctx context.Context) (func(), error) {
-				commit, err := move.Run(ctx)
+				commit, err := action.Run(ctx)
 				if err != nil {
 					return nil, err
 				}
@@ -82,23 +82,23 @@ func (a *Agents) pending(roles []agent.Role) []phase.Unit {
 	return units
 }
 
-func (a *Agents) bench() agent.Bench {
+func (a *Agents) workspace() agent.Workspace {
 	surface := a.recon.Surface()
-	bench := agent.Bench{
+	workspace := agent.Workspace{
 		Env: a.target.CheckEnv(a.target.Users[0]), Technologies: surface.Technologies,
 		Leads: a.validation.Leads(), Suspected: a.validation.Suspected(),
 		Checks: slices.DeleteFunc(slices.Clone(a.target.Checks), func(c check.Check) bool { return a.target.UnmetNeed(c) != "" }),
 	}
-	bench.Env.Survey = surface.Survey()
+	workspace.Env.Survey = surface.Survey()
 	if !a.recon.Over() {
-		bench.Fetcher = new(a.recon.Fetcher())
+		workspace.Fetcher = new(a.recon.Fetcher())
 	}
-	return bench
+	return workspace
 }
 
-func (a *Agents) take(gains agent.Gains) {
-	a.validation.Propose(gains.Candidates)
-	for _, page := range gains.Pages {
+func (a *Agents) take(additions agent.Additions) {
+	a.validation.Propose(additions.Candidates)
+	for _, page := range additions.Pages {
 		a.recon.Extend(page)
 	}
 }

@@ -49,7 +49,7 @@ func TestOnlyWhatAUserCouldTypeIsLetThrough(t *testing.T) {
 	} {
 		template, err := build(t, written)
 		if err == nil {
-			err = Vet(template, []string{"O'Brien"})
+			err = Values(template, []string{"O'Brien"})
 		}
 		if (err == nil) != (refusal == "") || (err != nil && !strings.Contains(err.Error(), refusal)) {
 			t.Errorf("%s gave %v, want %q", written, err, refusal)

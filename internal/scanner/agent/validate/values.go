@@ -28,9 +28,9 @@ var (
 	proseField    = regexp.MustCompile(`(?i)(?:^|[\W_])(?:title|subject|comment|message|note|text|body|description|review)s?\W*$`)
 )
 
-// Vet refuses a template with a value that could do harm. given are the values
+// Values refuses a template with a value that could do harm. given are the values
 // that the user or the application supplied. The error is written for the model.
-func Vet(t endpoint.Template, given []string) error {
+func Values(t endpoint.Template, given []string) error {
 	fields, err := fieldsOf(t)
 	if err != nil {
 		return err
