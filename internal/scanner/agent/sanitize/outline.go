@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -12,6 +11,8 @@ import (
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/page/markup"
+	"assay/internal/scanner/page/password"
 	"assay/internal/scanner/redact"
 )
 
@@ -36,9 +37,9 @@ func Reply(redactor *redact.Redactor, reply *endpoint.Response) string {
 }
 
 // Outline gives a page's text, links and forms, without the markup that would take most of the tokens.
-func Outline(markup string) string {
+func Outline(page string) string {
 	var out strings.Builder
-	tokens, hidden := html.NewTokenizer(strings.NewReader(markup)), false
+	tokens, hidden := html.NewTokenizer(strings.NewReader(page)), false
 	for kind := tokens.Next(); kind != html.ErrorToken && out.Len() < readBytes; kind = tokens.Next() {
 		switch token := tokens.Token(); kind {
 		case html.TextToken:
@@ -57,12 +58,7 @@ func Outline(markup string) string {
 }
 
 func describeTag(tag html.Token) string {
-	get := func(name string) string {
-		if i := slices.IndexFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-			return tag.Attr[i].Val
-		}
-		return ""
-	}
+	get := markup.Attributes(tag.Attr).Get
 	switch tag.Data {
 	case "a":
 		return "[link " + get("href") + "] "
@@ -72,7 +68,7 @@ func describeTag(tag html.Token) string {
 		value := get("value")
 		if get("type") == "hidden" && formtoken.Is(get("name"), value) {
 			value = validate.Token
-		} else if get("type") == "password" {
+		} else if get("type") == password.InputType {
 			value = ""
 		}
 		words := []string{cmp.Or(get("type"), tag.Data), fmt.Sprintf("%s=%q", get("name"), value)}

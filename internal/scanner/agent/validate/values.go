@@ -10,6 +10,8 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/password"
 )
 
 const maxValueBytes = 500
@@ -21,11 +23,13 @@ var (
 	crafted = regexp.MustCompile(`(?i)\.\.|--|%[0-9a-f]{2}|^\W*\d[\d.]*\s+(?:or|and|union|having|order\s+by)\b|\b(?:javascript|data|file|gopher|php):|^/(?:etc|proc|sys|dev|var|root)/`)
 	// namesHost matches the texts that a server might fetch or write to.
 	namesHost = regexp.MustCompile(`(?i)(?://|@)([^/?\s,]*)|\b(\d{1,3}(?:\.\d{1,3}){3}|localhost|[\w.-]+\.(?:com|net|org|io|dev|internal|local)\b[\w.-]*)|^([\w.-]+\.[a-z]{2,})[:/]`)
-	hostField = regexp.MustCompile(`(?i)ur[li]\W*$|host|domain|server|endpoint|webhook|callback|(?:^|\W|_)ip\W*$`)
-	// grantsRights matches the fields whose change to a test user nothing would undo.
-	grantsRights  = regexp.MustCompile(`(?:^|[^A-Za-z])(?i:(?:is)?(?:roles?|admin|staff|superuser|permissions?|privileges?))(?:$|[^a-z])|[a-z](?:Roles?|Admin|Staff|Superuser|Permissions?|Privileges?)(?:$|[^a-z])|__proto__|prototype`)
-	passwordField = regexp.MustCompile(`(?i)passw|passphrase|pwd|(?:^|[^a-z])(?:pass|pw|pin|t?otp)[^a-z]*$`)
-	proseField    = regexp.MustCompile(`(?i)(?:^|[\W_])(?:title|subject|comment|message|note|text|body|description|review)s?\W*$`)
+	// pollutes matches a name that would reach a JavaScript object's prototype.
+	pollutes = regexp.MustCompile(`__proto__|prototype`)
+
+	hostField       = lexicon.MustList("agent", "host_field")
+	hostFieldEnding = lexicon.MustList("agent", "host_field_ending")
+	rightsField     = lexicon.MustList("agent", "rights_field")
+	proseField      = lexicon.MustList("agent", "prose_field")
 )
 
 // Values refuses a template with a value that could do harm. given are the values
@@ -39,7 +43,7 @@ func Values(t endpoint.Template, given []string) error {
 		switch {
 		case f.name != "" && !plainName.MatchString(f.name):
 			return fmt.Errorf("the field name %.60q is not an ordinary one", f.name)
-		case Writes(t) && grantsRights.MatchString(f.name):
+		case Writes(t) && (rightsField.In(f.name) || pollutes.MatchString(f.name)):
 			return fmt.Errorf("the field %q could change a user's rights, which only the built-in checks may try, since they undo it", f.name)
 		case slices.Contains(given, f.value):
 		case len(f.value) > maxValueBytes || !plainText.MatchString(f.value) || crafted.MatchString(f.value):
@@ -56,7 +60,7 @@ func leadsAway(f field, origin string) bool {
 		return false
 	}
 	hosts := namesHost.FindAllStringSubmatch(f.value, -1)
-	if len(hosts) == 0 && hostField.MatchString(f.name) {
+	if len(hosts) == 0 && (hostField.In(f.name) || hostFieldEnding.Ends(f.name)) {
 		return !strings.HasPrefix(f.value, "/") && !strings.HasSuffix(f.value, ".invalid")
 	}
 	return slices.ContainsFunc(hosts, func(m []string) bool { return !strings.HasSuffix(strings.ToLower(m[1]+m[2]+m[3]), ".invalid") })
@@ -65,7 +69,7 @@ func leadsAway(f field, origin string) bool {
 // MayLogIn reports whether a request logs in, or holds a password or code that the user did not give.
 func MayLogIn(t endpoint.Template) bool {
 	return gate.SignsIn(t.Request()) || slices.ContainsFunc(t.Parameters(), func(in endpoint.Input) bool {
-		return passwordField.MatchString(in.Name) && !strings.HasPrefix(t.Value(in), "ASSAY_"+secretPrefix)
+		return password.MayHold(in.Name) && !strings.HasPrefix(t.Value(in), "ASSAY_"+secretPrefix)
 	})
 }
 
@@ -80,7 +84,7 @@ func Marked(t endpoint.Template, given []string) endpoint.Template {
 	for _, in := range t.Parameters() {
 		value := t.Value(in)
 		isNumber := json.Valid([]byte(value))
-		if Writes(t) && proseField.MatchString(in.Name) && value != "" && !isNumber && !encoded.MatchString(value) && !slices.Contains(given, value) {
+		if Writes(t) && proseField.Ends(in.Name) && value != "" && !isNumber && !encoded.MatchString(value) && !slices.Contains(given, value) {
 			t = t.Set(in, value+" "+encodePlaceholders("{{"+Fresh+"}}"))
 		}
 	}
