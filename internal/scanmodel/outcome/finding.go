@@ -93,6 +93,9 @@ type Compliance struct {
 	GDPR       []string `json:"gdpr"`
 }
 
+// ClassControls gives, for each class of coverage, the controls of each of its checks.
+type ClassControls map[string][]Compliance
+
 // Evidence is the probe that showed the flaw and, where there is one, the
 // control that it was judged against.
 type Evidence struct {

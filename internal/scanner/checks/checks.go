@@ -37,7 +37,7 @@ import (
 )
 
 // All lists every check, gravest first.
-func All() []check.Check {
+func All() check.Set {
 	return slices.Concat([]check.Check{
 		command.Injection(),
 		expression.Injection(),
@@ -103,16 +103,4 @@ func All() []check.Check {
 		headers.HSTS(),
 		headers.ReferrerPolicy(),
 	})
-}
-
-// Kind finds a kind of proof, and the check that it belongs to.
-func Kind(name string, version int) (check.Check, check.Kind, bool) {
-	for _, c := range All() {
-		for _, kind := range c.Kinds {
-			if kind.Name == name && kind.Version == version {
-				return c, kind, true
-			}
-		}
-	}
-	return check.Check{}, check.Kind{}, false
 }

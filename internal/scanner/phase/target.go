@@ -23,7 +23,7 @@ type Target struct {
 	Config spec.Scan
 	// Plan is what the instructions ask for.
 	Plan   spec.Plan
-	Checks []check.Check
+	Checks check.Set
 	// Gate is that of the scan's own user.
 	Gate    *gate.Gate
 	Users   Users

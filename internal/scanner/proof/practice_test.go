@@ -112,6 +112,7 @@ func (s shop) scan(t *testing.T) (findings []outcome.Finding, mostRequests int) 
 			keep(c.Site(ctx, s.Env, s.URL+"/"))
 		}
 	}
+	s.Checks = checks.All()
 	return s.Validate(slices.Collect(maps.Values(merged)), nil), mostRequests
 }
 
@@ -155,7 +156,7 @@ func TestAProofHoldsUntilItsFlawIsMended(t *testing.T) {
 	findings, _ := s.scan(t)
 	expect := func(want proof.Result) {
 		for _, f := range findings {
-			if verdict, err := proof.Replay(t.Context(), s.Gate, f.Proof); err != nil || verdict.Result != want {
+			if verdict, err := s.Prover().Replay(t.Context(), f.Proof); err != nil || verdict.Result != want {
 				t.Errorf("%s at %s: %s (%s), %v; want %s", f.Check, f.Route, verdict.Result, verdict.Reason, err, want)
 			}
 		}

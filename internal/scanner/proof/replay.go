@@ -16,10 +16,8 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/gate"
 )
 
 // Result is what a replay found.
@@ -60,22 +58,18 @@ type Verdict struct {
 	masked bool
 }
 
-// Replay tries a proof again with fresh markers. An error, which is
-// ErrUnreadable or the sender's, means that there is no verdict. Whether the
-// sender's login still works is for the caller to establish.
-func Replay(ctx context.Context, sender gate.Sender, proof outcome.Proof) (Verdict, error) {
-	return Prover{Sender: sender}.try(ctx, proof)
-}
-
 func (p Prover) env(claim check.Claim) check.Env {
 	env := p.Env
 	env.Sender, env.Mode, env.Marker, env.Survey = p.Sender, spec.Standard, claim.Marker, nil
 	return env
 }
 
-// try spends no records on telling whether a flaw that does not show is fixed: only Retest needs that.
-func (p Prover) try(ctx context.Context, proof outcome.Proof) (Verdict, error) {
-	owner, kind, claim, err := read(proof)
+// Replay tries a proof again with fresh markers. An error, which is
+// ErrUnreadable or the sender's, means that there is no verdict. Whether the
+// sender's login still works is for the caller to establish.
+// It spends no records on telling whether a flaw is fixed: only Retest needs that.
+func (p Prover) Replay(ctx context.Context, proof outcome.Proof) (Verdict, error) {
+	owner, kind, claim, err := read(p.Checks, proof)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -127,7 +121,7 @@ func (r replay) everywhere(ctx context.Context, claim check.Claim) (Verdict, err
 
 var markerSyntax = regexp.MustCompile(`^[a-z][a-z0-9]{3,31}$`)
 
-func read(proof outcome.Proof) (check.Check, check.Kind, check.Claim, error) {
+func read(checks check.Set, proof outcome.Proof) (check.Check, check.Kind, check.Claim, error) {
 	var claim check.Claim
 	owner, kind, known := checks.Kind(proof.Kind, proof.Version)
 	if !known {
@@ -256,7 +250,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 	if len(candidates) == 0 {
 		return Verdict{Result: Fixed, screening: screening, crash: watch.status}, nil
 	}
-	_, kind, other, err := read(candidates[0].Proof)
+	_, kind, other, err := read(check.Set{r.owner}, candidates[0].Proof)
 	if err != nil {
 		return Verdict{}, err
 	}

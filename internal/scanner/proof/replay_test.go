@@ -68,7 +68,7 @@ func TestOnlyARealFixIsFixed(t *testing.T) {
 			findings := target.Query(xss.Reflected(), c.path+"?q=a")
 			checktest.Expect(t, findings, true)
 			change(c.later)
-			if verdict, err := proof.Replay(t.Context(), target.Gate, findings[0].Proof); err != nil || verdict.Result != c.want {
+			if verdict, err := target.Prover().Replay(t.Context(), findings[0].Proof); err != nil || verdict.Result != c.want {
 				t.Errorf("%s (%s), %v; want %s", verdict.Result, verdict.Reason, err, c.want)
 			}
 		})
@@ -94,10 +94,11 @@ func TestASiteWideFaultMustBeFixedOnEveryPage(t *testing.T) {
 		found, _ := headers.CSP().Endpoint(t.Context(), target.Env, visit)
 		candidates = append(candidates, found...)
 	}
+	target.Checks = check.Set{headers.CSP()}
 	finding := target.Validate([]check.Candidate{check.Merge(candidates[0], candidates[1])}, nil)[0]
 	for paths, want := range map[string]proof.Result{"/b": proof.Vulnerable, "": proof.Fixed} {
 		change(protectedBut(paths))
-		if verdict, err := proof.Replay(t.Context(), target.Gate, finding.Proof); err != nil || verdict.Result != want {
+		if verdict, err := target.Prover().Replay(t.Context(), finding.Proof); err != nil || verdict.Result != want {
 			t.Errorf("with %q unprotected: %s, %v; want %s", paths, verdict.Result, err, want)
 		}
 	}
@@ -109,16 +110,17 @@ func TestARequestThatFailsIsNoVerdict(t *testing.T) {
 	candidate := check.Candidate{URL: finding.URL, Proof: finding.Proof}
 
 	narrowed := checktest.Open(t, spec.Scan{Target: target.URL, Scope: spec.Scope{Exclude: []string{"/find"}}})
-	_, err := proof.Replay(t.Context(), narrowed.Gate, finding.Proof)
+	narrowed.Checks = target.Checks
+	_, err := narrowed.Prover().Replay(t.Context(), finding.Proof)
 	if _, refused := errors.AsType[*gate.RefusedError](err); !refused {
 		t.Errorf("out of scope: %v, want a refusal", err)
 	}
-	if _, lead, err := proof.Validate(t.Context(), narrowed.Gate, narrowed.Gate.Redactor(), candidate); err != nil || lead == nil {
+	if _, lead, err := narrowed.Prover().Validate(t.Context(), candidate); err != nil || lead == nil {
 		t.Errorf("out of scope: lead %v, %v", lead, err)
 	}
 
 	change(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	if found, lead, err := proof.Validate(t.Context(), target.Gate, target.Gate.Redactor(), candidate); err == nil || found != nil || lead != nil {
+	if found, lead, err := target.Prover().Validate(t.Context(), candidate); err == nil || found != nil || lead != nil {
 		t.Errorf("connection dropped: %v, %v, %v; want only an error", found, lead, err)
 	}
 }
@@ -134,7 +136,7 @@ func TestUnreadableProofsAreRefused(t *testing.T) {
 		"marker":    {Kind: good.Kind, Version: 1, Params: json.RawMessage(strings.Replace(string(good.Params), target.Env.Marker, "a';b", 1))},
 		"technique": {Kind: good.Kind, Version: 1, Params: json.RawMessage(strings.Replace(string(good.Params), "text/img", "astrology", 1))},
 	} {
-		if _, err := proof.Replay(t.Context(), target.Gate, p); !errors.Is(err, proof.ErrUnreadable) {
+		if _, err := target.Prover().Replay(t.Context(), p); !errors.Is(err, proof.ErrUnreadable) {
 			t.Errorf("%s: %v, want ErrUnreadable", name, err)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 
 // Prover proves flaws on one origin, with what a scan knows of it.
 type Prover struct {
+	// Checks own the kinds of proof that Replay and Validate can read.
+	Checks check.Set
 	Sender gate.Sender
 	// Env is what proofs may use besides Sender.
 	Env      check.Env

@@ -29,8 +29,8 @@ type Stored struct {
 
 // Load reads a finding that may have been edited, and readies it to be tried at
 // origin by the scan with marker. Its error wraps ErrUnreadable.
-func Load(earlier outcome.Replayable, origin, marker string) (*Stored, error) {
-	owner, kind, claim, err := read(earlier.Proof)
+func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (*Stored, error) {
+	owner, kind, claim, err := read(checks, earlier.Proof)
 	if err != nil {
 		return nil, err
 	}

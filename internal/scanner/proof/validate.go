@@ -18,14 +18,9 @@ import (
 // Validate replays a candidate's proof. Without an error, exactly one of the
 // finding and the lead is set, and it is redacted. A proof that the gate
 // refuses gives a lead; any other failure to send is an error, after which the
-// candidate may be validated again.
-func Validate(ctx context.Context, sender gate.Sender, redactor *redact.Redactor, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
-	return Prover{Sender: sender, Redactor: redactor}.Validate(ctx, candidate)
-}
-
-// Validate is as the function Validate, and stores the prover's setting in the proof.
+// candidate may be validated again. The prover's setting is stored in the proof.
 func (p Prover) Validate(ctx context.Context, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
-	verdict, err := p.try(ctx, candidate.Proof)
+	verdict, err := p.Replay(ctx, candidate.Proof)
 	if refused, ok := errors.AsType[*gate.RefusedError](err); ok {
 		verdict = Verdict{Result: Inconclusive, Reason: "The proof was " + refused.Error() + "."}
 	} else if err != nil {

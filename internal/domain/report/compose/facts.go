@@ -30,7 +30,7 @@ type Facts struct {
 	// Trail is the history of the flaws that those scans found, newest first. Only the compliance template needs it.
 	Trail finding.Trail
 	// Controls gives the controls that each class of coverage bears on.
-	Controls map[string][]outcome.Compliance
+	Controls outcome.ClassControls
 	Logo     *document.Image
 }
 

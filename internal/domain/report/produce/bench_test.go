@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/produce"
 	"assay/internal/platform/porttest"
+	"assay/internal/scanner/checks"
 )
 
 // BenchmarkTechnicalPDF reads stored findings, composes and renders. Its peak is all that the process has ever taken from the system.
@@ -27,7 +28,7 @@ func BenchmarkTechnicalPDF(b *testing.B) {
 		b.Run(fmt.Sprint(findings), func(b *testing.B) {
 			var product report.Product
 			for b.Loop() {
-				product = porttest.Must(produce.Press{Findings: local.Operator.Findings}.Produce(b.Context(), order))
+				product = porttest.Must(produce.Press{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Produce(b.Context(), order))
 			}
 			if product.Summary.FindingsTotal != findings {
 				b.Fatalf("the report has %d findings", product.Summary.FindingsTotal)

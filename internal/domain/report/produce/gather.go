@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"assay/internal/domain/account"
@@ -14,23 +13,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
-	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/check/advice"
-	"assay/internal/scanner/checks"
 )
-
-// controls gives the controls that the checks of each class bear on.
-var controls = sync.OnceValues(func() (map[string][]outcome.Compliance, error) {
-	byClass := map[string][]outcome.Compliance{}
-	for _, c := range checks.All() {
-		usual := outcome.Finding{Check: c.ID}
-		if err := advice.Describe(&usual, ""); err != nil {
-			return nil, err
-		}
-		byClass[c.Class] = append(byClass[c.Class], usual.Compliance)
-	}
-	return byClass, nil
-})
 
 func (p Press) gather(ctx context.Context, order report.Order) (f compose.Facts, err error) {
 	scans, caller := p.Findings.Scans, account.Operator(order.AccountID)
@@ -48,7 +31,7 @@ func (p Press) gather(ctx context.Context, order report.Order) (f compose.Facts,
 	if f.Findings, err = p.Findings.All(ctx, caller, order.ScanID); err != nil {
 		return f, err
 	}
-	if f.Controls, err = controls(); err != nil {
+	if f.Controls, err = p.Controls(); err != nil {
 		return f, err
 	}
 	return f, p.gatherPast(ctx, caller, &f)

@@ -24,6 +24,7 @@ import (
 	"assay/internal/domain/report/compose"
 	"assay/internal/domain/report/produce"
 	"assay/internal/platform/porttest"
+	"assay/internal/scanner/checks"
 )
 
 var samples = flag.String("samples", "", "a folder in which to leave the reports, to look at")
@@ -36,7 +37,7 @@ func scanned(t testing.TB) compose.Facts {
 	user.Triage(first[len(first)-1].ID, finding.Accepted, "Until the relaunch.")
 	user.Triage(first[len(first)-2].ID, finding.FalsePositive, "The proxy adds it.")
 	order := report.Order{ID: "report_0123456789abcdefghjkmnpqrs", AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(site)), Template: report.Compliance}
-	return porttest.Must(produce.Press{Findings: local.Operator.Findings}.Gather(t.Context(), order))
+	return porttest.Must(produce.Press{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Gather(t.Context(), order))
 }
 
 // ordered gives the facts with a template's default options.

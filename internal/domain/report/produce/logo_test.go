@@ -20,6 +20,7 @@ import (
 	"assay/internal/domain/report/produce"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/porttest"
+	"assay/internal/scanner/checks"
 )
 
 func picture(bounds image.Rectangle) image.Image {
@@ -67,7 +68,7 @@ func TestAReportCompletesWhateverItsLogo(t *testing.T) {
 	local := harness.StartLocal(t, nil)
 	user := local.NewUser()
 	order := report.Order{AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{Sound: true}))), Template: report.Executive}
-	press := produce.Press{Findings: local.Operator.Findings, Guard: netguard.Guard{
+	press := produce.Press{Findings: local.Operator.Findings, Controls: checks.All().Controls, Guard: netguard.Guard{
 		Network: local.World.Network(), Public: netguard.AnyPublic, Rules: porttest.Must(netguard.ParseRules([]string{server.Listener.Addr().String()})),
 	}}
 	signs := map[report.Format]string{report.PDF: "/Subtype /Image", report.HTML: "data:image/png", report.DOCX: "word/media/logo.png"}

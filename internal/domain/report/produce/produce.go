@@ -15,11 +15,14 @@ import (
 	"assay/internal/domain/report/render/json"
 	"assay/internal/domain/report/render/pdf"
 	"assay/internal/platform/netguard"
+	"assay/internal/scanmodel/outcome"
 )
 
 // Press produces reports.
 type Press struct {
 	Findings finding.Service
+	// Controls says which compliance controls the checks bear on.
+	Controls func() (outcome.ClassControls, error)
 	// Guard is for fetching logos.
 	Guard netguard.Guard
 }

@@ -26,7 +26,9 @@ type Target struct {
 	URL  string
 	Gate *gate.Gate
 	Env  check.Env
-	t    *testing.T
+	// Checks are those whose proofs the target can replay. Running a check adds it.
+	Checks check.Set
+	t      *testing.T
 }
 
 // Serve starts handler and opens a standard scan of it.
@@ -58,7 +60,7 @@ func Open(t *testing.T, scan spec.Scan) *Target {
 		Sender: g, User: user, Users: []check.User{user}, Network: g, Survey: &check.Survey{},
 		Target: scan.Target, Writes: scan.Writes, Mode: spec.Standard, Marker: gate.Marker(scan.ID),
 	}
-	return &Target{scan.Target, g, env, t}
+	return &Target{URL: scan.Target, Gate: g, Env: env, t: t}
 }
 
 // HTML answers with a page.
@@ -91,7 +93,7 @@ func (g *Target) Input(c check.Check, template endpoint.Template, input endpoint
 	if err != nil {
 		g.t.Fatal(err)
 	}
-	return g.Validate(c.Input(g.t.Context(), g.Env, screening))
+	return g.With(c).Validate(c.Input(g.t.Context(), g.Env, screening))
 }
 
 // Endpoint runs c on one template, and gives the findings that pass validation.
@@ -101,13 +103,25 @@ func (g *Target) Endpoint(c check.Check, template endpoint.Template) []outcome.F
 	if err != nil {
 		g.t.Fatal(err)
 	}
-	return g.Validate(c.Endpoint(g.t.Context(), g.Env, visit))
+	return g.With(c).Validate(c.Endpoint(g.t.Context(), g.Env, visit))
 }
 
 // Site runs c on the origin, and gives the findings that pass validation.
 func (g *Target) Site(c check.Check) []outcome.Finding {
 	g.t.Helper()
-	return g.Validate(c.Site(g.t.Context(), g.Env, g.URL+"/"))
+	return g.With(c).Validate(c.Site(g.t.Context(), g.Env, g.URL+"/"))
+}
+
+// Part runs one part of c, and gives the findings that pass validation.
+func (g *Target) Part(c check.Check, part string) []outcome.Finding {
+	g.t.Helper()
+	return g.With(c).Validate(c.Part(g.t.Context(), g.Env, part))
+}
+
+// With lets the target replay the proofs of checks that the test calls itself.
+func (g *Target) With(checks ...check.Check) *Target {
+	g.Checks = append(g.Checks, checks...)
+	return g
 }
 
 // Validate takes what a check returned, and fails the test on any error.
@@ -118,7 +132,7 @@ func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Fin
 	}
 	var findings []outcome.Finding
 	for _, candidate := range candidates {
-		finding, lead, err := proof.Prover{Sender: g.Gate, Env: g.Env, Redactor: g.Gate.Redactor()}.Validate(g.t.Context(), candidate)
+		finding, lead, err := g.Prover().Validate(g.t.Context(), candidate)
 		switch {
 		case err != nil:
 			g.t.Fatal(err)
@@ -129,6 +143,11 @@ func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Fin
 		}
 	}
 	return findings
+}
+
+// Prover validates and replays proofs against the target.
+func (g *Target) Prover() proof.Prover {
+	return proof.Prover{Checks: g.Checks, Sender: g.Gate, Env: g.Env, Redactor: g.Gate.Redactor()}
 }
 
 // Expect fails the test unless there is one finding for a flawed fixture, or

@@ -7,7 +7,6 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks"
 	"assay/internal/scanner/phase"
 )
 
@@ -54,7 +53,7 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 			}
 		}
 	}
-	owner, kind, _ := checks.Kind(candidate.Proof.Kind, candidate.Proof.Version)
+	owner, kind, _ := p.target.Checks.Kind(candidate.Proof.Kind, candidate.Proof.Version)
 	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Alone, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
 }
 

@@ -69,7 +69,7 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		return r
 	}
 	err := p.target.Recover(func() (err error) {
-		r.stored, err = proof.Load(e.Replayable, r.identity.Origin, p.target.Marker)
+		r.stored, err = proof.Load(p.target.Checks, e.Replayable, r.identity.Origin, p.target.Marker)
 		return err
 	})
 	switch {

@@ -77,7 +77,7 @@ func (p *Phase) CountProofs() (replayed, total int) {
 func (p *Phase) prover(u *phase.User, sender gate.Sender, origin string) proof.Prover {
 	state := u.LoginState()
 	prover := proof.Prover{
-		Sender: sender, Env: p.target.CheckEnv(u), Redactor: p.target.Gate.Redactor(),
+		Checks: p.target.Checks, Sender: sender, Env: p.target.CheckEnv(u), Redactor: p.target.Gate.Redactor(),
 		Setting:     check.Setting{Witness: monitor.Witness{URL: state.Witness, Member: state.Member}},
 		Credentials: u.Keeper != nil, LoginLost: state.Lost, Firewall: p.found.Firewall.BlocksNearlyAll(),
 	}

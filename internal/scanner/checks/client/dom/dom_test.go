@@ -46,7 +46,7 @@ func TestFlowsAreJudgedByWhatRuns(t *testing.T) {
 				checktest.HTML(w, `<p id="out"></p><script nonce="n">`+c.script+`</script>`)
 			})
 			target.Env.Browser = browsertest.Chromium(t)
-			findings := target.Validate(dom.XSS().Part(t.Context(), target.Env, target.URL+"/?lang=en"))
+			findings := target.Part(dom.XSS(), target.URL+"/?lang=en")
 			checktest.Expect(t, findings, c.want != "")
 			if c.want != "" && (findings[0].Confidence != c.want || findings[0].Input.Name != c.source) {
 				t.Errorf("%s from %s: %s", findings[0].Confidence, findings[0].Input.Name, findings[0].Description)
@@ -64,7 +64,7 @@ func TestAPathIsTracedOnAServerThatKnowsOnlyOne(t *testing.T) {
 		checktest.HTML(w, `<script>document.write(decodeURI(location.pathname))</script>`)
 	})
 	target.Env.Browser = browsertest.Chromium(t)
-	checktest.Expect(t, target.Validate(dom.XSS().Part(t.Context(), target.Env, target.URL+"/page")), true)
+	checktest.Expect(t, target.Part(dom.XSS(), target.URL+"/page"), true)
 }
 
 func TestASearchBoxThatAllScreensShareIsOneFinding(t *testing.T) {
@@ -73,6 +73,6 @@ func TestASearchBoxThatAllScreensShareIsOneFinding(t *testing.T) {
 	})
 	target.Env.Browser = browsertest.Chromium(t)
 	for address, want := range map[string]bool{"/": true, "/#/about": false} {
-		checktest.Expect(t, target.Validate(dom.XSS().Part(t.Context(), target.Env, target.URL+address)), want)
+		checktest.Expect(t, target.Part(dom.XSS(), target.URL+address), want)
 	}
 }

@@ -15,7 +15,6 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/checktest"
 	"assay/internal/scanner/checks/client/xss"
-	"assay/internal/scanner/proof"
 )
 
 func raw(s string) string { return s }
@@ -157,7 +156,7 @@ func TestAStoredEchoIsAStoredFindingAndEndsTheSearch(t *testing.T) {
 	if err != nil || len(candidates) != 1 {
 		t.Fatalf("%d candidates, %v", len(candidates), err)
 	}
-	finding, _, err := proof.Validate(t.Context(), target.Gate, target.Gate.Redactor(), candidates[0])
+	finding, _, err := target.With(xss.Reflected()).Prover().Validate(t.Context(), candidates[0])
 	if err != nil || finding == nil || finding.Check != "stored-xss" {
 		t.Errorf("finding %+v, %v", finding, err)
 	}

@@ -91,7 +91,7 @@ func TestScopeNarrowsTheSearch(t *testing.T) {
 	server := httptest.NewServer(holding("/app/.git/HEAD", "ref: refs/heads/main\n"))
 	t.Cleanup(server.Close)
 	target := checktest.Open(t, spec.Scan{Target: server.URL, Scope: spec.Scope{Include: []string{"/app/*"}}})
-	checktest.Expect(t, target.Validate(exposure.Check().Site(t.Context(), target.Env, server.URL+"/app/home")), true)
+	checktest.Expect(t, target.With(exposure.Check()).Validate(exposure.Check().Site(t.Context(), target.Env, server.URL+"/app/home")), true)
 	if _, err := exposure.Check().Site(t.Context(), target.Env, server.URL+"/"); err == nil {
 		t.Error("a search that could send nothing passed for a test")
 	}

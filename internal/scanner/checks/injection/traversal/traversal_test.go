@@ -118,7 +118,7 @@ func TestAWriterIsNeverGivenASystemFile(t *testing.T) {
 			}
 			s.Claim.Technique = "relative"
 			stored := check.NewCandidate("path-traversal", traversal.Check().Kinds[0], s.Claim).Proof
-			if verdict, err := proof.Replay(t.Context(), target.Gate, stored); err == nil && verdict.Result != proof.Inconclusive {
+			if verdict, err := target.With(traversal.Check()).Prover().Replay(t.Context(), stored); err == nil && verdict.Result != proof.Inconclusive {
 				t.Errorf("a stored proof is %s", verdict.Result)
 			}
 		})

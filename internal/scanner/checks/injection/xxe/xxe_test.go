@@ -95,7 +95,7 @@ func TestOnlyAQueryIsGivenASystemFile(t *testing.T) {
 			if _, refused := errors.AsType[*gate.RefusedError](err); !refused || len(found) > 0 {
 				t.Errorf("a sound parser that may write gives %v, %v", found, err)
 			}
-		} else if findings := target.Validate(found, err); len(findings) != 1 || findings[0].Proof.Kind != c.kind {
+		} else if findings := target.With(xxe.Check()).Validate(found, err); len(findings) != 1 || findings[0].Proof.Kind != c.kind {
 			t.Errorf("%s: %+v", c.route, findings)
 		}
 	}
