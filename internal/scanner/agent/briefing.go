@@ -40,7 +40,7 @@ func (t *Team) brief(role Role, workspace Workspace) string {
 	leads := slices.Concat(workspace.Leads, t.leads())
 	switch {
 	case role == AccessControl && !hasLogin,
-		role == Authentication && !hasLogin && !slices.ContainsFunc(workspace.Env.Survey.Routes, func(r crawl.Route) bool { return r.SignIn }),
+		role == Authentication && !hasLogin && !slices.ContainsFunc(workspace.Env.Surface.Routes, func(r crawl.Route) bool { return r.SignIn }),
 		role == Adviser && (len(workspace.Technologies) == 0 || len(workspace.Suspected) == 0),
 		role == Leads && len(leads) == 0:
 		return ""

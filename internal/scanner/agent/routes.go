@@ -31,7 +31,7 @@ func (u *toolCall) listRoutes(_ context.Context, in routesInput) (string, error)
 func routeList(workspace Workspace, containing string, page int) string {
 	origin := workspace.Env.User.Gate.Scope().Origins()[0]
 	var writes, reads []string
-	for _, route := range workspace.Env.Survey.Routes {
+	for _, route := range workspace.Env.Surface.Routes {
 		switch line := describeRoute(route, origin, workspace); {
 		case !strings.Contains(strings.ToLower(line), strings.ToLower(containing)):
 		case validate.Writes(route.Template):
@@ -59,8 +59,8 @@ func describeRoute(route crawl.Route, origin string, workspace Workspace) string
 }
 
 func (b Workspace) templates() []endpoint.Template {
-	templates := make([]endpoint.Template, len(b.Env.Survey.Routes))
-	for i, route := range b.Env.Survey.Routes {
+	templates := make([]endpoint.Template, len(b.Env.Surface.Routes))
+	for i, route := range b.Env.Surface.Routes {
 		templates[i] = route.Template
 	}
 	return templates

@@ -112,7 +112,7 @@ func (u *toolCall) countGuess() bool {
 func (u *toolCall) checkRequested(t endpoint.Template) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.state.Requested[validate.Key(t)] || slices.ContainsFunc(u.Env.Survey.Routes, func(r crawl.Route) bool {
+	if u.state.Requested[validate.Key(t)] || slices.ContainsFunc(u.Env.Surface.Routes, func(r crawl.Route) bool {
 		return r.NotTested == "" && validate.Key(r.Template) == validate.Key(t)
 	}) {
 		return nil

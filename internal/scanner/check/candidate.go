@@ -71,7 +71,7 @@ func (c Candidate) Split(inputs []endpoint.Input) []Candidate {
 func NewSiteWide(checkID string, kind Kind, claim Claim) Candidate {
 	if claim.Template.Method == http.MethodGet && claim.Template.Token == nil {
 		claim.Pages = []string{claim.Template.URL}
-		claim.Sightings = map[string]Sighting{claim.Template.URL: {claim.Technique, claim.Usual}}
+		claim.PageClaims = map[string]PageClaim{claim.Template.URL: {claim.Technique, claim.Baseline}}
 	}
 	c := NewCandidate(checkID, kind, claim)
 	c.Identity.Method, c.Identity.Route = http.MethodGet, Everywhere
@@ -100,25 +100,25 @@ func Merge(a, b Candidate) Candidate {
 	if len(claim.Pages) == 0 {
 		return merged
 	}
-	claim.Sightings = map[string]Sighting{}
+	claim.PageClaims = map[string]PageClaim{}
 	for _, page := range claim.Pages {
 		seen, inA := pagesA[page]
 		if other, inB := pagesB[page]; !inA || (inB && fmt.Sprint(other) < fmt.Sprint(seen)) {
 			seen = other
 		}
-		claim.Sightings[page] = seen
+		claim.PageClaims[page] = seen
 	}
 	merged.Proof.Params = claim.Encode()
 	return merged
 }
 
-func splitPages(c Candidate) (claim Claim, pages map[string]Sighting) {
+func splitPages(c Candidate) (claim Claim, pages map[string]PageClaim) {
 	_ = json.Unmarshal(c.Proof.Params, &claim) // Validation reports params that do not decode.
-	pages = make(map[string]Sighting, len(claim.Pages))
+	pages = make(map[string]PageClaim, len(claim.Pages))
 	for _, page := range claim.Pages {
-		pages[page] = cmp.Or(claim.Sightings[page], Sighting{claim.Technique, claim.Usual})
+		pages[page] = cmp.Or(claim.PageClaims[page], PageClaim{claim.Technique, claim.Baseline})
 	}
-	claim.Pages, claim.Sightings = nil, nil
+	claim.Pages, claim.PageClaims = nil, nil
 	return claim, pages
 }
 

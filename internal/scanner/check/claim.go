@@ -15,12 +15,12 @@ type Kind struct {
 	Name    string
 	Version int
 	// Try sends a probe and its control, with fresh markers, and judges them.
-	Try func(ctx context.Context, env Env, claim Claim) (Trial, error)
+	Try func(ctx context.Context, env Env, claim Claim) (Attempt, error)
 	// Costly is set when a trial waits, writes or uses the browser. It is then not
 	// repeated as a stranger to learn whether the flaw is public.
 	Costly bool
-	// Alone is set when a trial changes what a user may do, so that no other proof may run beside it.
-	Alone bool
+	// Exclusive is set when a trial changes what a user may do, so that no other proof may run beside it.
+	Exclusive bool
 }
 
 // Claim is the params of a proof. It names a technique and holds no payload, so
@@ -35,19 +35,19 @@ type Claim struct {
 	Details map[string]string   `json:"details,omitempty"`
 	// Marker is that of the scan which made the claim.
 	Marker string `json:"marker"`
-	// Usual is how the control was answered when the flaw was found.
-	Usual Behaviour `json:"usual"`
+	// Baseline is how the control was answered when the flaw was found.
+	Baseline Behaviour `json:"usual"`
 	// Pages are addresses where a site-wide fault showed, sorted.
 	Pages []string `json:"pages,omitempty"`
-	// Sightings has an entry for each of Pages that may differ from the claim
+	// PageClaims has an entry for each of Pages that may differ from the claim
 	// in its Technique or Usual.
-	Sightings map[string]Sighting `json:"sightings,omitempty"`
-	// Marks are a sample of the control's, when the flaw was found.
-	Marks Marks `json:"marks,omitempty"`
+	PageClaims map[string]PageClaim `json:"sightings,omitempty"`
+	// Digest are a sample of the control's, when the flaw was found.
+	Digest Digest `json:"marks,omitempty"`
 	// Effect is set for a claim about an input.
 	Effect Effect `json:"effect,omitzero"`
-	// Setting is added when the claim becomes a finding's proof.
-	Setting Setting `json:"setting,omitzero"`
+	// SiteState is added when the claim becomes a finding's proof.
+	SiteState SiteState `json:"setting,omitzero"`
 }
 
 // Probe gives the claim's request with its input set to value.
@@ -88,12 +88,12 @@ func BehaviourOf(reply *endpoint.Response) Behaviour {
 	}
 }
 
-// Trial is the result of trying a claim once. Its texts are not yet redacted.
-type Trial struct {
+// Attempt is the result of trying a claim once. Its texts are not yet redacted.
+type Attempt struct {
 	// Shown is set when the flaw showed.
 	Shown bool
-	// Mended is set when it did not, and the kind's own control leaves no doubt.
-	Mended bool
+	// Fixed is set when it did not, and the kind's own control leaves no doubt.
+	Fixed bool
 	// Doubt is a sentence, set when the trial could not tell either way.
 	Doubt string
 	// Suspect is set, with Doubt, when the probe met a flaw that this kind cannot

@@ -20,18 +20,18 @@ type Effect struct {
 	Selects bool `json:"selects,omitempty"`
 	Echoes  bool `json:"echoes,omitempty"`
 	// Answer samples what the ordinary value showed and another did not.
-	Answer Marks `json:"answer,omitempty"`
-	// Trouble holds the errorpage.Phrases that the working route showed.
-	Trouble []string `json:"trouble,omitempty"`
+	Answer Digest `json:"answer,omitempty"`
+	// ErrorPhrases holds the errorpage.Phrases that the working route showed.
+	ErrorPhrases []string `json:"trouble,omitempty"`
 }
 
 // effectOf takes the second reply to the ordinary request, to leave out what changes by itself.
 func effectOf(s *Screening, again *endpoint.Response) Effect {
-	effect := Effect{Selects: s.ValueMatters, Echoes: s.Reflected, Trouble: errorpage.Phrases(s.Baseline)}
+	effect := Effect{Selects: s.ValueMatters, Echoes: s.Reflected, ErrorPhrases: errorpage.Phrases(s.Baseline)}
 	if !effect.Selects && !effect.Echoes {
 		return effect
 	}
-	marks := func(reply *endpoint.Response) Marks { return MarksOf(reply, s.Claim.Template.URL, "") }
+	marks := func(reply *endpoint.Response) Digest { return DigestOf(reply, s.Claim.Template.URL, "") }
 	answer := marks(s.Baseline).Minus(marks(s.Marked))
 	answer = answer.Minus(answer.Minus(marks(again)))
 	if effect.Selects {
@@ -48,7 +48,7 @@ func effectOf(s *Screening, again *endpoint.Response) Effect {
 // KeepsEffect reports whether the input still does what it did for an earlier
 // claim, or the ordinary value at least shows what it showed.
 func (s *Screening) KeepsEffect(earlier Claim) bool {
-	was, now := earlier.Effect, MarksOf(s.Baseline, earlier.Template.URL, "")
+	was, now := earlier.Effect, DigestOf(s.Baseline, earlier.Template.URL, "")
 	switch {
 	case s.ValueMatters || was.Answer.ShareIn(now) >= answerShare:
 		return true
@@ -56,6 +56,6 @@ func (s *Screening) KeepsEffect(earlier Claim) bool {
 		return false
 	default:
 		// Dropping an echo is a fix, if nothing has come in its place.
-		return !was.Echoes || s.Reflected || now.Minus(earlier.Marks).Len() == 0
+		return !was.Echoes || s.Reflected || now.Minus(earlier.Digest).Len() == 0
 	}
 }

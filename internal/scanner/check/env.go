@@ -25,12 +25,12 @@ type User struct {
 	Gate   *gate.Gate
 	// Authentication is nil for a stranger.
 	Authentication *spec.Authentication
-	// Witness is empty until a page has been seen to need the user's login.
-	Witness monitor.Witness
+	// LoginCheck is empty until a page has been seen to need the user's login.
+	LoginCheck monitor.Witness
 }
 
-// Survey is what reconnaissance found. Checks only read it.
-type Survey struct {
+// Surface is what reconnaissance found. Checks only read it.
+type Surface struct {
 	// Routes includes those that are NotTested.
 	Routes []crawl.Route
 	// Seen has an entry for each route, in a scan with several users.
@@ -44,8 +44,8 @@ type Seen struct {
 	User string `json:"user"`
 	// URL has that user's own ids.
 	URL string `json:"url"`
-	// TurnedAway is set when the user was refused, or asked to log in.
-	TurnedAway bool `json:"turned_away,omitempty"`
+	// Denied is set when the user was refused, or asked to log in.
+	Denied bool `json:"turned_away,omitempty"`
 }
 
 // Callback is an address of this service that a target's server can be asked to fetch.
@@ -66,10 +66,10 @@ type Env struct {
 	// Browser and Callback are nil when the scan has none.
 	Browser  browser.Port
 	Callback Callback
-	// Survey is set during discovery only: a proof must hold all that it needs.
-	Survey *Survey
-	Target string
-	Writes spec.Writes
+	// Surface is set during discovery only: a proof must hold all that it needs.
+	Surface *Surface
+	Target  string
+	Writes  spec.Writes
 	// TestData is from the scan's instructions.
 	TestData []spec.Datum
 	// Network is for checks of services.

@@ -18,16 +18,16 @@ const (
 	maxMarks = 64
 )
 
-// Marks are short digests of a reply's fragments, sorted and joined. They let a
+// Digest are short digests of a reply's fragments, sorted and joined. They let a
 // later scan recognise a page of which nothing is stored.
-type Marks []byte
+type Digest []byte
 
 var scanMarker = regexp.MustCompile(`assay[0-9a-f]{6}\w*`)
 
-// MarksOf digests the reply to a request for address. It leaves out what says
+// DigestOf digests the reply to a request for address. It leaves out what says
 // nothing of the page: the host, numbers, tokens, bare tags, and any fragment
 // that holds echo, unless that is empty.
-func MarksOf(reply *endpoint.Response, address, echo string) Marks {
+func DigestOf(reply *endpoint.Response, address, echo string) Digest {
 	scheme, host, _ := strings.Cut(Page(address).Origin(), "://")
 	digests := map[string]bool{}
 	for fragment, place := range ContentOf(reply, scheme+"://"+host, host) {
@@ -42,23 +42,23 @@ func MarksOf(reply *endpoint.Response, address, echo string) Marks {
 		sum := sha256.Sum256([]byte(shapeOf(scanMarker.ReplaceAllLiteralString(text, "0"))))
 		digests[string(sum[:markSize])] = true
 	}
-	return Marks(strings.Join(slices.Sorted(maps.Keys(digests)), ""))
+	return Digest(strings.Join(slices.Sorted(maps.Keys(digests)), ""))
 }
 
 // Len counts the marks.
-func (m Marks) Len() int { return len(m) / markSize }
+func (m Digest) Len() int { return len(m) / markSize }
 
 // Sample gives few enough marks to store. Digests sort at random, so the first
 // are a fair sample, and the same in every scan.
-func (m Marks) Sample() Marks { return slices.Clone(m[:min(m.Len(), maxMarks)*markSize]) }
+func (m Digest) Sample() Digest { return slices.Clone(m[:min(m.Len(), maxMarks)*markSize]) }
 
 // Minus gives the marks of m that other lacks.
-func (m Marks) Minus(other Marks) Marks {
+func (m Digest) Minus(other Digest) Digest {
 	has := make(map[string]bool, other.Len())
 	for mark := range slices.Chunk(other, markSize) {
 		has[string(mark)] = true
 	}
-	var rest Marks
+	var rest Digest
 	for mark := range slices.Chunk(m, markSize) {
 		if !has[string(mark)] {
 			rest = append(rest, mark...)
@@ -68,6 +68,6 @@ func (m Marks) Minus(other Marks) Marks {
 }
 
 // ShareIn gives the share of m that other has too, and 0 when m is empty.
-func (m Marks) ShareIn(other Marks) float64 {
+func (m Digest) ShareIn(other Digest) float64 {
 	return float64(m.Len()-m.Minus(other).Len()) / float64(max(1, m.Len()))
 }

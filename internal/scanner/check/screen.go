@@ -62,11 +62,11 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	}
 
 	s := &Screening{
-		Claim:    Claim{Template: template, Input: input, Marker: env.Marker, Usual: BehaviourOf(replies[0])},
+		Claim:    Claim{Template: template, Input: input, Marker: env.Marker, Baseline: BehaviourOf(replies[0])},
 		Marker:   marker,
 		Baseline: replies[0], Marked: replies[1], Quoted: replies[2],
 	}
-	s.Claim.Marks = MarksOf(s.Baseline, template.URL, s.Claim.Value()).Sample()
+	s.Claim.Digest = DigestOf(s.Baseline, template.URL, s.Claim.Value()).Sample()
 	baseline := ContentOf(s.Baseline)
 	s.Noise = NoiseBetween(baseline, ContentOf(replies[3]))
 	baseline = baseline.Without(s.Noise)
@@ -92,7 +92,7 @@ func ScreenCapped(ctx context.Context, env Env, visit *Visit, inputs ...endpoint
 		s.Marker, s.Marked = env.Marker, visit.Reply
 	}
 	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), s.Marker)
-	s.Claim.Effect = Effect{Echoes: s.Reflected, Trouble: errorpage.Phrases(s.Baseline)}
+	s.Claim.Effect = Effect{Echoes: s.Reflected, ErrorPhrases: errorpage.Phrases(s.Baseline)}
 	return s, nil
 }
 
@@ -120,6 +120,6 @@ func Fetch(ctx context.Context, env Env, template endpoint.Template) (*Visit, er
 	if err != nil {
 		return nil, err
 	}
-	marks := MarksOf(exchange.Reply, template.URL, "").Sample()
-	return &Visit{Claim: Claim{Template: template, Marker: env.Marker, Usual: BehaviourOf(exchange.Reply), Marks: marks}, Exchange: exchange}, nil
+	marks := DigestOf(exchange.Reply, template.URL, "").Sample()
+	return &Visit{Claim: Claim{Template: template, Marker: env.Marker, Baseline: BehaviourOf(exchange.Reply), Digest: marks}, Exchange: exchange}, nil
 }

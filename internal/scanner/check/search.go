@@ -14,11 +14,11 @@ import (
 func FirstShown(ctx context.Context, env Env, checkID string, kind Kind, claim Claim, techniques []string) ([]Candidate, error) {
 	var failure error
 	for _, claim.Technique = range techniques {
-		trial, err := kind.Try(ctx, env, claim)
+		attempt, err := kind.Try(ctx, env, claim)
 		switch {
-		case err == nil && (trial.Shown || trial.Suspect):
+		case err == nil && (attempt.Shown || attempt.Suspect):
 			return []Candidate{NewCandidate(checkID, kind, claim)}, nil
-		case Halts(ctx, err):
+		case IsFatal(ctx, err):
 			return nil, err
 		case failure == nil:
 			failure = err
@@ -27,7 +27,7 @@ func FirstShown(ctx context.Context, env Env, checkID string, kind Kind, claim C
 	return nil, failure
 }
 
-// Halts reports whether err means that further requests are pointless for now.
-func Halts(ctx context.Context, err error) bool {
+// IsFatal reports whether err means that further requests are pointless for now.
+func IsFatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, gate.ErrBudgetSpent) || errors.Is(err, gate.ErrThrottled))
 }

@@ -9,43 +9,43 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-// Setting is what a scan knew of the site when it proved a flaw. A replay needs
+// SiteState is what a scan knew of the site when it proved a flaw. A replay needs
 // it to tell a fix from an outage or a lost login, and may have no crawl.
-type Setting struct {
+type SiteState struct {
 	// Public is set when a logged-in scan saw the flaw without its credentials too.
-	Public  bool            `json:"public,omitempty"`
-	Witness monitor.Witness `json:"witness,omitzero"`
-	// Landmarks are a few working pages of the flaw's origin, shallowest first.
-	Landmarks []Landmark `json:"landmarks,omitempty"`
+	Public     bool            `json:"public,omitempty"`
+	LoginCheck monitor.Witness `json:"witness,omitzero"`
+	// ReferencePages are a few working pages of the flaw's origin, shallowest first.
+	ReferencePages []ReferencePage `json:"landmarks,omitempty"`
 }
 
-// MaxLandmarks bounds the requests that recognising a site takes.
-const MaxLandmarks = 3
+// MaxReferencePages bounds the requests that recognising a site takes.
+const MaxReferencePages = 3
 
-// Landmark is a page by which an application is recognised.
-type Landmark struct {
-	URL   string    `json:"url"`
-	Usual Behaviour `json:"usual"`
-	Marks Marks     `json:"marks"`
+// ReferencePage is a page by which an application is recognised.
+type ReferencePage struct {
+	URL      string    `json:"url"`
+	Baseline Behaviour `json:"usual"`
+	Digest   Digest    `json:"marks"`
 }
 
-// Sighting is how one page of a site-wide fault was asked, and how it answered.
-type Sighting struct {
+// PageClaim is how one page of a site-wide fault was asked, and how it answered.
+type PageClaim struct {
 	Technique string    `json:"technique,omitempty"`
-	Usual     Behaviour `json:"usual"`
+	Baseline  Behaviour `json:"usual"`
 }
 
 // On gives the claim as it applies to another of its Pages.
 func (c Claim) On(page string) Claim {
-	own := Sighting{c.Technique, c.Usual}
+	own := PageClaim{c.Technique, c.Baseline}
 	// The other pages that went by the claim's own sighting must keep it.
-	sightings := make(map[string]Sighting, len(c.Pages))
+	sightings := make(map[string]PageClaim, len(c.Pages))
 	for _, other := range c.Pages {
-		sightings[other] = cmp.Or(c.Sightings[other], own)
+		sightings[other] = cmp.Or(c.PageClaims[other], own)
 	}
 	seen := cmp.Or(sightings[page], own)
-	c.Template, c.Marks, c.Sightings = Page(page), nil, sightings
-	c.Technique, c.Usual = seen.Technique, seen.Usual
+	c.Template, c.Digest, c.PageClaims = Page(page), nil, sightings
+	c.Technique, c.Baseline = seen.Technique, seen.Baseline
 	return c
 }
 
@@ -59,19 +59,19 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 	for name, text := range c.Details {
 		c.Details[name] = edit(text)
 	}
-	pages, sightings, landmarks := c.Pages, c.Sightings, c.Setting.Landmarks
-	c.Pages, c.Sightings, c.Setting.Landmarks = nil, map[string]Sighting{}, nil
+	pages, sightings, landmarks := c.Pages, c.PageClaims, c.SiteState.ReferencePages
+	c.Pages, c.PageClaims, c.SiteState.ReferencePages = nil, map[string]PageClaim{}, nil
 	for _, page := range pages {
 		c.Pages = append(c.Pages, edit(page))
 		if seen, known := sightings[page]; known {
-			c.Sightings[edit(page)] = seen
+			c.PageClaims[edit(page)] = seen
 		}
 	}
 	for _, landmark := range landmarks {
 		landmark.URL = edit(landmark.URL)
-		c.Setting.Landmarks = append(c.Setting.Landmarks, landmark)
+		c.SiteState.ReferencePages = append(c.SiteState.ReferencePages, landmark)
 	}
-	c.Setting.Witness.URL = edit(c.Setting.Witness.URL)
+	c.SiteState.LoginCheck.URL = edit(c.SiteState.LoginCheck.URL)
 	return c
 }
 

@@ -60,12 +60,12 @@ func (t *Target) CheckEnv(u *User) check.Env {
 func (u *User) forChecks() check.User {
 	shown := check.User{Name: u.Name, Role: u.Role, Sender: u.Sender, Gate: u.Gate, Authentication: u.Auth}
 	if state := u.LoginState(); state.StrangerBody == 0 {
-		shown.Witness = monitor.Witness{URL: state.Witness, Member: state.Member}
+		shown.LoginCheck = monitor.Witness{URL: state.Witness, Member: state.Member}
 	}
 	return shown
 }
 
 // IsExclusive reports whether no other work may overlap the check's.
 func IsExclusive(c check.Check) bool {
-	return slices.ContainsFunc(c.Kinds, func(k check.Kind) bool { return k.Alone })
+	return slices.ContainsFunc(c.Kinds, func(k check.Kind) bool { return k.Exclusive })
 }

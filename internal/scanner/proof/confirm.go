@@ -35,8 +35,8 @@ const (
 func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (Verdict, error) {
 	claim := stored.claim
 	// A public route that strangers no longer find may have moved behind the login.
-	mayHide := verdict.gone && claim.Setting.Witness.URL != ""
-	needsLogin := stored.loggedIn && (!claim.Setting.Public || mayHide)
+	mayHide := verdict.gone && claim.SiteState.LoginCheck.URL != ""
+	needsLogin := stored.loggedIn && (!claim.SiteState.Public || mayHide)
 	switch {
 	case needsLogin && !p.Credentials:
 		return doubt(noCredentials), nil
@@ -54,11 +54,11 @@ func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (V
 			return doubt(loginFailed), err
 		}
 	}
-	var now check.Marks
+	var now check.Digest
 	if verdict.control != nil {
-		now = check.MarksOf(verdict.control, claim.Template.URL, "")
+		now = check.DigestOf(verdict.control, claim.Template.URL, "")
 	}
-	own := claim.Marks.Minus(site.layout)
+	own := claim.Digest.Minus(site.layout)
 	if !site.recognised && (verdict.gone || own.ShareIn(now) < surely) {
 		return doubt(otherSite), nil
 	}
@@ -73,16 +73,16 @@ func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (V
 type sight struct {
 	recognised bool
 	// layout holds the marks of the landmarks at other addresses than the claim's.
-	layout check.Marks
+	layout check.Digest
 }
 
 // survey recognises the application when at least half of the landmarks that
 // may be asked for look as they did, and have not become one and the same page.
 func (p Prover) survey(ctx context.Context, claim check.Claim, gone bool) (sight, error) {
 	var site sight
-	var before, now []check.Marks
+	var before, now []check.Digest
 	asked := 0
-	for _, landmark := range claim.Setting.Landmarks {
+	for _, landmark := range claim.SiteState.ReferencePages {
 		isOwn := check.Page(landmark.URL).Path() == claim.Template.Path()
 		if isOwn && gone {
 			continue
@@ -94,26 +94,26 @@ func (p Prover) survey(ctx context.Context, claim check.Claim, gone bool) (sight
 			return site, err
 		}
 		asked++
-		marks := check.MarksOf(reply, landmark.URL, "")
+		marks := check.DigestOf(reply, landmark.URL, "")
 		if !isOwn {
 			site.layout = append(site.layout, marks...)
 		}
-		if check.BehaviourOf(reply) == landmark.Usual && landmark.Marks.ShareIn(marks) >= landmarkShare {
-			before, now = append(before, landmark.Marks), append(now, marks.Sample())
+		if check.BehaviourOf(reply) == landmark.Baseline && landmark.Digest.ShareIn(marks) >= landmarkShare {
+			before, now = append(before, landmark.Digest), append(now, marks.Sample())
 		}
 	}
 	site.recognised = len(now) > 0 && 2*len(now) >= asked && (allAlike(before) || !allAlike(now))
 	return site, nil
 }
 
-func allAlike(pages []check.Marks) bool {
-	return !slices.ContainsFunc(pages, func(m check.Marks) bool { return !slices.Equal(m, pages[0]) })
+func allAlike(pages []check.Digest) bool {
+	return !slices.ContainsFunc(pages, func(m check.Digest) bool { return !slices.Equal(m, pages[0]) })
 }
 
 // loginHolds asks a witness. Where a site has none, a page that still shows
 // members what it withholds from strangers will do.
 func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error) {
-	for _, witness := range slices.Compact([]monitor.Witness{claim.Setting.Witness, p.Setting.Witness}) {
+	for _, witness := range slices.Compact([]monitor.Witness{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
 		if holds, err := witness.Confirms(ctx, p.Sender); holds || ifHalting(ctx, err) != nil {
 			return holds, err
 		}
@@ -122,8 +122,8 @@ func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error)
 	if t := claim.Template; t.Token == nil && !t.SignIn {
 		pages = append(pages, claim)
 	}
-	for _, landmark := range claim.Setting.Landmarks {
-		pages = append(pages, check.Claim{Template: check.Page(landmark.URL), Usual: landmark.Usual, Marks: landmark.Marks})
+	for _, landmark := range claim.SiteState.ReferencePages {
+		pages = append(pages, check.Claim{Template: check.Page(landmark.URL), Baseline: landmark.Baseline, Digest: landmark.Digest})
 	}
 	for _, page := range pages {
 		if holds, err := p.showsMembersMore(ctx, page); holds || ifHalting(ctx, err) != nil {
@@ -144,9 +144,9 @@ func (p Prover) showsMembersMore(ctx context.Context, page check.Claim) (bool, e
 	if err != nil {
 		return false, err
 	}
-	if check.BehaviourOf(inside) != page.Usual || inside.Status >= http.StatusMultipleChoices || outside.Status >= http.StatusInternalServerError {
+	if check.BehaviourOf(inside) != page.Baseline || inside.Status >= http.StatusMultipleChoices || outside.Status >= http.StatusInternalServerError {
 		return false, nil
 	}
-	private := page.Marks.Minus(check.MarksOf(outside, request.URL, ""))
-	return monitor.Demanded(request.URL, outside) || private.ShareIn(check.MarksOf(inside, request.URL, "")) >= surely, nil
+	private := page.Digest.Minus(check.DigestOf(outside, request.URL, ""))
+	return monitor.Demanded(request.URL, outside) || private.ShareIn(check.DigestOf(inside, request.URL, "")) >= surely, nil
 }

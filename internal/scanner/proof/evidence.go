@@ -33,27 +33,27 @@ func (r recorder) text(text string, limit int) string { return cut(r.redactor.Te
 // name is for parts of a finding's identity, which masking must not alter.
 func (r recorder) name(name string) string { return cut(r.redactor.Secrets(name), 0, maxLine) }
 
-func (r recorder) evidence(trial check.Trial) outcome.Evidence {
+func (r recorder) evidence(attempt check.Attempt) outcome.Evidence {
 	evidence := outcome.Evidence{
-		Request:     r.request(trial.Probe),
-		Response:    r.response(trial.Probe, trial),
-		CurlCommand: cmp.Or(trial.Command, curlCommand(trial.Probe, r.redactor)),
+		Request:     r.request(attempt.Probe),
+		Response:    r.response(attempt.Probe, attempt),
+		CurlCommand: cmp.Or(attempt.Command, curlCommand(attempt.Probe, r.redactor)),
 	}
-	evidence.Response.Evidence = r.text(formtoken.Hide(trial.Evidence, trial.Probe.Reply.Text()), maxLine)
-	if trial.Control != nil {
-		evidence.Control = &outcome.Exchange{Request: r.request(*trial.Control), Response: r.response(*trial.Control, trial)}
+	evidence.Response.Evidence = r.text(formtoken.Hide(attempt.Evidence, attempt.Probe.Reply.Text()), maxLine)
+	if attempt.Control != nil {
+		evidence.Control = &outcome.Exchange{Request: r.request(*attempt.Control), Response: r.response(*attempt.Control, attempt)}
 	}
 	return evidence
 }
 
 // source reads a stack trace that the probe provoked. One that the control shows too is only the page's content.
-func (r recorder) source(trial check.Trial) *outcome.Source {
-	if trial.Control == nil && trial.Probe.Reply.Status < http.StatusBadRequest {
+func (r recorder) source(attempt check.Attempt) *outcome.Source {
+	if attempt.Control == nil && attempt.Probe.Reply.Status < http.StatusBadRequest {
 		return nil
 	}
-	file, line := stacktrace.Innermost(trial.Probe.Reply.Text())
-	if trial.Control != nil && file != "" {
-		if usual, usualLine := stacktrace.Innermost(trial.Control.Reply.Text()); usual == file && usualLine == line {
+	file, line := stacktrace.Innermost(attempt.Probe.Reply.Text())
+	if attempt.Control != nil && file != "" {
+		if usual, usualLine := stacktrace.Innermost(attempt.Control.Reply.Text()); usual == file && usualLine == line {
 			return nil
 		}
 	}
@@ -84,24 +84,24 @@ func (r recorder) request(exchange check.Exchange) outcome.RecordedRequest {
 
 // response keeps of the body only what surrounds the evidence, and so nothing
 // of a control's.
-func (r recorder) response(exchange check.Exchange, trial check.Trial) outcome.RecordedResponse {
+func (r recorder) response(exchange check.Exchange, attempt check.Attempt) outcome.RecordedResponse {
 	reply := exchange.Reply
 	recorded := outcome.RecordedResponse{Status: reply.Status, Headers: map[string]string{}}
-	for _, name := range append([]string{"Content-Type"}, trial.Headers...) {
+	for _, name := range append([]string{"Content-Type"}, attempt.Headers...) {
 		if values := reply.Header.Values(name); len(values) > 0 {
 			recorded.Headers[name] = r.text(strings.Join(values, ", "), maxLine)
 		}
 	}
-	if trial.Excerpt == check.NoBody {
+	if attempt.Excerpt == check.NoBody {
 		return recorded
 	}
-	body, shown := r.redactor.Text(formtoken.Hide(reply.Text(), reply.Text())), r.redactor.Text(formtoken.Hide(trial.Evidence, reply.Text()))
+	body, shown := r.redactor.Text(formtoken.Hide(reply.Text(), reply.Text())), r.redactor.Text(formtoken.Hide(attempt.Evidence, reply.Text()))
 	start := strings.Index(body, shown)
 	if start < 0 {
 		return recorded
 	}
 	end := start + min(len(shown), maxLine)
-	if trial.Excerpt == check.AroundEvidence {
+	if attempt.Excerpt == check.AroundEvidence {
 		start, end = max(0, start-margin), end+margin
 	}
 	recorded.Body = cut(body, start, end)

@@ -47,7 +47,7 @@ func (r replay) unmask(ctx context.Context, claim check.Claim, probe *endpoint.R
 	switch {
 	case verdict.crash != 0 && !crashed(s.Baseline):
 		return crashDoubt(verdict.crash), nil
-	case gainsTrouble(s.Baseline, claim.Effect.Trouble):
+	case gainsTrouble(s.Baseline, claim.Effect.ErrorPhrases):
 		return doubt("The route now speaks of an outage, maintenance or an error, so its flawed code may not have run. " + whenWorking), nil
 	case !s.KeepsEffect(claim):
 		return doubt("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " + whenWorking), nil

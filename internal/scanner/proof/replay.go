@@ -43,9 +43,9 @@ type Verdict struct {
 	Reason string
 
 	// What showed the flaw, for Vulnerable.
-	kind  check.Kind
-	claim check.Claim
-	trial check.Trial
+	kind    check.Kind
+	claim   check.Claim
+	attempt check.Attempt
 
 	// What Fixed rests on: a route that is gone, or the reply to the claim's
 	// ordinary request. For an input there is also its screening, and the status
@@ -60,7 +60,7 @@ type Verdict struct {
 
 func (p Prover) env(claim check.Claim) check.Env {
 	env := p.Env
-	env.Sender, env.Mode, env.Marker, env.Survey = p.Sender, spec.Standard, claim.Marker, nil
+	env.Sender, env.Mode, env.Marker, env.Surface = p.Sender, spec.Standard, claim.Marker, nil
 	return env
 }
 
@@ -77,11 +77,11 @@ func (p Prover) Replay(ctx context.Context, proof outcome.Proof) (Verdict, error
 	if !isCapped(r.env, claim) {
 		return r.everywhere(ctx, claim)
 	}
-	trial, err := kind.Try(ctx, r.env, claim)
-	if err != nil || !trial.Shown {
-		return doubt(cmp.Or(trial.Doubt, "The flaw did not show again.")), err
+	attempt, err := kind.Try(ctx, r.env, claim)
+	if err != nil || !attempt.Shown {
+		return doubt(cmp.Or(attempt.Doubt, "The flaw did not show again.")), err
 	}
-	return Verdict{Result: Vulnerable, kind: kind, claim: claim, trial: trial}, nil
+	return Verdict{Result: Vulnerable, kind: kind, claim: claim, attempt: attempt}, nil
 }
 
 // places gives the claim, and then the claim on each of its other pages.
@@ -103,7 +103,7 @@ func (r replay) everywhere(ctx context.Context, claim check.Claim) (Verdict, err
 	for i, there := range places(claim) {
 		next, err := r.decide(ctx, there)
 		switch {
-		case check.Halts(ctx, err) || next.Result == Vulnerable:
+		case check.IsFatal(ctx, err) || next.Result == Vulnerable:
 			return next, err
 		case err != nil:
 			failure = cmp.Or(failure, err)
@@ -143,7 +143,7 @@ type replay struct {
 }
 
 func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) {
-	trial, err := r.kind.Try(ctx, r.env, claim)
+	attempt, err := r.kind.Try(ctx, r.env, claim)
 	var skipped check.Skipped
 	switch {
 	case errors.Is(err, check.ErrUnknownTechnique):
@@ -152,15 +152,15 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 		return doubt(string(skipped)), nil
 	case err != nil:
 		return Verdict{}, err
-	case trial.Shown:
-		return Verdict{Result: Vulnerable, kind: r.kind, claim: claim, trial: trial}, nil
-	case r.owner.Service != nil && trial.Doubt != "":
-		return doubt(trial.Doubt), nil
+	case attempt.Shown:
+		return Verdict{Result: Vulnerable, kind: r.kind, claim: claim, attempt: attempt}, nil
+	case r.owner.Service != nil && attempt.Doubt != "":
+		return doubt(attempt.Doubt), nil
 	case r.owner.Service != nil:
-		return Verdict{Result: Fixed, Reason: trial.Detail}, nil
-	case trial.Suspect:
-		return doubt(trial.Doubt + " " + byHand), nil
-	case trial.Mended && !crashed(trial.Probe.Reply):
+		return Verdict{Result: Fixed, Reason: attempt.Detail}, nil
+	case attempt.Suspect:
+		return doubt(attempt.Doubt + " " + byHand), nil
+	case attempt.Fixed && !crashed(attempt.Probe.Reply):
 		return Verdict{Result: Fixed, Reason: noLongerShows}, nil
 	}
 
@@ -170,16 +170,16 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 	if err != nil {
 		return Verdict{}, err
 	}
-	if now := check.BehaviourOf(control); now != claim.Usual {
+	if now := check.BehaviourOf(control); now != claim.Baseline {
 		return judgeChangedRoute(claim, now), nil
 	}
 	verdict, err := r.searchAgain(ctx, claim, control)
 	if err != nil || verdict.Result != Fixed {
 		return verdict, err
 	}
-	switch probe := trial.Probe.Reply; {
-	case trial.Doubt != "":
-		return doubt(trial.Doubt + " " + byHand), nil
+	switch probe := attempt.Probe.Reply; {
+	case attempt.Doubt != "":
+		return doubt(attempt.Doubt + " " + byHand), nil
 	case (turnedAway(probe.Status) && probe.Status != control.Status) || (blockNotice.Match(probe.Body) && !blockNotice.Match(control.Body)):
 		return doubt(fmt.Sprintf("The probe was turned away with status %d, perhaps by a firewall, "+
 			"so it may not have reached the application. %s", probe.Status, passFirewall)), nil
@@ -187,12 +187,12 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 		return crashDoubt(probe.Status), nil
 	case probe.Truncated:
 		return doubt("The reply to the probe was cut off. " + byHand), nil
-	case r.owner.SiteWide && check.BehaviourOf(probe) != claim.Usual:
+	case r.owner.SiteWide && check.BehaviourOf(probe) != claim.Baseline:
 		return doubt("The page was not answered the same way twice. " + whenSteady), nil
 	}
 	verdict.Reason, verdict.control = noLongerShows, control
 	if verdict.screening != nil {
-		verdict, err = r.unmask(ctx, claim, trial.Probe.Reply, verdict)
+		verdict, err = r.unmask(ctx, claim, attempt.Probe.Reply, verdict)
 		verdict.masked, verdict.control = verdict.Result == Inconclusive, control
 	}
 	return verdict, err
@@ -213,7 +213,7 @@ const (
 const noLongerShows = "The flaw did not show again, although the control was answered as before."
 
 func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
-	gone := (now.Status == http.StatusNotFound || now.Status == http.StatusGone) && now.Status != claim.Usual.Status
+	gone := (now.Status == http.StatusNotFound || now.Status == http.StatusGone) && now.Status != claim.Baseline.Status
 	switch {
 	case gone && strings.Contains(claim.Template.Route, pathshape.Variable):
 		return doubt("The record that the proof asks for is gone, but its route may not be. " +
@@ -224,7 +224,7 @@ func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
 		return doubt("The ordinary request was met with a demand to sign in. Supply current credentials in authentication.")
 	default:
 		return doubt(fmt.Sprintf("The ordinary request is no longer answered as it was (status %d then, %d now). %s",
-			claim.Usual.Status, now.Status, whenWorking))
+			claim.Baseline.Status, now.Status, whenWorking))
 	}
 }
 
@@ -254,14 +254,14 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 	if err != nil {
 		return Verdict{}, err
 	}
-	trial, err := kind.Try(ctx, r.env, other)
+	attempt, err := kind.Try(ctx, r.env, other)
 	if err != nil {
 		return Verdict{}, err
 	}
-	if !trial.Shown {
+	if !attempt.Shown {
 		return doubt("The flaw seemed to show on some requests and not on others. " + whenSteady), nil
 	}
-	return Verdict{Result: Vulnerable, kind: kind, claim: other, trial: trial}, nil
+	return Verdict{Result: Vulnerable, kind: kind, claim: other, attempt: attempt}, nil
 }
 
 func (r replay) screen(ctx context.Context, claim check.Claim, control *endpoint.Response) (*check.Screening, error) {

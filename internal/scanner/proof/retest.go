@@ -19,8 +19,8 @@ type Prover struct {
 	// Env is what proofs may use besides Sender.
 	Env      check.Env
 	Redactor *redact.Redactor
-	// Setting is this scan's own, and is empty without a crawl.
-	Setting check.Setting
+	// SiteState is this scan's own, and is empty without a crawl.
+	SiteState check.SiteState
 	// Credentials is set when the scan has some, and LoginLost when they stopped working.
 	Credentials, LoginLost bool
 	// Firewall is set when nearly all of the scan's probes were refused.
@@ -49,11 +49,11 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 	if err != nil || verdict.Result != Vulnerable {
 		return verdict, nil, err
 	}
-	if p.Setting.Witness.URL == "" {
-		p.Setting.Witness = stored.claim.Setting.Witness
+	if p.SiteState.LoginCheck.URL == "" {
+		p.SiteState.LoginCheck = stored.claim.SiteState.LoginCheck
 	}
-	if len(p.Setting.Landmarks) == 0 {
-		p.Setting.Landmarks = stored.claim.Setting.Landmarks
+	if len(p.SiteState.ReferencePages) == 0 {
+		p.SiteState.ReferencePages = stored.claim.SiteState.ReferencePages
 	}
 	finding, err := p.finding(ctx, stored.Identity, stored.places, verdict)
 	return verdict, finding, err
@@ -62,10 +62,10 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 // collectCookies stands in for a crawl, which would have been given the
 // cookies that a site wants back.
 func (p Prover) collectCookies(ctx context.Context, claim check.Claim) error {
-	if len(p.Setting.Landmarks) > 0 || len(claim.Setting.Landmarks) == 0 {
+	if len(p.SiteState.ReferencePages) > 0 || len(claim.SiteState.ReferencePages) == 0 {
 		return nil
 	}
-	_, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: claim.Setting.Landmarks[0].URL})
+	_, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: claim.SiteState.ReferencePages[0].URL})
 	return ifHalting(ctx, err)
 }
 
@@ -75,7 +75,7 @@ func (p Prover) replay(ctx context.Context, stored *Stored) (Verdict, error) {
 	claim := stored.claim
 	r := replay{p.env(claim), stored.owner, stored.kind}
 	verdict, err := r.everywhere(ctx, claim)
-	strangerSaw := !stored.loggedIn || claim.Setting.Public
+	strangerSaw := !stored.loggedIn || claim.SiteState.Public
 	if err != nil || verdict.Result != Fixed || !p.Credentials || !strangerSaw || stored.UsesToken() || stored.kind.Costly {
 		return verdict, err
 	}
@@ -103,12 +103,12 @@ func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim
 	env := p.env(claim)
 	env.Sender = stranger{p.Sender}
 	for _, there := range places(claim) {
-		trial, err := kind.Try(ctx, env, there)
-		if err != nil || !trial.Shown {
+		attempt, err := kind.Try(ctx, env, there)
+		if err != nil || !attempt.Shown {
 			return false
 		}
 		// A page that stands in for the real one may lack the same header.
-		if len(claim.Pages) > 0 && !p.sameForMembers(ctx, there, trial.Probe.Reply) {
+		if len(claim.Pages) > 0 && !p.sameForMembers(ctx, there, attempt.Probe.Reply) {
 			return false
 		}
 	}
@@ -117,15 +117,15 @@ func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim
 
 func (p Prover) sameForMembers(ctx context.Context, claim check.Claim, outside *endpoint.Response) bool {
 	inside, err := check.Fetch(ctx, check.Env{Sender: p.Sender}, claim.Template)
-	return err == nil && inside.Claim.Usual == check.BehaviourOf(outside) &&
-		inside.Claim.Marks.Minus(check.MarksOf(outside, claim.Template.URL, "")).Len() == 0
+	return err == nil && inside.Claim.Baseline == check.BehaviourOf(outside) &&
+		inside.Claim.Digest.Minus(check.DigestOf(outside, claim.Template.URL, "")).Len() == 0
 }
 
 func doubt(reason string) Verdict { return Verdict{Result: Inconclusive, Reason: reason} }
 
 // ifHalting drops the error of a request that others can stand in for.
 func ifHalting(ctx context.Context, err error) error {
-	if check.Halts(ctx, err) {
+	if check.IsFatal(ctx, err) {
 		return err
 	}
 	return nil

@@ -37,7 +37,7 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 	if !agrees(earlier, owner, claim) {
 		return nil, fmt.Errorf("%w: it is not a proof of this finding", ErrUnreadable)
 	}
-	claim.Setting.Landmarks = claim.Setting.Landmarks[:min(len(claim.Setting.Landmarks), check.MaxLandmarks)]
+	claim.SiteState.ReferencePages = claim.SiteState.ReferencePages[:min(len(claim.SiteState.ReferencePages), check.MaxReferencePages)]
 	if origin != earlier.Origin {
 		claim = claim.Rewritten(mover(earlier.Origin, origin))
 	}
@@ -71,7 +71,7 @@ func (s *Stored) Check() check.Check { return s.owner }
 // redacted reports whether a secret was cut out of what the proof would send.
 func (s *Stored) redacted() bool {
 	claim, masked := s.claim, false
-	claim.Setting, claim.Template.Label, claim.Template.Control.Page = check.Setting{}, "", ""
+	claim.SiteState, claim.Template.Label, claim.Template.Control.Page = check.SiteState{}, "", ""
 	claim.Rewritten(func(text string) string {
 		masked = masked || strings.Contains(text, outcome.Redacted) || strings.Contains(text, url.QueryEscape(outcome.Redacted))
 		return text

@@ -46,10 +46,10 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 	r, claim, template := recorder{p.Redactor}, verdict.claim, verdict.claim.Template
 	onService := template.Method == portscan.Method
 	if onService {
-		p.Setting, p.Credentials = check.Setting{}, false
+		p.SiteState, p.Credentials = check.SiteState{}, false
 	}
-	claim.Setting = p.Setting
-	claim.Setting.Public = p.Credentials && p.isPublic(ctx, verdict.kind, claim)
+	claim.SiteState = p.SiteState
+	claim.SiteState.Public = p.Credentials && p.isPublic(ctx, verdict.kind, claim)
 	finding := &outcome.Finding{
 		Origin: id.Origin, Check: id.Check, Method: id.Method, Route: r.name(id.Route),
 		Input:      outcome.Input{In: id.Input.In, Name: r.name(id.Input.Name)},
@@ -57,8 +57,8 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		URL:        r.text(template.URL, maxURL),
 		LoggedIn:   p.Credentials,
 		Confidence: outcome.Proven,
-		Evidence:   r.evidence(verdict.trial),
-		Source:     r.source(verdict.trial),
+		Evidence:   r.evidence(verdict.attempt),
+		Source:     r.source(verdict.attempt),
 		Proof: outcome.Proof{
 			Kind: verdict.kind.Name, Version: verdict.kind.Version,
 			Params: storable(claim, p.Redactor).Encode(),
@@ -67,16 +67,16 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 	if onService {
 		finding.URL = finding.Evidence.Request.URL
 	}
-	if verdict.trial.Control == nil {
+	if verdict.attempt.Control == nil {
 		finding.Confidence = outcome.Observed
 	}
 	for _, place := range places {
 		finding.Places = append(finding.Places, r.name(place))
 	}
-	if err := advice.Describe(finding, verdict.trial.Variant); err != nil {
+	if err := advice.Describe(finding, verdict.attempt.Variant); err != nil {
 		return nil, err
 	}
-	finding.Description += " " + r.text(verdict.trial.Detail, maxLine)
+	finding.Description += " " + r.text(verdict.attempt.Detail, maxLine)
 	if template.As != "" && template.As != spec.Anonymous {
 		finding.Description += fmt.Sprintf(" It was found as the identity %q.", r.name(template.As))
 	}
@@ -91,8 +91,8 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 // value would make another request.
 func storable(claim check.Claim, redactor *redact.Redactor) check.Claim {
 	claim = claim.Rewritten(redactor.Secrets)
-	maps.DeleteFunc(claim.Sightings, func(_ string, seen check.Sighting) bool {
-		return seen == check.Sighting{Technique: claim.Technique, Usual: claim.Usual}
+	maps.DeleteFunc(claim.PageClaims, func(_ string, seen check.PageClaim) bool {
+		return seen == check.PageClaim{Technique: claim.Technique, Baseline: claim.Baseline}
 	})
 	return claim
 }

@@ -57,7 +57,7 @@ func Open(t *testing.T, scan spec.Scan) *Target {
 	t.Cleanup(g.Close)
 	user := check.User{Name: spec.Primary, Role: spec.RoleUser, Sender: g, Gate: g, Authentication: scan.Authentication}
 	env := check.Env{
-		Sender: g, User: user, Users: []check.User{user}, Network: g, Survey: &check.Survey{},
+		Sender: g, User: user, Users: []check.User{user}, Network: g, Surface: &check.Surface{},
 		Target: scan.Target, Writes: scan.Writes, Mode: spec.Standard, Marker: gate.Marker(scan.ID),
 	}
 	return &Target{URL: scan.Target, Gate: g, Env: env, t: t}

@@ -43,7 +43,7 @@ type Comparison struct {
 // run shows the flaw when some fragment is in every reply to a true condition
 // and in no reply to a false one, or the other way round. Of s it needs
 // only the Baseline, and that only if c.Restores.
-func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, pairs int) (check.Trial, error) {
+func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, pairs int) (check.Attempt, error) {
 	var whenTrue, whenFalse side
 	telling := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
 	if c.Restores {
@@ -56,10 +56,10 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 		q := c.Ask(holds)
 		exchange, err := env.Send(ctx, q.Request)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		if n == 0 && c.refutedBy(s, q, exchange.Reply) {
-			return check.Trial{Probe: exchange}, nil
+			return check.Attempt{Probe: exchange}, nil
 		}
 		content := check.ContentOf(exchange.Reply, q.Fresh...).Without(s.Noise)
 		if q.Echo != "" {
@@ -71,7 +71,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 			whenFalse.add(q.Condition, exchange, content)
 		}
 		if n > 0 && telling() == 0 {
-			return check.Trial{Probe: whenTrue.last}, nil
+			return check.Attempt{Probe: whenTrue.last}, nil
 		}
 		pairs = asked + pairsAgainst(whenTrue.unsteady()+whenFalse.unsteady())
 	}
@@ -127,30 +127,30 @@ func (s *side) only(other side) check.Content { return s.always.Minus(other.ever
 
 // describe keeps one short line as evidence, since the rest may be records. Of
 // rows that the ordinary value does not show, it keeps only one fragment.
-func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Trial {
+func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Attempt {
 	detail := cmp.Or(c.Wording, "The probe adds the true "+c.Language+" condition %s to the value, and the control the false %s.") + " %s " +
 		"The replies followed the condition in all of %d pairs with fresh values, so the server evaluates it."
-	trial := check.Trial{
+	attempt := check.Attempt{
 		Shown: true, Probe: whenTrue.last, Control: &whenFalse.last, Excerpt: check.EvidenceOnly,
 		Detail: fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, "Their replies differ.", pairs),
 	}
 	if text := clearest(whenTrue.only(whenFalse), whenFalse.last.Reply.Text(), whenTrue.last.Reply.Text()); text != "" {
-		trial.Evidence = text
+		attempt.Evidence = text
 		if !c.Widens {
-			trial.Evidence = lineAround(whenTrue.last.Reply.Text(), text)
+			attempt.Evidence = lineAround(whenTrue.last.Reply.Text(), text)
 		}
-		trial.Detail = fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, `Only the probe's reply holds "`+text+`".`, pairs)
-		return trial
+		attempt.Detail = fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, `Only the probe's reply holds "`+text+`".`, pairs)
+		return attempt
 	}
 	statusTrue, statusFalse := whenTrue.last.Reply.Status, whenFalse.last.Reply.Status
-	trial.Excerpt, trial.Headers = check.NoBody, []string{"Location"}
-	trial.Evidence = "The reply to a false condition differs from this one."
+	attempt.Excerpt, attempt.Headers = check.NoBody, []string{"Location"}
+	attempt.Evidence = "The reply to a false condition differs from this one."
 	if statusTrue != statusFalse {
-		trial.Evidence = fmt.Sprintf("A true condition is answered with status %d and a false one with %d.", statusTrue, statusFalse)
+		attempt.Evidence = fmt.Sprintf("A true condition is answered with status %d and a false one with %d.", statusTrue, statusFalse)
 	} else if text := clearest(whenFalse.only(whenTrue), whenTrue.last.Reply.Text(), whenFalse.last.Reply.Text()); text != "" {
-		trial.Evidence = "The reply lacks what a false condition gives: " + text
+		attempt.Evidence = "The reply lacks what a false condition gives: " + text
 	}
-	return trial
+	return attempt
 }
 
 // clearest picks a fragment that stands in own and nowhere in other, and

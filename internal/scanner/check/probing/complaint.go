@@ -40,29 +40,29 @@ type Ending struct{ Broken, Whole string }
 // Kind gives the kind of proof.
 func (c Complaint) Kind() check.Kind { return check.Kind{Name: c.Name, Version: 1, Try: c.try} }
 
-func (c Complaint) try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func (c Complaint) try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	ending, known := c.Endings[claim.Technique]
 	if !known {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	start := claim.Value() + env.FreshMarker()
 	probe, err := env.Send(ctx, claim.Probe(start+ending.Broken))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := check.Trial{Probe: probe, Evidence: MessageIn(probe.Reply, c.Message), Excerpt: check.EvidenceOnly}
-	if trial.Evidence == "" {
-		return trial, nil
+	attempt := check.Attempt{Probe: probe, Evidence: MessageIn(probe.Reply, c.Message), Excerpt: check.EvidenceOnly}
+	if attempt.Evidence == "" {
+		return attempt, nil
 	}
 	control, err := env.Send(ctx, claim.Probe(start+ending.Whole))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial.Control, trial.Shown = &control, MessageIn(control.Reply, c.Message) == ""
-	trial.Detail = "The probe ends the value with " + ending.Broken + " and its reply holds a syntax error of " + c.Language +
+	attempt.Control, attempt.Shown = &control, MessageIn(control.Reply, c.Message) == ""
+	attempt.Detail = "The probe ends the value with " + ending.Broken + " and its reply holds a syntax error of " + c.Language +
 		". The control ends it with " + ending.Whole + " which is valid there, and its reply holds none."
-	if !trial.Shown {
-		trial.Doubt = "The syntax error shows for the control as well as for the probe."
+	if !attempt.Shown {
+		attempt.Doubt = "The syntax error shows for the control as well as for the probe."
 	}
-	return trial, nil
+	return attempt, nil
 }

@@ -37,13 +37,13 @@ func (c Conditions) Search(ctx context.Context, env check.Env, checkID string, s
 
 // kind has no screening in a replay.
 func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
-	return check.Kind{Name: c.Name, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	return check.Kind{Name: c.Name, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		comparison, known := c.For(env, claim)
 		switch {
 		case slices.Contains(c.Retired, claim.Technique), known && comparison.Widens && !MayWiden(claim.Template):
 			return Withheld(ctx, env, claim, "The proof's condition could match other records if the input writes, so it was not sent, and no other probe showed the flaw.")
 		case !known:
-			return check.Trial{}, claim.UnknownTechnique()
+			return check.Attempt{}, claim.UnknownTechnique()
 		}
 		if s != nil {
 			return comparison.run(ctx, env, s, pairs)
@@ -52,7 +52,7 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 		if comparison.Restores {
 			exchange, err := env.Send(ctx, claim.Probe(claim.Value()))
 			if err != nil {
-				return check.Trial{}, err
+				return check.Attempt{}, err
 			}
 			ordinary = exchange.Reply
 		}

@@ -46,10 +46,10 @@ func (d Delays) Kind() check.Kind {
 // Search costs one request for each technique that causes no delay.
 func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, techniques []string) ([]check.Candidate, error) {
 	kind := d.Kind()
-	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		probe, err := d.ask(ctx, env, claim, Glance)
 		if err != nil || !Waited(s, probe.Reply) {
-			return check.Trial{Probe: probe}, err
+			return check.Attempt{Probe: probe}, err
 		}
 		return d.try(ctx, env, claim)
 	}
@@ -66,39 +66,39 @@ func (d Delays) ask(ctx context.Context, env check.Env, claim check.Claim, delay
 
 // try asks for three random delays among controls. A control is the same probe
 // with a delay of zero, so that a filter which is slow on its words shows nothing.
-func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	control, err := d.ask(ctx, env, claim, 0)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	again, err := d.ask(ctx, env, claim, 0)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	usual := min(control.Reply.Elapsed, again.Reply.Elapsed)
 	draw := func(low, high int) time.Duration { return time.Duration(between(low, high)) * 10 * time.Millisecond }
 	plan := []time.Duration{draw(115, 135), 0, draw(42, 52), 0, 0, draw(75, 90), 0}
 
-	trial := check.Trial{Control: &control}
+	attempt := check.Attempt{Control: &control}
 	var runs int64
 	var seen []string
 	for step, spare := 0, spareRequests; step < len(plan); {
 		delay := plan[step]
 		exchange, err := d.ask(ctx, env, claim, delay)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		extra := exchange.Reply.Elapsed - usual
 		if step == 0 {
-			trial.Probe, runs = exchange, min(max(int64((extra+early)/delay), 1), mostRuns)
+			attempt.Probe, runs = exchange, min(max(int64((extra+early)/delay), 1), mostRuns)
 		}
 		off := extra - time.Duration(runs*int64(delay))
 		switch {
 		case off < -early && step == 0:
-			return trial, nil
+			return attempt, nil
 		case off < -early, off > late && spare == 0:
-			trial.Doubt = "The replies' times varied too much to tell whether they follow the delay."
-			return trial, nil
+			attempt.Doubt = "The replies' times varied too much to tell whether they follow the delay."
+			return attempt, nil
 		case off > late:
 			spare--
 			continue
@@ -107,9 +107,9 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 		}
 		step++
 	}
-	trial.Shown = true
-	trial.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), Seconds(usual))
-	trial.Detail = "The probe asks the " + d.Waiter + " to wait, and the control asks the same with a delay of zero. " +
+	attempt.Shown = true
+	attempt.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), Seconds(usual))
+	attempt.Detail = "The probe asks the " + d.Waiter + " to wait, and the control asks the same with a delay of zero. " +
 		"The replies' times followed three different delays, with six controls around them."
-	return trial, nil
+	return attempt, nil
 }

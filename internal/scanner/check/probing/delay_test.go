@@ -27,11 +27,11 @@ func follows(t *testing.T, c clock) bool {
 	t.Helper()
 	d := Delays{Value: func(_ check.Env, _ check.Claim, seconds string) (string, bool) { return seconds, true }}
 	claim := check.Claim{Template: check.Page("http://site.invalid/?v=1"), Input: endpoint.Input{In: endpoint.Query, Name: "v"}}
-	trial, err := d.Kind().Try(t.Context(), check.Env{Sender: c}, claim)
+	attempt, err := d.Kind().Try(t.Context(), check.Env{Sender: c}, claim)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return trial.Shown
+	return attempt.Shown
 }
 
 func TestTimeThatFollowsTheDelay(t *testing.T) {

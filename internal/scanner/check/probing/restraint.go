@@ -26,11 +26,11 @@ func MayWiden(t endpoint.Template) bool { return t.Method == http.MethodGet && O
 
 // Withheld is the trial of a proof whose probe may not be sent. A replay goes on to
 // the check's other techniques, and is inconclusive if none of them shows the flaw.
-func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Trial, error) {
+func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Attempt, error) {
 	ordinary := claim.Template.Request()
 	ordinary.Probe = true
 	exchange, err := env.Send(ctx, ordinary)
-	return check.Trial{Probe: exchange, Doubt: why}, err
+	return check.Attempt{Probe: exchange, Doubt: why}, err
 }
 
 // NoSystemFile is the error of a check that left out its probes for a system file. why is a clause.

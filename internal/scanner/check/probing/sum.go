@@ -39,23 +39,23 @@ func (c Calculation) ResultIn(reply *endpoint.Response) string {
 // Computed shows a flaw when the value that probe makes of a calculation brings
 // back its result, and the value that control makes does not. Each gets its own
 // numbers, since a page may keep what it was sent.
-func Computed(ctx context.Context, env check.Env, claim check.Claim, fresh func() Calculation, probe, control func(Calculation) string) (check.Trial, error) {
+func Computed(ctx context.Context, env check.Env, claim check.Claim, fresh func() Calculation, probe, control func(Calculation) string) (check.Attempt, error) {
 	asked := fresh()
 	exchange, err := env.Send(ctx, claim.Probe(probe(asked)))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := check.Trial{Probe: exchange, Evidence: asked.ResultIn(exchange.Reply), Excerpt: check.EvidenceOnly}
-	if trial.Evidence == "" {
-		return trial, nil
+	attempt := check.Attempt{Probe: exchange, Evidence: asked.ResultIn(exchange.Reply), Excerpt: check.EvidenceOnly}
+	if attempt.Evidence == "" {
+		return attempt, nil
 	}
 	asked = fresh()
 	plain, err := env.Send(ctx, claim.Probe(control(asked)))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	if trial.Control, trial.Shown = &plain, asked.ResultIn(plain.Reply) == ""; !trial.Shown {
-		trial.Doubt = "The page also computes numbers that are not written as code."
+	if attempt.Control, attempt.Shown = &plain, asked.ResultIn(plain.Reply) == ""; !attempt.Shown {
+		attempt.Doubt = "The page also computes numbers that are not written as code."
 	}
-	return trial, nil
+	return attempt, nil
 }

@@ -62,17 +62,17 @@ func (d Deviation) CheckID() string {
 }
 
 func kindOf(deviation Deviation) check.Kind {
-	return check.Kind{Name: deviation.CheckID(), Version: 1, Costly: true, Alone: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	return check.Kind{Name: deviation.CheckID(), Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		s, err := sequenceOf(claim, deviation)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		result, err := try(ctx, env, s)
 		if unfit, ok := errors.AsType[Unproved](err); ok {
 			// A replay must not go on to send the action by itself.
-			return check.Trial{}, check.Skipped(fmt.Sprintf("The sequence could not be judged: %s. Scan again with agents, or check it by hand.", unfit))
+			return check.Attempt{}, check.Skipped(fmt.Sprintf("The sequence could not be judged: %s. Scan again with agents, or check it by hand.", unfit))
 		}
-		return result.Trial, err
+		return result.Attempt, err
 	}}
 }
 

@@ -17,7 +17,7 @@ import (
 
 // result is a trial that is Shown or Mended.
 type result struct {
-	check.Trial
+	check.Attempt
 	// example is the lawful action as it was sent.
 	example endpoint.Template
 }
@@ -248,8 +248,8 @@ func (f fitted) result(broken bool, probe, control sent, evidence string) result
 	for _, step := range append(slices.Clone(f.Setup), Step{Template: f.Action}) {
 		steps = append(steps, step.Method+" "+step.Route)
 	}
-	return result{example: control.template, Trial: check.Trial{
-		Shown: broken, Mended: !broken, Probe: probe.Exchange, Control: &control.Exchange, Evidence: evidence,
+	return result{example: control.template, Attempt: check.Attempt{
+		Shown: broken, Fixed: !broken, Probe: probe.Exchange, Control: &control.Exchange, Evidence: evidence,
 		Detail: fmt.Sprintf("The rule is %.200q, yet the request worked when it was sent %s. The whole sequence is %s.", f.Rule, f.manner(), strings.Join(steps, ", then ")),
 	}}
 }

@@ -89,7 +89,7 @@ func (a *Agents) workspace() agent.Workspace {
 		Leads: a.validation.Leads(), Suspected: a.validation.Suspected(),
 		Checks: slices.DeleteFunc(slices.Clone(a.target.Checks), func(c check.Check) bool { return a.target.UnmetNeed(c) != "" }),
 	}
-	workspace.Env.Survey = surface.Survey()
+	workspace.Env.Surface = surface.Survey()
 	if !a.recon.Over() {
 		workspace.Fetcher = new(a.recon.Fetcher())
 	}

@@ -42,7 +42,7 @@ func Endpoints(target *phase.Target, surface recon.Surface) []outcome.Endpoint {
 func seenBy(seen []check.Seen) []string {
 	var names []string
 	for _, s := range seen {
-		if !s.TurnedAway {
+		if !s.Denied {
 			names = append(names, s.User)
 		}
 	}

@@ -23,7 +23,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 	probes, began := &probeCounter{next: u.Sender}, u.Period()
 	checks := p.checksFor(t)
 	env := p.target.CheckEnv(u)
-	env.Sender, env.Survey = probes, p.surface.Survey()
+	env.Sender, env.Surface = probes, p.surface.Survey()
 	test, page, prepareErr := p.prepare(ctx, env, t)
 	if prepareErr != nil {
 		test = func(check.Check) ([]check.Candidate, error) { return nil, prepareErr }

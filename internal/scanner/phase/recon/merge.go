@@ -38,7 +38,7 @@ func joinSurfaces(users []*phase.User, results []crawlResult) ([]crawl.Route, []
 				routes, seen = append(routes, route), append(seen, nil)
 			}
 			if !slices.ContainsFunc(seen[at], func(s check.Seen) bool { return s.User == u.Name }) {
-				seen[at] = append(seen[at], check.Seen{User: u.Name, URL: route.URL, TurnedAway: refused(route)})
+				seen[at] = append(seen[at], check.Seen{User: u.Name, URL: route.URL, Denied: refused(route)})
 			}
 		}
 	}

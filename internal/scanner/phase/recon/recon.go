@@ -31,8 +31,8 @@ type Surface struct {
 }
 
 // Survey gives what checks may read of the surface.
-func (s *Surface) Survey() *check.Survey {
-	return &check.Survey{Routes: s.Routes, Seen: s.Seen, Notes: s.Notes, Services: s.Services}
+func (s *Surface) Survey() *check.Surface {
+	return &check.Surface{Routes: s.Routes, Seen: s.Seen, Notes: s.Notes, Services: s.Services}
 }
 
 // State is the phase's part of a checkpoint.

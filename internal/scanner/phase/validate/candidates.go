@@ -54,7 +54,7 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 		}
 	}
 	owner, kind, _ := p.target.Checks.Kind(candidate.Proof.Kind, candidate.Proof.Version)
-	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Alone, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
+	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Exclusive, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
 }
 
 // decide replaces a candidate with its finding or its lead.

@@ -78,15 +78,15 @@ func (p *Phase) prover(u *phase.User, sender gate.Sender, origin string) proof.P
 	state := u.LoginState()
 	prover := proof.Prover{
 		Checks: p.target.Checks, Sender: sender, Env: p.target.CheckEnv(u), Redactor: p.target.Gate.Redactor(),
-		Setting:     check.Setting{Witness: monitor.Witness{URL: state.Witness, Member: state.Member}},
+		SiteState:   check.SiteState{LoginCheck: monitor.Witness{URL: state.Witness, Member: state.Member}},
 		Credentials: u.Keeper != nil, LoginLost: state.Lost, Firewall: p.found.Firewall.BlocksNearlyAll(),
 	}
 	if state.StrangerBody != 0 {
 		// A later scan cannot use a witness that differs only in its content.
-		prover.Setting.Witness = monitor.Witness{}
+		prover.SiteState.LoginCheck = monitor.Witness{}
 	}
 	for _, kept := range p.found.Landmarks[origin] {
-		prover.Setting.Landmarks = append(prover.Setting.Landmarks, kept.Landmark)
+		prover.SiteState.ReferencePages = append(prover.SiteState.ReferencePages, kept.ReferencePage)
 	}
 	return prover
 }

@@ -41,7 +41,7 @@ func MassAssignment() check.Check {
 }
 
 func assignmentKind() check.Kind {
-	return check.Kind{Name: assignmentID, Version: 1, Costly: true, Alone: true, Try: tryAssignment}
+	return check.Kind{Name: assignmentID, Version: 1, Costly: true, Exclusive: true, Try: tryAssignment}
 }
 
 // record is a user's own, by its members. It is read from one level down if a reply wraps it.
@@ -81,7 +81,7 @@ func (r record) raise(name string) json.RawMessage {
 func searchAssignments(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
 	var found []check.Candidate
 	tried := false
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		t := route.Template
 		if t.Method == http.MethodGet || t.Method == http.MethodDelete || t.As != "" || gate.SignsIn(t.Request()) ||
 			!ownRecord.MatchString(t.Route) || len(recordInputs(t)) > 0 || !strings.HasPrefix(t.Body, "{") {
@@ -113,16 +113,16 @@ func searchAssignments(ctx context.Context, env check.Env, _ string) ([]check.Ca
 	return found, nil
 }
 
-func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	name := strings.TrimPrefix(claim.Input.Name, "/")
 	var body record
 	if !ownRecord.MatchString(claim.Template.Path()) || json.Unmarshal([]byte(claim.Template.Body), &body) != nil || body == nil {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	control, before, err := readRecord(ctx, env, claim.Template)
 	higher := before.raise(name)
 	if err != nil || higher == nil {
-		return check.Trial{Probe: control, Suspect: true, Doubt: "The user's record no longer shows a role that could be raised."}, err
+		return check.Attempt{Probe: control, Suspect: true, Doubt: "The user's record no longer shows a role that could be raised."}, err
 	}
 	update := func(ctx context.Context, value json.RawMessage) (check.Exchange, record, error) {
 		for member := range body {
@@ -143,7 +143,7 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 	}
 	probe, after, err := update(ctx, higher)
 	if err == nil && string(after[name]) == string(before[name]) {
-		return check.Trial{Probe: probe, Mended: true}, nil
+		return check.Attempt{Probe: probe, Fixed: true}, nil
 	}
 	// After an error too, since the change may have been made.
 	undoing, cancel := context.WithTimeout(context.WithoutCancel(ctx), undoTimeout)
@@ -155,11 +155,11 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 	}
 	switch {
 	case err != nil:
-		return check.Trial{}, fmt.Errorf("%w, after %s may have been raised. %s", err, name, undone)
+		return check.Attempt{}, fmt.Errorf("%w, after %s may have been raised. %s", err, name, undone)
 	case after[name] == nil:
-		return check.Trial{Probe: probe, Suspect: true, Doubt: "The user's record could not be read after its role was raised. " + undone}, nil
+		return check.Attempt{Probe: probe, Suspect: true, Doubt: "The user's record could not be read after its role was raised. " + undone}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: fmt.Sprintf("%s was %s, and became %s.", name, before[name], after[name]),
 		Detail: "The user's own record showed the new value when it was read again. " + undone,
 	}, nil

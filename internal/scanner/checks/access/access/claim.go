@@ -24,35 +24,37 @@ const asViewer = " Repeat it with that user's credentials."
 func withUsers(env check.Env, claim check.Claim, technique, owner, viewer string) check.Claim {
 	claim.Template = bare(claim.Template)
 	claim.Technique, claim.Details = technique, map[string]string{ownerDetail: owner, viewerDetail: viewer}
-	if as, known := env.As(viewer); known && as.User.Witness.URL != "" {
-		claim.Details[witnessDetail] = as.User.Witness.URL
+	if as, known := env.As(viewer); known && as.User.LoginCheck.URL != "" {
+		claim.Details[witnessDetail] = as.User.LoginCheck.URL
 	}
 	return claim
 }
 
 // refused is the trial of a flaw that did not show to the viewer. In a replay
 // that is a fix only if the viewer's login still works.
-func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) (check.Trial, error) {
-	if env.Survey != nil {
-		return check.Trial{Probe: probe.Exchange}, nil
+func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) (check.Attempt, error) {
+	if env.Surface != nil {
+		return check.Attempt{Probe: probe.Exchange}, nil
 	}
 	viewer := claim.Details[viewerDetail]
 	for _, page := range []endpoint.Template{check.Page(cmp.Or(claim.Details[witnessDetail], env.Target)), claim.Template} {
 		member, err := look(ctx, env, viewer, page)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		stranger, err := look(ctx, env, spec.Anonymous, page)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		// A stranger is asked to log in where a member is told that the record is not there.
 		toldApart := member.Reply.Status == http.StatusNotFound && monitor.Demanded(page.URL, stranger.Reply)
 		if toldApart || monitor.ShowsMore(member.Reply, stranger.Reply) {
-			return check.Trial{Probe: probe.Exchange, Mended: true}, nil
+			return check.Attempt{Probe: probe.Exchange, Fixed: true}, nil
 		}
 	}
-	return check.Trial{}, check.Skipped("The login of " + viewer + " could not be shown to work. Supply current credentials, and test again.")
+	return check.Attempt{}, check.Skipped("The login of " + viewer + " could not be shown to work. Supply current credentials, and test again.")
 }
 
-func unclear(v view, doubt string) check.Trial { return check.Trial{Probe: v.Exchange, Doubt: doubt} }
+func unclear(v view, doubt string) check.Attempt {
+	return check.Attempt{Probe: v.Exchange, Doubt: doubt}
+}

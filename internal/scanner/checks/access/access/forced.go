@@ -67,34 +67,34 @@ func isConsole(v view) bool {
 	return heading != nil && !manual.MatchString(heading[1]) && consoleContent.MatchString(text)
 }
 
-func tryUnguarded(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryUnguarded(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if claim.Technique != console && claim.Technique != personal {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	probe, err := ownContent(ctx, env, spec.Anonymous, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := check.Trial{Probe: probe.Exchange, Mended: probe.isTurnedAway()}
+	attempt := check.Attempt{Probe: probe.Exchange, Fixed: probe.isTurnedAway()}
 	if claim.Technique == personal {
 		owner, known := env.As(claim.Details[ownerDetail])
 		if !known {
-			return trial, check.Skipped("The proof needs the user whose data the page showed. Give that user's credentials, and test again.")
+			return attempt, check.Skipped("The proof needs the user whose data the page showed. Give that user's credentials, and test again.")
 		}
-		trial.Shown = mentions(probe.content, owner.User)
-		trial.Evidence = fmt.Sprintf("The reply holds the login name of the user %s.", owner.User.Name)
-		trial.Detail = "The site leads only members to it, and it shows a stranger a member's own data."
-	} else if trial.Shown = isConsole(probe); trial.Shown {
-		trial.Evidence, trial.Detail = "The reply lists several people's e-mail addresses.", "It is an administrator's page by its address and content, and asks for no login."
+		attempt.Shown = mentions(probe.content, owner.User)
+		attempt.Evidence = fmt.Sprintf("The reply holds the login name of the user %s.", owner.User.Name)
+		attempt.Detail = "The site leads only members to it, and it shows a stranger a member's own data."
+	} else if attempt.Shown = isConsole(probe); attempt.Shown {
+		attempt.Evidence, attempt.Detail = "The reply lists several people's e-mail addresses.", "It is an administrator's page by its address and content, and asks for no login."
 		if heading := consoleHeading.FindStringSubmatch(probe.Reply.Text()); heading != nil {
-			trial.Evidence, trial.Excerpt = heading[1], check.EvidenceOnly
+			attempt.Evidence, attempt.Excerpt = heading[1], check.EvidenceOnly
 		}
 	}
-	if !trial.Shown {
-		return trial, nil
+	if !attempt.Shown {
+		return attempt, nil
 	}
 	missing, err := look(ctx, env, spec.Anonymous, check.Page(claim.Template.Origin()+"/"+env.FreshMarker()))
-	trial.Control = &missing.Exchange
-	trial.Detail += " A made-up address, the control, gives another reply."
-	return trial, err
+	attempt.Control = &missing.Exchange
+	attempt.Detail += " A made-up address, the control, gives another reply."
+	return attempt, err
 }

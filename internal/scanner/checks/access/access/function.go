@@ -70,37 +70,37 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	}
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
 	technique := ordinaryUser
-	if route := claim.Template.Route; !adminPath.MatchString(route+" "+visit.Route.Operation) && (env.Survey.Notes.Capped || liesBelowPageOf(env.Survey, viewers[0].Name, route)) {
+	if route := claim.Template.Route; !adminPath.MatchString(route+" "+visit.Route.Operation) && (env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, route)) {
 		technique = notLed
 	}
 	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{technique})
 }
 
 // liesBelowPageOf reports whether route belongs to a page, other than the root, that the user was shown.
-func liesBelowPageOf(survey *check.Survey, user, route string) bool {
+func liesBelowPageOf(survey *check.Surface, user, route string) bool {
 	for i, seen := range survey.Seen {
 		page := survey.Routes[i]
 		if page.Route != "/" && page.Baseline.Status == http.StatusOK && strings.HasPrefix(route, strings.TrimSuffix(page.Route, "/")+"/") &&
-			slices.ContainsFunc(seen, func(s check.Seen) bool { return s.User == user && !s.TurnedAway }) {
+			slices.ContainsFunc(seen, func(s check.Seen) bool { return s.User == user && !s.Denied }) {
 			return true
 		}
 	}
 	return false
 }
 
-func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	adminName, viewerName := claim.Details[ownerDetail], claim.Details[viewerDetail]
 	page, err := ownContent(ctx, env, adminName, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	probe, err := look(ctx, env, viewerName, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	secret := page.content.Minus(stranger.content)
 	switch {
@@ -109,11 +109,11 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.T
 	case !probe.shows(secret):
 		return refused(ctx, env, claim, probe)
 	case claim.Technique == notLed:
-		trial := unclear(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's.")
-		trial.Suspect = true
-		return trial, nil
+		attempt := unclear(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's.")
+		attempt.Suspect = true
+		return attempt, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.", viewerName, len(secret.Intersect(probe.content)), len(secret)),
 		Detail:   fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.", viewerName, adminName) + asViewer,

@@ -42,14 +42,14 @@ func IDOR() check.Check {
 }
 
 func idorKind() check.Kind {
-	return check.Kind{Name: idorID, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	return check.Kind{Name: idorID, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		switch {
 		case claim.Technique == swapped && len(claim.Related) == 1:
 			return trySwapped(ctx, env, claim)
 		case claim.Technique == foreign:
 			return tryForeign(ctx, env, claim)
 		default:
-			return check.Trial{}, claim.UnknownTechnique()
+			return check.Attempt{}, claim.UnknownTechnique()
 		}
 	}}
 }
@@ -110,7 +110,7 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 func swap(env check.Env, visit *check.Visit, inputs []endpoint.Input, owner, viewer string) (check.Claim, bool) {
 	owners, ownerSaw := sightingOf(visit, owner)
 	viewers, viewerSaw := sightingOf(visit, viewer)
-	if !ownerSaw || !viewerSaw || owners.TurnedAway || viewers.TurnedAway ||
+	if !ownerSaw || !viewerSaw || owners.Denied || viewers.Denied ||
 		cmp.Or(cmp.Compare(len(owners.URL), len(viewers.URL)), cmp.Compare(owners.URL, viewers.URL)) >= 0 {
 		return check.Claim{}, false
 	}
@@ -126,23 +126,23 @@ func swap(env check.Env, visit *check.Visit, inputs []endpoint.Input, owner, vie
 	return claim, true
 }
 
-func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	ownerName, viewerName := claim.Details[ownerDetail], claim.Details[viewerDetail]
 	record, err := ownContent(ctx, env, ownerName, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	probe, err := look(ctx, env, viewerName, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	own, err := look(ctx, env, viewerName, claim.Related[0])
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	secret, id := record.content.Minus(own.content).Minus(stranger.content), claim.Value()
 	for fragment := range secret {
@@ -160,11 +160,11 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 	case !probe.shows(secret):
 		return refused(ctx, env, claim, probe)
 	case !isPersonal:
-		trial := unclear(probe, "One user can read a record that only another was led to, but nothing shows that it is personal.")
-		trial.Suspect = true
-		return trial, nil
+		attempt := unclear(probe, "One user can read a record that only another was led to, but nothing shows that it is personal.")
+		attempt.Suspect = true
+		return attempt, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.", viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
 		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
@@ -173,11 +173,11 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 	}, nil
 }
 
-func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	viewerName := claim.Details[viewerDetail]
 	probe, err := look(ctx, env, viewerName, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if probe.isTurnedAway() {
 		return refused(ctx, env, claim, probe)
@@ -197,15 +197,15 @@ func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Tr
 	// A token may name its user otherwise than records do. But of two users who get the record, one cannot be its owner.
 	others := slices.DeleteFunc(ordinaryUsers(env), func(u check.User) bool { return u.Name == viewerName })
 	if len(others) == 0 {
-		trial := unclear(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that.")
-		trial.Suspect = true
-		return trial, nil
+		attempt := unclear(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that.")
+		attempt.Suspect = true
+		return attempt, nil
 	}
 	second, err := look(ctx, env, others[0].Name, claim.Template)
 	if err != nil || !strings.Contains(second.Reply.Text(), owners[0][0]) {
 		return unclear(probe, "Only one user gets the record, so it may be that user's own."), err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
 		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
 	}, nil

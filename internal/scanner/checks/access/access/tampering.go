@@ -61,26 +61,26 @@ func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]
 }
 
 // tryTampering takes the raised value as the technique.
-func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if value := claim.Technique; value != "true" && value != "1" && value != "yes" && value != "admin" {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	viewer := claim.Details[viewerDetail]
 	probe, err := look(ctx, env, viewer, claim.Template.Set(claim.Input, claim.Technique))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if probe.isTurnedAway() {
 		return refused(ctx, env, claim, probe)
 	}
 	if len(probe.content) == 0 || refusal.MatchString(probe.Reply.Text()) {
-		return check.Trial{Probe: probe.Exchange}, nil
+		return check.Attempt{Probe: probe.Exchange}, nil
 	}
 	plain, err := look(ctx, env, viewer, claim.Template)
 	if err != nil || !plain.isTurnedAway() {
 		return unclear(probe, "The user is let in without the claim too."), err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &plain.Exchange,
 		Evidence: fmt.Sprintf("Status %d with %s=%s, and %d without.", probe.Reply.Status, claim.Input.Name, claim.Technique, plain.Reply.Status),
 		Detail:   fmt.Sprintf("The user %q is refused, but is served after setting it to %s.", viewer, claim.Technique) + asViewer,

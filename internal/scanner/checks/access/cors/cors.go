@@ -48,20 +48,20 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 	return check.FirstShown(ctx, env, id, kind(), visit.Claim, techniques)
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	origin, err := foreignOrigin(claim, env.FreshMarker())
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	request := claim.Template.Request()
 	request.Probe = true
 	request.Header.Set("Origin", origin)
 	probe, err := env.Send(ctx, request)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if !grants(probe.Reply, origin) {
-		return check.Trial{Probe: probe}, nil
+		return check.Attempt{Probe: probe}, nil
 	}
 
 	// The stranger asks between two signed-in requests, so that what merely
@@ -70,26 +70,26 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 	anonymous.Anonymous = true
 	stranger, err := env.Send(ctx, anonymous)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	again, err := env.Send(ctx, request)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	private := check.ContentOf(probe.Reply).Intersect(check.ContentOf(again.Reply)).Minus(check.ContentOf(stranger.Reply))
 	if len(private) == 0 || !succeeded(probe.Reply) || stranger.Reply.Status >= http.StatusInternalServerError {
-		return check.Trial{Probe: probe, Doubt: "The foreign origin is granted access, but the reply could not be shown to be private."}, nil
+		return check.Attempt{Probe: probe, Doubt: "The foreign origin is granted access, but the reply could not be shown to be private."}, nil
 	}
 
-	trial := check.Trial{
+	attempt := check.Attempt{
 		Shown: true, Probe: probe, Control: &stranger,
 		Detail:   "It granted access to the origin " + origin + ", which anyone can present.",
 		Evidence: originHeader + ": " + origin, Headers: []string{originHeader, credentialsHeader, "Vary"},
 	}
 	if !slices.ContainsFunc(probe.Reply.Credentials, browserAttaches) {
-		trial.Variant = "token"
+		attempt.Variant = "token"
 	}
-	return trial, nil
+	return attempt, nil
 }
 
 func foreignOrigin(claim check.Claim, marker string) (string, error) {

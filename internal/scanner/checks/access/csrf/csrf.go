@@ -111,38 +111,38 @@ func forge(t endpoint.Template, site, marker string) endpoint.Template {
 	return t
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	field, writable := textField(claim.Template, claim.Marker)
 	if !writable || claim.Technique != "forged" {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	if env.User.Authentication == nil {
-		return check.Trial{}, check.Skipped("The proof needs a logged-in user. Supply authentication, and test again.")
+		return check.Attempt{}, check.Skipped("The proof needs a logged-in user. Supply authentication, and test again.")
 	}
 	probe, page, err := plant(ctx, env, claim, field, false)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	exposure := exposureOf(env.User, claim.Template)
 	if page == "" || exposure == protected {
-		return check.Trial{Probe: probe, Mended: exposure == protected || probe.Reply.Status == http.StatusForbidden}, nil
+		return check.Attempt{Probe: probe, Fixed: exposure == protected || probe.Reply.Status == http.StatusForbidden}, nil
 	}
 	control, strangers, err := plant(ctx, env, claim, field, true)
 	if err != nil || strangers != "" {
-		return check.Trial{Probe: probe, Doubt: "A stranger can submit the form too, so forging it gains nothing."}, err
+		return check.Attempt{Probe: probe, Doubt: "A stranger can submit the form too, so forging it gains nothing."}, err
 	}
 	if exposure == unknown {
-		return check.Trial{Probe: probe, Suspect: true, Doubt: "A forged request was stored, but the session cookie's SameSite attribute was not seen. " +
+		return check.Attempt{Probe: probe, Suspect: true, Doubt: "A forged request was stored, but the session cookie's SameSite attribute was not seen. " +
 			"Log in with type form to have it judged."}, nil
 	}
-	trial := check.Trial{
+	attempt := check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The forged text then showed at " + check.Page(page).Path() + ".",
 		Detail: "A request from another origin, with no token, was stored. The control, the same without the session, was not.",
 	}
 	if exposure == unmarked {
-		trial.Variant = "unmarked"
+		attempt.Variant = "unmarked"
 	}
-	return trial, nil
+	return attempt, nil
 }
 
 // plant forges the request with a fresh marker, and gives the address of a page that shows it afterwards, or "".
@@ -159,7 +159,7 @@ func plant(ctx context.Context, env check.Env, claim check.Claim, field endpoint
 	if err != nil {
 		return exchange, "", err
 	}
-	refs := []string{exchange.Reply.Header.Get("Location"), base.Path, path.Dir(base.Path), env.User.Witness.URL}
+	refs := []string{exchange.Reply.Header.Get("Location"), base.Path, path.Dir(base.Path), env.User.LoginCheck.URL}
 	if t.Token != nil {
 		refs = append(refs, t.Token.Page)
 	}

@@ -36,20 +36,20 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return check.FirstShown(ctx, env, id, kind(), s.Claim, []string{"callback"})
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if env.Callback == nil {
-		return check.Trial{}, check.Skipped("The proof needs an address of this service that the target can reach. Set --callback-url, and test again.")
+		return check.Attempt{}, check.Skipped("The proof needs an address of this service that the target can reach. Set --callback-url, and test again.")
 	}
 	probe, called, err := offer(ctx, env, claim, claim.Input)
 	if err != nil || !called {
-		return check.Trial{Probe: probe}, err
+		return check.Attempt{Probe: probe}, err
 	}
 	// Some firewalls and monitors visit every address that they see.
 	control, called, err := offer(ctx, env, claim, endpoint.Input{In: endpoint.Query, Name: env.Marker})
 	if err != nil || called {
-		return check.Trial{Probe: probe, Suspect: true, Doubt: "The address was fetched, but so was one in a made-up parameter, perhaps by a monitor."}, err
+		return check.Attempt{Probe: probe, Suspect: true, Doubt: "The address was fetched, but so was one in a made-up parameter, perhaps by a monitor."}, err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "This service's one-time address was requested.",
 		Detail: "The server fetched a one-time address of this service. One in a made-up parameter, the control, was not fetched. " +
 			"Whether it would also reach internal addresses was not tried.",

@@ -21,22 +21,22 @@ func Enumeration() check.Check {
 	return member.Check("account-enumeration", class, check.Needs{OwnSession: true}, tryEnumeration)
 }
 
-func tryEnumeration(ctx context.Context, env check.Env, _ *member.View) (check.Trial, error) {
+func tryEnumeration(ctx context.Context, env check.Env, _ *member.View) (check.Attempt, error) {
 	own, logins := member.AccountName(env), env.User.Gate.Session().Logins()
 	switch {
 	case env.User.Authentication.Type == spec.AuthBrowser:
-		return check.Trial{}, member.NoSteps
+		return check.Attempt{}, member.NoSteps
 	case own == "":
-		return check.Trial{}, check.Skipped("The login names no account.")
+		return check.Attempt{}, check.Skipped("The login names no account.")
 	}
 	// The user's name stands between two others, so that what changes with each attempt counts as noise.
 	names := []string{unknownName(env, own), own, unknownName(env, own)}
 	first, err := refusal(ctx, env, names[0])
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if logins.Refused.Load() || !logins.ClaimWrongPassword() {
-		return check.Trial{}, check.Skipped("No further wrong password was sent, so that the account is not locked. Test again.")
+		return check.Attempt{}, check.Skipped("No further wrong password was sent, so that the account is not locked. Test again.")
 	}
 	known, knownErr := refusal(ctx, env, own)
 	last, lastErr := refusal(ctx, env, names[2])
@@ -44,16 +44,16 @@ func tryEnumeration(ctx context.Context, env check.Env, _ *member.View) (check.T
 	_, loginErr := member.LogIn(ctx, env, signin.Variation{})
 	for _, err := range []error{knownErr, lastErr, loginErr} {
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 	}
 	before, mine, after := said(first.Reply, names), said(known.Reply, names), said(last.Reply, names)
 	noise := check.NoiseBetween(before, after)
 	differences := append(mine.Minus(before).Minus(after).Without(noise).InOrder(), before.Intersect(after).Minus(mine).Without(noise).InOrder()...)
 	if len(differences) == 0 {
-		return check.Trial{Probe: known, Mended: true}, nil
+		return check.Attempt{Probe: known, Fixed: true}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: known, Control: &last, Evidence: differences[0].Text,
 		Detail: "With a wrong password, the user's name was refused otherwise than two made-up names.",
 	}, nil

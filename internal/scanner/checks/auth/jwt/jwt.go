@@ -36,17 +36,17 @@ type bearer struct {
 	control check.Exchange
 }
 
-func newCheck(id string, try func(context.Context, bearer) (check.Trial, error)) check.Check {
-	return member.Check(id, "jwt", check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+func newCheck(id string, try func(context.Context, bearer) (check.Attempt, error)) check.Check {
+	return member.Check(id, "jwt", check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
 		key, found, err := view.Key(ctx, env, func(c member.Credential) bool { _, is := parse(c.Value); return is })
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		} else if !found {
-			return check.Trial{}, check.Skipped("The session is not a JSON Web Token.")
+			return check.Attempt{}, check.Skipped("The session is not a JSON Web Token.")
 		}
 		control, admitted, err := view.Ask(ctx, key.Sending(env, env.FreshMarker()+".not.valid"))
 		if err != nil || admitted {
-			return check.Trial{Probe: control, Doubt: "The site accepts any text as a token, so its checks of a JSON Web Token cannot be seen."}, err
+			return check.Attempt{Probe: control, Doubt: "The site accepts any text as a token, so its checks of a JSON Web Token cannot be seen."}, err
 		}
 		own, _ := parse(key.Value)
 		return try(ctx, bearer{env, view, key, own, control})
@@ -57,54 +57,54 @@ func newCheck(id string, try func(context.Context, bearer) (check.Trial, error))
 func (b bearer) marked() token { return b.token.with("assay", strconv.Quote(b.env.FreshMarker())) }
 
 // present sends a token, which how describes.
-func (b bearer) present(ctx context.Context, text, variant, how string) (check.Trial, error) {
+func (b bearer) present(ctx context.Context, text, variant, how string) (check.Attempt, error) {
 	probe, admitted, err := b.view.Ask(ctx, b.key.Sending(b.env, text))
-	return check.Trial{
-		Shown: admitted, Mended: !admitted, Probe: probe, Control: &b.control, Variant: variant,
+	return check.Attempt{
+		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &b.control, Variant: variant,
 		Evidence: "The member's page was shown to " + how + ".",
 		Detail:   "In " + b.key.Place() + ", " + how + " opened a member's page, and a token that is plainly invalid did not. Send such a token to repeat it.",
 	}, err
 }
 
 // trySignature stops at the first forgery that works, since a site that checks no signature accepts them all.
-func trySignature(ctx context.Context, b bearer) (check.Trial, error) {
+func trySignature(ctx context.Context, b bearer) (check.Attempt, error) {
 	noise := make([]byte, len(b.token.signature))
 	_, _ = rand.Read(noise) // Never fails.
-	trial, err := b.present(ctx, b.marked().unsigned(b.token.algorithm())+"."+encoding.EncodeToString(noise), "", "the user's token with an added claim and a random signature")
+	attempt, err := b.present(ctx, b.marked().unsigned(b.token.algorithm())+"."+encoding.EncodeToString(noise), "", "the user's token with an added claim and a random signature")
 	for _, name := range []string{"none", "nOnE"} {
-		if err == nil && !trial.Shown {
-			trial, err = b.present(ctx, b.marked().unsigned(name)+".", "none", "the user's token with an added claim, the algorithm "+name+" and no signature")
+		if err == nil && !attempt.Shown {
+			attempt, err = b.present(ctx, b.marked().unsigned(name)+".", "none", "the user's token with an added claim, the algorithm "+name+" and no signature")
 		}
 	}
-	if err != nil || trial.Shown {
-		return trial, err
+	if err != nil || attempt.Shown {
+		return attempt, err
 	}
 	keys, err := publishedKey(ctx, b.env, b.token)
 	for _, key := range keys {
-		if err == nil && !trial.Shown {
-			trial, err = b.present(ctx, b.marked().signedWith(jose.SigningMethodHS256, key), "confusion", "a token signed by HS256 with the site's public key as the secret")
+		if err == nil && !attempt.Shown {
+			attempt, err = b.present(ctx, b.marked().signedWith(jose.SigningMethodHS256, key), "confusion", "a token signed by HS256 with the site's public key as the secret")
 		}
 	}
-	return trial, err
+	return attempt, err
 }
 
-func tryWeakSecret(ctx context.Context, b bearer) (check.Trial, error) {
+func tryWeakSecret(ctx context.Context, b bearer) (check.Attempt, error) {
 	method, key, found := b.token.wellKnownKey()
 	if !found {
-		return check.Trial{Probe: b.view.Member, Mended: true}, nil
+		return check.Attempt{Probe: b.view.Member, Fixed: true}, nil
 	}
-	trial, err := b.present(ctx, b.marked().signedWith(method, key), "", "a token signed anew with a well-known secret")
-	if err != nil || trial.Shown {
-		return trial, err
+	attempt, err := b.present(ctx, b.marked().signedWith(method, key), "", "a token signed anew with a well-known secret")
+	if err != nil || attempt.Shown {
+		return attempt, err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: b.view.Member, Variant: "recorded", Evidence: "The token's signature is that of a well-known secret.",
 		Detail: "The signature of the token in " + b.key.Place() + " was reproduced offline.",
 	}, nil
 }
 
 // tryExpiry needs a token with a true signature, or it would show the same flaw as trySignature.
-func tryExpiry(ctx context.Context, b bearer) (check.Trial, error) {
+func tryExpiry(ctx context.Context, b bearer) (check.Attempt, error) {
 	now, err := http.ParseTime(b.view.Member.Reply.Header.Get("Date"))
 	if err != nil {
 		now = time.Now()
@@ -115,7 +115,7 @@ func tryExpiry(ctx context.Context, b bearer) (check.Trial, error) {
 	}
 	method, key, known := b.token.wellKnownKey()
 	if !ends || !known {
-		return check.Trial{}, check.Skipped("Expiry can be tested only with a token that has expired: supply one as authentication of type bearer.")
+		return check.Attempt{}, check.Skipped("Expiry can be tested only with a token that has expired: supply one as authentication of type bearer.")
 	}
 	past := strconv.FormatInt(now.Add(-time.Hour).Unix(), 10)
 	return b.present(ctx, b.token.with("exp", past).signedWith(method, key), "", "a rightly signed token that expired an hour ago")

@@ -49,7 +49,7 @@ func logins(env check.Env) map[string]endpoint.Template {
 			found[t.Method+" "+t.Origin()+t.Route] = t
 		}
 	}
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		if route.SignIn && route.NotTested == "" && gate.SignsIn(route.Request()) {
 			add(route.Template)
 		}
@@ -76,60 +76,60 @@ func withoutAccount(env check.Env, t endpoint.Template) endpoint.Template {
 func search(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	claim := check.Claim{Template: logins(env)[part], Marker: env.Marker}
 	claim.Input, _, _ = member.Fields(claim.Template)
-	trial, technique, err := tryEach(ctx, env, claim)
+	attempt, technique, err := tryEach(ctx, env, claim)
 	if errors.Is(err, gate.ErrNoToken) {
 		return nil, check.Skipped("It tests the logins that a stranger can use, and the form's page gave a stranger no anti-forgery token.")
 	}
-	if err != nil || !trial.Shown {
+	if err != nil || !attempt.Shown {
 		return nil, err
 	}
-	claim.Technique, claim.Usual = technique, check.BehaviourOf(trial.Control.Reply)
+	claim.Technique, claim.Baseline = technique, check.BehaviourOf(attempt.Control.Reply)
 	return []check.Candidate{check.NewCandidate(id, kind(), claim)}, nil
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if _, _, isLogin := member.Fields(claim.Template); !isLogin {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
-	trial, _, err := tryEach(ctx, env, claim)
+	attempt, _, err := tryEach(ctx, env, claim)
 	switch {
-	case err != nil || trial.Shown:
+	case err != nil || attempt.Shown:
 	case claim.Technique == "":
-		trial.Doubt = "The proof's condition matched every account, so it was not sent, and no other probe showed the flaw."
+		attempt.Doubt = "The proof's condition matched every account, so it was not sent, and no other probe showed the flaw."
 	case !slices.ContainsFunc(conditions(env, claim), func(c condition) bool { return c.technique == claim.Technique }):
-		return trial, check.Skipped("The proof needs the name of the scan's own account. Supply authentication of type form or json, and test again.")
+		return attempt, check.Skipped("The proof needs the name of the scan's own account. Supply authentication of type form or json, and test again.")
 	}
-	return trial, err
+	return attempt, err
 }
 
 // tryEach goes through every technique, so that a filter against one is not taken for a fix.
-func tryEach(ctx context.Context, env check.Env, claim check.Claim) (trial check.Trial, technique string, _ error) {
+func tryEach(ctx context.Context, env check.Env, claim check.Claim) (attempt check.Attempt, technique string, _ error) {
 	// usual holds the signs that a refusal has too, such as a cookie for its message.
 	var usual []string
 	for _, c := range conditions(env, claim) {
-		probe, err := attempt(ctx, env, claim.Template, c.holds)
+		probe, err := logIn(ctx, env, claim.Template, c.holds)
 		if err != nil {
-			return trial, "", err
+			return attempt, "", err
 		}
-		if trial.Probe.Reply == nil || probe.Reply.Status >= http.StatusInternalServerError && c.variant == "" {
-			trial.Probe = probe.Exchange
+		if attempt.Probe.Reply == nil || probe.Reply.Status >= http.StatusInternalServerError && c.variant == "" {
+			attempt.Probe = probe.Exchange
 		}
 		if probe.signBeyond(usual) == "" {
 			continue
 		}
-		control, err := attempt(ctx, env, claim.Template, c.fails)
+		control, err := logIn(ctx, env, claim.Template, c.fails)
 		if err != nil {
-			return trial, "", err
+			return attempt, "", err
 		}
 		if usual = control.signs; probe.signBeyond(usual) != "" && control.Reply.Status < http.StatusInternalServerError {
-			return check.Trial{
+			return check.Attempt{
 				Shown: true, Probe: probe.Exchange, Control: &control.Exchange, Variant: c.variant,
 				Evidence: "The reply gave " + probe.signBeyond(usual) + ".",
 				Detail:   "The true condition gave " + probe.signBeyond(usual) + ", and its false twin did not.",
 			}, c.technique, nil
 		}
 	}
-	return trial, "", nil
+	return attempt, "", nil
 }
 
 // result is an attempt to log in, with the signs that it worked.
@@ -147,7 +147,7 @@ func (r result) signBeyond(usual []string) string {
 	return ""
 }
 
-func attempt(ctx context.Context, env check.Env, ordinary, changed endpoint.Template) (result, error) {
+func logIn(ctx context.Context, env check.Env, ordinary, changed endpoint.Template) (result, error) {
 	g, request := member.Stranger(env), changed.Request()
 	// It is not marked as a probe, so that the throwaway session keeps its cookies.
 	request.Original = new(ordinary.Request())

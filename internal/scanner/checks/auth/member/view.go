@@ -57,22 +57,22 @@ func (v *View) Ask(ctx context.Context, sender gate.Sender) (exchange check.Exch
 }
 
 // Trial tries a flaw of the whole site against a view.
-type Trial func(ctx context.Context, env check.Env, view *View) (check.Trial, error)
+type Trial func(ctx context.Context, env check.Env, view *View) (check.Attempt, error)
 
 // Check makes a check of the whole site out of one trial on the user's witness.
 // One that needs its own session runs last and in turn, since a login may end the scan's.
 func Check(id, class string, needs check.Needs, try Trial) check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Alone: needs.OwnSession, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: needs.OwnSession, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		if needs.OwnSession {
 			release, err := TakeTurn(ctx, env)
 			if err != nil {
-				return check.Trial{}, err
+				return check.Attempt{}, err
 			}
 			defer release()
 		}
 		view, err := Look(ctx, env, claim)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		return try(ctx, env, view)
 	}}
@@ -83,14 +83,14 @@ func Check(id, class string, needs check.Needs, try Trial) check.Check {
 			if err != nil {
 				return nil, err
 			}
-			trial, err := kind.Try(ctx, env, claim)
+			attempt, err := kind.Try(ctx, env, claim)
 			switch {
 			case err != nil:
 				return nil, err
-			case trial.Shown:
+			case attempt.Shown:
 				return []check.Candidate{check.NewSiteWide(id, kind, claim)}, nil
-			case trial.Doubt != "":
-				return nil, check.Skipped(trial.Doubt)
+			case attempt.Doubt != "":
+				return nil, check.Skipped(attempt.Doubt)
 			default:
 				return nil, nil
 			}
@@ -103,9 +103,9 @@ func OnePart(check.Env) []string { return []string{"login"} }
 
 // WitnessClaim starts a claim about the user's witness.
 func WitnessClaim(env check.Env) (check.Claim, error) {
-	witness := env.User.Witness
+	witness := env.User.LoginCheck
 	if witness.URL == "" {
 		return check.Claim{}, noWitness
 	}
-	return check.Claim{Template: check.Page(witness.URL), Marker: env.Marker, Usual: check.Behaviour{Status: witness.Member.Status}}, nil
+	return check.Claim{Template: check.Page(witness.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: witness.Member.Status}}, nil
 }

@@ -24,52 +24,52 @@ func Skipped() check.Check { return newCheck("mfa-skipped", trySkipping) }
 func ReusedCode() check.Check { return newCheck("mfa-code-reuse", tryReuse) }
 
 func newCheck(id string, try member.Trial) check.Check {
-	return member.Check(id, class, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+	return member.Check(id, class, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
 		if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
-			return check.Trial{}, noFactor
+			return check.Attempt{}, noFactor
 		}
 		return try(ctx, env, view)
 	})
 }
 
-func trySkipping(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+func trySkipping(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
 	half, err := member.LogIn(ctx, env, signin.Variation{StopBefore: signin.Code})
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	} else if !half.Stopped {
-		return check.Trial{}, noStep
+		return check.Attempt{}, noStep
 	}
 	probe, admitted, err := view.Ask(ctx, half.Gate)
 	// The form for the code may stand in the member's layout, at whatever address.
 	admitted = admitted && (!signin.AsksForCode(probe.Reply) || signin.AsksForCode(view.Member.Reply))
-	return check.Trial{
-		Shown: admitted, Mended: !admitted, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown before any code was given.",
+	return check.Attempt{
+		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown before any code was given.",
 		Detail: "A session that had given the password, and was being asked for a code, opened a member's page. To repeat it, use the cookies of such a session.",
 	}, err
 }
 
-func tryReuse(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+func tryReuse(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
 	first, err := member.LogIn(ctx, env, signin.Variation{Probing: true})
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	} else if first.Code == "" {
-		return check.Trial{}, noStep
+		return check.Attempt{}, noStep
 	}
 	second, err := signin.Rehearse(ctx, env.User.Gate, *env.User.Authentication, env.Target, nil, signin.Variation{Probing: true, Code: first.Code})
 	if err != nil && !member.IsRejection(err) {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	accepted := err == nil && second.Code == first.Code
 	probe, admitted, err := view.Ask(ctx, second.Gate)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if !accepted || !admitted {
 		// A good login clears the count of failures.
 		_, err := member.LogIn(ctx, env, signin.Variation{})
-		return check.Trial{Probe: probe, Mended: true}, err
+		return check.Attempt{Probe: probe, Fixed: true}, err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown after a login with a used code.",
 		Detail: "Two logins in a row were completed with one and the same code.",
 	}, nil

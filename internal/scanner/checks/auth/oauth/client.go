@@ -37,16 +37,16 @@ func Client() check.Check {
 		Parts: redirecting,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			claim := check.Claim{Template: check.Page(address), Marker: env.Marker}
-			trial, err := tryClient(ctx, env, claim)
+			attempt, err := tryClient(ctx, env, claim)
 			switch {
 			case err != nil:
 				return nil, err
-			case trial.Doubt != "":
+			case attempt.Doubt != "":
 				return nil, check.Skipped("No page in scope was seen to start a login by OAuth.")
-			case !trial.Shown:
+			case !attempt.Shown:
 				return nil, nil
 			}
-			claim.Usual = check.BehaviourOf(trial.Probe.Reply)
+			claim.Baseline = check.BehaviourOf(attempt.Probe.Reply)
 			return []check.Candidate{check.NewCandidate(clientID, kind, claim)}, nil
 		},
 	}
@@ -60,7 +60,7 @@ const maxStarts = 10
 // redirecting lists the addresses that may start a login.
 func redirecting(env check.Env) []string {
 	var addresses []string
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		redirects := route.Baseline.Status >= http.StatusMultipleChoices && route.Baseline.Status < http.StatusBadRequest
 		if redirects && route.Method == http.MethodGet && route.NotTested == "" && route.Token == nil && startWords.MatchString(route.Route) && authorization(route.URL) == nil {
 			addresses = append(addresses, route.URL)
@@ -87,23 +87,23 @@ func start(ctx context.Context, env check.Env, address string) (check.Exchange, 
 	return exchange, "", nil
 }
 
-func tryClient(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryClient(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	probe, address, err := start(ctx, env, claim.Template.URL)
 	if err != nil || address == "" {
-		return check.Trial{Probe: probe, Doubt: "The page does not redirect to an authorization server."}, err
+		return check.Attempt{Probe: probe, Doubt: "The page does not redirect to an authorization server."}, err
 	}
 	asked := authorization(address)
 	// PKCE, or else a nonce, binds the answer to this browser as state does, and the code to it too.
 	bound := asked.Get("code_challenge") != "" || asked.Get("nonce") != "" || asked.Has("request") || asked.Has("request_uri")
-	trial := check.Trial{Probe: probe, Shown: true}
+	attempt := check.Attempt{Probe: probe, Shown: true}
 	switch {
 	case !bound && asked.Get("state") == "":
-		trial.Evidence = "The request for an authorization has no state, code_challenge or nonce."
+		attempt.Evidence = "The request for an authorization has no state, code_challenge or nonce."
 	case !bound && slices.Contains(strings.Fields(asked.Get("response_type")), "code"):
-		trial.Variant, trial.Evidence = "pkce", "The request for an authorization has no code_challenge or nonce."
+		attempt.Variant, attempt.Evidence = "pkce", "The request for an authorization has no code_challenge or nonce."
 	default:
-		trial.Shown, trial.Mended = false, true
+		attempt.Shown, attempt.Fixed = false, true
 	}
-	trial.Detail = trial.Evidence
-	return trial, nil
+	attempt.Detail = attempt.Evidence
+	return attempt, nil
 }

@@ -28,23 +28,23 @@ func LooseRedirect() check.Check { return serverCheck("oauth-redirect", tryRedir
 // CodeReuse finds authorization servers that give tokens twice for one code of a public client.
 func CodeReuse() check.Check { return serverCheck("oauth-code-reuse", tryReuse) }
 
-func serverCheck(id string, try func(context.Context, check.Env, check.Claim) (check.Trial, error)) check.Check {
+func serverCheck(id string, try func(context.Context, check.Env, check.Claim) (check.Attempt, error)) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
 	return check.Check{
 		ID: id, Class: class, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind}, Parts: endpoints,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
-			claim := check.Claim{Template: check.Page(address), Marker: env.Marker, Usual: check.Behaviour{Status: http.StatusFound}}
+			claim := check.Claim{Template: check.Page(address), Marker: env.Marker, Baseline: check.Behaviour{Status: http.StatusFound}}
 			// The proof must not keep the values of one visit.
 			for _, name := range []string{"state", "nonce"} {
 				if claim.Template.Value(query(name)) != "" {
 					claim.Template = claim.Template.Set(query(name), env.Marker)
 				}
 			}
-			switch trial, err := try(ctx, env, claim); {
-			case err == nil && trial.Shown:
+			switch attempt, err := try(ctx, env, claim); {
+			case err == nil && attempt.Shown:
 				return []check.Candidate{check.NewCandidate(id, kind, claim)}, nil
-			case err == nil && trial.Doubt != "":
-				return nil, check.Skipped(trial.Doubt)
+			case err == nil && attempt.Doubt != "":
+				return nil, check.Skipped(attempt.Doubt)
 			default:
 				return nil, err
 			}
@@ -55,7 +55,7 @@ func serverCheck(id string, try func(context.Context, check.Env, check.Claim) (c
 // endpoints lists the requests for an authorization that the crawl made, which are in scope.
 func endpoints(env check.Env) []string {
 	var addresses []string
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		if route.Method == http.MethodGet && route.NotTested == "" && authorization(route.URL).Has("redirect_uri") {
 			addresses = append(addresses, route.URL)
 		}
@@ -81,43 +81,43 @@ func authorize(ctx context.Context, env check.Env, t endpoint.Template) (check.E
 	return exchange, code, nil
 }
 
-func tryRedirect(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryRedirect(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	control, code, err := authorize(ctx, env, claim.Template)
 	if err != nil || code == "" {
-		return check.Trial{Probe: control, Doubt: noGrant}, err
+		return check.Attempt{Probe: control, Doubt: noGrant}, err
 	}
 	own, err := url.Parse(claim.Template.Value(query("redirect_uri")))
 	if err != nil {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	marker := env.FreshMarker()
 	host := check.OffSiteHost(marker)
 	var probe check.Exchange
 	for _, authority := range []string{host, own.Hostname() + "." + host, own.Host + "@" + host} {
 		if probe, code, err = authorize(ctx, env, claim.Template.Set(query("redirect_uri"), own.Scheme+"://"+authority+own.Path)); err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		if location := probe.Reply.Header.Get("Location"); code != "" && check.LeadsTo(claim.Template.URL, location, marker) {
-			return check.Trial{
+			return check.Attempt{
 				Shown: true, Probe: probe, Control: &control, Evidence: "Location: " + location, Headers: []string{"Location"},
 				Detail: "The user's code or token was sent to " + host + ", which no client can have registered.",
 			}, nil
 		}
 	}
-	return check.Trial{Probe: probe, Mended: true}, nil
+	return check.Attempt{Probe: probe, Fixed: true}, nil
 }
 
-func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	address, err := tokenEndpoint(ctx, env, claim.Template.Origin())
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	verifier := rand.Text() + rand.Text()
 	challenge := sha256.Sum256([]byte(verifier))
 	t := claim.Template.Set(query("code_challenge"), base64.RawURLEncoding.EncodeToString(challenge[:])).Set(query("code_challenge_method"), "S256")
 	grant, code, err := authorize(ctx, env, t)
 	if err != nil || code == "" {
-		return check.Trial{Probe: grant, Doubt: noGrant}, err
+		return check.Attempt{Probe: grant, Doubt: noGrant}, err
 	}
 	request := endpoint.Request{
 		Method: http.MethodPost, URL: address, Anonymous: true, Probe: true, Control: endpoint.Control{Login: true},
@@ -130,16 +130,16 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 	var uses [2]check.Exchange
 	for i := range uses {
 		if uses[i], err = env.Send(ctx, request); err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		token := signin.TokenIn(uses[i].Reply)
 		if env.User.Gate.Redactor().Add(token); token == "" && i == 0 {
-			return check.Trial{Probe: uses[i], Doubt: "The client's codes cannot be redeemed without its secret."}, nil
+			return check.Attempt{Probe: uses[i], Doubt: "The client's codes cannot be redeemed without its secret."}, nil
 		} else if token == "" {
-			return check.Trial{Probe: uses[i], Mended: true}, nil
+			return check.Attempt{Probe: uses[i], Fixed: true}, nil
 		}
 	}
-	return check.Trial{Shown: true, Probe: uses[1], Evidence: "The second use of the code gave a token.", Detail: "One code was redeemed twice at " + address + "."}, nil
+	return check.Attempt{Shown: true, Probe: uses[1], Evidence: "The second use of the code gave a token.", Detail: "One code was redeemed twice at " + address + "."}, nil
 }
 
 func tokenEndpoint(ctx context.Context, env check.Env, origin string) (string, error) {

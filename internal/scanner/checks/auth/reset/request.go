@@ -30,20 +30,20 @@ var (
 	resetLink = regexp.MustCompile(`(?i)(?:https?://[\w.:\[\]-]+)?/[\w./?&=%@-]*?(?:reset|recover|password)[\w./?&=%@-]*?[=/]([\w.-]{16,})[\w./&=%@-]*`)
 )
 
-// trial tries a flaw, given the name of the user's account.
-type trial func(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error)
+// attempt tries a flaw, given the name of the user's account.
+type attempt func(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error)
 
-func newCheck(id string, try trial) check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Alone: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func newCheck(id string, try attempt) check.Check {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		account := member.AccountName(env)
 		switch {
 		case !env.User.Gate.Lifted(claim.Template.Request()):
-			return check.Trial{}, check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
+			return check.Attempt{}, check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
 		case account == "":
-			return check.Trial{}, check.Skipped("It needs the name of a test user: supply authentication of type form or json.")
+			return check.Attempt{}, check.Skipped("It needs the name of a test user: supply authentication of type form or json.")
 		}
 		if err := refuseReplacing(ctx, env, claim); err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		return try(ctx, env, claim, account)
 	}}
@@ -70,7 +70,7 @@ func newCheck(id string, try trial) check.Check {
 // forms gives a claim for each request that asks for a reset, by its route.
 func forms(env check.Env) map[string]check.Claim {
 	found := map[string]check.Claim{}
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		inputs := route.Parameters()
 		i := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return accountName.MatchString(in.Name) })
 		if slices.ContainsFunc(inputs, func(in endpoint.Input) bool {
@@ -82,7 +82,7 @@ func forms(env check.Env) map[string]check.Claim {
 			route.As = ""
 			found[route.Origin()+route.Route] = check.Claim{
 				Template: route.Template, Input: inputs[i], Marker: env.Marker,
-				Usual: check.Behaviour{Status: route.Baseline.Status, MediaType: route.Baseline.ContentType},
+				Baseline: check.Behaviour{Status: route.Baseline.Status, MediaType: route.Baseline.ContentType},
 			}
 		}
 	}

@@ -45,68 +45,68 @@ func open(ctx context.Context, env check.Env, link string) (opening, error) {
 	return o, err
 }
 
-func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error) {
+func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
 	own, err := ask(ctx, env, claim, account, "")
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if m := tokenMember.FindStringSubmatch(own.Reply.Text()); m != nil {
 		env.User.Gate.Redactor().Add(m[1])
 		// A value that an unknown name gets too only names the conversation.
 		control, err := ask(ctx, env, claim, env.FreshMarker()+"@"+check.OffSiteHost(env.Marker), "")
-		return check.Trial{
+		return check.Attempt{
 			Shown: err == nil && !tokenMember.Match(control.Reply.Body), Probe: own.Exchange, Control: &control.Exchange, Evidence: m[0],
 			Detail: "The reply held a token for the user's account, and none for a made-up one.",
 		}, err
 	}
 	if own.link == "" || env.User.Gate.Outside(own.link) {
-		return check.Trial{Probe: own.Exchange, Mended: own.link == "" && own.Reply.Status < http.StatusBadRequest}, nil
+		return check.Attempt{Probe: own.Exchange, Fixed: own.link == "" && own.Reply.Status < http.StatusBadRequest}, nil
 	}
 	genuine, err := open(ctx, env, own.link)
 	if err != nil || !genuine.canReset {
-		return check.Trial{Probe: own.Exchange}, err
+		return check.Attempt{Probe: own.Exchange}, err
 	}
 	control, err := open(ctx, env, strings.Replace(own.link, own.token, member.MadeUp(own.token), 1))
-	return check.Trial{
+	return check.Attempt{
 		Shown: !control.canReset, Probe: own.Exchange, Control: &control.Exchange, Evidence: own.link,
 		Detail: "The link in the reply gave a stranger the form for a new password, and the same link with a made-up token did not.",
 	}, err
 }
 
-func tryPoisoning(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error) {
+func tryPoisoning(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
 	marker := env.FreshMarker()
 	probe, err := ask(ctx, env, claim, account, check.OffSiteHost(marker))
 	switch {
 	case err != nil:
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	case probe.link == "":
-		return check.Trial{Probe: probe.Exchange, Doubt: noLink}, nil
+		return check.Attempt{Probe: probe.Exchange, Doubt: noLink}, nil
 	}
 	poisoned := check.LeadsTo(claim.Template.URL, probe.link, marker)
-	return check.Trial{
-		Shown: poisoned, Mended: !poisoned, Probe: probe.Exchange, Evidence: probe.link,
+	return check.Attempt{
+		Shown: poisoned, Fixed: !poisoned, Probe: probe.Exchange, Evidence: probe.link,
 		Detail: "The link with the token led to the host that X-Forwarded-Host named.",
 	}, nil
 }
 
-func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Trial, error) {
+func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
 	own, err := ask(ctx, env, claim, account, "")
 	if err != nil || own.link == "" || env.User.Gate.Outside(own.link) {
-		return check.Trial{Probe: own.Exchange, Doubt: noLink}, err
+		return check.Attempt{Probe: own.Exchange, Doubt: noLink}, err
 	}
 	if env.User.Authentication.Password == "" {
-		return check.Trial{}, check.Skipped("It sets the user's password to itself: supply authentication of type form.")
+		return check.Attempt{}, check.Skipped("It sets the user's password to itself: supply authentication of type form.")
 	}
 	first, worked, err := use(ctx, env, own.link)
 	if err != nil || !worked {
-		return check.Trial{Probe: first, Doubt: "The link could not be used to set the user's present password again."}, err
+		return check.Attempt{Probe: first, Doubt: "The link could not be used to set the user's present password again."}, err
 	}
 	second, worked, err := use(ctx, env, own.link)
 	if err != nil || !worked || second.Reply.Status != first.Reply.Status {
-		return check.Trial{Probe: second, Mended: !worked}, err
+		return check.Attempt{Probe: second, Fixed: !worked}, err
 	}
 	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, member.MadeUp(own.token), 1))
-	return check.Trial{
+	return check.Attempt{
 		Shown: !anyWorks, Probe: second, Control: &control, Evidence: "The link was accepted a second time.",
 		Detail: "One link set the user's password twice, each time to its present value, and a made-up link did not.",
 	}, err

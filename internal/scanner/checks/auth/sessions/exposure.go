@@ -38,17 +38,17 @@ func InURL() check.Check {
 	}
 }
 
-func tryInURL(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryInURL(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	visit, err := check.Fetch(ctx, env, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := judgeAddresses(env, visit.Exchange)
-	trial.Mended = !trial.Shown && visit.Claim.Usual == claim.Usual
-	return trial, nil
+	attempt := judgeAddresses(env, visit.Exchange)
+	attempt.Fixed = !attempt.Shown && visit.Claim.Baseline == claim.Baseline
+	return attempt, nil
 }
 
-func judgeAddresses(env check.Env, exchange check.Exchange) check.Trial {
+func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 	addresses := []string{exchange.Reply.Header.Get("Location")}
 	if exchange.Reply.IsHTML() {
 		for _, m := range addressAttribute.FindAllStringSubmatch(exchange.Reply.Text(), -1) {
@@ -60,13 +60,13 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Trial {
 			continue
 		}
 		if i := slices.IndexFunc(addresses, func(address string) bool { return strings.Contains(address, c.Value) }); i >= 0 {
-			return check.Trial{
+			return check.Attempt{
 				Shown: true, Probe: exchange, Evidence: strings.ReplaceAll(addresses[i], c.Value, outcome.Redacted),
 				Detail: "An address in the reply holds the value of " + c.Place() + ".",
 			}
 		}
 	}
-	return check.Trial{Probe: exchange}
+	return check.Attempt{Probe: exchange}
 }
 
 // LoginCookieFlags finds session cookies without HttpOnly or Secure that only a login sets.
@@ -78,7 +78,7 @@ func LoginCookieFlags() check.Check {
 }
 
 func flagsKind() check.Kind {
-	return check.Kind{Name: flagsID, Version: 1, Try: tryFlags, Costly: true, Alone: true}
+	return check.Kind{Name: flagsID, Version: 1, Try: tryFlags, Costly: true, Exclusive: true}
 }
 
 func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
@@ -97,10 +97,10 @@ func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidat
 		} else if ordinary {
 			continue
 		}
-		trial, err := tryFlags(ctx, env, claim)
+		attempt, err := tryFlags(ctx, env, claim)
 		if err != nil {
 			return found, err
-		} else if trial.Shown {
+		} else if attempt.Shown {
 			found = append(found, check.NewSiteWide(flagsID, flagsKind(), claim))
 		}
 	}
@@ -117,15 +117,15 @@ func setByStartPage(ctx context.Context, env check.Env, claim check.Claim) (bool
 	return false, nil
 }
 
-func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	release, err := member.TakeTurn(ctx, env)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	defer release()
 	own, err := member.LogIn(ctx, env, signin.Variation{})
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	for _, step := range slices.Backward(own.Steps) {
 		for _, c := range slices.Backward(cookiesSet(step.Reply)) {
@@ -134,11 +134,11 @@ func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 			}
 		}
 	}
-	return check.Trial{}, check.Skipped("The login did not set the cookie, so its attributes could not be read.")
+	return check.Attempt{}, check.Skipped("The login did not set the cookie, so its attributes could not be read.")
 }
 
-func judgeFlags(c *http.Cookie, exchange check.Exchange) check.Trial {
-	trial := check.Trial{Probe: exchange, Evidence: "Set-Cookie: " + c.Name + "=" + outcome.Redacted}
+func judgeFlags(c *http.Cookie, exchange check.Exchange) check.Attempt {
+	attempt := check.Attempt{Probe: exchange, Evidence: "Set-Cookie: " + c.Name + "=" + outcome.Redacted}
 	var lacks []string
 	if !c.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
 		lacks = append(lacks, "Secure")
@@ -147,8 +147,8 @@ func judgeFlags(c *http.Cookie, exchange check.Exchange) check.Trial {
 		lacks = append(lacks, "HttpOnly")
 	}
 	if _, attributes, has := strings.Cut(c.Raw, ";"); has {
-		trial.Evidence += ";" + attributes
+		attempt.Evidence += ";" + attributes
 	}
-	trial.Shown, trial.Mended, trial.Detail = len(lacks) > 0, len(lacks) == 0, "It lacks "+strings.Join(lacks, " and ")+"."
-	return trial
+	attempt.Shown, attempt.Fixed, attempt.Detail = len(lacks) > 0, len(lacks) == 0, "It lacks "+strings.Join(lacks, " and ")+"."
+	return attempt
 }

@@ -52,23 +52,23 @@ func madeUp(cookies []session.Cookie) []session.Cookie {
 	return cookies
 }
 
-func tryFixation(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+func tryFixation(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
 	usual := secretCookies(env.User.Gate.Session().Cookies())
 	if env.User.Authentication.Type == spec.AuthBrowser {
-		return check.Trial{}, member.NoSteps
+		return check.Attempt{}, member.NoSteps
 	} else if len(usual) == 0 {
-		return check.Trial{}, noCookie
+		return check.Attempt{}, noCookie
 	}
 	// Where the site gives a stranger no id, the stranger brings one.
 	plant := madeUp(slices.DeleteFunc(usual, func(c session.Cookie) bool { return !namesSession(c.Name) || !opaque.MatchString(c.Value) }))
 	own, err := member.LogIn(ctx, env, signin.Variation{Plant: plant})
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	early := secretCookies(own.Early)
 	probe, admitted, err := view.Ask(ctx, holding(env, early))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if !admitted {
 		_, worked, err := view.Ask(ctx, own.Gate)
@@ -76,19 +76,19 @@ func tryFixation(ctx context.Context, env check.Env, view *member.View) (check.T
 	}
 	control, anyWorks, err := view.Ask(ctx, holding(env, madeUp(early)))
 	if anyWorks {
-		return check.Trial{Probe: probe, Doubt: "A made-up session id is accepted too."}, nil
+		return check.Attempt{Probe: probe, Doubt: "A made-up session id is accepted too."}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The member's page was shown to the id from before the login.",
 		Detail: "The cookies from before the login (" + namesOf(early) + ") opened a member's page after it, and made-up ones did not.",
 	}, err
 }
 
-func mendedIf(loginWorked bool, probe check.Exchange) check.Trial {
+func mendedIf(loginWorked bool, probe check.Exchange) check.Attempt {
 	if !loginWorked {
-		return check.Trial{Probe: probe, Doubt: "A second login did not open the member's page."}
+		return check.Attempt{Probe: probe, Doubt: "A second login did not open the member's page."}
 	}
-	return check.Trial{Probe: probe, Mended: true}
+	return check.Attempt{Probe: probe, Fixed: true}
 }
 
 func namesOf(cookies []session.Cookie) string {
@@ -99,13 +99,13 @@ func namesOf(cookies []session.Cookie) string {
 	return strings.Join(names, ", ")
 }
 
-func tryLogout(ctx context.Context, env check.Env, view *member.View) (check.Trial, error) {
+func tryLogout(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
 	if len(secretCookies(env.User.Gate.Session().Cookies())) == 0 {
-		return check.Trial{}, noCookie
+		return check.Attempt{}, noCookie
 	}
 	own, err := member.LogIn(ctx, env, signin.Variation{})
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	cookies := own.Gate.Session().Cookies()
 	browser := holding(env, cookies)
@@ -114,21 +114,21 @@ func tryLogout(ctx context.Context, env check.Env, view *member.View) (check.Tri
 		return mendedIf(false, before), err
 	}
 	if err := logOut(ctx, browser, before.Request.URL, own.Landing, env.Target); err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	control, stillIn, err := view.Ask(ctx, browser)
 	if err != nil || stillIn {
-		return check.Trial{Probe: control, Doubt: "The control for logging out had no effect without scripts."}, err
+		return check.Attempt{Probe: control, Doubt: "The control for logging out had no effect without scripts."}, err
 	}
 	probe, survives, err := view.Ask(ctx, holding(env, cookies))
-	trial := check.Trial{
-		Shown: survives, Mended: !survives, Probe: probe, Control: &control, Evidence: "The member's page was shown to a session that had logged out.",
+	attempt := check.Attempt{
+		Shown: survives, Fixed: !survives, Probe: probe, Control: &control, Evidence: "The member's page was shown to a session that had logged out.",
 		Detail: "After logging out the browser was turned away, and a copy of its earlier cookies (" + namesOf(secretCookies(cookies)) + ") was not.",
 	}
 	if slices.ContainsFunc(secretCookies(cookies), func(c session.Cookie) bool { return selfContained.MatchString(c.Value) }) {
-		trial.Variant = "stateless"
+		attempt.Variant = "stateless"
 	}
-	return trial, err
+	return attempt, err
 }
 
 // logOut works the control on the first of the pages that has one.

@@ -59,7 +59,7 @@ func Predictable() check.Check {
 }
 
 func predictableKind() check.Kind {
-	return check.Kind{Name: predictableID, Version: 1, Try: tryPredictable, Costly: true, Alone: true}
+	return check.Kind{Name: predictableID, Version: 1, Try: tryPredictable, Costly: true, Exclusive: true}
 }
 
 func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
@@ -69,7 +69,7 @@ func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Cand
 		if err != nil {
 			return nil, err
 		}
-		claim.Usual = check.BehaviourOf(exchange.Reply)
+		claim.Baseline = check.BehaviourOf(exchange.Reply)
 		return searchReply(ctx, env, claim, exchange.Reply)
 	}
 	release, err := member.TakeTurn(ctx, env)
@@ -115,19 +115,19 @@ func confirm(ctx context.Context, env check.Env, claim check.Claim, names []stri
 	var found []check.Candidate
 	for _, name := range names {
 		claim.Input = endpoint.Input{In: endpoint.Cookie, Name: name}
-		trial, err := tryPredictable(ctx, env, claim)
+		attempt, err := tryPredictable(ctx, env, claim)
 		if err != nil {
 			return found, err
 		}
-		if trial.Shown {
+		if attempt.Shown {
 			found = append(found, check.NewSiteWide(predictableID, predictableKind(), claim))
 		}
 	}
 	return found, nil
 }
 
-func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
-	var trial check.Trial
+func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	var attempt check.Attempt
 	var last reading
 	for i := range samples {
 		if last.isClock {
@@ -135,27 +135,27 @@ func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (chec
 			select {
 			case <-time.After(time.Second):
 			case <-ctx.Done():
-				return trial, context.Cause(ctx)
+				return attempt, context.Cause(ctx)
 			}
 		}
 		exchange, id, err := issue(ctx, env, claim)
-		if trial.Probe = exchange; err != nil {
-			return trial, err
+		if attempt.Probe = exchange; err != nil {
+			return attempt, err
 		}
 		if id == "" {
-			trial.Doubt = "No such id was issued, so none could be read."
-			return trial, nil
+			attempt.Doubt = "No such id was issued, so none could be read."
+			return attempt, nil
 		}
 		next, readable := read(id, timeOf(exchange.Reply))
 		if !readable || (i > 0 && !next.follows(last)) {
-			trial.Mended = !readable
-			return trial, nil
+			attempt.Fixed = !readable
+			return attempt, nil
 		}
 		last = next
 	}
-	trial.Shown, trial.Evidence = true, claim.Input.Name+"="+outcome.Redacted
-	trial.Detail = fmt.Sprintf("Each of %d ids in a row, issued at %s, was %s.", samples, check.Page(trial.Probe.Request.URL).Path(), last)
-	return trial, nil
+	attempt.Shown, attempt.Evidence = true, claim.Input.Name+"="+outcome.Redacted
+	attempt.Detail = fmt.Sprintf("Each of %d ids in a row, issued at %s, was %s.", samples, check.Page(attempt.Probe.Request.URL).Path(), last)
+	return attempt, nil
 }
 
 // issue gets a new value of the claim's id, or "".

@@ -39,7 +39,7 @@ func onPages(id, class string, search func(context.Context, visit) ([]check.Cand
 }
 
 func kindOf(id string) check.Kind {
-	return check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	return check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		return try(ctx, env, id, claim)
 	}}
 }

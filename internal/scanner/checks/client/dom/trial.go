@@ -97,26 +97,26 @@ func judge(id string, t technique, probe browser.Probe, trace browser.Trace) sig
 	return s
 }
 
-func try(ctx context.Context, env check.Env, id string, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, id string, claim check.Claim) (check.Attempt, error) {
 	from, known := sourceOf(claim.Input)
 	recorded := named(claim.Technique)
 	if !known || len(recorded) == 0 {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	if env.Browser == nil {
-		return check.Trial{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
+		return check.Attempt{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
 	}
 	v := visit{env: env, template: claim.Template, route: claim.Details[routeDetail]}
 	page, err := v.fetch(ctx)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	seen, loaded, err := v.tryAgain(ctx, id, from, recorded[0])
 	switch {
 	case errors.Is(err, browser.ErrCutShort) || err == nil && !loaded:
-		return check.Trial{Probe: page, Doubt: "The browser could not load the page with the probe."}, nil
+		return check.Attempt{Probe: page, Doubt: "The browser could not load the page with the probe."}, nil
 	case err != nil || !seen[0].shown() || seen[1].worked:
-		return check.Trial{Probe: page}, err
+		return check.Attempt{Probe: page}, err
 	}
 	return describe(id, page, from, seen[0], seen[1]), nil
 }
@@ -140,28 +140,28 @@ func (v visit) tryAgain(ctx context.Context, id string, from source, t technique
 	return v.attempt(ctx, id, from, []technique{other, plain})
 }
 
-func describe(id string, page check.Exchange, from source, s, control sighting) check.Trial {
-	trial := check.Trial{Shown: true, Probe: page, Evidence: s.flow.Before + s.flow.Marker + s.flow.After}
-	trial.Probe.Request.URL = s.probe.URL
+func describe(id string, page check.Exchange, from source, s, control sighting) check.Attempt {
+	attempt := check.Attempt{Shown: true, Probe: page, Evidence: s.flow.Before + s.flow.Marker + s.flow.After}
+	attempt.Probe.Request.URL = s.probe.URL
 	value := s.technique.fill(s.probe.Markers[0])
-	trial.Evidence = cmp.Or(trial.Evidence, value)
-	trial.Detail = fmt.Sprintf("In Chromium, the value %s reached %s", value, cmp.Or(s.flow.Name, "the page"))
+	attempt.Evidence = cmp.Or(attempt.Evidence, value)
+	attempt.Detail = fmt.Sprintf("In Chromium, the value %s reached %s", value, cmp.Or(s.flow.Name, "the page"))
 	if s.flow.Script != "" {
-		trial.Detail += ", from the script at " + s.flow.Script
+		attempt.Detail += ", from the script at " + s.flow.Script
 	}
 	switch {
 	case !s.worked:
-		trial.Variant, trial.Detail = "hindered", trial.Detail+". "+s.hindrance
-		return trial
+		attempt.Variant, attempt.Detail = "hindered", attempt.Detail+". "+s.hindrance
+		return attempt
 	case id == redirectID:
-		trial.Detail += ". The page left for that host, and did not for a plain word."
+		attempt.Detail += ". The page left for that host, and did not for a plain word."
 	default:
-		trial.Detail += ". Its function ran, and did not for a plain word."
+		attempt.Detail += ". Its function ran, and did not for a plain word."
 	}
 	if slices.Contains([]sort{cookie, local, perTab, typed}, from.sort) && id == xssID {
-		trial.Variant = "indirect"
+		attempt.Variant = "indirect"
 	}
 	page.Request.URL = control.probe.URL
-	trial.Control = &page
-	return trial
+	attempt.Control = &page
+	return attempt
 }

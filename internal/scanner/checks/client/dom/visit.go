@@ -26,7 +26,7 @@ const (
 func pages(env check.Env) []string {
 	var addresses []string
 	alike := map[string]int{}
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		if route.Scripts == 0 || route.NotTested != "" || route.Method != http.MethodGet || route.Token != nil || route.SignIn || route.As != "" {
 			continue
 		}
@@ -37,7 +37,7 @@ func pages(env check.Env) []string {
 	}
 	limit := crawl.LimitsFor(env.Mode).Browsed
 	addresses = addresses[:min(len(addresses), limit)]
-	for _, address := range env.Survey.Notes.ClientRoutes {
+	for _, address := range env.Surface.Notes.ClientRoutes {
 		if !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}
@@ -58,7 +58,7 @@ type visit struct {
 func visitOf(env check.Env, address string) visit {
 	page, route, _ := strings.Cut(address, "#")
 	v := visit{env: env, template: check.Page(page), route: route}
-	for _, known := range env.Survey.Routes {
+	for _, known := range env.Surface.Routes {
 		if known.URL == page && known.Method == http.MethodGet {
 			v.template.Route, v.reads, v.shell = known.Route, known.Reads, known.Shell
 		}
@@ -78,7 +78,7 @@ func (v visit) parameters() []string {
 
 // listens reports whether the crawl's browser met a listener for messages on the page.
 func (v visit) listens() bool {
-	return slices.ContainsFunc(v.env.Survey.Notes.Listeners, func(l crawl.Listener) bool {
+	return slices.ContainsFunc(v.env.Surface.Notes.Listeners, func(l crawl.Listener) bool {
 		page, _, _ := strings.Cut(l.Page, "#")
 		return check.Page(page).Path() == v.template.Path()
 	})
@@ -117,7 +117,7 @@ func (v visit) run(ctx context.Context, probes []browser.Probe) ([]browser.Trace
 func (v visit) candidate(id string, page check.Exchange, from source, t technique) check.Candidate {
 	claim := check.Claim{
 		Template: v.template, Input: from.input(v.route), Technique: t.name, Marker: v.env.Marker,
-		Usual: check.BehaviourOf(page.Reply), Marks: check.MarksOf(page.Reply, v.template.URL, "").Sample(),
+		Baseline: check.BehaviourOf(page.Reply), Digest: check.DigestOf(page.Reply, v.template.URL, "").Sample(),
 	}
 	if v.route != "" {
 		claim.Details = map[string]string{routeDetail: v.route}

@@ -69,27 +69,27 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return check.FirstShown(ctx, env, id, kind(), s.Claim, names)
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
 	if i < 0 {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	marker := env.FreshMarker()
 	home := cmp.Or(originOfValue.FindString(claim.Value()), claim.Template.Origin())
 	payload := strings.NewReplacer("AWAY", check.OffSiteHost(marker), "HOME", home).Replace(techniques[i].pattern)
 	probe, err := env.Send(ctx, claim.Probe(payload))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	to := destinationOf(probe.Reply)
 	if !check.LeadsTo(claim.Template.URL, to.address, marker) {
-		return check.Trial{Probe: probe}, nil
+		return check.Attempt{Probe: probe}, nil
 	}
 	control, err := env.Send(ctx, claim.Probe(claim.Value()))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control,
 		Detail:   "Given a made-up outside address, its " + to.means + " led there.",
 		Evidence: to.address, Headers: []string{"Location", "Refresh"}, Excerpt: check.AroundEvidence,

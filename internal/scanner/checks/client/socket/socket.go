@@ -25,11 +25,11 @@ func Origin() check.Check { return onSockets(originID, tryOrigin) }
 // Authentication finds sockets that give personal data to a stranger.
 func Authentication() check.Check { return onSockets(authenticationID, tryStranger) }
 
-func onSockets(id string, try func(context.Context, check.Env, check.Claim) (check.Trial, error)) check.Check {
+func onSockets(id string, try func(context.Context, check.Env, check.Claim) (check.Attempt, error)) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
 	return check.Check{
 		ID: id, Class: "websocket_security", Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
-		Parts: func(env check.Env) []string { return env.Survey.Notes.Sockets },
+		Parts: func(env check.Env) []string { return env.Surface.Notes.Sockets },
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			claim := check.Claim{Template: check.Page("http" + strings.TrimPrefix(address, "ws")), Marker: env.Marker}
 			return check.FirstShown(ctx, env, id, kind, claim, []string{"listen"})
@@ -55,26 +55,26 @@ func said(exchange check.Exchange) check.Content {
 
 const silentSocket = "The socket said nothing to the signed-in user."
 
-func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	member, stranger, err := both(ctx, env, claim)
 	if err != nil || len(member.Reply.Body) == 0 {
-		return check.Trial{Probe: member, Doubt: silentSocket}, err
+		return check.Attempt{Probe: member, Doubt: silentSocket}, err
 	}
 	// A page on another site can make a browser send cookies, and nothing else.
 	if slices.ContainsFunc(member.Reply.Credentials, func(p endpoint.Placeholder) bool { return p.Header == "Authorization" }) || keptFromOtherSites(env) {
-		return check.Trial{Probe: member, Mended: true}, nil
+		return check.Attempt{Probe: member, Fixed: true}, nil
 	}
 	foreign, err := listen(ctx, env, claim.Template.URL, "https://"+check.OffSiteHost(env.FreshMarker()), false)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	// What changes by itself could differ for the stranger by chance.
 	noise := check.NoiseBetween(said(member), said(foreign))
 	private := said(member).Intersect(said(foreign)).Minus(said(stranger)).Without(noise)
 	if len(private) == 0 {
-		return check.Trial{Probe: foreign, Mended: foreign.Reply.Status < http.StatusInternalServerError}, nil
+		return check.Attempt{Probe: foreign, Fixed: foreign.Reply.Status < http.StatusInternalServerError}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: foreign, Control: &stranger,
 		Evidence: "The handshake was accepted, and the user's messages followed.",
 		Detail:   "With the user's cookies and a made-up Origin, the socket sent what it sends the user and withholds from a stranger.",
@@ -91,21 +91,21 @@ func namesPerson(text string) bool {
 	return slices.ContainsFunc(mailAddress.FindAllString(text, -1), func(address string) bool { return !nobodys.MatchString(address) })
 }
 
-func tryStranger(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryStranger(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	member, stranger, err := both(ctx, env, claim)
 	if err != nil || len(member.Reply.Body) == 0 {
-		return check.Trial{Probe: member, Doubt: silentSocket}, err
+		return check.Attempt{Probe: member, Doubt: silentSocket}, err
 	}
 	// A public feed is the same for everyone too, so the content must be of a private sort.
 	for fragment := range said(member).Intersect(said(stranger)) {
 		if namesPerson(fragment.Text) || env.User.Gate.Redactor().Secrets(fragment.Text) != fragment.Text {
-			return check.Trial{
+			return check.Attempt{
 				Shown: true, Probe: stranger, Evidence: "The handshake was accepted without credentials.",
 				Detail: "A stranger got the same mail address or secret on the socket as the signed-in user did.",
 			}, nil
 		}
 	}
-	return check.Trial{Probe: stranger, Mended: stranger.Reply.Status < http.StatusInternalServerError}, nil
+	return check.Attempt{Probe: stranger, Fixed: stranger.Reply.Status < http.StatusInternalServerError}, nil
 }
 
 // keptFromOtherSites reports whether the session's cookies are all marked so that no other site's page sends them.

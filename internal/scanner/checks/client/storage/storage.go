@@ -46,29 +46,29 @@ func search(ctx context.Context, env check.Env, address string) ([]check.Candida
 	return found, err
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if env.Browser == nil {
-		return check.Trial{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
+		return check.Attempt{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
 	}
 	visit, err := check.Fetch(ctx, env, claim.Template)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	entries, loaded, err := read(ctx, env, claim.Template.URL)
-	trial := check.Trial{Probe: visit.Exchange}
+	attempt := check.Attempt{Probe: visit.Exchange}
 	if !loaded {
-		trial.Doubt = "The browser could not load the page."
+		attempt.Doubt = "The browser could not load the page."
 	}
 	for _, entry := range entries {
 		if secret := secretIn(env, entry); secret != "" && inputOf(entry) == claim.Input {
-			trial.Shown, trial.Evidence = true, "The entry holds the "+secret+"."
-			trial.Detail = "After signing in, Chromium found the " + secret + " there. Its value is not kept."
+			attempt.Shown, attempt.Evidence = true, "The entry holds the "+secret+"."
+			attempt.Detail = "After signing in, Chromium found the " + secret + " there. Its value is not kept."
 			if secret == password {
-				trial.Variant = password
+				attempt.Variant = password
 			}
 		}
 	}
-	return trial, err
+	return attempt, err
 }
 
 // read gives what the page's origin stores once the signed-in user has opened it.

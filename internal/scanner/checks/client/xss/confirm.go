@@ -20,7 +20,7 @@ const (
 // says in a sentence what came of it. Discovery leaves that to validation.
 func confirm(ctx context.Context, env check.Env, request endpoint.Request, marker string) string {
 	isNavigation := request.Method == http.MethodGet && request.Token == nil && len(request.Header) == 0
-	if env.Browser == nil || env.Survey != nil || !isNavigation {
+	if env.Browser == nil || env.Surface != nil || !isNavigation {
 		return parsedOnly
 	}
 	result, err := env.Browse(ctx, browser.Job{Marker: env.Marker, Timeout: confirmTimeout, Actions: []browser.Action{

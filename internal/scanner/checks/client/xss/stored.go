@@ -41,7 +41,7 @@ func partOf(route crawl.Route) string {
 
 func writers(env check.Env) []string {
 	var parts []string
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		writes := route.Method == http.MethodPost || route.Method == http.MethodPut || route.Method == http.MethodPatch
 		if writes && route.NotTested == "" && !route.SignIn && route.As == "" && len(textInputs(route.Template, env.Marker)) > 0 {
 			parts = append(parts, partOf(route))
@@ -60,7 +60,7 @@ func textInputs(template endpoint.Template, marker string) []endpoint.Input {
 // searchStored stores a word through every text field at once, and then probes in those whose words show.
 // So a form takes a few records, however many fields it has.
 func searchStored(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
-	form := env.Survey.Routes[slices.IndexFunc(env.Survey.Routes, func(r crawl.Route) bool { return partOf(r) == part })].Template
+	form := env.Surface.Routes[slices.IndexFunc(env.Surface.Routes, func(r crawl.Route) bool { return partOf(r) == part })].Template
 	var fields []*storedField
 	for _, in := range textInputs(form, env.Marker) {
 		marker := env.FreshMarker()
@@ -70,11 +70,11 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 	if err != nil {
 		return nil, err
 	}
-	claim := check.Claim{Template: form, Marker: env.Marker, Usual: check.BehaviourOf(sent.Reply)}
+	claim := check.Claim{Template: form, Marker: env.Marker, Baseline: check.BehaviourOf(sent.Reply)}
 	var found []check.Candidate
 	for _, page := range readers(env, form, []string{form.Control.Page, onward(sent)}) {
 		read, err := readPage(ctx, env, check.Page(page))
-		if check.Halts(ctx, err) {
+		if check.IsFatal(ctx, err) {
 			return found, err
 		} else if err != nil || !rendered(read.Reply) {
 			continue
@@ -102,7 +102,7 @@ func onward(sent check.Exchange) string {
 
 // readers lists the pages that may show what a form stored, nearest first.
 func readers(env check.Env, form endpoint.Template, first []string) []string {
-	routes := slices.DeleteFunc(slices.Clone(env.Survey.Routes), func(r crawl.Route) bool {
+	routes := slices.DeleteFunc(slices.Clone(env.Surface.Routes), func(r crawl.Route) bool {
 		return r.Method != http.MethodGet || !r.Baseline.HTML || r.NotTested != "" || r.Token != nil || r.SignIn || r.Origin() != form.Origin()
 	})
 	shared := func(r crawl.Route) (n int) {

@@ -77,7 +77,7 @@ func storeTogether(ctx context.Context, env check.Env, claim check.Claim, probes
 	if err != nil {
 		return nil, err
 	}
-	if sent.Reply.Status != claim.Usual.Status && len(probes) > 1 {
+	if sent.Reply.Status != claim.Baseline.Status && len(probes) > 1 {
 		var running []*storedField
 		// The last field is mostly the longest.
 		for _, probe := range slices.Backward(probes) {

@@ -25,22 +25,22 @@ func storable(env check.Env, pattern, marker string) string {
 }
 
 // firstStored stores probes until one shows, and leaves its technique in the claim.
-func firstStored(ctx context.Context, env check.Env, claim *check.Claim, names []string) (trial check.Trial, err error) {
+func firstStored(ctx context.Context, env check.Env, claim *check.Claim, names []string) (attempt check.Attempt, err error) {
 	for _, claim.Technique = range names[:min(len(names), maxStoredProbes)] {
-		if trial, _, err = store(ctx, env, *claim); err != nil || trial.Shown {
+		if attempt, _, err = store(ctx, env, *claim); err != nil || attempt.Shown {
 			break
 		}
 	}
-	return trial, err
+	return attempt, err
 }
 
-func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if len(claim.Related) != 1 || claim.Related[0].Method != http.MethodGet {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
-	trial, others, err := store(ctx, env, claim)
-	if err != nil || trial.Shown {
-		return trial, err
+	attempt, others, err := store(ctx, env, claim)
+	if err != nil || attempt.Shown {
+		return attempt, err
 	}
 	// A fix that stops only the recorded probe is none.
 	others = slices.DeleteFunc(others, func(name string) bool { return name == claim.Technique })
@@ -49,9 +49,9 @@ func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Tri
 	}
 	shows, err := showsWord(ctx, env, claim)
 	if !shows {
-		trial.Doubt = "The page no longer shows even a plain word that is stored, so what it makes of a probe is unknown."
+		attempt.Doubt = "The page no longer shows even a plain word that is stored, so what it makes of a probe is unknown."
 	}
-	return trial, err
+	return attempt, err
 }
 
 func showsWord(ctx context.Context, env check.Env, claim check.Claim) (bool, error) {
@@ -65,45 +65,45 @@ func showsWord(ctx context.Context, env check.Env, claim check.Claim) (bool, err
 
 // store sends one probe and reads the claim's page. If the page shows the
 // probe harmlessly, it also names the techniques that fit there.
-func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Trial, others []string, _ error) {
+func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attempt, others []string, _ error) {
 	pattern, known := patternOf(claim.Technique)
 	if !known {
-		return check.Trial{}, nil, claim.UnknownTechnique()
+		return check.Attempt{}, nil, claim.UnknownTechnique()
 	}
 	marker, page := env.FreshMarker(), claim.Related[0]
 	payload := storable(env, pattern, marker)
 	before, err := readPage(ctx, env, page)
 	if err != nil {
-		return check.Trial{}, nil, err
+		return check.Attempt{}, nil, err
 	}
 	probe, err := env.Send(ctx, claim.Probe(payload))
 	if err != nil {
-		return check.Trial{}, nil, err
+		return check.Attempt{}, nil, err
 	}
 	after, err := readPage(ctx, env, page)
 	if err != nil {
-		return check.Trial{}, nil, err
+		return check.Attempt{}, nil, err
 	}
-	trial := check.Trial{Probe: probe}
+	attempt := check.Attempt{Probe: probe}
 	place := runsIn(after.Reply, marker)
 	if place == "" {
 		if after.Reply.Status >= http.StatusMultipleChoices {
-			trial.Doubt = "The page that showed the stored value could not be read."
+			attempt.Doubt = "The page that showed the stored value could not be read."
 		}
-		return trial, fitting(after.Reply.Text(), marker), nil
+		return attempt, fitting(after.Reply.Text(), marker), nil
 	}
-	trial.Shown, trial.Control = true, &before
-	trial.Evidence = echoOf(after.Reply.Text(), payload, marker)
-	trial.Detail = "After the probe was stored, a plain GET of " + page.URL + " served it as " + place + "." + confirm(ctx, env, after.Request, marker)
-	return trial, nil, nil
+	attempt.Shown, attempt.Control = true, &before
+	attempt.Evidence = echoOf(after.Reply.Text(), payload, marker)
+	attempt.Detail = "After the probe was stored, a plain GET of " + page.URL + " served it as " + place + "." + confirm(ctx, env, after.Request, marker)
+	return attempt, nil, nil
 }
 
 // asStored gives the stored finding's candidate for a probe that outlived its
 // request, if a plain GET serves it, and otherwise the candidate that it was given.
 func asStored(ctx context.Context, env check.Env, claim check.Claim, suspect check.Candidate) (check.Candidate, error) {
 	claim.Related = []endpoint.Template{check.Page(claim.Template.URL)}
-	trial, _, err := store(ctx, env, claim)
-	if trial.Shown {
+	attempt, _, err := store(ctx, env, claim)
+	if attempt.Shown {
 		return check.NewCandidate(storedID, storedKind(), claim), nil
 	}
 	return suspect, err

@@ -43,12 +43,12 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	// The watcher learns whether the search ended on a probe that was stored.
 	var suspect *check.Claim
 	watcher := kind()
-	watcher.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
-		trial, err := try(ctx, env, claim)
-		if trial.Suspect {
+	watcher.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		attempt, err := try(ctx, env, claim)
+		if attempt.Suspect {
 			suspect = &claim
 		}
-		return trial, err
+		return attempt, err
 	}
 	found, err := check.FirstShown(ctx, env, id, watcher, s.Claim, names)
 	if suspect != nil && s.Capped {
@@ -61,42 +61,42 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return found, err
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	pattern, known := patternOf(claim.Technique)
 	if !known {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	marker := env.FreshMarker()
 	payload := fill(pattern, marker)
 	probe, err := env.Send(ctx, claim.Probe(payload))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := check.Trial{Probe: probe, Excerpt: check.AroundEvidence}
+	attempt := check.Attempt{Probe: probe, Excerpt: check.AroundEvidence}
 	place := runsIn(probe.Reply, marker)
 	if place == "" {
 		if element := embedder(probe.Reply.Text(), marker); element != "" && rendered(probe.Reply) {
-			trial.Shown, trial.Variant, trial.Evidence = true, "embedded", check.OffSiteHost(marker)
-			trial.Detail = "The probe chose the host from which " + element + " is loaded. No script ran."
+			attempt.Shown, attempt.Variant, attempt.Evidence = true, "embedded", check.OffSiteHost(marker)
+			attempt.Detail = "The probe chose the host from which " + element + " is loaded. No script ran."
 		}
-		return trial, nil
+		return attempt, nil
 	}
 	control, err := env.Send(ctx, claim.Probe(marker))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if runsIn(control.Reply, marker) != "" {
-		trial.Suspect = true
-		trial.Doubt = "The probe came back as code in a later reply too, which points to stored cross-site scripting."
-		return trial, nil
+		attempt.Suspect = true
+		attempt.Doubt = "The probe came back as code in a later reply too, which points to stored cross-site scripting."
+		return attempt, nil
 	}
-	trial.Control, trial.Shown = &control, true
-	trial.Detail = "The probe came back as " + place + "; a plain word in its place did not." + confirm(ctx, env, probe.Request, marker)
-	trial.Evidence = echoOf(probe.Reply.Text(), payload, marker)
+	attempt.Control, attempt.Shown = &control, true
+	attempt.Detail = "The probe came back as " + place + "; a plain word in its place did not." + confirm(ctx, env, probe.Request, marker)
+	attempt.Evidence = echoOf(probe.Reply.Text(), payload, marker)
 	if in := claim.Input.In; in == endpoint.Header || in == endpoint.Cookie || in == endpoint.JSON || in == endpoint.XML || in == endpoint.GraphQL {
-		trial.Variant = "indirect"
+		attempt.Variant = "indirect"
 	}
-	return trial, nil
+	return attempt, nil
 }
 
 func runsIn(reply *endpoint.Response, marker string) string {

@@ -156,7 +156,7 @@ func TestAStoredEchoIsAStoredFindingAndEndsTheSearch(t *testing.T) {
 	if err != nil || len(candidates) != 1 {
 		t.Fatalf("%d candidates, %v", len(candidates), err)
 	}
-	finding, _, err := target.With(xss.Reflected()).Prover().Validate(t.Context(), candidates[0])
+	finding, _, err := target.With(xss.Stored()).Prover().Validate(t.Context(), candidates[0])
 	if err != nil || finding == nil || finding.Check != "stored-xss" {
 		t.Errorf("finding %+v, %v", finding, err)
 	}

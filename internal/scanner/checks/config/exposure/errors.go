@@ -87,7 +87,7 @@ func readScreening(_ context.Context, _ check.Env, s *check.Screening) ([]check.
 var plainErrors = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusInternalServerError}
 
 // tryError keeps nothing of the reply, since a debug page may show settings.
-func tryError(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryError(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	how, input, _ := strings.Cut(claim.Technique, " ")
 	location, name, _ := strings.Cut(input, " ")
 	in := endpoint.Input{In: endpoint.Location(location), Name: name}
@@ -99,11 +99,11 @@ func tryError(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 		value, cause = claim.Template.Value(in)+check.Quotes+value, "A stray quote in "+name
 	case marked:
 	default:
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	probe, err := env.Send(ctx, claim.Template.With(in, value))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	what := traceIn(probe.Reply)
 	if what == "" {
@@ -111,7 +111,7 @@ func tryError(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 		if slices.Contains(plainErrors, probe.Reply.Status) {
 			probe, err = env.Send(ctx, claim.Probe(""))
 		}
-		return check.Trial{Probe: probe}, err
+		return check.Attempt{Probe: probe}, err
 	}
-	return check.Trial{Shown: true, Probe: probe, Evidence: "The reply holds " + what + ".", Detail: cause + " is answered with " + what + "."}, nil
+	return check.Attempt{Shown: true, Probe: probe, Evidence: "The reply holds " + what + ".", Detail: cause + " is answered with " + what + "."}, nil
 }

@@ -73,17 +73,17 @@ func search(ctx context.Context, env check.Env, guesses []guess) ([]check.Candid
 	answered := false
 	for _, g := range guesses {
 		claim := check.Claim{Template: check.Page(g.address), Technique: g.signature, Marker: env.Marker}
-		trial, err := look(ctx, env, claim)
+		attempt, err := look(ctx, env, claim)
 		switch {
-		case check.Halts(ctx, err):
+		case check.IsFatal(ctx, err):
 			return found, err
 		case outOfScope(err):
 			refusal = err
 			continue
 		case err != nil:
 			failure = cmp.Or(failure, err)
-		case trial.Shown:
-			claim.Usual = check.BehaviourOf(trial.Control.Reply)
+		case attempt.Shown:
+			claim.Baseline = check.BehaviourOf(attempt.Control.Reply)
 			found = append(found, check.NewCandidate(id, kind(), claim))
 		}
 		answered = true
@@ -101,42 +101,42 @@ func outOfScope(err error) bool {
 
 // try takes any answer without the file as a fix, a denial too, provided that a
 // missing file is answered as it was.
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
-	trial, err := look(ctx, env, claim)
-	if err != nil || trial.Control != nil {
-		return trial, err
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	attempt, err := look(ctx, env, claim)
+	if err != nil || attempt.Control != nil {
+		return attempt, err
 	}
 	control, err := askForMissing(ctx, env, claim)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial.Mended = check.BehaviourOf(control.Reply) == claim.Usual && trial.Probe.Reply.Status < http.StatusInternalServerError
-	return trial, nil
+	attempt.Fixed = check.BehaviourOf(control.Reply) == claim.Baseline && attempt.Probe.Reply.Status < http.StatusInternalServerError
+	return attempt, nil
 }
 
 // look asks for the file, and for its control only if it seems to be there.
-func look(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func look(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	i := slices.IndexFunc(signatures, func(s signature) bool { return s.name == claim.Technique })
 	if i < 0 {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	s := signatures[i]
 	probe, err := fetch(ctx, env, claim.Template.URL)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	evidence, matched := s.match(probe.Reply)
 	if !matched {
-		return check.Trial{Probe: probe}, nil
+		return check.Attempt{Probe: probe}, nil
 	}
 	control, err := askForMissing(ctx, env, claim)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if _, catchAll := s.match(control.Reply); catchAll {
-		return check.Trial{Probe: probe, Control: &control, Doubt: "A name that cannot exist gives the same content."}, nil
+		return check.Attempt{Probe: probe, Control: &control, Doubt: "A name that cannot exist gives the same content."}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Variant: s.variant,
 		Detail:   "Its content is that of " + s.what + ", which a made-up name beside it did not give.",
 		Evidence: cmp.Or(evidence, "The reply begins as "+s.what+" does."), Excerpt: check.EvidenceOnly,

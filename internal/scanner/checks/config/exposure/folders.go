@@ -47,7 +47,7 @@ func knownFolders(ctx context.Context, env check.Env, address string) ([]string,
 			add(new([]string), file.EscapedPath())
 		}
 	}
-	for _, route := range env.Survey.Routes {
+	for _, route := range env.Surface.Routes {
 		if route.Origin() != origin || route.NotTested != "" {
 			continue
 		}

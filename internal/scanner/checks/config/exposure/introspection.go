@@ -29,7 +29,7 @@ func introspectionKind() check.Kind {
 func searchSchemas(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 	origin := check.Page(address).Origin()
 	var endpoints []string
-	for _, r := range env.Survey.Routes {
+	for _, r := range env.Surface.Routes {
 		if r.Origin() == origin && (r.Operation != "" || strings.HasSuffix(r.Route, "/graphql")) {
 			endpoints = append(endpoints, origin+r.Path())
 		}
@@ -43,7 +43,7 @@ func searchSchemas(ctx context.Context, env check.Env, address string) ([]check.
 	for _, endpoint := range slices.Compact(endpoints) {
 		claim := check.Claim{Template: check.Page(endpoint), Marker: env.Marker}
 		candidates, err := check.FirstShown(ctx, env, introspectionID, introspectionKind(), claim, []string{http.MethodGet, http.MethodPost})
-		if found = append(found, candidates...); check.Halts(ctx, err) {
+		if found = append(found, candidates...); check.IsFatal(ctx, err) {
 			return found, err
 		}
 		failure = cmp.Or(failure, err)
@@ -60,7 +60,7 @@ type schemaReply struct {
 	Errors []json.RawMessage
 }
 
-func trySchema(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func trySchema(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	request := check.Page(claim.Template.URL).Request()
 	request.Probe, request.Method = true, claim.Technique
 	request.Header.Set("Accept", "application/json")
@@ -71,19 +71,19 @@ func trySchema(ctx context.Context, env check.Env, claim check.Claim) (check.Tri
 		request.Header.Set("Content-Type", "application/json")
 		request.Body = []byte(`{"query":"` + schemaQuery + `"}`)
 	default:
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	probe, err := env.Send(ctx, request)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	var reply schemaReply
 	_ = json.Unmarshal(probe.Reply.Body, &reply) // Any other reply holds no schema.
 	if len(reply.Data.Schema.QueryType.Fields) == 0 {
 		status := probe.Reply.Status
-		return check.Trial{Probe: probe, Mended: len(reply.Errors) > 0 && (status == http.StatusOK || status == http.StatusBadRequest)}, nil
+		return check.Attempt{Probe: probe, Fixed: len(reply.Errors) > 0 && (status == http.StatusOK || status == http.StatusBadRequest)}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Evidence: "The reply lists the fields of the schema's query type.",
 		Detail: "A query for __schema was answered with the names of the API's operations.",
 	}, nil

@@ -33,7 +33,7 @@ func searchListings(ctx context.Context, env check.Env, address string) ([]check
 		limit = quickFolders
 	}
 	folders, failure := knownFolders(ctx, env, address)
-	if check.Halts(ctx, failure) {
+	if check.IsFatal(ctx, failure) {
 		return nil, failure
 	}
 	folders = folders[:min(len(folders), limit)]
@@ -46,35 +46,35 @@ func searchListings(ctx context.Context, env check.Env, address string) ([]check
 			continue
 		}
 		claim := check.Claim{Template: check.Page(origin + folder), Marker: env.Marker}
-		trial, err := tryListing(ctx, env, claim)
-		if check.Halts(ctx, err) {
+		attempt, err := tryListing(ctx, env, claim)
+		if check.IsFatal(ctx, err) {
 			return found, err
 		}
-		if failure = cmp.Or(failure, unlessRefused(err)); trial.Shown {
-			claim.Usual, listed[top] = check.BehaviourOf(trial.Probe.Reply), true
+		if failure = cmp.Or(failure, unlessRefused(err)); attempt.Shown {
+			claim.Baseline, listed[top] = check.BehaviourOf(attempt.Probe.Reply), true
 			found = append(found, check.NewCandidate(listingID, listingKind(), claim))
 		}
 	}
 	return found, failure
 }
 
-func tryListing(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryListing(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	probe, err := read(ctx, env, claim.Template.URL)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if !listsFiles(probe) {
 		status := probe.Reply.Status
-		return check.Trial{Probe: probe, Mended: status == http.StatusOK || status == http.StatusForbidden || status == http.StatusNotFound}, nil
+		return check.Attempt{Probe: probe, Fixed: status == http.StatusOK || status == http.StatusForbidden || status == http.StatusNotFound}, nil
 	}
 	control, err := read(ctx, env, claim.Template.URL+env.FreshMarker()+"/")
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if listsFiles(control) {
-		return check.Trial{Probe: probe, Doubt: "A folder that cannot exist is listed too."}, nil
+		return check.Attempt{Probe: probe, Doubt: "A folder that cannot exist is listed too."}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The reply is a generated list of the folder's files.",
 		Detail: "Its reply is a listing with at least one entry, which a made-up folder did not give.",
 	}, nil

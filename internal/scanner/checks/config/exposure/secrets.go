@@ -26,27 +26,27 @@ func Secrets() check.Check {
 }
 
 func secretKind() check.Kind {
-	return check.Kind{Name: secretID, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	return check.Kind{Name: secretID, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		exchange, err := read(ctx, env, claim.Template.URL)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		return judgeSecrets(env, exchange), nil
 	}}
 }
 
 // judgeSecrets never tries a key, and teaches each to the redactor.
-func judgeSecrets(env check.Env, exchange check.Exchange) check.Trial {
-	trial := check.Trial{Probe: exchange}
+func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {
+	attempt := check.Attempt{Probe: exchange}
 	if exchange.Reply.Status != http.StatusOK {
-		return trial
+		return attempt
 	}
 	for what, key := range KeysIn(exchange.Reply.Text()) {
 		env.User.Gate.Redactor().Add(key)
-		trial.Shown, trial.Evidence = true, cmp.Or(trial.Evidence, "The reply holds "+what+".")
+		attempt.Shown, attempt.Evidence = true, cmp.Or(attempt.Evidence, "The reply holds "+what+".")
 	}
-	trial.Detail = trial.Evidence + " It was not tried, and is not shown."
-	return trial
+	attempt.Detail = attempt.Evidence + " It was not tried, and is not shown."
+	return attempt
 }
 
 func searchPage(_ context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
@@ -68,7 +68,7 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 	var failure error
 	for i := 0; i < len(queue); i++ {
 		exchange, err := read(ctx, env, queue[i])
-		if check.Halts(ctx, err) {
+		if check.IsFatal(ctx, err) {
 			return found, err
 		}
 		if err != nil {
@@ -81,7 +81,7 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 			}
 		}
 		if i >= pages && judgeSecrets(env, exchange).Shown {
-			claim := check.Claim{Template: check.Page(queue[i]), Marker: env.Marker, Usual: check.BehaviourOf(exchange.Reply)}
+			claim := check.Claim{Template: check.Page(queue[i]), Marker: env.Marker, Baseline: check.BehaviourOf(exchange.Reply)}
 			found = append(found, check.NewSiteWide(secretID, secretKind(), claim))
 		}
 	}
@@ -91,7 +91,7 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 // layouts gives the address, and pages of its origin that differ in structure.
 func layouts(env check.Env, address string) []string {
 	pages, origin, seen := []string{address}, check.Page(address).Origin(), map[uint64]bool{}
-	for _, r := range env.Survey.Routes {
+	for _, r := range env.Surface.Routes {
 		isPage := r.Method == http.MethodGet && r.Baseline.HTML && r.NotTested == "" && r.Token == nil && !r.SignIn && r.As == ""
 		if isPage && r.Origin() == origin && !seen[r.Skeleton] && len(pages) < mostLayouts {
 			if seen[r.Skeleton] = true; r.URL != address {

@@ -13,12 +13,12 @@ const frameOptionsHeader = "X-Frame-Options"
 // Clickjacking finds pages that any site may frame.
 func Clickjacking() check.Check { return pageCheck("clickjacking", "clickjacking", judgeFraming) }
 
-func judgeFraming(reply *endpoint.Response) check.Trial {
+func judgeFraming(reply *endpoint.Response) check.Attempt {
 	lack := framingLack(reply)
 	if lack == "" || !hasSomethingToClick(reply) {
-		return check.Trial{}
+		return check.Attempt{}
 	}
-	return check.Trial{Shown: true, Detail: lack, Evidence: lack, Headers: []string{frameOptionsHeader, policyHeader}}
+	return check.Attempt{Shown: true, Detail: lack, Evidence: lack, Headers: []string{frameOptionsHeader, policyHeader}}
 }
 
 // framingLack follows the browser: frame-ancestors, where present, overrides X-Frame-Options.

@@ -42,7 +42,7 @@ func visitAsStranger(ctx context.Context, env check.Env, address string) ([]chec
 	if err != nil {
 		return nil, err
 	}
-	claim.Usual = check.BehaviourOf(exchange.Reply)
+	claim.Baseline = check.BehaviourOf(exchange.Reply)
 	return weakCookies(claim, exchange), nil
 }
 
@@ -64,14 +64,14 @@ func weakCookies(claim check.Claim, exchange check.Exchange) []check.Candidate {
 	return candidates
 }
 
-func tryCookie(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryCookie(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	exchange, err := fetchCookies(ctx, env, claim)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	cookie, set := cookiesSet(exchange)[claim.Input.Name]
 	if !set {
-		return check.Trial{Probe: exchange, Doubt: "The reply did not set the cookie, so its attributes could not be read."}, nil
+		return check.Attempt{Probe: exchange, Doubt: "The reply did not set the cookie, so its attributes could not be read."}, nil
 	}
 	return judgeCookie(cookie, exchange), nil
 }
@@ -108,20 +108,20 @@ func holdsSession(cookie *http.Cookie) bool {
 
 // judgeCookie asks for Secure only over HTTPS, where it can be set. It does not
 // ask for SameSite, whose absence is no flaw by itself.
-func judgeCookie(cookie *http.Cookie, exchange check.Exchange) check.Trial {
-	trial := check.Trial{Probe: exchange}
+func judgeCookie(cookie *http.Cookie, exchange check.Exchange) check.Attempt {
+	attempt := check.Attempt{Probe: exchange}
 	var lacks []string
 	if !cookie.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
-		lacks, trial.Variant = append(lacks, "Secure"), "cleartext"
+		lacks, attempt.Variant = append(lacks, "Secure"), "cleartext"
 	}
 	if !cookie.HttpOnly {
 		lacks = append(lacks, "HttpOnly")
 	}
-	trial.Shown, trial.Mended = len(lacks) > 0, len(lacks) == 0
-	trial.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
-	trial.Evidence = "Set-Cookie: " + cookie.Name + "=" + outcome.Redacted
+	attempt.Shown, attempt.Fixed = len(lacks) > 0, len(lacks) == 0
+	attempt.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
+	attempt.Evidence = "Set-Cookie: " + cookie.Name + "=" + outcome.Redacted
 	if _, attributes, has := strings.Cut(cookie.Raw, ";"); has {
-		trial.Evidence += ";" + attributes
+		attempt.Evidence += ";" + attributes
 	}
-	return trial
+	return attempt
 }

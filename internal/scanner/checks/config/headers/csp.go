@@ -21,23 +21,23 @@ var scriptRoutes = []struct {
 	{"The policy allows scripts from any host, or from data: addresses.", allowsForeignScript},
 }
 
-func judgePolicy(reply *endpoint.Response) check.Trial {
-	trial := check.Trial{Headers: []string{policyHeader, policyHeader + "-Report-Only"}}
+func judgePolicy(reply *endpoint.Response) check.Attempt {
+	attempt := check.Attempt{Headers: []string{policyHeader, policyHeader + "-Report-Only"}}
 	policies := slices.Concat(headerPolicies(reply), metaPolicies(reply))
 	if len(policies) == 0 {
-		trial.Shown, trial.Evidence = true, "The reply has no Content-Security-Policy."
+		attempt.Shown, attempt.Evidence = true, "The reply has no Content-Security-Policy."
 		if reply.Header.Get(policyHeader+"-Report-Only") != "" {
-			trial.Evidence = "The reply's policy only reports violations, and blocks nothing."
+			attempt.Evidence = "The reply's policy only reports violations, and blocks nothing."
 		}
 	}
 	for _, route := range scriptRoutes {
 		closed := slices.ContainsFunc(policies, func(p policy) bool { return p.sandboxesScripts() || !route.open(p) })
-		if !trial.Shown && !closed {
-			trial.Shown, trial.Variant, trial.Evidence = true, "weak", route.weakness
+		if !attempt.Shown && !closed {
+			attempt.Shown, attempt.Variant, attempt.Evidence = true, "weak", route.weakness
 		}
 	}
-	trial.Detail = trial.Evidence
-	return trial
+	attempt.Detail = attempt.Evidence
+	return attempt
 }
 
 func (p policy) sandboxesScripts() bool {

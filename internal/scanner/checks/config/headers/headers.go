@@ -12,19 +12,19 @@ import (
 
 // pageCheck builds a check that reads each page with judge, which sets Shown
 // and the texts of the trial.
-func pageCheck(id, class string, judge func(*endpoint.Response) check.Trial) check.Check {
-	observe := func(visit *check.Visit) check.Trial {
-		var trial check.Trial
+func pageCheck(id, class string, judge func(*endpoint.Response) check.Attempt) check.Check {
+	observe := func(visit *check.Visit) check.Attempt {
+		var attempt check.Attempt
 		if reply := visit.Reply; reply.Status == http.StatusOK && reply.IsHTML() && len(reply.Body) > 0 {
-			trial = judge(reply)
+			attempt = judge(reply)
 		}
-		trial.Probe = visit.Exchange
-		return trial
+		attempt.Probe = visit.Exchange
+		return attempt
 	}
-	kind := check.Kind{Name: id, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	kind := check.Kind{Name: id, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		visit, err := check.Fetch(ctx, env, claim.Template)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		return observe(visit), nil
 	}}

@@ -31,24 +31,24 @@ func HSTS() check.Check {
 }
 
 // judgeHSTS reads only the first header, as browsers do.
-func judgeHSTS(reply *endpoint.Response) check.Trial {
+func judgeHSTS(reply *endpoint.Response) check.Attempt {
 	lack := "The reply has no " + hstsHeader + "."
 	if value := reply.Header.Get(hstsHeader); positiveAge.MatchString(value) {
-		return check.Trial{}
+		return check.Attempt{}
 	} else if value != "" {
 		lack = hstsHeader + " has no max-age above zero."
 	}
-	return check.Trial{Shown: true, Detail: lack, Evidence: lack, Headers: []string{hstsHeader}}
+	return check.Attempt{Shown: true, Detail: lack, Evidence: lack, Headers: []string{hstsHeader}}
 }
 
 // ReferrerPolicy finds pages that give up the browser's own default, which is sound.
 func ReferrerPolicy() check.Check { return pageCheck("referrer-policy", headersClass, judgeReferrer) }
 
-func judgeReferrer(reply *endpoint.Response) check.Trial {
+func judgeReferrer(reply *endpoint.Response) check.Attempt {
 	policies := strings.Split(strings.Join(reply.Header.Values(referrerHeader), ","), ",")
 	if !strings.EqualFold(strings.TrimSpace(policies[len(policies)-1]), "unsafe-url") {
-		return check.Trial{}
+		return check.Attempt{}
 	}
 	const fault = "The policy in force is unsafe-url."
-	return check.Trial{Shown: true, Detail: fault, Evidence: fault, Headers: []string{referrerHeader}}
+	return check.Attempt{Shown: true, Detail: fault, Evidence: fault, Headers: []string{referrerHeader}}
 }

@@ -16,27 +16,27 @@ func Cleartext() check.Check {
 	})
 }
 
-func telnet(ctx context.Context, at place) (check.Trial, error) {
+func telnet(ctx context.Context, at place) (check.Attempt, error) {
 	line, err := portscan.Open(ctx, at.network, at.port, nil)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	defer line.Hang()
 	switch greeting := line.Greeting(); {
 	case greeting == "":
 		return silent(), context.Cause(ctx)
 	case portscan.Recognise(greeting) != portscan.Telnet:
-		return check.Trial{Detail: "The port no longer speaks Telnet."}, nil
+		return check.Attempt{Detail: "The port no longer speaks Telnet."}, nil
 	default:
 		return shown(at, "", "The greeting negotiates Telnet options.", "The service is Telnet."), nil
 	}
 }
 
-func ftpWithoutTLS(ctx context.Context, at place) (check.Trial, error) {
+func ftpWithoutTLS(ctx context.Context, at place) (check.Attempt, error) {
 	const words = "AUTH TLS\r\n"
 	line, err := portscan.Open(ctx, at.network, at.port, nil)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	defer line.Hang()
 	greeting := line.Greeting()
@@ -45,11 +45,11 @@ func ftpWithoutTLS(ctx context.Context, at place) (check.Trial, error) {
 	case greeting == "" || answer == "":
 		return silent(), context.Cause(ctx)
 	case portscan.Recognise(greeting) != portscan.FTP || !strings.HasPrefix(answer, "5"):
-		return check.Trial{Detail: "The server offers TLS, or no longer speaks FTP."}, nil
+		return check.Attempt{Detail: "The server offers TLS, or no longer speaks FTP."}, nil
 	}
 	// A mail server's greeting can look the same, but it has no such command.
 	if !strings.HasPrefix(line.Ask("USER anonymous\r\n"), "331") && !strings.Contains(strings.ToUpper(greeting), "FTP") {
-		return check.Trial{Detail: "The server asks for no password without TLS."}, nil
+		return check.Attempt{Detail: "The server asks for no password without TLS."}, nil
 	}
 	return shown(at, words, answer, "The FTP server refused to start TLS."), nil
 }

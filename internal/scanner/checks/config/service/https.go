@@ -22,20 +22,20 @@ func HTTPSCertificate() check.Check {
 
 // newOriginCheck makes a check that reports, for each HTTPS origin, the first of its techniques that shows.
 func newOriginCheck(id string, techniques []technique) check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
 		if i < 0 {
-			return check.Trial{}, claim.UnknownTechnique()
+			return check.Attempt{}, claim.UnknownTechnique()
 		}
 		at, err := originPlace(env, claim.Template.URL)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
-		trial, err := techniques[i].look(ctx, at)
-		if !trial.Shown {
-			trial.Probe, trial.Mended = shown(at, "", "", "").Probe, trial.Doubt == ""
+		attempt, err := techniques[i].look(ctx, at)
+		if !attempt.Shown {
+			attempt.Probe, attempt.Fixed = shown(at, "", "", "").Probe, attempt.Doubt == ""
 		}
-		return trial, err
+		return attempt, err
 	}}
 	names := make([]string, len(techniques))
 	for i, t := range techniques {
@@ -47,7 +47,7 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 			return nil, err
 		}
 		// A full scan reports the flaws of this port among those of its services.
-		if portscan.Host(address) == portscan.Host(env.Target) && slices.ContainsFunc(env.Survey.Services, func(s portscan.Service) bool { return s.TLS && s.Port == at.port }) {
+		if portscan.Host(address) == portscan.Host(env.Target) && slices.ContainsFunc(env.Surface.Services, func(s portscan.Service) bool { return s.TLS && s.Port == at.port }) {
 			return nil, nil
 		}
 		claim := check.Claim{Template: check.Page(check.Page(address).Origin() + "/"), Marker: env.Marker}

@@ -29,13 +29,13 @@ func (p place) address() string { return portscan.Address(p.target, p.port) }
 type technique struct {
 	name    string
 	applies func(portscan.Service) bool
-	look    func(ctx context.Context, at place) (check.Trial, error)
+	look    func(ctx context.Context, at place) (check.Attempt, error)
 }
 
 // newCheck makes a check that reports, for each port, the first of its techniques that shows.
 func newCheck(id, class string, techniques []technique) check.Check {
 	kind := check.Kind{Name: id, Version: 1}
-	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		return try(ctx, env, claim, techniques)
 	}
 	return check.Check{
@@ -45,11 +45,11 @@ func newCheck(id, class string, techniques []technique) check.Check {
 				if !t.applies(service) {
 					continue
 				}
-				trial, err := t.look(ctx, place{env.Network, target, service.Port})
+				attempt, err := t.look(ctx, place{env.Network, target, service.Port})
 				if err != nil {
 					return nil, err
 				}
-				if trial.Shown {
+				if attempt.Shown {
 					return []check.Candidate{check.NewCandidate(id, kind, check.Claim{
 						Template: endpoint.Template{Method: portscan.Method, URL: check.Page(target).Origin() + "/", Route: "/"},
 						Input:    endpoint.Input{In: portscan.Input, Name: strconv.Itoa(int(service.Port))},
@@ -62,24 +62,24 @@ func newCheck(id, class string, techniques []technique) check.Check {
 	}
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim, techniques []technique) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim, techniques []technique) (check.Attempt, error) {
 	port, err := strconv.ParseUint(claim.Input.Name, 10, 16)
 	for _, t := range techniques {
 		if t.name != claim.Technique || err != nil || env.Network == nil {
 			continue
 		}
-		trial, err := t.look(ctx, place{env.Network, claim.Template.URL, uint16(port)})
+		attempt, err := t.look(ctx, place{env.Network, claim.Template.URL, uint16(port)})
 		if gate.IsClosedPort(err) {
-			return check.Trial{Detail: "The port is closed."}, nil
+			return check.Attempt{Detail: "The port is closed."}, nil
 		}
-		return trial, err
+		return attempt, err
 	}
-	return check.Trial{}, claim.UnknownTechnique()
+	return check.Attempt{}, claim.UnknownTechnique()
 }
 
 // shown is the trial of a flaw that showed in answer, after sent.
-func shown(at place, sent, evidence, detail string) check.Trial {
-	return check.Trial{
+func shown(at place, sent, evidence, detail string) check.Attempt {
+	return check.Attempt{
 		Shown: true, Evidence: evidence, Detail: detail, Excerpt: check.EvidenceOnly,
 		Probe: check.Exchange{
 			Request: endpoint.Request{Method: portscan.Method, URL: "tcp://" + at.address(), Body: []byte(sent)},
@@ -90,8 +90,8 @@ func shown(at place, sent, evidence, detail string) check.Trial {
 }
 
 // silent is the trial of a service that gave nothing to judge.
-func silent() check.Trial {
-	return check.Trial{Doubt: "The port is open, but the service did not answer. Test again when it is up."}
+func silent() check.Attempt {
+	return check.Attempt{Doubt: "The port is open, but the service did not answer. Test again when it is up."}
 }
 
 func speaks(protocol string) func(portscan.Service) bool {

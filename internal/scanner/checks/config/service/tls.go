@@ -37,12 +37,12 @@ func weakOffers() []technique {
 
 // offer is a handshake that offers nothing but what is weak. curlOptions make the same offer.
 func offer(name, curlOptions string, restrict func(*tls.Config)) technique {
-	return technique{name: name, applies: overTLS, look: func(ctx context.Context, at place) (check.Trial, error) {
+	return technique{name: name, applies: overTLS, look: func(ctx context.Context, at place) (check.Attempt, error) {
 		config := portscan.AnyTLS(portscan.Host(at.target))
 		restrict(config)
 		state, agreed, err := handshake(ctx, at, config)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		if agreed {
 			terms := tls.VersionName(state.Version) + " with " + tls.CipherSuiteName(state.CipherSuite)
@@ -51,7 +51,7 @@ func offer(name, curlOptions string, restrict func(*tls.Config)) technique {
 		if _, agreed, err = handshake(ctx, at, portscan.AnyTLS(portscan.Host(at.target))); !agreed {
 			return silent(), err
 		}
-		return check.Trial{Detail: "The server refuses the weak offer, and accepts a sound one."}, nil
+		return check.Attempt{Detail: "The server refuses the weak offer, and accepts a sound one."}, nil
 	}}
 }
 
@@ -62,14 +62,14 @@ func TLSCertificate() check.Check {
 }
 
 func certificate(mayBeSelfSigned bool) technique {
-	return technique{name: "certificate", applies: overTLS, look: func(ctx context.Context, at place) (check.Trial, error) {
+	return technique{name: "certificate", applies: overTLS, look: func(ctx context.Context, at place) (check.Attempt, error) {
 		state, agreed, err := handshake(ctx, at, portscan.AnyTLS(portscan.Host(at.target)))
 		if !agreed || len(state.PeerCertificates) == 0 {
 			return silent(), err
 		}
 		faults := faultsOf(state.PeerCertificates[0], mayBeSelfSigned)
 		if len(faults) == 0 {
-			return check.Trial{Detail: "The certificate is now sound."}, nil
+			return check.Attempt{Detail: "The certificate is now sound."}, nil
 		}
 		return shownInHandshake(at, "", "", faults[0], strings.Join(faults, " ")), nil
 	}}
@@ -100,9 +100,9 @@ func handshake(ctx context.Context, at place, config *tls.Config) (state tls.Con
 	return line.TLS(), true, nil
 }
 
-func shownInHandshake(at place, curlOptions, variant, evidence, detail string) check.Trial {
-	trial := shown(at, "", evidence, detail)
-	trial.Variant = variant
-	trial.Command = strings.Join(strings.Fields("curl --verbose --insecure --head --max-time 5 --globoff "+curlOptions), " ") + " 'https://" + at.address() + "'"
-	return trial
+func shownInHandshake(at place, curlOptions, variant, evidence, detail string) check.Attempt {
+	attempt := shown(at, "", evidence, detail)
+	attempt.Variant = variant
+	attempt.Command = strings.Join(strings.Fields("curl --verbose --insecure --head --max-time 5 --globoff "+curlOptions), " ") + " 'https://" + at.address() + "'"
+	return attempt
 }

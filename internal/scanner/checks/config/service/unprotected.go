@@ -26,10 +26,10 @@ func Unprotected() check.Check {
 // it lets in. The group in welcome is the evidence.
 func question(product, protocol, words, welcome string) technique {
 	pattern := regexp.MustCompile(welcome)
-	return technique{name: product, applies: speaks(protocol), look: func(ctx context.Context, at place) (check.Trial, error) {
+	return technique{name: product, applies: speaks(protocol), look: func(ctx context.Context, at place) (check.Attempt, error) {
 		line, err := portscan.Open(ctx, at.network, at.port, nil)
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		defer line.Hang()
 		answer := line.Ask(words)
@@ -39,16 +39,16 @@ func question(product, protocol, words, welcome string) technique {
 		case answer == "":
 			return silent(), context.Cause(ctx)
 		default:
-			return check.Trial{Detail: "The service no longer serves a client without credentials."}, nil
+			return check.Attempt{Detail: "The service no longer serves a client without credentials."}, nil
 		}
 	}}
 }
 
-func anonymousFTP(ctx context.Context, at place) (check.Trial, error) {
+func anonymousFTP(ctx context.Context, at place) (check.Attempt, error) {
 	const user, password = "USER anonymous\r\n", "PASS assay@scanner.invalid\r\n"
 	line, err := portscan.Open(ctx, at.network, at.port, nil)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	defer line.Hang()
 	if line.Greeting() == "" {
@@ -62,10 +62,10 @@ func anonymousFTP(ctx context.Context, at place) (check.Trial, error) {
 	case answer == "":
 		return silent(), context.Cause(ctx)
 	case !strings.HasPrefix(answer, "230"):
-		return check.Trial{Detail: "The server refuses the anonymous user."}, nil
+		return check.Attempt{Detail: "The server refuses the anonymous user."}, nil
 	}
 	first, _, _ := strings.Cut(answer, "\r")
-	trial := shown(at, user+password, first, "The FTP server let the anonymous user in. No file was listed or read.")
-	trial.Variant = "ftp"
-	return trial, nil
+	attempt := shown(at, user+password, first, "The FTP server let the anonymous user in. No file was listed or read.")
+	attempt.Variant = "ftp"
+	return attempt, nil
 }

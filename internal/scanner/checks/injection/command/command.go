@@ -26,7 +26,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	var input searcher
 	for _, t := range techniquesFor(s, env.Mode) {
 		found, err := input.searchWith(ctx, env, s, t)
-		if len(found) > 0 || check.Halts(ctx, err) {
+		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
 		failure = cmp.Or(failure, err)
@@ -52,10 +52,10 @@ func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Scree
 	}
 	if !r.calculates && sum.ResultIn(probe.Reply) != "" {
 		kind := sumKind()
-		kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
-			trial, err := trySum(ctx, env, claim)
-			r.calculates = trial.Control != nil && !trial.Shown
-			return trial, err
+		kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+			attempt, err := trySum(ctx, env, claim)
+			r.calculates = attempt.Control != nil && !attempt.Shown
+			return attempt, err
 		}
 		if found, err := check.FirstShown(ctx, env, id, kind, s.Claim, []string{t.name}); len(found) > 0 || err != nil {
 			return found, err
@@ -69,18 +69,18 @@ func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Scree
 
 func sumKind() check.Kind { return check.Kind{Name: "command-sum", Version: 1, Try: trySum} }
 
-func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	t, known := techniqueNamed(claim.Technique)
 	if !known {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	_, operands, _ := strings.Cut(t.sum(), " ")
-	trial, err := probing.Computed(ctx, env, claim, probing.NewSum,
+	attempt, err := probing.Computed(ctx, env, claim, probing.NewSum,
 		func(c probing.Calculation) string { return claim.Value() + c.In(t.running(t.sum())) },
 		func(c probing.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) })
-	trial.Detail = "The probe adds a command that sums two numbers, and its reply holds the sum. " +
+	attempt.Detail = "The probe adds a command that sums two numbers, and its reply holds the sum. " +
 		"The control names a command that does not exist, and its reply holds no sum."
-	return trial, err
+	return attempt, err
 }
 
 func delays() probing.Delays {

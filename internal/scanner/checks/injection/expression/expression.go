@@ -76,7 +76,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return nil, nil
 	}
 	names, failure := likelyTemplates(ctx, env, s)
-	if check.Halts(ctx, failure) {
+	if check.IsFatal(ctx, failure) {
 		return nil, failure
 	}
 	if quoteBreaksEcho(s) || env.Mode == spec.Deep {
@@ -136,22 +136,22 @@ func likelyTemplates(ctx context.Context, env check.Env, s *check.Screening) ([]
 	return nil, nil
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	i := slices.IndexFunc(syntaxes, func(s syntax) bool { return s.name == claim.Technique })
 	if i < 0 {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	s, lead := syntaxes[i], env.FreshMarker()
 	if s.place == asCode {
 		lead = ""
 	}
-	trial, err := probing.Computed(ctx, env, claim, probing.NewProduct,
+	attempt, err := probing.Computed(ctx, env, claim, probing.NewProduct,
 		func(c probing.Calculation) string { return lead + c.In(s.pattern) },
 		func(c probing.Calculation) string { return env.Marker + c.In(" LEFT*RIGHT 0xHEX") })
 	if s.place != inTemplate {
-		trial.Variant = "expression"
+		attempt.Variant = "expression"
 	}
-	trial.Detail = "The probe writes a calculation as code, and its reply holds the result. " +
+	attempt.Detail = "The probe writes a calculation as code, and its reply holds the result. " +
 		"The control writes one as plain text, and its reply holds no result."
-	return trial, err
+	return attempt, err
 }

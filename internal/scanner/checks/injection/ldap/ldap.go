@@ -51,7 +51,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		names = []string{anyEntry}
 	}
 	found, failure := conditions().Search(ctx, env, id, s, names)
-	if len(found) > 0 || check.Halts(ctx, failure) || !hinted {
+	if len(found) > 0 || check.IsFatal(ctx, failure) || !hinted {
 		return found, failure
 	}
 	found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{bracket})

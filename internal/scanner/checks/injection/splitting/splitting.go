@@ -39,25 +39,25 @@ func holds(header http.Header, marker string) bool {
 	return false
 }
 
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	lineBreak, known := lineBreaks[claim.Technique]
 	if !known {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	name := http.CanonicalHeaderKey("X-" + env.FreshMarker())
 	line := name + ":" + env.Marker
 	probe, err := env.Send(ctx, claim.Probe(claim.Value()+lineBreak+line))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if probe.Reply.Header.Get(name) == "" {
-		return check.Trial{Probe: probe}, nil
+		return check.Attempt{Probe: probe}, nil
 	}
 	control, err := env.Send(ctx, claim.Probe(claim.Value()+line))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: control.Reply.Header.Get(name) == "", Probe: probe, Control: &control, Headers: []string{name},
 		Evidence: name + ": " + env.Marker,
 		Detail:   "The probe adds a line break and a made-up header, and its reply has that header. The control lacks the line break, and its reply lacks the header.",

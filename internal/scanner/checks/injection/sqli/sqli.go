@@ -23,7 +23,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	var failure error
 	if syntaxErrorIn(s.Quoted) != "" {
 		found, err := check.FirstShown(ctx, env, id, errorKind(), s.Claim, []string{insideQuotes, outsideQuotes})
-		if len(found) > 0 || check.Halts(ctx, err) {
+		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
 		failure = err
@@ -36,7 +36,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return nil, failure
 	}
 	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))
-	if len(found) > 0 || check.Halts(ctx, err) {
+	if len(found) > 0 || check.IsFatal(ctx, err) {
 		return found, err
 	}
 	failure = cmp.Or(err, failure)

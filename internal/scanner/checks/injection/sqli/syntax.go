@@ -40,7 +40,7 @@ func syntaxErrorIn(reply *endpoint.Response) string { return probing.MessageIn(r
 
 func errorKind() check.Kind { return check.Kind{Name: "sql-error", Version: 1, Try: trySyntaxError} }
 
-func trySyntaxError(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func trySyntaxError(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	marker := env.FreshMarker()
 	var mended, how string
 	switch claim.Technique {
@@ -49,26 +49,26 @@ func trySyntaxError(ctx context.Context, env check.Env, claim check.Claim) (chec
 	case outsideQuotes:
 		mended, how = "/*"+check.Quotes+marker+"*/", "inside an SQL comment"
 	default:
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 
 	probe, err := env.Send(ctx, claim.Probe(claim.Value()+check.Quotes+marker))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := check.Trial{Probe: probe, Evidence: syntaxErrorIn(probe.Reply), Excerpt: check.AroundEvidence}
-	if trial.Evidence == "" {
-		return trial, nil
+	attempt := check.Attempt{Probe: probe, Evidence: syntaxErrorIn(probe.Reply), Excerpt: check.AroundEvidence}
+	if attempt.Evidence == "" {
+		return attempt, nil
 	}
 	control, err := env.Send(ctx, claim.Probe(claim.Value()+mended))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial.Control, trial.Shown = &control, syntaxErrorIn(control.Reply) == ""
-	trial.Detail = "The probe adds stray quotes to the value, and its reply holds the database's syntax error. " +
+	attempt.Control, attempt.Shown = &control, syntaxErrorIn(control.Reply) == ""
+	attempt.Detail = "The probe adds stray quotes to the value, and its reply holds the database's syntax error. " +
 		"The control adds the same quotes " + how + ", which SQL accepts, and its reply holds none."
-	if !trial.Shown {
-		trial.Doubt = "The database reports a syntax error for the control as well as for the probe."
+	if !attempt.Shown {
+		attempt.Doubt = "The database reports a syntax error for the control as well as for the probe."
 	}
-	return trial, nil
+	return attempt, nil
 }

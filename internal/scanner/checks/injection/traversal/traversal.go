@@ -110,18 +110,18 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 }
 
 // try asks anew whether the input only reads, since it may have changed, and a stored proof may say anything.
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if !slices.ContainsFunc(techniques, func(t technique) bool { return t.name == claim.Technique }) {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	s, err := check.Screen(ctx, env, claim.Template, claim.Input)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	why, err := whyNotAReader(ctx, env, s)
 	switch {
 	case err != nil:
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	case why != "":
 		return probing.Withheld(ctx, env, claim, "No system file was named, since "+why+".")
 	default:
@@ -130,7 +130,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, er
 }
 
 // readFile is only for an input that has just been shown to read, and a known technique.
-func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
 	t, lead := techniques[i], techniques[i].lead
 	if value := claim.Value(); t.keepsFolder {
@@ -139,28 +139,28 @@ func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Tria
 	name := lead + t.file.folder + t.slash + t.file.name
 	probe, err := env.Send(ctx, claim.Probe(name))
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
-	trial := check.Trial{
+	attempt := check.Attempt{
 		Probe: probe, Evidence: t.file.firstLine.FindString(probe.Reply.Text()), Excerpt: check.EvidenceOnly,
 		Detail: "The reply held the start of /" + t.file.folder + "/" + t.file.name + ", and did not for like names of files that do not exist.",
 	}
-	if trial.Evidence == "" {
-		return trial, nil
+	if attempt.Evidence == "" {
+		return attempt, nil
 	}
 	// A search for articles about the file would match its words in another order,
 	// or a part of its name. A file system matches neither.
 	for _, missing := range []string{lead + t.file.name + t.slash + t.file.folder, name[:len(name)-1]} {
 		control, err := env.Send(ctx, claim.Probe(missing))
 		if err != nil {
-			return check.Trial{}, err
+			return check.Attempt{}, err
 		}
 		if t.file.firstLine.MatchString(control.Reply.Text()) {
-			trial.Doubt = "The file's first line also shows for a name that does not exist."
-			return trial, nil
+			attempt.Doubt = "The file's first line also shows for a name that does not exist."
+			return attempt, nil
 		}
-		trial.Control = &control
+		attempt.Control = &control
 	}
-	trial.Shown = true
-	return trial, nil
+	attempt.Shown = true
+	return attempt, nil
 }

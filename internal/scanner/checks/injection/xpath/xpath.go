@@ -52,7 +52,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	var failure error
 	if probing.MessageIn(s.Quoted, complaint.Message) != "" {
 		found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{"string", "double-quoted"})
-		if len(found) > 0 || check.Halts(ctx, err) {
+		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
 		failure = err

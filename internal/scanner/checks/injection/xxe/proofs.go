@@ -26,33 +26,33 @@ func fileKind() check.Kind {
 	return check.Kind{Name: "xxe-file", Version: 1, Costly: true, Try: tryFile}
 }
 
-func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	file, known := files[claim.Technique]
 	if !known {
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	if !probing.OnlyReads(claim.Template) {
 		claim.Technique = nullDevice
-		trial, err := opening().Kind().Try(ctx, env, claim)
-		if err == nil && !trial.Shown {
-			trial.Doubt = "No system file was named, since " + mayWrite + "."
+		attempt, err := opening().Kind().Try(ctx, env, claim)
+		if err == nil && !attempt.Shown {
+			attempt.Doubt = "No system file was named, since " + mayWrite + "."
 		}
-		return trial, err
+		return attempt, err
 	}
 	// The control comes first, since a page that keeps values would show the probe's again.
 	control, err := send(ctx, env, claim, external(file.address+env.Marker), env.Marker+"&e;")
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if file.firstLine.MatchString(control.Reply.Text()) {
-		return check.Trial{Probe: control, Doubt: "The file's first line also shows for a name that does not exist."}, nil
+		return check.Attempt{Probe: control, Doubt: "The file's first line also shows for a name that does not exist."}, nil
 	}
 	probe, err := send(ctx, env, claim, external(file.address), env.Marker+"&e;")
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	line := file.firstLine.FindString(probe.Reply.Text())
-	return check.Trial{
+	return check.Attempt{
 		Shown: line != "", Probe: probe, Control: &control, Evidence: line, Excerpt: check.EvidenceOnly,
 		Detail: "The probe declares an entity for " + file.address + ", and its reply holds the start of that file. The control names a file that does not exist.",
 	}, nil
@@ -62,29 +62,29 @@ func fetchKind() check.Kind {
 	return check.Kind{Name: "xxe-fetch", Version: 1, Costly: true, Try: tryFetch}
 }
 
-func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Trial, error) {
+func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	declare, text := external, env.Marker+"&e;"
 	switch {
 	case claim.Technique == parameter:
 		declare, text = func(address string) string { return `<!ENTITY % p SYSTEM "` + address + `"> %p;` }, env.Marker
 	case claim.Technique != general:
-		return check.Trial{}, claim.UnknownTechnique()
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	if env.Callback == nil {
-		return check.Trial{}, check.Skipped("The proof needs an address of this service that the target can reach: set --callback-url.")
+		return check.Attempt{}, check.Skipped("The proof needs an address of this service that the target can reach: set --callback-url.")
 	}
 	probe, fetched, err := offer(ctx, env, claim, declare, text)
 	if err != nil || !fetched {
-		return check.Trial{Probe: probe}, err
+		return check.Attempt{Probe: probe}, err
 	}
 	control, fetched, err := offer(ctx, env, claim, func(address string) string { return "<!-- " + address + " -->" }, env.Marker)
 	if err != nil {
-		return check.Trial{}, err
+		return check.Attempt{}, err
 	}
 	if fetched {
-		return check.Trial{Probe: probe, Doubt: "The server also fetches an address that stands in a comment."}, nil
+		return check.Attempt{Probe: probe, Doubt: "The server also fetches an address that stands in a comment."}, nil
 	}
-	return check.Trial{
+	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.",
 		Detail: "The probe declares an entity at a one-time address of this service, which was then requested. The control has such an address in a comment, which was not.",
 	}, nil
