@@ -15,8 +15,9 @@ install: ## Build the command into Go's bin folder
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-dist: build ## Pack the command for each of PLATFORMS, and the Lambda functions, into dist
-	go run ./internal/devtools/release/pack $(PLATFORMS)
+dist: build ## Needs goreleaser 2. Packs the command for each of PLATFORMS, and the Lambda functions, into dist/release.
+	PLATFORMS='$(PLATFORMS)' VERSION=$$(sed -n 's/^const Version = "\(.*\)"/\1/p' internal/platform/ports.go) \
+		goreleaser release --snapshot --clean
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
 AXE_VERSION := 4.14.1

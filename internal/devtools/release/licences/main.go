@@ -1,3 +1,5 @@
+// Command licences writes THIRD-PARTY-LICENCES.txt beside each built program that it is
+// given, for the release's archives. Run it from the project's root.
 package main
 
 import (
@@ -15,15 +17,20 @@ const fontFolder = "internal/domain/report/render/pdf/fonts"
 
 var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)([.-](txt|md|mit|apache.*|go))?$`)
 
-// withLicences gives a built program under a name, and the licences of all that is linked into it.
-func withLicences(built, name string) ([]file, error) {
-	program, err := os.ReadFile(built)
-	if err != nil {
-		return nil, err
+func main() {
+	for _, program := range os.Args[1:] {
+		if err := writeLicences(program); err != nil {
+			fmt.Fprintf(os.Stderr, "licences of %s: %v\n", program, err)
+			os.Exit(1)
+		}
 	}
-	info, err := buildinfo.Read(bytes.NewReader(program))
+}
+
+// writeLicences gathers the licences of all that is linked into a program.
+func writeLicences(program string) error {
+	info, err := buildinfo.ReadFile(program)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	list := []string{"list", "-m", "-f", "{{.Path}} {{.Dir}}"}
 	for _, module := range info.Deps {
@@ -31,20 +38,20 @@ func withLicences(built, name string) ([]file, error) {
 	}
 	modules, err := exec.Command("go", list...).Output()
 	if err != nil {
-		return nil, fmt.Errorf("find the modules of %s: %w", name, err)
+		return fmt.Errorf("find the modules: %w", err)
 	}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var text bytes.Buffer
 	for line := range strings.Lines("Go " + string(root) + "DroidSansFallback " + fontFolder + "\n" + string(modules)) {
 		work, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if err := appendLicences(&text, work, dir); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return []file{{name, 0o755, program}, {"THIRD-PARTY-LICENCES.txt", 0o644, text.Bytes()}}, nil
+	return os.WriteFile(filepath.Join(filepath.Dir(program), "THIRD-PARTY-LICENCES.txt"), text.Bytes(), 0o644)
 }
 
 // appendLicences refuses a work whose folder has none, since it could not be passed on.
