@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -24,43 +26,41 @@ func parseJSON(source string) (*node, error) {
 		line := 1 + strings.Count(source[:min(int(syntax.Offset), len(source))], "\n")
 		return nil, fmt.Errorf("is not valid JSON at line %d (%s): correct it, or export it again", line, printable(syntax.Error()))
 	}
-	decoder := json.NewDecoder(strings.NewReader(source))
-	decoder.UseNumber()
-	return decodeJSON(decoder, 0)
+	return decodeJSON(jsontext.NewDecoder(strings.NewReader(source), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)))
 }
 
 // decodeJSON reads one value of a text known to be valid, keeping the order of members.
-func decodeJSON(decoder *json.Decoder, depth int) (*node, error) {
-	token, err := decoder.Token()
-	if err != nil || depth > maxNesting {
+func decodeJSON(decoder *jsontext.Decoder) (*node, error) {
+	if decoder.StackDepth() > maxNesting {
 		return nil, errTooDeep
 	}
-	switch t := token.(type) {
-	case nil:
-		return &node{}, nil
-	case string:
-		return textNode(t), nil
-	case json.Number, bool:
-		return literalNode(fmt.Sprint(t)), nil
-	}
+	token, err := decoder.ReadToken()
 	n := &node{kind: list}
-	if token == json.Delim('{') {
+	switch token.Kind() {
+	case '"':
+		return textNode(token.String()), nil
+	case '0', 't', 'f':
+		return literalNode(token.String()), nil
+	case '{':
 		n.kind = object
+	case '[':
+	default:
+		return &node{}, err
 	}
-	for decoder.More() {
-		value, err := decodeJSON(decoder, depth+1)
+	for decoder.PeekKind() != ']' && decoder.PeekKind() != '}' {
+		value, err := decodeJSON(decoder)
 		if err != nil {
 			return nil, err
 		}
 		n.items = append(n.items, value)
 	}
 	if n.kind == object {
-		for i := 0; i+1 < len(n.items); i += 2 {
-			n.members = append(n.members, member{n.items[i].text, n.items[i+1]})
+		for pair := range slices.Chunk(n.items, 2) {
+			n.members = append(n.members, member{pair[0].text, pair[1]})
 		}
 		n.items = nil
 	}
-	_, err = decoder.Token()
+	_, err = decoder.ReadToken()
 	return n, err
 }
 

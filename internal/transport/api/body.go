@@ -1,7 +1,7 @@
 package api
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/platform/problem"
 	"assay/internal/platform/textfile"
@@ -51,9 +53,7 @@ func readBody(r *http.Request, limit int64, into any) error {
 		}
 		return problem.Invalid("body", "is not valid JSON: %v", err)
 	}
-	tokens := json.NewDecoder(bytes.NewReader(valid))
-	tokens.UseNumber()
-	if err := conform(tokens, reflect.TypeOf(into), ""); err != nil {
+	if err := conform(tokensOf(text), reflect.TypeOf(into), ""); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(valid, into); err != nil {
@@ -62,57 +62,52 @@ func readBody(r *http.Request, limit int64, into any) error {
 	return nil
 }
 
+// tokensOf leaves repeated names to conform, which says where they are.
+func tokensOf(text string) *jsontext.Decoder {
+	return jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
 func nestsTooDeeply(text string) bool {
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= maxDepth; i++ {
-		switch c := text[i]; {
-		case quoted && c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == '[' || c == '{'):
-			depth++
-		case !quoted && (c == ']' || c == '}'):
-			depth--
+	for tokens := tokensOf(text); tokens.StackDepth() <= maxDepth; {
+		if _, err := tokens.ReadToken(); err != nil {
+			return false
 		}
 	}
-	return depth > maxDepth
+	return true
 }
 
 // conform checks the next value of valid JSON against a Go type. Unlike
 // encoding/json it names the whole path of a fault, and refuses a field that
 // is repeated or in other letter case, since either could silently replace an exclusion.
-func conform(tokens *json.Decoder, want reflect.Type, path string) error {
+func conform(tokens *jsontext.Decoder, want reflect.Type, path string) error {
 	if want == reflect.TypeFor[json.RawMessage]() {
-		return tokens.Decode(new(json.RawMessage))
+		return tokens.SkipValue()
 	}
-	token, err := tokens.Token()
-	if err != nil || token == nil {
+	token, err := tokens.ReadToken()
+	if err != nil || token.Kind() == 'n' {
 		return err
 	}
 	for want.Kind() == reflect.Pointer {
 		want = want.Elem()
 	}
-	text, isText := token.(string)
 	var fits bool
 	var wanted string
 	switch kind := want.Kind(); {
 	case want == reflect.TypeFor[time.Time]():
-		_, err := time.Parse(time.RFC3339, text)
+		_, err := time.Parse(time.RFC3339, token.String())
 		fits, wanted = err == nil, "a time such as 2030-01-31T12:00:00Z"
 	case kind == reflect.String:
-		fits, wanted = isText, "a string"
+		fits, wanted = token.Kind() == '"', "a string"
 	case kind == reflect.Bool:
-		fits, wanted = token == true || token == false, "true or false"
+		fits, wanted = token.Kind() == 't' || token.Kind() == 'f', "true or false"
 	case kind == reflect.Int:
-		number, _ := token.(json.Number)
-		_, err := strconv.Atoi(number.String())
-		fits, wanted = err == nil, "a whole number"
-	case kind == reflect.Slice && token == json.Delim('['):
+		_, err := strconv.Atoi(token.String())
+		fits, wanted = token.Kind() == '0' && err == nil, "a whole number"
+	case kind == reflect.Slice && token.Kind() == '[':
 		return conformItems(tokens, want.Elem(), path)
 	case kind == reflect.Slice:
 		wanted = "an array"
-	case token == json.Delim('{'):
+	case token.Kind() == '{':
 		return conformMembers(tokens, want, path)
 	default:
 		wanted = "a JSON object"
@@ -120,23 +115,20 @@ func conform(tokens *json.Decoder, want reflect.Type, path string) error {
 	if fits {
 		return nil
 	}
-	if path == "" {
-		path = "body"
-	}
-	return problem.Invalid(path, "must be %s", wanted)
+	return problem.Invalid(cmp.Or(path, "body"), "must be %s", wanted)
 }
 
-func conformItems(tokens *json.Decoder, item reflect.Type, path string) error {
-	for i := 0; tokens.More(); i++ {
+func conformItems(tokens *jsontext.Decoder, item reflect.Type, path string) error {
+	for i := 0; tokens.PeekKind() != ']'; i++ {
 		if err := conform(tokens, item, fmt.Sprintf("%s[%d]", path, i)); err != nil {
 			return err
 		}
 	}
-	_, err := tokens.Token()
+	_, err := tokens.ReadToken()
 	return err
 }
 
-func conformMembers(tokens *json.Decoder, object reflect.Type, path string) error {
+func conformMembers(tokens *jsontext.Decoder, object reflect.Type, path string) error {
 	var names []string
 	var types []reflect.Type
 	if object.Kind() == reflect.Struct {
@@ -147,12 +139,12 @@ func conformMembers(tokens *json.Decoder, object reflect.Type, path string) erro
 		}
 	}
 	seen := map[string]bool{}
-	for tokens.More() {
-		token, err := tokens.Token()
+	for tokens.PeekKind() != '}' {
+		token, err := tokens.ReadToken()
 		if err != nil {
 			return err
 		}
-		name, _ := token.(string)
+		name := token.String()
 		memberPath := strings.TrimPrefix(path+"."+problem.Excerpt(name), ".")
 		if seen[name] {
 			return problem.Invalid(memberPath, "is given more than once")
@@ -169,6 +161,6 @@ func conformMembers(tokens *json.Decoder, object reflect.Type, path string) erro
 			return err
 		}
 	}
-	_, err := tokens.Token()
+	_, err := tokens.ReadToken()
 	return err
 }

@@ -24,6 +24,7 @@ func githubTitle(title string) string {
 
 // markdown draws an issue for GitHub. A backslash does not stop a mention
 // there, but code does, so whatever is not an ordinary word is set as code.
+// Markdown is only written here, which goldmark, a parser, does not do.
 func markdown(content issue) string {
 	return within(content, maxGitHubBody, func(parts []part) string {
 		blocks := make([]string, len(parts))

@@ -141,6 +141,7 @@ func TestCostlyCodeDoesNotHideTheCallBesideIt(t *testing.T) {
 		"templates":    strings.Repeat("`${", 100_000),
 		"faults":       strings.Repeat("@ ", 200_000),
 		"faulty lines": strings.Repeat("@\n", 200_000),
+		"conditionals": strings.Repeat("a?(b):c=>", 100) + "<p/>",
 		"recursion":    `function f(u) { f(u + "a"); fetch(u); return f(f(u)) } f(x)`,
 		"reassignment": strings.Repeat(`if (x) u += "a";`, 20_000) + "fetch(u)",
 	} {

@@ -15,6 +15,11 @@ const (
 // salvager builds a rough syntax tree of what the parser refuses: TypeScript, JSX
 // and broken code. It keeps the expressions and functions that it can make out,
 // and steps over the rest. Every variable is taken for a global.
+//
+// esbuild's Transform (v0.28) cannot take its place. It gives nothing for code
+// with one fault, it cannot be cancelled, and hostile input defeats it: twenty
+// repeats of "a?(b):c=>" take over six seconds, each further one doubles that, and
+// two million "!" overflow the stack, which ends the process.
 type salvager struct {
 	next  func() (token, bool)
 	ahead []token

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
-	"fmt"
 	"io"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/transport/api/wire"
 )
@@ -58,46 +59,45 @@ func (e *xmlEncoder) record(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	in := json.NewDecoder(bytes.NewReader(encoded))
-	in.UseNumber()
+	in := jsontext.NewDecoder(bytes.NewReader(encoded), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	return e.transcribe(element(name), in)
 }
 
 // transcribe writes the next JSON value as an element, or nothing for null.
-func (e *xmlEncoder) transcribe(start xml.StartElement, in *json.Decoder) error {
+func (e *xmlEncoder) transcribe(start xml.StartElement, in *jsontext.Decoder) error {
 	if start.Name.Local == "params" {
 		// A proof's parameters have no fixed names, so they stay JSON.
-		var params json.RawMessage
-		if err := in.Decode(&params); err != nil {
+		params, err := in.ReadValue()
+		if err != nil {
 			return err
 		}
 		return e.xml.EncodeElement(string(params), start)
 	}
-	token, err := in.Token()
-	if err != nil || token == nil {
+	token, err := in.ReadToken()
+	if err != nil || token.Kind() == 'n' {
 		return err
 	}
-	opening, nested := token.(json.Delim)
-	if !nested {
-		return e.xml.EncodeElement(fmt.Sprint(token), start)
+	opening := token.Kind()
+	if opening != '{' && opening != '[' {
+		return e.xml.EncodeElement(token.String(), start)
 	}
 	if err := e.xml.EncodeToken(start); err != nil {
 		return err
 	}
-	for in.More() {
+	for in.PeekKind() != '}' && in.PeekKind() != ']' {
 		child := element("item")
 		if opening == '{' {
-			key, err := in.Token()
+			key, err := in.ReadToken()
 			if err != nil {
 				return err
 			}
-			child = member(start.Name.Local, fmt.Sprint(key))
+			child = member(start.Name.Local, key.String())
 		}
 		if err := e.transcribe(child, in); err != nil {
 			return err
 		}
 	}
-	if _, err := in.Token(); err != nil {
+	if _, err := in.ReadToken(); err != nil {
 		return err
 	}
 	return e.xml.EncodeToken(start.End())
