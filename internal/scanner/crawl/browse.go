@@ -5,18 +5,17 @@ import (
 	"context"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/technology"
 )
 
-// transportNoise matches the requests that only keep a connection or a development server going.
-var transportNoise = regexp.MustCompile(`[?&]EIO=\d|/sockjs(?:-node)?/|/__webpack_hmr|\.hot-update\.|/@vite/|/browser-sync/|/cdn-cgi/|[?&]negotiateVersion=`)
+var transportNoise = lexicon.MustPattern("surface", "transport_noise")
 
 func (f Fetcher) jobFor(visit Visit) browser.Job {
 	controls, requests, timeout := 60, 400, 45*time.Second

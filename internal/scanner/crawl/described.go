@@ -12,13 +12,13 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
 )
 
 var (
-	pathVariable = regexp.MustCompile(`\{[^{}/]*\}`)
-	apiBase      = regexp.MustCompile(`(?i)/(?:api|rest|v\d+)$`)
-	// documentation matches the addresses at which an API is described, not served.
-	documentation = regexp.MustCompile(`(?i)docs?\b|swagger|openapi|redoc|schema|graphi?ql|\.\w+$`)
+	pathVariable  = regexp.MustCompile(`\{[^{}/]*\}`)
+	apiBase       = regexp.MustCompile(`(?i)/(?:api|rest|v\d+)$`)
+	documentation = lexicon.MustPattern("surface", "documentation")
 )
 
 // Described gives the visits for a description's operations, including those

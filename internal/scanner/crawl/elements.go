@@ -3,16 +3,16 @@ package crawl
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/page/urlscan"
 )
 
 var (
-	mountPoint = regexp.MustCompile(`(?i)^(?:root|app|main|application|__next|__nuxt|svelte)$`)
+	mountPoint = lexicon.MustPattern("surface", "mount_point")
 	// proseTags come and go with an article's text, and are no part of its page's frame.
 	proseTags = strings.Fields("a b i u s p em strong small sub sup br hr span code pre blockquote q cite abbr mark kbd del ins ul ol li dl dt dd " +
 		"h2 h3 h4 h5 h6 img picture source figure figcaption table thead tbody tr th td meta")

@@ -6,9 +6,10 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -125,10 +126,10 @@ func encodeMultipart(entries []entry, marker string) string {
 }
 
 var (
-	numberName = regexp.MustCompile(`(?i:(?:^|[^a-z])(?:id|uid|pid|num|number|no|qty|quantity|count|amount|page|limit|offset|size|age|rating)$)|[a-z]I[dD]$`)
-	emailName  = regexp.MustCompile(`(?i)e-?mail`)
-	urlName    = regexp.MustCompile(`(?i)url$|uri$|website|homepage`)
-	hostName   = regexp.MustCompile(`(?i)^(?:ip|host|hostname|domain)$`)
+	numberName = lexicon.MustPattern("surface", "number_name")
+	emailName  = lexicon.MustPattern("surface", "email_name")
+	urlName    = lexicon.MustPattern("surface", "url_name")
+	hostName   = lexicon.MustPattern("surface", "host_name")
 )
 
 // fill gives a value that a field's validation is likely to accept. Free text

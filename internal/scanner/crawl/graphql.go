@@ -10,10 +10,11 @@ import (
 
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 var (
-	playground  = regexp.MustCompile(`(?i)graphiql|graphql.playground|apollo.server`)
+	playground  = lexicon.MustPattern("surface", "playground")
 	graphQLPath = regexp.MustCompile(`(?i)graphi?ql|/gql\b|/query/?$`)
 )
 

@@ -7,14 +7,14 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/urlscan"
 )
 
 var (
 	sitemapEntry = regexp.MustCompile(`(?is)<(sitemap|url)>.*?<loc>\s*(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?\s*</loc>`)
 	jsonAddress  = regexp.MustCompile(`^(?:https?://|/\w)[^\s<>{}]*$`)
-	// linkMember matches the members that hold an address even if it is relative.
-	linkMember   = regexp.MustCompile(`(?i)^(?:href|src|self|next|prev|action|scope)$|(?:url|uri|link)$`)
+	linkMember   = lexicon.MustPattern("surface", "link_member")
 	relativeLink = regexp.MustCompile(`^(?:\.{0,2}/|\?\w|[\w-]+(?:/[\w-]|\.[a-z]{2,5}(?:$|\?)))[^\s<>{}]*$`)
 	// optionalPart is the end of a URI template, as in /orders{?page}.
 	optionalPart = regexp.MustCompile(`\{[?&/][^{}]*\}$`)

@@ -3,7 +3,6 @@ package crawl
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,11 +10,11 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/errorpage"
 )
 
-// cacheBuster matches the names of parameters that only give a file a new address.
-var cacheBuster = regexp.MustCompile(`(?i)^(?:v|ver|version|rev|t|ts|_|cb|hash|h|\d+|[0-9a-f]{6,})$`)
+var cacheBuster = lexicon.MustPattern("surface", "cache_buster")
 
 // Route is the best request found so far for one template.
 type Route struct {

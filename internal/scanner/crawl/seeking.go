@@ -15,14 +15,14 @@ import (
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
 )
 
 const maxDescriptionHops = 4
 
 var (
-	// viewer matches the pages and scripts that show a description, and viewerSetting the address that they give it.
-	viewer        = regexp.MustCompile(`SwaggerUI(?:Bundle)?\s*\(|id=["']?swagger-ui|<redoc|<rapi-doc|Redoc\.init|"configUrl"|"swaggerDoc"`)
-	viewerSetting = regexp.MustCompile(`(?i)(?:\b(?:url|configUrl|spec-?url)["']?\s*[:=]|Redoc\.init\()\s*["']([^"'\s]+)["']|src=["']([^"']*swagger[^"'/]*init[^"']*)`)
+	viewer        = lexicon.MustPattern("surface", "viewer")
+	viewerSetting = lexicon.MustPattern("surface", "viewer_setting")
 	embeddedStart = regexp.MustCompile(`(?:"swaggerDoc"|\bspec)\s*:\s*\{`)
 
 	errNoDescription = errors.New("it is no OpenAPI, GraphQL, HAR or Postman document")

@@ -2,21 +2,20 @@ package crawl
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
 )
 
 const ownPassword = "it asks for a password but names no account, so wrong ones could lock the signed-in user's"
 
 var (
-	accountName = regexp.MustCompile(`(?i)user|usr|uname|login|mail|account|member|customer|identi|phone|mobile|(?:^|[^a-z])(?:name|u?id|u|log)[^a-z]*$`)
-	// notAnAccount catches fields such as login_redirect and remember_user.
-	notAnAccount = regexp.MustCompile(`(?i)redir|return|next|url|remember|action|type|submit`)
-	signInWords  = regexp.MustCompile(`(?i)(?:log|sign)[-_ ]?[io]n`)
+	accountName  = lexicon.MustPattern("login", "account_name")
+	notAnAccount = lexicon.MustPattern("login", "not_an_account")
+	signInWords  = lexicon.MustPattern("login", "sign_in_words")
 )
 
 // fieldKinds gives the kind of each of a form's controls, by name.

@@ -1,7 +1,6 @@
 package instructions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -65,8 +64,7 @@ func (t tokens) mayClose() bool {
 // request is a path that a sentence asks to test.
 type request struct{ sentence, pattern string }
 
-// loginVerb names a path to use, and not one to test.
-var loginVerb = regexp.MustCompile(`(?i)\b(?:log|sign)\s+in\b`)
+var loginVerb = english("login_verb")
 
 func (r *reader) noteRequest(sentence, pattern string, role role) {
 	r.lastExcluded = role == excluded || role == probablyExcluded

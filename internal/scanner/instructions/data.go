@@ -8,27 +8,18 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-const (
-	datumName = "[*`\"]{0,2}(\\pL[\\pL\\pN_.\\[\\]-]*(?: \\pL[\\pL\\pN_-]*){0,3}?)[*`\"]{0,2}"
-	// datumValue may be a number in groups, as on a card.
-	datumValue = `(` + quoted + `|\+?\d+(?:[ -]\d{2,})+|\S+)`
-	purpose    = `(?:\s*$|\s+(?:\(|(?:for|when|where|in|to|as|on|at|if|which|while|with|during)\b))`
-)
-
 var (
-	usingVerb  = regexp.MustCompile(`(?i)^(?:(?:please|and|also|then|just|always|you\s+(?:can|may|should))\s+)*(?:use|enter|try|apply|test\s+with)\s+`)
-	laterUse   = regexp.MustCompile(`(?i)\s(?:with|using)\s+`)
-	dataBreak  = regexp.MustCompile(quoted + `|(,\s+(?:and\s+|but\s+)?|\s+(?:and|but)\s+)`)
-	assignment = regexp.MustCompile(`^` + datumName + `\s*(=|:|\s[-–—]\s)(?:\*\*)?\s*(\S.*)$`)
-	nameFirst  = regexp.MustCompile(`(?i)^` + datumName + `\s+(is\s+)?#?` + datumValue + purpose)
-	valueFirst = regexp.MustCompile(`(?i)^` + datumValue + `\s+(?:as|for)\s+` + datumName + purpose)
-	loneValue  = regexp.MustCompile(`^` + datumValue + `(?:\s*$|\s+\()`)
-
-	article = regexp.MustCompile(`(?i)^(?:(?:the|an?|our|my|this)\s+)+`)
-	// field ends the name of something that an application takes as input.
-	field      = regexp.MustCompile(`(?i)(?:^|[ _-])(?:id|code|number|sku|slug|username|e-?mail|card|coupon|voucher|tenant|iban|zip|phone)$|^(?:test|sample|valid)\s`)
-	notAName   = regexp.MustCompile(`(?i)\b(?:at|most|least|than|up|to|only|about|of|for|with|in|on|is|are|no|not|it|them|max|notes?|todo|warning|version|https?|stack|contact|steps?|rate|limit)\b`)
-	notAValue  = regexp.MustCompile(`(?i)^(?:api|get|post|put|json|xml|https?|rest|url|ui|xss|sql|csrf|idor|jwt|oauth2?|2fa|v\d|page|form|field|box|input|endpoint|flow|parameter|header|below|above|here|once|twice|\w+ed)$`)
+	usingVerb  = english("using_verb")
+	laterUse   = english("later_use")
+	dataBreak  = english("data_break")
+	assignment = english("assignment")
+	nameFirst  = english("name_first")
+	valueFirst = english("value_first")
+	loneValue  = english("lone_value")
+	article    = english("article")
+	field      = english("field")
+	notAName   = english("not_aname")
+	notAValue  = english("not_avalue")
 	likeAValue = regexp.MustCompile(`\d|@|^[A-Z][A-Z_-]{2,}$`)
 )
 
@@ -130,7 +121,7 @@ func newDatum(name, spelled string) (_ spec.Datum, ok bool) {
 	return spec.Datum{Name: name, Value: value}, !inWords && !notAName.MatchString(name) && !secretName.MatchString(name) && strings.ContainsFunc(value, isLetterOrDigit)
 }
 
-var addressName = regexp.MustCompile(`(?i)(?:ur[li]|link|path|file|address|callback|webhook)$`)
+var addressName = english("address_name")
 
 func isAddress(d spec.Datum) bool { return addressName.MatchString(d.Name) }
 

@@ -1,38 +1,19 @@
 package instructions
 
 import (
-	"regexp"
 	"strings"
 )
 
-const (
-	negation = `(?:do\s+not|don['’]?t|never|must\s+not|mustn['’]?t|should\s+not|shouldn['’]?t|may\s+not|cannot|can['’]?t|no\s+need\s+to|not\s+to)`
-	contact  = `(?:test|scan|touch|crawl|visit|probe|attack|fuzz|hit|request|access|call|submit|open|use|go|send|post|follow|click|include|modify|change|delete|trigger|run|enter|check|pentest|spider|interact|mess)`
-	// ordering is a prohibition that can only be meant for the tester, whatever its verb.
-	ordering = `(?:^[^\w]*(?:(?:please|also|and|but)\W+)*(?:do\s+not|don['’]?t|never)|\b(?:please|you)\s+(?:must\s+|should\s+)?` + negation + `)\s+\w+`
-)
-
 var (
-	// forbidding words stand before the paths they exclude.
-	forbidding = regexp.MustCompile(`(?i)\b(?:` + negation + `\W+(?:\w+\s+){0,2}?` + contact + `(?:s|ed|ned|ted)?` +
-		`|skip|exclude|excluding|exclusions?|avoid|ignore|omit|except|but\s+not|other\s+than|apart\s+from|leave\s+out` +
-		`|(?:stay|keep)\s+(?:away|out|off|clear)|steer\s+clear|hands\s+off|no\s+(?:testing|scanning|requests|probes))\b|` + ordering)
-	// forbidden words may stand before or after them.
-	forbidden = regexp.MustCompile(`(?i)\b(?:out[\s-]+of[\s-]+(?:scope|bounds)|off[\s-]+limits|not\s+in\s+scope|excluded|untouched` +
-		`|(?:is|are|be)\s+(?:forbidden|prohibited|skipped|avoided|ignored)|leave\b.*\balone|` + negation + `\s+be\s+` + contact + `\w?e?d)\b`)
-	excludingTitle = regexp.MustCompile(`(?i)\b(?:forbidden|prohibited|deny\s*list|block\s*list|black\s*list|no-go)\b|^\W*(?:do\s+not|don['’]?ts?|never)\W*$`)
-	// permitting words begin a clause whose paths are wanted.
-	permitting = regexp.MustCompile(`(?i)\b(?:focus|concentrate|prioriti[sz]e)\b|(?:,|\bbut|\band\s+then)\s+(?:please\s+|do\s+|only\s+|just\s+)*(?:test|scan)\b|\band\s+(?:do|only|just)\s+(?:test|scan)\b`)
-	// reversed phrases hold a forbidding word and mean the opposite.
-	reversed = regexp.MustCompile(`(?i)\b` + negation + `\s+(?:skip|exclude|avoid|ignore|omit|forget|miss|hesitate|worry|expect|assume|trust|report|need|have\s+to|be\s+(?:surprised|afraid|shy))\b`)
-	// exception after a prohibition names what may be tested after all.
-	exception = regexp.MustCompile(`(?i)\b(?:except|other\s+than|apart\s+from|outside(?:\s+of)?|(?:anything|everything)\s+but)\b`)
-	onlyVerbs = regexp.MustCompile(`(?i)^(?:\W+` + contact + `)*\W*$`)
-	// announcing words promise a list of paths.
-	announcing = regexp.MustCompile(`(?i)\b(?:following|these|below)\b|^\W*(?:out of scope|off.limits|exclusions|excluded|exclude|skip|avoid|do not \w+)\W*$`)
-	negating   = regexp.MustCompile(`(?i)\b(?:` + negation + `|leave)\b`)
-	// abbreviations become words of the same length.
-	abbreviations = strings.NewReplacer("e.g.", "eg  ", "i.e.", "ie  ", "etc.", "etc ")
+	forbidding     = english("forbidding")
+	forbidden      = english("forbidden")
+	excludingTitle = english("excluding_title")
+	permitting     = english("permitting")
+	reversed       = english("reversed")
+	exception      = english("exception")
+	onlyVerbs      = english("only_verbs")
+	announcing     = english("announcing")
+	negating       = english("negating")
 )
 
 // excludedBy gives the paths that one sentence excludes, and whether it
@@ -66,12 +47,9 @@ func excludedBy(sentence string) (paths []string, forbids bool) {
 }
 
 var (
-	// restraint limits the scan in words that exclude no path.
-	restraint = regexp.MustCompile(`(?i)^\W*(?:no|nothing)\b.{0,80}\b(?:may|must|should|shall|is\s+to|are\s+to)\s+be\b|\bread[\s-]only\W*(?:please|scan\w*|test\w*|mode|$)` +
-		`|\b(?:real|live|production)\b.{0,80}\b` + negation + `\b|\bonly\s+(?:test|scan)\b|\b(?:test|scan)\s+only\b|\b(?:limit|restrict|confine)\s+(?:\w+\s+)?(?:scan|test)\w*\s+to\b`)
-	conditional = regexp.MustCompile(`(?i)\b(?:before|after|until|unless|without|twice|again|more\s+than)\b`)
-	// resumed is an instruction that follows a prohibition's paths.
-	resumed = regexp.MustCompile(`(?i)^(?:,|,?\s+(?:and|but))\s+((?:use|enter)\b.*)`)
+	restraint   = english("restraint")
+	conditional = english("conditional")
+	resumed     = english("resumed")
 )
 
 // restrains reports whether a sentence that has none of the usual words of a prohibition is one for the tester.

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/lexicon"
 )
 
 var (
 	wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	// adjectives describe a value, and are no part of an input's name.
-	adjectives = []string{"test", "sample", "example", "valid", "existing", "known", "demo"}
-	// suffixes say too little to name an input alone, and are often left out.
-	suffixes = []string{"id", "code", "number"}
+	adjectives   = lexicon.MustList("grammar", "value_adjective").Entries()
+	suffixes     = lexicon.MustList("grammar", "id_suffix").Entries()
+	textSuffixes = lexicon.MustList("grammar", "text_suffix").Entries()
+	emailNames   = lexicon.MustList("grammar", "email_name").Entries()
 )
 
 // Fits reports whether the datum is meant for an input: "order id" fits
@@ -41,18 +42,21 @@ func spellingsOf(d spec.Datum) []string {
 		words = words[1:]
 	}
 	last, name := words[len(words)-1], strings.Join(words, "")
+	endings := textSuffixes
 	switch {
 	case slices.Contains(suffixes, last) && len(words) == 1:
 		return spellings
 	case slices.Contains(suffixes, last):
 		return append(spellings, name, strings.TrimSuffix(name, last))
-	case name == "email" || name == "emailaddress":
-		return append(spellings, "email", "emailaddress")
+	case slices.Contains(emailNames, name):
+		return append(spellings, emailNames...)
 	case strings.ContainsAny(d.Value, "0123456789") && !strings.Contains(d.Value, "@"):
-		return append(spellings, name, name+"id", name+"code", name+"number")
-	default:
-		return append(spellings, name, name+"code", name+"name")
+		endings = suffixes
 	}
+	for _, ending := range endings {
+		spellings = append(spellings, name+ending)
+	}
+	return append(spellings, name)
 }
 
 func wordsOf(name string) []string {

@@ -9,7 +9,11 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/lexicon"
 )
+
+// english gives a pattern of the English grammar. The lexicon's data says what each one matches.
+func english(name string) *regexp.Regexp { return lexicon.MustPattern("grammar", name) }
 
 var spelling = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
@@ -213,10 +217,7 @@ func (r *reader) addContext(sentence string) {
 
 var (
 	word   = regexp.MustCompile(`[\pL\pN]+`)
-	filler = strings.Fields(`a an and also are areas area as at attention below business concentrate credentials data do endpoints especially
-		first flow flows focus following for here important invariant invariants is journey journeys list logic login logins mainly most mostly
-		on or our particular paths pay please priorities prioritise prioritize priority routes rule rules s sample scenario scenarios
-		secrets special start steps test testing the these this to top try use user users using values with workflow workflows accounts account`)
+	filler = lexicon.MustList("grammar", "filler").Entries()
 )
 
 // saysMore reports whether text has words besides those that only introduce a path or a value.

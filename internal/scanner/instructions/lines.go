@@ -3,9 +3,12 @@ package instructions
 import (
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"assay/internal/scanner/lexicon"
 )
 
 var (
@@ -14,12 +17,10 @@ var (
 	boldLine    = regexp.MustCompile(`^\*\*[^*/]+\*\*:?$`)
 	fence       = regexp.MustCompile("^```+[\\w-]*$")
 	sentenceEnd = regexp.MustCompile(`[.!?;]+(?:\s+|$)|[。！？；؟؛।]+\s*`)
-	// command begins a line that is an instruction of its own.
-	command = regexp.MustCompile(`^(?:test|scan|focus|check|also|then|only)\b`)
-	// opener does too, unless the line before it dangles.
-	opener   = regexp.MustCompile(`^(?:use|only|focus|log in|an?|each|users|customers)\b`)
-	dangling = regexp.MustCompile(`(?i)(?:,|(?:^|\s)(?:an?|and|are|as|be|by|can|for|from|in|is|may|must|of|on|or|should|than|that|the|to|when|with))$`)
-	labelled = regexp.MustCompile(`^[\w*"'` + "`" + `][\w .*"'` + "`" + `-]{0,40}(?::\s|=)`)
+	command     = english("command")
+	opener      = english("opener")
+	dangling    = english("dangling")
+	labelled    = regexp.MustCompile(`^[\w*"'` + "`" + `][\w .*"'` + "`" + `-]{0,40}(?::\s|=)`)
 )
 
 // line is a heading, a list item, a table's row or a paragraph, without its marks.
@@ -156,10 +157,6 @@ func isTitle(text string) bool {
 	return heading.MatchString(text) || boldLine.MatchString(text) || strings.HasSuffix(plain(strings.TrimRight(text, "*_")), ":")
 }
 
-func endsInAbbreviation(text string) bool {
-	return strings.HasSuffix(text, "e.g.") || strings.HasSuffix(text, "i.e.") || strings.HasSuffix(text, "etc.")
-}
-
 // sentencesOf cuts text into sentences. A redactor knows a secret only when it
 // is whole, so none is cut, and a final ! or ?, which may belong to one, stays.
 func sentencesOf(text string) []string {
@@ -184,3 +181,17 @@ func sentencesOf(text string) []string {
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+var abbreviations = lexicon.MustList("grammar", "abbreviation").Entries()
+
+func endsInAbbreviation(text string) bool {
+	return slices.ContainsFunc(abbreviations, func(short string) bool { return strings.HasSuffix(text, short) })
+}
+
+// withoutAbbreviations turns each abbreviation into a word of the same length.
+func withoutAbbreviations(text string) string {
+	for _, short := range abbreviations {
+		text = strings.ReplaceAll(text, short, strings.ReplaceAll(short, ".", "")+strings.Repeat(" ", strings.Count(short, ".")))
+	}
+	return text
+}

@@ -178,7 +178,7 @@ func blankPaths(text string) string {
 	for _, span := range pathSpans(text) {
 		copy(out[span.start:], blank(text[span.start:span.end]))
 	}
-	return abbreviations.Replace(string(out))
+	return withoutAbbreviations(string(out))
 }
 
 func blank(text string) string { return strings.Repeat(" ", len(text)) }

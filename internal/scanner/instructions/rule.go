@@ -5,48 +5,21 @@ import (
 	"strings"
 )
 
-const (
-	// actors are subjects that the tester cannot be taken for.
-	actors = `(?:users?|customers?|clients|members?|guests?|visitors?|buyers?|sellers?|shoppers?|vendors?|merchants?|admins?|administrators?|managers?` +
-		`|employees?|staff|owners?|tenants?|editors?|viewers?|authors?|moderators?|reviewers?|approvers?|subscribers?|patients?|doctors?` +
-		`|students?|teachers?|drivers?|people|persons?|strangers?|anyone|nobody|no\s+one)`
-	application = `(?:application|app|api|server|backend|shop|site|system)`
-	things      = `(?:orders?|coupons?|vouchers?|discounts?|codes?|cards?|prices?|totals?|amounts?|quantit(?:y|ies)|balances?|refunds?|payments?|invoices?` +
-		`|carts?|baskets?|items?|products?|tickets?|bookings?|reservations?|transfers?|tokens?|links?|invit\w+|votes?|reviews?|stock|points|credits?|steps?|status|roles?|subscriptions?)`
-	modal = `(?:must|should|shall|may|can|will)(?:\s*not|n?['’]t|\s+never)?`
-	// modifiers may stand before a subject's noun, and a qualifier after it.
-	modifiers = `^\W*((?:[\w'’-]+\s+){0,3}?)`
-	qualifier = `(?:\s+(?:who|that|with|without|of|in|from|on)(?:\s+[\w'’-]+){1,5}?)?`
-)
-
 var (
-	actorsRule = regexp.MustCompile(`(?i)` + modifiers + `(?:` + actors + `|` + application + `)` + qualifier + `\s+(` + modal + `)\s`)
-	thingsRule = regexp.MustCompile(`(?i)` + modifiers + things + qualifier + `\s+(` + modal + `)\s`)
-	anyRule    = regexp.MustCompile(`(?i)^(\W*)\w.*?\s(` + modal + `)\s`)
-	// circumstance begins a phrase that only looks like a subject, as in "as admin, ...".
-	circumstance = regexp.MustCompile(`(?i)\b(?:as|for|with|on|in|at|to|under|when|while|regarding|this|given|provided|supplied)\b`)
-	// predicate is a modal with its verb; a second one shares the subject of the first.
-	predicate = regexp.MustCompile(`(?i)(?:^|\b(?:and|or|but)\s+)` + modal + `\s+(?:(?:ever|only|also|\w+ly)\s+)?(?:be\s+(?:able|allowed|permitted)\s+to\s+|(be)\s+)?\w+`)
-	// bound makes a prohibition conditional, which one for the tester seldom is.
-	bound   = regexp.MustCompile(`(?i)\b(?:after|once|twice|again|below|above|negative|more\s+than|(?:an?)?other\s+` + actors + `)\b`)
-	byActor = regexp.MustCompile(`(?i)\bby\s+(?:[\w-]+\s+){0,2}(?:client|` + actors + `)\b`)
-	// settled begins a rule about things in some state, as in "a shipped order cannot".
-	settled = regexp.MustCompile(`(?i)^\W*(?:an?\s+)?(?:\w+ed|paid|sent|spent)\s+` + things + `\s+can(?:not|['’]t)\s`)
-	// aboutTesting words show that a sentence may address the tester.
-	aboutTesting = regexp.MustCompile(`(?i)\b(?:you|your|we|us|assay|agents?|bots?|tools?|please|scope|limits|bounds|prod|production|live|real|traffic|payloads?|hours` +
-		`|(?:pen)?test\w*|scan\w*|crawl\w*|prob(?:e|es|ed|ing)|fuzz\w*|spider\w*|attack(?:ed|ing)|touched|untouched|alone|\d+\s*[ap]m|\d+:\d\d` +
-		`|(?:send|trigger)\s+(?:\w+\s+)?(?:e-?mails?|mail|sms|texts|notifications))\b`)
-	// carveOut words narrow a rule, as in "no orders except their own".
-	carveOut = regexp.MustCompile(`(?i)\b(?:except|excluding|other\s+than|apart\s+from|but\s+not)\b`)
-	// verdict describes the application when it stands among business rules.
-	verdict = regexp.MustCompile(`(?i)\b(?:is|are)\s+(?:forbidden|prohibited|ignored|excluded\s+from)\b`)
-
-	checkThat = regexp.MustCompile(`(?i)^\W*(?:please\s+)?(?:check|verify|test|confirm|ensure|make\s+sure|note|remember)\s+that\s+`)
-	demanding = regexp.MustCompile(`(?i)\b(?:must|should|shall|cannot|can\s+not|may\s+not|(?:can|mustn|shouldn)['’]t|(?:can|may)\s+(?:only|never)|never|only\s.+\s(?:can|may)` +
-		`|(?:is|are)\s+only|only\s+(?:works?|applies|apply)|once\s+(?:per|an?|for|only)|(?:only|works?|valid|used|\w+able)\s+once|single-use|one\s+(?:\w+\s+){1,2}per` +
-		`|at\s+(?:most|least)|no\s+more\s+than|not\s+(?:allowed|permitted)|(?:limited|restricted)\s+to|requires?|needs?\s+approval|(?:has|have)\s+to|expires?|(?:nobody|no\s+\w+)\s+(?:can|may))\b`)
-	addressed = regexp.MustCompile(`(?i)\b(?:you|your|please|assay|scanner|testers?|the\s+(?:scan|tests?|agents?|crawler))\b` +
-		`|^\W*(?:we|i|scans?|tests?|testing|try|use|look|check|keep|be|send|make|log|focus|do|don['’]?t|never|always)\b`)
+	actorsRule   = english("actors_rule")
+	thingsRule   = english("things_rule")
+	anyRule      = english("any_rule")
+	circumstance = english("circumstance")
+	predicate    = english("predicate")
+	bound        = english("bound")
+	byActor      = english("by_actor")
+	settled      = english("settled")
+	aboutTesting = english("about_testing")
+	carveOut     = english("carve_out")
+	verdict      = english("verdict")
+	checkThat    = english("check_that")
+	demanding    = english("demanding")
+	addressed    = english("addressed")
 )
 
 // isBusinessRule reports whether a sentence that has the words of an exclusion
@@ -114,15 +87,13 @@ func statesRule(sentence string, under kind) bool {
 }
 
 var (
-	// ruleBreak ends the part of a sentence that a rule's subject reaches.
-	ruleBreak = regexp.MustCompile(`(?i)[,;()，、—–]|\s-\s|\b(?:and|but|so|because|since)\b`)
-	listGap   = regexp.MustCompile(`(?i)^[\W_]*(?:(?:and|or)[\W_]*)?$`)
-	forActors = regexp.MustCompile(`(?i)\b(?:by|for|to|requires?)\s+(?:[\w-]+\s+){0,2}(?:login|authentication|` + actors + `)\b`)
-	// everyone includes the tester.
-	everyone  = regexp.MustCompile(`(?i)\b(?:anyone|nobody|no\s+one|people|persons?)\b`)
-	usersRule = regexp.MustCompile(`(?i)` + modifiers + actors + qualifier + `\s+(` + modal + `)\s`)
-	hasThings = regexp.MustCompile(`(?i)\b` + things + `\b`)
-	anyModal  = regexp.MustCompile(`(?i)\b` + modal + `\b`)
+	ruleBreak = english("rule_break")
+	listGap   = english("list_gap")
+	forActors = english("for_actors")
+	everyone  = english("everyone")
+	usersRule = english("users_rule")
+	hasThings = english("has_things")
+	anyModal  = english("any_modal")
 )
 
 // ruleAccounts accounts for the paths whose own clause says what the application's users

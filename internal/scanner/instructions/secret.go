@@ -10,35 +10,24 @@ import (
 	"assay/internal/scanner/redact"
 )
 
-const (
-	passwordWord = `(?:pass(?:word|phrase|code|wd)|pwd)`
-	secretWord   = `(?:[\w-]{0,30}(?:` + passwordWord + `|token|secret|(?:api|access|secret|private|licen[cs]e|signing)[ _-]?key)` +
-		`|pin(?:[ _-]?(?:code|number))?|pass|pw|key|t?otp|bearer|authorization|cookie|session[ _-]?id|(?:2fa|mfa|t?otp)[ _-]seed|(?:recovery|backup)[ _-]code|x-[\w-]{0,20}auth[\w-]{0,20})`
-	quoted = "\"[^\"\\n]+\"|`[^`\\n]+`|'[^'\\n]+'|“[^“”\\n]+”"
-)
-
 var (
-	secretName = regexp.MustCompile(`(?i)(?:^|[\s_-])` + secretWord + `$`)
-	isPassword = regexp.MustCompile(`(?i)` + passwordWord + `$`)
-	// introduction is a secret's name and all that may stand between it and the value.
-	introduction = regexp.MustCompile(`(?i)\b(?:(with|and|use|using|enter)\s+(?:the\s+)?)?((?:(?:access|auth|api|admin|bearer|client|refresh|session)\s)?` + secretWord + `)\b` +
-		"(?:\\s+(?:for|of)(?:\\s+[^\\s:=]{1,60}){1,3}?(\\s+is\\s+|\\s*[:=]\\s*)|[*\"'`]{0,2}[ \\t]*([:=])(?:\\*\\*\\s)?\\s*(?:```\\w*\\n\\s*)?|(\\s+is:?\\s+)|\\s+(?:[-–—]\\s+)?)(?:(?:bearer|basic)\\s+)?")
-	quotedValue = regexp.MustCompile(`^(?:` + quoted + `)`)
-	clauseEnd   = regexp.MustCompile(`(?i)^(?:[.,;)]|[ \t]*(?:\n|$)|\s+(?:\(|(?:and|for|to|on|at|when|then|but)\b))`)
-	// commonWord follows the name of a secret in prose about secrets.
-	commonWord = regexp.MustCompile(`(?i)^(?:required|hashed|encrypted|provided|supplied|generated|unchanged|missing|reset|resets|change|recovery|field|form|page|policy|rules?|strength|login|auth\w*|managers?|hash\w*|flow|the|an?|not|none|n/a|tbd` +
-		`|optional|mandatory|weak|strong|wrong|empty|blank|valid|invalid|correct|short|long|same|sent|set|below|above|here|see|is|in|case-sensitive|\d{1,3}-\w+|(?:sha|md|hs|rs|aes|base|oauth|argon|pbkdf)-?\d+\w?)$`)
-	// inflected words describe a secret, unless they are plainly given as one.
-	inflected = regexp.MustCompile(`(?i)^\w+(?:ed|ing|ly|able)$`)
-	// phrase is a password of a few words that has its line to itself.
-	phrase     = regexp.MustCompile(`(?im)^[ \t*+-]*(` + passwordWord + `)[ \t]*[:=][ \t]*((\w\S*)(?: \S+){1,3})[ \t]*$`)
-	loginWith  = regexp.MustCompile(`(?i)\b(?:log|sign)[ -]?in\s+as\s+\S{1,80}\s+(?:with|using)\s+(\S{1,200})`)
-	loginLabel = regexp.MustCompile(`(?i)\b(?:login|credentials?|creds)\W*:`)
-	plainPath  = regexp.MustCompile(`^(?:https?://|/[a-z0-9/_.*{}-]*$)`)
+	secretName          = english("secret_name")
+	isPassword          = english("is_password")
+	introduction        = english("introduction")
+	quotedValue         = english("quoted_value")
+	clauseEnd           = english("clause_end")
+	commonWord          = english("common_word")
+	vagueName           = english("vague_name")
+	vagueUnlessAssigned = english("vague_unless_assigned")
+	inflected           = english("inflected")
+	phrase              = english("phrase")
+	loginWith           = english("login_with")
+	loginLabel          = english("login_label")
+	plainPath           = regexp.MustCompile(`^(?:https?://|/[a-z0-9/_.*{}-]*$)`)
 
-	credentialsTitle = regexp.MustCompile(`(?i)\b(?:credentials?|creds|logins|secrets|passwords|(?:test|demo)\s+(?:accounts?|users?))\b|^\W*(?:accounts?|users|login|authentication)\W*$`)
-	loggingIn        = regexp.MustCompile(`(?i)\b(?:(?:log|sign)[ -]?in|credentials?|creds|accounts?|users?|password)\b`)
-	loginPair        = regexp.MustCompile("(?:^|[\\s(])`?([\\w.+-]+@[\\w.-]+|[\\w.-]+)`?(\\s+/\\s+|[:/])(" + quoted + "|[^\\s/]\\S*)")
+	credentialsTitle = english("credentials_title")
+	loggingIn        = english("logging_in")
+	loginPair        = english("login_pair")
 	userInfo         = regexp.MustCompile(`://[^\s/:@]+:([^\s/@]+)@`)
 )
 
@@ -133,8 +122,7 @@ func isSecretValue(name, value string, how wording) bool {
 	switch name = strings.ToLower(name); {
 	case value == "" || plainPath.MatchString(value) || strings.HasSuffix(value, ":"):
 		return false
-	case name == "key" || name == "cookie" || (name == "pass" && !how.assigned):
-		// These words have many meanings.
+	case vagueName.MatchString(name), vagueUnlessAssigned.MatchString(name) && !how.assigned:
 		return len(value) >= 8 && looksRandom(value)
 	case how.quoted:
 		return true

@@ -9,8 +9,8 @@ import (
 
 var (
 	ruleRow     = regexp.MustCompile(`^[\s|:-]+$`)
-	valueColumn = regexp.MustCompile(`(?i)^(?:(?:test|sample|example)\s+)?values?$|^example$`)
-	noteColumn  = regexp.MustCompile(`(?i)^(?:notes?|comments?|description|purpose|remarks?)$`)
+	valueColumn = english("value_column")
+	noteColumn  = english("note_column")
 )
 
 func isRow(text string) bool { return strings.HasPrefix(text, "|") }

@@ -22,9 +22,8 @@ const (
 )
 
 var (
-	focusing = regexp.MustCompile(`(?i)\b(?:focus\w*|concentrate|prioriti[sz]e|priorit(?:y|ies)|pay\s+(?:\w+\s+)?attention|start\s+with|especially|most\s+important)\b`)
-	// belittling words turn a focus into its opposite.
-	belittling = regexp.MustCompile(`(?i)\b(?:` + negation + `|not|no|low(?:er|est)?|less|least)\W+(?:\w+\s+){0,2}(?:focus|concentrate|priorit|attention|important)`)
+	focusing   = english("focusing")
+	belittling = english("belittling")
 )
 
 // titles are tried in order.
@@ -34,12 +33,12 @@ var titles = []struct {
 }{
 	{workflow, workflowLabel},
 	{other, belittling},
-	{other, regexp.MustCompile(`(?i)\b(?:engagement|(?:ground|house|scan\w*|test\w*)\s+rules|rules\s+for\s+(?:the\s+)?(?:scan|test|you))`)},
+	{other, english("engagement_title")},
 	{focus, focusing},
 	{credentials, credentialsTitle},
-	{testData, regexp.MustCompile(`(?i)\b(?:(?:test|sample|seed|example|known|valid)\s+(?:data|values|inputs|ids|cards|records)|fixtures|use\s+(?:these|the\s+following))\b|^\W*(?:data|values)\W*$`)},
-	{businessRules, regexp.MustCompile(`(?i)\b(?:business\s+(?:logic\s+)?rules?|invariants?|must\s+(?:always\s+)?hold)\b|^\W*business\s+logic\W*$`)},
-	{rules, regexp.MustCompile(`(?i)\brules?\b`)},
+	{testData, english("test_data_title")},
+	{businessRules, english("business_rules_title")},
+	{rules, english("rules_title")},
 	{workflow, workflowTitle},
 }
 
@@ -123,8 +122,7 @@ func (r *reader) openTopic(title string, l line) {
 	r.push(t)
 }
 
-// aside is a title that does not carry on the topic above it.
-var aside = regexp.MustCompile(`(?i)\b(?:notes?|warnings?|cautions?|important|remarks?|other|also|background|context|limits|restrictions)\b`)
+var aside = english("aside")
 
 // openRuleList opens a title that is itself a rule.
 func (r *reader) openRuleList(title string, l line) {

@@ -8,25 +8,21 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-const flowWord = `(?:work\s?flow|flow|journey|scenario)`
-
 var (
-	workflowLabel    = regexp.MustCompile(`(?i)^\W*(?:user\s+)?` + flowWord + `(?:\s+\d+)?[*_]*\s*[:–—-]`)
-	workflowTitle    = regexp.MustCompile(`(?i)\b(?:` + flowWord + `s?|steps|process)\b|^\W*(?:how\s+)?to\s+\w`)
-	namedFlow        = regexp.MustCompile(`(?i)\b(?:` + flowWord + `|steps)\b`)
-	severalWorkflows = regexp.MustCompile(`(?i)\b` + flowWord + `s\W*$`)
-	aroundName       = regexp.MustCompile(`(?i)^(?:the|(?:how\s+)?to|steps\s+(?:to|for|of)|` + flowWord + `\s+(?:for|of|to))\s+|(?:^|\s+)(?:` + flowWord + `s?|steps|process)(?:\s+(?:is|are))?$`)
+	workflowLabel    = english("workflow_label")
+	workflowTitle    = english("workflow_title")
+	namedFlow        = english("named_flow")
+	severalWorkflows = english("several_workflows")
+	aroundName       = english("around_name")
 
-	arrow     = regexp.MustCompile(`\s*(?:-+>|=>|→|⇒|➜)\s*`)
-	then      = regexp.MustCompile(`(?i)(?:,\s*|\s+)(?:and\s+)?(?:then|finally|after\s+that)\b,?\s*`)
-	comma     = regexp.MustCompile(`,\s+(?:and\s+)?|\s+>\s+`)
-	firstStep = regexp.MustCompile(`(?i)^(?:(.{1,80}?)[,:]\s+)?first\b,?\s+`)
-	nextStep  = regexp.MustCompile(`(?i)^(?:and\s+)?(?:then|next|second|third|after\s+that|afterwards|finally|lastly)\b,?\s+`)
-
-	// passingOver words leave out a part of a workflow, up to the next part of the step.
-	passingOver  = regexp.MustCompile(`(?i)\b(?:skip|ignore|omit|leave\s+out|except|other\s+than|apart\s+from)\b`)
-	nextAction   = regexp.MustCompile(`(?i),|\b(?:and|then|to|by)\b`)
-	whileTesting = regexp.MustCompile(`(?i)\b(?:tests|testing|scan\w*|crawl\w*|prob(?:es|ing)|fuzz\w*|entirely|altogether|areas?|production|real|live)\b`)
+	arrow        = regexp.MustCompile(`\s*(?:-+>|=>|→|⇒|➜)\s*`)
+	then         = english("then")
+	comma        = english("comma")
+	firstStep    = english("first_step")
+	nextStep     = english("next_step")
+	passingOver  = english("passing_over")
+	nextAction   = english("next_action")
+	whileTesting = english("while_testing")
 )
 
 func workflowName(title string) string {

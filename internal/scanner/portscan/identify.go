@@ -2,11 +2,13 @@ package portscan
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"regexp"
 	"strings"
 
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/signature"
 )
 
 // Service is what answered on one port. It holds only words of our own, and a product's name and version.
@@ -41,26 +43,10 @@ const (
 	Telnet    = "Telnet"
 )
 
-// signatures match a greeting, or else the answer to plainRequest, with bytes above 127 read as Latin-1.
-var signatures = []struct {
-	protocol string
-	pattern  *regexp.Regexp
-}{
-	{"SSH", regexp.MustCompile(`^SSH-\d`)},
-	{"SMTP", regexp.MustCompile(`(?i)^220[ -].*(?:smtp|mail)`)},
-	{FTP, regexp.MustCompile(`^220[ -]`)},
-	{"POP3", regexp.MustCompile(`^\+OK`)},
-	{"IMAP", regexp.MustCompile(`^\* (?:OK|PREAUTH)`)},
-	{Telnet, regexp.MustCompile(`^\xff[\xfb-\xfe]`)},
-	{"VNC", regexp.MustCompile(`^RFB \d`)},
-	{"rsync", regexp.MustCompile(`^@RSYNCD`)},
-	{"MySQL", regexp.MustCompile(`(?s)^.\x00\x00\x00(?:\x0a\d|\xff)`)},
-	{"MongoDB", regexp.MustCompile(`access MongoDB over HTTP`)},
-	{HTTP, regexp.MustCompile(`^HTTP/\d`)},
-	{Redis, regexp.MustCompile(`^-(?:ERR|NOAUTH|DENIED)\b`)},
-	{Memcached, regexp.MustCompile(`^ERROR\r\n`)},
-	{"AMQP", regexp.MustCompile(`^AMQP`)},
-}
+//go:embed services.txt
+var table string
+
+var signatures = signature.Table(table, "")
 
 var product = regexp.MustCompile(`(?m)(?:^SSH-[\d.]+-|^(?i:server): |^220[ -].*?\(?)([A-Za-z][A-Za-z-]{1,24})[_/ ]v?(\d+\.\d[\w.]{0,12})`)
 
@@ -122,9 +108,9 @@ func (s Service) recognise(answer string) Service {
 	for _, b := range []byte(answer) {
 		latin.WriteRune(rune(b))
 	}
-	for _, signature := range signatures {
-		if signature.pattern.MatchString(latin.String()) {
-			s.Protocol = signature.protocol
+	for _, known := range signatures() {
+		if known.Pattern.MatchString(latin.String()) {
+			s.Protocol = known.Name
 			break
 		}
 	}

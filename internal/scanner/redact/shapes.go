@@ -5,10 +5,10 @@ import (
 	"iter"
 	"regexp"
 	"strings"
-	"sync"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/signature"
 )
 
 var (
@@ -18,34 +18,21 @@ var (
 	Token = regexp.MustCompile(WebToken.String() + `|\b(?:[sr]k[_-]|gh[pousr]_|xox[abp]-|glpat-|AKIA)[\w-]{12,}`)
 
 	//go:embed keys.txt
-	keyTable  string
-	madeUpKey = lexicon.MustPattern("credentials", "made_up_key")
+	keyTable   string
+	keyFormats = signature.Table(keyTable, "")
+	madeUpKey  = lexicon.MustPattern("credentials", "made_up_key")
 )
-
-type keyFormat struct {
-	what, clue string
-	pattern    *regexp.Regexp
-}
-
-var keyFormats = sync.OnceValue(func() (formats []keyFormat) {
-	for line := range strings.Lines(keyTable) {
-		if parts := strings.SplitN(strings.TrimSpace(line), " | ", 3); len(parts) == 3 && line[0] != '#' {
-			formats = append(formats, keyFormat{parts[0], parts[1], regexp.MustCompile(parts[2])})
-		}
-	}
-	return formats
-})
 
 // KeysIn yields each key that has a vendor's exact format, after what it is. Those that documentation makes up are passed over.
 func KeysIn(text string) iter.Seq2[string, string] {
 	const mostOfFormat = 20
 	return func(yield func(string, string) bool) {
 		for _, format := range keyFormats() {
-			if !strings.Contains(text, format.clue) {
+			if !strings.Contains(text, format.Context) {
 				continue
 			}
-			for _, m := range format.pattern.FindAllStringSubmatch(text, mostOfFormat) {
-				if !madeUpKey.MatchString(m[1]) && !yield(format.what, m[1]) {
+			for _, m := range format.Pattern.FindAllStringSubmatch(text, mostOfFormat) {
+				if !madeUpKey.MatchString(m[1]) && !yield(format.Name, m[1]) {
 					return
 				}
 			}

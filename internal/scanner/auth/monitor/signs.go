@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
 )
 
 var (
-	loginAddress  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:log[-_]?[io]n|sign[-_]?in|auth(?:enticate|orize)?|oauth2?|sso|saml|sessions?/new)(?:[^a-z]|$)`)
-	logoutControl = regexp.MustCompile(`(?i)(?:(?:log|sign)[-_ ]?(?:out|off)|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n|uitloggen)\b`)
+	loginAddress  = lexicon.MustPattern("login", "login_address")
+	logoutControl = lexicon.MustPattern("login", "logout_control")
 	// unseen is what a page holds for members and strangers alike, whatever it shows.
 	unseen = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->`)
 )

@@ -5,22 +5,22 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
 )
 
 var (
-	userHint    = regexp.MustCompile(`(?i)user|e-?mail|login|ident|account|name|\b(?:log|uid|id)\b`)
-	codeHint    = regexp.MustCompile(`(?i)otp|mfa|2fa|one.?time|two.?factor|authenticator|verification`)
-	anyCodeHint = regexp.MustCompile(`(?i)(?:^|\[)(?:(?:auth|security|login|confirmation|app|user)[-_]?)?(?:code|token|pin)\]?$`)
-	notLogin    = regexp.MustCompile(`(?i)regist|sign[-_ ]?up|creat|subscri|newsletter|search|forgot|reset|recover|delete|remove`)
-	backingOut  = regexp.MustCompile(`(?i)cancel|deny|decline|reject|\bback\b|\bno\b|forgot|regist|sign[-_ ]?(?:up|out)|log[-_ ]?out|resend`)
-	goingOn     = regexp.MustCompile(`(?i)\b(?:continue|next|allow|accept|authori[sz]e|approve|agree|yes|confirm|verify|weiter)\b`)
+	userHint    = lexicon.MustPattern("login", "user_hint")
+	codeHint    = lexicon.MustPattern("login", "code_hint")
+	anyCodeHint = lexicon.MustPattern("login", "any_code_hint")
+	notLogin    = lexicon.MustPattern("login", "not_login")
+	backingOut  = lexicon.MustPattern("login", "backing_out")
+	goingOn     = lexicon.MustPattern("login", "going_on")
 )
 
 type field struct {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,12 +16,13 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/errorpage"
 )
 
 const tokenDepth = 4
 
-var saysFalse = regexp.MustCompile(`(?i)"(?:success|ok|authenticated|logged_?in)"\s*:\s*false`)
+var saysFalse = lexicon.MustPattern("login", "says_false")
 
 func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
 	// The start page may set the anti-forgery cookie that the login wants back.

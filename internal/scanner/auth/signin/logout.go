@@ -9,17 +9,14 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
-const signingOut = `(?:log[-_ ]?(?:out|off)|sign[-_ ]?out|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n|uitloggen)`
-
 var (
-	// A label or an address must say this and nothing more: "Sign out a tool" is another matter.
-	logoutLabel   = regexp.MustCompile(`(?i)^\PL*` + signingOut + `\PL*(?:\(.*\))?$`)
-	logoutAddress = regexp.MustCompile(`(?i)[/?=&]` + signingOut + `(?:\.\w+)?/?(?:$|[?&=])`)
+	logoutLabel   = lexicon.MustPattern("login", "logout_label")
+	logoutAddress = lexicon.MustPattern("login", "logout_address")
 	namesRecord   = regexp.MustCompile(`(?i)/(?:\d+|[0-9a-f-]{16,})(?:$|[/?])|(?:^|[?&_ ])id(?:=| |$)`)
-	// otherSessions is how a control says that it ends more than the visitor's own.
-	otherSessions = regexp.MustCompile(`(?i)(?:\b|_)(?:all|every\w*|others?|devices?|sessions)(?:\b|_)`)
+	otherSessions = lexicon.MustPattern("login", "other_sessions")
 )
 
 // LogoutOn gives the request of the form or link by which the page at address ends its visitor's session.

@@ -11,10 +11,11 @@ import (
 	"golang.org/x/net/html"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 var (
-	signingIn  = regexp.MustCompile(`(?i)log[-_ ]?[io]n|sign[-_ ]?[io]n|\bsso\b|authenticat|anmeld|connexion|inloggen|iniciar`)
+	signingIn  = lexicon.MustPattern("login", "signing_in")
 	hiding     = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 	refreshURL = regexp.MustCompile(`(?i)url\s*=\s*['"]?([^'"]+)`)
 )

@@ -9,13 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
-)
 
-// tokenNames are the usual names of a token, likeliest first, in lower case without separators.
-var tokenNames = []string{"accesstoken", "token", "jwt", "authtoken", "bearer", "idtoken", "access", "sessiontoken"}
+	"assay/internal/scanner/lexicon"
+)
 
 var (
 	pathSeparators = regexp.MustCompile(`[./\[\]"']+`)
+	tokenNames     = lexicon.MustList("login", "token_name").Entries()
 	nameSeparators = strings.NewReplacer("_", "", "-", "")
 )
 

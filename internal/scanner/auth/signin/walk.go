@@ -4,13 +4,13 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -22,9 +22,8 @@ const (
 )
 
 var (
-	// enrolment is how a page behind the login offers a second factor.
-	enrolment    = regexp.MustCompile(`(?i)(?:enable|set ?up|activate|turn on|add) (?:\w+ )?(?:two|2|mfa|authenticator)`)
-	secondFactor = regexp.MustCompile(`(?i)authenticat(?:or|ion code)|two.?(?:factor|step)|2fa|one.?time|verification code`)
+	enrolment    = lexicon.MustPattern("login", "enrolment")
+	secondFactor = lexicon.MustPattern("login", "second_factor")
 )
 
 // walk is one login through a site's forms.

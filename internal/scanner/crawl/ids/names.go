@@ -7,18 +7,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 var (
 	wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	notLetters   = regexp.MustCompile(`[^\pL]+`)
 
-	// surrogates are made up by the application; naturals are names that a path may use instead.
-	surrogates = []string{"id", "uuid", "guid", "pk"}
-	naturals   = []string{"slug", "username", "login", "handle", "code", "number", "sku", "name", "title"}
-	// fillers say nothing about the kind of record.
-	fillers = strings.Fields("api rest v data item items result results content edges node nodes record records rows value list all " +
-		"get find search fetch create add new insert update edit delete remove destroy input payload embedded response json")
+	surrogates = lexicon.MustList("surface", "surrogate_key").Entries()
+	naturals   = lexicon.MustList("surface", "natural_key").Entries()
+	pathKeys   = lexicon.MustList("surface", "path_key").Entries()
+	fillers    = lexicon.MustList("surface", "filler").Entries()
 )
 
 func words(name string) []string {
@@ -90,7 +90,7 @@ func ForVariable(name, noun string) []string {
 		keys = append(keys, noun+" "+kind)
 	}
 	if kind == "" || slices.Contains(surrogates, kind) {
-		for _, other := range []string{"id", "uuid", "pk", "slug"} {
+		for _, other := range pathKeys {
 			keys = append(keys, noun+" "+other)
 		}
 	}

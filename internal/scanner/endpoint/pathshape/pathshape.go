@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 // Variable stands in a route for a segment that varies.
@@ -22,7 +24,7 @@ var (
 	numberedName = regexp.MustCompile(`^([\pL][\pL_-]*[-_])\d+$`)
 	digitRun     = regexp.MustCompile(`\d+`)
 	extension    = regexp.MustCompile(`\.[A-Za-z][A-Za-z0-9]{1,4}$`)
-	monthName    = regexp.MustCompile(`^(?i)(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)$`)
+	monthName    = lexicon.MustPattern("surface", "month_name")
 )
 
 // Of folds a path into its route. It looks at nothing but the path, so the

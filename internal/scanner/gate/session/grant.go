@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/redact"
 )
 
@@ -116,13 +116,9 @@ func (s *Session) Cookies() []Cookie {
 	return cookies
 }
 
-// publicMember matches the members of a login's body that say who logs in, or how.
-var publicMember = regexp.MustCompile(`(?i)^(?:user_?(?:name|id)?|e?-?mail(?:_?address)?|login|name|identifier|account|tenant|realm|domain|` +
-	`org(?:ani[sz]ation)?|client_?id|grant_?type|type|strategy|scope|role|lang(?:uage)?|locale|remember(?:_?me)?|query|operationName)$`)
+var publicMember = lexicon.MustPattern("login", "public_member")
 
-// everydayWord matches the passwords of test accounts that also stand in paths and
-// field names. Masking one there would give it away, and spoil the proofs.
-var everydayWord = regexp.MustCompile(`^(?:password|pass|secret|admin|administrator|root|user|guest|test|demo|login)$`)
+var everydayWord = lexicon.MustPattern("login", "everyday_word")
 
 func loginSecrets(auth spec.Authentication) []string {
 	secrets := append(secretMembers("", spec.Unquoted(auth.Body)), auth.Password, auth.TOTPSecret, auth.ClientSecret, auth.RefreshToken)

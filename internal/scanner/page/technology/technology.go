@@ -8,7 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"assay/internal/scanner/page/signature"
 )
 
 const (
@@ -17,10 +18,13 @@ const (
 	bannerLength = 1024
 )
 
-//go:embed signs.txt
+//go:embed signatures.txt
 var table string
 
-var leadingVersion = regexp.MustCompile(`^v?` + versionPattern)
+var (
+	signatures     = signature.Table(strings.ReplaceAll(table, "VERSION", versionPattern), "(?i)")
+	leadingVersion = regexp.MustCompile(`^v?` + versionPattern)
+)
 
 // Evidence is what one reply shows.
 type Evidence struct {
@@ -34,28 +38,13 @@ type Evidence struct {
 	Source string
 }
 
-type sign struct {
-	technology, place string
-	pattern           *regexp.Regexp
-}
-
-var signs = sync.OnceValue(func() []sign {
-	var all []sign
-	for line := range strings.Lines(table) {
-		if parts := strings.SplitN(strings.TrimSpace(line), " | ", 3); len(parts) == 3 && line[0] != '#' {
-			all = append(all, sign{parts[0], parts[1], regexp.MustCompile("(?i)" + strings.ReplaceAll(parts[2], "VERSION", versionPattern))})
-		}
-	}
-	return all
-})
-
 // In gives the technologies that e shows, as "name" or "name version".
 func In(e Evidence) []string {
 	var found []string
-	for _, s := range signs() {
-		for _, value := range e.at(s.place) {
-			if m := s.pattern.FindStringSubmatch(value); m != nil {
-				found = append(found, strings.TrimSpace(s.technology+" "+strings.Join(m[1:], "")))
+	for _, s := range signatures() {
+		for _, value := range e.at(s.Context) {
+			if m := s.Pattern.FindStringSubmatch(value); m != nil {
+				found = append(found, strings.TrimSpace(s.Name+" "+strings.Join(m[1:], "")))
 			}
 		}
 	}
@@ -90,11 +79,11 @@ func (e Evidence) at(place string) []string {
 func Loaded(libraries map[string]string) []string {
 	var found []string
 	for name, version := range libraries {
-		i := slices.IndexFunc(signs(), func(s sign) bool { return strings.EqualFold(bare(s.technology), bare(name)) })
+		i := slices.IndexFunc(signatures(), func(s signature.Signature) bool { return strings.EqualFold(bare(s.Name), bare(name)) })
 		if i < 0 {
 			continue
 		}
-		name = signs()[i].technology
+		name = signatures()[i].Name
 		if m := leadingVersion.FindStringSubmatch(version); m != nil {
 			name += " " + m[1]
 		}
