@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/technology"
 )
@@ -39,7 +40,7 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 		return Page{Notes: unbrowsed(visit, "")}, nil
 	}
 	result, err := f.Browser.Run(ctx, f.Gate, f.jobFor(visit))
-	if stop := stopped(ctx, err); stop != nil {
+	if stop := gate.Interruption(ctx, err); stop != nil {
 		return Page{}, stop
 	}
 	if err != nil {
@@ -89,4 +90,4 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 
 // isLeftToScripts recognises a form that says neither where nor how it is sent.
 // What it does shows among the page's requests.
-func isLeftToScripts(l link) bool { return l.form != nil && l.ref == "" && !l.form.has("method") }
+func isLeftToScripts(l link) bool { return l.form != nil && l.ref == "" && !l.form.Has("method") }

@@ -28,8 +28,8 @@ type formReader struct {
 }
 
 func (r *formReader) openControl(e element) {
-	c := &control{element: e, kind: e.Data, name: e.get("name")}
-	switch e.Data {
+	c := &control{element: e, kind: e.tag, name: e.Get("name")}
+	switch e.tag {
 	case "search":
 		r.inSearch = true
 		return
@@ -43,9 +43,9 @@ func (r *formReader) openControl(e element) {
 		}
 		return
 	case "input":
-		c.kind = strings.ToLower(cmp.Or(e.get("type"), "text"))
+		c.kind = strings.ToLower(cmp.Or(e.Get("type"), "text"))
 	case "button":
-		c.kind, r.reading = strings.ToLower(cmp.Or(e.get("type"), "submit")), c
+		c.kind, r.reading = strings.ToLower(cmp.Or(e.Get("type"), "submit")), c
 	case "select":
 		r.list = c
 	case "textarea":
@@ -53,7 +53,7 @@ func (r *formReader) openControl(e element) {
 	default:
 		return
 	}
-	if e.has("form") {
+	if e.Has("form") {
 		r.remote = append(r.remote, c)
 	} else if r.open != nil {
 		r.open.controls = append(r.open.controls, c)
@@ -81,7 +81,7 @@ func (r *formReader) readControlText(text string) {
 
 func (r *formReader) finishForms() []*form {
 	for _, c := range r.remote {
-		if i := slices.IndexFunc(r.all, func(f *form) bool { return f.get("id") == c.get("form") }); i >= 0 {
+		if i := slices.IndexFunc(r.all, func(f *form) bool { return f.Get("id") == c.Get("form") }); i >= 0 {
 			r.all[i].controls = append(r.all[i].controls, c)
 		}
 	}
@@ -90,16 +90,16 @@ func (r *formReader) finishForms() []*form {
 
 // label is what a button shows.
 func (c *control) label() string {
-	return cmp.Or(strings.TrimSpace(string(c.text)), c.caption(), c.get("value"))
+	return cmp.Or(strings.TrimSpace(string(c.text)), c.caption(), c.Get("value"))
 }
 
 // value is what a person would submit: the page's own value, or a plausible one.
 func (c *control) value(marker string) string {
 	switch c.kind {
 	case "hidden", "submit":
-		return c.get("value")
+		return c.Get("value")
 	case "checkbox", "radio":
-		return cmp.Or(c.get("value"), "on")
+		return cmp.Or(c.Get("value"), "on")
 	case "select":
 		return c.chosenOption()
 	case "textarea":
@@ -107,20 +107,20 @@ func (c *control) value(marker string) string {
 	case "password":
 		return marker
 	case "number", "range":
-		return cmp.Or(c.get("value"), c.get("min"), "1")
+		return cmp.Or(c.Get("value"), c.Get("min"), "1")
 	default:
-		return cmp.Or(c.get("value"), fill(c.kind, c.name, marker))
+		return cmp.Or(c.Get("value"), fill(c.kind, c.name, marker))
 	}
 }
 
 func (c *control) chosenOption() string {
 	chosen := ""
 	for _, option := range c.options {
-		value, stated := option.lookUp("value")
-		if !stated {
+		value := option.Get("value")
+		if !option.Has("value") {
 			value = strings.TrimSpace(string(option.text))
 		}
-		if value != "" && !option.has("disabled") && (chosen == "" || option.has("selected")) {
+		if value != "" && !option.Has("disabled") && (chosen == "" || option.Has("selected")) {
 			chosen = value
 		}
 	}

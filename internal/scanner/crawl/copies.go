@@ -13,11 +13,14 @@ import (
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
-// scriptWithPath matches a path that goes on after a script, as /index.php/a
-// does. The server runs the script whatever follows it.
-var scriptWithPath = regexp.MustCompile(`(?i)^(.*?\.(?:php\d?|aspx?|as[hm]x|jspx?|cfm|cgi|pl))/`)
+const scriptExtension = `\.(?:php\d?|aspx?|as[hm]x|jspx?|cfm|cgi|pl)`
 
-var endsInScript = regexp.MustCompile(`(?i)\.(?:php\d?|aspx?|as[hm]x|jspx?|cfm|cgi|pl)(?:/|$)`)
+var (
+	// scriptWithPath matches a path that goes on after a script, as /index.php/a
+	// does. The server runs the script whatever follows it.
+	scriptWithPath = regexp.MustCompile(`(?i)^(.*?` + scriptExtension + `)/`)
+	endsInScript   = regexp.MustCompile(`(?i)` + scriptExtension + `(?:/|$)`)
+)
 
 // bareScript gives u without what follows its script, or nil if nothing does.
 func bareScript(u *url.URL) *url.URL {
@@ -84,19 +87,8 @@ func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool
 			continue
 		}
 		segments[i] = f.Marker + path.Ext(shape)
-		request := endpoint.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/"), Probe: true}
-		if f.Gate.Refusal(request) != nil {
-			break
-		}
-		resp, err := f.Sender.Send(ctx, request)
-		if err != nil {
-			return false, stopped(ctx, err)
-		}
-		if resp.Status != http.StatusOK || !resp.IsHTML() {
-			break
-		}
-		other := readHTML(resp.Text(), f.Marker)
-		return other.likeness() == doc.likeness() && other.skeleton() == doc.skeleton() && len(doc.links) > 0, nil
+		other, err := f.guessPage(ctx, endpoint.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/")})
+		return other != nil && other.likeness() == doc.likeness() && other.skeleton() == doc.skeleton() && len(doc.links) > 0, err
 	}
 	return false, nil
 }
@@ -109,16 +101,9 @@ func (f Fetcher) scriptBehind(ctx context.Context, visit Visit, doc document) (s
 		return "", nil
 	}
 	request := visit.Request()
-	request.URL, request.Probe = bareScript(u).String(), true
-	if f.Gate.Refusal(request) != nil {
-		return "", nil
-	}
-	resp, err := f.Sender.Send(ctx, request)
-	if err != nil {
-		return "", stopped(ctx, err)
-	}
-	if resp.Status != http.StatusOK || !resp.IsHTML() || readHTML(resp.Text(), f.Marker).likeness() != doc.likeness() {
-		return "", nil
+	request.URL = bareScript(u).String()
+	if other, err := f.guessPage(ctx, request); other == nil || other.likeness() != doc.likeness() {
+		return "", err
 	}
 	return request.URL, nil
 }

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -40,7 +41,7 @@ func (s *State) creators() map[string]endpoint.Template {
 	best := map[string]Route{}
 	for _, key := range slices.Sorted(maps.Keys(s.Routes)) {
 		route := s.Routes[key]
-		visit := Visit{Template: route.Template, Operation: route.Operation}
+		visit := route.visit()
 		if status := route.Baseline.Status; !visit.creates() || status == http.StatusNotFound || status == http.StatusMethodNotAllowed {
 			continue
 		}
@@ -85,7 +86,7 @@ func (f Fetcher) withOwnRecord(ctx context.Context, visit Visit) (Visit, error) 
 	creator := Visit{Template: *visit.Feed.Creator, Operation: visit.Feed.Creator.GraphQLOperation()}
 	resp, err := f.Sender.Send(ctx, creator.Request())
 	if err != nil {
-		return visit, stopped(ctx, err)
+		return visit, gate.Interruption(ctx, err)
 	}
 	created := f.idsIn(creator, resp)
 	for _, want := range visit.Feed.Wants {

@@ -20,40 +20,40 @@ var (
 )
 
 func (r *htmlReader) openElement(e element) {
-	r.tags[e.Data] = true
-	r.mounted = r.mounted || e.Data == "app-root" || mountPoint.MatchString(e.get("id"))
-	r.wording += hash(e.get("name"))
-	if !slices.Contains(proseTags, e.Data) {
-		r.layout[hash(e.Data, e.get("name"), strings.Map(withoutDigits, e.get("class")))] = true
+	r.tags[e.tag] = true
+	r.mounted = r.mounted || e.tag == "app-root" || mountPoint.MatchString(e.Get("id"))
+	r.wording += hash(e.Get("name"))
+	if !slices.Contains(proseTags, e.tag) {
+		r.layout[hash(e.tag, e.Get("name"), strings.Map(withoutDigits, e.Get("class")))] = true
 	}
 	r.openControl(e)
-	for _, a := range e.Attr {
+	for _, a := range e.Attributes {
 		r.readAttribute(e, a.Key, a.Val)
 	}
-	switch e.Data {
+	switch e.tag {
 	case "a", "area":
 		r.openAnchor(e)
 	case "base":
-		r.base = cmp.Or(r.base, e.get("href"))
-		r.add(link{ref: e.get("href"), source: Guessed, prose: true})
+		r.base = cmp.Or(r.base, e.Get("href"))
+		r.add(link{ref: e.Get("href"), source: Guessed, prose: true})
 	case "img":
 		r.readLabel(e.caption())
 	case "link":
-		r.add(related(e.get("href"), e.get("rel")))
+		r.add(related(e.Get("href"), e.Get("rel")))
 	case "meta":
 		r.readMeta(e)
 	case "param":
-		r.addIfAddress(e.get("value"), "param")
+		r.addIfAddress(e.Get("value"), "param")
 	case "isindex":
-		r.add(link{ref: e.get("action"), query: "isindex=" + r.marker})
+		r.add(link{ref: e.Get("action"), query: "isindex=" + r.marker})
 	case "input":
-		if formtoken.Is(e.get("name"), e.get("value")) && strings.EqualFold(e.get("type"), "hidden") {
-			r.tokens[e.get("value")] = e.get("name")
+		if formtoken.Is(e.Get("name"), e.Get("value")) && e.Is("type", "hidden") {
+			r.tokens[e.Get("value")] = e.Get("name")
 		}
 	case "button":
-		r.behaviour[hash(strings.Map(withoutDigits, e.get("id")+" "+e.get("name")+" "+e.get("class")))] = true
+		r.behaviour[hash(strings.Map(withoutDigits, e.Get("id")+" "+e.Get("name")+" "+e.Get("class")))] = true
 	case "script":
-		if src := cmp.Or(e.get("src"), e.get("href"), e.get("xlink:href")); src != "" {
+		if src := cmp.Or(e.Get("src"), e.Get("href"), e.Get("xlink:href")); src != "" {
 			r.evidence.Scripts = append(r.evidence.Scripts, src)
 			r.add(link{ref: src, script: true})
 			address, _, _ := strings.Cut(src, "?")
@@ -67,18 +67,18 @@ func (r *htmlReader) openElement(e element) {
 
 func (r *htmlReader) openAnchor(e element) {
 	r.anchor = -1
-	href := strings.TrimSpace(cmp.Or(e.get("href"), e.get("xlink:href")))
+	href := strings.TrimSpace(cmp.Or(e.Get("href"), e.Get("xlink:href")))
 	r.addFragment(href)
 	if r.readScheme(e, href) {
 		return
 	}
 	before := len(r.links)
-	r.add(link{ref: href, method: strings.ToUpper(cmp.Or(e.get("data-method"), e.get("data-turbo-method"))), label: e.warning() + e.caption()})
+	r.add(link{ref: href, method: strings.ToUpper(cmp.Or(e.Get("data-method"), e.Get("data-turbo-method"))), label: e.warning() + e.caption()})
 	if len(r.links) == before {
 		return
 	}
 	r.anchors++
-	if e.Data == "a" {
+	if e.tag == "a" {
 		r.anchor = before
 	}
 }
@@ -89,7 +89,7 @@ func (r *htmlReader) readAttribute(e element, name, value string) {
 	case "src", "data":
 		r.readSource(e, name, value)
 	case "href", "xlink:href":
-		if !slices.Contains([]string{"a", "area", "base", "link", "script"}, e.Data) {
+		if !slices.Contains([]string{"a", "area", "base", "link", "script"}, e.tag) {
 			r.addAsset(value, "href")
 		}
 	case "srcset", "imagesrcset", "data-srcset":
@@ -120,8 +120,8 @@ func (r *htmlReader) readAttribute(e element, name, value string) {
 
 func (r *htmlReader) readSource(e element, name, value string) {
 	switch file, query, _ := strings.Cut(value, "?"); {
-	case e.Data == "script" || (name == "data" && e.Data != "object") || r.readScheme(e, value):
-	case slices.Contains([]string{"iframe", "frame", "embed", "object"}, e.Data):
+	case e.tag == "script" || (name == "data" && e.tag != "object") || r.readScheme(e, value):
+	case slices.Contains([]string{"iframe", "frame", "embed", "object"}, e.tag):
 		r.add(link{ref: value})
 	case query != "" && !staticFile.MatchString(file):
 		// A script that serves images by name is a route like any other.
@@ -155,16 +155,16 @@ func (r *htmlReader) readScripted(e element, name, value string) {
 		r.add(link{ref: value, method: method, label: e.warning() + e.caption(), call: true})
 	case (strings.HasPrefix(name, "data-") || name == "ng-href" || name == "routerlink") && urlscan.IsAddress(value):
 		// What a button's script does with its address is unknown, so its wording goes to the write policy.
-		r.add(link{ref: value, source: Guessed, label: cmp.Or(e.caption(), name+" "+e.get("data-method")), prose: true})
+		r.add(link{ref: value, source: Guessed, label: cmp.Or(e.caption(), name+" "+e.Get("data-method")), prose: true})
 	}
 }
 
 func (r *htmlReader) addHandler(e element, source string) {
 	before := len(r.links)
-	r.addScript(source, cmp.Or(e.caption(), e.get("value")))
-	for i := before; i < len(r.links) && (e.Data == "button" || e.Data == "input"); i++ {
+	r.addScript(source, cmp.Or(e.caption(), e.Get("value")))
+	for i := before; i < len(r.links) && (e.tag == "button" || e.tag == "input"); i++ {
 		r.links[i].control.Button = true
-		if e.Data == "button" && r.links[i].label == "" {
+		if e.tag == "button" && r.links[i].label == "" {
 			r.pressed = append(r.pressed, i)
 		}
 	}
@@ -174,8 +174,8 @@ func (r *htmlReader) addHandler(e element, source string) {
 }
 
 func (r *htmlReader) readMeta(e element) {
-	name, content := e.get("name"), e.get("content")
-	switch header := strings.ToLower(e.get("http-equiv")); {
+	name, content := e.Get("name"), e.Get("content")
+	switch header := strings.ToLower(e.Get("http-equiv")); {
 	case header == "refresh":
 		r.anchors++
 		r.add(link{ref: urlscan.InRefresh(content)})

@@ -30,15 +30,15 @@ func (f *form) evidence(button *control) endpoint.Control {
 		if first == nil && (c.kind == "submit" || c.kind == "image") {
 			first = c
 		}
-		if c.name == "" || c.has("disabled") || c.has("readonly") && c.get("value") == "" || slices.Contains(idleKinds, c.kind) {
+		if c.name == "" || c.Has("disabled") || c.Has("readonly") && c.Get("value") == "" || slices.Contains(idleKinds, c.kind) {
 			continue
 		}
-		shown.Fillable = shown.Fillable || !c.has("readonly")
+		shown.Fillable = shown.Fillable || !c.Has("readonly")
 		if slices.Contains(textKinds, c.kind) {
 			texts++
-			shown.Prefilled = shown.Prefilled || strings.TrimSpace(c.get("value")+string(c.text)) != ""
+			shown.Prefilled = shown.Prefilled || strings.TrimSpace(c.Get("value")+string(c.text)) != ""
 		}
-		if c.kind == "search" || c.get("role") == "searchbox" {
+		if c.kind == "search" || c.Get("role") == "searchbox" {
 			searches++
 		}
 	}
@@ -46,7 +46,7 @@ func (f *form) evidence(button *control) endpoint.Control {
 	onlySearches := searches > 0 && searches == texts && !shown.Rows
 	// Enter in the field presses the first button. The others may do anything.
 	if first == nil || first == button {
-		shown.Search = f.inSearch || f.get("role") == "search" || onlySearches
+		shown.Search = f.inSearch || f.Get("role") == "search" || onlySearches
 		shown.Login = f.logsIn(button)
 	}
 	return shown
@@ -54,10 +54,10 @@ func (f *form) evidence(button *control) endpoint.Control {
 
 // selectsRow recognises a checkbox whose value is a record's id. One that only switches an option on has the value 1 at most.
 func (c *control) selectsRow(f *form) bool {
-	if c.kind != "checkbox" || !pathshape.IsID(c.get("value")) {
+	if c.kind != "checkbox" || !pathshape.IsID(c.Get("value")) {
 		return false
 	}
-	return c.get("value") != "1" || slices.ContainsFunc(f.controls, func(other *control) bool { return other != c && other.kind == c.kind && other.name == c.name })
+	return c.Get("value") != "1" || slices.ContainsFunc(f.controls, func(other *control) bool { return other != c && other.kind == c.kind && other.name == c.name })
 }
 
 // passwords gives the form's password fields.
@@ -71,9 +71,9 @@ func (f *form) logsIn(button *control) bool {
 	if len(passwords) != 1 {
 		return false
 	}
-	usage := passwords[0].get("autocomplete")
-	saysSo := lexicon.ReadName(button.label()).Is(lexicon.LogIn) || lexicon.ReadName(path.Base(f.get("action"))).Is(lexicon.LogIn)
-	asksName := slices.ContainsFunc(f.controls, func(c *control) bool { return c.get("autocomplete") == "username" })
+	usage := passwords[0].Get("autocomplete")
+	saysSo := lexicon.ReadName(button.label()).Is(lexicon.LogIn) || lexicon.ReadName(path.Base(f.Get("action"))).Is(lexicon.LogIn)
+	asksName := slices.ContainsFunc(f.controls, func(c *control) bool { return c.Get("autocomplete") == "username" })
 	return usage == "current-password" && asksName || saysSo && usage != "new-password" && !lexicon.ReadName(button.label()).Has(lexicon.Register)
 }
 
@@ -126,11 +126,12 @@ func (v Visit) updates() bool {
 // A visit that is wanted goes in the gate's ledger when it is refused.
 func (f Fetcher) hold(v *Visit, wanted bool) *gate.RefusedError {
 	request := v.Request()
-	refusal := f.Gate.Refusal(request)
+	decision := f.Gate.Decide(request)
+	refusal := decision.Refusal
 	switch {
 	case refusal == nil:
-		v.Adds = (v.Method != http.MethodGet || v.Control.Form) && f.Gate.Capped(request)
-		if j := f.Gate.Judge(request); j.Effect == outcome.Own && j.Deletes {
+		v.Adds = (v.Method != http.MethodGet || v.Control.Form) && decision.Capped
+		if decision.Effect == outcome.Own && decision.Deletes {
 			v.Refusal = "the scan deletes its own records when it ends"
 		}
 		return nil
@@ -138,7 +139,7 @@ func (f Fetcher) hold(v *Visit, wanted bool) *gate.RefusedError {
 		// It is judged when it is sent, with its ids.
 		return nil
 	case wanted:
-		_ = f.Gate.Decline(request) // For the ledger.
+		f.Gate.RecordRefusal(request, refusal)
 	}
 	if refusal.Rule == gate.RuleWrites {
 		v.Refusal, v.Unproven = refusal.Reason, refusal.Unproven

@@ -90,7 +90,7 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 	request := visit.Request()
 	request.Large = visit.Source == Resource
 	resp, err := f.Sender.Send(ctx, request)
-	if stop := stopped(ctx, err); stop != nil {
+	if stop := gate.Interruption(ctx, err); stop != nil {
 		return Page{}, stop
 	}
 	if err != nil {
@@ -137,14 +137,6 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	doc.links = append(pointers, doc.links...)
 	f.follow(&page, visit, doc)
 	return page, nil
-}
-
-// stopped gives the reason if the crawl cannot go on for now, and otherwise nil.
-func stopped(ctx context.Context, err error) error {
-	if errors.Is(err, gate.ErrBudgetSpent) && ctx.Err() == nil {
-		return err
-	}
-	return context.Cause(ctx)
 }
 
 // Unanswered is the page of a visit that got no reply.

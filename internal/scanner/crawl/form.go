@@ -2,22 +2,15 @@ package crawl
 
 import (
 	"cmp"
-	"io"
-	"mime/multipart"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
-const (
-	maxButtons = 8
-	formType   = "application/x-www-form-urlencoded"
-	// A fixed boundary keeps a form's request the same in every scan.
-	boundary = "AssayFormBoundary7MA4YWxkTrZu0gW"
-)
+const maxButtons = 8
 
 type form struct {
 	element
@@ -26,15 +19,10 @@ type form struct {
 	inSearch bool
 }
 
-type entry struct {
-	name, value string
-	isFile      bool
-}
-
 // submissions gives one request for each submit button, since buttons choose
 // what a form does.
 func (f *form) submissions(marker string) []link {
-	if strings.EqualFold(f.get("method"), "dialog") {
+	if f.Is("method", "dialog") {
 		return nil
 	}
 	var links []link
@@ -50,7 +38,7 @@ func (f *form) submissions(marker string) []link {
 }
 
 func (f *form) submit(button *control, marker string) link {
-	attribute := func(name string) string { return cmp.Or(button.get("form"+name), f.get(name)) }
+	attribute := func(name string) string { return cmp.Or(button.Get("form"+name), f.Get(name)) }
 	l := link{
 		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button),
 		label: cmp.Or(f.warning(), button.warning()) + button.label(),
@@ -58,22 +46,22 @@ func (f *form) submit(button *control, marker string) link {
 	entries := f.entries(button, marker)
 	switch {
 	case !strings.EqualFold(attribute("method"), http.MethodPost):
-		l.query = encodePairs(entries)
+		l.query = entries.URLEncoded()
 	case strings.EqualFold(attribute("enctype"), "multipart/form-data"):
-		l.method, l.contentType, l.body = http.MethodPost, "multipart/form-data; boundary="+boundary, encodeMultipart(entries, marker)
+		l.method, l.contentType, l.body = http.MethodPost, endpoint.MultipartType, entries.Multipart()
 	default:
-		l.method, l.contentType, l.body = http.MethodPost, formType, encodePairs(entries)
+		l.method, l.contentType, l.body = http.MethodPost, endpoint.FormType, entries.URLEncoded()
 	}
 	return l
 }
 
-func (f *form) entries(button *control, marker string) []entry {
-	var entries []entry
+func (f *form) entries(button *control, marker string) endpoint.Submission {
+	var entries endpoint.Submission
 	for _, c := range f.controls {
-		if c.name == "" || c.has("disabled") {
+		if c.name == "" || c.Has("disabled") {
 			continue
 		}
-		e := entry{name: c.name, value: c.value(marker)}
+		e := endpoint.Entry{Name: c.name, Value: c.value(marker)}
 		switch c.kind {
 		case "reset", "button":
 		case "submit", "image":
@@ -82,47 +70,22 @@ func (f *form) entries(button *control, marker string) []entry {
 			}
 		case "checkbox":
 			// Ticking a box that the page left empty could ask for anything.
-			if c.has("checked") || c.has("required") {
+			if c.Has("checked") || c.Has("required") {
 				entries = append(entries, e)
 			}
 		case "radio":
-			if i := slices.IndexFunc(entries, func(old entry) bool { return old.name == c.name }); i < 0 {
+			if i := slices.IndexFunc(entries, func(old endpoint.Entry) bool { return old.Name == c.name }); i < 0 {
 				entries = append(entries, e)
-			} else if c.has("checked") {
+			} else if c.Has("checked") {
 				entries[i] = e
 			}
 		case "file":
-			entries = append(entries, entry{c.name, marker + ".txt", true})
+			entries = append(entries, endpoint.Entry{Name: c.name, Value: marker, FileName: marker + ".txt"})
 		default:
 			entries = append(entries, e)
 		}
 	}
 	return entries
-}
-
-func encodePairs(entries []entry) string {
-	pairs := make([]string, len(entries))
-	for i, e := range entries {
-		pairs[i] = url.QueryEscape(e.name) + "=" + url.QueryEscape(e.value)
-	}
-	return strings.Join(pairs, "&")
-}
-
-// encodeMultipart ignores errors, since writing to a strings.Builder cannot fail.
-func encodeMultipart(entries []entry, marker string) string {
-	var body strings.Builder
-	w := multipart.NewWriter(&body)
-	_ = w.SetBoundary(boundary)
-	for _, e := range entries {
-		if e.isFile {
-			file, _ := w.CreateFormFile(e.name, e.value)
-			_, _ = io.WriteString(file, marker)
-		} else {
-			_ = w.WriteField(e.name, e.value)
-		}
-	}
-	_ = w.Close()
-	return body.String()
 }
 
 var (

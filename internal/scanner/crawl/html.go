@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/jsanalysis"
+	"assay/internal/scanner/page/markup"
 	"assay/internal/scanner/page/urlscan"
 )
 
@@ -45,7 +46,7 @@ func readNested(text, marker string, nesting int) document {
 			if slices.Contains([]string{"noscript", "noframes", "noembed"}, token.Data) {
 				tokens.NextIsNotRawText()
 			}
-			r.openElement(element(token))
+			r.openElement(element{token.Data, token.Attr})
 		case html.EndTagToken:
 			r.closeElement(token.Data)
 		case html.TextToken:
@@ -66,35 +67,21 @@ func readNested(text, marker string, nesting int) document {
 	return r.document
 }
 
-type element html.Token
-
-func (e element) get(name string) string {
-	value, _ := e.lookUp(name)
-	return value
+type element struct {
+	tag string
+	markup.Attributes
 }
 
-func (e element) has(name string) bool {
-	_, found := e.lookUp(name)
-	return found
-}
-
-func (e element) lookUp(name string) (string, bool) {
-	if i := slices.IndexFunc(e.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-		return e.Attr[i].Val, true
-	}
-	return "", false
-}
-
-// caption is what stands in for the text of an icon.
 // warning gives the start of the label of a control that asks its user before it acts, or "".
 func (e element) warning() string {
-	if e.has("data-confirm") || e.has("data-turbo-confirm") || e.has("hx-confirm") || strings.Contains(e.get("onclick")+e.get("onsubmit"), "confirm(") {
+	if e.Has("data-confirm") || e.Has("data-turbo-confirm") || e.Has("hx-confirm") || strings.Contains(e.Get("onclick")+e.Get("onsubmit"), "confirm(") {
 		return endpoint.Confirmed + " "
 	}
 	return ""
 }
 
-func (e element) caption() string { return cmp.Or(e.get("aria-label"), e.get("alt"), e.get("title")) }
+// caption is what stands in for the text of an icon.
+func (e element) caption() string { return cmp.Or(e.Get("aria-label"), e.Get("alt"), e.Get("title")) }
 
 func (r *htmlReader) closeElement(name string) {
 	r.closeControl(name)
@@ -103,21 +90,21 @@ func (r *htmlReader) closeElement(name string) {
 		r.anchor = -1
 	case "button":
 		r.pressed = nil
-	case r.raw.Data:
+	case r.raw.tag:
 		r.raw = element{}
 	}
 }
 
 func (r *htmlReader) readText(text string) {
-	switch kind := strings.ToLower(r.raw.get("type")); {
-	case r.raw.Data == "":
+	switch kind := strings.ToLower(r.raw.Get("type")); {
+	case r.raw.tag == "":
 		r.text += len(strings.TrimSpace(text))
 		r.wording += hash(strings.Map(withoutDigits, text))
 		r.readLabel(text)
 		r.readProse(text)
-	case r.raw.Data == "style":
+	case r.raw.tag == "style":
 		r.addStyle(text)
-	case r.raw.Data != "script":
+	case r.raw.tag != "script":
 	case strings.Contains(kind, "json") || kind == "importmap":
 		links, _ := readJSON([]byte(text))
 		r.links = append(r.links, links...)

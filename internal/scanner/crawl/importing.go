@@ -8,13 +8,14 @@ import (
 
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
 )
 
 // seek makes a visit to an address that may hold a description.
 func (f Fetcher) seek(ctx context.Context, visit Visit) (Page, error) {
 	var page Page
 	content, further, err := f.descriptionAt(ctx, visit.URL, visit.Operation != "")
-	if stop := stopped(ctx, err); stop != nil {
+	if stop := gate.Interruption(ctx, err); stop != nil {
 		return page, stop
 	}
 	switch {

@@ -1,13 +1,12 @@
 package crawl
 
 import (
-	"bytes"
-	"encoding/json"
 	"html"
 	"regexp"
 	"strings"
 
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/jsonscan"
 	"assay/internal/scanner/page/urlscan"
 )
 
@@ -60,32 +59,19 @@ func indexLinks(text string, limit int) []link {
 }
 
 // readJSON gives a document's links, and the names of its outermost members.
-func readJSON(body []byte) ([]link, map[uint64]bool) {
-	var (
-		links  []link
-		member string
-		// inObject has an entry for each open object or array.
-		inObject  []bool
-		expectKey bool
-	)
-	layout := map[uint64]bool{}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	for token, err := decoder.Token(); err == nil && len(links) < maxLinksPerPage; token, err = decoder.Token() {
-		text, isText := token.(string)
-		switch text = optionalPart.ReplaceAllString(text, ""); {
-		case token == json.Delim('{'), token == json.Delim('['):
-			inObject = append(inObject, token == json.Delim('{'))
-		case token == json.Delim('}'), token == json.Delim(']'):
-			inObject = inObject[:len(inObject)-1]
-		case jsonAddress.MatchString(text), !expectKey && linkMember.MatchString(member) && relativeLink.MatchString(text):
+func readJSON(body []byte) (links []link, layout map[uint64]bool) {
+	layout = map[uint64]bool{}
+	for token := range jsonscan.Tokens(string(body)) {
+		text := optionalPart.ReplaceAllString(token.Text, "")
+		if token.IsName && token.Depth == 1 {
+			layout[hash(text)] = true
+		}
+		isRelative := token.Kind == '"' && !token.IsName && linkMember.MatchString(token.Member()) && relativeLink.MatchString(text)
+		if isRelative || jsonAddress.MatchString(text) {
 			links = append(links, link{ref: text, source: Guessed})
 		}
-		if isText && expectKey {
-			if member, expectKey = text, false; len(inObject) == 1 {
-				layout[hash(member)] = true
-			}
-		} else {
-			expectKey = len(inObject) > 0 && inObject[len(inObject)-1]
+		if len(links) == maxLinksPerPage {
+			break
 		}
 	}
 	return links, layout

@@ -16,7 +16,7 @@ func (f Fetcher) Observed(ctx context.Context, t endpoint.Template, resp *endpoi
 
 // Knows reports whether the crawl has a working request for the route.
 func (s *State) Knows(route Route) bool {
-	known, has := s.Routes[Visit{Template: route.Template, Operation: route.Operation}.key()]
+	known, has := s.Routes[route.visit().key()]
 	return has && known.unfitness() < 4
 }
 
@@ -24,7 +24,7 @@ func (s *State) Knows(route Route) bool {
 func (s *State) Extend(page Page) {
 	s.Notes.merge(page.Notes)
 	if page.Route != nil {
-		s.keep(Visit{Template: page.Route.Template, Operation: page.Route.Operation}.key(), *page.Route)
+		s.keep(page.Route.visit().key(), *page.Route)
 	}
 	// The links follow from the start's depth, however deep the crawl had gone.
 	s.Depth = min(s.Depth, s.Limits.Depth/2)

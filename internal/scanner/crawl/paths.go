@@ -53,7 +53,7 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 	madeUp := []string{f.Marker + "-none" + extension, "zq7x" + extension}
 	asked := slices.Concat(visit.Paths, madeUp)
 	ask := func(name string) (diff.Words, error) {
-		return f.sendGuess(ctx, endpoint.Request{Method: http.MethodGet, URL: visit.URL + name, Probe: true}, asked)
+		return f.guessWords(ctx, endpoint.Request{Method: http.MethodGet, URL: visit.URL + name}, asked)
 	}
 	var missing diff.Controls
 	for i := range missing {
@@ -80,18 +80,4 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 	}
 	f.follow(&page, visit, found)
 	return page, nil
-}
-
-// sendGuess sends a made-up request. It gives the zero value when that is refused
-// or gets no reply, and an error only if the crawl must stop.
-func (f Fetcher) sendGuess(ctx context.Context, request endpoint.Request, asked []string) (diff.Words, error) {
-	if f.Gate.Refusal(request) != nil {
-		return diff.Words{}, nil
-	}
-	request.Probe = true
-	resp, err := f.Sender.Send(ctx, request)
-	if err != nil {
-		return diff.Words{}, stopped(ctx, err)
-	}
-	return diff.WordsOf(resp, asked), nil
 }

@@ -42,6 +42,8 @@ type Route struct {
 	Shell bool `json:"shell,omitempty"`
 }
 
+func (r Route) visit() Visit { return Visit{Template: r.Template, Operation: r.Operation} }
+
 func (v Visit) untested(reason string) Route {
 	return Route{Template: v.Template, Operation: v.Operation, NotTested: reason}
 }

@@ -36,7 +36,7 @@ func (f Fetcher) ReadDescription(ctx context.Context, address string) (apidesc.D
 	queue, firstErr := []string{address}, error(nil)
 	for hop := 0; hop < len(queue) && hop < maxDescriptionHops; hop++ {
 		content, further, err := f.descriptionAt(ctx, queue[hop], hop == 0)
-		if stop := stopped(ctx, err); stop != nil {
+		if stop := gate.Interruption(ctx, err); stop != nil {
 			return apidesc.Description{}, stop
 		}
 		if err == nil {

@@ -53,7 +53,7 @@ func (s *State) distinctRoutes() []Route {
 	for _, key := range keys {
 		route := s.Routes[key]
 		route.Route = s.folded(route)
-		key = Visit{Template: route.Template, Operation: route.Operation}.key()
+		key = route.visit().key()
 		if route.Shell && route.Method == http.MethodGet && len(route.Inputs) == 0 && route.Baseline.Status == http.StatusOK {
 			key = route.Origin() + " " + strconv.FormatUint(route.Likeness, 16)
 		}

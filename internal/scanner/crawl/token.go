@@ -15,7 +15,7 @@ const tokenRefused = "it was turned away for its anti-forgery token"
 func (f *form) tokenFields() []string {
 	var names []string
 	for _, c := range f.controls {
-		isToken := c.kind == "hidden" && !c.has("disabled") && formtoken.Is(c.name, c.get("value"))
+		isToken := c.kind == "hidden" && !c.Has("disabled") && formtoken.Is(c.name, c.Get("value"))
 		if isToken && len(names) < formtoken.MaxFields && !slices.Contains(names, c.name) {
 			names = append(names, c.name)
 		}

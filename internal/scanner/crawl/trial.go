@@ -143,5 +143,5 @@ func (t *trial) ask(ctx context.Context, names []string) (diff.Words, error) {
 	}
 	request := template.Request()
 	request.Original = new(t.visit.Request())
-	return t.sendGuess(ctx, request, t.names)
+	return t.guessWords(ctx, request, t.names)
 }

@@ -2,7 +2,6 @@ package endpoint
 
 import (
 	"encoding/json"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,9 +64,7 @@ func isGraphQL(text string) bool {
 }
 
 // queryVariables gives the variables in t's query string as a JSON body.
-func queryVariables(t Template) Template {
-	return Template{Header: http.Header{"Content-Type": {"application/json"}}, Body: t.Value(Input{Query, "variables"})}
-}
+func queryVariables(t Template) Template { return asJSON(t.Value(Input{Query, "variables"})) }
 
 func variablesOf(t Template) []variable {
 	var variables []variable

@@ -2,8 +2,9 @@ package endpoint
 
 import (
 	"encoding/json"
-	"strconv"
 	"strings"
+
+	"assay/internal/scanner/page/jsonscan"
 )
 
 // maxJSONDepth bounds the nesting in which inputs are looked for.
@@ -27,12 +28,16 @@ func (jsonPosition) fields(t Template) []field {
 }
 
 func (jsonPosition) set(t Template, pointer, value string) Template {
+	return t.withLeaf(pointer, func(l leaf) string { return l.written(value) })
+}
+
+// withLeaf replaces the scalar at pointer with the JSON that write gives for it.
+func (t Template) withLeaf(pointer string, write func(leaf) string) Template {
 	for _, l := range leavesOf(t) {
-		if l.name != pointer {
-			continue
+		if l.name == pointer {
+			t.Body = t.Body[:l.start] + write(l) + t.Body[l.end:]
+			break
 		}
-		t.Body = t.Body[:l.start] + l.written(value) + t.Body[l.end:]
-		break
 	}
 	return t
 }
@@ -53,56 +58,21 @@ func quoteJSON(value string) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
+// leavesOf gives nothing for a body that is not well formed.
 func leavesOf(t Template) []leaf {
 	if !t.hasBodyType("json") {
 		return nil
 	}
-	w := jsonWalker{body: t.Body, decoder: json.NewDecoder(strings.NewReader(t.Body))}
-	w.decoder.UseNumber()
-	if !w.walk("", 0) {
-		return nil
-	}
-	return w.leaves
-}
-
-type jsonWalker struct {
-	body    string
-	decoder *json.Decoder
-	leaves  []leaf
-}
-
-// walk reads one value, and reports whether it was well formed.
-func (w *jsonWalker) walk(pointer string, depth int) bool {
-	before := int(w.decoder.InputOffset())
-	token, err := w.decoder.Token()
-	if err != nil || depth > maxJSONDepth {
-		return false
-	}
-	opening, nested := token.(json.Delim)
-	if !nested {
-		end := int(w.decoder.InputOffset())
-		raw := strings.TrimLeft(w.body[before:end], " \t\r\n,:")
-		value, quoted := token.(string)
-		if !quoted {
-			value = raw
+	var leaves []leaf
+	for token := range jsonscan.Tokens(t.Body) {
+		if token.IsScalar() {
+			leaves = append(leaves, leaf{field{token.Pointer(), token.Text}, token.Start, token.End, token.Kind == '"'})
 		}
-		w.leaves = append(w.leaves, leaf{field{pointer, value}, end - len(raw), end, quoted})
-		return true
-	}
-	for i := 0; w.decoder.More(); i++ {
-		step := strconv.Itoa(i)
-		if opening == '{' {
-			key, err := w.decoder.Token()
-			name, ok := key.(string)
-			if err != nil || !ok {
-				return false
-			}
-			step = strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
-		}
-		if !w.walk(pointer+"/"+step, depth+1) {
-			return false
+		if token.Depth == 0 {
+			return leaves
+		} else if token.Depth > maxJSONDepth {
+			break
 		}
 	}
-	_, err = w.decoder.Token()
-	return err == nil
+	return nil
 }

@@ -19,7 +19,7 @@ func (t Template) WithMembers(in Input, members ...Member) Request {
 	original := t.Request()
 	switch in.In {
 	case JSON:
-		t.Body = withObject(t, in.Name, members)
+		t = t.withLeaf(in.Name, func(l leaf) string { return l.object(members) })
 	case Query:
 		a := splitURL(t.URL)
 		a.query = withBrackets(a.query, in.Name, members)
@@ -27,23 +27,16 @@ func (t Template) WithMembers(in Input, members ...Member) Request {
 	case Form:
 		t.Body = withBrackets(t.Body, in.Name, members)
 	}
-	req := t.Request()
-	req.Probe, req.Original = true, &original
-	return req
+	return t.probeOf(original)
 }
 
-func withObject(t Template, pointer string, members []Member) string {
-	for _, l := range leavesOf(t) {
-		if l.name != pointer {
-			continue
-		}
-		entries := make([]string, len(members))
-		for i, m := range members {
-			entries[i] = quoteJSON(m.Name) + ":" + l.written(m.Value)
-		}
-		return t.Body[:l.start] + "{" + strings.Join(entries, ",") + "}" + t.Body[l.end:]
+// object writes the object that stands in a scalar's place.
+func (l leaf) object(members []Member) string {
+	entries := make([]string, len(members))
+	for i, m := range members {
+		entries[i] = quoteJSON(m.Name) + ":" + l.written(m.Value)
 	}
-	return t.Body
+	return "{" + strings.Join(entries, ",") + "}"
 }
 
 func withBrackets(encoded, name string, members []Member) string {

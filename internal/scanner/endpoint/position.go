@@ -20,29 +20,9 @@ type position interface {
 // field is an input's name and decoded value.
 type field struct{ name, value string }
 
-func positionOf(location Location) position {
-	switch location {
-	case Query:
-		return queryPosition{}
-	case Path:
-		return pathPosition{}
-	case Form:
-		return formPosition{}
-	case Multipart:
-		return multipartPosition{}
-	case JSON:
-		return jsonPosition{}
-	case XML:
-		return xmlPosition{}
-	case GraphQL:
-		return graphQLPosition{}
-	case Header:
-		return headerPosition{}
-	case Cookie:
-		return cookiePosition{}
-	default:
-		return nil
-	}
+var positions = map[Location]position{
+	Query: queryPosition{}, Path: pathPosition{}, Header: headerPosition{}, Cookie: cookiePosition{},
+	Form: formPosition{}, Multipart: multipartPosition{}, JSON: jsonPosition{}, XML: xmlPosition{}, GraphQL: graphQLPosition{},
 }
 
 // address is a URL cut into parts without decoding any.
@@ -95,7 +75,7 @@ func parsePairs(encoded string) []field {
 	var fields []field
 	for pair := range strings.SplitSeq(encoded, "&") {
 		if name, value, _ := strings.Cut(pair, "="); name != "" {
-			fields = append(fields, field{nameOf(name), unescape(url.QueryUnescape, value)})
+			fields = append(fields, field{nameOf(name), Unescape(value)})
 		}
 	}
 	return fields
@@ -103,7 +83,7 @@ func parsePairs(encoded string) []field {
 
 // nameOf leaves a name in another charset encoded, since JSON could not store its bytes.
 func nameOf(key string) string {
-	name := unescape(url.QueryUnescape, key)
+	name := Unescape(key)
 	if !utf8.ValidString(name) {
 		return url.QueryEscape(name)
 	}
@@ -120,6 +100,9 @@ func setPair(encoded, name, value string) string {
 	}
 	return strings.TrimPrefix(encoded+"&"+url.QueryEscape(name)+"="+url.QueryEscape(value), "&")
 }
+
+// Unescape decodes a name or a value of a query or form.
+func Unescape(text string) string { return unescape(url.QueryUnescape, text) }
 
 // unescape leaves malformed text as it is, as servers do.
 func unescape(decode func(string) (string, error), text string) string {

@@ -25,9 +25,6 @@ type Response struct {
 	// InsecureTLS and CustomCA say how an HTTPS target's certificate was accepted.
 	InsecureTLS bool
 	CustomCA    bool
-
-	// NeedsControl is set when only a second opening of the page can show whether the first created a record.
-	NeedsControl bool
 }
 
 // Placeholder stands for one secret header in a record or a shell command.

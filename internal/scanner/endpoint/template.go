@@ -88,7 +88,7 @@ func (t Template) Request() Request {
 
 // Value gives an input's decoded value, or "" if the template has none.
 func (t Template) Value(in Input) string {
-	if p := positionOf(in.In); p != nil {
+	if p := positions[in.In]; p != nil {
 		if outer, layers := t.layersOf(p, in.Name); layers != nil {
 			return unwrap(outer.value, layers)
 		}
@@ -103,9 +103,10 @@ func (t Template) Value(in Input) string {
 
 // With gives a probe: the template's request with one input set to value,
 // encoded as its location requires. Everything else keeps its bytes and order.
-func (t Template) With(in Input, value string) Request {
-	original := t.Request()
-	req := t.Set(in, value).Request()
+func (t Template) With(in Input, value string) Request { return t.Set(in, value).probeOf(t.Request()) }
+
+func (t Template) probeOf(original Request) Request {
+	req := t.Request()
 	req.Probe, req.Original = true, &original
 	return req
 }
@@ -123,7 +124,7 @@ func (t Template) Set(in Input, value string) Template {
 }
 
 func (t Template) setOne(in Input, value string) Template {
-	p := positionOf(in.In)
+	p := positions[in.In]
 	switch {
 	case p == nil:
 		return t
@@ -143,7 +144,7 @@ func (t Template) Parameters() []Input {
 	seen := map[Input]bool{}
 	graphQL := graphQLLocation(t)
 	for _, location := range []Location{Query, Form, Multipart, JSON, XML, GraphQL} {
-		for _, f := range positionOf(location).fields(t) {
+		for _, f := range positions[location].fields(t) {
 			if in := (Input{location, f.name}); !seen[in] && !isEnvelope(in, graphQL) {
 				seen[in] = true
 				inputs = append(inputs, in)

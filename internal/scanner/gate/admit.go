@@ -43,6 +43,8 @@ type admission struct {
 	u *url.URL
 	// lifted is set when writes is all for the request's route.
 	lifted bool
+	// needsControl is set by the latest reply when only a second opening of the page can show whether it creates a record.
+	needsControl bool
 }
 
 // admit applies scope and the write policy.
@@ -63,7 +65,7 @@ func (g *Gate) admit(req endpoint.Request) (admission, *RefusedError) {
 	if err != nil {
 		route = u
 	}
-	a := admission{g.Judge(req), u, g.policy.lifts(plain.Method, route)}
+	a := admission{Judgement: g.Judge(req), u: u, lifted: g.policy.lifts(plain.Method, route)}
 	switch {
 	case g.isLogout(req):
 		return a, &RefusedError{Rule: RuleWrites, Reason: "it ended the scan's session"}

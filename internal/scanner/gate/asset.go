@@ -18,7 +18,7 @@ func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*
 	u, err := parseTarget(address)
 	if err != nil || u.User != nil || (u.Scheme != "http" && u.Scheme != "https") || g.assetWire == nil || !g.Outside(address) {
 		refusal := &RefusedError{Rule: RuleScope, Reason: "the origin is not in scope"}
-		g.recordBlocked(req, refusal)
+		g.RecordRefusal(req, refusal)
 		return nil, refusal
 	}
 	if _, err := g.spend(ctx, req, outcome.Read); err != nil {
@@ -34,7 +34,7 @@ func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*
 	resp, err := g.assetWire.exchange(ctx, req, u, g.wire.header(plain))
 	g.logRequest(req, outcome.Read, began, resp)
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
-		g.recordBlocked(req, refusal)
+		g.RecordRefusal(req, refusal)
 	}
 	if err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
@@ -37,12 +36,6 @@ func (g *Gate) LimitRecords(caps Caps) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.caps = Caps{min(caps.PerForm, MaxRecordsPerForm), min(caps.InAll, MaxRecords)}
-}
-
-// Capped reports whether req creates a record and counts against the caps, so that few like it can be sent.
-func (g *Gate) Capped(req endpoint.Request) bool {
-	a, refusal := g.admit(req)
-	return refusal == nil && a.Effect == outcome.Create && !a.lifted
 }
 
 // FormKey is shared by the submissions of one form, on whichever page it stands.

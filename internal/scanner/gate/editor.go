@@ -96,18 +96,18 @@ func (g *Gate) editorAt(u *url.URL) (Editor, bool) {
 
 // watchOpening learns from the reply to a GET whether opening the page did something.
 // writesDone is the gate's count from before the request was sent.
-func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Response, writesDone int64) {
+func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Response, writesDone int64) (needsControl bool) {
 	isOpen := a.Effect == outcome.Open
 	if req.Method != http.MethodGet || a.lifted || req.OwnRecord || g.login != nil || (!isOpen && a.Effect != outcome.Read) {
-		return
+		return false
 	}
-	if !resp.IsRedirect() && (resp.Status != http.StatusOK || !resp.IsHTML() || !bytes.Contains(bytes.ToLower(resp.Body), []byte("<form"))) {
-		return
+	if !resp.IsRedirect() && !hasForm(resp) {
+		return false
 	}
 	key, address := pageKey(a.u, isOpen), digest(req.URL, strconv.FormatBool(req.Anonymous), fmt.Sprintf("%p", g.session))
 	before, opened := g.countOpening(key, address)
 	if req.Original != nil || before.rises < 0 {
-		return
+		return false
 	}
 	page := readEditor(resp)
 	// An id that the request named is no new one.
@@ -124,16 +124,7 @@ func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Re
 	default:
 		now.rises = -1
 	}
-	var kind EditorKind
-	switch {
-	// A page that leads to a random record gives a higher id half of the time.
-	case now.rises > 1, now.rises == 1 && isOpen:
-		kind = MakesDrafts
-	case page.takesLock(isOpen):
-		kind = TakesLocks
-	case page.prefilled && isOpen && !page.isList:
-		kind = EditsText
-	}
+	kind := page.kind(now.rises, isOpen)
 	var editor Editor
 	if kind != "" {
 		editor = Editor{key, g.ledgerURL(req), kind, opened}
@@ -143,8 +134,32 @@ func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Re
 	g.openings.last[address] = now
 	if kind != "" {
 		g.ledger.addEditor(editor)
-	} else if controlled, known := g.openings.controlled[key]; isTelling && now.rises >= 0 && mayRise(page.ids, isOpen) && (!known || controlled == address) {
-		g.openings.controlled[key], resp.NeedsControl = address, !req.Probe
+		return false
+	}
+	controlled, known := g.openings.controlled[key]
+	if !isTelling || now.rises < 0 || !mayRise(page.ids, isOpen) || known && controlled != address {
+		return false
+	}
+	g.openings.controlled[key] = address
+	return !req.Probe
+}
+
+func hasForm(resp *endpoint.Response) bool {
+	return resp.Status == http.StatusOK && resp.IsHTML() && bytes.Contains(bytes.ToLower(resp.Body), []byte("<form"))
+}
+
+// kind gives "" for a page that is not known to be an editor. rises counts the openings in a row that gave a new id.
+func (p editorPage) kind(rises int, opensEditor bool) EditorKind {
+	switch {
+	// A page that leads to a random record gives a higher id half of the time.
+	case rises > 1, rises == 1 && opensEditor:
+		return MakesDrafts
+	case p.takesLock(opensEditor):
+		return TakesLocks
+	case p.prefilled && opensEditor && !p.isList:
+		return EditsText
+	default:
+		return ""
 	}
 }
 

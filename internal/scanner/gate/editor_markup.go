@@ -14,6 +14,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/markup"
 )
 
 // Larger numbers are times, and larger steps from one id to the next are chance.
@@ -52,12 +53,8 @@ func readEditor(resp *endpoint.Response) editorPage {
 	tokens := html.NewTokenizer(strings.NewReader(resp.Text()))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
-		attribute := func(name string) string {
-			if i := slices.IndexFunc(token.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-				return token.Attr[i].Val
-			}
-			return ""
-		}
+		attributes := markup.Attributes(token.Attr)
+		name, value := attributes.Get("name"), attributes.Get("value")
 		switch opens := kind == html.StartTagToken || kind == html.SelfClosingTagToken; {
 		case kind == html.TextToken && inScript:
 			page.scripts = append(page.scripts, token.Data)
@@ -66,29 +63,33 @@ func readEditor(resp *endpoint.Response) editorPage {
 			page.prefilled = page.prefilled || (inTextArea && strings.TrimSpace(token.Data) != "")
 		case token.Data == "script":
 			inScript = opens
-		case token.Data == "input" && strings.EqualFold(attribute("type"), "checkbox") && attribute("name") != "":
-			page.isList, checkboxes[attribute("name")] = page.isList || checkboxes[attribute("name")], true
+		case token.Data == "input" && attributes.Is("type", "checkbox") && name != "":
+			page.isList, checkboxes[name] = page.isList || checkboxes[name], true
 		case token.Data == "form":
-			if posts = opens && strings.EqualFold(attribute("method"), http.MethodPost); posts {
-				page.addAddress(attribute("action"))
+			if posts = opens && attributes.Is("method", http.MethodPost); posts {
+				page.addAddress(attributes.Get("action"))
 			}
 		case token.Data == "textarea":
 			inTextArea = opens && posts
-		case token.Data == "input" && opens && strings.EqualFold(attribute("type"), "hidden"):
-			page.ids = append(page.ids, recordID{place: attribute("name"), value: attribute("value"), mayBeTime: isClock(attribute("value"), resp)})
-			page.lockField = page.lockField || wordsOf(attribute("name")+" "+attribute("id")).Has(lexicon.Lock)
+		case token.Data == "input" && opens && attributes.Is("type", "hidden"):
+			page.ids = append(page.ids, recordID{place: name, value: value, mayBeTime: isClock(value, resp)})
+			page.lockField = page.lockField || wordsOf(name+" "+attributes.Get("id")).Has(lexicon.Lock)
 		}
 	}
-	// An editor is about one record, while a list has another id in the same place of each row.
+	page.ids = idsOfOneRecord(page.ids)
+	return page
+}
+
+// idsOfOneRecord drops the ids of a list, which has another in the same place of each row.
+func idsOfOneRecord(ids []recordID) []recordID {
 	first, varies := map[string]string{}, map[string]bool{}
-	for _, id := range page.ids {
+	for _, id := range ids {
 		first[id.place] = cmp.Or(first[id.place], id.value)
 		varies[id.place] = varies[id.place] || first[id.place] != id.value
 	}
-	page.ids = slices.DeleteFunc(page.ids, func(id recordID) bool { return varies[id.place] || !pathshape.IsID(id.value) })
+	ids = slices.DeleteFunc(ids, func(id recordID) bool { return varies[id.place] || !pathshape.IsID(id.value) })
 	const mostIDs = 20
-	page.ids = slices.Clone(page.ids[:min(len(page.ids), mostIDs)])
-	return page
+	return slices.Clone(ids[:min(len(ids), mostIDs)])
 }
 
 // isClock allows for a page that is written a little before or after its header.

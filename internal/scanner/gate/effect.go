@@ -14,8 +14,6 @@ type Judgement struct {
 	Effect outcome.Effect
 	// Evidence is a clause that is safe to show.
 	Evidence string
-	// Search is set for a request that is shown to be a search, by whatever method.
-	Search bool
 	// Deletes is set when the method or a word says so.
 	Deletes bool
 	// Unproven is set for a Change that shows no sign of harm, but none of being harmless either.
@@ -77,9 +75,9 @@ func (r reading) effectOfGet() Judgement {
 	search, token := r.isSearch(), r.carriesToken()
 	switch {
 	case search && token:
-		return Judgement{Effect: outcome.Query, Evidence: "it is a search", Search: true}
+		return Judgement{Effect: outcome.Query, Evidence: "it is a search"}
 	case search:
-		return Judgement{Effect: outcome.Read, Evidence: "it is a search by GET", Search: true}
+		return Judgement{Effect: outcome.Read, Evidence: "it is a search by GET"}
 	case r.isLogin() && token:
 		return Judgement{Effect: outcome.Query, Evidence: "it tries a login"}
 	case r.control.Form && r.missingForAddition() == "":
@@ -115,7 +113,7 @@ func (r reading) effectOfSubmission() Judgement {
 	case r.isLogin():
 		return Judgement{Effect: outcome.Query, Evidence: "it tries a login"}
 	case r.isSearch():
-		return Judgement{Effect: outcome.Query, Evidence: "it is a search", Search: true}
+		return Judgement{Effect: outcome.Query, Evidence: "it is a search"}
 	case r.control.Prefilled:
 		return change("it would save content that the form already holds")
 	}

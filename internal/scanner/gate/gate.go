@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/internal/platform/netguard"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
@@ -167,18 +168,40 @@ func (g *Gate) Close() {
 	}
 }
 
+// Decision is what the gate would do with a request.
+type Decision struct {
+	// Judgement is zero for a request that is out of scope.
+	Judgement
+	// Refusal is nil for a request that would be sent.
+	Refusal *RefusedError
+	// Capped is set when it creates a record and counts against the caps, so that few like it can be sent.
+	Capped bool
+}
+
+// Decide applies scope and the write policy to req. It sends and records nothing.
+func (g *Gate) Decide(req endpoint.Request) Decision {
+	a, refusal := g.admit(req)
+	return Decision{a.Judgement, refusal, refusal == nil && a.Effect == outcome.Create && !a.lifted}
+}
+
+// Capped is the Decision's.
+func (g *Gate) Capped(req endpoint.Request) bool { return g.Decide(req).Capped }
+
+// Lifted reports whether req is sent whatever its effect, because of writes: all or allow_writes.
+func (g *Gate) Lifted(req endpoint.Request) bool {
+	a, refusal := g.admit(req)
+	return refusal == nil && a.lifted
+}
+
 // Refusal says why scope or the write policy would refuse req, or returns nil.
 // It sends and records nothing.
-func (g *Gate) Refusal(req endpoint.Request) *RefusedError {
-	_, refusal := g.admit(req)
-	return refusal
-}
+func (g *Gate) Refusal(req endpoint.Request) *RefusedError { return g.Decide(req).Refusal }
 
 // Decline is Refusal for a request that was wanted: a refusal goes in the ledger.
 func (g *Gate) Decline(req endpoint.Request) *RefusedError {
 	refusal := g.Refusal(req)
 	if refusal != nil {
-		g.recordBlocked(req, refusal)
+		g.RecordRefusal(req, refusal)
 	}
 	return refusal
 }

@@ -145,7 +145,8 @@ func (l *Ledger) addLent(lent Ledger) {
 	l.Log.OmittedWrites += lent.Log.OmittedWrites
 }
 
-func (g *Gate) recordBlocked(req endpoint.Request, refusal *RefusedError) {
+// RecordRefusal lists a request that was wanted and refused.
+func (g *Gate) RecordRefusal(req endpoint.Request, refusal *RefusedError) {
 	row := outcome.Blocked{
 		Method: req.Method, URL: g.ledgerURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
 	}

@@ -9,7 +9,6 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
@@ -39,12 +38,6 @@ func newPolicy(cfg spec.Scan, heldBack bool) (policy, error) {
 // lifts reports whether a request may have any effect.
 func (p policy) lifts(method string, u *url.URL) bool {
 	return p.writes == spec.WritesAll || slices.ContainsFunc(p.allowed, func(route scope.Route) bool { return route.Matches(method, u) })
-}
-
-// Lifted reports whether req is sent whatever its effect, because of writes: all or allow_writes.
-func (g *Gate) Lifted(req endpoint.Request) bool {
-	a, refusal := g.admit(req)
-	return refusal == nil && a.lifted
 }
 
 // hold gives nil for a request that may be sent. asAdministrator is set for a user whose ordinary forms act on everyone's data.

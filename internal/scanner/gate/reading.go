@@ -3,7 +3,6 @@ package gate
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -17,6 +16,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/jsonscan"
 )
 
 // A phrase longer than this is prose, such as an article's title, and only its ends can be a command.
@@ -146,15 +146,9 @@ func (f field) selects() bool {
 }
 
 func (r *reading) addPairs(encoded string) {
-	decode := func(text string) string {
-		if decoded, err := url.QueryUnescape(text); err == nil {
-			return decoded
-		}
-		return text
-	}
 	for pair := range strings.FieldsFuncSeq(encoded, func(c rune) bool { return c == '&' }) {
 		name, value, _ := strings.Cut(pair, "=")
-		r.addField(decode(name), decode(value))
+		r.addField(endpoint.Unescape(name), endpoint.Unescape(value))
 	}
 }
 
@@ -170,9 +164,7 @@ func (r *reading) addBody(header http.Header, body []byte) {
 			r.uploads = r.uploads || part.FileName() != ""
 		}
 	case json.Valid(body):
-		tokens := json.NewDecoder(bytes.NewReader(body))
-		tokens.UseNumber()
-		r.addJSON("", tokens)
+		r.addJSON(body)
 	case strings.HasSuffix(endpoint.MediaType(header), "xml"):
 		r.addXML(body)
 	default:
@@ -180,26 +172,14 @@ func (r *reading) addBody(header http.Header, body []byte) {
 	}
 }
 
-// addJSON reads the next value of valid JSON, in one pass however deep it is.
-func (r *reading) addJSON(name string, tokens *json.Decoder) {
-	token, _ := tokens.Token()
-	switch value := token.(type) {
-	case nil:
-		r.addField(name, "")
-	case json.Delim:
-		if value == '{' && name != "" {
+// addJSON takes each scalar for a field, under the name of its nearest member. An object or a null is a field with no value.
+func (r *reading) addJSON(body []byte) {
+	for token := range jsonscan.Tokens(string(body)) {
+		if name := token.Member(); token.Kind == 'n' || token.Kind == '{' && name != "" {
 			r.addField(name, "")
+		} else if token.IsScalar() {
+			r.addField(name, token.Text)
 		}
-		for tokens.More() {
-			if value == '{' {
-				key, _ := tokens.Token()
-				name, _ = key.(string)
-			}
-			r.addJSON(name, tokens)
-		}
-		_, _ = tokens.Token()
-	default:
-		r.addField(name, fmt.Sprint(value))
 	}
 }
 

@@ -39,22 +39,23 @@ func (g *Gate) send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 		a, refusal = g.admit(req)
 	}
 	if refusal != nil {
-		g.recordBlocked(req, refusal)
+		g.RecordRefusal(req, refusal)
 		return nil, refusal
 	}
-	resp, err := g.sendAdmitted(ctx, req, a)
-	for err == nil && resp.NeedsControl {
-		resp.NeedsControl = false
-		// The later reply has the tokens that are valid now.
-		if again, err := g.sendAdmitted(ctx, req, a); err == nil && again.Status == resp.Status {
-			resp = again
+	resp, err := g.sendAdmitted(ctx, req, &a)
+	for err == nil && a.needsControl {
+		again, err := g.sendAdmitted(ctx, req, &a)
+		if err != nil || again.Status != resp.Status {
+			break
 		}
+		// The later reply has the tokens that are valid now.
+		resp = again
 	}
 	return resp, err
 }
 
 // sendAdmitted tries again while the target asks for patience.
-func (g *Gate) sendAdmitted(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
+func (g *Gate) sendAdmitted(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	for attempt := 0; ; attempt++ {
 		resp, err := g.sendInWindow(ctx, req, a)
 		if err != nil {
@@ -95,7 +96,7 @@ func (g *Gate) spend(ctx context.Context, req endpoint.Request, effect outcome.E
 }
 
 // sendInWindow exempts a page's own requests, some of which are meant to wait.
-func (g *Gate) sendInWindow(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
+func (g *Gate) sendInWindow(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	if !req.Probe {
 		return g.sendOnce(ctx, req, a)
 	}
@@ -113,12 +114,12 @@ func (g *Gate) sendInWindow(ctx context.Context, req endpoint.Request, a admissi
 	return resp, err
 }
 
-func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
+func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	u, release := a.u, func(*endpoint.Response) {}
 	if a.Effect == outcome.Create {
 		var refusal *RefusedError
-		if release, refusal = g.reserveRecord(req, a); refusal != nil {
-			g.recordBlocked(req, g.offering(refusal, req))
+		if release, refusal = g.reserveRecord(req, *a); refusal != nil {
+			g.RecordRefusal(req, g.offering(refusal, req))
 			return nil, refusal
 		}
 	}
@@ -135,19 +136,16 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a admission) 
 	}
 	resp, err := g.wire.exchange(turn.following(ctx), req, u, header)
 	g.logRequest(req, a.Effect, began, resp)
-	if err == nil {
-		release(resp)
-		g.watchOpening(req, a, resp, writesDone)
-	}
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
-		g.recordBlocked(req, refusal)
+		g.RecordRefusal(req, refusal)
+	} else if errors.Is(err, errNoReply) {
+		g.pace.observe(g.wire.replyTimeout)
 	}
 	if err != nil {
-		if errors.Is(err, errNoReply) {
-			g.pace.observe(g.wire.replyTimeout)
-		}
 		return nil, err
 	}
+	release(resp)
+	a.needsControl = g.watchOpening(req, *a, resp, writesDone)
 	if g.shedCookies(ctx, req, u, header.Get("Cookie"), resp) {
 		return g.sendOnce(ctx, req, a)
 	}

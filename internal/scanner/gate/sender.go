@@ -56,6 +56,15 @@ var (
 	ErrThrottled = errors.New("the target kept answering 429 Too Many Requests")
 )
 
+// Interruption gives the reason if no request can be sent for now, because ctx has ended
+// or err says that the budget is spent. For any other error it gives nil.
+func Interruption(ctx context.Context, err error) error {
+	if errors.Is(err, ErrBudgetSpent) && ctx.Err() == nil {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
 // Marker is the text that a scan's written values carry. It is lower-case
 // letters and digits, so it survives validation and every encoding.
 func Marker(scanID string) string {

@@ -24,7 +24,7 @@ func (g *Gate) Upgrade(ctx context.Context, req endpoint.Request) (*endpoint.Res
 	req.Method = http.MethodGet
 	a, refusal := g.admit(req)
 	if refusal != nil {
-		g.recordBlocked(req, refusal)
+		g.RecordRefusal(req, refusal)
 		return nil, nil, refusal
 	}
 	if _, err := g.spend(ctx, req, a.Effect); err != nil {

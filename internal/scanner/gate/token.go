@@ -47,7 +47,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	if a.u, err = parseTarget(req.URL); err != nil {
 		return nil, err
 	}
-	resp, err := g.sendAdmitted(ctx, req, a)
+	resp, err := g.sendAdmitted(ctx, req, &a)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func Identify(ctx context.Context, network gate.Connector, target string, port u
 		line, err = Open(ctx, network, port, nil)
 	}
 	if err != nil {
-		return service, halting(ctx, err)
+		return service, gate.Interruption(ctx, err)
 	}
 	service = service.recognise(line.Ask(plainRequest))
 	line.Hang()
@@ -86,21 +86,13 @@ func Identify(ctx context.Context, network gate.Connector, target string, port u
 	}
 
 	if line, err = Open(ctx, network, port, nil); err != nil {
-		return service, halting(ctx, err)
+		return service, gate.Interruption(ctx, err)
 	}
 	defer line.Hang()
 	if answer := line.Ask(postgresHello); answer == "S" || answer == "N" {
 		service.Protocol = "PostgreSQL"
 	}
 	return service, context.Cause(ctx)
-}
-
-// halting drops the error of a further connection to a port that was open.
-func halting(ctx context.Context, err error) error {
-	if errors.Is(err, gate.ErrBudgetSpent) {
-		return err
-	}
-	return context.Cause(ctx)
 }
 
 func (s Service) recognise(answer string) Service {

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/diff"
+	"assay/internal/scanner/page/markup"
 )
 
 // markedControl is a link or button of a list's entry that shows the marker.
@@ -62,9 +63,9 @@ func (p page) markedControls(marker string) []markedControl {
 		if !isControl(node) {
 			continue
 		}
-		var markup strings.Builder
-		if entry := entryOf(node, marked); marked[entry] && html.Render(&markup, node) == nil {
-			for _, t := range crawl.Controls(markup.String(), p.address, marker) {
+		var rendered strings.Builder
+		if entry := entryOf(node, marked); marked[entry] && html.Render(&rendered, node) == nil {
+			for _, t := range crawl.Controls(rendered.String(), p.address, marker) {
 				controls = append(controls, newMarkedControl(t, textsOf(entry), marker))
 			}
 		}
@@ -129,12 +130,7 @@ func isRepeated(node *html.Node) bool {
 	return false
 }
 
-func classOf(node *html.Node) string {
-	if i := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "class" }); i >= 0 {
-		return node.Attr[i].Val
-	}
-	return ""
-}
+func classOf(node *html.Node) string { return markup.Attributes(node.Attr).Get("class") }
 
 func textsOf(element *html.Node) []string {
 	var texts []string

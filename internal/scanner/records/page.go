@@ -62,7 +62,7 @@ func pageOf(t endpoint.Template, reply *endpoint.Response) page {
 
 // stops reports whether err means that no further request can be sent for now.
 func stops(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, gate.ErrBudgetSpent))
+	return err != nil && gate.Interruption(ctx, err) != nil
 }
 
 func (p page) shows(marker string) bool {

@@ -111,17 +111,22 @@ type watcher struct {
 }
 
 func (w watcher) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
-	var j gate.Judgement
+	var decision gate.Decision
 	if req.Method != http.MethodGet || req.Control.Form {
-		j = w.user.Gate.Judge(req)
+		decision = w.user.Gate.Decide(req)
 	}
-	if j.Effect != outcome.Create || w.user.Gate.Refusal(req) != nil {
-		resp, err := w.user.Sender.Send(ctx, req)
-		if j.Effect == outcome.Own && j.Deletes && err == nil && resp.Status < http.StatusBadRequest {
-			w.user.Gate.ForgetOwn(req.URL)
-		}
-		return resp, err
+	if decision.Effect == outcome.Create && decision.Refusal == nil {
+		return w.create(ctx, req)
 	}
+	resp, err := w.user.Sender.Send(ctx, req)
+	if decision.Effect == outcome.Own && decision.Deletes && err == nil && resp.Status < http.StatusBadRequest {
+		w.user.Gate.ForgetOwn(req.URL)
+	}
+	return resp, err
+}
+
+// create sends an addition, and notes what is needed to find its record again.
+func (w watcher) create(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	key := gate.FormKey(req)
 	if err := w.begin(ctx, key, req.Plain()); err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package monitor
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"sync"
 	"time"
@@ -170,12 +169,4 @@ func (k *Keeper) ask(ctx context.Context) health {
 		k.history.confirm(asked)
 		return holds
 	}
-}
-
-// interrupted gives the error if it means that work was stopped, not that it failed.
-func interrupted(ctx context.Context, err error) error {
-	if errors.Is(err, gate.ErrBudgetSpent) && ctx.Err() == nil {
-		return err
-	}
-	return context.Cause(ctx)
 }

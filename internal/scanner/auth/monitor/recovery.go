@@ -111,7 +111,7 @@ func (k *Keeper) recover(ctx context.Context) error {
 			continue
 		}
 		_, err := k.repeat(ctx, suspect.req, true)
-		if stop := interrupted(ctx, err); stop != nil {
+		if stop := gate.Interruption(ctx, err); stop != nil {
 			return stop
 		}
 		if k.gate.Refusal(suspect.req) != nil {

@@ -29,7 +29,7 @@ func (k *Keeper) renew(ctx context.Context) error {
 		if entry, err = k.enter(ctx, k.gate.Session().Granted()); err == nil {
 			break
 		}
-		if stop := interrupted(ctx, err); stop != nil {
+		if stop := gate.Interruption(ctx, err); stop != nil {
 			return stop
 		}
 		if rejected, ok := errors.AsType[*RejectedError](err); ok {
@@ -80,7 +80,7 @@ func (k *Keeper) seekWitness(ctx context.Context, landing string) error {
 		if err == nil && k.watch.takeComparison(req, resp) {
 			k.watch.compare(ctx, req, resp)
 		}
-		if stop := interrupted(ctx, err); stop != nil {
+		if stop := gate.Interruption(ctx, err); stop != nil {
 			return stop
 		}
 	}

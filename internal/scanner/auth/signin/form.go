@@ -1,8 +1,7 @@
 package signin
 
 import (
-	"bytes"
-	"mime/multipart"
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -141,49 +140,36 @@ func (f *form) carriesAssertion() bool {
 	return len(f.all(func(c field) bool { return c.kind == "hidden" && slices.Contains(names, c.name) })) > 0
 }
 
-// values gives what a browser would submit, in order.
-func (f *form) values() []field {
-	var values []field
+// submission gives what a browser would send.
+func (f *form) submission() (entries endpoint.Submission) {
 	for _, c := range f.fields {
 		switch {
 		case c.name == "" || c.submits() || c.kind == "button" || c.kind == "reset" || c.kind == "file":
 		case c.kind != "checkbox" && c.kind != "radio":
-			values = append(values, c)
-		case c.checked && c.value == "":
-			values = append(values, field{name: c.name, value: "on"})
+			entries = append(entries, endpoint.Entry{Name: c.name, Value: c.value})
 		case c.checked:
-			values = append(values, c)
+			entries = append(entries, endpoint.Entry{Name: c.name, Value: cmp.Or(c.value, "on")})
 		}
 	}
 	if b := f.button(); b.name != "" {
-		values = append(values, b)
+		entries = append(entries, endpoint.Entry{Name: b.name, Value: b.value})
 	}
-	return values
+	return entries
 }
 
 func (f *form) request() endpoint.Request {
 	req := endpoint.Request{Method: f.method, URL: f.action, Header: http.Header{"Referer": {f.page.String()}}}
-	var pairs []string
-	for _, c := range f.values() {
-		pairs = append(pairs, url.QueryEscape(c.name)+"="+url.QueryEscape(c.value))
-	}
+	contentType, encoded := endpoint.FormType, f.submission().URLEncoded()
 	if f.method == http.MethodGet {
 		req.URL, _, _ = strings.Cut(req.URL, "?")
-		req.URL += "?" + strings.Join(pairs, "&")
+		req.URL += "?" + encoded
 		return req
 	}
-	req.Header.Set("Origin", scope.Origin(f.page))
-	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	req.Body = []byte(strings.Join(pairs, "&"))
 	if f.multipart {
-		var body bytes.Buffer
-		parts := multipart.NewWriter(&body)
-		for _, c := range f.values() {
-			_ = parts.WriteField(c.name, c.value) // Writing to a buffer cannot fail.
-		}
-		_ = parts.Close()
-		req.Header.Set("Content-Type", parts.FormDataContentType())
-		req.Body = body.Bytes()
+		contentType, encoded = endpoint.MultipartType, f.submission().Multipart()
 	}
+	req.Header.Set("Origin", scope.Origin(f.page))
+	req.Header.Set("Content-Type", contentType)
+	req.Body = []byte(encoded)
 	return req
 }

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/markup"
 )
 
 var (
@@ -47,12 +48,12 @@ func LogoutOn(address string, reply *endpoint.Response) (endpoint.Request, bool)
 		return endpoint.Request{}, false
 	}
 	for n := range root.Descendants() {
-		href := attribute(n, "href")
+		href := markup.Attributes(n.Attr).Get("href")
 		if n.Type != html.ElementNode || n.Data != "a" || href == "" || href[0] == '#' {
 			continue
 		}
-		if to := resolve(base, href); to != "" && endsOwnSession(to, textOf(n)) {
-			return endpoint.Request{Method: http.MethodGet, URL: to, Label: textOf(n)}, true
+		if to := resolve(base, href); to != "" && endsOwnSession(to, markup.Text(n)) {
+			return endpoint.Request{Method: http.MethodGet, URL: to, Label: markup.Text(n)}, true
 		}
 	}
 	return endpoint.Request{}, false

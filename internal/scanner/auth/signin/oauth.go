@@ -43,7 +43,7 @@ func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, re
 }
 
 func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.URL, grant url.Values) (monitor.Entry, error) {
-	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Accept": {"application/json"}}
+	header := http.Header{"Content-Type": {endpoint.FormType}, "Accept": {"application/json"}}
 	basic := m.auth.ClientSecret != "" && !m.secretInBody
 	if basic {
 		pair := url.QueryEscape(m.auth.ClientID) + ":" + url.QueryEscape(m.auth.ClientSecret)

@@ -12,12 +12,13 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/markup"
+	"assay/internal/scanner/page/urlscan"
 )
 
 var (
-	signingIn  = lexicon.MustPattern("login", "signing_in")
-	hiding     = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
-	refreshURL = regexp.MustCompile(`(?i)url\s*=\s*['"]?([^'"]+)`)
+	signingIn = lexicon.MustPattern("login", "signing_in")
+	hiding    = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
 // page is one step of a login.
@@ -40,37 +41,37 @@ func readPage(address *url.URL, reply *endpoint.Response) page {
 	if err != nil {
 		return p
 	}
-	p.text = textOf(root)
+	p.text = markup.Text(root)
 	base := address
 	var open *form
 	for n := range root.Descendants() {
 		if n.Type != html.ElementNode {
 			continue
 		}
-		switch n.Data {
+		switch a := markup.Attributes(n.Attr); n.Data {
 		case "base":
-			if u, err := address.Parse(attribute(n, "href")); err == nil {
+			if u, err := address.Parse(a.Get("href")); err == nil {
 				base = u
 			}
 		case "meta":
-			if m := refreshURL.FindStringSubmatch(attribute(n, "content")); m != nil && strings.EqualFold(attribute(n, "http-equiv"), "refresh") {
-				p.refresh = resolve(base, m[1])
+			if to := urlscan.InRefresh(a.Get("content")); to != "" && a.Is("http-equiv", "refresh") {
+				p.refresh = resolve(base, to)
 			}
 		case "a":
-			if to := resolve(base, attribute(n, "href")); p.loginLink == "" && to != address.String() && signingIn.MatchString(textOf(n)) {
+			if to := resolve(base, a.Get("href")); p.loginLink == "" && to != address.String() && signingIn.MatchString(markup.Text(n)) {
 				p.loginLink = to
 			}
 		case "form":
 			// A form inside a table does not hold its fields, so fields go to the latest form.
-			open = &form{method: http.MethodGet, action: resolve(base, cmp.Or(attribute(n, "action"), address.String())), page: address}
-			if strings.EqualFold(attribute(n, "method"), http.MethodPost) {
+			open = &form{method: http.MethodGet, action: resolve(base, cmp.Or(a.Get("action"), address.String())), page: address}
+			if a.Is("method", http.MethodPost) {
 				open.method = http.MethodPost
 			}
-			open.multipart = strings.EqualFold(attribute(n, "enctype"), "multipart/form-data")
-			open.hint = attribute(n, "id") + " " + attribute(n, "name") + " " + attribute(n, "action")
+			open.multipart = a.Is("enctype", "multipart/form-data")
+			open.hint = a.Get("id") + " " + a.Get("name") + " " + a.Get("action")
 			p.forms = append(p.forms, open)
 		case "input", "button", "select", "textarea":
-			if open != nil && !has(n, "disabled") {
+			if open != nil && !a.Has("disabled") {
 				open.fields = append(open.fields, fieldOf(n))
 			}
 		}
@@ -88,24 +89,25 @@ func (p page) find(test func(*form) bool) *form {
 }
 
 func fieldOf(n *html.Node) field {
+	a := markup.Attributes(n.Attr)
 	f := field{
-		name: attribute(n, "name"), value: attribute(n, "value"), kind: strings.ToLower(attribute(n, "type")), checked: has(n, "checked"),
-		hint: strings.Join([]string{attribute(n, "name"), attribute(n, "id"), attribute(n, "autocomplete"), attribute(n, "placeholder")}, " "),
+		name: a.Get("name"), value: a.Get("value"), kind: strings.ToLower(a.Get("type")), checked: a.Has("checked"),
+		hint: strings.Join([]string{a.Get("name"), a.Get("id"), a.Get("autocomplete"), a.Get("placeholder")}, " "),
 	}
-	f.unseen = has(n, "hidden") || attribute(n, "tabindex") == "-1" || hiding.MatchString(attribute(n, "style"))
+	f.unseen = a.Has("hidden") || a.Get("tabindex") == "-1" || hiding.MatchString(a.Get("style"))
 	switch n.Data {
 	case "button":
-		f.kind, f.label = cmp.Or(f.kind, "submit"), textOf(n)
+		f.kind, f.label = cmp.Or(f.kind, "submit"), markup.Text(n)
 	case "select":
 		f.kind = "select"
 		first := true
 		for option := range n.Descendants() {
-			if option.Type == html.ElementNode && option.Data == "option" && (first || has(option, "selected")) {
-				f.value, first = cmp.Or(attribute(option, "value"), textOf(option)), false
+			if option.Type == html.ElementNode && option.Data == "option" && (first || markup.Attributes(option.Attr).Has("selected")) {
+				f.value, first = cmp.Or(markup.Attributes(option.Attr).Get("value"), markup.Text(option)), false
 			}
 		}
 	case "textarea":
-		f.kind, f.value = "textarea", textOf(n)
+		f.kind, f.value = "textarea", markup.Text(n)
 	default:
 		f.kind, f.label = cmp.Or(f.kind, "text"), f.value
 	}
@@ -120,27 +122,4 @@ func resolve(base *url.URL, ref string) string {
 	}
 	u.Fragment = ""
 	return u.String()
-}
-
-func textOf(n *html.Node) string {
-	var words []string
-	for child := range n.Descendants() {
-		if child.Type == html.TextNode && child.Parent.Data != "script" && child.Parent.Data != "style" {
-			words = append(words, strings.Fields(child.Data)...)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func has(n *html.Node, name string) bool {
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
-}
-
-func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
 }

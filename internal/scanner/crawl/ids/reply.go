@@ -1,12 +1,13 @@
 package ids
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
+
+	"assay/internal/scanner/page/jsonscan"
 )
 
 const (
@@ -31,65 +32,39 @@ func (f Found) Add(key, value string) {
 }
 
 // InJSON gives the identifiers in a reply whose outermost records are of the kind noun.
-func InJSON(body []byte, noun string) Found { return walk(body, noun).found }
+func InJSON(body []byte, noun string) Found {
+	found := Found{}
+	eachID(body, noun, found.Add)
+	return found
+}
 
 // OfOneRecord is InJSON without the keys that have several values, as a list's do.
 func OfOneRecord(body []byte, noun string) Found {
-	w := walk(body, noun)
-	maps.DeleteFunc(w.found, func(key, _ string) bool { return w.several[key] })
-	return w.found
+	found, several := Found{}, map[string]bool{}
+	eachID(body, noun, func(key, value string) {
+		if old, known := found[key]; known && old != value {
+			several[key] = true
+		}
+		found.Add(key, value)
+	})
+	maps.DeleteFunc(found, func(key, _ string) bool { return several[key] })
+	return found
 }
 
-func walk(body []byte, noun string) walker {
-	w := walker{json.NewDecoder(bytes.NewReader(body)), Found{}, map[string]bool{}}
-	w.decoder.UseNumber()
-	w.walk("", noun, 0)
-	return w
-}
-
-type walker struct {
-	decoder *json.Decoder
-	found   Found
-	several map[string]bool
-}
-
-// walk reads the value of a member of a record of the kind noun, and reports whether it was well formed.
-func (w walker) walk(member, noun string, depth int) bool {
-	if depth > maxDepth {
-		return w.decoder.Decode(new(json.RawMessage)) == nil
-	}
-	token, err := w.decoder.Token()
-	switch value := token.(type) {
-	case string:
-		w.note(member, noun, value)
-	case json.Number:
-		w.note(member, noun, value.String())
-	case json.Delim:
-		for w.decoder.More() {
-			if !w.walkElement(value == '{', member, noun, depth+1) {
-				return false
+func eachID(body []byte, noun string, note func(key, value string)) {
+	for token := range jsonscan.Tokens(string(body)) {
+		if token.Depth == 0 {
+			return
+		}
+		if token.IsName || token.Kind != '"' && token.Kind != '0' || token.Depth > maxDepth {
+			continue
+		}
+		if own, kind := split(token.Member()); kind != "" && strings.TrimSpace(token.Text) == token.Text {
+			// The nearest member above that names a kind of record says what the id belongs to.
+			for _, member := range slices.Backward(token.Members[:len(token.Members)-1]) {
+				own = cmp.Or(own, Noun(member))
 			}
+			note(cmp.Or(own, noun)+" "+kind, token.Text)
 		}
-		_, err = w.decoder.Token()
-	}
-	return err == nil
-}
-
-func (w walker) walkElement(inObject bool, member, noun string, depth int) bool {
-	if !inObject {
-		return w.walk(member, noun, depth)
-	}
-	key, err := w.decoder.Token()
-	name, _ := key.(string)
-	return err == nil && w.walk(name, cmp.Or(Noun(member), noun), depth)
-}
-
-func (w walker) note(member, noun, value string) {
-	if own, kind := split(member); kind != "" && strings.TrimSpace(value) == value {
-		key := cmp.Or(own, noun) + " " + kind
-		if old, known := w.found[key]; known && old != value {
-			w.several[key] = true
-		}
-		w.found.Add(key, value)
 	}
 }
