@@ -5,31 +5,36 @@ import (
 	"slices"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/access/access"
+	"assay/internal/scanner/checks/access/authorization"
 	"assay/internal/scanner/checks/access/cors"
 	"assay/internal/scanner/checks/access/csrf"
 	"assay/internal/scanner/checks/access/ssrf"
-	"assay/internal/scanner/checks/auth/entry"
+	"assay/internal/scanner/checks/auth/credential"
+	"assay/internal/scanner/checks/auth/enumeration"
 	"assay/internal/scanner/checks/auth/jwt"
 	"assay/internal/scanner/checks/auth/loginbypass"
 	"assay/internal/scanner/checks/auth/mfa"
 	"assay/internal/scanner/checks/auth/oauth"
+	"assay/internal/scanner/checks/auth/redirectleak"
 	"assay/internal/scanner/checks/auth/reset"
 	"assay/internal/scanner/checks/auth/sessions"
 	"assay/internal/scanner/checks/client/dom"
 	"assay/internal/scanner/checks/client/redirect"
-	"assay/internal/scanner/checks/client/socket"
 	"assay/internal/scanner/checks/client/storage"
+	"assay/internal/scanner/checks/client/websocket"
 	"assay/internal/scanner/checks/client/xss"
+	"assay/internal/scanner/checks/config/cookies"
 	"assay/internal/scanner/checks/config/exposure"
+	"assay/internal/scanner/checks/config/graphql"
 	"assay/internal/scanner/checks/config/headers"
-	"assay/internal/scanner/checks/config/service"
+	"assay/internal/scanner/checks/config/network"
+	"assay/internal/scanner/checks/config/verboseerror"
 	"assay/internal/scanner/checks/injection/command"
-	"assay/internal/scanner/checks/injection/expression"
+	"assay/internal/scanner/checks/injection/crlf"
 	"assay/internal/scanner/checks/injection/ldap"
 	"assay/internal/scanner/checks/injection/nosql"
-	"assay/internal/scanner/checks/injection/splitting"
 	"assay/internal/scanner/checks/injection/sqli"
+	"assay/internal/scanner/checks/injection/ssti"
 	"assay/internal/scanner/checks/injection/traversal"
 	"assay/internal/scanner/checks/injection/xpath"
 	"assay/internal/scanner/checks/injection/xxe"
@@ -40,29 +45,29 @@ import (
 func All() check.Set {
 	return slices.Concat([]check.Check{
 		command.Injection(),
-		expression.Injection(),
+		ssti.Injection(),
 		sqli.Injection(),
 		nosql.Injection(),
 		loginbypass.Check(),
 		jwt.Signature(),
 		jwt.WeakSecret(),
 		reset.TokenInReply(),
-		entry.AnyCredential(),
+		credential.Check(),
 		xxe.Check(),
 		traversal.Check(),
 		xpath.Injection(),
 		ldap.Injection(),
 		exposure.Check(),
 		exposure.Secrets(),
-		service.Unprotected(),
+		network.Unprotected(),
 		ssrf.Check(),
-		access.IDOR(),
-		access.FunctionLevel(),
-		access.RoleTampering(),
-		access.MassAssignment(),
-		access.ForcedBrowsing(),
+		authorization.IDOR(),
+		authorization.FunctionLevel(),
+		authorization.RoleTampering(),
+		authorization.MassAssignment(),
+		authorization.ForcedBrowsing(),
 	}, logic.Checks(), []check.Check{
-		entry.RedirectLeak(),
+		redirectleak.Check(),
 		mfa.Skipped(),
 		oauth.LooseRedirect(),
 		reset.Poisoning(),
@@ -70,13 +75,13 @@ func All() check.Set {
 		sessions.Predictable(),
 		xss.Stored(),
 		cors.Check(),
-		socket.Origin(),
-		socket.Authentication(),
+		websocket.Origin(),
+		websocket.Authentication(),
 		csrf.Check(),
 		xss.Reflected(),
 		dom.XSS(),
 		dom.Messages(),
-		splitting.Check(),
+		crlf.Check(),
 		sessions.Fixation(),
 		sessions.InURL(),
 		sessions.AfterLogout(),
@@ -86,19 +91,19 @@ func All() check.Set {
 		mfa.ReusedCode(),
 		redirect.Check(),
 		dom.Redirect(),
-		entry.Enumeration(),
+		enumeration.Check(),
 		storage.Check(),
 		exposure.Listing(),
-		exposure.VerboseErrors(),
-		exposure.Introspection(),
-		service.Cleartext(),
-		service.TLSProtocol(),
-		service.TLSCertificate(),
-		service.HTTPSProtocol(),
-		service.HTTPSCertificate(),
+		verboseerror.Check(),
+		graphql.Introspection(),
+		network.Cleartext(),
+		network.TLSProtocol(),
+		network.TLSCertificate(),
+		network.HTTPSProtocol(),
+		network.HTTPSCertificate(),
 		headers.Clickjacking(),
 		headers.CSP(),
-		headers.CookieFlags(),
+		cookies.Check(),
 		sessions.LoginCookieFlags(),
 		headers.HSTS(),
 		headers.ReferrerPolicy(),

@@ -161,3 +161,14 @@ func Expect(t *testing.T, findings []outcome.Finding, flawed bool) {
 		t.Fatalf("false alarm: %s\n%s", findings[0].Description, findings[0].Evidence.CurlCommand)
 	}
 }
+
+// Page answers with a page and the given header lines.
+func Page(page, headerLines string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		for line := range strings.Lines(headerLines) {
+			name, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+			w.Header().Add(name, value)
+		}
+		HTML(w, page)
+	}
+}

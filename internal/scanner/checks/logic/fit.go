@@ -12,7 +12,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/access/access"
+	"assay/internal/scanner/checks/access/authorization"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -233,11 +233,11 @@ func (f *fitted) fitUsers(env check.Env) error {
 	switch {
 	case !known || first.User.Authentication == nil:
 		return unproved("the action must be sent as a user who is logged in")
-	case f.Other != spec.Anonymous && (!otherKnown || f.Other == first.User.Name || !access.IsOrdinary(other.User)):
+	case f.Other != spec.Anonymous && (!otherKnown || f.Other == first.User.Name || !authorization.IsOrdinary(other.User)):
 		return unproved("other must name anonymous, or an ordinary user who is not the action's")
 	case len(f.records()) == 0:
 		return errNoRecord
-	case f.forAdministrators && access.IsOrdinary(first.User):
+	case f.forAdministrators && authorization.IsOrdinary(first.User):
 		return unproved("the rule reserves the action for a role, so send it as an identity whose role is admin")
 	}
 	for _, step := range f.Setup {

@@ -12,7 +12,7 @@ import (
 	jose "github.com/golang-jwt/jwt/v5"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 )
 
 // leeway is more than servers allow for a wrong clock.
@@ -30,15 +30,15 @@ func Expiry() check.Check { return newCheck("jwt-expiry", tryExpiry) }
 // bearer is a user whose token opens a page, which a token that is plainly invalid does not.
 type bearer struct {
 	env     check.Env
-	view    *member.View
-	key     member.Credential
+	view    *authn.View
+	key     authn.Credential
 	token   token
 	control check.Exchange
 }
 
 func newCheck(id string, try func(context.Context, bearer) (check.Attempt, error)) check.Check {
-	return member.Check(id, "jwt", check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
-		key, found, err := view.Key(ctx, env, func(c member.Credential) bool { _, is := parse(c.Value); return is })
+	return authn.Check(id, "jwt", check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+		key, found, err := view.Key(ctx, env, func(c authn.Credential) bool { _, is := parse(c.Value); return is })
 		if err != nil {
 			return check.Attempt{}, err
 		} else if !found {

@@ -10,7 +10,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -34,8 +34,8 @@ const (
 
 // conditions lists those that the scan can try, the claim's own first.
 func conditions(env check.Env, claim check.Claim) []condition {
-	t, account := claim.Template, member.AccountName(env)
-	name, password, _ := member.Fields(t)
+	t, account := claim.Template, authn.AccountName(env)
+	name, password, _ := authn.Fields(t)
 	n := 1000 + rand.IntN(8000)
 	sql := func(technique, before, after string, inputs ...endpoint.Input) condition {
 		c := condition{technique: technique, holds: t, fails: t}

@@ -14,7 +14,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
@@ -44,7 +44,7 @@ func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try, Costl
 func logins(env check.Env) map[string]endpoint.Template {
 	found := map[string]endpoint.Template{}
 	add := func(t endpoint.Template) {
-		if _, _, isLogin := member.Fields(t); isLogin && !env.User.Gate.Outside(t.URL) {
+		if _, _, isLogin := authn.Fields(t); isLogin && !env.User.Gate.Outside(t.URL) {
 			t.As = ""
 			found[t.Method+" "+t.Origin()+t.Route] = t
 		}
@@ -54,14 +54,14 @@ func logins(env check.Env) map[string]endpoint.Template {
 			add(route.Template)
 		}
 	}
-	if t, given := member.JSONLogin(env); given {
+	if t, given := authn.JSONLogin(env); given {
 		add(withoutAccount(env, t))
 	}
 	return found
 }
 
 func withoutAccount(env check.Env, t endpoint.Template) endpoint.Template {
-	name, password, _ := member.Fields(t)
+	name, password, _ := authn.Fields(t)
 	for _, in := range t.Parameters() {
 		switch value := t.Value(in); {
 		case strings.Contains(value, "@"):
@@ -75,7 +75,7 @@ func withoutAccount(env check.Env, t endpoint.Template) endpoint.Template {
 
 func search(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	claim := check.Claim{Template: logins(env)[part], Marker: env.Marker}
-	claim.Input, _, _ = member.Fields(claim.Template)
+	claim.Input, _, _ = authn.Fields(claim.Template)
 	attempt, technique, err := tryEach(ctx, env, claim)
 	if errors.Is(err, gate.ErrNoToken) {
 		return nil, check.Skipped("It tests the logins that a stranger can use, and the form's page gave a stranger no anti-forgery token.")
@@ -88,7 +88,7 @@ func search(ctx context.Context, env check.Env, part string) ([]check.Candidate,
 }
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	if _, _, isLogin := member.Fields(claim.Template); !isLogin {
+	if _, _, isLogin := authn.Fields(claim.Template); !isLogin {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	attempt, _, err := tryEach(ctx, env, claim)
@@ -148,7 +148,7 @@ func (r result) signBeyond(usual []string) string {
 }
 
 func logIn(ctx context.Context, env check.Env, ordinary, changed endpoint.Template) (result, error) {
-	g, request := member.Stranger(env), changed.Request()
+	g, request := authn.Stranger(env), changed.Request()
 	// It is not marked as a probe, so that the throwaway session keeps its cookies.
 	request.Original = new(ordinary.Request())
 	reply, err := g.Send(ctx, request)
@@ -160,7 +160,7 @@ func logIn(ctx context.Context, env check.Env, ordinary, changed endpoint.Templa
 		g.Redactor().Add(token)
 		r.signs = append(r.signs, "a token")
 	}
-	landing, err := member.Follow(ctx, g, r.Exchange)
+	landing, err := authn.Follow(ctx, g, r.Exchange)
 	if err != nil || landing.Reply.Status >= http.StatusBadRequest || monitor.HasForm(landing.Reply) {
 		return r, err
 	}

@@ -7,7 +7,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 )
 
 const (
@@ -23,8 +23,8 @@ func Skipped() check.Check { return newCheck("mfa-skipped", trySkipping) }
 // ReusedCode finds sites that accept one code for two logins.
 func ReusedCode() check.Check { return newCheck("mfa-code-reuse", tryReuse) }
 
-func newCheck(id string, try member.Trial) check.Check {
-	return member.Check(id, class, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
+func newCheck(id string, try authn.Trial) check.Check {
+	return authn.Check(id, class, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
 		if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
 			return check.Attempt{}, noFactor
 		}
@@ -32,8 +32,8 @@ func newCheck(id string, try member.Trial) check.Check {
 	})
 }
 
-func trySkipping(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
-	half, err := member.LogIn(ctx, env, signin.Variation{StopBefore: signin.Code})
+func trySkipping(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+	half, err := authn.LogIn(ctx, env, signin.Variation{StopBefore: signin.Code})
 	if err != nil {
 		return check.Attempt{}, err
 	} else if !half.Stopped {
@@ -48,15 +48,15 @@ func trySkipping(ctx context.Context, env check.Env, view *member.View) (check.A
 	}, err
 }
 
-func tryReuse(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
-	first, err := member.LogIn(ctx, env, signin.Variation{Probing: true})
+func tryReuse(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+	first, err := authn.LogIn(ctx, env, signin.Variation{Probing: true})
 	if err != nil {
 		return check.Attempt{}, err
 	} else if first.Code == "" {
 		return check.Attempt{}, noStep
 	}
 	second, err := signin.Rehearse(ctx, env.User.Gate, *env.User.Authentication, env.Target, nil, signin.Variation{Probing: true, Code: first.Code})
-	if err != nil && !member.IsRejection(err) {
+	if err != nil && !authn.IsRejection(err) {
 		return check.Attempt{}, err
 	}
 	accepted := err == nil && second.Code == first.Code
@@ -66,7 +66,7 @@ func tryReuse(ctx context.Context, env check.Env, view *member.View) (check.Atte
 	}
 	if !accepted || !admitted {
 		// A good login clears the count of failures.
-		_, err := member.LogIn(ctx, env, signin.Variation{})
+		_, err := authn.LogIn(ctx, env, signin.Variation{})
 		return check.Attempt{Probe: probe, Fixed: true}, err
 	}
 	return check.Attempt{

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 )
 
 const (
@@ -78,7 +78,7 @@ func start(ctx context.Context, env check.Env, address string) (check.Exchange, 
 	if err != nil {
 		return exchange, "", err
 	}
-	if exchange.Reply, err = member.Stranger(env).Send(ctx, exchange.Request); err != nil {
+	if exchange.Reply, err = authn.Stranger(env).Send(ctx, exchange.Request); err != nil {
 		return exchange, "", err
 	}
 	if to, err := base.Parse(exchange.Reply.Header.Get("Location")); err == nil && exchange.Reply.IsRedirect() && authorization(to.String()) != nil {

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -35,7 +35,7 @@ type attempt func(ctx context.Context, env check.Env, claim check.Claim, account
 
 func newCheck(id string, try attempt) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		account := member.AccountName(env)
+		account := authn.AccountName(env)
 		switch {
 		case !env.User.Gate.Lifted(claim.Template.Request()):
 			return check.Attempt{}, check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
@@ -94,7 +94,7 @@ func refuseReplacing(ctx context.Context, env check.Env, claim check.Claim) erro
 	if token := claim.Template.Token; token != nil {
 		page.URL = token.Page
 	}
-	reply, err := member.Stranger(env).Send(ctx, page)
+	reply, err := authn.Stranger(env).Send(ctx, page)
 	if err == nil && replacing.MatchString(reply.Text()) {
 		return check.Skipped("The form replaces the password at once, which could not be undone.")
 	}
@@ -114,7 +114,7 @@ func ask(ctx context.Context, env check.Env, claim check.Claim, account, forward
 	if forwardedHost != "" {
 		request.Header.Set("X-Forwarded-Host", forwardedHost)
 	}
-	reply, err := member.Stranger(env).Send(ctx, request)
+	reply, err := authn.Stranger(env).Send(ctx, request)
 	a := answer{Exchange: check.Exchange{Request: request, Reply: reply}}
 	if err != nil {
 		return a, err

@@ -8,7 +8,7 @@ import (
 
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
@@ -35,12 +35,12 @@ type opening struct {
 }
 
 func open(ctx context.Context, env check.Env, link string) (opening, error) {
-	o := opening{gate: member.Stranger(env), Exchange: check.Exchange{Request: endpoint.Request{Method: http.MethodGet, URL: link}}}
+	o := opening{gate: authn.Stranger(env), Exchange: check.Exchange{Request: endpoint.Request{Method: http.MethodGet, URL: link}}}
 	var err error
 	if o.Reply, err = o.gate.Send(ctx, o.Request); err != nil {
 		return o, err
 	}
-	last, err := member.Follow(ctx, o.gate, o.Exchange)
+	last, err := authn.Follow(ctx, o.gate, o.Exchange)
 	o.setting, o.canReset = signin.NewPasswordOn(last.Request.URL, last.Reply, env.User.Authentication.Password)
 	return o, err
 }
@@ -66,7 +66,7 @@ func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account stri
 	if err != nil || !genuine.canReset {
 		return check.Attempt{Probe: own.Exchange}, err
 	}
-	control, err := open(ctx, env, strings.Replace(own.link, own.token, member.MadeUp(own.token), 1))
+	control, err := open(ctx, env, strings.Replace(own.link, own.token, authn.MadeUp(own.token), 1))
 	return check.Attempt{
 		Shown: !control.canReset, Probe: own.Exchange, Control: &control.Exchange, Evidence: own.link,
 		Detail: "The link in the reply gave a stranger the form for a new password, and the same link with a made-up token did not.",
@@ -105,7 +105,7 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account str
 	if err != nil || !worked || second.Reply.Status != first.Reply.Status {
 		return check.Attempt{Probe: second, Fixed: !worked}, err
 	}
-	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, member.MadeUp(own.token), 1))
+	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, authn.MadeUp(own.token), 1))
 	return check.Attempt{
 		Shown: !anyWorks, Probe: second, Control: &control, Evidence: "The link was accepted a second time.",
 		Detail: "One link set the user's password twice, each time to its present value, and a made-up link did not.",
@@ -124,8 +124,8 @@ func use(ctx context.Context, env check.Env, link string) (check.Exchange, bool,
 	if err != nil {
 		return o.Exchange, false, err
 	}
-	last, err := member.Follow(ctx, o.gate, check.Exchange{Request: o.setting, Reply: reply})
+	last, err := authn.Follow(ctx, o.gate, check.Exchange{Request: o.setting, Reply: reply})
 	_, asksAgain := signin.NewPasswordOn(last.Request.URL, last.Reply, "")
 	worked := last.Reply.Status < http.StatusBadRequest && !asksAgain && !complaint.Match(last.Reply.Body)
-	return member.WithoutBody(signin.Step{Request: o.setting, Reply: reply}), worked, err
+	return authn.WithoutBody(signin.Step{Request: o.setting, Reply: reply}), worked, err
 }

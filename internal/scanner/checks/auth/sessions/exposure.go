@@ -11,7 +11,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -55,7 +55,7 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 			addresses = append(addresses, m[1])
 		}
 	}
-	for _, c := range member.CredentialsOf(env.User.Gate.Session()) {
+	for _, c := range authn.CredentialsOf(env.User.Gate.Session()) {
 		if len(c.Value) < shortestID || (c.Type == spec.AuthCookie && !namesSession(c.Name)) {
 			continue
 		}
@@ -73,7 +73,7 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 func LoginCookieFlags() check.Check {
 	return check.Check{
 		ID: flagsID, Class: class, Needs: check.Needs{OwnSession: true}, SiteWide: true, Names: endpoint.Cookie, Last: true,
-		Kinds: []check.Kind{flagsKind()}, Parts: member.OnePart, Part: searchFlags,
+		Kinds: []check.Kind{flagsKind()}, Parts: authn.OnePart, Part: searchFlags,
 	}
 }
 
@@ -83,7 +83,7 @@ func flagsKind() check.Kind {
 
 func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
 	if env.User.Authentication.Type == spec.AuthBrowser {
-		return nil, member.NoSteps
+		return nil, authn.NoSteps
 	}
 	var found []check.Candidate
 	for _, c := range secretCookies(env.User.Gate.Session().Cookies()) {
@@ -118,19 +118,19 @@ func setByStartPage(ctx context.Context, env check.Env, claim check.Claim) (bool
 }
 
 func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	release, err := member.TakeTurn(ctx, env)
+	release, err := authn.TakeTurn(ctx, env)
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	defer release()
-	own, err := member.LogIn(ctx, env, signin.Variation{})
+	own, err := authn.LogIn(ctx, env, signin.Variation{})
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	for _, step := range slices.Backward(own.Steps) {
 		for _, c := range slices.Backward(cookiesSet(step.Reply)) {
 			if c.Name == claim.Input.Name && !env.User.Gate.Outside(step.Request.URL) {
-				return judgeFlags(c, member.WithoutBody(step)), nil
+				return judgeFlags(c, authn.WithoutBody(step)), nil
 			}
 		}
 	}

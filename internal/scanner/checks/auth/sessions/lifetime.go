@@ -10,7 +10,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
@@ -26,12 +26,12 @@ var (
 
 // Fixation finds sessions that keep the id which they had before the login.
 func Fixation() check.Check {
-	return member.Check("session-fixation", class, check.Needs{OwnSession: true}, tryFixation)
+	return authn.Check("session-fixation", class, check.Needs{OwnSession: true}, tryFixation)
 }
 
 // AfterLogout finds sessions that logging out takes from the browser and leaves on the server.
 func AfterLogout() check.Check {
-	return member.Check("session-after-logout", class, check.Needs{OwnSession: true}, tryLogout)
+	return authn.Check("session-after-logout", class, check.Needs{OwnSession: true}, tryLogout)
 }
 
 func secretCookies(cookies []session.Cookie) []session.Cookie {
@@ -39,7 +39,7 @@ func secretCookies(cookies []session.Cookie) []session.Cookie {
 }
 
 func holding(env check.Env, cookies []session.Cookie) *gate.Gate {
-	g := member.Stranger(env)
+	g := authn.Stranger(env)
 	g.Session().Load(session.Saved{Cookies: cookies})
 	return g
 }
@@ -47,21 +47,21 @@ func holding(env check.Env, cookies []session.Cookie) *gate.Gate {
 func madeUp(cookies []session.Cookie) []session.Cookie {
 	cookies = slices.Clone(cookies)
 	for i := range cookies {
-		cookies[i].Value = member.MadeUp(cookies[i].Value)
+		cookies[i].Value = authn.MadeUp(cookies[i].Value)
 	}
 	return cookies
 }
 
-func tryFixation(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
+func tryFixation(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
 	usual := secretCookies(env.User.Gate.Session().Cookies())
 	if env.User.Authentication.Type == spec.AuthBrowser {
-		return check.Attempt{}, member.NoSteps
+		return check.Attempt{}, authn.NoSteps
 	} else if len(usual) == 0 {
 		return check.Attempt{}, noCookie
 	}
 	// Where the site gives a stranger no id, the stranger brings one.
 	plant := madeUp(slices.DeleteFunc(usual, func(c session.Cookie) bool { return !namesSession(c.Name) || !opaque.MatchString(c.Value) }))
-	own, err := member.LogIn(ctx, env, signin.Variation{Plant: plant})
+	own, err := authn.LogIn(ctx, env, signin.Variation{Plant: plant})
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -99,11 +99,11 @@ func namesOf(cookies []session.Cookie) string {
 	return strings.Join(names, ", ")
 }
 
-func tryLogout(ctx context.Context, env check.Env, view *member.View) (check.Attempt, error) {
+func tryLogout(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
 	if len(secretCookies(env.User.Gate.Session().Cookies())) == 0 {
 		return check.Attempt{}, noCookie
 	}
-	own, err := member.LogIn(ctx, env, signin.Variation{})
+	own, err := authn.LogIn(ctx, env, signin.Variation{})
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -157,7 +157,7 @@ func logOut(ctx context.Context, browser *gate.Gate, pages ...string) error {
 				return err
 			}
 		}
-		_, err = member.Follow(ctx, g, check.Exchange{Request: request, Reply: reply})
+		_, err = authn.Follow(ctx, g, check.Exchange{Request: request, Reply: reply})
 		return err
 	}
 	return check.Skipped("No link or form for logging out was found on the member's pages.")

@@ -12,7 +12,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/checks/auth/member"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -72,18 +72,18 @@ func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Cand
 		claim.Baseline = check.BehaviourOf(exchange.Reply)
 		return searchReply(ctx, env, claim, exchange.Reply)
 	}
-	release, err := member.TakeTurn(ctx, env)
+	release, err := authn.TakeTurn(ctx, env)
 	if err != nil {
 		return nil, err
 	}
 	// A fresh id is read, since the time of the scan's own login is not known.
-	own, err := member.LogIn(ctx, env, signin.Variation{})
+	own, err := authn.LogIn(ctx, env, signin.Variation{})
 	release()
 	if err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, c := range member.CredentialsOf(own.Gate.Session()) {
+	for _, c := range authn.CredentialsOf(own.Gate.Session()) {
 		if _, readable := read(c.Value, lastTime(own)); readable && (c.Type != spec.AuthCookie || namesSession(c.Name)) {
 			names = append(names, c.Name)
 		}
@@ -177,22 +177,22 @@ func issue(ctx context.Context, env check.Env, claim check.Claim) (exchange chec
 }
 
 func issueByLogin(ctx context.Context, env check.Env, claim check.Claim) (exchange check.Exchange, id string, err error) {
-	release, err := member.TakeTurn(ctx, env)
+	release, err := authn.TakeTurn(ctx, env)
 	if err != nil {
 		return exchange, "", err
 	}
 	defer release()
-	own, err := member.LogIn(ctx, env, signin.Variation{})
+	own, err := authn.LogIn(ctx, env, signin.Variation{})
 	if err != nil {
 		return exchange, "", err
 	}
-	for _, c := range member.CredentialsOf(own.Gate.Session()) {
+	for _, c := range authn.CredentialsOf(own.Gate.Session()) {
 		if c.Name == claim.Input.Name {
 			id = c.Value
 		}
 	}
 	if step, seen := own.Submitted(signin.Password); seen {
-		return member.WithoutBody(step), id, nil
+		return authn.WithoutBody(step), id, nil
 	}
 	exchange.Request = claim.Template.Request()
 	exchange.Reply, err = own.Gate.Send(ctx, exchange.Request)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 const id = "command-injection"
@@ -19,7 +19,7 @@ func Injection() check.Check {
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if !s.Capped && probing.Spared(s, env.Mode) {
+	if !s.Capped && oracle.Spared(s, env.Mode) {
 		return nil, nil
 	}
 	var failure error
@@ -42,9 +42,9 @@ type searcher struct {
 
 // searchWith asks for the sum and the delay at once, so that a sound input costs one request.
 func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique) ([]check.Candidate, error) {
-	sum, commands := probing.NewSum(), []string{t.sum()}
+	sum, commands := oracle.NewSum(), []string{t.sum()}
 	if !t.windows {
-		commands = []string{sleep + probing.Seconds(probing.Glance), t.sum()}
+		commands = []string{sleep + oracle.Seconds(oracle.Glance), t.sum()}
 	}
 	probe, err := env.Send(ctx, s.Claim.Probe(s.Claim.Value()+sum.In(t.running(commands...))))
 	if err != nil {
@@ -61,7 +61,7 @@ func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Scree
 			return found, err
 		}
 	}
-	if t.windows || !probing.Waited(s, probe.Reply) {
+	if t.windows || !oracle.Waited(s, probe.Reply) {
 		return nil, nil
 	}
 	return check.FirstShown(ctx, env, id, delays().Kind(), s.Claim, []string{t.name})
@@ -75,16 +75,16 @@ func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attemp
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	_, operands, _ := strings.Cut(t.sum(), " ")
-	attempt, err := probing.Computed(ctx, env, claim, probing.NewSum,
-		func(c probing.Calculation) string { return claim.Value() + c.In(t.running(t.sum())) },
-		func(c probing.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) })
+	attempt, err := oracle.Computed(ctx, env, claim, oracle.NewSum,
+		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(t.sum())) },
+		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) })
 	attempt.Detail = "The probe adds a command that sums two numbers, and its reply holds the sum. " +
 		"The control names a command that does not exist, and its reply holds no sum."
 	return attempt, err
 }
 
-func delays() probing.Delays {
-	return probing.Delays{Name: "command-timing", Waiter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
+func delays() oracle.Delays {
+	return oracle.Delays{Name: "command-timing", Waiter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
 		t, known := techniqueNamed(claim.Technique)
 		return claim.Value() + t.running(sleep+seconds), known && !t.windows
 	}}

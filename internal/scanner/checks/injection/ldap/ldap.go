@@ -12,7 +12,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 const id = "ldap-injection"
@@ -29,17 +29,17 @@ func Injection() check.Check {
 	return check.Check{ID: id, Class: "ldap_injection", Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
 }
 
-var complaint = probing.Complaint{
+var complaint = oracle.Complaint{
 	Name: "ldap-error", Language: "an LDAP filter",
 	Message: regexp.MustCompile(`(?i)Bad search filter|InvalidSearchFilterException|LDAPInvalidFilterError|ldap\.FILTER_ERROR|` +
 		`search filter is invalid|Filter Compile Error|LDAP::FilterSyntaxInvalidError`),
-	Endings: map[string]probing.Ending{bracket: {Broken: `)((`, Whole: `\29\28\28`}},
+	Endings: map[string]oracle.Ending{bracket: {Broken: `)((`, Whole: `\29\28\28`}},
 }
 
 var directoryName = regexp.MustCompile(`(?i)user|login|name|mail|group|member|people|person|ldap|filter|search|(?:^|[^a-z])(?:q|cn|sn|ou|uid)$`)
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if probing.Spared(s, env.Mode) || env.Mode == spec.Quick {
+	if oracle.Spared(s, env.Mode) || env.Mode == spec.Quick {
 		return nil, nil
 	}
 	hinted := directoryName.MatchString(s.Claim.Input.Name) || env.Mode == spec.Deep
@@ -47,7 +47,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	switch {
 	case s.ValueMatters && len(s.Claim.Value()) > 1:
 		names = []string{escapes}
-	case hinted && probing.MayWiden(s.Claim.Template):
+	case hinted && oracle.MayWiden(s.Claim.Template):
 		names = []string{anyEntry}
 	}
 	found, failure := conditions().Search(ctx, env, id, s, names)
@@ -61,26 +61,26 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return nil, cmp.Or(err, failure)
 }
 
-func conditions() probing.Conditions {
-	return probing.Conditions{Name: "ldap-boolean", For: comparison}
+func conditions() oracle.Conditions {
+	return oracle.Conditions{Name: "ldap-boolean", For: comparison}
 }
 
-func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
-	c := probing.Comparison{Language: "LDAP", Restores: claim.Technique == escapes, Widens: claim.Technique == anyEntry}
+func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
+	c := oracle.Comparison{Language: "LDAP", Restores: claim.Technique == escapes, Widens: claim.Technique == anyEntry}
 	switch {
 	case c.Restores && claim.Value() != "":
-		c.Ask = func(holds bool) probing.Question {
+		c.Ask = func(holds bool) oracle.Question {
 			value := respelt(claim.Value(), holds)
-			return probing.Question{Request: claim.Probe(value), Value: value, Condition: value}
+			return oracle.Question{Request: claim.Probe(value), Value: value, Condition: value}
 		}
 	case c.Widens:
-		c.Ask = func(holds bool) probing.Question {
+		c.Ask = func(holds bool) oracle.Question {
 			marker, operator := env.FreshMarker(), "&"
 			if holds {
 				operator = "!"
 			}
 			value := "*)(" + operator + "(cn=" + marker + ")"
-			return probing.Question{Request: claim.Probe(value), Value: value, Condition: value, Echo: marker}
+			return oracle.Question{Request: claim.Probe(value), Value: value, Condition: value, Echo: marker}
 		}
 	}
 	return c, c.Ask != nil

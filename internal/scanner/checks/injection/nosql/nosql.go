@@ -12,7 +12,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
@@ -32,15 +32,15 @@ func Injection() check.Check {
 	return check.Check{ID: id, Class: "nosql_injection", Input: search, Kinds: []check.Kind{conditions().Kind()}}
 }
 
-func conditions() probing.Conditions {
-	return probing.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
+func conditions() oracle.Conditions {
+	return oracle.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if probing.Spared(s, env.Mode) {
+	if oracle.Spared(s, env.Mode) {
 		return nil, nil
 	}
-	nests, noRecord := s.Claim.Input.Nests(), !s.ValueMatters && probing.OnlyReads(s.Claim.Template)
+	nests, noRecord := s.Claim.Input.Nests(), !s.ValueMatters && oracle.OnlyReads(s.Claim.Template)
 	scripts := s.QuoteMatters && env.Mode != spec.Quick
 	var names []string
 	for _, t := range []struct {
@@ -60,14 +60,14 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return conditions().Search(ctx, env, id, s, names)
 }
 
-func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
-	c := probing.Comparison{Language: "NoSQL"}
+func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
+	c := oracle.Comparison{Language: "NoSQL"}
 	switch claim.Technique {
 	case equal:
-		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askEqual(env, claim, holds) }
+		c.Restores, c.Ask = true, func(holds bool) oracle.Question { return askEqual(env, claim, holds) }
 		return c, claim.Input.Nests()
 	case misspelt:
-		c.Restores, c.Ask = true, func(holds bool) probing.Question { return askMisspelt(env, claim, holds) }
+		c.Restores, c.Ask = true, func(holds bool) oracle.Question { return askMisspelt(env, claim, holds) }
 		c.Wording = "The probe replaces the value with the operators %s, and the control with %s, of which the database lacks one."
 		return c, claim.Input.Nests()
 	case script:
@@ -80,13 +80,13 @@ func comparison(env check.Env, claim check.Claim) (probing.Comparison, bool) {
 
 // askEqual matches the value's own records, or none. Both sides have the same
 // operators, so code that refuses or strips them answers both alike.
-func askEqual(env check.Env, claim check.Claim, holds bool) probing.Question {
+func askEqual(env check.Env, claim check.Claim, holds bool) oracle.Question {
 	value := claim.Value()
 	excluded := value
 	if holds {
 		excluded = another(env, value)
 	}
-	return probing.Question{
+	return oracle.Question{
 		Request:   claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: "$ne", Value: excluded}),
 		Condition: "{$eq: " + value + ", $ne: " + excluded + "}",
 	}
@@ -98,7 +98,7 @@ var objectID = regexp.MustCompile(`^[0-9a-f]{24}$`)
 func another(env check.Env, value string) string {
 	digits := strconv.Itoa(100_000_000 + rand.IntN(900_000_000))
 	switch {
-	case probing.IsNumber(value):
+	case oracle.IsNumber(value):
 		return digits
 	case objectID.MatchString(value):
 		return value[:len(value)-len(digits)] + digits
@@ -108,13 +108,13 @@ func another(env check.Env, value string) string {
 }
 
 // askMisspelt is for a value that matches no record, where only an error can show.
-func askMisspelt(env check.Env, claim check.Claim, valid bool) probing.Question {
+func askMisspelt(env check.Env, claim check.Claim, valid bool) oracle.Question {
 	value, operator := claim.Value(), "$en"
 	if valid {
 		operator = "$ne"
 	}
 	other := another(env, value)
-	return probing.Question{
+	return oracle.Question{
 		Request:   claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: operator, Value: other}),
 		Condition: "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
 	}
@@ -122,11 +122,11 @@ func askMisspelt(env check.Env, claim check.Claim, valid bool) probing.Question 
 
 // askScript makes the condition depend on a document's id, so that script which
 // runs outside a database is left to the check for expressions.
-func askScript(claim check.Claim, suffix string) func(bool) probing.Question {
-	return func(holds bool) probing.Question {
-		c := probing.NewSubtraction(holds)
+func askScript(claim check.Claim, suffix string) func(bool) oracle.Question {
+	return func(holds bool) oracle.Question {
+		c := oracle.NewSubtraction(holds)
 		test := c[0] + "-" + c[1] + "===" + c[2]
 		value := claim.Value() + strings.Replace(suffix, "TEST", "this._id!==undefined && "+test, 1)
-		return probing.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
+		return oracle.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
 	}
 }

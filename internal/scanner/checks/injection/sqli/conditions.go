@@ -8,7 +8,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 // method is how a technique shows that its suffix is read as SQL. None can make
@@ -81,7 +81,7 @@ func unions() []technique {
 // techniquesFor narrows where the value matches a row. If a made-up word gets the
 // same reply as the value it matches none, and only an error or an added row can show.
 func techniquesFor(s *check.Screening, mode spec.Mode) []string {
-	reads, isNumber := probing.OnlyReads(s.Claim.Template), probing.IsNumber(s.Claim.Value())
+	reads, isNumber := oracle.OnlyReads(s.Claim.Template), oracle.IsNumber(s.Claim.Value())
 	noRow, deep := reads && !s.ValueMatters, mode == spec.Deep
 	fails := s.Quoted.Status >= http.StatusInternalServerError || (s.QuoteMatters && !s.ValueMatters)
 	var names []string
@@ -102,8 +102,8 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []string {
 }
 
 // ask gives the suffix with a true or a false condition, and that condition in words.
-func (t technique) ask(holds bool, marker string) (suffix, condition string, c probing.Subtraction) {
-	c = probing.NewSubtraction(holds || t.method == parsing)
+func (t technique) ask(holds bool, marker string) (suffix, condition string, c oracle.Subtraction) {
+	c = oracle.NewSubtraction(holds || t.method == parsing)
 	suffix = t.suffix
 	if t.method == parsing && !holds {
 		suffix = strings.Replace(suffix, "AND TEST", "TEST AND", 1)

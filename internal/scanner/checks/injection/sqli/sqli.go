@@ -8,7 +8,7 @@ import (
 	"context"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 const id = "sql-injection"
@@ -32,7 +32,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if s.Claim.Template.SignIn {
 		return nil, failure
 	}
-	if s.Capped || probing.Unread(s, env.Mode) {
+	if s.Capped || oracle.Unread(s, env.Mode) {
 		return nil, failure
 	}
 	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -36,7 +36,7 @@ var syntaxError = regexp.MustCompile(`(?i)` + strings.Join([]string{
 }, "|"))
 
 // syntaxErrorIn gives the database's whole message, or "" if the reply has none.
-func syntaxErrorIn(reply *endpoint.Response) string { return probing.MessageIn(reply, syntaxError) }
+func syntaxErrorIn(reply *endpoint.Response) string { return oracle.MessageIn(reply, syntaxError) }
 
 func errorKind() check.Kind { return check.Kind{Name: "sql-error", Version: 1, Try: trySyntaxError} }
 

@@ -6,7 +6,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 // pause appends a delay of SECONDS to a value, and matches the rows that the
@@ -29,20 +29,20 @@ var pauses = []pause{
 }
 
 func pausesFor(s *check.Screening, mode spec.Mode) []string {
-	if probing.Spared(s, mode) || (mode == spec.Quick && !s.QuoteMatters) {
+	if oracle.Spared(s, mode) || (mode == spec.Quick && !s.QuoteMatters) {
 		return nil
 	}
 	var names []string
 	for _, p := range pauses {
-		if (!p.numeric || probing.IsNumber(s.Claim.Value())) && (!p.deepOnly || mode == spec.Deep) {
+		if (!p.numeric || oracle.IsNumber(s.Claim.Value())) && (!p.deepOnly || mode == spec.Deep) {
 			names = append(names, p.name)
 		}
 	}
 	return names
 }
 
-func delays() probing.Delays {
-	return probing.Delays{Name: "sql-timing", Waiter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
+func delays() oracle.Delays {
+	return oracle.Delays{Name: "sql-timing", Waiter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
 		i := slices.IndexFunc(pauses, func(p pause) bool { return p.name == claim.Technique })
 		if i < 0 {
 			return "", false

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
@@ -16,7 +16,7 @@ import (
 // whyNotAReader says what keeps the input from being shown to read a file and not to write one, or is "".
 func whyNotAReader(ctx context.Context, env check.Env, s *check.Screening) (string, error) {
 	switch {
-	case !probing.OnlyReads(s.Claim.Template):
+	case !oracle.OnlyReads(s.Claim.Template):
 		return "the request may write", nil
 	case carriesContent(s.Claim):
 		return "another input of the request may be content to write", nil
@@ -25,7 +25,7 @@ func whyNotAReader(ctx context.Context, env check.Env, s *check.Screening) (stri
 	}
 	// A writer would have created the file by now.
 	again, err := env.Send(ctx, s.Claim.Probe(s.Marker))
-	if err != nil || probing.FindsNothing(s, again.Reply, s.Marker) {
+	if err != nil || oracle.FindsNothing(s, again.Reply, s.Marker) {
 		return "", err
 	}
 	return "a made-up name was answered differently the second time", nil

@@ -12,7 +12,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
@@ -73,7 +73,7 @@ func namesFile(input endpoint.Input) bool {
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
-	hinted := input.In != endpoint.Header && !input.IsName() && ((namesFile(input) && !probing.IsNumber(value)) || fileValue.MatchString(value))
+	hinted := input.In != endpoint.Header && !input.IsName() && ((namesFile(input) && !oracle.IsNumber(value)) || fileValue.MatchString(value))
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
@@ -84,7 +84,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	switch {
 	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
 		return nil, nil
-	case probing.Unread(s, env.Mode):
+	case oracle.Unread(s, env.Mode):
 		return nil, nil
 	}
 	why, err := whyNotAReader(ctx, env, s)
@@ -104,7 +104,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 	}
 	if hinted {
-		return nil, probing.NoSystemFile(why)
+		return nil, oracle.NoSystemFile(why)
 	}
 	return nil, nil
 }
@@ -123,7 +123,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	case err != nil:
 		return check.Attempt{}, err
 	case why != "":
-		return probing.Withheld(ctx, env, claim, "No system file was named, since "+why+".")
+		return oracle.Withheld(ctx, env, claim, "No system file was named, since "+why+".")
 	default:
 		return readFile(ctx, env, claim)
 	}

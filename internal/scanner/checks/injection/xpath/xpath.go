@@ -10,7 +10,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 const id = "xpath-injection"
@@ -20,11 +20,11 @@ func Injection() check.Check {
 	return check.Check{ID: id, Class: "xpath_injection", Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
 }
 
-var complaint = probing.Complaint{
+var complaint = oracle.Complaint{
 	Name: "xpath-error", Language: "XPath",
 	Message: regexp.MustCompile(`XPath(?:Expression|Eval|Syntax)?(?:Exception|Error)\b|XPath::SyntaxError|xmlXPath\w+:|XPST0003|XPath parse error|` +
 		`(?:SimpleXMLElement::xpath|DOMXPath::(?:query|evaluate))\(\)`),
-	Endings: map[string]probing.Ending{
+	Endings: map[string]oracle.Ending{
 		"string":        {Broken: `'`, Whole: `' and 'a'='a`},
 		"double-quoted": {Broken: `"`, Whole: `" and "a"="a`},
 	},
@@ -50,14 +50,14 @@ var techniques = []technique{
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	var failure error
-	if probing.MessageIn(s.Quoted, complaint.Message) != "" {
+	if oracle.MessageIn(s.Quoted, complaint.Message) != "" {
 		found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{"string", "double-quoted"})
 		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
 		failure = err
 	}
-	if s.Capped || probing.Spared(s, env.Mode) || env.Mode == spec.Quick {
+	if s.Capped || oracle.Spared(s, env.Mode) || env.Mode == spec.Quick {
 		return nil, failure
 	}
 	// Where a word and a quote both only find nothing, the quote has shown no more than the word.
@@ -65,8 +65,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	var names []string
 	for _, t := range techniques {
 		switch {
-		case t.widens == s.ValueMatters, t.widens && !probing.MayWiden(s.Claim.Template):
-		case t.numeric && !probing.IsNumber(s.Claim.Value()), t.rare && !upset:
+		case t.widens == s.ValueMatters, t.widens && !oracle.MayWiden(s.Claim.Template):
+		case t.numeric && !oracle.IsNumber(s.Claim.Value()), t.rare && !upset:
 		default:
 			names = append(names, t.name)
 		}
@@ -78,20 +78,20 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return nil, cmp.Or(err, failure)
 }
 
-func conditions() probing.Conditions {
-	return probing.Conditions{Name: "xpath-boolean", For: comparison}
+func conditions() oracle.Conditions {
+	return oracle.Conditions{Name: "xpath-boolean", For: comparison}
 }
 
-func comparison(_ check.Env, claim check.Claim) (probing.Comparison, bool) {
+func comparison(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
 	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
 	if i < 0 {
-		return probing.Comparison{}, false
+		return oracle.Comparison{}, false
 	}
-	return probing.Comparison{Language: "XPath", Widens: techniques[i].widens, Ask: func(holds bool) probing.Question {
-		c := probing.NewSubtraction(holds)
+	return oracle.Comparison{Language: "XPath", Widens: techniques[i].widens, Ask: func(holds bool) oracle.Question {
+		c := oracle.NewSubtraction(holds)
 		// true() is a syntax error in SQL, which would accept the rest.
 		test := "true() and " + c.String()
 		value := claim.Value() + strings.Replace(techniques[i].suffix, "TEST", test, 1)
-		return probing.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
+		return oracle.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
 	}}, true
 }

@@ -5,7 +5,7 @@ import (
 	"regexp"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 )
 
 // The sorts of entity that fetch the callback.
@@ -31,7 +31,7 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	if !known {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
-	if !probing.OnlyReads(claim.Template) {
+	if !oracle.OnlyReads(claim.Template) {
 		claim.Technique = nullDevice
 		attempt, err := opening().Kind().Try(ctx, env, claim)
 		if err == nil && !attempt.Shown {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/probing"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -44,12 +44,12 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 				return found, err
 			}
 		}
-		if !probing.OnlyReads(claim.Template) {
+		if !oracle.OnlyReads(claim.Template) {
 			found, err := opening().Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
 			if len(found) > 0 || err != nil {
 				return found, err
 			}
-			return nil, probing.NoSystemFile(mayWrite)
+			return nil, oracle.NoSystemFile(mayWrite)
 		}
 		if found, err := check.FirstShown(ctx, env, id, fileKind(), claim, []string{"unix", "windows"}); len(found) > 0 || err != nil {
 			return found, err

@@ -1,0 +1,111 @@
+// Package authn holds what the checks of authentication share: a page that
+// tells members from strangers, the credentials of a session, and logins of a check's own.
+package authn
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"strings"
+
+	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+)
+
+const noWitness check.Skipped = "No page was seen to need the login. Supply current credentials, and keep a page that only members see in scope."
+
+// View is one page as the scan's user and a stranger see it.
+type View struct {
+	Member, Stranger check.Exchange
+	// private is what the member was shown twice, and the stranger was not.
+	private check.Content
+}
+
+// Look reads the claim's page. Its error is a check.Skipped if the page does not need the login.
+func Look(ctx context.Context, env check.Env, claim check.Claim) (*View, error) {
+	own := endpoint.Request{Method: http.MethodGet, URL: claim.Template.URL}
+	anonymous := own
+	anonymous.Anonymous = true
+	var seen [3]check.Exchange
+	for i, request := range []endpoint.Request{own, anonymous, own} {
+		var err error
+		if seen[i], err = env.Send(ctx, request); err != nil {
+			return nil, err
+		}
+	}
+	if !monitor.ShowsMore(seen[2].Reply, seen[1].Reply) {
+		return nil, noWitness
+	}
+	private := check.ContentOf(seen[0].Reply).Intersect(check.ContentOf(seen[2].Reply)).Minus(check.ContentOf(seen[1].Reply))
+	maps.DeleteFunc(private, func(f check.Fragment, _ int) bool { return strings.HasPrefix(f.Text, "HTTP status ") })
+	return &View{Member: seen[2], Stranger: seen[1], private: private}, nil
+}
+
+// Ask requests the page through sender, and reports whether it got the member's
+// view. A status is not enough, since some sites send a refusal with 200.
+func (v *View) Ask(ctx context.Context, sender gate.Sender) (exchange check.Exchange, admitted bool, err error) {
+	request := v.Member.Request
+	request.Probe = true
+	reply, err := sender.Send(ctx, request)
+	if err != nil {
+		return check.Exchange{}, false, err
+	}
+	shared := len(v.private.Intersect(check.ContentOf(reply)))
+	return check.Exchange{Request: request, Reply: reply}, monitor.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private), nil
+}
+
+// Trial tries a flaw of the whole site against a view.
+type Trial func(ctx context.Context, env check.Env, view *View) (check.Attempt, error)
+
+// Check makes a check of the whole site out of one trial on the user's witness.
+// One that needs its own session runs last and in turn, since a login may end the scan's.
+func Check(id, class string, needs check.Needs, try Trial) check.Check {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: needs.OwnSession, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		if needs.OwnSession {
+			release, err := TakeTurn(ctx, env)
+			if err != nil {
+				return check.Attempt{}, err
+			}
+			defer release()
+		}
+		view, err := Look(ctx, env, claim)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		return try(ctx, env, view)
+	}}
+	return check.Check{
+		ID: id, Class: class, Needs: needs, SiteWide: true, Last: needs.OwnSession, Kinds: []check.Kind{kind}, Parts: OnePart,
+		Part: func(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
+			claim, err := WitnessClaim(env)
+			if err != nil {
+				return nil, err
+			}
+			attempt, err := kind.Try(ctx, env, claim)
+			switch {
+			case err != nil:
+				return nil, err
+			case attempt.Shown:
+				return []check.Candidate{check.NewSiteWide(id, kind, claim)}, nil
+			case attempt.Doubt != "":
+				return nil, check.Skipped(attempt.Doubt)
+			default:
+				return nil, nil
+			}
+		},
+	}
+}
+
+// OnePart is the Parts of a check that does its work at once.
+func OnePart(check.Env) []string { return []string{"login"} }
+
+// WitnessClaim starts a claim about the user's witness.
+func WitnessClaim(env check.Env) (check.Claim, error) {
+	witness := env.User.LoginCheck
+	if witness.URL == "" {
+		return check.Claim{}, noWitness
+	}
+	return check.Claim{Template: check.Page(witness.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: witness.Member.Status}}, nil
+}

@@ -1,0 +1,172 @@
+package oracle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math/bits"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+// Question is one request with a true or a false condition.
+type Question struct {
+	Request endpoint.Request
+	// Value is what the input holds, if that is one text.
+	Value     string
+	Condition string
+	// Fresh are the random texts in the condition. Without them, an echo of it is
+	// the same on both sides. Where it is not, fragments that hold Echo are ignored.
+	Fresh []string
+	Echo  string
+}
+
+// Comparison is one way of asking true and false conditions.
+type Comparison struct {
+	Language string
+	Ask      func(holds bool) Question
+	// Wording, if set, says how probe and control differ, with a %s for each one's condition.
+	Wording string
+	// Widens is set when the true condition can match records that the value does not.
+	// That is only for a language that cannot write, in a form that is an error in those that can.
+	Widens bool
+	// Adds is set when the true condition adds an empty record to the value's none.
+	Adds bool
+	// Restores is set when a true condition counts only by bringing back something
+	// of the ordinary reply.
+	Restores bool
+}
+
+// run shows the flaw when some fragment is in every reply to a true condition
+// and in no reply to a false one, or the other way round. Of s it needs
+// only the Baseline, and that only if c.Restores.
+func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, pairs int) (check.Attempt, error) {
+	var whenTrue, whenFalse side
+	telling := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
+	if c.Restores {
+		usual := check.ContentOf(s.Baseline)
+		telling = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
+	}
+	for n, asked := 0, pairs; n < 2*pairs; n++ {
+		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
+		holds := bits.OnesCount(uint(n))%2 == 0
+		q := c.Ask(holds)
+		exchange, err := env.Send(ctx, q.Request)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		if n == 0 && c.refutedBy(s, q, exchange.Reply) {
+			return check.Attempt{Probe: exchange}, nil
+		}
+		content := check.ContentOf(exchange.Reply, q.Fresh...).Without(s.Noise)
+		if q.Echo != "" {
+			maps.DeleteFunc(content, func(f check.Fragment, _ int) bool { return strings.Contains(strings.ToLower(f.Text), q.Echo) })
+		}
+		if holds {
+			whenTrue.add(q.Condition, exchange, content)
+		} else {
+			whenFalse.add(q.Condition, exchange, content)
+		}
+		if n > 0 && telling() == 0 {
+			return check.Attempt{Probe: whenTrue.last}, nil
+		}
+		pairs = asked + pairsAgainst(whenTrue.unsteady()+whenFalse.unsteady())
+	}
+	return c.describe(whenTrue, whenFalse, pairs), nil
+}
+
+// refutedBy reports whether the reply to a true condition makes the false one
+// needless. Evaluated, it would match the value's records or more, so it would not
+// be answered as a made-up word is. In a number's place a word may fail the
+// query, as too many records may, so there a widening condition gets its pair.
+func (c Comparison) refutedBy(s *check.Screening, q Question, reply *endpoint.Response) bool {
+	if c.Adds && s.Marked != nil {
+		return FindsNothing(s, reply, q.Value)
+	}
+	if !s.ValueMatters || (c.Widens && IsNumber(s.Claim.Value())) {
+		return false
+	}
+	return s.AnswersAsUnknown(reply, q.Value)
+}
+
+// FindsNothing reports whether reply is what the made-up word got, whatever the ordinary value gets.
+func FindsNothing(s *check.Screening, reply *endpoint.Response, sent string) bool {
+	unmatched := *s
+	unmatched.ValueMatters = true
+	return unmatched.AnswersAsUnknown(reply, sent)
+}
+
+// pairsAgainst gives the further pairs that keep the chance as low for any one
+// of many unsteady fragments, as on a page of random text, as it is for a single one.
+func pairsAgainst(unsteady int) int { return (bits.Len(uint(unsteady)) + 1) / 2 }
+
+// side gathers the replies to the conditions of one truth value.
+type side struct {
+	// condition is the one that last sent.
+	condition    string
+	last         check.Exchange
+	always, ever check.Content
+}
+
+func (s *side) add(c string, exchange check.Exchange, content check.Content) {
+	if s.ever == nil {
+		s.always, s.ever = content, check.Content{}
+	}
+	s.condition, s.last, s.always = c, exchange, s.always.Intersect(content)
+	maps.Copy(s.ever, content)
+}
+
+// unsteady counts the fragments that came and went although the condition's truth stayed.
+func (s *side) unsteady() int { return len(s.ever) - len(s.always) }
+
+// only gives what every reply of s holds and no reply of other.
+func (s *side) only(other side) check.Content { return s.always.Minus(other.ever) }
+
+// describe keeps one short line as evidence, since the rest may be records. Of
+// rows that the ordinary value does not show, it keeps only one fragment.
+func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Attempt {
+	detail := cmp.Or(c.Wording, "The probe adds the true "+c.Language+" condition %s to the value, and the control the false %s.") + " %s " +
+		"The replies followed the condition in all of %d pairs with fresh values, so the server evaluates it."
+	attempt := check.Attempt{
+		Shown: true, Probe: whenTrue.last, Control: &whenFalse.last, Excerpt: check.EvidenceOnly,
+		Detail: fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, "Their replies differ.", pairs),
+	}
+	if text := clearest(whenTrue.only(whenFalse), whenFalse.last.Reply.Text(), whenTrue.last.Reply.Text()); text != "" {
+		attempt.Evidence = text
+		if !c.Widens {
+			attempt.Evidence = lineAround(whenTrue.last.Reply.Text(), text)
+		}
+		attempt.Detail = fmt.Sprintf(detail, whenTrue.condition, whenFalse.condition, `Only the probe's reply holds "`+text+`".`, pairs)
+		return attempt
+	}
+	statusTrue, statusFalse := whenTrue.last.Reply.Status, whenFalse.last.Reply.Status
+	attempt.Excerpt, attempt.Headers = check.NoBody, []string{"Location"}
+	attempt.Evidence = "The reply to a false condition differs from this one."
+	if statusTrue != statusFalse {
+		attempt.Evidence = fmt.Sprintf("A true condition is answered with status %d and a false one with %d.", statusTrue, statusFalse)
+	} else if text := clearest(whenFalse.only(whenTrue), whenTrue.last.Reply.Text(), whenFalse.last.Reply.Text()); text != "" {
+		attempt.Evidence = "The reply lacks what a false condition gives: " + text
+	}
+	return attempt
+}
+
+// clearest picks a fragment that stands in own and nowhere in other, and
+// prefers text to markup.
+func clearest(fragments check.Content, other, own string) string {
+	const longest, mostTried = 120, 200
+	best := ""
+	inOrder := fragments.InOrder()
+	for _, f := range inOrder[:min(len(inOrder), mostTried)] {
+		if len(f.Text) > longest || !strings.Contains(own, f.Text) || strings.Contains(other, f.Text) {
+			continue
+		}
+		if !strings.Contains(own, "<"+f.Text+">") {
+			return f.Text
+		}
+		best = cmp.Or(best, f.Text)
+	}
+	return best
+}

@@ -1,0 +1,115 @@
+package oracle
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const (
+	// Glance is the delay of a search's first probe, which only decides whether to measure.
+	Glance = 700 * time.Millisecond
+	// A reply may be this much sooner or later than the delay explains.
+	early, late = 150 * time.Millisecond, 250 * time.Millisecond
+	// Load only ever adds time, so a few late replies are asked for again. An early one refutes.
+	spareRequests = 3
+	// mostRuns allows for a page that uses the value in several statements.
+	mostRuns = 3
+)
+
+// Delays is the proof that a reply's time follows the delay that a probe asks for.
+type Delays struct {
+	// Name is that of its kind, and Waiter says what waits.
+	Name, Waiter string
+	// Value gives the probe of the claim's technique, or false if there is none.
+	Value func(env check.Env, claim check.Claim, seconds string) (string, bool)
+}
+
+// Seconds writes a delay as probes do, always with the same length.
+func Seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seconds(), 'f', 2, 64) }
+
+// Waited reports whether the reply to a probe that asked for Glance is worth measuring.
+func Waited(s *check.Screening, reply *endpoint.Response) bool {
+	return reply.Elapsed >= max(Glance, Glance-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
+}
+
+// Kind gives the kind of proof.
+func (d Delays) Kind() check.Kind {
+	return check.Kind{Name: d.Name, Version: 1, Costly: true, Try: d.try}
+}
+
+// Search costs one request for each technique that causes no delay.
+func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, techniques []string) ([]check.Candidate, error) {
+	kind := d.Kind()
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		probe, err := d.ask(ctx, env, claim, Glance)
+		if err != nil || !Waited(s, probe.Reply) {
+			return check.Attempt{Probe: probe}, err
+		}
+		return d.try(ctx, env, claim)
+	}
+	return check.FirstShown(ctx, env, checkID, kind, s.Claim, techniques)
+}
+
+func (d Delays) ask(ctx context.Context, env check.Env, claim check.Claim, delay time.Duration) (check.Exchange, error) {
+	value, known := d.Value(env, claim, Seconds(delay))
+	if !known {
+		return check.Exchange{}, claim.UnknownTechnique()
+	}
+	return env.Send(ctx, claim.Probe(value))
+}
+
+// try asks for three random delays among controls. A control is the same probe
+// with a delay of zero, so that a filter which is slow on its words shows nothing.
+func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	control, err := d.ask(ctx, env, claim, 0)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	again, err := d.ask(ctx, env, claim, 0)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	usual := min(control.Reply.Elapsed, again.Reply.Elapsed)
+	draw := func(low, high int) time.Duration { return time.Duration(between(low, high)) * 10 * time.Millisecond }
+	plan := []time.Duration{draw(115, 135), 0, draw(42, 52), 0, 0, draw(75, 90), 0}
+
+	attempt := check.Attempt{Control: &control}
+	var runs int64
+	var seen []string
+	for step, spare := 0, spareRequests; step < len(plan); {
+		delay := plan[step]
+		exchange, err := d.ask(ctx, env, claim, delay)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		extra := exchange.Reply.Elapsed - usual
+		if step == 0 {
+			attempt.Probe, runs = exchange, min(max(int64((extra+early)/delay), 1), mostRuns)
+		}
+		off := extra - time.Duration(runs*int64(delay))
+		switch {
+		case off < -early && step == 0:
+			return attempt, nil
+		case off < -early, off > late && spare == 0:
+			attempt.Doubt = "The replies' times varied too much to tell whether they follow the delay."
+			return attempt, nil
+		case off > late:
+			spare--
+			continue
+		case delay > 0:
+			seen = append(seen, Seconds(exchange.Reply.Elapsed)+" s for a delay of "+Seconds(delay)+" s")
+		}
+		step++
+	}
+	attempt.Shown = true
+	attempt.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), Seconds(usual))
+	attempt.Detail = "The probe asks the " + d.Waiter + " to wait, and the control asks the same with a delay of zero. " +
+		"The replies' times followed three different delays, with six controls around them."
+	return attempt, nil
+}

@@ -1,0 +1,68 @@
+package oracle
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/prefilter"
+)
+
+// MessageIn gives the whole message in which pattern matches, or "" if the reply has none.
+// The pattern must be a package's variable.
+func MessageIn(reply *endpoint.Response, pattern *regexp.Regexp) string {
+	text := reply.Text()
+	if !prefilter.MayMatch(pattern, text) {
+		return ""
+	}
+	at := pattern.FindStringIndex(text)
+	if at == nil {
+		return ""
+	}
+	return messageAround(text, at[0], at[1], strings.Contains(reply.MediaType(), "json"))
+}
+
+// Complaint is the proof that a value reaches a parser, by the parser's own error.
+type Complaint struct {
+	// Name is that of its kind.
+	Name, Language string
+	Message        *regexp.Regexp
+	// Endings are by technique.
+	Endings map[string]Ending
+}
+
+// Ending is a text that breaks the syntax when it follows a value, and a text
+// with the same special characters that does not.
+type Ending struct{ Broken, Whole string }
+
+// Kind gives the kind of proof.
+func (c Complaint) Kind() check.Kind { return check.Kind{Name: c.Name, Version: 1, Try: c.try} }
+
+func (c Complaint) try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	ending, known := c.Endings[claim.Technique]
+	if !known {
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+	start := claim.Value() + env.FreshMarker()
+	probe, err := env.Send(ctx, claim.Probe(start+ending.Broken))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	attempt := check.Attempt{Probe: probe, Evidence: MessageIn(probe.Reply, c.Message), Excerpt: check.EvidenceOnly}
+	if attempt.Evidence == "" {
+		return attempt, nil
+	}
+	control, err := env.Send(ctx, claim.Probe(start+ending.Whole))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	attempt.Control, attempt.Shown = &control, MessageIn(control.Reply, c.Message) == ""
+	attempt.Detail = "The probe ends the value with " + ending.Broken + " and its reply holds a syntax error of " + c.Language +
+		". The control ends it with " + ending.Whole + " which is valid there, and its reply holds none."
+	if !attempt.Shown {
+		attempt.Doubt = "The syntax error shows for the control as well as for the probe."
+	}
+	return attempt, nil
+}

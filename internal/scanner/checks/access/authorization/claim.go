@@ -1,0 +1,60 @@
+package authorization
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+// The names in a claim's Details.
+const (
+	ownerDetail  = "owner"
+	viewerDetail = "viewer"
+	// witnessDetail is a page that needs the viewer's login.
+	witnessDetail = "witness"
+)
+
+const asViewer = " Repeat it with that user's credentials."
+
+func withUsers(env check.Env, claim check.Claim, technique, owner, viewer string) check.Claim {
+	claim.Template = bare(claim.Template)
+	claim.Technique, claim.Details = technique, map[string]string{ownerDetail: owner, viewerDetail: viewer}
+	if as, known := env.As(viewer); known && as.User.LoginCheck.URL != "" {
+		claim.Details[witnessDetail] = as.User.LoginCheck.URL
+	}
+	return claim
+}
+
+// refused is the trial of a flaw that did not show to the viewer. In a replay
+// that is a fix only if the viewer's login still works.
+func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) (check.Attempt, error) {
+	if env.Surface != nil {
+		return check.Attempt{Probe: probe.Exchange}, nil
+	}
+	viewer := claim.Details[viewerDetail]
+	for _, page := range []endpoint.Template{check.Page(cmp.Or(claim.Details[witnessDetail], env.Target)), claim.Template} {
+		member, err := look(ctx, env, viewer, page)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		stranger, err := look(ctx, env, spec.Anonymous, page)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		// A stranger is asked to log in where a member is told that the record is not there.
+		toldApart := member.Reply.Status == http.StatusNotFound && monitor.Demanded(page.URL, stranger.Reply)
+		if toldApart || monitor.ShowsMore(member.Reply, stranger.Reply) {
+			return check.Attempt{Probe: probe.Exchange, Fixed: true}, nil
+		}
+	}
+	return check.Attempt{}, check.Skipped("The login of " + viewer + " could not be shown to work. Supply current credentials, and test again.")
+}
+
+func unclear(v view, doubt string) check.Attempt {
+	return check.Attempt{Probe: v.Exchange, Doubt: doubt}
+}

@@ -1,0 +1,100 @@
+package authorization
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/check"
+)
+
+const (
+	forcedID = "forced-browsing"
+	// console is an administrator's page, by its address and its heading.
+	console = "console"
+	// personal is a page that only members are led to, and that names one of them.
+	personal = "personal"
+)
+
+var (
+	consoleHeading = regexp.MustCompile(`(?is)<(?:title|h[12])[^>]*>([^<]{0,80}\b(?:admin(?:istration)?|back ?office|control panel|management)\b[^<]{0,80})<`)
+	consoleContent = regexp.MustCompile(`(?i)<(?:form|table|button)\b|\w@[\w-]+\.\w`)
+	manual         = regexp.MustCompile(`(?i)guide|docs?\b|documentation|manual|help|tutorial|blog|news|wiki|log ?in|sign ?in|team|about|careers?`)
+	people         = regexp.MustCompile(`(?i)user|member|customer|account`)
+	mailAddress    = regexp.MustCompile(`\w@[\w-]+\.\w`)
+)
+
+// ForcedBrowsing finds private pages that a stranger gets by asking for their address.
+func ForcedBrowsing() check.Check {
+	return check.Check{ID: forcedID, Class: "forced_browsing", AnyRequest: true, Endpoint: searchUnguarded, Kinds: []check.Kind{forcedKind()}}
+}
+
+func forcedKind() check.Kind {
+	return check.Kind{Name: forcedID, Version: 1, Costly: true, Try: tryUnguarded}
+}
+
+func searchUnguarded(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	access, err := row(ctx, env, visit)
+	if err != nil || !onlyReads(visit) || visit.Route.Shell {
+		return nil, err
+	}
+	var techniques []string
+	shown := viewOf(visit.Exchange)
+	_, strangerWasLed := sightingOf(visit, spec.Anonymous)
+	if access != nil && access.Public && len(visit.Seen) > 0 && !strangerWasLed && mentions(shown.content, env.User) &&
+		(personalKind.MatchString(visit.Claim.Template.Route) || isForAdministrators(env, visit)) {
+		techniques = append(techniques, personal)
+	}
+	if (access == nil || access.Public) && isConsole(shown) {
+		techniques = append(techniques, console)
+	}
+	return check.FirstShown(ctx, env, forcedID, forcedKind(), withUsers(env, visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
+}
+
+// isConsole recognises a page that calls itself an administrator's and has something to work or
+// personal data to read, or an administrator's call that lists several people.
+func isConsole(v view) bool {
+	path, text := check.Page(v.Request.URL).Path(), v.Reply.Text()
+	if len(v.content) == 0 || !adminPath.MatchString(path) || manual.MatchString(path) || monitor.HasForm(v.Reply) || refusal.MatchString(text) {
+		return false
+	}
+	if !v.Reply.IsHTML() {
+		return len(mailAddress.FindAllString(text, 3)) > 1 && people.MatchString(path)
+	}
+	heading := consoleHeading.FindStringSubmatch(text)
+	return heading != nil && !manual.MatchString(heading[1]) && consoleContent.MatchString(text)
+}
+
+func tryUnguarded(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	if claim.Technique != console && claim.Technique != personal {
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+	probe, err := ownContent(ctx, env, spec.Anonymous, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	attempt := check.Attempt{Probe: probe.Exchange, Fixed: probe.isTurnedAway()}
+	if claim.Technique == personal {
+		owner, known := env.As(claim.Details[ownerDetail])
+		if !known {
+			return attempt, check.Skipped("The proof needs the user whose data the page showed. Give that user's credentials, and test again.")
+		}
+		attempt.Shown = mentions(probe.content, owner.User)
+		attempt.Evidence = fmt.Sprintf("The reply holds the login name of the user %s.", owner.User.Name)
+		attempt.Detail = "The site leads only members to it, and it shows a stranger a member's own data."
+	} else if attempt.Shown = isConsole(probe); attempt.Shown {
+		attempt.Evidence, attempt.Detail = "The reply lists several people's e-mail addresses.", "It is an administrator's page by its address and content, and asks for no login."
+		if heading := consoleHeading.FindStringSubmatch(probe.Reply.Text()); heading != nil {
+			attempt.Evidence, attempt.Excerpt = heading[1], check.EvidenceOnly
+		}
+	}
+	if !attempt.Shown {
+		return attempt, nil
+	}
+	missing, err := look(ctx, env, spec.Anonymous, check.Page(claim.Template.Origin()+"/"+env.FreshMarker()))
+	attempt.Control = &missing.Exchange
+	attempt.Detail += " A made-up address, the control, gives another reply."
+	return attempt, err
+}

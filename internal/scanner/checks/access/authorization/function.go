@@ -1,0 +1,124 @@
+package authorization
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+)
+
+const (
+	functionID   = "function-level-access"
+	ordinaryUser = "ordinary-user"
+	// notLed is the same on a route that may lack only a link. It gives a lead.
+	notLed = "not-led"
+)
+
+var (
+	adminPath = regexp.MustCompile(`(?i)(?:^|[/ ])(?:(?:wp-)?admin(?:istrator|[-_]?(?:panel|console|area|dashboard))?|back[-_]?office)(?:$|[/_. ])`)
+	// staffPath is also how ordinary pages are named, such as /account/manage.
+	staffPath = regexp.MustCompile(`(?i)/(?:administration|manage(?:ment)?|staff|internal)(?:$|/)`)
+)
+
+// FunctionLevel finds an administrator's pages and calls that serve an ordinary user.
+func FunctionLevel() check.Check {
+	return check.Check{
+		ID: functionID, Class: "function_level_access_control", Needs: check.Needs{SecondUser: true}, AnyRequest: true,
+		Endpoint: searchFunctions, Kinds: []check.Kind{functionKind()},
+	}
+}
+
+func functionKind() check.Kind {
+	return check.Kind{Name: functionID, Version: 1, Costly: true, Try: tryFunction}
+}
+
+func administrator(env check.Env) (check.User, bool) {
+	i := slices.IndexFunc(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsOrdinary(u) })
+	if i < 0 {
+		return check.User{}, false
+	}
+	return env.Users[i], true
+}
+
+// isForAdministrators goes by the route's name, or else by who was led to it.
+func isForAdministrators(env check.Env, visit *check.Visit) bool {
+	t := visit.Claim.Template
+	if adminPath.MatchString(t.Route + " " + visit.Route.Operation) {
+		return true
+	}
+	return len(visit.Seen) > 0 && (len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)) && !slices.ContainsFunc(visit.Seen, func(s check.Seen) bool {
+		user, known := env.As(s.User)
+		return !known || user.User.Authentication == nil || IsOrdinary(user.User)
+	})
+}
+
+func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	admin, hasAdmin := administrator(env)
+	viewers := ordinaryUsers(env)
+	if !hasAdmin || len(viewers) == 0 {
+		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")
+	}
+	access, err := row(ctx, env, visit)
+	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) || reachOf(access, viewers[0].Name).Result == outcome.Denied {
+		return nil, err
+	}
+	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
+	technique := ordinaryUser
+	if route := claim.Template.Route; !adminPath.MatchString(route+" "+visit.Route.Operation) && (env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, route)) {
+		technique = notLed
+	}
+	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{technique})
+}
+
+// liesBelowPageOf reports whether route belongs to a page, other than the root, that the user was shown.
+func liesBelowPageOf(survey *check.Surface, user, route string) bool {
+	for i, seen := range survey.Seen {
+		page := survey.Routes[i]
+		if page.Route != "/" && page.Baseline.Status == http.StatusOK && strings.HasPrefix(route, strings.TrimSuffix(page.Route, "/")+"/") &&
+			slices.ContainsFunc(seen, func(s check.Seen) bool { return s.User == user && !s.Denied }) {
+			return true
+		}
+	}
+	return false
+}
+
+func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	adminName, viewerName := claim.Details[ownerDetail], claim.Details[viewerDetail]
+	page, err := ownContent(ctx, env, adminName, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	probe, err := look(ctx, env, viewerName, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	secret := page.content.Minus(stranger.content)
+	switch {
+	case len(secret) == 0 || refusal.MatchString(page.Reply.Text()):
+		return unclear(probe, "The administrator is shown nothing there that a stranger is not."), nil
+	case !probe.shows(secret):
+		return refused(ctx, env, claim, probe)
+	case claim.Technique == notLed:
+		attempt := unclear(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's.")
+		attempt.Suspect = true
+		return attempt, nil
+	}
+	return check.Attempt{
+		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
+		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.", viewerName, len(secret.Intersect(probe.content)), len(secret)),
+		Detail:   fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.", viewerName, adminName) + asViewer,
+	}, nil
+}
+
+// refusal is how a page with an ordinary status turns its visitor away.
+var refusal = regexp.MustCompile(`(?i)access denied|not (?:authori[sz]ed|allowed|permitted|found)|forbidden|unauthori[sz]ed|(?:no|have) permission|(?:log|sign) ?in (?:first|to continue|required)|please (?:log|sign) ?in`)

@@ -1,0 +1,212 @@
+package authorization
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
+)
+
+const (
+	idorID = "idor"
+	// swapped asks for the record that one user was led to as a user who was led to another.
+	swapped = "swapped"
+	// foreign reads the owner's id in a record of a personal kind.
+	foreign = "foreign"
+)
+
+var (
+	personalKind = regexp.MustCompile(`(?i)basket|cart|order|invoice|receipt|statement|address|card|wallet|payment|inbox|account|booking|payslip`)
+	// privateKind is personal only when it has an owner. Posts and reviews have one too, and are for all.
+	privateKind = regexp.MustCompile(`(?i)letter|message|note|document|draft|file|ticket|report|contract|secret|key`)
+	ownerMember = regexp.MustCompile(`(?i)"(?:user|owner|customer)_?id"\s*:\s*"?([\w-]+)"?`)
+	idName      = regexp.MustCompile(`(?:^|[_/-])(?i:id|uuid|no|number|ref)$|[a-z]I[dD]$`)
+	idValue     = regexp.MustCompile(`^(?:[A-Za-z]{0,4}[-_]?\d+|[0-9a-fA-F-]{16,36})$`)
+	digits      = regexp.MustCompile(`^\d+$`)
+)
+
+// IDOR finds records of one user that another can read by their id.
+func IDOR() check.Check {
+	return check.Check{
+		ID: idorID, Class: "idor", Needs: check.Needs{SecondUser: true}, AnyRequest: true,
+		Endpoint: searchRecords, Kinds: []check.Kind{idorKind()},
+	}
+}
+
+func idorKind() check.Kind {
+	return check.Kind{Name: idorID, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		switch {
+		case claim.Technique == swapped && len(claim.Related) == 1:
+			return trySwapped(ctx, env, claim)
+		case claim.Technique == foreign:
+			return tryForeign(ctx, env, claim)
+		default:
+			return check.Attempt{}, claim.UnknownTechnique()
+		}
+	}}
+}
+
+// recordInputs gives the inputs that select a record.
+func recordInputs(t endpoint.Template) []endpoint.Input {
+	var inputs []endpoint.Input
+	for i, shape := range strings.Split(t.Route, "/") {
+		if strings.Contains(shape, pathshape.Variable) {
+			inputs = append(inputs, endpoint.Input{In: endpoint.Path, Name: strconv.Itoa(i)})
+		}
+	}
+	for _, in := range t.Parameters() {
+		if idValue.MatchString(t.Value(in)) && (idName.MatchString(in.Name) || personalKind.MatchString(in.Name) || in.Name == "user") {
+			inputs = append(inputs, in)
+		}
+	}
+	return inputs
+}
+
+func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	access, err := row(ctx, env, visit)
+	inputs := recordInputs(visit.Claim.Template)
+	if err != nil || access == nil || access.Public || len(inputs) == 0 {
+		return nil, err
+	}
+	viewers := ordinaryUsers(env)
+	for _, viewer := range viewers {
+		for _, owner := range members(env) {
+			if claim, differ := swap(env, visit, inputs, owner.Name, viewer.Name); differ {
+				if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{swapped}); len(found) > 0 || err != nil {
+					return found, err
+				}
+			}
+		}
+	}
+	if len(viewers) == 0 || !personalKind.MatchString(visit.Claim.Template.Route) || visit.Reply.IsHTML() {
+		return nil, nil
+	}
+	claim := withUsers(env, visit.Claim, foreign, "", viewers[0].Name)
+	claim.Input = inputs[len(inputs)-1]
+	ids := []string{claim.Value()}
+	if digits.MatchString(claim.Value()) {
+		// The first records of a table are seldom a test user's.
+		ids = slices.Compact(append(ids, "1", "2"))
+	}
+	for _, id := range ids {
+		claim.Template = claim.Template.Set(claim.Input, id)
+		if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{foreign}); len(found) > 0 || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+// swap gives the claim that viewer can read owner's record. A crawl keeps the
+// least address of a route, so a viewer whose own is greater was not led to the owner's.
+func swap(env check.Env, visit *check.Visit, inputs []endpoint.Input, owner, viewer string) (check.Claim, bool) {
+	owners, ownerSaw := sightingOf(visit, owner)
+	viewers, viewerSaw := sightingOf(visit, viewer)
+	if !ownerSaw || !viewerSaw || owners.Denied || viewers.Denied ||
+		cmp.Or(cmp.Compare(len(owners.URL), len(viewers.URL)), cmp.Compare(owners.URL, viewers.URL)) >= 0 {
+		return check.Claim{}, false
+	}
+	claim := withUsers(env, visit.Claim, swapped, owner, viewer)
+	own := claim.Template
+	claim.Template.URL, own.URL, own.Inputs = owners.URL, viewers.URL, nil
+	claim.Related = []endpoint.Template{own}
+	i := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return claim.Template.Value(in) != own.Value(in) })
+	if i < 0 {
+		return claim, false
+	}
+	claim.Input = inputs[i]
+	return claim, true
+}
+
+func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	ownerName, viewerName := claim.Details[ownerDetail], claim.Details[viewerDetail]
+	record, err := ownContent(ctx, env, ownerName, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	probe, err := look(ctx, env, viewerName, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	own, err := look(ctx, env, viewerName, claim.Related[0])
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	secret, id := record.content.Minus(own.content).Minus(stranger.content), claim.Value()
+	for fragment := range secret {
+		// A page that only repeats the id that it was asked for shows no record.
+		if _, echo := own.content[check.Fragment{Text: strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input)), Repeat: fragment.Repeat}]; echo {
+			delete(secret, fragment)
+		}
+	}
+	owner, _ := env.As(ownerName)
+	isPersonal := personalKind.MatchString(claim.Template.Route+" "+claim.Input.Name) ||
+		(privateKind.MatchString(claim.Template.Route) && ownerMember.Match(record.Reply.Body)) || mentions(secret, owner.User)
+	switch {
+	case len(own.content) == 0 || len(secret) == 0:
+		return unclear(probe, "The two users' own records could not be told apart."), nil
+	case !probe.shows(secret):
+		return refused(ctx, env, claim, probe)
+	case !isPersonal:
+		attempt := unclear(probe, "One user can read a record that only another was led to, but nothing shows that it is personal.")
+		attempt.Suspect = true
+		return attempt, nil
+	}
+	return check.Attempt{
+		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
+		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.", viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
+		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
+			"and a stranger, who sent the control, does not get it.", viewerName, ownerName) +
+			" Repeat it with the credentials of the user who asked.",
+	}, nil
+}
+
+func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	viewerName := claim.Details[viewerDetail]
+	probe, err := look(ctx, env, viewerName, claim.Template)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	if probe.isTurnedAway() {
+		return refused(ctx, env, claim, probe)
+	}
+	viewer, _ := env.As(viewerName)
+	ids, owners := ownIDs(viewer.User), ownerMember.FindAllStringSubmatch(probe.Reply.Text(), -1)
+	// Only ids of one form can be compared.
+	alike := len(owners) > 0 && owners[0][1] != "null" &&
+		slices.ContainsFunc(ids, func(id string) bool { return digits.MatchString(id) == digits.MatchString(owners[0][1]) })
+	if !alike || slices.ContainsFunc(owners, func(m []string) bool { return slices.Contains(ids, m[1]) }) {
+		return unclear(probe, "The record could not be shown to be another user's."), nil
+	}
+	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
+	if err != nil || len(stranger.content) > 0 {
+		return unclear(probe, "A stranger gets the record too, so it may be public."), err
+	}
+	// A token may name its user otherwise than records do. But of two users who get the record, one cannot be its owner.
+	others := slices.DeleteFunc(ordinaryUsers(env), func(u check.User) bool { return u.Name == viewerName })
+	if len(others) == 0 {
+		attempt := unclear(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that.")
+		attempt.Suspect = true
+		return attempt, nil
+	}
+	second, err := look(ctx, env, others[0].Name, claim.Template)
+	if err != nil || !strings.Contains(second.Reply.Text(), owners[0][0]) {
+		return unclear(probe, "Only one user gets the record, so it may be that user's own."), err
+	}
+	return check.Attempt{
+		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
+		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
+	}, nil
+}

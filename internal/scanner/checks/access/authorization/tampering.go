@@ -1,0 +1,88 @@
+package authorization
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const tamperingID = "role-tampering"
+
+var (
+	privilegeName = regexp.MustCompile(`(?i)^(?:user_?)?(?:role|group|level|type)$|^(?:is_?)?(?:admin|staff|superuser)$`)
+	// raised gives, for a value that says no, the one that says yes.
+	raised = map[string]string{"false": "true", "0": "1", "no": "yes", "user": "admin", "member": "admin", "customer": "admin", "guest": "admin"}
+)
+
+// RoleTampering finds routes that believe a user's own word about that user's role.
+func RoleTampering() check.Check {
+	return check.Check{
+		ID: tamperingID, Class: "privilege_escalation", Needs: check.Needs{Login: true}, AnyRequest: true,
+		Endpoint: searchTampering, Kinds: []check.Kind{tamperingKind()},
+	}
+}
+
+func tamperingKind() check.Kind {
+	return check.Kind{Name: tamperingID, Version: 1, Costly: true, Try: tryTampering}
+}
+
+func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	access, err := row(ctx, env, visit)
+	viewers := ordinaryUsers(env)
+	if err != nil || len(viewers) == 0 || !onlyReads(visit) {
+		return nil, err
+	}
+	viewer := viewers[0]
+	if access == nil && visit.Reply.Status != http.StatusForbidden || access != nil && reachOf(access, viewer.Name).Result != outcome.Denied {
+		return nil, nil
+	}
+	inputs := map[endpoint.Input]string{{In: endpoint.Query, Name: "admin"}: "true", {In: endpoint.Query, Name: "role"}: "admin"}
+	for _, c := range viewer.Gate.Session().Acquired() {
+		if value := raised[strings.ToLower(c.Value)]; value != "" && privilegeName.MatchString(c.Name) {
+			inputs[endpoint.Input{In: endpoint.Cookie, Name: c.Name}] = value
+		}
+	}
+	var found []check.Candidate
+	for in, value := range inputs {
+		claim := withUsers(env, visit.Claim, "", "", viewer.Name)
+		claim.Input = in
+		more, err := check.FirstShown(ctx, env, tamperingID, tamperingKind(), claim, []string{value})
+		if found = append(found, more...); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+// tryTampering takes the raised value as the technique.
+func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	if value := claim.Technique; value != "true" && value != "1" && value != "yes" && value != "admin" {
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+	viewer := claim.Details[viewerDetail]
+	probe, err := look(ctx, env, viewer, claim.Template.Set(claim.Input, claim.Technique))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	if probe.isTurnedAway() {
+		return refused(ctx, env, claim, probe)
+	}
+	if len(probe.content) == 0 || refusal.MatchString(probe.Reply.Text()) {
+		return check.Attempt{Probe: probe.Exchange}, nil
+	}
+	plain, err := look(ctx, env, viewer, claim.Template)
+	if err != nil || !plain.isTurnedAway() {
+		return unclear(probe, "The user is let in without the claim too."), err
+	}
+	return check.Attempt{
+		Shown: true, Probe: probe.Exchange, Control: &plain.Exchange,
+		Evidence: fmt.Sprintf("Status %d with %s=%s, and %d without.", probe.Reply.Status, claim.Input.Name, claim.Technique, plain.Reply.Status),
+		Detail:   fmt.Sprintf("The user %q is refused, but is served after setting it to %s.", viewer, claim.Technique) + asViewer,
+	}, nil
+}

@@ -1,0 +1,87 @@
+package authorization
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+)
+
+// shortestName keeps a name such as "ann" from being found in any text.
+const shortestName = 6
+
+var (
+	nameMember  = regexp.MustCompile(`(?i)"(?:e-?mail|user_?(?:name)?|login)"\s*:\s*"([^"]+)"`)
+	idClaim     = regexp.MustCompile(`(?i)"(?:sub|id|uid|user_?id)"\s*:\s*"?([\w-]+)`)
+	adminClaim  = regexp.MustCompile(`(?i)"(?:roles?|groups?|scope)"\s*:\s*\[?[^\]},]*admin|"is_?(?:admin|staff|superuser)"\s*:\s*true`)
+	adminName   = regexp.MustCompile(`(?i)^(?:admin|root|superuser)`)
+	personalTag = regexp.MustCompile(`[@._\d]`)
+)
+
+// loginNames gives the names by which a user logs in.
+func loginNames(u check.User) []string {
+	if u.Authentication == nil {
+		return nil
+	}
+	names := []string{u.Authentication.Username}
+	for _, m := range nameMember.FindAllSubmatch(spec.Unquoted(u.Authentication.Body), -1) {
+		names = append(names, string(m[1]))
+	}
+	return names
+}
+
+// mentions reports whether content names the user in a way that no ordinary text would.
+func mentions(content check.Content, u check.User) bool {
+	for fragment := range content {
+		if slices.ContainsFunc(loginNames(u), func(name string) bool {
+			return len(name) >= shortestName && personalTag.MatchString(name) && strings.Contains(fragment.Text, name)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// claims gives the payload of the user's token, or nil if that is no JWT.
+func claims(u check.User) json.RawMessage {
+	parts := strings.Split(u.Gate.Session().Bearer(), ".")
+	if len(parts) != 3 {
+		return nil
+	}
+	payload, _ := base64.RawURLEncoding.DecodeString(parts[1]) // What is no JWT has no claims.
+	return payload
+}
+
+// ownIDs gives every value in the user's token that may be the user's id.
+func ownIDs(u check.User) []string {
+	var ids []string
+	for _, m := range idClaim.FindAllSubmatch(claims(u), -1) {
+		ids = append(ids, string(m[1]))
+	}
+	return ids
+}
+
+// IsOrdinary reports whether nothing suggests that the user has wider rights. The scan's own user has no stated role.
+func IsOrdinary(u check.User) bool {
+	return u.Authentication != nil && u.Role != spec.RoleAdmin && !adminClaim.Match(claims(u)) &&
+		(u.Name != spec.Primary || !slices.ContainsFunc(loginNames(u), adminName.MatchString))
+}
+
+// ordinaryUsers puts the identities, whose role was stated, before the scan's own user.
+func ordinaryUsers(env check.Env) []check.User {
+	users := slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return !IsOrdinary(u) })
+	slices.Reverse(users)
+	return users
+}
+
+func sightingOf(visit *check.Visit, user string) (check.Seen, bool) {
+	i := slices.IndexFunc(visit.Seen, func(s check.Seen) bool { return s.User == user })
+	if i < 0 {
+		return check.Seen{}, false
+	}
+	return visit.Seen[i], true
+}

@@ -1,0 +1,190 @@
+// Package authorization compares what users are shown: other users' records, an
+// administrator's functions, and pages that strangers reach unasked. It goes by
+// content, since a refusal may have any status, and keeps none of it.
+package authorization
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+// mostly is the share of a page's own fragments that another user must get to have seen it.
+const mostly = 0.8
+
+// view is one user's reply to a request.
+type view struct {
+	check.Exchange
+	// content is empty unless the reply succeeded.
+	content check.Content
+}
+
+// look asks as the named user. It gives check.Skipped if the scan has no such user.
+func look(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
+	request := t.Request()
+	request.Probe = true
+	if user == spec.Anonymous {
+		request.Anonymous = true
+	} else if other, known := env.As(user); known {
+		env = other
+	} else {
+		return view{}, check.Skipped("The proof needs the identity " + user + ". Give it in identities, and test again.")
+	}
+	exchange, err := env.Send(ctx, request)
+	if err != nil {
+		return view{}, err
+	}
+	return viewOf(exchange), nil
+}
+
+// bare leaves out the cookies that a template took from its finder's session, such as a role.
+func bare(t endpoint.Template) endpoint.Template {
+	t.Header = t.Header.Clone()
+	t.Header.Del("Cookie")
+	return t
+}
+
+func viewOf(exchange check.Exchange) view {
+	v := view{Exchange: exchange}
+	if status := exchange.Reply.Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
+		v.content = telling(exchange.Reply)
+	}
+	return v
+}
+
+var (
+	tagName = regexp.MustCompile(`^/?(\w+)(?:\s+[\w-]+=.*|\s*/)?$`)
+	letter  = regexp.MustCompile(`[\pL\d]`)
+)
+
+// telling leaves out the markup of a page, which says little of whose it is. A field's value stays.
+func telling(reply *endpoint.Response) check.Content {
+	content := check.ContentOf(reply)
+	isHTML, idle := reply.IsHTML(), map[string]bool{}
+	for fragment, place := range content {
+		text := fragment.Text
+		if _, judged := idle[text]; !judged {
+			idle[text] = (isHTML && isTag(text)) || !letter.MatchString(text) || strings.HasPrefix(text, "!")
+		}
+		if place < 0 || idle[text] {
+			delete(content, fragment)
+		}
+	}
+	return content
+}
+
+func isTag(text string) bool {
+	m := tagName.FindStringSubmatch(text)
+	return m != nil && atom.Lookup([]byte(strings.ToLower(m[1]))) != 0 && !strings.Contains(text, "value=")
+}
+
+// steady asks twice, and keeps what did not change by itself.
+func steady(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
+	first, err := look(ctx, env, user, t)
+	if err != nil || len(first.content) == 0 {
+		return first, err
+	}
+	again, err := look(ctx, env, user, t)
+	first.content = first.content.Intersect(again.content)
+	return first, err
+}
+
+// shows reports whether the view holds most of secret, which must not be empty.
+func (v view) shows(secret check.Content) bool {
+	return len(secret) > 0 && float64(len(secret.Intersect(v.content))) >= mostly*float64(len(secret))
+}
+
+func (v view) isTurnedAway() bool {
+	return monitor.Demanded(v.Request.URL, v.Reply) || monitor.HasForm(v.Reply) || v.Reply.IsRedirect() ||
+		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, v.Reply.Status)
+}
+
+// onlyReads reports whether a request can be sent as any user without changing that user's data.
+func onlyReads(visit *check.Visit) bool {
+	t := visit.Claim.Template
+	return t.Token == nil && !t.SignIn && (t.Method == http.MethodGet || strings.HasPrefix(visit.Route.Operation, "query"))
+}
+
+func members(env check.Env) []check.User {
+	return slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return u.Authentication == nil })
+}
+
+// row gives the endpoint's row of the matrix, and makes it on first use. It is
+// nil for an endpoint that writes, shows nothing, or is built by scripts.
+func row(ctx context.Context, env check.Env, visit *check.Visit) (*outcome.Access, error) {
+	owner := viewOf(visit.Exchange)
+	if visit.Access != nil || !onlyReads(visit) || visit.Route.Shell || len(owner.content) == 0 || env.User.Authentication == nil {
+		return visit.Access, nil
+	}
+	t := bare(visit.Claim.Template)
+	again, err := look(ctx, env, env.User.Name, t)
+	if err != nil {
+		return nil, err
+	}
+	stranger, err := look(ctx, env, spec.Anonymous, t)
+	if err != nil {
+		return nil, err
+	}
+	shown := owner.content.Intersect(again.content)
+	access := &outcome.Access{Method: t.Method, Path: strings.TrimSpace(t.Route + " " + visit.Route.Operation), Public: stranger.shows(shown)}
+	if !access.Public {
+		shown = shown.Minus(stranger.content)
+	}
+	note := func(user string, v view) {
+		result := outcome.Different
+		if v.shows(shown) {
+			result = outcome.Same
+		} else if v.isTurnedAway() {
+			result = outcome.Denied
+		}
+		access.Users = append(access.Users, outcome.Reach{Name: user, Status: v.Reply.Status, Result: result})
+	}
+	note(env.User.Name, again)
+	for _, other := range members(env) {
+		if other.Name == env.User.Name {
+			continue
+		}
+		v, err := look(ctx, env, other.Name, t)
+		if err != nil {
+			return nil, err
+		}
+		note(other.Name, v)
+	}
+	note(spec.Anonymous, stranger)
+	visit.Access = access
+	return access, nil
+}
+
+func reachOf(access *outcome.Access, user string) outcome.Reach {
+	if i := slices.IndexFunc(access.Users, func(r outcome.Reach) bool { return r.Name == user }); i >= 0 {
+		return access.Users[i]
+	}
+	return outcome.Reach{}
+}
+
+// ownContent gives what a user is shown at t, less what that user is shown at the start
+// page and at a made-up address: the layout, and the site's way of saying not found.
+func ownContent(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
+	v, err := steady(ctx, env, user, t)
+	for _, address := range []string{t.Origin() + "/", t.Origin() + "/" + env.FreshMarker()} {
+		page := check.Page(address)
+		if err != nil || len(v.content) == 0 || env.User.Gate.Refusal(page.Request()) != nil {
+			continue
+		}
+		var frame view
+		if frame, err = look(ctx, env, user, page); err == nil {
+			v.content = v.content.Minus(telling(frame.Reply))
+		}
+	}
+	return v, err
+}

@@ -1,0 +1,117 @@
+// Package enumeration finds logins that say who has an account.
+package enumeration
+
+import (
+	"context"
+	"encoding/json"
+	"html"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/auth/signin"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/authn"
+	"assay/internal/scanner/endpoint"
+)
+
+// Check finds logins that refuse a known name and an unknown one differently.
+// Each trial sends one wrong password for the user, and then the true one.
+func Check() check.Check {
+	return authn.Check("account-enumeration", "broken_authentication", check.Needs{OwnSession: true}, try)
+}
+
+func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, error) {
+	own, logins := authn.AccountName(env), env.User.Gate.Session().Logins()
+	switch {
+	case env.User.Authentication.Type == spec.AuthBrowser:
+		return check.Attempt{}, authn.NoSteps
+	case own == "":
+		return check.Attempt{}, check.Skipped("The login names no account.")
+	}
+	// The user's name stands between two others, so that what changes with each attempt counts as noise.
+	names := []string{unknownName(env, own), own, unknownName(env, own)}
+	first, err := refusal(ctx, env, names[0])
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	if logins.Refused.Load() || !logins.ClaimWrongPassword() {
+		return check.Attempt{}, check.Skipped("No further wrong password was sent, so that the account is not locked. Test again.")
+	}
+	known, knownErr := refusal(ctx, env, own)
+	last, lastErr := refusal(ctx, env, names[2])
+	// A good login clears the count of failures, whatever became of the attempts.
+	_, loginErr := authn.LogIn(ctx, env, signin.Variation{})
+	for _, err := range []error{knownErr, lastErr, loginErr} {
+		if err != nil {
+			return check.Attempt{}, err
+		}
+	}
+	before, mine, after := said(first.Reply, names), said(known.Reply, names), said(last.Reply, names)
+	noise := check.NoiseBetween(before, after)
+	differences := append(mine.Minus(before).Minus(after).Without(noise).InOrder(), before.Intersect(after).Minus(mine).Without(noise).InOrder()...)
+	if len(differences) == 0 {
+		return check.Attempt{Probe: known, Fixed: true}, nil
+	}
+	return check.Attempt{
+		Shown: true, Probe: known, Control: &last, Evidence: differences[0].Text,
+		Detail: "With a wrong password, the user's name was refused otherwise than two made-up names.",
+	}, nil
+}
+
+// unknownName keeps an address's domain, which a site may check before it looks for the account.
+func unknownName(env check.Env, own string) string {
+	if _, domain, isAddress := strings.Cut(own, "@"); isAddress {
+		return env.FreshMarker() + "@" + domain
+	}
+	return env.FreshMarker()
+}
+
+// refusal gives the request that submitted name, with the reply in which that attempt ended.
+func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, error) {
+	auth, wrong := *env.User.Authentication, "Aa1-"+env.FreshMarker()
+	auth.Username, auth.Password, auth.TOTPSecret = name, wrong, ""
+	if t, isJSON := authn.JSONLogin(env); isJSON {
+		nameField, passwordField, found := authn.Fields(t)
+		if !found {
+			return check.Exchange{}, check.Skipped("The login's body has no members for a name and a password.")
+		}
+		auth.Body = json.RawMessage(t.Set(nameField, name).Set(passwordField, wrong).Body)
+	}
+	attempt, err := signin.Rehearse(ctx, env.User.Gate, auth, env.Target, nil, signin.Variation{Probing: true})
+	if err != nil && !authn.IsRejection(err) {
+		return check.Exchange{}, err
+	}
+	step, sent := attempt.Submitted(signin.Password)
+	if !sent {
+		step, sent = attempt.Submitted(signin.Name)
+	}
+	if !sent {
+		return check.Exchange{}, check.Skipped("The login's form could not be filled in with another name.")
+	}
+	if auth.Type == spec.AuthOAuth2 {
+		step.Request.Header.Del("Authorization")
+	}
+	step.Reply = attempt.Steps[len(attempt.Steps)-1].Reply
+	return authn.WithoutBody(step), nil
+}
+
+// measurement matches a time or a size. Two replies may agree in one by chance, so it does not show as noise.
+var measurement = regexp.MustCompile(`\d\s*(?:[mµun]?s|sec\w*|[KMG]i?B)\b|\d[.:]\d|\d{9}`)
+
+// said gives a reply's status and words, without the names that it may echo.
+func said(reply *endpoint.Response, names []string) check.Content {
+	var echoes []string
+	for _, name := range []string{names[0], names[2], names[1]} {
+		echoes = append(echoes, name, strings.ToLower(name), html.EscapeString(name), url.QueryEscape(name))
+	}
+	content := check.ContentOf(reply, echoes...)
+	for f := range content {
+		// Attributes hold tokens and echoes, and say nothing to a reader.
+		if (reply.IsHTML() && strings.Contains(f.Text, "=")) || measurement.MatchString(f.Text) {
+			delete(content, f)
+		}
+	}
+	return content
+}

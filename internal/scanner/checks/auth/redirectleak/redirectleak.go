@@ -1,0 +1,75 @@
+// Package redirectleak finds execution after a redirect: a protected page in the body of the redirect to the login.
+package redirectleak
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"strings"
+
+	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/authn"
+)
+
+const (
+	id = "redirect-leak"
+	// leastLeak is the number of a user's texts that tells a page from a title that the redirect shares.
+	leastLeak = 3
+)
+
+// Check finds pages that send a stranger to the login, and go on to write the member's page.
+func Check() check.Check {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		visit, err := check.Fetch(ctx, env, claim.Template)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		return try(ctx, env, visit.Exchange)
+	}}
+	return check.Check{
+		ID: id, Class: "broken_authentication", Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
+		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+			if visit.Request.Method != http.MethodGet || visit.Request.Token != nil || visit.Reply.Status != http.StatusOK || !visit.Reply.IsHTML() ||
+				visit.Route.Shell || visit.Route.SignIn || env.User.Authentication == nil {
+				return nil, nil
+			}
+			attempt, err := try(ctx, env, visit.Exchange)
+			if err != nil || !attempt.Shown {
+				return nil, err
+			}
+			return []check.Candidate{check.NewCandidate(id, kind, visit.Claim)}, nil
+		},
+	}
+}
+
+func try(ctx context.Context, env check.Env, own check.Exchange) (check.Attempt, error) {
+	request := own.Request
+	request.Anonymous = true
+	probe, err := env.Send(ctx, request)
+	if err != nil || !probe.Reply.IsRedirect() || !monitor.Demanded(request.URL, probe.Reply) {
+		return check.Attempt{Probe: probe}, err
+	}
+	texts := wording(check.ContentOf(own.Reply), own.Reply.Text())
+	leaked := texts.Intersect(check.ContentOf(probe.Reply))
+	if len(leaked) < leastLeak {
+		return check.Attempt{Probe: probe, Fixed: own.Reply.Status == http.StatusOK && len(texts) >= leastLeak}, nil
+	}
+	control, err := authn.Follow(ctx, authn.Stranger(env), probe)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	public := check.ContentOf(control.Reply)
+	private := len(leaked.Minus(public))
+	return check.Attempt{
+		Shown: private >= leastLeak && 2*private > len(texts.Minus(public)), Probe: probe, Control: &control, Headers: []string{"Location"},
+		Evidence: "The redirect's body holds the member's page.",
+		Detail:   "Most of the text that a member sees, and that the login page lacks, is in the body of the redirect that a stranger gets.",
+	}, nil
+}
+
+// wording leaves out a page's tags.
+func wording(content check.Content, page string) check.Content {
+	maps.DeleteFunc(content, func(f check.Fragment, place int) bool { return place < 0 || strings.Contains(page, "<"+f.Text) })
+	return content
+}

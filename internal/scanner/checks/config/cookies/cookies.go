@@ -1,0 +1,128 @@
+// Package cookies finds session cookies that lack HttpOnly or Secure.
+package cookies
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const (
+	id = "cookie-flags"
+	// asStranger is the technique for a cookie that only a visitor without a session gets.
+	asStranger = "stranger"
+	// maxWeakCookies bounds the findings of one reply, which may set thousands.
+	maxWeakCookies = 10
+)
+
+// Check finds session cookies that scripts can read or that can travel in the clear.
+func Check() check.Check {
+	return check.Check{
+		ID: id, Class: "cookie_flags", SiteWide: true, Names: endpoint.Cookie, Kinds: []check.Kind{kind()},
+		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
+			return weakCookies(visit.Claim, visit.Exchange), nil
+		},
+		Site: visitAsStranger,
+	}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+// visitAsStranger exists because a site does not set again the session cookie that a scan was given.
+func visitAsStranger(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	claim := check.Claim{Template: check.Page(address), Technique: asStranger, Marker: env.Marker}
+	exchange, err := fetchCookies(ctx, env, claim)
+	if err != nil {
+		return nil, err
+	}
+	claim.Baseline = check.BehaviourOf(exchange.Reply)
+	return weakCookies(claim, exchange), nil
+}
+
+func fetchCookies(ctx context.Context, env check.Env, claim check.Claim) (check.Exchange, error) {
+	request := claim.Template.Request()
+	request.Fresh, request.Probe, request.Anonymous = true, true, claim.Technique == asStranger
+	return env.Send(ctx, request)
+}
+
+func weakCookies(claim check.Claim, exchange check.Exchange) []check.Candidate {
+	var candidates []check.Candidate
+	cookies := cookiesSet(exchange)
+	for _, name := range slices.Sorted(maps.Keys(cookies)) {
+		if cookie := cookies[name]; len(candidates) < maxWeakCookies && holdsSession(cookie) && judgeCookie(cookie, exchange).Shown {
+			claim.Input = endpoint.Input{In: endpoint.Cookie, Name: name}
+			candidates = append(candidates, check.NewSiteWide(id, kind(), claim))
+		}
+	}
+	return candidates
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	exchange, err := fetchCookies(ctx, env, claim)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	cookie, set := cookiesSet(exchange)[claim.Input.Name]
+	if !set {
+		return check.Attempt{Probe: exchange, Doubt: "The reply did not set the cookie, so its attributes could not be read."}, nil
+	}
+	return judgeCookie(cookie, exchange), nil
+}
+
+// cookiesSet gives the cookies that a browser would hold after the reply.
+func cookiesSet(exchange check.Exchange) map[string]*http.Cookie {
+	cookies := map[string]*http.Cookie{}
+	for _, line := range exchange.Reply.Header.Values("Set-Cookie") {
+		cookie, err := http.ParseSetCookie(line)
+		if err != nil {
+			continue
+		}
+		cookies[cookie.Name] = cookie
+		expired := cookie.MaxAge < 0 || (cookie.MaxAge == 0 && !cookie.Expires.IsZero() && cookie.Expires.Before(time.Now()))
+		if expired || cookie.Value == "" {
+			delete(cookies, cookie.Name)
+		}
+	}
+	return cookies
+}
+
+var (
+	sessionName = regexp.MustCompile(`(?i)sess|(^|[^a-z])sid$|auth($|[^o])|token|jwt|login|logged_in|remember|identity`)
+	// Anti-forgery and analytics cookies are meant to be read by scripts.
+	scriptName = regexp.MustCompile(`(?i)[cx]srf|forgery|verification|^_(ga|gid|hj|pk_)|^(ai|ajs|amp|mp)_`)
+)
+
+// shortestSession tells a secret from a flag such as logged_in=yes.
+const shortestSession = 8
+
+func holdsSession(cookie *http.Cookie) bool {
+	return len(cookie.Value) >= shortestSession && sessionName.MatchString(cookie.Name) && !scriptName.MatchString(cookie.Name)
+}
+
+// judgeCookie asks for Secure only over HTTPS, where it can be set. It does not
+// ask for SameSite, whose absence is no flaw by itself.
+func judgeCookie(cookie *http.Cookie, exchange check.Exchange) check.Attempt {
+	attempt := check.Attempt{Probe: exchange}
+	var lacks []string
+	if !cookie.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
+		lacks, attempt.Variant = append(lacks, "Secure"), "cleartext"
+	}
+	if !cookie.HttpOnly {
+		lacks = append(lacks, "HttpOnly")
+	}
+	attempt.Shown, attempt.Fixed = len(lacks) > 0, len(lacks) == 0
+	attempt.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
+	attempt.Evidence = "Set-Cookie: " + cookie.Name + "=" + outcome.Redacted
+	if _, attributes, has := strings.Cut(cookie.Raw, ";"); has {
+		attempt.Evidence += ";" + attributes
+	}
+	return attempt
+}

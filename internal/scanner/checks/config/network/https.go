@@ -1,0 +1,65 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/portscan"
+)
+
+// HTTPSProtocol is TLSProtocol for the origins of a web scan.
+func HTTPSProtocol() check.Check { return newOriginCheck("https-protocol", weakOffers()) }
+
+// HTTPSCertificate is TLSCertificate for the origins of a web scan. One that is
+// signed by itself is no finding, since the scan got this far only by accepting it.
+func HTTPSCertificate() check.Check {
+	return newOriginCheck("https-certificate", []technique{certificate(true)})
+}
+
+// newOriginCheck makes a check that reports, for each HTTPS origin, the first of its techniques that shows.
+func newOriginCheck(id string, techniques []technique) check.Check {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
+		if i < 0 {
+			return check.Attempt{}, claim.UnknownTechnique()
+		}
+		at, err := originPlace(env, claim.Template.URL)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		attempt, err := techniques[i].look(ctx, at)
+		if !attempt.Shown {
+			attempt.Probe, attempt.Fixed = shown(at, "", "", "").Probe, attempt.Doubt == ""
+		}
+		return attempt, err
+	}}
+	names := make([]string, len(techniques))
+	for i, t := range techniques {
+		names[i] = t.name
+	}
+	return check.Check{ID: id, Class: "https", Kinds: []check.Kind{kind}, Site: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+		at, err := originPlace(env, address)
+		if err != nil {
+			return nil, err
+		}
+		// A full scan reports the flaws of this port among those of its services.
+		if portscan.Host(address) == portscan.Host(env.Target) && slices.ContainsFunc(env.Surface.Services, func(s portscan.Service) bool { return s.TLS && s.Port == at.port }) {
+			return nil, nil
+		}
+		claim := check.Claim{Template: check.Page(check.Page(address).Origin() + "/"), Marker: env.Marker}
+		return check.FirstShown(ctx, env, id, kind, claim, names)
+	}}
+}
+
+func originPlace(env check.Env, address string) (place, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "https" {
+		return place{}, check.Skipped("It tests TLS: scan an https address.")
+	}
+	port, err := strconv.ParseUint(cmp.Or(u.Port(), "443"), 10, 16)
+	return place{env.User.Gate.ToOrigin(u), address, uint16(port)}, err
+}

@@ -1,0 +1,99 @@
+// Package network checks what listens on a host's ports: services that ask for
+// no credentials, logins without encryption, and TLS. Every flaw is read
+// directly from a greeting, a handshake or a request for the version.
+package network
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/portscan"
+)
+
+// place is the port that a claim is about.
+type place struct {
+	network gate.Connector
+	// target is an address on the host.
+	target string
+	port   uint16
+}
+
+func (p place) address() string { return portscan.Address(p.target, p.port) }
+
+// technique is one way of showing a flaw. look sets Detail whatever it finds.
+type technique struct {
+	name    string
+	applies func(portscan.Service) bool
+	look    func(ctx context.Context, at place) (check.Attempt, error)
+}
+
+// newCheck makes a check that reports, for each port, the first of its techniques that shows.
+func newCheck(id, class string, techniques []technique) check.Check {
+	kind := check.Kind{Name: id, Version: 1}
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		return try(ctx, env, claim, techniques)
+	}
+	return check.Check{
+		ID: id, Class: class, Kinds: []check.Kind{kind},
+		Service: func(ctx context.Context, env check.Env, target string, service portscan.Service) ([]check.Candidate, error) {
+			for _, t := range techniques {
+				if !t.applies(service) {
+					continue
+				}
+				attempt, err := t.look(ctx, place{env.Network, target, service.Port})
+				if err != nil {
+					return nil, err
+				}
+				if attempt.Shown {
+					return []check.Candidate{check.NewCandidate(id, kind, check.Claim{
+						Template: endpoint.Template{Method: portscan.Method, URL: check.Page(target).Origin() + "/", Route: "/"},
+						Input:    endpoint.Input{In: portscan.Input, Name: strconv.Itoa(int(service.Port))},
+						Marker:   env.Marker, Technique: t.name,
+					})}, nil
+				}
+			}
+			return nil, nil
+		},
+	}
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim, techniques []technique) (check.Attempt, error) {
+	port, err := strconv.ParseUint(claim.Input.Name, 10, 16)
+	for _, t := range techniques {
+		if t.name != claim.Technique || err != nil || env.Network == nil {
+			continue
+		}
+		attempt, err := t.look(ctx, place{env.Network, claim.Template.URL, uint16(port)})
+		if gate.IsClosedPort(err) {
+			return check.Attempt{Detail: "The port is closed."}, nil
+		}
+		return attempt, err
+	}
+	return check.Attempt{}, claim.UnknownTechnique()
+}
+
+// shown is the trial of a flaw that showed in answer, after sent.
+func shown(at place, sent, evidence, detail string) check.Attempt {
+	return check.Attempt{
+		Shown: true, Evidence: evidence, Detail: detail, Excerpt: check.EvidenceOnly,
+		Probe: check.Exchange{
+			Request: endpoint.Request{Method: portscan.Method, URL: "tcp://" + at.address(), Body: []byte(sent)},
+			Reply:   &endpoint.Response{Header: http.Header{}, Body: []byte(evidence)},
+		},
+		Command: "printf '" + strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(sent) + "' | curl --silent --max-time 3 --globoff 'telnet://" + at.address() + "'",
+	}
+}
+
+// silent is the trial of a service that gave nothing to judge.
+func silent() check.Attempt {
+	return check.Attempt{Doubt: "The port is open, but the service did not answer. Test again when it is up."}
+}
+
+func speaks(protocol string) func(portscan.Service) bool {
+	return func(s portscan.Service) bool { return s.Protocol == protocol && !s.TLS }
+}

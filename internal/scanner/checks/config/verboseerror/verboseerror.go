@@ -1,0 +1,118 @@
+// Package verboseerror finds stack traces and debug pages.
+package verboseerror
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+)
+
+const id = "verbose-error"
+
+// The requests that may fail. A technique is one of them, and for the last two
+// an input's location and name, since each page of the finding has its own.
+const (
+	ordinary = "ordinary"
+	marked   = "marked"
+	quoted   = "quoted"
+)
+
+// Check finds stack traces and debug pages in replies that the scan has anyway.
+func Check() check.Check {
+	return check.Check{
+		ID: id, Class: "verbose_errors", SiteWide: true, Input: readScreening, Endpoint: readVisit,
+		Kinds: []check.Kind{kind()},
+	}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+var traces = []struct {
+	what, clue string
+	pattern    *regexp.Regexp
+}{
+	{"a Python traceback", "Traceback", regexp.MustCompile(`Traceback (?:<em>)?\(most recent call last\)`)},
+	{"Django's debug page", "DEBUG = True", regexp.MustCompile(`seeing this error because you have <code>DEBUG = True`)},
+	{"a Java stack trace", ".java:", regexp.MustCompile(`[\w$]\.[\w$<>]+\(\w+\.java:\d+\)`)},
+	{"a Node.js stack trace", "js:", regexp.MustCompile(`at [^\n()]{0,100}\(?(?:file://)?(?:/|[A-Z]:\\)[^\s():]+\.[cm]?js:\d+:\d+`)},
+	{"a .NET stack trace", ".cs:line", regexp.MustCompile(`\) in [^\n]{1,200}\.cs:line \d+`)},
+	{"ASP.NET's error page", "Stack Trace:", regexp.MustCompile(`<b>Stack Trace:</b>`)},
+	{"a PHP error with its file", ".php", regexp.MustCompile(`(?:Fatal error|Parse error|Warning)(?:</b>)?: [^\n]{1,400} in (?:<b>)?\S+\.php(?:(?:</b>)? on line|:\d)|#\d+ \S+\.php\(\d+\): `)},
+	{"a Ruby backtrace", ".rb:", regexp.MustCompile(`\.rb:\d+:in (?:[\x60']|&#39;)`)},
+	{"a Go stack trace", "goroutine ", regexp.MustCompile(`goroutine \d+ \[running\]`)},
+}
+
+func traceIn(reply *endpoint.Response) string {
+	text := reply.Text()
+	for _, t := range traces {
+		if strings.Contains(text, t.clue) && t.pattern.MatchString(text) {
+			return t.what
+		}
+	}
+	return ""
+}
+
+// readVisit asks for an error's status, since a working page may be about stack traces.
+func readVisit(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	if visit.Reply.Status < http.StatusBadRequest || visit.Claim.Template.SignIn || traceIn(visit.Reply) == "" {
+		return nil, nil
+	}
+	claim := visit.Claim
+	claim.Technique = ordinary
+	return []check.Candidate{check.NewSiteWide(id, kind(), claim)}, nil
+}
+
+func readScreening(_ context.Context, _ check.Env, s *check.Screening) ([]check.Candidate, error) {
+	claim, in := s.Claim, s.Claim.Input
+	switch {
+	case claim.Template.SignIn:
+		return nil, nil
+	case traceIn(s.Marked) != "":
+		claim.Technique = marked
+	case traceIn(s.Quoted) != "":
+		claim.Technique = quoted
+	}
+	if claim.Technique == "" || traceIn(s.Baseline) != "" {
+		return nil, nil
+	}
+	claim.Technique += " " + string(in.In) + " " + in.Name
+	claim.Input, claim.Effect = endpoint.Input{}, check.Effect{}
+	return []check.Candidate{check.NewSiteWide(id, kind(), claim)}, nil
+}
+
+var plainErrors = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusInternalServerError}
+
+// try keeps nothing of the reply, since a debug page may show settings.
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	how, input, _ := strings.Cut(claim.Technique, " ")
+	location, name, _ := strings.Cut(input, " ")
+	in := endpoint.Input{In: endpoint.Location(location), Name: name}
+	value, cause := env.FreshMarker(), "A made-up word in "+name
+	switch how {
+	case ordinary:
+		cause = "The ordinary request"
+	case quoted:
+		value, cause = claim.Template.Value(in)+check.Quotes+value, "A stray quote in "+name
+	case marked:
+	default:
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+	probe, err := env.Send(ctx, claim.Template.With(in, value))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	what := traceIn(probe.Reply)
+	if what == "" {
+		// A plain error is this flaw's fix, so the ordinary request is left to show that the page still works.
+		if slices.Contains(plainErrors, probe.Reply.Status) {
+			probe, err = env.Send(ctx, claim.Probe(""))
+		}
+		return check.Attempt{Probe: probe}, err
+	}
+	return check.Attempt{Shown: true, Probe: probe, Evidence: "The reply holds " + what + ".", Detail: cause + " is answered with " + what + "."}, nil
+}

@@ -1,0 +1,65 @@
+// Package crlf finds inputs whose line breaks add a header to the reply.
+// The header has a made-up name, and no probe ends the reply's head.
+package crlf
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
+)
+
+const id = "header-injection"
+
+// Check finds response header injection.
+func Check() check.Check {
+	return check.Check{ID: id, Class: "header_injection", Input: search, Kinds: []check.Kind{kind()}}
+}
+
+func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
+
+var lineBreaks = map[string]string{"crlf": "\r\n", "lf": "\n"}
+
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	inHeader := holds(s.Marked.Header, s.Marker) || holds(s.Quoted.Header, s.Marker)
+	if !inHeader && (env.Mode != spec.Deep || s.Claim.Template.SignIn) {
+		return nil, nil
+	}
+	return check.FirstShown(ctx, env, id, kind(), s.Claim, []string{"crlf", "lf"})
+}
+
+func holds(header http.Header, marker string) bool {
+	for _, values := range header {
+		if strings.Contains(strings.ToLower(strings.Join(values, " ")), marker) {
+			return true
+		}
+	}
+	return false
+}
+
+func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	lineBreak, known := lineBreaks[claim.Technique]
+	if !known {
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+	name := http.CanonicalHeaderKey("X-" + env.FreshMarker())
+	line := name + ":" + env.Marker
+	probe, err := env.Send(ctx, claim.Probe(claim.Value()+lineBreak+line))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	if probe.Reply.Header.Get(name) == "" {
+		return check.Attempt{Probe: probe}, nil
+	}
+	control, err := env.Send(ctx, claim.Probe(claim.Value()+line))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	return check.Attempt{
+		Shown: control.Reply.Header.Get(name) == "", Probe: probe, Control: &control, Headers: []string{name},
+		Evidence: name + ": " + env.Marker,
+		Detail:   "The probe adds a line break and a made-up header, and its reply has that header. The control lacks the line break, and its reply lacks the header.",
+	}, nil
+}
