@@ -10,7 +10,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/advice"
+	"assay/internal/scanner/checks"
 	"assay/internal/scanner/crawl"
 )
 
@@ -99,7 +99,7 @@ func (t *Team) describePlan(p *briefing) {
 
 func (p *briefing) describeFlaws(checkIDs []string) {
 	for _, id := range checkIDs {
-		if usual := (outcome.Finding{Check: id}); advice.Describe(&usual, "") == nil {
+		if usual := (outcome.Finding{Check: id}); checks.All().ByID(id).Describe(&usual, "") == nil {
 			p.section("Check "+id, usual.CWE, "Usual impact: "+usual.Impact, "Usual remediation: "+usual.Remediation.Summary)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package check says what a check is, and holds what checks share. Each family
-// of checks has a package below this one, and package catalog lists them all.
+// of checks has a folder below scanner/checks, and package checks lists them all.
 //
 // Discovery runs five sorts of work, each unit of which stands alone and may
 // run beside any other:
@@ -16,6 +16,7 @@ package check
 
 import (
 	"context"
+	"io/fs"
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/portscan"
@@ -32,7 +33,9 @@ type Check struct {
 	ID string
 	// Class names what is tested, in coverage.
 	Class string
-	Needs Needs
+	// Advice holds the file advice/ID.yaml, which the check's folder embeds.
+	Advice fs.FS
+	Needs  Needs
 	// SiteWide is set when the check's candidates come from NewSiteWide. Names is
 	// then the sort of input, if any, that tells its findings apart.
 	SiteWide bool

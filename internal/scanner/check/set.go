@@ -1,8 +1,9 @@
 package check
 
 import (
+	"slices"
+
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/check/advice"
 )
 
 // Set is a list of checks.
@@ -24,11 +25,19 @@ func (s Set) Kind(name string, version int) (Check, Kind, bool) {
 func (s Set) Controls() (outcome.ClassControls, error) {
 	byClass := outcome.ClassControls{}
 	for _, c := range s {
-		finding := outcome.Finding{Check: c.ID}
-		if err := advice.Describe(&finding, ""); err != nil {
+		var finding outcome.Finding
+		if err := c.Describe(&finding, ""); err != nil {
 			return nil, err
 		}
 		byClass[c.Class] = append(byClass[c.Class], finding.Compliance)
 	}
 	return byClass, nil
+}
+
+// ByID finds a check. For an unknown id it gives one that has no advice.
+func (s Set) ByID(id string) Check {
+	if i := slices.IndexFunc(s, func(c Check) bool { return c.ID == id }); i >= 0 {
+		return s[i]
+	}
+	return Check{ID: id}
 }

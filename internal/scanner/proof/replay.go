@@ -43,6 +43,7 @@ type Verdict struct {
 	Reason string
 
 	// What showed the flaw, for Vulnerable.
+	owner   check.Check
 	kind    check.Kind
 	claim   check.Claim
 	attempt check.Attempt
@@ -81,7 +82,7 @@ func (p Prover) Replay(ctx context.Context, proof outcome.Proof) (Verdict, error
 	if err != nil || !attempt.Shown {
 		return doubt(cmp.Or(attempt.Doubt, "The flaw did not show again.")), err
 	}
-	return Verdict{Result: Vulnerable, kind: kind, claim: claim, attempt: attempt}, nil
+	return Verdict{Result: Vulnerable, owner: owner, kind: kind, claim: claim, attempt: attempt}, nil
 }
 
 // places gives the claim, and then the claim on each of its other pages.
@@ -153,7 +154,7 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 	case err != nil:
 		return Verdict{}, err
 	case attempt.Shown:
-		return Verdict{Result: Vulnerable, kind: r.kind, claim: claim, attempt: attempt}, nil
+		return Verdict{Result: Vulnerable, owner: r.owner, kind: r.kind, claim: claim, attempt: attempt}, nil
 	case r.owner.Service != nil && attempt.Doubt != "":
 		return doubt(attempt.Doubt), nil
 	case r.owner.Service != nil:
@@ -261,7 +262,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 	if !attempt.Shown {
 		return doubt("The flaw seemed to show on some requests and not on others. " + whenSteady), nil
 	}
-	return Verdict{Result: Vulnerable, kind: kind, claim: other, attempt: attempt}, nil
+	return Verdict{Result: Vulnerable, owner: r.owner, kind: kind, claim: other, attempt: attempt}, nil
 }
 
 func (r replay) screen(ctx context.Context, claim check.Claim, control *endpoint.Response) (*check.Screening, error) {

@@ -9,7 +9,6 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/check/advice"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/portscan"
 	"assay/internal/scanner/redact"
@@ -73,7 +72,7 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 	for _, place := range places {
 		finding.Places = append(finding.Places, r.name(place))
 	}
-	if err := advice.Describe(finding, verdict.attempt.Variant); err != nil {
+	if err := verdict.owner.Describe(finding, verdict.attempt.Variant); err != nil {
 		return nil, err
 	}
 	finding.Description += " " + r.text(verdict.attempt.Detail, maxLine)

@@ -4,6 +4,7 @@ package authn
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"net/http"
 	"strings"
@@ -61,7 +62,7 @@ type Trial func(ctx context.Context, env check.Env, view *View) (check.Attempt, 
 
 // Check makes a check of the whole site out of one trial on the user's witness.
 // One that needs its own session runs last and in turn, since a login may end the scan's.
-func Check(id, class string, needs check.Needs, try Trial) check.Check {
+func Check(id, class string, advice fs.FS, needs check.Needs, try Trial) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: needs.OwnSession, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		if needs.OwnSession {
 			release, err := TakeTurn(ctx, env)
@@ -77,7 +78,7 @@ func Check(id, class string, needs check.Needs, try Trial) check.Check {
 		return try(ctx, env, view)
 	}}
 	return check.Check{
-		ID: id, Class: class, Needs: needs, SiteWide: true, Last: needs.OwnSession, Kinds: []check.Kind{kind}, Parts: OnePart,
+		ID: id, Class: class, Advice: advice, Needs: needs, SiteWide: true, Last: needs.OwnSession, Kinds: []check.Kind{kind}, Parts: OnePart,
 		Part: func(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
 			claim, err := WitnessClaim(env)
 			if err != nil {

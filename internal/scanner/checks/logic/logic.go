@@ -5,12 +5,16 @@ package logic
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
 )
+
+//go:embed advice
+var advice embed.FS
 
 // Class names these checks in coverage.
 const Class = "business_logic"
@@ -46,7 +50,7 @@ var checkIDs = []struct {
 func Checks() []check.Check {
 	var checks []check.Check
 	for _, each := range checkIDs {
-		checks = append(checks, check.Check{ID: each.id, Class: Class, Proposed: true, AnyRequest: true, Kinds: []check.Kind{kindOf(each.deviation)}})
+		checks = append(checks, check.Check{ID: each.id, Class: Class, Advice: advice, Proposed: true, AnyRequest: true, Kinds: []check.Kind{kindOf(each.deviation)}})
 	}
 	return checks
 }

@@ -33,7 +33,7 @@ var (
 // MassAssignment finds calls by which users can raise their own role.
 func MassAssignment() check.Check {
 	return check.Check{
-		ID: assignmentID, Class: "privilege_escalation", Needs: check.Needs{Login: true, WritesAll: true}, AnyRequest: true,
+		ID: assignmentID, Class: "privilege_escalation", Advice: advice, Needs: check.Needs{Login: true, WritesAll: true}, AnyRequest: true,
 		// While the user has the role, any other check would see flaws that are not there.
 		Last: true, Parts: func(check.Env) []string { return []string{"own record"} }, Part: searchAssignments,
 		Kinds: []check.Kind{assignmentKind()},

@@ -28,7 +28,7 @@ var (
 
 // ForcedBrowsing finds private pages that a stranger gets by asking for their address.
 func ForcedBrowsing() check.Check {
-	return check.Check{ID: forcedID, Class: "forced_browsing", AnyRequest: true, Endpoint: searchUnguarded, Kinds: []check.Kind{forcedKind()}}
+	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true, Endpoint: searchUnguarded, Kinds: []check.Kind{forcedKind()}}
 }
 
 func forcedKind() check.Kind {

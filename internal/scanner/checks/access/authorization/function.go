@@ -29,7 +29,7 @@ var (
 // FunctionLevel finds an administrator's pages and calls that serve an ordinary user.
 func FunctionLevel() check.Check {
 	return check.Check{
-		ID: functionID, Class: "function_level_access_control", Needs: check.Needs{SecondUser: true}, AnyRequest: true,
+		ID: functionID, Class: "function_level_access_control", Advice: advice, Needs: check.Needs{SecondUser: true}, AnyRequest: true,
 		Endpoint: searchFunctions, Kinds: []check.Kind{functionKind()},
 	}
 }

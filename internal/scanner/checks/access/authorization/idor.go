@@ -36,7 +36,7 @@ var (
 // IDOR finds records of one user that another can read by their id.
 func IDOR() check.Check {
 	return check.Check{
-		ID: idorID, Class: "idor", Needs: check.Needs{SecondUser: true}, AnyRequest: true,
+		ID: idorID, Class: "idor", Advice: advice, Needs: check.Needs{SecondUser: true}, AnyRequest: true,
 		Endpoint: searchRecords, Kinds: []check.Kind{idorKind()},
 	}
 }

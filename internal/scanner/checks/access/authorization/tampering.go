@@ -23,7 +23,7 @@ var (
 // RoleTampering finds routes that believe a user's own word about that user's role.
 func RoleTampering() check.Check {
 	return check.Check{
-		ID: tamperingID, Class: "privilege_escalation", Needs: check.Needs{Login: true}, AnyRequest: true,
+		ID: tamperingID, Class: "privilege_escalation", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true,
 		Endpoint: searchTampering, Kinds: []check.Kind{tamperingKind()},
 	}
 }

@@ -5,6 +5,7 @@ package authorization
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"regexp"
 	"slices"
@@ -18,6 +19,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 // mostly is the share of a page's own fragments that another user must get to have seen it.
 const mostly = 0.8

@@ -5,6 +5,7 @@ package cors
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,6 +16,9 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	id                = "cors"
@@ -32,7 +36,7 @@ const (
 
 // Check finds CORS grants that expose a signed-in user's data.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "cors", Needs: check.Needs{Login: true}, Endpoint: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "cors", Advice: advice, Needs: check.Needs{Login: true}, Endpoint: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

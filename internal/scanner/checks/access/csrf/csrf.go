@@ -4,6 +4,7 @@ package csrf
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"net/url"
 	"path"
@@ -18,11 +19,14 @@ import (
 	"assay/internal/scanner/page/formtoken"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "csrf"
 
 // Check finds cross-site request forgery.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "csrf", Needs: check.Needs{Login: true}, AnyRequest: true, Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "csrf", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true, Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }

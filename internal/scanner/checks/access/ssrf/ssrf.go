@@ -4,6 +4,7 @@ package ssrf
 
 import (
 	"context"
+	"embed"
 	"regexp"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const id = "ssrf"
 
@@ -23,7 +27,7 @@ var (
 
 // Check finds server-side request forgery.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "ssrf", Needs: check.Needs{Callback: true}, Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "ssrf", Advice: advice, Needs: check.Needs{Callback: true}, Input: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }

@@ -3,6 +3,7 @@ package credential
 
 import (
 	"context"
+	"embed"
 	"slices"
 
 	"assay/internal/scanmodel/spec"
@@ -11,9 +12,12 @@ import (
 	"assay/internal/scanner/crawl"
 )
 
+//go:embed advice
+var advice embed.FS
+
 // Check finds sites that turn a stranger away, and admit whoever makes a credential up.
 func Check() check.Check {
-	return authn.Check("unchecked-credential", "broken_authentication", check.Needs{Login: true}, try)
+	return authn.Check("unchecked-credential", "broken_authentication", advice, check.Needs{Login: true}, try)
 }
 
 func try(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {

@@ -3,6 +3,7 @@ package enumeration
 
 import (
 	"context"
+	"embed"
 	"encoding/json"
 	"html"
 	"net/url"
@@ -16,10 +17,13 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
+//go:embed advice
+var advice embed.FS
+
 // Check finds logins that refuse a known name and an unknown one differently.
 // Each trial sends one wrong password for the user, and then the true one.
 func Check() check.Check {
-	return authn.Check("account-enumeration", "broken_authentication", check.Needs{OwnSession: true}, try)
+	return authn.Check("account-enumeration", "broken_authentication", advice, check.Needs{OwnSession: true}, try)
 }
 
 func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, error) {

@@ -5,6 +5,7 @@ package jwt
 import (
 	"context"
 	"crypto/rand"
+	"embed"
 	"net/http"
 	"strconv"
 	"time"
@@ -14,6 +15,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 )
+
+//go:embed advice
+var advice embed.FS
 
 // leeway is more than servers allow for a wrong clock.
 const leeway = 10 * time.Minute
@@ -37,7 +41,7 @@ type bearer struct {
 }
 
 func newCheck(id string, try func(context.Context, bearer) (check.Attempt, error)) check.Check {
-	return authn.Check(id, "jwt", check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+	return authn.Check(id, "jwt", advice, check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
 		key, found, err := view.Key(ctx, env, func(c authn.Credential) bool { _, is := parse(c.Value); return is })
 		if err != nil {
 			return check.Attempt{}, err

@@ -5,6 +5,7 @@ package loginbypass
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"maps"
 	"net/http"
@@ -20,6 +21,9 @@ import (
 	"assay/internal/scanner/gate/session"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const (
 	id        = "login-bypass"
 	maxLogins = 5
@@ -30,7 +34,7 @@ const (
 // Check tries each login that the crawl found, and the one in the scan's authentication.
 func Check() check.Check {
 	return check.Check{
-		ID: id, Class: "broken_authentication", AnyRequest: true, Last: true, Kinds: []check.Kind{kind()}, Part: search,
+		ID: id, Class: "broken_authentication", Advice: advice, AnyRequest: true, Last: true, Kinds: []check.Kind{kind()}, Part: search,
 		Parts: func(env check.Env) []string {
 			names := slices.Sorted(maps.Keys(logins(env)))
 			return names[:min(len(names), maxLogins)]

@@ -3,12 +3,16 @@ package mfa
 
 import (
 	"context"
+	"embed"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	class = "mfa_bypass"
@@ -24,7 +28,7 @@ func Skipped() check.Check { return newCheck("mfa-skipped", trySkipping) }
 func ReusedCode() check.Check { return newCheck("mfa-code-reuse", tryReuse) }
 
 func newCheck(id string, try authn.Trial) check.Check {
-	return authn.Check(id, class, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+	return authn.Check(id, class, advice, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
 		if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
 			return check.Attempt{}, noFactor
 		}

@@ -5,6 +5,7 @@ package oauth
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -14,6 +15,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	class    = "oauth_oidc"
@@ -33,7 +37,7 @@ func authorization(address string) url.Values {
 func Client() check.Check {
 	kind := check.Kind{Name: clientID, Version: 1, Try: tryClient, Costly: true}
 	return check.Check{
-		ID: clientID, Class: class, Kinds: []check.Kind{kind},
+		ID: clientID, Class: class, Advice: advice, Kinds: []check.Kind{kind},
 		Parts: redirecting,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			claim := check.Claim{Template: check.Page(address), Marker: env.Marker}

@@ -31,7 +31,7 @@ func CodeReuse() check.Check { return serverCheck("oauth-code-reuse", tryReuse) 
 func serverCheck(id string, try func(context.Context, check.Env, check.Claim) (check.Attempt, error)) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
 	return check.Check{
-		ID: id, Class: class, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind}, Parts: endpoints,
+		ID: id, Class: class, Advice: advice, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind}, Parts: endpoints,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			claim := check.Claim{Template: check.Page(address), Marker: env.Marker, Baseline: check.Behaviour{Status: http.StatusFound}}
 			// The proof must not keep the values of one visit.

@@ -3,6 +3,7 @@ package redirectleak
 
 import (
 	"context"
+	"embed"
 	"maps"
 	"net/http"
 	"strings"
@@ -11,6 +12,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	id = "redirect-leak"
@@ -28,7 +32,7 @@ func Check() check.Check {
 		return try(ctx, env, visit.Exchange)
 	}}
 	return check.Check{
-		ID: id, Class: "broken_authentication", Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
+		ID: id, Class: "broken_authentication", Advice: advice, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
 		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			if visit.Request.Method != http.MethodGet || visit.Request.Token != nil || visit.Reply.Status != http.StatusOK || !visit.Reply.IsHTML() ||
 				visit.Route.Shell || visit.Route.SignIn || env.User.Authentication == nil {

@@ -4,6 +4,7 @@ package reset
 
 import (
 	"context"
+	"embed"
 	"html"
 	"maps"
 	"net/http"
@@ -16,6 +17,9 @@ import (
 	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const maxForms = 2
 
@@ -48,7 +52,7 @@ func newCheck(id string, try attempt) check.Check {
 		return try(ctx, env, claim, account)
 	}}
 	return check.Check{
-		ID: id, Class: "password_reset", Needs: check.Needs{OwnSession: true, WritesAll: true}, AnyRequest: true, Last: true, Kinds: []check.Kind{kind},
+		ID: id, Class: "password_reset", Advice: advice, Needs: check.Needs{OwnSession: true, WritesAll: true}, AnyRequest: true, Last: true, Kinds: []check.Kind{kind},
 		Parts: func(env check.Env) []string {
 			names := slices.Sorted(maps.Keys(forms(env)))
 			return names[:min(len(names), maxForms)]

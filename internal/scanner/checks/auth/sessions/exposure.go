@@ -28,7 +28,7 @@ var addressAttribute = regexp.MustCompile(`(?i)\b(?:href|src|action)\s*=\s*["']?
 func InURL() check.Check {
 	kind := check.Kind{Name: inURLID, Version: 1, Try: tryInURL, Costly: true}
 	return check.Check{
-		ID: inURLID, Class: class, Needs: check.Needs{Login: true}, SiteWide: true, Kinds: []check.Kind{kind},
+		ID: inURLID, Class: class, Advice: advice, Needs: check.Needs{Login: true}, SiteWide: true, Kinds: []check.Kind{kind},
 		Endpoint: func(_ context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			if visit.Request.Method != http.MethodGet || !judgeAddresses(env, visit.Exchange).Shown {
 				return nil, nil
@@ -72,7 +72,7 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 // LoginCookieFlags finds session cookies without HttpOnly or Secure that only a login sets.
 func LoginCookieFlags() check.Check {
 	return check.Check{
-		ID: flagsID, Class: class, Needs: check.Needs{OwnSession: true}, SiteWide: true, Names: endpoint.Cookie, Last: true,
+		ID: flagsID, Class: class, Advice: advice, Needs: check.Needs{OwnSession: true}, SiteWide: true, Names: endpoint.Cookie, Last: true,
 		Kinds: []check.Kind{flagsKind()}, Parts: authn.OnePart, Part: searchFlags,
 	}
 }

@@ -26,12 +26,12 @@ var (
 
 // Fixation finds sessions that keep the id which they had before the login.
 func Fixation() check.Check {
-	return authn.Check("session-fixation", class, check.Needs{OwnSession: true}, tryFixation)
+	return authn.Check("session-fixation", class, advice, check.Needs{OwnSession: true}, tryFixation)
 }
 
 // AfterLogout finds sessions that logging out takes from the browser and leaves on the server.
 func AfterLogout() check.Check {
-	return authn.Check("session-after-logout", class, check.Needs{OwnSession: true}, tryLogout)
+	return authn.Check("session-after-logout", class, advice, check.Needs{OwnSession: true}, tryLogout)
 }
 
 func secretCookies(cookies []session.Cookie) []session.Cookie {

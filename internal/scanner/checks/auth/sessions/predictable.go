@@ -3,6 +3,7 @@ package sessions
 
 import (
 	"context"
+	"embed"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -15,6 +16,9 @@ import (
 	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	class         = "session_management"
@@ -42,7 +46,7 @@ func cookiesSet(reply *endpoint.Response) []*http.Cookie {
 // Predictable finds session ids that are a counter or the time, plainly, encoded or hashed.
 func Predictable() check.Check {
 	return check.Check{
-		ID: predictableID, Class: class, SiteWide: true, Names: endpoint.Cookie, Last: true, Kinds: []check.Kind{predictableKind()},
+		ID: predictableID, Class: class, Advice: advice, SiteWide: true, Names: endpoint.Cookie, Last: true, Kinds: []check.Kind{predictableKind()},
 		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			return searchReply(ctx, env, visit.Claim, visit.Reply)
 		},

@@ -6,12 +6,16 @@ package dom
 import (
 	"cmp"
 	"context"
+	"embed"
 	"regexp"
 	"slices"
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	xssID      = "dom-xss"
@@ -30,7 +34,7 @@ func Redirect() check.Check { return onPages(redirectID, "client_side_redirect",
 
 func onPages(id, class string, search func(context.Context, visit) ([]check.Candidate, error)) check.Check {
 	return check.Check{
-		ID: id, Class: class, Needs: check.Needs{Browser: true}, AnyRequest: true, Kinds: []check.Kind{kindOf(id)},
+		ID: id, Class: class, Advice: advice, Needs: check.Needs{Browser: true}, AnyRequest: true, Kinds: []check.Kind{kindOf(id)},
 		Parts: pages,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			return search(ctx, visitOf(env, address))

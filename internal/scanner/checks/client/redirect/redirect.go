@@ -5,6 +5,7 @@ package redirect
 import (
 	"cmp"
 	"context"
+	"embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,11 +15,14 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "open-redirect"
 
 // Check finds open redirects.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "open_redirect", Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "open_redirect", Advice: advice, Input: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

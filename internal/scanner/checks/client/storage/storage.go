@@ -3,6 +3,7 @@ package storage
 
 import (
 	"context"
+	"embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	id = "client-side-storage"
@@ -23,7 +27,7 @@ const (
 // Check finds the user's password in any storage, and the session's token in localStorage.
 func Check() check.Check {
 	return check.Check{
-		ID: id, Class: "client_side_storage", Needs: check.Needs{Login: true, Browser: true}, AnyRequest: true,
+		ID: id, Class: "client_side_storage", Advice: advice, Needs: check.Needs{Login: true, Browser: true}, AnyRequest: true,
 		Parts: func(env check.Env) []string { return []string{env.Target} }, Part: search, Kinds: []check.Kind{kind()},
 	}
 }

@@ -4,6 +4,7 @@ package websocket
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"regexp"
 	"slices"
@@ -13,6 +14,9 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	originID         = "websocket-origin"
@@ -28,7 +32,7 @@ func Authentication() check.Check { return onSockets(authenticationID, tryStrang
 func onSockets(id string, try func(context.Context, check.Env, check.Claim) (check.Attempt, error)) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
 	return check.Check{
-		ID: id, Class: "websocket_security", Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
+		ID: id, Class: "websocket_security", Advice: advice, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
 		Parts: func(env check.Env) []string { return env.Surface.Notes.Sockets },
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			claim := check.Claim{Template: check.Page("http" + strings.TrimPrefix(address, "ws")), Marker: env.Marker}

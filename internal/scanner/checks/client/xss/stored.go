@@ -24,7 +24,7 @@ const (
 // Stored finds inputs that a later plain GET serves as code. It comes last, so
 // that its probes are in no page that another check reads.
 func Stored() check.Check {
-	return check.Check{ID: storedID, Class: "stored_xss", Last: true, AnyRequest: true, Submits: true, Parts: writers, Part: searchStored, Kinds: []check.Kind{storedKind()}}
+	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true, Submits: true, Parts: writers, Part: searchStored, Kinds: []check.Kind{storedKind()}}
 }
 
 func storedKind() check.Kind {

@@ -5,6 +5,7 @@ package xss
 
 import (
 	"context"
+	"embed"
 	"regexp"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	id = "reflected-xss"
@@ -21,7 +25,7 @@ const (
 
 // Reflected finds inputs that a page echoes as code.
 func Reflected() check.Check {
-	return check.Check{ID: id, Class: "reflected_xss", Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "reflected_xss", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

@@ -3,6 +3,7 @@ package cookies
 
 import (
 	"context"
+	"embed"
 	"maps"
 	"net/http"
 	"regexp"
@@ -15,6 +16,9 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const (
 	id = "cookie-flags"
 	// asStranger is the technique for a cookie that only a visitor without a session gets.
@@ -26,7 +30,7 @@ const (
 // Check finds session cookies that scripts can read or that can travel in the clear.
 func Check() check.Check {
 	return check.Check{
-		ID: id, Class: "cookie_flags", SiteWide: true, Names: endpoint.Cookie, Kinds: []check.Kind{kind()},
+		ID: id, Class: "cookie_flags", Advice: advice, SiteWide: true, Names: endpoint.Cookie, Kinds: []check.Kind{kind()},
 		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			return weakCookies(visit.Claim, visit.Exchange), nil
 		},

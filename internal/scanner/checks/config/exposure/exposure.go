@@ -6,6 +6,7 @@ package exposure
 import (
 	"cmp"
 	"context"
+	"embed"
 	"errors"
 	"net/http"
 	"regexp"
@@ -18,11 +19,14 @@ import (
 	"assay/internal/scanner/gate"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "exposed-file"
 
 // Check finds secrets, repositories, backups and diagnostic pages.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "exposed_files", Site: searchSite, Endpoint: searchCopies, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "exposed_files", Advice: advice, Site: searchSite, Endpoint: searchCopies, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

@@ -22,7 +22,7 @@ const (
 
 // Listing finds folders whose files the server lists, once for each top folder.
 func Listing() check.Check {
-	return check.Check{ID: listingID, Class: "directory_listing", Site: searchListings, Kinds: []check.Kind{listingKind()}}
+	return check.Check{ID: listingID, Class: "directory_listing", Advice: advice, Site: searchListings, Kinds: []check.Kind{listingKind()}}
 }
 
 func listingKind() check.Kind { return check.Kind{Name: listingID, Version: 1, Try: tryListing} }

@@ -20,7 +20,7 @@ const (
 // Secrets finds keys of well-known formats in pages and in the site's own scripts.
 func Secrets() check.Check {
 	return check.Check{
-		ID: secretID, Class: "exposed_secrets", SiteWide: true, Endpoint: searchPage, Site: searchScripts,
+		ID: secretID, Class: "exposed_secrets", Advice: advice, SiteWide: true, Endpoint: searchPage, Site: searchScripts,
 		Kinds: []check.Kind{secretKind()},
 	}
 }

@@ -4,6 +4,7 @@ package graphql
 import (
 	"cmp"
 	"context"
+	"embed"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -13,6 +14,9 @@ import (
 	"assay/internal/scanner/check"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const (
 	introspectionID = "graphql-introspection"
 	schemaQuery     = "{__schema{queryType{name fields{name}}}}"
@@ -20,7 +24,7 @@ const (
 
 // Introspection finds GraphQL endpoints that describe their schema.
 func Introspection() check.Check {
-	return check.Check{ID: introspectionID, Class: "graphql_introspection", Site: searchSchemas, Kinds: []check.Kind{introspectionKind()}}
+	return check.Check{ID: introspectionID, Class: "graphql_introspection", Advice: advice, Site: searchSchemas, Kinds: []check.Kind{introspectionKind()}}
 }
 
 func introspectionKind() check.Kind {

@@ -4,11 +4,15 @@ package headers
 
 import (
 	"context"
+	"embed"
 	"net/http"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 // pageCheck builds a check that reads each page with judge, which sets Shown
 // and the texts of the trial.
@@ -29,7 +33,7 @@ func pageCheck(id, class string, judge func(*endpoint.Response) check.Attempt) c
 		return observe(visit), nil
 	}}
 	return check.Check{
-		ID: id, Class: class, SiteWide: true, Kinds: []check.Kind{kind},
+		ID: id, Class: class, Advice: advice, SiteWide: true, Kinds: []check.Kind{kind},
 		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			if visit.Request.Method != http.MethodGet || !observe(visit).Shown {
 				return nil, nil

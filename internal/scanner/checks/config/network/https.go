@@ -41,7 +41,7 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 	for i, t := range techniques {
 		names[i] = t.name
 	}
-	return check.Check{ID: id, Class: "https", Kinds: []check.Kind{kind}, Site: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	return check.Check{ID: id, Class: "https", Advice: advice, Kinds: []check.Kind{kind}, Site: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 		at, err := originPlace(env, address)
 		if err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ package network
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"strconv"
 	"strings"
@@ -14,6 +15,9 @@ import (
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/portscan"
 )
+
+//go:embed advice
+var advice embed.FS
 
 // place is the port that a claim is about.
 type place struct {
@@ -39,7 +43,7 @@ func newCheck(id, class string, techniques []technique) check.Check {
 		return try(ctx, env, claim, techniques)
 	}
 	return check.Check{
-		ID: id, Class: class, Kinds: []check.Kind{kind},
+		ID: id, Class: class, Advice: advice, Kinds: []check.Kind{kind},
 		Service: func(ctx context.Context, env check.Env, target string, service portscan.Service) ([]check.Candidate, error) {
 			for _, t := range techniques {
 				if !t.applies(service) {

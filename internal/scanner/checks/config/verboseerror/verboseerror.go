@@ -3,6 +3,7 @@ package verboseerror
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"regexp"
 	"slices"
@@ -11,6 +12,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const id = "verbose-error"
 
@@ -25,7 +29,7 @@ const (
 // Check finds stack traces and debug pages in replies that the scan has anyway.
 func Check() check.Check {
 	return check.Check{
-		ID: id, Class: "verbose_errors", SiteWide: true, Input: readScreening, Endpoint: readVisit,
+		ID: id, Class: "verbose_errors", Advice: advice, SiteWide: true, Input: readScreening, Endpoint: readVisit,
 		Kinds: []check.Kind{kind()},
 	}
 }

@@ -5,17 +5,21 @@ package command
 import (
 	"cmp"
 	"context"
+	"embed"
 	"strings"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "command-injection"
 
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "command_injection", Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays().Kind()}}
+	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays().Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {

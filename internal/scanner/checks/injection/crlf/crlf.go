@@ -4,6 +4,7 @@ package crlf
 
 import (
 	"context"
+	"embed"
 	"net/http"
 	"strings"
 
@@ -11,11 +12,14 @@ import (
 	"assay/internal/scanner/check"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "header-injection"
 
 // Check finds response header injection.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "header_injection", Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "header_injection", Advice: advice, Input: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

@@ -5,6 +5,7 @@ package ldap
 import (
 	"cmp"
 	"context"
+	"embed"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -14,6 +15,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const id = "ldap-injection"
 
@@ -26,7 +30,7 @@ const (
 
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "ldap_injection", Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
 }
 
 var complaint = oracle.Complaint{

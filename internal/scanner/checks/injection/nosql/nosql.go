@@ -4,6 +4,7 @@ package nosql
 
 import (
 	"context"
+	"embed"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
@@ -17,6 +18,9 @@ import (
 	"assay/internal/scanner/gate"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "nosql-injection"
 
 // The techniques. None matches a record that the value does not, since the query may be that of a deleteMany.
@@ -29,7 +33,7 @@ const (
 
 // Injection finds NoSQL injection by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "nosql_injection", Input: search, Kinds: []check.Kind{conditions().Kind()}}
+	return check.Check{ID: id, Class: "nosql_injection", Advice: advice, Input: search, Kinds: []check.Kind{conditions().Kind()}}
 }
 
 func conditions() oracle.Conditions {

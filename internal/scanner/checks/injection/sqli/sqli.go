@@ -6,17 +6,21 @@ package sqli
 import (
 	"cmp"
 	"context"
+	"embed"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const id = "sql-injection"
 
 // Injection finds inputs that become part of an SQL statement. It gives at most
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "sql_injection", Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{errorKind(), conditions().Kind(), delays().Kind()}}
+	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{errorKind(), conditions().Kind(), delays().Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {

@@ -5,6 +5,7 @@ package ssti
 import (
 	"cmp"
 	"context"
+	"embed"
 	"slices"
 	"strings"
 
@@ -13,11 +14,14 @@ import (
 	"assay/internal/scanner/check/oracle"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "template-injection"
 
 // Injection finds template and expression injection.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "template_injection", Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "template_injection", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

@@ -5,6 +5,7 @@ package traversal
 
 import (
 	"context"
+	"embed"
 	"path"
 	"regexp"
 	"slices"
@@ -17,11 +18,14 @@ import (
 	"assay/internal/scanner/lexicon"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "path-traversal"
 
 // Check finds path traversal and local file inclusion.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "path_traversal", Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }

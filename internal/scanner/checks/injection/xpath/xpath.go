@@ -4,6 +4,7 @@ package xpath
 import (
 	"cmp"
 	"context"
+	"embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,11 +14,14 @@ import (
 	"assay/internal/scanner/check/oracle"
 )
 
+//go:embed advice
+var advice embed.FS
+
 const id = "xpath-injection"
 
 // Injection finds XPath injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "xpath_injection", Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
 }
 
 var complaint = oracle.Complaint{

@@ -4,6 +4,7 @@ package xxe
 
 import (
 	"context"
+	"embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ import (
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed advice
+var advice embed.FS
 
 const (
 	id = "xxe"
@@ -25,7 +29,7 @@ const (
 
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "xxe", Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), opening().Kind()}}
+	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), opening().Kind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.

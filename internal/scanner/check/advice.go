@@ -1,0 +1,143 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"assay/internal/scanmodel/outcome"
+)
+
+// controlGroups are the compliance controls of each group that advice can name.
+var controlGroups = sync.OnceValue(func() map[string]controls { return MustDecode[map[string]controls](complianceFile) })
+
+//go:embed compliance.yaml
+var complianceFile []byte
+
+// adviceText is the part of the advice that a variant may override. In Title and
+// Description, {input} and {route} stand for the finding's own.
+type adviceText struct {
+	Title       string `yaml:"title"`
+	Subcategory string `yaml:"subcategory"`
+	CWE         string `yaml:"cwe"`
+	CVSSVector  string `yaml:"cvss"`
+	Description string `yaml:"description"`
+	Impact      string `yaml:"impact"`
+}
+
+// Advice is what a finding says about its kind of flaw: the prose, the rating,
+// the remedy and the controls that it bears on.
+type Advice struct {
+	Text     adviceText            `yaml:",inline"`
+	Variants map[string]adviceText `yaml:"variants"`
+	Category string                `yaml:"category"`
+	OWASP    []string              `yaml:"owasp"`
+	// Controls names a group in compliance.yaml.
+	Controls string `yaml:"controls"`
+	Remedy   string `yaml:"remedy"`
+	Example  struct {
+		Language   string `yaml:"language"`
+		Vulnerable string `yaml:"vulnerable"`
+		Secure     string `yaml:"secure"`
+	} `yaml:"example"`
+	References []string `yaml:"references"`
+}
+
+type controls struct {
+	PCIDSS   []string `yaml:"pci_dss"`
+	CIS      []string `yaml:"cis"`
+	SOC2     []string `yaml:"soc2"`
+	ISO27001 []string `yaml:"iso27001"`
+	HIPAA    []string `yaml:"hipaa"`
+	GDPR     []string `yaml:"gdpr"`
+}
+
+// ReadAdvice reads the check's file of advice.
+func (c Check) ReadAdvice() (advice Advice, _ error) {
+	if c.Advice == nil {
+		return advice, fmt.Errorf("the check %s sets no Advice", c.ID)
+	}
+	content, err := fs.ReadFile(c.Advice, "advice/"+c.ID+".yaml")
+	if err == nil {
+		err = decode(content, &advice)
+	}
+	if err != nil {
+		return advice, fmt.Errorf("advice for %s: %w", c.ID, err)
+	}
+	return advice, nil
+}
+
+// Describe fills in the prose, rating, remediation and compliance of a finding
+// whose identity is set. The empty variant is the check's usual case.
+func (c Check) Describe(finding *outcome.Finding, variant string) error {
+	advice, err := c.ReadAdvice()
+	if err != nil {
+		return err
+	}
+	override, known := advice.Variants[variant]
+	if variant != "" && !known {
+		return fmt.Errorf("advice for %s has no variant %q", c.ID, variant)
+	}
+	group := controlGroups()[advice.Controls]
+	fill := strings.NewReplacer("{input}", inputPhrase(finding.Input), "{route}", finding.Route)
+
+	finding.Title = fill.Replace(cmp.Or(override.Title, advice.Text.Title))
+	finding.Description = fill.Replace(cmp.Or(override.Description, advice.Text.Description))
+	finding.Impact = cmp.Or(override.Impact, advice.Text.Impact)
+	finding.Category = advice.Category
+	finding.Subcategory = cmp.Or(override.Subcategory, advice.Text.Subcategory)
+	finding.CWE = cmp.Or(override.CWE, advice.Text.CWE)
+	finding.CVSSVector = cmp.Or(override.CVSSVector, advice.Text.CVSSVector)
+	finding.Remediation = outcome.Remediation{
+		Summary:     advice.Remedy,
+		CodeExample: outcome.CodeExample(advice.Example),
+		References:  advice.References,
+	}
+	finding.Compliance = outcome.Compliance{
+		PCIDSS: group.PCIDSS, OWASPTop10: advice.OWASP, CIS: group.CIS, SOC2: group.SOC2,
+		ISO27001: group.ISO27001, HIPAA: group.HIPAA, GDPR: group.GDPR,
+	}
+	return nil
+}
+
+// MustDecode reads an embedded YAML file, such as a check's signatures. It panics if the file is malformed.
+func MustDecode[T any](content []byte) (value T) {
+	if err := decode(content, &value); err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func decode(content []byte, into any) error {
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	decoder.KnownFields(true)
+	return decoder.Decode(into)
+}
+
+// inputPhrase names an input as prose does, such as: query parameter "q".
+func inputPhrase(input outcome.Input) string {
+	noun := input.In
+	switch input.In {
+	case "query":
+		noun = "query parameter"
+	case "path":
+		return "path segment " + input.Name
+	case "port":
+		return "port " + input.Name
+	case "xml":
+		noun = "XML value"
+	case "graphql":
+		noun = "GraphQL variable"
+	case "form", "multipart":
+		noun = "form field"
+	case "json":
+		noun = "JSON field"
+	}
+	return fmt.Sprintf("%s %q", noun, input.Name)
+}
