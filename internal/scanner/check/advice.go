@@ -1,15 +1,12 @@
 package check
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed"
 	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v3"
 
 	"assay/internal/scanmodel/outcome"
 )
@@ -104,20 +101,6 @@ func (c Check) Describe(finding *outcome.Finding, variant string) error {
 		ISO27001: group.ISO27001, HIPAA: group.HIPAA, GDPR: group.GDPR,
 	}
 	return nil
-}
-
-// MustDecode reads an embedded YAML file, such as a check's signatures. It panics if the file is malformed.
-func MustDecode[T any](content []byte) (value T) {
-	if err := decode(content, &value); err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func decode(content []byte, into any) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	decoder.KnownFields(true)
-	return decoder.Decode(into)
 }
 
 // inputPhrase names an input as prose does, such as: query parameter "q".

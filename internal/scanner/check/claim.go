@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/password"
 )
 
 // Kind is one way of showing a flaw. Stored proofs name it, so a change to what
@@ -73,17 +74,14 @@ type Behaviour struct {
 	SendsToLogin bool   `json:"sends_to_login,omitempty"`
 }
 
-var (
-	passwordField = regexp.MustCompile(`(?i)<input[^>]+type\s*=\s*["']?password`)
-	loginAddress  = regexp.MustCompile(`(?i)log[-_]?[io]n|sign[-_]?in|auth|sso`)
-)
+var loginAddress = lexicon.MustPattern("checks", "login_address")
 
 // BehaviourOf summarises a reply.
 func BehaviourOf(reply *endpoint.Response) Behaviour {
 	return Behaviour{
 		Status:       reply.Status,
 		MediaType:    reply.MediaType(),
-		AsksPassword: reply.IsHTML() && passwordField.Match(reply.Body),
+		AsksPassword: reply.IsHTML() && password.CountInputs(reply.Body) > 0,
 		SendsToLogin: reply.IsRedirect() && loginAddress.MatchString(reply.Header.Get("Location")),
 	}
 }

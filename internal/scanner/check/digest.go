@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 const (
@@ -30,16 +31,16 @@ var scanMarker = regexp.MustCompile(`assay[0-9a-f]{6}\w*`)
 func DigestOf(reply *endpoint.Response, address, echo string) Digest {
 	scheme, host, _ := strings.Cut(Page(address).Origin(), "://")
 	digests := map[string]bool{}
-	for fragment, place := range ContentOf(reply, scheme+"://"+host, host) {
+	for fragment, place := range diff.ContentOf(reply, scheme+"://"+host, host) {
 		if fragment.Repeat > 0 {
 			continue
 		}
 		text := fragment.Text
 		bareTag := atom.Lookup([]byte(strings.ToLower(strings.Trim(text, "/ ")))) != 0
-		if place == statusPlace || bareTag || (echo != "" && strings.Contains(text, echo)) {
+		if place == diff.StatusPlace || bareTag || (echo != "" && strings.Contains(text, echo)) {
 			continue
 		}
-		sum := sha256.Sum256([]byte(shapeOf(scanMarker.ReplaceAllLiteralString(text, "0"))))
+		sum := sha256.Sum256([]byte(diff.ShapeOf(scanMarker.ReplaceAllLiteralString(text, "0"))))
 		digests[string(sum[:markSize])] = true
 	}
 	return Digest(strings.Join(slices.Sorted(maps.Keys(digests)), ""))

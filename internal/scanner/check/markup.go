@@ -55,14 +55,3 @@ func scanElements(page string, yield func(*html.Node) bool) {
 		}
 	}
 }
-
-// Attribute gives the value of an element's attribute, or "". Of a repeated
-// attribute it gives the first, as browsers do.
-func Attribute(element *html.Node, name string) string {
-	for _, attribute := range element.Attr {
-		if attribute.Key == name {
-			return attribute.Val
-		}
-	}
-	return ""
-}

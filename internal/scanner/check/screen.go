@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -29,7 +30,7 @@ type Screening struct {
 	Quoted *endpoint.Response
 
 	// Noise is what changed between two ordinary requests; empty on a stable page.
-	Noise Noise
+	Noise diff.Noise
 	// Reflected is set when Marked's body holds Marker, in any letter case.
 	Reflected bool
 	// ValueMatters is set when Marked differs from Baseline by more than an echo.
@@ -67,12 +68,12 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 		Baseline: replies[0], Marked: replies[1], Quoted: replies[2],
 	}
 	s.Claim.Digest = DigestOf(s.Baseline, template.URL, s.Claim.Value()).Sample()
-	baseline := ContentOf(s.Baseline)
-	s.Noise = NoiseBetween(baseline, ContentOf(replies[3]))
+	baseline := diff.ContentOf(s.Baseline)
+	s.Noise = diff.NoiseBetween(baseline, diff.ContentOf(replies[3]))
 	baseline = baseline.Without(s.Noise)
 	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), marker)
-	s.ValueMatters = !baseline.sameButForEchoes(ContentOf(s.Marked).Without(s.Noise), marker)
-	s.QuoteMatters = !baseline.sameButForEchoes(ContentOf(s.Quoted).Without(s.Noise), marker)
+	s.ValueMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Marked).Without(s.Noise), marker)
+	s.QuoteMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Quoted).Without(s.Noise), marker)
 	s.Claim.Effect = effectOf(s, replies[3])
 	return s, nil
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 // AnswersAsUnknown reports whether reply is what the made-up word got, on an
@@ -17,23 +18,23 @@ func (s *Screening) AnswersAsUnknown(reply *endpoint.Response, sent string) bool
 	if !s.ValueMatters || reply.Status != s.Marked.Status {
 		return false
 	}
-	content, marked := ContentOf(reply), ContentOf(s.Marked)
+	content, marked := diff.ContentOf(reply), diff.ContentOf(s.Marked)
 	added, removed := content.Minus(marked).Without(s.Noise), marked.Minus(content).Without(s.Noise)
 	if len(added) != len(removed) {
 		return false
 	}
-	usual := sync.OnceValue(func() map[string]bool { return ContentOf(s.Baseline).shapes() })
+	usual := sync.OnceValue(func() map[string]bool { return shapesOf(diff.ContentOf(s.Baseline)) })
 	return maps.Equal(outline(added, sent, usual), outline(removed, s.Marker, usual))
 }
 
 // outline counts fragments by their text, with a gap for each echo of sent. Noise is known
 // only of the ordinary reply, so a fragment like none of its own goes by its shape.
-func outline(content Content, sent string, usualShapes func() map[string]bool) map[string]int {
+func outline(content diff.Content, sent string, usualShapes func() map[string]bool) map[string]int {
 	counts, echo := map[string]int{}, wording(sent)
 	for f := range content {
 		if text := wording(f.Text); echo != "" && strings.Contains(text, echo) {
 			counts[strings.ReplaceAll(text, echo, "<>")]++
-		} else if shape := shapeOf(f.Text); usualShapes()[shape] {
+		} else if shape := diff.ShapeOf(f.Text); usualShapes()[shape] {
 			counts[f.Text]++
 		} else {
 			counts[shape]++
@@ -50,10 +51,10 @@ func wording(text string) string {
 	return unworded.ReplaceAllString(strings.ToLower(html.UnescapeString(text)), "")
 }
 
-func (c Content) shapes() map[string]bool {
+func shapesOf(c diff.Content) map[string]bool {
 	shapes := map[string]bool{}
 	for f := range c {
-		shapes[shapeOf(f.Text)] = true
+		shapes[diff.ShapeOf(f.Text)] = true
 	}
 	return shapes
 }

@@ -73,7 +73,7 @@ func (r replay) unmask(ctx context.Context, claim check.Claim, probe *endpoint.R
 
 // invalid reports whether a reply refuses a value, rather than finding nothing for it.
 func invalid(reply *endpoint.Response) bool {
-	return reply.Status >= http.StatusBadRequest && reply.Status != http.StatusNotFound && reply.Status != http.StatusGone
+	return reply.Status >= http.StatusBadRequest && !errorpage.IsNotFound(reply.Status)
 }
 
 func gainsTrouble(reply *endpoint.Response, known []string) bool {

@@ -18,6 +18,8 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // Result is what a replay found.
@@ -200,7 +202,7 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 }
 
 // blockNotice is how firewalls word a refusal that has an ordinary status.
-var blockNotice = regexp.MustCompile(`(?i)(?:request|url|you) (?:was |has been |have been )?(?:blocked|rejected)|application firewall`)
+var blockNotice = lexicon.MustPattern("checks", "firewall_notice")
 
 // The remedies.
 const (
@@ -214,7 +216,7 @@ const (
 const noLongerShows = "The flaw did not show again, although the control was answered as before."
 
 func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
-	gone := (now.Status == http.StatusNotFound || now.Status == http.StatusGone) && now.Status != claim.Baseline.Status
+	gone := errorpage.IsNotFound(now.Status) && now.Status != claim.Baseline.Status
 	switch {
 	case gone && strings.Contains(claim.Template.Route, pathshape.Variable):
 		return doubt("The record that the proof asks for is gone, but its route may not be. " +

@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/diff"
 )
 
 const noWitness check.Skipped = "No page was seen to need the login. Supply current credentials, and keep a page that only members see in scope."
@@ -21,7 +22,7 @@ const noWitness check.Skipped = "No page was seen to need the login. Supply curr
 type View struct {
 	Member, Stranger check.Exchange
 	// private is what the member was shown twice, and the stranger was not.
-	private check.Content
+	private diff.Content
 }
 
 // Look reads the claim's page. Its error is a check.Skipped if the page does not need the login.
@@ -39,8 +40,8 @@ func Look(ctx context.Context, env check.Env, claim check.Claim) (*View, error) 
 	if !monitor.ShowsMore(seen[2].Reply, seen[1].Reply) {
 		return nil, noWitness
 	}
-	private := check.ContentOf(seen[0].Reply).Intersect(check.ContentOf(seen[2].Reply)).Minus(check.ContentOf(seen[1].Reply))
-	maps.DeleteFunc(private, func(f check.Fragment, _ int) bool { return strings.HasPrefix(f.Text, "HTTP status ") })
+	private := diff.ContentOf(seen[0].Reply).Intersect(diff.ContentOf(seen[2].Reply)).Minus(diff.ContentOf(seen[1].Reply))
+	maps.DeleteFunc(private, func(f diff.Fragment, _ int) bool { return strings.HasPrefix(f.Text, "HTTP status ") })
 	return &View{Member: seen[2], Stranger: seen[1], private: private}, nil
 }
 
@@ -53,7 +54,7 @@ func (v *View) Ask(ctx context.Context, sender gate.Sender) (exchange check.Exch
 	if err != nil {
 		return check.Exchange{}, false, err
 	}
-	shared := len(v.private.Intersect(check.ContentOf(reply)))
+	shared := len(v.private.Intersect(diff.ContentOf(reply)))
 	return check.Exchange{Request: request, Reply: reply}, monitor.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private), nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
@@ -14,6 +13,8 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/password"
 )
 
 const (
@@ -87,18 +88,15 @@ func Follow(ctx context.Context, g *gate.Gate, last check.Exchange) (check.Excha
 	return last, nil
 }
 
-var (
-	passwordName = regexp.MustCompile(`(?i)pass(?:word|wd|phrase)?\]?$|pwd?\]?$`)
-	accountName  = regexp.MustCompile(`(?i)(?:user(?:[-_]?(?:name|id))?|e?-?mail(?:[-_]?address)?|login|account|identifier|name|\buid|\blog|who)\]?$`)
-)
+var accountName = lexicon.MustPattern("checks", "login_account_field")
 
 // Fields finds the inputs of a login that hold the account's name and its password.
-func Fields(t endpoint.Template) (name, password endpoint.Input, found bool) {
+func Fields(t endpoint.Template) (name, secret endpoint.Input, found bool) {
 	var marked endpoint.Input
 	for _, in := range t.Parameters() {
 		switch {
-		case passwordName.MatchString(in.Name):
-			password = in
+		case password.IsName(in.Name):
+			secret = in
 		case name.Name == "" && accountName.MatchString(in.Name):
 			name = in
 		case marked.Name == "" && strings.HasPrefix(t.Value(in), "assay"):
@@ -109,7 +107,7 @@ func Fields(t endpoint.Template) (name, password endpoint.Input, found bool) {
 	if name.Name == "" {
 		name = marked
 	}
-	return name, password, name.Name != "" && password.Name != ""
+	return name, secret, name.Name != "" && secret.Name != ""
 }
 
 // JSONLogin gives the request of a login of type json, with its secrets.

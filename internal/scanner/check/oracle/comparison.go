@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 // Question is one request with a true or a false condition.
@@ -47,7 +48,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	var whenTrue, whenFalse side
 	telling := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
 	if c.Restores {
-		usual := check.ContentOf(s.Baseline)
+		usual := diff.ContentOf(s.Baseline)
 		telling = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
 	}
 	for n, asked := 0, pairs; n < 2*pairs; n++ {
@@ -61,9 +62,9 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 		if n == 0 && c.refutedBy(s, q, exchange.Reply) {
 			return check.Attempt{Probe: exchange}, nil
 		}
-		content := check.ContentOf(exchange.Reply, q.Fresh...).Without(s.Noise)
+		content := diff.ContentOf(exchange.Reply, q.Fresh...).Without(s.Noise)
 		if q.Echo != "" {
-			maps.DeleteFunc(content, func(f check.Fragment, _ int) bool { return strings.Contains(strings.ToLower(f.Text), q.Echo) })
+			maps.DeleteFunc(content, func(f diff.Fragment, _ int) bool { return strings.Contains(strings.ToLower(f.Text), q.Echo) })
 		}
 		if holds {
 			whenTrue.add(q.Condition, exchange, content)
@@ -108,12 +109,12 @@ type side struct {
 	// condition is the one that last sent.
 	condition    string
 	last         check.Exchange
-	always, ever check.Content
+	always, ever diff.Content
 }
 
-func (s *side) add(c string, exchange check.Exchange, content check.Content) {
+func (s *side) add(c string, exchange check.Exchange, content diff.Content) {
 	if s.ever == nil {
-		s.always, s.ever = content, check.Content{}
+		s.always, s.ever = content, diff.Content{}
 	}
 	s.condition, s.last, s.always = c, exchange, s.always.Intersect(content)
 	maps.Copy(s.ever, content)
@@ -123,7 +124,7 @@ func (s *side) add(c string, exchange check.Exchange, content check.Content) {
 func (s *side) unsteady() int { return len(s.ever) - len(s.always) }
 
 // only gives what every reply of s holds and no reply of other.
-func (s *side) only(other side) check.Content { return s.always.Minus(other.ever) }
+func (s *side) only(other side) diff.Content { return s.always.Minus(other.ever) }
 
 // describe keeps one short line as evidence, since the rest may be records. Of
 // rows that the ordinary value does not show, it keeps only one fragment.
@@ -155,7 +156,7 @@ func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Attempt 
 
 // clearest picks a fragment that stands in own and nowhere in other, and
 // prefers text to markup.
-func clearest(fragments check.Content, other, own string) string {
+func clearest(fragments diff.Content, other, own string) string {
 	const longest, mostTried = 120, 200
 	best := ""
 	inOrder := fragments.InOrder()

@@ -5,6 +5,7 @@ package oracle
 
 import (
 	"context"
+	_ "embed"
 	"net/http"
 	"regexp"
 
@@ -14,6 +15,9 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
+
+//go:embed systemfiles.yaml
+var systemFiles []byte
 
 // OnlyReads reports whether the gate takes a request for a read or a query, and it is no login.
 func OnlyReads(t endpoint.Template) bool {
@@ -32,6 +36,15 @@ func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string)
 	exchange, err := env.Send(ctx, ordinary)
 	return check.Attempt{Probe: exchange, Doubt: why}, err
 }
+
+// SystemFile is a well-known file whose first line proves that an input reads files.
+type SystemFile struct {
+	Folder, Name, URL string
+	FirstLine         *regexp.Regexp `yaml:"first_line"`
+}
+
+// SystemFiles are by operating system: unix and windows.
+var SystemFiles = check.MustDecode[map[string]SystemFile](systemFiles)
 
 // NoSystemFile is the error of a check that left out its probes for a system file. why is a clause.
 func NoSystemFile(why string) error {

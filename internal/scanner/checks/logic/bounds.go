@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 // bounds are inclusive.
@@ -22,15 +24,13 @@ func (b bounds) beyondDoubt(mayBeCents bool) bounds {
 
 func (b bounds) reachedBy(value float64) bool { return value <= b.least || value >= b.most }
 
-const number = `\s*[$€£]?(-?\d[\d,]*(?:\.\d+)?|zero|one)\b`
-
 var (
-	between = regexp.MustCompile(`\b(?:between|from)` + number + `\s*(?:and|to)` + number)
-	atLeast = regexp.MustCompile(`\b(?:at least|minimum(?: of)?)` + number)
-	atMost  = regexp.MustCompile(`\b(?:at most|up to|maximum(?: of)?|limited to|capped at)` + number)
-	above   = regexp.MustCompile(`\b(?:(?:more|greater|higher|larger) than|above|over|exceeds?)` + number + `|\bpositive\b`)
-	below   = regexp.MustCompile(`\b(?:(?:less|fewer|lower|smaller) than|below|under)` + number + `|\bnegative\b`)
-	demands = regexp.MustCompile(`\b(?:must|should|shall|has to|have to|always|only)\b`)
+	between = lexicon.MustPattern("checks", "rule_between")
+	atLeast = lexicon.MustPattern("checks", "rule_at_least")
+	atMost  = lexicon.MustPattern("checks", "rule_at_most")
+	above   = lexicon.MustPattern("checks", "rule_above")
+	below   = lexicon.MustPattern("checks", "rule_below")
+	demands = lexicon.MustPattern("checks", "rule_demands")
 )
 
 // readBounds takes "more than 5" to allow 5 itself, so that no doubtful value counts as a breach.
@@ -71,7 +71,7 @@ func readBounds(rule string) (reading, error) {
 	return reading{guarded: clause{thing: named[len(named)-1]}, bounds: b}, nil
 }
 
-var counted = regexp.MustCompile(`(?:\d|\bnegative) (\pL+)[^\d]*$`)
+var counted = lexicon.MustPattern("checks", "rule_counted")
 
 // numberIn reads what number matched. Nothing, as for "negative", is zero.
 func numberIn(text string) float64 {

@@ -14,6 +14,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/access/authorization"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 // fitted is a sequence that its rule forbids, if the trial bears out what it says.
@@ -27,8 +28,7 @@ type fitted struct {
 }
 
 // bookkeeping matches the values that a refused request changes too.
-var bookkeeping = stemsOf("attempt tries try fail failure error warning message flash notice last latest log audit event history visit view hit request" +
-	" time timestamp date at updated modified version revision etag nonce token")
+var bookkeeping = stemList("bookkeeping")
 
 // fit holds a sequence against its rule. It sends nothing.
 func fit(env check.Env, s Sequence) (f fitted, err error) {
@@ -46,7 +46,7 @@ func fit(env check.Env, s Sequence) (f fitted, err error) {
 }
 
 // denial matches the values by which a field such as "private" says the opposite of its name.
-var denial = regexp.MustCompile(`(?i)^(?:false|f|0|off|no|n|null|none|)$`)
+var denial = lexicon.MustPattern("checks", "false_value")
 
 // vocabulary gives the words that the sequence is known by.
 func (f *fitted) vocabulary(env check.Env) stems {
@@ -197,7 +197,7 @@ func (f *fitted) fitOrder(env check.Env) error {
 	return f.fitAction(env)
 }
 
-var money = stemsOf("amount price total sum cost balance value cents fee credit")
+var money = stemList("money")
 
 func (f *fitted) fitNumber() error {
 	usual := f.Action.Value(f.Field)
@@ -225,7 +225,7 @@ func (f *fitted) fitNumber() error {
 var plainNumber = regexp.MustCompile(`^-?\d{1,12}(?:\.\d{1,2})?$`)
 
 // sharing matches the steps by which an owner lets others in.
-var sharing = stemsOf("share invite grant publish public assign transfer delegate collaborator member team visibility everyone recipient to")
+var sharing = stemList("sharing")
 
 func (f *fitted) fitUsers(env check.Env) error {
 	first, known := env.As(cmp.Or(f.Action.As, env.User.Name))

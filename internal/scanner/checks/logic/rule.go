@@ -2,9 +2,10 @@ package logic
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 // clause is what a part of a rule speaks of. Its verb is "" when the verb is
@@ -24,18 +25,15 @@ type reading struct {
 	forAdministrators bool
 }
 
-const modalWords = `can|cannot|may|must|should|shall|will|could|is|are|does|do|has|have`
-
 var (
-	spelling = strings.NewReplacer("’", "'", "can't", "cannot", "won't", "will not", "n't", " not", "can not", "cannot")
-	padding  = regexp.MustCompile(`\b(?:(?:be |is |are )?(?:able|allowed|permitted|possible) to)\b|'s\b`)
-	negated  = regexp.MustCompile(`\b(?:not|cannot|never|no|nobody|none)\b`)
+	spelling = strings.NewReplacer(append(wordPairs("contraction"), "’", "'")...)
+	padding  = lexicon.MustPattern("checks", "rule_padding")
+	negated  = lexicon.MustPattern("checks", "rule_negated")
 	// qualified rules have cases in which the deviation is allowed.
-	qualified = regexp.MustCompile(`\b(?:except|unless|until|if|when|after|before|while|without|but|or else|otherwise|other than|apart from|once (?:it|they|the|an?))\b`)
-	modal     = regexp.MustCompile(`\b(?:` + modalWords + `)\b|^\W*(?:an? |the |each |every |only )*(?:user|customer|member|buyer|shopper|visitor)s?\b`)
-	phraseEnd = regexp.MustCompile(`[,;(]|\b(?:per|for|on|in|to|by|of|at|from|with|than|once|twice|again)\b`)
-	filler    = strings.Fields(strings.ReplaceAll(modalWords, "|", " ") + " a an the each every any only just not never no be been being was were it its they them their his her" +
-		" own other another else someone one single same more most ever always also that this all first fully user customer member buyer shopper visitor client")
+	qualified = lexicon.MustPattern("checks", "rule_qualified")
+	modal     = lexicon.MustPattern("checks", "rule_modal")
+	phraseEnd = lexicon.MustPattern("checks", "rule_phrase_end")
+	filler    = slices.Concat(wordList("modal"), wordList("filler"))
 )
 
 func normal(rule string) string {
@@ -87,10 +85,7 @@ func clauseOf(text string) clause {
 }
 
 // grammar has the words that the readers below account for.
-var grammar = slices.Concat(vague, ending, choosing, stemsOf("per for on in to by of at from with than once twice again time and or no nobody none"+
-	" before after when if until unless without require need between least minimum maximum up limited capped greater higher larger above over exceed"+
-	" less fewer lower smaller below under positive negative non zero owner author creator somebody person admin administrator manager moderator"+
-	" supervisor staff fixed calculated computed taken come server catalog catalogue database backend code number integer whole numeric buy belong"))
+var grammar = slices.Concat(vague, ending, choosing, stemList("grammar"))
 
 // subjects gives the words that say what a rule is about. Any of them may narrow it, as "private" does "lists".
 func subjects(rule string) stems {
@@ -100,10 +95,10 @@ func subjects(rule string) stems {
 var errOtherRule = errors.New("the rule's words do not forbid this deviation")
 
 var (
-	onlyOnce   = regexp.MustCompile(`\b(?:once|one time|a single time)(?:$|\s*[,;(]| (?:per|for|each|only|by|a|and)\b)|\b(?:single|one)[- ](?:use|time)\b|\b(?:only|at most) one\b|\bone [\w ]+ per\b`)
-	repetition = regexp.MustCompile(`\b(?:twice|again|re-?used?|more than (?:once|one))\b`)
-	notALimit  = regexp.MustCompile(`\bat (?:least )?once\b|\bat a time\b`)
-	singleUse  = regexp.MustCompile(`\b(?:single|one)[- ](?:use|time)\b|\bre-?used?\b`)
+	onlyOnce   = lexicon.MustPattern("checks", "rule_only_once")
+	repetition = lexicon.MustPattern("checks", "rule_repetition")
+	notALimit  = lexicon.MustPattern("checks", "rule_not_a_limit")
+	singleUse  = lexicon.MustPattern("checks", "rule_single_use")
 )
 
 func readOnce(rule string) (reading, error) {
@@ -118,12 +113,12 @@ func readOnce(rule string) (reading, error) {
 }
 
 var (
-	leading    = regexp.MustCompile(`^((?:before|after|once|when|until|unless|without)\b[^,]+),\s*(.+)$`)
-	connective = regexp.MustCompile(`^(.+?)\b(before|after|once|when|if|until|unless|without|requires?|needs?)\b(.+)$`)
-	onlyState  = regexp.MustCompile(`^only (?:an? |the )?(\w*(?:ed|paid|sent|sold))( .+?\b(?:` + modalWords + `)\b.+)$`)
-	neverState = regexp.MustCompile(`^(?:an? |the )?(\w*(?:ed|paid|sent|sold))( .+?\b(?:cannot|(?:` + modalWords + `) (?:not|never))\b.+)$`)
-	only       = regexp.MustCompile(`\bonly\b`)
-	either     = regexp.MustCompile(`\bor\b`)
+	leading    = lexicon.MustPattern("checks", "rule_leading")
+	connective = lexicon.MustPattern("checks", "rule_connective")
+	onlyState  = lexicon.MustPattern("checks", "rule_only_state")
+	neverState = lexicon.MustPattern("checks", "rule_never_state")
+	only       = lexicon.MustPattern("checks", "rule_only")
+	either     = lexicon.MustPattern("checks", "rule_either")
 )
 
 // readOrder reads a rule about the order of two steps. needs is set when the
@@ -167,7 +162,7 @@ func readOrder(rule string) (r reading, needs bool, err error) {
 	return r, needs, nil
 }
 
-var ending = stemsOf("complete finish receive confirm done succeed")
+var ending = stemList("verb_ending")
 
 func unless(holds bool) error {
 	if holds {
@@ -177,9 +172,9 @@ func unless(holds bool) error {
 }
 
 var (
-	ownersOnly = regexp.MustCompile(`\bonly\b.*\b(?:own|owners?|authors?|creators?)\b`)
-	others     = regexp.MustCompile(`\b(?:another|other|others|someone else|somebody else)\b`)
-	roleOnly   = regexp.MustCompile(`\bonly (?:by )?(?:an? |the )?(?:admin|administrator|manager|moderator|supervisor|staff)s?\b`)
+	ownersOnly = lexicon.MustPattern("checks", "rule_owners_only")
+	others     = lexicon.MustPattern("checks", "rule_others")
+	roleOnly   = lexicon.MustPattern("checks", "rule_role_only")
 )
 
 func readWho(rule string) (reading, error) {
@@ -193,8 +188,8 @@ func readWho(rule string) (reading, error) {
 }
 
 var (
-	serverSets = regexp.MustCompile(`^(.+?)\b(?:(?:is|are|must be) (?:always |only )*(?:set|decided|fixed|calculated|computed|taken)|comes?)\b.*\b(?:server|catalog(?:ue)?|database|back ?end)\b`)
-	choosing   = slices.Concat(changing, stemsOf("choose pick override decide"))
+	serverSets = lexicon.MustPattern("checks", "rule_server_sets")
+	choosing   = slices.Concat(changing, stemList("verb_choosing"))
 )
 
 func readFixedValue(rule string) (reading, error) {

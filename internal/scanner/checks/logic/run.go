@@ -12,6 +12,8 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 )
 
 // run is one pass through a sequence, with the values that it has saved.
@@ -140,14 +142,13 @@ func accepted(s sent) bool {
 
 var (
 	variable = regexp.MustCompile(`[-−]?[$€£]?[\w+/=.-]*\d[\w+/=.-]*|[\w+/=-]{20,}`)
-	refusal  = regexp.MustCompile(`(?i)\b(?:already|invalid|denied|rejected|refused|declined|failed|forbidden|cannot|can't|unable|not (?:allowed|permitted|valid|possible)|too (?:late|many|much))\b` +
-		`|"(?:ok|success)"\s*:\s*false|"errors?"\s*:\s*["\[{]\S{3}|[?&]error=`)
+	refusal  = lexicon.MustPattern("checks", "action_rejected")
 )
 
 // wording gives what a reply says, apart from its numbers and ids.
 func wording(reply *endpoint.Response) map[string]bool {
 	texts := map[string]bool{}
-	for fragment := range check.ContentOf(reply) {
+	for fragment := range diff.ContentOf(reply) {
 		texts[variable.ReplaceAllLiteralString(fragment.Text, "#")] = true
 	}
 	texts[strconv.Itoa(reply.Status)] = true

@@ -9,22 +9,31 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/lexicon"
 )
 
 var (
 	word      = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+`)
-	suffix    = regexp.MustCompile(`(?:ication|ation|ment|ing|ied|ies|ion|al|ed|es|[esy])$`)
-	irregular = map[string]string{
-		"paid": "pay", "sent": "send", "bought": "buy", "sold": "sell", "spent": "spend", "seen": "see", "made": "make",
-		"withdrawn": "withdraw", "chosen": "choose", "redemption": "redeem", "submission": "submit", "qty": "quantity", "used": "use", "uses": "use",
-	}
+	suffix    = lexicon.MustPattern("checks", "rule_suffix")
+	irregular = wordPairs("irregular_form")
 )
+
+func wordList(name lexicon.Concept) []string { return lexicon.MustList("checks", name).Entries() }
+
+// wordPairs gives both sides of each entry such as paid=pay, in turn.
+func wordPairs(name lexicon.Concept) []string {
+	return strings.Split(strings.Join(wordList(name), "="), "=")
+}
+
+func stemList(name lexicon.Concept) stems { return stemsOf(strings.Join(wordList(name), " ")) }
 
 // stem gives what the forms of an English word have in common.
 func stem(text string) string {
 	text = strings.ToLower(text)
-	if base, known := irregular[text]; known {
-		text = base
+	for pair := range slices.Chunk(irregular, 2) {
+		if pair[0] == text {
+			text = pair[1]
+		}
 	}
 	const shortest = 3
 	for range 2 {
@@ -57,11 +66,11 @@ func (s stems) without(other stems) stems { return slices.DeleteFunc(slices.Clon
 
 // The verbs that say little without their object.
 var (
-	using    = stemsOf("use reuse apply redeem claim enter work spend valid accept count")
-	changing = stemsOf("change edit update modify alter amend set")
-	viewing  = stemsOf("see read view access open download show visible")
-	making   = stemsOf("make place have get create add submit new do give take")
-	removing = stemsOf("delete remove")
+	using    = stemList("verb_using")
+	changing = stemList("verb_changing")
+	viewing  = stemList("verb_viewing")
+	making   = stemList("verb_making")
+	removing = stemList("verb_removing")
 	vague    = slices.Concat(using, changing, viewing, making)
 )
 

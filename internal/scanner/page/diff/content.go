@@ -26,7 +26,8 @@ type Fragment struct {
 // The status and Location have negative places.
 type Content map[Fragment]int
 
-const statusPlace = -2
+// StatusPlace is the place of the status.
+const StatusPlace = -2
 
 // ContentOf cuts a reply into fragments, after removing each of ignored from it.
 func ContentOf(reply *endpoint.Response, ignored ...string) Content {
@@ -36,7 +37,7 @@ func ContentOf(reply *endpoint.Response, ignored ...string) Content {
 	}
 	pieces := piecesOf(text, reply.IsHTML())
 	content := make(Content, len(pieces)+2)
-	content[Fragment{Text: "HTTP status " + strconv.Itoa(reply.Status)}] = statusPlace
+	content[Fragment{Text: "HTTP status " + strconv.Itoa(reply.Status)}] = StatusPlace
 	if location != "" {
 		content[Fragment{Text: "Location: " + location}] = -1
 	}

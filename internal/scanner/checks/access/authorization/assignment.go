@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,8 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/password"
 )
 
 const (
@@ -22,12 +23,12 @@ const (
 )
 
 // ownRecord matches an address that can only be the caller's own.
-var ownRecord = regexp.MustCompile(`(?i)/(?:me|self|current|profile|account|user)/?$`)
+var ownRecord = lexicon.MustPattern("checks", "own_record_route")
 
 var (
+	wrappers = lexicon.MustList("checks", "record_wrapper")
 	// looseName is a privilege's only when its value is a role's name.
-	looseName    = regexp.MustCompile(`(?i)group|level|type`)
-	passwordName = regexp.MustCompile(`(?i)pass|pwd`)
+	looseName = lexicon.MustPattern("checks", "vague_privilege_name")
 )
 
 // MassAssignment finds calls by which users can raise their own role.
@@ -56,7 +57,7 @@ func readRecord(ctx context.Context, env check.Env, t endpoint.Template) (check.
 	}
 	var r record
 	_ = json.Unmarshal(exchange.Reply.Body, &r) // Any other reply holds no record.
-	for _, wrapper := range []string{"data", "user"} {
+	for _, wrapper := range wrappers.Entries() {
 		if inner := (record{}); json.Unmarshal(r[wrapper], &inner) == nil && len(inner) > 0 {
 			r = inner
 		}
@@ -126,7 +127,7 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 	}
 	update := func(ctx context.Context, value json.RawMessage) (check.Exchange, record, error) {
 		for member := range body {
-			if body[member] = before[member]; body[member] == nil || passwordName.MatchString(member) {
+			if body[member] = before[member]; body[member] == nil || password.MayHold(member) {
 				delete(body, member)
 			}
 		}

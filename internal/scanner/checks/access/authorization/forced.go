@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -19,10 +20,10 @@ const (
 )
 
 var (
-	consoleHeading = regexp.MustCompile(`(?is)<(?:title|h[12])[^>]*>([^<]{0,80}\b(?:admin(?:istration)?|back ?office|control panel|management)\b[^<]{0,80})<`)
+	consoleHeading = lexicon.MustPattern("checks", "admin_heading")
 	consoleContent = regexp.MustCompile(`(?i)<(?:form|table|button)\b|\w@[\w-]+\.\w`)
-	manual         = regexp.MustCompile(`(?i)guide|docs?\b|documentation|manual|help|tutorial|blog|news|wiki|log ?in|sign ?in|team|about|careers?`)
-	people         = regexp.MustCompile(`(?i)user|member|customer|account`)
+	manual         = lexicon.MustPattern("checks", "public_page")
+	people         = lexicon.MustPattern("checks", "people_route")
 	mailAddress    = regexp.MustCompile(`\w@[\w-]+\.\w`)
 )
 

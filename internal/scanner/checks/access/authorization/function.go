@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -21,9 +21,9 @@ const (
 )
 
 var (
-	adminPath = regexp.MustCompile(`(?i)(?:^|[/ ])(?:(?:wp-)?admin(?:istrator|[-_]?(?:panel|console|area|dashboard))?|back[-_]?office)(?:$|[/_. ])`)
+	adminPath = lexicon.MustPattern("checks", "admin_route")
 	// staffPath is also how ordinary pages are named, such as /account/manage.
-	staffPath = regexp.MustCompile(`(?i)/(?:administration|manage(?:ment)?|staff|internal)(?:$|/)`)
+	staffPath = lexicon.MustPattern("checks", "staff_route")
 )
 
 // FunctionLevel finds an administrator's pages and calls that serve an ordinary user.
@@ -121,4 +121,4 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.A
 }
 
 // refusal is how a page with an ordinary status turns its visitor away.
-var refusal = regexp.MustCompile(`(?i)access denied|not (?:authori[sz]ed|allowed|permitted|found)|forbidden|unauthori[sz]ed|(?:no|have) permission|(?:log|sign) ?in (?:first|to continue|required)|please (?:log|sign) ?in`)
+var refusal = lexicon.MustPattern("checks", "access_denied")

@@ -13,6 +13,8 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 )
 
 const (
@@ -24,11 +26,11 @@ const (
 )
 
 var (
-	personalKind = regexp.MustCompile(`(?i)basket|cart|order|invoice|receipt|statement|address|card|wallet|payment|inbox|account|booking|payslip`)
+	personalKind = lexicon.MustPattern("checks", "personal_record")
 	// privateKind is personal only when it has an owner. Posts and reviews have one too, and are for all.
-	privateKind = regexp.MustCompile(`(?i)letter|message|note|document|draft|file|ticket|report|contract|secret|key`)
-	ownerMember = regexp.MustCompile(`(?i)"(?:user|owner|customer)_?id"\s*:\s*"?([\w-]+)"?`)
-	idName      = regexp.MustCompile(`(?:^|[_/-])(?i:id|uuid|no|number|ref)$|[a-z]I[dD]$`)
+	privateKind = lexicon.MustPattern("checks", "private_record")
+	ownerMember = lexicon.MustPattern("checks", "owner_member")
+	idName      = lexicon.MustPattern("checks", "id_parameter")
 	idValue     = regexp.MustCompile(`^(?:[A-Za-z]{0,4}[-_]?\d+|[0-9a-fA-F-]{16,36})$`)
 	digits      = regexp.MustCompile(`^\d+$`)
 )
@@ -147,7 +149,7 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	secret, id := record.content.Minus(own.content).Minus(stranger.content), claim.Value()
 	for fragment := range secret {
 		// A page that only repeats the id that it was asked for shows no record.
-		if _, echo := own.content[check.Fragment{Text: strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input)), Repeat: fragment.Repeat}]; echo {
+		if _, echo := own.content[diff.Fragment{Text: strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input)), Repeat: fragment.Repeat}]; echo {
 			delete(secret, fragment)
 		}
 	}

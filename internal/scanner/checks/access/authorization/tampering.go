@@ -3,21 +3,23 @@ package authorization
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
-	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 const tamperingID = "role-tampering"
 
 var (
-	privilegeName = regexp.MustCompile(`(?i)^(?:user_?)?(?:role|group|level|type)$|^(?:is_?)?(?:admin|staff|superuser)$`)
+	privilegeName = lexicon.MustPattern("checks", "privilege_name")
 	// raised gives, for a value that says no, the one that says yes.
-	raised = map[string]string{"false": "true", "0": "1", "no": "yes", "user": "admin", "member": "admin", "customer": "admin", "guest": "admin"}
+	raised = raisedValues()
 )
 
 // RoleTampering finds routes that believe a user's own word about that user's role.
@@ -62,7 +64,7 @@ func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]
 
 // tryTampering takes the raised value as the technique.
 func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	if value := claim.Technique; value != "true" && value != "1" && value != "yes" && value != "admin" {
+	if !slices.Contains(slices.Collect(maps.Values(raised)), claim.Technique) {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	viewer := claim.Details[viewerDetail]
@@ -85,4 +87,13 @@ func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.
 		Evidence: fmt.Sprintf("Status %d with %s=%s, and %d without.", probe.Reply.Status, claim.Input.Name, claim.Technique, plain.Reply.Status),
 		Detail:   fmt.Sprintf("The user %q is refused, but is served after setting it to %s.", viewer, claim.Technique) + asViewer,
 	}, nil
+}
+
+func raisedValues() map[string]string {
+	values := map[string]string{"0": "1"}
+	for _, pair := range lexicon.MustList("checks", "raised_role").Entries() {
+		low, high, _ := strings.Cut(pair, "=")
+		values[low] = high
+	}
+	return values
 }

@@ -9,16 +9,18 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 )
 
 // shortestName keeps a name such as "ann" from being found in any text.
 const shortestName = 6
 
 var (
-	nameMember  = regexp.MustCompile(`(?i)"(?:e-?mail|user_?(?:name)?|login)"\s*:\s*"([^"]+)"`)
-	idClaim     = regexp.MustCompile(`(?i)"(?:sub|id|uid|user_?id)"\s*:\s*"?([\w-]+)`)
-	adminClaim  = regexp.MustCompile(`(?i)"(?:roles?|groups?|scope)"\s*:\s*\[?[^\]},]*admin|"is_?(?:admin|staff|superuser)"\s*:\s*true`)
-	adminName   = regexp.MustCompile(`(?i)^(?:admin|root|superuser)`)
+	nameMember  = lexicon.MustPattern("checks", "login_name_member")
+	idClaim     = lexicon.MustPattern("checks", "id_claim")
+	adminClaim  = lexicon.MustPattern("checks", "admin_claim")
+	adminName   = lexicon.MustPattern("checks", "admin_name")
 	personalTag = regexp.MustCompile(`[@._\d]`)
 )
 
@@ -35,7 +37,7 @@ func loginNames(u check.User) []string {
 }
 
 // mentions reports whether content names the user in a way that no ordinary text would.
-func mentions(content check.Content, u check.User) bool {
+func mentions(content diff.Content, u check.User) bool {
 	for fragment := range content {
 		if slices.ContainsFunc(loginNames(u), func(name string) bool {
 			return len(name) >= shortestName && personalTag.MatchString(name) && strings.Contains(fragment.Text, name)

@@ -18,6 +18,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 //go:embed advice
@@ -30,7 +31,7 @@ const mostly = 0.8
 type view struct {
 	check.Exchange
 	// content is empty unless the reply succeeded.
-	content check.Content
+	content diff.Content
 }
 
 // look asks as the named user. It gives check.Skipped if the scan has no such user.
@@ -72,8 +73,8 @@ var (
 )
 
 // telling leaves out the markup of a page, which says little of whose it is. A field's value stays.
-func telling(reply *endpoint.Response) check.Content {
-	content := check.ContentOf(reply)
+func telling(reply *endpoint.Response) diff.Content {
+	content := diff.ContentOf(reply)
 	isHTML, idle := reply.IsHTML(), map[string]bool{}
 	for fragment, place := range content {
 		text := fragment.Text
@@ -104,7 +105,7 @@ func steady(ctx context.Context, env check.Env, user string, t endpoint.Template
 }
 
 // shows reports whether the view holds most of secret, which must not be empty.
-func (v view) shows(secret check.Content) bool {
+func (v view) shows(secret diff.Content) bool {
 	return len(secret) > 0 && float64(len(secret.Intersect(v.content))) >= mostly*float64(len(secret))
 }
 

@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/diff"
 )
 
 //go:embed advice
@@ -80,7 +81,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	private := check.ContentOf(probe.Reply).Intersect(check.ContentOf(again.Reply)).Minus(check.ContentOf(stranger.Reply))
+	private := diff.ContentOf(probe.Reply).Intersect(diff.ContentOf(again.Reply)).Minus(diff.ContentOf(stranger.Reply))
 	if len(private) == 0 || !succeeded(probe.Reply) || stranger.Reply.Status >= http.StatusInternalServerError {
 		return check.Attempt{Probe: probe, Doubt: "The foreign origin is granted access, but the reply could not be shown to be private."}, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 //go:embed advice
@@ -19,7 +20,7 @@ var advice embed.FS
 const id = "ssrf"
 
 var (
-	addressName  = regexp.MustCompile(`(?i)url|uri|link|src|href|source|image|avatar|feed|webhook|endpoint|fetch|proxy|remote|import|site|target|dest`)
+	addressName  = lexicon.MustPattern("checks", "url_parameter")
 	addressValue = regexp.MustCompile(`(?i)^(?:https?:)?//`)
 	// pauses leave a queued fetch a second.
 	pauses = []time.Duration{0, 250 * time.Millisecond, 750 * time.Millisecond}

@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 //go:embed advice
@@ -53,7 +54,7 @@ func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, erro
 		}
 	}
 	before, mine, after := said(first.Reply, names), said(known.Reply, names), said(last.Reply, names)
-	noise := check.NoiseBetween(before, after)
+	noise := diff.NoiseBetween(before, after)
 	differences := append(mine.Minus(before).Minus(after).Without(noise).InOrder(), before.Intersect(after).Minus(mine).Without(noise).InOrder()...)
 	if len(differences) == 0 {
 		return check.Attempt{Probe: known, Fixed: true}, nil
@@ -105,12 +106,12 @@ func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, e
 var measurement = regexp.MustCompile(`\d\s*(?:[mµun]?s|sec\w*|[KMG]i?B)\b|\d[.:]\d|\d{9}`)
 
 // said gives a reply's status and words, without the names that it may echo.
-func said(reply *endpoint.Response, names []string) check.Content {
+func said(reply *endpoint.Response, names []string) diff.Content {
 	var echoes []string
 	for _, name := range []string{names[0], names[2], names[1]} {
 		echoes = append(echoes, name, strings.ToLower(name), html.EscapeString(name), url.QueryEscape(name))
 	}
-	content := check.ContentOf(reply, echoes...)
+	content := diff.ContentOf(reply, echoes...)
 	for f := range content {
 		// Attributes hold tokens and echoes, and say nothing to a reader.
 		if (reply.IsHTML() && strings.Contains(f.Text, "=")) || measurement.MatchString(f.Text) {

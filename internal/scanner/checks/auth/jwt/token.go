@@ -1,6 +1,7 @@
 package jwt
 
 import (
+	_ "embed"
 	"encoding/base64"
 	"encoding/json"
 	"maps"
@@ -10,6 +11,9 @@ import (
 
 	jose "github.com/golang-jwt/jwt/v5"
 )
+
+//go:embed secrets.txt
+var secretFile string
 
 var encoding = base64.RawURLEncoding
 
@@ -71,12 +75,8 @@ func (t token) signedWith(method *jose.SigningMethodHMAC, key []byte) string {
 	return text + "." + encoding.EncodeToString(signature)
 }
 
-// wellKnownSecrets are the defaults of tutorials, generators and sample configurations.
-var wellKnownSecrets = strings.Fields(`secret secretkey secret_key secret-key secretKey SECRET SECRET_KEY secret123 mysecret my-secret my_secret
-	mysecretkey my-secret-key my_secret_key supersecret super-secret supersecretkey topsecret jwt jwtsecret jwt-secret jwt_secret jwtSecret JWT_SECRET
-	jwt-secret-key your-256-bit-secret your-384-bit-secret your-512-bit-secret a-string-secret-at-least-256-bits-long your-secret-key your_secret_key
-	your_jwt_secret your-jwt-secret changeme change-me change_me changeit changethis default development dev test key password 123456 shhhhh s3cr3t
-	super-secret-jwt-token-with-at-least-32-characters-long`)
+// wellKnownSecrets are the defaults of tutorials, generators and sample configurations, and the empty one.
+var wellKnownSecrets = strings.Split(secretFile, "\n")
 
 // wellKnownKey finds the token's key among the well-known ones. It sends nothing.
 func (t token) wellKnownKey() (method *jose.SigningMethodHMAC, key []byte, found bool) {
@@ -84,7 +84,7 @@ func (t token) wellKnownKey() (method *jose.SigningMethodHMAC, key []byte, found
 	if !symmetric {
 		return nil, nil, false
 	}
-	for _, secret := range append([]string{"", "keyboard cat"}, wellKnownSecrets...) {
+	for _, secret := range wellKnownSecrets {
 		if method.Verify(t.signed, t.signature, []byte(secret)) == nil {
 			return method, []byte(secret), true
 		}

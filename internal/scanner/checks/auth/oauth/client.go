@@ -8,12 +8,12 @@ import (
 	"embed"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
+	"assay/internal/scanner/lexicon"
 )
 
 //go:embed advice
@@ -56,7 +56,7 @@ func Client() check.Check {
 	}
 }
 
-var startWords = regexp.MustCompile(`(?i)log[-_]?[io]n|sign[-_]?in|auth|sso|oidc|openid|connect`)
+var startWords = lexicon.MustPattern("checks", "oauth_start_route")
 
 // maxStarts bounds the redirects that are read again.
 const maxStarts = 10

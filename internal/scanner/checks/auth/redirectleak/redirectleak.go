@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
+	"assay/internal/scanner/page/diff"
 )
 
 //go:embed advice
@@ -54,8 +55,8 @@ func try(ctx context.Context, env check.Env, own check.Exchange) (check.Attempt,
 	if err != nil || !probe.Reply.IsRedirect() || !monitor.Demanded(request.URL, probe.Reply) {
 		return check.Attempt{Probe: probe}, err
 	}
-	texts := wording(check.ContentOf(own.Reply), own.Reply.Text())
-	leaked := texts.Intersect(check.ContentOf(probe.Reply))
+	texts := wording(diff.ContentOf(own.Reply), own.Reply.Text())
+	leaked := texts.Intersect(diff.ContentOf(probe.Reply))
 	if len(leaked) < leastLeak {
 		return check.Attempt{Probe: probe, Fixed: own.Reply.Status == http.StatusOK && len(texts) >= leastLeak}, nil
 	}
@@ -63,7 +64,7 @@ func try(ctx context.Context, env check.Env, own check.Exchange) (check.Attempt,
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	public := check.ContentOf(control.Reply)
+	public := diff.ContentOf(control.Reply)
 	private := len(leaked.Minus(public))
 	return check.Attempt{
 		Shown: private >= leastLeak && 2*private > len(texts.Minus(public)), Probe: probe, Control: &control, Headers: []string{"Location"},
@@ -73,7 +74,7 @@ func try(ctx context.Context, env check.Env, own check.Exchange) (check.Attempt,
 }
 
 // wording leaves out a page's tags.
-func wording(content check.Content, page string) check.Content {
-	maps.DeleteFunc(content, func(f check.Fragment, place int) bool { return place < 0 || strings.Contains(page, "<"+f.Text) })
+func wording(content diff.Content, page string) diff.Content {
+	maps.DeleteFunc(content, func(f diff.Fragment, place int) bool { return place < 0 || strings.Contains(page, "<"+f.Text) })
 	return content
 }

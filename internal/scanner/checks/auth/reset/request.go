@@ -16,6 +16,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 //go:embed advice
@@ -24,14 +25,14 @@ var advice embed.FS
 const maxForms = 2
 
 var (
-	recovering  = regexp.MustCompile(`(?i)forgot|lost[-_ ]?pass|recover|reset[-_ /]?pass|password[-_ /]?reset`)
-	accountName = regexp.MustCompile(`(?i)mail|user|login|account|name`)
+	recovering  = lexicon.MustPattern("checks", "reset_route")
+	accountName = lexicon.MustPattern("checks", "reset_account_field")
 	// completing names the inputs of a later step, which may set a password.
-	completing = regexp.MustCompile(`(?i)new|repeat|confirm|answer|pass|pw`)
+	completing = lexicon.MustPattern("checks", "reset_later_field")
 	// replacing is how a page says that asking is enough to change the password.
-	replacing = regexp.MustCompile(`(?i)(?:send|e?-?mail)\w* (?:you )?a (?:new|temporary) password|(?:new|temporary) password (?:will|is going to) be (?:sent|e?-?mailed)`)
+	replacing = lexicon.MustPattern("checks", "reset_replaces_password")
 	// resetLink has the token as its group.
-	resetLink = regexp.MustCompile(`(?i)(?:https?://[\w.:\[\]-]+)?/[\w./?&=%@-]*?(?:reset|recover|password)[\w./?&=%@-]*?[=/]([\w.-]{16,})[\w./&=%@-]*`)
+	resetLink = lexicon.MustPattern("checks", "reset_link")
 )
 
 // attempt tries a flaw, given the name of the user's account.

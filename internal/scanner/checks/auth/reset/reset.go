@@ -3,7 +3,6 @@ package reset
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"assay/internal/scanner/auth/signin"
@@ -11,11 +10,12 @@ import (
 	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
 )
 
 const noLink = "The link for a reset is not in the reply, and the scan reads no mail."
 
-var tokenMember = regexp.MustCompile(`(?i)"(?:password[-_]?)?(?:reset|recovery)[-_]?(?:password[-_]?)?(?:token|code)"\s*:\s*"([^"]{6,})"`)
+var tokenMember = lexicon.MustPattern("checks", "reset_token_member")
 
 // TokenInReply finds resets whose secret goes to whoever asks, and not only to the account's owner.
 func TokenInReply() check.Check { return newCheck("reset-token-leak", tryLeak) }
@@ -112,7 +112,7 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account str
 	}, err
 }
 
-var complaint = regexp.MustCompile(`(?i)\b(?:invalid|expired|already|error|must|cannot|failed|differ\w*)\b`)
+var complaint = lexicon.MustPattern("checks", "reset_rejection")
 
 // use sets the user's present password through link, and reports whether that seems to have worked.
 func use(ctx context.Context, env check.Env, link string) (check.Exchange, bool, error) {

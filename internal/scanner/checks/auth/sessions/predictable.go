@@ -6,7 +6,6 @@ import (
 	"embed"
 	"fmt"
 	"net/http"
-	"regexp"
 	"time"
 
 	"assay/internal/scanmodel/outcome"
@@ -15,6 +14,8 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/formtoken"
 )
 
 //go:embed advice
@@ -32,12 +33,14 @@ const (
 
 var (
 	// idName ends with the word, which session_start and token_expiry do not.
-	idName = regexp.MustCompile(`(?i)(?:sess(?:ion)?|auth|token|(?:^|[^a-z])sid)(?:[-_.]?(?:id|key))?$`)
+	idName = lexicon.MustPattern("checks", "session_id_cookie")
 	// otherName is for counts and times that analytics and banners keep.
-	otherName = regexp.MustCompile(`(?i)[cx]srf|forgery|last|first|prev|count|num|time|start|expir|visit|views|per[-_]?sess|^_(?:ga|gid|hj|pk_)|^(?:ai|ajs|amp|mp)_`)
+	otherName = lexicon.MustPattern("checks", "counter_cookie")
 )
 
-func namesSession(name string) bool { return idName.MatchString(name) && !otherName.MatchString(name) }
+func namesSession(name string) bool {
+	return idName.MatchString(name) && !formtoken.IsCookie(name) && !otherName.MatchString(name)
+}
 
 func cookiesSet(reply *endpoint.Response) []*http.Cookie {
 	return (&http.Response{Header: reply.Header}).Cookies()

@@ -14,7 +14,7 @@ import (
 
 // sighting is what one probe showed.
 type sighting struct {
-	technique technique
+	technique check.Payload
 	probe     browser.Probe
 	flow      browser.Flow
 	// worked is set when the marker's function ran, or the page left for its host.
@@ -25,18 +25,18 @@ type sighting struct {
 
 func (s sighting) shown() bool { return s.worked || s.hindrance != "" }
 
-func (v visit) probe(from source, t technique) browser.Probe {
+func (v visit) probe(from source, t check.Payload) browser.Probe {
 	marker := v.env.FreshMarker()
 	p := browser.Probe{URL: v.address(), Markers: []string{marker}}
-	from.plant(&p, t.fill(marker))
+	from.plant(&p, fill(t, marker))
 	return p
 }
 
 // firstShown gives the first technique that works, or else the first that is
 // only hindered. The best has a job to itself, since it usually is enough.
-func (v visit) firstShown(ctx context.Context, id string, from source, list []technique) (technique, bool, error) {
+func (v visit) firstShown(ctx context.Context, id string, from source, list []check.Payload) (check.Payload, bool, error) {
 	var hindered sighting
-	for _, batch := range [][]technique{list[:min(len(list), 1)], list[min(len(list), 1):]} {
+	for _, batch := range [][]check.Payload{list[:min(len(list), 1)], list[min(len(list), 1):]} {
 		seen, _, err := v.attempt(ctx, id, from, batch)
 		for _, s := range seen {
 			if s.worked {
@@ -47,13 +47,13 @@ func (v visit) firstShown(ctx context.Context, id string, from source, list []te
 			}
 		}
 		if err != nil {
-			return technique{}, false, err
+			return check.Payload{}, false, err
 		}
 	}
 	return hindered.technique, hindered.shown(), nil
 }
 
-func (v visit) attempt(ctx context.Context, id string, from source, list []technique) (seen []sighting, loaded bool, _ error) {
+func (v visit) attempt(ctx context.Context, id string, from source, list []check.Payload) (seen []sighting, loaded bool, _ error) {
 	probes := make([]browser.Probe, len(list))
 	for i, t := range list {
 		probes[i] = v.probe(from, t)
@@ -65,7 +65,7 @@ func (v visit) attempt(ctx context.Context, id string, from source, list []techn
 	return seen, loaded, err
 }
 
-func judge(id string, t technique, probe browser.Probe, trace browser.Trace) sighting {
+func judge(id string, t check.Payload, probe browser.Probe, trace browser.Trace) sighting {
 	marker := probe.Markers[0]
 	s, flows := sighting{technique: t, probe: probe}, flowsOf(trace, marker)
 	if id != redirectID && slices.Contains(trace.Ran, marker) {
@@ -87,7 +87,7 @@ func judge(id string, t technique, probe browser.Probe, trace browser.Trace) sig
 			s.hindrance = "The value chose the host, but Chromium ran nothing from it."
 		case isCall && trace.Blocked:
 			s.hindrance = "It arrived as code, which the page's Content Security Policy stopped."
-		case t.name == encoded && isDefused(f) && !escaped:
+		case t.Name == encoded && isDefused(f) && !escaped:
 			s.hindrance = "The page escapes nothing; only Chromium's own encoding of addresses kept it from running."
 		}
 		if s.shown() {
@@ -123,9 +123,9 @@ func try(ctx context.Context, env check.Env, id string, claim check.Claim) (chec
 
 // tryAgain gives the sightings of a probe and of a plain word. If the recorded
 // technique has stopped working, it looks for another.
-func (v visit) tryAgain(ctx context.Context, id string, from source, t technique) ([]sighting, bool, error) {
-	plain := technique{pattern: "NAME"}
-	seen, loaded, err := v.attempt(ctx, id, from, []technique{t, plain})
+func (v visit) tryAgain(ctx context.Context, id string, from source, t check.Payload) ([]sighting, bool, error) {
+	plain := check.Payload{Pattern: "NAME"}
+	seen, loaded, err := v.attempt(ctx, id, from, []check.Payload{t, plain})
 	if err != nil || seen[0].shown() {
 		return seen, loaded, err
 	}
@@ -137,13 +137,13 @@ func (v visit) tryAgain(ctx context.Context, id string, from source, t technique
 	if !shown {
 		return seen, loaded, err
 	}
-	return v.attempt(ctx, id, from, []technique{other, plain})
+	return v.attempt(ctx, id, from, []check.Payload{other, plain})
 }
 
 func describe(id string, page check.Exchange, from source, s, control sighting) check.Attempt {
 	attempt := check.Attempt{Shown: true, Probe: page, Evidence: s.flow.Before + s.flow.Marker + s.flow.After}
 	attempt.Probe.Request.URL = s.probe.URL
-	value := s.technique.fill(s.probe.Markers[0])
+	value := fill(s.technique, s.probe.Markers[0])
 	attempt.Evidence = cmp.Or(attempt.Evidence, value)
 	attempt.Detail = fmt.Sprintf("In Chromium, the value %s reached %s", value, cmp.Or(s.flow.Name, "the page"))
 	if s.flow.Script != "" {

@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/lexicon"
 )
 
 //go:embed advice
@@ -75,7 +76,7 @@ func searchSources(ctx context.Context, v visit) ([]check.Candidate, error) {
 			if err != nil {
 				return found, err
 			}
-			if shown && (t.name != encoded || !reported[sink]) {
+			if shown && (t.Name != encoded || !reported[sink]) {
 				found = append(found, v.candidate(id, page, l.source, t))
 				reported[sink] = reported[sink] || l.source.inLink()
 				break
@@ -107,7 +108,7 @@ func searchMessages(ctx context.Context, v visit) ([]check.Candidate, error) {
 	return []check.Candidate{v.candidate(messageID, page, from, t)}, nil
 }
 
-var destinationName = regexp.MustCompile(`(?i)url|uri$|redir|return|next|goto|dest|continue|forward`)
+var destinationName = lexicon.MustPattern("checks", "script_redirect_parameter")
 
 // searchDestinations tries parameters that are named like one. A script that
 // wants a whole address ignores the plain word that a trace gives it.

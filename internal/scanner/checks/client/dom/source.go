@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/lexicon"
 )
 
 // inScript is the location of an input that only a script reads.
@@ -159,7 +160,7 @@ func (v visit) firstLoads(markup string) [][]source {
 const maxNames = 25
 
 var (
-	credentialKey = regexp.MustCompile(`(?i)token|jwt|bearer|auth`)
+	credentialKey = lexicon.MustPattern("checks", "credential_storage_key")
 	plainName     = regexp.MustCompile(`^[\w.-]{1,40}$`)
 )
 

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,9 @@ import (
 	"assay/internal/scanner/check"
 )
 
+//go:embed payloads.yaml
+var payloadFile []byte
+
 const (
 	// canary follows a traced marker, and shows which characters get through.
 	canary = `'"<&>`
@@ -16,51 +20,25 @@ const (
 	encoded = "encoded"
 )
 
-// technique is a named value, in which NAME stands for a marker and HOST for its off-site name.
-type technique struct{ name, pattern string }
+var payloads = check.MustDecode[check.Payloads](payloadFile)
 
-func techniques() []technique {
-	return []technique{
-		{"element", `<img src onerror=NAME(1)>`},
-		{"break-out", `'"--></script></textarea></title></style></select><img src onerror=NAME(1)>`},
-		{"frame", `<iframe/src=javascript:top.NAME(1)></iframe>`},
-		{"attribute-single-quote", `'onmouseover='NAME(1)'x='`},
-		{"attribute-double-quote", `"onmouseover="NAME(1)"x="`},
-		{"attribute-unquoted", `x onmouseover=NAME(1) x=`},
-		{"code", `NAME(1)`},
-		{"single-quote", `'-NAME(1)-'`},
-		{"double-quote", `"-NAME(1)-"`},
-		{"template", `${NAME(1)}`},
-		{"url", `javascript:void((opener||top).NAME(1))//`},
-		{"host", `//HOST/`},
-		{"absolute", `https://HOST/`},
-		{"backslash", `/\HOST/`},
-		{"after-slash", `/HOST/`},
-		{"after-host", `.HOST/`},
-		{"after-origin", `@HOST/`},
-		{"callback", `x&callback=NAME&jsonp=NAME`},
-		{encoded, "NAME" + canary},
-	}
-}
-
-func named(names ...string) []technique {
-	var list []technique
+// named gives the payloads with these names, each once.
+func named(names ...string) []check.Payload {
+	var list []check.Payload
 	for _, name := range names {
-		for _, t := range techniques() {
-			if t.name == name && !slices.Contains(list, t) {
-				list = append(list, t)
-			}
+		if t, known := payloads.Find(name); known && !slices.Contains(list, t) {
+			list = append(list, t)
 		}
 	}
 	return list
 }
 
-func (t technique) fill(marker string) string {
-	return strings.NewReplacer("NAME", marker, "HOST", check.OffSiteHost(marker)).Replace(t.pattern)
+func fill(t check.Payload, marker string) string {
+	return strings.NewReplacer("NAME", marker, "HOST", check.OffSiteHost(marker), "CANARY", canary).Replace(t.Pattern)
 }
 
 // techniques lists those that fit the lead's flows, best first.
-func (l lead) techniques(id string) []technique {
+func (l lead) techniques(id string) []check.Payload {
 	var names, last []string
 	for _, f := range l.flows {
 		switch {

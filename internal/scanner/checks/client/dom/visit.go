@@ -114,9 +114,9 @@ func (v visit) run(ctx context.Context, probes []browser.Probe) ([]browser.Trace
 	return result.Traces[:min(len(result.Traces), len(probes))], err
 }
 
-func (v visit) candidate(id string, page check.Exchange, from source, t technique) check.Candidate {
+func (v visit) candidate(id string, page check.Exchange, from source, t check.Payload) check.Candidate {
 	claim := check.Claim{
-		Template: v.template, Input: from.input(v.route), Technique: t.name, Marker: v.env.Marker,
+		Template: v.template, Input: from.input(v.route), Technique: t.Name, Marker: v.env.Marker,
 		Baseline: check.BehaviourOf(page.Reply), Digest: check.DigestOf(page.Reply, v.template.URL, "").Sample(),
 	}
 	if v.route != "" {

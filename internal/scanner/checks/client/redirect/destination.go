@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/markup"
 	"assay/internal/scanner/page/prefilter"
 )
 
@@ -28,8 +29,8 @@ func destinationOf(reply *endpoint.Response) destination {
 		return destination{}
 	}
 	for element := range check.Elements(reply.Text()) {
-		if element.Data == "meta" && strings.EqualFold(check.Attribute(element, "http-equiv"), "refresh") {
-			return destination{refreshAddress(check.Attribute(element, "content")), "meta refresh"}
+		if element.Data == "meta" && markup.Attributes(element.Attr).Is("http-equiv", "refresh") {
+			return destination{refreshAddress(markup.Attributes(element.Attr).Get("content")), "meta refresh"}
 		}
 	}
 	return destination{}

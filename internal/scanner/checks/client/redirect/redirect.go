@@ -7,13 +7,16 @@ import (
 	"context"
 	"embed"
 	"regexp"
-	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
+
+//go:embed payloads.yaml
+var payloadFile []byte
 
 //go:embed advice
 var advice embed.FS
@@ -27,23 +30,10 @@ func Check() check.Check {
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
-// technique is a destination in which AWAY stands for the off-site name, and
-// HOME for the origin that the application expects.
-type technique struct{ name, pattern string }
-
-var techniques = []technique{
-	{"absolute", "https://AWAY/"},
-	{"scheme-relative", "//AWAY/"},
-	{"backslash", `/\AWAY/`},
-	{"user-info", "HOME@AWAY/"},
-	// These are for an application that puts its own origin, or a slash, in front.
-	{"after-origin", "@AWAY/"},
-	{"after-slash", "/AWAY/"},
-	{"subdomain", "HOME.AWAY/"},
-}
+var payloads = check.MustDecode[check.Payloads](payloadFile)
 
 var (
-	destinationName  = regexp.MustCompile(`(?i)url|uri|redir|return|next|goto|dest|target|continue|forward|callback|link|back|^/?(to|go|out|r|u)$`)
+	destinationName  = lexicon.MustPattern("checks", "redirect_parameter")
 	destinationValue = regexp.MustCompile(`^(?i)(https?:)?/`)
 	originOfValue    = regexp.MustCompile(`^(?i)https?://[^/?#]+`)
 )
@@ -54,10 +44,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if input.In == endpoint.Header && strings.EqualFold(input.Name, "Referer") {
 		return nil, nil
 	}
-	var names []string
-	for _, t := range techniques {
-		names = append(names, t.name)
-	}
+	names := payloads.Names()
 	redirects := destinationOf(s.Baseline).address != "" || destinationOf(s.Marked).address != ""
 	hinted := destinationName.MatchString(input.Name) || destinationValue.MatchString(s.Claim.Value())
 	switch {
@@ -74,13 +61,13 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 }
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
-	if i < 0 {
+	technique, known := payloads.Find(claim.Technique)
+	if !known {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	marker := env.FreshMarker()
 	home := cmp.Or(originOfValue.FindString(claim.Value()), claim.Template.Origin())
-	payload := strings.NewReplacer("AWAY", check.OffSiteHost(marker), "HOME", home).Replace(techniques[i].pattern)
+	payload := strings.NewReplacer("AWAY", check.OffSiteHost(marker), "HOME", home).Replace(technique.Pattern)
 	probe, err := env.Send(ctx, claim.Probe(payload))
 	if err != nil {
 		return check.Attempt{}, err

@@ -4,13 +4,13 @@ package storage
 import (
 	"context"
 	"embed"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/redact"
 )
 
 //go:embed advice
@@ -91,8 +91,6 @@ func inputOf(entry browser.Stored) endpoint.Input {
 
 const password = "password"
 
-var sessionName = regexp.MustCompile(`(?i)sess|token|auth|jwt|sid$`)
-
 // secretIn names the secret that an entry holds, or gives "".
 func secretIn(env check.Env, entry browser.Stored) string {
 	if auth := env.User.Authentication; auth != nil && len(auth.Password) >= shortestPassword && auth.Password != auth.Username {
@@ -105,7 +103,7 @@ func secretIn(env check.Env, entry browser.Stored) string {
 	session := env.User.Gate.Session()
 	tokens := []string{session.Bearer()}
 	for _, cookie := range session.Cookies() {
-		if sessionName.MatchString(cookie.Name) && cookie.IsSecret() {
+		if redact.IsSessionName(cookie.Name) && cookie.IsSecret() {
 			tokens = append(tokens, cookie.Value)
 		}
 	}

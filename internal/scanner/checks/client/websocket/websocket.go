@@ -13,6 +13,8 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 )
 
 //go:embed advice
@@ -51,10 +53,10 @@ func both(ctx context.Context, env check.Env, claim check.Claim) (member, strang
 }
 
 // said gives the fragments of an exchange's messages, without its status.
-func said(exchange check.Exchange) check.Content {
+func said(exchange check.Exchange) diff.Content {
 	silent := *exchange.Reply
 	silent.Body = nil
-	return check.ContentOf(exchange.Reply).Minus(check.ContentOf(&silent))
+	return diff.ContentOf(exchange.Reply).Minus(diff.ContentOf(&silent))
 }
 
 const silentSocket = "The socket said nothing to the signed-in user."
@@ -73,7 +75,7 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 		return check.Attempt{}, err
 	}
 	// What changes by itself could differ for the stranger by chance.
-	noise := check.NoiseBetween(said(member), said(foreign))
+	noise := diff.NoiseBetween(said(member), said(foreign))
 	private := said(member).Intersect(said(foreign)).Minus(said(stranger)).Without(noise)
 	if len(private) == 0 {
 		return check.Attempt{Probe: foreign, Fixed: foreign.Reply.Status < http.StatusInternalServerError}, nil
@@ -88,7 +90,7 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 var (
 	mailAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+\.[\w.-]+`)
 	// nobodys matches a picture for dense screens, a library's version, and an address that a site publishes.
-	nobodys = regexp.MustCompile(`(?i)@\d|^(?:support|info|hello|contact|sales|press|help|office|no-?reply)@`)
+	nobodys = lexicon.MustPattern("checks", "impersonal_email")
 )
 
 func namesPerson(text string) bool {

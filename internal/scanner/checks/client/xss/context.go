@@ -1,11 +1,12 @@
 package xss
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"assay/internal/scanner/check"
 )
 
 // maxEchoes bounds the places in one page that are rehearsed.
@@ -38,18 +39,19 @@ func fitting(page, marker string) []string {
 func fittingAt(before, after, marker string) []string {
 	works := func(pattern string) bool { return placeOfCall(before+fill(pattern, marker)+after, marker) != "" }
 	var names []string
-	for _, t := range inPlace {
-		if works(cmp.Or(t.rehearsal, t.pattern)) {
-			names = append(names, t.name)
+	for _, t := range payloads.InPlace {
+		// A leading backslash only cancels the one that a faulty escape adds.
+		if works(strings.TrimPrefix(t.Pattern, `\`)) {
+			names = append(names, t.Name)
 		}
 	}
 	// A script element is the one tag that cannot pass for attributes of another.
-	exit := slices.IndexFunc(exits, func(exit technique) bool { return works(exit.pattern + "<script>CALL</script>") })
+	exit := slices.IndexFunc(payloads.Exits, func(exit check.Payload) bool { return works(exit.Pattern + "<script>CALL</script>") })
 	if exit < 0 {
 		return names
 	}
-	for i, tag := range tags {
-		names = slices.Insert(names, min(2*i+1, len(names)), exits[exit].name+"/"+tag.name)
+	for i, tag := range payloads.Tags {
+		names = slices.Insert(names, min(2*i+1, len(names)), payloads.Exits[exit].Name+"/"+tag.Name)
 	}
 	return names
 }

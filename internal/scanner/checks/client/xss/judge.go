@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/page/jsanalysis"
+	"assay/internal/scanner/page/markup"
 )
 
 // placeOfCall says where in a page a browser would run a call of the function
@@ -22,7 +23,7 @@ func placeOfCall(page, marker string) string {
 			}
 		}
 		for _, attribute := range element.Attr {
-			if !mentions(attribute.Val, marker) || check.Attribute(element, attribute.Key) != attribute.Val {
+			if !mentions(attribute.Val, marker) || markup.Attributes(element.Attr).Get(attribute.Key) != attribute.Val {
 				continue
 			}
 			if place := placeInAttribute(element.Data, attribute, marker); place != "" {
@@ -42,15 +43,15 @@ func embedder(page, marker string) string {
 	}
 	for element := range check.Elements(page) {
 		from := func(attribute string) bool {
-			return check.LeadsTo("https:", check.Attribute(element, attribute), marker)
+			return check.LeadsTo("https:", markup.Attributes(element.Attr).Get(attribute), marker)
 		}
 		switch {
-		case element.Data == "link" && strings.EqualFold(check.Attribute(element, "rel"), "stylesheet") && from("href"):
+		case element.Data == "link" && markup.Attributes(element.Attr).Is("rel", "stylesheet") && from("href"):
 			return "a style sheet"
 		case element.Data == "base" && from("href"):
 			return "every relative address"
 		case element.Data == "object" && from("data"), element.Data == "embed" && from("src"),
-			element.Data == "param" && movieParameter.MatchString(check.Attribute(element, "name")) && from("value"):
+			element.Data == "param" && movieParameter.MatchString(markup.Attributes(element.Attr).Get("name")) && from("value"):
 			return "an embedded object"
 		}
 	}
@@ -60,9 +61,9 @@ func embedder(page, marker string) string {
 var scriptType = regexp.MustCompile(`^(?i)\s*(|module|(text|application)/(x-)?(java|ecma)script)\s*$`)
 
 func placeInScript(script *html.Node, marker string) string {
-	source := check.Attribute(script, "src")
+	source := markup.Attributes(script.Attr).Get("src")
 	switch {
-	case !scriptType.MatchString(check.Attribute(script, "type")):
+	case !scriptType.MatchString(markup.Attributes(script.Attr).Get("type")):
 	case source != "":
 		if check.LeadsTo("https:", source, marker) {
 			return "the host from which a script is loaded"

@@ -6,7 +6,6 @@ import (
 	"embed"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,8 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/formtoken"
 )
 
 //go:embed advice
@@ -99,16 +100,17 @@ func cookiesSet(exchange check.Exchange) map[string]*http.Cookie {
 }
 
 var (
-	sessionName = regexp.MustCompile(`(?i)sess|(^|[^a-z])sid$|auth($|[^o])|token|jwt|login|logged_in|remember|identity`)
+	sessionName = lexicon.MustPattern("checks", "session_cookie")
 	// Anti-forgery and analytics cookies are meant to be read by scripts.
-	scriptName = regexp.MustCompile(`(?i)[cx]srf|forgery|verification|^_(ga|gid|hj|pk_)|^(ai|ajs|amp|mp)_`)
+	scriptName = lexicon.MustPattern("checks", "script_readable_cookie")
 )
 
 // shortestSession tells a secret from a flag such as logged_in=yes.
 const shortestSession = 8
 
 func holdsSession(cookie *http.Cookie) bool {
-	return len(cookie.Value) >= shortestSession && sessionName.MatchString(cookie.Name) && !scriptName.MatchString(cookie.Name)
+	return len(cookie.Value) >= shortestSession && sessionName.MatchString(cookie.Name) &&
+		!formtoken.IsCookie(cookie.Name) && !scriptName.MatchString(cookie.Name)
 }
 
 // judgeCookie asks for Secure only over HTTPS, where it can be set. It does not

@@ -41,9 +41,9 @@ func searchSite(ctx context.Context, env check.Env, address string) ([]check.Can
 	var guesses []guess
 	for _, folder := range slices.Compact([]string{"/", path[:strings.LastIndexByte(path, '/')+1]}) {
 		for _, s := range signatures {
-			for i, name := range s.paths {
+			for i, name := range s.Paths {
 				if i < 2 || env.Mode != spec.Quick {
-					guesses = append(guesses, guess{page.Origin() + folder + name, s.name})
+					guesses = append(guesses, guess{page.Origin() + folder + name, s.Name})
 				}
 			}
 		}
@@ -120,7 +120,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 
 // look asks for the file, and for its control only if it seems to be there.
 func look(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	i := slices.IndexFunc(signatures, func(s signature) bool { return s.name == claim.Technique })
+	i := slices.IndexFunc(signatures, func(s signature) bool { return s.Name == claim.Technique })
 	if i < 0 {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
@@ -141,9 +141,9 @@ func look(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt,
 		return check.Attempt{Probe: probe, Control: &control, Doubt: "A name that cannot exist gives the same content."}, nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe, Control: &control, Variant: s.variant,
-		Detail:   "Its content is that of " + s.what + ", which a made-up name beside it did not give.",
-		Evidence: cmp.Or(evidence, "The reply begins as "+s.what+" does."), Excerpt: check.EvidenceOnly,
+		Shown: true, Probe: probe, Control: &control, Variant: s.Variant,
+		Detail:   "Its content is that of " + s.What + ", which a made-up name beside it did not give.",
+		Evidence: cmp.Or(evidence, "The reply begins as "+s.What+" does."), Excerpt: check.EvidenceOnly,
 	}, nil
 }
 
@@ -166,10 +166,10 @@ var startsAsPage = regexp.MustCompile(`\A\s*<`)
 
 func (s signature) match(reply *endpoint.Response) (evidence string, matched bool) {
 	// The declared type says little: servers label unknown files as they please.
-	if (reply.Status != http.StatusOK && reply.Status != http.StatusPartialContent) || (!s.inPage && startsAsPage.Match(reply.Body)) {
+	if (reply.Status != http.StatusOK && reply.Status != http.StatusPartialContent) || (!s.InPage && startsAsPage.Match(reply.Body)) {
 		return "", false
 	}
-	groups := s.pattern.FindSubmatch(reply.Body)
+	groups := s.Pattern.FindSubmatch(reply.Body)
 	if groups == nil {
 		return "", false
 	}

@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/markup"
 )
 
 var robotsRule = regexp.MustCompile(`(?im)^\s*(?:dis)?allow:\s*(/[^\s*$?#]*)`)
@@ -79,7 +80,7 @@ func references(page *url.URL, reply *endpoint.Response, elements ...string) []*
 	var addresses []*url.URL
 	base := page
 	for element := range check.Elements(reply.Text()) {
-		reference := check.CleanURL(cmp.Or(check.Attribute(element, "src"), check.Attribute(element, "href")))
+		reference := check.CleanURL(cmp.Or(markup.Attributes(element.Attr).Get("src"), markup.Attributes(element.Attr).Get("href")))
 		switch u, err := base.Parse(reference); {
 		case err != nil || reference == "":
 		case element.Data == "base":

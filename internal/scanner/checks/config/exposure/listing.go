@@ -3,9 +3,9 @@ package exposure
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +13,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed listings.txt
+var listingSignatures string
 
 const (
 	listingID = "directory-listing"
@@ -81,8 +84,7 @@ func tryListing(ctx context.Context, env check.Env, claim check.Claim) (check.At
 }
 
 // listingPage matches what web servers and their modules write above a listing.
-var listingPage = regexp.MustCompile(`(?i)<title>\s*(?:Index of|Directory listing (?:for|of)|listing directory|Directory:|Files within)\s*\[?(?:/|&#x2F;|&#47;|[\w.-]+(?:/|&#47;))|` +
-	`\[To Parent Directory\]</a>|\A(?:<!doctype html>\s*<meta name="viewport"[^>]*>\s*)?<pre>\n<a href="`)
+var listingPage = check.MustCompileAny("(?i)", listingSignatures)
 
 func listsFiles(exchange check.Exchange) bool {
 	reply := exchange.Reply

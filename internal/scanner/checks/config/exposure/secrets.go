@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/redact"
 )
 
 const (
@@ -41,7 +42,7 @@ func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {
 	if exchange.Reply.Status != http.StatusOK {
 		return attempt
 	}
-	for what, key := range KeysIn(exchange.Reply.Text()) {
+	for what, key := range redact.KeysIn(exchange.Reply.Text()) {
 		env.User.Gate.Redactor().Add(key)
 		attempt.Shown, attempt.Evidence = true, cmp.Or(attempt.Evidence, "The reply holds "+what+".")
 	}

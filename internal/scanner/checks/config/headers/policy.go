@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/markup"
 )
 
 const policyHeader = "Content-Security-Policy"
@@ -43,14 +44,14 @@ func metaPolicies(reply *endpoint.Response) []policy {
 	var policies []policy
 	for element := range check.Elements(reply.Text()) {
 		if isPolicyElement(element) {
-			policies = append(policies, parsePolicy(check.Attribute(element, "content")))
+			policies = append(policies, parsePolicy(markup.Attributes(element.Attr).Get("content")))
 		}
 	}
 	return policies
 }
 
 func isPolicyElement(element *html.Node) bool {
-	return element.Data == "meta" && strings.EqualFold(check.Attribute(element, "http-equiv"), policyHeader)
+	return element.Data == "meta" && markup.Attributes(element.Attr).Is("http-equiv", policyHeader)
 }
 
 // admitsAnyHost reports whether a source lets anyone supply the content.

@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	_ "embed"
 	"regexp"
 	"strings"
 
@@ -9,33 +10,39 @@ import (
 	"assay/internal/scanner/portscan"
 )
 
+//go:embed services.yaml
+var fingerprintFile []byte
+
+var fingerprints = check.MustDecode[[]fingerprint](fingerprintFile)
+
 // Unprotected finds data stores and control interfaces that serve anyone.
 func Unprotected() check.Check {
-	get := func(path string) string { return "GET " + path + " HTTP/1.0\r\n\r\n" }
-	const answered = `(?s)^HTTP/1\.[01] 200 .*`
-	return newCheck("unprotected-service", "exposed_services", []technique{
-		question("Redis", portscan.Redis, "PING\r\n", `^(\+PONG)`),
-		question("Memcached", portscan.Memcached, "version\r\n", `^(VERSION [\w.]+)`),
-		question("Elasticsearch", portscan.HTTP, get("/_cluster/health"), answered+`"cluster_name".*("number_of_data_nodes" ?: ?\d+)`),
-		question("Docker", portscan.HTTP, get("/version"), answered+`("MinAPIVersion":"[\d.]+")`),
-		{name: "anonymous FTP", applies: speaks(portscan.FTP), look: anonymousFTP},
-	})
+	var techniques []technique
+	for _, f := range fingerprints {
+		techniques = append(techniques, f.technique())
+	}
+	techniques = append(techniques, technique{name: "anonymous FTP", applies: speaks(portscan.FTP), look: anonymousFTP})
+	return newCheck("unprotected-service", "exposed_services", techniques)
 }
 
-// question is a harmless request that the product answers only for those whom
-// it lets in. The group in welcome is the evidence.
-func question(product, protocol, words, welcome string) technique {
-	pattern := regexp.MustCompile(welcome)
-	return technique{name: product, applies: speaks(protocol), look: func(ctx context.Context, at place) (check.Attempt, error) {
+// fingerprint is a harmless request that a product answers only for those whom
+// it lets in. The group in Answer is the evidence.
+type fingerprint struct {
+	Product, Protocol, Request string
+	Answer                     *regexp.Regexp
+}
+
+func (f fingerprint) technique() technique {
+	return technique{name: f.Product, applies: speaks(f.Protocol), look: func(ctx context.Context, at place) (check.Attempt, error) {
 		line, err := portscan.Open(ctx, at.network, at.port, nil)
 		if err != nil {
 			return check.Attempt{}, err
 		}
 		defer line.Hang()
-		answer := line.Ask(words)
-		switch m := pattern.FindStringSubmatch(answer); {
+		answer := line.Ask(f.Request)
+		switch m := f.Answer.FindStringSubmatch(answer); {
 		case m != nil:
-			return shown(at, words, m[1], product+" answered a client that gave no credentials."), nil
+			return shown(at, f.Request, m[1], f.Product+" answered a client that gave no credentials."), nil
 		case answer == "":
 			return silent(), context.Cause(ctx)
 		default:

@@ -13,6 +13,9 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
+//go:embed traces.yaml
+var traceFile []byte
+
 //go:embed advice
 var advice embed.FS
 
@@ -36,26 +39,16 @@ func Check() check.Check {
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
-var traces = []struct {
-	what, clue string
-	pattern    *regexp.Regexp
-}{
-	{"a Python traceback", "Traceback", regexp.MustCompile(`Traceback (?:<em>)?\(most recent call last\)`)},
-	{"Django's debug page", "DEBUG = True", regexp.MustCompile(`seeing this error because you have <code>DEBUG = True`)},
-	{"a Java stack trace", ".java:", regexp.MustCompile(`[\w$]\.[\w$<>]+\(\w+\.java:\d+\)`)},
-	{"a Node.js stack trace", "js:", regexp.MustCompile(`at [^\n()]{0,100}\(?(?:file://)?(?:/|[A-Z]:\\)[^\s():]+\.[cm]?js:\d+:\d+`)},
-	{"a .NET stack trace", ".cs:line", regexp.MustCompile(`\) in [^\n]{1,200}\.cs:line \d+`)},
-	{"ASP.NET's error page", "Stack Trace:", regexp.MustCompile(`<b>Stack Trace:</b>`)},
-	{"a PHP error with its file", ".php", regexp.MustCompile(`(?:Fatal error|Parse error|Warning)(?:</b>)?: [^\n]{1,400} in (?:<b>)?\S+\.php(?:(?:</b>)? on line|:\d)|#\d+ \S+\.php\(\d+\): `)},
-	{"a Ruby backtrace", ".rb:", regexp.MustCompile(`\.rb:\d+:in (?:[\x60']|&#39;)`)},
-	{"a Go stack trace", "goroutine ", regexp.MustCompile(`goroutine \d+ \[running\]`)},
-}
+var traces = check.MustDecode[[]struct {
+	What, Clue string
+	Pattern    *regexp.Regexp
+}](traceFile)
 
 func traceIn(reply *endpoint.Response) string {
 	text := reply.Text()
 	for _, t := range traces {
-		if strings.Contains(text, t.clue) && t.pattern.MatchString(text) {
-			return t.what
+		if strings.Contains(text, t.Clue) && t.Pattern.MatchString(text) {
+			return t.What
 		}
 	}
 	return ""

@@ -1,12 +1,12 @@
 package command
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/lexicon"
 )
 
 const sleep = "sleep "
@@ -43,7 +43,7 @@ var techniques = []technique{
 
 const quickTechniques, standardTechniques = 3, 6
 
-var commandName = regexp.MustCompile(`(?i)cmd|command|exec|run|ping|host|domain|addr|target|file|path|dir|arg|tool|(?:^|[^a-z])ip(?:$|[^a-z])`)
+var commandName = lexicon.MustPattern("checks", "command_parameter")
 
 func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
 	switch {

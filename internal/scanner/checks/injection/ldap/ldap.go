@@ -8,13 +8,16 @@ import (
 	"embed"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/lexicon"
 )
+
+//go:embed errors.txt
+var errorSignatures string
 
 //go:embed advice
 var advice embed.FS
@@ -35,12 +38,11 @@ func Injection() check.Check {
 
 var complaint = oracle.Complaint{
 	Name: "ldap-error", Language: "an LDAP filter",
-	Message: regexp.MustCompile(`(?i)Bad search filter|InvalidSearchFilterException|LDAPInvalidFilterError|ldap\.FILTER_ERROR|` +
-		`search filter is invalid|Filter Compile Error|LDAP::FilterSyntaxInvalidError`),
+	Message: check.MustCompileAny("(?i)", errorSignatures),
 	Endings: map[string]oracle.Ending{bracket: {Broken: `)((`, Whole: `\29\28\28`}},
 }
 
-var directoryName = regexp.MustCompile(`(?i)user|login|name|mail|group|member|people|person|ldap|filter|search|(?:^|[^a-z])(?:q|cn|sn|ou|uid)$`)
+var directoryName = lexicon.MustPattern("checks", "ldap_parameter")
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	if oracle.Spared(s, env.Mode) || env.Mode == spec.Quick {

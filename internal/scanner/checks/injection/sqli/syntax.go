@@ -2,13 +2,15 @@ package sqli
 
 import (
 	"context"
-	"regexp"
-	"strings"
+	_ "embed"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 )
+
+//go:embed errors.txt
+var errorSignatures string
 
 // The techniques differ in how the control makes the probe's quotes harmless.
 const (
@@ -18,22 +20,7 @@ const (
 
 // syntaxError matches what a database says when it cannot parse a statement.
 // Complaints about a value's type are left out: bound parameters cause them too.
-var syntaxError = regexp.MustCompile(`(?i)` + strings.Join([]string{
-	// MySQL and MariaDB
-	`You have an error in your SQL syntax`,
-	// PostgreSQL
-	`unterminated quoted (string|identifier)`, `syntax error at or near`, `syntax error at end of input`,
-	// SQLite
-	`unrecognized token:`, `near ("|\\"|&quot;|&#34;).{1,80}?: syntax error`,
-	// SQL Server and Access
-	`Unclosed quotation mark (after|before)`, `Incorrect syntax near`, `Syntax error.{0,40} in query expression`,
-	// Oracle
-	`ORA-0(0907|0911|0933|0936|1740|1756)`,
-	// Db2, H2, HSQLDB and Hibernate
-	`SQLCODE=-(10|104)\b`, `Syntax error in SQL statement`, `malformed string:`, `QuerySyntaxException`,
-	// Drivers
-	`SQLSyntaxErrorException`, `SQLSTATE\[42601\]`,
-}, "|"))
+var syntaxError = check.MustCompileAny("(?i)", errorSignatures)
 
 // syntaxErrorIn gives the database's whole message, or "" if the reply has none.
 func syntaxErrorIn(reply *endpoint.Response) string { return oracle.MessageIn(reply, syntaxError) }

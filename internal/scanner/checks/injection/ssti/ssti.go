@@ -14,6 +14,9 @@ import (
 	"assay/internal/scanner/check/oracle"
 )
 
+//go:embed payloads.yaml
+var payloadFile []byte
+
 //go:embed advice
 var advice embed.FS
 
@@ -26,51 +29,8 @@ func Injection() check.Check {
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
-// place is where a value must land for a syntax to work.
-type place int
-
-const (
-	inTemplate place = iota
-	inString
-	asCode
-)
-
-type syntax struct {
-	name, pattern string
-	place         place
-}
-
-// Those of templates come first. No pattern is valid in SQL or a shell, or is
-// plain arithmetic, which a calculator may do by design.
-var syntaxes = []syntax{
-	{"double-braces", `{{LEFT*RIGHT}}`, inTemplate},
-	{"dollar", `${LEFT*RIGHT}`, inTemplate},
-	{"scriptlet", `<%=LEFT*RIGHT%>`, inTemplate},
-	{"hash", `#{LEFT*RIGHT}`, inTemplate},
-	{"percent", `%{LEFT*RIGHT}`, inTemplate},
-	{"razor", ` @(LEFT*RIGHT)`, inTemplate},
-	{"braces", `{LEFT*RIGHT}`, inTemplate},
-	{"inlined", `[[${LEFT*RIGHT}]]`, inTemplate},
-	{"velocity", `#set($n=LEFT*RIGHT)${n}`, inTemplate},
-	{"go", `{{print 0xHEX}}`, inTemplate},
-	{"django", `{% widthratio LEFT 1 RIGHT %}`, inTemplate},
-	{"javascript-string", `'+[LEFT*RIGHT][0]+'`, inString},
-	{"javascript-double-quoted", `"+[LEFT*RIGHT][0]+"`, inString},
-	{"python-string", `'+repr(LEFT*RIGHT)+'`, inString},
-	{"php-string", `'.[LEFT*RIGHT][0].'`, inString},
-	{"code", `[LEFT*RIGHT][0]`, asCode},
-	{"java-code", `T(java.lang.Math).abs(LEFT*RIGHT)`, asCode},
-}
-
-func namesAt(where place) []string {
-	var names []string
-	for _, s := range syntaxes {
-		if s.place == where {
-			names = append(names, s.name)
-		}
-	}
-	return names
-}
+// syntaxes are by where a value must land for them to work.
+var syntaxes = check.MustDecode[struct{ Template, String, Code check.Payloads }](payloadFile)
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	if s.Capped {
@@ -84,10 +44,10 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return nil, failure
 	}
 	if quoteBreaksEcho(s) || env.Mode == spec.Deep {
-		names = append(names, namesAt(inString)...)
+		names = append(names, syntaxes.String.Names()...)
 	}
 	if env.Mode != spec.Quick && (s.ValueMatters || s.QuoteMatters) {
-		names = append(names, namesAt(asCode)...)
+		names = append(names, syntaxes.Code.Names()...)
 	}
 	found, err := check.FirstShown(ctx, env, id, kind(), s.Claim, names)
 	if len(found) > 0 {
@@ -117,12 +77,12 @@ func quoteBreaksEcho(s *check.Screening) bool {
 // likelyTemplates sends every syntax at once. An engine may fail on another's,
 // so they are all worth trying alone if the value then no longer comes back as a word does.
 func likelyTemplates(ctx context.Context, env check.Env, s *check.Screening) ([]string, error) {
-	names := namesAt(inTemplate)
+	names := syntaxes.Template.Names()
 	marker := env.FreshMarker()
 	value, products := marker, make([]oracle.Calculation, len(names))
 	for i := range names {
 		products[i] = oracle.NewProduct()
-		value += products[i].In(syntaxes[i].pattern)
+		value += products[i].In(syntaxes.Template[i].Pattern)
 	}
 	probe, err := env.Send(ctx, s.Claim.Probe(value))
 	if err != nil {
@@ -141,18 +101,18 @@ func likelyTemplates(ctx context.Context, env check.Env, s *check.Screening) ([]
 }
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	i := slices.IndexFunc(syntaxes, func(s syntax) bool { return s.name == claim.Technique })
-	if i < 0 {
+	s, known := slices.Concat(syntaxes.Template, syntaxes.String, syntaxes.Code).Find(claim.Technique)
+	if !known {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
-	s, lead := syntaxes[i], env.FreshMarker()
-	if s.place == asCode {
+	lead := env.FreshMarker()
+	if slices.Contains(syntaxes.Code, s) {
 		lead = ""
 	}
 	attempt, err := oracle.Computed(ctx, env, claim, oracle.NewProduct,
-		func(c oracle.Calculation) string { return lead + c.In(s.pattern) },
+		func(c oracle.Calculation) string { return lead + c.In(s.Pattern) },
 		func(c oracle.Calculation) string { return env.Marker + c.In(" LEFT*RIGHT 0xHEX") })
-	if s.place != inTemplate {
+	if !slices.Contains(syntaxes.Template, s) {
 		attempt.Variant = "expression"
 	}
 	attempt.Detail = "The probe writes a calculation as code, and its reply holds the result. " +

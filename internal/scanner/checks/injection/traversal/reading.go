@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 )
 
 // whyNotAReader says what keeps the input from being shown to read a file and not to write one, or is "".
@@ -54,7 +55,7 @@ func showsContent(s *check.Screening) bool {
 	if s.Baseline.Status != http.StatusOK {
 		return false
 	}
-	own := check.ContentOf(s.Baseline, s.Marker, s.Claim.Value()).Minus(check.ContentOf(s.Marked, s.Marker, s.Claim.Value())).Without(s.Noise)
+	own := diff.ContentOf(s.Baseline, s.Marker, s.Claim.Value()).Minus(diff.ContentOf(s.Marked, s.Marker, s.Claim.Value())).Without(s.Noise)
 	page := strings.ReplaceAll(s.Baseline.Text(), s.Claim.Value(), "")
 	words, size := 0, 0
 	for f := range own {

@@ -30,23 +30,14 @@ func Check() check.Check {
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
-// wellKnown is a file and the look of its first line.
-type wellKnown struct {
-	folder, name string
-	firstLine    *regexp.Regexp
-}
-
-var (
-	unixFile    = wellKnown{"etc", "passwd", regexp.MustCompile(`root:[x*!]?:0:0:[\w ,&.-]{0,60}:`)}
-	windowsFile = wellKnown{"windows", "win.ini", regexp.MustCompile(`; for 16-bit app support`)}
-)
+var unixFile, windowsFile = oracle.SystemFiles["unix"], oracle.SystemFiles["windows"]
 
 // depth is more folders than an application is likely to be nested in.
 const depth = 12
 
 type technique struct {
 	name string
-	file wellKnown
+	file oracle.SystemFile
 	// lead goes before the file's folder, and slash between that and its name.
 	lead, slash string
 	// keepsFolder starts from the folder of the ordinary value, which may be required.
@@ -67,7 +58,7 @@ var techniques = []technique{
 }
 
 var (
-	fileName  = regexp.MustCompile(`^(?:file|path|page|doc|dir|folder|templ|tpl|include|view|lang|locale|theme|image|img|download|attach|src)`)
+	fileName  = lexicon.MustPattern("checks", "file_parameter")
 	fileValue = regexp.MustCompile(`[/\\]|\.[A-Za-z][A-Za-z0-9]{1,4}$`)
 )
 
@@ -140,26 +131,26 @@ func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	if value := claim.Value(); t.keepsFolder {
 		lead = value[:strings.LastIndexByte(value, '/')+1] + lead
 	}
-	name := lead + t.file.folder + t.slash + t.file.name
+	name := lead + t.file.Folder + t.slash + t.file.Name
 	probe, err := env.Send(ctx, claim.Probe(name))
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	attempt := check.Attempt{
-		Probe: probe, Evidence: t.file.firstLine.FindString(probe.Reply.Text()), Excerpt: check.EvidenceOnly,
-		Detail: "The reply held the start of /" + t.file.folder + "/" + t.file.name + ", and did not for like names of files that do not exist.",
+		Probe: probe, Evidence: t.file.FirstLine.FindString(probe.Reply.Text()), Excerpt: check.EvidenceOnly,
+		Detail: "The reply held the start of /" + t.file.Folder + "/" + t.file.Name + ", and did not for like names of files that do not exist.",
 	}
 	if attempt.Evidence == "" {
 		return attempt, nil
 	}
 	// A search for articles about the file would match its words in another order,
 	// or a part of its name. A file system matches neither.
-	for _, missing := range []string{lead + t.file.name + t.slash + t.file.folder, name[:len(name)-1]} {
+	for _, missing := range []string{lead + t.file.Name + t.slash + t.file.Folder, name[:len(name)-1]} {
 		control, err := env.Send(ctx, claim.Probe(missing))
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		if t.file.firstLine.MatchString(control.Reply.Text()) {
+		if t.file.FirstLine.MatchString(control.Reply.Text()) {
 			attempt.Doubt = "The file's first line also shows for a name that does not exist."
 			return attempt, nil
 		}

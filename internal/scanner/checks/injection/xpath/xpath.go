@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,9 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 )
+
+//go:embed errors.txt
+var errorSignatures string
 
 //go:embed advice
 var advice embed.FS
@@ -26,8 +28,7 @@ func Injection() check.Check {
 
 var complaint = oracle.Complaint{
 	Name: "xpath-error", Language: "XPath",
-	Message: regexp.MustCompile(`XPath(?:Expression|Eval|Syntax)?(?:Exception|Error)\b|XPath::SyntaxError|xmlXPath\w+:|XPST0003|XPath parse error|` +
-		`(?:SimpleXMLElement::xpath|DOMXPath::(?:query|evaluate))\(\)`),
+	Message: check.MustCompileAny("", errorSignatures),
 	Endings: map[string]oracle.Ending{
 		"string":        {Broken: `'`, Whole: `' and 'a'='a`},
 		"double-quoted": {Broken: `"`, Whole: `" and "a"="a`},

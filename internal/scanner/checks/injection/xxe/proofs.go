@@ -2,7 +2,6 @@ package xxe
 
 import (
 	"context"
-	"regexp"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
@@ -14,20 +13,12 @@ const (
 	parameter = "parameter"
 )
 
-var files = map[string]struct {
-	address   string
-	firstLine *regexp.Regexp
-}{
-	"unix":    {"file:///etc/passwd", regexp.MustCompile(`root:[x*!]?:0:0:[\w ,&.-]{0,60}:`)},
-	"windows": {"file:///c:/windows/win.ini", regexp.MustCompile(`; for 16-bit app support`)},
-}
-
 func fileKind() check.Kind {
 	return check.Kind{Name: "xxe-file", Version: 1, Costly: true, Try: tryFile}
 }
 
 func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	file, known := files[claim.Technique]
+	file, known := oracle.SystemFiles[claim.Technique]
 	if !known {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
@@ -40,21 +31,21 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 		return attempt, err
 	}
 	// The control comes first, since a page that keeps values would show the probe's again.
-	control, err := send(ctx, env, claim, external(file.address+env.Marker), env.Marker+"&e;")
+	control, err := send(ctx, env, claim, external(file.URL+env.Marker), env.Marker+"&e;")
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	if file.firstLine.MatchString(control.Reply.Text()) {
+	if file.FirstLine.MatchString(control.Reply.Text()) {
 		return check.Attempt{Probe: control, Doubt: "The file's first line also shows for a name that does not exist."}, nil
 	}
-	probe, err := send(ctx, env, claim, external(file.address), env.Marker+"&e;")
+	probe, err := send(ctx, env, claim, external(file.URL), env.Marker+"&e;")
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	line := file.firstLine.FindString(probe.Reply.Text())
+	line := file.FirstLine.FindString(probe.Reply.Text())
 	return check.Attempt{
 		Shown: line != "", Probe: probe, Control: &control, Evidence: line, Excerpt: check.EvidenceOnly,
-		Detail: "The probe declares an entity for " + file.address + ", and its reply holds the start of that file. The control names a file that does not exist.",
+		Detail: "The probe declares an entity for " + file.URL + ", and its reply holds the start of that file. The control names a file that does not exist.",
 	}, nil
 }
 
