@@ -10,12 +10,25 @@ import (
 	"testing"
 
 	"assay/internal/app/cli"
+	"assay/internal/platform/netguard/nettest"
 	"assay/internal/platform/porttest"
+	"assay/internal/scanner/browser/chromium"
 )
 
-func run(t *testing.T, args ...string) string {
+func run(t *testing.T, args ...string) string { return exits(t, 0, args...) }
+
+// exits runs a command, with no browser and no other setting, and gives all that it printed.
+func exits(t *testing.T, want int, args ...string) string {
+	t.Helper()
 	var out bytes.Buffer
-	if code := cli.Run(t.Context(), cli.Env{LookupEnv: func(string) (string, bool) { return "", false }, Stdout: &out, Stderr: &out}, args); code != 0 {
+	lookup := func(name string) (string, bool) {
+		if name == chromium.Variable {
+			return "off", true
+		}
+		return "", false
+	}
+	env := cli.Env{LookupEnv: lookup, Stdout: &out, Stderr: &out, Network: new(nettest.World).Network()}
+	if code := cli.Run(t.Context(), env, args); code != want {
 		t.Fatalf("assay %s exits %d: %s", strings.Join(args, " "), code, &out)
 	}
 	return out.String()

@@ -47,6 +47,7 @@ func TestRecordOfThisVersionExists(t *testing.T) {
 		porttest.OK(t, file.Close())
 		notes.Replies = notes.read(t, data)
 		writeJSON(t, filepath.Join(dir, "data.json"), notes)
+		recordFiles(t, dir)
 	}
 	if _, err := os.Stat(filepath.Join(dir, "data.json")); err != nil {
 		t.Errorf("version %s has no record; run this test with -record: %v", platform.Version, err)
