@@ -21,7 +21,7 @@ const checkpointVersion = 1
 
 type checkpoint struct {
 	Version int              `json:"version"`
-	Ledger  gate.Ledger      `json:"ledger"`
+	Ledger  gate.Activity    `json:"ledger"`
 	Cookies []session.Cookie `json:"cookies"`
 	Grant   session.Grant    `json:"grant,omitzero"`
 	Login   monitor.State    `json:"login"`
@@ -57,7 +57,7 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 	own := s.target.Users[0].Save()
 	saved := checkpoint{
 		Version: checkpointVersion,
-		Ledger:  s.target.Gate.Ledger(),
+		Ledger:  s.target.Gate.Activity(),
 		Cookies: own.Session.Cookies,
 		Grant:   own.Session.Grant,
 		Login:   own.Login,

@@ -26,7 +26,7 @@ type User struct {
 	// Authentication is nil for a stranger.
 	Authentication *spec.Authentication
 	// LoginCheck is empty until a page has been seen to need the user's login.
-	LoginCheck monitor.Witness
+	LoginCheck monitor.SessionCheck
 }
 
 // Surface is what reconnaissance found. Checks only read it.

@@ -13,8 +13,8 @@ import (
 // it to tell a fix from an outage or a lost login, and may have no crawl.
 type SiteState struct {
 	// Public is set when a logged-in scan saw the flaw without its credentials too.
-	Public     bool            `json:"public,omitempty"`
-	LoginCheck monitor.Witness `json:"witness,omitzero"`
+	Public     bool                 `json:"public,omitempty"`
+	LoginCheck monitor.SessionCheck `json:"witness,omitzero"`
 	// ReferencePages are a few working pages of the flaw's origin, shallowest first.
 	ReferencePages []ReferencePage `json:"landmarks,omitempty"`
 }

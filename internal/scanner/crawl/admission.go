@@ -11,7 +11,7 @@ func (s *State) offer(link Visit) {
 		return
 	}
 	if link.waits() {
-		s.hold(link)
+		s.postpone(link)
 		return
 	}
 	variant := link.variant()
@@ -63,7 +63,7 @@ func (s *State) advance() {
 
 func (s *State) admit(link Visit) {
 	if link.purpose() != toRead {
-		s.admitErrand(link)
+		s.admitAuxiliary(link)
 		return
 	}
 	key := link.key()
@@ -93,9 +93,9 @@ func (s *State) admit(link Visit) {
 	}
 }
 
-// admitErrand admits a visit that only serves the crawl. An asset is left out
+// admitAuxiliary admits a visit that only serves the crawl. An asset is left out
 // if its address was read as a page.
-func (s *State) admitErrand(link Visit) {
+func (s *State) admitAuxiliary(link Visit) {
 	p := link.purpose()
 	repeats := s.Seen[link.identity()] || s.Seen[link.refused()] || (p == toFetchAsset && s.Seen[link.request()])
 	if !repeats && s.Spent[p] < s.Limits.allowance(p) && s.Samples[link.variant()] < s.Limits.Samples {

@@ -28,8 +28,8 @@ func (f Fetcher) jobFor(visit Visit) browser.Job {
 	default:
 	}
 	return browser.Job{Marker: f.Marker, MaxRequests: requests, Timeout: timeout, Actions: []browser.Action{
-		{Open: &browser.Open{URL: strings.TrimSuffix(visit.URL+"#"+visit.Tour.Fragment, "#")}},
-		{Explore: &browser.Explore{MaxControls: controls, Skip: visit.Tour.Skip}},
+		{Open: &browser.Open{URL: strings.TrimSuffix(visit.URL+"#"+visit.Job.Fragment, "#")}},
+		{Explore: &browser.Explore{MaxControls: controls, Skip: visit.Job.Skip}},
 	}}
 }
 
@@ -52,8 +52,8 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	} else if result.Trouble != "" {
 		page.Notes.BrowserTrouble = []string{result.Trouble}
 	}
-	if visit.Tour.Shell && len(result.Pages) > 0 {
-		page.Notes.ClientRoutes = []string{strings.TrimSuffix(visit.URL+"#"+visit.Tour.Fragment, "#")}
+	if visit.Job.Shell && len(result.Pages) > 0 {
+		page.Notes.ClientRoutes = []string{strings.TrimSuffix(visit.URL+"#"+visit.Job.Fragment, "#")}
 	}
 	page.Notes.Technologies = technology.Loaded(result.Libraries)
 
@@ -80,8 +80,8 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	for _, socket := range result.Sockets {
 		sent.sockets = append(sent.sockets, socket.URL)
 	}
-	for _, address := range routes.all(visit.Tour.Facts.Routes) {
-		f.tourRoute(&page, &sent, here, address)
+	for _, address := range routes.all(visit.Job.Facts.Routes) {
+		f.planRouteJob(&page, &sent, here, address)
 	}
 	f.follow(&page, visit, sent)
 	f.noteBrowserState(&page, here, result)

@@ -44,12 +44,12 @@ func browsed(t *testing.T, b *fakeBrowser, site http.HandlerFunc) *State {
 }
 
 func TestOnlyPagesThatNeedItAreBrowsedAndAlikeOnesOnce(t *testing.T) {
-	const lively = `<button onclick="show(%d)">.</button>`
+	const interactive = `<button onclick="show(%d)">.</button>`
 	b := &fakeBrowser{}
 	browsed(t, b, pages(map[string]string{
 		"/":      `<a href=/plain>.</a><a href=/one>.</a><a href=/two>.</a><a href=/widget>.</a>`,
 		"/plain": `<a href=/>.</a><script src=/still.js></script>`, "/still.js": "text/javascript\x00var year = 2020",
-		"/one": fmt.Sprintf(lively, 1), "/two": fmt.Sprintf(lively, 2),
+		"/one": fmt.Sprintf(interactive, 1), "/two": fmt.Sprintf(interactive, 2),
 		"/widget": `<a href=/>.</a><script type=module src=/entry.js></script>`, "/entry.js": "text/javascript\x00import './part.js'",
 		"/part.js": "text/javascript\x00box.addEventListener('click', () => { box.innerHTML = render(); fetch(box.dataset.address) })",
 	}))

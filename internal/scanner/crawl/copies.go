@@ -57,11 +57,11 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *en
 		return doc, nil
 	}
 	hasID := strings.Contains(visit.Route, pathshape.Variable)
-	if visit.Likeness != 0 && visit.Likeness == doc.likeness() && !hasID {
+	if visit.ContentHash != 0 && visit.ContentHash == doc.contentHash() && !hasID {
 		page.Route = nil
 		return document{}, nil
 	}
-	if standIn, err := f.isStandIn(ctx, visit, doc); standIn || err != nil {
+	if catchAll, err := f.isCatchAll(ctx, visit, doc); catchAll || err != nil {
 		page.Route = nil
 		return document{}, err
 	}
@@ -75,9 +75,9 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *en
 	return document{links: []link{{ref: script, label: visit.Label, source: visit.Source}}}, nil
 }
 
-// isStandIn reports whether a guessed address got the page that a made-up one
+// isCatchAll reports whether a guessed address got the page that a made-up one
 // gets too. Shells are left to isShellCopy, since their routes all look alike.
-func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool, error) {
+func (f Fetcher) isCatchAll(ctx context.Context, visit Visit, doc document) (bool, error) {
 	shapes, segments := strings.Split(visit.Route, "/"), strings.Split(visit.Path(), "/")
 	if visit.Source != Guessed || len(visit.Inputs) > 0 || doc.isShell() || len(shapes) != len(segments) {
 		return false, nil
@@ -88,7 +88,7 @@ func (f Fetcher) isStandIn(ctx context.Context, visit Visit, doc document) (bool
 		}
 		segments[i] = f.Marker + path.Ext(shape)
 		other, err := f.guessPage(ctx, endpoint.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/")})
-		return other != nil && other.likeness() == doc.likeness() && other.skeleton() == doc.skeleton() && len(doc.links) > 0, err
+		return other != nil && other.contentHash() == doc.contentHash() && other.skeleton() == doc.skeleton() && len(doc.links) > 0, err
 	}
 	return false, nil
 }
@@ -102,7 +102,7 @@ func (f Fetcher) scriptBehind(ctx context.Context, visit Visit, doc document) (s
 	}
 	request := visit.Request()
 	request.URL = bareScript(u).String()
-	if other, err := f.guessPage(ctx, request); other == nil || other.likeness() != doc.likeness() {
+	if other, err := f.guessPage(ctx, request); other == nil || other.contentHash() != doc.contentHash() {
 		return "", err
 	}
 	return request.URL, nil
@@ -115,10 +115,10 @@ func (s *State) isShellCopy(visit Visit, route *Route) bool {
 	if route == nil || !route.Shell {
 		return false
 	}
-	likeness := hash(route.Origin()) + route.Likeness
-	first, known := s.Shells[likeness]
+	contentHash := hash(route.Origin()) + route.ContentHash
+	first, known := s.Shells[contentHash]
 	if !known {
-		s.Shells[likeness] = s.Round
+		s.Shells[contentHash] = s.Round
 	}
 	return known && first < s.Round && visit.Source != Linked && !strings.HasSuffix(strings.TrimSuffix(visit.Path(), "index.html"), "/")
 }

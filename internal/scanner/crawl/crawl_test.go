@@ -123,7 +123,7 @@ func TestInputsBeyondParameters(t *testing.T) {
 		w.Header().Set("Server", "nginx/1.25")
 		fmt.Fprint(w, `<a href="/users/anne">.</a><a href="/users/fred">.</a><a href="/books/7?x=1">.</a>`)
 	})
-	state.Limits.AmbientRoutes = 1
+	state.Limits.HeaderRoutes = 1
 	got := map[string][]endpoint.Input{}
 	for _, r := range state.Surface([]session.Cookie{
 		{Host: "shop.invalid", Path: "/", Name: "theme", Value: "dark"}, {Host: "shop.invalid", Path: "/", Name: "sid", Value: "secret"},

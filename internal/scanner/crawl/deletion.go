@@ -68,14 +68,14 @@ func (v Visit) withCreator(creators map[string]endpoint.Template) Visit {
 	if !found || (v.Method != http.MethodDelete && !v.mutates(lexicon.Delete)) {
 		return v
 	}
-	if len(v.Feed.Wants) == 0 {
-		v.Feed.Wants = v.idFields()
+	if len(v.Dependencies.IDInputs) == 0 {
+		v.Dependencies.IDInputs = v.idFields()
 		if variables := endpoint.PathInputs(v.Route); len(variables) > 0 {
-			v.Feed.Wants = []Want{{variables[len(variables)-1], ids.ForVariable("", noun)}}
+			v.Dependencies.IDInputs = []IDInput{{variables[len(variables)-1], ids.ForVariable("", noun)}}
 		}
 	}
-	if slices.ContainsFunc(v.Feed.Wants, v.isAbout) {
-		v.Feed.Creator = &creator
+	if slices.ContainsFunc(v.Dependencies.IDInputs, v.isAbout) {
+		v.Dependencies.Creator = &creator
 	}
 	return v
 }
@@ -83,16 +83,16 @@ func (v Visit) withCreator(creators map[string]endpoint.Template) Visit {
 // withOwnRecord creates the record that a deletion is to remove. One that the
 // scan made earlier serves only if that fails, since other templates name it.
 func (f Fetcher) withOwnRecord(ctx context.Context, visit Visit) (Visit, error) {
-	creator := Visit{Template: *visit.Feed.Creator, Operation: visit.Feed.Creator.GraphQLOperation()}
+	creator := Visit{Template: *visit.Dependencies.Creator, Operation: visit.Dependencies.Creator.GraphQLOperation()}
 	resp, err := f.Sender.Send(ctx, creator.Request())
 	if err != nil {
 		return visit, gate.Interruption(ctx, err)
 	}
 	created := f.idsIn(creator, resp)
-	for _, want := range visit.Feed.Wants {
+	for _, want := range visit.Dependencies.IDInputs {
 		if i := slices.IndexFunc(want.Keys, func(key string) bool { return created[key] != "" }); i >= 0 && visit.isAbout(want) {
 			visit = visit.withID(want, created[want.Keys[i]])
-			visit.Feed.Own = true
+			visit.Dependencies.Own = true
 		}
 	}
 	return visit, nil

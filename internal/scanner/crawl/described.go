@@ -36,7 +36,7 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 		l.ref = pathVariable.ReplaceAllStringFunc(op.Path, func(braced string) string {
 			name := braced[1 : len(braced)-1]
 			l.variables = append(l.variables, variable{name, op.Variables[name]})
-			return holeMark
+			return variableMark
 		})
 		switch {
 		case op.Path == "":
@@ -57,10 +57,10 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 		}
 		visit.Source, visit.Page = Linked, ""
 		if op.Method == http.MethodGet && visit.Refusal == "" {
-			visit.Feed.Filters = op.Optional
+			visit.Dependencies.Filters = op.Optional
 		}
 		visit = f.withMarker(visit)
-		if refusal := f.hold(&visit, true); refusal != nil && refusal.Rule != gate.RuleWrites {
+		if refusal := f.judge(&visit, true); refusal != nil && refusal.Rule != gate.RuleWrites {
 			continue
 		}
 		visits = append(visits, f.withoutSecrets(visit.withoutAccounts(nil, f.Marker)))

@@ -74,8 +74,8 @@ func (d document) signature() uint64 {
 	return cmp.Or(plain, others)
 }
 
-// likeness is the same for copies of one page under several addresses.
-func (d document) likeness() uint64 { return d.wording + d.signature() + sum(d.behaviour) }
+// contentHash is the same for copies of one page under several addresses.
+func (d document) contentHash() uint64 { return d.wording + d.signature() + sum(d.behaviour) }
 
 // skeleton is the same for pages made of the same kinds of element.
 func (d document) skeleton() uint64 {
@@ -148,7 +148,7 @@ func related(ref, relation string) link {
 	case has("stylesheet", "manifest", "sitemap"):
 		return link{ref: ref, source: Resource}
 	case has("service-desc"):
-		return link{ref: ref, source: Sought}
+		return link{ref: ref, source: APIDescription}
 	case has("next", "prev", "alternate", "help", "search"):
 		return link{ref: ref}
 	case has("preload", "prefetch") || strings.Contains(relation, "icon"):
@@ -164,7 +164,7 @@ func resolvedAgainst(address, ref string) string {
 	if err != nil || ref == "" {
 		return ""
 	}
-	if u := resolve(base, markHoles(ref)); u != nil {
+	if u := resolve(base, markVariables(ref)); u != nil {
 		return u.String()
 	}
 	return ""

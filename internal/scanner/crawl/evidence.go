@@ -119,12 +119,12 @@ func (f Fetcher) withMarker(v Visit) Visit {
 
 // updates reports whether the visit changes a record whose id is yet to be found, and so may be the scan's own.
 func (v Visit) updates() bool {
-	return (v.Method == http.MethodPut || v.Method == http.MethodPatch) && len(v.Feed.Wants) > 0
+	return (v.Method == http.MethodPut || v.Method == http.MethodPatch) && len(v.Dependencies.IDInputs) > 0
 }
 
-// hold has the gate judge a visit, and notes in it what came of that. It gives the refusal, or nil.
-// A visit that is wanted goes in the gate's ledger when it is refused.
-func (f Fetcher) hold(v *Visit, wanted bool) *gate.RefusedError {
+// judge has the gate judge a visit, and notes in it what came of that. It gives the refusal, or nil.
+// A visit that is wanted is recorded by the gate when it is refused.
+func (f Fetcher) judge(v *Visit, wanted bool) *gate.RefusedError {
 	request := v.Request()
 	decision := f.Gate.Decide(request)
 	refusal := decision.Refusal

@@ -14,10 +14,10 @@ import (
 
 const maxKnownIDs = 5000
 
-// Feed says how ids from replies go into a visit.
-type Feed struct {
-	Wants []Want `json:"wants,omitempty"`
-	// Example is the address before it was fed, which is read if the fed one fails.
+// Dependencies says how ids from replies go into a visit.
+type Dependencies struct {
+	IDInputs []IDInput `json:"wants,omitempty"`
+	// Example is the address before it got real ids, which is read if that with them fails.
 	Example string `json:"example,omitempty"`
 	// Filters are optional parameters with made-up values, which are left out if the reply shows nothing.
 	Filters []string `json:"filters,omitempty"`
@@ -27,8 +27,8 @@ type Feed struct {
 	Own bool `json:"own,omitempty"`
 }
 
-// Want is an input that takes an id, with the keys that may fill it, best first.
-type Want struct {
+// IDInput is an input that takes an id, with the keys that may fill it, best first.
+type IDInput struct {
 	endpoint.Input
 	Keys []string `json:"keys"`
 }
@@ -54,8 +54,8 @@ func (v Visit) noun() string {
 }
 
 // idFields lists the query and body fields that are named like ids.
-func (v Visit) idFields() []Want {
-	var wants []Want
+func (v Visit) idFields() []IDInput {
+	var wants []IDInput
 	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
 		steps := slices.DeleteFunc(strings.FieldsFunc(in.Name, func(r rune) bool { return strings.ContainsRune("/.[]", r) }), func(step string) bool {
 			return strings.Trim(step, "0123456789") == "" || step == "variables"
@@ -69,7 +69,7 @@ func (v Visit) idFields() []Want {
 			noun = v.noun()
 		}
 		if keys := ids.ForField(steps[len(steps)-1], noun); keys != nil {
-			wants = append(wants, Want{in, keys})
+			wants = append(wants, IDInput{in, keys})
 		}
 	}
 	return wants
@@ -90,7 +90,7 @@ func (k *KnownIDs) learn(visit Visit, found ids.Found, round int) {
 }
 
 // lookUp prefers a record of the scan's own where the visit would change it.
-func (k *KnownIDs) lookUp(v Visit, want Want) (value string, own bool) {
+func (k *KnownIDs) lookUp(v Visit, want IDInput) (value string, own bool) {
 	changes := v.Method != http.MethodGet && !v.creates() && !strings.HasPrefix(v.Operation, "query")
 	for _, created := range []bool{changes && v.isAbout(want), true} {
 		known := k.Read
@@ -112,32 +112,32 @@ func (k *KnownIDs) lookUp(v Visit, want Want) (value string, own bool) {
 }
 
 // isAbout reports whether want names the record that the visit acts on, and not its parent.
-func (v Visit) isAbout(want Want) bool {
+func (v Visit) isAbout(want IDInput) bool {
 	if variables := endpoint.PathInputs(v.Route); len(variables) > 0 && want.In == endpoint.Path {
 		return want.Input == variables[len(variables)-1]
 	}
 	return strings.HasPrefix(want.Keys[0], v.noun()+" ")
 }
 
-func (k *KnownIDs) satisfy(v Visit) bool {
-	return !slices.ContainsFunc(v.Feed.Wants, func(want Want) bool {
+func (k *KnownIDs) suffice(v Visit) bool {
+	return !slices.ContainsFunc(v.Dependencies.IDInputs, func(want IDInput) bool {
 		value, _ := k.lookUp(v, want)
 		return value == ""
 	})
 }
 
-// feed fills a visit with the ids known. creators is needed only for deletions.
-func (k *KnownIDs) feed(v Visit, creators map[string]endpoint.Template) Visit {
+// fillIDs fills a visit with the ids known. creators is needed only for deletions.
+func (k *KnownIDs) fillIDs(v Visit, creators map[string]endpoint.Template) Visit {
 	example := v.URL
 	v = v.withCreator(creators)
-	for _, want := range v.Feed.Wants {
+	for _, want := range v.Dependencies.IDInputs {
 		if value, own := k.lookUp(v, want); value != "" {
 			v = v.withID(want, value)
-			v.Feed.Own = v.Feed.Own || (own && v.isAbout(want))
+			v.Dependencies.Own = v.Dependencies.Own || (own && v.isAbout(want))
 		}
 	}
 	if v.Method == http.MethodGet && v.URL != example && !v.deletes() {
-		v.Feed.Example = example
+		v.Dependencies.Example = example
 	}
 	return v
 }
@@ -146,14 +146,14 @@ func (k *KnownIDs) feed(v Visit, creators map[string]endpoint.Template) Visit {
 func (v Visit) unfiltered() string {
 	address, query, _ := strings.Cut(v.URL, "?")
 	values, _ := url.ParseQuery(query) // The pairs that can be read are enough.
-	for _, name := range v.Feed.Filters {
+	for _, name := range v.Dependencies.Filters {
 		values.Del(name)
 	}
 	return address + "?" + values.Encode()
 }
 
 // withID keeps what surrounds a path's variable, as in {id}.json.
-func (v Visit) withID(want Want, value string) Visit {
+func (v Visit) withID(want IDInput, value string) Visit {
 	if i, err := strconv.Atoi(want.Name); err == nil && want.In == endpoint.Path {
 		value = strings.Replace(strings.Split(v.Route, "/")[i], pathshape.Variable, value, 1)
 	}

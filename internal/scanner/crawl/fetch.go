@@ -56,13 +56,13 @@ type Fetcher struct {
 }
 
 // Fetch makes one visit. It fails only when the scan was stopped or its budget
-// is spent; any other trouble is part of the page.
+// is spent; any other failure is part of the page.
 func (f Fetcher) Fetch(ctx context.Context, visit Visit) (Page, error) {
 	switch visit.purpose() {
 	case toBrowse:
 		return f.browse(ctx, visit)
-	case toSeek:
-		return f.seek(ctx, visit)
+	case toFindDescription:
+		return f.findDescription(ctx, visit)
 	case toTryPaths:
 		return f.tryPaths(ctx, visit)
 	case toTryNames:
@@ -73,15 +73,15 @@ func (f Fetcher) Fetch(ctx context.Context, visit Visit) (Page, error) {
 }
 
 func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
-	if visit.Feed.Creator != nil && f.Gate.Refusal(visit.Feed.Creator.Request()) == nil {
+	if visit.Dependencies.Creator != nil && f.Gate.Refusal(visit.Dependencies.Creator.Request()) == nil {
 		if visit, err = f.withOwnRecord(ctx, visit); err != nil {
 			return Page{}, err
 		}
-		if !visit.Feed.Own {
+		if !visit.Dependencies.Own {
 			return Page{Route: new(visit.untested(noOwnRecord))}, nil
 		}
 	}
-	if f.Aim != nil && !visit.Feed.Own && visit.deletes() {
+	if f.Aim != nil && !visit.Dependencies.Own && visit.deletes() {
 		var sends bool
 		if visit.Template, sends = f.Aim(ctx, visit.Template); !sends {
 			return Page{}, context.Cause(ctx)
@@ -101,7 +101,7 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 
 func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Response) (Page, error) {
 	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && !f.DryRun && f.Type != spec.API}
-	pointers, isDescription := f.comeAcross(&page, visit, resp)
+	pointers, isDescription := f.noteDescriptions(&page, visit, resp)
 	var doc document
 	if !isDescription {
 		doc = f.read(visit, resp)
@@ -124,14 +124,14 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 		page.Notes.CutOff = []string{visit.Path()}
 	}
 	if page.Route != nil && resp.Status == http.StatusOK && f.Type != spec.API && !doc.isEditor {
-		f.planTour(&page, visit, doc)
+		f.planJob(&page, visit, doc)
 	}
-	if visit.Feed.Example != "" && resp.Status >= http.StatusBadRequest {
+	if visit.Dependencies.Example != "" && resp.Status >= http.StatusBadRequest {
 		example := visit
-		example.URL, example.Feed = visit.Feed.Example, Feed{}
+		example.URL, example.Dependencies = visit.Dependencies.Example, Dependencies{}
 		page.Links = append(page.Links, example)
 	}
-	if len(visit.Feed.Filters) > 0 && showsNothing(visit, resp, page.ids) {
+	if len(visit.Dependencies.Filters) > 0 && showsNothing(visit, resp, page.ids) {
 		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, source: Guessed})
 	}
 	doc.links = append(pointers, doc.links...)

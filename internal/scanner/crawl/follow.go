@@ -24,7 +24,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 		return
 	}
 	base := cmp.Or(resolve(here, doc.base), here)
-	signature, likeness := doc.signature(), doc.likeness()
+	signature, contentHash := doc.signature(), doc.contentHash()
 	repeated := map[uint64]bool{}
 	for _, l := range doc.links[:min(len(doc.links), maxLinksPerPage)] {
 		if l.ref == "" && l.call {
@@ -49,7 +49,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 			visit.Parent = signature
 		}
 		if l.isRelative() && !l.call && !l.redirect && path.Dir(visit.Path()) != path.Dir(from.Path()) {
-			visit.Likeness = likeness
+			visit.ContentHash = contentHash
 		}
 		if visit = f.withEvidence(visit, l, from, doc); f.admissible(page, here, l, &visit) {
 			visit = f.prepared(visit, l, from, doc)
@@ -67,8 +67,8 @@ func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 	}
 	visit = visit.withTokens(l.tokens, from).withHeaderToken(doc.metaToken, from)
 	switch {
-	case visit.Source == Sought:
-		visit.Page = from.seekingBase()
+	case visit.Source == APIDescription:
+		visit.Page = from.descriptionBase()
 	case visit.Page != "":
 		visit.Entry = cmp.Or(from.Entry, hash(visit.Origin(), visit.Path()))
 	}
@@ -87,7 +87,7 @@ func (f Fetcher) admissible(page *Page, here *url.URL, l link, visit *Visit) boo
 	}
 	// The page's markup shows more of a form than the browser's submission of it does.
 	wanted := (l.source == Linked || l.script || l.control.Button) && !l.submitted
-	refusal := f.hold(visit, wanted)
+	refusal := f.judge(visit, wanted)
 	if refusal == nil {
 		return true
 	}

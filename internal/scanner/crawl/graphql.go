@@ -30,7 +30,7 @@ func (f Fetcher) schemaOf(call Visit) []Visit {
 		return nil
 	}
 	address, _, _ := strings.Cut(call.URL, "?")
-	return []Visit{{Source: Sought, Operation: "query __schema", Template: endpoint.Template{Method: http.MethodGet, URL: address, Route: call.Route}}}
+	return []Visit{{Source: APIDescription, Operation: "query __schema", Template: endpoint.Template{Method: http.MethodGet, URL: address, Route: call.Route}}}
 }
 
 // introspect asks an endpoint for its schema, by GET where a POST is refused.

@@ -13,49 +13,51 @@ import (
 	"assay/internal/scanner/page/jsanalysis"
 )
 
-// holeMark stands for a hole while an address is resolved. No encoding alters it.
-const holeMark = "~hole~"
+// variableMark stands for a script's unknown value, or a path's variable, while an address is resolved. No encoding alters it.
+const variableMark = "~hole~"
 
-// variable describes a hole in a described path.
+// variable is one of a described path.
 type variable struct {
 	name, example string
 }
 
-func markHoles(text string) string { return strings.ReplaceAll(text, jsanalysis.Hole, holeMark) }
+func markVariables(text string) string {
+	return strings.ReplaceAll(text, jsanalysis.Hole, variableMark)
+}
 
-// withHolesFilled puts examples in the holes of a visit's address. A hole in
+// withVariablesFilled puts examples in the variables of a visit's address. A variable in
 // the path makes its segment vary, whatever the example looks like.
-func (v Visit) withHolesFilled(variables []variable, marker string) Visit {
-	v.Body = strings.ReplaceAll(v.Body, holeMark, marker)
-	if !strings.Contains(v.URL, holeMark) {
+func (v Visit) withVariablesFilled(variables []variable, marker string) Visit {
+	v.Body = strings.ReplaceAll(v.Body, variableMark, marker)
+	if !strings.Contains(v.URL, variableMark) {
 		return v
 	}
-	v.Inputs = slices.DeleteFunc(v.Inputs, func(in endpoint.Input) bool { return strings.Contains(in.Name, holeMark) })
+	v.Inputs = slices.DeleteFunc(v.Inputs, func(in endpoint.Input) bool { return strings.Contains(in.Name, variableMark) })
 	for _, in := range v.Inputs {
-		if value := v.Value(in); in.In == endpoint.Query && strings.Contains(value, holeMark) {
-			v.Template = v.Set(in, strings.ReplaceAll(value, holeMark, fill("", in.Name, marker)))
+		if value := v.Value(in); in.In == endpoint.Query && strings.Contains(value, variableMark) {
+			v.Template = v.Set(in, strings.ReplaceAll(value, variableMark, fill("", in.Name, marker)))
 		}
 	}
 	route := strings.Split(v.Path(), "/")
 	for i, segment := range route {
-		if !strings.Contains(segment, holeMark) {
+		if !strings.Contains(segment, variableMark) {
 			route[i] = pathshape.OfValue(segment)
 			continue
 		}
-		route[i] = strings.ReplaceAll(segment, holeMark, pathshape.Variable)
-		var hole variable
-		for range strings.Count(segment, holeMark) {
-			if hole = (variable{}); len(variables) > 0 {
-				hole, variables = variables[0], variables[1:]
+		route[i] = strings.ReplaceAll(segment, variableMark, pathshape.Variable)
+		var described variable
+		for range strings.Count(segment, variableMark) {
+			if described = (variable{}); len(variables) > 0 {
+				described, variables = variables[0], variables[1:]
 			}
-			v.URL = strings.Replace(v.URL, holeMark, url.PathEscape(cmp.Or(hole.example, "1")), 1)
+			v.URL = strings.Replace(v.URL, variableMark, url.PathEscape(cmp.Or(described.example, "1")), 1)
 		}
-		if strings.Count(segment, holeMark) == 1 {
+		if strings.Count(segment, variableMark) == 1 {
 			in := endpoint.Input{In: endpoint.Path, Name: strconv.Itoa(i)}
-			v.Feed.Wants = append(v.Feed.Wants, Want{in, ids.ForVariable(hole.name, lastNoun(route[:i]))})
+			v.Dependencies.IDInputs = append(v.Dependencies.IDInputs, IDInput{in, ids.ForVariable(described.name, lastNoun(route[:i]))})
 		}
 	}
-	v.URL, v.Route = strings.ReplaceAll(v.URL, holeMark, marker), strings.Join(route, "/")
+	v.URL, v.Route = strings.ReplaceAll(v.URL, variableMark, marker), strings.Join(route, "/")
 	return v
 }
 

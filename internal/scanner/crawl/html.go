@@ -38,7 +38,7 @@ func readNested(text, marker string, nesting int) document {
 	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
 	}}
-	tokens := html.NewTokenizer(strings.NewReader(markHoles(text)))
+	tokens := html.NewTokenizer(strings.NewReader(markVariables(text)))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
 		switch kind {

@@ -11,8 +11,8 @@ import (
 	"assay/internal/scanner/gate"
 )
 
-// seek makes a visit to an address that may hold a description.
-func (f Fetcher) seek(ctx context.Context, visit Visit) (Page, error) {
+// findDescription makes a visit to an address that may hold a description.
+func (f Fetcher) findDescription(ctx context.Context, visit Visit) (Page, error) {
 	var page Page
 	content, further, err := f.descriptionAt(ctx, visit.URL, visit.Operation != "")
 	if stop := gate.Interruption(ctx, err); stop != nil {
@@ -26,7 +26,7 @@ func (f Fetcher) seek(ctx context.Context, visit Visit) (Page, error) {
 	case visit.Depth < maxDescriptionHops:
 		var doc document
 		for _, address := range further {
-			doc.links = append(doc.links, link{ref: address, source: Sought})
+			doc.links = append(doc.links, link{ref: address, source: APIDescription})
 		}
 		f.follow(&page, visit, doc)
 		for i := range page.Links {
@@ -36,18 +36,18 @@ func (f Fetcher) seek(ctx context.Context, visit Visit) (Page, error) {
 	return page, nil
 }
 
-// comeAcross imports the description that an ordinary reply holds, and gives links to those that it points to.
-func (f Fetcher) comeAcross(page *Page, visit Visit, resp *endpoint.Response) (links []link, isDescription bool) {
+// noteDescriptions imports the description that any other reply holds, and gives links to those that it points to.
+func (f Fetcher) noteDescriptions(page *Page, visit Visit, resp *endpoint.Response) (links []link, isDescription bool) {
 	if f.Shallow || resp.IsRedirect() || visit.Source == Asset {
 		return nil, false
 	}
 	switch content := descriptionIn(resp); {
 	case content == nil && visit.Operation == "" && isGraphQLEndpoint(visit, resp):
-		return []link{{ref: visit.Origin() + visit.Path(), source: Sought}}, false
+		return []link{{ref: visit.Origin() + visit.Path(), source: APIDescription}}, false
 	case content == nil:
 		return pointersIn(resp), false
 	case resp.Truncated:
-		return []link{{ref: visit.URL, source: Sought}}, true
+		return []link{{ref: visit.URL, source: APIDescription}}, true
 	default:
 		f.importDescription(page, visit, content)
 		return nil, !resp.IsHTML()
@@ -60,17 +60,17 @@ func (f Fetcher) importDescription(page *Page, visit Visit, content []byte) {
 		page.Notes.Skipped = []string{f.Gate.Redactor().Text(visit.Path() + ": " + err.Error())}
 		return
 	}
-	page.Links = append(page.Links, f.Described(d, visit.seekingBase(), visit.URL)...)
+	page.Links = append(page.Links, f.Described(d, visit.descriptionBase(), visit.URL)...)
 	page.Notes.Descriptions = []Description{{d.Format, visit.Origin() + visit.Path(), len(d.Operations)}}
 	for _, cause := range addNotes(nil, d.Skipped...) {
 		page.Notes.Skipped = append(page.Notes.Skipped, f.Gate.Redactor().Text(cause))
 	}
 }
 
-// seekingBase is the base of a description that the visit leads to: the target,
+// descriptionBase is the base of a description that the visit leads to: the target,
 // if the search began below it, and otherwise the root.
-func (v Visit) seekingBase() string {
-	if v.Source != Sought {
+func (v Visit) descriptionBase() string {
+	if v.Source != APIDescription {
 		return v.Origin()
 	}
 	return cmp.Or(v.Page, v.Origin())
@@ -80,7 +80,7 @@ func (v Visit) seekingBase() string {
 func (f Fetcher) searchBelow(folder *url.URL) []Visit {
 	var visits []Visit
 	for _, ref := range descriptionPaths {
-		if visit, ok := (link{ref: ref, source: Sought}).visit(folder, f.Marker); ok && f.Gate.Refusal(visit.Request()) == nil {
+		if visit, ok := (link{ref: ref, source: APIDescription}).visit(folder, f.Marker); ok && f.Gate.Refusal(visit.Request()) == nil {
 			visit.Page = folder.String()
 			visits = append(visits, visit)
 		}

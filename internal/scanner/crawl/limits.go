@@ -12,8 +12,8 @@ type Limits struct {
 	// Variants is how many different words in a template's parameters are read,
 	// as in ?page=about and ?page=news.
 	Variants int
-	// AmbientRoutes is how many routes get header and cookie inputs.
-	AmbientRoutes int
+	// HeaderRoutes is how many routes get header and cookie inputs.
+	HeaderRoutes int `json:"AmbientRoutes"`
 	// Browsed is how many jobs the browser gets.
 	Browsed int
 	// Tried is how many routes are tried for hidden parameters.
@@ -26,11 +26,11 @@ type Limits struct {
 func LimitsFor(mode spec.Mode) Limits {
 	switch mode {
 	case spec.Quick:
-		return Limits{Depth: 8, Pages: 500, Samples: 3, Variants: 25, AmbientRoutes: 40, Browsed: 25, Tried: 15, Bytes: 8 << 20}
+		return Limits{Depth: 8, Pages: 500, Samples: 3, Variants: 25, HeaderRoutes: 40, Browsed: 25, Tried: 15, Bytes: 8 << 20}
 	case spec.Deep:
-		return Limits{Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, AmbientRoutes: 5000, Browsed: 2000, Tried: 1500, Bytes: 96 << 20}
+		return Limits{Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, HeaderRoutes: 5000, Browsed: 2000, Tried: 1500, Bytes: 96 << 20}
 	default:
-		return Limits{Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, AmbientRoutes: 400, Browsed: 300, Tried: 150, Bytes: 32 << 20}
+		return Limits{Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, HeaderRoutes: 400, Browsed: 300, Tried: 150, Bytes: 32 << 20}
 	}
 }
 

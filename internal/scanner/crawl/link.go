@@ -35,7 +35,7 @@ var (
 
 // link is a request as a document states it, before it is resolved and judged.
 type link struct {
-	// ref may have holes, which variables describe in order as far as they are known.
+	// ref may have unknown parts, which variables describe in order as far as they are known.
 	ref       string
 	variables []variable
 	method    string
@@ -91,8 +91,8 @@ func storable(ref string) string {
 }
 
 func (l link) visit(base *url.URL, marker string) (Visit, bool) {
-	u := resolve(base, markHoles(l.ref))
-	if u == nil || strings.Contains(u.Host, holeMark) || strings.HasPrefix(l.ref, holeMark) {
+	u := resolve(base, markVariables(l.ref))
+	if u == nil || strings.Contains(u.Host, variableMark) || strings.HasPrefix(l.ref, variableMark) {
 		return Visit{}, false
 	}
 	u.RawQuery = cmp.Or(l.query, u.RawQuery)
@@ -108,18 +108,18 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 	if l.contentType != "" {
 		v.Header = http.Header{"Content-Type": {l.contentType}}
 	}
-	switch isPlain := v.Method == http.MethodGet && v.Source != Sought; {
+	switch isPlain := v.Method == http.MethodGet && v.Source != APIDescription; {
 	case isPlain && (l.script || scriptFile.MatchString(u.Path)):
 		v.Source, v.Page = Resource, base.String()
 	case isPlain && styleFile.MatchString(u.Path):
 		v.Source = Resource
-	case isPlain && v.Source != Resource && staticFile.MatchString(u.Path) && !strings.Contains(v.URL, holeMark):
+	case isPlain && v.Source != Resource && staticFile.MatchString(u.Path) && !strings.Contains(v.URL, variableMark):
 		v.Source = Asset
 	}
 	v.Operation, v.Inputs = v.GraphQLOperation(), v.Parameters()
-	v = v.withHolesFilled(l.variables, marker)
+	v = v.withVariablesFilled(l.variables, marker)
 	if l.invented {
-		v.Feed.Wants = append(v.Feed.Wants, v.idFields()...)
+		v.Dependencies.IDInputs = append(v.Dependencies.IDInputs, v.idFields()...)
 	}
 	return v, !isEndless(u.Path)
 }

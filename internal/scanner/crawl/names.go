@@ -13,7 +13,7 @@ import (
 
 var plainName = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,23}$`)
 
-// mayAct keeps a name or a page out of the trials under every write policy.
+// mayAct keeps a name or a page out of the guessing under every write policy.
 func mayAct(text string) bool {
 	return lexicon.ReadName(text).Has(
 		lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Credential, lexicon.Act, lexicon.LogOut, lexicon.Change, lexicon.Dispose,
@@ -52,7 +52,7 @@ func isUnfitName(name string) bool {
 	return !plainName.MatchString(name) || mayAct(name) || action("a") != action("b")
 }
 
-// tryNames admits trials of hidden parameters for the shallowest pages that
+// tryNames admits searches for hidden parameters for the shallowest pages that
 // have had none, and reports whether there were any.
 func (s *State) tryNames() bool {
 	if !s.Names.Wanted || s.Spent[toTryNames] >= s.Limits.Tried {
@@ -70,22 +70,22 @@ func (s *State) tryNames() bool {
 	}
 	for _, route := range routes {
 		place := route.Origin() + route.Route
-		tried, copied := hash(string(toTryNames), place), hash(string(toTryNames), route.Origin())+route.Likeness
-		if s.Spent[toTryNames] >= s.Limits.Tried || s.Seen[tried] || (route.Likeness != 0 && s.Seen[copied]) || !route.invitesNames() {
+		tried, copied := hash(string(toTryNames), place), hash(string(toTryNames), route.Origin())+route.ContentHash
+		if s.Spent[toTryNames] >= s.Limits.Tried || s.Seen[tried] || (route.ContentHash != 0 && s.Seen[copied]) || !route.invitesNames() {
 			continue
 		}
 		s.Seen[tried], s.Seen[copied] = true, true
-		trial := Visit{Template: route.Template, Source: Guessed}
+		guess := Visit{Template: route.Template, Source: Guessed}
 		for _, name := range slices.Concat(slices.DeleteFunc(slices.Clone(route.Reads), isUnfitName), s.Names.Read, s.Names.Linked, usualParameters) {
-			if !slices.Contains(trial.Names, name) && !slices.Contains(shown[place], name) {
-				trial.Names = append(trial.Names, name)
+			if !slices.Contains(guess.Names, name) && !slices.Contains(shown[place], name) {
+				guess.Names = append(guess.Names, name)
 			}
 		}
-		if len(trial.Names) > 0 {
+		if len(guess.Names) > 0 {
 			if len(s.Level) == 0 {
 				s.Depth = route.Depth
 			}
-			s.admit(trial)
+			s.admit(guess)
 		}
 	}
 	return len(s.Level) > 0

@@ -37,12 +37,12 @@ func (f Fetcher) pathTrials(folder *url.URL) []Visit {
 }
 
 // admitPathTrial leaves out the paths that links have led to.
-func (s *State) admitPathTrial(trial Visit) {
-	trial.Paths = slices.DeleteFunc(slices.Clone(trial.Paths), func(name string) bool {
-		return s.Seen[hash(http.MethodGet, trial.URL+name, "")] || s.Seen[hash(http.MethodGet, trial.URL+name+"/", "")]
+func (s *State) admitPathTrial(guess Visit) {
+	guess.Paths = slices.DeleteFunc(slices.Clone(guess.Paths), func(name string) bool {
+		return s.Seen[hash(http.MethodGet, guess.URL+name, "")] || s.Seen[hash(http.MethodGet, guess.URL+name+"/", "")]
 	})
-	if len(trial.Paths) > 0 {
-		s.admit(trial)
+	if len(guess.Paths) > 0 {
+		s.admit(guess)
 	}
 }
 

@@ -25,8 +25,8 @@ type Route struct {
 	NotTested string `json:"not_tested,omitempty"`
 	Depth     int    `json:"depth"`
 	Skeleton  uint64 `json:"skeleton,omitempty"`
-	// Likeness is shared by copies of one page.
-	Likeness uint64 `json:"likeness,omitempty"`
+	// ContentHash is shared by copies of one page.
+	ContentHash uint64 `json:"likeness,omitempty"`
 	// Scripts is shared by pages that have the same scripts, and is 0 for a page with none.
 	Scripts uint64 `json:"scripts,omitempty"`
 	// Reads are the parameters that the page's inline scripts read from its address.
@@ -51,15 +51,15 @@ func (v Visit) untested(reason string) Route {
 // routeOf gives nil for an address that is no part of the surface.
 func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 	missing := errorpage.IsNotFound(resp.Status) || resp.Status == http.StatusMethodNotAllowed
-	if visit.Source == Resource || visit.Source == Sought || (missing && visit.Source == Guessed) ||
+	if visit.Source == Resource || visit.Source == APIDescription || (missing && visit.Source == Guessed) ||
 		(visit.Source == Asset && !isDynamic(visit, resp)) {
 		return nil
 	}
 	route := &Route{
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
-		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.Demanded(visit.URL, resp),
-		LoginForm: monitor.HasForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
-		Likeness: doc.likeness(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
+		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.DemandsLogin(visit.URL, resp),
+		LoginForm: monitor.HasLoginForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
+		ContentHash: doc.contentHash(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
 	}
 	route.Baseline = endpoint.Baseline{
 		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,
@@ -72,7 +72,7 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 		route.NotTested = "it answered 503 Service Unavailable"
 	case refusedForToken(visit, resp):
 		route.NotTested = tokenRefused
-	case missing && len(visit.Inputs) == 0 && len(visit.Feed.Wants) == 0 && !strings.Contains(pathshape.Of(visit.Path()), pathshape.Variable):
+	case missing && len(visit.Inputs) == 0 && len(visit.Dependencies.IDInputs) == 0 && !strings.Contains(pathshape.Of(visit.Path()), pathshape.Variable):
 		route.NotTested = "it answered " + http.StatusText(resp.Status)
 	}
 	return route

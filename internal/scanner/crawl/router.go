@@ -79,8 +79,8 @@ func (r *router) prefix(declared []string) string {
 	return r.base
 }
 
-// tourRoute plans the tour of a client-side route. One that is a path is also asked of the server.
-func (f Fetcher) tourRoute(page *Page, sent *document, here *url.URL, address string) {
+// planRouteJob plans the job of a client-side route. One that is a path is also asked of the server.
+func (f Fetcher) planRouteJob(page *Page, sent *document, here *url.URL, address string) {
 	address, fragment, _ := strings.Cut(address, "#")
 	sent.add(link{ref: address, source: Guessed, prose: true})
 	visit, ok := link{ref: address}.visit(here, f.Marker)
@@ -93,5 +93,5 @@ func (f Fetcher) tourRoute(page *Page, sent *document, here *url.URL, address st
 			return
 		}
 	}
-	page.Links = append(page.Links, Visit{Template: f.withoutSecrets(visit).Template, Browse: true, Tour: Tour{Fragment: fragment, Shell: true}})
+	page.Links = append(page.Links, Visit{Template: f.withoutSecrets(visit).Template, Browse: true, Job: Job{Fragment: fragment, Shell: true}})
 }

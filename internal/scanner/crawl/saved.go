@@ -61,7 +61,7 @@ func sizeOf(t endpoint.Template) int {
 	return size
 }
 
-func (v Visit) size() int { return sizeOf(v.Template) + len(v.Page) + len(v.Tour.Fragment) }
+func (v Visit) size() int { return sizeOf(v.Template) + len(v.Page) + len(v.Job.Fragment) }
 
 func totalSize(visits []Visit) int {
 	size := 0

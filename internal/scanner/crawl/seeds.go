@@ -48,7 +48,7 @@ func (f Fetcher) Seeds(start string, include []string) []Visit {
 		}
 	}
 	if f.Type == spec.API && graphQLPath.MatchString(base.Path) {
-		seeds = append(seeds, Visit{Template: first.Template, Source: Sought})
+		seeds = append(seeds, Visit{Template: first.Template, Source: APIDescription})
 	}
 	return seeds
 }

@@ -121,12 +121,12 @@ func descriptionIn(resp *endpoint.Response) []byte {
 // pointersIn gives the addresses of descriptions that a redirect or a viewer's configuration names.
 func pointersIn(resp *endpoint.Response) []link {
 	if resp.IsRedirect() {
-		return []link{{ref: resp.Header.Get("Location"), source: Sought, redirect: true}}
+		return []link{{ref: resp.Header.Get("Location"), source: APIDescription, redirect: true}}
 	}
 	var links []link
 	if resp.Status == http.StatusOK && showsDescription(resp) {
 		for _, m := range viewerSetting.FindAllStringSubmatch(resp.Text(), maxNotes) {
-			links = append(links, link{ref: m[1] + m[2], source: Sought})
+			links = append(links, link{ref: m[1] + m[2], source: APIDescription})
 		}
 	}
 	return links

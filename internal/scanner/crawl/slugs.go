@@ -19,7 +19,7 @@ type Family struct {
 	Admitted  int    `json:"admitted"`
 	Read      int    `json:"read"`
 	Structure uint64 `json:"structure,omitempty"`
-	// Mixed is set when two members answered differently, and Folded when one was left unread.
+	// Mixed is set when two pages answered differently, and Folded when one was left unread.
 	Mixed  bool `json:"mixed,omitempty"`
 	Folded bool `json:"folded,omitempty"`
 }

@@ -30,7 +30,7 @@ type State struct {
 	Unsure   int             `json:"unsure"`
 	Spent    map[purpose]int `json:"spent"`
 
-	// Shells gives the round in which each likeness of a shell was first read.
+	// Shells gives the round in which each content hash of a shell was first read.
 	Shells   map[uint64]int    `json:"shells"`
 	Families map[uint64]Family `json:"families"`
 	IDs      KnownIDs          `json:"ids"`

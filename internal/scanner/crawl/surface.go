@@ -22,18 +22,18 @@ var pageExtension = regexp.MustCompile(`(?i)^\.(?:[sx]?html?|php\d?|aspx?|as[hm]
 
 // Surface gives the routes, shallowest first, with all their inputs. Any page
 // may read a header or one of the site's cookies, so those are given to the
-// first Limits.AmbientRoutes pages only.
+// first Limits.HeaderRoutes pages only.
 func (s *State) Surface(cookies []session.Cookie) []Route {
 	routes := s.distinctRoutes()
 	cookies = slices.SortedFunc(slices.Values(cookies), func(a, b session.Cookie) int { return cmp.Compare(a.Name, b.Name) })
-	families, ambient := map[uint64]bool{}, map[string]bool{}
+	families, withHeaders := map[uint64]bool{}, map[string]bool{}
 	for i, route := range routes {
 		route.Inputs = slices.Concat(route.Inputs[:min(len(route.Inputs), maxInputs)], endpoint.PathInputs(route.Route))
 		if route.NotTested == "" && route.Method == http.MethodGet && !route.SignIn && route.Token == nil && route.Baseline.Status < http.StatusBadRequest {
 			route.addNameInput(families)
-			if place := route.Origin() + route.Route; !ambient[place] && (len(ambient) < s.Limits.AmbientRoutes || route.Baseline.SetsCookie) {
-				ambient[place] = true
-				route.addAmbientInputs(cookies)
+			if place := route.Origin() + route.Route; !withHeaders[place] && (len(withHeaders) < s.Limits.HeaderRoutes || route.Baseline.SetsCookie) {
+				withHeaders[place] = true
+				route.addHeaderInputs(cookies)
 			}
 		}
 		route.addDerivedInputs()
@@ -55,7 +55,7 @@ func (s *State) distinctRoutes() []Route {
 		route.Route = s.folded(route)
 		key = route.visit().key()
 		if route.Shell && route.Method == http.MethodGet && len(route.Inputs) == 0 && route.Baseline.Status == http.StatusOK {
-			key = route.Origin() + " " + strconv.FormatUint(route.Likeness, 16)
+			key = route.Origin() + " " + strconv.FormatUint(route.ContentHash, 16)
 		}
 		if !listed[key] || route.Start {
 			listed[key], routes = true, append(routes, route)
@@ -83,7 +83,7 @@ func (r *Route) addDerivedInputs() {
 	r.Inputs, r.Derives = append(r.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
 }
 
-func (r *Route) addAmbientInputs(cookies []session.Cookie) {
+func (r *Route) addHeaderInputs(cookies []session.Cookie) {
 	for _, name := range []string{"Referer", "User-Agent", "X-Forwarded-For"} {
 		r.Inputs = append(r.Inputs, endpoint.Input{In: endpoint.Header, Name: name})
 	}

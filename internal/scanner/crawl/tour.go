@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// toursAtOnce is how many jobs share a level. Later ones skip the controls that earlier ones worked.
-	toursAtOnce = 4
-	maxSkipped  = 20_000
-	maxEntries  = 40
+	// jobsAtOnce is how many jobs share a level. Later ones skip the controls that earlier ones worked.
+	jobsAtOnce = 4
+	maxSkipped = 20_000
+	maxEntries = 40
 )
 
-// Tour is what the browser is to do at a visit's address.
-type Tour struct {
+// Job is what the browser is to do at a visit's address.
+type Job struct {
 	// Fragment selects a route of the page's router.
 	Fragment string `json:"fragment,omitempty"`
 	// Shell marks a page or route that scripts build. Each one gets a job; of
@@ -41,9 +41,9 @@ type Browsing struct {
 	Worked []uint64 `json:"worked,omitempty"`
 }
 
-// planTour asks for the browser on a page with scripts. Whether it is needed
+// planJob asks for the browser on a page with scripts. Whether it is needed
 // may show only when the scripts have been read.
-func (f Fetcher) planTour(page *Page, visit Visit, doc document) {
+func (f Fetcher) planJob(page *Page, visit Visit, doc document) {
 	isShell := doc.isShell() && visit.Source == Linked
 	if f.Browser == nil || f.Shallow || visit.Method != http.MethodGet || visit.Token != nil || visit.SignIn || visit.deletes() {
 		if isShell {
@@ -55,43 +55,43 @@ func (f Fetcher) planTour(page *Page, visit Visit, doc document) {
 	if err != nil || (!doc.facts.Interactive && !doc.tags["script"]) {
 		return
 	}
-	tour := Tour{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Facts: doc.facts}
-	tour.Facts.Interactive = tour.Facts.Interactive || doc.isShell()
+	job := Job{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Facts: doc.facts}
+	job.Facts.Interactive = job.Facts.Interactive || doc.isShell()
 	base := cmp.Or(resolve(here, doc.base), here)
 	for _, src := range doc.evidence.Scripts[:min(len(doc.evidence.Scripts), maxEntries)] {
 		if script, ok := (link{ref: src}).visit(base, f.Marker); ok {
-			tour.Entries = append(tour.Entries, hash(script.Origin(), script.Path()))
+			job.Entries = append(job.Entries, hash(script.Origin(), script.Path()))
 		}
 	}
-	page.Links = append(page.Links, Visit{Template: visit.Template, Browse: true, Tour: tour})
+	page.Links = append(page.Links, Visit{Template: visit.Template, Browse: true, Job: job})
 }
 
-// place is shared by the tours of one route, whatever its ids.
+// place is shared by the jobs of one route, whatever its ids.
 func (v Visit) place() uint64 {
-	route, _, _ := strings.Cut(strings.TrimLeft(v.Tour.Fragment, "!/"), "?")
+	route, _, _ := strings.Cut(strings.TrimLeft(v.Job.Fragment, "!/"), "?")
 	return Visit{Template: v.Template}.variant() + hash(string(toBrowse), pathshape.Of(route))
 }
 
-func (v Visit) tourKey() uint64 {
-	if v.Tour.Shell {
+func (v Visit) jobKey() uint64 {
+	if v.Job.Shell {
 		return v.place()
 	}
-	return v.Tour.Signature
+	return v.Job.Signature
 }
 
-func (b *Browsing) covers(v Visit) bool { return b.Covered[v.place()] || b.Covered[v.tourKey()] }
+func (b *Browsing) covers(v Visit) bool { return b.Covered[v.place()] || b.Covered[v.jobKey()] }
 
 func (b *Browsing) needs(v Visit) bool {
-	isLively := func(facts ScriptFacts) bool { return facts.Interactive || len(facts.Routes) > 0 }
-	return v.Tour.Shell || isLively(v.Tour.Facts) || slices.ContainsFunc(v.Tour.Entries, func(entry uint64) bool { return isLively(b.Scripts[entry]) })
+	needsBrowser := func(facts ScriptFacts) bool { return facts.Interactive || len(facts.Routes) > 0 }
+	return v.Job.Shell || needsBrowser(v.Job.Facts) || slices.ContainsFunc(v.Job.Entries, func(entry uint64) bool { return needsBrowser(b.Scripts[entry]) })
 }
 
-// wave lets the first job go alone, since it works the menu that all pages share.
-func (b *Browsing) wave() int {
+// batchSize lets the first job go alone, since it works the menu that all pages share.
+func (b *Browsing) batchSize() int {
 	if len(b.Worked) == 0 {
 		return 1
 	}
-	return toursAtOnce
+	return jobsAtOnce
 }
 
 func (b *Browsing) learn(visit Visit, page Page) {
@@ -103,7 +103,7 @@ func (b *Browsing) learn(visit Visit, page Page) {
 	}
 }
 
-func (s *State) admitTour(visit Visit) {
+func (s *State) admitJob(visit Visit) {
 	b := &s.Browsing
 	if b.covers(visit) {
 		return
@@ -114,21 +114,21 @@ func (s *State) admitTour(visit Visit) {
 		return
 	}
 	// Only the first page with these scripts leads to their routes.
-	if !b.Covered[visit.Tour.Signature] {
-		for _, entry := range visit.Tour.Entries {
-			visit.Tour.Facts.merge(b.Scripts[entry])
+	if !b.Covered[visit.Job.Signature] {
+		for _, entry := range visit.Job.Entries {
+			visit.Job.Facts.merge(b.Scripts[entry])
 		}
 	}
-	b.Covered[visit.place()], b.Covered[visit.Tour.Signature] = true, true
-	visit.Tour.Skip = b.Worked
+	b.Covered[visit.place()], b.Covered[visit.Job.Signature] = true, true
+	visit.Job.Skip = b.Worked
 	s.admit(visit)
 }
 
-// unbrowsed gives the notes for a tour that did not take place.
+// unbrowsed gives the notes for a job that did not take place.
 func unbrowsed(visit Visit, trouble string) Notes {
 	var notes Notes
-	if visit.Tour.Shell {
-		notes.Shells = []string{strings.TrimSuffix(visit.Path()+"#"+visit.Tour.Fragment, "#")}
+	if visit.Job.Shell {
+		notes.Shells = []string{strings.TrimSuffix(visit.Path()+"#"+visit.Job.Fragment, "#")}
 	}
 	if trouble != "" {
 		notes.BrowserTrouble = []string{trouble}

@@ -20,8 +20,8 @@ const (
 	maxHidden = 8
 )
 
-// trial looks for the parameters that a page takes but no link shows.
-type trial struct {
+// parameterSearch looks for the parameters that a page takes but no link shows.
+type parameterSearch struct {
 	Fetcher
 	visit Visit
 	names []string
@@ -33,7 +33,7 @@ type trial struct {
 
 // tryNames links to the visit's page with each name that changes its reply or is echoed in it.
 func (f Fetcher) tryNames(ctx context.Context, visit Visit) (Page, error) {
-	t := trial{Fetcher: f, visit: visit}
+	t := parameterSearch{Fetcher: f, visit: visit}
 	for _, name := range visit.Names {
 		if len(t.names) < maxBatches*namesPerBatch && f.Gate.Refusal(visit.With(queryInput(name), f.Marker)) == nil {
 			t.names = append(t.names, name)
@@ -58,7 +58,7 @@ func (f Fetcher) tryNames(ctx context.Context, visit Visit) (Page, error) {
 
 func queryInput(name string) endpoint.Input { return endpoint.Input{In: endpoint.Query, Name: name} }
 
-func (t *trial) run(ctx context.Context) (err error) {
+func (t *parameterSearch) run(ctx context.Context) (err error) {
 	if len(t.names) == 0 {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 }
 
 // narrow sends names, and halves them for as long as the reply stands out.
-func (t *trial) narrow(ctx context.Context, names []string) error {
+func (t *parameterSearch) narrow(ctx context.Context, names []string) error {
 	if len(names) == 0 || t.halvings > maxHalvings {
 		return nil
 	}
@@ -117,7 +117,7 @@ func (t *trial) narrow(ctx context.Context, names []string) error {
 }
 
 // confirm rules out chance, and that the page has changed by itself since the controls were read.
-func (t *trial) confirm(ctx context.Context, name string) error {
+func (t *parameterSearch) confirm(ctx context.Context, name string) error {
 	without, err := t.ask(ctx, nil)
 	if err != nil || without.Status == 0 || t.controls.StandsOut(without) {
 		return err
@@ -129,10 +129,10 @@ func (t *trial) confirm(ctx context.Context, name string) error {
 	return err
 }
 
-func (t *trial) value(i int) string { return fmt.Sprintf("%sn%02d", t.Marker, i) }
+func (t *parameterSearch) value(i int) string { return fmt.Sprintf("%sn%02d", t.Marker, i) }
 
 // ask fills a batch up with made-up names, so that every address has as many parameters.
-func (t *trial) ask(ctx context.Context, names []string) (diff.Words, error) {
+func (t *parameterSearch) ask(ctx context.Context, names []string) (diff.Words, error) {
 	template := t.visit.Template
 	for i := range min(len(t.names), namesPerBatch) {
 		name := fmt.Sprintf("zq%02d", i)

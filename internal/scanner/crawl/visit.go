@@ -33,8 +33,8 @@ const (
 	Resource
 	// Asset addresses are images and the like, tested only if they take parameters or prove to be pages.
 	Asset
-	// Sought addresses may hold a description of an API, and are never tested.
-	Sought
+	// APIDescription addresses may hold a description of an API, and are never tested.
+	APIDescription
 )
 
 // Visit is one request that the crawl wants to make.
@@ -43,30 +43,30 @@ type Visit struct {
 	Source Source `json:"source,omitempty"`
 	// Start marks the visit of the start URL.
 	Start bool `json:"start,omitempty"`
-	// Browse marks a visit that the browser makes, as Tour says.
+	// Browse marks a visit that the browser makes, as Job says.
 	Browse bool `json:"browse,omitempty"`
-	Tour   Tour `json:"tour,omitzero"`
+	Job    Job  `json:"tour,omitzero"`
 	// Refusal is why the request must not be sent. It is then only listed.
 	Refusal string `json:"refusal,omitempty"`
 	// Unproven is set when it was refused only for lack of evidence, which another way to the same request may have.
 	Unproven bool `json:"unproven,omitempty"`
 	// Adds is set when it creates a record that counts against the scan's caps.
 	Adds bool `json:"adds,omitempty"`
-	// Page is the address against which a script's relative URLs resolve, or the base of a sought description.
+	// Page is the address against which a script's relative URLs resolve, or the base of a description that is looked for.
 	Page string `json:"page,omitempty"`
 	// Parent is the signature of the linking page, if the link led deeper into its folder.
 	Parent uint64 `json:"parent,omitempty"`
-	// Likeness is that of the linking page, if a relative link led to another folder.
-	Likeness uint64 `json:"likeness,omitempty"`
-	// Depth is set while the visit waits. For a sought description, it counts the steps to it.
+	// ContentHash is that of the linking page, if a relative link led to another folder.
+	ContentHash uint64 `json:"likeness,omitempty"`
+	// Depth is set while the visit waits. For a description that is looked for, it counts the steps to it.
 	Depth int `json:"depth,omitempty"`
 	// Kind is the attribute that named an asset.
 	Kind string `json:"kind,omitempty"`
 	// Entry identifies the script that a page named, and that led to this script.
 	Entry uint64 `json:"entry,omitempty"`
 	// Operation tells GraphQL requests to one address apart, as in "query pets".
-	Operation string `json:"operation,omitempty"`
-	Feed      Feed   `json:"feed,omitzero"`
+	Operation    string       `json:"operation,omitempty"`
+	Dependencies Dependencies `json:"feed,omitzero"`
 	// Paths are usual paths to look for below URL, and Names hidden parameters to try on it.
 	Paths []string `json:"paths,omitempty"`
 	Names []string `json:"names,omitempty"`
@@ -76,12 +76,12 @@ type Visit struct {
 type purpose string
 
 const (
-	toRead       purpose = ""
-	toFetchAsset purpose = "asset"
-	toSeek       purpose = "description"
-	toBrowse     purpose = "browser"
-	toTryPaths   purpose = "paths"
-	toTryNames   purpose = "names"
+	toRead            purpose = ""
+	toFetchAsset      purpose = "asset"
+	toFindDescription purpose = "description"
+	toBrowse          purpose = "browser"
+	toTryPaths        purpose = "paths"
+	toTryNames        purpose = "names"
 )
 
 func (v Visit) purpose() purpose {
@@ -94,8 +94,8 @@ func (v Visit) purpose() purpose {
 		return toTryNames
 	case v.Source == Asset:
 		return toFetchAsset
-	case v.Source == Sought:
-		return toSeek
+	case v.Source == APIDescription:
+		return toFindDescription
 	default:
 		return toRead
 	}
@@ -110,7 +110,7 @@ func (v Visit) refused() uint64 { return ^v.request() }
 // identity tells visits apart.
 func (v Visit) identity() uint64 {
 	if p := v.purpose(); p != toRead {
-		return v.request() + hash(string(p), v.Tour.Fragment) + hash(v.Paths...)
+		return v.request() + hash(string(p), v.Job.Fragment) + hash(v.Paths...)
 	}
 	// A call that failed without a header may work as the browser made it.
 	identity := v.request()
@@ -170,10 +170,10 @@ func compareVisits(a, b Visit) int {
 		cmp.Compare(a.Method, b.Method), cmp.Compare(a.Body, b.Body),
 		cmp.Compare(b.Refusal, a.Refusal), cmp.Compare(a.Source, b.Source),
 		cmp.Compare(a.Label, b.Label), cmp.Compare(a.Control.Page, b.Control.Page), cmp.Compare(a.Page, b.Page), cmp.Compare(a.Parent, b.Parent),
-		cmp.Compare(a.Likeness, b.Likeness), cmp.Compare(a.tokenPage(), b.tokenPage()),
-		cmp.Compare(a.Tour.Fragment, b.Tour.Fragment), cmp.Compare(a.Tour.Signature, b.Tour.Signature),
+		cmp.Compare(a.ContentHash, b.ContentHash), cmp.Compare(a.tokenPage(), b.tokenPage()),
+		cmp.Compare(a.Job.Fragment, b.Job.Fragment), cmp.Compare(a.Job.Signature, b.Job.Signature),
 		cmp.Compare(a.Route, b.Route), cmp.Compare(a.Entry, b.Entry), slices.Compare(a.Paths, b.Paths),
-		cmp.Compare(len(b.Feed.Wants), len(a.Feed.Wants)), cmp.Compare(len(b.Header), len(a.Header)),
+		cmp.Compare(len(b.Dependencies.IDInputs), len(a.Dependencies.IDInputs)), cmp.Compare(len(b.Header), len(a.Header)),
 	)
 	if order != 0 || len(a.Header) == 0 {
 		return order

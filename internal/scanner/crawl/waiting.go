@@ -15,18 +15,18 @@ import (
 type stage int
 
 const (
-	fedOperations stage = iota
-	// firstTours show the calls that an application begins with, and so bring ids.
-	firstTours
-	// unfedOperations go with their examples, and may yet bring ids for the rest.
-	unfedOperations
+	operationsWithIDs stage = iota
+	// firstJobs show the calls that an application begins with, and so bring ids.
+	firstJobs
+	// operationsWithExamples go with their examples, and may yet bring ids for the rest.
+	operationsWithExamples
 	updates
-	// laterTours are slow, and must not use up the time of the operations above.
-	laterTours
+	// laterJobs are slow, and must not use up the time of the operations above.
+	laterJobs
 	guesses
 	deletions
-	// dormant tours are of pages that no script has shown to need one.
-	dormant
+	// unneeded jobs are of pages that no script has shown to need one.
+	unneeded
 )
 
 // turn is a waiting visit's place in line. Visits of one turn make up a level.
@@ -43,14 +43,14 @@ func (v Visit) waits() bool {
 	if p := v.purpose(); p != toRead {
 		return p == toBrowse || p == toTryPaths
 	}
-	return v.Refusal == "" && !v.Start && (len(v.Feed.Wants) > 0 || v.deletes())
+	return v.Refusal == "" && !v.Start && (len(v.Dependencies.IDInputs) > 0 || v.deletes())
 }
 
-// hold keeps the best of the waiting visits that would do the same.
-func (s *State) hold(link Visit) {
+// postpone keeps the best of the waiting visits that would do the same.
+func (s *State) postpone(link Visit) {
 	place := link.variant()
 	if link.Browse {
-		if place = link.tourKey(); s.Browsing.covers(link) {
+		if place = link.jobKey(); s.Browsing.covers(link) {
 			return
 		}
 	}
@@ -69,17 +69,17 @@ func (s *State) hold(link Visit) {
 }
 
 func (s *State) turnOf(v Visit) turn {
-	variables, tours := strings.Count(v.Route, pathshape.Variable), firstTours
-	if s.Spent[toBrowse] > toursAtOnce {
-		tours = laterTours
+	variables, jobs := strings.Count(v.Route, pathshape.Variable), firstJobs
+	if s.Spent[toBrowse] > jobsAtOnce {
+		jobs = laterJobs
 	}
 	switch {
 	case v.Browse && !s.Browsing.needs(v):
-		return turn{stage: dormant}
-	case v.Browse && v.Tour.Shell:
-		return turn{stage: tours}
+		return turn{stage: unneeded}
+	case v.Browse && v.Job.Shell:
+		return turn{stage: jobs}
 	case v.Browse:
-		return turn{tours, 1}
+		return turn{jobs, 1}
 	case v.purpose() == toTryPaths:
 		return turn{stage: guesses}
 	case v.deletes():
@@ -87,17 +87,17 @@ func (s *State) turnOf(v Visit) turn {
 		return turn{deletions, -variables}
 	case v.Method == http.MethodPut || v.Method == http.MethodPatch:
 		return turn{stage: updates}
-	case s.IDs.satisfy(v):
-		return turn{stage: fedOperations}
+	case s.IDs.suffice(v):
+		return turn{stage: operationsWithIDs}
 	default:
-		return turn{unfedOperations, variables}
+		return turn{operationsWithExamples, variables}
 	}
 }
 
 // release makes a level of the waiting visits whose turn it is, and reports
 // whether there were any. The crawl goes on from their depth.
 func (s *State) release() bool {
-	first, places := turn{stage: dormant}, []uint64(nil)
+	first, places := turn{stage: unneeded}, []uint64(nil)
 	for place, visit := range s.Waiting {
 		switch t := s.turnOf(visit); t.compare(first) {
 		case -1:
@@ -110,7 +110,7 @@ func (s *State) release() bool {
 	if first.stage > guesses && s.tryNames() {
 		return true
 	}
-	if first.stage == dormant {
+	if first.stage == unneeded {
 		s.bytes -= totalSize(slices.Collect(maps.Values(s.Waiting)))
 		clear(s.Waiting)
 		return false
@@ -125,18 +125,18 @@ func (s *State) release() bool {
 	}
 	for _, place := range places {
 		visit := s.Waiting[place]
-		if visit.Browse && len(s.Level) >= s.Browsing.wave() {
+		if visit.Browse && len(s.Level) >= s.Browsing.batchSize() {
 			break
 		}
 		delete(s.Waiting, place)
 		s.bytes -= visit.size()
 		switch visit.purpose() {
 		case toBrowse:
-			s.admitTour(visit)
+			s.admitJob(visit)
 		case toTryPaths:
 			s.admitPathTrial(visit)
 		default:
-			s.admit(s.IDs.feed(visit, creators))
+			s.admit(s.IDs.fillIDs(visit, creators))
 		}
 	}
 	return true

@@ -6,7 +6,7 @@ import (
 )
 
 // ParameterName names the input that is the name of a further query parameter
-// or form field. Its ordinary value is empty: there is no such parameter.
+// or form field. Its usual value is empty: there is no such parameter.
 const ParameterName = "(name)"
 
 // IsName reports whether the input is a parameter's name and not its value.

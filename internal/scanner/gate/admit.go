@@ -69,23 +69,23 @@ func (g *Gate) admit(req endpoint.Request) (admission, *RefusedError) {
 	switch {
 	case g.isLogout(req):
 		return a, &RefusedError{Rule: RuleWrites, Reason: "it ended the scan's session"}
-	case a.ReplacesCredential && g.session.IsMember() && !req.Anonymous && !req.KeepsCredentials:
+	case a.ReplacesCredential && g.session.IsAuthenticated() && !req.Anonymous && !req.KeepsCredentials:
 		return a, &RefusedError{Rule: RuleWrites, Reason: "it looks like changing a user's password or e-mail address, which could not be undone"}
 	}
-	return a, g.offering(g.policy.hold(a.Judgement, a.lifted, g.administrator), req)
+	return a, g.withAllowWrite(g.policy.hold(a.Judgement, a.lifted, g.administrator), req)
 }
 
 // admitLogin takes a step of the scan's own login for a read.
 func (g *Gate) admitLogin(req endpoint.Request, u *url.URL) (admission, *RefusedError) {
 	a := admission{Judgement: Judgement{Effect: outcome.Read, Evidence: "it is a step of the scan's login"}, u: u}
-	if harm := readRequest(req, u).harmInLogin(); harm != "" && (g.policy.dryRun || !g.policy.lifts(req.Method, u)) {
-		return a, g.offering(&RefusedError{Rule: RuleWrites, Reason: harm + ", which is no part of logging in", liftable: true}, req)
+	if harm := parseRequest(req, u).harmInLogin(); harm != "" && (g.policy.dryRun || !g.policy.lifts(req.Method, u)) {
+		return a, g.withAllowWrite(&RefusedError{Rule: RuleWrites, Reason: harm + ", which is no part of logging in", liftable: true}, req)
 	}
 	return a, nil
 }
 
-// offering adds to a refusal, which may be nil, the setting that lifts it.
-func (g *Gate) offering(refusal *RefusedError, req endpoint.Request) *RefusedError {
+// withAllowWrite adds to a refusal, which may be nil, the setting that lifts it.
+func (g *Gate) withAllowWrite(refusal *RefusedError, req endpoint.Request) *RefusedError {
 	if refusal == nil || !refusal.liftable {
 		return refusal
 	}
@@ -140,7 +140,7 @@ func (g *Gate) isStart(req endpoint.Request, u *url.URL) bool {
 func SignsIn(req endpoint.Request) bool {
 	req = req.Plain()
 	u, err := parseTarget(req.URL)
-	return err == nil && readRequest(req, u).isLogin()
+	return err == nil && parseRequest(req, u).isLogin()
 }
 
 // Action identifies what a request asks the site to do: its method, its path,
@@ -152,7 +152,7 @@ func Action(r endpoint.Request) uint64 {
 		return digest()
 	}
 	parts := []string{r.Method, scope.Origin(u), u.Path}
-	for _, f := range readRequest(r, u).fields {
+	for _, f := range parseRequest(r, u).fields {
 		if f.selects() {
 			parts = append(parts, f.name+"="+f.value)
 		} else {
@@ -176,12 +176,12 @@ func (g *Gate) NoteLogout(req endpoint.Request) {
 	action := Action(req)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.ledger.Logouts = append(g.ledger.Logouts, action)
+	g.activity.Logouts = append(g.activity.Logouts, action)
 }
 
 func (g *Gate) isLogout(req endpoint.Request) bool {
 	g.mu.Lock()
-	logouts := g.ledger.Logouts
+	logouts := g.activity.Logouts
 	g.mu.Unlock()
 	return len(logouts) > 0 && slices.Contains(logouts, Action(req))
 }

@@ -45,7 +45,7 @@ func FormKey(req endpoint.Request) string {
 	if err != nil {
 		return ""
 	}
-	r := readRequest(req, u)
+	r := parseRequest(req, u)
 	var parts []string
 	for _, f := range r.fields {
 		// Buttons and tokens come and go, and the text fields stay.
@@ -69,15 +69,15 @@ func FormKey(req endpoint.Request) string {
 
 // reserveRecord counts an addition before it is sent, so that concurrent ones cannot pass the caps together.
 func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*endpoint.Response), _ *RefusedError) {
-	key, address := FormKey(req), g.ledgerURL(req)
+	key, address := FormKey(req), g.listedURL(req)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	form, known := g.ledger.Forms[key]
+	form, known := g.activity.Forms[key]
 	if !known {
 		form = Form{Method: req.Method, URL: address, Lifted: a.lifted}
 	}
 	inAll := 0
-	for _, other := range g.ledger.Forms {
+	for _, other := range g.activity.Forms {
 		if !other.Lifted {
 			inAll += other.Created
 		}
@@ -87,7 +87,7 @@ func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*e
 		return nil, &RefusedError{Rule: RuleWrites, Reason: reason, liftable: true}
 	}
 	form.Created++
-	g.ledger.setForm(key, form)
+	g.activity.setForm(key, form)
 	return func(resp *endpoint.Response) {
 		// An application that fails, or shows the form again, may have stored the record first.
 		if resp != nil && (resp.Status < http.StatusBadRequest || resp.Status >= http.StatusInternalServerError) {
@@ -95,8 +95,8 @@ func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*e
 		}
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		form := g.ledger.Forms[key]
+		form := g.activity.Forms[key]
 		form.Created--
-		g.ledger.setForm(key, form)
+		g.activity.setForm(key, form)
 	}, nil
 }

@@ -17,18 +17,18 @@ const longCookieHeader = 8000
 
 var tooLongStatuses = []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestHeaderFieldsTooLarge}
 
-// shedCookies reports whether a request was refused for the length of its
+// dropLongCookies reports whether a request was refused for the length of its
 // cookies, and can now go with fewer. Without it, one page that sets too many
 // would turn every later reply into the same refusal.
-func (g *Gate) shedCookies(ctx context.Context, req endpoint.Request, u *url.URL, cookies string, resp *endpoint.Response) bool {
+func (g *Gate) dropLongCookies(ctx context.Context, req endpoint.Request, u *url.URL, cookies string, resp *endpoint.Response) bool {
 	if len(cookies) <= longCookieHeader || !slices.Contains(tooLongStatuses, resp.Status) {
 		return false
 	}
 	if resp.Status != http.StatusRequestHeaderFieldsTooLarge && !g.startPageRefuses(ctx, u, cookies) {
 		return false
 	}
-	g.session.Shed(u)
-	next, _ := g.dress(req, u)
+	g.session.DropLongCookies(u)
+	next, _ := g.fullHeader(req, u)
 	return len(next.Get("Cookie")) < len(cookies)
 }
 
@@ -43,7 +43,7 @@ func (g *Gate) startPageRefuses(ctx context.Context, u *url.URL, cookies string)
 	if err != nil {
 		return false
 	}
-	header, _ := g.dress(control, g.start)
+	header, _ := g.fullHeader(control, g.start)
 	header.Set("Cookie", cookies)
 	began := time.Now()
 	resp, err := g.wire.exchange(turn.following(ctx), control, g.start, header)

@@ -13,7 +13,7 @@ func isAnotherCredential(f field) bool {
 
 // replacesCredential reports whether the request may give an existing account
 // another password or e-mail address. The scan could not log in afterwards to undo that.
-func (r reading) replacesCredential() bool {
+func (r parsedRequest) replacesCredential() bool {
 	if len(r.fields) == 0 || r.says(lexicon.Register) || (r.isLogin() && !r.hasField(isAnotherCredential)) {
 		return false
 	}
@@ -30,7 +30,7 @@ func (r reading) replacesCredential() bool {
 
 // harmInLogin lets the steps of a login through, whose words (password, code, token, confirm) would otherwise
 // hold them. A page's scripts run during a login in the browser, so what plainly deletes or pays stays held.
-func (r reading) harmInLogin() string {
+func (r parsedRequest) harmInLogin() string {
 	plain := []lexicon.Concept{lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail}
 	if m, found := r.find(plain...); found {
 		return looksLike(m)

@@ -58,7 +58,7 @@ type opening struct {
 
 // pageKey is shared by the addresses at which one page shows different records.
 func pageKey(u *url.URL, opensEditor bool) uint64 {
-	var r reading
+	var r parsedRequest
 	r.addPairs(u.RawQuery)
 	segments := strings.Split(strings.Trim(pathshape.Of(u.Path), "/"), "/")
 	parts := []string{scope.Origin(u)}
@@ -81,7 +81,7 @@ func pageKey(u *url.URL, opensEditor bool) uint64 {
 // editorAt gives the editor that an address is known to open.
 func (g *Gate) editorAt(u *url.URL) (Editor, bool) {
 	g.mu.Lock()
-	editors := g.ledger.Editors
+	editors := g.activity.Editors
 	g.mu.Unlock()
 	if len(editors) == 0 {
 		return Editor{}, false
@@ -127,13 +127,13 @@ func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Re
 	kind := page.kind(now.rises, isOpen)
 	var editor Editor
 	if kind != "" {
-		editor = Editor{key, g.ledgerURL(req), kind, opened}
+		editor = Editor{key, g.listedURL(req), kind, opened}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.openings.last[address] = now
 	if kind != "" {
-		g.ledger.addEditor(editor)
+		g.activity.addEditor(editor)
 		return false
 	}
 	controlled, known := g.openings.controlled[key]
@@ -171,9 +171,9 @@ func (g *Gate) countOpening(key, address uint64) (before opening, opened int) {
 	}
 	g.openings.count[key]++
 	// Requests that were already on their way count too.
-	if i := slices.IndexFunc(g.ledger.Editors, func(e Editor) bool { return e.Key == key }); i >= 0 {
-		g.ledger.Editors = slices.Clone(g.ledger.Editors)
-		g.ledger.Editors[i].Opened++
+	if i := slices.IndexFunc(g.activity.Editors, func(e Editor) bool { return e.Key == key }); i >= 0 {
+		g.activity.Editors = slices.Clone(g.activity.Editors)
+		g.activity.Editors[i].Opened++
 	}
 	return g.openings.last[address], g.openings.count[key]
 }

@@ -29,11 +29,11 @@ func Judge(req endpoint.Request) Judgement {
 	if err != nil {
 		return change("its address is not a valid URL")
 	}
-	return readRequest(req, u).judge(nil)
+	return parseRequest(req, u).judge(nil)
 }
 
 // judge is the one function that gives a request its effect. own holds the paths of the scan's records.
-func (r reading) judge(own []string) Judgement {
+func (r parsedRequest) judge(own []string) Judgement {
 	j := r.effect()
 	if j.Effect != outcome.Read && r.actsOnOwn(own) {
 		j = Judgement{Effect: outcome.Own, Evidence: "it acts on a record that the scan created"}
@@ -45,7 +45,7 @@ func (r reading) judge(own []string) Judgement {
 	return j
 }
 
-func (r reading) effect() Judgement {
+func (r parsedRequest) effect() Judgement {
 	switch {
 	case r.confirmed:
 		return change("the page asks its user to confirm it")
@@ -67,11 +67,11 @@ func (r reading) effect() Judgement {
 	return r.effectOfGet()
 }
 
-func (r reading) overridden() bool {
+func (r parsedRequest) overridden() bool {
 	return slices.ContainsFunc(r.methods, func(method string) bool { return !isSafe(method) && method != http.MethodPost })
 }
 
-func (r reading) effectOfGet() Judgement {
+func (r parsedRequest) effectOfGet() Judgement {
 	search, token := r.isSearch(), r.carriesToken()
 	switch {
 	case search && token:
@@ -100,7 +100,7 @@ func (r reading) effectOfGet() Judgement {
 	return Judgement{Effect: outcome.Read, Evidence: "it shows no sign of acting"}
 }
 
-func (r reading) effectOfSubmission() Judgement {
+func (r parsedRequest) effectOfSubmission() Judgement {
 	switch {
 	case r.overridden():
 		return change("its method replaces or deletes data")

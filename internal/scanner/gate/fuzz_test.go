@@ -38,7 +38,7 @@ func FuzzNothingElseInABodyHidesAnOverride(f *testing.F) {
 			bodies = append(bodies, `[`+other+`,{"_method":"DELETE","_method":[]}]`)
 		}
 		for _, body := range bodies {
-			if r := readRequest(endpoint.Request{Method: http.MethodPost, Body: []byte(body)}, &url.URL{}); !slices.Contains(r.methods, http.MethodDelete) {
+			if r := parseRequest(endpoint.Request{Method: http.MethodPost, Body: []byte(body)}, &url.URL{}); !slices.Contains(r.methods, http.MethodDelete) {
 				t.Errorf("%q reads as %q", body, r.methods)
 			}
 		}

@@ -43,12 +43,12 @@ type Gate struct {
 	session *session.Session
 	// login is set in a view from ForLogin.
 	login *loginRights
-	// turn is held for writing while a form's token must stay valid.
-	turn sync.RWMutex
+	// tokenLock is write-locked while a form's token must stay valid.
+	tokenLock sync.RWMutex
 	// administrator is set in a view from AsAdministrator.
 	administrator bool
-	// soughtToken is set once the start page was read for an anti-forgery cookie.
-	soughtToken atomic.Bool
+	// fetchedTokenCookie is set once the start page was read for an anti-forgery cookie.
+	fetchedTokenCookie atomic.Bool
 }
 
 // shared is what holds for all users of a scan.
@@ -78,8 +78,8 @@ type shared struct {
 	openings openings
 	limit    int
 	// lent counts the requests that unsettled leases hold.
-	lent   int
-	ledger Ledger
+	lent     int
+	activity Activity
 }
 
 // New builds the gate of a scan. The exclusions in its instructions hold from
@@ -119,15 +119,15 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	}}, nil
 }
 
-// As gives the gate of another user, with the same scope, pace, budget and ledger.
+// As gives the gate of another user, with the same scope, pace, budget and activity.
 func (g *Gate) As(user *session.Session) *Gate { return &Gate{shared: g.shared, session: user} }
 
-// AsAdministrator is As for a user whose ordinary forms act on everyone's data. By default it adds nothing.
+// AsAdministrator is As for a user whose everyday forms act on everyone's data. By default it adds nothing.
 func (g *Gate) AsAdministrator(user *session.Session) *Gate {
 	return &Gate{shared: g.shared, session: user, administrator: true}
 }
 
-// NewSession makes the session of a user, or of a stranger if auth is nil.
+// NewSession makes the session of a user, or of an anonymous visitor if auth is nil.
 func (g *Gate) NewSession(auth *spec.Authentication) *session.Session {
 	return session.New(spec.Scan{Target: g.cfg.Target, Headers: g.cfg.Headers, Authentication: auth}, g.redactor)
 }
@@ -197,7 +197,7 @@ func (g *Gate) Lifted(req endpoint.Request) bool {
 // It sends and records nothing.
 func (g *Gate) Refusal(req endpoint.Request) *RefusedError { return g.Decide(req).Refusal }
 
-// Decline is Refusal for a request that was wanted: a refusal goes in the ledger.
+// Decline is Refusal for a request that was wanted: a refusal is recorded.
 func (g *Gate) Decline(req endpoint.Request) *RefusedError {
 	refusal := g.Refusal(req)
 	if refusal != nil {

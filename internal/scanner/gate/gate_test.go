@@ -104,8 +104,8 @@ func TestRefusedRequestsOpenNoConnectionAndAreListed(t *testing.T) {
 		}
 	}
 	excluded := outcome.Blocked{Method: "GET", URL: "http://shop.invalid/a/..%2FBilling", Rule: "scope", Reason: "the path is excluded", Count: 1}
-	if !slices.Equal(dialed, []string{"shop.invalid:80"}) || !slices.Contains(g.Ledger().Blocked, excluded) {
-		t.Errorf("dialed %v, listed %+v", dialed, g.Ledger().Blocked)
+	if !slices.Equal(dialed, []string{"shop.invalid:80"}) || !slices.Contains(g.Activity().Blocked, excluded) {
+		t.Errorf("dialed %v, listed %+v", dialed, g.Activity().Blocked)
 	}
 }
 
@@ -125,7 +125,7 @@ func TestTheBudgetHoldsUnderConcurrencyAndWritesAreCounted(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	if writes := g.Ledger().Writes; received.Load() != 10 || spent.Load() != 20 || !slices.Equal(writes, []outcome.Write{{Method: "POST", URL: target + "/notes", Count: 10, Effect: outcome.Change}}) {
+	if writes := g.Activity().Writes; received.Load() != 10 || spent.Load() != 20 || !slices.Equal(writes, []outcome.Write{{Method: "POST", URL: target + "/notes", Count: 10, Effect: outcome.Change}}) {
 		t.Errorf("received %d, refused %d, writes %v", received.Load(), spent.Load(), writes)
 	}
 }

@@ -26,7 +26,7 @@ func isNeutral(label lexicon.Phrase) bool {
 
 func isSearchField(f field) bool { return f.words.Is(lexicon.SearchField) }
 
-func (r reading) isSearch() bool {
+func (r parsedRequest) isSearch() bool {
 	verbs := r.verbs()
 	writes := func(verb lexicon.Phrase) bool { return verb.Has(writing...) && !isNeutral(verb) && !searches(verb) }
 	switch {
@@ -53,7 +53,7 @@ func (r reading) isSearch() bool {
 
 func isUnknown(action lexicon.Phrase) bool { return !isNeutral(action) && !shows(action) }
 
-func (r reading) isLogin() bool {
+func (r parsedRequest) isLogin() bool {
 	signsIn := r.says(lexicon.LogIn) || r.lastNamed().Has(lexicon.Session) || r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.LogIn) })
 	return r.control.Login || r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !r.label.Has(lexicon.Edit, lexicon.Save)
 }
@@ -67,7 +67,7 @@ func addsContent(p lexicon.Phrase) bool {
 }
 
 // missingForAddition says what keeps the request from being shown to be a harmless addition, or is "".
-func (r reading) missingForAddition() string {
+func (r parsedRequest) missingForAddition() string {
 	const unknownVerb = "nothing shows that it only searches, or adds something harmless"
 	risky := func(verb lexicon.Phrase) bool {
 		return verb.Has(lexicon.Change, lexicon.Dispose, lexicon.Edit, lexicon.Sensitive) && !verb.Is(adding...)
@@ -88,7 +88,7 @@ func (r reading) missingForAddition() string {
 	}
 }
 
-func (r reading) saysAddition() bool {
+func (r parsedRequest) saysAddition() bool {
 	switch {
 	case r.graphQL.mutates:
 		unknown := slices.ContainsFunc(r.graphQL.mutations, func(name lexicon.Phrase) bool { return !addsContent(name) || name.Has(lexicon.Save) })
@@ -116,12 +116,12 @@ func isKeyOfRemark(f field) bool {
 }
 
 // selectsOtherAction reports whether a field selects an action that is not known as adding.
-func (r reading) selectsOtherAction() bool {
+func (r parsedRequest) selectsOtherAction() bool {
 	return slices.ContainsFunc(r.actions, func(action lexicon.Phrase) bool { return !action.Is(adding...) })
 }
 
 // addressAdds recognises a collection of harmless records, as in /posts/7/comments or /notes/new.
-func (r reading) addressAdds() bool {
+func (r parsedRequest) addressAdds() bool {
 	if r.selectsOtherAction() {
 		return false
 	}
@@ -135,7 +135,7 @@ func (r reading) addressAdds() bool {
 
 // fieldAdds recognises a form whose text field says what is added. A comment is also
 // given with a decision, so an address that names a record must end in no word that could be the decision's.
-func (r reading) fieldAdds() bool {
+func (r parsedRequest) fieldAdds() bool {
 	takes := func(concept lexicon.Concept) bool {
 		return r.hasField(func(f field) bool { return isMarked(f) && f.words.Has(concept) })
 	}

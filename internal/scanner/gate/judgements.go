@@ -18,11 +18,11 @@ const (
 // the links of a menu on every page, and a request with each of its probes.
 type judgements struct {
 	mu    sync.Mutex
-	known map[question]Judgement
+	known map[judgementKey]Judgement
 }
 
-// question is all that is read of a request without header or body.
-type question struct {
+// judgementKey is all that is read of a request without header or body.
+type judgementKey struct {
 	method, url, label string
 	control            endpoint.Control
 }
@@ -34,24 +34,24 @@ func (c *judgements) of(req endpoint.Request, u *url.URL, own []string) Judgemen
 		mayBeOwn = mayBeOwn || strings.HasPrefix(u.Path, record)
 	}
 	if mayBeOwn || req.Original != nil || len(req.Header)+len(req.Body) > 0 || len(req.URL)+len(req.Label) > longestRemembered {
-		return readRequest(req, u).judge(own)
+		return parseRequest(req, u).judge(own)
 	}
-	asked := question{req.Method, req.URL, req.Label, req.Control}
-	asked.control.Page = ""
+	key := judgementKey{req.Method, req.URL, req.Label, req.Control}
+	key.control.Page = ""
 	c.mu.Lock()
-	j, known := c.known[asked]
+	j, known := c.known[key]
 	c.mu.Unlock()
 	if known {
 		return j
 	}
-	j = readRequest(req, u).judge(nil)
+	j = parseRequest(req, u).judge(nil)
 	// A label may be a slice of a whole page, which must not be kept with it.
-	asked.url, asked.label = strings.Clone(asked.url), strings.Clone(asked.label)
+	key.url, key.label = strings.Clone(key.url), strings.Clone(key.label)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.known == nil || len(c.known) >= maxJudgements {
-		c.known = map[question]Judgement{}
+		c.known = map[judgementKey]Judgement{}
 	}
-	c.known[asked] = j
+	c.known[key] = j
 	return j
 }

@@ -27,8 +27,8 @@ type Lease struct {
 
 // Receipt is a borrower's account of a lease.
 type Receipt struct {
-	Ledger  Ledger           `json:"ledger"`
-	Cookies []session.Cookie `json:"cookies,omitempty"`
+	Activity Activity         `json:"ledger"`
+	Cookies  []session.Cookie `json:"cookies,omitempty"`
 }
 
 // Lend sets aside up to maxRequests, and half of the rate that is left, until Settle.
@@ -39,8 +39,8 @@ func (g *Gate) Lend(maxRequests int) Lease {
 	lease.part, lease.Rate = g.pace.lend()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	lease.Requests = max(0, min(maxRequests, g.limit-g.ledger.Requests-g.lent))
-	lease.Logouts, lease.Editors = slices.Clone(g.ledger.Logouts), slices.Clone(g.ledger.Editors)
+	lease.Requests = max(0, min(maxRequests, g.limit-g.activity.Requests-g.lent))
+	lease.Logouts, lease.Editors = slices.Clone(g.activity.Logouts), slices.Clone(g.activity.Editors)
 	g.lent += lease.Requests
 	return lease
 }
@@ -51,9 +51,9 @@ func Borrow(lease Lease, opts Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.login, g.limit, g.ledger.Logouts = lease.Login, lease.Requests, lease.Logouts
+	g.login, g.limit, g.activity.Logouts = lease.Login, lease.Requests, lease.Logouts
 	// Only the lender can count records against the caps.
-	g.ledger.Editors, g.caps = lease.Editors, Caps{}
+	g.activity.Editors, g.caps = lease.Editors, Caps{}
 	if lease.Rate > 0 {
 		g.pace.permitted = lease.Rate
 	}
@@ -62,7 +62,9 @@ func Borrow(lease Lease, opts Options) (*Gate, error) {
 }
 
 // Receipt gives what the lender must learn from a borrowed gate.
-func (g *Gate) Receipt() Receipt { return Receipt{Ledger: g.Ledger(), Cookies: g.session.Acquired()} }
+func (g *Gate) Receipt() Receipt {
+	return Receipt{Activity: g.Activity(), Cookies: g.session.Acquired()}
+}
 
 // Settle ends a lease that Lend returned. Call it once. If the borrower gave no
 // receipt, pass Lease.Forfeit.
@@ -75,17 +77,17 @@ func (g *Gate) Settle(lease Lease, receipt Receipt) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.lent -= lease.Requests
-	g.ledger.Requests += max(0, min(receipt.Ledger.Requests, lease.Requests))
-	for _, row := range receipt.Ledger.Writes {
+	g.activity.Requests += max(0, min(receipt.Activity.Requests, lease.Requests))
+	for _, row := range receipt.Activity.Writes {
 		row.URL = g.redactor.Text(row.URL)
-		g.ledger.addWrite(row)
+		g.activity.addWrite(row)
 	}
-	for _, row := range receipt.Ledger.Blocked {
+	for _, row := range receipt.Activity.Blocked {
 		row.URL = g.redactor.Text(row.URL)
-		g.ledger.addBlocked(row)
+		g.activity.addBlocked(row)
 	}
-	g.ledger.addLent(receipt.Ledger)
+	g.activity.addLent(receipt.Activity)
 }
 
 // Forfeit is the receipt of a borrower that was not heard from: it may have sent all it could.
-func (l Lease) Forfeit() Receipt { return Receipt{Ledger: Ledger{Requests: l.Requests}} }
+func (l Lease) Forfeit() Receipt { return Receipt{Activity: Activity{Requests: l.Requests}} }

@@ -17,11 +17,11 @@ const (
 	maxWriteRows = 500
 	// Each other reason has its own cap, so that outside links cannot crowd out exclusions.
 	maxBlockedRowsPerReason = 50
-	maxLedgerURL            = 300
+	maxListedURL            = 300
 )
 
-// Ledger is the gate's account of what it sent and refused. It is redacted.
-type Ledger struct {
+// Activity is the gate's record of what it sent and refused. It is redacted.
+type Activity struct {
 	Requests int               `json:"requests"`
 	Writes   []outcome.Write   `json:"writes"`
 	Blocked  []outcome.Blocked `json:"blocked"`
@@ -37,11 +37,11 @@ type Ledger struct {
 	Log     requestLog `json:"log,omitzero"`
 }
 
-// Ledger returns a copy of the account so far. Its lists are never nil.
-func (g *Gate) Ledger() Ledger {
+// Activity returns a copy of the record so far. Its lists are never nil.
+func (g *Gate) Activity() Activity {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	l := g.ledger
+	l := g.activity
 	l.Writes, l.Blocked = append([]outcome.Write{}, l.Writes...), append([]outcome.Blocked{}, l.Blocked...)
 	l.Logouts, l.WouldSend, l.Forms = slices.Clone(l.Logouts), slices.Clone(l.WouldSend), maps.Clone(l.Forms)
 	// The other lists are never changed in place.
@@ -53,22 +53,22 @@ func (g *Gate) Ledger() Ledger {
 func (g *Gate) Requests() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.ledger.Requests
+	return g.activity.Requests
 }
 
-// Restore continues the account of an earlier step. That step, or the test that
+// Restore continues the record of an earlier step. That step, or the test that
 // the target answers, may have sent a moment ago, so one turn is left out.
-func (g *Gate) Restore(ledger Ledger) {
+func (g *Gate) Restore(activity Activity) {
 	g.pace.reserve(time.Now())
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.ledger = ledger
+	g.activity = activity
 }
 
 func (g *Gate) hasBudget() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.ledger.Requests+g.lent < g.limit
+	return g.activity.Requests+g.lent < g.limit
 }
 
 // recordRequest spends one request of the budget, if one is left.
@@ -77,21 +77,21 @@ func (g *Gate) recordRequest(req endpoint.Request, effect outcome.Effect) bool {
 	// An editor is listed when it has turned out to do something.
 	writes := effect != outcome.Read && effect != outcome.Open && (effect != outcome.Own || !isSafe(req.Method) || req.OwnRecord)
 	if writes {
-		address = g.ledgerURL(req)
+		address = g.listedURL(req)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.ledger.Requests+g.lent >= g.limit {
+	if g.activity.Requests+g.lent >= g.limit {
 		return false
 	}
-	g.ledger.Requests++
+	g.activity.Requests++
 	if writes {
-		g.ledger.addWrite(outcome.Write{Method: req.Method, URL: address, Count: 1, Effect: effect})
+		g.activity.addWrite(outcome.Write{Method: req.Method, URL: address, Count: 1, Effect: effect})
 	}
 	return true
 }
 
-func (l *Ledger) addWrite(row outcome.Write) { l.Writes = withRow(l.Writes, row) }
+func (l *Activity) addWrite(row outcome.Write) { l.Writes = withRow(l.Writes, row) }
 
 // withRow counts a write in the row of its route.
 func withRow(rows []outcome.Write, row outcome.Write) []outcome.Write {
@@ -113,21 +113,21 @@ func sameRoute(address, route string) bool {
 	return varies && strings.HasPrefix(address, start) && pathshape.Of(address) == route
 }
 
-func (l *Ledger) setForm(key string, form Form) {
+func (l *Activity) setForm(key string, form Form) {
 	if l.Forms == nil {
 		l.Forms = map[string]Form{}
 	}
 	l.Forms[key] = form
 }
 
-func (l *Ledger) addEditor(editor Editor) {
+func (l *Activity) addEditor(editor Editor) {
 	if len(l.Editors) < maxWriteRows && !slices.ContainsFunc(l.Editors, func(e Editor) bool { return e.Key == editor.Key }) {
 		l.Editors = append(slices.Clip(l.Editors), editor)
 	}
 }
 
 // addLent takes in what a borrowed gate learned, besides its writes and refusals.
-func (l *Ledger) addLent(lent Ledger) {
+func (l *Activity) addLent(lent Activity) {
 	for _, row := range lent.WouldSend {
 		l.WouldSend = withRow(l.WouldSend, row)
 	}
@@ -148,19 +148,19 @@ func (l *Ledger) addLent(lent Ledger) {
 // RecordRefusal lists a request that was wanted and refused.
 func (g *Gate) RecordRefusal(req endpoint.Request, refusal *RefusedError) {
 	row := outcome.Blocked{
-		Method: req.Method, URL: g.ledgerURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
+		Method: req.Method, URL: g.listedURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if refusal.wouldSend != "" {
-		g.ledger.WouldSend = withRow(g.ledger.WouldSend, outcome.Write{Method: row.Method, URL: row.URL, Count: 1, Effect: refusal.wouldSend})
+		g.activity.WouldSend = withRow(g.activity.WouldSend, outcome.Write{Method: row.Method, URL: row.URL, Count: 1, Effect: refusal.wouldSend})
 		return
 	}
-	g.ledger.addBlocked(row)
+	g.activity.addBlocked(row)
 }
 
 // addBlocked gives a held route one row, with the first of its addresses and reasons.
-func (l *Ledger) addBlocked(row outcome.Blocked) {
+func (l *Activity) addBlocked(row outcome.Blocked) {
 	alike, most := 0, maxBlockedRowsPerReason
 	if row.AllowWrite != "" {
 		most = maxWriteRows
@@ -185,8 +185,8 @@ func (l *Ledger) addBlocked(row outcome.Blocked) {
 	}
 }
 
-// ledgerURL is the address without its query, and for a probe the original's.
-func (g *Gate) ledgerURL(req endpoint.Request) string {
+// listedURL is the address without its query, and for a probe the original's.
+func (g *Gate) listedURL(req endpoint.Request) string {
 	if req.Original != nil {
 		req = *req.Original
 	}
@@ -195,5 +195,5 @@ func (g *Gate) ledgerURL(req endpoint.Request) string {
 		return "(not a URL)"
 	}
 	address := scope.Origin(u) + g.redactor.Text(u.RawPath)
-	return strings.ToValidUTF8(address[:min(len(address), maxLedgerURL)], "")
+	return strings.ToValidUTF8(address[:min(len(address), maxListedURL)], "")
 }

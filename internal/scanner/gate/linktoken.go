@@ -11,7 +11,7 @@ import (
 )
 
 // carriesToken reports whether a request's address holds what only an action needs.
-func (r reading) carriesToken() bool {
+func (r parsedRequest) carriesToken() bool {
 	hasID := r.fromEnd(0).isID || r.fromEnd(1).isID || r.hasField(func(f field) bool { return isKey(f) && !redact.LooksRandom(f.value) })
 	return r.control.Token || r.pathHasToken() || r.hasField(func(f field) bool {
 		switch {
@@ -31,7 +31,7 @@ func (r reading) carriesToken() bool {
 }
 
 // pathHasToken recognises a random value that ends the path right after a number, and so is not needed to find the record.
-func (r reading) pathHasToken() bool {
+func (r parsedRequest) pathHasToken() bool {
 	folder, last := path.Split(strings.TrimSuffix(r.path, "/"))
 	_, err := strconv.Atoi(path.Base(folder))
 	return err == nil && !r.varied && !r.control.Embedded && !strings.Contains(last, "-") && redact.LooksRandom(last)

@@ -46,7 +46,7 @@ func (l *requestLog) add(entry outcome.SentRequest) {
 // RequestLog lists what the scan has sent so far.
 func (g *Gate) RequestLog() outcome.RequestLog {
 	g.mu.Lock()
-	log := g.ledger.Log.RequestLog
+	log := g.activity.Log.RequestLog
 	g.mu.Unlock()
 	log.Entries = append([]outcome.SentRequest{}, log.Entries...)
 	for i := range log.Entries {
@@ -78,7 +78,7 @@ func (g *Gate) redacted(entry outcome.SentRequest) outcome.SentRequest {
 func (g *Gate) logRequest(req endpoint.Request, effect outcome.Effect, at time.Time, resp *endpoint.Response) {
 	entry := outcome.SentRequest{At: at.UTC(), Method: req.Method, Effect: effect}
 	g.mu.Lock()
-	_, _, fits := g.ledger.Log.room(effect)
+	_, _, fits := g.activity.Log.room(effect)
 	g.mu.Unlock()
 	if fits {
 		entry.URL, entry.Body = g.withoutCredentials(req)
@@ -92,7 +92,7 @@ func (g *Gate) logRequest(req endpoint.Request, effect outcome.Effect, at time.T
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.ledger.Log.add(entry)
+	g.activity.Log.add(entry)
 }
 
 // withoutCredentials hides by their fields the passwords and tokens that the redactor does not know.
@@ -113,7 +113,7 @@ func (g *Gate) withoutCredentials(req endpoint.Request) (address, body string) {
 		return address, ""
 	}
 	path, query, _ := strings.Cut(address, "?")
-	for _, f := range readRequest(req, u).fields {
+	for _, f := range parseRequest(req, u).fields {
 		unknownToken := !f.words.Has(lexicon.Identifier) && redact.LooksRandom(f.value)
 		if f.value != "" && !isMarked(f) && (unknownToken || redact.MayBeSecretName(f.name[:min(len(f.name), longestName)])) {
 			hide := strings.NewReplacer(f.value, outcome.Redacted, url.QueryEscape(f.value), outcome.Redacted)

@@ -14,8 +14,8 @@ import (
 func (g *Gate) NoteOwn(address string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if place := placeOf(address); place != "" && len(g.ledger.Own) < MaxRecords && !slices.Contains(g.ledger.Own, place) {
-		g.ledger.Own = append(slices.Clip(g.ledger.Own), place)
+	if place := placeOf(address); place != "" && len(g.activity.Own) < MaxRecords && !slices.Contains(g.activity.Own, place) {
+		g.activity.Own = append(slices.Clip(g.activity.Own), place)
 	}
 }
 
@@ -24,7 +24,7 @@ func (g *Gate) ForgetOwn(address string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	place := placeOf(address)
-	g.ledger.Own = slices.DeleteFunc(slices.Clone(g.ledger.Own), func(own string) bool {
+	g.activity.Own = slices.DeleteFunc(slices.Clone(g.activity.Own), func(own string) bool {
 		return own == place || strings.HasPrefix(place, own+"/")
 	})
 }
@@ -43,7 +43,7 @@ func (g *Gate) ownOn(origin string) []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	var paths []string
-	for _, place := range g.ledger.Own {
+	for _, place := range g.activity.Own {
 		if rest, found := strings.CutPrefix(place, origin); found && strings.HasPrefix(rest, "/") {
 			paths = append(paths, rest)
 		}
@@ -53,7 +53,7 @@ func (g *Gate) ownOn(origin string) []string {
 
 // actsOnOwn reports whether the request changes or deletes one of the records at these paths, and does nothing else.
 // Publishing or sharing one reaches other people, and an unknown verb might.
-func (r reading) actsOnOwn(own []string) bool {
+func (r parsedRequest) actsOnOwn(own []string) bool {
 	here := strings.TrimSuffix(r.path, "/")
 	i := slices.IndexFunc(own, func(record string) bool { return here == record || path.Dir(here) == record })
 	if i < 0 || r.uploads || r.graphQL.mutates {

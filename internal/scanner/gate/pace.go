@@ -23,7 +23,7 @@ const (
 	latencyGrowth = 4
 )
 
-// pacer spaces requests evenly, with no bursts, and slows down for a target in trouble.
+// pacer spaces requests evenly, with no bursts, and slows down for an overloaded target.
 type pacer struct {
 	mu        sync.Mutex
 	permitted float64

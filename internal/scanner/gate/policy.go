@@ -40,7 +40,7 @@ func (p policy) lifts(method string, u *url.URL) bool {
 	return p.writes == spec.WritesAll || slices.ContainsFunc(p.allowed, func(route scope.Route) bool { return route.Matches(method, u) })
 }
 
-// hold gives nil for a request that may be sent. asAdministrator is set for a user whose ordinary forms act on everyone's data.
+// hold gives nil for a request that may be sent. asAdministrator is set for a user whose everyday forms act on everyone's data.
 func (p policy) hold(j Judgement, lifted, asAdministrator bool) *RefusedError {
 	held := func(reason string) *RefusedError {
 		return &RefusedError{Rule: RuleWrites, Reason: reason, Unproven: j.Unproven, liftable: !lifted}
@@ -75,7 +75,7 @@ func (g *Gate) allowWriteFor(method string, u *url.URL) string {
 	}
 	var selecting, warning []string
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		var r reading
+		var r parsedRequest
 		switch r.addPairs(pair); {
 		case strings.ContainsAny(pair, "*|^$"):
 		case len(r.actions)+len(r.pages) > 0:

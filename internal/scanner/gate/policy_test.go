@@ -238,7 +238,7 @@ func TestAFormsClockIsNoNewRecord(t *testing.T) {
 		fmt.Fprintf(w, `<form method=post><input type=hidden name=s value=%s></form>`, now.Format("05"))
 	})
 	g := newGate(t, config(target))
-	if get(t, g, target+"/edit"); len(g.Ledger().Editors) > 0 || second.Load() != 2 {
-		t.Errorf("after %d openings the editors are %+v", second.Load(), g.Ledger().Editors)
+	if get(t, g, target+"/edit"); len(g.Activity().Editors) > 0 || second.Load() != 2 {
+		t.Errorf("after %d openings the editors are %+v", second.Load(), g.Activity().Editors)
 	}
 }

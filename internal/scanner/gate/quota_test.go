@@ -95,7 +95,7 @@ func wantAtMost(t *testing.T, name string, rate int, arrived []time.Duration) {
 func TestALaterStepKeepsItsDistanceFromTheLastRequest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, began := &Gate{shared: &shared{pace: newPacer(2)}}, time.Now()
-		g.Restore(Ledger{Requests: 7})
+		g.Restore(Activity{Requests: 7})
 		if _, err := g.pace.turn(t.Context()); err != nil || time.Since(began) < time.Second/2 {
 			t.Errorf("its first request went after %s: %v", time.Since(began), err)
 		}

@@ -28,8 +28,8 @@ const longestName = 400
 // markerText matches a scan's marker, whose random digits could spell a word such as "add".
 var markerText = regexp.MustCompile(`assay[0-9a-f]{6,}`)
 
-// reading is a request reduced to the evidence of its effect.
-type reading struct {
+// parsedRequest is a request reduced to the evidence of its effect.
+type parsedRequest struct {
 	// methods holds the request's method and any override.
 	methods   []string
 	control   endpoint.Control
@@ -61,8 +61,8 @@ type field struct {
 	words       lexicon.Phrase
 }
 
-func readRequest(req endpoint.Request, u *url.URL) reading {
-	r := reading{methods: []string{strings.ToUpper(req.Method)}, control: req.Control, path: u.Path, varied: req.Original != nil}
+func parseRequest(req endpoint.Request, u *url.URL) parsedRequest {
+	r := parsedRequest{methods: []string{strings.ToUpper(req.Method)}, control: req.Control, path: u.Path, varied: req.Original != nil}
 	label := endpoint.WithoutConfirmation(req.Label)
 	r.labelText, r.confirmed = strings.TrimSpace(label), label != req.Label
 	// A slash joins two verbs.
@@ -106,7 +106,7 @@ func segmentsOf(path string) []segment {
 	return segments
 }
 
-func (r *reading) addOverride(value string) {
+func (r *parsedRequest) addOverride(value string) {
 	if isMethod(value) {
 		r.methods = append(r.methods, strings.ToUpper(strings.TrimSpace(value)))
 	}
@@ -117,7 +117,7 @@ func isMethod(value string) bool {
 	return slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, strings.ToUpper(strings.TrimSpace(value)))
 }
 
-func (r *reading) addField(name, value string) {
+func (r *parsedRequest) addField(name, value string) {
 	f := field{name, value, wordsOf(name)}
 	r.fields = append(r.fields, f)
 	if f.words.Is(lexicon.MethodField) && isMethod(value) {
@@ -145,14 +145,14 @@ func (f field) selects() bool {
 	return f.words.Len() <= longest && f.words.Ends(lexicon.ActionField, lexicon.PageField)
 }
 
-func (r *reading) addPairs(encoded string) {
+func (r *parsedRequest) addPairs(encoded string) {
 	for pair := range strings.FieldsFuncSeq(encoded, func(c rune) bool { return c == '&' }) {
 		name, value, _ := strings.Cut(pair, "=")
 		r.addField(endpoint.Unescape(name), endpoint.Unescape(value))
 	}
 }
 
-func (r *reading) addBody(header http.Header, body []byte) {
+func (r *parsedRequest) addBody(header http.Header, body []byte) {
 	_, params, _ := mime.ParseMediaType(header.Get("Content-Type")) // Without a type, the body's own form decides.
 	switch {
 	case len(body) == 0:
@@ -173,7 +173,7 @@ func (r *reading) addBody(header http.Header, body []byte) {
 }
 
 // addJSON takes each scalar for a field, under the name of its nearest member. An object or a null is a field with no value.
-func (r *reading) addJSON(body []byte) {
+func (r *parsedRequest) addJSON(body []byte) {
 	for token := range jsonscan.Tokens(string(body)) {
 		if name := token.Member(); token.Kind == 'n' || token.Kind == '{' && name != "" {
 			r.addField(name, "")
@@ -186,7 +186,7 @@ func (r *reading) addJSON(body []byte) {
 // xmlElement matches a start tag's local name, and the text that follows the tag.
 var xmlElement = regexp.MustCompile(`<(?:[\w.-]+:)?([\pL_][^\s/<>]*)[^<>]*>([^<]*)`)
 
-func (r *reading) addXML(body []byte) {
+func (r *parsedRequest) addXML(body []byte) {
 	for _, m := range xmlElement.FindAllSubmatch(body, -1) {
 		r.addField(string(m[1]), strings.TrimSpace(string(m[2])))
 	}
@@ -197,18 +197,18 @@ func isSafe(method string) bool {
 }
 
 // submits reports whether the method, an override or a GraphQL mutation says that the request is more than a GET.
-func (r reading) submits() bool {
+func (r parsedRequest) submits() bool {
 	return r.graphQL.mutates || slices.ContainsFunc(r.methods, func(method string) bool { return !isSafe(method) })
 }
 
-func (r reading) uses(methods ...string) bool {
+func (r parsedRequest) uses(methods ...string) bool {
 	return slices.ContainsFunc(r.methods, func(method string) bool { return slices.Contains(methods, method) })
 }
 
 // last gives the words of the path's last segment, which are none for an id.
-func (r reading) last() lexicon.Phrase { return r.fromEnd(0).words }
+func (r parsedRequest) last() lexicon.Phrase { return r.fromEnd(0).words }
 
-func (r reading) fromEnd(steps int) segment {
+func (r parsedRequest) fromEnd(steps int) segment {
 	if steps >= len(r.segments) {
 		return segment{}
 	}
@@ -216,7 +216,7 @@ func (r reading) fromEnd(steps int) segment {
 }
 
 // lastNamed gives the words of the last segment that is no id.
-func (r reading) lastNamed() lexicon.Phrase {
+func (r parsedRequest) lastNamed() lexicon.Phrase {
 	for _, s := range slices.Backward(r.segments) {
 		if !s.isID {
 			return s.words
@@ -226,17 +226,17 @@ func (r reading) lastNamed() lexicon.Phrase {
 }
 
 // verbs are the places besides the label that say what the request does.
-func (r reading) verbs() []lexicon.Phrase {
+func (r parsedRequest) verbs() []lexicon.Phrase {
 	return slices.Concat([]lexicon.Phrase{r.lastNamed()}, r.actions, r.pages)
 }
 
 // says reports whether the label, the path or a field that selects has one of the concepts.
-func (r reading) says(concepts ...lexicon.Concept) bool {
+func (r parsedRequest) says(concepts ...lexicon.Concept) bool {
 	_, found := r.find(concepts...)
 	return found
 }
 
-func (r reading) find(concepts ...lexicon.Concept) (lexicon.Match, bool) {
+func (r parsedRequest) find(concepts ...lexicon.Concept) (lexicon.Match, bool) {
 	// The label of a submission is a button's or an operation's, and never an article's title.
 	if m, found := r.label.Find(concepts...); found && (r.submits() || r.control.Form || r.control.Scripted) {
 		return m, true
@@ -256,7 +256,7 @@ func (r reading) find(concepts ...lexicon.Concept) (lexicon.Match, bool) {
 	return lexicon.Match{}, false
 }
 
-func (r reading) countFields(is func(field) bool) int {
+func (r parsedRequest) countFields(is func(field) bool) int {
 	count := 0
 	for _, f := range r.fields {
 		if is(f) {
@@ -266,7 +266,7 @@ func (r reading) countFields(is func(field) bool) int {
 	return count
 }
 
-func (r reading) hasField(is func(field) bool) bool { return slices.ContainsFunc(r.fields, is) }
+func (r parsedRequest) hasField(is func(field) bool) bool { return slices.ContainsFunc(r.fields, is) }
 
 // named gives the test of whether a field's name has one of the concepts.
 func named(concepts ...lexicon.Concept) func(field) bool {
@@ -279,7 +279,7 @@ func isMarked(f field) bool { return markerText.MatchString(f.value) }
 func isKey(f field) bool { return f.value != "" && f.words.Is(lexicon.Identifier) }
 
 // namesRecord reports whether the request is aimed at one record.
-func (r reading) namesRecord() bool { return r.fromEnd(0).isID || r.hasField(isKey) }
+func (r parsedRequest) namesRecord() bool { return r.fromEnd(0).isID || r.hasField(isKey) }
 
 func anyHas(phrases []lexicon.Phrase, concepts ...lexicon.Concept) bool {
 	return slices.ContainsFunc(phrases, func(p lexicon.Phrase) bool { return p.Has(concepts...) })

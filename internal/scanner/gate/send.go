@@ -22,8 +22,8 @@ func (g *Gate) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 			return g.sendWithToken(ctx, req, a)
 		}
 	}
-	g.turn.RLock()
-	defer g.turn.RUnlock()
+	g.tokenLock.RLock()
+	defer g.tokenLock.RUnlock()
 	resp, err := g.send(ctx, req)
 	if err == nil && g.lackedTokenCookie(ctx, req, resp) {
 		return g.send(ctx, req)
@@ -54,7 +54,7 @@ func (g *Gate) send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 	return resp, err
 }
 
-// sendAdmitted tries again while the target asks for patience.
+// sendAdmitted tries again while the target answers 429 or 503.
 func (g *Gate) sendAdmitted(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	for attempt := 0; ; attempt++ {
 		resp, err := g.sendInWindow(ctx, req, a)
@@ -119,7 +119,7 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	if a.Effect == outcome.Create {
 		var refusal *RefusedError
 		if release, refusal = g.reserveRecord(req, *a); refusal != nil {
-			g.RecordRefusal(req, g.offering(refusal, req))
+			g.RecordRefusal(req, g.withAllowWrite(refusal, req))
 			return nil, refusal
 		}
 	}
@@ -128,7 +128,7 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 		release(nil)
 		return nil, err
 	}
-	header, credentials := g.dress(req, u)
+	header, credentials := g.fullHeader(req, u)
 	began, writesDone := time.Now(), g.writesDone.Load()
 	if a.Effect == outcome.Create || a.Effect == outcome.Change {
 		g.writesBegun.Add(1)
@@ -146,7 +146,7 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	}
 	release(resp)
 	a.needsControl = g.watchOpening(req, *a, resp, writesDone)
-	if g.shedCookies(ctx, req, u, header.Get("Cookie"), resp) {
+	if g.dropLongCookies(ctx, req, u, header.Get("Cookie"), resp) {
 		return g.sendOnce(ctx, req, a)
 	}
 	resp.Credentials = credentials
@@ -158,8 +158,8 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	return resp, nil
 }
 
-// dress gives the whole header of a request, and names the secrets in it.
-func (g *Gate) dress(req endpoint.Request, u *url.URL) (http.Header, []endpoint.Placeholder) {
+// fullHeader gives the whole header of a request, and names the secrets in it.
+func (g *Gate) fullHeader(req endpoint.Request, u *url.URL) (http.Header, []endpoint.Placeholder) {
 	header := g.wire.header(req.Header)
 	if g.isProvider(u) {
 		g.session.ApplyProvider(u, header)

@@ -30,7 +30,7 @@ func (g *Gate) Upgrade(ctx context.Context, req endpoint.Request) (*endpoint.Res
 	if _, err := g.spend(ctx, req, a.Effect); err != nil {
 		return nil, nil, err
 	}
-	header, credentials := g.dress(req, a.u)
+	header, credentials := g.fullHeader(req, a.u)
 	opening, cancel := context.WithTimeoutCause(ctx, g.wire.replyTimeout, errNoReply)
 	defer cancel()
 	began := time.Now()
@@ -111,7 +111,7 @@ func (g *Gate) connect(ctx context.Context, host string, port uint16) (net.Conn,
 func (g *Gate) refund() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.ledger.Requests--
+	g.activity.Requests--
 }
 
 // boundConn lets go of its context when it is closed.

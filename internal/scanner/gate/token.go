@@ -20,8 +20,8 @@ var ErrNoToken = errors.New("the form's page gave no fresh anti-forgery token")
 // there. Nothing else is sent meanwhile, since many applications keep one token
 // for the session and replace it with every page that they serve.
 func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
-	g.turn.Lock()
-	defer g.turn.Unlock()
+	g.tokenLock.Lock()
+	defer g.tokenLock.Unlock()
 	page, err := g.send(ctx, endpoint.Request{Method: http.MethodGet, URL: req.Token.Page})
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 func (g *Gate) lackedTokenCookie(ctx context.Context, req endpoint.Request, resp *endpoint.Response) bool {
 	refused := resp.Status == http.StatusForbidden || resp.Status == formtoken.StatusExpired
 	if !refused || req.Forged || isSafe(req.Method) || identityOf(req) != session.Full || g.login != nil ||
-		g.session.HasTokenCookie() || g.soughtToken.Swap(true) {
+		g.session.HasTokenCookie() || g.fetchedTokenCookie.Swap(true) {
 		return false
 	}
 	_, err := g.send(ctx, endpoint.Request{Method: http.MethodGet, URL: g.cfg.Target})

@@ -97,8 +97,8 @@ func TestALeaseSharesTheBudgetAndHoldsOnlyItsUsersSecrets(t *testing.T) {
 		}
 	}
 	g.Settle(lease, borrowed.Receipt())
-	if ledger := g.Ledger(); ledger.Requests != 3 || len(ledger.Blocked) != 1 || len(g.Session().Acquired()) != 2 || g.Rate() != 10_000 {
-		t.Errorf("%+v, cookies %+v, rate %v", ledger, g.Session().Acquired(), g.Rate())
+	if activity := g.Activity(); activity.Requests != 3 || len(activity.Blocked) != 1 || len(g.Session().Acquired()) != 2 || g.Rate() != 10_000 {
+		t.Errorf("%+v, cookies %+v, rate %v", activity, g.Session().Acquired(), g.Rate())
 	}
 }
 

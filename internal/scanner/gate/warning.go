@@ -27,7 +27,7 @@ func looksLike(m lexicon.Match) string {
 }
 
 // warning says which word warns of harm, whatever the method, or is "".
-func (r reading) warning() string {
+func (r parsedRequest) warning() string {
 	if !r.submits() && r.label.Is(lexicon.Dismiss) {
 		r.label = lexicon.Phrase{}
 	} else if !r.submits() && r.control.Scripted {
@@ -61,7 +61,7 @@ func (r reading) warning() string {
 }
 
 // warningOfGet knows the words that are a page's name by themselves, and an action when the request names a record.
-func (r reading) warningOfGet() string {
+func (r parsedRequest) warningOfGet() string {
 	onRecord := r.fromEnd(0).isID || r.fromEnd(1).isID
 	acting := []lexicon.Concept{lexicon.Change, lexicon.Dispose}
 	for _, action := range r.actions {
@@ -103,7 +103,7 @@ func (r reading) warningOfGet() string {
 }
 
 // actsOnUnknown reports whether a GET names a record, and neither its label nor its path says that it shows something.
-func (r reading) actsOnUnknown() bool {
+func (r parsedRequest) actsOnUnknown() bool {
 	last := r.last()
 	isNoun := last.Has(lexicon.Content, lexicon.Reference, lexicon.Sensitive, lexicon.Search, lexicon.View)
 	return (r.hasField(isKey) || r.fromEnd(1).isID) && !last.Empty() && !isNoun && !shows(r.label) && !searches(r.label)
@@ -119,7 +119,7 @@ func holdsContent(f field) bool {
 }
 
 // opensEditor goes by the path's end, a field that selects, or a label that says nothing else.
-func (r reading) opensEditor() bool {
+func (r parsedRequest) opensEditor() bool {
 	editing := []lexicon.Concept{lexicon.Edit, lexicon.New, lexicon.Add}
 	if r.label.Has(editing...) && r.label.Is(append(editing, lexicon.Content)...) {
 		return true
@@ -129,7 +129,7 @@ func (r reading) opensEditor() bool {
 	})
 }
 
-func (r reading) logsOut() bool {
+func (r parsedRequest) logsOut() bool {
 	endsSession := r.uses(http.MethodDelete) && r.says(lexicon.LogIn, lexicon.Session)
 	return endsSession || r.says(lexicon.LogOut) || r.hasField(named(lexicon.LogOut))
 }
@@ -138,7 +138,7 @@ var staticFile = regexp.MustCompile(`(?i)\.(?:[mc]?js|css|map|png|jpe?g|gif|webp
 
 // isStaticFile recognises a file that is only named like an action, as delete.png is.
 // After a record's id, as in /posts/7/delete.js, the ending is a format.
-func (r reading) isStaticFile() bool {
+func (r parsedRequest) isStaticFile() bool {
 	return !r.submits() && staticFile.MatchString(r.path) && !r.fromEnd(1).isID &&
 		!r.hasField(func(f field) bool { return f.value != "" && !f.words.Is(lexicon.Reference) })
 }

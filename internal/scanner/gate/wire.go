@@ -105,11 +105,11 @@ func (w *wire) exchange(scan context.Context, req endpoint.Request, u *url.URL, 
 		return nil, err
 	}
 	defer func() { _ = reply.Body.Close() }()
-	limit, patience := MaxBodyBytes, w.replyTimeout/2
+	limit, bodyTimeout := MaxBodyBytes, w.replyTimeout/2
 	if req.Large {
-		limit, patience = MaxLargeBytes, w.replyTimeout
+		limit, bodyTimeout = MaxLargeBytes, w.replyTimeout
 	}
-	timer.Reset(patience)
+	timer.Reset(bodyTimeout)
 	content, err := readBody(reply, limit)
 	if scan.Err() != nil {
 		return nil, context.Cause(scan)

@@ -60,13 +60,13 @@ func rolesIn(sentence tokens) (roles []role, forbids bool) {
 	}
 	// A verb alone is too little beside a clause that may govern it.
 	if slices.Contains(roles, unknown) {
-		doubted := unknown
+		demoted := unknown
 		if !sentence.has(lexicon.Not) {
-			doubted = reversible
+			demoted = reversible
 		}
 		for i, r := range roles {
 			if r == wanted {
-				roles[i] = doubted
+				roles[i] = demoted
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 // withListParted cuts the last list of paths where it has a verb before it and
 // another statement after it, as in "test /a, /b is forbidden". Where the cut
-// is in doubt, it marks the paths as those of a contrast, which are left out.
+// is unclear, it marks the paths as those of a contrast, which are left out.
 func (t tokens) withListParted() (_ tokens, parted bool) {
 	last := t.lastIndex(aPath)
 	first := last

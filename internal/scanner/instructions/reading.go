@@ -63,16 +63,16 @@ func readingOf(sentence string) reading {
 // other language every negation does.
 func (o phrasing) withoutPaths() reading {
 	var (
-		all    tokens
-		most   int
-		limits bool
-		closes bool
-		doubts bool
+		all     tokens
+		most    int
+		limits  bool
+		closes  bool
+		unclear bool
 	)
 	for _, language := range lexicon.Languages() {
 		p := o.in(language, all)
 		if all = p.tokens; p.closes && len(all) == 0 {
-			closes, doubts = true, doubts || p.mayClose
+			closes, unclear = true, unclear || p.mayClose
 		}
 		switch {
 		case p.known < most, p.known == 0, p.known == most && !language.IsEnglish():
@@ -85,7 +85,7 @@ func (o phrasing) withoutPaths() reading {
 		}
 		most, limits = p.known, limits || p.closes || p.mayClose
 	}
-	return reading{forbids: doubts || (limits && !closes), closes: closes}
+	return reading{forbids: unclear || (limits && !closes), closes: closes}
 }
 
 // roleUnder gives the role of a path that is listed under a title.

@@ -62,7 +62,7 @@ func (r *reader) settle(sentence string, read reading, s setting) (limits, focus
 	return holds || narrows, focuses
 }
 
-// inContext gives a path the role of its title where its own clause gives none, and doubts
+// inContext gives a path the role of its title where its own clause gives none, and does not trust
 // "test /a" as an item under a title that is not understood, which may forbid it.
 func (r *reader) inContext(own role) role {
 	if len(r.topics) == 0 {

@@ -36,7 +36,7 @@ type parse struct {
 	tokens
 	// known counts the words that the language knows.
 	known int
-	// closes is set if a clause such as "nothing else" was taken out, and mayClose if such a clause is in doubt.
+	// closes is set if a clause such as "nothing else" was taken out, and mayClose if such a clause is unclear.
 	closes, mayClose bool
 	// parted is set if what looks like a list of paths was cut into two clauses.
 	parted bool

@@ -59,8 +59,8 @@ func (t *Target) CheckEnv(u *User) check.Env {
 
 func (u *User) forChecks() check.User {
 	shown := check.User{Name: u.Name, Role: u.Role, Sender: u.Sender, Gate: u.Gate, Authentication: u.Auth}
-	if state := u.LoginState(); state.StrangerBody == 0 {
-		shown.LoginCheck = monitor.Witness{URL: state.Witness, Member: state.Member}
+	if state := u.LoginState(); state.AnonymousBody == 0 {
+		shown.LoginCheck = monitor.SessionCheck{URL: state.CheckURL, LoggedIn: state.LoggedIn}
 	}
 	return shown
 }

@@ -61,35 +61,35 @@ const (
 // error means that nothing does, or that the gate refused or stopped the attempt.
 func Identify(ctx context.Context, network gate.Connector, target string, port uint16) (Service, error) {
 	service := Service{Port: port}
-	line, err := Open(ctx, network, port, nil)
+	conn, err := Open(ctx, network, port, nil)
 	if err != nil {
 		return service, err
 	}
-	greeting := line.Greeting()
-	line.Hang()
+	greeting := conn.Greeting()
+	conn.Disconnect()
 	if greeting != "" {
 		return service.recognise(greeting), nil
 	}
 
-	line, err = Open(ctx, network, port, AnyTLS(Host(target)))
+	conn, err = Open(ctx, network, port, AnyTLS(Host(target)))
 	service.TLS = err == nil
 	if _, plain := errors.AsType[*HandshakeError](err); plain {
-		line, err = Open(ctx, network, port, nil)
+		conn, err = Open(ctx, network, port, nil)
 	}
 	if err != nil {
 		return service, gate.Interruption(ctx, err)
 	}
-	service = service.recognise(line.Ask(plainRequest))
-	line.Hang()
+	service = service.recognise(conn.Ask(plainRequest))
+	conn.Disconnect()
 	if service.Protocol != "" || service.TLS {
 		return service, context.Cause(ctx)
 	}
 
-	if line, err = Open(ctx, network, port, nil); err != nil {
+	if conn, err = Open(ctx, network, port, nil); err != nil {
 		return service, gate.Interruption(ctx, err)
 	}
-	defer line.Hang()
-	if answer := line.Ask(postgresHello); answer == "S" || answer == "N" {
+	defer conn.Disconnect()
+	if answer := conn.Ask(postgresHello); answer == "S" || answer == "N" {
 		service.Protocol = "PostgreSQL"
 	}
 	return service, context.Cause(ctx)

@@ -19,24 +19,24 @@ const (
 	pause = 100 * time.Millisecond
 )
 
-// Line is one connection to a service.
-type Line struct{ net.Conn }
+// Conn is one connection to a service.
+type Conn struct{ net.Conn }
 
 // Open connects, inside TLS if config is set. A failed handshake gives a *HandshakeError.
-func Open(ctx context.Context, network gate.Connector, port uint16, config *tls.Config) (Line, error) {
+func Open(ctx context.Context, network gate.Connector, port uint16, config *tls.Config) (Conn, error) {
 	conn, err := network.Connect(ctx, port)
 	if err != nil || config == nil {
-		return Line{conn}, err
+		return Conn{conn}, err
 	}
 	secured := tls.Client(conn, config)
 	if err := secured.HandshakeContext(ctx); err != nil {
 		_ = conn.Close() // The handshake's error is the one that matters.
 		if ctx.Err() != nil {
-			return Line{}, context.Cause(ctx)
+			return Conn{}, context.Cause(ctx)
 		}
-		return Line{}, &HandshakeError{err}
+		return Conn{}, &HandshakeError{err}
 	}
-	return Line{secured}, nil
+	return Conn{secured}, nil
 }
 
 // HandshakeError says that a port is open, but did not agree to the TLS that was offered.
@@ -55,11 +55,11 @@ func AnyTLS(host string) *tls.Config {
 	return config
 }
 
-// Hang closes the line.
-func (l Line) Hang() { _ = l.Close() }
+// Disconnect closes the connection.
+func (l Conn) Disconnect() { _ = l.Close() }
 
-// TLS gives the state of a line that was opened inside TLS.
-func (l Line) TLS() tls.ConnectionState {
+// TLS gives the state of a connection that was opened inside TLS.
+func (l Conn) TLS() tls.ConnectionState {
 	if secured, ok := l.Conn.(*tls.Conn); ok {
 		return secured.ConnectionState()
 	}
@@ -67,17 +67,17 @@ func (l Line) TLS() tls.ConnectionState {
 }
 
 // Greeting gives what the server says unasked, or "".
-func (l Line) Greeting() string { return l.listen(greetingWait) }
+func (l Conn) Greeting() string { return l.listen(greetingWait) }
 
 // Ask sends words and gives the answer, or "" if there is none.
-func (l Line) Ask(words string) string {
+func (l Conn) Ask(words string) string {
 	if _, err := l.Write([]byte(words)); err != nil {
 		return ""
 	}
 	return l.listen(answerWait)
 }
 
-func (l Line) listen(wait time.Duration) string {
+func (l Conn) listen(wait time.Duration) string {
 	answer, length := make([]byte, maxAnswer), 0
 	for end := time.Now().Add(wait + time.Second); length < maxAnswer && time.Now().Before(end); wait = pause {
 		_ = l.SetReadDeadline(time.Now().Add(wait)) // The read fails if this does.

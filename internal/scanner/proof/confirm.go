@@ -113,7 +113,7 @@ func allAlike(pages []check.Digest) bool {
 // loginHolds asks a witness. Where a site has none, a page that still shows
 // members what it withholds from strangers will do.
 func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error) {
-	for _, witness := range slices.Compact([]monitor.Witness{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
+	for _, witness := range slices.Compact([]monitor.SessionCheck{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
 		if holds, err := witness.Confirms(ctx, p.Sender); holds || ifHalting(ctx, err) != nil {
 			return holds, err
 		}
@@ -148,5 +148,5 @@ func (p Prover) showsMembersMore(ctx context.Context, page check.Claim) (bool, e
 		return false, nil
 	}
 	private := page.Digest.Minus(check.DigestOf(outside, request.URL, ""))
-	return monitor.Demanded(request.URL, outside) || private.ShareIn(check.DigestOf(inside, request.URL, "")) >= surely, nil
+	return monitor.DemandsLogin(request.URL, outside) || private.ShareIn(check.DigestOf(inside, request.URL, "")) >= surely, nil
 }

@@ -8,42 +8,42 @@ import (
 	"assay/internal/scanner/gate"
 )
 
-// Account says what a scan added to its target, what it removed, and what may remain.
-func (t *Tracker) Account(ledger gate.Ledger) outcome.Records {
-	var account outcome.Records
+// Summary says what a scan added to its target, what it removed, and what may remain.
+func (t *Tracker) Summary(activity gate.Activity) outcome.Records {
+	var summary outcome.Records
 	forms := t.Forms()
-	for key, sent := range ledger.Forms {
+	for key, sent := range activity.Forms {
 		form := forms[key]
-		account.Created += sent.Created
-		account.Removed += form.Removed
+		summary.Created += sent.Created
+		summary.Removed += form.Removed
 		if left := sent.Created - form.Removed; left > 0 {
-			account.Left = append(account.Left, outcome.Leftover{Method: sent.Method, URL: sent.URL, Count: left, Reason: form.whyLeft()})
+			summary.Left = append(summary.Left, outcome.Leftover{Method: sent.Method, URL: sent.URL, Count: left, Reason: form.whyLeft()})
 		}
 	}
-	for _, editor := range ledger.Editors {
+	for _, editor := range activity.Editors {
 		left := outcome.Leftover{Method: "GET", URL: editor.URL, Count: editor.Opened}
 		switch editor.Kind {
 		case gate.MakesDrafts:
-			account.Created += editor.Opened
+			summary.Created += editor.Opened
 			left.Reason = "Drafts or the like, which opening the page made. They do not hold the marker."
 		case gate.TakesLocks:
 			left.Reason = "A lock or a draft that opening the editor may have left, until the application lets it expire."
 		default:
 			continue
 		}
-		account.Left = append(account.Left, left)
+		summary.Left = append(summary.Left, left)
 	}
-	for _, write := range ledger.Writes {
+	for _, write := range activity.Writes {
 		if write.Effect == outcome.Change {
 			const reason = "Whatever these requests changed. The scan was allowed to send them, and cannot undo them."
-			account.Left = append(account.Left, outcome.Leftover{Method: write.Method, URL: write.URL, Count: write.Count, Reason: reason})
+			summary.Left = append(summary.Left, outcome.Leftover{Method: write.Method, URL: write.URL, Count: write.Count, Reason: reason})
 		}
 	}
-	slices.SortFunc(account.Left, func(a, b outcome.Leftover) int {
+	slices.SortFunc(summary.Left, func(a, b outcome.Leftover) int {
 		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Method, b.Method), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Count, b.Count))
 	})
-	account.Left = joined(account.Left)
-	return account
+	summary.Left = joined(summary.Left)
+	return summary
 }
 
 // joined gives one row for the neighbours that differ only in their counts.

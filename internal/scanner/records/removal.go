@@ -28,7 +28,7 @@ func (t *Tracker) Abandon(key string) { t.update(key, func(form *Form) { form.Cl
 // and not watched. It fails only when it was interrupted, and may then be called again.
 func (t *Tracker) Remove(ctx context.Context, key string, user User) error {
 	r := remover{Tracker: t, key: key, form: t.Forms()[key], user: user, tried: map[string]bool{}}
-	r.left = user.Gate.Ledger().Forms[key].Created - r.form.Removed
+	r.left = user.Gate.Activity().Forms[key].Created - r.form.Removed
 	for _, list := range r.form.Lists {
 		if err := r.fromList(ctx, list); stops(ctx, err) {
 			return err
@@ -146,7 +146,7 @@ func removes(control endpoint.Template) bool {
 // removeEntry reports whether the application took a request to delete the entry's record.
 func (r *remover) removeEntry(ctx context.Context, e entry) (bool, error) {
 	if i := slices.IndexFunc(e.controls, func(c markedControl) bool { return removes(c.Template) }); i >= 0 {
-		return r.press(ctx, e.controls[i].Template, e.reference)
+		return r.submit(ctx, e.controls[i].Template, e.reference)
 	}
 	for _, link := range e.controls {
 		if effect := gate.Judge(link.Request()).Effect; effect != outcome.Read && effect != outcome.Open {
@@ -157,7 +157,7 @@ func (r *remover) removeEntry(ctx context.Context, e entry) (bool, error) {
 			return false, err
 		}
 		if control, found := r.removalOn(own, e.reference); err == nil && found {
-			return r.press(ctx, control, e.reference)
+			return r.submit(ctx, control, e.reference)
 		}
 	}
 	return false, nil
@@ -177,8 +177,8 @@ func (r *remover) names(control endpoint.Template, record reference) bool {
 	return slices.ContainsFunc(referencesOf(control, r.marker), func(ref reference) bool { return ref.digest() == record.digest() })
 }
 
-// press sends a control's request, and that of the page which asks to confirm it, if one comes.
-func (r *remover) press(ctx context.Context, control endpoint.Template, record reference) (bool, error) {
+// submit sends a control's request, and that of the page which asks to confirm it, if one comes.
+func (r *remover) submit(ctx context.Context, control endpoint.Template, record reference) (bool, error) {
 	reply, err := r.user.Sender.Send(ctx, ownRequest(control))
 	if err != nil {
 		return false, err
@@ -187,7 +187,7 @@ func (r *remover) press(ctx context.Context, control endpoint.Template, record r
 		for _, form := range pageOf(control, reply).controls(r.marker) {
 			samePath := form.Path() == control.Path() && gate.Judge(form.Request()).Deletes
 			if form.Control.Form && form.Method != http.MethodGet && !form.Control.Fillable && r.names(form, record) && (samePath || removes(form)) {
-				return r.press(ctx, form, record)
+				return r.submit(ctx, form, record)
 			}
 		}
 	}
@@ -210,7 +210,7 @@ func (r *remover) atAddress(ctx context.Context, address string) error {
 		control, offered = endpoint.Template{Method: http.MethodDelete, URL: address}, true
 	}
 	if offered {
-		if _, err := r.press(ctx, control, found[0]); err != nil {
+		if _, err := r.submit(ctx, control, found[0]); err != nil {
 			return err
 		}
 		own, err = fetch(ctx, r.user, ownRequest(record))

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// A secret shorter than this would match ordinary text too often to be removed.
+	// A secret shorter than this would match other text too often to be removed.
 	shortestSecret = 4
 	// A secret shorter than this is removed only where it stands as a whole word.
 	shortestEmbedded = 8

@@ -42,7 +42,7 @@ func Handler(logger *slog.Logger) (func(context.Context, remote.Order) (remote.R
 		defer port.Close()
 		report := remote.Serve(ctx, order, port, network, platform.Version)
 		logger.InfoContext(ctx, "a browser job ended", "scan_id", order.Lease.Scan.ID,
-			"requests", report.Receipt.Ledger.Requests, "trouble", report.Result.Trouble, "unavailable", report.Unavailable)
+			"requests", report.Receipt.Activity.Requests, "trouble", report.Result.Trouble, "unavailable", report.Unavailable)
 		return report, nil
 	}, nil
 }

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// confirmEvery is the number of requests after which the witness is asked without cause.
+	// confirmEvery is the number of requests after which the session is checked without cause.
 	confirmEvery = 200
 	maxSuspects  = 64
-	// maxRemembered bounds each set. A full one is emptied, which costs only further questions.
+	// maxRemembered bounds each set. A full one is emptied, which costs only further checks.
 	maxRemembered = 50_000
 )
 
@@ -22,28 +22,28 @@ const (
 type sent struct {
 	req endpoint.Request
 	// number is its place among the session's requests.
-	number                        int
-	doubtful, tookCookie, ledHome bool
+	number                          int
+	suspicious, tookCookie, ledHome bool
 }
 
 // history is what a keeper remembers of its requests.
 type history struct {
 	mu sync.Mutex
-	// requests counts those of all sessions; began and asked are its values at the latest login and question.
-	requests, began, asked int
-	suspects               []sent
+	// requests counts those of all sessions; began and checked are its values at the latest login and check.
+	requests, began, checked int
+	suspects                 []sent
 	// cleared holds the actions after which the session still held.
 	cleared  map[uint64]bool
-	harmless map[doubt]bool
-	// periods counts confirmations and logins; lapses lists the periods that ended in a loss.
+	harmless map[symptom]bool
+	// periods counts confirmations and logins; losses lists the periods that ended in a loss.
 	periods int
-	lapses  []int
+	losses  []int
 }
 
-func newHistory() history { return history{cleared: map[uint64]bool{}, harmless: map[doubt]bool{}} }
+func newHistory() history { return history{cleared: map[uint64]bool{}, harmless: map[symptom]bool{}} }
 
-// note records a request, and reports whether it is time to ask the witness. resp may be nil.
-func (h *history) note(req endpoint.Request, resp *endpoint.Response, doubtful bool) (overdue bool) {
+// note records a request, and reports whether it is time to ask for the check page. resp may be nil.
+func (h *history) note(req endpoint.Request, resp *endpoint.Response, suspicious bool) (overdue bool) {
 	var action uint64
 	plain := resp != nil && !req.Probe
 	if plain {
@@ -53,13 +53,13 @@ func (h *history) note(req endpoint.Request, resp *endpoint.Response, doubtful b
 	defer h.mu.Unlock()
 	h.requests++
 	if plain && !h.cleared[action] {
-		h.suspects = append(h.suspects, sent{req, h.requests, doubtful, session.EndsSession(resp.Header), leadsHome(resp)})
+		h.suspects = append(h.suspects, sent{req, h.requests, suspicious, session.EndsSession(resp.Header), leadsHome(resp)})
 		h.suspects = h.suspects[max(0, len(h.suspects)-maxSuspects):]
 	}
-	if h.requests-h.asked < confirmEvery {
+	if h.requests-h.checked < confirmEvery {
 		return false
 	}
-	h.asked = h.requests
+	h.checked = h.requests
 	return true
 }
 
@@ -68,17 +68,17 @@ func leadsHome(resp *endpoint.Response) bool {
 	return resp.IsRedirect() && err == nil && to.Path == "/"
 }
 
-// asking counts a question to the witness, and gives what confirm needs.
-func (h *history) asking() int {
+// beginCheck counts a request for the check page, and gives what confirm needs.
+func (h *history) beginCheck() int {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.requests++
-	h.asked = h.requests
-	return h.asked
+	h.checked = h.requests
+	return h.checked
 }
 
-// confirm clears the requests that were answered before the witness was asked.
-func (h *history) confirm(asked int) {
+// confirm clears the requests that were answered before the session was checked.
+func (h *history) confirm(checked int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.periods++
@@ -86,22 +86,22 @@ func (h *history) confirm(asked int) {
 		clear(h.cleared)
 	}
 	h.suspects = slices.DeleteFunc(h.suspects, func(s sent) bool {
-		if s.number < asked {
+		if s.number < checked {
 			h.cleared[gate.Action(s.req)] = true
 		}
-		return s.number < asked
+		return s.number < checked
 	})
 }
 
-// lapse ends a session, and gives the requests that may have ended it, likeliest first:
-// that with the first doubtful reply, those just before it, and then the rest.
-func (h *history) lapse() []sent {
+// endSession ends a session, and gives the requests that may have ended it, likeliest first:
+// that with the first suspicious reply, those just before it, and then the rest.
+func (h *history) endSession() []sent {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.lapses = append(h.lapses, h.periods)
+	h.losses = append(h.losses, h.periods)
 	suspects := h.suspects
 	h.suspects = nil
-	first := slices.IndexFunc(suspects, func(s sent) bool { return s.doubtful })
+	first := slices.IndexFunc(suspects, func(s sent) bool { return s.suspicious })
 	if first < 0 {
 		first = len(suspects) - 1
 	}
@@ -124,7 +124,7 @@ func (h *history) age() int {
 	return h.requests - h.began
 }
 
-func (h *history) excuse(d doubt) {
+func (h *history) markHarmless(d symptom) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if len(h.harmless) > maxRemembered {
@@ -133,7 +133,7 @@ func (h *history) excuse(d doubt) {
 	h.harmless[d] = true
 }
 
-func (h *history) isHarmless(d doubt) bool {
+func (h *history) isHarmless(d symptom) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.harmless[d]
@@ -145,9 +145,9 @@ func (h *history) period() int {
 	return h.periods
 }
 
-func (h *history) lapsed(first, last int) bool {
+func (h *history) lostDuring(first, last int) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	i, _ := slices.BinarySearch(h.lapses, first)
-	return i < len(h.lapses) && h.lapses[i] <= last
+	i, _ := slices.BinarySearch(h.losses, first)
+	return i < len(h.losses) && h.losses[i] <= last
 }

@@ -14,57 +14,57 @@ import (
 const (
 	// A session that ends within youngSession requests was ended by one of them, and did not expire.
 	youngSession = 5
-	// maxFutile bounds the logins tried on a site whose pages give no witness.
+	// maxFutile bounds the logins tried on a site whose pages give no check page.
 	maxFutile = 3
 )
 
-// doubt is a way in which one action was answered that may mean a lost session.
-type doubt struct {
+// symptom is a way in which one action was answered that may mean a lost session.
+type symptom struct {
 	action        uint64
-	look          Look
-	strangersBody bool
+	indicators    Indicators
+	anonymousBody bool
 }
 
-// doubtOf gives nil for a reply that shows no sign of a lost session.
-func doubtOf(state State, req endpoint.Request, resp *endpoint.Response, err error) *doubt {
+// symptomOf gives nil for a reply that shows no sign of a lost session.
+func symptomOf(state State, req endpoint.Request, resp *endpoint.Response, err error) *symptom {
 	if errors.Is(err, gate.ErrNoToken) {
-		return &doubt{action: gate.Action(req)}
+		return &symptom{action: gate.Action(req)}
 	} else if err != nil {
 		return nil
 	}
-	look := lookOf(resp)
-	doubtful := Demanded(req.URL, resp)
-	if state.Witness != "" {
-		asStranger := (!succeeded(look.Status) && look.Status == state.StrangerStatus) || state.isStrangersBody(resp)
-		lacksLogout := state.Member.Logout && succeeded(look.Status) && resp.IsHTML() && !look.Logout
-		doubtful = doubtful || asStranger || lacksLogout || look.Form || resp.IsRedirect() || session.EndsSession(resp.Header)
+	indicators := indicatorsOf(resp)
+	suspicious := DemandsLogin(req.URL, resp)
+	if state.CheckURL != "" {
+		asAnonymous := (!succeeded(indicators.Status) && indicators.Status == state.AnonymousStatus) || state.isAnonymousBody(resp)
+		lacksLogout := state.LoggedIn.Logout && succeeded(indicators.Status) && resp.IsHTML() && !indicators.Logout
+		suspicious = suspicious || asAnonymous || lacksLogout || indicators.Form || resp.IsRedirect() || session.EndsSession(resp.Header)
 	}
-	if !doubtful {
+	if !suspicious {
 		return nil
 	}
-	return &doubt{gate.Action(req), look, state.isStrangersBody(resp)}
+	return &symptom{gate.Action(req), indicators, state.isAnonymousBody(resp)}
 }
 
-// lookInto gives the reply that req gets with a session that holds. before is the state in which it was sent.
-func (k *Keeper) lookInto(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
+// investigate gives the reply that req gets with a session that holds. before is the state in which it was sent.
+func (k *Keeper) investigate(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
 	sameSession := func() bool { return k.State().Logins == before.Logins }
-	if before.Witness != "" {
-		if health := k.ask(ctx); health != ended && sameSession() {
-			if health == holds {
-				k.history.excuse(*doubtOf(before, req, resp, err))
+	if before.CheckURL != "" {
+		if health := k.checkSession(ctx); health != ended && sameSession() {
+			if health == alive {
+				k.history.markHarmless(*symptomOf(before, req, resp, err))
 			}
 			return resp, err
 		}
 	}
-	k.turn.Lock()
-	defer k.turn.Unlock()
+	k.renewing.Lock()
+	defer k.renewing.Unlock()
 	switch {
 	case k.State().Lost:
 		return resp, err
 	case !sameSession():
-	case before.Witness == "":
+	case before.CheckURL == "":
 		return k.tryNewSession(ctx, before, req, resp, err)
-	case k.ask(ctx) != ended:
+	case k.checkSession(ctx) != ended:
 		return resp, err
 	default:
 		if stop := k.recover(ctx); stop != nil {
@@ -77,7 +77,7 @@ func (k *Keeper) lookInto(ctx context.Context, before State, req endpoint.Reques
 	return k.repeat(ctx, req, false)
 }
 
-// tryNewSession stands in for a witness: a refusal that a new login cures was a lost session.
+// tryNewSession stands in for a check page: a refusal that a new login cures was a lost session.
 func (k *Keeper) tryNewSession(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
 	if k.futile >= maxFutile || k.history.age() <= youngSession {
 		return resp, err
@@ -86,21 +86,21 @@ func (k *Keeper) tryNewSession(ctx context.Context, before State, req endpoint.R
 		return nil, stop
 	}
 	resp, err = k.gate.Send(ctx, req)
-	if still := doubtOf(before, req, resp, err); still != nil {
+	if still := symptomOf(before, req, resp, err); still != nil {
 		k.futile++
-		k.history.excuse(*still)
+		k.history.markHarmless(*still)
 	} else if err == nil {
 		k.watch.update(func(s *State) { s.Noticed = true })
 	}
 	return resp, err
 }
 
-// recover replaces a session that has ended, and finds any request that ended it. The caller holds turn.
+// recover replaces a session that has ended, and finds any request that ended it. The caller holds renewing.
 func (k *Keeper) recover(ctx context.Context) error {
-	suspects := k.history.lapse()
-	if culprit := k.evident(ctx, suspects); culprit != nil {
+	suspects := k.history.endSession()
+	if culprit := k.evidentLogout(ctx, suspects); culprit != nil {
 		k.gate.NoteLogout(culprit.req)
-		_ = k.gate.Decline(culprit.req) // For the ledger.
+		_ = k.gate.Decline(culprit.req) // So that coverage lists it.
 		suspects = nil
 	}
 	if err := k.renew(ctx); err != nil {
@@ -121,15 +121,15 @@ func (k *Keeper) recover(ctx context.Context) error {
 	return nil
 }
 
-// evident finds a reply that said goodbye, by taking the cookie away or by
+// evidentLogout finds a reply that shows a logout, by taking the cookie away or by
 // leading to the front page, where the site does neither for a session that has expired.
-func (k *Keeper) evident(ctx context.Context, suspects []sent) *sent {
+func (k *Keeper) evidentLogout(ctx context.Context, suspects []sent) *sent {
 	if !slices.ContainsFunc(suspects, func(s sent) bool { return s.tookCookie || s.ledHome }) {
 		return nil
 	}
 	stale := k.gate.NewSession(nil)
-	stale.Load(k.entered)
-	expired, err := k.gate.As(stale).Send(ctx, endpoint.Request{Method: http.MethodGet, URL: k.State().Witness})
+	stale.Load(k.lastLogin)
+	expired, err := k.gate.As(stale).Send(ctx, endpoint.Request{Method: http.MethodGet, URL: k.State().CheckURL})
 	if err != nil {
 		return nil
 	}
@@ -142,20 +142,20 @@ func (k *Keeper) evident(ctx context.Context, suspects []sent) *sent {
 }
 
 // repeat sends req alone, so that a session which ends now was ended by it or has expired.
-// A suspect is followed by a question to the witness whatever its reply. The caller holds turn.
+// A suspect is followed by a request for the check page whatever its reply. The caller holds renewing.
 func (k *Keeper) repeat(ctx context.Context, req endpoint.Request, suspect bool) (*endpoint.Response, error) {
 	for {
 		resp, err := k.gate.Send(ctx, req)
-		doubt := doubtOf(k.State(), req, resp, err)
-		k.history.note(req, resp, doubt != nil)
+		symptom := symptomOf(k.State(), req, resp, err)
+		k.history.note(req, resp, symptom != nil)
 		young := k.history.age() <= youngSession
-		if (doubt == nil && !suspect) || k.ask(ctx) != ended {
+		if (symptom == nil && !suspect) || k.checkSession(ctx) != ended {
 			return resp, err
 		}
-		k.history.lapse()
+		k.history.endSession()
 		if young && !req.Probe {
 			k.gate.NoteLogout(req)
-			_ = k.gate.Decline(req) // For the ledger.
+			_ = k.gate.Decline(req) // So that coverage lists it.
 		}
 		if stop := k.renew(ctx); stop != nil {
 			return nil, stop

@@ -13,13 +13,13 @@ import (
 var (
 	loginAddress  = lexicon.MustPattern("login", "login_address")
 	logoutControl = lexicon.MustPattern("login", "logout_control")
-	// unseen is what a page holds for members and strangers alike, whatever it shows.
-	unseen = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->`)
+	// invisible is what a page holds with or without a login, whatever it shows.
+	invisible = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->`)
 )
 
-// Demanded reports whether the reply to a request for address turns the
+// DemandsLogin reports whether the reply to a request for address turns the
 // visitor away to log in.
-func Demanded(address string, resp *endpoint.Response) bool {
+func DemandsLogin(address string, resp *endpoint.Response) bool {
 	if resp.Status == http.StatusUnauthorized {
 		return true
 	}
@@ -32,8 +32,8 @@ func Demanded(address string, resp *endpoint.Response) bool {
 	return loginAddress.MatchString(pathOf(target)) && !loginAddress.MatchString(path) && !logoutControl.MatchString(path)
 }
 
-// HasForm reports whether a page asks for one password, as a login form does.
-func HasForm(resp *endpoint.Response) bool {
+// HasLoginForm reports whether a page asks for one password, as a login form does.
+func HasLoginForm(resp *endpoint.Response) bool {
 	return resp.IsHTML() && password.CountInputs(resp.Body) == 1
 }
 
@@ -44,28 +44,28 @@ func pathOf(address string) string {
 	return address
 }
 
-// Look is what a reply shows of whether its visitor is logged in.
-type Look struct {
+// Indicators is what a reply shows of whether its visitor is logged in.
+type Indicators struct {
 	Status int  `json:"status"`
 	Form   bool `json:"form,omitempty"`
 	Logout bool `json:"logout,omitempty"`
 }
 
-func lookOf(resp *endpoint.Response) Look {
-	return Look{Status: resp.Status, Form: HasForm(resp), Logout: OffersLogout(resp)}
+func indicatorsOf(resp *endpoint.Response) Indicators {
+	return Indicators{Status: resp.Status, Form: HasLoginForm(resp), Logout: OffersLogout(resp)}
 }
 
-// betterThan reports whether l shows a member's view where other shows a stranger's.
-func (l Look) betterThan(other Look) bool {
+// betterThan reports whether l shows a logged-in view where other shows a logged-out one.
+func (l Indicators) betterThan(other Indicators) bool {
 	if !succeeded(l.Status) || other.Status >= http.StatusInternalServerError {
 		return false
 	}
 	return !succeeded(other.Status) || (other.Form && !l.Form) || (l.Logout && !other.Logout)
 }
 
-// ShowsMore reports whether one reply has the look of a member's view, and the other of a stranger's.
-func ShowsMore(member, stranger *endpoint.Response) bool {
-	return lookOf(member).betterThan(lookOf(stranger))
+// ShowsMore reports whether one reply looks like a logged-in view, and the other of a logged-out one.
+func ShowsMore(loggedIn, anonymous *endpoint.Response) bool {
+	return indicatorsOf(loggedIn).betterThan(indicatorsOf(anonymous))
 }
 
 func succeeded(status int) bool {
@@ -74,5 +74,5 @@ func succeeded(status int) bool {
 
 // OffersLogout reports whether a page has a control for logging out.
 func OffersLogout(resp *endpoint.Response) bool {
-	return resp.IsHTML() && logoutControl.Match(resp.Body) && logoutControl.Match(unseen.ReplaceAll(resp.Body, nil))
+	return resp.IsHTML() && logoutControl.Match(resp.Body) && logoutControl.Match(invisible.ReplaceAll(resp.Body, nil))
 }

@@ -1,8 +1,8 @@
 // Package monitor notices whether a scan's credentials work, and when they stop,
 // and keeps alive a session that the scan can renew.
 //
-// It looks for a witness: a page that shows a member's view with the
-// credentials and a stranger's without. Asking for the witness again tells
+// It looks for a check page: one that shows a logged-in view with the
+// credentials and a logged-out one without. Asking for the check page again tells
 // whether the login still holds.
 package monitor
 
@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxComparisons bounds the extra requests spent looking for a witness.
+	// maxComparisons bounds the extra requests spent looking for a check page.
 	maxComparisons = 200
 	// recheckEvery is the number of requests after which a refusal is looked into again.
 	recheckEvery = 25
@@ -26,13 +26,13 @@ const (
 
 // State is what is known of the credentials. It can be saved as JSON.
 type State struct {
-	// Witness is the witness's URL, and Member how it looked with the credentials.
-	Witness string `json:"witness,omitempty"`
-	Member  Look   `json:"member,omitzero"`
-	// StrangerStatus is the witness's status without them.
-	StrangerStatus int `json:"stranger_status,omitempty"`
-	// StrangerBody is a digest, set when only the content tells the witness's two views apart.
-	StrangerBody uint64 `json:"stranger_body,omitempty"`
+	// CheckURL is the check page's URL, and LoggedIn how it looked with the credentials.
+	CheckURL string     `json:"witness,omitempty"`
+	LoggedIn Indicators `json:"member,omitzero"`
+	// AnonymousStatus is the check page's status without them.
+	AnonymousStatus int `json:"stranger_status,omitempty"`
+	// AnonymousBody is a digest, set when only the content tells the check page's two views apart.
+	AnonymousBody uint64 `json:"stranger_body,omitempty"`
 	// Noticed is set when the credentials changed some page's content.
 	Noticed  bool `json:"noticed,omitempty"`
 	Compared int  `json:"compared,omitempty"`
@@ -45,15 +45,15 @@ type State struct {
 }
 
 // Worked reports whether the credentials were ever seen to have an effect.
-func (s State) Worked() bool { return s.Witness != "" || s.Noticed }
+func (s State) Worked() bool { return s.CheckURL != "" || s.Noticed }
 
-// showsStranger reports whether the witness's reply is that to someone without the credentials.
-func (s State) showsStranger(resp *endpoint.Response) bool {
-	return s.Member.betterThan(lookOf(resp)) || s.isStrangersBody(resp)
+// showsLoggedOut reports whether the check page's reply is that to someone without the credentials.
+func (s State) showsLoggedOut(resp *endpoint.Response) bool {
+	return s.LoggedIn.betterThan(indicatorsOf(resp)) || s.isAnonymousBody(resp)
 }
 
-func (s State) isStrangersBody(resp *endpoint.Response) bool {
-	return s.StrangerBody != 0 && digest(resp.Body) == s.StrangerBody
+func (s State) isAnonymousBody(resp *endpoint.Response) bool {
+	return s.AnonymousBody != 0 && digest(resp.Body) == s.AnonymousBody
 }
 
 func digest(body []byte) uint64 {
@@ -62,7 +62,7 @@ func digest(body []byte) uint64 {
 	return h.Sum64()
 }
 
-// Exhausted reports whether pages went uncompared, so that a witness may have been missed.
+// Exhausted reports whether pages went uncompared, so that a check page may have been missed.
 func (s State) Exhausted() bool { return s.Compared >= maxComparisons }
 
 // Watch is a Sender that looks at the replies passing through it. It is safe
@@ -101,7 +101,7 @@ func (w *Watch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respo
 	}
 	if w.takeComparison(req, resp) {
 		w.compare(ctx, req, resp)
-	} else if w.takeRecheck(Demanded(req.URL, resp) || HasForm(resp)) {
+	} else if w.takeRecheck(DemandsLogin(req.URL, resp) || HasLoginForm(resp)) {
 		w.Recheck(ctx)
 	}
 	return resp, nil
@@ -110,7 +110,7 @@ func (w *Watch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respo
 func (w *Watch) takeComparison(req endpoint.Request, resp *endpoint.Response) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if (w.state.Witness != "" && w.state.StrangerBody == 0) || w.state.Exhausted() || req.Probe || req.Token != nil || req.Method != http.MethodGet || !succeeded(resp.Status) {
+	if (w.state.CheckURL != "" && w.state.AnonymousBody == 0) || w.state.Exhausted() || req.Probe || req.Token != nil || req.Method != http.MethodGet || !succeeded(resp.Status) {
 		return false
 	}
 	w.state.Compared++
@@ -127,51 +127,51 @@ func (w *Watch) takeRecheck(suspicious bool) bool {
 	return true
 }
 
-func (w *Watch) compare(ctx context.Context, req endpoint.Request, member *endpoint.Response) {
+func (w *Watch) compare(ctx context.Context, req endpoint.Request, loggedIn *endpoint.Response) {
 	req.Anonymous = true
-	stranger, err := w.next.Send(ctx, req)
+	anonymous, err := w.next.Send(ctx, req)
 	if err != nil {
 		return
 	}
-	isWitness := lookOf(member).betterThan(lookOf(stranger))
-	noticed := !isWitness && !w.State().Noticed && w.differsByCredentials(ctx, req, member, stranger)
+	isCheckPage := indicatorsOf(loggedIn).betterThan(indicatorsOf(anonymous))
+	noticed := !isCheckPage && !w.State().Noticed && w.differsByCredentials(ctx, req, loggedIn, anonymous)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.state.Noticed = w.state.Noticed || noticed
-	if (isWitness && w.state.StrangerBody != 0) || ((isWitness || noticed) && w.state.Witness == "") {
-		w.state.Witness, w.state.Member, w.state.StrangerStatus, w.state.StrangerBody = req.URL, lookOf(member), stranger.Status, 0
-		if !isWitness {
-			w.state.StrangerBody = digest(stranger.Body)
+	if (isCheckPage && w.state.AnonymousBody != 0) || ((isCheckPage || noticed) && w.state.CheckURL == "") {
+		w.state.CheckURL, w.state.LoggedIn, w.state.AnonymousStatus, w.state.AnonymousBody = req.URL, indicatorsOf(loggedIn), anonymous.Status, 0
+		if !isCheckPage {
+			w.state.AnonymousBody = digest(anonymous.Body)
 		}
 	}
 }
 
 // differsByCredentials rules out that two replies differ by a clock, a token
 // or an acquired cookie.
-func (w *Watch) differsByCredentials(ctx context.Context, req endpoint.Request, member, stranger *endpoint.Response) bool {
-	if bytes.Equal(member.Body, stranger.Body) || HasForm(member) {
+func (w *Watch) differsByCredentials(ctx context.Context, req endpoint.Request, loggedIn, anonymous *endpoint.Response) bool {
+	if bytes.Equal(loggedIn.Body, anonymous.Body) || HasLoginForm(loggedIn) {
 		return false
 	}
 	req.Anonymous, req.Fresh = false, true
 	again, err := w.next.Send(ctx, req)
-	if err != nil || !bytes.Equal(again.Body, member.Body) {
+	if err != nil || !bytes.Equal(again.Body, loggedIn.Body) {
 		return false
 	}
 	req.Anonymous = true
 	again, err = w.next.Send(ctx, req)
-	return err == nil && bytes.Equal(again.Body, stranger.Body)
+	return err == nil && bytes.Equal(again.Body, anonymous.Body)
 }
 
-// Recheck asks for the witness, and marks the login lost if it shows a
-// stranger's view twice. No reply, or a server error, decides nothing.
+// Recheck asks for the check page, and marks the login lost if it shows a
+// logged-out view twice. No reply, or a server error, decides nothing.
 func (w *Watch) Recheck(ctx context.Context) {
 	state := w.State()
-	if state.Witness == "" || state.Lost {
+	if state.CheckURL == "" || state.Lost {
 		return
 	}
 	for range 2 {
-		resp, err := w.next.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: state.Witness})
-		if err != nil || !state.showsStranger(resp) {
+		resp, err := w.next.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: state.CheckURL})
+		if err != nil || !state.showsLoggedOut(resp) {
 			return
 		}
 	}

@@ -9,13 +9,13 @@ import (
 )
 
 // site answers members and strangers each with one page.
-type site struct{ member, stranger *endpoint.Response }
+type site struct{ loggedIn, anonymous *endpoint.Response }
 
 func (s *site) Send(_ context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	if req.Anonymous {
-		return s.stranger, nil
+		return s.anonymous, nil
 	}
-	return s.member, nil
+	return s.loggedIn, nil
 }
 
 func reply(status int, body string) *endpoint.Response {
@@ -23,9 +23,9 @@ func reply(status int, body string) *endpoint.Response {
 }
 
 func TestWatch(t *testing.T) {
-	member := reply(http.StatusOK, `Hello <a href="/logout">bye</a>`)
+	loggedIn := reply(http.StatusOK, `Hello <a href="/logout">bye</a>`)
 	for name, c := range map[string]struct {
-		stranger     *endpoint.Response
+		anonymous    *endpoint.Response
 		worked, lost bool
 	}{
 		"401":                {reply(http.StatusUnauthorized, ""), true, true},
@@ -33,18 +33,18 @@ func TestWatch(t *testing.T) {
 		"login form":         {reply(http.StatusOK, `<input type=password> logout`), true, true},
 		"no logout link":     {reply(http.StatusOK, "Hello"), true, true},
 		"only other content": {reply(http.StatusOK, "Hi, logout"), true, true},
-		"the same page":      {member, false, false},
+		"the same page":      {loggedIn, false, false},
 	} {
-		target := &site{member, c.stranger}
+		target := &site{loggedIn, c.anonymous}
 		w := NewWatch(target, State{})
 		if _, err := w.Send(t.Context(), endpoint.Request{Method: http.MethodGet, URL: "http://shop.invalid/"}); err != nil {
 			t.Fatal(err)
 		}
-		target.member = reply(http.StatusBadGateway, "")
+		target.loggedIn = reply(http.StatusBadGateway, "")
 		if w.Recheck(t.Context()); w.State().Worked() != c.worked || w.State().Lost {
 			t.Errorf("%s, before the loss: %+v", name, w.State())
 		}
-		target.member = c.stranger
+		target.loggedIn = c.anonymous
 		if w.Recheck(t.Context()); w.State().Lost != c.lost {
 			t.Errorf("%s, after the loss: %+v", name, w.State())
 		}
@@ -53,7 +53,7 @@ func TestWatch(t *testing.T) {
 
 func TestOnlyOtherPagesDemandALogin(t *testing.T) {
 	redirect := reply(http.StatusFound, "")
-	if !Demanded("http://auth.invalid/account", redirect) || Demanded("http://shop.invalid/login", redirect) {
+	if !DemandsLogin("http://auth.invalid/account", redirect) || DemandsLogin("http://shop.invalid/login", redirect) {
 		t.Error("a redirect to the login page was misread")
 	}
 }

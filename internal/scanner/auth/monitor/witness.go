@@ -8,27 +8,27 @@ import (
 	"assay/internal/scanner/gate"
 )
 
-// Witness is a page that members and strangers see differently, and how a
-// member saw it. It holds no secret, and outlasts the scan that found it.
-type Witness struct {
-	URL    string `json:"url"`
-	Member Look   `json:"member"`
+// SessionCheck is a page that differs with and without the login, and how a
+// logged-in user saw it. It holds no secret, and outlasts the scan that found it.
+type SessionCheck struct {
+	URL      string     `json:"url"`
+	LoggedIn Indicators `json:"member"`
 }
 
-// Confirms reports whether the page shows a member's view with the sender's
-// credentials, and a stranger's without, at this moment. Unlike Recheck it
+// Confirms reports whether the page shows a logged-in view with the sender's
+// credentials, and a logged-out one without, at this moment. Unlike Recheck it
 // needs a positive sign: an error page confirms nothing.
-func (w Witness) Confirms(ctx context.Context, sender gate.Sender) (bool, error) {
-	if w.URL == "" {
+func (c SessionCheck) Confirms(ctx context.Context, sender gate.Sender) (bool, error) {
+	if c.URL == "" {
 		return false, nil
 	}
-	stranger, err := sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: w.URL, Anonymous: true})
+	anonymous, err := sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: c.URL, Anonymous: true})
 	if err != nil {
 		return false, err
 	}
-	member, err := sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: w.URL})
+	loggedIn, err := sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: c.URL})
 	if err != nil {
 		return false, err
 	}
-	return lookOf(member).betterThan(lookOf(stranger)) && !w.Member.betterThan(lookOf(member)), nil
+	return indicatorsOf(loggedIn).betterThan(indicatorsOf(anonymous)) && !c.LoggedIn.betterThan(indicatorsOf(loggedIn)), nil
 }

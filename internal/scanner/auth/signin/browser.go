@@ -24,13 +24,13 @@ const (
 	noBrowser = "Type browser needs Chromium, and it could not be started. Install it or set ASSAY_BROWSER, or use type form or json."
 )
 
-func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
+func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Login, error) {
 	if m.browser == nil {
-		return monitor.Entry{}, reject(noBrowser)
+		return monitor.Login{}, reject(noBrowser)
 	}
 	if m.auth.TOTPSecret != "" {
 		if err := m.codes.await(ctx); err != nil {
-			return monitor.Entry{}, err
+			return monitor.Login{}, err
 		}
 	}
 	result, err := m.browser.Run(ctx, g, browser.Job{
@@ -42,17 +42,17 @@ func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) 
 	})
 	switch {
 	case errors.Is(err, browser.ErrUnavailable):
-		return monitor.Entry{}, reject(noBrowser)
+		return monitor.Login{}, reject(noBrowser)
 	case err != nil:
-		return monitor.Entry{}, err
+		return monitor.Login{}, err
 	case !result.SignedIn:
-		return monitor.Entry{}, whyNotSignedIn(g, result)
+		return monitor.Login{}, whyNotSignedIn(g, result)
 	}
-	entry := monitor.Entry{Session: g.Session().LoggedIn(m.grantIn(result))}
+	login := monitor.Login{Session: g.Session().LoggedIn(m.grantIn(result))}
 	if n := len(result.Pages); n > 0 {
-		entry.Landing, _, _ = strings.Cut(result.Pages[n-1].URL, "#")
+		login.Landing, _, _ = strings.Cut(result.Pages[n-1].URL, "#")
 	}
-	return entry, nil
+	return login, nil
 }
 
 func whyNotSignedIn(g *gate.Gate, result browser.Result) error {

@@ -14,12 +14,12 @@ import (
 )
 
 var (
-	userHint    = lexicon.MustPattern("login", "user_hint")
-	codeHint    = lexicon.MustPattern("login", "code_hint")
-	anyCodeHint = lexicon.MustPattern("login", "any_code_hint")
-	notLogin    = lexicon.MustPattern("login", "not_login")
-	backingOut  = lexicon.MustPattern("login", "backing_out")
-	goingOn     = lexicon.MustPattern("login", "going_on")
+	userHint        = lexicon.MustPattern("login", "user_hint")
+	codeHint        = lexicon.MustPattern("login", "code_hint")
+	anyCodeHint     = lexicon.MustPattern("login", "any_code_hint")
+	notLogin        = lexicon.MustPattern("login", "not_login")
+	cancelWording   = lexicon.MustPattern("login", "backing_out")
+	continueWording = lexicon.MustPattern("login", "going_on")
 )
 
 type field struct {
@@ -27,12 +27,12 @@ type field struct {
 	// hint holds the attributes that say what it is for, and label a button's text.
 	hint, label string
 	checked     bool
-	// unseen marks a trap for robots, which a person leaves empty.
-	unseen bool
+	// honeypot marks a trap for robots, which a person leaves empty.
+	honeypot bool
 }
 
 func (f field) takesText() bool {
-	return !f.unseen && slices.Contains([]string{"text", "email", "tel", "number"}, f.kind)
+	return !f.honeypot && slices.Contains([]string{"text", "email", "tel", "number"}, f.kind)
 }
 
 func (f field) isPassword() bool { return f.kind == password.InputType }
@@ -62,10 +62,10 @@ func (f *form) all(test func(field) bool) []*field {
 func (f *form) button() field {
 	var first *field
 	for _, b := range f.fields {
-		if !b.submits() || backingOut.MatchString(b.label) {
+		if !b.submits() || cancelWording.MatchString(b.label) {
 			continue
 		}
-		if signingIn.MatchString(b.label) || goingOn.MatchString(b.label) {
+		if loginWording.MatchString(b.label) || continueWording.MatchString(b.label) {
 			return b
 		}
 		if first == nil {
@@ -78,10 +78,10 @@ func (f *form) button() field {
 	return *first
 }
 
-func (f *form) speaksOfLogin() bool { return signingIn.MatchString(f.hint + " " + f.button().label) }
+func (f *form) mentionsLogin() bool { return loginWording.MatchString(f.hint + " " + f.button().label) }
 
 func (f *form) isForSomethingElse() bool {
-	return !f.speaksOfLogin() && notLogin.MatchString(f.hint+" "+f.button().label)
+	return !f.mentionsLogin() && notLogin.MatchString(f.hint+" "+f.button().label)
 }
 
 func (f *form) asksPassword() bool {
@@ -113,7 +113,7 @@ func (f *form) userField() *field {
 
 // asksNameOnly recognises the first page of a login that asks for the password on a second.
 func (f *form) asksNameOnly() bool {
-	leadsOn := f.speaksOfLogin() || goingOn.MatchString(f.button().label) || signingIn.MatchString(f.page.Path)
+	leadsOn := f.mentionsLogin() || continueWording.MatchString(f.button().label) || loginWording.MatchString(f.page.Path)
 	return leadsOn && len(f.all(field.takesText)) == 1 && len(f.all(field.isPassword)) == 0 && f.userField() != nil && !f.isForSomethingElse()
 }
 
@@ -131,7 +131,7 @@ func (f *form) codeField(loose bool) *field {
 // needsNoTyping recognises a form that a script submits, or that only asks for consent.
 func (f *form) needsNoTyping() bool {
 	typed := f.all(func(c field) bool { return c.takesText() || c.isPassword() || c.kind == "textarea" })
-	return len(typed) == 0 && !backingOut.MatchString(f.hint)
+	return len(typed) == 0 && !cancelWording.MatchString(f.hint)
 }
 
 // carriesAssertion recognises the form by which one party of a single sign-on hands over to the other.

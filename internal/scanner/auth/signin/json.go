@@ -24,20 +24,20 @@ const tokenDepth = 4
 
 var saysFalse = lexicon.MustPattern("login", "says_false")
 
-func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Entry, error) {
+func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Login, error) {
 	// The start page may set the anti-forgery cookie that the login wants back.
-	_, _ = m.send(ctx, g, Passing, endpoint.Request{Method: http.MethodGet, URL: m.target})
+	_, _ = m.send(ctx, g, Navigation, endpoint.Request{Method: http.MethodGet, URL: m.target})
 	reply, err := m.send(ctx, g, Password, endpoint.Request{
 		Method: http.MethodPost, URL: address.String(), Body: spec.Unquoted(m.auth.Body),
 		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
 	})
 	switch {
 	case err != nil:
-		return monitor.Entry{}, err
+		return monitor.Login{}, err
 	case reply.Status == http.StatusNotFound || reply.Status == http.StatusMethodNotAllowed:
-		return monitor.Entry{}, reject("The login at %s answered with status %d. Correct login_url.", shown(address), reply.Status)
+		return monitor.Login{}, reject("The login at %s answered with status %d. Correct login_url.", shown(address), reply.Status)
 	case reply.Status >= http.StatusBadRequest:
-		return monitor.Entry{}, reject("The login was refused with status %d. %s", reply.Status, checkPassword)
+		return monitor.Login{}, reject("The login was refused with status %d. %s", reply.Status, checkPassword)
 	}
 
 	token := textAt(reply.Body, m.auth.TokenPath)
@@ -48,10 +48,10 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (mo
 	names := strings.Join(slices.Sorted(maps.Keys(members(reply.Body))), ", ")
 	switch {
 	case !httpguts.ValidHeaderFieldValue(token), token == "" && m.auth.TokenPath != "":
-		return monitor.Entry{}, reject("The login's reply has no token at %q; its members are: %.200s. Correct token_path. %s",
+		return monitor.Login{}, reject("The login's reply has no token at %q; its members are: %.200s. Correct token_path. %s",
 			m.auth.TokenPath, cmp.Or(names, "none"), checkPassword)
 	case token == "" && len(g.Session().Cookies()) == 0:
-		return monitor.Entry{}, reject("The login gave neither a token nor a cookie; its reply's members are: %.200s. Give token_path. %s",
+		return monitor.Login{}, reject("The login gave neither a token nor a cookie; its reply's members are: %.200s. Give token_path. %s",
 			cmp.Or(names, "none"), checkPassword)
 	}
 
@@ -59,9 +59,9 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (mo
 	if m.auth.Name != "" && token != "" {
 		grant.Bearer, grant.Headers = "", map[string]string{http.CanonicalHeaderKey(m.auth.Name): token}
 	}
-	entry := monitor.Entry{Session: g.Session().LoggedIn(grant)}
+	login := monitor.Login{Session: g.Session().LoggedIn(grant)}
 	if token == "" && (errorpage.SaysLoginFailed(string(reply.Body)) || saysFalse.Match(reply.Body)) {
-		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
+		login.FailureHint = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}
-	return entry, nil
+	return login, nil
 }

@@ -22,12 +22,12 @@ var oauthError = regexp.MustCompile(`^[a-z_]{1,40}$`)
 
 // byOAuth uses a refresh token if there is one, else the password grant if
 // there is a user name, else the client's own credentials.
-func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, refresh string) (monitor.Entry, error) {
+func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, refresh string) (monitor.Login, error) {
 	if refresh = cmp.Or(refresh, m.auth.RefreshToken); refresh != "" {
-		entry, err := m.requestToken(ctx, g, address, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refresh}})
+		login, err := m.requestToken(ctx, g, address, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refresh}})
 		if _, rejected := errors.AsType[*monitor.RejectedError](err); !rejected || (m.auth.RefreshToken != "" && m.auth.Username == "") {
-			entry.Session.Grant.Refresh = cmp.Or(entry.Session.Grant.Refresh, refresh)
-			return entry, err
+			login.Session.Grant.Refresh = cmp.Or(login.Session.Grant.Refresh, refresh)
+			return login, err
 		}
 	}
 	grant := url.Values{"grant_type": {"client_credentials"}}
@@ -42,7 +42,7 @@ func (m *method) byOAuth(ctx context.Context, g *gate.Gate, address *url.URL, re
 	return m.requestToken(ctx, g, address, grant)
 }
 
-func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.URL, grant url.Values) (monitor.Entry, error) {
+func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.URL, grant url.Values) (monitor.Login, error) {
 	header := http.Header{"Content-Type": {endpoint.FormType}, "Accept": {"application/json"}}
 	basic := m.auth.ClientSecret != "" && !m.secretInBody
 	if basic {
@@ -56,12 +56,12 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 	}
 	reply, err := m.send(ctx, g, Password, endpoint.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
 	if err != nil {
-		return monitor.Entry{}, err
+		return monitor.Login{}, err
 	}
 	token, code := textAt(reply.Body, "access_token"), oauthError.FindString(textAt(reply.Body, "error"))
 	switch {
 	case token != "" && httpguts.ValidHeaderFieldValue(token):
-		return monitor.Entry{Session: session.Saved{Grant: session.Grant{
+		return monitor.Login{Session: session.Saved{Grant: session.Grant{
 			Bearer: token, Refresh: textAt(reply.Body, "refresh_token"), RenewAt: renewalTime(reply.Body, token),
 		}}}, nil
 	case basic && (code == "invalid_client" || (code != "invalid_grant" && !grant.Has("password") && reply.Status < http.StatusInternalServerError)):
@@ -69,7 +69,7 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 		m.secretInBody = true
 		return m.requestToken(ctx, g, address, grant)
 	default:
-		return monitor.Entry{}, reject("The token endpoint answered with status %d (%s). Check token_url, the client's id and secret, and the grant's credentials.",
+		return monitor.Login{}, reject("The token endpoint answered with status %d (%s). Check token_url, the client's id and secret, and the grant's credentials.",
 			reply.Status, cmp.Or(code, "no access_token"))
 	}
 }

@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	signingIn = lexicon.MustPattern("login", "signing_in")
-	hiding    = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
+	loginWording = lexicon.MustPattern("login", "signing_in")
+	hiding       = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
 // page is one step of a login.
@@ -58,7 +58,7 @@ func readPage(address *url.URL, reply *endpoint.Response) page {
 				p.refresh = resolve(base, to)
 			}
 		case "a":
-			if to := resolve(base, a.Get("href")); p.loginLink == "" && to != address.String() && signingIn.MatchString(markup.Text(n)) {
+			if to := resolve(base, a.Get("href")); p.loginLink == "" && to != address.String() && loginWording.MatchString(markup.Text(n)) {
 				p.loginLink = to
 			}
 		case "form":
@@ -85,7 +85,7 @@ func (p page) find(test func(*form) bool) *form {
 	if len(passing) == 0 {
 		return nil
 	}
-	return passing[max(0, slices.IndexFunc(passing, (*form).speaksOfLogin))]
+	return passing[max(0, slices.IndexFunc(passing, (*form).mentionsLogin))]
 }
 
 func fieldOf(n *html.Node) field {
@@ -94,7 +94,7 @@ func fieldOf(n *html.Node) field {
 		name: a.Get("name"), value: a.Get("value"), kind: strings.ToLower(a.Get("type")), checked: a.Has("checked"),
 		hint: strings.Join([]string{a.Get("name"), a.Get("id"), a.Get("autocomplete"), a.Get("placeholder")}, " "),
 	}
-	f.unseen = a.Has("hidden") || a.Get("tabindex") == "-1" || hiding.MatchString(a.Get("style"))
+	f.honeypot = a.Has("hidden") || a.Get("tabindex") == "-1" || hiding.MatchString(a.Get("style"))
 	switch n.Data {
 	case "button":
 		f.kind, f.label = cmp.Or(f.kind, "submit"), markup.Text(n)

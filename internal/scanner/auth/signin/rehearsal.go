@@ -19,15 +19,15 @@ type Stage int
 
 // The stages.
 const (
-	Passing Stage = iota
+	Navigation Stage = iota
 	Name
 	Password
 	Code
 )
 
-// Variation is how a rehearsal departs from the user's ordinary login.
+// Variation is how an attempt departs from the user's normal login.
 type Variation struct {
-	// StopBefore ends the login when it would submit that stage, unless it is Passing.
+	// StopBefore ends the login when it would submit that stage, unless it is Navigation.
 	StopBefore Stage
 	// Probing sends what is submitted only where scope and the write policy
 	// would let a probe go, and so never to an identity provider.
@@ -45,8 +45,8 @@ type Step struct {
 	Reply   *endpoint.Response
 }
 
-// Rehearsal is a login with a session of its own. One in the browser has no Steps.
-type Rehearsal struct {
+// Attempt is a check's login, with a session of its own. One in the browser has no Steps.
+type Attempt struct {
 	// Gate sends with the session as the login left it.
 	Gate  *gate.Gate
 	Steps []Step
@@ -59,28 +59,28 @@ type Rehearsal struct {
 	Landing string
 }
 
-var errStopped = errors.New("the rehearsal has gone far enough")
+var errStopped = errors.New("the attempt has gone far enough")
 
-// Rehearse logs in as auth says, and leaves the session of g's user alone. The
-// rehearsal tells how far it got even with an error, which is a
-// *login.RejectedError or the gate's.
-func Rehearse(ctx context.Context, g *gate.Gate, auth spec.Authentication, target string, port browser.Port, variation Variation) (*Rehearsal, error) {
+// Try logs in as auth says, and leaves the session of g's user alone. The
+// attempt tells how far it got even with an error, which is a
+// *monitor.RejectedError or the gate's.
+func Try(ctx context.Context, g *gate.Gate, auth spec.Authentication, target string, port browser.Port, variation Variation) (*Attempt, error) {
 	m := newMethod(g, auth, target, port)
 	own := g.NewSession(nil)
-	m.variation, m.rehearsal = variation, &Rehearsal{Gate: g.As(own)}
-	entry, err := m.enterWith(ctx, own, session.Grant{})
+	m.variation, m.attempt = variation, &Attempt{Gate: g.As(own)}
+	login, err := m.logInWith(ctx, own, session.Grant{})
 	switch {
 	case errors.Is(err, errStopped):
-		m.rehearsal.Stopped, err = true, nil
+		m.attempt.Stopped, err = true, nil
 	case err == nil:
-		own.Load(entry.Session)
-		m.rehearsal.Landing = entry.Landing
+		own.Load(login.Session)
+		m.attempt.Landing = login.Landing
 	}
-	return m.rehearsal, err
+	return m.attempt, err
 }
 
 // Submitted gives the first step of a stage.
-func (r *Rehearsal) Submitted(stage Stage) (Step, bool) {
+func (r *Attempt) Submitted(stage Stage) (Step, bool) {
 	i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Stage == stage })
 	if i < 0 {
 		return Step{}, false
@@ -90,13 +90,13 @@ func (r *Rehearsal) Submitted(stage Stage) (Step, bool) {
 
 // send is how every login but the browser's reaches the site.
 func (m *method) send(ctx context.Context, g *gate.Gate, stage Stage, req endpoint.Request) (*endpoint.Response, error) {
-	if m.rehearsal == nil {
+	if m.attempt == nil {
 		return g.Send(ctx, req)
 	}
-	if stage != Passing && stage == m.variation.StopBefore {
+	if stage != Navigation && stage == m.variation.StopBefore {
 		return nil, errStopped
 	}
-	if stage != Passing && m.variation.Probing {
+	if stage != Navigation && m.variation.Probing {
 		step := req
 		step.Control.Login = true
 		if refusal := m.gate.Refusal(step); refusal != nil {
@@ -105,11 +105,11 @@ func (m *method) send(ctx context.Context, g *gate.Gate, stage Stage, req endpoi
 	}
 	if stage == Password {
 		m.plant(g.Session())
-		m.rehearsal.Early = g.Session().Cookies()
+		m.attempt.Early = g.Session().Cookies()
 	}
 	reply, err := g.Send(ctx, req)
 	if err == nil {
-		m.rehearsal.Steps = append(m.rehearsal.Steps, Step{stage, req, reply})
+		m.attempt.Steps = append(m.attempt.Steps, Step{stage, req, reply})
 	}
 	return reply, err
 }

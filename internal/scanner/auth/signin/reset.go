@@ -16,7 +16,7 @@ func NewPasswordOn(address string, reply *endpoint.Response, password string) (e
 	}
 	for _, f := range readPage(base, reply).forms {
 		fields := f.all(field.isPassword)
-		if len(fields) == 0 || len(fields) > 2 || f.method != http.MethodPost || f.speaksOfLogin() || len(f.all(field.takesText)) > 0 {
+		if len(fields) == 0 || len(fields) > 2 || f.method != http.MethodPost || f.mentionsLogin() || len(f.all(field.takesText)) > 0 {
 			continue
 		}
 		for _, each := range fields {

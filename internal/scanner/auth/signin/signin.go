@@ -18,7 +18,7 @@ import (
 	"assay/internal/scanner/gate/session"
 )
 
-// method is one user's way in. enter must not be called concurrently.
+// method is one user's way in. logIn must not be called concurrently.
 type method struct {
 	gate    *gate.Gate
 	auth    spec.Authentication
@@ -27,48 +27,48 @@ type method struct {
 	codes   codes
 	// secretInBody is set once a token endpoint has refused a client's Basic credentials.
 	secretInBody bool
-	// rehearsal is nil, and variation zero, in the scan's own logins.
-	rehearsal *Rehearsal
+	// attempt is nil, and variation zero, in the scan's own logins.
+	attempt   *Attempt
 	variation Variation
 }
 
 // New gives the way in that auth describes, or nil if its credentials are sent as given. port may be nil.
-func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) monitor.Enter {
+func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) monitor.LogIn {
 	if !auth.Type.LogsIn() {
 		return nil
 	}
-	return newMethod(g, auth, target, port).enter
+	return newMethod(g, auth, target, port).logIn
 }
 
 func newMethod(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) *method {
 	return &method{gate: g, auth: auth, target: target, browser: port, codes: codes{auth.TOTPSecret, g.Session().Logins()}}
 }
 
-func (m *method) enter(ctx context.Context, previous session.Grant) (monitor.Entry, error) {
-	return m.enterWith(ctx, m.gate.NewSession(nil), previous)
+func (m *method) logIn(ctx context.Context, previous session.Grant) (monitor.Login, error) {
+	return m.logInWith(ctx, m.gate.NewSession(nil), previous)
 }
 
-func (m *method) enterWith(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Entry, error) {
+func (m *method) logInWith(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Login, error) {
 	address, err := m.address()
 	if err != nil {
-		return monitor.Entry{}, reject("The login's address is not a valid URL. Correct it.")
+		return monitor.Login{}, reject("The login's address is not a valid URL. Correct it.")
 	}
 	g := m.gate.ForLogin(empty, append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
-	var entry monitor.Entry
+	var login monitor.Login
 	switch m.auth.Type {
 	case spec.AuthJSON:
-		entry, err = m.byJSON(ctx, g, address)
+		login, err = m.byJSON(ctx, g, address)
 	case spec.AuthOAuth2:
-		entry, err = m.byOAuth(ctx, g, address, previous.Refresh)
+		login, err = m.byOAuth(ctx, g, address, previous.Refresh)
 	case spec.AuthBrowser:
-		entry, err = m.byBrowser(ctx, g, address)
+		login, err = m.byBrowser(ctx, g, address)
 	default:
-		entry, err = (&walk{method: m, gate: g}).run(ctx, address)
+		login, err = (&formLogin{method: m, gate: g}).run(ctx, address)
 	}
-	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused && m.rehearsal == nil {
+	if refusal, refused := errors.AsType[*gate.RefusedError](err); refused && m.attempt == nil {
 		err = reject("A step of the login was not sent, because %s. Check scope.exclude, the instructions and login_origins.", refusal.Reason)
 	}
-	return entry, err
+	return login, err
 }
 
 func (m *method) address() (*url.URL, error) {

@@ -26,8 +26,8 @@ var (
 	secondFactor = lexicon.MustPattern("login", "second_factor")
 )
 
-// walk is one login through a site's forms.
-type walk struct {
+// formLogin is one login through a site's forms.
+type formLogin struct {
 	*method
 	gate                   *gate.Gate
 	sentName, sentPassword bool
@@ -37,36 +37,36 @@ type walk struct {
 	stage Stage
 }
 
-func (w *walk) run(ctx context.Context, address *url.URL) (monitor.Entry, error) {
+func (w *formLogin) run(ctx context.Context, address *url.URL) (monitor.Login, error) {
 	next := &endpoint.Request{Method: http.MethodGet, URL: address.String()}
 	for range maxPages {
 		p, err := w.open(ctx, *next)
 		if err != nil {
-			return monitor.Entry{}, err
+			return monitor.Login{}, err
 		}
 		if next, err = w.step(ctx, p); err != nil {
-			return monitor.Entry{}, err
+			return monitor.Login{}, err
 		}
 		if next == nil {
 			return w.finish(p)
 		}
 	}
-	return monitor.Entry{}, reject("The login did not end after %d pages. Use type browser, or give a session's cookie.", maxPages)
+	return monitor.Login{}, reject("The login did not end after %d pages. Use type browser, or give a session's cookie.", maxPages)
 }
 
 // open follows redirects. Once the password is in, it stops before one that leaves the scope.
-func (w *walk) open(ctx context.Context, req endpoint.Request) (page, error) {
+func (w *formLogin) open(ctx context.Context, req endpoint.Request) (page, error) {
 	for range maxRedirects {
 		address, err := url.Parse(req.URL)
 		if err != nil || address.Host == "" {
 			return page{}, reject("The login's form is sent by a script. Use type browser or json.")
 		}
 		if w.gate.Outside(req.URL) {
-			_ = w.gate.Decline(req) // For the ledger.
+			_ = w.gate.Decline(req) // So that coverage lists it.
 			return page{}, reject("The login leads to %s. Add that origin to login_origins.", scope.Origin(address))
 		}
 		reply, err := w.send(ctx, w.gate, w.stage, req)
-		w.stage = Passing
+		w.stage = Navigation
 		if err != nil {
 			return page{}, err
 		}
@@ -84,10 +84,10 @@ func (w *walk) open(ctx context.Context, req endpoint.Request) (page, error) {
 	return page{}, reject("The login's redirects go round in a circle. Check login_url, or use type browser.")
 }
 
-func (w *walk) atProvider(address *url.URL) bool { return w.method.gate.Outside(address.String()) }
+func (w *formLogin) atProvider(address *url.URL) bool { return w.method.gate.Outside(address.String()) }
 
 // step gives the request that leads on from p, or nil at the login's end.
-func (w *walk) step(ctx context.Context, p page) (*endpoint.Request, error) {
+func (w *formLogin) step(ctx context.Context, p page) (*endpoint.Request, error) {
 	submit := func(f *form) (*endpoint.Request, error) { return new(f.request()), nil }
 	open := func(address string) (*endpoint.Request, error) {
 		return &endpoint.Request{Method: http.MethodGet, URL: address}, nil
@@ -98,7 +98,7 @@ func (w *walk) step(ctx context.Context, p page) (*endpoint.Request, error) {
 	if monitor.OffersLogout(p.reply) && enrolment.MatchString(p.text) {
 		coded = nil
 	}
-	if password != nil && w.sentPassword && !password.speaksOfLogin() && password.userField() == nil &&
+	if password != nil && w.sentPassword && !password.mentionsLogin() && password.userField() == nil &&
 		password.all(field.isPassword)[0].name != w.passwordField && password != coded {
 		// A page behind the login may ask for some other password.
 		password = nil
@@ -147,7 +147,7 @@ func (w *walk) step(ctx context.Context, p page) (*endpoint.Request, error) {
 	}
 }
 
-func (w *walk) fillCredentials(ctx context.Context, f *form) error {
+func (w *formLogin) fillCredentials(ctx context.Context, f *form) error {
 	if w.stage = Password; w.variation.StopBefore == Password {
 		return errStopped
 	}
@@ -163,7 +163,7 @@ func (w *walk) fillCredentials(ctx context.Context, f *form) error {
 	return nil
 }
 
-func (w *walk) fillCode(ctx context.Context, code *field) (err error) {
+func (w *formLogin) fillCode(ctx context.Context, code *field) (err error) {
 	switch {
 	case w.auth.TOTPSecret == "":
 		return reject("The login asks for a one-time code. Give the second factor's secret in totp_secret.")
@@ -174,28 +174,28 @@ func (w *walk) fillCode(ctx context.Context, code *field) (err error) {
 	if code.value = w.variation.Code; code.value == "" {
 		code.value, err = w.codes.next(ctx)
 	}
-	if w.rehearsal != nil {
-		w.rehearsal.Code = code.value
+	if w.attempt != nil {
+		w.attempt.Code = code.value
 	}
 	return err
 }
 
-func (w *walk) finish(last page) (monitor.Entry, error) {
-	entry := monitor.Entry{Session: w.gate.Session().LoggedIn(session.Grant{})}
+func (w *formLogin) finish(last page) (monitor.Login, error) {
+	login := monitor.Login{Session: w.gate.Session().LoggedIn(session.Grant{})}
 	switch status := last.reply.Status; {
 	case w.atProvider(last.url):
-		return entry, reject("The login stopped at %s with status %d, and did not return to the application. %s", shown(last.url), status, checkPassword)
-	case len(entry.Session.Cookies) == 0:
-		return entry, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
+		return login, reject("The login stopped at %s with status %d, and did not return to the application. %s", shown(last.url), status, checkPassword)
+	case len(login.Session.Cookies) == 0:
+		return login, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
 	case status >= http.StatusBadRequest:
-		entry.Doubt = reject("The login was refused with status %d. %s", status, checkPassword).Error()
+		login.FailureHint = reject("The login was refused with status %d. %s", status, checkPassword).Error()
 	case errorpage.SaysLoginFailed(last.text) && !monitor.OffersLogout(last.reply):
-		entry.Doubt = "The login seems to have been refused, and no page looked different after it. " + checkPassword
+		login.FailureHint = "The login seems to have been refused, and no page looked different after it. " + checkPassword
 	}
 	if last.reply.Status < http.StatusMultipleChoices {
-		entry.Landing = last.url.String()
+		login.Landing = last.url.String()
 	}
-	return entry, nil
+	return login, nil
 }
 
 // shown leaves out the query, which may hold a ticket.

@@ -60,8 +60,8 @@ func TestAnotherOriginGetsOnlyPlainRequestsForAssets(t *testing.T) {
 		t.Errorf("the refused call was recorded as %+v", call)
 	}
 	for _, path := range []string{"/api", "/frame", "/form", "/redirected", "/socket", "/pixel.png"} {
-		if !slices.ContainsFunc(g.Ledger().Blocked, func(b outcome.Blocked) bool { return b.URL == other.URL+path }) {
-			t.Errorf("the ledger lacks %s: %+v", path, g.Ledger().Blocked)
+		if !slices.ContainsFunc(g.Activity().Blocked, func(b outcome.Blocked) bool { return b.URL == other.URL+path }) {
+			t.Errorf("the ledger lacks %s: %+v", path, g.Activity().Blocked)
 		}
 	}
 }

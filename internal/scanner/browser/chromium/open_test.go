@@ -56,7 +56,7 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 	if cookies := g.Session().Acquired(); len(cookies) != 1 || cookies[0].Value != "byscript" {
 		t.Errorf("the session has %+v", cookies)
 	}
-	if blocked := g.Ledger().Blocked; len(blocked) != 1 || !strings.Contains(blocked[0].Reason, "logging out") {
+	if blocked := g.Activity().Blocked; len(blocked) != 1 || !strings.Contains(blocked[0].Reason, "logging out") {
 		t.Errorf("besides the link that logs out, the browser asked for %+v", blocked)
 	}
 	for _, h := range s.seen("") {

@@ -86,7 +86,7 @@ func TestTheSessionGoesOutAndTheAccountComesBack(t *testing.T) {
 	if err != nil || len(result.Pages) != 1 || result.Pages[0].HTML != "Bearer secret-token" {
 		t.Fatalf("result %+v, error %v", result, err)
 	}
-	if ledger, cookies := f.gate.Ledger(), f.gate.Session().Acquired(); ledger.Requests != 1 || len(ledger.Blocked) != 1 || len(cookies) != 1 {
+	if ledger, cookies := f.gate.Activity(), f.gate.Session().Acquired(); ledger.Requests != 1 || len(ledger.Blocked) != 1 || len(cookies) != 1 {
 		t.Errorf("the lender has %+v and %+v", ledger, cookies)
 	}
 }
@@ -94,7 +94,7 @@ func TestTheSessionGoesOutAndTheAccountComesBack(t *testing.T) {
 func TestTheOtherSideReachesOnlyWhatTheLenderMay(t *testing.T) {
 	f := newFixture(t, 100)
 	porttest.Must(remote.New(f.serve).Run(t.Context(), f.gate, f.job(10, "/")))
-	if blocked := f.gate.Ledger().Blocked; len(f.world.Dialed()) > 0 || len(blocked) != 1 || blocked[0].Rule != string(gate.RuleAddress) {
+	if blocked := f.gate.Activity().Blocked; len(f.world.Dialed()) > 0 || len(blocked) != 1 || blocked[0].Rule != string(gate.RuleAddress) {
 		t.Errorf("it dialled %q, and blocked %+v", f.world.Dialed(), blocked)
 	}
 }

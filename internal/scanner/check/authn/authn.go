@@ -109,5 +109,5 @@ func WitnessClaim(env check.Env) (check.Claim, error) {
 	if witness.URL == "" {
 		return check.Claim{}, noWitness
 	}
-	return check.Claim{Template: check.Page(witness.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: witness.Member.Status}}, nil
+	return check.Claim{Template: check.Page(witness.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: witness.LoggedIn.Status}}, nil
 }

@@ -41,12 +41,12 @@ func TakeTurn(ctx context.Context, env check.Env) (release func(), err error) {
 
 // LogIn gives the check a session of its own, with the user's true password.
 // After one refusal no check sends it again.
-func LogIn(ctx context.Context, env check.Env, variation signin.Variation) (*signin.Rehearsal, error) {
+func LogIn(ctx context.Context, env check.Env, variation signin.Variation) (*signin.Attempt, error) {
 	logins := env.User.Gate.Session().Logins()
 	if logins.Refused.Load() {
 		return nil, refused
 	}
-	own, err := signin.Rehearse(ctx, env.User.Gate, *env.User.Authentication, env.Target, env.Browser, variation)
+	own, err := signin.Try(ctx, env.User.Gate, *env.User.Authentication, env.Target, env.Browser, variation)
 	if IsRejection(err) {
 		logins.Refused.Store(true)
 		return nil, refused

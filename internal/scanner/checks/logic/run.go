@@ -137,7 +137,7 @@ func (r *run) mayShow(reply *endpoint.Response, value string) bool {
 }
 
 func accepted(s sent) bool {
-	return s.Reply.Status < http.StatusBadRequest && !monitor.Demanded(s.Request.URL, s.Reply)
+	return s.Reply.Status < http.StatusBadRequest && !monitor.DemandsLogin(s.Request.URL, s.Reply)
 }
 
 var (

@@ -39,12 +39,12 @@ const (
 
 // Session is safe for concurrent use.
 type Session struct {
-	member      bool
+	hasAccount  bool
 	credentials []credential
 	given       []givenCookie
 	secrets     []string
 	redactor    *redact.Redactor
-	// authentication is nil for a stranger, and for a user who logs in.
+	// authentication is nil for an anonymous visitor, and for a user who logs in.
 	authentication *spec.Authentication
 	target         string
 	logins         Logins
@@ -69,7 +69,7 @@ type givenCookie struct {
 // New builds the session of a scan and teaches redactor its secrets, now and
 // as they are acquired.
 func New(cfg spec.Scan, redactor *redact.Redactor) *Session {
-	s := &Session{redactor: redactor, target: cfg.Target, member: cfg.Authentication != nil, logins: Logins{turn: make(chan struct{}, 1)}}
+	s := &Session{redactor: redactor, target: cfg.Target, hasAccount: cfg.Authentication != nil, logins: Logins{turn: make(chan struct{}, 1)}}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Headers)) {
 		s.addHeader(name, cfg.Headers[name], false)
 	}
@@ -206,7 +206,7 @@ func cookiePairs(header string) []string {
 	return pairs
 }
 
-// IsMember reports whether the session stands for a user with an account.
-func (s *Session) IsMember() bool {
-	return s.member || s.Bearer() != "" || slices.ContainsFunc(s.Acquired(), func(c Cookie) bool { return c.Login })
+// IsAuthenticated reports whether the session stands for a user with an account.
+func (s *Session) IsAuthenticated() bool {
+	return s.hasAccount || s.Bearer() != "" || slices.ContainsFunc(s.Acquired(), func(c Cookie) bool { return c.Login })
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// Shed forgets the longest of the cookies that the target set for u, until the
+// DropLongCookies forgets the longest of the cookies that the target set for u, until the
 // rest are no longer than one may be. Those of a login stay.
-func (s *Session) Shed(u *url.URL) {
+func (s *Session) DropLongCookies(u *url.URL) {
 	spare := slices.DeleteFunc(s.cookiesFor(u), func(c Cookie) bool { return c.Login || c.Provider != "" })
 	length := func(c Cookie) int { return len(c.Name) + len("=; ") + len(c.Value) }
 	slices.SortStableFunc(spare, func(a, b Cookie) int { return length(a) - length(b) })

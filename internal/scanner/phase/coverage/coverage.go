@@ -26,10 +26,10 @@ type Report struct {
 // Coverage says what has been tested so far, what has not, and why. Its lists
 // are never nil.
 func (r Report) Coverage() outcome.Coverage {
-	ledger, limits, team := r.Target.Gate.Ledger(), r.limitingWarnings(), r.Agents.Coverage()
+	ledger, limits, team := r.Target.Gate.Activity(), r.limitingWarnings(), r.Agents.Coverage()
 	return outcome.Coverage{
 		Requests: ledger.Requests, Marker: r.Target.Marker, Writes: writesOf(ledger), Blocked: ledger.Blocked,
-		Records: r.Target.Records.Account(ledger), WouldSend: ledger.WouldSend, Classes: r.classes(limits),
+		Records: r.Target.Records.Summary(ledger), WouldSend: ledger.WouldSend, Classes: r.classes(limits),
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
 		Leads:  append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
 		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
@@ -58,7 +58,7 @@ func (r Report) identityCoverage() []outcome.IdentityCoverage {
 }
 
 // writesOf adds to the ledger's writes the pages that turned out to act when they were opened.
-func writesOf(ledger gate.Ledger) []outcome.Write {
+func writesOf(ledger gate.Activity) []outcome.Write {
 	writes := ledger.Writes
 	for _, editor := range ledger.Editors {
 		if editor.Kind != gate.EditsText {

@@ -17,7 +17,7 @@ type finishedTask struct {
 // The keeper has repeated the requests whose replies showed it, but not every reply does.
 func (p *Phase) redoLoggedOut() {
 	p.unconfirmed = slices.DeleteFunc(p.unconfirmed, func(t finishedTask) bool {
-		if t.as.Keeper.Lapsed(t.first, t.last) && !t.as.LoginState().Lost {
+		if t.as.Keeper.LostDuring(t.first, t.last) && !t.as.LoginState().Lost {
 			p.state.TasksDone.clear(t.index)
 			p.redone.set(t.index)
 			return true

@@ -78,12 +78,12 @@ func (p *Phase) prover(u *phase.User, sender gate.Sender, origin string) proof.P
 	state := u.LoginState()
 	prover := proof.Prover{
 		Checks: p.target.Checks, Sender: sender, Env: p.target.CheckEnv(u), Redactor: p.target.Gate.Redactor(),
-		SiteState:   check.SiteState{LoginCheck: monitor.Witness{URL: state.Witness, Member: state.Member}},
+		SiteState:   check.SiteState{LoginCheck: monitor.SessionCheck{URL: state.CheckURL, LoggedIn: state.LoggedIn}},
 		Credentials: u.Keeper != nil, LoginLost: state.Lost, Firewall: p.found.Firewall.BlocksNearlyAll(),
 	}
-	if state.StrangerBody != 0 {
+	if state.AnonymousBody != 0 {
 		// A later scan cannot use a witness that differs only in its content.
-		prover.SiteState.LoginCheck = monitor.Witness{}
+		prover.SiteState.LoginCheck = monitor.SessionCheck{}
 	}
 	for _, kept := range p.found.Landmarks[origin] {
 		prover.SiteState.ReferencePages = append(prover.SiteState.ReferencePages, kept.ReferencePage)

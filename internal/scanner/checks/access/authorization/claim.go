@@ -47,7 +47,7 @@ func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) 
 			return check.Attempt{}, err
 		}
 		// A stranger is asked to log in where a member is told that the record is not there.
-		toldApart := member.Reply.Status == http.StatusNotFound && monitor.Demanded(page.URL, stranger.Reply)
+		toldApart := member.Reply.Status == http.StatusNotFound && monitor.DemandsLogin(page.URL, stranger.Reply)
 		if toldApart || monitor.ShowsMore(member.Reply, stranger.Reply) {
 			return check.Attempt{Probe: probe.Exchange, Fixed: true}, nil
 		}

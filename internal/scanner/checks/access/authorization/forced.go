@@ -58,7 +58,7 @@ func searchUnguarded(ctx context.Context, env check.Env, visit *check.Visit) ([]
 // personal data to read, or an administrator's call that lists several people.
 func isConsole(v view) bool {
 	path, text := check.Page(v.Request.URL).Path(), v.Reply.Text()
-	if len(v.content) == 0 || !adminPath.MatchString(path) || manual.MatchString(path) || monitor.HasForm(v.Reply) || refusal.MatchString(text) {
+	if len(v.content) == 0 || !adminPath.MatchString(path) || manual.MatchString(path) || monitor.HasLoginForm(v.Reply) || refusal.MatchString(text) {
 		return false
 	}
 	if !v.Reply.IsHTML() {

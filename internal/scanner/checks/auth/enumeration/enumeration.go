@@ -84,7 +84,7 @@ func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, e
 		}
 		auth.Body = json.RawMessage(t.Set(nameField, name).Set(passwordField, wrong).Body)
 	}
-	attempt, err := signin.Rehearse(ctx, env.User.Gate, auth, env.Target, nil, signin.Variation{Probing: true})
+	attempt, err := signin.Try(ctx, env.User.Gate, auth, env.Target, nil, signin.Variation{Probing: true})
 	if err != nil && !authn.IsRejection(err) {
 		return check.Exchange{}, err
 	}

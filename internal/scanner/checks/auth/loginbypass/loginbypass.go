@@ -165,7 +165,7 @@ func logIn(ctx context.Context, env check.Env, ordinary, changed endpoint.Templa
 		r.signs = append(r.signs, "a token")
 	}
 	landing, err := authn.Follow(ctx, g, r.Exchange)
-	if err != nil || landing.Reply.Status >= http.StatusBadRequest || monitor.HasForm(landing.Reply) {
+	if err != nil || landing.Reply.Status >= http.StatusBadRequest || monitor.HasLoginForm(landing.Reply) {
 		return r, err
 	}
 	if monitor.OffersLogout(landing.Reply) {

@@ -59,7 +59,7 @@ func tryReuse(ctx context.Context, env check.Env, view *authn.View) (check.Attem
 	} else if first.Code == "" {
 		return check.Attempt{}, noStep
 	}
-	second, err := signin.Rehearse(ctx, env.User.Gate, *env.User.Authentication, env.Target, nil, signin.Variation{Probing: true, Code: first.Code})
+	second, err := signin.Try(ctx, env.User.Gate, *env.User.Authentication, env.Target, nil, signin.Variation{Probing: true, Code: first.Code})
 	if err != nil && !authn.IsRejection(err) {
 		return check.Attempt{}, err
 	}

@@ -52,7 +52,7 @@ func try(ctx context.Context, env check.Env, own check.Exchange) (check.Attempt,
 	request := own.Request
 	request.Anonymous = true
 	probe, err := env.Send(ctx, request)
-	if err != nil || !probe.Reply.IsRedirect() || !monitor.Demanded(request.URL, probe.Reply) {
+	if err != nil || !probe.Reply.IsRedirect() || !monitor.DemandsLogin(request.URL, probe.Reply) {
 		return check.Attempt{Probe: probe}, err
 	}
 	texts := wording(diff.ContentOf(own.Reply), own.Reply.Text())

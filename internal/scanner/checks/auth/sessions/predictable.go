@@ -98,7 +98,7 @@ func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Cand
 	return confirm(ctx, env, claim, names)
 }
 
-func lastTime(own *signin.Rehearsal) time.Time {
+func lastTime(own *signin.Attempt) time.Time {
 	if len(own.Steps) == 0 {
 		return time.Now()
 	}

@@ -21,7 +21,7 @@ func telnet(ctx context.Context, at place) (check.Attempt, error) {
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	defer line.Hang()
+	defer line.Disconnect()
 	switch greeting := line.Greeting(); {
 	case greeting == "":
 		return silent(), context.Cause(ctx)
@@ -38,7 +38,7 @@ func ftpWithoutTLS(ctx context.Context, at place) (check.Attempt, error) {
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	defer line.Hang()
+	defer line.Disconnect()
 	greeting := line.Greeting()
 	answer, _, _ := strings.Cut(line.Ask(words), "\r")
 	switch {

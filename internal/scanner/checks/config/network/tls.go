@@ -96,7 +96,7 @@ func handshake(ctx context.Context, at place, config *tls.Config) (state tls.Con
 	} else if err != nil {
 		return state, false, err
 	}
-	defer line.Hang()
+	defer line.Disconnect()
 	return line.TLS(), true, nil
 }
 

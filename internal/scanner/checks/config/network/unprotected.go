@@ -38,7 +38,7 @@ func (f fingerprint) technique() technique {
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		defer line.Hang()
+		defer line.Disconnect()
 		answer := line.Ask(f.Request)
 		switch m := f.Answer.FindStringSubmatch(answer); {
 		case m != nil:
@@ -57,7 +57,7 @@ func anonymousFTP(ctx context.Context, at place) (check.Attempt, error) {
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	defer line.Hang()
+	defer line.Disconnect()
 	if line.Greeting() == "" {
 		return silent(), context.Cause(ctx)
 	}
