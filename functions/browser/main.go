@@ -3,7 +3,7 @@ package main
 
 import (
 	"assay/internal/app/lambda"
-	"assay/internal/app/lambda/browsing"
+	"assay/internal/app/lambda/browserjob"
 )
 
-func main() { lambda.StartAlone(browsing.Handler) }
+func main() { lambda.StartAlone(browserjob.Handler) }

@@ -45,7 +45,7 @@ func note[T comparable](t *tracer, list *[]T, item T) {
 	}
 }
 
-// take reads a report of page/trace.js or page/plant.js.
+// take reads a report of page/trace.js or page/sources.js.
 func (t *tracer) take(kind, value string) {
 	var flow browser.Flow
 	var read browser.Read

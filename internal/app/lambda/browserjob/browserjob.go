@@ -1,6 +1,6 @@
-// Package browsing is the function in which pages run. It calls no AWS service:
+// Package browserjob is the function in which pages run. It calls no AWS service:
 // all that it knows of a scan is in the order.
-package browsing
+package browserjob
 
 import (
 	"context"
