@@ -8,7 +8,7 @@ import (
 	"assay/internal/transport/dashboard"
 )
 
-func serve(h lambda.Home) gateway.Handler {
+func serve(h lambda.Deployment) gateway.Handler {
 	return gateway.Adapt(dashboard.Handler(h.Service, api.Handler(h.Service, api.Account)))
 }
 

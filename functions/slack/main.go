@@ -9,7 +9,7 @@ import (
 	"assay/internal/transport/slack"
 )
 
-func serve(h lambda.Home) gateway.Handler {
+func serve(h lambda.Deployment) gateway.Handler {
 	return gateway.Adapt(slack.Handler(h.Service.Chat, http.NotFoundHandler()))
 }
 

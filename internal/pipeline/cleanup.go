@@ -38,7 +38,7 @@ func (s *step) cleanUpIfCancelled(ctx context.Context) {
 
 // cleanUp removes the records of a scan that has ended, for as long as the lease holds.
 func (s *step) cleanUp(ctx context.Context) error {
-	others, err := s.service.Scans.Sharing(ctx, s.mandate)
+	others, err := s.service.Scans.Sharing(ctx, s.authorised)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (p Pipeline) cleanUpJob(ctx context.Context, job jobs.Job) error {
 
 func (p Pipeline) cleanUpFromCheckpoint(ctx context.Context, lease scan.Lease) (err error) {
 	s := &step{Pipeline: p, lease: lease, log: p.service.Logger.With("scan_id", lease.Scan.ID)}
-	if s.mandate, err = p.service.Scans.Authorise(ctx, lease.Scan); err != nil {
+	if s.authorised, err = p.service.Scans.Authorise(ctx, lease.Scan); err != nil {
 		return err
 	}
 	checkpoint, checkpointErr := lease.Checkpoint(ctx)

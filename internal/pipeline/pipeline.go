@@ -68,12 +68,12 @@ func (p Pipeline) WithModel(m model.Model) Pipeline {
 	return p
 }
 
-func (p Pipeline) engineEnv(mandate scan.Mandate, logger *slog.Logger) scanner.Env {
+func (p Pipeline) engineEnv(authorised scan.Authorisation, logger *slog.Logger) scanner.Env {
 	env := scanner.Env{
-		Dial: mandate.Guard.DialContext, DialAssets: mandate.Guard.PublicOnly().DialContext, Reach: mandate.Guard.Permits(),
+		Dial: authorised.Guard.DialContext, DialAssets: authorised.Guard.PublicOnly().DialContext, Reach: authorised.Guard.Permits(),
 		Browser: p.browser, Model: p.model, Version: platform.Version, Logger: logger,
 	}
-	if callbacks, reachable := p.service.Scans.CallbacksFor(mandate); reachable {
+	if callbacks, reachable := p.service.Scans.CallbacksFor(authorised); reachable {
 		env.Callback = callbacks
 	}
 	return env

@@ -18,12 +18,12 @@ import (
 )
 
 // Replay tests findings again under a mandate, with no scan. It takes its share of the target's pace.
-func (p Pipeline) Replay(ctx context.Context, mandate scan.Mandate, earlier []outcome.Earlier) ([]outcome.Retest, error) {
-	running, err := p.service.Scans.Sharing(ctx, mandate)
+func (p Pipeline) Replay(ctx context.Context, authorised scan.Authorisation, earlier []outcome.Earlier) ([]outcome.Retest, error) {
+	running, err := p.service.Scans.Sharing(ctx, authorised)
 	if err != nil {
 		return nil, err
 	}
-	return scanner.Replay(ctx, mandate.Spec, p.engineEnv(mandate, p.service.Logger), earlier, running+1)
+	return scanner.Replay(ctx, authorised.Spec, p.engineEnv(authorised, p.service.Logger), earlier, running+1)
 }
 
 // retestBudget leaves a retest time to wait for its turn, within its job's lease.
@@ -61,16 +61,16 @@ func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail f
 	if err != nil {
 		return outcome.Retest{}, err
 	}
-	mandate, err := p.service.Scans.Authorise(ctx, owner, asked.AllowWrites...)
+	authorised, err := p.service.Scans.Authorise(ctx, owner, asked.AllowWrites...)
 	if err != nil {
 		return outcome.Retest{}, err
 	}
-	mandate.Spec.Limits.MaxDurationSeconds = min(mandate.Spec.Limits.MaxDurationSeconds, int(retestBudget.Seconds()))
+	authorised.Spec.Limits.MaxDurationSeconds = min(authorised.Spec.Limits.MaxDurationSeconds, int(retestBudget.Seconds()))
 	proofs, err := p.service.Findings.Proofs(ctx, caller.AccountID, detail)
 	if err != nil {
 		return outcome.Retest{}, err
 	}
-	results, err := p.Replay(ctx, mandate, proofs)
+	results, err := p.Replay(ctx, authorised, proofs)
 	if err != nil {
 		return outcome.Retest{}, err
 	}

@@ -17,8 +17,8 @@ import (
 	"assay/internal/scanner"
 )
 
-// errMandateChanged ends a step early, so that the next one works under the new ceilings.
-var errMandateChanged = errors.New("the target's ceilings changed")
+// errCeilingsChanged ends a step early, so that the next one works under the new ceilings.
+var errCeilingsChanged = errors.New("the target's ceilings changed")
 
 // savingTime bounds what a step stores after its work.
 const savingTime = time.Minute
@@ -26,11 +26,11 @@ const savingTime = time.Minute
 // step is one stretch of work under one lease.
 type step struct {
 	Pipeline
-	lease   scan.Lease
-	mandate scan.Mandate
-	engine  *scanner.Scan
-	log     *slog.Logger
-	began   time.Time
+	lease      scan.Lease
+	authorised scan.Authorisation
+	engine     *scanner.Scan
+	log        *slog.Logger
+	began      time.Time
 
 	// recorded and retested count the engine's results that are stored, and reported is the last progress stored.
 	recorded, retested int
@@ -58,7 +58,7 @@ func (p Pipeline) work(ctx context.Context, lease scan.Lease) (done bool, err er
 	if saveErr := problem.First(s.save(saving, true), recordErr); saveErr != nil {
 		return false, saveErr
 	}
-	if errors.Is(err, errMandateChanged) {
+	if errors.Is(err, errCeilingsChanged) {
 		return false, nil
 	}
 	return done, err
@@ -66,7 +66,7 @@ func (p Pipeline) work(ctx context.Context, lease scan.Lease) (done bool, err er
 
 func (s *step) open(ctx context.Context) (err error) {
 	owner := s.lease.Scan
-	if s.mandate, err = s.service.Scans.Authorise(ctx, owner); err != nil {
+	if s.authorised, err = s.service.Scans.Authorise(ctx, owner); err != nil {
 		return err
 	}
 	checkpoint, err := s.lease.Checkpoint(ctx)
@@ -83,7 +83,7 @@ func (s *step) open(ctx context.Context) (err error) {
 	}
 	var earlier []outcome.Earlier
 	if owner.Phase == spec.Validation && !owner.DryRun {
-		if earlier, err = s.service.Findings.Earlier(ctx, owner, s.mandate); err != nil {
+		if earlier, err = s.service.Findings.Earlier(ctx, owner, s.authorised); err != nil {
 			return err
 		}
 	}
@@ -98,10 +98,10 @@ func (s *step) open(ctx context.Context) (err error) {
 }
 
 func (s *step) openEngine(checkpoint []byte) (err error) {
-	owner, env := s.lease.Scan, s.engineEnv(s.mandate, s.log)
+	owner, env := s.lease.Scan, s.engineEnv(s.authorised, s.log)
 	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
 	spent := scanner.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
-	s.engine, err = scanner.Open(s.mandate.Spec, env, checkpoint, spent)
+	s.engine, err = scanner.Open(s.authorised.Spec, env, checkpoint, spent)
 	s.began = time.Now()
 	return err
 }
@@ -152,7 +152,7 @@ func (s *step) keepRecords(ctx context.Context) error {
 				saved, err = time.Now(), s.reauthorise(ctx)
 			}
 		}
-		if errors.Is(err, scan.ErrLeaseLost) || errors.Is(err, errMandateChanged) || finalReason(err) != "" {
+		if errors.Is(err, scan.ErrLeaseLost) || errors.Is(err, errCeilingsChanged) || finalReason(err) != "" {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {
@@ -164,8 +164,8 @@ func (s *step) keepRecords(ctx context.Context) error {
 
 func (s *step) reauthorise(ctx context.Context) error {
 	current, err := s.service.Scans.Authorise(ctx, s.lease.Scan)
-	if err == nil && !reflect.DeepEqual(current.Spec, s.mandate.Spec) {
-		return errMandateChanged
+	if err == nil && !reflect.DeepEqual(current.Spec, s.authorised.Spec) {
+		return errCeilingsChanged
 	}
 	return err
 }
@@ -177,7 +177,7 @@ func (s *step) record(ctx context.Context) error {
 		return err
 	}
 	s.recorded = len(found)
-	if err := s.service.Findings.RecordRetests(ctx, s.lease, s.mandate.Origins(), retests[s.retested:]); err != nil {
+	if err := s.service.Findings.RecordRetests(ctx, s.lease, s.authorised.Origins(), retests[s.retested:]); err != nil {
 		return err
 	}
 	s.retested = len(retests)
@@ -215,7 +215,7 @@ func (s *step) save(ctx context.Context, last bool) error {
 	return s.lease.Save(ctx, snapshot, func(current *scan.Scan) {
 		s.stamp(current, s.engine.Progress())
 		current.Run.Unsaved = !last
-		current.Warnings = slices.Concat(s.mandate.Warnings(), snapshot.Coverage.Warnings)
+		current.Warnings = slices.Concat(s.authorised.Warnings(), snapshot.Coverage.Warnings)
 		current.NoteNotApplied(snapshot.Coverage.NotApplied)
 	})
 }
@@ -225,6 +225,6 @@ func (s *step) stamp(current *scan.Scan, progress outcome.Progress) {
 	progress.ModelTokens = max(progress.ModelTokens, s.lease.Scan.Work.ModelTokens)
 	current.Advance(progress)
 	current.Run.Elapsed = s.lease.Scan.Run.Elapsed + time.Since(s.began)
-	current.Writes, current.Limits = s.mandate.Spec.Writes, s.mandate.Spec.Limits
-	current.AllowsWrites = current.AllowsWrites || len(s.mandate.Spec.AllowWrites) > 0
+	current.Writes, current.Limits = s.authorised.Spec.Writes, s.authorised.Spec.Limits
+	current.AllowsWrites = current.AllowsWrites || len(s.authorised.Spec.AllowWrites) > 0
 }

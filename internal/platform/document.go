@@ -16,7 +16,7 @@ type document[T any] struct {
 }
 
 // PutDocument stores value as a versioned JSON blob.
-func PutDocument[T any](ctx context.Context, blobs Shelf, name string, value T) error {
+func PutDocument[T any](ctx context.Context, blobs DocumentStore, name string, value T) error {
 	data, err := json.Marshal(document[T]{Format: documentFormat, Value: value})
 	if err != nil {
 		return err
@@ -25,7 +25,7 @@ func PutDocument[T any](ctx context.Context, blobs Shelf, name string, value T) 
 }
 
 // GetDocument reads what PutDocument stored.
-func GetDocument[T any](ctx context.Context, blobs Shelf, name string) (T, error) {
+func GetDocument[T any](ctx context.Context, blobs DocumentStore, name string) (T, error) {
 	var doc document[T]
 	data, err := blobs.Get(ctx, name)
 	if err != nil {
@@ -42,14 +42,14 @@ func GetDocument[T any](ctx context.Context, blobs Shelf, name string) (T, error
 	return doc.Value, nil
 }
 
-// Shelf is the part of Blobs that stores whole values.
-type Shelf interface {
+// DocumentStore is the part of Blobs that stores whole values.
+type DocumentStore interface {
 	Put(ctx context.Context, name string, data []byte) error
 	Get(ctx context.Context, name string) ([]byte, error)
 }
 
 // SealedBlobs returns a view of the blobs that seals on Put and opens on Get, for one account.
-func (p Ports) SealedBlobs(accountID string) Shelf {
+func (p Ports) SealedBlobs(accountID string) DocumentStore {
 	return sealedBlobs{Blobs: p.Blobs, sealer: p.Sealer, accountID: accountID}
 }
 

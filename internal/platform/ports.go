@@ -17,11 +17,11 @@ import (
 // Version is the release of Assay.
 const Version = "0.1.0"
 
-// Ports is one home's adapters.
+// Ports is one deployment's adapters.
 type Ports struct {
 	Table table.Table
 	Blobs Blobs
-	// Links is nil in a home whose links lead elsewhere.
+	// Links is nil in a deployment whose links lead elsewhere.
 	Links    Links
 	Counter  Counter
 	Sealer   Sealer
@@ -69,7 +69,7 @@ func (d Download) Disposition() string {
 	return mime.FormatMediaType("attachment", map[string]string{"filename": d.Filename})
 }
 
-// LinkPath begins the links of a home that serves its blobs itself. A token follows.
+// LinkPath begins the links of a deployment that serves its blobs itself. A token follows.
 const LinkPath = "/v1/files/"
 
 // Links opens the blob behind such a token.

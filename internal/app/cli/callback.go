@@ -12,8 +12,8 @@ import (
 	"assay/internal/transport/api"
 )
 
-// openWithCallbacks opens a home that serves no API, but takes callbacks from targets on loopback.
-func openWithCallbacks(ctx context.Context, config local.Config) (_ *local.Home, closeHome func() error, err error) {
+// openWithCallbacks opens a deployment that serves no API, but takes callbacks from targets on loopback.
+func openWithCallbacks(ctx context.Context, config local.Config) (_ *local.Deployment, closeDeployment func() error, err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		// Everything but the proof of a server-side fetch works without a port.

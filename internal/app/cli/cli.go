@@ -1,4 +1,4 @@
-// Package cli is the command-line way in.
+// Package cli is the command line.
 package cli
 
 import (

@@ -77,7 +77,7 @@ func (c connection) inProcess(ctx context.Context, env Env, use func(*client.Cli
 			return err
 		}
 	}
-	return c.withHome(ctx, env, func(h *local.Home, operator account.Caller) error {
+	return c.withDeployment(ctx, env, func(h *local.Deployment, operator account.Caller) error {
 		began := ids.New(scan.IDPrefix)
 		err := use(env.client("http://localhost"+api.Prefix, "", direct{api.HandlerAs(h.Service, operator)}))
 		if c.runsScans {
@@ -87,8 +87,8 @@ func (c connection) inProcess(ctx context.Context, env Env, use func(*client.Cli
 	})
 }
 
-// withHome opens the command's own service. Whoever can open its folder is its operator, and needs no key.
-func (c connection) withHome(ctx context.Context, env Env, use func(*local.Home, account.Caller) error) (err error) {
+// withDeployment opens the command's own service. Whoever can open its folder is its operator, and needs no key.
+func (c connection) withDeployment(ctx context.Context, env Env, use func(*local.Deployment, account.Caller) error) (err error) {
 	switch {
 	case c.data == "" && !c.runsScans:
 		return usage("set ASSAY_URL and ASSAY_API_KEY to reach a service, or name a data folder with --data")
@@ -115,11 +115,11 @@ func (c connection) withHome(ctx context.Context, env Env, use func(*local.Home,
 	if config.Browser, err = env.browser(); err != nil {
 		return err
 	}
-	h, closeHome, err := openWithCallbacks(ctx, config)
+	h, closeDeployment, err := openWithCallbacks(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, closeHome()) }()
+	defer func() { err = errors.Join(err, closeDeployment()) }()
 	if c.runsScans || c.runsJobs {
 		if err := h.StartAlone(ctx); err != nil {
 			return fmt.Errorf("%s: %w", c.data, err)

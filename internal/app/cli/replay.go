@@ -48,7 +48,7 @@ func replayCommand(env Env) *cobra.Command {
 			// The file chooses the host only when the user has not, since the credentials go there.
 			request.Target = cmp.Or(against, request.Target, file.Scan.Target, findings[0].Replay.Origin)
 			env.printer(env.Stderr).line("Replaying %s against %s", plural(len(findings), "finding"), request.Target)
-			err = conn.withHome(ctx, env, func(h *local.Home, operator account.Caller) (err error) {
+			err = conn.withDeployment(ctx, env, func(h *local.Deployment, operator account.Caller) (err error) {
 				results, err = replay(ctx, h, operator, request, findings)
 				return err
 			})
@@ -98,7 +98,7 @@ func pick(findings []wire.FindingDetail, names []string) ([]wire.FindingDetail, 
 	return picked, nil
 }
 
-func replay(ctx context.Context, h *local.Home, operator account.Caller, request scan.Request, findings []wire.FindingDetail) (replayResults, error) {
+func replay(ctx context.Context, h *local.Deployment, operator account.Caller, request scan.Request, findings []wire.FindingDetail) (replayResults, error) {
 	mandate, err := h.Service.Scans.AuthoriseReplay(ctx, operator, request)
 	if err != nil {
 		return nil, err

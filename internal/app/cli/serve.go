@@ -149,7 +149,7 @@ type running struct {
 }
 
 // admitOwner gives the first account its key and its owner, unless it has had them.
-func (r *running) admitOwner(ctx context.Context, h *local.Home) (err error) {
+func (r *running) admitOwner(ctx context.Context, h *local.Deployment) (err error) {
 	if r.key, err = h.FirstKey(ctx); err != nil || r.key == "" {
 		return err
 	}

@@ -1,4 +1,4 @@
-// Package lambda is the service's home on AWS: it reads a function's settings
+// Package lambda is the service's deployment on AWS: it reads a function's settings
 // and wires the ports that the function asks for.
 package lambda
 
@@ -26,33 +26,35 @@ import (
 	"assay/internal/scanner/preflight"
 )
 
-// Home is the service, with as many ports as one function needs.
-type Home struct {
+// Deployment is the service, with as many ports as one function needs.
+type Deployment struct {
 	Service service.Service
 	Session aws.Session
 	// Getenv reads the function's settings.
 	Getenv func(name string) string
 }
 
-// Port adds an adapter to a home's ports. Every home has the table and the counter.
-type Port func(Home, *platform.Ports)
+// Port adds an adapter to a deployment's ports. Every deployment has the table and the counter.
+type Port func(Deployment, *platform.Ports)
 
 // Blobs adds the bucket.
-func Blobs(h Home, ports *platform.Ports) { ports.Blobs = h.Session.Blobs(h.Getenv("ASSAY_BUCKET")) }
+func Blobs(d Deployment, ports *platform.Ports) {
+	ports.Blobs = d.Session.Blobs(d.Getenv("ASSAY_BUCKET"))
+}
 
 // Sealer adds the KMS key.
-func Sealer(h Home, ports *platform.Ports) {
-	ports.Sealer = h.Session.Sealer(h.Getenv("ASSAY_SEAL_KEY"), ports.Clock)
+func Sealer(d Deployment, ports *platform.Ports) {
+	ports.Sealer = d.Session.Sealer(d.Getenv("ASSAY_SEAL_KEY"), ports.Clock)
 }
 
 // Workflow adds the state machine.
-func Workflow(h Home, ports *platform.Ports) {
-	ports.Workflow = h.Session.Workflow(h.Getenv("ASSAY_STATE_MACHINE"))
+func Workflow(d Deployment, ports *platform.Ports) {
+	ports.Workflow = d.Session.Workflow(d.Getenv("ASSAY_STATE_MACHINE"))
 }
 
 // Mail adds SES, if the stack names a sender. A malformed one must not stop the function.
-func Mail(h Home, ports *platform.Ports) {
-	from := h.Getenv("ASSAY_MAIL_FROM")
+func Mail(d Deployment, ports *platform.Ports) {
+	from := d.Getenv("ASSAY_MAIL_FROM")
 	if from == "" {
 		return
 	}
@@ -61,26 +63,26 @@ func Mail(h Home, ports *platform.Ports) {
 		ports.Logger.Error("no mail is sent", "variable", "ASSAY_MAIL_FROM", "error", err)
 		return
 	}
-	ports.Mail = h.Session.Mailer(sender)
+	ports.Mail = d.Session.Mailer(sender)
 }
 
-// Open wires a home from the variables that template.yaml sets. It calls no AWS service.
-func Open(ctx context.Context, getenv func(string) string, logger *slog.Logger, more ...Port) (Home, error) {
+// Open wires a deployment from the variables that template.yaml sets. It calls no AWS service.
+func Open(ctx context.Context, getenv func(string) string, logger *slog.Logger, more ...Port) (Deployment, error) {
 	settings, err := readSettings(getenv, logger)
 	if err != nil {
-		return Home{}, err
+		return Deployment{}, err
 	}
-	h := Home{Getenv: getenv}
-	if h.Session, err = aws.Connect(ctx, getenv("ASSAY_AWS_ENDPOINT")); err != nil {
-		return Home{}, err
+	d := Deployment{Getenv: getenv}
+	if d.Session, err = aws.Connect(ctx, getenv("ASSAY_AWS_ENDPOINT")); err != nil {
+		return Deployment{}, err
 	}
-	rows := h.Session.Table(getenv("ASSAY_TABLE"), time.Now)
+	rows := d.Session.Table(getenv("ASSAY_TABLE"), time.Now)
 	ports := platform.Ports{Table: rows, Counter: aws.Counter{Table: rows}, Network: Network(getenv), Clock: time.Now, Logger: logger}
 	for _, add := range more {
-		add(h, &ports)
+		add(d, &ports)
 	}
-	h.Service = service.New(ports, preflight.Scanner{}, settings)
-	return h, nil
+	d.Service = service.New(ports, preflight.Scanner{}, settings)
+	return d, nil
 }
 
 // Network is the machine's, less the service's own addresses.
@@ -97,18 +99,18 @@ func Network(getenv func(string) string) netguard.Network {
 	return network
 }
 
-// OpenStack wires a home for the operator of a deployed stack, from its outputs.
-func OpenStack(ctx context.Context, stack string, logger *slog.Logger) (Home, error) {
+// OpenStack wires a deployment for the operator of a deployed stack, from its outputs.
+func OpenStack(ctx context.Context, stack string, logger *slog.Logger) (Deployment, error) {
 	session, err := aws.Connect(ctx, "")
 	if err != nil {
-		return Home{}, err
+		return Deployment{}, err
 	}
 	outputs, err := session.StackOutputs(ctx, stack)
 	if err != nil {
-		return Home{}, err
+		return Deployment{}, err
 	}
 	if outputs["TableName"] == "" || outputs["SealKeyId"] == "" {
-		return Home{}, fmt.Errorf("%s is not an Assay stack, or is still being created", stack)
+		return Deployment{}, fmt.Errorf("%s is not an Assay stack, or is still being created", stack)
 	}
 	settings := map[string]string{
 		"ASSAY_TABLE": outputs["TableName"], "ASSAY_BUCKET": outputs["BucketName"],
@@ -149,17 +151,17 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 }
 
 // Start runs this process as a Lambda function, with the handler that build makes. It does not return.
-func Start[In, Out any](build func(Home) func(context.Context, In) (Out, error), ports ...Port) {
+func Start[In, Out any](build func(Deployment) func(context.Context, In) (Out, error), ports ...Port) {
 	StartAlone(func(logger *slog.Logger) (func(context.Context, In) (Out, error), error) {
-		h, err := Open(context.Background(), os.Getenv, logger, ports...)
+		d, err := Open(context.Background(), os.Getenv, logger, ports...)
 		if err != nil {
 			return nil, err
 		}
-		return build(h), nil
+		return build(d), nil
 	})
 }
 
-// StartAlone is Start for a function that has no home: no table, and no AWS session.
+// StartAlone is Start for a function that has no deployment: no table, and no AWS session.
 func StartAlone[In, Out any](build func(*slog.Logger) (func(context.Context, In) (Out, error), error)) {
 	var level slog.Level
 	levelErr := level.UnmarshalText([]byte(cmp.Or(os.Getenv("ASSAY_LOG_LEVEL"), "info")))
@@ -175,13 +177,13 @@ func StartAlone[In, Out any](build func(*slog.Logger) (func(context.Context, In)
 // withInvocation adds Lambda's id for the invocation to each line.
 type withInvocation struct{ slog.Handler }
 
-func (h withInvocation) Handle(ctx context.Context, record slog.Record) error {
+func (d withInvocation) Handle(ctx context.Context, record slog.Record) error {
 	if invocation, ok := lambdacontext.FromContext(ctx); ok {
 		record.AddAttrs(slog.String("invocation_id", invocation.AwsRequestID))
 	}
-	return h.Handler.Handle(ctx, record)
+	return d.Handler.Handle(ctx, record)
 }
 
-func (h withInvocation) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return withInvocation{h.Handler.WithAttrs(attrs)}
+func (d withInvocation) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return withInvocation{d.Handler.WithAttrs(attrs)}
 }

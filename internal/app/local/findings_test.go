@@ -25,7 +25,7 @@ import (
 	"assay/internal/transport/api/wire"
 )
 
-// still is a home in which nothing runs but what the test asks for.
+// still is a deployment in which nothing runs but what the test asks for.
 type still struct {
 	*harness.Local
 	site *bookshop.Site

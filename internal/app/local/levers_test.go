@@ -24,7 +24,7 @@ func countCalls(l *harness.Local, names ...string) *atomic.Int32 {
 	return &count
 }
 
-// runJobs runs what is due in a home that was not started, until nothing is.
+// runJobs runs what is due in a deployment that was not started, until nothing is.
 func runJobs(l *harness.Local) { porttest.OK(l.T, tryJobs(l)) }
 
 func tryJobs(l *harness.Local) error {

@@ -19,7 +19,7 @@ import (
 	"assay/internal/transport/api/wire"
 )
 
-// stoppedClock starts a home whose time moves only by the returned function.
+// stoppedClock starts a deployment whose time moves only by the returned function.
 func stoppedClock(t *testing.T) (*harness.Local, func(time.Duration)) {
 	start := time.Now().Truncate(time.Minute).Add(20 * time.Second)
 	var ahead atomic.Int64

@@ -26,7 +26,7 @@ import (
 	"assay/internal/scanner/preflight"
 )
 
-// Config is how a home is set up.
+// Config is how a deployment is set up.
 type Config struct {
 	Dir      string
 	Settings service.Settings
@@ -34,7 +34,7 @@ type Config struct {
 	Logger   *slog.Logger
 
 	// The rest is optional.
-	// Browser runs the pages that need it, and is closed with the home.
+	// Browser runs the pages that need it, and is closed with the deployment.
 	Browser browser.Port
 	// Model gives scans their agents.
 	Model model.Model
@@ -46,8 +46,8 @@ type Config struct {
 	Wrap func(platform.Ports) platform.Ports
 }
 
-// Home is an open data folder and the service over it.
-type Home struct {
+// Deployment is an open data folder and the service over it.
+type Deployment struct {
 	Service  service.Service
 	Pipeline pipeline.Pipeline
 
@@ -62,7 +62,7 @@ type Home struct {
 
 // Open makes the service's operations usable. Scans and jobs wait for Start,
 // here or in another process.
-func Open(ctx context.Context, config Config) (*Home, error) {
+func Open(ctx context.Context, config Config) (*Deployment, error) {
 	clock := config.Clock
 	if clock == nil {
 		clock = time.Now
@@ -73,41 +73,41 @@ func Open(ctx context.Context, config Config) (*Home, error) {
 	}
 	timing := config.Timing
 	timing.Poll = cmp.Or(timing.Poll, 250*time.Millisecond) // a local poll costs nothing
-	h := &Home{browser: config.Browser, store: store, alarm: local.NewAlarm(store.Table, clock), workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
+	d := &Deployment{browser: config.Browser, store: store, alarm: local.NewAlarm(store.Table, clock), workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
 	ports := platform.Ports{
-		Table: h.alarm, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(clock), Sealer: store.Sealer, Workflow: h.workflow,
+		Table: d.alarm, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(clock), Sealer: store.Sealer, Workflow: d.workflow,
 		Mail: config.Mail, Network: config.Network, Clock: clock, Logger: config.Logger,
 	}
 	if config.Wrap != nil {
 		ports = config.Wrap(ports)
 	}
-	h.Service = service.New(ports, preflight.Scanner{}, config.Settings)
-	h.Pipeline = pipeline.New(h.Service, timing).WithBrowser(config.Browser).WithModel(config.Model)
-	h.workflow.Drive = h.Pipeline.Drive
-	return h, nil
+	d.Service = service.New(ports, preflight.Scanner{}, config.Settings)
+	d.Pipeline = pipeline.New(d.Service, timing).WithBrowser(config.Browser).WithModel(config.Model)
+	d.workflow.Drive = d.Pipeline.Drive
+	return d, nil
 }
 
 // Start runs jobs and scans until Close, beginning with those that an earlier
 // process left. It returns local.ErrBusy if another process runs this folder.
-func (h *Home) Start(ctx context.Context) error { return h.start(ctx, h.Pipeline.Worker()) }
+func (d *Deployment) Start(ctx context.Context) error { return d.start(ctx, d.Pipeline.Worker()) }
 
-func (h *Home) start(ctx context.Context, worker jobs.Worker) error {
-	if err := h.store.ClaimRunner(); err != nil {
+func (d *Deployment) start(ctx context.Context, worker jobs.Worker) error {
+	if err := d.store.ClaimRunner(); err != nil {
 		return err
 	}
-	if err := errors.Join(worker.BreakLeases(ctx), h.Service.Scans.Resume(ctx)); err != nil {
+	if err := errors.Join(worker.BreakLeases(ctx), d.Service.Scans.Resume(ctx)); err != nil {
 		return err
 	}
-	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
-	h.background.Go(func() { h.alarm.Dispatch(ctx, worker, 4*h.tick) })
-	h.background.Go(func() { h.sweep(ctx) })
+	ctx, d.stop = context.WithCancel(context.WithoutCancel(ctx))
+	d.background.Go(func() { d.alarm.Dispatch(ctx, worker, 4*d.tick) })
+	d.background.Go(func() { d.sweep(ctx) })
 	return nil
 }
 
-func (h *Home) sweep(ctx context.Context) {
+func (d *Deployment) sweep(ctx context.Context) {
 	for {
-		if err := h.store.Table.Sweep(ctx); err != nil && ctx.Err() == nil {
-			h.Service.Logger.WarnContext(ctx, "expired rows could not be removed", "error", err)
+		if err := d.store.Table.Sweep(ctx); err != nil && ctx.Err() == nil {
+			d.Service.Logger.WarnContext(ctx, "expired rows could not be removed", "error", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -119,17 +119,17 @@ func (h *Home) sweep(ctx context.Context) {
 
 // StartAlone is Start for a process that came to run scans of its own. It
 // refuses a folder with unfinished ones, which would resume under its allowances.
-func (h *Home) StartAlone(ctx context.Context) error {
-	if err := h.store.ClaimRunner(); err != nil {
+func (d *Deployment) StartAlone(ctx context.Context) error {
+	if err := d.store.ClaimRunner(); err != nil {
 		return fmt.Errorf("%w; to scan through a running server, set ASSAY_URL and ASSAY_API_KEY", err)
 	}
-	accounts, err := h.Service.Accounts.All(ctx)
+	accounts, err := d.Service.Accounts.All(ctx)
 	if err != nil {
 		return err
 	}
 	for _, each := range accounts {
 		for _, status := range []scan.Status{scan.Running, scan.Queued} {
-			left, err := h.Service.Scans.List(ctx, account.Operator(each.ID), scan.Filter{Status: status}, table.Window{Page: 1, Limit: 1})
+			left, err := d.Service.Scans.List(ctx, account.Operator(each.ID), scan.Filter{Status: status}, table.Window{Page: 1, Limit: 1})
 			if err != nil {
 				return err
 			}
@@ -139,9 +139,9 @@ func (h *Home) StartAlone(ctx context.Context) error {
 		}
 	}
 	// Schedules, mail, tickets and Slack need the server's allowances and settings too.
-	worker := h.Pipeline.Worker()
+	worker := d.Pipeline.Worker()
 	for _, serversOwn := range []map[jobs.Kind]jobs.Handler{
-		h.Service.Schedules.Handlers(), h.Service.Shares.Handlers(), h.Service.Users.Handlers(), h.Service.Tickets.Handlers(), h.Service.Chat.Handlers(),
+		d.Service.Schedules.Handlers(), d.Service.Shares.Handlers(), d.Service.Users.Handlers(), d.Service.Tickets.Handlers(), d.Service.Chat.Handlers(),
 	} {
 		for kind := range serversOwn {
 			worker.Handlers[kind] = func(context.Context, jobs.Job) error { return jobs.Snooze(time.Minute) }
@@ -158,41 +158,41 @@ func (h *Home) StartAlone(ctx context.Context) error {
 			return handle(ctx, job)
 		}
 	}
-	return h.start(ctx, worker)
+	return d.start(ctx, worker)
 }
 
 // owner is the account that a folder gets when it has none.
 var owner = account.Profile{Name: "Local", Email: "owner@localhost", Plan: account.Enterprise}
 
 // FirstAccount returns the folder's oldest account. If there is none it makes one, with no key.
-func (h *Home) FirstAccount(ctx context.Context) (account.Account, error) {
-	accounts, err := h.Service.Accounts.All(ctx)
+func (d *Deployment) FirstAccount(ctx context.Context) (account.Account, error) {
+	accounts, err := d.Service.Accounts.All(ctx)
 	if err != nil {
 		return account.Account{}, err
 	}
 	if len(accounts) > 0 {
 		return accounts[0], nil
 	}
-	return h.Service.Accounts.Open(ctx, owner)
+	return d.Service.Accounts.Open(ctx, owner)
 }
 
 // FirstKey issues a key if the first account is the folder's own and has none. Otherwise it returns "".
-func (h *Home) FirstKey(ctx context.Context) (string, error) {
-	first, err := h.FirstAccount(ctx)
+func (d *Deployment) FirstKey(ctx context.Context) (string, error) {
+	first, err := d.FirstAccount(ctx)
 	if err != nil || first.Email != owner.Email || len(first.Keys) > 0 {
 		return "", err
 	}
-	key, err := h.Service.Accounts.CreateKey(ctx, account.Operator(first.ID), account.FirstKey)
+	key, err := d.Service.Accounts.CreateKey(ctx, account.Operator(first.ID), account.FirstKey)
 	return key.Secret, err
 }
 
 // Close has running scans save their work, and releases the folder.
-func (h *Home) Close() error {
-	h.stop()
-	h.background.Wait()
-	h.workflow.Close()
-	if h.browser != nil {
-		h.browser.Close()
+func (d *Deployment) Close() error {
+	d.stop()
+	d.background.Wait()
+	d.workflow.Close()
+	if d.browser != nil {
+		d.browser.Close()
 	}
-	return h.store.Close()
+	return d.store.Close()
 }

@@ -80,10 +80,10 @@ func TestTheBrowserFunctionRunsJobsWithinItsLease(t *testing.T) {
 			t.Errorf("after %d requests, with the cookies %+v: %+v", g.Requests(), g.Session().Acquired(), result)
 		}
 	}
-	if _, result := open(site.URL); len(result.Pages) > 0 || result.Trouble == "" || site.bundles.Load() != 1 {
+	if _, result := open(site.URL); len(result.Pages) > 0 || result.Failure == "" || site.bundles.Load() != 1 {
 		t.Errorf("without an allowance: %+v", result)
 	}
-	if _, result := open(rig.URL, "127.0.0.1"); !strings.Contains(result.Trouble, "own port") {
+	if _, result := open(rig.URL, "127.0.0.1"); !strings.Contains(result.Failure, "own port") {
 		t.Errorf("the service's own address: %+v", result)
 	}
 }

@@ -36,7 +36,7 @@ func (r *Rig) fromEnvFile(ctx context.Context, more ...lambda.Port) (service.Ser
 // local does not: it polls for jobs and drives scans, until the rig closes.
 func (r *Rig) RunJobsAndSteps() error {
 	workflow := &local.Workflow{}
-	s, err := r.fromEnvFile(r.ctx, func(_ lambda.Home, ports *platform.Ports) {
+	s, err := r.fromEnvFile(r.ctx, func(_ lambda.Deployment, ports *platform.Ports) {
 		ports.Workflow, ports.Network.Resolver = workflow, outsideDocker{ports.Network.Resolver}
 	})
 	if err != nil {

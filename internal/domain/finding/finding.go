@@ -134,7 +134,7 @@ func sightingKey(accountID, scanID, fingerprint string) table.Key {
 	return table.Key{Partition: sightingPartition(accountID, scanID), Sort: fingerprint}
 }
 
-// Handlers returns the jobs about findings that need no engine.
+// Handlers returns the jobs about findings that need no scanner.
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
 	return map[jobs.Kind]jobs.Handler{scan.DeletedJob: s.purge, acceptanceJob: s.endAcceptance, exportJob: s.dropExport}
 }

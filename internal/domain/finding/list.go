@@ -79,9 +79,9 @@ func (s Service) summaries(ctx context.Context, owner scan.Scan, filter Filter, 
 	if filter == (Filter{ScanID: owner.ID}) {
 		return table.ReadWindow[summary](ctx, s.Table, query, window, owner.Counts.Total())
 	}
-	standings := map[string]standing{}
+	standings := map[string]statusBasis{}
 	if filter.Status != "" {
-		for indexed, err := range table.Records[standing](ctx, s.Table, table.Query{Partition: standingPartition(owner.AccountID)}) {
+		for indexed, err := range table.Records[statusBasis](ctx, s.Table, table.Query{Partition: standingPartition(owner.AccountID)}) {
 			if err != nil {
 				return table.List[table.Record[summary]]{}, err
 			}

@@ -83,12 +83,12 @@ func (s Service) Proofs(ctx context.Context, accountID string, detail Detail) ([
 
 // Earlier lists the findings that a scan must test again, keyed by fingerprint:
 // its application's open and recent ones, and all of its baseline's.
-func (s Service) Earlier(ctx context.Context, owner scan.Scan, mandate scan.Mandate) ([]outcome.Earlier, error) {
-	required, err := s.baselineProofs(ctx, owner, mandate.Baseline)
+func (s Service) Earlier(ctx context.Context, owner scan.Scan, authorised scan.Authorisation) ([]outcome.Earlier, error) {
+	required, err := s.baselineProofs(ctx, owner, authorised.Baseline)
 	if err != nil {
 		return nil, err
 	}
-	origins, all := mandate.Origins(), maps.Clone(required)
+	origins, all := authorised.Origins(), maps.Clone(required)
 	applications := origins
 	if owner.Application != "" {
 		applications = []string{owner.Application}

@@ -47,9 +47,9 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string, r
 	if err != nil {
 		return Finding{}, err
 	}
-	mandate, err := s.Scans.Authorise(ctx, owner, request.AllowWrites...)
+	authorised, err := s.Scans.Authorise(ctx, owner, request.AllowWrites...)
 	if err == nil && len(request.AllowWrites) > 0 {
-		err = mandate.CheckAllowWrites()
+		err = authorised.CheckAllowWrites()
 	}
 	if err != nil {
 		return Finding{}, err

@@ -92,15 +92,15 @@ func triageKey(accountID, fingerprint string) table.Key {
 	return table.Key{Partition: accountID + "#fingerprints", Sort: fingerprint}
 }
 
-// standing is what decides a status. A copy of it is indexed wherever it is not simply open.
-type standing struct {
+// statusBasis is what decides a status. A copy of it is indexed wherever it is not simply open.
+type statusBasis struct {
 	Decision      Status     `json:"d"`
 	AcceptedUntil *time.Time `json:"u,omitempty"`
 	FixedOn       []uint32   `json:"f,omitempty"`
 }
 
-func (t Triage) standing() standing {
-	s := standing{Decision: t.Decision, AcceptedUntil: t.AcceptedUntil}
+func (t Triage) standing() statusBasis {
+	s := statusBasis{Decision: t.Decision, AcceptedUntil: t.AcceptedUntil}
 	for _, h := range t.Hosts {
 		if h.Fixed {
 			s.FixedOn = append(s.FixedOn, h.Origin)
@@ -109,10 +109,10 @@ func (t Triage) standing() standing {
 	return s
 }
 
-func (s standing) plain() bool { return cmp.Or(s.Decision, Open) == Open && len(s.FixedOn) == 0 }
+func (s statusBasis) plain() bool { return cmp.Or(s.Decision, Open) == Open && len(s.FixedOn) == 0 }
 
 // on gives the status for one origin. An acceptance ends on time, although the job that records that may run later.
-func (s standing) on(origin uint32, now time.Time) Status {
+func (s statusBasis) on(origin uint32, now time.Time) Status {
 	switch {
 	case s.Decision == FalsePositive, s.Decision == Accepted && (s.AcceptedUntil == nil || now.Before(*s.AcceptedUntil)):
 		return s.Decision

@@ -163,8 +163,8 @@ func (s slots) sharing(servers []uint32) (most int) {
 	return most
 }
 
-// Sharing counts the running scans on the busiest server of a mandate.
-func (s Service) Sharing(ctx context.Context, m Mandate) (int, error) {
+// Sharing counts the running scans on the busiest server of an authorisation.
+func (s Service) Sharing(ctx context.Context, a Authorisation) (int, error) {
 	held, err := table.LoadOrNew[slots](ctx, s.Table, slotsKey)
-	return held.Value.sharing(serversOf(m.Origins()...)), err
+	return held.Value.sharing(serversOf(a.Origins()...)), err
 }

@@ -21,17 +21,17 @@ func TestTheMandateBoundsTokensAndHidesATargetFromTheModel(t *testing.T) {
 	t.Parallel()
 	l, site := harness.OpenLocal(t, nil), harness.Site(t, bookshop.Options{})
 	user, request := l.NewUser(), harness.FastScan(site)
-	mandate := func(tokens int) spec.Scan {
+	authorised := func(tokens int) spec.Scan {
 		request.Limits.MaxModelTokens = tokens
 		return porttest.Must(l.Operator.Scans.Authorise(t.Context(), l.Lease(user, request).Scan)).Spec
 	}
 	for asked, want := range map[int]int{0: 300_000, 1000: 1000, 1 << 40: 300_000} {
-		if got := mandate(asked); got.Limits.MaxModelTokens != want || got.HiddenFromModel {
+		if got := authorised(asked); got.Limits.MaxModelTokens != want || got.HiddenFromModel {
 			t.Errorf("asked for %d: %+v", asked, got)
 		}
 	}
 	user.Do("POST /targets", `{"host": "`+strings.TrimPrefix(site.URL, "http://")+`", "environment": "test", "ceilings": {"allow_model": false}}`).Is(201)
-	if !mandate(0).HiddenFromModel {
+	if !authorised(0).HiddenFromModel {
 		t.Error("the target's ceiling does not hide it")
 	}
 }

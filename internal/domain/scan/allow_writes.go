@@ -43,10 +43,10 @@ func RetestRoutes(routes []string) ([]string, error) {
 	return cleanRoutes(allowWritesField, routes, maxRetestRoutes)
 }
 
-// CheckAllowWrites refuses a mandate whose allow_writes the target's ceiling has set aside.
-func (m Mandate) CheckAllowWrites() error {
-	if i := slices.IndexFunc(m.Lowered, func(l Lowered) bool { return l.Field == allowWritesField }); i >= 0 {
-		return m.Lowered[i].refusal()
+// CheckAllowWrites refuses an authorisation whose allow_writes the target's ceiling has set aside.
+func (a Authorisation) CheckAllowWrites() error {
+	if i := slices.IndexFunc(a.Lowered, func(l Lowered) bool { return l.Field == allowWritesField }); i >= 0 {
+		return a.Lowered[i].refusal()
 	}
 	return nil
 }

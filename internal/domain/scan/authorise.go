@@ -17,8 +17,8 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-// Mandate is a request as it may run now, within the account's permission and the target's ceilings.
-type Mandate struct {
+// Authorisation is a request as it may run now, within the account's permission and the target's ceilings.
+type Authorisation struct {
 	Spec     spec.Scan
 	Guard    netguard.Guard
 	Start    target.Address
@@ -28,8 +28,8 @@ type Mandate struct {
 }
 
 // Origins lists every origin in scope, the target's first.
-func (m Mandate) Origins() []string {
-	return append([]string{m.Start.Origin()}, m.Spec.Scope.Origins...)
+func (a Authorisation) Origins() []string {
+	return append([]string{a.Start.Origin()}, a.Spec.Scope.Origins...)
 }
 
 // Lowered is a field whose value was above the target's ceiling.
@@ -45,9 +45,9 @@ func (l Lowered) refusal() error {
 }
 
 // Warnings tells the user what was lowered.
-func (m Mandate) Warnings() []outcome.Warning {
+func (a Authorisation) Warnings() []outcome.Warning {
 	var warnings []outcome.Warning
-	for _, l := range m.Lowered {
+	for _, l := range a.Lowered {
 		message := fmt.Sprintf("The target's ceiling lowered %s from %s to %s.", l.Field, l.Asked, l.Ceiling)
 		if l.Field == allowWritesField {
 			message = fmt.Sprintf("The target's ceiling for writes is %s, so allow_writes was not applied.", l.Ceiling)
@@ -57,23 +57,23 @@ func (m Mandate) Warnings() []outcome.Warning {
 	return warnings
 }
 
-// mandate establishes permission for a normalised request that starts at address.
-func (s Service) mandate(ctx context.Context, accountID, scanID string, request stored, address target.Address) (Mandate, error) {
+// authorise establishes permission for a normalised request that starts at address.
+func (s Service) authorise(ctx context.Context, accountID, scanID string, request stored, address target.Address) (Authorisation, error) {
 	origins, err := originClaims("scope.origins", request.Scope.Origins)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
 	visited, err := request.visitedClaims(address, origins)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
 	start := target.Claim{Address: address, Field: "target", BeyondHTTP: request.Type == spec.Network || request.Type == spec.Full}
 	permission, err := s.Targets.Permit(ctx, accountID, slices.Concat([]target.Claim{start}, origins, visited)...)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
 	ceilings, asked := permission.Ceilings, request.Limits
-	m := Mandate{Guard: permission.Guard, Start: address, Baseline: request.Baseline, Spec: spec.Scan{
+	a := Authorisation{Guard: permission.Guard, Start: address, Baseline: request.Baseline, Spec: spec.Scan{
 		ID: scanID, Target: address.String(), Mode: request.Mode, Type: request.Type,
 		Authentication: request.Authentication, Headers: request.Headers, TLS: request.TLS, Instructions: request.Instructions,
 		Identities: request.Identities, APIDescription: request.APIDescription, Ports: permission.Guard.NamedPorts(), Retired: request.Retired,
@@ -88,23 +88,23 @@ func (s Service) mandate(ctx context.Context, accountID, scanID string, request 
 		DryRun: request.DryRun, HiddenFromModel: !ceilings.AllowModel,
 	}}
 	for _, origin := range origins {
-		m.Spec.Scope.Origins = append(m.Spec.Scope.Origins, origin.Origin())
+		a.Spec.Scope.Origins = append(a.Spec.Scope.Origins, origin.Origin())
 	}
-	if m.Spec.Writes.Exceeds(ceilings.Writes) {
-		m.Spec.Writes = ceilings.Writes
+	if a.Spec.Writes.Exceeds(ceilings.Writes) {
+		a.Spec.Writes = ceilings.Writes
 	}
 	if request.Writes.Exceeds(ceilings.Writes) {
-		m.Lowered = append(m.Lowered, Lowered{"writes", string(request.Writes), string(ceilings.Writes)})
+		a.Lowered = append(a.Lowered, Lowered{"writes", string(request.Writes), string(ceilings.Writes)})
 	}
 	if ceilings.Writes == spec.WritesAll {
-		m.Spec.AllowWrites = request.AllowWrites
+		a.Spec.AllowWrites = request.AllowWrites
 	} else if len(request.AllowWrites) > 0 {
-		m.Lowered = append(m.Lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
+		a.Lowered = append(a.Lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
 	}
 	if asked.RequestsPerSecond > ceilings.RequestsPerSecond {
-		m.Lowered = append(m.Lowered, Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
+		a.Lowered = append(a.Lowered, Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
 	}
-	return m, nil
+	return a, nil
 }
 
 // within gives a budget: what was asked, but no more than the ceiling, which is also the default.
@@ -113,80 +113,80 @@ func within(asked, ceiling int) int { return min(cmp.Or(asked, ceiling), ceiling
 // reachTimeout is for each of up to two addresses, which must fit one API request.
 const reachTimeout = 8 * time.Second
 
-// vet finds the address of a new scan's target that is permitted and answers.
+// chooseAddress finds the address of a new scan's target that is permitted and answers.
 // With strict, asking for more than a ceiling is an error.
-func (s Service) vet(ctx context.Context, accountID, scanID string, request stored, strict bool) (Mandate, error) {
+func (s Service) chooseAddress(ctx context.Context, accountID, scanID string, request stored, strict bool) (Authorisation, error) {
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
 	var refusal error
-	var silences []string
+	var failures []string
 	for _, address := range addresses {
-		m, err := s.mandate(ctx, accountID, scanID, request, address)
+		a, err := s.authorise(ctx, accountID, scanID, request, address)
 		switch {
 		case problem.CodeOf(err) == problem.TargetNotAuthorized:
 			refusal = cmp.Or(refusal, err)
 			continue
 		case err != nil:
-			return Mandate{}, err
-		case strict && len(m.Lowered) > 0:
-			return Mandate{}, m.Lowered[0].refusal()
-		case request.newlyAllowed && m.CheckAllowWrites() != nil:
-			return Mandate{}, m.CheckAllowWrites()
+			return Authorisation{}, err
+		case strict && len(a.Lowered) > 0:
+			return Authorisation{}, a.Lowered[0].refusal()
+		case request.newlyAllowed && a.CheckAllowWrites() != nil:
+			return Authorisation{}, a.CheckAllowWrites()
 		case request.Type == spec.Network:
 			// The host need not speak HTTP on any port.
-			return m, nil
+			return a, nil
 		}
 		reaching, cancel := context.WithTimeout(ctx, reachTimeout)
-		err = s.Scanner.Reach(reaching, m.Spec, m.Guard.DialContext)
+		err = s.Scanner.Reach(reaching, a.Spec, a.Guard.DialContext)
 		cancel()
 		if err == nil {
-			return m, nil
+			return a, nil
 		}
 		if len(addresses) > 1 {
 			err = fmt.Errorf("over %s, %w", strings.ToUpper(address.Scheme), err)
 		}
-		silences = append(silences, err.Error())
+		failures = append(failures, err.Error())
 	}
-	if silences == nil {
-		return Mandate{}, refusal
+	if failures == nil {
+		return Authorisation{}, refusal
 	}
 	hide := request.redactor(s.Scanner)
-	return Mandate{}, target.Unusable("target", hide(request.Target), strings.Join(silences, "; "))
+	return Authorisation{}, target.Unusable("target", hide(request.Target), strings.Join(failures, "; "))
 }
 
 // Authorise establishes, for a scan under way, what it may do now. Permission
 // and ceilings can have changed since it was created. A retest may name further routes to allow.
-func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string) (Mandate, error) {
+func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string) (Authorisation, error) {
 	request, err := s.request(ctx, scan)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
 	request.AllowWrites = append(request.AllowWrites, allowWrites...)
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
-	return s.mandate(ctx, scan.AccountID, scan.ID, request, addresses[0])
+	return s.authorise(ctx, scan.AccountID, scan.ID, request, addresses[0])
 }
 
 // AuthoriseReplay establishes what a replay with no scan behind it may do. It
 // is refused as a new scan of the same request would be, and stores nothing.
-func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Mandate, error) {
+func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Authorisation, error) {
 	if err := problem.First(caller.MayWrite(), request.normalise()); err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
 	if request.DryRun {
-		return Mandate{}, problem.Invalid("dry_run", "has no use in a replay, which sends probes")
+		return Authorisation{}, problem.Invalid("dry_run", "has no use in a replay, which sends probes")
 	}
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {
-		return Mandate{}, err
+		return Authorisation{}, err
 	}
-	m, err := s.mandate(ctx, caller.AccountID, ids.New("replay"), stored{Request: request}, addresses[0])
-	if err == nil && len(m.Lowered) > 0 {
-		err = m.Lowered[0].refusal()
+	a, err := s.authorise(ctx, caller.AccountID, ids.New("replay"), stored{Request: request}, addresses[0])
+	if err == nil && len(a.Lowered) > 0 {
+		err = a.Lowered[0].refusal()
 	}
-	return m, err
+	return a, err
 }

@@ -21,10 +21,10 @@ const callbackLife = 10 * time.Minute
 // Callbacks issues one-time addresses of this service.
 type Callbacks struct{ service Service }
 
-// CallbacksFor gives false when the service has no address that the mandate's target could reach.
-func (s Service) CallbacksFor(m Mandate) (Callbacks, bool) {
+// CallbacksFor gives false when the service has no address that the authorisation's target could reach.
+func (s Service) CallbacksFor(a Authorisation) (Callbacks, bool) {
 	base, err := url.Parse(s.CallbackURL)
-	if err != nil || base.Host == "" || (isLoopback(base.Hostname()) && !isLoopback(m.Start.Host)) {
+	if err != nil || base.Host == "" || (isLoopback(base.Hostname()) && !isLoopback(a.Start.Host)) {
 		return Callbacks{}, false
 	}
 	return Callbacks{s}, true

@@ -70,7 +70,7 @@ func (r *Request) visitedClaims(start target.Address, inScope []target.Claim) ([
 	return further, nil
 }
 
-// resolve reads an address as the engine will: relative to the target.
+// resolve reads an address as the scanner will: relative to the target.
 func resolve(field string, start target.Address, address string) (target.Address, error) {
 	u, err := url.Parse(start.String())
 	if err == nil {

@@ -166,19 +166,19 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID 
 		}
 	}
 	id := ids.New(IDPrefix)
-	mandate, err := s.vet(ctx, caller.AccountID, id, *request, parentID == "")
+	authorised, err := s.chooseAddress(ctx, caller.AccountID, id, *request, parentID == "")
 	if err != nil {
 		return Scan{}, err
 	}
-	request.Target, request.Scope.Origins = mandate.Spec.Target, mandate.Spec.Scope.Origins
-	hide, origin := request.redactor(s.Scanner), mandate.Start.Origin()
+	request.Target, request.Scope.Origins = authorised.Spec.Target, authorised.Spec.Scope.Origins
+	hide, origin := request.redactor(s.Scanner), authorised.Start.Origin()
 	request.Name = hide(request.Name)
 	return Scan{
 		ID: id, AccountID: caller.AccountID, ParentID: parentID, CreatedBy: caller.Actor, CreatedAt: s.Now(),
-		Target: origin + hide(mandate.Start.Rest), Origin: origin, Servers: serversOf(mandate.Origins()...),
+		Target: origin + hide(authorised.Start.Rest), Origin: origin, Servers: serversOf(authorised.Origins()...),
 		Mode: request.Mode, Type: request.Type, DryRun: request.DryRun,
 		Name: request.Name, Application: request.Application, Project: request.Project,
-		Writes: mandate.Spec.Writes, Limits: mandate.Spec.Limits, Warnings: mandate.Warnings(), Status: Queued,
+		Writes: authorised.Spec.Writes, Limits: authorised.Spec.Limits, Warnings: authorised.Warnings(), Status: Queued,
 	}, nil
 }
 

@@ -46,7 +46,7 @@ func hideAll(hide func(string) string, lists ...[]string) {
 	}
 }
 
-// notApplied lists the sentences that were not understood, and then what the engine reported besides.
+// notApplied lists the sentences that were not understood, and then what the scanner reported besides.
 func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotApplied) {
 	for _, omission := range p.LeftOut {
 		all = append(all, outcome.NotApplied{
@@ -68,7 +68,7 @@ func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotA
 	return all
 }
 
-// NoteNotApplied keeps as much of the engine's list as suits a row that every poll reads.
+// NoteNotApplied keeps as much of the scanner's list as suits a row that every poll reads.
 func (s *Scan) NoteNotApplied(entries []outcome.NotApplied) {
 	const most = 50
 	s.NotApplied = nil

@@ -11,7 +11,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 )
 
-// Snapshot is the engine's state at one moment.
+// Snapshot is the scanner's state at one moment.
 type Snapshot struct {
 	// Checkpoint may hold secrets that the scan acquired, and is stored sealed.
 	Checkpoint []byte

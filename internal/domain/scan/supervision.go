@@ -74,7 +74,7 @@ func (s Service) watch(ctx context.Context, job jobs.Job) error {
 	return jobs.Snooze(time.Minute)
 }
 
-// Resume arranges for every running scan to be started again, for a home whose
+// Resume arranges for every running scan to be started again, for a deployment whose
 // workflows die with its process. Call it before any job runs.
 func (s Service) Resume(ctx context.Context) error {
 	held, err := table.LoadOrNew[slots](ctx, s.Table, slotsKey)

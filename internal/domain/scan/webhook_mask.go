@@ -12,11 +12,11 @@ var (
 	// hookHosts give out addresses that are credentials, however short their paths.
 	hookHosts  = regexp.MustCompile(`(?i)(^|\.)(hooks\.slack\.com|hooks\.zapier\.com|discord(app)?\.com|webhook\.office\.com|maker\.ifttt\.com)\.?$`)
 	secretName = regexp.MustCompile(`(?i)token|key|secret|sig|pass|pwd|auth|code|credential`)
-	// unwordly matches a run that is too long for a word, and text with more digits or capitals than a name has.
-	unwordly = regexp.MustCompile(`[[:alnum:]]{16}|([0-9A-Z].*){4}`)
+	// randomText matches a run that is too long for a word, and text with more digits or capitals than a name has.
+	randomText = regexp.MustCompile(`[[:alnum:]]{16}|([0-9A-Z].*){4}`)
 )
 
-func looksRandom(text string) bool { return len(text) >= 16 && unwordly.MatchString(text) }
+func looksRandom(text string) bool { return len(text) >= 16 && randomText.MatchString(text) }
 
 // maskURL hides the parts of a valid address that look like credentials, and gives a plain one back as it is.
 func maskURL(address string) string {

@@ -1,4 +1,4 @@
-// Package service assembles the service's operations over a home's ports.
+// Package service assembles the service's operations over a deployment's ports.
 package service
 
 import (
@@ -32,7 +32,7 @@ const (
 	DefaultReportDays = 400
 )
 
-// Settings is what the operator decides, in either home.
+// Settings is what the operator decides, in either deployment.
 type Settings struct {
 	// AllowTargets may be scanned by every account.
 	AllowTargets []netguard.Rule
@@ -50,7 +50,7 @@ type Settings struct {
 	Slack chat.App
 }
 
-// Service is every operation. The ways in share one, and with it the same rules.
+// Service is every operation. The API, the dashboard and Slack share one, and with it the same rules.
 type Service struct {
 	platform.Ports
 	Accounts  account.Service
@@ -100,7 +100,7 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 	}
 }
 
-// Worker returns a worker for the jobs that need no engine. The pipeline's has the rest too.
+// Worker returns a worker for the jobs that need no scanner. The pipeline's has the rest too.
 func (s Service) Worker() jobs.Worker {
 	handlers := s.Scans.Handlers()
 	maps.Copy(handlers, s.Findings.Handlers())

@@ -1,4 +1,4 @@
-// Package outcome describes what the engine learned. It holds data only, and
+// Package outcome describes what the scanner learned. It holds data only, and
 // every value in it is already redacted, so it may be stored and shown.
 package outcome
 

@@ -1,4 +1,4 @@
-// Package spec describes what the engine is asked to do. It holds data only,
+// Package spec describes what the scanner is asked to do. It holds data only,
 // so the service can accept and store a scan without linking the checks.
 package spec
 

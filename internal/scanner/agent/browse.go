@@ -56,7 +56,7 @@ func (u *toolCall) describeBrowsing(result browser.Result) string {
 			calls = append(calls, line)
 		}
 	}
-	p.WriteString(result.Trouble)
+	p.WriteString(result.Failure)
 	p.section("Requests that the page made", calls...)
 	if n := len(result.Pages); n > 0 {
 		p.section(result.Pages[n-1].URL, sanitize.Outline(result.Pages[n-1].HTML))

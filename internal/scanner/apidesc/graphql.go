@@ -19,13 +19,13 @@ const (
 )
 
 var (
-	graphName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	graphQLName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	// pagingArgument matches those that a server refuses when made up, or beside first.
 	pagingArgument = regexp.MustCompile(`(?i)^(?:after|before|last|cursor)$`)
 	builtIn        = map[string]string{"Int": "integer", "Float": "number", "Boolean": "boolean", "String": "string", "ID": "string"}
 )
 
-func (im *importer) readGraph(g graphSchema) error {
+func (im *importer) readGraphQL(g graphQLSchema) error {
 	if g.types[g.roots[ast.Query]] == nil && g.types[g.roots[ast.Mutation]] == nil {
 		return errors.New("has no Query or Mutation type: give the whole GraphQL schema in one file")
 	}
@@ -38,16 +38,16 @@ func (im *importer) readGraph(g graphSchema) error {
 			if name := string(operation) + " " + field.Name; operation == ast.Subscription {
 				im.skip(name, "subscriptions are not scanned")
 			} else if !strings.HasPrefix(field.Name, "__") {
-				im.add(name, func() (Operation, error) { return im.graphOperation(g, operation, field) })
+				im.add(name, func() (Operation, error) { return im.graphQLOperation(g, operation, field) })
 			}
 		}
 	}
 	return nil
 }
 
-func (im *importer) graphOperation(g graphSchema, operation ast.Operation, field *ast.FieldDefinition) (Operation, error) {
+func (im *importer) graphQLOperation(g graphQLSchema, operation ast.Operation, field *ast.FieldDefinition) (Operation, error) {
 	im.writes = operation == ast.Mutation
-	if !graphName.MatchString(field.Name) || !g.defines(field.Type) {
+	if !graphQLName.MatchString(field.Name) || !g.defines(field.Type) {
 		return Operation{}, errors.New("its name is faulty or its type is not defined: give the whole schema in one file")
 	}
 	variables := &node{kind: object}
@@ -56,7 +56,7 @@ func (im *importer) graphOperation(g graphSchema, operation ast.Operation, field
 		if !a.Type.NonNull && pagingArgument.MatchString(a.Name) {
 			continue
 		}
-		value, err := im.graphValue(g, a.Name, a.Type, a.DefaultValue, nil)
+		value, err := im.graphQLValue(g, a.Name, a.Type, a.DefaultValue, nil)
 		if err != nil && a.Type.NonNull {
 			return Operation{}, err
 		} else if err != nil {
@@ -88,18 +88,18 @@ func typeName(t *ast.Type) string {
 	return t.NamedType
 }
 
-func (g graphSchema) defines(t *ast.Type) bool {
-	return graphName.MatchString(typeName(t)) && (g.types[typeName(t)] != nil || builtIn[typeName(t)] != "")
+func (g graphQLSchema) defines(t *ast.Type) bool {
+	return graphQLName.MatchString(typeName(t)) && (g.types[typeName(t)] != nil || builtIn[typeName(t)] != "")
 }
 
 // selection gives the braces that must follow a field of type t, or "" for a scalar.
-func (im *importer) selection(g graphSchema, t *ast.Type, depth int) string {
+func (im *importer) selection(g graphQLSchema, t *ast.Type, depth int) string {
 	d := g.types[typeName(t)]
 	if d == nil || !d.IsCompositeType() {
 		return ""
 	}
 	var selected []string
-	if d.Kind == ast.Union && len(d.Types) > 0 && depth > 1 && graphName.MatchString(d.Types[0]) {
+	if d.Kind == ast.Union && len(d.Types) > 0 && depth > 1 && graphQLName.MatchString(d.Types[0]) {
 		if inner := im.selection(g, &ast.Type{NamedType: d.Types[0]}, depth-1); inner != "" {
 			selected = []string{"... on " + d.Types[0] + inner}
 		}
@@ -107,7 +107,7 @@ func (im *importer) selection(g graphSchema, t *ast.Type, depth int) string {
 	scalars, objects := 0, 0
 	for _, f := range d.Fields[:min(len(d.Fields), maxParts)] {
 		needsArguments := slices.ContainsFunc(f.Arguments, func(a *ast.ArgumentDefinition) bool { return a.Type.NonNull && a.DefaultValue == nil })
-		if !im.spend(1+len(f.Arguments)) || needsArguments || !g.defines(f.Type) || !graphName.MatchString(f.Name) {
+		if !im.spend(1+len(f.Arguments)) || needsArguments || !g.defines(f.Type) || !graphQLName.MatchString(f.Name) {
 			continue
 		}
 		switch of := g.types[typeName(f.Type)]; {

@@ -20,8 +20,8 @@ const IntrospectionQuery = `query IntrospectionQuery { __schema { queryType { na
 	`fragment Input on __InputValue { name defaultValue type { ...Type } } ` +
 	`fragment Type on __Type { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name } } } } } }`
 
-// graphSchema is a GraphQL schema, which has not been validated.
-type graphSchema struct {
+// graphQLSchema is a GraphQL schema, which has not been validated.
+type graphQLSchema struct {
 	types map[string]*ast.Definition
 	roots map[ast.Operation]string
 }
@@ -36,7 +36,7 @@ func (im *importer) readSDL(source string) error {
 	} else if err != nil {
 		return errors.New("is not a valid GraphQL schema: export it again")
 	}
-	g := graphSchema{types: map[string]*ast.Definition{}, roots: map[ast.Operation]string{}}
+	g := graphQLSchema{types: map[string]*ast.Definition{}, roots: map[ast.Operation]string{}}
 	for _, d := range append(document.Definitions, document.Extensions...) {
 		if known := g.types[d.Name]; known != nil {
 			known.Fields, known.EnumValues = append(known.Fields, d.Fields...), append(known.EnumValues, d.EnumValues...)
@@ -54,7 +54,7 @@ func (im *importer) readSDL(source string) error {
 		}
 	}
 	im.Format = "GraphQL schema"
-	return im.readGraph(g)
+	return im.readGraphQL(g)
 }
 
 // nestsTooDeeply protects the parser, which recurses without a limit.
@@ -74,12 +74,12 @@ func nestsTooDeeply(source string) bool {
 }
 
 func (im *importer) readIntrospection(result *node) error {
-	g := graphSchema{types: map[string]*ast.Definition{}, roots: map[ast.Operation]string{}}
+	g := graphQLSchema{types: map[string]*ast.Definition{}, roots: map[ast.Operation]string{}}
 	for _, operation := range []ast.Operation{ast.Query, ast.Mutation, ast.Subscription} {
 		g.roots[operation] = result.get(string(operation) + "Type").get("name").String()
 	}
 	for _, t := range result.get("types").elements() {
-		d := &ast.Definition{Kind: ast.DefinitionKind(strings.ToUpper(t.get("kind").word())), Name: t.get("name").String()}
+		d := &ast.Definition{Kind: ast.DefinitionKind(strings.ToUpper(t.get("kind").keyword())), Name: t.get("name").String()}
 		for _, f := range slices.Concat(t.get("fields").elements(), t.get("inputFields").elements()) {
 			field := &ast.FieldDefinition{Name: f.get("name").String(), Type: typeOf(f.get("type")), DefaultValue: defaultOf(f)}
 			for _, a := range f.get("args").elements() {
@@ -96,11 +96,11 @@ func (im *importer) readIntrospection(result *node) error {
 		g.types[d.Name] = d
 	}
 	im.Format = "GraphQL introspection"
-	return im.readGraph(g)
+	return im.readGraphQL(g)
 }
 
 func typeOf(reference *node) *ast.Type {
-	switch reference.get("kind").word() {
+	switch reference.get("kind").keyword() {
 	case "non_null":
 		t := typeOf(reference.get("ofType"))
 		t.NonNull = true

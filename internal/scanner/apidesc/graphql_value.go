@@ -19,33 +19,33 @@ var customScalars = []customScalar{
 	{"json", "object", ""}, {"int", "integer", ""}, {"long", "integer", ""}, {"decimal", "number", ""}, {"float", "number", ""},
 }
 
-// graphValue makes up a value for an argument or an input field. within lists the input types around it.
-func (im *importer) graphValue(g graphSchema, name string, t *ast.Type, byDefault *ast.Value, within []string) (*node, error) {
+// graphQLValue makes up a value for an argument or an input field. within lists the input types around it.
+func (im *importer) graphQLValue(g graphQLSchema, name string, t *ast.Type, byDefault *ast.Value, within []string) (*node, error) {
 	d := g.types[t.NamedType]
 	switch {
 	case !im.spend(1) || len(within) > maxSampleDepth:
 		return nil, errTooLarge
-	case !g.defines(t) || !graphName.MatchString(name):
+	case !g.defines(t) || !graphQLName.MatchString(name):
 		return nil, fmt.Errorf("the type of %q is not defined: give the whole schema in one file", printable(name))
 	case t.Elem != nil:
-		item, err := im.graphValue(g, name, t.Elem, nil, within)
+		item, err := im.graphQLValue(g, name, t.Elem, nil, within)
 		if errors.Is(err, errRecursive) && t.NonNull {
 			return &node{kind: list}, nil
 		}
 		return &node{kind: list, items: []*node{item}}, err
 	case d != nil && d.Kind == ast.InputObject:
-		return im.graphInput(g, d, within)
+		return im.graphQLInput(g, d, within)
 	}
-	at := slot{name: name, schemas: []*node{scalarSchema(t.NamedType, d)}}
+	at := valueSpec{name: name, schemas: []*node{scalarSchema(t.NamedType, d)}}
 	if byDefault != nil && byDefault.Raw != "" && byDefault.Kind != ast.NullValue {
-		at.given = textNode(byDefault.Raw)
+		at.example = textNode(byDefault.Raw)
 	} else if t.NamedType == "ID" {
 		return textNode("1"), nil
 	}
 	return im.sample(at)
 }
 
-func (im *importer) graphInput(g graphSchema, d *ast.Definition, within []string) (*node, error) {
+func (im *importer) graphQLInput(g graphQLSchema, d *ast.Definition, within []string) (*node, error) {
 	if slices.Contains(within, d.Name) {
 		return nil, errRecursive
 	}
@@ -57,7 +57,7 @@ func (im *importer) graphInput(g graphSchema, d *ast.Definition, within []string
 		if !f.Type.NonNull && (len(within) >= 2 || im.steps < maxOperationSteps/2) {
 			continue
 		}
-		made, err := im.graphValue(g, f.Name, f.Type, f.DefaultValue, append(within, d.Name))
+		made, err := im.graphQLValue(g, f.Name, f.Type, f.DefaultValue, append(within, d.Name))
 		if err != nil && f.Type.NonNull {
 			return nil, err
 		} else if err == nil {

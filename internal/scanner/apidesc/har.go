@@ -23,7 +23,7 @@ func (im *importer) readHAR(entries *node) {
 	seen := map[[5]string]bool{}
 	for i, entry := range entries.items {
 		request := entry.get("request")
-		method, address := strings.ToUpper(request.get("method").word()), request.get("url").String()
+		method, address := strings.ToUpper(request.get("method").keyword()), request.get("url").String()
 		if method == "" || address == "" {
 			im.skip(fmt.Sprintf("entry %d", i+1), "it has no method or no url: export the recording again")
 			continue
@@ -42,13 +42,13 @@ func (im *importer) readHAR(entries *node) {
 }
 
 func isAsset(path string, entry *node) bool {
-	return assetPath.MatchString(path) || assetType.MatchString(entry.get("_resourceType").word()) ||
-		assetType.MatchString(entry.get("response").get("content").get("mimeType").word())
+	return assetPath.MatchString(path) || assetType.MatchString(entry.get("_resourceType").keyword()) ||
+		assetType.MatchString(entry.get("response").get("content").get("mimeType").keyword())
 }
 
 func (im *importer) noteCredentials(request *node) {
 	for _, header := range request.get("headers").elements() {
-		name, value := header.get("name").word(), header.get("value").String()
+		name, value := header.get("name").keyword(), header.get("value").String()
 		if name == "cookie" {
 			for cookie := range strings.SplitSeq(value, ";") {
 				_, content, _ := strings.Cut(cookie, "=")
@@ -73,7 +73,7 @@ func (im *importer) readEntry(origin, path, query string, request *node) (Operat
 	mediaType := posted.get("mimeType").String()
 	for _, header := range request.get("headers").elements() {
 		im.setHeader(op.Header, header.get("name").String(), header.get("value").String())
-		if header.get("name").word() == "content-type" {
+		if header.get("name").keyword() == "content-type" {
 			mediaType = cmp.Or(header.get("value").String(), mediaType)
 		}
 	}

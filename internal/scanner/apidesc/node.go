@@ -103,15 +103,15 @@ func (n *node) String() string {
 	return n.text
 }
 
-// word gives a keyword in lower case. It is cut short, since references may repeat it without end.
-func (n *node) word() string {
+// keyword gives a keyword in lower case. It is cut short, since references may repeat it without end.
+func (n *node) keyword() string {
 	return strings.ToLower(strings.TrimSpace(n.String()[:min(len(n.String()), maxShown)]))
 }
 
-func (n *node) isTrue() bool { return n.word() == "true" || n.word() == "yes" }
+func (n *node) isTrue() bool { return n.keyword() == "true" || n.keyword() == "yes" }
 
 func (n *node) number() (float64, bool) {
-	f, err := strconv.ParseFloat(n.word(), 64)
+	f, err := strconv.ParseFloat(n.keyword(), 64)
 	return f, err == nil && f > -1e300 && f < 1e300
 }
 

@@ -23,7 +23,7 @@ func isOpenAPI(root *node) bool {
 func (im *importer) isSwagger() bool { return im.Format == "OpenAPI 2.0" }
 
 func (im *importer) readOpenAPI() error {
-	stated := cmp.Or(im.root.get("openapi"), im.root.get("swagger")).word()
+	stated := cmp.Or(im.root.get("openapi"), im.root.get("swagger")).keyword()
 	version := knownVersion.FindString(stated)
 	if version == "" {
 		return fmt.Errorf(`has version %q: give OpenAPI 2.0, 3.0 or 3.1, with a line such as "openapi: 3.0.3"`, printable(stated))
@@ -101,9 +101,9 @@ func (im *importer) readOperation(method, path string, item, operation *node) (O
 // server gives the origin and the path prefix of an operation's first server.
 func (im *importer) server(item, operation *node) (origin, base string) {
 	if im.isSwagger() {
-		if host := im.root.get("host").word(); host != "" {
+		if host := im.root.get("host").keyword(); host != "" {
 			if !hasScheme.MatchString(host) {
-				host = cmp.Or(im.root.get("schemes").first().word(), "https") + "://" + host
+				host = cmp.Or(im.root.get("schemes").first().keyword(), "https") + "://" + host
 			}
 			origin, _ = splitBase(host)
 		}

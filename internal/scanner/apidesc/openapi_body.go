@@ -28,7 +28,7 @@ func (im *importer) sampleBody(op *Operation, mediaType string, of, given *node)
 	if given == nil && flat.typeName() == "" && encodingOf(mediaType) != asText {
 		given = &node{kind: object}
 	}
-	value, err := im.sample(slot{schemas: []*node{of}, given: given})
+	value, err := im.sample(valueSpec{schemas: []*node{of}, example: given})
 	if err == nil {
 		im.setBody(op, mediaType, value, flat.name)
 	}
@@ -39,12 +39,12 @@ func (im *importer) setSwaggerBody(op *Operation, operation *node, parameters []
 	var consumes []string
 	listed := cmp.Or(operation.get("consumes"), im.root.get("consumes")).elements()
 	for _, mediaType := range listed[:min(len(listed), maxParts)] {
-		consumes = append(consumes, mediaType.word())
+		consumes = append(consumes, mediaType.keyword())
 	}
 	slices.SortStableFunc(consumes, func(a, b string) int { return cmp.Compare(encodingOf(a), encodingOf(b)) })
 	form, formEncoding := &node{kind: object}, formType
 	for _, p := range parameters {
-		switch p.get("in").word() {
+		switch p.get("in").keyword() {
 		case "body":
 			return im.sampleBody(op, append(consumes, jsonType)[0], p.get("schema"), nil)
 		case "formdata":

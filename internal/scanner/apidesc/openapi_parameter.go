@@ -18,14 +18,14 @@ var separators = map[string]string{"spacedelimited": " ", "ssv": " ", "pipedelim
 
 func (im *importer) styleOf(parameter *node) style {
 	if im.isSwagger() {
-		format := parameter.get("collectionFormat").word()
+		format := parameter.get("collectionFormat").keyword()
 		return style{format, format == "multi"}
 	}
-	name := cmp.Or(parameter.get("style").word(), "form")
+	name := cmp.Or(parameter.get("style").keyword(), "form")
 	if explode := parameter.get("explode"); explode != nil {
 		return style{name, explode.isTrue()}
 	}
-	return style{name, name == "form" && parameter.get("in").word() == "query"}
+	return style{name, name == "form" && parameter.get("in").keyword() == "query"}
 }
 
 // joined writes a value as one text.
@@ -84,11 +84,11 @@ func (im *importer) parametersOf(item, operation *node) ([]*node, error) {
 			if !im.spend(1 + (len(parameters)+len(p.get("name").String()))/bytesPerStep) {
 				return nil, errTooLarge
 			}
-			if p.get("name").String() == "" || p.get("in").word() == "" {
+			if p.get("name").String() == "" || p.get("in").keyword() == "" {
 				return nil, errors.New("a parameter lacks name or in: give it both")
 			}
 			parameters = append(slices.DeleteFunc(parameters, func(known *node) bool {
-				return known.get("name").text == p.get("name").text && known.get("in").word() == p.get("in").word()
+				return known.get("name").text == p.get("name").text && known.get("in").keyword() == p.get("in").keyword()
 			}), p)
 		}
 	}
@@ -109,12 +109,12 @@ func (im *importer) exampleOf(holder *node) *node {
 }
 
 func (im *importer) sampleParameter(p *node) (*node, error) {
-	at := slot{name: p.get("name").text, schemas: []*node{cmp.Or(p.get("schema"), p)}, given: im.exampleOf(p)}
+	at := valueSpec{name: p.get("name").text, schemas: []*node{cmp.Or(p.get("schema"), p)}, example: im.exampleOf(p)}
 	content := p.get("content").entries()
 	if len(content) == 0 {
 		return im.sample(at)
 	}
-	at.schemas, at.given = []*node{content[0].value.get("schema")}, cmp.Or(at.given, im.exampleOf(content[0].value))
+	at.schemas, at.example = []*node{content[0].value.get("schema")}, cmp.Or(at.example, im.exampleOf(content[0].value))
 	value, err := im.sample(at)
 	return textNode(value.plain()), err
 }
@@ -123,7 +123,7 @@ func (im *importer) sampleParameter(p *node) (*node, error) {
 func (im *importer) setParameters(op *Operation, parameters []*node) error {
 	var query []string
 	for _, p := range parameters {
-		name, in, required := p.get("name").text, p.get("in").word(), p.get("required").isTrue()
+		name, in, required := p.get("name").text, p.get("in").keyword(), p.get("required").isTrue()
 		if in == "body" || in == "formdata" || in == "cookie" || in == "query" && !required && im.isToken(name, "") {
 			continue
 		}

@@ -16,7 +16,7 @@ var colonVariable = regexp.MustCompile(`/:([A-Za-z_][\w-]*)`)
 
 func (im *importer) readPostman(collection *node) {
 	im.Format = "Postman 2.1"
-	if strings.Contains(collection.get("info").get("schema").word(), "v2.0") {
+	if strings.Contains(collection.get("info").get("schema").keyword(), "v2.0") {
 		im.Format = "Postman 2.0"
 	}
 	im.readItem(collection, nil)
@@ -60,7 +60,7 @@ func (im *importer) readRequest(name string, request *node, scope *variables) (O
 	}
 	fields := im.postmanFields(address.get("query"), scope)
 	if address.get("query") == nil {
-		fields = splitPairs(im.expand(query, scope, im.standIn))
+		fields = splitPairs(im.expand(query, scope, im.exampleFor))
 	}
 	op.Query = im.recordedQuery(fields)
 	mediaType := ""
@@ -92,7 +92,7 @@ func addressOf(address *node) string {
 	if port := address.get("port").String(); port != "" {
 		base += ":" + port
 	}
-	if protocol := address.get("protocol").word(); protocol != "" {
+	if protocol := address.get("protocol").keyword(); protocol != "" {
 		base = protocol + "://" + base
 	}
 	return base + "/" + strings.TrimPrefix(join(address.get("path"), "/"), "/")
@@ -106,7 +106,7 @@ func (im *importer) postmanFields(listed *node, scope *variables) []recordedFiel
 		}
 		if name := cmp.Or(f.get("key").String(), f.get("id").String()); name != "" && !f.get("disabled").isTrue() {
 			fields = append(fields, recordedField{
-				im.expand(name, scope, im.standIn), im.expand(f.get("value").String(), scope, im.standIn), f.get("type").word() == "file",
+				im.expand(name, scope, im.exampleFor), im.expand(f.get("value").String(), scope, im.exampleFor), f.get("type").keyword() == "file",
 			})
 		}
 	}
@@ -115,7 +115,7 @@ func (im *importer) postmanFields(listed *node, scope *variables) []recordedFiel
 
 func (im *importer) postmanHeaders(headers *node, scope *variables) []recordedField {
 	fields := im.postmanFields(headers, scope)
-	for line := range strings.Lines(im.expand(headers.String(), scope, im.standIn)) {
+	for line := range strings.Lines(im.expand(headers.String(), scope, im.exampleFor)) {
 		name, value, _ := strings.Cut(line, ":")
 		fields = append(fields, recordedField{name: strings.TrimSpace(name), value: strings.TrimSpace(value)})
 	}
@@ -123,10 +123,10 @@ func (im *importer) postmanHeaders(headers *node, scope *variables) []recordedFi
 }
 
 func (im *importer) setPostmanBody(op *Operation, mediaType string, body *node, scope *variables) error {
-	switch mode := body.get("mode").word(); mode {
+	switch mode := body.get("mode").keyword(); mode {
 	case "", "none":
 	case "raw":
-		language := body.get("options").get("raw").get("language").word()
+		language := body.get("options").get("raw").get("language").keyword()
 		return im.setRecordedBody(op, cmp.Or(mediaType, rawTypes[language]), im.expandJSON(body.get("raw").String(), scope))
 	case "urlencoded":
 		im.setRecordedForm(op, formType, im.postmanFields(body.get(mode), scope))
@@ -136,7 +136,7 @@ func (im *importer) setPostmanBody(op *Operation, mediaType string, body *node, 
 		op.Body = im.marker
 		op.setContentType(cmp.Or(mediaType, "application/octet-stream"))
 	case "graphql":
-		query := quote(im.expand(body.get(mode).get("query").String(), scope, im.standIn))
+		query := quote(im.expand(body.get(mode).get("query").String(), scope, im.exampleFor))
 		given := strings.TrimSpace(im.expandJSON(body.get(mode).get("variables").String(), scope))
 		return im.setRecordedBody(op, jsonType, `{"query":`+query+`,"variables":`+cmp.Or(given, "{}")+"}")
 	default:

@@ -13,10 +13,10 @@ var (
 	placeholder = regexp.MustCompile(`\{\{([^{}]{1,100})\}\}`)
 	// unquoted is a placeholder that stands for a whole JSON value.
 	unquoted = regexp.MustCompile(`("\s*:\s*\[?\s*)\{\{[^{}]{1,100}\}\}`)
-	// dynamic holds values for Postman's own variables, whose names begin with $.
-	dynamic = map[string]string{
-		"$guid": formatted["uuid"], "$randomUUID": formatted["uuid"], "$timestamp": "1579089600",
-		"$isoTimestamp": formatted["datetime"], "$randomInt": "1", "$randomBoolean": "false",
+	// dynamicVariables holds values for Postman's own variables, whose names begin with $.
+	dynamicVariables = map[string]string{
+		"$guid": formatExamples["uuid"], "$randomUUID": formatExamples["uuid"], "$timestamp": "1579089600",
+		"$isoTimestamp": formatExamples["datetime"], "$randomInt": "1", "$randomBoolean": "false",
 	}
 )
 
@@ -32,7 +32,7 @@ func (v *variables) lookUp(name string) string {
 			return value
 		}
 	}
-	return dynamic[name]
+	return dynamicVariables[name]
 }
 
 // variablesOf leaves out the variables that hold credentials.
@@ -42,7 +42,7 @@ func (im *importer) variablesOf(item *node, outer *variables) *variables {
 		name, value := cmp.Or(v.get("key").String(), v.get("id").String()), v.get("value").String()
 		switch {
 		case v.get("disabled").isTrue():
-		case !webURL.MatchString(value) && (v.get("type").word() == "secret" || im.isSecret(name, value)):
+		case !webURL.MatchString(value) && (v.get("type").keyword() == "secret" || im.isSecret(name, value)):
 			im.noteSecret(value)
 		default:
 			scope.values[name] = value
@@ -53,7 +53,7 @@ func (im *importer) variablesOf(item *node, outer *variables) *variables {
 
 func keepUnknown(name string) string { return "{{" + name + "}}" }
 
-func (im *importer) standIn(name string) string { return im.freeText(name, "") }
+func (im *importer) exampleFor(name string) string { return im.freeText(name, "") }
 
 // expand replaces each {{name}} by its value, or by what unknown gives for it.
 func (im *importer) expand(written string, scope *variables, unknown func(name string) string) string {
@@ -74,5 +74,5 @@ func (im *importer) expand(written string, scope *variables, unknown func(name s
 
 // expandJSON keeps a text that may be JSON well formed where a variable is unknown.
 func (im *importer) expandJSON(written string, scope *variables) string {
-	return im.expand(unquoted.ReplaceAllString(im.expand(written, scope, keepUnknown), "${1}1"), nil, im.standIn)
+	return im.expand(unquoted.ReplaceAllString(im.expand(written, scope, keepUnknown), "${1}1"), nil, im.exampleFor)
 }

@@ -24,14 +24,14 @@ const (
 
 var (
 	// Each sign is a pattern of its own, so that it is searched for by its literal start.
-	jsonSigns = []*regexp.Regexp{
+	jsonSignatures = []*regexp.Regexp{
 		regexp.MustCompile(`"openapi"\s*:\s*"?\d`), regexp.MustCompile(`"swagger"\s*:\s*"?\d`),
 		regexp.MustCompile(`"__schema"\s*:\s*\{`), regexp.MustCompile(`postman\.com\\?/(?:json\\?/)?collection`),
 		regexp.MustCompile(`"_postman_id"\s*:`), regexp.MustCompile(`"starteddatetime"\s*:`),
 	}
-	yamlSign = regexp.MustCompile(`(?m)^["']?(?:openapi|swagger)["']?\s*:\s*["']?\d`)
-	sdlSign  = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?(?:type\s+(?:query|mutation)|schema)\s*(?:(?:@|implements\s)[^{]{0,200})?\{`)
-	sdlType  = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?type\s+\w+[^{\n]*\{`)
+	yamlSignature = regexp.MustCompile(`(?m)^["']?(?:openapi|swagger)["']?\s*:\s*["']?\d`)
+	sdlSignature  = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?(?:type\s+(?:query|mutation)|schema)\s*(?:(?:@|implements\s)[^{]{0,200})?\{`)
+	sdlType       = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?type\s+\w+[^{\n]*\{`)
 )
 
 var errUnknownFormat = errors.New("is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file or a Postman collection")
@@ -47,11 +47,11 @@ func Resembles(content []byte) bool {
 	}
 	content = bytes.ReplaceAll(bytes.ToLower(content), []byte("\r"), []byte("\n"))
 	if bytes.HasPrefix(content, []byte("{")) {
-		return slices.ContainsFunc(jsonSigns, func(sign *regexp.Regexp) bool { return sign.Match(content) })
+		return slices.ContainsFunc(jsonSignatures, func(sign *regexp.Regexp) bool { return sign.Match(content) })
 	}
 	mentions := func(word string) bool { return bytes.Contains(content, []byte(word)) }
-	return (mentions("openapi") || mentions("swagger")) && yamlSign.Match(content) ||
-		(mentions("query") || mentions("mutation")) && sdlSign.Match(content)
+	return (mentions("openapi") || mentions("swagger")) && yamlSignature.Match(content) ||
+		(mentions("query") || mentions("mutation")) && sdlSignature.Match(content)
 }
 
 // Read recognises a description's format and builds a request for each operation.
@@ -62,12 +62,12 @@ func Read(content []byte, marker string) (Description, error) {
 	if err := im.read(content); err != nil {
 		return Description{}, fmt.Errorf("the API description %w", err)
 	}
-	if im.unnamed > 0 {
-		im.Skipped = append(im.Skipped, fmt.Sprintf("%d more parts could not be read", im.unnamed))
+	if im.droppedSkips > 0 {
+		im.Skipped = append(im.Skipped, fmt.Sprintf("%d more parts could not be read", im.droppedSkips))
 	}
-	if im.surplus > 0 {
+	if im.droppedOperations > 0 {
 		im.Skipped = append(im.Skipped, fmt.Sprintf("%d operations are beyond what one import takes (%d operations, or fewer large ones): split the description",
-			im.surplus, maxOperations))
+			im.droppedOperations, maxOperations))
 	}
 	return im.Description, nil
 }
@@ -77,8 +77,8 @@ type importer struct {
 	Description
 	sampler
 	size int
-	// unnamed and surplus count what Skipped and Operations have no room for.
-	unnamed, surplus int
+	// droppedSkips and surplus count what Skipped and Operations have no room for.
+	droppedSkips, droppedOperations int
 }
 
 func (im *importer) read(content []byte) error {
@@ -101,7 +101,7 @@ func (im *importer) read(content []byte) error {
 		return errors.New("begins with a comment, which JSON does not allow: remove it")
 	case start[0] == '{' || start[0] == '[':
 		im.root, err = parseJSON(source)
-	case !yamlSign.MatchString(lower) && (sdlSign.MatchString(lower) || sdlType.MatchString(lower)):
+	case !yamlSignature.MatchString(lower) && (sdlSignature.MatchString(lower) || sdlType.MatchString(lower)):
 		return im.readSDL(source)
 	default:
 		// Only OpenAPI comes as YAML, and only its reader is safe from what aliases multiply.
@@ -144,7 +144,7 @@ func (im *importer) readTree(root *node) error {
 // add keeps the operation that build gives, or names it with the reason why not.
 func (im *importer) add(name string, build func() (Operation, error)) {
 	if len(im.Operations) >= maxOperations || im.size > maxRequests || im.stepsLeft <= 0 {
-		im.surplus++
+		im.droppedOperations++
 		return
 	}
 	im.beginOperation()
@@ -171,7 +171,7 @@ func (im *importer) skip(name, cause string) {
 	if len(im.Skipped) < maxSkipped {
 		im.Skipped = append(im.Skipped, printable(name)+": "+cause)
 	} else {
-		im.unnamed++
+		im.droppedSkips++
 	}
 }
 

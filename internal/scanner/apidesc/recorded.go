@@ -18,8 +18,8 @@ type recordedField struct {
 }
 
 var (
-	pathSession = regexp.MustCompile(`(?i);[\w.]*sess[^/;]*`)
-	mailbox     = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}`)
+	pathSession  = regexp.MustCompile(`(?i);[\w.]*sess[^/;]*`)
+	emailAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}`)
 )
 
 func unescaped(decode func(string) (string, error), encoded string) string {
@@ -55,7 +55,7 @@ func (s *sampler) recordedValue(f recordedField) *node {
 	if f.isFile {
 		return &node{kind: text, text: s.marker, isFile: true}
 	}
-	value := s.sampleScalar(slot{name: f.name, given: textNode(f.value)}, schema{})
+	value := s.sampleScalar(valueSpec{name: f.name, example: textNode(f.value)}, schema{})
 	s.spend(1 + len(value.text)/bytesPerStep)
 	return value
 }
@@ -95,7 +95,7 @@ func (s *sampler) setRecordedBody(op *Operation, mediaType, content string) erro
 		return err
 	case start[0] == '{' || start[0] == '[':
 		if given, err := parseJSON(content); err == nil {
-			value, err := s.sample(slot{given: given})
+			value, err := s.sample(valueSpec{example: given})
 			op.Body = value.json()
 			op.setContentType(cmp.Or(mediaType, jsonType))
 			return err
@@ -105,7 +105,7 @@ func (s *sampler) setRecordedBody(op *Operation, mediaType, content string) erro
 		return nil
 	}
 	if s.spend(len(content) / bytesPerStep) {
-		op.Body = mailbox.ReplaceAllLiteralString(s.scrub(content), s.freeText("email", ""))
+		op.Body = emailAddress.ReplaceAllLiteralString(s.redactText(content), s.freeText("email", ""))
 		op.setContentType(cmp.Or(mediaType, "text/plain"))
 	}
 	return nil

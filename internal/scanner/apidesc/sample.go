@@ -55,35 +55,35 @@ func (s *sampler) omit(name string, cause error) {
 	}
 }
 
-// slot is a place for a value: its name, its schemas, and an example if the document gives one.
-type slot struct {
+// valueSpec is a place for a value: its name, its schemas, and an example if the document gives one.
+type valueSpec struct {
 	name    string
 	schemas []*node
-	given   *node
+	example *node
 	depth   int
 }
 
 // sample gives a new value for a slot. It follows an example as far as that is safe to send.
-func (s *sampler) sample(at slot) (*node, error) {
+func (s *sampler) sample(at valueSpec) (*node, error) {
 	if !s.spend(1+len(at.name)/bytesPerStep) || at.depth > maxSampleDepth {
 		return nil, errTooLarge
 	}
 	flat, err := s.flatten(at.schemas...)
-	if err != nil && (at.given == nil || s.exhausted()) {
+	if err != nil && (at.example == nil || s.exhausted()) {
 		return nil, err
 	}
-	if at.given == nil {
-		at.given = flat.example()
+	if at.example == nil {
+		at.example = flat.example()
 	}
-	if given := at.given.String(); len(given) <= maxRequest && !s.spend(len(given)/bytesPerStep) {
+	if given := at.example.String(); len(given) <= maxRequest && !s.spend(len(given)/bytesPerStep) {
 		return nil, errTooLarge
 	}
 	var value *node
 	switch typeName := flat.typeName(); {
-	case at.given.is(object) || at.given == nil && typeName == "object":
-		value, err = s.nested(at, flat, s.sampleObject)
-	case at.given.is(list) || typeName == "array":
-		value, err = s.nested(at, flat, s.sampleList)
+	case at.example.is(object) || at.example == nil && typeName == "object":
+		value, err = s.sampleComposite(at, flat, s.sampleObject)
+	case at.example.is(list) || typeName == "array":
+		value, err = s.sampleComposite(at, flat, s.sampleList)
 	default:
 		value, err = s.sampleScalar(at, flat), nil
 	}

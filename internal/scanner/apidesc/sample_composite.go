@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// nested builds an object or an array, unless it is already being built.
-func (s *sampler) nested(at slot, flat schema, build func(slot, schema) (*node, error)) (*node, error) {
+// sampleComposite builds an object or an array, unless it is already being built.
+func (s *sampler) sampleComposite(at valueSpec, flat schema, build func(valueSpec, schema) (*node, error)) (*node, error) {
 	// A shared base is no recursion, so only the part that defines the value counts.
 	i := slices.IndexFunc(flat.parts, func(part *node) bool { return part.get("$ref") == nil })
-	if i < 0 || at.given != nil {
+	if i < 0 || at.example != nil {
 		return build(at, flat)
 	}
 	if slices.Contains(s.building, flat.parts[i]) {
@@ -20,25 +20,25 @@ func (s *sampler) nested(at slot, flat schema, build func(slot, schema) (*node, 
 	return build(at, flat)
 }
 
-func (s *sampler) sampleList(at slot, flat schema) (*node, error) {
-	value, given := &node{kind: list}, at.given.elements()
-	if at.given != nil && !at.given.is(list) {
-		given = []*node{at.given}
+func (s *sampler) sampleList(at valueSpec, flat schema) (*node, error) {
+	value, given := &node{kind: list}, at.example.elements()
+	if at.example != nil && !at.example.is(list) {
+		given = []*node{at.example}
 	}
 	tuple, least := flat.get("prefixItems").elements(), flat.count("minItems", 0)
 	count := min(max(least, len(tuple), 1), flat.count("maxItems", maxRequest))
-	if at.given.is(list) {
+	if at.example.is(list) {
 		count = min(len(given), max(least, maxParts))
 	}
 	for i := range count {
-		item := slot{name: at.name, schemas: flat.each("items"), depth: at.depth + 1}
+		item := valueSpec{name: at.name, schemas: flat.each("items"), depth: at.depth + 1}
 		if i < len(tuple) {
 			item.schemas = tuple[i : i+1]
 		}
 		if i < len(given) {
-			item.given = given[i]
+			item.example = given[i]
 		} else if i > 0 && flat.get("uniqueItems").isTrue() {
-			item.given = s.another(item, value.items[0], i)
+			item.example = s.distinctItem(item, value.items[0], i)
 		}
 		made, err := s.sample(item)
 		if errors.Is(err, errRecursive) && least == 0 {
@@ -51,13 +51,13 @@ func (s *sampler) sampleList(at slot, flat schema) (*node, error) {
 	return value, nil
 }
 
-func (s *sampler) sampleObject(at slot, flat schema) (*node, error) {
+func (s *sampler) sampleObject(at valueSpec, flat schema) (*node, error) {
 	value := &node{kind: object}
-	names, required := s.propertiesOf(flat, at.given)
+	names, required := s.propertiesOf(flat, at.example)
 	for _, name := range names {
-		property := slot{name, flat.each("properties", name), at.given.get(name), at.depth + 1}
-		if name == flat.tag.name && property.given == nil {
-			property.given = flat.tag.value
+		property := valueSpec{name, flat.each("properties", name), at.example.get(name), at.depth + 1}
+		if name == flat.tag.name && property.example == nil {
+			property.example = flat.tag.value
 		}
 		if !required[name] && (at.depth >= optionalDepth || s.steps < maxOperationSteps/2 || len(value.members) >= flat.count("maxProperties", maxRequest)) {
 			continue
@@ -75,8 +75,8 @@ func (s *sampler) sampleObject(at slot, flat schema) (*node, error) {
 			s.omit(name, err)
 		}
 	}
-	if free := flat.get("additionalProperties"); len(names) == 0 && at.given == nil && free.is(object) {
-		if made, err := s.sample(slot{schemas: []*node{free}, depth: at.depth + 1}); err == nil {
+	if free := flat.get("additionalProperties"); len(names) == 0 && at.example == nil && free.is(object) {
+		if made, err := s.sample(valueSpec{schemas: []*node{free}, depth: at.depth + 1}); err == nil {
 			value.members = []member{{s.marker, made}}
 		}
 	}

@@ -31,12 +31,12 @@ func (s *sampler) matching(pattern, preferred string, least, most int) string {
 	if err != nil || len(preferred) <= maxMatch && compiled.MatchString(preferred) {
 		return preferred
 	}
-	shortest := speller{}
-	shortest.spell(tree)
+	shortest := generator{}
+	shortest.generate(tree)
 	length := utf8.RuneCountInString(shortest.String())
 	for _, extra := range []int{max(least-length, 1), max(least-length, 0)} {
-		longer := speller{extra: extra}
-		longer.spell(tree)
+		longer := generator{extra: extra}
+		longer.generate(tree)
 		if n := utf8.RuneCountInString(longer.String()); n >= least && n <= most && compiled.MatchString(longer.String()) {
 			return longer.String()
 		}
@@ -44,14 +44,14 @@ func (s *sampler) matching(pattern, preferred string, least, most int) string {
 	return preferred
 }
 
-// speller writes a text that a pattern matches.
-type speller struct {
+// generator writes a text that a pattern matches.
+type generator struct {
 	strings.Builder
 	// extra is how many characters beyond the fewest it should still write.
 	extra int
 }
 
-func (w *speller) spell(re *syntax.Regexp) {
+func (w *generator) generate(re *syntax.Regexp) {
 	switch re.Op {
 	case syntax.OpLiteral:
 		w.WriteString(string(re.Rune))
@@ -60,10 +60,10 @@ func (w *speller) spell(re *syntax.Regexp) {
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		w.WriteByte('a')
 	case syntax.OpAlternate, syntax.OpCapture:
-		w.spell(re.Sub[0])
+		w.generate(re.Sub[0])
 	case syntax.OpConcat:
 		for _, part := range re.Sub {
-			w.spell(part)
+			w.generate(part)
 		}
 	case syntax.OpStar:
 		w.repeat(re.Sub[0], 0, -1)
@@ -74,10 +74,10 @@ func (w *speller) spell(re *syntax.Regexp) {
 	}
 }
 
-func (w *speller) repeat(re *syntax.Regexp, least, most int) {
+func (w *generator) repeat(re *syntax.Regexp, least, most int) {
 	for i := 0; w.Len() < maxMatch && (i < least || w.extra > 0 && i != most); i++ {
 		before := w.Len()
-		if w.spell(re); i >= least {
+		if w.generate(re); i >= least {
 			w.extra -= max(w.Len()-before, 1)
 		}
 	}

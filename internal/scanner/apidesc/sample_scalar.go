@@ -13,12 +13,12 @@ var (
 	numberName = regexp.MustCompile(`(?i:(?:^|[^a-z])(?:id|uid|num|number|qty|quantity|count|amount|page|limit|offset|size)s?$)|[a-z]I[dD]s?$`)
 	emailName  = regexp.MustCompile(`(?i)e-?mail`)
 	urlName    = regexp.MustCompile(`(?i)ur[il]s?$|website|homepage`)
-	// proseName matches fields whose example is somebody's text, and no reference or code.
-	proseName = regexp.MustCompile(`(?i)^(?:first|last|full|display|nick)?[_-]?name$|(?:title|description|comment|text|message|notes?|content|summary|subject|bio|body)$`)
-	emailText = regexp.MustCompile(`^[^@\s/]+@[\w.-]+\.[A-Za-z]{2,}$`)
+	// freeTextName matches fields whose example is somebody's text, and no reference or code.
+	freeTextName = regexp.MustCompile(`(?i)^(?:first|last|full|display|nick)?[_-]?name$|(?:title|description|comment|text|message|notes?|content|summary|subject|bio|body)$`)
+	emailText    = regexp.MustCompile(`^[^@\s/]+@[\w.-]+\.[A-Za-z]{2,}$`)
 
 	// Addresses come from the ranges reserved for documentation.
-	formatted = map[string]string{
+	formatExamples = map[string]string{
 		"date": "2020-01-15", "datetime": "2020-01-15T12:00:00Z", "time": "12:00:00Z", "duration": "P1D",
 		"uuid": "3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b", "guid": "3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b",
 		"ipv4": "192.0.2.1", "ip": "192.0.2.1", "ipv6": "2001:db8::1", "phone": "+12025550100",
@@ -26,27 +26,27 @@ var (
 	}
 )
 
-func (s *sampler) sampleScalar(at slot, flat schema) *node {
+func (s *sampler) sampleScalar(at valueSpec, flat schema) *node {
 	typeName := flat.typeName()
 	switch {
-	case typeName == "file" || flat.get("format").word() == "binary" || flat.get("contentMediaType") != nil && flat.get("contentEncoding") == nil:
+	case typeName == "file" || flat.get("format").keyword() == "binary" || flat.get("contentMediaType") != nil && flat.get("contentEncoding") == nil:
 		return &node{kind: text, text: s.marker, isFile: true}
-	case len(at.given.String()) > maxRequest:
+	case len(at.example.String()) > maxRequest:
 		return textNode(s.sampleText(at.name, flat))
-	case at.given != nil && !s.mustReplace(at, flat):
-		value := retyped(at.given, typeName)
+	case at.example != nil && !s.mustReplace(at, flat):
+		value := coerce(at.example, typeName)
 		if value.is(text) && flat.get("enum") == nil {
-			value.text = s.scrub(value.text)
+			value.text = s.redactText(value.text)
 		}
 		return value
-	case typeName == "integer" || typeName == "number" || typeName == "" && at.given.is(literal):
+	case typeName == "integer" || typeName == "number" || typeName == "" && at.example.is(literal):
 		return literalNode(sampleNumber(flat))
 	case typeName == "boolean":
 		// A flag more often turns on something drastic than off.
 		return literalNode("false")
 	case typeName == "null":
 		return &node{}
-	case s.writes && emailText.MatchString(at.given.String()):
+	case s.writes && emailText.MatchString(at.example.String()):
 		return textNode(s.sampleText("email", flat))
 	}
 	return textNode(s.sampleText(at.name, flat))
@@ -54,37 +54,37 @@ func (s *sampler) sampleScalar(at slot, flat schema) *node {
 
 // mustReplace reports whether an example is a credential, or would be stored
 // without the marker, or is a mailbox that the target might write to.
-func (s *sampler) mustReplace(at slot, flat schema) bool {
-	given := at.given.text
+func (s *sampler) mustReplace(at valueSpec, flat schema) bool {
+	given := at.example.text
 	switch {
-	case flat.get("enum") != nil || flat.get("const") != nil || at.given.is(null) || given == "true" || given == "false":
+	case flat.get("enum") != nil || flat.get("const") != nil || at.example.is(null) || given == "true" || given == "false":
 		return false
-	case s.isSecret(at.name, given) || flat.get("format").word() == "password":
+	case s.isSecret(at.name, given) || flat.get("format").keyword() == "password":
 		return true
 	}
-	return s.writes && at.given.is(text) && (emailText.MatchString(given) ||
-		proseName.MatchString(at.name) && flat.get("pattern") == nil && flat.get("format") == nil)
+	return s.writes && at.example.is(text) && (emailText.MatchString(given) ||
+		freeTextName.MatchString(at.name) && flat.get("pattern") == nil && flat.get("format") == nil)
 }
 
-// retyped copies an example, mending one that was written with or without quotes by mistake.
-func retyped(given *node, typeName string) *node {
+// coerce copies an example, mending one that was written with or without quotes by mistake.
+func coerce(given *node, typeName string) *node {
 	switch {
 	case typeName == "string" && given.is(literal):
 		return textNode(given.text)
-	case typeName != "string" && typeName != "" && isJSONLiteral(given.word()):
-		return literalNode(given.word())
+	case typeName != "string" && typeName != "" && isJSONLiteral(given.keyword()):
+		return literalNode(given.keyword())
 	}
 	return &node{kind: given.kind, text: given.text}
 }
 
 // sampleText gives the most telling text that the schema allows.
 func (s *sampler) sampleText(name string, flat schema) string {
-	format := strings.NewReplacer("-", "", "_", "").Replace(flat.get("format").word())
-	if fixed := formatted[format]; fixed != "" && flat.get("pattern") == nil {
+	format := strings.NewReplacer("-", "", "_", "").Replace(flat.get("format").keyword())
+	if fixed := formatExamples[format]; fixed != "" && flat.get("pattern") == nil {
 		return fixed
 	}
 	least, most := flat.count("minLength", 0), flat.count("maxLength", maxRequest)
-	made := cmp.Or(formatted[format], s.freeText(name, format))
+	made := cmp.Or(formatExamples[format], s.freeText(name, format))
 	if padding := strings.Repeat("1", max(least-len(made), 0)); strings.Contains(made, s.marker) {
 		made = strings.Replace(made, s.marker, s.marker+padding, 1)
 	} else {
@@ -151,8 +151,8 @@ func bound(flat schema, inclusive, exclusive string, otherwise float64) (limit f
 	return otherwise, false
 }
 
-// another gives a value that differs from an array's first, or nil.
-func (s *sampler) another(item slot, first *node, i int) *node {
+// distinctItem gives a value that differs from an array's first, or nil.
+func (s *sampler) distinctItem(item valueSpec, first *node, i int) *node {
 	flat, _ := s.flatten(item.schemas...) // The first item was built from the same schemas.
 	if choices := flat.get("enum").elements(); len(choices) > 0 {
 		return choices[i%len(choices)]

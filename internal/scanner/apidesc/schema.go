@@ -20,14 +20,14 @@ func (s *sampler) follow(n *node) (*node, error) {
 			return n, nil
 		}
 		var err error
-		if n, err = s.target(n.get("$ref").text); err != nil {
+		if n, err = s.resolveRef(n.get("$ref").text); err != nil {
 			return nil, err
 		}
 	}
 	return nil, errors.New("its references go round in a circle: make one of them name a definition")
 }
 
-func (s *sampler) target(ref string) (*node, error) {
+func (s *sampler) resolveRef(ref string) (*node, error) {
 	pointer, local := strings.CutPrefix(strings.TrimSpace(ref), "#")
 	if !local {
 		return nil, errExternal
@@ -82,7 +82,7 @@ func (s *sampler) include(flat *schema, n *node) error {
 	flat.parts = append(flat.parts, n)
 	others := slices.Clone(n.get("allOf").elements())
 	if ref := n.get("$ref"); ref.is(text) {
-		target, err := s.target(ref.text)
+		target, err := s.resolveRef(ref.text)
 		if err != nil {
 			return err
 		}
@@ -107,7 +107,7 @@ func (s *sampler) include(flat *schema, n *node) error {
 // choose prefers a choice that can be read, is not null and is not being built already.
 func (s *sampler) choose(choices []*node) *node {
 	for _, choice := range choices[:min(len(choices), maxParts)] {
-		if target, err := s.follow(choice); err == nil && target.get("type").word() != "null" && !slices.Contains(s.building, target) {
+		if target, err := s.follow(choice); err == nil && target.get("type").keyword() != "null" && !slices.Contains(s.building, target) {
 			return choice
 		}
 	}
@@ -166,13 +166,13 @@ func (flat schema) count(keyword string, otherwise int) int {
 func (flat schema) typeName() string {
 	stated := flat.get("type")
 	for _, option := range stated.elements()[:min(len(stated.elements()), maxParts)] {
-		if option.word() != "null" && !option.is(null) {
-			return option.word()
+		if option.keyword() != "null" && !option.is(null) {
+			return option.keyword()
 		}
 	}
 	switch {
-	case stated.word() != "":
-		return stated.word()
+	case stated.keyword() != "":
+		return stated.keyword()
 	case flat.get("properties") != nil || flat.get("additionalProperties") != nil:
 		return "object"
 	case flat.get("items") != nil || flat.get("prefixItems") != nil:

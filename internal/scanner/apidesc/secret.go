@@ -19,17 +19,17 @@ const (
 var (
 	passwordName = regexp.MustCompile(`(?i)` + passwordWords)
 	tokenName    = regexp.MustCompile(`(?i)` + tokenWords)
-	// vagueName holds a credential only if its value looks random.
-	vagueName   = regexp.MustCompile(`(?i)(?:key|code|ticket|state|nonce)$`)
-	randomValue = regexp.MustCompile(`^[\w+/=.~-]{20,}$`)
-	tokenValue  = regexp.MustCompile(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*|\b(?:Bearer|Basic) [\w+/=.~-]{12,}|\b(?:sk_live_|sk_test_|gh[pousr]_|xox[abp]-|AKIA)[\w-]{12,}`)
+	// ambiguousName holds a credential only if its value looks random.
+	ambiguousName = regexp.MustCompile(`(?i)(?:key|code|ticket|state|nonce)$`)
+	randomValue   = regexp.MustCompile(`^[\w+/=.~-]{20,}$`)
+	tokenValue    = regexp.MustCompile(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*|\b(?:Bearer|Basic) [\w+/=.~-]{12,}|\b(?:sk_live_|sk_test_|gh[pousr]_|xox[abp]-|AKIA)[\w-]{12,}`)
 	// namedSecret finds a credential in XML, in a GraphQL document or in other text.
 	namedSecret = regexp.MustCompile(`(?i)(<[\w:.-]*(?:` + passwordWords + `|` + tokenWords + `)[\w.-]*(?:\s[^<>]*)?>(?:<!\[CDATA\[)?)[^<\]]+` +
 		`|((?:` + passwordWords + `|` + tokenWords + `)\w*["']?\s*[:=]\s*["'])(?:[^"'\\]|\\.)+` +
 		`|((?:` + passwordWords + `|` + tokenWords + `)\w*=)[^&\s"']+`)
 
-	// foreignHeader matches what belongs to the recording client or its connection, not to the API.
-	foreignHeader = regexp.MustCompile(`(?i)^(?:sec-|if-|proxy-|x-forwarded-|postman-|x-b3-)|^(?:host|connection|keep-alive|content-(?:length|type|encoding)|` +
+	// clientHeader matches what belongs to the recording client or its connection, not to the API.
+	clientHeader = regexp.MustCompile(`(?i)^(?:sec-|if-|proxy-|x-forwarded-|postman-|x-b3-)|^(?:host|connection|keep-alive|content-(?:length|type|encoding)|` +
 		`transfer-encoding|te|upgrade.*|accept-(?:encoding|language)|user-agent|referer|origin|cache-control|pragma|priority|dnt|range|expect|trace(?:parent|state)|baggage|sentry-trace)$`)
 	credentialHeader = regexp.MustCompile(`(?i)auth|key|access`)
 	// identifyingHeader has an opaque value that is no credential.
@@ -42,7 +42,7 @@ func words(name string) string { return strings.ReplaceAll(name, "_", "-") }
 // isToken reports whether a value is of the kind that a session supplies.
 func (s *sampler) isToken(name, value string) bool {
 	return tokenName.MatchString(words(name)) || s.secrets[value] || tokenValue.MatchString(value) ||
-		vagueName.MatchString(name) && randomValue.MatchString(value) ||
+		ambiguousName.MatchString(name) && randomValue.MatchString(value) ||
 		strings.EqualFold(name, "key") && isOpaque(value)
 }
 
@@ -65,8 +65,8 @@ func (s *sampler) noteSecret(value string) {
 	}
 }
 
-// scrub replaces the credentials in text whose structure is not known.
-func (s *sampler) scrub(content string) string {
+// redactText replaces the credentials in text whose structure is not known.
+func (s *sampler) redactText(content string) string {
 	content = tokenValue.ReplaceAllLiteralString(content, s.marker)
 	return namedSecret.ReplaceAllString(content, "${1}${2}${3}"+s.marker)
 }
@@ -78,7 +78,7 @@ func (s *sampler) isCredentialHeader(name, value string) bool {
 // setHeader keeps a header that is the API's own and no credential.
 func (s *sampler) setHeader(header http.Header, name, value string) {
 	if httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value) && value != "" &&
-		!foreignHeader.MatchString(name) && !s.isCredentialHeader(name, value) {
+		!clientHeader.MatchString(name) && !s.isCredentialHeader(name, value) {
 		header.Set(name, value)
 	}
 }

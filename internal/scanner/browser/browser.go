@@ -17,7 +17,7 @@ import (
 // Port runs jobs. It is safe for concurrent use, and makes callers wait when it is busy.
 type Port interface {
 	// Run does the job in an empty profile, as the user whose gate g is: pages
-	// begin with that session's cookies and storage. Trouble with a page is part
+	// begin with that session's cookies and storage. A failure of a page is part
 	// of the result. The error is ctx's cause, gate.ErrBudgetSpent or ErrUnavailable.
 	Run(ctx context.Context, g *gate.Gate, job Job) (Result, error)
 	// Close ends any process and removes its profile.
@@ -48,18 +48,18 @@ type Action struct {
 	Probe   *Probe   `json:"probe,omitempty"`
 }
 
-// Open loads a page and waits until it is quiet.
+// Open loads a page and waits until it is idle.
 type Open struct {
 	// URL may have a fragment.
 	URL string `json:"url"`
 }
 
-// Explore fills the open page's fields and works its controls, and those that
+// Explore fills the open page's fields and activates its controls, and those that
 // appear as it does. Plain links are left to the crawl.
 type Explore struct {
 	MaxControls int `json:"max_controls"`
 	// Skip holds the Result.Controls of earlier jobs, so that a menu that is on
-	// every page is not worked on every page.
+	// every page is not activated on every page.
 	Skip []uint64 `json:"skip,omitempty"`
 }
 
@@ -87,12 +87,12 @@ type Result struct {
 	Storage []Stored `json:"storage"`
 	// Libraries gives the version, or "", of each well-known library that a page had loaded, by name.
 	Libraries map[string]string `json:"libraries"`
-	// Controls identifies the controls that were worked.
+	// Controls identifies the controls that were activated.
 	Controls []uint64 `json:"controls"`
 	// Traces has an entry for each Probe that was done, in order.
 	Traces []Trace `json:"traces,omitempty"`
-	// Trouble says why the job fell short, as a clause that is safe to show.
-	Trouble string `json:"trouble,omitempty"`
+	// Failure says why the job fell short, as a clause that is safe to show.
+	Failure string `json:"trouble,omitempty"`
 	// SignedIn is set when a SignIn got past its last field and no page asked again.
 	SignedIn bool `json:"signed_in,omitempty"`
 }

@@ -48,9 +48,9 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	}
 	page := Page{controls: result.Controls}
 	if len(result.Pages) == 0 {
-		page.Notes = unbrowsed(visit, result.Trouble)
-	} else if result.Trouble != "" {
-		page.Notes.BrowserTrouble = []string{result.Trouble}
+		page.Notes = unbrowsed(visit, result.Failure)
+	} else if result.Failure != "" {
+		page.Notes.BrowserTrouble = []string{result.Failure}
 	}
 	if visit.Job.Shell && len(result.Pages) > 0 {
 		page.Notes.ClientRoutes = []string{strings.TrimSuffix(visit.URL+"#"+visit.Job.Fragment, "#")}

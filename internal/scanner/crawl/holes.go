@@ -22,7 +22,7 @@ type variable struct {
 }
 
 func markVariables(text string) string {
-	return strings.ReplaceAll(text, jsanalysis.Hole, variableMark)
+	return strings.ReplaceAll(text, jsanalysis.Placeholder, variableMark)
 }
 
 // withVariablesFilled puts examples in the variables of a visit's address. A variable in

@@ -50,7 +50,7 @@ func (r *router) observe(at *url.URL, doc document) {
 func (r *router) all(declared []string) []string {
 	addresses, prefix := r.visited, r.prefix(declared)
 	for _, route := range declared {
-		addresses = append(addresses, prefix+"/"+strings.ReplaceAll(strings.TrimLeft(route, "#!/"), jsanalysis.Hole, "1"))
+		addresses = append(addresses, prefix+"/"+strings.ReplaceAll(strings.TrimLeft(route, "#!/"), jsanalysis.Placeholder, "1"))
 	}
 	return addresses
 }

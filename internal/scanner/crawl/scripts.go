@@ -36,7 +36,7 @@ func (s scriptAt) own(ref string) string {
 	return resolvedAgainst(s.address, ref)
 }
 
-func (d *document) addReading(r jsanalysis.Reading, at scriptAt) {
+func (d *document) addReading(r jsanalysis.Result, at scriptAt) {
 	for _, call := range r.Calls {
 		d.add(link{
 			ref: call.URL, method: call.Method, header: withoutCredentials(call.Header), body: call.Body, label: call.Label,
@@ -75,7 +75,7 @@ func (d *document) addReading(r jsanalysis.Reading, at scriptAt) {
 // addClientRoute guesses that the server answers a router's path too, at the
 // root or in the folder of the application.
 func (d *document) addClientRoute(route string) {
-	route = strings.ReplaceAll(strings.TrimLeft(route, "#!/"), jsanalysis.Hole, "1")
+	route = strings.ReplaceAll(strings.TrimLeft(route, "#!/"), jsanalysis.Placeholder, "1")
 	d.add(link{ref: "/" + route, source: Guessed, prose: true})
 	if base, err := url.Parse(d.base); err == nil && strings.Count(base.Path, "/") > 1 {
 		d.add(link{ref: "./" + route, source: Guessed, prose: true})
@@ -85,7 +85,7 @@ func (d *document) addClientRoute(route string) {
 // addFragment keeps a link that a client-side router would take.
 func (d *document) addFragment(ref string) {
 	if _, fragment, _ := strings.Cut(ref, "#"); isRoute(fragment) && len(d.fragments) < maxClientRoutes && !placeholder.MatchString(ref) {
-		d.fragments = append(d.fragments, strings.ReplaceAll(ref, jsanalysis.Hole, "1"))
+		d.fragments = append(d.fragments, strings.ReplaceAll(ref, jsanalysis.Placeholder, "1"))
 	}
 }
 

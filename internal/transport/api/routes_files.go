@@ -92,7 +92,7 @@ func (x *exchange) offer(as platform.Download) {
 	x.writer.Header().Set("Content-Security-Policy", "sandbox")
 }
 
-// linkRoute serves the links of a home that has no other server for its blobs.
+// linkRoute serves the links of a deployment that has no other server for its blobs.
 func linkRoute(s service.Service) route {
 	o := Operation{
 		Method: "GET", Path: platform.LinkPath + "{token}", Group: Account, access: keyIfGiven,

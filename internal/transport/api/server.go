@@ -1,4 +1,4 @@
-// Package api is the HTTP way in. It reads requests, calls the service and
+// Package api is the HTTP API. It reads requests, calls the service and
 // writes replies, and has no rules of its own.
 package api
 

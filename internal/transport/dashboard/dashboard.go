@@ -1,4 +1,4 @@
-// Package dashboard is the way in for a person in a browser. Its pages are
+// Package dashboard is the web interface. Its pages are
 // rendered on the server from the service's operations, and it has no rules of its own.
 package dashboard
 

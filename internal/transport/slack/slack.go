@@ -1,4 +1,4 @@
-// Package slack is the way in for Slack's commands and buttons. It checks that
+// Package slack receives Slack's commands and buttons. It checks that
 // a request is Slack's, stores it as a job, and acknowledges it.
 package slack
 

@@ -1,5 +1,5 @@
 // Package browserjob is the function in which pages run. It calls no AWS service:
-// all that it knows of a scan is in the order.
+// all that it knows of a scan is in the request.
 package browserjob
 
 import (
@@ -21,16 +21,16 @@ import (
 const timeToAnswer = 30 * time.Second
 
 // Handler builds the function. Lambda gives it one invocation at a time.
-func Handler(logger *slog.Logger) (func(context.Context, remote.Order) (remote.Report, error), error) {
+func Handler(logger *slog.Logger) (func(context.Context, remote.Request) (remote.Response, error), error) {
 	path, err := chromium.Find(os.Getenv)
 	if err != nil {
 		return nil, err
 	}
 	network := lambda.Network(os.Getenv)
-	var files keptFiles
-	return func(ctx context.Context, order remote.Order) (remote.Report, error) {
+	var files userCache
+	return func(ctx context.Context, request remote.Request) (remote.Response, error) {
 		if path == "" {
-			return remote.Report{Unavailable: "the function's image has no Chromium"}, nil
+			return remote.Response{Unavailable: "the function's image has no Chromium"}, nil
 		}
 		if deadline, set := ctx.Deadline(); set {
 			var cancel context.CancelFunc
@@ -38,22 +38,22 @@ func Handler(logger *slog.Logger) (func(context.Context, remote.Order) (remote.R
 			defer cancel()
 		}
 		// No process or profile outlives the invocation.
-		port := chromium.New(path, chromium.Options{Cache: files.of(order.Lease)})
+		port := chromium.New(path, chromium.Options{Cache: files.of(request.Lease)})
 		defer port.Close()
-		report := remote.Serve(ctx, order, port, network, platform.Version)
-		logger.InfoContext(ctx, "a browser job ended", "scan_id", order.Lease.Scan.ID,
-			"requests", report.Receipt.Activity.Requests, "trouble", report.Result.Trouble, "unavailable", report.Unavailable)
-		return report, nil
+		response := remote.Serve(ctx, request, port, network, platform.Version)
+		logger.InfoContext(ctx, "a browser job ended", "scan_id", request.Lease.Scan.ID,
+			"requests", response.Receipt.Activity.Requests, "trouble", response.Result.Failure, "unavailable", response.Unavailable)
+		return response, nil
 	}, nil
 }
 
-// keptFiles are the scripts and styles of the latest job, for the same user's next.
-type keptFiles struct {
+// userCache are the scripts and styles of the latest job, for the same user's next.
+type userCache struct {
 	user  [sha256.Size]byte
 	cache *chromium.Cache
 }
 
-func (k *keptFiles) of(lease gate.Lease) *chromium.Cache {
+func (k *userCache) of(lease gate.Lease) *chromium.Cache {
 	// A user is known by what was given and what the login earned. Other cookies change all the time.
 	identity := lease.Session
 	identity.Cookies = nil

@@ -20,7 +20,7 @@ type Result struct {
 }
 
 // Stream builds the function that dispatches jobs as they are written.
-func Stream(h lambda.Home) func(context.Context, events.DynamoDBEvent) (Result, error) {
+func Stream(h lambda.Deployment) func(context.Context, events.DynamoDBEvent) (Result, error) {
 	send := sender(h)
 	return func(ctx context.Context, event events.DynamoDBEvent) (Result, error) {
 		// The writer's clock may be a little ahead of this one. Jobs due later are the tick's.
@@ -38,7 +38,7 @@ func Stream(h lambda.Home) func(context.Context, events.DynamoDBEvent) (Result, 
 
 // Tick builds the function that dispatches, each minute, the jobs whose time
 // has come: retries, watchers of running scans, and any that the stream missed.
-func Tick(h lambda.Home) func(context.Context, events.EventBridgeEvent) (Result, error) {
+func Tick(h lambda.Deployment) func(context.Context, events.EventBridgeEvent) (Result, error) {
 	send := sender(h)
 	return func(ctx context.Context, _ events.EventBridgeEvent) (Result, error) {
 		keys, err := jobs.Due(ctx, h.Service.Table, h.Service.Clock())
@@ -49,7 +49,7 @@ func Tick(h lambda.Home) func(context.Context, events.EventBridgeEvent) (Result,
 	}
 }
 
-func sender(h lambda.Home) func(context.Context, []table.Key) (Result, error) {
+func sender(h lambda.Deployment) func(context.Context, []table.Key) (Result, error) {
 	worker := h.Session.Function(h.Getenv("ASSAY_JOBS_FUNCTION"))
 	return func(ctx context.Context, keys []table.Key) (Result, error) {
 		var sends errgroup.Group

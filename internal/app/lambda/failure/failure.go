@@ -31,7 +31,7 @@ type Event struct {
 }
 
 // Handler builds the function.
-func Handler(h lambda.Home) func(context.Context, Event) (platform.Execution, error) {
+func Handler(h lambda.Deployment) func(context.Context, Event) (platform.Execution, error) {
 	return func(ctx context.Context, event Event) (platform.Execution, error) {
 		h.Service.Logger.ErrorContext(ctx, "an execution gave up", "account_id", event.AccountID, "scan_id", event.ScanID,
 			"error", event.Failure.Error, "cause", event.Failure.Cause)

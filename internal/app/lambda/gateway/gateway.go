@@ -24,8 +24,8 @@ import (
 type Handler = func(context.Context, events.APIGatewayV2HTTPRequest) (events.APIGatewayV2HTTPResponse, error)
 
 // Serve builds the function for one group of the API's routes.
-func Serve(group api.Group) func(lambda.Home) Handler {
-	return func(h lambda.Home) Handler { return Adapt(api.Handler(h.Service, group)) }
+func Serve(group api.Group) func(lambda.Deployment) Handler {
+	return func(h lambda.Deployment) Handler { return Adapt(api.Handler(h.Service, group)) }
 }
 
 // Adapt turns an HTTP handler into a function.

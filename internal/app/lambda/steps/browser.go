@@ -14,13 +14,13 @@ import (
 )
 
 // Browser gives the port on the browser function, or nil in a stack that has none.
-func Browser(h lambda.Home) browser.Port {
+func Browser(h lambda.Deployment) browser.Port {
 	name := h.Getenv("ASSAY_BROWSER_FUNCTION")
 	if name == "" {
 		return nil
 	}
 	function := h.Session.Function(name)
-	return remote.New(func(ctx context.Context, order remote.Order) (report remote.Report, _ error) {
+	return remote.New(func(ctx context.Context, order remote.Request) (report remote.Response, _ error) {
 		// Each scan is a tenant, so a page that took over its browser could meet no other scan.
 		scanID := order.Lease.Scan.ID
 		err := function.Call(ctx, cmp.Or(scanID, rand.Text()), order, &report)

@@ -1,4 +1,4 @@
-// Package steps holds the functions that link the engine: one for each phase of the state machine, and the one for jobs.
+// Package steps holds the functions that link the scanner: one for each phase of the state machine, and the one for jobs.
 package steps
 
 import (
@@ -32,8 +32,8 @@ type Handler = func(context.Context, State) (State, error)
 type OpenModel = func(ctx context.Context, getenv func(string) string) (model.Model, error)
 
 // Of builds the function for a phase.
-func Of(phase spec.Phase, openModel OpenModel) func(lambda.Home) Handler {
-	return func(h lambda.Home) Handler {
+func Of(phase spec.Phase, openModel OpenModel) func(lambda.Deployment) Handler {
+	return func(h lambda.Deployment) Handler {
 		seconds, _ := strconv.Atoi(h.Getenv("ASSAY_STEP_SECONDS")) // unset gives the pipeline's default
 		agents, err := openModel(context.Background(), h.Getenv)
 		if err != nil { // a deployment cannot check all of a setting, and a mistyped one must not stop every scan

@@ -49,7 +49,7 @@ func AllowEgress(config *local.Config) {
 // Local is the local home, with the levers that only it has. Its ports go through Faults.
 type Local struct {
 	Service
-	Home   *local.Home
+	Home   *local.Deployment
 	Dir    string
 	Clock  porttest.Clock
 	World  nettest.World

@@ -31,27 +31,27 @@ func (a Attempt) derive(purpose string) string { return ids.Digest(purpose, a.Ac
 // verifier is doubled to reach the 43 characters that PKCE asks for.
 func (a Attempt) verifier() string { return a.derive("verifier") + a.derive("more verifier") }
 
-// party is this service as the client of one provider.
-type party struct {
+// relyingParty is this service as the client of one provider.
+type relyingParty struct {
 	stored
 	provider *oidc.Provider
 	config   oauth2.Config
 }
 
 // party takes a guarded context.
-func (s Service) party(ctx context.Context, attempt Attempt) (party, error) {
+func (s Service) party(ctx context.Context, attempt Attempt) (relyingParty, error) {
 	record, err := s.load(ctx, attempt.AccountID)
 	if err != nil {
-		return party{}, err
+		return relyingParty{}, err
 	} else if !record.Exists() {
-		return party{}, errNoProvider
+		return relyingParty{}, errNoProvider
 	}
 	provider, err := discover(ctx, record.Value.Issuer)
 	if err != nil {
 		s.logFault(ctx, attempt.AccountID, err)
-		return party{}, problem.New(problem.InvalidState, "the identity provider did not answer: try again, or tell an owner of the account")
+		return relyingParty{}, problem.New(problem.InvalidState, "the identity provider did not answer: try again, or tell an owner of the account")
 	}
-	return party{record.Value, provider, oauth2.Config{
+	return relyingParty{record.Value, provider, oauth2.Config{
 		ClientID: record.Value.ClientID, Endpoint: provider.Endpoint(), RedirectURL: attempt.RedirectURL, Scopes: []string{oidc.ScopeOpenID, "email"},
 	}}, nil
 }
@@ -103,7 +103,7 @@ type claims struct {
 }
 
 // redeem exchanges a code for what the provider says of its user.
-func (s Service) redeem(ctx context.Context, p party, attempt Attempt, code string) (who claims, _ error) {
+func (s Service) redeem(ctx context.Context, p relyingParty, attempt Attempt, code string) (who claims, _ error) {
 	tokens, err := p.config.Exchange(ctx, code, oauth2.VerifierOption(attempt.verifier()))
 	if refusal, refused := errors.AsType[*oauth2.RetrieveError](err); refused {
 		// Its whole text may repeat the client's secret.

@@ -26,8 +26,8 @@ const (
 	shortestGathering, longestGathering = 2 * time.Second, 5 * time.Minute
 )
 
-// flow is what one scan has sent to one channel.
-type flow struct {
+// channelAlerts is what one scan has sent to one channel.
+type channelAlerts struct {
 	Criticals int `json:"criticals"`
 	Others    int `json:"others"`
 	// Held is the digest that is gathering, if one is.
@@ -41,8 +41,8 @@ type digest struct {
 	FindingIDs []string `json:"finding_ids"`
 }
 
-func (s Service) loadFlow(ctx context.Context, accountID, scanID, channel string) (table.Record[flow], error) {
-	record, err := table.LoadOrNew[flow](ctx, s.Table, table.Key{Partition: accountID + "#" + scanID + "#alerts", Sort: channel})
+func (s Service) loadFlow(ctx context.Context, accountID, scanID, channel string) (table.Record[channelAlerts], error) {
+	record, err := table.LoadOrNew[channelAlerts](ctx, s.Table, table.Key{Partition: accountID + "#" + scanID + "#alerts", Sort: channel})
 	record.ExpiresAt = s.Now().Add(7 * 24 * time.Hour)
 	return record, err
 }

@@ -34,14 +34,14 @@ type pressed struct {
 	ScanID string `json:"scan_id,omitempty"`
 }
 
-func (s Service) loadPresses(ctx context.Context, v visit) (table.Record[[]pressed], error) {
+func (s Service) loadPresses(ctx context.Context, v admitted) (table.Record[[]pressed], error) {
 	record, err := table.LoadOrNew[[]pressed](ctx, s.Table, table.Key{Partition: v.caller.AccountID + "#presses", Sort: v.Press.messageKey()})
 	record.ExpiresAt = s.Now().AddDate(1, 0, 0)
 	return record, err
 }
 
 // press does what a button says, records who pressed it, and has its message redrawn.
-func (s Service) press(ctx context.Context, v visit) (answer *message, _ error) {
+func (s Service) press(ctx context.Context, v admitted) (answer *message, _ error) {
 	presses, err := s.loadPresses(ctx, v)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (s Service) press(ctx context.Context, v visit) (answer *message, _ error) 
 	if at := slices.IndexFunc(presses.Value, func(p pressed) bool { return p.Action == this.Action }); at >= 0 {
 		last = presses.Value[at]
 	}
-	var next *errand
+	var next *followUp
 	switch {
 	case c.isFinding() && last.RequestID == v.ID && this.Action != viewDetails: // the job's second run must not undo what others did since
 	case c.isFinding():
@@ -73,20 +73,20 @@ func (s Service) press(ctx context.Context, v visit) (answer *message, _ error) 
 	return answer, s.notePress(ctx, v, c, this, next)
 }
 
-func (s Service) pressOnFinding(ctx context.Context, v visit, id string, a action) (*message, *errand, error) {
+func (s Service) pressOnFinding(ctx context.Context, v admitted, id string, a action) (*message, *followUp, error) {
 	switch a {
 	case viewDetails:
 		detail, err := s.Findings.Get(ctx, v.caller, id)
 		return s.detailsMessage(detail), nil, err
 	case createTicket:
 		_, err := s.Tickets.Create(ctx, v.caller, id, ticket.Request{})
-		return nil, &errand{Request: v.Request, TicketFor: id}, err
+		return nil, &followUp{Request: v.Request, TicketFor: id}, err
 	}
 	// A message is redrawn only at a press, so it may offer this for a finding that was since accepted or dismissed.
 	if current, err := s.Findings.Several(ctx, v.caller, id); err != nil {
 		return nil, nil, err
 	} else if a == markFixed && len(current) == 1 && current[0].Status != finding.Open && current[0].Status != finding.Fixed {
-		return nil, nil, problem.First(s.follow(ctx, errand{Request: v.Request, Redraw: true}), problem.New(problem.InvalidState,
+		return nil, nil, problem.First(s.enqueueFollowUp(ctx, followUp{Request: v.Request, Redraw: true}), problem.New(problem.InvalidState,
 			"%s has marked the finding as %s; to change that, use the dashboard", current[0].Triage.UpdatedBy, statusWords(current[0].Status)))
 	}
 	change, known := map[action]finding.Change{markFixed: {Status: finding.Fixed}, mute: {Muted: new(true)}, markReviewed: {Reviewed: new(true)}}[a]
@@ -98,7 +98,7 @@ func (s Service) pressOnFinding(ctx context.Context, v visit, id string, a actio
 }
 
 // rescan starts one scan for a double click, or for two people's, and no other until that has ended.
-func (s Service) rescan(ctx context.Context, v visit, sourceID string, last pressed) (scan.Scan, error) {
+func (s Service) rescan(ctx context.Context, v admitted, sourceID string, last pressed) (scan.Scan, error) {
 	const doubleClick = 10 * time.Second
 	if last.ScanID != "" {
 		earlier, err := s.Scans.Get(ctx, v.caller, last.ScanID)
@@ -114,7 +114,7 @@ func (s Service) rescan(ctx context.Context, v visit, sourceID string, last pres
 }
 
 // subjectOf gives the scan that a card is about and, for a scheduled run, its report.
-func (s Service) subjectOf(ctx context.Context, v visit, c card) (scanID, reportID string, _ error) {
+func (s Service) subjectOf(ctx context.Context, v admitted, c card) (scanID, reportID string, _ error) {
 	if c.Kind != scheduledRun {
 		return c.ID, "", nil
 	}
@@ -123,7 +123,7 @@ func (s Service) subjectOf(ctx context.Context, v visit, c card) (scanID, report
 }
 
 // viewReport is for one who may have no way into the dashboard, which the button also opens.
-func (s Service) viewReport(ctx context.Context, v visit, c card) (*message, error) {
+func (s Service) viewReport(ctx context.Context, v admitted, c card) (*message, error) {
 	scanID, _, err := s.subjectOf(ctx, v, c)
 	if err != nil {
 		return nil, err
@@ -141,18 +141,18 @@ func (s Service) viewReport(ctx context.Context, v visit, c card) (*message, err
 }
 
 // orderDownload has one report made for all who press within a minute.
-func (s Service) orderDownload(ctx context.Context, v visit, c card) (*errand, error) {
+func (s Service) orderDownload(ctx context.Context, v admitted, c card) (*followUp, error) {
 	scanID, reportID, err := s.subjectOf(ctx, v, c)
 	if err == nil && reportID == "" {
 		var made report.Report
 		made, err = s.Reports.Create(ctx, v.once(v.Press.messageKey()+v.At.Format("2006-01-02 15:04")), report.Request{ScanID: scanID, Format: report.PDF})
 		reportID = made.ID
 	}
-	return &errand{Request: v.Request, ReportID: reportID}, err
+	return &followUp{Request: v.Request, ReportID: reportID}, err
 }
 
-// notePress stores a press, unless it has been stored, with the errands that follow: its redrawing, and next if that is not nil.
-func (s Service) notePress(ctx context.Context, v visit, c card, this pressed, next *errand) error {
+// notePress stores a press, unless it has been stored, with the follow-ups that follow: its redrawing, and next if that is not nil.
+func (s Service) notePress(ctx context.Context, v admitted, c card, this pressed, next *followUp) error {
 	return table.Retry(ctx, func() error {
 		presses, err := s.loadPresses(ctx, v)
 		if err != nil || slices.ContainsFunc(presses.Value, func(p pressed) bool { return p.RequestID == v.ID }) {
@@ -161,12 +161,12 @@ func (s Service) notePress(ctx context.Context, v visit, c card, this pressed, n
 		presses.Value = append(slices.DeleteFunc(presses.Value, func(p pressed) bool { return p.Action == this.Action }), this)
 		ops := append(v.caller.Did(s.Now(), "slack.pressed", c.ID, string(this.Action)), presses.Save())
 		if next != nil {
-			op, err := sealedJob(ctx, s, errandJob, *next)
+			op, err := sealedJob(ctx, s, followUpJob, *next)
 			if err != nil {
 				return err
 			}
 			ops = append(ops, op)
 		}
-		return s.follow(ctx, errand{Request: v.Request, Redraw: true}, ops...)
+		return s.enqueueFollowUp(ctx, followUp{Request: v.Request, Redraw: true}, ops...)
 	})
 }

@@ -38,19 +38,19 @@ type Service struct {
 }
 
 const (
-	postJob    jobs.Kind = "chat.post"
-	digestJob  jobs.Kind = "chat.digest"
-	weeklyJob  jobs.Kind = "chat.weekly"
-	requestJob jobs.Kind = "chat.request"
-	errandJob  jobs.Kind = "chat.errand"
-	revokeJob  jobs.Kind = "chat.revoke"
+	postJob     jobs.Kind = "chat.post"
+	digestJob   jobs.Kind = "chat.digest"
+	weeklyJob   jobs.Kind = "chat.weekly"
+	requestJob  jobs.Kind = "chat.request"
+	followUpJob jobs.Kind = "chat.errand"
+	revokeJob   jobs.Kind = "chat.revoke"
 )
 
 // Handlers returns every job that speaks to Slack or leads to one.
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
 	return map[jobs.Kind]jobs.Handler{
 		postJob: s.post, digestJob: s.closeDigest, weeklyJob: s.closeWeek, schedule.PostJob: s.postRun,
-		requestJob: s.serve, errandJob: s.runErrand, revokeJob: s.revoke,
+		requestJob: s.serve, followUpJob: s.runFollowUp, revokeJob: s.revoke,
 	}
 }
 

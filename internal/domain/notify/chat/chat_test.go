@@ -26,7 +26,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 )
 
-// rig is a connected team in a home whose jobs run only when the test says so.
+// rig is a connected team in a deployment whose jobs run only when the test says so.
 type rig struct {
 	harness.Team
 	home  *harness.Local

@@ -13,8 +13,8 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-// obey carries out a command.
-func (s Service) obey(ctx context.Context, v visit) (*message, error) {
+// runCommand carries out a command.
+func (s Service) runCommand(ctx context.Context, v admitted) (*message, error) {
 	switch c := *v.Command; c.Verb {
 	case "scan":
 		return s.startScan(ctx, v, c)
@@ -27,13 +27,13 @@ func (s Service) obey(ctx context.Context, v visit) (*message, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, s.follow(ctx, errand{Request: v.Request, ReportID: made.ID})
+		return nil, s.enqueueFollowUp(ctx, followUp{Request: v.Request, ReportID: made.ID})
 	default:
 		return nil, problem.New(problem.Validation, "there is no command %q", c.Verb)
 	}
 }
 
-func (s Service) startScan(ctx context.Context, v visit, c Command) (*message, error) {
+func (s Service) startScan(ctx context.Context, v admitted, c Command) (*message, error) {
 	mode, err := problem.Choose("--mode", spec.Mode(c.Flags["mode"]), spec.Quick, []spec.Mode{spec.Quick, spec.Standard})
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (s Service) queuedMessage(record scan.Scan) *message {
 		aside(s.link(scanPath(record.ID), "Follow the scan"), code(record.ID))
 }
 
-func (s Service) listActive(ctx context.Context, v visit) (*message, error) {
+func (s Service) listActive(ctx context.Context, v admitted) (*message, error) {
 	var lines []markup
 	total := 0
 	for _, status := range []scan.Status{scan.Running, scan.Queued} {
@@ -75,7 +75,7 @@ func (s Service) listActive(ctx context.Context, v visit) (*message, error) {
 	return m, nil
 }
 
-func (s Service) listRecent(ctx context.Context, v visit, c Command) (*message, error) {
+func (s Service) listRecent(ctx context.Context, v admitted, c Command) (*message, error) {
 	const mostDays = 365
 	days, err := strconv.Atoi(cmp.Or(c.Flags["days"], "7"))
 	if err != nil || days < 1 || days > mostDays {

@@ -15,8 +15,8 @@ import (
 	"assay/internal/platform/table"
 )
 
-// errand is the rest of a request whose work is done. It is a job apart, so waiting neither repeats that work nor counts against the plan.
-type errand struct {
+// followUp is the rest of a request whose work is done. It is a job apart, so waiting neither repeats that work nor counts against the plan.
+type followUp struct {
 	Request Request `json:"request"`
 	// One of these is set.
 	ReportID  string `json:"report_id,omitempty"`
@@ -26,27 +26,27 @@ type errand struct {
 	Answer *slack.WebhookMessage `json:"answer,omitempty"`
 }
 
-// follow stores an errand, in one transaction with ops.
-func (s Service) follow(ctx context.Context, e errand, ops ...table.Op) error {
-	op, err := sealedJob(ctx, s, errandJob, e)
+// enqueueFollowUp stores a follow-up, in one transaction with ops.
+func (s Service) enqueueFollowUp(ctx context.Context, e followUp, ops ...table.Op) error {
+	op, err := sealedJob(ctx, s, followUpJob, e)
 	if err != nil {
 		return err
 	}
 	return s.Table.Write(ctx, append(ops, op)...)
 }
 
-func (s Service) runErrand(ctx context.Context, job jobs.Job) error {
-	e, err := sealedPayload[errand](ctx, s, job)
+func (s Service) runFollowUp(ctx context.Context, job jobs.Job) error {
+	e, err := sealedPayload[followUp](ctx, s, job)
 	switch {
 	case err != nil:
 		return err
 	case e.Answer != nil:
-		if err := s.whisper(ctx, e.Request, e.Answer); err != nil && s.Now().Sub(e.Request.At) < answerable {
+		if err := s.replyPrivately(ctx, e.Request, e.Answer); err != nil && s.Now().Sub(e.Request.At) < answerable {
 			return s.later(ctx, e.Request.At, err)
 		}
 		return nil
 	}
-	return s.answer(ctx, job, e.Request, func(v visit) (*message, error) {
+	return s.answer(ctx, job, e.Request, func(v admitted) (*message, error) {
 		switch {
 		case e.Redraw:
 			return nil, s.redraw(ctx, v)
@@ -59,7 +59,7 @@ func (s Service) runErrand(ctx context.Context, job jobs.Job) error {
 }
 
 // await looks until there is a message. It watches for a while before it snoozes, since on AWS a snoozed job waits for the next minute.
-func (s Service) await(ctx context.Context, v visit, look func() (*message, error)) (*message, error) {
+func (s Service) await(ctx context.Context, v admitted, look func() (*message, error)) (*message, error) {
 	const watchFor, pause = 10 * time.Second, 200 * time.Millisecond
 	for range watchFor / pause {
 		m, err := look()
@@ -81,7 +81,7 @@ func (s Service) await(ctx context.Context, v visit, look func() (*message, erro
 }
 
 // collectReport gives nil while the report is generating.
-func (s Service) collectReport(ctx context.Context, v visit, e errand) (*message, error) {
+func (s Service) collectReport(ctx context.Context, v admitted, e followUp) (*message, error) {
 	made, err := s.Reports.Get(ctx, v.caller, e.ReportID)
 	if err != nil || made.Status == report.Generating {
 		return nil, err
@@ -100,7 +100,7 @@ func (s Service) collectReport(ctx context.Context, v visit, e errand) (*message
 }
 
 // collectTicket gives nil while the ticket is being filed.
-func (s Service) collectTicket(ctx context.Context, v visit, e errand) (*message, error) {
+func (s Service) collectTicket(ctx context.Context, v admitted, e followUp) (*message, error) {
 	filed, err := s.Tickets.Get(ctx, v.caller, e.TicketFor)
 	switch {
 	case err != nil, filed.Status == ticket.Pending:
@@ -109,5 +109,5 @@ func (s Service) collectTicket(ctx context.Context, v visit, e errand) (*message
 		return nil, problem.New(problem.InvalidState, "the ticket was not created. %s", strings.TrimSuffix(filed.FailureReason, "."))
 	}
 	m := &message{summary: escape("The ticket is "+filed.Key, 300)}
-	return m.lines("The finding's ticket is " + linkTo(filed.URL, words(filed.Key)) + "."), s.follow(ctx, errand{Request: v.Request, Redraw: true})
+	return m.lines("The finding's ticket is " + linkTo(filed.URL, words(filed.Key)) + "."), s.enqueueFollowUp(ctx, followUp{Request: v.Request, Redraw: true})
 }

@@ -13,8 +13,8 @@ import (
 	"assay/internal/platform/table"
 )
 
-// patience is how long a message is tried while Slack is busy or down.
-const patience = 24 * time.Hour
+// retryWindow is how long a message is tried while Slack is busy or down.
+const retryWindow = 24 * time.Hour
 
 const revokedRefusal = "Slack has revoked the connection. Connect the workspace again."
 
@@ -104,7 +104,7 @@ func (s Service) send(ctx context.Context, accountID string, current integration
 		return revokedRefusal, s.noteRevoked(ctx, accountID, *current.Workspace)
 	case code != "":
 		refusal = refusalFor(channel, code)
-	case err != nil && s.Now().Sub(since) < patience:
+	case err != nil && s.Now().Sub(since) < retryWindow:
 		return "", s.later(ctx, since, err)
 	case err != nil:
 		refusal = "A message could not be posted to " + channel + ": Slack was busy or out of reach for a day. Tell the operator."

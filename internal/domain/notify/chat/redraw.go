@@ -7,7 +7,7 @@ import (
 
 // redraw updates the message of a pressed button. Slack may take the updates of
 // two presses in either order, so each goes on until what it sent is still current.
-func (s Service) redraw(ctx context.Context, v visit) error {
+func (s Service) redraw(ctx context.Context, v admitted) error {
 	const mostRounds = 4
 	client, err := s.client(ctx, v.caller.AccountID, v.workspace)
 	if err != nil {
@@ -34,7 +34,7 @@ func (s Service) redraw(ctx context.Context, v visit) error {
 	return nil
 }
 
-func (s Service) redrawn(ctx context.Context, v visit) (*message, error) {
+func (s Service) redrawn(ctx context.Context, v admitted) (*message, error) {
 	presses, err := s.loadPresses(ctx, v)
 	if err != nil {
 		return nil, err

@@ -74,15 +74,15 @@ func sealedPayload[T any](ctx context.Context, s Service, job jobs.Job) (payload
 	return payload, err
 }
 
-// visit is a request that was let in.
-type visit struct {
+// admitted is a request that was let in.
+type admitted struct {
 	Request
 	caller    account.Caller
 	workspace workspace
 }
 
 // once is the caller for a creation that is made only once for a key, however often it is asked for.
-func (v visit) once(key string) account.Caller {
+func (v admitted) once(key string) account.Caller {
 	v.caller.Idempotency = &account.Idempotency{Key: "slack " + key}
 	return v.caller
 }
@@ -92,19 +92,19 @@ func (s Service) serve(ctx context.Context, job jobs.Job) error {
 	if err != nil {
 		return err
 	}
-	return s.answer(ctx, job, r, func(v visit) (*message, error) {
+	return s.answer(ctx, job, r, func(v admitted) (*message, error) {
 		if err := s.spend(ctx, v.caller); err != nil {
 			return nil, err
 		}
 		if r.Press != nil {
 			return s.press(ctx, v)
 		}
-		return s.obey(ctx, v)
+		return s.runCommand(ctx, v)
 	})
 }
 
 // answer does a request's work, which must bear repeating, and shows the result or the refusal to the one who asked.
-func (s Service) answer(ctx context.Context, job jobs.Job, r Request, work func(visit) (*message, error)) error {
+func (s Service) answer(ctx context.Context, job jobs.Job, r Request, work func(admitted) (*message, error)) error {
 	if s.Now().Sub(r.At) > answerable { // nobody expects a scan that they asked for hours ago
 		s.Logger.WarnContext(ctx, "a request from Slack was not finished in time", "job_id", job.ID)
 		return nil
@@ -130,32 +130,32 @@ func (s Service) answer(ctx context.Context, job jobs.Job, r Request, work func(
 		ResponseType: slack.ResponseTypeEphemeral, Text: m.summary, Blocks: &slack.Blocks{BlockSet: m.blocks},
 		Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false),
 	}
-	if s.whisper(ctx, r, answer) != nil {
-		return s.follow(ctx, errand{Request: r, Answer: answer})
+	if s.replyPrivately(ctx, r, answer) != nil {
+		return s.enqueueFollowUp(ctx, followUp{Request: r, Answer: answer})
 	}
 	return nil
 }
 
 // admit finds the account of a request's workspace, and the caller that its user is there.
-func (s Service) admit(ctx context.Context, r Request) (visit, error) {
-	errStranger := problem.New(problem.Forbidden, "this workspace is not connected to an account; connect it in the dashboard, under Settings")
+func (s Service) admit(ctx context.Context, r Request) (admitted, error) {
+	errNotConnected := problem.New(problem.Forbidden, "this workspace is not connected to an account; connect it in the dashboard, under Settings")
 	owner, err := s.loadOwner(ctx, r.TeamID)
 	if err != nil || !owner.Exists() {
-		return visit{}, problem.First(err, errStranger)
+		return admitted{}, problem.First(err, errNotConnected)
 	}
 	record, err := load(ctx, s.Table, owner.Value)
 	if err != nil || !record.Value.connected() || record.Value.Workspace.ID != r.TeamID {
-		return visit{}, problem.First(err, errStranger)
+		return admitted{}, problem.First(err, errNotConnected)
 	}
 	allowed, outsider := record.Value.Settings.AllowedUsers, r.UserTeamID != "" && r.UserTeamID != r.TeamID
 	if (len(allowed) > 0 || outsider) && !slices.Contains(allowed, r.UserID) {
-		return visit{}, problem.New(problem.Forbidden, "you are not among the Slack users who may act on this account; ask for your member id, %s, to be allowed", r.UserID)
+		return admitted{}, problem.New(problem.Forbidden, "you are not among the Slack users who may act on this account; ask for your member id, %s, to be allowed", r.UserID)
 	}
 	actor := "Slack user " + r.UserID
 	if problem.CheckLabel("", r.UserName, 80) == nil && r.UserName != "" {
 		actor = r.UserName + " (" + actor + ")"
 	}
-	return visit{r, account.Caller{AccountID: owner.Value, Actor: actor}, *record.Value.Workspace}, nil
+	return admitted{r, account.Caller{AccountID: owner.Value, Actor: actor}, *record.Value.Workspace}, nil
 }
 
 // spend counts a request against the same limit as the API's.
@@ -171,8 +171,8 @@ func (s Service) spend(ctx context.Context, caller account.Caller) error {
 	return err
 }
 
-// whisper shows an answer to the one who asked, and to no one else. It fails only if another attempt may succeed.
-func (s Service) whisper(ctx context.Context, r Request, answer *slack.WebhookMessage) error {
+// replyPrivately shows an answer to the one who asked, and to no one else. It fails only if another attempt may succeed.
+func (s Service) replyPrivately(ctx context.Context, r Request, answer *slack.WebhookMessage) error {
 	if r.ResponseURL == "" {
 		return nil
 	}

@@ -139,7 +139,7 @@ func (s Service) admit(ctx context.Context, caller account.Caller, settings Sett
 		return nil, err
 	}
 	err := s.connect(settings, token, checkTimeout).check(ctx)
-	if refusal, ok := errors.AsType[*trouble](err); ok {
+	if refusal, ok := errors.AsType[*trackerError](err); ok {
 		return nil, problem.Invalid(cmp.Or(refusal.field, "url"), "%s", refusal.reason)
 	} else if err != nil {
 		return nil, err

@@ -17,27 +17,27 @@ import (
 	"assay/internal/platform/netguard"
 )
 
-// trouble is why a tracker did not do what was asked, in words that are safe to show.
-type trouble struct {
+// trackerError is why a tracker did not do what was asked, in words that are safe to show.
+type trackerError struct {
 	reason string
 	// field is the setting to blame, if one is.
 	field string
-	// passing is set when a later attempt may work, and wait when the tracker said how much later.
-	passing bool
-	wait    time.Duration
+	// temporary is set when a later attempt may work, and wait when the tracker said how much later.
+	temporary bool
+	wait      time.Duration
 	// uncertain is set when the request may have taken effect.
 	uncertain bool
 }
 
-func (t *trouble) Error() string { return t.reason }
+func (t *trackerError) Error() string { return t.reason }
 
-// unanswered is the trouble of a request that got no whole reply.
-func (l line) unanswered(err error, connected bool) *trouble {
+// unanswered is the error of a request that got no whole reply.
+func (l connection) unanswered(err error, connected bool) *trackerError {
 	if refusal, ok := errors.AsType[*netguard.RefusedError](err); ok {
 		if refusal.Final {
-			return &trouble{reason: refusal.Error()}
+			return &trackerError{reason: refusal.Error()}
 		}
-		return &trouble{reason: fmt.Sprintf("%s; the operator can allow it with --allow-egress %s", refusal, refusal.Host)}
+		return &trackerError{reason: fmt.Sprintf("%s; the operator can allow it with --allow-egress %s", refusal, refusal.Host)}
 	}
 	why := "the connection failed"
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
@@ -47,46 +47,46 @@ func (l line) unanswered(err error, connected bool) *trouble {
 	} else if slow, ok := errors.AsType[net.Error](err); ok && slow.Timeout() {
 		why = "it took too long"
 	}
-	return &trouble{reason: fmt.Sprintf("%s gave no answer: %s", l.URL, why), passing: true, uncertain: connected}
+	return &trackerError{reason: fmt.Sprintf("%s gave no answer: %s", l.URL, why), temporary: true, uncertain: connected}
 }
 
-// garbled is the trouble of a reply that claims success and makes no sense.
-func (l line) garbled() *trouble {
-	return &trouble{reason: fmt.Sprintf("%s does not answer as the API of %s does", l.URL, l.Kind.Name()), passing: true, uncertain: true}
+// malformed is the error of a reply that claims success and makes no sense.
+func (l connection) malformed() *trackerError {
+	return &trackerError{reason: fmt.Sprintf("%s does not answer as the API of %s does", l.URL, l.Kind.Name()), temporary: true, uncertain: true}
 }
 
-// refused is the trouble of a reply that is no success.
-func (l line) refused(response *http.Response, said string) *trouble {
+// refused is the error of a reply that is no success.
+func (l connection) refused(response *http.Response, said string) *trackerError {
 	status, place := response.StatusCode, map[Kind]string{GitHub: "repository", Jira: "project_key"}[l.Kind]
 	wait := l.waitAsked(response.Header)
-	var t trouble
+	var t trackerError
 	switch {
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && (wait > 0 || strings.Contains(strings.ToLower(said), "rate limit")):
-		t = trouble{reason: "is limiting the token's requests", field: "token", passing: true, wait: cmp.Or(wait, time.Minute)}
+		t = trackerError{reason: "is limiting the token's requests", field: "token", temporary: true, wait: cmp.Or(wait, time.Minute)}
 	case status >= 500, status == http.StatusRequestTimeout:
-		t = trouble{reason: "failed", passing: true, wait: wait, uncertain: true}
+		t = trackerError{reason: "failed", temporary: true, wait: wait, uncertain: true}
 	case status == http.StatusUnauthorized:
-		t = trouble{reason: "does not accept the token, which may be wrong, expired or revoked", field: "token"}
+		t = trackerError{reason: "does not accept the token, which may be wrong, expired or revoked", field: "token"}
 		if l.Kind == Jira {
 			t.reason = "does not accept the token for " + l.Email + "; it may be wrong, expired, revoked or one with scopes"
 		}
 	case status == http.StatusForbidden:
-		t = trouble{reason: "does not let the token file issues in " + l.Destination(), field: "token"}
+		t = trackerError{reason: "does not let the token file issues in " + l.Destination(), field: "token"}
 	case status == http.StatusNotFound:
-		t = trouble{reason: fmt.Sprintf("at %s has no %s that the token can see", l.URL, l.Destination()), field: place}
+		t = trackerError{reason: fmt.Sprintf("at %s has no %s that the token can see", l.URL, l.Destination()), field: place}
 	case status == http.StatusGone && l.Kind == GitHub:
-		t = trouble{reason: "has issues turned off in " + l.Destination(), field: place}
+		t = trackerError{reason: "has issues turned off in " + l.Destination(), field: place}
 	case status < 400:
-		t = trouble{reason: fmt.Sprintf("redirects, so %s or the site has moved: give the tracker its new name", l.Destination())}
+		t = trackerError{reason: fmt.Sprintf("redirects, so %s or the site has moved: give the tracker its new name", l.Destination())}
 	default:
-		t = trouble{reason: "refused the request"}
+		t = trackerError{reason: "refused the request"}
 	}
 	t.reason = fmt.Sprintf("%s %s (%s)", l.Kind.Name(), t.reason, strings.TrimSuffix(fmt.Sprintf("%d: %s", status, said), ": "))
 	return &t
 }
 
 // waitAsked gives how long a reply says to stay away, up to a day, or 0.
-func (l line) waitAsked(header http.Header) time.Duration {
+func (l connection) waitAsked(header http.Header) time.Duration {
 	var wait time.Duration
 	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
 		wait = time.Duration(seconds) * time.Second

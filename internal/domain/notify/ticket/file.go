@@ -49,7 +49,7 @@ func (s Service) file(ctx context.Context, job jobs.Job) error {
 		return f.fail(ctx, "this service kept failing; its operator's log says why")
 	}
 	link, err := f.attempt(ctx)
-	if setback, ok := errors.AsType[*trouble](err); ok && ctx.Err() == nil {
+	if setback, ok := errors.AsType[*trackerError](err); ok && ctx.Err() == nil {
 		return f.suffer(ctx, setback)
 	} else if err != nil {
 		return err
@@ -75,7 +75,7 @@ func (f *filing) attempt(ctx context.Context) (none finding.TicketLink, _ error)
 	}
 
 	earlier := ticket.Doubt
-	raised := doubt{First: f.Now()}
+	raised := uncertainSpan{First: f.Now()}
 	if earlier != nil {
 		// Taken before the look, which says nothing of what shows up while it runs.
 		waited := f.Now().Sub(earlier.Last)
@@ -97,7 +97,7 @@ func (f *filing) attempt(ctx context.Context) (none finding.TicketLink, _ error)
 		return none, err
 	}
 	link, err := remote.create(ctx, issueOf(detail, ticket.Marker, f.PublicURL))
-	if setback, ok := errors.AsType[*trouble](err); ok && !setback.uncertain {
+	if setback, ok := errors.AsType[*trackerError](err); ok && !setback.uncertain {
 		ticket.Doubt = earlier
 	}
 	return link, err
@@ -105,7 +105,7 @@ func (f *filing) attempt(ctx context.Context) (none finding.TicketLink, _ error)
 
 func ifDeleted(err error, what string) error {
 	if problem.CodeOf(err) == problem.NotFound {
-		return &trouble{reason: what + " was deleted before the ticket was filed"}
+		return &trackerError{reason: what + " was deleted before the ticket was filed"}
 	}
 	return err
 }
@@ -117,9 +117,9 @@ func (f *filing) save(ctx context.Context) error {
 }
 
 // suffer puts the ticket off, or fails it when waiting cannot help.
-func (f *filing) suffer(ctx context.Context, setback *trouble) error {
+func (f *filing) suffer(ctx context.Context, setback *trackerError) error {
 	ticket := &f.record.Value
-	if !setback.passing {
+	if !setback.temporary {
 		return f.fail(ctx, setback.reason)
 	}
 	if ticket.Setbacks++; ticket.Setbacks == maxSetbacks {

@@ -11,7 +11,7 @@ import (
 )
 
 // github is the issues of one repository.
-type github struct{ line }
+type github struct{ connection }
 
 type githubIssue struct {
 	Number      int       `json:"number"`
@@ -31,13 +31,13 @@ func (g github) check(ctx context.Context) error {
 	case err != nil:
 		return err
 	case repository.Private == nil:
-		return g.garbled()
+		return g.malformed()
 	case repository.Archived:
-		return &trouble{field: "repository", reason: g.Repository + " is archived"}
+		return &trackerError{field: "repository", reason: g.Repository + " is archived"}
 	case !repository.HasIssues:
-		return &trouble{field: "repository", reason: g.Repository + " has issues turned off"}
+		return &trackerError{field: "repository", reason: g.Repository + " has issues turned off"}
 	case !*repository.Private && !g.AllowPublic:
-		return &trouble{field: "allow_public", reason: g.Repository + " is public, so a ticket there shows everyone the flaw and how to exploit it: use a private repository, or allow a public one"}
+		return &trackerError{field: "allow_public", reason: g.Repository + " is public, so a ticket there shows everyone the flaw and how to exploit it: use a private repository, or allow a public one"}
 	}
 	return nil
 }
@@ -65,7 +65,7 @@ func (g github) find(ctx context.Context, marker string, since time.Time) (link 
 			return link, nil
 		}
 	}
-	return link, &trouble{reason: g.Repository + " has too many newer issues to tell whether this one was filed: look there, and unlink the ticket to file it anew"}
+	return link, &trackerError{reason: g.Repository + " has too many newer issues to tell whether this one was filed: look there, and unlink the ticket to file it anew"}
 }
 
 func (g github) create(ctx context.Context, content issue) (finding.TicketLink, error) {
@@ -86,7 +86,7 @@ func (g github) link(made githubIssue) (finding.TicketLink, error) {
 	const longest = 1000
 	address, err := url.Parse(made.HTMLURL)
 	if err != nil || made.Number < 1 || len(made.HTMLURL) > longest || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
-		return finding.TicketLink{}, g.garbled()
+		return finding.TicketLink{}, g.malformed()
 	}
 	address.RawQuery, address.Fragment, address.User = "", "", nil
 	return finding.TicketLink{Key: fmt.Sprintf("%s#%d", g.Repository, made.Number), URL: address.String()}, nil

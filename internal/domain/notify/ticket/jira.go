@@ -15,7 +15,7 @@ import (
 
 // jira is one project of a Jira Cloud site.
 type jira struct {
-	line
+	connection
 	// issueTypeID is what check learned.
 	issueTypeID string
 }
@@ -35,7 +35,7 @@ func (j *jira) check(ctx context.Context) error {
 	if err := j.get(ctx, jiraAPI+"/myself", &self); err != nil {
 		return err
 	} else if self.AccountID == "" {
-		return j.garbled()
+		return j.malformed()
 	}
 	var offered struct {
 		IssueTypes []struct {
@@ -58,9 +58,9 @@ func (j *jira) check(ctx context.Context) error {
 		names = append(names, kind.Name)
 	}
 	if names == nil {
-		return &trouble{field: "project_key", reason: fmt.Sprintf("%s may not create issues in %s", j.Email, j.ProjectKey)}
+		return &trackerError{field: "project_key", reason: fmt.Sprintf("%s may not create issues in %s", j.Email, j.ProjectKey)}
 	}
-	return &trouble{field: "issue_type", reason: fmt.Sprintf("%s has no issue type %q, only %s", j.ProjectKey, j.IssueType, cut(oneLine(strings.Join(names, ", ")), 300))}
+	return &trackerError{field: "issue_type", reason: fmt.Sprintf("%s has no issue type %q, only %s", j.ProjectKey, j.IssueType, cut(oneLine(strings.Join(names, ", ")), 300))}
 }
 
 // lag allows for the search index, which Atlassian says may be minutes behind.
@@ -112,7 +112,7 @@ func (j *jira) create(ctx context.Context, content issue) (finding.TicketLink, e
 
 func (j *jira) link(key string) (finding.TicketLink, error) {
 	if !issueKeyPattern.MatchString(key) {
-		return finding.TicketLink{}, j.garbled()
+		return finding.TicketLink{}, j.malformed()
 	}
 	return finding.TicketLink{Key: key, URL: j.URL + "/browse/" + key}, nil
 }

@@ -28,8 +28,8 @@ type remote interface {
 	create(ctx context.Context, content issue) (finding.TicketLink, error)
 }
 
-// line makes a tracker's requests.
-type line struct {
+// connection makes a tracker's requests.
+type connection struct {
 	Settings
 	client *http.Client
 	header http.Header
@@ -39,7 +39,7 @@ type line struct {
 }
 
 func (s Service) connect(settings Settings, token string, timeout time.Duration) remote {
-	l := line{Settings: settings, client: s.Guard.Client(timeout), header: http.Header{}, secrets: []string{token}, now: s.Clock}
+	l := connection{Settings: settings, client: s.Guard.Client(timeout), header: http.Header{}, secrets: []string{token}, now: s.Clock}
 	l.header.Set("User-Agent", "Assay/"+platform.Version)
 	if settings.Kind == GitHub {
 		l.header.Set("Accept", "application/vnd.github+json")
@@ -50,17 +50,17 @@ func (s Service) connect(settings Settings, token string, timeout time.Duration)
 	l.header.Set("Accept", "application/json")
 	l.header.Set("Authorization", "Basic "+basic)
 	l.secrets = append(l.secrets, basic)
-	return &jira{line: l}
+	return &jira{connection: l}
 }
 
 // maxReply holds a page of the longest issues.
 const maxReply = 16 << 20
 
-func (l line) get(ctx context.Context, path string, into any) error {
+func (l connection) get(ctx context.Context, path string, into any) error {
 	return l.do(ctx, http.MethodGet, path, nil, into)
 }
 
-func (l line) post(ctx context.Context, path string, body, into any) error {
+func (l connection) post(ctx context.Context, path string, body, into any) error {
 	payload, err := json.Marshal(body)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func (l line) post(ctx context.Context, path string, body, into any) error {
 	return l.do(ctx, http.MethodPost, path, payload, into)
 }
 
-func (l line) do(ctx context.Context, method, path string, payload []byte, into any) error {
+func (l connection) do(ctx context.Context, method, path string, payload []byte, into any) error {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, method, l.URL+path, bytes.NewReader(payload))
@@ -90,13 +90,13 @@ func (l line) do(ctx context.Context, method, path string, payload []byte, into 
 	case err != nil:
 		return l.unanswered(err, true)
 	case json.Unmarshal(body, into) != nil:
-		return l.garbled()
+		return l.malformed()
 	}
 	return nil
 }
 
 // quote gives the explanation in either product's error reply, or "".
-func (l line) quote(body []byte) string {
+func (l connection) quote(body []byte) string {
 	said := explanation(body)
 	for _, secret := range l.secrets {
 		said = strings.ReplaceAll(said, secret, outcome.Redacted)

@@ -63,11 +63,11 @@ type stored struct {
 	// Setbacks counts the attempts of this round that the tracker failed or put off.
 	Setbacks int `json:"setbacks,omitempty"`
 	// Doubt is set while the tracker may hold an issue that this row does not know. It outlasts a failure.
-	Doubt *doubt `json:"doubt,omitempty"`
+	Doubt *uncertainSpan `json:"doubt,omitempty"`
 }
 
-// doubt spans the times at which an issue was sent with no known outcome.
-type doubt struct {
+// uncertainSpan spans the times at which an issue was sent with no known outcome.
+type uncertainSpan struct {
 	First time.Time `json:"first"`
 	Last  time.Time `json:"last"`
 }

@@ -83,7 +83,7 @@ func (s Service) send(ctx context.Context, schedule Schedule, run Run, index int
 	if err != nil {
 		return err
 	}
-	l := letter{schedule: schedule, run: run, zone: calendar.zone}
+	l := mailText{schedule: schedule, run: run, zone: calendar.zone}
 	message := platform.Message{ID: run.ID + "." + strconv.Itoa(index), To: run.Mails[index].To}
 	switch {
 	case run.SealedLink != nil:

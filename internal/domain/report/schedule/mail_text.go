@@ -11,9 +11,9 @@ import (
 // noticeablyLate is more than a tick and some retries can account for.
 const noticeablyLate = 30 * time.Minute
 
-// letter writes the mail of a run. It does without text/template, which has the
+// mailText writes the mail of a run. It does without text/template, which has the
 // linker keep every method of the AWS clients and so doubles an API function's size.
-type letter struct {
+type mailText struct {
 	schedule Schedule
 	run      Run
 	zone     *time.Location
@@ -21,13 +21,13 @@ type letter struct {
 	link     string
 }
 
-func (l letter) target() string { return cmp.Or(l.run.Summary.Target, l.schedule.Target) }
+func (l mailText) target() string { return cmp.Or(l.run.Summary.Target, l.schedule.Target) }
 
-func (l letter) moment(t time.Time) string {
+func (l mailText) moment(t time.Time) string {
 	return t.In(l.zone).Format("Monday 2 January 2006 at 15:04 MST")
 }
 
-func (l letter) subject() string {
+func (l mailText) subject() string {
 	title := "Security report"
 	switch l.run.Status {
 	case Failed:
@@ -38,13 +38,13 @@ func (l letter) subject() string {
 	return fmt.Sprintf("%s for %s: %d critical, %d high", title, l.target(), l.run.Summary.FindingsCritical, l.run.Summary.FindingsHigh)
 }
 
-func (l letter) text() string {
+func (l mailText) text() string {
 	signature := fmt.Sprintf("Sent by Assay for the schedule %s, which runs %s.\nTo change it or to be taken off it, ask %s.",
 		l.schedule.ID, l.schedule.Timing, l.schedule.CreatedBy)
 	return strings.Join(slices.Concat(l.outcome(), l.run.Warnings, l.downtime(), []string{signature}), "\n\n") + "\n"
 }
 
-func (l letter) outcome() []string {
+func (l mailText) outcome() []string {
 	if l.run.Status == Failed {
 		return []string{fmt.Sprintf("The security report for %s that was due on %s could not be made.", l.target(), l.moment(l.run.DueAt)), l.run.FailureReason}
 	}
@@ -60,7 +60,7 @@ func (l letter) outcome() []string {
 	return paragraphs
 }
 
-func (l letter) whereabouts() string {
+func (l mailText) whereabouts() string {
 	switch {
 	case l.attached:
 		return "The report is attached."
@@ -73,7 +73,7 @@ func (l letter) whereabouts() string {
 	}
 }
 
-func (l letter) downtime() (paragraphs []string) {
+func (l mailText) downtime() (paragraphs []string) {
 	if l.run.StartedAt.Sub(l.run.DueAt) > noticeablyLate {
 		paragraphs = append(paragraphs, "This run was due on "+l.moment(l.run.DueAt)+". It began late, when the service was running again.")
 	}

@@ -40,7 +40,7 @@ func (f *Failure) Error() string {
 var (
 	overflow = regexp.MustCompile(`(?i)context[ _](length|window|size|limit)|(prompt|input) is too long|too many input tokens|request too large|` +
 		`(input|prompt) (token count|length).* exceeds|maximum (prompt|model) length`)
-	unpaid = regexp.MustCompile(`insufficient_quota|spend_limit_reached`)
+	quotaSpent = regexp.MustCompile(`insufficient_quota|spend_limit_reached`)
 )
 
 // Fault sorts the failure.
@@ -49,7 +49,7 @@ func (f *Failure) Fault() model.Fault {
 	switch {
 	case f.Status == http.StatusRequestEntityTooLarge:
 		return model.TooLong
-	case unpaid.MatchString(f.Code):
+	case quotaSpent.MatchString(f.Code):
 		return model.Rejected
 	case f.Status == http.StatusTooManyRequests && !strings.HasPrefix(f.Message, "Request too large"): // for a minute's quota, so that no wait helps
 		return model.Busy
@@ -86,8 +86,8 @@ func Explain(ctx context.Context, err error) error {
 	return &model.Error{Fault: model.Unanswered, Reason: ErrUnreadable.Error()} // a decoder's own words may quote the reply
 }
 
-// complaint is every provider's error body. Its error is another, or only a message.
-type complaint struct {
+// errorBody is every provider's error body. Its error is another, or only a message.
+type errorBody struct {
 	Error         json.RawMessage
 	Message, Type string
 	// Code is a name, or a status.
@@ -97,7 +97,7 @@ type complaint struct {
 	}
 }
 
-func readComplaint(body []byte) (c complaint) {
+func readComplaint(body []byte) (c errorBody) {
 	_ = json.Unmarshal(body, &c) // a proxy's page, or a field of another type, only leaves less to say
 	if inner := c.Error; json.Unmarshal(inner, &c.Message) != nil {
 		_ = json.Unmarshal(inner, &c)

@@ -62,7 +62,7 @@ func whyNotSignedIn(g *gate.Gate, result browser.Result) error {
 				"If that is its identity provider, add it to login_origins.", u.Scheme, u.Host)
 		}
 	}
-	return reject("The login in the browser did not finish: %s. %s", cmp.Or(result.Trouble, "its form came back"), checkPassword)
+	return reject("The login in the browser did not finish: %s. %s", cmp.Or(result.Failure, "its form came back"), checkPassword)
 }
 
 // grantIn takes the credentials that the application's own scripts last sent, or else stored.

@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// stall is how long a read may go unanswered, with nothing else moving,
+	// readTimeout is how long a read may go unanswered, with nothing else moving,
 	// before it is taken for a long poll.
-	stall = 2 * time.Second
-	// longStall is the same for a document, script or submission. The gate gives up sooner.
-	longStall = 20 * time.Second
+	readTimeout = 2 * time.Second
+	// documentTimeout is the same for a document, script or submission. The gate gives up sooner.
+	documentTimeout = 20 * time.Second
 	// A page that calls one address more often than this after one action is polling.
 	maxRepeats = 4
 )
@@ -27,16 +27,16 @@ var cacheBuster = regexp.MustCompile(`\d{6,}`)
 // activity follows the requests that a page is waiting for.
 type activity struct {
 	mu sync.Mutex
-	// pending gives each request's patience.
+	// pending gives each request's timeout.
 	pending map[string]time.Duration
 	repeats map[string]int
-	// moves counts beginnings and ends, and moved is closed by the next.
-	moves int
-	moved chan struct{}
+	// changes counts starts and ends, and changed is closed by the next.
+	changes int
+	changed chan struct{}
 }
 
 func newActivity() *activity {
-	return &activity{pending: map[string]time.Duration{}, repeats: map[string]int{}, moved: make(chan struct{})}
+	return &activity{pending: map[string]time.Duration{}, repeats: map[string]int{}, changed: make(chan struct{})}
 }
 
 func (a *activity) begin(id, method, address string, kind network.ResourceType) {
@@ -49,11 +49,11 @@ func (a *activity) begin(id, method, address string, kind network.ResourceType) 
 	if a.repeats[key]++; a.repeats[key] > maxRepeats && method == http.MethodGet && kind != network.ResourceTypeDocument {
 		return
 	}
-	a.pending[id] = stall
+	a.pending[id] = readTimeout
 	if method != http.MethodGet || kind == network.ResourceTypeDocument || kind == network.ResourceTypeScript {
-		a.pending[id] = longStall
+		a.pending[id] = documentTimeout
 	}
-	a.move()
+	a.signalChange()
 }
 
 func (a *activity) end(id string) {
@@ -61,7 +61,7 @@ func (a *activity) end(id string) {
 	defer a.mu.Unlock()
 	if _, known := a.pending[id]; known {
 		delete(a.pending, id)
-		a.move()
+		a.signalChange()
 	}
 }
 
@@ -69,7 +69,7 @@ func (a *activity) end(id string) {
 func (a *activity) touch() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.move()
+	a.signalChange()
 }
 
 // forget stops waiting for what earlier documents and actions began.
@@ -78,35 +78,35 @@ func (a *activity) forget() {
 	defer a.mu.Unlock()
 	clear(a.pending)
 	clear(a.repeats)
-	a.move()
+	a.signalChange()
 }
 
-func (a *activity) move() {
-	a.moves++
-	close(a.moved)
-	a.moved = make(chan struct{})
+func (a *activity) signalChange() {
+	a.changes++
+	close(a.changed)
+	a.changed = make(chan struct{})
 }
 
-func (a *activity) state() (moves int, patience time.Duration, moved <-chan struct{}) {
+func (a *activity) state() (changes int, timeout time.Duration, moved <-chan struct{}) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, p := range a.pending {
-		patience = max(patience, p)
+		timeout = max(timeout, p)
 	}
-	return a.moves, patience, a.moved
+	return a.changes, timeout, a.changed
 }
 
-// await returns the count of moves once nothing is pending, or it is too late.
+// await returns the count of changes once nothing is pending, or it is too late.
 func (a *activity) await(ctx context.Context, late time.Time) int {
 	for {
-		moves, patience, moved := a.state()
-		if patience == 0 || ctx.Err() != nil || time.Now().After(late) {
-			return moves
+		changes, timeout, moved := a.state()
+		if timeout == 0 || ctx.Err() != nil || time.Now().After(late) {
+			return changes
 		}
 		select {
 		case <-moved:
 		case <-ctx.Done():
-		case <-time.After(patience):
+		case <-time.After(timeout):
 			a.mu.Lock()
 			clear(a.pending)
 			a.mu.Unlock()

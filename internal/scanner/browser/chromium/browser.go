@@ -36,8 +36,8 @@ type Browser struct {
 	path    string
 	options Options
 	slots   chan struct{}
-	// turn guards the rest. It is held while a process starts or stops.
-	turn    sync.Mutex
+	// mu guards the rest. It is held while a process starts or stops.
+	mu      sync.Mutex
 	process *process
 	cache   *Cache
 	running int
@@ -79,12 +79,12 @@ func (b *Browser) attempt(ctx context.Context, g *gate.Gate, job browser.Job) (r
 		return result, false, err
 	}
 	defer b.release()
-	return runJob(ctx, p, g, job, cache.shelf(g.Session()))
+	return runJob(ctx, p, g, job, cache.forUser(g.Session()))
 }
 
 func (b *Browser) acquire(ctx context.Context) (*process, *Cache, error) {
-	b.turn.Lock()
-	defer b.turn.Unlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.closed {
 		return nil, nil, errClosed
 	}
@@ -101,15 +101,15 @@ func (b *Browser) acquire(ctx context.Context) (*process, *Cache, error) {
 }
 
 func (b *Browser) release() {
-	b.turn.Lock()
-	defer b.turn.Unlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.running--
 	if b.idle != nil {
 		b.idle.Stop()
 	}
 	b.idle = time.AfterFunc(cmp.Or(b.options.Idle, defaultIdle), func() {
-		b.turn.Lock()
-		defer b.turn.Unlock()
+		b.mu.Lock()
+		defer b.mu.Unlock()
 		if b.running == 0 {
 			b.stop()
 		}
@@ -125,8 +125,8 @@ func (b *Browser) stop() {
 
 // Close implements browser.Port. Jobs that are running end with what they have seen.
 func (b *Browser) Close() {
-	b.turn.Lock()
-	defer b.turn.Unlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.closed = true
 	b.stop()
 }

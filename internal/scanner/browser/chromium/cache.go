@@ -33,21 +33,21 @@ type cacheKey struct {
 	address string
 }
 
-// shelf is the part of a cache that one user's jobs share.
-type shelf struct {
+// userCache is the part of a cache that one user's jobs share.
+type userCache struct {
 	cache *Cache
 	user  weak.Pointer[session.Session]
 }
 
-func (c *Cache) shelf(user *session.Session) shelf {
+func (c *Cache) forUser(user *session.Session) userCache {
 	if c.byUser {
-		return shelf{c, weak.Make(user)}
+		return userCache{c, weak.Make(user)}
 	}
-	return shelf{cache: c}
+	return userCache{cache: c}
 }
 
 // get returns a reply that must not be changed, or nil.
-func (s shelf) get(address string) *endpoint.Response {
+func (s userCache) get(address string) *endpoint.Response {
 	c, key := s.cache, cacheKey{s.user, address}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -59,7 +59,7 @@ func (s shelf) get(address string) *endpoint.Response {
 	return reply
 }
 
-func (s shelf) put(address string, reply *endpoint.Response) {
+func (s userCache) put(address string, reply *endpoint.Response) {
 	c, key := s.cache, cacheKey{s.user, address}
 	c.mu.Lock()
 	defer c.mu.Unlock()

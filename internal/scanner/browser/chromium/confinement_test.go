@@ -96,7 +96,7 @@ func TestAHarmfulOrForeignAddressIsNotOpened(t *testing.T) {
 		s.URL + "/#/logout": "logging out", s.URL + "/users/1/delete": "deleting",
 		newSite(t, nil).URL: "not in scope", "file://" + t.TempDir(): "not an http",
 	} {
-		if result := attempt(t, newGate(t, scanOf(s.URL)), opening(address)); !strings.Contains(result.Trouble, want) || len(result.Pages) > 0 {
+		if result := attempt(t, newGate(t, scanOf(s.URL)), opening(address)); !strings.Contains(result.Failure, want) || len(result.Pages) > 0 {
 			t.Errorf("%s gave %+v", address, result)
 		}
 	}

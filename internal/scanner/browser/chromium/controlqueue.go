@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-const maxAgenda = 2000
+const maxQueued = 2000
 
 // control is one entry of the answer to controls, in page/controls.js.
 type control struct {
@@ -33,22 +33,22 @@ func indexOf(controls []control, id uint64) int {
 	return slices.IndexFunc(controls, func(c control) bool { return c.id == id })
 }
 
-// task is a control that has yet to be worked.
-type task struct {
+// queuedControl is a control that has yet to be activated.
+type queuedControl struct {
 	control
-	// page is the address at which it was found, after working those of trail in order.
-	page  string
-	trail []uint64
+	// page is the address at which it was found, after activating those of path in order.
+	page string
+	path []uint64
 }
 
-// agenda holds the controls that have yet to be worked.
-type agenda struct {
+// controlQueue holds the controls that have yet to be activated.
+type controlQueue struct {
 	known map[uint64]bool
-	tasks []task
+	tasks []queuedControl
 }
 
-func newAgenda(skip []uint64) agenda {
-	a := agenda{known: map[uint64]bool{}}
+func newControlQueue(skip []uint64) controlQueue {
+	a := controlQueue{known: map[uint64]bool{}}
 	for _, id := range skip {
 		a.known[id] = true
 	}
@@ -58,41 +58,41 @@ func newAgenda(skip []uint64) agenda {
 // add takes the visible controls that are new, and the hidden ones outside
 // dialogs, such as a menu that a style sheet opens. A hidden dialog's buttons
 // act on whatever opened it, so they wait for that.
-func (a *agenda) add(controls []control, page string, trail []uint64) {
+func (a *controlQueue) add(controls []control, page string, path []uint64) {
 	if !isWeb(page) {
 		return
 	}
 	for _, c := range controls {
-		if !a.known[c.id] && (c.Visible || !c.InDialog) && len(a.tasks) < maxAgenda {
+		if !a.known[c.id] && (c.Visible || !c.InDialog) && len(a.tasks) < maxQueued {
 			a.known[c.id] = true
-			a.tasks = append(a.tasks, task{c, page, trail})
+			a.tasks = append(a.tasks, queuedControl{c, page, path})
 		}
 	}
 }
 
 // take removes the task to do next. The page that the job is about comes before
 // those it leads to, and what was just revealed before it disappears again.
-func (a *agenda) take(present []control, home string) (task, bool) {
+func (a *controlQueue) take(present []control, startURL string) (queuedControl, bool) {
 	if len(a.tasks) == 0 {
-		return task{}, false
+		return queuedControl{}, false
 	}
 	now := make(map[uint64]control, len(present))
 	for _, c := range present {
 		now[c.id] = c
 	}
-	next := slices.MinFunc(a.tasks, func(x, y task) int {
+	next := slices.MinFunc(a.tasks, func(x, y queuedControl) int {
 		nowX, hasX := now[x.id]
 		nowY, hasY := now[y.id]
 		return cmp.Or(
-			first(x.page == home, y.page == home),
-			first(hasX, hasY),
-			first(nowX.Visible, nowY.Visible),
-			first(nowX.InDialog, nowY.InDialog),
-			first(len(x.trail) > 0 && x.Rank < lateRank, len(y.trail) > 0 && y.Rank < lateRank),
+			trueFirst(x.page == startURL, y.page == startURL),
+			trueFirst(hasX, hasY),
+			trueFirst(nowX.Visible, nowY.Visible),
+			trueFirst(nowX.InDialog, nowY.InDialog),
+			trueFirst(len(x.path) > 0 && x.Rank < lateRank, len(y.path) > 0 && y.Rank < lateRank),
 			cmp.Compare(x.Rank, y.Rank),
 		)
 	})
-	a.tasks = slices.DeleteFunc(a.tasks, func(t task) bool { return t.id == next.id })
+	a.tasks = slices.DeleteFunc(a.tasks, func(t queuedControl) bool { return t.id == next.id })
 	if c, has := now[next.id]; has {
 		// What a dialog asks may have changed since it was first seen.
 		next.Hints = slices.Concat(next.Hints, c.Hints)
@@ -103,7 +103,7 @@ func (a *agenda) take(present []control, home string) (task, bool) {
 // lateRank is where links and the repeats of a control begin.
 const lateRank = 3
 
-func first(x, y bool) int {
+func trueFirst(x, y bool) int {
 	switch {
 	case x == y:
 		return 0

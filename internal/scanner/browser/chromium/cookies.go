@@ -19,7 +19,7 @@ import (
 // the gate. Any other cookie in the profile was set by a script.
 type knownCookies struct {
 	pairs sync.Map
-	// closed is set once controls are worked. A cookie that one sets is a choice, such as a folded
+	// closed is set once controls are activated. A cookie that one sets is a choice, such as a folded
 	// menu, which an application may save for the user. So it is neither sent nor kept.
 	closed atomic.Bool
 }

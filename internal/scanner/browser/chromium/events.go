@@ -23,7 +23,7 @@ const navigating = "navigating"
 func (t *tab) observe(event any) {
 	switch e := event.(type) {
 	case *fetch.EventRequestPaused:
-		t.traffic.announce(e.Request.URL, use{kind: e.ResourceType, top: t.isTop(e.FrameID)})
+		t.traffic.noteUse(e.Request.URL, resourceUse{kind: e.ResourceType, top: t.isTop(e.FrameID)})
 		t.answer(command(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}))
 	case *fetch.EventAuthRequired:
 		t.answer(command(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: t.credentialsFor(e.AuthChallenge)}))

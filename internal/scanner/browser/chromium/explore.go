@@ -11,7 +11,7 @@ import (
 
 const (
 	defaultControls = 40
-	// maxDepth is the longest chain of controls that is worked again to reach one that it revealed.
+	// maxDepth is the longest chain of controls that is activated again to reach one that it revealed.
 	maxDepth = 4
 	// maxReloads bounds the cost of controls that leave the page, or remove each other.
 	maxReloads = 15
@@ -20,25 +20,25 @@ const (
 // exploration is the state of one Explore.
 type exploration struct {
 	*tab
-	agenda agenda
-	// home is the page's address once it had loaded, and here is the present one.
-	home, here string
-	// present are the controls that the document has now, and trail is what was worked to reveal them.
+	queue controlQueue
+	// startURL is the page's address once it had loaded, and currentURL is the present one.
+	startURL, currentURL string
+	// present are the controls that the document has now, and path is what was activated to reveal them.
 	present []control
-	trail   []uint64
+	path    []uint64
 	reloads int
 }
 
 func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
-	e := &exploration{tab: t, agenda: newAgenda(explore.Skip)}
+	e := &exploration{tab: t, queue: newControlQueue(explore.Skip)}
 	if err := e.scroll(ctx); err != nil {
 		return err
 	}
-	if err := e.look(ctx); err != nil {
+	if err := e.refreshControls(ctx); err != nil {
 		return err
 	}
-	e.home = e.here
-	if !t.gate.Lifted(endpoint.Request{Method: http.MethodGet, URL: e.home}) {
+	e.startURL = e.currentURL
+	if !t.gate.Lifted(endpoint.Request{Method: http.MethodGet, URL: e.startURL}) {
 		t.keepCookies()
 		t.traffic.cookies.closed.Store(true)
 	}
@@ -47,7 +47,7 @@ func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
 		left = defaultControls
 	}
 	for left > 0 {
-		next, found := e.agenda.take(e.present, e.home)
+		next, found := e.queue.take(e.present, e.startURL)
 		if !found {
 			break
 		}
@@ -58,7 +58,7 @@ func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
 		if reached && err == nil {
 			left--
 			e.record.addControl(next.id)
-			err = e.work(ctx, next)
+			err = e.activate(ctx, next)
 		}
 		if err != nil {
 			return err
@@ -72,28 +72,28 @@ func (e *exploration) scroll(ctx context.Context) error {
 	if !moved {
 		return fatal(err)
 	}
-	if err := e.settle(ctx, afterControl); err != nil {
+	if err := e.waitUntilIdle(ctx, afterControl); err != nil {
 		return err
 	}
 	return e.snapshot(ctx)
 }
 
-// look lists the controls of the document as it is, and puts new ones on the agenda.
-func (e *exploration) look(ctx context.Context) (err error) {
-	if e.here, err = call[string](ctx, e.tab, "address"); fatal(err) != nil {
+// refreshControls lists the controls of the document as it is, and puts new ones in the queue.
+func (e *exploration) refreshControls(ctx context.Context) (err error) {
+	if e.currentURL, err = call[string](ctx, e.tab, "address"); fatal(err) != nil {
 		return err
 	}
 	if e.present, err = call[[]control](ctx, e.tab, "controls"); fatal(err) != nil {
 		return err
 	}
 	identify(e.present)
-	if len(e.trail) <= maxDepth {
-		e.agenda.add(e.present, e.here, e.trail)
+	if len(e.path) <= maxDepth {
+		e.queue.add(e.present, e.currentURL, e.path)
 	}
 	return nil
 }
 
-func (e *exploration) declines(next task) bool {
+func (e *exploration) declines(next queuedControl) bool {
 	texts := append([]string{next.Label}, next.Hints...)
 	if next.Link != "" && e.decline(next.Link, append(routeWords(next.Link), next.Label)) != nil {
 		return true
@@ -104,8 +104,8 @@ func (e *exploration) declines(next task) bool {
 func (e *exploration) has(id uint64) bool { return indexOf(e.present, id) >= 0 }
 
 // reach brings a control back into the document, by the cheapest way that works.
-func (e *exploration) reach(ctx context.Context, next task) (bool, error) {
-	arrived := func() bool { return e.has(next.id) && (e.here == next.page || e.here == e.home) }
+func (e *exploration) reach(ctx context.Context, next queuedControl) (bool, error) {
+	arrived := func() bool { return e.has(next.id) && (e.currentURL == next.page || e.currentURL == e.startURL) }
 	if arrived() {
 		if next.InDialog || !slices.ContainsFunc(e.present, func(c control) bool { return c.InDialog && c.Visible }) {
 			return true, nil
@@ -115,38 +115,38 @@ func (e *exploration) reach(ctx context.Context, next task) (bool, error) {
 		}
 	}
 	// Going back to another document could send a form again.
-	if e.here != e.home && e.traffic.cause().stay {
-		e.trail = nil
-		e.traffic.setCause(cause{stay: true, mute: e.traffic.cause().mute})
+	if e.currentURL != e.startURL && e.traffic.cause().stayOnPage {
+		e.path = nil
+		e.traffic.setCause(cause{stayOnPage: true, dropMessages: e.traffic.cause().dropMessages})
 		if err := e.do(ctx, "back"); err != nil || arrived() {
 			return true, err
 		}
 	}
-	if e.here == e.home && len(next.trail) > 0 && e.has(next.trail[0]) {
-		if err := e.retrace(ctx, next.trail); err != nil || e.has(next.id) {
+	if e.currentURL == e.startURL && len(next.path) > 0 && e.has(next.path[0]) {
+		if err := e.replayPath(ctx, next.path); err != nil || e.has(next.id) {
 			return true, err
 		}
 	}
 	if e.reloads++; e.reloads > maxReloads {
 		return false, nil
 	}
-	e.trail = nil
+	e.path = nil
 	if err := e.load(ctx, e.opened); err != nil {
 		return false, err
 	}
-	if err := e.look(ctx); err != nil || e.has(next.id) {
+	if err := e.refreshControls(ctx); err != nil || e.has(next.id) {
 		return true, err
 	}
-	err := e.retrace(ctx, next.trail)
+	err := e.replayPath(ctx, next.path)
 	return e.has(next.id), err
 }
 
-func (e *exploration) retrace(ctx context.Context, trail []uint64) error {
-	for i, id := range trail {
+func (e *exploration) replayPath(ctx context.Context, path []uint64) error {
+	for i, id := range path {
 		if index := indexOf(e.present, id); index >= 0 {
 			// The same control may say something else this time.
-			if again := (task{control: e.present[index], page: e.here, trail: trail[:i]}); !e.declines(again) {
-				if err := e.work(ctx, again); err != nil {
+			if again := (queuedControl{control: e.present[index], page: e.currentURL, path: path[:i]}); !e.declines(again) {
+				if err := e.activate(ctx, again); err != nil {
 					return err
 				}
 			}
@@ -155,11 +155,11 @@ func (e *exploration) retrace(ctx context.Context, trail []uint64) error {
 	return nil
 }
 
-// work works a control that is present, and records what came of it.
-func (e *exploration) work(ctx context.Context, next task) error {
-	e.trail = append(slices.Clone(next.trail), next.id)
-	e.traffic.setCause(cause{label: next.Label, stay: true, mute: !e.maySpeak(e.here, next.control)})
-	if err := e.do(ctx, "work", indexOf(e.present, next.id)); err != nil {
+// activate activates a control that is present, and records what came of it.
+func (e *exploration) activate(ctx context.Context, next queuedControl) error {
+	e.path = append(slices.Clone(next.path), next.id)
+	e.traffic.setCause(cause{label: next.Label, stayOnPage: true, dropMessages: !e.maySendMessages(e.currentURL, next.control)})
+	if err := e.do(ctx, "activate", indexOf(e.present, next.id)); err != nil {
 		return err
 	}
 	return e.snapshot(ctx)
@@ -171,8 +171,8 @@ func (e *exploration) do(ctx context.Context, name string, args ...any) error {
 	if _, err := call[none](ctx, e.tab, name, args...); fatal(err) != nil {
 		return err
 	}
-	if err := e.settle(ctx, afterControl); err != nil {
+	if err := e.waitUntilIdle(ctx, afterControl); err != nil {
 		return err
 	}
-	return e.look(ctx)
+	return e.refreshControls(ctx)
 }

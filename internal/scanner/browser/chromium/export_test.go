@@ -4,8 +4,8 @@ import "os"
 
 // Process gives the running Chromium, or nil.
 func (b *Browser) Process() *os.Process {
-	b.turn.Lock()
-	defer b.turn.Unlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.process == nil {
 		return nil
 	}

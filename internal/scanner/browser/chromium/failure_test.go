@@ -27,13 +27,13 @@ func TestAPageThatHangsOrFloodsCostsOnlyItsJob(t *testing.T) {
 
 	hang := opening(s.URL + "/hang")
 	hang.Timeout = 2 * time.Second
-	if result := attempt(t, g, hang); !strings.Contains(result.Trouble, "time") {
+	if result := attempt(t, g, hang); !strings.Contains(result.Failure, "time") {
 		t.Errorf("a page that hangs gave %+v", result)
 	}
 	flood := opening(s.URL + "/flood")
 	flood.MaxRequests = 10
-	if result := attempt(t, g, flood); !strings.Contains(result.Trouble, "too many requests") || len(s.seen("GET /call")) > 9 {
-		t.Errorf("a page that floods gave %q, and the site saw %q", result.Trouble, s.lines())
+	if result := attempt(t, g, flood); !strings.Contains(result.Failure, "too many requests") || len(s.seen("GET /call")) > 9 {
+		t.Errorf("a page that floods gave %q, and the site saw %q", result.Failure, s.lines())
 	}
 	wantText(t, run(t, g, opening(s.URL+"/busy")), "ticktick")
 }

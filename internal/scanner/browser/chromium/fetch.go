@@ -13,23 +13,23 @@ import (
 )
 
 const (
-	// maxPictures is how many plain picture and media files one job fetches.
-	maxPictures = 8
-	// blankPicture is a GIF of one pixel.
-	blankPicture = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+	// maxImages is how many plain image and media files one job fetches.
+	maxImages = 8
+	// blankImage is a GIF of one pixel.
+	blankImage = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 )
 
 var (
-	pictureFile = regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|mp[34]|webm|ogg|wav)(?:\?|$)`)
+	imageFile = regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|mp[34]|webm|ogg|wav)(?:\?|$)`)
 
 	errNotNeeded   = errors.New("the page does not need it")
 	errLeftToCrawl = errors.New("the crawl sends it")
 )
 
 // fetch gets the reply to a request, from the gate or from what the gate gave before.
-func (t *traffic) fetch(ctx context.Context, req endpoint.Request, u use) (*endpoint.Response, error) {
+func (t *traffic) fetch(ctx context.Context, req endpoint.Request, u resourceUse) (*endpoint.Response, error) {
 	plainGet := req.Method == http.MethodGet && len(req.Body) == 0
-	static, picture := plainGet && u.isStatic(), plainGet && u.isPicture()
+	static, image := plainGet && u.isStatic(), plainGet && u.isImage()
 	// A script can put what it has read, such as a cookie, in an address.
 	public := static && t.gate.Outside(req.URL) && t.gate.Redactor().Text(req.URL) == req.URL
 	// The crawl sends these itself: it sees a form's markup, and keeps count of the scan's records.
@@ -45,14 +45,14 @@ func (t *traffic) fetch(ctx context.Context, req endpoint.Request, u use) (*endp
 		// It would answer the page's requests itself, and download the whole site to do so.
 		return nil, errNotNeeded
 	}
-	if !static && !picture {
+	if !static && !image {
 		return t.send(ctx, req, false)
 	}
 
 	if reply := t.files.get(req.URL); reply != nil {
 		return reply, nil
 	}
-	if picture && pictureFile.MatchString(req.URL) && t.picturesLeft.Add(-1) < 0 {
+	if image && imageFile.MatchString(req.URL) && t.imagesLeft.Add(-1) < 0 {
 		return blank(0), nil
 	}
 	for _, name := range []string{"If-None-Match", "If-Modified-Since", "Range", "If-Range"} {
@@ -61,7 +61,7 @@ func (t *traffic) fetch(ctx context.Context, req endpoint.Request, u use) (*endp
 	req.Large = static
 	reply, err := t.send(ctx, req, public)
 	if err == nil {
-		t.shelve(req.URL, reply, picture)
+		t.store(req.URL, reply, image)
 	}
 	return reply, err
 }
@@ -79,12 +79,12 @@ func (t *traffic) send(ctx context.Context, req endpoint.Request, public bool) (
 	return reply, err
 }
 
-// shelve keeps a reply for later jobs, unless it may be a passing failure or a login page.
-func (t *traffic) shelve(address string, reply *endpoint.Response, picture bool) {
+// store keeps a reply for later jobs, unless it may be a passing failure or a login page.
+func (t *traffic) store(address string, reply *endpoint.Response, image bool) {
 	switch {
-	case picture && reply.Status == http.StatusOK && strings.HasPrefix(reply.MediaType(), "image/"):
+	case image && reply.Status == http.StatusOK && strings.HasPrefix(reply.MediaType(), "image/"):
 		t.files.put(address, blank(reply.Status))
-	case reply.Status == http.StatusNotFound, picture && reply.Status/100 == 2:
+	case reply.Status == http.StatusNotFound, image && reply.Status/100 == 2:
 		t.files.put(address, &endpoint.Response{Status: reply.Status})
 	case reply.Status == http.StatusOK && !reply.Truncated && !reply.IsHTML() && !isPersonal(reply.Header):
 		kept := &endpoint.Response{Status: reply.Status, Header: reply.Header.Clone(), Body: reply.Body}
@@ -99,35 +99,35 @@ func isPersonal(header http.Header) bool {
 	return strings.Contains(header.Get("Cache-Control"), "no-store") && header.Get("Etag") == "" && header.Get("Last-Modified") == ""
 }
 
-// blank stands in for a picture. Its status is 0 if the picture was never fetched.
+// blank stands in for an image. Its status is 0 if the image was never fetched.
 func blank(status int) *endpoint.Response {
-	return &endpoint.Response{Status: status, Header: http.Header{"Content-Type": {"image/gif"}}, Body: []byte(blankPicture)}
+	return &endpoint.Response{Status: status, Header: http.Header{"Content-Type": {"image/gif"}}, Body: []byte(blankImage)}
 }
 
-// use is what a page wants a reply for.
-type use struct {
+// resourceUse is what a page wants a reply for.
+type resourceUse struct {
 	kind network.ResourceType
 	// top is set for the tab's own frame.
 	top bool
 }
 
-func (u use) isStatic() bool {
+func (u resourceUse) isStatic() bool {
 	return u.kind == network.ResourceTypeScript || u.kind == network.ResourceTypeStylesheet || u.kind == network.ResourceTypeFont
 }
 
-func (u use) isPicture() bool {
+func (u resourceUse) isImage() bool {
 	return u.kind == network.ResourceTypeImage || u.kind == network.ResourceTypeMedia
 }
 
-func guessUse(header http.Header) use {
+func guessUse(header http.Header) resourceUse {
 	switch destination := header.Get("Sec-Fetch-Dest"); {
 	case destination == "script" || strings.HasSuffix(destination, "worker") || header.Get("Service-Worker") != "":
-		return use{kind: network.ResourceTypeScript}
+		return resourceUse{kind: network.ResourceTypeScript}
 	case strings.HasPrefix(header.Get("Accept"), "image/"):
-		return use{kind: network.ResourceTypeImage}
+		return resourceUse{kind: network.ResourceTypeImage}
 	case strings.HasPrefix(header.Get("Accept"), "text/html"):
-		return use{kind: network.ResourceTypeDocument}
+		return resourceUse{kind: network.ResourceTypeDocument}
 	default:
-		return use{kind: network.ResourceTypeFetch}
+		return resourceUse{kind: network.ResourceTypeFetch}
 	}
 }

@@ -142,8 +142,8 @@ func attempt(t testing.TB, g *gate.Gate, job browser.Job) browser.Result {
 func run(t testing.TB, g *gate.Gate, job browser.Job) browser.Result {
 	t.Helper()
 	result := attempt(t, g, job)
-	if result.Trouble != "" {
-		t.Fatalf("the job fell short: %s", result.Trouble)
+	if result.Failure != "" {
+		t.Fatalf("the job fell short: %s", result.Failure)
 	}
 	return result
 }

@@ -17,24 +17,24 @@ import (
 const maxRecordedBody = 32 << 10
 
 var (
-	// ofOneConnection are not passed on in either direction.
-	ofOneConnection = []string{
+	// hopByHopHeaders are not passed on in either direction.
+	hopByHopHeaders = []string{
 		"Connection", "Content-Length", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection",
 		"Te", "Trailer", "Transfer-Encoding", "Upgrade",
 	}
-	// ofTheBrowser are what Chromium adds by itself, besides those that begin with Sec-.
-	ofTheBrowser = []string{
+	// browserHeaders are what Chromium adds by itself, besides those that begin with Sec-.
+	browserHeaders = []string{
 		"Accept", "Accept-Language", "Cache-Control", "Cookie", "If-Modified-Since", "If-None-Match", "Origin", "Ping-From", "Ping-To",
 		"Pragma", "Priority", "Purpose", "Range", "Referer", "Service-Worker", "Upgrade-Insecure-Requests", "User-Agent",
 	}
-	// forOtherWays would have the browser make connections or requests of its own.
-	forOtherWays = []string{"Alt-Svc", "Nel", "Report-To", "Reporting-Endpoints", "Strict-Transport-Security"}
+	// sideChannelHeaders would have the browser make connections or requests of its own.
+	sideChannelHeaders = []string{"Alt-Svc", "Nel", "Report-To", "Reporting-Endpoints", "Strict-Transport-Security"}
 )
 
 // outgoing gives the header that the gate gets. The gate negotiates compression itself.
 func (t *traffic) outgoing(from http.Header) http.Header {
 	header := from.Clone()
-	for _, name := range append([]string{"Accept-Encoding"}, ofOneConnection...) {
+	for _, name := range append([]string{"Accept-Encoding"}, hopByHopHeaders...) {
 		header.Del(name)
 	}
 	if header.Set("Cookie", t.cookies.permitted(from.Get("Cookie"))); header.Get("Cookie") == "" {
@@ -50,7 +50,7 @@ func writeReply(w http.ResponseWriter, reply *endpoint.Response) {
 	// Without the entry, net/http would guess a type that the target did not give.
 	w.Header()["Content-Type"] = nil
 	for name, values := range reply.Header {
-		if !slices.Contains(ofOneConnection, name) && !slices.Contains(forOtherWays, name) {
+		if !slices.Contains(hopByHopHeaders, name) && !slices.Contains(sideChannelHeaders, name) {
 			w.Header()[name] = slices.Clone(values)
 		}
 	}
@@ -76,7 +76,7 @@ func allowPreflight(w http.ResponseWriter, r *http.Request) {
 }
 
 // describe gives a request as a result lists it. reply is nil if there was none.
-func describe(req endpoint.Request, u use, reply *endpoint.Response) browser.Request {
+func describe(req endpoint.Request, u resourceUse, reply *endpoint.Response) browser.Request {
 	described := browser.Request{Purpose: browser.Asset, Method: req.Method, URL: req.URL, Label: req.Label}
 	switch u.kind {
 	case network.ResourceTypeDocument:
@@ -91,7 +91,7 @@ func describe(req endpoint.Request, u use, reply *endpoint.Response) browser.Req
 		described.Body = string(req.Body)
 	}
 	for name, values := range req.Header {
-		if !slices.Contains(ofTheBrowser, name) && !strings.HasPrefix(name, "Sec-") {
+		if !slices.Contains(browserHeaders, name) && !strings.HasPrefix(name, "Sec-") {
 			if described.Header == nil {
 				described.Header = http.Header{}
 			}

@@ -16,34 +16,34 @@ const (
 	defaultRequests = 1000
 )
 
-// trouble ends a job short. Its text is a clause that is safe to show.
-type trouble string
+// failure ends a job short. Its text is a clause that is safe to show.
+type failure string
 
-func (t trouble) Error() string { return string(t) }
+func (t failure) Error() string { return string(t) }
 
 const (
-	errOutOfTime    trouble = "the time for the page ran out"
-	errTooMany      trouble = "the page made too many requests"
-	errUnresponsive trouble = "the page stopped responding"
-	errCrashed      trouble = "the page crashed the browser"
-	errNoPage       trouble = "no page was open"
+	errOutOfTime    failure = "the time for the page ran out"
+	errTooMany      failure = "the page made too many requests"
+	errUnresponsive failure = "the page stopped responding"
+	errCrashed      failure = "the page crashed the browser"
+	errNoPage       failure = "no page was open"
 )
 
 // runJob does a job in a new browser context of p. If began is false, p was of
 // no use, and nothing was sent.
-func runJob(ctx context.Context, p *process, g *gate.Gate, job browser.Job, files shelf) (_ browser.Result, began bool, _ error) {
+func runJob(ctx context.Context, p *process, g *gate.Gate, job browser.Job, files userCache) (_ browser.Result, began bool, _ error) {
 	working, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	defer context.AfterFunc(p.ctx, func() { end(errCrashed) })()
 
-	record := newRecord()
+	record := newRecorder()
 	traffic := newTraffic(g, record, files, cmp.Or(job.MaxRequests, defaultRequests), end)
-	way, err := proxy.Start(working, traffic)
+	jobProxy, err := proxy.Start(working, traffic)
 	if err != nil {
 		return browser.Result{}, false, err
 	}
-	defer way.Close()
-	t, err := openTab(working, p, way, traffic, job.Marker)
+	defer jobProxy.Close()
+	t, err := openTab(working, p, jobProxy, traffic, job.Marker)
 	if err != nil {
 		if ctx.Err() == nil {
 			p.stop()
@@ -60,7 +60,7 @@ func runJob(ctx context.Context, p *process, g *gate.Gate, job browser.Job, file
 	if err != nil || !errors.Is(context.Cause(working), context.Canceled) {
 		err = context.Cause(working)
 	}
-	way.Close()
+	jobProxy.Close()
 	if traffic.tracer.Load() == nil {
 		t.keepCookies()
 	}
@@ -70,8 +70,8 @@ func runJob(ctx context.Context, p *process, g *gate.Gate, job browser.Job, file
 		return result, true, gate.ErrBudgetSpent
 	}
 	if err != nil {
-		why, _ := errors.AsType[trouble](err)
-		result.Trouble = string(cmp.Or(why, "the browser lost the page"))
+		why, _ := errors.AsType[failure](err)
+		result.Failure = string(cmp.Or(why, "the browser lost the page"))
 	}
 	return result, true, nil
 }
@@ -91,7 +91,7 @@ func (t *tab) perform(ctx context.Context, actions []browser.Action) error {
 		case action.SignIn != nil:
 			err = t.signIn(ctx, *action.SignIn)
 		default:
-			err = trouble("the job has an action that this browser does not know")
+			err = failure("the job has an action that this browser does not know")
 		}
 		if err != nil {
 			return err

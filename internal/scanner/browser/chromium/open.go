@@ -12,8 +12,8 @@ import (
 	"assay/internal/scanner/browser"
 )
 
-// patience bounds the wait for a page to go quiet.
-type patience struct {
+// waitLimits bounds the wait for a page to go idle.
+type waitLimits struct {
 	// timer is the longest delay of a timer that is waited for.
 	timer time.Duration
 	// busy is how long the page may go on beginning new things.
@@ -21,8 +21,8 @@ type patience struct {
 }
 
 var (
-	afterLoading = patience{timer: 1500 * time.Millisecond, busy: 15 * time.Second}
-	afterControl = patience{timer: 500 * time.Millisecond, busy: 4 * time.Second}
+	afterLoading = waitLimits{timer: 1500 * time.Millisecond, busy: 15 * time.Second}
+	afterControl = waitLimits{timer: 500 * time.Millisecond, busy: 4 * time.Second}
 )
 
 // maxRounds bounds a chain in which each reply leads, after a pause, to another request.
@@ -30,10 +30,10 @@ const maxRounds = 12
 
 func (t *tab) open(ctx context.Context, address string) error {
 	if !isWeb(address) {
-		return trouble("the address is not an http or https URL")
+		return failure("the address is not an http or https URL")
 	}
 	if refusal := t.declineRoute(address); refusal != nil {
-		return trouble("the page was not opened, because " + refusal.Reason)
+		return failure("the page was not opened, because " + refusal.Reason)
 	}
 	if err := t.load(ctx, address); err != nil {
 		return err
@@ -54,7 +54,7 @@ func (t *tab) load(ctx context.Context, address string) error {
 	if err := t.navigate(ctx, address); err != nil {
 		return err
 	}
-	return t.settle(ctx, afterLoading)
+	return t.waitUntilIdle(ctx, afterLoading)
 }
 
 func (t *tab) navigate(ctx context.Context, address string) error {
@@ -63,19 +63,19 @@ func (t *tab) navigate(ctx context.Context, address string) error {
 	case err != nil:
 		return err
 	case reply.ErrorText != "" || reply.IsDownload:
-		return cmp.Or(t.traffic.pageTrouble(), "the address gave no page")
+		return cmp.Or(t.traffic.loadFailure(), "the address gave no page")
 	default:
 		return nil
 	}
 }
 
-// settle waits until the page has no request pending and begins none while its
-// scripts finish. A page that never goes quiet is taken as it is.
-func (t *tab) settle(ctx context.Context, p patience) error {
+// waitUntilIdle waits until the page has no request pending and begins none while its
+// scripts finish. A page that never goes idle is taken as it is.
+func (t *tab) waitUntilIdle(ctx context.Context, p waitLimits) error {
 	late := time.Now().Add(p.busy)
 	for range maxRounds {
 		before := t.activity.await(ctx, late)
-		_, err := call[none](ctx, t, "quiet", p.timer.Milliseconds())
+		_, err := call[none](ctx, t, "idle", p.timer.Milliseconds())
 		if fatal(err) != nil {
 			return err
 		}

@@ -89,8 +89,8 @@ func TestTheGateVerifiesAnHTTPSTarget(t *testing.T) {
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
 	s.StartTLS()
 	cfg := scanOf(s.URL)
-	if result := attempt(t, newGate(t, cfg), opening(s.URL)); !strings.Contains(result.Trouble, "certificate is not trusted") || len(s.lines()) > 0 {
-		t.Errorf("with an unknown certificate the trouble is %q, and the site saw %q", result.Trouble, s.lines())
+	if result := attempt(t, newGate(t, cfg), opening(s.URL)); !strings.Contains(result.Failure, "certificate is not trusted") || len(s.lines()) > 0 {
+		t.Errorf("with an unknown certificate the trouble is %q, and the site saw %q", result.Failure, s.lines())
 	}
 	cfg.TLS = spec.TLS{CAPEM: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw}))}
 	result := run(t, newGate(t, cfg), opening(s.URL))

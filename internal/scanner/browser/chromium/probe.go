@@ -14,7 +14,7 @@ import (
 // probe loads a page with the probe's values in place, and records its trace.
 func (t *tab) probe(ctx context.Context, p browser.Probe) error {
 	if !isWeb(p.URL) || len(p.Markers) == 0 {
-		return trouble("the probe lacks an http or https URL, or a marker")
+		return failure("the probe lacks an http or https URL, or a marker")
 	}
 	if t.declineRoute(p.URL) != nil {
 		t.record.addTrace(browser.Trace{})
@@ -30,7 +30,7 @@ func (t *tab) probe(ctx context.Context, p browser.Probe) error {
 	if err != nil {
 		return err
 	}
-	arming, err := cdp.Call(ctx, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+	injected, err := cdp.Call(ctx, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: fmt.Sprintf(`window[Symbol.for(%q)]("arm", [%s])`, bindingName, encoded),
 	})
 	if err != nil {
@@ -40,11 +40,11 @@ func (t *tab) probe(ctx context.Context, p browser.Probe) error {
 	t.traffic.tracer.Store(trace)
 	t.traffic.setCause(cause{})
 	t.activity.forget()
-	going := page.NavigateParams{URL: p.URL}
+	navigation := page.NavigateParams{URL: p.URL}
 	if p.Referrer != "" {
-		going.Referrer, going.ReferrerPolicy = p.Referrer, page.ReferrerPolicyUnsafeURL
+		navigation.Referrer, navigation.ReferrerPolicy = p.Referrer, page.ReferrerPolicyUnsafeURL
 	}
-	reply, err := cdp.Call(ctx, t.session, page.Navigate, going)
+	reply, err := cdp.Call(ctx, t.session, page.Navigate, navigation)
 	if err != nil {
 		return err
 	}
@@ -55,17 +55,17 @@ func (t *tab) probe(ctx context.Context, p browser.Probe) error {
 		}
 	}
 	t.record.addTrace(trace.finish(loaded))
-	return command(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(arming))(ctx)
+	return command(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(injected))(ctx)
 }
 
 // exercise takes a loading page through all that may set its probe off.
 func (t *tab) exercise(ctx context.Context, p browser.Probe) error {
-	if err := t.settle(ctx, afterLoading); err != nil {
+	if err := t.waitUntilIdle(ctx, afterLoading); err != nil {
 		return err
 	}
-	t.traffic.setCause(cause{stay: true, mute: true, readOnly: true})
+	t.traffic.setCause(cause{stayOnPage: true, dropMessages: true, readOnly: true})
 	if p.Typed != "" {
-		if err := t.provoke(ctx, p.URL, p.Typed); err != nil {
+		if err := t.trigger(ctx, p.URL, p.Typed); err != nil {
 			return err
 		}
 	}
@@ -73,24 +73,24 @@ func (t *tab) exercise(ctx context.Context, p browser.Probe) error {
 		if _, err := call[none](ctx, t, "post", p.Message); fatal(err) != nil {
 			return err
 		}
-		if err := t.settle(ctx, afterControl); err != nil {
+		if err := t.waitUntilIdle(ctx, afterControl); err != nil {
 			return err
 		}
 	}
 	if _, err := call[none](ctx, t, "inspect"); fatal(err) != nil {
 		return err
 	}
-	if err := t.provoke(ctx, p.URL, ""); err != nil {
+	if err := t.trigger(ctx, p.URL, ""); err != nil {
 		return err
 	}
 	_, err := call[none](ctx, t, "disarm")
 	return fatal(err)
 }
 
-// provoke types text into the page's fields or, with none, sets off the
+// trigger types text into the page's fields or, with none, sets off the
 // elements that hold a probe. It leaves alone what the write policy refuses.
-func (t *tab) provoke(ctx context.Context, address, text string) error {
-	controls, err := call[[][]string](ctx, t, "provocations", text)
+func (t *tab) trigger(ctx context.Context, address, text string) error {
+	controls, err := call[[][]string](ctx, t, "triggers", text)
 	if len(controls) == 0 {
 		return fatal(err)
 	}
@@ -98,9 +98,9 @@ func (t *tab) provoke(ctx context.Context, address, text string) error {
 		if t.decline(address, words) != nil {
 			continue
 		}
-		if _, err := call[none](ctx, t, "provoke", i); fatal(err) != nil {
+		if _, err := call[none](ctx, t, "trigger", i); fatal(err) != nil {
 			return err
 		}
 	}
-	return t.settle(ctx, afterControl)
+	return t.waitUntilIdle(ctx, afterControl)
 }

@@ -48,8 +48,8 @@ var flags = []string{
 	"force-prefers-reduced-motion", "js-flags=--max-old-space-size=512",
 }
 
-// passedOn is all that the process learns of the environment, which may hold credentials.
-var passedOn = []string{
+// inheritedVariables is all that the process learns of the environment, which may hold credentials.
+var inheritedVariables = []string{
 	"PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_PATH", "FONTCONFIG_FILE", "CHROME_DEVEL_SANDBOX",
 	"SystemRoot", "SystemDrive", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP",
 }
@@ -65,11 +65,11 @@ type process struct {
 }
 
 func startProcess(ctx context.Context, path string) (*process, error) {
-	home, remove, err := makeHome()
+	dir, remove, err := makeTempDir()
 	if err != nil {
 		return nil, err
 	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), allocatorOptions(path, home)...)
+	allocator, release := chromedp.NewExecAllocator(context.Background(), allocatorOptions(path, dir)...)
 	silent := func(string, ...any) {}
 	root, cancel := chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
 	p := &process{ctx: root, stop: sync.OnceFunc(func() {
@@ -93,12 +93,12 @@ func startProcess(ctx context.Context, path string) (*process, error) {
 	return p, nil
 }
 
-func allocatorOptions(path, home string) []chromedp.ExecAllocatorOption {
+func allocatorOptions(path, dir string) []chromedp.ExecAllocatorOption {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.NoInheritEnv,
-		chromedp.Env("HOME="+home, "TMPDIR="+home, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"),
+		chromedp.Env("HOME="+dir, "TMPDIR="+dir, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"),
 	}
-	for _, name := range passedOn {
+	for _, name := range inheritedVariables {
 		if value, set := os.LookupEnv(name); set {
 			options = append(options, chromedp.Env(name+"="+value))
 		}

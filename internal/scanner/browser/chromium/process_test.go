@@ -30,7 +30,7 @@ func TestTheProcessIsReusedRestartedAndStoppedWhenIdle(t *testing.T) {
 	})
 	open := func(path string) browser.Result {
 		result := porttest.Must(port.Run(t.Context(), newGate(t, scanOf(s.URL)), opening(s.URL+path)))
-		if process := port.Process(); process != nil && result.Trouble == "" {
+		if process := port.Process(); process != nil && result.Failure == "" {
 			pids <- process.Pid
 		}
 		return result
@@ -41,7 +41,7 @@ func TestTheProcessIsReusedRestartedAndStoppedWhenIdle(t *testing.T) {
 	}
 	wantText(t, open("/"), "hello")
 	wantText(t, open("/"), "hello")
-	if result := open("/crash"); !strings.Contains(result.Trouble, "browser") {
+	if result := open("/crash"); !strings.Contains(result.Failure, "browser") {
 		t.Errorf("a crash gave %+v", result)
 	}
 	wantText(t, open("/"), "hello")

@@ -10,20 +10,20 @@ import (
 	"assay/internal/scanner/browser"
 )
 
-// The room that each list has in a result, as bytes of JSON.
+// The limit of each list in a result, as bytes of JSON.
 const (
-	roomForPages    = 2_400_000
-	roomForRequests = 800_000
-	roomForStorage  = 300_000
-	roomForMessages = 200_000
-	roomForTheRest  = 200_000
+	maxPagesBytes    = 2_400_000
+	maxRequestsBytes = 800_000
+	maxStorageBytes  = 300_000
+	maxSocketsBytes  = 200_000
+	maxOtherBytes    = 200_000
 
 	maxLibraries = 50
 	maxSockets   = 20
 )
 
-// record gathers a job's result from the tab and the proxy. It drops repeats, and what has no room.
-type record struct {
+// recorder gathers a job's result from the tab and the proxy. It drops repeats, and what exceeds a limit.
+type recorder struct {
 	mu     sync.Mutex
 	result browser.Result
 	seed   maphash.Seed
@@ -32,32 +32,32 @@ type record struct {
 	pages, requests, messages, rest int
 }
 
-func newRecord() *record {
-	return &record{seed: maphash.MakeSeed(), seen: map[uint64]bool{}, result: browser.Result{Libraries: map[string]string{}}}
+func newRecorder() *recorder {
+	return &recorder{seed: maphash.MakeSeed(), seen: map[uint64]bool{}, result: browser.Result{Libraries: map[string]string{}}}
 }
 
 // keep appends an item that is new and fits.
-func keep[T any](r *record, list *[]T, item T, used *int, room int) {
+func keep[T any](r *recorder, list *[]T, item T, used *int, limit int) {
 	encoded, err := json.Marshal(item)
 	sum := maphash.Bytes(r.seed, encoded)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err == nil && !r.seen[sum] && *used+len(encoded) < room {
+	if err == nil && !r.seen[sum] && *used+len(encoded) < limit {
 		r.seen[sum] = true
 		*used += len(encoded) + len(",")
 		*list = append(*list, item)
 	}
 }
 
-func (r *record) addPage(page browser.Page) {
+func (r *recorder) addPage(page browser.Page) {
 	if !isWeb(page.URL) {
 		return
 	}
-	// One document may take half the room. JSON spends six bytes on an angle bracket.
-	for encodedSize(page.HTML) > roomForPages/2 {
+	// One document may take half the limit. JSON spends six bytes on an angle bracket.
+	for encodedSize(page.HTML) > maxPagesBytes/2 {
 		page.HTML = page.HTML[:len(page.HTML)*3/4]
 	}
-	keep(r, &r.result.Pages, page, &r.pages, roomForPages)
+	keep(r, &r.result.Pages, page, &r.pages, maxPagesBytes)
 }
 
 func encodedSize(text string) int {
@@ -65,49 +65,49 @@ func encodedSize(text string) int {
 	return len(encoded)
 }
 
-func (r *record) addRequest(request browser.Request) {
-	room := roomForRequests
+func (r *recorder) addRequest(request browser.Request) {
+	limit := maxRequestsBytes
 	if request.Purpose == browser.Asset {
 		// A gallery must not crowd out the calls that follow it.
-		room /= 4
+		limit /= 4
 	}
-	keep(r, &r.result.Requests, request, &r.requests, room)
+	keep(r, &r.result.Requests, request, &r.requests, limit)
 }
 
-func (r *record) addRoute(address string) {
+func (r *recorder) addRoute(address string) {
 	if isWeb(address) {
-		keep(r, &r.result.Routes, address, &r.rest, roomForTheRest)
+		keep(r, &r.result.Routes, address, &r.rest, maxOtherBytes)
 	}
 }
 
-func (r *record) addListener(listener browser.Listener) {
-	keep(r, &r.result.Listeners, listener, &r.rest, roomForTheRest/2)
+func (r *recorder) addListener(listener browser.Listener) {
+	keep(r, &r.result.Listeners, listener, &r.rest, maxOtherBytes/2)
 }
 
-// addTrace shares the room of pages, of which a probe records none. A trace that does not fit counts as not loaded.
-func (r *record) addTrace(trace browser.Trace) {
+// addTrace shares the limit of pages, of which a probe records none. A trace that does not fit counts as not loaded.
+func (r *recorder) addTrace(trace browser.Trace) {
 	encoded, _ := json.Marshal(trace) // It holds only strings and flags.
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.pages += len(encoded); r.pages >= roomForPages {
+	if r.pages += len(encoded); r.pages >= maxPagesBytes {
 		trace = browser.Trace{}
 	}
 	r.result.Traces = append(r.result.Traces, trace)
 }
 
-func (r *record) addControl(id uint64) { keep(r, &r.result.Controls, id, &r.rest, roomForTheRest) }
+func (r *recorder) addControl(id uint64) { keep(r, &r.result.Controls, id, &r.rest, maxOtherBytes) }
 
-func (r *record) addSocket(socket browser.Socket) {
+func (r *recorder) addSocket(socket browser.Socket) {
 	r.mu.Lock()
 	full := len(r.result.Sockets) >= maxSockets
 	r.mu.Unlock()
 	if !full {
-		keep(r, &r.result.Sockets, socket, &r.messages, roomForMessages)
+		keep(r, &r.result.Sockets, socket, &r.messages, maxSocketsBytes)
 	}
 }
 
 // setStorage replaces what an origin was seen to hold.
-func (r *record) setStorage(origin string, entries []browser.Stored) {
+func (r *recorder) setStorage(origin string, entries []browser.Stored) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	others := slices.DeleteFunc(r.result.Storage, func(s browser.Stored) bool { return s.Origin == origin })
@@ -115,14 +115,14 @@ func (r *record) setStorage(origin string, entries []browser.Stored) {
 	used := 0
 	for _, entry := range slices.Concat(entries, others) {
 		encoded, _ := json.Marshal(entry) // It holds only strings and a flag.
-		if used+len(encoded) < roomForStorage {
+		if used+len(encoded) < maxStorageBytes {
 			used += len(encoded) + len(",")
 			r.result.Storage = append(r.result.Storage, entry)
 		}
 	}
 }
 
-func (r *record) addLibraries(versions map[string]string) {
+func (r *recorder) addLibraries(versions map[string]string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for name, version := range versions {
@@ -132,14 +132,14 @@ func (r *record) addLibraries(versions map[string]string) {
 	}
 }
 
-func (r *record) setSignedIn() {
+func (r *recorder) setSignedIn() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.result.SignedIn = true
 }
 
 // finish gives a result that late events cannot change.
-func (r *record) finish() browser.Result {
+func (r *recorder) finish() browser.Result {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	result := r.result

@@ -16,26 +16,26 @@ const (
 	// A code this close to its end would be stale on arrival.
 	codePeriod, codeMargin = 30 * time.Second, 2 * time.Second
 
-	errNoLoginForm   trouble = "the page has no login form"
-	errPasswordAgain trouble = "the site asked for the login again, so the name or password may be wrong"
-	errNameAgain     trouble = "the site did not accept the user name"
-	errCodeAgain     trouble = "the site did not accept the one-time code"
-	errNoCode        trouble = "the site asked for a one-time code, and no totp_secret was given"
-	errBadSecret     trouble = "totp_secret is not a base32 secret"
-	errEndlessLogin  trouble = "the login had too many steps"
+	errNoLoginForm   failure = "the page has no login form"
+	errPasswordAgain failure = "the site asked for the login again, so the name or password may be wrong"
+	errNameAgain     failure = "the site did not accept the user name"
+	errCodeAgain     failure = "the site did not accept the one-time code"
+	errNoCode        failure = "the site asked for a one-time code, and no totp_secret was given"
+	errBadSecret     failure = "totp_secret is not a base32 secret"
+	errEndlessLogin  failure = "the login had too many steps"
 )
 
 // afterSubmitting allows for a page that shows a message before it moves on.
-var afterSubmitting = patience{timer: 3 * time.Second, busy: 20 * time.Second}
+var afterSubmitting = waitLimits{timer: 3 * time.Second, busy: 20 * time.Second}
 
 // loginStep is the answer to loginStep, in page/signin.js.
 type loginStep struct {
 	URL string `json:"url"`
 	// Username describes the field for it, and is "" when there is none.
-	Username string `json:"username"`
-	Password bool   `json:"password"`
-	Code     bool   `json:"code"`
-	WayOn    bool   `json:"way_on"`
+	Username    string `json:"username"`
+	Password    bool   `json:"password"`
+	Code        bool   `json:"code"`
+	CanContinue bool   `json:"can_continue"`
 }
 
 type loginValues struct {
@@ -70,10 +70,10 @@ func (t *tab) signIn(ctx context.Context, user browser.SignIn) error {
 		case values != loginValues{}:
 			_, err = call[none](ctx, t, "submitLogin", values)
 		// After the password, only a provider's question such as "Stay signed in?" is answered.
-		case step.WayOn && (!l.sentPassword || !t.isOwn(step.URL)):
-			_, err = call[none](ctx, t, "goOn", l.sentPassword)
-		case t.traffic.pageTrouble() != "":
-			return t.traffic.pageTrouble()
+		case step.CanContinue && (!l.sentPassword || !t.isOwn(step.URL)):
+			_, err = call[none](ctx, t, "continueLogin", l.sentPassword)
+		case t.traffic.loadFailure() != "":
+			return t.traffic.loadFailure()
 		case l.sentPassword:
 			t.record.setSignedIn()
 			return nil
@@ -83,14 +83,14 @@ func (t *tab) signIn(ctx context.Context, user browser.SignIn) error {
 		if fatal(err) != nil {
 			return err
 		}
-		if err := t.settle(ctx, afterSubmitting); err != nil {
+		if err := t.waitUntilIdle(ctx, afterSubmitting); err != nil {
 			return err
 		}
 		if err := t.snapshot(ctx); err != nil {
 			return err
 		}
 		// A step that led nowhere leaves its form in place, which is no verdict on the password.
-		if why := t.traffic.pageTrouble(); why != "" {
+		if why := t.traffic.loadFailure(); why != "" {
 			return why
 		}
 	}

@@ -79,8 +79,8 @@ func TestSignInThroughAProvider(t *testing.T) {
 			result := attempt(t, login, signingIn(app.URL, c.user))
 
 			hasCookie := slices.ContainsFunc(g.Session().Acquired(), func(c session.Cookie) bool { return c.Value == "signed-in" })
-			if worked := c.trouble == ""; result.SignedIn != worked || hasCookie != worked || !strings.Contains(result.Trouble, c.trouble) {
-				t.Errorf("signed in: %t, cookie: %t, trouble: %q; the provider saw %q", result.SignedIn, hasCookie, result.Trouble, provider.lines())
+			if worked := c.trouble == ""; result.SignedIn != worked || hasCookie != worked || !strings.Contains(result.Failure, c.trouble) {
+				t.Errorf("signed in: %t, cookie: %t, trouble: %q; the provider saw %q", result.SignedIn, hasCookie, result.Failure, provider.lines())
 			}
 			if got := len(provider.seen("POST /password")); got != c.passwords {
 				t.Errorf("the password was sent %d times", got)
@@ -108,7 +108,7 @@ func TestSignInToASinglePageApplication(t *testing.T) {
 		result := attempt(t, g.ForLogin(g.Session()), signingIn(s.URL, browser.SignIn{Username: "ann", Password: given}))
 		hasToken := slices.Contains(result.Storage, browser.Stored{Origin: s.URL, Key: "token", Value: "earned-token"})
 		if result.SignedIn != works || hasToken != works || len(s.seen("POST")) != 1 {
-			t.Errorf("with %q: signed in: %t, trouble: %q, storage: %+v; the site saw %q", given, result.SignedIn, result.Trouble, result.Storage, s.lines())
+			t.Errorf("with %q: signed in: %t, trouble: %q, storage: %+v; the site saw %q", given, result.SignedIn, result.Failure, result.Storage, s.lines())
 		}
 	}
 }

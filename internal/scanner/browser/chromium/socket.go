@@ -20,8 +20,8 @@ const (
 	replyWait = 300 * time.Millisecond
 )
 
-// relay joins a page's WebSocket to the target's, until either ends.
-func (t *traffic) relay(w http.ResponseWriter, r *http.Request, req endpoint.Request) {
+// relaySocket joins a page's WebSocket to the target's, until either ends.
+func (t *traffic) relaySocket(w http.ResponseWriter, r *http.Request, req endpoint.Request) {
 	socket := browser.Socket{URL: "ws" + strings.TrimPrefix(req.URL, "http")}
 	for protocol := range strings.FieldsFuncSeq(r.Header.Get("Sec-Websocket-Protocol"), func(c rune) bool { return c == ',' || c == ' ' }) {
 		socket.Protocols = append(socket.Protocols, protocol)
@@ -36,30 +36,30 @@ func (t *traffic) relay(w http.ResponseWriter, r *http.Request, req endpoint.Req
 		w.WriteHeader(http.StatusForbidden)
 		return
 	}
-	reply, far, err := t.gate.Upgrade(r.Context(), req)
-	if t.noteFailure(err); far == nil {
+	reply, upstream, err := t.gate.Upgrade(r.Context(), req)
+	if t.noteFailure(err); upstream == nil {
 		w.WriteHeader(http.StatusBadGateway)
 		return
 	}
-	defer func() { _ = far.Close() }()
-	near, buffered, err := http.NewResponseController(w).Hijack()
+	defer func() { _ = upstream.Close() }()
+	downstream, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
-	hangUp := func() { _, _ = near.Close(), far.Close() }
-	defer context.AfterFunc(r.Context(), hangUp)()
+	closeBoth := func() { _, _ = downstream.Close(), upstream.Close() }
+	defer context.AfterFunc(r.Context(), closeBoth)()
 
 	// A failed write shows in the reads that follow.
 	expect := t.expecting(socket.URL)
 	expect()
-	_, _ = io.WriteString(near, "HTTP/1.1 101 Switching Protocols\r\n")
-	_ = reply.Header.Write(near)
-	_, _ = io.WriteString(near, "\r\n")
+	_, _ = io.WriteString(downstream, "HTTP/1.1 101 Switching Protocols\r\n")
+	_ = reply.Header.Write(downstream)
+	_, _ = io.WriteString(downstream, "\r\n")
 
 	var directions sync.WaitGroup
 	directions.Go(func() {
-		defer hangUp()
-		copyMessages(far, buffered, func() bool { return !t.cause().mute }, func(text string) {
+		defer closeBoth()
+		copyMessages(upstream, buffered, func() bool { return !t.cause().dropMessages }, func(text string) {
 			if len(socket.Sent) < maxMessages {
 				socket.Sent = append(socket.Sent, text)
 				expect()
@@ -67,8 +67,8 @@ func (t *traffic) relay(w http.ResponseWriter, r *http.Request, req endpoint.Req
 		})
 	})
 	directions.Go(func() {
-		defer hangUp()
-		copyMessages(near, far, func() bool { return true }, func(text string) {
+		defer closeBoth()
+		copyMessages(downstream, upstream, func() bool { return true }, func(text string) {
 			if len(socket.Received) < maxMessages {
 				socket.Received = append(socket.Received, text)
 				t.activity.touch()
@@ -78,7 +78,7 @@ func (t *traffic) relay(w http.ResponseWriter, r *http.Request, req endpoint.Req
 	directions.Wait()
 }
 
-// expecting gives a function that keeps the page from counting as quiet for a moment.
+// expecting gives a function that keeps the page from counting as idle for a moment.
 func (t *traffic) expecting(address string) func() {
 	return func() {
 		id := t.newID()

@@ -36,7 +36,7 @@ type tab struct {
 
 	gate     *gate.Gate
 	traffic  *traffic
-	record   *record
+	record   *recorder
 	activity *activity
 	// proxyPassword answers the proxy's challenge, and is never shown to a page.
 	proxyPassword string
@@ -44,18 +44,18 @@ type tab struct {
 	opened string
 }
 
-func openTab(ctx context.Context, p *process, way *proxy.Proxy, traffic *traffic, marker string) (*tab, error) {
+func openTab(ctx context.Context, p *process, jobProxy *proxy.Proxy, traffic *traffic, marker string) (*tab, error) {
 	ctx, cancel := context.WithTimeout(ctx, setupTimeout)
 	defer cancel()
 	created, err := cdp.Call(ctx, p.browser, target.CreateBrowserContext, target.CreateBrowserContextParams{
 		// Without this entry, loopback addresses are reached directly.
-		ProxyServer: way.URL(), ProxyBypassList: "<-loopback>",
+		ProxyServer: jobProxy.URL(), ProxyBypassList: "<-loopback>",
 	})
 	if err != nil {
 		return nil, err
 	}
 	t := &tab{
-		process: p, profile: created.BrowserContextID, proxyPassword: way.Password,
+		process: p, profile: created.BrowserContextID, proxyPassword: jobProxy.Password,
 		gate: traffic.gate, traffic: traffic, record: traffic.record, activity: traffic.activity,
 	}
 	t.ctx, t.detach = chromedp.NewContext(p.ctx, chromedp.WithExistingBrowserContext(t.profile), chromedp.WithDetachOnCancel())

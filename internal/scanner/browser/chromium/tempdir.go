@@ -11,49 +11,49 @@ import (
 )
 
 const (
-	homePrefix = "assay-"
+	tempDirPrefix = "assay-"
 	// ownerFile is locked for as long as the program that made the folder uses it.
 	ownerFile = "browser.lock"
-	// youngHome covers the moment between making that file and locking it.
-	youngHome = time.Minute
+	// lockGracePeriod covers the moment between making that file and locking it.
+	lockGracePeriod = time.Minute
 )
 
-// makeHome gives a folder for one Chromium's files. A program that is killed
+// makeTempDir gives a folder for one Chromium's files. A program that is killed
 // cannot call remove, so each call first removes what such programs left.
-func makeHome() (home string, remove func(), err error) {
-	sweepHomes()
-	if home, err = os.MkdirTemp(scratchFolder(), homePrefix); err != nil {
+func makeTempDir() (dir string, remove func(), err error) {
+	removeAbandonedDirs()
+	if dir, err = os.MkdirTemp(tempRoot(), tempDirPrefix); err != nil {
 		return "", nil, err
 	}
-	owner := flock.New(filepath.Join(home, ownerFile))
+	owner := flock.New(filepath.Join(dir, ownerFile))
 	_, _ = owner.TryLock() // Where locks do not work, no sweep gets this one either.
-	return home, func() {
+	return dir, func() {
 		_ = owner.Close()
-		_ = os.RemoveAll(home) // What cannot be removed is in the system's temporary folder.
+		_ = os.RemoveAll(dir) // What cannot be removed is in the system's temporary folder.
 	}, nil
 }
 
-// sweepHomes does what it can: a folder that stays costs only some kilobytes.
-func sweepHomes() {
-	homes, _ := filepath.Glob(filepath.Join(scratchFolder(), homePrefix+"[0-9]*"))
-	if homes = slices.DeleteFunc(homes, func(home string) bool { return !isAbandoned(home) }); len(homes) == 0 {
+// removeAbandonedDirs does what it can: a folder that stays costs only some kilobytes.
+func removeAbandonedDirs() {
+	dirs, _ := filepath.Glob(filepath.Join(tempRoot(), tempDirPrefix+"[0-9]*"))
+	if dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !isAbandoned(dir) }); len(dirs) == 0 {
 		return
 	}
-	// chromedp names the profile's folder. Chromium links from there to its socket, which is two levels below the home.
+	// chromedp names the profile's folder. Chromium links from there to its socket, which is two levels below the dir.
 	profiles, _ := filepath.Glob(filepath.Join(os.TempDir(), "chromedp-runner*"))
 	for _, profile := range profiles {
-		if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil && slices.Contains(homes, filepath.Dir(filepath.Dir(socket))) {
+		if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil && slices.Contains(dirs, filepath.Dir(filepath.Dir(socket))) {
 			_ = os.RemoveAll(profile)
 		}
 	}
-	for _, home := range homes {
-		_ = os.RemoveAll(home)
+	for _, dir := range dirs {
+		_ = os.RemoveAll(dir)
 	}
 }
 
-func isAbandoned(home string) bool {
-	path := filepath.Join(home, ownerFile)
-	if file, err := os.Lstat(path); err != nil || !file.Mode().IsRegular() || time.Since(file.ModTime()) < youngHome {
+func isAbandoned(dir string) bool {
+	path := filepath.Join(dir, ownerFile)
+	if file, err := os.Lstat(path); err != nil || !file.Mode().IsRegular() || time.Since(file.ModTime()) < lockGracePeriod {
 		return false
 	}
 	owner := flock.New(path, flock.SetFlag(os.O_RDONLY))
@@ -62,8 +62,8 @@ func isAbandoned(home string) bool {
 	return free
 }
 
-// scratchFolder has a short path, since Chromium makes a Unix socket below it, whose own is limited to 107 bytes.
-func scratchFolder() string {
+// tempRoot has a short path, since Chromium makes a Unix socket below it, whose own is limited to 107 bytes.
+func tempRoot() string {
 	const longest = 40
 	if len(os.TempDir()) > longest && runtime.GOOS == "linux" {
 		return "/tmp"

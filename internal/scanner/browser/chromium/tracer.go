@@ -76,8 +76,8 @@ func (t *tracer) noteDeparture(address string) {
 	}
 }
 
-// holdsBack keeps the tab from following a probe away from its page, and from reloading without end.
-func (t *tracer) holdsBack(address string) bool {
+// blocksNavigation keeps the tab from following a probe away from its page, and from reloading without end.
+func (t *tracer) blocksNavigation(address string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.documents++
@@ -87,12 +87,12 @@ func (t *tracer) holdsBack(address string) bool {
 }
 
 // answer stands in for the target or for a marker's host, and reports whether it did.
-func (t *tracer) answer(w http.ResponseWriter, address string, u use) bool {
+func (t *tracer) answer(w http.ResponseWriter, address string, u resourceUse) bool {
 	parsed, err := url.Parse(address)
 	i := slices.IndexFunc(t.markers, func(marker string) bool {
 		return err == nil && strings.HasSuffix("."+parsed.Hostname(), "."+marker+".invalid")
 	})
-	if u.top && u.kind == network.ResourceTypeDocument && (t.holdsBack(address) || i >= 0) {
+	if u.top && u.kind == network.ResourceTypeDocument && (t.blocksNavigation(address) || i >= 0) {
 		w.WriteHeader(http.StatusNoContent)
 		return true
 	}
@@ -114,7 +114,7 @@ func (t *tracer) answer(w http.ResponseWriter, address string, u use) bool {
 }
 
 // prepare learns from a reply, and gives it as the traced page is to get it.
-func (t *tracer) prepare(reply *endpoint.Response, u use) *endpoint.Response {
+func (t *tracer) prepare(reply *endpoint.Response, u resourceUse) *endpoint.Response {
 	if u.kind == network.ResourceTypeScript {
 		for _, match := range routerParameter.FindAllSubmatch(reply.Body, maxTraced) {
 			if isCall := len(match[2]) > 0; !isCall {

@@ -16,16 +16,16 @@ import (
 	"assay/internal/scanner/gate"
 )
 
-const maxAnnounced = 5000
+const maxNotedUses = 5000
 
-// cause is what the requests that follow are put down to.
+// cause is the action to which the next requests are attributed.
 type cause struct {
 	label string
-	// stay keeps the tab on its page when a control asks for another by GET. The
+	// stayOnPage keeps the tab on its page when a control asks for another by GET. The
 	// request is sent and recorded; running that page is another job's work.
-	stay bool
-	// mute drops what the page says on its sockets.
-	mute bool
+	stayOnPage bool
+	// dropMessages drops the messages that the page sends on its sockets.
+	dropMessages bool
 	// readOnly drops every request but a GET.
 	readOnly bool
 }
@@ -33,35 +33,35 @@ type cause struct {
 // traffic is the handler of a job's proxy: it takes each request to the gate.
 type traffic struct {
 	gate     *gate.Gate
-	record   *record
+	record   *recorder
 	activity *activity
-	files    shelf
+	files    userCache
 	cookies  knownCookies
 	// end ends the job.
 	end context.CancelCauseFunc
 
-	requestsLeft, picturesLeft, serial atomic.Int64
+	requestsLeft, imagesLeft, serial atomic.Int64
 	// tracer is that of the latest probe, if the job has had one.
 	tracer atomic.Pointer[tracer]
 
 	mu      sync.Mutex
 	current cause
-	uses    map[string]use
-	// lost says why the latest page was not loaded, if it was not.
-	lost trouble
+	uses    map[string]resourceUse
+	// lastFailure says why the latest page was not loaded, if it was not.
+	lastFailure failure
 }
 
-func newTraffic(g *gate.Gate, record *record, files shelf, maxRequests int, end context.CancelCauseFunc) *traffic {
-	t := &traffic{gate: g, record: record, activity: newActivity(), files: files, end: end, uses: map[string]use{}}
+func newTraffic(g *gate.Gate, record *recorder, files userCache, maxRequests int, end context.CancelCauseFunc) *traffic {
+	t := &traffic{gate: g, record: record, activity: newActivity(), files: files, end: end, uses: map[string]resourceUse{}}
 	t.requestsLeft.Store(int64(maxRequests))
-	t.picturesLeft.Store(maxPictures)
+	t.imagesLeft.Store(maxImages)
 	return t
 }
 
 func (t *traffic) setCause(c cause) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.current, t.lost = c, ""
+	t.current, t.lastFailure = c, ""
 }
 
 func (t *traffic) cause() cause {
@@ -70,24 +70,24 @@ func (t *traffic) cause() cause {
 	return t.current
 }
 
-func (t *traffic) pageTrouble() trouble {
+func (t *traffic) loadFailure() failure {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.lost
+	return t.lastFailure
 }
 
-// announce says what the tab is about to use an address for.
-func (t *traffic) announce(address string, u use) {
+// noteUse says what the tab is about to use an address for.
+func (t *traffic) noteUse(address string, u resourceUse) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.uses) >= maxAnnounced {
+	if len(t.uses) >= maxNotedUses {
 		clear(t.uses)
 	}
 	t.uses[address] = u
 }
 
-// useOf falls back on the request's header for workers, which announce nothing.
-func (t *traffic) useOf(r *http.Request) (_ use, announced bool) {
+// useOf falls back on the request's header for workers, of which the tab gives no notice.
+func (t *traffic) useOf(r *http.Request) (_ resourceUse, announced bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if u, known := t.uses[r.RequestURI]; known {
@@ -104,7 +104,7 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	req := endpoint.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
 	u, announced := t.useOf(r)
-	req.Control = endpoint.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isPicture()}
+	req.Control = endpoint.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isImage()}
 	req.Control.Button = req.Label != "" && !req.Control.Embedded
 	trace := t.tracer.Load()
 	req.Probe = trace != nil
@@ -115,7 +115,7 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 		return
 	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
-		t.relay(w, r, req)
+		t.relaySocket(w, r, req)
 		return
 	case r.URL.Path == "/favicon.ico" && u.kind != network.ResourceTypeDocument:
 		// The browser asks for this by itself.
@@ -136,7 +136,7 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		t.record.addRequest(describe(req, u, reply))
 	}
 	switch {
-	case u.top && u.kind == network.ResourceTypeDocument && !t.leadsOn(req, reply, err):
+	case u.top && u.kind == network.ResourceTypeDocument && !t.shouldNavigate(req, reply, err):
 		w.WriteHeader(http.StatusNoContent)
 	case err != nil:
 		// Chromium would send the request again if its connection were dropped.
@@ -150,21 +150,21 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// leadsOn decides whether the tab leaves its page for a reply.
-func (t *traffic) leadsOn(req endpoint.Request, reply *endpoint.Response, err error) bool {
+// shouldNavigate decides whether the tab leaves its page for a reply.
+func (t *traffic) shouldNavigate(req endpoint.Request, reply *endpoint.Response, err error) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.lost = ""
+	t.lastFailure = ""
 	if err != nil {
-		t.lost = trouble("a page was not loaded: " + gate.Explain(err).Error())
+		t.lastFailure = failure("a page was not loaded: " + gate.Explain(err).Error())
 		if refusal, refused := errors.AsType[*gate.RefusedError](err); refused {
-			t.lost = trouble("a page on " + originOf(req.URL) + " was not loaded, because " + refusal.Reason)
+			t.lastFailure = failure("a page on " + originOf(req.URL) + " was not loaded, because " + refusal.Reason)
 		}
 		return false
 	}
 	// Nothing else will see the page that answers a form.
-	t.current.stay = t.current.stay && req.Method == http.MethodGet
-	return !t.current.stay || reply.IsRedirect()
+	t.current.stayOnPage = t.current.stayOnPage && req.Method == http.MethodGet
+	return !t.current.stayOnPage || reply.IsRedirect()
 }
 
 // newID names an activity that the tab does not know of.

@@ -8,7 +8,7 @@ import (
 	"assay/internal/scanner/gate"
 )
 
-// decline asks the write policy about a control before it is worked, since the
+// decline asks the write policy about a control before it is activated, since the
 // action could travel in a socket's message or in a request that looks innocent.
 // texts are what the control says. A refusal goes in the gate's ledger.
 func (t *tab) decline(address string, texts []string) *gate.RefusedError {
@@ -36,9 +36,9 @@ func routeWords(address string) []string {
 	return strings.Split(route, "/")
 }
 
-// maySpeak reports whether the policy lets a control send messages on a socket. Nothing
+// maySendMessages reports whether the policy lets a control send messages on a socket. Nothing
 // shows what a message does, so it counts as a POST with no field, unless the label says that it only asks.
-func (t *tab) maySpeak(address string, c control) bool {
+func (t *tab) maySendMessages(address string, c control) bool {
 	request := endpoint.Request{Method: http.MethodPost, URL: address, Label: c.Label, Control: endpoint.Control{Scripted: true}}
 	return t.gate.Refusal(request) == nil
 }

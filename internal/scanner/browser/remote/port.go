@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// Format is the version of Order and Report. A scan keeps the code that it
+	// Format is the version of Request and Response. A scan keeps the code that it
 	// began with, so it may meet a newer browser.
 	Format = 1
 	// LongestJob caps a job's timeout. A call cannot be recalled, so it is also
@@ -30,15 +30,15 @@ const (
 // ErrNotBegun marks the error of a call that the other side never took up.
 var ErrNotBegun = errors.New("the job was not begun")
 
-// Order is what the other side gets. It holds one user's secrets.
-type Order struct {
+// Request is what the other side gets. It holds one user's secrets.
+type Request struct {
 	Format int         `json:"format"`
 	Job    browser.Job `json:"job"`
 	Lease  gate.Lease  `json:"lease"`
 }
 
-// Report is the answer to an order.
-type Report struct {
+// Response is the answer to a request.
+type Response struct {
 	Result  browser.Result `json:"result"`
 	Receipt gate.Receipt   `json:"receipt"`
 	// Spent says that the lease's requests ran out.
@@ -47,8 +47,8 @@ type Report struct {
 	Unavailable string `json:"unavailable,omitempty"`
 }
 
-// Call delivers an order at most once, and waits for its report.
-type Call func(ctx context.Context, order Order) (Report, error)
+// Call delivers a request at most once, and waits for its response.
+type Call func(ctx context.Context, request Request) (Response, error)
 
 // Port implements browser.Port.
 type Port struct {
@@ -78,24 +78,24 @@ func (p *Port) Run(ctx context.Context, g *gate.Gate, job browser.Job) (browser.
 		return browser.Result{}, gate.ErrBudgetSpent
 	}
 
-	report, err := p.call(ctx, Order{Format: Format, Job: job, Lease: lease})
+	response, err := p.call(ctx, Request{Format: Format, Job: job, Lease: lease})
 	if errors.Is(err, ErrNotBegun) {
-		report = Report{Unavailable: err.Error()}
+		response = Response{Unavailable: err.Error()}
 	} else if err != nil {
-		report = Report{Receipt: lease.Forfeit(), Result: browser.Result{Trouble: "the browser gave no answer"}}
+		response = Response{Receipt: lease.Forfeit(), Result: browser.Result{Failure: "the browser gave no answer"}}
 	}
-	g.Settle(lease, report.Receipt)
+	g.Settle(lease, response.Receipt)
 	switch {
 	case ctx.Err() != nil:
-		return report.Result, context.Cause(ctx)
-	case report.Unavailable != "":
-		return browser.Result{}, fmt.Errorf("%w: %s", browser.ErrUnavailable, report.Unavailable)
-	case report.Spent && !canLend(g):
-		return report.Result, gate.ErrBudgetSpent
-	case report.Spent:
-		report.Result.Trouble = "the page made too many requests"
+		return response.Result, context.Cause(ctx)
+	case response.Unavailable != "":
+		return browser.Result{}, fmt.Errorf("%w: %s", browser.ErrUnavailable, response.Unavailable)
+	case response.Spent && !canLend(g):
+		return response.Result, gate.ErrBudgetSpent
+	case response.Spent:
+		response.Result.Failure = "the page made too many requests"
 	}
-	return report.Result, nil
+	return response.Result, nil
 }
 
 // canLend tells a spent lease from a spent budget.

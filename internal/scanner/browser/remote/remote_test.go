@@ -68,8 +68,8 @@ func newFixture(t *testing.T, budget int, rules ...string) *fixture {
 	return f
 }
 
-func (f *fixture) serve(ctx context.Context, order remote.Order) (remote.Report, error) {
-	return asJSON(remote.Serve(ctx, asJSON(order), fetcher{}, f.world.Network(), "test")), nil
+func (f *fixture) serve(ctx context.Context, request remote.Request) (remote.Response, error) {
+	return asJSON(remote.Serve(ctx, asJSON(request), fetcher{}, f.world.Network(), "test")), nil
 }
 
 func (f *fixture) job(maxRequests int, paths ...string) browser.Job {
@@ -102,7 +102,7 @@ func TestTheOtherSideReachesOnlyWhatTheLenderMay(t *testing.T) {
 func TestASpentLeaseIsTroubleAndASpentBudgetAnError(t *testing.T) {
 	f := newFixture(t, 3, "127.0.0.1")
 	port, job := remote.New(f.serve), f.job(2, "/a", "/b", "/c")
-	if result, err := port.Run(t.Context(), f.gate, job); err != nil || !strings.Contains(result.Trouble, "too many") {
+	if result, err := port.Run(t.Context(), f.gate, job); err != nil || !strings.Contains(result.Failure, "too many") {
 		t.Errorf("first: result %+v, error %v", result, err)
 	}
 	for range 2 {
@@ -115,11 +115,11 @@ func TestASpentLeaseIsTroubleAndASpentBudgetAnError(t *testing.T) {
 func TestOnlyACallThatMayHaveRunCostsItsLease(t *testing.T) {
 	f := newFixture(t, 100, "127.0.0.1")
 	failing := func(err error) remote.Call {
-		return func(context.Context, remote.Order) (remote.Report, error) { return remote.Report{}, err }
+		return func(context.Context, remote.Request) (remote.Response, error) { return remote.Response{}, err }
 	}
-	newer := func(ctx context.Context, order remote.Order) (remote.Report, error) {
-		order.Format++
-		return f.serve(ctx, order)
+	newer := func(ctx context.Context, request remote.Request) (remote.Response, error) {
+		request.Format++
+		return f.serve(ctx, request)
 	}
 	for _, call := range []remote.Call{failing(remote.ErrNotBegun), newer} {
 		if _, err := remote.New(call).Run(t.Context(), f.gate, f.job(10, "/")); !errors.Is(err, browser.ErrUnavailable) || f.gate.Requests() != 0 {
@@ -127,7 +127,7 @@ func TestOnlyACallThatMayHaveRunCostsItsLease(t *testing.T) {
 		}
 	}
 	result, err := remote.New(failing(errors.New("it ran out of memory"))).Run(t.Context(), f.gate, f.job(10, "/"))
-	if err != nil || result.Trouble == "" || f.gate.Requests() != 10 {
+	if err != nil || result.Failure == "" || f.gate.Requests() != 10 {
 		t.Errorf("result %+v, error %v, with %d requests counted", result, err, f.gate.Requests())
 	}
 }

@@ -11,30 +11,30 @@ import (
 	"assay/internal/scanner/gate"
 )
 
-// maxReportBytes keeps a report within what a Lambda function may answer.
-const maxReportBytes = 5_500_000
+// maxResponseBytes keeps a response within what a Lambda function may answer.
+const maxResponseBytes = 5_500_000
 
-// Serve carries out an order in port, behind a gate that reaches on network only what the lender's does.
-func Serve(ctx context.Context, order Order, port browser.Port, network netguard.Network, version string) Report {
-	if order.Format != Format {
-		return Report{Unavailable: fmt.Sprintf("the job has format %d, and this browser reads %d", order.Format, Format)}
+// Serve carries out a request in port, behind a gate that reaches on network only what the lender's does.
+func Serve(ctx context.Context, request Request, port browser.Port, network netguard.Network, version string) Response {
+	if request.Format != Format {
+		return Response{Unavailable: fmt.Sprintf("the job has format %d, and this browser reads %d", request.Format, Format)}
 	}
-	guard := order.Lease.Reach.Guard(network)
-	g, err := gate.Borrow(order.Lease, gate.Options{Dial: guard.DialContext, DialAssets: guard.PublicOnly().DialContext, Version: version})
+	guard := request.Lease.Reach.Guard(network)
+	g, err := gate.Borrow(request.Lease, gate.Options{Dial: guard.DialContext, DialAssets: guard.PublicOnly().DialContext, Version: version})
 	if err != nil {
-		return Report{Unavailable: err.Error()}
+		return Response{Unavailable: err.Error()}
 	}
 	defer g.Close()
 
-	result, err := port.Run(ctx, g, order.Job)
-	report := Report{Result: result, Receipt: g.Receipt(), Spent: errors.Is(err, gate.ErrBudgetSpent)}
+	result, err := port.Run(ctx, g, request.Job)
+	response := Response{Result: result, Receipt: g.Receipt(), Spent: errors.Is(err, gate.ErrBudgetSpent)}
 	if errors.Is(err, browser.ErrUnavailable) {
-		report.Unavailable = err.Error()
-	} else if err != nil && !report.Spent {
-		report.Result.Trouble = "the time for the page ran out"
+		response.Unavailable = err.Error()
+	} else if err != nil && !response.Spent {
+		response.Result.Failure = "the time for the page ran out"
 	}
-	if encoded, err := json.Marshal(report); err != nil || len(encoded) > maxReportBytes {
-		report.Result = browser.Result{Trouble: "what the browser saw was too large to pass on"}
+	if encoded, err := json.Marshal(response); err != nil || len(encoded) > maxResponseBytes {
+		response.Result = browser.Result{Failure: "what the browser saw was too large to pass on"}
 	}
-	return report
+	return response
 }

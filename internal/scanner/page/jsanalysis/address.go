@@ -10,15 +10,15 @@ import (
 const maxAddress = 2048
 
 var (
-	// unknownBase is a leading Hole, or an origin whose host is one. Both are taken for the site's own.
-	unknownBase  = regexp.MustCompile(`^(?:(?:[a-z]+:|\x00:?)?//\x00(?::\x00)?|\x00)`)
-	holeInOrigin = regexp.MustCompile(`^(?:[a-z]+:)?//[^/?#]*\x00`)
-	// looseEnd is a Hole that ends a complete name, such as an optional query string.
-	looseEnd = regexp.MustCompile(`([A-Za-z0-9])[?&]?\x00$`)
+	// unknownBase is a leading Placeholder, or an origin whose host is one. Both are taken for the site's own.
+	unknownBase         = regexp.MustCompile(`^(?:(?:[a-z]+:|\x00:?)?//\x00(?::\x00)?|\x00)`)
+	placeholderInOrigin = regexp.MustCompile(`^(?:[a-z]+:)?//[^/?#]*\x00`)
+	// trailingPlaceholder is a Placeholder that ends a complete name, such as an optional query string.
+	trailingPlaceholder = regexp.MustCompile(`([A-Za-z0-9])[?&]?\x00$`)
 	// scheme also matches what is left of an address whose host is unknown and whose port is not.
 	scheme    = regexp.MustCompile(`^[A-Za-z0-9+.-]*:`)
 	webScheme = regexp.MustCompile(`^(?i:https?|wss?)://.`)
-	wordy     = regexp.MustCompile(`[A-Za-z]`)
+	hasLetter = regexp.MustCompile(`[A-Za-z]`)
 	pathLike  = regexp.MustCompile(`^(?:https?://|\.{0,2}/[\w.])|^[\w-]+(?:/[\w\x00-]|\.(?:php|aspx?|jsp|json|html)|\?\w+=)`)
 )
 
@@ -36,13 +36,13 @@ func (e *evaluator) addresses(t term) []string {
 // address tidies an evaluated string, or gives "" if it says too little or is no address.
 func (e *evaluator) address(text string) string {
 	text = strings.TrimSpace(text)
-	if len(text) > maxAddress || text != "/" && !wordy.MatchString(text) {
+	if len(text) > maxAddress || text != "/" && !hasLetter.MatchString(text) {
 		return ""
 	}
 	text = unknownBase.ReplaceAllString(text, "")
 	path, query, hasQuery := strings.Cut(text, "?")
-	path = looseEnd.ReplaceAllString(path, "$1")
-	if strings.ContainsAny(path, "<>\"\\\r\n\t") || strings.HasPrefix(path, Hole) || holeInOrigin.MatchString(path) ||
+	path = trailingPlaceholder.ReplaceAllString(path, "$1")
+	if strings.ContainsAny(path, "<>\"\\\r\n\t") || strings.HasPrefix(path, Placeholder) || placeholderInOrigin.MatchString(path) ||
 		scheme.MatchString(path) && !webScheme.MatchString(path) {
 		return ""
 	}
@@ -57,14 +57,14 @@ func (e *evaluator) fillPairs(pairs string) string {
 	var filled []string
 	for pair := range strings.SplitSeq(pairs, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		if name == "" || strings.Contains(name, Hole) {
+		if name == "" || strings.Contains(name, Placeholder) {
 			continue
 		}
-		if strings.Contains(value, Hole) {
-			if value != Hole {
-				value = strings.TrimSuffix(value, Hole)
+		if strings.Contains(value, Placeholder) {
+			if value != Placeholder {
+				value = strings.TrimSuffix(value, Placeholder)
 			}
-			pair = name + "=" + strings.ReplaceAll(value, Hole, url.QueryEscape(example(name, e.marker)))
+			pair = name + "=" + strings.ReplaceAll(value, Placeholder, url.QueryEscape(example(name, e.marker)))
 		}
 		filled = append(filled, pair)
 	}
@@ -82,16 +82,16 @@ func withQuery(address, query string) string {
 	}
 }
 
-// below appends an address to a client's base address, as HTTP libraries do.
-func below(base, address string) string {
+// joinURL appends an address to a client's base address, as HTTP libraries do.
+func joinURL(base, address string) string {
 	if base == "" || webScheme.MatchString(address) {
 		return address
 	}
 	return strings.TrimRight(base, "/") + "/" + strings.TrimLeft(address, "/")
 }
 
-// against resolves an address as the URL constructor does, keeping its Holes.
-func against(base, address string) string {
+// resolveURL resolves an address as the URL constructor does, keeping its Placeholders.
+func resolveURL(base, address string) string {
 	parsed, err := url.Parse(base)
 	switch {
 	case err != nil || parsed.Host == "" || webScheme.MatchString(address):
@@ -99,6 +99,6 @@ func against(base, address string) string {
 	case strings.HasPrefix(address, "/"):
 		return parsed.Scheme + "://" + parsed.Host + address
 	default:
-		return below(parsed.ResolveReference(&url.URL{Path: "."}).String(), address)
+		return joinURL(parsed.ResolveReference(&url.URL{Path: "."}).String(), address)
 	}
 }

@@ -25,8 +25,8 @@ var (
 	urlName    = regexp.MustCompile(`(?i)url$|uri$|website|homepage`)
 	hostName   = regexp.MustCompile(`(?i)^(?:ip|host|hostname|domain)$`)
 	fileName   = regexp.MustCompile(`(?i)(?:file|image|photo|avatar|picture|attachment|upload|document)s?(?:\[\])?$`)
-	// bareHole is a value in JSON text that stands outside quotes.
-	bareHole = regexp.MustCompile(`(":\s*)\x00`)
+	// unquotedPlaceholder is a value in JSON text that stands outside quotes.
+	unquotedPlaceholder = regexp.MustCompile(`(":\s*)\x00`)
 )
 
 // example gives a value that validation is likely to accept. Free text is the marker.
@@ -78,12 +78,12 @@ func (e *evaluator) body(data term, objectType string) body {
 func (e *evaluator) textBody(text string) body {
 	switch {
 	case strings.HasPrefix(text, "{") || strings.HasPrefix(text, "["):
-		return body{jsonType, strings.ReplaceAll(bareHole.ReplaceAllString(text, "${1}1"), Hole, e.marker)}
+		return body{jsonType, strings.ReplaceAll(unquotedPlaceholder.ReplaceAllString(text, "${1}1"), Placeholder, e.marker)}
 	case strings.HasPrefix(text, "<"):
-		return body{"application/xml", strings.ReplaceAll(text, Hole, e.marker)}
+		return body{"application/xml", strings.ReplaceAll(text, Placeholder, e.marker)}
 	case strings.Contains(text, "="):
 		return body{formType, e.fillPairs(text)}
-	case strings.Contains(text, Hole):
+	case strings.Contains(text, Placeholder):
 		return body{}
 	default:
 		return body{"text/plain", text}

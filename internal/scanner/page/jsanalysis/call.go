@@ -21,10 +21,10 @@ var unwantedHeader = regexp.MustCompile(`(?i)auth|token|key|secret|cookie|sessio
 
 // readRequests finds the script's requests. Each is read as written, and again
 // with the arguments of every call to a function that wraps it.
-func (r *reader) readRequests() {
+func (r *analyser) readRequests() {
 	var others []term
 	for _, call := range r.calls {
-		r.begin()
+		r.resetBudget()
 		if r.readRequest(call, call.in.label) {
 			call.in.function.addRequest(call)
 		}
@@ -34,7 +34,7 @@ func (r *reader) readRequests() {
 	}
 	for range maxWrappers {
 		others = slices.DeleteFunc(others, func(call term) bool {
-			r.begin()
+			r.resetBudget()
 			wraps := r.readWrapped(call, call.in.label, maxWrappers)
 			if wraps {
 				call.in.function.addRequest(call)
@@ -51,7 +51,7 @@ func (f *function) addRequest(call term) {
 }
 
 // readWrapped reports whether call reaches a function that makes requests.
-func (r *reader) readWrapped(call term, label string, depth int) bool {
+func (r *analyser) readWrapped(call term, label string, depth int) bool {
 	wraps := false
 	for _, f := range r.frames(call) {
 		for _, inner := range f.function.requests {
@@ -66,7 +66,7 @@ func (r *reader) readWrapped(call term, label string, depth int) bool {
 	return wraps
 }
 
-func (r *reader) readWrappedAgain(call term, label string, depth int) bool {
+func (r *analyser) readWrappedAgain(call term, label string, depth int) bool {
 	return depth > 0 && r.readWrapped(call, label, depth)
 }
 
@@ -81,31 +81,31 @@ func joinLabels(first, second string) string {
 }
 
 // readRequest reports whether call is a request, or may be one given other arguments.
-func (r *reader) readRequest(call term, label string) bool {
+func (r *analyser) readRequest(call term, label string) bool {
 	q, ok := r.request(call)
 	if !ok {
 		return false
 	}
 	addresses := r.addresses(q.url)
 	if len(addresses) == 0 {
-		r.Interactive = r.Interactive || !q.doubtful && call.frame == nil && !r.resolvesToRequest(q.url)
-		return !q.doubtful || clientName.MatchString(q.client.name()) || r.base(q) != ""
+		r.Interactive = r.Interactive || !q.ambiguous && call.frame == nil && !r.resolvesToRequest(q.url)
+		return !q.ambiguous || clientName.MatchString(q.client.name()) || r.base(q) != ""
 	}
 	base := r.base(q)
-	if q.doubtful && base == "" {
+	if q.ambiguous && base == "" {
 		addresses = slices.DeleteFunc(addresses, func(a string) bool { return !pathLike.MatchString(a) })
 	}
 	// A wrapper of the script's own is read through, since it may add to the address.
 	if len(addresses) == 0 || r.wrapsRequest(call) {
 		return false
 	}
-	r.spend(q.url)
+	r.markKnownURL(q.url)
 	if len(q.methods) == 0 {
 		q.methods = []string{http.MethodGet}
 	}
 	for _, address := range addresses {
 		for _, method := range q.methods {
-			c := r.build(q, method, below(base, address))
+			c := r.build(q, method, joinURL(base, address))
 			c.Label = label
 			r.addCall(c)
 		}
@@ -113,15 +113,15 @@ func (r *reader) readRequest(call term, label string) bool {
 	return true
 }
 
-func (r *reader) resolvesToRequest(t term) bool {
+func (r *analyser) resolvesToRequest(t term) bool {
 	return slices.ContainsFunc(r.resolve(t), func(value term) bool { return value.constructs("Request") })
 }
 
-func (r *reader) wrapsRequest(call term) bool {
+func (r *analyser) wrapsRequest(call term) bool {
 	return slices.ContainsFunc(r.frames(call), func(f *frame) bool { return len(f.function.requests) > 0 })
 }
 
-func (r *reader) build(q request, method, address string) Call {
+func (r *analyser) build(q request, method, address string) Call {
 	c := Call{Method: method, URL: withQuery(address, r.pairs(r.option(q.options, "params", "searchParams", "query"))), Header: http.Header{}}
 	for _, f := range r.fields(r.option(q.options, "headers")) {
 		if value := r.text(f.value); value != "" && !unwantedHeader.MatchString(f.name) &&

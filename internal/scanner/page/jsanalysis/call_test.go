@@ -10,10 +10,12 @@ import (
 
 const marker = "assay123"
 
-// shown joins a list, writing each Hole as {}.
-func shown(list []string) string { return strings.ReplaceAll(strings.Join(list, " | "), Hole, "{}") }
+// shown joins a list, writing each Placeholder as {}.
+func shown(list []string) string {
+	return strings.ReplaceAll(strings.Join(list, " | "), Placeholder, "{}")
+}
 
-func callsOf(reading Reading) string {
+func callsOf(reading Result) string {
 	var calls []string
 	for _, c := range reading.Calls {
 		calls = append(calls, strings.TrimSpace(c.Method+" "+c.URL+" "+c.Body))

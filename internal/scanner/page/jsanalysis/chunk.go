@@ -7,17 +7,17 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// chunkNamer is a function by which a bundler's loader turns a chunk's id into its file, such as
+// chunkResolver is a function by which a bundler's loader turns a chunk's id into its file, such as
 //
 //	id => "js/" + id + "." + {12: "5f3a", 47: "c01d"}[id] + ".js"
-type chunkNamer struct {
+type chunkResolver struct {
 	function *function
 	result   term
 	ids      []string
 }
 
 // readChunks calls each chunk namer with every id that the script mentions.
-func (r *reader) readChunks() {
+func (r *analyser) readChunks() {
 	loaders := map[*function]term{}
 	for _, a := range r.assignments {
 		// webpack keeps the namer as u, beside the public path p and the loading function e.
@@ -33,47 +33,47 @@ func (r *reader) readChunks() {
 	}
 	budget := maxListed
 	for _, t := range r.strings {
-		namer, ok := r.chunkNamer(t)
+		resolver, ok := r.chunkResolver(t)
 		if !ok {
 			continue
 		}
-		loader, isLoader := loaders[namer.function]
-		if isLoader && len(namer.ids) == 0 {
-			namer.ids = requested
+		loader, isLoader := loaders[resolver.function]
+		if isLoader && len(resolver.ids) == 0 {
+			resolver.ids = requested
 		}
-		r.begin()
+		r.resetBudget()
 		list, prefix := &r.Scripts, r.text(r.option(loader, "p"))
 		if _, stated := r.constant(r.option(loader, "p")); isLoader && !stated {
 			list = &r.Modules // The loader works out the public path from its own address.
 		}
-		for _, id := range namer.ids[:min(len(namer.ids), budget)] {
+		for _, id := range resolver.ids[:min(len(resolver.ids), budget)] {
 			budget--
-			r.begin()
-			namer.result.frame = &frame{function: namer.function, call: t.at(&js.CallExpr{Args: js.Args{List: []js.Arg{{Value: quoted(id)}}}})}
-			if file := r.address(r.texts(namer.result)[0]); !strings.Contains(file, Hole) && file != "" {
+			r.resetBudget()
+			resolver.result.frame = &frame{function: resolver.function, call: t.at(&js.CallExpr{Args: js.Args{List: []js.Arg{{Value: quoted(id)}}}})}
+			if file := r.address(r.texts(resolver.result)[0]); !strings.Contains(file, Placeholder) && file != "" {
 				r.add(list, prefix+file)
 			}
 		}
 	}
 }
 
-func (r *reader) chunkNamer(t term) (chunkNamer, bool) {
+func (r *analyser) chunkResolver(t term) (chunkResolver, bool) {
 	sum, ok := t.expr.(*js.BinaryExpr)
 	if !ok || len(t.in.function.parameters) == 0 {
-		return chunkNamer{}, false
+		return chunkResolver{}, false
 	}
 	if ending, _ := stringLiteral(sum.Y); !scriptFile.MatchString(ending) {
-		return chunkNamer{}, false
+		return chunkResolver{}, false
 	}
-	namer := chunkNamer{function: t.in.function, result: t}
+	resolver := chunkResolver{function: t.in.function, result: t}
 	for _, operand := range operands(t) {
-		expr := bare(operand.expr)
+		expr := unwrap(operand.expr)
 		if choice, ok := expr.(*js.BinaryExpr); ok {
-			expr = bare(choice.X)
+			expr = unwrap(choice.X)
 		}
 		if lookUp, ok := expr.(*js.IndexExpr); ok {
-			namer.ids = slices.Concat(namer.ids, r.names[bare(lookUp.X)])
+			resolver.ids = slices.Concat(resolver.ids, r.names[unwrap(lookUp.X)])
 		}
 	}
-	return namer, true
+	return resolver, true
 }

@@ -24,13 +24,13 @@ type request struct {
 	client term
 	// objectType is how the library encodes a plain object.
 	objectType string
-	// doubtful marks a call that is a request only if it is given something like an address.
-	doubtful bool
-	upload   bool
+	// ambiguous marks a call that is a request only if it is given something like an address.
+	ambiguous bool
+	upload    bool
 }
 
 // request recognises the calls of browsers' and libraries' HTTP clients.
-func (r *reader) request(call term) (request, bool) {
+func (r *analyser) request(call term) (request, bool) {
 	callee, first := call.callee(), call.argument(0)
 	if first.expr == nil {
 		return request{}, false
@@ -40,7 +40,7 @@ func (r *reader) request(call term) (request, bool) {
 	case "fetch", "$fetch", "Request", "ajax", "axios":
 		q := r.withOptions(call, first, call.argument(1))
 		// Caches and data sources have a fetch too.
-		q.doubtful = name == "fetch" && owner.expr != nil && !isWindow(owner.expr) && owner.name() != "self"
+		q.ambiguous = name == "fetch" && owner.expr != nil && !isWindow(owner.expr) && owner.name() != "self"
 		return q, true
 	case "request":
 		if methods := r.methods(first); len(methods) > 0 {
@@ -49,7 +49,7 @@ func (r *reader) request(call term) (request, bool) {
 			return q, true
 		}
 		q := r.withOptions(call, first, call.argument(1))
-		q.doubtful = true
+		q.ambiguous = true
 		return q, true
 	case "open":
 		q := request{methods: r.methods(first), url: call.argument(1), objectType: formType}
@@ -65,7 +65,7 @@ func (r *reader) request(call term) (request, bool) {
 	return r.withURLOption(call)
 }
 
-func (r *reader) methods(t term) []string {
+func (r *analyser) methods(t term) []string {
 	var found []string
 	for _, text := range r.texts(t) {
 		if method := strings.ToUpper(text); slices.Contains(methods, method) {
@@ -78,7 +78,7 @@ func (r *reader) methods(t term) []string {
 func isJQuery(t term) bool { return t.name() == "$" || t.name() == "jQuery" }
 
 // withOptions reads f(url, options) and f({url, ...options}).
-func (r *reader) withOptions(call, address, options term) request {
+func (r *analyser) withOptions(call, address, options term) request {
 	q := request{url: address, options: options, client: call.callee(), objectType: jsonType}
 	if named := r.option(address, "url"); named.expr != nil && options.expr == nil {
 		q.url, q.options = named, address
@@ -95,9 +95,9 @@ func (r *reader) withOptions(call, address, options term) request {
 }
 
 // withVerb reads client.get(url, options) and client.post(url, data, options).
-func (r *reader) withVerb(call term, verb string) request {
+func (r *analyser) withVerb(call term, verb string) request {
 	owner := call.callee().owner()
-	q := request{url: call.argument(0), client: owner, objectType: jsonType, doubtful: !clientName.MatchString(owner.name())}
+	q := request{url: call.argument(0), client: owner, objectType: jsonType, ambiguous: !clientName.MatchString(owner.name())}
 	switch verb {
 	case "getJSON", "load":
 	case "del":
@@ -118,14 +118,14 @@ func (r *reader) withVerb(call term, verb string) request {
 }
 
 // withURLOption recognises, by their options, clients and upload helpers whose names are minified.
-func (r *reader) withURLOption(call term) (request, bool) {
+func (r *analyser) withURLOption(call term) (request, bool) {
 	for i := range min(len(call.arguments()), 2) {
 		options := call.argument(i)
 		if _, literal := options.expr.(*js.ObjectExpr); !literal {
 			continue
 		}
 		q := r.withOptions(call, r.option(options, "url"), options)
-		q.doubtful = true
+		q.ambiguous = true
 		if q.url.expr == nil && i == 1 && len(q.methods) > 0 && len(r.frames(call)) == 0 {
 			q.url = call.argument(0)
 			return q, true
@@ -147,7 +147,7 @@ func (r *reader) withURLOption(call term) (request, bool) {
 const sendWindow = 100
 
 // sent gives the data and the headers of the XMLHttpRequest that open opens.
-func (r *reader) sent(open term) (data, options term) {
+func (r *analyser) sent(open term) (data, options term) {
 	start, _ := slices.BinarySearchFunc(r.calls, open.order+1, func(t term, order int) int { return t.order - order })
 	headers, holder := &js.ObjectExpr{}, &js.ObjectExpr{}
 	for _, call := range r.calls[start:min(len(r.calls), start+sendWindow)] {
@@ -170,7 +170,7 @@ func (r *reader) sent(open term) (data, options term) {
 }
 
 // base gives the base address of a client made by create({baseURL}), or given one later.
-func (r *reader) base(q request) string {
+func (r *analyser) base(q request) string {
 	holders := []term{q.options, r.option(q.client, "defaults")}
 	for _, client := range r.resolve(q.client) {
 		holders = append(holders, client.argument(0))

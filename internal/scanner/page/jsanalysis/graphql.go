@@ -24,7 +24,7 @@ type operation struct{ name, document, body string }
 // graphQL reads t as a GraphQL document, and gives its variables examples.
 func (e *evaluator) graphQL(t term) (operation, bool) {
 	// A template's unknown parts are usually fragments from another file.
-	text := strings.TrimSpace(strings.ReplaceAll(e.texts(t)[0], Hole, ""))
+	text := strings.TrimSpace(strings.ReplaceAll(e.texts(t)[0], Placeholder, ""))
 	if !graphQLStart.MatchString(text) {
 		return operation{}, false
 	}
@@ -60,7 +60,7 @@ func (e *evaluator) variableExample(name string, of *ast.Type) string {
 
 // sendOperations makes a call of each GraphQL document that no call was seen to
 // send. A client library sends those to the one address that it was given.
-func (r *reader) sendOperations() {
+func (r *analyser) sendOperations() {
 	endpoint := cmp.Or(r.graphQLEndpoint, "/graphql")
 	for _, o := range r.operations {
 		document := jsonString(o.document)

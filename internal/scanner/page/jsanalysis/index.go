@@ -7,11 +7,11 @@ type indexer struct {
 	*program
 	region *region
 	order  int
-	// roles holds what a node's parent knows about it, until the walk reaches it.
-	roles map[js.IExpr]role
+	// contexts holds what a node's parent knows about it, until the walk reaches it.
+	contexts map[js.IExpr]nodeContext
 }
 
-type role struct {
+type nodeContext struct {
 	label string
 	self  js.IExpr
 	// operand marks a part of a longer concatenation.
@@ -20,13 +20,13 @@ type role struct {
 
 func index(tree *js.AST) *program {
 	p := &program{
-		variables: map[*js.Var][]term{}, globals: map[string]*js.Var{}, members: map[place][]term{},
+		variables: map[*js.Var][]term{}, globals: map[string]*js.Var{}, members: map[memberKey][]term{},
 		names: map[js.IExpr][]string{}, bases: map[js.IExpr][]term{}, functions: map[js.IExpr]*function{},
 	}
 	for _, v := range tree.Declared {
 		p.globals[string(v.Data)] = v
 	}
-	js.Walk(&indexer{program: p, region: &region{function: &function{}}, roles: map[js.IExpr]role{}}, tree)
+	js.Walk(&indexer{program: p, region: &region{function: &function{}}, contexts: map[js.IExpr]nodeContext{}}, tree)
 	return p
 }
 
@@ -70,7 +70,7 @@ func (x *indexer) Enter(node js.INode) js.IVisitor {
 	case *js.CallExpr:
 		x.calls = append(x.calls, x.here(n))
 		x.enterClassHelper(x.here(n))
-		x.lendSelf(x.here(n))
+		x.propagateThis(x.here(n))
 		x.enterCaptions(n)
 	case *js.NewExpr:
 		x.calls = append(x.calls, x.here(n))
@@ -113,29 +113,29 @@ func isChoice(op js.TokenType) bool {
 	return op == js.OrToken || op == js.NullishToken || op == js.AndToken
 }
 
-func (x *indexer) takeRole(expr js.IExpr) role {
-	r := x.roles[expr]
-	delete(x.roles, expr)
+func (x *indexer) takeContext(expr js.IExpr) nodeContext {
+	r := x.contexts[expr]
+	delete(x.contexts, expr)
 	return r
 }
 
 // nameFunction records the name and the `this` that value gets, if it is a function.
 func (x *indexer) nameFunction(value js.IExpr, label string, self js.IExpr) {
-	if _, named := x.roles[value]; named {
+	if _, named := x.contexts[value]; named {
 		return
 	}
 	switch value.(type) {
 	case *js.FuncDecl, *js.MethodDecl:
-		x.roles[value] = role{label: label, self: self}
+		x.contexts[value] = nodeContext{label: label, self: self}
 	case *js.ArrowFunc:
-		x.roles[value] = role{label: label}
+		x.contexts[value] = nodeContext{label: label}
 	}
 }
 
 func (x *indexer) enterFunction(node js.IExpr, parameters js.Params) {
 	f := &function{}
 	x.functions[node], x.region.function = f, f
-	r := x.takeRole(node)
+	r := x.takeContext(node)
 	if r.self != nil {
 		x.region.self = r.self
 	}
@@ -155,7 +155,7 @@ func (x *indexer) enterFunction(node js.IExpr, parameters js.Params) {
 }
 
 func (x *indexer) noteString(expr js.IExpr) {
-	if !x.takeRole(expr).operand {
+	if !x.takeContext(expr).operand {
 		x.strings = append(x.strings, x.here(expr))
 	}
 }

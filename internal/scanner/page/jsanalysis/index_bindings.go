@@ -36,7 +36,7 @@ func (x *indexer) enterBinary(n *js.BinaryExpr) {
 	case js.AddToken:
 		x.noteString(n)
 		if left, ok := n.X.(*js.BinaryExpr); ok && left.Op == js.AddToken {
-			x.roles[left] = role{operand: true}
+			x.contexts[left] = nodeContext{operand: true}
 		}
 		return
 	case js.AddEqToken:
@@ -129,9 +129,9 @@ func (x *indexer) enterClassHelper(call term) {
 	}
 }
 
-// lendSelf passes `this` on to a function that is bound to it, or is handed over
+// propagateThis passes `this` on to a function that is bound to it, or is handed over
 // with it, as compilers do with the body of an async function.
-func (x *indexer) lendSelf(call term) {
+func (x *indexer) propagateThis(call term) {
 	if !slices.ContainsFunc(call.arguments(), func(a js.Arg) bool { return isThis(a.Value) }) {
 		return
 	}

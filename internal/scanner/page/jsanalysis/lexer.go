@@ -26,8 +26,8 @@ func tokens(source string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		// The spare byte lets each new lexer share the text instead of copying it.
 		text := append([]byte(source), 0)[:len(source)]
-		patience := min(16*len(text), 2*maxSource) + 1<<20
-		for start := 0; start < len(text) && patience > 0; {
+		budget := min(16*len(text), 2*maxSource) + 1<<20
+		for start := 0; start < len(text) && budget > 0; {
 			stopped, scanned := lex(text, start, yield)
 			if stopped < 0 {
 				return
@@ -37,7 +37,7 @@ func tokens(source string) iter.Seq[token] {
 			if line < 0 {
 				line = len(text) - stopped
 			}
-			patience -= scanned - stopped + line + (len(text)-stopped)/16
+			budget -= scanned - stopped + line + (len(text)-stopped)/16
 			start = stopped + 1
 		}
 	}

@@ -16,17 +16,17 @@ var (
 	sourceMapURL = regexp.MustCompile(`^/[/*][#@]\s*sourceMappingURL=([^\s*]+)`)
 )
 
-// spend marks the literals written in a call's address, which need no guessing at.
-func (r *reader) spend(address term) {
+// markKnownURL marks the literals written in a call's address, which need no guessing at.
+func (r *analyser) markKnownURL(address term) {
 	for _, operand := range operands(address) {
 		if text, ok := stringLiteral(operand.expr); ok {
-			r.spent[text] = true
+			r.knownURLs[text] = true
 		}
 	}
 }
 
 // readString looks at a string whose use is not known.
-func (r *reader) readString(t term) {
+func (r *analyser) readString(t term) {
 	text, plain := stringLiteral(t.expr)
 	texts := []string{text}
 	if !plain {
@@ -36,29 +36,29 @@ func (r *reader) readString(t term) {
 		switch {
 		case strings.Contains(text, "<") && markupLink.MatchString(text):
 			r.Interactive = true
-			r.add(&r.Markup, strings.ReplaceAll(text, Hole, "1"))
+			r.add(&r.Markup, strings.ReplaceAll(text, Placeholder, "1"))
 		case strings.Contains(text, "{") && graphQLStart.MatchString(text):
 			if o, ok := r.graphQL(t); ok && len(r.operations) < maxListed {
 				r.operations = append(r.operations, o)
 			}
 		case strings.ContainsAny(text, "/."):
-			r.guess(text)
+			r.addPathCandidate(text)
 		}
 	}
 }
 
-func (r *reader) guess(text string) {
+func (r *analyser) addPathCandidate(text string) {
 	if strings.ContainsAny(text, "\"'`") {
-		r.guessQuoted(text)
+		r.addQuotedPaths(text)
 		return
 	}
-	if r.spent[text] || len(text) > maxAddress {
+	if r.knownURLs[text] || len(text) > maxAddress {
 		return
 	}
-	if strings.Contains(text, Hole) {
+	if strings.Contains(text, Placeholder) {
 		text = r.address(text)
 	}
-	if filled := strings.ReplaceAll(text, Hole, "1"); wholePath.MatchString(filled) || relativePath.MatchString(filled) {
+	if filled := strings.ReplaceAll(text, Placeholder, "1"); wholePath.MatchString(filled) || relativePath.MatchString(filled) {
 		r.add(&r.Paths, text)
 		if r.graphQLEndpoint == "" && graphQLPath.MatchString(text) {
 			r.graphQLEndpoint = text
@@ -66,14 +66,14 @@ func (r *reader) guess(text string) {
 	}
 }
 
-func (r *reader) guessQuoted(text string) {
+func (r *analyser) addQuotedPaths(text string) {
 	for _, m := range quotedPath.FindAllStringSubmatch(text, maxListed) {
-		r.guess(m[1])
+		r.addPathCandidate(m[1])
 	}
 }
 
 // readComment looks for addresses, and for the source map's.
-func (r *reader) readComment(comment string) {
+func (r *analyser) readComment(comment string) {
 	if m := sourceMapURL.FindStringSubmatch(comment); m != nil {
 		r.SourceMap = m[1]
 		return
@@ -81,7 +81,7 @@ func (r *reader) readComment(comment string) {
 	isSeparator := func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"'`()<>[],;*", c) }
 	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(comment, "//"), isSeparator) {
 		if word = strings.TrimRight(word, ".:"); strings.ContainsAny(word, "/.") {
-			r.guess(word)
+			r.addPathCandidate(word)
 		}
 	}
 }

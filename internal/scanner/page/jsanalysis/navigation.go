@@ -17,7 +17,7 @@ var (
 )
 
 // readCall notes what a call does other than make a request.
-func (r *reader) readCall(call term) {
+func (r *analyser) readCall(call term) {
 	callee, first := call.callee(), call.argument(0)
 	owner := callee.owner()
 	switch name := callee.name(); name {
@@ -60,7 +60,7 @@ func (r *reader) readCall(call term) {
 	}
 }
 
-func (r *reader) readAssignment(a assignment) {
+func (r *analyser) readAssignment(a assignment) {
 	switch name := a.target.name(); {
 	case name == "location", a.target.owner().name() == "location" && (name == "href" || name == "pathname" || name == "search"):
 		r.navigate(a.value)
@@ -73,12 +73,12 @@ func (r *reader) readAssignment(a assignment) {
 	}
 }
 
-func (r *reader) navigate(to term) {
+func (r *analyser) navigate(to term) {
 	found := r.addAddresses(&r.Navigations, to)
 	r.Interactive = r.Interactive || !found && to.expr != nil
 }
 
-func (r *reader) setAttribute(name string, value term) {
+func (r *analyser) setAttribute(name string, value term) {
 	switch name = strings.ToLower(name); name {
 	case "src", "href", "action", "formaction":
 		for _, address := range r.addresses(value) {
@@ -93,7 +93,7 @@ func (r *reader) setAttribute(name string, value term) {
 	}
 }
 
-func (r *reader) readWorker(call term, unrelated bool) {
+func (r *analyser) readWorker(call term, unrelated bool) {
 	if unrelated {
 		return
 	}
@@ -108,15 +108,15 @@ func (r *reader) readWorker(call term, unrelated bool) {
 	}
 }
 
-func (r *reader) addModules(t term) {
+func (r *analyser) addModules(t term) {
 	for _, text := range r.texts(t) {
 		r.addModule(text)
 	}
 }
 
 // addModule leaves out package names, which only a bundler or an import map can resolve.
-func (r *reader) addModule(specifier string) {
-	if moduleLike.MatchString(specifier) && !strings.Contains(specifier, Hole) {
+func (r *analyser) addModule(specifier string) {
+	if moduleLike.MatchString(specifier) && !strings.Contains(specifier, Placeholder) {
 		r.add(&r.Modules, r.address(specifier))
 	}
 }
@@ -132,7 +132,7 @@ func queryHolder(t term) bool {
 	return false
 }
 
-func (r *reader) holdsQuery(t term) bool {
+func (r *analyser) holdsQuery(t term) bool {
 	if queryName.MatchString(t.name()) {
 		return true
 	}
@@ -144,7 +144,7 @@ func (r *reader) holdsQuery(t term) bool {
 	return false
 }
 
-func (r *reader) addParameter(name string) {
+func (r *analyser) addParameter(name string) {
 	if parameterOK.MatchString(name) && !queryMethod.MatchString(name) {
 		r.add(&r.Parameters, name)
 	}

@@ -14,20 +14,20 @@ type field struct {
 	value term
 }
 
-// link gives objects the members that are assigned or appended after their creation.
-func (e *evaluator) link() {
+// linkMembers gives objects the members that are assigned or appended after their creation.
+func (e *evaluator) linkMembers() {
 	// Members of `this` go first, since methods may be written above the constructor.
 	for _, ofThis := range []bool{true, false} {
 		for _, a := range e.assignments {
 			if owner := a.target.owner(); a.target.name() != "" && isThis(owner.expr) == ofThis {
-				e.begin()
+				e.resetBudget()
 				e.assign(owner, a.target.name(), a.value)
 			}
 		}
 	}
 	for _, call := range e.calls {
 		if name, ok := stringLiteral(call.argument(0).expr); ok && addsField(call) {
-			e.begin()
+			e.resetBudget()
 			e.assign(call.callee().owner(), name, call.argument(1))
 		}
 	}
@@ -75,7 +75,7 @@ func (e *evaluator) lookUp(holder term, name string) []term {
 			return []term{holder.at(list.List[i].Value)}
 		}
 	}
-	found := slices.Clone(e.members[place{holder.expr, name}])
+	found := slices.Clone(e.members[memberKey{holder.expr, name}])
 	for i := range found {
 		found[i].frame = holder.frame
 	}
@@ -101,7 +101,7 @@ func (e *evaluator) basesOf(holder term) []term {
 	if _, constructed := holder.expr.(*js.NewExpr); constructed {
 		for _, class := range e.resolve(holder.callee()) {
 			constructor := e.functions[class.expr]
-			for _, declared := range e.members[place{class.expr, "constructor"}] {
+			for _, declared := range e.members[memberKey{class.expr, "constructor"}] {
 				constructor = e.functions[declared.expr]
 			}
 			if constructor != nil {

@@ -18,8 +18,8 @@ const (
 	scopeStepsPerByte = 8
 )
 
-// survey is what lexing a script shows.
-type survey struct {
+// lexSummary is what lexing a script shows.
+type lexSummary struct {
 	comments []string
 	// rest is the end of the source, if that could not be lexed.
 	rest string
@@ -27,8 +27,8 @@ type survey struct {
 	parsable bool
 }
 
-func surveyOf(source string) survey {
-	s := survey{rest: source}
+func summarise(source string) lexSummary {
+	s := lexSummary{rest: source}
 	// arrows counts, for each open bracket, the arrow functions that are open in it.
 	arrows := []int{0}
 	depth, deepest, scopeSteps := 0, 0, 0
@@ -59,9 +59,9 @@ func surveyOf(source string) survey {
 
 // Parse gives the tree of a script or an event handler. It is nil if source is
 // not JavaScript, or would cost the parser too much.
-func Parse(source string) *js.AST { return surveyOf(source).strictTree(source) }
+func Parse(source string) *js.AST { return summarise(source).strictTree(source) }
 
-func (s survey) strictTree(source string) *js.AST {
+func (s lexSummary) strictTree(source string) *js.AST {
 	if !s.parsable {
 		return nil
 	}
@@ -72,16 +72,16 @@ func (s survey) strictTree(source string) *js.AST {
 	return parseStrictly(source, js.Options{Inline: true})
 }
 
-func (s survey) syntaxTree(source string) *js.AST {
+func (s lexSummary) syntaxTree(source string) *js.AST {
 	if tree := s.strictTree(source); tree != nil {
 		return tree
 	}
-	return salvage(source)
+	return parseTolerantly(source)
 }
 
 // parseStrictly gives nil if source is not JavaScript.
 func parseStrictly(source string, options js.Options) (tree *js.AST) {
-	// The source is a stranger's, and a fault in the parser must not end the scan.
+	// The source is untrusted, and a fault in the parser must not end the scan.
 	defer func() {
 		if recover() != nil {
 			tree = nil

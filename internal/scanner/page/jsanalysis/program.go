@@ -41,9 +41,9 @@ func (t term) argument(i int) term {
 func (t term) callee() term {
 	switch e := t.expr.(type) {
 	case *js.CallExpr:
-		return t.at(bare(e.X))
+		return t.at(unwrap(e.X))
 	case *js.NewExpr:
-		return t.at(bare(e.X))
+		return t.at(unwrap(e.X))
 	}
 	return term{}
 }
@@ -52,9 +52,9 @@ func (t term) callee() term {
 func (t term) owner() term {
 	switch e := t.expr.(type) {
 	case *js.DotExpr:
-		return t.at(bare(e.X))
+		return t.at(unwrap(e.X))
 	case *js.IndexExpr:
-		return t.at(bare(e.X))
+		return t.at(unwrap(e.X))
 	}
 	return term{}
 }
@@ -103,8 +103,8 @@ type frame struct {
 	outer    *frame
 }
 
-// place is a member of an object. An object is known by the expression that creates it.
-type place struct {
+// memberKey is a member of an object. An object is known by the expression that creates it.
+type memberKey struct {
 	holder js.IExpr
 	name   string
 }
@@ -115,7 +115,7 @@ type assignment struct{ target, value term }
 type program struct {
 	variables map[*js.Var][]term
 	globals   map[string]*js.Var
-	members   map[place][]term
+	members   map[memberKey][]term
 	// names lists each object's members in order, and bases the objects that it spreads or extends.
 	names     map[js.IExpr][]string
 	bases     map[js.IExpr][]term
@@ -147,7 +147,7 @@ func (p *program) global(name string) *js.Var {
 }
 
 func (p *program) setMember(holder js.IExpr, name string, value term) {
-	at := place{holder, name}
+	at := memberKey{holder, name}
 	known := p.members[at]
 	if len(known) == 0 {
 		p.names[holder] = append(p.names[holder], name)

@@ -9,20 +9,20 @@ import (
 const (
 	// maxSource is how much of a script is read.
 	maxSource = 16 << 20
-	// maxListed caps each list of a Reading.
+	// maxListed caps each list of a Result.
 	maxListed = 2000
 )
 
-// reader gathers a Reading from one script, or from the sources of a source map.
-type reader struct {
-	Reading
+// analyser gathers a Result from one script, or from the sources of a source map.
+type analyser struct {
+	Result
 	evaluator
 
 	listed map[listing]bool
 	// called holds the places in Calls of each method and address.
 	called map[string][]int
-	// spent holds the strings whose use is known.
-	spent           map[string]bool
+	// knownURLs holds the strings whose use is known.
+	knownURLs       map[string]bool
 	operations      []operation
 	graphQLEndpoint string
 }
@@ -34,34 +34,34 @@ type listing struct {
 
 // Read reads JavaScript, and as much as it can of TypeScript, JSX and broken code.
 // Text that it makes up for a request carries marker.
-func Read(source, marker string) Reading {
-	r := newReader(marker)
+func Read(source, marker string) Result {
+	r := newAnalyser(marker)
 	r.read(source)
 	return r.finish()
 }
 
-func newReader(marker string) *reader {
-	return &reader{
+func newAnalyser(marker string) *analyser {
+	return &analyser{
 		evaluator: evaluator{marker: marker, saved: firstSteps},
-		listed:    map[listing]bool{}, called: map[string][]int{}, spent: map[string]bool{},
+		listed:    map[listing]bool{}, called: map[string][]int{}, knownURLs: map[string]bool{},
 	}
 }
 
-func (r *reader) read(source string) {
+func (r *analyser) read(source string) {
 	source = strings.TrimPrefix(source[:min(len(source), maxSource)], "\uFEFF")
-	lexed := surveyOf(source)
+	lexed := summarise(source)
 	r.program = index(lexed.syntaxTree(source))
-	r.link()
+	r.linkMembers()
 	r.readRequests()
 	for _, specifier := range r.imports {
 		r.addModule(specifier)
 	}
 	for _, call := range r.calls {
-		r.begin()
+		r.resetBudget()
 		r.readCall(call)
 	}
 	for _, a := range r.assignments {
-		r.begin()
+		r.resetBudget()
 		r.readAssignment(a)
 	}
 	for _, read := range r.reads {
@@ -70,33 +70,33 @@ func (r *reader) read(source string) {
 	r.readRouteTables()
 	r.readChunks()
 	for _, t := range r.strings {
-		r.begin()
+		r.resetBudget()
 		r.readString(t)
 	}
 	for _, comment := range lexed.comments {
 		r.readComment(comment)
 	}
-	r.guessQuoted(lexed.rest)
+	r.addQuotedPaths(lexed.rest)
 }
 
-func (r *reader) finish() Reading {
+func (r *analyser) finish() Result {
 	r.sendOperations()
 	r.Paths = slices.DeleteFunc(r.Paths, func(path string) bool {
 		return slices.ContainsFunc(methods, func(method string) bool { return len(r.called[method+" "+path]) > 0 }) ||
 			r.listed[listing{&r.Navigations, path}] || r.listed[listing{&r.Modules, path}] ||
 			r.listed[listing{&r.Scripts, path}] || r.listed[listing{&r.Sockets, path}]
 	})
-	return r.Reading
+	return r.Result
 }
 
-func (r *reader) add(list *[]string, item string) {
+func (r *analyser) add(list *[]string, item string) {
 	if key := (listing{list, item}); item != "" && len(*list) < maxListed && !r.listed[key] {
 		r.listed[key], *list = true, append(*list, item)
 	}
 }
 
 // addAddresses reports whether t gave any.
-func (r *reader) addAddresses(list *[]string, t term) bool {
+func (r *analyser) addAddresses(list *[]string, t term) bool {
 	addresses := r.addresses(t)
 	for _, address := range addresses {
 		r.add(list, address)
@@ -105,7 +105,7 @@ func (r *reader) addAddresses(list *[]string, t term) bool {
 }
 
 // addCall keeps c unless it repeats a call. A body with a shape replaces one without.
-func (r *reader) addCall(c Call) {
+func (r *analyser) addCall(c Call) {
 	key := c.Method + " " + c.URL
 	shapeless := func(c Call) bool { return c.Body == "" || c.Body == "{}" }
 	for _, i := range r.called[key] {

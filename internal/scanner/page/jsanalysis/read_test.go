@@ -10,7 +10,7 @@ import (
 	"assay/internal/devtools/seeded"
 )
 
-func expectList(t *testing.T, list func(Reading) []string, cases [][2]string) {
+func expectList(t *testing.T, list func(Result) []string, cases [][2]string) {
 	t.Helper()
 	for _, c := range cases {
 		if got := shown(list(Read(c[0], marker))); got != c[1] {
@@ -20,7 +20,7 @@ func expectList(t *testing.T, list func(Reading) []string, cases [][2]string) {
 }
 
 func TestRoutes(t *testing.T) {
-	expectList(t, func(r Reading) []string { return r.Routes }, [][2]string{
+	expectList(t, func(r Result) []string { return r.Routes }, [][2]string{
 		{`const inner = [{path: "edit/:id", component: E}];
 			[{path: "", component: H}, {path: "admin", children: inner}, {path: "**", redirectTo: ""}, {path: "a.txt", size: 1}]`,
 			"/ | /admin | /admin/edit/{}"},
@@ -34,7 +34,7 @@ func TestRoutes(t *testing.T) {
 }
 
 func TestNavigations(t *testing.T) {
-	expectList(t, func(r Reading) []string { return r.Navigations }, [][2]string{
+	expectList(t, func(r Result) []string { return r.Navigations }, [][2]string{
 		{`location = "/a"; window.location.href = "b"; document.location.assign(base + "/c"); text.replace("/d", "")`, "/c | /a | b"},
 		{`window.open("/a"); history.pushState({}, "", "/b"); e.setAttribute("href", "/c"); f.action = "/d"; o.action = "save"`, "/a | /b | /c | /d"},
 		{`location.href = "/a"; return false`, "/a"},
@@ -43,12 +43,12 @@ func TestNavigations(t *testing.T) {
 }
 
 func TestFurtherScripts(t *testing.T) {
-	expectList(t, func(r Reading) []string { return r.Modules }, [][2]string{
+	expectList(t, func(r Result) []string { return r.Modules }, [][2]string{
 		{`import a from "./a.js"; import "react"; export * from "/b.js"; import("../c.js"); new Worker(new URL("./d.js", import.meta.url))`,
 			"./a.js | /b.js | ../c.js | ./d.js"},
 		{`r.u = e => e + ".js"; r.p = own; r.e(7).then(f)`, "7.js"},
 	})
-	expectList(t, func(r Reading) []string { return r.Scripts }, [][2]string{
+	expectList(t, func(r Result) []string { return r.Scripts }, [][2]string{
 		{`new Worker("w.js"); navigator.serviceWorker.register("/sw.js"); s.src = "/s.js"; plugins.register("x")`, "w.js | /sw.js | /s.js"},
 		{`r.p = "/"; r.u = e => "js/" + ({1: "admin"}[e] || e) + "." + {1: "aa", 2: "bb"}[e] + ".js"`, "/js/admin.aa.js | /js/2.bb.js"},
 		{`a.p = "/x/"; function src(e) { return a.p + (5 === e ? "common" : e) + "." + {5: "aa", 6: "bb"}[e] + ".js" }`, "/x/common.aa.js | /x/6.bb.js"},
@@ -103,7 +103,7 @@ export class Notes {
   }
 }`
 
-func TestWhatTheParserRefusesIsSalvaged(t *testing.T) {
+func TestWhatTheStrictParserRefusesIsStillRead(t *testing.T) {
 	expectCalls(t, [][2]string{
 		{typeScript, `GET /api/notes/{} | POST /api/notes {"title":"assay123","done":false}`},
 		{"const A = () => <p onClick={() => axios.put('/a', {b})}>It's\n</p>;\nfetch('/c')", `PUT /a {"b":"assay123"} | GET /c`},
@@ -160,7 +160,7 @@ func FuzzRead(f *testing.F) {
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, source string) {
 		for _, c := range Read(source, marker).Calls {
-			if !slices.Contains(methods, c.Method) || c.URL == "" || strings.Contains(c.Body, Hole) || (c.Body == "") != (c.Header.Get("Content-Type") == "") {
+			if !slices.Contains(methods, c.Method) || c.URL == "" || strings.Contains(c.Body, Placeholder) || (c.Body == "") != (c.Header.Get("Content-Type") == "") {
 				t.Errorf("%q gave %+v", source, c)
 			}
 		}

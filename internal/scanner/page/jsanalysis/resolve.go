@@ -11,8 +11,8 @@ const (
 	maxAlternatives = 8
 	maxDepth        = 64
 	maxText         = 32 << 10
-	// Each question asked of the evaluator earns stepsEarned and may spend up to
-	// maxSteps of what has been saved, so the work is linear in the script's size.
+	// Each evaluation adds stepsEarned to a shared budget and may use up to
+	// maxSteps of it, so the work is linear in the script's size.
 	stepsEarned  = 48
 	maxSteps     = 6000
 	bytesPerStep = 128
@@ -32,7 +32,7 @@ type task int
 
 const (
 	resolving task = iota
-	spelling
+	stringifying
 	searching
 )
 
@@ -43,8 +43,8 @@ type work struct {
 	order int
 }
 
-// begin starts a question.
-func (e *evaluator) begin() {
+// resetBudget starts an evaluation.
+func (e *evaluator) resetBudget() {
 	e.saved += e.steps + stepsEarned
 	e.steps = max(min(e.saved, maxSteps), 0)
 	e.saved -= e.steps
@@ -69,7 +69,7 @@ func (e *evaluator) leave() { e.active = e.active[:len(e.active)-1] }
 // resolve follows variables, members, choices and calls to the expressions that
 // create t's possible values. What cannot be followed stands for itself.
 func (e *evaluator) resolve(t term) []term {
-	t.expr = bare(t.expr)
+	t.expr = unwrap(t.expr)
 	if v, ok := t.expr.(*js.Var); ok {
 		t.expr = e.variable(v)
 	}
@@ -144,8 +144,8 @@ func (e *evaluator) definitions(v *js.Var, use term) []term {
 	all := e.variables[v]
 	before, _ := slices.BinarySearchFunc(all, use.order, func(t term, order int) int { return t.order - order })
 	// A function may run after any assignment that is made outside it.
-	straight := before > 0 && all[before-1].in.function == use.in.function
-	if straight {
+	sameFunction := before > 0 && all[before-1].in.function == use.in.function
+	if sameFunction {
 		all = all[:before]
 	}
 	var found []term
@@ -154,7 +154,7 @@ func (e *evaluator) definitions(v *js.Var, use term) []term {
 			continue
 		}
 		definition.frame = use.frame
-		if found = append(found, definition); straight && use.in.within(definition.in) {
+		if found = append(found, definition); sameFunction && use.in.within(definition.in) {
 			return found
 		}
 	}
@@ -178,7 +178,7 @@ func (e *evaluator) firstDefined(a, b term) []term {
 	if text, ok := e.constant(a); ok && text != "" {
 		return []term{a}
 	}
-	if _, lookUp := bare(a.expr).(*js.IndexExpr); lookUp && len(e.sources(a.at(bare(a.expr)))) == 0 {
+	if _, lookUp := unwrap(a.expr).(*js.IndexExpr); lookUp && len(e.sources(a.at(unwrap(a.expr)))) == 0 {
 		return []term{b}
 	}
 	return []term{a, b}
@@ -186,7 +186,7 @@ func (e *evaluator) firstDefined(a, b term) []term {
 
 // decide evaluates a comparison that a call's arguments settle.
 func (e *evaluator) decide(condition term) (holds, known bool) {
-	comparison, ok := bare(condition.expr).(*js.BinaryExpr)
+	comparison, ok := unwrap(condition.expr).(*js.BinaryExpr)
 	if !ok || condition.frame == nil || (comparison.Op != js.EqEqToken && comparison.Op != js.EqEqEqToken) {
 		return false, false
 	}

@@ -3,16 +3,16 @@ package jsanalysis
 
 import "net/http"
 
-// Hole stands, in an address, for a part that is known only when the script runs.
-const Hole = "\x00"
+// Placeholder stands, in an address, for a part that is known only when the script runs.
+const Placeholder = "\x00"
 
-// Reading is what one script holds. Addresses are as written, so they may be
+// Result is what one script holds. Addresses are as written, so they may be
 // relative, and each list is capped and free of repeats.
-type Reading struct {
+type Result struct {
 	Calls []Call
 	// Navigations are addresses that the script loads as pages, or gives to an element.
 	Navigations []string
-	// Routes are the paths of a client-side router. A parameter is a Hole.
+	// Routes are the paths of a client-side router. A parameter is a Placeholder.
 	Routes []string
 	// Imports are further scripts. Modules resolve against the script's own
 	// address; Scripts, such as workers and a bundler's chunks, against the page's.

@@ -19,20 +19,20 @@ var (
 )
 
 // readRouteTables reads the entries of Angular, React and Vue routers.
-func (r *reader) readRouteTables() {
+func (r *analyser) readRouteTables() {
 	// An entry is read below its parent, so the parents are found first.
 	nested := map[js.IExpr]bool{}
 	var entries []term
 	for _, object := range r.objects {
-		has := func(name string) bool { return len(r.members[place{object.expr, name}]) > 0 }
+		has := func(name string) bool { return len(r.members[memberKey{object.expr, name}]) > 0 }
 		if has("path") && slices.ContainsFunc(routeOptions, has) {
 			entries = append(entries, object)
-			r.begin()
+			r.resetBudget()
 			for _, child := range r.childRoutes(object, maxObjectDepth) {
 				nested[child.expr] = true
 			}
 		}
-		r.begin()
+		r.resetBudget()
 		if has("to") && strings.HasPrefix(r.texts(r.option(object, "to"))[0], "/") {
 			r.addRoutes(r.option(object, "to"))
 		}
@@ -42,15 +42,15 @@ func (r *reader) readRouteTables() {
 	}
 	for _, entry := range entries {
 		if !nested[entry.expr] {
-			r.begin()
+			r.resetBudget()
 			r.readRouteEntry(entry, "", maxObjectDepth)
 		}
 	}
 }
 
-func (r *reader) readRouteEntry(entry term, parent string, depth int) {
+func (r *analyser) readRouteEntry(entry term, parent string, depth int) {
 	path := r.texts(r.option(entry, "path"))[0]
-	if path == Hole || depth == 0 || r.steps <= 0 {
+	if path == Placeholder || depth == 0 || r.steps <= 0 {
 		return
 	}
 	if !strings.HasPrefix(path, "/") {
@@ -63,7 +63,7 @@ func (r *reader) readRouteEntry(entry term, parent string, depth int) {
 }
 
 // childRoutes gives the nearest entries below entry, looking through those without a path.
-func (r *reader) childRoutes(entry term, depth int) []term {
+func (r *analyser) childRoutes(entry term, depth int) []term {
 	children := r.option(entry, "children")
 	if children.expr == nil || depth == 0 || r.steps <= 0 {
 		return nil
@@ -85,7 +85,7 @@ func (r *reader) childRoutes(entry term, depth int) []term {
 	return found
 }
 
-func (r *reader) readRouterCall(call term, name string) {
+func (r *analyser) readRouterCall(call term, name string) {
 	first := call.argument(0)
 	switch name {
 	case "when":
@@ -110,7 +110,7 @@ func (r *reader) readRouterCall(call term, name string) {
 	}
 }
 
-func (r *reader) addRoutes(t term) {
+func (r *analyser) addRoutes(t term) {
 	if path := r.option(t, "path", "pathname"); path.expr != nil {
 		t = path
 	}
@@ -119,12 +119,12 @@ func (r *reader) addRoutes(t term) {
 	}
 }
 
-func (r *reader) addRoute(path string) {
-	if path == "" || strings.HasPrefix(path, Hole) || strings.HasPrefix(path, "..") || webScheme.MatchString(path) {
+func (r *analyser) addRoute(path string) {
+	if path == "" || strings.HasPrefix(path, Placeholder) || strings.HasPrefix(path, "..") || webScheme.MatchString(path) {
 		return
 	}
-	path = "/" + strings.TrimLeft(strings.TrimRight(routeParameter.ReplaceAllString(path, Hole), "*/"), "#!/")
-	if routeText.MatchString(path) && path != "/"+Hole {
+	path = "/" + strings.TrimLeft(strings.TrimRight(routeParameter.ReplaceAllString(path, Placeholder), "*/"), "#!/")
+	if routeText.MatchString(path) && path != "/"+Placeholder {
 		r.Interactive = true
 		r.add(&r.Routes, path)
 	}

@@ -28,7 +28,7 @@ type sourceMap struct {
 
 // ReadSourceMap reads the sources that a source map embeds, but for those of
 // libraries. Their imports name files that are not served, so it gives no Modules.
-func ReadSourceMap(content []byte, marker string) (Reading, error) {
+func ReadSourceMap(content []byte, marker string) (Result, error) {
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	// The format allows a first line that stops the map from running as a script.
 	if bytes.HasPrefix(content, []byte(")]}")) {
@@ -36,9 +36,9 @@ func ReadSourceMap(content []byte, marker string) (Reading, error) {
 	}
 	var m sourceMap
 	if err := json.Unmarshal(content, &m); err != nil || m.Version == 0 {
-		return Reading{}, errors.New("not a source map: expected a JSON object with version and sources")
+		return Result{}, errors.New("not a source map: expected a JSON object with version and sources")
 	}
-	r := newReader(marker)
+	r := newAnalyser(marker)
 	r.readSources(m)
 	for _, section := range m.Sections {
 		r.readSources(section.Map)
@@ -48,7 +48,7 @@ func ReadSourceMap(content []byte, marker string) (Reading, error) {
 	return reading, nil
 }
 
-func (r *reader) readSources(m sourceMap) {
+func (r *analyser) readSources(m sourceMap) {
 	ignored := map[int]bool{}
 	for _, i := range m.IgnoreList {
 		ignored[i] = true

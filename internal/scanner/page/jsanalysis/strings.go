@@ -21,11 +21,11 @@ func (e *evaluator) constant(t term) (string, bool) {
 	return text, ok
 }
 
-// texts gives the strings that t may be, with a Hole for each unknown part. It gives at least one.
+// texts gives the strings that t may be, with a Placeholder for each unknown part. It gives at least one.
 func (e *evaluator) texts(t term) []string {
 	var texts []string
 	for _, value := range e.resolve(t) {
-		for _, text := range e.spell(value) {
+		for _, text := range e.evalString(value) {
 			if e.steps -= len(text) / bytesPerStep; !slices.Contains(texts, text) {
 				texts = append(texts, text)
 			}
@@ -35,7 +35,7 @@ func (e *evaluator) texts(t term) []string {
 		}
 	}
 	if len(texts) == 0 {
-		return []string{Hole}
+		return []string{Placeholder}
 	}
 	return texts
 }
@@ -43,17 +43,17 @@ func (e *evaluator) texts(t term) []string {
 // text gives the first of t's values that is wholly known and not empty, or "".
 func (e *evaluator) text(t term) string {
 	for _, text := range e.texts(t) {
-		if text != "" && !strings.Contains(text, Hole) {
+		if text != "" && !strings.Contains(text, Placeholder) {
 			return text
 		}
 	}
 	return ""
 }
 
-// spell turns a resolved value into strings.
-func (e *evaluator) spell(t term) []string {
-	if !e.enter(spelling, t) {
-		return []string{Hole}
+// evalString turns a resolved value into strings.
+func (e *evaluator) evalString(t term) []string {
+	if !e.enter(stringifying, t) {
+		return []string{Placeholder}
 	}
 	defer e.leave()
 	switch n := t.expr.(type) {
@@ -74,18 +74,18 @@ func (e *evaluator) spell(t term) []string {
 			return e.concatenate(operands(t), "")
 		}
 	case *js.CallExpr:
-		return e.spellCall(t)
+		return e.evalCall(t)
 	case *js.NewExpr:
 		if t.constructs("URL") {
-			return e.spellURL(t)
+			return e.evalURL(t)
 		} else if t.constructs("URLSearchParams") {
 			return []string{e.pairs(t)}
 		}
 	}
-	return []string{Hole}
+	return []string{Placeholder}
 }
 
-func (e *evaluator) spellCall(call term) []string {
+func (e *evaluator) evalCall(call term) []string {
 	owner := call.callee().owner()
 	switch call.callee().name() {
 	case "concat":
@@ -111,14 +111,14 @@ func (e *evaluator) spellCall(call term) []string {
 	if encodesPairs(call) {
 		return []string{e.pairs(call.argument(0))}
 	}
-	return []string{Hole}
+	return []string{Placeholder}
 }
 
-func (e *evaluator) spellURL(t term) []string {
+func (e *evaluator) evalURL(t term) []string {
 	texts, query := e.texts(t.argument(0)), e.pairs(e.option(t, "searchParams"))
 	base := e.text(t.argument(1))
 	for i := range texts {
-		texts[i] = withQuery(against(base, texts[i]), query)
+		texts[i] = withQuery(resolveURL(base, texts[i]), query)
 	}
 	return texts
 }
@@ -142,7 +142,7 @@ func (e *evaluator) concatenate(parts []term, separator string) []string {
 	texts := e.texts(parts[0])
 	for _, part := range parts[1:] {
 		if e.steps <= 0 {
-			return []string{Hole}
+			return []string{Placeholder}
 		}
 		texts = e.join(e.join(texts, []string{separator}), e.texts(part))
 	}
@@ -153,12 +153,12 @@ func (e *evaluator) join(heads, tails []string) []string {
 	var joined []string
 	for _, head := range heads {
 		// Of `setting || "/api"`, the default says more than the unknown setting.
-		if head == Hole && len(heads) > 1 {
+		if head == Placeholder && len(heads) > 1 {
 			continue
 		}
 		for _, tail := range tails {
-			if strings.HasSuffix(head, Hole) {
-				tail = strings.TrimPrefix(tail, Hole)
+			if strings.HasSuffix(head, Placeholder) {
+				tail = strings.TrimPrefix(tail, Placeholder)
 			}
 			if len(joined) < maxAlternatives && len(head)+len(tail) <= maxText && !slices.Contains(joined, head+tail) {
 				joined = append(joined, head+tail)
@@ -167,7 +167,7 @@ func (e *evaluator) join(heads, tails []string) []string {
 		}
 	}
 	if len(joined) == 0 {
-		return []string{Hole}
+		return []string{Placeholder}
 	}
 	return joined
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// bare strips parentheses, and the (0, f) that bundlers write around an imported function.
-func bare(expr js.IExpr) js.IExpr {
+// unwrap strips parentheses, and the (0, f) that bundlers write around an imported function.
+func unwrap(expr js.IExpr) js.IExpr {
 	for {
 		switch e := expr.(type) {
 		case *js.GroupExpr:
@@ -91,7 +91,7 @@ func quoted(text string) *js.LiteralExpr {
 }
 
 // unquote decodes a string literal, or one piece of a template with its
-// delimiters. The result never holds a Hole, and is cut at maxText.
+// delimiters. The result never holds a Placeholder, and is cut at maxText.
 func unquote(token []byte) string {
 	end := len(token) - 1
 	if end > 1 && token[end] == '{' {
@@ -106,7 +106,7 @@ func unquote(token []byte) string {
 		plain, escaped, found := strings.Cut(rest, `\`)
 		out.WriteString(plain)
 		if !found || escaped == "" {
-			return strings.ReplaceAll(out.String(), Hole, "")
+			return strings.ReplaceAll(out.String(), Placeholder, "")
 		}
 		var decoded string
 		decoded, rest = unescape(escaped)

@@ -12,7 +12,7 @@ const (
 	maxChain = 200
 )
 
-// salvager builds a rough syntax tree of what the parser refuses: TypeScript, JSX
+// tolerantParser builds a rough syntax tree of what the parser refuses: TypeScript, JSX
 // and broken code. It keeps the expressions and functions that it can make out,
 // and steps over the rest. Every variable is taken for a global.
 //
@@ -20,18 +20,18 @@ const (
 // with one fault, it cannot be cancelled, and hostile input defeats it: twenty
 // repeats of "a?(b):c=>" take over six seconds, each further one doubles that, and
 // two million "!" overflow the stack, which ends the process.
-type salvager struct {
+type tolerantParser struct {
 	next  func() (token, bool)
 	ahead []token
 	depth int
-	// strays are statements met inside an expression, which the enclosing block takes.
-	strays []js.IStmt
+	// pending are statements met inside an expression, which the enclosing block takes.
+	pending []js.IStmt
 }
 
-func salvage(source string) *js.AST {
+func parseTolerantly(source string) *js.AST {
 	next, stop := iter.Pull(tokens(source))
 	defer stop()
-	s := &salvager{next: next}
+	s := &tolerantParser{next: next}
 	// The function gives `this` a meaning.
 	whole := &js.FuncDecl{}
 	for !s.at(js.ErrorToken) {
@@ -41,7 +41,7 @@ func salvage(source string) *js.AST {
 }
 
 // peek gives a token to come. Past the end its kind is ErrorToken.
-func (s *salvager) peek(i int) token {
+func (s *tolerantParser) peek(i int) token {
 	for len(s.ahead) <= i {
 		t, ok := s.next()
 		if !ok {
@@ -54,15 +54,15 @@ func (s *salvager) peek(i int) token {
 	return s.ahead[i]
 }
 
-func (s *salvager) at(kind js.TokenType) bool { return s.peek(0).kind == kind }
+func (s *tolerantParser) at(kind js.TokenType) bool { return s.peek(0).kind == kind }
 
-func (s *salvager) take() token {
+func (s *tolerantParser) take() token {
 	t := s.peek(0)
 	s.ahead = s.ahead[min(len(s.ahead), 1):]
 	return t
 }
 
-func (s *salvager) accept(kind js.TokenType) bool {
+func (s *tolerantParser) accept(kind js.TokenType) bool {
 	found := s.at(kind)
 	if found {
 		s.take()
@@ -70,7 +70,7 @@ func (s *salvager) accept(kind js.TokenType) bool {
 	return found
 }
 
-func (s *salvager) atCloser() bool {
+func (s *tolerantParser) atCloser() bool {
 	switch s.peek(0).kind {
 	case js.ErrorToken, js.CloseBraceToken, js.CloseParenToken, js.CloseBracketToken, js.TemplateMiddleToken, js.TemplateEndToken:
 		return true
@@ -79,22 +79,24 @@ func (s *salvager) atCloser() bool {
 }
 
 // block reads statements up to and including a closing bracket.
-func (s *salvager) block() js.BlockStmt {
-	outer := s.strays
-	s.strays = nil
+func (s *tolerantParser) block() js.BlockStmt {
+	outer := s.pending
+	s.pending = nil
 	for !s.atCloser() {
 		s.statement()
 	}
 	s.take()
-	block := js.BlockStmt{List: s.strays}
-	s.strays = outer
+	block := js.BlockStmt{List: s.pending}
+	s.pending = outer
 	return block
 }
 
-func (s *salvager) keep(expr js.IExpr) { s.strays = append(s.strays, &js.ExprStmt{Value: expr}) }
+func (s *tolerantParser) keep(expr js.IExpr) {
+	s.pending = append(s.pending, &js.ExprStmt{Value: expr})
+}
 
 // statement consumes at least one token.
-func (s *salvager) statement() {
+func (s *tolerantParser) statement() {
 	s.depth++
 	defer func() { s.depth-- }()
 	switch t := s.peek(0); {
@@ -102,13 +104,13 @@ func (s *salvager) statement() {
 		s.take()
 	case s.accept(js.OpenBraceToken):
 		block := s.block()
-		s.strays = append(s.strays, &js.IfStmt{Body: &block})
+		s.pending = append(s.pending, &js.IfStmt{Body: &block})
 	case s.accept(js.ReturnToken):
 		result := &js.ReturnStmt{Value: s.expression()}
-		s.strays = append(s.strays, result)
+		s.pending = append(s.pending, result)
 	case t.kind == js.FromToken && s.peek(1).kind == js.StringToken:
 		s.take()
-		s.strays = append(s.strays, &js.ImportStmt{Module: s.take().data})
+		s.pending = append(s.pending, &js.ImportStmt{Module: s.take().data})
 	case js.IsIdentifier(t.kind) && s.peek(1).kind == js.ColonToken && s.annotatedAssignment():
 	default:
 		if expr := s.expression(); s.peek(0).end == t.end {
@@ -120,7 +122,7 @@ func (s *salvager) statement() {
 }
 
 // annotatedAssignment reads `name: Type = value`, if that is what follows.
-func (s *salvager) annotatedAssignment() bool {
+func (s *tolerantParser) annotatedAssignment() bool {
 	end, ok := s.typeUntil(2, js.EqToken)
 	if ok {
 		name := s.take()
@@ -131,7 +133,7 @@ func (s *salvager) annotatedAssignment() bool {
 }
 
 // typeUntil finds the token that ends a simple type, which starts at offset from.
-func (s *salvager) typeUntil(from int, end js.TokenType) (int, bool) {
+func (s *tolerantParser) typeUntil(from int, end js.TokenType) (int, bool) {
 	for i := from; i < lookAhead; i++ {
 		switch t := s.peek(i); {
 		case t.kind == end:
@@ -152,7 +154,7 @@ func (s *salvager) typeUntil(from int, end js.TokenType) (int, bool) {
 
 // keepDeclaration keeps a statement. Fields and methods cannot be told from
 // variables and functions here, so each is declared as both.
-func (s *salvager) keepDeclaration(expr js.IExpr) {
+func (s *tolerantParser) keepDeclaration(expr js.IExpr) {
 	call := term{expr: expr}
 	if name, ok := call.callee().expr.(*js.Var); ok {
 		if s.at(js.ColonToken) {

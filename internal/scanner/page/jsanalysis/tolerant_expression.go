@@ -5,7 +5,7 @@ import "github.com/tdewolff/parse/v2/js"
 func unknown() js.IExpr { return identifier("") }
 
 // expression consumes nothing if no expression starts here.
-func (s *salvager) expression() js.IExpr {
+func (s *tolerantParser) expression() js.IExpr {
 	if s.depth++; s.depth > maxDepth {
 		s.depth--
 		return unknown()
@@ -36,7 +36,7 @@ func (s *salvager) expression() js.IExpr {
 	return left
 }
 
-func (s *salvager) operand() js.IExpr {
+func (s *tolerantParser) operand() js.IExpr {
 	for s.accept(js.AwaitToken) || s.accept(js.AsyncToken) {
 		continue
 	}
@@ -74,7 +74,7 @@ func (s *salvager) operand() js.IExpr {
 }
 
 // skipTypeArguments steps over the <T> of f<T>(x).
-func (s *salvager) skipTypeArguments() bool {
+func (s *tolerantParser) skipTypeArguments() bool {
 	open := 0
 	for i := range lookAhead {
 		switch t := s.peek(i); t.kind {
@@ -92,7 +92,7 @@ func (s *salvager) skipTypeArguments() bool {
 	return false
 }
 
-func (s *salvager) primary() js.IExpr {
+func (s *tolerantParser) primary() js.IExpr {
 	switch t := s.peek(0); {
 	case t.kind == js.StringToken || js.IsNumeric(t.kind) || t.kind == js.ThisToken || t.kind == js.TrueToken || t.kind == js.FalseToken:
 		return &js.LiteralExpr{TokenType: t.kind, Data: s.take().data}
@@ -117,7 +117,7 @@ func (s *salvager) primary() js.IExpr {
 }
 
 // arrowOr reads an arrow function if one follows; else items was a name or a group.
-func (s *salvager) arrowOr(items []js.IExpr) js.IExpr {
+func (s *tolerantParser) arrowOr(items []js.IExpr) js.IExpr {
 	switch {
 	case !s.accept(js.ArrowToken):
 		return append(items, unknown())[0]
@@ -128,7 +128,7 @@ func (s *salvager) arrowOr(items []js.IExpr) js.IExpr {
 	}
 }
 
-func (s *salvager) function(parameters []js.IExpr, body js.BlockStmt) js.IExpr {
+func (s *tolerantParser) function(parameters []js.IExpr, body js.BlockStmt) js.IExpr {
 	f := &js.ArrowFunc{Body: body}
 	for _, parameter := range parameters {
 		if v, ok := parameter.(*js.Var); ok {
@@ -139,14 +139,14 @@ func (s *salvager) function(parameters []js.IExpr, body js.BlockStmt) js.IExpr {
 }
 
 // skipItem keeps what is left of a list's item as statements, and consumes the comma.
-func (s *salvager) skipItem() {
+func (s *tolerantParser) skipItem() {
 	for !s.atCloser() && !s.accept(js.CommaToken) {
 		s.statement()
 	}
 }
 
 // list reads items up to and including a closing bracket.
-func (s *salvager) list() []js.IExpr {
+func (s *tolerantParser) list() []js.IExpr {
 	var items []js.IExpr
 	for !s.atCloser() {
 		items = append(items, s.expression())
@@ -156,7 +156,7 @@ func (s *salvager) list() []js.IExpr {
 	return items
 }
 
-func (s *salvager) object() js.IExpr {
+func (s *tolerantParser) object() js.IExpr {
 	object := &js.ObjectExpr{}
 	for ; !s.atCloser(); s.skipItem() {
 		switch t := s.peek(0); {
@@ -177,7 +177,7 @@ func property(name token, value js.IExpr) js.Property {
 	return js.Property{Name: &js.PropertyName{Literal: js.LiteralExpr{TokenType: name.kind, Data: name.data}}, Value: value}
 }
 
-func (s *salvager) template() js.IExpr {
+func (s *tolerantParser) template() js.IExpr {
 	template := &js.TemplateExpr{}
 	t := s.take()
 	for t.kind == js.TemplateStartToken || t.kind == js.TemplateMiddleToken {

@@ -4,7 +4,7 @@ import "github.com/tdewolff/parse/v2/js"
 
 // element reads JSX as the call that a compiler would write. Only a Route is given its
 // children, since routes nest; other elements' are read as the statements that follow.
-func (s *salvager) element() js.IExpr {
+func (s *tolerantParser) element() js.IExpr {
 	s.take()
 	name := string(s.take().data)
 	properties := &js.ObjectExpr{}
@@ -26,7 +26,7 @@ func (s *salvager) element() js.IExpr {
 	}
 }
 
-func (s *salvager) attribute() js.IExpr {
+func (s *tolerantParser) attribute() js.IExpr {
 	if s.accept(js.OpenBraceToken) {
 		return append(s.list(), unknown())[0]
 	}
@@ -34,7 +34,7 @@ func (s *salvager) attribute() js.IExpr {
 	return &js.LiteralExpr{TokenType: t.kind, Data: t.data}
 }
 
-func (s *salvager) children() js.IExpr {
+func (s *tolerantParser) children() js.IExpr {
 	s.depth++
 	defer func() { s.depth-- }()
 	list := &js.ArrayExpr{}

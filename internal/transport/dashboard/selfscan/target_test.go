@@ -91,7 +91,7 @@ func startTarget(t *testing.T) target {
 	_, port, _ := net.SplitHostPort(shop.Listener.Addr().String())
 	site := net.JoinHostPort(shopHost, port)
 
-	// A second home on the same folder runs the jobs that fill the accounts, and is then closed.
+	// A second deployment on the same folder runs the jobs that fill the accounts, and is then closed.
 	runner := porttest.Must(local.Open(t.Context(), unfenced))
 	porttest.OK(t, runner.Start(t.Context()))
 	g := target{instance, newTenant(t, instance, "ann@first.test", site, issuer.URL, tracker), newTenant(t, instance, "bob@second.test", site, issuer.URL, tracker)}

@@ -1,11 +1,11 @@
-// Finds a page's controls, and works them.
+// Finds a page's controls, and activates them.
 
 /**
  * @typedef {object} Control
  * @property {string} key the same for the same control, on any page and after a reload
  * @property {HTMLElement} element
  * @property {HTMLOptionElement} [option] what to choose in a select
- * @property {number} rank lower is worked first
+ * @property {number} rank lower is activated first
  */
 
 const SUBMIT = "button:not([type=button],[type=reset]), input[type=submit], input[type=image]";
@@ -15,7 +15,7 @@ const BINDING = /^(?:on|(?:data-)?ng-|v-on:|x-on:|@|on-|wire:|phx-)(?:click|dblc
 /** Events that a click does not bring with it. */
 const OTHER_EVENTS = ["mouseenter", "mouseover", "mousemove", "focus", "dblclick", "contextmenu", "mouseout", "mouseleave", "blur"];
 const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup"];
-const WORKING_EVENTS = ["click", "change", ...CLICK_EVENTS, ...OTHER_EVENTS];
+const ACTIVATION_EVENTS = ["click", "change", ...CLICK_EVENTS, ...OTHER_EVENTS];
 
 /** An element that listens to more types than this is a framework's root. */
 const MAX_EVENT_TYPES = 20;
@@ -31,12 +31,12 @@ function handlersOf(element) {
   for (const [name, handler] of Object.entries(props)) {
     if (/^on[A-Z]/.test(name)) handlers.set(name.slice(2).toLowerCase().replace("double", "dbl"), listenerSource(handler));
   }
-  for (const type of WORKING_EVENTS) {
+  for (const type of ACTIVATION_EVENTS) {
     // Reading a handler that does not compile reports an error, and gives null.
     const handler = element[`on${type}`] ?? element[`__${type}`] ?? element[`$$${type}`];
     if (handler) handlers.set(type, listenerSource(handler));
   }
-  return new Map([...handlers].filter(([type]) => WORKING_EVENTS.includes(type)));
+  return new Map([...handlers].filter(([type]) => ACTIVATION_EVENTS.includes(type)));
 }
 
 /** Lists the selectors for which jQuery listens on an ancestor. @param {HTMLElement[]} elements */
@@ -75,7 +75,7 @@ function rankOf(element, delegated) {
 }
 
 /** Describes a control by what stays the same between loads. @param {HTMLElement} element */
-function familyOf(element) {
+function signatureOf(element) {
   const form = element.closest("form");
   const own = [...element.attributes].filter(({ name }) => /^(?:id|name|type|href|formaction|aria-label|data-(?!state|v-|active|focus|hover|select|highlight).*)$/.test(name) || BINDING.test(name));
   return [
@@ -96,13 +96,13 @@ function findControls() {
   for (const element of elements) {
     const rank = controls.length < MAX_CONTROLS ? rankOf(element, delegated) : -1;
     if (rank < 0) continue;
-    const family = familyOf(element);
+    const signature = signatureOf(element);
     const options = element.matches("select") ? [.../** @type {Field} */ (element).options].filter((option) => option.value && !option.disabled && !option.defaultSelected) : [undefined];
     for (const option of options) {
-      const ordinal = alike.get(family) ?? 0;
+      const ordinal = alike.get(signature) ?? 0;
       if (ordinal === MAX_ALIKE) break;
-      alike.set(family, ordinal + 1);
-      controls.push({ key: `${family}|${ordinal}`, element, option, rank: rank + 2 * ordinal });
+      alike.set(signature, ordinal + 1);
+      controls.push({ key: `${signature}|${ordinal}`, element, option, rank: rank + 2 * ordinal });
     }
   }
   return controls;
@@ -115,7 +115,7 @@ commands.controls = () => {
   fieldsIn.clear();
   listed = findControls();
   return listed.map(({ key, element, option, rank }) => {
-    const label = option ? squeeze(option.text).toWellFormed() : labelOf(element);
+    const label = option ? normaliseSpace(option.text).toWellFormed() : labelOf(element);
     const inDialog = ancestorsOf(element).some((ancestor) => ancestor.matches(DIALOG));
     return {
       key, label, hints: hintsOf(element, label), link: destinationOf(element), visible: isVisible(element),
@@ -134,8 +134,8 @@ function click(element) {
   fire(element, "click");
 }
 
-/** Works the control at this index of the last list. @param {number} index */
-commands.work = async (index) => {
+/** Activates the control at this index of the last list. @param {number} index */
+commands.activate = async (index) => {
   const { element, option } = listed[index];
   const field = /** @type {Field} */ (element);
   forgetTimers();

@@ -53,7 +53,7 @@ function hook(owner, name, around) {
 const pause = (ms) => new Promise((resolve) => later(resolve, ms));
 
 /** @param {string | null | undefined} text */
-const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+const normaliseSpace = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 
 const MAX_ELEMENTS = 20000;
 

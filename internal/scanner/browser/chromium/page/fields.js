@@ -31,7 +31,7 @@ const VALUE_BY_NAME = [
 /** Gives the words that say what a field is for. @param {Field} field */
 function purposeOf(field) {
   const attributes = ["name", "id", "autocomplete", "placeholder", "aria-label", "inputmode"].map((name) => field.getAttribute(name));
-  return squeeze([...attributes, field.labels?.[0]?.textContent].join(" ").replaceAll("_", " "));
+  return normaliseSpace([...attributes, field.labels?.[0]?.textContent].join(" ").replaceAll("_", " "));
 }
 
 /** @param {Field} field */

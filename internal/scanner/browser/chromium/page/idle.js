@@ -1,9 +1,9 @@
 // Knows when a page has done what it set out to do. The scanner watches the network.
 
 /** How long the document must stay unchanged. */
-const STILL_MS = 30;
+const UNCHANGED_MS = 30;
 /** A page that changes all the time is not waited for longer than this. */
-const RESTLESS_MS = 400;
+const MAX_CHANGING_MS = 400;
 /** A timer that was set by this many timers in a row is a loop. */
 const LOOP_DEPTH = 3;
 
@@ -64,13 +64,13 @@ function forgetTimers() {
  * Resolves when the document is parsed and still, and no timer of at most longestTimer is pending.
  * @param {number} longestTimer in milliseconds
  */
-commands.quiet = async (longestTimer) => {
+commands.idle = async (longestTimer) => {
   const began = now();
   for (;;) {
-    await pause(STILL_MS);
+    await pause(UNCHANGED_MS);
     const waited = now() - began;
     const pending = document.readyState === "loading" || bodiesBeingRead > 0 || [...timers.values()].some((delay) => delay <= longestTimer);
-    const changing = now() - lastChange < STILL_MS && waited < RESTLESS_MS;
+    const changing = now() - lastChange < UNCHANGED_MS && waited < MAX_CHANGING_MS;
     if (!pending && !changing) return;
     if (waited > 2 * longestTimer) return forgetTimers();
   }

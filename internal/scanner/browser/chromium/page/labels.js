@@ -1,4 +1,4 @@
-// Reads what a control says about itself, so that the write policy can judge it unworked.
+// Reads what a control says about itself, so that the write policy can judge it before it is activated.
 
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
 const DISMISSING = /^(?:[×✕✖x]|close\b.{0,20}|cancel|dismiss|no\b.{0,12}|not now|back)$/i;
@@ -10,7 +10,7 @@ const ICON = "[class*=material-icons], [class*=material-symbols], mat-icon, md-i
 /** Gives a control's text without the words of its icons, unless it has no other. @param {HTMLElement} element */
 function textOf(element) {
   const whole = element.innerText || element.textContent;
-  const words = [...element.querySelectorAll(ICON)].reduce((text, icon) => text.replace(squeeze(icon.textContent), ""), whole);
+  const words = [...element.querySelectorAll(ICON)].reduce((text, icon) => text.replace(normaliseSpace(icon.textContent), ""), whole);
   return /\p{L}/u.test(words) ? words : whole;
 }
 
@@ -21,7 +21,7 @@ function labelOf(element) {
     : element.matches(FIELD) ? field.labels?.[0]?.textContent || field.placeholder
     : textOf(element);
   const described = element.getAttribute("aria-label") || element.getAttribute("title") || element.getAttribute("alt") || element.querySelector("img[alt]")?.getAttribute("alt");
-  return squeeze(/\p{L}/u.test(text ?? "") ? text : described || text).slice(0, 100).toWellFormed();
+  return normaliseSpace(/\p{L}/u.test(text ?? "") ? text : described || text).slice(0, 100).toWellFormed();
 }
 
 /** Gives the names by which an icon is drawn. @param {HTMLElement} element */
@@ -36,7 +36,7 @@ function iconNames(element) {
 function questionOf(element) {
   const ancestors = ancestorsOf(element);
   // Outside a dialog, it is the nearest text that is more than a row of buttons.
-  const asking = ancestors.find((ancestor) => ancestor.matches(DIALOG)) ?? ancestors.slice(0, 3).find((ancestor) => squeeze(ancestor.textContent).length > 20);
+  const asking = ancestors.find((ancestor) => ancestor.matches(DIALOG)) ?? ancestors.slice(0, 3).find((ancestor) => normaliseSpace(ancestor.textContent).length > 20);
   const parts = document.createTreeWalker(asking ?? element, NodeFilter.SHOW_TEXT);
   let question = "";
   while (parts.nextNode() && question.length < 300) {
@@ -58,8 +58,8 @@ function hintsOf(element, label) {
   const hints = [...named, ...called, ...choices, element.querySelector(ICON)?.textContent];
   if (!/\p{L}{2}/u.test(element.textContent ?? "") && !element.matches(FIELD)) hints.push(...iconNames(element));
   if (CONFIRMING.test(label)) hints.push(questionOf(element));
-  // A click bubbles, so it works whatever holds the control too.
+  // A click bubbles, so it activates whatever holds the control too.
   const holder = element.parentElement?.closest("button, a, [role=button], [role=menuitem], [onclick]");
   if (holder) hints.push(labelOf(/** @type {HTMLElement} */ (holder)), holder.getAttribute("aria-label"));
-  return [...new Set(hints.map((hint) => squeeze(hint).slice(0, 300).toWellFormed()))].filter(Boolean);
+  return [...new Set(hints.map((hint) => normaliseSpace(hint).slice(0, 300).toWellFormed()))].filter(Boolean);
 }

@@ -27,21 +27,21 @@ function loginFields() {
  * @param {ParentNode} root
  * @param {RegExp[]} wanted
  */
-function controlSaying(root, ...wanted) {
+function controlLabelled(root, ...wanted) {
   const controls = elementsOf(root).filter((element) => element.matches(`${BUTTON}, a, [role=button], [onclick]`) && isVisible(element));
   const plain = controls.filter((control) => !ANOTHER_WAY.test(labelOf(control)));
   return wanted.map((words) => plain.find((control) => words.test(labelOf(control)))).find(Boolean);
 }
 
 /** Finds what leads from a page without fields to the next step. @param {boolean} begun */
-const wayOn = (begun) =>
-  begun ? controlSaying(document, GOING_ON)
-    : controlSaying(document, SIGNING_IN) ?? elementsOf(document).find((element) => element.matches(`${BUTTON}, a`) && isVisible(element) && SIGNING_IN.test(labelOf(element)));
+const nextControl = (begun) =>
+  begun ? controlLabelled(document, GOING_ON)
+    : controlLabelled(document, SIGNING_IN) ?? elementsOf(document).find((element) => element.matches(`${BUTTON}, a`) && isVisible(element) && SIGNING_IN.test(labelOf(element)));
 
 /** Submits in exactly one way, so that a password is never sent twice. @param {Field} field */
 function submitFrom(field) {
   const containers = field.form ? [field.form] : ancestorsOf(field);
-  const button = containers.map((container) => controlSaying(container.shadowRoot ?? container, SIGNING_IN, GOING_ON)).find(Boolean);
+  const button = containers.map((container) => controlLabelled(container.shadowRoot ?? container, SIGNING_IN, GOING_ON)).find(Boolean);
   const submitter = /** @type {HTMLElement[]} */ ([...(field.form?.elements ?? [])]).find((element) => element.matches(SUBMIT) && isVisible(element) && !ANOTHER_WAY.test(labelOf(element)));
   const chosen = button?.matches("a[href]") ? (submitter ?? button) : (button ?? submitter);
   if (chosen) click(chosen);
@@ -53,7 +53,7 @@ commands.loginStep = (begun) => {
   const { username, password, code } = loginFields();
   return {
     url: location.href, username: username ? `${username.type} ${purposeOf(username)}`.toWellFormed() : "",
-    password: Boolean(password), code: code.length > 0, way_on: Boolean(wayOn(begun)),
+    password: Boolean(password), code: code.length > 0, can_continue: Boolean(nextControl(begun)),
   };
 };
 
@@ -77,8 +77,8 @@ commands.submitLogin = async (values) => {
 };
 
 /** @param {boolean} begun */
-commands.goOn = (begun) => {
-  const control = wayOn(begun);
+commands.continueLogin = (begun) => {
+  const control = nextControl(begun);
   forgetTimers();
   if (control) click(control);
 };

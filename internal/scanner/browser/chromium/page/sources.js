@@ -20,30 +20,30 @@ function noteRead(source, name = "") {
 /** Lists the short words that a script has in quotes. @param {string} source */
 const quotedWords = (source) => [...new Set(Array.from(source.matchAll(/["'`]([\w.:-]{2,60})=?["'`]/g), ([, word]) => word))];
 
-/** @param {string | undefined} planted */
-function watchCookies(planted) {
+/** @param {string | undefined} injected */
+function watchCookies(injected) {
   const { get, set } = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
   Object.defineProperty(Document.prototype, "cookie", {
     set,
     get() {
       noteRead("cookies");
       const real = get.call(this);
-      if (!planted) return real;
+      if (!injected) return real;
       // A cookie that is not set yet is named only in the script that looks for it.
       const sought = [...document.scripts].filter(({ text }) => /cookie/i.test(text)).flatMap(({ text }) => quotedWords(text));
       const present = real.split("; ").filter(Boolean).map((/** @type {string} */ pair) => pair.split("=")[0]);
-      return [...new Set([...present, ...sought.slice(0, 40)])].map((name) => `${name}=${planted}`).join("; ");
+      return [...new Set([...present, ...sought.slice(0, 40)])].map((name) => `${name}=${injected}`).join("; ");
     },
   });
 }
 
-/** @param {Stored[]} planted */
-function watchStorage(planted) {
+/** @param {Stored[]} injected */
+function watchStorage(injected) {
   const areas = storageAreas();
   /** @param {Storage} self @param {unknown} key */
   const note = (self, key) => noteRead(areas.find(({ area }) => area === self)?.perTab ? "sessionStorage" : "localStorage", key);
   for (const { area, perTab } of areas) {
-    for (const entry of planted) if (Boolean(entry.per_tab) === perTab) setItem.call(area, entry.key, entry.value);
+    for (const entry of injected) if (Boolean(entry.per_tab) === perTab) setItem.call(area, entry.key, entry.value);
   }
   hook(Storage.prototype, "getItem", (get, self, args) => {
     note(self, args[0]);

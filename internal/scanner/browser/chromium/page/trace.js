@@ -78,7 +78,7 @@ function watchAddresses() {
       // A job has one tab, so an empty frame stands in for the new window. Both have the page's origin and policy.
       document.documentElement.append(Object.assign(document.createElement("iframe"), { name: markers[0] + "window", hidden: true }));
       Reflect.apply(nativeOpen, window, [address, markers[0] + "window"]);
-      setTimeout(() => undefined, 300); // The page is not quiet until this has fired.
+      setTimeout(() => undefined, 300); // The page is not idle until this has fired.
     }
     return Reflect.apply(standIn, window, args);
   });

@@ -1,6 +1,6 @@
 // Does what a user or another site would have to do for a probe to run.
 
-const MAX_PROVOKED = 10;
+const MAX_TRIGGERS = 10;
 const MESSAGE_WAIT_MS = 3000;
 const SELECTING_KEY = /^(?:type|action|cmd|command|event|kind|method|op|operation|name|topic|channel)$|(?:Type|Name|_type)$/;
 const USUAL_KEYS = ["type", "action", "html", "data", "message", "content", "text", "url", "payload", "value"];
@@ -10,16 +10,16 @@ const messageListeners = [];
 /** The frame that posts as another site. @type {HTMLIFrameElement | undefined} */
 let messenger;
 /** What can be done to the page, as last listed. @type {(() => void)[]} */
-let provocations = [];
+let listedTriggers = [];
 
 /** What all screens of a page share. Its fields are tried on the page itself, and not on each route of its fragment. */
-const FURNITURE = "header, nav, [role=banner], [role=navigation], [role=toolbar], [class*=toolbar i], [class*=navbar i]";
+const SITE_CHROME = "header, nav, [role=banner], [role=navigation], [role=toolbar], [class*=toolbar i], [class*=navbar i]";
 const openedOnRoute = /^#!?\/./.test(location.hash);
 
 const typableFields = () =>
   /** @type {Field[]} */ (elementsOf(document)).filter(
     (field) => field.matches(`${TEXT_FIELD}, textarea`) && !field.disabled && !field.readOnly && !field.form?.querySelector("[type=password]") &&
-      !(openedOnRoute && field.closest(FURNITURE)),
+      !(openedOnRoute && field.closest(SITE_CHROME)),
   );
 
 /** @param {Field} field @param {string} text */
@@ -54,16 +54,16 @@ function triggersOf(element) {
  * It gives the words of each, for the write policy.
  * @param {string} text
  */
-commands.provocations = (text) => {
+commands.triggers = (text) => {
   const found = text
     ? typableFields().map((field) => ({ control: /** @type {HTMLElement} */ (field.form?.querySelector(SUBMIT) ?? field), act: () => typeAndSubmit(field, text) }))
     : elementsOf(document).flatMap((control) => triggersOf(control).map((act) => ({ control, act })));
-  provocations = found.map(({ act }) => act);
-  return found.slice(0, MAX_PROVOKED).map(({ control }) => [labelOf(control), ...hintsOf(control, labelOf(control))]);
+  listedTriggers = found.map(({ act }) => act);
+  return found.slice(0, MAX_TRIGGERS).map(({ control }) => [labelOf(control), ...hintsOf(control, labelOf(control))]);
 };
 
 /** @param {number} index in the last list */
-commands.provoke = (index) => void provocations[index]();
+commands.trigger = (index) => void listedTriggers[index]();
 
 /** Gives text alone, and as every member that the listeners name, for each word that may select a branch. @param {string} source @param {string} text */
 function messagesFor(source, text) {

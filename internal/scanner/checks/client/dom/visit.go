@@ -109,7 +109,7 @@ func (v visit) run(ctx context.Context, probes []browser.Probe) ([]browser.Trace
 	}
 	result, err := v.env.Browse(ctx, job)
 	if err == nil && len(result.Traces) < len(probes) {
-		err = fmt.Errorf("%w: %s", browser.ErrCutShort, result.Trouble)
+		err = fmt.Errorf("%w: %s", browser.ErrCutShort, result.Failure)
 	}
 	return result.Traces[:min(len(result.Traces), len(probes))], err
 }
