@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 var (
 	graphQLName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	// pagingArgument matches those that a server refuses when made up, or beside first.
-	pagingArgument = regexp.MustCompile(`(?i)^(?:after|before|last|cursor)$`)
+	pagingArgument = lexicon.MustPattern("apidesc", "paging_argument")
 	builtIn        = map[string]string{"Int": "integer", "Float": "number", "Boolean": "boolean", "String": "string", "ID": "string"}
 )
 
@@ -66,7 +68,8 @@ func (im *importer) graphQLOperation(g graphQLSchema, operation ast.Operation, f
 		variables.members = append(variables.members, member{a.Name, value})
 		declared, passed = append(declared, "$"+a.Name+": "+a.Type.String()), append(passed, a.Name+": $"+a.Name)
 	}
-	query := fmt.Sprintf("%s %s%s { %[2]s%[4]s%[5]s }", operation, field.Name, bracketed(declared), bracketed(passed), im.selection(g, field.Type, selectionDepth))
+	selection := field.Name + bracketed(passed) + im.selection(g, field.Type, selectionDepth)
+	query := fmt.Sprintf("%s %s%s { %s }", operation, field.Name, bracketed(declared), selection)
 	return Operation{
 		Method: http.MethodPost, Header: http.Header{"Content-Type": {jsonType}}, Label: field.Name,
 		Body: `{"query":` + quote(query) + `,"variables":` + variables.json() + "}",

@@ -83,7 +83,8 @@ func (im *importer) readIntrospection(result *node) error {
 		for _, f := range slices.Concat(t.get("fields").elements(), t.get("inputFields").elements()) {
 			field := &ast.FieldDefinition{Name: f.get("name").String(), Type: typeOf(f.get("type")), DefaultValue: defaultOf(f)}
 			for _, a := range f.get("args").elements() {
-				field.Arguments = append(field.Arguments, &ast.ArgumentDefinition{Name: a.get("name").String(), Type: typeOf(a.get("type")), DefaultValue: defaultOf(a)})
+				argument := ast.ArgumentDefinition{Name: a.get("name").String(), Type: typeOf(a.get("type")), DefaultValue: defaultOf(a)}
+				field.Arguments = append(field.Arguments, &argument)
 			}
 			d.Fields = append(d.Fields, field)
 		}

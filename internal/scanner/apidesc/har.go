@@ -54,7 +54,7 @@ func (im *importer) noteCredentials(request *node) {
 				_, content, _ := strings.Cut(cookie, "=")
 				im.noteSecret(content)
 			}
-		} else if !strings.HasPrefix(name, ":") && (credentialHeader.MatchString(name) || tokenName.MatchString(name)) {
+		} else if !strings.HasPrefix(name, ":") && (credentialHeader.MatchString(name) || isTokenName(name)) {
 			im.noteSecret(value[strings.LastIndexByte(value, ' ')+1:])
 		}
 	}
@@ -84,7 +84,8 @@ func (im *importer) readEntry(origin, path, query string, request *node) (Operat
 	}
 	var fields []recordedField
 	for _, p := range parameters {
-		f := recordedField{p.get("name").String(), p.get("value").String(), p.get("fileName").String() != "" || p.get("value").String() == "(binary)"}
+		f := recordedField{name: p.get("name").String(), value: p.get("value").String()}
+		f.isFile = p.get("fileName").String() != "" || f.value == "(binary)"
 		if encodingOf(mediaType) != asMultipart {
 			mediaType, f.name, f.value = formType, unescaped(url.PathUnescape, f.name), unescaped(url.PathUnescape, f.value)
 		}

@@ -1,9 +1,10 @@
 package apidesc
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 type kind int
@@ -146,9 +147,6 @@ func (n *node) plain() string {
 }
 
 func quote(s string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // A string always encodes.
-	return strings.TrimSuffix(out.String(), "\n")
+	quoted, _ := jsontext.AppendQuote(nil, s) // The error says only that invalid UTF-8 was replaced.
+	return string(quoted)
 }

@@ -60,7 +60,8 @@ func (im *importer) readPath(path string, item *node) {
 	}
 	for _, m := range item.members[:min(len(item.members), maxParts)] {
 		if !isExtension(m.name) && !slices.Contains(pathItemFields, strings.ToLower(m.name)) {
-			im.add(strings.ToUpper(printable(m.name))+" "+printable(path), func() (Operation, error) { return im.readOperation(m.name, path, item, m.value) })
+			name := strings.ToUpper(printable(m.name)) + " " + printable(path)
+			im.add(name, func() (Operation, error) { return im.readOperation(m.name, path, item, m.value) })
 		}
 	}
 }

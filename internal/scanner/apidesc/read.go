@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	// Each sign is a pattern of its own, so that it is searched for by its literal start.
+	// Each signature is a pattern of its own, so that it is searched for by its literal start.
 	jsonSignatures = []*regexp.Regexp{
 		regexp.MustCompile(`"openapi"\s*:\s*"?\d`), regexp.MustCompile(`"swagger"\s*:\s*"?\d`),
 		regexp.MustCompile(`"__schema"\s*:\s*\{`), regexp.MustCompile(`postman\.com\\?/(?:json\\?/)?collection`),
@@ -77,7 +77,7 @@ type importer struct {
 	Description
 	sampler
 	size int
-	// droppedSkips and surplus count what Skipped and Operations have no room for.
+	// droppedSkips and droppedOperations count what Skipped and Operations have no room for.
 	droppedSkips, droppedOperations int
 }
 

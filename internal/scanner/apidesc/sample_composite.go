@@ -59,7 +59,8 @@ func (s *sampler) sampleObject(at valueSpec, flat schema) (*node, error) {
 		if name == flat.tag.name && property.example == nil {
 			property.example = flat.tag.value
 		}
-		if !required[name] && (at.depth >= optionalDepth || s.steps < maxOperationSteps/2 || len(value.members) >= flat.count("maxProperties", maxRequest)) {
+		isFull := len(value.members) >= flat.count("maxProperties", maxRequest)
+		if !required[name] && (isFull || at.depth >= optionalDepth || s.steps < maxOperationSteps/2) {
 			continue
 		}
 		if own, err := s.flatten(property.schemas...); err == nil && own.get("readOnly").isTrue() {

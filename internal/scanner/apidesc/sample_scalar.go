@@ -7,14 +7,16 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 var (
-	numberName = regexp.MustCompile(`(?i:(?:^|[^a-z])(?:id|uid|num|number|qty|quantity|count|amount|page|limit|offset|size)s?$)|[a-z]I[dD]s?$`)
-	emailName  = regexp.MustCompile(`(?i)e-?mail`)
-	urlName    = regexp.MustCompile(`(?i)ur[il]s?$|website|homepage`)
+	numberName = lexicon.MustPattern("apidesc", "number_field")
+	emailName  = lexicon.MustPattern("surface", "email_name")
+	urlName    = lexicon.MustPattern("apidesc", "url_field")
 	// freeTextName matches fields whose example is somebody's text, and no reference or code.
-	freeTextName = regexp.MustCompile(`(?i)^(?:first|last|full|display|nick)?[_-]?name$|(?:title|description|comment|text|message|notes?|content|summary|subject|bio|body)$`)
+	freeTextName = lexicon.MustPattern("apidesc", "free_text_field")
 	emailText    = regexp.MustCompile(`^[^@\s/]+@[\w.-]+\.[A-Za-z]{2,}$`)
 
 	// Addresses come from the ranges reserved for documentation.

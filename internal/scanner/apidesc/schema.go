@@ -35,9 +35,7 @@ func (s *sampler) resolveRef(ref string) (*node, error) {
 	if !s.spend(1 + len(pointer)/bytesPerStep) {
 		return nil, errTooLarge
 	}
-	if decoded, err := url.PathUnescape(pointer); err == nil {
-		pointer = decoded
-	}
+	pointer = unescaped(url.PathUnescape, pointer)
 	n := s.root
 	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
 		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.elements()) {

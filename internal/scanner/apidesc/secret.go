@@ -7,52 +7,58 @@ import (
 	"unicode"
 
 	"golang.org/x/net/http/httpguts"
+
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/page/password"
+	"assay/internal/scanner/redact"
 )
 
-const (
-	passwordWords = `pass(?:word|wd|phrase|code)|\bpass\b|pwd|\b(?:t?otp|pin|cv[cv])\b|card.?number`
-	tokenWords    = `secret|token|(?:api|access|private|subscription).?key|authori[sz]ation|\bauth\b|credential|sess(?:ion|id)|\bsid\b|signature|\bsig\b|jwt|[cx]srf|cookie|saml|assertion`
-	// minSecret keeps ordinary values, such as a cookie's "en" or "true", from being taken for secrets.
-	minSecret = 12
-)
+// minSecret keeps ordinary values, such as a cookie's "en" or "true", from being taken for secrets.
+const minSecret = 12
 
 var (
-	passwordName = regexp.MustCompile(`(?i)` + passwordWords)
-	tokenName    = regexp.MustCompile(`(?i)` + tokenWords)
+	cardField = lexicon.MustPattern("apidesc", "card_field")
 	// ambiguousName holds a credential only if its value looks random.
-	ambiguousName = regexp.MustCompile(`(?i)(?:key|code|ticket|state|nonce)$`)
+	ambiguousName = lexicon.MustPattern("apidesc", "ambiguous_name")
 	randomValue   = regexp.MustCompile(`^[\w+/=.~-]{20,}$`)
-	tokenValue    = regexp.MustCompile(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*|\b(?:Bearer|Basic) [\w+/=.~-]{12,}|\b(?:sk_live_|sk_test_|gh[pousr]_|xox[abp]-|AKIA)[\w-]{12,}`)
+	tokenValue    = regexp.MustCompile(redact.Token.String() + `|\b(?:Bearer|Basic) [\w+/=.~-]{12,}`)
 	// namedSecret finds a credential in XML, in a GraphQL document or in other text.
-	namedSecret = regexp.MustCompile(`(?i)(<[\w:.-]*(?:` + passwordWords + `|` + tokenWords + `)[\w.-]*(?:\s[^<>]*)?>(?:<!\[CDATA\[)?)[^<\]]+` +
-		`|((?:` + passwordWords + `|` + tokenWords + `)\w*["']?\s*[:=]\s*["'])(?:[^"'\\]|\\.)+` +
-		`|((?:` + passwordWords + `|` + tokenWords + `)\w*=)[^&\s"']+`)
+	namedSecret = lexicon.MustPattern("apidesc", "labelled_secret")
 
 	// clientHeader matches what belongs to the recording client or its connection, not to the API.
 	clientHeader = regexp.MustCompile(`(?i)^(?:sec-|if-|proxy-|x-forwarded-|postman-|x-b3-)|^(?:host|connection|keep-alive|content-(?:length|type|encoding)|` +
 		`transfer-encoding|te|upgrade.*|accept-(?:encoding|language)|user-agent|referer|origin|cache-control|pragma|priority|dnt|range|expect|trace(?:parent|state)|baggage|sentry-trace)$`)
-	credentialHeader = regexp.MustCompile(`(?i)auth|key|access`)
+	credentialHeader = lexicon.MustPattern("apidesc", "credential_header")
 	// identifyingHeader has an opaque value that is no credential.
-	identifyingHeader = regexp.MustCompile(`(?i)version|id$|tenant|soapaction|target`)
+	identifyingHeader = lexicon.MustPattern("apidesc", "identifying_header")
 )
 
-// words lets \b find the parts of a name such as user_pin.
-func words(name string) string { return strings.ReplaceAll(name, "_", "-") }
+// isTypedSecret reports whether a field takes what a person enters: a password, a code or a card's number.
+func isTypedSecret(name string) bool {
+	return password.MayHold(name) || cardField.MatchString(strings.ReplaceAll(name, "_", "-"))
+}
+
+func isTokenName(name string) bool {
+	return formtoken.IsHeader(name) || redact.IsSecretName(name) && !isTypedSecret(name)
+}
 
 // isToken reports whether a value is of the kind that a session supplies.
 func (s *sampler) isToken(name, value string) bool {
-	return tokenName.MatchString(words(name)) || s.secrets[value] || tokenValue.MatchString(value) ||
+	return isTokenName(name) || s.secrets[value] || tokenValue.MatchString(value) ||
 		ambiguousName.MatchString(name) && randomValue.MatchString(value) ||
 		strings.EqualFold(name, "key") && isOpaque(value)
 }
 
 // isOpaque reports whether a value is long, and has both letters and digits with no space between them.
+// It takes in more than redact.LooksRandom, since a recorded key may be one that a person chose.
 func isOpaque(value string) bool {
-	return len(value) >= minSecret && strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter) && !strings.ContainsAny(value, " /;,")
+	isMixed := strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter)
+	return isMixed && len(value) >= minSecret && !strings.ContainsAny(value, " /;,")
 }
 
 func (s *sampler) isSecret(name, value string) bool {
-	return passwordName.MatchString(words(name)) || s.isToken(name, value)
+	return isTypedSecret(name) || s.isToken(name, value)
 }
 
 // noteSecret remembers a credential, so that it is left out wherever else it occurs.

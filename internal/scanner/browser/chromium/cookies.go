@@ -59,7 +59,8 @@ func (t *tab) seedCookies(ctx context.Context) error {
 			param.Domain = "." + c.Host
 		}
 		// One at a time, since a cookie that Chromium dislikes fails its whole batch.
-		_ = command(t.process.browser, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{param}, BrowserContextID: t.profile})(ctx)
+		batch := storage.SetCookiesParams{Cookies: []*network.CookieParam{param}, BrowserContextID: t.profile}
+		_ = command(t.process.browser, storage.SetCookies, batch)(ctx)
 	}
 	return ctx.Err()
 }

@@ -26,7 +26,8 @@ func (t *tab) observe(event any) {
 		t.traffic.noteUse(e.Request.URL, resourceUse{kind: e.ResourceType, top: t.isTop(e.FrameID)})
 		t.answer(command(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}))
 	case *fetch.EventAuthRequired:
-		t.answer(command(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: t.credentialsFor(e.AuthChallenge)}))
+		params := fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: t.credentialsFor(e.AuthChallenge)}
+		t.answer(command(t.session, fetch.ContinueWithAuth, params))
 	case *page.EventJavascriptDialogOpening:
 		// A confirm or prompt is answered with no.
 		leave := e.Type == page.DialogTypeBeforeunload

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -14,6 +15,7 @@ import (
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -40,7 +42,31 @@ type pageConfig struct {
 	Storage []browser.Stored `json:"storage"`
 	Bearer  string           `json:"bearer"`
 	Origins []string         `json:"origins"`
+	pageWords
 }
+
+// pageWords are the parts of the lexicon that the page's scripts use.
+type pageWords struct {
+	Patterns     map[string]string `json:"patterns"`
+	MessageKeys  []string          `json:"message_keys"`
+	SelectorKeys []string          `json:"selector_keys"`
+}
+
+var loadPageWords = sync.OnceValue(func() pageWords {
+	words := pageWords{
+		Patterns:     map[string]string{},
+		MessageKeys:  lexicon.MustList("browser", "message_key").Entries(),
+		SelectorKeys: lexicon.MustList("browser", "selector_key").Entries(),
+	}
+	for _, name := range []string{
+		"email_field", "url_field", "phone_field", "postcode_field", "date_field", "number_field", "dismiss", "confirm", "username",
+		"not_username", "one_time_code", "other_code", "sign_in", "next_step", "not_next_step", "token_key", "other_token_key",
+	} {
+		// JavaScript takes the flag apart from the expression.
+		words.Patterns[name] = strings.TrimPrefix(lexicon.MustPattern("browser", name).String(), "(?i)")
+	}
+	return words
+})
 
 // pageScript gives the code that runs first in every document.
 func pageScript(g *gate.Gate, marker string) (string, error) {
@@ -48,7 +74,7 @@ func pageScript(g *gate.Gate, marker string) (string, error) {
 		marker = gate.Marker("")
 	}
 	config, err := json.Marshal(pageConfig{
-		Binding: bindingName, Marker: marker, Origins: g.Scope().Origins(),
+		Binding: bindingName, Marker: marker, Origins: g.Scope().Origins(), pageWords: loadPageWords(),
 		Storage: append([]browser.Stored{}, g.Session().Storage()...), Bearer: g.Session().Bearer(),
 	})
 	if err != nil {
@@ -86,7 +112,8 @@ func call[T any](ctx context.Context, t *tab, name string, args ...any) (answer 
 		return answer, context.Cause(ctx)
 	}
 	var text string
-	if err != nil || reply.ExceptionDetails != nil || json.Unmarshal(reply.Result.Value, &text) != nil || json.Unmarshal([]byte(text), &answer) != nil {
+	threw := err != nil || reply.ExceptionDetails != nil
+	if threw || json.Unmarshal(reply.Result.Value, &text) != nil || json.Unmarshal([]byte(text), &answer) != nil {
 		return answer, errNoAnswer
 	}
 	return answer, nil

@@ -50,7 +50,7 @@ func (t *traffic) relaySocket(w http.ResponseWriter, r *http.Request, req endpoi
 	defer context.AfterFunc(r.Context(), closeBoth)()
 
 	// A failed write shows in the reads that follow.
-	expect := t.expecting(socket.URL)
+	expect := func() { t.expectMessage(socket.URL) }
 	expect()
 	_, _ = io.WriteString(downstream, "HTTP/1.1 101 Switching Protocols\r\n")
 	_ = reply.Header.Write(downstream)
@@ -78,11 +78,9 @@ func (t *traffic) relaySocket(w http.ResponseWriter, r *http.Request, req endpoi
 	directions.Wait()
 }
 
-// expecting gives a function that keeps the page from counting as idle for a moment.
-func (t *traffic) expecting(address string) func() {
-	return func() {
-		id := t.newID()
-		t.activity.begin(id, http.MethodGet, address, network.ResourceTypeWebSocket)
-		time.AfterFunc(replyWait, func() { t.activity.end(id) })
-	}
+// expectMessage keeps the page from counting as idle for a moment.
+func (t *traffic) expectMessage(address string) {
+	id := t.newID()
+	t.activity.begin(id, http.MethodGet, address, network.ResourceTypeWebSocket)
+	time.AfterFunc(replyWait, func() { t.activity.end(id) })
 }

@@ -42,7 +42,8 @@ func removeAbandonedDirs() {
 	// chromedp names the profile's folder. Chromium links from there to its socket, which is two levels below the dir.
 	profiles, _ := filepath.Glob(filepath.Join(os.TempDir(), "chromedp-runner*"))
 	for _, profile := range profiles {
-		if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil && slices.Contains(dirs, filepath.Dir(filepath.Dir(socket))) {
+		socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket"))
+		if err == nil && slices.Contains(dirs, filepath.Dir(filepath.Dir(socket))) {
 			_ = os.RemoveAll(profile)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -20,11 +22,11 @@ const (
 )
 
 var (
-	numberName = regexp.MustCompile(`(?i:(?:^|[^a-z])(?:id|uid|pid|num|number|no|qty|quantity|count|amount|page|limit|offset|size|age|rating)$)|[a-z]I[dD]$`)
-	emailName  = regexp.MustCompile(`(?i)e-?mail`)
-	urlName    = regexp.MustCompile(`(?i)url$|uri$|website|homepage`)
-	hostName   = regexp.MustCompile(`(?i)^(?:ip|host|hostname|domain)$`)
-	fileName   = regexp.MustCompile(`(?i)(?:file|image|photo|avatar|picture|attachment|upload|document)s?(?:\[\])?$`)
+	numberName = lexicon.MustPattern("surface", "number_name")
+	emailName  = lexicon.MustPattern("surface", "email_name")
+	urlName    = lexicon.MustPattern("surface", "url_name")
+	hostName   = lexicon.MustPattern("surface", "host_name")
+	fileName   = lexicon.MustPattern("scripts", "file_field")
 	// unquotedPlaceholder is a value in JSON text that stands outside quotes.
 	unquotedPlaceholder = regexp.MustCompile(`(":\s*)\x00`)
 )

@@ -8,6 +8,10 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 const (
@@ -16,8 +20,16 @@ const (
 	maxLabel    = 200
 )
 
-// unwantedHeader matches credentials, and headers that only a browser may set.
-var unwantedHeader = regexp.MustCompile(`(?i)auth|token|key|secret|cookie|session|[cx]srf|^(?:host|content-length|connection|transfer-encoding)$`)
+var (
+	keyHeader       = lexicon.MustPattern("scripts", "key_header")
+	transportHeader = regexp.MustCompile(`(?i)^(?:host|content-length|connection|transfer-encoding)$`)
+)
+
+// keepsHeader leaves out credentials, and headers that only a browser may set.
+func keepsHeader(name, value string) bool {
+	isCredential := redact.MayBeSecretName(name) || formtoken.IsHeader(name) || keyHeader.MatchString(name)
+	return !isCredential && !transportHeader.MatchString(name) && httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value)
+}
 
 // readRequests finds the script's requests. Each is read as written, and again
 // with the arguments of every call to a function that wraps it.
@@ -58,16 +70,12 @@ func (r *analyser) readWrapped(call term, label string, depth int) bool {
 			if wraps, inner.frame = true, f; r.steps <= 0 {
 				break
 			}
-			if both := joinLabels(label, inner.in.label); !r.readWrappedAgain(inner, both, depth-1) {
+			if both := joinLabels(label, inner.in.label); depth <= 1 || !r.readWrapped(inner, both, depth-1) {
 				r.readRequest(inner, both)
 			}
 		}
 	}
 	return wraps
-}
-
-func (r *analyser) readWrappedAgain(call term, label string, depth int) bool {
-	return depth > 0 && r.readWrapped(call, label, depth)
 }
 
 func joinLabels(first, second string) string {
@@ -122,10 +130,10 @@ func (r *analyser) wrapsRequest(call term) bool {
 }
 
 func (r *analyser) build(q request, method, address string) Call {
-	c := Call{Method: method, URL: withQuery(address, r.pairs(r.option(q.options, "params", "searchParams", "query"))), Header: http.Header{}}
+	query := r.pairs(r.option(q.options, "params", "searchParams", "query"))
+	c := Call{Method: method, URL: withQuery(address, query), Header: http.Header{}}
 	for _, f := range r.fields(r.option(q.options, "headers")) {
-		if value := r.text(f.value); value != "" && !unwantedHeader.MatchString(f.name) &&
-			httpguts.ValidHeaderFieldName(f.name) && httpguts.ValidHeaderFieldValue(value) {
+		if value := r.text(f.value); value != "" && keepsHeader(f.name, value) {
 			c.Header.Set(f.name, value)
 		}
 	}
@@ -148,7 +156,8 @@ func (r *analyser) build(q request, method, address string) Call {
 		b = r.body(q.data, q.objectType)
 	}
 	if b.content != "" && len(b.content) <= maxText {
-		if stated != "" && httpguts.ValidHeaderFieldValue(stated) && !strings.HasPrefix(b.contentType, "multipart/") && !strings.HasPrefix(stated, "multipart/") {
+		isMultipart := strings.HasPrefix(b.contentType, "multipart/") || strings.HasPrefix(stated, "multipart/")
+		if stated != "" && httpguts.ValidHeaderFieldValue(stated) && !isMultipart {
 			b.contentType = stated
 		}
 		c.Body = b.content

@@ -16,11 +16,11 @@ type chunkResolver struct {
 	ids      []string
 }
 
-// readChunks calls each chunk namer with every id that the script mentions.
+// readChunks calls each chunk resolver with every id that the script mentions.
 func (r *analyser) readChunks() {
 	loaders := map[*function]term{}
 	for _, a := range r.assignments {
-		// webpack keeps the namer as u, beside the public path p and the loading function e.
+		// webpack keeps the resolver as u, beside the public path p and the loading function e.
 		if f := r.functions[a.value.expr]; f != nil && a.target.name() == "u" {
 			loaders[f] = a.target.owner()
 		}
@@ -49,7 +49,8 @@ func (r *analyser) readChunks() {
 		for _, id := range resolver.ids[:min(len(resolver.ids), budget)] {
 			budget--
 			r.resetBudget()
-			resolver.result.frame = &frame{function: resolver.function, call: t.at(&js.CallExpr{Args: js.Args{List: []js.Arg{{Value: quoted(id)}}}})}
+			call := &js.CallExpr{Args: js.Args{List: []js.Arg{{Value: quoted(id)}}}}
+			resolver.result.frame = &frame{function: resolver.function, call: t.at(call)}
 			if file := r.address(r.texts(resolver.result)[0]); !strings.Contains(file, Placeholder) && file != "" {
 				r.add(list, prefix+file)
 			}

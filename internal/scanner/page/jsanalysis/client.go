@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"assay/internal/scanner/lexicon"
 )
 
 var (
 	clientName   = regexp.MustCompile(`(?i)^(?:\$|jquery|axios|[$_]?http(?:client)?|superagent|ky)$`)
-	uploadOption = regexp.MustCompile(`(?i)file|upload|mime|multipart|dropzone|itemAlias`)
+	uploadOption = lexicon.MustPattern("scripts", "upload_helper")
 	methods      = []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 )
 

@@ -1,13 +1,14 @@
 package jsanalysis
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"assay/internal/scanner/lexicon"
 )
 
-var callbackName = regexp.MustCompile(`^(?:.{1,2}|next|error|complete|success|done|on[a-z]+|on[A-Z][a-z]+)$`)
+var callbackName = lexicon.MustPattern("scripts", "callback")
 
 func (x *indexer) define(v *js.Var, value js.IExpr) {
 	v = x.variable(v)

@@ -7,6 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 // caption matches a string that may be a control's text or icon, and not an address or a selector.
@@ -50,7 +51,7 @@ func (x *indexer) enterCaptions(call *js.CallExpr) {
 	}
 }
 
-var captionProperty = regexp.MustCompile(`^(?:on[A-Z]\w+|children|label|title|text)$`)
+var captionProperty = lexicon.MustPattern("scripts", "caption_property")
 
 // isPlainCallee keeps a long expression from being printed.
 func isPlainCallee(callee js.IExpr) bool {

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"assay/internal/scanner/lexicon"
 )
 
 var (
 	routerName  = regexp.MustCompile(`(?i)router$|history$`)
-	queryName   = regexp.MustCompile(`(?i)^(?:search|query|url|hash)Params?(?:Map)?$`)
+	queryName   = lexicon.MustPattern("scripts", "query_object")
 	queryMethod = regexp.MustCompile(`^(?:subscribe|pipe|get|getAll|has|set|append|delete|toString)$`)
 	scriptFile  = regexp.MustCompile(`\.[cm]?js(?:$|\?)`)
 	moduleLike  = regexp.MustCompile(`^(?:\.{0,2}/|https?://)`)
@@ -41,7 +43,9 @@ func (r *analyser) readCall(call term) {
 	case "import":
 		r.addModules(first)
 	case "Worker", "SharedWorker", "importScripts", "getScript", "register":
-		r.readWorker(call, name == "register" && owner.name() != "serviceWorker")
+		if name != "register" || owner.name() == "serviceWorker" {
+			r.readWorker(call)
+		}
 	case "get", "getAll", "has":
 		if r.holdsQuery(owner) {
 			r.addParameter(r.text(first))
@@ -93,10 +97,7 @@ func (r *analyser) setAttribute(name string, value term) {
 	}
 }
 
-func (r *analyser) readWorker(call term, unrelated bool) {
-	if unrelated {
-		return
-	}
+func (r *analyser) readWorker(call term) {
 	for i := range min(len(call.arguments()), maxFields) {
 		// new URL("./worker.js", import.meta.url) is relative to the script.
 		address := call.argument(i)

@@ -120,7 +120,7 @@ commands.controls = () => {
     return {
       key, label, hints: hintsOf(element, label), link: destinationOf(element), visible: isVisible(element),
       // What closes a dialog comes after what is in it.
-      rank: DISMISSING.test(label) ? rank + 10 : rank, in_dialog: inDialog,
+      rank: DISMISS.test(label) ? rank + 10 : rank, in_dialog: inDialog,
     };
   });
 };

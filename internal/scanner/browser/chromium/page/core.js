@@ -8,6 +8,9 @@
  * @property {Stored[]} storage entries to begin with
  * @property {string} bearer the session's token, or ""
  * @property {string[]} origins those in scope
+ * @property {Record<string, string>} patterns the lexicon's topic "browser", like the two lists below
+ * @property {string[]} message_keys
+ * @property {string[]} selector_keys
  *
  * @typedef {{origin: string, per_tab?: boolean, key: string, value: string}} Stored
  */
@@ -54,6 +57,9 @@ const pause = (ms) => new Promise((resolve) => later(resolve, ms));
 
 /** @param {string | null | undefined} text */
 const normaliseSpace = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+
+/** Compiles a pattern of the lexicon. @param {string} name */
+const wordPattern = (name) => new RegExp(config.patterns[name], "i");
 
 const MAX_ELEMENTS = 20000;
 

@@ -20,12 +20,12 @@ const VALUE_BY_TYPE = {
 
 /** What a plain text field's name says about its type. @type {[RegExp, string][]} */
 const VALUE_BY_NAME = [
-  [/e-?mail/i, VALUE_BY_TYPE.email],
-  [/\burl\b|website|homepage/i, VALUE_BY_TYPE.url],
-  [/phone|mobile|\btel\b/i, VALUE_BY_TYPE.tel],
-  [/\bzip|postal|postcode/i, "10001"],
-  [/\bdate\b|birth/i, VALUE_BY_TYPE.date],
-  [/quantity|\bqty\b|amount|\bage\b|\bcount\b|numeric|decimal/i, "1"],
+  [wordPattern("email_field"), VALUE_BY_TYPE.email],
+  [wordPattern("url_field"), VALUE_BY_TYPE.url],
+  [wordPattern("phone_field"), VALUE_BY_TYPE.tel],
+  [wordPattern("postcode_field"), "10001"],
+  [wordPattern("date_field"), VALUE_BY_TYPE.date],
+  [wordPattern("number_field"), "1"],
 ];
 
 /** Gives the words that say what a field is for. @param {Field} field */

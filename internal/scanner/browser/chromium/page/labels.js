@@ -1,8 +1,8 @@
 // Reads what a control says about itself, so that the write policy can judge it before it is activated.
 
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
-const DISMISSING = /^(?:[×✕✖x]|close\b.{0,20}|cancel|dismiss|no\b.{0,12}|not now|back)$/i;
-const CONFIRMING = /^(?:ok(?:ay)?|yes\b.*|confirm\b.*|continue|proceed|sure|do it|i understand\b.*|accept|apply|submit)$/i;
+const DISMISS = wordPattern("dismiss");
+const CONFIRM = wordPattern("confirm");
 
 /** Some fonts draw a word, such as "send", as an icon. */
 const ICON = "[class*=material-icons], [class*=material-symbols], mat-icon, md-icon";
@@ -57,7 +57,7 @@ function hintsOf(element, label) {
   const choices = fieldsNear(element).filter((field) => field.matches("select")).map((select) => choiceOf(select)?.text);
   const hints = [...named, ...called, ...choices, element.querySelector(ICON)?.textContent];
   if (!/\p{L}{2}/u.test(element.textContent ?? "") && !element.matches(FIELD)) hints.push(...iconNames(element));
-  if (CONFIRMING.test(label)) hints.push(questionOf(element));
+  if (CONFIRM.test(label)) hints.push(questionOf(element));
   // A click bubbles, so it activates whatever holds the control too.
   const holder = element.parentElement?.closest("button, a, [role=button], [role=menuitem], [onclick]");
   if (holder) hints.push(labelOf(/** @type {HTMLElement} */ (holder)), holder.getAttribute("aria-label"));

@@ -1,11 +1,11 @@
 // Recognises the steps of a login, and takes them.
 
-const USERNAME = /user|login|e-?mail|account|identifier|member|phone/i;
-const NOT_USERNAME = /search|newsletter|subscribe|captcha/i;
-const ONE_TIME_CODE = /one.?time|otp|2fa|mfa|two.?factor|authenticat|verif|passcode|(?<!zip|post|postal|promo|coupon|discount|country|area)[ -]?code\b|\btoken\b/i;
-const SIGNING_IN = /\b(?:log|sign) ?(?:in|on)\b|anmelden|connexion|iniciar sesi|inloggen/i;
-const GOING_ON = /^(?:next|continue|submit|verify|confirm|allow|accept|authori[sz]e|approve|yes|ok|go|enter|weiter|suivant)\b/i;
-const ANOTHER_WAY = /forgot|reset|register|sign ?up|create|cancel|\bback\b|show|resend|\b(?:with|using|via)\b|passkey/i;
+const USERNAME = wordPattern("username");
+const NOT_USERNAME = wordPattern("not_username");
+const ONE_TIME_CODE = new RegExp(`${config.patterns.one_time_code}|(?<!${config.patterns.other_code})[ -]?code\\b`, "i");
+const SIGN_IN = wordPattern("sign_in");
+const NEXT_STEP = wordPattern("next_step");
+const NOT_NEXT_STEP = wordPattern("not_next_step");
 
 /** Finds the fields of the login step that the page shows. */
 function loginFields() {
@@ -29,20 +29,20 @@ function loginFields() {
  */
 function controlLabelled(root, ...wanted) {
   const controls = elementsOf(root).filter((element) => element.matches(`${BUTTON}, a, [role=button], [onclick]`) && isVisible(element));
-  const plain = controls.filter((control) => !ANOTHER_WAY.test(labelOf(control)));
+  const plain = controls.filter((control) => !NOT_NEXT_STEP.test(labelOf(control)));
   return wanted.map((words) => plain.find((control) => words.test(labelOf(control)))).find(Boolean);
 }
 
 /** Finds what leads from a page without fields to the next step. @param {boolean} begun */
 const nextControl = (begun) =>
-  begun ? controlLabelled(document, GOING_ON)
-    : controlLabelled(document, SIGNING_IN) ?? elementsOf(document).find((element) => element.matches(`${BUTTON}, a`) && isVisible(element) && SIGNING_IN.test(labelOf(element)));
+  begun ? controlLabelled(document, NEXT_STEP)
+    : controlLabelled(document, SIGN_IN) ?? elementsOf(document).find((element) => element.matches(`${BUTTON}, a`) && isVisible(element) && SIGN_IN.test(labelOf(element)));
 
 /** Submits in exactly one way, so that a password is never sent twice. @param {Field} field */
 function submitFrom(field) {
   const containers = field.form ? [field.form] : ancestorsOf(field);
-  const button = containers.map((container) => controlLabelled(container.shadowRoot ?? container, SIGNING_IN, GOING_ON)).find(Boolean);
-  const submitter = /** @type {HTMLElement[]} */ ([...(field.form?.elements ?? [])]).find((element) => element.matches(SUBMIT) && isVisible(element) && !ANOTHER_WAY.test(labelOf(element)));
+  const button = containers.map((container) => controlLabelled(container.shadowRoot ?? container, SIGN_IN, NEXT_STEP)).find(Boolean);
+  const submitter = /** @type {HTMLElement[]} */ ([...(field.form?.elements ?? [])]).find((element) => element.matches(SUBMIT) && isVisible(element) && !NOT_NEXT_STEP.test(labelOf(element)));
   const chosen = button?.matches("a[href]") ? (submitter ?? button) : (button ?? submitter);
   if (chosen) click(chosen);
   else if (press(field, "Enter") && field.form) HTMLFormElement.prototype.requestSubmit.call(field.form);

@@ -1,7 +1,7 @@
 // Gives a page the session's storage, and reads it back.
 
-const TOKEN_KEY = /(?:token|jwt|bearer)$/i;
-const OTHER_TOKEN_KEY = /[cx]srf|forgery|refresh|reset|captcha|push|fcm|device|totp|mfa|te?mp/i;
+const TOKEN_KEY = wordPattern("token_key");
+const OTHER_TOKEN_KEY = wordPattern("other_token_key");
 
 const { getItem, setItem, key: keyAt } = Storage.prototype;
 

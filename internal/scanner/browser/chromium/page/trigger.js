@@ -2,8 +2,7 @@
 
 const MAX_TRIGGERS = 10;
 const MESSAGE_WAIT_MS = 3000;
-const SELECTING_KEY = /^(?:type|action|cmd|command|event|kind|method|op|operation|name|topic|channel)$|(?:Type|Name|_type)$/;
-const USUAL_KEYS = ["type", "action", "html", "data", "message", "content", "text", "url", "payload", "value"];
+const SELECTING_KEY = new RegExp(`^(?:${config.selector_keys.join("|")})$|(?:Type|Name|_type)$`);
 
 /** @type {string[]} */
 const messageListeners = [];
@@ -68,7 +67,7 @@ commands.trigger = (index) => void listedTriggers[index]();
 /** Gives text alone, and as every member that the listeners name, for each word that may select a branch. @param {string} source @param {string} text */
 function messagesFor(source, text) {
   const named = Array.from(source.matchAll(/\.([A-Za-z_]\w*)\b(?!\s*\()|[{,]\s*(\w+)(?=\s*[,}:])/g), ([, member, unpacked]) => member ?? unpacked);
-  const keys = [...new Set([...USUAL_KEYS, ...named])].slice(0, 60);
+  const keys = [...new Set([...config.message_keys, ...named])].slice(0, 60);
   const objects = [text, ...quotedWords(source).slice(0, 12)].map((word) => Object.fromEntries(keys.map((key) => [key, SELECTING_KEY.test(key) ? word : text])));
   return [text, ...objects.flatMap((object) => [object, stringify(object)])];
 }
