@@ -45,7 +45,8 @@ func (c connection) with(ctx context.Context, env Env, use func(*client.Client) 
 		return c.inProcess(ctx, env, use)
 	}
 	address, key := strings.TrimRight(env.getenv("ASSAY_URL"), "/"), env.getenv("ASSAY_API_KEY")
-	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || !slices.Contains([]string{"http", "https"}, parsed.Scheme) || !strings.HasSuffix(parsed.Path, api.Prefix) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || !slices.Contains([]string{"http", "https"}, parsed.Scheme) || !strings.HasSuffix(parsed.Path, api.Prefix) {
 		return usage("ASSAY_URL must be an http or https address that ends in %s, such as http://127.0.0.1:8080%[1]s", api.Prefix)
 	}
 	if key == "" {

@@ -30,51 +30,20 @@ const (
 	mostReportDays = 3650
 )
 
+type serveFlags struct {
+	listen, callbackURL, publicURL, smtpURL, mailFrom, data, level string
+	allowTargets, allowEgress                                      rules
+	maxScans, reportDays                                           int
+}
+
 func serveCommand(env Env) *cobra.Command {
-	var listen, callbackURL, publicURL, smtpURL, mailFrom, data, level string
-	var allowTargets, allowEgress rules
-	var maxScans, reportDays int
+	var f serveFlags
 	cmd := command("serve", "Run the whole service in this process", func(ctx context.Context, _ []string) error {
-		var threshold slog.Level
-		if threshold.UnmarshalText([]byte(level)) != nil {
-			return usage("--log-level must be debug, info, warn or error")
-		}
-		if maxScans < 1 || maxScans > service.MostScans {
-			return usage("--max-scans must be from 1 to %d", service.MostScans)
-		}
-		if err := scan.CheckCallbackURL(callbackURL); err != nil {
-			return usage("--callback-url %w", err)
-		}
-		if scan.CheckCallbackURL(publicURL) != nil || strings.ContainsAny(publicURL, "?#") {
-			return usage("--public-url must be the http or https address at which people reach this service, such as https://assay.example.com")
-		}
-		if reportDays < 1 || reportDays > mostReportDays {
-			return usage("--report-days must be from 1 to %d", mostReportDays)
-		}
-		mailer, err := smtpMailer(smtpURL, mailFrom)
+		config, err := f.config(ctx, env)
 		if err != nil {
 			return err
 		}
-		app := chat.AppFromEnv(env.getenv)
-		if err := app.Check(); err != nil {
-			return usage("%w", err)
-		}
-		agents, err := env.model(ctx)
-		if err != nil {
-			return err
-		}
-		port, err := env.browser()
-		if err != nil {
-			return err
-		}
-		config := local.Config{
-			Browser: port, Model: agents, Mail: mailer, Dir: data, Network: env.Network, Logger: env.logger(threshold),
-			Settings: service.Settings{
-				AllowTargets: allowTargets, AllowEgress: allowEgress, MaxScans: maxScans, CallbackURL: callbackURL,
-				PublicURL: strings.TrimSuffix(strings.TrimRight(publicURL, "/"), api.Prefix), ReportDays: reportDays, Slack: app,
-			},
-		}
-		return serve(ctx, listen, config, func(at running) error {
+		return serve(ctx, f.listen, config, func(at running) error {
 			out := env.printer(env.Stdout)
 			out.line("Assay is listening at %s", at.api)
 			if at.key == "" {
@@ -84,7 +53,7 @@ func serveCommand(env Env) *cobra.Command {
 				printSettings(out, at.api, at.key)
 				printSignIn(out, at)
 				out.line("\nA target is scanned only with permission. Either:")
-				out.line("  allow it as the operator:  assay admin allow-target --data %s HOST[:PORT]", data)
+				out.line("  allow it as the operator:  assay admin allow-target --data %s HOST[:PORT]", f.data)
 				out.line("  or show that you own it:   assay targets add HOST, then assay targets verify HOST")
 			}
 			<-ctx.Done()
@@ -97,19 +66,63 @@ Accounts can connect Slack if these name an app, made from assay slack manifest:
   ASSAY_SLACK_CLIENT_ID, ASSAY_SLACK_CLIENT_SECRET, ASSAY_SLACK_SIGNING_SECRET
   ASSAY_SLACK_URL        Slack's address, if it is not https://slack.com`
 	flags := cmd.Flags()
-	flags.StringVar(&listen, "listen", "127.0.0.1:8080", "the `ADDR` to listen on")
-	flags.StringVar(&data, "data", defaultData, "the `DIR` that holds everything stored")
-	flags.Var(&allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
-	flags.Var(&allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
-	flags.StringVar(&callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
-	flags.StringVar(&publicURL, "public-url", "", "the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
-	flags.IntVar(&reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
-	flags.StringVar(&smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
-	flags.StringVar(&mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
-	flags.IntVar(&maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
-	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error; debug logs every request")
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "the `ADDR` to listen on")
+	flags.StringVar(&f.data, "data", defaultData, "the `DIR` that holds everything stored")
+	flags.Var(&f.allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
+	flags.Var(&f.allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
+	flags.StringVar(&f.callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
+	flags.StringVar(&f.publicURL, "public-url", "", "the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
+	flags.IntVar(&f.reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
+	flags.StringVar(&f.smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
+	flags.StringVar(&f.mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
+	flags.IntVar(&f.maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
+	flags.StringVar(&f.level, "log-level", "info", "debug, info, warn or error; debug logs every request")
 	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url", "report-days", "smtp-url", "mail-from", "max-scans", "log-level")
 	return cmd
+}
+
+// config checks the flags, and opens what they and the environment name.
+func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _ error) {
+	var threshold slog.Level
+	if threshold.UnmarshalText([]byte(f.level)) != nil {
+		return config, usage("--log-level must be debug, info, warn or error")
+	}
+	if f.maxScans < 1 || f.maxScans > service.MostScans {
+		return config, usage("--max-scans must be from 1 to %d", service.MostScans)
+	}
+	if err := scan.CheckCallbackURL(f.callbackURL); err != nil {
+		return config, usage("--callback-url %w", err)
+	}
+	if scan.CheckCallbackURL(f.publicURL) != nil || strings.ContainsAny(f.publicURL, "?#") {
+		return config, usage("--public-url must be the http or https address at which people reach this service, such as https://assay.example.com")
+	}
+	if f.reportDays < 1 || f.reportDays > mostReportDays {
+		return config, usage("--report-days must be from 1 to %d", mostReportDays)
+	}
+	mailer, err := smtpMailer(f.smtpURL, f.mailFrom)
+	if err != nil {
+		return config, err
+	}
+	app := chat.AppFromEnv(env.getenv)
+	if err := app.Check(); err != nil {
+		return config, usage("%w", err)
+	}
+	agents, err := env.model(ctx)
+	if err != nil {
+		return config, err
+	}
+	port, err := env.browser()
+	if err != nil {
+		return config, err
+	}
+	config = local.Config{
+		Browser: port, Model: agents, Mail: mailer, Dir: f.data, Network: env.Network, Logger: env.logger(threshold),
+		Settings: service.Settings{
+			AllowTargets: f.allowTargets, AllowEgress: f.allowEgress, MaxScans: f.maxScans, CallbackURL: f.callbackURL,
+			PublicURL: strings.TrimSuffix(strings.TrimRight(f.publicURL, "/"), api.Prefix), ReportDays: f.reportDays, Slack: app,
+		},
+	}
+	return config, nil
 }
 
 // smtpMailer gives nil when no mail is configured. It makes no connection.
