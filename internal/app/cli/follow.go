@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/transport/api/wire"
 	"assay/internal/transport/client"
 )
@@ -88,5 +89,5 @@ func progressLine(status wire.ScanStatus) string {
 	}
 	count := status.FindingsCount
 	return fmt.Sprintf("%s  %s, %s, %s", bar, strings.ReplaceAll(string(status.CurrentPhase), "_", " "),
-		plural(status.Requests, "request"), plural(count.Critical+count.High+count.Medium+count.Low, "finding"))
+		english.Count(status.Requests, "request"), english.Count(count.Critical+count.High+count.Medium+count.Low, "finding"))
 }

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
@@ -65,7 +66,7 @@ func (r result) verdict(t threshold) error {
 	}
 	switch ofBaseline, known := t.untested(r); {
 	case failing > 0:
-		return exit{exitFindings, fmt.Errorf("%s of severity %s or worse", plural(failing, noun), t.failOn)}
+		return exit{exitFindings, fmt.Errorf("%s of severity %s or worse", english.Count(failing, noun), t.failOn)}
 	case r.Scan.Status == scan.Failed:
 		return exit{exitIncomplete, fmt.Errorf("the scan failed. %s", r.Scan.FailureReason)}
 	case r.Scan.Status == scan.Cancelled:
@@ -75,10 +76,10 @@ func (r result) verdict(t threshold) error {
 	case !r.Scan.Complete:
 		return exit{exitIncomplete, errors.New("the scan was incomplete, and its warnings say why; --allow-incomplete accepts that")}
 	case ofBaseline > 0:
-		return exit{exitIncomplete, fmt.Errorf("%s of the baseline could not be retested; if that is as meant, renew the baseline", plural(ofBaseline, "finding"))}
+		return exit{exitIncomplete, fmt.Errorf("%s of the baseline could not be retested; if that is as meant, renew the baseline", english.Count(ofBaseline, "finding"))}
 	case known > 0:
 		return exit{exitIncomplete, fmt.Errorf("%s of severity %s or worse, from earlier scans, could not be retested; if that is as meant, triage them",
-			plural(known, "open finding"), t.failOn)}
+			english.Count(known, "open finding"), t.failOn)}
 	}
 	return nil
 }

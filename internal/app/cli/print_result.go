@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
@@ -62,7 +63,7 @@ func printHeadline(out printer, f wire.Finding) {
 
 func whereabouts(f wire.FindingDetail) string {
 	if len(f.Places) > 1 {
-		return fmt.Sprintf("%s %s and %s", f.Endpoint.Method, f.Endpoint.Path, plural(len(f.Places)-1, "other place"))
+		return fmt.Sprintf("%s %s and %s", f.Endpoint.Method, f.Endpoint.Path, english.Count(len(f.Places)-1, "other place"))
 	}
 	return location(f.Endpoint)
 }
@@ -87,7 +88,7 @@ func (r result) totals() string {
 	}
 	switch {
 	case parts != nil:
-		return plural(len(r.Findings), "finding") + ": " + strings.Join(parts, ", ")
+		return english.Count(len(r.Findings), "finding") + ": " + strings.Join(parts, ", ")
 	case r.Scan.DryRun:
 		return "Dry run: nothing was tested"
 	case r.Scan.Complete:
@@ -118,7 +119,7 @@ func printClasses(out printer, coverage wire.Coverage) {
 	}
 	if _, refused := scan.SplitBlocked(coverage.BlockedRequests); len(refused)+len(coverage.Leads) > 0 {
 		out.prose("Also:       ", fmt.Sprintf("sent nothing to %s out of scope or not permitted, and left %s. The scan's coverage lists them.",
-			plural(len(refused), "route"), plural(len(coverage.Leads), "unproven lead")))
+			english.Count(len(refused), "route"), english.Count(len(coverage.Leads), "unproven lead")))
 	}
 }
 
@@ -128,5 +129,5 @@ func printOutcome(out printer, s wire.Scan) {
 	if ended := cmp.Or(s.CompletedAt, s.CancelledAt); ended != nil && s.StartedAt != nil {
 		state += " after " + ended.Sub(*s.StartedAt).String()
 	}
-	out.line("Scan of %s %s: %s, %s", s.Target, state, plural(s.Phases.Reconnaissance.EndpointsDiscovered, "endpoint"), plural(s.Requests, "request"))
+	out.line("Scan of %s %s: %s, %s", s.Target, state, english.Count(s.Phases.Reconnaissance.EndpointsDiscovered, "endpoint"), english.Count(s.Requests, "request"))
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
@@ -73,7 +74,7 @@ func (l routeLists) list(title string, count int, item func(i int)) {
 	if count == 0 {
 		return
 	}
-	l.out.line("\n%s", bold(fmt.Sprintf("%s %s:", title, plural(count, "route"))))
+	l.out.line("\n%s", bold(fmt.Sprintf("%s %s:", title, english.Count(count, "route"))))
 	for i := range min(count, l.most) {
 		item(i)
 	}

@@ -13,6 +13,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
@@ -47,7 +48,7 @@ func replayCommand(env Env) *cobra.Command {
 		if len(findings) > 0 {
 			// The file chooses the host only when the user has not, since the credentials go there.
 			request.Target = cmp.Or(against, request.Target, file.Scan.Target, findings[0].Replay.Origin)
-			env.printer(env.Stderr).line("Replaying %s against %s", plural(len(findings), "finding"), request.Target)
+			env.printer(env.Stderr).line("Replaying %s against %s", english.Count(len(findings), "finding"), request.Target)
 			err = conn.withDeployment(ctx, env, func(h *local.Deployment, operator account.Caller) (err error) {
 				results, err = replay(ctx, h, operator, request, findings)
 				return err
@@ -152,9 +153,9 @@ func (results replayResults) verdict() error {
 	}
 	switch {
 	case counts[outcome.Vulnerable] > 0:
-		return exit{exitFindings, fmt.Errorf("%s still vulnerable", plural(counts[outcome.Vulnerable], "finding"))}
+		return exit{exitFindings, fmt.Errorf("%s still vulnerable", english.Count(counts[outcome.Vulnerable], "finding"))}
 	case counts[outcome.Fixed] < len(results):
-		return exit{exitIncomplete, fmt.Errorf("%s could not be retested", plural(len(results)-counts[outcome.Fixed], "finding"))}
+		return exit{exitIncomplete, fmt.Errorf("%s could not be retested", english.Count(len(results)-counts[outcome.Fixed], "finding"))}
 	}
 	return nil
 }

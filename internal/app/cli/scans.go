@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/portscan"
 	"assay/internal/transport/api/wire"
@@ -118,7 +119,7 @@ func printScan(out printer, s wire.ScanDetail) {
 		{"Status", state(s.ScanStatus)},
 		{"Created", moment(s.CreatedAt) + " by " + s.CreatedBy},
 		{"Settings", fmt.Sprintf("%s %s scan, writes %s, %d requests a second", s.Mode, s.Type, s.Writes, s.Limits.RequestsPerSecond)},
-		{"Reconnaissance", fmt.Sprintf("%s, %s", phases.Reconnaissance.Status, plural(phases.Reconnaissance.EndpointsDiscovered, "endpoint"))},
+		{"Reconnaissance", fmt.Sprintf("%s, %s", phases.Reconnaissance.Status, english.Count(phases.Reconnaissance.EndpointsDiscovered, "endpoint"))},
 		{"Discovery", fmt.Sprintf("%s, %d of %d tests", phases.Discovery.Status, phases.Discovery.TestsCompleted, phases.Discovery.TestsTotal)},
 		{"Validation", fmt.Sprintf("%s, %d of %d proofs", phases.Validation.Status, phases.Validation.ProofsReplayed, phases.Validation.ProofsTotal)},
 		{"Findings", fmt.Sprintf("%d critical, %d high, %d medium, %d low", n.Critical, n.High, n.Medium, n.Low)},
@@ -163,11 +164,11 @@ func printCoverage(out printer, coverage wire.Coverage) {
 	}
 	section("Agents", len(coverage.Agents.Runs), func(i int) []string {
 		run := coverage.Agents.Runs[i]
-		return []string{run.Name, string(run.Status), plural(run.Calls, "call"), plural(run.Proposals, "proposal"), run.Reason}
+		return []string{run.Name, string(run.Status), english.Count(run.Calls, "call"), english.Count(run.Proposals, "proposal"), run.Reason}
 	})
 	section("Users", len(coverage.Identities), func(i int) []string {
 		user := coverage.Identities[i]
-		return []string{user.Name, user.Role, "login " + string(user.Login), plural(user.Logins, "login")}
+		return []string{user.Name, user.Role, "login " + string(user.Login), english.Count(user.Logins, "login")}
 	})
 	section("Who can reach what", len(coverage.AccessMatrix), func(i int) []string {
 		row := coverage.AccessMatrix[i]
@@ -179,12 +180,12 @@ func printCoverage(out printer, coverage wire.Coverage) {
 	})
 	section("API descriptions", len(coverage.APIDescriptions), func(i int) []string {
 		description := coverage.APIDescriptions[i]
-		return []string{description.Format, plural(description.Operations, "operation"), description.URL}
+		return []string{description.Format, english.Count(description.Operations, "operation"), description.URL}
 	})
 	printAllWrites(out, coverage)
 	sent := func(title string, writes []outcome.Write) {
 		section(title, len(writes), func(i int) []string {
-			return []string{writes[i].Method, writes[i].URL, plural(writes[i].Count, "time"), string(writes[i].Effect)}
+			return []string{writes[i].Method, writes[i].URL, english.Count(writes[i].Count, "time"), string(writes[i].Effect)}
 		})
 	}
 	sent("Written to", coverage.Writes)
@@ -195,6 +196,6 @@ func printCoverage(out printer, coverage wire.Coverage) {
 		lead := coverage.Leads[i]
 		return []string{lead.Check, lead.Method, lead.URL, lead.Parameter, lead.Reason}
 	})
-	out.line("\n%s sent.", plural(coverage.Requests, "request"))
+	out.line("\n%s sent.", english.Count(coverage.Requests, "request"))
 	printWarnings(out, coverage.Warnings)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/report/schedule"
+	"assay/internal/platform/english"
 	"assay/internal/transport/api/wire"
 	"assay/internal/transport/client"
 )
@@ -74,7 +75,7 @@ func printSchedule(out printer, s wire.Schedule) {
 	if s.Configuration != nil {
 		source = fmt.Sprintf("a new %s scan", s.Configuration.Mode)
 		if allowed := s.Configuration.AllowedWrites; allowed > 0 {
-			source += " with " + plural(allowed, "route") + " in allow_writes"
+			source += " with " + english.Count(allowed, "route") + " in allow_writes"
 		}
 	}
 	rows := [][]string{
@@ -90,7 +91,7 @@ func printSchedule(out printer, s wire.Schedule) {
 		rows = append(rows, []string{"Last run", strings.TrimSpace(fmt.Sprintf("%s, %s %s", moment(last.DueAt), last.Status, last.ReportID))})
 	}
 	if last.Missed > 0 {
-		rows = append(rows, []string{"Missed before it", plural(last.Missed, "run")})
+		rows = append(rows, []string{"Missed before it", english.Count(last.Missed, "run")})
 	}
 	if out.table(rows); last.FailureReason != "" {
 		out.prose("Failed: ", last.FailureReason)

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
-	"assay/internal/platform/ids"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -62,14 +61,8 @@ func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Rep
 	return record.Value, err
 }
 
-func (s Service) load(ctx context.Context, accountID, id string) (record table.Record[Report], err error) {
-	if ids.Valid(IDPrefix, id) {
-		record, err = table.LoadOrNew[Report](ctx, s.Table, reportKey(accountID, id))
-	}
-	if err == nil && !record.Exists() {
-		err = problem.Missing("report", id)
-	}
-	return record, err
+func (s Service) load(ctx context.Context, accountID, id string) (table.Record[Report], error) {
+	return table.LoadByID[Report](ctx, s.Table, reportKey(accountID, id), "report", IDPrefix, id)
 }
 
 // CheckReady refuses a report that has no file.

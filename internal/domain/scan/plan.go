@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -70,20 +71,13 @@ func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotA
 
 // NoteNotApplied keeps as much of the scanner's list as suits a row that every poll reads.
 func (s *Scan) NoteNotApplied(entries []outcome.NotApplied) {
-	const most = 50
+	const most, longest = 50, 300
 	s.NotApplied = nil
 	for _, entry := range entries[:min(len(entries), most)] {
-		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: shortened(entry.Text), Reason: shortened(entry.Reason)})
+		entry.Text, entry.Reason = english.Fit(entry.Text, longest), english.Fit(entry.Reason, longest)
+		s.NotApplied = append(s.NotApplied, entry)
 	}
 	if len(entries) > most {
 		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: fmt.Sprintf("… and %d more", len(entries)-most), Reason: "The scan's coverage lists them."})
 	}
-}
-
-func shortened(text string) string {
-	const longest = 300
-	if characters := []rune(text); len(characters) > longest {
-		return string(characters[:longest-1]) + "…"
-	}
-	return text
 }

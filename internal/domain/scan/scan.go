@@ -9,8 +9,6 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/target"
 	"assay/internal/platform"
-	"assay/internal/platform/ids"
-	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -164,14 +162,8 @@ func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Sca
 	return record.Value, err
 }
 
-func (s Service) load(ctx context.Context, accountID, id string) (record table.Record[Scan], err error) {
-	if err = table.ErrNotFound; ids.Valid(IDPrefix, id) {
-		record, err = table.Load[Scan](ctx, s.Table, scanKey(accountID, id))
-	}
-	if errors.Is(err, table.ErrNotFound) {
-		err = problem.Missing("scan", id)
-	}
-	return record, err
+func (s Service) load(ctx context.Context, accountID, id string) (table.Record[Scan], error) {
+	return table.LoadByID[Scan](ctx, s.Table, scanKey(accountID, id), "scan", IDPrefix, id)
 }
 
 // errUnchanged lets an edit end a change without writing.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	_ "embed"
 	"net/url"
 	"regexp"
 	"strings"
@@ -8,10 +9,15 @@ import (
 
 const mask = "***"
 
+// secretWords, one to a line, mark a query parameter as a credential wherever they stand in its name.
+//
+//go:embed secret_names.txt
+var secretWords string
+
 var (
 	// hookHosts give out addresses that are credentials, however short their paths.
 	hookHosts  = regexp.MustCompile(`(?i)(^|\.)(hooks\.slack\.com|hooks\.zapier\.com|discord(app)?\.com|webhook\.office\.com|maker\.ifttt\.com)\.?$`)
-	secretName = regexp.MustCompile(`(?i)token|key|secret|sig|pass|pwd|auth|code|credential`)
+	secretName = regexp.MustCompile("(?i)" + strings.Join(strings.Fields(secretWords), "|"))
 	// randomText matches a run that is too long for a word, and text with more digits or capitals than a name has.
 	randomText = regexp.MustCompile(`[[:alnum:]]{16}|([0-9A-Z].*){4}`)
 )

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -61,23 +62,23 @@ func (w Writes) summary(s Scan, marker string) string {
 		return "The scan has saved no account of its writes."
 	case w.Records == nil:
 		return fmt.Sprintf("The scan counted writes to %s. It began on a version of Assay that did not count links which act, or keep an account of records, "+
-			"or remove any. %s", counted(w.Routes(), "route"), search)
+			"or remove any. %s", english.Count(w.Routes(), "route"), search)
 	case len(w.Written)+w.Records.Created+len(w.Records.Left) == 0 && !undercounts:
 		return "The scan wrote nothing, so it had nothing to remove and left nothing. Its marker is " + marker + "."
 	}
-	sentences := []string{"The scan wrote to " + counted(w.Routes(), "route") + "."}
+	sentences := []string{"The scan wrote to " + english.Count(w.Routes(), "route") + "."}
 	if r := w.Records; r.Created == 0 {
 		sentences = append(sentences, "It counted no record as created, and removed none.")
 	} else if left := r.Created - r.Removed; left > 0 {
-		sentences = append(sentences, fmt.Sprintf("It created at most %s, removed %d and left at most %d.", counted(r.Created, "record"), r.Removed, left))
+		sentences = append(sentences, fmt.Sprintf("It created at most %s, removed %d and left at most %d.", english.Count(r.Created, "record"), r.Removed, left))
 	} else {
-		sentences = append(sentences, fmt.Sprintf("It created %s, removed %d and left none.", counted(r.Created, "record"), r.Removed))
+		sentences = append(sentences, fmt.Sprintf("It created %s, removed %d and left none.", english.Count(r.Created, "record"), r.Removed))
 	}
 	if n := w.Routes(outcome.Open); n > 0 {
-		sentences = append(sentences, "It opened "+counted(n, "page")+" that may have made a draft or taken a lock.")
+		sentences = append(sentences, "It opened "+english.Count(n, "page")+" that may have made a draft or taken a lock.")
 	}
 	if n := w.Routes(outcome.Change); n > 0 {
-		sentences = append(sentences, "Through "+counted(n, "route")+" it was allowed to change or delete data that it did not create.")
+		sentences = append(sentences, "Through "+english.Count(n, "route")+" it was allowed to change or delete data that it did not create.")
 	}
 	if undercounts {
 		sentences = append(sentences, "It was interrupted, and may have written more than it counted.")
@@ -96,11 +97,4 @@ func (w Writes) Routes(effects ...outcome.Effect) int {
 		}
 	}
 	return len(seen)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

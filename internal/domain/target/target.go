@@ -3,7 +3,6 @@ package target
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -157,14 +156,8 @@ func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Tar
 	return record.Value, err
 }
 
-func (s Service) load(ctx context.Context, accountID, id string) (record table.Record[Target], err error) {
-	if err = table.ErrNotFound; ids.Valid(idPrefix, id) {
-		record, err = table.Load[Target](ctx, s.Table, targetKey(accountID, id))
-	}
-	if errors.Is(err, table.ErrNotFound) {
-		err = problem.Missing("target", id)
-	}
-	return record, err
+func (s Service) load(ctx context.Context, accountID, id string) (table.Record[Target], error) {
+	return table.LoadByID[Target](ctx, s.Table, targetKey(accountID, id), "target", idPrefix, id)
 }
 
 // List gives the account's targets, newest first.

@@ -14,6 +14,7 @@ import (
 	gomail "github.com/wneessen/go-mail"
 
 	"assay/internal/platform"
+	"assay/internal/platform/english"
 	"assay/internal/platform/ids"
 )
 
@@ -70,11 +71,7 @@ func (s Sender) compose(message platform.Message) (*gomail.Msg, error) {
 func oneLine(text string) string {
 	const mostCharacters = 200
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > mostCharacters {
-		return string(line[:mostCharacters-1]) + "…"
-	}
-	return string(line)
+	return english.Fit(strings.Join(words, " "), mostCharacters)
 }
 
 // localID gives the part of a Message-ID before the @.

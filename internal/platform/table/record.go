@@ -9,6 +9,9 @@ import (
 	"iter"
 	mathrand "math/rand/v2"
 	"time"
+
+	"assay/internal/platform/ids"
+	"assay/internal/platform/problem"
 )
 
 // recordFormat is the layout that this version writes and the only one it reads.
@@ -101,6 +104,18 @@ func Load[T any](ctx context.Context, t Table, key Key) (Record[T], error) {
 	record, err := LoadOrNew[T](ctx, t, key)
 	if err == nil && !record.Exists() {
 		err = ErrNotFound
+	}
+	return record, err
+}
+
+// LoadByID reads the record of a resource whose id a caller gave, and its key was made from.
+// An id that is absent, or is not one with this prefix, is the NotFound problem of the noun.
+func LoadByID[T any](ctx context.Context, t Table, key Key, noun, prefix, id string) (record Record[T], err error) {
+	if ids.Valid(prefix, id) {
+		record, err = LoadOrNew[T](ctx, t, key)
+	}
+	if err == nil && !record.Exists() {
+		err = problem.Missing(noun, id)
 	}
 	return record, err
 }

@@ -13,6 +13,7 @@ import (
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 )
 
 // formats are the template functions that put values in words.
@@ -34,13 +35,7 @@ func sentence(clause string) string {
 }
 
 // short is for a text that stands in full on another page.
-func short(text string) string {
-	const most = 120
-	if runes := []rune(document.Plain(text)); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return document.Plain(text)
-}
+func short(text string) string { return english.Clip(document.Plain(text), 120) }
 
 // when gives a time in UTC, which the script turns into the reader's own.
 func when(t time.Time) template.HTML {

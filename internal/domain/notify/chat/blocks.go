@@ -151,14 +151,6 @@ func (m *message) aside(parts ...markup) *message {
 
 func number(n int) markup { return markup(fmt.Sprint(n)) }
 
-// counted gives such as "1 finding" or "2 findings".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func capital[T ~string](text T) string {
 	if text == "" {
 		return ""

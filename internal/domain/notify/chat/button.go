@@ -9,6 +9,7 @@ import (
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
@@ -133,7 +134,7 @@ func (s Service) viewReport(ctx context.Context, v admitted, c card) (*message, 
 		return nil, err
 	}
 	open, err := s.Findings.List(ctx, v.caller, finding.Filter{ScanID: scanID, Status: finding.Open}, table.Window{Page: 1, Limit: digestLines})
-	m := headed(counted(open.Total, "open finding"), bare(record.Target)).lines(s.findingLines(open.Items)...)
+	m := headed(english.Count(open.Total, "open finding"), bare(record.Target)).lines(s.findingLines(open.Items)...)
 	if !record.Complete() {
 		m.notices(record.Notices())
 	}

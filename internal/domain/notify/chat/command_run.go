@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/spec"
@@ -85,5 +86,5 @@ func (s Service) listRecent(ctx context.Context, v admitted, c Command) (*messag
 	if err != nil {
 		return nil, err
 	}
-	return s.summarise(ctx, v.caller, headed("Findings of the last "+counted(days, "day"), strconv.Itoa(recent.NewTotal())+" new"), recent)
+	return s.summarise(ctx, v.caller, headed("Findings of the last "+english.Count(days, "day"), strconv.Itoa(recent.NewTotal())+" new"), recent)
 }

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 )
 
 var severityMarks = map[finding.Severity]markup{
@@ -89,7 +90,7 @@ func (s Service) findingLines(findings []finding.Finding) (lines []markup) {
 }
 
 func (s Service) digestMessage(owner scan.Scan, worst []finding.Finding, more int) *message {
-	m := headed(counted(len(worst)+more, "more finding"), bare(owner.Target)).
+	m := headed(english.Count(len(worst)+more, "more finding"), bare(owner.Target)).
 		lines("The scan of " + code(bare(owner.Target)) + " proved too many new or reopened findings for a message each.").lines(s.findingLines(worst)...)
 	var rest markup
 	if more > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 )
 
 func scanPath(id string) string { return "/scans/" + id }
@@ -80,7 +81,7 @@ func (m *message) notices(notices []string) *message {
 		m.prose(notice)
 	}
 	if len(notices) > most {
-		m.aside("…and " + markup(counted(len(notices)-most, "more warning")) + ".")
+		m.aside("…and " + markup(english.Count(len(notices)-most, "more warning")) + ".")
 	}
 	return m
 }
@@ -89,7 +90,7 @@ func (s Service) runMessage(c card, owner schedule.Schedule, run schedule.Run) *
 	target, origin := bare(cmp.Or(run.Summary.Target, owner.Target)), s.link("/reports/schedules/one/"+owner.ID, "Scheduled by "+words(owner.CreatedBy))
 	var missed markup
 	if run.Missed > 0 {
-		missed = "It stands in for " + markup(counted(run.Missed, "earlier run")) + " that the service was not running for."
+		missed = "It stands in for " + markup(english.Count(run.Missed, "earlier run")) + " that the service was not running for."
 	}
 	if run.Status == schedule.Failed {
 		return headed("Scheduled report failed", target).fields("Target", code(target), "Due", moment(run.DueAt)).prose(run.FailureReason).aside(origin, missed)

@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
+	"assay/internal/platform/english"
 )
 
 // issue is what a ticket says, apart from any tracker's markup.
@@ -91,7 +92,7 @@ func within[Body any](content issue, limit int, draw func([]part) Body, size fun
 		parts := slices.Clone(content.parts)
 		for i, p := range parts {
 			if p.style != hyperlink {
-				parts[i].text = cut(p.text, max(most, shortest))
+				parts[i].text = english.FitUTF16(p.text, max(most, shortest))
 			}
 		}
 		if body := draw(parts); size(body) <= limit || most <= shortest {
@@ -104,16 +105,3 @@ func oneLine(text string) string { return strings.Join(strings.Fields(document.P
 
 // length counts as Java does, which is never less than other ways of counting characters.
 func length(text string) int { return len(utf16.Encode([]rune(text))) }
-
-// cut shortens a text to a length of most, and shows where.
-func cut(text string, most int) string {
-	if length(text) <= most {
-		return text
-	}
-	for at, r := range text {
-		if most -= utf16.RuneLen(r); most < 1 {
-			return text[:at] + "…"
-		}
-	}
-	return text
-}

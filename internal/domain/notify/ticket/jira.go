@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/internal/domain/finding"
+	"assay/internal/platform/english"
 )
 
 // jira is one project of a Jira Cloud site.
@@ -60,7 +61,7 @@ func (j *jira) check(ctx context.Context) error {
 	if names == nil {
 		return &trackerError{field: "project_key", reason: fmt.Sprintf("%s may not create issues in %s", j.Email, j.ProjectKey)}
 	}
-	return &trackerError{field: "issue_type", reason: fmt.Sprintf("%s has no issue type %q, only %s", j.ProjectKey, j.IssueType, cut(oneLine(strings.Join(names, ", ")), 300))}
+	return &trackerError{field: "issue_type", reason: fmt.Sprintf("%s has no issue type %q, only %s", j.ProjectKey, j.IssueType, english.FitUTF16(oneLine(strings.Join(names, ", ")), 300))}
 }
 
 // lag allows for the search index, which Atlassian says may be minutes behind.
@@ -102,7 +103,7 @@ func (j *jira) create(ctx context.Context, content issue) (finding.TicketLink, e
 	}
 	request := struct {
 		Fields fields `json:"fields"`
-	}{fields{reference{Key: j.ProjectKey}, reference{ID: j.issueTypeID}, cut(content.title, maxJiraSummary), atlassianDocument(content)}}
+	}{fields{reference{Key: j.ProjectKey}, reference{ID: j.issueTypeID}, english.FitUTF16(content.title, maxJiraSummary), atlassianDocument(content)}}
 	var made reference
 	if err := j.post(ctx, jiraAPI+"/issue", request, &made); err != nil {
 		return finding.TicketLink{}, err

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"assay/internal/platform/english"
 )
 
 const maxGitHubTitle, maxGitHubBody = 256, 65_536
@@ -19,7 +21,7 @@ var (
 
 // githubTitle breaks mentions and references with an invisible joiner, since a title has no way to escape them.
 func githubTitle(title string) string {
-	return cut(titleTrigger.ReplaceAllString(strings.ReplaceAll(title, "`", "'"), "$0\u2060"), maxGitHubTitle)
+	return english.FitUTF16(titleTrigger.ReplaceAllString(strings.ReplaceAll(title, "`", "'"), "$0\u2060"), maxGitHubTitle)
 }
 
 // markdown draws an issue for GitHub. A backslash does not stop a mention

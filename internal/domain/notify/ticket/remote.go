@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/platform"
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -101,5 +102,5 @@ func (l connection) quote(body []byte) string {
 	for _, secret := range l.secrets {
 		said = strings.ReplaceAll(said, secret, outcome.Redacted)
 	}
-	return cut(oneLine(said), 300)
+	return english.FitUTF16(oneLine(said), 300)
 }

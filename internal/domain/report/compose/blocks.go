@@ -12,6 +12,7 @@ import (
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 )
 
 // Each function that gives blocks gives none for what is empty, so that a chapter can be a plain list of them.
@@ -109,13 +110,7 @@ func capitalised(clause string) string {
 }
 
 // shortened keeps a title or an address to a few lines, where it stands in full elsewhere.
-func shortened(s string) string {
-	const most = 160
-	if runes := []rune(s); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return s
-}
+func shortened(s string) string { return english.Clip(s, 160) }
 
 func severityOf(severity finding.Severity) document.Span {
 	return badge(names.Of(string(severity)), document.Tone(severity))

@@ -2,17 +2,18 @@ package compose
 
 import (
 	"embed"
-	"fmt"
 	"strings"
 	"text/template"
 
 	"go.yaml.in/yaml/v3"
+
+	"assay/internal/platform/english"
 )
 
 //go:embed data
 var files embed.FS
 
-var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": count, "join": join}).ParseFS(files, "data/prose.tmpl"))
+var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": english.Count, "join": join}).ParseFS(files, "data/prose.tmpl"))
 
 // say gives a passage of data/prose.tmpl as one paragraph.
 func say(name string, data any) string {
@@ -32,17 +33,6 @@ func load[T any](name string) (value T) {
 		panic(err)
 	}
 	return value
-}
-
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "s"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func join(items []string) string {

@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -35,7 +36,7 @@ func (c composer) scopeAndMethod() document.Section {
 		labelled("Limited by the instructions to", mono(strings.Join(s.Plan.Only, ", "))),
 		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
 		fact("Write policy", say("policy", string(s.Writes))), labelled("Also allowed", mono(shortened(strings.Join(s.AllowWrites, ", ")))), fact("When", period),
-		fact("Extent", count(c.Coverage.Requests, "request")+" to "+count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
+		fact("Extent", english.Count(c.Coverage.Requests, "request")+" to "+english.Count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
 		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(len(tested) > 0, "Tested in full: "+strings.Join(tested, ", ")+"."))), c.changes())
 }
 

@@ -7,6 +7,7 @@ import (
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 )
 
 const trendColumns = 12
@@ -39,7 +40,7 @@ func (c composer) trends() document.Section {
 	if day(endOf(scans[0])) == day(endOf(scans[len(scans)-1])) {
 		layout = "15:04"
 	}
-	trend := document.Trend{Title: "Findings of the last " + count(len(scans), "scan")}
+	trend := document.Trend{Title: "Findings of the last " + english.Count(len(scans), "scan")}
 	for _, s := range scans {
 		label := endOf(s).Format(layout)
 		if !s.Complete() {

@@ -3,6 +3,7 @@ package exchange
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,10 +37,13 @@ func (f *Failure) Error() string {
 	return text + ": " + excerpt(cmp.Or(f.Message, f.Code))
 }
 
-// Only OpenAI has a code for an overflow, so the others' words must serve.
+// overflowPhrases are regular expressions, one to a line. Only OpenAI has a code for an overflow, so the others' words must serve.
+//
+//go:embed overflow.txt
+var overflowPhrases string
+
 var (
-	overflow = regexp.MustCompile(`(?i)context[ _](length|window|size|limit)|(prompt|input) is too long|too many input tokens|request too large|` +
-		`(input|prompt) (token count|length).* exceeds|maximum (prompt|model) length`)
+	overflow   = regexp.MustCompile("(?i)" + regexp.MustCompile(`\r?\n`).ReplaceAllString(strings.TrimSpace(overflowPhrases), "|"))
 	quotaSpent = regexp.MustCompile(`insufficient_quota|spend_limit_reached`)
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf16"
 
+	"assay/internal/platform/english"
 	"assay/internal/transport/api/wire"
 )
 
@@ -89,7 +89,7 @@ func (e *csvEncoder) end() error { return nil }
 func (e *csvEncoder) row(found wire.FindingDetail, text func(column) string) error {
 	var cells []string
 	for _, c := range columns(e.scan, found) {
-		cells = append(cells, `"`+strings.ReplaceAll(shorten(defuse(text(c)), maxCell), `"`, `""`)+`"`)
+		cells = append(cells, `"`+strings.ReplaceAll(english.FitUTF16(defuse(text(c)), maxCell), `"`, `""`)+`"`)
 	}
 	_, err := io.WriteString(e.out, strings.Join(cells, ",")+"\r\n")
 	return err
@@ -124,19 +124,4 @@ func defuse(text string) string {
 		out.WriteRune(c)
 	}
 	return out.String()
-}
-
-// shorten cuts text to at most limit UTF-16 code units, the largest of the usual
-// counts of characters, and marks a cut with an ellipsis.
-func shorten(text string, limit int) string {
-	units, cut := 0, 0
-	for i, c := range text {
-		if units < limit {
-			cut = i
-		}
-		if units += utf16.RuneLen(c); units > limit {
-			return text[:cut] + "…"
-		}
-	}
-	return text
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"assay/internal/domain/report/document"
+	"assay/internal/platform/english"
 )
 
 //go:embed parts
@@ -47,7 +48,7 @@ func Render(w io.Writer, doc document.Document) error {
 		Document: doc, Author: cmp.Or(doc.Brand.Company, "Assay"), Timestamp: doc.Created.UTC().Format(time.RFC3339),
 		Ink: document.Ink, Muted: document.Muted, Rule: document.Rule, Panel: document.Panel,
 	}
-	v.Footer = clipped(doc.Brand.Footer, 200)
+	v.Footer = english.Clip(doc.Brand.Footer, 200)
 	fill := func(name, source string) error {
 		return add(name, func(part io.Writer) error { return parts.ExecuteTemplate(part, source, v) })
 	}

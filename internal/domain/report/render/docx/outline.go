@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assay/internal/domain/report/document"
+	"assay/internal/platform/english"
 )
 
 const (
@@ -37,9 +38,9 @@ func (b *body) cover(doc document.Document) {
 	b.table([]int{textWidth}, `<w:tblCellMar><w:top w:w="567" w:type="dxa"/><w:left w:w="567" w:type="dxa"/><w:bottom w:w="850" w:type="dxa"/><w:right w:w="567" w:type="dxa"/></w:tblCellMar>`, func() {
 		b.row(`<w:trHeight w:val="5200"/>`, func() {
 			b.cell(textWidth, shaded(b.brand)+`<w:vAlign w:val="bottom"/>`, func() {
-				b.paragraph("Subtitle", "", run(clipped(doc.Brand.Company, 120), `<w:b/>`))
+				b.paragraph("Subtitle", "", run(english.Clip(doc.Brand.Company, 120), `<w:b/>`))
 				b.paragraph("Title", "", run(doc.Title, ""))
-				b.paragraph("Subtitle", "", run(clipped(doc.Subject, 200), ""))
+				b.paragraph("Subtitle", "", run(english.Clip(doc.Subject, 200), ""))
 			})
 		})
 	})

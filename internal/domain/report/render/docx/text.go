@@ -29,13 +29,6 @@ func escaped(text string) string {
 
 func hex(c document.Color) string { return strings.ToUpper(c.Hex()[1:]) }
 
-func clipped(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
-
 func colored(c document.Color) string { return `<w:color w:val="` + hex(c) + `"/>` }
 
 func shaded(c document.Color) string {
