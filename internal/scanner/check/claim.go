@@ -15,14 +15,16 @@ import (
 type Kind struct {
 	Name    string
 	Version int
-	// Try sends a probe and its control, with fresh markers, and judges them.
-	Try func(ctx context.Context, env Env, claim Claim) (Attempt, error)
+	Try     TryFunc
 	// Costly is set when a trial waits, writes or uses the browser. It is then not
 	// repeated as a stranger to learn whether the flaw is public.
 	Costly bool
 	// Exclusive is set when a trial changes what a user may do, so that no other proof may run beside it.
 	Exclusive bool
 }
+
+// TryFunc sends a probe and its control, with fresh markers, and judges them.
+type TryFunc func(ctx context.Context, env Env, claim Claim) (Attempt, error)
 
 // Claim is the params of a proof. It names a technique and holds no payload, so
 // a proof from a file cannot make a replay send a probe that no check would.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"net/http"
+	"net/url"
 	"slices"
 
 	"assay/internal/scanmodel/spec"
@@ -37,6 +39,11 @@ type Surface struct {
 	Seen     [][]Seen
 	Notes    crawl.Notes
 	Services []portscan.Service
+}
+
+// IsPlainGet reports whether a route may be tested, and is a GET that needs no token and is no login.
+func IsPlainGet(r crawl.Route) bool {
+	return r.Method == http.MethodGet && r.NotTested == "" && r.Token == nil && !r.SignIn
 }
 
 // Seen is how one user's crawl met a route.
@@ -93,10 +100,32 @@ type Exchange struct {
 	Reply   *endpoint.Response
 }
 
+// Location gives the address, without a fragment, to which the reply's Location header leads. It is nil if there is none.
+func (e Exchange) Location() *url.URL {
+	base, err := url.Parse(e.Request.URL)
+	location := e.Reply.Header.Get("Location")
+	if err != nil || location == "" {
+		return nil
+	}
+	to, err := base.Parse(location)
+	if err != nil {
+		return nil
+	}
+	to.Fragment = ""
+	return to
+}
+
 // Send sends one request.
 func (e Env) Send(ctx context.Context, request endpoint.Request) (Exchange, error) {
 	reply, err := e.Sender.Send(ctx, request)
 	return Exchange{request, reply}, err
+}
+
+// SendProbe sends a template as it stands, marked as a probe.
+func (e Env) SendProbe(ctx context.Context, template endpoint.Template) (Exchange, error) {
+	request := template.Request()
+	request.Probe = true
+	return e.Send(ctx, request)
 }
 
 // As gives the environment of the user with this name, or false if the scan has none.

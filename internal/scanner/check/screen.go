@@ -121,6 +121,7 @@ func Fetch(ctx context.Context, env Env, template endpoint.Template) (*Visit, er
 	if err != nil {
 		return nil, err
 	}
-	marks := DigestOf(exchange.Reply, template.URL, "").Sample()
-	return &Visit{Claim: Claim{Template: template, Marker: env.Marker, Baseline: BehaviourOf(exchange.Reply), Digest: marks}, Exchange: exchange}, nil
+	claim := Claim{Template: template, Marker: env.Marker, Baseline: BehaviourOf(exchange.Reply)}
+	claim.Digest = DigestOf(exchange.Reply, template.URL, "").Sample()
+	return &Visit{Claim: claim, Exchange: exchange}, nil
 }

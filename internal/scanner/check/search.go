@@ -31,3 +31,15 @@ func FirstShown(ctx context.Context, env Env, checkID string, kind Kind, claim C
 func IsFatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, gate.ErrBudgetSpent) || errors.Is(err, gate.ErrThrottled))
 }
+
+// TryOnce tries the claim as it stands, and gives candidate if the flaw shows. A doubt makes the check Skipped.
+func TryOnce(ctx context.Context, env Env, kind Kind, claim Claim, candidate Candidate) ([]Candidate, error) {
+	switch attempt, err := kind.Try(ctx, env, claim); {
+	case err == nil && attempt.Shown:
+		return []Candidate{candidate}, nil
+	case err == nil && attempt.Doubt != "":
+		return nil, Skipped(attempt.Doubt)
+	default:
+		return nil, err
+	}
+}

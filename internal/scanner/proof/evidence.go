@@ -95,7 +95,8 @@ func (r recorder) response(exchange check.Exchange, attempt check.Attempt) outco
 	if attempt.Excerpt == check.NoBody {
 		return recorded
 	}
-	body, shown := r.redactor.Text(formtoken.Hide(reply.Text(), reply.Text())), r.redactor.Text(formtoken.Hide(attempt.Evidence, reply.Text()))
+	body := r.redactor.Text(formtoken.Hide(reply.Text(), reply.Text()))
+	shown := r.redactor.Text(formtoken.Hide(attempt.Evidence, reply.Text()))
 	start := strings.Index(body, shown)
 	if start < 0 {
 		return recorded

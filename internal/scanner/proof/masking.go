@@ -52,7 +52,8 @@ func (r replay) unmask(ctx context.Context, claim check.Claim, probe *endpoint.R
 	case !s.KeepsEffect(claim):
 		return doubt("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " + whenWorking), nil
 	case !invalid(probe) || probe.Status == s.Baseline.Status:
-		if probe.Status == s.Baseline.Status && gainsTrouble(probe, slices.Concat(errorpage.Phrases(s.Baseline), errorpage.Phrases(s.Marked))) {
+		harmless := slices.Concat(errorpage.Phrases(s.Baseline), errorpage.Phrases(s.Marked))
+		if probe.Status == s.Baseline.Status && gainsTrouble(probe, harmless) {
 			return doubt("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " + byHand), nil
 		}
 		return verdict, nil

@@ -166,7 +166,11 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 	case attempt.Fixed && !crashed(attempt.Probe.Reply):
 		return Verdict{Result: Fixed, Reason: noLongerShows}, nil
 	}
+	return r.confirmFixed(ctx, claim, attempt)
+}
 
+// confirmFixed decides whether a flaw that attempt did not show is fixed, by a control and a new search.
+func (r replay) confirmFixed(ctx context.Context, claim check.Claim, attempt check.Attempt) (Verdict, error) {
 	ordinary := claim.Template.Request()
 	ordinary.Probe = true
 	control, err := r.env.Sender.Send(ctx, ordinary)
@@ -183,7 +187,7 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 	switch probe := attempt.Probe.Reply; {
 	case attempt.Doubt != "":
 		return doubt(attempt.Doubt + " " + byHand), nil
-	case (turnedAway(probe.Status) && probe.Status != control.Status) || (blockNotice.Match(probe.Body) && !blockNotice.Match(control.Body)):
+	case turnedAway(probe.Status) && probe.Status != control.Status, blockNotice.Match(probe.Body) && !blockNotice.Match(control.Body):
 		return doubt(fmt.Sprintf("The probe was turned away with status %d, perhaps by a firewall, "+
 			"so it may not have reached the application. %s", probe.Status, passFirewall)), nil
 	case crashed(probe) && !crashed(control):

@@ -55,7 +55,8 @@ func (v *View) Ask(ctx context.Context, sender gate.Sender) (exchange check.Exch
 		return check.Exchange{}, false, err
 	}
 	shared := len(v.private.Intersect(diff.ContentOf(reply)))
-	return check.Exchange{Request: request, Reply: reply}, monitor.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private), nil
+	admitted = monitor.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private)
+	return check.Exchange{Request: request, Reply: reply}, admitted, nil
 }
 
 // Trial tries a flaw of the whole site against a view.
@@ -64,7 +65,8 @@ type Trial func(ctx context.Context, env check.Env, view *View) (check.Attempt, 
 // Check makes a check of the whole site out of one trial on the user's witness.
 // One that needs its own session runs last and in turn, since a login may end the scan's.
 func Check(id, class string, advice fs.FS, needs check.Needs, try Trial) check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: needs.OwnSession, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: needs.OwnSession}
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		if needs.OwnSession {
 			release, err := TakeTurn(ctx, env)
 			if err != nil {
@@ -77,7 +79,7 @@ func Check(id, class string, advice fs.FS, needs check.Needs, try Trial) check.C
 			return check.Attempt{}, err
 		}
 		return try(ctx, env, view)
-	}}
+	}
 	return check.Check{
 		ID: id, Class: class, Advice: advice, Needs: needs, SiteWide: true, Last: needs.OwnSession, Kinds: []check.Kind{kind}, Parts: OnePart,
 		Part: func(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
@@ -85,17 +87,7 @@ func Check(id, class string, advice fs.FS, needs check.Needs, try Trial) check.C
 			if err != nil {
 				return nil, err
 			}
-			attempt, err := kind.Try(ctx, env, claim)
-			switch {
-			case err != nil:
-				return nil, err
-			case attempt.Shown:
-				return []check.Candidate{check.NewSiteWide(id, kind, claim)}, nil
-			case attempt.Doubt != "":
-				return nil, check.Skipped(attempt.Doubt)
-			default:
-				return nil, nil
-			}
+			return check.TryOnce(ctx, env, kind, claim, check.NewSiteWide(id, kind, claim))
 		},
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"crypto/rand"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
@@ -100,4 +102,29 @@ func MadeUp(like string) string {
 		}
 	}
 	return string(value)
+}
+
+// JudgeCookieFlags asks for HttpOnly and Secure. It does not
+// ask for SameSite, whose absence is no flaw by itself.
+func JudgeCookieFlags(cookie *http.Cookie, exchange check.Exchange) check.Attempt {
+	attempt := check.Attempt{Probe: exchange}
+	var lacks []string
+	if LacksSecure(cookie, exchange) {
+		lacks = append(lacks, "Secure")
+	}
+	if !cookie.HttpOnly {
+		lacks = append(lacks, "HttpOnly")
+	}
+	attempt.Shown, attempt.Fixed = len(lacks) > 0, len(lacks) == 0
+	attempt.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
+	attempt.Evidence = "Set-Cookie: " + cookie.Name + "=" + outcome.Redacted
+	if _, attributes, has := strings.Cut(cookie.Raw, ";"); has {
+		attempt.Evidence += ";" + attributes
+	}
+	return attempt
+}
+
+// LacksSecure reports whether a cookie that was set over HTTPS may also travel without it.
+func LacksSecure(cookie *http.Cookie, exchange check.Exchange) bool {
+	return !cookie.Secure && strings.HasPrefix(exchange.Request.URL, "https:")
 }

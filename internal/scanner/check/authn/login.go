@@ -66,15 +66,10 @@ func Stranger(env check.Env) *gate.Gate { return env.User.Gate.As(env.User.Gate.
 // Follow gives the exchange in which a redirect ends, or the last that g may send.
 func Follow(ctx context.Context, g *gate.Gate, last check.Exchange) (check.Exchange, error) {
 	for range maxRedirects {
-		base, err := url.Parse(last.Request.URL)
-		if err != nil || !last.Reply.IsRedirect() {
+		to := last.Location()
+		if to == nil || !last.Reply.IsRedirect() {
 			break
 		}
-		to, err := base.Parse(last.Reply.Header.Get("Location"))
-		if err != nil {
-			break
-		}
-		to.Fragment = ""
 		next := endpoint.Request{Method: http.MethodGet, URL: to.String()}
 		if g.Refusal(next) != nil {
 			break

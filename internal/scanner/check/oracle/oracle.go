@@ -31,9 +31,7 @@ func MayWiden(t endpoint.Template) bool { return t.Method == http.MethodGet && O
 // Withheld is the trial of a proof whose probe may not be sent. A replay goes on to
 // the check's other techniques, and is inconclusive if none of them shows the flaw.
 func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Attempt, error) {
-	ordinary := claim.Template.Request()
-	ordinary.Probe = true
-	exchange, err := env.Send(ctx, ordinary)
+	exchange, err := env.SendProbe(ctx, claim.Template)
 	return check.Attempt{Probe: exchange, Doubt: why}, err
 }
 
@@ -61,7 +59,8 @@ func Unread(s *check.Screening, mode spec.Mode) bool {
 // Spared reports whether an input gets no search for the rarer sorts of
 // injection: it is Unread, a cookie that is as idle, part of a login, or behind a firewall.
 func Spared(s *check.Screening, mode spec.Mode) bool {
-	return s.Claim.Template.SignIn || walled(s) || Unread(s, mode) || (s.Claim.Input.In == endpoint.Cookie && s.Inert() && mode != spec.Deep)
+	unreadCookie := s.Claim.Input.In == endpoint.Cookie && s.Inert() && mode != spec.Deep
+	return s.Claim.Template.SignIn || walled(s) || Unread(s, mode) || unreadCookie
 }
 
 // walled reports whether quotes were turned away and a plain word was not. To try
@@ -75,3 +74,34 @@ var number = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 
 // IsNumber reports whether a value could stand in code without quotes.
 func IsNumber(value string) bool { return number.MatchString(value) }
+
+// Differential shows a flaw when the reply to a probe holds some evidence, and the reply to its control does not.
+type Differential struct {
+	// Probe and Control are values for the claim's input.
+	Probe, Control string
+	// InProbe and InControl give the evidence that a reply holds, or "".
+	InProbe, InControl func(*endpoint.Response) string
+	// Doubt is for when both hold it.
+	Doubt string
+}
+
+// Try sends the control only if the probe's reply holds the evidence. The caller adds a Detail.
+func (d Differential) Try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	probe, err := env.Send(ctx, claim.Probe(d.Probe))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	attempt := check.Attempt{Probe: probe, Evidence: d.InProbe(probe.Reply), Excerpt: check.EvidenceOnly}
+	if attempt.Evidence == "" {
+		return attempt, nil
+	}
+	control, err := env.Send(ctx, claim.Probe(d.Control))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	attempt.Control, attempt.Shown = &control, d.InControl(control.Reply) == ""
+	if !attempt.Shown {
+		attempt.Doubt = d.Doubt
+	}
+	return attempt, nil
+}

@@ -1,12 +1,10 @@
 package oracle
 
 import (
-	"context"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -27,7 +25,8 @@ func NewProduct() Calculation {
 
 // In writes the operands for LEFT and RIGHT in pattern, and the result in hexadecimal for HEX.
 func (c Calculation) In(pattern string) string {
-	return strings.NewReplacer("LEFT", strconv.Itoa(c.left), "RIGHT", strconv.Itoa(c.right), "HEX", strconv.FormatInt(int64(c.result), 16)).Replace(pattern)
+	hex := strconv.FormatInt(int64(c.result), 16)
+	return strings.NewReplacer("LEFT", strconv.Itoa(c.left), "RIGHT", strconv.Itoa(c.right), "HEX", hex).Replace(pattern)
 }
 
 // ResultIn gives the result as the reply writes it, perhaps in groups of digits, or "".
@@ -36,26 +35,13 @@ func (c Calculation) ResultIn(reply *endpoint.Response) string {
 	return regexp.MustCompile(digits[:2] + `[,.]?` + digits[2:5] + `[,.]?` + digits[5:]).FindString(reply.Text())
 }
 
-// Computed shows a flaw when the value that probe makes of a calculation brings
-// back its result, and the value that control makes does not. Each gets its own
-// numbers, since a page may keep what it was sent.
-func Computed(ctx context.Context, env check.Env, claim check.Claim, fresh func() Calculation, probe, control func(Calculation) string) (check.Attempt, error) {
-	asked := fresh()
-	exchange, err := env.Send(ctx, claim.Probe(probe(asked)))
-	if err != nil {
-		return check.Attempt{}, err
+// Computed is the proof by a calculation: the value that probe makes of one brings back its result, and the
+// value that control makes does not. Each gets its own numbers, since a page may keep what it was sent.
+func Computed(fresh func() Calculation, probe, control func(Calculation) string) Differential {
+	first, second := fresh(), fresh()
+	return Differential{
+		Probe: probe(first), InProbe: first.ResultIn,
+		Control: control(second), InControl: second.ResultIn,
+		Doubt: "The page also computes numbers that are not written as code.",
 	}
-	attempt := check.Attempt{Probe: exchange, Evidence: asked.ResultIn(exchange.Reply), Excerpt: check.EvidenceOnly}
-	if attempt.Evidence == "" {
-		return attempt, nil
-	}
-	asked = fresh()
-	plain, err := env.Send(ctx, claim.Probe(control(asked)))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if attempt.Control, attempt.Shown = &plain, asked.ResultIn(plain.Reply) == ""; !attempt.Shown {
-		attempt.Doubt = "The page also computes numbers that are not written as code."
-	}
-	return attempt, nil
 }

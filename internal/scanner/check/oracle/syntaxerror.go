@@ -46,23 +46,13 @@ func (c Complaint) try(ctx context.Context, env check.Env, claim check.Claim) (c
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	start := claim.Value() + env.FreshMarker()
-	probe, err := env.Send(ctx, claim.Probe(start+ending.Broken))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	attempt := check.Attempt{Probe: probe, Evidence: MessageIn(probe.Reply, c.Message), Excerpt: check.EvidenceOnly}
-	if attempt.Evidence == "" {
-		return attempt, nil
-	}
-	control, err := env.Send(ctx, claim.Probe(start+ending.Whole))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	attempt.Control, attempt.Shown = &control, MessageIn(control.Reply, c.Message) == ""
+	message := func(reply *endpoint.Response) string { return MessageIn(reply, c.Message) }
+	attempt, err := Differential{
+		Probe: start + ending.Broken, InProbe: message,
+		Control: start + ending.Whole, InControl: message,
+		Doubt: "The syntax error shows for the control as well as for the probe.",
+	}.Try(ctx, env, claim)
 	attempt.Detail = "The probe ends the value with " + ending.Broken + " and its reply holds a syntax error of " + c.Language +
 		". The control ends it with " + ending.Whole + " which is valid there, and its reply holds none."
-	if !attempt.Shown {
-		attempt.Doubt = "The syntax error shows for the control as well as for the probe."
-	}
-	return attempt, nil
+	return attempt, err
 }

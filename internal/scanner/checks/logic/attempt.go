@@ -80,10 +80,7 @@ func (f fitted) checkFieldMatters(ctx context.Context, env check.Env) error {
 
 func (f fitted) twice(ctx context.Context, env check.Env) (probe, control effect, err error) {
 	r := newRun(env)
-	if err = r.prepare(ctx, f.Setup, 0); err == nil {
-		control, err = r.act(ctx, f.Sequence, f.Action)
-	}
-	if err != nil || !control.changed() {
+	if control, err = r.lawfully(ctx, f.Sequence); err != nil || !control.changed() {
 		return probe, control, err
 	}
 	probe, err = r.act(ctx, f.Sequence, f.Action)
@@ -94,10 +91,7 @@ func (f fitted) twice(ctx context.Context, env check.Env) (probe, control effect
 // one past its limit, and sends that. The sequence's Value is the most it may be.
 func (f fitted) crossLimit(ctx context.Context, env check.Env) (probe, control effect, err error) {
 	r := newRun(env)
-	if err = r.prepare(ctx, f.Setup, 0); err == nil {
-		control, err = r.act(ctx, f.Sequence, f.Action)
-	}
-	if err != nil || !control.changed() {
+	if control, err = r.lawfully(ctx, f.Sequence); err != nil || !control.changed() {
 		return probe, control, err
 	}
 	lawful, most := f.numbers()
@@ -167,14 +161,16 @@ func (f fitted) judge(probe, control effect) (broken bool, _ error) {
 	}
 	switch f.Deviation {
 	case Repeat:
-		broken = probe.isNumeric() && control.isNumeric() && probe.delta()*control.delta() > 0 && len(added(wording(probe.Reply), wording(control.Reply))) == 0
+		sameDirection := probe.isNumeric() && control.isNumeric() && probe.delta()*control.delta() > 0
+		broken = sameDirection && len(added(wording(probe.Reply), wording(control.Reply))) == 0
 	case OutOfRange, Tamper:
 		var kept bool
 		if broken, kept = f.judgeNumber(probe, control); kept {
 			return false, nil
 		}
 	default:
-		broken = probe.after.text == control.after.text || (probe.isNumeric() && control.isNumeric() && near(probe.delta(), control.delta()))
+		sameChange := probe.isNumeric() && control.isNumeric() && near(probe.delta(), control.delta())
+		broken = probe.after.text == control.after.text || sameChange
 	}
 	if !broken || !answeredAlike(probe.sent, control.sent) {
 		return false, unproved("the deviation was not answered, or did not act, as the lawful action: with it %q %s (status %d), without it %s (status %d)",
@@ -207,7 +203,8 @@ func (f fitted) judgeNumber(probe, control effect) (broken, kept bool) {
 
 // checkOtherLogin keeps a login that has ended from passing for a rule that holds.
 func (f fitted) checkOtherLogin(probe sent) error {
-	if f.Deviation == OtherUser && f.Other != spec.Anonymous && probe.Reply.Status != http.StatusForbidden && monitor.DemandsLogin(probe.Request.URL, probe.Reply) {
+	asOtherUser := f.Deviation == OtherUser && f.Other != spec.Anonymous
+	if asOtherUser && probe.Reply.Status != http.StatusForbidden && monitor.Demanded(probe.Request.URL, probe.Reply) {
 		return unproved("the user %q was asked to log in", f.Other)
 	}
 	return nil

@@ -191,7 +191,8 @@ func (f *fitted) fitOrder(env check.Env) error {
 		}
 	}
 	records := f.records()
-	if !slices.ContainsFunc(validate.Placeholders(f.Setup[f.Step-1].Template), func(name string) bool { return slices.Contains(records, name) }) {
+	isRecord := func(name string) bool { return slices.Contains(records, name) }
+	if !slices.ContainsFunc(validate.Placeholders(f.Setup[f.Step-1].Template), isRecord) {
 		return errNoRecord
 	}
 	return f.fitAction(env)
@@ -205,8 +206,9 @@ func (f *fitted) fitNumber() error {
 	deviant, deviantErr := strconv.ParseFloat(f.Value, 64)
 	field := leafName(f.Field.Name)
 	f.limitsState = f.Deviation == OutOfRange && !field.has(f.guarded.thing) && leafName(f.Watch).has(f.guarded.thing)
+	bothNumbers := lawfulErr == nil && deviantErr == nil && plainNumber.MatchString(f.Value)
 	switch {
-	case lawfulErr != nil || deviantErr != nil || !plainNumber.MatchString(f.Value) || lawful == 0 || deviant == 0 || math.Abs(lawful-deviant) < 1:
+	case !bothNumbers || lawful == 0 || deviant == 0 || math.Abs(lawful-deviant) < 1:
 		return unproved("field must hold a lawful number in the action, and value another that differs by at least 1; neither may be 0")
 	case f.limitsState:
 		return nil
@@ -244,7 +246,8 @@ func (f *fitted) fitUsers(env check.Env) error {
 		if !f.forAdministrators && step.As != f.Action.As {
 			return unproved("every step of setup must be sent as the action's user, who owns the record")
 		}
-		if words := stemsOf(step.URL[len(step.Origin()):] + " " + step.Body); words.meets(sharing) || strings.Contains(step.URL+step.Body, f.Other) {
+		words := stemsOf(step.URL[len(step.Origin()):] + " " + step.Body)
+		if words.meets(sharing) || strings.Contains(step.URL+step.Body, f.Other) {
 			return unproved("a step of setup may give the other user access to the record")
 		}
 	}

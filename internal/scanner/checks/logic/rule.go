@@ -148,7 +148,8 @@ func readOrder(rule string) (r reading, needs bool, err error) {
 		condition, needs = strings.CutPrefix(m[1], "un")
 	}
 	// With "paid or invoiced", the step that is skipped may not be needed.
-	if err != nil || condition == "" || negated.MatchString(condition) || qualified.MatchString(guarded+" "+condition) || (needs && either.MatchString(condition)) {
+	hasAlternative := needs && either.MatchString(condition)
+	if err != nil || condition == "" || negated.MatchString(condition) || qualified.MatchString(guarded+" "+condition) || hasAlternative {
 		return r, false, errOtherRule
 	}
 	r.guarded = clauseOf(guarded)

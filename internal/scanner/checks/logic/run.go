@@ -103,6 +103,14 @@ func (r *run) act(ctx context.Context, s Sequence, action endpoint.Template) (e 
 	return e, err
 }
 
+// lawfully sends the whole sequence with no deviation.
+func (r *run) lawfully(ctx context.Context, s Sequence) (effect, error) {
+	if err := r.prepare(ctx, s.Setup, 0); err != nil {
+		return effect{}, err
+	}
+	return r.act(ctx, s, s.Action)
+}
+
 // look reads twice, so that neither a value that changes by itself nor a message that shows once can pass for state.
 func (r *run) look(ctx context.Context, s Sequence) (state, map[string]bool, error) {
 	var seen [2]sent

@@ -49,9 +49,7 @@ func assignmentKind() check.Kind {
 type record map[string]json.RawMessage
 
 func readRecord(ctx context.Context, env check.Env, t endpoint.Template) (check.Exchange, record, error) {
-	request := check.Page(t.URL).Request()
-	request.Probe = true
-	exchange, err := env.Send(ctx, request)
+	exchange, err := env.SendProbe(ctx, check.Page(t.URL))
 	if err != nil {
 		return exchange, nil, err
 	}

@@ -38,13 +38,11 @@ func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) 
 	}
 	viewer := claim.Details[viewerDetail]
 	for _, page := range []endpoint.Template{check.Page(cmp.Or(claim.Details[witnessDetail], env.Target)), claim.Template} {
-		member, err := look(ctx, env, viewer, page)
-		if err != nil {
-			return check.Attempt{}, err
-		}
-		stranger, err := look(ctx, env, spec.Anonymous, page)
-		if err != nil {
-			return check.Attempt{}, err
+		f := fetcher{env: env}
+		member := f.look(ctx, viewer, page)
+		stranger := f.look(ctx, spec.Anonymous, page)
+		if f.err != nil {
+			return check.Attempt{}, f.err
 		}
 		// A stranger is asked to log in where a member is told that the record is not there.
 		toldApart := member.Reply.Status == http.StatusNotFound && monitor.DemandsLogin(page.URL, stranger.Reply)
@@ -57,4 +55,9 @@ func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) 
 
 func unclear(v view, doubt string) check.Attempt {
 	return check.Attempt{Probe: v.Exchange, Doubt: doubt}
+}
+
+// suspect is for a flaw that cannot be proved, and so becomes a lead.
+func suspect(v view, doubt string) check.Attempt {
+	return check.Attempt{Probe: v.Exchange, Doubt: doubt, Suspect: true}
 }

@@ -58,7 +58,8 @@ func searchUnguarded(ctx context.Context, env check.Env, visit *check.Visit) ([]
 // personal data to read, or an administrator's call that lists several people.
 func isConsole(v view) bool {
 	path, text := check.Page(v.Request.URL).Path(), v.Reply.Text()
-	if len(v.content) == 0 || !adminPath.MatchString(path) || manual.MatchString(path) || monitor.HasLoginForm(v.Reply) || refusal.MatchString(text) {
+	namedAsConsole := adminPath.MatchString(path) && !manual.MatchString(path)
+	if len(v.content) == 0 || !namedAsConsole || monitor.HasForm(v.Reply) || refusal.MatchString(text) {
 		return false
 	}
 	if !v.Reply.IsHTML() {
@@ -86,7 +87,8 @@ func tryUnguarded(ctx context.Context, env check.Env, claim check.Claim) (check.
 		attempt.Evidence = fmt.Sprintf("The reply holds the login name of the user %s.", owner.User.Name)
 		attempt.Detail = "The site leads only members to it, and it shows a stranger a member's own data."
 	} else if attempt.Shown = isConsole(probe); attempt.Shown {
-		attempt.Evidence, attempt.Detail = "The reply lists several people's e-mail addresses.", "It is an administrator's page by its address and content, and asks for no login."
+		attempt.Evidence = "The reply lists several people's e-mail addresses."
+		attempt.Detail = "It is an administrator's page by its address and content, and asks for no login."
 		if heading := consoleHeading.FindStringSubmatch(probe.Reply.Text()); heading != nil {
 			attempt.Evidence, attempt.Excerpt = heading[1], check.EvidenceOnly
 		}

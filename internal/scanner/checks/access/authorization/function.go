@@ -52,10 +52,12 @@ func isForAdministrators(env check.Env, visit *check.Visit) bool {
 	if adminPath.MatchString(t.Route + " " + visit.Route.Operation) {
 		return true
 	}
-	return len(visit.Seen) > 0 && (len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)) && !slices.ContainsFunc(visit.Seen, func(s check.Seen) bool {
-		user, known := env.As(s.User)
-		return !known || user.User.Authentication == nil || IsOrdinary(user.User)
-	})
+	mayBeFunction := len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)
+	notAdmin := func(s check.Seen) bool {
+		as, known := env.As(s.User)
+		return !known || as.User.Authentication == nil || IsOrdinary(as.User)
+	}
+	return len(visit.Seen) > 0 && mayBeFunction && !slices.ContainsFunc(visit.Seen, notAdmin)
 }
 
 func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
@@ -65,12 +67,14 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")
 	}
 	access, err := row(ctx, env, visit)
-	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) || reachOf(access, viewers[0].Name).Result == outcome.Denied {
+	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) ||
+		reachOf(access, viewers[0].Name).Result == outcome.Denied {
 		return nil, err
 	}
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
 	technique := ordinaryUser
-	if route := claim.Template.Route; !adminPath.MatchString(route+" "+visit.Route.Operation) && (env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, route)) {
+	mayOnlyLackLink := env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, claim.Template.Route)
+	if mayOnlyLackLink && !adminPath.MatchString(claim.Template.Route+" "+visit.Route.Operation) {
 		technique = notLed
 	}
 	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{technique})
@@ -80,7 +84,8 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 func liesBelowPageOf(survey *check.Surface, user, route string) bool {
 	for i, seen := range survey.Seen {
 		page := survey.Routes[i]
-		if page.Route != "/" && page.Baseline.Status == http.StatusOK && strings.HasPrefix(route, strings.TrimSuffix(page.Route, "/")+"/") &&
+		isParent := page.Route != "/" && strings.HasPrefix(route, strings.TrimSuffix(page.Route, "/")+"/")
+		if isParent && page.Baseline.Status == http.StatusOK &&
 			slices.ContainsFunc(seen, func(s check.Seen) bool { return s.User == user && !s.Denied }) {
 			return true
 		}
@@ -94,13 +99,11 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.A
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	probe, err := look(ctx, env, viewerName, claim.Template)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
-	if err != nil {
-		return check.Attempt{}, err
+	f := fetcher{env: env}
+	probe := f.look(ctx, viewerName, claim.Template)
+	stranger := f.look(ctx, spec.Anonymous, claim.Template)
+	if f.err != nil {
+		return check.Attempt{}, f.err
 	}
 	secret := page.content.Minus(stranger.content)
 	switch {
@@ -109,9 +112,7 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.A
 	case !probe.shows(secret):
 		return refused(ctx, env, claim, probe)
 	case claim.Technique == notLed:
-		attempt := unclear(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's.")
-		attempt.Suspect = true
-		return attempt, nil
+		return suspect(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's."), nil
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,

@@ -134,22 +134,18 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	probe, err := look(ctx, env, viewerName, claim.Template)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	own, err := look(ctx, env, viewerName, claim.Related[0])
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
-	if err != nil {
-		return check.Attempt{}, err
+	f := fetcher{env: env}
+	probe := f.look(ctx, viewerName, claim.Template)
+	own := f.look(ctx, viewerName, claim.Related[0])
+	stranger := f.look(ctx, spec.Anonymous, claim.Template)
+	if f.err != nil {
+		return check.Attempt{}, f.err
 	}
 	secret, id := record.content.Minus(own.content).Minus(stranger.content), claim.Value()
 	for fragment := range secret {
 		// A page that only repeats the id that it was asked for shows no record.
-		if _, echo := own.content[diff.Fragment{Text: strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input)), Repeat: fragment.Repeat}]; echo {
+		withOwnID := strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input))
+		if _, echo := own.content[diff.Fragment{Text: withOwnID, Repeat: fragment.Repeat}]; echo {
 			delete(secret, fragment)
 		}
 	}
@@ -162,9 +158,7 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	case !probe.shows(secret):
 		return refused(ctx, env, claim, probe)
 	case !isPersonal:
-		attempt := unclear(probe, "One user can read a record that only another was led to, but nothing shows that it is personal.")
-		attempt.Suspect = true
-		return attempt, nil
+		return suspect(probe, "One user can read a record that only another was led to, but nothing shows that it is personal."), nil
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
@@ -199,9 +193,7 @@ func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	// A token may name its user otherwise than records do. But of two users who get the record, one cannot be its owner.
 	others := slices.DeleteFunc(ordinaryUsers(env), func(u check.User) bool { return u.Name == viewerName })
 	if len(others) == 0 {
-		attempt := unclear(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that.")
-		attempt.Suspect = true
-		return attempt, nil
+		return suspect(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that."), nil
 	}
 	second, err := look(ctx, env, others[0].Name, claim.Template)
 	if err != nil || !strings.Contains(second.Reply.Text(), owners[0][0]) {

@@ -41,7 +41,11 @@ func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]
 		return nil, err
 	}
 	viewer := viewers[0]
-	if access == nil && visit.Reply.Status != http.StatusForbidden || access != nil && reachOf(access, viewer.Name).Result != outcome.Denied {
+	denied := visit.Reply.Status == http.StatusForbidden
+	if access != nil {
+		denied = reachOf(access, viewer.Name).Result == outcome.Denied
+	}
+	if !denied {
 		return nil, nil
 	}
 	inputs := map[endpoint.Input]string{{In: endpoint.Query, Name: "admin"}: "true", {In: endpoint.Query, Name: "role"}: "admin"}

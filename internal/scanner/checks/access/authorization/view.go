@@ -132,13 +132,11 @@ func row(ctx context.Context, env check.Env, visit *check.Visit) (*outcome.Acces
 		return visit.Access, nil
 	}
 	t := bare(visit.Claim.Template)
-	again, err := look(ctx, env, env.User.Name, t)
-	if err != nil {
-		return nil, err
-	}
-	stranger, err := look(ctx, env, spec.Anonymous, t)
-	if err != nil {
-		return nil, err
+	f := fetcher{env: env}
+	again := f.look(ctx, env.User.Name, t)
+	stranger := f.look(ctx, spec.Anonymous, t)
+	if f.err != nil {
+		return nil, f.err
 	}
 	shown := owner.content.Intersect(again.content)
 	access := &outcome.Access{Method: t.Method, Path: strings.TrimSpace(t.Route + " " + visit.Route.Operation), Public: stranger.shows(shown)}
@@ -192,4 +190,17 @@ func ownContent(ctx context.Context, env check.Env, user string, t endpoint.Temp
 		}
 	}
 	return v, err
+}
+
+// fetcher gets several views in turn. After an error it sends nothing more.
+type fetcher struct {
+	env check.Env
+	err error
+}
+
+func (f *fetcher) look(ctx context.Context, user string, t endpoint.Template) (v view) {
+	if f.err == nil {
+		v, f.err = look(ctx, f.env, user, t)
+	}
+	return v
 }

@@ -111,7 +111,8 @@ func forge(t endpoint.Template, site, marker string) endpoint.Template {
 	if !strings.Contains(contentType, "form") {
 		contentType = "text/plain"
 	}
-	t.Token, t.Header = nil, http.Header{"Content-Type": {contentType}, "Origin": {site}, "Referer": {site + "/"}, "Sec-Fetch-Site": {"cross-site"}}
+	t.Token = nil
+	t.Header = http.Header{"Content-Type": {contentType}, "Origin": {site}, "Referer": {site + "/"}, "Sec-Fetch-Site": {"cross-site"}}
 	return t
 }
 

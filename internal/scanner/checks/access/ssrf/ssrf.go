@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
@@ -23,7 +24,7 @@ var (
 	addressName  = lexicon.MustPattern("checks", "url_parameter")
 	addressValue = regexp.MustCompile(`(?i)^(?:https?:)?//`)
 	// pauses leave a queued fetch a second.
-	pauses = []time.Duration{0, 250 * time.Millisecond, 750 * time.Millisecond}
+	pauses = []time.Duration{250 * time.Millisecond, 750 * time.Millisecond}
 )
 
 // Check finds server-side request forgery.
@@ -45,12 +46,16 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if env.Callback == nil {
 		return check.Attempt{}, check.Skipped("The proof needs an address of this service that the target can reach. Set --callback-url, and test again.")
 	}
-	probe, called, err := offer(ctx, env, claim, claim.Input)
+	offer := func(in endpoint.Input) (check.Exchange, bool, error) {
+		send := func(address string) (check.Exchange, error) { return env.Send(ctx, claim.Template.With(in, address)) }
+		return oracle.OfferCallback(ctx, env, send, pauses...)
+	}
+	probe, called, err := offer(claim.Input)
 	if err != nil || !called {
 		return check.Attempt{Probe: probe}, err
 	}
 	// Some firewalls and monitors visit every address that they see.
-	control, called, err := offer(ctx, env, claim, endpoint.Input{In: endpoint.Query, Name: env.Marker})
+	control, called, err := offer(endpoint.Input{In: endpoint.Query, Name: env.Marker})
 	if err != nil || called {
 		return check.Attempt{Probe: probe, Suspect: true, Doubt: "The address was fetched, but so was one in a made-up parameter, perhaps by a monitor."}, err
 	}
@@ -59,25 +64,4 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		Detail: "The server fetched a one-time address of this service. One in a made-up parameter, the control, was not fetched. " +
 			"Whether it would also reach internal addresses was not tried.",
 	}, nil
-}
-
-func offer(ctx context.Context, env check.Env, claim check.Claim, in endpoint.Input) (exchange check.Exchange, called bool, err error) {
-	address, err := env.Callback.Issue(ctx)
-	if err != nil {
-		return exchange, false, err
-	}
-	if exchange, err = env.Send(ctx, claim.Template.With(in, address)); err != nil {
-		return exchange, false, err
-	}
-	for _, pause := range pauses {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return exchange, false, context.Cause(ctx)
-		}
-		if called, err = env.Callback.Called(ctx, address); called || err != nil {
-			break
-		}
-	}
-	return exchange, called, err
 }

@@ -55,7 +55,8 @@ func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, erro
 	}
 	before, mine, after := said(first.Reply, names), said(known.Reply, names), said(last.Reply, names)
 	noise := diff.NoiseBetween(before, after)
-	differences := append(mine.Minus(before).Minus(after).Without(noise).InOrder(), before.Intersect(after).Minus(mine).Without(noise).InOrder()...)
+	onlyKnown, onlyUnknown := mine.Minus(before).Minus(after), before.Intersect(after).Minus(mine)
+	differences := append(onlyKnown.Without(noise).InOrder(), onlyUnknown.Without(noise).InOrder()...)
 	if len(differences) == 0 {
 		return check.Attempt{Probe: known, Fixed: true}, nil
 	}

@@ -74,10 +74,12 @@ func (b bearer) present(ctx context.Context, text, variant, how string) (check.A
 func trySignature(ctx context.Context, b bearer) (check.Attempt, error) {
 	noise := make([]byte, len(b.token.signature))
 	_, _ = rand.Read(noise) // Never fails.
-	attempt, err := b.present(ctx, b.marked().unsigned(b.token.algorithm())+"."+encoding.EncodeToString(noise), "", "the user's token with an added claim and a random signature")
+	forged := b.marked().unsigned(b.token.algorithm()) + "." + encoding.EncodeToString(noise)
+	attempt, err := b.present(ctx, forged, "", "the user's token with an added claim and a random signature")
 	for _, name := range []string{"none", "nOnE"} {
 		if err == nil && !attempt.Shown {
-			attempt, err = b.present(ctx, b.marked().unsigned(name)+".", "none", "the user's token with an added claim, the algorithm "+name+" and no signature")
+			forged = b.marked().unsigned(name) + "."
+			attempt, err = b.present(ctx, forged, "none", "the user's token with an added claim, the algorithm "+name+" and no signature")
 		}
 	}
 	if err != nil || attempt.Shown {
@@ -86,7 +88,8 @@ func trySignature(ctx context.Context, b bearer) (check.Attempt, error) {
 	keys, err := publishedKey(ctx, b.env, b.token)
 	for _, key := range keys {
 		if err == nil && !attempt.Shown {
-			attempt, err = b.present(ctx, b.marked().signedWith(jose.SigningMethodHS256, key), "confusion", "a token signed by HS256 with the site's public key as the secret")
+			forged = b.marked().signedWith(jose.SigningMethodHS256, key)
+			attempt, err = b.present(ctx, forged, "confusion", "a token signed by HS256 with the site's public key as the secret")
 		}
 	}
 	return attempt, err

@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -63,40 +64,42 @@ const maxStarts = 10
 
 // redirecting lists the addresses that may start a login.
 func redirecting(env check.Env) []string {
-	var addresses []string
-	for _, route := range env.Surface.Routes {
+	return addresses(env, func(route crawl.Route) bool {
 		redirects := route.Baseline.Status >= http.StatusMultipleChoices && route.Baseline.Status < http.StatusBadRequest
-		if redirects && route.Method == http.MethodGet && route.NotTested == "" && route.Token == nil && startWords.MatchString(route.Route) && authorization(route.URL) == nil {
-			addresses = append(addresses, route.URL)
-		}
-	}
-	slices.Sort(addresses)
-	addresses = slices.Compact(addresses)
-	return addresses[:min(len(addresses), maxStarts)]
+		return redirects && route.Token == nil && startWords.MatchString(route.Route) && authorization(route.URL) == nil
+	})
 }
 
-// start gives the reply to a new visitor, and the authorization that it redirects to, if any.
-func start(ctx context.Context, env check.Env, address string) (check.Exchange, string, error) {
-	exchange := check.Exchange{Request: check.Page(address).Request()}
-	base, err := url.Parse(address)
-	if err != nil {
-		return exchange, "", err
+// addresses lists the first few GETs that may be tested and that keep accepts.
+func addresses(env check.Env, keep func(crawl.Route) bool) []string {
+	var kept []string
+	for _, route := range env.Surface.Routes {
+		if route.Method == http.MethodGet && route.NotTested == "" && keep(route) {
+			kept = append(kept, route.URL)
+		}
 	}
+	slices.Sort(kept)
+	kept = slices.Compact(kept)
+	return kept[:min(len(kept), maxStarts)]
+}
+
+// start gives the reply to a new visitor, and the parameters of the authorization that it redirects to, if any.
+func start(ctx context.Context, env check.Env, address string) (exchange check.Exchange, asked url.Values, err error) {
+	exchange.Request = check.Page(address).Request()
 	if exchange.Reply, err = authn.Stranger(env).Send(ctx, exchange.Request); err != nil {
-		return exchange, "", err
+		return exchange, nil, err
 	}
-	if to, err := base.Parse(exchange.Reply.Header.Get("Location")); err == nil && exchange.Reply.IsRedirect() && authorization(to.String()) != nil {
-		return exchange, to.String(), nil
+	if to := exchange.Location(); to != nil && exchange.Reply.IsRedirect() {
+		asked = authorization(to.String())
 	}
-	return exchange, "", nil
+	return exchange, asked, nil
 }
 
 func tryClient(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	probe, address, err := start(ctx, env, claim.Template.URL)
-	if err != nil || address == "" {
+	probe, asked, err := start(ctx, env, claim.Template.URL)
+	if err != nil || asked == nil {
 		return check.Attempt{Probe: probe, Doubt: "The page does not redirect to an authorization server."}, err
 	}
-	asked := authorization(address)
 	// PKCE, or else a nonce, binds the answer to this browser as state does, and the code to it too.
 	bound := asked.Get("code_challenge") != "" || asked.Get("nonce") != "" || asked.Has("request") || asked.Has("request_uri")
 	attempt := check.Attempt{Probe: probe, Shown: true}

@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/scanner/auth/signin"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -28,7 +29,7 @@ func LooseRedirect() check.Check { return serverCheck("oauth-redirect", tryRedir
 // CodeReuse finds authorization servers that give tokens twice for one code of a public client.
 func CodeReuse() check.Check { return serverCheck("oauth-code-reuse", tryReuse) }
 
-func serverCheck(id string, try func(context.Context, check.Env, check.Claim) (check.Attempt, error)) check.Check {
+func serverCheck(id string, try check.TryFunc) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
 	return check.Check{
 		ID: id, Class: class, Advice: advice, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind}, Parts: endpoints,
@@ -40,36 +41,19 @@ func serverCheck(id string, try func(context.Context, check.Env, check.Claim) (c
 					claim.Template = claim.Template.Set(query(name), env.Marker)
 				}
 			}
-			switch attempt, err := try(ctx, env, claim); {
-			case err == nil && attempt.Shown:
-				return []check.Candidate{check.NewCandidate(id, kind, claim)}, nil
-			case err == nil && attempt.Doubt != "":
-				return nil, check.Skipped(attempt.Doubt)
-			default:
-				return nil, err
-			}
+			return check.TryOnce(ctx, env, kind, claim, check.NewCandidate(id, kind, claim))
 		},
 	}
 }
 
 // endpoints lists the requests for an authorization that the crawl made, which are in scope.
 func endpoints(env check.Env) []string {
-	var addresses []string
-	for _, route := range env.Surface.Routes {
-		if route.Method == http.MethodGet && route.NotTested == "" && authorization(route.URL).Has("redirect_uri") {
-			addresses = append(addresses, route.URL)
-		}
-	}
-	slices.Sort(addresses)
-	addresses = slices.Compact(addresses)
-	return addresses[:min(len(addresses), maxStarts)]
+	return addresses(env, func(route crawl.Route) bool { return authorization(route.URL).Has("redirect_uri") })
 }
 
 // authorize gives the code or token in the redirect, which is never followed.
 func authorize(ctx context.Context, env check.Env, t endpoint.Template) (check.Exchange, string, error) {
-	request := t.Request()
-	request.Probe = true
-	exchange, err := env.Send(ctx, request)
+	exchange, err := env.SendProbe(ctx, t)
 	if err != nil || !exchange.Reply.IsRedirect() {
 		return exchange, "", err
 	}
@@ -94,7 +78,8 @@ func tryRedirect(ctx context.Context, env check.Env, claim check.Claim) (check.A
 	host := check.OffSiteHost(marker)
 	var probe check.Exchange
 	for _, authority := range []string{host, own.Hostname() + "." + host, own.Host + "@" + host} {
-		if probe, code, err = authorize(ctx, env, claim.Template.Set(query("redirect_uri"), own.Scheme+"://"+authority+own.Path)); err != nil {
+		offSite := claim.Template.Set(query("redirect_uri"), own.Scheme+"://"+authority+own.Path)
+		if probe, code, err = authorize(ctx, env, offSite); err != nil {
 			return check.Attempt{}, err
 		}
 		if location := probe.Reply.Header.Get("Location"); code != "" && check.LeadsTo(claim.Template.URL, location, marker) {
@@ -114,7 +99,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	}
 	verifier := rand.Text() + rand.Text()
 	challenge := sha256.Sum256([]byte(verifier))
-	t := claim.Template.Set(query("code_challenge"), base64.RawURLEncoding.EncodeToString(challenge[:])).Set(query("code_challenge_method"), "S256")
+	t := claim.Template.Set(query("code_challenge"), base64.RawURLEncoding.EncodeToString(challenge[:]))
+	t = t.Set(query("code_challenge_method"), "S256")
 	grant, code, err := authorize(ctx, env, t)
 	if err != nil || code == "" {
 		return check.Attempt{Probe: grant, Doubt: noGrant}, err
@@ -144,7 +130,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 
 func tokenEndpoint(ctx context.Context, env check.Env, origin string) (string, error) {
 	for _, name := range []string{"openid-configuration", "oauth-authorization-server"} {
-		exchange, err := env.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: origin + "/.well-known/" + name, Anonymous: true, Probe: true})
+		request := endpoint.Request{Method: http.MethodGet, URL: origin + "/.well-known/" + name, Anonymous: true, Probe: true}
+		exchange, err := env.Send(ctx, request)
 		if err != nil {
 			return "", err
 		}

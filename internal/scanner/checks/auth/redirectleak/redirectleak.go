@@ -25,18 +25,19 @@ const (
 
 // Check finds pages that send a stranger to the login, and go on to write the member's page.
 func Check() check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	kind := check.Kind{Name: id, Version: 1, Costly: true}
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		visit, err := check.Fetch(ctx, env, claim.Template)
 		if err != nil {
 			return check.Attempt{}, err
 		}
 		return try(ctx, env, visit.Exchange)
-	}}
+	}
 	return check.Check{
 		ID: id, Class: "broken_authentication", Advice: advice, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
 		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-			if visit.Request.Method != http.MethodGet || visit.Request.Token != nil || visit.Reply.Status != http.StatusOK || !visit.Reply.IsHTML() ||
-				visit.Route.Shell || visit.Route.SignIn || env.User.Authentication == nil {
+			isPage := visit.Request.Method == http.MethodGet && visit.Reply.Status == http.StatusOK && visit.Reply.IsHTML()
+			if !isPage || visit.Request.Token != nil || visit.Route.Shell || visit.Route.SignIn || env.User.Authentication == nil {
 				return nil, nil
 			}
 			attempt, err := try(ctx, env, visit.Exchange)

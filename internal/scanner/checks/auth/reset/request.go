@@ -39,7 +39,8 @@ var (
 type attempt func(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error)
 
 func newCheck(id string, try attempt) check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: true}
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		account := authn.AccountName(env)
 		switch {
 		case !env.User.Gate.Lifted(claim.Template.Request()):
@@ -51,7 +52,7 @@ func newCheck(id string, try attempt) check.Check {
 			return check.Attempt{}, err
 		}
 		return try(ctx, env, claim, account)
-	}}
+	}
 	return check.Check{
 		ID: id, Class: "password_reset", Advice: advice, Needs: check.Needs{OwnSession: true, WritesAll: true}, AnyRequest: true, Last: true, Kinds: []check.Kind{kind},
 		Parts: func(env check.Env) []string {
@@ -60,14 +61,7 @@ func newCheck(id string, try attempt) check.Check {
 		},
 		Part: func(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 			claim := forms(env)[part]
-			switch result, err := kind.Try(ctx, env, claim); {
-			case err == nil && result.Shown:
-				return []check.Candidate{check.NewCandidate(id, kind, claim)}, nil
-			case err == nil && result.Doubt != "":
-				return nil, check.Skipped(result.Doubt)
-			default:
-				return nil, err
-			}
+			return check.TryOnce(ctx, env, kind, claim, check.NewCandidate(id, kind, claim))
 		},
 	}
 }
@@ -83,7 +77,8 @@ func forms(env check.Env) map[string]check.Claim {
 		}) {
 			continue
 		}
-		if i >= 0 && route.Method == http.MethodPost && route.NotTested == "" && !route.SignIn && recovering.MatchString(route.URL+" "+route.Label) {
+		isForm := route.Method == http.MethodPost && route.NotTested == "" && !route.SignIn
+		if i >= 0 && isForm && recovering.MatchString(route.URL+" "+route.Label) {
 			route.As = ""
 			found[route.Origin()+route.Route] = check.Claim{
 				Template: route.Template, Input: inputs[i], Marker: env.Marker,
@@ -128,7 +123,8 @@ func ask(ctx context.Context, env check.Env, claim check.Claim, account, forward
 	base, err := url.Parse(request.URL)
 	for _, m := range resetLink.FindAllStringSubmatch(text, -1) {
 		// A token has digits, which the last word of a page's address seldom does.
-		if link, malformed := base.Parse(m[0]); err == nil && malformed == nil && strings.ContainsAny(m[1], "0123456789") && !asset.MatchString(m[1]) {
+		isToken := strings.ContainsAny(m[1], "0123456789") && !asset.MatchString(m[1])
+		if link, malformed := base.Parse(m[0]); err == nil && malformed == nil && isToken {
 			a.link, a.token = link.String(), m[1]
 			env.User.Gate.Redactor().Add(a.token)
 			break

@@ -130,25 +130,9 @@ func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	for _, step := range slices.Backward(own.Steps) {
 		for _, c := range slices.Backward(cookiesSet(step.Reply)) {
 			if c.Name == claim.Input.Name && !env.User.Gate.Outside(step.Request.URL) {
-				return judgeFlags(c, authn.WithoutBody(step)), nil
+				return authn.JudgeCookieFlags(c, authn.WithoutBody(step)), nil
 			}
 		}
 	}
 	return check.Attempt{}, check.Skipped("The login did not set the cookie, so its attributes could not be read.")
-}
-
-func judgeFlags(c *http.Cookie, exchange check.Exchange) check.Attempt {
-	attempt := check.Attempt{Probe: exchange, Evidence: "Set-Cookie: " + c.Name + "=" + outcome.Redacted}
-	var lacks []string
-	if !c.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
-		lacks = append(lacks, "Secure")
-	}
-	if !c.HttpOnly {
-		lacks = append(lacks, "HttpOnly")
-	}
-	if _, attributes, has := strings.Cut(c.Raw, ";"); has {
-		attempt.Evidence += ";" + attributes
-	}
-	attempt.Shown, attempt.Fixed, attempt.Detail = len(lacks) > 0, len(lacks) == 0, "It lacks "+strings.Join(lacks, " and ")+"."
-	return attempt
 }

@@ -81,7 +81,8 @@ func unhash(id string, issued time.Time) (reading, bool) {
 		return reading{}, false
 	}
 	var text []byte
-	for _, span := range [][2]int64{{0, hashedCounters}, {issued.Unix() - hashedSeconds, issued.Unix() + hashedSeconds}, {issued.UnixMilli() - 2000, issued.UnixMilli() + 2000}} {
+	second, milli := issued.Unix(), issued.UnixMilli()
+	for _, span := range [][2]int64{{0, hashedCounters}, {second - hashedSeconds, second + hashedSeconds}, {milli - 2000, milli + 2000}} {
 		for n := span[0]; n <= span[1]; n++ {
 			if text = strconv.AppendInt(text[:0], n, 10); matches(text) {
 				return reading{number: n, form: "the " + name + " hash of "}, true

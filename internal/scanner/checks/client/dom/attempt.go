@@ -75,11 +75,13 @@ func judge(id string, t check.Payload, probe browser.Probe, trace browser.Trace)
 		}
 		return s
 	}
-	escaped := slices.Contains(trace.Filtered, marker) || slices.ContainsFunc(flows, func(f browser.Flow) bool { return strings.Contains(f.After, "%3C&amp;") })
+	escaped := slices.Contains(trace.Filtered, marker) ||
+		slices.ContainsFunc(flows, func(f browser.Flow) bool { return strings.Contains(f.After, "%3C&amp;") })
 	for _, s.flow = range flows {
 		f := s.flow
 		offSite := check.LeadsTo(probe.URL, f.Before+marker+f.After, marker)
-		isCall := f.Sink == browser.Handler && f.Before == "" && f.After == "(1)" || f.Sink == browser.Link && strings.HasPrefix(f.Before, "javascript:void((")
+		isCall := f.Sink == browser.Handler && f.Before == "" && f.After == "(1)" ||
+			f.Sink == browser.Link && strings.HasPrefix(f.Before, "javascript:void((")
 		switch {
 		case id == redirectID:
 			s.worked = f.Sink == browser.Departure && offSite
@@ -107,7 +109,7 @@ func try(ctx context.Context, env check.Env, id string, claim check.Claim) (chec
 		return check.Attempt{}, check.Skipped("This proof needs a browser. Install Chromium and test again.")
 	}
 	v := visit{env: env, template: claim.Template, route: claim.Details[routeDetail]}
-	page, err := v.fetch(ctx)
+	page, err := v.env.SendProbe(ctx, v.template)
 	if err != nil {
 		return check.Attempt{}, err
 	}

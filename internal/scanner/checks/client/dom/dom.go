@@ -50,7 +50,7 @@ func kindOf(id string) check.Kind {
 }
 
 func searchSources(ctx context.Context, v visit) ([]check.Candidate, error) {
-	page, err := v.fetch(ctx)
+	page, err := v.env.SendProbe(ctx, v.template)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func searchMessages(ctx context.Context, v visit) ([]check.Candidate, error) {
 	if v.route != "" {
 		return nil, nil
 	}
-	page, err := v.fetch(ctx)
+	page, err := v.env.SendProbe(ctx, v.template)
 	if err != nil || (!v.listens() && !mentionsMessages.Match(page.Reply.Body)) {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func searchDestinations(ctx context.Context, v visit) ([]check.Candidate, error)
 			return found, err
 		}
 		if shown {
-			page, err := v.fetch(ctx)
+			page, err := v.env.SendProbe(ctx, v.template)
 			if err != nil {
 				return found, err
 			}

@@ -169,7 +169,8 @@ func (v visit) furtherLoads(reads []browser.Read) [][]source {
 	var inQuery, inRoute []source
 	var state [][]source
 	addName := func(name string) {
-		if plainName.MatchString(name) && len(inRoute) < maxNames && !slices.Contains(inRoute, source{routeQuery, name}) && (v.route == "" || name != "q") {
+		planted := slices.Contains(inRoute, source{routeQuery, name}) || (v.route != "" && name == "q")
+		if plainName.MatchString(name) && len(inRoute) < maxNames && !planted {
 			inRoute = append(inRoute, source{routeQuery, name})
 			if v.route == "" && !slices.Contains(v.parameters(), name) {
 				inQuery = append(inQuery, source{query, name})

@@ -27,7 +27,7 @@ func pages(env check.Env) []string {
 	var addresses []string
 	alike := map[string]int{}
 	for _, route := range env.Surface.Routes {
-		if route.Scripts == 0 || route.NotTested != "" || route.Method != http.MethodGet || route.Token != nil || route.SignIn || route.As != "" {
+		if route.Scripts == 0 || !check.IsPlainGet(route) || route.As != "" {
 			continue
 		}
 		key := fmt.Sprint(route.Scripts, route.Parameters(), route.Baseline.HasForm)
@@ -82,12 +82,6 @@ func (v visit) listens() bool {
 		page, _, _ := strings.Cut(l.Page, "#")
 		return check.Page(page).Path() == v.template.Path()
 	})
-}
-
-func (v visit) fetch(ctx context.Context) (check.Exchange, error) {
-	request := v.template.Request()
-	request.Probe = true
-	return v.env.Send(ctx, request)
 }
 
 // limit is how many sources of one sort a page gets a load for.

@@ -107,7 +107,8 @@ func secretIn(env check.Env, entry browser.Stored) string {
 			tokens = append(tokens, cookie.Value)
 		}
 	}
-	if !entry.PerTab && slices.ContainsFunc(tokens, func(token string) bool { return len(token) >= shortestToken && strings.Contains(entry.Value, token) }) {
+	inEntry := func(token string) bool { return len(token) >= shortestToken && strings.Contains(entry.Value, token) }
+	if !entry.PerTab && slices.ContainsFunc(tokens, inEntry) {
 		return "session's token"
 	}
 	return ""

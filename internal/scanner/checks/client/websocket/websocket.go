@@ -31,7 +31,7 @@ func Origin() check.Check { return onSockets(originID, tryOrigin) }
 // Authentication finds sockets that give personal data to a stranger.
 func Authentication() check.Check { return onSockets(authenticationID, tryStranger) }
 
-func onSockets(id string, try func(context.Context, check.Env, check.Claim) (check.Attempt, error)) check.Check {
+func onSockets(id string, try check.TryFunc) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
 	return check.Check{
 		ID: id, Class: "websocket_security", Advice: advice, Needs: check.Needs{Login: true}, Kinds: []check.Kind{kind},
@@ -67,7 +67,8 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 		return check.Attempt{Probe: member, Doubt: silentSocket}, err
 	}
 	// A page on another site can make a browser send cookies, and nothing else.
-	if slices.ContainsFunc(member.Reply.Credentials, func(p endpoint.Placeholder) bool { return p.Header == "Authorization" }) || keptFromOtherSites(env) {
+	inHeader := func(p endpoint.Placeholder) bool { return p.Header == "Authorization" }
+	if slices.ContainsFunc(member.Reply.Credentials, inHeader) || keptFromOtherSites(env) {
 		return check.Attempt{Probe: member, Fixed: true}, nil
 	}
 	foreign, err := listen(ctx, env, claim.Template.URL, "https://"+check.OffSiteHost(env.FreshMarker()), false)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -71,9 +70,13 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 		return nil, err
 	}
 	claim := check.Claim{Template: form, Marker: env.Marker, Baseline: check.BehaviourOf(sent.Reply)}
+	nearest := []string{form.Control.Page}
+	if to := sent.Location(); to != nil && strings.HasSuffix(form.Origin(), "://"+to.Host) {
+		nearest = append(nearest, to.String())
+	}
 	var found []check.Candidate
-	for _, page := range readers(env, form, []string{form.Control.Page, onward(sent)}) {
-		read, err := readPage(ctx, env, check.Page(page))
+	for _, page := range readers(env, form, nearest) {
+		read, err := env.SendProbe(ctx, check.Page(page))
 		if check.IsFatal(ctx, err) {
 			return found, err
 		} else if err != nil || !rendered(read.Reply) {
@@ -88,22 +91,10 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 	return found, nil
 }
 
-// onward gives the address to which a write leads, or "".
-func onward(sent check.Exchange) string {
-	base, err := url.Parse(sent.Request.URL)
-	if location := sent.Reply.Header.Get("Location"); err == nil && location != "" {
-		if to, err := base.Parse(location); err == nil && to.Host == base.Host {
-			to.Fragment = ""
-			return to.String()
-		}
-	}
-	return ""
-}
-
 // readers lists the pages that may show what a form stored, nearest first.
 func readers(env check.Env, form endpoint.Template, first []string) []string {
 	routes := slices.DeleteFunc(slices.Clone(env.Surface.Routes), func(r crawl.Route) bool {
-		return r.Method != http.MethodGet || !r.Baseline.HTML || r.NotTested != "" || r.Token != nil || r.SignIn || r.Origin() != form.Origin()
+		return !check.IsPlainGet(r) || !r.Baseline.HTML || r.Origin() != form.Origin()
 	})
 	shared := func(r crawl.Route) (n int) {
 		for a, b := r.Path(), form.Path(); n < min(len(a), len(b)) && a[n] == b[n]; {

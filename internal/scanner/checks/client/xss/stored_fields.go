@@ -88,7 +88,7 @@ func storeTogether(ctx context.Context, env check.Env, claim check.Claim, probes
 		}
 		return running, nil
 	}
-	read, err := readPage(ctx, env, claim.Related[0])
+	read, err := env.SendProbe(ctx, claim.Related[0])
 	if err != nil {
 		return nil, err
 	}

@@ -10,12 +10,6 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-func readPage(ctx context.Context, env check.Env, page endpoint.Template) (check.Exchange, error) {
-	request := page.Request()
-	request.Probe = true
-	return env.Send(ctx, request)
-}
-
 // storable gives a probe whose record still shows the scan's marker if the application strips its tags.
 func storable(env check.Env, pattern, marker string) string {
 	if strings.HasPrefix(pattern, "<") {
@@ -59,7 +53,7 @@ func showsWord(ctx context.Context, env check.Env, claim check.Claim) (bool, err
 	if _, err := env.Send(ctx, claim.Probe(word)); err != nil {
 		return false, err
 	}
-	page, err := readPage(ctx, env, claim.Related[0])
+	page, err := env.SendProbe(ctx, claim.Related[0])
 	return err == nil && mentions(page.Reply.Text(), word), err
 }
 
@@ -72,7 +66,7 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attem
 	}
 	marker, page := env.FreshMarker(), claim.Related[0]
 	payload := storable(env, pattern, marker)
-	before, err := readPage(ctx, env, page)
+	before, err := env.SendProbe(ctx, page)
 	if err != nil {
 		return check.Attempt{}, nil, err
 	}
@@ -80,7 +74,7 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attem
 	if err != nil {
 		return check.Attempt{}, nil, err
 	}
-	after, err := readPage(ctx, env, page)
+	after, err := env.SendProbe(ctx, page)
 	if err != nil {
 		return check.Attempt{}, nil, err
 	}

@@ -97,7 +97,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	attempt.Control, attempt.Shown = &control, true
 	attempt.Detail = "The probe came back as " + place + "; a plain word in its place did not." + confirm(ctx, env, probe.Request, marker)
 	attempt.Evidence = echoOf(probe.Reply.Text(), payload, marker)
-	if in := claim.Input.In; in == endpoint.Header || in == endpoint.Cookie || in == endpoint.JSON || in == endpoint.XML || in == endpoint.GraphQL {
+	switch claim.Input.In {
+	case endpoint.Header, endpoint.Cookie, endpoint.JSON, endpoint.XML, endpoint.GraphQL:
 		attempt.Variant = "indirect"
 	}
 	return attempt, nil

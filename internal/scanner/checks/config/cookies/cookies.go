@@ -7,11 +7,10 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/authn"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
@@ -62,7 +61,8 @@ func weakCookies(claim check.Claim, exchange check.Exchange) []check.Candidate {
 	var candidates []check.Candidate
 	cookies := cookiesSet(exchange)
 	for _, name := range slices.Sorted(maps.Keys(cookies)) {
-		if cookie := cookies[name]; len(candidates) < maxWeakCookies && holdsSession(cookie) && judgeCookie(cookie, exchange).Shown {
+		cookie := cookies[name]
+		if len(candidates) < maxWeakCookies && holdsSession(cookie) && authn.JudgeCookieFlags(cookie, exchange).Shown {
 			claim.Input = endpoint.Input{In: endpoint.Cookie, Name: name}
 			candidates = append(candidates, check.NewSiteWide(id, kind(), claim))
 		}
@@ -79,7 +79,11 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if !set {
 		return check.Attempt{Probe: exchange, Doubt: "The reply did not set the cookie, so its attributes could not be read."}, nil
 	}
-	return judgeCookie(cookie, exchange), nil
+	attempt := authn.JudgeCookieFlags(cookie, exchange)
+	if authn.LacksSecure(cookie, exchange) {
+		attempt.Variant = "cleartext"
+	}
+	return attempt, nil
 }
 
 // cookiesSet gives the cookies that a browser would hold after the reply.
@@ -111,24 +115,4 @@ const shortestSession = 8
 func holdsSession(cookie *http.Cookie) bool {
 	return len(cookie.Value) >= shortestSession && sessionName.MatchString(cookie.Name) &&
 		!formtoken.IsCookie(cookie.Name) && !scriptName.MatchString(cookie.Name)
-}
-
-// judgeCookie asks for Secure only over HTTPS, where it can be set. It does not
-// ask for SameSite, whose absence is no flaw by itself.
-func judgeCookie(cookie *http.Cookie, exchange check.Exchange) check.Attempt {
-	attempt := check.Attempt{Probe: exchange}
-	var lacks []string
-	if !cookie.Secure && strings.HasPrefix(exchange.Request.URL, "https:") {
-		lacks, attempt.Variant = append(lacks, "Secure"), "cleartext"
-	}
-	if !cookie.HttpOnly {
-		lacks = append(lacks, "HttpOnly")
-	}
-	attempt.Shown, attempt.Fixed = len(lacks) > 0, len(lacks) == 0
-	attempt.Detail = "It lacks " + strings.Join(lacks, " and ") + "."
-	attempt.Evidence = "Set-Cookie: " + cookie.Name + "=" + outcome.Redacted
-	if _, attributes, has := strings.Cut(cookie.Raw, ";"); has {
-		attempt.Evidence += ";" + attributes
-	}
-	return attempt
 }

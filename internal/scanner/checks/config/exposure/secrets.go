@@ -51,7 +51,9 @@ func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {
 }
 
 func searchPage(_ context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-	if t := visit.Claim.Template; t.Method != http.MethodGet || t.Token != nil || !visit.Reply.IsHTML() || !judgeSecrets(env, visit.Exchange).Shown {
+	t := visit.Claim.Template
+	isPage := t.Method == http.MethodGet && t.Token == nil && visit.Reply.IsHTML()
+	if !isPage || !judgeSecrets(env, visit.Exchange).Shown {
 		return nil, nil
 	}
 	return []check.Candidate{check.NewSiteWide(secretID, secretKind(), visit.Claim)}, nil
@@ -93,7 +95,7 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 func layouts(env check.Env, address string) []string {
 	pages, origin, seen := []string{address}, check.Page(address).Origin(), map[uint64]bool{}
 	for _, r := range env.Surface.Routes {
-		isPage := r.Method == http.MethodGet && r.Baseline.HTML && r.NotTested == "" && r.Token == nil && !r.SignIn && r.As == ""
+		isPage := check.IsPlainGet(r) && r.Baseline.HTML && r.As == ""
 		if isPage && r.Origin() == origin && !seen[r.Skeleton] && len(pages) < mostLayouts {
 			if seen[r.Skeleton] = true; r.URL != address {
 				pages = append(pages, r.URL)

@@ -25,13 +25,14 @@ func pageCheck(id, class string, judge func(*endpoint.Response) check.Attempt) c
 		attempt.Probe = visit.Exchange
 		return attempt
 	}
-	kind := check.Kind{Name: id, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	kind := check.Kind{Name: id, Version: 1}
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		visit, err := check.Fetch(ctx, env, claim.Template)
 		if err != nil {
 			return check.Attempt{}, err
 		}
 		return observe(visit), nil
-	}}
+	}
 	return check.Check{
 		ID: id, Class: class, Advice: advice, SiteWide: true, Kinds: []check.Kind{kind},
 		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {

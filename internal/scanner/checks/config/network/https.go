@@ -22,7 +22,8 @@ func HTTPSCertificate() check.Check {
 
 // newOriginCheck makes a check that reports, for each HTTPS origin, the first of its techniques that shows.
 func newOriginCheck(id string, techniques []technique) check.Check {
-	kind := check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	kind := check.Kind{Name: id, Version: 1, Costly: true}
+	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
 		if i < 0 {
 			return check.Attempt{}, claim.UnknownTechnique()
@@ -36,23 +37,25 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 			attempt.Probe, attempt.Fixed = shown(at, "", "", "").Probe, attempt.Doubt == ""
 		}
 		return attempt, err
-	}}
+	}
 	names := make([]string, len(techniques))
 	for i, t := range techniques {
 		names[i] = t.name
 	}
-	return check.Check{ID: id, Class: "https", Advice: advice, Kinds: []check.Kind{kind}, Site: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	search := func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 		at, err := originPlace(env, address)
 		if err != nil {
 			return nil, err
 		}
 		// A full scan reports the flaws of this port among those of its services.
-		if portscan.Host(address) == portscan.Host(env.Target) && slices.ContainsFunc(env.Surface.Services, func(s portscan.Service) bool { return s.TLS && s.Port == at.port }) {
+		samePort := func(s portscan.Service) bool { return s.TLS && s.Port == at.port }
+		if portscan.Host(address) == portscan.Host(env.Target) && slices.ContainsFunc(env.Surface.Services, samePort) {
 			return nil, nil
 		}
 		claim := check.Claim{Template: check.Page(check.Page(address).Origin() + "/"), Marker: env.Marker}
 		return check.FirstShown(ctx, env, id, kind, claim, names)
-	}}
+	}
+	return check.Check{ID: id, Class: "https", Advice: advice, Kinds: []check.Kind{kind}, Site: search}
 }
 
 func originPlace(env check.Env, address string) (place, error) {

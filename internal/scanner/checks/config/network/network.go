@@ -83,13 +83,14 @@ func try(ctx context.Context, env check.Env, claim check.Claim, techniques []tec
 
 // shown is the trial of a flaw that showed in answer, after sent.
 func shown(at place, sent, evidence, detail string) check.Attempt {
+	escaped := strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(sent)
 	return check.Attempt{
 		Shown: true, Evidence: evidence, Detail: detail, Excerpt: check.EvidenceOnly,
 		Probe: check.Exchange{
 			Request: endpoint.Request{Method: portscan.Method, URL: "tcp://" + at.address(), Body: []byte(sent)},
 			Reply:   &endpoint.Response{Header: http.Header{}, Body: []byte(evidence)},
 		},
-		Command: "printf '" + strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(sent) + "' | curl --silent --max-time 3 --globoff 'telnet://" + at.address() + "'",
+		Command: "printf '" + escaped + "' | curl --silent --max-time 3 --globoff 'telnet://" + at.address() + "'",
 	}
 }
 
@@ -98,6 +99,20 @@ func silent() check.Attempt {
 	return check.Attempt{Doubt: "The port is open, but the service did not answer. Test again when it is up."}
 }
 
-func speaks(protocol string) func(portscan.Service) bool {
-	return func(s portscan.Service) bool { return s.Protocol == protocol && !s.TLS }
+// inPlainText is a technique that talks to a service of one protocol over a connection without TLS.
+func inPlainText(name, protocol string, talk func(line portscan.Line, at place) check.Attempt) technique {
+	applies := func(s portscan.Service) bool { return s.Protocol == protocol && !s.TLS }
+	return technique{name: name, applies: applies, look: func(ctx context.Context, at place) (check.Attempt, error) {
+		line, err := portscan.Open(ctx, at.network, at.port, nil)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		defer line.Hang()
+		attempt := talk(line, at)
+		if attempt.Doubt != "" {
+			// The service may seem silent only because the scan was stopped.
+			err = context.Cause(ctx)
+		}
+		return attempt, err
+	}}
 }

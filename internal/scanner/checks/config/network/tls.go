@@ -83,7 +83,8 @@ func faultsOf(leaf *x509.Certificate, mayBeSelfSigned bool) []string {
 	if key, isRSA := leaf.PublicKey.(*rsa.PublicKey); isRSA && key.N.BitLen() < shortestRSAKey {
 		faults = append(faults, fmt.Sprintf("The certificate's RSA key has %d bits.", key.N.BitLen()))
 	}
-	if !mayBeSelfSigned && slices.Equal(leaf.RawIssuer, leaf.RawSubject) && leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil {
+	ownIssuer := slices.Equal(leaf.RawIssuer, leaf.RawSubject)
+	if !mayBeSelfSigned && ownIssuer && leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil {
 		faults = append(faults, "The certificate is signed by itself.")
 	}
 	return faults
@@ -103,6 +104,7 @@ func handshake(ctx context.Context, at place, config *tls.Config) (state tls.Con
 func shownInHandshake(at place, curlOptions, variant, evidence, detail string) check.Attempt {
 	attempt := shown(at, "", evidence, detail)
 	attempt.Variant = variant
-	attempt.Command = strings.Join(strings.Fields("curl --verbose --insecure --head --max-time 5 --globoff "+curlOptions), " ") + " 'https://" + at.address() + "'"
+	curl := strings.TrimSpace("curl --verbose --insecure --head --max-time 5 --globoff " + curlOptions)
+	attempt.Command = curl + " 'https://" + at.address() + "'"
 	return attempt
 }

@@ -1,7 +1,6 @@
 package network
 
 import (
-	"context"
 	_ "embed"
 	"regexp"
 	"strings"
@@ -21,7 +20,7 @@ func Unprotected() check.Check {
 	for _, f := range fingerprints {
 		techniques = append(techniques, f.technique())
 	}
-	techniques = append(techniques, technique{name: "anonymous FTP", applies: speaks(portscan.FTP), look: anonymousFTP})
+	techniques = append(techniques, inPlainText("anonymous FTP", portscan.FTP, anonymousFTP))
 	return newCheck("unprotected-service", "exposed_services", techniques)
 }
 
@@ -33,33 +32,23 @@ type fingerprint struct {
 }
 
 func (f fingerprint) technique() technique {
-	return technique{name: f.Product, applies: speaks(f.Protocol), look: func(ctx context.Context, at place) (check.Attempt, error) {
-		line, err := portscan.Open(ctx, at.network, at.port, nil)
-		if err != nil {
-			return check.Attempt{}, err
-		}
-		defer line.Disconnect()
+	return inPlainText(f.Product, f.Protocol, func(line portscan.Line, at place) check.Attempt {
 		answer := line.Ask(f.Request)
 		switch m := f.Answer.FindStringSubmatch(answer); {
 		case m != nil:
-			return shown(at, f.Request, m[1], f.Product+" answered a client that gave no credentials."), nil
+			return shown(at, f.Request, m[1], f.Product+" answered a client that gave no credentials.")
 		case answer == "":
-			return silent(), context.Cause(ctx)
+			return silent()
 		default:
-			return check.Attempt{Detail: "The service no longer serves a client without credentials."}, nil
+			return check.Attempt{Detail: "The service no longer serves a client without credentials."}
 		}
-	}}
+	})
 }
 
-func anonymousFTP(ctx context.Context, at place) (check.Attempt, error) {
+func anonymousFTP(line portscan.Line, at place) check.Attempt {
 	const user, password = "USER anonymous\r\n", "PASS assay@scanner.invalid\r\n"
-	line, err := portscan.Open(ctx, at.network, at.port, nil)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	defer line.Disconnect()
 	if line.Greeting() == "" {
-		return silent(), context.Cause(ctx)
+		return silent()
 	}
 	answer := line.Ask(user)
 	if strings.HasPrefix(answer, "331") {
@@ -67,12 +56,12 @@ func anonymousFTP(ctx context.Context, at place) (check.Attempt, error) {
 	}
 	switch {
 	case answer == "":
-		return silent(), context.Cause(ctx)
+		return silent()
 	case !strings.HasPrefix(answer, "230"):
-		return check.Attempt{Detail: "The server refuses the anonymous user."}, nil
+		return check.Attempt{Detail: "The server refuses the anonymous user."}
 	}
 	first, _, _ := strings.Cut(answer, "\r")
 	attempt := shown(at, user+password, first, "The FTP server let the anonymous user in. No file was listed or read.")
 	attempt.Variant = "ftp"
-	return attempt, nil
+	return attempt
 }

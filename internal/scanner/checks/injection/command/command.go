@@ -79,9 +79,10 @@ func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attemp
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	_, operands, _ := strings.Cut(t.sum(), " ")
-	attempt, err := oracle.Computed(ctx, env, claim, oracle.NewSum,
+	attempt, err := oracle.Computed(oracle.NewSum,
 		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(t.sum())) },
-		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) })
+		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) },
+	).Try(ctx, env, claim)
 	attempt.Detail = "The probe adds a command that sums two numbers, and its reply holds the sum. " +
 		"The control names a command that does not exist, and its reply holds no sum."
 	return attempt, err

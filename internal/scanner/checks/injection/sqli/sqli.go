@@ -33,10 +33,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		failure = err
 	}
 	// A login can spare no attempts for conditions.
-	if s.Claim.Template.SignIn {
-		return nil, failure
-	}
-	if s.Capped || oracle.Unread(s, env.Mode) {
+	if s.Claim.Template.SignIn || s.Capped || oracle.Unread(s, env.Mode) {
 		return nil, failure
 	}
 	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))

@@ -39,23 +39,13 @@ func trySyntaxError(ctx context.Context, env check.Env, claim check.Claim) (chec
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 
-	probe, err := env.Send(ctx, claim.Probe(claim.Value()+check.Quotes+marker))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	attempt := check.Attempt{Probe: probe, Evidence: syntaxErrorIn(probe.Reply), Excerpt: check.AroundEvidence}
-	if attempt.Evidence == "" {
-		return attempt, nil
-	}
-	control, err := env.Send(ctx, claim.Probe(claim.Value()+mended))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	attempt.Control, attempt.Shown = &control, syntaxErrorIn(control.Reply) == ""
+	attempt, err := oracle.Differential{
+		Probe: claim.Value() + check.Quotes + marker, InProbe: syntaxErrorIn,
+		Control: claim.Value() + mended, InControl: syntaxErrorIn,
+		Doubt: "The database reports a syntax error for the control as well as for the probe.",
+	}.Try(ctx, env, claim)
+	attempt.Excerpt = check.AroundEvidence
 	attempt.Detail = "The probe adds stray quotes to the value, and its reply holds the database's syntax error. " +
 		"The control adds the same quotes " + how + ", which SQL accepts, and its reply holds none."
-	if !attempt.Shown {
-		attempt.Doubt = "The database reports a syntax error for the control as well as for the probe."
-	}
-	return attempt, nil
+	return attempt, err
 }

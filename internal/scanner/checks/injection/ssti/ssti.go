@@ -109,9 +109,10 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if slices.Contains(syntaxes.Code, s) {
 		lead = ""
 	}
-	attempt, err := oracle.Computed(ctx, env, claim, oracle.NewProduct,
+	attempt, err := oracle.Computed(oracle.NewProduct,
 		func(c oracle.Calculation) string { return lead + c.In(s.Pattern) },
-		func(c oracle.Calculation) string { return env.Marker + c.In(" LEFT*RIGHT 0xHEX") })
+		func(c oracle.Calculation) string { return env.Marker + c.In(" LEFT*RIGHT 0xHEX") },
+	).Try(ctx, env, claim)
 	if !slices.Contains(syntaxes.Template, s) {
 		attempt.Variant = "expression"
 	}

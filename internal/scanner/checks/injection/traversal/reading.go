@@ -39,7 +39,10 @@ var setting = regexp.MustCompile(`^(?:-?\d+|true|false|[a-z]{2}(?:[-_][A-Za-z]{2
 func carriesContent(claim check.Claim) bool {
 	return slices.ContainsFunc(claim.Template.Parameters(), func(in endpoint.Input) bool {
 		// An input may lie wrapped in another.
-		if in == claim.Input || in.IsName() || claim.Template.Set(in, "").Value(claim.Input) != claim.Value() || claim.Template.Set(claim.Input, "").Value(in) != claim.Template.Value(in) {
+		wraps := func(outer, inner endpoint.Input) bool {
+			return claim.Template.Set(outer, "").Value(inner) != claim.Template.Value(inner)
+		}
+		if in == claim.Input || in.IsName() || wraps(in, claim.Input) || wraps(claim.Input, in) {
 			return false
 		}
 		value, name := claim.Template.Value(in), lexicon.ReadName(in.Name)

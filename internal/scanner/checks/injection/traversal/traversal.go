@@ -68,7 +68,8 @@ func namesFile(input endpoint.Input) bool {
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
-	hinted := input.In != endpoint.Header && !input.IsName() && ((namesFile(input) && !oracle.IsNumber(value)) || fileValue.MatchString(value))
+	likeFile := (namesFile(input) && !oracle.IsNumber(value)) || fileValue.MatchString(value)
+	hinted := likeFile && input.In != endpoint.Header && !input.IsName()
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)

@@ -64,11 +64,15 @@ func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	if env.Callback == nil {
 		return check.Attempt{}, check.Skipped("The proof needs an address of this service that the target can reach: set --callback-url.")
 	}
-	probe, fetched, err := offer(ctx, env, claim, declare, text)
+	probe, fetched, err := oracle.OfferCallback(ctx, env, func(address string) (check.Exchange, error) {
+		return send(ctx, env, claim, declare(address), text)
+	})
 	if err != nil || !fetched {
 		return check.Attempt{Probe: probe}, err
 	}
-	control, fetched, err := offer(ctx, env, claim, func(address string) string { return "<!-- " + address + " -->" }, env.Marker)
+	control, fetched, err := oracle.OfferCallback(ctx, env, func(address string) (check.Exchange, error) {
+		return send(ctx, env, claim, "<!-- "+address+" -->", env.Marker)
+	})
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -79,18 +83,4 @@ func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.",
 		Detail: "The probe declares an entity at a one-time address of this service, which was then requested. The control has such an address in a comment, which was not.",
 	}, nil
-}
-
-// offer sends a fresh callback address, and reports whether it was requested before the reply came.
-func offer(ctx context.Context, env check.Env, claim check.Claim, declare func(address string) string, text string) (check.Exchange, bool, error) {
-	address, err := env.Callback.Issue(ctx)
-	if err != nil {
-		return check.Exchange{}, false, err
-	}
-	exchange, err := send(ctx, env, claim, declare(address), text)
-	if err != nil {
-		return exchange, false, err
-	}
-	fetched, err := env.Callback.Called(ctx, address)
-	return exchange, fetched, err
 }
