@@ -1,7 +1,7 @@
 // Package check says what a check is, and holds what checks share. Each family
 // of checks has a folder below scanner/checks, and package checks lists them all.
 //
-// Discovery runs five sorts of work, each unit of which stands alone and may
+// Discovery runs five kinds of work, each unit of which stands alone and may
 // run beside any other:
 //
 //	per input:    Screen once, then every Check.Input
@@ -37,7 +37,7 @@ type Check struct {
 	Advice fs.FS
 	Needs  Needs
 	// SiteWide is set when the check's candidates come from NewSiteWide. Names is
-	// then the sort of input, if any, that tells its findings apart.
+	// then the kind of input, if any, that tells its findings apart.
 	SiteWide bool
 	Names    endpoint.Location
 	// Proposed is set when the check searches for nothing, and its candidates come from agents.
@@ -59,7 +59,7 @@ type Check struct {
 	Service func(ctx context.Context, env Env, target string, service portscan.Service) ([]Candidate, error)
 	// Parts divides the work of a check that looks at several routes, or at the
 	// login, into pieces that each end within a minute or so. It sends nothing,
-	// and gives the same names for the same survey. Part does one piece.
+	// and gives the same names for the same surface. Part does one piece.
 	Parts func(env Env) []string
 	Part  func(ctx context.Context, env Env, part string) ([]Candidate, error)
 	// Last holds the parts back until all other work is done. They otherwise come first.

@@ -16,10 +16,10 @@ type Kind struct {
 	Name    string
 	Version int
 	Try     TryFunc
-	// Costly is set when a trial waits, writes or uses the browser. It is then not
-	// repeated as a stranger to learn whether the flaw is public.
+	// Costly is set when an attempt waits, writes or uses the browser. It is then not
+	// repeated anonymously to learn whether the flaw is public.
 	Costly bool
-	// Exclusive is set when a trial changes what a user may do, so that no other proof may run beside it.
+	// Exclusive is set when an attempt changes what a user may do, so that no other proof may run beside it.
 	Exclusive bool
 }
 
@@ -43,9 +43,9 @@ type Claim struct {
 	// Pages are addresses where a site-wide fault showed, sorted.
 	Pages []string `json:"pages,omitempty"`
 	// PageClaims has an entry for each of Pages that may differ from the claim
-	// in its Technique or Usual.
+	// in its Technique or Baseline.
 	PageClaims map[string]PageClaim `json:"sightings,omitempty"`
-	// Digest are a sample of the control's, when the flaw was found.
+	// Digest is a sample of the control's, when the flaw was found.
 	Digest Digest `json:"marks,omitempty"`
 	// Effect is set for a claim about an input.
 	Effect Effect `json:"effect,omitzero"`
@@ -56,7 +56,7 @@ type Claim struct {
 // Probe gives the claim's request with its input set to value.
 func (c Claim) Probe(value string) endpoint.Request { return c.Template.With(c.Input, value) }
 
-// Value gives the input's ordinary value.
+// Value gives the input's baseline value.
 func (c Claim) Value() string { return c.Template.Value(c.Input) }
 
 // ErrUnknownTechnique marks a claim whose Technique its kind lacks.
@@ -94,7 +94,7 @@ type Attempt struct {
 	Shown bool
 	// Fixed is set when it did not, and the kind's own control leaves no doubt.
 	Fixed bool
-	// Doubt is a sentence, set when the trial could not tell either way.
+	// Doubt is a sentence, set when the attempt could not tell either way.
 	Doubt string
 	// Suspect is set, with Doubt, when the probe met a flaw that this kind cannot
 	// prove. It ends the search, and the candidate becomes a lead.

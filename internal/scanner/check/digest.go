@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// markSize is too few bytes to tell what a fragment said.
-	markSize = 3
-	maxMarks = 64
+	// hashSize is too few bytes to tell what a fragment said.
+	hashSize  = 3
+	maxHashes = 64
 )
 
-// Digest are short digests of a reply's fragments, sorted and joined. They let a
+// Digest holds short hashes of a reply's fragments, sorted and joined. It lets a
 // later scan recognise a page of which nothing is stored.
 type Digest []byte
 
@@ -30,7 +30,7 @@ var scanMarker = regexp.MustCompile(`assay[0-9a-f]{6}\w*`)
 // that holds echo, unless that is empty.
 func DigestOf(reply *endpoint.Response, address, echo string) Digest {
 	scheme, host, _ := strings.Cut(Page(address).Origin(), "://")
-	digests := map[string]bool{}
+	hashes := map[string]bool{}
 	for fragment, place := range diff.ContentOf(reply, scheme+"://"+host, host) {
 		if fragment.Repeat > 0 {
 			continue
@@ -41,28 +41,28 @@ func DigestOf(reply *endpoint.Response, address, echo string) Digest {
 			continue
 		}
 		sum := sha256.Sum256([]byte(diff.ShapeOf(scanMarker.ReplaceAllLiteralString(text, "0"))))
-		digests[string(sum[:markSize])] = true
+		hashes[string(sum[:hashSize])] = true
 	}
-	return Digest(strings.Join(slices.Sorted(maps.Keys(digests)), ""))
+	return Digest(strings.Join(slices.Sorted(maps.Keys(hashes)), ""))
 }
 
-// Len counts the marks.
-func (m Digest) Len() int { return len(m) / markSize }
+// Len counts the hashes.
+func (m Digest) Len() int { return len(m) / hashSize }
 
-// Sample gives few enough marks to store. Digests sort at random, so the first
+// Sample gives few enough hashes to store. Hashes sort at random, so the first
 // are a fair sample, and the same in every scan.
-func (m Digest) Sample() Digest { return slices.Clone(m[:min(m.Len(), maxMarks)*markSize]) }
+func (m Digest) Sample() Digest { return slices.Clone(m[:min(m.Len(), maxHashes)*hashSize]) }
 
-// Minus gives the marks of m that other lacks.
+// Minus gives the hashes of m that other lacks.
 func (m Digest) Minus(other Digest) Digest {
 	has := make(map[string]bool, other.Len())
-	for mark := range slices.Chunk(other, markSize) {
-		has[string(mark)] = true
+	for hash := range slices.Chunk(other, hashSize) {
+		has[string(hash)] = true
 	}
 	var rest Digest
-	for mark := range slices.Chunk(m, markSize) {
-		if !has[string(mark)] {
-			rest = append(rest, mark...)
+	for hash := range slices.Chunk(m, hashSize) {
+		if !has[string(hash)] {
+			rest = append(rest, hash...)
 		}
 	}
 	return rest

@@ -19,26 +19,26 @@ type Effect struct {
 	// and Echoes when another value came back.
 	Selects bool `json:"selects,omitempty"`
 	Echoes  bool `json:"echoes,omitempty"`
-	// Answer samples what the ordinary value showed and another did not.
+	// Answer samples what the baseline value showed and another did not.
 	Answer Digest `json:"answer,omitempty"`
 	// ErrorPhrases holds the errorpage.Phrases that the working route showed.
 	ErrorPhrases []string `json:"trouble,omitempty"`
 }
 
-// effectOf takes the second reply to the ordinary request, to leave out what changes by itself.
+// effectOf takes the second reply to the baseline request, to leave out what changes by itself.
 func effectOf(s *Screening, again *endpoint.Response) Effect {
 	effect := Effect{Selects: s.ValueMatters, Echoes: s.Reflected, ErrorPhrases: errorpage.Phrases(s.Baseline)}
 	if !effect.Selects && !effect.Echoes {
 		return effect
 	}
-	marks := func(reply *endpoint.Response) Digest { return DigestOf(reply, s.Claim.Template.URL, "") }
-	answer := marks(s.Baseline).Minus(marks(s.Marked))
-	answer = answer.Minus(answer.Minus(marks(again)))
+	digest := func(reply *endpoint.Response) Digest { return DigestOf(reply, s.Claim.Template.URL, "") }
+	answer := digest(s.Baseline).Minus(digest(s.Marked))
+	answer = answer.Minus(answer.Minus(digest(again)))
 	if effect.Selects {
 		// An echo of the value outlasts the results beside it, so it must not vouch for them.
 		for _, value := range slices.Compact([]string{s.Claim.Value(), html.EscapeString(s.Claim.Value())}) {
 			body := bytes.ReplaceAll(s.Marked.Body, []byte(s.Marker), []byte(value))
-			answer = answer.Minus(marks(&endpoint.Response{Status: s.Marked.Status, Header: s.Marked.Header, Body: body}))
+			answer = answer.Minus(digest(&endpoint.Response{Status: s.Marked.Status, Header: s.Marked.Header, Body: body}))
 		}
 	}
 	effect.Answer = answer.Sample()
@@ -46,7 +46,7 @@ func effectOf(s *Screening, again *endpoint.Response) Effect {
 }
 
 // KeepsEffect reports whether the input still does what it did for an earlier
-// claim, or the ordinary value at least shows what it showed.
+// claim, or the baseline value at least shows what it showed.
 func (s *Screening) KeepsEffect(earlier Claim) bool {
 	was, now := earlier.Effect, DigestOf(s.Baseline, earlier.Template.URL, "")
 	switch {

@@ -25,7 +25,7 @@ type User struct {
 	// Sender renews a session that has ended. Gate does not, and is for its other methods.
 	Sender gate.Sender
 	Gate   *gate.Gate
-	// Authentication is nil for a stranger.
+	// Authentication is nil for an anonymous visitor.
 	Authentication *spec.Authentication
 	// LoginCheck is empty until a page has been seen to need the user's login.
 	LoginCheck monitor.SessionCheck
@@ -68,7 +68,7 @@ type Env struct {
 	// Sender sends as User.
 	Sender gate.Sender
 	User   User
-	// Users are all of the scan's, its own first. They may include a stranger.
+	// Users are all of the scan's, its own first. They may include an anonymous visitor.
 	Users []User
 	// Browser and Callback are nil when the scan has none.
 	Browser  browser.Port
@@ -138,7 +138,7 @@ func (e Env) As(name string) (Env, bool) {
 	return e, true
 }
 
-// SendAs sends as the user with this name, or for "" as User. A stranger needs no user of their own.
+// SendAs sends as the user with this name, or for "" as User. An anonymous visitor needs no user of their own.
 func (e Env) SendAs(ctx context.Context, name string, request endpoint.Request) (Exchange, error) {
 	as, known := e.As(name)
 	switch {

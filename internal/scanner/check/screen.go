@@ -22,14 +22,14 @@ type Screening struct {
 	// Marker is the value that Marked answers.
 	Marker string
 
-	// Baseline answers the ordinary request.
+	// Baseline answers the baseline request.
 	Baseline *endpoint.Response
 	// Marked answers the request with the value replaced by Marker.
 	Marked *endpoint.Response
 	// Quoted answers the request with Quotes after the value.
 	Quoted *endpoint.Response
 
-	// Noise is what changed between two ordinary requests; empty on a stable page.
+	// Noise is what changed between two baseline requests; empty on a stable page.
 	Noise diff.Noise
 	// Reflected is set when Marked's body holds Marker, in any letter case.
 	Reflected bool
@@ -44,14 +44,14 @@ type Screening struct {
 // Screen probes an input once for all checks.
 func Screen(ctx context.Context, env Env, template endpoint.Template, input endpoint.Input) (*Screening, error) {
 	marker := env.FreshMarker()
-	ordinary := template.Request()
-	ordinary.Probe = true
-	// The ordinary requests stand first and last, so that drift counts as noise.
+	unchanged := template.Request()
+	unchanged.Probe = true
+	// The baseline requests stand first and last, so that drift counts as noise.
 	requests := []endpoint.Request{
-		ordinary,
+		unchanged,
 		template.With(input, marker),
 		template.With(input, template.Value(input)+Quotes+marker),
-		ordinary,
+		unchanged,
 	}
 	replies := make([]*endpoint.Response, len(requests))
 	for i, request := range requests {
@@ -100,7 +100,7 @@ func ScreenCapped(ctx context.Context, env Env, visit *Visit, inputs ...endpoint
 // Inert reports whether nothing suggests that the application reads the input.
 func (s *Screening) Inert() bool { return !s.Reflected && !s.ValueMatters && !s.QuoteMatters }
 
-// Visit is one ordinary exchange with an endpoint. Checks only read it.
+// Visit is one baseline exchange with an endpoint. Checks only read it.
 type Visit struct {
 	// Claim is the start of any claim about the endpoint.
 	Claim Claim
@@ -108,7 +108,7 @@ type Visit struct {
 	// Route and Seen are what reconnaissance found of the endpoint. They are empty in a replay.
 	Route crawl.Route
 	Seen  []Seen
-	// Access is the one member that a check sets: the endpoint's row of the access matrix.
+	// Access is the one field that a check sets: the endpoint's row of the access matrix.
 	Access *outcome.Access
 }
 

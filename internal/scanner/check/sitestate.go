@@ -38,13 +38,13 @@ type PageClaim struct {
 // On gives the claim as it applies to another of its Pages.
 func (c Claim) On(page string) Claim {
 	own := PageClaim{c.Technique, c.Baseline}
-	// The other pages that went by the claim's own sighting must keep it.
-	sightings := make(map[string]PageClaim, len(c.Pages))
+	// The other pages that went by the claim's own technique and baseline must keep it.
+	pageClaims := make(map[string]PageClaim, len(c.Pages))
 	for _, other := range c.Pages {
-		sightings[other] = cmp.Or(c.PageClaims[other], own)
+		pageClaims[other] = cmp.Or(c.PageClaims[other], own)
 	}
-	seen := cmp.Or(sightings[page], own)
-	c.Template, c.Digest, c.PageClaims = Page(page), nil, sightings
+	seen := cmp.Or(pageClaims[page], own)
+	c.Template, c.Digest, c.PageClaims = Page(page), nil, pageClaims
 	c.Technique, c.Baseline = seen.Technique, seen.Baseline
 	return c
 }
@@ -59,17 +59,17 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 	for name, text := range c.Details {
 		c.Details[name] = edit(text)
 	}
-	pages, sightings, landmarks := c.Pages, c.PageClaims, c.SiteState.ReferencePages
+	pages, pageClaims, references := c.Pages, c.PageClaims, c.SiteState.ReferencePages
 	c.Pages, c.PageClaims, c.SiteState.ReferencePages = nil, map[string]PageClaim{}, nil
 	for _, page := range pages {
 		c.Pages = append(c.Pages, edit(page))
-		if seen, known := sightings[page]; known {
+		if seen, known := pageClaims[page]; known {
 			c.PageClaims[edit(page)] = seen
 		}
 	}
-	for _, landmark := range landmarks {
-		landmark.URL = edit(landmark.URL)
-		c.SiteState.ReferencePages = append(c.SiteState.ReferencePages, landmark)
+	for _, reference := range references {
+		reference.URL = edit(reference.URL)
+		c.SiteState.ReferencePages = append(c.SiteState.ReferencePages, reference)
 	}
 	c.SiteState.LoginCheck.URL = edit(c.SiteState.LoginCheck.URL)
 	return c

@@ -12,7 +12,7 @@ import (
 )
 
 // AnswersAsUnknown reports whether reply is what the made-up word got, on an
-// input where that differs from what the ordinary value gets. sent is the
+// input where that differs from what the baseline value gets. sent is the
 // probe's whole value, which the reply may echo where it echoed the word.
 func (s *Screening) AnswersAsUnknown(reply *endpoint.Response, sent string) bool {
 	if !s.ValueMatters || reply.Status != s.Marked.Status {
@@ -28,13 +28,13 @@ func (s *Screening) AnswersAsUnknown(reply *endpoint.Response, sent string) bool
 }
 
 // outline counts fragments by their text, with a gap for each echo of sent. Noise is known
-// only of the ordinary reply, so a fragment like none of its own goes by its shape.
-func outline(content diff.Content, sent string, usualShapes func() map[string]bool) map[string]int {
-	counts, echo := map[string]int{}, wording(sent)
+// only of the baseline reply, so a fragment like none of its own goes by its shape.
+func outline(content diff.Content, sent string, baselineShapes func() map[string]bool) map[string]int {
+	counts, echo := map[string]int{}, withoutPunctuation(sent)
 	for f := range content {
-		if text := wording(f.Text); echo != "" && strings.Contains(text, echo) {
+		if text := withoutPunctuation(f.Text); echo != "" && strings.Contains(text, echo) {
 			counts[strings.ReplaceAll(text, echo, "<>")]++
-		} else if shape := diff.ShapeOf(f.Text); usualShapes()[shape] {
+		} else if shape := diff.ShapeOf(f.Text); baselineShapes()[shape] {
 			counts[f.Text]++
 		} else {
 			counts[shape]++
@@ -43,12 +43,12 @@ func outline(content diff.Content, sent string, usualShapes func() map[string]bo
 	return counts
 }
 
-// unworded matches the ASCII signs, which an echo may escape or drop: plain, or as a URL or JSON writes them.
-var unworded = regexp.MustCompile(`%[0-7][0-9a-f]|\\u00[0-7][0-9a-f]|[[:punct:][:space:]]`)
+// punctuation matches the ASCII signs, which an echo may escape or drop: plain, or as a URL or JSON writes them.
+var punctuation = regexp.MustCompile(`%[0-7][0-9a-f]|\\u00[0-7][0-9a-f]|[[:punct:][:space:]]`)
 
-// wording gives what is left of text however it was escaped.
-func wording(text string) string {
-	return unworded.ReplaceAllString(strings.ToLower(html.UnescapeString(text)), "")
+// withoutPunctuation gives what is left of text however it was escaped.
+func withoutPunctuation(text string) string {
+	return punctuation.ReplaceAllString(strings.ToLower(html.UnescapeString(text)), "")
 }
 
 func shapesOf(c diff.Content) map[string]bool {

@@ -10,14 +10,14 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-// The shares of a page's marks that must still be there.
+// The shares of a page's hashes that must still be there.
 const (
-	// landmarkShare allows for a front page whose news has changed.
-	landmarkShare = 0.5
-	// ownShare is of the marks that set a page apart from the site's layout.
+	// referenceShare allows for a front page whose news has changed.
+	referenceShare = 0.5
+	// ownShare is of the hashes that set a page apart from the site's layout.
 	ownShare = 1.0 / 3
-	// surely is for a page that must vouch for the site or the login by itself.
-	surely = 2.0 / 3
+	// certainShare is for a page that must vouch for the site or the login by itself.
+	certainShare = 2.0 / 3
 )
 
 const (
@@ -26,32 +26,32 @@ const (
 		"Supply current ones in authentication, and keep a page that needs the login in scope."
 	otherSite = "The application's known pages do not answer as they did, so it may be down, in maintenance or replaced. " +
 		"Test again when it is up, with its start page in scope."
-	otherPage = "Another page, such as a maintenance notice, answers in the route's place. " + whenWorking
-	walledOff = "A firewall refused nearly all of the scan's probes. " + passFirewall
+	otherPage       = "Another page, such as a maintenance notice, answers in the route's place. " + whenWorking
+	firewallBlocked = "A firewall refused nearly all of the scan's probes. " + passFirewall
 )
 
 // confirm looks for any other reason why a flaw did not show. It asks after the
 // replay, so that an outage or a logout that began during it is seen.
 func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (Verdict, error) {
 	claim := stored.claim
-	// A public route that strangers no longer find may have moved behind the login.
+	// A public route that anonymous visitors no longer find may have moved behind the login.
 	mayHide := verdict.gone && claim.SiteState.LoginCheck.URL != ""
 	needsLogin := stored.loggedIn && (!claim.SiteState.Public || mayHide)
 	switch {
 	case needsLogin && !p.Credentials:
-		return doubt(noCredentials), nil
+		return inconclusive(noCredentials), nil
 	case needsLogin && p.LoginLost:
-		return doubt(loginFailed), nil
+		return inconclusive(loginFailed), nil
 	case p.Firewall && stored.owner.Input != nil:
-		return doubt(walledOff), nil
+		return inconclusive(firewallBlocked), nil
 	}
-	site, err := p.survey(ctx, claim, verdict.gone)
+	site, err := p.checkSite(ctx, claim, verdict.gone)
 	if err != nil {
 		return Verdict{}, err
 	}
 	if needsLogin {
 		if holds, err := p.loginHolds(ctx, claim); err != nil || !holds {
-			return doubt(loginFailed), err
+			return inconclusive(loginFailed), err
 		}
 	}
 	var now check.Digest
@@ -59,47 +59,47 @@ func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (V
 		now = check.DigestOf(verdict.control, claim.Template.URL, "")
 	}
 	own := claim.Digest.Minus(site.layout)
-	if !site.recognised && (verdict.gone || own.ShareIn(now) < surely) {
-		return doubt(otherSite), nil
+	if !site.recognised && (verdict.gone || own.ShareIn(now) < certainShare) {
+		return inconclusive(otherSite), nil
 	}
 	readsInput := verdict.screening != nil && verdict.screening.ValueMatters
 	if verdict.control != nil && !verdict.masked && !readsInput && own.Len() > 0 && own.ShareIn(now) < ownShare {
-		return doubt(otherPage), nil
+		return inconclusive(otherPage), nil
 	}
 	return verdict, nil
 }
 
-// sight is what a claim's landmarks show now.
-type sight struct {
+// siteCheck is what a claim's reference pages show now.
+type siteCheck struct {
 	recognised bool
-	// layout holds the marks of the landmarks at other addresses than the claim's.
+	// layout holds the hashes of the reference pages at other addresses than the claim's.
 	layout check.Digest
 }
 
-// survey recognises the application when at least half of the landmarks that
+// checkSite recognises the application when at least half of the reference pages that
 // may be asked for look as they did, and have not become one and the same page.
-func (p Prover) survey(ctx context.Context, claim check.Claim, gone bool) (sight, error) {
-	var site sight
+func (p Prover) checkSite(ctx context.Context, claim check.Claim, gone bool) (siteCheck, error) {
+	var site siteCheck
 	var before, now []check.Digest
 	asked := 0
-	for _, landmark := range claim.SiteState.ReferencePages {
-		isOwn := check.Page(landmark.URL).Path() == claim.Template.Path()
+	for _, reference := range claim.SiteState.ReferencePages {
+		isOwn := check.Page(reference.URL).Path() == claim.Template.Path()
 		if isOwn && gone {
 			continue
 		}
-		reply, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: landmark.URL})
+		reply, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: reference.URL})
 		if isRefusal(err) {
 			continue
 		} else if err != nil {
 			return site, err
 		}
 		asked++
-		marks := check.DigestOf(reply, landmark.URL, "")
+		digest := check.DigestOf(reply, reference.URL, "")
 		if !isOwn {
-			site.layout = append(site.layout, marks...)
+			site.layout = append(site.layout, digest...)
 		}
-		if check.BehaviourOf(reply) == landmark.Baseline && landmark.Digest.ShareIn(marks) >= landmarkShare {
-			before, now = append(before, landmark.Digest), append(now, marks.Sample())
+		if check.BehaviourOf(reply) == reference.Baseline && reference.Digest.ShareIn(digest) >= referenceShare {
+			before, now = append(before, reference.Digest), append(now, digest.Sample())
 		}
 	}
 	site.recognised = len(now) > 0 && 2*len(now) >= asked && (allAlike(before) || !allAlike(now))
@@ -110,11 +110,11 @@ func allAlike(pages []check.Digest) bool {
 	return !slices.ContainsFunc(pages, func(m check.Digest) bool { return !slices.Equal(m, pages[0]) })
 }
 
-// loginHolds asks a witness. Where a site has none, a page that still shows
-// members what it withholds from strangers will do.
+// loginHolds asks for a login-check page. Where a site has none, a page that still shows
+// the user what it withholds from anonymous visitors will do.
 func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error) {
-	for _, witness := range slices.Compact([]monitor.SessionCheck{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
-		if holds, err := witness.Confirms(ctx, p.Sender); holds || ifHalting(ctx, err) != nil {
+	for _, loginCheck := range slices.Compact([]monitor.Witness{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
+		if holds, err := loginCheck.Confirms(ctx, p.Sender); holds || ifFatal(ctx, err) != nil {
 			return holds, err
 		}
 	}
@@ -122,31 +122,31 @@ func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error)
 	if t := claim.Template; t.Token == nil && !t.SignIn {
 		pages = append(pages, claim)
 	}
-	for _, landmark := range claim.SiteState.ReferencePages {
-		pages = append(pages, check.Claim{Template: check.Page(landmark.URL), Baseline: landmark.Baseline, Digest: landmark.Digest})
+	for _, reference := range claim.SiteState.ReferencePages {
+		pages = append(pages, check.Claim{Template: check.Page(reference.URL), Baseline: reference.Baseline, Digest: reference.Digest})
 	}
 	for _, page := range pages {
-		if holds, err := p.showsMembersMore(ctx, page); holds || ifHalting(ctx, err) != nil {
+		if holds, err := p.showsMoreWhenLoggedIn(ctx, page); holds || ifFatal(ctx, err) != nil {
 			return holds, err
 		}
 	}
 	return false, nil
 }
 
-func (p Prover) showsMembersMore(ctx context.Context, page check.Claim) (bool, error) {
+func (p Prover) showsMoreWhenLoggedIn(ctx context.Context, page check.Claim) (bool, error) {
 	request := page.Template.Request()
 	request.Probe = true
-	outside, err := stranger{p.Sender}.Send(ctx, request)
+	anonymous, err := anonymousSender{p.Sender}.Send(ctx, request)
 	if err != nil {
 		return false, err
 	}
-	inside, err := p.Sender.Send(ctx, request)
+	loggedIn, err := p.Sender.Send(ctx, request)
 	if err != nil {
 		return false, err
 	}
-	if check.BehaviourOf(inside) != page.Baseline || inside.Status >= http.StatusMultipleChoices || outside.Status >= http.StatusInternalServerError {
+	if check.BehaviourOf(loggedIn) != page.Baseline || loggedIn.Status >= http.StatusMultipleChoices || anonymous.Status >= http.StatusInternalServerError {
 		return false, nil
 	}
-	private := page.Digest.Minus(check.DigestOf(outside, request.URL, ""))
-	return monitor.DemandsLogin(request.URL, outside) || private.ShareIn(check.DigestOf(inside, request.URL, "")) >= surely, nil
+	private := page.Digest.Minus(check.DigestOf(anonymous, request.URL, ""))
+	return monitor.Demanded(request.URL, anonymous) || private.ShareIn(check.DigestOf(loggedIn, request.URL, "")) >= certainShare, nil
 }

@@ -12,13 +12,13 @@ import (
 	"assay/internal/scanner/page/errorpage"
 )
 
-// crashWatch notes the status of a server error among the replies that pass it.
-type crashWatch struct {
+// serverErrorWatch notes the status of a server error among the replies that pass it.
+type serverErrorWatch struct {
 	next   gate.Sender
 	status int
 }
 
-func (w *crashWatch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
+func (w *serverErrorWatch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	reply, err := w.next.Send(ctx, req)
 	if err == nil {
 		w.note(reply)
@@ -26,35 +26,37 @@ func (w *crashWatch) Send(ctx context.Context, req endpoint.Request) (*endpoint.
 	return reply, err
 }
 
-func (w *crashWatch) note(reply *endpoint.Response) {
-	if crashed(reply) {
+func (w *serverErrorWatch) note(reply *endpoint.Response) {
+	if isServerError(reply) {
 		w.status = reply.Status
 	}
 }
 
-func crashed(reply *endpoint.Response) bool { return reply.Status >= http.StatusInternalServerError }
+func isServerError(reply *endpoint.Response) bool {
+	return reply.Status >= http.StatusInternalServerError
+}
 
-func crashDoubt(status int) Verdict {
-	return doubt(fmt.Sprintf("A probe was answered with status %d and the ordinary request was not, so the flaw may only be hidden. "+
+func serverErrorVerdict(status int) Verdict {
+	return inconclusive(fmt.Sprintf("A probe was answered with status %d and the ordinary request was not, so the flaw may only be hidden. "+
 		"Make the route handle such values without a server error, or let the scanner past any filter, and test again.", status))
 }
 
-// unmask looks for what may hide the flaw of an input that no longer shows it:
+// checkMasking looks for what may hide the flaw of an input that no longer shows it:
 // a crash, a route that has stopped working, or a filter. It returns verdict,
 // which is that of searchAgain, when there is none.
-func (r replay) unmask(ctx context.Context, claim check.Claim, probe *endpoint.Response, verdict Verdict) (Verdict, error) {
+func (r replay) checkMasking(ctx context.Context, claim check.Claim, probe *endpoint.Response, verdict Verdict) (Verdict, error) {
 	s := verdict.screening
 	switch {
-	case verdict.crash != 0 && !crashed(s.Baseline):
-		return crashDoubt(verdict.crash), nil
-	case gainsTrouble(s.Baseline, claim.Effect.ErrorPhrases):
-		return doubt("The route now speaks of an outage, maintenance or an error, so its flawed code may not have run. " + whenWorking), nil
+	case verdict.crash != 0 && !isServerError(s.Baseline):
+		return serverErrorVerdict(verdict.crash), nil
+	case hasNewErrorPhrase(s.Baseline, claim.Effect.ErrorPhrases):
+		return inconclusive("The route now speaks of an outage, maintenance or an error, so its flawed code may not have run. " + whenWorking), nil
 	case !s.KeepsEffect(claim):
-		return doubt("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " + whenWorking), nil
+		return inconclusive("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " + whenWorking), nil
 	case !invalid(probe) || probe.Status == s.Baseline.Status:
 		harmless := slices.Concat(errorpage.Phrases(s.Baseline), errorpage.Phrases(s.Marked))
-		if probe.Status == s.Baseline.Status && gainsTrouble(probe, harmless) {
-			return doubt("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " + byHand), nil
+		if probe.Status == s.Baseline.Status && hasNewErrorPhrase(probe, harmless) {
+			return inconclusive("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " + byHand), nil
 		}
 		return verdict, nil
 	case check.BehaviourOf(s.Marked) == check.BehaviourOf(probe):
@@ -68,7 +70,7 @@ func (r replay) unmask(ctx context.Context, claim check.Claim, probe *endpoint.R
 	if check.BehaviourOf(harmless) == check.BehaviourOf(probe) {
 		return verdict, nil
 	}
-	return doubt(fmt.Sprintf("The probe was refused with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
+	return inconclusive(fmt.Sprintf("The probe was refused with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
 		"Let the scanner past the filter or, if the application itself refuses it, %s.", probe.Status, markFixed)), nil
 }
 
@@ -77,6 +79,6 @@ func invalid(reply *endpoint.Response) bool {
 	return reply.Status >= http.StatusBadRequest && !errorpage.IsNotFound(reply.Status)
 }
 
-func gainsTrouble(reply *endpoint.Response, known []string) bool {
+func hasNewErrorPhrase(reply *endpoint.Response, known []string) bool {
 	return slices.ContainsFunc(errorpage.Phrases(reply), func(phrase string) bool { return !slices.Contains(known, phrase) })
 }

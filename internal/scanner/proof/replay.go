@@ -51,13 +51,13 @@ type Verdict struct {
 	attempt check.Attempt
 
 	// What Fixed rests on: a route that is gone, or the reply to the claim's
-	// ordinary request. For an input there is also its screening, and the status
+	// baseline request. For an input there is also its screening, and the status
 	// of any server error that the search met.
 	gone      bool
 	control   *endpoint.Response
 	screening *check.Screening
 	crash     int
-	// masked marks a doubt from unmask, which a lost login or a wider outage would explain better.
+	// masked marks a doubt from checkMasking, which a lost login or a wider outage would explain better.
 	masked bool
 }
 
@@ -82,7 +82,7 @@ func (p Prover) Replay(ctx context.Context, proof outcome.Proof) (Verdict, error
 	}
 	attempt, err := kind.Try(ctx, r.env, claim)
 	if err != nil || !attempt.Shown {
-		return doubt(cmp.Or(attempt.Doubt, "The flaw did not show again.")), err
+		return inconclusive(cmp.Or(attempt.Doubt, "The flaw did not show again.")), err
 	}
 	return Verdict{Result: Vulnerable, owner: owner, kind: kind, claim: claim, attempt: attempt}, nil
 }
@@ -152,18 +152,18 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 	case errors.Is(err, check.ErrUnknownTechnique):
 		return Verdict{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	case errors.As(err, &skipped):
-		return doubt(string(skipped)), nil
+		return inconclusive(string(skipped)), nil
 	case err != nil:
 		return Verdict{}, err
 	case attempt.Shown:
 		return Verdict{Result: Vulnerable, owner: r.owner, kind: r.kind, claim: claim, attempt: attempt}, nil
 	case r.owner.Service != nil && attempt.Doubt != "":
-		return doubt(attempt.Doubt), nil
+		return inconclusive(attempt.Doubt), nil
 	case r.owner.Service != nil:
 		return Verdict{Result: Fixed, Reason: attempt.Detail}, nil
 	case attempt.Suspect:
-		return doubt(attempt.Doubt + " " + byHand), nil
-	case attempt.Fixed && !crashed(attempt.Probe.Reply):
+		return inconclusive(attempt.Doubt + " " + byHand), nil
+	case attempt.Fixed && !isServerError(attempt.Probe.Reply):
 		return Verdict{Result: Fixed, Reason: noLongerShows}, nil
 	}
 	return r.confirmFixed(ctx, claim, attempt)
@@ -171,9 +171,9 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 
 // confirmFixed decides whether a flaw that attempt did not show is fixed, by a control and a new search.
 func (r replay) confirmFixed(ctx context.Context, claim check.Claim, attempt check.Attempt) (Verdict, error) {
-	ordinary := claim.Template.Request()
-	ordinary.Probe = true
-	control, err := r.env.Sender.Send(ctx, ordinary)
+	baseline := claim.Template.Request()
+	baseline.Probe = true
+	control, err := r.env.Sender.Send(ctx, baseline)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -186,26 +186,26 @@ func (r replay) confirmFixed(ctx context.Context, claim check.Claim, attempt che
 	}
 	switch probe := attempt.Probe.Reply; {
 	case attempt.Doubt != "":
-		return doubt(attempt.Doubt + " " + byHand), nil
-	case turnedAway(probe.Status) && probe.Status != control.Status, blockNotice.Match(probe.Body) && !blockNotice.Match(control.Body):
-		return doubt(fmt.Sprintf("The probe was turned away with status %d, perhaps by a firewall, "+
+		return inconclusive(attempt.Doubt + " " + byHand), nil
+	case isBlockStatus(probe.Status) && probe.Status != control.Status, blockNotice.Match(probe.Body) && !blockNotice.Match(control.Body):
+		return inconclusive(fmt.Sprintf("The probe was turned away with status %d, perhaps by a firewall, "+
 			"so it may not have reached the application. %s", probe.Status, passFirewall)), nil
-	case crashed(probe) && !crashed(control):
-		return crashDoubt(probe.Status), nil
+	case isServerError(probe) && !isServerError(control):
+		return serverErrorVerdict(probe.Status), nil
 	case probe.Truncated:
-		return doubt("The reply to the probe was cut off. " + byHand), nil
+		return inconclusive("The reply to the probe was cut off. " + byHand), nil
 	case r.owner.SiteWide && check.BehaviourOf(probe) != claim.Baseline:
-		return doubt("The page was not answered the same way twice. " + whenSteady), nil
+		return inconclusive("The page was not answered the same way twice. " + whenSteady), nil
 	}
 	verdict.Reason, verdict.control = noLongerShows, control
 	if verdict.screening != nil {
-		verdict, err = r.unmask(ctx, claim, attempt.Probe.Reply, verdict)
+		verdict, err = r.checkMasking(ctx, claim, attempt.Probe.Reply, verdict)
 		verdict.masked, verdict.control = verdict.Result == Inconclusive, control
 	}
 	return verdict, err
 }
 
-// blockNotice is how firewalls word a refusal that has an ordinary status.
+// blockNotice is how firewalls word a refusal that has a success status.
 var blockNotice = lexicon.MustPattern("checks", "firewall_notice")
 
 // The remedies.
@@ -223,14 +223,14 @@ func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
 	gone := errorpage.IsNotFound(now.Status) && now.Status != claim.Baseline.Status
 	switch {
 	case gone && strings.Contains(claim.Template.Route, pathshape.Variable):
-		return doubt("The record that the proof asks for is gone, but its route may not be. " +
+		return inconclusive("The record that the proof asks for is gone, but its route may not be. " +
 			"Restore the record or, if a scan of the route finds nothing, " + markFixed + ".")
 	case gone:
 		return Verdict{Result: Fixed, Reason: "The route is gone.", gone: true}
 	case now.AsksPassword || now.SendsToLogin || now.Status == http.StatusUnauthorized:
-		return doubt("The ordinary request was met with a demand to sign in. Supply current credentials in authentication.")
+		return inconclusive("The ordinary request was met with a demand to sign in. Supply current credentials in authentication.")
 	default:
-		return doubt(fmt.Sprintf("The ordinary request is no longer answered as it was (status %d then, %d now). %s",
+		return inconclusive(fmt.Sprintf("The ordinary request is no longer answered as it was (status %d then, %d now). %s",
 			claim.Baseline.Status, now.Status, whenWorking))
 	}
 }
@@ -245,7 +245,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 	if err != nil {
 		return Verdict{}, err
 	}
-	watch, watched := &crashWatch{next: r.env.Sender}, r.env
+	watch, watched := &serverErrorWatch{next: r.env.Sender}, r.env
 	watched.Sender = watch
 	if r.owner.Quotes {
 		watch.note(screening.Quoted)
@@ -266,7 +266,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 		return Verdict{}, err
 	}
 	if !attempt.Shown {
-		return doubt("The flaw seemed to show on some requests and not on others. " + whenSteady), nil
+		return inconclusive("The flaw seemed to show on some requests and not on others. " + whenSteady), nil
 	}
 	return Verdict{Result: Vulnerable, owner: r.owner, kind: kind, claim: other, attempt: attempt}, nil
 }
@@ -283,7 +283,7 @@ func isCapped(env check.Env, claim check.Claim) bool {
 	return env.User.Gate != nil && env.User.Gate.Capped(claim.Template.Request())
 }
 
-func turnedAway(status int) bool {
+func isBlockStatus(status int) bool {
 	switch status {
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotAcceptable, http.StatusTooManyRequests:
 		return true

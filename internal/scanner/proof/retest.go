@@ -32,7 +32,7 @@ type Prover struct {
 // still there and that the login still holds. An error means no verdict.
 func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.Finding, error) {
 	if stored.redacted() {
-		return doubt("A secret was removed from the proof, so its request is not the original. " +
+		return inconclusive("A secret was removed from the proof, so its request is not the original. " +
 			"Scan the route again, or repeat the finding's curl command with the value filled in."), nil, nil
 	}
 	if stored.OnService() {
@@ -66,65 +66,65 @@ func (p Prover) collectCookies(ctx context.Context, claim check.Claim) error {
 		return nil
 	}
 	_, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: claim.SiteState.ReferencePages[0].URL})
-	return ifHalting(ctx, err)
+	return ifFatal(ctx, err)
 }
 
-// replay also asks as a stranger when a stranger saw the flaw, since members
+// replay also asks anonymously when the flaw showed anonymously, since logged-in users
 // may be served by other code.
 func (p Prover) replay(ctx context.Context, stored *Stored) (Verdict, error) {
 	claim := stored.claim
 	r := replay{p.env(claim), stored.owner, stored.kind}
 	verdict, err := r.everywhere(ctx, claim)
-	strangerSaw := !stored.loggedIn || claim.SiteState.Public
-	if err != nil || verdict.Result != Fixed || !p.Credentials || !strangerSaw || stored.UsesToken() || stored.kind.Costly {
+	shownAnonymously := !stored.loggedIn || claim.SiteState.Public
+	if err != nil || verdict.Result != Fixed || !p.Credentials || !shownAnonymously || stored.UsesToken() || stored.kind.Costly {
 		return verdict, err
 	}
-	r.env.Sender = stranger{p.Sender}
+	r.env.Sender = anonymousSender{p.Sender}
 	if other, err := r.everywhere(ctx, claim); err != nil || other.Result == Vulnerable {
 		return other, err
 	}
 	return verdict, nil
 }
 
-// stranger sends every request without credentials.
-type stranger struct{ next gate.Sender }
+// anonymousSender sends every request without credentials.
+type anonymousSender struct{ next gate.Sender }
 
-func (s stranger) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
+func (s anonymousSender) Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	req.Anonymous = true
 	return s.next.Send(ctx, req)
 }
 
-// isPublic reports whether the flaw shows to a stranger, on every page. A form
+// isPublic reports whether the flaw shows to an anonymous visitor, on every page. A form
 // with a token needs a session, one with a password can spare no attempt, and one that creates no record.
 func (p Prover) isPublic(ctx context.Context, kind check.Kind, claim check.Claim) bool {
 	if claim.Template.Token != nil || claim.Template.SignIn || kind.Costly || isCapped(p.Env, claim) {
 		return false
 	}
 	env := p.env(claim)
-	env.Sender = stranger{p.Sender}
+	env.Sender = anonymousSender{p.Sender}
 	for _, there := range places(claim) {
 		attempt, err := kind.Try(ctx, env, there)
 		if err != nil || !attempt.Shown {
 			return false
 		}
 		// A page that stands in for the real one may lack the same header.
-		if len(claim.Pages) > 0 && !p.sameForMembers(ctx, there, attempt.Probe.Reply) {
+		if len(claim.Pages) > 0 && !p.sameWhenLoggedIn(ctx, there, attempt.Probe.Reply) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p Prover) sameForMembers(ctx context.Context, claim check.Claim, outside *endpoint.Response) bool {
-	inside, err := check.Fetch(ctx, check.Env{Sender: p.Sender}, claim.Template)
-	return err == nil && inside.Claim.Baseline == check.BehaviourOf(outside) &&
-		inside.Claim.Digest.Minus(check.DigestOf(outside, claim.Template.URL, "")).Len() == 0
+func (p Prover) sameWhenLoggedIn(ctx context.Context, claim check.Claim, anonymous *endpoint.Response) bool {
+	loggedIn, err := check.Fetch(ctx, check.Env{Sender: p.Sender}, claim.Template)
+	return err == nil && loggedIn.Claim.Baseline == check.BehaviourOf(anonymous) &&
+		loggedIn.Claim.Digest.Minus(check.DigestOf(anonymous, claim.Template.URL, "")).Len() == 0
 }
 
-func doubt(reason string) Verdict { return Verdict{Result: Inconclusive, Reason: reason} }
+func inconclusive(reason string) Verdict { return Verdict{Result: Inconclusive, Reason: reason} }
 
-// ifHalting drops the error of a request that others can stand in for.
-func ifHalting(ctx context.Context, err error) error {
+// ifFatal drops the error of a request that others can stand in for.
+func ifFatal(ctx context.Context, err error) error {
 	if check.IsFatal(ctx, err) {
 		return err
 	}

@@ -39,7 +39,7 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 	}
 	claim.SiteState.ReferencePages = claim.SiteState.ReferencePages[:min(len(claim.SiteState.ReferencePages), check.MaxReferencePages)]
 	if origin != earlier.Origin {
-		claim = claim.Rewritten(mover(earlier.Origin, origin))
+		claim = claim.Rewritten(originReplacer(earlier.Origin, origin))
 	}
 	// Whatever a replay writes carries the marker of the scan that wrote it.
 	if old := claim.Marker; len(old) == len(marker) && strings.HasPrefix(old, "assay") {
@@ -125,9 +125,9 @@ func hasInput(t endpoint.Template, in endpoint.Input) bool {
 	}
 }
 
-// mover gives the edit that replaces one origin with another, wherever a text
+// originReplacer gives the edit that replaces one origin with another, wherever a text
 // names it: plainly, in a URL's query or in JSON.
-func mover(from, to string) func(string) string {
+func originReplacer(from, to string) func(string) string {
 	spellings := []func(string) string{strings.Clone, url.QueryEscape, strings.NewReplacer("/", `\/`).Replace}
 	defaultPort := ":80"
 	if strings.HasPrefix(from, "https:") {

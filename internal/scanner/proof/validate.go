@@ -17,7 +17,7 @@ import (
 // Validate replays a candidate's proof. Without an error, exactly one of the
 // finding and the lead is set, and it is redacted. A proof that the gate
 // refuses gives a lead; any other failure to send is an error, after which the
-// candidate may be validated again. The prover's setting is stored in the proof.
+// candidate may be validated again. The prover's site state is stored in the proof.
 func (p Prover) Validate(ctx context.Context, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
 	verdict, err := p.Replay(ctx, candidate.Proof)
 	if refused, ok := errors.AsType[*gate.RefusedError](err); ok {
@@ -86,7 +86,7 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 }
 
 // storable removes the secrets that a page put into a link or a form, and the
-// sightings that say no more than the claim. Personal data stays, since a masked
+// page claims that say no more than the claim. Personal data stays, since a masked
 // value would make another request.
 func storable(claim check.Claim, redactor *redact.Redactor) check.Claim {
 	claim = claim.Rewritten(redactor.Secrets)

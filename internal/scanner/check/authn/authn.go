@@ -1,5 +1,5 @@
 // Package authn holds what the checks of authentication share: a page that
-// tells members from strangers, the credentials of a session, and logins of a check's own.
+// needs the login, the credentials of a session, and logins of a check's own.
 package authn
 
 import (
@@ -16,17 +16,17 @@ import (
 	"assay/internal/scanner/page/diff"
 )
 
-const noWitness check.Skipped = "No page was seen to need the login. Supply current credentials, and keep a page that only members see in scope."
+const noProtectedPage check.Skipped = "No page was seen to need the login. Supply current credentials, and keep a page that only members see in scope."
 
-// View is one page as the scan's user and a stranger see it.
-type View struct {
-	Member, Stranger check.Exchange
-	// private is what the member was shown twice, and the stranger was not.
+// ProtectedPage is one page as the scan's user and an anonymous visitor see it.
+type ProtectedPage struct {
+	LoggedIn, Anonymous check.Exchange
+	// private is what the user was shown twice, and an anonymous visitor was not.
 	private diff.Content
 }
 
-// Look reads the claim's page. Its error is a check.Skipped if the page does not need the login.
-func Look(ctx context.Context, env check.Env, claim check.Claim) (*View, error) {
+// ReadProtectedPage reads the claim's page. Its error is a check.Skipped if the page does not need the login.
+func ReadProtectedPage(ctx context.Context, env check.Env, claim check.Claim) (*ProtectedPage, error) {
 	own := endpoint.Request{Method: http.MethodGet, URL: claim.Template.URL}
 	anonymous := own
 	anonymous.Anonymous = true
@@ -38,52 +38,52 @@ func Look(ctx context.Context, env check.Env, claim check.Claim) (*View, error) 
 		}
 	}
 	if !monitor.ShowsMore(seen[2].Reply, seen[1].Reply) {
-		return nil, noWitness
+		return nil, noProtectedPage
 	}
 	private := diff.ContentOf(seen[0].Reply).Intersect(diff.ContentOf(seen[2].Reply)).Minus(diff.ContentOf(seen[1].Reply))
 	maps.DeleteFunc(private, func(f diff.Fragment, _ int) bool { return strings.HasPrefix(f.Text, "HTTP status ") })
-	return &View{Member: seen[2], Stranger: seen[1], private: private}, nil
+	return &ProtectedPage{LoggedIn: seen[2], Anonymous: seen[1], private: private}, nil
 }
 
-// Ask requests the page through sender, and reports whether it got the member's
+// Request asks for the page through sender, and reports whether it got the logged-in
 // view. A status is not enough, since some sites send a refusal with 200.
-func (v *View) Ask(ctx context.Context, sender gate.Sender) (exchange check.Exchange, admitted bool, err error) {
-	request := v.Member.Request
+func (p *ProtectedPage) Request(ctx context.Context, sender gate.Sender) (exchange check.Exchange, admitted bool, err error) {
+	request := p.LoggedIn.Request
 	request.Probe = true
 	reply, err := sender.Send(ctx, request)
 	if err != nil {
 		return check.Exchange{}, false, err
 	}
-	shared := len(v.private.Intersect(diff.ContentOf(reply)))
-	admitted = monitor.ShowsMore(reply, v.Stranger.Reply) && shared > 0 && 3*shared >= 2*len(v.private)
+	shared := len(p.private.Intersect(diff.ContentOf(reply)))
+	admitted = monitor.ShowsMore(reply, p.Anonymous.Reply) && shared > 0 && 3*shared >= 2*len(p.private)
 	return check.Exchange{Request: request, Reply: reply}, admitted, nil
 }
 
-// Trial tries a flaw of the whole site against a view.
-type Trial func(ctx context.Context, env check.Env, view *View) (check.Attempt, error)
+// TryFunc tries a flaw of the whole site against a view.
+type TryFunc func(ctx context.Context, env check.Env, page *ProtectedPage) (check.Attempt, error)
 
-// Check makes a check of the whole site out of one trial on the user's witness.
+// Check makes a check of the whole site out of one attempt on the user's login-check page.
 // One that needs its own session runs last and in turn, since a login may end the scan's.
-func Check(id, class string, advice fs.FS, needs check.Needs, try Trial) check.Check {
+func Check(id, class string, advice fs.FS, needs check.Needs, try TryFunc) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: needs.OwnSession}
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		if needs.OwnSession {
-			release, err := TakeTurn(ctx, env)
+			release, err := LockLogins(ctx, env)
 			if err != nil {
 				return check.Attempt{}, err
 			}
 			defer release()
 		}
-		view, err := Look(ctx, env, claim)
+		page, err := ReadProtectedPage(ctx, env, claim)
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		return try(ctx, env, view)
+		return try(ctx, env, page)
 	}
 	return check.Check{
 		ID: id, Class: class, Advice: advice, Needs: needs, SiteWide: true, Last: needs.OwnSession, Kinds: []check.Kind{kind}, Parts: OnePart,
 		Part: func(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
-			claim, err := WitnessClaim(env)
+			claim, err := LoginCheckClaim(env)
 			if err != nil {
 				return nil, err
 			}
@@ -95,11 +95,11 @@ func Check(id, class string, advice fs.FS, needs check.Needs, try Trial) check.C
 // OnePart is the Parts of a check that does its work at once.
 func OnePart(check.Env) []string { return []string{"login"} }
 
-// WitnessClaim starts a claim about the user's witness.
-func WitnessClaim(env check.Env) (check.Claim, error) {
-	witness := env.User.LoginCheck
-	if witness.URL == "" {
-		return check.Claim{}, noWitness
+// LoginCheckClaim starts a claim about the user's login-check page.
+func LoginCheckClaim(env check.Env) (check.Claim, error) {
+	loginCheck := env.User.LoginCheck
+	if loginCheck.URL == "" {
+		return check.Claim{}, noProtectedPage
 	}
-	return check.Claim{Template: check.Page(witness.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: witness.LoggedIn.Status}}, nil
+	return check.Claim{Template: check.Page(loginCheck.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: loginCheck.Member.Status}}, nil
 }

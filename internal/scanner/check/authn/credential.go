@@ -49,8 +49,8 @@ func CredentialsOf(s *session.Session) []Credential {
 	return all[:min(len(all), maxCredentials)]
 }
 
-// Sending gives a gate whose only credential is value, in c's place. The value is redacted from then on.
-func (c Credential) Sending(env check.Env, value string) *gate.Gate {
+// GateWith gives a gate whose only credential is value, in c's place. The value is redacted from then on.
+func (c Credential) GateWith(env check.Env, value string) *gate.Gate {
 	auth := spec.Authentication{Type: c.Type, Name: c.Name, Token: value, Value: c.Scheme + value}
 	if c.Type == spec.AuthCookie {
 		auth.Value = c.Name + "=" + value
@@ -58,33 +58,33 @@ func (c Credential) Sending(env check.Env, value string) *gate.Gate {
 	return env.User.Gate.As(env.User.Gate.NewSession(&auth))
 }
 
-// Place says where the credential travels, as prose does.
-func (c Credential) Place() string {
+// Describe says where the credential travels, as prose does.
+func (c Credential) Describe() string {
 	if c.Type == spec.AuthCookie {
 		return "the cookie " + c.Name
 	}
 	return "the header " + c.Name
 }
 
-// Key finds the user's first credential that passes test and opens the view by itself.
-func (v *View) Key(ctx context.Context, env check.Env, test func(Credential) bool) (key Credential, found bool, err error) {
+// FindCredential finds the user's first credential that passes test and opens the view by itself.
+func (p *ProtectedPage) FindCredential(ctx context.Context, env check.Env, test func(Credential) bool) (key Credential, found bool, err error) {
 	for _, c := range CredentialsOf(env.User.Gate.Session()) {
 		if !test(c) {
 			continue
 		}
-		if _, admitted, err := v.Ask(ctx, c.Sending(env, c.Value)); admitted || err != nil {
+		if _, admitted, err := p.Request(ctx, c.GateWith(env, c.Value)); admitted || err != nil {
 			return c, admitted, err
 		}
 	}
 	return Credential{}, false, nil
 }
 
-// shortestMadeUp keeps a made-up value from being someone's real one.
-const shortestMadeUp = 16
+// shortestRandom keeps a made-up value from being someone's real one.
+const shortestRandom = 16
 
-// MadeUp gives a random value with the length and the kinds of characters of like.
-func MadeUp(like string) string {
-	if len(like) < shortestMadeUp {
+// RandomLike gives a random value with the length and the kinds of characters of like.
+func RandomLike(like string) string {
+	if len(like) < shortestRandom {
 		return strings.ToLower(rand.Text())
 	}
 	value := make([]byte, len(like))

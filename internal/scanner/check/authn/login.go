@@ -27,8 +27,8 @@ const (
 	maxRedirects = 4
 )
 
-// TakeTurn must come before LogIn, and its release after the session's last use.
-func TakeTurn(ctx context.Context, env check.Env) (release func(), err error) {
+// LockLogins must come before LogIn, and its release after the session's last use.
+func LockLogins(ctx context.Context, env check.Env) (release func(), err error) {
 	// A refresh token that is spent here may be the scan's only way back in.
 	if auth := env.User.Authentication; auth == nil || !auth.Type.LogsIn() || auth.RefreshToken != "" {
 		return nil, noLogin
@@ -60,8 +60,8 @@ func IsRejection(err error) bool {
 	return rejected
 }
 
-// Stranger gives a gate with an empty session of its own.
-func Stranger(env check.Env) *gate.Gate { return env.User.Gate.As(env.User.Gate.NewSession(nil)) }
+// AnonymousGate gives a gate with an empty session of its own.
+func AnonymousGate(env check.Env) *gate.Gate { return env.User.Gate.As(env.User.Gate.NewSession(nil)) }
 
 // Follow gives the exchange in which a redirect ends, or the last that g may send.
 func Follow(ctx context.Context, g *gate.Gate, last check.Exchange) (check.Exchange, error) {
@@ -85,8 +85,8 @@ func Follow(ctx context.Context, g *gate.Gate, last check.Exchange) (check.Excha
 
 var accountName = lexicon.MustPattern("checks", "login_account_field")
 
-// Fields finds the inputs of a login that hold the account's name and its password.
-func Fields(t endpoint.Template) (name, secret endpoint.Input, found bool) {
+// LoginFields finds the inputs of a login that hold the account's name and its password.
+func LoginFields(t endpoint.Template) (name, secret endpoint.Input, found bool) {
 	var marked endpoint.Input
 	for _, in := range t.Parameters() {
 		switch {
@@ -125,7 +125,7 @@ func JSONLogin(env check.Env) (endpoint.Template, bool) {
 // AccountName gives the name under which the user logs in, or "".
 func AccountName(env check.Env) string {
 	if t, isJSON := JSONLogin(env); isJSON {
-		name, _, _ := Fields(t)
+		name, _, _ := LoginFields(t)
 		return t.Value(name)
 	}
 	if env.User.Authentication == nil {

@@ -13,12 +13,12 @@ import (
 	"assay/internal/scanner/page/diff"
 )
 
-// Question is one request with a true or a false condition.
-type Question struct {
+// Condition is one request with a true or a false condition.
+type Condition struct {
 	Request endpoint.Request
 	// Value is what the input holds, if that is one text.
-	Value     string
-	Condition string
+	Value string
+	Text  string
 	// Fresh are the random texts in the condition. Without them, an echo of it is
 	// the same on both sides. Where it is not, fragments that hold Echo are ignored.
 	Fresh []string
@@ -28,7 +28,7 @@ type Question struct {
 // Comparison is one way of asking true and false conditions.
 type Comparison struct {
 	Language string
-	Ask      func(holds bool) Question
+	Build    func(holds bool) Condition
 	// Wording, if set, says how probe and control differ, with a %s for each one's condition.
 	Wording string
 	// Widens is set when the true condition can match records that the value does not.
@@ -37,7 +37,7 @@ type Comparison struct {
 	// Adds is set when the true condition adds an empty record to the value's none.
 	Adds bool
 	// Restores is set when a true condition counts only by bringing back something
-	// of the ordinary reply.
+	// of the baseline reply.
 	Restores bool
 }
 
@@ -46,15 +46,15 @@ type Comparison struct {
 // only the Baseline, and that only if c.Restores.
 func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, pairs int) (check.Attempt, error) {
 	var whenTrue, whenFalse side
-	telling := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
+	distinguishing := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
 	if c.Restores {
 		usual := diff.ContentOf(s.Baseline)
-		telling = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
+		distinguishing = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
 	}
 	for n, asked := 0, pairs; n < 2*pairs; n++ {
 		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
 		holds := bits.OnesCount(uint(n))%2 == 0
-		q := c.Ask(holds)
+		q := c.Build(holds)
 		exchange, err := env.Send(ctx, q.Request)
 		if err != nil {
 			return check.Attempt{}, err
@@ -67,14 +67,14 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 			maps.DeleteFunc(content, func(f diff.Fragment, _ int) bool { return strings.Contains(strings.ToLower(f.Text), q.Echo) })
 		}
 		if holds {
-			whenTrue.add(q.Condition, exchange, content)
+			whenTrue.add(q.Text, exchange, content)
 		} else {
-			whenFalse.add(q.Condition, exchange, content)
+			whenFalse.add(q.Text, exchange, content)
 		}
-		if n > 0 && telling() == 0 {
+		if n > 0 && distinguishing() == 0 {
 			return check.Attempt{Probe: whenTrue.last}, nil
 		}
-		pairs = asked + pairsAgainst(whenTrue.unsteady()+whenFalse.unsteady())
+		pairs = asked + pairsAgainst(whenTrue.unstable()+whenFalse.unstable())
 	}
 	return c.describe(whenTrue, whenFalse, pairs), nil
 }
@@ -83,7 +83,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 // needless. Evaluated, it would match the value's records or more, so it would not
 // be answered as a made-up word is. In a number's place a word may fail the
 // query, as too many records may, so there a widening condition gets its pair.
-func (c Comparison) refutedBy(s *check.Screening, q Question, reply *endpoint.Response) bool {
+func (c Comparison) refutedBy(s *check.Screening, q Condition, reply *endpoint.Response) bool {
 	if c.Adds && s.Marked != nil {
 		return FindsNothing(s, reply, q.Value)
 	}
@@ -93,7 +93,7 @@ func (c Comparison) refutedBy(s *check.Screening, q Question, reply *endpoint.Re
 	return s.AnswersAsUnknown(reply, q.Value)
 }
 
-// FindsNothing reports whether reply is what the made-up word got, whatever the ordinary value gets.
+// FindsNothing reports whether reply is what the made-up word got, whatever the baseline value gets.
 func FindsNothing(s *check.Screening, reply *endpoint.Response, sent string) bool {
 	unmatched := *s
 	unmatched.ValueMatters = true
@@ -102,7 +102,7 @@ func FindsNothing(s *check.Screening, reply *endpoint.Response, sent string) boo
 
 // pairsAgainst gives the further pairs that keep the chance as low for any one
 // of many unsteady fragments, as on a page of random text, as it is for a single one.
-func pairsAgainst(unsteady int) int { return (bits.Len(uint(unsteady)) + 1) / 2 }
+func pairsAgainst(unstable int) int { return (bits.Len(uint(unstable)) + 1) / 2 }
 
 // side gathers the replies to the conditions of one truth value.
 type side struct {
@@ -120,14 +120,14 @@ func (s *side) add(c string, exchange check.Exchange, content diff.Content) {
 	maps.Copy(s.ever, content)
 }
 
-// unsteady counts the fragments that came and went although the condition's truth stayed.
-func (s *side) unsteady() int { return len(s.ever) - len(s.always) }
+// unstable counts the fragments that came and went although the condition's truth stayed.
+func (s *side) unstable() int { return len(s.ever) - len(s.always) }
 
 // only gives what every reply of s holds and no reply of other.
 func (s *side) only(other side) diff.Content { return s.always.Minus(other.ever) }
 
 // describe keeps one short line as evidence, since the rest may be records. Of
-// rows that the ordinary value does not show, it keeps only one fragment.
+// rows that the baseline value does not show, it keeps only one fragment.
 func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Attempt {
 	detail := cmp.Or(c.Wording, "The probe adds the true "+c.Language+" condition %s to the value, and the control the false %s.") + " %s " +
 		"The replies followed the condition in all of %d pairs with fresh values, so the server evaluates it."
@@ -157,10 +157,10 @@ func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Attempt 
 // clearest picks a fragment that stands in own and nowhere in other, and
 // prefers text to markup.
 func clearest(fragments diff.Content, other, own string) string {
-	const longest, mostTried = 120, 200
+	const longest, maxTried = 120, 200
 	best := ""
 	inOrder := fragments.InOrder()
-	for _, f := range inOrder[:min(len(inOrder), mostTried)] {
+	for _, f := range inOrder[:min(len(inOrder), maxTried)] {
 		if len(f.Text) > longest || !strings.Contains(own, f.Text) || strings.Contains(other, f.Text) {
 			continue
 		}

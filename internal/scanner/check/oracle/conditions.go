@@ -48,15 +48,15 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 		if s != nil {
 			return comparison.run(ctx, env, s, pairs)
 		}
-		var ordinary *endpoint.Response
+		var baseline *endpoint.Response
 		if comparison.Restores {
 			exchange, err := env.Send(ctx, claim.Probe(claim.Value()))
 			if err != nil {
 				return check.Attempt{}, err
 			}
-			ordinary = exchange.Reply
+			baseline = exchange.Reply
 		}
-		return comparison.run(ctx, env, &check.Screening{Baseline: ordinary}, pairs)
+		return comparison.run(ctx, env, &check.Screening{Baseline: baseline}, pairs)
 	}}
 }
 

@@ -12,20 +12,20 @@ import (
 )
 
 const (
-	// Glance is the delay of a search's first probe, which only decides whether to measure.
-	Glance = 700 * time.Millisecond
+	// ScreeningDelay is the delay of a search's first probe, which only decides whether to measure.
+	ScreeningDelay = 700 * time.Millisecond
 	// A reply may be this much sooner or later than the delay explains.
 	early, late = 150 * time.Millisecond, 250 * time.Millisecond
 	// Load only ever adds time, so a few late replies are asked for again. An early one refutes.
 	spareRequests = 3
-	// mostRuns allows for a page that uses the value in several statements.
-	mostRuns = 3
+	// maxRuns allows for a page that uses the value in several statements.
+	maxRuns = 3
 )
 
 // Delays is the proof that a reply's time follows the delay that a probe asks for.
 type Delays struct {
 	// Name is that of its kind, and Waiter says what waits.
-	Name, Waiter string
+	Name, Interpreter string
 	// Value gives the probe of the claim's technique, or false if there is none.
 	Value func(env check.Env, claim check.Claim, seconds string) (string, bool)
 }
@@ -35,7 +35,7 @@ func Seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seco
 
 // Waited reports whether the reply to a probe that asked for Glance is worth measuring.
 func Waited(s *check.Screening, reply *endpoint.Response) bool {
-	return reply.Elapsed >= max(Glance, Glance-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
+	return reply.Elapsed >= max(ScreeningDelay, ScreeningDelay-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
 }
 
 // Kind gives the kind of proof.
@@ -47,7 +47,7 @@ func (d Delays) Kind() check.Kind {
 func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, techniques []string) ([]check.Candidate, error) {
 	kind := d.Kind()
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		probe, err := d.ask(ctx, env, claim, Glance)
+		probe, err := d.ask(ctx, env, claim, ScreeningDelay)
 		if err != nil || !Waited(s, probe.Reply) {
 			return check.Attempt{Probe: probe}, err
 		}
@@ -90,7 +90,7 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 		}
 		extra := exchange.Reply.Elapsed - usual
 		if step == 0 {
-			attempt.Probe, runs = exchange, min(max(int64((extra+early)/delay), 1), mostRuns)
+			attempt.Probe, runs = exchange, min(max(int64((extra+early)/delay), 1), maxRuns)
 		}
 		off := extra - time.Duration(runs*int64(delay))
 		switch {
@@ -109,7 +109,7 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 	}
 	attempt.Shown = true
 	attempt.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), Seconds(usual))
-	attempt.Detail = "The probe asks the " + d.Waiter + " to wait, and the control asks the same with a delay of zero. " +
+	attempt.Detail = "The probe asks the " + d.Interpreter + " to wait, and the control asks the same with a delay of zero. " +
 		"The replies' times followed three different delays, with six controls around them."
 	return attempt, nil
 }

@@ -63,7 +63,7 @@ func TestTimeThatDoesNot(t *testing.T) {
 	} {
 		for range 2000 {
 			// A finding needs the search's glance, its trial, and the replay's.
-			if c(Glance) >= Glance && follows(t, c) && follows(t, c) {
+			if c(ScreeningDelay) >= ScreeningDelay && follows(t, c) && follows(t, c) {
 				t.Fatalf("%s: shown", name)
 			}
 		}

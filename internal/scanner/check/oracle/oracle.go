@@ -28,7 +28,7 @@ func OnlyReads(t endpoint.Template) bool {
 // MayWiden reports whether a request may get a Comparison that Widens.
 func MayWiden(t endpoint.Template) bool { return t.Method == http.MethodGet && OnlyReads(t) }
 
-// Withheld is the trial of a proof whose probe may not be sent. A replay goes on to
+// Withheld is the attempt of a proof whose probe may not be sent. A replay goes on to
 // the check's other techniques, and is inconclusive if none of them shows the flaw.
 func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Attempt, error) {
 	exchange, err := env.SendProbe(ctx, claim.Template)
@@ -49,23 +49,23 @@ func NoSystemFile(why string) error {
 	return &gate.RefusedError{Rule: gate.RuleWrites, Reason: "a system file is named only to an input that is shown to read and not to write, and " + why}
 }
 
-// Unread reports whether an input is one that every request has, a header or a
+// SeemsUnread reports whether an input is one that every request has, a header or a
 // parameter's name, and shows no sign of being read. Only a deep scan probes those.
-func Unread(s *check.Screening, mode spec.Mode) bool {
+func SeemsUnread(s *check.Screening, mode spec.Mode) bool {
 	in := s.Claim.Input
 	return (in.In == endpoint.Header || in.IsName()) && s.Inert() && mode != spec.Deep
 }
 
-// Spared reports whether an input gets no search for the rarer sorts of
+// SkipRareChecks reports whether an input gets no search for the rarer kinds of
 // injection: it is Unread, a cookie that is as idle, part of a login, or behind a firewall.
-func Spared(s *check.Screening, mode spec.Mode) bool {
+func SkipRareChecks(s *check.Screening, mode spec.Mode) bool {
 	unreadCookie := s.Claim.Input.In == endpoint.Cookie && s.Inert() && mode != spec.Deep
-	return s.Claim.Template.SignIn || walled(s) || Unread(s, mode) || unreadCookie
+	return s.Claim.Template.SignIn || behindFirewall(s) || SeemsUnread(s, mode) || unreadCookie
 }
 
-// walled reports whether quotes were turned away and a plain word was not. To try
+// behindFirewall reports whether quotes were rejected and a plain word was not. To try
 // one syntax after another would then be a search for a way round the defence.
-func walled(s *check.Screening) bool {
+func behindFirewall(s *check.Screening) bool {
 	status := s.Quoted.Status
 	return (status == http.StatusForbidden || status == http.StatusNotAcceptable) && s.Marked.Status != status
 }

@@ -15,10 +15,10 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-// result is a trial that is Shown or Mended.
+// result is an attempt that is Shown or Fixed.
 type result struct {
 	check.Attempt
-	// example is the lawful action as it was sent.
+	// example is the valid action as it was sent.
 	example endpoint.Template
 }
 
@@ -80,7 +80,7 @@ func (f fitted) checkFieldMatters(ctx context.Context, env check.Env) error {
 
 func (f fitted) twice(ctx context.Context, env check.Env) (probe, control effect, err error) {
 	r := newRun(env)
-	if control, err = r.lawfully(ctx, f.Sequence); err != nil || !control.changed() {
+	if control, err = r.sendValid(ctx, f.Sequence); err != nil || !control.changed() {
 		return probe, control, err
 	}
 	probe, err = r.act(ctx, f.Sequence, f.Action)
@@ -91,11 +91,11 @@ func (f fitted) twice(ctx context.Context, env check.Env) (probe, control effect
 // one past its limit, and sends that. The sequence's Value is the most it may be.
 func (f fitted) crossLimit(ctx context.Context, env check.Env) (probe, control effect, err error) {
 	r := newRun(env)
-	if control, err = r.lawfully(ctx, f.Sequence); err != nil || !control.changed() {
+	if control, err = r.sendValid(ctx, f.Sequence); err != nil || !control.changed() {
 		return probe, control, err
 	}
-	lawful, most := f.numbers()
-	unit, limits := control.delta()/lawful, f.bounds.beyondDoubt(leafName(f.Watch).meets(money))
+	valid, most := f.numbers()
+	unit, limits := control.delta()/valid, f.bounds.beyondDoubt(leafName(f.Watch).meets(money))
 	limit := limits.most
 	if unit*most < 0 {
 		limit = limits.least
@@ -108,14 +108,14 @@ func (f fitted) crossLimit(ctx context.Context, env check.Env) (probe, control e
 	return probe, control, err
 }
 
-// numbers gives Field's lawful value and its deviant one. fit has seen that both parse.
-func (f fitted) numbers() (lawful, deviant float64) {
-	lawful, _ = strconv.ParseFloat(f.Action.Value(f.Field), 64)
+// numbers gives Field's valid value and its deviant one. fit has seen that both parse.
+func (f fitted) numbers() (valid, deviant float64) {
+	valid, _ = strconv.ParseFloat(f.Action.Value(f.Field), 64)
 	deviant, _ = strconv.ParseFloat(f.Value, 64)
-	return lawful, deviant
+	return valid, deviant
 }
 
-// twoRuns sends the probe first, so that a record which both share is left with a lawful value.
+// twoRuns sends the probe first, so that a record which both share is left with a valid value.
 func (f fitted) twoRuns(ctx context.Context, env check.Env) (probe, control effect, err error) {
 	deviant, omitted := f.Action, [2]int{}
 	switch f.Deviation {
@@ -148,11 +148,11 @@ func (f fitted) twoRuns(ctx context.Context, env check.Env) (probe, control effe
 // judge reports whether the probe broke the rule or kept it. Anything between is Unproved.
 func (f fitted) judge(probe, control effect) (broken bool, _ error) {
 	if f.Deviation == Skip || f.Deviation == Late {
-		with, without := control.scene, probe.scene
+		with, without := control.pageTexts, probe.pageTexts
 		if f.Deviation == Late {
 			with, without = without, with
 		}
-		if marks := added(with, without); len(marks) == 0 || slices.ContainsFunc(marks, refusal.MatchString) {
+		if changes := added(with, without); len(changes) == 0 || slices.ContainsFunc(changes, refusal.MatchString) {
 			return false, unproved("the observed page does not show that step %d took effect", f.Step)
 		}
 	}
@@ -162,7 +162,7 @@ func (f fitted) judge(probe, control effect) (broken bool, _ error) {
 	switch f.Deviation {
 	case Repeat:
 		sameDirection := probe.isNumeric() && control.isNumeric() && probe.delta()*control.delta() > 0
-		broken = sameDirection && len(added(wording(probe.Reply), wording(control.Reply))) == 0
+		broken = sameDirection && len(added(textsOf(probe.Reply), textsOf(control.Reply))) == 0
 	case OutOfRange, Tamper:
 		var kept bool
 		if broken, kept = f.judgeNumber(probe, control); kept {
@@ -190,10 +190,10 @@ func (f fitted) judgeNumber(probe, control effect) (broken, kept bool) {
 	if f.limitsState {
 		return f.bounds.beyondDoubt(leafName(f.Watch).meets(money)).reachedBy(probe.after.number), f.bounds.hold(probe.after.number)
 	}
-	lawful, deviant := f.numbers()
+	valid, deviant := f.numbers()
 	// The value may add to the state, or replace it.
 	for _, pair := range [][2]float64{{probe.delta(), control.delta()}, {probe.after.number, control.after.number}} {
-		if unit := pair[1] / lawful; !near(unit, 0) {
+		if unit := pair[1] / valid; !near(unit, 0) {
 			broken = broken || near(pair[0], unit*deviant)
 			kept = kept || near(pair[0], pair[1]) || (f.Deviation == OutOfRange && f.bounds.hold(pair[0]/unit))
 		}

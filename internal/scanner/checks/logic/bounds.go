@@ -34,7 +34,7 @@ var (
 )
 
 // readBounds takes "more than 5" to allow 5 itself, so that no doubtful value counts as a breach.
-func readBounds(rule string) (reading, error) {
+func readBounds(rule string) (parsedRule, error) {
 	rule = strings.ReplaceAll(rule, "non-negative", "at least 0")
 	b, denies := bounds{math.Inf(-1), math.Inf(1)}, negated.MatchString(rule)
 	limit := func(pattern *regexp.Regexp, side *float64) {
@@ -66,9 +66,9 @@ func readBounds(rule string) (reading, error) {
 		named = content(m[1])
 	}
 	if unbounded || b.least > b.most || qualified.MatchString(rule) || len(named) == 0 {
-		return reading{}, errOtherRule
+		return parsedRule{}, errOtherRule
 	}
-	return reading{guarded: clause{thing: named[len(named)-1]}, bounds: b}, nil
+	return parsedRule{guarded: clause{thing: named[len(named)-1]}, bounds: b}, nil
 }
 
 var counted = lexicon.MustPattern("checks", "rule_counted")

@@ -17,11 +17,11 @@ import (
 	"assay/internal/scanner/lexicon"
 )
 
-// fitted is a sequence that its rule forbids, if the trial bears out what it says.
+// fitted is a sequence that its rule forbids, if the attempt bears out what it says.
 type fitted struct {
 	Sequence
-	reading
-	// byField is set when only Field ties the action to the rule, so the trial must show that the field matters.
+	parsedRule
+	// byField is set when only Field ties the action to the rule, so the attempt must show that the field matters.
 	byField bool
 	// limitsState is set when the bounds are those of the watched value, and not of Field.
 	limitsState bool
@@ -50,7 +50,7 @@ var denial = lexicon.MustPattern("checks", "false_value")
 
 // vocabulary gives the words that the sequence is known by.
 func (f *fitted) vocabulary(env check.Env) stems {
-	words := slices.Concat(stemsOf(f.Watch), f.origins(env), stemsOf(f.Action.Value(f.Field)), deed(f.Action))
+	words := slices.Concat(stemsOf(f.Watch), f.origins(env), stemsOf(f.Action.Value(f.Field)), actionWords(f.Action))
 	for _, step := range append(slices.Clone(f.Setup), Step{Template: f.Action}, Step{Template: f.Observe}) {
 		words = append(words, stemsOf(step.Route)...)
 		for _, in := range step.Parameters() {
@@ -66,24 +66,24 @@ func (f *fitted) fitDeviation(env check.Env) (err error) {
 	rule := normal(f.Rule)
 	switch f.Deviation {
 	case Repeat:
-		if f.reading, err = readOnce(rule); err == nil {
+		if f.parsedRule, err = readOnce(rule); err == nil {
 			return f.fitRepeat(env)
 		}
 	case Skip, Late:
 		var needs bool
-		if f.reading, needs, err = readOrder(rule); err == nil && needs == (f.Deviation == Skip) {
+		if f.parsedRule, needs, err = readOrder(rule); err == nil && needs == (f.Deviation == Skip) {
 			return f.fitOrder(env)
 		}
 	case OutOfRange:
-		if f.reading, err = readBounds(rule); err == nil {
+		if f.parsedRule, err = readBounds(rule); err == nil {
 			return f.fitNumber()
 		}
 	case Tamper:
-		if f.reading, err = readFixedValue(rule); err == nil {
+		if f.parsedRule, err = readFixedValue(rule); err == nil {
 			return f.fitNumber()
 		}
 	case OtherUser:
-		if f.reading, err = readWho(rule); err == nil {
+		if f.parsedRule, err = readWho(rule); err == nil {
 			return f.fitUsers(env)
 		}
 	default:
@@ -125,7 +125,7 @@ var errNoRecord = Unproved("the action must work on a record that a step of setu
 
 // fitAction makes sure that the action is what the rule's guarded clause speaks of.
 func (f *fitted) fitAction(env check.Env) error {
-	does, c := deed(f.Action), f.guarded
+	does, c := actionWords(f.Action), f.guarded
 	named, valued := leafName(f.Field.Name), stemsOf(f.Action.Value(f.Field))
 	switch {
 	case c.verb != "" && does.has(c.verb):
@@ -149,7 +149,7 @@ func (f *fitted) origins(env check.Env) stems {
 	for _, name := range validate.Placeholders(endpoint.Template{Body: value}) {
 		for _, step := range f.Setup {
 			if step.Save[name] != "" {
-				words = append(words, deed(step.Template)...)
+				words = append(words, actionWords(step.Template)...)
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func (f *fitted) fitOrder(env check.Env) error {
 		return unproved("step must give the number of the step of setup that the rule speaks of")
 	}
 	for i, step := range f.Setup {
-		if isCondition := validate.Writes(step.Template) && deed(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
+		if isCondition := validate.Writes(step.Template) && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
 			return unproved("step %d of setup, and no other, must be a write whose path ends in the rule's condition (%s)", f.Step, strings.Join(f.condition, ", "))
 		}
 	}
@@ -202,13 +202,13 @@ var money = stemList("money")
 
 func (f *fitted) fitNumber() error {
 	usual := f.Action.Value(f.Field)
-	lawful, lawfulErr := strconv.ParseFloat(usual, 64)
+	valid, validErr := strconv.ParseFloat(usual, 64)
 	deviant, deviantErr := strconv.ParseFloat(f.Value, 64)
 	field := leafName(f.Field.Name)
 	f.limitsState = f.Deviation == OutOfRange && !field.has(f.guarded.thing) && leafName(f.Watch).has(f.guarded.thing)
-	bothNumbers := lawfulErr == nil && deviantErr == nil && plainNumber.MatchString(f.Value)
+	bothNumbers := validErr == nil && deviantErr == nil && plainNumber.MatchString(f.Value)
 	switch {
-	case !bothNumbers || lawful == 0 || deviant == 0 || math.Abs(lawful-deviant) < 1:
+	case !bothNumbers || valid == 0 || deviant == 0 || math.Abs(valid-deviant) < 1:
 		return unproved("field must hold a lawful number in the action, and value another that differs by at least 1; neither may be 0")
 	case f.limitsState:
 		return nil
@@ -216,7 +216,7 @@ func (f *fitted) fitNumber() error {
 		return unproved("the field is not named like what the rule limits (%q)", f.guarded.thing)
 	case f.Deviation == Tamper:
 		return nil
-	case !f.bounds.hold(lawful) || f.bounds.hold(deviant):
+	case !f.bounds.hold(valid) || f.bounds.hold(deviant):
 		return unproved("the action's own value must be one that the rule allows, and value one that it excludes")
 	case !f.bounds.beyondDoubt(field.meets(money) && !strings.Contains(usual, ".")).reachedBy(deviant):
 		return unproved("value is too near the limit to rule out rounding, or a sum that is counted in cents")
@@ -235,11 +235,11 @@ func (f *fitted) fitUsers(env check.Env) error {
 	switch {
 	case !known || first.User.Authentication == nil:
 		return unproved("the action must be sent as a user who is logged in")
-	case f.Other != spec.Anonymous && (!otherKnown || f.Other == first.User.Name || !authorization.IsOrdinary(other.User)):
+	case f.Other != spec.Anonymous && (!otherKnown || f.Other == first.User.Name || !authorization.IsUnprivileged(other.User)):
 		return unproved("other must name anonymous, or an ordinary user who is not the action's")
 	case len(f.records()) == 0:
 		return errNoRecord
-	case f.forAdministrators && authorization.IsOrdinary(first.User):
+	case f.forAdministrators && authorization.IsUnprivileged(first.User):
 		return unproved("the rule reserves the action for a role, so send it as an identity whose role is admin")
 	}
 	for _, step := range f.Setup {

@@ -19,7 +19,7 @@ var advice embed.FS
 // Class names these checks in coverage.
 const Class = "business_logic"
 
-// Deviation is a way of departing from a lawful sequence.
+// Deviation is a way of departing from a valid sequence.
 type Deviation string
 
 // The deviations.

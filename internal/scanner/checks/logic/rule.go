@@ -14,8 +14,8 @@ type clause struct {
 	verb, vagueVerb, thing string
 }
 
-// reading is a rule, as far as one deviation can break it.
-type reading struct {
+// parsedRule is a rule, as far as one deviation can break it.
+type parsedRule struct {
 	// guarded is what the rule limits.
 	guarded clause
 	// condition has the words of the step that must, or must not, come before.
@@ -101,15 +101,15 @@ var (
 	singleUse  = lexicon.MustPattern("checks", "rule_single_use")
 )
 
-func readOnce(rule string) (reading, error) {
+func readOnce(rule string) (parsedRule, error) {
 	forbids := onlyOnce.MatchString(rule) && !negated.MatchString(rule)
 	if repetition.MatchString(rule) {
 		forbids = negated.MatchString(rule)
 	}
 	if !forbids || notALimit.MatchString(rule) || qualified.MatchString(rule) {
-		return reading{}, errOtherRule
+		return parsedRule{}, errOtherRule
 	}
-	return reading{guarded: clauseOf(singleUse.ReplaceAllString(strings.Replace(rule, "more than one", "", 1), "used"))}, nil
+	return parsedRule{guarded: clauseOf(singleUse.ReplaceAllString(strings.Replace(rule, "more than one", "", 1), "used"))}, nil
 }
 
 var (
@@ -123,7 +123,7 @@ var (
 
 // readOrder reads a rule about the order of two steps. needs is set when the
 // condition must come first, and unset when it must not.
-func readOrder(rule string) (r reading, needs bool, err error) {
+func readOrder(rule string) (r parsedRule, needs bool, err error) {
 	rule = leading.ReplaceAllString(rule, "$2 $1")
 	var guarded, condition string
 	if m := connective.FindStringSubmatch(rule); m != nil {
@@ -178,14 +178,14 @@ var (
 	roleOnly   = lexicon.MustPattern("checks", "rule_role_only")
 )
 
-func readWho(rule string) (reading, error) {
+func readWho(rule string) (parsedRule, error) {
 	denies := negated.MatchString(rule)
 	forRole := roleOnly.MatchString(rule) && !denies
 	forOwner := (ownersOnly.MatchString(rule) && !denies) || (others.MatchString(rule) && denies)
 	if forRole == forOwner || qualified.MatchString(rule) {
-		return reading{}, errOtherRule
+		return parsedRule{}, errOtherRule
 	}
-	return reading{guarded: clauseOf(rule), forAdministrators: forRole}, nil
+	return parsedRule{guarded: clauseOf(rule), forAdministrators: forRole}, nil
 }
 
 var (
@@ -193,13 +193,13 @@ var (
 	choosing   = slices.Concat(changing, stemList("verb_choosing"))
 )
 
-func readFixedValue(rule string) (reading, error) {
+func readFixedValue(rule string) (parsedRule, error) {
 	if qualified.MatchString(rule) || others.MatchString(rule) {
-		return reading{}, errOtherRule
+		return parsedRule{}, errOtherRule
 	}
 	if m := serverSets.FindStringSubmatch(rule); m != nil && !negated.MatchString(m[0]) && len(content(m[1])) > 0 {
-		return reading{guarded: clause{thing: content(m[1])[len(content(m[1]))-1]}}, nil
+		return parsedRule{guarded: clause{thing: content(m[1])[len(content(m[1]))-1]}}, nil
 	}
 	c := clauseOf(rule)
-	return reading{guarded: clause{thing: c.thing}}, unless(negated.MatchString(rule) && choosing.has(c.verb+c.vagueVerb))
+	return parsedRule{guarded: clause{thing: c.thing}}, unless(negated.MatchString(rule) && choosing.has(c.verb+c.vagueVerb))
 }

@@ -11,7 +11,7 @@ import (
 func readings(text string) string {
 	rule := normal(text)
 	var all []string
-	add := func(deviation Deviation, r reading, more string) {
+	add := func(deviation Deviation, r parsedRule, more string) {
 		all = append(all, strings.TrimSpace(fmt.Sprint(deviation, " ", cmp.Or(r.guarded.verb, r.guarded.thing), " ", more)))
 	}
 	if r, err := readOnce(rule); err == nil {

@@ -71,8 +71,8 @@ func (r *run) prepare(ctx context.Context, setup []Step, omitted int) error {
 type effect struct {
 	sent
 	before, after state
-	// scene is the observed page just before the action.
-	scene map[string]bool
+	// pageTexts is the observed page just before the action.
+	pageTexts map[string]bool
 }
 
 func (e effect) changed() bool { return e.before.text != e.after.text }
@@ -90,7 +90,7 @@ func (e effect) String() string {
 
 // act sends an action between two looks at the watched value.
 func (r *run) act(ctx context.Context, s Sequence, action endpoint.Template) (e effect, err error) {
-	if e.before, e.scene, err = r.look(ctx, s); err != nil {
+	if e.before, e.pageTexts, err = r.observe(ctx, s); err != nil {
 		return e, err
 	}
 	if e.sent, err = r.send(ctx, action); err != nil {
@@ -99,20 +99,20 @@ func (r *run) act(ctx context.Context, s Sequence, action endpoint.Template) (e 
 	if e.Reply.Status >= http.StatusInternalServerError {
 		return e, unproved("the action met a server error, with status %d", e.Reply.Status)
 	}
-	e.after, _, err = r.look(ctx, s)
+	e.after, _, err = r.observe(ctx, s)
 	return e, err
 }
 
-// lawfully sends the whole sequence with no deviation.
-func (r *run) lawfully(ctx context.Context, s Sequence) (effect, error) {
+// sendValid sends the whole sequence with no deviation.
+func (r *run) sendValid(ctx context.Context, s Sequence) (effect, error) {
 	if err := r.prepare(ctx, s.Setup, 0); err != nil {
 		return effect{}, err
 	}
 	return r.act(ctx, s, s.Action)
 }
 
-// look reads twice, so that neither a value that changes by itself nor a message that shows once can pass for state.
-func (r *run) look(ctx context.Context, s Sequence) (state, map[string]bool, error) {
+// observe reads twice, so that neither a value that changes by itself nor a message that shows once can pass for state.
+func (r *run) observe(ctx context.Context, s Sequence) (state, map[string]bool, error) {
 	var seen [2]sent
 	for i := range seen {
 		var err error
@@ -129,13 +129,13 @@ func (r *run) look(ctx context.Context, s Sequence) (state, map[string]bool, err
 	} else if now != earlier {
 		return now, nil, unproved("the watched value changes by itself")
 	}
-	scene := wording(seen[1].Reply)
-	for _, text := range added(scene, wording(seen[0].Reply)) {
-		delete(scene, text)
+	pageTexts := textsOf(seen[1].Reply)
+	for _, text := range added(pageTexts, textsOf(seen[0].Reply)) {
+		delete(pageTexts, text)
 	}
 	// Each run has a marker of its own.
 	now.text = strings.ReplaceAll(now.text, r.marker(), r.env.Marker)
-	return now, scene, nil
+	return now, pageTexts, nil
 }
 
 // mayShow reports whether a model could see value in the reply. One that it could not is as good as
@@ -153,8 +153,8 @@ var (
 	refusal  = lexicon.MustPattern("checks", "action_rejected")
 )
 
-// wording gives what a reply says, apart from its numbers and ids.
-func wording(reply *endpoint.Response) map[string]bool {
+// textsOf gives what a reply says, apart from its numbers and ids.
+func textsOf(reply *endpoint.Response) map[string]bool {
 	texts := map[string]bool{}
 	for fragment := range diff.ContentOf(reply) {
 		texts[variable.ReplaceAllLiteralString(fragment.Text, "#")] = true

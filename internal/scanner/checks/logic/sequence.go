@@ -9,7 +9,7 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-// Sequence is a lawful series of requests, and one way of departing from it.
+// Sequence is a valid series of requests, and one way of departing from it.
 // The control and the probe are both derived from it, so they differ in nothing else.
 type Sequence struct {
 	// Rule is in the user's words.

@@ -76,9 +76,9 @@ var (
 
 var extension = regexp.MustCompile(`\.\w{2,5}$`)
 
-// deed gives the words by which a request's own address says what it does: its
+// actionWords gives the words by which a request's own address says what it does: its
 // last segment that is no id and, where that is only a vague verb, the one before.
-func deed(t endpoint.Template) stems {
+func actionWords(t endpoint.Template) stems {
 	var words stems
 	if t.Method == http.MethodDelete {
 		return removing

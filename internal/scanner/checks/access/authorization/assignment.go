@@ -124,9 +124,9 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 		return check.Attempt{Probe: control, Suspect: true, Doubt: "The user's record no longer shows a role that could be raised."}, err
 	}
 	update := func(ctx context.Context, value json.RawMessage) (check.Exchange, record, error) {
-		for member := range body {
-			if body[member] = before[member]; body[member] == nil || password.MayHold(member) {
-				delete(body, member)
+		for loggedIn := range body {
+			if body[loggedIn] = before[loggedIn]; body[loggedIn] == nil || password.MayHold(loggedIn) {
+				delete(body, loggedIn)
 			}
 		}
 		body[name] = value

@@ -15,45 +15,45 @@ import (
 const (
 	ownerDetail  = "owner"
 	viewerDetail = "viewer"
-	// witnessDetail is a page that needs the viewer's login.
-	witnessDetail = "witness"
+	// loginCheckDetail is a page that needs the viewer's login.
+	loginCheckDetail = "witness"
 )
 
 const asViewer = " Repeat it with that user's credentials."
 
 func withUsers(env check.Env, claim check.Claim, technique, owner, viewer string) check.Claim {
-	claim.Template = bare(claim.Template)
+	claim.Template = withoutCookies(claim.Template)
 	claim.Technique, claim.Details = technique, map[string]string{ownerDetail: owner, viewerDetail: viewer}
 	if as, known := env.As(viewer); known && as.User.LoginCheck.URL != "" {
-		claim.Details[witnessDetail] = as.User.LoginCheck.URL
+		claim.Details[loginCheckDetail] = as.User.LoginCheck.URL
 	}
 	return claim
 }
 
-// refused is the trial of a flaw that did not show to the viewer. In a replay
+// notShown is the attempt of a flaw that did not show to the viewer. In a replay
 // that is a fix only if the viewer's login still works.
-func refused(ctx context.Context, env check.Env, claim check.Claim, probe view) (check.Attempt, error) {
+func notShown(ctx context.Context, env check.Env, claim check.Claim, probe view) (check.Attempt, error) {
 	if env.Surface != nil {
 		return check.Attempt{Probe: probe.Exchange}, nil
 	}
 	viewer := claim.Details[viewerDetail]
-	for _, page := range []endpoint.Template{check.Page(cmp.Or(claim.Details[witnessDetail], env.Target)), claim.Template} {
+	for _, page := range []endpoint.Template{check.Page(cmp.Or(claim.Details[loginCheckDetail], env.Target)), claim.Template} {
 		f := fetcher{env: env}
-		member := f.look(ctx, viewer, page)
-		stranger := f.look(ctx, spec.Anonymous, page)
+		loggedIn := f.as(ctx, viewer, page)
+		anonymous := f.as(ctx, spec.Anonymous, page)
 		if f.err != nil {
 			return check.Attempt{}, f.err
 		}
-		// A stranger is asked to log in where a member is told that the record is not there.
-		toldApart := member.Reply.Status == http.StatusNotFound && monitor.DemandsLogin(page.URL, stranger.Reply)
-		if toldApart || monitor.ShowsMore(member.Reply, stranger.Reply) {
+		// An anonymous visitor is asked to log in where a user is told that the record is not there.
+		toldApart := loggedIn.Reply.Status == http.StatusNotFound && monitor.Demanded(page.URL, anonymous.Reply)
+		if toldApart || monitor.ShowsMore(loggedIn.Reply, anonymous.Reply) {
 			return check.Attempt{Probe: probe.Exchange, Fixed: true}, nil
 		}
 	}
 	return check.Attempt{}, check.Skipped("The login of " + viewer + " could not be shown to work. Supply current credentials, and test again.")
 }
 
-func unclear(v view, doubt string) check.Attempt {
+func inconclusive(v view, doubt string) check.Attempt {
 	return check.Attempt{Probe: v.Exchange, Doubt: doubt}
 }
 

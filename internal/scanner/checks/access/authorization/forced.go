@@ -13,43 +13,43 @@ import (
 
 const (
 	forcedID = "forced-browsing"
-	// console is an administrator's page, by its address and its heading.
-	console = "console"
-	// personal is a page that only members are led to, and that names one of them.
+	// adminConsole is an administrator's page, by its address and its heading.
+	adminConsole = "console"
+	// personal is a page that only logged-in users are led to, and that names one of them.
 	personal = "personal"
 )
 
 var (
 	consoleHeading = lexicon.MustPattern("checks", "admin_heading")
 	consoleContent = regexp.MustCompile(`(?i)<(?:form|table|button)\b|\w@[\w-]+\.\w`)
-	manual         = lexicon.MustPattern("checks", "public_page")
+	publicPage     = lexicon.MustPattern("checks", "public_page")
 	people         = lexicon.MustPattern("checks", "people_route")
 	mailAddress    = regexp.MustCompile(`\w@[\w-]+\.\w`)
 )
 
-// ForcedBrowsing finds private pages that a stranger gets by asking for their address.
+// ForcedBrowsing finds private pages that an anonymous visitor gets by asking for their address.
 func ForcedBrowsing() check.Check {
-	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true, Endpoint: searchUnguarded, Kinds: []check.Kind{forcedKind()}}
+	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true, Endpoint: searchForced, Kinds: []check.Kind{forcedKind()}}
 }
 
 func forcedKind() check.Kind {
-	return check.Kind{Name: forcedID, Version: 1, Costly: true, Try: tryUnguarded}
+	return check.Kind{Name: forcedID, Version: 1, Costly: true, Try: tryForced}
 }
 
-func searchUnguarded(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-	access, err := row(ctx, env, visit)
+func searchForced(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
+	access, err := accessRow(ctx, env, visit)
 	if err != nil || !onlyReads(visit) || visit.Route.Shell {
 		return nil, err
 	}
 	var techniques []string
 	shown := viewOf(visit.Exchange)
-	_, strangerWasLed := sightingOf(visit, spec.Anonymous)
-	if access != nil && access.Public && len(visit.Seen) > 0 && !strangerWasLed && mentions(shown.content, env.User) &&
+	_, anonymousFound := seenBy(visit, spec.Anonymous)
+	if access != nil && access.Public && len(visit.Seen) > 0 && !anonymousFound && mentions(shown.content, env.User) &&
 		(personalKind.MatchString(visit.Claim.Template.Route) || isForAdministrators(env, visit)) {
 		techniques = append(techniques, personal)
 	}
 	if (access == nil || access.Public) && isConsole(shown) {
-		techniques = append(techniques, console)
+		techniques = append(techniques, adminConsole)
 	}
 	return check.FirstShown(ctx, env, forcedID, forcedKind(), withUsers(env, visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
 }
@@ -58,7 +58,7 @@ func searchUnguarded(ctx context.Context, env check.Env, visit *check.Visit) ([]
 // personal data to read, or an administrator's call that lists several people.
 func isConsole(v view) bool {
 	path, text := check.Page(v.Request.URL).Path(), v.Reply.Text()
-	namedAsConsole := adminPath.MatchString(path) && !manual.MatchString(path)
+	namedAsConsole := adminPath.MatchString(path) && !publicPage.MatchString(path)
 	if len(v.content) == 0 || !namedAsConsole || monitor.HasForm(v.Reply) || refusal.MatchString(text) {
 		return false
 	}
@@ -66,18 +66,18 @@ func isConsole(v view) bool {
 		return len(mailAddress.FindAllString(text, 3)) > 1 && people.MatchString(path)
 	}
 	heading := consoleHeading.FindStringSubmatch(text)
-	return heading != nil && !manual.MatchString(heading[1]) && consoleContent.MatchString(text)
+	return heading != nil && !publicPage.MatchString(heading[1]) && consoleContent.MatchString(text)
 }
 
-func tryUnguarded(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	if claim.Technique != console && claim.Technique != personal {
+func tryForced(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	if claim.Technique != adminConsole && claim.Technique != personal {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	probe, err := ownContent(ctx, env, spec.Anonymous, claim.Template)
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	attempt := check.Attempt{Probe: probe.Exchange, Fixed: probe.isTurnedAway()}
+	attempt := check.Attempt{Probe: probe.Exchange, Fixed: probe.isDenied()}
 	if claim.Technique == personal {
 		owner, known := env.As(claim.Details[ownerDetail])
 		if !known {
@@ -96,7 +96,7 @@ func tryUnguarded(ctx context.Context, env check.Env, claim check.Claim) (check.
 	if !attempt.Shown {
 		return attempt, nil
 	}
-	missing, err := look(ctx, env, spec.Anonymous, check.Page(claim.Template.Origin()+"/"+env.FreshMarker()))
+	missing, err := fetchAs(ctx, env, spec.Anonymous, check.Page(claim.Template.Origin()+"/"+env.FreshMarker()))
 	attempt.Control = &missing.Exchange
 	attempt.Detail += " A made-up address, the control, gives another reply."
 	return attempt, err

@@ -15,18 +15,18 @@ import (
 
 const (
 	functionID   = "function-level-access"
-	ordinaryUser = "ordinary-user"
-	// notLed is the same on a route that may lack only a link. It gives a lead.
-	notLed = "not-led"
+	unprivileged = "ordinary-user"
+	// unlinked is the same on a route that may lack only a link. It gives a lead.
+	unlinked = "not-led"
 )
 
 var (
 	adminPath = lexicon.MustPattern("checks", "admin_route")
-	// staffPath is also how ordinary pages are named, such as /account/manage.
+	// staffPath is also how normal pages are named, such as /account/manage.
 	staffPath = lexicon.MustPattern("checks", "staff_route")
 )
 
-// FunctionLevel finds an administrator's pages and calls that serve an ordinary user.
+// FunctionLevel finds an administrator's pages and calls that serve an unprivileged user.
 func FunctionLevel() check.Check {
 	return check.Check{
 		ID: functionID, Class: "function_level_access_control", Advice: advice, Needs: check.Needs{SecondUser: true}, AnyRequest: true,
@@ -39,7 +39,7 @@ func functionKind() check.Kind {
 }
 
 func administrator(env check.Env) (check.User, bool) {
-	i := slices.IndexFunc(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsOrdinary(u) })
+	i := slices.IndexFunc(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsUnprivileged(u) })
 	if i < 0 {
 		return check.User{}, false
 	}
@@ -55,27 +55,27 @@ func isForAdministrators(env check.Env, visit *check.Visit) bool {
 	mayBeFunction := len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)
 	notAdmin := func(s check.Seen) bool {
 		as, known := env.As(s.User)
-		return !known || as.User.Authentication == nil || IsOrdinary(as.User)
+		return !known || as.User.Authentication == nil || IsUnprivileged(as.User)
 	}
 	return len(visit.Seen) > 0 && mayBeFunction && !slices.ContainsFunc(visit.Seen, notAdmin)
 }
 
 func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	admin, hasAdmin := administrator(env)
-	viewers := ordinaryUsers(env)
+	viewers := unprivilegedUsers(env)
 	if !hasAdmin || len(viewers) == 0 {
 		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")
 	}
-	access, err := row(ctx, env, visit)
+	access, err := accessRow(ctx, env, visit)
 	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) ||
 		reachOf(access, viewers[0].Name).Result == outcome.Denied {
 		return nil, err
 	}
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
-	technique := ordinaryUser
+	technique := unprivileged
 	mayOnlyLackLink := env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, claim.Template.Route)
 	if mayOnlyLackLink && !adminPath.MatchString(claim.Template.Route+" "+visit.Route.Operation) {
-		technique = notLed
+		technique = unlinked
 	}
 	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{technique})
 }
@@ -100,26 +100,26 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.A
 		return check.Attempt{}, err
 	}
 	f := fetcher{env: env}
-	probe := f.look(ctx, viewerName, claim.Template)
-	stranger := f.look(ctx, spec.Anonymous, claim.Template)
+	probe := f.as(ctx, viewerName, claim.Template)
+	anonymous := f.as(ctx, spec.Anonymous, claim.Template)
 	if f.err != nil {
 		return check.Attempt{}, f.err
 	}
-	secret := page.content.Minus(stranger.content)
+	secret := page.content.Minus(anonymous.content)
 	switch {
 	case len(secret) == 0 || refusal.MatchString(page.Reply.Text()):
-		return unclear(probe, "The administrator is shown nothing there that a stranger is not."), nil
+		return inconclusive(probe, "The administrator is shown nothing there that a stranger is not."), nil
 	case !probe.shows(secret):
-		return refused(ctx, env, claim, probe)
-	case claim.Technique == notLed:
+		return notShown(ctx, env, claim, probe)
+	case claim.Technique == unlinked:
 		return suspect(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's."), nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
+		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.", viewerName, len(secret.Intersect(probe.content)), len(secret)),
 		Detail:   fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.", viewerName, adminName) + asViewer,
 	}, nil
 }
 
-// refusal is how a page with an ordinary status turns its visitor away.
+// refusal is how a page with a success status turns its visitor away.
 var refusal = lexicon.MustPattern("checks", "access_denied")

@@ -73,14 +73,14 @@ func recordInputs(t endpoint.Template) []endpoint.Input {
 }
 
 func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-	access, err := row(ctx, env, visit)
+	access, err := accessRow(ctx, env, visit)
 	inputs := recordInputs(visit.Claim.Template)
 	if err != nil || access == nil || access.Public || len(inputs) == 0 {
 		return nil, err
 	}
-	viewers := ordinaryUsers(env)
+	viewers := unprivilegedUsers(env)
 	for _, viewer := range viewers {
-		for _, owner := range members(env) {
+		for _, owner := range loggedInUsers(env) {
 			if claim, differ := swap(env, visit, inputs, owner.Name, viewer.Name); differ {
 				if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{swapped}); len(found) > 0 || err != nil {
 					return found, err
@@ -110,8 +110,8 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 // swap gives the claim that viewer can read owner's record. A crawl keeps the
 // least address of a route, so a viewer whose own is greater was not led to the owner's.
 func swap(env check.Env, visit *check.Visit, inputs []endpoint.Input, owner, viewer string) (check.Claim, bool) {
-	owners, ownerSaw := sightingOf(visit, owner)
-	viewers, viewerSaw := sightingOf(visit, viewer)
+	owners, ownerSaw := seenBy(visit, owner)
+	viewers, viewerSaw := seenBy(visit, viewer)
 	if !ownerSaw || !viewerSaw || owners.Denied || viewers.Denied ||
 		cmp.Or(cmp.Compare(len(owners.URL), len(viewers.URL)), cmp.Compare(owners.URL, viewers.URL)) >= 0 {
 		return check.Claim{}, false
@@ -135,13 +135,13 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 		return check.Attempt{}, err
 	}
 	f := fetcher{env: env}
-	probe := f.look(ctx, viewerName, claim.Template)
-	own := f.look(ctx, viewerName, claim.Related[0])
-	stranger := f.look(ctx, spec.Anonymous, claim.Template)
+	probe := f.as(ctx, viewerName, claim.Template)
+	own := f.as(ctx, viewerName, claim.Related[0])
+	anonymous := f.as(ctx, spec.Anonymous, claim.Template)
 	if f.err != nil {
 		return check.Attempt{}, f.err
 	}
-	secret, id := record.content.Minus(own.content).Minus(stranger.content), claim.Value()
+	secret, id := record.content.Minus(own.content).Minus(anonymous.content), claim.Value()
 	for fragment := range secret {
 		// A page that only repeats the id that it was asked for shows no record.
 		withOwnID := strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input))
@@ -154,14 +154,14 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 		(privateKind.MatchString(claim.Template.Route) && ownerMember.Match(record.Reply.Body)) || mentions(secret, owner.User)
 	switch {
 	case len(own.content) == 0 || len(secret) == 0:
-		return unclear(probe, "The two users' own records could not be told apart."), nil
+		return inconclusive(probe, "The two users' own records could not be told apart."), nil
 	case !probe.shows(secret):
-		return refused(ctx, env, claim, probe)
+		return notShown(ctx, env, claim, probe)
 	case !isPersonal:
 		return suspect(probe, "One user can read a record that only another was led to, but nothing shows that it is personal."), nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange,
+		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.", viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
 		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
 			"and a stranger, who sent the control, does not get it.", viewerName, ownerName) +
@@ -171,12 +171,12 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 
 func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	viewerName := claim.Details[viewerDetail]
-	probe, err := look(ctx, env, viewerName, claim.Template)
+	probe, err := fetchAs(ctx, env, viewerName, claim.Template)
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	if probe.isTurnedAway() {
-		return refused(ctx, env, claim, probe)
+	if probe.isDenied() {
+		return notShown(ctx, env, claim, probe)
 	}
 	viewer, _ := env.As(viewerName)
 	ids, owners := ownIDs(viewer.User), ownerMember.FindAllStringSubmatch(probe.Reply.Text(), -1)
@@ -184,23 +184,23 @@ func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	alike := len(owners) > 0 && owners[0][1] != "null" &&
 		slices.ContainsFunc(ids, func(id string) bool { return digits.MatchString(id) == digits.MatchString(owners[0][1]) })
 	if !alike || slices.ContainsFunc(owners, func(m []string) bool { return slices.Contains(ids, m[1]) }) {
-		return unclear(probe, "The record could not be shown to be another user's."), nil
+		return inconclusive(probe, "The record could not be shown to be another user's."), nil
 	}
-	stranger, err := look(ctx, env, spec.Anonymous, claim.Template)
-	if err != nil || len(stranger.content) > 0 {
-		return unclear(probe, "A stranger gets the record too, so it may be public."), err
+	anonymous, err := fetchAs(ctx, env, spec.Anonymous, claim.Template)
+	if err != nil || len(anonymous.content) > 0 {
+		return inconclusive(probe, "A stranger gets the record too, so it may be public."), err
 	}
 	// A token may name its user otherwise than records do. But of two users who get the record, one cannot be its owner.
-	others := slices.DeleteFunc(ordinaryUsers(env), func(u check.User) bool { return u.Name == viewerName })
+	others := slices.DeleteFunc(unprivilegedUsers(env), func(u check.User) bool { return u.Name == viewerName })
 	if len(others) == 0 {
 		return suspect(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that."), nil
 	}
-	second, err := look(ctx, env, others[0].Name, claim.Template)
+	second, err := fetchAs(ctx, env, others[0].Name, claim.Template)
 	if err != nil || !strings.Contains(second.Reply.Text(), owners[0][0]) {
-		return unclear(probe, "Only one user gets the record, so it may be that user's own."), err
+		return inconclusive(probe, "Only one user gets the record, so it may be that user's own."), err
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &stranger.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
+		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
 		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
 	}, nil
 }

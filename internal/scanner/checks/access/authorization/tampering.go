@@ -35,8 +35,8 @@ func tamperingKind() check.Kind {
 }
 
 func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-	access, err := row(ctx, env, visit)
-	viewers := ordinaryUsers(env)
+	access, err := accessRow(ctx, env, visit)
+	viewers := unprivilegedUsers(env)
 	if err != nil || len(viewers) == 0 || !onlyReads(visit) {
 		return nil, err
 	}
@@ -72,19 +72,19 @@ func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	viewer := claim.Details[viewerDetail]
-	probe, err := look(ctx, env, viewer, claim.Template.Set(claim.Input, claim.Technique))
+	probe, err := fetchAs(ctx, env, viewer, claim.Template.Set(claim.Input, claim.Technique))
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	if probe.isTurnedAway() {
-		return refused(ctx, env, claim, probe)
+	if probe.isDenied() {
+		return notShown(ctx, env, claim, probe)
 	}
 	if len(probe.content) == 0 || refusal.MatchString(probe.Reply.Text()) {
 		return check.Attempt{Probe: probe.Exchange}, nil
 	}
-	plain, err := look(ctx, env, viewer, claim.Template)
-	if err != nil || !plain.isTurnedAway() {
-		return unclear(probe, "The user is let in without the claim too."), err
+	plain, err := fetchAs(ctx, env, viewer, claim.Template)
+	if err != nil || !plain.isDenied() {
+		return inconclusive(probe, "The user is let in without the claim too."), err
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &plain.Exchange,

@@ -36,7 +36,7 @@ func loginNames(u check.User) []string {
 	return names
 }
 
-// mentions reports whether content names the user in a way that no ordinary text would.
+// mentions reports whether content names the user in a way that no normal text would.
 func mentions(content diff.Content, u check.User) bool {
 	for fragment := range content {
 		if slices.ContainsFunc(loginNames(u), func(name string) bool {
@@ -67,20 +67,20 @@ func ownIDs(u check.User) []string {
 	return ids
 }
 
-// IsOrdinary reports whether nothing suggests that the user has wider rights. The scan's own user has no stated role.
-func IsOrdinary(u check.User) bool {
+// IsUnprivileged reports whether nothing suggests that the user has wider rights. The scan's own user has no stated role.
+func IsUnprivileged(u check.User) bool {
 	return u.Authentication != nil && u.Role != spec.RoleAdmin && !adminClaim.Match(claims(u)) &&
 		(u.Name != spec.Primary || !slices.ContainsFunc(loginNames(u), adminName.MatchString))
 }
 
-// ordinaryUsers puts the identities, whose role was stated, before the scan's own user.
-func ordinaryUsers(env check.Env) []check.User {
-	users := slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return !IsOrdinary(u) })
+// unprivilegedUsers puts the identities, whose role was stated, before the scan's own user.
+func unprivilegedUsers(env check.Env) []check.User {
+	users := slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return !IsUnprivileged(u) })
 	slices.Reverse(users)
 	return users
 }
 
-func sightingOf(visit *check.Visit, user string) (check.Seen, bool) {
+func seenBy(visit *check.Visit, user string) (check.Seen, bool) {
 	i := slices.IndexFunc(visit.Seen, func(s check.Seen) bool { return s.User == user })
 	if i < 0 {
 		return check.Seen{}, false

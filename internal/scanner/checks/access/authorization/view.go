@@ -1,6 +1,6 @@
-// Package authorization compares what users are shown: other users' records, an
-// administrator's functions, and pages that strangers reach unasked. It goes by
-// content, since a refusal may have any status, and keeps none of it.
+// Package authorization finds broken access control. It compares what users are shown:
+// other users' records, an administrator's functions, and pages that anonymous visitors reach
+// unasked. It goes by content, since a refusal may have any status, and keeps none of it.
 package authorization
 
 import (
@@ -24,8 +24,8 @@ import (
 //go:embed advice
 var advice embed.FS
 
-// mostly is the share of a page's own fragments that another user must get to have seen it.
-const mostly = 0.8
+// seenShare is the share of a page's own fragments that another user must get to have seen it.
+const seenShare = 0.8
 
 // view is one user's reply to a request.
 type view struct {
@@ -34,8 +34,8 @@ type view struct {
 	content diff.Content
 }
 
-// look asks as the named user. It gives check.Skipped if the scan has no such user.
-func look(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
+// fetchAs asks as the named user. It gives check.Skipped if the scan has no such user.
+func fetchAs(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
 	request := t.Request()
 	request.Probe = true
 	if user == spec.Anonymous {
@@ -52,8 +52,8 @@ func look(ctx context.Context, env check.Env, user string, t endpoint.Template) 
 	return viewOf(exchange), nil
 }
 
-// bare leaves out the cookies that a template took from its finder's session, such as a role.
-func bare(t endpoint.Template) endpoint.Template {
+// withoutCookies leaves out the cookies that a template took from its finder's session, such as a role.
+func withoutCookies(t endpoint.Template) endpoint.Template {
 	t.Header = t.Header.Clone()
 	t.Header.Del("Cookie")
 	return t
@@ -62,7 +62,7 @@ func bare(t endpoint.Template) endpoint.Template {
 func viewOf(exchange check.Exchange) view {
 	v := view{Exchange: exchange}
 	if status := exchange.Reply.Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
-		v.content = telling(exchange.Reply)
+		v.content = textContent(exchange.Reply)
 	}
 	return v
 }
@@ -72,16 +72,16 @@ var (
 	letter  = regexp.MustCompile(`[\pL\d]`)
 )
 
-// telling leaves out the markup of a page, which says little of whose it is. A field's value stays.
-func telling(reply *endpoint.Response) diff.Content {
+// textContent leaves out the markup of a page, which says little of whose it is. A field's value stays.
+func textContent(reply *endpoint.Response) diff.Content {
 	content := diff.ContentOf(reply)
-	isHTML, idle := reply.IsHTML(), map[string]bool{}
+	isHTML, isMarkup := reply.IsHTML(), map[string]bool{}
 	for fragment, place := range content {
 		text := fragment.Text
-		if _, judged := idle[text]; !judged {
-			idle[text] = (isHTML && isTag(text)) || !letter.MatchString(text) || strings.HasPrefix(text, "!")
+		if _, judged := isMarkup[text]; !judged {
+			isMarkup[text] = (isHTML && isTag(text)) || !letter.MatchString(text) || strings.HasPrefix(text, "!")
 		}
-		if place < 0 || idle[text] {
+		if place < 0 || isMarkup[text] {
 			delete(content, fragment)
 		}
 	}
@@ -93,24 +93,24 @@ func isTag(text string) bool {
 	return m != nil && atom.Lookup([]byte(strings.ToLower(m[1]))) != 0 && !strings.Contains(text, "value=")
 }
 
-// steady asks twice, and keeps what did not change by itself.
-func steady(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
-	first, err := look(ctx, env, user, t)
+// fetchStable asks twice, and keeps what did not change by itself.
+func fetchStable(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
+	first, err := fetchAs(ctx, env, user, t)
 	if err != nil || len(first.content) == 0 {
 		return first, err
 	}
-	again, err := look(ctx, env, user, t)
+	again, err := fetchAs(ctx, env, user, t)
 	first.content = first.content.Intersect(again.content)
 	return first, err
 }
 
 // shows reports whether the view holds most of secret, which must not be empty.
 func (v view) shows(secret diff.Content) bool {
-	return len(secret) > 0 && float64(len(secret.Intersect(v.content))) >= mostly*float64(len(secret))
+	return len(secret) > 0 && float64(len(secret.Intersect(v.content))) >= seenShare*float64(len(secret))
 }
 
-func (v view) isTurnedAway() bool {
-	return monitor.DemandsLogin(v.Request.URL, v.Reply) || monitor.HasLoginForm(v.Reply) || v.Reply.IsRedirect() ||
+func (v view) isDenied() bool {
+	return monitor.Demanded(v.Request.URL, v.Reply) || monitor.HasForm(v.Reply) || v.Reply.IsRedirect() ||
 		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, v.Reply.Status)
 }
 
@@ -120,50 +120,50 @@ func onlyReads(visit *check.Visit) bool {
 	return t.Token == nil && !t.SignIn && (t.Method == http.MethodGet || strings.HasPrefix(visit.Route.Operation, "query"))
 }
 
-func members(env check.Env) []check.User {
+func loggedInUsers(env check.Env) []check.User {
 	return slices.DeleteFunc(slices.Clone(env.Users), func(u check.User) bool { return u.Authentication == nil })
 }
 
-// row gives the endpoint's row of the matrix, and makes it on first use. It is
+// accessRow gives the endpoint's row of the matrix, and makes it on first use. It is
 // nil for an endpoint that writes, shows nothing, or is built by scripts.
-func row(ctx context.Context, env check.Env, visit *check.Visit) (*outcome.Access, error) {
+func accessRow(ctx context.Context, env check.Env, visit *check.Visit) (*outcome.Access, error) {
 	owner := viewOf(visit.Exchange)
 	if visit.Access != nil || !onlyReads(visit) || visit.Route.Shell || len(owner.content) == 0 || env.User.Authentication == nil {
 		return visit.Access, nil
 	}
-	t := bare(visit.Claim.Template)
+	t := withoutCookies(visit.Claim.Template)
 	f := fetcher{env: env}
-	again := f.look(ctx, env.User.Name, t)
-	stranger := f.look(ctx, spec.Anonymous, t)
+	again := f.as(ctx, env.User.Name, t)
+	anonymous := f.as(ctx, spec.Anonymous, t)
 	if f.err != nil {
 		return nil, f.err
 	}
 	shown := owner.content.Intersect(again.content)
-	access := &outcome.Access{Method: t.Method, Path: strings.TrimSpace(t.Route + " " + visit.Route.Operation), Public: stranger.shows(shown)}
+	access := &outcome.Access{Method: t.Method, Path: strings.TrimSpace(t.Route + " " + visit.Route.Operation), Public: anonymous.shows(shown)}
 	if !access.Public {
-		shown = shown.Minus(stranger.content)
+		shown = shown.Minus(anonymous.content)
 	}
 	note := func(user string, v view) {
 		result := outcome.Different
 		if v.shows(shown) {
 			result = outcome.Same
-		} else if v.isTurnedAway() {
+		} else if v.isDenied() {
 			result = outcome.Denied
 		}
 		access.Users = append(access.Users, outcome.Reach{Name: user, Status: v.Reply.Status, Result: result})
 	}
 	note(env.User.Name, again)
-	for _, other := range members(env) {
+	for _, other := range loggedInUsers(env) {
 		if other.Name == env.User.Name {
 			continue
 		}
-		v, err := look(ctx, env, other.Name, t)
+		v, err := fetchAs(ctx, env, other.Name, t)
 		if err != nil {
 			return nil, err
 		}
 		note(other.Name, v)
 	}
-	note(spec.Anonymous, stranger)
+	note(spec.Anonymous, anonymous)
 	visit.Access = access
 	return access, nil
 }
@@ -178,15 +178,15 @@ func reachOf(access *outcome.Access, user string) outcome.Reach {
 // ownContent gives what a user is shown at t, less what that user is shown at the start
 // page and at a made-up address: the layout, and the site's way of saying not found.
 func ownContent(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
-	v, err := steady(ctx, env, user, t)
+	v, err := fetchStable(ctx, env, user, t)
 	for _, address := range []string{t.Origin() + "/", t.Origin() + "/" + env.FreshMarker()} {
 		page := check.Page(address)
 		if err != nil || len(v.content) == 0 || env.User.Gate.Refusal(page.Request()) != nil {
 			continue
 		}
 		var frame view
-		if frame, err = look(ctx, env, user, page); err == nil {
-			v.content = v.content.Minus(telling(frame.Reply))
+		if frame, err = fetchAs(ctx, env, user, page); err == nil {
+			v.content = v.content.Minus(textContent(frame.Reply))
 		}
 	}
 	return v, err
@@ -198,9 +198,9 @@ type fetcher struct {
 	err error
 }
 
-func (f *fetcher) look(ctx context.Context, user string, t endpoint.Template) (v view) {
+func (f *fetcher) as(ctx context.Context, user string, t endpoint.Template) (v view) {
 	if f.err == nil {
-		v, f.err = look(ctx, f.env, user, t)
+		v, f.err = fetchAs(ctx, f.env, user, t)
 	}
 	return v
 }

@@ -69,11 +69,11 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		return check.Attempt{Probe: probe}, nil
 	}
 
-	// The stranger asks between two signed-in requests, so that what merely
+	// The anonymous request stands between two signed-in requests, so that what merely
 	// changes with time is not taken for private.
 	anonymous := request
 	anonymous.Anonymous = true
-	stranger, err := env.Send(ctx, anonymous)
+	control, err := env.Send(ctx, anonymous)
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -81,13 +81,13 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	private := diff.ContentOf(probe.Reply).Intersect(diff.ContentOf(again.Reply)).Minus(diff.ContentOf(stranger.Reply))
-	if len(private) == 0 || !succeeded(probe.Reply) || stranger.Reply.Status >= http.StatusInternalServerError {
+	private := diff.ContentOf(probe.Reply).Intersect(diff.ContentOf(again.Reply)).Minus(diff.ContentOf(control.Reply))
+	if len(private) == 0 || !succeeded(probe.Reply) || control.Reply.Status >= http.StatusInternalServerError {
 		return check.Attempt{Probe: probe, Doubt: "The foreign origin is granted access, but the reply could not be shown to be private."}, nil
 	}
 
 	attempt := check.Attempt{
-		Shown: true, Probe: probe, Control: &stranger,
+		Shown: true, Probe: probe, Control: &control,
 		Detail:   "It granted access to the origin " + origin + ", which anyone can present.",
 		Evidence: originHeader + ": " + origin, Headers: []string{originHeader, credentialsHeader, "Vary"},
 	}

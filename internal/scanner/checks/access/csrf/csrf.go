@@ -1,5 +1,5 @@
-// Package csrf finds forms that another site can submit in a member's name. The
-// proof is a marker that a forged request stored, and a stranger's did not.
+// Package csrf finds forms that another site can submit in a logged-in user's name. The
+// proof is a marker that a forged request stored, and an anonymous visitor's did not.
 package csrf
 
 import (
@@ -59,8 +59,8 @@ const (
 	protected exposure = iota
 	// unknown is a cookie that was given, so that its attributes were never seen.
 	unknown
-	// unmarked has no SameSite attribute, which only some browsers read as Lax.
-	unmarked
+	// noSameSite has no SameSite attribute, which only some browsers read as Lax.
+	noSameSite
 	exposed
 )
 
@@ -83,7 +83,7 @@ func exposureOf(user check.User, t endpoint.Template) exposure {
 	case len(cookies) == 0 || has(http.SameSiteLaxMode, http.SameSiteStrictMode):
 		return protected
 	case has(0, http.SameSiteDefaultMode):
-		return unmarked
+		return noSameSite
 	case user.Authentication.Type == spec.AuthBrowser:
 		return unknown
 	default:
@@ -124,7 +124,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if env.User.Authentication == nil {
 		return check.Attempt{}, check.Skipped("The proof needs a logged-in user. Supply authentication, and test again.")
 	}
-	probe, page, err := plant(ctx, env, claim, field, false)
+	probe, page, err := submitForged(ctx, env, claim, field, false)
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -132,8 +132,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if page == "" || exposure == protected {
 		return check.Attempt{Probe: probe, Fixed: exposure == protected || probe.Reply.Status == http.StatusForbidden}, nil
 	}
-	control, strangers, err := plant(ctx, env, claim, field, true)
-	if err != nil || strangers != "" {
+	control, controlPage, err := submitForged(ctx, env, claim, field, true)
+	if err != nil || controlPage != "" {
 		return check.Attempt{Probe: probe, Doubt: "A stranger can submit the form too, so forging it gains nothing."}, err
 	}
 	if exposure == unknown {
@@ -144,14 +144,14 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		Shown: true, Probe: probe, Control: &control, Evidence: "The forged text then showed at " + check.Page(page).Path() + ".",
 		Detail: "A request from another origin, with no token, was stored. The control, the same without the session, was not.",
 	}
-	if exposure == unmarked {
+	if exposure == noSameSite {
 		attempt.Variant = "unmarked"
 	}
 	return attempt, nil
 }
 
-// plant forges the request with a fresh marker, and gives the address of a page that shows it afterwards, or "".
-func plant(ctx context.Context, env check.Env, claim check.Claim, field endpoint.Input, anonymous bool) (check.Exchange, string, error) {
+// submitForged forges the request with a fresh marker, and gives the address of a page that shows it afterwards, or "".
+func submitForged(ctx context.Context, env check.Env, claim check.Claim, field endpoint.Input, anonymous bool) (check.Exchange, string, error) {
 	t := claim.Template
 	marker, original := env.FreshMarker(), t.Request()
 	request := forge(t, "https://"+check.OffSiteHost(env.Marker), claim.Marker).Set(field, marker).Request()

@@ -22,12 +22,12 @@ import (
 var advice embed.FS
 
 // Check finds logins that refuse a known name and an unknown one differently.
-// Each trial sends one wrong password for the user, and then the true one.
+// Each attempt sends one wrong password for the user, and then the true one.
 func Check() check.Check {
 	return authn.Check("account-enumeration", "broken_authentication", advice, check.Needs{OwnSession: true}, try)
 }
 
-func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, error) {
+func try(ctx context.Context, env check.Env, _ *authn.ProtectedPage) (check.Attempt, error) {
 	own, logins := authn.AccountName(env), env.User.Gate.Session().Logins()
 	switch {
 	case env.User.Authentication.Type == spec.AuthBrowser:
@@ -37,15 +37,15 @@ func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, erro
 	}
 	// The user's name stands between two others, so that what changes with each attempt counts as noise.
 	names := []string{unknownName(env, own), own, unknownName(env, own)}
-	first, err := refusal(ctx, env, names[0])
+	first, err := failLogin(ctx, env, names[0])
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	if logins.Refused.Load() || !logins.ClaimWrongPassword() {
 		return check.Attempt{}, check.Skipped("No further wrong password was sent, so that the account is not locked. Test again.")
 	}
-	known, knownErr := refusal(ctx, env, own)
-	last, lastErr := refusal(ctx, env, names[2])
+	known, knownErr := failLogin(ctx, env, own)
+	last, lastErr := failLogin(ctx, env, names[2])
 	// A good login clears the count of failures, whatever became of the attempts.
 	_, loginErr := authn.LogIn(ctx, env, signin.Variation{})
 	for _, err := range []error{knownErr, lastErr, loginErr} {
@@ -53,7 +53,7 @@ func try(ctx context.Context, env check.Env, _ *authn.View) (check.Attempt, erro
 			return check.Attempt{}, err
 		}
 	}
-	before, mine, after := said(first.Reply, names), said(known.Reply, names), said(last.Reply, names)
+	before, mine, after := messageOf(first.Reply, names), messageOf(known.Reply, names), messageOf(last.Reply, names)
 	noise := diff.NoiseBetween(before, after)
 	onlyKnown, onlyUnknown := mine.Minus(before).Minus(after), before.Intersect(after).Minus(mine)
 	differences := append(onlyKnown.Without(noise).InOrder(), onlyUnknown.Without(noise).InOrder()...)
@@ -74,12 +74,12 @@ func unknownName(env check.Env, own string) string {
 	return env.FreshMarker()
 }
 
-// refusal gives the request that submitted name, with the reply in which that attempt ended.
-func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, error) {
+// failLogin gives the request that submitted name, with the reply in which that attempt ended.
+func failLogin(ctx context.Context, env check.Env, name string) (check.Exchange, error) {
 	auth, wrong := *env.User.Authentication, "Aa1-"+env.FreshMarker()
 	auth.Username, auth.Password, auth.TOTPSecret = name, wrong, ""
 	if t, isJSON := authn.JSONLogin(env); isJSON {
-		nameField, passwordField, found := authn.Fields(t)
+		nameField, passwordField, found := authn.LoginFields(t)
 		if !found {
 			return check.Exchange{}, check.Skipped("The login's body has no members for a name and a password.")
 		}
@@ -106,8 +106,8 @@ func refusal(ctx context.Context, env check.Env, name string) (check.Exchange, e
 // measurement matches a time or a size. Two replies may agree in one by chance, so it does not show as noise.
 var measurement = regexp.MustCompile(`\d\s*(?:[mµun]?s|sec\w*|[KMG]i?B)\b|\d[.:]\d|\d{9}`)
 
-// said gives a reply's status and words, without the names that it may echo.
-func said(reply *endpoint.Response, names []string) diff.Content {
+// messageOf gives a reply's status and words, without the names that it may echo.
+func messageOf(reply *endpoint.Response, names []string) diff.Content {
 	var echoes []string
 	for _, name := range []string{names[0], names[2], names[1]} {
 		echoes = append(echoes, name, strings.ToLower(name), html.EscapeString(name), url.QueryEscape(name))

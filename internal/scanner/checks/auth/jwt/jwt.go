@@ -34,39 +34,39 @@ func Expiry() check.Check { return newCheck("jwt-expiry", tryExpiry) }
 // bearer is a user whose token opens a page, which a token that is plainly invalid does not.
 type bearer struct {
 	env     check.Env
-	view    *authn.View
+	page    *authn.ProtectedPage
 	key     authn.Credential
 	token   token
 	control check.Exchange
 }
 
 func newCheck(id string, try func(context.Context, bearer) (check.Attempt, error)) check.Check {
-	return authn.Check(id, "jwt", advice, check.Needs{Login: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
-		key, found, err := view.Key(ctx, env, func(c authn.Credential) bool { _, is := parse(c.Value); return is })
+	return authn.Check(id, "jwt", advice, check.Needs{Login: true}, func(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
+		key, found, err := page.FindCredential(ctx, env, func(c authn.Credential) bool { _, is := parse(c.Value); return is })
 		if err != nil {
 			return check.Attempt{}, err
 		} else if !found {
 			return check.Attempt{}, check.Skipped("The session is not a JSON Web Token.")
 		}
-		control, admitted, err := view.Ask(ctx, key.Sending(env, env.FreshMarker()+".not.valid"))
+		control, admitted, err := page.Request(ctx, key.GateWith(env, env.FreshMarker()+".not.valid"))
 		if err != nil || admitted {
 			return check.Attempt{Probe: control, Doubt: "The site accepts any text as a token, so its checks of a JSON Web Token cannot be seen."}, err
 		}
 		own, _ := parse(key.Value)
-		return try(ctx, bearer{env, view, key, own, control})
+		return try(ctx, bearer{env, page, key, own, control})
 	})
 }
 
-// marked gives claims that the site never signed.
-func (b bearer) marked() token { return b.token.with("assay", strconv.Quote(b.env.FreshMarker())) }
+// withMarker gives claims that the site never signed.
+func (b bearer) withMarker() token { return b.token.with("assay", strconv.Quote(b.env.FreshMarker())) }
 
 // present sends a token, which how describes.
 func (b bearer) present(ctx context.Context, text, variant, how string) (check.Attempt, error) {
-	probe, admitted, err := b.view.Ask(ctx, b.key.Sending(b.env, text))
+	probe, admitted, err := b.page.Request(ctx, b.key.GateWith(b.env, text))
 	return check.Attempt{
 		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &b.control, Variant: variant,
 		Evidence: "The member's page was shown to " + how + ".",
-		Detail:   "In " + b.key.Place() + ", " + how + " opened a member's page, and a token that is plainly invalid did not. Send such a token to repeat it.",
+		Detail:   "In " + b.key.Describe() + ", " + how + " opened a member's page, and a token that is plainly invalid did not. Send such a token to repeat it.",
 	}, err
 }
 
@@ -74,11 +74,11 @@ func (b bearer) present(ctx context.Context, text, variant, how string) (check.A
 func trySignature(ctx context.Context, b bearer) (check.Attempt, error) {
 	noise := make([]byte, len(b.token.signature))
 	_, _ = rand.Read(noise) // Never fails.
-	forged := b.marked().unsigned(b.token.algorithm()) + "." + encoding.EncodeToString(noise)
+	forged := b.withMarker().unsigned(b.token.algorithm()) + "." + encoding.EncodeToString(noise)
 	attempt, err := b.present(ctx, forged, "", "the user's token with an added claim and a random signature")
 	for _, name := range []string{"none", "nOnE"} {
 		if err == nil && !attempt.Shown {
-			forged = b.marked().unsigned(name) + "."
+			forged = b.withMarker().unsigned(name) + "."
 			attempt, err = b.present(ctx, forged, "none", "the user's token with an added claim, the algorithm "+name+" and no signature")
 		}
 	}
@@ -88,7 +88,7 @@ func trySignature(ctx context.Context, b bearer) (check.Attempt, error) {
 	keys, err := publishedKey(ctx, b.env, b.token)
 	for _, key := range keys {
 		if err == nil && !attempt.Shown {
-			forged = b.marked().signedWith(jose.SigningMethodHS256, key)
+			forged = b.withMarker().signedWith(jose.SigningMethodHS256, key)
 			attempt, err = b.present(ctx, forged, "confusion", "a token signed by HS256 with the site's public key as the secret")
 		}
 	}
@@ -98,21 +98,21 @@ func trySignature(ctx context.Context, b bearer) (check.Attempt, error) {
 func tryWeakSecret(ctx context.Context, b bearer) (check.Attempt, error) {
 	method, key, found := b.token.wellKnownKey()
 	if !found {
-		return check.Attempt{Probe: b.view.Member, Fixed: true}, nil
+		return check.Attempt{Probe: b.page.LoggedIn, Fixed: true}, nil
 	}
-	attempt, err := b.present(ctx, b.marked().signedWith(method, key), "", "a token signed anew with a well-known secret")
+	attempt, err := b.present(ctx, b.withMarker().signedWith(method, key), "", "a token signed anew with a well-known secret")
 	if err != nil || attempt.Shown {
 		return attempt, err
 	}
 	return check.Attempt{
-		Shown: true, Probe: b.view.Member, Variant: "recorded", Evidence: "The token's signature is that of a well-known secret.",
-		Detail: "The signature of the token in " + b.key.Place() + " was reproduced offline.",
+		Shown: true, Probe: b.page.LoggedIn, Variant: "recorded", Evidence: "The token's signature is that of a well-known secret.",
+		Detail: "The signature of the token in " + b.key.Describe() + " was reproduced offline.",
 	}, nil
 }
 
 // tryExpiry needs a token with a true signature, or it would show the same flaw as trySignature.
 func tryExpiry(ctx context.Context, b bearer) (check.Attempt, error) {
-	now, err := http.ParseTime(b.view.Member.Reply.Header.Get("Date"))
+	now, err := http.ParseTime(b.page.LoggedIn.Reply.Header.Get("Date"))
 	if err != nil {
 		now = time.Now()
 	}

@@ -18,8 +18,8 @@ import (
 	"assay/internal/scanner/check"
 )
 
-// publication is a set of keys, or the document that says where one is.
-type publication struct {
+// keySet is a set of keys, or the document that says where one is.
+type keySet struct {
 	KeysAt string `json:"jwks_uri"`
 	Keys   []struct {
 		Modulus  string `json:"n"`
@@ -34,9 +34,9 @@ func publishedKey(ctx context.Context, env check.Env, t token) ([][]byte, error)
 	}
 	method, origin := jose.GetSigningMethod(t.algorithm()), check.Page(env.Target).Origin()
 	for _, path := range []string{"/.well-known/jwks.json", "/.well-known/openid-configuration", "/jwks.json"} {
-		published, err := readPublication(ctx, env, origin+path)
+		published, err := fetchKeySet(ctx, env, origin+path)
 		if err == nil && published.KeysAt != "" {
-			published, err = readPublication(ctx, env, published.KeysAt)
+			published, err = fetchKeySet(ctx, env, published.KeysAt)
 		}
 		if err != nil {
 			return nil, err
@@ -44,15 +44,15 @@ func publishedKey(ctx context.Context, env check.Env, t token) ([][]byte, error)
 		for _, k := range published.Keys {
 			key := &rsa.PublicKey{N: number(k.Modulus), E: int(number(k.Exponent).Int64())}
 			if method != nil && method.Verify(t.signed, t.signature, key) == nil {
-				return spellings(key)
+				return encodingsOf(key)
 			}
 		}
 	}
 	return nil, nil
 }
 
-func readPublication(ctx context.Context, env check.Env, address string) (publication, error) {
-	var published publication
+func fetchKeySet(ctx context.Context, env check.Env, address string) (keySet, error) {
+	var published keySet
 	request := endpoint.Request{Method: http.MethodGet, URL: address, Anonymous: true, Probe: true}
 	if env.User.Gate.Refusal(request) != nil {
 		return published, nil
@@ -69,7 +69,7 @@ func number(encoded string) *big.Int {
 	return new(big.Int).SetBytes(digits)
 }
 
-func spellings(key *rsa.PublicKey) ([][]byte, error) {
+func encodingsOf(key *rsa.PublicKey) ([][]byte, error) {
 	der, err := x509.MarshalPKIXPublicKey(key)
 	if err != nil {
 		return nil, err

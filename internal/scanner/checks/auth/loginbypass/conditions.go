@@ -35,7 +35,7 @@ const (
 // conditions lists those that the scan can try, the claim's own first.
 func conditions(env check.Env, claim check.Claim) []condition {
 	t, account := claim.Template, authn.AccountName(env)
-	name, password, _ := authn.Fields(t)
+	name, password, _ := authn.LoginFields(t)
 	n := 1000 + rand.IntN(8000)
 	sql := func(technique, before, after string, inputs ...endpoint.Input) condition {
 		c := condition{technique: technique, holds: t, fails: t}

@@ -48,7 +48,7 @@ func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try, Costl
 func logins(env check.Env) map[string]endpoint.Template {
 	found := map[string]endpoint.Template{}
 	add := func(t endpoint.Template) {
-		if _, _, isLogin := authn.Fields(t); isLogin && !env.User.Gate.Outside(t.URL) {
+		if _, _, isLogin := authn.LoginFields(t); isLogin && !env.User.Gate.Outside(t.URL) {
 			t.As = ""
 			found[t.Method+" "+t.Origin()+t.Route] = t
 		}
@@ -65,7 +65,7 @@ func logins(env check.Env) map[string]endpoint.Template {
 }
 
 func withoutAccount(env check.Env, t endpoint.Template) endpoint.Template {
-	name, password, _ := authn.Fields(t)
+	name, password, _ := authn.LoginFields(t)
 	for _, in := range t.Parameters() {
 		switch value := t.Value(in); {
 		case strings.Contains(value, "@"):
@@ -79,7 +79,7 @@ func withoutAccount(env check.Env, t endpoint.Template) endpoint.Template {
 
 func search(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	claim := check.Claim{Template: logins(env)[part], Marker: env.Marker}
-	claim.Input, _, _ = authn.Fields(claim.Template)
+	claim.Input, _, _ = authn.LoginFields(claim.Template)
 	attempt, technique, err := tryEach(ctx, env, claim)
 	if errors.Is(err, gate.ErrNoToken) {
 		return nil, check.Skipped("It tests the logins that a stranger can use, and the form's page gave a stranger no anti-forgery token.")
@@ -92,7 +92,7 @@ func search(ctx context.Context, env check.Env, part string) ([]check.Candidate,
 }
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	if _, _, isLogin := authn.Fields(claim.Template); !isLogin {
+	if _, _, isLogin := authn.LoginFields(claim.Template); !isLogin {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	attempt, _, err := tryEach(ctx, env, claim)
@@ -108,8 +108,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 
 // tryEach goes through every technique, so that a filter against one is not taken for a fix.
 func tryEach(ctx context.Context, env check.Env, claim check.Claim) (attempt check.Attempt, technique string, _ error) {
-	// usual holds the signs that a refusal has too, such as a cookie for its message.
-	var usual []string
+	// failureSigns holds the signs that a refusal has too, such as a cookie for its message.
+	var failureSigns []string
 	for _, c := range conditions(env, claim) {
 		probe, err := logIn(ctx, env, claim.Template, c.holds)
 		if err != nil {
@@ -118,18 +118,18 @@ func tryEach(ctx context.Context, env check.Env, claim check.Claim) (attempt che
 		if attempt.Probe.Reply == nil || probe.Reply.Status >= http.StatusInternalServerError && c.variant == "" {
 			attempt.Probe = probe.Exchange
 		}
-		if probe.signBeyond(usual) == "" {
+		if probe.signBeyond(failureSigns) == "" {
 			continue
 		}
 		control, err := logIn(ctx, env, claim.Template, c.fails)
 		if err != nil {
 			return attempt, "", err
 		}
-		if usual = control.signs; probe.signBeyond(usual) != "" && control.Reply.Status < http.StatusInternalServerError {
+		if failureSigns = control.signs; probe.signBeyond(failureSigns) != "" && control.Reply.Status < http.StatusInternalServerError {
 			return check.Attempt{
 				Shown: true, Probe: probe.Exchange, Control: &control.Exchange, Variant: c.variant,
-				Evidence: "The reply gave " + probe.signBeyond(usual) + ".",
-				Detail:   "The true condition gave " + probe.signBeyond(usual) + ", and its false twin did not.",
+				Evidence: "The reply gave " + probe.signBeyond(failureSigns) + ".",
+				Detail:   "The true condition gave " + probe.signBeyond(failureSigns) + ", and its false twin did not.",
 			}, c.technique, nil
 		}
 	}
@@ -142,19 +142,19 @@ type result struct {
 	signs []string
 }
 
-func (r result) signBeyond(usual []string) string {
+func (r result) signBeyond(failureSigns []string) string {
 	for _, sign := range r.signs {
-		if !slices.Contains(usual, sign) {
+		if !slices.Contains(failureSigns, sign) {
 			return sign
 		}
 	}
 	return ""
 }
 
-func logIn(ctx context.Context, env check.Env, ordinary, changed endpoint.Template) (result, error) {
-	g, request := authn.Stranger(env), changed.Request()
+func logIn(ctx context.Context, env check.Env, baseline, changed endpoint.Template) (result, error) {
+	g, request := authn.AnonymousGate(env), changed.Request()
 	// It is not marked as a probe, so that the throwaway session keeps its cookies.
-	request.Original = new(ordinary.Request())
+	request.Original = new(baseline.Request())
 	reply, err := g.Send(ctx, request)
 	r := result{Exchange: check.Exchange{Request: request, Reply: reply}}
 	if err != nil || reply.Status >= http.StatusBadRequest {

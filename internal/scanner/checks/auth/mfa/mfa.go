@@ -27,32 +27,32 @@ func Skipped() check.Check { return newCheck("mfa-skipped", trySkipping) }
 // ReusedCode finds sites that accept one code for two logins.
 func ReusedCode() check.Check { return newCheck("mfa-code-reuse", tryReuse) }
 
-func newCheck(id string, try authn.Trial) check.Check {
-	return authn.Check(id, class, advice, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+func newCheck(id string, try authn.TryFunc) check.Check {
+	return authn.Check(id, class, advice, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
 		if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
 			return check.Attempt{}, noFactor
 		}
-		return try(ctx, env, view)
+		return try(ctx, env, page)
 	})
 }
 
-func trySkipping(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+func trySkipping(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
 	half, err := authn.LogIn(ctx, env, signin.Variation{StopBefore: signin.Code})
 	if err != nil {
 		return check.Attempt{}, err
 	} else if !half.Stopped {
 		return check.Attempt{}, noStep
 	}
-	probe, admitted, err := view.Ask(ctx, half.Gate)
-	// The form for the code may stand in the member's layout, at whatever address.
-	admitted = admitted && (!signin.AsksForCode(probe.Reply) || signin.AsksForCode(view.Member.Reply))
+	probe, admitted, err := page.Request(ctx, half.Gate)
+	// The form for the code may stand in the logged-in layout, at whatever address.
+	admitted = admitted && (!signin.AsksForCode(probe.Reply) || signin.AsksForCode(page.LoggedIn.Reply))
 	return check.Attempt{
-		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown before any code was given.",
+		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &page.Anonymous, Evidence: "The member's page was shown before any code was given.",
 		Detail: "A session that had given the password, and was being asked for a code, opened a member's page. To repeat it, use the cookies of such a session.",
 	}, err
 }
 
-func tryReuse(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+func tryReuse(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
 	first, err := authn.LogIn(ctx, env, signin.Variation{Probing: true})
 	if err != nil {
 		return check.Attempt{}, err
@@ -64,7 +64,7 @@ func tryReuse(ctx context.Context, env check.Env, view *authn.View) (check.Attem
 		return check.Attempt{}, err
 	}
 	accepted := err == nil && second.Code == first.Code
-	probe, admitted, err := view.Ask(ctx, second.Gate)
+	probe, admitted, err := page.Request(ctx, second.Gate)
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -74,7 +74,7 @@ func tryReuse(ctx context.Context, env check.Env, view *authn.View) (check.Attem
 		return check.Attempt{Probe: probe, Fixed: true}, err
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe, Control: &view.Stranger, Evidence: "The member's page was shown after a login with a used code.",
+		Shown: true, Probe: probe, Control: &page.Anonymous, Evidence: "The member's page was shown after a login with a used code.",
 		Detail: "Two logins in a row were completed with one and the same code.",
 	}, nil
 }

@@ -1,6 +1,6 @@
 // Package oauth finds flaws in an application's requests for an authorization,
 // and in an authorization server that is in scope. A provider outside the scope
-// gets only the ordinary steps of a login.
+// gets only the normal steps of a login.
 package oauth
 
 import (
@@ -64,14 +64,14 @@ const maxStarts = 10
 
 // redirecting lists the addresses that may start a login.
 func redirecting(env check.Env) []string {
-	return addresses(env, func(route crawl.Route) bool {
+	return matchingURLs(env, func(route crawl.Route) bool {
 		redirects := route.Baseline.Status >= http.StatusMultipleChoices && route.Baseline.Status < http.StatusBadRequest
 		return redirects && route.Token == nil && startWords.MatchString(route.Route) && authorization(route.URL) == nil
 	})
 }
 
-// addresses lists the first few GETs that may be tested and that keep accepts.
-func addresses(env check.Env, keep func(crawl.Route) bool) []string {
+// matchingURLs lists the first few GETs that may be tested and that keep accepts.
+func matchingURLs(env check.Env, keep func(crawl.Route) bool) []string {
 	var kept []string
 	for _, route := range env.Surface.Routes {
 		if route.Method == http.MethodGet && route.NotTested == "" && keep(route) {
@@ -86,7 +86,7 @@ func addresses(env check.Env, keep func(crawl.Route) bool) []string {
 // start gives the reply to a new visitor, and the parameters of the authorization that it redirects to, if any.
 func start(ctx context.Context, env check.Env, address string) (exchange check.Exchange, asked url.Values, err error) {
 	exchange.Request = check.Page(address).Request()
-	if exchange.Reply, err = authn.Stranger(env).Send(ctx, exchange.Request); err != nil {
+	if exchange.Reply, err = authn.AnonymousGate(env).Send(ctx, exchange.Request); err != nil {
 		return exchange, nil, err
 	}
 	if to := exchange.Location(); to != nil && exchange.Reply.IsRedirect() {

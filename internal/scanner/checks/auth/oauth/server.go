@@ -48,7 +48,7 @@ func serverCheck(id string, try check.TryFunc) check.Check {
 
 // endpoints lists the requests for an authorization that the crawl made, which are in scope.
 func endpoints(env check.Env) []string {
-	return addresses(env, func(route crawl.Route) bool { return authorization(route.URL).Has("redirect_uri") })
+	return matchingURLs(env, func(route crawl.Route) bool { return authorization(route.URL).Has("redirect_uri") })
 }
 
 // authorize gives the code or token in the redirect, which is never followed.

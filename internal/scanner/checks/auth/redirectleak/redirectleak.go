@@ -19,11 +19,11 @@ var advice embed.FS
 
 const (
 	id = "redirect-leak"
-	// leastLeak is the number of a user's texts that tells a page from a title that the redirect shares.
-	leastLeak = 3
+	// minLeaked is the number of a user's texts that tells a page from a title that the redirect shares.
+	minLeaked = 3
 )
 
-// Check finds pages that send a stranger to the login, and go on to write the member's page.
+// Check finds pages that send an anonymous visitor to the login, and go on to write the logged-in page.
 func Check() check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true}
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
@@ -56,26 +56,26 @@ func try(ctx context.Context, env check.Env, own check.Exchange) (check.Attempt,
 	if err != nil || !probe.Reply.IsRedirect() || !monitor.DemandsLogin(request.URL, probe.Reply) {
 		return check.Attempt{Probe: probe}, err
 	}
-	texts := wording(diff.ContentOf(own.Reply), own.Reply.Text())
+	texts := withoutTags(diff.ContentOf(own.Reply), own.Reply.Text())
 	leaked := texts.Intersect(diff.ContentOf(probe.Reply))
-	if len(leaked) < leastLeak {
-		return check.Attempt{Probe: probe, Fixed: own.Reply.Status == http.StatusOK && len(texts) >= leastLeak}, nil
+	if len(leaked) < minLeaked {
+		return check.Attempt{Probe: probe, Fixed: own.Reply.Status == http.StatusOK && len(texts) >= minLeaked}, nil
 	}
-	control, err := authn.Follow(ctx, authn.Stranger(env), probe)
+	control, err := authn.Follow(ctx, authn.AnonymousGate(env), probe)
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	public := diff.ContentOf(control.Reply)
 	private := len(leaked.Minus(public))
 	return check.Attempt{
-		Shown: private >= leastLeak && 2*private > len(texts.Minus(public)), Probe: probe, Control: &control, Headers: []string{"Location"},
+		Shown: private >= minLeaked && 2*private > len(texts.Minus(public)), Probe: probe, Control: &control, Headers: []string{"Location"},
 		Evidence: "The redirect's body holds the member's page.",
 		Detail:   "Most of the text that a member sees, and that the login page lacks, is in the body of the redirect that a stranger gets.",
 	}, nil
 }
 
-// wording leaves out a page's tags.
-func wording(content diff.Content, page string) diff.Content {
+// withoutTags leaves out a page's tags.
+func withoutTags(content diff.Content, page string) diff.Content {
 	maps.DeleteFunc(content, func(f diff.Fragment, place int) bool { return place < 0 || strings.Contains(page, "<"+f.Text) })
 	return content
 }

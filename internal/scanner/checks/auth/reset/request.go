@@ -35,10 +35,10 @@ var (
 	resetLink = lexicon.MustPattern("checks", "reset_link")
 )
 
-// attempt tries a flaw, given the name of the user's account.
-type attempt func(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error)
+// tryFunc tries a flaw, given the name of the user's account.
+type tryFunc func(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error)
 
-func newCheck(id string, try attempt) check.Check {
+func newCheck(id string, try tryFunc) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true, Exclusive: true}
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		account := authn.AccountName(env)
@@ -94,28 +94,28 @@ func refuseReplacing(ctx context.Context, env check.Env, claim check.Claim) erro
 	if token := claim.Template.Token; token != nil {
 		page.URL = token.Page
 	}
-	reply, err := authn.Stranger(env).Send(ctx, page)
+	reply, err := authn.AnonymousGate(env).Send(ctx, page)
 	if err == nil && replacing.MatchString(reply.Text()) {
 		return check.Skipped("The form replaces the password at once, which could not be undone.")
 	}
 	return err
 }
 
-// answer is the reply to a stranger's request for a reset.
-type answer struct {
+// resetReply is the reply to an anonymous visitor's request for a reset.
+type resetReply struct {
 	check.Exchange
 	// link is absolute and holds token. Both are empty if the reply has no such link.
 	link, token string
 }
 
-// ask requests a reset. forwardedHost may be empty.
-func ask(ctx context.Context, env check.Env, claim check.Claim, account, forwardedHost string) (answer, error) {
+// requestReset requests a reset. forwardedHost may be empty.
+func requestReset(ctx context.Context, env check.Env, claim check.Claim, account, forwardedHost string) (resetReply, error) {
 	request := claim.Probe(account)
 	if forwardedHost != "" {
 		request.Header.Set("X-Forwarded-Host", forwardedHost)
 	}
-	reply, err := authn.Stranger(env).Send(ctx, request)
-	a := answer{Exchange: check.Exchange{Request: request, Reply: reply}}
+	reply, err := authn.AnonymousGate(env).Send(ctx, request)
+	a := resetReply{Exchange: check.Exchange{Request: request, Reply: reply}}
 	if err != nil {
 		return a, err
 	}

@@ -26,34 +26,34 @@ func Poisoning() check.Check { return newCheck("reset-poisoning", tryPoisoning) 
 // Reuse finds links for a reset that work twice.
 func Reuse() check.Check { return newCheck("reset-token-reuse", tryReuse) }
 
-// opening is a stranger's visit to a link, with the request that would set the password there.
-type opening struct {
+// linkVisit is an anonymous visitor's visit to a link, with the request that would set the password there.
+type linkVisit struct {
 	check.Exchange
-	gate     *gate.Gate
-	setting  endpoint.Request
-	canReset bool
+	gate        *gate.Gate
+	setPassword endpoint.Request
+	canReset    bool
 }
 
-func open(ctx context.Context, env check.Env, link string) (opening, error) {
-	o := opening{gate: authn.Stranger(env), Exchange: check.Exchange{Request: endpoint.Request{Method: http.MethodGet, URL: link}}}
+func open(ctx context.Context, env check.Env, link string) (linkVisit, error) {
+	o := linkVisit{gate: authn.AnonymousGate(env), Exchange: check.Exchange{Request: endpoint.Request{Method: http.MethodGet, URL: link}}}
 	var err error
 	if o.Reply, err = o.gate.Send(ctx, o.Request); err != nil {
 		return o, err
 	}
 	last, err := authn.Follow(ctx, o.gate, o.Exchange)
-	o.setting, o.canReset = signin.NewPasswordOn(last.Request.URL, last.Reply, env.User.Authentication.Password)
+	o.setPassword, o.canReset = signin.NewPasswordOn(last.Request.URL, last.Reply, env.User.Authentication.Password)
 	return o, err
 }
 
 func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
-	own, err := ask(ctx, env, claim, account, "")
+	own, err := requestReset(ctx, env, claim, account, "")
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	if m := tokenMember.FindStringSubmatch(own.Reply.Text()); m != nil {
 		env.User.Gate.Redactor().Add(m[1])
 		// A value that an unknown name gets too only names the conversation.
-		control, err := ask(ctx, env, claim, env.FreshMarker()+"@"+check.OffSiteHost(env.Marker), "")
+		control, err := requestReset(ctx, env, claim, env.FreshMarker()+"@"+check.OffSiteHost(env.Marker), "")
 		return check.Attempt{
 			Shown: err == nil && !tokenMember.Match(control.Reply.Body), Probe: own.Exchange, Control: &control.Exchange, Evidence: m[0],
 			Detail: "The reply held a token for the user's account, and none for a made-up one.",
@@ -66,7 +66,7 @@ func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account stri
 	if err != nil || !genuine.canReset {
 		return check.Attempt{Probe: own.Exchange}, err
 	}
-	control, err := open(ctx, env, strings.Replace(own.link, own.token, authn.MadeUp(own.token), 1))
+	control, err := open(ctx, env, strings.Replace(own.link, own.token, authn.RandomLike(own.token), 1))
 	return check.Attempt{
 		Shown: !control.canReset, Probe: own.Exchange, Control: &control.Exchange, Evidence: own.link,
 		Detail: "The link in the reply gave a stranger the form for a new password, and the same link with a made-up token did not.",
@@ -75,7 +75,7 @@ func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account stri
 
 func tryPoisoning(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
 	marker := env.FreshMarker()
-	probe, err := ask(ctx, env, claim, account, check.OffSiteHost(marker))
+	probe, err := requestReset(ctx, env, claim, account, check.OffSiteHost(marker))
 	switch {
 	case err != nil:
 		return check.Attempt{}, err
@@ -90,7 +90,7 @@ func tryPoisoning(ctx context.Context, env check.Env, claim check.Claim, account
 }
 
 func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
-	own, err := ask(ctx, env, claim, account, "")
+	own, err := requestReset(ctx, env, claim, account, "")
 	if err != nil || own.link == "" || env.User.Gate.Outside(own.link) {
 		return check.Attempt{Probe: own.Exchange, Doubt: noLink}, err
 	}
@@ -105,14 +105,14 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account str
 	if err != nil || !worked || second.Reply.Status != first.Reply.Status {
 		return check.Attempt{Probe: second, Fixed: !worked}, err
 	}
-	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, authn.MadeUp(own.token), 1))
+	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, authn.RandomLike(own.token), 1))
 	return check.Attempt{
 		Shown: !anyWorks, Probe: second, Control: &control, Evidence: "The link was accepted a second time.",
 		Detail: "One link set the user's password twice, each time to its present value, and a made-up link did not.",
 	}, err
 }
 
-var complaint = lexicon.MustPattern("checks", "reset_rejection")
+var rejection = lexicon.MustPattern("checks", "reset_rejection")
 
 // use sets the user's present password through link, and reports whether that seems to have worked.
 func use(ctx context.Context, env check.Env, link string) (check.Exchange, bool, error) {
@@ -120,12 +120,12 @@ func use(ctx context.Context, env check.Env, link string) (check.Exchange, bool,
 	if err != nil || !o.canReset {
 		return o.Exchange, false, err
 	}
-	reply, err := o.gate.Send(ctx, o.setting)
+	reply, err := o.gate.Send(ctx, o.setPassword)
 	if err != nil {
 		return o.Exchange, false, err
 	}
-	last, err := authn.Follow(ctx, o.gate, check.Exchange{Request: o.setting, Reply: reply})
+	last, err := authn.Follow(ctx, o.gate, check.Exchange{Request: o.setPassword, Reply: reply})
 	_, asksAgain := signin.NewPasswordOn(last.Request.URL, last.Reply, "")
-	worked := last.Reply.Status < http.StatusBadRequest && !asksAgain && !complaint.Match(last.Reply.Body)
-	return authn.WithoutBody(signin.Step{Request: o.setting, Reply: reply}), worked, err
+	worked := last.Reply.Status < http.StatusBadRequest && !asksAgain && !rejection.Match(last.Reply.Body)
+	return authn.WithoutBody(signin.Step{Request: o.setPassword, Reply: reply}), worked, err
 }

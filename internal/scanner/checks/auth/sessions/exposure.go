@@ -62,7 +62,7 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 		if i := slices.IndexFunc(addresses, func(address string) bool { return strings.Contains(address, c.Value) }); i >= 0 {
 			return check.Attempt{
 				Shown: true, Probe: exchange, Evidence: strings.ReplaceAll(addresses[i], c.Value, outcome.Redacted),
-				Detail: "An address in the reply holds the value of " + c.Place() + ".",
+				Detail: "An address in the reply holds the value of " + c.Describe() + ".",
 			}
 		}
 	}
@@ -91,10 +91,10 @@ func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidat
 			continue
 		}
 		claim := check.Claim{Template: check.Page(env.Target), Input: endpoint.Input{In: endpoint.Cookie, Name: c.Name}, Marker: env.Marker}
-		ordinary, err := setByStartPage(ctx, env, claim)
+		setWithoutLogin, err := setByStartPage(ctx, env, claim)
 		if err != nil {
 			return found, err
-		} else if ordinary {
+		} else if setWithoutLogin {
 			continue
 		}
 		attempt, err := tryFlags(ctx, env, claim)
@@ -107,9 +107,9 @@ func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidat
 	return found, nil
 }
 
-// setByStartPage reports whether the check of ordinary pages' cookies sees this one.
+// setByStartPage reports whether the check of normal pages' cookies sees this one.
 func setByStartPage(ctx context.Context, env check.Env, claim check.Claim) (bool, error) {
-	for _, claim.Technique = range []string{asStranger, ""} {
+	for _, claim.Technique = range []string{asAnonymous, ""} {
 		if _, id, err := issue(ctx, env, claim); id != "" || err != nil {
 			return true, err
 		}
@@ -118,7 +118,7 @@ func setByStartPage(ctx context.Context, env check.Env, claim check.Claim) (bool
 }
 
 func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	release, err := authn.TakeTurn(ctx, env)
+	release, err := authn.LockLogins(ctx, env)
 	if err != nil {
 		return check.Attempt{}, err
 	}

@@ -38,43 +38,43 @@ func secretCookies(cookies []session.Cookie) []session.Cookie {
 	return slices.DeleteFunc(slices.Clone(cookies), func(c session.Cookie) bool { return !c.IsSecret() || c.Provider != "" })
 }
 
-func holding(env check.Env, cookies []session.Cookie) *gate.Gate {
-	g := authn.Stranger(env)
+func gateWith(env check.Env, cookies []session.Cookie) *gate.Gate {
+	g := authn.AnonymousGate(env)
 	g.Session().Load(session.Saved{Cookies: cookies})
 	return g
 }
 
-func madeUp(cookies []session.Cookie) []session.Cookie {
+func withRandomValues(cookies []session.Cookie) []session.Cookie {
 	cookies = slices.Clone(cookies)
 	for i := range cookies {
-		cookies[i].Value = authn.MadeUp(cookies[i].Value)
+		cookies[i].Value = authn.RandomLike(cookies[i].Value)
 	}
 	return cookies
 }
 
-func tryFixation(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+func tryFixation(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
 	usual := secretCookies(env.User.Gate.Session().Cookies())
 	if env.User.Authentication.Type == spec.AuthBrowser {
 		return check.Attempt{}, authn.NoSteps
 	} else if len(usual) == 0 {
 		return check.Attempt{}, noCookie
 	}
-	// Where the site gives a stranger no id, the stranger brings one.
-	plant := madeUp(slices.DeleteFunc(usual, func(c session.Cookie) bool { return !namesSession(c.Name) || !opaque.MatchString(c.Value) }))
+	// Where the site gives an anonymous visitor no id, the check brings one.
+	plant := withRandomValues(slices.DeleteFunc(usual, func(c session.Cookie) bool { return !namesSession(c.Name) || !opaque.MatchString(c.Value) }))
 	own, err := authn.LogIn(ctx, env, signin.Variation{Plant: plant})
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	early := secretCookies(own.Early)
-	probe, admitted, err := view.Ask(ctx, holding(env, early))
+	probe, admitted, err := page.Request(ctx, gateWith(env, early))
 	if err != nil {
 		return check.Attempt{}, err
 	}
 	if !admitted {
-		_, worked, err := view.Ask(ctx, own.Gate)
-		return mendedIf(worked, probe), err
+		_, worked, err := page.Request(ctx, own.Gate)
+		return fixedIf(worked, probe), err
 	}
-	control, anyWorks, err := view.Ask(ctx, holding(env, madeUp(early)))
+	control, anyWorks, err := page.Request(ctx, gateWith(env, withRandomValues(early)))
 	if anyWorks {
 		return check.Attempt{Probe: probe, Doubt: "A made-up session id is accepted too."}, nil
 	}
@@ -84,7 +84,7 @@ func tryFixation(ctx context.Context, env check.Env, view *authn.View) (check.At
 	}, err
 }
 
-func mendedIf(loginWorked bool, probe check.Exchange) check.Attempt {
+func fixedIf(loginWorked bool, probe check.Exchange) check.Attempt {
 	if !loginWorked {
 		return check.Attempt{Probe: probe, Doubt: "A second login did not open the member's page."}
 	}
@@ -99,7 +99,7 @@ func namesOf(cookies []session.Cookie) string {
 	return strings.Join(names, ", ")
 }
 
-func tryLogout(ctx context.Context, env check.Env, view *authn.View) (check.Attempt, error) {
+func tryLogout(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
 	if len(secretCookies(env.User.Gate.Session().Cookies())) == 0 {
 		return check.Attempt{}, noCookie
 	}
@@ -108,19 +108,19 @@ func tryLogout(ctx context.Context, env check.Env, view *authn.View) (check.Atte
 		return check.Attempt{}, err
 	}
 	cookies := own.Gate.Session().Cookies()
-	browser := holding(env, cookies)
-	before, worked, err := view.Ask(ctx, browser)
+	browser := gateWith(env, cookies)
+	before, worked, err := page.Request(ctx, browser)
 	if err != nil || !worked {
-		return mendedIf(false, before), err
+		return fixedIf(false, before), err
 	}
 	if err := logOut(ctx, browser, before.Request.URL, own.Landing, env.Target); err != nil {
 		return check.Attempt{}, err
 	}
-	control, stillIn, err := view.Ask(ctx, browser)
+	control, stillIn, err := page.Request(ctx, browser)
 	if err != nil || stillIn {
 		return check.Attempt{Probe: control, Doubt: "The control for logging out had no effect without scripts."}, err
 	}
-	probe, survives, err := view.Ask(ctx, holding(env, cookies))
+	probe, survives, err := page.Request(ctx, gateWith(env, cookies))
 	attempt := check.Attempt{
 		Shown: survives, Fixed: !survives, Probe: probe, Control: &control, Evidence: "The member's page was shown to a session that had logged out.",
 		Detail: "After logging out the browser was turned away, and a copy of its earlier cookies (" + namesOf(secretCookies(cookies)) + ") was not.",

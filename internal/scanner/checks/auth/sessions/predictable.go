@@ -27,8 +27,8 @@ const (
 	samples       = 3
 
 	// The techniques, by who is issued the id. The claim's own user is the default.
-	atLogin    = "login"
-	asStranger = "stranger"
+	atLogin     = "login"
+	asAnonymous = "stranger"
 )
 
 var (
@@ -57,9 +57,9 @@ func Predictable() check.Check {
 			if auth := env.User.Authentication; auth == nil {
 				return nil
 			} else if !auth.Type.LogsIn() {
-				return []string{asStranger}
+				return []string{asAnonymous}
 			}
-			return []string{asStranger, atLogin}
+			return []string{asAnonymous, atLogin}
 		},
 		Part: searchIssued,
 	}
@@ -71,7 +71,7 @@ func predictableKind() check.Kind {
 
 func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	claim := check.Claim{Template: check.Page(env.Target), Technique: part, Marker: env.Marker}
-	if part == asStranger {
+	if part == asAnonymous {
 		exchange, _, err := issue(ctx, env, claim)
 		if err != nil {
 			return nil, err
@@ -79,7 +79,7 @@ func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Cand
 		claim.Baseline = check.BehaviourOf(exchange.Reply)
 		return searchReply(ctx, env, claim, exchange.Reply)
 	}
-	release, err := authn.TakeTurn(ctx, env)
+	release, err := authn.LockLogins(ctx, env)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Cand
 	}
 	var names []string
 	for _, c := range authn.CredentialsOf(own.Gate.Session()) {
-		if _, readable := read(c.Value, lastTime(own)); readable && (c.Type != spec.AuthCookie || namesSession(c.Name)) {
+		if _, readable := decodeID(c.Value, lastTime(own)); readable && (c.Type != spec.AuthCookie || namesSession(c.Name)) {
 			names = append(names, c.Name)
 		}
 	}
@@ -111,7 +111,7 @@ func searchReply(ctx context.Context, env check.Env, claim check.Claim, reply *e
 		if !namesSession(c.Name) || claim.Template.SignIn {
 			continue
 		}
-		if _, readable := read(c.Value, timeOf(reply)); readable {
+		if _, readable := decodeID(c.Value, timeOf(reply)); readable {
 			names = append(names, c.Name)
 		}
 	}
@@ -135,7 +135,7 @@ func confirm(ctx context.Context, env check.Env, claim check.Claim, names []stri
 
 func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	var attempt check.Attempt
-	var last reading
+	var last decodedID
 	for i := range samples {
 		if last.isClock {
 			// Within one second a clock cannot be told from a constant.
@@ -153,7 +153,7 @@ func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (chec
 			attempt.Doubt = "No such id was issued, so none could be read."
 			return attempt, nil
 		}
-		next, readable := read(id, timeOf(exchange.Reply))
+		next, readable := decodeID(id, timeOf(exchange.Reply))
 		if !readable || (i > 0 && !next.follows(last)) {
 			attempt.Fixed = !readable
 			return attempt, nil
@@ -171,7 +171,7 @@ func issue(ctx context.Context, env check.Env, claim check.Claim) (exchange chec
 		return issueByLogin(ctx, env, claim)
 	}
 	request := claim.Template.Request()
-	request.Fresh, request.Probe, request.Anonymous = request.Token == nil, true, claim.Technique == asStranger
+	request.Fresh, request.Probe, request.Anonymous = request.Token == nil, true, claim.Technique == asAnonymous
 	if exchange, err = env.Send(ctx, request); err != nil {
 		return exchange, "", err
 	}
@@ -184,7 +184,7 @@ func issue(ctx context.Context, env check.Env, claim check.Claim) (exchange chec
 }
 
 func issueByLogin(ctx context.Context, env check.Env, claim check.Claim) (exchange check.Exchange, id string, err error) {
-	release, err := authn.TakeTurn(ctx, env)
+	release, err := authn.LockLogins(ctx, env)
 	if err != nil {
 		return exchange, "", err
 	}

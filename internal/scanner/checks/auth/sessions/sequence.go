@@ -28,16 +28,16 @@ const (
 
 var numbered = regexp.MustCompile(`^([A-Za-z_:.-]{0,24})(\d{1,19})$`)
 
-// reading is the number behind an id.
-type reading struct {
+// decodedID is the number behind an id.
+type decodedID struct {
 	number int64
 	// form says how the id is made of it, as in "the MD5 hash of ".
 	form    string
 	isClock bool
 }
 
-// read finds the number behind an id that was issued at about the given time.
-func read(id string, issued time.Time) (reading, bool) {
+// decodeID finds the number behind an id that was issued at about the given time.
+func decodeID(id string, issued time.Time) (decodedID, bool) {
 	if unescaped, err := url.PathUnescape(id); err == nil {
 		id = unescaped
 	}
@@ -54,19 +54,19 @@ func read(id string, issued time.Time) (reading, bool) {
 	return r, found
 }
 
-func plain(text, form string) (reading, bool) {
+func plain(text, form string) (decodedID, bool) {
 	m := numbered.FindStringSubmatch(text)
 	if m == nil {
-		return reading{}, false
+		return decodedID{}, false
 	}
 	number, err := strconv.ParseInt(m[2], 10, 64)
-	return reading{number: number, form: form}, err == nil
+	return decodedID{number: number, form: form}, err == nil
 }
 
-func unhash(id string, issued time.Time) (reading, bool) {
+func unhash(id string, issued time.Time) (decodedID, bool) {
 	want, err := hex.DecodeString(id)
 	if err != nil {
-		return reading{}, false
+		return decodedID{}, false
 	}
 	var name string
 	var matches func(text []byte) bool
@@ -78,27 +78,27 @@ func unhash(id string, issued time.Time) (reading, bool) {
 	case sha256.Size:
 		name, matches = "SHA-256", func(text []byte) bool { return sha256.Sum256(text) == [sha256.Size]byte(want) }
 	default:
-		return reading{}, false
+		return decodedID{}, false
 	}
 	var text []byte
 	second, milli := issued.Unix(), issued.UnixMilli()
 	for _, span := range [][2]int64{{0, hashedCounters}, {second - hashedSeconds, second + hashedSeconds}, {milli - 2000, milli + 2000}} {
 		for n := span[0]; n <= span[1]; n++ {
 			if text = strconv.AppendInt(text[:0], n, 10); matches(text) {
-				return reading{number: n, form: "the " + name + " hash of "}, true
+				return decodedID{number: n, form: "the " + name + " hash of "}, true
 			}
 		}
 	}
-	return reading{}, false
+	return decodedID{}, false
 }
 
 // follows reports whether r is what a counter or a clock gives after earlier.
-func (r reading) follows(earlier reading) bool {
+func (r decodedID) follows(earlier decodedID) bool {
 	step := r.number - earlier.number
 	return r.form == earlier.form && r.isClock == earlier.isClock && step > 0 && (r.isClock || step <= largestStep)
 }
 
-func (r reading) String() string {
+func (r decodedID) String() string {
 	if r.isClock {
 		return r.form + "the time"
 	}

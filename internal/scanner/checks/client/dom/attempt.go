@@ -12,48 +12,48 @@ import (
 	"assay/internal/scanner/check"
 )
 
-// sighting is what one probe showed.
-type sighting struct {
+// observation is what one probe showed.
+type observation struct {
 	technique check.Payload
 	probe     browser.Probe
 	flow      browser.Flow
 	// worked is set when the marker's function ran, or the page left for its host.
 	worked bool
-	// hindrance says why a flow into a dangerous sink did not run.
-	hindrance string
+	// blockedBy says why a flow into a dangerous sink did not run.
+	blockedBy string
 }
 
-func (s sighting) shown() bool { return s.worked || s.hindrance != "" }
+func (s observation) shown() bool { return s.worked || s.blockedBy != "" }
 
 func (v visit) probe(from source, t check.Payload) browser.Probe {
 	marker := v.env.FreshMarker()
 	p := browser.Probe{URL: v.address(), Markers: []string{marker}}
-	from.plant(&p, fill(t, marker))
+	from.inject(&p, fill(t, marker))
 	return p
 }
 
 // firstShown gives the first technique that works, or else the first that is
 // only hindered. The best has a job to itself, since it usually is enough.
 func (v visit) firstShown(ctx context.Context, id string, from source, list []check.Payload) (check.Payload, bool, error) {
-	var hindered sighting
+	var blocked observation
 	for _, batch := range [][]check.Payload{list[:min(len(list), 1)], list[min(len(list), 1):]} {
 		seen, _, err := v.attempt(ctx, id, from, batch)
 		for _, s := range seen {
 			if s.worked {
 				return s.technique, true, nil
 			}
-			if !hindered.shown() {
-				hindered = s
+			if !blocked.shown() {
+				blocked = s
 			}
 		}
 		if err != nil {
 			return check.Payload{}, false, err
 		}
 	}
-	return hindered.technique, hindered.shown(), nil
+	return blocked.technique, blocked.shown(), nil
 }
 
-func (v visit) attempt(ctx context.Context, id string, from source, list []check.Payload) (seen []sighting, loaded bool, _ error) {
+func (v visit) attempt(ctx context.Context, id string, from source, list []check.Payload) (seen []observation, loaded bool, _ error) {
 	probes := make([]browser.Probe, len(list))
 	for i, t := range list {
 		probes[i] = v.probe(from, t)
@@ -65,9 +65,9 @@ func (v visit) attempt(ctx context.Context, id string, from source, list []check
 	return seen, loaded, err
 }
 
-func judge(id string, t check.Payload, probe browser.Probe, trace browser.Trace) sighting {
+func judge(id string, t check.Payload, probe browser.Probe, trace browser.Trace) observation {
 	marker := probe.Markers[0]
-	s, flows := sighting{technique: t, probe: probe}, flowsOf(trace, marker)
+	s, flows := observation{technique: t, probe: probe}, flowsOf(trace, marker)
 	if id != redirectID && slices.Contains(trace.Ran, marker) {
 		s.worked = true
 		if len(flows) > 0 {
@@ -86,11 +86,11 @@ func judge(id string, t check.Payload, probe browser.Probe, trace browser.Trace)
 		case id == redirectID:
 			s.worked = f.Sink == browser.Departure && offSite
 		case offSite && (f.Sink == browser.ScriptAddress || f.Sink == browser.Embedded):
-			s.hindrance = "The value chose the host, but Chromium ran nothing from it."
+			s.blockedBy = "The value chose the host, but Chromium ran nothing from it."
 		case isCall && trace.Blocked:
-			s.hindrance = "It arrived as code, which the page's Content Security Policy stopped."
+			s.blockedBy = "It arrived as code, which the page's Content Security Policy stopped."
 		case t.Name == encoded && isDefused(f) && !escaped:
-			s.hindrance = "The page escapes nothing; only Chromium's own encoding of addresses kept it from running."
+			s.blockedBy = "The page escapes nothing; only Chromium's own encoding of addresses kept it from running."
 		}
 		if s.shown() {
 			break
@@ -123,26 +123,26 @@ func try(ctx context.Context, env check.Env, id string, claim check.Claim) (chec
 	return describe(id, page, from, seen[0], seen[1]), nil
 }
 
-// tryAgain gives the sightings of a probe and of a plain word. If the recorded
+// tryAgain gives the observations of a probe and of a plain word. If the recorded
 // technique has stopped working, it looks for another.
-func (v visit) tryAgain(ctx context.Context, id string, from source, t check.Payload) ([]sighting, bool, error) {
+func (v visit) tryAgain(ctx context.Context, id string, from source, t check.Payload) ([]observation, bool, error) {
 	plain := check.Payload{Pattern: "NAME"}
 	seen, loaded, err := v.attempt(ctx, id, from, []check.Payload{t, plain})
 	if err != nil || seen[0].shown() {
 		return seen, loaded, err
 	}
-	leads, _, err := v.trace(ctx, [][]source{{from}})
-	if len(leads) == 0 {
+	taints, _, err := v.trace(ctx, [][]source{{from}})
+	if len(taints) == 0 {
 		return seen, loaded, err
 	}
-	other, shown, err := v.firstShown(ctx, id, from, leads[0].techniques(id))
+	other, shown, err := v.firstShown(ctx, id, from, taints[0].techniques(id))
 	if !shown {
 		return seen, loaded, err
 	}
 	return v.attempt(ctx, id, from, []check.Payload{other, plain})
 }
 
-func describe(id string, page check.Exchange, from source, s, control sighting) check.Attempt {
+func describe(id string, page check.Exchange, from source, s, control observation) check.Attempt {
 	attempt := check.Attempt{Shown: true, Probe: page, Evidence: s.flow.Before + s.flow.Marker + s.flow.After}
 	attempt.Probe.Request.URL = s.probe.URL
 	value := fill(s.technique, s.probe.Markers[0])
@@ -153,14 +153,14 @@ func describe(id string, page check.Exchange, from source, s, control sighting) 
 	}
 	switch {
 	case !s.worked:
-		attempt.Variant, attempt.Detail = "hindered", attempt.Detail+". "+s.hindrance
+		attempt.Variant, attempt.Detail = "hindered", attempt.Detail+". "+s.blockedBy
 		return attempt
 	case id == redirectID:
 		attempt.Detail += ". The page left for that host, and did not for a plain word."
 	default:
 		attempt.Detail += ". Its function ran, and did not for a plain word."
 	}
-	if slices.Contains([]sort{cookie, local, perTab, typed}, from.sort) && id == xssID {
+	if slices.Contains([]sourceKind{cookie, local, perTab, typed}, from.kind) && id == xssID {
 		attempt.Variant = "indirect"
 	}
 	page.Request.URL = control.probe.URL

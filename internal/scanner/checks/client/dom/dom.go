@@ -55,18 +55,18 @@ func searchSources(ctx context.Context, v visit) ([]check.Candidate, error) {
 		return nil, err
 	}
 	first := v.firstLoads(page.Reply.Text())
-	leads, reads, err := v.trace(ctx, first)
+	taints, reads, err := v.trace(ctx, first)
 	if err != nil {
 		return nil, err
 	}
 	more, _, failure := v.trace(ctx, v.furtherLoads(reads))
-	leads = append(leads, more...)
+	taints = append(taints, more...)
 	// A script that reads the whole address gets each parameter too, so named sources speak first.
-	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(a.source.breadth(), b.source.breadth()) })
+	slices.SortStableFunc(taints, func(a, b taint) int { return cmp.Compare(a.source.breadth(), b.source.breadth()) })
 
 	var found []check.Candidate
 	reported := map[string]bool{}
-	for _, l := range leads {
+	for _, l := range taints {
 		sink := l.flows[0].Name + l.flows[0].Script
 		if reported[sink] && l.source.breadth() > 0 {
 			continue
@@ -96,12 +96,12 @@ func searchMessages(ctx context.Context, v visit) ([]check.Candidate, error) {
 	if err != nil || (!v.listens() && !mentionsMessages.Match(page.Reply.Body)) {
 		return nil, err
 	}
-	from := source{sort: message}
-	leads, _, err := v.trace(ctx, [][]source{{from}})
-	if len(leads) == 0 {
+	from := source{kind: message}
+	taints, _, err := v.trace(ctx, [][]source{{from}})
+	if len(taints) == 0 {
 		return nil, err
 	}
-	t, shown, err := v.firstShown(ctx, messageID, from, leads[0].techniques(messageID))
+	t, shown, err := v.firstShown(ctx, messageID, from, taints[0].techniques(messageID))
 	if !shown {
 		return nil, err
 	}
@@ -134,21 +134,21 @@ func searchDestinations(ctx context.Context, v visit) ([]check.Candidate, error)
 	return found, nil
 }
 
-// lead is a source whose marker reached sinks.
-type lead struct {
+// taint is a source whose marker reached sinks.
+type taint struct {
 	source source
 	flows  []browser.Flow
 }
 
 // trace does one load for each group of sources.
-func (v visit) trace(ctx context.Context, loads [][]source) (leads []lead, reads []browser.Read, _ error) {
+func (v visit) trace(ctx context.Context, loads [][]source) (taints []taint, reads []browser.Read, _ error) {
 	probes := make([]browser.Probe, len(loads))
 	for i, sources := range loads {
 		probes[i] = browser.Probe{URL: v.address()}
 		for _, s := range sources {
 			marker := v.env.FreshMarker()
 			probes[i].Markers = append(probes[i].Markers, marker)
-			s.plant(&probes[i], marker+canary)
+			s.inject(&probes[i], marker+canary)
 		}
 	}
 	traces, err := v.run(ctx, probes)
@@ -156,11 +156,11 @@ func (v visit) trace(ctx context.Context, loads [][]source) (leads []lead, reads
 		reads = append(reads, trace.Reads...)
 		for j, s := range loads[i] {
 			if flows := flowsOf(trace, probes[i].Markers[j]); len(flows) > 0 {
-				leads = append(leads, lead{s, flows})
+				taints = append(taints, taint{s, flows})
 			}
 		}
 	}
-	return leads, reads, err
+	return taints, reads, err
 }
 
 func flowsOf(trace browser.Trace, marker string) []browser.Flow {

@@ -15,43 +15,43 @@ import (
 // inScript is the location of an input that only a script reads.
 const inScript endpoint.Location = "source"
 
-// sort is how a finding names a source, or how that name begins.
-type sort string
+// sourceKind is how a finding names a source, or how that name begins.
+type sourceKind string
 
 const (
-	query      sort = "?"
-	routeQuery sort = "#"
-	fragment   sort = "location.hash"
-	search     sort = "location.search"
-	path       sort = "location.pathname"
+	query      sourceKind = "?"
+	routeQuery sourceKind = "#"
+	fragment   sourceKind = "location.hash"
+	search     sourceKind = "location.search"
+	path       sourceKind = "location.pathname"
 	// afterPath follows a semicolon, which Java servers leave out when they choose a route.
-	afterPath  sort = "location.pathname;"
-	referrer   sort = "document.referrer"
-	windowName sort = "window.name"
-	cookie     sort = "document.cookie"
-	local      sort = "localStorage."
-	perTab     sort = "sessionStorage."
-	typed      sort = "typed text"
-	message    sort = "message"
+	afterPath  sourceKind = "location.pathname;"
+	referrer   sourceKind = "document.referrer"
+	windowName sourceKind = "window.name"
+	cookie     sourceKind = "document.cookie"
+	local      sourceKind = "localStorage."
+	perTab     sourceKind = "sessionStorage."
+	typed      sourceKind = "typed text"
+	message    sourceKind = "message"
 )
 
 // source is a place from which a script takes a value. Its name is a parameter's or a key's.
 type source struct {
-	sort sort
+	kind sourceKind
 	name string
 }
 
 func (s source) input(route string) endpoint.Input {
 	route, _, _ = strings.Cut(route, "?")
 	switch {
-	case s.sort == query:
+	case s.kind == query:
 		return endpoint.Input{In: endpoint.Query, Name: s.name}
-	case s.sort == routeQuery:
+	case s.kind == routeQuery:
 		return endpoint.Input{In: inScript, Name: "#" + pathshape.Of(route) + "?" + s.name}
 	case route != "":
-		return endpoint.Input{In: inScript, Name: string(s.sort) + " at #" + pathshape.Of(route)}
+		return endpoint.Input{In: inScript, Name: string(s.kind) + " at #" + pathshape.Of(route)}
 	default:
-		return endpoint.Input{In: inScript, Name: string(s.sort) + s.name}
+		return endpoint.Input{In: inScript, Name: string(s.kind) + s.name}
 	}
 }
 
@@ -63,7 +63,7 @@ func sourceOf(in endpoint.Input) (source, bool) {
 	if _, name, found := strings.Cut(in.Name, "?"); found && strings.HasPrefix(in.Name, "#") {
 		return source{routeQuery, name}, true
 	}
-	for _, s := range []sort{fragment, search, afterPath, path, referrer, windowName, cookie, local, perTab, typed, message} {
+	for _, s := range []sourceKind{fragment, search, afterPath, path, referrer, windowName, cookie, local, perTab, typed, message} {
 		if name, found := strings.CutPrefix(in.Name, string(s)); found {
 			return source{s, name}, true
 		}
@@ -72,20 +72,20 @@ func sourceOf(in endpoint.Input) (source, bool) {
 }
 
 // inLink reports whether a link alone sets the source.
-func (s source) inLink() bool { return s.sort == query || s.sort == routeQuery || s.breadth() > 0 }
+func (s source) inLink() bool { return s.kind == query || s.kind == routeQuery || s.breadth() > 0 }
 
 // breadth is above 0 for the parts of an address that have no name.
 func (s source) breadth() int {
-	return 1 + slices.Index([]sort{fragment, search, path, afterPath}, s.sort)
+	return 1 + slices.Index([]sourceKind{fragment, search, path, afterPath}, s.kind)
 }
 
 // asParameter encodes only what would end or alter a value, since decodeURI undoes no more.
 var asParameter = strings.NewReplacer("%", "%25", "&", "%26", "#", "%23", "+", "%2B", " ", "%20")
 
-func (s source) plant(p *browser.Probe, value string) {
+func (s source) inject(p *browser.Probe, value string) {
 	address, route, _ := strings.Cut(p.URL, "#")
 	page, parameters, _ := strings.Cut(address, "?")
-	switch s.sort {
+	switch s.kind {
 	case query:
 		parameters = withParameter(parameters, s.name, value)
 	case routeQuery:
@@ -115,7 +115,7 @@ func (s source) plant(p *browser.Probe, value string) {
 	case cookie:
 		p.Cookie = value
 	case local, perTab:
-		p.Storage = append(p.Storage, browser.Stored{PerTab: s.sort == perTab, Key: s.name, Value: value})
+		p.Storage = append(p.Storage, browser.Stored{PerTab: s.kind == perTab, Key: s.name, Value: value})
 	case typed:
 		p.Typed = value
 	case message:
@@ -140,19 +140,19 @@ func (v visit) firstLoads(markup string) [][]source {
 	if v.route != "" {
 		loads := [][]source{{{routeQuery, "q"}}}
 		if strings.Count(v.route, "/") > 1 {
-			loads = append(loads, []source{{sort: fragment}})
+			loads = append(loads, []source{{kind: fragment}})
 		}
 		return loads
 	}
-	loads := [][]source{{{sort: fragment}, {sort: search}, {sort: referrer}, {sort: windowName}}}
+	loads := [][]source{{{kind: fragment}, {kind: search}, {kind: referrer}, {kind: windowName}}}
 	for _, name := range v.parameters()[:min(len(v.parameters()), v.limit())] {
 		loads = append(loads, []source{{query, name}})
 	}
 	if v.shell || strings.Contains(markup, "pathname") {
-		loads = append(loads, []source{{sort: path}})
+		loads = append(loads, []source{{kind: path}})
 	}
 	if !v.shell && strings.Contains(markup, "pathname") {
-		loads = append(loads, []source{{sort: afterPath}})
+		loads = append(loads, []source{{kind: afterPath}})
 	}
 	return loads
 }
@@ -180,17 +180,17 @@ func (v visit) furtherLoads(reads []browser.Read) [][]source {
 	for _, name := range v.reads {
 		addName(name)
 	}
-	sorts := map[browser.Source]sort{browser.Cookies: cookie, browser.LocalStorage: local, browser.SessionStorage: perTab, browser.Fields: typed}
-	counts := map[sort]int{}
+	kinds := map[browser.Source]sourceKind{browser.Cookies: cookie, browser.LocalStorage: local, browser.SessionStorage: perTab, browser.Fields: typed}
+	counts := map[sourceKind]int{}
 	for _, read := range reads {
-		s := source{sorts[read.Source], read.Name}
+		s := source{kinds[read.Source], read.Name}
 		switch {
 		case read.Source == browser.Parameter:
 			addName(read.Name)
 		// The routes of one page share its cookies and storage.
-		case s.sort == "", v.route != "" && s.sort != typed, credentialKey.MatchString(s.name), counts[s.sort] >= v.limit():
+		case s.kind == "", v.route != "" && s.kind != typed, credentialKey.MatchString(s.name), counts[s.kind] >= v.limit():
 		case !slices.ContainsFunc(state, func(load []source) bool { return load[0] == s }):
-			counts[s.sort]++
+			counts[s.kind]++
 			state = append(state, []source{s})
 		}
 	}

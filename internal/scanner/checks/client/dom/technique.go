@@ -38,7 +38,7 @@ func fill(t check.Payload, marker string) string {
 }
 
 // techniques lists those that fit the lead's flows, best first.
-func (l lead) techniques(id string) []check.Payload {
+func (l taint) techniques(id string) []check.Payload {
 	var names, last []string
 	for _, f := range l.flows {
 		switch {

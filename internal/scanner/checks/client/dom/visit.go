@@ -84,7 +84,7 @@ func (v visit) listens() bool {
 	})
 }
 
-// limit is how many sources of one sort a page gets a load for.
+// limit is how many sources of one kind a page gets a load for.
 func (v visit) limit() int {
 	if v.env.Mode == spec.Deep {
 		return 20

@@ -1,5 +1,5 @@
 // Package websocket finds WebSockets that give a user's data to another site or to
-// a stranger. It only listens: no message is ever sent.
+// an anonymous visitor. It only listens: no message is ever sent.
 package websocket
 
 import (
@@ -28,8 +28,8 @@ const (
 // Origin finds sockets that take a user's cookies from any site's page.
 func Origin() check.Check { return onSockets(originID, tryOrigin) }
 
-// Authentication finds sockets that give personal data to a stranger.
-func Authentication() check.Check { return onSockets(authenticationID, tryStranger) }
+// Authentication finds sockets that give personal data to an anonymous visitor.
+func Authentication() check.Check { return onSockets(authenticationID, tryAnonymous) }
 
 func onSockets(id string, try check.TryFunc) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Try: try, Costly: true}
@@ -43,17 +43,17 @@ func onSockets(id string, try check.TryFunc) check.Check {
 	}
 }
 
-// both listens from the site's own origin, as the user and as a stranger.
-func both(ctx context.Context, env check.Env, claim check.Claim) (member, stranger check.Exchange, err error) {
-	if member, err = listen(ctx, env, claim.Template.URL, check.Page(env.Target).Origin(), false); err != nil {
-		return member, stranger, err
+// listenAsBoth listens from the site's own origin, as the user and as an anonymous visitor.
+func listenAsBoth(ctx context.Context, env check.Env, claim check.Claim) (loggedIn, anonymous check.Exchange, err error) {
+	if loggedIn, err = listen(ctx, env, claim.Template.URL, check.Page(env.Target).Origin(), false); err != nil {
+		return loggedIn, anonymous, err
 	}
-	stranger, err = listen(ctx, env, claim.Template.URL, check.Page(env.Target).Origin(), true)
-	return member, stranger, err
+	anonymous, err = listen(ctx, env, claim.Template.URL, check.Page(env.Target).Origin(), true)
+	return loggedIn, anonymous, err
 }
 
-// said gives the fragments of an exchange's messages, without its status.
-func said(exchange check.Exchange) diff.Content {
+// messagesOf gives the fragments of an exchange's messages, without its status.
+func messagesOf(exchange check.Exchange) diff.Content {
 	silent := *exchange.Reply
 	silent.Body = nil
 	return diff.ContentOf(exchange.Reply).Minus(diff.ContentOf(&silent))
@@ -62,27 +62,27 @@ func said(exchange check.Exchange) diff.Content {
 const silentSocket = "The socket said nothing to the signed-in user."
 
 func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	member, stranger, err := both(ctx, env, claim)
-	if err != nil || len(member.Reply.Body) == 0 {
-		return check.Attempt{Probe: member, Doubt: silentSocket}, err
+	loggedIn, anonymous, err := listenAsBoth(ctx, env, claim)
+	if err != nil || len(loggedIn.Reply.Body) == 0 {
+		return check.Attempt{Probe: loggedIn, Doubt: silentSocket}, err
 	}
 	// A page on another site can make a browser send cookies, and nothing else.
 	inHeader := func(p endpoint.Placeholder) bool { return p.Header == "Authorization" }
-	if slices.ContainsFunc(member.Reply.Credentials, inHeader) || keptFromOtherSites(env) {
-		return check.Attempt{Probe: member, Fixed: true}, nil
+	if slices.ContainsFunc(loggedIn.Reply.Credentials, inHeader) || keptFromOtherSites(env) {
+		return check.Attempt{Probe: loggedIn, Fixed: true}, nil
 	}
 	foreign, err := listen(ctx, env, claim.Template.URL, "https://"+check.OffSiteHost(env.FreshMarker()), false)
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	// What changes by itself could differ for the stranger by chance.
-	noise := diff.NoiseBetween(said(member), said(foreign))
-	private := said(member).Intersect(said(foreign)).Minus(said(stranger)).Without(noise)
+	// What changes by itself could differ for the anonymous visitor by chance.
+	noise := diff.NoiseBetween(messagesOf(loggedIn), messagesOf(foreign))
+	private := messagesOf(loggedIn).Intersect(messagesOf(foreign)).Minus(messagesOf(anonymous)).Without(noise)
 	if len(private) == 0 {
 		return check.Attempt{Probe: foreign, Fixed: foreign.Reply.Status < http.StatusInternalServerError}, nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: foreign, Control: &stranger,
+		Shown: true, Probe: foreign, Control: &anonymous,
 		Evidence: "The handshake was accepted, and the user's messages followed.",
 		Detail:   "With the user's cookies and a made-up Origin, the socket sent what it sends the user and withholds from a stranger.",
 	}, nil
@@ -90,29 +90,29 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 
 var (
 	mailAddress = regexp.MustCompile(`[\w.+-]+@[\w-]+\.[\w.-]+`)
-	// nobodys matches a picture for dense screens, a library's version, and an address that a site publishes.
-	nobodys = lexicon.MustPattern("checks", "impersonal_email")
+	// impersonal matches a picture for dense screens, a library's version, and an address that a site publishes.
+	impersonal = lexicon.MustPattern("checks", "impersonal_email")
 )
 
 func namesPerson(text string) bool {
-	return slices.ContainsFunc(mailAddress.FindAllString(text, -1), func(address string) bool { return !nobodys.MatchString(address) })
+	return slices.ContainsFunc(mailAddress.FindAllString(text, -1), func(address string) bool { return !impersonal.MatchString(address) })
 }
 
-func tryStranger(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	member, stranger, err := both(ctx, env, claim)
-	if err != nil || len(member.Reply.Body) == 0 {
-		return check.Attempt{Probe: member, Doubt: silentSocket}, err
+func tryAnonymous(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	loggedIn, anonymous, err := listenAsBoth(ctx, env, claim)
+	if err != nil || len(loggedIn.Reply.Body) == 0 {
+		return check.Attempt{Probe: loggedIn, Doubt: silentSocket}, err
 	}
-	// A public feed is the same for everyone too, so the content must be of a private sort.
-	for fragment := range said(member).Intersect(said(stranger)) {
+	// A public feed is the same for everyone too, so the content must be of a private kind.
+	for fragment := range messagesOf(loggedIn).Intersect(messagesOf(anonymous)) {
 		if namesPerson(fragment.Text) || env.User.Gate.Redactor().Secrets(fragment.Text) != fragment.Text {
 			return check.Attempt{
-				Shown: true, Probe: stranger, Evidence: "The handshake was accepted without credentials.",
+				Shown: true, Probe: anonymous, Evidence: "The handshake was accepted without credentials.",
 				Detail: "A stranger got the same mail address or secret on the socket as the signed-in user did.",
 			}, nil
 		}
 	}
-	return check.Attempt{Probe: stranger, Fixed: stranger.Reply.Status < http.StatusInternalServerError}, nil
+	return check.Attempt{Probe: anonymous, Fixed: anonymous.Reply.Status < http.StatusInternalServerError}, nil
 }
 
 // keptFromOtherSites reports whether the session's cookies are all marked so that no other site's page sends them.

@@ -9,18 +9,18 @@ import (
 	"assay/internal/scanner/check"
 )
 
-// maxEchoes bounds the places in one page that are rehearsed.
+// maxEchoes bounds the places in one page that are simulated.
 const maxEchoes = 12
 
-// fitting names the techniques that are worth a request, best first. It
-// rehearses each on the page in hand, as if the echo were not escaped at all,
+// techniquesFor names the techniques that are worth a request, best first. It
+// simulates each on the page in hand, as if the echo were not escaped at all,
 // so the parser that judges a probe is also what recognises a context.
-func fitting(page, marker string) []string {
+func techniquesFor(page, marker string) []string {
 	// Each round holds one technique for every echo, so that a limit on probes
 	// drops further variants before it drops an echo.
 	var rounds [][]string
 	for _, echo := range anyCase(marker).FindAllStringIndex(page, maxEchoes) {
-		for i, name := range fittingAt(fromLastTag(page[:echo[0]]), upToEndOfScript(page[echo[1]:]), marker) {
+		for i, name := range techniquesAt(fromLastTag(page[:echo[0]]), upToEndOfScript(page[echo[1]:]), marker) {
 			if i == len(rounds) {
 				rounds = append(rounds, nil)
 			}
@@ -36,7 +36,7 @@ func fitting(page, marker string) []string {
 	return names
 }
 
-func fittingAt(before, after, marker string) []string {
+func techniquesAt(before, after, marker string) []string {
 	works := func(pattern string) bool { return placeOfCall(before+fill(pattern, marker)+after, marker) != "" }
 	var names []string
 	for _, t := range payloads.InPlace {
@@ -56,7 +56,7 @@ func fittingAt(before, after, marker string) []string {
 	return names
 }
 
-// fromLastTag drops the start of a long page, so that rehearsing stays cheap.
+// fromLastTag drops the start of a long page, so that simulating stays cheap.
 // That forgets the enclosing elements, which matter only for select and template.
 func fromLastTag(before string) string {
 	const long = 32 << 10

@@ -23,7 +23,7 @@ const (
 // Stored finds inputs that a later plain GET serves as code. It comes last, so
 // that its probes are in no page that another check reads.
 func Stored() check.Check {
-	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true, Submits: true, Parts: writers, Part: searchStored, Kinds: []check.Kind{storedKind()}}
+	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true, Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind()}}
 }
 
 func storedKind() check.Kind {
@@ -38,7 +38,7 @@ func partOf(route crawl.Route) string {
 	return name
 }
 
-func writers(env check.Env) []string {
+func storingForms(env check.Env) []string {
 	var parts []string
 	for _, route := range env.Surface.Routes {
 		writes := route.Method == http.MethodPost || route.Method == http.MethodPut || route.Method == http.MethodPatch
@@ -75,7 +75,7 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 		nearest = append(nearest, to.String())
 	}
 	var found []check.Candidate
-	for _, page := range readers(env, form, nearest) {
+	for _, page := range displayPages(env, form, nearest) {
 		read, err := env.SendProbe(ctx, check.Page(page))
 		if check.IsFatal(ctx, err) {
 			return found, err
@@ -91,8 +91,8 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 	return found, nil
 }
 
-// readers lists the pages that may show what a form stored, nearest first.
-func readers(env check.Env, form endpoint.Template, first []string) []string {
+// displayPages lists the pages that may show what a form stored, nearest first.
+func displayPages(env check.Env, form endpoint.Template, first []string) []string {
 	routes := slices.DeleteFunc(slices.Clone(env.Surface.Routes), func(r crawl.Route) bool {
 		return !check.IsPlainGet(r) || !r.Baseline.HTML || r.Origin() != form.Origin()
 	})

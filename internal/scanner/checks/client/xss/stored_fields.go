@@ -35,7 +35,7 @@ func probeShown(ctx context.Context, env check.Env, claim check.Claim, fields []
 	for round := range maxStoredProbes {
 		var probes []*storedField
 		for _, field := range fields {
-			names := fitting(page, field.marker)
+			names := techniquesFor(page, field.marker)
 			if field.done || round >= len(names) || slices.Contains(field.tried, names[round]) {
 				continue
 			}
@@ -44,7 +44,7 @@ func probeShown(ctx context.Context, env check.Env, claim check.Claim, fields []
 			marker := env.FreshMarker()
 			probes = append(probes, &storedField{input: field.input, marker: marker, value: storable(env, pattern, marker), tried: names[round : round+1]})
 		}
-		// A field that must hold an address could have the others turned away with it, so it goes alone.
+		// A field that must hold an address could have the others rejected with it, so it goes alone.
 		free := slices.DeleteFunc(slices.Clone(probes), func(p *storedField) bool { return claim.Template.Value(p.input) != env.Marker })
 		groups := [][]*storedField{free}
 		for _, probe := range probes {
@@ -68,7 +68,7 @@ func probeShown(ctx context.Context, env check.Env, claim check.Claim, fields []
 }
 
 // storeTogether sends the probes in one request, and gives those that the claim's page then serves as code.
-// If that is turned away, as it is when one field allows no such length, each is sent alone.
+// If that is rejected, as it is when one field allows no such length, each is sent alone.
 func storeTogether(ctx context.Context, env check.Env, claim check.Claim, probes []*storedField) ([]*storedField, error) {
 	if len(probes) == 0 {
 		return nil, nil

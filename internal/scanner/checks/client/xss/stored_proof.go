@@ -84,7 +84,7 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attem
 		if after.Reply.Status >= http.StatusMultipleChoices {
 			attempt.Doubt = "The page that showed the stored value could not be read."
 		}
-		return attempt, fitting(after.Reply.Text(), marker), nil
+		return attempt, techniquesFor(after.Reply.Text(), marker), nil
 	}
 	attempt.Shown, attempt.Control = true, &before
 	attempt.Evidence = echoOf(after.Reply.Text(), payload, marker)

@@ -34,7 +34,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if !s.Reflected || !rendered(s.Marked) {
 		return nil, nil
 	}
-	names := fitting(s.Marked.Text(), s.Marker)
+	names := techniquesFor(s.Marked.Text(), s.Marker)
 	if env.Mode != spec.Deep {
 		names = names[:min(len(names), maxProbes)]
 	}

@@ -21,8 +21,8 @@ var advice embed.FS
 
 const (
 	id = "cookie-flags"
-	// asStranger is the technique for a cookie that only a visitor without a session gets.
-	asStranger = "stranger"
+	// asAnonymous is the technique for a cookie that only a visitor without a session gets.
+	asAnonymous = "stranger"
 	// maxWeakCookies bounds the findings of one reply, which may set thousands.
 	maxWeakCookies = 10
 )
@@ -34,15 +34,15 @@ func Check() check.Check {
 		Endpoint: func(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			return weakCookies(visit.Claim, visit.Exchange), nil
 		},
-		Site: visitAsStranger,
+		Site: visitAnonymously,
 	}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
-// visitAsStranger exists because a site does not set again the session cookie that a scan was given.
-func visitAsStranger(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
-	claim := check.Claim{Template: check.Page(address), Technique: asStranger, Marker: env.Marker}
+// visitAnonymously exists because a site does not set again the session cookie that a scan was given.
+func visitAnonymously(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+	claim := check.Claim{Template: check.Page(address), Technique: asAnonymous, Marker: env.Marker}
 	exchange, err := fetchCookies(ctx, env, claim)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func visitAsStranger(ctx context.Context, env check.Env, address string) ([]chec
 
 func fetchCookies(ctx context.Context, env check.Env, claim check.Claim) (check.Exchange, error) {
 	request := claim.Template.Request()
-	request.Fresh, request.Probe, request.Anonymous = true, true, claim.Technique == asStranger
+	request.Fresh, request.Probe, request.Anonymous = true, true, claim.Technique == asAnonymous
 	return env.Send(ctx, request)
 }
 

@@ -38,7 +38,7 @@ func knownFolders(ctx context.Context, env check.Env, address string) ([]string,
 	}
 	robots, robotsErr := read(ctx, env, origin+"/robots.txt")
 	if robotsErr == nil && robots.Reply.Status == http.StatusOK {
-		for _, rule := range robotsRule.FindAllStringSubmatch(robots.Reply.Text(), mostFolders/2) {
+		for _, rule := range robotsRule.FindAllStringSubmatch(robots.Reply.Text(), maxFolders/2) {
 			add(&named, strings.TrimSuffix(rule[1], "/"))
 		}
 	}

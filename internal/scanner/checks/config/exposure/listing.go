@@ -19,8 +19,8 @@ var listingSignatures string
 
 const (
 	listingID = "directory-listing"
-	// mostFolders bounds the folders that are asked for, and quickFolders those of a quick scan.
-	mostFolders, quickFolders = 60, 15
+	// maxFolders bounds the folders that are asked for, and quickFolders those of a quick scan.
+	maxFolders, quickFolders = 60, 15
 )
 
 // Listing finds folders whose files the server lists, once for each top folder.
@@ -31,7 +31,7 @@ func Listing() check.Check {
 func listingKind() check.Kind { return check.Kind{Name: listingID, Version: 1, Try: tryListing} }
 
 func searchListings(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
-	origin, limit := check.Page(address).Origin(), mostFolders
+	origin, limit := check.Page(address).Origin(), maxFolders
 	if env.Mode == spec.Quick {
 		limit = quickFolders
 	}

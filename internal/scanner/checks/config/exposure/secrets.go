@@ -15,7 +15,7 @@ import (
 const (
 	secretID = "exposed-secret"
 	// Scripts are looked for on mostLayouts unlike pages, and mostScripts are read.
-	mostLayouts, mostScripts = 8, 40
+	maxLayouts, maxScripts = 8, 40
 )
 
 // Secrets finds keys of well-known formats in pages and in the site's own scripts.
@@ -79,7 +79,7 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 			continue
 		}
 		for _, script := range scriptsOf(exchange) {
-			if len(queue) < pages+mostScripts && !slices.Contains(queue, script) {
+			if len(queue) < pages+maxScripts && !slices.Contains(queue, script) {
 				queue = append(queue, script)
 			}
 		}
@@ -96,7 +96,7 @@ func layouts(env check.Env, address string) []string {
 	pages, origin, seen := []string{address}, check.Page(address).Origin(), map[uint64]bool{}
 	for _, r := range env.Surface.Routes {
 		isPage := check.IsPlainGet(r) && r.Baseline.HTML && r.As == ""
-		if isPage && r.Origin() == origin && !seen[r.Skeleton] && len(pages) < mostLayouts {
+		if isPage && r.Origin() == origin && !seen[r.Skeleton] && len(pages) < maxLayouts {
 			if seen[r.Skeleton] = true; r.URL != address {
 				pages = append(pages, r.URL)
 			}
@@ -115,7 +115,7 @@ func scriptsOf(exchange check.Exchange) []string {
 	for _, u := range references(base, exchange.Reply, "script") {
 		scripts = append(scripts, u.String())
 	}
-	for _, m := range imported.FindAllStringSubmatch(exchange.Reply.Text(), mostScripts) {
+	for _, m := range imported.FindAllStringSubmatch(exchange.Reply.Text(), maxScripts) {
 		if u, err := base.Parse(m[1]); err == nil && u.Host == base.Host {
 			scripts = append(scripts, u.String())
 		}

@@ -15,7 +15,7 @@ import (
 var advice embed.FS
 
 // pageCheck builds a check that reads each page with judge, which sets Shown
-// and the texts of the trial.
+// and the texts of the attempt.
 func pageCheck(id, class string, judge func(*endpoint.Response) check.Attempt) check.Check {
 	observe := func(visit *check.Visit) check.Attempt {
 		var attempt check.Attempt

@@ -15,10 +15,10 @@ func Cleartext() check.Check {
 	})
 }
 
-func telnet(line portscan.Line, at place) check.Attempt {
+func telnet(line portscan.Line, at service) check.Attempt {
 	switch greeting := line.Greeting(); {
 	case greeting == "":
-		return silent()
+		return noAnswer()
 	case portscan.Recognise(greeting) != portscan.Telnet:
 		return check.Attempt{Detail: "The port no longer speaks Telnet."}
 	default:
@@ -26,13 +26,13 @@ func telnet(line portscan.Line, at place) check.Attempt {
 	}
 }
 
-func ftpWithoutTLS(line portscan.Line, at place) check.Attempt {
+func ftpWithoutTLS(line portscan.Line, at service) check.Attempt {
 	const words = "AUTH TLS\r\n"
 	greeting := line.Greeting()
 	answer, _, _ := strings.Cut(line.Ask(words), "\r")
 	switch {
 	case greeting == "" || answer == "":
-		return silent()
+		return noAnswer()
 	case portscan.Recognise(greeting) != portscan.FTP || !strings.HasPrefix(answer, "5"):
 		return check.Attempt{Detail: "The server offers TLS, or no longer speaks FTP."}
 	}

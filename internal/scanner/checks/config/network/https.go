@@ -28,11 +28,11 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 		if i < 0 {
 			return check.Attempt{}, claim.UnknownTechnique()
 		}
-		at, err := originPlace(env, claim.Template.URL)
+		at, err := originService(env, claim.Template.URL)
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		attempt, err := techniques[i].look(ctx, at)
+		attempt, err := techniques[i].try(ctx, at)
 		if !attempt.Shown {
 			attempt.Probe, attempt.Fixed = shown(at, "", "", "").Probe, attempt.Doubt == ""
 		}
@@ -43,7 +43,7 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 		names[i] = t.name
 	}
 	search := func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
-		at, err := originPlace(env, address)
+		at, err := originService(env, address)
 		if err != nil {
 			return nil, err
 		}
@@ -58,11 +58,11 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 	return check.Check{ID: id, Class: "https", Advice: advice, Kinds: []check.Kind{kind}, Site: search}
 }
 
-func originPlace(env check.Env, address string) (place, error) {
+func originService(env check.Env, address string) (service, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "https" {
-		return place{}, check.Skipped("It tests TLS: scan an https address.")
+		return service{}, check.Skipped("It tests TLS: scan an https address.")
 	}
 	port, err := strconv.ParseUint(cmp.Or(u.Port(), "443"), 10, 16)
-	return place{env.User.Gate.ToOrigin(u), address, uint16(port)}, err
+	return service{env.User.Gate.ToOrigin(u), address, uint16(port)}, err
 }

@@ -19,21 +19,21 @@ import (
 //go:embed advice
 var advice embed.FS
 
-// place is the port that a claim is about.
-type place struct {
+// service is the port that a claim is about.
+type service struct {
 	network gate.Connector
 	// target is an address on the host.
 	target string
 	port   uint16
 }
 
-func (p place) address() string { return portscan.Address(p.target, p.port) }
+func (p service) address() string { return portscan.Address(p.target, p.port) }
 
 // technique is one way of showing a flaw. look sets Detail whatever it finds.
 type technique struct {
 	name    string
 	applies func(portscan.Service) bool
-	look    func(ctx context.Context, at place) (check.Attempt, error)
+	try     func(ctx context.Context, at service) (check.Attempt, error)
 }
 
 // newCheck makes a check that reports, for each port, the first of its techniques that shows.
@@ -44,19 +44,19 @@ func newCheck(id, class string, techniques []technique) check.Check {
 	}
 	return check.Check{
 		ID: id, Class: class, Advice: advice, Kinds: []check.Kind{kind},
-		Service: func(ctx context.Context, env check.Env, target string, service portscan.Service) ([]check.Candidate, error) {
+		Service: func(ctx context.Context, env check.Env, target string, open portscan.Service) ([]check.Candidate, error) {
 			for _, t := range techniques {
-				if !t.applies(service) {
+				if !t.applies(open) {
 					continue
 				}
-				attempt, err := t.look(ctx, place{env.Network, target, service.Port})
+				attempt, err := t.try(ctx, service{env.Network, target, open.Port})
 				if err != nil {
 					return nil, err
 				}
 				if attempt.Shown {
 					return []check.Candidate{check.NewCandidate(id, kind, check.Claim{
 						Template: endpoint.Template{Method: portscan.Method, URL: check.Page(target).Origin() + "/", Route: "/"},
-						Input:    endpoint.Input{In: portscan.Input, Name: strconv.Itoa(int(service.Port))},
+						Input:    endpoint.Input{In: portscan.Input, Name: strconv.Itoa(int(open.Port))},
 						Marker:   env.Marker, Technique: t.name,
 					})}, nil
 				}
@@ -72,7 +72,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim, techniques []tec
 		if t.name != claim.Technique || err != nil || env.Network == nil {
 			continue
 		}
-		attempt, err := t.look(ctx, place{env.Network, claim.Template.URL, uint16(port)})
+		attempt, err := t.try(ctx, service{env.Network, claim.Template.URL, uint16(port)})
 		if gate.IsClosedPort(err) {
 			return check.Attempt{Detail: "The port is closed."}, nil
 		}
@@ -81,8 +81,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim, techniques []tec
 	return check.Attempt{}, claim.UnknownTechnique()
 }
 
-// shown is the trial of a flaw that showed in answer, after sent.
-func shown(at place, sent, evidence, detail string) check.Attempt {
+// shown is the attempt of a flaw that showed in answer, after sent.
+func shown(at service, sent, evidence, detail string) check.Attempt {
 	escaped := strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(sent)
 	return check.Attempt{
 		Shown: true, Evidence: evidence, Detail: detail, Excerpt: check.EvidenceOnly,
@@ -94,15 +94,15 @@ func shown(at place, sent, evidence, detail string) check.Attempt {
 	}
 }
 
-// silent is the trial of a service that gave nothing to judge.
-func silent() check.Attempt {
+// noAnswer is the attempt of a service that gave nothing to judge.
+func noAnswer() check.Attempt {
 	return check.Attempt{Doubt: "The port is open, but the service did not answer. Test again when it is up."}
 }
 
 // inPlainText is a technique that talks to a service of one protocol over a connection without TLS.
-func inPlainText(name, protocol string, talk func(line portscan.Line, at place) check.Attempt) technique {
+func inPlainText(name, protocol string, talk func(line portscan.Line, at service) check.Attempt) technique {
 	applies := func(s portscan.Service) bool { return s.Protocol == protocol && !s.TLS }
-	return technique{name: name, applies: applies, look: func(ctx context.Context, at place) (check.Attempt, error) {
+	return technique{name: name, applies: applies, try: func(ctx context.Context, at service) (check.Attempt, error) {
 		line, err := portscan.Open(ctx, at.network, at.port, nil)
 		if err != nil {
 			return check.Attempt{}, err

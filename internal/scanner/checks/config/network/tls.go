@@ -37,7 +37,7 @@ func weakOffers() []technique {
 
 // offer is a handshake that offers nothing but what is weak. curlOptions make the same offer.
 func offer(name, curlOptions string, restrict func(*tls.Config)) technique {
-	return technique{name: name, applies: overTLS, look: func(ctx context.Context, at place) (check.Attempt, error) {
+	return technique{name: name, applies: overTLS, try: func(ctx context.Context, at service) (check.Attempt, error) {
 		config := portscan.AnyTLS(portscan.Host(at.target))
 		restrict(config)
 		state, agreed, err := handshake(ctx, at, config)
@@ -49,7 +49,7 @@ func offer(name, curlOptions string, restrict func(*tls.Config)) technique {
 			return shownInHandshake(at, curlOptions, name, terms, "The server agreed to "+terms+"."), nil
 		}
 		if _, agreed, err = handshake(ctx, at, portscan.AnyTLS(portscan.Host(at.target))); !agreed {
-			return silent(), err
+			return noAnswer(), err
 		}
 		return check.Attempt{Detail: "The server refuses the weak offer, and accepts a sound one."}, nil
 	}}
@@ -62,10 +62,10 @@ func TLSCertificate() check.Check {
 }
 
 func certificate(mayBeSelfSigned bool) technique {
-	return technique{name: "certificate", applies: overTLS, look: func(ctx context.Context, at place) (check.Attempt, error) {
+	return technique{name: "certificate", applies: overTLS, try: func(ctx context.Context, at service) (check.Attempt, error) {
 		state, agreed, err := handshake(ctx, at, portscan.AnyTLS(portscan.Host(at.target)))
 		if !agreed || len(state.PeerCertificates) == 0 {
-			return silent(), err
+			return noAnswer(), err
 		}
 		faults := faultsOf(state.PeerCertificates[0], mayBeSelfSigned)
 		if len(faults) == 0 {
@@ -90,7 +90,7 @@ func faultsOf(leaf *x509.Certificate, mayBeSelfSigned bool) []string {
 	return faults
 }
 
-func handshake(ctx context.Context, at place, config *tls.Config) (state tls.ConnectionState, agreed bool, err error) {
+func handshake(ctx context.Context, at service, config *tls.Config) (state tls.ConnectionState, agreed bool, err error) {
 	line, err := portscan.Open(ctx, at.network, at.port, config)
 	if _, refused := errors.AsType[*portscan.HandshakeError](err); refused {
 		return state, false, nil
@@ -101,7 +101,7 @@ func handshake(ctx context.Context, at place, config *tls.Config) (state tls.Con
 	return line.TLS(), true, nil
 }
 
-func shownInHandshake(at place, curlOptions, variant, evidence, detail string) check.Attempt {
+func shownInHandshake(at service, curlOptions, variant, evidence, detail string) check.Attempt {
 	attempt := shown(at, "", evidence, detail)
 	attempt.Variant = variant
 	curl := strings.TrimSpace("curl --verbose --insecure --head --max-time 5 --globoff " + curlOptions)

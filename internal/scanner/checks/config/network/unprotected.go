@@ -32,23 +32,23 @@ type fingerprint struct {
 }
 
 func (f fingerprint) technique() technique {
-	return inPlainText(f.Product, f.Protocol, func(line portscan.Line, at place) check.Attempt {
+	return inPlainText(f.Product, f.Protocol, func(line portscan.Line, at service) check.Attempt {
 		answer := line.Ask(f.Request)
 		switch m := f.Answer.FindStringSubmatch(answer); {
 		case m != nil:
 			return shown(at, f.Request, m[1], f.Product+" answered a client that gave no credentials.")
 		case answer == "":
-			return silent()
+			return noAnswer()
 		default:
 			return check.Attempt{Detail: "The service no longer serves a client without credentials."}
 		}
 	})
 }
 
-func anonymousFTP(line portscan.Line, at place) check.Attempt {
+func anonymousFTP(line portscan.Line, at service) check.Attempt {
 	const user, password = "USER anonymous\r\n", "PASS assay@scanner.invalid\r\n"
 	if line.Greeting() == "" {
-		return silent()
+		return noAnswer()
 	}
 	answer := line.Ask(user)
 	if strings.HasPrefix(answer, "331") {
@@ -56,7 +56,7 @@ func anonymousFTP(line portscan.Line, at place) check.Attempt {
 	}
 	switch {
 	case answer == "":
-		return silent()
+		return noAnswer()
 	case !strings.HasPrefix(answer, "230"):
 		return check.Attempt{Detail: "The server refuses the anonymous user."}
 	}

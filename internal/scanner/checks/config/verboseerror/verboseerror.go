@@ -24,7 +24,7 @@ const id = "verbose-error"
 // The requests that may fail. A technique is one of them, and for the last two
 // an input's location and name, since each page of the finding has its own.
 const (
-	ordinary = "ordinary"
+	baseline = "ordinary"
 	marked   = "marked"
 	quoted   = "quoted"
 )
@@ -60,7 +60,7 @@ func readVisit(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Cand
 		return nil, nil
 	}
 	claim := visit.Claim
-	claim.Technique = ordinary
+	claim.Technique = baseline
 	return []check.Candidate{check.NewSiteWide(id, kind(), claim)}, nil
 }
 
@@ -91,7 +91,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	in := endpoint.Input{In: endpoint.Location(location), Name: name}
 	value, cause := env.FreshMarker(), "A made-up word in "+name
 	switch how {
-	case ordinary:
+	case baseline:
 		cause = "The ordinary request"
 	case quoted:
 		value, cause = claim.Template.Value(in)+check.Quotes+value, "A stray quote in "+name
@@ -105,7 +105,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	what := traceIn(probe.Reply)
 	if what == "" {
-		// A plain error is this flaw's fix, so the ordinary request is left to show that the page still works.
+		// A plain error is this flaw's fix, so the baseline request is left to show that the page still works.
 		if slices.Contains(plainErrors, probe.Reply.Status) {
 			probe, err = env.Send(ctx, claim.Probe(""))
 		}

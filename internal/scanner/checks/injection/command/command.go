@@ -23,7 +23,7 @@ func Injection() check.Check {
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if !s.Capped && oracle.Spared(s, env.Mode) {
+	if !s.Capped && oracle.SkipRareChecks(s, env.Mode) {
 		return nil, nil
 	}
 	var failure error
@@ -48,7 +48,7 @@ type searcher struct {
 func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique) ([]check.Candidate, error) {
 	sum, commands := oracle.NewSum(), []string{t.sum()}
 	if !t.windows {
-		commands = []string{sleep + oracle.Seconds(oracle.Glance), t.sum()}
+		commands = []string{sleep + oracle.Seconds(oracle.ScreeningDelay), t.sum()}
 	}
 	probe, err := env.Send(ctx, s.Claim.Probe(s.Claim.Value()+sum.In(t.running(commands...))))
 	if err != nil {
@@ -89,7 +89,7 @@ func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attemp
 }
 
 func delays() oracle.Delays {
-	return oracle.Delays{Name: "command-timing", Waiter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
+	return oracle.Delays{Name: "command-timing", Interpreter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
 		t, known := techniqueNamed(claim.Technique)
 		return claim.Value() + t.running(sleep+seconds), known && !t.windows
 	}}

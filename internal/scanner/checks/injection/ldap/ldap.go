@@ -33,19 +33,19 @@ const (
 
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions().Kind()}}
 }
 
-var complaint = oracle.Complaint{
+var syntaxError = oracle.SyntaxError{
 	Name: "ldap-error", Language: "an LDAP filter",
 	Message: check.MustCompileAny("(?i)", errorSignatures),
-	Endings: map[string]oracle.Ending{bracket: {Broken: `)((`, Whole: `\29\28\28`}},
+	Endings: map[string]oracle.Ending{bracket: {Broken: `)((`, Valid: `\29\28\28`}},
 }
 
 var directoryName = lexicon.MustPattern("checks", "ldap_parameter")
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if oracle.Spared(s, env.Mode) || env.Mode == spec.Quick {
+	if oracle.SkipRareChecks(s, env.Mode) || env.Mode == spec.Quick {
 		return nil, nil
 	}
 	hinted := directoryName.MatchString(s.Claim.Input.Name) || env.Mode == spec.Deep
@@ -60,7 +60,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if len(found) > 0 || check.IsFatal(ctx, failure) || !hinted {
 		return found, failure
 	}
-	found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{bracket})
+	found, err := check.FirstShown(ctx, env, id, syntaxError.Kind(), s.Claim, []string{bracket})
 	if len(found) > 0 {
 		return found, nil
 	}
@@ -75,21 +75,21 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 	c := oracle.Comparison{Language: "LDAP", Restores: claim.Technique == escapes, Widens: claim.Technique == anyEntry}
 	switch {
 	case c.Restores && claim.Value() != "":
-		c.Ask = func(holds bool) oracle.Question {
+		c.Build = func(holds bool) oracle.Condition {
 			value := respelt(claim.Value(), holds)
-			return oracle.Question{Request: claim.Probe(value), Value: value, Condition: value}
+			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
 		}
 	case c.Widens:
-		c.Ask = func(holds bool) oracle.Question {
+		c.Build = func(holds bool) oracle.Condition {
 			marker, operator := env.FreshMarker(), "&"
 			if holds {
 				operator = "!"
 			}
 			value := "*)(" + operator + "(cn=" + marker + ")"
-			return oracle.Question{Request: claim.Probe(value), Value: value, Condition: value, Echo: marker}
+			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value, Echo: marker}
 		}
 	}
-	return c, c.Ask != nil
+	return c, c.Build != nil
 }
 
 // respelt writes the first byte of value, and others at random, as a filter's

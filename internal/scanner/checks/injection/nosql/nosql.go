@@ -41,7 +41,7 @@ func conditions() oracle.Conditions {
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if oracle.Spared(s, env.Mode) {
+	if oracle.SkipRareChecks(s, env.Mode) {
 		return nil, nil
 	}
 	nests, noRecord := s.Claim.Input.Nests(), !s.ValueMatters && oracle.OnlyReads(s.Claim.Template)
@@ -68,31 +68,31 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 	c := oracle.Comparison{Language: "NoSQL"}
 	switch claim.Technique {
 	case equal:
-		c.Restores, c.Ask = true, func(holds bool) oracle.Question { return askEqual(env, claim, holds) }
+		c.Restores, c.Build = true, func(holds bool) oracle.Condition { return askEqual(env, claim, holds) }
 		return c, claim.Input.Nests()
 	case misspelt:
-		c.Restores, c.Ask = true, func(holds bool) oracle.Question { return askMisspelt(env, claim, holds) }
+		c.Restores, c.Build = true, func(holds bool) oracle.Condition { return askMisspelt(env, claim, holds) }
 		c.Wording = "The probe replaces the value with the operators %s, and the control with %s, of which the database lacks one."
 		return c, claim.Input.Nests()
 	case script:
-		c.Ask = askScript(claim, `' && TEST && ''==='`)
+		c.Build = askScript(claim, `' && TEST && ''==='`)
 	case scriptDouble:
-		c.Ask = askScript(claim, `" && TEST && ""==="`)
+		c.Build = askScript(claim, `" && TEST && ""==="`)
 	}
-	return c, c.Ask != nil
+	return c, c.Build != nil
 }
 
 // askEqual matches the value's own records, or none. Both sides have the same
 // operators, so code that refuses or strips them answers both alike.
-func askEqual(env check.Env, claim check.Claim, holds bool) oracle.Question {
+func askEqual(env check.Env, claim check.Claim, holds bool) oracle.Condition {
 	value := claim.Value()
 	excluded := value
 	if holds {
 		excluded = another(env, value)
 	}
-	return oracle.Question{
-		Request:   claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: "$ne", Value: excluded}),
-		Condition: "{$eq: " + value + ", $ne: " + excluded + "}",
+	return oracle.Condition{
+		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: "$ne", Value: excluded}),
+		Text:    "{$eq: " + value + ", $ne: " + excluded + "}",
 	}
 }
 
@@ -112,25 +112,25 @@ func another(env check.Env, value string) string {
 }
 
 // askMisspelt is for a value that matches no record, where only an error can show.
-func askMisspelt(env check.Env, claim check.Claim, valid bool) oracle.Question {
+func askMisspelt(env check.Env, claim check.Claim, valid bool) oracle.Condition {
 	value, operator := claim.Value(), "$en"
 	if valid {
 		operator = "$ne"
 	}
 	other := another(env, value)
-	return oracle.Question{
-		Request:   claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: operator, Value: other}),
-		Condition: "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
+	return oracle.Condition{
+		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: operator, Value: other}),
+		Text:    "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
 	}
 }
 
 // askScript makes the condition depend on a document's id, so that script which
 // runs outside a database is left to the check for expressions.
-func askScript(claim check.Claim, suffix string) func(bool) oracle.Question {
-	return func(holds bool) oracle.Question {
+func askScript(claim check.Claim, suffix string) func(bool) oracle.Condition {
+	return func(holds bool) oracle.Condition {
 		c := oracle.NewSubtraction(holds)
 		test := c[0] + "-" + c[1] + "===" + c[2]
 		value := claim.Value() + strings.Replace(suffix, "TEST", "this._id!==undefined && "+test, 1)
-		return oracle.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
+		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: test, Fresh: c[:]}
 	}
 }

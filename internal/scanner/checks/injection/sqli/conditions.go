@@ -125,10 +125,10 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 		return oracle.Comparison{}, false
 	}
 	t := techniques[i]
-	c := oracle.Comparison{Language: "SQL", Adds: t.method == uniting, Ask: func(holds bool) oracle.Question {
+	c := oracle.Comparison{Language: "SQL", Adds: t.method == uniting, Build: func(holds bool) oracle.Condition {
 		suffix, condition, numbers := t.ask(holds, env.Marker)
 		value := claim.Value() + suffix
-		return oracle.Question{Request: claim.Probe(value), Value: value, Condition: condition, Fresh: numbers[:]}
+		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: condition, Fresh: numbers[:]}
 	}}
 	if t.method == parsing {
 		c.Restores, c.Wording = true, "The probe ends the value with %s which is valid SQL, and the control with %s which has the same words in an invalid order."

@@ -33,7 +33,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		failure = err
 	}
 	// A login can spare no attempts for conditions.
-	if s.Claim.Template.SignIn || s.Capped || oracle.Unread(s, env.Mode) {
+	if s.Claim.Template.SignIn || s.Capped || oracle.SeemsUnread(s, env.Mode) {
 		return nil, failure
 	}
 	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))
@@ -41,7 +41,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return found, err
 	}
 	failure = cmp.Or(err, failure)
-	if found, err = delays().Search(ctx, env, id, s, pausesFor(s, env.Mode)); len(found) > 0 {
+	if found, err = delays().Search(ctx, env, id, s, sleepsFor(s, env.Mode)); len(found) > 0 {
 		return found, nil
 	}
 	return nil, cmp.Or(err, failure)

@@ -19,7 +19,7 @@ const (
 )
 
 // syntaxError matches what a database says when it cannot parse a statement.
-// Complaints about a value's type are left out: bound parameters cause them too.
+// Errors about a value's type are left out: bound parameters cause them too.
 var syntaxError = check.MustCompileAny("(?i)", errorSignatures)
 
 // syntaxErrorIn gives the database's whole message, or "" if the reply has none.
@@ -29,19 +29,19 @@ func errorKind() check.Kind { return check.Kind{Name: "sql-error", Version: 1, T
 
 func trySyntaxError(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	marker := env.FreshMarker()
-	var mended, how string
+	var valid, how string
 	switch claim.Technique {
 	case insideQuotes:
-		mended, how = `''""`+marker, "doubled"
+		valid, how = `''""`+marker, "doubled"
 	case outsideQuotes:
-		mended, how = "/*"+check.Quotes+marker+"*/", "inside an SQL comment"
+		valid, how = "/*"+check.Quotes+marker+"*/", "inside an SQL comment"
 	default:
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 
 	attempt, err := oracle.Differential{
 		Probe: claim.Value() + check.Quotes + marker, InProbe: syntaxErrorIn,
-		Control: claim.Value() + mended, InControl: syntaxErrorIn,
+		Control: claim.Value() + valid, InControl: syntaxErrorIn,
 		Doubt: "The database reports a syntax error for the control as well as for the probe.",
 	}.Try(ctx, env, claim)
 	attempt.Excerpt = check.AroundEvidence

@@ -9,31 +9,31 @@ import (
 	"assay/internal/scanner/check/oracle"
 )
 
-// pause appends a delay of SECONDS to a value, and matches the rows that the
+// sleepPayload appends a delay of SECONDS to a value, and matches the rows that the
 // value does. The delay is in the FROM of a subquery that refers to no row, which
 // the database evaluates once however many rows the statement reads.
-type pause struct {
+type sleepPayload struct {
 	name, suffix string
 	numeric      bool
 	deepOnly     bool
 }
 
-const mysqlPause = `0=(SELECT WORD FROM (SELECT SLEEP(SECONDS) AS WORD) WORD)`
+const mysqlSleep = `0=(SELECT WORD FROM (SELECT SLEEP(SECONDS) AS WORD) WORD)`
 
-var pauses = []pause{
-	{name: "mysql-number", suffix: ` AND ` + mysqlPause, numeric: true},
-	{name: "mysql-string", suffix: `' AND ` + mysqlPause + ` AND 'WORD' LIKE 'WORD`},
+var sleepPayloads = []sleepPayload{
+	{name: "mysql-number", suffix: ` AND ` + mysqlSleep, numeric: true},
+	{name: "mysql-string", suffix: `' AND ` + mysqlSleep + ` AND 'WORD' LIKE 'WORD`},
 	{name: "postgres-number", suffix: `-(SELECT 0 FROM PG_SLEEP(SECONDS))`, numeric: true},
 	{name: "postgres-string", suffix: `'||(SELECT '' FROM PG_SLEEP(SECONDS))||'`},
-	{name: "mysql-double-quoted", suffix: `" AND ` + mysqlPause + ` AND "WORD" LIKE "WORD`, deepOnly: true},
+	{name: "mysql-double-quoted", suffix: `" AND ` + mysqlSleep + ` AND "WORD" LIKE "WORD`, deepOnly: true},
 }
 
-func pausesFor(s *check.Screening, mode spec.Mode) []string {
-	if oracle.Spared(s, mode) || (mode == spec.Quick && !s.QuoteMatters) {
+func sleepsFor(s *check.Screening, mode spec.Mode) []string {
+	if oracle.SkipRareChecks(s, mode) || (mode == spec.Quick && !s.QuoteMatters) {
 		return nil
 	}
 	var names []string
-	for _, p := range pauses {
+	for _, p := range sleepPayloads {
 		if (!p.numeric || oracle.IsNumber(s.Claim.Value())) && (!p.deepOnly || mode == spec.Deep) {
 			names = append(names, p.name)
 		}
@@ -42,11 +42,11 @@ func pausesFor(s *check.Screening, mode spec.Mode) []string {
 }
 
 func delays() oracle.Delays {
-	return oracle.Delays{Name: "sql-timing", Waiter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
-		i := slices.IndexFunc(pauses, func(p pause) bool { return p.name == claim.Technique })
+	return oracle.Delays{Name: "sql-timing", Interpreter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
+		i := slices.IndexFunc(sleepPayloads, func(p sleepPayload) bool { return p.name == claim.Technique })
 		if i < 0 {
 			return "", false
 		}
-		return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(pauses[i].suffix), true
+		return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(sleepPayloads[i].suffix), true
 	}}
 }

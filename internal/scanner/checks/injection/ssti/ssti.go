@@ -36,7 +36,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if s.Capped {
 		return searchCapped(ctx, env, s)
 	}
-	if oracle.Spared(s, env.Mode) || (s.Inert() && env.Mode != spec.Deep) {
+	if oracle.SkipRareChecks(s, env.Mode) || (s.Inert() && env.Mode != spec.Deep) {
 		return nil, nil
 	}
 	names, failure := likelyTemplates(ctx, env, s)

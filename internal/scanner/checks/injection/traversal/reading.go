@@ -32,8 +32,8 @@ func whyNotAReader(ctx context.Context, env check.Env, s *check.Screening) (stri
 	return "a made-up name was answered differently the second time", nil
 }
 
-// setting is a value that is no text of a user's: a number, a switch or a language.
-var setting = regexp.MustCompile(`^(?:-?\d+|true|false|[a-z]{2}(?:[-_][A-Za-z]{2})?)$`)
+// optionValue is a value that is no text of a user's: a number, a switch or a language.
+var optionValue = regexp.MustCompile(`^(?:-?\d+|true|false|[a-z]{2}(?:[-_][A-Za-z]{2})?)$`)
 
 // carriesContent reports whether the request has a further input that is not known to be something else.
 func carriesContent(claim check.Claim) bool {
@@ -47,11 +47,11 @@ func carriesContent(claim check.Claim) bool {
 		}
 		value, name := claim.Template.Value(in), lexicon.ReadName(in.Name)
 		selects := name.Ends(lexicon.Identifier, lexicon.Token) || name.Is(lexicon.Reference, lexicon.PageField, lexicon.ActionField, lexicon.View)
-		return name.Has(lexicon.Content, lexicon.Remark) || (!selects && !setting.MatchString(value))
+		return name.Has(lexicon.Content, lexicon.Remark) || (!selects && !optionValue.MatchString(value))
 	})
 }
 
-// showsContent reports whether both replies to the ordinary value held text that the made-up
+// showsContent reports whether both replies to the baseline value held text that the made-up
 // name's lacks. A word or two, as in "Done", may confirm that a file was emptied.
 func showsContent(s *check.Screening) bool {
 	const fewestWords, fewestBytes = 3, 40

@@ -40,7 +40,7 @@ type technique struct {
 	file oracle.SystemFile
 	// lead goes before the file's folder, and slash between that and its name.
 	lead, slash string
-	// keepsFolder starts from the folder of the ordinary value, which may be required.
+	// keepsFolder starts from the folder of the baseline value, which may be required.
 	keepsFolder bool
 	// from is the shallowest mode that tries the technique.
 	from spec.Mode
@@ -80,7 +80,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	switch {
 	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
 		return nil, nil
-	case oracle.Unread(s, env.Mode):
+	case oracle.SeemsUnread(s, env.Mode):
 		return nil, nil
 	}
 	why, err := whyNotAReader(ctx, env, s)

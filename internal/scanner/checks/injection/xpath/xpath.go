@@ -23,15 +23,15 @@ const id = "xpath-injection"
 
 // Injection finds XPath injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{complaint.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions().Kind()}}
 }
 
-var complaint = oracle.Complaint{
+var syntaxError = oracle.SyntaxError{
 	Name: "xpath-error", Language: "XPath",
 	Message: check.MustCompileAny("", errorSignatures),
 	Endings: map[string]oracle.Ending{
-		"string":        {Broken: `'`, Whole: `' and 'a'='a`},
-		"double-quoted": {Broken: `"`, Whole: `" and "a"="a`},
+		"string":        {Broken: `'`, Valid: `' and 'a'='a`},
+		"double-quoted": {Broken: `"`, Valid: `" and "a"="a`},
 	},
 }
 
@@ -55,23 +55,23 @@ var techniques = []technique{
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	var failure error
-	if oracle.MessageIn(s.Quoted, complaint.Message) != "" {
-		found, err := check.FirstShown(ctx, env, id, complaint.Kind(), s.Claim, []string{"string", "double-quoted"})
+	if oracle.MessageIn(s.Quoted, syntaxError.Message) != "" {
+		found, err := check.FirstShown(ctx, env, id, syntaxError.Kind(), s.Claim, []string{"string", "double-quoted"})
 		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
 		failure = err
 	}
-	if s.Capped || oracle.Spared(s, env.Mode) || env.Mode == spec.Quick {
+	if s.Capped || oracle.SkipRareChecks(s, env.Mode) || env.Mode == spec.Quick {
 		return nil, failure
 	}
 	// Where a word and a quote both only find nothing, the quote has shown no more than the word.
-	upset := s.Quoted.Status != s.Marked.Status || (s.QuoteMatters && !s.ValueMatters) || env.Mode == spec.Deep
+	quoteBreaks := s.Quoted.Status != s.Marked.Status || (s.QuoteMatters && !s.ValueMatters) || env.Mode == spec.Deep
 	var names []string
 	for _, t := range techniques {
 		switch {
 		case t.widens == s.ValueMatters, t.widens && !oracle.MayWiden(s.Claim.Template):
-		case t.numeric && !oracle.IsNumber(s.Claim.Value()), t.rare && !upset:
+		case t.numeric && !oracle.IsNumber(s.Claim.Value()), t.rare && !quoteBreaks:
 		default:
 			names = append(names, t.name)
 		}
@@ -92,11 +92,11 @@ func comparison(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
 	if i < 0 {
 		return oracle.Comparison{}, false
 	}
-	return oracle.Comparison{Language: "XPath", Widens: techniques[i].widens, Ask: func(holds bool) oracle.Question {
+	return oracle.Comparison{Language: "XPath", Widens: techniques[i].widens, Build: func(holds bool) oracle.Condition {
 		c := oracle.NewSubtraction(holds)
 		// true() is a syntax error in SQL, which would accept the rest.
 		test := "true() and " + c.String()
 		value := claim.Value() + strings.Replace(techniques[i].suffix, "TEST", test, 1)
-		return oracle.Question{Request: claim.Probe(value), Value: value, Condition: test, Fresh: c[:]}
+		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: test, Fresh: c[:]}
 	}}, true
 }

@@ -10,21 +10,21 @@ import (
 // nullDevice is the technique that names the one file which is always empty, and which no write can harm.
 const nullDevice = "null-device"
 
-// opening proves that the parser opens files: the null device leaves the
+// fileOpen proves that the parser opens files: the null device leaves the
 // document as it was, and a like name that does not exist fails.
-func opening() oracle.Conditions {
+func fileOpen() oracle.Conditions {
 	return oracle.Conditions{Name: "xxe-open", For: func(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 		value := html.EscapeString(claim.Template.Value(elementOf(claim)))
 		_, fits := request(env, claim, "", "")
 		return oracle.Comparison{
 			Restores: true, Wording: "The probe declares an entity for %s, which is empty, and the control one for %s, which does not exist.",
-			Ask: func(exists bool) oracle.Question {
+			Build: func(exists bool) oracle.Condition {
 				address := "file:///dev/llun"
 				if exists {
 					address = "file:///dev/null"
 				}
 				probe, _ := request(env, claim, external(address), value+"&e;")
-				return oracle.Question{Request: probe, Condition: address, Fresh: []string{"null", "llun"}}
+				return oracle.Condition{Request: probe, Text: address, Fresh: []string{"null", "llun"}}
 			},
 		}, fits && claim.Technique == nullDevice
 	}}

@@ -7,7 +7,7 @@ import (
 	"assay/internal/scanner/check/oracle"
 )
 
-// The sorts of entity that fetch the callback.
+// The kinds of entity that fetch the callback.
 const (
 	general   = "general"
 	parameter = "parameter"
@@ -24,7 +24,7 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	}
 	if !oracle.OnlyReads(claim.Template) {
 		claim.Technique = nullDevice
-		attempt, err := opening().Kind().Try(ctx, env, claim)
+		attempt, err := fileOpen().Kind().Try(ctx, env, claim)
 		if err == nil && !attempt.Shown {
 			attempt.Doubt = "No system file was named, since " + mayWrite + "."
 		}

@@ -19,8 +19,8 @@ var advice embed.FS
 
 const (
 	id = "xxe"
-	// mostValues bounds the elements of one body in which a file may show.
-	mostValues = 6
+	// maxValues bounds the elements of one body in which a file may show.
+	maxValues = 6
 	// element is the detail that names the element which holds the entity.
 	element = "element"
 	// mayWrite is why a request gets no system file: it might store the file, or act on what it says.
@@ -29,7 +29,7 @@ const (
 
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), opening().Kind()}}
+	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), fileOpen().Kind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.
@@ -41,7 +41,7 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 	if len(elements) == 0 || claim.Template.SignIn || strings.Contains(claim.Template.Body, "<!DOCTYPE") {
 		return nil, nil
 	}
-	for i, in := range elements[:min(len(elements), mostValues)] {
+	for i, in := range elements[:min(len(elements), maxValues)] {
 		claim.Details = map[string]string{element: in.Name}
 		if i == 0 && env.Callback != nil {
 			if found, err := check.FirstShown(ctx, env, id, fetchKind(), claim, []string{general, parameter}); len(found) > 0 || err != nil {
@@ -49,7 +49,7 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 			}
 		}
 		if !oracle.OnlyReads(claim.Template) {
-			found, err := opening().Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
+			found, err := fileOpen().Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
 			if len(found) > 0 || err != nil {
 				return found, err
 			}
