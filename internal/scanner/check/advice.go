@@ -103,24 +103,17 @@ func (c Check) Describe(finding *outcome.Finding, variant string) error {
 	return nil
 }
 
+// inputNouns name the locations of inputs whose own names do not serve in prose.
+var inputNouns = map[string]string{
+	"query": "query parameter", "path": "path segment", "form": "form field", "multipart": "form field",
+	"json": "JSON field", "xml": "XML value", "graphql": "GraphQL variable",
+}
+
 // inputPhrase names an input as prose does, such as: query parameter "q".
 func inputPhrase(input outcome.Input) string {
-	noun := input.In
-	switch input.In {
-	case "query":
-		noun = "query parameter"
-	case "path":
-		return "path segment " + input.Name
-	case "port":
-		return "port " + input.Name
-	case "xml":
-		noun = "XML value"
-	case "graphql":
-		noun = "GraphQL variable"
-	case "form", "multipart":
-		noun = "form field"
-	case "json":
-		noun = "JSON field"
+	noun := cmp.Or(inputNouns[input.In], input.In)
+	if input.In == "path" || input.In == "port" {
+		return noun + " " + input.Name
 	}
 	return fmt.Sprintf("%s %q", noun, input.Name)
 }

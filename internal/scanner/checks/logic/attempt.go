@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 // result is an attempt that is Shown or Fixed.
@@ -152,7 +153,8 @@ func (f fitted) judge(probe, control effect) (broken bool, _ error) {
 		if f.Deviation == Late {
 			with, without = without, with
 		}
-		if changes := added(with, without); len(changes) == 0 || slices.ContainsFunc(changes, refusal.MatchString) {
+		changes := with.Minus(without).InOrder()
+		if len(changes) == 0 || slices.ContainsFunc(changes, func(f diff.Fragment) bool { return refusal.MatchString(f.Text) }) {
 			return false, unproved("the observed page does not show that step %d took effect", f.Step)
 		}
 	}
@@ -162,7 +164,7 @@ func (f fitted) judge(probe, control effect) (broken bool, _ error) {
 	switch f.Deviation {
 	case Repeat:
 		sameDirection := probe.isNumeric() && control.isNumeric() && probe.delta()*control.delta() > 0
-		broken = sameDirection && len(added(textsOf(probe.Reply), textsOf(control.Reply))) == 0
+		broken = sameDirection && len(textsOf(probe.Reply).Minus(textsOf(control.Reply))) == 0
 	case OutOfRange, Tamper:
 		var kept bool
 		if broken, kept = f.judgeNumber(probe, control); kept {

@@ -38,35 +38,26 @@ const (
 	Late Deviation = "late"
 )
 
-var checkIDs = []struct {
-	deviation Deviation
-	id        string
-}{
-	{OtherUser, "logic-other-user"}, {Tamper, "logic-tampered-value"}, {OutOfRange, "logic-out-of-range"},
-	{Skip, "logic-skipped-step"}, {Repeat, "logic-repeated-step"}, {Late, "logic-late-step"},
+var checkIDs = map[Deviation]string{
+	OtherUser: "logic-other-user", Tamper: "logic-tampered-value", OutOfRange: "logic-out-of-range",
+	Skip: "logic-skipped-step", Repeat: "logic-repeated-step", Late: "logic-late-step",
 }
 
 // Checks gives one check for each deviation, gravest first.
 func Checks() []check.Check {
 	var checks []check.Check
-	for _, each := range checkIDs {
-		checks = append(checks, check.Check{ID: each.id, Class: Class, Advice: advice, Proposed: true, AnyRequest: true, Kinds: []check.Kind{kindOf(each.deviation)}})
+	for _, d := range []Deviation{OtherUser, Tamper, OutOfRange, Skip, Repeat, Late} {
+		kinds := []check.Kind{kindOf(d)}
+		checks = append(checks, check.Check{ID: checkIDs[d], Class: Class, Advice: advice, Proposed: true, AnyRequest: true, Kinds: kinds})
 	}
 	return checks
 }
 
 // CheckID gives the id of the deviation's check, or "".
-func (d Deviation) CheckID() string {
-	for _, each := range checkIDs {
-		if each.deviation == d {
-			return each.id
-		}
-	}
-	return ""
-}
+func (d Deviation) CheckID() string { return checkIDs[d] }
 
 func kindOf(deviation Deviation) check.Kind {
-	return check.Kind{Name: deviation.CheckID(), Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	return check.Kind{Name: checkIDs[deviation], Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		s, err := sequenceOf(claim, deviation)
 		if err != nil {
 			return check.Attempt{}, err
@@ -97,5 +88,5 @@ func Propose(ctx context.Context, env check.Env, s Sequence) (candidate *check.C
 	if err != nil || !result.Shown {
 		return nil, result.Evidence, err
 	}
-	return new(check.NewCandidate(s.Deviation.CheckID(), kindOf(s.Deviation), s.claim(result.example, env.Marker))), result.Evidence, nil
+	return new(check.NewCandidate(checkIDs[s.Deviation], kindOf(s.Deviation), s.claim(result.example, env.Marker))), result.Evidence, nil
 }

@@ -72,7 +72,7 @@ type effect struct {
 	sent
 	before, after state
 	// pageTexts is the observed page just before the action.
-	pageTexts map[string]bool
+	pageTexts diff.Content
 }
 
 func (e effect) changed() bool { return e.before.text != e.after.text }
@@ -112,7 +112,7 @@ func (r *run) sendValid(ctx context.Context, s Sequence) (effect, error) {
 }
 
 // observe reads twice, so that neither a value that changes by itself nor a message that shows once can pass for state.
-func (r *run) observe(ctx context.Context, s Sequence) (state, map[string]bool, error) {
+func (r *run) observe(ctx context.Context, s Sequence) (state, diff.Content, error) {
 	var seen [2]sent
 	for i := range seen {
 		var err error
@@ -129,10 +129,7 @@ func (r *run) observe(ctx context.Context, s Sequence) (state, map[string]bool, 
 	} else if now != earlier {
 		return now, nil, unproved("the watched value changes by itself")
 	}
-	pageTexts := textsOf(seen[1].Reply)
-	for _, text := range added(pageTexts, textsOf(seen[0].Reply)) {
-		delete(pageTexts, text)
-	}
+	pageTexts := textsOf(seen[1].Reply).Intersect(textsOf(seen[0].Reply))
 	// Each run has a marker of its own.
 	now.text = strings.ReplaceAll(now.text, r.marker(), r.env.Marker)
 	return now, pageTexts, nil
@@ -154,22 +151,10 @@ var (
 )
 
 // textsOf gives what a reply says, apart from its numbers and ids.
-func textsOf(reply *endpoint.Response) map[string]bool {
-	texts := map[string]bool{}
+func textsOf(reply *endpoint.Response) diff.Content {
+	texts := diff.Content{{Text: strconv.Itoa(reply.Status)}: 0}
 	for fragment := range diff.ContentOf(reply) {
-		texts[variable.ReplaceAllLiteralString(fragment.Text, "#")] = true
-	}
-	texts[strconv.Itoa(reply.Status)] = true
-	return texts
-}
-
-// added lists the texts of a that b lacks.
-func added(a, b map[string]bool) []string {
-	var texts []string
-	for text := range a {
-		if !b[text] {
-			texts = append(texts, text)
-		}
+		texts[diff.Fragment{Text: variable.ReplaceAllLiteralString(fragment.Text, "#")}] = 0
 	}
 	return texts
 }
