@@ -20,35 +20,41 @@ import (
 	"assay/internal/scanner/proof"
 )
 
-// Verify tests a check whole. Its advice must be complete. It must find one flaw in the flawed handler and none in the
-// sound one, and the flaw's proof must replay as vulnerable on the first and as fixed on the second.
-// path is a GET that both handlers serve. A check of inputs is run on its first query parameter.
-func Verify(t *testing.T, c check.Check, path string, flawed, sound http.HandlerFunc) outcome.Finding {
-	t.Helper()
-	return VerifyScan(t, c, spec.Scan{Writes: spec.WritesAll}, path, flawed, sound)
+// Case is a check with two versions of one site.
+type Case struct {
+	Check check.Check
+	// Path is a GET that both versions serve. A check of inputs is run on its first query parameter.
+	Path          string
+	Flawed, Sound http.HandlerFunc
+	// Login is the scan's credential, if any. Path is then a page that needs it.
+	Login *spec.Authentication
+	// Prepare, if set, adds to the target's Env whatever else the check needs.
+	Prepare func(*Target)
 }
 
-// VerifyScan is Verify for a scan with settings of its own, such as a login. path is then also the page that needs it.
-func VerifyScan(t *testing.T, c check.Check, scan spec.Scan, path string, flawed, sound http.HandlerFunc) outcome.Finding {
+// Verify tests a check whole. Its advice must be complete. It must find one flaw in the flawed site and none in the
+// sound one, and the flaw's proof must replay as vulnerable on the first and as fixed on the second.
+func Verify(t *testing.T, c Case) {
 	t.Helper()
-	CompleteAdvice(t, c)
+	CompleteAdvice(t, c.Check)
 	var handler atomic.Pointer[http.HandlerFunc]
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*handler.Load())(w, r) }))
 	t.Cleanup(server.Close)
-	scan.Target = server.URL
-	target := Open(t, scan)
-	target.Env.User.LoginCheck.URL = server.URL + path
-	target.Env.Surface.Routes = []crawl.Route{{Template: target.Get(path)}}
+	target := Open(t, spec.Scan{Target: server.URL, Writes: spec.WritesAll, Authentication: c.Login})
+	target.Env.User.LoginCheck.URL = server.URL + c.Path
+	target.Env.Surface.Routes = []crawl.Route{{Template: target.Get(c.Path)}}
+	if c.Prepare != nil {
+		c.Prepare(target)
+	}
 
-	handler.Store(&flawed)
-	findings := target.run(c, path)
+	handler.Store(&c.Flawed)
+	findings := target.run(c.Check, c.Path)
 	Expect(t, findings, true)
 	target.expectReplay(findings[0], proof.Vulnerable)
 
-	handler.Store(&sound)
-	Expect(t, target.run(c, path), false)
+	handler.Store(&c.Sound)
+	Expect(t, target.run(c.Check, c.Path), false)
 	target.expectReplay(findings[0], proof.Fixed)
-	return findings[0]
 }
 
 func (g *Target) run(c check.Check, path string) []outcome.Finding {

@@ -1,0 +1,26 @@
+package ldap_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"assay/internal/scanner/check/checktest"
+	"assay/internal/scanner/checks/injection/ldap"
+)
+
+func directory(escapes bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if !escapes && strings.Contains(r.FormValue("user"), "((") {
+			http.Error(w, "Bad search filter", http.StatusInternalServerError)
+			return
+		}
+		checktest.HTML(w, "<p>Nobody of that name.")
+	}
+}
+
+func TestSyntaxError(t *testing.T) {
+	checktest.Verify(t, checktest.Case{
+		Check: ldap.Injection(), Path: "/people?user=ann", Flawed: directory(false), Sound: directory(true),
+	})
+}
