@@ -113,7 +113,7 @@ func allAlike(pages []check.Digest) bool {
 // loginHolds asks for a login-check page. Where a site has none, a page that still shows
 // the user what it withholds from anonymous visitors will do.
 func (p Prover) loginHolds(ctx context.Context, claim check.Claim) (bool, error) {
-	for _, loginCheck := range slices.Compact([]monitor.Witness{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
+	for _, loginCheck := range slices.Compact([]monitor.SessionCheck{claim.SiteState.LoginCheck, p.SiteState.LoginCheck}) {
 		if holds, err := loginCheck.Confirms(ctx, p.Sender); holds || ifFatal(ctx, err) != nil {
 			return holds, err
 		}
@@ -148,5 +148,5 @@ func (p Prover) showsMoreWhenLoggedIn(ctx context.Context, page check.Claim) (bo
 		return false, nil
 	}
 	private := page.Digest.Minus(check.DigestOf(anonymous, request.URL, ""))
-	return monitor.Demanded(request.URL, anonymous) || private.ShareIn(check.DigestOf(loggedIn, request.URL, "")) >= certainShare, nil
+	return monitor.DemandsLogin(request.URL, anonymous) || private.ShareIn(check.DigestOf(loggedIn, request.URL, "")) >= certainShare, nil
 }

@@ -101,5 +101,5 @@ func LoginCheckClaim(env check.Env) (check.Claim, error) {
 	if loginCheck.URL == "" {
 		return check.Claim{}, noProtectedPage
 	}
-	return check.Claim{Template: check.Page(loginCheck.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: loginCheck.Member.Status}}, nil
+	return check.Claim{Template: check.Page(loginCheck.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: loginCheck.LoggedIn.Status}}, nil
 }

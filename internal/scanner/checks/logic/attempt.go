@@ -206,7 +206,7 @@ func (f fitted) judgeNumber(probe, control effect) (broken, kept bool) {
 // checkOtherLogin keeps a login that has ended from passing for a rule that holds.
 func (f fitted) checkOtherLogin(probe sent) error {
 	asOtherUser := f.Deviation == OtherUser && f.Other != spec.Anonymous
-	if asOtherUser && probe.Reply.Status != http.StatusForbidden && monitor.Demanded(probe.Request.URL, probe.Reply) {
+	if asOtherUser && probe.Reply.Status != http.StatusForbidden && monitor.DemandsLogin(probe.Request.URL, probe.Reply) {
 		return unproved("the user %q was asked to log in", f.Other)
 	}
 	return nil

@@ -45,7 +45,7 @@ func notShown(ctx context.Context, env check.Env, claim check.Claim, probe view)
 			return check.Attempt{}, f.err
 		}
 		// An anonymous visitor is asked to log in where a user is told that the record is not there.
-		toldApart := loggedIn.Reply.Status == http.StatusNotFound && monitor.Demanded(page.URL, anonymous.Reply)
+		toldApart := loggedIn.Reply.Status == http.StatusNotFound && monitor.DemandsLogin(page.URL, anonymous.Reply)
 		if toldApart || monitor.ShowsMore(loggedIn.Reply, anonymous.Reply) {
 			return check.Attempt{Probe: probe.Exchange, Fixed: true}, nil
 		}

@@ -59,7 +59,7 @@ func searchForced(ctx context.Context, env check.Env, visit *check.Visit) ([]che
 func isConsole(v view) bool {
 	path, text := check.Page(v.Request.URL).Path(), v.Reply.Text()
 	namedAsConsole := adminPath.MatchString(path) && !publicPage.MatchString(path)
-	if len(v.content) == 0 || !namedAsConsole || monitor.HasForm(v.Reply) || refusal.MatchString(text) {
+	if len(v.content) == 0 || !namedAsConsole || monitor.HasLoginForm(v.Reply) || refusal.MatchString(text) {
 		return false
 	}
 	if !v.Reply.IsHTML() {

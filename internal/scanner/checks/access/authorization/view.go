@@ -110,7 +110,7 @@ func (v view) shows(secret diff.Content) bool {
 }
 
 func (v view) isDenied() bool {
-	return monitor.Demanded(v.Request.URL, v.Reply) || monitor.HasForm(v.Reply) || v.Reply.IsRedirect() ||
+	return monitor.DemandsLogin(v.Request.URL, v.Reply) || monitor.HasLoginForm(v.Reply) || v.Reply.IsRedirect() ||
 		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, v.Reply.Status)
 }
 

@@ -15,8 +15,8 @@ func Cleartext() check.Check {
 	})
 }
 
-func telnet(line portscan.Line, at service) check.Attempt {
-	switch greeting := line.Greeting(); {
+func telnet(conn portscan.Conn, at service) check.Attempt {
+	switch greeting := conn.Greeting(); {
 	case greeting == "":
 		return noAnswer()
 	case portscan.Recognise(greeting) != portscan.Telnet:
@@ -26,10 +26,10 @@ func telnet(line portscan.Line, at service) check.Attempt {
 	}
 }
 
-func ftpWithoutTLS(line portscan.Line, at service) check.Attempt {
+func ftpWithoutTLS(conn portscan.Conn, at service) check.Attempt {
 	const words = "AUTH TLS\r\n"
-	greeting := line.Greeting()
-	answer, _, _ := strings.Cut(line.Ask(words), "\r")
+	greeting := conn.Greeting()
+	answer, _, _ := strings.Cut(conn.Ask(words), "\r")
 	switch {
 	case greeting == "" || answer == "":
 		return noAnswer()
@@ -37,7 +37,7 @@ func ftpWithoutTLS(line portscan.Line, at service) check.Attempt {
 		return check.Attempt{Detail: "The server offers TLS, or no longer speaks FTP."}
 	}
 	// A mail server's greeting can look the same, but it has no such command.
-	if !strings.HasPrefix(line.Ask("USER anonymous\r\n"), "331") && !strings.Contains(strings.ToUpper(greeting), "FTP") {
+	if !strings.HasPrefix(conn.Ask("USER anonymous\r\n"), "331") && !strings.Contains(strings.ToUpper(greeting), "FTP") {
 		return check.Attempt{Detail: "The server asks for no password without TLS."}
 	}
 	return shown(at, words, answer, "The FTP server refused to start TLS.")

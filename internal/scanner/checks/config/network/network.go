@@ -100,15 +100,15 @@ func noAnswer() check.Attempt {
 }
 
 // inPlainText is a technique that talks to a service of one protocol over a connection without TLS.
-func inPlainText(name, protocol string, talk func(line portscan.Line, at service) check.Attempt) technique {
+func inPlainText(name, protocol string, talk func(conn portscan.Conn, at service) check.Attempt) technique {
 	applies := func(s portscan.Service) bool { return s.Protocol == protocol && !s.TLS }
 	return technique{name: name, applies: applies, try: func(ctx context.Context, at service) (check.Attempt, error) {
-		line, err := portscan.Open(ctx, at.network, at.port, nil)
+		conn, err := portscan.Open(ctx, at.network, at.port, nil)
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		defer line.Hang()
-		attempt := talk(line, at)
+		defer conn.Disconnect()
+		attempt := talk(conn, at)
 		if attempt.Doubt != "" {
 			// The service may seem silent only because the scan was stopped.
 			err = context.Cause(ctx)

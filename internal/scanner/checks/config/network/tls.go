@@ -91,14 +91,14 @@ func faultsOf(leaf *x509.Certificate, mayBeSelfSigned bool) []string {
 }
 
 func handshake(ctx context.Context, at service, config *tls.Config) (state tls.ConnectionState, agreed bool, err error) {
-	line, err := portscan.Open(ctx, at.network, at.port, config)
+	conn, err := portscan.Open(ctx, at.network, at.port, config)
 	if _, refused := errors.AsType[*portscan.HandshakeError](err); refused {
 		return state, false, nil
 	} else if err != nil {
 		return state, false, err
 	}
-	defer line.Disconnect()
-	return line.TLS(), true, nil
+	defer conn.Disconnect()
+	return conn.TLS(), true, nil
 }
 
 func shownInHandshake(at service, curlOptions, variant, evidence, detail string) check.Attempt {

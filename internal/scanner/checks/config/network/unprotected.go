@@ -32,8 +32,8 @@ type fingerprint struct {
 }
 
 func (f fingerprint) technique() technique {
-	return inPlainText(f.Product, f.Protocol, func(line portscan.Line, at service) check.Attempt {
-		answer := line.Ask(f.Request)
+	return inPlainText(f.Product, f.Protocol, func(conn portscan.Conn, at service) check.Attempt {
+		answer := conn.Ask(f.Request)
 		switch m := f.Answer.FindStringSubmatch(answer); {
 		case m != nil:
 			return shown(at, f.Request, m[1], f.Product+" answered a client that gave no credentials.")
@@ -45,14 +45,14 @@ func (f fingerprint) technique() technique {
 	})
 }
 
-func anonymousFTP(line portscan.Line, at service) check.Attempt {
+func anonymousFTP(conn portscan.Conn, at service) check.Attempt {
 	const user, password = "USER anonymous\r\n", "PASS assay@scanner.invalid\r\n"
-	if line.Greeting() == "" {
+	if conn.Greeting() == "" {
 		return noAnswer()
 	}
-	answer := line.Ask(user)
+	answer := conn.Ask(user)
 	if strings.HasPrefix(answer, "331") {
-		answer = line.Ask(password)
+		answer = conn.Ask(password)
 	}
 	switch {
 	case answer == "":
