@@ -82,8 +82,8 @@ func (v Visit) jobKey() uint64 {
 func (b *Browsing) covers(v Visit) bool { return b.Covered[v.place()] || b.Covered[v.jobKey()] }
 
 func (b *Browsing) needs(v Visit) bool {
-	needsBrowser := func(facts ScriptFacts) bool { return facts.Interactive || len(facts.Routes) > 0 }
-	return v.Job.Shell || needsBrowser(v.Job.Facts) || slices.ContainsFunc(v.Job.Entries, func(entry uint64) bool { return needsBrowser(b.Scripts[entry]) })
+	byScript := slices.ContainsFunc(v.Job.Entries, func(entry uint64) bool { return b.Scripts[entry].needBrowser() })
+	return v.Job.Shell || v.Job.Facts.needBrowser() || byScript
 }
 
 // batchSize lets the first job go alone, since it works the menu that all pages share.
@@ -96,7 +96,7 @@ func (b *Browsing) batchSize() int {
 
 func (b *Browsing) learn(visit Visit, page Page) {
 	b.Worked = addSorted(b.Worked, page.controls, maxSkipped, cmp.Compare[uint64])
-	if visit.Entry != 0 && (page.facts.Interactive || len(page.facts.Routes) > 0) {
+	if visit.Entry != 0 && page.facts.needBrowser() {
 		facts := b.Scripts[visit.Entry]
 		facts.merge(page.facts)
 		b.Scripts[visit.Entry] = facts

@@ -40,7 +40,8 @@ func (r *router) observe(at *url.URL, doc document) {
 		}
 	}
 	for _, l := range doc.links {
-		if u := resolve(base, l.ref); u != nil && l.source == Linked && !l.call && !l.script && u.Host == at.Host && len(r.linked) < maxClientRoutes {
+		isAnchor := l.source == Linked && !l.call && !l.script
+		if u := resolve(base, l.ref); u != nil && isAnchor && u.Host == at.Host && len(r.linked) < maxClientRoutes {
 			r.linked = append(r.linked, u.Path)
 		}
 	}

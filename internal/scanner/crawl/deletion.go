@@ -33,7 +33,8 @@ func (v Visit) creates() bool {
 		return v.mutates(lexicon.Add)
 	}
 	last := path.Base(v.Route)
-	return v.Method == http.MethodPost && !strings.Contains(last, pathshape.Variable) && !lexicon.ReadName(last).Starts(lexicon.Search, lexicon.View, lexicon.Edit) && !v.deletes()
+	otherVerb := lexicon.ReadName(last).Starts(lexicon.Search, lexicon.View, lexicon.Edit)
+	return v.Method == http.MethodPost && !strings.Contains(last, pathshape.Variable) && !otherVerb && !v.deletes()
 }
 
 // creators gives the requests that make records, by origin and noun.

@@ -17,7 +17,7 @@ const maxKnownIDs = 5000
 // Dependencies says how ids from replies go into a visit.
 type Dependencies struct {
 	IDInputs []IDInput `json:"wants,omitempty"`
-	// Example is the address before it got real ids, which is read if that with them fails.
+	// Example is the address with made-up ids, which is read if the one with real ids fails.
 	Example string `json:"example,omitempty"`
 	// Filters are optional parameters with made-up values, which are left out if the reply shows nothing.
 	Filters []string `json:"filters,omitempty"`
@@ -57,9 +57,7 @@ func (v Visit) noun() string {
 func (v Visit) idFields() []IDInput {
 	var wants []IDInput
 	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
-		steps := slices.DeleteFunc(strings.FieldsFunc(in.Name, func(r rune) bool { return strings.ContainsRune("/.[]", r) }), func(step string) bool {
-			return strings.Trim(step, "0123456789") == "" || step == "variables"
-		})
+		steps := slices.DeleteFunc(endpoint.NameParts(in.Name), func(step string) bool { return step == "variables" })
 		if len(steps) == 0 {
 			continue
 		}

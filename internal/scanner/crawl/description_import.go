@@ -36,7 +36,7 @@ func (f Fetcher) findDescription(ctx context.Context, visit Visit) (Page, error)
 	return page, nil
 }
 
-// noteDescriptions imports the description that any other reply holds, and gives links to those that it points to.
+// noteDescriptions imports the description that a crawled reply holds, and gives links to those that it points to.
 func (f Fetcher) noteDescriptions(page *Page, visit Visit, resp *endpoint.Response) (links []link, isDescription bool) {
 	if f.Shallow || resp.IsRedirect() || visit.Source == Asset {
 		return nil, false
@@ -80,7 +80,7 @@ func (v Visit) descriptionBase() string {
 func (f Fetcher) searchBelow(folder *url.URL) []Visit {
 	var visits []Visit
 	for _, ref := range descriptionPaths {
-		if visit, ok := (link{ref: ref, source: APIDescription}).visit(folder, f.Marker); ok && f.Gate.Refusal(visit.Request()) == nil {
+		if visit, ok := f.permitted(link{ref: ref, source: APIDescription}, folder); ok {
 			visit.Page = folder.String()
 			visits = append(visits, visit)
 		}

@@ -72,7 +72,8 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 // description, which then names no server, leaves it out.
 func (f Fetcher) missingPrefix(d apidesc.Description, target *url.URL, from string) string {
 	prefix := strings.TrimSuffix(target.EscapedPath(), "/")
-	if prefix == "" || target.String() == from || documentation.MatchString(path.Base(prefix)) || (f.Type != spec.API && !apiBase.MatchString(prefix)) {
+	isDescription := target.String() == from || documentation.MatchString(path.Base(prefix))
+	if prefix == "" || isDescription || (f.Type != spec.API && !apiBase.MatchString(prefix)) {
 		return ""
 	}
 	first, _, _ := strings.Cut(prefix[1:], "/")

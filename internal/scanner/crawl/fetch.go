@@ -120,7 +120,8 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	if page.Route != nil && page.Route.NotTested == tokenRefused {
 		page.Notes.TokenRefused = []string{visit.Path()}
 	}
-	if isRead := page.Route != nil || (visit.Source == Resource && resp.Status == http.StatusOK); isRead && (resp.Truncated || doc.cutOff) && !isDescription {
+	isRead := page.Route != nil || (visit.Source == Resource && resp.Status == http.StatusOK)
+	if isRead && (resp.Truncated || doc.cutOff) && !isDescription {
 		page.Notes.CutOff = []string{visit.Path()}
 	}
 	if page.Route != nil && resp.Status == http.StatusOK && f.Type != spec.API && !doc.isEditor {

@@ -3,7 +3,6 @@ package crawl
 import (
 	"cmp"
 	"net"
-	"net/http"
 	"net/url"
 	"path"
 	"regexp"
@@ -13,7 +12,6 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -112,10 +110,16 @@ func (f Fetcher) noteSockets(page *Page, base *url.URL, refs []string) {
 			ref = "http" + ref[len("ws"):]
 		}
 		ref, _, _ = strings.Cut(ref, "?")
-		if visit, ok := (link{ref: ref}).visit(base, f.Marker); ok && f.Gate.Refusal(endpoint.Request{Method: http.MethodGet, URL: visit.URL}) == nil {
+		if visit, ok := f.permitted(link{ref: ref}, base); ok {
 			page.Notes.Sockets = append(page.Notes.Sockets, "ws"+f.withoutSecrets(visit).URL[len("http"):])
 		}
 	}
+}
+
+// permitted gives the visit of a link, and reports whether the gate would send it.
+func (f Fetcher) permitted(l link, base *url.URL) (Visit, bool) {
+	visit, ok := l.visit(base, f.Marker)
+	return visit, ok && f.Gate.Refusal(visit.Request()) == nil
 }
 
 // looksLikeAPI matches the constants from which scripts build their calls.

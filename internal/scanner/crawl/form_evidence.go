@@ -57,7 +57,8 @@ func (c *control) selectsRow(f *form) bool {
 	if c.kind != "checkbox" || !pathshape.IsID(c.Get("value")) {
 		return false
 	}
-	return c.Get("value") != "1" || slices.ContainsFunc(f.controls, func(other *control) bool { return other != c && other.kind == c.kind && other.name == c.name })
+	isSibling := func(other *control) bool { return other != c && other.kind == c.kind && other.name == c.name }
+	return c.Get("value") != "1" || slices.ContainsFunc(f.controls, isSibling)
 }
 
 // passwords gives the form's password fields.
@@ -71,10 +72,10 @@ func (f *form) logsIn(button *control) bool {
 	if len(passwords) != 1 {
 		return false
 	}
-	usage := passwords[0].Get("autocomplete")
-	saysSo := lexicon.ReadName(button.label()).Is(lexicon.LogIn) || lexicon.ReadName(path.Base(f.Get("action"))).Is(lexicon.LogIn)
+	usage, label := passwords[0].Get("autocomplete"), lexicon.ReadName(button.label())
+	saysSo := label.Is(lexicon.LogIn) || lexicon.ReadName(path.Base(f.Get("action"))).Is(lexicon.LogIn)
 	asksName := slices.ContainsFunc(f.controls, func(c *control) bool { return c.Get("autocomplete") == "username" })
-	return usage == "current-password" && asksName || saysSo && usage != "new-password" && !lexicon.ReadName(button.label()).Has(lexicon.Register)
+	return usage == "current-password" && asksName || saysSo && usage != "new-password" && !label.Has(lexicon.Register)
 }
 
 // withEvidence adds what the rest of the page shows of a visit.

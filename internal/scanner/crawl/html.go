@@ -74,7 +74,8 @@ type element struct {
 
 // warning gives the start of the label of a control that asks its user before it acts, or "".
 func (e element) warning() string {
-	if e.Has("data-confirm") || e.Has("data-turbo-confirm") || e.Has("hx-confirm") || strings.Contains(e.Get("onclick")+e.Get("onsubmit"), "confirm(") {
+	declared := e.Has("data-confirm") || e.Has("data-turbo-confirm") || e.Has("hx-confirm")
+	if declared || strings.Contains(e.Get("onclick")+e.Get("onsubmit"), "confirm(") {
 		return endpoint.Confirmed + " "
 	}
 	return ""

@@ -76,7 +76,8 @@ func (s *State) tryNames() bool {
 		}
 		s.Seen[tried], s.Seen[copied] = true, true
 		guess := Visit{Template: route.Template, Source: Guessed}
-		for _, name := range slices.Concat(slices.DeleteFunc(slices.Clone(route.Reads), isUnfitName), s.Names.Read, s.Names.Linked, usualParameters) {
+		ownNames := slices.DeleteFunc(slices.Clone(route.Reads), isUnfitName)
+		for _, name := range slices.Concat(ownNames, s.Names.Read, s.Names.Linked, usualParameters) {
 			if !slices.Contains(guess.Names, name) && !slices.Contains(shown[place], name) {
 				guess.Names = append(guess.Names, name)
 			}
@@ -93,8 +94,8 @@ func (s *State) tryNames() bool {
 
 // invitesNames includes the pages that complain of a missing parameter.
 func (r Route) invitesNames() bool {
-	status := r.Baseline.Status
-	isPage := r.Baseline.HTML || strings.Contains(r.Baseline.ContentType, "json") || r.Baseline.ContentType == "text/plain" || status >= http.StatusMultipleChoices
-	return r.NotTested == "" && r.Method == http.MethodGet && r.Token == nil && !r.SignIn && !r.Denied && r.Operation == "" && isPage &&
+	status, kind := r.Baseline.Status, r.Baseline.ContentType
+	isPage := r.Baseline.HTML || strings.Contains(kind, "json") || kind == "text/plain" || status >= http.StatusMultipleChoices
+	return r.isPlainGet() && !r.Denied && r.Operation == "" && isPage &&
 		(status <= http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !mayAct(r.Route+" "+r.Label)
 }

@@ -72,10 +72,15 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 		route.NotTested = "it answered 503 Service Unavailable"
 	case refusedForToken(visit, resp):
 		route.NotTested = tokenRefused
-	case missing && len(visit.Inputs) == 0 && len(visit.Dependencies.IDInputs) == 0 && !strings.Contains(pathshape.Of(visit.Path()), pathshape.Variable):
+	case missing && !visit.varies():
 		route.NotTested = "it answered " + http.StatusText(resp.Status)
 	}
 	return route
+}
+
+// varies reports whether the request has a value that another might replace.
+func (v Visit) varies() bool {
+	return len(v.Inputs) > 0 || len(v.Dependencies.IDInputs) > 0 || strings.Contains(pathshape.Of(v.Path()), pathshape.Variable)
 }
 
 // isDynamic reports whether an asset takes parameters or proves to be a page. A
@@ -97,6 +102,11 @@ func compareRoutes(a, b Route) int {
 		cmp.Compare(a.unfitness(), b.unfitness()), cmp.Compare(a.emptyValues(), b.emptyValues()), cmp.Compare(a.Depth, b.Depth),
 		compareVisits(Visit{Template: a.Template}, Visit{Template: b.Template}),
 	)
+}
+
+// isPlainGet reports whether the route may be probed, and is neither a login nor a form with a token.
+func (r Route) isPlainGet() bool {
+	return r.NotTested == "" && r.Method == http.MethodGet && r.Token == nil && !r.SignIn
 }
 
 func (r Route) unfitness() int {

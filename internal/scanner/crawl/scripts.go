@@ -17,6 +17,8 @@ type ScriptFacts struct {
 	Routes      []string `json:"routes,omitempty"`
 }
 
+func (f ScriptFacts) needBrowser() bool { return f.Interactive || len(f.Routes) > 0 }
+
 func (f *ScriptFacts) merge(other ScriptFacts) {
 	f.Interactive = f.Interactive || other.Interactive
 	f.Routes = addSorted(f.Routes, other.Routes, maxClientRoutes, strings.Compare)

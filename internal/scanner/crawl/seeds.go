@@ -68,7 +68,7 @@ func (f Fetcher) indexes(base *url.URL, include []string) []Visit {
 	}
 	var visits []Visit
 	for _, l := range links {
-		if visit, ok := l.visit(base, f.Marker); ok && f.Gate.Refusal(visit.Request()) == nil {
+		if visit, ok := f.permitted(l, base); ok {
 			visits = append(visits, visit)
 		}
 	}

@@ -29,9 +29,10 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 	families, withHeaders := map[uint64]bool{}, map[string]bool{}
 	for i, route := range routes {
 		route.Inputs = slices.Concat(route.Inputs[:min(len(route.Inputs), maxInputs)], endpoint.PathInputs(route.Route))
-		if route.NotTested == "" && route.Method == http.MethodGet && !route.SignIn && route.Token == nil && route.Baseline.Status < http.StatusBadRequest {
+		if route.isPlainGet() && route.Baseline.Status < http.StatusBadRequest {
 			route.addNameInput(families)
-			if place := route.Origin() + route.Route; !withHeaders[place] && (len(withHeaders) < s.Limits.HeaderRoutes || route.Baseline.SetsCookie) {
+			place := route.Origin() + route.Route
+			if !withHeaders[place] && (len(withHeaders) < s.Limits.HeaderRoutes || route.Baseline.SetsCookie) {
 				withHeaders[place] = true
 				route.addHeaderInputs(cookies)
 			}

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // ParameterName names the input that is the name of a further query parameter
@@ -47,4 +48,10 @@ func (t Template) Derived(inputs []Input) []Input {
 		}
 	}
 	return derived
+}
+
+// NameParts cuts an input's name, such as /items/0/id or order[id], into the names in it, without the indexes.
+func NameParts(name string) []string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("/.[]", r) })
+	return slices.DeleteFunc(parts, func(part string) bool { return strings.Trim(part, "0123456789") == "" })
 }

@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"bytes"
 	"encoding/base64"
 	"net/http"
 	"net/url"
@@ -78,7 +79,8 @@ func asJSON(text string) Template {
 func fromBase64(text string) (string, *base64.Encoding) {
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawStdEncoding, base64.URLEncoding, base64.RawURLEncoding} {
 		decoded, err := encoding.Strict().DecodeString(text)
-		if err == nil && len(text) >= 4 && utf8.Valid(decoded) && !strings.ContainsFunc(string(decoded), func(r rune) bool { return !unicode.IsPrint(r) }) {
+		isText := utf8.Valid(decoded) && !bytes.ContainsFunc(decoded, func(r rune) bool { return !unicode.IsPrint(r) })
+		if err == nil && len(text) >= 4 && isText {
 			return string(decoded), encoding
 		}
 	}

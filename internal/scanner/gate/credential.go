@@ -17,7 +17,8 @@ func (r parsedRequest) replacesCredential() bool {
 	if len(r.fields) == 0 || r.says(lexicon.Register) || (r.isLogin() && !r.hasField(isAnotherCredential)) {
 		return false
 	}
-	replaces := r.uses(http.MethodPut, http.MethodPatch) || r.says(lexicon.Edit, lexicon.Save, lexicon.Credential) || (r.submits() && r.says(lexicon.Account))
+	edits := r.uses(http.MethodPut, http.MethodPatch) || r.says(lexicon.Edit, lexicon.Save, lexicon.Credential)
+	replaces := edits || (r.submits() && r.says(lexicon.Account))
 	switch {
 	case r.hasField(func(f field) bool { return isAnotherCredential(f) && f.words.Has(lexicon.New) }):
 		return true

@@ -11,7 +11,8 @@ var writing = []lexicon.Concept{lexicon.Conjunction, lexicon.Change, lexicon.Dis
 
 // searches reports whether a label's verb is a search. Its object may be any, since looking for anything is harmless.
 func searches(label lexicon.Phrase) bool {
-	return label.Is(lexicon.Search) || (label.Starts(lexicon.Search) || label.Ends(lexicon.SearchLast)) && !label.Has(lexicon.Conjunction, lexicon.Change)
+	hasVerb := label.Starts(lexicon.Search) || label.Ends(lexicon.SearchLast)
+	return label.Is(lexicon.Search) || hasVerb && !label.Has(lexicon.Conjunction, lexicon.Change)
 }
 
 // shows is searches for a verb that shows something.
@@ -54,8 +55,9 @@ func (r parsedRequest) isSearch() bool {
 func isUnknown(action lexicon.Phrase) bool { return !isNeutral(action) && !shows(action) }
 
 func (r parsedRequest) isLogin() bool {
-	signsIn := r.says(lexicon.LogIn) || r.lastNamed().Has(lexicon.Session) || r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.LogIn) })
-	return r.control.Login || r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !r.label.Has(lexicon.Edit, lexicon.Save)
+	signsIn := r.says(lexicon.LogIn) || r.lastNamed().Has(lexicon.Session) || r.hasField(valued(lexicon.LogIn))
+	saves := r.label.Has(lexicon.Edit, lexicon.Save)
+	return r.control.Login || r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !saves
 }
 
 // adding are the concepts that a harmless addition is said with.
@@ -91,8 +93,8 @@ func (r parsedRequest) missingForAddition() string {
 func (r parsedRequest) saysAddition() bool {
 	switch {
 	case r.graphQL.mutates:
-		unknown := slices.ContainsFunc(r.graphQL.mutations, func(name lexicon.Phrase) bool { return !addsContent(name) || name.Has(lexicon.Save) })
-		return len(r.graphQL.mutations) == 1 && !unknown && !r.hasField(isKey)
+		names := r.graphQL.mutations
+		return len(names) == 1 && addsContent(names[0]) && !names[0].Has(lexicon.Save) && !r.hasField(isKey)
 	case !r.control.Form:
 		// A call's label is a function's name or a summary, and may hold any noun.
 		return !r.label.Has(lexicon.Edit, lexicon.Dispose) && !r.namesRecord() && r.addressAdds()
@@ -146,7 +148,8 @@ func (r parsedRequest) fieldAdds() bool {
 		return takes(lexicon.Content)
 	}
 	const shortestTitle = 3
-	namesOther := r.fromEnd(1).isID || r.hasField(func(f field) bool { return f.words.Has(lexicon.Identifier) && !f.words.Has(lexicon.Parent) })
+	isOtherID := func(f field) bool { return f.words.Has(lexicon.Identifier) && !f.words.Has(lexicon.Parent) }
+	namesOther := r.fromEnd(1).isID || r.hasField(isOtherID)
 	mayDecide := namesOther && !r.last().Empty() && !r.last().Is(lexicon.Content, lexicon.Parent) && r.last().Len() < shortestTitle
 	return takes(lexicon.Remark) && !mayDecide && !r.label.Has(lexicon.Save)
 }

@@ -71,7 +71,8 @@ func (r parsedRequest) actsOnOwn(own []string) bool {
 		verbs = append(slices.Clip(verbs), r.label)
 	}
 	reachesFurther := func(f field) bool {
-		return isKey(f) && f.value != path.Base(own[i]) || f.words.Has(lexicon.Password, lexicon.SensitiveField, lexicon.Pay, lexicon.Mail, lexicon.Act)
+		namesOther := isKey(f) && f.value != path.Base(own[i])
+		return namesOther || f.words.Has(lexicon.Password, lexicon.SensitiveField, lexicon.Pay, lexicon.Mail, lexicon.Act)
 	}
 	if slices.ContainsFunc(verbs, func(verb lexicon.Phrase) bool { return !verb.Only(known...) }) || r.hasField(reachesFurther) {
 		return false

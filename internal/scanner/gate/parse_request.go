@@ -124,8 +124,10 @@ func (r *parsedRequest) addField(name, value string) {
 		r.addOverride(value)
 		return
 	}
-	// A button's value that repeats its label says no more. A payload may hold words, as SQL does, but selects no action by them.
-	if !f.selects() || markerText.FindString(value) == value || r.control.Form && value == r.labelText || r.varied && strings.ContainsAny(value, `'"<(=;|{`) {
+	repeatsLabel := r.control.Form && value == r.labelText
+	// A payload may hold words, as SQL does, but selects no action by them.
+	isPayload := r.varied && strings.ContainsAny(value, `'"<(=;|{`)
+	if !f.selects() || markerText.FindString(value) == value || repeatsLabel || isPayload {
 		return
 	}
 	for _, step := range segmentsOf(value) {
@@ -271,6 +273,11 @@ func (r parsedRequest) hasField(is func(field) bool) bool { return slices.Contai
 // named gives the test of whether a field's name has one of the concepts.
 func named(concepts ...lexicon.Concept) func(field) bool {
 	return func(f field) bool { return f.words.Has(concepts...) }
+}
+
+// valued gives the test of whether a field's value is the concept.
+func valued(concept lexicon.Concept) func(field) bool {
+	return func(f field) bool { return wordsOf(f.value).Is(concept) }
 }
 
 func isMarked(f field) bool { return markerText.MatchString(f.value) }

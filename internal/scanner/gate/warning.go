@@ -75,7 +75,7 @@ func (r parsedRequest) warningOfGet() string {
 	if r.hasField(named(lexicon.Email)) && r.hasField(named(lexicon.Letter)) {
 		return "it looks like " + harmNames[lexicon.Mail]
 	}
-	if r.last().Has(lexicon.Sensitive) && r.hasField(func(f field) bool { return wordsOf(f.value).Is(lexicon.Switch) }) {
+	if r.last().Has(lexicon.Sensitive) && r.hasField(valued(lexicon.Switch)) {
 		return "it looks like changing a setting"
 	}
 	if r.hasField(func(f field) bool { return f.words.Is(lexicon.LayoutField) && wordsOf(f.value).Is(lexicon.Layout) }) {

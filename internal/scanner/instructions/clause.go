@@ -151,7 +151,7 @@ func (t tokens) role() role {
 		return unknown
 	case negative && exact:
 		return excluded
-	case negative && t.core().count(negatives...) == t.count(negatives...) && t.core().has(lexicon.Exclude, lexicon.Test, lexicon.Visit) && !t.has(lexicon.Everything, lexicon.Nothing):
+	case negative && t.negatesInCore() && !t.has(lexicon.Everything, lexicon.Nothing):
 		return probablyExcluded
 	case negative:
 		return unknown
@@ -191,7 +191,16 @@ func (t tokens) asksBesideProhibition() bool {
 	}
 	// In "do not crawl, test or scan /a" the prohibition has not reached its object.
 	joint := before.lastIndex(joints...)
-	return joint > 0 && before[joint] != lexicon.And && before[:joint].has(lexicon.Exclude, lexicon.Test, lexicon.Visit) && before[joint-1:joint].has(lexicon.Neutral, lexicon.Unknown)
+	if joint <= 0 || before[joint] == lexicon.And {
+		return false
+	}
+	return before[:joint].has(lexicon.Exclude, lexicon.Test, lexicon.Visit) && before[joint-1:joint].has(lexicon.Neutral, lexicon.Unknown)
+}
+
+// negatesInCore reports whether every negation stands beside the paths, with a verb.
+func (t tokens) negatesInCore() bool {
+	core := t.core()
+	return core.count(negatives...) == t.count(negatives...) && core.has(lexicon.Exclude, lexicon.Test, lexicon.Visit)
 }
 
 // core gives the paths with the words around them, up to a joint on either side.

@@ -104,7 +104,9 @@ func datumAt(clause string, offered, listed bool) (_ spec.Datum, length int) {
 	if m := nameFirst.FindStringSubmatchIndex(clause); m != nil {
 		name, value, stated := clause[m[2]:m[3]], clause[m[6]:m[7]], m[4] >= 0
 		isField := field.MatchString(name)
-		if datum, ok := newDatum(name, value); ok && ((isValue(value) && (offered || (stated && isField))) || (offered && isField && !field.MatchString(value))) {
+		byValue := isValue(value) && (offered || stated && isField)
+		byName := offered && isField && !field.MatchString(value)
+		if datum, ok := newDatum(name, value); ok && (byValue || byName) {
 			return datum, lead + m[7]
 		}
 	}
@@ -117,8 +119,10 @@ func isValue(spelled string) bool {
 
 func newDatum(name, spelled string) (_ spec.Datum, ok bool) {
 	name, value := article.ReplaceAllString(name, ""), unquote(spelled)
-	inWords := value == spelled && (notAValue.MatchString(value) || plainPath.MatchString(value) && !strings.Contains(strings.ToLower(name), "url"))
-	return spec.Datum{Name: name, Value: value}, !inWords && !notAName.MatchString(name) && !secretName.MatchString(name) && strings.ContainsFunc(value, isLetterOrDigit)
+	isPath := plainPath.MatchString(value) && !strings.Contains(strings.ToLower(name), "url")
+	inWords := value == spelled && (notAValue.MatchString(value) || isPath)
+	isName := !notAName.MatchString(name) && !secretName.MatchString(name)
+	return spec.Datum{Name: name, Value: value}, !inWords && isName && strings.ContainsFunc(value, isLetterOrDigit)
 }
 
 var addressName = english("address_name")

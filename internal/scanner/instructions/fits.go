@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -20,8 +21,7 @@ var (
 // Fits reports whether the datum is meant for an input: "order id" fits
 // order_id, data.orderId, order[id] and order, but neither id nor user_id.
 func Fits(d spec.Datum, inputName string) bool {
-	segments := strings.FieldsFunc(inputName, func(r rune) bool { return strings.ContainsRune(".[]/", r) })
-	segments = slices.DeleteFunc(segments, func(segment string) bool { return strings.Trim(segment, "0123456789") == "" })
+	segments := endpoint.NameParts(inputName)
 	spellings := spellingsOf(d)
 	for length := 1; length <= min(2, len(segments)); length++ {
 		if slices.Contains(spellings, strings.Join(wordsOf(strings.Join(segments[len(segments)-length:], " ")), "")) {

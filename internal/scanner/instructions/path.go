@@ -88,7 +88,8 @@ func spanAt(text string, start int) pathSpan {
 	}
 	written := strings.TrimRight(text[start:end], ".:!?=．")
 	for _, emphasis := range []string{"**", "~~", "__", "_"} {
-		if inner, closed := strings.CutSuffix(written, emphasis); closed && (strings.HasSuffix(text[:start], emphasis) || (emphasis == "**" && !strings.HasSuffix(inner, "/"))) {
+		inner, closed := strings.CutSuffix(written, emphasis)
+		if closed && (strings.HasSuffix(text[:start], emphasis) || (emphasis == "**" && !strings.HasSuffix(inner, "/"))) {
 			written = strings.TrimRight(inner, ".:!?")
 		}
 	}

@@ -26,7 +26,8 @@ func (r *reader) settle(sentence string, read reading, s setting) (limits, focus
 	for i, span := range read.spans {
 		r.settled[span.pattern] = true
 		role := r.inContext(read.roles[i])
-		if _, found := slices.BinarySearch(s.excluded, span.pattern); found && role != sole && role != reversible && (!read.parted || role < wanted) {
+		_, found := slices.BinarySearch(s.excluded, span.pattern)
+		if found && role != sole && role != reversible && (!read.parted || role < wanted) {
 			role = excluded
 			if own := read.roles[i]; own == wanted || own == prioritised {
 				// Its own clause asks for it, and the prohibition may be another's.
@@ -74,7 +75,8 @@ func (r *reader) inContext(own role) role {
 	case own == bare && r.line.unticked && above.role != excluded:
 		// An empty box may be a task to do, or a choice that was not made.
 		return unknown
-	case own == bare && above.role >= wanted, own == visited && (above.role == prioritised || above.role == sole) && r.line.isItem() && isRoute(r.line.text):
+	case own == bare && above.role >= wanted,
+		own == visited && (above.role == prioritised || above.role == sole) && r.line.isItem() && isRoute(r.line.text):
 		return above.role
 	case own == wanted && above.role == sole:
 		return sole

@@ -41,7 +41,8 @@ func secretsIn(text string) []spec.Datum {
 		secrets = append(secrets, spec.Datum{Name: "password", Value: m[1], Secret: true})
 	}
 	for _, m := range phrase.FindAllStringSubmatch(text, -1) {
-		if !commonWord.MatchString(m[3]) && !slices.ContainsFunc(secrets, func(d spec.Datum) bool { return d.Value == strings.TrimRight(m[3], ",;.") }) {
+		known := slices.ContainsFunc(secrets, func(d spec.Datum) bool { return d.Value == strings.TrimRight(m[3], ",;.") })
+		if !commonWord.MatchString(m[3]) && !known {
 			secrets = append(secrets, spec.Datum{Name: m[1], Value: m[2], Secret: true})
 		}
 	}
@@ -101,7 +102,8 @@ func namedSecrets(text string) []found {
 		}
 		assigned := m[8] >= 0 || (m[6] >= 0 && strings.ContainsAny(text[m[6]:m[7]], ":="))
 		stated := assigned || (isPassword.MatchString(name) && (m[2] >= 0 || m[6] >= 0 || m[10] >= 0))
-		isSecret := isSecretValue(name, value, wording{assigned, stated, isQuoted && (stated || m[2] >= 0), clauseEnd.MatchString(rest[length:min(len(rest), length+40)])})
+		final := clauseEnd.MatchString(rest[length:min(len(rest), length+40)])
+		isSecret := isSecretValue(name, value, wording{assigned, stated, isQuoted && (stated || m[2] >= 0), final})
 		if isSecret {
 			all = append(all, found{spec.Datum{Name: name, Value: value, Secret: true}, m[4], m[1], m[1] + length})
 		}

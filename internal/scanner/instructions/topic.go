@@ -113,7 +113,8 @@ func (r *reader) openTopic(title string, l line) {
 		t.kind = other
 	case t.kind == workflow:
 		t.pending = true
-		r.settle(title, readingOf(title).ofPathsOnly(), setting{accounts: func(_ pathSpan, role role) bool { return role == bare || workflowLabel.MatchString(title) }})
+		accounts := func(_ pathSpan, role role) bool { return role == bare || workflowLabel.MatchString(title) }
+		r.settle(title, readingOf(title).ofPathsOnly(), setting{accounts: accounts})
 	case t.kind != other && t.bare:
 		t.pending = true
 	default:
@@ -183,5 +184,6 @@ func (r *reader) readCompletion(t *topic, l line) {
 	rule, titled := underTitle(t.title, l.text)
 	r.plan.Rules, t.pending = append(r.plan.Rules, rule), t.pending && !titled
 	isRule := titled && isRuleClause(t.title+" it", businessRules)
-	r.settle(l.text, readingOf(l.text).ofPathsOnly(), setting{accounts: func(_ pathSpan, role role) bool { return isRule && (role == bare || role == visited) }})
+	accounts := func(_ pathSpan, role role) bool { return isRule && (role == bare || role == visited) }
+	r.settle(l.text, readingOf(l.text).ofPathsOnly(), setting{accounts: accounts})
 }

@@ -33,7 +33,8 @@ func workflowName(title string) string {
 
 // namesWorkflow reports whether an item under a title of several workflows is one of them, and not a step.
 func (t *topic) namesWorkflow(l, next line) bool {
-	return t.holdsWorkflows && !t.first.isItem() && (l.titled || (next.isItem() && next.indent > l.indent) || arrow.MatchString(l.text) || then.MatchString(l.text))
+	hasList := l.titled || next.isItem() && next.indent > l.indent
+	return t.holdsWorkflows && !t.first.isItem() && (hasList || arrow.MatchString(l.text) || then.MatchString(l.text))
 }
 
 // stepsEndAt reports whether l follows a workflow's list. What comes after it may exclude again.
@@ -120,7 +121,8 @@ func (r *reader) readInlineWorkflow(sentence string, expected bool) bool {
 	if m := workflowLabel.FindStringIndex(sentence); m != nil {
 		body, expected = strings.TrimLeft(sentence[m[1]:], "*_ "), true
 	}
-	if label, rest, cut := strings.Cut(strings.Replace(body, ":** ", ": ", 1), ": "); cut && !arrow.MatchString(label) && !then.MatchString(label) {
+	label, rest, cut := strings.Cut(strings.Replace(body, ":** ", ": ", 1), ": ")
+	if cut && !arrow.MatchString(label) && !then.MatchString(label) {
 		name, body, expected = label, rest, expected || kindOf(label) == workflow
 	}
 	opening := firstStep.FindStringSubmatch(body)
@@ -140,7 +142,10 @@ func (r *reader) readInlineWorkflow(sentence string, expected bool) bool {
 	if !expected && (isOtherwise || (len(steps) < 3 && opening == nil)) {
 		return false
 	}
-	if _, forbids := excludedBy(sentence); len(steps) < 2 || readingOf(name).forbids || (forbids && (mayForbid(name) || (!expected && !isWalk(steps, opening != nil)))) {
+	if len(steps) < 2 || readingOf(name).forbids {
+		return false
+	}
+	if _, forbids := excludedBy(sentence); forbids && (mayForbid(name) || !expected && !isWalk(steps, opening != nil)) {
 		return false
 	}
 	r.plan.Workflows = append(r.plan.Workflows, spec.Workflow{Name: workflowName(name), Steps: steps})

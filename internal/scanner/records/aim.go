@@ -27,7 +27,8 @@ func (t *Tracker) Aim(ctx context.Context, user User, deletion endpoint.Template
 			entries := r.entriesOf(shown)
 			for _, e := range entries {
 				offers := slices.ContainsFunc(e.controls, func(c markedControl) bool { return c.Method+" "+pathshape.Of(c.Path()) == route })
-				if aimed, fits := withID(deletion, e.reference, t.marker); offers && fits && !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest()) {
+				aimed, fits := withID(deletion, e.reference, t.marker)
+				if offers && fits && !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest()) {
 					t.aimed[route] = true
 					return aimed, true
 				}

@@ -44,7 +44,7 @@ func pathOf(address string) string {
 	return address
 }
 
-// Indicators is what a reply shows of whether its visitor is logged in.
+// Indicators are what a reply shows of whether its visitor is logged in.
 type Indicators struct {
 	Status int  `json:"status"`
 	Form   bool `json:"form,omitempty"`
@@ -63,7 +63,7 @@ func (l Indicators) betterThan(other Indicators) bool {
 	return !succeeded(other.Status) || (other.Form && !l.Form) || (l.Logout && !other.Logout)
 }
 
-// ShowsMore reports whether one reply looks like a logged-in view, and the other of a logged-out one.
+// ShowsMore reports whether one reply looks like a logged-in view, and the other like a logged-out one.
 func ShowsMore(loggedIn, anonymous *endpoint.Response) bool {
 	return indicatorsOf(loggedIn).betterThan(indicatorsOf(anonymous))
 }

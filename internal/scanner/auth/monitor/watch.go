@@ -110,7 +110,9 @@ func (w *Watch) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respo
 func (w *Watch) takeComparison(req endpoint.Request, resp *endpoint.Response) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if (w.state.CheckURL != "" && w.state.AnonymousBody == 0) || w.state.Exhausted() || req.Probe || req.Token != nil || req.Method != http.MethodGet || !succeeded(resp.Status) {
+	found := w.state.CheckURL != "" && w.state.AnonymousBody == 0
+	isPage := !req.Probe && req.Token == nil && req.Method == http.MethodGet && succeeded(resp.Status)
+	if found || w.state.Exhausted() || !isPage {
 		return false
 	}
 	w.state.Compared++

@@ -84,7 +84,8 @@ func (m *method) grantIn(result browser.Result) session.Grant {
 	}
 	for _, entry := range result.Storage {
 		isJWT := strings.HasPrefix(entry.Value, "eyJ") && redact.WebToken.FindString(entry.Value) == strings.TrimRight(entry.Value, "=")
-		if grant.Bearer == "" && len(grant.Headers) == 0 && isJWT && !m.gate.Outside(entry.Origin) && !strings.Contains(strings.ToLower(entry.Key), "refresh") {
+		isAccessToken := isJWT && !m.gate.Outside(entry.Origin) && !strings.Contains(strings.ToLower(entry.Key), "refresh")
+		if grant.Bearer == "" && len(grant.Headers) == 0 && isAccessToken {
 			grant.Bearer = entry.Value
 		}
 	}

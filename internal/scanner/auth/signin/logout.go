@@ -65,5 +65,6 @@ func endsOwnSession(address, label string) bool {
 		return false
 	}
 	place := u.RequestURI()
-	return (logoutLabel.MatchString(label) || logoutAddress.MatchString(place)) && !namesRecord.MatchString(place) && !otherSessions.MatchString(place+" "+label)
+	logsOut := logoutLabel.MatchString(label) || logoutAddress.MatchString(place)
+	return logsOut && !namesRecord.MatchString(place) && !otherSessions.MatchString(place+" "+label)
 }

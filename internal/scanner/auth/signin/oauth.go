@@ -54,17 +54,19 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 			grant.Set("client_secret", m.auth.ClientSecret)
 		}
 	}
-	reply, err := m.send(ctx, g, Password, endpoint.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())})
+	request := endpoint.Request{Method: http.MethodPost, URL: address.String(), Header: header, Body: []byte(grant.Encode())}
+	reply, err := m.send(ctx, g, Password, request)
 	if err != nil {
 		return monitor.Login{}, err
 	}
 	token, code := textAt(reply.Body, "access_token"), oauthError.FindString(textAt(reply.Body, "error"))
+	mayBeClient := code != "invalid_grant" && !grant.Has("password") && reply.Status < http.StatusInternalServerError
 	switch {
 	case token != "" && httpguts.ValidHeaderFieldValue(token):
 		return monitor.Login{Session: session.Saved{Grant: session.Grant{
 			Bearer: token, Refresh: textAt(reply.Body, "refresh_token"), RenewAt: renewalTime(reply.Body, token),
 		}}}, nil
-	case basic && (code == "invalid_client" || (code != "invalid_grant" && !grant.Has("password") && reply.Status < http.StatusInternalServerError)):
+	case basic && (code == "invalid_client" || mayBeClient):
 		// Some servers read a client's secret only from the body. A password goes again only if it was not what was refused.
 		m.secretInBody = true
 		return m.requestToken(ctx, g, address, grant)
