@@ -36,7 +36,8 @@ func fetchLogo(ctx context.Context, guard netguard.Guard, address string) (*docu
 		return nil, errors.New("its address is not valid")
 	}
 	request.Header.Set("User-Agent", "Assay/"+platform.Version)
-	client := http.Client{Timeout: logoTimeout, Transport: &http.Transport{DialContext: guard.DialContext, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10}}
+	transport := &http.Transport{DialContext: guard.DialContext, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10}
+	client := http.Client{Timeout: logoTimeout, Transport: transport}
 	response, err := client.Do(request)
 	if _, refused := errors.AsType[*netguard.RefusedError](err); refused {
 		return nil, errors.New("its address is not a public one, and the operator has not allowed it")
