@@ -36,5 +36,6 @@ type Attachment struct {
 func IsMailAddress(text string) bool {
 	const longest = 254
 	parsed, err := mail.ParseAddress(text)
-	return err == nil && parsed.Address == text && len(text) <= longest && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
+	hasOddCharacter := strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
+	return err == nil && parsed.Address == text && len(text) <= longest && !hasOddCharacter
 }

@@ -51,7 +51,8 @@ func loadBaseline(ctx context.Context, c *client.Client, name string, request *s
 func sameOrigin(scanned, typed string) bool {
 	earlier, err := target.ParseAddress("", scanned)
 	candidates, otherErr := target.ParseAddress("", typed)
-	return err != nil || otherErr != nil || slices.ContainsFunc(candidates, func(a target.Address) bool { return a.Origin() == earlier[0].Origin() })
+	sameOrigin := func(a target.Address) bool { return a.Origin() == earlier[0].Origin() }
+	return err != nil || otherErr != nil || slices.ContainsFunc(candidates, sameOrigin)
 }
 
 func fingerprintOf(f wire.FindingDetail) string { return f.Fingerprint }

@@ -46,7 +46,7 @@ func (c connection) with(ctx context.Context, env Env, use func(*client.Client) 
 	}
 	address, key := strings.TrimRight(env.getenv("ASSAY_URL"), "/"), env.getenv("ASSAY_API_KEY")
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || !slices.Contains([]string{"http", "https"}, parsed.Scheme) || !strings.HasSuffix(parsed.Path, api.Prefix) {
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" || !strings.HasSuffix(parsed.Path, api.Prefix) {
 		return usage("ASSAY_URL must be an http or https address that ends in %s, such as http://127.0.0.1:8080%[1]s", api.Prefix)
 	}
 	if key == "" {

@@ -24,7 +24,8 @@ func createReportCommand(env Env) *cobra.Command {
 	var cmd *cobra.Command
 	cmd = command("create SCAN", "Make a report of a completed scan, wait for it, and print its id", func(ctx context.Context, args []string) error {
 		request := requestFor(args[0])
-		if named := report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(output), "."))); request.Format == "" && slices.Contains(report.Formats, named) {
+		named := report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(output), ".")))
+		if request.Format == "" && slices.Contains(report.Formats, named) {
 			request.Format = named
 		}
 		if err := problem.First(conn.checkFlags(env, cmd), checkWritable(output)); err != nil {

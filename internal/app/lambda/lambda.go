@@ -99,7 +99,7 @@ func Network(getenv func(string) string) netguard.Network {
 	return network
 }
 
-// OpenStack wires a deployment for the operator of a deployed stack, from its outputs.
+// OpenStack wires a Deployment for the operator of a stack, from its outputs.
 func OpenStack(ctx context.Context, stack string, logger *slog.Logger) (Deployment, error) {
 	session, err := aws.Connect(ctx, "")
 	if err != nil {
@@ -144,7 +144,8 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 	if settings.ReportDays, err = strconv.Atoi(cmp.Or(getenv("ASSAY_REPORT_DAYS"), "0")); err != nil || settings.ReportDays < 0 {
 		return settings, errors.New("ASSAY_REPORT_DAYS must be a number of days")
 	}
-	if settings.MaxScans, err = strconv.Atoi(cmp.Or(getenv("ASSAY_MAX_SCANS"), "0")); err != nil || settings.MaxScans < 0 || settings.MaxScans > service.MostScans {
+	settings.MaxScans, err = strconv.Atoi(cmp.Or(getenv("ASSAY_MAX_SCANS"), "0"))
+	if err != nil || settings.MaxScans < 0 || settings.MaxScans > service.MostScans {
 		return settings, fmt.Errorf("ASSAY_MAX_SCANS must be from 1 to %d", service.MostScans)
 	}
 	return settings, nil
@@ -161,7 +162,7 @@ func Start[In, Out any](build func(Deployment) func(context.Context, In) (Out, e
 	})
 }
 
-// StartAlone is Start for a function that has no deployment: no table, and no AWS session.
+// StartAlone is Start for a function that needs no Deployment: no table, and no AWS session.
 func StartAlone[In, Out any](build func(*slog.Logger) (func(context.Context, In) (Out, error), error)) {
 	var level slog.Level
 	levelErr := level.UnmarshalText([]byte(cmp.Or(os.Getenv("ASSAY_LOG_LEVEL"), "info")))

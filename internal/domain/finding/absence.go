@@ -26,7 +26,8 @@ func retestPartition(accountID, scanID string) string { return accountID + "#" +
 func (s Service) RecordRetests(ctx context.Context, lease scan.Lease, origins []string, retests []outcome.Retest) error {
 	absent := slices.DeleteFunc(slices.Clone(retests), func(r outcome.Retest) bool { return r.Result == outcome.Vulnerable })
 	for batch := range slices.Chunk(absent, batchSize) {
-		if err := lease.Commit(ctx, func(owner *scan.Scan) ([]table.Op, error) { return s.addAbsences(ctx, *owner, origins, batch) }); err != nil {
+		add := func(owner *scan.Scan) ([]table.Op, error) { return s.addAbsences(ctx, *owner, origins, batch) }
+		if err := lease.Commit(ctx, add); err != nil {
 			return err
 		}
 	}

@@ -87,7 +87,8 @@ func (s Service) Latest(ctx context.Context, caller account.Caller, target strin
 		if err != nil {
 			return Scan{}, false, err
 		}
-		if listed.Value.DryRun || listed.Value.Status != status || listed.Value.Type != kind || listed.Key.Sort == after || !SameTarget(listed.Value.Target, strings.ToLower(target)) {
+		otherKind := listed.Value.DryRun || listed.Value.Status != status || listed.Value.Type != kind
+		if otherKind || listed.Key.Sort == after || !SameTarget(listed.Value.Target, strings.ToLower(target)) {
 			continue
 		}
 		full, err := table.LoadOrNew[Scan](ctx, s.Table, scanKey(caller.AccountID, listed.Key.Sort))

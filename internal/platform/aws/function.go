@@ -32,7 +32,8 @@ func (f Function) Send(ctx context.Context, event any) error {
 	if err != nil {
 		return err
 	}
-	if _, err := f.client.Invoke(ctx, &lambda.InvokeInput{FunctionName: &f.name, InvocationType: types.InvocationTypeEvent, Payload: payload}); err != nil {
+	input := &lambda.InvokeInput{FunctionName: &f.name, InvocationType: types.InvocationTypeEvent, Payload: payload}
+	if _, err := f.client.Invoke(ctx, input); err != nil {
 		return fmt.Errorf("invoke %s: %w", f.name, err)
 	}
 	return nil

@@ -40,7 +40,8 @@ func (b Blobs) OpenLink(token string) (io.ReadCloser, platform.Download, error) 
 	var granted link
 	payload, signature, _ := strings.Cut(token, ".")
 	grant, err := base64.RawURLEncoding.DecodeString(payload)
-	if err != nil || !hmac.Equal([]byte(signature), []byte(b.sign(payload))) || json.Unmarshal(grant, &granted) != nil || b.clock().Unix() >= granted.Until {
+	signed := err == nil && hmac.Equal([]byte(signature), []byte(b.sign(payload)))
+	if !signed || json.Unmarshal(grant, &granted) != nil || b.clock().Unix() >= granted.Until {
 		return nil, platform.Download{}, platform.ErrNoBlob
 	}
 	path, err := b.path(granted.Blob)

@@ -104,7 +104,7 @@ func (n *node) String() string {
 	return n.text
 }
 
-// keyword gives a keyword in lower case. It is cut short, since references may repeat it without end.
+// keyword gives a scalar in lower case. It is cut short, since references may repeat it without end.
 func (n *node) keyword() string {
 	return strings.ToLower(strings.TrimSpace(n.String()[:min(len(n.String()), maxShown)]))
 }

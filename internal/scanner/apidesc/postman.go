@@ -85,7 +85,8 @@ func addressOf(address *node) string {
 		}
 		return cmp.Or(parts.String(), strings.Join(texts, separator))
 	}
-	if written := cmp.Or(address.String(), address.get("raw").String()); written != "" || address.get("host") == nil && address.get("path") == nil {
+	written := cmp.Or(address.String(), address.get("raw").String())
+	if written != "" || address.get("host") == nil && address.get("path") == nil {
 		return strings.TrimSpace(written)
 	}
 	base := join(address.get("host"), ".")

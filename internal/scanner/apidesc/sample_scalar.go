@@ -30,8 +30,9 @@ var (
 
 func (s *sampler) sampleScalar(at valueSpec, flat schema) *node {
 	typeName := flat.typeName()
+	isRawContent := flat.get("contentMediaType") != nil && flat.get("contentEncoding") == nil
 	switch {
-	case typeName == "file" || flat.get("format").keyword() == "binary" || flat.get("contentMediaType") != nil && flat.get("contentEncoding") == nil:
+	case typeName == "file" || flat.get("format").keyword() == "binary" || isRawContent:
 		return &node{kind: text, text: s.marker, isFile: true}
 	case len(at.example.String()) > maxRequest:
 		return textNode(s.sampleText(at.name, flat))

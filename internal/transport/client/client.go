@@ -145,7 +145,8 @@ func (c *Client) try(request *http.Request, backoff time.Duration) (_ *http.Resp
 	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&envelope) == nil && envelope.Error != nil {
 		err = envelope.Error
 	}
-	if seconds, invalid := strconv.Atoi(response.Header.Get("Retry-After")); invalid == nil && response.StatusCode == http.StatusTooManyRequests {
+	seconds, invalid := strconv.Atoi(response.Header.Get("Retry-After"))
+	if invalid == nil && response.StatusCode == http.StatusTooManyRequests {
 		return nil, time.Duration(min(max(1, seconds), 60)) * time.Second, err
 	}
 	if response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {

@@ -60,7 +60,8 @@ func triageFinding(c *call) (reply, error) {
 	}
 	var change finding.Change
 	status := finding.Status(c.posted("status"))
-	if string(status) != c.posted("shown_status") || (status == finding.Accepted && c.posted("accepted_until") != c.posted("shown_accepted_until")) {
+	dateChanged := c.posted("accepted_until") != c.posted("shown_accepted_until")
+	if string(status) != c.posted("shown_status") || (status == finding.Accepted && dateChanged) {
 		change.Status = status
 	}
 	if change.Status == finding.Accepted {

@@ -124,7 +124,8 @@ func readPress(form url.Values) (*chat.Request, *slackapi.Msg, error) {
 	if form.Has("ssl_check") {
 		return nil, nil, nil
 	}
-	if err := json.Unmarshal([]byte(form.Get("payload")), &in); err != nil || in.Type != string(slackapi.InteractionTypeBlockActions) || len(in.Actions) == 0 {
+	err := json.Unmarshal([]byte(form.Get("payload")), &in)
+	if err != nil || in.Type != string(slackapi.InteractionTypeBlockActions) || len(in.Actions) == 0 {
 		return nil, nil, err
 	}
 	return &chat.Request{

@@ -52,7 +52,8 @@ func (s Service) post(ctx context.Context, job jobs.Job) error {
 	}
 	current := record.Value
 	refusal, err := s.send(ctx, job.AccountID, current, n.Channel, n.At, m)
-	if fallback := current.Settings.Channels.Default; err == nil && refusal != "" && refusal != revokedRefusal && fallback != "" && fallback != n.Channel {
+	fallback := current.Settings.Channels.Default
+	if err == nil && refusal != "" && refusal != revokedRefusal && fallback != "" && fallback != n.Channel {
 		_, err = s.send(ctx, job.AccountID, current, fallback, n.At, s.undeliveredMessage(n, m.heading, refusal))
 	}
 	return err

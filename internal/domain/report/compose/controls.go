@@ -70,7 +70,8 @@ func (f Facts) Assessments() []Assessment {
 			control.FindingIDs, control.Tested, control.Untested = each(control.findings, finding.Detail.ID), []string{}, []string{}
 			for _, class := range f.Coverage.Classes {
 				// Coverage is by class, so a class of which only some checks bear on the control shows nothing about it.
-				if checks := f.Controls[class.Name]; len(checks) == 0 || slices.ContainsFunc(checks, func(m outcome.Compliance) bool { return !bears(m) }) {
+				checks := f.Controls[class.Name]
+				if len(checks) == 0 || slices.ContainsFunc(checks, func(m outcome.Compliance) bool { return !bears(m) }) {
 					continue
 				}
 				if class.Status != outcome.Skipped {

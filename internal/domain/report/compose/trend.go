@@ -14,7 +14,8 @@ const trendColumns = 12
 
 // Completed gives the year's completed scans of one type, up to the report's own, which is the last.
 func (f Facts) Completed() []scan.Scan {
-	return slices.DeleteFunc(slices.Clone(f.Year), func(s scan.Scan) bool { return s.Status != scan.Completed || s.Type != f.Scan.Type || s.ID > f.Scan.ID })
+	incomparable := func(s scan.Scan) bool { return s.Status != scan.Completed || s.Type != f.Scan.Type || s.ID > f.Scan.ID }
+	return slices.DeleteFunc(slices.Clone(f.Year), incomparable)
 }
 
 // change says what is new and what is gone, or gives "" for a first scan.

@@ -155,7 +155,7 @@ func (e *exploration) replayPath(ctx context.Context, path []uint64) error {
 	return nil
 }
 
-// activate activates a control that is present, and records what came of it.
+// activate clicks or fills a control that is present, and records what came of it.
 func (e *exploration) activate(ctx context.Context, next queuedControl) error {
 	e.path = append(slices.Clone(next.path), next.id)
 	e.traffic.setCause(cause{label: next.Label, stayOnPage: true, dropMessages: !e.maySendMessages(e.currentURL, next.control)})

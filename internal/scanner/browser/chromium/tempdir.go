@@ -39,7 +39,7 @@ func removeAbandonedDirs() {
 	if dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !isAbandoned(dir) }); len(dirs) == 0 {
 		return
 	}
-	// chromedp names the profile's folder. Chromium links from there to its socket, which is two levels below the dir.
+	// chromedp names the profile's folder. Chromium links from there to its socket, which is two levels below our folder.
 	profiles, _ := filepath.Glob(filepath.Join(os.TempDir(), "chromedp-runner*"))
 	for _, profile := range profiles {
 		socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket"))

@@ -104,7 +104,8 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	req := endpoint.Request{Method: r.Method, URL: r.RequestURI, Header: t.outgoing(r.Header), Body: body, Label: t.cause().label}
 	u, announced := t.useOf(r)
-	req.Control = endpoint.Control{Form: u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet, Embedded: u.isStatic() || u.isImage()}
+	isForm := u.kind == network.ResourceTypeDocument && r.Method != http.MethodGet
+	req.Control = endpoint.Control{Form: isForm, Embedded: u.isStatic() || u.isImage()}
 	req.Control.Button = req.Label != "" && !req.Control.Embedded
 	trace := t.tracer.Load()
 	req.Probe = trace != nil

@@ -12,7 +12,7 @@ const (
 	maxChain = 200
 )
 
-// tolerantParser builds a rough syntax tree of what the parser refuses: TypeScript, JSX
+// tolerantParser builds a rough syntax tree of what the strict parser refuses: TypeScript, JSX
 // and broken code. It keeps the expressions and functions that it can make out,
 // and steps over the rest. Every variable is taken for a global.
 //
