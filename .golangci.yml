@@ -26,6 +26,7 @@ linters:
     - gocritic
     - godox
     - intrange
+    - lll
     - nolintlint
     - revive
     - unconvert
@@ -36,6 +37,8 @@ linters:
     errcheck:
       # A failed write to a terminal or to a departed client leaves nothing to do.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -44,83 +47,131 @@ linters:
       forbid:
         - pattern: ^(http\.(Get|Head|Post|PostForm|Client|DefaultClient|Transport|DefaultTransport)|(net|tls)\.Dial.*)$
           msg: the scanner reaches the network only through the gate
-    # Imports point down this list: devtools, app, transport, pipeline, domain (notify, report,
-    # finding, scan, target, account), scanner, scanmodel, platform.
+    # Imports point down the layers of docs/architecture.md. Tests may import anything.
     depguard:
       rules:
-        platform:
-          files: ["**/internal/platform/**"]
+        devtools:
+          files: ["$all", "!**/internal/devtools/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/devtools, desc: no product binary links the development tools}
+        test-helpers:
+          files: ["$all", "!**/internal/devtools/**", "!**/*test/**", "!$test"]
+          deny:
+            - {pkg: testing, desc: only tests and their helpers import it}
+        transport:
+          files: ["**/internal/transport/**", "!$test"]
           list-mode: lax
-          allow: [assay/internal/platform]
-          deny: [{pkg: assay/, desc: the platform imports nothing above it}]
-        scanmodel:
-          files: ["**/internal/scanmodel/**"]
+          allow: [assay/internal/transport, assay/internal/domain, assay/internal/scanmodel, assay/internal/platform]
+          deny: [{pkg: assay/, desc: "a transport calls the domain, and links no scanner"}]
+        pipeline:
+          files: ["**/internal/pipeline/**", "!$test"]
           list-mode: lax
-          allow: [assay/internal/scanmodel]
-          deny: [{pkg: assay/, desc: scanmodel holds plain types only}]
+          allow: [assay/internal/pipeline, assay/internal/domain, assay/internal/scanner, assay/internal/scanmodel, assay/internal/platform]
+          deny: [{pkg: assay/, desc: "the pipeline knows no transport and no deployment"}]
+        domain:
+          files: ["**/internal/domain/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/domain, assay/internal/scanmodel, assay/internal/platform]
+          deny: [{pkg: assay/, desc: "the domain and the scanner meet only in the pipeline"}]
         scanner:
           files: ["**/internal/scanner/**", "!$test"]
           list-mode: lax
           allow: [assay/internal/scanner, assay/internal/scanmodel, assay/internal/platform/model$, assay/internal/platform/netguard, assay/internal/platform/textfile]
           deny: [{pkg: assay/, desc: "the scanner knows nothing of accounts, tables or the API"}]
-        domain:
-          files: ["**/internal/domain/**", "!**/*test/**", "!$test"]
+        scanmodel:
+          files: ["**/internal/scanmodel/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/scanmodel]
+          deny: [{pkg: assay/, desc: "plain types import no other layer"}]
+        platform:
+          files: ["**/internal/platform/**", "!$test"]
+          list-mode: lax
+          allow: [assay/internal/platform]
+          deny: [{pkg: assay/, desc: "the platform imports nothing above it"}]
+
+        # Inside the domain. Each rule holds for its layer and all below it.
+        below-service:
+          files: ["**/internal/domain/{notify,report,finding,scan,target,account}/**", "!$test"]
           deny:
-            - {pkg: assay/internal/pipeline, desc: the domain imports nothing above it}
-            - {pkg: assay/internal/transport, desc: the domain imports nothing above it}
-            - {pkg: assay/internal/scanner$, desc: only the pipeline runs the scanner}
-        account:
+            - {pkg: assay/internal/domain/service, desc: imports point down}
+        below-notify:
+          files: ["**/internal/domain/{report,finding,scan,target,account}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/domain/notify, desc: imports point down}
+        below-report:
+          files: ["**/internal/domain/{finding,scan,target,account}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/domain/report, desc: imports point down}
+        below-finding:
+          files: ["**/internal/domain/{scan,target,account}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/domain/finding, desc: imports point down}
+        below-scan:
+          files: ["**/internal/domain/{target,account}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/domain/scan, desc: imports point down}
+        below-target:
           files: ["**/internal/domain/account/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/platform, assay/internal/domain/account]
-          deny: [{pkg: assay/, desc: account imports only the platform}]
-        target:
-          files: ["**/internal/domain/target/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/domain/account]
-          deny: [{pkg: assay/internal/domain, desc: target imports only what is below it}]
-        scan:
-          files: ["**/internal/domain/scan/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/domain/account, assay/internal/domain/target]
-          deny: [{pkg: assay/internal/domain, desc: scan imports only what is below it}]
-        finding:
-          files: ["**/internal/domain/finding/**", "!$test"]
           deny:
-            - {pkg: assay/internal/domain/report, desc: finding imports only what is below it}
-            - {pkg: assay/internal/domain/notify, desc: finding imports only what is below it}
-            - {pkg: assay/internal/domain/service, desc: finding imports only what is below it}
-        report:
-          files: ["**/internal/domain/report/**", "!**/*test/**", "!$test"]
+            - {pkg: assay/internal/domain/target, desc: imports point down}
+
+        # Inside the scanner, in the same way.
+        below-scanner-root:
+          files: ["**/internal/scanner/*/**", "!$test"]
           deny:
-            - {pkg: assay/internal/domain/notify, desc: report imports only what is below it}
-            - {pkg: assay/internal/domain/service, desc: report imports only what is below it}
-        notify:
-          files: ["**/internal/domain/notify/**", "!**/*test/**", "!$test"]
-          deny: [{pkg: assay/internal/domain/service, desc: notify imports only what is below it}]
-        pipeline:
-          files: ["**/internal/pipeline/**", "!$test"]
-          deny: [{pkg: assay/internal/transport, desc: the pipeline knows no way in}]
-        transport:
-          files: ["**/internal/transport/**", "!**/*test/**", "!$test"]
+            - {pkg: assay/internal/scanner$, desc: imports point down}
+        below-scanner-phase:
+          files: ["**/internal/scanner/*/**", "!**/internal/scanner/phase/**", "!$test"]
           deny:
-            - {pkg: assay/internal/pipeline, desc: the functions of the API and the dashboard do not link the checks}
-            - {pkg: assay/internal/scanner, desc: the functions of the API and the dashboard do not link the checks}
-            - {pkg: assay/internal/domain/report/render, desc: the functions of the API and the dashboard link no renderer or font}
-        below-app:
-          files: ["**/internal/{transport,pipeline,domain}/**", "!**/*test/**", "!$test"]
+            - {pkg: assay/internal/scanner/phase, desc: imports point down}
+        below-scanner-agent:
+          files: ["**/internal/scanner/*/**", "!**/internal/scanner/{agent,phase}/**", "!$test"]
           deny:
-            - {pkg: assay/internal/app, desc: only app wires the product together}
-            - {pkg: assay/internal/platform/local, desc: only a home chooses adapters}
-            - {pkg: assay/internal/platform/aws, desc: only a home chooses adapters}
-        devtools:
-          files: ["$all", "!**/internal/devtools/**", "!**/*test/**", "!$test"]
-          deny: [{pkg: assay/internal/devtools, desc: no product binary links the tools for testing it}]
-        practice:
-          files: ["**/internal/devtools/practice/**", "**/internal/app/demo/**", "!$test"]
-          list-mode: lax
-          allow: [assay/internal/devtools/practice, assay/internal/app/demo, assay/internal/scanmodel/spec]
-          deny: [{pkg: assay/, desc: the practice sites stand alone}]
+            - {pkg: assay/internal/scanner/agent, desc: imports point down}
+        below-scanner-checks:
+          files: ["**/internal/scanner/*/**", "!**/internal/scanner/{agent,checks,phase}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/scanner/checks, desc: imports point down}
+        below-scanner-check:
+          files: ["**/internal/scanner/*/**", "!**/internal/scanner/{agent,check,checks,phase,proof}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/scanner/check$, desc: imports point down}
+            - {pkg: assay/internal/scanner/check/, desc: imports point down}
+            - {pkg: assay/internal/scanner/proof, desc: imports point down}
+        below-scanner-crawl:
+          files: ["**/internal/scanner/*/**", "!**/internal/scanner/{agent,apidesc,auth,browser,check,checks,crawl,phase,portscan,proof,records,preflight}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/scanner/crawl, desc: imports point down}
+            - {pkg: assay/internal/scanner/apidesc, desc: imports point down}
+            - {pkg: assay/internal/scanner/auth, desc: imports point down}
+            - {pkg: assay/internal/scanner/browser, desc: imports point down}
+            - {pkg: assay/internal/scanner/records, desc: imports point down}
+            - {pkg: assay/internal/scanner/portscan, desc: imports point down}
+        below-scanner-gate:
+          files: ["**/internal/scanner/*/**", "!**/internal/scanner/{agent,apidesc,auth,browser,check,checks,crawl,gate,phase,portscan,proof,records,preflight}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/scanner/gate, desc: imports point down}
+        no-io:
+          files: ["**/internal/scanner/{instructions,endpoint,page,lexicon,redact}/**", "**/internal/scanmodel/**", "!$test"]
+          deny:
+            - {pkg: os$, desc: this layer does no I/O}
+            - {pkg: assay/internal/platform/netguard, desc: this layer does no I/O}
+
+        # What each binary links.
+        adapters:
+          files: ["**/internal/{transport,pipeline,domain}/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/platform/local, desc: only app chooses adapters}
+            - {pkg: assay/internal/platform/aws, desc: only app chooses adapters}
+        lambda:
+          files: ["**/internal/app/lambda/**", "**/functions/**", "!$test"]
+          deny:
+            - {pkg: assay/internal/platform/local, desc: SQLite stays out of the Lambda functions}
+            - {pkg: assay/internal/app/local, desc: SQLite stays out of the Lambda functions}
+            - {pkg: assay/internal/app/demo, desc: SQLite stays out of the Lambda functions}
+        sqlite:
+          files: ["$all", "!**/internal/{platform/local,app/demo,devtools}/**", "!$test"]
+          deny: [{pkg: modernc.org/sqlite, desc: SQLite stays out of the Lambda functions}]
         single-sign-on:
           files: ["$all", "!**/internal/transport/dashboard/**", "!$test"]
           deny: [{pkg: assay/internal/domain/account/sso, desc: API functions do not link OpenID Connect}]
@@ -137,12 +188,9 @@ linters:
             - {pkg: assay/internal/domain/report/produce, desc: API functions link no renderer or font}
             - {pkg: html/template, desc: its reflection doubles the size of the API functions}
             - {pkg: text/template, desc: its reflection doubles the size of the API functions}
-        lambda:
-          files: ["**/internal/app/lambda/**", "**/functions/**", "!$test"]
-          deny:
-            - {pkg: assay/internal/platform/local, desc: SQLite stays out of the Lambda functions}
-            - {pkg: assay/internal/app/local, desc: SQLite stays out of the Lambda functions}
-            - {pkg: assay/internal/app/demo, desc: SQLite stays out of the Lambda functions}
+        dashboard:
+          files: ["**/internal/transport/dashboard/**", "!$test"]
+          deny: [{pkg: assay/internal/domain/report/render, desc: the dashboard's function links no renderer or font}]
         aws-sdk:
           files: ["$all", "!**/internal/platform/aws/**", "!**/internal/platform/model/bedrock/**", "!$test"]
           deny: [{pkg: github.com/aws/aws-sdk-go-v2, desc: only platform/aws and the Bedrock adapter speak to AWS}]
@@ -169,9 +217,6 @@ linters:
             - "!**/functions/{reconnaissance,discovery,validation}/**"
             - "!$test"
           deny: [{pkg: assay/internal/platform/model/provider, desc: only the command and the phases' functions link the models' SDKs}]
-        sqlite:
-          files: ["$all", "!**/internal/platform/local/**", "!**/internal/app/demo/**", "!**/internal/devtools/practice/**", "!$test"]
-          deny: [{pkg: modernc.org/sqlite, desc: SQLite stays out of the Lambda functions}]
         test-only:
           files: ["$all", "!$test"]
           deny: [{pkg: pgregory.net/rapid, desc: its licence keeps it to tests}]
