@@ -25,7 +25,10 @@ type shell struct {
 	world *nettest.World
 }
 
-func newShell(t *testing.T) shell { return shell{t, map[string]string{}, &nettest.World{}} }
+// newShell has no browser, which every scan would otherwise start.
+func newShell(t *testing.T) shell {
+	return shell{t, map[string]string{"ASSAY_BROWSER": "off"}, &nettest.World{}}
+}
 
 func remoteShell(t *testing.T, user harness.User) shell {
 	s := newShell(t)
@@ -87,7 +90,9 @@ type scanResult struct {
 
 func TestDemoPrintsProvenFindings(t *testing.T) {
 	t.Parallel()
-	demo := newShell(t).run("demo", "--exit").exits(0, "CRITICAL  SQL injection", "proven", "curl ", "Not tested:")
+	s := newShell(t)
+	delete(s.env, "ASSAY_BROWSER")
+	demo := s.run("demo", "--exit").exits(0, "CRITICAL  SQL injection", "proven", "curl ", "Not tested:")
 	if got, want := strings.Count(demo.stdout, "(CVSS "), len(bookshop.Expected()); got != want || strings.Contains(demo.stdout, "\x1b") {
 		t.Errorf("%d findings, want %d, in plain text:\n%s", got, want, demo.stdout)
 	}

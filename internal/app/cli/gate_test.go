@@ -86,7 +86,8 @@ func TestAPipelineThatKeepsNoState(t *testing.T) {
 	t.Parallel()
 	s, folder := newShell(t), t.TempDir()
 	gate := func(site *bookshop.Site, more ...string) ran {
-		return s.run(append([]string{"scan", site.URL, "--config", loginConfig(t, site), "--application", "shop", "--fail-on", "high"}, more...)...)
+		return s.run(append([]string{"scan", site.URL, "--config", loginConfig(t, site), "--application", "shop", "--fail-on", "high",
+			"--include", "/catalogue", "--include", "/members", "--include", "/sample"}, more...)...)
 	}
 	preview := func(mended ...string) *bookshop.Site {
 		site := harness.Site(t, bookshop.Options{})
@@ -103,7 +104,8 @@ func TestAPipelineThatKeepsNoState(t *testing.T) {
 	for range 2 {
 		gate(flawed, "--baseline", baseline, "--format", "sarif", "--output", sarif).exits(3, "1 new or returned finding", "/catalogue")
 	}
-	if written := string(porttest.Must(os.ReadFile(sarif))); strings.Count(written, "primaryLocationLineHash") != len(bookshop.Expected()) {
+	inBaseline := len(decode[scanResult](t, string(porttest.Must(os.ReadFile(baseline)))).Findings)
+	if written := string(porttest.Must(os.ReadFile(sarif))); strings.Count(written, "primaryLocationLineHash") != inBaseline+1 {
 		t.Errorf("the SARIF file:\n%s", written)
 	}
 	gate(preview("/catalogue"), "--baseline", baseline, "--instructions", "skip /sample").exits(4, "/sample")

@@ -36,7 +36,7 @@ func TestAScanInThisProcessAsksTheConfiguredModel(t *testing.T) {
 	}))
 	defer site.Close()
 	s := newShell(t)
-	s.env["ASSAY_MODEL_PROVIDER"], s.env["ASSAY_MODEL"], s.env["ASSAY_MODEL_URL"], s.env["ASSAY_BROWSER"] = "openai", "local", provider.URL, "off"
+	s.env["ASSAY_MODEL_PROVIDER"], s.env["ASSAY_MODEL"], s.env["ASSAY_MODEL_URL"] = "openai", "local", provider.URL
 	if ran := s.run("scan", site.URL, "--rate", "1000"); !asked.Load() {
 		t.Errorf("the model was not asked:\n%s%s", ran.stdout, ran.stderr)
 	}

@@ -18,7 +18,7 @@ func TestReportCommands(t *testing.T) {
 		"as a client": func(t *testing.T) shell { return remoteShell(t, harness.Start(t).NewUser()) },
 		"with --data": func(t *testing.T) shell {
 			s := newShell(t)
-			s.env["ASSAY_DATA"], s.env["ASSAY_BROWSER"] = t.TempDir(), "off"
+			s.env["ASSAY_DATA"] = t.TempDir()
 			return s
 		},
 	} {

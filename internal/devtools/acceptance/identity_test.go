@@ -86,7 +86,7 @@ func TestPreviewHostsShareTriageButNotFixes(t *testing.T) {
 	main.Mend(xss, "/billing") // so this flaw is the pull request's own
 	preview.Mend(traversal, "/sample")
 	scanOf := func(site *bookshop.Site) string {
-		request := harness.FastScan(site)
+		request := harness.FastScan(site, "/billing", "/sample", "/out", "/search", "/catalogue")
 		request.Application = "shop"
 		return user.Scan(request)
 	}

@@ -12,9 +12,10 @@ import (
 	"assay/internal/transport/api/wire"
 )
 
-// FastScan asks for a logged-in scan of the practice site, as fast as it goes.
-func FastScan(site *bookshop.Site) scan.Request {
+// FastScan asks for a logged-in scan of the practice site, as fast as it goes. Name the paths that the test is about, if it needs no others.
+func FastScan(site *bookshop.Site, only ...string) scan.Request {
 	return scan.Request{
+		Scope:  spec.Scope{Include: only},
 		Target: site.URL, Mode: spec.Quick, AllowWrites: bookshop.AllowWrites(), Limits: spec.Limits{RequestsPerSecond: 5000},
 		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: site.Token},
 	}
