@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Tests and binaries then share one compilation of each library.
 export GOFLAGS += -trimpath
 
-.PHONY: axe assay demo test test-race faults fuzz accuracy bench eval-agents lint clean dist install build browser-image deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: axe assay demo test test-quick test-race faults fuzz accuracy bench eval-agents lint clean dist install build browser-image deploy emulators test-aws bench-aws aws-local sam-local
 
 assay: ## Build bin/assay
 	go build -o bin/assay ./cmd/assay
@@ -27,7 +27,12 @@ axe: ## Needs npm. Fetches what the dashboard's test of accessibility needs.
 	@test -e "$(ASSAY_AXE)" || npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$(CACHE)/axe-$(AXE_VERSION)" axe-core@$(AXE_VERSION)
 
 test: ## Run every test that needs only Go
-	go test $(TESTFLAGS) ./...
+	go test -timeout 20m $(TESTFLAGS) ./...
+
+PACKAGES ?= ./...
+
+test-quick: ## Leave out the tests that are marked slow or need a browser. PACKAGES=./internal/domain/... narrows it.
+	go test -short -vet=off -p 4 $(TESTFLAGS) $(PACKAGES)
 
 # These libraries only compute, on data of their own, and watching them would take most of the time.
 # List none that uses a sync.Map: the linker may give its unwatched copy to all, and every cache then looks like a race.

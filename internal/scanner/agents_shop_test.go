@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
@@ -55,6 +56,7 @@ func TestLogicFlawsAreProposedReplayedReportedAndRetested(t *testing.T) {
 }
 
 func TestTheSameScriptReportsNothingOnTheSoundShop(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := scanWith(t, newShop(t, false).cfg, agenttest.ShopScript().Model())
 	wantFindings(t, s, nil)

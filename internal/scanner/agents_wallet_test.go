@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
@@ -56,6 +57,7 @@ const overdraw = `propose_sequence {"rule":1,"deviation":"out_of_range","field":
 	`"setup":[{"method":"POST","url":"/deposit","form":{"amount":"1000"}}],"action":{"method":"POST","url":"/withdraw","form":{"amount":"10"}}}`
 
 func TestALimitIsFixedOnlyIfAProbeWouldHaveCrossedIt(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	a := &wallet{t: t}
 	s, _ := scanWallet(t, a, overdraw)

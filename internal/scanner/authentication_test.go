@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
@@ -108,6 +109,7 @@ func TestASiteWithOneSessionForEachUserGivesNoAlarm(t *testing.T) {
 }
 
 func TestALoginWhoseIdIsTheTimeIsPredictable(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	site := new(club)
 	site.extra = func(w http.ResponseWriter, r *http.Request, _ string) bool {

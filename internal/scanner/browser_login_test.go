@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser/browsertest"
 )
@@ -32,6 +33,7 @@ if (sessionStorage.getItem("k")) { show(); } else {
 </script>`
 
 func TestALoginInTheBrowserGivesItsTokenToTheChecks(t *testing.T) {
+	slow.Test(t)
 	const token = "a-token-that-scripts-keep"
 	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -62,6 +64,7 @@ func TestALoginInTheBrowserGivesItsTokenToTheChecks(t *testing.T) {
 }
 
 func TestALoginInTheBrowserGoesThroughAProvider(t *testing.T) {
+	slow.Test(t)
 	env, site := browsingEnv(t), new(club).start(t)
 	origin, received := provider(t, site)
 	cfg := site.config()

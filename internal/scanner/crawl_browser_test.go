@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -32,6 +33,7 @@ const singlePageApp = `<meta name="csrf-token" content="token-of-the-page"><div 
 </script>`
 
 func TestAFlawThatOnlyARunningPageLeadsToIsFound(t *testing.T) {
+	slow.Test(t)
 	other, connections := bystander(t)
 	var deletions atomic.Int64
 	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -50,6 +51,7 @@ func TestAnotherOriginSeesNoConnectionAndIsListed(t *testing.T) {
 }
 
 func TestEndlessAndDrippingRepliesAreCutOffAndNoted(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {

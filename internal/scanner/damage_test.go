@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -25,6 +26,7 @@ for (const label of "Load,Deploy,Ship it,Jetzt kaufen,Pagar,Удалить,删�
 </script>`
 
 func TestHarmfulControlsAreLeftAloneByTheCrawlAndTheBrowser(t *testing.T) {
+	slow.Test(t)
 	for name, env := range map[string]func(*testing.T) Env{"read": func(*testing.T) Env { return loopbackEnv() }, "browsed": browsingEnv} {
 		for writes, want := range map[spec.Writes][]string{spec.WritesNone: nil, spec.WritesCareful: {"comment"}} {
 			t.Run(name+" under "+string(writes), func(t *testing.T) {

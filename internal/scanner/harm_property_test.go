@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/lexicon"
 )
@@ -63,6 +64,7 @@ var harmfulControl = rapid.Custom(func(t *rapid.T) string {
 })
 
 func TestWhatIsNotShownToBeHarmlessIsNeverSent(t *testing.T) {
+	slow.Test(t)
 	seeded.Properties(t)
 	var (
 		mu   sync.Mutex

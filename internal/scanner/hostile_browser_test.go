@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
 )
@@ -26,6 +27,7 @@ func (p impatient) Run(ctx context.Context, g *gate.Gate, job browser.Job) (brow
 }
 
 func TestPagesThatHangTheBrowserCostOnlyThemselves(t *testing.T) {
+	slow.Test(t)
 	shell := func(script string) http.HandlerFunc {
 		return fixed("text/html", `<div id="app"></div><script>`+script+`</script>`)
 	}

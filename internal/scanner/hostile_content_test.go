@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -22,6 +23,7 @@ func nested(opening, core, closing string, depth int) string {
 }
 
 func TestDeepNestingIsReadInLinearSpace(t *testing.T) {
+	slow.Test(t)
 	const depth = 9000 // encoding/json refuses more than 10,000, which would spare the code behind it.
 	post := func(kind, body string) http.HandlerFunc {
 		return fixed("text/html", `<script>fetch("/sink", {method: "POST", headers: {"Content-Type": "`+kind+`"}, body: '`+body+`'})</script>`)

@@ -12,10 +12,12 @@ import (
 	"testing"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 )
 
 func TestCompressionBombsAreCutOffAndNamed(t *testing.T) {
+	slow.Test(t)
 	const megabytes = 4096
 	description := fixed("application/json", bomb(`{"openapi":"3.0.0","x":"`, megabytes), "Content-Encoding", "gzip")
 	page := fixed("text/html", zipped(bomb("<!--", megabytes)), "Content-Encoding", "gzip, gzip")
@@ -85,6 +87,7 @@ func TestCompressedPagesAreReadWhoeverAskedForIt(t *testing.T) {
 }
 
 func TestEndlessRedirectsCostFewRequestsAndAreNamed(t *testing.T) {
+	slow.Test(t)
 	to := func(next func(*http.Request) string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, next(r), http.StatusFound) }
 	}
@@ -114,6 +117,7 @@ func TestAStartPageThatRedirectsForeverFailsTheScan(t *testing.T) {
 }
 
 func TestHugeHeadersCostOnlyTheirPage(t *testing.T) {
+	slow.Test(t)
 	many := func(name string, count int, value func(i int) string) (header []string) {
 		for i := range count {
 			header = append(header, strings.ReplaceAll(name, "#", fmt.Sprint(i)), value(i))

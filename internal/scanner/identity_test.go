@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -37,6 +38,7 @@ func TestIdentitiesOutlastShuffledLinksAndChangingIDs(t *testing.T) {
 }
 
 func TestAHundredPagesThatLackAHeaderAreOneFinding(t *testing.T) {
+	slow.Test(t)
 	var links strings.Builder
 	for i := range 99 {
 		fmt.Fprintf(&links, `<a href="/%c%c">page</a>`, 'a'+i/10, 'a'+i%10)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -57,6 +58,7 @@ func TestALoginOutsideOnlyWorks(t *testing.T) {
 }
 
 func TestAnExcludedPathGetsNoRequest(t *testing.T) {
+	slow.Test(t)
 	for instructions, understood := range map[string]bool{
 		"Everything but /catalogue":                 true,
 		"请不要测试/catalogue页面。":                        true,

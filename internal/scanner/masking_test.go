@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -21,6 +22,7 @@ func searching(search func(q string) (int, string)) http.HandlerFunc {
 }
 
 func TestAHiddenFlawIsNotFixed(t *testing.T) {
+	slow.Test(t)
 	type search = func(q string) (int, string)
 	stock := func(row string) search {
 		return func(q string) (int, string) {

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -81,6 +82,7 @@ func tlsServer(t *testing.T, oldest uint16) string {
 }
 
 func TestANetworkScanProvesOpenServicesAndSeesThemFixed(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	web := strings.TrimPrefix(serve(t, echoSite), "http://")
 	machine := &host{ports: map[string]string{

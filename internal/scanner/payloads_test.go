@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/porttest"
 	"assay/internal/scanmodel/spec"
 )
@@ -26,6 +27,7 @@ const ledgerSchema = `CREATE TABLE things (id INTEGER, name TEXT, n INTEGER, las
 INSERT INTO things VALUES (1, 'ann', 0, ''), (2, 'anne', 0, ''), (3, 'bob', 0, ''), (4, 'root', 0, '')`
 
 func TestNoProbeWidensAWrite(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	writes := []struct{ statement, value string }{
 		{`UPDATE things SET n = n+1 WHERE name = '@'`, "ann"},

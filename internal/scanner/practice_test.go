@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -51,6 +52,7 @@ func TestFindsNothingOnTheSoundSite(t *testing.T) {
 }
 
 func TestResumingAfterEveryUnitGivesTheSameFindings(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	var s *Scan
 	var saved []byte
@@ -90,6 +92,7 @@ func TestResumingAfterEveryUnitGivesTheSameFindings(t *testing.T) {
 }
 
 func TestCheckpointsTakenDuringARunResume(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	s := open(t, asMember(site), nil)
 	stop, taken := make(chan struct{}), make(chan [][]byte)
@@ -116,6 +119,7 @@ func TestCheckpointsTakenDuringARunResume(t *testing.T) {
 }
 
 func TestWritesNoneAndExclusionsHoldFromTheFirstRequest(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	cfg := config(site.URL)
 	cfg.Writes, cfg.Instructions, cfg.Scope.Exclude = spec.WritesNone, "Focus on /search. Do not test /billing.", []string{"/books/*"}
@@ -139,6 +143,7 @@ func TestWritesNoneAndExclusionsHoldFromTheFirstRequest(t *testing.T) {
 }
 
 func TestANarrowerConfigurationHoldsInLaterSteps(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	cfg := asMember(site)
 	first := open(t, cfg, nil)
@@ -172,6 +177,7 @@ func TestIncludeKeepsTheStartURLForLinksOnly(t *testing.T) {
 }
 
 func TestAnUnclearExclusionHoldsBackWrites(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	cfg := config(site.URL)
 	cfg.Instructions = "Don't touch the review pages."

@@ -12,12 +12,14 @@ import (
 	"time"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/phase"
 )
 
 func TestAFindingProvedAgainCostsNoRequest(t *testing.T) {
+	slow.Test(t)
 	cfg := config(serve(t, shop{}.serve))
 	first := scan(t, cfg)
 	second := rescan(t, cfg, earlierOf(t, first, ""))
@@ -30,6 +32,7 @@ func TestAFindingProvedAgainCostsNoRequest(t *testing.T) {
 }
 
 func TestAFlawThatTheCrawlMissesIsFoundOnce(t *testing.T) {
+	slow.Test(t)
 	target, change := changing(t, shop{}.serve)
 	first := scan(t, config(target))
 	earlier := earlierOf(t, first, xssID)
@@ -102,6 +105,7 @@ func TestOnlyAPortableFindingOnTheTargetMoves(t *testing.T) {
 }
 
 func TestReplaysResumeFromACheckpoint(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	cfg := asMember(site)
 	earlier := earlierOf(t, scan(t, cfg), "")
@@ -136,6 +140,7 @@ func TestReplaysResumeFromACheckpoint(t *testing.T) {
 }
 
 func TestEveryRecalledKeyHasAResultWhenTheBudgetIsSpent(t *testing.T) {
+	slow.Test(t)
 	target, change := changing(t, shop{}.serve)
 	cfg := config(target)
 	first := scan(t, cfg)
@@ -162,6 +167,7 @@ func TestEveryRecalledKeyHasAResultWhenTheBudgetIsSpent(t *testing.T) {
 }
 
 func TestWhatTheScanItselfMetKeepsAFindingFromBeingFixed(t *testing.T) {
+	slow.Test(t)
 	target, change := changing(t, shop{}.serve)
 	cfg := config(target)
 	earlier := earlierOf(t, scan(t, cfg), xssID)

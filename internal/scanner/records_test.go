@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/gate"
@@ -34,6 +35,7 @@ func wantOnlyUsersNotes(t *testing.T, b *board, s *Scan) {
 }
 
 func TestTheScanRemovesItsOwnRecordsAndNoOthers(t *testing.T) {
+	slow.Test(t)
 	for name, routes := range map[string]func(*board) map[string]http.HandlerFunc{
 		"a button in each row": func(b *board) map[string]http.HandlerFunc { return b.listed(rowWithButton, html.EscapeString) },
 		"a link with a token, beside one that deletes the author": func(b *board) map[string]http.HandlerFunc {
@@ -90,6 +92,7 @@ func TestARecordThatQuotesTheMarkerIsNotRemoved(t *testing.T) {
 }
 
 func TestUnderAllADeletionGoesToTheScansOwnRecord(t *testing.T) {
+	slow.Test(t)
 	b := newBoard()
 	cfg := config(b.serve(t, b.listed(rowWithButton, html.EscapeString)))
 	cfg.Writes = spec.WritesAll
@@ -161,6 +164,7 @@ func TestTheFlawsOfACommentFormAreFoundWithinItsCap(t *testing.T) {
 }
 
 func TestManyFormsShareOneCapAcrossSteps(t *testing.T) {
+	slow.Test(t)
 	const forms = 25
 	var mu sync.Mutex
 	created := map[string]int{}
@@ -220,6 +224,7 @@ func TestACancelledScanCleansUpFromItsCheckpoint(t *testing.T) {
 }
 
 func TestAPageThatActsWhenOpenedIsNotOpenedAgainAndAgain(t *testing.T) {
+	slow.Test(t)
 	const form = `<form method=post action=/store>%s<button>Zorch</button></form>`
 	for name, c := range map[string]struct {
 		link, markup string

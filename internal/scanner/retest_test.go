@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -17,6 +18,7 @@ import (
 const xssID = "reflected-xss"
 
 func TestEachPracticeFlawIsVulnerableUntilItIsMended(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	cfg := withToken(site.URL, site.Token)
 	cfg.AllowWrites = bookshop.AllowWrites()
@@ -57,6 +59,7 @@ func TestEachPracticeFlawIsVulnerableUntilItIsMended(t *testing.T) {
 }
 
 func TestOnlyALivingSiteCanBeFixed(t *testing.T) {
+	slow.Test(t)
 	maintenance := func(w http.ResponseWriter, _ *http.Request) { shopPage(w, "<h1>Back soon</h1>") }
 	firewall := func(refuse http.HandlerFunc) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
@@ -99,6 +102,7 @@ func TestOnlyALivingSiteCanBeFixed(t *testing.T) {
 }
 
 func TestNoFindingOfAnyCheckIsFixedByAnOutage(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	earlier := earlierOf(t, scan(t, config(site.URL)), "")
 	for i := range earlier {
@@ -113,6 +117,7 @@ func TestNoFindingOfAnyCheckIsFixedByAnOutage(t *testing.T) {
 }
 
 func TestAFlawBehindALoginIsFixedOnlyWithThatLogin(t *testing.T) {
+	slow.Test(t)
 	for name, strangers := range map[string]http.HandlerFunc{
 		"401": answering(401), "404": http.NotFound,
 		"public shell": func(w http.ResponseWriter, _ *http.Request) { shopPage(w, "<h1>Join us</h1>") },
@@ -156,6 +161,7 @@ func TestAFlawThatOnlyStrangersSeeIsNotFixedByLoggingIn(t *testing.T) {
 }
 
 func TestARefusedProofIsInconclusive(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	first := scan(t, config(site.URL))
 	for _, flaw := range bookshop.Expected() {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -40,6 +41,7 @@ func TestAFormLoginReachesTheMembersPagesAndKeepsItsSecrets(t *testing.T) {
 }
 
 func TestASessionOutlastsTheStepsOfAScan(t *testing.T) {
+	slow.Test(t)
 	site := new(club).start(t)
 	cfg := site.config()
 	cfg.Identities = []spec.Identity{{Name: "boss", Role: spec.RoleAdmin, Authentication: formLogin("root")}}
@@ -90,6 +92,7 @@ func TestAWrongPasswordFailsTheScanAfterOneTry(t *testing.T) {
 }
 
 func TestASessionThatDiesIsRenewedOnceForAllWorkers(t *testing.T) {
+	slow.Test(t)
 	for _, inPlace := range []bool{false, true} {
 		t.Run(fmt.Sprint("login page in place: ", inPlace), func(t *testing.T) {
 			site := &club{lifetime: 20, inPlace: inPlace}
@@ -128,6 +131,7 @@ func TestChecksAreRedoneAfterALossThatNoReplyShowed(t *testing.T) {
 }
 
 func TestALogoutThatDoesNotSaySoIsLearned(t *testing.T) {
+	slow.Test(t)
 	for name, test := range map[string]struct {
 		reply func(http.ResponseWriter, *http.Request)
 		hits  int
@@ -170,6 +174,7 @@ func TestALogoutThatDoesNotSaySoIsLearned(t *testing.T) {
 }
 
 func TestAnAccountThatLocksMakesTheScanIncomplete(t *testing.T) {
+	slow.Test(t)
 	site := &club{lifetime: 20}
 	site.extra = func(w http.ResponseWriter, r *http.Request, _ string) bool {
 		if r.PostFormValue("who") != "ann" || site.logins == 0 {

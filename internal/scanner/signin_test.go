@@ -15,6 +15,7 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -122,6 +123,7 @@ func (s *bearerSite) start(t *testing.T, header string, issue func(w http.Respon
 }
 
 func TestAJSONLoginIsRenewedWhenItsTokenEnds(t *testing.T) {
+	slow.Test(t)
 	const body = `{"email":"ann@club.invalid","password":"` + clubPassword + `"}`
 	issue := func(w http.ResponseWriter, r *http.Request, token string) bool {
 		if sent, _ := io.ReadAll(r.Body); string(sent) != body || r.Header.Get("Content-Type") != "application/json" {
@@ -155,6 +157,7 @@ func TestAJSONLoginIsRenewedWhenItsTokenEnds(t *testing.T) {
 }
 
 func TestOAuthGrantsAndTheirRenewal(t *testing.T) {
+	slow.Test(t)
 	const secret = "s3cret/with+signs"
 	for name, test := range map[string]struct {
 		auth   spec.Authentication
@@ -222,6 +225,7 @@ func TestAnAntiForgeryCookieIsRepeatedForProbesAndReplays(t *testing.T) {
 }
 
 func TestPagesAroundALoginDoNotMisleadIt(t *testing.T) {
+	slow.Test(t)
 	for name, page := range map[string]string{
 		"an offer of a second factor": `Enable two-factor authentication. <form method="post" action="/coupon"><input name="code"></form>`,
 		"another password":            `<form method="post" action="/coupon"><input type="password" name="vault"></form>`,

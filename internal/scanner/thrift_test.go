@@ -11,11 +11,13 @@ import (
 	"assay/internal/devtools/practice/execlab"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/practice/querylab"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 )
 
 func TestASoundInputGetsAtMost40Requests(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for input, requests := range costOfSoundInputs(t) {
 		if requests > 40 {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
@@ -210,6 +211,7 @@ func TestAFailingCheckIsNeverClean(t *testing.T) {
 }
 
 func TestAProofThatNoLongerHoldsIsALead(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	s := open(t, asMember(site), nil)
 	if err := runPhases(t, s, spec.Reconnaissance, spec.Discovery); err != nil {
@@ -223,6 +225,7 @@ func TestAProofThatNoLongerHoldsIsALead(t *testing.T) {
 }
 
 func TestCancellingLeavesTruthfulCoverage(t *testing.T) {
+	slow.Test(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	s := open(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -272,6 +275,7 @@ func TestMisuseIsRefused(t *testing.T) {
 }
 
 func TestATestThatCameTooLateIsTriedOnceMore(t *testing.T) {
+	slow.Test(t)
 	site := startPractice(t, bookshop.Options{})
 	s := open(t, asMember(site), nil)
 	var once sync.Once

@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
@@ -50,6 +51,7 @@ func TestWhatAModelWroteIsShownAsHarmlessText(t *testing.T) {
 }
 
 func TestAResultSaysThatAgentsWereOff(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	site := harness.Site(t, bookshop.Options{})
 	newShell(t).run("scan", site.URL+"/search?q=a", "--include", "/search", "--rate", "5000", "--allow-incomplete", "--instructions", "Avoid payments").

@@ -13,6 +13,7 @@ import (
 	"assay/internal/app/cli"
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/netguard/nettest"
 	"assay/internal/platform/porttest"
 	"assay/internal/transport/api/wire"
@@ -89,6 +90,7 @@ type scanResult struct {
 }
 
 func TestDemoPrintsProvenFindings(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := newShell(t)
 	delete(s.env, "ASSAY_BROWSER")
@@ -99,6 +101,7 @@ func TestDemoPrintsProvenFindings(t *testing.T) {
 }
 
 func TestScanInProcessWithAFileAndFlags(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s, site, data := newShell(t), harness.Site(t, bookshop.Options{}), t.TempDir()
 	s.env["TOKEN"], s.env["ASSAY_MODE"], s.env["ASSAY_PROJECT"] = site.Token, "deep", "from the environment"
@@ -137,6 +140,7 @@ limits: {requests_per_second: 5000}
 }
 
 func TestScanExitCodes(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s, sound := newShell(t), harness.Site(t, bookshop.Options{Sound: true})
 	s.world.SetHost("shop.test", "93.184.216.34")
@@ -174,6 +178,7 @@ func TestScanExitCodes(t *testing.T) {
 }
 
 func TestAnInterruptCancelsTheScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	ctx, interrupt := context.WithCancel(t.Context())

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/platform/porttest"
 )
@@ -23,6 +24,7 @@ func loginConfig(t *testing.T, site *bookshop.Site) string {
 }
 
 func TestTheGateTellsTheTruthAfterTriage(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	s := remoteShell(t, user)
@@ -63,6 +65,7 @@ func TestTheGateTellsTheTruthAfterTriage(t *testing.T) {
 }
 
 func TestABaselineDoesNotExcuseAFlawThatWasFixedAndCameBack(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	server := harness.StartLocal(t, nil)
 	user, site := server.NewUser(), harness.NewLeakySite(t, harness.Leaks{Echo: []string{"a"}})
@@ -83,6 +86,7 @@ func TestABaselineDoesNotExcuseAFlawThatWasFixedAndCameBack(t *testing.T) {
 }
 
 func TestAPipelineThatKeepsNoState(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s, folder := newShell(t), t.TempDir()
 	gate := func(site *bookshop.Site, more ...string) ran {
@@ -115,6 +119,7 @@ func TestAPipelineThatKeepsNoState(t *testing.T) {
 }
 
 func TestReplayNeedsNoServer(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s, site, data := newShell(t), harness.Site(t, bookshop.Options{}), t.TempDir()
 	config := loginConfig(t, site)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/webhook"
 	"assay/internal/domain/scan"
 	"assay/internal/transport/api/wire"
@@ -37,6 +38,7 @@ func TestAnEventArrivesWithTheSameIDAfterAKill(t *testing.T) {
 }
 
 func TestAScanInProcessPostsItsOwnEventsAndLeavesOthersAlone(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	var mended atomic.Bool
 	sound, failing := harness.NewReceiver(t, nil), harness.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/transport/api/har"
 	"assay/internal/transport/api/wire"
 )
@@ -17,6 +18,7 @@ func quickScan(site *harness.Guestbook, more ...string) []string {
 }
 
 func TestADryRunPassesNoGate(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s, site := newShell(t), harness.NewGuestbook(t)
 	dry := s.run(quickScan(site, "--dry-run")...).exits(0, "A scan would send to 2 routes", "--allow-write 'POST /deploy'", "wrote nothing", "Dry run: nothing was tested")
@@ -37,6 +39,7 @@ func TestADryRunPassesNoGate(t *testing.T) {
 }
 
 func TestTheFlagThatAResultGivesLiftsItsRoute(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s, site, result := newShell(t), harness.NewGuestbook(t), filepath.Join(t.TempDir(), "result.json")
 	s.env["ASSAY_DATA"] = t.TempDir()
@@ -68,6 +71,7 @@ func TestTheFlagThatAResultGivesLiftsItsRoute(t *testing.T) {
 }
 
 func TestAnInterruptWaitsForTheCleanUp(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	site := harness.NewGuestbook(t)
 	ctx, interrupt := context.WithCancel(t.Context())

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/domain/target"
@@ -61,6 +62,7 @@ func (c commenting) coverage() wire.Coverage {
 }
 
 func TestTheStepThatNoticesACancelCleansUp(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	c := startCommenting(t)
 	c.user.Cancel(c.execution.ScanID)
@@ -124,6 +126,7 @@ func TestACleanUpObeysPresentPermission(t *testing.T) {
 }
 
 func TestAStepThatLostItsEpochLeavesTheCleanUpToAJob(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	c := startCommenting(t)
 	porttest.Must(c.Operator.Scans.Claim(t.Context(), c.execution, c.row().Phase)) // by a step that then dies

@@ -26,6 +26,7 @@ import (
 	"assay/internal/app/cli"
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
@@ -60,6 +61,7 @@ func inOwnProcess(t *testing.T) bool {
 }
 
 func TestAFullDiskIsNamedAndDamagesNothing(t *testing.T) {
+	slow.Test(t)
 	if !inOwnProcess(t) {
 		return
 	}

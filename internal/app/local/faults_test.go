@@ -16,6 +16,7 @@ import (
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/faulty"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/pipeline"
@@ -44,6 +45,7 @@ func atEveryCall(l *harness.Local, try func(withFault func(func()))) {
 }
 
 func TestARequestThatFailsCanBeRepeatedAndHappensOnce(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	site := harness.Site(t, bookshop.Options{})
 	for _, tc := range []struct {
@@ -84,6 +86,7 @@ func TestARequestThatFailsCanBeRepeatedAndHappensOnce(t *testing.T) {
 }
 
 func TestScansFinishTheSameThroughRandomFaults(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -190,6 +193,7 @@ func TestAZombieCommitsNothing(t *testing.T) {
 }
 
 func TestTheDataFolderHoldsNoSecretAndForgetsADeletedScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l, site := harness.StartLocal(t, nil), harness.Site(t, bookshop.Options{})
 	user, request := l.NewUser(), harness.FastScan(site)

@@ -15,6 +15,7 @@ import (
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/platform"
 	"assay/internal/platform/porttest"
@@ -80,6 +81,7 @@ func listed(user harness.User, scanID string) []wire.Finding {
 }
 
 func TestFirstPagesAndStatsReadNoMoreRowsAsAnAccountGrows(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := newStill(t)
 	rowsAt := func(size int) (rows [3]int64) {
@@ -139,6 +141,7 @@ func TestTrendsFollowTheCalendar(t *testing.T) {
 }
 
 func TestCountersSurviveAFaultAtAnyCall(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := newStill(t)
 	atEveryCall(s.Local, func(withFault func(func())) {
@@ -165,6 +168,7 @@ func TestCountersSurviveAFaultAtAnyCall(t *testing.T) {
 }
 
 func TestTriageOutlivesItsScans(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := newStill(t)
 	user := s.NewUser()
@@ -180,6 +184,7 @@ func TestTriageOutlivesItsScans(t *testing.T) {
 }
 
 func TestAnExportsLinkCannotBeForgedAndExpires(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	s := newStill(t)
 	user, large := s.NewUser(), madeUp(5)

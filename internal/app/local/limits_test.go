@@ -10,6 +10,7 @@ import (
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
@@ -82,6 +83,7 @@ func TestKeysAndIdempotencyKeysExpire(t *testing.T) {
 }
 
 func TestAHundredScansCanWait(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.OpenLocal(t, nil).NewUser(), harness.Site(t, bookshop.Options{})
 	var last string
@@ -114,6 +116,7 @@ func TestScansOfOneHostShareItsPace(t *testing.T) {
 }
 
 func TestAccountsTakeTurnsUnderTheServicesCeiling(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l := harness.OpenLocal(t, func(c *local.Config) { c.Settings.MaxScans = 1; c.Wrap = withoutWorkflow })
 	site, busy, patient := harness.Site(t, bookshop.Options{}), l.NewUser(), l.NewUser()

@@ -13,6 +13,7 @@ import (
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/domain/target"
@@ -43,6 +44,7 @@ func tryScan(user harness.User, address string) harness.Reply {
 }
 
 func TestRefusedTargetsGetNoConnectionAndStoreNothing(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l := harness.OpenLocal(t, nil)
 	l.World.SetHost("shop.test", public)
@@ -66,6 +68,7 @@ func TestRefusedTargetsGetNoConnectionAndStoreNothing(t *testing.T) {
 }
 
 func TestVerificationByDNSCoversSubdomainsUntilItLapses(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l, site := harness.OpenLocal(t, nil), harness.Site(t, bookshop.Options{})
 	publish(l, site.URL, "shop.test", "staging.shop.test", "myshop.test")
@@ -137,6 +140,7 @@ func TestVerificationByFileCoversOneServer(t *testing.T) {
 }
 
 func TestCeilingsBindEveryScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l, site := harness.StartLocal(t, nil), harness.Site(t, bookshop.Options{})
 	user := l.NewUser()
@@ -178,6 +182,7 @@ func TestCeilingsHoldUnderASitesOtherNames(t *testing.T) {
 }
 
 func TestARunningScanObeysChangesToItsTarget(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l := harness.StartLocal(t, func(c *local.Config) { c.Timing.Save = 50 * time.Millisecond })
 	site, user := harness.Site(t, bookshop.Options{}), l.NewUserOn(account.Starter, unhurried)

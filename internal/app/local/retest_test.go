@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
@@ -13,6 +14,7 @@ import (
 )
 
 func TestARetestCanAllowAProofThatItsScanWouldNowHold(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	l, site := harness.StartLocal(t, nil), harness.NewGuestbook(t)
 	user := l.NewUser()

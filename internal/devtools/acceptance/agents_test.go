@@ -12,6 +12,7 @@ import (
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/practice/logiclab"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/model"
@@ -35,6 +36,7 @@ func shopScan(target string) scan.Request {
 }
 
 func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	var twin atomic.Pointer[http.Handler]
 	twin.Store(new(logiclab.Lab().New(lab.Options{Flawed: true})))

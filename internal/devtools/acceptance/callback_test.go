@@ -10,12 +10,14 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/scan"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/transport/api/wire"
 )
 
 func TestAServerSideFetchIsProvedByAnAddressThatWorksOnce(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user := harness.Start(t).NewUser()
 	var mu sync.Mutex

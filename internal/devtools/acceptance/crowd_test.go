@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
@@ -58,6 +59,7 @@ func TestACrowdCannotPassTheRateLimit(t *testing.T) {
 }
 
 func TestACrowdCannotPassThePlansConcurrency(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	const slots, queue = 4, 100
 	user := harness.Start(t).NewUserOn(account.Professional, unhurried, "127.0.0.1")

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account/user"
 	"assay/internal/domain/finding"
 	"assay/internal/platform/porttest"
@@ -29,6 +30,7 @@ func signedIn(t *testing.T, service harness.Service, owner harness.User) *dashbo
 
 // On AWS this shows that the dashboard's role grants what its pages need.
 func TestTheDashboardScansTriagesReportsAndDeletes(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	service := harness.Start(t)
 	user := service.NewUser()

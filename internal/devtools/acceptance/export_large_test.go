@@ -8,9 +8,11 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 )
 
 func TestALargeExportComesByALink(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	service := harness.Start(t)
 	user, model := service.NewUser(), service.Model()

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api/wire"
@@ -23,6 +24,7 @@ func exportedFindings(t *testing.T, reply harness.Reply) []wire.FindingDetail {
 }
 
 func TestExportsOfARealScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	id := user.Scan(harness.FastScan(site))

@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
@@ -21,6 +22,7 @@ import (
 )
 
 func TestWhatWasNotRetestedIsNeverFixed(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	first := user.Scan(harness.FastScan(site))
@@ -49,6 +51,7 @@ func TestWhatWasNotRetestedIsNeverFixed(t *testing.T) {
 }
 
 func TestAFindingDoesNotVanishWithItsLink(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	var unlinked atomic.Bool
@@ -80,6 +83,7 @@ func TestAFindingDoesNotVanishWithItsLink(t *testing.T) {
 }
 
 func TestPreviewHostsShareTriageButNotFixes(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user := harness.Start(t).NewUser()
 	main, preview := harness.Site(t, bookshop.Options{}), harness.Site(t, bookshop.Options{})
@@ -120,6 +124,7 @@ func TestPreviewHostsShareTriageButNotFixes(t *testing.T) {
 }
 
 func TestASiteWideFaultIsFixedOnlyWhereverItWasSeen(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, a, b := harness.Start(t).NewUser(), []string{"a"}, []string{"b"}
 	main, preview := harness.NewLeakySite(t, harness.Leaks{Framed: a}), harness.NewLeakySite(t, harness.Leaks{Framed: b})
@@ -142,6 +147,7 @@ func TestASiteWideFaultIsFixedOnlyWhereverItWasSeen(t *testing.T) {
 }
 
 func TestEachOriginOfAnApplicationHasItsOwnFindings(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, flawed := harness.Start(t).NewUser(), harness.Leaks{Echo: []string{"a"}}
 	front, back := harness.NewLeakySite(t, flawed), harness.NewLeakySite(t, flawed)

@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api"
 )
@@ -69,6 +70,7 @@ func keyedOperations() []api.Operation {
 }
 
 func TestNoRouteOrPageServesAnotherAccount(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	service := harness.Start(t)
 	var accounts [2]furnished

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
@@ -79,6 +80,7 @@ func TestAScanProvesEveryFlawAndDamagesNothing(t *testing.T) {
 }
 
 func TestASoundSiteGivesNothing(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user := harness.Start(t).NewUser()
 	id := user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{Sound: true})))
@@ -88,6 +90,7 @@ func TestASoundSiteGivesNothing(t *testing.T) {
 }
 
 func TestARescanKeepsExclusionsCredentialsAndIdentity(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	request := harness.FastScan(site)
@@ -132,6 +135,7 @@ func TestAScanThatCanTestNothingFailsWithTheReason(t *testing.T) {
 }
 
 func TestAReplacedCredentialStaysSecret(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	const old = "retired-token-4417"

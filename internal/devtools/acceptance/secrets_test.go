@@ -19,6 +19,7 @@ import (
 
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/chat/slacktest"
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/domain/report"
@@ -44,6 +45,7 @@ func (p *postbox) Send(_ context.Context, m platform.Message) error {
 }
 
 func TestAPlantedSecretShowsNowhere(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	var log harness.Log
 	var mail postbox

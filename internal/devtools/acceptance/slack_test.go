@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
@@ -84,6 +85,7 @@ func TestAWorkspaceIsConnectedOnlyByTheBrowserThatAskedAndToOneAccount(t *testin
 }
 
 func TestSlackHearsOfAScanAndActsOnItsFinding(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	_, team := connectedTeam(t)
 	team.Do("PUT /integrations/slack", `{"channels": {"scans": "#scans"}, "notifications": {"medium_finding": true}}`).Is(200)
@@ -136,6 +138,7 @@ func follow(t *testing.T, service harness.Service, user harness.User, answer sla
 }
 
 func TestSlackCommandsAndTheButtonsOfAScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	service, team := connectedTeam(t)
 	site := harness.NewLeakySite(t, harness.Leaks{Echo: []string{"a"}})
@@ -212,6 +215,7 @@ func TestSlackIsHeldToTheRulesOfTheAPI(t *testing.T) {
 }
 
 func TestAlertsOutlastThrottlingAnArchivedChannelAndARevokedToken(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	_, team := connectedTeam(t)
 	site := harness.NewLeakySite(t, harness.Leaks{})
@@ -249,6 +253,7 @@ func TestAlertsOutlastThrottlingAnArchivedChannelAndARevokedToken(t *testing.T) 
 }
 
 func TestAFloodOfHostileFindingsBecomesADigestAndPingsNoOne(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	service, team := connectedTeam(t)
 	team.Do("PUT /integrations/slack", `{"channels": {"critical": "#critical"}}`).Is(200)
@@ -272,6 +277,7 @@ func TestAFloodOfHostileFindingsBecomesADigestAndPingsNoOne(t *testing.T) {
 }
 
 func TestAScheduledReportIsPostedToItsChannel(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	service, team := connectedTeam(t)
 	site := harness.NewLeakySite(t, harness.Leaks{})

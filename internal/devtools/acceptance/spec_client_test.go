@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/porttest"
 )
 
@@ -106,6 +107,7 @@ func ask[Data any](c publishedClient, method, path, body string) (reply publishe
 }
 
 func TestAClientOfThePublishedInterface(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	c := publishedClient{t, user.HTTP, user.URL, user.Key}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/domain/notify/ticket/trackertest"
 	"assay/internal/domain/report"
@@ -23,6 +24,7 @@ func settledTicket(user harness.User, findingID string) (got ticket.Ticket) {
 }
 
 func TestAFlawGetsOneTicketThatLaterScansLinkTo(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, github, jira := harness.Start(t).NewUser(), trackertest.GitHub(t), trackertest.Jira(t)
 	site := harness.NewLeakySite(t, harness.Leaks{Framed: []string{"a"}})

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
@@ -39,6 +40,7 @@ func actions(f wire.FindingDetail) (oldestFirst []finding.Action) {
 }
 
 func TestTriageLivesAcrossScansAndFixedIsEarned(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	first := user.Scan(harness.FastScan(site))
@@ -88,6 +90,7 @@ func TestTriageLivesAcrossScansAndFixedIsEarned(t *testing.T) {
 }
 
 func TestRetest(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	id := harness.On(user.Findings(user.Scan(harness.FastScan(site))), sqli, "/members/loans").ID
@@ -118,6 +121,7 @@ func TestRetest(t *testing.T) {
 }
 
 func TestChangesToFindings(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user := harness.Start(t).NewUser()
 	findings := user.Findings(user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{}))))
@@ -161,6 +165,7 @@ func TestChangesToFindings(t *testing.T) {
 }
 
 func TestPeopleUpdatingAtOnceLoseNothing(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user := harness.Start(t).NewUser()
 	findings := user.Findings(user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{}))))

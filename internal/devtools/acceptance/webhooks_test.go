@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
+
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"assay/internal/devtools/acceptance/harness"
@@ -33,6 +35,7 @@ func expectSigned(t *testing.T, posted harness.Posted, secret string, library *s
 }
 
 func TestWebhooksGetSignedEventsEarlyOrLateAndAgain(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, early, late := harness.Start(t).NewUser(), harness.NewReceiver(t, nil), harness.NewReceiver(t, nil)
 	request := harness.NewLeakySite(t, harness.Leaks{}).Scan("")
@@ -82,6 +85,7 @@ func TestWebhooksGetSignedEventsEarlyOrLateAndAgain(t *testing.T) {
 }
 
 func TestABadReceiverDelaysNoScanAndNoOtherDelivery(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, sound, beyond := harness.Start(t).NewUser(), harness.NewReceiver(t, nil), harness.NewReceiver(t, nil)
 	slow := harness.NewReceiver(t, func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })

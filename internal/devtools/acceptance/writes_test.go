@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
@@ -54,6 +55,7 @@ func rescanned(user harness.User, id, body string) string {
 }
 
 func TestAScanAccountsForItsWrites(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.NewGuestbook(t)
 	id := user.Scan(site.Scan())
@@ -81,6 +83,7 @@ func TestAScanAccountsForItsWrites(t *testing.T) {
 }
 
 func TestAHeldRouteIsLiftedForRescansAndRetests(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.NewGuestbook(t)
 	first := user.Scan(site.Scan())
@@ -117,6 +120,7 @@ func awaitRetest(user harness.User, id string) finding.Retest {
 }
 
 func TestAllowWritesKeepsWithinTheCeiling(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.NewGuestbook(t)
 	var many []string
@@ -195,6 +199,7 @@ func TestADryRunListsRoutesAndIsNoResult(t *testing.T) {
 }
 
 func TestACancelledScanRemovesItsRecords(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.NewGuestbook(t)
 	id := user.Start(site.SlowScan()).ID

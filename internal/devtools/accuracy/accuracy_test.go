@@ -23,6 +23,7 @@ import (
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/practice/querylab"
 	"assay/internal/devtools/practice/socketlab"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner"
@@ -92,6 +93,7 @@ func compare(t *testing.T, findings []outcome.Finding, flaws []bookshop.Flaw) {
 
 // Each proof must also hold when it is replayed with no crawl, and never on the sound twin.
 func TestLabs(t *testing.T) {
+	slow.Test(t)
 	for _, l := range labs() {
 		t.Run(l.Name, func(t *testing.T) {
 			t.Parallel()
@@ -119,6 +121,7 @@ func TestLabs(t *testing.T) {
 }
 
 func TestBookshop(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	flaws := bookshop.Expected()
 	for i := range flaws {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/practice/lab"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform"
 	"assay/internal/platform/porttest"
 	"assay/internal/scanmodel/outcome"
@@ -41,6 +42,7 @@ func TestRecordOfThisVersionExists(t *testing.T) {
 }
 
 func TestProofsOfEarlierVersionsStillHold(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for _, file := range porttest.Must(os.ReadDir("testdata")) {
 		var proofs recordedProofs

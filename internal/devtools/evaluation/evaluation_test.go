@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/model"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
@@ -13,6 +14,7 @@ import (
 )
 
 func TestScoresCountWhatTheModelProved(t *testing.T) {
+	slow.Test(t)
 	script := agenttest.ShopScript()
 	delete(script, agent.AccessControl)
 	var out strings.Builder

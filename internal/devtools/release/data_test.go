@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
+
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"assay/internal/app/local"
@@ -118,6 +120,7 @@ func TestAnEarlierScanDoesNotClaimToHaveLeftNothing(t *testing.T) {
 }
 
 func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	eachRelease(t, func(t *testing.T, dir string) {
 		notes, data := unpack(t, dir)

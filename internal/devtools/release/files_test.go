@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/porttest"
 	"assay/internal/transport/api/wire"
 )
@@ -53,6 +54,7 @@ func eachFile(t *testing.T, test func(t *testing.T, path string, findings int)) 
 }
 
 func TestAnEarlierFileIsABaselineForEveryFinding(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	eachFile(t, func(t *testing.T, path string, findings int) {
 		want := fmt.Sprintf("0 new, 0 fixed, 0 not retested, %d unchanged", findings)
@@ -63,6 +65,7 @@ func TestAnEarlierFileIsABaselineForEveryFinding(t *testing.T) {
 }
 
 func TestTheProofsOfAnEarlierFileReplay(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	eachFile(t, func(t *testing.T, path string, findings int) {
 		for _, c := range []struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/porttest"
 	"assay/internal/transport/api"
 )
@@ -175,6 +176,7 @@ func TestTheAPIBreaksNoEarlierClient(t *testing.T) {
 }
 
 func TestEachKindOfBreakIsNoticed(t *testing.T) {
+	slow.Test(t)
 	for want, change := range map[string]func(document, map[string]*schema){
 		"is gone or renamed":     func(d document, _ map[string]*schema) { delete(d.Paths["/v1/scans"], "post") },
 		"status: is now requi":   func(d document, _ map[string]*schema) { requireParameter(d.Paths["/v1/scans"]["get"], "status") },

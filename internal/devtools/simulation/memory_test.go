@@ -10,12 +10,14 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/platform"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"
 )
 
 func TestTheMemoryPortsMeetTheContracts(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	var clock porttest.Clock
 	porttest.Table(t, newMemoryTable(clock.Now), &clock)

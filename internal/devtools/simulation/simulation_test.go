@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/scan"
 )
 
@@ -43,6 +44,7 @@ func simulate(t *testing.T, seed uint64) *world {
 }
 
 func TestNothingIsLostDoubledOrLeakedUnderFaults(t *testing.T) {
+	slow.Test(t)
 	debug.SetGCPercent(400) // the heap is small, and all garbage
 	var mu sync.Mutex
 	var total tally
@@ -69,6 +71,7 @@ func TestNothingIsLostDoubledOrLeakedUnderFaults(t *testing.T) {
 
 // In these, a press of Rescan runs again after its scan was deleted. They hold only while the moves stay as they are.
 func TestSeedsThatOnceFailed(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for _, seed := range []uint64{241, 917} {
 		simulate(t, seed)
@@ -76,6 +79,7 @@ func TestSeedsThatOnceFailed(t *testing.T) {
 }
 
 func TestASeedReplays(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	once, again := simulate(t, 1).trace, simulate(t, 1).trace
 	for i := range min(len(once), len(again)) {

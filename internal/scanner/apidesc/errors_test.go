@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 )
 
 var samples = []string{"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json"}
@@ -71,6 +72,7 @@ func TestNothingIsFetchedOrOpened(t *testing.T) {
 }
 
 func TestExpansionIsBounded(t *testing.T) {
+	slow.Test(t)
 	var levels strings.Builder
 	levels.WriteString("a0: &a0 [x]\nm0: &m0 {a: 1}\nr0: {}\no0: {}\n")
 	for i := 1; i <= 30; i++ {

@@ -11,11 +11,13 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/checktest"
 )
 
 func TestMergeIgnoresOrderAndRepeats(t *testing.T) {
+	slow.Test(t)
 	var candidates []check.Candidate
 	for i := range 120 {
 		claim := check.Claim{Template: check.Page(fmt.Sprintf("http://shop.invalid/p%dx", i)), Marker: "assay"}

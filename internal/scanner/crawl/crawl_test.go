@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
@@ -77,6 +78,7 @@ func TestHittingALimitIsNoted(t *testing.T) {
 }
 
 func TestTheSurfaceDoesNotDependOnOrder(t *testing.T) {
+	slow.Test(t)
 	links := []string{"/a", "/b?x=1", "/b?x=2&y=1", "/b?y=2&x=3", "/b?x=word", "/users/anne", "/users/fred", "/a/delete"}
 	for i := range 12 {
 		links = append(links, fmt.Sprintf("/items/%d", i*7))

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/apidesc"
 )
@@ -121,6 +122,7 @@ func TestARecordThatIsKnownByItsNameIsDeletedByIt(t *testing.T) {
 }
 
 func TestFeedingDoesNotDependOnOrder(t *testing.T) {
+	slow.Test(t)
 	surfaceOf := func(t rapid.TB, reorder func([]int) []int) []Route {
 		r := newRig(t, spec.WritesAll, petShop(nil))
 		described := describedPets(t, r)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 )
@@ -43,6 +44,7 @@ func TestTitlesFoldOnlyWhereSiblingsAnswerAlike(t *testing.T) {
 }
 
 func TestTheStateIsBoundedInBytes(t *testing.T) {
+	slow.Test(t)
 	limits := LimitsFor(spec.Quick)
 	limits.Bytes = 1 << 20
 	state := crawl(t, limits, func(w http.ResponseWriter, r *http.Request) {

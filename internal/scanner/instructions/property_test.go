@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 )
 
 // forms each hold a word that must show in the plan, whatever stands around them.
@@ -82,6 +83,7 @@ func hostileText(parts [2]string, size int) string {
 
 // Reading a text again for each of its pieces shows in the memory taken, which unlike time does not depend on the machine.
 func TestHostileTextTakesLinearWork(t *testing.T) {
+	slow.Test(t)
 	const size, bytesPerByte = 32 << 10, 1500
 	// The race detector makes regexp's pools forget, so that each match allocates.
 	build, _ := debug.ReadBuildInfo()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/platform/porttest"
 )
@@ -45,6 +46,7 @@ func TestAScheduleIsMadeEditedPausedAndDeleted(t *testing.T) {
 }
 
 func TestASchedulesPageGivesEachMailsOutcome(t *testing.T) {
+	slow.Test(t)
 	d := openDesk(t)
 	address := d.act("/reports/schedules/new", url.Values{
 		"scan_id": {d.scan()}, "format": {"json"}, "schedule.frequency": {"daily"}, "delivery.email": {"ana@example.test\ngone@example.test"},

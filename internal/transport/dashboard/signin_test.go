@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/account/user"
 	"assay/internal/platform/porttest"
@@ -69,6 +70,7 @@ func TestTheProfileEndsSessionsAndChangesThePassword(t *testing.T) {
 }
 
 func TestGuessesAreThrottledWithoutLockingTheUserOut(t *testing.T) {
+	slow.Test(t)
 	r := newPeopleRig(t)
 	now := r.Now()
 	r.Users.Clock = func() time.Time { return now.Add(time.Hour) } // No window ends during the test.

@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/ticket/trackertest"
 	"assay/internal/transport/api"
 )
 
 func TestATrackerIsSetUpAndAFindingFiled(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	local, jira := harness.StartLocal(t, harness.AllowEgress), trackertest.Jira(t)
 	d := desk{t: t, local: local, base: strings.TrimSuffix(local.URL, api.Prefix)}.of(local.NewUser())

@@ -9,10 +9,12 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/scan"
 )
 
 func TestFromADryRunToAScanWithARouteAllowed(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	d, site := openDesk(t), harness.NewGuestbook(t)
 	completed := func(address string) string {

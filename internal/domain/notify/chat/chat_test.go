@@ -15,6 +15,7 @@ import (
 
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/faulty"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
@@ -83,6 +84,7 @@ func (r rig) heard(since int) (heard []string) {
 }
 
 func TestRoutingIsByProjectThenByKindThenByDefault(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	r := newRig(t)
 	r.Do("PUT /integrations/slack", `{"channels": {"critical": "#critical"}, "projects": {
@@ -250,6 +252,7 @@ func TestCommandsCountAgainstThePlanAndAnswerOnlyToSlack(t *testing.T) {
 }
 
 func TestAFaultAtAnyCallLosesNoAlertAndDoublesNoScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for _, fault := range []faulty.Fault{faulty.Before, faulty.After} {
 		r := newRig(t)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/internal/devtools/faulty"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/domain/notify/ticket/trackertest"
 	"assay/internal/platform/jobs"
@@ -132,6 +133,7 @@ func TestARepositoryThatTurnsPublicGetsNoTicket(t *testing.T) {
 }
 
 func TestAFaultAtAnyCallMakesOneTicket(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	f, server := open(t), trackertest.GitHub(t)
 	f.add(server)

@@ -9,12 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/webhook"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
 )
 
 func TestTheManualsReceiverTellsARightSignatureFromAWrongOne(t *testing.T) {
+	slow.Test(t)
 	f, dir := start(t), t.TempDir()
 	_, rest, _ := strings.Cut(string(porttest.Must(os.ReadFile("../../../../docs/webhooks.md"))), "```go")
 	source, _, _ := strings.Cut(rest, "```")

@@ -16,6 +16,7 @@ import (
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/produce"
 	"assay/internal/platform/netguard"
@@ -47,6 +48,7 @@ func claiming(t *testing.T, side uint32) []byte {
 }
 
 func TestAReportCompletesWhateverItsLogo(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	var wide bytes.Buffer
 	porttest.OK(t, jpeg.Encode(&wide, picture(image.Rect(0, 0, 1600, 40)), nil))

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/compose"
@@ -21,6 +22,7 @@ import (
 )
 
 func TestReportsOfARealScan(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	facts := scanned(t)
 	for name, test := range map[string]func(*testing.T, compose.Facts){
@@ -215,6 +217,7 @@ func controls(t *testing.T, facts compose.Facts) {
 }
 
 func TestHistoryIsOfOneTargetAndType(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	local := harness.StartLocal(t, nil)
 	user, request := local.NewUser(), harness.NewLeakySite(t, harness.Leaks{}).Scan("")

@@ -16,11 +16,14 @@ var shared struct {
 	users int
 }
 
-// Chromium returns the machine's browser, and skips the test when there is none.
+// Chromium returns the machine's browser, and skips the test when there is none, or under -short.
 // Tests that run at the same time share one process, which ends with the last
 // of them; so do all the tests of a package whose TestMain calls Keep.
 func Chromium(t testing.TB) browser.Port {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("this test needs a browser, and make test runs it")
+	}
 	path, err := chromium.Find(os.Getenv)
 	if err != nil {
 		t.Fatal(err)

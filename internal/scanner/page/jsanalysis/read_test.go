@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/devtools/slow"
 )
 
 func expectList(t *testing.T, list func(Result) []string, cases [][2]string) {
@@ -127,6 +128,7 @@ func TestSourceMapsGiveTheApplicationsOwnSources(t *testing.T) {
 }
 
 func TestCostlyCodeDoesNotHideTheCallBesideIt(t *testing.T) {
+	slow.Test(t)
 	doubling := `var a0 = "/aaaa", o0 = {}, f0 = x => x;`
 	for i := range 200 {
 		doubling += fmt.Sprintf("var a%d = a%[2]d + a%[2]d, o%[1]d = {l: o%[2]d, r: o%[2]d, ...o%[2]d}, f%[1]d = x => f%[2]d(x) + f%[2]d(x);", i+1, i)

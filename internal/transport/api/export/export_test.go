@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/scanmodel/outcome"
@@ -151,6 +152,7 @@ func TestWriteErrorIsReturnedAndStopsReading(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithFindings(t *testing.T) {
+	slow.Test(t)
 	const count = 10_000
 	for _, format := range Formats {
 		var live []int64

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
@@ -243,6 +244,7 @@ func TestSARIFMessagesStayText(t *testing.T) {
 }
 
 func TestSARIFSaysWhatGitHubWillNotShow(t *testing.T) {
+	slow.Test(t)
 	for _, c := range []struct {
 		findings, results int
 		notice            string
@@ -256,6 +258,7 @@ func TestSARIFSaysWhatGitHubWillNotShow(t *testing.T) {
 }
 
 func TestSARIFStaysWithinGitHubsSize(t *testing.T) {
+	slow.Test(t)
 	random, noise := rand.NewChaCha8([32]byte{}), make([]byte, 2400)
 	var file bytes.Buffer
 	err := Write(&file, SARIF, completeScan(), generate(4500, func(int) wire.FindingDetail {

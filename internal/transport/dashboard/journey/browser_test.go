@@ -21,6 +21,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/platform/porttest"
 	"assay/internal/scanner/browser/chromium"
 )
@@ -39,6 +40,7 @@ type tab struct {
 
 func openTab(t *testing.T, base string) *tab {
 	t.Helper()
+	slow.Test(t)
 	path := porttest.Must(chromium.Find(os.Getenv))
 	if path == "" {
 		t.Skipf("this test needs Chromium: install it, or set %s to its path", chromium.Variable)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
@@ -67,6 +68,7 @@ func (r run) endpoints() (all []outcome.Endpoint) {
 }
 
 func TestAssayFindsNothingInItself(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	scanner := harness.StartLocal(t, nil)
 	// Each scan has a target of its own, so that neither crawls what the other writes.
@@ -125,6 +127,7 @@ func (g target) leaking(sound http.Handler) http.Handler {
 }
 
 func TestPlantedFlawsAreObjectedTo(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	g := startTarget(t)
 	flawed := g.open(t, func(sound http.Handler) http.Handler { return echoing(g.leaking(sound)) })

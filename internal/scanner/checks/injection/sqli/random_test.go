@@ -7,12 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanner/check/checktest"
 	"assay/internal/scanner/checks/injection/sqli"
 )
 
 // Among hundreds of random fragments, one soon follows a few conditions by chance.
 func TestAPageOfRandomLinesIsNoInjection(t *testing.T) {
+	slow.Test(t)
 	target := checktest.Serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		var lines strings.Builder
 		for range 300 {
