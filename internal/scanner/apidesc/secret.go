@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -47,14 +46,7 @@ func isTokenName(name string) bool {
 func (s *sampler) isToken(name, value string) bool {
 	return isTokenName(name) || s.secrets[value] || tokenValue.MatchString(value) ||
 		ambiguousName.MatchString(name) && randomValue.MatchString(value) ||
-		strings.EqualFold(name, "key") && isOpaque(value)
-}
-
-// isOpaque reports whether a value is long, and has both letters and digits with no space between them.
-// It takes in more than redact.LooksRandom, since a recorded key may be one that a person chose.
-func isOpaque(value string) bool {
-	isMixed := strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter)
-	return isMixed && len(value) >= minSecret && !strings.ContainsAny(value, " /;,")
+		strings.EqualFold(name, "key") && redact.MayBeKey(value)
 }
 
 func (s *sampler) isSecret(name, value string) bool {
@@ -78,7 +70,7 @@ func (s *sampler) redactText(content string) string {
 }
 
 func (s *sampler) isCredentialHeader(name, value string) bool {
-	return credentialHeader.MatchString(name) || (isOpaque(value) && !identifyingHeader.MatchString(name)) || s.isSecret(name, value)
+	return credentialHeader.MatchString(name) || (redact.MayBeKey(value) && !identifyingHeader.MatchString(name)) || s.isSecret(name, value)
 }
 
 // setHeader keeps a header that is the API's own and no credential.

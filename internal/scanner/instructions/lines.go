@@ -23,6 +23,9 @@ var (
 	labelled    = regexp.MustCompile(`^[\w*"'` + "`" + `][\w .*"'` + "`" + `-]{0,40}(?::\s|=)`)
 )
 
+// Lines are read here and not by a Markdown parser, since users do not write CommonMark: they put one instruction on each
+// line, use CJK bullets and indent prose, which it would read as one paragraph, as text and as code.
+
 // line is a heading, a list item, a table's row or a paragraph, without its marks.
 type line struct {
 	text   string

@@ -14,19 +14,25 @@ import (
 	"assay/internal/scanner/redact"
 )
 
-// Validate replays a candidate's proof. Without an error, exactly one of the
-// finding and the lead is set, and it is redacted. A proof that the gate
+// Validate replays a candidate's proof. Without an error, the finding or the lead
+// is set and redacted, or neither for a tentative candidate that did not hold.
+// A proof that the gate
 // refuses gives a lead; any other failure to send is an error, after which the
 // candidate may be validated again. The prover's site state is stored in the proof.
 func (p Prover) Validate(ctx context.Context, candidate check.Candidate) (*outcome.Finding, *outcome.Lead, error) {
 	verdict, err := p.Replay(ctx, candidate.Proof)
-	if refused, ok := errors.AsType[*gate.RefusedError](err); ok {
+	refused, held := errors.AsType[*gate.RefusedError](err)
+	if held {
 		verdict = Verdict{Result: Inconclusive, Reason: "The proof was " + refused.Error() + "."}
 	} else if err != nil {
 		return nil, nil, err
 	}
 	r := recorder{p.Redactor}
 	if verdict.Result != Vulnerable {
+		// A tentative candidate is one of several guesses. It is worth a lead only if its proof could not be sent.
+		if candidate.Tentative && !held {
+			return nil, nil, nil
+		}
 		lead := candidate.Lead(r.text(verdict.Reason, maxLine))
 		lead.URL, lead.Parameter = r.text(lead.URL, maxURL), r.name(lead.Parameter)
 		return nil, &lead, nil

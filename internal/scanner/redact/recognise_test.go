@@ -23,6 +23,11 @@ func TestSecretsByName(t *testing.T) {
 		{"MayBeSecretName", MayBeSecretName, "password key X-Functions-Key _csrf nonce contraseña session", "author title Accept"},
 		{"IsSessionName", IsSessionName, "JSESSIONID connect.sid remember_me wordpress_logged_in jwt api_key", "lang theme keyboard"},
 		{"IsIdentityName", IsIdentityName, "pin uid user accessCode hash", "lang theme"},
+		{"IsSecretName", IsSecretName, "sess_key AWSSESSION", "assessment_id"},
+		{"IsSessionCookie", IsSessionCookie, "PHPSESSID connect.sid auth_token", "author api_key theme"},
+		{"IsSessionID", IsSessionID, "session sid auth_key", "session_start token_expiry"},
+		{"IsTokenKey", IsTokenKey, "access_token jwt", "theme lastSearch"},
+		{"MayBeKey", MayBeKey, "myChosenKey2024", "short1 onlyLettersInThisOne /a/path/with/1"},
 		{"IsAuthHeader", IsAuthHeader, "Authorization X-Access-Token X-Api-Key X-Session", "Cookie Accept X-Signature"},
 	} {
 		for want, names := range map[bool]string{true: c.yes, false: c.no} {

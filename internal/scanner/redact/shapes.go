@@ -5,6 +5,7 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/lexicon"
@@ -55,4 +56,12 @@ func MaskLabelled(text string) string {
 		text = secret.ReplaceAllString(text, "${1}"+outcome.Redacted)
 	}
 	return text
+}
+
+// MayBeKey reports whether a value is long, and has both letters and digits with no space between them.
+// It takes in more than LooksRandom, since a recorded key may be one that a person chose.
+func MayBeKey(value string) bool {
+	const shortest = 12
+	isMixed := strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter)
+	return isMixed && len(value) >= shortest && !strings.ContainsAny(value, " /;,")
 }

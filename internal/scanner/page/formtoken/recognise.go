@@ -53,3 +53,12 @@ func HeaderFor(cookie string) string {
 // IsRejection reports whether a page says that a token was missing or wrong.
 // Scripts do not count, since any page may hold that message for later use.
 func IsRejection(body []byte) bool { return rejection.Match(script.ReplaceAll(body, nil)) }
+
+var (
+	tokenCharacters = regexp.MustCompile(`^[\w+/=.:-]{8,}$`)
+	// mixed is what no word, number or date has.
+	mixed = regexp.MustCompile(`\d\pL|\pL\d|\pL\p{Lu}`)
+)
+
+// MayBe reports whether a page's value could be a token under a name that Is does not know, or a token's placeholder.
+func MayBe(value string) bool { return tokenCharacters.MatchString(value) && mixed.MatchString(value) }

@@ -3,7 +3,6 @@ package validate
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
@@ -59,13 +58,11 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 
 // decide replaces a candidate with its finding or its lead.
 func (p *Phase) decide(key string, finding *outcome.Finding, lead *outcome.Lead) {
-	// A proof that was held is worth a lead, as the flaw is in one of the inputs.
-	refuted := p.found.Candidates[key].Tentative && lead != nil && !strings.Contains(lead.Reason, "not sent")
 	delete(p.found.Candidates, key)
 	p.state.Replayed++
 	if finding != nil {
 		p.addFinding(*finding)
-	} else if len(p.state.Leads) < maxLeads && !refuted {
+	} else if lead != nil && len(p.state.Leads) < maxLeads {
 		p.state.Leads = append(p.state.Leads, *lead)
 	}
 }

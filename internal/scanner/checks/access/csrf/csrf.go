@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -91,19 +90,10 @@ func exposureOf(user check.User, t endpoint.Template) exposure {
 	}
 }
 
-var (
-	opaque = regexp.MustCompile(`^[\w+/=.:-]{8,}$`)
-	// mixed is what no word, number or date has.
-	mixed = regexp.MustCompile(`\d\pL|\pL\d|\pL\p{Lu}`)
-)
-
-// isOpaque recognises a value of the page's that may be a token under any name, or a token's placeholder.
-func isOpaque(value string) bool { return opaque.MatchString(value) && mixed.MatchString(value) }
-
 // forge gives what a form on another site could send: no token, no header of a script, and one of a form's own types.
 func forge(t endpoint.Template, site, marker string) endpoint.Template {
 	for _, in := range t.Parameters() {
-		if value := t.Value(in); formtoken.Is(in.Name, value) || (isOpaque(value) && !strings.Contains(value, marker)) {
+		if value := t.Value(in); formtoken.Is(in.Name, value) || (formtoken.MayBe(value) && !strings.Contains(value, marker)) {
 			t = t.Set(in, "")
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 //go:embed advice
@@ -31,15 +32,11 @@ const (
 	asAnonymous = "stranger"
 )
 
-var (
-	// idName ends with the word, which session_start and token_expiry do not.
-	idName = lexicon.MustPattern("checks", "session_id_cookie")
-	// otherName is for counts and times that analytics and banners keep.
-	otherName = lexicon.MustPattern("checks", "counter_cookie")
-)
+// otherName is for counts and times that analytics and banners keep.
+var otherName = lexicon.MustPattern("checks", "counter_cookie")
 
 func namesSession(name string) bool {
-	return idName.MatchString(name) && !formtoken.IsCookie(name) && !otherName.MatchString(name)
+	return redact.IsSessionID(name) && !formtoken.IsCookie(name) && !otherName.MatchString(name)
 }
 
 func cookiesSet(reply *endpoint.Response) []*http.Cookie {

@@ -9,7 +9,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/redact"
 )
 
 // inScript is the location of an input that only a script reads.
@@ -159,10 +159,7 @@ func (v visit) firstLoads(markup string) [][]source {
 
 const maxNames = 25
 
-var (
-	credentialKey = lexicon.MustPattern("checks", "credential_storage_key")
-	plainName     = regexp.MustCompile(`^[\w.-]{1,40}$`)
-)
+var plainName = regexp.MustCompile(`^[\w.-]{1,40}$`)
 
 // furtherLoads are for the sources that the page turned out to read.
 func (v visit) furtherLoads(reads []browser.Read) [][]source {
@@ -188,7 +185,7 @@ func (v visit) furtherLoads(reads []browser.Read) [][]source {
 		case read.Source == browser.Parameter:
 			addName(read.Name)
 		// The routes of one page share its cookies and storage.
-		case s.kind == "", v.route != "" && s.kind != typed, credentialKey.MatchString(s.name), counts[s.kind] >= v.limit():
+		case s.kind == "", v.route != "" && s.kind != typed, redact.IsTokenKey(s.name), counts[s.kind] >= v.limit():
 		case !slices.ContainsFunc(state, func(load []source) bool { return load[0] == s }):
 			counts[s.kind]++
 			state = append(state, []source{s})

@@ -14,6 +14,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/redact"
 )
 
 //go:embed advice
@@ -103,16 +104,13 @@ func cookiesSet(exchange check.Exchange) map[string]*http.Cookie {
 	return cookies
 }
 
-var (
-	sessionName = lexicon.MustPattern("checks", "session_cookie")
-	// Anti-forgery and analytics cookies are meant to be read by scripts.
-	scriptName = lexicon.MustPattern("checks", "script_readable_cookie")
-)
+// Anti-forgery and analytics cookies are meant to be read by scripts.
+var scriptName = lexicon.MustPattern("checks", "script_readable_cookie")
 
 // shortestSession tells a secret from a flag such as logged_in=yes.
 const shortestSession = 8
 
 func holdsSession(cookie *http.Cookie) bool {
-	return len(cookie.Value) >= shortestSession && sessionName.MatchString(cookie.Name) &&
+	return len(cookie.Value) >= shortestSession && redact.IsSessionCookie(cookie.Name) &&
 		!formtoken.IsCookie(cookie.Name) && !scriptName.MatchString(cookie.Name)
 }
