@@ -19,7 +19,7 @@ const maxCleanUps = 3
 // cleanUpIfCancelled has the step that stopped for a cancel remove the scan's records.
 // Whatever keeps it from that leaves them to the scan's clean-up job.
 func (s *step) cleanUpIfCancelled(ctx context.Context) {
-	if !s.engine.NeedsCleanUp() {
+	if !s.scanner.NeedsCleanUp() {
 		return
 	}
 	preparing, cancel := context.WithTimeout(ctx, savingTime)
@@ -42,7 +42,7 @@ func (s *step) cleanUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.engine.SharePace(others + 1) // the scan has given up its slot
+	s.scanner.SharePace(others + 1) // the scan has given up its slot
 
 	cleaning, stop := context.WithCancelCause(ctx)
 	var helper sync.WaitGroup
@@ -55,7 +55,7 @@ func (s *step) cleanUp(ctx context.Context) error {
 			}
 		}
 	})
-	s.engine.CleanUp(cleaning)
+	s.scanner.CleanUp(cleaning)
 	err = context.Cause(cleaning)
 	s.cleanedUp = err == nil
 	return err
@@ -92,10 +92,10 @@ func (p Pipeline) cleanUpFromCheckpoint(ctx context.Context, lease scan.Lease) (
 	if err := problem.First(checkpointErr, coverageErr); err != nil {
 		return err
 	}
-	if err := s.openEngine(checkpoint); err != nil {
+	if err := s.openScanner(checkpoint); err != nil {
 		return err
 	}
-	defer s.engine.Close()
+	defer s.scanner.Close()
 	cleanErr := s.cleanUp(ctx)
 
 	snapshot, err := s.snapshot()

@@ -1,4 +1,4 @@
-// Package pipeline joins the service to the engine. It runs a scan as a series
+// Package pipeline joins the service to the scanner. It runs a scan as a series
 // of steps, each of which can die at any moment and be run again.
 package pipeline
 
@@ -68,7 +68,7 @@ func (p Pipeline) WithModel(m model.Model) Pipeline {
 	return p
 }
 
-func (p Pipeline) engineEnv(authorised scan.Authorisation, logger *slog.Logger) scanner.Env {
+func (p Pipeline) scannerEnv(authorised scan.Authorisation, logger *slog.Logger) scanner.Env {
 	env := scanner.Env{
 		Dial: authorised.Guard.DialContext, DialAssets: authorised.Guard.PublicOnly().DialContext, Reach: authorised.Guard.Permits(),
 		Browser: p.browser, Model: p.model, Version: platform.Version, Logger: logger,
@@ -141,7 +141,7 @@ func finalReason(err error) string {
 // maxFailures is how often in a row a step may fail before its scan does.
 const maxFailures = 6
 
-// Drive is the workflow of a home that has no other: it takes an execution
+// Drive is the workflow of a deployment that has no other: it takes an execution
 // through the phases. When ctx ends it returns, and leaves the scan to be resumed.
 func (p Pipeline) Drive(ctx context.Context, execution platform.Execution) {
 	log := p.service.Logger.With("scan_id", execution.ScanID)

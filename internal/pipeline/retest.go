@@ -17,13 +17,13 @@ import (
 	"assay/internal/scanner"
 )
 
-// Replay tests findings again under a mandate, with no scan. It takes its share of the target's pace.
+// Replay tests findings again under an authorisation, with no scan. It takes its share of the target's pace.
 func (p Pipeline) Replay(ctx context.Context, authorised scan.Authorisation, earlier []outcome.Earlier) ([]outcome.Retest, error) {
 	running, err := p.service.Scans.Sharing(ctx, authorised)
 	if err != nil {
 		return nil, err
 	}
-	return scanner.Replay(ctx, authorised.Spec, p.engineEnv(authorised, p.service.Logger), earlier, running+1)
+	return scanner.Replay(ctx, authorised.Spec, p.scannerEnv(authorised, p.service.Logger), earlier, running+1)
 }
 
 // retestBudget leaves a retest time to wait for its turn, within its job's lease.

@@ -28,24 +28,24 @@ type step struct {
 	Pipeline
 	lease      scan.Lease
 	authorised scan.Authorisation
-	engine     *scanner.Scan
+	scanner    *scanner.Scan
 	log        *slog.Logger
 	began      time.Time
 
-	// recorded and retested count the engine's results that are stored, and reported is the last progress stored.
+	// recorded and retested count the scanner's results that are stored, and reported is the last progress stored.
 	recorded, retested int
 	reported           outcome.Progress
 	// cleanedUp is set once the step has tried to remove the scan's records.
 	cleanedUp bool
 }
 
-// work runs the engine until the phase is done or the step's time is up, and stores what it learned.
+// work runs the scanner until the phase is done or the step's time is up, and stores what it learned.
 func (p Pipeline) work(ctx context.Context, lease scan.Lease) (done bool, err error) {
 	s := &step{Pipeline: p, lease: lease, log: p.service.Logger.With("scan_id", lease.Scan.ID, "phase", lease.Scan.Phase)}
 	if err := s.open(ctx); err != nil {
 		return false, err
 	}
-	defer s.engine.Close()
+	defer s.scanner.Close()
 
 	done, err = s.run(ctx)
 
@@ -87,26 +87,26 @@ func (s *step) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := s.openEngine(checkpoint); err != nil {
+	if err := s.openScanner(checkpoint); err != nil {
 		return err
 	}
 	if earlier != nil {
-		s.engine.Recall(earlier)
+		s.scanner.Recall(earlier)
 	}
-	s.engine.SharePace(sharing)
+	s.scanner.SharePace(sharing)
 	return nil
 }
 
-func (s *step) openEngine(checkpoint []byte) (err error) {
-	owner, env := s.lease.Scan, s.engineEnv(s.authorised, s.log)
+func (s *step) openScanner(checkpoint []byte) (err error) {
+	owner, env := s.lease.Scan, s.scannerEnv(s.authorised, s.log)
 	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
 	spent := scanner.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
-	s.engine, err = scanner.Open(s.authorised.Spec, env, checkpoint, spent)
+	s.scanner, err = scanner.Open(s.authorised.Spec, env, checkpoint, spent)
 	s.began = time.Now()
 	return err
 }
 
-// run has the engine work beside two helpers, either of which can stop it.
+// run has the scanner work beside two helpers, either of which can stop it.
 // They are apart so that a slow save cannot delay the news of a cancel.
 func (s *step) run(ctx context.Context) (bool, error) {
 	working, stop := context.WithCancelCause(ctx)
@@ -116,7 +116,7 @@ func (s *step) run(ctx context.Context) (bool, error) {
 	helpers.Go(func() { stop(s.watchLease(working)) })
 	helpers.Go(func() { stop(s.keepRecords(working)) })
 
-	done, err := s.engine.Run(working, s.lease.Scan.Phase, s.began.Add(s.timing.Step))
+	done, err := s.scanner.Run(working, s.lease.Scan.Phase, s.began.Add(s.timing.Step))
 	if cause := context.Cause(working); cause != nil {
 		return false, cause
 	}
@@ -132,7 +132,7 @@ func (s *step) watchLease(ctx context.Context) error {
 		cancel()
 		if err == nil {
 			confirmed = time.Now()
-			s.engine.SharePace(sharing)
+			s.scanner.SharePace(sharing)
 		} else if errors.Is(err, scan.ErrLeaseLost) || time.Since(confirmed) >= unconfirmedFor {
 			return err
 		}
@@ -171,8 +171,8 @@ func (s *step) reauthorise(ctx context.Context) error {
 }
 
 func (s *step) record(ctx context.Context) error {
-	retests := s.engine.Retests() // first, so that the findings are no older
-	found := s.engine.Findings()
+	retests := s.scanner.Retests() // first, so that the findings are no older
+	found := s.scanner.Findings()
 	if err := s.service.Findings.Record(ctx, s.lease, found[s.recorded:]); err != nil {
 		return err
 	}
@@ -185,7 +185,7 @@ func (s *step) record(ctx context.Context) error {
 }
 
 func (s *step) report(ctx context.Context) error {
-	progress := s.engine.Progress()
+	progress := s.scanner.Progress()
 	if reflect.DeepEqual(progress, s.reported) {
 		return nil
 	}
@@ -200,10 +200,10 @@ func (s *step) report(ctx context.Context) error {
 }
 
 func (s *step) snapshot() (scan.Snapshot, error) {
-	checkpoint, err := s.engine.Checkpoint()
+	checkpoint, err := s.scanner.Checkpoint()
 	return scan.Snapshot{
-		Checkpoint: checkpoint, Coverage: s.engine.Coverage(), Endpoints: s.engine.Endpoints(), Transcript: s.engine.Transcript(),
-		Requests: s.engine.RequestLog(), NeedsCleanUp: s.engine.NeedsCleanUp() && !s.cleanedUp,
+		Checkpoint: checkpoint, Coverage: s.scanner.Coverage(), Endpoints: s.scanner.Endpoints(), Transcript: s.scanner.Transcript(),
+		Requests: s.scanner.RequestLog(), NeedsCleanUp: s.scanner.NeedsCleanUp() && !s.cleanedUp,
 	}, err
 }
 
@@ -213,7 +213,7 @@ func (s *step) save(ctx context.Context, last bool) error {
 		return err
 	}
 	return s.lease.Save(ctx, snapshot, func(current *scan.Scan) {
-		s.stamp(current, s.engine.Progress())
+		s.stamp(current, s.scanner.Progress())
 		current.Run.Unsaved = !last
 		current.Warnings = slices.Concat(s.authorised.Warnings(), snapshot.Coverage.Warnings)
 		current.NoteNotApplied(snapshot.Coverage.NotApplied)

@@ -11,7 +11,7 @@ import (
 	"assay/internal/scanner/checks"
 )
 
-// Worker returns a worker for every job: the service's, and those that need the engine or the renderers.
+// Worker returns a worker for every job: the service's, and those that need the scanner or the renderers.
 func (p Pipeline) Worker() jobs.Worker {
 	worker := p.service.Worker()
 	worker.Handlers[finding.RetestJob] = p.retest

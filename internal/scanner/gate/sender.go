@@ -1,4 +1,4 @@
-// Package gate is the engine's only way to a target. It enforces scope, the
+// Package gate is the scanner's only way to a target. It enforces scope, the
 // write policy, pace and budgets, adds credentials, and bounds every reply.
 package gate
 

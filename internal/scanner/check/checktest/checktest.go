@@ -138,7 +138,7 @@ func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Fin
 			g.t.Fatal(err)
 		case lead != nil:
 			g.t.Logf("lead: %+v", *lead)
-		default:
+		case finding != nil:
 			findings = append(findings, *finding)
 		}
 	}

@@ -19,8 +19,8 @@ type Result struct {
 	Tallies    Tallies          `json:"tallies"`
 	Firewall   Firewall         `json:"firewall"`
 	Matrix     []outcome.Access `json:"matrix,omitempty"`
-	// Landmarks are by origin.
-	Landmarks map[string][]landmark `json:"landmarks"`
+	// ReferencePages are by origin.
+	ReferencePages map[string][]referencePage `json:"landmarks"`
 }
 
 // State is the phase's part of a checkpoint.
@@ -37,7 +37,7 @@ type State struct {
 // NewState gives the state into which a checkpoint is read.
 func NewState() State {
 	return State{
-		Result:    Result{Candidates: Candidates{}, Tallies: Tallies{}, Landmarks: map[string][]landmark{}},
+		Result:    Result{Candidates: Candidates{}, Tallies: Tallies{}, ReferencePages: map[string][]referencePage{}},
 		PartsDone: map[string]bool{}, Late: map[string]bool{},
 	}
 }

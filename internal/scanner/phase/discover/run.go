@@ -56,7 +56,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 			p.state.Firewall.add(p.surface.Routes[t.route], t.input, probes)
 		}
 		if page != nil {
-			p.noteLandmark(t.route, page.Claim)
+			p.noteReferencePage(t.route, page.Claim)
 		}
 		if page != nil && page.Access != nil {
 			p.noteAccess(*page.Access)

@@ -82,10 +82,10 @@ func (p *Phase) prover(u *phase.User, sender gate.Sender, origin string) proof.P
 		Credentials: u.Keeper != nil, LoginLost: state.Lost, Firewall: p.found.Firewall.BlocksNearlyAll(),
 	}
 	if state.AnonymousBody != 0 {
-		// A later scan cannot use a witness that differs only in its content.
+		// A later scan cannot use a session check that differs only in its content.
 		prover.SiteState.LoginCheck = monitor.SessionCheck{}
 	}
-	for _, kept := range p.found.Landmarks[origin] {
+	for _, kept := range p.found.ReferencePages[origin] {
 		prover.SiteState.ReferencePages = append(prover.SiteState.ReferencePages, kept.ReferencePage)
 	}
 	return prover
