@@ -1,98 +1,128 @@
 package modeltest
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
+	"regexp"
+	"slices"
+	"strings"
 
 	"assay/internal/platform/model"
 )
 
 // Anthropic serves /v1/messages to a client with any key.
-func Anthropic(answer Answer) http.Handler { return server{anthropic{}, answer} }
+func Anthropic(answer Answer) http.Handler { return server{anthropic, readAnthropic, answer} }
 
-type anthropic struct{}
+type anthropicRequest struct {
+	Model     string
+	MaxTokens int `json:"max_tokens"`
+	System    []anthropicBlock
+	Messages  []turn[anthropicBlock]
+	Tools     []struct {
+		Name, Description string
+		Schema            json.RawMessage `json:"input_schema"`
+		CacheControl      *typed          `json:"cache_control"`
+	}
+}
 
 type anthropicBlock struct {
-	Type         string           `json:"type"`
-	Text         string           `json:"text,omitempty"`
-	Thinking     string           `json:"thinking,omitempty"`
-	Signature    string           `json:"signature,omitempty"`
-	ID           string           `json:"id,omitempty"`
-	Name         string           `json:"name,omitempty"`
-	Input        json.RawMessage  `json:"input,omitempty"`
-	ToolUseID    string           `json:"tool_use_id,omitempty"`
-	IsError      bool             `json:"is_error,omitempty"`
-	Content      []anthropicBlock `json:"content,omitempty"`
-	CacheControl *typed           `json:"cache_control,omitempty"`
+	Type, Text          string
+	Thinking, Signature string
+	ID, Name            string
+	Input               json.RawMessage
+	ToolUseID           string `json:"tool_use_id"`
+	IsError             bool   `json:"is_error"`
+	Content             []anthropicBlock
+	CacheControl        *typed `json:"cache_control"`
 }
 
-type typed struct {
-	Type string `json:"type"`
-}
+type typed struct{ Type string }
 
-type anthropicRefusal struct {
-	Type     string `json:"type"`
-	Category string `json:"category,omitempty"`
-}
+var (
+	anthropicVersions = []string{"2023-06-01", "2026-10-21"}
+	anthropicID       = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+)
 
-type anthropicUsage struct {
-	Input      int `json:"input_tokens"`
-	Output     int `json:"output_tokens"`
-	CacheRead  int `json:"cache_read_input_tokens"`
-	CacheWrite int `json:"cache_creation_input_tokens"`
-}
-
-var anthropicStops = map[model.Stop]string{
-	model.Finished: "end_turn", model.ToolUse: "tool_use", model.Paused: "pause_turn", model.Truncated: "max_tokens", model.Refused: "refusal",
-	model.Malformed: "tool_use", // with no call, since it has no reason of its own
-}
-
-func (anthropic) reply(reply model.Reply) any {
-	content := []anthropicBlock{}
-	if thinking := string(reply.Message.Thinking); thinking != "" {
-		content = append(content, anthropicBlock{Type: "thinking", Thinking: thinking, Signature: signature(thinking)})
+func readAnthropic(r *http.Request, body []byte) (request model.Request, _ *rejection) {
+	var sent anthropicRequest
+	cachePoints := bytes.Count(body, []byte(`"cache_control"`))
+	switch err := decodeStrictly(body, &sent); {
+	case r.Method != http.MethodPost || r.URL.Path != "/v1/messages":
+		return request, rejected(http.StatusNotFound, "not_found_error", "Not found")
+	case r.Header.Get("X-Api-Key") == "" && !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer "):
+		return request, rejected(http.StatusUnauthorized, "authentication_error", "x-api-key header is required")
+	case !slices.Contains(anthropicVersions, r.Header.Get("Anthropic-Version")):
+		return request, invalid("anthropic-version: header is required")
+	case err != nil:
+		return request, invalid("Extra inputs are not permitted: %v", err)
+	case sent.Model == "":
+		return request, invalid("model: Field required")
+	case sent.MaxTokens < 1:
+		return request, invalid("max_tokens: Field required")
+	case cachePoints > mostCachePoints:
+		return request, invalid(tooManyCachePoints, mostCachePoints, cachePoints)
 	}
-	if reply.Message.Text != "" {
-		content = append(content, anthropicBlock{Type: "text", Text: reply.Message.Text})
-	}
-	for _, call := range reply.Message.Calls {
-		content = append(content, anthropicBlock{Type: "tool_use", ID: call.ID, Name: call.Name, Input: call.Input})
-	}
-	var refusal *anthropicRefusal
-	if reply.Stop == model.Refused {
-		refusal = &anthropicRefusal{"refusal", reply.Detail}
-	}
-	return struct {
-		ID          string            `json:"id"`
-		Type        string            `json:"type"`
-		Role        model.Role        `json:"role"`
-		Content     []anthropicBlock  `json:"content"`
-		StopReason  string            `json:"stop_reason"`
-		StopDetails *anthropicRefusal `json:"stop_details"`
-		Usage       anthropicUsage    `json:"usage"`
-	}{"msg_1", "message", model.Assistant, content, anthropicStops[reply.Stop], refusal, anthropicUsage(reply.Usage)}
+	return sent.conversation()
 }
 
-func (anthropic) failure(fault model.Fault) *rejection {
-	switch fault {
-	case model.Busy:
-		return rejected(http.StatusTooManyRequests, "rate_limit_error", "This request would exceed the rate limit for your organization.")
-	case model.TooLong:
-		return invalid("prompt is too long: 210000 tokens > 200000 maximum")
-	case model.Rejected:
-		return rejected(http.StatusNotFound, "not_found_error", "model: not found")
+func (a anthropicRequest) conversation() (request model.Request, refusal *rejection) {
+	request.MaxOutputTokens = a.MaxTokens
+	for _, block := range a.System {
+		if blank(block.Text) {
+			return request, invalid("system: text content blocks must contain non-whitespace text")
+		}
+		request.System += block.Text
+	}
+	for i, tool := range a.Tools {
+		switch {
+		case !toolName.MatchString(tool.Name):
+			return request, invalid("tools.%d.custom.name: String should match pattern '%s'", i, toolName)
+		case !describesObject(tool.Schema):
+			return request, invalid("tools.%d.custom.input_schema.type: Input should be 'object'", i)
+		case declares(request.Tools, tool.Name):
+			return request, invalid("tools: Tool names must be unique.")
+		}
+		request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
+	}
+	request.Messages, refusal = readTurns(a.Messages)
+	return request, refusal
+}
+
+func (b anthropicBlock) addTo(message *model.Message) (fault string) {
+	switch b.Type {
+	case "text":
+		if blank(b.Text) {
+			return "text content blocks must contain non-whitespace text"
+		}
+		message.Text += b.Text
+	case "thinking":
+		if b.Signature != signature(b.Thinking) || b.CacheControl != nil {
+			return "Invalid `signature` in `thinking` block"
+		}
+		message.Thinking = json.RawMessage(b.Thinking)
+	case "tool_use":
+		if !anthropicID.MatchString(b.ID) || !toolName.MatchString(b.Name) {
+			return "tool_use: String should match pattern '" + anthropicID.String() + "'"
+		}
+		if !isObject(b.Input) {
+			return "tool_use.input: Input should be a valid dictionary"
+		}
+		message.Calls = append(message.Calls, model.Call{ID: b.ID, Name: b.Name, Input: b.Input})
+	case "tool_result":
+		var content model.Message
+		if _, fault := gather(&content, b.Content); fault != "" {
+			return fault
+		}
+		if message.Text != "" {
+			return "`tool_result` blocks must come before any text"
+		}
+		if b.IsError && content.Text == "" {
+			return "tool_result: content cannot be empty if `is_error` is true"
+		}
+		message.Results = append(message.Results, model.Result{CallID: b.ToolUseID, Text: content.Text, IsError: b.IsError})
 	default:
-		return rejected(http.StatusInternalServerError, "api_error", "Internal server error")
+		return "Input tag '" + b.Type + "' found using 'type' does not match any of the expected tags"
 	}
-}
-
-func (anthropic) reject(_ http.Header, r rejection) any {
-	type detail struct {
-		Type    string `json:"type"`
-		Message string `json:"message"`
-	}
-	return struct {
-		Type  string `json:"type"`
-		Error detail `json:"error"`
-	}{"error", detail{r.kind, r.message}}
+	return ""
 }

@@ -2,101 +2,128 @@ package modeltest
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
+	"regexp"
+	"strings"
 
 	"assay/internal/platform/model"
 )
 
 // OpenAI serves /v1/chat/completions to a client with any key.
-func OpenAI(answer Answer) http.Handler { return server{openAI{}, answer} }
+func OpenAI(answer Answer) http.Handler { return server{openAI, openAIReader{}.read, answer} }
 
 // Local is an OpenAI-compatible server that wants no key, and ignores max_completion_tokens.
-func Local(answer Answer) http.Handler { return server{openAI{local: true}, answer} }
+func Local(answer Answer) http.Handler { return server{openAI, openAIReader{local: true}.read, answer} }
 
-type openAI struct{ local bool }
+type openAIReader struct{ local bool }
+
+type openAIRequest struct {
+	Model               string
+	MaxTokens           *int `json:"max_tokens"`
+	MaxCompletionTokens *int `json:"max_completion_tokens"`
+	Messages            []openAIMessage
+	Tools               []struct {
+		Type     string
+		Function struct {
+			Name, Description string
+			Parameters        json.RawMessage
+		}
+	}
+}
 
 type openAIMessage struct {
-	Role       string       `json:"role"`
-	Content    *string      `json:"content"`
-	Refusal    string       `json:"refusal,omitempty"`
-	ToolCalls  []openAICall `json:"tool_calls,omitempty"`
-	ToolCallID string       `json:"tool_call_id,omitempty"`
+	Role, Refusal string
+	Content       *string
+	ToolCallID    string `json:"tool_call_id"`
+	ToolCalls     []struct {
+		ID, Type string
+		Function struct{ Name, Arguments string }
+	} `json:"tool_calls"`
 }
 
-type openAICall struct {
-	ID       string         `json:"id"`
-	Type     string         `json:"type"`
-	Function openAIFunction `json:"function"`
-}
+var reasoningModel = regexp.MustCompile(`^(o\d|gpt-[5-9])`)
 
-type openAIFunction struct {
-	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
-}
-
-type openAIChoice struct {
-	Message      openAIMessage `json:"message"`
-	FinishReason string        `json:"finish_reason"`
-}
-
-type openAIUsage struct {
-	Prompt     int `json:"prompt_tokens"`
-	Completion int `json:"completion_tokens"`
-	Total      int `json:"total_tokens"`
-	Details    struct {
-		Cached  int `json:"cached_tokens"`
-		Written int `json:"cache_write_tokens"`
-	} `json:"prompt_tokens_details"`
-}
-
-func (openAI) reply(reply model.Reply) any {
-	choice := openAIChoice{Message: openAIMessage{Role: "assistant"}, FinishReason: "stop"}
-	if reply.Message.Text != "" {
-		choice.Message.Content = &reply.Message.Text
+func (o openAIReader) read(r *http.Request, body []byte) (request model.Request, _ *rejection) {
+	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" {
+		return request, rejected(http.StatusNotFound, "", "Invalid URL (%s %s)", r.Method, r.URL.Path)
 	}
-	for _, call := range reply.Message.Calls {
-		choice.Message.ToolCalls = append(choice.Message.ToolCalls, openAICall{call.ID, "function", openAIFunction{call.Name, string(call.Input)}})
+	if !o.local && !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ") {
+		return request, rejected(http.StatusUnauthorized, "", "You didn't provide an API key.")
 	}
-	switch reply.Stop {
-	case model.ToolUse:
-		choice.FinishReason = "tool_calls"
-	case model.Truncated:
-		choice.FinishReason = "length"
-	case model.Refused:
-		choice.Message.Refusal = cmp.Or(reply.Detail, "I cannot help with that.")
-	case model.Malformed:
-		choice.FinishReason, choice.Message.ToolCalls = "tool_calls", []openAICall{{"call_broken", "function", openAIFunction{"tool", `{"a":`}}}
+	var sent openAIRequest
+	if err := decodeStrictly(body, &sent); err != nil {
+		return request, invalid("Unrecognized request argument supplied: %v", err)
 	}
-	usage := openAIUsage{Prompt: reply.Usage.Total() - reply.Usage.Output, Completion: reply.Usage.Output, Total: reply.Usage.Total()}
-	usage.Details.Cached, usage.Details.Written = reply.Usage.CacheRead, reply.Usage.CacheWrite
-	return struct {
-		ID      string         `json:"id"`
-		Object  string         `json:"object"`
-		Choices []openAIChoice `json:"choices"`
-		Usage   openAIUsage    `json:"usage"`
-	}{"chatcmpl-1", "chat.completion", []openAIChoice{choice}, usage}
+	if o.local {
+		sent.MaxCompletionTokens = nil
+	}
+	limit := cmp.Or(sent.MaxCompletionTokens, sent.MaxTokens)
+	switch {
+	case sent.Model == "":
+		return request, invalid("you must provide a model parameter")
+	case sent.MaxTokens != nil && sent.MaxCompletionTokens != nil:
+		return request, invalid("Setting 'max_tokens' and 'max_completion_tokens' at the same time is not supported.")
+	case sent.MaxTokens != nil && !o.local && reasoningModel.MatchString(sent.Model):
+		return request, &rejection{http.StatusBadRequest, "",
+			"Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.", "unsupported_parameter"}
+	case limit != nil && *limit < 1:
+		return request, invalid("Invalid 'max_tokens': integer below minimum value.")
+	case sent.Tools != nil && len(sent.Tools) == 0:
+		return request, invalid("Invalid 'tools': empty array.")
+	case limit != nil:
+		request.MaxOutputTokens = *limit
+	}
+	for i, tool := range sent.Tools {
+		function := tool.Function
+		if tool.Type != "function" || !toolName.MatchString(function.Name) {
+			return request, invalid("Invalid 'tools[%d].function.name': string does not match pattern.", i)
+		}
+		if !describesObject(function.Parameters) {
+			return request, invalid(`Invalid schema for function '%s': schema must be a JSON Schema of 'type: "object"'.`, function.Name)
+		}
+		request.Tools = append(request.Tools, model.Tool{Name: function.Name, Description: function.Description, Schema: function.Parameters})
+	}
+	for i, message := range sent.Messages {
+		if refusal := message.addTo(&request, i); refusal != nil {
+			return request, refusal
+		}
+	}
+	return request, nil
 }
 
-func (openAI) failure(fault model.Fault) *rejection {
-	switch fault {
-	case model.Busy:
-		return &rejection{http.StatusTooManyRequests, "tokens", "Rate limit reached on tokens per min (TPM).", "rate_limit_exceeded"}
-	case model.TooLong:
-		return &rejection{http.StatusBadRequest, invalidRequest, "This model's maximum context length is 128000 tokens. Please reduce the length of the messages.", "context_length_exceeded"}
-	case model.Rejected:
-		return &rejection{http.StatusNotFound, invalidRequest, "The model does not exist or you do not have access to it.", "model_not_found"}
-	default:
-		return rejected(http.StatusInternalServerError, "server_error", "The server had an error while processing your request.")
+// addTo joins the results of one turn, and the user's text after them, into one message.
+func (m openAIMessage) addTo(request *model.Request, index int) *rejection {
+	if m.Content == nil && len(m.ToolCalls) == 0 {
+		return invalid(openAI.Wording.EmptyMessage, index)
 	}
-}
-
-func (openAI) reject(_ http.Header, r rejection) any {
-	type detail struct {
-		Message string `json:"message"`
-		Type    string `json:"type"`
-		Code    string `json:"code,omitempty"`
+	if m.ToolCalls != nil && len(m.ToolCalls) == 0 {
+		return invalid("Invalid 'messages[%d].tool_calls': empty array.", index)
 	}
-	return struct {
-		Error detail `json:"error"`
-	}{detail{r.message, r.kind, r.code}}
+	text := *cmp.Or(m.Content, new(""))
+	message := model.Message{Role: model.Role(m.Role), Text: text}
+	for i, call := range m.ToolCalls {
+		if call.ID == "" || len(call.ID) > 40 || call.Type != "function" {
+			return invalid("Invalid 'messages[%d].tool_calls[%d].id': expected a string of 1 to 40 characters.", index, i)
+		}
+		if !toolName.MatchString(call.Function.Name) {
+			return invalid("Invalid 'messages[%d].tool_calls[%d].function.name': string does not match pattern.", index, i)
+		}
+		message.Calls = append(message.Calls, model.Call{ID: call.ID, Name: call.Function.Name, Input: json.RawMessage(call.Function.Arguments)})
+	}
+	switch {
+	case index == 0 && (m.Role == "system" || m.Role == "developer"):
+		request.System = text
+		return nil
+	case m.Role == "tool":
+		message = model.Message{Role: model.User, Results: []model.Result{markedResult(m.ToolCallID, text)}}
+	}
+	if count := len(request.Messages); count > 0 && message.Role == model.User {
+		if last := &request.Messages[count-1]; len(last.Results) > 0 && last.Text == "" {
+			last.Text, last.Results = message.Text, append(last.Results, message.Results...)
+			return nil
+		}
+	}
+	request.Messages = append(request.Messages, message)
+	return nil
 }

@@ -12,48 +12,86 @@ import (
 	"assay/internal/platform/model"
 )
 
-const mostCachePoints = 4
+const (
+	mostCachePoints    = 4
+	tooManyCachePoints = "A maximum of %d blocks with cache_control may be provided. Found %d."
+)
 
 var toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 // wording is how a provider words each broken rule. Each has a verb for the
 // message's index, and those about calls another for the id.
 type wording struct {
-	wrongRole, emptyMessage, repeatedID, unansweredCall, strayResult string
+	WrongRole      string `yaml:"wrong_role"`
+	EmptyMessage   string `yaml:"empty_message"`
+	RepeatedID     string `yaml:"repeated_id"`
+	UnansweredCall string `yaml:"unanswered_call"`
+	StrayResult    string `yaml:"stray_result"`
 }
 
-// checkTurns gives the first rule of a conversation's order that messages break, or "".
-func (w wording) checkTurns(messages []model.Message) (format string, args []any) {
+// checkTurns gives the first rule of a conversation's order that messages break, or nil.
+func (w wording) checkTurns(messages []model.Message) *rejection {
 	var open, seen []string
 	for i, message := range messages {
 		role := []model.Role{model.User, model.Assistant}[i%2]
 		if message.Role != role || role == model.User && len(message.Calls) > 0 || role == model.Assistant && i == len(messages)-1 {
-			return w.wrongRole, []any{i}
+			return invalid(w.WrongRole, i)
 		}
 		if message.Text == "" && len(message.Calls)+len(message.Results) == 0 {
-			return w.emptyMessage, []any{i}
+			return invalid(w.EmptyMessage, i)
 		}
 		for _, result := range message.Results {
 			at := slices.Index(open, result.CallID)
 			if at < 0 {
-				return w.strayResult, []any{i, result.CallID}
+				return invalid(w.StrayResult, i, result.CallID)
 			}
 			open = slices.Delete(open, at, at+1)
 		}
 		if len(open) > 0 {
-			return w.unansweredCall, []any{i - 1, open[0]}
+			return invalid(w.UnansweredCall, i-1, open[0])
 		}
 		for _, call := range message.Calls {
 			if slices.Contains(seen, call.ID) {
-				return w.repeatedID, []any{i, call.ID}
+				return invalid(w.RepeatedID, i, call.ID)
 			}
 			open, seen = append(open, call.ID), append(seen, call.ID)
 		}
 	}
 	if len(messages) == 0 {
-		return w.wrongRole, []any{0}
+		return invalid(w.WrongRole, 0)
 	}
-	return "", nil
+	return nil
+}
+
+// turn is a message in a format that makes one of blocks.
+type turn[Block any] struct {
+	Role    model.Role
+	Content []Block
+}
+
+type block interface {
+	addTo(*model.Message) (fault string)
+}
+
+// gather adds blocks to a message, up to the first that is at fault.
+func gather[B block](message *model.Message, blocks []B) (index int, fault string) {
+	for i, b := range blocks {
+		if fault := b.addTo(message); fault != "" {
+			return i, fault
+		}
+	}
+	return 0, ""
+}
+
+func readTurns[B block](turns []turn[B]) ([]model.Message, *rejection) {
+	messages := make([]model.Message, len(turns))
+	for i, sent := range turns {
+		messages[i].Role = sent.Role
+		if j, fault := gather(&messages[i], sent.Content); fault != "" {
+			return nil, invalid("messages.%d.content.%d: %s", i, j, fault)
+		}
+	}
+	return messages, nil
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }

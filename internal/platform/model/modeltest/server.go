@@ -27,28 +27,20 @@ import (
 // fault, and any other error a server error.
 type Answer = func(model.Request) (model.Reply, error)
 
-// dialect is one provider's wire format.
-type dialect interface {
-	read(request *http.Request, body []byte) (model.Request, *rejection)
-	reply(model.Reply) any
-	failure(model.Fault) *rejection
-	// reject sets the headers of a rejection, and gives its body.
-	reject(http.Header, rejection) any
-}
-
 type rejection struct {
-	status        int
-	kind, message string
-	// code is OpenAI's alone.
-	code string
+	Status        int
+	Kind, Message string
+	// Code is OpenAI's alone.
+	Code string
 }
 
 func rejected(status int, kind, format string, args ...any) *rejection {
-	return &rejection{status: status, kind: kind, message: fmt.Sprintf(format, args...)}
+	return &rejection{Status: status, Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
 type server struct {
 	dialect
+	read   func(request *http.Request, body []byte) (model.Request, *rejection)
 	answer Answer
 }
 
@@ -58,35 +50,31 @@ func (s server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // the client has gone
 	}
 	request, refusal := s.read(r, body)
-	if refusal == nil {
+	if refusal = cmp.Or(refusal, s.Wording.checkTurns(request.Messages)); refusal == nil {
 		reply, err := s.answer(request)
 		if err == nil {
-			send(w, http.StatusOK, s.reply(completed(reply)))
+			reply = completed(reply)
+			prompt := reply.Usage.Total() - reply.Usage.Output
+			send(w, http.StatusOK, s.Reply, replyView{reply, string(reply.Message.Thinking), s.Stops[reply.Stop], prompt})
 			return
 		}
 		failed, known := errors.AsType[*model.Error](err)
 		if !known {
 			failed = &model.Error{Fault: model.Unanswered, Reason: err.Error()}
 		}
-		if refusal = s.failure(failed.Fault); failed.Fault != model.TooLong { // which is known by its words
-			refusal.message = cmp.Or(failed.Reason, refusal.message)
+		refusal = new(cmp.Or(s.Failures[failed.Fault], s.Failures[model.Unanswered]))
+		if failed.Fault != model.TooLong { // which is known by its words
+			refusal.Message = cmp.Or(failed.Reason, refusal.Message)
 		}
 		if failed.RetryAfter > 0 {
 			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(failed.RetryAfter.Seconds()))))
 		}
 	}
-	send(w, refusal.status, s.reject(w.Header(), *refusal))
-}
-
-func send(w http.ResponseWriter, status int, body any) {
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		http.Error(w, "the scripted reply is not JSON: "+err.Error(), http.StatusInternalServerError)
-		return
+	refusal.Kind = cmp.Or(refusal.Kind, s.BadRequest)
+	if s.ErrorNamespace != "" {
+		w.Header().Set("X-Amzn-Errortype", refusal.Kind+":"+s.ErrorNamespace)
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(encoded) // fails only if the client has gone
+	send(w, refusal.Status, s.Rejection, refusal)
 }
 
 func completed(reply model.Reply) model.Reply {
@@ -110,9 +98,6 @@ func decodeStrictly(body []byte, into any) error {
 	return decoder.Decode(into)
 }
 
-// invalidRequest is the type of error that both Anthropic and OpenAI give a bad request.
-const invalidRequest = "invalid_request_error"
-
 func invalid(format string, args ...any) *rejection {
-	return rejected(http.StatusBadRequest, invalidRequest, format, args...)
+	return rejected(http.StatusBadRequest, "", format, args...)
 }
