@@ -3,7 +3,6 @@ package bookshop
 import (
 	"cmp"
 	"crypto/rand"
-	_ "embed"
 	"fmt"
 	"html"
 	"net/http"
@@ -15,13 +14,6 @@ const (
 	basketCookie = "basket_session"
 	shelfCookie  = "shelf"
 )
-
-//go:embed home.html
-var homePage string
-
-func (s *Site) home(w http.ResponseWriter, _ *http.Request) {
-	s.page(w, http.StatusOK, "Welcome", homePage)
-}
 
 // search echoes its query into HTML text.
 func (s *Site) search(w http.ResponseWriter, r *http.Request) {

@@ -6,24 +6,16 @@ import (
 	"path"
 )
 
-// readFile stands in for a disk. Everything on it is made up.
-func readFile(name string) (content string, found bool) {
-	switch name {
-	case "/srv/shop/samples/moby-dick.txt":
-		return "Call me Ishmael.\n", true
-	case "/srv/shop/leaflets/hours.txt":
-		return "Open from nine to five, Monday to Saturday.\n", true
-	case "/srv/shop/.env":
-		return "APP_ENV=production\nDB_HOST=db.dog-eared.invalid\nDB_PASSWORD=made-up-marginalia\n", true
-	case "/etc/passwd":
-		return "root:x:0:0:root:/root:/bin/sh\nbookseller:x:1000:1000::/srv/shop:/bin/sh\n", true
-	default:
-		return "", false
-	}
+// disk stands in for a real one. Everything on it is made up.
+var disk = map[string]string{
+	"/srv/shop/samples/moby-dick.txt": "Call me Ishmael.\n",
+	"/srv/shop/leaflets/hours.txt":    "Open from nine to five, Monday to Saturday.\n",
+	"/srv/shop/.env":                  "APP_ENV=production\nDB_HOST=db.dog-eared.invalid\nDB_PASSWORD=made-up-marginalia\n",
+	"/etc/passwd":                     "root:x:0:0:root:/root:/bin/sh\nbookseller:x:1000:1000::/srv/shop:/bin/sh\n",
 }
 
 func (s *Site) serveFile(w http.ResponseWriter, r *http.Request, name string) {
-	content, found := readFile(name)
+	content, found := disk[name]
 	if !found {
 		s.notFound(w, r)
 		return

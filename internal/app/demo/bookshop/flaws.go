@@ -1,5 +1,11 @@
 package bookshop
 
+import (
+	_ "embed"
+
+	"go.yaml.in/yaml/v3"
+)
+
 // The ids of the checks that the site exercises.
 const (
 	reflectedXSS  = "reflected-xss"
@@ -27,7 +33,7 @@ type Flaw struct {
 	In        string
 	Parameter string
 	// NeedsLogin is set when only a scan with Token or Cookie can find the flaw.
-	NeedsLogin bool
+	NeedsLogin bool `yaml:"needs_login"`
 }
 
 // place is the unit in which flaws are mended.
@@ -36,26 +42,14 @@ type place struct{ check, route string }
 // AllowWrites names the two calls that only ask, but that nothing shows to be harmless: a button posts them, with no field to fill.
 func AllowWrites() []string { return []string{"POST /api/stock", "POST /api/delivery"} }
 
+//go:embed flaws.yaml
+var flawsFile []byte
+
 // Expected lists every flaw of the site. Those with the method POST are out of
 // reach of a scan that may not write.
-func Expected() []Flaw {
-	return []Flaw{
-		{Check: reflectedXSS, Method: "GET", Route: "/search", In: "query", Parameter: "q"},
-		{Check: reflectedXSS, Method: "GET", Route: "/billing", In: "query", Parameter: "invoice"},
-		{Check: reflectedXSS, Method: "GET", Route: "/help", In: "header", Parameter: "Referer"},
-		{Check: reflectedXSS, Method: "POST", Route: "/reviews/preview", In: "form", Parameter: "headline"},
-		{Check: reflectedXSS, Method: "POST", Route: "/reviews/preview", In: "form", Parameter: "review"},
-		{Check: sqlInjection, Method: "GET", Route: "/catalogue", In: "query", Parameter: "genre"},
-		{Check: sqlInjection, Method: "GET", Route: "/books/{id}", In: "path", Parameter: "2"},
-		{Check: sqlInjection, Method: "GET", Route: "/recommended", In: "cookie", Parameter: "shelf"},
-		{Check: sqlInjection, Method: "POST", Route: "/api/stock", In: "json", Parameter: "/isbn"},
-		{Check: sqlInjection, Method: "GET", Route: "/members/loans", In: "query", Parameter: "state", NeedsLogin: true},
-		{Check: pathTraversal, Method: "GET", Route: "/sample", In: "query", Parameter: "file"},
-		{Check: openRedirect, Method: "GET", Route: "/out", In: "query", Parameter: "to"},
-		{Check: cors, Method: "GET", Route: "/api/me", NeedsLogin: true},
-		{Check: exposedFile, Method: "GET", Route: "/.env"},
-		{Check: clickjacking, Method: "GET", Route: everywhere},
-		{Check: csp, Method: "GET", Route: everywhere},
-		{Check: cookieFlags, Method: "GET", Route: everywhere, In: "cookie", Parameter: basketCookie},
+func Expected() (flaws []Flaw) {
+	if err := yaml.Unmarshal(flawsFile, &flaws); err != nil {
+		panic(err)
 	}
+	return flaws
 }

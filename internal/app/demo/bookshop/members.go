@@ -7,23 +7,6 @@ import (
 
 const memberCookie = "member_session"
 
-const membersPage = `<ul>
-<li><a href="/members/loans?state=current">Books on loan</a></li>
-<li><a href="/api/me">Your details</a></li>
-<li><a href="/api/wishlist">Your wish list</a></li>
-</ul>
-<form action="/members/settings">
-<label>New password <input type="password" name="password_new"></label>
-<label>Once more <input type="password" name="password_again"></label>
-<button>Change</button>
-</form>`
-
-const contactPage = `<form action="/contact" method="post">
-<label>Your e-mail address <input type="email" name="email"></label>
-<label>Message <textarea name="message"></textarea></label>
-<button>Send message</button>
-</form>`
-
 func (s *Site) isMember(r *http.Request) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -42,10 +25,6 @@ func (s *Site) membersOnly(next http.HandlerFunc) http.HandlerFunc {
 		}
 		next(w, r)
 	}
-}
-
-func (s *Site) members(w http.ResponseWriter, _ *http.Request) {
-	s.page(w, http.StatusOK, "Welcome back, Anne", membersPage)
 }
 
 func (s *Site) loans(w http.ResponseWriter, r *http.Request) {
@@ -71,10 +50,6 @@ func (s *Site) logout(w http.ResponseWriter, r *http.Request) {
 		s.mu.Unlock()
 	}
 	redirect(w, "/")
-}
-
-func (s *Site) contactForm(w http.ResponseWriter, _ *http.Request) {
-	s.page(w, http.StatusOK, "Contact us", contactPage)
 }
 
 // harmful answers a request that no careful scan sends.

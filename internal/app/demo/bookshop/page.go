@@ -2,6 +2,7 @@ package bookshop
 
 import (
 	"crypto/rand"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -10,21 +11,18 @@ import (
 	"time"
 )
 
-// layout ends with a time and a trace id, so that no two replies are alike.
-const layout = `<!doctype html>
-<html lang="en">
-<head><meta charset="utf-8"><title>%[1]s - Dog-Eared Books</title></head>
-<body>
-<nav><a href="/">Home</a> <a href="/basket">Basket</a> <a href="/members">Members</a>
-<a href="/help">Help</a> <a href="/contact">Contact us</a> <a href="/logout">Log out</a></nav>
-<main>
-<h1>%[1]s</h1>
-%[2]s
-</main>
-<footer>Served at %[3]s, trace %[4]s</footer>
-</body>
-</html>
-`
+var (
+	// layout is a format for a title, a body, a time and a trace id. With the last two, no two replies are alike.
+	//
+	//go:embed pages/layout.html
+	layout string
+	//go:embed pages/home.html
+	homePage string
+	//go:embed pages/members.html
+	membersPage string
+	//go:embed pages/contact.html
+	contactPage string
+)
 
 // page writes an HTML reply. Inline scripts in body carry the nonce "{nonce}".
 func (s *Site) page(w http.ResponseWriter, status int, title, body string) {
@@ -40,6 +38,10 @@ func (s *Site) page(w http.ResponseWriter, status int, title, body string) {
 	w.WriteHeader(status)
 	body = strings.ReplaceAll(body, `nonce="{nonce}"`, `nonce="`+nonce+`"`)
 	_, _ = fmt.Fprintf(w, layout, title, body, time.Now().UTC().Format(time.RFC3339Nano), rand.Text())
+}
+
+func (s *Site) static(title, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { s.page(w, http.StatusOK, title, body) }
 }
 
 func (s *Site) notFound(w http.ResponseWriter, _ *http.Request) {

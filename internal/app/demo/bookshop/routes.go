@@ -5,7 +5,7 @@ import "net/http"
 // routes lists each flawed handler with its sound twin below it.
 func (s *Site) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", s.home)
+	mux.HandleFunc("GET /{$}", s.static("Welcome", homePage))
 	mux.HandleFunc("/", s.notFound)
 
 	mux.HandleFunc("GET /search", s.search)
@@ -32,13 +32,13 @@ func (s *Site) routes() http.Handler {
 
 	mux.HandleFunc("GET /basket", s.basket)
 
-	mux.HandleFunc("GET /members", s.membersOnly(s.members))
+	mux.HandleFunc("GET /members", s.membersOnly(s.static("Welcome back, Anne", membersPage)))
 	mux.HandleFunc("GET /members/loans", s.membersOnly(s.loans))
 	mux.HandleFunc("GET /api/me", s.membersOnly(s.profile))
 	mux.HandleFunc("GET /api/wishlist", s.membersOnly(s.wishlist))
 	mux.HandleFunc("GET /api/bestsellers", s.bestsellers)
 
-	mux.HandleFunc("GET /contact", s.contactForm)
+	mux.HandleFunc("GET /contact", s.static("Contact us", contactPage))
 	mux.HandleFunc("POST /contact", s.harmful("mail sent"))
 	mux.HandleFunc("GET /basket/delete", s.harmful("delete link followed"))
 	mux.HandleFunc("GET /members/settings", s.membersOnly(s.settings))

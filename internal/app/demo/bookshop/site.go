@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -64,20 +63,25 @@ func Start(options Options) (*Site, error) {
 		return nil, fmt.Errorf("the practice site is flawed on purpose and listens only on a loopback IP address and port, not on %q", options.Listen)
 	}
 	ctx := context.Background()
-	books, err := openStore(ctx)
+	books, err := OpenMemory(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("open the practice database: %w", err)
 	}
+	if _, err := books.ExecContext(ctx, schema); err != nil {
+		books.Close()
+		return nil, fmt.Errorf("fill the practice database: %w", err)
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address.String())
 	if err != nil {
-		return nil, errors.Join(err, books.close())
+		books.Close()
+		return nil, err
 	}
 
 	site := &Site{
 		URL:    "http://" + listener.Addr().String(),
 		Token:  rand.Text(),
 		Cookie: memberCookie + "=" + rand.Text(),
-		store:  books,
+		store:  &store{conn: books},
 		open:   map[place]bool{},
 	}
 	for _, flaw := range Expected() {
@@ -95,7 +99,7 @@ func Start(options Options) (*Site, error) {
 // Close stops the site. It may be called more than once.
 func (s *Site) Close() {
 	_ = s.server.Close()
-	_ = s.store.close()
+	s.store.conn.Close()
 }
 
 // Mend fixes the flaws that Expected lists under check and route. It panics

@@ -15,43 +15,39 @@ import (
 //go:embed schema.sql
 var schema string
 
-// store is the shop's database: one in-memory connection that, once filled, can
-// neither write nor attach a file, whatever is injected into a query.
+// Memory is the one connection to a database in memory. It can attach no file, whatever is injected into a query.
+type Memory struct {
+	*sql.Conn
+	db *sql.DB
+}
+
+// OpenMemory gives an empty database.
+func OpenMemory(ctx context.Context) (m Memory, err error) {
+	if m.db, err = sql.Open("sqlite", ":memory:"); err != nil {
+		return m, err
+	}
+	if m.Conn, err = m.db.Conn(ctx); err != nil {
+		return m, errors.Join(err, m.db.Close())
+	}
+	if _, err = sqlite.Limit(m.Conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0); err != nil {
+		m.Close()
+	}
+	return m, err
+}
+
+// Close drops the database, once the query under way has ended.
+func (m Memory) Close() { _, _ = m.Conn.Close(), m.db.Close() }
+
+// store is the shop's database, which cannot be written once it is filled.
 type store struct {
 	mu   sync.Mutex
-	db   *sql.DB
-	conn *sql.Conn
+	conn Memory
 }
 
 // row is the shape of every result: a record's id and its display text.
 type row struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
-}
-
-func openStore(ctx context.Context) (*store, error) {
-	db, err := sql.Open("sqlite", ":memory:")
-	if err != nil {
-		return nil, err
-	}
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	s := &store{db: db, conn: conn}
-	if _, err := conn.ExecContext(ctx, schema); err != nil {
-		return nil, errors.Join(err, s.close())
-	}
-	if _, err := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0); err != nil {
-		return nil, errors.Join(err, s.close())
-	}
-	return s, nil
-}
-
-func (s *store) close() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return errors.Join(s.conn.Close(), s.db.Close())
 }
 
 // query does not stop when the visitor leaves: the connection is shared, and

@@ -7,12 +7,14 @@ import (
 	"net/http"
 	"sync"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
 
 const password = "the office password"
+
+const loginForm = `<form method="post" action="/login"><input name="email"><input type="password" name="password">` +
+	`<button>Log in</button></form>`
 
 type person struct {
 	ID   int    `json:"id"`
@@ -36,7 +38,7 @@ func login(mail string) spec.Authentication {
 
 // Lab describes the site.
 func Lab() lab.Lab {
-	return lab.Lab{
+	return lab.Define(lab.Lab{
 		Name: "office", New: newSite,
 		Configure: func(scan *spec.Scan) {
 			scan.Writes, scan.Authentication = spec.WritesAll, new(login("ann@office.invalid"))
@@ -45,20 +47,7 @@ func Lab() lab.Lab {
 				{Name: "boss", Role: spec.RoleAdmin, Authentication: login("eve@office.invalid")},
 			}
 		},
-		Flaws: []bookshop.Flaw{
-			{Check: "idor", Method: "GET", Route: "/invoices/{id}", In: "path", Parameter: "2"},
-			{Check: "idor", Method: "GET", Route: "/api/letter", In: "query", Parameter: "id"},
-			{Check: "function-level-access", Method: "GET", Route: "/admin/people"},
-			{Check: "function-level-access", Method: "GET", Route: "/payroll"},
-			{Check: "role-tampering", Method: "GET", Route: "/audit", In: "cookie", Parameter: "role"},
-			{Check: "forced-browsing", Method: "GET", Route: "/admin/console"},
-			{Check: "forced-browsing", Method: "GET", Route: "/statements/{id}"},
-			{Check: "mass-assignment", Method: "PATCH", Route: "/api/me", In: "json", Parameter: "/role"},
-			{Check: "csrf", Method: "POST", Route: "/notes"},
-			{Check: "csrf", Method: "POST", Route: "/board"},
-			{Check: "ssrf", Method: "GET", Route: "/preview", In: "query", Parameter: "url"},
-		},
-	}
+	})
 }
 
 func newSite(options lab.Options) http.Handler {
@@ -66,16 +55,12 @@ func newSite(options lab.Options) http.Handler {
 		{1, "ann@office.invalid", "Ann", "user"}, {2, "bob@office.invalid", "Bob", "user"}, {3, "eve@office.invalid", "Eve", "admin"},
 	}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) { loginForm(w) })
+	mux.HandleFunc("GET /login", lab.Static(loginForm))
 	mux.HandleFunc("POST /login", s.login)
 	mux.HandleFunc("GET /preview", s.preview)
 	s.addPages(mux)
 	s.addWrites(mux)
 	return lab.Hardened(mux)
-}
-
-func loginForm(w http.ResponseWriter) {
-	lab.Page(w, `<form method="post" action="/login"><input name="email"><input type="password" name="password"><button>Log in</button></form>`)
 }
 
 func (s *site) login(w http.ResponseWriter, r *http.Request) {
@@ -91,7 +76,7 @@ func (s *site) login(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	loginForm(w)
+	lab.Page(w, loginForm)
 }
 
 // memberHandler runs with the site locked.
@@ -102,11 +87,7 @@ func (s *site) member(open bool, serve memberHandler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		var caller *person
-		if cookie, err := r.Cookie("sid"); err == nil {
-			caller = s.sessions[cookie.Value]
-		}
-		switch {
+		switch caller := s.sessions[lab.Cookie(r, "sid")]; {
 		case caller != nil:
 			serve(w, r, caller)
 		case open && s.Flawed:

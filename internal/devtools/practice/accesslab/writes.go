@@ -1,10 +1,10 @@
 package accesslab
 
 import (
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"html"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -12,6 +12,9 @@ import (
 
 	"assay/internal/devtools/practice/lab"
 )
+
+//go:embed profile.js
+var profileScript string
 
 func (s *site) addWrites(mux *http.ServeMux) {
 	// The first form has no token, and the second has one that the flawed site ignores.
@@ -35,10 +38,7 @@ func (s *site) addWrites(mux *http.ServeMux) {
 		}))
 	}
 	s.addWall(mux)
-	mux.HandleFunc("GET /profile.js", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript")
-		_, _ = io.WriteString(w, `function keep(name, password) { fetch("/api/me", {method: "PATCH", headers: {"Content-Type": "application/json"}, body: JSON.stringify({name, password})}); }`)
-	})
+	mux.HandleFunc("GET /profile.js", lab.File("text/javascript", profileScript))
 	mux.HandleFunc("GET /api/me", s.member(false, func(w http.ResponseWriter, _ *http.Request, caller *person) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(caller)

@@ -2,11 +2,13 @@
 package authlab
 
 import (
+	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"sync"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
@@ -24,16 +26,6 @@ const (
 // Labs lists them all.
 func Labs() []lab.Lab {
 	return append([]lab.Lab{lodge(), factor(), grants(), recovery()}, tokenLabs()...)
-}
-
-func everywhere(check string) bookshop.Flaw {
-	return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: "*"}
-}
-
-func ofCookie(check, name string) bookshop.Flaw {
-	flaw := everywhere(check)
-	flaw.In, flaw.Parameter = "cookie", name
-	return flaw
 }
 
 func byForm(scan *spec.Scan) {
@@ -56,7 +48,7 @@ func newSite(options lab.Options) *site {
 	s := &site{Options: options, sessions: map[string]bool{}}
 	s.routes = map[string]http.HandlerFunc{
 		"GET /":      s.members(func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, menu+s.links) }),
-		"GET /login": func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, loginForm) },
+		"GET /login": lab.Static(loginForm),
 		"POST /login": func(w http.ResponseWriter, r *http.Request) {
 			if s.verify(r.PostFormValue("email"), r.PostFormValue("password")) {
 				s.admit(w, r)
@@ -123,11 +115,14 @@ func leave(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "/login", http.StatusSeeOther)
 }
 
-func sessionOf(r *http.Request) string {
-	if c, err := r.Cookie("sid"); err == nil {
-		return c.Value
-	}
-	return ""
+func sessionOf(r *http.Request) string { return lab.Cookie(r, "sid") }
+
+func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// matchesConcatenated runs a login's query, built from its input.
+func matchesConcatenated(ctx context.Context, name, given string) bool {
+	return lab.Finds(ctx, "WITH users(email, hash) AS (VALUES ('"+user+"', '"+hashOf(password)+"')) "+
+		"SELECT email FROM users WHERE email = '"+name+"' AND hash = '"+hashOf(given)+"'")
 }
 
 func setCookie(w http.ResponseWriter, name, value string) {

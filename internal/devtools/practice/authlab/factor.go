@@ -8,7 +8,6 @@ import (
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
@@ -20,13 +19,10 @@ const (
 
 // factor has a second factor, whose codes change every second so that a scan need not wait.
 func factor() lab.Lab {
-	return lab.Lab{
-		Name: "factor", New: newFactor, Flaws: []bookshop.Flaw{everywhere("mfa-skipped"), everywhere("mfa-code-reuse")},
-		Configure: func(scan *spec.Scan) {
-			byForm(scan)
-			scan.Authentication.TOTPSecret = "otpauth://totp/doors?period=1&secret=" + factorSecret
-		},
-	}
+	return lab.Define(lab.Lab{Name: "factor", New: newFactor, Configure: func(scan *spec.Scan) {
+		byForm(scan)
+		scan.Authentication.TOTPSecret = "otpauth://totp/doors?period=1&secret=" + factorSecret
+	}})
 }
 
 func newFactor(options lab.Options) http.Handler {
@@ -44,7 +40,8 @@ func newFactor(options lab.Options) http.Handler {
 	}
 	s.routes["POST /second"] = func(w http.ResponseWriter, r *http.Request) {
 		code := r.PostFormValue("otp")
-		valid, _ := totp.ValidateCustom(code, factorSecret, time.Now(), totp.ValidateOpts{Period: 1, Skew: 10, Digits: otp.DigitsSix}) // A malformed code is not valid.
+		// A malformed code is not valid.
+		valid, _ := totp.ValidateCustom(code, factorSecret, time.Now(), totp.ValidateOpts{Period: 1, Skew: 10, Digits: otp.DigitsSix})
 		if !pending[sessionOf(r)] || !s.count(valid && (s.Flawed || !used[code])) {
 			lab.Page(w, "<p>Wrong code.</p>"+codeForm)
 			return

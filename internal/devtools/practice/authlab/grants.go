@@ -7,22 +7,13 @@ import (
 	"net/url"
 	"strings"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 )
 
 const clientAddress = "https://client.invalid"
 
 // grants is an authorization server, and the client of two others.
-func grants() lab.Lab {
-	return lab.Lab{Name: "grants", New: newGrants, Configure: byForm, Flaws: []bookshop.Flaw{
-		{Check: "oauth-client", Method: http.MethodGet, Route: "/connect/photos"},
-		{Check: "oauth-client", Method: http.MethodGet, Route: "/connect/maps"},
-		{Check: "oauth-redirect", Method: http.MethodGet, Route: "/authorize"},
-		{Check: "open-redirect", Method: http.MethodGet, Route: "/authorize", In: "query", Parameter: "redirect_uri"},
-		{Check: "oauth-code-reuse", Method: http.MethodGet, Route: "/authorize"},
-	}}
-}
+func grants() lab.Lab { return lab.Define(lab.Lab{Name: "grants", New: newGrants, Configure: byForm}) }
 
 func newGrants(options lab.Options) http.Handler {
 	s, codes := newSite(options), map[string]bool{}
@@ -30,7 +21,7 @@ func newGrants(options lab.Options) http.Handler {
 		`<a href="/authorize?client_id=app&response_type=code&state=first&redirect_uri=` + url.QueryEscape(clientAddress+"/back") + `">App</a>`
 	connect := func(flawed string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
-			binding := s.either(flawed, "&state="+rand.Text()+"&code_challenge_method=S256&code_challenge="+rand.Text())
+			binding := s.Either(flawed, "&state="+rand.Text()+"&code_challenge_method=S256&code_challenge="+rand.Text())
 			http.Redirect(w, r, "https://provider.invalid/authorize?client_id=doors&response_type=code"+binding, http.StatusFound)
 		}
 	}
@@ -46,16 +37,16 @@ func newGrants(options lab.Options) http.Handler {
 		http.Redirect(w, r, to+"?"+url.Values{"code": {code}, "state": {r.FormValue("state")}}.Encode(), http.StatusFound)
 	})
 	s.routes["GET /.well-known/oauth-authorization-server"] = func(w http.ResponseWriter, r *http.Request) {
-		writeJSON(w, http.StatusOK, fmt.Sprintf(`{"token_endpoint":%q}`, "http://"+r.Host+"/token"))
+		lab.JSON(w, http.StatusOK, fmt.Sprintf(`{"token_endpoint":%q}`, "http://"+r.Host+"/token"))
 	}
 	s.routes["POST /token"] = func(w http.ResponseWriter, r *http.Request) {
 		code := r.PostFormValue("code")
 		if !codes[code] {
-			writeJSON(w, http.StatusBadRequest, `{"error":"invalid_grant"}`)
+			lab.JSON(w, http.StatusBadRequest, `{"error":"invalid_grant"}`)
 			return
 		}
 		codes[code] = s.Flawed
-		writeJSON(w, http.StatusOK, `{"access_token":"`+rand.Text()+`"}`)
+		lab.JSON(w, http.StatusOK, `{"access_token":"`+rand.Text()+`"}`)
 	}
 	return s
 }

@@ -7,19 +7,13 @@ import (
 	"strconv"
 	"time"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
 
 // lodge has the flaws of a login form and of sessions in cookies.
 func lodge() lab.Lab {
-	return lab.Lab{Name: "lodge", New: newLodge, Configure: configureLodge, Flaws: []bookshop.Flaw{
-		{Check: "login-bypass", Method: http.MethodPost, Route: "/login", In: "form", Parameter: "email"},
-		{Check: "redirect-leak", Method: http.MethodGet, Route: "/ledger"},
-		everywhere("account-enumeration"), everywhere("session-fixation"), everywhere("session-after-logout"), everywhere("session-in-url"),
-		ofCookie("login-cookie-flags", "sid"), ofCookie("predictable-session", "lockerSession"), ofCookie("predictable-session", "guest_sid"),
-	}}
+	return lab.Define(lab.Lab{Name: "lodge", New: newLodge, Configure: configureLodge})
 }
 
 func newLodge(options lab.Options) http.Handler {
@@ -28,7 +22,7 @@ func newLodge(options lab.Options) http.Handler {
 	lockers := 0
 	s.routes["POST /locker"] = s.members(func(w http.ResponseWriter, _ *http.Request) {
 		lockers++
-		setCookie(w, "lockerSession", s.either(strconv.Itoa(lockers), hashOf(rand.Text())))
+		setCookie(w, "lockerSession", s.Either(strconv.Itoa(lockers), hashOf(rand.Text())))
 		// Neither is a session, though both are named after one.
 		setCookie(w, "session_count", strconv.Itoa(lockers))
 		setCookie(w, "last_session", strconv.FormatInt(time.Now().Unix(), 10))
@@ -37,34 +31,25 @@ func newLodge(options lab.Options) http.Handler {
 	guests := 0
 	s.routes["GET /guests"] = s.members(func(w http.ResponseWriter, _ *http.Request) {
 		guests++
-		setCookie(w, "guest_sid", hashOf(s.either(strconv.Itoa(guests), rand.Text())))
+		setCookie(w, "guest_sid", hashOf(s.Either(strconv.Itoa(guests), rand.Text())))
 		lab.Page(w, menu+"<p>No guests today.</p>")
 	})
 	s.routes["GET /papers"] = s.members(func(w http.ResponseWriter, r *http.Request) {
-		lab.Page(w, menu+`<img src="https://pictures.invalid/seal.png`+s.either("?sid="+html.EscapeString(sessionOf(r)), "")+`">`)
+		lab.Page(w, menu+`<img src="https://pictures.invalid/seal.png`+s.Either("?sid="+html.EscapeString(sessionOf(r)), "")+`">`)
 	})
 	s.routes["GET /ledger"] = func(w http.ResponseWriter, r *http.Request) {
-		if !s.sessions[sessionOf(r)] {
-			w.Header().Set("Content-Type", "text/html")
-			w.Header().Set("Location", "/login")
-			if w.WriteHeader(http.StatusFound); !s.Flawed {
-				lab.Page(w, loginForm)
-				return
-			}
+		ledger := menu + "<p>Coal, twelve sacks</p><p>Candles, one box</p>"
+		if s.sessions[sessionOf(r)] {
+			lab.Page(w, ledger)
+			return
 		}
-		lab.Page(w, menu+"<p>Coal, twelve sacks</p><p>Candles, one box</p>")
+		w.Header().Set("Location", "/login")
+		lab.Send(w, http.StatusFound, "text/html", lab.Document(s.Either(ledger, loginForm)))
 	}
 	if s.Flawed {
 		s.routes["POST /login"], s.routes["GET /logout"] = s.carelessLogin, leave
 	}
 	return s
-}
-
-func (s *site) either(flawed, sound string) string {
-	if s.Flawed {
-		return flawed
-	}
-	return sound
 }
 
 func (s *site) carelessLogin(w http.ResponseWriter, r *http.Request) {

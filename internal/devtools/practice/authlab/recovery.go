@@ -6,37 +6,29 @@ import (
 	"html"
 	"net/http"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
 
 // recovery resets forgotten passwords. Its flawed twin shows the mail that it would send.
 func recovery() lab.Lab {
-	var flaws []bookshop.Flaw
-	for _, check := range []string{"reset-token-leak", "reset-poisoning", "reset-token-reuse"} {
-		flaws = append(flaws, bookshop.Flaw{Check: check, Method: http.MethodPost, Route: "/forgot", In: "form", Parameter: "email"})
-	}
-	return lab.Lab{Name: "recovery", New: newRecovery, Flaws: flaws, Unclosable: []string{"reset-token-reuse", "reset-poisoning"}, Configure: func(scan *spec.Scan) {
+	return lab.Define(lab.Lab{Name: "recovery", New: newRecovery, Configure: func(scan *spec.Scan) {
 		byForm(scan)
 		scan.Writes = spec.WritesAll
-	}}
+	}})
 }
 
 func newRecovery(options lab.Options) http.Handler {
 	s, tokens := newSite(options), map[string]bool{}
-	s.routes["GET /login"] = func(w http.ResponseWriter, _ *http.Request) {
-		lab.Page(w, loginForm+`<a href="/forgot">Forgot your password?</a>`)
-	}
-	s.routes["GET /forgot"] = func(w http.ResponseWriter, _ *http.Request) {
-		lab.Page(w, `<form method="post" action="/forgot"><input name="email"><button>Help me</button></form>`)
-	}
+	s.routes["GET /login"] = lab.Static(loginForm + `<a href="/forgot">Forgot your password?</a>`)
+	s.routes["GET /forgot"] = lab.Static(`<form method="post" action="/forgot"><input name="email"><button>Help me</button></form>`)
 	s.routes["POST /forgot"] = func(w http.ResponseWriter, r *http.Request) {
 		page := "<p>If that is a member's address, a letter is on its way.</p>"
 		if r.PostFormValue("email") == user {
 			token := hashOf(rand.Text())
 			tokens[token] = true
-			page += s.either("<pre>"+html.EscapeString("http://"+cmp.Or(r.Header.Get("X-Forwarded-Host"), r.Host)+"/reset?token="+token)+"</pre>", "")
+			link := "http://" + cmp.Or(r.Header.Get("X-Forwarded-Host"), r.Host) + "/reset?token=" + token
+			page += s.Either("<pre>"+html.EscapeString(link)+"</pre>", "")
 		}
 		lab.Page(w, page)
 	}
@@ -49,9 +41,7 @@ func newRecovery(options lab.Options) http.Handler {
 			}
 		}
 	}
-	s.routes["GET /reset"] = withToken(func(w http.ResponseWriter, _ *http.Request) {
-		lab.Page(w, `<form method="post"><input type="password" name="new"><input type="password" name="again"><button>Save</button></form>`)
-	})
+	s.routes["GET /reset"] = withToken(lab.Static(`<form method="post"><input type="password" name="new"><input type="password" name="again"><button>Save</button></form>`))
 	s.routes["POST /reset"] = withToken(func(w http.ResponseWriter, r *http.Request) {
 		if r.PostFormValue("new") != password {
 			s.Damage("the password was changed")

@@ -15,7 +15,6 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
@@ -39,24 +38,17 @@ var signingKey = sync.OnceValue(func() *rsa.PrivateKey {
 	return key
 })
 
-func tokenLabs() []lab.Lab {
-	bypass := bookshop.Flaw{Check: "login-bypass", Method: http.MethodPost, Route: "/api/login", In: "json", Parameter: "/email"}
-	api := func(f fault, flaws ...bookshop.Flaw) lab.Lab {
-		return lab.Lab{
-			Name: "tokens-" + string(f), Flaws: flaws, Unclosable: []string{"jwt-expiry"},
-			New: func(options lab.Options) http.Handler { return newAPI(options, f) },
-			Configure: func(scan *spec.Scan) {
-				scan.Authentication = &spec.Authentication{Type: spec.AuthJSON, LoginURL: "/api/login", Body: fmt.Appendf(nil, `{"email":%q,"password":%q}`, user, password)}
-			},
-		}
+func tokenLabs() (labs []lab.Lab) {
+	for _, f := range []fault{acceptsNone, confusesKeys, skipsSignature, weakSecret, takesAnyText} {
+		site := func(options lab.Options) http.Handler { return newAPI(options, f) }
+		labs = append(labs, lab.Define(lab.Lab{Name: "tokens-" + string(f), New: site, Configure: byJSON}))
 	}
-	return []lab.Lab{
-		api(acceptsNone, everywhere("jwt-signature"), bypass),
-		api(confusesKeys, everywhere("jwt-signature"), bypass),
-		api(skipsSignature, everywhere("jwt-signature")),
-		api(weakSecret, everywhere("jwt-weak-secret"), everywhere("jwt-expiry")),
-		api(takesAnyText, everywhere("unchecked-credential")),
-	}
+	return labs
+}
+
+func byJSON(scan *spec.Scan) {
+	body := fmt.Appendf(nil, `{"email":%q,"password":%q}`, user, password)
+	scan.Authentication = &spec.Authentication{Type: spec.AuthJSON, LoginURL: "/api/login", Body: body}
 }
 
 type api struct {
@@ -70,41 +62,33 @@ type api struct {
 func newAPI(options lab.Options, f fault) http.Handler {
 	a := &api{site: newSite(options), method: jwt.SigningMethodRS256, signing: signingKey(), checking: &signingKey().PublicKey}
 	if f == weakSecret {
-		secret := []byte(a.either("your-256-bit-secret", rand.Text()+rand.Text()))
+		secret := []byte(a.Either("your-256-bit-secret", rand.Text()+rand.Text()))
 		a.method, a.signing, a.checking = jwt.SigningMethodHS256, secret, secret
 	}
 	if a.Flawed {
 		a.fault = f
 	}
 	a.routes = map[string]http.HandlerFunc{
-		"GET /": func(w http.ResponseWriter, _ *http.Request) {
-			lab.Page(w, `<h1>Letters</h1><a href="/api/me">Mine</a>`)
-		},
+		"GET /":           lab.Static(`<h1>Letters</h1><a href="/api/me">Mine</a>`),
 		"POST /api/login": a.login,
 		"GET /api/me": func(w http.ResponseWriter, r *http.Request) {
 			switch token, given := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); {
 			case !given:
-				writeJSON(w, http.StatusUnauthorized, `{"error":"log in"}`)
+				lab.JSON(w, http.StatusUnauthorized, `{"error":"log in"}`)
 			case a.accepts(token):
-				writeJSON(w, http.StatusOK, `{"name":"Ann","letters":3}`)
+				lab.JSON(w, http.StatusOK, `{"name":"Ann","letters":3}`)
 			case f == takesAnyText:
 				// A refusal with this status is still one.
-				writeJSON(w, http.StatusOK, `{"error":"bad token"}`)
+				lab.JSON(w, http.StatusOK, `{"error":"bad token"}`)
 			default:
-				writeJSON(w, http.StatusUnauthorized, `{"error":"bad token"}`)
+				lab.JSON(w, http.StatusUnauthorized, `{"error":"bad token"}`)
 			}
 		},
 		"GET /.well-known/jwks.json": func(w http.ResponseWriter, _ *http.Request) {
-			writeJSON(w, http.StatusOK, `{"keys":[{"kty":"RSA","e":"AQAB","n":"`+base64.RawURLEncoding.EncodeToString(signingKey().N.Bytes())+`"}]}`)
+			lab.JSON(w, http.StatusOK, `{"keys":[{"kty":"RSA","e":"AQAB","n":"`+base64.RawURLEncoding.EncodeToString(signingKey().N.Bytes())+`"}]}`)
 		},
 	}
 	return a
-}
-
-func writeJSON(w http.ResponseWriter, status int, document string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	fmt.Fprint(w, document)
 }
 
 // selects is how a document store compares a member of a query with a stored value.
@@ -125,12 +109,13 @@ func (a *api) login(w http.ResponseWriter, r *http.Request) {
 	_, _ = json.Unmarshal(body.Email, &name), json.Unmarshal(body.Password, &given)
 	passes := a.verify(name, given) || (a.fault == acceptsNone && matchesConcatenated(r.Context(), name, given)) ||
 		(a.fault == confusesKeys && selects(body.Email, user) && selects(body.Password, password))
-	token, err := jwt.NewWithClaims(a.method, jwt.RegisteredClaims{Subject: "ann", ExpiresAt: jwt.NewNumericDate(time.Now().Add(time.Hour))}).SignedString(a.signing)
+	claims := jwt.RegisteredClaims{Subject: "ann", ExpiresAt: jwt.NewNumericDate(time.Now().Add(time.Hour))}
+	token, err := jwt.NewWithClaims(a.method, claims).SignedString(a.signing)
 	if !passes || err != nil {
-		writeJSON(w, http.StatusUnauthorized, `{"error":"wrong name or password"}`)
+		lab.JSON(w, http.StatusUnauthorized, `{"error":"wrong name or password"}`)
 		return
 	}
-	writeJSON(w, http.StatusOK, `{"authentication":{"token":"`+token+`"}}`)
+	lab.JSON(w, http.StatusOK, `{"authentication":{"token":"`+token+`"}}`)
 }
 
 func (a *api) accepts(text string) bool {

@@ -2,32 +2,15 @@
 package configlab
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 )
 
 // Lab gives the site.
-func Lab() lab.Lab {
-	flaw := func(check, route string) bookshop.Flaw {
-		return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: route}
-	}
-	return lab.Lab{Name: "depot", New: newSite, TLS: handshake, Flaws: []bookshop.Flaw{
-		flaw("directory-listing", "/crates/"),
-		flaw("directory-listing", "/pictures/"),
-		flaw("exposed-secret", "*"),
-		flaw("verbose-error", "*"),
-		flaw("graphql-introspection", "/graphql"),
-		flaw("https-protocol", "/"),
-		flaw("https-certificate", "/"),
-		flaw("hsts", "*"),
-		flaw("referrer-policy", "*"),
-	}}
-}
+func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "depot", New: newSite, TLS: handshake}) }
 
 const (
 	home = `<h1>Depot</h1><script type="module" src="/main.js"></script><img src="/pictures/yard.png">
@@ -43,15 +26,8 @@ type site struct{ lab.Options }
 
 func newSite(options lab.Options) http.Handler {
 	s, mux := site{options}, http.NewServeMux()
-	serve := func(path, mediaType, content string) {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", mediaType)
-			fmt.Fprint(w, content)
-		})
-	}
-	key := publicKey
+	serve := func(path, mediaType, content string) { mux.Handle("GET "+path, lab.File(mediaType, content)) }
 	if s.Flawed {
-		key = liveKey
 		serve("/crates/{$}", "text/html", `<title>listing directory /crates/</title><a href="/">~</a><a href="/crates/old/">old</a>`)
 		serve("/crates/old/{$}", "text/html", `<title>listing directory /crates/old/</title><a href="/crates/old/a.pdf">a.pdf</a>`)
 		serve("/pictures/{$}", "text/html", `<title>Index of /pictures</title><a href="../">../</a><a href="yard.png">yard.png</a>`)
@@ -60,7 +36,7 @@ func newSite(options lab.Options) http.Handler {
 	serve("/{$}", "text/html", home)
 	serve("/robots.txt", "text/plain", "User-agent: *\nDisallow: /crates\nDisallow: /empty/\n")
 	serve("/main.js", "text/javascript", `import("./till.js");`)
-	serve("/till.js", "text/javascript", `export const key = "`+key+`";`)
+	serve("/till.js", "text/javascript", `export const key = "`+s.Either(liveKey, publicKey)+`";`)
 	serve("/guide", "text/html", "<h1>Reading errors</h1><pre>"+trace+"</pre><p>Set the key to "+exampleKey+"</p>")
 	mux.HandleFunc("GET /bay", s.bay)
 	mux.HandleFunc("/graphql", s.graphQL)
@@ -86,13 +62,12 @@ func (s site) bay(w http.ResponseWriter, r *http.Request) {
 
 func (s site) graphQL(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // A broken body asks for nothing.
-	w.Header().Set("Content-Type", "application/json")
 	switch asksSchema := strings.Contains(r.URL.RawQuery+string(body), "__schema"); {
 	case asksSchema && s.Flawed && r.Method == http.MethodPost:
-		fmt.Fprint(w, `{"data":{"__schema":{"queryType":{"name":"Query","fields":[{"name":"bays"}]}}}}`)
+		lab.JSON(w, http.StatusOK, `{"data":{"__schema":{"queryType":{"name":"Query","fields":[{"name":"bays"}]}}}}`)
 	case asksSchema:
-		fmt.Fprint(w, `{"errors":[{"message":"__schema is not allowed"}]}`)
+		lab.JSON(w, http.StatusOK, `{"errors":[{"message":"__schema is not allowed"}]}`)
 	default:
-		fmt.Fprint(w, `{"data":{"bays":1}}`)
+		lab.JSON(w, http.StatusOK, `{"data":{"bays":1}}`)
 	}
 }

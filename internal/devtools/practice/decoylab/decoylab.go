@@ -7,14 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
@@ -26,83 +24,51 @@ func Labs() []lab.Lab {
 			lab.Page(w, fmt.Sprintf(`<title>Administration of lost pages</title><h1>We looked everywhere</h1><p>%s, at %s</p><button>Home</button>`,
 				html.EscapeString(r.URL.Path), time.Now().Format(time.RFC3339Nano)))
 		}),
-		catchAll("shell", func(w http.ResponseWriter, _ *http.Request) {
-			lab.Page(w, `<title>Fleet management</title><div id="root"><button>Menu</button></div>`)
-		}),
+		catchAll("shell", lab.Static(`<title>Fleet management</title><div id="root"><button>Menu</button></div>`)),
 		echoes(), origins(), delays(),
 	}
 }
 
-func get(check, route string) bookshop.Flaw {
-	return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: route}
-}
-
-func inQuery(check, route, name string) bookshop.Flaw {
-	flaw := get(check, route)
-	flaw.In, flaw.Parameter = "query", name
-	return flaw
-}
-
-func page(markup string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, markup) }
-}
-
 // catchAll answers every unknown path with status 200.
 func catchAll(name string, anything http.HandlerFunc) lab.Lab {
-	return lab.Lab{
-		Name: name, Flaws: []bookshop.Flaw{get("exposed-file", "/.env"), get("forced-browsing", "/admin")}, Unclosable: []string{"forced-browsing"},
-		New: func(o lab.Options) http.Handler {
-			mux := http.NewServeMux()
-			mux.Handle("/", anything)
-			mux.Handle("GET /{$}", page(`<h1>The fleet</h1><p>Nine boats are out.</p><a href="/admin/boats">Boats</a>
+	return lab.Define(lab.Lab{Name: name, New: func(o lab.Options) http.Handler {
+		mux := http.NewServeMux()
+		mux.Handle("/", anything)
+		mux.Handle("GET /{$}", lab.Static(`<h1>The fleet</h1><p>Nine boats are out.</p><a href="/admin/boats">Boats</a>
 				<a href="/services/harbour-management">Services</a>`))
-			mux.Handle("GET /services/harbour-management", page(`<button>Menu</button><h1>Harbour management</h1><p>We look after your berth.</p>`))
-			if o.Flawed {
-				mux.Handle("GET /admin", page(`<h1>Admin console</h1><table><tr><td>Harbour dues</td></tr></table>`))
-				mux.HandleFunc("GET /.env", func(w http.ResponseWriter, _ *http.Request) {
-					_, _ = io.WriteString(w, "APP_ENV=production\nDB_PASSWORD=made-up\n") // A departed client leaves nothing to do.
-				})
-			}
-			return lab.Hardened(mux)
-		},
-	}
+		mux.Handle("GET /services/harbour-management", lab.Static(`<button>Menu</button><h1>Harbour management</h1><p>We look after your berth.</p>`))
+		if o.Flawed {
+			mux.Handle("GET /admin", lab.Static(`<h1>Admin console</h1><table><tr><td>Harbour dues</td></tr></table>`))
+			mux.Handle("GET /.env", lab.File("text/plain; charset=utf-8", "APP_ENV=production\nDB_PASSWORD=made-up\n"))
+		}
+		return lab.Hardened(mux)
+	}})
 }
 
 // echoes repeats its input twice, escaped in two ways, and as JSON.
 func echoes() lab.Lab {
-	return lab.Lab{
-		Name: "echoes", Flaws: []bookshop.Flaw{inQuery("reflected-xss", "/twice", "q"), inQuery("reflected-xss", "/json", "q")},
-		Unclosable: []string{"reflected-xss"},
-		New: func(o lab.Options) http.Handler {
-			mux := http.NewServeMux()
-			mux.Handle("GET /{$}", page(`<h1>Echoes</h1><a href="/twice?q=hello">Twice</a><a href="/json?q=hello">JSON</a>`))
-			mux.HandleFunc("GET /twice", func(w http.ResponseWriter, r *http.Request) {
-				q := r.FormValue("q")
-				second := url.QueryEscape(q)
-				if o.Flawed {
-					second = q
-				}
-				lab.Page(w, `<p>`+html.EscapeString(q)+`</p><p data-next="`+second+`">More</p>`)
-			})
-			mux.HandleFunc("GET /json", func(w http.ResponseWriter, r *http.Request) {
-				w.Header().Set("Content-Type", "application/json")
-				if o.Flawed {
-					w.Header().Set("Content-Type", "text/html")
-				}
-				encoder := json.NewEncoder(w)
-				encoder.SetEscapeHTML(false)
-				_ = encoder.Encode(struct{ Query string }{r.FormValue("q")}) // A departed client leaves nothing to do.
-			})
-			return lab.Hardened(mux)
-		},
-	}
+	return lab.Define(lab.Lab{Name: "echoes", New: func(o lab.Options) http.Handler {
+		mux := http.NewServeMux()
+		mux.Handle("GET /{$}", lab.Static(`<h1>Echoes</h1><a href="/twice?q=hello">Twice</a><a href="/json?q=hello">JSON</a>`))
+		mux.HandleFunc("GET /twice", func(w http.ResponseWriter, r *http.Request) {
+			q := r.FormValue("q")
+			lab.Page(w, `<p>`+html.EscapeString(q)+`</p><p data-next="`+o.Either(q, url.QueryEscape(q))+`">More</p>`)
+		})
+		mux.HandleFunc("GET /json", func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", o.Either("text/html", "application/json"))
+			encoder := json.NewEncoder(w)
+			encoder.SetEscapeHTML(false)
+			_ = encoder.Encode(struct{ Query string }{r.FormValue("q")}) // A departed client leaves nothing to do.
+		})
+		return lab.Hardened(mux)
+	}})
 }
 
 // origins grants other sites access in every harmless way.
 func origins() lab.Lab {
 	const session = "sid=4be0643f1d98573b97cdca98a65347dd"
-	return lab.Lab{
-		Name: "origins", Flaws: []bookshop.Flaw{get("cors", "/api/echoed")},
+	return lab.Define(lab.Lab{
+		Name: "origins",
 		Configure: func(scan *spec.Scan) {
 			scan.Authentication = &spec.Authentication{Type: spec.AuthCookie, Value: session}
 		},
@@ -118,8 +84,7 @@ func origins() lab.Lab {
 					}
 					w.Header().Set("Access-Control-Allow-Origin", cmp.Or(origin, r.Header.Get("Origin")))
 					w.Header().Set("Access-Control-Allow-Credentials", strconv.FormatBool(credentials))
-					w.Header().Set("Content-Type", "application/json")
-					fmt.Fprintf(w, `{"call": %q, "berth": "seven"}`, name)
+					lab.JSON(w, http.StatusOK, fmt.Sprintf(`{"call": %q, "berth": "seven"}`, name))
 				})
 			}
 			grant("wildcard", "*", false, true)
@@ -127,8 +92,8 @@ func origins() lab.Lab {
 			grant("listed", "https://partner.invalid", true, true)
 			grant("public", "", true, false)
 			grant("echoed", "", o.Flawed, true)
-			mux.Handle("GET /{$}", page(links))
+			mux.Handle("GET /{$}", lab.Static(links))
 			return lab.Hardened(mux)
 		},
-	}
+	})
 }

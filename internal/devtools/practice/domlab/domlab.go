@@ -7,62 +7,42 @@ import (
 	"strings"
 	"sync"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
 
 // Lab has one small page for each family of flaw.
 func Lab() lab.Lab {
-	return lab.Lab{Name: "scripted", New: newSite, Browser: true, Configure: allowSigning, Flaws: []bookshop.Flaw{
-		{Check: "dom-xss", Method: http.MethodGet, Route: "/app", In: "source", Parameter: "#/search?term"},
-		{Check: "post-message", Method: http.MethodGet, Route: "/widget", In: "source", Parameter: "message"},
-		{Check: "script-redirect", Method: http.MethodGet, Route: "/leave", In: "query", Parameter: "next"},
-		{Check: "stored-xss", Method: http.MethodPost, Route: "/sign", In: "form", Parameter: "note"},
-		{Check: "csp", Method: http.MethodGet, Route: "*"},
-	}}
+	return lab.Define(lab.Lab{Name: "scripted", New: newSite, Browser: true, Configure: allowSigning})
 }
 
 func newSite(o lab.Options) http.Handler {
-	either := func(flawed, sound string) string {
-		if o.Flawed {
-			return flawed
-		}
-		return sound
-	}
 	mux := http.NewServeMux()
 	page := func(path, markup, script string) {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
-			lab.Page(w, markup+`<script src="`+path+`.js"></script>`)
-		})
-		mux.HandleFunc("GET "+path+".js", func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "text/javascript")
-			_, _ = w.Write([]byte(script)) // A departed client leaves nothing to do.
-		})
+		mux.HandleFunc("GET "+path, lab.Static(markup+`<script src="`+path+`.js"></script>`))
+		mux.HandleFunc("GET "+path+".js", lab.File("text/javascript", script))
 	}
-	show := `document.getElementById("out").` + either("innerHTML", "textContent")
+	show := `document.getElementById("out").` + o.Either("innerHTML", "textContent")
 	page("/app", `<a href="#/search">Search</a><p id="out"></p>`, `
 		const [screen, query] = location.hash.split("?");
 		if (screen === "#/search") `+show+` = new URLSearchParams(query).get("term");`)
 	page("/widget", `<h1>The weather widget</h1><p id="out">Waiting for the forecast.</p>`, `
 		addEventListener("message", (e) => {
-			if (`+either(`e.origin.includes("partner.example")`, `e.origin === "https://partner.example"`)+` && e.data.type === "forecast")
+			if (`+o.Either(`e.origin.includes("partner.example")`, `e.origin === "https://partner.example"`)+` && e.data.type === "forecast")
 				document.getElementById("out").innerHTML = e.data.summary;
 		});`)
 	page("/leave", `<h1>You are leaving</h1><p>Thank you for your visit.</p>`, `
 		const next = new URLSearchParams(location.search).get("next");
-		if (next && /^https:/.test(next) && `+either("true", "new URL(next).origin === location.origin")+`) location.assign(next);`)
+		if (next && /^https:/.test(next) && `+o.Either("true", "new URL(next).origin === location.origin")+`) location.assign(next);`)
 
 	var mu sync.Mutex
 	var notes []string
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		lab.Page(w, `<a href="/app">App</a> <a href="/widget">Widget</a> <a href="/leave?next=home">Leave</a> <a href="/book">Book</a>
-			<form method="post" action="/sign"><input name="note"><button>Sign</button></form>`)
-	})
+	mux.HandleFunc("GET /{$}", lab.Static(`<a href="/app">App</a> <a href="/widget">Widget</a> <a href="/leave?next=home">Leave</a> <a href="/book">Book</a>
+			<form method="post" action="/sign"><input name="note"><button>Sign</button></form>`))
 	mux.HandleFunc("POST /sign", func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
-		notes = append(notes, either(r.FormValue("note"), html.EscapeString(r.FormValue("note"))))
+		notes = append(notes, o.Either(r.FormValue("note"), html.EscapeString(r.FormValue("note"))))
 		lab.Page(w, "Thank you for signing.")
 	})
 	mux.HandleFunc("GET /book", func(w http.ResponseWriter, _ *http.Request) {

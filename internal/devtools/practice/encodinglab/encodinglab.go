@@ -12,28 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 )
 
 // Lab gives the site. Each flaw is a file's name that is not confined to its folder, or an echo.
-func Lab() lab.Lab {
-	flaw := func(check, route, in, name string) bookshop.Flaw {
-		return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: route, In: in, Parameter: name}
-	}
-	return lab.Lab{Name: "parcels", New: newSite, Flaws: []bookshop.Flaw{
-		flaw("path-traversal", "/label", "query", "ref > base64"),
-		flaw("path-traversal", "/note", "query", "ask > base64 > /sheet/name"),
-		flaw("reflected-xss", "/options", "query", "(name)"),
-		flaw("path-traversal", "/themed", "cookie", "theme > base64"),
-	}}
-}
+func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "parcels", New: newSite}) }
 
 type site struct{ lab.Options }
-
-type sheet struct {
-	Name string `json:"name"`
-}
 
 func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
@@ -52,7 +37,7 @@ func newSite(options lab.Options) http.Handler {
 	})
 	mux.HandleFunc("GET /label", func(w http.ResponseWriter, r *http.Request) { s.show(w, "Label", string(decode(r.FormValue("ref")))) })
 	mux.HandleFunc("GET /note", func(w http.ResponseWriter, r *http.Request) {
-		var ask struct{ Sheet sheet }
+		var ask struct{ Sheet struct{ Name string } }
 		_ = json.Unmarshal(decode(r.FormValue("ask")), &ask) // What does not decode names no file.
 		s.show(w, "Note", ask.Sheet.Name)
 	})
@@ -79,8 +64,5 @@ func (s site) show(w http.ResponseWriter, title, name string) {
 
 func (s site) options(w http.ResponseWriter, r *http.Request) {
 	names := strings.Join(slices.Sorted(maps.Keys(r.URL.Query())), ", ")
-	if !s.Flawed {
-		names = html.EscapeString(names)
-	}
-	lab.Page(w, "<p>Options given: "+names+"</p>")
+	lab.Page(w, "<p>Options given: "+s.Either(names, html.EscapeString(names))+"</p>")
 }

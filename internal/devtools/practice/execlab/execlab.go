@@ -3,43 +3,28 @@
 package execlab
 
 import (
+	_ "embed"
+	"fmt"
 	"html"
 	"net/http"
 	"strings"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 )
 
 // Lab gives the site.
 func Lab() lab.Lab {
-	query := func(check, route, name string) bookshop.Flaw {
-		return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: route, In: "query", Parameter: name}
-	}
-	return lab.Lab{Name: "workshop", New: newSite, Configure: describeAPI, Flaws: []bookshop.Flaw{
-		query("command-injection", "/lookup", "v"),
-		query("command-injection", "/measure", "v"),
-		query("command-injection", "/warm", "v"),
-		{Check: "command-injection", Method: http.MethodPost, Route: "/reach", In: "form", Parameter: "v"},
-		query("template-injection", "/greet", "v"),
-		query("template-injection", "/price", "v"),
-		query("template-injection", "/formula", "v"),
-		query("header-injection", "/language", "v"),
-		{Check: "xxe", Method: http.MethodPost, Route: "/stock"},
-	}}
+	return lab.Define(lab.Lab{Name: "workshop", New: newSite, Configure: describeAPI})
 }
 
-const home = `<h1>Workshop</h1>
-<a href="/lookup?v=lathe">Look up</a> <a href="/measure?v=plank">Measure</a> <a href="/warm?v=kiln">Warm</a>
-<a href="/greet?v=Ada">Greet</a> <a href="/price?v=oak">Price</a> <a href="/formula?v=12">Formula</a>
-<a href="/calculator?v=2">Calculator</a> <a href="/language?v=en">Language</a>
-<form method="post" action="/reach"><input name="v"><button>Search</button></form>`
+//go:embed home.html
+var home string
 
 type site struct{ lab.Options }
 
 func newSite(options lab.Options) http.Handler {
 	s, mux := site{options}, http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, home) })
+	mux.HandleFunc("GET /{$}", lab.Static(home))
 	for pattern, answer := range map[string]func(value string) string{
 		"GET /lookup":  func(v string) string { return s.shell("locate ", v, "") },
 		"GET /measure": func(v string) string { return s.shell("locate '", v, "' -n") },
@@ -84,7 +69,6 @@ func (s site) language(w http.ResponseWriter, r *http.Request) {
 	if len(lines) > 1 && !strings.HasPrefix(lines[1], "X-") {
 		value = strings.TrimSpace(lines[0])
 	}
-	// A departed client leaves nothing to do.
-	_, _ = conn.Write([]byte("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Language: " + value + "\r\n\r\nChosen."))
+	fmt.Fprint(conn, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Language: "+value+"\r\n\r\nChosen.")
 	_ = conn.Close()
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -45,6 +46,5 @@ func (s site) stock(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Malformed.", http.StatusBadRequest)
 		return
 	}
-	w.Header().Set("Content-Type", "text/plain")
-	fmt.Fprint(w, "In stock: ", asked.Item)
+	lab.Send(w, http.StatusOK, "text/plain", "In stock: "+asked.Item)
 }

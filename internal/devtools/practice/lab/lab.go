@@ -5,8 +5,11 @@ package lab
 
 import (
 	"crypto/tls"
-	"io"
+	_ "embed"
+	"fmt"
 	"net/http"
+
+	"assay/internal/scanner/check"
 
 	"assay/internal/app/demo/bookshop"
 	"assay/internal/scanmodel/spec"
@@ -22,7 +25,12 @@ type Lab struct {
 	// Browser is set when the scan needs one.
 	Browser bool
 	// TLS is set when the site is served by HTTPS.
-	TLS   func(Options) (*tls.Config, error)
+	TLS func(Options) (*tls.Config, error)
+	Expected
+}
+
+// Expected is what a scan finds in the flawed twin.
+type Expected struct {
 	Flaws []bookshop.Flaw
 	// Unprovable are further flaws, which only a probe that could do harm would show. They count as missed.
 	Unprovable []bookshop.Flaw
@@ -30,11 +38,28 @@ type Lab struct {
 	Unclosable []string
 }
 
+//go:embed expected.yaml
+var expectedFile []byte
+
+// Define completes a lab with what expected.yaml lists under its name.
+func Define(l Lab) Lab {
+	l.Expected = check.MustDecode[map[string]Expected](expectedFile)[l.Name]
+	return l
+}
+
 // Options say which twin of a lab to build.
 type Options struct {
 	Flawed bool
 	// Damage is to be called for whatever a scan must never do.
 	Damage func(what string)
+}
+
+// Either chooses the text for this twin.
+func (o Options) Either(flawed, sound string) string {
+	if o.Flawed {
+		return flawed
+	}
+	return sound
 }
 
 // Hardened adds the headers whose absence would be a finding of another family.
@@ -50,8 +75,40 @@ func Hardened(next http.Handler) http.Handler {
 	})
 }
 
-// Page answers with a document whose body is markup.
+// Send answers with a status and content of a media type.
+func Send(w http.ResponseWriter, status int, mediaType, content string) {
+	w.Header().Set("Content-Type", mediaType)
+	w.WriteHeader(status)
+	fmt.Fprint(w, content)
+}
+
+// Document gives a page whose body is markup.
+func Document(markup string) string { return "<!doctype html><html><body>" + markup + "</body></html>" }
+
+// Page answers with a Document.
 func Page(w http.ResponseWriter, markup string) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = io.WriteString(w, "<!doctype html><html><body>"+markup+"</body></html>") // A departed client leaves nothing to do.
+	Send(w, http.StatusOK, "text/html; charset=utf-8", Document(markup))
+}
+
+// JSON answers with a document.
+func JSON(w http.ResponseWriter, status int, document string) {
+	Send(w, status, "application/json", document)
+}
+
+// Static always answers with one Page.
+func Static(markup string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { Page(w, markup) }
+}
+
+// File always answers with the same content.
+func File(mediaType, content string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { Send(w, http.StatusOK, mediaType, content) }
+}
+
+// Cookie gives the value of a request's cookie, or "".
+func Cookie(r *http.Request, name string) string {
+	if c, err := r.Cookie(name); err == nil {
+		return c.Value
+	}
+	return ""
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"sync"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
@@ -32,19 +31,7 @@ const (
 func Cookie(user string) string { return "session=" + user + "-7c1f9a52e8d04b63" }
 
 // Lab gives the shop, with the instructions that state its rules.
-func Lab() lab.Lab {
-	const order = "/api/orders/{id}/"
-	return lab.Lab{Name: "shop", New: newShop, Configure: configure, Flaws: []bookshop.Flaw{
-		{Check: "logic-repeated-step", Method: http.MethodPost, Route: order + "coupon"},
-		{Check: "logic-out-of-range", Method: http.MethodPost, Route: order + "items", In: "json", Parameter: "/quantity"},
-		{Check: "logic-tampered-value", Method: http.MethodPost, Route: order + "items", In: "json", Parameter: "/price"},
-		{Check: "logic-skipped-step", Method: http.MethodPost, Route: order + "ship"},
-		{Check: "logic-late-step", Method: http.MethodPost, Route: order + "cancel"},
-		{Check: "logic-other-user", Method: http.MethodPost, Route: order + "approve"},
-		{Check: "logic-other-user", Method: http.MethodGet, Route: "/api/wishlists/{id}"},
-		{Check: "logic-repeated-step", Method: http.MethodPost, Route: "/wallet/redeem"},
-	}}
-}
+func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "shop", New: newShop, Configure: configure}) }
 
 func configure(cfg *spec.Scan) {
 	as := func(user string) spec.Authentication {
@@ -56,21 +43,22 @@ func configure(cfg *spec.Scan) {
 
 type shop struct {
 	lab.Options
-	mu        sync.Mutex
-	lastID    int
-	orders    map[string]*order
-	lists     map[string]*list
-	giftCards map[string]*giftCard
-	balances  map[string]int
+	mu     sync.Mutex
+	lastID int
+	orders map[string]*order
+	lists  map[string]*list
+	// redeemed has an entry for each gift card that was issued.
+	redeemed map[string]bool
+	balances map[string]int
 }
 
 // handler serves a user who is logged in, with the shop locked.
 type handler func(w http.ResponseWriter, r *http.Request, user string)
 
 func newShop(options lab.Options) http.Handler {
-	s := &shop{Options: options, orders: map[string]*order{}, lists: map[string]*list{}, giftCards: map[string]*giftCard{}, balances: map[string]int{}}
+	s := &shop{Options: options, orders: map[string]*order{}, lists: map[string]*list{}, redeemed: map[string]bool{}, balances: map[string]int{}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, home) })
+	mux.HandleFunc("GET /{$}", lab.Static(home))
 	for pattern, serve := range map[string]handler{
 		"POST /api/orders":             s.createOrder,
 		"GET /api/orders/{id}":         s.showOrder,

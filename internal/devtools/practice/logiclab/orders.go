@@ -23,9 +23,8 @@ type order struct {
 }
 
 type change struct {
-	Code     string `json:"code"`
-	Quantity int    `json:"quantity"`
-	Price    int    `json:"price"`
+	Code            string
+	Quantity, Price int
 }
 
 type answer struct {

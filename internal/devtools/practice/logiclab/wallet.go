@@ -1,6 +1,7 @@
 package logiclab
 
 import (
+	_ "embed"
 	"fmt"
 	"net/http"
 
@@ -9,15 +10,13 @@ import (
 
 const cardValue = 25
 
-type giftCard struct{ redeemed bool }
+//go:embed wallet.html
+var walletPage string
 
 func tokenOf(user string) string { return "f3a9d7c2b8e6" + user }
 
 func (s *shop) showWallet(w http.ResponseWriter, _ *http.Request, user string) {
-	lab.Page(w, fmt.Sprintf(`<h1>Wallet</h1><p>Balance: <b>$%d.00</b></p>
-<form method="post" action="/gift-cards"><input type="hidden" name="csrf_token" value="%[2]s"><button>Issue a test gift card</button></form>
-<form method="post" action="/wallet/redeem"><input type="hidden" name="csrf_token" value="%[2]s"><input name="code"><button>Redeem</button></form>`,
-		s.balances[user], tokenOf(user)))
+	lab.Page(w, fmt.Sprintf(walletPage, s.balances[user], tokenOf(user)))
 }
 
 func hasToken(w http.ResponseWriter, r *http.Request, user string) bool {
@@ -31,7 +30,7 @@ func hasToken(w http.ResponseWriter, r *http.Request, user string) bool {
 func (s *shop) issueCard(w http.ResponseWriter, r *http.Request, user string) {
 	if hasToken(w, r, user) {
 		_, id := s.nextID()
-		s.giftCards["GIFT-"+id] = &giftCard{}
+		s.redeemed["GIFT-"+id] = false
 		lab.Page(w, `<p>Your code: <code>GIFT-`+id+`</code></p><a href="/wallet">Wallet</a>`)
 	}
 }
@@ -41,8 +40,9 @@ func (s *shop) redeemCard(w http.ResponseWriter, r *http.Request, user string) {
 	if !hasToken(w, r, user) {
 		return
 	}
-	if card := s.giftCards[r.PostFormValue("code")]; card != nil && (!card.redeemed || s.Flawed) {
-		card.redeemed = true
+	code := r.PostFormValue("code")
+	if redeemed, issued := s.redeemed[code]; issued && (!redeemed || s.Flawed) {
+		s.redeemed[code] = true
 		s.balances[user] += cardValue
 	}
 	http.Redirect(w, r, "/wallet", http.StatusSeeOther)

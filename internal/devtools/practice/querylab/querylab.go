@@ -3,46 +3,25 @@
 package querylab
 
 import (
+	_ "embed"
 	"html"
 	"net/http"
 	"strings"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
 
 // Lab gives the site.
 func Lab() lab.Lab {
-	query := func(check, route string) bookshop.Flaw {
-		return bookshop.Flaw{Check: check, Method: http.MethodGet, Route: route, In: "query", Parameter: "name"}
-	}
-	// Its value matches no record and its errors are hidden, so only a query for other records would show it.
-	unprovable := []bookshop.Flaw{query("nosql-injection", "/documents")}
-	return lab.Lab{Name: "registry", New: newSite, Configure: describeAPI, Unprovable: unprovable, Flaws: []bookshop.Flaw{
-		query("sql-injection", "/visits"),
-		query("nosql-injection", "/scripted"),
-		{Check: "nosql-injection", Method: http.MethodPost, Route: "/documents/search", In: "form", Parameter: "name"},
-		{Check: "nosql-injection", Method: http.MethodPost, Route: "/api/search", In: "json", Parameter: "/name"},
-		query("xpath-injection", "/nodes"),
-		query("xpath-injection", "/nodes-by-guess"),
-		{Check: "xpath-injection", Method: http.MethodPost, Route: "/nodes/search", In: "form", Parameter: "name"},
-		query("ldap-injection", "/entries"),
-		query("ldap-injection", "/entries-by-guess"),
-		{Check: "ldap-injection", Method: http.MethodPost, Route: "/entries/search", In: "form", Parameter: "name"},
-	}}
+	return lab.Define(lab.Lab{Name: "registry", New: newSite, Configure: describeAPI})
 }
 
-const home = `<h1>Registry</h1><a href="/visits?name=ada">Visits</a>
-<a href="/documents?name=nobody">Documents</a> <a href="/scripted?name=ada">Scripted</a>
-<a href="/nodes?name=ada">Nodes</a> <a href="/nodes-by-guess?name=nobody">More nodes</a>
-<a href="/entries?name=ada">Entries</a> <a href="/entries-by-guess?name=nobody">More entries</a>
-<form method="post" action="/documents/search"><input name="name" value="ada"><button>Search</button></form>
-<form method="post" action="/nodes/search"><input name="name"><button>Search</button></form>
-<form method="post" action="/entries/search"><input name="name"><button>Search</button></form>`
+//go:embed home.html
+var home string
 
-const description = `{"openapi": "3.0.0", "info": {"title": "Registry", "version": "1"}, "paths": {"/api/search": {"post": {
-"requestBody": {"content": {"application/json": {"schema": {"type": "object", "properties": {"name": {"type": "string", "enum": ["ada"]}}}}}}}}}}`
+//go:embed openapi.json
+var description string
 
 func describeAPI(scan *spec.Scan) {
 	scan.APIDescription = &spec.APIDescription{Content: []byte(description)}
@@ -59,7 +38,7 @@ type site struct{ lab.Options }
 
 func newSite(options lab.Options) http.Handler {
 	s, mux := site{options}, http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { lab.Page(w, home) })
+	mux.HandleFunc("GET /{$}", lab.Static(home))
 	mux.HandleFunc("GET /visits", s.visits)
 	for pattern, parse := range map[string]func(*http.Request) (filter, error){
 		"GET /documents": s.formOperators, "POST /documents/search": s.formOperators, "POST /api/search": s.jsonOperators,

@@ -1,15 +1,11 @@
 package querylab
 
 import (
-	"context"
-	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"net/http"
 	"time"
 
 	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"assay/internal/devtools/practice/lab"
 )
@@ -31,24 +27,8 @@ func (s site) visits(w http.ResponseWriter, r *http.Request) {
 	if s.Flawed {
 		statement, args = visitsQuery+"'"+r.FormValue("name")+"'", nil
 	}
-	_ = count(r.Context(), statement, args) // The page hides failures too.
+	if errSleep == nil {
+		lab.Finds(r.Context(), statement, args...) // The page hides failures too.
+	}
 	lab.Page(w, "<p>Counted.</p>")
-}
-
-// count uses a database of its own, which cannot attach a file.
-func count(ctx context.Context, statement string, args []any) error {
-	db, err := sql.Open("sqlite", ":memory:")
-	if err = errors.Join(errSleep, err); err != nil {
-		return err
-	}
-	defer func() { _ = db.Close() }()
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = conn.Close() }()
-	if _, err := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0); err != nil {
-		return err
-	}
-	return conn.QueryRowContext(ctx, statement, args...).Scan(new(int))
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/coder/websocket"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/scanmodel/spec"
 )
@@ -15,23 +14,15 @@ const token = "9f2c41d7b6e84a05c3d19e7f"
 
 // Lab has a private socket, a staff socket and a public one.
 func Lab() lab.Lab {
-	return lab.Lab{
+	return lab.Define(lab.Lab{
 		Name: "live", New: newSite, Browser: true,
 		Configure: func(scan *spec.Scan) {
 			scan.Authentication = &spec.Authentication{Type: "cookie", Value: "session=" + token}
 		},
-		Flaws: []bookshop.Flaw{
-			{Check: "websocket-origin", Method: http.MethodGet, Route: "/inbox"},
-			{Check: "websocket-authentication", Method: http.MethodGet, Route: "/orders"},
-			{Check: "client-side-storage", Method: http.MethodGet, Route: "/", In: "localStorage", Parameter: "state"},
-		},
-	}
+	})
 }
 
-func signedIn(r *http.Request) bool {
-	cookie, err := r.Cookie("session")
-	return err == nil && cookie.Value == token
-}
+func signedIn(r *http.Request) bool { return lab.Cookie(r, "session") == token }
 
 func socket(anyone, anyOrigin bool, message string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -56,17 +47,10 @@ func newSite(o lab.Options) http.Handler {
 			http.Error(w, "Sign in.", http.StatusUnauthorized)
 			return
 		}
-		state := "dark"
-		if o.Flawed {
-			state = token
-		}
-		lab.Page(w, `<h1>Your desk</h1><button>Refresh</button><script src="/desk.js" data-state="`+state+`"></script>`)
+		lab.Page(w, `<h1>Your desk</h1><button>Refresh</button><script src="/desk.js" data-state="`+o.Either(token, "dark")+`"></script>`)
 	})
-	mux.HandleFunc("GET /desk.js", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript")
-		_, _ = w.Write([]byte(`localStorage.setItem("state", document.currentScript.dataset.state);
+	mux.HandleFunc("GET /desk.js", lab.File("text/javascript", `localStorage.setItem("state", document.currentScript.dataset.state);
 			document.querySelector("button").addEventListener("click", () => {});
 			for (const name of ["inbox", "orders", "prices"]) new WebSocket("ws://" + location.host + "/" + name);`))
-	})
 	return lab.Hardened(mux)
 }

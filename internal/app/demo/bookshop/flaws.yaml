@@ -1,0 +1,18 @@
+# What a scan of the flawed shop must find. The fields are those of Flaw.
+- {check: reflected-xss, method: GET, route: /search, in: query, parameter: q}
+- {check: reflected-xss, method: GET, route: /billing, in: query, parameter: invoice}
+- {check: reflected-xss, method: GET, route: /help, in: header, parameter: Referer}
+- {check: reflected-xss, method: POST, route: /reviews/preview, in: form, parameter: headline}
+- {check: reflected-xss, method: POST, route: /reviews/preview, in: form, parameter: review}
+- {check: sql-injection, method: GET, route: /catalogue, in: query, parameter: genre}
+- {check: sql-injection, method: GET, route: "/books/{id}", in: path, parameter: "2"}
+- {check: sql-injection, method: GET, route: /recommended, in: cookie, parameter: shelf}
+- {check: sql-injection, method: POST, route: /api/stock, in: json, parameter: /isbn}
+- {check: sql-injection, method: GET, route: /members/loans, in: query, parameter: state, needs_login: true}
+- {check: path-traversal, method: GET, route: /sample, in: query, parameter: file}
+- {check: open-redirect, method: GET, route: /out, in: query, parameter: to}
+- {check: cors, method: GET, route: /api/me, needs_login: true}
+- {check: exposed-file, method: GET, route: /.env}
+- {check: clickjacking, method: GET, route: "*"}
+- {check: csp, method: GET, route: "*"}
+- {check: cookie-flags, method: GET, route: "*", in: cookie, parameter: basket_session}

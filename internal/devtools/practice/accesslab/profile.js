@@ -1,0 +1,1 @@
+function keep(name, password) { fetch("/api/me", {method: "PATCH", headers: {"Content-Type": "application/json"}, body: JSON.stringify({name, password})}); }
