@@ -8,10 +8,10 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks"
 	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/endpoint/placeholder"
 )
 
 var (
@@ -86,7 +86,7 @@ func (t *Team) describePlan(p *briefing) {
 	var data []string
 	for i, datum := range plan.TestData {
 		if datum.Secret {
-			datum.Value = "{{" + validate.SecretName(plan.TestData, i) + "}}"
+			datum.Value = "{{" + placeholder.SecretName(plan.TestData, i) + "}}"
 		}
 		data = append(data, datum.Name+": "+datum.Value)
 	}

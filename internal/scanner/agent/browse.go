@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/scanner/agent/sanitize"
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/sanitize"
 )
 
 type browseInput struct {

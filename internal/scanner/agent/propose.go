@@ -136,7 +136,7 @@ func (u *toolCall) proposeSequence(ctx context.Context, in sequenceInput) (strin
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.state.Tested[s.Rule] = true
-	delete(u.state.Leads, checkID+" "+validate.Key(s.Action))
+	delete(u.state.Leads, checkID+" "+s.Action.RouteKey())
 	if candidate == nil {
 		return "The application keeps the rule. " + seen, nil
 	}
@@ -204,7 +204,7 @@ func (u *toolCall) keepLead(checkID string, t endpoint.Template, input, reason s
 	defer u.mu.Unlock()
 	hide := u.cfg.Redactor.Text
 	if len(u.state.Leads) < maxLeads {
-		u.state.Leads[checkID+" "+validate.Key(t)] = outcome.Lead{
+		u.state.Leads[checkID+" "+t.RouteKey()] = outcome.Lead{
 			Check: checkID, Method: t.Method, URL: hide(t.Origin() + t.Route), Parameter: fmt.Sprintf("%.100s", hide(input)), Reason: hide(reason),
 		}
 	}

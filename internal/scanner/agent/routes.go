@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/page/formtoken"
 )
 
@@ -34,7 +34,7 @@ func routeList(workspace Workspace, containing string, page int) string {
 	for _, route := range workspace.Env.Surface.Routes {
 		switch line := describeRoute(route, origin, workspace); {
 		case !strings.Contains(strings.ToLower(line), strings.ToLower(containing)):
-		case validate.Writes(route.Template):
+		case route.Template.MayWrite():
 			writes = append(writes, line)
 		default:
 			reads = append(reads, line)
@@ -50,7 +50,7 @@ func routeList(workspace Workspace, containing string, page int) string {
 func describeRoute(route crawl.Route, origin string, workspace Workspace) string {
 	request := strings.TrimSpace(route.Method + " " + strings.TrimPrefix(route.URL, origin) + " " + route.Body)
 	// A secret must be gone before the line is cut.
-	request = formtoken.Placeholders.ReplaceAllLiteralString(workspace.Env.User.Gate.Redactor().Text(request), validate.Token)
+	request = formtoken.Placeholders.ReplaceAllLiteralString(workspace.Env.User.Gate.Redactor().Text(request), placeholder.Token)
 	line := fmt.Sprintf("%.*s -> %s", longestRoute, strings.Join(strings.Fields(request), " "), cmp.Or(route.NotTested, fmt.Sprint(route.Baseline.Status)))
 	if route.As != "" {
 		line += " (as " + route.As + ")"

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/agent/sanitize"
 	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
+	"assay/internal/scanner/page/sanitize"
 )
 
 // mostGuesses keeps a scan's agents from locking anyone out, or trying a list of passwords.
@@ -48,7 +49,7 @@ func (u *toolCall) givenValues(t endpoint.Template, known []endpoint.Template) [
 		}
 	}
 	for _, other := range known {
-		if validate.Key(other) == validate.Key(t) {
+		if other.RouteKey() == t.RouteKey() {
 			for _, in := range other.Parameters() {
 				values = append(values, other.Value(in))
 			}
@@ -58,7 +59,7 @@ func (u *toolCall) givenValues(t endpoint.Template, known []endpoint.Template) [
 }
 
 func (u *toolCall) fill(t endpoint.Template) (endpoint.Template, error) {
-	filled, err := validate.Fill(t, map[string]validate.Value{validate.Fresh: {Text: u.Env.FreshMarker()}}, u.Env.TestData)
+	filled, err := placeholder.Fill(t, map[string]placeholder.Value{placeholder.Fresh: {Text: u.Env.FreshMarker()}}, u.Env.TestData)
 	if err != nil {
 		return t, invalid{err}
 	}
@@ -88,7 +89,7 @@ func (u *toolCall) send(ctx context.Context, in validate.Request) (string, error
 	}
 	if status := exchange.Reply.Status; status != http.StatusNotFound && status != http.StatusMethodNotAllowed {
 		u.mu.Lock()
-		u.state.Requested[validate.Key(t)] = true
+		u.state.Requested[t.RouteKey()] = true
 		u.mu.Unlock()
 	}
 	if u.Fetcher != nil && t.As == "" && validate.CanBeProbed(written) && exchange.Reply.Status < http.StatusBadRequest {
@@ -112,8 +113,8 @@ func (u *toolCall) countGuess() bool {
 func (u *toolCall) checkRequested(t endpoint.Template) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.state.Requested[validate.Key(t)] || slices.ContainsFunc(u.Env.Surface.Routes, func(r crawl.Route) bool {
-		return r.NotTested == "" && validate.Key(r.Template) == validate.Key(t)
+	if u.state.Requested[t.RouteKey()] || slices.ContainsFunc(u.Env.Surface.Routes, func(r crawl.Route) bool {
+		return r.NotTested == "" && r.Template.RouteKey() == t.RouteKey()
 	}) {
 		return nil
 	}

@@ -12,9 +12,9 @@ import (
 	"sync"
 
 	"assay/internal/platform/model"
-	"assay/internal/scanner/agent/sanitize"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/sanitize"
 )
 
 // The tools, as data/tools.json describes them.

@@ -168,3 +168,9 @@ func (t Template) Origin() string {
 
 // Path gives the path of the template's URL, as written.
 func (t Template) Path() string { return splitURL(t.URL).path }
+
+// RouteKey is shared by the requests to one route.
+func (t Template) RouteKey() string { return t.Method + " " + t.Origin() + t.Route }
+
+// MayWrite reports whether the method is one that may change the target.
+func (t Template) MayWrite() bool { return t.Method != http.MethodGet && t.Method != http.MethodHead }

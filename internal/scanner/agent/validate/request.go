@@ -19,7 +19,7 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/page/formtoken"
 )
 
@@ -51,8 +51,8 @@ func (r Request) Template(target string, known []endpoint.Template) (endpoint.Te
 	if t.URL, err = Resolve(target, r.URL); err != nil {
 		return t, err
 	}
-	t.Route = RouteOf(t)
-	if i := slices.IndexFunc(known, func(k endpoint.Template) bool { return Key(k) == Key(t) }); i >= 0 {
+	t.Route = placeholder.RouteOf(t)
+	if i := slices.IndexFunc(known, func(k endpoint.Template) bool { return k.RouteKey() == t.RouteKey() }); i >= 0 {
 		t.Label, t.Control, t.Token = known[i].Label, known[i].Control, known[i].Token
 		maps.Copy(t.Header, known[i].Header.Clone())
 		t.Header.Del("Cookie")
@@ -71,7 +71,7 @@ func (r Request) Template(target string, known []endpoint.Template) (endpoint.Te
 func Resolve(target, reference string) (string, error) {
 	address, err := url.Parse(target)
 	if err == nil {
-		address, err = address.Parse(encodePlaceholders(strings.TrimSpace(reference)))
+		address, err = address.Parse(placeholder.Encode(strings.TrimSpace(reference)))
 	}
 	if err != nil || strings.TrimSpace(reference) == "" || address.Host == "" || address.User != nil || (address.Scheme != "http" && address.Scheme != "https") {
 		return "", errors.New("url must be a path of the target, or an http or https address")
@@ -86,24 +86,11 @@ var clientRoute = regexp.MustCompile(`#!?[\w/?=&-]*$`)
 // ClientRoute gives the fragment of a reference, if it is as plain as the route of a page that scripts build.
 func ClientRoute(reference string) string { return clientRoute.FindString(reference) }
 
-// RouteOf gives the shape of a template's path, in which a placeholder is an id.
-func RouteOf(t endpoint.Template) string {
-	return pathshape.Of(encoded.ReplaceAllLiteralString(t.Path(), "1"))
-}
-
-// Key is shared by the requests to one route.
-func Key(t endpoint.Template) string { return t.Method + " " + t.Origin() + t.Route }
-
-// Writes reports whether the method is one that may change the target.
-func Writes(t endpoint.Template) bool {
-	return t.Method != http.MethodGet && t.Method != http.MethodHead
-}
-
 func (r Request) addBody(t *endpoint.Template) error {
 	hasJSON := len(r.JSON) > 0 && string(r.JSON) != "null"
 	switch {
 	case !hasJSON && len(r.Form) == 0:
-	case !Writes(*t):
+	case !t.MayWrite():
 		return errors.New("a GET or HEAD has no body: put its values in the url's query")
 	case hasJSON && len(r.Form) > 0:
 		return errors.New("give form or json, not both")
@@ -113,12 +100,12 @@ func (r Request) addBody(t *endpoint.Template) error {
 		if err := json.Compact(&body, spec.Unquoted(r.JSON)); err != nil {
 			return errors.New("json must be a JSON object or array")
 		}
-		t.Body = encodePlaceholders(body.String())
+		t.Body = placeholder.Encode(body.String())
 		t.Header.Set("Content-Type", "application/json")
 	default:
 		fields := url.Values{}
 		for name, value := range r.Form {
-			fields.Set(name, encodePlaceholders(string(spec.Unquoted(value))))
+			fields.Set(name, placeholder.Encode(string(spec.Unquoted(value))))
 		}
 		t.Body = fields.Encode()
 		t.Header.Set("Content-Type", formType)
@@ -141,7 +128,7 @@ func (r Request) withTokens(t endpoint.Template, target string) (endpoint.Templa
 		}
 	}
 	for _, in := range t.Parameters() {
-		if t.Value(in) != encodePlaceholders(Token) {
+		if t.Value(in) != placeholder.Encode(placeholder.Token) {
 			continue
 		}
 		name := strings.TrimPrefix(in.Name, "/")
@@ -153,7 +140,7 @@ func (r Request) withTokens(t endpoint.Template, target string) (endpoint.Templa
 	switch {
 	case len(source.Fields) == 0:
 	case source.Page == "" || len(source.Fields) > formtoken.MaxFields:
-		return t, fmt.Errorf("%s needs form_page, the address of the page that holds the form, and serves at most %d fields", Token, formtoken.MaxFields)
+		return t, fmt.Errorf("%s needs form_page, the address of the page that holds the form, and serves at most %d fields", placeholder.Token, formtoken.MaxFields)
 	default:
 		t.Token = &source
 	}

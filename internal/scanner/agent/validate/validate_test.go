@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 )
 
 func build(t *testing.T, written string) (endpoint.Template, error) {
@@ -59,12 +60,12 @@ func TestOnlyWhatAUserCouldTypeIsLetThrough(t *testing.T) {
 
 func TestPlaceholdersAreFilledWhereTheyBelong(t *testing.T) {
 	data := []spec.Datum{{Name: "PIN", Value: `9"8&7`, Secret: true}}
-	values := map[string]Value{"order": {Text: "7", Number: true}, Fresh: {Text: "assay01"}}
+	values := map[string]placeholder.Value{"order": {Text: "7", Number: true}, placeholder.Fresh: {Text: "assay01"}}
 	template, err := build(t, `{"method":"POST","url":"/orders/{{order}}","json":{"order":"{{order}}","pin":"{{secret_pin}}","note":"Leave it"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	filled, err := Fill(Marked(template, nil), values, data)
+	filled, err := placeholder.Fill(Marked(template, nil), values, data)
 	if want := `{"order":7,"pin":"9\"8&7","note":"Leave it assay01"}`; err != nil || filled.Body != want || filled.URL != "http://shop.test/orders/7" || filled.Route != "/orders/{id}" {
 		t.Errorf("got %+v, %v", filled, err)
 	}
@@ -73,7 +74,7 @@ func TestPlaceholdersAreFilledWhereTheyBelong(t *testing.T) {
 	}
 	for _, body := range []string{`{"note":"{{secret_pin}}"}`, `{"pin":"x{{secret_pin}}"}`, `{"a":"{{unknown}}"}`} {
 		template, _ := build(t, `{"method":"POST","url":"/a","json":`+body+`}`)
-		if filled, err := Fill(template, values, data); err == nil {
+		if filled, err := placeholder.Fill(template, values, data); err == nil {
 			t.Errorf("%s became %s", body, filled.Body)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
@@ -43,7 +44,7 @@ func Values(t endpoint.Template, given []string) error {
 		switch {
 		case f.name != "" && !plainName.MatchString(f.name):
 			return fmt.Errorf("the field name %.60q is not an ordinary one", f.name)
-		case Writes(t) && (rightsField.In(f.name) || pollutes.MatchString(f.name)):
+		case t.MayWrite() && (rightsField.In(f.name) || pollutes.MatchString(f.name)):
 			return fmt.Errorf("the field %q could change a user's rights, which only the built-in checks may try, since they undo it", f.name)
 		case slices.Contains(given, f.value):
 		case len(f.value) > maxValueBytes || !plainText.MatchString(f.value) || crafted.MatchString(f.value):
@@ -69,14 +70,13 @@ func leadsAway(f field, origin string) bool {
 // MayLogIn reports whether a request logs in, or holds a password or code that the user did not give.
 func MayLogIn(t endpoint.Template) bool {
 	return gate.SignsIn(t.Request()) || slices.ContainsFunc(t.Parameters(), func(in endpoint.Input) bool {
-		return password.MayHold(in.Name) && !strings.HasPrefix(t.Value(in), "ASSAY_"+secretPrefix)
+		return password.MayHold(in.Name) && !placeholder.IsSecret(t.Value(in))
 	})
 }
 
 // CanBeProbed reports whether checks may send a request many times, and store it in a proof.
 func CanBeProbed(t endpoint.Template) bool {
-	holdsSecret := slices.ContainsFunc(Placeholders(t), func(name string) bool { return strings.HasPrefix(name, secretPrefix) })
-	return !holdsSecret && !MayLogIn(t) && t.Method != http.MethodDelete
+	return !placeholder.HoldsSecret(t) && !MayLogIn(t) && t.Method != http.MethodDelete
 }
 
 // Marked gives a write in which all free text carries the scan's marker.
@@ -84,8 +84,8 @@ func Marked(t endpoint.Template, given []string) endpoint.Template {
 	for _, in := range t.Parameters() {
 		value := t.Value(in)
 		isNumber := json.Valid([]byte(value))
-		if Writes(t) && proseField.Ends(in.Name) && value != "" && !isNumber && !encoded.MatchString(value) && !slices.Contains(given, value) {
-			t = t.Set(in, value+" "+encodePlaceholders("{{"+Fresh+"}}"))
+		if t.MayWrite() && proseField.Ends(in.Name) && value != "" && !isNumber && !placeholder.In(value) && !slices.Contains(given, value) {
+			t = t.Set(in, value+" "+placeholder.Encode("{{"+placeholder.Fresh+"}}"))
 		}
 	}
 	return t

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"assay/internal/scanmodel/spec"
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/access/authorization"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -93,7 +93,7 @@ func (f *fitted) fitDeviation(env check.Env) (err error) {
 }
 
 func (s Sequence) onlyReads() bool {
-	return s.Deviation == OtherUser && !validate.Writes(s.Action) && s.Watch == ""
+	return s.Deviation == OtherUser && !s.Action.MayWrite() && s.Watch == ""
 }
 
 func (s Sequence) checkShape() error {
@@ -116,8 +116,8 @@ func (s Sequence) checkShape() error {
 
 // records names the values that the action takes from what setup created.
 func (s Sequence) records() []string {
-	return slices.DeleteFunc(validate.Placeholders(s.Action), func(name string) bool {
-		return !slices.ContainsFunc(s.Setup, func(step Step) bool { return step.Save[name] != "" && validate.Writes(step.Template) })
+	return slices.DeleteFunc(placeholder.Names(s.Action), func(name string) bool {
+		return !slices.ContainsFunc(s.Setup, func(step Step) bool { return step.Save[name] != "" && step.Template.MayWrite() })
 	})
 }
 
@@ -146,7 +146,7 @@ func (f *fitted) fitAction(env check.Env) error {
 // origins gives the words of the action's route, and of where Field's value is from: a step of setup, or the test data.
 func (f *fitted) origins(env check.Env) stems {
 	words, value := stemsOf(f.Action.Route), f.Action.Value(f.Field)
-	for _, name := range validate.Placeholders(endpoint.Template{Body: value}) {
+	for _, name := range placeholder.Names(endpoint.Template{Body: value}) {
 		for _, step := range f.Setup {
 			if step.Save[name] != "" {
 				words = append(words, actionWords(step.Template)...)
@@ -186,13 +186,13 @@ func (f *fitted) fitOrder(env check.Env) error {
 		return unproved("step must give the number of the step of setup that the rule speaks of")
 	}
 	for i, step := range f.Setup {
-		if isCondition := validate.Writes(step.Template) && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
+		if isCondition := step.Template.MayWrite() && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
 			return unproved("step %d of setup, and no other, must be a write whose path ends in the rule's condition (%s)", f.Step, strings.Join(f.condition, ", "))
 		}
 	}
 	records := f.records()
 	isRecord := func(name string) bool { return slices.Contains(records, name) }
-	if !slices.ContainsFunc(validate.Placeholders(f.Setup[f.Step-1].Template), isRecord) {
+	if !slices.ContainsFunc(placeholder.Names(f.Setup[f.Step-1].Template), isRecord) {
 		return errNoRecord
 	}
 	return f.fitAction(env)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 )
 
 // A locator is a JSON pointer into a JSON reply, and otherwise the text that stands just before the value.
@@ -30,17 +30,17 @@ func pointedAt(reply *endpoint.Response, pointer string) (text string, ok bool) 
 }
 
 // saved finds a value for later requests, in a reply's body or its Location.
-func saved(reply *endpoint.Response, locator string) (validate.Value, bool) {
+func saved(reply *endpoint.Response, locator string) (placeholder.Value, bool) {
 	if text, ok := pointedAt(reply, locator); ok {
 		_, err := strconv.ParseUint(text, 10, 64)
-		return validate.Value{Text: text, Number: err == nil && !strings.Contains(reply.Text(), `"`+text+`"`)}, savable.MatchString(text)
+		return placeholder.Value{Text: text, Number: err == nil && !strings.Contains(reply.Text(), `"`+text+`"`)}, savable.MatchString(text)
 	}
 	for _, text := range []string{reply.Header.Get("Location"), reply.Text()} {
 		if _, rest, found := strings.Cut(text, locator); found && savedValue.MatchString(rest) {
-			return validate.Value{Text: savedValue.FindStringSubmatch(rest)[1]}, true
+			return placeholder.Value{Text: savedValue.FindStringSubmatch(rest)[1]}, true
 		}
 	}
-	return validate.Value{}, false
+	return placeholder.Value{}, false
 }
 
 // state is a watched value. Its text is "" when the reply has none.

@@ -7,26 +7,26 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/scanner/agent/sanitize"
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/diff"
+	"assay/internal/scanner/page/sanitize"
 )
 
 // run is one pass through a sequence, with the values that it has saved.
 type run struct {
 	env    check.Env
-	values map[string]validate.Value
+	values map[string]placeholder.Value
 }
 
 func newRun(env check.Env) *run {
-	return &run{env, map[string]validate.Value{validate.Fresh: {Text: env.FreshMarker()}}}
+	return &run{env, map[string]placeholder.Value{placeholder.Fresh: {Text: env.FreshMarker()}}}
 }
 
-func (r *run) marker() string { return r.values[validate.Fresh].Text }
+func (r *run) marker() string { return r.values[placeholder.Fresh].Text }
 
 // sent is an exchange, with its template as it was filled.
 type sent struct {
@@ -35,7 +35,7 @@ type sent struct {
 }
 
 func (r *run) send(ctx context.Context, t endpoint.Template) (sent, error) {
-	t, err := validate.Fill(t, r.values, r.env.TestData)
+	t, err := placeholder.Fill(t, r.values, r.env.TestData)
 	if err != nil {
 		return sent{}, Unproved(err.Error())
 	}
@@ -58,7 +58,7 @@ func (r *run) prepare(ctx context.Context, setup []Step, omitted int) error {
 		}
 		for name, locator := range step.Save {
 			value, found := saved(done.Reply, locator)
-			if !found || !validate.CanSave(name) || !r.mayShow(done.Reply, value.Text) {
+			if !found || !placeholder.CanSave(name) || !r.mayShow(done.Reply, value.Text) {
 				return unproved("the reply to step %d of setup has no value to save as %.60q at %.60q", i+1, name, locator)
 			}
 			r.values[name] = value

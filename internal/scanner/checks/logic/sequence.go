@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 )
 
 // Sequence is a valid series of requests, and one way of departing from it.
@@ -75,7 +75,7 @@ func sequenceOf(claim check.Claim, deviation Deviation) (Sequence, error) {
 		s.Setup = append(s.Setup, Step{claim.Related[i], saves})
 	}
 	s.Action, s.Observe = claim.Related[n], claim.Related[n+1]
-	if validate.Key(s.Action) != validate.Key(claim.Template) || validate.RouteOf(s.Action) != s.Action.Route {
+	if s.Action.RouteKey() != claim.Template.RouteKey() || placeholder.RouteOf(s.Action) != s.Action.Route {
 		return s, fmt.Errorf("%w: its action is on another route", check.ErrUnknownTechnique)
 	}
 	return s, nil

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"assay/internal/scanner/agent/validate"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/page/markup"
 	"assay/internal/scanner/page/password"
@@ -67,7 +67,7 @@ func describeTag(tag html.Token) string {
 	case "input", "select", "textarea", "button":
 		value := get("value")
 		if get("type") == "hidden" && formtoken.Is(get("name"), value) {
-			value = validate.Token
+			value = placeholder.Token
 		} else if get("type") == password.InputType {
 			value = ""
 		}

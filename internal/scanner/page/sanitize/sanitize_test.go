@@ -7,7 +7,7 @@ import (
 	"assay/internal/scanner/redact"
 )
 
-func TestSecretsThatNoOneNamedAreVeiled(t *testing.T) {
+func TestSecretsThatNoOneNamedAreHidden(t *testing.T) {
 	for text, secret := range map[string]string{
 		`{"access_token":"q w3rty","id":7}`:                            "w3rty",
 		`{"body":"{\"password\":\"hunter2\"}"}`:                        "hunter2",

@@ -1,4 +1,5 @@
-package validate
+// Package placeholder fills the {{names}} in a request that a model wrote, or that a proof of business logic holds.
+package placeholder
 
 import (
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/instructions"
 )
 
@@ -29,7 +31,8 @@ var (
 	notInName = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
-func encodePlaceholders(text string) string {
+// Encode gives text with its placeholders as a template holds them.
+func Encode(text string) string {
 	return written.ReplaceAllString(text, "ASSAY_${1}_VALUE")
 }
 
@@ -55,8 +58,8 @@ func SecretName(data []spec.Datum, i int) string {
 	return fmt.Sprintf("%s_%d", name(data[i]), namesakes+1)
 }
 
-// Placeholders names those that a template holds, each once.
-func Placeholders(t endpoint.Template) []string {
+// Names lists those that a template holds, each once.
+func Names(t endpoint.Template) []string {
 	var names []string
 	for _, m := range encoded.FindAllStringSubmatch(t.URL+" "+t.Body, -1) {
 		if !slices.Contains(names, m[1]) {
@@ -95,10 +98,26 @@ func Fill(t endpoint.Template, values map[string]Value, data []spec.Datum) (endp
 			}
 		}
 	}
-	if left := Placeholders(t); len(left) > 0 && strings.HasPrefix(left[0], secretPrefix) {
+	if left := Names(t); len(left) > 0 && strings.HasPrefix(left[0], secretPrefix) {
 		return t, fmt.Errorf("{{%s}} must be a secret from the instructions, and the whole value of a field that is named like it", left[0])
 	} else if len(left) > 0 {
 		return t, fmt.Errorf("{{%s}} has no value: only a step of a sequence can save one, for the steps after it", left[0])
 	}
 	return t, nil
+}
+
+// RouteOf gives the shape of a template's path, in which a placeholder is an id.
+func RouteOf(t endpoint.Template) string {
+	return pathshape.Of(encoded.ReplaceAllLiteralString(t.Path(), "1"))
+}
+
+// In reports whether a template's value holds a placeholder.
+func In(value string) bool { return encoded.MatchString(value) }
+
+// IsSecret reports whether a template's value is the placeholder of a secret.
+func IsSecret(value string) bool { return strings.HasPrefix(value, "ASSAY_"+secretPrefix) }
+
+// HoldsSecret reports whether a template has the placeholder of a secret anywhere.
+func HoldsSecret(t endpoint.Template) bool {
+	return slices.ContainsFunc(Names(t), func(name string) bool { return strings.HasPrefix(name, secretPrefix) })
 }
