@@ -3,20 +3,30 @@ package apidesc
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
+
+	"assay/internal/scanner/lexicon"
 
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
-// customScalar guesses a scalar's type and format from a word in its name.
-type customScalar struct{ word, typeName, format string }
+// customScalar is the type and format that a scalar's name suggests.
+type customScalar struct {
+	name             *regexp.Regexp
+	typeName, format string
+}
 
 // The first match holds.
 var customScalars = []customScalar{
-	{"datetime", "string", "datetime"}, {"timestamp", "string", "datetime"}, {"date", "string", "date"}, {"time", "string", "datetime"},
-	{"uuid", "string", "uuid"}, {"email", "string", "email"}, {"url", "string", "uri"}, {"uri", "string", "uri"},
-	{"json", "object", ""}, {"int", "integer", ""}, {"long", "integer", ""}, {"decimal", "number", ""}, {"float", "number", ""},
+	{lexicon.MustPattern("apidesc", "datetime_scalar"), "string", "datetime"},
+	{lexicon.MustPattern("apidesc", "date_scalar"), "string", "date"},
+	{lexicon.MustPattern("apidesc", "uuid_scalar"), "string", "uuid"},
+	{lexicon.MustPattern("apidesc", "email_scalar"), "string", "email"},
+	{lexicon.MustPattern("apidesc", "url_scalar"), "string", "uri"},
+	{lexicon.MustPattern("apidesc", "json_scalar"), "object", ""},
+	{lexicon.MustPattern("apidesc", "integer_scalar"), "integer", ""},
+	{lexicon.MustPattern("apidesc", "number_scalar"), "number", ""},
 }
 
 // graphQLValue makes up a value for an argument or an input field. within lists the input types around it.
@@ -76,7 +86,7 @@ func scalarSchema(name string, d *ast.Definition) *node {
 		described.members = append(described.members, member{"enum", &node{kind: list, items: []*node{textNode(d.EnumValues[0].Name)}}})
 	} else if builtIn[name] != "" {
 		described.members[0].value.text = builtIn[name]
-	} else if i := slices.IndexFunc(customScalars, func(c customScalar) bool { return strings.Contains(strings.ToLower(name), c.word) }); i >= 0 {
+	} else if i := slices.IndexFunc(customScalars, func(c customScalar) bool { return c.name.MatchString(name) }); i >= 0 {
 		described.members = []member{{"type", textNode(customScalars[i].typeName)}, {"format", textNode(customScalars[i].format)}}
 	}
 	return described
