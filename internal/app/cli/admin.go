@@ -87,7 +87,7 @@ func profileFlags(cmd *cobra.Command, profile *account.Profile) {
 
 func showAccount(ctx context.Context, s service.Service, a account.Account) (wire.Account, error) {
 	tokens, err := s.Accounts.TokenUse(ctx, a)
-	return wire.AccountUsing(a, tokens), err
+	return wire.AccountOf(a, tokens), err
 }
 
 type issuedKey struct {

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/domain/service"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/transport/api/wire"
@@ -54,6 +55,23 @@ type Operation struct {
 	maxBody int64
 }
 
+// section is the routes of a group that begin with one path, after Prefix.
+type section struct {
+	group Group
+	path  string
+}
+
+func (s section) op(method, path, id, summary string) Operation {
+	return Operation{Method: method, Path: Prefix + s.path + path, Group: s.group, ID: id, Summary: summary}
+}
+
+// creation is op for a POST that makes a record.
+func (s section) creation(path, id, summary string) Operation {
+	o := s.op(http.MethodPost, path, id, summary)
+	o.creates = true
+	return o
+}
+
 // route is an operation, the types that describe it, and the code that serves it.
 type route struct {
 	Operation
@@ -76,11 +94,7 @@ func routes(s service.Service) []route {
 
 // Operations lists every route.
 func Operations() []Operation {
-	var operations []Operation
-	for _, r := range routes(service.Service{}) {
-		operations = append(operations, r.Operation)
-	}
-	return operations
+	return lists.Map(routes(service.Service{}), func(r route) Operation { return r.Operation })
 }
 
 // none stands for a query or a body that a route does not have.
@@ -91,6 +105,8 @@ type call[Query, Body any] struct {
 	caller account.Caller
 	query  Query
 	body   Body
+	// id is the value of the first variable in the route's path.
+	id string
 	// path gives the value of a variable in the route's path.
 	path func(name string) string
 	// absolute completes an address that is only a path on this service.
@@ -127,7 +143,7 @@ func one[Query, Body, Data any](o Operation, handle func(context.Context, call[Q
 }
 
 // many makes a route that answers with a page of a list.
-func many[Query, Item any](o Operation, handle func(context.Context, call[Query, none], table.Window) (table.List[Item], error)) route {
+func many[Query, Record, Item any](o Operation, handle lister[Query, Record], show func(Record) Item) route {
 	r := route{Operation: o, query: reflect.TypeFor[Query](), body: reflect.TypeFor[none](), data: reflect.TypeFor[[]Item](), paged: true}
 	r.serve = func(x *exchange) error {
 		window := table.Window{Page: 1, Limit: defaultLimit}
@@ -139,23 +155,20 @@ func many[Query, Item any](o Operation, handle func(context.Context, call[Query,
 		if err != nil {
 			return err
 		}
-		items := append([]Item{}, list.Items...)
-		return succeed(x, http.StatusOK, &items, &wire.Pagination{
+		return succeed(x, http.StatusOK, new(lists.Map(list.Items, show)), &wire.Pagination{
 			Page: window.Page, Limit: window.Limit, Total: list.Total, TotalPages: (list.Total + window.Limit - 1) / window.Limit,
 		})
 	}
 	return r
 }
 
-// deletion makes a route that deletes the record named by a path variable.
-func deletion(o Operation, variable string, remove func(context.Context, account.Caller, string) error) route {
-	return one(o, func(ctx context.Context, c plain) (wire.Deleted, error) {
-		return wire.Deleted{ID: c.path(variable), Deleted: true}, remove(ctx, c.caller, c.path(variable))
-	})
-}
+type lister[Query, Record any] = func(context.Context, call[Query, none], table.Window) (table.List[Record], error)
 
 func read[Query, Body any](x *exchange, o Operation, window *table.Window) (call[Query, Body], error) {
 	c := call[Query, Body]{caller: x.caller, path: x.request.PathValue, absolute: x.absolute}
+	if variable := pathVariable.FindStringSubmatch(o.Path); variable != nil {
+		c.id = c.path(variable[1])
+	}
 	if err := readQuery(x.request.URL.RawQuery, &c.query, window); err != nil || !o.takesBody() {
 		return c, err
 	}
@@ -167,3 +180,56 @@ func read[Query, Body any](x *exchange, o Operation, window *table.Window) (call
 	c.caller.Idempotency = &account.Idempotency{Key: key, Request: x.request.URL.Path + " " + string(canonical)}
 	return c, problem.First(problem.CheckLabel("Idempotency-Key", key, 255), err)
 }
+
+// The functions below make a route of a service's method, by what that takes. Show turns its record R into the reply's data D.
+
+func byID[R, D any](o Operation, do func(context.Context, account.Caller, string) (R, error), show func(R) D) route {
+	return one(o, func(ctx context.Context, c plain) (D, error) {
+		record, err := do(ctx, c.caller, c.id)
+		return show(record), err
+	})
+}
+
+func byBody[Body, R, D any](o Operation, do func(context.Context, account.Caller, Body) (R, error), show func(R) D) route {
+	return one(o, func(ctx context.Context, c call[none, Body]) (D, error) {
+		record, err := do(ctx, c.caller, c.body)
+		return show(record), err
+	})
+}
+
+func byIDAndBody[Body, R, D any](o Operation, do func(context.Context, account.Caller, string, Body) (R, error), show func(R) D) route {
+	return one(o, func(ctx context.Context, c call[none, Body]) (D, error) {
+		record, err := do(ctx, c.caller, c.id, c.body)
+		return show(record), err
+	})
+}
+
+func listAll[R, D any](o Operation, do func(context.Context, account.Caller, table.Window) (table.List[R], error), show func(R) D) route {
+	return many(o, func(ctx context.Context, c plain, window table.Window) (table.List[R], error) {
+		return do(ctx, c.caller, window)
+	}, show)
+}
+
+// listerBy is a method that lists what an id or a filter selects.
+type listerBy[Selector, R any] = func(context.Context, account.Caller, Selector, table.Window) (table.List[R], error)
+
+func listByID[R, D any](o Operation, do listerBy[string, R], show func(R) D) route {
+	return many(o, func(ctx context.Context, c plain, window table.Window) (table.List[R], error) {
+		return do(ctx, c.caller, c.id, window)
+	}, show)
+}
+
+func listByFilter[Filter, R, D any](o Operation, do listerBy[Filter, R], show func(R) D) route {
+	return many(o, func(ctx context.Context, c call[Filter, none], window table.Window) (table.List[R], error) {
+		return do(ctx, c.caller, c.query, window)
+	}, show)
+}
+
+func deletion(o Operation, remove func(context.Context, account.Caller, string) error) route {
+	return one(o, func(ctx context.Context, c plain) (wire.Deleted, error) {
+		return wire.Deleted{ID: c.id, Deleted: true}, remove(ctx, c.caller, c.id)
+	})
+}
+
+// asIs shows a record that travels as it is.
+func asIs[R any](record R) R { return record }

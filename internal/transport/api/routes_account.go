@@ -7,42 +7,32 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/service"
 	"assay/internal/platform"
-	"assay/internal/platform/table"
 	"assay/internal/transport/api/wire"
 )
 
 func accountRoutes(s service.Service) []route {
-	op := func(method, path, id, summary string) Operation {
-		return Operation{Method: method, Path: Prefix + path, Group: Account, ID: id, Summary: summary}
-	}
-	createKey := op("POST", "/keys", "createKey", "Make an API key")
-	createKey.creates = true
+	at := section{Account, ""}
 
 	return []route{
-		one(op("GET", "/account", "getAccount", "Read the account and its limits"), func(ctx context.Context, c plain) (wire.Account, error) {
-			record, err := s.Accounts.Get(ctx, c.caller)
-			if err != nil {
-				return wire.Account{}, err
-			}
-			tokens, err := s.Accounts.TokenUse(ctx, record)
-			return wire.AccountUsing(record, tokens), err
-		}),
-		one(createKey, func(ctx context.Context, c call[none, account.KeyRequest]) (wire.Key, error) {
-			issued, err := s.Accounts.CreateKey(ctx, c.caller, c.body)
-			shown := wire.KeyOf(issued.Key)
-			shown.APIKey = issued.Secret
-			return shown, err
-		}),
-		many(op("GET", "/keys", "listKeys", "List API keys, newest first"),
-			func(ctx context.Context, c plain, window table.Window) (table.List[wire.Key], error) {
-				list, err := s.Accounts.Keys(ctx, c.caller, window)
-				return table.Convert(list, wire.KeyOf), err
+		one(at.op("GET", "/account", "getAccount", "Read the account and its limits"),
+			func(ctx context.Context, c plain) (wire.Account, error) {
+				record, err := s.Accounts.Get(ctx, c.caller)
+				if err != nil {
+					return wire.Account{}, err
+				}
+				tokens, err := s.Accounts.TokenUse(ctx, record)
+				return wire.AccountOf(record, tokens), err
 			}),
-		deletion(op("DELETE", "/keys/{key_id}", "revokeKey", "Revoke an API key"), "key_id", s.Accounts.RevokeKey),
-		many(op("GET", "/audit", "listAudit", "List who did what, newest first"),
-			func(ctx context.Context, c plain, window table.Window) (table.List[account.AuditEntry], error) {
-				return s.Accounts.Audit(ctx, c.caller, window)
+		one(at.creation("/keys", "createKey", "Make an API key"),
+			func(ctx context.Context, c call[none, account.KeyRequest]) (wire.Key, error) {
+				issued, err := s.Accounts.CreateKey(ctx, c.caller, c.body)
+				shown := wire.KeyOf(issued.Key)
+				shown.APIKey = issued.Secret
+				return shown, err
 			}),
+		listAll(at.op("GET", "/keys", "listKeys", "List API keys, newest first"), s.Accounts.Keys, wire.KeyOf),
+		deletion(at.op("DELETE", "/keys/{key_id}", "revokeKey", "Revoke an API key"), s.Accounts.RevokeKey),
+		listAll(at.op("GET", "/audit", "listAudit", "List who did what, newest first"), s.Accounts.Audit, asIs),
 	}
 }
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"errors"
 	"io"
 	"iter"
@@ -9,6 +10,7 @@ import (
 	"reflect"
 
 	"assay/internal/domain/finding"
+	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
 	"assay/internal/domain/service"
 	"assay/internal/platform"
@@ -33,15 +35,13 @@ func exportTypes() (types []string) {
 }
 
 func exportRoute(s service.Service, o Operation) route {
-	return route{Operation: o, query: reflect.TypeFor[exportQuery](), files: exportTypes(), redirects: true, serve: func(x *exchange) error {
-		c, err := read[exportQuery, none](x, o, nil)
-		format, formatErr := problem.Choose("format", c.query.Format, export.JSON, export.Formats)
-		if err := problem.First(err, formatErr); err != nil {
-			return err
+	r := route{Operation: o, files: exportTypes(), redirects: true}
+	return fileRoute(r, func(ctx context.Context, c call[exportQuery, none]) (report.File, error) {
+		format, err := problem.Choose("format", c.query.Format, export.JSON, export.Formats)
+		if err != nil {
+			return report.File{}, err
 		}
-		as := platform.Download{ContentType: format.ContentType(), Filename: c.query.ScanID + "." + format.Extension()}
-		filter := finding.Filter{ScanID: c.query.ScanID, Severity: c.query.Severity}
-		file, err := s.Findings.Export(x.request.Context(), c.caller, filter, as, func(w io.Writer, owner scan.Scan, details iter.Seq2[finding.Detail, error]) error {
+		render := func(w io.Writer, owner scan.Scan, details iter.Seq2[finding.Detail, error]) error {
 			return export.Write(w, format, wire.ScanOf(owner, s.Now()), func(yield func(wire.FindingDetail, error) bool) {
 				for detail, err := range details {
 					if !yield(wire.FindingDetailOf(detail), err) {
@@ -49,41 +49,45 @@ func exportRoute(s service.Service, o Operation) route {
 					}
 				}
 			})
-		})
-		if err == nil {
-			x.sendFile(as, file.Content, file.Link)
 		}
-		return err
-	}}
+		as := platform.Download{ContentType: format.ContentType(), Filename: c.query.ScanID + "." + format.Extension()}
+		file, err := s.Findings.Export(ctx, c.caller, finding.Filter{ScanID: c.query.ScanID, Severity: c.query.Severity}, as, render)
+		return report.File{Download: as, Content: file.Content, Link: file.Link}, err
+	})
 }
 
 func requestLogRoute(s service.Service, o Operation) route {
-	return route{Operation: o, query: reflect.TypeFor[none](), files: []string{har.ContentType}, serve: func(x *exchange) error {
-		c, err := read[none, none](x, o, nil)
+	return fileRoute(route{Operation: o, files: []string{har.ContentType}}, func(ctx context.Context, c plain) (report.File, error) {
+		owner, log, err := s.Scans.Requests(ctx, c.caller, c.id)
 		if err != nil {
-			return err
-		}
-		owner, log, err := s.Scans.Requests(x.request.Context(), c.caller, c.path("scan_id"))
-		if err != nil {
-			return err
+			return report.File{}, err
 		}
 		as, content, err := har.File(owner, log)
-		if err == nil {
-			x.sendFile(as, content, "")
-		}
-		return err
-	}}
+		return report.File{Download: as, Content: content}, err
+	})
 }
 
-// sendFile redirects to link if there is one, and otherwise answers with content.
-func (x *exchange) sendFile(as platform.Download, content []byte, link string) {
-	if link != "" {
-		x.writer.Header().Set("Location", link)
-		x.send(http.StatusFound, "text/plain", nil)
-		return
+// fileRoute makes a route that answers with the file that get gives, or with a redirect to its link.
+func fileRoute[Query any](r route, get func(context.Context, call[Query, none]) (report.File, error)) route {
+	r.query = reflect.TypeFor[Query]()
+	r.serve = func(x *exchange) error {
+		c, err := read[Query, none](x, r.Operation, nil)
+		if err != nil {
+			return err
+		}
+		file, err := get(x.request.Context(), c)
+		switch {
+		case err != nil:
+		case file.Link != "":
+			x.writer.Header().Set("Location", file.Link)
+			x.send(http.StatusFound, "text/plain", nil)
+		default:
+			x.offer(file.Download)
+			x.send(http.StatusOK, file.ContentType, file.Content)
+		}
+		return err
 	}
-	x.offer(as)
-	x.send(http.StatusOK, as.ContentType, content)
+	return r
 }
 
 // offer presents the reply as a download, which a browser must not run.

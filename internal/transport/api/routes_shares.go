@@ -7,28 +7,24 @@ import (
 	"assay/internal/domain/report/share"
 	"assay/internal/domain/service"
 	"assay/internal/platform/problem"
-	"assay/internal/platform/table"
 	"assay/internal/transport/api/sharepage"
 	"assay/internal/transport/api/wire"
 )
 
 func shareRoutes(s service.Service) []route {
-	create := reportOperation("POST", "/{report_id}/share", "createShareLink", "Make a link to a completed report, for people with no key")
-	create.creates = true
+	at := section{Reports, "/reports"}
 
 	return []route{
-		one(create, func(ctx context.Context, c call[none, share.Request]) (wire.ShareLink, error) {
-			issued, err := s.Shares.Create(ctx, c.caller, c.path("report_id"), c.body)
-			shown := wire.ShareLinkOf(issued.Link)
-			shown.ShareURL, shown.Password = c.absolute(issued.URL), issued.Password
-			return shown, err
-		}),
-		many(reportOperation("GET", "/{report_id}/share", "listShareLinks", "List a report's working links, newest first"),
-			func(ctx context.Context, c plain, window table.Window) (table.List[wire.ShareLink], error) {
-				list, err := s.Shares.List(ctx, c.caller, c.path("report_id"), window)
-				return table.Convert(list, wire.ShareLinkOf), err
+		one(at.creation("/{report_id}/share", "createShareLink", "Make a link to a completed report, for people with no key"),
+			func(ctx context.Context, c call[none, share.Request]) (wire.ShareLink, error) {
+				issued, err := s.Shares.Create(ctx, c.caller, c.path("report_id"), c.body)
+				shown := wire.ShareLinkOf(issued.Link)
+				shown.ShareURL, shown.Password = c.absolute(issued.URL), issued.Password
+				return shown, err
 			}),
-		one(reportOperation("DELETE", "/{report_id}/share/{share_id}", "revokeShareLink", "Revoke a share link"),
+		listByID(at.op("GET", "/{report_id}/share", "listShareLinks", "List a report's working links, newest first"),
+			s.Shares.List, wire.ShareLinkOf),
+		one(at.op("DELETE", "/{report_id}/share/{share_id}", "revokeShareLink", "Revoke a share link"),
 			func(ctx context.Context, c plain) (wire.Deleted, error) {
 				return wire.Deleted{ID: c.path("share_id"), Deleted: true}, s.Shares.Revoke(ctx, c.caller, c.path("report_id"), c.path("share_id"))
 			}),

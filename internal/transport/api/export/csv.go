@@ -1,6 +1,8 @@
 package export
 
 import (
+	"bufio"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -66,32 +68,24 @@ func timestamp(t time.Time) string {
 	return t.UTC().Format(time.RFC3339)
 }
 
-type csvEncoder struct {
-	out  io.Writer
-	scan wire.Scan
-}
-
-func (e *csvEncoder) begin() error {
-	if _, err := io.WriteString(e.out, byteOrderMark); err != nil {
+func writeCSV(out *bufio.Writer, scan wire.Scan, findings findingSequence) error {
+	fmt.Fprint(out, byteOrderMark)
+	if err := writeRow(out, columns(scan, wire.FindingDetail{}), func(c column) string { return c.name }); err != nil {
 		return err
 	}
-	return e.row(wire.FindingDetail{}, func(c column) string { return c.name })
+	return addEach(findings, func(found wire.FindingDetail) error {
+		return writeRow(out, columns(scan, found), func(c column) string { return c.value })
+	})
 }
 
-func (e *csvEncoder) add(found wire.FindingDetail) error {
-	return e.row(found, func(c column) string { return c.value })
-}
-
-func (e *csvEncoder) end() error { return nil }
-
-// row quotes every cell, which encoding/csv cannot, so that an importer that
+// writeRow quotes every cell, which encoding/csv cannot, so that an importer that
 // splits on several separators at once keeps each cell whole.
-func (e *csvEncoder) row(found wire.FindingDetail, text func(column) string) error {
+func writeRow(out io.Writer, row []column, text func(column) string) error {
 	var cells []string
-	for _, c := range columns(e.scan, found) {
+	for _, c := range row {
 		cells = append(cells, `"`+strings.ReplaceAll(english.FitUTF16(defuse(text(c)), maxCell), `"`, `""`)+`"`)
 	}
-	_, err := io.WriteString(e.out, strings.Join(cells, ",")+"\r\n")
+	_, err := io.WriteString(out, strings.Join(cells, ",")+"\r\n")
 	return err
 }
 

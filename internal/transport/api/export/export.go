@@ -4,6 +4,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -25,66 +26,54 @@ const (
 // Formats lists every format, the default first.
 var Formats = []Format{JSON, CSV, SARIF, XML}
 
+// formats has each format's writer. Its output keeps the first error of a write, and returns it from every later one.
+var formats = map[Format]struct {
+	contentType string
+	write       func(*bufio.Writer, wire.Scan, findingSequence) error
+}{
+	JSON:  {"application/json", writeJSON},
+	CSV:   {"text/csv; charset=utf-8", writeCSV},
+	SARIF: {"application/sarif+json", writeSARIF},
+	XML:   {"application/xml; charset=utf-8", writeXML},
+}
+
+type findingSequence = iter.Seq2[wire.FindingDetail, error]
+
 // FormatVersion is the version of the JSON and XML layouts. Adding a field does not change it.
 const FormatVersion = 1
 
 // ContentType is the format's media type, as for a Content-Type header.
 func (f Format) ContentType() string {
-	switch f {
-	case JSON:
-		return "application/json"
-	case CSV:
-		return "text/csv; charset=utf-8"
-	case SARIF:
-		return "application/sarif+json"
-	case XML:
-		return "application/xml; charset=utf-8"
-	default:
-		return "application/octet-stream"
-	}
+	return cmp.Or(formats[f].contentType, "application/octet-stream")
 }
 
 // Extension is the ending of the format's file names, without the dot.
 func (f Format) Extension() string { return string(f) }
 
-// An encoder writes one document: begin, add for each finding, then end.
-type encoder interface {
-	begin() error
-	add(wire.FindingDetail) error
-	end() error
-}
-
 // Write streams findings, which must come most severe first, to w. It ranges
 // over them once and holds one at a time. After an error, the sequence's
 // included, what w received is unfinished and must be discarded.
 func Write(w io.Writer, format Format, scan wire.Scan, findings iter.Seq2[wire.FindingDetail, error]) error {
-	out := bufio.NewWriter(w)
-	var document encoder
-	switch format {
-	case JSON:
-		document = &jsonEncoder{out: out, scan: scan}
-	case CSV:
-		document = &csvEncoder{out: out, scan: scan}
-	case SARIF:
-		document = newSARIFEncoder(out, scan)
-	case XML:
-		document = newXMLEncoder(out, scan)
-	default:
+	known, ok := formats[format]
+	if !ok {
 		return fmt.Errorf("unknown export format %q", format)
 	}
-	if err := document.begin(); err != nil {
+	out := bufio.NewWriter(w)
+	if err := known.write(out, scan, findings); err != nil {
 		return err
 	}
+	return out.Flush()
+}
+
+// addEach stops at the first error, of the sequence or of add.
+func addEach(findings findingSequence, add func(wire.FindingDetail) error) error {
 	for found, err := range findings {
 		if err != nil {
 			return err
 		}
-		if err := document.add(found); err != nil {
+		if err := add(found); err != nil {
 			return fmt.Errorf("export finding %s: %w", found.ID, err)
 		}
 	}
-	if err := document.end(); err != nil {
-		return err
-	}
-	return out.Flush()
+	return nil
 }

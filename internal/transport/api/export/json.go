@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,23 +9,18 @@ import (
 	"assay/internal/transport/api/wire"
 )
 
-type jsonEncoder struct {
-	out     io.Writer
-	scan    wire.Scan
-	written int
-}
-
-func (e *jsonEncoder) begin() error {
-	return writeJSON(e.out, fmt.Sprintf(`{"format_version":%d,"scan":`, FormatVersion), e.scan, `,"findings":[`)
-}
-
-func (e *jsonEncoder) add(found wire.FindingDetail) error {
-	e.written++
-	return writeJSON(e.out, beforeElement(e.written), found, "")
-}
-
-func (e *jsonEncoder) end() error {
-	_, err := io.WriteString(e.out, "]}\n")
+func writeJSON(out *bufio.Writer, scan wire.Scan, findings findingSequence) error {
+	if err := writeValue(out, fmt.Sprintf(`{"format_version":%d,"scan":`, FormatVersion), scan, `,"findings":[`); err != nil {
+		return err
+	}
+	written := 0
+	err := addEach(findings, func(found wire.FindingDetail) error {
+		written++
+		return writeValue(out, beforeElement(written), found, "")
+	})
+	if err == nil {
+		_, err = out.WriteString("]}\n")
+	}
 	return err
 }
 
@@ -36,8 +32,8 @@ func beforeElement(n int) string {
 	return ",\n"
 }
 
-// writeJSON writes value between two pieces of literal JSON.
-func writeJSON(w io.Writer, before string, value any, after string) error {
+// writeValue writes value between two pieces of literal JSON.
+func writeValue(w io.Writer, before string, value any, after string) error {
 	encoded, err := json.Marshal(value)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bufio"
 	"cmp"
 	"compress/gzip"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
+	"assay/internal/platform/lists"
+	"assay/internal/platform/problem"
 	"assay/internal/transport/api/wire"
 )
 
@@ -47,14 +50,16 @@ func (n *byteCount) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func newSARIFEncoder(out io.Writer, s wire.Scan) *sarifEncoder {
+func writeSARIF(out *bufio.Writer, s wire.Scan, findings findingSequence) error {
 	e := &sarifEncoder{scan: s, rules: map[string]rule{}}
 	e.out = io.MultiWriter(out, gzip.NewWriter(&e.gzipped))
-	return e
-}
-
-func (e *sarifEncoder) begin() error {
-	return writeJSON(e.out, `{"$schema":`, sarifSchema, `,"version":"2.1.0","runs":[{"results":[`)
+	if err := writeValue(e.out, `{"$schema":`, sarifSchema, `,"version":"2.1.0","runs":[{"results":[`); err != nil {
+		return err
+	}
+	if err := addEach(findings, e.add); err != nil {
+		return err
+	}
+	return e.end()
 }
 
 func (e *sarifEncoder) add(found wire.FindingDetail) error {
@@ -66,11 +71,7 @@ func (e *sarifEncoder) add(found wire.FindingDetail) error {
 		e.rules[found.Check] = ruleOf(found)
 	}
 	e.written++
-	return writeJSON(e.out, beforeElement(e.written), resultOf(found), "")
-}
-
-type tool struct {
-	Driver driver `json:"driver"`
+	return writeValue(e.out, beforeElement(e.written), resultOf(found), "")
 }
 
 type driver struct {
@@ -78,10 +79,6 @@ type driver struct {
 	Version        string `json:"version"`
 	InformationURI string `json:"informationUri"`
 	Rules          []rule `json:"rules"`
-}
-
-type automationDetails struct {
-	ID string `json:"id"`
 }
 
 type invocation struct {
@@ -103,20 +100,15 @@ type scanProperties struct {
 }
 
 func (e *sarifEncoder) end() error {
-	assay := driver{Name: "Assay", Version: platform.Version, InformationURI: informationURI, Rules: []rule{}}
-	for _, check := range slices.Sorted(maps.Keys(e.rules)) {
-		assay.Rules = append(assay.Rules, e.rules[check])
-	}
-	if err := writeJSON(e.out, "],\n\"tool\":", tool{assay}, ",\n"); err != nil {
-		return err
-	}
+	rules := lists.Map(slices.Sorted(maps.Keys(e.rules)), func(check string) rule { return e.rules[check] })
+	assay := driver{Name: "Assay", Version: platform.Version, InformationURI: informationURI, Rules: rules}
 	// GitHub lets an upload replace the last one of the same category, which is
 	// all of the id before its last slash.
 	category := "assay/" + strings.TrimRight(cmp.Or(e.scan.Application, e.scan.Target), "/")
-	if err := writeJSON(e.out, `"automationDetails":`, automationDetails{category + "/"}, ",\n"); err != nil {
-		return err
-	}
-	return writeJSON(e.out, `"invocations":[`, e.invocation(), "]}]}\n")
+	return problem.First(
+		writeValue(e.out, "],\n"+`"tool":{"driver":`, assay, "},\n"),
+		writeValue(e.out, `"automationDetails":{"id":`, category+"/", "},\n"),
+		writeValue(e.out, `"invocations":[`, e.invocation(), "]}]}\n"))
 }
 
 // invocation is successful only when a flaw that is absent from the results was

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
@@ -19,38 +20,26 @@ const (
 )
 
 type result struct {
-	RuleID       string           `json:"ruleId"`
-	Level        string           `json:"level"`
-	Message      message          `json:"message"`
-	Locations    []location       `json:"locations"`
-	Fingerprints fingerprints     `json:"partialFingerprints"`
-	Suppressions []suppression    `json:"suppressions"`
-	Properties   resultProperties `json:"properties"`
+	RuleID       string            `json:"ruleId"`
+	Level        string            `json:"level"`
+	Message      message           `json:"message"`
+	Locations    []location        `json:"locations"`
+	Fingerprints map[string]string `json:"partialFingerprints"`
+	Suppressions []suppression     `json:"suppressions"`
+	Properties   resultProperties  `json:"properties"`
 }
 
 type location struct {
-	Physical physicalLocation `json:"physicalLocation"`
+	Physical struct {
+		Artifact struct {
+			URI string `json:"uri"`
+		} `json:"artifactLocation"`
+		Region json.RawMessage `json:"region"`
+	} `json:"physicalLocation"`
 }
 
-type physicalLocation struct {
-	Artifact artifactLocation `json:"artifactLocation"`
-	Region   region           `json:"region"`
-}
-
-type artifactLocation struct {
-	URI string `json:"uri"`
-}
-
-type region struct {
-	StartLine   int `json:"startLine"`
-	StartColumn int `json:"startColumn"`
-	EndLine     int `json:"endLine"`
-	EndColumn   int `json:"endColumn"`
-}
-
-type fingerprints struct {
-	PrimaryLocationLineHash string `json:"primaryLocationLineHash"`
-}
+// firstCharacter is every location's region: an endpoint has no lines, but GitHub requires a whole region.
+var firstCharacter = json.RawMessage(`{"startLine":1,"startColumn":1,"endLine":1,"endColumn":2}`)
 
 type suppression struct {
 	Kind          string `json:"kind"`
@@ -69,11 +58,12 @@ type resultProperties struct {
 }
 
 func resultOf(f wire.FindingDetail) result {
+	var where location
+	where.Physical.Artifact.URI, where.Physical.Region = uriOf(f), firstCharacter
 	return result{
 		RuleID: f.Check, Level: levelOf(f.Severity), Message: messageOf(summaryOf(f), maxMessage),
-		// An endpoint has no lines, but GitHub requires a whole region.
-		Locations:    []location{{physicalLocation{artifactLocation{uriOf(f)}, region{1, 1, 1, 2}}}},
-		Fingerprints: fingerprints{f.Fingerprint + ":1"},
+		Locations:    []location{where},
+		Fingerprints: map[string]string{"primaryLocationLineHash": f.Fingerprint + ":1"},
 		Suppressions: suppressionsOf(f),
 		Properties: resultProperties{
 			FindingID: f.ID, Severity: f.Severity, CVSSScore: f.CVSSScore, CVSSVector: f.CVSSVector, CWE: f.CWEID,

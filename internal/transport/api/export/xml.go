@@ -1,57 +1,36 @@
 package export
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
-	"io"
+	"fmt"
+	"regexp"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"assay/internal/platform/problem"
 	"assay/internal/transport/api/wire"
 )
 
 // xmlEncoder transcribes the JSON form, so that the two cannot drift apart.
 // encoding/xml puts U+FFFD in place of each character that XML 1.0 forbids.
-type xmlEncoder struct {
-	out  io.Writer
-	xml  *xml.Encoder
-	scan wire.Scan
-}
+type xmlEncoder struct{ xml *xml.Encoder }
 
-func newXMLEncoder(out io.Writer, scan wire.Scan) *xmlEncoder {
-	e := &xmlEncoder{out: out, xml: xml.NewEncoder(out), scan: scan}
+func writeXML(out *bufio.Writer, scan wire.Scan, findings findingSequence) error {
+	e := xmlEncoder{xml.NewEncoder(out)}
 	e.xml.Indent("", "  ")
-	return e
-}
-
-func (e *xmlEncoder) begin() error {
-	if _, err := io.WriteString(e.out, xml.Header); err != nil {
+	root, list := withAttribute("export", "format_version", strconv.Itoa(FormatVersion)), element("findings")
+	fmt.Fprint(out, xml.Header)
+	if err := problem.First(e.xml.EncodeToken(root), e.record("scan", scan), e.xml.EncodeToken(list)); err != nil {
 		return err
 	}
-	if err := e.xml.EncodeToken(withAttribute("export", "format_version", strconv.Itoa(FormatVersion))); err != nil {
+	if err := addEach(findings, func(found wire.FindingDetail) error { return e.record("finding", found) }); err != nil {
 		return err
 	}
-	if err := e.record("scan", e.scan); err != nil {
-		return err
-	}
-	return e.xml.EncodeToken(element("findings"))
-}
-
-func (e *xmlEncoder) add(found wire.FindingDetail) error { return e.record("finding", found) }
-
-func (e *xmlEncoder) end() error {
-	for _, name := range []string{"findings", "export"} {
-		if err := e.xml.EncodeToken(element(name).End()); err != nil {
-			return err
-		}
-	}
-	if err := e.xml.Close(); err != nil {
-		return err
-	}
-	_, err := io.WriteString(e.out, "\n")
-	return err
+	return problem.First(e.xml.EncodeToken(list.End()), e.xml.EncodeToken(root.End()), e.xml.Close(), out.WriteByte('\n'))
 }
 
 func (e *xmlEncoder) record(name string, value any) error {
@@ -109,22 +88,14 @@ func member(parent, key string) xml.StartElement {
 	switch {
 	case parent == "headers":
 		return withAttribute("header", "name", key)
-	case isFieldName(key):
+	case fieldName.MatchString(key):
 		return element(key)
 	default:
 		return withAttribute("entry", "name", key)
 	}
 }
 
-func isFieldName(key string) bool {
-	for i, c := range key {
-		allowed := 'a' <= c && c <= 'z' || i > 0 && (c == '_' || '0' <= c && c <= '9')
-		if !allowed {
-			return false
-		}
-	}
-	return key != ""
-}
+var fieldName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 func element(name string) xml.StartElement { return xml.StartElement{Name: xml.Name{Local: name}} }
 

@@ -17,16 +17,9 @@ type Account struct {
 	CreatedAt   time.Time        `json:"created_at"`
 }
 
-// AccountOf shows an account, but for its model tokens.
-func AccountOf(a account.Account) Account {
-	return Account{ID: a.ID, Name: a.Name, Email: a.Email, Plan: a.Plan, Limits: a.Limits, CreatedAt: a.CreatedAt}
-}
-
-// AccountUsing shows an account with its model tokens.
-func AccountUsing(a account.Account, tokens account.TokenUse) Account {
-	shown := AccountOf(a)
-	shown.ModelTokens = tokens
-	return shown
+// AccountOf shows an account with its model tokens.
+func AccountOf(a account.Account, tokens account.TokenUse) Account {
+	return Account{ID: a.ID, Name: a.Name, Email: a.Email, Plan: a.Plan, Limits: a.Limits, ModelTokens: tokens, CreatedAt: a.CreatedAt}
 }
 
 // Key is an API key.

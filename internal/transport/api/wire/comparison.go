@@ -1,6 +1,9 @@
 package wire
 
-import "assay/internal/domain/finding"
+import (
+	"assay/internal/domain/finding"
+	"assay/internal/platform/lists"
+)
 
 // ScanComparison compares a later scan, B, with a baseline, A.
 type ScanComparison struct {
@@ -39,25 +42,21 @@ type ComparisonSummary struct {
 
 // ComparisonOf shows a comparison of findings in any form that show can turn into a list's.
 func ComparisonOf[F any](c finding.Comparison[F], show func(F) Finding) Comparison {
-	brief := func(each F, reason string) Compared {
+	brief := func(each F) Compared {
 		f := show(each)
-		return Compared{ID: f.ID, Fingerprint: f.Fingerprint, Title: f.Title, Severity: f.Severity, Endpoint: f.Endpoint, Reason: reason}
+		return Compared{ID: f.ID, Fingerprint: f.Fingerprint, Title: f.Title, Severity: f.Severity, Endpoint: f.Endpoint}
 	}
-	shown := Comparison{
-		NewFindings: []Compared{}, FixedFindings: []Compared{}, NotRetested: []Compared{}, UnchangedFindings: c.Unchanged,
+	untested := func(u finding.Untested[F]) Compared {
+		shown := brief(u.Finding)
+		shown.Reason = u.Reason
+		return shown
+	}
+	return Comparison{
+		NewFindings: lists.Map(c.New, brief), FixedFindings: lists.Map(c.Fixed, brief),
+		NotRetested: lists.Map(c.NotRetested, untested), UnchangedFindings: c.Unchanged,
 		Summary: ComparisonSummary{
 			ScanATotal: c.Unchanged + len(c.Fixed) + len(c.NotRetested), ScanBTotal: c.Unchanged + len(c.New),
 			New: len(c.New), Fixed: len(c.Fixed), NotRetested: len(c.NotRetested),
 		},
 	}
-	for _, f := range c.New {
-		shown.NewFindings = append(shown.NewFindings, brief(f, ""))
-	}
-	for _, f := range c.Fixed {
-		shown.FixedFindings = append(shown.FixedFindings, brief(f, ""))
-	}
-	for _, untested := range c.NotRetested {
-		shown.NotRetested = append(shown.NotRetested, brief(untested.Finding, untested.Reason))
-	}
-	return shown
 }

@@ -2,7 +2,9 @@ package wire
 
 import (
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 )
 
 // Plan is what was read from a scan's instructions.
@@ -39,19 +41,11 @@ type Workflow struct {
 
 func planOf(d scan.Detail) Plan {
 	p := d.Plan
-	shown := Plan{
-		Exclusions: list(p.Exclusions), NotUnderstood: list(p.NotUnderstood), Focus: list(p.Focus), Rules: list(p.Rules), Context: list(p.Context),
-		Only: list(p.Only), LeftOut: make([]Omission, len(p.LeftOut)),
-		NotApplied: list(d.NotApplied), TestData: make([]Datum, len(p.TestData)), Workflows: make([]Workflow, len(p.Workflows)),
+	return Plan{
+		Exclusions: list(p.Exclusions), NotUnderstood: list(p.NotUnderstood), Focus: list(p.Focus), Rules: list(p.Rules),
+		Context: list(p.Context), Only: list(p.Only), NotApplied: list(d.NotApplied),
+		LeftOut:   lists.Map(p.LeftOut, func(o spec.Omission) Omission { return Omission{o.Sentence, o.Paths} }),
+		TestData:  lists.Map(p.TestData, func(d spec.Datum) Datum { return Datum{d.Name, d.Value} }),
+		Workflows: lists.Map(p.Workflows, func(w spec.Workflow) Workflow { return Workflow{w.Name, list(w.Steps)} }),
 	}
-	for i, omission := range p.LeftOut {
-		shown.LeftOut[i] = Omission{omission.Sentence, omission.Paths}
-	}
-	for i, datum := range p.TestData {
-		shown.TestData[i] = Datum{datum.Name, datum.Value}
-	}
-	for i, workflow := range p.Workflows {
-		shown.Workflows[i] = Workflow{workflow.Name, list(workflow.Steps)}
-	}
-	return shown
 }

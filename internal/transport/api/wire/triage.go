@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"assay/internal/domain/finding"
+	"assay/internal/platform/lists"
 )
 
 // TriagedFinding is a finding after a change or a retest.
@@ -34,11 +35,8 @@ type FindingStatus struct {
 
 // BulkResultOf shows a change to several findings.
 func BulkResultOf(updated []finding.Finding, notFound []string) BulkResult {
-	result := BulkResult{UpdatedCount: len(updated), Findings: []FindingStatus{}, NotFound: list(notFound)}
-	for _, f := range updated {
-		result.Findings = append(result.Findings, FindingStatus{ID: f.ID(), Status: f.Status})
-	}
-	return result
+	statuses := lists.Map(updated, func(f finding.Finding) FindingStatus { return FindingStatus{ID: f.ID(), Status: f.Status} })
+	return BulkResult{UpdatedCount: len(updated), Findings: statuses, NotFound: list(notFound)}
 }
 
 // Stats sums up findings.

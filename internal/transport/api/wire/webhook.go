@@ -6,6 +6,7 @@ import (
 	"assay/internal/domain/notify"
 	"assay/internal/domain/notify/webhook"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 )
 
 // Webhook is where a scan's events are posted.
@@ -37,11 +38,7 @@ type CreatedScan struct {
 
 // CreatedScanOf shows a new scan at a moment.
 func CreatedScanOf(made scan.Created, now time.Time) CreatedScan {
-	shown := CreatedScan{Scan: ScanOf(made.Scan, now)}
-	for _, each := range made.Webhooks {
-		shown.Webhooks = append(shown.Webhooks, WebhookOf(each))
-	}
-	return shown
+	return CreatedScan{Scan: ScanOf(made.Scan, now), Webhooks: lists.Map(made.Webhooks, WebhookOf)}
 }
 
 // WebhookDelivery is one event on its way to one webhook.

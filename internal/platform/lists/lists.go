@@ -1,0 +1,57 @@
+// Package lists has the operations on slices that package slices lacks.
+package lists
+
+import "iter"
+
+// Map converts each item. The result is never nil.
+func Map[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// Filter gives the items that match, in a new slice, which is nil if none does.
+func Filter[T any](items []T, match func(T) bool) (matching []T) {
+	for _, item := range items {
+		if match(item) {
+			matching = append(matching, item)
+		}
+	}
+	return matching
+}
+
+// Count gives the number of items that match.
+func Count[T any](items []T, match func(T) bool) (n int) {
+	for _, item := range items {
+		if match(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// GroupBy gathers the items that share a key. The groups are in the order of their first items.
+func GroupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
+	places := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], item)
+	}
+	return groups
+}
+
+// Collect reads a whole sequence, or gives its first error.
+func Collect[T any](sequence iter.Seq2[T, error]) (items []T, _ error) {
+	for item, err := range sequence {
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
