@@ -29,8 +29,8 @@ func adminCommand(env Env) *cobra.Command {
 // operatorCommand makes a command that works on the stored data itself and prints its result as JSON.
 func operatorCommand[Result any](env Env, use, short string, run func(context.Context, service.Service, []string) (Result, error)) *cobra.Command {
 	var data, stack string
-	var cmd *cobra.Command
-	cmd = command(use, short, func(ctx context.Context, args []string) (err error) {
+	cmd := command(use, short, func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
 		act := func(s service.Service) error {
 			result, err := run(ctx, s, args)
 			if err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"assay/internal/domain/account/user"
 	"assay/internal/domain/service"
-	"assay/internal/transport/api"
 	"assay/internal/transport/api/wire"
 )
 
@@ -23,7 +22,7 @@ func inviteCommand(env Env) *cobra.Command {
 				return wire.User{}, usage("--url must begin with https:// or http://")
 			}
 			invited, err := s.Users.Appoint(ctx, id, invitation)
-			base = cmp.Or(strings.TrimSuffix(strings.TrimRight(base, "/"), api.Prefix), s.Users.PublicURL)
+			base = cmp.Or(baseOf(base), s.Users.PublicURL)
 			if err == nil && base == "" {
 				env.printer(env.Stderr).line("Put the dashboard's address before the link's path, or give it with --url.")
 			}

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
@@ -27,18 +27,10 @@ func printAgents(out printer, coverage wire.Coverage) {
 
 // printNotApplied names the instructions together that share a reason.
 func printNotApplied(out printer, entries []outcome.NotApplied) {
-	var reasons []string
-	texts := map[string][]string{}
-	for _, entry := range entries {
-		if texts[entry.Reason] == nil {
-			reasons = append(reasons, entry.Reason)
-		}
-		texts[entry.Reason] = append(texts[entry.Reason], entry.Text)
-	}
-	for _, reason := range reasons {
-		out.prose("Instructions not applied: ", reason)
-		for _, text := range texts[reason] {
-			out.prose("  - ", text)
+	for _, group := range lists.GroupBy(entries, func(entry outcome.NotApplied) string { return entry.Reason }) {
+		out.prose("Instructions not applied: ", group[0].Reason)
+		for _, entry := range group {
+			out.prose("  - ", entry.Text)
 		}
 	}
 }
@@ -46,21 +38,17 @@ func printNotApplied(out printer, entries []outcome.NotApplied) {
 func printPlan(out printer, plan wire.Plan) {
 	list := func(title string, items []string) {
 		if len(items) > 0 {
-			out.line("\n%s", bold(title))
+			out.heading(title)
 		}
 		for _, item := range items {
 			out.prose("  - ", item)
 		}
 	}
-	var data []string
-	for _, datum := range plan.TestData {
-		data = append(data, datum.Name+": "+datum.Value)
-	}
 	list("Limited to", plan.Only)
 	list("Focus", plan.Focus)
-	list("Test data", data)
+	list("Test data", lists.Map(plan.TestData, func(datum wire.Datum) string { return datum.Name + ": " + datum.Value }))
 	for _, workflow := range plan.Workflows {
-		out.line("\n%s", bold("Workflow: "+workflow.Name))
+		out.heading("Workflow: " + workflow.Name)
 		for i, step := range workflow.Steps {
 			out.prose(fmt.Sprintf("  %d. ", i+1), step)
 		}
@@ -76,8 +64,7 @@ func printPlan(out printer, plan wire.Plan) {
 func transcriptCommand(env Env) *cobra.Command {
 	return listing[outcome.Turn]{
 		use: "transcript SCAN", short: "Show what a scan's agents and their model said and did, oldest first",
-		locate: func(args []string, _ url.Values) string { return scanPath(args[0], "transcript") },
-		item:   printTurn,
+		path: "/scans/%s/transcript", item: printTurn,
 	}.command(env)
 }
 

@@ -77,9 +77,7 @@ func printComparison(out printer, c wire.Comparison) {
 	}{{"New", c.NewFindings}, {"Fixed", c.FixedFindings}, {"Not retested", c.NotRetested}} {
 		for _, f := range part.findings {
 			out.line("  %-12s  %-8s  %s %s: %s", part.label, f.Severity, f.Endpoint.Method, f.Endpoint.Path, f.Title)
-			if f.Reason != "" {
-				out.prose(strings.Repeat(" ", 26), f.Reason)
-			}
+			out.note(strings.Repeat(" ", 26), f.Reason)
 		}
 	}
 }

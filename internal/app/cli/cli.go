@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/platform"
+	"assay/internal/platform/model"
+	"assay/internal/platform/model/provider"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
 	"assay/internal/scanner/browser"
@@ -37,12 +40,16 @@ func (e Env) logger(level slog.Level) *slog.Logger {
 // browser gives nil when there is none. It starts no process until a page needs one.
 func (e Env) browser() (browser.Port, error) {
 	path, err := chromium.Find(e.getenv)
-	if err != nil {
-		return nil, usage("%w", err)
-	} else if path == "" {
-		return nil, nil
+	if err != nil || path == "" {
+		return nil, asUsage(err)
 	}
 	return chromium.New(path, chromium.Options{}), nil
+}
+
+// model gives nil when none is configured. It makes no call.
+func (e Env) model(ctx context.Context) (model.Model, error) {
+	m, err := provider.FromEnv(ctx, e.getenv)
+	return m, asUsage(err)
 }
 
 // The exit codes.
@@ -62,6 +69,14 @@ type exit struct {
 
 func usage(format string, args ...any) error { return exit{exitUsage, fmt.Errorf(format, args...)} }
 
+// asUsage makes an error a mistake in the use of a command. Nil stays nil.
+func asUsage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exit{exitUsage, err}
+}
+
 // exitCode is the one place where errors become exit codes.
 func exitCode(err error) int {
 	if coded, ok := errors.AsType[exit](err); ok {
@@ -76,9 +91,10 @@ func exitCode(err error) int {
 // Run carries out one command line, and returns its exit code.
 func Run(ctx context.Context, env Env, args []string) int {
 	root := group("assay", "Assay scans web applications that you may test, and proves what it reports",
-		demoCommand(env), withModelHelp(scanCommand(env)), withModelHelp(serveCommand(env)), scansCommand(env), findingsCommand(env), targetsCommand(env),
+		demoCommand(env), withHelp(scanCommand(env), "scan", "model"), withHelp(serveCommand(env), "serve", "model"),
+		scansCommand(env), findingsCommand(env), targetsCommand(env),
 		reportsCommand(env), webhooksCommand(env), slackCommand(env), trackersCommand(env), ticketsCommand(env),
-		replayCommand(env), keysCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
+		withHelp(replayCommand(env), "replay"), keysCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
 	completeChoices(root)
 	root.Version, root.SilenceErrors, root.SilenceUsage = platform.Version, true, true
 	root.SetArgs(append([]string{}, args...))
@@ -107,6 +123,18 @@ func Run(ctx context.Context, env Env, args []string) int {
 	return exitCode(err)
 }
 
+//go:embed help
+var helpFiles embed.FS
+
+// withHelp gives a command the named files of help as its long description.
+func withHelp(cmd *cobra.Command, names ...string) *cobra.Command {
+	for _, name := range names {
+		text, _ := helpFiles.ReadFile("help/" + name + ".txt") // It is embedded.
+		cmd.Long = strings.TrimSpace(cmd.Long + "\n\n" + string(text))
+	}
+	return cmd
+}
+
 // group makes a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
@@ -115,10 +143,10 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 }
 
 // command makes a command whose use line names its arguments, such as "show ID".
-func command(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
+func command(use, short string, run func(*cobra.Command, []string) error) *cobra.Command {
 	names := strings.Fields(use)[1:]
 	return &cobra.Command{
-		Use: use, Short: short,
+		Use: use, Short: short, RunE: run,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
 				return fmt.Errorf("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
@@ -128,6 +156,5 @@ func command(use, short string, run func(ctx context.Context, args []string) err
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), args) },
 	}
 }

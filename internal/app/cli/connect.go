@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"assay/internal/app/local"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
@@ -39,10 +41,11 @@ type connection struct {
 	agents model.Model
 }
 
-// with calls use with a client, and afterwards ends whatever it started.
-func (c connection) with(ctx context.Context, env Env, use func(*client.Client) error) error {
+// with runs a command's work with a client, and afterwards ends whatever it started.
+func (c connection) with(env Env, cmd *cobra.Command, args []string, work func(call) error) error {
+	use := func(to *client.Client) error { return work(call{cmd.Context(), to, args, cmd.Flags()}) }
 	if env.getenv("ASSAY_URL") == "" {
-		return c.inProcess(ctx, env, use)
+		return c.inProcess(cmd.Context(), env, use)
 	}
 	address, key := strings.TrimRight(env.getenv("ASSAY_URL"), "/"), env.getenv("ASSAY_API_KEY")
 	parsed, err := url.Parse(address)
@@ -108,10 +111,10 @@ func (c connection) withDeployment(ctx context.Context, env Env, use func(*local
 	if scan.CheckCallbackURL(c.publicURL) != nil {
 		return usage("--public-url must be an http or https address, such as https://assay.example.com")
 	}
-	publicURL := strings.TrimSuffix(strings.TrimRight(c.publicURL, "/"), api.Prefix)
 	config := local.Config{
-		Dir: c.data, Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow), AllowEgress: c.egress, PublicURL: publicURL},
-		Network: env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
+		Dir:      c.data,
+		Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow), AllowEgress: c.egress, PublicURL: baseOf(c.publicURL)},
+		Network:  env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
 	}
 	if config.Browser, err = env.browser(); err != nil {
 		return err
@@ -131,4 +134,9 @@ func (c connection) withDeployment(ctx context.Context, env Env, use func(*local
 		return err
 	}
 	return use(h, account.Operator(owner.ID))
+}
+
+// baseOf gives the service's address without a final slash or the API's prefix.
+func baseOf(address string) string {
+	return strings.TrimSuffix(strings.TrimRight(address, "/"), api.Prefix)
 }

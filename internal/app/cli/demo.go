@@ -14,7 +14,8 @@ import (
 
 func demoCommand(env Env) *cobra.Command {
 	var exitAfter bool
-	cmd := command("demo", "Start a practice site and the service on loopback, and scan one with the other", func(ctx context.Context, _ []string) (err error) {
+	cmd := command("demo", "Start a practice site and the service on loopback, and scan one with the other", func(cmd *cobra.Command, _ []string) (err error) {
+		ctx := cmd.Context()
 		practice, err := demo.Start()
 		if err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -25,8 +24,8 @@ type exported struct {
 	Findings      []wire.FindingDetail `json:"findings"`
 }
 
-func download(ctx context.Context, c *client.Client, query url.Values, use func(io.Reader) error) error {
-	response, err := c.Send(ctx, http.MethodGet, "/findings/export?"+query.Encode(), nil)
+func download(ctx context.Context, c *client.Client, path string, use func(io.Reader) error) error {
+	response, err := c.Send(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return err
 	}
@@ -34,7 +33,7 @@ func download(ctx context.Context, c *client.Client, query url.Values, use func(
 }
 
 func fetchExport(ctx context.Context, c *client.Client, scanID string) (e exported, _ error) {
-	err := download(ctx, c, url.Values{"scan_id": {scanID}}, func(r io.Reader) error { return json.NewDecoder(r).Decode(&e) })
+	err := download(ctx, c, "/findings/export?scan_id="+url.QueryEscape(scanID), func(r io.Reader) error { return json.NewDecoder(r).Decode(&e) })
 	return e, err
 }
 
@@ -73,29 +72,17 @@ func readExport(path string) (exported, error) {
 }
 
 func exportCommand(env Env) *cobra.Command {
-	var conn connection
 	var format export.Format
-	var severity, output string
-	var cmd *cobra.Command
-	cmd = command("export SCAN", "Export a scan's findings as a file", func(ctx context.Context, args []string) error {
-		format, err := problem.Choose("--format", format, export.JSON, export.Formats)
-		if err := problem.First(err, conn.checkFlags(env, cmd), checkWritable(output)); err != nil {
-			return err
-		}
-		return conn.with(ctx, env, func(c *client.Client) error {
-			return download(ctx, c, url.Values{"scan_id": {args[0]}, "format": {string(format)}, "severity": {severity}}, func(r io.Reader) error {
-				return env.deliver(output, func(w io.Writer) error {
-					if _, err := io.Copy(w, r); err != nil {
-						return fmt.Errorf("the export is cut short: %w", err)
-					}
-					return nil
-				})
-			})
-		})
+	var severity string
+	cmd := fileCommand(env, &connection{}, "export SCAN", "Export a scan's findings as a file", func(c call, output string) error {
+		query := url.Values{"scan_id": c.args, "format": {string(format)}, "severity": {severity}}
+		return env.save(c, "export", "/findings/export?"+query.Encode(), output)
 	})
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		format, err = problem.Choose("--format", format, export.JSON, export.Formats)
+		return err
+	}
 	cmd.Flags().StringVar((*string)(&format), "format", "json", "json, csv, sarif or xml")
 	cmd.Flags().StringVar(&severity, "severity", "", "only findings of this severity")
-	cmd.Flags().StringVar(&output, "output", "", "write to this `FILE`")
-	conn.dataFlag(cmd)
 	return cmd
 }

@@ -3,8 +3,6 @@ package cli
 import (
 	"fmt"
 	"maps"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -19,10 +17,7 @@ func findingsCommand(env Env) *cobra.Command {
 	return group("findings", "List, triage, retest and export findings",
 		listing[wire.Finding]{
 			use: "list SCAN", short: "List a scan's findings, the most severe first",
-			locate: func(args []string, query url.Values) string {
-				query.Set("scan_id", args[0])
-				return "/findings"
-			},
+			path: "/findings", argument: "scan_id",
 			filters: map[string]string{
 				"severity": "critical, high, medium, low or info", "status": "open, fixed, accepted or false_positive", "category": "such as injection or xss",
 			},
@@ -31,12 +26,11 @@ func findingsCommand(env Env) *cobra.Command {
 				return []string{f.ID, string(f.Severity), string(f.Status), f.Check, location(f.Endpoint)}
 			},
 		}.command(env),
-		apiCommand(env, "show FINDING", "Show a finding with its proof and advice", send[wire.FindingDetail](http.MethodGet, "/findings/%s"), printFinding),
+		apiCommand(env, "show FINDING", "Show a finding with its proof and advice", get[wire.FindingDetail]("/findings/%s"), printFinding),
 		updateFindingsCommand(env), retestCommand(env), statsCommand(env), exportCommand(env),
 		listing[finding.Event]{
 			use: "history FINDING", short: "List what has happened to a finding, newest first",
-			locate: func(args []string, _ url.Values) string { return "/findings/" + url.PathEscape(args[0]) + "/history" },
-			header: "WHEN WHO ACTION STATUS NOTES",
+			path: "/findings/%s/history", header: "WHEN WHO ACTION STATUS NOTES",
 			row: func(e finding.Event) []string {
 				return []string{moment(e.At), e.By, string(e.Action), string(e.To), e.Notes}
 			},
@@ -44,53 +38,49 @@ func findingsCommand(env Env) *cobra.Command {
 }
 
 func printFinding(out printer, f wire.FindingDetail) {
-	heading := func(title string) { out.line("\n%s", bold(title)) }
 	printHeadline(out, f.Finding)
 	out.line("%s\n%s, %s, first seen %s\n", whereabouts(f), f.CWEID, f.CVSSVector, moment(f.FirstSeen))
 	out.prose("", f.Description)
 	if f.Ticket != nil {
-		heading("Ticket")
+		out.heading("Ticket")
 		out.line("  %s  %s", f.Ticket.Key, f.Ticket.URL)
 	}
 	if f.Notes != "" {
-		heading("Notes")
+		out.heading("Notes")
 		out.block("  ", f.Notes)
 	}
 	if f.LastRetest != nil {
-		heading("Last retest")
+		out.heading("Last retest")
 		out.prose("  ", fmt.Sprintf("%s, %s. %s", f.LastRetest.Result, moment(f.LastRetest.At), f.LastRetest.Reason))
 	}
-	heading("Impact")
+	out.heading("Impact")
 	out.prose("  ", f.Impact)
-	heading("Evidence")
+	out.heading("Evidence")
 	out.prose("  ", f.ProofOfConcept.Response.Evidence)
-	heading("Probe")
+	out.heading("Probe")
 	printExchange(out, outcome.Exchange{Request: f.ProofOfConcept.Request, Response: f.ProofOfConcept.Response})
 	if control := f.ProofOfConcept.Control; control != nil {
-		heading("Control")
+		out.heading("Control")
 		printExchange(out, *control)
 	}
-	heading("Reproduce")
+	out.heading("Reproduce")
 	out.block("  ", f.ProofOfConcept.CurlCommand)
 	if len(f.Places) > 1 {
-		heading("Places")
+		out.heading("Places")
 		out.block("  ", strings.Join(f.Places, "\n"))
 	}
-	heading("Fix")
+	out.heading("Fix")
 	out.prose("  ", f.Remediation.Summary)
 	out.line("\n  Flawed (%s):", f.Remediation.CodeExample.Language)
 	out.block("    ", f.Remediation.CodeExample.Vulnerable)
 	out.line("  Sound:")
 	out.block("    ", f.Remediation.CodeExample.Secure)
 	if advice := f.ModelAdvice; advice != nil {
-		heading("Advice written by the model " + advice.WrittenBy + ", unchecked")
-		for _, part := range [][2]string{{"  Impact: ", advice.Impact}, {"  Fix:    ", advice.Remediation}} {
-			if part[1] != "" {
-				out.prose(part[0], part[1])
-			}
-		}
+		out.heading("Advice written by the model " + advice.WrittenBy + ", unchecked")
+		out.note("  Impact: ", advice.Impact)
+		out.note("  Fix:    ", advice.Remediation)
 	}
-	heading("References")
+	out.heading("References")
 	out.block("  ", strings.Join(f.Remediation.References, "\n"))
 }
 

@@ -8,6 +8,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
@@ -55,15 +56,7 @@ func (t threshold) untested(r result) (ofBaseline, known int) {
 
 // verdict returns nil when the result passes, and otherwise an error with its exit code.
 func (r result) verdict(t threshold) error {
-	failing, noun := 0, "open finding"
-	for _, f := range r.Findings {
-		if t.fails(f) {
-			failing++
-		}
-	}
-	if t.baseline != nil {
-		noun = "new or returned finding"
-	}
+	failing, noun := lists.Count(r.Findings, t.fails), either(t.baseline == nil, "open finding", "new or returned finding")
 	switch ofBaseline, known := t.untested(r); {
 	case failing > 0:
 		return exit{exitFindings, fmt.Errorf("%s of severity %s or worse", english.Count(failing, noun), t.failOn)}

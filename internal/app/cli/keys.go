@@ -1,20 +1,18 @@
 package cli
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/account"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 func keysCommand(env Env) *cobra.Command {
 	var request func(name string) account.KeyRequest
-	create := apiCommand(env, "create NAME", "Make an API key, and print it once", func(ctx context.Context, c *client.Client, args []string) (wire.Key, error) {
-		return client.Call[wire.Key](ctx, c, http.MethodPost, "/keys", request(args[0]))
+	create := apiCommand(env, "create NAME", "Make an API key, and print it once", func(c call) (wire.Key, error) {
+		return ask[wire.Key](c, http.MethodPost, "/keys", request(c.args[0]))
 	}, func(out printer, key wire.Key) {
 		if key.APIKey == "" {
 			out.line("%s was made, but the reply with its secret was lost: revoke it and make another", key.ID)
@@ -25,15 +23,9 @@ func keysCommand(env Env) *cobra.Command {
 	request = keyFlags(create)
 	return group("keys", "Make, list and revoke API keys", create,
 		listing[wire.Key]{
-			use: "list", short: "List API keys", locate: at("/keys"), header: "ID NAME ENDS-IN ACCESS CREATED EXPIRES",
+			use: "list", short: "List API keys", path: "/keys", header: "ID NAME ENDS-IN ACCESS CREATED EXPIRES",
 			row: func(key wire.Key) []string {
-				access, expires := "full", "never"
-				if key.ReadOnly {
-					access = "read-only"
-				}
-				if key.ExpiresAt != nil {
-					expires = moment(*key.ExpiresAt)
-				}
+				access, expires := either(key.ReadOnly, "read-only", "full"), momentOr(key.ExpiresAt, "never")
 				return []string{key.ID, key.Name, key.Hint, access, moment(key.CreatedAt), expires}
 			},
 		}.command(env),
@@ -42,7 +34,7 @@ func keysCommand(env Env) *cobra.Command {
 
 func auditCommand(env Env) *cobra.Command {
 	return listing[account.AuditEntry]{
-		use: "audit", short: "List who did what, newest first", locate: at("/audit"), header: "WHEN WHO ACTION SUBJECT DETAIL",
+		use: "audit", short: "List who did what, newest first", path: "/audit", header: "WHEN WHO ACTION SUBJECT DETAIL",
 		row: func(entry account.AuditEntry) []string {
 			return []string{moment(entry.At), entry.Actor, entry.Action, entry.Subject, entry.Detail}
 		},

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -39,4 +40,16 @@ func (e Env) deliver(path string, write func(io.Writer) error) error {
 	}
 	e.printer(e.Stderr).line("Wrote %s", path)
 	return nil
+}
+
+// save writes the file that the API has at path. Noun says what it is.
+func (e Env) save(c call, noun, path, output string) error {
+	return download(c.ctx, c.client, path, func(r io.Reader) error {
+		return e.deliver(output, func(w io.Writer) error {
+			if _, err := io.Copy(w, r); err != nil {
+				return fmt.Errorf("the %s is cut short: %w", noun, err)
+			}
+			return nil
+		})
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
@@ -76,14 +77,10 @@ func location(at wire.Location) string {
 }
 
 func (r result) totals() string {
-	counts := map[finding.Severity]int{}
-	for _, f := range r.Findings {
-		counts[f.Severity]++
-	}
 	var parts []string
 	for _, severity := range finding.Severities {
-		if counts[severity] > 0 {
-			parts = append(parts, fmt.Sprint(counts[severity], " ", severity))
+		if n := lists.Count(r.Findings, func(f wire.FindingDetail) bool { return f.Severity == severity }); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", severity))
 		}
 	}
 	switch {
@@ -102,19 +99,10 @@ func (r result) totals() string {
 func printClasses(out printer, coverage wire.Coverage) {
 	labels := map[outcome.ClassStatus]string{outcome.Tested: "Tested:     ", outcome.Partial: "In part:    ", outcome.Skipped: "Not tested: "}
 	for _, status := range []outcome.ClassStatus{outcome.Tested, outcome.Partial, outcome.Skipped} {
-		var reasons []string
-		names := map[string][]string{}
-		for _, class := range coverage.Classes {
-			if class.Status != status {
-				continue
-			}
-			if names[class.Reason] == nil {
-				reasons = append(reasons, class.Reason)
-			}
-			names[class.Reason] = append(names[class.Reason], class.Name)
-		}
-		for _, reason := range reasons {
-			out.prose(labels[status], strings.Join(names[reason], ", ")+". "+reason)
+		classes := lists.Filter(coverage.Classes, func(class outcome.Class) bool { return class.Status == status })
+		for _, group := range lists.GroupBy(classes, func(class outcome.Class) string { return class.Reason }) {
+			names := lists.Map(group, func(class outcome.Class) string { return class.Name })
+			out.prose(labels[status], strings.Join(names, ", ")+". "+group[0].Reason)
 		}
 	}
 	if _, refused := scan.SplitBlocked(coverage.BlockedRequests); len(refused)+len(coverage.Leads) > 0 {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"math"
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
@@ -13,19 +12,14 @@ import (
 // printWrites keeps each list short, unless the lists are all that was asked for.
 func (r result) printWrites(out printer) {
 	const several = 5
-	lists := routeLists{out: out, most: several, all: "--format json lists all"}
+	routes := routeLists{out: out, most: several, all: "--format json lists all"}
 	if r.kept {
-		lists.all = "assay scans coverage " + r.Scan.ID + " lists all"
+		routes.all = "assay scans coverage " + r.Scan.ID + " lists all"
 	}
 	if r.Scan.DryRun {
-		lists.most = 5 * several
+		routes.most = 5 * several
 	}
-	lists.printWrites(r.Coverage)
-}
-
-// printAllWrites leaves out no route.
-func printAllWrites(out printer, coverage wire.Coverage) {
-	routeLists{out: out, most: math.MaxInt}.printWrites(coverage)
+	routes.printWrites(r.Coverage)
 }
 
 // routeLists prints up to most routes of each list, and then how to see all.
@@ -38,17 +32,14 @@ type routeLists struct {
 func (l routeLists) printWrites(coverage wire.Coverage) {
 	const indent = "      "
 	if coverage.DryRun && len(coverage.WouldSend) == 0 {
-		l.out.line("\n%s", bold("The dry run found nothing but reads that a scan would send."))
+		l.out.heading("The dry run found nothing but reads that a scan would send.")
 	}
 	l.list("A scan would send to", len(coverage.WouldSend), func(i int) {
 		write := coverage.WouldSend[i]
 		l.out.line("  %s %s (%s)", write.Method, write.URL, write.Effect)
 	})
 	held, _ := scan.SplitBlocked(coverage.BlockedRequests)
-	title := "The write policy held back requests to"
-	if coverage.DryRun {
-		title = "A scan would hold back requests to"
-	}
+	title := either(coverage.DryRun, "A scan would hold back requests to", "The write policy held back requests to")
 	l.list(title, len(held), func(i int) {
 		l.out.line("  %s %s", held[i].Method, held[i].URL)
 		l.out.prose(indent, held[i].Reason)
@@ -74,7 +65,7 @@ func (l routeLists) list(title string, count int, item func(i int)) {
 	if count == 0 {
 		return
 	}
-	l.out.line("\n%s", bold(fmt.Sprintf("%s %s:", title, english.Count(count, "route"))))
+	l.out.heading(fmt.Sprintf("%s %s:", title, english.Count(count, "route")))
 	for i := range min(count, l.most) {
 		item(i)
 	}

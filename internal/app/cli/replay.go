@@ -23,7 +23,7 @@ func replayCommand(env Env) *cobra.Command {
 	conn := connection{runsScans: true}
 	var config, against, format string
 	var only, allowWrites []string
-	cmd := command("replay FILE", "Test exported findings again, with no server", func(ctx context.Context, args []string) error {
+	cmd := command("replay FILE", "Test exported findings again, with no server", func(cmd *cobra.Command, args []string) error {
 		format, err := problem.Choose("--format", format, "text", []string{"text", "json"})
 		if err != nil {
 			return err
@@ -49,8 +49,8 @@ func replayCommand(env Env) *cobra.Command {
 			// The file chooses the host only when the user has not, since the credentials go there.
 			request.Target = cmp.Or(against, request.Target, file.Scan.Target, findings[0].Replay.Origin)
 			env.printer(env.Stderr).line("Replaying %s against %s", english.Count(len(findings), "finding"), request.Target)
-			err = conn.withDeployment(ctx, env, func(h *local.Deployment, operator account.Caller) (err error) {
-				results, err = replay(ctx, h, operator, request, findings)
+			err = conn.withDeployment(cmd.Context(), env, func(h *local.Deployment, operator account.Caller) (err error) {
+				results, err = replay(cmd.Context(), h, operator, request, findings)
 				return err
 			})
 		}
@@ -63,15 +63,6 @@ func replayCommand(env Env) *cobra.Command {
 		results.print(env.printer(env.Stdout))
 		return results.verdict()
 	})
-	cmd.Long = `Test exported findings again, with no server. FILE is a JSON export, a JSON
-result of assay scan, or one finding's JSON.
-
-Credentials, scope and the write policy come from the configuration file.
-A proof that the policy holds is inconclusive until --allow-write lifts it.
-Loopback targets are permitted, and others need --allow-target.
-
-Exit codes: 0 all fixed, 1 error, 2 usage, 3 one is vulnerable, otherwise 4 if
-one is inconclusive.`
 	flags := cmd.Flags()
 	flags.StringVar(&config, "config", "", "read settings from this `FILE` (default "+defaultConfig+", if it exists)")
 	flags.StringVar(&against, "target", "", "replay against this `URL` (default the configuration's target, or else the file's)")

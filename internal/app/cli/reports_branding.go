@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/report"
+	"assay/internal/platform/lists"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 const brandingPath = "/reports/branding"
@@ -31,12 +30,11 @@ func brandingFields(b *report.Branding) []brandingField {
 
 func brandingCommand(env Env) *cobra.Command {
 	var remove bool
-	var cmd *cobra.Command
-	cmd = apiCommand(env, "branding", "Show the look of reports, or change the parts that flags name", func(ctx context.Context, c *client.Client, _ []string) (report.Branding, error) {
-		current, err := client.Call[report.Branding](ctx, c, http.MethodGet, brandingPath, nil)
+	cmd := apiCommand(env, "branding", "Show the look of reports, or change the parts that flags name", func(c call) (report.Branding, error) {
+		current, err := ask[report.Branding](c, http.MethodGet, brandingPath, nil)
 		wanted := current
 		for _, field := range brandingFields(&wanted) {
-			if flag := cmd.Flags().Lookup(field.flag); flag.Changed || remove {
+			if flag := c.flags.Lookup(field.flag); flag.Changed || remove {
 				*field.value = flag.Value.String()
 			}
 		}
@@ -44,10 +42,10 @@ func brandingCommand(env Env) *cobra.Command {
 		case err != nil, wanted == current:
 			return current, err
 		case wanted == report.Branding{}:
-			_, err := client.Call[wire.Deleted](ctx, c, http.MethodDelete, brandingPath, nil)
+			_, err := ask[wire.Deleted](c, http.MethodDelete, brandingPath, nil)
 			return wanted, err
 		}
-		return client.Call[report.Branding](ctx, c, http.MethodPost, brandingPath, wanted)
+		return ask[report.Branding](c, http.MethodPost, brandingPath, wanted)
 	}, printBranding)
 	cmd.Flags().BoolVar(&remove, "remove", false, "remove the branding")
 	for _, field := range brandingFields(&report.Branding{}) {
@@ -58,14 +56,8 @@ func brandingCommand(env Env) *cobra.Command {
 }
 
 func printBranding(out printer, branding report.Branding) {
-	var rows [][]string
-	for _, field := range brandingFields(&branding) {
-		if *field.value != "" {
-			rows = append(rows, []string{field.label, *field.value})
-		}
-	}
-	if len(rows) == 0 {
+	if branding == (report.Branding{}) {
 		out.line("No branding is set.")
 	}
-	out.table(rows)
+	out.facts(lists.Map(brandingFields(&branding), func(field brandingField) []string { return []string{field.label, *field.value} }))
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -12,45 +11,36 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/report"
-	"assay/internal/platform/problem"
+	"assay/internal/platform/lists"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 func createReportCommand(env Env) *cobra.Command {
-	conn := connection{runsJobs: true}
-	var output string
+	const short = "Make a report of a completed scan, wait for it, and print its id"
+	conn := &connection{runsJobs: true}
 	var requestFor func(scanID string) report.Request
-	var cmd *cobra.Command
-	cmd = command("create SCAN", "Make a report of a completed scan, wait for it, and print its id", func(ctx context.Context, args []string) error {
-		request := requestFor(args[0])
+	cmd := fileCommand(env, conn, "create SCAN", short, func(c call, output string) error {
+		request := requestFor(c.args[0])
 		named := report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(output), ".")))
 		if request.Format == "" && slices.Contains(report.Formats, named) {
 			request.Format = named
 		}
-		if err := problem.First(conn.checkFlags(env, cmd), checkWritable(output)); err != nil {
+		made, err := generateReport(c, request)
+		if err != nil {
 			return err
 		}
-		return conn.with(ctx, env, func(c *client.Client) error {
-			made, err := generateReport(ctx, c, request)
-			if err != nil {
-				return err
-			}
-			printReport(env.printer(env.Stderr), made)
-			if output != "-" {
-				env.printer(env.Stdout).line("%s", made.ID)
-			}
-			if output == "" {
-				return nil
-			}
-			return env.saveReport(ctx, c, made.ID, output)
-		})
+		printReport(env.printer(env.Stderr), made)
+		if output != "-" {
+			env.printer(env.Stdout).line("%s", made.ID)
+		}
+		if output == "" {
+			return nil
+		}
+		return env.save(c, "report", reportPath(made.ID)+"/download", output)
 	})
 	requestFor = reportRequestFlags(cmd)
-	cmd.Flags().StringVar(&output, "output", "", "also write the report to this `FILE`; - writes it in place of the id")
-	cmd.Flags().Var(&conn.egress, "allow-egress", "with --data: let the logo come from a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
-	fromEnvironment(cmd, "allow-egress")
-	conn.dataFlag(cmd)
+	cmd.Flag("output").Usage = "also write the report to this `FILE`; - writes it in place of the id"
+	conn.egressFlag(cmd, "with --data: let the logo come from")
 	return cmd
 }
 
@@ -63,42 +53,33 @@ func reportRequestFlags(cmd *cobra.Command) func(scanID string) report.Request {
 	flags.StringVar(&request.Options.CompanyName, "company-name", "", "the `NAME` on the cover")
 	flags.StringVar(&request.Options.LogoURL, "logo-url", "", "the `URL` of the logo on the cover")
 	frameworks := flags.StringSlice("compliance", nil, "map findings to these `FRAMEWORKS`: soc2, iso27001, pci, hipaa, gdpr")
-	option := func(name string, fallback bool, help string) func() *bool {
-		value := flags.Bool(name, fallback, help)
-		return func() *bool {
-			if !flags.Changed(name) {
-				return nil
-			}
-			return value
-		}
-	}
-	remediation := option("include-remediation", true, "say how to fix each finding; =false leaves that out")
-	poc := option("include-poc", false, "show how to reproduce each finding (default true, but false in the executive and compliance templates)")
-	summary := option("executive-summary", true, "begin with a summary; =false leaves it out")
+	remediation := flags.Bool("include-remediation", true, "say how to fix each finding; =false leaves that out")
+	poc := flags.Bool("include-poc", false, "show how to reproduce each finding (default true, but false in the executive and compliance templates)")
+	summary := flags.Bool("executive-summary", true, "begin with a summary; =false leaves it out")
 	return func(scanID string) report.Request {
 		request.ScanID = scanID
-		request.Options.IncludeRemediation, request.Options.IncludePOC, request.Options.ExecutiveSummary = remediation(), poc(), summary()
-		for _, name := range *frameworks {
-			request.Compliance = append(request.Compliance, report.Framework(name))
-		}
+		request.Options.IncludeRemediation = ifGiven(flags, "include-remediation", remediation)
+		request.Options.IncludePOC = ifGiven(flags, "include-poc", poc)
+		request.Options.ExecutiveSummary = ifGiven(flags, "executive-summary", summary)
+		request.Compliance = lists.As[report.Framework](*frameworks)
 		return request
 	}
 }
 
 // generateReport returns a completed report, or an error.
-func generateReport(ctx context.Context, c *client.Client, request report.Request) (wire.ReportDetail, error) {
+func generateReport(c call, request report.Request) (wire.ReportDetail, error) {
 	const patience = 30 * time.Minute
-	made, err := client.Call[wire.ReportDetail](ctx, c, http.MethodPost, "/reports", request)
+	made, err := ask[wire.ReportDetail](c, http.MethodPost, "/reports", request)
 	if err != nil {
 		return made, err
 	}
 	for began := time.Now(); time.Since(began) < patience; {
 		select {
-		case <-ctx.Done():
-			return made, ctx.Err()
-		case <-time.After(c.PollInterval()):
+		case <-c.ctx.Done():
+			return made, c.ctx.Err()
+		case <-time.After(c.client.PollInterval()):
 		}
-		if made, err = client.Call[wire.ReportDetail](ctx, c, http.MethodGet, reportPath(made.ID), nil); err != nil || made.Status == report.Completed {
+		if made, err = ask[wire.ReportDetail](c, http.MethodGet, reportPath(made.ID), nil); err != nil || made.Status == report.Completed {
 			return made, err
 		}
 		if made.Status == report.Failed {

@@ -3,33 +3,65 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api/wire"
 	"assay/internal/transport/client"
 )
 
-// apiCommand makes a command that calls the API, and prints the answer for people or as JSON.
-func apiCommand[Data any](env Env, use, short string, call func(context.Context, *client.Client, []string) (Data, error), show func(printer, Data)) *cobra.Command {
-	return apiCommandOver(env, &connection{}, use, short, call, show)
+// call is one run of a command that talks to the API.
+type call struct {
+	ctx    context.Context
+	client *client.Client
+	args   []string
+	flags  *pflag.FlagSet
 }
 
-func apiCommandOver[Data any](env Env, conn *connection, use, short string, call func(context.Context, *client.Client, []string) (Data, error), show func(printer, Data)) *cobra.Command {
+// path puts the command's arguments, in order, in place of each %s.
+func (c call) path(format string) string {
+	for _, arg := range c.args {
+		format = strings.Replace(format, "%s", url.PathEscape(arg), 1)
+	}
+	return format
+}
+
+// ask sends one request, to a path as call.path takes it. Body may be nil.
+func ask[Data any](c call, method, path string, body any) (Data, error) {
+	return client.Call[Data](c.ctx, c.client, method, c.path(path), body)
+}
+
+// send is the work of a command that only asks. A body is a pointer to what its flags fill.
+func send[Data any](method, path string, body any) func(call) (Data, error) {
+	return func(c call) (Data, error) { return ask[Data](c, method, path, body) }
+}
+
+func get[Data any](path string) func(call) (Data, error) {
+	return send[Data](http.MethodGet, path, nil)
+}
+
+// apiCommand makes a command that calls the API, and prints the answer for people or as JSON.
+func apiCommand[Data any](env Env, use, short string, work func(call) (Data, error), show func(printer, Data)) *cobra.Command {
+	return apiCommandOver(env, &connection{}, use, short, work, show)
+}
+
+func apiCommandOver[Data any](
+	env Env, conn *connection, use, short string, work func(call) (Data, error), show func(printer, Data),
+) *cobra.Command {
 	var format string
-	var cmd *cobra.Command
-	cmd = command(use, short, func(ctx context.Context, args []string) error {
+	cmd := command(use, short, func(cmd *cobra.Command, args []string) error {
 		format, err := problem.Choose("--format", format, "text", []string{"text", "json"})
 		if err := problem.First(err, conn.checkFlags(env, cmd)); err != nil {
 			return err
 		}
-		return conn.with(ctx, env, func(c *client.Client) error {
-			data, err := call(ctx, c, args)
+		return conn.with(env, cmd, args, func(c call) error {
+			data, err := work(c)
 			if err != nil {
 				return err
 			}
@@ -45,9 +77,29 @@ func apiCommandOver[Data any](env Env, conn *connection, use, short string, call
 	return cmd
 }
 
+// fileCommand makes a command that writes what the API gives to the file that --output names.
+func fileCommand(env Env, conn *connection, use, short string, save func(c call, output string) error) *cobra.Command {
+	var output string
+	cmd := command(use, short, func(cmd *cobra.Command, args []string) error {
+		if err := problem.First(conn.checkFlags(env, cmd), checkWritable(output)); err != nil {
+			return err
+		}
+		return conn.with(env, cmd, args, func(c call) error { return save(c, output) })
+	})
+	cmd.Flags().StringVar(&output, "output", "", "write to this `FILE`")
+	conn.dataFlag(cmd)
+	return cmd
+}
+
 func (c *connection) dataFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.data, "data", "", "work on this data `DIR`, when ASSAY_URL is not set")
 	fromEnvironment(cmd, "data")
+}
+
+// egressFlag has help that begins with when it applies and what it lets reach an address.
+func (c *connection) egressFlag(cmd *cobra.Command, lets string) {
+	cmd.Flags().Var(&c.egress, "allow-egress", lets+" a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
+	fromEnvironment(cmd, "allow-egress")
 }
 
 func (c *connection) allowFlag(cmd *cobra.Command) {
@@ -55,15 +107,8 @@ func (c *connection) allowFlag(cmd *cobra.Command) {
 	fromEnvironment(cmd, "allow-target")
 }
 
-// send is the call of a command that has one argument, the id in a route's path, and no body.
-func send[Data any](method, pathFormat string) func(context.Context, *client.Client, []string) (Data, error) {
-	return func(ctx context.Context, c *client.Client, args []string) (Data, error) {
-		return client.Call[Data](ctx, c, method, fmt.Sprintf(pathFormat, url.PathEscape(args[0])), nil)
-	}
-}
-
-func deleteCommand(env Env, use, short, pathFormat string) *cobra.Command {
-	return apiCommand(env, use, short, send[wire.Deleted](http.MethodDelete, pathFormat), printDeleted)
+func deleteCommand(env Env, use, short, path string) *cobra.Command {
+	return apiCommand(env, use, short, send[wire.Deleted](http.MethodDelete, path, nil), printDeleted)
 }
 
 func printDeleted(out printer, deleted wire.Deleted) { out.line("Deleted %s", deleted.ID) }
@@ -71,57 +116,52 @@ func printDeleted(out printer, deleted wire.Deleted) { out.line("Deleted %s", de
 // listing describes a command that prints one page of a list as a table.
 type listing[Item any] struct {
 	use, short string
-	// locate gives the list's path, and may add to its query.
-	locate func(args []string, query url.Values) string
+	// path is as call.path takes it, and argument, if set, is the query parameter that takes the command's argument.
+	path, argument string
 	// filters maps query parameters to the help of the flags that set them.
 	filters map[string]string
-	// flagNames renames the flags of some filters.
-	flagNames map[string]string
-	header    string
-	row       func(Item) []string
+	header  string
+	row     func(Item) []string
 	// item prints what does not fit a row, in place of the table.
 	item func(printer, Item)
 }
 
-func at(path string) func([]string, url.Values) string {
-	return func([]string, url.Values) string { return path }
-}
+// filterFlags names the flags that differ from their query parameters.
+var filterFlags = map[string]string{"scan_id": "scan", "webhook_id": "webhook", "format": "file-format"}
 
 func (l listing[Item]) command(env Env) *cobra.Command {
 	values := map[string]*string{}
-	cmd := apiCommand(env, l.use, l.short, func(ctx context.Context, c *client.Client, args []string) ([]Item, error) {
+	cmd := apiCommand(env, l.use, l.short, func(c call) ([]Item, error) {
 		query := url.Values{}
 		for name, value := range values {
 			if *value != "" {
 				query.Set(name, *value)
 			}
 		}
-		items, pagination, err := client.Page[Item](ctx, c, l.locate(args, query), query)
+		if l.argument != "" {
+			query.Set(l.argument, c.args[0])
+		}
+		items, pagination, err := client.Page[Item](c.ctx, c.client, c.path(l.path), query)
 		if pagination.TotalPages > 1 || pagination.Page > 1 {
 			env.printer(env.Stderr).line("Page %d of %d, %d in all; --page shows another", pagination.Page, pagination.TotalPages, pagination.Total)
 		}
 		return items, err
 	}, func(out printer, items []Item) {
-		if len(items) == 0 {
+		switch {
+		case len(items) == 0:
 			out.line("None.")
-			return
-		}
-		if l.item != nil {
+		case l.item != nil:
 			for _, item := range items {
 				l.item(out, item)
 			}
-			return
+		default:
+			out.table(append([][]string{strings.Fields(l.header)}, lists.Map(items, l.row)...))
 		}
-		rows := [][]string{strings.Fields(l.header)}
-		for _, item := range items {
-			rows = append(rows, l.row(item))
-		}
-		out.table(rows)
 	})
 	values["page"] = cmd.Flags().String("page", "", "the page's number, `N`")
 	values["limit"] = cmd.Flags().String("limit", "", "`N` to a page, up to 100 (default 20)")
 	for name, help := range l.filters {
-		values[name] = cmd.Flags().String(cmp.Or(l.flagNames[name], name), "", help)
+		values[name] = cmd.Flags().String(cmp.Or(filterFlags[name], name), "", help)
 	}
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"io"
 
@@ -9,26 +8,21 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/platform/problem"
-	"assay/internal/transport/client"
 )
 
 func scanCommand(env Env) *cobra.Command {
 	conn := connection{runsScans: true}
-	var ask requestFlags
+	var asked requestFlags
 	var gate threshold
 	var format, output, baselineName string
-	var cmd *cobra.Command
-	cmd = command("scan [URL]", "Scan a target, with live progress", func(ctx context.Context, args []string) (err error) {
-		if err := conn.checkFlags(env, cmd); err != nil {
+	cmd := command("scan [URL]", "Scan a target, with live progress", func(cmd *cobra.Command, args []string) (err error) {
+		var badFormat, badSeverity error
+		format, badFormat = problem.Choose("--format", format, "text", []string{"text", "json", "sarif"})
+		gate.failOn, badSeverity = problem.Choose("--fail-on", gate.failOn, "", finding.Severities)
+		if err := problem.First(conn.checkFlags(env, cmd), badFormat, badSeverity); err != nil {
 			return err
 		}
-		if format, err = problem.Choose("--format", format, "text", []string{"text", "json", "sarif"}); err != nil {
-			return err
-		}
-		if gate.failOn, err = problem.Choose("--fail-on", gate.failOn, "", finding.Severities); err != nil {
-			return err
-		}
-		request, err := ask.request(env, args)
+		request, err := asked.request(env, args)
 		if err != nil {
 			return err
 		}
@@ -44,14 +38,14 @@ func scanCommand(env Env) *cobra.Command {
 		if err := checkWritable(output); err != nil {
 			return err
 		}
-		return conn.with(ctx, env, func(c *client.Client) error {
+		return conn.with(env, cmd, args, func(c call) error {
 			var base baseline
 			if baselineName != "" {
-				if base, err = loadBaseline(ctx, c, baselineName, &request); err != nil {
+				if base, err = loadBaseline(c.ctx, c.client, baselineName, &request); err != nil {
 					return err
 				}
 			}
-			result, err := runScan(ctx, env, c, request)
+			result, err := runScan(c.ctx, env, c.client, request)
 			if err != nil {
 				return err
 			}
@@ -69,26 +63,11 @@ func scanCommand(env Env) *cobra.Command {
 			return result.verdict(gate)
 		})
 	})
-	cmd.Long = `Scan a target, with live progress. An interrupt cancels the scan, and waits
-while it removes what it created; a second interrupt gives that up.
-
-By default a scan changes nothing that it did not create, and lists the routes
-that it held back. --dry-run shows them first, and --allow-write lifts one.
-
-With ASSAY_URL and ASSAY_API_KEY set, the service there runs it. Without, this
-process does: loopback targets are permitted, and others need --allow-target.
-
-Settings come from flags, then the environment, then assay.yaml. A scan in this
-process waits for the first attempt at each delivery to the file's webhooks.
-
-Exit codes: 0 passed, 1 error, 2 usage, 3 open findings at or above --fail-on
-that the baseline lacks, otherwise 4 if the scan was incomplete or a finding of
-the baseline could not be retested.`
-	ask.register(cmd)
+	asked.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&conn.data, "data", "", "keep the scan in this `DIR`")
 	conn.allowFlag(cmd)
-	conn.webhookEgressFlag(cmd)
+	conn.egressFlag(cmd, webhookEgress)
 	flags.StringVar(&format, "format", "text", "text, json or sarif")
 	flags.StringVar(&output, "output", "", "write the result to this `FILE`")
 	flags.StringVar((*string)(&gate.failOn), "fail-on", "", "exit 3 for an open finding of this `SEVERITY` or worse: critical, high, medium, low or info")

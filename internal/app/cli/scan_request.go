@@ -59,10 +59,7 @@ func readConfig(env Env, path string) (scan.Request, error) {
 		env.printer(env.Stderr).line("Using %s", path)
 	}
 	request, err := scanfile.Read(path, env.LookupEnv)
-	if err != nil {
-		return request, usage("%w", err)
-	}
-	return request, nil
+	return request, asUsage(err)
 }
 
 // request lays the flags over the file. Exclusions add up, so that a flag cannot undo one.

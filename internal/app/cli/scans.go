@@ -1,10 +1,9 @@
 package cli
 
 import (
-	"context"
 	"fmt"
+	"math"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -12,16 +11,16 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/portscan"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 func scansCommand(env Env) *cobra.Command {
 	return group("scans", "List, read and manage scans",
 		listing[wire.Scan]{
-			use: "list", short: "List scans, newest first", locate: at("/scans"),
+			use: "list", short: "List scans, newest first", path: "/scans",
 			filters: map[string]string{
 				"status": "queued, running, completed, failed or cancelled", "target": "part of the target",
 				"mode": "quick, standard or deep", "type": "web, api, network or full", "application": "an application", "project": "a project",
@@ -35,28 +34,23 @@ func scansCommand(env Env) *cobra.Command {
 				}
 			},
 		}.command(env),
-		apiCommand(env, "show SCAN", "Show a scan", send[wire.ScanDetail](http.MethodGet, "/scans/%s"), printScan),
-		apiCommand(env, "status SCAN", "Show where a scan stands", send[wire.ScanStatus](http.MethodGet, "/scans/%s/status"), printStatus),
-		apiCommand(env, "cancel SCAN", "Cancel a queued or running scan", send[wire.Scan](http.MethodPost, "/scans/%s/cancel"),
+		apiCommand(env, "show SCAN", "Show a scan", get[wire.ScanDetail]("/scans/%s"), printScan),
+		apiCommand(env, "status SCAN", "Show where a scan stands", get[wire.ScanStatus]("/scans/%s/status"), printStatus),
+		apiCommand(env, "cancel SCAN", "Cancel a queued or running scan", send[wire.Scan](http.MethodPost, "/scans/%s/cancel", nil),
 			func(out printer, s wire.Scan) { printStatus(out, s.ScanStatus) }),
 		rescanCommand(env),
 		apiCommand(env, "compare BASELINE LATER", "Compare the findings of two scans",
-			func(ctx context.Context, c *client.Client, args []string) (wire.ScanComparison, error) {
-				return client.Call[wire.ScanComparison](ctx, c, http.MethodGet, scanPath(args[0], "compare", url.PathEscape(args[1])), nil)
-			}, func(out printer, compared wire.ScanComparison) { printComparison(out, compared.Comparison) }),
+			get[wire.ScanComparison]("/scans/%s/compare/%s"),
+			func(out printer, compared wire.ScanComparison) { printComparison(out, compared.Comparison) }),
 		deleteCommand(env, "delete SCAN", "Delete a scan that has ended, with its findings", "/scans/%s"),
-		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not", send[wire.Coverage](http.MethodGet, "/scans/%s/coverage"), printCoverage),
+		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not", get[wire.Coverage]("/scans/%s/coverage"), printCoverage),
 		transcriptCommand(env),
 		requestsCommand(env),
 		listing[outcome.Endpoint]{
 			use: "endpoints SCAN", short: "List the endpoints that a scan found",
-			locate: func(args []string, _ url.Values) string { return scanPath(args[0], "endpoints") },
-			header: "METHOD PATH INPUTS NOT-TESTED SEEN-BY",
+			path: "/scans/%s/endpoints", header: "METHOD PATH INPUTS NOT-TESTED SEEN-BY",
 			row: func(e outcome.Endpoint) []string {
-				inputs := make([]string, len(e.Inputs))
-				for i, input := range e.Inputs {
-					inputs[i] = input.In + ":" + input.Name
-				}
+				inputs := lists.Map(e.Inputs, func(input outcome.Input) string { return input.In + ":" + input.Name })
 				if e.Method == portscan.Method {
 					e.Path = e.URL + " " + e.Path
 				}
@@ -87,10 +81,9 @@ func rescanCommand(env Env) *cobra.Command {
 	var instructions string
 	var dryRun bool
 	var allow func(*scan.Overrides)
-	var cmd *cobra.Command
-	cmd = apiCommand(env, "rescan SCAN", "Queue a scan with the configuration of an earlier one",
-		func(ctx context.Context, c *client.Client, args []string) (wire.Scan, error) {
-			if cmd.Flags().Changed("instructions") {
+	cmd := apiCommand(env, "rescan SCAN", "Queue a scan with the configuration of an earlier one",
+		func(c call) (wire.Scan, error) {
+			if c.flags.Changed("instructions") {
 				text, err := readInstructions(instructions)
 				if err != nil {
 					return wire.Scan{}, err
@@ -98,11 +91,11 @@ func rescanCommand(env Env) *cobra.Command {
 				overrides.Instructions = &text
 			}
 			allow(&overrides)
-			overrides.DryRun = ifGiven(cmd.Flags(), "dry-run", &dryRun)
+			overrides.DryRun = ifGiven(c.flags, "dry-run", &dryRun)
 			if env.getenv("ASSAY_URL") == "" {
 				env.printer(env.Stderr).line("The scan runs once assay serve has this data folder open.")
 			}
-			return client.Call[wire.Scan](ctx, c, http.MethodPost, scanPath(args[0], "rescan"), overrides)
+			return ask[wire.Scan](c, http.MethodPost, "/scans/%s/rescan", overrides)
 		}, func(out printer, s wire.Scan) { printStatus(out, s.ScanStatus) })
 	cmd.Flags().StringVar((*string)(&overrides.Mode), "mode", "", "quick, standard or deep")
 	cmd.Flags().StringVar(&instructions, "instructions", "", "`TEXT`, or @FILE, in place of the earlier ones")
@@ -123,20 +116,14 @@ func printScan(out printer, s wire.ScanDetail) {
 		{"Discovery", fmt.Sprintf("%s, %d of %d tests", phases.Discovery.Status, phases.Discovery.TestsCompleted, phases.Discovery.TestsTotal)},
 		{"Validation", fmt.Sprintf("%s, %d of %d proofs", phases.Validation.Status, phases.Validation.ProofsReplayed, phases.Validation.ProofsTotal)},
 		{"Findings", fmt.Sprintf("%d critical, %d high, %d medium, %d low", n.Critical, n.High, n.Medium, n.Low)},
-	}
-	if excluded := slices.Concat(s.Scope.Exclude, s.Plan.Exclusions); len(excluded) > 0 {
-		rows = append(rows, []string{"Excluded", strings.Join(excluded, " ")})
+		{"Excluded", strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), " ")},
 	}
 	for _, route := range s.AllowWrites {
 		rows = append(rows, []string{"Allowed to write", route})
 	}
-	if technologies := phases.Reconnaissance.TechnologiesDetected; len(technologies) > 0 {
-		rows = append(rows, []string{"Technologies", strings.Join(technologies, ", ")})
-	}
-	if s.EstimatedCompletion != nil {
-		rows = append(rows, []string{"Expected to end", moment(*s.EstimatedCompletion)})
-	}
-	out.table(rows)
+	out.facts(append(rows,
+		[]string{"Technologies", strings.Join(phases.Reconnaissance.TechnologiesDetected, ", ")},
+		[]string{"Expected to end", momentOr(s.EstimatedCompletion, "")}))
 	printWarnings(out, s.Warnings)
 	printPlan(out, s.Plan)
 }
@@ -151,51 +138,40 @@ func printCoverage(out printer, coverage wire.Coverage) {
 	printClasses(out, coverage)
 	printAgents(out, coverage)
 	printNotApplied(out, coverage.NotApplied)
-	section := func(title string, count int, row func(i int) []string) {
-		if count == 0 {
-			return
-		}
-		out.line("\n%s", bold(title))
-		rows := make([][]string, count)
-		for i := range rows {
-			rows[i] = row(i)
-		}
-		out.table(rows)
-	}
-	section("Agents", len(coverage.Agents.Runs), func(i int) []string {
-		run := coverage.Agents.Runs[i]
+	printSection(out, "Agents", coverage.Agents.Runs, func(run outcome.AgentRun) []string {
 		return []string{run.Name, string(run.Status), english.Count(run.Calls, "call"), english.Count(run.Proposals, "proposal"), run.Reason}
 	})
-	section("Users", len(coverage.Identities), func(i int) []string {
-		user := coverage.Identities[i]
+	printSection(out, "Users", coverage.Identities, func(user outcome.IdentityCoverage) []string {
 		return []string{user.Name, user.Role, "login " + string(user.Login), english.Count(user.Logins, "login")}
 	})
-	section("Who can reach what", len(coverage.AccessMatrix), func(i int) []string {
-		row := coverage.AccessMatrix[i]
-		cells := []string{row.Method, row.Path}
-		for _, user := range row.Users {
-			cells = append(cells, fmt.Sprintf("%s: %s (%d)", user.Name, user.Result, user.Status))
+	printSection(out, "Who can reach what", coverage.AccessMatrix, func(row outcome.Access) []string {
+		reach := func(user outcome.Reach) string {
+			return fmt.Sprintf("%s: %s (%d)", user.Name, user.Result, user.Status)
 		}
-		return cells
+		return append([]string{row.Method, row.Path}, lists.Map(row.Users, reach)...)
 	})
-	section("API descriptions", len(coverage.APIDescriptions), func(i int) []string {
-		description := coverage.APIDescriptions[i]
+	printSection(out, "API descriptions", coverage.APIDescriptions, func(description outcome.Description) []string {
 		return []string{description.Format, english.Count(description.Operations, "operation"), description.URL}
 	})
-	printAllWrites(out, coverage)
-	sent := func(title string, writes []outcome.Write) {
-		section(title, len(writes), func(i int) []string {
-			return []string{writes[i].Method, writes[i].URL, english.Count(writes[i].Count, "time"), string(writes[i].Effect)}
-		})
+	routeLists{out: out, most: math.MaxInt}.printWrites(coverage)
+	sent := func(w outcome.Write) []string {
+		return []string{w.Method, w.URL, english.Count(w.Count, "time"), string(w.Effect)}
 	}
-	sent("Written to", coverage.Writes)
-	sent("Submissions that only asked", coverage.Queries)
+	printSection(out, "Written to", coverage.Writes, sent)
+	printSection(out, "Submissions that only asked", coverage.Queries, sent)
 	_, refused := scan.SplitBlocked(coverage.BlockedRequests)
-	section("Not sent", len(refused), func(i int) []string { return []string{refused[i].Method, refused[i].URL, refused[i].Reason} })
-	section("Leads, which could not be proved", len(coverage.Leads), func(i int) []string {
-		lead := coverage.Leads[i]
+	printSection(out, "Not sent", refused, func(b outcome.Blocked) []string { return []string{b.Method, b.URL, b.Reason} })
+	printSection(out, "Leads, which could not be proved", coverage.Leads, func(lead outcome.Lead) []string {
 		return []string{lead.Check, lead.Method, lead.URL, lead.Parameter, lead.Reason}
 	})
 	out.line("\n%s sent.", english.Count(coverage.Requests, "request"))
 	printWarnings(out, coverage.Warnings)
+}
+
+// printSection prints a table under a title, unless it would be empty.
+func printSection[Item any](out printer, title string, items []Item, row func(Item) []string) {
+	if len(items) > 0 {
+		out.heading(title)
+		out.table(lists.Map(items, row))
+	}
 }

@@ -20,6 +20,7 @@ import (
 	"assay/internal/platform"
 	"assay/internal/platform/mail"
 	"assay/internal/platform/netguard"
+	"assay/internal/platform/problem"
 	"assay/internal/transport/api"
 	"assay/internal/transport/dashboard"
 	"assay/internal/transport/slack"
@@ -38,7 +39,8 @@ type serveFlags struct {
 
 func serveCommand(env Env) *cobra.Command {
 	var f serveFlags
-	cmd := command("serve", "Run the whole service in this process", func(ctx context.Context, _ []string) error {
+	cmd := command("serve", "Run the whole service in this process", func(cmd *cobra.Command, _ []string) error {
+		ctx := cmd.Context()
 		config, err := f.config(ctx, env)
 		if err != nil {
 			return err
@@ -60,11 +62,6 @@ func serveCommand(env Env) *cobra.Command {
 			return nil
 		})
 	})
-	cmd.Long = cmd.Short + `.
-
-Accounts can connect Slack if these name an app, made from assay slack manifest:
-  ASSAY_SLACK_CLIENT_ID, ASSAY_SLACK_CLIENT_SECRET, ASSAY_SLACK_SIGNING_SECRET
-  ASSAY_SLACK_URL        Slack's address, if it is not https://slack.com`
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "the `ADDR` to listen on")
 	flags.StringVar(&f.data, "data", defaultData, "the `DIR` that holds everything stored")
@@ -99,30 +96,18 @@ func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _
 	if f.reportDays < 1 || f.reportDays > mostReportDays {
 		return config, usage("--report-days must be from 1 to %d", mostReportDays)
 	}
-	mailer, err := smtpMailer(f.smtpURL, f.mailFrom)
-	if err != nil {
-		return config, err
-	}
+	mailer, mailErr := smtpMailer(f.smtpURL, f.mailFrom)
 	app := chat.AppFromEnv(env.getenv)
-	if err := app.Check(); err != nil {
-		return config, usage("%w", err)
-	}
-	agents, err := env.model(ctx)
-	if err != nil {
-		return config, err
-	}
-	port, err := env.browser()
-	if err != nil {
-		return config, err
-	}
+	agents, modelErr := env.model(ctx)
+	port, browserErr := env.browser()
 	config = local.Config{
 		Browser: port, Model: agents, Mail: mailer, Dir: f.data, Network: env.Network, Logger: env.logger(threshold),
 		Settings: service.Settings{
 			AllowTargets: f.allowTargets, AllowEgress: f.allowEgress, MaxScans: f.maxScans, CallbackURL: f.callbackURL,
-			PublicURL: strings.TrimSuffix(strings.TrimRight(f.publicURL, "/"), api.Prefix), ReportDays: f.reportDays, Slack: app,
+			PublicURL: baseOf(f.publicURL), ReportDays: f.reportDays, Slack: app,
 		},
 	}
-	return config, nil
+	return config, problem.First(mailErr, asUsage(app.Check()), modelErr, browserErr)
 }
 
 // smtpMailer gives nil when no mail is configured. It makes no connection.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -14,27 +13,23 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
 	"assay/internal/domain/scan"
-	"assay/internal/transport/api"
+	"assay/internal/platform/lists"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 const slackPath = "/integrations/slack"
 
 func slackCommand(env Env) *cobra.Command {
 	return group("slack", "See and route what is posted to Slack. A workspace is connected in the dashboard.",
-		apiCommand(env, "show", "Show the connection and its settings", func(ctx context.Context, c *client.Client, _ []string) (chat.Status, error) {
-			return client.Call[chat.Status](ctx, c, http.MethodGet, slackPath, nil)
-		}, printSlack),
+		apiCommand(env, "show", "Show the connection and its settings", get[chat.Status](slackPath), printSlack),
 		slackSetCommand(env), slackRouteCommand(env),
-		apiCommand(env, "disconnect", "Disconnect the workspace, and keep the settings", func(ctx context.Context, c *client.Client, _ []string) (wire.Deleted, error) {
-			return client.Call[wire.Deleted](ctx, c, http.MethodDelete, slackPath, nil)
-		}, func(out printer, left wire.Deleted) { out.line("Disconnected %s", left.ID) }),
-		command("manifest URL", "Print the manifest of a Slack app for the service at URL", func(_ context.Context, args []string) error {
+		apiCommand(env, "disconnect", "Disconnect the workspace, and keep the settings", send[wire.Deleted](http.MethodDelete, slackPath, nil),
+			func(out printer, left wire.Deleted) { out.line("Disconnected %s", left.ID) }),
+		command("manifest URL", "Print the manifest of a Slack app for the service at URL", func(_ *cobra.Command, args []string) error {
 			if args[0] == "" || scan.CheckCallbackURL(args[0]) != nil || strings.ContainsAny(args[0], "?#") {
 				return usage("URL must be the address at which Slack reaches this service, such as https://assay.example.com")
 			}
-			_, err := fmt.Fprintln(env.Stdout, chat.Manifest(strings.TrimSuffix(strings.TrimRight(args[0], "/"), api.Prefix)))
+			_, err := fmt.Fprintln(env.Stdout, chat.Manifest(baseOf(args[0])))
 			return err
 		}))
 }
@@ -48,16 +43,15 @@ func slackSetCommand(env Env) *cobra.Command {
 	}
 	channels := map[string]**string{"default": &to.Default, "critical": &to.Critical, "scans": &to.Scans, "weekly": &to.Weekly}
 	var users []string
-	var cmd *cobra.Command
-	cmd = apiCommand(env, "set", "Change the settings that flags name", func(ctx context.Context, c *client.Client, _ []string) (chat.Status, error) {
+	cmd := apiCommand(env, "set", "Change the settings that flags name", func(c call) (chat.Status, error) {
 		for name, field := range switches {
-			*field = ifGiven(cmd.Flags(), name, *field)
+			*field = ifGiven(c.flags, name, *field)
 		}
 		for name, field := range channels {
-			*field = ifGiven(cmd.Flags(), name+"-channel", *field)
+			*field = ifGiven(c.flags, name+"-channel", *field)
 		}
-		change.AllowedUsers = listIfGiven(cmd.Flags(), "allowed-user", users)
-		return client.Call[chat.Status](ctx, c, http.MethodPut, slackPath, change)
+		change.AllowedUsers = listIfGiven(c.flags, "allowed-user", users)
+		return ask[chat.Status](c, http.MethodPut, slackPath, change)
 	}, printSlack)
 	for name, field := range switches {
 		*field = cmd.Flags().Bool(name, false, "post this notification; =false stops it")
@@ -73,19 +67,15 @@ func slackRouteCommand(env Env) *cobra.Command {
 	var channel string
 	var severities []string
 	var remove bool
-	var cmd *cobra.Command
-	cmd = apiCommand(env, "route PROJECT", "Give a project a channel or severities of its own", func(ctx context.Context, c *client.Client, args []string) (chat.Status, error) {
-		project := &chat.ProjectChange{Channel: ifGiven(cmd.Flags(), "channel", &channel)}
-		if cmd.Flags().Changed("notify-on") {
-			project.NotifyOn = []finding.Severity{}
-		}
-		for _, severity := range severities {
-			project.NotifyOn = append(project.NotifyOn, finding.Severity(severity))
+	cmd := apiCommand(env, "route PROJECT", "Give a project a channel or severities of its own", func(c call) (chat.Status, error) {
+		project := &chat.ProjectChange{Channel: ifGiven(c.flags, "channel", &channel)}
+		if c.flags.Changed("notify-on") {
+			project.NotifyOn = lists.As[finding.Severity](severities)
 		}
 		if remove {
 			project = nil
 		}
-		return client.Call[chat.Status](ctx, c, http.MethodPut, slackPath, chat.Change{Projects: map[string]*chat.ProjectChange{args[0]: project}})
+		return ask[chat.Status](c, http.MethodPut, slackPath, chat.Change{Projects: map[string]*chat.ProjectChange{c.args[0]: project}})
 	}, printSlack)
 	cmd.Flags().StringVar(&channel, "channel", "", "the project's `CHANNEL`")
 	cmd.Flags().StringSliceVar(&severities, "notify-on", nil, "the `SEVERITIES` to announce, such as critical,high")
@@ -102,10 +92,7 @@ func printSlack(out printer, s chat.Status) {
 		workspace = s.Workspace.Name + " (" + s.Workspace.ID + ")"
 	}
 	where := func(on bool, channel string) string {
-		if !on {
-			return "Off"
-		}
-		return cmp.Or(channel, s.DefaultChannel, "No channel")
+		return either(on, cmp.Or(channel, s.DefaultChannel, "No channel"), "Off")
 	}
 	on, to := s.Notifications, s.Channels
 	rows := [][]string{

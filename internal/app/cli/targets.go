@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -19,7 +18,7 @@ func targetsCommand(env Env) *cobra.Command {
 	return group("targets", "Claim and verify the hosts that you scan; TARGET is an id or a host",
 		addTargetCommand(env),
 		listing[wire.Target]{
-			use: "list", short: "List targets", locate: at("/targets"), header: "ID HOST STATUS ENVIRONMENT WRITES RATE",
+			use: "list", short: "List targets", path: "/targets", header: "ID HOST STATUS ENVIRONMENT WRITES RATE",
 			row: func(t wire.Target) []string {
 				return []string{t.ID, t.Host, t.Status, string(t.Environment), string(t.Ceilings.Writes), fmt.Sprint(t.Ceilings.RequestsPerSecond)}
 			},
@@ -31,15 +30,15 @@ func targetsCommand(env Env) *cobra.Command {
 }
 
 // onTarget is the call of a command whose argument is a target's id or host. Change may be nil.
-func onTarget[Data any](method, suffix string, change func() target.Change) func(context.Context, *client.Client, []string) (Data, error) {
-	return func(ctx context.Context, c *client.Client, args []string) (none Data, _ error) {
-		id := args[0]
+func onTarget[Data any](method, suffix string, change func() target.Change) func(call) (Data, error) {
+	return func(c call) (none Data, _ error) {
+		id := c.args[0]
 		if !strings.HasPrefix(id, "tgt_") {
 			name, err := target.NameOf(id)
 			if err != nil {
 				return none, err
 			}
-			targets, err := client.All[wire.Target](ctx, c, "/targets", nil)
+			targets, err := client.All[wire.Target](c.ctx, c.client, "/targets", nil)
 			if err != nil {
 				return none, err
 			}
@@ -49,11 +48,11 @@ func onTarget[Data any](method, suffix string, change func() target.Change) func
 			}
 			id = targets[found].ID
 		}
-		path := "/targets/" + url.PathEscape(id) + suffix
-		if change == nil {
-			return client.Call[Data](ctx, c, method, path, nil)
+		var body any
+		if change != nil {
+			body = change()
 		}
-		return client.Call[Data](ctx, c, method, path, change())
+		return client.Call[Data](c.ctx, c.client, method, "/targets/"+url.PathEscape(id)+suffix, body)
 	}
 }
 
@@ -71,21 +70,17 @@ func changeFlags(cmd *cobra.Command) func() target.Change {
 		if rate > 0 {
 			change.Ceilings.RequestsPerSecond = &rate
 		}
-		if flags.Changed("exclude") {
-			change.Ceilings.Exclude = slices.DeleteFunc(*exclude, func(pattern string) bool { return pattern == "" })
-		}
-		if flags.Changed("allow-model") {
-			change.Ceilings.AllowModel = allowModel
-		}
+		change.Ceilings.Exclude = listIfGiven(flags, "exclude", *exclude)
+		change.Ceilings.AllowModel = ifGiven(flags, "allow-model", allowModel)
 		return change
 	}
 }
 
 func addTargetCommand(env Env) *cobra.Command {
 	var change func() target.Change
-	cmd := apiCommand(env, "add HOST", "Claim a host, and show how to verify it", func(ctx context.Context, c *client.Client, args []string) (wire.Target, error) {
+	cmd := apiCommand(env, "add HOST", "Claim a host, and show how to verify it", func(c call) (wire.Target, error) {
 		given := change()
-		return client.Call[wire.Target](ctx, c, http.MethodPost, "/targets", target.Request{Host: args[0], Environment: given.Environment, Ceilings: given.Ceilings})
+		return ask[wire.Target](c, http.MethodPost, "/targets", target.Request{Host: c.args[0], Environment: given.Environment, Ceilings: given.Ceilings})
 	}, printTarget)
 	change = changeFlags(cmd)
 	return cmd
@@ -104,16 +99,14 @@ func printTarget(out printer, t wire.Target) {
 	if t.Verified {
 		status = fmt.Sprintf("verified by %s, %s", t.VerifiedBy, moment(*t.VerifiedAt))
 	}
-	rows := [][]string{
+	out.facts([][]string{
 		{"Target", t.ID},
 		{"Host", t.Host},
 		{"Status", status},
 		{"Ceilings", fmt.Sprintf("%s: writes %s, %d requests a second", t.Environment, t.Ceilings.Writes, t.Ceilings.RequestsPerSecond)},
-	}
-	if len(t.Ceilings.Exclude) > 0 {
-		rows = append(rows, []string{"Excluded", strings.Join(t.Ceilings.Exclude, " ")})
-	}
-	if out.table(rows); t.Verified {
+		{"Excluded", strings.Join(t.Ceilings.Exclude, " ")},
+	})
+	if t.Verified {
 		return
 	}
 	out.line("\nTo verify it, publish the line\n\n  %s\n\nin the file %s", t.Token, t.Verification.FileURL)

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"assay/internal/platform/lists"
 )
 
 // inert keeps text from a target or a user on one line and from steering the terminal.
@@ -30,11 +32,7 @@ func steers(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bid
 
 // inertLines is inert for text whose line breaks matter.
 func inertLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = inert(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(strings.Split(text, "\n"), inert), "\n")
 }
 
 // terminalWidth is 0 when w is not a terminal.
@@ -117,6 +115,20 @@ func (p printer) table(rows [][]string) {
 	p.block("", aligned.String())
 }
 
+// facts is a table of labels and values, without the rows whose value is empty.
+func (p printer) facts(rows [][]string) {
+	p.table(lists.Filter(rows, func(row []string) bool { return row[1] != "" }))
+}
+
+func (p printer) heading(title string) { p.line("\n%s", bold(title)) }
+
+// note is prose that is left out when there is no text.
+func (p printer) note(first, text string) {
+	if text != "" {
+		p.prose(first, text)
+	}
+}
+
 // writeJSON also escapes the characters that JSON permits and a terminal obeys.
 func writeJSON(w io.Writer, value any) error {
 	var encoded, escaped strings.Builder
@@ -138,3 +150,19 @@ func writeJSON(w io.Writer, value any) error {
 }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+
+// momentOr gives absent for nil.
+func momentOr(t *time.Time, absent string) string {
+	if t == nil {
+		return absent
+	}
+	return moment(*t)
+}
+
+// either words a truth.
+func either(truth bool, yes, no string) string {
+	if truth {
+		return yes
+	}
+	return no
+}

@@ -2,31 +2,29 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
+const ticketPath = "/findings/%s/ticket"
+
 func ticketsCommand(env Env) *cobra.Command {
-	const path = "/findings/%s/ticket"
 	return group("tickets", "File findings in GitHub Issues or Jira",
 		createTicketCommand(env),
 		listing[ticket.Ticket]{
-			use: "list", short: "List tickets, newest first", locate: at("/findings/tickets"), header: "FINDING STATUS KEY DETAIL",
+			use: "list", short: "List tickets, newest first", path: "/findings/tickets", header: "FINDING STATUS KEY DETAIL",
 			row: func(t ticket.Ticket) []string {
 				return []string{t.FindingID, string(t.Status), t.Key, cmp.Or(t.URL, t.FailureReason, t.DelayReason)}
 			},
 		}.command(env),
-		apiCommand(env, "show FINDING", "Show a finding's ticket", send[ticket.Ticket](http.MethodGet, path), printTicket),
-		apiCommand(env, "unlink FINDING", "Forget a finding's ticket, so that another can be filed; the issue stays", send[wire.Deleted](http.MethodDelete, path),
+		apiCommand(env, "show FINDING", "Show a finding's ticket", get[ticket.Ticket](ticketPath), printTicket),
+		apiCommand(env, "unlink FINDING", "Forget a finding's ticket, so that another can be filed; the issue stays", send[wire.Deleted](http.MethodDelete, ticketPath, nil),
 			func(out printer, deleted wire.Deleted) { out.line("Unlinked the ticket of %s", deleted.ID) }))
 }
 
@@ -37,13 +35,12 @@ func createTicketCommand(env Env) *cobra.Command {
 	// The command's own service leaves tickets to a server, whose allowances and address they need.
 	remote := func() bool { return env.getenv("ASSAY_URL") != "" }
 	cmd := apiCommand(env, "create FINDING", "File a finding unless its flaw has a ticket, and print the link",
-		func(ctx context.Context, c *client.Client, args []string) (_ ticket.Ticket, err error) {
-			path := "/findings/" + url.PathEscape(args[0]) + "/ticket"
-			asked, err = client.Call[ticket.Ticket](ctx, c, http.MethodPost, path, request)
+		func(c call) (_ ticket.Ticket, err error) {
+			asked, err = ask[ticket.Ticket](c, http.MethodPost, ticketPath, request)
 			for began := time.Now(); err == nil && asked.Status == ticket.Pending && remote() && time.Since(began) < wait; {
-				time.Sleep(c.PollInterval())
+				time.Sleep(c.client.PollInterval())
 				told := asked.DelayReason
-				if asked, err = client.Call[ticket.Ticket](ctx, c, http.MethodGet, path, nil); asked.DelayReason != "" && asked.DelayReason != told {
+				if asked, err = ask[ticket.Ticket](c, http.MethodGet, ticketPath, nil); asked.DelayReason != "" && asked.DelayReason != told {
 					env.printer(env.Stderr).line("Waiting: %s", asked.DelayReason)
 				}
 			}

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/platform/textfile"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 const trackersPath, trackerTokenVariable = "/integrations/trackers", "ASSAY_TRACKER_TOKEN"
@@ -21,10 +18,10 @@ func trackersCommand(env Env) *cobra.Command {
 	return group("trackers", "Set up the GitHub repositories and Jira projects that take tickets",
 		addTrackerCommand(env),
 		listing[wire.Tracker]{
-			use: "list", short: "List trackers", locate: at(trackersPath), header: "ID KIND DESTINATION TAKES",
+			use: "list", short: "List trackers", path: trackersPath, header: "ID KIND DESTINATION TAKES",
 			row: func(t wire.Tracker) []string { return []string{t.ID, string(t.Kind), t.Destination(), takenBy(t)} },
 		}.command(env),
-		apiCommand(env, "show TRACKER", "Show a tracker", send[wire.Tracker](http.MethodGet, trackersPath+"/%s"), printTracker),
+		apiCommand(env, "show TRACKER", "Show a tracker", get[wire.Tracker](trackersPath+"/%s"), printTracker),
 		updateTrackerCommand(env),
 		deleteCommand(env, "delete TRACKER", "Delete a tracker, and keep its tickets' links", trackersPath+"/%s"))
 }
@@ -48,8 +45,7 @@ func (f *trackerFlags) define(cmd *cobra.Command) {
 	flags.StringVar(&f.IssueType, "issue-type", "", "Jira: the issues' `TYPE`; a new tracker's is Bug")
 	flags.StringArrayVar(&f.Projects, "project", nil, "take the tickets of scans with this project `NAME`; repeatable, and replaces the list; '' empties it")
 	flags.BoolVar(&f.Default, "default", false, "take the tickets that no other tracker does")
-	flags.Var(&f.conn.egress, "allow-egress", "with --data: let the tracker be at a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
-	fromEnvironment(cmd, "allow-egress")
+	f.conn.egressFlag(cmd, "with --data: let the tracker be at")
 }
 
 // read completes the request. Without needsToken, only a file gives one.
@@ -72,12 +68,12 @@ func (f *trackerFlags) read(env Env, needsToken bool) (err error) {
 func addTrackerCommand(env Env) *cobra.Command {
 	var f trackerFlags
 	cmd := apiCommandOver(env, &f.conn, "add github|jira", "Add a tracker, with the token in "+trackerTokenVariable+" or a file",
-		func(ctx context.Context, c *client.Client, args []string) (wire.Tracker, error) {
+		func(c call) (wire.Tracker, error) {
 			if err := f.read(env, true); err != nil {
 				return wire.Tracker{}, err
 			}
-			f.Kind = ticket.Kind(args[0])
-			return client.Call[wire.Tracker](ctx, c, http.MethodPost, trackersPath, f.TrackerRequest)
+			f.Kind = ticket.Kind(c.args[0])
+			return ask[wire.Tracker](c, http.MethodPost, trackersPath, f.TrackerRequest)
 		}, printTracker)
 	f.define(cmd)
 	return cmd
@@ -86,30 +82,22 @@ func addTrackerCommand(env Env) *cobra.Command {
 func updateTrackerCommand(env Env) *cobra.Command {
 	var f trackerFlags
 	var newToken bool
-	var cmd *cobra.Command
-	cmd = apiCommandOver(env, &f.conn, "update TRACKER", "Change a tracker's token or settings",
-		func(ctx context.Context, c *client.Client, args []string) (wire.Tracker, error) {
+	cmd := apiCommandOver(env, &f.conn, "update TRACKER", "Change a tracker's token or settings",
+		func(c call) (wire.Tracker, error) {
 			// The variable may hold another tracker's token, so it is read only on request.
 			if err := f.read(env, newToken); err != nil {
 				return wire.Tracker{}, err
 			}
-			return client.Call[wire.Tracker](ctx, c, http.MethodPatch, trackersPath+"/"+url.PathEscape(args[0]), ticket.TrackerChange{
-				Token: f.Token, URL: ifFlagged(cmd, "url", f.URL), Repository: ifFlagged(cmd, "repository", f.Repository), Labels: f.Labels,
-				AllowPublic: ifFlagged(cmd, "allow-public", f.AllowPublic), Email: ifFlagged(cmd, "email", f.Email),
-				ProjectKey: ifFlagged(cmd, "project-key", f.ProjectKey), IssueType: ifFlagged(cmd, "issue-type", f.IssueType),
-				Projects: f.Projects, Default: ifFlagged(cmd, "default", f.Default),
+			return ask[wire.Tracker](c, http.MethodPatch, trackersPath+"/%s", ticket.TrackerChange{
+				Token: f.Token, URL: ifGiven(c.flags, "url", &f.URL), Repository: ifGiven(c.flags, "repository", &f.Repository), Labels: f.Labels,
+				AllowPublic: ifGiven(c.flags, "allow-public", &f.AllowPublic), Email: ifGiven(c.flags, "email", &f.Email),
+				ProjectKey: ifGiven(c.flags, "project-key", &f.ProjectKey), IssueType: ifGiven(c.flags, "issue-type", &f.IssueType),
+				Projects: f.Projects, Default: ifGiven(c.flags, "default", &f.Default),
 			})
 		}, printTracker)
 	f.define(cmd)
 	cmd.Flags().BoolVar(&newToken, "new-token", false, "replace the token with $"+trackerTokenVariable+"; a new --url needs this or --token-file")
 	return cmd
-}
-
-func ifFlagged[T any](cmd *cobra.Command, name string, value T) *T {
-	if !cmd.Flags().Changed(name) {
-		return nil
-	}
-	return &value
 }
 
 func takenBy(t wire.Tracker) string {
@@ -120,12 +108,9 @@ func takenBy(t wire.Tracker) string {
 }
 
 func printTracker(out printer, t wire.Tracker) {
-	rows := [][]string{
+	out.facts([][]string{
 		{"Tracker", t.ID}, {t.Kind.Name(), t.Destination() + " at " + t.URL}, {"Labels", strings.Join(t.Labels, ", ")},
 		{"User", t.Email}, {"Issue type", t.IssueType}, {"Takes", takenBy(t)},
-	}
-	if t.AllowPublic {
-		rows = append(rows, []string{"Warning", "tickets are filed even if the repository is public"})
-	}
-	out.table(slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" }))
+		{"Warning", either(t.AllowPublic, "tickets are filed even if the repository is public", "")},
+	})
 }

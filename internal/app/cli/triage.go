@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -13,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/finding"
+	"assay/internal/platform/lists"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 func updateFindingsCommand(env Env) *cobra.Command {
@@ -22,26 +21,17 @@ func updateFindingsCommand(env Env) *cobra.Command {
 	var notes, until string
 	var muted, reviewed bool
 	var missing []string
-	var cmd *cobra.Command
-	cmd = apiCommand(env, "update FINDING...", "Set the status or notes of findings", func(ctx context.Context, c *client.Client, args []string) (all wire.BulkResult, err error) {
-		given := cmd.Flags().Changed
-		if given("notes") {
-			change.Notes = &notes
-		}
-		if given("muted") {
-			change.Muted = &muted
-		}
-		if given("reviewed") {
-			change.Reviewed = &reviewed
-		}
-		if given("until") {
+	cmd := apiCommand(env, "update FINDING...", "Set the status or notes of findings", func(c call) (all wire.BulkResult, err error) {
+		change.Notes = ifGiven(c.flags, "notes", &notes)
+		change.Muted, change.Reviewed = ifGiven(c.flags, "muted", &muted), ifGiven(c.flags, "reviewed", &reviewed)
+		if c.flags.Changed("until") {
 			if change.AcceptedUntil, err = endOf(until); err != nil {
 				return all, err
 			}
 		}
 		all = wire.BulkResultOf(nil, nil)
-		for part := range slices.Chunk(args, finding.MaxBulk) {
-			done, err := client.Call[wire.BulkResult](ctx, c, http.MethodPatch, "/findings/bulk", finding.BulkChange{FindingIDs: part, Change: change})
+		for part := range slices.Chunk(c.args, finding.MaxBulk) {
+			done, err := ask[wire.BulkResult](c, http.MethodPatch, "/findings/bulk", finding.BulkChange{FindingIDs: part, Change: change})
 			if err != nil {
 				return all, err
 			}
@@ -90,12 +80,11 @@ func retestCommand(env Env) *cobra.Command {
 	var results replayResults
 	var request finding.RetestRequest
 	cmd := apiCommandOver(env, conn, "retest FINDING", "Replay a finding's proof; exits 3 if vulnerable and 4 if inconclusive",
-		func(ctx context.Context, c *client.Client, args []string) (wire.TriagedFinding, error) {
-			path := "/findings/" + url.PathEscape(args[0])
-			f, err := client.Call[wire.TriagedFinding](ctx, c, http.MethodPost, path+"/retest", request)
+		func(c call) (wire.TriagedFinding, error) {
+			f, err := ask[wire.TriagedFinding](c, http.MethodPost, "/findings/%s/retest", request)
 			for began := time.Now(); err == nil && f.RetestPending && time.Since(began) < 10*time.Minute; {
-				time.Sleep(c.PollInterval())
-				f, err = client.Call[wire.TriagedFinding](ctx, c, http.MethodGet, path, nil)
+				time.Sleep(c.client.PollInterval())
+				f, err = ask[wire.TriagedFinding](c, http.MethodGet, "/findings/%s", nil)
 			}
 			if err == nil && (f.RetestPending || f.LastRetest == nil) {
 				err = fmt.Errorf("the retest has no result yet; assay findings show %s will have it", f.ID)
@@ -113,21 +102,17 @@ func retestCommand(env Env) *cobra.Command {
 
 func statsCommand(env Env) *cobra.Command {
 	var filter finding.StatsFilter
-	cmd := apiCommand(env, "stats [SCAN]", "Sum up the findings of a scan, or of the account", func(ctx context.Context, c *client.Client, args []string) (wire.Stats, error) {
-		query := url.Values{"scan_id": args, "date_from": {filter.DateFrom}, "date_to": {filter.DateTo}}
-		return client.Call[wire.Stats](ctx, c, http.MethodGet, "/findings/stats?"+query.Encode(), nil)
+	cmd := apiCommand(env, "stats [SCAN]", "Sum up the findings of a scan, or of the account", func(c call) (wire.Stats, error) {
+		query := url.Values{"scan_id": c.args, "date_from": {filter.DateFrom}, "date_to": {filter.DateTo}}
+		return ask[wire.Stats](c, http.MethodGet, "/findings/stats?"+query.Encode(), nil)
 	}, func(out printer, s wire.Stats) {
-		timeToFix := s.Trends.MeanTimeToFix
-		if s.Trends.MeanTimeToFixSeconds == nil {
-			timeToFix = "nothing is fixed yet"
-		}
 		out.table([][]string{
 			{"Findings", fmt.Sprint(s.Total)},
 			{"By severity", counted(s.BySeverity, finding.Severities)},
 			{"By status", counted(s.ByStatus, finding.Statuses)},
 			{"By category", counted(s.ByCategory, slices.Sorted(maps.Keys(s.ByCategory)))},
 			{"Last 7 days", fmt.Sprintf("%d new, %d fixed", s.Trends.NewThisWeek, s.Trends.FixedThisWeek)},
-			{"Mean time to fix", timeToFix},
+			{"Mean time to fix", either(s.Trends.MeanTimeToFixSeconds != nil, s.Trends.MeanTimeToFix, "nothing is fixed yet")},
 		})
 	})
 	cmd.Flags().StringVar(&filter.DateFrom, "from", "", "first seen on or after this `DATE` or time")
@@ -136,9 +121,5 @@ func statsCommand(env Env) *cobra.Command {
 }
 
 func counted[Name ~string](counts map[Name]int, order []Name) string {
-	parts := make([]string, len(order))
-	for i, name := range order {
-		parts[i] = fmt.Sprint(counts[name], " ", string(name))
-	}
-	return strings.Join(parts, ", ")
+	return strings.Join(lists.Map(order, func(name Name) string { return fmt.Sprint(counts[name], " ", string(name)) }), ", ")
 }

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/transport/api/wire"
-	"assay/internal/transport/client"
 )
 
 const deliveriesPath = "/webhooks/deliveries"
@@ -22,38 +19,30 @@ func webhooksCommand(env Env) *cobra.Command {
 		addWebhookCommand(env),
 		listing[wire.Webhook]{
 			use: "list SCAN", short: "List a scan's webhooks, newest first", header: "ID STATE URL EVENTS",
-			locate: func(args []string, _ url.Values) string { return scanPath(args[0], "webhooks") },
+			path: "/scans/%s/webhooks",
 			row: func(w wire.Webhook) []string {
-				state := "active"
-				if w.DisabledAt != nil {
-					state = "disabled"
-				}
-				return []string{w.ID, state, w.URL, strings.Join(w.Events, ",")}
+				return []string{w.ID, either(w.DisabledAt == nil, "active", "disabled"), w.URL, strings.Join(w.Events, ",")}
 			},
 		}.command(env),
-		apiCommand(env, "delete SCAN WEBHOOK", "Delete a webhook, and keep the log of its deliveries",
-			func(ctx context.Context, c *client.Client, args []string) (wire.Deleted, error) {
-				return client.Call[wire.Deleted](ctx, c, http.MethodDelete, scanPath(args[0], "webhooks", url.PathEscape(args[1])), nil)
-			}, printDeleted),
+		deleteCommand(env, "delete SCAN WEBHOOK", "Delete a webhook, and keep the log of its deliveries", "/scans/%s/webhooks/%s"),
 		listing[wire.WebhookDelivery]{
-			use: "deliveries", short: "List the deliveries of the last 30 days, newest first", locate: at(deliveriesPath), header: "ID CREATED EVENT HOST STATUS ATTEMPTS",
-			filters:   map[string]string{"scan_id": "only those of this `SCAN`", "webhook_id": "only those to this `WEBHOOK`", "status": "pending, delivered, failed or skipped"},
-			flagNames: map[string]string{"scan_id": "scan", "webhook_id": "webhook"},
+			use: "deliveries", short: "List the deliveries of the last 30 days, newest first", path: deliveriesPath, header: "ID CREATED EVENT HOST STATUS ATTEMPTS",
+			filters: map[string]string{"scan_id": "only those of this `SCAN`", "webhook_id": "only those to this `WEBHOOK`", "status": "pending, delivered, failed or skipped"},
 			row: func(d wire.WebhookDelivery) []string {
 				return []string{d.ID, moment(d.CreatedAt), string(d.Event), d.Host, string(d.Status), strconv.Itoa(len(d.Attempts))}
 			},
 		}.command(env),
-		apiCommand(env, "delivery DELIVERY", "Show a delivery and its attempts", send[wire.WebhookDelivery](http.MethodGet, deliveriesPath+"/%s"), printDelivery),
-		apiCommand(env, "resend DELIVERY", "Post a delivery again, with the same event id", send[wire.WebhookDelivery](http.MethodPost, deliveriesPath+"/%s/resend"), printDelivery))
+		apiCommand(env, "delivery DELIVERY", "Show a delivery and its attempts", get[wire.WebhookDelivery](deliveriesPath+"/%s"), printDelivery),
+		apiCommand(env, "resend DELIVERY", "Post a delivery again, with the same event id", send[wire.WebhookDelivery](http.MethodPost, deliveriesPath+"/%s/resend", nil), printDelivery))
 }
 
 func addWebhookCommand(env Env) *cobra.Command {
 	var request scan.WebhookRequest
 	conn := &connection{}
 	cmd := apiCommandOver(env, conn, "add SCAN URL", "Register a webhook, which gets the scan's earlier events too",
-		func(ctx context.Context, c *client.Client, args []string) (wire.Webhook, error) {
-			request.URL = args[1]
-			return client.Call[wire.Webhook](ctx, c, http.MethodPost, scanPath(args[0], "webhooks"), request)
+		func(c call) (wire.Webhook, error) {
+			request.URL = c.args[1]
+			return ask[wire.Webhook](c, http.MethodPost, "/scans/%s/webhooks", request)
 		}, func(out printer, w wire.Webhook) {
 			out.table([][]string{{"Webhook", w.ID}, {"URL", w.URL}, {"Events", strings.Join(w.Events, ", ")}})
 			if w.Secret != "" {
@@ -64,14 +53,11 @@ func addWebhookCommand(env Env) *cobra.Command {
 	cmd.Flags().StringSliceVar(&request.Events, "event", nil, "post this `EVENT`; repeatable (default all): "+strings.Join(scan.WebhookEvents, ", "))
 	cmd.Flags().StringVar(&request.Secret, "webhook-secret", "", "sign with this `SECRET` (default a new one, shown once)")
 	fromEnvironment(cmd, "webhook-secret")
-	conn.webhookEgressFlag(cmd)
+	conn.egressFlag(cmd, webhookEgress)
 	return cmd
 }
 
-func (c *connection) webhookEgressFlag(cmd *cobra.Command) {
-	cmd.Flags().Var(&c.egress, "allow-egress", "when ASSAY_URL is not set: let webhooks reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
-	fromEnvironment(cmd, "allow-egress")
-}
+const webhookEgress = "when ASSAY_URL is not set: let webhooks reach"
 
 // printWebhookNotes holds back a generated secret, since a scan's output tends to end up in a pipeline's log.
 func printWebhookNotes(out printer, webhooks []wire.Webhook) {
@@ -93,8 +79,5 @@ func printDelivery(out printer, d wire.WebhookDelivery) {
 	for _, attempt := range d.Attempts {
 		rows = append(rows, []string{"Attempt", moment(attempt.At) + ": " + cmp.Or(attempt.Error, "the receiver answered "+strconv.Itoa(attempt.StatusCode))})
 	}
-	if d.NextAttemptAt != nil {
-		rows = append(rows, []string{"Next attempt", moment(*d.NextAttemptAt)})
-	}
-	out.table(rows)
+	out.facts(append(rows, []string{"Next attempt", momentOr(d.NextAttemptAt, "")}))
 }

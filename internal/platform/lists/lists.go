@@ -12,6 +12,9 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
+// As converts strings to a type of their own. The result is never nil.
+func As[T ~string](texts []string) []T { return Map(texts, func(text string) T { return T(text) }) }
+
 // Filter gives the items that match, in a new slice, which is nil if none does.
 func Filter[T any](items []T, match func(T) bool) (matching []T) {
 	for _, item := range items {
