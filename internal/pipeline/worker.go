@@ -16,7 +16,7 @@ func (p Pipeline) Worker() jobs.Worker {
 	worker := p.service.Worker()
 	worker.Handlers[finding.RetestJob] = p.retest
 	worker.Handlers[scan.CleanUpJob] = p.cleanUpJob
-	press := produce.Press{Findings: p.service.Findings, Controls: sync.OnceValues(checks.All().Controls), Guard: p.service.Egress}
-	maps.Copy(worker.Handlers, p.service.Reports.Handlers(press.Produce))
+	producer := produce.Producer{Findings: p.service.Findings, Controls: sync.OnceValues(checks.All().Controls), Guard: p.service.Egress}
+	maps.Copy(worker.Handlers, p.service.Reports.Handlers(producer.Produce))
 	return worker
 }

@@ -13,6 +13,7 @@ import (
 	"assay/internal/platform"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -88,9 +89,7 @@ func (a *Account) apply(p Profile) error {
 	if plan != a.Plan {
 		a.Plan, a.Limits, a.ModelTokens = plan, planLimits[plan], nil
 	}
-	if name := strings.TrimSpace(p.Name); name != "" {
-		a.Name = name
-	}
+	a.Name = cmp.Or(strings.TrimSpace(p.Name), a.Name)
 	if p.Email != "" {
 		address, err := mail.ParseAddress(p.Email)
 		if err != nil {
@@ -98,12 +97,8 @@ func (a *Account) apply(p Profile) error {
 		}
 		a.Email = address.Address
 	}
-	if p.Limits.RequestsPerMinute != 0 {
-		a.Limits.RequestsPerMinute = p.Limits.RequestsPerMinute
-	}
-	if p.Limits.ConcurrentScans != 0 {
-		a.Limits.ConcurrentScans = p.Limits.ConcurrentScans
-	}
+	a.Limits.RequestsPerMinute = cmp.Or(p.Limits.RequestsPerMinute, a.Limits.RequestsPerMinute)
+	a.Limits.ConcurrentScans = cmp.Or(p.Limits.ConcurrentScans, a.Limits.ConcurrentScans)
 	a.ModelTokens = cmp.Or(p.ModelTokens, a.ModelTokens)
 	switch {
 	case a.Name == "":
@@ -173,15 +168,12 @@ func (s Service) Update(ctx context.Context, id string, profile Profile) (accoun
 
 // All lists every account, oldest first, for the operator.
 func (s Service) All(ctx context.Context) ([]Account, error) {
-	var entries table.List[table.Record[string]]
-	for entry, err := range table.Records[string](ctx, s.Table, table.Query{Partition: directory}) {
-		if err != nil {
-			return nil, err
-		}
-		entries.Items = append(entries.Items, entry)
+	all, err := table.Values[string](ctx, s.Table, table.Query{Partition: directory})
+	if err != nil {
+		return nil, err
 	}
-	accounts, err := table.Follow[Account](ctx, s.Table, entries, func(entry table.Record[string]) table.Key { return accountKey(entry.Value) })
-	return accounts.Items, err
+	records, err := table.LoadAll[Account](ctx, s.Table, lists.Map(all, accountKey)...)
+	return table.Existing(records), err
 }
 
 // Get reads the caller's account.

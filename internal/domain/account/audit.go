@@ -20,13 +20,6 @@ type AuditEntry struct {
 
 func auditPartition(accountID string) string { return accountID + "#audit" }
 
-func (e AuditEntry) append(accountID string) []table.Op {
-	return []table.Op{
-		table.NewRecord(table.Key{Partition: auditPartition(accountID), Sort: e.ID}, e).Overwrite(),
-		table.Increment(TotalKey(accountID, "audit"), 1),
-	}
-}
-
 // Audit lists the account's audit log, newest first.
 func (s Service) Audit(ctx context.Context, caller Caller, window table.Window) (table.List[AuditEntry], error) {
 	total, err := table.Count(ctx, s.Table, TotalKey(caller.AccountID, "audit"))

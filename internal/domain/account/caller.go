@@ -34,6 +34,14 @@ func (c Caller) MayWrite() error {
 	return nil
 }
 
+// Write refuses a caller that can only read. For any other it runs attempt, which reads and then writes, again after each conflict.
+func (c Caller) Write(ctx context.Context, attempt func() error) error {
+	if err := c.MayWrite(); err != nil {
+		return err
+	}
+	return table.Retry(ctx, attempt)
+}
+
 // Idempotency is a caller's own name for one request.
 type Idempotency struct {
 	Key string
@@ -59,9 +67,11 @@ func (i Idempotency) digest() string { return ids.Digest(i.Key, i.Request) }
 // Did gives the operations that record an action, to be written in the same
 // transaction as the action itself. Subject is the id of the record acted on.
 func (c Caller) Did(now time.Time, action, subject, detail string) []table.Op {
-	ops := AuditEntry{
-		ID: ids.New("aud"), At: now, Actor: c.Actor, KeyID: c.KeyID, Action: action, Subject: subject, Detail: detail,
-	}.append(c.AccountID)
+	entry := AuditEntry{ID: ids.New("aud"), At: now, Actor: c.Actor, KeyID: c.KeyID, Action: action, Subject: subject, Detail: detail}
+	ops := []table.Op{
+		table.NewRecord(table.Key{Partition: auditPartition(c.AccountID), Sort: entry.ID}, entry).Overwrite(),
+		table.Increment(TotalKey(c.AccountID, "audit"), 1),
+	}
 	if c.Idempotency != nil {
 		record := table.NewRecord(c.receiptKey(), receipt{RequestDigest: c.Idempotency.digest(), Created: subject})
 		record.ExpiresAt = now.Add(receiptLifetime)
@@ -74,10 +84,7 @@ func (c Caller) Did(now time.Time, action, subject, detail string) []table.Op {
 // repeated request with load of the record that the first one made, and
 // otherwise runs create, again after each conflict. Create must write caller.Did.
 func CreateOnce[T any](ctx context.Context, t table.Table, caller Caller, load func(id string) (T, error), create func() (T, error)) (made T, err error) {
-	if err := caller.MayWrite(); err != nil {
-		return made, err
-	}
-	err = table.Retry(ctx, func() error {
+	err = caller.Write(ctx, func() error {
 		earlier, err := caller.earlierCreation(ctx, t)
 		if err == nil && earlier != "" {
 			made, err = load(earlier)

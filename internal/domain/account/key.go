@@ -172,10 +172,7 @@ func (s Service) Keys(ctx context.Context, caller Caller, window table.Window) (
 
 // RevokeKey makes a key useless from the next request on.
 func (s Service) RevokeKey(ctx context.Context, caller Caller, id string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller.AccountID)
 		if err != nil {
 			return err

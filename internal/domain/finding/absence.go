@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 )
@@ -43,7 +44,7 @@ func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []str
 	if err != nil {
 		return nil, err
 	}
-	ledger, err := s.openLedger(ctx, owner.AccountID, each(batch, func(r outcome.Retest) string { return r.Key }))
+	ledger, err := s.openLedger(ctx, owner.AccountID, lists.Map(batch, func(r outcome.Retest) string { return r.Key }))
 	if err != nil {
 		return nil, err
 	}

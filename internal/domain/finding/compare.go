@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 )
@@ -89,7 +90,7 @@ func (s Service) CompareScans(ctx context.Context, caller account.Caller, baseli
 
 // LeaveOutDismissed removes the false positives from a comparison's lists.
 func (s Service) LeaveOutDismissed(ctx context.Context, caller account.Caller, c *Comparison[Sighting]) error {
-	untested := each(c.NotRetested, func(u Untested[Sighting]) Sighting { return u.Finding })
+	untested := lists.Map(c.NotRetested, func(u Untested[Sighting]) Sighting { return u.Finding })
 	findings, err := s.withTriage(ctx, caller.AccountID, slices.Concat(c.New, c.Fixed, untested))
 	dismissed := map[string]bool{}
 	for _, f := range findings {

@@ -19,6 +19,7 @@ import (
 	"assay/internal/platform"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -77,14 +78,7 @@ func (s Service) All(ctx context.Context, caller account.Caller, scanID string) 
 		return nil, err
 	}
 	slices.SortStableFunc(sightings, inBatches)
-	all := make([]Detail, 0, len(sightings))
-	for detail, err := range s.details(ctx, owner.AccountID, sightings) {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, detail)
-	}
-	return all, nil
+	return lists.Collect(s.details(ctx, owner.AccountID, sightings))
 }
 
 // inBatches orders by severity and keeps a batch's findings together, so that details reads each blob about once.

@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -49,17 +50,11 @@ func (s Service) Several(ctx context.Context, caller account.Caller, ids ...stri
 	return s.withTriage(ctx, caller.AccountID, sightings)
 }
 
-func (s Service) one(ctx context.Context, caller account.Caller, id string) (Finding, error) {
-	sightings, missing, err := s.locate(ctx, caller, id)
-	if err == nil && len(missing) > 0 {
-		err = problem.Missing("finding", id)
-	}
-	if err != nil {
-		return Finding{}, err
-	}
-	findings, err := s.withTriage(ctx, caller.AccountID, sightings)
-	if err != nil {
-		return Finding{}, err
+// One reads a finding without its evidence.
+func (s Service) One(ctx context.Context, caller account.Caller, id string) (Finding, error) {
+	findings, err := s.Several(ctx, caller, id)
+	if err != nil || len(findings) == 0 {
+		return Finding{}, problem.First(err, problem.Missing("finding", id))
 	}
 	return findings[0], nil
 }
@@ -67,7 +62,7 @@ func (s Service) one(ctx context.Context, caller account.Caller, id string) (Fin
 // Get reads a finding with its evidence and its latest history.
 func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Detail, error) {
 	const latest = 20
-	found, err := s.one(ctx, caller, id)
+	found, err := s.One(ctx, caller, id)
 	if err != nil {
 		return Detail{}, err
 	}
@@ -76,7 +71,7 @@ func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Det
 		return Detail{}, err
 	}
 	events, err := table.ReadWindow[Event](ctx, s.Table, historyQuery(caller.AccountID, found), table.Window{Page: 1, Limit: latest}, latest)
-	return Detail{Finding: found, Report: batch[found.Fingerprint], History: each(events.Items, func(r table.Record[Event]) Event { return r.Value })}, err
+	return Detail{Finding: found, Report: batch[found.Fingerprint], History: lists.Map(events.Items, func(r table.Record[Event]) Event { return r.Value })}, err
 }
 
 func historyQuery(accountID string, f Finding) table.Query {
@@ -85,7 +80,7 @@ func historyQuery(accountID string, f Finding) table.Query {
 
 // History lists what has happened to a finding's flaw over all scans, newest first.
 func (s Service) History(ctx context.Context, caller account.Caller, id string, window table.Window) (table.List[Event], error) {
-	found, err := s.one(ctx, caller, id)
+	found, err := s.One(ctx, caller, id)
 	if err != nil {
 		return table.List[Event]{}, err
 	}

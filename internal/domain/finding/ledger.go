@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
@@ -83,15 +84,11 @@ func (s Service) amend(ctx context.Context, accountID string, fingerprints []str
 }
 
 func (s Service) triages(ctx context.Context, accountID string, fingerprints []string) ([]table.Record[Triage], error) {
-	return table.LoadAll[Triage](ctx, s.Table, each(fingerprints, func(f string) table.Key { return triageKey(accountID, f) })...)
-}
-
-func each[From, To any](items []From, convert func(From) To) []To {
-	return table.Convert(table.List[From]{Items: items}, convert).Items
+	return table.LoadAll[Triage](ctx, s.Table, lists.Map(fingerprints, func(f string) table.Key { return triageKey(accountID, f) })...)
 }
 
 func fingerprintsOf(sightings []Sighting) []string {
-	return each(sightings, func(s Sighting) string { return s.Fingerprint })
+	return lists.Map(sightings, func(s Sighting) string { return s.Fingerprint })
 }
 
 // triage gives a row to change. Pointer fields are replaced, never written through.

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 )
@@ -48,7 +49,7 @@ func (p proofs) earlier(fingerprint string, origins []string, portable bool) []o
 	if len(usable) == 0 {
 		usable = p
 	}
-	return each(usable, func(proof outcome.Replayable) outcome.Earlier {
+	return lists.Map(usable, func(proof outcome.Replayable) outcome.Earlier {
 		return outcome.Earlier{Key: fingerprint, Replayable: proof, Portable: portable}
 	})
 }

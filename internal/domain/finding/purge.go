@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
@@ -32,7 +33,7 @@ func (s Service) purgeBatch(ctx context.Context, accountID, scanID string) (more
 	if err != nil || len(batch.Items) == 0 {
 		return false, err
 	}
-	ledger, err := s.openLedger(ctx, accountID, each(batch.Items, func(r table.Record[Sighting]) string { return r.Value.Fingerprint }))
+	ledger, err := s.openLedger(ctx, accountID, lists.Map(batch.Items, func(r table.Record[Sighting]) string { return r.Value.Fingerprint }))
 	if err != nil {
 		return false, err
 	}

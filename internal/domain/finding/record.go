@@ -8,6 +8,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 )
@@ -29,11 +30,11 @@ func (s Service) Record(ctx context.Context, lease scan.Lease, found []outcome.F
 func (s Service) recordBatch(ctx context.Context, lease scan.Lease, batch []outcome.Finding) error {
 	owner := lease.Scan
 	blob := scan.Folder(owner.AccountID, owner.ID) + "/findings/" + ids.New("batch")
-	batch = each(batch, func(found outcome.Finding) outcome.Finding {
+	batch = lists.Map(batch, func(found outcome.Finding) outcome.Finding {
 		found.OriginIndex = owner.OriginIndex(found.Origin)
 		return found
 	})
-	stored, err := table.LoadAll[Sighting](ctx, s.Table, each(batch, func(found outcome.Finding) table.Key {
+	stored, err := table.LoadAll[Sighting](ctx, s.Table, lists.Map(batch, func(found outcome.Finding) table.Key {
 		return sightingKey(owner.AccountID, owner.ID, Fingerprint(owner.Application, found.Replayable()))
 	})...)
 	if err != nil {
@@ -72,7 +73,7 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 	if err != nil {
 		return nil, err
 	}
-	kept, err := table.LoadAll[proofs](ctx, s.Table, each(sightings, func(f Sighting) table.Key { return f.proofKey(owner.AccountID) })...)
+	kept, err := table.LoadAll[proofs](ctx, s.Table, lists.Map(sightings, func(f Sighting) table.Key { return f.proofKey(owner.AccountID) })...)
 	if err != nil {
 		return nil, err
 	}

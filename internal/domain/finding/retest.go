@@ -39,7 +39,7 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string, r
 	if request.AllowWrites, err = scan.RetestRoutes(request.AllowWrites); err != nil {
 		return Finding{}, err
 	}
-	found, err := s.one(ctx, caller, id)
+	found, err := s.One(ctx, caller, id)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -63,7 +63,7 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string, r
 			return Finding{}, ctx.Err()
 		case <-time.After(pause):
 		}
-		if found, err = s.one(ctx, caller, id); err != nil || found.Triage.RetestAsked == nil || time.Since(began) > patience {
+		if found, err = s.One(ctx, caller, id); err != nil || found.Triage.RetestAsked == nil || time.Since(began) > patience {
 			return found, err
 		}
 	}

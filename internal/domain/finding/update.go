@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -104,7 +105,7 @@ func (s Service) Update(ctx context.Context, caller account.Caller, id string, c
 	if err := caller.MayWrite(); err != nil {
 		return Finding{}, err
 	}
-	found, err := s.one(ctx, caller, id)
+	found, err := s.One(ctx, caller, id)
 	if err := problem.First(err, change.normalise(s.Now())); err != nil {
 		return Finding{}, err
 	}
@@ -160,7 +161,7 @@ func (s Service) updateBatch(ctx context.Context, caller account.Caller, batch [
 				ops = append(ops, jobs.Enqueue(acceptanceJob, caller.AccountID, sighting.Fingerprint, *change.AcceptedUntil))
 			}
 		}
-		updated = each(batch, func(sighting Sighting) Finding { return s.finding(sighting, *ledger.triage(sighting.Fingerprint)) })
+		updated = lists.Map(batch, func(sighting Sighting) Finding { return s.finding(sighting, *ledger.triage(sighting.Fingerprint)) })
 		if changed == nil {
 			return nil, nil
 		}

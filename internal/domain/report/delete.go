@@ -13,10 +13,7 @@ const purgeJob jobs.Kind = "report.purge"
 
 // Delete removes a report, and with it the use of its share links. A job removes the file.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err != nil {
 			return err

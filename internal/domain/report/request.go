@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -83,16 +84,10 @@ func checkLogoURL(field, text string) error {
 }
 
 func (r Request) options() Options {
-	or := func(given *bool, fallback bool) bool {
-		if given == nil {
-			return fallback
-		}
-		return *given
-	}
 	return Options{
-		IncludeRemediation: or(r.Options.IncludeRemediation, true),
-		IncludePOC:         or(r.Options.IncludePOC, r.Template != Executive && r.Template != Compliance),
-		ExecutiveSummary:   or(r.Options.ExecutiveSummary, true),
+		IncludeRemediation: *cmp.Or(r.Options.IncludeRemediation, new(true)),
+		IncludePOC:         *cmp.Or(r.Options.IncludePOC, new(r.Template != Executive && r.Template != Compliance)),
+		ExecutiveSummary:   *cmp.Or(r.Options.ExecutiveSummary, new(true)),
 		CompanyName:        r.Options.CompanyName, LogoURL: r.Options.LogoURL,
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/spec"
 )
@@ -40,15 +41,6 @@ type slot struct {
 
 var slotsKey = table.Key{Partition: "service", Sort: "slots"}
 
-func (s slots) count(match func(slot) bool) (n int) {
-	for _, held := range s.Running {
-		if match(held) {
-			n++
-		}
-	}
-	return n
-}
-
 // admit starts an account's waiting scans, in order, for as long as they fit.
 func (s Service) admit(ctx context.Context, job jobs.Job) error {
 	for started := true; started; {
@@ -76,7 +68,7 @@ func (s Service) admitNext(ctx context.Context, accountID string) (started bool,
 	if err != nil {
 		return false, err
 	}
-	running := held.Value.count(func(other slot) bool { return other.AccountID == accountID })
+	running := lists.Count(held.Value.Running, func(other slot) bool { return other.AccountID == accountID })
 	ready := len(waiting.Value) > 0 && running < owner.Limits.ConcurrentScans
 	place := slices.Index(held.Value.Line, accountID)
 	inLine := place >= 0
@@ -142,12 +134,10 @@ func (s Service) vacate(ctx context.Context, scan Scan) ([]table.Op, error) {
 // serversOf gives a checksum, to keep the slots' row small, for the server
 // behind each origin. HTTP and HTTPS on their usual ports are one server.
 func serversOf(origins ...string) []uint32 {
-	servers := make([]uint32, len(origins))
-	for i, origin := range origins {
+	return lists.Map(origins, func(origin string) uint32 {
 		_, server, _ := strings.Cut(origin, "://")
-		servers[i] = crc32.ChecksumIEEE([]byte(server))
-	}
-	return servers
+		return crc32.ChecksumIEEE([]byte(server))
+	})
 }
 
 // OriginIndex is 0 for the target's origin, and counts from 1 for the further origins in their order.
@@ -158,7 +148,7 @@ func (s Scan) OriginIndex(origin string) int {
 // sharing counts the scans on the busiest of servers.
 func (s slots) sharing(servers []uint32) (most int) {
 	for _, server := range servers {
-		most = max(most, s.count(func(other slot) bool { return slices.Contains(other.Servers, server) }))
+		most = max(most, lists.Count(s.Running, func(other slot) bool { return slices.Contains(other.Servers, server) }))
 	}
 	return most
 }

@@ -3,12 +3,12 @@ package scan
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
 
 	"assay/internal/platform/ids"
+	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -24,15 +24,10 @@ type Callbacks struct{ service Service }
 // CallbacksFor gives false when the service has no address that the authorisation's target could reach.
 func (s Service) CallbacksFor(a Authorisation) (Callbacks, bool) {
 	base, err := url.Parse(s.CallbackURL)
-	if err != nil || base.Host == "" || (isLoopback(base.Hostname()) && !isLoopback(a.Start.Host)) {
+	if err != nil || base.Host == "" || (netguard.IsLoopback(base.Hostname()) && !netguard.IsLoopback(a.Start.Host)) {
 		return Callbacks{}, false
 	}
 	return Callbacks{s}, true
-}
-
-func isLoopback(host string) bool {
-	addr, err := netip.ParseAddr(host)
-	return host == "localhost" || (err == nil && addr.IsLoopback())
 }
 
 // CheckCallbackURL accepts "", and the origin at which targets reach the service.

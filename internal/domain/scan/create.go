@@ -10,6 +10,7 @@ import (
 	"assay/internal/platform"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/spec"
@@ -194,11 +195,8 @@ func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Cre
 	waiting.Value = append(waiting.Value, scan.ID)
 	ops := caller.Did(s.Now(), "scan.created", scan.ID, scan.Target)
 	if len(drafted.Webhooks) > 0 {
-		row := table.NewRecord(webhooksKey(scan.AccountID, scan.ID), Webhooks{})
-		for _, each := range drafted.Webhooks {
-			row.Value = append(row.Value, each.Webhook)
-		}
-		ops = append(ops, row.Save())
+		webhooks := lists.Map(drafted.Webhooks, func(shown ShownWebhook) Webhook { return shown.Webhook })
+		ops = append(ops, table.NewRecord(webhooksKey(scan.AccountID, scan.ID), Webhooks(webhooks)).Save())
 	}
 	return s.Table.Write(ctx, append(ops,
 		table.NewRecord(scanKey(scan.AccountID, scan.ID), scan).Save(),

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/platform/english"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/spec"
 )
@@ -119,7 +120,7 @@ func checkFields(field string, auth spec.Authentication) error {
 		name := field + "." + given.name
 		switch {
 		case given.value != "" && !slices.Contains(all, given.name):
-			return problem.Invalid(name, "does not belong to type %s, which takes %s", auth.Type, inProse(all))
+			return problem.Invalid(name, "does not belong to type %s, which takes %s", auth.Type, english.List(all))
 		case given.value == "" && slices.Contains(takes.required, given.name):
 			return problem.Invalid(name, "is required for type %s", auth.Type)
 		}
@@ -128,14 +129,6 @@ func checkFields(field string, auth spec.Authentication) error {
 		}
 	}
 	return nil
-}
-
-func inProse(names []string) string {
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
 // normaliseTOTP accepts a secret as set-up pages show it: in groups, in lower case, or inside an otpauth URL.

@@ -11,6 +11,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
@@ -93,10 +94,7 @@ func (s Service) sweepLater(scan Scan) table.Op {
 
 // Delete removes a scan that has ended. It and its findings are gone to callers at once.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err != nil {
 			return err
@@ -133,9 +131,5 @@ func (s Scan) Notices() []string {
 			Remedy:  "Search the target for the coverage's marker to find all that was written.",
 		})
 	}
-	notices := make([]string, len(warnings))
-	for i, warning := range warnings {
-		notices[i] = warning.String()
-	}
-	return notices
+	return lists.Map(warnings, outcome.Warning.String)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/spec"
@@ -109,8 +110,8 @@ func (s Service) CreatedBetween(ctx context.Context, caller account.Caller, from
 		if err != nil {
 			return nil, err
 		}
-		keys := table.Convert(table.List[table.Row]{Items: page.Rows}, func(row table.Row) table.Key { return scanKey(caller.AccountID, row.Sort) })
-		records, err := table.LoadAll[Scan](ctx, s.Table, keys.Items...)
+		keys := lists.Map(page.Rows, func(row table.Row) table.Key { return scanKey(caller.AccountID, row.Sort) })
+		records, err := table.LoadAll[Scan](ctx, s.Table, keys...)
 		if err != nil {
 			return nil, err
 		}

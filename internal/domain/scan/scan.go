@@ -4,6 +4,7 @@ package scan
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"assay/internal/domain/account"
@@ -111,12 +112,7 @@ type Run struct {
 
 // Complete reports whether the scan tested all that it set out to.
 func (s Scan) Complete() bool {
-	for _, warning := range s.Warnings {
-		if warning.Incomplete {
-			return false
-		}
-	}
-	return s.HasResult()
+	return s.HasResult() && !slices.ContainsFunc(s.Warnings, func(w outcome.Warning) bool { return w.Incomplete })
 }
 
 // HasResult reports whether the scan completed and was no dry run, and so says something of its target's flaws.

@@ -155,10 +155,7 @@ func (s Service) Webhook(ctx context.Context, caller account.Caller, scanID, id 
 
 // DeleteWebhook ends a webhook's deliveries, and keeps their log. Rescans that have inherited it keep their copies.
 func (s Service) DeleteWebhook(ctx context.Context, caller account.Caller, scanID, id string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		row, err := s.webhooksOf(ctx, caller, scanID)
 		if err != nil {
 			return err

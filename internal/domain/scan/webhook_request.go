@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -101,10 +102,7 @@ func parseWebhookURL(field, text string) (host string, port uint16, _ error) {
 	if host, port, err = netguard.SplitHostPort(parsed.Host); err != nil {
 		return "", 0, problem.Invalid(field, "%v", err)
 	}
-	if port == 0 {
-		port = defaultPorts[parsed.Scheme]
-	}
-	return host, port, nil
+	return host, cmp.Or(port, defaultPorts[parsed.Scheme]), nil
 }
 
 func chooseEvents(field string, names []string) (events []string, _ error) {

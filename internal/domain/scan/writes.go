@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -24,25 +25,12 @@ type Writes struct {
 
 // SplitBlocked parts what the write policy held from what the other rules refused.
 func SplitBlocked(all []outcome.Blocked) (held, refused []outcome.Blocked) {
-	for _, blocked := range all {
-		if blocked.Rule == "writes" {
-			held = append(held, blocked)
-		} else {
-			refused = append(refused, blocked)
-		}
-	}
-	return held, refused
+	return lists.Split(all, func(blocked outcome.Blocked) bool { return blocked.Rule == "writes" })
 }
 
 // WritesOf sorts out a scan's coverage.
 func WritesOf(s Scan, c outcome.Coverage) (w Writes) {
-	for _, write := range c.Writes {
-		if write.Effect == outcome.Query {
-			w.Queries = append(w.Queries, write)
-		} else {
-			w.Written = append(w.Written, write)
-		}
-	}
+	w.Queries, w.Written = lists.Split(c.Writes, func(write outcome.Write) bool { return write.Effect == outcome.Query })
 	w.Held, w.Refused = SplitBlocked(c.Blocked)
 	if s.Run.Accounted {
 		w.Records = &c.Records

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,9 +48,7 @@ func (c *Ceilings) apply(change CeilingsChange) (err error) {
 		}
 		c.RequestsPerSecond = *rate
 	}
-	if change.AllowModel != nil {
-		c.AllowModel = *change.AllowModel
-	}
+	c.AllowModel = *cmp.Or(change.AllowModel, &c.AllowModel)
 	if change.Exclude != nil {
 		c.Exclude, err = CleanPatterns("ceilings.exclude", change.Exclude)
 	}

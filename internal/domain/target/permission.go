@@ -93,13 +93,7 @@ func (s Service) recordsFor(ctx context.Context, accountID string, address Addre
 		keys = append(keys, targetKey(accountID, idFor(accountID, host, 0)))
 	}
 	records, err := table.LoadAll[Target](ctx, s.Table, keys...)
-	var targets []Target
-	for _, record := range records {
-		if record.Exists() {
-			targets = append(targets, record.Value)
-		}
-	}
-	return targets, err
+	return table.Existing(records), err
 }
 
 func (s Service) requireVerified(ctx context.Context, accountID string, claim Claim, addrs []netip.Addr, records []Target) error {

@@ -184,10 +184,7 @@ func (s Service) Delete(ctx context.Context, caller account.Caller, id string) e
 }
 
 func (s Service) change(ctx context.Context, caller account.Caller, id string, edit func(*table.Record[Target]) ([]table.Op, error)) (target Target, err error) {
-	if err := caller.MayWrite(); err != nil {
-		return Target{}, err
-	}
-	err = table.Retry(ctx, func() error {
+	err = caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err != nil {
 			return err

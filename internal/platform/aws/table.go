@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
@@ -48,11 +49,7 @@ func (t Table) Get(ctx context.Context, keys ...table.Key) ([]table.Row, error) 
 			}
 		}
 	}
-	rows := make([]table.Row, len(keys))
-	for i, key := range keys {
-		rows[i] = found[key]
-	}
-	return rows, nil
+	return lists.Map(keys, func(key table.Key) table.Row { return found[key] }), nil
 }
 
 func (t Table) getItems(ctx context.Context, keys []item) ([]item, error) {

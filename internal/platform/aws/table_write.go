@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
@@ -36,11 +38,7 @@ func (t Table) send(ctx context.Context, ops []table.Op) (err error) {
 	case len(ops) == 1 && op.Action == table.Delete && !op.Conditional:
 		_, err = t.Client.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: &t.Name, Key: keyItem(op.Row.Key)})
 	default:
-		items := make([]types.TransactWriteItem, len(ops))
-		for i, op := range ops {
-			items[i] = t.transactItem(op)
-		}
-		_, err = t.Client.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: items})
+		_, err = t.Client.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: lists.Map(ops, t.transactItem)})
 	}
 	return err
 }
@@ -86,10 +84,7 @@ func classify(err error) error {
 	_, busy := errors.AsType[*types.TransactionConflictException](err)
 	if cancelled, ok := errors.AsType[*types.TransactionCanceledException](err); ok {
 		for _, reason := range cancelled.CancellationReasons {
-			if reason.Code == nil {
-				continue
-			}
-			switch *reason.Code {
+			switch sdk.ToString(reason.Code) {
 			case "ConditionalCheckFailed":
 				return table.ErrConflict
 			case "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded":

@@ -19,6 +19,14 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// List gives such as "a", or "a, b and c".
+func List(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
 // Clip keeps the first most characters, and adds an ellipsis if there were more.
 func Clip(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {

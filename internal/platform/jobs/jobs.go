@@ -65,6 +65,17 @@ func PayloadOf[T any](job Job) (payload T, _ error) {
 	return payload, err
 }
 
+// WithPayload makes a handler of a function that takes what EnqueueWith stored.
+func WithPayload[T any](handle func(context.Context, Job, T) error) Handler {
+	return func(ctx context.Context, job Job) error {
+		payload, err := PayloadOf[T](job)
+		if err != nil {
+			return err
+		}
+		return handle(ctx, job, payload)
+	}
+}
+
 // InTurn makes one handler of several. After a failure all run again.
 func InTurn(handlers ...Handler) Handler {
 	return func(ctx context.Context, job Job) error {

@@ -1,7 +1,10 @@
 // Package lists has the operations on slices that package slices lacks.
 package lists
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Map converts each item. The result is never nil.
 func Map[From, To any](items []From, convert func(From) To) []To {
@@ -15,14 +18,21 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 // As converts strings to a type of their own. The result is never nil.
 func As[T ~string](texts []string) []T { return Map(texts, func(text string) T { return T(text) }) }
 
-// Filter gives the items that match, in a new slice, which is nil if none does.
-func Filter[T any](items []T, match func(T) bool) (matching []T) {
+// Filter gives the items that match, in a new slice.
+func Filter[T any](items []T, match func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !match(item) })
+}
+
+// Split parts the items that match from the others.
+func Split[T any](items []T, match func(T) bool) (matching, others []T) {
 	for _, item := range items {
 		if match(item) {
 			matching = append(matching, item)
+		} else {
+			others = append(others, item)
 		}
 	}
-	return matching
+	return matching, others
 }
 
 // Count gives the number of items that match.

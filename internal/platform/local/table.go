@@ -4,6 +4,7 @@ package local
 import (
 	"context"
 	"database/sql"
+	_ "embed"
 	"errors"
 	"fmt"
 	"net/url"
@@ -19,14 +20,8 @@ import (
 // schemaVersion is kept in SQLite's user_version.
 const schemaVersion = 1
 
-const schema = `
-CREATE TABLE IF NOT EXISTS rows (
-	part TEXT NOT NULL, sort TEXT NOT NULL,
-	version TEXT NOT NULL DEFAULT '', format INTEGER NOT NULL DEFAULT 0, data BLOB,
-	count INTEGER NOT NULL DEFAULT 0, expires INTEGER NOT NULL DEFAULT 0,
-	PRIMARY KEY (part, sort)
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS expiring ON rows (expires) WHERE expires > 0;`
+//go:embed schema.sql
+var schema string
 
 const (
 	selectLive = `SELECT sort, version, format, data, count, expires FROM rows WHERE part = ? AND (expires = 0 OR expires > ?)`

@@ -7,7 +7,6 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"strconv"
 	"time"
@@ -15,6 +14,7 @@ import (
 	gomail "github.com/wneessen/go-mail"
 
 	"assay/internal/platform"
+	"assay/internal/platform/netguard"
 )
 
 // smtpTimeout is for connecting, and again for sending one message.
@@ -44,7 +44,7 @@ func NewSMTP(address string, from Sender) (*SMTP, error) {
 		s.options, usualPort = append(s.options, gomail.WithSSL()), "465"
 	case u.Scheme != "smtp":
 		return nil, malformed
-	case isLoopback(s.host): // where a relay's certificate is seldom valid, and nobody is in between
+	case netguard.IsLoopback(s.host): // where a relay's certificate is seldom valid, and nobody is in between
 		s.options = append(s.options, gomail.WithTLSPolicy(gomail.NoTLS))
 	default:
 		s.options = append(s.options, gomail.WithTLSPolicy(gomail.TLSMandatory))
@@ -59,11 +59,6 @@ func NewSMTP(address string, from Sender) (*SMTP, error) {
 			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin))
 	}
 	return s, nil
-}
-
-func isLoopback(host string) bool {
-	addr, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && addr.IsLoopback()
 }
 
 // Send implements platform.Mailer, over a connection of its own.

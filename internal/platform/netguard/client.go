@@ -2,6 +2,7 @@ package netguard
 
 import (
 	"net/http"
+	"net/netip"
 	"time"
 )
 
@@ -13,4 +14,10 @@ func (g Guard) Client(timeout time.Duration) *http.Client {
 		Transport:     &http.Transport{DialContext: g.DialContext, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
+}
+
+// IsLoopback reports whether a host is named localhost or is a loopback address. It resolves no name.
+func IsLoopback(host string) bool {
+	addr, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && addr.IsLoopback()
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"assay/internal/platform/lists"
 )
 
 // Code classifies a problem for programs.
@@ -100,10 +102,7 @@ func Choose[T ~string](field string, value, fallback T, allowed []T) (T, error) 
 	if slices.Contains(allowed, chosen) {
 		return chosen, nil
 	}
-	names := make([]string, len(allowed))
-	for i, name := range allowed {
-		names[i] = string(name)
-	}
+	names := lists.Map(allowed, func(name T) string { return string(name) })
 	return "", Invalid(field, "%q is not one of %s", Excerpt(string(value)), strings.Join(names, ", "))
 }
 

@@ -1,6 +1,10 @@
 package table
 
-import "context"
+import (
+	"context"
+
+	"assay/internal/platform/lists"
+)
 
 // Window selects one page of a list. Pages count from 1.
 type Window struct {
@@ -23,11 +27,7 @@ func Slice[T any](all []T, w Window) List[T] {
 
 // Convert maps a list's items. The result's Items is never nil.
 func Convert[From, To any](list List[From], convert func(From) To) List[To] {
-	items := make([]To, len(list.Items))
-	for i, item := range list.Items {
-		items[i] = convert(item)
-	}
-	return List[To]{Items: items, Total: list.Total}
+	return List[To]{Items: lists.Map(list.Items, convert), Total: list.Total}
 }
 
 // ReadWindow reads a window of a query whose total is known, and no row beyond it.
@@ -77,11 +77,15 @@ func FilterWindow[T any](ctx context.Context, t Table, query Query, w Window, ma
 // deleted meanwhile is left out.
 func Follow[Full, Summary any](ctx context.Context, t Table, summaries List[Record[Summary]], keyOf func(Record[Summary]) Key) (List[Full], error) {
 	records, err := LoadAll[Full](ctx, t, Convert(summaries, keyOf).Items...)
-	list := List[Full]{Total: summaries.Total}
+	return List[Full]{Items: Existing(records), Total: summaries.Total}, err
+}
+
+// Existing gives the values of the records that are not absent.
+func Existing[T any](records []Record[T]) (values []T) {
 	for _, record := range records {
 		if record.Exists() {
-			list.Items = append(list.Items, record.Value)
+			values = append(values, record.Value)
 		}
 	}
-	return list, err
+	return values
 }

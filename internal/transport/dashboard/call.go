@@ -11,6 +11,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/account/user"
 	"assay/internal/domain/service"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -59,13 +60,7 @@ func (c *call) ticked(name string) bool { return c.request.PostForm.Get(name) !=
 
 // lines gives those of a field that are not empty, and never nil.
 func (c *call) lines(name string) []string {
-	lines := []string{}
-	for line := range strings.SplitSeq(c.posted(name), "\n") {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, line)
-		}
-	}
-	return lines
+	return lists.Filter(lists.Map(strings.Split(c.posted(name), "\n"), strings.TrimSpace), func(line string) bool { return line != "" })
 }
 
 // number gives 0 for an empty field.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/domain/service"
+	"assay/internal/platform/lists"
 )
 
 // route is one page, or one action that a form posts to.
@@ -27,11 +28,7 @@ func routes() []route {
 
 // Patterns lists every route, as for http.ServeMux.
 func Patterns() []string {
-	patterns := []string{assetPattern}
-	for _, r := range routes() {
-		patterns = append(patterns, r.pattern)
-	}
-	return patterns
+	return append([]string{assetPattern}, lists.Map(routes(), func(r route) string { return r.pattern })...)
 }
 
 // apiPaths begin the addresses that are not the dashboard's.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/domain/account/user"
+	"assay/internal/platform/lists"
 )
 
 const peopleProfilePath = "/settings/profile"
@@ -30,10 +31,7 @@ func (d peopleDevice) Browser() string {
 }
 
 func peopleProfilePage(c *call) (reply, error) {
-	var devices []peopleDevice
-	for _, device := range c.session.Devices() {
-		devices = append(devices, peopleDevice{device})
-	}
+	devices := lists.Map(c.session.Devices(), func(device user.Device) peopleDevice { return peopleDevice{device} })
 	return show("profile", "Your profile", devices), nil
 }
 

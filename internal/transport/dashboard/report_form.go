@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -61,10 +62,7 @@ func postedReport(c *call) report.Request {
 		}
 		return new(c.posted(name) == "true")
 	}
-	frameworks := []report.Framework{}
-	for _, name := range c.request.PostForm["compliance"] {
-		frameworks = append(frameworks, report.Framework(name))
-	}
+	frameworks := lists.As[report.Framework](c.request.PostForm["compliance"])
 	return report.Request{
 		ScanID: c.posted("scan_id"), Format: report.Format(c.posted("format")), Template: report.Template(c.posted("template")), Compliance: frameworks,
 		Options: report.RequestOptions{

@@ -2,9 +2,11 @@ package dashboard
 
 import (
 	"cmp"
+	"slices"
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -34,14 +36,10 @@ func titleOf(s scan.Scan) string { return cmp.Or(s.Name, s.Target) }
 
 func listScans(c *call) (reply, error) {
 	scans, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Target: c.query("target"), Status: scan.Status(c.query("status"))}, c.window())
-	data := struct {
+	return show("scans", "Scans", struct {
 		table.List[scan.Scan]
 		Live bool
-	}{List: scans}
-	for _, s := range scans.Items {
-		data.Live = data.Live || !s.Status.Ended()
-	}
-	return show("scans", "Scans", data), err
+	}{scans, slices.ContainsFunc(scans.Items, func(s scan.Scan) bool { return !s.Status.Ended() })}), err
 }
 
 type phase struct {
@@ -108,13 +106,7 @@ func showCoverage(c *call) (reply, error) {
 		Tested, Others []outcome.Class
 		Writes         scan.Writes
 	}{Coverage: coverage, Writes: scan.WritesOf(s, coverage)}
-	for _, class := range coverage.Classes {
-		if class.Status == outcome.Tested {
-			data.Tested = append(data.Tested, class)
-		} else {
-			data.Others = append(data.Others, class)
-		}
-	}
+	data.Tested, data.Others = lists.Split(coverage.Classes, func(class outcome.Class) bool { return class.Status == outcome.Tested })
 	return show("coverage", "Coverage of "+titleOf(s), tabOf(s, data)), err
 }
 

@@ -9,6 +9,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -48,10 +49,7 @@ func (p slackPage) Choices(blank, current string) []Option {
 	if current != "" && !slices.Contains(p.Listed, current) {
 		options = append(options, Option{current, current})
 	}
-	for _, name := range p.Listed {
-		options = append(options, Option{name, name})
-	}
-	return options
+	return append(options, lists.Map(p.Listed, func(name string) Option { return Option{name, name} })...)
 }
 
 func showSlack(c *call) (_ reply, err error) {

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"assay/internal/domain/notify/webhook"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
@@ -49,9 +50,7 @@ func listWebhooksWith(c *call, added *scan.ShownWebhook) (reply, error) {
 	}
 	list, err := c.Scans.Webhooks(c.ctx, c.caller, s.ID, first(scan.MaxWebhooks))
 	tab := webhooksTab{Webhooks: list.Items, Added: added, Nonce: c.id}
-	for _, event := range scan.WebhookEvents {
-		tab.Events = append(tab.Events, Option{event, event})
-	}
+	tab.Events = lists.Map(scan.WebhookEvents, func(event string) Option { return Option{event, event} })
 	return show("webhooks", "Webhooks of "+titleOf(s), tabOf(s, tab)), err
 }
 

@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"slices"
+
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
@@ -18,9 +20,7 @@ func showWrites(c *call) (reply, error) {
 		// CanAllow is set when some held route can be lifted by a rescan.
 		CanAllow bool
 	}{Writes: scan.WritesOf(s, coverage), WouldSend: coverage.WouldSend}
-	for _, held := range data.Held {
-		data.CanAllow = data.CanAllow || held.AllowWrite != "" && s.Status.Ended()
-	}
+	data.CanAllow = s.Status.Ended() && slices.ContainsFunc(data.Held, func(held outcome.Blocked) bool { return held.AllowWrite != "" })
 	return show("writes", "Writes of "+titleOf(s), tabOf(s, data)), err
 }
 

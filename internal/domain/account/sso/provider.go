@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"time"
 
@@ -26,8 +25,7 @@ func isProtected(address string) bool {
 	if err != nil || u.Hostname() == "" || u.User != nil {
 		return false
 	}
-	ip, _ := netip.ParseAddr(u.Hostname()) // A name gives an address that is not loopback.
-	return u.Scheme == "https" || u.Scheme == "http" && (ip.IsLoopback() || u.Hostname() == "localhost")
+	return u.Scheme == "https" || u.Scheme == "http" && netguard.IsLoopback(u.Hostname())
 }
 
 // limited is a transport for protected addresses only, with a cap on each reply.

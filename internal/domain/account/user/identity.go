@@ -69,14 +69,11 @@ func (s Service) SignInAs(ctx context.Context, accountID string, who Identity, d
 }
 
 func (s Service) admit(ctx context.Context, all roster, email string, pinned pin, domains []string) (row, error) {
-	removed := false
-	for _, key := range removedKeys(all.accountID, email, &pinned) {
-		mark, err := table.LoadOrNew[struct{}](ctx, s.Table, key)
-		if err != nil {
-			return row{}, err
-		}
-		removed = removed || mark.Exists()
+	marks, err := table.LoadAll[struct{}](ctx, s.Table, removedKeys(all.accountID, email, &pinned)...)
+	if err != nil {
+		return row{}, err
 	}
+	removed := len(table.Existing(marks)) > 0
 	if checkEmail(email) != nil || removed || !slices.Contains(domains, email[strings.LastIndex(email, "@")+1:]) {
 		return row{}, problem.New(problem.Forbidden, "you are not a user of this account: ask an owner to invite you")
 	}

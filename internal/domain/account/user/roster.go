@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -26,14 +27,8 @@ func (s Service) roster(ctx context.Context, accountID string) (roster, error) {
 	if err != nil {
 		return roster{}, err
 	}
-	all := roster{accountID: accountID, turn: turn}
-	for record, err := range table.Records[person](ctx, s.Table, table.Query{Partition: account.UserKey(accountID, "").Partition}) {
-		if err != nil {
-			return roster{}, err
-		}
-		all.rows = append(all.rows, record)
-	}
-	return all, nil
+	rows, err := lists.Collect(table.Records[person](ctx, s.Table, table.Query{Partition: account.UserKey(accountID, "").Partition}))
+	return roster{accountID: accountID, rows: rows, turn: turn}, err
 }
 
 // managedRoster refuses a caller who may not change it.

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"net/url"
@@ -53,33 +54,15 @@ func (a App) apiURL() string { return a.base() + "/api/" }
 // scopes has incoming-webhook only because Slack then asks the installer for a channel.
 var scopes = []string{"commands", "chat:write", "chat:write.public", "channels:read", "groups:read", "incoming-webhook"}
 
+//go:embed manifest.json
+var manifest string
+
 // Manifest describes the app to Slack, for a service that is reached at base.
 func Manifest(base string) string {
 	quote := func(value any) string {
 		text, _ := json.Marshal(value) // strings always encode
 		return string(text)
 	}
-	return `{
-  "display_information": {"name": "Assay", "description": "Security scans and their findings"},
-  "features": {
-    "bot_user": {"display_name": "Assay"},
-    "slash_commands": [{
-      "command": "/assay",
-      "url": ` + quote(base+CommandsPath) + `,
-      "description": "Scan a site, or ask about scans and findings",
-      "usage_hint": "scan URL | status | findings | report SCAN_ID | help",
-      "should_escape": true
-    }]
-  },
-  "oauth_config": {
-    "redirect_urls": [` + quote(base+CallbackPath) + `],
-    "scopes": {"bot": ` + quote(scopes) + `}
-  },
-  "settings": {
-    "interactivity": {"is_enabled": true, "request_url": ` + quote(base+ActionsPath) + `},
-    "org_deploy_enabled": false,
-    "socket_mode_enabled": false,
-    "token_rotation_enabled": false
-  }
-}`
+	return strings.NewReplacer(`"$COMMANDS"`, quote(base+CommandsPath), `"$ACTIONS"`, quote(base+ActionsPath),
+		`"$CALLBACK"`, quote(base+CallbackPath), `"$SCOPES"`, quote(scopes)).Replace(strings.TrimSpace(manifest))
 }

@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/slack-go/slack"
+
+	"assay/internal/platform/lists"
 )
 
 // message is what one post or answer shows. Its blocks stay within Slack's limits, whatever they are given.
@@ -137,13 +139,8 @@ func (m *message) fields(pairs ...markup) *message {
 
 // aside adds small print, if there is any.
 func (m *message) aside(parts ...markup) *message {
-	var elements []slack.MixedElement
-	for _, part := range parts {
-		if part != "" {
-			elements = append(elements, part.object())
-		}
-	}
-	if len(elements) > 0 {
+	shown := lists.Filter(parts, func(part markup) bool { return part != "" })
+	if elements := lists.Map(shown, func(part markup) slack.MixedElement { return part.object() }); len(elements) > 0 {
 		m.blocks = append(m.blocks, slack.NewContextBlock("", elements...))
 	}
 	return m

@@ -80,22 +80,13 @@ func (s Service) draw(ctx context.Context, caller account.Caller, c card) (*mess
 	switch c.Kind {
 	case newFinding, reopenedFinding:
 		detail, err := s.Findings.Get(ctx, caller, c.ID)
-		if err != nil {
-			return nil, err
-		}
-		return s.findingMessage(c, detail), nil
+		return s.findingMessage(c, detail), err
 	case endedScan:
 		record, err := s.Scans.Get(ctx, caller, c.ID)
-		if err != nil {
-			return nil, err
-		}
-		return s.endedMessage(record), nil
+		return s.endedMessage(record), err
 	case scheduledRun:
 		owner, run, err := s.Schedules.RunOf(ctx, caller, c.ID)
-		if err != nil {
-			return nil, err
-		}
-		return s.runMessage(c, owner, run), nil
+		return s.runMessage(c, owner, run), err
 	}
 	return nil, errUnknownButton
 }

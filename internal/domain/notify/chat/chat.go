@@ -49,7 +49,7 @@ const (
 // Handlers returns every job that speaks to Slack or leads to one.
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
 	return map[jobs.Kind]jobs.Handler{
-		postJob: s.post, digestJob: s.closeDigest, weeklyJob: s.closeWeek, schedule.PostJob: s.postRun,
+		postJob: jobs.WithPayload(s.post), digestJob: jobs.WithPayload(s.closeDigest), weeklyJob: s.closeWeek, schedule.PostJob: s.postRun,
 		requestJob: s.serve, followUpJob: s.runFollowUp, revokeJob: s.revoke,
 	}
 }

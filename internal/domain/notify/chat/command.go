@@ -7,6 +7,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -39,11 +40,7 @@ func Help(mistake error) slack.Msg {
 	if mistake != nil {
 		m = saying(capital(mistake.Error()) + ".")
 	}
-	var lines []markup
-	for _, g := range grammars {
-		lines = append(lines, code("/assay "+g.usage)+"\n"+markup(g.does))
-	}
-	m.lines(lines...)
+	m.lines(lists.Map(grammars, func(g grammar) markup { return code("/assay "+g.usage) + "\n" + markup(g.does) })...)
 	return slack.Msg{ResponseType: slack.ResponseTypeEphemeral, Text: m.summary, Blocks: slack.Blocks{BlockSet: m.blocks}}
 }
 

@@ -126,10 +126,7 @@ func (s Service) release(ctx context.Context, accountID string, w workspace) ([]
 
 // Disconnect leaves the workspace, and keeps the settings for the next.
 func (s Service) Disconnect(ctx context.Context, caller account.Caller) (teamID string, err error) {
-	if err := caller.MayWrite(); err != nil {
-		return "", err
-	}
-	err = table.Retry(ctx, func() error {
+	err = caller.Write(ctx, func() error {
 		record, err := load(ctx, s.Table, caller.AccountID)
 		if err != nil {
 			return err

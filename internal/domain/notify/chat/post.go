@@ -35,11 +35,7 @@ func (s Service) enqueue(accountID string, n notice) table.Op {
 	return jobs.EnqueueWith(postJob, accountID, "", n, n.At)
 }
 
-func (s Service) post(ctx context.Context, job jobs.Job) error {
-	n, err := jobs.PayloadOf[notice](job)
-	if err != nil {
-		return err
-	}
+func (s Service) post(ctx context.Context, job jobs.Job, n notice) error {
 	record, err := load(ctx, s.Table, job.AccountID)
 	if err != nil || !record.Value.connected() {
 		return err

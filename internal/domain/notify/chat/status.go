@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
-	"assay/internal/platform/table"
 )
 
 // Status is the integration as its account sees it.
@@ -35,10 +34,7 @@ func (s Service) Get(ctx context.Context, caller account.Caller) (Status, error)
 
 // Update merges a change into the settings. They can be set before a workspace is connected.
 func (s Service) Update(ctx context.Context, caller account.Caller, change Change) (status Status, err error) {
-	if err := caller.MayWrite(); err != nil {
-		return status, err
-	}
-	err = table.Retry(ctx, func() error {
+	err = caller.Write(ctx, func() error {
 		record, err := load(ctx, s.Table, caller.AccountID)
 		if err != nil {
 			return err

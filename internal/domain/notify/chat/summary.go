@@ -12,6 +12,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -62,12 +63,7 @@ func (s Service) period(ctx context.Context, caller account.Caller, from, until 
 }
 
 func (p period) scansRun() markup {
-	short := 0
-	for _, record := range p.scans {
-		if record.Status.Ended() && !record.Complete() {
-			short++
-		}
-	}
+	short := lists.Count(p.scans, func(record scan.Scan) bool { return record.Status.Ended() && !record.Complete() })
 	if short == 0 {
 		return number(len(p.scans))
 	}

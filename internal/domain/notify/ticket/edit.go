@@ -106,10 +106,7 @@ func (s Service) DeleteTracker(ctx context.Context, caller account.Caller, id st
 }
 
 func (s Service) editTracker(ctx context.Context, caller account.Caller, id string, edit func(roster, Tracker) error) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		all, err := s.roster(ctx, caller.AccountID)
 		if err != nil {
 			return err

@@ -25,7 +25,7 @@ const (
 
 // Handlers returns the jobs that file tickets.
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
-	return map[jobs.Kind]jobs.Handler{fileJob: s.file}
+	return map[jobs.Kind]jobs.Handler{fileJob: jobs.WithPayload(s.file)}
 }
 
 // filing is one run of the job.
@@ -35,11 +35,7 @@ type filing struct {
 	record    table.Record[stored]
 }
 
-func (s Service) file(ctx context.Context, job jobs.Job) error {
-	round, err := jobs.PayloadOf[string](job)
-	if err != nil {
-		return err
-	}
+func (s Service) file(ctx context.Context, job jobs.Job, round string) error {
 	record, err := s.ticket(ctx, job.AccountID, job.Subject)
 	if err != nil || record.Value.Status != Pending || record.Value.Round != round {
 		return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 )
 
 const maxGitHubTitle, maxGitHubBody = 256, 65_536
@@ -29,11 +30,7 @@ func githubTitle(title string) string {
 // Markdown is only written here, which goldmark, a parser, does not do.
 func markdown(content issue) string {
 	return within(content, maxGitHubBody, func(parts []part) string {
-		blocks := make([]string, len(parts))
-		for i, p := range parts {
-			blocks[i] = markdownOf(p)
-		}
-		return strings.Join(blocks, "\n\n")
+		return strings.Join(lists.Map(parts, markdownOf), "\n\n")
 	}, length)
 }
 

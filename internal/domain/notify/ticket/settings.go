@@ -3,12 +3,12 @@ package ticket
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
 )
 
@@ -110,17 +110,12 @@ func onlyFor(kind Kind, field string, given bool) error {
 func normaliseURL(address *string, example string) error {
 	parsed, err := url.Parse(*address)
 	if err != nil || parsed.Hostname() == "" || parsed.User != nil || strings.ContainsAny(*address, "?#") ||
-		parsed.Scheme != "https" && (parsed.Scheme != "http" || !isLoopback(parsed.Hostname())) {
+		parsed.Scheme != "https" && (parsed.Scheme != "http" || !netguard.IsLoopback(parsed.Hostname())) {
 		return problem.Invalid("url", "must be an https address with no user or query, such as %s", example)
 	}
 	parsed.Host = strings.ToLower(parsed.Host)
 	*address = strings.TrimRight(parsed.String(), "/")
 	return problem.CheckLabel("url", *address, maxText)
-}
-
-func isLoopback(host string) bool {
-	addr, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && addr.IsLoopback()
 }
 
 // normaliseNames drops outer spaces and repeats.

@@ -85,12 +85,12 @@ func (s Service) ticket(ctx context.Context, accountID, fingerprint string) (tab
 
 // ticketOf reads a finding and its ticket's row, which may be absent.
 func (s Service) ticketOf(ctx context.Context, caller account.Caller, findingID string) (finding.Finding, table.Record[stored], error) {
-	found, err := s.Findings.Several(ctx, caller, findingID)
-	if err != nil || len(found) == 0 {
-		return finding.Finding{}, table.Record[stored]{}, problem.First(err, problem.Missing("finding", findingID))
+	found, err := s.Findings.One(ctx, caller, findingID)
+	if err != nil {
+		return found, table.Record[stored]{}, err
 	}
-	record, err := s.ticket(ctx, caller.AccountID, found[0].Fingerprint)
-	return found[0], record, err
+	record, err := s.ticket(ctx, caller.AccountID, found.Fingerprint)
+	return found, record, err
 }
 
 // Create asks for a finding's ticket, or gives the one that it has. A failed
@@ -153,10 +153,7 @@ func (s Service) List(ctx context.Context, caller account.Caller, window table.W
 
 // Unlink forgets a finding's ticket, so that another can be filed. The issue stays in its tracker.
 func (s Service) Unlink(ctx context.Context, caller account.Caller, findingID string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		record, err := s.existing(ctx, caller, findingID)
 		if err != nil {
 			return err

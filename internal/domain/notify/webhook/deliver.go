@@ -19,11 +19,7 @@ var pauses = []time.Duration{
 
 const keptAttempts = 50
 
-func (s Service) deliver(ctx context.Context, job jobs.Job) error {
-	mine, err := jobs.PayloadOf[turn](job)
-	if err != nil {
-		return err
-	}
+func (s Service) deliver(ctx context.Context, job jobs.Job, mine turn) error {
 	record, err := table.LoadOrNew[Delivery](ctx, s.Table, deliveryKey(job.AccountID, job.Subject, mine.DeliveryID))
 	if err != nil {
 		return err

@@ -69,11 +69,8 @@ func (s Service) load(ctx context.Context, caller account.Caller, id string) (re
 
 // Resend starts a delivery's attempts afresh. One that still awaits its first is left as it is.
 func (s Service) Resend(ctx context.Context, caller account.Caller, id string) (Delivery, error) {
-	if err := caller.MayWrite(); err != nil {
-		return Delivery{}, err
-	}
 	var record table.Record[Delivery]
-	err := table.Retry(ctx, func() (err error) {
+	err := caller.Write(ctx, func() (err error) {
 		if record, err = s.load(ctx, caller, id); err != nil || record.Value.awaitsFirstAttempt() {
 			return err
 		}

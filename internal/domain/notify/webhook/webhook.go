@@ -9,6 +9,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/table"
 )
@@ -32,7 +33,9 @@ const (
 
 // Handlers returns the jobs that deliver.
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
-	return map[jobs.Kind]jobs.Handler{fanOutJob: s.fanOut, scan.WebhookAddedJob: s.catchUp, DeliverJob: s.deliver}
+	return map[jobs.Kind]jobs.Handler{
+		fanOutJob: jobs.WithPayload(s.fanOut), scan.WebhookAddedJob: jobs.WithPayload(s.catchUp), DeliverJob: jobs.WithPayload(s.deliver),
+	}
 }
 
 // Listen is a notify.Listener. Its write depends on the scan's webhooks, so one that
@@ -43,8 +46,8 @@ func (s Service) Listen(ctx context.Context, owner scan.Scan, events []notify.Ev
 		return nil, err
 	}
 	ops := []table.Op{row.Unchanged()}
-	wanted := slices.DeleteFunc(slices.Clone(events), func(event notify.Event) bool {
-		return !slices.ContainsFunc(row.Value, func(w scan.Webhook) bool { return w.Wants(string(event.Kind)) })
+	wanted := lists.Filter(events, func(event notify.Event) bool {
+		return slices.ContainsFunc(row.Value, func(w scan.Webhook) bool { return w.Wants(string(event.Kind)) })
 	})
 	if len(wanted) > 0 {
 		ops = append(ops, jobs.EnqueueWith(fanOutJob, owner.AccountID, owner.ID, wanted, s.Now()))
@@ -52,20 +55,12 @@ func (s Service) Listen(ctx context.Context, owner scan.Scan, events []notify.Ev
 	return ops, nil
 }
 
-func (s Service) fanOut(ctx context.Context, job jobs.Job) error {
-	events, err := jobs.PayloadOf[[]notify.Event](job)
-	if err != nil {
-		return err
-	}
+func (s Service) fanOut(ctx context.Context, job jobs.Job, events []notify.Event) error {
 	return s.plan(ctx, job, events, func(scan.Webhook) bool { return true })
 }
 
 // catchUp gives a new webhook the events so far.
-func (s Service) catchUp(ctx context.Context, job jobs.Job) error {
-	id, err := jobs.PayloadOf[string](job)
-	if err != nil {
-		return err
-	}
+func (s Service) catchUp(ctx context.Context, job jobs.Job, id string) error {
 	events, err := s.Log.Events(ctx, job.AccountID, job.Subject)
 	if err != nil {
 		return err

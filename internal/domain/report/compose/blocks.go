@@ -91,14 +91,6 @@ func labelled(label string, value document.Span) document.Fact {
 	return document.Fact{Label: label, Value: value}
 }
 
-func each[From, To any](all []From, convert func(From) To) []To {
-	converted := make([]To, len(all))
-	for i, one := range all {
-		converted[i] = convert(one)
-	}
-	return converted
-}
-
 func day(t time.Time) string { return t.UTC().Format("2 January 2006") }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }

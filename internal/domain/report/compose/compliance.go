@@ -9,6 +9,7 @@ import (
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 )
 
 func (c composer) compliance() []document.Section {
@@ -26,7 +27,7 @@ func (s ControlStatus) badge() document.Span {
 
 func (c composer) complianceStatus() document.Section {
 	totals := make([]int, len(controlStatuses))
-	rows := each(c.Assessments(), func(a Assessment) row {
+	rows := lists.Map(c.Assessments(), func(a Assessment) row {
 		cells := row{text(a.Name)}
 		for i, status := range controlStatuses {
 			n := len(slices.DeleteFunc(slices.Clone(a.Controls), func(control Control) bool { return control.Status != status }))
@@ -48,7 +49,7 @@ func (c composer) complianceStatus() document.Section {
 func (c composer) controlMapping() document.Section {
 	section := chapter("controls", "Control mapping", paragraph(say("mapping", nil)))
 	for _, a := range c.Assessments() {
-		rows := each(a.Controls, func(control Control) row {
+		rows := lists.Map(a.Controls, func(control Control) row {
 			return row{text(control.ID), text(control.Topic), control.Status.badge(), text(c.basisOf(control))}
 		})
 		section.Parts = append(section.Parts, chapter("controls_"+string(a.Framework), a.Name, paragraph(a.Limit),
@@ -80,7 +81,7 @@ func (c composer) gaps() document.Section {
 			case control.Status == NotAssessed:
 				reason := say("beyond", nil)
 				if len(control.Untested) > 0 {
-					reason = "Not tested: " + strings.Join(each(control.Untested, names.Of), ", ") + "."
+					reason = "Not tested: " + strings.Join(lists.Map(control.Untested, names.Of), ", ") + "."
 				}
 				unassessed = append(unassessed, row{name, text(reason)})
 			}
@@ -104,11 +105,11 @@ func (c composer) evidence() document.Section {
 }
 
 func (c composer) auditTrail() document.Section {
-	scans := each(c.Year, func(s scan.Scan) row {
+	scans := lists.Map(c.Year, func(s scan.Scan) row {
 		return row{text(moment(s.CreatedAt)), mono(s.ID), text(s.CreatedBy), text(names.Of(string(s.Mode))), outcomeOf(s), number(s.Counts.Total())}
 	})
 	slices.Reverse(scans)
-	events := each(c.Trail.Entries, func(e finding.TrailEntry) row {
+	events := lists.Map(c.Trail.Entries, func(e finding.TrailEntry) row {
 		what := names.Of(string(e.Action))
 		if e.From != "" && e.From != e.To {
 			what += fmt.Sprintf(": %s to %s", strings.ToLower(names.Of(string(e.From))), strings.ToLower(names.Of(string(e.To))))

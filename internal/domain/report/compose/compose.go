@@ -8,6 +8,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/document"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -27,7 +28,7 @@ type composer struct {
 // Document writes the report that the facts' order asks for.
 func Document(f Facts) document.Document {
 	c := composer{Facts: f, options: f.Order.Options, summary: f.Summary(), reported: f.Reported(), places: map[string]int{}, described: map[string]bool{}}
-	c.unresolved = only(c.reported, isUnresolved)
+	c.unresolved = lists.Filter(c.reported, isUnresolved)
 	for i, d := range c.reported {
 		c.places[d.Fingerprint] = i + 1
 	}
@@ -67,16 +68,11 @@ func (c composer) cover() []document.Fact {
 
 func (c composer) brand() document.Brand {
 	branding := c.Order.Branding
-	brand := document.Brand{
-		Company: cmp.Or(c.options.CompanyName, branding.CompanyName), Color: document.HouseColor,
-		Footer: branding.FooterText, Contact: branding.ContactEmail, Logo: c.Logo,
+	company := cmp.Or(c.options.CompanyName, branding.CompanyName)
+	return document.Brand{
+		Company: company, Color: document.BrandColor(branding.PrimaryColor),
+		Footer: cmp.Or(branding.FooterText, company, "Assay"), Contact: branding.ContactEmail, Logo: c.Logo,
 	}
-	brand.Footer = cmp.Or(brand.Footer, brand.Company, "Assay")
-	var own document.Color
-	if _, err := fmt.Sscanf(branding.PrimaryColor, "#%02x%02x%02x", &own.R, &own.G, &own.B); err == nil {
-		brand.Color = own
-	}
-	return brand
 }
 
 // describing notes that these findings get a part, so that tables can link to it.

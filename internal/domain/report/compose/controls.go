@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -60,14 +61,14 @@ func idsIn(mapping outcome.Compliance, framework report.Framework) []string {
 
 // Assessments holds the scan against each framework of the order.
 func (f Facts) Assessments() []Assessment {
-	unresolved := only(f.Findings, isUnresolved)
-	return each(f.Order.Compliance, func(framework report.Framework) Assessment {
+	unresolved := lists.Filter(f.Findings, isUnresolved)
+	return lists.Map(f.Order.Compliance, func(framework report.Framework) Assessment {
 		assessment := frameworks[framework]
 		assessment.Framework = framework
-		assessment.Controls = each(assessment.Controls, func(control Control) Control {
+		assessment.Controls = lists.Map(assessment.Controls, func(control Control) Control {
 			bears := func(mapping outcome.Compliance) bool { return slices.Contains(idsIn(mapping, framework), control.ID) }
-			control.findings = only(unresolved, func(d finding.Detail) bool { return bears(d.Report.Compliance) })
-			control.FindingIDs, control.Tested, control.Untested = each(control.findings, finding.Detail.ID), []string{}, []string{}
+			control.findings = lists.Filter(unresolved, func(d finding.Detail) bool { return bears(d.Report.Compliance) })
+			control.FindingIDs, control.Tested, control.Untested = lists.Map(control.findings, finding.Detail.ID), []string{}, []string{}
 			for _, class := range f.Coverage.Classes {
 				// Coverage is by class, so a class of which only some checks bear on the control shows nothing about it.
 				checks := f.Controls[class.Name]
@@ -90,7 +91,7 @@ func (f Facts) Assessments() []Assessment {
 
 func (c Control) judge(complete bool) ControlStatus {
 	switch {
-	case slices.ContainsFunc(c.findings, func(d finding.Detail) bool { return d.Status == finding.Open }):
+	case slices.ContainsFunc(c.findings, isOpen):
 		return Gap
 	case len(c.findings) > 0:
 		return AcceptedRisk

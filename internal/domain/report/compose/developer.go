@@ -7,6 +7,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
+	"assay/internal/platform/lists"
 )
 
 func (c composer) developer() []document.Section {
@@ -29,8 +30,8 @@ func sourceOf(d finding.Detail) string {
 }
 
 func (c composer) sources() document.Section {
-	located := only(c.reported, func(d finding.Detail) bool { return d.Report.Source != nil })
-	rows := each(located, func(d finding.Detail) row {
+	located := lists.Filter(c.reported, func(d finding.Detail) bool { return d.Report.Source != nil })
+	rows := lists.Map(located, func(d finding.Detail) row {
 		return row{c.reference(d), mono(sourceOf(d)), text(names.Of(d.Report.Source.ShownBy))}
 	})
 	return chapter("sources", "File and line references", paragraph(say("sources", struct{ Located, Total int }{len(located), len(c.reported)})),
@@ -54,12 +55,12 @@ func ticketKey(d finding.Detail) document.Span {
 }
 
 func (c composer) tracker() document.Section {
-	open := only(c.reported, func(d finding.Detail) bool { return d.Status == finding.Open })
-	rows := each(open, func(d finding.Detail) row {
+	open := lists.Filter(c.reported, isOpen)
+	rows := lists.Map(open, func(d finding.Detail) row {
 		return row{c.reference(d), text(shortened(d.Title)), ticketKey(d), text("security, " + string(d.Severity()) + ", " + d.Category), mono(d.Fingerprint)}
 	})
 	var filing blocks
-	if unfiled := only(open, func(d finding.Detail) bool { return d.Triage.Ticket == nil }); len(unfiled) > 0 {
+	if unfiled := lists.Filter(open, func(d finding.Detail) bool { return d.Triage.Ticket == nil }); len(unfiled) > 0 {
 		filing = code("To file one in GitHub or Jira", "assay tickets create "+unfiled[0].ID(), "")
 	}
 	return chapter("tracker", "Issue tracker", paragraph(say("tracker", len(open))),

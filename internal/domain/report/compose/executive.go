@@ -6,6 +6,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -16,8 +17,8 @@ func (c composer) executive() []document.Section {
 }
 
 func (c composer) riskSummary() document.Section {
-	byCategory := document.Bars{Title: "Findings by kind", Bars: each(groupBy(c.reported, categoryOf), func(g group) document.Bar {
-		return document.Bar{Label: names.Of(g.key), Value: len(g.findings)}
+	byCategory := document.Bars{Title: "Findings by kind", Bars: lists.Map(lists.GroupBy(c.reported, categoryOf), func(g []finding.Detail) document.Bar {
+		return document.Bar{Label: names.Of(g[0].Category), Value: len(g)}
 	})}
 	return chapter("risk", "Risk summary", c.figures(), when(!c.options.ExecutiveSummary, c.caveats()), paragraph(say("risk", nil)),
 		when(len(c.reported) > 0, c.severityChart(), blocks{{Bars: &byCategory}}), c.dismissed())
@@ -26,14 +27,14 @@ func (c composer) riskSummary() document.Section {
 var impacts = load[map[string]string]("impacts")
 
 func (c composer) businessImpact() document.Section {
-	rows := each(groupBy(c.unresolved, categoryOf), func(g group) row {
-		gravest := g.findings[0]
-		impact, known := impacts[g.key]
+	rows := lists.Map(lists.GroupBy(c.unresolved, categoryOf), func(g []finding.Detail) row {
+		gravest := g[0]
+		impact, known := impacts[g[0].Category]
 		// A category's worst case would overstate a small flaw.
 		if !known || gravest.Score < 4 {
 			impact = gravest.Report.Impact
 		}
-		return row{text(names.Of(g.key)), number(len(g.findings)), severityOf(gravest.Severity()), text(impact)}
+		return row{text(names.Of(g[0].Category)), number(len(g)), severityOf(gravest.Severity()), text(impact)}
 	})
 	return chapter("impact", "Business impact", paragraph(say("impact", len(rows))),
 		table(rows, column("Kind", 20), numbers("Count", 9), column("Gravest", 14), column("What is at stake", 57)))
@@ -41,13 +42,13 @@ func (c composer) businessImpact() document.Section {
 
 // keyFindings gives each kind of flaw once, so that one that is everywhere does not hide the others.
 func (c composer) keyFindings() document.Section {
-	kinds := groupBy(c.unresolved, checkOf)
+	kinds := lists.GroupBy(c.unresolved, checkOf)
 	key := kinds[:min(len(kinds), keyFindings)]
 	section := chapter("findings", "Key findings", paragraph(say("key", struct{ Shown, Kinds int }{len(key), len(kinds)})))
 	for _, g := range key {
-		d := g.findings[0]
+		d := g[0]
 		section.Parts = append(section.Parts, c.part(d, paragraph(d.Report.Impact),
-			facts(labelled("Where", mono(shortened(placeOf(d)))), fact("Also found as", c.references(g.findings[1:])), fact("Status", standingOf(d)), fact("First seen", day(d.Triage.FirstSeen))),
+			facts(labelled("Where", mono(shortened(placeOf(d)))), fact("Also found as", c.references(g[1:])), fact("Status", standingOf(d)), fact("First seen", day(d.Triage.FirstSeen))),
 			when(c.options.IncludePOC, c.proof(d))))
 	}
 	return section
@@ -57,8 +58,8 @@ func checkOf(d finding.Detail) string { return d.Check }
 
 func (c composer) recommendations() document.Section {
 	const mostRemedies = 6
-	open := only(c.reported, func(d finding.Detail) bool { return d.Status == finding.Open })
-	urgent := only(open, func(d finding.Detail) bool { return d.Score >= 7 })
+	open := lists.Filter(c.reported, isOpen)
+	urgent := lists.Filter(open, func(d finding.Detail) bool { return d.Score >= 7 })
 	var advice []document.Span
 	add := func(applies bool, name string, data any) {
 		if applies {
@@ -67,9 +68,9 @@ func (c composer) recommendations() document.Section {
 	}
 	add(len(urgent) > 0, "urgent", c.references(urgent))
 	var habits []string
-	for _, g := range groupBy(open, categoryOf) {
-		if len(g.findings) >= 3 {
-			habits = append(habits, fmt.Sprintf("%s (%d)", names.Of(g.key), len(g.findings)))
+	for _, g := range lists.GroupBy(open, categoryOf) {
+		if len(g) >= 3 {
+			habits = append(habits, fmt.Sprintf("%s (%d)", names.Of(g[0].Category), len(g)))
 		}
 	}
 	add(len(habits) > 0, "pattern", habits)
@@ -80,9 +81,9 @@ func (c composer) recommendations() document.Section {
 	add(len(c.classes(outcome.Skipped)) > 0, "untested", len(c.classes(outcome.Skipped)))
 	add(true, "routine", len(c.Completed()))
 
-	byCheck := groupBy(open, checkOf)
-	remedies := each(byCheck[:min(len(byCheck), mostRemedies)], func(g group) row {
-		return row{severityOf(g.findings[0].Severity()), text(names.Of(g.findings[0].Report.Subcategory)), text(c.references(g.findings)), text(g.findings[0].Report.Remediation.Summary)}
+	byCheck := lists.GroupBy(open, checkOf)
+	remedies := lists.Map(byCheck[:min(len(byCheck), mostRemedies)], func(g []finding.Detail) row {
+		return row{severityOf(g[0].Severity()), text(names.Of(g[0].Report.Subcategory)), text(c.references(g)), text(g[0].Report.Remediation.Summary)}
 	})
 	return chapter("recommendations", "Strategic recommendations", list(true, advice...), when(c.options.IncludeRemediation,
 		headed("The first fixes", table(remedies, column("Severity", 14), column("Flaw", 20), column("Findings", 14), column("Fix", 52)))))

@@ -2,6 +2,7 @@
 package compose
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -44,30 +46,20 @@ func isUnresolved(d finding.Detail) bool {
 	return d.Status == finding.Open || d.Status == finding.Accepted
 }
 
+func isOpen(d finding.Detail) bool { return d.Status == finding.Open }
+
 func isOnlyMarkedFixed(d finding.Detail) bool {
 	return d.Status == finding.Fixed && !d.Triage.ConfirmedFixedOn(d.Origin)
 }
 
-func only(findings []finding.Detail, keep func(finding.Detail) bool) []finding.Detail {
-	return slices.DeleteFunc(slices.Clone(findings), func(d finding.Detail) bool { return !keep(d) })
-}
-
-func countOf(findings []finding.Detail, severity finding.Severity) (n int) {
-	for i := range findings {
-		if findings[i].Severity() == severity {
-			n++
-		}
-	}
-	return n
+func countOf(findings []finding.Detail, severity finding.Severity) int {
+	return lists.Count(findings, func(d finding.Detail) bool { return d.Severity() == severity })
 }
 
 // Summary gives the headline figures.
 func (f Facts) Summary() report.Summary {
 	reported := f.Reported()
-	var scores []float64
-	for _, d := range only(reported, isUnresolved) {
-		scores = append(scores, d.Score)
-	}
+	scores := lists.Map(lists.Filter(reported, isUnresolved), func(d finding.Detail) float64 { return d.Score })
 	return report.Summary{
 		Target: f.Scan.Target, ScanDate: endOf(f.Scan.Scan).Format(time.DateOnly), RiskScore: riskScore(scores),
 		FindingsTotal: len(reported), FindingsCritical: countOf(reported, finding.Critical), FindingsHigh: countOf(reported, finding.High),
@@ -87,8 +79,5 @@ func riskScore(scores []float64) int {
 }
 
 func endOf(s scan.Scan) time.Time {
-	if s.EndedAt == nil {
-		return s.CreatedAt
-	}
-	return *s.EndedAt
+	return *cmp.Or(s.EndedAt, &s.CreatedAt)
 }

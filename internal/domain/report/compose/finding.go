@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/document"
+	"assay/internal/platform/lists"
 )
 
 func placeOf(d finding.Detail) string {
@@ -18,10 +19,7 @@ func placeOf(d finding.Detail) string {
 }
 
 func inputOf(d finding.Detail) string {
-	if d.Input.Name == "" {
-		return ""
-	}
-	return d.Input.Name + " (" + d.Input.In + ")"
+	return textIf(d.Input.Name != "", d.Input.Name+" ("+d.Input.In+")")
 }
 
 func standingOf(d finding.Detail) string {
@@ -50,10 +48,7 @@ func (c composer) particulars(d finding.Detail, more ...document.Fact) blocks {
 	if rest := len(d.Report.Places) - len(places); rest > 0 {
 		places = append(places, fmt.Sprintf("and %d more", rest))
 	}
-	var title string
-	if shortened(d.Title) != d.Title {
-		title = d.Title
-	}
+	title := textIf(shortened(d.Title) != d.Title, d.Title)
 	return facts(slices.Concat([]document.Fact{
 		fact("Full title", title), labelled("Where", mono(placeOf(d))), labelled("Input", mono(inputOf(d))), labelled("Seen at", mono(strings.Join(places, ", "))),
 		fact("Status", standingOf(d)), fact("Confidence", say("confidence", string(d.Confidence))), labelled("Weakness", weaknessOf(d)),
@@ -80,7 +75,7 @@ func (c composer) remedy(d finding.Detail, heading string, steps blocks) blocks 
 	if advice := d.Report.ModelAdvice; advice != nil {
 		advised = note(document.Neutral, say("model", advice.WrittenBy), advice.Impact+"\n"+advice.Remediation)
 	}
-	links := each(remediation.References, func(address string) document.Span {
+	links := lists.Map(remediation.References, func(address string) document.Span {
 		return document.Span{Text: address, Link: textIf(strings.HasPrefix(address, "https://"), address)}
 	})
 	return when(c.options.IncludeRemediation, headed(heading, steps,

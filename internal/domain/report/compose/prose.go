@@ -13,7 +13,7 @@ import (
 //go:embed data
 var files embed.FS
 
-var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": english.Count, "join": join}).ParseFS(files, "data/prose.tmpl"))
+var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": english.Count, "join": english.List}).ParseFS(files, "data/prose.tmpl"))
 
 // say gives a passage of data/prose.tmpl as one paragraph.
 func say(name string, data any) string {
@@ -33,11 +33,4 @@ func load[T any](name string) (value T) {
 		panic(err)
 	}
 	return value
-}
-
-func join(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }

@@ -11,6 +11,7 @@ import (
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -20,7 +21,7 @@ func (c composer) scopeAndMethod() document.Section {
 	if s.AuthenticationType != "" {
 		users = []string{fmt.Sprintf("A user who is logged in (%s)", s.AuthenticationType)}
 	}
-	users = append(users, each(s.Identities, func(id scan.ShownIdentity) string { return fmt.Sprintf("%s (%s)", id.Name, id.Role) })...)
+	users = append(users, lists.Map(s.Identities, func(id scan.ShownIdentity) string { return fmt.Sprintf("%s (%s)", id.Name, id.Role) })...)
 	period := moment(endOf(s.Scan)) + " UTC"
 	if s.StartedAt != nil {
 		period = fmt.Sprintf("%s UTC, for %s", moment(*s.StartedAt), max(endOf(s.Scan).Sub(*s.StartedAt), time.Second))
@@ -29,7 +30,7 @@ func (c composer) scopeAndMethod() document.Section {
 	if usage := c.Coverage.ModelUsage; usage.Calls > 0 {
 		agents = fmt.Sprintf("%s, with the model %s", names.Of(string(c.Coverage.Agents.Status)), usage.Model)
 	}
-	tested := each(c.classes(outcome.Tested), func(class outcome.Class) string { return names.Of(class.Name) })
+	tested := classNames(c.classes(outcome.Tested))
 	return chapter("scope", "Scope and method", facts(
 		labelled("Target", mono(s.Target)), labelled("Further origins", mono(strings.Join(s.Scope.Origins, ", "))),
 		labelled("Limited to", mono(strings.Join(s.Scope.Include, ", "))), labelled("Excluded", mono(strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), ", "))),
@@ -37,29 +38,23 @@ func (c composer) scopeAndMethod() document.Section {
 		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
 		fact("Write policy", say("policy", string(s.Writes))), labelled("Also allowed", mono(shortened(strings.Join(s.AllowWrites, ", ")))), fact("When", period),
 		fact("Extent", english.Count(c.Coverage.Requests, "request")+" to "+english.Count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
-		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(len(tested) > 0, "Tested in full: "+strings.Join(tested, ", ")+"."))), c.changes())
+		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(tested != "", "Tested in full: "+tested+"."))), c.changes())
 }
 
 func (c composer) notTested() document.Section {
-	warnings := each(c.Scan.Warnings, func(w outcome.Warning) row { return row{text(w.Message), text(w.Remedy)} })
+	warnings := lists.Map(c.Scan.Warnings, func(w outcome.Warning) row { return row{text(w.Message), text(w.Remedy)} })
 	type cause struct {
 		status outcome.ClassStatus
 		reason string
 	}
-	var causes []cause
-	named := map[cause][]string{}
-	for _, class := range slices.Concat(c.classes(outcome.Skipped), c.classes(outcome.Partial)) {
-		key := cause{class.Status, class.Reason}
-		if named[key] = append(named[key], names.Of(class.Name)); len(named[key]) == 1 {
-			causes = append(causes, key)
-		}
-	}
-	classes := each(causes, func(key cause) row {
+	causeOf := func(class outcome.Class) cause { return cause{class.Status, class.Reason} }
+	lacking := slices.Concat(c.classes(outcome.Skipped), c.classes(outcome.Partial))
+	classes := lists.Map(lists.GroupBy(lacking, causeOf), func(group []outcome.Class) row {
 		extent := badge("Not tested", document.Neutral)
-		if key.status == outcome.Partial {
+		if group[0].Status == outcome.Partial {
 			extent = badge("In part", document.Low)
 		}
-		return row{text(strings.Join(named[key], ", ")), extent, text(key.reason)}
+		return row{text(classNames(group)), extent, text(group[0].Reason)}
 	})
 	return chapter("untested", "What was not tested", paragraph(say("untested", len(c.Coverage.Leads))),
 		headed("What limited the scan", table(warnings, column("Limit", 55), column("Remedy", 45))),
@@ -69,7 +64,7 @@ func (c composer) notTested() document.Section {
 // untestedEndpoints gives a board their number, and others the first of them.
 func (c composer) untestedEndpoints() blocks {
 	untested := slices.DeleteFunc(slices.Clone(c.Endpoints), func(e outcome.Endpoint) bool { return e.NotTested == "" })
-	rows := each(firstRows(untested), func(e outcome.Endpoint) row {
+	rows := lists.Map(firstRows(untested), func(e outcome.Endpoint) row {
 		return row{mono(e.Method + " " + shortened(e.Path)), text(capitalised(e.NotTested))}
 	})
 	if c.Order.Template == report.Executive {
@@ -77,4 +72,8 @@ func (c composer) untestedEndpoints() blocks {
 	}
 	return when(len(untested) > 0, headed("Endpoints", paragraph(say("untested.endpoints", struct{ Untested, Total, Listed int }{len(untested), len(c.Endpoints), len(rows)})),
 		table(rows, column("Endpoint", 45), column("Why", 55))))
+}
+
+func classNames(classes []outcome.Class) string {
+	return strings.Join(lists.Map(classes, func(class outcome.Class) string { return names.Of(class.Name) }), ", ")
 }

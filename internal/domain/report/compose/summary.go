@@ -9,6 +9,8 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
+	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -26,7 +28,7 @@ func (c composer) executiveSummary() document.Section {
 		Classes                                          int
 	}{
 		Target: shortened(c.Scan.Target), Date: day(endOf(c.Scan.Scan)), Counts: counts, Total: len(c.reported), Unresolved: len(c.unresolved),
-		Fixed: c.withStatus(finding.Fixed) - len(only(c.reported, isOnlyMarkedFixed)), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
+		Fixed: c.withStatus(finding.Fixed) - len(lists.Filter(c.reported, isOnlyMarkedFixed)), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
 		Tested: len(c.classes(outcome.Tested)), Classes: len(c.Coverage.Classes),
 	}
 	if len(c.unresolved) > 0 {
@@ -38,7 +40,7 @@ func (c composer) executiveSummary() document.Section {
 }
 
 func (c composer) withStatus(status finding.Status) int {
-	return len(only(c.Findings, func(d finding.Detail) bool { return d.Status == status }))
+	return len(lists.Filter(c.Findings, func(d finding.Detail) bool { return d.Status == status }))
 }
 
 func (c composer) classes(status outcome.ClassStatus) []outcome.Class {
@@ -46,7 +48,7 @@ func (c composer) classes(status outcome.ClassStatus) []outcome.Class {
 }
 
 func (c composer) caveats() blocks {
-	marked := only(c.reported, isOnlyMarkedFixed)
+	marked := lists.Filter(c.reported, isOnlyMarkedFixed)
 	return slices.Concat(when(!c.Scan.Complete(), note(document.Medium, "This scan is incomplete", say("incomplete", nil))),
 		when(len(marked) > 0, note(document.Medium, "Some fixes are not confirmed", say("marked", c.references(marked)))))
 }
@@ -68,28 +70,9 @@ func (c composer) figures() blocks {
 }
 
 func (c composer) severityChart() blocks {
-	return blocks{{Bars: &document.Bars{Title: "Findings by severity", Bars: each(finding.Severities, func(severity finding.Severity) document.Bar {
+	return blocks{{Bars: &document.Bars{Title: "Findings by severity", Bars: lists.Map(finding.Severities, func(severity finding.Severity) document.Bar {
 		return document.Bar{Label: names.Of(string(severity)), Value: countOf(c.reported, severity), Tone: document.Tone(severity)}
 	})}}}
-}
-
-// group is the findings that share something, gravest first.
-type group struct {
-	key      string
-	findings []finding.Detail
-}
-
-// groupBy keeps the order of each group's first finding.
-func groupBy(findings []finding.Detail, keyOf func(finding.Detail) string) []group {
-	var groups []group
-	for _, d := range findings {
-		i := slices.IndexFunc(groups, func(g group) bool { return g.key == keyOf(d) })
-		if i < 0 {
-			i, groups = len(groups), append(groups, group{key: keyOf(d)})
-		}
-		groups[i].findings = append(groups[i].findings, d)
-	}
-	return groups
 }
 
 func categoryOf(d finding.Detail) string { return d.Category }
@@ -100,7 +83,7 @@ func (c composer) references(findings []finding.Detail) string {
 	var named []string
 	for start := 0; start < len(findings); {
 		if len(named) == most {
-			return join(append(named, fmt.Sprintf("%d more", len(findings)-start)))
+			return english.List(append(named, fmt.Sprintf("%d more", len(findings)-start)))
 		}
 		first, length := c.places[findings[start].Fingerprint], 1
 		for start+length < len(findings) && c.places[findings[start+length].Fingerprint] == first+length {
@@ -113,11 +96,11 @@ func (c composer) references(findings []finding.Detail) string {
 		}
 		start += length
 	}
-	return join(named)
+	return english.List(named)
 }
 
 func (c composer) findingsTable(findings []finding.Detail) blocks {
-	return table(each(findings, func(d finding.Detail) row {
+	return table(lists.Map(findings, func(d finding.Detail) row {
 		return row{c.reference(d), severityOf(d.Severity()), text(shortened(d.Title)), text(fmt.Sprintf("%.1f", d.Score)), statusOf(d)}
 	}), column("No.", 9), column("Severity", 14), column("Finding", 56), numbers("CVSS", 8), column("Status", 13))
 }

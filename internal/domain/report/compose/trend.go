@@ -8,6 +8,7 @@ import (
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 )
 
 const trendColumns = 12
@@ -50,7 +51,7 @@ func (c composer) trends() document.Section {
 		trend.Labels = append(trend.Labels, label)
 	}
 	for i, severity := range finding.Severities {
-		trend.Series = append(trend.Series, document.Series{Name: names.Of(string(severity)), Tone: document.Tone(severity), Values: each(scans, func(s scan.Scan) int {
+		trend.Series = append(trend.Series, document.Series{Name: names.Of(string(severity)), Tone: document.Tone(severity), Values: lists.Map(scans, func(s scan.Scan) int {
 			return []int{s.Counts.Critical, s.Counts.High, s.Counts.Medium, s.Counts.Low, s.Counts.Info}[i]
 		})})
 	}

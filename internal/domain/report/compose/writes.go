@@ -4,6 +4,7 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -23,10 +24,10 @@ func moreRows(listed, total int) blocks {
 // changes gives a board what was left, and others every route that was written to as well.
 func (c composer) changes() blocks {
 	writes := c.Writes()
-	written := each(firstRows(writes.Written), func(w outcome.Write) row {
+	written := lists.Map(firstRows(writes.Written), func(w outcome.Write) row {
 		return row{mono(w.Method + " " + shortened(w.URL)), text(names.Of(string(w.Effect))), number(w.Count)}
 	})
-	left := each(firstRows(c.Coverage.Records.Left), func(l outcome.Leftover) row {
+	left := lists.Map(firstRows(c.Coverage.Records.Left), func(l outcome.Leftover) row {
 		return row{mono(l.Method + " " + shortened(l.URL)), text(capitalised(l.Reason)), number(l.Count)}
 	})
 	return headed("What the scan wrote, removed and left", paragraph(writes.Summary),
@@ -38,7 +39,7 @@ func (c composer) changes() blocks {
 // heldRoutes gives a board their number, and others the first of them.
 func (c composer) heldRoutes() blocks {
 	held := c.Writes().Held
-	rows := each(firstRows(held), func(b outcome.Blocked) row {
+	rows := lists.Map(firstRows(held), func(b outcome.Blocked) row {
 		flag := text("")
 		if b.AllowWrite != "" {
 			flag = mono(scan.AllowWriteFlag(b.AllowWrite))

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -21,6 +22,14 @@ var (
 	// HouseColor is that of a report with no brand.
 	HouseColor = Color{0x1f, 0x3a, 0x5f}
 )
+
+// BrandColor reads #rrggbb, and gives HouseColor for anything else.
+func BrandColor(hex string) (c Color) {
+	if _, err := fmt.Sscanf(hex, "#%02x%02x%02x", &c.R, &c.G, &c.B); err != nil {
+		return HouseColor
+	}
+	return c
+}
 
 // Hex gives the colour as #rrggbb.
 func (c Color) Hex() string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
@@ -84,20 +93,15 @@ const (
 // Tones lists every tone.
 var Tones = []Tone{Critical, High, Medium, Low, Info, Good, Neutral}
 
+var toneColors = map[Tone]Color{
+	Critical: {0x8e, 0x12, 0x30},
+	High:     {0xd0, 0x3a, 0x1e},
+	Medium:   {0xf0, 0xa9, 0x2b},
+	Low:      {0x2f, 0x6f, 0xb5},
+	Good:     {0x1e, 0x7b, 0x4f},
+}
+
 // Color is for fills. Text on it is in its Contrast, and text on white in its Readable.
 func (t Tone) Color() Color {
-	switch t {
-	case Critical:
-		return Color{0x8e, 0x12, 0x30}
-	case High:
-		return Color{0xd0, 0x3a, 0x1e}
-	case Medium:
-		return Color{0xf0, 0xa9, 0x2b}
-	case Low:
-		return Color{0x2f, 0x6f, 0xb5}
-	case Good:
-		return Color{0x1e, 0x7b, 0x4f}
-	default:
-		return Color{0x68, 0x72, 0x83}
-	}
+	return cmp.Or(toneColors[t], Color{0x68, 0x72, 0x83})
 }

@@ -52,8 +52,8 @@ func (t Trend) Most() int {
 	return most
 }
 
-// mostListedParts keeps the contents to a few pages.
-const mostListedParts = 150
+// MostListedParts keeps the contents to a few pages.
+const MostListedParts = 150
 
 // ListsParts reports whether the contents have room for more than the chapters.
 func (d Document) ListsParts() bool {
@@ -61,5 +61,5 @@ func (d Document) ListsParts() bool {
 	for _, section := range d.Sections {
 		parts += len(section.Parts)
 	}
-	return parts <= mostListedParts
+	return parts <= MostListedParts
 }

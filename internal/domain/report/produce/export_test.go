@@ -8,6 +8,6 @@ import (
 )
 
 // Gather lets a test change the facts of a real scan before they are rendered.
-func (p Press) Gather(ctx context.Context, order report.Order) (compose.Facts, error) {
+func (p Producer) Gather(ctx context.Context, order report.Order) (compose.Facts, error) {
 	return p.gather(ctx, order)
 }

@@ -15,7 +15,7 @@ import (
 	"assay/internal/platform/table"
 )
 
-func (p Press) gather(ctx context.Context, order report.Order) (f compose.Facts, err error) {
+func (p Producer) gather(ctx context.Context, order report.Order) (f compose.Facts, err error) {
 	scans, caller := p.Findings.Scans, account.Operator(order.AccountID)
 	f = compose.Facts{Order: order, Now: p.Findings.Now()}
 	if f.Scan, err = scans.Describe(ctx, caller, order.ScanID); err != nil {
@@ -37,7 +37,7 @@ func (p Press) gather(ctx context.Context, order report.Order) (f compose.Facts,
 	return f, p.gatherPast(ctx, caller, &f)
 }
 
-func (p Press) gatherPast(ctx context.Context, caller account.Caller, f *compose.Facts) (err error) {
+func (p Producer) gatherPast(ctx context.Context, caller account.Caller, f *compose.Facts) (err error) {
 	since := f.Now.AddDate(-1, 0, 0)
 	if f.Year, err = p.scansSince(ctx, caller, f.Scan.Scan, since); err != nil {
 		return err
@@ -60,7 +60,7 @@ func (p Press) gatherPast(ctx context.Context, caller account.Caller, f *compose
 }
 
 // scansSince gives own and the other scans of its target, oldest first, without dry runs.
-func (p Press) scansSince(ctx context.Context, caller account.Caller, own scan.Scan, since time.Time) ([]scan.Scan, error) {
+func (p Producer) scansSince(ctx context.Context, caller account.Caller, own scan.Scan, since time.Time) ([]scan.Scan, error) {
 	year := []scan.Scan{own}
 	for window := (table.Window{Page: 1, Limit: 500}); ; window.Page++ {
 		page, err := p.Findings.Scans.List(ctx, caller, scan.Filter{Target: strings.TrimSuffix(own.Target, "/")}, window)

@@ -37,7 +37,7 @@ func scanned(t testing.TB) compose.Facts {
 	user.Triage(first[len(first)-1].ID, finding.Accepted, "Until the relaunch.")
 	user.Triage(first[len(first)-2].ID, finding.FalsePositive, "The proxy adds it.")
 	order := report.Order{ID: "report_0123456789abcdefghjkmnpqrs", AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(site)), Template: report.Compliance}
-	return porttest.Must(produce.Press{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Gather(t.Context(), order))
+	return porttest.Must(produce.Producer{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Gather(t.Context(), order))
 }
 
 // ordered gives the facts with a template's default options.

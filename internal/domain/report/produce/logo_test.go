@@ -70,7 +70,7 @@ func TestAReportCompletesWhateverItsLogo(t *testing.T) {
 	local := harness.StartLocal(t, nil)
 	user := local.NewUser()
 	order := report.Order{AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{Sound: true}))), Template: report.Executive}
-	press := produce.Press{Findings: local.Operator.Findings, Controls: checks.All().Controls, Guard: netguard.Guard{
+	producer := produce.Producer{Findings: local.Operator.Findings, Controls: checks.All().Controls, Guard: netguard.Guard{
 		Network: local.World.Network(), Public: netguard.AnyPublic, Rules: porttest.Must(netguard.ParseRules([]string{server.Listener.Addr().String()})),
 	}}
 	signs := map[report.Format]string{report.PDF: "/Subtype /Image", report.HTML: "data:image/png", report.DOCX: "word/media/logo.png"}
@@ -82,7 +82,7 @@ func TestAReportCompletesWhateverItsLogo(t *testing.T) {
 	} {
 		for format, sign := range signs {
 			order.Format, order.Branding.LogoURL = format, server.URL+path
-			product, err := press.Produce(t.Context(), order)
+			product, err := producer.Produce(t.Context(), order)
 			warnings := strings.Join(product.Warnings, " ")
 			if err != nil || bytes.Contains(product.Content, []byte(sign)) != (warning == "") || (warnings == "") != (warning == "") || !strings.Contains(warnings, warning) {
 				t.Errorf("%s as %s gave %v and the warnings %q, want %q", path, format, err, warnings, warning)

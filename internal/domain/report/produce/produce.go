@@ -18,8 +18,8 @@ import (
 	"assay/internal/scanmodel/outcome"
 )
 
-// Press produces reports.
-type Press struct {
+// Producer produces reports.
+type Producer struct {
 	Findings finding.Service
 	// Controls says which compliance controls the checks bear on.
 	Controls func() (outcome.ClassControls, error)
@@ -28,7 +28,7 @@ type Press struct {
 }
 
 // Produce is a report.Producer. A logo that cannot be used is left out, with a warning.
-func (p Press) Produce(ctx context.Context, order report.Order) (product report.Product, _ error) {
+func (p Producer) Produce(ctx context.Context, order report.Order) (product report.Product, _ error) {
 	facts, err := p.gather(ctx, order)
 	if err != nil {
 		return product, err

@@ -227,7 +227,7 @@ func TestHistoryIsOfOneTargetAndType(t *testing.T) {
 		request.Target, request.Type = each.Target, each.Type
 		ids = append(ids, user.Scan(request))
 	}
-	facts := porttest.Must(produce.Press{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Gather(t.Context(), report.Order{AccountID: user.AccountID, ScanID: ids[2]}))
+	facts := porttest.Must(produce.Producer{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Gather(t.Context(), report.Order{AccountID: user.AccountID, ScanID: ids[2]}))
 	if trend := facts.Completed(); len(facts.Year) != 3 || len(trend) != 2 || trend[0].ID != ids[0] {
 		t.Errorf("%d scans in the year, and the trend has %+v", len(facts.Year), trend)
 	}

@@ -39,10 +39,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, request Requ
 
 // Update changes a schedule, whose next occurrence is the first from now if its timing changed. A run under way goes on.
 func (s Service) Update(ctx context.Context, caller account.Caller, id string, change Change) (detail Detail, err error) {
-	if err := caller.MayWrite(); err != nil {
-		return Detail{}, err
-	}
-	err = table.Retry(ctx, func() error {
+	err = caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller, id)
 		if err == nil {
 			detail, err = s.save(ctx, caller, record, change, "schedule.updated")
@@ -96,10 +93,7 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 
 // Delete removes a schedule, and ends a run under way. The scans and reports that it made stay.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller, id)
 		if err != nil {
 			return err

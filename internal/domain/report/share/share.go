@@ -78,10 +78,7 @@ func (s Service) List(ctx context.Context, caller account.Caller, reportID strin
 
 // Revoke makes a link useless from the next request on.
 func (s Service) Revoke(ctx context.Context, caller account.Caller, reportID, id string) error {
-	if err := caller.MayWrite(); err != nil {
-		return err
-	}
-	return table.Retry(ctx, func() error {
+	return caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller, reportID, id)
 		if err != nil {
 			return err

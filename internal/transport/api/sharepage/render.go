@@ -30,10 +30,7 @@ func (p Page) Render(header http.Header) []byte {
 func (p Page) style() string {
 	brand := document.HouseColor
 	if handover := p.visit.Handover; handover != nil {
-		var own document.Color
-		if _, err := fmt.Sscanf(handover.Branding.PrimaryColor, "#%02x%02x%02x", &own.R, &own.G, &own.B); err == nil {
-			brand = own
-		}
+		brand = document.BrandColor(handover.Branding.PrimaryColor)
 	}
 	// Browsers hash the style after they have turned CR LF, which a checkout may have made, into LF.
 	return fmt.Sprintf(":root { --brand: %s; --on-brand: %s; --brand-text: %s }\n%s",

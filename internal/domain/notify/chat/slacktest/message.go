@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+
+	"assay/internal/platform/lists"
 )
 
 // Message is a post or a private answer.
@@ -31,11 +33,8 @@ func (m Message) Says(parts ...string) bool {
 }
 
 // Labels lists those of the buttons.
-func (m Message) Labels() (labels []string) {
-	for _, button := range m.Buttons {
-		labels = append(labels, button.Label)
-	}
-	return labels
+func (m Message) Labels() []string {
+	return lists.Map(m.Buttons, func(b Button) string { return b.Label })
 }
 
 type text struct {

@@ -5,6 +5,7 @@ package trackertest
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -146,9 +147,7 @@ func (s *Server) create(w http.ResponseWriter, issue Issue, refuse func(http.Res
 	if fault.Status == 0 {
 		panic(http.ErrAbortHandler)
 	}
-	for name, values := range fault.Header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), fault.Header)
 	refuse(w, fault.Status, cmp.Or(fault.Message, http.StatusText(fault.Status)))
 	return false
 }

@@ -16,9 +16,8 @@ func chartTitle(title string) []band {
 func (t theme) bars(chart document.Bars) []band {
 	const gutter, thickness = 10.0, 10.5
 	valueStyle := cellStyle.inBold()
-	most, labelWidth, valueWidth := 1, 40.0, 0.0
+	most, labelWidth, valueWidth := chart.Most(), 40.0, 0.0
 	for _, bar := range chart.Bars {
-		most = max(most, bar.Value)
 		labelWidth = max(labelWidth, cellStyle.width(oneLine(bar.Label)))
 		valueWidth = max(valueWidth, valueStyle.width(strconv.Itoa(bar.Value)))
 	}

@@ -7,29 +7,22 @@ import (
 	"assay/internal/domain/report/document"
 )
 
-const (
-	mostListedParts = 150
-	numberWidth     = 30.0
-)
+const numberWidth = 30.0
 
 var (
 	listedChapterStyle = style{bold, 10.5, 15, document.Ink}
 	listedPartStyle    = style{regular, 9, 13, document.Ink}
 )
 
-func (t theme) contents(chapters []document.Section, numbers map[string]int) []band {
-	if len(chapters) == 0 {
+func (t theme) contents(doc document.Document, numbers map[string]int) []band {
+	if len(doc.Sections) == 0 {
 		return nil
 	}
-	parts := 0
-	for _, chapter := range chapters {
-		parts += len(chapter.Parts)
-	}
 	bands := append(t.chapterTitle(document.Section{Title: "Contents"}), space(6)...)
-	for _, chapter := range chapters {
+	for _, chapter := range doc.Sections {
 		entry := t.entry(chapter, listedChapterStyle, left, widestBadge([]document.Section{chapter}), numbers)
 		bands = append(bands, below(11, entry)...)
-		if parts > mostListedParts || len(chapter.Parts) == 0 {
+		if !doc.ListsParts() || len(chapter.Parts) == 0 {
 			continue
 		}
 		bands[len(bands)-1].bond = firm

@@ -192,7 +192,7 @@ func TestContentsAndFootersGiveTruePageNumbers(t *testing.T) {
 }
 
 func TestContentsListOnlyChaptersWhenPartsAreMany(t *testing.T) {
-	got := linesOf(layOut(withParts(mostListedParts+1), nil)[1])
+	got := linesOf(layOut(withParts(document.MostListedParts+1), nil)[1])
 	if !slices.Contains(got, "Chapter") || slices.Contains(got, "Part 0") {
 		t.Errorf("contents = %q", got)
 	}

@@ -34,7 +34,7 @@ func layOut(doc document.Document, logo *logo) []drawing {
 	front := func(numbers map[string]int) []drawing {
 		var f flow
 		f.add(look.facts(doc.Cover[onCover:]))
-		f.add(look.contents(doc.Sections, numbers))
+		f.add(look.contents(doc, numbers))
 		return f.finish()
 	}
 	firstOfBody := 2 + len(front(nil))
