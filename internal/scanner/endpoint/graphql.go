@@ -9,37 +9,18 @@ import (
 
 var (
 	graphQLDocument = regexp.MustCompile(`^(?:\s|#[^\n]*\n)*(?:\{\s*[A-Za-z_.#]|(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\s)`)
+	// documentMember matches the pointer of a document, or of what stands for a persisted one.
+	documentMember = regexp.MustCompile(`^(?:/\d+)?/(query|extensions/persistedQuery/.*)$`)
 	// envelopeMember cuts a pointer into a batch's index, a member of the request, and the rest.
 	envelopeMember = regexp.MustCompile(`^(/\d+)?/(query|operationName|extensions|variables)(/.*)?$`)
 )
 
-// graphQLPosition treats the variables of a GraphQL request as inputs, whether
-// it is a JSON body, a batch of those, or a query string.
-type graphQLPosition struct{}
-
-// variable is a GraphQL input with its pointer in the JSON that holds it.
-type variable struct {
-	field
-	pointer string
-}
-
-func (graphQLPosition) fields(t Template) []field {
-	var fields []field
-	for _, v := range variablesOf(t) {
-		fields = append(fields, v.field)
-	}
-	return fields
-}
-
-func (graphQLPosition) set(t Template, name, value string) Template {
-	for _, v := range variablesOf(t) {
-		if v.name != name {
-			continue
-		}
-		if graphQLLocation(t) == JSON {
-			return jsonPosition{}.set(t, v.pointer, value)
-		}
-		return queryPosition{}.set(t, "variables", jsonPosition{}.set(queryVariables(t), v.pointer, value).Body)
+func setGraphQL(t Template, name, value string) Template {
+	variables := graphQLFields(t)
+	if graphQLLocation(t) == JSON {
+		t.Body = replace(t.Body, variables, name, value)
+	} else if _, found := find(variables, name); found {
+		return setQuery(t, "variables", replace(queryValue(t, "variables"), variables, name, value))
 	}
 	return t
 }
@@ -47,38 +28,45 @@ func (graphQLPosition) set(t Template, name, value string) Template {
 // graphQLLocation tells where t holds a GraphQL request, or gives "". A persisted
 // query has a hash in place of the document.
 func graphQLLocation(t Template) Location {
-	if slices.ContainsFunc(leavesOf(t), func(l leaf) bool {
-		m := envelopeMember.FindStringSubmatch(l.name)
-		return m != nil && (m[2] == "query" && m[3] == "" && isGraphQL(l.value) || m[2] == "extensions" && strings.HasPrefix(m[3], "/persistedQuery/"))
-	}) {
+	switch {
+	case slices.ContainsFunc(jsonFields(t), isDocument):
 		return JSON
-	}
-	if isGraphQL(t.Value(Input{Query, "query"})) || strings.Contains(t.Value(Input{Query, "extensions"}), `"persistedQuery"`) {
+	case isGraphQL(queryValue(t, "query")), strings.Contains(queryValue(t, "extensions"), `"persistedQuery"`):
 		return Query
 	}
 	return ""
+}
+
+func isDocument(f field) bool {
+	m := documentMember.FindStringSubmatch(f.name)
+	return m != nil && (m[1] != "query" || isGraphQL(f.value))
 }
 
 func isGraphQL(text string) bool {
 	return graphQLDocument.MatchString(text) && strings.Contains(text, "}") && !json.Valid([]byte(text))
 }
 
-// queryVariables gives the variables in t's query string as a JSON body.
-func queryVariables(t Template) Template { return asJSON(t.Value(Input{Query, "variables"})) }
+func queryValue(t Template, name string) string {
+	f, _ := find(queryFields(t), name)
+	return f.value
+}
 
-func variablesOf(t Template) []variable {
-	var variables []variable
+// graphQLFields gives the variables of a GraphQL request, whether it is a JSON body, a batch of those, or a query string.
+func graphQLFields(t Template) []field {
+	var variables []field
 	switch graphQLLocation(t) {
 	case JSON:
-		for _, l := range leavesOf(t) {
-			if m := envelopeMember.FindStringSubmatch(l.name); m != nil && m[2] == "variables" && m[3] != "" {
-				variables = append(variables, variable{field{(m[1] + m[3])[1:], l.value}, l.name})
+		for _, f := range jsonFields(t) {
+			if m := envelopeMember.FindStringSubmatch(f.name); m != nil && m[2] == "variables" && m[3] != "" {
+				f.name = (m[1] + m[3])[1:]
+				variables = append(variables, f)
 			}
 		}
 	case Query:
-		for _, l := range leavesOf(queryVariables(t)) {
-			if l.name != "" {
-				variables = append(variables, variable{field{l.name[1:], l.value}, l.name})
+		for _, f := range jsonFields(asJSON(queryValue(t, "variables"))) {
+			if f.name != "" {
+				f.name = f.name[1:]
+				variables = append(variables, f)
 			}
 		}
 	}

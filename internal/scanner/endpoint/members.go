@@ -19,11 +19,11 @@ func (t Template) WithMembers(in Input, members ...Member) Request {
 	original := t.Request()
 	switch in.In {
 	case JSON:
-		t = t.withLeaf(in.Name, func(l leaf) string { return l.object(members) })
+		if f, found := find(jsonFields(t), in.Name); found {
+			t.Body = t.Body[:f.start] + f.object(members) + t.Body[f.end:]
+		}
 	case Query:
-		a := splitURL(t.URL)
-		a.query = withBrackets(a.query, in.Name, members)
-		t.URL = a.String()
+		t = t.withQuery(withBrackets(t.query(), in.Name, members))
 	case Form:
 		t.Body = withBrackets(t.Body, in.Name, members)
 	}
@@ -31,10 +31,10 @@ func (t Template) WithMembers(in Input, members ...Member) Request {
 }
 
 // object writes the object that stands in a scalar's place.
-func (l leaf) object(members []Member) string {
+func (f field) object(members []Member) string {
 	entries := make([]string, len(members))
 	for i, m := range members {
-		entries[i] = quoteJSON(m.Name) + ":" + l.written(m.Value)
+		entries[i] = quoteJSON(m.Name) + ":" + f.encode(m.Value)
 	}
 	return "{" + strings.Join(entries, ",") + "}"
 }

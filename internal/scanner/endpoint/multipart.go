@@ -8,17 +8,15 @@ import (
 	"strings"
 )
 
-// multipartPosition treats text fields as inputs. Files are sent as they are,
-// so that no probe is stored on the target as a file.
-type multipartPosition struct{}
-
 type part struct {
 	field
 	header textproto.MIMEHeader
 	isFile bool
 }
 
-func (multipartPosition) fields(t Template) []field {
+// multipartFields gives the text fields. Files are sent as they are,
+// so that no probe is stored on the target as a file.
+func multipartFields(t Template) []field {
 	var fields []field
 	parts, _ := partsOf(t)
 	for _, p := range parts {
@@ -29,7 +27,7 @@ func (multipartPosition) fields(t Template) []field {
 	return fields
 }
 
-func (multipartPosition) set(t Template, name, value string) Template {
+func setMultipart(t Template, name, value string) Template {
 	parts, boundary := partsOf(t)
 	var body strings.Builder
 	writer := multipart.NewWriter(&body)
@@ -65,6 +63,6 @@ func partsOf(t Template) (parts []part, boundary string) {
 		if err != nil {
 			return nil, ""
 		}
-		parts = append(parts, part{field{p.FormName(), string(content)}, p.Header, p.FileName() != ""})
+		parts = append(parts, part{field{name: p.FormName(), value: string(content)}, p.Header, p.FileName() != ""})
 	}
 }

@@ -22,13 +22,10 @@ func (t Template) withName(location Location, name string) Template {
 		t.Body += "&" + pair
 		return t
 	}
-	a := splitURL(t.URL)
-	if a.query != "" {
+	if t.query() != "" {
 		pair = "&" + pair
 	}
-	a.query += pair
-	t.URL = a.String()
-	return t
+	return t.withQuery(t.query() + pair)
 }
 
 // Derived lists the inputs that lie in or beside the given ones: wrapped values,

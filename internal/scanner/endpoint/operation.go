@@ -31,8 +31,7 @@ func (t Template) GraphQLOperation() string {
 	case t.Body != "":
 		_ = json.Unmarshal([]byte(t.Body), &request) // Any other body names no operation.
 	case strings.Contains(t.URL, "query=") || strings.Contains(t.URL, "operationName="):
-		request.Query = t.Value(Input{In: Query, Name: "query"})
-		request.Name = t.Value(Input{In: Query, Name: "operationName"})
+		request = graphQLRequest{queryValue(t, "query"), queryValue(t, "operationName")}
 	}
 	if m := firstField.FindStringSubmatch(request.Query); m != nil {
 		return cmp.Or(m[1], "query") + " " + m[2]

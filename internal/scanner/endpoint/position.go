@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,17 +13,39 @@ import (
 )
 
 // position parses and rebuilds the inputs of one Location.
-type position interface {
-	fields(t Template) []field
-	set(t Template, name, value string) Template
+type position struct {
+	fields func(t Template) []field
+	set    func(t Template, name, value string) Template
 }
 
 // field is an input's name and decoded value.
-type field struct{ name, value string }
+type field struct {
+	name, value string
+	// start and end are the bytes that it occupies in a JSON or XML text, and encode writes another value for that place.
+	start, end int
+	encode     func(value string) string
+}
 
 var positions = map[Location]position{
-	Query: queryPosition{}, Path: pathPosition{}, Header: headerPosition{}, Cookie: cookiePosition{},
-	Form: formPosition{}, Multipart: multipartPosition{}, JSON: jsonPosition{}, XML: xmlPosition{}, GraphQL: graphQLPosition{},
+	Query: {queryFields, setQuery}, Form: {formFields, setForm}, Path: {pathFields, setPath},
+	Header: {headerFields, setHeader}, Cookie: {cookieFields, setCookie}, Multipart: {multipartFields, setMultipart},
+	JSON: {jsonFields, setJSON}, XML: {xmlFields, setXML}, GraphQL: {graphQLFields, setGraphQL},
+}
+
+// find gives the first field of a name.
+func find(fields []field, name string) (field, bool) {
+	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); i >= 0 {
+		return fields[i], true
+	}
+	return field{}, false
+}
+
+// replace gives a JSON or XML text in which one of its fields has another value.
+func replace(text string, fields []field, name, value string) string {
+	if f, found := find(fields, name); found {
+		return text[:f.start] + f.encode(value) + text[f.end:]
+	}
+	return text
 }
 
 // address is a URL cut into parts without decoding any.
@@ -46,27 +69,28 @@ func (t Template) hasBodyType(fragment string) bool {
 	return strings.Contains(strings.ToLower(t.Header.Get("Content-Type")), fragment)
 }
 
-type queryPosition struct{}
+func queryFields(t Template) []field { return parsePairs(t.query()) }
 
-func (queryPosition) fields(t Template) []field { return parsePairs(splitURL(t.URL).query) }
+func setQuery(t Template, name, value string) Template {
+	return t.withQuery(setPair(t.query(), name, value))
+}
 
-func (queryPosition) set(t Template, name, value string) Template {
+func (t Template) query() string { return splitURL(t.URL).query }
+
+func (t Template) withQuery(query string) Template {
 	a := splitURL(t.URL)
-	a.query = setPair(a.query, name, value)
-	t.URL = a.String()
+	t.URL = address{a.origin, a.path, query}.String()
 	return t
 }
 
-type formPosition struct{}
-
-func (formPosition) fields(t Template) []field {
+func formFields(t Template) []field {
 	if !t.hasBodyType("x-www-form-urlencoded") {
 		return nil
 	}
 	return parsePairs(t.Body)
 }
 
-func (formPosition) set(t Template, name, value string) Template {
+func setForm(t Template, name, value string) Template {
 	t.Body = setPair(t.Body, name, value)
 	return t
 }
@@ -75,7 +99,7 @@ func parsePairs(encoded string) []field {
 	var fields []field
 	for pair := range strings.SplitSeq(encoded, "&") {
 		if name, value, _ := strings.Cut(pair, "="); name != "" {
-			fields = append(fields, field{nameOf(name), Unescape(value)})
+			fields = append(fields, field{name: nameOf(name), value: Unescape(value)})
 		}
 	}
 	return fields
@@ -123,17 +147,15 @@ func PathInputs(route string) []Input {
 	return inputs
 }
 
-type pathPosition struct{}
-
-func (pathPosition) fields(t Template) []field {
+func pathFields(t Template) []field {
 	var fields []field
 	for i, segment := range strings.Split(t.Path(), "/")[1:] {
-		fields = append(fields, field{strconv.Itoa(i + 1), unescape(url.PathUnescape, segment)})
+		fields = append(fields, field{name: strconv.Itoa(i + 1), value: unescape(url.PathUnescape, segment)})
 	}
 	return fields
 }
 
-func (pathPosition) set(t Template, name, value string) Template {
+func setPath(t Template, name, value string) Template {
 	a := splitURL(t.URL)
 	segments := strings.Split(a.path, "/")
 	if i, err := strconv.Atoi(name); err == nil && i >= 1 && i < len(segments) {
@@ -144,18 +166,16 @@ func (pathPosition) set(t Template, name, value string) Template {
 	return t
 }
 
-type headerPosition struct{}
-
-func (headerPosition) fields(t Template) []field {
+func headerFields(t Template) []field {
 	fields := make([]field, 0, len(t.Header))
 	for name := range t.Header {
-		fields = append(fields, field{name, t.Header.Get(name)})
+		fields = append(fields, field{name: name, value: t.Header.Get(name)})
 	}
 	return fields
 }
 
-func (headerPosition) set(t Template, name, value string) Template {
-	return t.withHeader(name, escapeBytes(value, ""))
+func setHeader(t Template, name, value string) Template {
+	return t.withHeader(name, EscapeBytes(value, isControl))
 }
 
 func (t Template) withHeader(name, value string) Template {
@@ -166,25 +186,23 @@ func (t Template) withHeader(name, value string) Template {
 	return t
 }
 
-type cookiePosition struct{}
-
-func (cookiePosition) fields(t Template) []field {
+func cookieFields(t Template) []field {
 	var fields []field
 	for pair := range strings.SplitSeq(t.Header.Get("Cookie"), ";") {
 		if name, value, _ := strings.Cut(strings.TrimSpace(pair), "="); name != "" {
-			fields = append(fields, field{name, value})
+			fields = append(fields, field{name: name, value: value})
 		}
 	}
 	return fields
 }
 
-// set escapes only what would end the cookie or make a server drop it, since
+// setCookie escapes only what would end the cookie or make a server drop it, since
 // many servers do not decode cookie values.
-func (p cookiePosition) set(t Template, name, value string) Template {
-	replacement := name + "=" + escapeBytes(value, `;"\`)
+func setCookie(t Template, name, value string) Template {
+	replacement := name + "=" + EscapeBytes(value, func(c byte) bool { return isControl(c) || c == ';' || c == '"' || c == '\\' })
 	var pairs []string
 	found := false
-	for _, f := range p.fields(t) {
+	for _, f := range cookieFields(t) {
 		if f.name == name && !found {
 			pairs, found = append(pairs, replacement), true
 		} else {
@@ -197,11 +215,13 @@ func (p cookiePosition) set(t Template, name, value string) Template {
 	return t.withHeader("Cookie", strings.Join(pairs, "; "))
 }
 
-// escapeBytes percent-encodes control characters and those in also.
-func escapeBytes(value, also string) string {
+func isControl(c byte) bool { return c < ' ' || c == 0x7f }
+
+// EscapeBytes percent-encodes the bytes of value that are unfit.
+func EscapeBytes(value string, unfit func(byte) bool) string {
 	var out strings.Builder
 	for _, c := range []byte(value) {
-		if c < ' ' || c == 0x7f || strings.IndexByte(also, c) >= 0 {
+		if unfit(c) {
 			fmt.Fprintf(&out, "%%%02X", c)
 		} else {
 			out.WriteByte(c)

@@ -5,6 +5,7 @@ package endpoint
 import (
 	"net/http"
 	"net/url"
+	"strings"
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/page/formtoken"
@@ -88,17 +89,8 @@ func (t Template) Request() Request {
 
 // Value gives an input's decoded value, or "" if the template has none.
 func (t Template) Value(in Input) string {
-	if p := positions[in.In]; p != nil {
-		if outer, layers := t.layersOf(p, in.Name); layers != nil {
-			return unwrap(outer.value, layers)
-		}
-		for _, f := range p.fields(t) {
-			if f.name == in.Name {
-				return f.value
-			}
-		}
-	}
-	return ""
+	f, layers := t.fieldOf(in)
+	return unwrap(f.value, layers)
 }
 
 // With gives a probe: the template's request with one input set to value,
@@ -124,15 +116,16 @@ func (t Template) Set(in Input, value string) Template {
 }
 
 func (t Template) setOne(in Input, value string) Template {
-	p := positions[in.In]
+	p, known := positions[in.In]
 	switch {
-	case p == nil:
+	case !known:
 		return t
 	case in.IsName():
 		return t.withName(in.In, value)
-	}
-	if outer, layers := t.layersOf(p, in.Name); layers != nil {
-		return p.set(t, outer.name, rewrap(outer.value, layers, value))
+	case strings.Contains(in.Name, layerSign):
+		if outer, layers := t.fieldOf(in); layers != nil {
+			return p.set(t, outer.name, rewrap(outer.value, layers, value))
+		}
 	}
 	return p.set(t, in.Name, value)
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -58,7 +57,7 @@ func layersIn(text string, depth int) []string {
 		}
 	}
 	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
-		for _, l := range leavesOf(asJSON(text)) {
+		for _, l := range jsonFields(asJSON(text)) {
 			if !strings.Contains(l.name, layerSign) {
 				descend(l.name, l.value, true)
 			}
@@ -117,20 +116,20 @@ func rewrap(text string, layers []string, value string) string {
 	case percentLayer:
 		return strings.ReplaceAll(url.QueryEscape(inner), "+", "%20")
 	default:
-		return jsonPosition{}.set(asJSON(text), layers[0], inner).Body
+		return setJSON(asJSON(text), layers[0], inner).Body
 	}
 }
 
-// layersOf cuts a wrapped input into the field that holds it and its layers.
-// Any other input has no layers.
-func (t Template) layersOf(p position, name string) (outer field, layers []string) {
-	if !strings.Contains(name, layerSign) {
+// fieldOf gives the field that holds an input, or the zero one. Only a wrapped input has layers.
+func (t Template) fieldOf(in Input) (_ field, layers []string) {
+	p, known := positions[in.In]
+	if !known {
 		return field{}, nil
 	}
-	parts, fields := strings.Split(name, layerSign), p.fields(t)
-	i := slices.IndexFunc(fields, func(f field) bool { return f.name == parts[0] })
-	if i < 0 || len(parts) > mostLayers+1 {
-		return field{}, nil
+	fields, parts := p.fields(t), strings.Split(in.Name, layerSign)
+	if outer, found := find(fields, parts[0]); found && len(parts) > 1 && len(parts) <= mostLayers+1 {
+		return outer, parts[1:]
 	}
-	return fields[i], parts[1:]
+	f, _ := find(fields, in.Name)
+	return f, nil
 }

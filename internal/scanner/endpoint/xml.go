@@ -13,35 +13,15 @@ const maxXMLDepth = 32
 
 var xmlAttribute = regexp.MustCompile(`\s([^\s=]+)\s*=\s*("[^"]*"|'[^']*')`)
 
-// xmlPosition treats attributes, and the text of elements that hold no others, as inputs.
-type xmlPosition struct{}
-
-// xmlValue is a value in an XML body, and the bytes it occupies.
-type xmlValue struct {
-	field
-	start, end int
-	// before and after surround a new value, to open up an element written as <a/>.
-	before, after string
-}
-
-func (xmlPosition) fields(t Template) []field {
-	var fields []field
-	for _, v := range xmlValuesOf(t) {
-		fields = append(fields, v.field)
-	}
-	return fields
-}
-
-func (xmlPosition) set(t Template, path, value string) Template {
-	for _, v := range xmlValuesOf(t) {
-		if v.name == path {
-			var escaped strings.Builder
-			_ = xml.EscapeText(&escaped, []byte(value)) // Writing to a strings.Builder cannot fail.
-			t.Body = t.Body[:v.start] + v.before + escaped.String() + v.after + t.Body[v.end:]
-			break
-		}
-	}
+func setXML(t Template, path, value string) Template {
+	t.Body = replace(t.Body, xmlFields(t), path, value)
 	return t
+}
+
+func escapeXML(value string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(value)) // Writing to a strings.Builder cannot fail.
+	return escaped.String()
 }
 
 // element is one whose end tag has not been read yet.
@@ -63,15 +43,15 @@ func (e *element) child(name string, start int) *element {
 	return &element{name: name, path: path, start: start, children: map[string]int{}}
 }
 
-// xmlValuesOf gives nothing for a body that is not well formed.
-func xmlValuesOf(t Template) []xmlValue {
+// xmlFields gives the attributes, and the text of elements that hold no others. It gives nothing for a body that is not well formed.
+func xmlFields(t Template) []field {
 	if !t.hasBodyType("xml") || t.hasBodyType("multipart/") {
 		return nil
 	}
 	decoder := xml.NewDecoder(strings.NewReader(t.Body))
 	// Offsets must be those of the body, so a declared encoding is not converted.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	var values []xmlValue
+	var values []field
 	open := []*element{{children: map[string]int{}}}
 	for len(open) <= maxXMLDepth {
 		start := int(decoder.InputOffset())
@@ -93,9 +73,11 @@ func xmlValuesOf(t Template) []xmlValue {
 				return nil
 			}
 			if open = open[:len(open)-1]; len(current.children) == 0 {
-				v := xmlValue{field: field{current.path, string(current.text)}, start: current.start, end: start}
+				v := field{current.path, string(current.text), current.start, start, escapeXML}
 				if start == end {
-					v.start, v.before, v.after = end-len("/>"), ">", "</"+current.name+">"
+					// An element written as <a/> is opened up.
+					v.start = end - len("/>")
+					v.encode = func(value string) string { return ">" + escapeXML(value) + "</" + current.name + ">" }
 				}
 				values = append(values, v)
 			}
@@ -107,12 +89,12 @@ func xmlValuesOf(t Template) []xmlValue {
 func qualified(name xml.Name) string { return strings.TrimPrefix(name.Space+":"+name.Local, ":") }
 
 // attributesOf reads a start tag that stands at offset. What only steers the parser is no input.
-func attributesOf(start xml.StartElement, path, tag string, offset int) []xmlValue {
-	var values []xmlValue
+func attributesOf(start xml.StartElement, path, tag string, offset int) []field {
+	var values []field
 	for i, m := range xmlAttribute.FindAllStringSubmatchIndex(tag, len(start.Attr)) {
 		a := start.Attr[i]
 		if name := qualified(a.Name); name == tag[m[2]:m[3]] && !strings.HasPrefix(name, "xml") && a.Name.Space != "xsi" {
-			values = append(values, xmlValue{field: field{path + "/@" + name, a.Value}, start: offset + m[4] + 1, end: offset + m[5] - 1})
+			values = append(values, field{path + "/@" + name, a.Value, offset + m[4] + 1, offset + m[5] - 1, escapeXML})
 		}
 	}
 	return values

@@ -170,21 +170,11 @@ func parseTarget(raw string) (*url.URL, error) {
 	if err != nil || u.Host == "" {
 		return nil, errors.New("not an absolute URL")
 	}
-	u.RawPath, u.RawQuery = escapeForRequestLine("/"+path), escapeForRequestLine(query)
+	u.RawPath, u.RawQuery = endpoint.EscapeBytes("/"+path, breaksRequestLine), endpoint.EscapeBytes(query, breaksRequestLine)
 	if u.Path, err = url.PathUnescape(u.RawPath); err != nil {
 		u.Path = u.RawPath
 	}
 	return u, nil
 }
 
-func escapeForRequestLine(text string) string {
-	var out strings.Builder
-	for _, c := range []byte(text) {
-		if c <= ' ' || c >= 0x7f {
-			fmt.Fprintf(&out, "%%%02X", c)
-		} else {
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
-}
+func breaksRequestLine(c byte) bool { return c <= ' ' || c >= 0x7f }

@@ -6,8 +6,9 @@ import (
 	"cmp"
 	"encoding/base64"
 	"regexp"
-	"strconv"
 	"strings"
+
+	"assay/internal/scanner/endpoint"
 )
 
 const maxPerStyleSheet = 2000
@@ -114,10 +115,7 @@ func Data(address string) (mediaType, content string, ok bool) {
 	head, content, _ := strings.Cut(address[len(scheme):], ",")
 	head = strings.ToLower(head)
 	mediaType, _, _ = strings.Cut(head, ";")
-	content = percentByte.ReplaceAllStringFunc(content, func(escape string) string {
-		value, _ := strconv.ParseUint(escape[1:], 16, 8) // The pattern admits only two hexadecimal digits.
-		return string([]byte{byte(value)})
-	})
+	content = percentByte.ReplaceAllStringFunc(content, endpoint.Unescape)
 	if strings.HasSuffix(head, ";base64") {
 		decoded, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(content, "=")) // What precedes an error is still worth reading.
 		content = string(decoded)
