@@ -62,14 +62,11 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 			return Page{}, err
 		}
 	}
-	var (
-		page  Page
-		found document
-	)
+	if !missing.Usable() {
+		return Page{}, nil
+	}
+	var found document
 	for _, name := range visit.Paths {
-		if !missing.Usable() {
-			break
-		}
 		reply, err := ask(name)
 		if err != nil {
 			return Page{}, err
@@ -78,6 +75,7 @@ func (f Fetcher) tryPaths(ctx context.Context, visit Visit) (Page, error) {
 			found.add(link{ref: visit.URL + name, source: Guessed})
 		}
 	}
+	var page Page
 	f.follow(&page, visit, found)
 	return page, nil
 }

@@ -38,7 +38,7 @@ func (v Visit) creates() bool {
 }
 
 // creators gives the requests that make records, by origin and noun.
-func (s *State) creators() map[string]endpoint.Template {
+func (s *State) creators() map[string]Route {
 	best := map[string]Route{}
 	for _, key := range slices.Sorted(maps.Keys(s.Routes)) {
 		route := s.Routes[key]
@@ -51,16 +51,12 @@ func (s *State) creators() map[string]endpoint.Template {
 			best[kind] = route
 		}
 	}
-	creators := map[string]endpoint.Template{}
-	for kind, route := range best {
-		creators[kind] = route.Template
-	}
-	return creators
+	return best
 }
 
 // withCreator makes a deletion aim at a new record, if the site can create one
 // of that kind. That holds too for a deletion that came with a real id.
-func (v Visit) withCreator(creators map[string]endpoint.Template) Visit {
+func (v Visit) withCreator(creators map[string]Route) Visit {
 	noun := v.noun()
 	if at := strings.LastIndex(v.Route, pathshape.Variable); at >= 0 {
 		noun = lastNoun(strings.Split(v.Route[:at], "/"))
@@ -76,7 +72,7 @@ func (v Visit) withCreator(creators map[string]endpoint.Template) Visit {
 		}
 	}
 	if slices.ContainsFunc(v.Dependencies.IDInputs, v.isAbout) {
-		v.Dependencies.Creator = &creator
+		v.Dependencies.Creator = &creator.Template
 	}
 	return v
 }

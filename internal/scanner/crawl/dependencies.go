@@ -90,7 +90,8 @@ func (k *KnownIDs) learn(visit Visit, found ids.Found, round int) {
 // lookUp prefers a record of the scan's own where the visit would change it.
 func (k *KnownIDs) lookUp(v Visit, want IDInput) (value string, own bool) {
 	changes := v.Method != http.MethodGet && !v.creates() && !strings.HasPrefix(v.Operation, "query")
-	for _, created := range []bool{changes && v.isAbout(want), true} {
+	ownFirst := changes && v.isAbout(want)
+	for _, created := range []bool{ownFirst, !ownFirst} {
 		known := k.Read
 		if created {
 			known = k.Created
@@ -99,11 +100,6 @@ func (k *KnownIDs) lookUp(v Visit, want IDInput) (value string, own bool) {
 			if id, found := known[v.Origin()+" "+key]; found {
 				return id.Value, created
 			}
-		}
-	}
-	for _, key := range want.Keys {
-		if id, found := k.Read[v.Origin()+" "+key]; found {
-			return id.Value, false
 		}
 	}
 	return "", false
@@ -125,7 +121,7 @@ func (k *KnownIDs) suffice(v Visit) bool {
 }
 
 // fillIDs fills a visit with the ids known. creators is needed only for deletions.
-func (k *KnownIDs) fillIDs(v Visit, creators map[string]endpoint.Template) Visit {
+func (k *KnownIDs) fillIDs(v Visit, creators map[string]Route) Visit {
 	example := v.URL
 	v = v.withCreator(creators)
 	for _, want := range v.Dependencies.IDInputs {

@@ -14,8 +14,7 @@ import (
 var (
 	mountPoint = lexicon.MustPattern("surface", "mount_point")
 	// proseTags come and go with an article's text, and are no part of its page's frame.
-	proseTags = strings.Fields("a b i u s p em strong small sub sup br hr span code pre blockquote q cite abbr mark kbd del ins ul ol li dl dt dd " +
-		"h2 h3 h4 h5 h6 img picture source figure figcaption table thead tbody tr th td meta")
+	proseTags   = wordsIn("prose_tags")
 	callMethods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 )
 

@@ -39,7 +39,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 		if !ok || (visit.Source == Asset && (f.Shallow || f.Type == spec.API)) {
 			continue
 		}
-		if leadsDeeper(from, l, visit) {
+		if l.isRelative() && strings.Count(visit.Path(), "/") > strings.Count(from.Path(), "/") {
 			// The same relative links one folder down: a catch-all page.
 			if signature == from.Parent {
 				continue
@@ -71,10 +71,6 @@ func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 		visit.Entry = cmp.Or(from.Entry, hash(visit.Origin(), visit.Path()))
 	}
 	return f.withoutSecrets(visit.withoutAccounts(kinds, f.Marker))
-}
-
-func leadsDeeper(from Visit, l link, to Visit) bool {
-	return l.isRelative() && strings.Count(to.Path(), "/") > strings.Count(from.Path(), "/")
 }
 
 // admissible has the gate judge a link. One that the write policy refuses is

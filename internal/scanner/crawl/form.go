@@ -26,21 +26,25 @@ func (f *form) submissions(marker string) []link {
 		return nil
 	}
 	var links []link
-	for _, c := range f.controls {
-		if (c.kind == "submit" || c.kind == "image") && len(links) < maxButtons {
-			links = append(links, f.submit(c, marker))
-		}
-	}
-	if len(links) == 0 {
-		links = append(links, f.submit(&control{}, marker))
+	for i, c := range f.buttons() {
+		links = append(links, f.submit(c, i == 0, marker))
 	}
 	return links
 }
 
-func (f *form) submit(button *control, marker string) link {
+// buttons gives the first few submit buttons. A form with none is sent by one without a name.
+func (f *form) buttons() []*control {
+	buttons := slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return c.kind != "submit" && c.kind != "image" })
+	if len(buttons) == 0 {
+		return []*control{{}}
+	}
+	return buttons[:min(len(buttons), maxButtons)]
+}
+
+func (f *form) submit(button *control, isFirst bool, marker string) link {
 	attribute := func(name string) string { return cmp.Or(button.Get("form"+name), f.Get(name)) }
 	l := link{
-		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button),
+		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button, isFirst),
 		label: cmp.Or(f.warning(), button.warning()) + button.label(),
 	}
 	entries := f.entries(button, marker)
@@ -95,26 +99,18 @@ var (
 	hostName   = lexicon.MustPattern("surface", "host_name")
 )
 
+// formatted holds a value for each type of input that takes one format only.
+var formatted = map[string]string{
+	"date": "2020-01-15", "datetime-local": "2020-01-15T12:00", "month": "2020-01", "week": "2020-W03", "time": "12:00",
+	"color": "#336699", "tel": "2025550100",
+}
+
 // fill gives a value that a field's validation is likely to accept. Free text
 // carries the marker, and every host name ends in .invalid.
 func fill(kind, name, marker string) string {
-	switch kind {
-	case "date":
-		return "2020-01-15"
-	case "datetime-local":
-		return "2020-01-15T12:00"
-	case "month":
-		return "2020-01"
-	case "week":
-		return "2020-W03"
-	case "time":
-		return "12:00"
-	case "color":
-		return "#336699"
-	case "tel":
-		return "2025550100"
-	}
 	switch {
+	case formatted[kind] != "":
+		return formatted[kind]
 	case kind == "email" || emailName.MatchString(name):
 		return marker + "@assay.invalid"
 	case kind == "url" || urlName.MatchString(name):

@@ -22,14 +22,10 @@ var (
 )
 
 // evidence gives what the form's markup shows of a submission by button.
-func (f *form) evidence(button *control) endpoint.Control {
+func (f *form) evidence(button *control, isFirst bool) endpoint.Control {
 	shown := endpoint.Control{Form: true}
 	var texts, searches int
-	var first *control
 	for _, c := range f.controls {
-		if first == nil && (c.kind == "submit" || c.kind == "image") {
-			first = c
-		}
 		if c.name == "" || c.Has("disabled") || c.Has("readonly") && c.Get("value") == "" || slices.Contains(idleKinds, c.kind) {
 			continue
 		}
@@ -45,7 +41,7 @@ func (f *form) evidence(button *control) endpoint.Control {
 	shown.Rows = slices.ContainsFunc(f.controls, func(c *control) bool { return c.selectsRow(f) })
 	onlySearches := searches > 0 && searches == texts && !shown.Rows
 	// Enter in the field presses the first button. The others may do anything.
-	if first == nil || first == button {
+	if isFirst {
 		shown.Search = f.inSearch || f.Get("role") == "search" || onlySearches
 		shown.Login = f.logsIn(button)
 	}

@@ -18,24 +18,19 @@ var (
 	graphQLPath = regexp.MustCompile(`(?i)graphi?ql|/gql\b|/query/?$`)
 )
 
-// graphQLRequest is the body of a request to a GraphQL endpoint.
-type graphQLRequest struct {
-	Query string `json:"query"`
-	Name  string `json:"operationName,omitempty"`
-}
-
 // schemaOf gives the visit that asks for the schema behind a GraphQL call.
 func (f Fetcher) schemaOf(call Visit) []Visit {
 	if call.Operation == "" || f.Shallow {
 		return nil
 	}
 	address, _, _ := strings.Cut(call.URL, "?")
-	return []Visit{{Source: APIDescription, Operation: "query __schema", Template: endpoint.Template{Method: http.MethodGet, URL: address, Route: call.Route}}}
+	schema := endpoint.Template{Method: http.MethodGet, URL: address, Route: call.Route}
+	return []Visit{{Template: schema, Source: APIDescription, Operation: "query __schema"}}
 }
 
 // introspect asks an endpoint for its schema, by GET where a POST is refused.
 func (f Fetcher) introspect(ctx context.Context, address string) (*endpoint.Response, error) {
-	body, _ := json.Marshal(graphQLRequest{Query: apidesc.IntrospectionQuery}) // A string always encodes.
+	body, _ := json.Marshal(map[string]string{"query": apidesc.IntrospectionQuery}) // A string always encodes.
 	post := endpoint.Request{
 		Method: http.MethodPost, URL: address, Body: body, Large: true,
 		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
@@ -55,7 +50,8 @@ func isGraphQLError(resp *endpoint.Response) bool {
 	var reply struct {
 		Errors []struct{ Message string }
 	}
-	return json.Unmarshal(resp.Body, &reply) == nil && len(reply.Errors) > 0 && reply.Errors[0].Message != "" && resp.Status != http.StatusNotFound
+	complains := json.Unmarshal(resp.Body, &reply) == nil && len(reply.Errors) > 0 && reply.Errors[0].Message != ""
+	return complains && resp.Status != http.StatusNotFound
 }
 
 // isGraphQLEndpoint recognises an endpoint's complaint that it got no query, and its playground.

@@ -42,13 +42,11 @@ func (f Fetcher) tryNames(ctx context.Context, visit Visit) (Page, error) {
 	if err := t.run(ctx); err != nil || len(t.found) > maxHidden {
 		return Page{}, err
 	}
-	var (
-		page  Page
-		found document
-	)
+	var found document
 	for _, name := range t.found {
 		found.add(link{ref: visit.Set(queryInput(name), fill("", name, f.Marker)).URL, label: visit.Label, source: Guessed, header: visit.Header})
 	}
+	var page Page
 	f.follow(&page, visit, found)
 	for i := range page.Links {
 		page.Links[i].Route = visit.Route

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -23,8 +24,7 @@ const (
 )
 
 var (
-	staticFile = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|less|scss|map|woff2?|ttf|otf|eot|` +
-		`mp[34]|m4[av]|webm|og[gv]|wav|mov|avi|zip|gz|tgz|bz2|xz|7z|rar|tar|exe|dmg|iso|apk|wasm)$`)
+	staticFile   = lexicon.MustPattern("surface", "static_file")
 	scriptFile   = regexp.MustCompile(`(?i)\.[mc]?js$`)
 	styleFile    = regexp.MustCompile(`(?i)\.css$`)
 	sessionParam = regexp.MustCompile(`(?i);\w*sess\w*=[^/?;]*`)

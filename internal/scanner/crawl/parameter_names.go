@@ -16,8 +16,8 @@ var plainName = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,23}$`)
 // mayAct keeps a name or a page out of the guessing under every write policy.
 func mayAct(text string) bool {
 	return lexicon.ReadName(text).Has(
-		lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Credential, lexicon.Act, lexicon.LogOut, lexicon.Change, lexicon.Dispose,
-		lexicon.Edit, lexicon.Add, lexicon.SensitiveField, lexicon.Password, lexicon.Email, lexicon.Token,
+		lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Credential, lexicon.Act, lexicon.LogOut, lexicon.Change,
+		lexicon.Dispose, lexicon.Edit, lexicon.Add, lexicon.SensitiveField, lexicon.Password, lexicon.Email, lexicon.Token,
 	)
 }
 

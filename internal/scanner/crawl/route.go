@@ -92,7 +92,8 @@ func isDynamic(visit Visit, resp *endpoint.Response) bool {
 	if resp.IsHTML() && resp.Status == http.StatusOK {
 		return !staticFile.MatchString(visit.Path())
 	}
-	return slices.ContainsFunc(visit.Inputs, func(in endpoint.Input) bool { return !cacheBuster.MatchString(in.Name) && visit.Value(in) != "" })
+	isParameter := func(in endpoint.Input) bool { return !cacheBuster.MatchString(in.Name) && visit.Value(in) != "" }
+	return slices.ContainsFunc(visit.Inputs, isParameter)
 }
 
 // compareRoutes puts first the request that makes the better template: one

@@ -31,15 +31,7 @@ func (s *State) UnmarshalJSON(data []byte) error {
 			s.Limits = limits
 		}
 	}
-	for _, visit := range s.Level {
-		s.bytes += visit.size()
-	}
-	for _, visit := range s.Waiting {
-		s.bytes += visit.size()
-	}
-	for _, visits := range s.Next {
-		s.bytes += totalSize(visits)
-	}
+	s.bytes = totalSize(s.unread())
 	for _, route := range s.Routes {
 		s.bytes += sizeOf(route.Template)
 	}

@@ -86,11 +86,9 @@ func (d *document) addClientRoute(route string) {
 
 // addFragment keeps a link that a client-side router would take.
 func (d *document) addFragment(ref string) {
-	if _, fragment, _ := strings.Cut(ref, "#"); isRoute(fragment) && len(d.fragments) < maxClientRoutes && !placeholder.MatchString(ref) {
+	_, fragment, _ := strings.Cut(ref, "#")
+	isRoute := len(fragment) > 1 && (fragment[0] == '/' || fragment[0] == '!')
+	if isRoute && len(d.fragments) < maxClientRoutes && !placeholder.MatchString(ref) {
 		d.fragments = append(d.fragments, strings.ReplaceAll(ref, jsanalysis.Placeholder, "1"))
 	}
-}
-
-func isRoute(fragment string) bool {
-	return len(fragment) > 1 && (fragment[0] == '/' || fragment[0] == '!')
 }

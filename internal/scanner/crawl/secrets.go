@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
@@ -19,9 +20,7 @@ const (
 )
 
 var (
-	// browsersOwn headers say nothing about the request's meaning, or would make its reply partial.
-	browsersOwn = regexp.MustCompile(`(?i)^(?:sec-|proxy-|if-|accept-)|^(?:host|origin|referer|user-agent|connection|content-length|range|priority|` +
-		`cache-control|pragma|upgrade-insecure-requests|traceparent|tracestate|baggage|sentry-trace)$`)
+	browsersOwn = lexicon.MustPattern("surface", "browser_header")
 	opaqueValue = regexp.MustCompile(`[\w+=-]{24,}`)
 )
 

@@ -1,7 +1,7 @@
 package crawl
 
 import (
-	_ "embed"
+	"embed"
 	"net/url"
 	"path"
 	"strings"
@@ -9,18 +9,19 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-var (
-	//go:embed words/paths.txt
-	pathList string
-	//go:embed words/descriptions.txt
-	descriptionList string
-	//go:embed words/parameters.txt
-	parameterList string
+//go:embed words
+var words embed.FS
 
-	usualPaths       = strings.Fields(pathList)
-	descriptionPaths = strings.Fields(descriptionList)
-	usualParameters  = strings.Fields(parameterList)
+var (
+	usualPaths       = wordsIn("paths")
+	descriptionPaths = wordsIn("descriptions")
+	usualParameters  = wordsIn("parameters")
 )
+
+func wordsIn(list string) []string {
+	text, _ := words.ReadFile("words/" + list + ".txt") // The files are embedded.
+	return strings.Fields(string(text))
+}
 
 // Seeds gives the first visits: the start URL, the root and index files of
 // each origin, the fixed beginning of each include pattern, and the places to

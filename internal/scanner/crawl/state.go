@@ -90,10 +90,15 @@ func (s *State) Record(id int, page Page) {
 	}
 }
 
+// unread gives the visits that have yet to be made.
+func (s *State) unread() []Visit {
+	next := slices.Concat(slices.Collect(maps.Values(s.Next))...)
+	return slices.AppendSeq(slices.AppendSeq(next, maps.Values(s.Level)), maps.Values(s.Waiting))
+}
+
 // Abandon ends the crawl early. Routes that were seen but not read are listed with the reason.
 func (s *State) Abandon(reason string) {
-	unread := slices.Concat(slices.Collect(maps.Values(s.Next))...)
-	unread = slices.AppendSeq(slices.AppendSeq(unread, maps.Values(s.Level)), maps.Values(s.Waiting))
+	unread := s.unread()
 	clear(s.Level)
 	clear(s.Next)
 	clear(s.Waiting)

@@ -37,7 +37,8 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 				route.addHeaderInputs(cookies)
 			}
 		}
-		route.addDerivedInputs()
+		derived := route.Derived(route.Inputs)
+		route.Inputs, route.Derives = append(route.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
 		routes[i] = route
 	}
 	return routes
@@ -77,11 +78,6 @@ func (r *Route) addNameInput(families map[uint64]bool) {
 		families[family] = true
 		r.Inputs = append(r.Inputs, endpoint.Input{In: endpoint.Path, Name: strconv.Itoa(strings.Count(folder, "/"))})
 	}
-}
-
-func (r *Route) addDerivedInputs() {
-	derived := r.Derived(r.Inputs)
-	r.Inputs, r.Derives = append(r.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
 }
 
 func (r *Route) addHeaderInputs(cookies []session.Cookie) {

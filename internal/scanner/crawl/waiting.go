@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
@@ -119,7 +118,7 @@ func (s *State) release() bool {
 		return cmp.Or(cmp.Compare(s.Waiting[a].Depth, s.Waiting[b].Depth), compareVisits(s.Waiting[a], s.Waiting[b]), cmp.Compare(a, b))
 	})
 	s.Depth = s.Waiting[places[0]].Depth
-	var creators map[string]endpoint.Template
+	var creators map[string]Route
 	if first.stage == deletions {
 		creators = s.creators()
 	}

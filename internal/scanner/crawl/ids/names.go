@@ -4,6 +4,7 @@
 package ids
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ var (
 	surrogates = lexicon.MustList("surface", "surrogate_key").Entries()
 	naturals   = lexicon.MustList("surface", "natural_key").Entries()
 	pathKeys   = lexicon.MustList("surface", "path_key").Entries()
+	selectors  = lexicon.MustList("surface", "selector").Entries()
 	fillers    = lexicon.MustList("surface", "filler").Entries()
 )
 
@@ -29,7 +31,7 @@ func words(name string) []string {
 // operation is about: "pet" for pets, createPet and getPetById. It may be "".
 func Noun(name string) string {
 	all := words(name)
-	if by := slices.Index(all, "by"); by >= 0 {
+	if by := slices.IndexFunc(all, func(word string) bool { return slices.Contains(selectors, word) }); by >= 0 {
 		all = all[:by]
 	}
 	for len(all) > 0 && slices.Contains(fillers, all[0]) {
@@ -37,10 +39,7 @@ func Noun(name string) string {
 	}
 	noun := strings.Join(all, "")
 	// The result need not be a word, only the same for singular and plural.
-	if stem, ok := strings.CutSuffix(noun, "ies"); ok {
-		return stem + "y"
-	}
-	if stem, ok := strings.CutSuffix(noun, "ie"); ok {
+	if stem, ok := strings.CutSuffix(strings.TrimSuffix(noun, "s"), "ie"); ok {
 		return stem + "y"
 	}
 	return strings.TrimRight(noun, "es")
@@ -66,16 +65,10 @@ func split(field string) (noun, kind string) {
 // about noun, best first. It gives none unless the field is named like an id.
 func ForField(field, noun string) []string {
 	own, kind := split(field)
-	switch {
-	case !slices.Contains(surrogates, kind):
-		return nil
-	case own != "":
-		return []string{own + " " + kind}
-	case noun != "":
-		return []string{noun + " " + kind}
-	default:
+	if noun = cmp.Or(own, noun); noun == "" || !slices.Contains(surrogates, kind) {
 		return nil
 	}
+	return []string{noun + " " + kind}
 }
 
 // ForVariable gives the keys that may fill a path's variable that follows noun,
