@@ -19,13 +19,8 @@ func (r *reader) withoutCancelled(text string) string {
 		kept.WriteString(text[done:m[0]])
 		written := text[m[0]:m[1]]
 		inner := cancellingMarks.ReplaceAllString(written, " ")
-		var paths []string
 		read := readingOf(inner)
-		for _, span := range read.spans {
-			if span.pattern != "" {
-				paths = append(paths, span.pattern)
-			}
-		}
+		paths := patternsOf(read.spans)
 		// A comment may also be an aside that is meant.
 		if len(paths) > 0 || (strings.HasPrefix(written, "<!") && (read.forbids || mayForbid(inner))) {
 			r.leaveOut(written, paths)

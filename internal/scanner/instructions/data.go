@@ -23,16 +23,18 @@ var (
 	likeAValue = regexp.MustCompile(`\d|@|^[A-Z][A-Z_-]{2,}$`)
 )
 
-func (r *reader) addDatum(datum spec.Datum) {
-	// Secrets are read first, so one that is known stays one.
-	if r.listed[entry{list: "secrets", value: datum.Value}] && !datum.Secret {
-		return
-	}
-	if datum.Secret {
-		r.listed[entry{list: "secrets", value: datum.Value}] = true
-	}
-	if r.isNew(entry{"data", strings.ToLower(datum.Name), datum.Value}) {
-		r.plan.TestData = append(r.plan.TestData, datum)
+func (r *reader) addData(data []spec.Datum) {
+	for _, datum := range data {
+		// Secrets are read first, so one that is known stays one.
+		secret := entry{list: "secrets", value: datum.Value}
+		if datum.Secret {
+			r.listed[secret] = true
+		} else if r.listed[secret] {
+			continue
+		}
+		if r.isNew(entry{"data", strings.ToLower(datum.Name), datum.Value}) {
+			r.plan.TestData = append(r.plan.TestData, datum)
+		}
 	}
 }
 

@@ -22,9 +22,7 @@ var spelling = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "\u00
 func Read(text string) spec.Plan {
 	text = spelling.Replace(text)
 	r := reader{listed: map[entry]bool{}, settled: map[string]bool{}}
-	for _, secret := range secretsIn(text) {
-		r.addDatum(secret)
-	}
+	r.addData(secretsIn(text))
 	r.readLines(logicalLines(r.withoutCancelled(text)), line{})
 	r.closeSection()
 	r.closeTopics(0)
@@ -177,7 +175,7 @@ func (r *reader) readSentence(sentence string, under kind) {
 	read := readingOf(sentence)
 	if forbids && !read.closes && isBusinessRule(body, under) {
 		r.plan.Rules = append(r.plan.Rules, body)
-		r.settle(sentence, read.ofPathsOnly().asRule(), setting{accounts: ruleAccounts(sentence, under)})
+		r.settle(sentence, read.asRule(), setting{accounts: ruleAccounts(sentence, under)})
 		return
 	}
 	data, rest := dataIn(beforeProhibition(body), under)
@@ -185,9 +183,7 @@ func (r *reader) readSentence(sentence string, under kind) {
 		more, _ := dataIn(afterProhibition(body), under)
 		data = append(data, more...)
 	}
-	for _, datum := range data {
-		r.addDatum(datum)
-	}
+	r.addData(data)
 	givesData := len(data) > 0 || rest != body
 	isRule := !forbids && !givesData && statesRule(body, under)
 	around := setting{excluded: paths, forbids: forbids || (under != businessRules && restrains(sentence))}

@@ -155,12 +155,15 @@ func narrow(r rune) rune {
 func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) || (r >= '0' && r <= '9') }
 
 func lacksSpaces(r rune) bool {
-	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
-func pathsIn(text string) []string {
+func pathsIn(text string) []string { return patternsOf(pathSpans(text)) }
+
+func patternsOf(spans []pathSpan) []string {
 	var paths []string
-	for _, span := range pathSpans(text) {
+	for _, span := range spans {
 		if span.pattern != "" {
 			paths = append(paths, span.pattern)
 		}

@@ -81,7 +81,8 @@ func (o phrasing) withoutPaths() reading {
 			rest := all.without(lexicon.Neutral, lexicon.Test)
 			limits = len(rest) > 1 && rest[:1].has(lexicon.Everything, lexicon.Nothing) && rest.has(lexicon.But, lexicon.Except)
 		default:
-			limits = all.has(negatives...) || (all.has(lexicon.Everything) && all.has(exceptions...)) || (all.has(lexicon.Only) && all.has(lexicon.Test))
+			excepts := all.has(lexicon.Everything) && all.has(exceptions...)
+			limits = all.has(negatives...) || excepts || (all.has(lexicon.Only) && all.has(lexicon.Test))
 		}
 		most, limits = p.known, limits || p.closes || p.mayClose
 	}
@@ -117,7 +118,7 @@ func (r reading) asRule() reading {
 			r.roles[i] = unknown
 		}
 	}
-	return r
+	return r.ofPathsOnly()
 }
 
 // ofPathsOnly drops what the reading says of prohibitions that name no path.

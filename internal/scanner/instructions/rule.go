@@ -76,14 +76,8 @@ func modalOf(subject *regexp.Regexp, words string) int {
 // statesRule reports whether a sentence that excludes nothing says what the application must enforce.
 func statesRule(sentence string, under kind) bool {
 	words := checkThat.ReplaceAllString(blankPaths(sentence), "")
-	switch {
-	case !strings.ContainsFunc(sentence, isLetterOrDigit):
-		return false
-	case under == businessRules:
-		return true
-	default:
-		return !addressed.MatchString(words) && (under == rules || demanding.MatchString(words))
-	}
+	demands := !addressed.MatchString(words) && (under == rules || demanding.MatchString(words))
+	return strings.ContainsFunc(sentence, isLetterOrDigit) && (under == businessRules || demands)
 }
 
 var (

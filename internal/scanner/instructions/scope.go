@@ -97,34 +97,29 @@ func isRoute(text string) bool {
 func (r *reader) leaveOut(sentence string, paths []string) {
 	sentence = strings.TrimSpace(sentence)
 	r.plan.NotUnderstood = append(r.plan.NotUnderstood, sentence)
-	if len(paths) == 0 {
-		return
+	if len(paths) > 0 {
+		r.list(&r.plan.Exclusions, "exclusions", paths...)
+		r.plan.LeftOut = append(r.plan.LeftOut, spec.Omission{Sentence: sentence, Paths: paths})
 	}
-	for _, path := range paths {
-		r.list(&r.plan.Exclusions, "exclusions", path)
-	}
-	r.plan.LeftOut = append(r.plan.LeftOut, spec.Omission{Sentence: sentence, Paths: paths})
 }
 
 // leaveOutUnsettled leaves out the paths of a line that no reading of it has dealt with.
 func (r *reader) leaveOutUnsettled(l line) {
-	isOpen := func(path string) bool { return !r.settled[path] }
-	if !slices.ContainsFunc(pathsIn(l.text), isOpen) {
+	unsettled := func(paths []string) []string {
+		return slices.DeleteFunc(paths, func(path string) bool { return r.settled[path] })
+	}
+	if len(unsettled(pathsIn(l.text))) == 0 {
 		return
 	}
-	var paths []string
-	for _, span := range readingOf(l.text).spans {
-		if span.pattern != "" && isOpen(span.pattern) {
-			paths = append(paths, span.pattern)
-		}
-	}
-	if len(paths) > 0 {
+	if paths := unsettled(patternsOf(readingOf(l.text).spans)); len(paths) > 0 {
 		r.leaveOut(l.text, paths)
 	}
 }
 
-func (r *reader) list(patterns *[]string, name, pattern string) {
-	if r.settled[pattern] = true; r.isNew(entry{list: name, value: pattern}) {
-		*patterns = append(*patterns, pattern)
+func (r *reader) list(list *[]string, name string, patterns ...string) {
+	for _, pattern := range patterns {
+		if r.settled[pattern] = true; r.isNew(entry{list: name, value: pattern}) {
+			*list = append(*list, pattern)
+		}
 	}
 }

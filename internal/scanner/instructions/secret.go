@@ -28,6 +28,7 @@ var (
 	credentialsTitle = english("credentials_title")
 	loggingIn        = english("logging_in")
 	loginPair        = english("login_pair")
+	userLabel        = english("user_label")
 	userInfo         = regexp.MustCompile(`://[^\s/:@]+:([^\s/@]+)@`)
 )
 
@@ -67,11 +68,8 @@ func secretsIn(text string) []spec.Datum {
 		case columns == nil:
 			columns = cellsOf(l.text)
 		default:
-			for _, datum := range rowData(columns, cellsOf(l.text)) {
-				if datum.Secret {
-					secrets = append(secrets, datum)
-				}
-			}
+			data := rowData(columns, cellsOf(l.text))
+			secrets = append(secrets, slices.DeleteFunc(data, func(d spec.Datum) bool { return !d.Secret })...)
 		}
 	}
 	named := map[string]bool{}
@@ -149,7 +147,7 @@ func loginsIn(text string, underCredentials bool) []found {
 		case byAddress && strings.HasSuffix(value, "@"+domain): // two addresses
 		case secretName.MatchString(value) && !byAddress && !underCredentials: // "username / password"
 		case byAddress && (mentioned || looksRandom(value)),
-			underCredentials && spaced && !strings.EqualFold(user, "username") && clauseEnd.MatchString(text[m[6]+length:]),
+			underCredentials && spaced && !userLabel.MatchString(user) && clauseEnd.MatchString(text[m[6]+length:]),
 			mentioned && looksRandom(value) && len(value) >= 6 && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, "/"):
 			all = append(all, found{spec.Datum{Name: "password", Value: value, Secret: true}, m[4], m[6], m[6] + length})
 		}

@@ -89,9 +89,7 @@ func underTitle(title, item string) (_ string, titled bool) {
 
 // exclude records what a sentence excludes, or that it forbids something without a path.
 func (r *reader) exclude(sentence string, paths []string, forbids bool) {
-	for _, path := range paths {
-		r.list(&r.plan.Exclusions, "exclusions", path)
-	}
+	r.list(&r.plan.Exclusions, "exclusions", paths...)
 	if forbids && len(paths) == 0 {
 		r.leaveOut(sentence, nil)
 	}

@@ -32,7 +32,8 @@ func rowData(columns, cells []string) []spec.Datum {
 			data = append(data, spec.Datum{Name: name, Value: value, Secret: secretName.MatchString(name)})
 		}
 	}
-	if len(cells) > 1 && (len(columns) < 2 || valueColumn.MatchString(columns[1]) || secretName.MatchString(cells[0]) && !secretName.MatchString(columns[1])) {
+	namesSecret := len(columns) > 1 && secretName.MatchString(cells[0]) && !secretName.MatchString(columns[1])
+	if len(cells) > 1 && (len(columns) < 2 || valueColumn.MatchString(columns[1]) || namesSecret) {
 		add(cells[0], cells[1])
 		return data
 	}
@@ -57,9 +58,7 @@ func (r *reader) readRow(l, next line) {
 		r.columns = cells
 	default:
 		data := rowData(r.columns, cells)
-		for _, datum := range data {
-			r.addDatum(datum)
-		}
+		r.addData(data)
 		if len(data) == 1 && len(cells) == 2 && isAddress(data[0]) {
 			r.settled[patternOf(data[0].Value)] = true
 		}

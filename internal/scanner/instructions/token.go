@@ -99,7 +99,8 @@ func (t tokens) simplified() tokens {
 			t[i] = lexicon.Test
 		case c == lexicon.Rest:
 			t[i] = lexicon.Everything
-		case c == lexicon.Else && i > 0 && i+1 < len(t) && t[i-1:i].has(lexicon.Everything, lexicon.Nothing) && t[i+1:i+2].has(lexicon.Except, lexicon.But):
+		case c == lexicon.Else && i > 0 && i+1 < len(t) &&
+			t[i-1:i].has(lexicon.Everything, lexicon.Nothing) && t[i+1:i+2].has(lexicon.Except, lexicon.But):
 			t[i] = lexicon.Neutral
 		case c == lexicon.Else:
 			t[i] = lexicon.Unknown

@@ -91,7 +91,8 @@ func (t *topic) kindFor(l line) kind {
 
 func (r *reader) openTopic(title string, l line) {
 	outer := r.topic()
-	t := &topic{extent: extentOf(l), kind: kindOf(title), title: title, bare: isBare(title), holdsWorkflows: severalWorkflows.MatchString(title)}
+	t := &topic{extent: extentOf(l), kind: kindOf(title), title: title, bare: isBare(title)}
+	t.holdsWorkflows = severalWorkflows.MatchString(title)
 	if t.role = roleUnder(title); t.role == bare && outer.role >= wanted && !aside.MatchString(title) {
 		t.role = outer.role
 	}
@@ -127,7 +128,7 @@ var aside = english("aside")
 
 // openRuleList opens a title that is itself a rule.
 func (r *reader) openRuleList(title string, l line) {
-	r.settle(title, readingOf(title).ofPathsOnly().asRule(), setting{accounts: ruleAccounts(title, businessRules)})
+	r.settle(title, readingOf(title).asRule(), setting{accounts: ruleAccounts(title, businessRules)})
 	r.push(&topic{extent: extentOf(l), kind: businessRules, title: title, pending: true, completed: true})
 }
 

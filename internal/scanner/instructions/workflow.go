@@ -63,13 +63,11 @@ func (r *reader) readStep(step string, plainly bool) {
 		around := setting{accounts: func(_ pathSpan, role role) bool { return role == visited || (role == bare && plainly) }}
 		read := readingOf(kept)
 		if around.excluded, around.forbids = excludedBy(kept); around.forbids && isBusinessRule(sentence, other) {
-			read, around = read.ofPathsOnly().asRule(), setting{accounts: ruleAccounts(kept, other)}
+			read, around = read.asRule(), setting{accounts: ruleAccounts(kept, other)}
 		}
 		r.settle(sentence, read, around)
 		data, _ := dataIn(beforeProhibition(sentence), workflow)
-		for _, datum := range data {
-			r.addDatum(datum)
-		}
+		r.addData(data)
 	}
 }
 
