@@ -86,12 +86,10 @@ func (g *Gate) recordRequest(req endpoint.Request, effect outcome.Effect) bool {
 	}
 	g.activity.Requests++
 	if writes {
-		g.activity.addWrite(outcome.Write{Method: req.Method, URL: address, Count: 1, Effect: effect})
+		g.activity.Writes = withRow(g.activity.Writes, outcome.Write{Method: req.Method, URL: address, Count: 1, Effect: effect})
 	}
 	return true
 }
-
-func (l *Activity) addWrite(row outcome.Write) { l.Writes = withRow(l.Writes, row) }
 
 // withRow counts a write in the row of its route.
 func withRow(rows []outcome.Write, row outcome.Write) []outcome.Write {

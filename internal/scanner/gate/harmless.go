@@ -74,14 +74,13 @@ func (r parsedRequest) missingForAddition() string {
 	risky := func(verb lexicon.Phrase) bool {
 		return verb.Has(lexicon.Change, lexicon.Dispose, lexicon.Edit, lexicon.Sensitive) && !verb.Is(adding...)
 	}
+	decides := r.hasField(named(lexicon.Decision)) && (r.fromEnd(1).isID || r.hasField(named(lexicon.Identifier)))
 	switch {
 	case r.control.Form && !r.control.Fillable:
 		return noField
-	case r.control.Rows, r.hasField(named(lexicon.Decision)) && (r.fromEnd(1).isID || r.hasField(named(lexicon.Identifier))):
+	case r.control.Rows, r.control.Prefilled, decides, r.hasField(named(lexicon.Password)):
 		return unknownVerb
-	case r.control.Prefilled, r.hasField(named(lexicon.Password)), slices.ContainsFunc(r.verbs(), risky):
-		return unknownVerb
-	case !r.saysAddition():
+	case slices.ContainsFunc(r.verbs(), risky), !r.saysAddition():
 		return unknownVerb
 	case !r.hasField(isMarked):
 		return "it has no text field that takes the scan's marker"
@@ -102,7 +101,8 @@ func (r parsedRequest) saysAddition() bool {
 		return !r.label.Has(lexicon.Save) || !r.namesRecord()
 	case !r.label.Only(lexicon.Submit, lexicon.Add, lexicon.Filler):
 		// A label with further words may have another verb, so the address must vouch for it, and name no record to act on.
-		speaksOfAdding := r.label.Has(lexicon.Remark, lexicon.Content, lexicon.Letter) && r.label.Edges().Has(lexicon.Add, lexicon.Submit, lexicon.Remark)
+		speaksOfAdding := r.label.Has(lexicon.Remark, lexicon.Content, lexicon.Letter) &&
+			r.label.Edges().Has(lexicon.Add, lexicon.Submit, lexicon.Remark)
 		saysMore := r.label.Without(lexicon.Add).Has(lexicon.Conjunction, lexicon.Dispose, lexicon.Edit, lexicon.Save, lexicon.Sensitive)
 		return speaksOfAdding && !saysMore && r.addressAdds() && !r.hasField(isKey) && !r.hasField(isKeyOfRemark)
 	case r.addressAdds():

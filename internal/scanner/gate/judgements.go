@@ -2,6 +2,7 @@ package gate
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,10 +30,7 @@ type judgementKey struct {
 
 // of judges req, whose parsed address is u, in a scan whose records are at the paths own.
 func (c *judgements) of(req endpoint.Request, u *url.URL, own []string) Judgement {
-	mayBeOwn := false
-	for _, record := range own {
-		mayBeOwn = mayBeOwn || strings.HasPrefix(u.Path, record)
-	}
+	mayBeOwn := slices.ContainsFunc(own, func(record string) bool { return strings.HasPrefix(u.Path, record) })
 	if mayBeOwn || req.Original != nil || len(req.Header)+len(req.Body) > 0 || len(req.URL)+len(req.Label) > longestRemembered {
 		return parseRequest(req, u).judge(own)
 	}

@@ -80,7 +80,7 @@ func (g *Gate) Settle(lease Lease, receipt Receipt) {
 	g.activity.Requests += max(0, min(receipt.Activity.Requests, lease.Requests))
 	for _, row := range receipt.Activity.Writes {
 		row.URL = g.redactor.Text(row.URL)
-		g.activity.addWrite(row)
+		g.activity.Writes = withRow(g.activity.Writes, row)
 	}
 	for _, row := range receipt.Activity.Blocked {
 		row.URL = g.redactor.Text(row.URL)

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -89,12 +90,7 @@ func (p *pacer) repay(part float64) {
 func (p *pacer) reserve(now time.Time) time.Time {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	slot := now
-	for _, earliest := range []time.Time{p.next, p.pausedUntil} {
-		if earliest.After(slot) {
-			slot = earliest
-		}
-	}
+	slot := slices.MaxFunc([]time.Time{now, p.next, p.pausedUntil}, time.Time.Compare)
 	p.next = slot.Add(time.Duration(headroom * float64(time.Second) / p.rateLocked()))
 	return slot
 }

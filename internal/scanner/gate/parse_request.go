@@ -106,22 +106,20 @@ func segmentsOf(path string) []segment {
 	return segments
 }
 
-func (r *parsedRequest) addOverride(value string) {
-	if isMethod(value) {
-		r.methods = append(r.methods, strings.ToUpper(strings.TrimSpace(value)))
+// addOverride takes value for a method, and reports whether it is one that an override may ask for.
+func (r *parsedRequest) addOverride(value string) bool {
+	method := strings.ToUpper(strings.TrimSpace(value))
+	if !slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, method) {
+		return false
 	}
-}
-
-// isMethod recognises the methods that an override may ask for.
-func isMethod(value string) bool {
-	return slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, strings.ToUpper(strings.TrimSpace(value)))
+	r.methods = append(r.methods, method)
+	return true
 }
 
 func (r *parsedRequest) addField(name, value string) {
 	f := field{name, value, wordsOf(name)}
 	r.fields = append(r.fields, f)
-	if f.words.Is(lexicon.MethodField) && isMethod(value) {
-		r.addOverride(value)
+	if f.words.Is(lexicon.MethodField) && r.addOverride(value) {
 		return
 	}
 	repeatsLabel := r.control.Form && value == r.labelText

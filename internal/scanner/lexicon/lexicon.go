@@ -13,6 +13,7 @@ package lexicon
 import (
 	"embed"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -54,17 +55,13 @@ func load(topic string) (all []entry) {
 func indexOf(entries []entry) *index {
 	x := &index{byFirstWord: map[string][]entry{}}
 	for _, e := range entries {
-		x.add(e)
+		if first := e.words[0]; strings.Contains(first, anyLetters) {
+			x.stems = append(x.stems, e)
+		} else {
+			x.byFirstWord[first] = append(x.byFirstWord[first], e)
+		}
 	}
 	return x
-}
-
-func (x *index) add(e entry) {
-	if first := e.words[0]; strings.Contains(first, anyLetters) {
-		x.stems = append(x.stems, e)
-	} else {
-		x.byFirstWord[first] = append(x.byFirstWord[first], e)
-	}
 }
 
 func parse(text string) []entry {
@@ -92,15 +89,7 @@ const anyLetters = "*"
 
 // beginsAt reports whether the entry's words are the first of words.
 func (e entry) beginsAt(words []string) bool {
-	if len(words) < len(e.words) {
-		return false
-	}
-	for i, pattern := range e.words {
-		if !wordMatches(pattern, words[i]) {
-			return false
-		}
-	}
-	return true
+	return len(words) >= len(e.words) && slices.EqualFunc(e.words, words[:len(e.words)], wordMatches)
 }
 
 func wordMatches(pattern, word string) bool {

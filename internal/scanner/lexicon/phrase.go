@@ -25,9 +25,8 @@ func Read(text string) Phrase { return requests().phrase(split(text, false)) }
 
 // ReadName reads a label, a path's segment or a field's name, whose words may be
 // run together. Text that has signs or digits but no word is one unknown word.
-func ReadName(text string) Phrase { return requests().name(text) }
-
-func (x *index) name(text string) Phrase {
+func ReadName(text string) Phrase {
+	x := requests()
 	var words []string
 	for _, word := range split(text, false) {
 		words = append(words, x.parts(word)...)

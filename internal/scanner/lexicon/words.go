@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -91,10 +92,5 @@ func (x *index) parts(word string) []string {
 }
 
 func (x *index) isEntry(word string) bool {
-	for _, e := range x.byFirstWord[word] {
-		if len(e.words) == 1 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(x.byFirstWord[word], func(e entry) bool { return len(e.words) == 1 })
 }

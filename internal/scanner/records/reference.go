@@ -60,8 +60,8 @@ func nounsIn(name string) []string {
 	var nouns []string
 	for word := range strings.FieldsSeq(lexicon.ReadName(name).String()) {
 		known := lexicon.ReadName(word)
-		isVerb := known.Is(lexicon.Add, lexicon.Submit, lexicon.Edit, lexicon.Delete, lexicon.View, lexicon.Identifier) || known.Only(lexicon.Filler)
-		if noun := ids.Noun(word); !isVerb && len(noun) > 1 {
+		isVerb := known.Is(lexicon.Add, lexicon.Submit, lexicon.Edit, lexicon.Delete, lexicon.View, lexicon.Identifier)
+		if noun := ids.Noun(word); !isVerb && !known.Only(lexicon.Filler) && len(noun) > 1 {
 			nouns = append(nouns, noun)
 		}
 	}
@@ -108,8 +108,6 @@ func (f Form) isNew(r reference) bool {
 		return false
 	}
 	// A parent may come into view only now, as a thread does that has a new reply.
-	return !slices.Contains(f.Parents, r.id) || f.sameKind(r) && !f.isInCollection(r.id)
+	// The form's own address ends in the parent's id when a post takes its comments itself.
+	return !slices.Contains(f.Parents, r.id) || f.sameKind(r) && path.Base(f.Collection) != r.id
 }
-
-// isInCollection reports whether the form's own address ends in the id, as when a post takes its comments itself.
-func (f Form) isInCollection(id string) bool { return path.Base(f.Collection) == id }

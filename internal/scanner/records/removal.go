@@ -127,19 +127,19 @@ func (r *remover) entriesOf(list page) []entry {
 	return entries
 }
 
-// namesOtherKind reports whether a reference is to an account, an order or the like, which no harmless addition makes.
+// otherKinds are accounts, orders and the like, which no harmless addition makes.
+var otherKinds = []lexicon.Concept{lexicon.Sensitive, lexicon.Reference, lexicon.Account}
+
 func namesOtherKind(ref reference) bool {
-	return slices.ContainsFunc(ref.nouns, func(noun string) bool {
-		return lexicon.ReadName(noun+" "+noun+"e").Has(lexicon.Sensitive, lexicon.Reference, lexicon.Account)
-	})
+	return slices.ContainsFunc(ref.nouns, func(noun string) bool { return lexicon.ReadName(noun + " " + noun + "e").Has(otherKinds...) })
 }
 
 // removes reports whether a control deletes, and its label speaks of no further action or other kind of record.
 func removes(control endpoint.Template) bool {
 	const longestLabel = 4
 	label := lexicon.ReadName(endpoint.WithoutConfirmation(control.Label))
-	saysMore := label.Len() > longestLabel ||
-		label.Has(lexicon.Conjunction, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Act, lexicon.Sensitive, lexicon.Reference, lexicon.Account)
+	saysMore := label.Len() > longestLabel || label.Has(otherKinds...) ||
+		label.Has(lexicon.Conjunction, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Act)
 	return !saysMore && !control.Control.Fillable && gate.Judge(control.Request()).Deletes
 }
 

@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -68,7 +69,7 @@ func Try(ctx context.Context, g *gate.Gate, auth spec.Authentication, target str
 	m := newMethod(g, auth, target, port)
 	own := g.NewSession(nil)
 	m.variation, m.attempt = variation, &Attempt{Gate: g.As(own)}
-	login, err := m.logInWith(ctx, own, session.Grant{})
+	login, err := m.logIn(ctx, own, session.Grant{})
 	switch {
 	case errors.Is(err, errStopped):
 		m.attempt.Stopped, err = true, nil
@@ -127,10 +128,7 @@ func TokenIn(reply *endpoint.Response) string {
 	if reply.Status >= http.StatusBadRequest {
 		return ""
 	}
-	if token := usualToken(reply.Body, tokenDepth); token != "" {
-		return token
-	}
-	return reply.Header.Get("Authorization")
+	return cmp.Or(usualToken(reply.Body, tokenDepth), reply.Header.Get("Authorization"))
 }
 
 // AsksForCode reports whether a page has a form for a one-time code.

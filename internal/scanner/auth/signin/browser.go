@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
@@ -23,6 +24,8 @@ const (
 
 	noBrowser = "Type browser needs Chromium, and it could not be started. Install it or set ASSAY_BROWSER, or use type form or json."
 )
+
+var refreshKey = lexicon.MustPattern("login", "refresh_key")
 
 func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) (monitor.Login, error) {
 	if m.browser == nil {
@@ -84,7 +87,7 @@ func (m *method) grantIn(result browser.Result) session.Grant {
 	}
 	for _, entry := range result.Storage {
 		isJWT := strings.HasPrefix(entry.Value, "eyJ") && redact.WebToken.FindString(entry.Value) == strings.TrimRight(entry.Value, "=")
-		isAccessToken := isJWT && !m.gate.Outside(entry.Origin) && !strings.Contains(strings.ToLower(entry.Key), "refresh")
+		isAccessToken := isJWT && !m.gate.Outside(entry.Origin) && !refreshKey.MatchString(entry.Key)
 		if grant.Bearer == "" && len(grant.Headers) == 0 && isAccessToken {
 			grant.Bearer = entry.Value
 		}

@@ -60,22 +60,12 @@ func (f *form) all(test func(field) bool) []*field {
 
 // button gives the button that leads on, or a field with no name.
 func (f *form) button() field {
-	var first *field
-	for _, b := range f.fields {
-		if !b.submits() || cancelWording.MatchString(b.label) {
-			continue
-		}
-		if loginWording.MatchString(b.label) || continueWording.MatchString(b.label) {
-			return b
-		}
-		if first == nil {
-			first = &b
-		}
-	}
-	if first == nil {
+	buttons := slices.DeleteFunc(slices.Clone(f.fields), func(b field) bool { return !b.submits() || cancelWording.MatchString(b.label) })
+	if len(buttons) == 0 {
 		return field{}
 	}
-	return *first
+	leadsOn := func(b field) bool { return loginWording.MatchString(b.label) || continueWording.MatchString(b.label) }
+	return buttons[max(0, slices.IndexFunc(buttons, leadsOn))]
 }
 
 func (f *form) mentionsLogin() bool { return loginWording.MatchString(f.hint + " " + f.button().label) }
@@ -102,13 +92,10 @@ func (f *form) userField() *field {
 			user = candidate
 		}
 	}
-	if user != nil {
-		return user
-	}
-	if len(texts) > 0 && f.asksPassword() {
+	if user == nil && len(texts) > 0 && f.asksPassword() {
 		return texts[0]
 	}
-	return nil
+	return user
 }
 
 // asksNameOnly recognises the first page of a login that asks for the password on a second.

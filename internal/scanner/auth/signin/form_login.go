@@ -88,10 +88,6 @@ func (w *formLogin) atProvider(address *url.URL) bool { return w.method.gate.Out
 
 // step gives the request that leads on from p, or nil at the login's end.
 func (w *formLogin) step(ctx context.Context, p page) (*endpoint.Request, error) {
-	submit := func(f *form) (*endpoint.Request, error) { return new(f.request()), nil }
-	open := func(address string) (*endpoint.Request, error) {
-		return &endpoint.Request{Method: http.MethodGet, URL: address}, nil
-	}
 	loose := secondFactor.MatchString(p.text) || (w.auth.TOTPSecret != "" && !monitor.OffersLogout(p.reply))
 	password := p.find((*form).asksPassword)
 	coded := p.find(func(f *form) bool { return f.codeField(loose) != nil })
@@ -112,7 +108,7 @@ func (w *formLogin) step(ctx context.Context, p page) (*endpoint.Request, error)
 		if err := w.fillCredentials(ctx, password); err != nil {
 			return nil, err
 		}
-		return submit(password)
+		return new(password.request()), nil
 	case coded != nil && w.sentPassword && (password == nil || password.codeField(loose) == password.all(field.isPassword)[0]):
 		if w.sentCodes > 0 && monitor.OffersLogout(p.reply) && !errorpage.SaysLoginFailed(p.text) {
 			return nil, nil
@@ -123,24 +119,24 @@ func (w *formLogin) step(ctx context.Context, p page) (*endpoint.Request, error)
 		if err := w.fillCode(ctx, coded.codeField(loose)); err != nil {
 			return nil, err
 		}
-		return submit(coded)
+		return new(coded.request()), nil
 	case w.sentPassword && monitor.OffersLogout(p.reply) && !w.atProvider(p.url):
 		return nil, nil
 	case password != nil:
 		return nil, reject("The login was refused: its form came back. " + checkPassword)
 	case nameOnly != nil && !w.sentName && !w.sentPassword:
 		nameOnly.userField().value, w.sentName, w.stage = w.auth.Username, true, Name
-		return submit(nameOnly)
+		return new(nameOnly.request()), nil
 	case nameOnly != nil && (!w.sentPassword || w.atProvider(p.url)):
 		return nil, reject("The login was refused: it asked for the user name again. " + checkPassword)
 	case handOver != nil:
-		return submit(handOver)
+		return new(handOver.request()), nil
 	case p.refresh != "" && p.refresh != p.url.String():
-		return open(p.refresh)
+		return &endpoint.Request{Method: http.MethodGet, URL: p.refresh}, nil
 	case w.sentPassword:
 		return nil, nil
 	case p.loginLink != "":
-		return open(p.loginLink)
+		return &endpoint.Request{Method: http.MethodGet, URL: p.loginLink}, nil
 	default:
 		return nil, reject("No login form was found at %s, which answered with status %d. "+
 			"Correct login_url or, if scripts build the form, use type browser or json.", shown(p.url), p.reply.Status)
@@ -184,13 +180,14 @@ func (w *formLogin) finish(last page) (monitor.Login, error) {
 	login := monitor.Login{Session: w.gate.Session().LoggedIn(session.Grant{})}
 	switch status := last.reply.Status; {
 	case w.atProvider(last.url):
-		return login, reject("The login stopped at %s with status %d, and did not return to the application. %s", shown(last.url), status, checkPassword)
+		return login, reject("The login stopped at %s with status %d, and did not return to the application. %s",
+			shown(last.url), status, checkPassword)
 	case len(login.Session.Cookies) == 0:
 		return login, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
 	case status >= http.StatusBadRequest:
 		login.FailureHint = reject("The login was refused with status %d. %s", status, checkPassword).Error()
 	case errorpage.SaysLoginFailed(last.text) && !monitor.OffersLogout(last.reply):
-		login.FailureHint = "The login seems to have been refused, and no page looked different after it. " + checkPassword
+		login.FailureHint = seemsRefused
 	}
 	if last.reply.Status < http.StatusMultipleChoices {
 		login.Landing = last.url.String()

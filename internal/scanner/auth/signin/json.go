@@ -42,7 +42,7 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (mo
 
 	token := textAt(reply.Body, m.auth.TokenPath)
 	if m.auth.TokenPath == "" {
-		token = cmp.Or(usualToken(reply.Body, tokenDepth), reply.Header.Get("Authorization"))
+		token = TokenIn(reply)
 	}
 	token = strings.TrimPrefix(token, "Bearer ")
 	names := strings.Join(slices.Sorted(maps.Keys(members(reply.Body))), ", ")
@@ -61,7 +61,7 @@ func (m *method) byJSON(ctx context.Context, g *gate.Gate, address *url.URL) (mo
 	}
 	login := monitor.Login{Session: g.Session().LoggedIn(grant)}
 	if token == "" && (errorpage.SaysLoginFailed(string(reply.Body)) || saysFalse.Match(reply.Body)) {
-		login.FailureHint = "The login seems to have been refused, and no page looked different after it. " + checkPassword
+		login.FailureHint = seemsRefused
 	}
 	return login, nil
 }

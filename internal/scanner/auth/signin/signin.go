@@ -37,19 +37,21 @@ func New(g *gate.Gate, auth spec.Authentication, target string, port browser.Por
 	if !auth.Type.LogsIn() {
 		return nil
 	}
-	return newMethod(g, auth, target, port).logIn
+	m := newMethod(g, auth, target, port)
+	return func(ctx context.Context, previous session.Grant) (monitor.Login, error) {
+		return m.logIn(ctx, g.NewSession(nil), previous)
+	}
 }
 
 func newMethod(g *gate.Gate, auth spec.Authentication, target string, port browser.Port) *method {
 	return &method{gate: g, auth: auth, target: target, browser: port, codes: codes{auth.TOTPSecret, g.Session().Logins()}}
 }
 
-func (m *method) logIn(ctx context.Context, previous session.Grant) (monitor.Login, error) {
-	return m.logInWith(ctx, m.gate.NewSession(nil), previous)
-}
-
-func (m *method) logInWith(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Login, error) {
-	address, err := m.address()
+func (m *method) logIn(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Login, error) {
+	address, err := url.Parse(m.target)
+	if err == nil {
+		address, err = address.Parse(cmp.Or(m.auth.LoginURL, m.auth.TokenURL))
+	}
 	if err != nil {
 		return monitor.Login{}, reject("The login's address is not a valid URL. Correct it.")
 	}
@@ -71,16 +73,10 @@ func (m *method) logInWith(ctx context.Context, empty *session.Session, previous
 	return login, err
 }
 
-func (m *method) address() (*url.URL, error) {
-	base, err := url.Parse(m.target)
-	if err != nil {
-		return nil, err
-	}
-	return base.Parse(cmp.Or(m.auth.LoginURL, m.auth.TokenURL))
-}
-
 func reject(format string, args ...any) error {
 	return &monitor.RejectedError{Reason: fmt.Sprintf(format, args...)}
 }
 
 const checkPassword = "Check the user name and the password. They were tried once, so that the account is not locked."
+
+const seemsRefused = "The login seems to have been refused, and no page looked different after it. " + checkPassword

@@ -42,6 +42,9 @@ func members(document json.RawMessage) map[string]json.RawMessage {
 
 // usualToken looks for a token under its usual names, down to depth levels of objects.
 func usualToken(document json.RawMessage, depth int) string {
+	if depth == 0 {
+		return ""
+	}
 	object := members(document)
 	keys := slices.Sorted(maps.Keys(object))
 	for _, name := range tokenNames {
@@ -52,10 +55,8 @@ func usualToken(document json.RawMessage, depth int) string {
 		}
 	}
 	for _, key := range keys {
-		if depth > 1 {
-			if text := usualToken(object[key], depth-1); text != "" {
-				return text
-			}
+		if text := usualToken(object[key], depth-1); text != "" {
+			return text
 		}
 	}
 	return ""

@@ -75,7 +75,7 @@ func pageScript(g *gate.Gate, marker string) (string, error) {
 	}
 	config, err := json.Marshal(pageConfig{
 		Binding: bindingName, Marker: marker, Origins: g.Scope().Origins(), pageWords: loadPageWords(),
-		Storage: append([]browser.Stored{}, g.Session().Storage()...), Bearer: g.Session().Bearer(),
+		Storage: append([]browser.Stored{}, g.Session().Granted().Storage...), Bearer: g.Session().Bearer(),
 	})
 	if err != nil {
 		return "", err

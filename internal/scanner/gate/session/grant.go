@@ -68,9 +68,7 @@ func (s *Session) Load(saved Saved) {
 
 // LoggedIn gives what a session that has just logged in passes on to the user's own.
 func (s *Session) LoggedIn(grant Grant) Saved {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	saved := Saved{Cookies: slices.Clone(s.jar), Grant: grant}
+	saved := Saved{Cookies: s.stored(), Grant: grant}
 	for i := range saved.Cookies {
 		saved.Cookies[i].Login = true
 	}
@@ -87,9 +85,6 @@ func (s *Session) Granted() Grant {
 // Given is the authentication that is sent as it was given, or nil.
 func (s *Session) Given() *spec.Authentication { return s.authentication }
 
-// Storage gives what a browser's storage held when the login ended.
-func (s *Session) Storage() []Stored { return s.Granted().Storage }
-
 // Bearer gives the session's bearer token, given or granted, or "".
 func (s *Session) Bearer() string {
 	for _, c := range slices.Concat(s.Granted().credentials(), s.credentials) {
@@ -102,9 +97,7 @@ func (s *Session) Bearer() string {
 
 // Cookies gives every cookie of the session, for a browser. Given ones belong to the target's host.
 func (s *Session) Cookies() []Cookie {
-	s.mu.Lock()
-	cookies := slices.Clone(s.jar)
-	s.mu.Unlock()
+	cookies := s.stored()
 	target, err := url.Parse(s.target)
 	if err != nil {
 		return cookies

@@ -129,24 +129,21 @@ func (s *Session) store(c Cookie, expired bool) {
 	}
 }
 
-func (s *Session) cookiesFor(u *url.URL) []Cookie {
+// stored gives a copy of the cookies that the target set.
+func (s *Session) stored() []Cookie {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var cookies []Cookie
-	for _, c := range s.jar {
-		if c.AppliesTo(u) {
-			cookies = append(cookies, c)
-		}
-	}
-	return cookies
+	return slices.Clone(s.jar)
+}
+
+func (s *Session) cookiesFor(u *url.URL) []Cookie {
+	return slices.DeleteFunc(s.stored(), func(c Cookie) bool { return !c.AppliesTo(u) })
 }
 
 // Acquired lists the cookies that the target set, for a checkpoint. One that
 // repeats a given secret is left out.
 func (s *Session) Acquired() []Cookie {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.jar), func(c Cookie) bool {
+	return slices.DeleteFunc(s.stored(), func(c Cookie) bool {
 		return slices.ContainsFunc(s.secrets, func(secret string) bool {
 			return secret != "" && strings.Contains(c.Value, secret)
 		})
