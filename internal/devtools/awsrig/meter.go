@@ -58,9 +58,6 @@ func (m *meter) violation(text string) {
 func (m *meter) add(name string, amount float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.usage == nil {
-		m.usage = Usage{}
-	}
 	m.usage[name] += amount
 }
 

@@ -17,6 +17,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -105,7 +106,7 @@ type Rig struct {
 // Start deploys the stack. It also points this process's AWS settings at the
 // rig, so that no SDK in it can reach anything else.
 func Start(ctx context.Context, config Config) (_ *Rig, err error) {
-	r := &Rig{config: config, ready: make(chan struct{})}
+	r := &Rig{config: config, meter: meter{usage: Usage{}}, ready: make(chan struct{})}
 	r.lambda = &lambdaService{rig: r, idle: map[string][]*sandbox{}}
 	defer func() {
 		if err != nil {
@@ -148,8 +149,8 @@ func Start(ctx context.Context, config Config) (_ *Rig, err error) {
 
 // Close ends every process of the rig.
 func (r *Rig) Close() {
-	for i := len(r.closers) - 1; i >= 0; i-- {
-		r.closers[i]()
+	for _, release := range slices.Backward(r.closers) {
+		release()
 	}
 }
 

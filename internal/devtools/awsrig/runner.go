@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/netip"
+	"sync"
 	"time"
 
 	"assay/internal/app/lambda"
@@ -45,16 +46,9 @@ func (r *Rig) RunJobsAndSteps() error {
 	steps := pipeline.New(s, pipeline.Timing{})
 	workflow.Drive = steps.Drive
 	ctx, stop := context.WithCancel(r.ctx)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		local.NewAlarm(s.Table, s.Clock).Dispatch(ctx, steps.Worker(), time.Second)
-	}()
-	r.closers = append(r.closers, func() {
-		stop()
-		<-stopped
-		workflow.Close()
-	})
+	var dispatching sync.WaitGroup
+	dispatching.Go(func() { local.NewAlarm(s.Table, s.Clock).Dispatch(ctx, steps.Worker(), time.Second) })
+	r.closers = append(r.closers, workflow.Close, dispatching.Wait, stop)
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -68,9 +69,7 @@ func (r *Rig) services() http.Handler {
 		if caller != operatorKey {
 			r.meter.called(caller, service, request, body, reply.Body.Bytes())
 		}
-		for name, values := range reply.Header() {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), reply.Header())
 		w.WriteHeader(reply.Code)
 		_, _ = w.Write(reply.Body.Bytes())
 	})
@@ -104,13 +103,11 @@ func (r *Rig) serveTrigger(w http.ResponseWriter, name, caller string, event []b
 		}
 		err = r.authorise("the state machine", r.Stack.StateMachineGrants, []need{{action: "lambda:InvokeFunction", resource: arn("lambda", "function:"+name)}})
 	}
-	var answer Answer
 	if err != nil {
-		answer = failed("Lambda.AWSLambdaException", err)
-	} else {
-		answer = r.Invoke(function, event)
+		failed("Lambda.AWSLambdaException", err).write(w)
+		return
 	}
-	answer.write(w)
+	r.Invoke(function, event).write(w)
 }
 
 func invokedName(request *http.Request) string {

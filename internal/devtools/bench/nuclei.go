@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,9 +66,7 @@ func nucleiReports(lines []byte) ([]report, error) {
 			r.route = address.Path
 		}
 		for _, tag := range result.Info.Tags {
-			if check, known := nucleiChecks[tag]; known {
-				r.check = check
-			}
+			r.check = cmp.Or(nucleiChecks[tag], r.check)
 		}
 		reports = append(reports, r)
 	}

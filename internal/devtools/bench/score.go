@@ -26,18 +26,16 @@ func (r report) folded() report {
 // score counts the known flaws that were reported, and the distinct reports besides.
 // Class and route must agree, but not the input, which scanners name differently.
 func score(reports []report, flaws []bookshop.Flaw) (found, others int) {
-	type place struct{ check, route string }
-	unclaimed := map[place]int{}
+	unclaimed := map[report]int{}
 	for _, flaw := range flaws {
-		known := report{check: flaw.Check, route: flaw.Route}.folded()
-		unclaimed[place{known.check, known.route}]++
+		unclaimed[report{check: flaw.Check, route: flaw.Route}.folded()]++
 	}
 	distinct := map[report]bool{}
 	for _, r := range reports {
 		distinct[r.folded()] = true
 	}
 	for r := range distinct {
-		if at := (place{r.check, r.route}); unclaimed[at] > 0 {
+		if at := (report{check: r.check, route: r.route}); unclaimed[at] > 0 {
 			unclaimed[at]--
 			found++
 		}

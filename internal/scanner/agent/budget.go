@@ -33,7 +33,7 @@ func estimate(request model.Request) int {
 func (t *Team) reserve(ctx context.Context, role Role, tokens int) (settle func(*model.Usage), _ error) {
 	t.mu.Lock()
 	usage := &t.state.Usage
-	fits := float64(usage.TotalTokens+tokens) <= role.share()*float64(t.cfg.Budget)
+	fits := float64(usage.TotalTokens+tokens) <= remits[role].share*float64(t.cfg.Budget)
 	if fits {
 		usage.TotalTokens += tokens
 	}

@@ -88,12 +88,9 @@ func runCheck(ctx context.Context, env check.Env, c check.Check, t endpoint.Temp
 
 // inputNamed takes a JSON field by its pointer, or by the end of that.
 func inputNamed(inputs []endpoint.Input, name string) (endpoint.Input, bool) {
-	for _, in := range inputs {
-		if name != "" && (in.Name == name || strings.HasSuffix(in.Name, "/"+name)) {
-			return in, true
-		}
-	}
-	return endpoint.Input{}, false
+	return check.Find(inputs, func(in endpoint.Input) bool {
+		return name != "" && (in.Name == name || strings.HasSuffix(in.Name, "/"+name))
+	})
 }
 
 type sequenceInput struct {

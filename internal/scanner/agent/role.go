@@ -1,6 +1,10 @@
 package agent
 
-import "assay/internal/scanmodel/spec"
+import (
+	"cmp"
+
+	"assay/internal/scanmodel/spec"
+)
 
 // Role names an agent. Its task is in data/roles/NAME.md.
 type Role string
@@ -21,37 +25,25 @@ const (
 // Specialists are the agents of discovery.
 var Specialists = []Role{BusinessLogic, AccessControl, Authentication}
 
-// share is the part of the scan's tokens that may be used up by the end of the role's work.
-func (r Role) share() float64 {
-	switch r {
-	case Explorer:
-		return 0.2
-	case Adviser, Leads:
-		return 1
-	default:
-		return 0.85
-	}
+// remit is what a role may use.
+type remit struct {
+	// share is the part of the scan's tokens that may be used up by the end of the role's work.
+	share float64
+	tools []string
 }
 
-func (r Role) tools() []string {
-	switch r {
-	case Explorer:
-		return []string{listRoutes, send, browse}
-	case Adviser:
-		return []string{advise}
-	default:
-		return []string{listRoutes, send, browse, proposeCheck, proposeSequence, noteLead}
-	}
+var testingTools = []string{listRoutes, send, browse, proposeCheck, proposeSequence, noteLead}
+
+var remits = map[Role]remit{
+	Explorer:       {0.2, []string{listRoutes, send, browse}},
+	BusinessLogic:  {0.85, testingTools},
+	AccessControl:  {0.85, testingTools},
+	Authentication: {0.85, testingTools},
+	Adviser:        {1, []string{advise}},
+	Leads:          {1, testingTools},
 }
 
 // mostCalls bounds the turns of one agent.
 func mostCalls(mode spec.Mode) int {
-	switch mode {
-	case spec.Quick:
-		return 15
-	case spec.Deep:
-		return 150
-	default:
-		return 50
-	}
+	return cmp.Or(map[spec.Mode]int{spec.Quick: 15, spec.Deep: 150}[mode], 50)
 }

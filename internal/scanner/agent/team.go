@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -158,10 +157,8 @@ func (t *Team) Stop(role Role, reason string) {
 }
 
 func (t *Team) runOf(role Role) *run {
-	if i := slices.IndexFunc(t.state.Runs, func(r *run) bool { return r.Name == string(role) }); i >= 0 {
-		return t.state.Runs[i]
-	}
-	return nil
+	r, _ := check.Find(t.state.Runs, func(r *run) bool { return r.Name == string(role) })
+	return r
 }
 
 func (t *Team) stop(r *run, reason string) {

@@ -58,7 +58,7 @@ func toolsFor(role Role, workspace Workspace) []model.Tool {
 		if tool.Name == proposeCheck {
 			tool.Description += " The checks are: " + strings.Join(proposableIDs(workspace), ", ") + "."
 		}
-		if slices.Contains(role.tools(), tool.Name) && (tool.Name != browse || workspace.Env.Browser != nil) {
+		if slices.Contains(remits[role].tools, tool.Name) && (tool.Name != browse || workspace.Env.Browser != nil) {
 			tools = append(tools, tool)
 		}
 	}

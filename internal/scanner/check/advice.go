@@ -20,39 +20,28 @@ var complianceFile []byte
 // adviceText is the part of the advice that a variant may override. In Title and
 // Description, {input} and {route} stand for the finding's own.
 type adviceText struct {
-	Title       string `yaml:"title"`
-	Subcategory string `yaml:"subcategory"`
-	CWE         string `yaml:"cwe"`
-	CVSSVector  string `yaml:"cvss"`
-	Description string `yaml:"description"`
-	Impact      string `yaml:"impact"`
+	Title, Subcategory, CWE string
+	Description, Impact     string
+	CVSSVector              string `yaml:"cvss"`
 }
 
 // Advice is what a finding says about its kind of flaw: the prose, the rating,
 // the remedy and the controls that it bears on.
 type Advice struct {
-	Text     adviceText            `yaml:",inline"`
-	Variants map[string]adviceText `yaml:"variants"`
-	Category string                `yaml:"category"`
-	OWASP    []string              `yaml:"owasp"`
+	Text     adviceText `yaml:",inline"`
+	Variants map[string]adviceText
+	Category string
+	OWASP    []string
 	// Controls names a group in compliance.yaml.
-	Controls string `yaml:"controls"`
-	Remedy   string `yaml:"remedy"`
-	Example  struct {
-		Language   string `yaml:"language"`
-		Vulnerable string `yaml:"vulnerable"`
-		Secure     string `yaml:"secure"`
-	} `yaml:"example"`
-	References []string `yaml:"references"`
+	Controls   string
+	Remedy     string
+	Example    struct{ Language, Vulnerable, Secure string }
+	References []string
 }
 
 type controls struct {
-	PCIDSS   []string `yaml:"pci_dss"`
-	CIS      []string `yaml:"cis"`
-	SOC2     []string `yaml:"soc2"`
-	ISO27001 []string `yaml:"iso27001"`
-	HIPAA    []string `yaml:"hipaa"`
-	GDPR     []string `yaml:"gdpr"`
+	PCIDSS                           []string `yaml:"pci_dss"`
+	CIS, SOC2, ISO27001, HIPAA, GDPR []string
 }
 
 // ReadAdvice reads the check's file of advice.

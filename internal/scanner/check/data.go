@@ -38,10 +38,7 @@ type Payloads []Payload
 
 // Find gives the payload with this name.
 func (all Payloads) Find(name string) (Payload, bool) {
-	if i := slices.IndexFunc(all, func(p Payload) bool { return p.Name == name }); i >= 0 {
-		return all[i], true
-	}
-	return Payload{}, false
+	return Find(all, func(p Payload) bool { return p.Name == name })
 }
 
 // Names lists the payloads' names.

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/monitor"
@@ -121,6 +120,17 @@ func (e Env) Send(ctx context.Context, request endpoint.Request) (Exchange, erro
 	return Exchange{request, reply}, err
 }
 
+// SendAll sends the requests in turn, and stops at the first error.
+func (e Env) SendAll(ctx context.Context, requests ...endpoint.Request) (exchanges []Exchange, err error) {
+	exchanges = make([]Exchange, len(requests))
+	for i, request := range requests {
+		if exchanges[i], err = e.Send(ctx, request); err != nil {
+			return nil, err
+		}
+	}
+	return exchanges, nil
+}
+
 // SendProbe sends a template as it stands, marked as a probe.
 func (e Env) SendProbe(ctx context.Context, template endpoint.Template) (Exchange, error) {
 	request := template.Request()
@@ -130,12 +140,11 @@ func (e Env) SendProbe(ctx context.Context, template endpoint.Template) (Exchang
 
 // As gives the environment of the user with this name, or false if the scan has none.
 func (e Env) As(name string) (Env, bool) {
-	i := slices.IndexFunc(e.Users, func(u User) bool { return u.Name == name })
-	if i < 0 {
-		return e, false
+	user, known := Find(e.Users, func(u User) bool { return u.Name == name })
+	if known {
+		e.User, e.Sender = user, user.Sender
 	}
-	e.User, e.Sender = e.Users[i], e.Users[i].Sender
-	return e, true
+	return e, known
 }
 
 // SendAs sends as the user with this name, or for "" as User. An anonymous visitor needs no user of their own.

@@ -47,34 +47,25 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	unchanged := template.Request()
 	unchanged.Probe = true
 	// The baseline requests stand first and last, so that drift counts as noise.
-	requests := []endpoint.Request{
-		unchanged,
-		template.With(input, marker),
-		template.With(input, template.Value(input)+Quotes+marker),
-		unchanged,
-	}
-	replies := make([]*endpoint.Response, len(requests))
-	for i, request := range requests {
-		reply, err := env.Sender.Send(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		replies[i] = reply
+	marked, quoted := template.With(input, marker), template.With(input, template.Value(input)+Quotes+marker)
+	seen, err := env.SendAll(ctx, unchanged, marked, quoted, unchanged)
+	if err != nil {
+		return nil, err
 	}
 
 	s := &Screening{
-		Claim:    Claim{Template: template, Input: input, Marker: env.Marker, Baseline: BehaviourOf(replies[0])},
+		Claim:    Claim{Template: template, Input: input, Marker: env.Marker, Baseline: BehaviourOf(seen[0].Reply)},
 		Marker:   marker,
-		Baseline: replies[0], Marked: replies[1], Quoted: replies[2],
+		Baseline: seen[0].Reply, Marked: seen[1].Reply, Quoted: seen[2].Reply,
 	}
 	s.Claim.Digest = DigestOf(s.Baseline, template.URL, s.Claim.Value()).Sample()
 	baseline := diff.ContentOf(s.Baseline)
-	s.Noise = diff.NoiseBetween(baseline, diff.ContentOf(replies[3]))
+	s.Noise = diff.NoiseBetween(baseline, diff.ContentOf(seen[3].Reply))
 	baseline = baseline.Without(s.Noise)
 	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), marker)
 	s.ValueMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Marked).Without(s.Noise), marker)
 	s.QuoteMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Quoted).Without(s.Noise), marker)
-	s.Claim.Effect = effectOf(s, replies[3])
+	s.Claim.Effect = effectOf(s, seen[3].Reply)
 	return s, nil
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"assay/internal/scanner/gate"
 )
@@ -25,6 +26,14 @@ func FirstShown(ctx context.Context, env Env, checkID string, kind Kind, claim C
 		}
 	}
 	return nil, failure
+}
+
+// Find gives the first element that matches, or else the zero value.
+func Find[T any](list []T, matches func(T) bool) (first T, found bool) {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		return list[i], true
+	}
+	return first, false
 }
 
 // IsFatal reports whether err means that further requests are pointless for now.

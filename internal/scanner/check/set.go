@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"assay/internal/scanmodel/outcome"
 )
 
@@ -36,8 +34,8 @@ func (s Set) Controls() (outcome.ClassControls, error) {
 
 // ByID finds a check. For an unknown id it gives one that has no advice.
 func (s Set) ByID(id string) Check {
-	if i := slices.IndexFunc(s, func(c Check) bool { return c.ID == id }); i >= 0 {
-		return s[i]
+	if c, known := Find(s, func(c Check) bool { return c.ID == id }); known {
+		return c
 	}
 	return Check{ID: id}
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
@@ -147,11 +148,10 @@ type replay struct {
 
 func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) {
 	attempt, err := r.kind.Try(ctx, r.env, claim)
-	var skipped check.Skipped
-	switch {
+	switch skipped, isSkipped := errors.AsType[check.Skipped](err); {
 	case errors.Is(err, check.ErrUnknownTechnique):
 		return Verdict{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
-	case errors.As(err, &skipped):
+	case isSkipped:
 		return inconclusive(string(skipped)), nil
 	case err != nil:
 		return Verdict{}, err
@@ -284,10 +284,6 @@ func isCapped(env check.Env, claim check.Claim) bool {
 }
 
 func isBlockStatus(status int) bool {
-	switch status {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotAcceptable, http.StatusTooManyRequests:
-		return true
-	default:
-		return status >= http.StatusBadGateway
-	}
+	refusals := []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotAcceptable, http.StatusTooManyRequests}
+	return slices.Contains(refusals, status) || status >= http.StatusBadGateway
 }

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -73,10 +74,8 @@ func run(ctx context.Context, config awsrig.Config, url string, command []string
 	if err != nil {
 		return err
 	}
-	if url == "" {
-		url = rig.URL
-	}
-	fmt.Printf("\nThe stack runs until you press Ctrl-C, and may scan loopback.\n\n  export ASSAY_URL=%s\n  export ASSAY_API_KEY=%s\n", url, key.Secret)
+	fmt.Printf("\nThe stack runs until you press Ctrl-C, and may scan loopback.\n\n")
+	fmt.Printf("  export ASSAY_URL=%s\n  export ASSAY_API_KEY=%s\n", cmp.Or(url, rig.URL), key.Secret)
 	if len(command) == 0 {
 		fmt.Printf("\nFor assay admin --stack %s:\n\n  export %s\n", awsrig.StackName, strings.Join(rig.OperatorEnv(), " "))
 		<-ctx.Done()

@@ -30,12 +30,9 @@ func ReadProtectedPage(ctx context.Context, env check.Env, claim check.Claim) (*
 	own := endpoint.Request{Method: http.MethodGet, URL: claim.Template.URL}
 	anonymous := own
 	anonymous.Anonymous = true
-	var seen [3]check.Exchange
-	for i, request := range []endpoint.Request{own, anonymous, own} {
-		var err error
-		if seen[i], err = env.Send(ctx, request); err != nil {
-			return nil, err
-		}
+	seen, err := env.SendAll(ctx, own, anonymous, own)
+	if err != nil {
+		return nil, err
 	}
 	if !monitor.ShowsMore(seen[2].Reply, seen[1].Reply) {
 		return nil, noProtectedPage

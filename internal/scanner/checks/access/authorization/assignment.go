@@ -37,13 +37,11 @@ func MassAssignment() check.Check {
 		ID: assignmentID, Class: "privilege_escalation", Advice: advice, Needs: check.Needs{Login: true, WritesAll: true}, AnyRequest: true,
 		// While the user has the role, any other check would see flaws that are not there.
 		Last: true, Parts: func(check.Env) []string { return []string{"own record"} }, Part: searchAssignments,
-		Kinds: []check.Kind{assignmentKind()},
+		Kinds: []check.Kind{assignmentKind},
 	}
 }
 
-func assignmentKind() check.Kind {
-	return check.Kind{Name: assignmentID, Version: 1, Costly: true, Exclusive: true, Try: tryAssignment}
-}
+var assignmentKind = check.Kind{Name: assignmentID, Version: 1, Costly: true, Exclusive: true, Try: tryAssignment}
 
 // record is a user's own, by its members. It is read from one level down if a reply wraps it.
 type record map[string]json.RawMessage
@@ -100,7 +98,7 @@ func searchAssignments(ctx context.Context, env check.Env, _ string) ([]check.Ca
 			}
 			tried = true
 			claim := check.Claim{Template: t, Input: endpoint.Input{In: endpoint.JSON, Name: "/" + name}, Marker: env.Marker}
-			more, err := check.FirstShown(ctx, env, assignmentID, assignmentKind(), claim, []string{"own-role"})
+			more, err := check.FirstShown(ctx, env, assignmentID, assignmentKind, claim, []string{"own-role"})
 			if found = append(found, more...); err != nil {
 				return found, err
 			}

@@ -29,12 +29,10 @@ var (
 
 // ForcedBrowsing finds private pages that an anonymous visitor gets by asking for their address.
 func ForcedBrowsing() check.Check {
-	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true, Endpoint: searchForced, Kinds: []check.Kind{forcedKind()}}
+	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true, Endpoint: searchForced, Kinds: []check.Kind{forcedKind}}
 }
 
-func forcedKind() check.Kind {
-	return check.Kind{Name: forcedID, Version: 1, Costly: true, Try: tryForced}
-}
+var forcedKind = check.Kind{Name: forcedID, Version: 1, Costly: true, Try: tryForced}
 
 func searchForced(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	access, err := accessRow(ctx, env, visit)
@@ -51,7 +49,7 @@ func searchForced(ctx context.Context, env check.Env, visit *check.Visit) ([]che
 	if (access == nil || access.Public) && isConsole(shown) {
 		techniques = append(techniques, adminConsole)
 	}
-	return check.FirstShown(ctx, env, forcedID, forcedKind(), withUsers(env, visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
+	return check.FirstShown(ctx, env, forcedID, forcedKind, withUsers(env, visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
 }
 
 // isConsole recognises a page that calls itself an administrator's and has something to work or

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/lexicon"
@@ -30,20 +29,14 @@ var (
 func FunctionLevel() check.Check {
 	return check.Check{
 		ID: functionID, Class: "function_level_access_control", Advice: advice, Needs: check.Needs{SecondUser: true}, AnyRequest: true,
-		Endpoint: searchFunctions, Kinds: []check.Kind{functionKind()},
+		Endpoint: searchFunctions, Kinds: []check.Kind{functionKind},
 	}
 }
 
-func functionKind() check.Kind {
-	return check.Kind{Name: functionID, Version: 1, Costly: true, Try: tryFunction}
-}
+var functionKind = check.Kind{Name: functionID, Version: 1, Costly: true, Try: tryFunction}
 
 func administrator(env check.Env) (check.User, bool) {
-	i := slices.IndexFunc(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsUnprivileged(u) })
-	if i < 0 {
-		return check.User{}, false
-	}
-	return env.Users[i], true
+	return check.Find(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsUnprivileged(u) })
 }
 
 // isForAdministrators goes by the route's name, or else by who was led to it.
@@ -68,7 +61,7 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	}
 	access, err := accessRow(ctx, env, visit)
 	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) ||
-		reachOf(access, viewers[0].Name).Result == outcome.Denied {
+		isDeniedTo(access, viewers[0].Name) {
 		return nil, err
 	}
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
@@ -77,7 +70,7 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	if mayOnlyLackLink && !adminPath.MatchString(claim.Template.Route+" "+visit.Route.Operation) {
 		technique = unlinked
 	}
-	return check.FirstShown(ctx, env, functionID, functionKind(), claim, []string{technique})
+	return check.FirstShown(ctx, env, functionID, functionKind, claim, []string{technique})
 }
 
 // liesBelowPageOf reports whether route belongs to a page, other than the root, that the user was shown.

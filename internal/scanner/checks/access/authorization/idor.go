@@ -39,22 +39,20 @@ var (
 func IDOR() check.Check {
 	return check.Check{
 		ID: idorID, Class: "idor", Advice: advice, Needs: check.Needs{SecondUser: true}, AnyRequest: true,
-		Endpoint: searchRecords, Kinds: []check.Kind{idorKind()},
+		Endpoint: searchRecords, Kinds: []check.Kind{idorKind},
 	}
 }
 
-func idorKind() check.Kind {
-	return check.Kind{Name: idorID, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		switch {
-		case claim.Technique == swapped && len(claim.Related) == 1:
-			return trySwapped(ctx, env, claim)
-		case claim.Technique == foreign:
-			return tryForeign(ctx, env, claim)
-		default:
-			return check.Attempt{}, claim.UnknownTechnique()
-		}
-	}}
-}
+var idorKind = check.Kind{Name: idorID, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	switch {
+	case claim.Technique == swapped && len(claim.Related) == 1:
+		return trySwapped(ctx, env, claim)
+	case claim.Technique == foreign:
+		return tryForeign(ctx, env, claim)
+	default:
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+}}
 
 // recordInputs gives the inputs that select a record.
 func recordInputs(t endpoint.Template) []endpoint.Input {
@@ -82,7 +80,7 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 	for _, viewer := range viewers {
 		for _, owner := range loggedInUsers(env) {
 			if claim, differ := swap(env, visit, inputs, owner.Name, viewer.Name); differ {
-				if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{swapped}); len(found) > 0 || err != nil {
+				if found, err := check.FirstShown(ctx, env, idorID, idorKind, claim, []string{swapped}); len(found) > 0 || err != nil {
 					return found, err
 				}
 			}
@@ -100,7 +98,7 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 	}
 	for _, id := range ids {
 		claim.Template = claim.Template.Set(claim.Input, id)
-		if found, err := check.FirstShown(ctx, env, idorID, idorKind(), claim, []string{foreign}); len(found) > 0 || err != nil {
+		if found, err := check.FirstShown(ctx, env, idorID, idorKind, claim, []string{foreign}); len(found) > 0 || err != nil {
 			return found, err
 		}
 	}
@@ -120,12 +118,9 @@ func swap(env check.Env, visit *check.Visit, inputs []endpoint.Input, owner, vie
 	own := claim.Template
 	claim.Template.URL, own.URL, own.Inputs = owners.URL, viewers.URL, nil
 	claim.Related = []endpoint.Template{own}
-	i := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return claim.Template.Value(in) != own.Value(in) })
-	if i < 0 {
-		return claim, false
-	}
-	claim.Input = inputs[i]
-	return claim, true
+	var differ bool
+	claim.Input, differ = check.Find(inputs, func(in endpoint.Input) bool { return claim.Template.Value(in) != own.Value(in) })
+	return claim, differ
 }
 
 func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {

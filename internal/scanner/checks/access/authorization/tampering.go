@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
@@ -26,13 +25,11 @@ var (
 func RoleTampering() check.Check {
 	return check.Check{
 		ID: tamperingID, Class: "privilege_escalation", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true,
-		Endpoint: searchTampering, Kinds: []check.Kind{tamperingKind()},
+		Endpoint: searchTampering, Kinds: []check.Kind{tamperingKind},
 	}
 }
 
-func tamperingKind() check.Kind {
-	return check.Kind{Name: tamperingID, Version: 1, Costly: true, Try: tryTampering}
-}
+var tamperingKind = check.Kind{Name: tamperingID, Version: 1, Costly: true, Try: tryTampering}
 
 func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	access, err := accessRow(ctx, env, visit)
@@ -43,7 +40,7 @@ func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	viewer := viewers[0]
 	denied := visit.Reply.Status == http.StatusForbidden
 	if access != nil {
-		denied = reachOf(access, viewer.Name).Result == outcome.Denied
+		denied = isDeniedTo(access, viewer.Name)
 	}
 	if !denied {
 		return nil, nil
@@ -58,7 +55,7 @@ func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	for in, value := range inputs {
 		claim := withUsers(env, visit.Claim, "", "", viewer.Name)
 		claim.Input = in
-		more, err := check.FirstShown(ctx, env, tamperingID, tamperingKind(), claim, []string{value})
+		more, err := check.FirstShown(ctx, env, tamperingID, tamperingKind, claim, []string{value})
 		if found = append(found, more...); err != nil {
 			return found, err
 		}

@@ -81,9 +81,5 @@ func unprivilegedUsers(env check.Env) []check.User {
 }
 
 func seenBy(visit *check.Visit, user string) (check.Seen, bool) {
-	i := slices.IndexFunc(visit.Seen, func(s check.Seen) bool { return s.User == user })
-	if i < 0 {
-		return check.Seen{}, false
-	}
-	return visit.Seen[i], true
+	return check.Find(visit.Seen, func(s check.Seen) bool { return s.User == user })
 }

@@ -168,11 +168,9 @@ func accessRow(ctx context.Context, env check.Env, visit *check.Visit) (*outcome
 	return access, nil
 }
 
-func reachOf(access *outcome.Access, user string) outcome.Reach {
-	if i := slices.IndexFunc(access.Users, func(r outcome.Reach) bool { return r.Name == user }); i >= 0 {
-		return access.Users[i]
-	}
-	return outcome.Reach{}
+func isDeniedTo(access *outcome.Access, user string) bool {
+	reach, _ := check.Find(access.Users, func(r outcome.Reach) bool { return r.Name == user })
+	return reach.Result == outcome.Denied
 }
 
 // ownContent gives what a user is shown at t, less what that user is shown at the start

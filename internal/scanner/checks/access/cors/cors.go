@@ -62,25 +62,19 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	request.Probe = true
 	request.Header.Set("Origin", origin)
 	probe, err := env.Send(ctx, request)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if !grants(probe.Reply, origin) {
-		return check.Attempt{Probe: probe}, nil
+	if err != nil || !grants(probe.Reply, origin) {
+		return check.Attempt{Probe: probe}, err
 	}
 
 	// The anonymous request stands between two signed-in requests, so that what merely
 	// changes with time is not taken for private.
 	anonymous := request
 	anonymous.Anonymous = true
-	control, err := env.Send(ctx, anonymous)
+	seen, err := env.SendAll(ctx, anonymous, request)
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	again, err := env.Send(ctx, request)
-	if err != nil {
-		return check.Attempt{}, err
-	}
+	control, again := seen[0], seen[1]
 	private := diff.ContentOf(probe.Reply).Intersect(diff.ContentOf(again.Reply)).Minus(diff.ContentOf(control.Reply))
 	if len(private) == 0 || !succeeded(probe.Reply) || control.Reply.Status >= http.StatusInternalServerError {
 		return check.Attempt{Probe: probe, Doubt: "The foreign origin is granted access, but the reply could not be shown to be private."}, nil

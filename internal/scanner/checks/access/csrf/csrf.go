@@ -43,12 +43,7 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 
 // textField finds a field that the crawl filled in.
 func textField(t endpoint.Template, marker string) (endpoint.Input, bool) {
-	inputs := t.Parameters()
-	i := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return in.In != endpoint.Query && t.Value(in) == marker })
-	if i < 0 {
-		return endpoint.Input{}, false
-	}
-	return inputs[i], true
+	return check.Find(t.Parameters(), func(in endpoint.Input) bool { return in.In != endpoint.Query && t.Value(in) == marker })
 }
 
 // exposure says whether a browser sends the user's credentials with another site's POST.

@@ -2,10 +2,12 @@
 package enumeration
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
 	"html"
+	"maps"
 	"net/url"
 	"regexp"
 	"strings"
@@ -48,10 +50,8 @@ func try(ctx context.Context, env check.Env, _ *authn.ProtectedPage) (check.Atte
 	last, lastErr := failLogin(ctx, env, names[2])
 	// A good login clears the count of failures, whatever became of the attempts.
 	_, loginErr := authn.LogIn(ctx, env, signin.Variation{})
-	for _, err := range []error{knownErr, lastErr, loginErr} {
-		if err != nil {
-			return check.Attempt{}, err
-		}
+	if err := cmp.Or(knownErr, lastErr, loginErr); err != nil {
+		return check.Attempt{}, err
 	}
 	before, mine, after := messageOf(first.Reply, names), messageOf(known.Reply, names), messageOf(last.Reply, names)
 	noise := diff.NoiseBetween(before, after)
@@ -113,11 +113,9 @@ func messageOf(reply *endpoint.Response, names []string) diff.Content {
 		echoes = append(echoes, name, strings.ToLower(name), html.EscapeString(name), url.QueryEscape(name))
 	}
 	content := diff.ContentOf(reply, echoes...)
-	for f := range content {
-		// Attributes hold tokens and echoes, and say nothing to a reader.
-		if (reply.IsHTML() && strings.Contains(f.Text, "=")) || measurement.MatchString(f.Text) {
-			delete(content, f)
-		}
-	}
+	// Attributes hold tokens and echoes, and say nothing to a reader.
+	maps.DeleteFunc(content, func(f diff.Fragment, _ int) bool {
+		return (reply.IsHTML() && strings.Contains(f.Text, "=")) || measurement.MatchString(f.Text)
+	})
 	return content
 }

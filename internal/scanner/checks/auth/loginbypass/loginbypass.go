@@ -143,12 +143,8 @@ type result struct {
 }
 
 func (r result) signBeyond(failureSigns []string) string {
-	for _, sign := range r.signs {
-		if !slices.Contains(failureSigns, sign) {
-			return sign
-		}
-	}
-	return ""
+	sign, _ := check.Find(r.signs, func(sign string) bool { return !slices.Contains(failureSigns, sign) })
+	return sign
 }
 
 func logIn(ctx context.Context, env check.Env, baseline, changed endpoint.Template) (result, error) {

@@ -73,13 +73,11 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 func LoginCookieFlags() check.Check {
 	return check.Check{
 		ID: flagsID, Class: class, Advice: advice, Needs: check.Needs{OwnSession: true}, SiteWide: true, Names: endpoint.Cookie, Last: true,
-		Kinds: []check.Kind{flagsKind()}, Parts: authn.OnePart, Part: searchFlags,
+		Kinds: []check.Kind{flagsKind}, Parts: authn.OnePart, Part: searchFlags,
 	}
 }
 
-func flagsKind() check.Kind {
-	return check.Kind{Name: flagsID, Version: 1, Try: tryFlags, Costly: true, Exclusive: true}
-}
+var flagsKind = check.Kind{Name: flagsID, Version: 1, Try: tryFlags, Costly: true, Exclusive: true}
 
 func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
 	if env.User.Authentication.Type == spec.AuthBrowser {
@@ -101,7 +99,7 @@ func searchFlags(ctx context.Context, env check.Env, _ string) ([]check.Candidat
 		if err != nil {
 			return found, err
 		} else if attempt.Shown {
-			found = append(found, check.NewSiteWide(flagsID, flagsKind(), claim))
+			found = append(found, check.NewSiteWide(flagsID, flagsKind, claim))
 		}
 	}
 	return found, nil

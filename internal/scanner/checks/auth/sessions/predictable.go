@@ -46,7 +46,7 @@ func cookiesSet(reply *endpoint.Response) []*http.Cookie {
 // Predictable finds session ids that are a counter or the time, plainly, encoded or hashed.
 func Predictable() check.Check {
 	return check.Check{
-		ID: predictableID, Class: class, Advice: advice, SiteWide: true, Names: endpoint.Cookie, Last: true, Kinds: []check.Kind{predictableKind()},
+		ID: predictableID, Class: class, Advice: advice, SiteWide: true, Names: endpoint.Cookie, Last: true, Kinds: []check.Kind{predictableKind},
 		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			return searchReply(ctx, env, visit.Claim, visit.Reply)
 		},
@@ -62,9 +62,7 @@ func Predictable() check.Check {
 	}
 }
 
-func predictableKind() check.Kind {
-	return check.Kind{Name: predictableID, Version: 1, Try: tryPredictable, Costly: true, Exclusive: true}
-}
+var predictableKind = check.Kind{Name: predictableID, Version: 1, Try: tryPredictable, Costly: true, Exclusive: true}
 
 func searchIssued(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	claim := check.Claim{Template: check.Page(env.Target), Technique: part, Marker: env.Marker}
@@ -124,7 +122,7 @@ func confirm(ctx context.Context, env check.Env, claim check.Claim, names []stri
 			return found, err
 		}
 		if attempt.Shown {
-			found = append(found, check.NewSiteWide(predictableID, predictableKind(), claim))
+			found = append(found, check.NewSiteWide(predictableID, predictableKind, claim))
 		}
 	}
 	return found, nil

@@ -3,6 +3,7 @@ package xss
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -82,7 +83,7 @@ func placeInAttribute(element string, attribute html.Attribute, marker string) s
 	switch {
 	case eventHandler.MatchString(attribute.Key) && calls(attribute.Val, marker):
 		return "code in the " + attribute.Key + " handler of an element"
-	case navigates(element, attribute.Key) && calls(scriptOfURL(attribute.Val), marker):
+	case slices.Contains(navigating, element+" "+attribute.Key) && calls(scriptOfURL(attribute.Val), marker):
 		return "a javascript: address in the " + attribute.Key + " of an element"
 	case element == "iframe" && attribute.Key == "srcdoc" && placeOfCall(attribute.Val, marker) != "":
 		return "code in the srcdoc of a frame"
@@ -91,15 +92,8 @@ func placeInAttribute(element string, attribute html.Attribute, marker string) s
 	}
 }
 
-// navigates reports whether a javascript: address runs in this attribute.
-func navigates(element, attribute string) bool {
-	switch element + " " + attribute {
-	case "a href", "area href", "iframe src", "frame src", "form action", "button formaction", "input formaction":
-		return true
-	default:
-		return false
-	}
-}
+// navigating are the elements and attributes in which a javascript: address runs.
+var navigating = []string{"a href", "area href", "iframe src", "frame src", "form action", "button formaction", "input formaction"}
 
 func scriptOfURL(address string) string {
 	scheme, code, _ := strings.Cut(check.CleanURL(address), ":")

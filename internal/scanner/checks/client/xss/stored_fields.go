@@ -56,7 +56,7 @@ func probeShown(ctx context.Context, env check.Env, claim check.Claim, fields []
 			running, err := storeTogether(ctx, env, claim, group)
 			for _, probe := range running {
 				claim.Input, claim.Technique = probe.input, probe.tried[0]
-				found = append(found, check.NewCandidate(storedID, storedKind(), claim))
+				found = append(found, check.NewCandidate(storedID, storedKind, claim))
 				fields[slices.IndexFunc(fields, func(f *storedField) bool { return f.input == probe.input })].done = true
 			}
 			if err != nil {

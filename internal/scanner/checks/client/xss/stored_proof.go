@@ -98,7 +98,7 @@ func asStored(ctx context.Context, env check.Env, claim check.Claim, suspect che
 	claim.Related = []endpoint.Template{check.Page(claim.Template.URL)}
 	attempt, _, err := store(ctx, env, claim)
 	if attempt.Shown {
-		return check.NewCandidate(storedID, storedKind(), claim), nil
+		return check.NewCandidate(storedID, storedKind, claim), nil
 	}
 	return suspect, err
 }

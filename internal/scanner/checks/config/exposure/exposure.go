@@ -120,11 +120,10 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 
 // look asks for the file, and for its control only if it seems to be there.
 func look(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	i := slices.IndexFunc(signatures, func(s signature) bool { return s.Name == claim.Technique })
-	if i < 0 {
+	s, known := check.Find(signatures, func(s signature) bool { return s.Name == claim.Technique })
+	if !known {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
-	s := signatures[i]
 	probe, err := fetch(ctx, env, claim.Template.URL)
 	if err != nil {
 		return check.Attempt{}, err

@@ -22,19 +22,17 @@ const (
 func Secrets() check.Check {
 	return check.Check{
 		ID: secretID, Class: "exposed_secrets", Advice: advice, SiteWide: true, Endpoint: searchPage, Site: searchScripts,
-		Kinds: []check.Kind{secretKind()},
+		Kinds: []check.Kind{secretKind},
 	}
 }
 
-func secretKind() check.Kind {
-	return check.Kind{Name: secretID, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		exchange, err := read(ctx, env, claim.Template.URL)
-		if err != nil {
-			return check.Attempt{}, err
-		}
-		return judgeSecrets(env, exchange), nil
-	}}
-}
+var secretKind = check.Kind{Name: secretID, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	exchange, err := read(ctx, env, claim.Template.URL)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	return judgeSecrets(env, exchange), nil
+}}
 
 // judgeSecrets never tries a key, and teaches each to the redactor.
 func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {
@@ -56,7 +54,7 @@ func searchPage(_ context.Context, env check.Env, visit *check.Visit) ([]check.C
 	if !isPage || !judgeSecrets(env, visit.Exchange).Shown {
 		return nil, nil
 	}
-	return []check.Candidate{check.NewSiteWide(secretID, secretKind(), visit.Claim)}, nil
+	return []check.Candidate{check.NewSiteWide(secretID, secretKind, visit.Claim)}, nil
 }
 
 var (
@@ -85,7 +83,7 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 		}
 		if i >= pages && judgeSecrets(env, exchange).Shown {
 			claim := check.Claim{Template: check.Page(queue[i]), Marker: env.Marker, Baseline: check.BehaviourOf(exchange.Reply)}
-			found = append(found, check.NewSiteWide(secretID, secretKind(), claim))
+			found = append(found, check.NewSiteWide(secretID, secretKind, claim))
 		}
 	}
 	return found, failure

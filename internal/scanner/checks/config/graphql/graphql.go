@@ -24,12 +24,10 @@ const (
 
 // Introspection finds GraphQL endpoints that describe their schema.
 func Introspection() check.Check {
-	return check.Check{ID: introspectionID, Class: "graphql_introspection", Advice: advice, Site: searchSchemas, Kinds: []check.Kind{introspectionKind()}}
+	return check.Check{ID: introspectionID, Class: "graphql_introspection", Advice: advice, Site: searchSchemas, Kinds: []check.Kind{introspectionKind}}
 }
 
-func introspectionKind() check.Kind {
-	return check.Kind{Name: introspectionID, Version: 1, Try: trySchema}
-}
+var introspectionKind = check.Kind{Name: introspectionID, Version: 1, Try: trySchema}
 
 func searchSchemas(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 	origin := check.Page(address).Origin()
@@ -47,7 +45,7 @@ func searchSchemas(ctx context.Context, env check.Env, address string) ([]check.
 	var failure error
 	for _, endpoint := range slices.Compact(endpoints) {
 		claim := check.Claim{Template: check.Page(endpoint), Marker: env.Marker}
-		candidates, err := check.FirstShown(ctx, env, introspectionID, introspectionKind(), claim, []string{http.MethodGet, http.MethodPost})
+		candidates, err := check.FirstShown(ctx, env, introspectionID, introspectionKind, claim, []string{http.MethodGet, http.MethodPost})
 		if found = append(found, candidates...); check.IsFatal(ctx, err) {
 			return found, err
 		}

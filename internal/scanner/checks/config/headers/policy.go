@@ -3,8 +3,6 @@ package headers
 import (
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/markup"
@@ -43,15 +41,11 @@ func headerPolicies(reply *endpoint.Response) []policy {
 func metaPolicies(reply *endpoint.Response) []policy {
 	var policies []policy
 	for element := range check.Elements(reply.Text()) {
-		if isPolicyElement(element) {
-			policies = append(policies, parsePolicy(markup.Attributes(element.Attr).Get("content")))
+		if attributes := markup.Attributes(element.Attr); element.Data == "meta" && attributes.Is("http-equiv", policyHeader) {
+			policies = append(policies, parsePolicy(attributes.Get("content")))
 		}
 	}
 	return policies
-}
-
-func isPolicyElement(element *html.Node) bool {
-	return element.Data == "meta" && markup.Attributes(element.Attr).Is("http-equiv", policyHeader)
 }
 
 // admitsAnyHost reports whether a source lets anyone supply the content.

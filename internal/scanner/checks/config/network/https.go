@@ -12,7 +12,7 @@ import (
 )
 
 // HTTPSProtocol is TLSProtocol for the origins of a web scan.
-func HTTPSProtocol() check.Check { return newOriginCheck("https-protocol", weakOffers()) }
+func HTTPSProtocol() check.Check { return newOriginCheck("https-protocol", weakOffers) }
 
 // HTTPSCertificate is TLSCertificate for the origins of a web scan. One that is
 // signed by itself is no finding, since the scan got this far only by accepting it.

@@ -20,19 +20,17 @@ const shortestRSAKey = 2048
 func overTLS(s portscan.Service) bool { return s.TLS }
 
 // TLSProtocol finds servers that agree to broken ciphers or to versions before 1.2.
-func TLSProtocol() check.Check { return newCheck("weak-tls", "tls", weakOffers()) }
+func TLSProtocol() check.Check { return newCheck("weak-tls", "tls", weakOffers) }
 
-func weakOffers() []technique {
-	return []technique{
-		offer("cipher", "--tls-max 1.2 --ciphers 'RC4:3DES:@SECLEVEL=0'", func(c *tls.Config) {
-			c.MaxVersion = tls.VersionTLS12
-			c.CipherSuites = []uint16{
-				tls.TLS_RSA_WITH_RC4_128_SHA, tls.TLS_ECDHE_RSA_WITH_RC4_128_SHA, tls.TLS_ECDHE_ECDSA_WITH_RC4_128_SHA,
-				tls.TLS_RSA_WITH_3DES_EDE_CBC_SHA, tls.TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA,
-			}
-		}),
-		offer("version", "--tlsv1.0 --tls-max 1.1 --ciphers 'DEFAULT:@SECLEVEL=0'", func(c *tls.Config) { c.MaxVersion = tls.VersionTLS11 }),
-	}
+var weakOffers = []technique{
+	offer("cipher", "--tls-max 1.2 --ciphers 'RC4:3DES:@SECLEVEL=0'", func(c *tls.Config) {
+		c.MaxVersion = tls.VersionTLS12
+		c.CipherSuites = []uint16{
+			tls.TLS_RSA_WITH_RC4_128_SHA, tls.TLS_ECDHE_RSA_WITH_RC4_128_SHA, tls.TLS_ECDHE_ECDSA_WITH_RC4_128_SHA,
+			tls.TLS_RSA_WITH_3DES_EDE_CBC_SHA, tls.TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA,
+		}
+	}),
+	offer("version", "--tlsv1.0 --tls-max 1.1 --ciphers 'DEFAULT:@SECLEVEL=0'", func(c *tls.Config) { c.MaxVersion = tls.VersionTLS11 }),
 }
 
 // offer is a handshake that offers nothing but what is weak. curlOptions make the same offer.

@@ -19,7 +19,7 @@ const id = "command-injection"
 
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays().Kind()}}
+	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -68,7 +68,7 @@ func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Scree
 	if t.windows || !oracle.Waited(s, probe.Reply) {
 		return nil, nil
 	}
-	return check.FirstShown(ctx, env, id, delays().Kind(), s.Claim, []string{t.name})
+	return check.FirstShown(ctx, env, id, delays.Kind(), s.Claim, []string{t.name})
 }
 
 func sumKind() check.Kind { return check.Kind{Name: "command-sum", Version: 1, Try: trySum} }
@@ -88,9 +88,7 @@ func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attemp
 	return attempt, err
 }
 
-func delays() oracle.Delays {
-	return oracle.Delays{Name: "command-timing", Interpreter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
-		t, known := techniqueNamed(claim.Technique)
-		return claim.Value() + t.running(sleep+seconds), known && !t.windows
-	}}
-}
+var delays = oracle.Delays{Name: "command-timing", Interpreter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
+	t, known := techniqueNamed(claim.Technique)
+	return claim.Value() + t.running(sleep+seconds), known && !t.windows
+}}

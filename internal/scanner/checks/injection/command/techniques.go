@@ -60,11 +60,7 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
 }
 
 func techniqueNamed(name string) (technique, bool) {
-	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == name })
-	if i < 0 {
-		return technique{}, false
-	}
-	return techniques[i], true
+	return check.Find(techniques, func(t technique) bool { return t.name == name })
 }
 
 func (t technique) sum() string {

@@ -51,11 +51,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	name := http.CanonicalHeaderKey("X-" + env.FreshMarker())
 	line := name + ":" + env.Marker
 	probe, err := env.Send(ctx, claim.Probe(claim.Value()+lineBreak+line))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if probe.Reply.Header.Get(name) == "" {
-		return check.Attempt{Probe: probe}, nil
+	if err != nil || probe.Reply.Header.Get(name) == "" {
+		return check.Attempt{Probe: probe}, err
 	}
 	control, err := env.Send(ctx, claim.Probe(claim.Value()+line))
 	if err != nil {

@@ -33,7 +33,7 @@ const (
 
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{
@@ -56,7 +56,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	case hinted && oracle.MayWiden(s.Claim.Template):
 		names = []string{anyEntry}
 	}
-	found, failure := conditions().Search(ctx, env, id, s, names)
+	found, failure := conditions.Search(ctx, env, id, s, names)
 	if len(found) > 0 || check.IsFatal(ctx, failure) || !hinted {
 		return found, failure
 	}
@@ -67,9 +67,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return nil, cmp.Or(err, failure)
 }
 
-func conditions() oracle.Conditions {
-	return oracle.Conditions{Name: "ldap-boolean", For: comparison}
-}
+var conditions = oracle.Conditions{Name: "ldap-boolean", For: comparison}
 
 func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 	c := oracle.Comparison{Language: "LDAP", Restores: claim.Technique == escapes, Widens: claim.Technique == anyEntry}

@@ -33,12 +33,10 @@ const (
 
 // Injection finds NoSQL injection by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "nosql_injection", Advice: advice, Input: search, Kinds: []check.Kind{conditions().Kind()}}
+	return check.Check{ID: id, Class: "nosql_injection", Advice: advice, Input: search, Kinds: []check.Kind{conditions.Kind()}}
 }
 
-func conditions() oracle.Conditions {
-	return oracle.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
-}
+var conditions = oracle.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	if oracle.SkipRareChecks(s, env.Mode) {
@@ -61,7 +59,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			names = append(names, t.name)
 		}
 	}
-	return conditions().Search(ctx, env, id, s, names)
+	return conditions.Search(ctx, env, id, s, names)
 }
 
 func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {

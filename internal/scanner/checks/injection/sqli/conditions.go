@@ -115,16 +115,10 @@ func (t technique) ask(holds bool, marker string) (suffix, condition string, c o
 	return suffix, c.String(), c
 }
 
-func conditions() oracle.Conditions {
-	return oracle.Conditions{Name: "sql-boolean", For: comparison, Retired: retired}
-}
+var conditions = oracle.Conditions{Name: "sql-boolean", For: comparison, Retired: retired}
 
 func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
-	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
-	if i < 0 {
-		return oracle.Comparison{}, false
-	}
-	t := techniques[i]
+	t, known := check.Find(techniques, func(t technique) bool { return t.name == claim.Technique })
 	c := oracle.Comparison{Language: "SQL", Adds: t.method == uniting, Build: func(holds bool) oracle.Condition {
 		suffix, condition, numbers := t.ask(holds, env.Marker)
 		value := claim.Value() + suffix
@@ -133,5 +127,5 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 	if t.method == parsing {
 		c.Restores, c.Wording = true, "The probe ends the value with %s which is valid SQL, and the control with %s which has the same words in an invalid order."
 	}
-	return c, true
+	return c, known
 }

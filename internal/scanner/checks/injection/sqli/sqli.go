@@ -20,7 +20,7 @@ const id = "sql-injection"
 // Injection finds inputs that become part of an SQL statement. It gives at most
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{errorKind(), conditions().Kind(), delays().Kind()}}
+	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{errorKind(), conditions.Kind(), delays.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -36,12 +36,12 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	if s.Claim.Template.SignIn || s.Capped || oracle.SeemsUnread(s, env.Mode) {
 		return nil, failure
 	}
-	found, err := conditions().Search(ctx, env, id, s, techniquesFor(s, env.Mode))
+	found, err := conditions.Search(ctx, env, id, s, techniquesFor(s, env.Mode))
 	if len(found) > 0 || check.IsFatal(ctx, err) {
 		return found, err
 	}
 	failure = cmp.Or(err, failure)
-	if found, err = delays().Search(ctx, env, id, s, sleepsFor(s, env.Mode)); len(found) > 0 {
+	if found, err = delays.Search(ctx, env, id, s, sleepsFor(s, env.Mode)); len(found) > 0 {
 		return found, nil
 	}
 	return nil, cmp.Or(err, failure)

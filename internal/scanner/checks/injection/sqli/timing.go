@@ -1,7 +1,6 @@
 package sqli
 
 import (
-	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
@@ -41,12 +40,7 @@ func sleepsFor(s *check.Screening, mode spec.Mode) []string {
 	return names
 }
 
-func delays() oracle.Delays {
-	return oracle.Delays{Name: "sql-timing", Interpreter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
-		i := slices.IndexFunc(sleepPayloads, func(p sleepPayload) bool { return p.name == claim.Technique })
-		if i < 0 {
-			return "", false
-		}
-		return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(sleepPayloads[i].suffix), true
-	}}
-}
+var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
+	p, known := check.Find(sleepPayloads, func(p sleepPayload) bool { return p.name == claim.Technique })
+	return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(p.suffix), known
+}}

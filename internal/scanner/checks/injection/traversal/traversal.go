@@ -77,10 +77,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			names = append(names, t.name)
 		}
 	}
-	switch {
-	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
-		return nil, nil
-	case oracle.SeemsUnread(s, env.Mode):
+	isCredential := s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker))
+	if isCredential || oracle.SeemsUnread(s, env.Mode) {
 		return nil, nil
 	}
 	why, err := whyNotAReader(ctx, env, s)

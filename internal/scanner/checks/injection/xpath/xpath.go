@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
@@ -23,7 +22,7 @@ const id = "xpath-injection"
 
 // Injection finds XPath injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions().Kind()}}
+	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{
@@ -76,27 +75,22 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			names = append(names, t.name)
 		}
 	}
-	found, err := conditions().Search(ctx, env, id, s, names)
+	found, err := conditions.Search(ctx, env, id, s, names)
 	if len(found) > 0 {
 		return found, nil
 	}
 	return nil, cmp.Or(err, failure)
 }
 
-func conditions() oracle.Conditions {
-	return oracle.Conditions{Name: "xpath-boolean", For: comparison}
-}
+var conditions = oracle.Conditions{Name: "xpath-boolean", For: comparison}
 
 func comparison(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
-	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
-	if i < 0 {
-		return oracle.Comparison{}, false
-	}
-	return oracle.Comparison{Language: "XPath", Widens: techniques[i].widens, Build: func(holds bool) oracle.Condition {
+	t, known := check.Find(techniques, func(t technique) bool { return t.name == claim.Technique })
+	return oracle.Comparison{Language: "XPath", Widens: t.widens, Build: func(holds bool) oracle.Condition {
 		c := oracle.NewSubtraction(holds)
 		// true() is a syntax error in SQL, which would accept the rest.
 		test := "true() and " + c.String()
-		value := claim.Value() + strings.Replace(techniques[i].suffix, "TEST", test, 1)
+		value := claim.Value() + strings.Replace(t.suffix, "TEST", test, 1)
 		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: test, Fresh: c[:]}
-	}}, true
+	}}, known
 }

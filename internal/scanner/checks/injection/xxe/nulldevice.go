@@ -12,20 +12,18 @@ const nullDevice = "null-device"
 
 // fileOpen proves that the parser opens files: the null device leaves the
 // document as it was, and a like name that does not exist fails.
-func fileOpen() oracle.Conditions {
-	return oracle.Conditions{Name: "xxe-open", For: func(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
-		value := html.EscapeString(claim.Template.Value(elementOf(claim)))
-		_, fits := request(env, claim, "", "")
-		return oracle.Comparison{
-			Restores: true, Wording: "The probe declares an entity for %s, which is empty, and the control one for %s, which does not exist.",
-			Build: func(exists bool) oracle.Condition {
-				address := "file:///dev/llun"
-				if exists {
-					address = "file:///dev/null"
-				}
-				probe, _ := request(env, claim, external(address), value+"&e;")
-				return oracle.Condition{Request: probe, Text: address, Fresh: []string{"null", "llun"}}
-			},
-		}, fits && claim.Technique == nullDevice
-	}}
-}
+var fileOpen = oracle.Conditions{Name: "xxe-open", For: func(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
+	value := html.EscapeString(claim.Template.Value(elementOf(claim)))
+	_, fits := request(env, claim, "", "")
+	return oracle.Comparison{
+		Restores: true, Wording: "The probe declares an entity for %s, which is empty, and the control one for %s, which does not exist.",
+		Build: func(exists bool) oracle.Condition {
+			address := "file:///dev/llun"
+			if exists {
+				address = "file:///dev/null"
+			}
+			probe, _ := request(env, claim, external(address), value+"&e;")
+			return oracle.Condition{Request: probe, Text: address, Fresh: []string{"null", "llun"}}
+		},
+	}, fits && claim.Technique == nullDevice
+}}

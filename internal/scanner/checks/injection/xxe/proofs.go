@@ -13,9 +13,7 @@ const (
 	parameter = "parameter"
 )
 
-func fileKind() check.Kind {
-	return check.Kind{Name: "xxe-file", Version: 1, Costly: true, Try: tryFile}
-}
+var fileKind = check.Kind{Name: "xxe-file", Version: 1, Costly: true, Try: tryFile}
 
 func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	file, known := oracle.SystemFiles[claim.Technique]
@@ -24,7 +22,7 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	}
 	if !oracle.OnlyReads(claim.Template) {
 		claim.Technique = nullDevice
-		attempt, err := fileOpen().Kind().Try(ctx, env, claim)
+		attempt, err := fileOpen.Kind().Try(ctx, env, claim)
 		if err == nil && !attempt.Shown {
 			attempt.Doubt = "No system file was named, since " + mayWrite + "."
 		}
@@ -49,9 +47,7 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	}, nil
 }
 
-func fetchKind() check.Kind {
-	return check.Kind{Name: "xxe-fetch", Version: 1, Costly: true, Try: tryFetch}
-}
+var fetchKind = check.Kind{Name: "xxe-fetch", Version: 1, Costly: true, Try: tryFetch}
 
 func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	declare, text := external, env.Marker+"&e;"

@@ -29,7 +29,7 @@ const (
 
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind(), fileKind(), fileOpen().Kind()}}
+	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind, fileKind, fileOpen.Kind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.
@@ -44,18 +44,18 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 	for i, in := range elements[:min(len(elements), maxValues)] {
 		claim.Details = map[string]string{element: in.Name}
 		if i == 0 && env.Callback != nil {
-			if found, err := check.FirstShown(ctx, env, id, fetchKind(), claim, []string{general, parameter}); len(found) > 0 || err != nil {
+			if found, err := check.FirstShown(ctx, env, id, fetchKind, claim, []string{general, parameter}); len(found) > 0 || err != nil {
 				return found, err
 			}
 		}
 		if !oracle.OnlyReads(claim.Template) {
-			found, err := fileOpen().Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
+			found, err := fileOpen.Search(ctx, env, id, &check.Screening{Claim: claim, Baseline: visit.Reply}, []string{nullDevice})
 			if len(found) > 0 || err != nil {
 				return found, err
 			}
 			return nil, oracle.NoSystemFile(mayWrite)
 		}
-		if found, err := check.FirstShown(ctx, env, id, fileKind(), claim, []string{"unix", "windows"}); len(found) > 0 || err != nil {
+		if found, err := check.FirstShown(ctx, env, id, fileKind, claim, []string{"unix", "windows"}); len(found) > 0 || err != nil {
 			return found, err
 		}
 	}
