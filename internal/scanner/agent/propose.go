@@ -41,8 +41,8 @@ type checkInput struct {
 
 // proposeCheck passes on nothing of who was led to a route, since the model could say anything of that.
 func (u *toolCall) proposeCheck(ctx context.Context, in checkInput) (string, error) {
-	at := slices.IndexFunc(u.Checks, func(c check.Check) bool { return c.ID == in.Check && isProposable(c) })
-	if at < 0 {
+	c, found := check.Find(u.Checks, func(c check.Check) bool { return c.ID == in.Check && isProposable(c) })
+	if !found {
 		return "", invalidf("check must be one of %s", strings.Join(proposableIDs(u.Workspace), ", "))
 	}
 	t, err := u.admit(in.Request)
@@ -60,7 +60,7 @@ func (u *toolCall) proposeCheck(ctx context.Context, in checkInput) (string, err
 		return "", err
 	}
 	u.proposed = true
-	u.additions.Candidates, err = runCheck(ctx, env, u.Checks[at], t, in.Input)
+	u.additions.Candidates, err = runCheck(ctx, env, c, t, in.Input)
 	if len(u.additions.Candidates) > 0 {
 		return "The check suspects a flaw, and its proof will be replayed.", nil
 	}

@@ -36,6 +36,16 @@ func Find[T any](list []T, matches func(T) bool) (first T, found bool) {
 	return first, false
 }
 
+// Distinct leaves out of list what repeats an earlier element. It reuses the list's storage.
+func Distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(element T) bool {
+		repeated := seen[element]
+		seen[element] = true
+		return repeated
+	})
+}
+
 // IsFatal reports whether err means that further requests are pointless for now.
 func IsFatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, gate.ErrBudgetSpent) || errors.Is(err, gate.ErrThrottled))

@@ -171,12 +171,11 @@ func (r replay) decide(ctx context.Context, claim check.Claim) (Verdict, error) 
 
 // confirmFixed decides whether a flaw that attempt did not show is fixed, by a control and a new search.
 func (r replay) confirmFixed(ctx context.Context, claim check.Claim, attempt check.Attempt) (Verdict, error) {
-	baseline := claim.Template.Request()
-	baseline.Probe = true
-	control, err := r.env.Sender.Send(ctx, baseline)
+	baseline, err := r.env.SendProbe(ctx, claim.Template)
 	if err != nil {
 		return Verdict{}, err
 	}
+	control := baseline.Reply
 	if now := check.BehaviourOf(control); now != claim.Baseline {
 		return judgeChangedRoute(claim, now), nil
 	}

@@ -19,7 +19,8 @@ var (
 
 func (s *site) addPages(mux *http.ServeMux) {
 	mux.HandleFunc("GET /{$}", s.member(false, s.home))
-	mux.HandleFunc("GET /invoices/{id}", s.member(false, s.record(func(p *person) string { return fmt.Sprintf("<p>%d euros for %s</p>", p.ID*317, p.Name) })))
+	invoice := func(p *person) string { return fmt.Sprintf("<p>%d euros for %s</p>", p.ID*317, p.Name) }
+	mux.HandleFunc("GET /invoices/{id}", s.member(false, s.record(invoice)))
 	mux.HandleFunc("GET /statements/{id}", s.member(true, s.record(func(p *person) string { return "<p>Statement of " + p.Mail + "</p>" })))
 	mux.HandleFunc("GET /api/letter", s.member(false, s.letter))
 	mux.HandleFunc("GET /admin/people", s.member(false, s.forAdministrators("<p>Three people work here</p>")))

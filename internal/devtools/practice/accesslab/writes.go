@@ -40,8 +40,7 @@ func (s *site) addWrites(mux *http.ServeMux) {
 	s.addWall(mux)
 	mux.HandleFunc("GET /profile.js", lab.File("text/javascript", profileScript))
 	mux.HandleFunc("GET /api/me", s.member(false, func(w http.ResponseWriter, _ *http.Request, caller *person) {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(caller)
+		lab.Encode(w, http.StatusOK, caller)
 	}))
 	mux.HandleFunc("PATCH /api/me", s.member(false, s.updateProfile))
 }
@@ -49,8 +48,9 @@ func (s *site) addWrites(mux *http.ServeMux) {
 // addWall adds a form that is sound on both twins, and whose token's name does not say what it is.
 func (s *site) addWall(mux *http.ServeMux) {
 	const crumb = "Zq81kfUw03mT"
+	const form = `<form method="post" action="/wall?crumb=` + crumb + `"><input name="text"><button>Add</button></form>`
 	mux.HandleFunc("GET /wall", s.member(false, func(w http.ResponseWriter, _ *http.Request, _ *person) {
-		lab.Page(w, `<form method="post" action="/wall?crumb=`+crumb+`"><input name="text"><button>Add</button></form>`+html.EscapeString(strings.Join(s.notes, " ")))
+		lab.Page(w, form+html.EscapeString(strings.Join(s.notes, " ")))
 	}))
 	mux.HandleFunc("POST /wall", s.member(false, func(w http.ResponseWriter, r *http.Request, _ *person) {
 		if r.FormValue("crumb") != crumb {

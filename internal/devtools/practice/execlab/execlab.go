@@ -55,10 +55,7 @@ func newSite(options lab.Options) http.Handler {
 
 // language writes its own head, since net/http would remove the line breaks.
 func (s site) language(w http.ResponseWriter, r *http.Request) {
-	value := r.FormValue("v")
-	if !s.Flawed {
-		value = strings.NewReplacer("\r", "", "\n", "").Replace(value)
-	}
+	value := s.Either(r.FormValue("v"), strings.NewReplacer("\r", "", "\n", "").Replace(r.FormValue("v")))
 	conn, _, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		http.Error(w, "HTTP/1.1 only", http.StatusHTTPVersionNotSupported)

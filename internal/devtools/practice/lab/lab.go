@@ -6,6 +6,7 @@ package lab
 import (
 	"crypto/tls"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"net/http"
 
@@ -93,6 +94,12 @@ func Page(w http.ResponseWriter, markup string) {
 // JSON answers with a document.
 func JSON(w http.ResponseWriter, status int, document string) {
 	Send(w, status, "application/json", document)
+}
+
+// Encode answers with a value as JSON.
+func Encode(w http.ResponseWriter, status int, value any) {
+	document, _ := json.Marshal(value) // The labs' values are strings and numbers.
+	JSON(w, status, string(document)+"\n")
 }
 
 // Static always answers with one Page.

@@ -3,6 +3,8 @@ package logiclab
 import (
 	"encoding/json"
 	"net/http"
+
+	"assay/internal/devtools/practice/lab"
 )
 
 const (
@@ -27,20 +29,14 @@ type change struct {
 	Quantity, Price int
 }
 
-type answer struct {
-	Result string `json:"result"`
-}
-
-func writeJSON[T any](w http.ResponseWriter, status int, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // A departed client leaves nothing to do.
+func answer(w http.ResponseWriter, status int, result string) {
+	lab.Encode(w, status, map[string]string{"result": result})
 }
 
 // readJSON answers for itself unless the request is JSON, which another site's form cannot send.
 func readJSON[T any](w http.ResponseWriter, r *http.Request) (body T, ok bool) {
 	if r.Header.Get("Content-Type") != "application/json" || json.NewDecoder(r.Body).Decode(&body) != nil {
-		writeJSON(w, http.StatusBadRequest, answer{"Send a JSON object."})
+		answer(w, http.StatusBadRequest, "Send a JSON object.")
 		return body, false
 	}
 	return body, true
@@ -50,14 +46,14 @@ func (s *shop) createOrder(w http.ResponseWriter, r *http.Request, user string) 
 	if _, ok := readJSON[change](w, r); ok {
 		id, key := s.nextID()
 		s.orders[key] = &order{ID: id, Status: "new", owner: user}
-		writeJSON(w, http.StatusCreated, s.orders[key])
+		lab.Encode(w, http.StatusCreated, s.orders[key])
 	}
 }
 
 func (s *shop) orderOf(w http.ResponseWriter, r *http.Request, user string) *order {
 	o := s.orders[r.PathValue("id")]
 	if o == nil || (o.owner != user && user != Manager) {
-		writeJSON(w, http.StatusNotFound, answer{"There is no such order."})
+		answer(w, http.StatusNotFound, "There is no such order.")
 		return nil
 	}
 	return o
@@ -65,7 +61,7 @@ func (s *shop) orderOf(w http.ResponseWriter, r *http.Request, user string) *ord
 
 func (s *shop) showOrder(w http.ResponseWriter, r *http.Request, user string) {
 	if o := s.orderOf(w, r, user); o != nil {
-		writeJSON(w, http.StatusOK, o)
+		lab.Encode(w, http.StatusOK, o)
 	}
 }
 
@@ -82,9 +78,9 @@ func (s *shop) changeOrder(w http.ResponseWriter, r *http.Request, user string) 
 	move := func(allowed bool, status string) {
 		if allowed {
 			o.Status = status
-			writeJSON(w, http.StatusOK, answer{"Done."})
+			answer(w, http.StatusOK, "Done.")
 		} else {
-			writeJSON(w, http.StatusConflict, answer{"The order is " + o.Status + "."})
+			answer(w, http.StatusConflict, "The order is "+o.Status+".")
 		}
 	}
 	switch r.PathValue("step") {
@@ -93,14 +89,14 @@ func (s *shop) changeOrder(w http.ResponseWriter, r *http.Request, user string) 
 			asked.Quantity, asked.Price = min(max(asked.Quantity, 1), 10), teaPrice
 		}
 		o.Total += asked.Quantity * asked.Price
-		writeJSON(w, http.StatusOK, answer{"Added."})
+		answer(w, http.StatusOK, "Added.")
 	case "coupon":
 		if asked.Code != coupon || (o.discounted && !s.Flawed) {
-			writeJSON(w, http.StatusOK, answer{"Nothing to take off."})
+			answer(w, http.StatusOK, "Nothing to take off.")
 			return
 		}
 		o.Total, o.discounted = o.Total-discount, true
-		writeJSON(w, http.StatusOK, answer{"Taken off."})
+		answer(w, http.StatusOK, "Taken off.")
 	case "pay":
 		move(o.Status == "new" || o.Status == "approved", "paid")
 	case "ship":
@@ -127,7 +123,7 @@ func (s *shop) createList(kind string) handler {
 		if asked, ok := readJSON[list](w, r); ok {
 			id, key := s.nextID()
 			s.lists[key] = &list{id, asked.Title, kind, user}
-			writeJSON(w, http.StatusCreated, s.lists[key])
+			lab.Encode(w, http.StatusCreated, s.lists[key])
 		}
 	}
 }
@@ -136,9 +132,9 @@ func (s *shop) showList(kind string) handler {
 	return func(w http.ResponseWriter, r *http.Request, user string) {
 		l := s.lists[r.PathValue("id")]
 		if l == nil || l.kind != kind || (kind == "wishlist" && l.owner != user && !s.Flawed) {
-			writeJSON(w, http.StatusNotFound, answer{"There is no such " + kind + "."})
+			answer(w, http.StatusNotFound, "There is no such "+kind+".")
 			return
 		}
-		writeJSON(w, http.StatusOK, l)
+		lab.Encode(w, http.StatusOK, l)
 	}
 }

@@ -46,16 +46,14 @@ func newSite(options lab.Options) http.Handler {
 		"GET /nodes":    s.xpath, "GET /nodes-by-guess": s.xpath, "POST /nodes/search": s.xpath,
 		"GET /entries": s.ldap, "GET /entries-by-guess": s.ldap, "POST /entries/search": s.ldap,
 	} {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			matches, err := parse(r)
-			s.answer(w, r, matches, err)
-		})
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, parse) })
 	}
 	return lab.Hardened(mux)
 }
 
 // answer shows errors only for a POST, so that the other routes need conditions.
-func (s site) answer(w http.ResponseWriter, r *http.Request, matches filter, err error) {
+func (s site) answer(w http.ResponseWriter, r *http.Request, parse func(*http.Request) (filter, error)) {
+	matches, err := parse(r)
 	var rooms []string
 	for _, person := range people {
 		if err == nil && matches(person.name) {

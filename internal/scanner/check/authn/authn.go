@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"time"
 
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
@@ -99,4 +100,12 @@ func LoginCheckClaim(env check.Env) (check.Claim, error) {
 		return check.Claim{}, noProtectedPage
 	}
 	return check.Claim{Template: check.Page(loginCheck.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: loginCheck.LoggedIn.Status}}, nil
+}
+
+// TimeOf is by the server's clock, where the reply gives it.
+func TimeOf(reply *endpoint.Response) time.Time {
+	if at, err := http.ParseTime(reply.Header.Get("Date")); err == nil {
+		return at
+	}
+	return time.Now()
 }

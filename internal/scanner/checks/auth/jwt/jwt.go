@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"embed"
-	"net/http"
 	"strconv"
 	"time"
 
@@ -112,10 +111,7 @@ func tryWeakSecret(ctx context.Context, b bearer) (check.Attempt, error) {
 
 // tryExpiry needs a token with a true signature, or it would show the same flaw as trySignature.
 func tryExpiry(ctx context.Context, b bearer) (check.Attempt, error) {
-	now, err := http.ParseTime(b.page.LoggedIn.Reply.Header.Get("Date"))
-	if err != nil {
-		now = time.Now()
-	}
+	now := authn.TimeOf(b.page.LoggedIn.Reply)
 	end, ends := b.token.expiry()
 	if ends && now.Sub(end) > leeway {
 		return b.present(ctx, b.key.Value, "", "the user's token, which had expired")

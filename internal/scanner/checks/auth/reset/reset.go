@@ -76,11 +76,8 @@ func tryLeak(ctx context.Context, env check.Env, claim check.Claim, account stri
 func tryPoisoning(ctx context.Context, env check.Env, claim check.Claim, account string) (check.Attempt, error) {
 	marker := env.FreshMarker()
 	probe, err := requestReset(ctx, env, claim, account, check.OffSiteHost(marker))
-	switch {
-	case err != nil:
-		return check.Attempt{}, err
-	case probe.link == "":
-		return check.Attempt{Probe: probe.Exchange, Doubt: noLink}, nil
+	if err != nil || probe.link == "" {
+		return check.Attempt{Probe: probe.Exchange, Doubt: noLink}, err
 	}
 	poisoned := check.LeadsTo(claim.Template.URL, probe.link, marker)
 	return check.Attempt{

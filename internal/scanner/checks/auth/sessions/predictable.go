@@ -97,7 +97,7 @@ func lastTime(own *signin.Attempt) time.Time {
 	if len(own.Steps) == 0 {
 		return time.Now()
 	}
-	return timeOf(own.Steps[len(own.Steps)-1].Reply)
+	return authn.TimeOf(own.Steps[len(own.Steps)-1].Reply)
 }
 
 func searchReply(ctx context.Context, env check.Env, claim check.Claim, reply *endpoint.Response) ([]check.Candidate, error) {
@@ -106,7 +106,7 @@ func searchReply(ctx context.Context, env check.Env, claim check.Claim, reply *e
 		if !namesSession(c.Name) || claim.Template.SignIn {
 			continue
 		}
-		if _, readable := decodeID(c.Value, timeOf(reply)); readable {
+		if _, readable := decodeID(c.Value, authn.TimeOf(reply)); readable {
 			names = append(names, c.Name)
 		}
 	}
@@ -141,14 +141,11 @@ func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (chec
 			}
 		}
 		exchange, id, err := issue(ctx, env, claim)
-		if attempt.Probe = exchange; err != nil {
-			return attempt, err
+		if err != nil || id == "" {
+			return check.Attempt{Probe: exchange, Doubt: "No such id was issued, so none could be read."}, err
 		}
-		if id == "" {
-			attempt.Doubt = "No such id was issued, so none could be read."
-			return attempt, nil
-		}
-		next, readable := decodeID(id, timeOf(exchange.Reply))
+		attempt.Probe = exchange
+		next, readable := decodeID(id, authn.TimeOf(exchange.Reply))
 		if !readable || (i > 0 && !next.follows(last)) {
 			attempt.Fixed = !readable
 			return attempt, nil

@@ -6,14 +6,11 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
-	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"assay/internal/scanner/endpoint"
 )
 
 const (
@@ -103,12 +100,4 @@ func (r decodedID) String() string {
 		return r.form + "the time"
 	}
 	return r.form + "a counter"
-}
-
-// timeOf is by the server's clock, where the reply gives it.
-func timeOf(reply *endpoint.Response) time.Time {
-	if at, err := http.ParseTime(reply.Header.Get("Date")); err == nil {
-		return at
-	}
-	return time.Now()
 }

@@ -36,12 +36,7 @@ func pages(env check.Env) []string {
 		}
 	}
 	limit := crawl.LimitsFor(env.Mode).Browsed
-	addresses = addresses[:min(len(addresses), limit)]
-	for _, address := range env.Surface.Notes.ClientRoutes {
-		if !slices.Contains(addresses, address) {
-			addresses = append(addresses, address)
-		}
-	}
+	addresses = check.Distinct(append(addresses[:min(len(addresses), limit)], env.Surface.Notes.ClientRoutes...))
 	return addresses[:min(len(addresses), 2*limit)]
 }
 

@@ -27,13 +27,7 @@ func techniquesFor(page, marker string) []string {
 			rounds[i] = append(rounds[i], name)
 		}
 	}
-	var names []string
-	for _, name := range slices.Concat(rounds...) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return check.Distinct(slices.Concat(rounds...))
 }
 
 func techniquesAt(before, after, marker string) []string {

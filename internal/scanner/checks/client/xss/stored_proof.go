@@ -66,18 +66,13 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attem
 	}
 	marker, page := env.FreshMarker(), claim.Related[0]
 	payload := storable(env, pattern, marker)
-	before, err := env.SendProbe(ctx, page)
+	read := page.Request()
+	read.Probe = true
+	seen, err := env.SendAll(ctx, read, claim.Probe(payload), read)
 	if err != nil {
 		return check.Attempt{}, nil, err
 	}
-	probe, err := env.Send(ctx, claim.Probe(payload))
-	if err != nil {
-		return check.Attempt{}, nil, err
-	}
-	after, err := env.SendProbe(ctx, page)
-	if err != nil {
-		return check.Attempt{}, nil, err
-	}
+	before, probe, after := seen[0], seen[1], seen[2]
 	attempt := check.Attempt{Probe: probe}
 	place := runsIn(after.Reply, marker)
 	if place == "" {

@@ -60,12 +60,7 @@ func knownFolders(ctx context.Context, env check.Env, address string) ([]string,
 	}
 	slices.SortFunc(parents, byDepth)
 	slices.SortFunc(leaves, byDepth)
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(named, parents, leaves), func(folder string) bool {
-		repeated := seen[folder]
-		seen[folder] = true
-		return repeated
-	}), cmp.Or(unlessRefused(robotsErr), unlessRefused(startErr))
+	return check.Distinct(slices.Concat(named, parents, leaves)), cmp.Or(unlessRefused(robotsErr), unlessRefused(startErr))
 }
 
 func byDepth(a, b string) int {

@@ -71,11 +71,8 @@ func tryListing(ctx context.Context, env check.Env, claim check.Claim) (check.At
 		return check.Attempt{Probe: probe, Fixed: status == http.StatusOK || status == http.StatusForbidden || status == http.StatusNotFound}, nil
 	}
 	control, err := read(ctx, env, claim.Template.URL+env.FreshMarker()+"/")
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if listsFiles(control) {
-		return check.Attempt{Probe: probe, Doubt: "A folder that cannot exist is listed too."}, nil
+	if err != nil || listsFiles(control) {
+		return check.Attempt{Probe: probe, Doubt: "A folder that cannot exist is listed too."}, err
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The reply is a generated list of the folder's files.",

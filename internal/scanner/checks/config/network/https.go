@@ -24,15 +24,15 @@ func HTTPSCertificate() check.Check {
 func newOriginCheck(id string, techniques []technique) check.Check {
 	kind := check.Kind{Name: id, Version: 1, Costly: true}
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
-		if i < 0 {
+		t, known := check.Find(techniques, func(t technique) bool { return t.name == claim.Technique })
+		if !known {
 			return check.Attempt{}, claim.UnknownTechnique()
 		}
 		at, err := originService(env, claim.Template.URL)
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		attempt, err := techniques[i].try(ctx, at)
+		attempt, err := t.try(ctx, at)
 		if !attempt.Shown {
 			attempt.Probe, attempt.Fixed = shown(at, "", "", "").Probe, attempt.Doubt == ""
 		}

@@ -68,17 +68,15 @@ func newCheck(id, class string, techniques []technique) check.Check {
 
 func try(ctx context.Context, env check.Env, claim check.Claim, techniques []technique) (check.Attempt, error) {
 	port, err := strconv.ParseUint(claim.Input.Name, 10, 16)
-	for _, t := range techniques {
-		if t.name != claim.Technique || err != nil || env.Network == nil {
-			continue
-		}
-		attempt, err := t.try(ctx, service{env.Network, claim.Template.URL, uint16(port)})
-		if gate.IsClosedPort(err) {
-			return check.Attempt{Detail: "The port is closed."}, nil
-		}
-		return attempt, err
+	t, known := check.Find(techniques, func(t technique) bool { return t.name == claim.Technique })
+	if !known || err != nil || env.Network == nil {
+		return check.Attempt{}, claim.UnknownTechnique()
 	}
-	return check.Attempt{}, claim.UnknownTechnique()
+	attempt, err := t.try(ctx, service{env.Network, claim.Template.URL, uint16(port)})
+	if gate.IsClosedPort(err) {
+		return check.Attempt{Detail: "The port is closed."}, nil
+	}
+	return attempt, err
 }
 
 // shown is the attempt of a flaw that showed in answer, after sent.

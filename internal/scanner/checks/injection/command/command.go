@@ -47,7 +47,7 @@ type searcher struct {
 // searchWith asks for the sum and the delay at once, so that a sound input costs one request.
 func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique) ([]check.Candidate, error) {
 	sum, commands := oracle.NewSum(), []string{t.sum()}
-	if !t.windows {
+	if !t.Windows {
 		commands = []string{sleep + oracle.Seconds(oracle.ScreeningDelay), t.sum()}
 	}
 	probe, err := env.Send(ctx, s.Claim.Probe(s.Claim.Value()+sum.In(t.running(commands...))))
@@ -61,14 +61,14 @@ func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Scree
 			r.calculates = attempt.Control != nil && !attempt.Shown
 			return attempt, err
 		}
-		if found, err := check.FirstShown(ctx, env, id, kind, s.Claim, []string{t.name}); len(found) > 0 || err != nil {
+		if found, err := check.FirstShown(ctx, env, id, kind, s.Claim, []string{t.Name}); len(found) > 0 || err != nil {
 			return found, err
 		}
 	}
-	if t.windows || !oracle.Waited(s, probe.Reply) {
+	if t.Windows || !oracle.Waited(s, probe.Reply) {
 		return nil, nil
 	}
-	return check.FirstShown(ctx, env, id, delays.Kind(), s.Claim, []string{t.name})
+	return check.FirstShown(ctx, env, id, delays.Kind(), s.Claim, []string{t.Name})
 }
 
 func sumKind() check.Kind { return check.Kind{Name: "command-sum", Version: 1, Try: trySum} }
@@ -90,5 +90,5 @@ func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attemp
 
 var delays = oracle.Delays{Name: "command-timing", Interpreter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
 	t, known := techniqueNamed(claim.Technique)
-	return claim.Value() + t.running(sleep+seconds), known && !t.windows
+	return claim.Value() + t.running(sleep+seconds), known && !t.Windows
 }}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -19,27 +20,16 @@ const sleep = "sleep "
 // on a shortened path. To SQL the comma is a syntax error, so the probe cannot
 // end a statement before its WHERE either.
 type technique struct {
-	name                string
-	lead, between, tail string
-	windows             bool
-	// lastIsAwaited is set when the shell waits only for the last command.
-	lastIsAwaited bool
+	Name, Lead, Between, Tail string
+	Windows                   bool
+	// LastIsAwaited is set when the shell waits only for the last command.
+	LastIsAwaited bool `yaml:"last_is_awaited"`
 }
 
-// techniques are in the order in which modes and hints add them.
-var techniques = []technique{
-	{name: "pipe", lead: ",|", between: "|"},
-	{name: "semicolon", lead: ",;", between: ";", tail: " #"},
-	{name: "substitution", lead: "$(", between: ")$(", tail: ")"},
-	{name: "single-quoted", lead: "',|", between: "|", tail: " #"},
-	{name: "ampersand", lead: ",&", between: "&", tail: " #", lastIsAwaited: true},
-	{name: "line", lead: ",\n", between: "\n", tail: " #"},
-	{name: "backticks", lead: "`", between: "``", tail: "`"},
-	{name: "double-quoted", lead: `",|`, between: "|", tail: " #"},
-	{name: "pipe-before-arguments", lead: ",|", between: "|", tail: " #"},
-	{name: "windows", lead: ",&", tail: "&rem ", windows: true},
-	{name: "windows-pipe", lead: ",|", windows: true},
-}
+//go:embed payloads.yaml
+var payloadFile []byte
+
+var techniques = check.MustDecode[[]technique](payloadFile)
 
 const quickTechniques, standardTechniques = 3, 6
 
@@ -49,7 +39,7 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
 	switch {
 	case s.Capped:
 		// The first works outside quotes and in double ones, and the second in single ones.
-		return slices.DeleteFunc(slices.Clone(techniques), func(t technique) bool { return t.name != "substitution" && t.name != "single-quoted" })
+		return slices.DeleteFunc(slices.Clone(techniques), func(t technique) bool { return t.Name != "substitution" && t.Name != "single-quoted" })
 	case mode == spec.Quick:
 		return techniques[:quickTechniques]
 	case mode == spec.Deep || commandName.MatchString(s.Claim.Input.Name):
@@ -60,11 +50,11 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
 }
 
 func techniqueNamed(name string) (technique, bool) {
-	return check.Find(techniques, func(t technique) bool { return t.name == name })
+	return check.Find(techniques, func(t technique) bool { return t.Name == name })
 }
 
 func (t technique) sum() string {
-	if t.windows {
+	if t.Windows {
 		return "set /a LEFT+RIGHT"
 	}
 	return "expr LEFT + RIGHT"
@@ -72,9 +62,9 @@ func (t technique) sum() string {
 
 // running takes any delay first, since only the last command of a pipe is heard.
 func (t technique) running(commands ...string) string {
-	if t.lastIsAwaited {
+	if t.LastIsAwaited {
 		commands = slices.Clone(commands)
 		slices.Reverse(commands)
 	}
-	return t.lead + strings.Join(commands, t.between) + t.tail
+	return t.Lead + strings.Join(commands, t.Between) + t.Tail
 }

@@ -10,6 +10,8 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/endpoint"
 )
 
 //go:embed advice
@@ -50,17 +52,13 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	name := http.CanonicalHeaderKey("X-" + env.FreshMarker())
 	line := name + ":" + env.Marker
-	probe, err := env.Send(ctx, claim.Probe(claim.Value()+lineBreak+line))
-	if err != nil || probe.Reply.Header.Get(name) == "" {
-		return check.Attempt{Probe: probe}, err
-	}
-	control, err := env.Send(ctx, claim.Probe(claim.Value()+line))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	return check.Attempt{
-		Shown: control.Reply.Header.Get(name) == "", Probe: probe, Control: &control, Headers: []string{name},
-		Evidence: name + ": " + env.Marker,
-		Detail:   "The probe adds a line break and a made-up header, and its reply has that header. The control lacks the line break, and its reply lacks the header.",
-	}, nil
+	added := func(reply *endpoint.Response) string { return reply.Header.Get(name) }
+	attempt, err := oracle.Differential{
+		Probe: claim.Value() + lineBreak + line, InProbe: added,
+		Control: claim.Value() + line, InControl: added,
+	}.Try(ctx, env, claim)
+	attempt.Evidence, attempt.Headers, attempt.Excerpt = name+": "+env.Marker, []string{name}, check.NoBody
+	attempt.Detail = "The probe adds a line break and a made-up header, and its reply has that header. " +
+		"The control lacks the line break, and its reply lacks the header."
+	return attempt, err
 }

@@ -1,6 +1,7 @@
 package sqli
 
 import (
+	_ "embed"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
@@ -12,20 +13,15 @@ import (
 // value does. The delay is in the FROM of a subquery that refers to no row, which
 // the database evaluates once however many rows the statement reads.
 type sleepPayload struct {
-	name, suffix string
-	numeric      bool
-	deepOnly     bool
+	Name, Suffix string
+	Numeric      bool
+	DeepOnly     bool `yaml:"deep_only"`
 }
 
-const mysqlSleep = `0=(SELECT WORD FROM (SELECT SLEEP(SECONDS) AS WORD) WORD)`
+//go:embed sleeps.yaml
+var payloadFile []byte
 
-var sleepPayloads = []sleepPayload{
-	{name: "mysql-number", suffix: ` AND ` + mysqlSleep, numeric: true},
-	{name: "mysql-string", suffix: `' AND ` + mysqlSleep + ` AND 'WORD' LIKE 'WORD`},
-	{name: "postgres-number", suffix: `-(SELECT 0 FROM PG_SLEEP(SECONDS))`, numeric: true},
-	{name: "postgres-string", suffix: `'||(SELECT '' FROM PG_SLEEP(SECONDS))||'`},
-	{name: "mysql-double-quoted", suffix: `" AND ` + mysqlSleep + ` AND "WORD" LIKE "WORD`, deepOnly: true},
-}
+var sleepPayloads = check.MustDecode[[]sleepPayload](payloadFile)
 
 func sleepsFor(s *check.Screening, mode spec.Mode) []string {
 	if oracle.SkipRareChecks(s, mode) || (mode == spec.Quick && !s.QuoteMatters) {
@@ -33,14 +29,14 @@ func sleepsFor(s *check.Screening, mode spec.Mode) []string {
 	}
 	var names []string
 	for _, p := range sleepPayloads {
-		if (!p.numeric || oracle.IsNumber(s.Claim.Value())) && (!p.deepOnly || mode == spec.Deep) {
-			names = append(names, p.name)
+		if (!p.Numeric || oracle.IsNumber(s.Claim.Value())) && (!p.DeepOnly || mode == spec.Deep) {
+			names = append(names, p.Name)
 		}
 	}
 	return names
 }
 
 var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
-	p, known := check.Find(sleepPayloads, func(p sleepPayload) bool { return p.name == claim.Technique })
-	return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(p.suffix), known
+	p, known := check.Find(sleepPayloads, func(p sleepPayload) bool { return p.Name == claim.Technique })
+	return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(p.Suffix), known
 }}

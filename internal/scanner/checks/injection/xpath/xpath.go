@@ -36,21 +36,16 @@ var syntaxError = oracle.SyntaxError{
 
 // technique appends a condition, TEST, to a value.
 type technique struct {
-	name, suffix    string
-	numeric, widens bool
-	// rare techniques are tried only where a quote changes the reply.
-	rare bool
+	Name, Suffix    string
+	Numeric, Widens bool
+	// Rare techniques are tried only where a quote changes the reply.
+	Rare bool
 }
 
-var techniques = []technique{
-	{name: "number", suffix: ` and TEST`, numeric: true},
-	{name: "string", suffix: `' and TEST and 'a'='a`},
-	{name: "double-quoted", suffix: `" and TEST and "a"="a`, rare: true},
-	{name: "function", suffix: `') and TEST and contains('a','a`, rare: true},
-	{name: "string-or", suffix: `' and false() or TEST and 'a'='a`, widens: true},
-	{name: "double-quoted-or", suffix: `" and false() or TEST and "a"="a`, widens: true, rare: true},
-	{name: "function-or", suffix: `') and false() or TEST and contains('a','a`, widens: true, rare: true},
-}
+//go:embed payloads.yaml
+var payloadFile []byte
+
+var techniques = check.MustDecode[[]technique](payloadFile)
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	var failure error
@@ -69,10 +64,10 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	var names []string
 	for _, t := range techniques {
 		switch {
-		case t.widens == s.ValueMatters, t.widens && !oracle.MayWiden(s.Claim.Template):
-		case t.numeric && !oracle.IsNumber(s.Claim.Value()), t.rare && !quoteBreaks:
+		case t.Widens == s.ValueMatters, t.Widens && !oracle.MayWiden(s.Claim.Template):
+		case t.Numeric && !oracle.IsNumber(s.Claim.Value()), t.Rare && !quoteBreaks:
 		default:
-			names = append(names, t.name)
+			names = append(names, t.Name)
 		}
 	}
 	found, err := conditions.Search(ctx, env, id, s, names)
@@ -85,12 +80,12 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 var conditions = oracle.Conditions{Name: "xpath-boolean", For: comparison}
 
 func comparison(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
-	t, known := check.Find(techniques, func(t technique) bool { return t.name == claim.Technique })
-	return oracle.Comparison{Language: "XPath", Widens: t.widens, Build: func(holds bool) oracle.Condition {
+	t, known := check.Find(techniques, func(t technique) bool { return t.Name == claim.Technique })
+	return oracle.Comparison{Language: "XPath", Widens: t.Widens, Build: func(holds bool) oracle.Condition {
 		c := oracle.NewSubtraction(holds)
 		// true() is a syntax error in SQL, which would accept the rest.
 		test := "true() and " + c.String()
-		value := claim.Value() + strings.Replace(t.suffix, "TEST", test, 1)
+		value := claim.Value() + strings.Replace(t.Suffix, "TEST", test, 1)
 		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: test, Fresh: c[:]}
 	}}, known
 }

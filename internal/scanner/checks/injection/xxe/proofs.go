@@ -30,11 +30,8 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	}
 	// The control comes first, since a page that keeps values would show the probe's again.
 	control, err := send(ctx, env, claim, external(file.URL+env.Marker), env.Marker+"&e;")
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if file.FirstLine.MatchString(control.Reply.Text()) {
-		return check.Attempt{Probe: control, Doubt: "The file's first line also shows for a name that does not exist."}, nil
+	if err != nil || file.FirstLine.MatchString(control.Reply.Text()) {
+		return check.Attempt{Probe: control, Doubt: "The file's first line also shows for a name that does not exist."}, err
 	}
 	probe, err := send(ctx, env, claim, external(file.URL), env.Marker+"&e;")
 	if err != nil {
@@ -69,11 +66,8 @@ func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	control, fetched, err := oracle.OfferCallback(ctx, env, func(address string) (check.Exchange, error) {
 		return send(ctx, env, claim, "<!-- "+address+" -->", env.Marker)
 	})
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if fetched {
-		return check.Attempt{Probe: probe, Doubt: "The server also fetches an address that stands in a comment."}, nil
+	if err != nil || fetched {
+		return check.Attempt{Probe: probe, Doubt: "The server also fetches an address that stands in a comment."}, err
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.",

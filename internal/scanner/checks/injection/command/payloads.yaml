@@ -1,0 +1,12 @@
+# In the order in which modes and hints add them. The comment on type technique says what keeps each harmless.
+- {name: pipe, lead: ',|', between: '|'}
+- {name: semicolon, lead: ',;', between: ';', tail: ' #'}
+- {name: substitution, lead: '$(', between: ')$(', tail: ')'}
+- {name: single-quoted, lead: "',|", between: '|', tail: ' #'}
+- {name: ampersand, lead: ',&', between: '&', tail: ' #', last_is_awaited: true}
+- {name: line, lead: ",\n", between: "\n", tail: ' #'}
+- {name: backticks, lead: '`', between: '``', tail: '`'}
+- {name: double-quoted, lead: '",|', between: '|', tail: ' #'}
+- {name: pipe-before-arguments, lead: ',|', between: '|', tail: ' #'}
+- {name: windows, lead: ',&', tail: '&rem ', windows: true}
+- {name: windows-pipe, lead: ',|', windows: true}
