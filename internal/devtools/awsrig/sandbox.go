@@ -126,7 +126,8 @@ func (r *Rig) FunctionEnv(function string) []string {
 }
 
 func (s *sandbox) invoke(ctx context.Context, payload []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+s.address+"/2015-03-31/functions/function/invocations", bytes.NewReader(payload))
+	address := "http://" + s.address + "/2015-03-31/functions/function/invocations"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(payload))
 	if err != nil {
 		return nil, err
 	}

@@ -95,8 +95,8 @@ func Merge(a, b Candidate) Candidate {
 	if cmp.Or(cmp.Compare(b.URL, a.URL), cmp.Compare(b.Proof.Kind, a.Proof.Kind), bytes.Compare(claimB.Encode(), claimA.Encode())) < 0 {
 		merged, claim = b, claimB
 	}
-	merged.Places = firstOfUnion(a.Places, b.Places, MaxPlaces)
-	claim.Pages = firstOfUnion(slices.Collect(maps.Keys(pagesA)), slices.Collect(maps.Keys(pagesB)), MaxPlaces)
+	merged.Places = firstOfUnion(a.Places, b.Places)
+	claim.Pages = firstOfUnion(slices.Collect(maps.Keys(pagesA)), slices.Collect(maps.Keys(pagesB)))
 	if len(claim.Pages) == 0 {
 		return merged
 	}
@@ -134,11 +134,9 @@ func (c Candidate) As() string {
 	return claim.Template.As
 }
 
-func firstOfUnion(a, b []string, limit int) []string {
-	union := slices.Concat(a, b)
-	slices.Sort(union)
-	union = slices.Compact(union)
-	return union[:min(len(union), limit)]
+func firstOfUnion(a, b []string) []string {
+	union := slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+	return union[:min(len(union), MaxPlaces)]
 }
 
 // Lead records that the candidate did not become a finding. The caller redacts it.

@@ -89,14 +89,10 @@ func (s *site) count(succeeded bool) bool {
 	return succeeded
 }
 
-func (s *site) open(w http.ResponseWriter) {
+func (s *site) admit(w http.ResponseWriter, r *http.Request) {
 	id := rand.Text()
 	s.sessions[id] = true
 	setCookie(w, "sid", id)
-}
-
-func (s *site) admit(w http.ResponseWriter, r *http.Request) {
-	s.open(w)
 	http.Redirect(w, r, "/", http.StatusSeeOther)
 }
 

@@ -17,7 +17,12 @@ type reasoning struct {
 type extras map[string]json.RawMessage
 
 func readReasoning(message sdk.ChatCompletionMessage) (kept reasoning, some bool) {
-	kept.Message = pick(message.JSON.ExtraFields, "reasoning_content", "reasoning_details")
+	kept.Message = extras{}
+	for _, name := range []string{"reasoning_content", "reasoning_details"} {
+		if raw := message.JSON.ExtraFields[name].Raw(); raw != respjson.Omitted && raw != respjson.Null {
+			kept.Message[name] = json.RawMessage(raw)
+		}
+	}
 	some = len(kept.Message) > 0
 	for _, call := range message.ToolCalls {
 		var signed struct {
@@ -30,16 +35,6 @@ func readReasoning(message sdk.ChatCompletionMessage) (kept reasoning, some bool
 		kept.Calls = append(kept.Calls, fields)
 	}
 	return kept, some
-}
-
-func pick(fields map[string]respjson.Field, names ...string) extras {
-	picked := extras{}
-	for _, name := range names {
-		if raw := fields[name].Raw(); raw != respjson.Omitted && raw != respjson.Null {
-			picked[name] = json.RawMessage(raw)
-		}
-	}
-	return picked
 }
 
 func (r reasoning) restore(message *sdk.ChatCompletionAssistantMessageParam) {

@@ -24,7 +24,7 @@ const (
 
 // Delays is the proof that a reply's time follows the delay that a probe asks for.
 type Delays struct {
-	// Name is that of its kind, and Waiter says what waits.
+	// Name is that of its kind, and Interpreter says what waits.
 	Name, Interpreter string
 	// Value gives the probe of the claim's technique, or false if there is none.
 	Value func(env check.Env, claim check.Claim, seconds string) (string, bool)
@@ -33,7 +33,7 @@ type Delays struct {
 // Seconds writes a delay as probes do, always with the same length.
 func Seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seconds(), 'f', 2, 64) }
 
-// Waited reports whether the reply to a probe that asked for Glance is worth measuring.
+// Waited reports whether the reply to a probe that asked for ScreeningDelay is worth measuring.
 func Waited(s *check.Screening, reply *endpoint.Response) bool {
 	return reply.Elapsed >= max(ScreeningDelay, ScreeningDelay-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
 }

@@ -57,7 +57,7 @@ func SeemsUnread(s *check.Screening, mode spec.Mode) bool {
 }
 
 // SkipRareChecks reports whether an input gets no search for the rarer kinds of
-// injection: it is Unread, a cookie that is as idle, part of a login, or behind a firewall.
+// injection: it SeemsUnread, or is a cookie that is as idle, part of a login, or behind a firewall.
 func SkipRareChecks(s *check.Screening, mode spec.Mode) bool {
 	unreadCookie := s.Claim.Input.In == endpoint.Cookie && s.Inert() && mode != spec.Deep
 	return s.Claim.Template.SignIn || behindFirewall(s) || SeemsUnread(s, mode) || unreadCookie

@@ -35,10 +35,6 @@ func FunctionLevel() check.Check {
 
 var functionKind = check.Kind{Name: functionID, Version: 1, Costly: true, Try: tryFunction}
 
-func administrator(env check.Env) (check.User, bool) {
-	return check.Find(env.Users, func(u check.User) bool { return u.Authentication != nil && !IsUnprivileged(u) })
-}
-
 // isForAdministrators goes by the route's name, or else by who was led to it.
 func isForAdministrators(env check.Env, visit *check.Visit) bool {
 	t := visit.Claim.Template
@@ -54,7 +50,7 @@ func isForAdministrators(env check.Env, visit *check.Visit) bool {
 }
 
 func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-	admin, hasAdmin := administrator(env)
+	admin, hasAdmin := check.Find(loggedInUsers(env), func(u check.User) bool { return !IsUnprivileged(u) })
 	viewers := unprivilegedUsers(env)
 	if !hasAdmin || len(viewers) == 0 {
 		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")

@@ -93,17 +93,6 @@ func isTag(text string) bool {
 	return m != nil && atom.Lookup([]byte(strings.ToLower(m[1]))) != 0 && !strings.Contains(text, "value=")
 }
 
-// fetchStable asks twice, and keeps what did not change by itself.
-func fetchStable(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
-	first, err := fetchAs(ctx, env, user, t)
-	if err != nil || len(first.content) == 0 {
-		return first, err
-	}
-	again, err := fetchAs(ctx, env, user, t)
-	first.content = first.content.Intersect(again.content)
-	return first, err
-}
-
 // shows reports whether the view holds most of secret, which must not be empty.
 func (v view) shows(secret diff.Content) bool {
 	return len(secret) > 0 && float64(len(secret.Intersect(v.content))) >= seenShare*float64(len(secret))
@@ -176,18 +165,22 @@ func isDeniedTo(access *outcome.Access, user string) bool {
 // ownContent gives what a user is shown at t, less what that user is shown at the start
 // page and at a made-up address: the layout, and the site's way of saying not found.
 func ownContent(ctx context.Context, env check.Env, user string, t endpoint.Template) (view, error) {
-	v, err := fetchStable(ctx, env, user, t)
+	f := fetcher{env: env}
+	v := f.as(ctx, user, t)
+	if len(v.content) > 0 {
+		// What changes by itself is nobody's.
+		v.content = v.content.Intersect(f.as(ctx, user, t).content)
+	}
 	for _, address := range []string{t.Origin() + "/", t.Origin() + "/" + env.FreshMarker()} {
 		page := check.Page(address)
-		if err != nil || len(v.content) == 0 || env.User.Gate.Refusal(page.Request()) != nil {
+		if len(v.content) == 0 || env.User.Gate.Refusal(page.Request()) != nil {
 			continue
 		}
-		var frame view
-		if frame, err = fetchAs(ctx, env, user, page); err == nil {
+		if frame := f.as(ctx, user, page); f.err == nil {
 			v.content = v.content.Minus(textContent(frame.Reply))
 		}
 	}
-	return v, err
+	return v, f.err
 }
 
 // fetcher gets several views in turn. After an error it sends nothing more.

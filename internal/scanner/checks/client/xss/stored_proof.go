@@ -18,16 +18,6 @@ func storable(env check.Env, pattern, marker string) string {
 	return fill(pattern, marker)
 }
 
-// firstStored stores probes until one shows, and leaves its technique in the claim.
-func firstStored(ctx context.Context, env check.Env, claim *check.Claim, names []string) (attempt check.Attempt, err error) {
-	for _, claim.Technique = range names[:min(len(names), maxStoredProbes)] {
-		if attempt, _, err = store(ctx, env, *claim); err != nil || attempt.Shown {
-			break
-		}
-	}
-	return attempt, err
-}
-
 func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if len(claim.Related) != 1 || claim.Related[0].Method != http.MethodGet {
 		return check.Attempt{}, claim.UnknownTechnique()
@@ -38,8 +28,10 @@ func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 	}
 	// A fix that stops only the recorded probe is none.
 	others = slices.DeleteFunc(others, func(name string) bool { return name == claim.Technique })
-	if other, err := firstStored(ctx, env, &claim, others); err != nil || other.Shown {
-		return other, err
+	for _, claim.Technique = range others[:min(len(others), maxStoredProbes)] {
+		if other, _, err := store(ctx, env, claim); err != nil || other.Shown {
+			return other, err
+		}
 	}
 	shows, err := showsWord(ctx, env, claim)
 	if !shows {

@@ -14,7 +14,7 @@ import (
 
 const (
 	secretID = "exposed-secret"
-	// Scripts are looked for on mostLayouts unlike pages, and mostScripts are read.
+	// Scripts are looked for on maxLayouts unlike pages, and maxScripts are read.
 	maxLayouts, maxScripts = 8, 40
 )
 

@@ -29,7 +29,7 @@ type service struct {
 
 func (p service) address() string { return portscan.Address(p.target, p.port) }
 
-// technique is one way of showing a flaw. look sets Detail whatever it finds.
+// technique is one way of showing a flaw. try sets Detail whatever it finds.
 type technique struct {
 	name    string
 	applies func(portscan.Service) bool

@@ -27,9 +27,10 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return nil, nil
 	}
 	var failure error
-	var input searcher
+	// calculates is set once a control was summed too. No sum can prove anything then, though a delay can.
+	calculates := false
 	for _, t := range techniquesFor(s, env.Mode) {
-		found, err := input.searchWith(ctx, env, s, t)
+		found, err := searchWith(ctx, env, s, t, &calculates)
 		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
@@ -38,14 +39,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return nil, failure
 }
 
-// searcher holds what one input's techniques learn for each other.
-type searcher struct {
-	// calculates is set once a control was summed too. No sum can prove anything then, though a delay can.
-	calculates bool
-}
-
 // searchWith asks for the sum and the delay at once, so that a sound input costs one request.
-func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique) ([]check.Candidate, error) {
+func searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique, calculates *bool) ([]check.Candidate, error) {
 	sum, commands := oracle.NewSum(), []string{t.sum()}
 	if !t.Windows {
 		commands = []string{sleep + oracle.Seconds(oracle.ScreeningDelay), t.sum()}
@@ -54,11 +49,11 @@ func (r *searcher) searchWith(ctx context.Context, env check.Env, s *check.Scree
 	if err != nil {
 		return nil, err
 	}
-	if !r.calculates && sum.ResultIn(probe.Reply) != "" {
+	if !*calculates && sum.ResultIn(probe.Reply) != "" {
 		kind := sumKind()
 		kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 			attempt, err := trySum(ctx, env, claim)
-			r.calculates = attempt.Control != nil && !attempt.Shown
+			*calculates = attempt.Control != nil && !attempt.Shown
 			return attempt, err
 		}
 		if found, err := check.FirstShown(ctx, env, id, kind, s.Claim, []string{t.Name}); len(found) > 0 || err != nil {
