@@ -128,13 +128,7 @@ func (s Service) UpdateMany(ctx context.Context, caller account.Caller, bulk Bul
 	if err := bulk.normalise(s.Now()); err != nil {
 		return nil, nil, err
 	}
-	var distinct []string
-	for _, id := range bulk.FindingIDs {
-		if !slices.Contains(distinct, id) {
-			distinct = append(distinct, id)
-		}
-	}
-	sightings, notFound, err := s.locate(ctx, caller, distinct...)
+	sightings, notFound, err := s.locate(ctx, caller, lists.Distinct(bulk.FindingIDs)...)
 	if err != nil {
 		return nil, nil, err
 	}

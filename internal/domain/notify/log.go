@@ -35,11 +35,7 @@ func (l Log) Handlers(listeners ...Listener) map[jobs.Kind]jobs.Handler {
 		scan.StartedJob: l.scanStarted, scan.EndedJob: l.scanEnded, finding.OpenedJob: l.findingsOpened, report.CompletedJob: l.reportCompleted,
 	} {
 		handlers[kind] = func(ctx context.Context, job jobs.Job) error {
-			err := table.Retry(ctx, func() error { return l.record(ctx, job, read, listeners) })
-			if problem.CodeOf(err) == problem.NotFound { // deleted since
-				return nil
-			}
-			return err
+			return problem.UnlessMissing(table.Retry(ctx, func() error { return l.record(ctx, job, read, listeners) }))
 		}
 	}
 	return handlers

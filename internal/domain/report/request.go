@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -61,11 +62,9 @@ func distinctFrameworks(asked []Framework) (frameworks []Framework, _ error) {
 		if framework == "" {
 			return nil, problem.Invalid(field, "is empty")
 		}
-		if !slices.Contains(frameworks, framework) {
-			frameworks = append(frameworks, framework)
-		}
+		frameworks = append(frameworks, framework)
 	}
-	return frameworks, nil
+	return lists.Distinct(frameworks), nil
 }
 
 // checkLogoURL judges only the form. Whether the address may be reached is decided when it is fetched.

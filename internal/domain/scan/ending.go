@@ -62,7 +62,7 @@ func (s Service) Fail(ctx context.Context, execution platform.Execution, reason 
 		scan.FailureReason = reason
 		return s.end(ctx, scan, Failed)
 	})
-	return unlessDeleted(err)
+	return problem.UnlessMissing(err)
 }
 
 // ReasonFor says to a user why steps of a phase kept failing with err.
@@ -75,13 +75,6 @@ func ReasonFor(phase spec.Phase, err error) string {
 	}
 	return fmt.Sprintf("An internal error stopped it during %s. Rescan, and tell the operator if it happens again.",
 		strings.ReplaceAll(string(phase), "_", " "))
-}
-
-func unlessDeleted(err error) error {
-	if problem.CodeOf(err) == problem.NotFound {
-		return nil
-	}
-	return err
 }
 
 // DeletedJob follows the deletion of a scan, to remove its findings and blobs.

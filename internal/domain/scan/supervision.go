@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
 
@@ -31,7 +32,7 @@ func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
 func (s Service) start(ctx context.Context, job jobs.Job) error {
 	record, err := s.load(ctx, job.AccountID, job.Subject)
 	if err != nil || record.Value.Status != Running {
-		return unlessDeleted(err)
+		return problem.UnlessMissing(err)
 	}
 	return s.Workflow.Start(ctx, record.Value.Execution())
 }
@@ -39,7 +40,7 @@ func (s Service) start(ctx context.Context, job jobs.Job) error {
 func (s Service) stop(ctx context.Context, job jobs.Job) error {
 	record, err := s.load(ctx, job.AccountID, job.Subject)
 	if err != nil {
-		return unlessDeleted(err)
+		return problem.UnlessMissing(err)
 	}
 	return s.Workflow.Stop(ctx, record.Value.Execution())
 }
@@ -66,7 +67,7 @@ func (s Service) watch(ctx context.Context, job jobs.Job) error {
 		return []table.Op{jobs.Enqueue(startJob, scan.AccountID, scan.ID, s.Now())}, nil
 	})
 	if err != nil || scan.Status != Running {
-		return unlessDeleted(err)
+		return problem.UnlessMissing(err)
 	}
 	if err := s.wakeLine(ctx); err != nil {
 		return err

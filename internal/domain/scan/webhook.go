@@ -179,5 +179,5 @@ func (s Service) inheritWebhooks(ctx context.Context, caller account.Caller, sou
 			copies = append(copies, ShownWebhook{Webhook: w})
 		}
 	}
-	return copies, unlessDeleted(err)
+	return copies, problem.UnlessMissing(err)
 }

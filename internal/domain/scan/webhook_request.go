@@ -15,6 +15,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
 )
@@ -114,11 +115,9 @@ func chooseEvents(field string, names []string) (events []string, _ error) {
 		if !slices.Contains(WebhookEvents, event) {
 			return nil, problem.Invalid(field, "has the unknown event %q; the known ones are %s", problem.Excerpt(name), strings.Join(WebhookEvents, ", "))
 		}
-		if !slices.Contains(events, event) {
-			events = append(events, event)
-		}
+		events = append(events, event)
 	}
-	return events, nil
+	return lists.Distinct(events), nil
 }
 
 // checkWebhookSecret refuses outer spaces, since the receiver may or may not have them too.

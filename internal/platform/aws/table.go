@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -122,18 +121,6 @@ func (t Table) Query(ctx context.Context, query table.Query) (table.Page, error)
 var errBusy = errors.New("the table stayed busy")
 
 func whileBusy(ctx context.Context, call func() error) error {
-	const maxCalls, maxPause = 12, time.Second
-	pause := 20 * time.Millisecond
-	for calls := 1; ; calls++ {
-		err := call()
-		if !errors.Is(err, errBusy) || calls == maxCalls {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(rand.N(pause)):
-		}
-		pause = min(2*pause, maxPause)
-	}
+	const maxCalls, firstPause, maxPause = 12, 20 * time.Millisecond, time.Second
+	return table.RetryWhile(ctx, errBusy, maxCalls, firstPause, maxPause, call)
 }

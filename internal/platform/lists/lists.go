@@ -45,6 +45,16 @@ func Count[T any](items []T, match func(T) bool) (n int) {
 	return n
 }
 
+// Distinct leaves out each item that an earlier one equals. It is for short lists.
+func Distinct[T comparable](items []T) (distinct []T) {
+	for _, item := range items {
+		if !slices.Contains(distinct, item) {
+			distinct = append(distinct, item)
+		}
+	}
+	return distinct
+}
+
 // GroupBy gathers the items that share a key. The groups are in the order of their first items.
 func GroupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
 	places := map[Key]int{}

@@ -83,6 +83,14 @@ func CodeOf(err error) Code {
 	return Internal
 }
 
+// UnlessMissing gives nil for a NotFound problem, as when a job's subject was deleted meanwhile, and otherwise err.
+func UnlessMissing(err error) error {
+	if CodeOf(err) == NotFound {
+		return nil
+	}
+	return err
+}
+
 // Excerpt shortens a caller's text for use in a message.
 func Excerpt(text string) string {
 	const most = 120

@@ -198,11 +198,14 @@ func Clear(ctx context.Context, t Table, partition string) error {
 // Retry runs attempt, which reads and then writes, until it does not end in
 // ErrConflict. The pauses are random, so contenders spread out.
 func Retry(ctx context.Context, attempt func() error) error {
-	const maxAttempts, maxPause = 60, 250 * time.Millisecond
-	pause := 2 * time.Millisecond
+	return RetryWhile(ctx, ErrConflict, 60, 2*time.Millisecond, 250*time.Millisecond, attempt)
+}
+
+// RetryWhile is Retry for any passing error, with a pause that doubles up to maxPause.
+func RetryWhile(ctx context.Context, passing error, maxAttempts int, pause, maxPause time.Duration, attempt func() error) error {
 	for tries := 1; ; tries++ {
 		err := attempt()
-		if !errors.Is(err, ErrConflict) || tries == maxAttempts {
+		if !errors.Is(err, passing) || tries == maxAttempts {
 			return err
 		}
 		select {

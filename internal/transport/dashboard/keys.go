@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"time"
-
 	"assay/internal/domain/account"
 	"assay/internal/platform/table"
 )
@@ -12,16 +10,15 @@ const keysPath = "/settings/keys"
 type keysPage struct {
 	table.List[account.Key]
 	// Issued is set only in the answer to the form that made it.
-	Issued      *account.IssuedKey
-	Base, Nonce string
-	Now         time.Time
+	Issued *account.IssuedKey
+	Base   string
 }
 
 func listKeys(c *call) (reply, error) { return listKeysWith(c, nil) }
 
 func listKeysWith(c *call, issued *account.IssuedKey) (reply, error) {
 	list, err := c.Accounts.Keys(c.ctx, c.caller, c.window())
-	return show("keys", "API keys", keysPage{List: list, Issued: issued, Base: c.base(), Nonce: c.id, Now: c.Now()}), err
+	return show("keys", "API keys", keysPage{List: list, Issued: issued, Base: c.base()}), err
 }
 
 func createKey(c *call) (reply, error) {

@@ -29,13 +29,11 @@ type peopleList struct {
 	// Invited and Link are set only in the answer that made the link.
 	Invited *user.Invited
 	Link    string
-	Nonce   string
 }
 
 func peoplePage(c *call) (reply, error) { return peopleShow(c, peopleList{}) }
 
 func peopleShow(c *call, data peopleList) (_ reply, err error) {
-	data.Nonce = c.id
 	data.Users, err = c.Users.List(c.ctx, c.caller, c.window())
 	return show("users", "Users", data), err
 }

@@ -44,7 +44,6 @@ type reportPage struct {
 	// Issued is set only in the answer to the form that made it.
 	Issued  *share.Issued
 	HasMail bool
-	Nonce   string
 }
 
 func showReport(c *call) (reply, error) { return showReportWith(c, nil) }
@@ -55,7 +54,7 @@ func showReportWith(c *call, issued *share.Issued) (reply, error) {
 		return nil, err
 	}
 	links, err := c.Shares.List(c.ctx, c.caller, found.ID, c.window())
-	return show("report", "Report", reportPage{Report: found, Links: links, Issued: issued, HasMail: c.Mail != nil, Nonce: c.id}), err
+	return show("report", "Report", reportPage{Report: found, Links: links, Issued: issued, HasMail: c.Mail != nil}), err
 }
 
 func downloadReport(c *call) (reply, error) {

@@ -39,6 +39,9 @@ func (v view) Refusal() string {
 // Now is the service's time.
 func (v view) Now() time.Time { return v.call.Now() }
 
+// Nonce is for a form whose handler uses nonceCaller.
+func (v view) Nonce() string { return v.call.id }
+
 // Query gives a parameter of the page's address.
 func (v view) Query(name string) string { return v.call.query(name) }
 

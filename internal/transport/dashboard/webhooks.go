@@ -38,7 +38,6 @@ type webhooksTab struct {
 	// Added is set only in the answer to the form that made it.
 	Added  *scan.ShownWebhook
 	Events []Option
-	Nonce  string
 }
 
 func listWebhooks(c *call) (reply, error) { return listWebhooksWith(c, nil) }
@@ -49,7 +48,7 @@ func listWebhooksWith(c *call, added *scan.ShownWebhook) (reply, error) {
 		return nil, err
 	}
 	list, err := c.Scans.Webhooks(c.ctx, c.caller, s.ID, first(scan.MaxWebhooks))
-	tab := webhooksTab{Webhooks: list.Items, Added: added, Nonce: c.id}
+	tab := webhooksTab{Webhooks: list.Items, Added: added}
 	tab.Events = lists.Map(scan.WebhookEvents, func(event string) Option { return Option{event, event} })
 	return show("webhooks", "Webhooks of "+titleOf(s), tabOf(s, tab)), err
 }

@@ -36,10 +36,8 @@ func Handler(h lambda.Deployment) func(context.Context, Event) (platform.Executi
 		h.Service.Logger.ErrorContext(ctx, "an execution gave up", "account_id", event.AccountID, "scan_id", event.ScanID,
 			"error", event.Failure.Error, "cause", event.Failure.Cause)
 		record, err := h.Service.Scans.Get(ctx, account.Operator(event.AccountID), event.ScanID)
-		if problem.CodeOf(err) == problem.NotFound {
-			return event.Execution, nil
-		} else if err != nil {
-			return event.Execution, err
+		if err != nil {
+			return event.Execution, problem.UnlessMissing(err)
 		}
 		var thrown struct {
 			Message string `json:"errorMessage"`

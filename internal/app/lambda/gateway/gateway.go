@@ -3,6 +3,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -88,11 +89,7 @@ type reply struct {
 
 func (r *reply) Header() http.Header { return r.header }
 
-func (r *reply) WriteHeader(status int) {
-	if r.status == 0 {
-		r.status = status
-	}
-}
+func (r *reply) WriteHeader(status int) { r.status = cmp.Or(r.status, status) }
 
 func (r *reply) Write(data []byte) (int, error) {
 	r.WriteHeader(http.StatusOK)

@@ -111,10 +111,8 @@ func (s Service) alert(ctx context.Context, owner scan.Scan, channel string, fin
 // closeDigest hands what has gathered to a job of its own, so that what comes meanwhile begins another digest.
 func (s Service) closeDigest(ctx context.Context, job jobs.Job, channel string) error {
 	owner, err := s.Scans.Get(ctx, account.Operator(job.AccountID), job.Subject)
-	if problem.CodeOf(err) == problem.NotFound {
-		return nil
-	} else if err != nil {
-		return err
+	if err != nil {
+		return problem.UnlessMissing(err)
 	}
 	return table.Retry(ctx, func() error {
 		record, err := s.loadFlow(ctx, job.AccountID, job.Subject, channel)

@@ -41,10 +41,8 @@ func (s Service) post(ctx context.Context, job jobs.Job, n notice) error {
 		return err
 	}
 	m, err := s.compose(ctx, account.Operator(job.AccountID), n)
-	if problem.CodeOf(err) == problem.NotFound {
-		return nil
-	} else if err != nil || m == nil {
-		return err
+	if err != nil || m == nil {
+		return problem.UnlessMissing(err)
 	}
 	current := record.Value
 	refusal, err := s.send(ctx, job.AccountID, current, n.Channel, n.At, m)
@@ -122,10 +120,8 @@ func (s Service) send(ctx context.Context, accountID string, current integration
 func (s Service) postRun(ctx context.Context, job jobs.Job) error {
 	caller := account.Operator(job.AccountID)
 	owner, run, err := s.Schedules.RunOf(ctx, caller, job.Subject)
-	if problem.CodeOf(err) == problem.NotFound {
-		return nil
-	} else if err != nil || run.Slack.Status != schedule.Unsent {
-		return err
+	if err != nil || run.Slack.Status != schedule.Unsent {
+		return problem.UnlessMissing(err)
 	}
 	record, err := load(ctx, s.Table, job.AccountID)
 	var refusal string

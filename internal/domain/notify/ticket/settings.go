@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
 )
@@ -131,11 +131,9 @@ func normaliseNames(field string, names *[]string, most, length int) error {
 		} else if err := problem.CheckLabel(at, name, length); err != nil {
 			return err
 		}
-		if !slices.Contains(kept, name) {
-			kept = append(kept, name)
-		}
+		kept = append(kept, name)
 	}
-	*names = kept
+	*names = lists.Distinct(kept)
 	return nil
 }
 

@@ -25,6 +25,14 @@ func (c Code) Split() (before, mark, after string) {
 	return before, c.Mark, after
 }
 
+// TotalWeight is what the columns' weights are shares of.
+func (t Table) TotalWeight() (total int) {
+	for _, column := range t.Columns {
+		total += column.Weight
+	}
+	return total
+}
+
 // Most is the value of the longest bar, and at least 1.
 func (b Bars) Most() int {
 	most := 1

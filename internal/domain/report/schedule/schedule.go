@@ -12,9 +12,7 @@ import (
 	"assay/internal/domain/report/share"
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
-	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
-	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/spec"
 )
@@ -73,14 +71,8 @@ func (s Service) find(ctx context.Context, accountID, id string) (table.Record[S
 	return table.LoadOrNew[Schedule](ctx, s.Table, table.Key{Partition: listPartition(accountID), Sort: id})
 }
 
-func (s Service) load(ctx context.Context, caller account.Caller, id string) (record table.Record[Schedule], err error) {
-	if ids.Valid(idPrefix, id) {
-		record, err = s.find(ctx, caller.AccountID, id)
-	}
-	if err == nil && !record.Exists() {
-		err = problem.Missing("schedule", id)
-	}
-	return record, err
+func (s Service) load(ctx context.Context, caller account.Caller, id string) (table.Record[Schedule], error) {
+	return table.LoadByID[Schedule](ctx, s.Table, table.Key{Partition: listPartition(caller.AccountID), Sort: id}, "schedule", idPrefix, id)
 }
 
 // Get reads a schedule.

@@ -29,7 +29,7 @@ const (
 	clockLayout  = "15:04"
 )
 
-// weekdays is in the request of time.Weekday.
+// weekdays is in the order of time.Weekday.
 var weekdays = []string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}
 
 // Timing is when a schedule runs, in canonical form.

@@ -81,10 +81,8 @@ func (s Service) redeemCode(ctx context.Context, link Link, visit Visit, code st
 func (s Service) sendCode(ctx context.Context, job jobs.Job) error {
 	tokenDigest, addressDigest, _ := strings.Cut(job.Subject, "/")
 	link, _, err := s.find(ctx, tokenDigest)
-	if problem.CodeOf(err) == problem.NotFound {
-		return nil
-	} else if err != nil {
-		return err
+	if err != nil {
+		return problem.UnlessMissing(err)
 	}
 	record, err := table.LoadOrNew[challenge](ctx, s.Table, challengeKey(tokenDigest, addressDigest))
 	// On a first attempt, a code that is there already is a later request's, which replaced this one.

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -36,11 +37,9 @@ func parseDomains(asked []string) (domains []string, _ error) {
 		if !ok {
 			return nil, problem.Invalid(fmt.Sprintf("allowed_domains[%d]", i), "%q is not a domain such as example.com", problem.Excerpt(text))
 		}
-		if !slices.Contains(domains, domain) {
-			domains = append(domains, domain)
-		}
+		domains = append(domains, domain)
 	}
-	return domains, nil
+	return lists.Distinct(domains), nil
 }
 
 // parseAddress gives the one spelling of a bare e-mail address that is both judged and written to.

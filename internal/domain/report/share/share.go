@@ -10,7 +10,6 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/platform"
 	"assay/internal/platform/ids"
-	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
 
@@ -88,12 +87,9 @@ func (s Service) Revoke(ctx context.Context, caller account.Caller, reportID, id
 	})
 }
 
-func (s Service) load(ctx context.Context, caller account.Caller, reportID, id string) (record table.Record[Link], err error) {
-	if _, err = s.Reports.Get(ctx, caller, reportID); err == nil && ids.Valid(idPrefix, id) {
-		record, err = table.LoadOrNew[Link](ctx, s.Table, linkKey(caller.AccountID, reportID, id))
+func (s Service) load(ctx context.Context, caller account.Caller, reportID, id string) (table.Record[Link], error) {
+	if _, err := s.Reports.Get(ctx, caller, reportID); err != nil {
+		return table.Record[Link]{}, err
 	}
-	if err == nil && !record.Exists() {
-		err = problem.Missing("share link", id)
-	}
-	return record, err
+	return table.LoadByID[Link](ctx, s.Table, linkKey(caller.AccountID, reportID, id), "share link", idPrefix, id)
 }

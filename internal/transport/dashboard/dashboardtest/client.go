@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"assay/internal/platform/ids"
+	"assay/internal/platform/porttest"
 )
 
 // SessionCookie is the name of the session's cookie over plain HTTP. Over HTTPS it has a prefix.
@@ -66,9 +67,7 @@ func (c *Client) Post(path string, form url.Values) Reply {
 func (c *Client) do(method, path string, form io.Reader) Reply {
 	c.t.Helper()
 	request, err := http.NewRequestWithContext(c.t.Context(), method, c.base+path, form)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	porttest.OK(c.t, err)
 	request.Header = c.Header.Clone()
 	if form != nil {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
@@ -77,14 +76,10 @@ func (c *Client) do(method, path string, form io.Reader) Reply {
 		request.AddCookie(&http.Cookie{Name: name, Value: value})
 	}
 	response, err := c.Transport.RoundTrip(request)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	porttest.OK(c.t, err)
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	porttest.OK(c.t, err)
 	for _, cookie := range response.Cookies() {
 		if c.Cookies[cookie.Name] = cookie.Value; cookie.MaxAge < 0 {
 			delete(c.Cookies, cookie.Name)

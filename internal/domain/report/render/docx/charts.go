@@ -1,14 +1,12 @@
 package docx
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 
 	"assay/internal/domain/report/document"
+	"assay/internal/platform/lists"
 )
 
-// A chart is a table of shaded cells, which every word processor draws alike.
 const (
 	chartUnits = 60
 	unitWidth  = 110
@@ -16,65 +14,70 @@ const (
 	labelWidth = textWidth - chartUnits*unitWidth - valueWidth
 )
 
+// chart has a row for each bar: its label, chartUnits columns to shade, and its total.
+type chart struct {
+	Title                  string
+	LabelWidth, ValueWidth int
+	Widths                 []int
+	Rows                   []chartRow
+}
+
+type chartRow struct {
+	Label string
+	Cells []chartCell
+	Total int
+}
+
+type chartCell struct {
+	Units, Width int
+	Color        document.Color
+}
+
 type segment struct {
 	value int
 	color document.Color
 }
 
-type chartRow struct {
-	label    string
-	segments []segment
+func newChart(title string) chart {
+	widths := slices.Concat([]int{labelWidth}, slices.Repeat([]int{unitWidth}, chartUnits), []int{valueWidth})
+	return chart{Title: title, LabelWidth: labelWidth, ValueWidth: valueWidth, Widths: widths}
 }
 
-func (b *body) bars(chart document.Bars) {
-	var rows []chartRow
-	for _, bar := range chart.Bars {
-		color := b.brand.Readable()
+func barChart(bars document.Bars, brand document.Color) chart {
+	c := newChart(bars.Title)
+	for _, bar := range bars.Bars {
+		color := brand.Readable()
 		if bar.Tone != "" {
 			color = bar.Tone.Color()
 		}
-		rows = append(rows, chartRow{bar.Label, []segment{{bar.Value, color}}})
+		c.Rows = append(c.Rows, rowOf(bar.Label, bars.Most(), segment{bar.Value, color}))
 	}
-	b.chart(chart.Title, rows, chart.Most())
+	return c
 }
 
-// trend lays the columns on their sides, oldest at the top.
-func (b *body) trend(chart document.Trend) {
-	rows := make([]chartRow, len(chart.Labels))
-	var legend []string
-	for _, series := range chart.Series {
-		for i, value := range series.Values {
-			rows[i] = chartRow{chart.Labels[i], append(rows[i].segments, segment{value, series.Tone.Color()})}
-		}
-		legend = append(legend, run("■ ", colored(series.Tone.Color())), run(series.Name+"     ", ""))
+// trendChart lays the columns on their sides, oldest at the top.
+func trendChart(trend document.Trend) chart {
+	c := newChart(trend.Title)
+	for i, label := range trend.Labels {
+		segments := lists.Map(trend.Series, func(s document.Series) segment { return segment{s.Values[i], s.Tone.Color()} })
+		c.Rows = append(c.Rows, rowOf(label, trend.Most(), segments...))
 	}
-	b.chart(chart.Title, rows, chart.Most())
-	b.paragraph("BodyText", `<w:jc w:val="center"/>`, legend...)
+	return c
 }
 
-func (b *body) chart(title string, rows []chartRow, most int) {
-	const apart = `<w:tcBorders><w:top w:val="single" w:sz="36" w:color="FFFFFF"/><w:bottom w:val="single" w:sz="36" w:color="FFFFFF"/></w:tcBorders>`
-	b.paragraph("Caption", "", run(title, ""))
-	widths := slices.Concat([]int{labelWidth}, slices.Repeat([]int{unitWidth}, chartUnits), []int{valueWidth})
-	b.table(widths, `<w:tblCellMar><w:top w:w="0" w:type="dxa"/><w:left w:w="0" w:type="dxa"/><w:bottom w:w="0" w:type="dxa"/><w:right w:w="0" w:type="dxa"/></w:tblCellMar>`, func() {
-		for _, row := range rows {
-			b.row(keepRow, func() {
-				b.textCell(labelWidth, apart, "TableText", keepNext, run(row.label, ""))
-				drawn, total := 0, 0
-				fill := func(units int, color document.Color) {
-					if units = min(units, chartUnits-drawn); units > 0 {
-						b.textCell(units*unitWidth, fmt.Sprintf(`<w:gridSpan w:val="%d"/>`, units)+apart+shaded(color), "TableText", keepNext)
-						drawn += units
-					}
-				}
-				for _, s := range row.segments {
-					if total += s.value; s.value > 0 {
-						fill(max(1, total*chartUnits/most-drawn), s.color)
-					}
-				}
-				fill(chartUnits, document.Panel)
-				b.textCell(valueWidth, apart, "TableText", keepNext+flushEnd, run(strconv.Itoa(total), `<w:b/>`))
-			})
+// rowOf draws a total of most across the whole row.
+func rowOf(label string, most int, segments ...segment) chartRow {
+	row, drawn := chartRow{Label: label}, 0
+	fill := func(units int, color document.Color) {
+		if units = min(units, chartUnits-drawn); units > 0 {
+			row.Cells, drawn = append(row.Cells, chartCell{units, units * unitWidth, color}), drawn+units
 		}
-	})
+	}
+	for _, s := range segments {
+		if row.Total += s.value; s.value > 0 {
+			fill(max(1, row.Total*chartUnits/most-drawn), s.color)
+		}
+	}
+	fill(chartUnits, document.Panel)
+	return row
 }

@@ -4,11 +4,10 @@ package docx
 
 import (
 	"archive/zip"
-	"bufio"
 	"cmp"
 	"embed"
-	"errors"
 	"io"
+	"regexp"
 	"text/template"
 	"time"
 
@@ -16,15 +15,24 @@ import (
 	"assay/internal/platform/english"
 )
 
-//go:embed parts
-var partFiles embed.FS
+var (
+	//go:embed parts
+	partFiles embed.FS
+	//go:embed body.xml
+	bodyMarkup string
 
-var parts = template.Must(template.New("").Funcs(template.FuncMap{"xml": escaped, "hex": hex}).ParseFS(partFiles, "parts/*"))
+	parts = template.Must(template.New("").Funcs(template.FuncMap{
+		"xml": escaped, "hex": hex, "colored": colored, "shaded": shaded, "clip": english.Clip, "run": run, "p": paragraph, "marked": marked,
+		"textWidth": func() int { return textWidth }, "evenWidths": evenWidths, "factWidths": factWidths, "columnWidths": columnWidths,
+		"isTall": isTall, "hasTall": hasTall, "needsCompany": needsCompany, "extent": extent, "barChart": barChart, "trendChart": trendChart,
+	}).ParseFS(partFiles, "parts/*"))
 
-// The page is A4, in twentieths of a point.
-const textWidth = 9638
+	// body has the function view, which each rendering replaces with one that gives its own.
+	body = template.Must(template.Must(parts.Clone()).Funcs(template.FuncMap{"view": func() *view { return nil }}).
+		Parse(regexp.MustCompile(`\r?\n\s*`).ReplaceAllString(bodyMarkup, "")))
+)
 
-// view is what the parts besides the body are filled from.
+// view is what the parts are filled from. The body goes first, and adds what the others must declare.
 type view struct {
 	document.Document
 	Author, Footer, Timestamp string
@@ -32,38 +40,57 @@ type view struct {
 	// Links are the body's addresses, and NumberedLists the ids of its numberings.
 	Links         []string
 	NumberedLists []int
+	// linkPlaces gives each address its place in Links.
+	linkPlaces map[string]int
+	bookmarks  int
+}
+
+// NewBookmark gives the next bookmark's id.
+func (v *view) NewBookmark() int {
+	v.bookmarks++
+	return v.bookmarks
+}
+
+// NewNumbering gives the id of one for a list, which counts from 1 only if it has its own. That of bullets is 1.
+func (v *view) NewNumbering() int {
+	id := 2 + len(v.NumberedLists)
+	v.NumberedLists = append(v.NumberedLists, id)
+	return id
 }
 
 // Render writes the file.
 func Render(w io.Writer, doc document.Document) error {
 	archive := zip.NewWriter(w)
-	add := func(name string, write func(io.Writer) error) error {
-		part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: doc.Created})
+	create := func(name string) (io.Writer, error) {
+		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: doc.Created})
+	}
+	v := &view{
+		Document: doc, Author: cmp.Or(doc.Brand.Company, "Assay"), Footer: english.Clip(doc.Brand.Footer, 200),
+		Timestamp: doc.Created.UTC().Format(time.RFC3339), linkPlaces: map[string]int{},
+		Ink: document.Ink, Muted: document.Muted, Rule: document.Rule, Panel: document.Panel,
+	}
+	templates := template.Must(body.Clone()).Funcs(template.FuncMap{"view": func() *view { return v }})
+	for _, part := range []struct{ name, source string }{
+		{"[Content_Types].xml", "types.xml"}, {"_rels/.rels", "package.xml"}, {"word/document.xml", "document.xml"},
+		{"word/_rels/document.xml.rels", "relationships.xml"}, {"word/styles.xml", "styles.xml"}, {"word/numbering.xml", "numbering.xml"},
+		{"word/settings.xml", "settings.xml"}, {"word/footer.xml", "footer.xml"}, {"docProps/core.xml", "core.xml"},
+	} {
+		file, err := create(part.name)
 		if err != nil {
 			return err
 		}
-		return write(part)
-	}
-	v := view{
-		Document: doc, Author: cmp.Or(doc.Brand.Company, "Assay"), Timestamp: doc.Created.UTC().Format(time.RFC3339),
-		Ink: document.Ink, Muted: document.Muted, Rule: document.Rule, Panel: document.Panel,
-	}
-	v.Footer = english.Clip(doc.Brand.Footer, 200)
-	fill := func(name, source string) error {
-		return add(name, func(part io.Writer) error { return parts.ExecuteTemplate(part, source, v) })
-	}
-	err := errors.Join(fill("[Content_Types].xml", "types.xml"), fill("_rels/.rels", "package.xml"), add("word/document.xml", func(part io.Writer) error {
-		b := body{Writer: bufio.NewWriter(part), brand: doc.Brand.Color, links: map[string]int{}, view: &v}
-		b.document(doc)
-		return b.Flush()
-	}))
-	err = errors.Join(err, fill("word/_rels/document.xml.rels", "relationships.xml"), fill("word/styles.xml", "styles.xml"), fill("word/numbering.xml", "numbering.xml"),
-		fill("word/settings.xml", "settings.xml"), fill("word/footer.xml", "footer.xml"), fill("docProps/core.xml", "core.xml"))
-	if logo := doc.Brand.Logo; logo != nil {
-		err = errors.Join(err, add("word/media/logo.png", func(part io.Writer) error {
-			_, err := part.Write(logo.PNG)
+		if err := templates.ExecuteTemplate(file, part.source, v); err != nil {
 			return err
-		}))
+		}
 	}
-	return errors.Join(err, archive.Close())
+	if logo := doc.Brand.Logo; logo != nil {
+		file, err := create("word/media/logo.png")
+		if err != nil {
+			return err
+		}
+		if _, err := file.Write(logo.PNG); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }

@@ -1,25 +1,12 @@
 package docx
 
 import (
-	"bufio"
 	"encoding/xml"
 	"fmt"
 	"strings"
 
 	"assay/internal/domain/report/document"
 )
-
-// body writes word/document.xml. Its writer keeps the first error for Flush.
-type body struct {
-	*bufio.Writer
-	brand document.Color
-	// links gives each address its place in the view's Links.
-	links     map[string]int
-	view      *view
-	bookmarks int
-}
-
-func (b *body) printf(format string, args ...any) { fmt.Fprintf(b, format, args...) }
 
 func escaped(text string) string {
 	var out strings.Builder
@@ -40,19 +27,26 @@ const preserved = `<w:t xml:space="preserve">`
 var whitespace = strings.NewReplacer("&#xA;", `</w:t><w:br/>`+preserved, "&#x9;", `</w:t><w:tab/>`+preserved)
 
 // run gives text with run properties, which must be in the schema's order.
-func run(text, properties string) string {
+func run(text string, properties ...string) string {
 	if text == "" {
 		return ""
 	}
-	return `<w:r><w:rPr>` + properties + `</w:rPr>` + preserved + whitespace.Replace(escaped(text)) + `</w:t></w:r>`
+	return `<w:r><w:rPr>` + strings.Join(properties, "") + `</w:rPr>` + preserved + whitespace.Replace(escaped(text)) + `</w:t></w:r>`
 }
 
 // paragraph takes properties that follow the style in the schema's order.
-func (b *body) paragraph(style, properties string, runs ...string) {
-	b.printf(`<w:p><w:pPr><w:pStyle w:val="%s"/>%s</w:pPr>%s</w:p>`, style, properties, strings.Join(runs, ""))
+func paragraph(style, properties string, runs ...string) string {
+	return `<w:p><w:pPr><w:pStyle w:val="` + style + `"/>` + properties + `</w:pPr>` + strings.Join(runs, "") + `</w:p>`
 }
 
-func (b *body) span(s document.Span) string {
+// marked gives the runs of code, with its mark highlighted.
+func marked(code document.Code) string {
+	before, mark, after := code.Split()
+	return run(before) + run(mark, shaded(document.Highlight)) + run(after)
+}
+
+// Span gives a span's runs, and notes the address that it links to.
+func (v *view) Span(s document.Span) string {
 	switch {
 	case s.Text == "":
 		return ""
@@ -62,13 +56,13 @@ func (b *body) span(s document.Span) string {
 	case strings.HasPrefix(s.Link, "#"):
 		return `<w:hyperlink w:anchor="` + escaped(s.Link[1:]) + `">` + run(s.Text, `<w:rStyle w:val="Hyperlink"/>`) + `</w:hyperlink>`
 	case strings.HasPrefix(s.Link, "https://"):
-		if _, known := b.links[s.Link]; !known {
-			b.links[s.Link], b.view.Links = len(b.view.Links), append(b.view.Links, s.Link)
+		if _, known := v.linkPlaces[s.Link]; !known {
+			v.linkPlaces[s.Link], v.Links = len(v.Links), append(v.Links, s.Link)
 		}
-		return fmt.Sprintf(`<w:hyperlink r:id="link%d">%s</w:hyperlink>`, b.links[s.Link], run(s.Text, `<w:rStyle w:val="Hyperlink"/>`))
+		return fmt.Sprintf(`<w:hyperlink r:id="link%d">%s</w:hyperlink>`, v.linkPlaces[s.Link], run(s.Text, `<w:rStyle w:val="Hyperlink"/>`))
 	case s.Mono:
 		return run(s.Text, `<w:rStyle w:val="InlineCode"/>`)
 	default:
-		return run(s.Text, "")
+		return run(s.Text)
 	}
 }

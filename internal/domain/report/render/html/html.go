@@ -19,7 +19,7 @@ var (
 	rules string
 
 	page = template.Must(template.New("report").Funcs(template.FuncMap{
-		"plain": document.Plain, "styles": styles, "logo": logo, "percent": percent, "width": width, "pieces": pieces, "link": link,
+		"plain": document.Plain, "styles": styles, "logo": logo, "percent": percent, "pieces": pieces, "link": link,
 	}).Parse(markup))
 )
 
@@ -43,14 +43,6 @@ func logo(image *document.Image) template.URL {
 
 func percent(part, whole int) string {
 	return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1)))
-}
-
-func width(t *document.Table, column document.Column) string {
-	total := 0
-	for _, each := range t.Columns {
-		total += each.Weight
-	}
-	return percent(column.Weight, total)
 }
 
 func pieces(code *document.Code) []string {
