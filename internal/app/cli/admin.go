@@ -16,6 +16,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/service"
 	"assay/internal/domain/target"
+	"assay/internal/platform/lists"
 	adapters "assay/internal/platform/local"
 	"assay/internal/platform/netguard"
 	"assay/internal/transport/api/wire"
@@ -127,11 +128,8 @@ func updateAccountCommand(env Env) *cobra.Command {
 func listAccountsCommand(env Env) *cobra.Command {
 	return operatorCommand(env, "list-accounts", "List the accounts", func(ctx context.Context, s service.Service, _ []string) ([]wire.Account, error) {
 		accounts, err := s.Accounts.All(ctx)
-		shown := make([]wire.Account, len(accounts))
-		for i := 0; i < len(accounts) && err == nil; i++ {
-			shown[i], err = showAccount(ctx, s, accounts[i])
-		}
-		return shown, err
+		shown, showErr := lists.TryMap(accounts, func(a account.Account) (wire.Account, error) { return showAccount(ctx, s, a) })
+		return shown, cmp.Or(err, showErr)
 	})
 }
 

@@ -28,11 +28,7 @@ func runScan(ctx context.Context, env Env, c *client.Client, request scan.Reques
 		return result{}, err
 	}
 	progress := env.printer(env.Stderr)
-	verb := "Scanning"
-	if created.DryRun {
-		verb = "Dry run of"
-	}
-	progress.line("%s %s in %s mode, as %s", verb, created.Target, created.Mode, created.ID)
+	progress.line("%s %s in %s mode, as %s", either(created.DryRun, "Dry run of", "Scanning"), created.Target, created.Mode, created.ID)
 	printWebhookNotes(progress, created.Webhooks)
 	err = follow(ctx, env, c, created.ID)
 	if ctx.Err() != nil {

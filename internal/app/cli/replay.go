@@ -14,6 +14,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
@@ -79,15 +80,13 @@ func pick(findings []wire.FindingDetail, names []string) ([]wire.FindingDetail, 
 	if names == nil {
 		return findings, nil
 	}
-	picked := make([]wire.FindingDetail, len(names))
-	for i, name := range names {
+	return lists.TryMap(names, func(name string) (wire.FindingDetail, error) {
 		at := slices.IndexFunc(findings, func(f wire.FindingDetail) bool { return f.ID == name || f.Fingerprint == name })
 		if at < 0 {
-			return nil, usage("the file has no finding %s", name)
+			return wire.FindingDetail{}, usage("the file has no finding %s", name)
 		}
-		picked[i] = findings[at]
-	}
-	return picked, nil
+		return findings[at], nil
+	})
 }
 
 func replay(ctx context.Context, h *local.Deployment, operator account.Caller, request scan.Request, findings []wire.FindingDetail) (replayResults, error) {
@@ -138,15 +137,13 @@ func (results replayResults) print(out printer) {
 }
 
 func (results replayResults) verdict() error {
-	counts := map[outcome.Result]int{}
-	for _, r := range results {
-		counts[r.Result]++
-	}
+	vulnerable := lists.Count(results, func(r replayResult) bool { return r.Result == outcome.Vulnerable })
+	unfixed := lists.Count(results, func(r replayResult) bool { return r.Result != outcome.Fixed })
 	switch {
-	case counts[outcome.Vulnerable] > 0:
-		return exit{exitFindings, fmt.Errorf("%s still vulnerable", english.Count(counts[outcome.Vulnerable], "finding"))}
-	case counts[outcome.Fixed] < len(results):
-		return exit{exitIncomplete, fmt.Errorf("%s could not be retested", english.Count(len(results)-counts[outcome.Fixed], "finding"))}
+	case vulnerable > 0:
+		return exit{exitFindings, fmt.Errorf("%s still vulnerable", english.Count(vulnerable, "finding"))}
+	case unfixed > 0:
+		return exit{exitIncomplete, fmt.Errorf("%s could not be retested", english.Count(unfixed, "finding"))}
 	}
 	return nil
 }

@@ -60,18 +60,14 @@ func scansCommand(env Env) *cobra.Command {
 }
 
 func state(s wire.ScanStatus) string {
+	dryRun := either(s.DryRun, " (dry run)", "")
 	switch {
-	case s.DryRun && s.Status != scan.Running:
-		return string(s.Status) + " (dry run)"
-	case s.DryRun:
-		return fmt.Sprintf("running %d%% (dry run)", s.Progress)
 	case s.Status == scan.Running:
-		return fmt.Sprintf("running %d%%", s.Progress)
-	case s.Status == scan.Completed && !s.Complete:
+		return fmt.Sprintf("running %d%%%s", s.Progress, dryRun)
+	case s.Status == scan.Completed && !s.Complete && !s.DryRun:
 		return "completed with gaps"
-	default:
-		return string(s.Status)
 	}
+	return string(s.Status) + dryRun
 }
 
 func printStatus(out printer, s wire.ScanStatus) { out.line("%s: %s", s.ID, state(s)) }

@@ -73,10 +73,7 @@ func printSchedule(out printer, s wire.Schedule) {
 	if s.LastRun != nil {
 		rows = append(rows, []string{"Last run", strings.TrimSpace(fmt.Sprintf("%s, %s %s", moment(last.DueAt), last.Status, last.ReportID))})
 	}
-	if last.Missed > 0 {
-		rows = append(rows, []string{"Missed before it", english.Count(last.Missed, "run")})
-	}
-	out.table(rows)
+	out.facts(append(rows, []string{"Missed before it", either(last.Missed > 0, english.Count(last.Missed, "run"), "")}))
 	out.note("Failed: ", last.FailureReason)
 	for _, mail := range last.Mails {
 		if mail.Status == schedule.Undelivered {

@@ -106,20 +106,16 @@ func (s Service) details(ctx context.Context, accountID string, sightings []Sigh
 }
 
 func (s Service) readReports(ctx context.Context, sightings []Sighting) (reports, error) {
-	wanted := map[string][]string{}
-	for _, sighting := range sightings {
-		wanted[sighting.Blob] = append(wanted[sighting.Blob], sighting.Fingerprint)
-	}
 	var reads errgroup.Group
 	reads.SetLimit(10)
 	var mu sync.Mutex
 	contents := reports{}
-	for blob, fingerprints := range wanted {
+	for _, inBlob := range lists.GroupBy(sightings, func(f Sighting) string { return f.Blob }) {
 		reads.Go(func() error {
-			batch, err := platform.GetDocument[reports](ctx, s.Blobs, blob)
+			batch, err := platform.GetDocument[reports](ctx, s.Blobs, inBlob[0].Blob)
 			mu.Lock()
 			defer mu.Unlock()
-			for _, fingerprint := range fingerprints {
+			for _, fingerprint := range fingerprintsOf(inBlob) {
 				contents[fingerprint] = batch[fingerprint]
 			}
 			return err

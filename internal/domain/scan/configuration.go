@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/spec"
 )
@@ -56,9 +57,7 @@ func (c Configuration) Outline() Outline {
 	if r.Authentication != nil {
 		outline.AuthenticationType = r.Authentication.Type
 	}
-	for _, identity := range r.Identities {
-		outline.IdentityNames = append(outline.IdentityNames, identity.Name)
-	}
+	outline.IdentityNames = lists.Map(r.Identities, func(identity spec.Identity) string { return identity.Name })
 	return outline
 }
 

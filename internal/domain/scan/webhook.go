@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -131,13 +132,9 @@ func (s Service) AddWebhook(ctx context.Context, caller account.Caller, scanID s
 func (s Service) Webhooks(ctx context.Context, caller account.Caller, scanID string, window table.Window) (table.List[ShownWebhook], error) {
 	row, err := s.webhooksOf(ctx, caller, scanID)
 	slices.Reverse(row.Value)
-	list := table.Convert(table.Slice(row.Value, window), func(w Webhook) (shown ShownWebhook) {
-		if err == nil {
-			shown, err = s.showWebhook(ctx, caller.AccountID, w)
-		}
-		return shown
-	})
-	return list, err
+	page := table.Slice(row.Value, window)
+	shown, unsealing := lists.TryMap(page.Items, func(w Webhook) (ShownWebhook, error) { return s.showWebhook(ctx, caller.AccountID, w) })
+	return table.List[ShownWebhook]{Items: shown, Total: page.Total}, problem.First(err, unsealing)
 }
 
 // Webhook reads one of a scan's.

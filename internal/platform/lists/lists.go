@@ -15,6 +15,17 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
+// TryMap is Map for a conversion that can fail. It stops at the first error.
+func TryMap[From, To any](items []From, convert func(From) (To, error)) (_ []To, err error) {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		if converted[i], err = convert(item); err != nil {
+			return nil, err
+		}
+	}
+	return converted, nil
+}
+
 // As converts strings to a type of their own. The result is never nil.
 func As[T ~string](texts []string) []T { return Map(texts, func(text string) T { return T(text) }) }
 

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
+
+	"assay/internal/platform/lists"
 )
 
 // Resolver looks names up. *net.Resolver is one.
@@ -52,11 +54,7 @@ func (n Network) Resolve(ctx context.Context, host string) ([]netip.Addr, error)
 	if len(found) == 0 {
 		return nil, &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}
 	}
-	addrs := make([]netip.Addr, len(found))
-	for i, addr := range found {
-		addrs[i] = addr.Unmap().WithZone("")
-	}
-	return addrs, nil
+	return lists.Map(found, func(addr netip.Addr) netip.Addr { return addr.Unmap().WithZone("") }), nil
 }
 
 // RefusedError says why the guard would not connect.

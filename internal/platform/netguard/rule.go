@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+
+	"assay/internal/platform/lists"
 )
 
 // Rule is an operator's allowance: HOST[:PORT], *.DOMAIN[:PORT] or a CIDR.
@@ -30,16 +32,7 @@ func ParseRule(text string) (Rule, error) {
 }
 
 // ParseRules reads several allowances, and stops at the first bad one.
-func ParseRules(texts []string) ([]Rule, error) {
-	rules := make([]Rule, len(texts))
-	for i, text := range texts {
-		var err error
-		if rules[i], err = ParseRule(text); err != nil {
-			return nil, err
-		}
-	}
-	return rules, nil
-}
+func ParseRules(texts []string) ([]Rule, error) { return lists.TryMap(texts, ParseRule) }
 
 func parseRule(text string) (Rule, error) {
 	if strings.Contains(text, "://") {

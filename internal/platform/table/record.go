@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -81,13 +82,7 @@ func LoadAll[T any](ctx context.Context, t Table, keys ...Key) ([]Record[T], err
 	if err != nil {
 		return nil, err
 	}
-	records := make([]Record[T], len(rows))
-	for i, row := range rows {
-		if records[i], err = Decode[T](row); err != nil {
-			return nil, err
-		}
-	}
-	return records, nil
+	return lists.TryMap(rows, Decode[T])
 }
 
 // LoadOrNew reads the record at key, which holds the zero value if it is absent.

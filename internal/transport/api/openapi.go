@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/domain/service"
 	"assay/internal/platform"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api/sharepage"
 	"assay/internal/transport/api/wire"
@@ -34,10 +35,7 @@ func Document() *huma.OpenAPI {
 		},
 	}
 	all := routes(service.Service{})
-	bodies := make([]*huma.RequestBody, len(all))
-	for i, r := range all {
-		bodies[i] = d.requestBody(r)
-	}
+	bodies := lists.Map(all, d.requestBody)
 	inRequests := maps.Clone(d.registry.Map())
 	doc.Components.Responses = map[string]*huma.Response{"Error": d.envelope("The request was refused or failed.", false, "error", reflect.TypeFor[problem.Error]())}
 	for i, r := range all {

@@ -1,22 +1,14 @@
 package dashboard
 
 import (
-	"assay/internal/domain/account"
 	"assay/internal/domain/report"
 )
 
 const brandingPath = "/settings/branding"
 
-type brandingPage struct {
-	report.Branding
-	IsSet, IsInPlan bool
-}
-
 func showBranding(c *call) (reply, error) {
 	branding, err := c.Reports.Branding(c.ctx, c.caller)
-	return show("branding", "Branding", brandingPage{
-		Branding: branding, IsSet: branding != report.Branding{}, IsInPlan: c.session.Account.Plan == account.Enterprise,
-	}), err
+	return show("branding", "Branding", branding), err
 }
 
 func setBranding(c *call) (reply, error) {

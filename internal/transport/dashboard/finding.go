@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"cmp"
-	"time"
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/document"
@@ -21,13 +20,6 @@ func exchangeOf(title string, request outcome.RecordedRequest, response outcome.
 	return e
 }
 
-func acceptedUntil(f finding.Finding) string {
-	if f.Triage.AcceptedUntil == nil {
-		return ""
-	}
-	return f.Triage.AcceptedUntil.Format(time.DateOnly)
-}
-
 func showFinding(c *call) (reply, error) {
 	detail, err := c.Findings.Get(c.ctx, c.caller, c.path("id"))
 	if err != nil {
@@ -36,12 +28,11 @@ func showFinding(c *call) (reply, error) {
 	evidence := detail.Report.Evidence
 	data := struct {
 		finding.Detail
-		Exchanges     []exchange
-		AcceptedUntil string
+		Exchanges []exchange
 		// Retest is the last one on this finding's origin, or nil.
 		Retest *finding.Retest
 		Ticket ticketPanel
-	}{Detail: detail, Exchanges: []exchange{exchangeOf("Probe", evidence.Request, evidence.Response)}, AcceptedUntil: acceptedUntil(detail.Finding)}
+	}{Detail: detail, Exchanges: []exchange{exchangeOf("Probe", evidence.Request, evidence.Response)}}
 	if control := evidence.Control; control != nil {
 		data.Exchanges = append(data.Exchanges, exchangeOf("Control", control.Request, control.Response))
 	}

@@ -9,6 +9,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -66,9 +67,7 @@ func listFindings(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, category := range slices.Sorted(maps.Keys(stats.ByCategory)) {
-		data.Categories = append(data.Categories, Option{category, names.Of(category)})
-	}
+	data.Categories = lists.Map(slices.Sorted(maps.Keys(stats.ByCategory)), func(id string) Option { return Option{id, names.Of(id)} })
 	data.List, err = c.Findings.List(c.ctx, c.caller, finding.Filter{
 		ScanID: data.Scan.ID, Severity: finding.Severity(c.query("severity")), Status: finding.Status(c.query("status")), Category: c.query("category"),
 	}, c.window())

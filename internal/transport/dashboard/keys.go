@@ -11,14 +11,13 @@ type keysPage struct {
 	table.List[account.Key]
 	// Issued is set only in the answer to the form that made it.
 	Issued *account.IssuedKey
-	Base   string
 }
 
 func listKeys(c *call) (reply, error) { return listKeysWith(c, nil) }
 
 func listKeysWith(c *call, issued *account.IssuedKey) (reply, error) {
 	list, err := c.Accounts.Keys(c.ctx, c.caller, c.window())
-	return show("keys", "API keys", keysPage{List: list, Issued: issued, Base: c.base()}), err
+	return show("keys", "API keys", keysPage{List: list, Issued: issued}), err
 }
 
 func createKey(c *call) (reply, error) {

@@ -26,16 +26,15 @@ func peopleRoutes() []route {
 
 type peopleList struct {
 	Users table.List[user.User]
-	// Invited and Link are set only in the answer that made the link.
+	// Invited is set only in the answer that made the link.
 	Invited *user.Invited
-	Link    string
 }
 
-func peoplePage(c *call) (reply, error) { return peopleShow(c, peopleList{}) }
+func peoplePage(c *call) (reply, error) { return peopleShow(c, nil) }
 
-func peopleShow(c *call, data peopleList) (_ reply, err error) {
-	data.Users, err = c.Users.List(c.ctx, c.caller, c.window())
-	return show("users", "Users", data), err
+func peopleShow(c *call, invited *user.Invited) (reply, error) {
+	users, err := c.Users.List(c.ctx, c.caller, c.window())
+	return show("users", "Users", peopleList{users, invited}), err
 }
 
 func peopleInvite(c *call) (reply, error) {
@@ -43,7 +42,7 @@ func peopleInvite(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return peopleShow(c, peopleList{Invited: &invited, Link: c.base() + invited.Path})
+	return peopleShow(c, &invited)
 }
 
 func peopleRenewLink(c *call) (reply, error) {
@@ -51,7 +50,7 @@ func peopleRenewLink(c *call) (reply, error) {
 	if err != nil || invited.Path == "" {
 		return done(peoplePath, "repeated"), err
 	}
-	return peopleShow(c, peopleList{Invited: &invited, Link: c.base() + invited.Path})
+	return peopleShow(c, &invited)
 }
 
 func peopleSetRole(c *call) (reply, error) {

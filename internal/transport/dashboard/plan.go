@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
 )
@@ -11,14 +10,13 @@ type planPage struct {
 	// TokenLimit means nothing unless HasTokenLimit.
 	TokenLimit    int
 	HasTokenLimit bool
-	Account       account.Account
 }
 
 func showPlan(c *call) (reply, error) {
 	running, runningErr := c.Scans.List(c.ctx, c.caller, scan.Filter{Status: scan.Running}, first(1))
 	queued, queuedErr := c.Scans.List(c.ctx, c.caller, scan.Filter{Status: scan.Queued}, first(1))
 	tokens, tokensErr := c.Accounts.TokenUse(c.ctx, c.session.Account)
-	data := planPage{Account: c.session.Account, Running: running.Total, Queued: queued.Total, TokensUsed: tokens.Used}
+	data := planPage{Running: running.Total, Queued: queued.Total, TokensUsed: tokens.Used}
 	if tokens.Limit != nil {
 		data.TokenLimit, data.HasTokenLimit = *tokens.Limit, true
 	}

@@ -34,12 +34,10 @@ func reportFormOf(c *call, preset report.Request) (reportForm, error) {
 			return reportForm{}, err
 		}
 	}
-	form := reportForm{Preset: preset}
-	for _, s := range recent.Items {
-		text := short(cmp.Or(s.Name, s.Target)) + " · " + s.CreatedAt.UTC().Format("2 Jan 2006, 15:04 UTC") + " · " + count(s.Counts.Total(), "finding")
-		form.Scans = append(form.Scans, Option{s.ID, text})
-	}
-	return form, nil
+	return reportForm{Preset: preset, Scans: lists.Map(recent.Items, func(s scan.Scan) Option {
+		made := s.CreatedAt.UTC().Format("2 Jan 2006, 15:04 UTC")
+		return Option{s.ID, short(titleOf(s)) + " · " + made + " · " + count(s.Counts.Total(), "finding")}
+	})}, nil
 }
 
 // Inclusion completes the field of an option that follows the template until it is set.

@@ -9,7 +9,6 @@ import (
 	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanmodel/spec"
 )
 
 func scanRoutes() []route {
@@ -42,19 +41,6 @@ func listScans(c *call) (reply, error) {
 	}{scans, slices.ContainsFunc(scans.Items, func(s scan.Scan) bool { return !s.Status.Ended() })}), err
 }
 
-type phase struct {
-	Name, Status, Work string
-}
-
-func phasesOf(s scan.Scan) []phase {
-	work := s.Work
-	return []phase{
-		{"Reconnaissance", s.PhaseStatus(spec.Reconnaissance), count(work.EndpointsDiscovered, "endpoint")},
-		{"Vulnerability discovery", s.PhaseStatus(spec.Discovery), count(work.TestsCompleted) + " of " + count(work.TestsTotal, "test")},
-		{"Exploit validation", s.PhaseStatus(spec.Validation), count(work.ProofsReplayed) + " of " + count(work.ProofsTotal, "proof")},
-	}
-}
-
 func showScan(c *call) (reply, error) {
 	detail, err := c.Scans.Describe(c.ctx, c.caller, c.path("id"))
 	if err != nil {
@@ -68,11 +54,10 @@ func showScan(c *call) (reply, error) {
 	data := struct {
 		Scan     scan.Scan
 		Detail   scan.Detail
-		Phases   []phase
 		Findings table.List[finding.Finding]
 		Took     string
 		Writes   scan.Writes
-	}{Scan: detail.Scan, Detail: detail, Phases: phasesOf(detail.Scan), Findings: findings, Writes: scan.WritesOf(owner, coverage)}
+	}{Scan: detail.Scan, Detail: detail, Findings: findings, Writes: scan.WritesOf(owner, coverage)}
 	if detail.StartedAt != nil && detail.EndedAt != nil {
 		data.Took = span(detail.EndedAt.Sub(*detail.StartedAt))
 	}

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"assay/internal/domain/notify/ticket"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -75,9 +76,7 @@ func ticketPanelOf(c *call, findingID string) (panel ticketPanel, err error) {
 		return panel, err
 	}
 	trackers, err := c.Tickets.Trackers(c.ctx, c.caller, first(ticket.MaxTrackers))
-	for _, t := range trackers.Items {
-		panel.Trackers = append(panel.Trackers, Option{t.ID, t.Kind.Name() + ": " + t.Destination()})
-	}
+	panel.Trackers = lists.Map(trackers.Items, func(t ticket.Tracker) Option { return Option{t.ID, t.Kind.Name() + ": " + t.Destination()} })
 	return panel, err
 }
 

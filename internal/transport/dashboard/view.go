@@ -39,6 +39,9 @@ func (v view) Refusal() string {
 // Now is the service's time.
 func (v view) Now() time.Time { return v.call.Now() }
 
+// Base is the address at which the browser reaches this service.
+func (v view) Base() string { return v.call.base() }
+
 // Nonce is for a form whose handler uses nonceCaller.
 func (v view) Nonce() string { return v.call.id }
 

@@ -87,7 +87,7 @@ func (s Service) pressOnFinding(ctx context.Context, v admitted, id string, a ac
 	if current, err := s.Findings.Several(ctx, v.caller, id); err != nil {
 		return nil, nil, err
 	} else if a == markFixed && len(current) == 1 && current[0].Status != finding.Open && current[0].Status != finding.Fixed {
-		return nil, nil, problem.First(s.enqueueFollowUp(ctx, followUp{Request: v.Request, Redraw: true}), problem.New(problem.InvalidState,
+		return nil, nil, problem.First(s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true}), problem.New(problem.InvalidState,
 			"%s has marked the finding as %s; to change that, use the dashboard", current[0].Triage.UpdatedBy, statusWords(current[0].Status)))
 	}
 	change, known := map[action]finding.Change{markFixed: {Status: finding.Fixed}, mute: {Muted: new(true)}, markReviewed: {Reviewed: new(true)}}[a]
@@ -168,6 +168,6 @@ func (s Service) notePress(ctx context.Context, v admitted, c card, this pressed
 			}
 			ops = append(ops, op)
 		}
-		return s.enqueueFollowUp(ctx, followUp{Request: v.Request, Redraw: true}, ops...)
+		return s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true}, ops...)
 	})
 }

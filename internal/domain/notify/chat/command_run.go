@@ -28,7 +28,7 @@ func (s Service) runCommand(ctx context.Context, v admitted) (*message, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, s.enqueueFollowUp(ctx, followUp{Request: v.Request, ReportID: made.ID})
+		return nil, s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, ReportID: made.ID})
 	default:
 		return nil, problem.New(problem.Validation, "there is no command %q", c.Verb)
 	}

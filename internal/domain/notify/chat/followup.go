@@ -12,7 +12,6 @@ import (
 	"assay/internal/domain/report/share"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/problem"
-	"assay/internal/platform/table"
 )
 
 // followUp is the rest of a request whose work is done. It is a job apart, so waiting neither repeats that work nor counts against the plan.
@@ -24,15 +23,6 @@ type followUp struct {
 	Redraw    bool   `json:"redraw,omitempty"`
 	// Answer is one that Slack did not take at once.
 	Answer *slack.WebhookMessage `json:"answer,omitempty"`
-}
-
-// enqueueFollowUp stores a follow-up, in one transaction with ops.
-func (s Service) enqueueFollowUp(ctx context.Context, e followUp, ops ...table.Op) error {
-	op, err := sealedJob(ctx, s, followUpJob, e)
-	if err != nil {
-		return err
-	}
-	return s.Table.Write(ctx, append(ops, op)...)
 }
 
 func (s Service) runFollowUp(ctx context.Context, job jobs.Job) error {
@@ -109,5 +99,5 @@ func (s Service) collectTicket(ctx context.Context, v admitted, e followUp) (*me
 		return nil, problem.New(problem.InvalidState, "the ticket was not created. %s", strings.TrimSuffix(filed.FailureReason, "."))
 	}
 	m := &message{summary: escape("The ticket is "+filed.Key, 300)}
-	return m.lines("The finding's ticket is " + linkTo(filed.URL, words(filed.Key)) + "."), s.enqueueFollowUp(ctx, followUp{Request: v.Request, Redraw: true})
+	return m.lines("The finding's ticket is " + linkTo(filed.URL, words(filed.Key)) + "."), s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true})
 }

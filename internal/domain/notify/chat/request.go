@@ -46,11 +46,16 @@ const (
 // Accept stores a request as a job, with one write and no read. It is sealed, since a typed address may hold a password.
 func (s Service) Accept(ctx context.Context, r Request) error {
 	r.At = s.Now()
-	op, err := sealedJob(ctx, s, requestJob, r)
+	return s.enqueueSealed(ctx, requestJob, r)
+}
+
+// enqueueSealed stores a job with a sealed payload, in one transaction with ops.
+func (s Service) enqueueSealed(ctx context.Context, kind jobs.Kind, payload any, ops ...table.Op) error {
+	op, err := sealedJob(ctx, s, kind, payload)
 	if err != nil {
 		return err
 	}
-	return s.Table.Write(ctx, op)
+	return s.Table.Write(ctx, append(ops, op)...)
 }
 
 func sealedJob[T any](ctx context.Context, s Service, kind jobs.Kind, payload T) (table.Op, error) {
@@ -131,7 +136,7 @@ func (s Service) answer(ctx context.Context, job jobs.Job, r Request, work func(
 		Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false),
 	}
 	if s.replyPrivately(ctx, r, answer) != nil {
-		return s.enqueueFollowUp(ctx, followUp{Request: r, Answer: answer})
+		return s.enqueueSealed(ctx, followUpJob, followUp{Request: r, Answer: answer})
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/domain/finding"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 )
 
@@ -199,9 +200,8 @@ func (s *Settings) setAllowedUsers(users []string) error {
 		if user = strings.TrimSpace(user); !userID.MatchString(user) {
 			return problem.Invalid(fmt.Sprintf("allowed_users[%d]", i), "%q is not a member id, such as U0123456789, which a profile in Slack offers to copy", problem.Excerpt(user))
 		}
-		if !slices.Contains(s.AllowedUsers, user) {
-			s.AllowedUsers = append(s.AllowedUsers, user)
-		}
+		s.AllowedUsers = append(s.AllowedUsers, user)
 	}
+	s.AllowedUsers = lists.Distinct(s.AllowedUsers)
 	return nil
 }

@@ -30,7 +30,7 @@ func (c composer) complianceStatus() document.Section {
 	rows := lists.Map(c.Assessments(), func(a Assessment) row {
 		cells := row{text(a.Name)}
 		for i, status := range controlStatuses {
-			n := len(slices.DeleteFunc(slices.Clone(a.Controls), func(control Control) bool { return control.Status != status }))
+			n := lists.Count(a.Controls, func(control Control) bool { return control.Status == status })
 			cells, totals[i] = append(cells, number(n)), totals[i]+n
 		}
 		return cells

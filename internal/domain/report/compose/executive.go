@@ -67,12 +67,8 @@ func (c composer) recommendations() document.Section {
 		}
 	}
 	add(len(urgent) > 0, "urgent", c.references(urgent))
-	var habits []string
-	for _, g := range lists.GroupBy(open, categoryOf) {
-		if len(g) >= 3 {
-			habits = append(habits, fmt.Sprintf("%s (%d)", names.Of(g[0].Category), len(g)))
-		}
-	}
+	frequent := lists.Filter(lists.GroupBy(open, categoryOf), func(g []finding.Detail) bool { return len(g) >= 3 })
+	habits := lists.Map(frequent, func(g []finding.Detail) string { return fmt.Sprintf("%s (%d)", names.Of(g[0].Category), len(g)) })
 	add(len(habits) > 0, "pattern", habits)
 	add(len(open) > len(urgent), "rest", len(open)-len(urgent))
 	add(c.withStatus(finding.Accepted) > 0, "accepted", c.withStatus(finding.Accepted))

@@ -17,11 +17,8 @@ import (
 
 func (c composer) scopeAndMethod() document.Section {
 	s := c.Scan
-	users := []string{"A visitor who is not logged in"}
-	if s.AuthenticationType != "" {
-		users = []string{fmt.Sprintf("A user who is logged in (%s)", s.AuthenticationType)}
-	}
-	users = append(users, lists.Map(s.Identities, func(id scan.ShownIdentity) string { return fmt.Sprintf("%s (%s)", id.Name, id.Role) })...)
+	further := lists.Map(s.Identities, func(id scan.ShownIdentity) string { return fmt.Sprintf("%s (%s)", id.Name, id.Role) })
+	users := append([]string{say("tester", s.AuthenticationType)}, further...)
 	period := moment(endOf(s.Scan)) + " UTC"
 	if s.StartedAt != nil {
 		period = fmt.Sprintf("%s UTC, for %s", moment(*s.StartedAt), max(endOf(s.Scan).Sub(*s.StartedAt), time.Second))

@@ -28,7 +28,7 @@ func (c composer) executiveSummary() document.Section {
 		Classes                                          int
 	}{
 		Target: shortened(c.Scan.Target), Date: day(endOf(c.Scan.Scan)), Counts: counts, Total: len(c.reported), Unresolved: len(c.unresolved),
-		Fixed: c.withStatus(finding.Fixed) - len(lists.Filter(c.reported, isOnlyMarkedFixed)), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
+		Fixed: c.withStatus(finding.Fixed) - lists.Count(c.reported, isOnlyMarkedFixed), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
 		Tested: len(c.classes(outcome.Tested)), Classes: len(c.Coverage.Classes),
 	}
 	if len(c.unresolved) > 0 {
@@ -40,11 +40,11 @@ func (c composer) executiveSummary() document.Section {
 }
 
 func (c composer) withStatus(status finding.Status) int {
-	return len(lists.Filter(c.Findings, func(d finding.Detail) bool { return d.Status == status }))
+	return lists.Count(c.Findings, func(d finding.Detail) bool { return d.Status == status })
 }
 
 func (c composer) classes(status outcome.ClassStatus) []outcome.Class {
-	return slices.DeleteFunc(slices.Clone(c.Coverage.Classes), func(class outcome.Class) bool { return class.Status != status })
+	return lists.Filter(c.Coverage.Classes, func(class outcome.Class) bool { return class.Status == status })
 }
 
 func (c composer) caveats() blocks {

@@ -13,6 +13,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/spec"
 )
@@ -91,13 +92,8 @@ func (s Service) List(ctx context.Context, caller account.Caller, window table.W
 		return table.List[Detail]{}, err
 	}
 	page := table.Slice(all, window)
-	list := table.List[Detail]{Items: make([]Detail, len(page.Items)), Total: page.Total}
-	for i, schedule := range page.Items {
-		if list.Items[i], err = s.describe(ctx, schedule); err != nil {
-			return table.List[Detail]{}, err
-		}
-	}
-	return list, nil
+	details, err := lists.TryMap(page.Items, func(schedule Schedule) (Detail, error) { return s.describe(ctx, schedule) })
+	return table.List[Detail]{Items: details, Total: page.Total}, err
 }
 
 func (s Service) describe(ctx context.Context, schedule Schedule) (Detail, error) {

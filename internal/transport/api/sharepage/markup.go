@@ -3,6 +3,7 @@ package sharepage
 import (
 	"bytes"
 	"cmp"
+	_ "embed"
 	"fmt"
 	"html"
 	"strings"
@@ -19,13 +20,23 @@ type markup struct{ bytes.Buffer }
 // constant keeps variables out of a format, short of an explicit conversion.
 type constant string
 
+// The longer formats.
+var (
+	//go:embed head.html
+	headMarkup constant
+	//go:embed code.html
+	codeFormMarkup constant
+	//go:embed download.html
+	downloadMarkup constant
+)
+
 // line escapes its values, whose places must be in text or in quoted attributes.
 func (m *markup) line(format constant, values ...string) {
 	escaped := make([]any, len(values))
 	for i, value := range values {
 		escaped[i] = html.EscapeString(value)
 	}
-	fmt.Fprintf(m, string(format)+"\n", escaped...)
+	fmt.Fprintf(m, strings.TrimSpace(string(format))+"\n", escaped...)
 }
 
 // optional is line for one value, and writes nothing if that is empty.
@@ -37,13 +48,7 @@ func (m *markup) optional(format constant, value string) {
 
 func (m *markup) page(p Page, style string) {
 	handover := p.visit.Handover
-	m.line(`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="robots" content="noindex, nofollow">
-<title>%s</title>`, p.title)
+	m.line(headMarkup, p.title)
 	fmt.Fprintf(m, "<style>%s</style>\n</head>\n<body>\n<main>\n", style)
 	if handover != nil {
 		m.optional(`<p class="company">%s</p>`, cmp.Or(handover.Report.Options.CompanyName, handover.Branding.CompanyName))
@@ -55,7 +60,7 @@ func (m *markup) page(p Page, style string) {
 	case share.Locked:
 		m.gateForm(p.visit)
 	case share.AwaitingCode:
-		m.codeForm(p.visit.Address)
+		m.line(codeFormMarkup, p.visit.Address)
 	case share.Open:
 		m.download(handover)
 	}
@@ -84,23 +89,8 @@ func (m *markup) gateForm(visit share.Visit) {
 	m.line("<button>%s</button>\n</form>", action)
 }
 
-func (m *markup) codeForm(address string) {
-	m.line(`<form method="post">
-<input name="email" type="hidden" value="%s">
-<label for="code">Code</label>
-<input id="code" name="code" inputmode="numeric" autocomplete="one-time-code" required autofocus>
-<button>Open the report</button>
-</form>
-<p class="note">No mail? Look among your spam, or <a href="?">start again</a>.</p>`, address)
-}
-
 func (m *markup) download(handover *share.Handover) {
 	shared := handover.Report
-	m.line(`<dl>
-<dt>Target</dt><dd>%s</dd>
-<dt>Scanned</dt><dd>%s</dd>
-<dt>Shared until</dt><dd>%s</dd>
-</dl>`, shared.Summary.Target, shared.Summary.ScanDate, handover.ExpiresAt.Format("2006-01-02 15:04 MST"))
-	m.line(`<a class="button" href="%s">Download %s <span>%s</span></a>`, handover.URL, strings.ToUpper(string(shared.Format)), report.Size(shared.FileSize))
-	m.line(`<p class="note">The button works for %s. After that, <a href="?">open this page again</a>.</p>`, minutes(platform.LinkLifetime))
+	m.line(downloadMarkup, shared.Summary.Target, shared.Summary.ScanDate, handover.ExpiresAt.Format("2006-01-02 15:04 MST"),
+		handover.URL, strings.ToUpper(string(shared.Format)), report.Size(shared.FileSize), minutes(platform.LinkLifetime))
 }

@@ -57,11 +57,7 @@ func drawContinuationHook(b *band) {
 
 // markedSource gives the legible text with its tabs as spaces, and the offsets in it of the mark's first occurrence.
 func markedSource(c document.Code) (source string, markStart, markEnd int) {
-	whole, mark := legible(c.Text), legible(c.Mark)
-	before, after, found := strings.Cut(whole, mark)
-	if !found {
-		mark = ""
-	}
+	before, mark, after := document.Code{Text: legible(c.Text), Mark: legible(c.Mark)}.Split()
 	var out strings.Builder
 	position := 0
 	expand := func(part string) int {
