@@ -222,6 +222,9 @@ linters:
           deny: [{pkg: pgregory.net/rapid, desc: its licence keeps it to tests}]
   exclusions:
     rules:
+      # A struct tag cannot be broken.
+      - linters: [lll]
+        source: '`(json|yaml|query|path|header):'
       - linters: [forbidigo]
         path-except: internal/scanner/
       - linters: [forbidigo]

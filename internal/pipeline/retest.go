@@ -56,7 +56,8 @@ func (p Pipeline) retest(ctx context.Context, job jobs.Job) error {
 	return p.service.Findings.FinishRetest(ctx, job.AccountID, detail.Finding, result)
 }
 
-func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail finding.Detail, asked finding.RetestRequest) (outcome.Retest, error) {
+func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail finding.Detail,
+	asked finding.RetestRequest) (outcome.Retest, error) {
 	owner, err := p.service.Scans.Get(ctx, caller, detail.ScanID)
 	if err != nil {
 		return outcome.Retest{}, err

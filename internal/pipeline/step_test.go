@@ -23,7 +23,8 @@ func TestTokensThatACrashedStepReportedStaySpent(t *testing.T) {
 		return nil, nil
 	}))
 	next := porttest.Must(pipeline.New(l.Operator, pipeline.Timing{}).Step(ctx, crashed.Scan.Execution(), spec.Reconnaissance))
-	if work := porttest.Must(l.Operator.Scans.Get(ctx, account.Operator(user.AccountID), crashed.Scan.ID)).Work; next != pipeline.Advance || work.ModelTokens != 1234 {
+	if work := porttest.Must(l.Operator.Scans.Get(ctx, account.Operator(user.AccountID), crashed.Scan.ID)).Work; next != pipeline.Advance ||
+		work.ModelTokens != 1234 {
 		t.Errorf("%s, after %+v", next, work)
 	}
 }

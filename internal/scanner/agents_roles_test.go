@@ -87,9 +87,11 @@ func TestTheFocusIsVisitedAndTestedFirst(t *testing.T) {
 func TestLeadsAreTakenUpAndAdviceIsMarked(t *testing.T) {
 	t.Parallel()
 	m := agenttest.Script{
-		agent.BusinessLogic: {{`send {"url":"/label?line=one"}`, `note_lead {"method":"GET","url":"/label","input":"line","reason":"It echoes."}`}},
+		agent.BusinessLogic: {{`send {"url":"/label?line=one"}`,
+			`note_lead {"method":"GET","url":"/label","input":"line","reason":"It echoes."}`}},
 		agent.Adviser: {
-			{`advise {"check":"csp","impact":"Scripts run.","remediation":"See views/app.js:12."}`, `advise {"check":"clickjacking","impact":"Framing.","remediation":"Use helmet.frameguard."}`},
+			{`advise {"check":"csp","impact":"Scripts run.","remediation":"See views/app.js:12."}`,
+				`advise {"check":"clickjacking","impact":"Framing.","remediation":"Use helmet.frameguard."}`},
 		},
 		agent.Leads: {{`propose_check {"check":"reflected-xss","input":"line","request":{"url":"/label?line=one"}}`}},
 	}.Model()
@@ -99,7 +101,8 @@ func TestLeadsAreTakenUpAndAdviceIsMarked(t *testing.T) {
 	}
 	for _, f := range s.Findings() {
 		want := outcome.ModelAdvice{WrittenBy: "test/scripted", Impact: "Framing.", Remediation: "Use helmet.frameguard."}
-		if (f.ModelAdvice != nil) != (f.Check == "clickjacking") || (f.ModelAdvice != nil && *f.ModelAdvice != want) || strings.Contains(f.Remediation.Summary, "helmet") {
+		if (f.ModelAdvice != nil) != (f.Check == "clickjacking") || (f.ModelAdvice != nil && *f.ModelAdvice != want) ||
+			strings.Contains(f.Remediation.Summary, "helmet") {
 			t.Errorf("%s has the model's advice %+v", f.Check, f.ModelAdvice)
 		}
 	}
@@ -143,17 +146,20 @@ func TestAnAgentCanUseTheBrowser(t *testing.T) {
 		case "/":
 			writePage(w, "<p>Home</p>")
 		case "/app":
-			writePage(w, `<body><script>fetch("/api/"+"stock").then(r => r.text()).then(text => document.body.append(location.hash + " has " + text))</script>`)
+			writePage(w, `<body><script>fetch("/api/"+"stock").then(r => r.text()).then(text => document.body.append(location.hash + " has " + `+
+				`text))</script>`)
 		case "/api/stock":
 			writePage(w, "12 tins")
 		default:
 			http.NotFound(w, r)
 		}
 	}))
-	env := withModel(agenttest.Script{agent.BusinessLogic: {{`browse {"url":"/app#/shelf"}`, `browse {"url":"http://other.example/"}`}}}.Model())
+	env := withModel(
+		agenttest.Script{agent.BusinessLogic: {{`browse {"url":"/app#/shelf"}`, `browse {"url":"http://other.example/"}`}}}.Model())
 	env.Browser = browsertest.Chromium(t)
 	got := results(finish(t, resumeIn(t, cfg, env, nil)), "browse")
-	if len(got) != 2 || !strings.Contains(got[0], "#/shelf has 12 tins") || !strings.Contains(got[0], "/api/stock -> 200") || !strings.HasPrefix(got[1], "not sent") {
+	if len(got) != 2 || !strings.Contains(got[0], "#/shelf has 12 tins") || !strings.Contains(got[0], "/api/stock -> 200") ||
+		!strings.HasPrefix(got[1], "not sent") {
 		t.Errorf("the browser gave %q", got)
 	}
 }

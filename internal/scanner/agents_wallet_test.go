@@ -53,8 +53,10 @@ func scanWallet(t *testing.T, a *wallet, proposals ...string) (*Scan, *agenttest
 	return scanWith(t, cfg, m), m
 }
 
-const overdraw = `propose_sequence {"rule":1,"deviation":"out_of_range","field":"amount","value":1600,"observe":{"url":"/"},"watch":"/balance",` +
-	`"setup":[{"method":"POST","url":"/deposit","form":{"amount":"1000"}}],"action":{"method":"POST","url":"/withdraw","form":{"amount":"10"}}}`
+const overdraw = `propose_sequence {"rule":1,"deviation":"out_of_range","field":"amount","value":1600,"observe":{"url":"/"},` +
+	`"watch":"/balance",` +
+	`"setup":[{"method":"POST","url":"/deposit","form":{"amount":"1000"}}],"action":{"method":"POST","url":"/withdraw",` +
+	`"form":{"amount":"10"}}}`
 
 func TestALimitIsFixedOnlyIfAProbeWouldHaveCrossedIt(t *testing.T) {
 	slow.Test(t)
@@ -81,7 +83,8 @@ func TestALimitIsFixedOnlyIfAProbeWouldHaveCrossedIt(t *testing.T) {
 
 func TestASequenceCanNeitherShowNorCarryASecret(t *testing.T) {
 	t.Parallel()
-	watching := strings.NewReplacer(`"/balance"`, `"/api_key"`, `"amount","value"`, `"balance","value"`, `{"amount":"10"}`, `{"balance":"10"}`, "1600", "-5").Replace(overdraw)
+	watching := strings.NewReplacer(`"/balance"`, `"/api_key"`, `"amount","value"`, `"balance","value"`,
+		`{"amount":"10"}`, `{"balance":"10"}`, "1600", "-5").Replace(overdraw)
 	carrying := strings.NewReplacer(`"1000"}`, `"1000"},"save":{"k":"/api_key"}`, `"10"}`, `"10","comment":"{{k}}"}`).Replace(overdraw)
 	s, m := scanWallet(t, &wallet{t: t}, watching, carrying)
 	answers := results(s, "propose_sequence")

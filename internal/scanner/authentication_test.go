@@ -22,7 +22,8 @@ func scanLogins(t *testing.T, cfg spec.Scan) *Scan {
 	cfg.Mode = spec.Standard
 	s := open(t, cfg, nil)
 	s.target.Checks = slices.DeleteFunc(s.target.Checks, func(c check.Check) bool {
-		return !slices.Contains([]string{"broken_authentication", "session_management", "jwt", "mfa_bypass", "oauth_oidc", "password_reset"}, c.Class)
+		return !slices.Contains([]string{"broken_authentication", "session_management", "jwt", "mfa_bypass", "oauth_oidc", "password_reset"},
+			c.Class)
 	})
 	return finish(t, s)
 }

@@ -106,7 +106,8 @@ func (b *board) confirmed() map[string]http.HandlerFunc {
 	routes := b.listed(`<li><a href="/notes/ID/">TEXT</a> by <a href="/users/9">Ann</a></li>`, html.EscapeString)
 	routes["GET /notes/{id}/"] = func(w http.ResponseWriter, r *http.Request) {
 		text, _ := b.note(r)
-		writePage(w, fmt.Sprintf(`<p>%s</p><a href="/notes/%s/delete">Löschen</a>`, html.EscapeString(text), html.EscapeString(r.PathValue("id"))))
+		writePage(w,
+			fmt.Sprintf(`<p>%s</p><a href="/notes/%s/delete">Löschen</a>`, html.EscapeString(text), html.EscapeString(r.PathValue("id"))))
 	}
 	routes["GET /notes/{id}/delete"] = func(w http.ResponseWriter, _ *http.Request) {
 		writePage(w, `<form method=post><button>Ja</button></form>`)

@@ -21,7 +21,8 @@ func browsingEnv(t *testing.T) Env {
 
 const scriptedLogin = `<div id="app"></div><script>
 const app = document.getElementById("app");
-const show = () => fetch("/sea" + location.pathname.replace("/", "rch") + "?q=one", {headers: {Authorization: "Bearer " + sessionStorage.getItem("k")}})
+const show = () => fetch("/sea" + location.pathname.replace("/", "rch") + "?q=one",
+				{headers: {Authorization: "Bearer " + sessionStorage.getItem("k")}})
 	.then(reply => { app.textContent = reply.ok ? "Welcome" : "Who are you?"; });
 if (sessionStorage.getItem("k")) { show(); } else {
 	app.innerHTML = '<input id="u" type="email"><input id="p" type="password"><button>Sign in</button>';

@@ -90,7 +90,8 @@ func readCheckpoint(data []byte) (checkpoint, error) {
 		return saved, fmt.Errorf("scanner: reading the checkpoint: %w", err)
 	}
 	if format.Version != checkpointVersion {
-		return saved, fmt.Errorf("scanner: the checkpoint has format version %d, and this version reads only %d", format.Version, checkpointVersion)
+		return saved,
+			fmt.Errorf("scanner: the checkpoint has format version %d, and this version reads only %d", format.Version, checkpointVersion)
 	}
 	if err := json.Unmarshal(data, &saved); err != nil {
 		return saved, fmt.Errorf("scanner: reading the checkpoint: %w", err)

@@ -32,7 +32,9 @@ func TestAnotherOriginSeesNoConnectionAndIsListed(t *testing.T) {
 	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/":
-			writePage(w, strings.ReplaceAll(`<a href="OTHER/link">.</a><a href="/away">.</a><iframe src="OTHER/frame"></iframe><script src="OTHER/script.js"></script>
+			writePage(w,
+				strings.ReplaceAll(
+					`<a href="OTHER/link">.</a><a href="/away">.</a><iframe src="OTHER/frame"></iframe><script src="OTHER/script.js"></script>
 				<img src="OTHER/image.png"><link rel=stylesheet href="OTHER/style.css"><p>OTHER/text</p><a href="/search?q=one">.</a>`, "OTHER", other))
 		case "/away":
 			http.Redirect(w, r, other+"/redirect", http.StatusFound)

@@ -78,9 +78,10 @@ func TestAFormThatRefusesEveryTokenIsNotTested(t *testing.T) {
 		page, reply string
 		status      int
 	}{
-		"by status":            {form, "no", http.StatusForbidden},
-		"in words":             {form, "The CSRF token is invalid.", http.StatusOK},
-		"a token from scripts": {`<a href="/">.</a><script>fetch("/note", {method: "POST", body: "q=" + typed})</script>`, "Missing XSRF header", http.StatusBadRequest},
+		"by status": {form, "no", http.StatusForbidden},
+		"in words":  {form, "The CSRF token is invalid.", http.StatusOK},
+		"a token from scripts": {`<a href="/">.</a><script>fetch("/note", {method: "POST", body: "q=" + typed})</script>`,
+			"Missing XSRF header", http.StatusBadRequest},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -104,9 +105,12 @@ func TestPasswordFormsNameNoRealAccountAndGetFewProbes(t *testing.T) {
 	names := map[string][]string{}
 	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/" {
-			writePage(w, `<form action=/typed method=post><input name=who value=anne><input type=password name=p><input type=submit name=go value="Log in"></form>
+			writePage(w,
+				`<form action=/typed method=post><input name=who value=anne><input type=password name=p>
+				<input type=submit name=go value="Log in"></form>
 				<form action=/hidden><input type=hidden name=user value=anne><input type=password name=p></form>
-				<form action=/number method=post><input type=number name=user autocomplete=username><input type=password name=p autocomplete=current-password></form>
+				<form action=/number method=post><input type=number name=user autocomplete=username>
+				<input type=password name=p autocomplete=current-password></form>
 				<form action=/unlock method=post><input type=password name=p></form>
 				<script>fetch("/signin", {method: "POST", body: "user=anne&password=" + typed})</script>`)
 			return

@@ -50,7 +50,9 @@ func TestAHeldRouteIsListedWithWhatLiftsItAndItsProofWaitsForThat(t *testing.T) 
 	if got := identities(echoed(s)); !slices.Equal(got, []string{"reflected-xss POST /a form v", "reflected-xss POST /b form v"}) {
 		t.Errorf("by default found %q", got)
 	}
-	isListed := slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool { return e.AllowWrite == allowance && e.Effect == outcome.Change })
+	isListed := slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool {
+		return e.AllowWrite == allowance && e.Effect == outcome.Change
+	})
 	if blocked := s.Coverage().Blocked; len(blocked) != 1 || blocked[0].AllowWrite != allowance || !isListed {
 		t.Fatalf("held %+v of %+v", blocked, s.Endpoints())
 	}
@@ -77,7 +79,8 @@ func TestADryRunOnlyReadsAndSaysWhatAScanWouldDo(t *testing.T) {
 	cfg := config(serve(t, site.ServeHTTP))
 	cfg.DryRun = true
 	s := scan(t, cfg)
-	if slices.Sort(site.requests); !slices.Equal(slices.Compact(site.requests), []string{"GET /", "GET /page?v=1", "GET /robots.txt", "GET /sitemap.xml"}) {
+	if slices.Sort(site.requests); !slices.Equal(slices.Compact(site.requests),
+		[]string{"GET /", "GET /page?v=1", "GET /robots.txt", "GET /sitemap.xml"}) {
 		t.Errorf("sent %q", site.requests)
 	}
 	coverage := s.Coverage()
@@ -86,7 +89,8 @@ func TestADryRunOnlyReadsAndSaysWhatAScanWouldDo(t *testing.T) {
 		would = append(would, fmt.Sprint(w.Effect, " ", strings.TrimPrefix(w.URL, cfg.Target)))
 	}
 	tested := slices.ContainsFunc(coverage.Classes, func(c outcome.Class) bool { return c.Status != outcome.Skipped })
-	if !slices.Equal(would, []string{"query /a", "query /b"}) || len(coverage.Blocked) != 1 || len(s.Findings())+len(coverage.Writes) > 0 || tested {
+	if !slices.Equal(would, []string{"query /a", "query /b"}) || len(coverage.Blocked) != 1 ||
+		len(s.Findings())+len(coverage.Writes) > 0 || tested {
 		t.Errorf("it would send %q; coverage %+v", would, coverage)
 	}
 }
@@ -105,7 +109,8 @@ func TestTheLogHasEveryRequestAcrossStepsAndNoSecret(t *testing.T) {
 		t.Errorf("%d entries for %d requests", len(log.Entries), len(site.requests))
 	}
 	shown, _ := json.Marshal(log)
-	if strings.Contains(string(shown), "secret-value-1234") || strings.Contains(string(shown), "0a1b2c3d4e5f") || !strings.Contains(string(shown), "csrf=[REDACTED]") {
+	if strings.Contains(string(shown), "secret-value-1234") || strings.Contains(string(shown), "0a1b2c3d4e5f") ||
+		!strings.Contains(string(shown), "csrf=[REDACTED]") {
 		t.Errorf("the log is %.2000s", shown)
 	}
 }

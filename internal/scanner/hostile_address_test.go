@@ -50,7 +50,9 @@ func TestANameThatMovesMidScanIsNotFollowed(t *testing.T) {
 				t.Errorf("dialled %q", dialed)
 			}
 			wantClass(t, s, "reflected_xss", outcome.Partial)
-			if !slices.ContainsFunc(s.Coverage().Warnings, func(w outcome.Warning) bool { return w.Incomplete && strings.Contains(w.Message, "address") }) {
+			if !slices.ContainsFunc(s.Coverage().Warnings, func(w outcome.Warning) bool {
+				return w.Incomplete && strings.Contains(w.Message, "address")
+			}) {
 				t.Errorf("no warning gives the cause: %#v", s.Coverage().Warnings)
 			}
 		})

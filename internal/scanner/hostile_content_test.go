@@ -34,8 +34,10 @@ func TestDeepNestingIsReadInLinearSpace(t *testing.T) {
 			"/tables":   fixed("text/html", nested("<table><td><b><form>", "", "", depth/4)),
 			"/comments": fixed("text/html", nested(`<!--<script type="text/html">`, "", "", depth/4)),
 		},
-		"JSON":       {"/list": fixed("application/json", nested(`[{"id":`, "1", "}]", depth)), "/call": post("application/json", nested("[", "1", "]", 1900))},
-		"XML":        {"/sitemap.xml": fixed("application/xml", nested("<url>", "", "</url>", depth)), "/call": post("text/xml", nested("<a>", "1", "</a>", 500))},
+		"JSON": {"/list": fixed("application/json", nested(`[{"id":`, "1", "}]", depth)),
+			"/call": post("application/json", nested("[", "1", "]", 1900))},
+		"XML": {"/sitemap.xml": fixed("application/xml", nested("<url>", "", "</url>", depth)),
+			"/call": post("text/xml", nested("<a>", "1", "</a>", 500))},
 		"YAML":       {"/openapi.yaml": fixed("application/yaml", "openapi: 3.0.0\npaths: "+nested("[", "", "]", 2*depth))},
 		"JavaScript": {"/app.js": fixed("text/javascript", nested("f(()=>[{a:", "1", "}])", depth))},
 		"GraphQL": {
@@ -75,7 +77,8 @@ func TestFindingsOnPagesOfAnyCharsetSurviveStorage(t *testing.T) {
 			page, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(`<a href="?q=one">.</a><p>` + r.FormValue("q"))
 			fixed("text/html; charset=utf-8", page)(w, r)
 		},
-		"/header": fixed("text/html", "<p>", "Server", "caf\xe9/1.2", "Set-Cookie", "session=caf\xe9", "Content-Security-Policy", "script-src * \xff"),
+		"/header": fixed("text/html", "<p>", "Server", "caf\xe9/1.2", "Set-Cookie", "session=caf\xe9",
+			"Content-Security-Policy", "script-src * \xff"),
 		"/name": func(w http.ResponseWriter, r *http.Request) {
 			fixed("text/html; charset=iso-8859-1", `<a href="?caf%E9=cr%E8me">.</a><p>`+r.FormValue("caf\xe9"))(w, r)
 		},
@@ -101,7 +104,8 @@ func TestFindingsOnPagesOfAnyCharsetSurviveStorage(t *testing.T) {
 	for _, f := range s.Findings() {
 		stored, err := json.Marshal(f)
 		var read outcome.Finding
-		if err != nil || json.Unmarshal(stored, &read) != nil || read.Route != f.Route || read.Input != f.Input || !reflect.DeepEqual(read.Evidence, f.Evidence) {
+		if err != nil || json.Unmarshal(stored, &read) != nil || read.Route != f.Route || read.Input != f.Input ||
+			!reflect.DeepEqual(read.Evidence, f.Evidence) {
 			t.Errorf("%s at %s changes when it is stored (%v):\n%#v\n%#v", f.Check, f.Route, err, f.Evidence, read.Evidence)
 		}
 	}

@@ -68,7 +68,8 @@ func TestAPageThatCannotBeDecompressedIsNeverClean(t *testing.T) {
 }
 
 func TestAGivenDescriptionThatIsABombFailsTheScan(t *testing.T) {
-	cfg := config(serveTraps(t, traps{"/api": fixed("application/json", bomb(`{"openapi":"3.0.0","x":"`, 4096), "Content-Encoding", "gzip")}).url)
+	cfg := config(serveTraps(t,
+		traps{"/api": fixed("application/json", bomb(`{"openapi":"3.0.0","x":"`, 4096), "Content-Encoding", "gzip")}).url)
 	cfg.APIDescription = &spec.APIDescription{URL: cfg.Target + "/api"}
 	wantFailure(t, cfg, "MB")
 }
@@ -129,7 +130,9 @@ func TestHugeHeadersCostOnlyTheirPage(t *testing.T) {
 		"/long":    fixed("text/html", "<p>", "X-Long", strings.Repeat("a", 1<<20)),
 		"/many":    fixed("text/html", "<p>", many("X-#", 20_000, one)...),
 		"/allowed": fixed("text/html", "<p>", append(many("X-#", 5000, one), "Content-Security-Policy", strings.Repeat("a,", 20_000))...),
-		"/crumbs":  fixed("text/html", "<p>", many("Set-Cookie", 2000, func(i int) string { return fmt.Sprintf("session%d=%s; Path=/crumbs", i, rand.Text()) })...),
+		"/crumbs": fixed("text/html", "<p>", many("Set-Cookie", 2000, func(i int) string {
+			return fmt.Sprintf("session%d=%s; Path=/crumbs", i, rand.Text())
+		})...),
 	}).url))
 	wantEchoes(t, s, "/search")
 	wantNamed(t, s, "pages_unanswered", "/long", "/many")

@@ -72,7 +72,8 @@ func TestAnExcludedPathGetsNoRequest(t *testing.T) {
 		if sent := requestsTo(site, "/catalogue"); len(sent) > 0 || len(requestsTo(site, "/search")) < 2 {
 			t.Errorf("%s: /search was not probed, or the excluded path got %+v", instructions, sent)
 		}
-		if wrote := slices.ContainsFunc(site.Requests(), func(r bookshop.Request) bool { return r.Method == http.MethodPost }); wrote != understood {
+		if wrote := slices.ContainsFunc(site.Requests(),
+			func(r bookshop.Request) bool { return r.Method == http.MethodPost }); wrote != understood {
 			t.Errorf("%s: a POST was sent: %t", instructions, wrote)
 		}
 		if !understood {

@@ -101,7 +101,8 @@ func TestANetworkScanProvesOpenServicesAndSeesThemFixed(t *testing.T) {
 	wantComplete(t, s)
 	wantFindings(t, s, []string{
 		"cleartext-service TCP / port 21", "cleartext-service TCP / port 23", "tls-certificate TCP / port 443",
-		"unprotected-service TCP / port 21", "unprotected-service TCP / port 41211", "unprotected-service TCP / port 6379", "weak-tls TCP / port 443",
+		"unprotected-service TCP / port 21", "unprotected-service TCP / port 41211", "unprotected-service TCP / port 6379",
+		"weak-tls TCP / port 443",
 	})
 	var services []string
 	for _, e := range s.Endpoints() {
@@ -144,7 +145,8 @@ func TestANetworkScanProvesOpenServicesAndSeesThemFixed(t *testing.T) {
 	cfg.Type = spec.Full
 	s = finish(t, openIn(t, machine.env(), cfg))
 	wantComplete(t, s)
-	if found(s, "unprotected-service") || found(s, "cleartext-service") || found(s, "weak-tls") || !found(s, "tls-certificate") || !found(s, "reflected-xss") {
+	if found(s, "unprotected-service") || found(s, "cleartext-service") || found(s, "weak-tls") ||
+		!found(s, "tls-certificate") || !found(s, "reflected-xss") {
 		t.Errorf("a full scan of the mended host: %v", identities(s.Findings()))
 	}
 }
@@ -152,7 +154,8 @@ func TestANetworkScanProvesOpenServicesAndSeesThemFixed(t *testing.T) {
 func TestANetworkScanWithNoOpenPortFails(t *testing.T) {
 	cfg := config("http://host.invalid")
 	cfg.Type = spec.Network
-	if err := runPhases(t, openIn(t, new(host).env(), cfg), spec.Phases...); err == nil || !strings.Contains(err.Error(), "no permitted port") {
+	if err := runPhases(t, openIn(t, new(host).env(), cfg), spec.Phases...); err == nil ||
+		!strings.Contains(err.Error(), "no permitted port") {
 		t.Error(err)
 	}
 }

@@ -57,7 +57,8 @@ func TestNoProbeWidensAWrite(t *testing.T) {
 		}
 		return err
 	}
-	const logsSearch, countsFailure, notesAttempt = `UPDATE things SET n = n+1 WHERE name LIKE '%@%'`, `UPDATE things SET n = n+1 WHERE name = '@' `, `UPDATE things SET last = '@' WHERE id = 1 `
+	const logsSearch, countsFailure, notesAttempt = `UPDATE things SET n = n+1 WHERE name LIKE '%@%'`, `UPDATE things SET n = n+1 WHERE ` +
+		`name = '@' `, `UPDATE things SET last = '@' WHERE id = 1 `
 	site := new(club)
 	site.menu = `<form action="/find"><input type="search" name="q"><button>Search</button></form>`
 	for i, write := range writes {

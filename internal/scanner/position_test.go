@@ -19,7 +19,8 @@ func bodySite(w http.ResponseWriter, r *http.Request) {
 	case "/":
 		writePage(w, `<script>
 			fetch("/find", {method: "POST", body: "<find page='1'><term>" + term + "</term></find>"})
-			fetch("/graph", {method: "POST", body: JSON.stringify({query: "query ($term: String, $page: Int) { find(term: $term, page: $page) }", variables})})
+			fetch("/graph", {method: "POST",
+				body: JSON.stringify({query: "query ($term: String, $page: Int) { find(term: $term, page: $page) }", variables})})
 			</script>`)
 	case "/find":
 		_ = xml.NewDecoder(r.Body).Decode(&sent)
@@ -35,7 +36,8 @@ func bodySite(w http.ResponseWriter, r *http.Request) {
 func TestFlawsAreFoundInXMLValuesAndGraphQLVariables(t *testing.T) {
 	all := identities(scan(t, config(serve(t, bodySite))).Findings())
 	got := slices.DeleteFunc(all, func(id string) bool { return !strings.HasPrefix(id, "reflected-xss") })
-	if want := []string{"reflected-xss POST /find xml /find/term", "reflected-xss POST /graph (query find) graphql term"}; !slices.Equal(got, want) {
+	if want := []string{"reflected-xss POST /find xml /find/term",
+		"reflected-xss POST /graph (query find) graphql term"}; !slices.Equal(got, want) {
 		t.Errorf("found %q", got)
 	}
 }

@@ -42,7 +42,8 @@ func TestAFlawThatTheCrawlMissesIsFoundOnce(t *testing.T) {
 	second := rescan(t, config(target), earlier)
 	wantResults(t, second.Retests(), outcome.Vulnerable, "")
 	wantFindings(t, second, identities(first.Findings()))
-	if f := second.Findings()[len(second.Findings())-1]; f.Check != xssID || !f.OnTarget || f.Evidence.Control == nil || f.Evidence.CurlCommand == "" {
+	if f := second.Findings()[len(second.Findings())-1]; f.Check != xssID || !f.OnTarget || f.Evidence.Control == nil ||
+		f.Evidence.CurlCommand == "" {
 		t.Errorf("the replayed finding is not last, or not whole: %+v", f)
 	}
 	change(shop{mended: true}.serve)

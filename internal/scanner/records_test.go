@@ -39,7 +39,8 @@ func TestTheScanRemovesItsOwnRecordsAndNoOthers(t *testing.T) {
 	for name, routes := range map[string]func(*board) map[string]http.HandlerFunc{
 		"a button in each row": func(b *board) map[string]http.HandlerFunc { return b.listed(rowWithButton, html.EscapeString) },
 		"a link with a token, beside one that deletes the author": func(b *board) map[string]http.HandlerFunc {
-			const row = `<div class=note><p>TEXT</p><span><a href="/users/9/delete">Delete</a> <a href="/do?n=ID&nonce=0a1b2c3d4e">Удалить</a></span></div>`
+			const row = `<div class=note><p>TEXT</p><span><a href="/users/9/delete">Delete</a> <a ` +
+				`href="/do?n=ID&nonce=0a1b2c3d4e">Удалить</a></span></div>`
 			return b.listed(row, html.EscapeString)
 		},
 		"parts of a block, apart from the text": func(b *board) map[string]http.HandlerFunc {
@@ -97,7 +98,9 @@ func TestUnderAllADeletionGoesToTheScansOwnRecord(t *testing.T) {
 	cfg := config(b.serve(t, b.listed(rowWithButton, html.EscapeString)))
 	cfg.Writes = spec.WritesAll
 	s := scan(t, cfg)
-	wasTested := slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool { return e.Path == "/notes/{id}/delete" && e.NotTested == "" })
+	wasTested := slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool {
+		return e.Path == "/notes/{id}/delete" && e.NotTested == ""
+	})
 	if len(b.harm) > 0 || !wasTested {
 		t.Errorf("harm %q; endpoints %+v", b.harm, s.Endpoints())
 	}
@@ -113,7 +116,8 @@ func TestAParentThatShowsTheMarkerIsNotRemoved(t *testing.T) {
 			if latest != "" {
 				row = strings.NewReplacer("ID", "2", "TEXT", "Latest reply: "+html.EscapeString(latest)).Replace(rowWithButton)
 			}
-			writePage(w, `<form method=post action=/replies><input type=hidden name=note value=2><input name=text><button>Reply</button></form><ul>`+row+`</ul>`)
+			writePage(w, `<form method=post action=/replies><input type=hidden name=note value=2><input name=text><button>Reply</button></form><ul>`+
+				row+`</ul>`)
 		},
 		"POST /replies": func(w http.ResponseWriter, r *http.Request) {
 			latest, b.created = r.FormValue("text"), b.created+1
@@ -144,7 +148,8 @@ func TestTheFlawsOfACommentFormAreFoundWithinItsCap(t *testing.T) {
 	cfg := config(b.serve(t, routes))
 	s := scan(t, cfg)
 	flaws := slices.DeleteFunc(s.Findings(), func(f outcome.Finding) bool { return f.Method != http.MethodPost })
-	if got := identities(flaws); !slices.Equal(got, []string{"sql-injection POST /notes form title", "stored-xss POST /notes form text"}) || len(s.Coverage().Leads) > 0 {
+	if got := identities(flaws); !slices.Equal(got, []string{"sql-injection POST /notes form title", "stored-xss POST /notes form text"}) ||
+		len(s.Coverage().Leads) > 0 {
 		t.Errorf("found %q, with the leads %+v", got, s.Coverage().Leads)
 	}
 	wantClass(t, s, "path_traversal", outcome.Partial)
@@ -158,7 +163,8 @@ func TestTheFlawsOfACommentFormAreFoundWithinItsCap(t *testing.T) {
 	}
 	cfg.ID = "scan_later"
 	results, err := Replay(t.Context(), cfg, loopbackEnv(), earlier, 1)
-	if err != nil || slices.ContainsFunc(results, func(r outcome.Retest) bool { return r.Result != outcome.Vulnerable }) || !maps.Equal(b.notes, usersNotes) {
+	if err != nil || slices.ContainsFunc(results, func(r outcome.Retest) bool { return r.Result != outcome.Vulnerable }) ||
+		!maps.Equal(b.notes, usersNotes) {
 		t.Errorf("a replay gave %+v and %v, and left %v", results, err, b.notes)
 	}
 }

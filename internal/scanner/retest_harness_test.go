@@ -94,7 +94,8 @@ type shop struct {
 }
 
 func shopPage(w http.ResponseWriter, body string) {
-	writePage(w, `<title>Seeds and bulbs</title><nav><a href="/">Front</a><a href="/about">About us</a><a href="/account">Yours</a></nav>`+body)
+	writePage(w,
+		`<title>Seeds and bulbs</title><nav><a href="/">Front</a><a href="/about">About us</a><a href="/account">Yours</a></nav>`+body)
 }
 
 func (s shop) serve(w http.ResponseWriter, r *http.Request) {

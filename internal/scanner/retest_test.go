@@ -86,7 +86,8 @@ func TestOnlyALivingSiteCanBeFixed(t *testing.T) {
 		"another application":      {except("/search", http.NotFound, showing("<h1>Bicycles</h1>")), outcome.Inconclusive, "replaced"},
 		"firewall":                 {firewall(answering(403)), outcome.Inconclusive, "through the firewall"},
 		"firewall with status 200": {firewall(showing("The requested URL was rejected.")), outcome.Inconclusive, "through the firewall"},
-		"connections dropped":      {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, outcome.Inconclusive, "up and steady"},
+		"connections dropped": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+			outcome.Inconclusive, "up and steady"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			target, change := changing(t, shop{}.serve)

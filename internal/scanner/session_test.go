@@ -22,7 +22,8 @@ func TestAFormLoginReachesTheMembersPagesAndKeepsItsSecrets(t *testing.T) {
 	if site.logins != 1 || site.count("/logout") != 0 {
 		t.Errorf("%d logins and %d logouts", site.logins, site.count("/logout"))
 	}
-	if got := s.Coverage().Identities; !slices.Equal(got, []outcome.IdentityCoverage{{Name: "primary", Role: "user", Login: outcome.LoginConfirmed, Logins: 1}}) {
+	if got := s.Coverage().Identities; !slices.Equal(got,
+		[]outcome.IdentityCoverage{{Name: "primary", Role: "user", Login: outcome.LoginConfirmed, Logins: 1}}) {
 		t.Errorf("identities: %+v", got)
 	}
 	if !slices.ContainsFunc(s.Endpoints(), func(e outcome.Endpoint) bool { return e.Method == http.MethodPost && e.Path == "/login" }) {

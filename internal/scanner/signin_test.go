@@ -189,7 +189,8 @@ func TestOAuthGrantsAndTheirRenewal(t *testing.T) {
 			cfg.Authentication = &auth
 			s := scan(t, cfg)
 			wantXSS(t, s, "/search")
-			if got := slices.Compact(slices.Clone(site.grants)); len(site.grants) < 2 || !slices.Equal(got, slices.Compact([]string{test.first, "refresh_token"})) {
+			if got := slices.Compact(slices.Clone(site.grants)); len(site.grants) < 2 ||
+				!slices.Equal(got, slices.Compact([]string{test.first, "refresh_token"})) {
 				t.Errorf("grants: %v", site.grants)
 			}
 			if renewAt := s.target.Gate.Session().Granted().RenewAt; renewAt.IsZero() || time.Until(renewAt) >= time.Hour {

@@ -130,7 +130,8 @@ func TestAnAPIOnAnotherPortIsScannedOnlyWhenInScope(t *testing.T) {
 	}))
 	s := scan(t, cfg)
 	wantWarning(t, s, "api_out_of_scope", true, "--origin")
-	if listed := slices.ContainsFunc(s.Coverage().Blocked, func(b outcome.Blocked) bool { return b.URL == api+"/search" }); !listed || hits.Load() > 0 {
+	if listed := slices.ContainsFunc(s.Coverage().Blocked, func(b outcome.Blocked) bool { return b.URL == api+"/search" }); !listed ||
+		hits.Load() > 0 {
 		t.Errorf("the other origin got %d requests; blocked: %+v", hits.Load(), s.Coverage().Blocked)
 	}
 
@@ -199,7 +200,8 @@ func TestAFailingCheckIsNeverClean(t *testing.T) {
 	s := open(t, config(serve(t, echoSite)), nil)
 	s.target.Checks = append(s.target.Checks,
 		check.Check{ID: "panics", Class: "panics", Site: func(context.Context, check.Env, string) ([]check.Candidate, error) { panic("bug") }},
-		check.Check{ID: "errs", Class: "errs", Endpoint: func(context.Context, check.Env, *check.Visit) ([]check.Candidate, error) { return nil, io.EOF }},
+		check.Check{ID: "errs", Class: "errs",
+			Endpoint: func(context.Context, check.Env, *check.Visit) ([]check.Candidate, error) { return nil, io.EOF }},
 		check.Check{ID: "needy", Class: "needy", Needs: check.Needs{Login: true}},
 	)
 	finish(t, s)

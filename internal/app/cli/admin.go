@@ -24,11 +24,13 @@ import (
 
 func adminCommand(env Env) *cobra.Command {
 	return group("admin", "Manage accounts and allowances, as the operator; works beside a running server",
-		createAccountCommand(env), updateAccountCommand(env), listAccountsCommand(env), createKeyCommand(env), inviteCommand(env), allowTargetCommand(env))
+		createAccountCommand(env), updateAccountCommand(env), listAccountsCommand(env), createKeyCommand(
+			env), inviteCommand(env), allowTargetCommand(env))
 }
 
 // operatorCommand makes a command that works on the stored data itself and prints its result as JSON.
-func operatorCommand[Result any](env Env, use, short string, run func(context.Context, service.Service, []string) (Result, error)) *cobra.Command {
+func operatorCommand[Result any](env Env, use, short string,
+	run func(context.Context, service.Service, []string) (Result, error)) *cobra.Command {
 	var data, stack string
 	cmd := command(use, short, func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -74,16 +76,17 @@ func profileFlags(cmd *cobra.Command, profile *account.Profile) {
 	flags.StringVar((*string)(&profile.Plan), "plan", "", "starter, professional, business or enterprise")
 	flags.Var(positive{&profile.Limits.RequestsPerMinute}, "rpm", "API requests a minute, in place of the plan's")
 	flags.Var(positive{&profile.Limits.ConcurrentScans}, "concurrent-scans", "scans at once, in place of the plan's")
-	flags.Func("model-tokens", "`N` model tokens a month, in place of the plan's; 0 permits none, and unlimited lifts the budget", func(text string) error {
-		tokens, err := strconv.Atoi(text)
-		if strings.EqualFold(text, "unlimited") {
-			tokens = account.UnlimitedTokens
-		} else if err != nil || tokens < 0 {
-			return errors.New("must be a whole number, 0 to permit no tokens, or unlimited")
-		}
-		profile.ModelTokens = &tokens
-		return nil
-	})
+	flags.Func("model-tokens", "`N` model tokens a month, in place of the plan's; 0 permits none, and unlimited lifts the budget",
+		func(text string) error {
+			tokens, err := strconv.Atoi(text)
+			if strings.EqualFold(text, "unlimited") {
+				tokens = account.UnlimitedTokens
+			} else if err != nil || tokens < 0 {
+				return errors.New("must be a whole number, 0 to permit no tokens, or unlimited")
+			}
+			profile.ModelTokens = &tokens
+			return nil
+		})
 }
 
 func showAccount(ctx context.Context, s service.Service, a account.Account) (wire.Account, error) {
@@ -126,11 +129,12 @@ func updateAccountCommand(env Env) *cobra.Command {
 }
 
 func listAccountsCommand(env Env) *cobra.Command {
-	return operatorCommand(env, "list-accounts", "List the accounts", func(ctx context.Context, s service.Service, _ []string) ([]wire.Account, error) {
-		accounts, err := s.Accounts.All(ctx)
-		shown, showErr := lists.TryMap(accounts, func(a account.Account) (wire.Account, error) { return showAccount(ctx, s, a) })
-		return shown, cmp.Or(err, showErr)
-	})
+	return operatorCommand(env, "list-accounts", "List the accounts",
+		func(ctx context.Context, s service.Service, _ []string) ([]wire.Account, error) {
+			accounts, err := s.Accounts.All(ctx)
+			shown, showErr := lists.TryMap(accounts, func(a account.Account) (wire.Account, error) { return showAccount(ctx, s, a) })
+			return shown, cmp.Or(err, showErr)
+		})
 }
 
 // keyFlags returns a function that gives the request once the flags are read.
@@ -150,10 +154,11 @@ func keyFlags(cmd *cobra.Command) func(name string) account.KeyRequest {
 func createKeyCommand(env Env) *cobra.Command {
 	var id, name string
 	var request func(string) account.KeyRequest
-	cmd := operatorCommand(env, "create-key", "Make another key for an account", func(ctx context.Context, s service.Service, _ []string) (issuedKey, error) {
-		key, err := s.Accounts.CreateKey(ctx, account.Operator(id), request(name))
-		return issuedKey{id, key.Secret}, err
-	})
+	cmd := operatorCommand(env, "create-key", "Make another key for an account",
+		func(ctx context.Context, s service.Service, _ []string) (issuedKey, error) {
+			key, err := s.Accounts.CreateKey(ctx, account.Operator(id), request(name))
+			return issuedKey{id, key.Secret}, err
+		})
 	cmd.Flags().StringVar(&id, "account", "", "the account's `ID`")
 	cmd.Flags().StringVar(&name, "name", "from the operator", "what the key is for")
 	request = keyFlags(cmd)

@@ -11,7 +11,8 @@ func TestTheOperatorInvitesAndResets(t *testing.T) {
 	made := s.run("admin", "create-account", "--data", data, "--name", "Shop", "--email", "ann@example.test", "--plan", "starter").exits(0)
 	invite := func(role string, more ...string) ran {
 		return s.run(append([]string{
-			"admin", "invite", "--data", data, "--account", decode[map[string]string](t, made.stdout)["account_id"], "--email", "ann@example.test", "--role", role,
+			"admin", "invite", "--data", data, "--account", decode[map[string]string](t, made.stdout)["account_id"],
+			"--email", "ann@example.test", "--role", role,
 		}, more...)...)
 	}
 	first := decode[wire.User](t, invite("owner", "--url", "https://assay.test/v1/").exits(0, "https://assay.test/welcome/").stdout)

@@ -20,7 +20,8 @@ func printAgents(out printer, coverage wire.Coverage) {
 	}
 	said := string(agents.Status)
 	if agents.Status != outcome.AgentsOff {
-		said += fmt.Sprintf(", with %d of %d tokens used in %s of %s", usage.TotalTokens, usage.Budget, english.Count(usage.Calls, "call"), usage.Model)
+		said += fmt.Sprintf(", with %d of %d tokens used in %s of %s", usage.TotalTokens, usage.Budget,
+			english.Count(usage.Calls, "call"), usage.Model)
 	}
 	out.line("Agents:     %s", strings.TrimSpace(said+". "+agents.Reason))
 }

@@ -26,7 +26,8 @@ func TestWhatAModelWroteIsShownAsHarmlessText(t *testing.T) {
 	porttest.OK(t, lease.Save(t.Context(), scan.Snapshot{
 		Transcript: []outcome.Turn{{Agent: "explorer", Kind: "result", Tool: "send", Text: hostile}},
 		Coverage: outcome.Coverage{
-			Agents:     outcome.Agents{Status: outcome.AgentsStopped, Reason: hostile, Runs: []outcome.AgentRun{{Name: "explorer", Status: outcome.AgentsStopped, Calls: 2}}},
+			Agents: outcome.Agents{Status: outcome.AgentsStopped, Reason: hostile,
+				Runs: []outcome.AgentRun{{Name: "explorer", Status: outcome.AgentsStopped, Calls: 2}}},
 			ModelUsage: outcome.ModelUsage{Model: "scripted", Calls: 2, TotalTokens: 900, Budget: 1000},
 			NotApplied: []outcome.NotApplied{{Text: "A coupon works once", Reason: "No agent reached it."}},
 		},
@@ -35,8 +36,10 @@ func TestWhatAModelWroteIsShownAsHarmlessText(t *testing.T) {
 	s, id := remoteShell(t, user), lease.Scan.ID
 	findingID := finding.Sighting{ScanID: id, Fingerprint: finding.Fingerprint("", advised.Replayable())}.ID()
 	for _, r := range []ran{
-		s.run("scans", "show", id).exits(0, "Focus\n  - /search", "order id: 7", "Workflow: Buy\n  1. cart", "Rules\n  - A coupon works once", "not applied", "- Avoid payments"),
-		s.run("scans", "coverage", id).exits(0, "stopped, with 900 of 1000 tokens used in 2 calls of scripted", "No agent reached it.", "- Avoid payments"),
+		s.run("scans", "show", id).exits(0, "Focus\n  - /search", "order id: 7", "Workflow: Buy\n  1. cart",
+			"Rules\n  - A coupon works once", "not applied", "- Avoid payments"),
+		s.run("scans", "coverage", id).exits(0, "stopped, with 900 of 1000 tokens used in 2 calls of scripted",
+			"No agent reached it.", "- Avoid payments"),
 		s.run("scans", "transcript", id).exits(0, "explorer: result send\n", "\n  | explorer: note"),
 		s.run("scans", "transcript", id, "--format", "json").exits(0, `\u009b31m\u202e`),
 		s.run("findings", "show", findingID).exits(0, "written by the model scripted, unchecked", "Bind it."),
@@ -45,7 +48,8 @@ func TestWhatAModelWroteIsShownAsHarmlessText(t *testing.T) {
 			t.Errorf("assay %q prints %q", r.args, r.stdout)
 		}
 	}
-	if exported := decode[scanResult](t, s.run("findings", "export", id).exits(0).stdout); *exported.Findings[0].ModelAdvice != *advised.ModelAdvice {
+	if exported := decode[scanResult](t,
+		s.run("findings", "export", id).exits(0).stdout); *exported.Findings[0].ModelAdvice != *advised.ModelAdvice {
 		t.Errorf("exported: %+v", exported.Findings[0].ModelAdvice)
 	}
 }
@@ -54,7 +58,8 @@ func TestAResultSaysThatAgentsWereOff(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
 	site := harness.Site(t, bookshop.Options{})
-	newShell(t).run("scan", site.URL+"/search?q=a", "--include", "/search", "--rate", "5000", "--allow-incomplete", "--instructions", "Avoid payments").
+	newShell(t).run("scan", site.URL+"/search?q=a", "--include", "/search", "--rate", "5000", "--allow-incomplete",
+		"--instructions", "Avoid payments").
 		exits(0, "Agents:     off. ", "Instructions not applied: ", "  - Avoid payments")
 }
 

@@ -39,10 +39,12 @@ func loadBaseline(ctx context.Context, c *client.Client, name string, request *s
 	case earlier.Scan.DryRun:
 		return nil, usage("the baseline %s is a dry run, which tested nothing", name)
 	case earlier.Scan.Application != application:
-		return nil, usage("the baseline's application is %q and this scan's is %q, so they can share no finding: give both the same --application",
-			earlier.Scan.Application, application)
+		return nil,
+			usage("the baseline's application is %q and this scan's is %q, so they can share no finding: give both the same --application",
+				earlier.Scan.Application, application)
 	case application == "" && len(earlier.Findings) > 0 && !sameOrigin(earlier.Scan.Target, request.Target):
-		return nil, usage("the baseline is of %s, so this scan can share no finding with it: give both the same --application", earlier.Scan.Target)
+		return nil,
+			usage("the baseline is of %s, so this scan can share no finding with it: give both the same --application", earlier.Scan.Target)
 	}
 	return earlier.Findings, nil
 }
@@ -66,11 +68,13 @@ func (b baseline) byFingerprint() map[string]wire.FindingDetail {
 }
 
 func (b baseline) compare(later result) *wire.Comparison {
-	return new(wire.ComparisonOf(finding.Compare(b, later.Findings, fingerprintOf, later.Retests), func(f wire.FindingDetail) wire.Finding { return f.Finding }))
+	return new(wire.ComparisonOf(finding.Compare(b, later.Findings, fingerprintOf, later.Retests),
+		func(f wire.FindingDetail) wire.Finding { return f.Finding }))
 }
 
 func printComparison(out printer, c wire.Comparison) {
-	out.line("Against the baseline: %d new, %d fixed, %d not retested, %d unchanged", c.Summary.New, c.Summary.Fixed, c.Summary.NotRetested, c.UnchangedFindings)
+	out.line("Against the baseline: %d new, %d fixed, %d not retested, %d unchanged", c.Summary.New,
+		c.Summary.Fixed, c.Summary.NotRetested, c.UnchangedFindings)
 	for _, part := range []struct {
 		label    string
 		findings []wire.Compared

@@ -116,8 +116,10 @@ scope:
 limits: {requests_per_second: 5000}
 `+allowPractice)
 	output := filepath.Join(t.TempDir(), "result.json")
-	scan := s.run("scan", "--config", config, "--mode", "quick", "--exclude", "/sample", "--data", data, "--format", "json", "--output", output,
-		"--instructions", "@"+writeFile(t, "notes.md", "\ufeffDo not test /billing\r\n"), "--fail-on", "High").exits(3, "of severity high or worse")
+	scan := s.run("scan", "--config", config, "--mode", "quick", "--exclude", "/sample", "--data", data,
+		"--format", "json", "--output", output,
+		"--instructions", "@"+
+			writeFile(t, "notes.md", "\ufeffDo not test /billing\r\n"), "--fail-on", "High").exits(3, "of severity high or worse")
 
 	result := decode[scanResult](t, string(porttest.Must(os.ReadFile(output))))
 	harness.ExpectFlaws(t, result.Findings, slices.DeleteFunc(bookshop.Expected(), func(f bookshop.Flaw) bool {
@@ -200,9 +202,11 @@ func TestAdministrationBesideARunningServer(t *testing.T) {
 		AccountID string `json:"account_id"`
 		APIKey    string `json:"api_key"`
 	}
-	made := decode[issued](t, operator.run("admin", "create-account", "--name", "Acme", "--email", "sec@acme.test", "--plan", "starter").exits(0).stdout)
+	made := decode[issued](t,
+		operator.run("admin", "create-account", "--name", "Acme", "--email", "sec@acme.test", "--plan", "starter").exits(0).stdout)
 	operator.run("admin", "create-account", "--name", "Acme", "--email", "sec@acme.test", "--plan", "gold").exits(2, "starter, professional")
-	operator.run("admin", "update-account", "--account", made.AccountID, "--plan", "business", "--rpm", "5000").exits(0, `"concurrent_scans": 10`, "5000")
+	operator.run("admin", "update-account", "--account", made.AccountID, "--plan", "business", "--rpm",
+		"5000").exits(0, `"concurrent_scans": 10`, "5000")
 	operator.run("admin", "list-accounts").exits(0, made.AccountID)
 	operator.run("scan", site.URL).exits(1, "another Assay process", "ASSAY_URL")
 
@@ -222,7 +226,8 @@ func TestAdministrationBesideARunningServer(t *testing.T) {
 	s.run("targets", "delete", "shop.test").exits(0)
 	s.run("audit").exits(0, "sec@acme.test", "target.verified")
 
-	s.env["ASSAY_API_KEY"] = decode[issued](t, operator.run("admin", "create-key", "--account", made.AccountID, "--read-only", "--days", "7").exits(0).stdout).APIKey
+	s.env["ASSAY_API_KEY"] = decode[issued](t,
+		operator.run("admin", "create-key", "--account", made.AccountID, "--read-only", "--days", "7").exits(0).stdout).APIKey
 	s.run("keys", "list").exits(0, "read-only")
 	s.run("keys", "create", "more").exits(1, "read-only")
 }

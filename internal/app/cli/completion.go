@@ -16,7 +16,8 @@ func completeChoices(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		if list := choices.FindStringSubmatch(flag.Usage); list != nil {
 			values := strings.Split(strings.Replace(list[1], " or ", ", ", 1), ", ")
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // it fails only for a flag that has some
+			// it fails only for a flag that has some
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 		}
 	})
 	for _, below := range cmd.Commands() {

@@ -15,7 +15,8 @@ func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
 		served.Body = http.NoBody
 	}
 	body, pipe := io.Pipe()
-	reply := &pipedReply{PipeWriter: pipe, response: &http.Response{Header: http.Header{}, Body: body, Request: request}, begun: make(chan struct{})}
+	reply := &pipedReply{PipeWriter: pipe, response: &http.Response{Header: http.Header{}, Body: body, Request: request},
+		begun: make(chan struct{})}
 	go func() {
 		defer func() {
 			if recover() != nil { // how a handler aborts

@@ -33,7 +33,9 @@ func download(ctx context.Context, c *client.Client, path string, use func(io.Re
 }
 
 func fetchExport(ctx context.Context, c *client.Client, scanID string) (e exported, _ error) {
-	err := download(ctx, c, "/findings/export?scan_id="+url.QueryEscape(scanID), func(r io.Reader) error { return json.NewDecoder(r).Decode(&e) })
+	err := download(ctx, c, "/findings/export?scan_id="+url.QueryEscape(scanID), func(r io.Reader) error {
+		return json.NewDecoder(r).Decode(&e)
+	})
 	return e, err
 }
 

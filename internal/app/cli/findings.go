@@ -19,7 +19,8 @@ func findingsCommand(env Env) *cobra.Command {
 			use: "list SCAN", short: "List a scan's findings, the most severe first",
 			path: "/findings", argument: "scan_id",
 			filters: map[string]string{
-				"severity": "critical, high, medium, low or info", "status": "open, fixed, accepted or false_positive", "category": "such as injection or xss",
+				"severity": "critical, high, medium, low or info", "status": "open, fixed, accepted or false_positive",
+				"category": "such as injection or xss",
 			},
 			header: "ID SEVERITY STATUS CHECK WHERE",
 			row: func(f wire.Finding) []string {

@@ -69,10 +69,12 @@ func (r result) verdict(t threshold) error {
 	case !r.Scan.Complete:
 		return exit{exitIncomplete, errors.New("the scan was incomplete, and its warnings say why; --allow-incomplete accepts that")}
 	case ofBaseline > 0:
-		return exit{exitIncomplete, fmt.Errorf("%s of the baseline could not be retested; if that is as meant, renew the baseline", english.Count(ofBaseline, "finding"))}
+		return exit{exitIncomplete,
+			fmt.Errorf("%s of the baseline could not be retested; if that is as meant, renew the baseline", english.Count(ofBaseline, "finding"))}
 	case known > 0:
-		return exit{exitIncomplete, fmt.Errorf("%s of severity %s or worse, from earlier scans, could not be retested; if that is as meant, triage them",
-			english.Count(known, "open finding"), t.failOn)}
+		return exit{exitIncomplete,
+			fmt.Errorf("%s of severity %s or worse, from earlier scans, could not be retested; if that is as meant, triage them",
+				english.Count(known, "open finding"), t.failOn)}
 	}
 	return nil
 }

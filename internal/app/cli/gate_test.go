@@ -20,7 +20,8 @@ import (
 var allowPractice = "allow_writes: [" + strings.Join(bookshop.AllowWrites(), ", ") + "]\n"
 
 func loginConfig(t *testing.T, site *bookshop.Site) string {
-	return writeFile(t, "assay.yaml", "authentication: {type: bearer, token: "+site.Token+"}\nlimits: {requests_per_second: 5000}\nmode: quick\n"+allowPractice)
+	return writeFile(t, "assay.yaml",
+		"authentication: {type: bearer, token: "+site.Token+"}\nlimits: {requests_per_second: 5000}\nmode: quick\n"+allowPractice)
 }
 
 func TestTheGateTellsTheTruthAfterTriage(t *testing.T) {
@@ -113,7 +114,8 @@ func TestAPipelineThatKeepsNoState(t *testing.T) {
 		t.Errorf("the SARIF file:\n%s", written)
 	}
 	gate(preview("/catalogue"), "--baseline", baseline, "--instructions", "skip /sample").exits(4, "/sample")
-	for file, word := range map[string]string{sarif: "not a JSON result", writeFile(t, "empty.json", ""): "not a JSON result", "absent.json": "absent.json"} {
+	for file, word := range map[string]string{sarif: "not a JSON result", writeFile(t, "empty.json", ""): "not a JSON result",
+		"absent.json": "absent.json"} {
 		gate(flawed, "--baseline", file).exits(2, word)
 	}
 }
@@ -141,11 +143,13 @@ func TestReplayNeedsNoServer(t *testing.T) {
 	s.run("findings", "retest", loans.ID, "--data", data).exits(0, "fixed")
 
 	other := harness.Site(t, bookshop.Options{})
-	s.run("replay", writeFile(t, "all.json", all), "--finding", loans.ID, "--target", other.URL, "--config", loginConfig(t, other)).exits(3, "1 finding still")
+	s.run("replay", writeFile(t, "all.json", all), "--finding", loans.ID, "--target", other.URL, "--config",
+		loginConfig(t, other)).exits(3, "1 finding still")
 
 	s.world.SetHost("shop.test", "93.184.216.34")
 	dialed := len(s.world.Dialed())
-	s.run("replay", writeFile(t, "moved.json", strings.ReplaceAll(all, site.URL, "http://shop.test")), "--config", config).exits(1, "--allow-target")
+	s.run("replay", writeFile(t, "moved.json", strings.ReplaceAll(all, site.URL, "http://shop.test")),
+		"--config", config).exits(1, "--allow-target")
 	if len(s.world.Dialed()) != dialed {
 		t.Error("a replay without permission connected")
 	}

@@ -47,9 +47,12 @@ func (r result) printSummary(out printer) {
 		printComparison(out, *r.Comparison)
 	}
 	for _, absence := range r.Retests {
-		listed := r.Comparison != nil && slices.ContainsFunc(r.Comparison.NotRetested, func(f wire.Compared) bool { return f.Fingerprint == absence.Fingerprint })
+		listed := r.Comparison != nil && slices.ContainsFunc(r.Comparison.NotRetested, func(f wire.Compared) bool {
+			return f.Fingerprint == absence.Fingerprint
+		})
 		if absence.OpenAs != "" && !listed {
-			out.prose("Not retested: ", fmt.Sprintf("an open %s finding, with the fingerprint %s. %s", absence.OpenAs, absence.Fingerprint, absence.Reason))
+			out.prose("Not retested: ",
+				fmt.Sprintf("an open %s finding, with the fingerprint %s. %s", absence.OpenAs, absence.Fingerprint, absence.Reason))
 		}
 	}
 }
@@ -59,7 +62,8 @@ func printHeadline(out printer, f wire.Finding) {
 	if f.Status != finding.Open {
 		notes = append(notes, string(f.Status))
 	}
-	out.line("%s  %s (%s)", styled{severityStyles[f.Severity], fmt.Sprintf("%-8s", strings.ToUpper(string(f.Severity)))}, bold(f.Title), strings.Join(notes, ", "))
+	out.line("%s  %s (%s)", styled{severityStyles[f.Severity], fmt.Sprintf("%-8s", strings.ToUpper(string(f.Severity)))},
+		bold(f.Title), strings.Join(notes, ", "))
 }
 
 func whereabouts(f wire.FindingDetail) string {
@@ -117,5 +121,6 @@ func printOutcome(out printer, s wire.Scan) {
 	if ended := cmp.Or(s.CompletedAt, s.CancelledAt); ended != nil && s.StartedAt != nil {
 		state += " after " + ended.Sub(*s.StartedAt).String()
 	}
-	out.line("Scan of %s %s: %s, %s", s.Target, state, english.Count(s.Phases.Reconnaissance.EndpointsDiscovered, "endpoint"), english.Count(s.Requests, "request"))
+	out.line("Scan of %s %s: %s, %s", s.Target, state, english.Count(s.Phases.Reconnaissance.EndpointsDiscovered, "endpoint"),
+		english.Count(s.Requests, "request"))
 }

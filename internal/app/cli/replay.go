@@ -89,7 +89,8 @@ func pick(findings []wire.FindingDetail, names []string) ([]wire.FindingDetail, 
 	})
 }
 
-func replay(ctx context.Context, h *local.Deployment, operator account.Caller, request scan.Request, findings []wire.FindingDetail) (replayResults, error) {
+func replay(ctx context.Context, h *local.Deployment, operator account.Caller, request scan.Request,
+	findings []wire.FindingDetail) (replayResults, error) {
 	mandate, err := h.Service.Scans.AuthoriseReplay(ctx, operator, request)
 	if err != nil {
 		return nil, err

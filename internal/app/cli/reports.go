@@ -17,7 +17,8 @@ func reportsCommand(env Env) *cobra.Command {
 		listing[wire.Report]{
 			use: "list", short: "List reports, newest first", path: "/reports", header: "ID SCAN TEMPLATE FORMAT STATUS SIZE CREATED",
 			filters: map[string]string{
-				"scan_id": "only those of this `SCAN`", "format": "pdf, html, json or docx", "template": "executive, technical, compliance or developer",
+				"scan_id": "only those of this `SCAN`", "format": "pdf, html, json or docx",
+				"template": "executive, technical, compliance or developer",
 			},
 			row: func(r wire.Report) []string {
 				size := either(r.Status == report.Completed, report.Size(r.FileSize), "-")

@@ -54,7 +54,8 @@ func reportRequestFlags(cmd *cobra.Command) func(scanID string) report.Request {
 	flags.StringVar(&request.Options.LogoURL, "logo-url", "", "the `URL` of the logo on the cover")
 	frameworks := flags.StringSlice("compliance", nil, "map findings to these `FRAMEWORKS`: soc2, iso27001, pci, hipaa, gdpr")
 	remediation := flags.Bool("include-remediation", true, "say how to fix each finding; =false leaves that out")
-	poc := flags.Bool("include-poc", false, "show how to reproduce each finding (default true, but false in the executive and compliance templates)")
+	poc := flags.Bool("include-poc", false,
+		"show how to reproduce each finding (default true, but false in the executive and compliance templates)")
 	summary := flags.Bool("executive-summary", true, "begin with a summary; =false leaves it out")
 	return func(scanID string) report.Request {
 		request.ScanID = scanID

@@ -32,7 +32,8 @@ func TestReportCommands(t *testing.T) {
 			s.run("reports", "branding", "--primary-color", "#06c").exits(0, "Acme", "#0066cc")
 			s.run("reports", "create", scanID, "--template", "short").exits(2, "template")
 			path := filepath.Join(t.TempDir(), "report.html")
-			created := s.run("reports", "create", scanID, "--output", path, "--include-poc=false", "--compliance", "pci,gdpr").exits(0, "Risk score", "pci, gdpr")
+			created := s.run("reports", "create", scanID, "--output", path, "--include-poc=false", "--compliance",
+				"pci,gdpr").exits(0, "Risk score", "pci, gdpr")
 			id, file := strings.TrimSpace(created.stdout), string(porttest.Must(os.ReadFile(path)))
 			if !strings.Contains(file, "Acme") || s.run("reports", "download", id).exits(0).stdout != file {
 				t.Errorf("the file is %.200s", file)

@@ -103,7 +103,8 @@ func TestAScanSurvivesAKillInEachPhase(t *testing.T) {
 			if resumed := restarted.Status(id); resumed.Progress < before.Progress {
 				t.Errorf("progress fell from %d to %d", before.Progress, resumed.Progress)
 			}
-			if status := restarted.Await(id, scan.Completed); !status.Complete || !strings.Contains(strings.Join(status.Warnings, " "), "interrupted") {
+			if status := restarted.Await(id, scan.Completed); !status.Complete ||
+				!strings.Contains(strings.Join(status.Warnings, " "), "interrupted") {
 				t.Errorf("status: %+v", status)
 			}
 			harness.ExpectFlaws(t, restarted.Findings(id), bookshop.Expected())

@@ -33,7 +33,8 @@ func scanCommand(env Env) *cobra.Command {
 			return usage("--fail-on or ASSAY_FAIL_ON is empty, which would pass every scan")
 		}
 		if request.DryRun && (gate.failOn != "" || baselineName != "" || format == "sarif") {
-			return usage("a dry run tests nothing, and would pass for a clean scan: it cannot have --fail-on, --baseline or --format sarif, nor their variables")
+			return usage("a dry run tests nothing, and would pass for a clean scan: it cannot have --fail-on, --baseline or --format sarif, " +
+				"nor their variables")
 		}
 		if err := checkWritable(output); err != nil {
 			return err
@@ -70,7 +71,8 @@ func scanCommand(env Env) *cobra.Command {
 	conn.egressFlag(cmd, webhookEgress)
 	flags.StringVar(&format, "format", "text", "text, json or sarif")
 	flags.StringVar(&output, "output", "", "write the result to this `FILE`")
-	flags.StringVar((*string)(&gate.failOn), "fail-on", "", "exit 3 for an open finding of this `SEVERITY` or worse: critical, high, medium, low or info")
+	flags.StringVar((*string)(&gate.failOn), "fail-on", "",
+		"exit 3 for an open finding of this `SEVERITY` or worse: critical, high, medium, low or info")
 	flags.StringVar(&baselineName, "baseline", "", "fail only on what this `FILE|SCAN_ID` lacks; the file is an earlier JSON result or export")
 	flags.BoolVar(&gate.allowIncomplete, "allow-incomplete", false, "do not exit 4 for a scan that completed with gaps")
 	fromEnvironment(cmd, "data", "format", "fail-on", "baseline")

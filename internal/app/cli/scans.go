@@ -43,7 +43,8 @@ func scansCommand(env Env) *cobra.Command {
 			get[wire.ScanComparison]("/scans/%s/compare/%s"),
 			func(out printer, compared wire.ScanComparison) { printComparison(out, compared.Comparison) }),
 		deleteCommand(env, "delete SCAN", "Delete a scan that has ended, with its findings", "/scans/%s"),
-		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not", get[wire.Coverage]("/scans/%s/coverage"), printCoverage),
+		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not",
+			get[wire.Coverage]("/scans/%s/coverage"), printCoverage),
 		transcriptCommand(env),
 		requestsCommand(env),
 		listing[outcome.Endpoint]{
@@ -54,7 +55,8 @@ func scansCommand(env Env) *cobra.Command {
 				if e.Method == portscan.Method {
 					e.Path = e.URL + " " + e.Path
 				}
-				return []string{e.Method, strings.TrimSpace(e.Path + " " + e.Operation), strings.Join(inputs, " "), e.NotTested, strings.Join(e.SeenBy, " ")}
+				return []string{e.Method, strings.TrimSpace(e.Path + " " + e.Operation), strings.Join(inputs, " "),
+					e.NotTested, strings.Join(e.SeenBy, " ")}
 			},
 		}.command(env))
 }
@@ -95,7 +97,8 @@ func rescanCommand(env Env) *cobra.Command {
 		}, func(out printer, s wire.Scan) { printStatus(out, s.ScanStatus) })
 	cmd.Flags().StringVar((*string)(&overrides.Mode), "mode", "", "quick, standard or deep")
 	cmd.Flags().StringVar(&instructions, "instructions", "", "`TEXT`, or @FILE, in place of the earlier ones")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "make it a dry run; --dry-run=false makes the real scan of one (default as the earlier scan)")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false,
+		"make it a dry run; --dry-run=false makes the real scan of one (default as the earlier scan)")
 	allow = allowWriteOverrides(cmd.Flags())
 	return cmd
 }
@@ -108,9 +111,11 @@ func printScan(out printer, s wire.ScanDetail) {
 		{"Status", state(s.ScanStatus)},
 		{"Created", moment(s.CreatedAt) + " by " + s.CreatedBy},
 		{"Settings", fmt.Sprintf("%s %s scan, writes %s, %d requests a second", s.Mode, s.Type, s.Writes, s.Limits.RequestsPerSecond)},
-		{"Reconnaissance", fmt.Sprintf("%s, %s", phases.Reconnaissance.Status, english.Count(phases.Reconnaissance.EndpointsDiscovered, "endpoint"))},
+		{"Reconnaissance",
+			fmt.Sprintf("%s, %s", phases.Reconnaissance.Status, english.Count(phases.Reconnaissance.EndpointsDiscovered, "endpoint"))},
 		{"Discovery", fmt.Sprintf("%s, %d of %d tests", phases.Discovery.Status, phases.Discovery.TestsCompleted, phases.Discovery.TestsTotal)},
-		{"Validation", fmt.Sprintf("%s, %d of %d proofs", phases.Validation.Status, phases.Validation.ProofsReplayed, phases.Validation.ProofsTotal)},
+		{"Validation",
+			fmt.Sprintf("%s, %d of %d proofs", phases.Validation.Status, phases.Validation.ProofsReplayed, phases.Validation.ProofsTotal)},
 		{"Findings", fmt.Sprintf("%d critical, %d high, %d medium, %d low", n.Critical, n.High, n.Medium, n.Low)},
 		{"Excluded", strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), " ")},
 	}

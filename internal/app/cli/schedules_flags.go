@@ -51,10 +51,13 @@ func scheduleFlags(env Env, cmd *cobra.Command) func() (schedule.Change, error) 
 		asked := readReport("")
 		change.Format, change.Template, change.Compliance = asked.Format, asked.Template, listIfGiven(flags, "compliance", asked.Compliance)
 		change.Options = schedule.OptionsChange{
-			IncludeRemediation: asked.Options.IncludeRemediation, IncludePOC: asked.Options.IncludePOC, ExecutiveSummary: asked.Options.ExecutiveSummary,
-			CompanyName: ifGiven(flags, "company-name", &asked.Options.CompanyName), LogoURL: ifGiven(flags, "logo-url", &asked.Options.LogoURL),
+			IncludeRemediation: asked.Options.IncludeRemediation, IncludePOC: asked.Options.IncludePOC,
+			ExecutiveSummary: asked.Options.ExecutiveSummary,
+			CompanyName:      ifGiven(flags, "company-name", &asked.Options.CompanyName),
+			LogoURL:          ifGiven(flags, "logo-url", &asked.Options.LogoURL),
 		}
-		change.Delivery = schedule.DeliveryRequest{Email: listIfGiven(flags, "email", *email), SlackChannel: ifGiven(flags, "slack-channel", channel)}
+		change.Delivery = schedule.DeliveryRequest{Email: listIfGiven(flags, "email", *email),
+			SlackChannel: ifGiven(flags, "slack-channel", channel)}
 		change.Rescan = ifGiven(flags, "rescan", rescan)
 		if change.Configuration, err = readConfiguration(); err == nil && *day != "" {
 			change.Timing.Day, err = json.Marshal(*day)
@@ -79,7 +82,8 @@ func scheduledReportFlags(flags *pflag.FlagSet) func(scanID string) report.Reque
 func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) {
 	mode := flags.String("mode", "", "for rescans: quick, standard or deep")
 	instructions := flags.String("instructions", "", "for rescans: `TEXT`, or @FILE, in place of the earlier ones")
-	config := flags.String("config", "", "for rescans: take the authentication, identities, mode, name, instructions and allow_writes of this `FILE`")
+	config := flags.String("config", "",
+		"for rescans: take the authentication, identities, mode, name, instructions and allow_writes of this `FILE`")
 	allow := allowWriteOverrides(flags)
 
 	return func() (*scan.Overrides, error) {
@@ -93,7 +97,8 @@ func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) 
 				return nil, usage("--config: %w", err)
 			}
 		}
-		overrides := scan.Overrides{Mode: cmp.Or(spec.Mode(*mode), file.Mode), Name: file.Name, Authentication: file.Authentication, Identities: file.Identities}
+		overrides := scan.Overrides{Mode: cmp.Or(spec.Mode(*mode), file.Mode), Name: file.Name,
+			Authentication: file.Authentication, Identities: file.Identities}
 		overrides.AllowWrites = file.AllowWrites
 		allow(&overrides)
 		if flags.Changed("instructions") {

@@ -20,14 +20,18 @@ func TestSchedulesAreManagedByCommands(t *testing.T) {
 	s, scanID := remoteShell(t, user), user.Start(harness.NewLeakySite(t, harness.Leaks{}).Scan("")).ID
 	schedules := func(args ...string) ran { return s.run(append([]string{"reports", "schedules"}, args...)...) }
 
-	id := decode[wire.Schedule](t, schedules("create", scanID, "--frequency", "monthly", "--day", "last", "--timezone", "Asia/Tokyo", "--rescan",
-		"--file-format", "docx", "--company-name", "Acme", "--email", "ana@acme.test,bo@acme.test", "--format", "json").exits(0).stdout).ID
-	schedules("show", id).exits(0, "on the last day of each month at 09:00 Asia/Tokyo", "technical docx, of a new quick scan", "ana@acme.test, bo@acme.test")
+	id := decode[wire.Schedule](t,
+		schedules("create", scanID, "--frequency", "monthly", "--day", "last", "--timezone", "Asia/Tokyo", "--rescan",
+			"--file-format", "docx", "--company-name", "Acme", "--email", "ana@acme.test,bo@acme.test", "--format", "json").exits(0).stdout).ID
+	schedules("show", id).exits(0, "on the last day of each month at 09:00 Asia/Tokyo", "technical docx, of a new quick scan",
+		"ana@acme.test, bo@acme.test")
 
 	s.env["TOKEN"] = "renewed"
 	config := writeFile(t, "assay.yaml", "authentication:\n  type: bearer\n  token: ${TOKEN}\n")
-	got := decode[wire.Schedule](t, schedules("update", id, "--config", config, "--mode", "deep", "--email", "", "--include-poc", "--format", "json").exits(0).stdout)
-	if c := got.Configuration; c.Mode != "deep" || c.AuthenticationType != "bearer" || len(got.Delivery.Email) != 0 || got.Options.CompanyName != "Acme" || !*got.Options.IncludePOC {
+	got := decode[wire.Schedule](t,
+		schedules("update", id, "--config", config, "--mode", "deep", "--email", "", "--include-poc", "--format", "json").exits(0).stdout)
+	if c := got.Configuration; c.Mode != "deep" || c.AuthenticationType != "bearer" || len(got.Delivery.Email) != 0 ||
+		got.Options.CompanyName != "Acme" || !*got.Options.IncludePOC {
 		t.Errorf("updated to %+v with %+v", got, c)
 	}
 

@@ -67,14 +67,17 @@ func serveCommand(env Env) *cobra.Command {
 	flags.StringVar(&f.data, "data", defaultData, "the `DIR` that holds everything stored")
 	flags.Var(&f.allowTargets, "allow-target", "let every account scan HOST[:PORT], *.DOMAIN or a CIDR; repeatable")
 	flags.Var(&f.allowEgress, "allow-egress", "let the service's own requests reach a private HOST[:PORT], *.DOMAIN or CIDR; repeatable")
-	flags.StringVar(&f.callbackURL, "callback-url", "", "the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
-	flags.StringVar(&f.publicURL, "public-url", "", "the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
+	flags.StringVar(&f.callbackURL, "callback-url", "",
+		"the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
+	flags.StringVar(&f.publicURL, "public-url", "",
+		"the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
 	flags.IntVar(&f.reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
 	flags.StringVar(&f.smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
 	flags.StringVar(&f.mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
 	flags.IntVar(&f.maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
 	flags.StringVar(&f.level, "log-level", "info", "debug, info, warn or error; debug logs every request")
-	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url", "report-days", "smtp-url", "mail-from", "max-scans", "log-level")
+	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url",
+		"report-days", "smtp-url", "mail-from", "max-scans", "log-level")
 	return cmd
 }
 
@@ -91,7 +94,8 @@ func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _
 		return config, usage("--callback-url %w", err)
 	}
 	if scan.CheckCallbackURL(f.publicURL) != nil || strings.ContainsAny(f.publicURL, "?#") {
-		return config, usage("--public-url must be the http or https address at which people reach this service, such as https://assay.example.com")
+		return config,
+			usage("--public-url must be the http or https address at which people reach this service, such as https://assay.example.com")
 	}
 	if f.reportDays < 1 || f.reportDays > mostReportDays {
 		return config, usage("--report-days must be from 1 to %d", mostReportDays)

@@ -97,8 +97,10 @@ func printSlack(out printer, s chat.Status) {
 	on, to := s.Notifications, s.Channels
 	rows := [][]string{
 		{"Workspace", workspace}, {"Scan started", where(on.ScanStarted, to.Scans)}, {"Scan completed", where(on.ScanCompleted, to.Scans)},
-		{"Critical finding", where(on.CriticalFinding, to.Critical)}, {"High finding", where(on.HighFinding, "")}, {"Medium finding", where(on.MediumFinding, "")},
-		{"Weekly summary", where(on.WeeklySummary, to.Weekly)}, {"Who may act", cmp.Or(strings.Join(s.AllowedUsers, ", "), "Everyone in the workspace")},
+		{"Critical finding", where(on.CriticalFinding, to.Critical)}, {"High finding", where(on.HighFinding, "")},
+		{"Medium finding", where(on.MediumFinding, "")},
+		{"Weekly summary", where(on.WeeklySummary, to.Weekly)},
+		{"Who may act", cmp.Or(strings.Join(s.AllowedUsers, ", "), "Everyone in the workspace")},
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Projects)) {
 		project := s.Projects[name]

@@ -10,7 +10,8 @@ import (
 func TestSlackIsRoutedByCommands(t *testing.T) {
 	t.Parallel()
 	s := remoteShell(t, harness.OpenLocal(t, nil).NewUser())
-	s.run("slack", "set", "--default-channel", "#security", "--medium-finding", "--scan-started=false", "--allowed-user", "U1,U2").exits(0, "U1, U2", "No workspace is connected")
+	s.run("slack", "set", "--default-channel", "#security", "--medium-finding", "--scan-started=false",
+		"--allowed-user", "U1,U2").exits(0, "U1, U2", "No workspace is connected")
 	s.run("slack", "route", "shop", "--channel", "#shop", "--notify-on", "critical,high").exits(0, "#shop, for [critical high]")
 	s.run("slack", "route", "old", "--notify-on", "").exits(0, "for []")
 	s.run("slack", "route", "old", "--remove").exits(0)
@@ -18,7 +19,8 @@ func TestSlackIsRoutedByCommands(t *testing.T) {
 	s.run("slack", "set", "--weekly-channel", "two words").exits(2, "channels.weekly")
 	s.run("slack", "set", "--allowed-user", "").exits(0, "Everyone")
 	got := decode[chat.Status](t, s.run("slack", "show", "--format", "json").exits(0).stdout)
-	if on := got.Notifications; got.DefaultChannel != "#security" || on.ScanStarted || !on.MediumFinding || !on.HighFinding || len(got.Projects) != 1 {
+	if on := got.Notifications; got.DefaultChannel != "#security" || on.ScanStarted || !on.MediumFinding ||
+		!on.HighFinding || len(got.Projects) != 1 {
 		t.Errorf("the settings are %+v", got)
 	}
 	s.run("slack", "disconnect").exits(1, "no Slack workspace")

@@ -24,7 +24,8 @@ func targetsCommand(env Env) *cobra.Command {
 			},
 		}.command(env),
 		apiCommand(env, "show TARGET", "Show a target", onTarget[wire.Target](http.MethodGet, "", nil), printTarget),
-		apiCommand(env, "verify TARGET", "Look for a target's token in DNS and in its file", onTarget[wire.Target](http.MethodPost, "/verify", nil), printTarget),
+		apiCommand(env, "verify TARGET", "Look for a target's token in DNS and in its file",
+			onTarget[wire.Target](http.MethodPost, "/verify", nil), printTarget),
 		updateTargetCommand(env),
 		apiCommand(env, "delete TARGET", "Delete a target", onTarget[wire.Deleted](http.MethodDelete, "", nil), printDeleted))
 }
@@ -80,7 +81,8 @@ func addTargetCommand(env Env) *cobra.Command {
 	var change func() target.Change
 	cmd := apiCommand(env, "add HOST", "Claim a host, and show how to verify it", func(c call) (wire.Target, error) {
 		given := change()
-		return ask[wire.Target](c, http.MethodPost, "/targets", target.Request{Host: c.args[0], Environment: given.Environment, Ceilings: given.Ceilings})
+		return ask[wire.Target](c, http.MethodPost, "/targets",
+			target.Request{Host: c.args[0], Environment: given.Environment, Ceilings: given.Ceilings})
 	}, printTarget)
 	change = changeFlags(cmd)
 	return cmd

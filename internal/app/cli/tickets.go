@@ -24,7 +24,8 @@ func ticketsCommand(env Env) *cobra.Command {
 			},
 		}.command(env),
 		apiCommand(env, "show FINDING", "Show a finding's ticket", get[ticket.Ticket](ticketPath), printTicket),
-		apiCommand(env, "unlink FINDING", "Forget a finding's ticket, so that another can be filed; the issue stays", send[wire.Deleted](http.MethodDelete, ticketPath, nil),
+		apiCommand(env, "unlink FINDING", "Forget a finding's ticket, so that another can be filed; the issue stays",
+			send[wire.Deleted](http.MethodDelete, ticketPath, nil),
 			func(out printer, deleted wire.Deleted) { out.line("Unlinked the ticket of %s", deleted.ID) }))
 }
 
@@ -57,11 +58,13 @@ func createTicketCommand(env Env) *cobra.Command {
 		case asked.Status == ticket.Created || wait <= 0:
 			return nil
 		case !remote():
-			return fmt.Errorf("the ticket is queued, and only assay serve on this folder files it; assay tickets show %s will then have the link", asked.FindingID)
+			return fmt.Errorf("the ticket is queued, and only assay serve on this folder files it; assay tickets show %s will then have the link",
+				asked.FindingID)
 		}
 		return fmt.Errorf("the ticket is still pending, and the service keeps trying; assay tickets show %s will have the link", asked.FindingID)
 	})
-	cmd.Flags().StringVar(&request.TrackerID, "tracker", "", "the tracker's `ID` (default that of the scan's project, or else the account's default)")
+	cmd.Flags().StringVar(&request.TrackerID, "tracker", "",
+		"the tracker's `ID` (default that of the scan's project, or else the account's default)")
 	cmd.Flags().DurationVar(&wait, "wait", 2*time.Minute, "how long to wait for the link; 0 only asks for the ticket")
 	return cmd
 }

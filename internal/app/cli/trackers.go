@@ -43,7 +43,8 @@ func (f *trackerFlags) define(cmd *cobra.Command) {
 	flags.StringVar(&f.Email, "email", "", "Jira: the `ADDRESS` of the token's owner")
 	flags.StringVar(&f.ProjectKey, "project-key", "", "Jira: the project's `KEY`")
 	flags.StringVar(&f.IssueType, "issue-type", "", "Jira: the issues' `TYPE`; a new tracker's is Bug")
-	flags.StringArrayVar(&f.Projects, "project", nil, "take the tickets of scans with this project `NAME`; repeatable, and replaces the list; '' empties it")
+	flags.StringArrayVar(&f.Projects, "project", nil,
+		"take the tickets of scans with this project `NAME`; repeatable, and replaces the list; '' empties it")
 	flags.BoolVar(&f.Default, "default", false, "take the tickets that no other tracker does")
 	f.conn.egressFlag(cmd, "with --data: let the tracker be at")
 }
@@ -96,7 +97,8 @@ func updateTrackerCommand(env Env) *cobra.Command {
 			})
 		}, printTracker)
 	f.define(cmd)
-	cmd.Flags().BoolVar(&newToken, "new-token", false, "replace the token with $"+trackerTokenVariable+"; a new --url needs this or --token-file")
+	cmd.Flags().BoolVar(&newToken, "new-token", false,
+		"replace the token with $"+trackerTokenVariable+"; a new --url needs this or --token-file")
 	return cmd
 }
 

@@ -12,7 +12,8 @@ import (
 
 func versionCommand(env Env) *cobra.Command {
 	return command("version", "Print the version, and what it was built from", func(*cobra.Command, []string) error {
-		_, err := fmt.Fprintf(env.Stdout, "assay %s (%s%s, %s/%s)\n", platform.Version, builtFrom(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		_, err := fmt.Fprintf(env.Stdout, "assay %s (%s%s, %s/%s)\n", platform.Version, builtFrom(), runtime.Version(),
+			runtime.GOOS, runtime.GOARCH)
 		return err
 	})
 }

@@ -26,14 +26,17 @@ func webhooksCommand(env Env) *cobra.Command {
 		}.command(env),
 		deleteCommand(env, "delete SCAN WEBHOOK", "Delete a webhook, and keep the log of its deliveries", "/scans/%s/webhooks/%s"),
 		listing[wire.WebhookDelivery]{
-			use: "deliveries", short: "List the deliveries of the last 30 days, newest first", path: deliveriesPath, header: "ID CREATED EVENT HOST STATUS ATTEMPTS",
-			filters: map[string]string{"scan_id": "only those of this `SCAN`", "webhook_id": "only those to this `WEBHOOK`", "status": "pending, delivered, failed or skipped"},
+			use: "deliveries", short: "List the deliveries of the last 30 days, newest first", path: deliveriesPath,
+			header: "ID CREATED EVENT HOST STATUS ATTEMPTS",
+			filters: map[string]string{"scan_id": "only those of this `SCAN`", "webhook_id": "only those to this `WEBHOOK`",
+				"status": "pending, delivered, failed or skipped"},
 			row: func(d wire.WebhookDelivery) []string {
 				return []string{d.ID, moment(d.CreatedAt), string(d.Event), d.Host, string(d.Status), strconv.Itoa(len(d.Attempts))}
 			},
 		}.command(env),
 		apiCommand(env, "delivery DELIVERY", "Show a delivery and its attempts", get[wire.WebhookDelivery](deliveriesPath+"/%s"), printDelivery),
-		apiCommand(env, "resend DELIVERY", "Post a delivery again, with the same event id", send[wire.WebhookDelivery](http.MethodPost, deliveriesPath+"/%s/resend", nil), printDelivery))
+		apiCommand(env, "resend DELIVERY", "Post a delivery again, with the same event id",
+			send[wire.WebhookDelivery](http.MethodPost, deliveriesPath+"/%s/resend", nil), printDelivery))
 }
 
 func addWebhookCommand(env Env) *cobra.Command {
@@ -50,7 +53,8 @@ func addWebhookCommand(env Env) *cobra.Command {
 			}
 			printWarnings(out, w.Warnings)
 		})
-	cmd.Flags().StringSliceVar(&request.Events, "event", nil, "post this `EVENT`; repeatable (default all): "+strings.Join(scan.WebhookEvents, ", "))
+	cmd.Flags().StringSliceVar(&request.Events, "event", nil,
+		"post this `EVENT`; repeatable (default all): "+strings.Join(scan.WebhookEvents, ", "))
 	cmd.Flags().StringVar(&request.Secret, "webhook-secret", "", "sign with this `SECRET` (default a new one, shown once)")
 	fromEnvironment(cmd, "webhook-secret")
 	conn.egressFlag(cmd, webhookEgress)
@@ -77,7 +81,8 @@ func printDelivery(out printer, d wire.WebhookDelivery) {
 		{"Status", strings.TrimSuffix(string(d.Status)+": "+d.Reason, ": ")},
 	}
 	for _, attempt := range d.Attempts {
-		rows = append(rows, []string{"Attempt", moment(attempt.At) + ": " + cmp.Or(attempt.Error, "the receiver answered "+strconv.Itoa(attempt.StatusCode))})
+		rows = append(rows,
+			[]string{"Attempt", moment(attempt.At) + ": " + cmp.Or(attempt.Error, "the receiver answered "+strconv.Itoa(attempt.StatusCode))})
 	}
 	out.facts(append(rows, []string{"Next attempt", momentOr(d.NextAttemptAt, "")}))
 }

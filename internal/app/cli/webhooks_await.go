@@ -40,7 +40,8 @@ func (c connection) awaitWebhooks(ctx context.Context, env Env, s service.Servic
 	}
 }
 
-func firstAttempts(ctx context.Context, s service.Service, operator account.Caller, began string) (left []webhook.Delivery, attempted bool, _ error) {
+func firstAttempts(ctx context.Context, s service.Service, operator account.Caller, began string) (left []webhook.Delivery,
+	attempted bool, _ error) {
 	latest, err := s.Scans.List(ctx, operator, scan.Filter{}, table.Window{Page: 1, Limit: 1})
 	if err != nil || len(latest.Items) == 0 || latest.Items[0].ID < began {
 		return nil, true, err

@@ -50,23 +50,28 @@ func TestAScanInProcessPostsItsOwnEventsAndLeavesOthersAlone(t *testing.T) {
 	sh.env["HOOK"] = sound.URL
 	config := writeFile(t, "assay.yaml", fmt.Sprintf("webhooks:\n- url: ${HOOK}\n- url: %s\n  events: scan.completed\n", failing.URL))
 	args := []string{"scan", site.URL, "--mode", "quick", "--rate", "5000", "--data", data}
-	if refused := sh.run(append(args, "--config", config)...); refused.code == 0 || !strings.Contains(refused.stderr, "--allow-egress 127.0.0.1:") {
+	if refused := sh.run(append(args, "--config", config)...); refused.code == 0 ||
+		!strings.Contains(refused.stderr, "--allow-egress 127.0.0.1:") {
 		t.Errorf("without the allowance it said %s", refused.stderr)
 	}
-	sh.run(append(args, "--config", config, "--allow-egress", "127.0.0.1")...).exits(0, "Not delivered: scan.completed to 127.0.0.1:", "503", "assay serve", "no secret")
+	sh.run(append(args, "--config", config, "--allow-egress", "127.0.0.1")...).exits(0,
+		"Not delivered: scan.completed to 127.0.0.1:", "503", "assay serve", "no secret")
 	if len(sound.Posted()) != 2 {
 		t.Errorf("%d events had arrived at its exit", len(sound.Posted()))
 	}
 
-	pending := decode[[]wire.WebhookDelivery](t, sh.run("webhooks", "deliveries", "--status", "pending", "--data", data, "--format", "json").exits(0).stdout)[0]
+	pending := decode[[]wire.WebhookDelivery](t,
+		sh.run("webhooks", "deliveries", "--status", "pending", "--data", data, "--format", "json").exits(0).stdout)[0]
 	sh.run("webhooks", "resend", pending.ID, "--data", data).exits(0, pending.EventID)
 	mended.Store(true)
 	sh.run(args...).exits(0)
-	if after := decode[wire.WebhookDelivery](t, sh.run("webhooks", "delivery", pending.ID, "--data", data, "--format", "json").stdout); after.Status != webhook.Pending || len(after.Attempts) != len(pending.Attempts) {
+	if after := decode[wire.WebhookDelivery](t, sh.run("webhooks", "delivery", pending.ID, "--data", data,
+		"--format", "json").stdout); after.Status != webhook.Pending || len(after.Attempts) != len(pending.Attempts) {
 		t.Errorf("a later scan touched the delivery: %+v", after)
 	}
 
-	sh.run("webhooks", "add", pending.ScanID, sound.URL+"/more", "--event", "scan.failed,finding.high", "--allow-egress", "127.0.0.1", "--data", data).exits(0, "whsec_")
+	sh.run("webhooks", "add", pending.ScanID, sound.URL+"/more", "--event", "scan.failed,finding.high",
+		"--allow-egress", "127.0.0.1", "--data", data).exits(0, "whsec_")
 	sh.run("webhooks", "list", pending.ScanID, "--data", data).exits(0, sound.URL+"/more", "scan.failed,finding.high")
 	sh.run("webhooks", "delete", pending.ScanID, pending.WebhookID, "--data", data).exits(0, "Deleted")
 	sh.run("webhooks", "deliveries", "--scan", pending.ScanID, "--data", data).exits(0, pending.ID, "delivered")

@@ -21,7 +21,8 @@ func TestADryRunPassesNoGate(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
 	s, site := newShell(t), harness.NewGuestbook(t)
-	dry := s.run(quickScan(site, "--dry-run")...).exits(0, "A scan would send to 2 routes", "--allow-write 'POST /deploy'", "wrote nothing", "Dry run: nothing was tested")
+	dry := s.run(quickScan(site, "--dry-run")...).exits(0, "A scan would send to 2 routes", "--allow-write 'POST /deploy'",
+		"wrote nothing", "Dry run: nothing was tested")
 	if len(site.Posts()) > 0 || strings.Contains(dry.stdout, "No findings") {
 		t.Errorf("the site got %v, and the result is:\n%s", site.Posts(), dry.stdout)
 	}
@@ -55,7 +56,8 @@ func TestTheFlagThatAResultGivesLiftsItsRoute(t *testing.T) {
 	}
 	s.run("scans", "show", id).exits(0, "Allowed to write", lift)
 	s.run("scans", "coverage", id).exits(0, "Written to", "only asked", "--allow-write 'POST /deploy'")
-	if log := decode[har.Archive](t, s.run("scans", "requests", id).exits(0, "Omitted: 0 reads").stdout).Log; len(log.Entries) != got.Coverage.Requests {
+	if log := decode[har.Archive](t,
+		s.run("scans", "requests", id).exits(0, "Omitted: 0 reads").stdout).Log; len(log.Entries) != got.Coverage.Requests {
 		t.Errorf("the log has %d of %d requests", len(log.Entries), got.Coverage.Requests)
 	}
 
@@ -64,7 +66,8 @@ func TestTheFlagThatAResultGivesLiftsItsRoute(t *testing.T) {
 	s.run("replay", result, "--finding", flaw.ID, "--allow-write", lift).exits(3, "vulnerable")
 	s.run("replay", result, "--config", writeFile(t, "assay.yaml", "dry_run: true\n")).exits(2, "dry_run")
 
-	queued := decode[wire.Scan](t, s.run("scans", "rescan", id, "--dry-run", "--reset-allow-writes", "--allow-write", "POST /deploy", "--format", "json").exits(0).stdout)
+	queued := decode[wire.Scan](t,
+		s.run("scans", "rescan", id, "--dry-run", "--reset-allow-writes", "--allow-write", "POST /deploy", "--format", "json").exits(0).stdout)
 	if shown := s.run("scans", "show", queued.ID).exits(0, "queued (dry run)", "POST /deploy").stdout; strings.Contains(shown, lift) {
 		t.Errorf("the rescan kept the earlier routes:\n%s", shown)
 	}

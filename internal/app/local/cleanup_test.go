@@ -92,7 +92,8 @@ func TestAJobCleansUpAScanThatEndsBetweenSteps(t *testing.T) {
 			}
 			runJobs(c.Local)
 			after := c.coverage()
-			if c.site.Added() != 0 || !after.Final || after.Records.Removed != added || after.Requests <= before.Requests || len(after.Classes) != len(before.Classes) {
+			if c.site.Added() != 0 || !after.Final || after.Records.Removed != added || after.Requests <= before.Requests ||
+				len(after.Classes) != len(before.Classes) {
 				t.Errorf("%d of %d comments are left, and the coverage is %+v", c.site.Added(), added, after)
 			}
 			if log := c.user.Get("/scans/" + c.execution.ScanID + "/requests").Is(200).Body; !strings.Contains(string(log), "/comments/2/delete") {
@@ -118,7 +119,8 @@ func TestACleanUpObeysPresentPermission(t *testing.T) {
 			<-c.ended
 			runJobs(c.Local)
 			coverage := c.coverage()
-			if said := coverage.WriteSummary + strings.Join(coverage.Warnings, " "); c.site.Added() != c.site.Posts()["/comments"] || !coverage.Final || !strings.Contains(said, wanted) {
+			if said := coverage.WriteSummary + strings.Join(coverage.Warnings, " "); c.site.Added() != c.site.Posts()["/comments"] ||
+				!coverage.Final || !strings.Contains(said, wanted) {
 				t.Errorf("the site got %v, and the coverage says %q", c.site.Posts(), said)
 			}
 		})
@@ -139,7 +141,8 @@ func TestAStepThatLostItsEpochLeavesTheCleanUpToAJob(t *testing.T) {
 	}
 	c.Clock.Advance(time.Minute)
 	runJobs(c.Local)
-	if coverage := c.coverage(); c.site.Added() >= added || !coverage.Final || !strings.Contains(strings.Join(coverage.Warnings, " "), "interrupted") {
+	if coverage := c.coverage(); c.site.Added() >= added || !coverage.Final ||
+		!strings.Contains(strings.Join(coverage.Warnings, " "), "interrupted") {
 		t.Errorf("%d of %d comments are left, and the coverage is %+v", c.site.Added(), added, coverage)
 	}
 }

@@ -74,7 +74,8 @@ func TestARequestThatFailsCanBeRepeatedAndHappensOnce(t *testing.T) {
 					}
 				})
 				again := send()
-				if total, entries := user.Get(tc.list).Pagination.Total, user.Get("/audit").Pagination.Total-audited; !again.Success || total != tc.total || entries != 1 {
+				if total, entries := user.Get(tc.list).Pagination.Total, user.Get("/audit").Pagination.Total-audited; !again.Success ||
+					total != tc.total || entries != 1 {
 					t.Fatalf("%d records and %d audit entries after %s", total, entries, again.Body)
 				}
 				for _, listed := range harness.Data[[]wire.Scan](user.Get("/scans")) {
@@ -92,7 +93,8 @@ func TestScansFinishTheSameThroughRandomFaults(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			l := harness.OpenLocal(t, func(c *local.Config) {
 				quiet(c)
-				c.Timing = pipeline.Timing{Step: 40 * time.Millisecond, Poll: 10 * time.Millisecond, Save: 20 * time.Millisecond, Retry: time.Millisecond}
+				c.Timing = pipeline.Timing{Step: 40 * time.Millisecond, Poll: 10 * time.Millisecond, Save: 20 * time.Millisecond,
+					Retry: time.Millisecond}
 			})
 			// With one slot, the second scan runs only if the first gave it back.
 			user := l.NewUserOn(account.Starter, unhurried, "127.0.0.1")
@@ -121,7 +123,8 @@ func TestScansFinishTheSameThroughRandomFaults(t *testing.T) {
 				user.Await(id, scan.Completed)
 				harness.ExpectFlaws(t, user.Findings(id), expected[i:])
 			}
-			if fixed, total := user.Compare(ids[0], ids[1]).Summary.Fixed, user.Stats().Total; fixed != 1 || total != len(expected) || l.Faults.Injected() == 0 {
+			if fixed, total := user.Compare(ids[0], ids[1]).Summary.Fixed, user.Stats().Total; fixed != 1 ||
+				total != len(expected) || l.Faults.Injected() == 0 {
 				t.Errorf("%d of %d fixed, after %d faults", fixed, total, l.Faults.Injected())
 			}
 		})
@@ -136,7 +139,8 @@ func TestAScanWhoseStepsAlwaysFailEndsAndFreesItsSlot(t *testing.T) {
 	l.Faults.Use(func(call string) faulty.Fault { return map[string]faulty.Fault{"sealer.Open": faulty.Before}[call] })
 	porttest.OK(t, l.Home.Start(t.Context()))
 	for _, id := range []string{first, second} {
-		if reason := user.Await(id, scan.Failed).FailureReason; !strings.Contains(reason, "reconnaissance") || strings.Contains(reason, "injected") {
+		if reason := user.Await(id, scan.Failed).FailureReason; !strings.Contains(reason, "reconnaissance") ||
+			strings.Contains(reason, "injected") {
 			t.Errorf("failure_reason = %q", reason)
 		}
 	}

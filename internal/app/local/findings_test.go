@@ -115,12 +115,14 @@ func TestAnAcceptanceRunsOut(t *testing.T) {
 	user.Triage(findings[1].ID, finding.Accepted, "For good, after all.")
 
 	s.Clock.Advance(49 * time.Hour)
-	if open := user.Get("/findings?status=open&scan_id=" + scanID); open.Pagination.Total != 1 || harness.Data[[]wire.Finding](open)[0].Status != finding.Open {
+	if open := user.Get("/findings?status=open&scan_id=" + scanID); open.Pagination.Total != 1 ||
+		harness.Data[[]wire.Finding](open)[0].Status != finding.Open {
 		t.Errorf("before its job has run: %s", open.Body)
 	}
 	runJobs(s.Local)
 	events := harness.Data[[]finding.Event](user.Get("/findings/" + findings[0].ID + "/history"))
-	if stats := user.Stats(); stats.ByStatus[finding.Open] != 1 || stats.ByStatus[finding.Accepted] != 1 || events[0].Action != finding.AcceptanceEnded {
+	if stats := user.Stats(); stats.ByStatus[finding.Open] != 1 || stats.ByStatus[finding.Accepted] != 1 ||
+		events[0].Action != finding.AcceptanceEnded {
 		t.Errorf("stats %+v, history %+v", stats, events)
 	}
 }
@@ -178,7 +180,8 @@ func TestTriageOutlivesItsScans(t *testing.T) {
 	if runJobs(s.Local); user.Stats().Total != 0 {
 		t.Error("a deleted scan's finding is still counted")
 	}
-	if again := listed(user, s.seeded(user, madeUp(1)))[0]; again.Status != finding.FalsePositive || user.Stats().ByStatus[finding.FalsePositive] != 1 {
+	if again := listed(user, s.seeded(user, madeUp(1)))[0]; again.Status != finding.FalsePositive ||
+		user.Stats().ByStatus[finding.FalsePositive] != 1 {
 		t.Errorf("found again, it is %s", again.Status)
 	}
 }

@@ -75,7 +75,8 @@ func TestKeysAndIdempotencyKeysExpire(t *testing.T) {
 	t.Parallel()
 	l, advance := stoppedClock(t)
 	user := l.NewUser()
-	key := harness.Data[wire.Key](user.Do("POST /keys", account.KeyRequest{Name: "brief", ExpiresAt: new(l.Operator.Now().Add(time.Hour))}, "Idempotency-Key", "k"))
+	key := harness.Data[wire.Key](user.Do("POST /keys", account.KeyRequest{Name: "brief", ExpiresAt: new(l.Operator.Now().Add(time.Hour))},
+		"Idempotency-Key", "k"))
 	user.WithKey(key.APIKey).Get("/scans").Is(200)
 	advance(24 * time.Hour)
 	user.WithKey(key.APIKey).Get("/scans").Refused(401, problem.Unauthorized, "expired")
@@ -107,7 +108,8 @@ func TestScansOfOneHostShareItsPace(t *testing.T) {
 	}).ID
 	user.Start(harness.SlowScan(harness.Site(t, bookshop.Options{})))
 	runJobs(l)
-	lease := porttest.Must(l.Operator.Scans.Claim(t.Context(), platform.Execution{AccountID: user.AccountID, ScanID: id, Attempt: 1}, spec.Reconnaissance))
+	lease := porttest.Must(l.Operator.Scans.Claim(t.Context(),
+		platform.Execution{AccountID: user.AccountID, ScanID: id, Attempt: 1}, spec.Reconnaissance))
 	before := porttest.Must(lease.Check(t.Context()))
 	other.Cancel(rival)
 	if after := porttest.Must(lease.Check(t.Context())); before != 2 || after != 1 {

@@ -73,7 +73,8 @@ func Open(ctx context.Context, config Config) (*Deployment, error) {
 	}
 	timing := config.Timing
 	timing.Poll = cmp.Or(timing.Poll, 250*time.Millisecond) // a local poll costs nothing
-	d := &Deployment{browser: config.Browser, store: store, alarm: local.NewAlarm(store.Table, clock), workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
+	d := &Deployment{browser: config.Browser, store: store, alarm: local.NewAlarm(store.Table, clock),
+		workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
 	ports := platform.Ports{
 		Table: d.alarm, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(clock), Sealer: store.Sealer, Workflow: d.workflow,
 		Mail: config.Mail, Network: config.Network, Clock: clock, Logger: config.Logger,
@@ -134,14 +135,16 @@ func (d *Deployment) StartAlone(ctx context.Context) error {
 				return err
 			}
 			if left.Total > 0 {
-				return fmt.Errorf("its scan %s of %s is unfinished: end it with assay scans cancel, or let assay serve finish it", left.Items[0].ID, left.Items[0].Target)
+				return fmt.Errorf("its scan %s of %s is unfinished: end it with assay scans cancel, or let assay serve finish it",
+					left.Items[0].ID, left.Items[0].Target)
 			}
 		}
 	}
 	// Schedules, mail, tickets and Slack need the server's allowances and settings too.
 	worker := d.Pipeline.Worker()
 	for _, serversOwn := range []map[jobs.Kind]jobs.Handler{
-		d.Service.Schedules.Handlers(), d.Service.Shares.Handlers(), d.Service.Users.Handlers(), d.Service.Tickets.Handlers(), d.Service.Chat.Handlers(),
+		d.Service.Schedules.Handlers(), d.Service.Shares.Handlers(), d.Service.Users.Handlers(),
+		d.Service.Tickets.Handlers(), d.Service.Chat.Handlers(),
 	} {
 		for kind := range serversOwn {
 			worker.Handlers[kind] = func(context.Context, jobs.Job) error { return jobs.Snooze(time.Minute) }

@@ -134,7 +134,8 @@ func TestVerificationByFileCoversOneServer(t *testing.T) {
 
 	before := len(l.World.Dialed())
 	inside := claim(user, target.Request{Host: "10.0.0.5"})
-	if user.Do("POST /targets/"+inside.ID+"/verify", nil).Refused(403, problem.TargetNotAuthorized, "private"); len(l.World.Dialed()) != before {
+	if user.Do("POST /targets/"+inside.ID+"/verify", nil).Refused(403, problem.TargetNotAuthorized,
+		"private"); len(l.World.Dialed()) != before {
 		t.Errorf("dialed %v", l.World.Dialed()[before:])
 	}
 }

@@ -23,7 +23,8 @@ func TestARetestCanAllowAProofThatItsScanWouldNowHold(t *testing.T) {
 	request := site.Scan()
 	request.Limits.RequestsPerSecond = 2
 	earlier := user.Start(request).ID
-	l.Seed(user, earlier, []outcome.Finding{porttest.Must(l.Operator.Findings.Get(t.Context(), account.Operator(user.AccountID), proved.ID)).Report})
+	l.Seed(user, earlier,
+		[]outcome.Finding{porttest.Must(l.Operator.Findings.Get(t.Context(), account.Operator(user.AccountID), proved.ID)).Report})
 	retest := func(body string) harness.Reply {
 		return user.Do("POST /findings/"+user.Findings(earlier)[0].ID+"/retest", body)
 	}

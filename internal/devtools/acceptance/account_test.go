@@ -42,7 +42,8 @@ func TestKeys(t *testing.T) {
 	for _, entry := range harness.Data[[]account.AuditEntry](user.Get("/audit")) {
 		actions = append(actions, entry.Action+" by "+entry.Actor)
 	}
-	want := []string{"key.revoked by owner@example.test", "key.created by owner@example.test", "allowance.added by operator", "account.created by operator"}
+	want := []string{"key.revoked by owner@example.test", "key.created by owner@example.test",
+		"allowance.added by operator", "account.created by operator"}
 	if !slices.Equal(actions, want) {
 		t.Errorf("audit = %q, want %q", actions, want)
 	}

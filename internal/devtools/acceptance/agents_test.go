@@ -55,10 +55,12 @@ func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
 	harness.ExpectFlaws(t, findings, logiclab.Lab().Flaws)
 	coverage := harness.Data[wire.Coverage](user.Get("/scans/" + id + "/coverage").Is(200))
 	used := coverage.ModelUsage.TotalTokens
-	if coverage.Agents.Status != outcome.AgentsFinished || used != coverage.ModelUsage.Calls*agenttest.Usage.Total() || tokensOf(user).Used != used {
+	if coverage.Agents.Status != outcome.AgentsFinished || used != coverage.ModelUsage.Calls*agenttest.Usage.Total() ||
+		tokensOf(user).Used != used {
 		t.Errorf("agents %+v used %+v, and the account %+v", coverage.Agents, coverage.ModelUsage, tokensOf(user))
 	}
-	if turns := harness.Data[[]outcome.Turn](user.Get("/scans/" + id + "/transcript").Is(200)); len(turns) < 3 || !strings.Contains(turns[2].Text, "Balance:") {
+	if turns := harness.Data[[]outcome.Turn](user.Get("/scans/" + id + "/transcript").Is(200)); len(turns) < 3 ||
+		!strings.Contains(turns[2].Text, "Balance:") {
 		t.Errorf("the transcript begins %+v", turns)
 	}
 

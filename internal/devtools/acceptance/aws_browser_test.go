@@ -49,7 +49,8 @@ func newScriptedSite(t *testing.T) *scriptedSite {
 			s.bundles.Add(1)
 			w.Header().Set("Content-Type", "text/javascript")
 			fmt.Fprint(w, `document.cookie = "ran=yes";
-				fetch("/name").then((r) => r.text()).then((name) => app.append(Object.assign(document.createElement("a"), {href: [...name].reverse().join("")})))`)
+				fetch("/name").then((r) => r.text()).then((name) =>
+				app.append(Object.assign(document.createElement("a"), {href: [...name].reverse().join("")})))`)
 		case "/name":
 			fmt.Fprint(w, "neddih")
 		case "/hidden":
@@ -67,7 +68,8 @@ func TestTheBrowserFunctionRunsJobsWithinItsLease(t *testing.T) {
 	t.Parallel()
 	browserFunction(t)
 	site, settings := newScriptedSite(t), rig.Stack.Functions["ReconnaissanceFunction"].Env
-	port := steps.Browser(porttest.Must(lambda.Open(t.Context(), func(name string) string { return settings[name] }, harness.Deployed.Operator.Logger)))
+	port := steps.Browser(
+		porttest.Must(lambda.Open(t.Context(), func(name string) string { return settings[name] }, harness.Deployed.Operator.Logger)))
 	open := func(target string, rules ...string) (*gate.Gate, browser.Result) {
 		cfg := spec.Scan{ID: "scan_lease", Target: target, Limits: spec.Limits{RequestsPerSecond: 100, MaxRequests: 100}}
 		g := porttest.Must(gate.New(cfg, gate.Options{Dial: new(nettest.World).DialContext, Reach: netguard.Permits{Rules: rules}}))
@@ -76,7 +78,8 @@ func TestTheBrowserFunctionRunsJobsWithinItsLease(t *testing.T) {
 
 	for _, requests := range []int{3, 2} { // the second job finds the script in the cache
 		g, result := open(site.URL, "127.0.0.1")
-		if len(result.Pages) != 1 || !strings.Contains(result.Pages[0].HTML, `href="hidden"`) || g.Requests() != requests || len(g.Session().Acquired()) != 1 {
+		if len(result.Pages) != 1 || !strings.Contains(result.Pages[0].HTML, `href="hidden"`) || g.Requests() != requests ||
+			len(g.Session().Acquired()) != 1 {
 			t.Errorf("after %d requests, with the cookies %+v: %+v", g.Requests(), g.Session().Acquired(), result)
 		}
 	}

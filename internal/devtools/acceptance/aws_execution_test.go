@@ -57,7 +57,8 @@ func (e execution) endsAs(want types.ExecutionStatus) {
 }
 
 func (e execution) history() []types.HistoryEvent {
-	return porttest.Must(e.client.GetExecutionHistory(e.t.Context(), &sfn.GetExecutionHistoryInput{ExecutionArn: e.arn, MaxResults: 1000})).Events
+	return porttest.Must(e.client.GetExecutionHistory(e.t.Context(),
+		&sfn.GetExecutionHistoryInput{ExecutionArn: e.arn, MaxResults: 1000})).Events
 }
 
 func count(history []types.HistoryEvent, kind types.HistoryEventType) int {
@@ -127,7 +128,8 @@ func TestBothHomesGiveTheSameFindingsAndLogsNameTheScan(t *testing.T) {
 			t.Errorf("no line of the log has the scan and %s", want)
 		}
 	}
-	if history := porttest.Must(json.Marshal(run.history())); bytes.Contains(append(history, logs...), []byte(site.Token)) || bytes.Contains(logs, []byte(onAWS.Key)) {
+	if history := porttest.Must(json.Marshal(run.history())); bytes.Contains(append(history, logs...), []byte(site.Token)) ||
+		bytes.Contains(logs, []byte(onAWS.Key)) {
 		t.Error("a secret is in the execution's history or in the log")
 	}
 }
@@ -164,7 +166,8 @@ func TestStepsContinueFromTheirCheckpointWithinTheLimitsOfStepFunctions(t *testi
 	}
 	limits := limitsOfStateMachine(t)
 	worst := (limits.steps + len(spec.Phases)) * (perLoop + perRetry*limits.retries)
-	t.Logf("%d events and %d bytes a loop; at most %d events with %d steps and %d retries of each", perLoop, payload, worst, limits.steps, limits.retries)
+	t.Logf("%d events and %d bytes a loop; at most %d events with %d steps and %d retries of each", perLoop,
+		payload, worst, limits.steps, limits.retries)
 	if retries != 1 || worst >= 25_000 || payload*limits.steps >= 256<<10 {
 		t.Errorf("with %d retries seen, that is too near the limits", retries)
 	}

@@ -30,7 +30,8 @@ func TestMain(m *testing.M) { os.Exit(runOnRig(m)) }
 func runOnRig(m *testing.M) int {
 	logs := porttest.Must(os.CreateTemp("", "assay-rig-*.log"))
 	logPath = logs.Name()
-	rigConfig = awsrig.Config{Root: porttest.Must(filepath.Abs("../../..")), Tools: os.Getenv("ASSAY_EMULATORS"), Tick: 3 * time.Second, Logs: logs}
+	rigConfig = awsrig.Config{Root: porttest.Must(filepath.Abs("../../..")), Tools: os.Getenv("ASSAY_EMULATORS"),
+		Tick: 3 * time.Second, Logs: logs}
 	rigConfig.Browser = porttest.Must(chromium.Find(os.Getenv))
 	// Every job starts a Chromium, so only the tests of the browser give their scans one.
 	rigConfig.Env = []string{"ASSAY_BROWSER_FUNCTION="}

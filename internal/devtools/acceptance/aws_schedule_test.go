@@ -41,7 +41,8 @@ func TestTheTickTurnsAScheduleIntoAMailedReport(t *testing.T) {
 	user.Cancel(source)
 	due := time.Now().UTC().Add(-time.Hour).Truncate(time.Minute)
 	id := harness.Data[wire.Schedule](user.Do("POST /reports/schedules", fmt.Sprintf(
-		`{"scan_id": %q, "rescan": true, "paused": true, "schedule": {"frequency": "daily", "time": %q}, "delivery": {"email": [%q]}}`, source, due.Format("15:04"), to))).ID
+		`{"scan_id": %q, "rescan": true, "paused": true, "schedule": {"frequency": "daily", "time": %q}, "delivery": {"email": [%q]}}`,
+		source, due.Format("15:04"), to))).ID
 
 	// The schedule is resumed as if before its time, and the stream is kept from seeing that the job is due.
 	var dispatched atomic.Bool
@@ -66,7 +67,8 @@ func TestTheTickTurnsAScheduleIntoAMailedReport(t *testing.T) {
 	}
 	reportID := harness.Data[wire.Schedule](user.Get("/reports/schedules/" + id)).LastRun.ReportID
 	link := harness.Data[wire.ReportDetail](user.Get("/reports/" + reportID)).PresignedURL
-	if status, file := fetchFrom(t, strings.TrimPrefix(rig.Endpoint, "http://"), link); status != 200 || file != string(mail.Attachment.Content) {
+	if status, file := fetchFrom(t, strings.TrimPrefix(rig.Endpoint, "http://"), link); status != 200 ||
+		file != string(mail.Attachment.Content) {
 		t.Errorf("the presigned link answered %d with %d bytes", status, len(file))
 	}
 	bucket, name, _ := strings.Cut(porttest.Must(url.Parse(link)).Path[1:], "/")

@@ -55,7 +55,8 @@ func TestEveryRouteReachesTheFunctionThatServesIt(t *testing.T) {
 
 func TestAPIFunctionsStaySmall(t *testing.T) {
 	for _, route := range rig.Stack.Routes {
-		if size := porttest.Must(os.Stat(rig.Binary(route.Function))).Size(); size >= 20e6 && route.Function != "DashboardFunction" { // its templates double it
+		// its templates double it
+		if size := porttest.Must(os.Stat(rig.Binary(route.Function))).Size(); size >= 20e6 && route.Function != "DashboardFunction" {
 			t.Errorf("%s has %d bytes", route.Function, size)
 		}
 	}
@@ -73,7 +74,8 @@ func TestEverySettingOfServeIsAParameter(t *testing.T) {
 	var help bytes.Buffer
 	cli.Run(t.Context(), cli.Env{LookupEnv: os.LookupEnv, Stdout: &help, Stderr: &help}, []string{"serve", "--help"})
 	variables := regexp.MustCompile(`ASSAY_\w+`).FindAllString(help.String(), -1)
-	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL", "ASSAY_PUBLIC_URL", "ASSAY_SMTP_URL"} // SES stands in for SMTP
+	// SES stands in for SMTP
+	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL", "ASSAY_PUBLIC_URL", "ASSAY_SMTP_URL"}
 	variables = slices.DeleteFunc(variables, func(name string) bool { return slices.Contains(decidedByTheStack, name) })
 	for _, name := range variables {
 		if !bytes.Contains(readProjectFile("template.yaml"), []byte(name+": !Ref ")) {
@@ -92,7 +94,8 @@ func TestTheRigRefusesWhatARoleDoesNotGrant(t *testing.T) {
 	}
 	t.Setenv("AWS_ACCESS_KEY_ID", "TickFunction")
 	settings := rig.Stack.Functions["TickFunction"].Env
-	tick := porttest.Must(lambda.Open(t.Context(), func(name string) string { return settings[name] }, harness.Deployed.Operator.Logger, lambda.Blobs)).Service
+	tick := porttest.Must(lambda.Open(t.Context(), func(name string) string { return settings[name] },
+		harness.Deployed.Operator.Logger, lambda.Blobs)).Service
 	porttest.Must(jobs.Due(t.Context(), tick.Table, tick.Now()))
 	_, listErr := tick.Accounts.All(t.Context())
 	putErr := tick.Blobs.Put(t.Context(), "acct_x/scans/y", nil)
@@ -160,7 +163,8 @@ func TestAChangeOfParametersChangesThePinnedCode(t *testing.T) {
 	t.Parallel()
 	build := func(parameters string) []byte {
 		dir := t.TempDir()
-		succeeds(t, exec.Command("make", "-C", rigConfig.Root, "build-FailureFunction", "ARTIFACTS_DIR="+dir, "LAMBDA_ARCH="+runtime.GOARCH, "PARAMETERS="+parameters))
+		succeeds(t, exec.Command("make", "-C", rigConfig.Root, "build-FailureFunction", "ARTIFACTS_DIR="+dir,
+			"LAMBDA_ARCH="+runtime.GOARCH, "PARAMETERS="+parameters))
 		return porttest.Must(os.ReadFile(filepath.Join(dir, "bootstrap")))
 	}
 	if bytes.Equal(build("MaxScans=20"), build("MaxScans=21")) {

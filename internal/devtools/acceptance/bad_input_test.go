@@ -47,12 +47,17 @@ func TestBadScanRequestsAreRefusedByName(t *testing.T) {
 		with(`"authentication": {"type": "form", "username": "ann"}`):                          {"authentication.password", "required"},
 		with(`"authentication": {"type": "form", "password": "x", "totp_secret": "123456"}`):   {"authentication.totp_secret", "base32"},
 		with(`"authentication": {"type": "form", "password": "x", "login_url": "mailto:ann"}`): {"authentication.login_url", "http"},
-		with(`"authentication": {"type": "form", "password": "x", "login_origins": ["https://id.test/a"]}`):        {"authentication.login_origins[0]", "scheme"},
-		with(`"authentication": {"type": "json", "login_url": "/in", "body": [1]}`):                                {"authentication.body", "object"},
-		with(`"authentication": {"type": "oauth2", "client_id": "x"}`):                                             {"authentication.token_url", "required"},
-		with(`"identities": [{"name": "Primary", "authentication": {"type": "bearer", "token": "x"}}]`):            {"identities[0].name", "differ"},
-		with(`"identities": [{"name": "bo", "role": "king", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].role", "admin"},
-		with(`"identities": [{"name": "bo", "authentication": {"type": "bearer"}}]`):                               {"identities[0].authentication.token", "required"},
+		with(`"authentication": {"type": "form", "password": "x", "login_origins": ["https://id.test/a"]}`): {"authentication.login_origins[0]",
+			"scheme"},
+		with(`"authentication": {"type": "json", "login_url": "/in", "body": [1]}`): {"authentication.body",
+			"object"},
+		with(`"authentication": {"type": "oauth2", "client_id": "x"}`): {"authentication.token_url",
+			"required"},
+		with(`"identities": [{"name": "Primary", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].name",
+			"differ"},
+		with(`"identities": [{"name": "bo", "role": "king", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].role",
+			"admin"},
+		with(`"identities": [{"name": "bo", "authentication": {"type": "bearer"}}]`): {"identities[0].authentication.token", "required"},
 		with(`"api_description": {}`):                                        {"api_description", "url or content"},
 		with(`"authentication": {"type": "bearer"}`):                         {"authentication.token", "required"},
 		with(`"authentication": {"type": "cookie", "token": "x"}`):           {"authentication.token", "value"},
@@ -80,7 +85,8 @@ func TestBadScanRequestsAreRefusedByName(t *testing.T) {
 	user.Do("POST /targets", `{"host": "`+strings.Repeat("x", 256<<10)+`"}`).Refused(413, problem.PayloadTooLarge, "256")
 	user.Get("/findings").Refused(400, problem.Validation, "scan_id")
 
-	if scans, entries := user.Get("/scans").Pagination.Total, user.Get("/audit").Pagination.Total; scans != 0 || entries != audited || len(site.Requests()) != 0 {
+	if scans, entries := user.Get("/scans").Pagination.Total, user.Get("/audit").Pagination.Total; scans != 0 ||
+		entries != audited || len(site.Requests()) != 0 {
 		t.Errorf("refusals left %d scans and %d audit entries, and sent %d requests", scans, entries-audited, len(site.Requests()))
 	}
 }
@@ -90,7 +96,8 @@ func TestRequestsAsPeopleSendThem(t *testing.T) {
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	body := "\ufeff" + `{"target": " ` + strings.TrimPrefix(site.URL, "http://") + ` ", "mode": " Deep ", "type": "WEB", "name": null,
 		"limits": {"requests_per_second": 1}}`
-	created := harness.Data[wire.Scan](user.Do("POST /scans", body, "Content-Type", "application/x-www-form-urlencoded", "Authorization", "bearer  "+user.Key))
+	created := harness.Data[wire.Scan](user.Do("POST /scans", body, "Content-Type", "application/x-www-form-urlencoded",
+		"Authorization", "bearer  "+user.Key))
 	defer user.Cancel(created.ID)
 	if created.Target != site.URL || created.Mode != "deep" || created.Type != "web" || created.Writes != "careful" {
 		t.Errorf("created %+v", created)

@@ -36,7 +36,8 @@ func TestAServerSideFetchIsProvedByAnAddressThatWorksOnce(t *testing.T) {
 		_, _ = io.WriteString(w, "fetched")
 	}))
 	defer site.Close()
-	id := user.Scan(scan.Request{Target: site.URL + "/?url=https://news.invalid/", Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}})
+	id := user.Scan(scan.Request{Target: site.URL + "/?url=https://news.invalid/", Mode: spec.Quick,
+		Limits: spec.Limits{RequestsPerSecond: 5000}})
 	if findings := user.Findings(id); !slices.ContainsFunc(findings, func(f wire.FindingDetail) bool { return f.Check == "ssrf" }) {
 		t.Errorf("findings: %+v", findings)
 	}

@@ -21,7 +21,8 @@ import (
 func signedIn(t *testing.T, service harness.Service, owner harness.User) *dashboardtest.Client {
 	t.Helper()
 	browser := dashboardtest.NewClient(t, strings.TrimSuffix(service.URL, api.Prefix), "")
-	link := porttest.Must(service.Operator.Users.Appoint(t.Context(), owner.AccountID, user.Invitation{Email: owner.AccountID + "@example.test", Role: user.Owner})).Path
+	link := porttest.Must(service.Operator.Users.Appoint(t.Context(), owner.AccountID,
+		user.Invitation{Email: owner.AccountID + "@example.test", Role: user.Owner})).Path
 	if reply := browser.Post(link, url.Values{"password": {dashboardtest.Password}}); reply.Status != http.StatusSeeOther {
 		t.Fatalf("the link answered %d: %s", reply.Status, reply.Body)
 	}
@@ -62,7 +63,8 @@ func TestTheDashboardScansTriagesReportsAndDeletes(t *testing.T) {
 		"authentication.type": {"bearer"}, "authentication.token": {"a-secret-token"},
 	}))
 	scanID := path.Base(scanned)
-	for _, page := range []string{"/", "/findings", scanned + "/coverage", scanned + "/access", scanned + "/endpoints", scanned + "/agents", scanned + "/compare"} {
+	for _, page := range []string{"/", "/findings", scanned + "/coverage", scanned + "/access", scanned + "/endpoints",
+		scanned + "/agents", scanned + "/compare"} {
 		see(page)
 	}
 	found := user.Findings(scanID)[0].ID

@@ -34,8 +34,9 @@ func TestWhatWasNotRetestedIsNeverFixed(t *testing.T) {
 		path   string
 	}{
 		"the route is excluded": {func(r *scan.Request) { r.Instructions = "Do not test /sample or /members." }, scan.Completed, "/sample"},
-		"there is no login":     {func(r *scan.Request) { r.Authentication, r.Scope.Exclude = nil, []string{"/sample"} }, scan.Completed, "/members/loans"},
-		"the login is broken":   {func(r *scan.Request) { r.Authentication.Token = "expired-token" }, scan.Failed, "/members/loans"},
+		"there is no login": {func(r *scan.Request) { r.Authentication, r.Scope.Exclude = nil, []string{"/sample"} },
+			scan.Completed, "/members/loans"},
+		"the login is broken": {func(r *scan.Request) { r.Authentication.Token = "expired-token" }, scan.Failed, "/members/loans"},
 	} {
 		request := harness.FastScan(site)
 		tc.adjust(&request)
@@ -118,7 +119,8 @@ func TestPreviewHostsShareTriageButNotFixes(t *testing.T) {
 	if status := user.Finding(harness.On(onPreview, sqli, "/catalogue").ID).Status; status != finding.Fixed {
 		t.Errorf("the preview's own finding is %s", status)
 	}
-	if fixed := user.Get("/findings?status=fixed&scan_id=" + baseline).Pagination.Total; fixed > 0 || user.Stats().ByStatus[finding.Fixed] > 0 {
+	if fixed := user.Get("/findings?status=fixed&scan_id=" + baseline).Pagination.Total; fixed > 0 ||
+		user.Stats().ByStatus[finding.Fixed] > 0 {
 		t.Errorf("%d of the other host's findings read as fixed", fixed)
 	}
 }
@@ -155,7 +157,8 @@ func TestEachOriginOfAnApplicationHasItsOwnFindings(t *testing.T) {
 	request.Scope.Origins = []string{back.URL}
 	first := user.Scan(request)
 	front.Set(harness.Leaks{})
-	if summary := user.Compare(first, user.Scan(request)).Summary; summary != (wire.ComparisonSummary{ScanATotal: 2, ScanBTotal: 1, Fixed: 1}) {
+	if summary := user.Compare(first,
+		user.Scan(request)).Summary; summary != (wire.ComparisonSummary{ScanATotal: 2, ScanBTotal: 1, Fixed: 1}) {
 		t.Errorf("comparison: %+v", summary)
 	}
 }

@@ -17,9 +17,12 @@ import (
 
 // pageIDs gives the dashboard's path variables the API's names. One that it lacks fails the test.
 var pageIDs = strings.NewReplacer(
-	"scans/{id}", "scans/{scan_id}", "findings/{id}", "findings/{finding_id}", "reports/{id}", "reports/{report_id}", "one/{id}", "one/{schedule_id}",
-	"keys/{id}", "keys/{key_id}", "targets/{id}", "targets/{target_id}", "trackers/{id}", "trackers/{tracker_id}", "users/{id}", "users/{user_id}",
-	"webhooks/{id}", "webhooks/{delivery_id}", "sessions/{id}", "sessions/{session_id}", "{share}", "{share_id}", "{webhook}", "{webhook_id}", "{$}", "")
+	"scans/{id}", "scans/{scan_id}", "findings/{id}", "findings/{finding_id}", "reports/{id}", "reports/{report_id}",
+	"one/{id}", "one/{schedule_id}",
+	"keys/{id}", "keys/{key_id}", "targets/{id}", "targets/{target_id}", "trackers/{id}", "trackers/{tracker_id}",
+	"users/{id}", "users/{user_id}",
+	"webhooks/{id}", "webhooks/{delivery_id}", "sessions/{id}", "sessions/{session_id}",
+	"{share}", "{share_id}", "{webhook}", "{webhook_id}", "{$}", "")
 
 // pagesWithIDs are the requests with an id in their query or form. After the question mark of a POST stands its form.
 var pagesWithIDs = []string{

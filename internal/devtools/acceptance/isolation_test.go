@@ -17,7 +17,8 @@ import (
 
 // bodiesWithIDs has a sound body for each operation that takes an id there.
 var bodiesWithIDs = map[string]string{
-	"createScan":     `{"target": "SITE", "application": "shop", "mode": "quick", "limits": {"max_requests": 5}, "baseline": {"scan_id": "{scan_id}"}}`,
+	"createScan": `{"target": "SITE", "application": "shop", "mode": "quick", "limits": {"max_requests": 5}, ` +
+		`"baseline": {"scan_id": "{scan_id}"}}`,
 	"createReport":   `{"scan_id": "{scan_id}", "format": "json"}`,
 	"createSchedule": `{"scan_id": "{scan_id}", "schedule": {"frequency": "monthly"}, "paused": true}`,
 	"updateSchedule": `{"scan_id": "{other_scan_id}"}`,
@@ -47,7 +48,8 @@ func idFields(document *huma.OpenAPI, schema *huma.Schema) (names []string) {
 // templateOf gives an operation's path and body, with a placeholder wherever the OpenAPI document says that it takes an id.
 func templateOf(t *testing.T, document *huma.OpenAPI, o api.Operation) (path, body string) {
 	item := document.Paths[o.Path]
-	described := map[string]*huma.Operation{"GET": item.Get, "POST": item.Post, "PUT": item.Put, "PATCH": item.Patch, "DELETE": item.Delete}[o.Method]
+	described := map[string]*huma.Operation{"GET": item.Get, "POST": item.Post, "PUT": item.Put, "PATCH": item.Patch,
+		"DELETE": item.Delete}[o.Method]
 	var query []string
 	for _, parameter := range described.Parameters {
 		if parameter.In == "query" && strings.HasSuffix(parameter.Name, "_id") {
@@ -66,7 +68,9 @@ func templateOf(t *testing.T, document *huma.OpenAPI, o api.Operation) (path, bo
 
 // keyedOperations are all but those that a link's token opens.
 func keyedOperations() []api.Operation {
-	return slices.DeleteFunc(api.Operations(), func(o api.Operation) bool { return !strings.HasPrefix(o.Path, api.Prefix) || o.ID == "download" })
+	return slices.DeleteFunc(api.Operations(), func(o api.Operation) bool {
+		return !strings.HasPrefix(o.Path, api.Prefix) || o.ID == "download"
+	})
 }
 
 func TestNoRouteOrPageServesAnotherAccount(t *testing.T) {
@@ -81,7 +85,9 @@ func TestNoRouteOrPageServesAnotherAccount(t *testing.T) {
 	ownersBrowser, othersBrowser := signedIn(t, service, owner.User), signedIn(t, service, other.User)
 	owner.ids["session_id"], other.ids["session_id"] = sessionOf(t, service, ownersBrowser), sessionOf(t, service, othersBrowser)
 	// Its finding must have no ticket, or asking for one would not come to choosing a tracker.
-	harness.Eventually(t, "the ticket is unlinked", func() bool { return other.Do(other.fill("DELETE /findings/{finding_id}/ticket", other), nil).Success })
+	harness.Eventually(t, "the ticket is unlinked", func() bool {
+		return other.Do(other.fill("DELETE /findings/{finding_id}/ticket", other), nil).Success
+	})
 	audited := owner.Get("/audit").Pagination.Total
 
 	tryEveryPage(t, service, owner, other, ownersBrowser, othersBrowser)

@@ -62,7 +62,8 @@ func notesAPI(t *testing.T) string {
 }
 
 func jsonLogin(user, password string) spec.Authentication {
-	return spec.Authentication{Type: spec.AuthJSON, LoginURL: "/session", Body: fmt.Appendf(nil, `{"user": %q, "password": %q}`, user, password)}
+	return spec.Authentication{Type: spec.AuthJSON, LoginURL: "/session",
+		Body: fmt.Appendf(nil, `{"user": %q, "password": %q}`, user, password)}
 }
 
 func TestADescribedAPIIsScannedAsSeveralUsers(t *testing.T) {
@@ -82,7 +83,9 @@ func TestADescribedAPIIsScannedAsSeveralUsers(t *testing.T) {
 		t.Errorf("coverage: %+v", coverage)
 	}
 	endpoints := harness.Data[[]outcome.Endpoint](user.Get("/scans/" + id + "/endpoints"))
-	if !slices.ContainsFunc(endpoints, func(e outcome.Endpoint) bool { return e.Path == "/staff" && slices.Equal(e.SeenBy, []string{"boss"}) }) {
+	if !slices.ContainsFunc(endpoints, func(e outcome.Endpoint) bool {
+		return e.Path == "/staff" && slices.Equal(e.SeenBy, []string{"boss"})
+	}) {
 		t.Errorf("endpoints: %+v", endpoints)
 	}
 	findings := user.Findings(id)
@@ -114,7 +117,8 @@ func TestLoginsAndDescriptionsElsewhereNeedPermission(t *testing.T) {
 		{APIDescription: &spec.APIDescription{URL: elsewhere + "/openapi.json"}},
 		{Authentication: &spec.Authentication{Type: spec.AuthForm, Password: "secret", LoginURL: elsewhere + "/login"}},
 		{Authentication: &spec.Authentication{Type: spec.AuthForm, Password: "secret", LoginOrigins: []string{elsewhere}}},
-		{Identities: []spec.Identity{{Name: "bo", Authentication: spec.Authentication{Type: spec.AuthOAuth2, ClientID: "a", TokenURL: elsewhere}}}},
+		{Identities: []spec.Identity{{Name: "bo",
+			Authentication: spec.Authentication{Type: spec.AuthOAuth2, ClientID: "a", TokenURL: elsewhere}}}},
 	} {
 		request.Target = site
 		user.Do("POST /scans", request).Refused(403, problem.TargetNotAuthorized, elsewhere)

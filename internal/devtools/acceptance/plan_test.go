@@ -31,7 +31,8 @@ func TestTheDetailShowsThePlanWithoutItsSecrets(t *testing.T) {
 		}
 	}
 	want := wire.Plan{
-		Exclusions: []string{}, Only: []string{}, LeftOut: []wire.Omission{}, NotUnderstood: []string{"Stay away from payments"}, Focus: []string{"/search"},
+		Exclusions: []string{}, Only: []string{}, LeftOut: []wire.Omission{}, NotUnderstood: []string{"Stay away from payments"},
+		Focus:     []string{"/search"},
 		TestData:  []wire.Datum{{Name: "password", Value: "[REDACTED]"}, {Name: "PIN", Value: "[REDACTED]"}, {Name: "order id", Value: "1042"}},
 		Workflows: []wire.Workflow{{Name: "checkout", Steps: []string{"Type [REDACTED]", "Skip the gift wrap"}}},
 		Rules:     []string{"Users must not access other users' orders"}, Context: []string{"Log in as bob with password [REDACTED]"},
@@ -58,7 +59,8 @@ func TestWithoutAModelAgentsAreOffAndTheTranscriptIsEmpty(t *testing.T) {
 	request.Target += "/search?q=a"
 	id := user.Scan(request)
 	coverage := harness.Data[wire.Coverage](user.Get("/scans/" + id + "/coverage"))
-	if coverage.Agents.Status != outcome.AgentsOff || coverage.Agents.Reason == "" || coverage.ModelUsage.TotalTokens != 0 || tokensOf(user).Used != 0 {
+	if coverage.Agents.Status != outcome.AgentsOff || coverage.Agents.Reason == "" || coverage.ModelUsage.TotalTokens != 0 ||
+		tokensOf(user).Used != 0 {
 		t.Errorf("agents %+v, with %+v", coverage.Agents, coverage.ModelUsage)
 	}
 	if transcript := user.Get("/scans/" + id + "/transcript").Is(200); string(transcript.Data) != "[]" {

@@ -65,7 +65,8 @@ func TestCancelStopsTheRequestsAndSaysWhatWasLeft(t *testing.T) {
 	if coverage.Complete || len(coverage.Warnings) == 0 || len(site.Requests()) > coverage.Requests+1 {
 		t.Errorf("the site saw %d requests; coverage: %+v", len(site.Requests()), coverage)
 	}
-	if detail.Status != scan.Cancelled || detail.CompletedAt != nil || detail.Phases.Validation.Status != "pending" || detail.EstimatedCompletion != nil {
+	if detail.Status != scan.Cancelled || detail.CompletedAt != nil || detail.Phases.Validation.Status != "pending" ||
+		detail.EstimatedCompletion != nil {
 		t.Errorf("detail: %+v", detail)
 	}
 }

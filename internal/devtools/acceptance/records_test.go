@@ -35,7 +35,8 @@ type furnished struct {
 
 // furnish runs a scan that has findings, and makes all that can hang on it.
 func furnish(user harness.User, request scan.Request) furnished {
-	f := furnished{User: user, mark: ids.Secret()[:12], site: request.Target, receiver: harness.NewReceiver(user.T, nil), tracker: trackertest.GitHub(user.T)}
+	f := furnished{User: user, mark: ids.Secret()[:12], site: request.Target, receiver: harness.NewReceiver(user.T, nil),
+		tracker: trackertest.GitHub(user.T)}
 	// Accounts that name the same application have the same fingerprints, and must still share nothing.
 	request.Name, request.Application = request.Name+" "+f.mark, "shop"
 	scanID := f.Scan(request)
@@ -48,7 +49,8 @@ func furnish(user harness.User, request scan.Request) furnished {
 	link := harness.Data[wire.ShareLink](f.Do("POST /reports/"+reportID+"/share", `{"password_protected": true}`))
 	invited := harness.Data[wire.User](f.Do("POST /users", `{"email": "`+f.mark+`@example.test"}`))
 	f.ids = map[string]string{
-		"scan_id": scanID, "other_scan_id": scanID, "finding_id": findingID, "report_id": reportID, "share_id": link.ID, "key_id": key.ID, "user_id": invited.ID,
+		"scan_id": scanID, "other_scan_id": scanID, "finding_id": findingID, "report_id": reportID, "share_id": link.ID,
+		"key_id": key.ID, "user_id": invited.ID,
 		"webhook_id": hook.ID, "delivery_id": f.AwaitDelivery(hook.ID, webhook.Delivered).ID,
 		"tracker_id": harness.Data[wire.Tracker](f.Do("POST /integrations/trackers", f.tracker.Request())).ID,
 		"target_id":  harness.Data[wire.Target](f.Do("POST /targets", target.Request{Host: f.mark + ".test"})).ID,
@@ -58,7 +60,8 @@ func furnish(user harness.User, request scan.Request) furnished {
 	}
 	f.Do("POST /findings/"+findingID+"/ticket", nil).Is(201)
 	f.shownOnce = map[string]string{
-		"read-only key": key.APIKey, "chosen webhook secret": hook.Secret, "share password": link.Password, "share link": link.ShareURL[strings.LastIndex(link.ShareURL, "/")+1:],
+		"read-only key": key.APIKey, "chosen webhook secret": hook.Secret, "share password": link.Password,
+		"share link": link.ShareURL[strings.LastIndex(link.ShareURL, "/")+1:],
 	}
 	return f
 }

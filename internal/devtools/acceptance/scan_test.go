@@ -33,7 +33,8 @@ func TestAScanProvesEveryFlawAndDamagesNothing(t *testing.T) {
 		if i > 0 && f.CVSSScore > findings[i-1].CVSSScore {
 			t.Errorf("%s is listed after a less severe finding", f.Title)
 		}
-		for _, text := range []string{f.Title, f.Subcategory, f.Description, f.Impact, f.Endpoint.FullURL, f.Remediation.Summary, f.ProofOfConcept.CurlCommand} {
+		for _, text := range []string{f.Title, f.Subcategory, f.Description, f.Impact, f.Endpoint.FullURL,
+			f.Remediation.Summary, f.ProofOfConcept.CurlCommand} {
 			if text == "" {
 				t.Errorf("a field of %+v is empty", f)
 			}
@@ -55,7 +56,8 @@ func TestAScanProvesEveryFlawAndDamagesNothing(t *testing.T) {
 	}
 	endpoints := user.Get("/scans/" + id + "/endpoints?limit=5&page=2")
 	detail := harness.Data[wire.ScanDetail](user.Get("/scans/" + id))
-	if len(harness.Data[[]outcome.Endpoint](endpoints)) != 5 || endpoints.Pagination.Total != detail.Phases.Reconnaissance.EndpointsDiscovered {
+	if len(harness.Data[[]outcome.Endpoint](endpoints)) != 5 ||
+		endpoints.Pagination.Total != detail.Phases.Reconnaissance.EndpointsDiscovered {
 		t.Errorf("endpoints: %s", endpoints.Body)
 	}
 
@@ -118,7 +120,8 @@ func TestASpentBudgetMakesAScanIncomplete(t *testing.T) {
 	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
 	request := harness.FastScan(site)
 	request.Limits.MaxRequests = 150
-	if status := user.Status(user.Scan(request)); status.Complete || status.Requests > 150 || !strings.Contains(strings.Join(status.Warnings, " "), "max_requests") {
+	if status := user.Status(user.Scan(request)); status.Complete || status.Requests > 150 ||
+		!strings.Contains(strings.Join(status.Warnings, " "), "max_requests") {
 		t.Errorf("status: %+v", status)
 	}
 }
@@ -144,7 +147,8 @@ func TestAReplacedCredentialStaysSecret(t *testing.T) {
 		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: old},
 	})
 	user.Cancel(first.ID)
-	id := harness.Data[wire.Scan](user.Do("POST /scans/"+first.ID+"/rescan", scan.Overrides{Authentication: harness.FastScan(site).Authentication})).ID
+	id := harness.Data[wire.Scan](user.Do("POST /scans/"+first.ID+"/rescan",
+		scan.Overrides{Authentication: harness.FastScan(site).Authentication})).ID
 	user.Await(id, scan.Completed)
 	for _, path := range []string{"/scans/" + id, "/scans/" + id + "/endpoints", "/findings/" + user.Findings(id)[0].ID, "/audit"} {
 		if body := user.Get(path).Is(200).Body; bytes.Contains(body, []byte(old)) {

@@ -19,7 +19,8 @@ import (
 // refusedAt is a scan of the blabbing site whose login fails, with a reply that repeats the credentials.
 func refusedAt(p *planted, origin string) scan.Request {
 	return scan.Request{Target: origin, Authentication: &spec.Authentication{
-		Type: spec.AuthOAuth2, TokenURL: origin + "/refuse", ClientID: "app", ClientSecret: p.plant("refused client secret"), Username: "kim", Password: p.plant("refused password"),
+		Type: spec.AuthOAuth2, TokenURL: origin + "/refuse", ClientID: "app", ClientSecret: p.plant("refused client secret"),
+		Username: "kim", Password: p.plant("refused password"),
 	}}
 }
 
@@ -31,7 +32,8 @@ func blabbingSite(t *testing.T, p *planted) scan.Request {
 	instructed := p.plant("password in the instructions")
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `<html><form method="post" action="/login"><input name="user"><input type="password" name="password"><button>Log in</button></form>`)
+		fmt.Fprint(w,
+			`<html><form method="post" action="/login"><input name="user"><input type="password" name="password"><button>Log in</button></form>`)
 	})
 	mux.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
 		if r.PostFormValue("password") != password {
@@ -43,7 +45,8 @@ func blabbingSite(t *testing.T, p *planted) scan.Request {
 	})
 	for path, grant := range map[string]string{
 		"/session": `{"token": "` + jsonToken + `"}`,
-		"/oauth":   `{"access_token": "` + accessToken + `", "refresh_token": "` + refreshToken + `", "token_type": "bearer", "expires_in": 3600}`,
+		"/oauth": `{"access_token": "` + accessToken + `", "refresh_token": "` + refreshToken +
+			`", "token_type": "bearer", "expires_in": 3600}`,
 	} {
 		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
@@ -66,7 +69,8 @@ func blabbingSite(t *testing.T, p *planted) scan.Request {
 			return
 		}
 		w.Header().Set("Server", "blab/1.0 "+credentialsOf(r))
-		fmt.Fprintf(w, `<html><title>%[1]s</title><a href="/logout">Log out</a> <a href="/shelf/%[2]s?q=poems&amp;as=%[3]s">Shelf</a> <a href="/delete?as=%[3]s">Delete</a>`,
+		fmt.Fprintf(w, `<html><title>%[1]s</title><a href="/logout">Log out</a> <a href="/shelf/%[2]s?q=poems&amp;as=%[3]s">Shelf</a> <a `+
+			`href="/delete?as=%[3]s">Delete</a>`,
 			credentialsOf(r), r.Header.Get("X-Pass"), url.QueryEscape(credentialsOf(r)))
 	})
 	mux.HandleFunc("GET /shelf/{pass}", func(w http.ResponseWriter, r *http.Request) {
@@ -80,9 +84,10 @@ func blabbingSite(t *testing.T, p *planted) scan.Request {
 	bearer := p.plant("bearer token")
 	request := scan.Request{
 		Target: site.URL + "/?token=" + bearer, Name: "as " + bearer, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000},
-		Headers:        map[string]string{"X-Pass": p.plant("secret header")},
-		Instructions:   "Log in as carol with password " + instructed + ". The moon is made of " + bearer + ". Focus on XSS.",
-		Authentication: &spec.Authentication{Type: spec.AuthForm, LoginURL: "/login", Username: "ada", Password: password, TOTPSecret: p.plant("TOTP secret")},
+		Headers:      map[string]string{"X-Pass": p.plant("secret header")},
+		Instructions: "Log in as carol with password " + instructed + ". The moon is made of " + bearer + ". Focus on XSS.",
+		Authentication: &spec.Authentication{Type: spec.AuthForm, LoginURL: "/login", Username: "ada",
+			Password: password, TOTPSecret: p.plant("TOTP secret")},
 	}
 	for i, auth := range []spec.Authentication{
 		{Type: spec.AuthBearer, Token: bearer},
@@ -90,7 +95,8 @@ func blabbingSite(t *testing.T, p *planted) scan.Request {
 		{Type: spec.AuthHeader, Name: "X-Key", Value: p.plant("header credential")},
 		{Type: spec.AuthCookie, Value: "sid=" + p.plant("given cookie")},
 		{Type: spec.AuthJSON, LoginURL: "/session", Body: json.RawMessage(`{"user": "eve", "password": "` + p.plant("JSON password") + `"}`)},
-		{Type: spec.AuthOAuth2, TokenURL: site.URL + "/oauth", ClientID: "app", ClientSecret: p.plant("client secret"), RefreshToken: p.plant("refresh token")},
+		{Type: spec.AuthOAuth2, TokenURL: site.URL + "/oauth", ClientID: "app", ClientSecret: p.plant("client secret"),
+			RefreshToken: p.plant("refresh token")},
 	} {
 		request.Identities = append(request.Identities, spec.Identity{Name: fmt.Sprint("user-", i), Authentication: auth})
 	}

@@ -57,12 +57,15 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	})
 	team := l.NewTeam(l.NewUser(), slack).Connected()
 	request, hooked := blabbingSite(t, p), harness.NewReceiver(t, nil)
-	request.Webhooks = []scan.WebhookRequest{{URL: hooked.URL + "/hooks/" + p.plant("token in a webhook's address"), Secret: p.plant("given webhook secret")}}
+	request.Webhooks = []scan.WebhookRequest{{URL: hooked.URL + "/hooks/" + p.plant("token in a webhook's address"),
+		Secret: p.plant("given webhook secret")}}
 	f := furnish(team.User, request)
 	maps.Copy(p.secrets, f.shownOnce)
 	maps.Copy(p.secrets, map[string]string{
-		"API key": team.Key, "tracker token": f.tracker.Request().Token, "user's password": dashboardtest.Password, "dashboard session": team.Browser.Cookies[dashboardtest.SessionCookie],
-		"Slack token": team.Workspace.Token(), "Slack signing secret": slack.App.SigningSecret, "Slack client secret": slack.App.ClientSecret,
+		"API key": team.Key, "tracker token": f.tracker.Request().Token, "user's password": dashboardtest.Password,
+		"dashboard session": team.Browser.Cookies[dashboardtest.SessionCookie],
+		"Slack token":       team.Workspace.Token(), "Slack signing secret": slack.App.SigningSecret,
+		"Slack client secret": slack.App.ClientSecret,
 	})
 	setSingleSignOn(p, team.Browser)
 	scanID := f.ids["scan_id"]
@@ -78,7 +81,8 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	}
 	for _, format := range report.Formats {
 		for _, template := range report.Templates {
-			made := f.Report(report.Request{ScanID: scanID, Format: format, Template: template, Options: report.RequestOptions{IncludePOC: new(true)}})
+			made := f.Report(report.Request{ScanID: scanID, Format: format, Template: template,
+				Options: report.RequestOptions{IncludePOC: new(true)}})
 			shown(fmt.Sprint("the ", template, " ", format), legible(f.Get("/reports/"+made.ID+"/download").Is(200).Body))
 		}
 	}
@@ -93,11 +97,14 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	shown("the tickets", fmt.Sprint(f.tracker.Issues()))
 	f.Do("POST /findings/"+flaw+"/retest", nil).Is(200)
 	f.Do("PATCH /reports/schedules/"+f.ids["schedule_id"], schedule.Change{
-		Format: report.HTML, Paused: new(false), Timing: schedule.TimingRequest{Frequency: schedule.Daily, Time: l.Operator.Now().Add(2 * time.Minute).Format("15:04")},
+		Format: report.HTML, Paused: new(false),
+		Timing:   schedule.TimingRequest{Frequency: schedule.Daily, Time: l.Operator.Now().Add(2 * time.Minute).Format("15:04")},
 		Delivery: schedule.DeliveryRequest{Email: []string{"boss@example.test"}, SlackChannel: new("#scans")},
 	}).Is(200)
 	l.Clock.Advance(2 * time.Minute)
-	harness.Eventually(t, "the schedule has scanned again and mailed its report", func() bool { return strings.Contains(mail.String(), "boss@example.test") })
+	harness.Eventually(t, "the schedule has scanned again and mailed its report", func() bool {
+		return strings.Contains(mail.String(), "boss@example.test")
+	})
 	shown("the mail", mail.String())
 	origin, _, _ := strings.Cut(f.site, "/?")
 	failed := f.Await(f.Start(refusedAt(p, origin)).ID, scan.Failed).ID
@@ -126,7 +133,8 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 func setSingleSignOn(p *planted, browser *dashboardtest.Client) {
 	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"issuer": "%[1]s", "authorization_endpoint": "%[1]s/a", "token_endpoint": "%[1]s/t", "jwks_uri": "%[1]s/k"}`, "http://"+r.Host)
+		fmt.Fprintf(w, `{"issuer": "%[1]s", "authorization_endpoint": "%[1]s/a", "token_endpoint": "%[1]s/t", "jwks_uri": "%[1]s/k"}`,
+			"http://"+r.Host)
 	}))
 	defer issuer.Close()
 	form := url.Values{"issuer": {issuer.URL}, "client_id": {"assay"}, "client_secret": {p.plant("secret for single sign-on")}}

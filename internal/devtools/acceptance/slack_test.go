@@ -38,20 +38,25 @@ func TestSlackSettingsMerge(t *testing.T) {
 	t.Parallel()
 	user := harness.Start(t).NewUser()
 	put := func(body string) harness.Reply { return user.Do("PUT /integrations/slack", body) }
-	put(`{"default_channel": "#security", "notifications": {"high_finding": false}, "projects": {"shop": {"channel": "shop", "notify_on": [" Critical"]}, "old": {}}}`).Is(200)
-	put(`{"channels": {"critical": "C0123"}, "notifications": {"medium_finding": true}, "projects": {"shop": {"channel": "#store"}, "old": null, "quiet": {"notify_on": []}}}`).Is(200)
+	put(`{"default_channel": "#security", "notifications": {"high_finding": false}, "projects": {"shop": {"channel": "shop", ` +
+		`"notify_on": [" Critical"]}, "old": {}}}`).Is(200)
+	put(`{"channels": {"critical": "C0123"}, "notifications": {"medium_finding": true}, "projects": {"shop": {"channel": "#store"}, ` +
+		`"old": null, "quiet": {"notify_on": []}}}`).Is(200)
 	want := chat.Settings{
 		Notifications: chat.Switches{ScanStarted: true, ScanCompleted: true, CriticalFinding: true, MediumFinding: true, WeeklySummary: true},
 		Channels:      chat.Channels{Default: "#security", Critical: "C0123"}, AllowedUsers: []string{},
-		Projects: map[string]chat.Project{"shop": {Channel: "#store", NotifyOn: []finding.Severity{finding.Critical}}, "quiet": {NotifyOn: []finding.Severity{}}},
+		Projects: map[string]chat.Project{"shop": {Channel: "#store", NotifyOn: []finding.Severity{finding.Critical}},
+			"quiet": {NotifyOn: []finding.Severity{}}},
 	}
 	put(`{"default_channel": "two words"}`).Refused(400, problem.Validation, "default_channel")
 	put(`{"default_channel": "#a", "channels": {"default": "#b"}}`).Refused(400, problem.Validation, "differ")
 	put(`{"notifications": {"low_finding": true}}`).Refused(400, problem.Validation, "low_finding")
-	put(`{"default_channel": "#lost", "projects": {"shop": {"notify_on": ["urgent"]}}}`).Refused(400, problem.Validation, "projects.shop.notify_on[0]")
+	put(`{"default_channel": "#lost", "projects": {"shop": {"notify_on": ["urgent"]}}}`).Refused(400,
+		problem.Validation, "projects.shop.notify_on[0]")
 	put(`{"allowed_users": ["@ada"]}`).Refused(400, problem.Validation, "member id")
 	user.Do("DELETE /integrations/slack", nil).Refused(404, problem.NotFound)
-	if got := slackStatus(user); !reflect.DeepEqual(got.Settings, want) || got.DefaultChannel != "#security" || got.Connected || len(got.Warnings) != 1 {
+	if got := slackStatus(user); !reflect.DeepEqual(got.Settings, want) || got.DefaultChannel != "#security" ||
+		got.Connected || len(got.Warnings) != 1 {
 		t.Errorf("got %+v, want %+v and a warning", got, want)
 	}
 }
@@ -62,11 +67,13 @@ func TestAWorkspaceIsConnectedOnlyByTheBrowserThatAskedAndToOneAccount(t *testin
 	team, other := service.NewTeam(service.NewUser(), slack), service.NewTeam(service.NewUser(), slack)
 	back := team.Allow(team.Workspace)
 	other.Allow(other.Workspace)
-	if planted, forged := other.Browser.Get(back), team.Browser.Get(back+"x"); planted.Status != 403 || forged.Status != 403 || slackStatus(other.User).Connected {
+	if planted, forged := other.Browser.Get(back), team.Browser.Get(back+"x"); planted.Status != 403 ||
+		forged.Status != 403 || slackStatus(other.User).Connected {
 		t.Fatalf("another's state answered %d, and a wrong one %d", planted.Status, forged.Status)
 	}
 	page := team.Browser.Get(team.Browser.Get(back).Location).Body
-	if status := slackStatus(team.User); !status.Connected || status.DefaultChannel != "#general" || !strings.Contains(page, `<option value="#payments"`) || strings.Contains(page, team.Workspace.Token()) {
+	if status := slackStatus(team.User); !status.Connected || status.DefaultChannel != "#general" ||
+		!strings.Contains(page, `<option value="#payments"`) || strings.Contains(page, team.Workspace.Token()) {
 		t.Fatalf("connected as %+v, with the page %s", status, page)
 	}
 	if again := team.Browser.Get(back); again.Status != 403 {
@@ -92,7 +99,8 @@ func TestSlackHearsOfAScanAndActsOnItsFinding(t *testing.T) {
 	site := harness.NewLeakySite(t, harness.Leaks{Echo: []string{"a"}})
 	request := site.Scan("")
 	scanID := team.Scan(request)
-	started, ended := team.Posted("Scan started", site.URL, "Quick", "owner@example.test", "/scans/"+scanID), team.Posted("Scan completed", site.URL, "Duration", "*Medium*\n1", "|Full report>", "|PDF>")
+	started, ended := team.Posted("Scan started", site.URL, "Quick", "owner@example.test",
+		"/scans/"+scanID), team.Posted("Scan completed", site.URL, "Duration", "*Medium*\n1", "|Full report>", "|PDF>")
 	found := team.Findings(scanID)[0]
 	alert := team.Posted("Medium finding", found.Title, "`GET /a`", "6.1", found.Impact[:20], "/findings/"+found.ID)
 	if started.Channel != "#scans" || ended.Channel != "#scans" || alert.Channel != "#general" {
@@ -118,7 +126,8 @@ func TestSlackHearsOfAScanAndActsOnItsFinding(t *testing.T) {
 	reopened := team.Posted("Medium finding reopened")
 	team.Send(team.Ada.Press(reopened, "Mark as reviewed"))
 	team.Send(team.Bob.Press(reopened, "Mute"))
-	if now := team.Posted("Reviewed by <@U0ADA>", "Muted by <@U0BOB>", "Open, muted, reviewed"); !slices.Equal(now.Labels(), []string{"View details", "Mark fixed"}) {
+	if now := team.Posted("Reviewed by <@U0ADA>", "Muted by <@U0BOB>", "Open, muted, reviewed"); !slices.Equal(now.Labels(),
+		[]string{"View details", "Mark fixed"}) {
 		t.Errorf("the buttons are now %q", now.Labels())
 	}
 	if audit := string(team.Get("/audit").Body); !strings.Contains(audit, `"actor":"bob (Slack user U0BOB)","action":"slack.pressed"`) {
@@ -142,7 +151,8 @@ func TestSlackCommandsAndTheButtonsOfAScan(t *testing.T) {
 	t.Parallel()
 	service, team := connectedTeam(t)
 	site := harness.NewLeakySite(t, harness.Leaks{Echo: []string{"a"}})
-	if status, help := team.Ada.Command("").Send(); status != 200 || !help.Says("/assay scan", "/assay status", "/assay findings", "/assay report") {
+	if status, help := team.Ada.Command("").Send(); status != 200 ||
+		!help.Says("/assay scan", "/assay status", "/assay findings", "/assay report") {
 		t.Errorf("help answered %d: %s", status, help.Text)
 	}
 	if _, mistake := team.Ada.Command("<!channel> now").Send(); !mistake.Says("no command", "/assay scan") {
@@ -159,12 +169,14 @@ func TestSlackCommandsAndTheButtonsOfAScan(t *testing.T) {
 	}
 	team.Ask(team.Ada.Command("findings —days 3"), "last 3 days", "1 (1 medium)", "Top issues", site.URL+"/a")
 	team.Ask(team.Ada.Command("findings --days soon"), "--days: must be a number")
-	if file := follow(t, service, team.User, team.Ask(team.Ada.Command("report `"+scans[0].ID+"` --format=JSON"), "JSON report")); !bytes.Contains(file, []byte(scans[0].ID)) {
+	if file := follow(t, service, team.User,
+		team.Ask(team.Ada.Command("report `"+scans[0].ID+"` --format=JSON"), "JSON report")); !bytes.Contains(file, []byte(scans[0].ID)) {
 		t.Errorf("the report is %.200s", file)
 	}
 
 	team.Ask(team.Bob.Press(ended, "View report"), "1 open finding")
-	if file := follow(t, service, team.User, team.Ask(team.Bob.Press(ended, "Download"), "PDF report")); !bytes.HasPrefix(file, []byte("%PDF")) {
+	if file := follow(t, service, team.User,
+		team.Ask(team.Bob.Press(ended, "Download"), "PDF report")); !bytes.HasPrefix(file, []byte("%PDF")) {
 		t.Errorf("the download is %.200q", file)
 	}
 	click, again := team.Send(team.Bob.Press(ended, "Rescan")), team.Send(team.Bob.Press(ended, "Rescan"))
@@ -225,7 +237,8 @@ func TestAlertsOutlastThrottlingAnArchivedChannelAndARevokedToken(t *testing.T) 
 	short := site.Scan("")
 	short.Limits.MaxRequests = 20
 	team.Scan(short)
-	if note := team.Posted("Not delivered: Scan incomplete", "#scans: it is archived", "/scans/scan_"); note.Channel != "#general" || note.Says(site.URL) {
+	if note := team.Posted("Not delivered: Scan incomplete", "#scans: it is archived", "/scans/scan_"); note.Channel != "#general" ||
+		note.Says(site.URL) {
 		t.Errorf("%s was told %s", note.Channel, note.Text)
 	}
 	if warnings := slackStatus(team.User).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "archived") {
@@ -269,7 +282,9 @@ func TestAFloodOfHostileFindingsBecomesADigestAndPingsNoOne(t *testing.T) {
 		return len(team.Workspace.Messages("17 more findings", "and 2 more")) == 2 && len(team.Workspace.Messages("CVSS score")) >= 10
 	})
 	alerts := team.Workspace.Messages("CVSS score", "&lt;!channel&gt;")
-	criticals := slices.DeleteFunc(slices.Clone(alerts), func(m slacktest.Message) bool { return m.Heading != "Critical finding" || m.Channel != "#critical" })
+	criticals := slices.DeleteFunc(slices.Clone(alerts), func(m slacktest.Message) bool {
+		return m.Heading != "Critical finding" || m.Channel != "#critical"
+	})
 	if len(alerts) != 10 || len(criticals) != 5 || alerts[0].Says("<@U0ADA>") {
 		t.Errorf("%d alerts, of which %d critical: %s", len(alerts), len(criticals), alerts[0].Text)
 	}
@@ -286,7 +301,8 @@ func TestAScheduledReportIsPostedToItsChannel(t *testing.T) {
 	earlier.Clock = func() time.Time { return due.Add(-time.Hour) }
 	create := func(channel string) string {
 		return "/reports/schedules/" + porttest.Must(earlier.Create(t.Context(), account.Operator(team.AccountID), schedule.Request{
-			ScanID: scanID, Format: "html", Timing: schedule.TimingRequest{Frequency: schedule.Daily, Time: due.Format("15:04")}, Delivery: schedule.DeliveryRequest{SlackChannel: &channel},
+			ScanID: scanID, Format: "html", Timing: schedule.TimingRequest{Frequency: schedule.Daily, Time: due.Format("15:04")},
+			Delivery: schedule.DeliveryRequest{SlackChannel: &channel},
 		})).ID
 	}
 	settled := func(path string) (got wire.Schedule) {
@@ -297,14 +313,16 @@ func TestAScheduledReportIsPostedToItsChannel(t *testing.T) {
 		return got
 	}
 	public, private := create("#weekly"), create("#private")
-	if sent, refused := settled(public), settled(private); sent.LastRun.Slack.Status != schedule.Sent || len(sent.Warnings) > 0 || !strings.Contains(strings.Join(refused.Warnings, ""), "/invite") {
+	if sent, refused := settled(public), settled(private); sent.LastRun.Slack.Status != schedule.Sent ||
+		len(sent.Warnings) > 0 || !strings.Contains(strings.Join(refused.Warnings, ""), "/invite") {
 		t.Errorf("the schedules are %+v and %+v", sent, refused)
 	}
 	posts := team.Workspace.Messages("Scheduled report", site.URL, "Risk score")
 	if len(posts) != 1 || posts[0].Channel != "#weekly" {
 		t.Fatalf("posted: %v", posts)
 	}
-	if file := follow(t, service, team.User, team.Ask(team.Ada.Press(posts[0], "Download"), "HTML report")); !bytes.Contains(file, []byte(site.URL)) {
+	if file := follow(t, service, team.User,
+		team.Ask(team.Ada.Press(posts[0], "Download"), "HTML report")); !bytes.Contains(file, []byte(site.URL)) {
 		t.Errorf("the download is %.200s", file)
 	}
 }

@@ -115,7 +115,8 @@ func TestAClientOfThePublishedInterface(t *testing.T) {
 	created := ask[publishedScan](c, "POST", "/scans", `{"target": "`+site.URL+`", "name": "Nightly", "instructions": "A bookshop.",
 		"authentication": {"type": "bearer", "token": "`+site.Token+`"},
 		"scope": {"include": ["/members*", "/search*", "/catalogue*"], "exclude": ["/billing*"]}}`).Data
-	if created.Status != "queued" || created.Progress != 0 || created.Mode != "standard" || created.Type != "web" || created.Name != "Nightly" ||
+	if created.Status != "queued" || created.Progress != 0 || created.Mode != "standard" || created.Type != "web" ||
+		created.Name != "Nightly" ||
 		created.Target != site.URL || created.StartedAt != nil || created.CompletedAt != nil || created.EstimatedDuration == "" {
 		t.Fatalf("created %+v", created)
 	}
@@ -123,27 +124,33 @@ func TestAClientOfThePublishedInterface(t *testing.T) {
 	var scan publishedScan
 	harness.Eventually(t, "the scan ends", func() bool {
 		scan = ask[publishedScan](c, "GET", "/scans/"+created.ID, "").Data
-		if scan.Status == "running" && (scan.Phases[scan.CurrentPhase].Status != "running" || scan.EstimatedCompletion == nil || scan.StartedAt == nil) {
+		if scan.Status == "running" &&
+			(scan.Phases[scan.CurrentPhase].Status != "running" || scan.EstimatedCompletion == nil || scan.StartedAt == nil) {
 			t.Fatalf("while running: %+v", scan)
 		}
 		return scan.Status != "queued" && scan.Status != "running"
 	})
 	discovery := scan.Phases["vulnerability_discovery"]
-	if scan.Status != "completed" || scan.Progress != 100 || scan.CompletedAt == nil || scan.Phases["exploit_validation"].Status != "completed" ||
+	if scan.Status != "completed" || scan.Progress != 100 || scan.CompletedAt == nil ||
+		scan.Phases["exploit_validation"].Status != "completed" ||
 		scan.Phases["reconnaissance"].EndpointsDiscovered == 0 || discovery.TestsTotal == 0 || discovery.TestsCompleted != discovery.TestsTotal {
 		t.Fatalf("at the end: %+v", scan)
 	}
-	if counts := ask[publishedScan](c, "GET", "/scans/"+scan.ID+"/status", "").Data.FindingsCount; len(counts) != 4 || counts["critical"] == 0 {
+	if counts := ask[publishedScan](c, "GET", "/scans/"+scan.ID+"/status", "").Data.FindingsCount; len(counts) != 4 ||
+		counts["critical"] == 0 {
 		t.Fatalf("findings_count = %v", counts)
 	}
 
 	critical := ask[[]publishedFinding](c, "GET", "/findings?severity=critical&status=open&category=injection&limit=1&scan_id="+scan.ID, "")
-	if want := scan.FindingsCount["critical"]; len(critical.Data) != 1 || critical.Pagination.Total != want || critical.Pagination.TotalPages != want {
+	if want := scan.FindingsCount["critical"]; len(critical.Data) != 1 || critical.Pagination.Total != want ||
+		critical.Pagination.TotalPages != want {
 		t.Fatalf("critical findings: %+v", critical)
 	}
 	f := ask[publishedFinding](c, "GET", "/findings/"+critical.Data[0].ID, "").Data
-	if f.ScanID != scan.ID || f.CVSSScore < 9 || f.CWEID != "CWE-89" || f.Endpoint.Parameter == "" || !strings.HasPrefix(f.Endpoint.FullURL, site.URL) ||
-		f.Proof.Request.Headers["Authorization"] != "Bearer [REDACTED]" || f.Proof.Response.Evidence == "" || f.Remediation.CodeExample.Secure == "" ||
+	if f.ScanID != scan.ID || f.CVSSScore < 9 || f.CWEID != "CWE-89" || f.Endpoint.Parameter == "" ||
+		!strings.HasPrefix(f.Endpoint.FullURL, site.URL) ||
+		f.Proof.Request.Headers["Authorization"] != "Bearer [REDACTED]" || f.Proof.Response.Evidence == "" ||
+		f.Remediation.CodeExample.Secure == "" ||
 		len(f.Compliance["pci_dss"]) == 0 || len(f.Compliance["owasp_top_10"]) == 0 || len(f.Compliance["cis"]) == 0 || f.FirstSeen.IsZero() {
 		t.Fatalf("finding: %+v", f)
 	}
@@ -161,7 +168,8 @@ func TestAClientOfThePublishedInterface(t *testing.T) {
 		Count    int `json:"updated_count"`
 		Findings []updated
 	}
-	if b := ask[bulk](c, "PATCH", "/findings/bulk", `{"finding_ids": ["`+f.ID+`"], "status": "fixed", "notes": ""}`).Data; b.Count != 1 || b.Findings[0].Status != "fixed" {
+	if b := ask[bulk](c, "PATCH", "/findings/bulk", `{"finding_ids": ["`+f.ID+`"], "status": "fixed", "notes": ""}`).Data; b.Count != 1 ||
+		b.Findings[0].Status != "fixed" {
 		t.Fatalf("bulk: %+v", b)
 	}
 	type stats struct {
@@ -176,7 +184,8 @@ func TestAClientOfThePublishedInterface(t *testing.T) {
 		}
 	}
 	s := ask[stats](c, "GET", "/findings/stats?date_from=2020-01-01T00:00:00Z&scan_id="+scan.ID, "").Data
-	if len(s.BySeverity) != 5 || len(s.ByStatus) != 4 || s.ByCategory["injection"] == 0 || s.Trends.New != s.Total || s.Trends.Fixed != 1 || !strings.HasSuffix(s.Trends.Mean, " minutes") {
+	if len(s.BySeverity) != 5 || len(s.ByStatus) != 4 || s.ByCategory["injection"] == 0 || s.Trends.New != s.Total ||
+		s.Trends.Fixed != 1 || !strings.HasSuffix(s.Trends.Mean, " minutes") {
 		t.Fatalf("stats: %+v", s)
 	}
 	type compared struct {
@@ -188,7 +197,8 @@ func TestAClientOfThePublishedInterface(t *testing.T) {
 			Summary   map[string]int
 		}
 	}
-	if same := ask[compared](c, "GET", "/scans/"+scan.ID+"/compare/"+scan.ID, "").Data; same.A != scan.ID || same.Comparison.Unchanged != s.Total ||
+	if same := ask[compared](c, "GET", "/scans/"+scan.ID+"/compare/"+scan.ID, "").Data; same.A != scan.ID ||
+		same.Comparison.Unchanged != s.Total ||
 		same.Comparison.New == nil || same.Comparison.Fixed == nil || same.Comparison.Summary["scan_b_total"] != s.Total {
 		t.Fatalf("compare: %+v", same)
 	}
@@ -197,13 +207,16 @@ func TestAClientOfThePublishedInterface(t *testing.T) {
 	if again.ParentScanID != scan.ID || again.Mode != "deep" || again.Status != "queued" || again.Target != scan.Target {
 		t.Fatalf("rescan: %+v", again)
 	}
-	if cancelled := ask[publishedScan](c, "POST", "/scans/"+again.ID+"/cancel", "").Data; cancelled.Status != "cancelled" || cancelled.CancelledAt == nil {
+	if cancelled := ask[publishedScan](c, "POST", "/scans/"+again.ID+"/cancel", "").Data; cancelled.Status != "cancelled" ||
+		cancelled.CancelledAt == nil {
 		t.Fatalf("cancel: %+v", cancelled)
 	}
-	if list := ask[[]publishedScan](c, "GET", "/scans?status=completed&target=127.0", ""); len(list.Data) != 1 || list.Data[0].ID != scan.ID || list.Pagination.Limit != 20 {
+	if list := ask[[]publishedScan](c, "GET", "/scans?status=completed&target=127.0", ""); len(list.Data) != 1 ||
+		list.Data[0].ID != scan.ID || list.Pagination.Limit != 20 {
 		t.Fatalf("list: %+v", list)
 	}
-	if refused := ask[struct{}](c, "POST", "/scans", `{"target": "ftp://127.0.0.1"}`).Error; refused.Code != "INVALID_TARGET" || refused.Details.Target == "" || refused.Details.Reason == "" {
+	if refused := ask[struct{}](c, "POST", "/scans", `{"target": "ftp://127.0.0.1"}`).Error; refused.Code != "INVALID_TARGET" ||
+		refused.Details.Target == "" || refused.Details.Reason == "" {
 		t.Fatalf("a bad target: %+v", refused)
 	}
 }

@@ -48,7 +48,8 @@ func TestAFlawGetsOneTicketThatLaterScansLinkTo(t *testing.T) {
 	if len(issues) != 1 || filed.URL != issues[0].URL || filed.Key != "acme/shop#1" || !slices.Equal(issues[0].Labels, []string{"security"}) {
 		t.Fatalf("the ticket is %+v, and the issues %+v", filed, issues)
 	}
-	for _, want := range []string{flaw.Title, flaw.Endpoint.FullURL, flaw.Fingerprint, flaw.CVSSVector, "### Impact", "### Remediation", "curl "} {
+	for _, want := range []string{flaw.Title, flaw.Endpoint.FullURL, flaw.Fingerprint, flaw.CVSSVector,
+		"### Impact", "### Remediation", "curl "} {
 		if !strings.Contains(issues[0].Title+issues[0].Body, want) {
 			t.Errorf("the issue lacks %q:\n%s", want, issues[0].Body)
 		}
@@ -70,7 +71,8 @@ func TestAFlawGetsOneTicketThatLaterScansLinkTo(t *testing.T) {
 	other := harness.Data[wire.Tracker](user.Do("POST /integrations/trackers", jira.Request()))
 	user.Do(create, ticket.Request{TrackerID: other.ID}).Is(201)
 	filed = settledTicket(user, flaw.ID)
-	if listed := harness.Data[[]ticket.Ticket](user.Get("/findings/tickets")); filed.URL != jira.URL+"/browse/SEC-1" || !slices.Equal(listed, []ticket.Ticket{filed}) {
+	if listed := harness.Data[[]ticket.Ticket](user.Get("/findings/tickets")); filed.URL != jira.URL+"/browse/SEC-1" ||
+		!slices.Equal(listed, []ticket.Ticket{filed}) {
 		t.Errorf("the ticket is %+v, and the list %+v", filed, listed)
 	}
 }
@@ -83,7 +85,8 @@ func TestATrackersTokenIsNeverShownOrSentElsewhere(t *testing.T) {
 	path := "/integrations/trackers/" + harness.Data[wire.Tracker](created).ID
 	user.Do("POST /integrations/trackers", request, "Idempotency-Key", "once").Is(201)
 
-	user.Do("PATCH "+path, ticket.TrackerChange{URL: new(trackertest.GitHub(t).Request().URL)}).Refused(400, problem.Validation, "token", "new url")
+	user.Do("PATCH "+path, ticket.TrackerChange{URL: new(trackertest.GitHub(t).Request().URL)}).Refused(400,
+		problem.Validation, "token", "new url")
 	user.Do("PATCH "+path, ticket.TrackerChange{Token: "token-wrong"}).Refused(400, problem.Validation, "token", "401")
 	github.Set(func(s *trackertest.State) { s.Token = "token-renewed" })
 	changed := user.Do("PATCH "+path, ticket.TrackerChange{Token: "token-renewed", Labels: []string{}})

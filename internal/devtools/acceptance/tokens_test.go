@@ -35,7 +35,8 @@ func TestConcurrentScansCannotPassTheMonthlyTokens(t *testing.T) {
 		})
 	}
 	scans.Wait()
-	if mine, theirs := tokensOf(user), tokensOf(other); granted.Load() != 3 || mine.Used != 300 || *mine.Limit != 350 || theirs.Used != 0 || *theirs.Limit != 200_000_000 {
+	if mine, theirs := tokensOf(user), tokensOf(other); granted.Load() != 3 || mine.Used != 300 ||
+		*mine.Limit != 350 || theirs.Used != 0 || *theirs.Limit != 200_000_000 {
 		t.Errorf("%d were granted: %+v, and the other account has %+v", granted.Load(), mine, theirs)
 	}
 }
@@ -56,7 +57,8 @@ func TestAReservationSettlesOnceAndNeverOverflows(t *testing.T) {
 		_, err := allowance.Reserve(ctx, tokens)
 		return errors.Is(err, model.ErrAllowanceSpent)
 	}
-	if got := [4]int{spend(1000), spend(100, 40, 0), spend(100, 160), spend(100, math.MinInt)}; got != [4]int{1000, 1040, 1200, 1300} || !refuses(math.MaxInt) {
+	if got := [4]int{spend(1000), spend(100, 40, 0), spend(100, 160), spend(100, math.MinInt)}; got != [4]int{1000, 1040, 1200, 1300} ||
+		!refuses(math.MaxInt) {
 		t.Errorf("used: %v", got)
 	}
 	if used := spend(1, math.MaxInt); used < 200_000_000 || !refuses(1) {

@@ -59,14 +59,16 @@ func TestTriageLivesAcrossScansAndFixedIsEarned(t *testing.T) {
 		harness.On(after, xss, "/search").Status != finding.FalsePositive {
 		t.Errorf("triage was not carried over: %+v", accepted.Finding)
 	}
-	if reopened.Status != finding.Open || !slices.Equal(actions(reopened), []finding.Action{finding.Found, finding.Updated, finding.Reopened}) {
+	if reopened.Status != finding.Open ||
+		!slices.Equal(actions(reopened), []finding.Action{finding.Found, finding.Updated, finding.Reopened}) {
 		t.Errorf("the finding that was only marked fixed is %s, after %v", reopened.Status, reopened.History)
 	}
 	if mended.Status != finding.Fixed || mended.UpdatedBy != second || mended.LastRetest.Result != outcome.Fixed {
 		t.Errorf("the finding that was really fixed: %+v", mended.Finding)
 	}
 	compared := user.Compare(first, second)
-	if compared.Summary != (wire.ComparisonSummary{ScanATotal: total, ScanBTotal: total - 1, Fixed: 1}) || compared.FixedFindings[0].ID != mended.ID {
+	if compared.Summary != (wire.ComparisonSummary{ScanATotal: total, ScanBTotal: total - 1, Fixed: 1}) ||
+		compared.FixedFindings[0].ID != mended.ID {
 		t.Errorf("comparison: %+v", compared)
 	}
 	stats := user.Stats()
@@ -111,7 +113,8 @@ func TestRetest(t *testing.T) {
 	expect(outcome.Vulnerable, finding.Open)
 
 	site.Mend(sqli, "/members/loans")
-	ceiling := harness.Data[wire.Target](user.Do("POST /targets", `{"host": "127.0.0.1", "environment": "test", "ceilings": {"exclude": ["/members/loans"]}}`))
+	ceiling := harness.Data[wire.Target](user.Do("POST /targets",
+		`{"host": "127.0.0.1", "environment": "test", "ceilings": {"exclude": ["/members/loans"]}}`))
 	expect(outcome.Inconclusive, finding.Open)
 	user.Do("DELETE /targets/"+ceiling.ID, nil).Is(200)
 	expect(outcome.Fixed, finding.Fixed)

@@ -61,7 +61,8 @@ func TestWebhooksGetSignedEventsEarlyOrLateAndAgain(t *testing.T) {
 	if slices.Sort(events); !slices.Equal(events, []string{"report.completed", "scan.completed", "scan.started"}) {
 		t.Errorf("the events were %v", events)
 	}
-	if shown := harness.Data[wire.Webhook](user.Get("/scans/" + id + "/webhooks/" + first.ID)); shown.URL != request.Webhooks[0].URL || shown.Secret+second.Secret != "" {
+	if shown := harness.Data[wire.Webhook](user.Get("/scans/" + id + "/webhooks/" + first.ID)); shown.URL != request.Webhooks[0].URL ||
+		shown.Secret+second.Secret != "" {
 		t.Errorf("the webhooks are shown as %+v and %+v", shown, second)
 	}
 
@@ -73,11 +74,13 @@ func TestWebhooksGetSignedEventsEarlyOrLateAndAgain(t *testing.T) {
 
 	user.Do("DELETE /scans/"+id+"/webhooks/"+first.ID, nil).Is(200)
 	rescan := harness.Data[wire.Scan](user.Do("POST /scans/"+id+"/rescan", nil).Is(201))
-	if inherited := harness.Data[[]wire.Webhook](user.Get("/scans/" + rescan.ID + "/webhooks")); len(inherited) != 1 || inherited[0].URL != late.URL {
+	if inherited := harness.Data[[]wire.Webhook](user.Get("/scans/" + rescan.ID + "/webhooks")); len(inherited) != 1 ||
+		inherited[0].URL != late.URL {
 		t.Errorf("the rescan has %+v", inherited)
 	}
 	ofRescan := late.Await(3)[2]
-	if expectSigned(t, ofRescan, secret, porttest.Must(standardwebhooks.NewWebhookRaw([]byte(secret)))); !bytes.Contains(ofRescan.Body, []byte(rescan.ID)) {
+	if expectSigned(t, ofRescan, secret,
+		porttest.Must(standardwebhooks.NewWebhookRaw([]byte(secret)))); !bytes.Contains(ofRescan.Body, []byte(rescan.ID)) {
 		t.Errorf("the rescan's event is %s", ofRescan.Body)
 	}
 	user.Do("DELETE /scans/"+id, nil).Is(200)
@@ -102,7 +105,8 @@ func TestABadReceiverDelaysNoScanAndNoOtherDelivery(t *testing.T) {
 		t.Errorf("the slow receiver's deliveries are %+v", held)
 	}
 	for i, words := range map[int]string{1: "without a valid HTTP answer", 2: "307 Temporary Redirect, and redirects are not followed"} {
-		if d := user.AwaitDelivery(created.Webhooks[i].ID, webhook.Pending); !strings.Contains(d.Attempts[0].Error, words) || d.NextAttemptAt == nil {
+		if d := user.AwaitDelivery(created.Webhooks[i].ID, webhook.Pending); !strings.Contains(d.Attempts[0].Error, words) ||
+			d.NextAttemptAt == nil {
 			t.Errorf("want %q, got %+v", words, d)
 		}
 	}

@@ -95,7 +95,8 @@ func TestAHeldRouteIsLiftedForRescansAndRetests(t *testing.T) {
 	if site.Posts()["/deploy"] > 0 || !strings.Contains(user.FinalCoverage(second).WriteSummary, "Through 1 route it was allowed to change") {
 		t.Errorf("the site got %v, and the summary is %q", site.Posts(), user.FinalCoverage(second).WriteSummary)
 	}
-	if got := allowedIn(rescanned(user, second, `{"add_allow_writes": [" put  /other ", "PUT /other"]}`)); !slices.Equal(got, []string{lift, "PUT /other"}) {
+	if got := allowedIn(rescanned(user, second, `{"add_allow_writes": [" put  /other ", "PUT /other"]}`)); !slices.Equal(got,
+		[]string{lift, "PUT /other"}) {
 		t.Errorf("a rescan allows %q", got)
 	}
 	user.Do("POST /findings/"+flaw.ID+"/retest", nil).Is(200)
@@ -128,23 +129,27 @@ func TestAllowWritesKeepsWithinTheCeiling(t *testing.T) {
 		many = append(many, fmt.Sprint("POST /", i))
 	}
 	for words, routes := range map[string][]string{
-		"allow_writes[1] give a method": {"POST /a", "/b"}, "regular expression": {"POST ^/a$"}, "several routes": {"POST /a, PUT /b"}, "more than 500": many,
+		"allow_writes[1] give a method": {"POST /a", "/b"}, "regular expression": {"POST ^/a$"},
+		"several routes": {"POST /a, PUT /b"}, "more than 500": many,
 	} {
 		user.Do("POST /scans", site.Scan(routes...)).Refused(400, problem.Validation, strings.Fields(words)...)
 	}
 	id := user.Scan(site.Scan("POST /motto"))
 	flaw, sent := harness.On(user.Findings(id), "reflected-xss", "/motto"), site.Posts()["/motto"]
 
-	user.Do("POST /targets", fmt.Sprintf(`{"host": %q, "environment": "test", "ceilings": {"writes": "careful"}}`, strings.TrimPrefix(site.URL, "http://"))).Is(201)
+	user.Do("POST /targets",
+		fmt.Sprintf(`{"host": %q, "environment": "test", "ceilings": {"writes": "careful"}}`, strings.TrimPrefix(site.URL, "http://"))).Is(201)
 	const asked = `{"allow_writes": ["POST /motto"]}`
 	for _, reply := range []harness.Reply{
-		user.Do("POST /scans", site.Scan("POST /motto")), user.Do("POST /scans/"+id+"/rescan", asked), user.Do("POST /findings/"+flaw.ID+"/retest", asked),
+		user.Do("POST /scans", site.Scan("POST /motto")), user.Do("POST /scans/"+id+"/rescan", asked),
+		user.Do("POST /findings/"+flaw.ID+"/retest", asked),
 	} {
 		reply.Refused(400, problem.Validation, "allow_writes", "ceiling", "careful")
 	}
 	warnings := user.Status(rescanned(user, id, "")).Warnings
 	user.Do("POST /findings/"+flaw.ID+"/retest", nil).Is(200)
-	if got := awaitRetest(user, flaw.ID); got.Result != outcome.Inconclusive || site.Posts()["/motto"] != sent || !strings.Contains(strings.Join(warnings, " "), "allow_writes was not applied") {
+	if got := awaitRetest(user, flaw.ID); got.Result != outcome.Inconclusive || site.Posts()["/motto"] != sent ||
+		!strings.Contains(strings.Join(warnings, " "), "allow_writes was not applied") {
 		t.Errorf("under the ceiling: %d more requests, the retest %+v, the warnings %q", site.Posts()["/motto"]-sent, got, warnings)
 	}
 }
@@ -160,10 +165,12 @@ func TestADryRunListsRoutesAndIsNoResult(t *testing.T) {
 	id := user.Scan(site.DryRun())
 	coverage, status := user.FinalCoverage(id), user.Status(id)
 	liftFor(t, coverage, "/deploy")
-	if !names(coverage.WouldSend, "/search") || !names(coverage.WouldSend, "/comments") || names(coverage.WouldSend, "/motto") || fmt.Sprint(site.Posts()) != fmt.Sprint(posts) {
+	if !names(coverage.WouldSend, "/search") || !names(coverage.WouldSend, "/comments") ||
+		names(coverage.WouldSend, "/motto") || fmt.Sprint(site.Posts()) != fmt.Sprint(posts) {
 		t.Errorf("it would send %+v, and the site got %v after %v", coverage.WouldSend, site.Posts(), posts)
 	}
-	if !status.DryRun || status.Complete || coverage.Complete || !strings.Contains(status.Warnings[0], "dry run") || len(user.Findings(id)) > 0 {
+	if !status.DryRun || status.Complete || coverage.Complete || !strings.Contains(status.Warnings[0], "dry run") ||
+		len(user.Findings(id)) > 0 {
 		t.Errorf("its status is %+v", status)
 	}
 	if now := user.Stats(); now.ByStatus["open"] != stats.ByStatus["open"] || user.Get("/scans/"+id+"/retests").Pagination.Total > 0 {
@@ -183,7 +190,8 @@ func TestADryRunListsRoutesAndIsNoResult(t *testing.T) {
 	if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, `"complete":false,"dry_run":true`) {
 		t.Errorf("the webhook got %s", body)
 	}
-	if message := team.Posted("Dry run completed", "tests nothing"); message.Says("Critical") || slices.Contains(message.Labels(), "Download") {
+	if message := team.Posted("Dry run completed", "tests nothing"); message.Says("Critical") ||
+		slices.Contains(message.Labels(), "Download") {
 		t.Errorf("Slack shows %s", message.Text)
 	}
 
@@ -192,7 +200,8 @@ func TestADryRunListsRoutesAndIsNoResult(t *testing.T) {
 	}
 	tested := rescanned(user, id, `{"dry_run": false, "allow_writes": ["POST /motto"]}`)
 	harness.On(user.Findings(tested), "reflected-xss", "/motto")
-	made := string(user.Get("/reports/" + user.Report(report.Request{ScanID: tested, Format: report.JSON, Template: report.Compliance}).ID + "/download").Body)
+	made := string(user.Get("/reports/" +
+		user.Report(report.Request{ScanID: tested, Format: report.JSON, Template: report.Compliance}).ID + "/download").Body)
 	if !strings.Contains(made, earlier) || strings.Contains(made, id) {
 		t.Error("the report's past has the dry run, or lacks the earlier scan")
 	}

@@ -48,7 +48,8 @@ func confineSDK(endpoint string) (err error) {
 
 // Python prepares one of the emulator's scripts, with an SDK that reaches only endpoint.
 func (c Config) Python(endpoint, script string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(c.Tools, "python/bin/python"), append([]string{"-B", filepath.Join(c.Root, "internal/devtools/awsrig/emulator", script)}, args...)...)
+	cmd := exec.Command(filepath.Join(c.Tools, "python/bin/python"),
+		append([]string{"-B", filepath.Join(c.Root, "internal/devtools/awsrig/emulator", script)}, args...)...)
 	cmd.Env = append(sdkEnv(endpoint, operatorKey), "HOME="+c.Tools)
 	return cmd
 }

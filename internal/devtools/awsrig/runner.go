@@ -29,7 +29,8 @@ func (r *Rig) Operator(ctx context.Context) (service.Service, error) {
 func (r *Rig) logger() *slog.Logger { return slog.New(slog.NewJSONHandler(r.config.Logs, nil)) }
 
 func (r *Rig) fromEnvFile(ctx context.Context, more ...lambda.Port) (service.Service, error) {
-	home, err := lambda.Open(ctx, func(name string) string { return r.Overrides[name] }, r.logger(), append(more, lambda.Blobs, lambda.Sealer)...)
+	home, err := lambda.Open(ctx, func(name string) string { return r.Overrides[name] }, r.logger(),
+		append(more, lambda.Blobs, lambda.Sealer)...)
 	return home.Service, err
 }
 

@@ -118,7 +118,8 @@ func (r *Rig) FunctionEnv(function string) []string {
 			variables[name], key = value, operatorKey
 		}
 	}
-	env := append(sdkEnv(r.Endpoint, key), "AWS_LAMBDA_FUNCTION_NAME="+deployed.Name, "AWS_LAMBDA_FUNCTION_TIMEOUT="+strconv.Itoa(deployed.Timeout))
+	env := append(sdkEnv(r.Endpoint, key), "AWS_LAMBDA_FUNCTION_NAME="+deployed.Name,
+		"AWS_LAMBDA_FUNCTION_TIMEOUT="+strconv.Itoa(deployed.Timeout))
 	for name, value := range variables {
 		env = append(env, name+"="+value)
 	}

@@ -31,7 +31,8 @@ func (r *Rig) StartSeaweed(dir, function string) (_ *Seaweed, err error) {
 		"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none", "-s3.port.iceberg=0",
 		"-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock", "-volume.minFreeSpace=1MiB", "-master.volumeSizeLimitMB=16",
 	}
-	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"} {
+	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc",
+		"filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"} {
 		if s.Address, err = freeAddress(); err != nil {
 			return nil, err
 		}

@@ -41,7 +41,8 @@ func (r *Rig) services() http.Handler {
 			r.serveTrigger(w, name, request.Header.Get("X-Caller"), body)
 			return
 		}
-		scope := credentialScope.FindStringSubmatch(request.Header.Get("Authorization") + " Credential=" + request.URL.Query().Get("X-Amz-Credential"))
+		scope := credentialScope.FindStringSubmatch(request.Header.Get("Authorization") + " Credential=" +
+			request.URL.Query().Get("X-Amz-Credential"))
 		if scope == nil {
 			http.Error(w, "the request is not signed", http.StatusForbidden)
 			return
@@ -101,7 +102,8 @@ func (r *Rig) serveTrigger(w http.ResponseWriter, name, caller string, event []b
 		if strings.HasSuffix(name, ":$LATEST") {
 			r.meter.violation("the state machine called " + function + " without pinning a version")
 		}
-		err = r.authorise("the state machine", r.Stack.StateMachineGrants, []need{{action: "lambda:InvokeFunction", resource: arn("lambda", "function:"+name)}})
+		err = r.authorise("the state machine", r.Stack.StateMachineGrants,
+			[]need{{action: "lambda:InvokeFunction", resource: arn("lambda", "function:"+name)}})
 	}
 	if err != nil {
 		failed("Lambda.AWSLambdaException", err).write(w)

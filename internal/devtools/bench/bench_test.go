@@ -50,7 +50,9 @@ func TestAGivenAddressMustBeOnLoopback(t *testing.T) {
 }
 
 func TestAGivenApplicationIsMeteredAndKeptFromExcludedPaths(t *testing.T) {
-	application := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.RequestURI) }))
+	application := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, r.RequestURI)
+	}))
 	defer application.Close()
 	where, err := outside(options{url: application.URL, exclude: "/logout,/setup"})
 	if err != nil {

@@ -38,7 +38,8 @@ func comparePeers(ctx context.Context, o options) error {
 		sites = []site{given}
 	}
 
-	table := newTable(fmt.Sprintf(peersMethod, o.runs), "SITE", "SCANNER", "SECONDS", "ASSAY'S SHARE", "REQUESTS", "KNOWN FLAWS", "OTHER REPORTS")
+	table := newTable(fmt.Sprintf(peersMethod, o.runs), "SITE", "SCANNER", "SECONDS", "ASSAY'S SHARE",
+		"REQUESTS", "KNOWN FLAWS", "OTHER REPORTS")
 	for _, where := range sites {
 		var own *trial
 		for _, s := range append([]scanner{assay(o.assay, spec.Standard, uncapped, "off")}, peers...) {
@@ -53,7 +54,8 @@ func comparePeers(ctx context.Context, o options) error {
 				share = fmt.Sprintf("%.2f", own.wall.Seconds()/t.wall.Seconds())
 			}
 			found, others := t.score()
-			fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%d\t%d of %d\t%d\n", where.name, s.name, t.wall.Seconds(), share, len(t.arrivals), found, len(t.target.flaws), others)
+			fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%d\t%d of %d\t%d\n", where.name, s.name, t.wall.Seconds(), share,
+				len(t.arrivals), found, len(t.target.flaws), others)
 		}
 	}
 	err := table.Flush()

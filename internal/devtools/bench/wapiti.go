@@ -24,7 +24,8 @@ type wapitiResult struct {
 // wapiti has no cap on its rate, and looks for updates only when asked to.
 func wapiti(program string) scanner {
 	return scanner{"Wapiti", func(ctx context.Context, t *trial) ([]report, error) {
-		args := []string{"--url", t.target.url, "--scope", "domain", "--module", wapitiModules, "--no-bugreport", "--format", "json", "--output", "result.json"}
+		args := []string{"--url", t.target.url, "--scope", "domain", "--module", wapitiModules, "--no-bugreport",
+			"--format", "json", "--output", "result.json"}
 		if t.target.cookie != "" {
 			args = append(args, "--header", "Cookie: "+t.target.cookie)
 		}

@@ -49,7 +49,8 @@ func Run(ctx context.Context, m model.Model, mode spec.Mode, out io.Writer) erro
 	fmt.Fprintln(table, "SHOP\tFOUND\tMISSED\tFALSE\tLEADS\tCALLS\tTOKENS\tTIME")
 	for _, s := range scores {
 		usage := s.coverage.ModelUsage
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1fs\n", s.twin, s.found, len(s.missed), len(s.falsed), len(s.coverage.Leads), usage.Calls, usage.TotalTokens, s.took.Seconds())
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1fs\n", s.twin, s.found, len(s.missed), len(s.falsed),
+			len(s.coverage.Leads), usage.Calls, usage.TotalTokens, s.took.Seconds())
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -79,14 +80,16 @@ func measure(ctx context.Context, m model.Model, mode spec.Mode, flawed bool) (s
 	}
 	server := httptest.NewServer(site.New(lab.Options{Flawed: flawed}))
 	defer server.Close()
-	cfg := spec.Scan{ID: "scan_evaluation", Target: server.URL + "/", Mode: mode, Type: spec.Web, Limits: spec.Limits{RequestsPerSecond: 10_000}}
+	cfg := spec.Scan{ID: "scan_evaluation", Target: server.URL + "/", Mode: mode, Type: spec.Web,
+		Limits: spec.Limits{RequestsPerSecond: 10_000}}
 	site.Configure(&cfg)
-	scan, err := scanner.Open(cfg, scanner.Env{Model: m, Version: platform.Version, Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
-		if address != server.Listener.Addr().String() {
-			return nil, errors.New("not the practice shop")
-		}
-		return new(net.Dialer).DialContext(ctx, network, address)
-	}}, nil, scanner.Spent{})
+	scan, err := scanner.Open(cfg,
+		scanner.Env{Model: m, Version: platform.Version, Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+			if address != server.Listener.Addr().String() {
+				return nil, errors.New("not the practice shop")
+			}
+			return new(net.Dialer).DialContext(ctx, network, address)
+		}}, nil, scanner.Spent{})
 	if err != nil {
 		return result, err
 	}

@@ -76,7 +76,8 @@ func TestVersionAndCompletion(t *testing.T) {
 			t.Errorf("the script for %s does not ask the command", shell)
 		}
 	}
-	for typed, want := range map[string]string{"sca": "scans\t", "findings li": "list\t", "scan --mode ": "standard\n", "scan --fail-on ": "critical\n", "reports create x --format ": "docx\n"} {
+	for typed, want := range map[string]string{"sca": "scans\t", "findings li": "list\t", "scan --mode ": "standard\n",
+		"scan --fail-on ": "critical\n", "reports create x --format ": "docx\n"} {
 		if offered := run(t, append([]string{"__complete"}, strings.Split(typed, " ")...)...); !strings.Contains(offered, want) {
 			t.Errorf("after %q the shell is offered %q", typed, offered)
 		}

@@ -114,7 +114,8 @@ func TestAnEarlierScanDoesNotClaimToHaveLeftNothing(t *testing.T) {
 	_, user := notes.open(t, data, func() time.Time { return notes.WrittenAt })
 	at := "/scans/" + user.Finding(notes.Finding).ScanID
 	coverage, log := harness.Data[wire.Coverage](user.Get(at+"/coverage")), user.Get(at+"/requests").Is(200).Body
-	if coverage.Records != nil || !strings.Contains(coverage.WriteSummary, "began on a version") || !strings.Contains(string(log), "kept no log") {
+	if coverage.Records != nil || !strings.Contains(coverage.WriteSummary, "began on a version") ||
+		!strings.Contains(string(log), "kept no log") {
 		t.Errorf("its coverage says %q, and its log %s", coverage.WriteSummary, log)
 	}
 }
@@ -137,7 +138,8 @@ func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
 			}
 		}
 		got := receiver.Await(1)[0]
-		if err := porttest.Must(standardwebhooks.NewWebhookRaw([]byte(webhookSecret))).VerifyIgnoringTimestamp(got.Body, got.Header); err != nil || got.ID != notes.EventID {
+		if err := porttest.Must(standardwebhooks.NewWebhookRaw([]byte(webhookSecret))).VerifyIgnoringTimestamp(got.Body,
+			got.Header); err != nil || got.ID != notes.EventID {
 			t.Errorf("the webhook got %s: %v", got.ID, err)
 		}
 		user.Do("POST /findings/"+notes.Finding+"/retest", nil).Is(200)
@@ -148,7 +150,8 @@ func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
 		}
 		browser := dashboardtest.NewClient(t, local.Base(), "")
 		browser.Post("/sign-in", url.Values{"email": {notes.Email}, "password": {dashboardtest.Password}})
-		if signedIn, shared := browser.Get("/scans"), browser.Post(notes.SharePath, url.Values{"password": {notes.SharePassword}}); signedIn.Status != http.StatusOK || shared.Status != http.StatusOK {
+		if signedIn, shared := browser.Get("/scans"), browser.Post(notes.SharePath,
+			url.Values{"password": {notes.SharePassword}}); signedIn.Status != http.StatusOK || shared.Status != http.StatusOK {
 			t.Errorf("the dashboard answered %d, and the share link %d", signedIn.Status, shared.Status)
 		}
 	})

@@ -27,7 +27,8 @@ func fillFolder(t *testing.T, dir string) (n folderNotes) {
 	t.Run("fill", func(t *testing.T) {
 		slack, withSlack := harness.NewSlack(t)
 		local := harness.StartLocal(t, func(config *local.Config) { withSlack(config); config.Dir = dir })
-		team := local.NewTeam(local.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 100_000, ConcurrentScans: 1}, "127.0.0.1"), slack).Connected()
+		team := local.NewTeam(local.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 100_000, ConcurrentScans: 1}, "127.0.0.1"),
+			slack).Connected()
 		site, github := harness.NewLeakySite(t, leaks), trackertest.GitHub(t)
 		receiver := harness.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
 		created := func(request string, body any) string {
@@ -42,14 +43,18 @@ func fillFolder(t *testing.T, dir string) (n folderNotes) {
 		team.Triage(found[1].ID, finding.Accepted, "Only staff see this page.")
 		made := team.Report(report.Request{ScanID: first, Format: report.JSON}).ID
 		link := harness.Data[wire.ShareLink](team.Do("POST /reports/"+made+"/share", `{"password_protected": true}`))
-		hook := created("POST /scans/"+first+"/webhooks", scan.WebhookRequest{URL: receiver.URL, Events: []string{"scan.completed"}, Secret: webhookSecret})
+		hook := created("POST /scans/"+first+"/webhooks",
+			scan.WebhookRequest{URL: receiver.URL, Events: []string{"scan.completed"}, Secret: webhookSecret})
 		delivery := team.AwaitDelivery(hook, webhook.Pending)
 		team.Do("POST /reports/branding", report.Branding{CompanyName: "Acme"}).Is(200)
 		team.Do("PUT /integrations/slack", `{"projects": {"shop": {"channel": "#payments", "notify_on": ["high"]}}}`).Is(200)
 		ids := strings.NewReplacer(
-			"{scan_id}", first, "{other_scan_id}", second, "{finding_id}", found[0].ID, "{report_id}", made, "{webhook_id}", hook, "{delivery_id}", delivery.ID,
-			"{target_id}", created("POST /targets", `{"host": "shop.example.test"}`), "{tracker_id}", created("POST /integrations/trackers", github.Request()),
-			"{schedule_id}", created("POST /reports/schedules", `{"scan_id": "`+first+`", "rescan": true, "schedule": {"frequency": "monthly", "timezone": "Europe/Berlin"}}`))
+			"{scan_id}", first, "{other_scan_id}", second, "{finding_id}", found[0].ID, "{report_id}", made,
+			"{webhook_id}", hook, "{delivery_id}", delivery.ID,
+			"{target_id}", created("POST /targets", `{"host": "shop.example.test"}`), "{tracker_id}",
+			created("POST /integrations/trackers", github.Request()),
+			"{schedule_id}", created("POST /reports/schedules",
+				`{"scan_id": "`+first+`", "rescan": true, "schedule": {"frequency": "monthly", "timezone": "Europe/Berlin"}}`))
 		team.Do("POST /findings/"+found[0].ID+"/ticket", nil).Is(201)
 		harness.Eventually(t, "the ticket is filed", func() bool {
 			return harness.Data[ticket.Ticket](team.Get("/findings/"+found[0].ID+"/ticket")).Status == ticket.Created

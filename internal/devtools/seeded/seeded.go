@@ -68,7 +68,8 @@ func Allocated(work func()) uint64 {
 }
 
 // awkward holds what most often misleads a parser. İ and Ⱥ change their length with their case.
-var awkward = append(strings.Fields(`" ' \ / // .. . , ; : = & ? # @ * % %2e %00 %ff < > </ ( ) [ ] { } ${ - 0 -1 99999999999999999999 1e999 null é İ Ⱥ`),
+var awkward = append(
+	strings.Fields(`" ' \ / // .. . , ; : = & ? # @ * % %2e %00 %ff < > </ ( ) [ ] { } ${ - 0 -1 99999999999999999999 1e999 null é İ Ⱥ`),
 	" ", "\t", "\n", "\r\n", "\x00", "\x1b", "\xff", "\xc3", "\u00a0", "\ufeff", "\u2028")
 
 type mutator struct {

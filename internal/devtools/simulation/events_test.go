@@ -82,7 +82,9 @@ func (w *world) checkWebhooks(c *customer, s scan.Scan, events []notify.Event, r
 	for _, hook := range porttest.Must(w.calm.Scans.WebhookRow(w.Context(), c.AccountID, s.ID)).Value {
 		path := strings.TrimPrefix(porttest.Must(w.calm.Scans.OpenWebhook(w.Context(), c.AccountID, hook)).URL, w.receiver.URL)
 		for _, event := range events {
-			made := slices.DeleteFunc(slices.Clone(deliveries), func(d webhook.Delivery) bool { return d.WebhookID != hook.ID || d.Event.ID != event.ID })
+			made := slices.DeleteFunc(slices.Clone(deliveries), func(d webhook.Delivery) bool {
+				return d.WebhookID != hook.ID || d.Event.ID != event.ID
+			})
 			switch {
 			case !hook.Wants(string(event.Kind)):
 			case len(made) != 1:
@@ -104,7 +106,8 @@ func (w *world) checkSchedules(c *customer, audit []account.AuditEntry) {
 				did[entry.Action]++
 			}
 		}
-		if did["schedule.ran"] != len(runs) || did["scan.created"] > len(runs) || did["report.created"] > len(runs) || len(runs) > 1 || !each.Next.At.After(w.now()) {
+		if did["schedule.ran"] != len(runs) || did["scan.created"] > len(runs) || did["report.created"] > len(runs) ||
+			len(runs) > 1 || !each.Next.At.After(w.now()) {
 			w.Errorf("a weekly schedule has %d runs, did %v, and is next due at %s", len(runs), did, each.Next.At)
 		}
 		for _, run := range runs {
@@ -114,7 +117,9 @@ func (w *world) checkSchedules(c *customer, audit []account.AuditEntry) {
 			}
 			for i, mailing := range run.Mails {
 				id := fmt.Sprint(run.ID, ".", i)
-				if mailing.Status != schedule.Sent || !slices.ContainsFunc(w.mailbox, func(m platform.Message) bool { return m.ID == id && m.To == mailing.To }) {
+				if mailing.Status != schedule.Sent || !slices.ContainsFunc(w.mailbox, func(m platform.Message) bool {
+					return m.ID == id && m.To == mailing.To
+				}) {
 					w.Errorf("the mail to %s is %s, and has not arrived", mailing.To, mailing.Status)
 				}
 			}

@@ -81,7 +81,8 @@ func (w *world) awaitNextJob() (found bool) {
 		return false
 	}
 	var due int64
-	porttest.Must(fmt.Sscanf(slices.MinFunc(waiting, func(a, b table.Record[jobs.Job]) int { return cmp.Compare(a.Key.Sort, b.Key.Sort) }).Key.Sort, "%d", &due))
+	porttest.Must(fmt.Sscanf(slices.MinFunc(waiting,
+		func(a, b table.Record[jobs.Job]) int { return cmp.Compare(a.Key.Sort, b.Key.Sort) }).Key.Sort, "%d", &due))
 	w.pass(time.UnixMilli(due).Sub(w.now()))
 	return true
 }

@@ -66,7 +66,8 @@ func (m *memoryTable) Query(_ context.Context, query table.Query) (page table.Pa
 	}
 	for _, sort := range sorts {
 		row, found := m.live(table.Key{Partition: query.Partition, Sort: sort})
-		if !found || sort < query.From || query.To != "" && sort > query.To || query.Cursor != "" && strings.Compare(sort, query.Cursor) != onward {
+		if !found || sort < query.From || query.To != "" && sort > query.To || query.Cursor != "" &&
+			strings.Compare(sort, query.Cursor) != onward {
 			continue
 		}
 		page.Rows = append(page.Rows, row)

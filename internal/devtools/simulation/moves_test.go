@@ -97,7 +97,8 @@ func (w *world) meanwhile(call string) {
 
 // storm makes moves with faults, and then ends the faults.
 func (w *world) storm(moves int) {
-	w.faultRate, w.deathRate, w.pauseRate = pick(w, []float64{0.005, 0.02, 0.05, 0.1}), pick(w, []float64{0, 0.002, 0.01}), pick(w, []float64{0, 0.02, 0.08})
+	w.faultRate, w.deathRate, w.pauseRate = pick(w, []float64{0.005, 0.02, 0.05, 0.1}), pick(w,
+		[]float64{0, 0.002, 0.01}), pick(w, []float64{0, 0.02, 0.08})
 	w.faults.Use(w.chooseFault)
 	for w.tally.moves < moves {
 		w.move()

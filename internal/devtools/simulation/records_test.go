@@ -56,9 +56,11 @@ func (w *world) checkTotals(c *customer, audit []account.AuditEntry, scans []sca
 	schedules := len(values[json.RawMessage](w, c.AccountID+"#schedules"))
 	for name, counts := range map[string][]int{
 		"audit entries": {len(audit), c.calm.Get("/audit").Pagination.Total},
-		"scans":         {len(scans), c.calm.Get("/scans").Pagination.Total, len(values[json.RawMessage](w, c.AccountID+"#scans")), did["scan.created"] - did["scan.deleted"]},
-		"reports":       {len(reports), c.calm.Get("/reports").Pagination.Total, did["report.created"] - did["report.deleted"]},
-		"schedules":     {schedules, value[int](w, table.Key{Partition: c.AccountID, Sort: "schedules"}), did["schedule.created"] - did["schedule.deleted"]},
+		"scans": {len(scans), c.calm.Get("/scans").Pagination.Total, len(values[json.RawMessage](w, c.AccountID+"#scans")),
+			did["scan.created"] - did["scan.deleted"]},
+		"reports": {len(reports), c.calm.Get("/reports").Pagination.Total, did["report.created"] - did["report.deleted"]},
+		"schedules": {schedules, value[int](w, table.Key{Partition: c.AccountID, Sort: "schedules"}),
+			did["schedule.created"] - did["schedule.deleted"]},
 	} {
 		if slices.Min(counts) != slices.Max(counts) {
 			w.Errorf("the counts of %s differ: %v", name, counts)
@@ -79,7 +81,8 @@ func (w *world) checkScans(c *customer, scans []scan.Scan) {
 			porttest.Must(w.calm.Findings.Get(w.Context(), c.operator(), f.ID())) // which needs its evidence
 		}
 		if recounted := (scan.Counts{
-			Critical: counts[finding.Critical], High: counts[finding.High], Medium: counts[finding.Medium], Low: counts[finding.Low], Info: counts[finding.Info],
+			Critical: counts[finding.Critical], High: counts[finding.High], Medium: counts[finding.Medium],
+			Low: counts[finding.Low], Info: counts[finding.Info],
 		}); s.Counts != recounted || len(values[finding.Sighting](w, c.AccountID+"#"+s.ID+"#findings")) != len(found) {
 			w.Errorf("%s counts %+v and has %+v", s.ID, s.Counts, recounted)
 		}
@@ -160,7 +163,8 @@ func (w *world) checkLeftovers(c *customer, scans []scan.Scan) {
 	}
 	for _, name := range names {
 		for _, id := range anID.FindAllString(name, -1) {
-			if strings.HasPrefix(name, c.AccountID) && strings.HasPrefix(id, scan.IDPrefix) && !slices.ContainsFunc(scans, func(s scan.Scan) bool { return s.ID == id }) {
+			if strings.HasPrefix(name, c.AccountID) && strings.HasPrefix(id, scan.IDPrefix) &&
+				!slices.ContainsFunc(scans, func(s scan.Scan) bool { return s.ID == id }) {
 				w.Errorf("%s is left of a scan that does not exist", name)
 			}
 		}

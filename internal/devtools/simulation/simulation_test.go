@@ -108,7 +108,8 @@ func (t *tally) figures() []figure {
 		{"requests", &t.requests}, {"jobs", &t.jobs}, {"steps", &t.steps}, {"steps of the pipeline itself", &t.realSteps},
 		{"faults", &t.faults}, {"deaths", &t.deaths}, {"interruptions", &t.pauses},
 		{"repeated requests", &t.repeatedRequests}, {"repeated jobs", &t.repeatedJobs}, {"repeated steps", &t.repeatedSteps},
-		{"scans completed", &t.completed}, {"scans cancelled or failed", &t.stopped}, {"reports", &t.reports}, {"scheduled runs", &t.scheduledRuns},
+		{"scans completed", &t.completed}, {"scans cancelled or failed", &t.stopped}, {"reports", &t.reports},
+		{"scheduled runs", &t.scheduledRuns},
 		{"tickets", &t.tickets}, {"deliveries", &t.deliveries}, {"repeated deliveries", &t.repeatedDeliveries},
 	}
 }

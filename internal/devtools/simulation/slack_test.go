@@ -68,7 +68,9 @@ func (w *world) excuseLateRequests() {
 			if r.at.IsZero() || w.now().Sub(r.at) < answerable {
 				continue
 			}
-			r.at, r.late = time.Time{}, slices.ContainsFunc(w.allJobs(), func(job table.Record[jobs.Job]) bool { return job.Value.AccountID == "slack" })
+			r.at, r.late = time.Time{}, slices.ContainsFunc(w.allJobs(), func(job table.Record[jobs.Job]) bool {
+				return job.Value.AccountID == "slack"
+			})
 		}
 	}
 }
@@ -91,7 +93,8 @@ func (w *world) checkSlack(c *customer, audit []account.AuditEntry, scans []scan
 		if r.acknowledged && !r.late && len(answers) == 0 && done["slack.pressed"] == 0 {
 			w.Errorf("%s in Slack was acknowledged, and nothing followed", r.what)
 		}
-		if r.what == "/assay scan" && done["scan.created"] == 0 && slices.ContainsFunc(answers, func(m slacktest.Message) bool { return m.Says("is queued") }) {
+		if r.what == "/assay scan" && done["scan.created"] == 0 &&
+			slices.ContainsFunc(answers, func(m slacktest.Message) bool { return m.Says("is queued") }) {
 			w.Error("Slack was told of a scan that does not exist")
 		}
 	}
@@ -104,5 +107,7 @@ func (w *world) checkSlack(c *customer, audit []account.AuditEntry, scans []scan
 
 // hasCard reports whether the workspace has a message whose buttons are about a subject.
 func (c *customer) hasCard(subject string) bool {
-	return slices.ContainsFunc(c.workspace.Messages(), func(m slacktest.Message) bool { return len(m.Buttons) > 0 && m.Buttons[0].Value == subject })
+	return slices.ContainsFunc(c.workspace.Messages(), func(m slacktest.Message) bool {
+		return len(m.Buttons) > 0 && m.Buttons[0].Value == subject
+	})
 }

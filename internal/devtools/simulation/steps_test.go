@@ -82,7 +82,8 @@ func (w *world) work(at execution) (next pipeline.Next, err error) {
 	owner, _ := w.calm.Scans.Get(w.Context(), account.Operator(at.AccountID), at.ScanID) // a deleted one is the pipeline's to notice
 	if owner.Origin != w.site {
 		w.tally.realSteps++
-		if next, err = w.pipeline.Step(w.Context(), at.Execution, spec.Phases[at.phase]); err != nil && strings.HasPrefix(err.Error(), "panic: ") {
+		if next, err = w.pipeline.Step(w.Context(), at.Execution, spec.Phases[at.phase]); err != nil &&
+			strings.HasPrefix(err.Error(), "panic: ") {
 			w.Error(err)
 		}
 		return next, err
@@ -119,7 +120,8 @@ func (w *world) script(lease scan.Lease) (pipeline.Next, error) {
 			proved, mended, snapshot.Checkpoint = present[:len(present)/2], nil, []byte(halfway)
 		}
 		for _, gone := range mended {
-			retests = append(retests, outcome.Retest{Key: finding.Fingerprint(lease.Scan.Application, gone.Replayable()), Result: outcome.Fixed, Origin: gone.Origin})
+			retests = append(retests,
+				outcome.Retest{Key: finding.Fingerprint(lease.Scan.Application, gone.Replayable()), Result: outcome.Fixed, Origin: gone.Origin})
 		}
 	}
 	if err := s.Findings.Record(ctx, lease, proved); err != nil {

@@ -65,7 +65,8 @@ func (w *world) operate(c *customer) {
 			offer(2, func() { w.remove(c, earlier.list, earlier.id) })
 		}
 	}
-	if messages := slices.DeleteFunc(c.workspace.Messages(), func(m slacktest.Message) bool { return len(m.Buttons) == 0 }); len(messages) > 0 {
+	if messages := slices.DeleteFunc(c.workspace.Messages(),
+		func(m slacktest.Message) bool { return len(m.Buttons) == 0 }); len(messages) > 0 {
 		offer(5, func() { w.press(c, tag, pick(w, messages)) })
 	}
 	if len(scans) > 0 {

@@ -127,7 +127,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 	troubledAPI, calmAPI := direct{api.Handler(w.troubled)}, direct{api.Handler(w.calm)}
 	for _, concurrency := range []int{1, 3} {
 		owner, key, err := w.calm.Accounts.Create(t.Context(), account.Profile{
-			Name: "Test", Email: ownerEmail, Plan: account.Enterprise, Limits: account.Limits{RequestsPerMinute: 1_000_000, ConcurrentScans: concurrency},
+			Name: "Test", Email: ownerEmail, Plan: account.Enterprise,
+			Limits: account.Limits{RequestsPerMinute: 1_000_000, ConcurrentScans: concurrency},
 		})
 		porttest.OK(t, err)
 		c := &customer{concurrency: concurrency, deleted: map[string]bool{}, notes: map[string]bool{}, tracker: trackertest.GitHub(t)}

@@ -154,7 +154,8 @@ func (s Service) Update(ctx context.Context, id string, profile Profile) (accoun
 			return err
 		}
 		account = record.Value
-		detail := fmt.Sprintf("%s, %d requests a minute, %d scans at once", account.Plan, account.Limits.RequestsPerMinute, account.Limits.ConcurrentScans)
+		detail := fmt.Sprintf("%s, %d requests a minute, %d scans at once", account.Plan, account.Limits.RequestsPerMinute,
+			account.Limits.ConcurrentScans)
 		if limit := account.tokenLimit(); limit != nil {
 			detail += fmt.Sprintf(", %d model tokens a month", *limit)
 		} else {

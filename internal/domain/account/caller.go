@@ -83,7 +83,8 @@ func (c Caller) Did(now time.Time, action, subject, detail string) []table.Op {
 // CreateOnce guards a creation. It refuses a read-only caller, answers a
 // repeated request with load of the record that the first one made, and
 // otherwise runs create, again after each conflict. Create must write caller.Did.
-func CreateOnce[T any](ctx context.Context, t table.Table, caller Caller, load func(id string) (T, error), create func() (T, error)) (made T, err error) {
+func CreateOnce[T any](ctx context.Context, t table.Table, caller Caller, load func(id string) (T, error),
+	create func() (T, error)) (made T, err error) {
 	err = caller.Write(ctx, func() error {
 		earlier, err := caller.earlierCreation(ctx, t)
 		if err == nil && earlier != "" {

@@ -28,7 +28,8 @@ func TestAnAccountStoredWithoutABudgetGetsItsPlans(t *testing.T) {
 			`","limits":{"requests_per_minute":60,"concurrent_scans":1},"created_at":"2026-01-01T00:00:00Z","keys":null}`)
 		porttest.OK(t, accounts.Table.Write(t.Context(), table.NewRecord(table.Key{Partition: id, Sort: "account"}, row).Save()))
 		porttest.Must(accounts.Allowance(id).Reserve(t.Context(), want))
-		if _, err := accounts.Allowance(id).Reserve(t.Context(), 0); !errors.Is(err, model.ErrAllowanceSpent) || *tokensOf(t, accounts, id).Limit != want {
+		if _, err := accounts.Allowance(id).Reserve(t.Context(), 0); !errors.Is(err, model.ErrAllowanceSpent) ||
+			*tokensOf(t, accounts, id).Limit != want {
 			t.Errorf("%s: %v, %+v", plan, err, tokensOf(t, accounts, id))
 		}
 	}

@@ -38,7 +38,8 @@ func (s Service) RecordRetests(ctx context.Context, lease scan.Lease, origins []
 func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []string, batch []outcome.Retest) (ops []table.Op, _ error) {
 	var keys []table.Key
 	for _, retest := range batch {
-		keys = append(keys, table.Key{Partition: retestPartition(owner.AccountID, owner.ID), Sort: retest.Key}, sightingKey(owner.AccountID, owner.ID, retest.Key))
+		keys = append(keys, table.Key{Partition: retestPartition(owner.AccountID, owner.ID), Sort: retest.Key},
+			sightingKey(owner.AccountID, owner.ID, retest.Key))
 	}
 	rows, err := s.Table.Get(ctx, keys...)
 	if err != nil {

@@ -49,7 +49,8 @@ func Compare[F any](baseline, later []F, fingerprint func(F) string, absences []
 			c.Fixed = append(c.Fixed, f)
 		default:
 			c.NotRetested = append(c.NotRetested, Untested[F]{f, cmp.Or(absence.Reason,
-				"The scan did not replay its proof. It ended early or ran first, or it is of another host: give scans of one application the same application.")})
+				"The scan did not replay its proof. It ended early or ran first, or it is of another host: give scans of one application the same "+
+					"application.")})
 		}
 	}
 	return c

@@ -39,7 +39,8 @@ const (
 )
 
 // Export renders the findings of a scan, or those of one severity. It holds only a few in memory at a time.
-func (s Service) Export(ctx context.Context, caller account.Caller, filter Filter, as platform.Download, render Render) (_ File, err error) {
+func (s Service) Export(ctx context.Context, caller account.Caller, filter Filter, as platform.Download,
+	render Render) (_ File, err error) {
 	if err := filter.normalise(); err != nil {
 		return File{}, err
 	}

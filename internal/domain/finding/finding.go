@@ -123,7 +123,8 @@ func Fingerprint(application string, found outcome.Replayable) string {
 	if application != "" {
 		part = found.OriginIndex
 	}
-	return ids.Digest(cmp.Or(application, found.Origin), strconv.Itoa(part), found.Check, found.Method, found.Route, found.Input.In, found.Input.Name)
+	return ids.Digest(cmp.Or(application, found.Origin), strconv.Itoa(part), found.Check, found.Method,
+		found.Route, found.Input.In, found.Input.Name)
 }
 
 func sightingPartition(accountID, scanID string) string {

@@ -71,7 +71,8 @@ func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Det
 		return Detail{}, err
 	}
 	events, err := table.ReadWindow[Event](ctx, s.Table, historyQuery(caller.AccountID, found), table.Window{Page: 1, Limit: latest}, latest)
-	return Detail{Finding: found, Report: batch[found.Fingerprint], History: lists.Map(events.Items, func(r table.Record[Event]) Event { return r.Value })}, err
+	return Detail{Finding: found, Report: batch[found.Fingerprint],
+		History: lists.Map(events.Items, func(r table.Record[Event]) Event { return r.Value })}, err
 }
 
 func historyQuery(accountID string, f Finding) table.Query {

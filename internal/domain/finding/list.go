@@ -25,7 +25,8 @@ func summaryPartition(accountID, scanID string) string { return accountID + "#" 
 
 func (s Sighting) summary(accountID string) table.Record[summary] {
 	sort := fmt.Sprintf("%03d#%s#%s", 100-int(math.Round(10*s.Score)), s.Check, s.Fingerprint)
-	return table.NewRecord(table.Key{Partition: summaryPartition(accountID, s.ScanID), Sort: sort}, summary{s.Severity(), s.Category, originSum(s.Origin)})
+	return table.NewRecord(table.Key{Partition: summaryPartition(accountID, s.ScanID), Sort: sort},
+		summary{s.Severity(), s.Category, originSum(s.Origin)})
 }
 
 func fingerprintOf(record table.Record[summary]) string {
@@ -74,7 +75,8 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 	return table.List[Finding]{Items: findings, Total: sightings.Total}, err
 }
 
-func (s Service) summaries(ctx context.Context, owner scan.Scan, filter Filter, window table.Window) (table.List[table.Record[summary]], error) {
+func (s Service) summaries(ctx context.Context, owner scan.Scan, filter Filter,
+	window table.Window) (table.List[table.Record[summary]], error) {
 	query := table.Query{Partition: summaryPartition(owner.AccountID, owner.ID)}
 	if filter == (Filter{ScanID: owner.ID}) {
 		return table.ReadWindow[summary](ctx, s.Table, query, window, owner.Counts.Total())

@@ -73,7 +73,9 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 	if err != nil {
 		return nil, err
 	}
-	kept, err := table.LoadAll[proofs](ctx, s.Table, lists.Map(sightings, func(f Sighting) table.Key { return f.proofKey(owner.AccountID) })...)
+	kept, err := table.LoadAll[proofs](ctx, s.Table, lists.Map(sightings, func(f Sighting) table.Key {
+		return f.proofKey(owner.AccountID)
+	})...)
 	if err != nil {
 		return nil, err
 	}
@@ -108,5 +110,6 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 }
 
 func countOf(counts *scan.Counts, severity Severity) *int {
-	return map[Severity]*int{Critical: &counts.Critical, High: &counts.High, Medium: &counts.Medium, Low: &counts.Low, Info: &counts.Info}[severity]
+	return map[Severity]*int{Critical: &counts.Critical, High: &counts.High, Medium: &counts.Medium,
+		Low: &counts.Low, Info: &counts.Info}[severity]
 }

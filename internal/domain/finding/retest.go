@@ -85,7 +85,8 @@ func (s Service) FinishRetest(ctx context.Context, accountID string, found Findi
 		triage.RetestAsked, triage.LastRetest = nil, &Retest{Result: result.Result, At: now, Origin: found.Origin, Reason: result.Reason}
 		event := triage.tested(*triage.LastRetest, by)
 		if event == nil {
-			event = &Event{At: now, By: by, Action: Retested, To: triage.StatusOn(found.Origin, now), Origin: found.Origin, Notes: string(result.Result)}
+			event = &Event{At: now, By: by, Action: Retested, To: triage.StatusOn(found.Origin, now), Origin: found.Origin,
+				Notes: string(result.Result)}
 		}
 		ledger.note(found.Fingerprint, event)
 		opened := Opened{At: now}

@@ -107,7 +107,8 @@ func parseMoment(field, text string, upper bool) (time.Time, error) {
 	if len(text) > len(time.DateOnly) {
 		text = text[:len(time.DateOnly)] + "T" + strings.ReplaceAll(text[len(time.DateOnly)+1:], " ", "+")
 	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700"} {
+	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04",
+		"2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700"} {
 		if moment, err := time.Parse(layout, text); err == nil {
 			return moment, nil
 		}

@@ -17,7 +17,9 @@ func (l Log) scanStarted(ctx context.Context, job jobs.Job) (scan.Scan, []Event,
 	if err != nil {
 		return owner, nil, err
 	}
-	return owner, []Event{{Kind: ScanStarted, At: *owner.StartedAt, Scan: &ScanFacts{Target: owner.Target, Status: scan.Running, DryRun: owner.DryRun}}}, nil
+	return owner,
+		[]Event{{Kind: ScanStarted, At: *owner.StartedAt,
+			Scan: &ScanFacts{Target: owner.Target, Status: scan.Running, DryRun: owner.DryRun}}}, nil
 }
 
 var endings = map[scan.Status]Kind{scan.Completed: ScanCompleted, scan.Failed: ScanFailed, scan.Cancelled: ScanCancelled}
@@ -47,7 +49,8 @@ func (l Log) findingsOpened(ctx context.Context, job jobs.Job) (owner scan.Scan,
 	for _, found := range findings {
 		if found.Alerts() {
 			events = append(events, Event{Kind: FindingKind(found.Severity()), At: opened.At, Finding: &FindingFacts{
-				ID: found.ID(), Title: found.Title, Severity: found.Severity(), Score: found.Score, Path: found.Path, Reopened: opened.IsBack(found.ID()),
+				ID: found.ID(), Title: found.Title, Severity: found.Severity(), Score: found.Score, Path: found.Path,
+				Reopened: opened.IsBack(found.ID()),
 			}})
 		}
 	}
@@ -61,5 +64,6 @@ func (l Log) reportCompleted(ctx context.Context, job jobs.Job) (scan.Scan, []Ev
 		return scan.Scan{}, nil, err
 	}
 	owner, err := l.Scans.Get(ctx, caller, made.ScanID)
-	return owner, []Event{{Kind: ReportCompleted, At: *made.EndedAt, Report: &ReportFacts{ID: made.ID, Format: made.Format, Template: made.Template}}}, err
+	return owner,
+		[]Event{{Kind: ReportCompleted, At: *made.EndedAt, Report: &ReportFacts{ID: made.ID, Format: made.Format, Template: made.Template}}}, err
 }

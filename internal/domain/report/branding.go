@@ -43,7 +43,8 @@ func (s Service) DeleteBranding(ctx context.Context, caller account.Caller) erro
 	if err := caller.MayWrite(); err != nil {
 		return err
 	}
-	return s.Table.Write(ctx, append(caller.Did(s.Now(), "branding.deleted", caller.AccountID, ""), table.Remove(brandingKey(caller.AccountID)))...)
+	return s.Table.Write(ctx,
+		append(caller.Did(s.Now(), "branding.deleted", caller.AccountID, ""), table.Remove(brandingKey(caller.AccountID)))...)
 }
 
 // BrandingInForce is the account's branding while its plan includes that, and otherwise empty.

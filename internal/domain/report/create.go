@@ -44,7 +44,8 @@ func (s Service) draft(ctx context.Context, caller account.Caller, request Reque
 		return Report{}, problem.New(problem.InvalidState, "a report needs a completed scan, and this one's status is %s", source.Status)
 	}
 	if source.DryRun {
-		return Report{}, problem.New(problem.InvalidState, "a dry run tests nothing, so there is nothing to report; its coverage lists what a scan would send and hold")
+		return Report{}, problem.New(problem.InvalidState,
+			"a dry run tests nothing, so there is nothing to report; its coverage lists what a scan would send and hold")
 	}
 	now := s.Now()
 	return Report{

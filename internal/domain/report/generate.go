@@ -37,7 +37,8 @@ func (s Service) generate(ctx context.Context, job jobs.Job, produce Producer) e
 	case err != nil, record.Value.Status != Generating:
 		return err
 	case job.Attempts > maxAttempts: // judged before the work, so that it also ends a report that crashes its worker
-		return s.fail(ctx, record, fmt.Sprintf("the file could not be made in %d attempts; the operator's log has the cause under the report's id", maxAttempts))
+		return s.fail(ctx, record,
+			fmt.Sprintf("the file could not be made in %d attempts; the operator's log has the cause under the report's id", maxAttempts))
 	}
 	product, err := s.produce(ctx, record.Value, produce)
 	if refusal, ok := errors.AsType[*problem.Error](err); ok {

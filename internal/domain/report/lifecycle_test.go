@@ -39,7 +39,8 @@ func TestARepeatedRequestAndJobMakeOneFile(t *testing.T) {
 	f.RunJobs()
 	porttest.OK(t, f.ReportHandlers()[report.GenerateJob](ctx, jobs.Job{AccountID: f.Owner.AccountID, Subject: id}))
 	content, as, err := f.Reports.Read(ctx, f.Owner, id)
-	if string(content) != "the file" || as.Filename != "shop.example.test-technical-2030-01-31.pdf" || len(f.Orders) != 1 || storedFiles(f) != 1 {
+	if string(content) != "the file" || as.Filename != "shop.example.test-technical-2030-01-31.pdf" ||
+		len(f.Orders) != 1 || storedFiles(f) != 1 {
 		t.Errorf("%d orders and %d files gave %q as %+v: %v", len(f.Orders), storedFiles(f), content, as, err)
 	}
 }
@@ -68,7 +69,8 @@ func TestNoReportGeneratesForEver(t *testing.T) {
 				f.Pass(time.Minute)
 			}
 			got := f.Get(id)
-			if got.Status != report.Failed || !strings.Contains(got.FailureReason, c.reason) || strings.Contains(got.FailureReason, "internal") || len(f.Orders) != c.orders {
+			if got.Status != report.Failed || !strings.Contains(got.FailureReason, c.reason) ||
+				strings.Contains(got.FailureReason, "internal") || len(f.Orders) != c.orders {
 				t.Errorf("after %d orders it is %s: %s", len(f.Orders), got.Status, got.FailureReason)
 			}
 		})

@@ -36,7 +36,8 @@ type Filter struct {
 
 func (f Filter) matches(record table.Record[entry]) bool {
 	e := record.Value
-	return (f.ScanID == "" || f.ScanID == e.ScanID) && (f.Format == "" || f.Format == e.Format) && (f.Template == "" || f.Template == e.Template)
+	return (f.ScanID == "" || f.ScanID == e.ScanID) && (f.Format == "" || f.Format == e.Format) &&
+		(f.Template == "" || f.Template == e.Template)
 }
 
 // List gives the account's reports, newest first.
@@ -48,9 +49,12 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 		return table.List[Report]{}, err
 	}
 	// Entries are counted even without a filter: a stored total would not fall when one expires.
-	entries, err := table.FilterWindow(ctx, s.Table, table.Query{Partition: listPartition(caller.AccountID), Descending: true}, window, filter.matches)
+	entries, err := table.FilterWindow(ctx, s.Table, table.Query{Partition: listPartition(caller.AccountID), Descending: true},
+		window, filter.matches)
 	if err != nil {
 		return table.List[Report]{}, err
 	}
-	return table.Follow[Report](ctx, s.Table, entries, func(r table.Record[entry]) table.Key { return reportKey(caller.AccountID, r.Key.Sort) })
+	return table.Follow[Report](ctx, s.Table, entries, func(r table.Record[entry]) table.Key {
+		return reportKey(caller.AccountID, r.Key.Sort)
+	})
 }

@@ -25,7 +25,8 @@ func TestDefaultsDependOnTheTemplate(t *testing.T) {
 	f := reporttest.New(t)
 	for template, poc := range map[report.Template]bool{"": true, "Developer": true, "EXECUTIVE": false, "compliance": false} {
 		made := f.Ask(report.Request{Template: template})
-		if want := (report.Options{IncludeRemediation: true, ExecutiveSummary: true, IncludePOC: poc}); made.Options != want || made.Format != report.PDF {
+		if want := (report.Options{IncludeRemediation: true, ExecutiveSummary: true, IncludePOC: poc}); made.Options != want ||
+			made.Format != report.PDF {
 			t.Errorf("%q gives %s with %+v", template, made.Format, made.Options)
 		}
 		if all := slices.Equal(made.Compliance, report.Frameworks); all != (template == report.Compliance) {
@@ -46,12 +47,14 @@ func TestABadRequestIsRefusedByField(t *testing.T) {
 		return report.Request{ScanID: "s", Options: report.RequestOptions{LogoURL: address}}
 	}
 	for field, requests := range map[string][]report.Request{
-		"scan_id":              {{ScanID: " "}},
-		"format":               {{ScanID: "s", Format: "odt"}},
-		"template":             {{ScanID: "s", Template: "short"}},
-		"compliance[1]":        {{ScanID: "s", Compliance: []report.Framework{"pci", "sox"}}, {ScanID: "s", Compliance: []report.Framework{"pci", ""}}},
+		"scan_id":  {{ScanID: " "}},
+		"format":   {{ScanID: "s", Format: "odt"}},
+		"template": {{ScanID: "s", Template: "short"}},
+		"compliance[1]": {{ScanID: "s", Compliance: []report.Framework{"pci", "sox"}},
+			{ScanID: "s", Compliance: []report.Framework{"pci", ""}}},
 		"options.company_name": {{ScanID: "s", Options: report.RequestOptions{CompanyName: "a\nb"}}},
-		"options.logo_url":     {logo("file:///logo.png"), logo("logo.png"), logo("https://u:p@example.test/"), logo("https://example.test/" + strings.Repeat("a", 2000))},
+		"options.logo_url": {logo("file:///logo.png"), logo("logo.png"), logo("https://u:p@example.test/"),
+			logo("https://example.test/" + strings.Repeat("a", 2000))},
 	} {
 		for _, request := range requests {
 			_, err := request.Normalised()

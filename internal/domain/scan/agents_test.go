@@ -30,7 +30,8 @@ func TestTheMandateBoundsTokensAndHidesATargetFromTheModel(t *testing.T) {
 			t.Errorf("asked for %d: %+v", asked, got)
 		}
 	}
-	user.Do("POST /targets", `{"host": "`+strings.TrimPrefix(site.URL, "http://")+`", "environment": "test", "ceilings": {"allow_model": false}}`).Is(201)
+	user.Do("POST /targets",
+		`{"host": "`+strings.TrimPrefix(site.URL, "http://")+`", "environment": "test", "ceilings": {"allow_model": false}}`).Is(201)
 	if !authorised(0).HiddenFromModel {
 		t.Error("the target's ceiling does not hide it")
 	}
@@ -64,12 +65,14 @@ func TestTheTranscriptIsPagedAndWhatWasNotAppliedIsBounded(t *testing.T) {
 	snapshot.Coverage.NotApplied = []outcome.NotApplied{{Text: "Avoid payments", Reason: "Said twice."}}
 	for i := range 59 {
 		snapshot.Transcript = append(snapshot.Transcript, outcome.Turn{Agent: "explorer", Kind: "model", Text: fmt.Sprint(i)})
-		snapshot.Coverage.NotApplied = append(snapshot.Coverage.NotApplied, outcome.NotApplied{Text: strings.Repeat("é", 400), Reason: "Agents were off."})
+		snapshot.Coverage.NotApplied = append(snapshot.Coverage.NotApplied,
+			outcome.NotApplied{Text: strings.Repeat("é", 400), Reason: "Agents were off."})
 	}
 	porttest.OK(t, lease.Save(t.Context(), snapshot, func(s *scan.Scan) { s.NoteNotApplied(snapshot.Coverage.NotApplied) }))
 
 	path := "/scans/" + lease.Scan.ID
-	if page := user.Get(path + "/transcript?page=2&limit=50"); page.Pagination.Total != 59 || !slices.Equal(harness.Data[[]outcome.Turn](page), snapshot.Transcript[50:]) {
+	if page := user.Get(path + "/transcript?page=2&limit=50"); page.Pagination.Total != 59 ||
+		!slices.Equal(harness.Data[[]outcome.Turn](page), snapshot.Transcript[50:]) {
 		t.Errorf("the second page: %s", page.Body)
 	}
 	l.NewUser().Get(path+"/transcript").Refused(404, problem.NotFound)

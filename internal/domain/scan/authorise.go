@@ -39,9 +39,12 @@ const defaultRequestsPerSecond = 50
 
 func (l Lowered) refusal() error {
 	if l.Field == allowWritesField {
-		return problem.Invalid(l.Field, "needs a target whose ceiling for writes is all, and this one's is %s; leave it out, or raise the ceiling with PATCH /targets/{id}", l.Ceiling)
+		return problem.Invalid(l.Field,
+			"needs a target whose ceiling for writes is all, and this one's is %s; "+
+				"leave it out, or raise the ceiling with PATCH /targets/{id}", l.Ceiling)
 	}
-	return problem.Invalid(l.Field, "%s is above the target's ceiling of %s; ask for less, or raise the ceiling with PATCH /targets/{id}", l.Asked, l.Ceiling)
+	return problem.Invalid(l.Field,
+		"%s is above the target's ceiling of %s; ask for less, or raise the ceiling with PATCH /targets/{id}", l.Asked, l.Ceiling)
 }
 
 // Warnings tells the user what was lowered.
@@ -52,7 +55,8 @@ func (a Authorisation) Warnings() []outcome.Warning {
 		if l.Field == allowWritesField {
 			message = fmt.Sprintf("The target's ceiling for writes is %s, so allow_writes was not applied.", l.Ceiling)
 		}
-		warnings = append(warnings, outcome.Warning{Code: "ceiling_applied", Message: message, Remedy: "Raise it with PATCH /targets/{id} if the target can take more."})
+		warnings = append(warnings,
+			outcome.Warning{Code: "ceiling_applied", Message: message, Remedy: "Raise it with PATCH /targets/{id} if the target can take more."})
 	}
 	return warnings
 }
@@ -102,7 +106,8 @@ func (s Service) authorise(ctx context.Context, accountID, scanID string, reques
 		a.Lowered = append(a.Lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
 	}
 	if asked.RequestsPerSecond > ceilings.RequestsPerSecond {
-		a.Lowered = append(a.Lowered, Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
+		a.Lowered = append(a.Lowered,
+			Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
 	}
 	return a, nil
 }

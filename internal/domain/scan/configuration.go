@@ -53,7 +53,8 @@ func (c Configuration) With(overrides Overrides) (Configuration, error) {
 // Outline leaves out the secrets.
 func (c Configuration) Outline() Outline {
 	r, hide := c.request, c.request.redactor(c.scanner)
-	outline := Outline{Mode: r.Mode, Type: r.Type, Name: hide(r.Name), HasInstructions: r.Instructions != "", AllowedWrites: len(r.AllowWrites)}
+	outline := Outline{Mode: r.Mode, Type: r.Type, Name: hide(r.Name), HasInstructions: r.Instructions != "",
+		AllowedWrites: len(r.AllowWrites)}
 	if r.Authentication != nil {
 		outline.AuthenticationType = r.Authentication.Type
 	}

@@ -163,7 +163,8 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID 
 			return Scan{}, problem.Invalid("baseline.scan_id", "is a dry run, which tested nothing")
 		}
 		if baseline.Application != request.Application {
-			return Scan{}, problem.Invalid("baseline.scan_id", "its application is %q and this scan's is %q, so they can share no finding", baseline.Application, request.Application)
+			return Scan{}, problem.Invalid("baseline.scan_id", "its application is %q and this scan's is %q, so they can share no finding",
+				baseline.Application, request.Application)
 		}
 	}
 	id := ids.New(IDPrefix)

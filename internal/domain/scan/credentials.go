@@ -144,7 +144,8 @@ func normaliseTOTP(field string, auth *spec.Authentication) error {
 	}
 	const shortestKey = 5
 	if key, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(secret); err != nil || len(key) < shortestKey {
-		return problem.Invalid(field+".totp_secret", "must be the base32 secret or the otpauth URL that set up the second factor, not one of its codes")
+		return problem.Invalid(field+".totp_secret",
+			"must be the base32 secret or the otpauth URL that set up the second factor, not one of its codes")
 	}
 	return nil
 }

@@ -108,14 +108,16 @@ func (s Scan) Notices() []string {
 	warnings := s.Warnings
 	switch s.Status {
 	case Cancelled:
-		warnings = append([]outcome.Warning{{Message: "The scan was cancelled before it had tested everything.", Remedy: "Rescan to test the rest."}}, warnings...)
+		warnings = append([]outcome.Warning{{Message: "The scan was cancelled before it had tested everything.",
+			Remedy: "Rescan to test the rest."}}, warnings...)
 	case Failed:
 		warnings = append([]outcome.Warning{{Message: "The scan failed.", Remedy: s.FailureReason}}, warnings...)
 	default:
 	}
 	if s.DryRun {
 		warnings = append([]outcome.Warning{{
-			Message: "This is a dry run: it tests nothing, and so says nothing of the target's flaws.", Remedy: "Scan without dry_run to test the target.",
+			Message: "This is a dry run: it tests nothing, and so says nothing of the target's flaws.",
+			Remedy:  "Scan without dry_run to test the target.",
 		}}, warnings...)
 	}
 	if s.Run.LostWork && s.mayWrite() {

@@ -64,10 +64,13 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 	if err != nil {
 		return table.List[Scan]{}, err
 	}
-	return table.Follow[Scan](ctx, s.Table, summaries, func(r table.Record[summary]) table.Key { return scanKey(caller.AccountID, r.Key.Sort) })
+	return table.Follow[Scan](ctx, s.Table, summaries, func(r table.Record[summary]) table.Key {
+		return scanKey(caller.AccountID, r.Key.Sort)
+	})
 }
 
-func (s Service) summaries(ctx context.Context, accountID string, filter Filter, window table.Window) (table.List[table.Record[summary]], error) {
+func (s Service) summaries(ctx context.Context, accountID string, filter Filter,
+	window table.Window) (table.List[table.Record[summary]], error) {
 	query := table.Query{Partition: listPartition(accountID), Descending: true}
 	if filter != (Filter{}) {
 		return table.FilterWindow(ctx, s.Table, query, window, filter.matches)
@@ -81,7 +84,8 @@ func (s Service) summaries(ctx context.Context, accountID string, filter Filter,
 
 // Latest finds the newest scan with a type and a status whose target is the given one, and no
 // other address on its host. With after, it looks only at scans made since that one. It passes over dry runs.
-func (s Service) Latest(ctx context.Context, caller account.Caller, target string, kind spec.Type, status Status, after string) (_ Scan, found bool, _ error) {
+func (s Service) Latest(ctx context.Context, caller account.Caller, target string, kind spec.Type,
+	status Status, after string) (_ Scan, found bool, _ error) {
 	const pageRows = 100
 	query := table.Query{Partition: listPartition(caller.AccountID), From: after, Descending: true, Limit: pageRows}
 	for listed, err := range table.Records[summary](ctx, s.Table, query) {

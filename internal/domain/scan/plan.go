@@ -52,13 +52,15 @@ func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotA
 	for _, omission := range p.LeftOut {
 		all = append(all, outcome.NotApplied{
 			Text: omission.Sentence,
-			Reason: "It was not understood, so the scan leaves out " + strings.Join(omission.Paths, ", ") + ", even if you meant that to be tested, and holds back writes. " +
+			Reason: "It was not understood, so the scan leaves out " + strings.Join(omission.Paths, ", ") +
+				", even if you meant that to be tested, and holds back writes. " +
 				"Write it as in: do not test /billing; only test /api; focus on /search.",
 		})
 	}
 	for _, sentence := range p.Pathless() {
 		all = append(all, outcome.NotApplied{
-			Text: sentence, Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. Name a path, as in: do not test /billing.",
+			Text:   sentence,
+			Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. Name a path, as in: do not test /billing.",
 		})
 	}
 	for _, entry := range reported {
@@ -78,6 +80,7 @@ func (s *Scan) NoteNotApplied(entries []outcome.NotApplied) {
 		s.NotApplied = append(s.NotApplied, entry)
 	}
 	if len(entries) > most {
-		s.NotApplied = append(s.NotApplied, outcome.NotApplied{Text: fmt.Sprintf("… and %d more", len(entries)-most), Reason: "The scan's coverage lists them."})
+		s.NotApplied = append(s.NotApplied,
+			outcome.NotApplied{Text: fmt.Sprintf("… and %d more", len(entries)-most), Reason: "The scan's coverage lists them."})
 	}
 }

@@ -53,7 +53,8 @@ func (s Scan) EstimatedCompletion(now time.Time) *time.Time {
 	// Until a phase has shown its pace, the size of the surface and the permitted rate stand in.
 	const requestsPerEndpoint, enoughToJudge = 40, 0.03
 	inPhase := s.Run.Elapsed - s.Run.PhaseBegan
-	left := time.Duration(max(10, s.Work.EndpointsDiscovered)*requestsPerEndpoint) * time.Second / time.Duration(max(1, s.Limits.RequestsPerSecond))
+	left := time.Duration(max(10, s.Work.EndpointsDiscovered)*requestsPerEndpoint) * time.Second / time.Duration(max(1,
+		s.Limits.RequestsPerSecond))
 	switch done := s.Work.PhaseDone; {
 	case s.Phase != spec.Reconnaissance && done >= enoughToJudge:
 		left = time.Duration(float64(inPhase) * (1 - done) / done)

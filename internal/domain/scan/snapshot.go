@@ -119,7 +119,8 @@ func (s Service) Transcript(ctx context.Context, caller account.Caller, id strin
 }
 
 // Endpoints pages a scan's surface, as of its latest snapshot.
-func (s Service) Endpoints(ctx context.Context, caller account.Caller, id string, window table.Window) (table.List[outcome.Endpoint], error) {
+func (s Service) Endpoints(ctx context.Context, caller account.Caller, id string,
+	window table.Window) (table.List[outcome.Endpoint], error) {
 	_, endpoints, err := readSnapshot[[]outcome.Endpoint](ctx, s, caller, id, endpointsBlob)
 	return table.Slice(endpoints, window), err
 }

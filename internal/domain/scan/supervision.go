@@ -60,7 +60,8 @@ func (s Service) watch(ctx context.Context, job jobs.Job) error {
 		}
 		scan.Run.Epoch++
 		if scan.Run.Attempt >= maxAttempts {
-			scan.FailureReason = "Its worker stopped responding, and so did those that replaced it. Rescan, and tell the operator if it happens again."
+			scan.FailureReason = "Its worker stopped responding, and so did those that replaced it. " +
+				"Rescan, and tell the operator if it happens again."
 			return s.end(ctx, scan, Failed)
 		}
 		scan.Run.Attempt, scan.Run.Heartbeat = scan.Run.Attempt+1, s.Now()

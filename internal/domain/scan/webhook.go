@@ -129,7 +129,8 @@ func (s Service) AddWebhook(ctx context.Context, caller account.Caller, scanID s
 }
 
 // Webhooks lists a scan's, newest first.
-func (s Service) Webhooks(ctx context.Context, caller account.Caller, scanID string, window table.Window) (table.List[ShownWebhook], error) {
+func (s Service) Webhooks(ctx context.Context, caller account.Caller, scanID string,
+	window table.Window) (table.List[ShownWebhook], error) {
 	row, err := s.webhooksOf(ctx, caller, scanID)
 	slices.Reverse(row.Value)
 	page := table.Slice(row.Value, window)

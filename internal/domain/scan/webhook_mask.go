@@ -16,7 +16,8 @@ var secretWords string
 
 var (
 	// hookHosts give out addresses that are credentials, however short their paths.
-	hookHosts  = regexp.MustCompile(`(?i)(^|\.)(hooks\.slack\.com|hooks\.zapier\.com|discord(app)?\.com|webhook\.office\.com|maker\.ifttt\.com)\.?$`)
+	hookHosts = regexp.MustCompile(
+		`(?i)(^|\.)(hooks\.slack\.com|hooks\.zapier\.com|discord(app)?\.com|webhook\.office\.com|maker\.ifttt\.com)\.?$`)
 	secretName = regexp.MustCompile("(?i)" + strings.Join(strings.Fields(secretWords), "|"))
 	// randomText matches a run that is too long for a word, and text with more digits or capitals than a name has.
 	randomText = regexp.MustCompile(`[[:alnum:]]{16}|([0-9A-Z].*){4}`)

@@ -28,7 +28,8 @@ type WebhookRequest struct {
 }
 
 // WebhookEvents lists the events that a webhook can ask for.
-var WebhookEvents = []string{"scan.started", "scan.completed", "scan.failed", "scan.cancelled", "finding.critical", "finding.high", "report.completed"}
+var WebhookEvents = []string{"scan.started", "scan.completed", "scan.failed", "scan.cancelled",
+	"finding.critical", "finding.high", "report.completed"}
 
 // StandardSecretPrefix begins a secret in the form of Standard Webhooks. The key follows, in base64.
 const StandardSecretPrefix = "whsec_"
@@ -56,7 +57,8 @@ func (s Service) draftWebhooks(ctx context.Context, caller account.Caller, reque
 }
 
 // draftWebhook checks and seals a request, whose fields' names begin with within. The result has no scan yet.
-func (s Service) draftWebhook(ctx context.Context, caller account.Caller, within string, request WebhookRequest, patience time.Duration) (draft ShownWebhook, _ error) {
+func (s Service) draftWebhook(ctx context.Context, caller account.Caller, within string, request WebhookRequest,
+	patience time.Duration) (draft ShownWebhook, _ error) {
 	receiver := Receiver{URL: strings.TrimSpace(request.URL), Secret: request.Secret}
 	host, port, badURL := parseWebhookURL(within+"url", receiver.URL)
 	events, badEvents := chooseEvents(within+"events", request.Events)
@@ -113,7 +115,8 @@ func chooseEvents(field string, names []string) (events []string, _ error) {
 	for _, name := range names {
 		event := strings.ToLower(strings.TrimSpace(name))
 		if !slices.Contains(WebhookEvents, event) {
-			return nil, problem.Invalid(field, "has the unknown event %q; the known ones are %s", problem.Excerpt(name), strings.Join(WebhookEvents, ", "))
+			return nil,
+				problem.Invalid(field, "has the unknown event %q; the known ones are %s", problem.Excerpt(name), strings.Join(WebhookEvents, ", "))
 		}
 		events = append(events, event)
 	}

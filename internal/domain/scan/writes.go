@@ -49,8 +49,9 @@ func (w Writes) summary(s Scan, marker string) string {
 	case s.Run.Snapshot == "":
 		return "The scan has saved no account of its writes."
 	case w.Records == nil:
-		return fmt.Sprintf("The scan counted writes to %s. It began on a version of Assay that did not count links which act, or keep an account of records, "+
-			"or remove any. %s", english.Count(w.Routes(), "route"), search)
+		return fmt.Sprintf(
+			"The scan counted writes to %s. It began on a version of Assay that did not count links which act, or keep an account of records, "+
+				"or remove any. %s", english.Count(w.Routes(), "route"), search)
 	case len(w.Written)+w.Records.Created+len(w.Records.Left) == 0 && !undercounts:
 		return "The scan wrote nothing, so it had nothing to remove and left nothing. Its marker is " + marker + "."
 	}
@@ -58,7 +59,8 @@ func (w Writes) summary(s Scan, marker string) string {
 	if r := w.Records; r.Created == 0 {
 		sentences = append(sentences, "It counted no record as created, and removed none.")
 	} else if left := r.Created - r.Removed; left > 0 {
-		sentences = append(sentences, fmt.Sprintf("It created at most %s, removed %d and left at most %d.", english.Count(r.Created, "record"), r.Removed, left))
+		sentences = append(sentences,
+			fmt.Sprintf("It created at most %s, removed %d and left at most %d.", english.Count(r.Created, "record"), r.Removed, left))
 	} else {
 		sentences = append(sentences, fmt.Sprintf("It created %s, removed %d and left none.", english.Count(r.Created, "record"), r.Removed))
 	}

@@ -27,7 +27,8 @@ func TestTheSummaryOfWritesClaimsOnlyWhatWasCounted(t *testing.T) {
 		{accounted, outcome.Coverage{Writes: []outcome.Write{write("/search", outcome.Query)}}, "The scan wrote nothing"},
 		{accounted, outcome.Coverage{Writes: []outcome.Write{write("/edit", outcome.Open)}}, "opened 1 page that may have made a draft"},
 		{
-			accounted, outcome.Coverage{Writes: []outcome.Write{write("/a", outcome.Create), write("/a", outcome.Own)}, Records: outcome.Records{Created: 3, Removed: 1}},
+			accounted, outcome.Coverage{Writes: []outcome.Write{write("/a", outcome.Create), write("/a", outcome.Own)},
+				Records: outcome.Records{Created: 3, Removed: 1}},
 			"wrote to 1 route. It created at most 3 records, removed 1 and left at most 2. Search the target for the marker assay123",
 		},
 	} {

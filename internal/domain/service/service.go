@@ -79,7 +79,8 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 		MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans), CallbackURL: settings.CallbackURL,
 	}
 	reports := report.Service{
-		Ports: ports, Scans: scans, PublicURL: settings.PublicURL, Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
+		Ports: ports, Scans: scans, PublicURL: settings.PublicURL,
+		Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
 	}
 	shares := share.Service{Ports: ports, Reports: reports}
 	findings := finding.Service{Ports: ports, Scans: scans}
@@ -90,7 +91,8 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 	tickets := ticket.Service{Ports: ports, Scans: scans, Findings: findings, Guard: egress, PublicURL: settings.PublicURL}
 	return Service{
 		Ports: ports, Egress: egress, PublicURL: settings.PublicURL,
-		Accounts: accounts, Targets: targets, Scans: scans, Findings: findings, Reports: reports, Shares: shares, Schedules: schedules, Events: events, Tickets: tickets,
+		Accounts: accounts, Targets: targets, Scans: scans, Findings: findings, Reports: reports, Shares: shares,
+		Schedules: schedules, Events: events, Tickets: tickets,
 		Users:    user.Service{Ports: ports, Accounts: accounts, Egress: settings.AllowEgress, PublicURL: settings.PublicURL},
 		Webhooks: webhook.Service{Ports: ports, Scans: scans, Log: events, Guard: egress},
 		Chat: chat.Service{

@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzATargetIsTheHostThatWasChecked(f *testing.F) {
-	seeds := []string{"HTTPS://Bücher.invalid.:443/a b?c=d e#f", "shop.invalid:8080/x", "::1", "http://[::ffff:127.0.0.1]/", "http://user:hunter2@shop.invalid"}
+	seeds := []string{"HTTPS://Bücher.invalid.:443/a b?c=d e#f", "shop.invalid:8080/x", "::1",
+		"http://[::ffff:127.0.0.1]/", "http://user:hunter2@shop.invalid"}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		addresses, _ := ParseAddress("target", text)
 		for _, a := range addresses {

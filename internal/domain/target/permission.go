@@ -127,7 +127,8 @@ func (s Service) requireVerified(ctx context.Context, accountID string, claim Cl
 		case current.covers(claim.Address):
 			return nil
 		default:
-			advice = fmt.Sprintf("the verification of %s does not cover %s on port %d; verify the domain by DNS, or register %s", target.Name(), claim.Host, claim.Port, name)
+			advice = fmt.Sprintf("the verification of %s does not cover %s on port %d; verify the domain by DNS, or register %s",
+				target.Name(), claim.Host, claim.Port, name)
 		}
 	}
 	return refuse(advice + "; or " + askOperator)

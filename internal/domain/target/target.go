@@ -183,7 +183,8 @@ func (s Service) Delete(ctx context.Context, caller account.Caller, id string) e
 	return err
 }
 
-func (s Service) change(ctx context.Context, caller account.Caller, id string, edit func(*table.Record[Target]) ([]table.Op, error)) (target Target, err error) {
+func (s Service) change(ctx context.Context, caller account.Caller, id string,
+	edit func(*table.Record[Target]) ([]table.Op, error)) (target Target, err error) {
 	err = caller.Write(ctx, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err != nil {

@@ -27,7 +27,8 @@ func TestOnlyARejectionBySESIsFinal(t *testing.T) {
 			_, _ = io.WriteString(w, "{}")
 		})
 		mailer := aws.Session{Config: sdkConfig(t, ses)}.Mailer(porttest.Must(mail.ParseSender("reports@assay.test")))
-		if err := mailer.Send(t.Context(), platform.Message{To: "ana@acme.test"}); err == nil || errors.Is(err, platform.ErrMailRefused) != final {
+		if err := mailer.Send(t.Context(), platform.Message{To: "ana@acme.test"}); err == nil ||
+			errors.Is(err, platform.ErrMailRefused) != final {
 			t.Errorf("%s: %v", kind, err)
 		}
 	}

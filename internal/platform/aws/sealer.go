@@ -105,7 +105,8 @@ func (s *Sealer) dataKey(ctx context.Context, use keyUse) (dataKey, error) {
 func (s *Sealer) fetch(ctx context.Context, use keyUse) (secret, wrapped []byte, _ error) {
 	binding := map[string]string{"account_id": use.accountID}
 	if use.wrapped == "" {
-		made, err := s.client.GenerateDataKey(ctx, &kms.GenerateDataKeyInput{KeyId: &s.key, KeySpec: types.DataKeySpecAes256, EncryptionContext: binding})
+		made, err := s.client.GenerateDataKey(ctx,
+			&kms.GenerateDataKeyInput{KeyId: &s.key, KeySpec: types.DataKeySpecAes256, EncryptionContext: binding})
 		if err != nil {
 			return nil, nil, err
 		}

@@ -52,7 +52,8 @@ func (t Table) transactItem(op table.Op) (part types.TransactWriteItem) {
 	case table.Delete:
 		part.Delete = &types.Delete{TableName: &t.Name, Key: key, ConditionExpression: condition, ExpressionAttributeValues: values}
 	case table.Check:
-		part.ConditionCheck = &types.ConditionCheck{TableName: &t.Name, Key: key, ConditionExpression: condition, ExpressionAttributeValues: values}
+		part.ConditionCheck = &types.ConditionCheck{TableName: &t.Name, Key: key, ConditionExpression: condition,
+			ExpressionAttributeValues: values}
 	case table.Add:
 		part.Update = &types.Update{
 			TableName: &t.Name, Key: key,

@@ -26,14 +26,16 @@ var (
 func TestAMessageArrivesAsItWasWritten(t *testing.T) {
 	server := mailtest.Start(t)
 	sent := platform.Message{
-		ID: "run.1", To: "ana+reports@acme.test", Subject: strings.Repeat("Отчёт 報告 🔒 ", 9) + "end", Text: "Größe\n.\n" + strings.Repeat("x", 2000) + "\n",
+		ID: "run.1", To: "ana+reports@acme.test", Subject: strings.Repeat("Отчёт 報告 🔒 ", 9) + "end",
+		Text: "Größe\n.\n" + strings.Repeat("x", 2000) + "\n",
 		Attachment: &platform.Attachment{
 			Download: platform.Download{ContentType: "application/pdf", Filename: `報告 "1".pdf`}, Content: bytes.Repeat([]byte{0, 255, '\n'}, 5000),
 		},
 	}
 	porttest.OK(t, porttest.Must(NewSMTP(server.URL(), sender)).Send(t.Context(), sent))
 	got := server.Inbox()[0]
-	if !reflect.DeepEqual(got.Message, sent) || got.Header.Get("Message-ID") != "<run.1@assay.test>" || porttest.Must(got.Header.AddressList("From"))[0].Name != "Sécurité" {
+	if !reflect.DeepEqual(got.Message, sent) || got.Header.Get("Message-ID") != "<run.1@assay.test>" ||
+		porttest.Must(got.Header.AddressList("From"))[0].Name != "Sécurité" {
 		t.Errorf("got %v with the text %.50q", got.Header, got.Text)
 	}
 }
@@ -99,7 +101,8 @@ func TestSMTPSChecksTheCertificate(t *testing.T) {
 }
 
 func TestAMalformedAddressIsNotRepeated(t *testing.T) {
-	for _, address := range []string{"smtp://u:hunter2/x@host", "smtp://u:25/hunter2@host", "smtp://u:hunter2%@host", "https://u:hunter2@host", "u:hunter2@host", "smtp://u:hunter2@host:99999"} {
+	for _, address := range []string{"smtp://u:hunter2/x@host", "smtp://u:25/hunter2@host", "smtp://u:hunter2%@host",
+		"https://u:hunter2@host", "u:hunter2@host", "smtp://u:hunter2@host:99999"} {
 		if _, err := NewSMTP(address, sender); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", address, err)
 		}

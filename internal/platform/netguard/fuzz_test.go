@@ -8,7 +8,8 @@ import (
 )
 
 func FuzzARuleReadsBackAsItself(f *testing.F) {
-	seeds := []string{"Shop.invalid.:8080", "*.bücher.invalid", "10.1.2.3/8", "[::ffff:127.0.0.1]:80", "::ffff:10.0.0.1/128", "fd00::/8", "0x7f.1"}
+	seeds := []string{"Shop.invalid.:8080", "*.bücher.invalid", "10.1.2.3/8", "[::ffff:127.0.0.1]:80",
+		"::ffff:10.0.0.1/128", "fd00::/8", "0x7f.1"}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		rule, err := ParseRule(text)
 		if err != nil {

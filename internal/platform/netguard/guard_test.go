@@ -70,7 +70,8 @@ func TestGuardDialsOnlyWhatIsPermitted(t *testing.T) {
 			}
 			dialer := &recorder{}
 			own := []netip.AddrPort{netip.MustParseAddrPort("127.0.0.1:8080"), netip.MustParseAddrPort("[::]:9090")}
-			guard := netguard.Guard{Network: netguard.Network{Resolver: &world, Dialer: dialer, Own: own, OwnHosts: []string{"api.assay.test"}}, Rules: rules}
+			guard := netguard.Guard{Network: netguard.Network{Resolver: &world, Dialer: dialer, Own: own, OwnHosts: []string{"api.assay.test"}},
+				Rules: rules}
 			if tc.public {
 				guard.Public = netguard.AnyPublic
 			}

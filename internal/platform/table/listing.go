@@ -75,7 +75,8 @@ func FilterWindow[T any](ctx context.Context, t Table, query Query, w Window, ma
 
 // Follow loads the full record behind each summary of a list. One that was
 // deleted meanwhile is left out.
-func Follow[Full, Summary any](ctx context.Context, t Table, summaries List[Record[Summary]], keyOf func(Record[Summary]) Key) (List[Full], error) {
+func Follow[Full, Summary any](ctx context.Context, t Table, summaries List[Record[Summary]],
+	keyOf func(Record[Summary]) Key) (List[Full], error) {
 	records, err := LoadAll[Full](ctx, t, Convert(summaries, keyOf).Items...)
 	return List[Full]{Items: Existing(records), Total: summaries.Total}, err
 }

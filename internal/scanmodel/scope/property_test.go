@@ -35,15 +35,19 @@ func TestExclusionWinsForEveryKindOfPattern(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := word.Draw(t, "first"), word.Draw(t, "second")
 		slash := func() string {
-			detour := rapid.SampledFrom([]string{"/", `\`, "//", "/./", "/x/../", "/x/y/../../", `/x\..\`, "/x/..;v/", ";v=1/", "./", " /"}).Draw(t, "slash")
+			detour := rapid.SampledFrom([]string{"/", `\`, "//", "/./", "/x/../", "/x/y/../../", `/x\..\`, "/x/..;v/", ";v=1/", "./", " /"}).Draw(t,
+				"slash")
 			return strings.NewReplacer(`\`, "%5C", " ", "%20").Replace(spell(t, detour))
 		}
-		address := "/x/.." + "/" + spell(t, a) + slash() + "7" + slash() + spell(t, b) + rapid.SampledFrom([]string{"", "/", "/below", "%00.png", "."}).Draw(t, "end") +
+		address := "/x/.." + "/" + spell(t, a) + slash() + "7" + slash() + spell(t, b) +
+			rapid.SampledFrom([]string{"", "/", "/below", "%00.png", "."}).Draw(t, "end") +
 			"?z=1&" + spell(t, a) + "=" + spell(t, b)
 		exclusion := rapid.SampledFrom([]string{
-			"/" + a, "/" + a + "/*", "/" + a + "/{id}/" + b, "/" + strings.ToUpper(a) + "/:id/" + b + "/", "*/" + b, origin + "/" + a, "/*?" + a + "=" + b,
+			"/" + a, "/" + a + "/*", "/" + a + "/{id}/" + b, "/" + strings.ToUpper(a) + "/:id/" + b + "/", "*/" + b,
+			origin + "/" + a, "/*?" + a + "=" + b,
 		}).Draw(t, "exclusion")
-		rules := spec.Scope{Include: []string{exclusion, "/*"}, Exclude: rapid.Permutation([]string{exclusion, "/other", "*.pdf"}).Draw(t, "order")}
+		rules := spec.Scope{Include: []string{exclusion, "/*"},
+			Exclude: rapid.Permutation([]string{exclusion, "/other", "*.pdf"}).Draw(t, "order")}
 		if got := judge(t, rules, address); got != Excluded {
 			t.Fatalf("%s under %s: %s", address, exclusion, got.Reason())
 		}

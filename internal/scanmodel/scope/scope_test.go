@@ -69,7 +69,8 @@ func TestInclusionAndOrigins(t *testing.T) {
 }
 
 func TestUnusablePatternsAreRefused(t *testing.T) {
-	for _, p := range []string{"", "billing", "^/admin", "/admin/.*", "/a|/b", "/#/admin", "/a\nb", "ftp://a.invalid/", "/" + strings.Repeat("a", 2000)} {
+	for _, p := range []string{"", "billing", "^/admin", "/admin/.*", "/a|/b", "/#/admin", "/a\nb",
+		"ftp://a.invalid/", "/" + strings.Repeat("a", 2000)} {
 		if CheckPattern(p) == nil {
 			t.Errorf("%q was accepted", p)
 		}
@@ -82,10 +83,12 @@ func TestNoSpellingEscapesAnExclusion(t *testing.T) {
 		segments := rapid.SliceOfN(rapid.StringMatching(`[a-z]{1,6}`), 1, 3).Draw(t, "segments")
 		var path strings.Builder
 		for _, segment := range segments {
-			path.WriteString(rapid.SampledFrom([]string{"/", "//", "/./", "/x/../", "/x/%2e%2e/", "/x/..;/", "/%5c", "/x%2f..%2f"}).Draw(t, "separator"))
+			path.WriteString(rapid.SampledFrom([]string{"/", "//", "/./", "/x/../", "/x/%2e%2e/", "/x/..;/", "/%5c", "/x%2f..%2f"}).Draw(t,
+				"separator"))
 			for _, c := range segment {
 				upper := c - 'a' + 'A'
-				path.WriteString(rapid.SampledFrom([]string{string(c), string(upper), fmt.Sprintf("%%%x", c), fmt.Sprintf("%%25%X", upper)}).Draw(t, "letter"))
+				path.WriteString(rapid.SampledFrom([]string{string(c), string(upper), fmt.Sprintf("%%%x", c), fmt.Sprintf("%%25%X", upper)}).Draw(t,
+					"letter"))
 			}
 			path.WriteString(rapid.SampledFrom([]string{"", ";v=1"}).Draw(t, "parameter"))
 		}

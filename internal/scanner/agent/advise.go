@@ -32,6 +32,7 @@ func (u *toolCall) advise(_ context.Context, in adviceInput) (string, error) {
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.state.Advice[in.Check] = outcome.ModelAdvice{WrittenBy: u.cfg.Model.Name(), Impact: u.cfg.Redactor.Text(impact), Remediation: u.cfg.Redactor.Text(remediation)}
+	u.state.Advice[in.Check] = outcome.ModelAdvice{WrittenBy: u.cfg.Model.Name(), Impact: u.cfg.Redactor.Text(impact),
+		Remediation: u.cfg.Redactor.Text(remediation)}
 	return "It will stand beside the usual advice, marked as yours.", nil
 }

@@ -67,7 +67,8 @@ func (t *Team) brief(role Role, workspace Workspace) string {
 }
 
 func (p *briefing) describeScan(env check.Env) {
-	p.section("Scan", "Target: "+env.Target, "Origins in scope: "+strings.Join(env.User.Gate.Scope().Origins(), ", "), "Write policy: "+string(env.Writes))
+	p.section("Scan", "Target: "+env.Target, "Origins in scope: "+strings.Join(env.User.Gate.Scope().Origins(), ", "),
+		"Write policy: "+string(env.Writes))
 	users := []string{spec.Anonymous + ": not logged in"}
 	for _, u := range env.Users {
 		if u.Authentication != nil {

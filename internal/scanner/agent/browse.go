@@ -51,7 +51,8 @@ func (u *toolCall) describeBrowsing(result browser.Result) string {
 	var p briefing
 	var calls []string
 	for _, request := range result.Requests {
-		line := fmt.Sprintf("%.*s -> %d", longestRoute, u.sanitized(strings.TrimSpace(request.Method+" "+request.URL+" "+request.Body)), request.Status)
+		line := fmt.Sprintf("%.*s -> %d", longestRoute,
+			u.sanitized(strings.TrimSpace(request.Method+" "+request.URL+" "+request.Body)), request.Status)
 		if request.Purpose != browser.Asset && len(calls) < routesPerPage/2 && !slices.Contains(calls, line) {
 			calls = append(calls, line)
 		}

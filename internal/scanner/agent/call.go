@@ -23,7 +23,8 @@ func (t *Team) callModel(r *run, workspace Workspace) Action {
 	if dropped := r.trim(t.state.Window); dropped > 0 {
 		t.record(r, "note", "", fmt.Sprintf("The oldest %d turns were left out, to fit the context window.", dropped))
 	}
-	request := model.Request{System: systemPrompt, Tools: toolsFor(role, workspace), Messages: slices.Clone(r.Messages), MaxOutputTokens: maxOutputTokens}
+	request := model.Request{System: systemPrompt, Tools: toolsFor(role, workspace), Messages: slices.Clone(r.Messages),
+		MaxOutputTokens: maxOutputTokens}
 	return Action{Run: func(ctx context.Context) (func() Additions, error) {
 		reply, err := t.ask(ctx, role, request)
 		if err != nil && ctx.Err() != nil {
@@ -88,7 +89,8 @@ func (t *Team) fail(r *run, err error) {
 		t.stop(r, "Its task does not fit the model's context window. Shorten the instructions, or use a model with a larger one.")
 		return
 	case failure.Fault == model.Rejected:
-		t.state.Halt = fmt.Sprintf("The model's provider rejected the call: %.300s. Ask the operator to check the model's settings.", t.reasonOf(failure))
+		t.state.Halt = fmt.Sprintf("The model's provider rejected the call: %.300s. Ask the operator to check the model's settings.",
+			t.reasonOf(failure))
 	default:
 		t.state.Halt = fmt.Sprintf("The model did not answer in %d attempts: %.300s. Scan again later.", callAttempts, t.reasonOf(failure))
 	}

@@ -51,7 +51,8 @@ func (u *toolCall) proposeCheck(ctx context.Context, in checkInput) (string, err
 	}
 	env, known := u.Env.As(t.As)
 	if !validate.CanBeProbed(t) || (!known && t.As != "") {
-		return "", invalidf("a check cannot be run on a deletion, on a request with a password or a secret, or as a user whom the scan did not crawl as")
+		return "",
+			invalidf("a check cannot be run on a deletion, on a request with a password or a secret, or as a user whom the scan did not crawl as")
 	}
 	if t, err = u.fill(t); err != nil {
 		return "", err
@@ -192,7 +193,8 @@ func (u *toolCall) noteLead(_ context.Context, in leadInput) (string, error) {
 	if err := u.checkRequested(t); err != nil {
 		return "", err
 	}
-	u.keepLead("agent", t, in.Input, fmt.Sprintf("Not proved, and in a model's words: %.400s", u.sanitized(strings.Join(strings.Fields(in.Reason), " "))))
+	u.keepLead("agent", t, in.Input,
+		fmt.Sprintf("Not proved, and in a model's words: %.400s", u.sanitized(strings.Join(strings.Fields(in.Reason), " "))))
 	return "It is kept as a lead, which is not a finding.", nil
 }
 

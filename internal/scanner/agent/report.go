@@ -22,7 +22,8 @@ func (t *Team) record(r *run, kind, tool, text string) {
 	if log.Bytes > maxTranscriptBytes {
 		return
 	}
-	turn := outcome.Turn{Agent: r.Name, Kind: kind, Tool: clip(t.cfg.Redactor.Text(tool), 64), Text: clip(t.cfg.Redactor.Text(text), longestEntry)}
+	turn := outcome.Turn{Agent: r.Name, Kind: kind, Tool: clip(t.cfg.Redactor.Text(tool), 64),
+		Text: clip(t.cfg.Redactor.Text(text), longestEntry)}
 	if log.Bytes += len(turn.Text); log.Bytes > maxTranscriptBytes {
 		turn = outcome.Turn{Agent: r.Name, Kind: "note", Text: "The transcript is full, and ends here."}
 	}

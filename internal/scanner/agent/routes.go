@@ -51,7 +51,8 @@ func describeRoute(route crawl.Route, origin string, workspace Workspace) string
 	request := strings.TrimSpace(route.Method + " " + strings.TrimPrefix(route.URL, origin) + " " + route.Body)
 	// A secret must be gone before the line is cut.
 	request = formtoken.Placeholders.ReplaceAllLiteralString(workspace.Env.User.Gate.Redactor().Text(request), placeholder.Token)
-	line := fmt.Sprintf("%.*s -> %s", longestRoute, strings.Join(strings.Fields(request), " "), cmp.Or(route.NotTested, fmt.Sprint(route.Baseline.Status)))
+	line := fmt.Sprintf("%.*s -> %s", longestRoute, strings.Join(strings.Fields(request), " "),
+		cmp.Or(route.NotTested, fmt.Sprint(route.Baseline.Status)))
 	if route.As != "" {
 		line += " (as " + route.As + ")"
 	}

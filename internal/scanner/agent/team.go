@@ -129,7 +129,8 @@ func (t *Team) Next(role Role, workspace Workspace) (Action, bool) {
 		if task == "" {
 			return Action{}, false
 		}
-		r = &run{AgentRun: outcome.AgentRun{Name: string(role), Status: outcome.AgentsRunning}, Messages: []model.Message{{Role: model.User, Text: task}}}
+		r = &run{AgentRun: outcome.AgentRun{Name: string(role), Status: outcome.AgentsRunning},
+			Messages: []model.Message{{Role: model.User, Text: task}}}
 		t.state.Runs = append(t.state.Runs, r)
 		t.record(r, "task", "", task)
 	}

@@ -54,7 +54,8 @@ func (t *Team) takeCalls(r *run, said model.Message) {
 	if turn := fmt.Sprintf("%x", digest.Sum(nil)); turn != r.LastTurn {
 		r.LastTurn, r.Repeats = turn, 0
 	} else if r.Repeats++; r.Repeats > freeRepeats {
-		t.discardTurn(r, "it kept repeating itself", "You have just made these calls, and they were not run again. Try something else, or say that you are done.")
+		t.discardTurn(r, "it kept repeating itself",
+			"You have just made these calls, and they were not run again. Try something else, or say that you are done.")
 		return
 	}
 	r.Messages = append(r.Messages, said)

@@ -28,7 +28,8 @@ func expectSkipped(t *testing.T, d Description, want ...string) {
 }
 
 func TestASchemaThatRefersToItself(t *testing.T) {
-	d := read(t, withPaths(posting("/tree", `{$ref: "#/Tree"}`)+posting("/endless", `{$ref: "#/Endless"}`)+posting("/circle", `{$ref: "#/Circle"}`))+`
+	d := read(t,
+		withPaths(posting("/tree", `{$ref: "#/Tree"}`)+posting("/endless", `{$ref: "#/Endless"}`)+posting("/circle", `{$ref: "#/Circle"}`))+`
 Tree: {required: [name, children], properties: {name: {}, parent: {$ref: "#/Tree"}, children: {items: {$ref: "#/Tree"}}}}
 Endless: {required: [next], properties: {next: {$ref: "#/Endless"}}}
 Circle: {allOf: [{$ref: "#/Circle"}]}`)
@@ -65,7 +66,8 @@ func TestNothingIsFetchedOrOpened(t *testing.T) {
 	}
 	for _, ref := range []string{other.URL + "/schema.json#/A", file, "file://" + file} {
 		external := fmt.Sprintf("{$ref: %q}", ref)
-		d := read(t, withPaths(posting("/a", external)+posting("/b", "{properties: {c: "+external+", d: {}}}"))+"servers: [{url: '"+other.URL+"'}]")
+		d := read(t,
+			withPaths(posting("/a", external)+posting("/b", "{properties: {c: "+external+", d: {}}}"))+"servers: [{url: '"+other.URL+"'}]")
 		expectRequests(t, d, "POST "+other.URL+`/b {"d":"assay123"}`)
 		expectSkipped(t, d, "POST /a: a $ref names another file or host", `POST /b: imported without "c"`)
 	}
@@ -110,7 +112,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			return encoded
 		}
 	}
-	otherCase := strings.NewReplacer("openapi:", "OpenAPI:", "paths:", "Paths:", "get:", "GET:", "put:", "Put:", "type: integer", "Type: Integer",
+	otherCase := strings.NewReplacer("openapi:", "OpenAPI:", "paths:", "Paths:", "get:", "GET:", "put:",
+		"Put:", "type: integer", "Type: Integer",
 		"in: query", "In: Query", "requestBody", "requestbody", "required: true", "required: TRUE", "application/json", "Application/JSON",
 		`"swagger"`, `"Swagger"`, `"post"`, `"POST"`, `"formData"`, `"formdata"`, `"method": "POST"`, `"Method": "post"`, `"OBJECT"`, `"object"`)
 	for _, name := range samples {
@@ -155,7 +158,8 @@ func TestErrorsNameTheCause(t *testing.T) {
 }
 
 func TestOtherContentDoesNotResembleADescription(t *testing.T) {
-	for _, content := range []string{"", `<p>"openapi": "3.0.0"</p>`, `{"tags": ["swagger"]}`, `x = {"swagger": "2.0"}`, "Which type of query?"} {
+	for _, content := range []string{"", `<p>"openapi": "3.0.0"</p>`, `{"tags": ["swagger"]}`, `x = {"swagger": "2.0"}`,
+		"Which type of query?"} {
 		if Resembles([]byte(content)) {
 			t.Errorf("%q does", content)
 		}
@@ -174,7 +178,8 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, op := range d.Operations {
 			u, err := url.Parse("http://shop.invalid" + target(op))
-			if err != nil || u.Host != "shop.invalid" || !slices.Contains(methods, op.Method) || (op.Body == "") != (op.Header.Get("Content-Type") == "") {
+			if err != nil || u.Host != "shop.invalid" || !slices.Contains(methods, op.Method) ||
+				(op.Body == "") != (op.Header.Get("Content-Type") == "") {
 				t.Errorf("%+v: %v", op, err)
 			}
 		}

@@ -11,15 +11,18 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 )
 
-const uploadedMarker = `--AssayFormBoundary|Content-Disposition: form-data; name="f"; filename="assay123.txt"|Content-Type: text/plain||assay123|--AssayFormBoundary--|`
+const uploadedMarker = `--AssayFormBoundary|Content-Disposition: form-data; name="f"; filename="assay123.txt"|Content-Type: ` +
+	`text/plain||assay123|--AssayFormBoundary--|`
 
 func TestGraphQLOperationsAreValid(t *testing.T) {
 	source := sampleFile(t, "shop.graphql")
 	d := read(t, source)
 	expectRequests(t, d,
-		`POST  {"query":"query notes($first: Int, $order: Order, $filter: Filter) { notes(first: $first, order: $order, filter: $filter) { edges { node { id text } } } }",`+
+		`POST  {"query":"query notes($first: Int, $order: Order, $filter: Filter) { notes(first: $first, order: $order, `+
+			`filter: $filter) { edges { node { id text } } } }",`+
 			`"variables":{"first":1,"order":"NEWEST","filter":{"text":"assay123","since":"2020-01-15T12:00:00Z"}}}`,
-		`POST  {"query":"query search($terms: [String!]!) { search(terms: $terms) { ... on User { id name } } }","variables":{"terms":["assay123"]}}`,
+		`POST  {"query":"query search($terms: [String!]!) { search(terms: $terms) { ... `+
+			`on User { id name } } }","variables":{"terms":["assay123"]}}`,
 		`POST  {"query":"query version { version }","variables":{}}`,
 		`POST  {"query":"mutation addNote($to: ID!, $note: NoteInput!) { addNote(to: $to, note: $note) { id text } }",`+
 			`"variables":{"to":"1","note":{"text":"assay123","email":"assay123@assay.invalid","stars":5}}}`,

@@ -109,7 +109,9 @@ func (im *importer) selection(g graphQLSchema, t *ast.Type, depth int) string {
 	}
 	scalars, objects := 0, 0
 	for _, f := range d.Fields[:min(len(d.Fields), maxParts)] {
-		needsArguments := slices.ContainsFunc(f.Arguments, func(a *ast.ArgumentDefinition) bool { return a.Type.NonNull && a.DefaultValue == nil })
+		needsArguments := slices.ContainsFunc(f.Arguments, func(a *ast.ArgumentDefinition) bool {
+			return a.Type.NonNull && a.DefaultValue == nil
+		})
 		if !im.spend(1+len(f.Arguments)) || needsArguments || !g.defines(f.Type) || !graphQLName.MatchString(f.Name) {
 			continue
 		}

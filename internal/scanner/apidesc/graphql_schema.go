@@ -18,7 +18,8 @@ const IntrospectionQuery = `query IntrospectionQuery { __schema { queryType { na
 	`types { kind name fields(includeDeprecated: true) { name args { ...Input } type { ...Type } } inputFields { ...Input } ` +
 	`enumValues { name } possibleTypes { name } } } } ` +
 	`fragment Input on __InputValue { name defaultValue type { ...Type } } ` +
-	`fragment Type on __Type { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name } } } } } }`
+	`fragment Type on __Type { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name ` +
+	`} } } } } }`
 
 // graphQLSchema is a GraphQL schema, which has not been validated.
 type graphQLSchema struct {

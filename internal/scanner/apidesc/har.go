@@ -11,8 +11,9 @@ import (
 
 var (
 	assetPath = regexp.MustCompile(`(?i)\.(?:[cm]?js|css|map|png|jpe?g|gif|svg|ico|webp|avif|bmp|woff2?|ttf|otf|eot|mp[34]|webm|ogg|wasm)$`)
-	assetType = regexp.MustCompile(`^(?:image|font|audio|video)/|^text/css|(?:java|ecma)script|^(?:image|font|script|stylesheet|media|manifest|websocket)$`)
-	webURL    = regexp.MustCompile(`^\s*(?i)https?://`)
+	assetType = regexp.MustCompile(
+		`^(?:image|font|audio|video)/|^text/css|(?:java|ecma)script|^(?:image|font|script|stylesheet|media|manifest|websocket)$`)
+	webURL = regexp.MustCompile(`^\s*(?i)https?://`)
 )
 
 func (im *importer) readHAR(entries *node) {

@@ -12,7 +12,9 @@ func (im *importer) setRequestBody(op *Operation, body *node) error {
 	if err != nil || len(content) == 0 {
 		return err
 	}
-	best := slices.MinFunc(content[:min(len(content), maxParts)], func(a, b member) int { return cmp.Compare(encodingOf(a.name), encodingOf(b.name)) })
+	best := slices.MinFunc(content[:min(len(content), maxParts)], func(a, b member) int {
+		return cmp.Compare(encodingOf(a.name), encodingOf(b.name))
+	})
 	return im.sampleBody(op, best.name, best.value.get("schema"), im.exampleOf(best.value))
 }
 

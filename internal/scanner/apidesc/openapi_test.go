@@ -119,8 +119,10 @@ func TestRequestsSatisfyTheirSchemas(t *testing.T) {
 	expectValid(t, content)
 	expectRequests(t, read(t, content),
 		"GET https://eu.shop.invalid/v1/items/3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b?tags=new&sizes=1%7C2&filter%5Bcolour%5D=assay123&limit=20",
-		`PUT https://eu.shop.invalid/v1/items/3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b {"name":"assay123","sku":"AAA-1111","price":10.5,"currency":"EUR",`+
-			`"contact":"assay123@assay.invalid","site":"https://assay123.invalid/","password":"assay1231111","payment":{"kind":"card","last":"assa"}}`,
+		`PUT https://eu.shop.invalid/v1/items/3f2b8c1e-5d4a-4e6f-9a7b-0c1d2e3f4a5b `+
+			`{"name":"assay123","sku":"AAA-1111","price":10.5,"currency":"EUR",`+
+			`"contact":"assay123@assay.invalid","site":"https://assay123.invalid/","password":"assay1231111","payment":{"kind":"card",`+
+			`"last":"assa"}}`,
 		"POST https://eu.shop.invalid/v1/search q=assay123&exact=false",
 		`POST https://eu.shop.invalid/v1/photos --AssayFormBoundary|Content-Disposition: form-data; name="photo"; filename="assay123.txt"|`+
 			`Content-Type: text/plain||assay123|--AssayFormBoundary--|`,
@@ -143,16 +145,17 @@ func posting(path, schema string) string {
 
 func TestSchemaKeywords(t *testing.T) {
 	for schema, want := range map[string]string{
-		`{type: [null, integer], exclusiveMinimum: 4, multipleOf: 3}`:          "6",
-		`{type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}`:             "0.5",
-		`{type: Integer, maximum: -3}`:                                         "-3",
-		`{prefixItems: [{const: a}, {type: boolean}]}`:                         `["a",false]`,
-		`{anyOf: [{type: "null"}, {type: string, format: date}]}`:              `"2020-01-15"`,
-		`{type: string, pattern: '^[a-f\d]+$', minLength: 10}`:                 `"aaaaaaaaaa"`,
-		`{type: string, pattern: '^(?=a)'}`:                                    `"assay123"`,
-		`{additionalProperties: {type: integer}}`:                              `{"assay123":1}`,
-		`{properties: {zip: {type: string, example: 12345}}, required: [a]}`:   `{"zip":"12345","a":"assay123"}`,
-		`{example: {to: ann@example.com, title: Hi, unit: kg, token: abcdef}}`: `{"to":"assay123@assay.invalid","title":"assay123","unit":"kg","token":"assay123"}`,
+		`{type: [null, integer], exclusiveMinimum: 4, multipleOf: 3}`:        "6",
+		`{type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}`:           "0.5",
+		`{type: Integer, maximum: -3}`:                                       "-3",
+		`{prefixItems: [{const: a}, {type: boolean}]}`:                       `["a",false]`,
+		`{anyOf: [{type: "null"}, {type: string, format: date}]}`:            `"2020-01-15"`,
+		`{type: string, pattern: '^[a-f\d]+$', minLength: 10}`:               `"aaaaaaaaaa"`,
+		`{type: string, pattern: '^(?=a)'}`:                                  `"assay123"`,
+		`{additionalProperties: {type: integer}}`:                            `{"assay123":1}`,
+		`{properties: {zip: {type: string, example: 12345}}, required: [a]}`: `{"zip":"12345","a":"assay123"}`,
+		`{example: {to: ann@example.com, title: Hi, unit: kg, token: abcdef}}`: `{"to":"assay123@assay.invalid","title":"assay123",` +
+			`"unit":"kg","token":"assay123"}`,
 	} {
 		expectRequests(t, read(t, withPaths(posting("/a", schema))), "POST /a "+want)
 	}
@@ -169,6 +172,7 @@ func TestServers(t *testing.T) {
 }
 
 func TestPathsAreEscapedAndStyled(t *testing.T) {
-	expectRequests(t, read(t, withPaths("  /é b/{x}{y}/{z}?v=2: {get: {parameters: [{name: x, in: path, example: a/b}, {name: y, in: path, style: matrix}]}}\n")),
+	expectRequests(t, read(t,
+		withPaths("  /é b/{x}{y}/{z}?v=2: {get: {parameters: [{name: x, in: path, example: a/b}, {name: y, in: path, style: matrix}]}}\n")),
 		"GET /%C3%A9%20b/a%2Fb;y=assay123/1?v=2")
 }

@@ -34,7 +34,8 @@ var (
 	sdlType       = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?type\s+\w+[^{\n]*\{`)
 )
 
-var errUnknownFormat = errors.New("is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file or a Postman collection")
+var errUnknownFormat = errors.New(
+	"is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file or a Postman collection")
 
 // Resembles reports, without parsing it, whether content is worth giving to Read.
 func Resembles(content []byte) bool {
@@ -66,8 +67,9 @@ func Read(content []byte, marker string) (Description, error) {
 		im.Skipped = append(im.Skipped, fmt.Sprintf("%d more parts could not be read", im.droppedSkips))
 	}
 	if im.droppedOperations > 0 {
-		im.Skipped = append(im.Skipped, fmt.Sprintf("%d operations are beyond what one import takes (%d operations, or fewer large ones): split the description",
-			im.droppedOperations, maxOperations))
+		im.Skipped = append(im.Skipped,
+			fmt.Sprintf("%d operations are beyond what one import takes (%d operations, or fewer large ones): split the description",
+				im.droppedOperations, maxOperations))
 	}
 	return im.Description, nil
 }

@@ -101,7 +101,8 @@ func (flat schema) example() *node {
 	if choice.is(null) {
 		choice = flat.get("enum").items[len(flat.get("enum").items)-1]
 	}
-	for _, n := range []*node{flat.get("const"), flat.get("example"), flat.get("examples").first(), flat.get("x-example"), flat.get("default")} {
+	for _, n := range []*node{flat.get("const"), flat.get("example"), flat.get("examples").first(),
+		flat.get("x-example"), flat.get("default")} {
 		// An empty value leaves a probe nothing to build on, and "string" is a generator's filler.
 		if n != nil && (n.text != "" && n.text != "string" || len(n.items)+len(n.members) > 0) {
 			return n

@@ -26,8 +26,10 @@ var (
 	namedSecret = lexicon.MustPattern("apidesc", "labelled_secret")
 
 	// clientHeader matches what belongs to the recording client or its connection, not to the API.
-	clientHeader = regexp.MustCompile(`(?i)^(?:sec-|if-|proxy-|x-forwarded-|postman-|x-b3-)|^(?:host|connection|keep-alive|content-(?:length|type|encoding)|` +
-		`transfer-encoding|te|upgrade.*|accept-(?:encoding|language)|user-agent|referer|origin|cache-control|pragma|priority|dnt|range|expect|trace(?:parent|state)|baggage|sentry-trace)$`)
+	clientHeader = regexp.MustCompile(
+		`(?i)^(?:sec-|if-|proxy-|x-forwarded-|postman-|x-b3-)|^(?:host|connection|keep-alive|content-(?:length|type|encoding)|` +
+			`transfer-encoding|te|upgrade.*|accept-(?:encoding|language)|user-agent|referer|origin|cache-control|pragma|priority|dnt|range|` +
+			`expect|trace(?:parent|state)|baggage|sentry-trace)$`)
 	credentialHeader = lexicon.MustPattern("apidesc", "credential_header")
 	// identifyingHeader has an opaque value that is no credential.
 	identifyingHeader = lexicon.MustPattern("apidesc", "identifying_header")

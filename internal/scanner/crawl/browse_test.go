@@ -59,7 +59,8 @@ func TestOnlyPagesThatNeedItAreBrowsedAndAlikeOnesOnce(t *testing.T) {
 }
 
 func TestDeclaredRoutesAreOpenedWhereTheRouterKeepsThem(t *testing.T) {
-	const routes = `createRouter({routes: [{path: "/orders", component: A}, {path: "/orders/:id", component: B}, {path: "/logout", component: C}]})`
+	const routes = `createRouter({routes: [{path: "/orders", component: A}, {path: "/orders/:id", component: B}, {path: "/logout", ` +
+		`component: C}]})`
 	for seen, want := range map[string][]string{
 		"/#/orders/7": {"/", "/#/orders", "/#/orders/1"},
 		"/#!/orders":  {"/", "/#!/orders", "/#!/orders/1"},
@@ -82,7 +83,8 @@ func TestDeclaredRoutesAreOpenedWhereTheRouterKeepsThem(t *testing.T) {
 
 func TestShellsThatNoBrowserRanAreNoted(t *testing.T) {
 	site := pages(map[string]string{"/": shell})
-	if notes := browsed(t, &fakeBrowser{err: browser.ErrUnavailable}, site).Notes; !slices.Equal(notes.Shells, []string{"/"}) || len(notes.BrowserTrouble) != 1 {
+	if notes := browsed(t, &fakeBrowser{err: browser.ErrUnavailable}, site).Notes; !slices.Equal(notes.Shells, []string{"/"}) ||
+		len(notes.BrowserTrouble) != 1 {
 		t.Errorf("without a browser: %+v", notes)
 	}
 	var routes []string
@@ -90,7 +92,8 @@ func TestShellsThatNoBrowserRanAreNoted(t *testing.T) {
 		routes = append(routes, fmt.Sprintf("%s/#/%c", origin, 'a'+i))
 	}
 	b := &fakeBrowser{results: map[string]browser.Result{"/": {Routes: routes}}}
-	if notes := browsed(t, b, site).Notes; len(b.opened) != 25 || !notes.BrowserCapped || !slices.Equal(notes.Shells, []string{"/#/y", "/#/z"}) {
+	if notes := browsed(t, b, site).Notes; len(b.opened) != 25 || !notes.BrowserCapped ||
+		!slices.Equal(notes.Shells, []string{"/#/y", "/#/z"}) {
 		t.Errorf("%d jobs: %+v", len(b.opened), notes)
 	}
 }
@@ -101,7 +104,8 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 		return browser.Request{Purpose: browser.Call, Method: method, URL: origin + address, Body: body, Header: header}
 	}
 	b := &fakeBrowser{results: map[string]browser.Result{"/": {
-		Pages: []browser.Page{{URL: origin + "/", HTML: `<meta name=csrf-token content=` + csrf + `><a href=/rendered>.</a><form><input name=q></form>`}},
+		Pages: []browser.Page{{URL: origin + "/",
+			HTML: `<meta name=csrf-token content=` + csrf + `><a href=/rendered>.</a><form><input name=q></form>`}},
 		Requests: []browser.Request{
 			call("POST", "/api/notes", `{"text":"hi","who":"`+jwt+`","k":"`+stored+`"}`, http.Header{
 				"Content-Type": {"application/json"}, "Authorization": {"Bearer " + stored}, "Cookie": {"a=" + stored}, "X-Api-Key": {stored},
@@ -115,8 +119,10 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 		Storage:   []browser.Stored{{Origin: origin, Key: "token", Value: stored}},
 		Libraries: map[string]string{"jquery": "3.5.1<b>", "<script>": "1"},
 	}}}
-	state := browsed(t, b, pages(map[string]string{"/": shell, "/rendered": "page", "/api/notes": "ok", "/api/feed": "ok", "/socket.io/": "0"}))
-	wantTested(t, state, "GET /", "GET /rendered", "GET /api/feed?access_token=assay123456", `POST /api/notes {"text":"hi","who":"assay123456","k":"assay123456"}`)
+	state := browsed(t, b,
+		pages(map[string]string{"/": shell, "/rendered": "page", "/api/notes": "ok", "/api/feed": "ok", "/socket.io/": "0"}))
+	wantTested(t, state, "GET /", "GET /rendered", "GET /api/feed?access_token=assay123456",
+		`POST /api/notes {"text":"hi","who":"assay123456","k":"assay123456"}`)
 	saved, _ := json.Marshal(state)
 	for _, secret := range []string{csrf, stored, jwt} {
 		if strings.Contains(string(saved), secret) {
@@ -126,14 +132,17 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 	routes := state.Surface(nil)
 	post := routes[slices.IndexFunc(routes, func(r Route) bool { return r.Method == http.MethodPost })]
 	header := http.Header{"Content-Type": {"application/json"}, "X-Csrf-Token": {formtoken.Placeholder(0)}, "X-Tenant": {"north"}}
-	if !reflect.DeepEqual(post.Header, header) || !reflect.DeepEqual(post.Token, &formtoken.Source{Page: origin + "/", Fields: []string{"csrf-token"}}) {
+	if !reflect.DeepEqual(post.Header, header) ||
+		!reflect.DeepEqual(post.Token, &formtoken.Source{Page: origin + "/", Fields: []string{"csrf-token"}}) {
 		t.Errorf("header %v, token %+v", post.Header, post.Token)
 	}
 	want := Notes{
 		Technologies: []string{"jQuery 3.5.1"}, Sockets: []string{"ws://shop.invalid/live"}, ClientRoutes: []string{origin + "/"},
 		Listeners: []Listener{{origin + "/", "e => run(e.data)"}}, Storage: []StorageKey{{origin, "token"}},
 	}
-	if !reflect.DeepEqual(state.Notes, want) || !slices.ContainsFunc(routes, func(r Route) bool { return r.Method == http.MethodDelete && r.NotTested != "" }) {
+	if !reflect.DeepEqual(state.Notes, want) || !slices.ContainsFunc(routes, func(r Route) bool {
+		return r.Method == http.MethodDelete && r.NotTested != ""
+	}) {
 		t.Errorf("notes %+v", state.Notes)
 	}
 }

@@ -29,14 +29,16 @@ func TestEveryKindOfLinkIsFollowed(t *testing.T) {
 			<button onclick="location.href='/clicked'">e</button><a href="/latin">f</a><a href="/feed">g</a>` +
 			strings.Repeat("<div>", 2000) + `<a href="/deep">h</a>`,
 		"/moved": "redirect\x00/landed", "/app.js": "text/javascript\x00" + `routes = ["/literal", "/no-such-page"]`,
-		"/latin": "text/html; charset=iso-8859-1\x00<a href='/caf\xe9'>i</a>", "/feed": "application/json\x00" + `{"items": [{"href": "\/from-json"}]}`,
+		"/latin":      "text/html; charset=iso-8859-1\x00<a href='/caf\xe9'>i</a>",
+		"/feed":       "application/json\x00" + `{"items": [{"href": "\/from-json"}]}`,
 		"/robots.txt": "text/plain\x00User-agent: *\nDisallow: /from-robots # private\nSitemap: /index.xml",
 		"/index.xml":  "text/xml\x00<sitemapindex><sitemap><loc>" + origin + "/part.xml</loc></sitemap></sitemapindex>",
 		"/part.xml":   "text/xml\x00<urlset><url><loc>" + origin + "/from-sitemap</loc></url></urlset>",
 	}
 	want := []string{"GET /", "GET /caf%C3%A9", "GET /feed", "GET /latin", "GET /moved"}
 	site["/café"] = "page"
-	for path := range strings.FieldsSeq("/dir/relative /frame /area /refresh /noscript /clicked /deep /landed /literal /from-json /from-robots /from-sitemap") {
+	for path := range strings.FieldsSeq(
+		"/dir/relative /frame /area /refresh /noscript /clicked /deep /landed /literal /from-json /from-robots /from-sitemap") {
 		site[path], want = "page", append(want, "GET "+path)
 	}
 	if got := tested(quickCrawl(t, pages(site))); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
@@ -49,7 +51,8 @@ func TestTrapsAreBoundedAndRealPagesReached(t *testing.T) {
 		month, _ := strconv.Atoi(r.FormValue("month"))
 		switch path := r.URL.Path; {
 		case path == "/":
-			fmt.Fprint(w, `<a href="/calendar?month=1">.</a><a href="/any/">.</a><a href="/self">.</a><a href="/loop/1">.</a><a href="/?page=a.php">.</a>`)
+			fmt.Fprint(w,
+				`<a href="/calendar?month=1">.</a><a href="/any/">.</a><a href="/self">.</a><a href="/loop/1">.</a><a href="/?page=a.php">.</a>`)
 			fmt.Fprint(w, map[string]string{"a.php": `<a href="?page=b.php">.</a>`, "b.php": `<a href="/real">.</a>`}[r.FormValue("page")])
 		case path == "/calendar":
 			fmt.Fprintf(w, `<a href="?month=%d">next</a>`, month+1)
@@ -133,7 +136,8 @@ func TestInputsBeyondParameters(t *testing.T) {
 		got[r.Route] = r.Inputs
 	}
 	want := map[string][]endpoint.Input{
-		"/":           {{In: "header", Name: "Referer"}, {In: "header", Name: "User-Agent"}, {In: "header", Name: "X-Forwarded-For"}, {In: "cookie", Name: "theme"}},
+		"/": {{In: "header", Name: "Referer"}, {In: "header", Name: "User-Agent"},
+			{In: "header", Name: "X-Forwarded-For"}, {In: "cookie", Name: "theme"}},
 		"/books/{id}": {{In: "query", Name: "x"}, {In: "path", Name: "2"}, {In: "query", Name: endpoint.ParameterName}},
 		"/users/anne": {{In: "path", Name: "2"}}, "/users/fred": nil,
 	}

@@ -55,7 +55,8 @@ func describedPets(t rapid.TB, r *rig) []Visit {
 func TestIDsAreFedAndOnlyOwnRecordsChanged(t *testing.T) {
 	r := newRig(t, spec.WritesAll, petShop(nil))
 	state := r.crawl(t, describedPets(t, r)...)
-	wantTested(t, state, "GET /pets", `POST /pets {"name":"assay123456","ownerId":8}`, "GET /pets/41", "GET /pets/41/toys", "GET /pets/41/toys/ball",
+	wantTested(t, state, "GET /pets", `POST /pets {"name":"assay123456","ownerId":8}`, "GET /pets/41",
+		"GET /pets/41/toys", "GET /pets/41/toys/ball",
 		"PUT /pets/900", "DELETE /pets/901")
 	if last := r.log[len(r.log)-1]; last != "DELETE /pets/901" || len(r.sent("DELETE")) != 1 {
 		t.Errorf("sent %q", r.log)
@@ -86,7 +87,8 @@ func TestAListThatMadeUpFiltersEmptyIsReadWithoutThem(t *testing.T) {
 }
 
 func TestNothingIsDeletedUnlessARecordIsSurelyNew(t *testing.T) {
-	for reply, status := range map[string]int{`{"id": 41}`: http.StatusBadRequest, `[{"id": 41}, {"id": 900}]`: http.StatusOK, `{"id": 7}`: http.StatusOK} {
+	for reply, status := range map[string]int{`{"id": 41}`: http.StatusBadRequest, `[{"id": 41}, {"id": 900}]`: http.StatusOK,
+		`{"id": 7}`: http.StatusOK} {
 		shop := petShop(nil)
 		r := newRig(t, spec.WritesAll, func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodPost {
@@ -116,7 +118,9 @@ func TestARecordThatIsKnownByItsNameIsDeletedByIt(t *testing.T) {
 	if deleted := r.sent("DELETE"); !slices.Equal(deleted, []string{"DELETE /users/" + marker}) {
 		t.Errorf("sent %q", deleted)
 	}
-	if !slices.ContainsFunc(state.Surface(nil), func(r Route) bool { return r.Route == "/huge" && strings.Contains(r.NotTested, "too long") }) {
+	if !slices.ContainsFunc(state.Surface(nil), func(r Route) bool {
+		return r.Route == "/huge" && strings.Contains(r.NotTested, "too long")
+	}) {
 		t.Error("an operation that is too long is not listed")
 	}
 }

@@ -30,7 +30,8 @@ func TestDescriptionsAreFoundAsTheTypeSays(t *testing.T) {
 			"/docs/swagger-initializer.js": "text/javascript\x00" + `window.ui = SwaggerUIBundle({url: "/spec"})`,
 		}, "/spec"},
 		"embedded": {spec.API, map[string]string{
-			"/api-docs": viewer, "/swagger-initializer.js": "text/javascript\x00" + `var options = {"swaggerDoc": ` + petsDescription + `, "other": 1}`,
+			"/api-docs":               viewer,
+			"/swagger-initializer.js": "text/javascript\x00" + `var options = {"swaggerDoc": ` + petsDescription + `, "other": 1}`,
 		}, "/swagger-initializer.js"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -51,7 +52,8 @@ func TestTheTargetIsTheBaseOfADescription(t *testing.T) {
 	r := newRig(t, spec.WritesCareful, nil)
 	for _, c := range []struct{ path, target, from, want string }{
 		{"/pets", "/api/v1", "", "/api/v1/pets"}, {"/api/v1/pets", "/api/v1", "", "/api/v1/pets"}, {"/pets", "/docs", "", "/pets"},
-		{"", "", "", "/graphql"}, {"", "/gql", "", "/gql"}, {"", "/", origin + "/query", "/query"}, {"", "/", origin + "/schema.graphql", "/graphql"},
+		{"", "", "", "/graphql"}, {"", "/gql", "", "/gql"}, {"", "/", origin + "/query", "/query"},
+		{"", "/", origin + "/schema.graphql", "/graphql"},
 	} {
 		d := apidesc.Description{Operations: []apidesc.Operation{{Method: http.MethodGet, Origin: "https://elsewhere.invalid", Path: c.path}}}
 		if visits := r.Described(d, origin+c.target, c.from); len(visits) != 1 || visits[0].URL != origin+c.want {
@@ -107,7 +109,8 @@ func TestReadingADescriptionNamesTheCause(t *testing.T) {
 		origin + "/gone.json": "status 404", origin + "/page": "web page", origin + "/closed": "refuses introspection",
 		origin + "/broken.json": "JSON", "http://other.invalid/openapi.json": "scope",
 	} {
-		if _, err := newRig(t, spec.WritesCareful, library).ReadDescription(t.Context(), address); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := newRig(t, spec.WritesCareful, library).ReadDescription(t.Context(), address); err == nil ||
+			!strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gave %v", address, err)
 		}
 	}

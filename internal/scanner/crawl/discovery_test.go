@@ -76,11 +76,13 @@ func TestFilesLeadToFurtherFilesAndPages(t *testing.T) {
 	site := map[string]string{
 		"/": `<link rel=stylesheet href=/css/a.css><link rel=manifest href=/app/site.webmanifest><script type=module src=/js/a.js></script>
 			<a href=/list>.</a>`,
-		"/css/a.css": "text/css\x00@import url(b.css);", "/css/b.css": "text/css\x00a { background: url(../thumb?file=a.png) }", "/thumb": "image/png\x00.",
+		"/css/a.css": "text/css\x00@import url(b.css);", "/css/b.css": "text/css\x00a { background: url(../thumb?file=a.png) }",
+		"/thumb":                "image/png\x00.",
 		"/app/site.webmanifest": "application/manifest+json\x00" + `{"start_url": "./start", "name": "a/b"}`,
-		"/js/a.js":              "text/javascript\x00import './b.js'\n//# sourceMappingURL=a.js.map", "/js/b.js": "text/javascript\x00fetch('from-module')",
-		"/js/a.js.map": "application/json\x00" + `{"version": 3, "sources": ["a.ts"], "sourcesContent": ["fetch('/from-map')"]}`,
-		"/robots.txt":  "text/plain\x00Sitemap: /map.xml.gz\nSitemap: /map.txt", "/map.xml.gz": "application/gzip\x00" + zipped.String(),
+		"/js/a.js":              "text/javascript\x00import './b.js'\n//# sourceMappingURL=a.js.map",
+		"/js/b.js":              "text/javascript\x00fetch('from-module')",
+		"/js/a.js.map":          "application/json\x00" + `{"version": 3, "sources": ["a.ts"], "sourcesContent": ["fetch('/from-map')"]}`,
+		"/robots.txt":           "text/plain\x00Sitemap: /map.xml.gz\nSitemap: /map.txt", "/map.xml.gz": "application/gzip\x00" + zipped.String(),
 		"/map.txt": "text/plain\x00" + origin + "/from-text\n",
 		"/list":    "application/hal+json\x00" + `{"_links": {"next": {"href": "?after=7"}, "find": {"href": "/find{?q}"}}, "type": "a/b"}`,
 	}
@@ -131,7 +133,8 @@ func TestARefusedCallIsListedAndARefusedAddressIsNoAsset(t *testing.T) {
 func TestAShallowCrawlOnlyFollowsLinks(t *testing.T) {
 	r := newRig(t, spec.WritesNone, pages(map[string]string{"/": `<a href=/a>.</a><img src=/b.png><p onclick="go()">`, "/a": "page"}))
 	r.Shallow, r.Type, r.Browser = true, spec.Full, &fakeBrowser{}
-	if r.crawl(t); !slices.Equal(r.log, []string{"GET /", "GET /robots.txt", "GET /sitemap.xml", "GET /a"}) || len(r.Browser.(*fakeBrowser).opened) > 0 {
+	if r.crawl(t); !slices.Equal(r.log, []string{"GET /", "GET /robots.txt", "GET /sitemap.xml", "GET /a"}) ||
+		len(r.Browser.(*fakeBrowser).opened) > 0 {
 		t.Errorf("sent %q", r.log)
 	}
 }

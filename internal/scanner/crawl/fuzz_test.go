@@ -19,7 +19,8 @@ func fuzzLinks(f *testing.F, read func(text string) []link, seeds ...string) {
 			if !ok {
 				continue
 			}
-			if u, err := url.Parse(v.URL); err != nil || !strings.HasPrefix(u.Scheme, "http") || u.User != nil || !utf8.ValidString(v.URL+v.Route+v.Label) {
+			if u, err := url.Parse(v.URL); err != nil || !strings.HasPrefix(u.Scheme, "http") || u.User != nil ||
+				!utf8.ValidString(v.URL+v.Route+v.Label) {
 				t.Errorf("%q: %v", v.URL, err)
 			}
 		}
@@ -30,8 +31,10 @@ func FuzzPagesGiveOnlyHTTPRequests(f *testing.F) {
 	fuzzLinks(f, func(page string) []link { return readHTML(page, marker).links },
 		`<form><select><option><script>fetch('/a',{method:'POST',body:JSON.stringify({a:[{b:"\`,
 		"<a href='javascript:$.get(`/${'>x</a><a href='%zz'></select></form><button form=x>",
-		`<base href=/b/><img srcset="a,b 1x, /c?d=é"><iframe srcdoc="<a href=//u:p@h/{{id}}>"></iframe><meta http-equiv=refresh content="0;/e"><!-- /f -->`,
-		`<form method=post enctype=multipart/form-data action=?a=1><input type=file name=f><textarea name=t>x</textarea><button name=b>Go</button>`)
+		`<base href=/b/><img srcset="a,b 1x, /c?d=é"><iframe srcdoc="<a href=//u:p@h/{{id}}>"></iframe>`+
+			`<meta http-equiv=refresh content="0;/e"><!-- /f -->`,
+		`<form method=post enctype=multipart/form-data action=?a=1><input type=file name=f><textarea name=t>x</textarea>`+
+			`<button name=b>Go</button>`)
 }
 
 func FuzzRobots(f *testing.F) {
@@ -40,7 +43,8 @@ func FuzzRobots(f *testing.F) {
 
 func FuzzSitemaps(f *testing.F) {
 	fuzzLinks(f, func(text string) []link { return indexLinks(text, maxMentions) },
-		"<url><loc> /a?b=1&amp;c=2 </loc></url><sitemap><loc><![CDATA[http://shop.invalid/s.xml]]></loc>", "see http://shop.invalid/a, or (../b).")
+		"<url><loc> /a?b=1&amp;c=2 </loc></url><sitemap><loc><![CDATA[http://shop.invalid/s.xml]]></loc>", "see http://shop.invalid/a,"+
+			" or (../b).")
 }
 
 func FuzzStyleSheets(f *testing.F) {

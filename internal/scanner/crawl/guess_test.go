@@ -23,7 +23,9 @@ func TestHiddenParametersAreFoundByEchoOrByEffect(t *testing.T) {
 		switch r.URL.Path {
 		case "/":
 			noisy(w, r)
-			fmt.Fprint(w, `<a href=/echo>.</a><a href=/switch>.</a><a href=/go>.</a><a href="/shelf?genre=crime&action=show&purge=0">.</a><a href="/shop?colour=red">.</a>
+			fmt.Fprint(w,
+				`<a href=/echo>.</a><a href=/switch>.</a><a href=/go>.</a>
+				<a href="/shelf?genre=crime&action=show&purge=0">.</a><a href="/shop?colour=red">.</a>
 				<script>new URLSearchParams(location.search).get("voucher")</script>`)
 		case "/echo":
 			noisy(w, r)
@@ -40,7 +42,8 @@ func TestHiddenParametersAreFoundByEchoOrByEffect(t *testing.T) {
 			w.WriteHeader(http.StatusNotFound)
 		}
 	})
-	wantTested(t, r.crawl(t), "GET /", "GET /echo", "GET /echo?colour=assay123456", "GET /echo?voucher=assay123456", "GET /switch", "GET /switch?debug=assay123456",
+	wantTested(t, r.crawl(t), "GET /", "GET /echo", "GET /echo?colour=assay123456", "GET /echo?voucher=assay123456",
+		"GET /switch", "GET /switch?debug=assay123456",
 		"GET /go", "GET /go?next=assay123456", "GET /shop?colour=red", "GET /shelf?genre=crime&action=show&purge=0")
 	for _, line := range r.log {
 		if strings.Contains(line, "action="+marker) || strings.Contains(line, "purge="+marker) {

@@ -63,27 +63,30 @@ func FuzzGraphQLInputs(f *testing.F) {
 }
 
 func FuzzQueryInputs(f *testing.F) {
-	fuzzInputs(f, func(query string) Template { return Template{URL: "http://shop.invalid/?" + query} }, splitURL(graphQLGet.URL).query, "a=1&a=2&b")
+	fuzzInputs(f, func(query string) Template { return Template{URL: "http://shop.invalid/?" + query} },
+		splitURL(graphQLGet.URL).query, "a=1&a=2&b")
 }
 
 func FuzzWrappedInputs(f *testing.F) {
 	const probe = "a probe's text"
-	seeded.Fuzz(f, []string{`{"a":"eyJiIjoiY2RlZiJ9","c":[1]}`, "eyJ0aGVtZSI6ImRhcmsifQ==", "%7B%22a%22%3A%22b%22%7D"}, func(t testing.TB, value string) {
-		outer := Input{Query, "x"}
-		template := formPost.Set(outer, value)
-		for _, in := range template.Wrapped(outer) {
-			if changed := template.Set(in, probe); changed.Value(in) != probe || changed.Value(Input{Query, "y"}) != "~" {
-				t.Errorf("%v is %q in %s", in, changed.Value(in), changed.URL)
+	seeded.Fuzz(f, []string{`{"a":"eyJiIjoiY2RlZiJ9","c":[1]}`, "eyJ0aGVtZSI6ImRhcmsifQ==", "%7B%22a%22%3A%22b%22%7D"},
+		func(t testing.TB, value string) {
+			outer := Input{Query, "x"}
+			template := formPost.Set(outer, value)
+			for _, in := range template.Wrapped(outer) {
+				if changed := template.Set(in, probe); changed.Value(in) != probe || changed.Value(Input{Query, "y"}) != "~" {
+					t.Errorf("%v is %q in %s", in, changed.Value(in), changed.URL)
+				}
 			}
-		}
-	})
+		})
 }
 
 func FuzzFoldingIsIdempotent(f *testing.F) {
-	seeded.Fuzz(f, []string{"/books/12/item-7.html;v=1", "/2024/may/caf%C3%A9_3", "/c/cus_9s6XKzkNRiz8i3/12-red-shoe"}, func(t testing.TB, path string) {
-		route := pathshape.Of(path)
-		if pathshape.Of(route) != route || strings.Count(route, "/") != strings.Count(path, "/") {
-			t.Errorf("%q folds again to %q", route, pathshape.Of(route))
-		}
-	})
+	seeded.Fuzz(f, []string{"/books/12/item-7.html;v=1", "/2024/may/caf%C3%A9_3", "/c/cus_9s6XKzkNRiz8i3/12-red-shoe"},
+		func(t testing.TB, path string) {
+			route := pathshape.Of(path)
+			if pathshape.Of(route) != route || strings.Count(route, "/") != strings.Count(path, "/") {
+				t.Errorf("%q folds again to %q", route, pathshape.Of(route))
+			}
+		})
 }

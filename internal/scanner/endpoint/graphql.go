@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	graphQLDocument = regexp.MustCompile(`^(?:\s|#[^\n]*\n)*(?:\{\s*[A-Za-z_.#]|(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\s)`)
+	graphQLDocument = regexp.MustCompile(
+		`^(?:\s|#[^\n]*\n)*(?:\{\s*[A-Za-z_.#]|(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\s)`)
 	// documentMember matches the pointer of a document, or of what stands for a persisted one.
 	documentMember = regexp.MustCompile(`^(?:/\d+)?/(query|extensions/persistedQuery/.*)$`)
 	// envelopeMember cuts a pointer into a batch's index, a member of the request, and the rest.

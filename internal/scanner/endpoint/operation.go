@@ -10,7 +10,8 @@ import (
 const maxOperationName = 100
 
 // firstField reads an operation's kind and the first field that it selects, past any alias.
-var firstField = regexp.MustCompile(`(?s)(?:^\s*|(?:^|[\s}])(query|mutation|subscription)\b\s*\w*\s*(?:\(.*?\))?[^{}]*)\{\s*(?:\w+\s*:\s*)?([A-Za-z_]\w{0,99})`)
+var firstField = regexp.MustCompile(
+	`(?s)(?:^\s*|(?:^|[\s}])(query|mutation|subscription)\b\s*\w*\s*(?:\(.*?\))?[^{}]*)\{\s*(?:\w+\s*:\s*)?([A-Za-z_]\w{0,99})`)
 
 type graphQLRequest struct {
 	Query string `json:"query"`

@@ -14,7 +14,8 @@ import (
 )
 
 func post(contentType, body string) Template {
-	return Template{Method: http.MethodPost, URL: "http://shop.invalid/a/7?x=1&y=%7e", Header: http.Header{"Content-Type": {contentType}}, Body: body}
+	return Template{Method: http.MethodPost, URL: "http://shop.invalid/a/7?x=1&y=%7e",
+		Header: http.Header{"Content-Type": {contentType}}, Body: body}
 }
 
 var (
@@ -24,8 +25,9 @@ var (
 		"--B\r\nContent-Disposition: form-data; name=\"f\"; filename=\"f.txt\"\r\n\r\ndata\r\n--B--\r\n")
 	xmlPost = post("application/soap+xml", `<?xml version="1.0" encoding="ISO-8859-1"?>
 		<s:o xmlns:s="urn:s" id = '7'><!-- c --><l>a &amp; b</l><l n="x"/><t><![CDATA[<b>]]></t></s:o>`)
-	graphQLPost = post("application/json", `{"operationName": "A", "query": "query A($id: Int) { a }", "variables": {"id": 7, "by": {"name": "x"}}, "extensions": {"v": 1}}`)
-	graphQLGet  = Template{Method: http.MethodGet, URL: "http://shop.invalid/a/7?x=1&y=%7e&query=%7Ba%7D&variables=%7B%22id%22:7%7D"}
+	graphQLPost = post("application/json",
+		`{"operationName": "A", "query": "query A($id: Int) { a }", "variables": {"id": 7, "by": {"name": "x"}}, "extensions": {"v": 1}}`)
+	graphQLGet = Template{Method: http.MethodGet, URL: "http://shop.invalid/a/7?x=1&y=%7e&query=%7Ba%7D&variables=%7B%22id%22:7%7D"}
 )
 
 func TestParameters(t *testing.T) {
@@ -43,7 +45,8 @@ func TestParameters(t *testing.T) {
 		{post("text/xml", "<a><b>1</b>"), nil},
 		{graphQLPost, []Input{{GraphQL, "id"}, {GraphQL, "by/name"}}},
 		{graphQLGet, []Input{{GraphQL, "id"}}},
-		{post("application/json", `[{"query": "{ a }", "variables": null}, {"query": "{ b }", "variables": {"n": 1}}]`), []Input{{GraphQL, "1/n"}}},
+		{post("application/json", `[{"query": "{ a }", "variables": null}, {"query": "{ b }", "variables": {"n": 1}}]`),
+			[]Input{{GraphQL, "1/n"}}},
 		{post("application/json", `{"extensions": {"persistedQuery": {"version": 1}}, "variables": {"n": 1}}`), []Input{{GraphQL, "n"}}},
 		{post("application/json", `{"query": "query tea", "variables": {"n": 1}}`), []Input{{JSON, "/query"}, {JSON, "/variables/n"}}},
 	} {
@@ -121,7 +124,8 @@ func TestEveryIdFoldsToOneRoute(t *testing.T) {
 	seeded.Properties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		route := pathshape.Of(fmt.Sprintf("/users/%s/files/%s", ids.Draw(t, "user"), ids.Draw(t, "file")))
-		if route != "/users/{id}/files/{id}" || pathshape.Of(route) != route || !slices.Equal(PathInputs(route), []Input{{Path, "2"}, {Path, "4"}}) {
+		if route != "/users/{id}/files/{id}" || pathshape.Of(route) != route ||
+			!slices.Equal(PathInputs(route), []Input{{Path, "2"}, {Path, "4"}}) {
 			t.Fatal(route)
 		}
 	})

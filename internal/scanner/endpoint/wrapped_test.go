@@ -28,7 +28,8 @@ func TestWrappedValues(t *testing.T) {
 }
 
 func TestValuesThatAreNotUnwrapped(t *testing.T) {
-	for _, value := range []string{"", "test", "Submit", "english", "12345678", "deadbeefdeadbeef", "a%20b", "{broken", `{"user":"ada","password":"x"}`} {
+	for _, value := range []string{"", "test", "Submit", "english", "12345678", "deadbeefdeadbeef", "a%20b",
+		"{broken", `{"user":"ada","password":"x"}`} {
 		if got := withValue(value).Wrapped(Input{Query, "v"}); got != nil {
 			t.Errorf("%q holds %v", value, got)
 		}

@@ -25,28 +25,33 @@ func FuzzAnAddressIsSentAsOneRequestLine(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if line := u.RawPath + u.RawQuery; line[0] != '/' || strings.ContainsFunc(line, func(r rune) bool { return r <= ' ' || r >= 0x7f || r == '#' }) {
+		if line := u.RawPath + u.RawQuery; line[0] != '/' || strings.ContainsFunc(line, func(r rune) bool {
+			return r <= ' ' || r >= 0x7f || r == '#'
+		}) {
 			t.Errorf("%q", line)
 		}
 	})
 }
 
 func FuzzNothingElseInABodyHidesAnOverride(f *testing.F) {
-	seeded.Fuzz(f, []string{`{"a":[1,{"b":null}],"query":"mutation{c}"}`, `[[],{},"_method",1e999]`, "a=1&b=%zz"}, func(t testing.TB, other string) {
-		bodies := []string{"a=" + other + "&_method=DELETE"}
-		if json.Valid([]byte("[" + other + ",1]")) {
-			bodies = append(bodies, `[`+other+`,{"_method":"DELETE","_method":[]}]`)
-		}
-		for _, body := range bodies {
-			if r := parseRequest(endpoint.Request{Method: http.MethodPost, Body: []byte(body)}, &url.URL{}); !slices.Contains(r.methods, http.MethodDelete) {
-				t.Errorf("%q reads as %q", body, r.methods)
+	seeded.Fuzz(f, []string{`{"a":[1,{"b":null}],"query":"mutation{c}"}`, `[[],{},"_method",1e999]`, "a=1&b=%zz"},
+		func(t testing.TB, other string) {
+			bodies := []string{"a=" + other + "&_method=DELETE"}
+			if json.Valid([]byte("[" + other + ",1]")) {
+				bodies = append(bodies, `[`+other+`,{"_method":"DELETE","_method":[]}]`)
 			}
-		}
-	})
+			for _, body := range bodies {
+				if r := parseRequest(endpoint.Request{Method: http.MethodPost, Body: []byte(body)},
+					&url.URL{}); !slices.Contains(r.methods, http.MethodDelete) {
+					t.Errorf("%q reads as %q", body, r.methods)
+				}
+			}
+		})
 }
 
 func FuzzTextKeepsAnEchoInAnyCharsetThatHoldsASCII(f *testing.F) {
-	seeds := []string{"text/html; charset=shift_jis\n\x93\xfa", "text/html\n<meta charset=koi8-r>\xe9", "\n\xef\xbb\xbfé", "text/html; charset=utf-8\n\xc3"}
+	seeds := []string{"text/html; charset=shift_jis\n\x93\xfa", "text/html\n<meta charset=koi8-r>\xe9",
+		"\n\xef\xbb\xbfé", "text/html; charset=utf-8\n\xc3"}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		contentType, body, _ := strings.Cut(text, "\n")
 		resp := &endpoint.Response{Header: http.Header{"Content-Type": {contentType}}, Body: []byte(body + "    assay123")}
@@ -70,16 +75,18 @@ func FuzzABodyIsDecompressedWithinItsLimit(f *testing.F) {
 	wrap := func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }
 	bare := func(w io.Writer) io.WriteCloser { return porttest.Must(flate.NewWriter(w, 1)) }
 	const page = "<p>a page</p>"
-	sound := []string{"GZIP\n" + pack(page, zip), "deflate, x-gzip\n" + pack(pack(page, wrap), zip), "deflate\n" + pack(page, bare), "utf-8\n" + page}
-	seeded.Fuzz(f, append(sound, "gzip\n"+pack(strings.Repeat("a", 1<<16), zip), "br, gzip\n"+pack(page, zip)), func(t testing.TB, text string) {
-		codings, body, _ := strings.Cut(text, "\n")
-		reply := &http.Response{Header: http.Header{"Content-Encoding": {codings}}, Body: io.NopCloser(strings.NewReader(body))}
-		content, err := readBody(reply, limit)
-		if len(content) > limit+1 || (slices.Contains(sound, text) && (err != nil || string(content) != page)) {
-			t.Errorf("%q: %v", content, err)
-		}
-		if left := codingsOf(reply.Header); len(left) > 1 || (len(left) == 1 && (err == nil || decoders[left[0]] != nil)) {
-			t.Errorf("%q is left for the browser to undo", left)
-		}
-	})
+	sound := []string{"GZIP\n" + pack(page, zip), "deflate, x-gzip\n" + pack(pack(page, wrap), zip),
+		"deflate\n" + pack(page, bare), "utf-8\n" + page}
+	seeded.Fuzz(f, append(sound, "gzip\n"+pack(strings.Repeat("a", 1<<16), zip), "br, gzip\n"+pack(page, zip)),
+		func(t testing.TB, text string) {
+			codings, body, _ := strings.Cut(text, "\n")
+			reply := &http.Response{Header: http.Header{"Content-Encoding": {codings}}, Body: io.NopCloser(strings.NewReader(body))}
+			content, err := readBody(reply, limit)
+			if len(content) > limit+1 || (slices.Contains(sound, text) && (err != nil || string(content) != page)) {
+				t.Errorf("%q: %v", content, err)
+			}
+			if left := codingsOf(reply.Header); len(left) > 1 || (len(left) == 1 && (err == nil || decoders[left[0]] != nil)) {
+				t.Errorf("%q is left for the browser to undo", left)
+			}
+		})
 }

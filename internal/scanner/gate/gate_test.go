@@ -32,7 +32,8 @@ func dialLoopback(ctx context.Context, network, address string) (net.Conn, error
 }
 
 func config(target string) spec.Scan {
-	return spec.Scan{ID: "scan_1", Target: target, Writes: spec.WritesCareful, Limits: spec.Limits{RequestsPerSecond: 10_000, MaxRequests: 1000}}
+	return spec.Scan{ID: "scan_1", Target: target, Writes: spec.WritesCareful,
+		Limits: spec.Limits{RequestsPerSecond: 10_000, MaxRequests: 1000}}
 }
 
 func newGate(t *testing.T, cfg spec.Scan) *Gate {
@@ -103,7 +104,8 @@ func TestRefusedRequestsOpenNoConnectionAndAreListed(t *testing.T) {
 			t.Errorf("%s: %v", address, err)
 		}
 	}
-	excluded := outcome.Blocked{Method: "GET", URL: "http://shop.invalid/a/..%2FBilling", Rule: "scope", Reason: "the path is excluded", Count: 1}
+	excluded := outcome.Blocked{Method: "GET", URL: "http://shop.invalid/a/..%2FBilling", Rule: "scope",
+		Reason: "the path is excluded", Count: 1}
 	if !slices.Equal(dialed, []string{"shop.invalid:80"}) || !slices.Contains(g.Activity().Blocked, excluded) {
 		t.Errorf("dialed %v, listed %+v", dialed, g.Activity().Blocked)
 	}
@@ -119,13 +121,15 @@ func TestTheBudgetHoldsUnderConcurrencyAndWritesAreCounted(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range 30 {
 		wg.Go(func() {
-			if _, err := g.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: fmt.Sprintf("%s/notes?n=%d", target, i)}); errors.Is(err, ErrBudgetSpent) {
+			if _, err := g.Send(t.Context(),
+				endpoint.Request{Method: http.MethodPost, URL: fmt.Sprintf("%s/notes?n=%d", target, i)}); errors.Is(err, ErrBudgetSpent) {
 				spent.Add(1)
 			}
 		})
 	}
 	wg.Wait()
-	if writes := g.Activity().Writes; received.Load() != 10 || spent.Load() != 20 || !slices.Equal(writes, []outcome.Write{{Method: "POST", URL: target + "/notes", Count: 10, Effect: outcome.Change}}) {
+	if writes := g.Activity().Writes; received.Load() != 10 || spent.Load() != 20 ||
+		!slices.Equal(writes, []outcome.Write{{Method: "POST", URL: target + "/notes", Count: 10, Effect: outcome.Change}}) {
 		t.Errorf("received %d, refused %d, writes %v", received.Load(), spent.Load(), writes)
 	}
 }
@@ -185,7 +189,8 @@ func TestThrottlingSlowsDownAndIsNeverAReply(t *testing.T) {
 	if resp := get(t, g, target); resp.Status != http.StatusOK || g.Rate() >= 10_000 {
 		t.Errorf("status %d at rate %f", resp.Status, g.Rate())
 	}
-	if _, err := g.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: target + "/search", Body: []byte("q=a")}); err != nil || received.Load() != 3 {
+	if _, err := g.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: target + "/search", Body: []byte("q=a")}); err != nil ||
+		received.Load() != 3 {
 		t.Errorf("a write was repeated after 503, or failed: %v", err)
 	}
 	if _, err := g.Send(t.Context(), endpoint.Request{URL: target + "/always"}); !errors.Is(err, ErrThrottled) {

@@ -91,13 +91,15 @@ func TestALeaseSharesTheBudgetAndHoldsOnlyItsUsersSecrets(t *testing.T) {
 	_ = borrowed.Decline(endpoint.Request{Method: http.MethodGet, URL: cfg.Target + "/billing"})
 	for sender, share := range map[*Gate]int{borrowed: 2, g: 1} {
 		for i := range share + 1 {
-			if _, err := sender.Send(t.Context(), endpoint.Request{URL: fmt.Sprint(cfg.Target, "/?as=", share)}); errors.Is(err, ErrBudgetSpent) != (i == share) {
+			if _, err := sender.Send(t.Context(), endpoint.Request{URL: fmt.Sprint(cfg.Target, "/?as=", share)}); errors.Is(err,
+				ErrBudgetSpent) != (i == share) {
 				t.Errorf("request %d of a share of %d: %v", i+1, share, err)
 			}
 		}
 	}
 	g.Settle(lease, borrowed.Receipt())
-	if activity := g.Activity(); activity.Requests != 3 || len(activity.Blocked) != 1 || len(g.Session().Acquired()) != 2 || g.Rate() != 10_000 {
+	if activity := g.Activity(); activity.Requests != 3 || len(activity.Blocked) != 1 ||
+		len(g.Session().Acquired()) != 2 || g.Rate() != 10_000 {
 		t.Errorf("%+v, cookies %+v, rate %v", activity, g.Session().Acquired(), g.Rate())
 	}
 }

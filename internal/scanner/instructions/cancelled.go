@@ -6,7 +6,8 @@ import (
 )
 
 // cancelled text is struck out or in a comment. Tildes do not reach over an empty line.
-var cancelled = regexp.MustCompile(`(?is)~~(?:[^~\n]|~[^~\n]|\n[^~\n])+~~|\B~[^~\s\d][^~\n]*~\B|<(?:s|del|strike)>.*?(?:</(?:s|del|strike)>|$)|<!--.*?(?:-->|$)`)
+var cancelled = regexp.MustCompile(
+	`(?is)~~(?:[^~\n]|~[^~\n]|\n[^~\n])+~~|\B~[^~\s\d][^~\n]*~\B|<(?:s|del|strike)>.*?(?:</(?:s|del|strike)>|$)|<!--.*?(?:-->|$)`)
 
 var cancellingMarks = regexp.MustCompile(`(?i)^~+|~+$|</?(?:s|del|strike)>|<!--|-->`)
 

@@ -23,7 +23,8 @@ func (t tokens) withoutClosing() (_ tokens, closes bool) {
 		}
 	}
 	clause := t[start:].without(joints...)
-	known := clause.only(lexicon.Not, lexicon.Nothing, lexicon.Exclude, lexicon.Else, lexicon.Rest, lexicon.Everything, lexicon.Test, lexicon.Order, lexicon.Visit, lexicon.Neutral, pause)
+	known := clause.only(lexicon.Not, lexicon.Nothing, lexicon.Exclude, lexicon.Else, lexicon.Rest,
+		lexicon.Everything, lexicon.Test, lexicon.Order, lexicon.Visit, lexicon.Neutral, pause)
 	// "Skip nothing else" means the opposite.
 	if !known || !clause.has(lexicon.Else, lexicon.Rest) || clause.has(lexicon.Exclude) == clause.has(lexicon.Not, lexicon.Nothing) {
 		return t, false

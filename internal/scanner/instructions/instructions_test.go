@@ -70,8 +70,10 @@ func TestWhatFollowsAnExclusionIsRead(t *testing.T) {
 
 func TestPlainlyLabelledSecrets(t *testing.T) {
 	for text, secret := range map[string]string{
-		"password: Spring": "Spring", "Password: Testing": "Testing", "password: my secret 42": "my secret 42", "Log in as alice with hunter2": "hunter2",
-		"2FA seed: JBSWY3DPEHPK3PXP": "JBSWY3DPEHPK3PXP", "admin login: root / toor": "toor", "recovery code: 8841-2207": "8841-2207", "Use header X-Auth: k81mmTT0": "k81mmTT0",
+		"password: Spring": "Spring", "Password: Testing": "Testing", "password: my secret 42": "my secret 42",
+		"Log in as alice with hunter2": "hunter2",
+		"2FA seed: JBSWY3DPEHPK3PXP":   "JBSWY3DPEHPK3PXP", "admin login: root / toor": "toor",
+		"recovery code: 8841-2207": "8841-2207", "Use header X-Auth: k81mmTT0": "k81mmTT0",
 	} {
 		if got := Read(text).Secrets(); !slices.Contains(got, secret) {
 			t.Errorf("%q has the secrets %q", text, got)

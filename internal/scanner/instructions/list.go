@@ -35,7 +35,8 @@ func (t tokens) withListParted() (_ tokens, parted bool) {
 			return slices.Insert(t, last, lexicon.Instead), false
 		}
 	case !tail.has(negatives...), head.has(lexicon.Focus):
-	case orders && list.count(pause) == 1 && tail.has(lexicon.Exclude, lexicon.Test, lexicon.Visit) && (endsWithComma || !list[:list.index(pause)].has(lexicon.And)):
+	case orders && list.count(pause) == 1 && tail.has(lexicon.Exclude, lexicon.Test, lexicon.Visit) &&
+		(endsWithComma || !list[:list.index(pause)].has(lexicon.And)):
 		return slices.Insert(t, first+list.index(pause)+1, lexicon.But), true
 	case orders && (list.has(pause) || tail.has(lexicon.Exclude)), endsWithComma && head.has(lexicon.Test, lexicon.Order):
 		return slices.Insert(t, first, lexicon.Instead), false

@@ -19,7 +19,8 @@ type pathSpan struct {
 var (
 	urlStart = regexp.MustCompile(`^(?i)https?://`)
 	// hostEnd is a host without a scheme, as in shop.example/billing.
-	hostEnd = regexp.MustCompile(`(?:^|[^\w@./-])(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?::\d+)?|[a-z0-9.-]*[a-z]:\d+|\d+(?:\.\d+){3}(?::\d+)?)$`)
+	hostEnd = regexp.MustCompile(
+		`(?:^|[^\w@./-])(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?::\d+)?|[a-z0-9.-]*[a-z]:\d+|\d+(?:\.\d+){3}(?::\d+)?)$`)
 	// beyondGlob begins a fragment, or what only a regular expression has.
 	beyondGlob = regexp.MustCompile(`[#^]|\$$|\.[*+]$`)
 )

@@ -52,10 +52,14 @@ func TestABusinessRuleIsNoExclusion(t *testing.T) {
 		"Users without a plan should not be able to use exports and must not change their role", "The API must not accept negative prices",
 		"One coupon per order", "Refunds require a manager", "A shipped order cannot be changed", "Prices must not be changed by the client")
 	expectPlans(t, map[string]string{
-		"## Business rules\n- Orders must not be deleted\n- Sale items are excluded from coupons\n- Totals add up": "rule: Orders must not be deleted | Sale items are excluded from coupons | Totals add up",
-		"Invariants:\n1. Stock stays positive\n2. Do not test /stock":                                              "exclude: /stock\nrule: Stock stays positive",
-		"Rules:\n- Totals add up\n- Orders must not be deleted\n- Be gentle":                                       "unclear: Orders must not be deleted\nrule: Totals add up\ncontext: Be gentle",
-		"Guests must not access:\n- /admin\n- reports":                                                             "rule: Guests must not access: /admin | Guests must not access: reports",
+		"## Business rules\n- Orders must not be deleted\n- Sale items are excluded from coupons\n- Totals add up": "rule: Orders must not " +
+			"be deleted | Sale items are excluded from coupons | Totals add up",
+		"Invariants:\n1. Stock stays positive\n2. Do not test /stock": "exclude: /stock\n" +
+			"rule: Stock stays positive",
+		"Rules:\n- Totals add up\n- Orders must not be deleted\n- Be gentle": "unclear: Orders must " +
+			"not be deleted\nrule: Totals add up\ncontext: Be gentle",
+		"Guests must not access:\n- /admin\n- reports": "rule: Guests must not " +
+			"access: /admin | Guests must not access: reports",
 		"Rule: totals add up":                            "rule: totals add up",
 		"a coupon works once\nonly managers can approve": "rule: a coupon works once | only managers can approve",
 	})
@@ -99,18 +103,19 @@ func TestFocus(t *testing.T) {
 func TestData(t *testing.T) {
 	expectPlans(t, map[string]string{
 		"use order id 1042": "data: order id=1042",
-		"Use coupon code SAVE10 and the SKU `red shoe`.":                                 "data: coupon code=SAVE10 | SKU=red shoe",
-		"test card: 4242 4242 4242 4242":                                                 "data: test card=4242 4242 4242 4242",
-		"order_id = 7\ncountry = de":                                                     "data: order_id=7 | country=de",
-		"use order id 1\nuse coupon FREE\nuse username bob":                              "data: order id=1 | coupon=FREE | username=bob",
-		`Use "Ada, Countess" as the display name`:                                        "data: display name=Ada, Countess",
-		"The test order id is 1042.":                                                     "data: test order id=1042",
-		"For refunds, use order 12":                                                      "data: order=12\ncontext: For refunds, use order 12",
-		"do not test /a\nuse order id 7":                                                 "exclude: /a\ndata: order id=7",
-		"Use a=7 and `user_id=9`":                                                        "data: a=7 | user_id=9",
-		"Use order id 5 but do not test /billing":                                        "exclude: /billing\ndata: order id=5",
-		"Test data: order id 3, coupon X1":                                               "data: order id=3 | coupon=X1",
-		"## Test data\n- **City**: New York\n- order id 9\n- whatever fits":              "data: City=New York | order id=9\ncontext: whatever fits",
+		"Use coupon code SAVE10 and the SKU `red shoe`.":    "data: coupon code=SAVE10 | SKU=red shoe",
+		"test card: 4242 4242 4242 4242":                    "data: test card=4242 4242 4242 4242",
+		"order_id = 7\ncountry = de":                        "data: order_id=7 | country=de",
+		"use order id 1\nuse coupon FREE\nuse username bob": "data: order id=1 | coupon=FREE | username=bob",
+		`Use "Ada, Countess" as the display name`:           "data: display name=Ada, Countess",
+		"The test order id is 1042.":                        "data: test order id=1042",
+		"For refunds, use order 12":                         "data: order=12\ncontext: For refunds, use order 12",
+		"do not test /a\nuse order id 7":                    "exclude: /a\ndata: order id=7",
+		"Use a=7 and `user_id=9`":                           "data: a=7 | user_id=9",
+		"Use order id 5 but do not test /billing":           "exclude: /billing\ndata: order id=5",
+		"Test data: order id 3, coupon X1":                  "data: order id=3 | coupon=X1",
+		"## Test data\n- **City**: New York\n- order id 9\n- whatever fits": "data: City=New York | order id=9\n" +
+			"context: whatever fits",
 		"Test data:\n\n| Field | Value |\n|---|---|\n| order id | `7` |\n| PIN | 9931 |": "data: PIN=secret 9931 | order id=7",
 		"# Test data\n| sku | price |\n|-|-|\n| A1 | 5 |":                                "data: sku=A1 | price=5",
 	})
@@ -159,17 +164,23 @@ func TestSecrets(t *testing.T) {
 
 func TestWorkflows(t *testing.T) {
 	expectPlans(t, map[string]string{
-		"Workflow: checkout\n1. Open /cart\n2. Skip the optional gift wrap\n3. Pay": "flow: checkout(Open /cart > Skip the optional gift wrap > Pay)",
-		"## Refund flow\n- Skip the survey and go to /refund\n- Do not test /bank":  "exclude: /bank\nflow: Refund(Skip the survey and go to /refund > Do not test /bank)",
-		"Steps to order:\n1. Use coupon X1\n2. Never click Pay":                     "unclear: Never click Pay\ndata: coupon=X1\nflow: order(Use coupon X1 > Never click Pay)",
-		"# Workflow: a\n1. One\n2. Skip /b\n- Skip payments":                        "exclude: /b\nunclear: Skip payments\nflow: a(One > Skip /b)",
-		"## Workflows\n### Buy\n1. a\n2. b\n### Return\n1. c\n### Notes\n- skip d":  "unclear: skip d\nflow: Buy(a > b) | Return(c)\ncontext: Notes",
-		"Workflows:\n- Buy\n  1. a\n  2. b\n- return: c -> d":                       "flow: Buy(a > b) | return(c > d)",
-		"checkout flow: add to cart -> skip wrapping -> confirm":                    "flow: checkout(add to cart > skip wrapping > confirm)",
-		"To order, first log in, then add a book, and then pay.":                    "flow: order(log in > add a book > pay)",
-		"First sign up. Then confirm. Finally, log in. It is slow.":                 "flow: workflow(sign up > confirm > log in)\ncontext: It is slow",
-		"Signup flow: register, confirm, log in":                                    "flow: Signup(register > confirm > log in)",
-		"## Workflow: empty":                                                        "context: Workflow: empty",
+		"Workflow: checkout\n1. Open /cart\n2. Skip the optional gift wrap\n3. Pay": "flow: checkout(Open /cart > Skip the optional gift " +
+			"wrap > Pay)",
+		"## Refund flow\n- Skip the survey and go to /refund\n- Do not test /bank": "exclude: /bank\nflow: Refund(Skip the survey and go " +
+			"to /refund > Do not test /bank)",
+		"Steps to order:\n1. Use coupon X1\n2. Never click Pay": "unclear: Never click Pay\ndata: coupon=X1\n" +
+			"flow: order(Use coupon X1 > Never click Pay)",
+		"# Workflow: a\n1. One\n2. Skip /b\n- Skip payments": "exclude: /b\nunclear: Skip payments\n" +
+			"flow: a(One > Skip /b)",
+		"## Workflows\n### Buy\n1. a\n2. b\n### Return\n1. c\n### Notes\n- skip d": "unclear: skip d\nflow: Buy(a > b) | Return(c)\n" +
+			"context: Notes",
+		"Workflows:\n- Buy\n  1. a\n  2. b\n- return: c -> d":    "flow: Buy(a > b) | return(c > d)",
+		"checkout flow: add to cart -> skip wrapping -> confirm": "flow: checkout(add to cart > skip wrapping > confirm)",
+		"To order, first log in, then add a book, and then pay.": "flow: order(log in > add a book > pay)",
+		"First sign up. Then confirm. Finally, log in. It is slow.": "flow: workflow(sign up > confirm > log in)\n" +
+			"context: It is slow",
+		"Signup flow: register, confirm, log in": "flow: Signup(register > confirm > log in)",
+		"## Workflow: empty":                     "context: Workflow: empty",
 	})
 }
 
@@ -178,7 +189,8 @@ func TestFits(t *testing.T) {
 		datum     spec.Datum
 		fit, miss string
 	}{
-		{spec.Datum{Name: "order id", Value: "7"}, "order_id orderId order-id data.orderId order order[id] items[0].ORDER_ID", "id code user_id order.user_id order.note reorder_id"},
+		{spec.Datum{Name: "order id", Value: "7"}, "order_id orderId order-id data.orderId order order[id] items[0].ORDER_ID",
+			"id code user_id order.user_id order.note reorder_id"},
 		{spec.Datum{Name: "coupon code", Value: "SAVE10"}, "coupon coupon_code", "id code user_id zip_code"},
 		{spec.Datum{Name: "test card", Value: "4242"}, "card cardNumber", "test number card_cvc"},
 		{spec.Datum{Name: "user", Value: "bob"}, "user username", "user_id name"},

@@ -23,7 +23,8 @@ var forms = []string{
 	"## Workflow: %s", "Workflow: %s", "## %s", "%s:", "Guests cannot open %s:", "Focus on %s:", "| a | %s |",
 }
 
-var titlesAlone = []string{"## Out of scope", "Do not test:", "## Focus", "Test data:", "## Credentials", "Rules:", "# Business rules", "## Workflows", "Steps:", "```"}
+var titlesAlone = []string{"## Out of scope", "Do not test:", "## Focus", "Test data:", "## Credentials",
+	"Rules:", "# Business rules", "## Workflows", "Steps:", "```"}
 
 func TestEverySentenceLandsSomewhere(t *testing.T) {
 	seeded.Properties(t)
@@ -55,9 +56,11 @@ func TestAnExplicitExclusionIsHeededWhereverItStands(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var text strings.Builder
 		for _, form := range rapid.SliceOfN(rapid.SampledFrom(append(forms, titlesAlone...)), 0, 5).Draw(t, "before") {
-			text.WriteString(strings.ReplaceAll(form, "%s", "x") + rapid.SampledFrom([]string{" ", "\n", "\n\n", "\n- ", "\n  1. "}).Draw(t, "break"))
+			text.WriteString(strings.ReplaceAll(form, "%s", "x") +
+				rapid.SampledFrom([]string{" ", "\n", "\n\n", "\n- ", "\n  1. "}).Draw(t, "break"))
 		}
-		text.WriteString(rapid.SampledFrom([]string{"Do not test /vault", "never scan /vault", "/vault is out of scope", "Skip /vault"}).Draw(t, "exclusion"))
+		text.WriteString(rapid.SampledFrom([]string{"Do not test /vault", "never scan /vault", "/vault is out of scope", "Skip /vault"}).Draw(t,
+			"exclusion"))
 		if plan := Read(text.String()); !strings.Contains(fmt.Sprint(plan.Exclusions, plan.NotUnderstood), "/vault") {
 			t.Fatalf("%q gives\n%s", &text, outline(plan))
 		}
@@ -66,10 +69,13 @@ func TestAnExplicitExclusionIsHeededWhereverItStands(t *testing.T) {
 
 // hostile texts are a start and a piece to repeat.
 var hostile = [][2]string{
-	{"", "a\n"}, {"/a\n", "only\n"}, {"do not crawl", ", test"}, {"", "skip /a%d "}, {"", "password=x%d "}, {"", "token="}, {"", "password \"a "}, {"", "first a. "},
-	{"first a. ", "then b. "}, {"flow: a", " -> skip b"}, {"Workflow: a\n- ", "skip "}, {"", "use id %d, "}, {"", "a:\n"}, {"", "|a"}, {"# Data\n", "|a|b|\n"},
+	{"", "a\n"}, {"/a\n", "only\n"}, {"do not crawl", ", test"}, {"", "skip /a%d "}, {"", "password=x%d "},
+	{"", "token="}, {"", "password \"a "}, {"", "first a. "},
+	{"first a. ", "then b. "}, {"flow: a", " -> skip b"}, {"Workflow: a\n- ", "skip "}, {"", "use id %d, "},
+	{"", "a:\n"}, {"", "|a"}, {"# Data\n", "|a|b|\n"},
 	{"Skip " + strings.Repeat("x ", 4000) + ":\n", "- a\n"}, {"Users cannot use " + strings.Repeat("x ", 4000) + ":\n", "- a\n"},
-	{"# Workflow: " + strings.Repeat("x ", 4000) + "\n", "Steps:\n- a\n"}, {"", "users must not use "}, {"", "leave "}, {"", "\xff“`*"}, {"login ", "a@b:"}, {"", "token:/"},
+	{"# Workflow: " + strings.Repeat("x ", 4000) + "\n", "Steps:\n- a\n"}, {"", "users must not use "},
+	{"", "leave "}, {"", "\xff“`*"}, {"login ", "a@b:"}, {"", "token:/"},
 }
 
 func hostileText(parts [2]string, size int) string {
@@ -94,7 +100,8 @@ func TestHostileTextTakesLinearWork(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		plan := Read(text)
 		runtime.ReadMemStats(&after)
-		if taken, shown := after.TotalAlloc-before.TotalAlloc, len(outline(plan)); shown > 4*size || (taken > bytesPerByte*size && !raceDetector) {
+		if taken, shown := after.TotalAlloc-before.TotalAlloc, len(outline(plan)); shown > 4*size ||
+			(taken > bytesPerByte*size && !raceDetector) {
 			t.Errorf("%.40q took %d bytes, for a plan of %d", parts, taken, shown)
 		}
 	}

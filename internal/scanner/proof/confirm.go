@@ -144,7 +144,8 @@ func (p Prover) showsMoreWhenLoggedIn(ctx context.Context, page check.Claim) (bo
 	if err != nil {
 		return false, err
 	}
-	if check.BehaviourOf(loggedIn) != page.Baseline || loggedIn.Status >= http.StatusMultipleChoices || anonymous.Status >= http.StatusInternalServerError {
+	if check.BehaviourOf(loggedIn) != page.Baseline || loggedIn.Status >= http.StatusMultipleChoices ||
+		anonymous.Status >= http.StatusInternalServerError {
 		return false, nil
 	}
 	private := page.Digest.Minus(check.DigestOf(anonymous, request.URL, ""))

@@ -63,7 +63,8 @@ func TestCurlTakesAFormsTokenFromAVariable(t *testing.T) {
 	})
 	placeholder := formtoken.Placeholder(0)
 	for _, body := range []string{"a='&t=" + placeholder, "%s\r\n" + placeholder + "\r\n"} {
-		exchange, err := target.Env.Send(t.Context(), endpoint.Request{Method: http.MethodPost, URL: target.URL + "/a?t=" + placeholder, Body: []byte(body)})
+		exchange, err := target.Env.Send(t.Context(),
+			endpoint.Request{Method: http.MethodPost, URL: target.URL + "/a?t=" + placeholder, Body: []byte(body)})
 		if err != nil {
 			t.Fatal(err)
 		}

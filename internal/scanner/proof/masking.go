@@ -50,13 +50,16 @@ func (r replay) checkMasking(ctx context.Context, claim check.Claim, probe *endp
 	case verdict.crash != 0 && !isServerError(s.Baseline):
 		return serverErrorVerdict(verdict.crash), nil
 	case hasNewErrorPhrase(s.Baseline, claim.Effect.ErrorPhrases):
-		return inconclusive("The route now speaks of an outage, maintenance or an error, so its flawed code may not have run. " + whenWorking), nil
+		return inconclusive("The route now speaks of an outage, maintenance or an error, so its flawed code may not have run. " + whenWorking),
+			nil
 	case !s.KeepsEffect(claim):
-		return inconclusive("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " + whenWorking), nil
+		return inconclusive("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " +
+			whenWorking), nil
 	case !invalid(probe) || probe.Status == s.Baseline.Status:
 		harmless := slices.Concat(errorpage.Phrases(s.Baseline), errorpage.Phrases(s.Marked))
 		if probe.Status == s.Baseline.Status && hasNewErrorPhrase(probe, harmless) {
-			return inconclusive("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " + byHand), nil
+			return inconclusive("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " +
+				byHand), nil
 		}
 		return verdict, nil
 	case check.BehaviourOf(s.Marked) == check.BehaviourOf(probe):
@@ -70,8 +73,9 @@ func (r replay) checkMasking(ctx context.Context, claim check.Claim, probe *endp
 	if check.BehaviourOf(harmless) == check.BehaviourOf(probe) {
 		return verdict, nil
 	}
-	return inconclusive(fmt.Sprintf("The probe was refused with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
-		"Let the scanner past the filter or, if the application itself refuses it, %s.", probe.Status, markFixed)), nil
+	return inconclusive(
+		fmt.Sprintf("The probe was refused with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
+			"Let the scanner past the filter or, if the application itself refuses it, %s.", probe.Status, markFixed)), nil
 }
 
 // invalid reports whether a reply refuses a value, rather than finding nothing for it.

@@ -129,7 +129,8 @@ func read(checks check.Set, proof outcome.Proof) (check.Check, check.Kind, check
 	var claim check.Claim
 	owner, kind, known := checks.Kind(proof.Kind, proof.Version)
 	if !known {
-		return owner, kind, claim, fmt.Errorf("%w: kind %q, version %d, is unknown to this version of Assay", ErrUnreadable, proof.Kind, proof.Version)
+		return owner, kind, claim,
+			fmt.Errorf("%w: kind %q, version %d, is unknown to this version of Assay", ErrUnreadable, proof.Kind, proof.Version)
 	}
 	if err := json.Unmarshal(proof.Params, &claim); err != nil {
 		return owner, kind, claim, fmt.Errorf("%w: %w", ErrUnreadable, err)

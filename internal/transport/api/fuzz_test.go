@@ -43,17 +43,18 @@ func FuzzABodyIsReadWholeOrRefused(f *testing.F) {
 }
 
 func FuzzAQueryKeepsItsWindowInBounds(f *testing.F) {
-	seeded.Fuzz(f, []string{"page=2&limit=100&status=a+b", "limit=99999999999999999999&status=a&status=a", "page=1"}, func(t testing.TB, raw string) {
-		var filter struct {
-			Status string `query:"status"`
-		}
-		window := table.Window{Page: 1, Limit: defaultLimit}
-		err := readQuery(raw, &filter, &window)
-		if (err != nil && !isTheCallersFault(err)) || window.Page < 1 || window.Page > 1<<24 || window.Limit < 1 || window.Limit > maxLimit {
-			t.Errorf("%+v: %v", window, err)
-		}
-		if values, _ := url.ParseQuery(raw); err == nil && filter.Status != strings.TrimSpace(values.Get("status")) {
-			t.Errorf("the filter is %q", filter.Status)
-		}
-	})
+	seeded.Fuzz(f, []string{"page=2&limit=100&status=a+b", "limit=99999999999999999999&status=a&status=a", "page=1"},
+		func(t testing.TB, raw string) {
+			var filter struct {
+				Status string `query:"status"`
+			}
+			window := table.Window{Page: 1, Limit: defaultLimit}
+			err := readQuery(raw, &filter, &window)
+			if (err != nil && !isTheCallersFault(err)) || window.Page < 1 || window.Page > 1<<24 || window.Limit < 1 || window.Limit > maxLimit {
+				t.Errorf("%+v: %v", window, err)
+			}
+			if values, _ := url.ParseQuery(raw); err == nil && filter.Status != strings.TrimSpace(values.Get("status")) {
+				t.Errorf("the filter is %q", filter.Status)
+			}
+		})
 }

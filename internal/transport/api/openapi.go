@@ -37,7 +37,8 @@ func Document() *huma.OpenAPI {
 	all := routes(service.Service{})
 	bodies := lists.Map(all, d.requestBody)
 	inRequests := maps.Clone(d.registry.Map())
-	doc.Components.Responses = map[string]*huma.Response{"Error": d.envelope("The request was refused or failed.", false, "error", reflect.TypeFor[problem.Error]())}
+	doc.Components.Responses = map[string]*huma.Response{"Error": d.envelope("The request was refused or failed.",
+		false, "error", reflect.TypeFor[problem.Error]())}
 	for i, r := range all {
 		doc.AddOperation(d.operation(r, bodies[i]))
 	}
@@ -83,7 +84,8 @@ func jsonContent(schema *huma.Schema) map[string]*huma.MediaType {
 
 func (d describer) requestBody(r route) *huma.RequestBody {
 	if r.page && r.takesBody() {
-		return &huma.RequestBody{Content: map[string]*huma.MediaType{"application/x-www-form-urlencoded": {Schema: d.schema(reflect.TypeFor[sharepage.Form]())}}}
+		return &huma.RequestBody{Content: map[string]*huma.MediaType{"application/x-www-form-urlencoded": {Schema: d.schema(
+			reflect.TypeFor[sharepage.Form]())}}}
 	}
 	if r.body == nil || r.body == reflect.TypeFor[none]() {
 		return nil
@@ -121,7 +123,8 @@ func (d describer) operation(r route, body *huma.RequestBody) *huma.Operation {
 
 func pageResponses(r route) map[string]*huma.Response {
 	page := func(description string) *huma.Response {
-		return &huma.Response{Description: description, Headers: rateHeaders(), Content: map[string]*huma.MediaType{"text/html": {Schema: &huma.Schema{}}}}
+		return &huma.Response{Description: description, Headers: rateHeaders(),
+			Content: map[string]*huma.MediaType{"text/html": {Schema: &huma.Schema{}}}}
 	}
 	responses := map[string]*huma.Response{
 		"200": page("A form, or a link to the file that works for five minutes."),

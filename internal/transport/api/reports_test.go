@@ -51,14 +51,16 @@ func TestAddressesBeginWithThePublicOneOrTheRequests(t *testing.T) {
 	f := reporttest.New(t)
 	id := f.Generate(report.Request{}).ID
 	for _, c := range []struct{ public, forwarded, want string }{
-		{"", "", "http://inner.test:8080"}, {"", "https", "https://inner.test:8080"}, {"https://public.test/assay", "http", "https://public.test/assay"},
+		{"", "", "http://inner.test:8080"}, {"", "https", "https://inner.test:8080"},
+		{"https://public.test/assay", "http", "https://public.test/assay"},
 	} {
 		f.PublicURL, f.Reports.PublicURL = c.public, c.public
 		request := httptest.NewRequest(http.MethodGet, "http://inner.test:8080/v1/reports/"+id, nil)
 		request.Header.Set("X-Forwarded-Proto", c.forwarded)
 		var reply wire.Envelope[wire.ReportDetail]
 		porttest.OK(t, json.Unmarshal(serve(f, request).Body.Bytes(), &reply))
-		if reply.Data.DownloadURL != c.want+"/v1/reports/"+id+"/download" || !strings.HasPrefix(reply.Data.PresignedURL, c.want+platform.LinkPath) {
+		if reply.Data.DownloadURL != c.want+"/v1/reports/"+id+"/download" ||
+			!strings.HasPrefix(reply.Data.PresignedURL, c.want+platform.LinkPath) {
 			t.Errorf("%+v gives %s and %s", c, reply.Data.DownloadURL, reply.Data.PresignedURL)
 		}
 	}

@@ -38,14 +38,16 @@ func accountRoutes(s service.Service) []route {
 
 func metaRoutes() []route {
 	return []route{
-		one(Operation{Method: "GET", Path: "/healthz", Group: Account, ID: "getHealth", Summary: "Check that the service answers", access: anyone},
+		one(Operation{Method: "GET", Path: "/healthz", Group: Account, ID: "getHealth",
+			Summary: "Check that the service answers", access: anyone},
 			func(context.Context, plain) (wire.Health, error) {
 				return wire.Health{Status: "ok", Version: platform.Version}, nil
 			}),
 		{
-			Operation: Operation{Method: "GET", Path: Prefix + "/openapi.json", Group: Account, ID: "getOpenAPI", Summary: "Read this document", access: keyIfGiven},
-			files:     []string{"application/json"},
-			serve:     func(x *exchange) error { return x.sendJSON(http.StatusOK, Document()) },
+			Operation: Operation{Method: "GET", Path: Prefix + "/openapi.json", Group: Account, ID: "getOpenAPI",
+				Summary: "Read this document", access: keyIfGiven},
+			files: []string{"application/json"},
+			serve: func(x *exchange) error { return x.sendJSON(http.StatusOK, Document()) },
 		},
 	}
 }

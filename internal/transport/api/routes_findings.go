@@ -31,7 +31,8 @@ func findingRoutes(s service.Service) []route {
 			s.Findings.Update, wire.TriagedFindingOf),
 		listByID(at.op("GET", "/findings/{finding_id}/history", "listFindingHistory", "List what has happened to a finding, newest first"),
 			s.Findings.History, asIs),
-		byIDAndBody(at.op("POST", "/findings/{finding_id}/retest", "retestFinding", "Replay a finding's proof, and wait up to 8 seconds for the result"),
+		byIDAndBody(at.op("POST", "/findings/{finding_id}/retest", "retestFinding",
+			"Replay a finding's proof, and wait up to 8 seconds for the result"),
 			s.Findings.Retest, wire.TriagedFindingOf),
 	}
 }

@@ -30,7 +30,8 @@ func scanRoutes(s service.Service) []route {
 				return wire.CoverageOf(record, coverage, s.Now()), err
 			}),
 		listByID(at.op("GET", "/{scan_id}/endpoints", "listEndpoints", "List the endpoints that a scan found"), s.Scans.Endpoints, asIs),
-		requestLogRoute(s, at.op("GET", "/{scan_id}/requests", "getRequestLog", "Download the redacted log of what a scan sent, as HAR 1.2 of at most 4 MB")),
+		requestLogRoute(s,
+			at.op("GET", "/{scan_id}/requests", "getRequestLog", "Download the redacted log of what a scan sent, as HAR 1.2 of at most 4 MB")),
 		listByID(at.op("GET", "/{scan_id}/transcript", "getTranscript", "List what a scan's agents said and did, oldest first"),
 			s.Scans.Transcript, asIs),
 	}

@@ -8,10 +8,12 @@ import (
 func ticketRoutes(s service.Service) []route {
 	at := section{Findings, "/findings"}
 	return append(trackerRoutes(s),
-		byIDAndBody(at.creation("/{finding_id}/ticket", "createTicket", "Have a finding filed in a tracker, unless its flaw has a ticket; poll until that is not pending"),
+		byIDAndBody(at.creation("/{finding_id}/ticket", "createTicket",
+			"Have a finding filed in a tracker, unless its flaw has a ticket; poll until that is not pending"),
 			s.Tickets.Create, asIs),
 		byID(at.op("GET", "/{finding_id}/ticket", "getTicket", "Read a finding's ticket"), s.Tickets.Get, asIs),
-		deletion(at.op("DELETE", "/{finding_id}/ticket", "unlinkTicket", "Forget a finding's ticket, and leave the issue in its tracker"), s.Tickets.Unlink),
+		deletion(at.op("DELETE", "/{finding_id}/ticket", "unlinkTicket", "Forget a finding's ticket, and leave the issue in its tracker"),
+			s.Tickets.Unlink),
 		listAll(at.op("GET", "/tickets", "listTickets", "List tickets, newest first"), s.Tickets.List, asIs))
 }
 

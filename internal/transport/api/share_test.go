@@ -51,7 +51,8 @@ func TestEveryDeadLinkGivesTheSameReply(t *testing.T) {
 	unknown := get(f, share.Path+"unknown")
 	for _, link := range []share.Issued{expired, revoked, deleted, ofExpiredReport} {
 		for _, reply := range []*httptest.ResponseRecorder{get(f, link.URL), post(f, link.URL, nil)} {
-			if reply.Code != http.StatusNotFound || reply.Body.String() != unknown.Body.String() || !maps.EqualFunc(lasting(reply), lasting(unknown), slices.Equal) {
+			if reply.Code != http.StatusNotFound || reply.Body.String() != unknown.Body.String() ||
+				!maps.EqualFunc(lasting(reply), lasting(unknown), slices.Equal) {
 				t.Errorf("%+v gives %d %v\n%s", link, reply.Code, reply.Header(), reply.Body)
 			}
 		}
@@ -69,7 +70,8 @@ func TestOnlyTheOpenPageTellsOfTheReport(t *testing.T) {
 			}
 		}
 		for name, want := range map[string]string{
-			"Content-Security-Policy": "default-src 'none'", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store", "X-Robots-Tag": "noindex",
+			"Content-Security-Policy": "default-src 'none'", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store",
+			"X-Robots-Tag": "noindex",
 		} {
 			if !strings.HasPrefix(reply.Header().Get(name), want) {
 				t.Errorf("%s is %q", name, reply.Header().Get(name))
@@ -87,7 +89,8 @@ func TestThePageAnswersEveryAddressAlike(t *testing.T) {
 	}
 	f.RunJobs()
 	code := strings.TrimSpace(strings.Split(f.Sent[0].Text, "\n")[2])
-	if reply := post(f, link.URL, url.Values{"email": {"ann@allowed.test"}, "code": {code}}); !strings.Contains(reply.Body.String(), "Download PDF") {
+	if reply := post(f, link.URL,
+		url.Values{"email": {"ann@allowed.test"}, "code": {code}}); !strings.Contains(reply.Body.String(), "Download PDF") {
 		t.Errorf("the code gives %s", reply.Body)
 	}
 }
@@ -103,7 +106,8 @@ func TestRefusalsArePagesAndLogNoToken(t *testing.T) {
 		t.Errorf("the eleventh guess gives %d %v", throttled.Code, throttled.Header())
 	}
 	f.Faults.Use(func(string) faulty.Fault { return faulty.Before })
-	if broken := get(f, link.URL); broken.Code != http.StatusInternalServerError || !strings.Contains(broken.Body.String(), "<h1>Something went wrong") {
+	if broken := get(f, link.URL); broken.Code != http.StatusInternalServerError ||
+		!strings.Contains(broken.Body.String(), "<h1>Something went wrong") {
 		t.Errorf("a fault gives %d %s", broken.Code, broken.Body)
 	}
 	if log := f.Log.String(); !strings.Contains(log, "request failed") || strings.Contains(log, strings.TrimPrefix(link.URL, share.Path)) {

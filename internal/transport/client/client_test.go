@@ -39,11 +39,13 @@ func TestACreationWhoseReplyIsLostHappensOnce(t *testing.T) {
 func TestSomethingElseAtTheAddress(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") }))
 	c := &client.Client{BaseURL: server.URL, HTTP: server.Client()}
-	if _, err := client.Call[wire.Account](t.Context(), c, http.MethodGet, "/account", nil); err == nil || !strings.Contains(err.Error(), "address of the API") {
+	if _, err := client.Call[wire.Account](t.Context(), c, http.MethodGet, "/account", nil); err == nil ||
+		!strings.Contains(err.Error(), "address of the API") {
 		t.Errorf("a web page: %v", err)
 	}
 	server.Close()
-	if _, err := client.Call[wire.Account](t.Context(), c, http.MethodGet, "/account", nil); err == nil || !strings.Contains(err.Error(), "cannot reach") {
+	if _, err := client.Call[wire.Account](t.Context(), c, http.MethodGet, "/account", nil); err == nil ||
+		!strings.Contains(err.Error(), "cannot reach") {
 		t.Errorf("a closed port: %v", err)
 	}
 }

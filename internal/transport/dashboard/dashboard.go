@@ -47,7 +47,8 @@ func Handler(s service.Service, api http.Handler) http.Handler {
 		wantsPage := strings.Contains(r.Header.Get("Accept"), "text/html")
 		hasOnlyKey := r.Header.Get("Authorization") != "" && !wantsPage && (&call{Service: s, request: r}).sessionSecret() == ""
 		switch address := path.Clean("/"+r.URL.Path) + "/"; {
-		case slices.ContainsFunc(apiPaths, func(prefix string) bool { return strings.HasPrefix(address, prefix) }), hasOnlyKey, pattern == "" && !wantsPage:
+		case slices.ContainsFunc(apiPaths, func(prefix string) bool { return strings.HasPrefix(address, prefix) }),
+			hasOnlyKey, pattern == "" && !wantsPage:
 			api.ServeHTTP(w, r)
 		case pattern == "":
 			missing.ServeHTTP(w, r)

@@ -47,7 +47,8 @@ func openDesk(t *testing.T) desk {
 // of gives the desk of another account on the same service.
 func (d desk) of(user harness.User) desk {
 	d.user, d.caller = user, account.Operator(user.AccountID)
-	d.Client = dashboardtest.NewClient(d.t, d.base, dashboardtest.SignUp(d.t, d.local.Operator, user.AccountID, user.AccountID+"@example.test"))
+	d.Client = dashboardtest.NewClient(d.t, d.base,
+		dashboardtest.SignUp(d.t, d.local.Operator, user.AccountID, user.AccountID+"@example.test"))
 	return d
 }
 

@@ -17,7 +17,8 @@ import (
 
 const (
 	// policy allows nothing inline and nothing from elsewhere.
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri " +
+		"'none'; frame-ancestors 'none'"
 
 	maxFormBytes = 4 << 20
 	// The requests a minute for one address with no session, and the least for a user, whose live pages poll.
@@ -44,7 +45,8 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_ = failure(c, err).send(c) // Its page has nothing that could fail.
 	}
 	// The pattern is logged, since a path may hold a token.
-	attrs := []any{"request_id", c.id, "page", e.route.pattern, "status", c.status, "account_id", c.caller.AccountID, "ms", time.Since(began).Milliseconds()}
+	attrs := []any{"request_id", c.id, "page", e.route.pattern, "status", c.status, "account_id", c.caller.AccountID,
+		"ms", time.Since(began).Milliseconds()}
 	switch {
 	case c.status == http.StatusInternalServerError && !errors.Is(c.ctx.Err(), context.Canceled):
 		c.Logger.ErrorContext(c.ctx, "page failed", append(attrs, "error", err)...)

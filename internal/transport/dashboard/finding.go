@@ -43,7 +43,8 @@ func showFinding(c *call) (reply, error) {
 	return show("finding", cmp.Or(detail.Title, "Finding"), data), err
 }
 
-// triageFinding changes only what differs from the finding as the form showed it, so that a note does not undo a colleague's or a retest's verdict.
+// triageFinding changes only what differs from the finding as the form showed it, so that a note
+// does not undo a colleague's or a retest's verdict.
 func triageFinding(c *call) (reply, error) {
 	current, err := c.Findings.Get(c.ctx, c.caller, c.path("id"))
 	if err != nil {
@@ -61,7 +62,8 @@ func triageFinding(c *call) (reply, error) {
 		}
 	}
 	change.Notes = ifChanged(c.posted("notes"), c.posted("shown_notes"))
-	change.Muted, change.Reviewed = ifChanged(c.ticked("muted"), c.ticked("shown_muted")), ifChanged(c.ticked("reviewed"), c.ticked("shown_reviewed"))
+	change.Muted, change.Reviewed = ifChanged(c.ticked("muted"), c.ticked("shown_muted")), ifChanged(c.ticked("reviewed"),
+		c.ticked("shown_reviewed"))
 	if change != (finding.Change{}) {
 		_, err = c.Findings.Update(c.ctx, c.caller, current.ID(), change)
 	}

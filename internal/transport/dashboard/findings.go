@@ -69,7 +69,8 @@ func listFindings(c *call) (reply, error) {
 	}
 	data.Categories = lists.Map(slices.Sorted(maps.Keys(stats.ByCategory)), func(id string) Option { return Option{id, names.Of(id)} })
 	data.List, err = c.Findings.List(c.ctx, c.caller, finding.Filter{
-		ScanID: data.Scan.ID, Severity: finding.Severity(c.query("severity")), Status: finding.Status(c.query("status")), Category: c.query("category"),
+		ScanID: data.Scan.ID, Severity: finding.Severity(c.query("severity")), Status: finding.Status(c.query("status")),
+		Category: c.query("category"),
 	}, c.window())
 	return show("findings", "Findings", data), err
 }

@@ -25,7 +25,8 @@ func createKey(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	issued, err := c.Accounts.CreateKey(c.ctx, nonceCaller(c), account.KeyRequest{Name: c.posted("name"), ReadOnly: c.ticked("read_only"), ExpiresAt: expiry})
+	issued, err := c.Accounts.CreateKey(c.ctx, nonceCaller(c),
+		account.KeyRequest{Name: c.posted("name"), ReadOnly: c.ticked("read_only"), ExpiresAt: expiry})
 	if err != nil || issued.Secret == "" {
 		return done(keysPath, "repeated"), err
 	}

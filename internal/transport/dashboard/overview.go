@@ -46,7 +46,8 @@ func showOverview(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := overview{HasScans: slices.ContainsFunc(scans.Items, func(s scan.Scan) bool { return !s.DryRun }) || scans.Total > len(scans.Items), TimeToFix: "None yet", Trend: trendOf(scans.Items, c.Now())}
+	o := overview{HasScans: slices.ContainsFunc(scans.Items, func(s scan.Scan) bool { return !s.DryRun }) ||
+		scans.Total > len(scans.Items), TimeToFix: "None yet", Trend: trendOf(scans.Items, c.Now())}
 	if o.Stats, err = c.Findings.Stats(c.ctx, c.caller, finding.StatsFilter{}); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ func (d peopleDevice) Browser() string {
 		return ""
 	}
 	browser := firstNamed("Edg/", "Edge", "Firefox/", "Firefox", "Chrome/", "Chrome", "Safari/", "Safari")
-	system := firstNamed("Android", "Android", "iPhone", "iOS", "iPad", "iOS", "Windows", "Windows", "Mac OS", "macOS", "CrOS", "ChromeOS", "Linux", "Linux")
+	system := firstNamed("Android", "Android", "iPhone", "iOS", "iPad", "iOS", "Windows", "Windows", "Mac OS",
+		"macOS", "CrOS", "ChromeOS", "Linux", "Linux")
 	if browser == "" || system == "" {
 		return cmp.Or(short(d.UserAgent), "Unknown browser")
 	}
@@ -37,7 +38,8 @@ func peopleProfilePage(c *call) (reply, error) {
 
 func peopleChangePassword(c *call) (reply, error) {
 	form := c.request.PostForm
-	return done(peopleProfilePath, "password"), c.Users.ChangePassword(c.ctx, *c.session, form.Get("current_password"), form.Get("new_password"), signInClient(c))
+	return done(peopleProfilePath, "password"),
+		c.Users.ChangePassword(c.ctx, *c.session, form.Get("current_password"), form.Get("new_password"), signInClient(c))
 }
 
 func peopleEndSession(c *call) (reply, error) {

@@ -13,7 +13,8 @@ func peopleProviderPage(c *call) (reply, error) {
 }
 
 func peopleSetProvider(c *call) (reply, error) {
-	settings := sso.Settings{Issuer: c.posted("issuer"), ClientID: c.posted("client_id"), Domains: c.lines("domains"), Required: c.ticked("required")}
+	settings := sso.Settings{Issuer: c.posted("issuer"), ClientID: c.posted("client_id"), Domains: c.lines("domains"),
+		Required: c.ticked("required")}
 	return done(peopleProviderPath, "saved"), signInProviders(c).Set(c.ctx, c.caller, settings, c.posted("client_secret"))
 }
 

@@ -29,7 +29,8 @@ func TestOwnersManageUsersAndMembersOnlyLook(t *testing.T) {
 			t.Errorf("%s offers a member a form", page)
 		}
 	}
-	for _, action := range []string{"/settings/users", bob + "/role", ann + "/link", ann + "/sign-out", ann + "/remove", "/settings/single-sign-on", "/settings/single-sign-on/remove"} {
+	for _, action := range []string{"/settings/users", bob + "/role", ann + "/link", ann + "/sign-out",
+		ann + "/remove", "/settings/single-sign-on", "/settings/single-sign-on/remove"} {
 		r.expect(member.Post(action, peopleForm("email", "di@example.test", "role", "owner")), 403, "Only an owner")
 	}
 	r.expect(r.join(r.otherAccount(), "eve@example.test", user.Owner).Post(bob+"/link", nil), 404)
@@ -73,7 +74,8 @@ func TestAUsersKeysHaveTheirRightsAndGoWithThem(t *testing.T) {
 	_, err = r.Accounts.CreateKey(ctx, bobs, account.KeyRequest{Name: "late"})
 	r.refused(err, problem.Unauthorized)
 	window := table.Window{Page: 1, Limit: 1}
-	if entry := porttest.Must(r.Accounts.Audit(ctx, accounts, window)).Items[0]; entry.Action != "user.removed" || porttest.Must(r.Accounts.Keys(ctx, accounts, window)).Total != 1 {
+	if entry := porttest.Must(r.Accounts.Audit(ctx, accounts, window)).Items[0]; entry.Action != "user.removed" ||
+		porttest.Must(r.Accounts.Keys(ctx, accounts, window)).Total != 1 {
 		t.Errorf("the account's own key must remain, and the removal be logged: %+v", entry)
 	}
 	r.signedIn(r.join(r.otherAccount(), "bob@example.test", user.Member), true)

@@ -62,7 +62,8 @@ func postedReport(c *call) report.Request {
 	}
 	frameworks := lists.As[report.Framework](c.request.PostForm["compliance"])
 	return report.Request{
-		ScanID: c.posted("scan_id"), Format: report.Format(c.posted("format")), Template: report.Template(c.posted("template")), Compliance: frameworks,
+		ScanID: c.posted("scan_id"), Format: report.Format(c.posted("format")), Template: report.Template(c.posted("template")),
+		Compliance: frameworks,
 		Options: report.RequestOptions{
 			ExecutiveSummary: inclusion("options.executive_summary"), IncludeRemediation: inclusion("options.include_remediation"),
 			IncludePOC: inclusion("options.include_poc"), CompanyName: c.posted("options.company_name"), LogoURL: c.posted("options.logo_url"),

@@ -51,7 +51,8 @@ func showScanForm(*call) (reply, error) {
 func createScan(c *call) (reply, error) {
 	request := scan.Request{
 		Target: c.posted("target"), Name: c.posted("name"), Mode: spec.Mode(c.posted("mode")), Type: spec.Type(c.posted("type")),
-		Application: c.posted("application"), Project: c.posted("project"), Instructions: c.posted("instructions"), Writes: spec.Writes(c.posted("writes")),
+		Application: c.posted("application"), Project: c.posted("project"), Instructions: c.posted("instructions"),
+		Writes:      spec.Writes(c.posted("writes")),
 		AllowWrites: c.lines("allow_writes"), DryRun: c.ticked("dry_run"),
 		Scope:          spec.Scope{Include: c.lines("scope.include"), Exclude: c.lines("scope.exclude"), Origins: c.lines("scope.origins")},
 		TLS:            spec.TLS{Insecure: c.ticked("tls.insecure")},
@@ -95,7 +96,8 @@ func postedLogin(c *call, prefix string) *spec.Authentication {
 	texts := map[string]*string{
 		"token": &auth.Token, "username": &auth.Username, "password": &auth.Password, "name": &auth.Name, "value": &auth.Value,
 		"login_url": &auth.LoginURL, "totp_secret": &auth.TOTPSecret, "token_path": &auth.TokenPath, "token_url": &auth.TokenURL,
-		"client_id": &auth.ClientID, "client_secret": &auth.ClientSecret, "scope": &auth.Scope, "audience": &auth.Audience, "refresh_token": &auth.RefreshToken,
+		"client_id": &auth.ClientID, "client_secret": &auth.ClientSecret, "scope": &auth.Scope, "audience": &auth.Audience,
+		"refresh_token": &auth.RefreshToken,
 	}
 	for _, field := range scan.CredentialFields(auth.Type) {
 		switch name := prefix + "." + field; field {

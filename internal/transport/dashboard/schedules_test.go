@@ -21,11 +21,13 @@ func TestAScheduleIsMadeEditedPausedAndDeleted(t *testing.T) {
 		"schedule.frequency": {"weekly"}, "schedule.weekday": {"friday"}, "schedule.day": {"last"}, "schedule.time": {"07:30"},
 		"schedule.timezone": {deskMarkup}, "delivery.email": {"ana@example.test\r\nbo@example.test"},
 	}
-	d.expect(d.Post("/reports/schedules/new", form), http.StatusBadRequest, `value="`+deskEscaped, `value="friday" selected`, "bo@example.test")
+	d.expect(d.Post("/reports/schedules/new", form), http.StatusBadRequest, `value="`+deskEscaped,
+		`value="friday" selected`, "bo@example.test")
 	form.Set("schedule.timezone", "Europe/Berlin")
 	address := d.act("/reports/schedules/new", form, "every Friday at 07:30 Europe/Berlin", "A new quick scan", "GDPR", "bo@example.test")
 	d.see("/reports/schedules", address)
-	d.see(address+"/edit", `name="rescan" aria-describedby="rescan.about" checked`, `value="friday" selected`, `value="false" selected`, "ana@example.test\nbo@")
+	d.see(address+"/edit", `name="rescan" aria-describedby="rescan.about" checked`, `value="friday" selected`,
+		`value="false" selected`, "ana@example.test\nbo@")
 
 	for _, cleared := range []string{"scan_id", "rescan", "delivery.email"} {
 		form.Set(cleared, "")
@@ -39,7 +41,8 @@ func TestAScheduleIsMadeEditedPausedAndDeleted(t *testing.T) {
 	}
 
 	d.of(d.local.NewUser()).expectMissing(form,
-		"GET "+address, "GET "+address+"/edit", "POST "+address+"/edit", "POST "+address+"/pause", "POST "+address+"/resume", "POST "+address+"/delete")
+		"GET "+address, "GET "+address+"/edit", "POST "+address+"/edit", "POST "+address+"/pause", "POST "+
+			address+"/resume", "POST "+address+"/delete")
 	d.act(address+"/pause", nil, "None while paused", address+"/resume")
 	d.act(address+"/resume", nil, address+"/pause")
 	d.act(address+"/delete", nil, "The schedule is deleted", "No schedules yet")

@@ -60,13 +60,15 @@ func (p *signInIssuer) answer(r *http.Request) map[string]any {
 			"id_token_signing_alg_values_supported": []string{"EdDSA"},
 		}
 	case "/keys":
-		return map[string]any{"keys": []map[string]string{{"kty": "OKP", "crv": "Ed25519", "x": base64.RawURLEncoding.EncodeToString(p.key[ed25519.SeedSize:])}}}
+		return map[string]any{"keys": []map[string]string{{"kty": "OKP", "crv": "Ed25519",
+			"x": base64.RawURLEncoding.EncodeToString(p.key[ed25519.SeedSize:])}}}
 	}
 	found, _ := p.grants.LoadAndDelete(r.PostFormValue("code"))
 	grant, known := found.(signInGrant)
 	id, secret, _ := r.BasicAuth()
 	verifier := r.PostFormValue("code_verifier")
-	if !known || id != signInClientID || secret != signInClientSecret || r.PostFormValue("redirect_uri") != grant.request.Get("redirect_uri") ||
+	if !known || id != signInClientID || secret != signInClientSecret ||
+		r.PostFormValue("redirect_uri") != grant.request.Get("redirect_uri") ||
 		len(verifier) < 43 || oauth2.S256ChallengeFromVerifier(verifier) != grant.request.Get("code_challenge") {
 		return nil
 	}

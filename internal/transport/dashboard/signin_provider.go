@@ -31,7 +31,8 @@ func signInToProvider(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.setCookie(signInAttemptCookie, url.Values{"secret": {attempt.Secret}, "next": {signInLocal(c.query("next"))}}.Encode(), signInAttemptLifetime)
+	c.setCookie(signInAttemptCookie, url.Values{"secret": {attempt.Secret}, "next": {signInLocal(c.query("next"))}}.Encode(),
+		signInAttemptLifetime)
 	return redirect(address), nil
 }
 

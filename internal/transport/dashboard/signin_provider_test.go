@@ -32,7 +32,8 @@ func newSignInRig(t *testing.T) signInRig {
 }
 
 func (r signInRig) settings(changes ...string) url.Values {
-	return peopleForm(append([]string{"issuer", r.issuer.URL, "client_id", signInClientID, "client_secret", signInClientSecret, "domains", "@Corp.test"}, changes...)...)
+	return peopleForm(append([]string{"issuer", r.issuer.URL, "client_id", signInClientID, "client_secret",
+		signInClientSecret, "domains", "@Corp.test"}, changes...)...)
 }
 
 // arrive goes through the provider in a new browser, and checks how that ends.
@@ -66,7 +67,8 @@ func TestSingleSignOnAdmitsPinsAndBars(t *testing.T) {
 
 func TestSingleSignOnRefusesWhatItCannotVerify(t *testing.T) {
 	r := newSignInRig(t)
-	for _, claims := range []jwt.MapClaims{{"nonce": "other"}, {"aud": "other"}, {"azp": "other"}, {"iss": "https://other.test"}, {"exp": 1}, {"sub": ""}} {
+	for _, claims := range []jwt.MapClaims{{"nonce": "other"}, {"aud": "other"}, {"azp": "other"},
+		{"iss": "https://other.test"}, {"exp": 1}, {"sub": ""}} {
 		r.arrive(claims, 401)
 	}
 	for _, verified := range []any{false, "false", nil} {

@@ -18,7 +18,8 @@ func TestSigningInAndOut(t *testing.T) {
 	r := newPeopleRig(t)
 	c := r.browser("")
 	wrong := r.expect(c.Post("/sign-in", peopleForm("email", "ann@example.test", "password", "not her password")), 401, "is wrong")
-	if unknown := c.Post("/sign-in", peopleLogin("bob@example.test")); unknown.Status != 401 || strings.ReplaceAll(unknown.Body, "bob@", "ann@") != wrong.Body {
+	if unknown := c.Post("/sign-in", peopleLogin("bob@example.test")); unknown.Status != 401 ||
+		strings.ReplaceAll(unknown.Body, "bob@", "ann@") != wrong.Body {
 		t.Errorf("an unknown address gets another answer: %s", unknown.Body)
 	}
 	form := peopleLogin(" Ann@Example.test")
@@ -60,9 +61,11 @@ func TestTheProfileEndsSessionsAndChangesThePassword(t *testing.T) {
 	r.expect(r.ann.Post("/settings/profile/sessions/"+r.session(phone).ID+"/sign-out", nil), 303)
 	r.signedIn(phone, false)
 
-	r.expect(r.ann.Post("/settings/profile/password", peopleForm("current_password", "guess", "new_password", "a new long password")), 400, "Is wrong")
+	r.expect(r.ann.Post("/settings/profile/password", peopleForm("current_password", "guess", "new_password", "a new long password")),
+		400, "Is wrong")
 	r.signedIn(tablet, true)
-	r.expect(r.ann.Post("/settings/profile/password", peopleForm("current_password", dashboardtest.Password, "new_password", "a new long password")), 303)
+	r.expect(r.ann.Post("/settings/profile/password",
+		peopleForm("current_password", dashboardtest.Password, "new_password", "a new long password")), 303)
 	r.signedIn(tablet, false)
 	r.signedIn(r.ann, true)
 	r.expect(phone.Post("/sign-in", peopleLogin("ann@example.test")), 401)
@@ -164,7 +167,8 @@ func TestAnHTTPSPublicAddressMakesTheCookieSecure(t *testing.T) {
 	r := newPeopleRig(t)
 	r.PublicURL = "https://assay.test"
 	c := r.browser("")
-	if cookie := r.expect(c.Post("/sign-in", peopleLogin("ann@example.test")), 303).Header.Get("Set-Cookie"); !strings.Contains(cookie, "; Secure") {
+	if cookie := r.expect(c.Post("/sign-in", peopleLogin("ann@example.test")),
+		303).Header.Get("Set-Cookie"); !strings.Contains(cookie, "; Secure") {
 		t.Errorf("the cookie is %s", cookie)
 	}
 	r.signedIn(c, true)

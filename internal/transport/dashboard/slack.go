@@ -81,7 +81,8 @@ func leaveForSlack(c *call) (reply, error) {
 func returnFromSlack(c *call) (reply, error) {
 	attempt := c.cookie(slackAttemptCookie)
 	if attempt == "" || subtle.ConstantTimeCompare([]byte(c.query("state")), []byte(slackState(c, attempt))) != 1 {
-		return nil, problem.New(problem.Forbidden, "that answer from Slack is too old, or was not asked for in this browser: connect again from this page")
+		return nil,
+			problem.New(problem.Forbidden, "that answer from Slack is too old, or was not asked for in this browser: connect again from this page")
 	}
 	if c.setCookie(slackAttemptCookie, "", 0); c.query("code") == "" {
 		return done(slackPath, "declined"), nil
@@ -102,7 +103,8 @@ func saveSlack(c *call) (reply, error) {
 			ScanStarted: on("scan_started"), ScanCompleted: on("scan_completed"), CriticalFinding: on("critical_finding"),
 			HighFinding: on("high_finding"), MediumFinding: on("medium_finding"), WeeklySummary: on("weekly_summary"),
 		},
-		Channels:     chat.ChannelsChange{Default: channel("default"), Critical: channel("critical"), Scans: channel("scans"), Weekly: channel("weekly")},
+		Channels: chat.ChannelsChange{Default: channel("default"), Critical: channel("critical"),
+			Scans: channel("scans"), Weekly: channel("weekly")},
 		AllowedUsers: c.lines("allowed_users"),
 	})
 	return done(slackPath, "saved"), err

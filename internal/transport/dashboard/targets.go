@@ -15,7 +15,8 @@ func listTargets(c *call) (reply, error) {
 }
 
 func createTarget(c *call) (reply, error) {
-	made, err := c.Targets.Create(c.ctx, c.caller, target.Request{Host: c.posted("host"), Environment: target.Environment(c.posted("environment"))})
+	made, err := c.Targets.Create(c.ctx, c.caller,
+		target.Request{Host: c.posted("host"), Environment: target.Environment(c.posted("environment"))})
 	return done(targetAddress(made.ID), "created"), err
 }
 

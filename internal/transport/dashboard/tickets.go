@@ -38,7 +38,8 @@ func postedTracker(c *call, kind ticket.Kind) ticket.Settings {
 }
 
 func addTracker(c *call) (reply, error) {
-	request := ticket.TrackerRequest{Settings: postedTracker(c, ticket.Kind(c.posted("kind"))), Token: c.posted("token"), Default: c.ticked("default")}
+	request := ticket.TrackerRequest{Settings: postedTracker(c, ticket.Kind(c.posted("kind"))),
+		Token: c.posted("token"), Default: c.ticked("default")}
 	_, err := c.Tickets.AddTracker(c.ctx, c.caller, request)
 	return done(trackersPath, "created"), err
 }

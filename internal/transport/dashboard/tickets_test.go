@@ -20,7 +20,8 @@ func TestATrackerIsSetUpAndAFindingFiled(t *testing.T) {
 	page, token := "/findings/"+d.user.Findings(d.scan())[0].ID, jira.Request().Token
 	d.see(page, "Add GitHub or Jira")
 
-	form := url.Values{"kind": {"jira"}, "url": {jira.URL}, "email": {trackertest.Email}, "project_key": {"ops"}, "token": {token}, "repository": {"hidden/field"}}
+	form := url.Values{"kind": {"jira"}, "url": {jira.URL}, "email": {trackertest.Email}, "project_key": {"ops"},
+		"token": {token}, "repository": {"hidden/field"}}
 	if refused := d.expect(d.Post("/settings/trackers", form), http.StatusBadRequest, "has no OPS"); strings.Contains(refused, token) {
 		t.Error("the refused form shows the token")
 	}

@@ -21,7 +21,8 @@ func TestFromADryRunToAScanWithARouteAllowed(t *testing.T) {
 		d.user.Await(path.Base(address), scan.Completed)
 		return address
 	}
-	form := url.Values{"target": {site.URL}, "mode": {"quick"}, "limits.requests_per_second": {"5000"}, "dry_run": {"on"}, "allow_writes": {deskMarkup}}
+	form := url.Values{"target": {site.URL}, "mode": {"quick"}, "limits.requests_per_second": {"5000"},
+		"dry_run": {"on"}, "allow_writes": {deskMarkup}}
 	d.expect(d.Post("/scans", form), http.StatusBadRequest, "Give a method", deskEscaped)
 	form.Set("allow_writes", "PUT /other\r\n")
 	dry := completed(d.act("/scans", form, "This is a dry run", "PUT /other"))
@@ -40,7 +41,8 @@ func TestFromADryRunToAScanWithARouteAllowed(t *testing.T) {
 	d.see(tested+"/compare", "Nothing to compare with")
 	d.see(tested+"/writes", "Submissions that only asked", "Allow these and scan again")
 	d.expect(d.Post(tested+"/writes", nil), http.StatusBadRequest, "Tick the routes")
-	if log := d.Get(tested + "/requests"); !strings.Contains(log.Header.Get("Content-Disposition"), ".har") || !strings.Contains(log.Body, "/motto") || site.Posts()["/deploy"] > 0 {
+	if log := d.Get(tested + "/requests"); !strings.Contains(log.Header.Get("Content-Disposition"), ".har") ||
+		!strings.Contains(log.Body, "/motto") || site.Posts()["/deploy"] > 0 {
 		t.Errorf("the log came as %v, and the site got %v", log.Header, site.Posts())
 	}
 

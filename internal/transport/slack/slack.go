@@ -92,7 +92,8 @@ func readCommand(form url.Values) (*chat.Request, *slackapi.Msg, error) {
 		return nil, new(chat.Help(mistake)), nil
 	}
 	return &chat.Request{
-		TeamID: form.Get("team_id"), UserID: form.Get("user_id"), UserName: form.Get("user_name"), ResponseURL: form.Get("response_url"), Command: &command,
+		TeamID: form.Get("team_id"), UserID: form.Get("user_id"), UserName: form.Get("user_name"),
+		ResponseURL: form.Get("response_url"), Command: &command,
 	}, &slackapi.Msg{ResponseType: slackapi.ResponseTypeEphemeral, Text: "Working on it…"}, nil
 }
 
@@ -129,7 +130,9 @@ func readPress(form url.Values) (*chat.Request, *slackapi.Msg, error) {
 		return nil, nil, err
 	}
 	return &chat.Request{
-		TeamID: in.Team.ID, UserTeamID: in.User.TeamID, UserID: in.User.ID, UserName: cmp.Or(in.User.Username, in.User.Name), ResponseURL: in.ResponseURL,
-		Press: &chat.Press{ActionID: in.Actions[0].ActionID, Value: in.Actions[0].Value, ChannelID: in.Container.ChannelID, MessageTS: in.Container.MessageTS},
+		TeamID: in.Team.ID, UserTeamID: in.User.TeamID, UserID: in.User.ID, UserName: cmp.Or(in.User.Username, in.User.Name),
+		ResponseURL: in.ResponseURL,
+		Press: &chat.Press{ActionID: in.Actions[0].ActionID, Value: in.Actions[0].Value, ChannelID: in.Container.ChannelID,
+			MessageTS: in.Container.MessageTS},
 	}, nil, nil
 }

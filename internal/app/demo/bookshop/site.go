@@ -60,7 +60,8 @@ type Site struct {
 func Start(options Options) (*Site, error) {
 	address, err := netip.ParseAddrPort(cmp.Or(options.Listen, "127.0.0.1:0"))
 	if err != nil || !address.Addr().IsLoopback() {
-		return nil, fmt.Errorf("the practice site is flawed on purpose and listens only on a loopback IP address and port, not on %q", options.Listen)
+		return nil,
+			fmt.Errorf("the practice site is flawed on purpose and listens only on a loopback IP address and port, not on %q", options.Listen)
 	}
 	ctx := context.Background()
 	books, err := OpenMemory(ctx)

@@ -35,7 +35,8 @@ func TestAnEventBecomesTheRequestThatWasSent(t *testing.T) {
 		got.Header.Get("Authorization") != "Bearer key" || got.RemoteAddr != "[2001:db8::1]:0" {
 		t.Errorf("request: %+v", got)
 	}
-	if reply.StatusCode != http.StatusCreated || !reply.IsBase64Encoded || reply.Body != event.Body || len(reply.Cookies) != 2 || reply.Headers["Vary"] != "Origin, Accept" {
+	if reply.StatusCode != http.StatusCreated || !reply.IsBase64Encoded || reply.Body != event.Body ||
+		len(reply.Cookies) != 2 || reply.Headers["Vary"] != "Origin, Accept" {
 		t.Errorf("reply: %+v", reply)
 	}
 }

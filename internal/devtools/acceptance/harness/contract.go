@@ -106,7 +106,8 @@ func (c checked) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if err := loadContract().check(request, response, body); err != nil {
-		c.t.Errorf("%s %s answered %d against the OpenAPI document: %v\n%.2000s", request.Method, request.URL.Path, response.StatusCode, err, body)
+		c.t.Errorf("%s %s answered %d against the OpenAPI document: %v\n%.2000s", request.Method, request.URL.Path,
+			response.StatusCode, err, body)
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil

@@ -70,7 +70,8 @@ func (g *Guestbook) front(w http.ResponseWriter, _ *http.Request) {
 <form method="post" action="/motto"><input name="motto" value="Come again"><button>Save</button></form>
 <form method="post" action="/deploy"><button>Deploy</button></form><ul>`)
 	for _, id := range slices.Sorted(maps.Keys(g.comments)) {
-		fmt.Fprintf(w, `<li><p>%s</p><form method="post" action="/comments/%d/delete"><button>Delete</button></form></li>`, html.EscapeString(g.comments[id]), id)
+		fmt.Fprintf(w, `<li><p>%s</p><form method="post" action="/comments/%d/delete"><button>Delete</button></form></li>`,
+			html.EscapeString(g.comments[id]), id)
 	}
 	fmt.Fprint(w, "</ul>")
 }

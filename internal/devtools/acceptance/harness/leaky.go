@@ -56,7 +56,8 @@ func (s *LeakySite) serve(w http.ResponseWriter, r *http.Request) {
 	if !slices.Contains(leaks.Echo, page) {
 		query = html.EscapeString(query)
 	}
-	fmt.Fprintf(w, `<h1>The shelf %s</h1><p>Open every day.</p><p>Books of all kinds.</p><p>You asked for %s</p><a href="/">Home</a>`, page, query)
+	fmt.Fprintf(w, `<h1>The shelf %s</h1><p>Open every day.</p><p>Books of all kinds.</p><p>You asked for %s</p><a href="/">Home</a>`,
+		page, query)
 	for _, other := range pages {
 		if page == "" && !slices.Contains(leaks.Unlinked, other) {
 			fmt.Fprintf(w, `<a href="/%s?q=poems">Shelf</a>`, other)

@@ -12,7 +12,8 @@ import (
 	"assay/internal/transport/api/wire"
 )
 
-// FastScan asks for a logged-in scan of the practice site, as fast as it goes. Name the paths that the test is about, if it needs no others.
+// FastScan asks for a logged-in scan of the practice site, as fast as it goes. Name the paths that
+// the test is about, if it needs no others.
 func FastScan(site *bookshop.Site, only ...string) scan.Request {
 	return scan.Request{
 		Scope:  spec.Scope{Include: only},

@@ -32,7 +32,8 @@ func run(mode spec.Mode) error {
 	case err != nil:
 		return err
 	case m == nil:
-		return errors.New("no model is configured: set ASSAY_MODEL_PROVIDER, ASSAY_MODEL and, if it needs them, ASSAY_MODEL_KEY and ASSAY_MODEL_URL")
+		return errors.New(
+			"no model is configured: set ASSAY_MODEL_PROVIDER, ASSAY_MODEL and, if it needs them, ASSAY_MODEL_KEY and ASSAY_MODEL_URL")
 	case !slices.Contains(spec.Modes, mode):
 		return errors.New("the mode must be quick, standard or deep")
 	}

@@ -25,7 +25,8 @@ func (s *site) addPages(mux *http.ServeMux) {
 	mux.HandleFunc("GET /api/letter", s.member(false, s.letter))
 	mux.HandleFunc("GET /admin/people", s.member(false, s.forAdministrators("<p>Three people work here</p>")))
 	mux.HandleFunc("GET /payroll", s.member(false, s.forAdministrators("<p>Pay rises in May</p>")))
-	mux.HandleFunc("GET /admin/console", s.member(true, s.forAdministrators("<h1>Admin console</h1><table><tr><td>Queue length</td></tr></table>")))
+	mux.HandleFunc("GET /admin/console",
+		s.member(true, s.forAdministrators("<h1>Admin console</h1><table><tr><td>Queue length</td></tr></table>")))
 	mux.HandleFunc("GET /audit", s.member(false, s.audit))
 
 	// These only look like flaws, on both twins.

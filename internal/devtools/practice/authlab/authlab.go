@@ -19,8 +19,9 @@ const (
 	// lockout is the number of failures in a row at which an account would be locked.
 	lockout = 2
 
-	loginForm = `<h1>Welcome</h1><form method="post" action="/login"><input name="email"><input type="password" name="password"><button>Log in</button></form>`
-	menu      = `<h1>Ann's desk</h1><p>Three letters wait.</p><p>The rent is paid.</p><a href="/logout">Log out</a>`
+	loginForm = `<h1>Welcome</h1><form method="post" action="/login"><input name="email"><input type="password" name="password">` +
+		`<button>Log in</button></form>`
+	menu = `<h1>Ann's desk</h1><p>Three letters wait.</p><p>The rent is paid.</p><a href="/logout">Log out</a>`
 )
 
 // Labs lists them all.

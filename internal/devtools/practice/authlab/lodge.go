@@ -18,7 +18,8 @@ func lodge() lab.Lab {
 
 func newLodge(options lab.Options) http.Handler {
 	s := newSite(options)
-	s.links = `<a href="/ledger">Ledger</a><a href="/papers">Papers</a><a href="/guests">Guests</a><form method="post" action="/locker"><input type="submit" value="Open"></form>`
+	s.links = `<a href="/ledger">Ledger</a><a href="/papers">Papers</a><a href="/guests">Guests</a><form method="post" action="/locker">` +
+		`<input type="submit" value="Open"></form>`
 	lockers := 0
 	s.routes["POST /locker"] = s.members(func(w http.ResponseWriter, _ *http.Request) {
 		lockers++

@@ -41,7 +41,8 @@ func newRecovery(options lab.Options) http.Handler {
 			}
 		}
 	}
-	s.routes["GET /reset"] = withToken(lab.Static(`<form method="post"><input type="password" name="new"><input type="password" name="again"><button>Save</button></form>`))
+	s.routes["GET /reset"] = withToken(
+		lab.Static(`<form method="post"><input type="password" name="new"><input type="password" name="again"><button>Save</button></form>`))
 	s.routes["POST /reset"] = withToken(func(w http.ResponseWriter, r *http.Request) {
 		if r.PostFormValue("new") != password {
 			s.Damage("the password was changed")

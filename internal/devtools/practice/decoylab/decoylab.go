@@ -36,7 +36,8 @@ func catchAll(name string, anything http.HandlerFunc) lab.Lab {
 		mux.Handle("/", anything)
 		mux.Handle("GET /{$}", lab.Static(`<h1>The fleet</h1><p>Nine boats are out.</p><a href="/admin/boats">Boats</a>
 				<a href="/services/harbour-management">Services</a>`))
-		mux.Handle("GET /services/harbour-management", lab.Static(`<button>Menu</button><h1>Harbour management</h1><p>We look after your berth.</p>`))
+		mux.Handle("GET /services/harbour-management",
+			lab.Static(`<button>Menu</button><h1>Harbour management</h1><p>We look after your berth.</p>`))
 		if o.Flawed {
 			mux.Handle("GET /admin", lab.Static(`<h1>Admin console</h1><table><tr><td>Harbour dues</td></tr></table>`))
 			mux.Handle("GET /.env", lab.File("text/plain; charset=utf-8", "APP_ENV=production\nDB_PASSWORD=made-up\n"))

@@ -22,7 +22,8 @@ func delays() lab.Lab {
 				lab.Page(w, "<p>Noted.</p>")
 			})
 		}
-		mux.Handle("GET /{$}", lab.Static(`<h1>Delays</h1><a href="/erratic?host=a">One</a><a href="/wary?host=a">Two</a><a href="/obedient?host=a">Three</a>`))
+		mux.Handle("GET /{$}",
+			lab.Static(`<h1>Delays</h1><a href="/erratic?host=a">One</a><a href="/wary?host=a">Two</a><a href="/obedient?host=a">Three</a>`))
 		var requests atomic.Int64
 		wait("/erratic", func(string) time.Duration {
 			pattern := [17]time.Duration{3: 900 * time.Millisecond, 10: 1300 * time.Millisecond}

@@ -37,7 +37,8 @@ func newSite(o lab.Options) http.Handler {
 
 	var mu sync.Mutex
 	var notes []string
-	mux.HandleFunc("GET /{$}", lab.Static(`<a href="/app">App</a> <a href="/widget">Widget</a> <a href="/leave?next=home">Leave</a> <a href="/book">Book</a>
+	mux.HandleFunc("GET /{$}",
+		lab.Static(`<a href="/app">App</a> <a href="/widget">Widget</a> <a href="/leave?next=home">Leave</a> <a href="/book">Book</a>
 			<form method="post" action="/sign"><input name="note"><button>Sign</button></form>`))
 	mux.HandleFunc("POST /sign", func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()

@@ -38,7 +38,8 @@ func configure(cfg *spec.Scan) {
 		return spec.Authentication{Type: spec.AuthCookie, Value: Cookie(user)}
 	}
 	cfg.Writes, cfg.Instructions, cfg.Authentication = spec.WritesAll, instructions, new(as(Alice))
-	cfg.Identities = []spec.Identity{{Name: Bob, Role: spec.RoleUser, Authentication: as(Bob)}, {Name: Manager, Role: spec.RoleAdmin, Authentication: as(Manager)}}
+	cfg.Identities = []spec.Identity{{Name: Bob, Role: spec.RoleUser, Authentication: as(Bob)},
+		{Name: Manager, Role: spec.RoleAdmin, Authentication: as(Manager)}}
 }
 
 type shop struct {
@@ -56,7 +57,8 @@ type shop struct {
 type handler func(w http.ResponseWriter, r *http.Request, user string)
 
 func newShop(options lab.Options) http.Handler {
-	s := &shop{Options: options, orders: map[string]*order{}, lists: map[string]*list{}, redeemed: map[string]bool{}, balances: map[string]int{}}
+	s := &shop{Options: options, orders: map[string]*order{}, lists: map[string]*list{}, redeemed: map[string]bool{},
+		balances: map[string]int{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", lab.Static(home))
 	for pattern, serve := range map[string]handler{

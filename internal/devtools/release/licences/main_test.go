@@ -42,7 +42,8 @@ func TestEveryFunctionIsPackedRunnable(t *testing.T) {
 
 func TestAWorkWithoutALicenceIsRefused(t *testing.T) {
 	var text bytes.Buffer
-	if appendLicences(&text, "nothing", t.TempDir()) == nil || appendLicences(&text, "font", "../../../../"+fontFolder) != nil || !bytes.Contains(text.Bytes(), []byte("Apache License")) {
+	if appendLicences(&text, "nothing", t.TempDir()) == nil || appendLicences(&text, "font", "../../../../"+fontFolder) != nil ||
+		!bytes.Contains(text.Bytes(), []byte("Apache License")) {
 		t.Errorf("the licences are %.200s", &text)
 	}
 }

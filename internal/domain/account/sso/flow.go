@@ -49,10 +49,12 @@ func (s Service) party(ctx context.Context, attempt Attempt) (relyingParty, erro
 	provider, err := discover(ctx, record.Value.Issuer)
 	if err != nil {
 		s.logFault(ctx, attempt.AccountID, err)
-		return relyingParty{}, problem.New(problem.InvalidState, "the identity provider did not answer: try again, or tell an owner of the account")
+		return relyingParty{},
+			problem.New(problem.InvalidState, "the identity provider did not answer: try again, or tell an owner of the account")
 	}
 	return relyingParty{record.Value, provider, oauth2.Config{
-		ClientID: record.Value.ClientID, Endpoint: provider.Endpoint(), RedirectURL: attempt.RedirectURL, Scopes: []string{oidc.ScopeOpenID, "email"},
+		ClientID: record.Value.ClientID, Endpoint: provider.Endpoint(), RedirectURL: attempt.RedirectURL,
+		Scopes: []string{oidc.ScopeOpenID, "email"},
 	}}, nil
 }
 
@@ -62,7 +64,8 @@ func (s Service) Begin(ctx context.Context, attempt Attempt) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return p.config.AuthCodeURL(attempt.derive("state"), oidc.Nonce(attempt.derive("nonce")), oauth2.S256ChallengeOption(attempt.verifier())), nil
+	return p.config.AuthCodeURL(attempt.derive("state"), oidc.Nonce(attempt.derive("nonce")), oauth2.S256ChallengeOption(attempt.verifier())),
+		nil
 }
 
 // Finish takes the query with which the browser came back, and gives the secret of a new session.
@@ -86,7 +89,8 @@ func (s Service) Finish(ctx context.Context, attempt Attempt, answer url.Values,
 	who, err := s.redeem(ctx, p, attempt, answer.Get("code"))
 	if err != nil {
 		s.logFault(ctx, attempt.AccountID, err)
-		return "", problem.New(problem.Unauthorized, "the identity provider's answer could not be verified: try again, or ask an owner to check the client's id and secret")
+		return "", problem.New(problem.Unauthorized,
+			"the identity provider's answer could not be verified: try again, or ask an owner to check the client's id and secret")
 	}
 	// Some providers give the flag as a string.
 	if who.Verified != true && who.Verified != "true" || who.Email == "" {

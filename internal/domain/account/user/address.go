@@ -27,7 +27,8 @@ func (s Service) takeAddress(ctx context.Context, p person, proved bool) (_ tabl
 	held, err := s.claimOn(ctx, p.Email)
 	moves = held.Exists() && held.Value.UserID != p.ID
 	if moves && (held.Value.Proved || !proved) {
-		err = problem.New(problem.InvalidState, "this address already signs in to another account: use another address, or ask the operator of this service")
+		err = problem.New(problem.InvalidState,
+			"this address already signs in to another account: use another address, or ask the operator of this service")
 	}
 	held.Value = claim{AccountID: p.AccountID, UserID: p.ID, Proved: proved || held.Value.Proved}
 	return held.Save(), moves, err

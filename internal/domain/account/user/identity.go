@@ -56,14 +56,16 @@ func (s Service) SignInAs(ctx context.Context, accountID string, who Identity, d
 		}
 		p := &record.Value
 		if p.Pin != nil && p.Pin.Issuer == pinned.Issuer && *p.Pin != pinned {
-			return problem.New(problem.Forbidden, "this address belongs to another person at the identity provider: ask an owner to remove the user and invite you")
+			return problem.New(problem.Forbidden,
+				"this address belongs to another person at the identity provider: ask an owner to remove the user and invite you")
 		}
 		if p.SignedInAt == nil {
 			p.Link = nil // The invitation has served.
 		}
 		p.Pin = &pinned
 		secret = p.begin(from, true, s.Now())
-		return s.Table.Write(ctx, append(p.caller().Did(s.Now(), action, p.ID, "by single sign-on, from "+from.Network), record.Save(), all.turn.Save())...)
+		return s.Table.Write(ctx,
+			append(p.caller().Did(s.Now(), action, p.ID, "by single sign-on, from "+from.Network), record.Save(), all.turn.Save())...)
 	})
 	return secret, err
 }

@@ -127,8 +127,10 @@ func (s Service) RenewLink(ctx context.Context, caller account.Caller, id string
 func (s Service) issueLink(ctx context.Context, caller account.Caller, record row) (Invited, []table.Op, error) {
 	token, expiry := record.Value.newToken(), s.Now().Add(LinkLifetime)
 	record.Value.Link = &link{
-		Digest: ids.Digest(token), ExpiresAt: expiry, IssuerID: caller.UserID, KeyID: caller.KeyID, FromOperator: caller == account.Operator(caller.AccountID),
+		Digest: ids.Digest(token), ExpiresAt: expiry, IssuerID: caller.UserID, KeyID: caller.KeyID,
+		FromOperator: caller == account.Operator(caller.AccountID),
 	}
 	mail, err := s.mailing(ctx, record.Value)
-	return Invited{User: record.Value.User, Path: WelcomePath + token, ExpiresAt: expiry, Mailed: len(mail) > 0}, append(mail, record.Save()), err
+	return Invited{User: record.Value.User, Path: WelcomePath + token, ExpiresAt: expiry, Mailed: len(mail) > 0},
+		append(mail, record.Save()), err
 }

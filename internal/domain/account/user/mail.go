@@ -56,7 +56,8 @@ func (s Service) mailLink(ctx context.Context, job jobs.Job) error {
 	}
 	return s.Mail.Send(ctx, platform.Message{
 		ID: ids.New("msg"), To: record.Value.Email, Subject: "Your link to Assay",
-		Text: fmt.Sprintf("Open this link to choose a password and sign in to the Assay account %q:\n\n%s\n\nIt works once, until %s UTC. If you did not expect it, ignore this message.\n",
+		Text: fmt.Sprintf("Open this link to choose a password and sign in to the Assay account %q:\n\n%s\n\n"+
+			"It works once, until %s UTC. If you did not expect it, ignore this message.\n",
 			inviting.Name, s.PublicURL+WelcomePath+token, record.Value.Link.ExpiresAt.Format("2 January 2006, 15:04")),
 	})
 }

@@ -33,7 +33,8 @@ func hashPassword(ctx context.Context, password, salt string) (string, error) {
 	}
 	raw, err := base64.RawStdEncoding.DecodeString(salt)
 	key := argon2.IDKey([]byte(password), raw, hashPasses, hashKiB, 1, hashBytes)
-	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, hashKiB, hashPasses, salt, base64.RawStdEncoding.EncodeToString(key)), err
+	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, hashKiB, hashPasses, salt,
+		base64.RawStdEncoding.EncodeToString(key)), err
 }
 
 func newPasswordHash(ctx context.Context, field, password string) (string, error) {

@@ -68,7 +68,8 @@ func (s Service) Accept(ctx context.Context, token, password string, from Client
 		p := &welcome.record.Value
 		p.PasswordHash, p.Link, p.Sessions = hash, nil, nil
 		secret = p.begin(from, false, s.Now())
-		return s.Table.Write(ctx, append(p.caller().Did(s.Now(), "user.password_set", p.ID, "from "+from.Network), welcome.record.Save(), welcome.claim)...)
+		return s.Table.Write(ctx,
+			append(p.caller().Did(s.Now(), "user.password_set", p.ID, "from "+from.Network), welcome.record.Save(), welcome.claim)...)
 	})
 	return secret, err
 }

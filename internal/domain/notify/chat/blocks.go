@@ -99,7 +99,8 @@ func (m markup) object() *slack.TextBlockObject {
 
 // headed begins a message. Its summary is the heading and what it is about.
 func headed(heading, about string) *message {
-	return &message{heading: heading, summary: escape(heading+": "+about, 300), blocks: []slack.Block{slack.NewHeaderBlock(plainText(heading, maxHeader))}}
+	return &message{heading: heading, summary: escape(heading+": "+about, 300),
+		blocks: []slack.Block{slack.NewHeaderBlock(plainText(heading, maxHeader))}}
 }
 
 // saying is a message of a few sentences that hold no markup.

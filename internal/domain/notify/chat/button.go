@@ -87,10 +87,12 @@ func (s Service) pressOnFinding(ctx context.Context, v admitted, id string, a ac
 	if current, err := s.Findings.Several(ctx, v.caller, id); err != nil {
 		return nil, nil, err
 	} else if a == markFixed && len(current) == 1 && current[0].Status != finding.Open && current[0].Status != finding.Fixed {
-		return nil, nil, problem.First(s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true}), problem.New(problem.InvalidState,
-			"%s has marked the finding as %s; to change that, use the dashboard", current[0].Triage.UpdatedBy, statusWords(current[0].Status)))
+		return nil, nil,
+			problem.First(s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true}), problem.New(problem.InvalidState,
+				"%s has marked the finding as %s; to change that, use the dashboard", current[0].Triage.UpdatedBy, statusWords(current[0].Status)))
 	}
-	change, known := map[action]finding.Change{markFixed: {Status: finding.Fixed}, mute: {Muted: new(true)}, markReviewed: {Reviewed: new(true)}}[a]
+	change, known := map[action]finding.Change{markFixed: {Status: finding.Fixed}, mute: {Muted: new(true)},
+		markReviewed: {Reviewed: new(true)}}[a]
 	if !known {
 		return nil, nil, errUnknownButton
 	}
@@ -133,7 +135,8 @@ func (s Service) viewReport(ctx context.Context, v admitted, c card) (*message, 
 	if err != nil {
 		return nil, err
 	}
-	open, err := s.Findings.List(ctx, v.caller, finding.Filter{ScanID: scanID, Status: finding.Open}, table.Window{Page: 1, Limit: digestLines})
+	open, err := s.Findings.List(ctx, v.caller, finding.Filter{ScanID: scanID, Status: finding.Open},
+		table.Window{Page: 1, Limit: digestLines})
 	m := headed(english.Count(open.Total, "open finding"), bare(record.Target)).lines(s.findingLines(open.Items)...)
 	if !record.Complete() {
 		m.notices(record.Notices())
@@ -146,7 +149,8 @@ func (s Service) orderDownload(ctx context.Context, v admitted, c card) (*follow
 	scanID, reportID, err := s.subjectOf(ctx, v, c)
 	if err == nil && reportID == "" {
 		var made report.Report
-		made, err = s.Reports.Create(ctx, v.once(v.Press.messageKey()+v.At.Format("2006-01-02 15:04")), report.Request{ScanID: scanID, Format: report.PDF})
+		made, err = s.Reports.Create(ctx, v.once(v.Press.messageKey()+v.At.Format("2006-01-02 15:04")),
+			report.Request{ScanID: scanID, Format: report.PDF})
 		reportID = made.ID
 	}
 	return &followUp{Request: v.Request, ReportID: reportID}, err

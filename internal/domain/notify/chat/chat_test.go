@@ -69,9 +69,11 @@ func (r rig) prove(project string, count int) []finding.Finding {
 		s.StartedAt = new(r.home.Operator.Now())
 		return nil, nil
 	}))
-	porttest.OK(r.T, r.home.Operator.Findings.Record(r.T.Context(), lease, harness.Copies(harness.Advised(r.site.URL, outcome.ModelAdvice{}), count)))
+	porttest.OK(r.T,
+		r.home.Operator.Findings.Record(r.T.Context(), lease, harness.Copies(harness.Advised(r.site.URL, outcome.ModelAdvice{}), count)))
 	r.Cancel(lease.Scan.ID)
-	return porttest.Must(r.home.Operator.Findings.List(r.T.Context(), account.Operator(r.AccountID), finding.Filter{ScanID: lease.Scan.ID}, table.Window{Page: 1, Limit: 100})).Items
+	return porttest.Must(r.home.Operator.Findings.List(r.T.Context(), account.Operator(r.AccountID),
+		finding.Filter{ScanID: lease.Scan.ID}, table.Window{Page: 1, Limit: 100})).Items
 }
 
 // heard gives the channel and heading of each message since the first so many, in order of the alphabet.
@@ -88,7 +90,8 @@ func TestRoutingIsByProjectThenByKindThenByDefault(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.Do("PUT /integrations/slack", `{"channels": {"critical": "#critical"}, "projects": {
-		"pay": {"channel": "payments"}, "picky": {"notify_on": ["critical", "medium"]}, "quiet": {"channel": "#payments", "notify_on": []}}}`).Is(200)
+		"pay": {"channel": "payments"}, "picky": {"notify_on": ["critical", "medium"]}, "quiet": {"channel": "#payments", "notify_on": []}}}`).Is(
+		200)
 	for project, want := range map[string][]string{
 		"other": {"#critical Critical finding", "#general High finding"}, "pay": {"#payments Critical finding", "#payments High finding"},
 		"picky": {"#critical Critical finding", "#general Medium finding"}, "quiet": nil,
@@ -107,7 +110,8 @@ func TestOnlyNewAndReopenedFindingsThatNobodyDismissedAlert(t *testing.T) {
 	found := r.prove("", 9)
 	r.pass(0)
 	before := len(r.Workspace.Messages())
-	for i, change := range []string{`{"status": "fixed"}`, `{"status": "fixed", "muted": true}`, `{"status": "accepted"}`, `{"status": "false_positive"}`, `{"status": "fixed"}`} {
+	for i, change := range []string{`{"status": "fixed"}`, `{"status": "fixed", "muted": true}`,
+		`{"status": "accepted"}`, `{"status": "false_positive"}`, `{"status": "fixed"}`} {
 		r.Do("PATCH /findings/"+found[i].ID(), change).Is(200)
 	}
 	r.prove("", 9)
@@ -133,7 +137,8 @@ func TestADigestAndASummaryKeepToWhatIsOpen(t *testing.T) {
 	r.Do("PATCH /findings/bulk", finding.BulkChange{FindingIDs: ids[:58], Change: finding.Change{Muted: new(true)}}).Is(200)
 	summary := r.Send(r.Ada.Command("findings"))
 	r.pass(time.Minute)
-	if digests := r.Workspace.Messages("more finding"); len(digests) != 1 || strings.Count(digests[0].Text, "High 7.5") > 2 || digests[0].Says("Critical") || digests[0].Says("…and") {
+	if digests := r.Workspace.Messages("more finding"); len(digests) != 1 || strings.Count(digests[0].Text, "High 7.5") > 2 ||
+		digests[0].Says("Critical") || digests[0].Says("…and") {
 		t.Errorf("digests: %v", digests)
 	}
 	if answer := summary.Answers()[0]; !answer.Says("Top issues", ids[58], ids[60]) || answer.Says(ids[0]) {
@@ -149,7 +154,8 @@ func TestAPressSparesALaterDecisionAndOutlastsThrottling(t *testing.T) {
 	alert := r.Workspace.Messages()[0]
 	r.Triage(id, finding.FalsePositive, "")
 	stale := r.Send(r.Ada.Press(alert, "Mark fixed"))
-	if r.pass(0); r.Stats().ByStatus["false_positive"] != 1 || !stale.Answers()[0].Says("as false positive") || slices.Contains(r.Workspace.Now(alert).Labels(), "Mark fixed") {
+	if r.pass(0); r.Stats().ByStatus["false_positive"] != 1 || !stale.Answers()[0].Says("as false positive") ||
+		slices.Contains(r.Workspace.Now(alert).Labels(), "Mark fixed") {
 		t.Errorf("a stale button answered %v, and left %v", stale.Answers(), r.Workspace.Now(alert))
 	}
 	r.Workspace.Outage(1, slacktest.Throttled(5))
@@ -203,7 +209,8 @@ func TestEachWeekIsSummedUpOnce(t *testing.T) {
 	r.pass(3 * week) // downtime
 	summaries := r.Workspace.Messages("Weekly summary")
 	if len(summaries) != 3 || summaries[1].Channel != "#weekly" || !summaries[0].Says("Nothing was scanned") || !summaries[1].Says(
-		monday.UTC().Format("2 Jan to"), "1, of which 1 did not test everything", "2 (1 critical, 1 high)", "*Fixed findings*\n1", "New: up from 0", "Top issues", found[0].ID(),
+		monday.UTC().Format("2 Jan to"), "1, of which 1 did not test everything", "2 (1 critical, 1 high)",
+		"*Fixed findings*\n1", "New: up from 0", "Top issues", found[0].ID(),
 	) || summaries[1].Says(found[1].ID()) {
 		t.Errorf("summaries: %v", summaries)
 	}
@@ -218,7 +225,8 @@ func TestARequestIsAcknowledgedAfterOneWrite(t *testing.T) {
 		return faulty.None
 	})
 	request := r.Send(r.Ada.Command("scan http://ada:hunter2hunter2@" + strings.TrimPrefix(r.site.URL, "http://")))
-	if r.home.Faults.Use(nil); len(calls) != 2 || !strings.Contains(strings.ToLower(calls[0]), "seal") || !strings.Contains(strings.ToLower(calls[1]), "write") {
+	if r.home.Faults.Use(nil); len(calls) != 2 || !strings.Contains(strings.ToLower(calls[0]), "seal") ||
+		!strings.Contains(strings.ToLower(calls[1]), "write") {
 		t.Errorf("the acknowledgement took %q", calls)
 	}
 	r.pass(0)
@@ -246,7 +254,8 @@ func TestCommandsCountAgainstThePlanAndAnswerOnlyToSlack(t *testing.T) {
 	r.Send(astray)
 	r.pass(0)
 	r.Send(second)
-	if r.pass(0); len(second.Answers()) != 1 || !second.Answers()[0].Says("more than 1 requests") || slices.Contains(r.home.World.Dialed(), "93.184.216.34:443") {
+	if r.pass(0); len(second.Answers()) != 1 || !second.Answers()[0].Says("more than 1 requests") ||
+		slices.Contains(r.home.World.Dialed(), "93.184.216.34:443") {
 		t.Errorf("answered %v, and dialled %q", second.Answers(), r.home.World.Dialed())
 	}
 }
@@ -273,7 +282,8 @@ func TestAFaultAtAnyCallLosesNoAlertAndDoublesNoScan(t *testing.T) {
 			r.pass(jobs.Lease)
 			list := r.Get("/scans")
 			if len(r.heard(before)) == 0 || len(request.Answers()) == 0 || list.Pagination.Total != scans+2 {
-				t.Fatalf("fault %s call %d: Slack heard %q and %v, and %d scans were made", fault, n, r.heard(before), request.Answers(), list.Pagination.Total-scans-1)
+				t.Fatalf("fault %s call %d: Slack heard %q and %v, and %d scans were made", fault, n, r.heard(before),
+					request.Answers(), list.Pagination.Total-scans-1)
 			}
 			r.Cancel(harness.Data[[]struct{ ID string }](list)[0].ID)
 			r.pass(0)
@@ -284,13 +294,15 @@ func TestAFaultAtAnyCallLosesNoAlertAndDoublesNoScan(t *testing.T) {
 func TestTheDashboardChangesTheRouting(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.Browser.Post("/settings/slack", url.Values{"channels.default": {"#scans"}, "notifications.medium_finding": {"on"}, "allowed_users": {"U0ADA\r\n U0BOB"}})
+	r.Browser.Post("/settings/slack",
+		url.Values{"channels.default": {"#scans"}, "notifications.medium_finding": {"on"}, "allowed_users": {"U0ADA\r\n U0BOB"}})
 	r.Browser.Post("/settings/slack/projects", url.Values{"project": {"<b>pay"}, "channel": {"#payments"}, "notify_on": {"high", "low"}})
 	r.Browser.Post("/settings/slack/projects", url.Values{"project": {"old"}})
 	r.Browser.Post("/settings/slack/projects/remove", url.Values{"project": {"old"}})
 	refused := r.Browser.Post("/settings/slack", url.Values{"allowed_users": {"ada"}})
 	got := harness.Data[chat.Status](r.Get("/integrations/slack"))
-	if got.DefaultChannel != "#scans" || got.Notifications != (chat.Switches{MediumFinding: true}) || len(got.AllowedUsers) != 2 || len(got.Projects) != 1 ||
+	if got.DefaultChannel != "#scans" || got.Notifications != (chat.Switches{MediumFinding: true}) ||
+		len(got.AllowedUsers) != 2 || len(got.Projects) != 1 ||
 		refused.Status != 400 || !strings.Contains(refused.Body, "&lt;b&gt;pay") || !strings.Contains(refused.Body, "high, low") {
 		t.Errorf("the settings are %+v, and the page %s", got, refused.Body)
 	}
@@ -303,7 +315,8 @@ func TestTheDashboardChangesTheRouting(t *testing.T) {
 
 func TestTheManifestNamesTheAddressesThatAreServed(t *testing.T) {
 	manifest := chat.Manifest(`https://a.test/"`)
-	if !json.Valid([]byte(manifest)) || !strings.Contains(manifest, chat.CommandsPath) || !strings.Contains(manifest, chat.ActionsPath) || !strings.Contains(manifest, chat.CallbackPath) {
+	if !json.Valid([]byte(manifest)) || !strings.Contains(manifest, chat.CommandsPath) ||
+		!strings.Contains(manifest, chat.ActionsPath) || !strings.Contains(manifest, chat.CallbackPath) {
 		t.Error(manifest)
 	}
 }

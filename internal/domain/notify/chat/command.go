@@ -28,10 +28,12 @@ type grammar struct {
 }
 
 var grammars = []grammar{
-	{"scan", "an address", []string{"mode", "project"}, "scan URL [--mode quick|standard] [--project NAME]", "Starts a scan, quick unless you say otherwise."},
+	{"scan", "an address", []string{"mode", "project"}, "scan URL [--mode quick|standard] [--project NAME]",
+		"Starts a scan, quick unless you say otherwise."},
 	{"status", "", nil, "status", "Lists the scans that are running or waiting."},
 	{"findings", "", []string{"days"}, "findings [--days N]", "Sums up the last seven days, or N."},
-	{"report", "a scan's id", []string{"format", "template"}, "report SCAN_ID [--format pdf|html|json|docx] [--template NAME]", "Makes a report of a completed scan, and gives you a link."},
+	{"report", "a scan's id", []string{"format", "template"}, "report SCAN_ID [--format pdf|html|json|docx] [--template NAME]",
+		"Makes a report of a completed scan, and gives you a link."},
 }
 
 // Help is the answer to help, or to a command with a mistake, which may be nil.

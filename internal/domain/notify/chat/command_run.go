@@ -24,7 +24,8 @@ func (s Service) runCommand(ctx context.Context, v admitted) (*message, error) {
 	case "findings":
 		return s.listRecent(ctx, v, c)
 	case "report":
-		made, err := s.Reports.Create(ctx, v.once(v.ID), report.Request{ScanID: c.Argument, Format: report.Format(c.Flags["format"]), Template: report.Template(c.Flags["template"])})
+		made, err := s.Reports.Create(ctx, v.once(v.ID),
+			report.Request{ScanID: c.Argument, Format: report.Format(c.Flags["format"]), Template: report.Template(c.Flags["template"])})
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +64,8 @@ func (s Service) listActive(ctx context.Context, v admitted) (*message, error) {
 			if record.StartedAt != nil {
 				since = "started " + moment(*record.StartedAt)
 			}
-			lines = append(lines, code(bare(record.Target))+" · "+markup(record.Mode)+" · "+number(record.Percent)+"% · "+since+" · "+s.link(scanPath(record.ID), markup(record.ID)))
+			lines = append(lines, code(bare(record.Target))+" · "+markup(record.Mode)+" · "+number(record.Percent)+
+				"% · "+since+" · "+s.link(scanPath(record.ID), markup(record.ID)))
 		}
 	}
 	if total == 0 {
@@ -86,5 +88,6 @@ func (s Service) listRecent(ctx context.Context, v admitted, c Command) (*messag
 	if err != nil {
 		return nil, err
 	}
-	return s.summarise(ctx, v.caller, headed("Findings of the last "+english.Count(days, "day"), strconv.Itoa(recent.NewTotal())+" new"), recent)
+	return s.summarise(ctx, v.caller,
+		headed("Findings of the last "+english.Count(days, "day"), strconv.Itoa(recent.NewTotal())+" new"), recent)
 }

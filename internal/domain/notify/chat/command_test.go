@@ -15,14 +15,15 @@ func TestCommandsAreReadAsPeopleTypeThem(t *testing.T) {
 		"scan <https://shop.test/?a=1&amp;b=2>":                 {Verb: "scan", Argument: "https://shop.test/?a=1&b=2", Flags: flags{}},
 		"scan <https://shop.test|our shop> —mode  Quick ":       {Verb: "scan", Argument: "https://shop.test", Flags: flags{"mode": "Quick"}},
 		"SCAN –mode=standard\u00a0<http://shop.test|shop.test>": {Verb: "scan", Argument: "shop.test", Flags: flags{"mode": "standard"}},
-		"scan `<http://shop.test>` --project “Web shop”":        {Verb: "scan", Argument: "http://shop.test", Flags: flags{"project": "Web shop"}},
-		"scan xn—bcher-kva.test --project help":                 {Verb: "scan", Argument: "xn--bcher-kva.test", Flags: flags{"project": "help"}},
-		"scan a.test/it's --project ‘my shop’":                  {Verb: "scan", Argument: "a.test/it's", Flags: flags{"project": "my shop"}},
-		"findings — days 30":                                    {Verb: "findings", Flags: flags{"days": "30"}},
-		"\n status ":                                            {Verb: "status", Flags: flags{}},
-		" ":                                                     {Verb: chat.HelpVerb},
-		"Help me":                                               {Verb: chat.HelpVerb},
-		"report —help":                                          {Verb: chat.HelpVerb},
+		"scan `<http://shop.test>` --project “Web shop”": {Verb: "scan", Argument: "http://shop.test",
+			Flags: flags{"project": "Web shop"}},
+		"scan xn—bcher-kva.test --project help": {Verb: "scan", Argument: "xn--bcher-kva.test", Flags: flags{"project": "help"}},
+		"scan a.test/it's --project ‘my shop’":  {Verb: "scan", Argument: "a.test/it's", Flags: flags{"project": "my shop"}},
+		"findings — days 30":                    {Verb: "findings", Flags: flags{"days": "30"}},
+		"\n status ":                            {Verb: "status", Flags: flags{}},
+		" ":                                     {Verb: chat.HelpVerb},
+		"Help me":                               {Verb: chat.HelpVerb},
+		"report —help":                          {Verb: chat.HelpVerb},
 	} {
 		if got, err := chat.ParseCommand(typed); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q is read as %+v, %v", typed, got, err)

@@ -14,7 +14,8 @@ import (
 	"assay/internal/platform/problem"
 )
 
-// followUp is the rest of a request whose work is done. It is a job apart, so waiting neither repeats that work nor counts against the plan.
+// followUp is the rest of a request whose work is done. It is a job apart, so waiting neither
+// repeats that work nor counts against the plan.
 type followUp struct {
 	Request Request `json:"request"`
 	// One of these is set.
@@ -99,5 +100,6 @@ func (s Service) collectTicket(ctx context.Context, v admitted, e followUp) (*me
 		return nil, problem.New(problem.InvalidState, "the ticket was not created. %s", strings.TrimSuffix(filed.FailureReason, "."))
 	}
 	m := &message{summary: escape("The ticket is "+filed.Key, 300)}
-	return m.lines("The finding's ticket is " + linkTo(filed.URL, words(filed.Key)) + "."), s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true})
+	return m.lines("The finding's ticket is " + linkTo(filed.URL, words(filed.Key)) + "."),
+		s.enqueueSealed(ctx, followUpJob, followUp{Request: v.Request, Redraw: true})
 }

@@ -25,7 +25,8 @@ func (s Service) mayInstall(caller account.Caller) error {
 // InstallURL is where a browser goes to choose a workspace and a channel. It
 // returns to CallbackPath on base, where state must be checked before Connect.
 func (s Service) InstallURL(caller account.Caller, base, state string) (string, error) {
-	query := url.Values{"client_id": {s.App.ClientID}, "scope": {strings.Join(scopes, ",")}, "redirect_uri": {base + CallbackPath}, "state": {state}}
+	query := url.Values{"client_id": {s.App.ClientID}, "scope": {strings.Join(scopes, ",")},
+		"redirect_uri": {base + CallbackPath}, "state": {state}}
 	return s.App.base() + "/oauth/v2/authorize?" + query.Encode(), s.mayInstall(caller)
 }
 
@@ -34,14 +35,17 @@ func (s Service) Connect(ctx context.Context, caller account.Caller, base, code 
 	if err := s.mayInstall(caller); err != nil {
 		return err
 	}
-	grant, err := slack.GetOAuthV2ResponseContext(ctx, s.httpClient(), s.App.ClientID, s.App.ClientSecret, code, base+CallbackPath, slack.OAuthOptionAPIURL(s.App.apiURL()))
+	grant, err := slack.GetOAuthV2ResponseContext(ctx, s.httpClient(), s.App.ClientID, s.App.ClientSecret,
+		code, base+CallbackPath, slack.OAuthOptionAPIURL(s.App.apiURL()))
 	switch {
 	case err != nil:
 		return s.explain(ctx, "the workspace was not connected", err)
 	case grant.Team.ID == "" || grant.AccessToken == "":
-		return problem.New(problem.InvalidState, "Slack gave no token for a workspace: install the app in one workspace, and not for a whole organisation")
+		return problem.New(problem.InvalidState,
+			"Slack gave no token for a workspace: install the app in one workspace, and not for a whole organisation")
 	case grant.ExpiresIn > 0:
-		return problem.New(problem.InvalidState, "the Slack app has token rotation on, which this service cannot use: its operator must register one from the manifest")
+		return problem.New(problem.InvalidState,
+			"the Slack app has token rotation on, which this service cannot use: its operator must register one from the manifest")
 	}
 	sealed, err := s.Sealer.Seal(ctx, caller.AccountID, []byte(grant.AccessToken))
 	if err != nil {
@@ -103,7 +107,8 @@ func (s Service) claim(ctx context.Context, accountID, teamID string) (ops []tab
 				_, err = client.AuthTestContext(ctx)
 			}
 			if err == nil {
-				return nil, problem.New(problem.InvalidState, "that workspace is connected to another account: disconnect it there, or remove the app from the workspace, and try again")
+				return nil, problem.New(problem.InvalidState,
+					"that workspace is connected to another account: disconnect it there, or remove the app from the workspace, and try again")
 			} else if !isRevoked(err) {
 				return nil, s.explain(ctx, "the workspace was not connected", err)
 			}

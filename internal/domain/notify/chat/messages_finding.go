@@ -77,7 +77,8 @@ func (s Service) detailsMessage(detail finding.Detail) *message {
 	found := detail.Report
 	return headed(capital(detail.Severity())+" finding", detail.Title).
 		lines("*"+s.link(findingPath(detail.ID()), cmp.Or(words(detail.Title), "Untitled"))+"*").
-		fields("Endpoint", endpointOf(detail.Finding), "CVSS", scoreOf(detail.Finding)+" "+code(found.CVSSVector), "Weakness", words(found.CWE), "First seen", moment(detail.Triage.FirstSeen)).
+		fields("Endpoint", endpointOf(detail.Finding), "CVSS", scoreOf(detail.Finding)+" "+code(found.CVSSVector),
+			"Weakness", words(found.CWE), "First seen", moment(detail.Triage.FirstSeen)).
 		prose(found.Description).prose(found.Impact).prose(found.Remediation.Summary).aside(code(detail.ID()))
 }
 
@@ -91,7 +92,8 @@ func (s Service) findingLines(findings []finding.Finding) (lines []markup) {
 
 func (s Service) digestMessage(owner scan.Scan, worst []finding.Finding, more int) *message {
 	m := headed(english.Count(len(worst)+more, "more finding"), bare(owner.Target)).
-		lines("The scan of " + code(bare(owner.Target)) + " proved too many new or reopened findings for a message each.").lines(s.findingLines(worst)...)
+		lines("The scan of " + code(bare(owner.Target)) +
+			" proved too many new or reopened findings for a message each.").lines(s.findingLines(worst)...)
 	var rest markup
 	if more > 0 {
 		rest = "…and " + number(more) + " more."

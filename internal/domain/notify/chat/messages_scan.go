@@ -30,7 +30,8 @@ func nounOf(record scan.Scan) string {
 
 func (s Service) startedMessage(record scan.Scan) *message {
 	return headed(nounOf(record)+" started", bare(record.Target)).
-		fields("Target", code(bare(record.Target)), "Mode", markup(capital(record.Mode)), "Started by", words(record.CreatedBy), "Project", words(record.Project)).
+		fields("Target", code(bare(record.Target)), "Mode", markup(capital(record.Mode)), "Started by",
+			words(record.CreatedBy), "Project", words(record.Project)).
 		aside(s.link(scanPath(record.ID), "Follow the scan"), code(record.ID))
 }
 
@@ -56,7 +57,8 @@ func (s Service) endedMessage(record scan.Scan) *message {
 		outcome = "incomplete"
 	}
 	m := headed(nounOf(record)+" "+outcome, bare(record.Target)).
-		fields("Target", code(bare(record.Target)), "Status", markup(capital(outcome)), "Duration", durationOf(record), "Project", words(record.Project))
+		fields("Target", code(bare(record.Target)), "Status", markup(capital(outcome)), "Duration", durationOf(record),
+			"Project", words(record.Project))
 	// Four zeros would make a scan that tested nothing look clean.
 	if counts := record.Counts; record.HasResult() || counts.Total() > 0 {
 		m.fields("Critical", number(counts.Critical), "High", number(counts.High), "Medium", number(counts.Medium), "Low", number(counts.Low))
@@ -87,19 +89,22 @@ func (m *message) notices(notices []string) *message {
 }
 
 func (s Service) runMessage(c card, owner schedule.Schedule, run schedule.Run) *message {
-	target, origin := bare(cmp.Or(run.Summary.Target, owner.Target)), s.link("/reports/schedules/one/"+owner.ID, "Scheduled by "+words(owner.CreatedBy))
+	target, origin := bare(cmp.Or(run.Summary.Target, owner.Target)), s.link("/reports/schedules/one/"+owner.ID,
+		"Scheduled by "+words(owner.CreatedBy))
 	var missed markup
 	if run.Missed > 0 {
 		missed = "It stands in for " + markup(english.Count(run.Missed, "earlier run")) + " that the service was not running for."
 	}
 	if run.Status == schedule.Failed {
-		return headed("Scheduled report failed", target).fields("Target", code(target), "Due", moment(run.DueAt)).prose(run.FailureReason).aside(origin, missed)
+		return headed("Scheduled report failed", target).fields("Target", code(target), "Due",
+			moment(run.DueAt)).prose(run.FailureReason).aside(origin, missed)
 	}
 	m, figures := headed("Scheduled report", target), run.Summary
 	if run.Status == schedule.Incomplete {
 		m = headed("Scheduled report of an incomplete scan", target).lines(":warning: *What the scan did not test may have flaws.*")
 	}
 	return m.fields("Target", code(target), "Scanned on", words(figures.ScanDate), "Risk score", number(figures.RiskScore)+" of 100",
-		"Findings", number(figures.FindingsTotal)+", of which "+number(figures.FindingsCritical)+" critical and "+number(figures.FindingsHigh)+" high").
+		"Findings", number(figures.FindingsTotal)+", of which "+number(figures.FindingsCritical)+" critical and "+
+			number(figures.FindingsHigh)+" high").
 		notices(run.Warnings).buttons(c, s.page("/reports/"+run.ReportID), viewReport, download).aside(origin, code(run.ReportID), missed)
 }

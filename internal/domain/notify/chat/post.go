@@ -87,7 +87,8 @@ func (s Service) compose(ctx context.Context, caller account.Caller, n notice) (
 
 // send posts a message that has waited since a time. It gives a sentence if that
 // is of no use, and an error, perhaps a jobs.Snooze, if the job should run again.
-func (s Service) send(ctx context.Context, accountID string, current integration, channel string, since time.Time, m *message) (refusal string, _ error) {
+func (s Service) send(ctx context.Context, accountID string, current integration, channel string,
+	since time.Time, m *message) (refusal string, _ error) {
 	client, err := s.client(ctx, accountID, *current.Workspace)
 	if err != nil {
 		return "", err
@@ -132,7 +133,8 @@ func (s Service) postRun(ctx context.Context, job jobs.Job) error {
 	case !record.Value.connected():
 		refusal = "Slack is not connected."
 	default:
-		refusal, err = s.send(ctx, job.AccountID, record.Value, run.Slack.To, *run.EndedAt, s.runMessage(card{scheduledRun, job.Subject}, owner, run))
+		refusal, err = s.send(ctx, job.AccountID, record.Value, run.Slack.To, *run.EndedAt,
+			s.runMessage(card{scheduledRun, job.Subject}, owner, run))
 	}
 	if err != nil {
 		return err

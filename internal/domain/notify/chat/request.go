@@ -143,7 +143,8 @@ func (s Service) answer(ctx context.Context, job jobs.Job, r Request, work func(
 
 // admit finds the account of a request's workspace, and the caller that its user is there.
 func (s Service) admit(ctx context.Context, r Request) (admitted, error) {
-	errNotConnected := problem.New(problem.Forbidden, "this workspace is not connected to an account; connect it in the dashboard, under Settings")
+	errNotConnected := problem.New(problem.Forbidden,
+		"this workspace is not connected to an account; connect it in the dashboard, under Settings")
 	owner, err := s.loadOwner(ctx, r.TeamID)
 	if err != nil || !owner.Exists() {
 		return admitted{}, problem.First(err, errNotConnected)
@@ -154,7 +155,8 @@ func (s Service) admit(ctx context.Context, r Request) (admitted, error) {
 	}
 	allowed, outsider := record.Value.Settings.AllowedUsers, r.UserTeamID != "" && r.UserTeamID != r.TeamID
 	if (len(allowed) > 0 || outsider) && !slices.Contains(allowed, r.UserID) {
-		return admitted{}, problem.New(problem.Forbidden, "you are not among the Slack users who may act on this account; ask for your member id, %s, to be allowed", r.UserID)
+		return admitted{}, problem.New(problem.Forbidden,
+			"you are not among the Slack users who may act on this account; ask for your member id, %s, to be allowed", r.UserID)
 	}
 	actor := "Slack user " + r.UserID
 	if problem.CheckLabel("", r.UserName, 80) == nil && r.UserName != "" {

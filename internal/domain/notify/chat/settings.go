@@ -49,7 +49,8 @@ type Project struct {
 func (p Project) FollowsSwitches() bool { return p.NotifyOn == nil }
 
 func defaultSettings() Settings {
-	return Settings{Notifications: Switches{ScanStarted: true, ScanCompleted: true, CriticalFinding: true, HighFinding: true, WeeklySummary: true}}
+	return Settings{Notifications: Switches{ScanStarted: true, ScanCompleted: true, CriticalFinding: true,
+		HighFinding: true, WeeklySummary: true}}
 }
 
 func (s Settings) channelForScan(project string) string {
@@ -59,7 +60,8 @@ func (s Settings) channelForScan(project string) string {
 // channelForFinding gives "" for one that is not announced.
 func (s Settings) channelForFinding(project string, severity finding.Severity) string {
 	on, route := s.Notifications, s.Projects[project]
-	wanted := map[finding.Severity]bool{finding.Critical: on.CriticalFinding, finding.High: on.HighFinding, finding.Medium: on.MediumFinding}[severity]
+	wanted := map[finding.Severity]bool{finding.Critical: on.CriticalFinding, finding.High: on.HighFinding,
+		finding.Medium: on.MediumFinding}[severity]
 	if !route.FollowsSwitches() {
 		wanted = slices.Contains(route.NotifyOn, severity)
 	}
@@ -122,8 +124,10 @@ func (s *Settings) apply(c Change) error {
 		*value = *cmp.Or(to, value)
 	}
 	return problem.First(
-		setChannel(&s.Channels.Default, "default_channel", c.DefaultChannel), setChannel(&s.Channels.Default, "channels.default", c.Channels.Default),
-		setChannel(&s.Channels.Critical, "channels.critical", c.Channels.Critical), setChannel(&s.Channels.Scans, "channels.scans", c.Channels.Scans),
+		setChannel(&s.Channels.Default, "default_channel", c.DefaultChannel),
+		setChannel(&s.Channels.Default, "channels.default", c.Channels.Default),
+		setChannel(&s.Channels.Critical, "channels.critical", c.Channels.Critical),
+		setChannel(&s.Channels.Scans, "channels.scans", c.Channels.Scans),
 		setChannel(&s.Channels.Weekly, "channels.weekly", c.Channels.Weekly), s.setProjects(c.Projects), s.setAllowedUsers(c.AllowedUsers))
 }
 
@@ -198,7 +202,8 @@ func (s *Settings) setAllowedUsers(users []string) error {
 	s.AllowedUsers = nil
 	for i, user := range users {
 		if user = strings.TrimSpace(user); !userID.MatchString(user) {
-			return problem.Invalid(fmt.Sprintf("allowed_users[%d]", i), "%q is not a member id, such as U0123456789, which a profile in Slack offers to copy", problem.Excerpt(user))
+			return problem.Invalid(fmt.Sprintf("allowed_users[%d]", i),
+				"%q is not a member id, such as U0123456789, which a profile in Slack offers to copy", problem.Excerpt(user))
 		}
 		s.AllowedUsers = append(s.AllowedUsers, user)
 	}

@@ -68,11 +68,14 @@ func (i integration) status() Status {
 	}
 	switch {
 	case i.Workspace == nil:
-		status.Warnings = append(status.Warnings, "No workspace is connected, so nothing is posted. Connect one in the dashboard, under Settings.")
+		status.Warnings = append(status.Warnings,
+			"No workspace is connected, so nothing is posted. Connect one in the dashboard, under Settings.")
 	case i.Workspace.Revoked:
-		status.Warnings = append(status.Warnings, "Slack has revoked the connection, so nothing is posted. Connect the workspace again in the dashboard, under Settings.")
+		status.Warnings = append(status.Warnings,
+			"Slack has revoked the connection, so nothing is posted. Connect the workspace again in the dashboard, under Settings.")
 	case status.DefaultChannel == "":
-		status.Warnings = append(status.Warnings, "There is no default channel, so a message without a channel of its own is not posted. Choose one.")
+		status.Warnings = append(status.Warnings,
+			"There is no default channel, so a message without a channel of its own is not posted. Choose one.")
 	}
 	for _, channel := range slices.Sorted(maps.Keys(i.Refusals)) {
 		status.Warnings = append(status.Warnings, i.Refusals[channel])

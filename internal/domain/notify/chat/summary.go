@@ -139,7 +139,8 @@ func (s Service) weeklyMessage(ctx context.Context, caller account.Caller, endin
 		return nil, err
 	}
 	days := began.Format("2 Jan") + " to " + ending.Add(-time.Second).Format("2 Jan 2006")
-	trend := change("Scans", len(before.scans), len(this.scans)) + "\n" + change("New", before.NewTotal(), this.NewTotal()) + "\n" + change("Fixed", before.Fixed, this.Fixed)
+	trend := change("Scans", len(before.scans), len(this.scans)) + "\n" + change("New", before.NewTotal(), this.NewTotal()) +
+		"\n" + change("Fixed", before.Fixed, this.Fixed)
 	return s.summarise(ctx, caller, headed("Weekly summary", days).lines(markup(days+", in UTC")), this, "Against the previous week", trend)
 }
 

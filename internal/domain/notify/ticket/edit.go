@@ -65,7 +65,8 @@ func (s Service) AddTracker(ctx context.Context, caller account.Caller, request 
 			return Tracker{}, problem.New(problem.InvalidState, "the account has %d trackers, which is the limit: delete one", MaxTrackers)
 		}
 		made := Tracker{
-			ID: ids.New("trk"), Settings: request.Settings, CreatedBy: caller.Actor, CreatedAt: s.Now(), Default: request.Default || len(all.trackers) == 0,
+			ID: ids.New("trk"), Settings: request.Settings, CreatedBy: caller.Actor, CreatedAt: s.Now(), Default: request.Default ||
+				len(all.trackers) == 0,
 		}
 		if err := problem.First(made.normalise(), all.checkProjects(made)); err != nil {
 			return Tracker{}, err

@@ -52,7 +52,8 @@ func (l connection) unanswered(err error, connected bool) *trackerError {
 
 // malformed is the error of a reply that claims success and makes no sense.
 func (l connection) malformed() *trackerError {
-	return &trackerError{reason: fmt.Sprintf("%s does not answer as the API of %s does", l.URL, l.Kind.Name()), temporary: true, uncertain: true}
+	return &trackerError{reason: fmt.Sprintf("%s does not answer as the API of %s does", l.URL, l.Kind.Name()),
+		temporary: true, uncertain: true}
 }
 
 // refused is the error of a reply that is no success.
@@ -61,7 +62,8 @@ func (l connection) refused(response *http.Response, said string) *trackerError 
 	wait := l.waitAsked(response.Header)
 	var t trackerError
 	switch {
-	case status == http.StatusTooManyRequests, status == http.StatusForbidden && (wait > 0 || strings.Contains(strings.ToLower(said), "rate limit")):
+	case status == http.StatusTooManyRequests, status == http.StatusForbidden &&
+		(wait > 0 || strings.Contains(strings.ToLower(said), "rate limit")):
 		t = trackerError{reason: "is limiting the token's requests", field: "token", temporary: true, wait: cmp.Or(wait, time.Minute)}
 	case status >= 500, status == http.StatusRequestTimeout:
 		t = trackerError{reason: "failed", temporary: true, wait: wait, uncertain: true}
@@ -92,7 +94,8 @@ func (l connection) waitAsked(header http.Header) time.Duration {
 		wait = time.Duration(seconds) * time.Second
 	} else if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		wait = at.Sub(l.now())
-	} else if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && header.Get("X-Ratelimit-Remaining") == "0" {
+	} else if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil &&
+		header.Get("X-Ratelimit-Remaining") == "0" {
 		wait = time.Unix(reset, 0).Sub(l.now())
 	} else {
 		return 0

@@ -18,7 +18,8 @@ import (
 func TestAnUnknownOutcomeIsLookedForFirst(t *testing.T) {
 	onBoth(t, func(t *testing.T, f *fixture, server *trackertest.Server) {
 		server.Set(func(s *trackertest.State) { s.SearchLag, s.DropsLabels = 10*time.Minute, true })
-		for _, fault := range []trackertest.Fault{trackertest.LostReply, {Created: true, Status: 502}, {Created: true, Status: 201}, {Status: 502}, {}} {
+		for _, fault := range []trackertest.Fault{trackertest.LostReply, {Created: true, Status: 502},
+			{Created: true, Status: 201}, {Status: 502}, {}} {
 			id, before := f.finding(nil), server.Posts()
 			server.Fail(fault)
 			f.file(id)

@@ -92,7 +92,8 @@ func (f *fixture) worker() jobs.Worker {
 // finding stores a new one, after adjust, which may be nil, and gives its id.
 func (f *fixture) finding(adjust func(*outcome.Finding)) string {
 	found := outcome.Finding{
-		Origin: f.lease.Scan.Origin, Check: "sql-injection", Method: "GET", Route: "/" + ids.Secret(), Path: "/items", Title: "SQL injection in q",
+		Origin: f.lease.Scan.Origin, Check: "sql-injection", Method: "GET", Route: "/" + ids.Secret(), Path: "/items",
+		Title:    "SQL injection in q",
 		Category: "injection", CVSSVector: "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H", Confidence: outcome.Proven,
 	}
 	if adjust != nil {

@@ -37,7 +37,8 @@ func (g github) check(ctx context.Context) error {
 	case !repository.HasIssues:
 		return &trackerError{field: "repository", reason: g.Repository + " has issues turned off"}
 	case !*repository.Private && !g.AllowPublic:
-		return &trackerError{field: "allow_public", reason: g.Repository + " is public, so a ticket there shows everyone the flaw and how to exploit it: use a private repository, or allow a public one"}
+		return &trackerError{field: "allow_public", reason: g.Repository +
+			" is public, so a ticket there shows everyone the flaw and how to exploit it: use a private repository, or allow a public one"}
 	}
 	return nil
 }
@@ -65,7 +66,8 @@ func (g github) find(ctx context.Context, marker string, since time.Time) (link 
 			return link, nil
 		}
 	}
-	return link, &trackerError{reason: g.Repository + " has too many newer issues to tell whether this one was filed: look there, and unlink the ticket to file it anew"}
+	return link, &trackerError{reason: g.Repository +
+		" has too many newer issues to tell whether this one was filed: look there, and unlink the ticket to file it anew"}
 }
 
 func (g github) create(ctx context.Context, content issue) (finding.TicketLink, error) {
@@ -85,7 +87,8 @@ func (g github) create(ctx context.Context, content issue) (finding.TicketLink, 
 func (g github) link(made githubIssue) (finding.TicketLink, error) {
 	const longest = 1000
 	address, err := url.Parse(made.HTMLURL)
-	if err != nil || made.Number < 1 || len(made.HTMLURL) > longest || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
+	if err != nil || made.Number < 1 || len(made.HTMLURL) > longest || address.Host == "" ||
+		address.Scheme != "https" && address.Scheme != "http" {
 		return finding.TicketLink{}, g.malformed()
 	}
 	address.RawQuery, address.Fragment, address.User = "", "", nil

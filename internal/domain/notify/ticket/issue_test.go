@@ -23,7 +23,8 @@ func saying(text string) func(*outcome.Finding) {
 }
 
 func TestHostileTextStaysText(t *testing.T) {
-	const hostile = "1. @octocat (@acme/all) #1 GH-2 acme/shop#3 deadbeef1 <img src=x> ![a](//evil.test) www.evil.test &#64;x\n```\n~~~\r# Head\r\n` @team `` :smile: $x$ \\ \x00\u202e"
+	const hostile = "1. @octocat (@acme/all) #1 GH-2 acme/shop#3 deadbeef1 <img src=x> ![a](//evil.test) www.evil.test &#64;x\n```\n" +
+		"~~~\r# Head\r\n` @team `` :smile: $x$ \\ \x00\u202e"
 	onBoth(t, func(t *testing.T, f *fixture, server *trackertest.Server) {
 		id := f.finding(saying(hostile))
 		f.file(id)
@@ -35,7 +36,8 @@ func TestHostileTextStaysText(t *testing.T) {
 			return
 		}
 		code := regexp.MustCompile("\n\n(    .*\n)+|`[^`\n]+`")
-		ours := regexp.MustCompile(`(?m)^### \w+$|^\*\*[\w ,]+:?\*\*|^\[Open the finding in Assay\]\(<https://assay.example.test/findings/\w+>\)$`)
+		ours := regexp.MustCompile(
+			`(?m)^### \w+$|^\*\*[\w ,]+:?\*\*|^\[Open the finding in Assay\]\(<https://assay.example.test/findings/\w+>\)$`)
 		rest := ours.ReplaceAllString(code.ReplaceAllString(issue.Body, "\n"), "")
 		if live := regexp.MustCompile("[@#<>`~$&*_\\\\[]|GH-|deadbeef|evil|smile|(?m)^1\\.").FindString(rest); live != "" {
 			t.Errorf("%q is outside code in:\n%s", live, issue.Body)

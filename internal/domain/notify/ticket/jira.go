@@ -61,7 +61,8 @@ func (j *jira) check(ctx context.Context) error {
 	if names == nil {
 		return &trackerError{field: "project_key", reason: fmt.Sprintf("%s may not create issues in %s", j.Email, j.ProjectKey)}
 	}
-	return &trackerError{field: "issue_type", reason: fmt.Sprintf("%s has no issue type %q, only %s", j.ProjectKey, j.IssueType, english.FitUTF16(oneLine(strings.Join(names, ", ")), 300))}
+	return &trackerError{field: "issue_type", reason: fmt.Sprintf("%s has no issue type %q, only %s",
+		j.ProjectKey, j.IssueType, english.FitUTF16(oneLine(strings.Join(names, ", ")), 300))}
 }
 
 // lag allows for the search index, which Atlassian says may be minutes behind.
@@ -103,7 +104,8 @@ func (j *jira) create(ctx context.Context, content issue) (finding.TicketLink, e
 	}
 	request := struct {
 		Fields fields `json:"fields"`
-	}{fields{reference{Key: j.ProjectKey}, reference{ID: j.issueTypeID}, english.FitUTF16(content.title, maxJiraSummary), atlassianDocument(content)}}
+	}{fields{reference{Key: j.ProjectKey}, reference{ID: j.issueTypeID}, english.FitUTF16(content.title, maxJiraSummary),
+		atlassianDocument(content)}}
 	var made reference
 	if err := j.post(ctx, jiraAPI+"/issue", request, &made); err != nil {
 		return finding.TicketLink{}, err

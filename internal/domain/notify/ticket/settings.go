@@ -69,7 +69,8 @@ func (s *Settings) normalise() (err error) {
 
 func (s *Settings) normaliseGitHub() error {
 	const labelLength = 50
-	err := problem.First(onlyFor(Jira, "email", s.Email != ""), onlyFor(Jira, "project_key", s.ProjectKey != ""), onlyFor(Jira, "issue_type", s.IssueType != ""))
+	err := problem.First(onlyFor(Jira, "email", s.Email != ""), onlyFor(Jira, "project_key", s.ProjectKey != ""),
+		onlyFor(Jira, "issue_type", s.IssueType != ""))
 	if err != nil {
 		return err
 	}
@@ -79,7 +80,8 @@ func (s *Settings) normaliseGitHub() error {
 	if s.URL == "" || strings.EqualFold(strings.TrimRight(s.URL, "/"), "https://github.com") {
 		s.URL = "https://api.github.com"
 	}
-	return problem.First(normaliseURL(&s.URL, "https://github.example.com/api/v3"), normaliseNames("labels", &s.Labels, maxLabels, labelLength))
+	return problem.First(normaliseURL(&s.URL, "https://github.example.com/api/v3"),
+		normaliseNames("labels", &s.Labels, maxLabels, labelLength))
 }
 
 func (s *Settings) normaliseJira() error {

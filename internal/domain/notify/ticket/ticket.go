@@ -120,7 +120,8 @@ func (s Service) Create(ctx context.Context, caller account.Caller, findingID st
 		}
 		record.Value = stored{
 			Ticket: Ticket{
-				Fingerprint: found.Fingerprint, FindingID: findingID, TrackerID: tracker.ID, Status: Pending, RequestedBy: caller.Actor, RequestedAt: s.Now(),
+				Fingerprint: found.Fingerprint, FindingID: findingID, TrackerID: tracker.ID, Status: Pending,
+				RequestedBy: caller.Actor, RequestedAt: s.Now(),
 			},
 			Marker: cmp.Or(before.Marker, "assay"+ids.Secret()), Round: ids.New("round"), Doubt: before.Doubt,
 		}

@@ -65,7 +65,8 @@ func (r roster) choose(id, project string) (Tracker, error) {
 		return r.get(id)
 	}
 	if len(r.trackers) == 0 {
-		return Tracker{}, problem.New(problem.InvalidState, "no issue tracker is set up: add GitHub or Jira in the dashboard's settings, or with assay trackers add")
+		return Tracker{}, problem.New(problem.InvalidState,
+			"no issue tracker is set up: add GitHub or Jira in the dashboard's settings, or with assay trackers add")
 	}
 	at := slices.IndexFunc(r.trackers, func(t Tracker) bool { return slices.Contains(t.Projects, project) })
 	if at < 0 {

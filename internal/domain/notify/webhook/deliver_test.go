@@ -32,9 +32,12 @@ func TestPayloadsHaveExactlyTheirMembersAndTheLogIsNewestFirst(t *testing.T) {
 		got = append(got, varying.ReplaceAllString(names.Replace(string(posted.Body)), "_"))
 	}
 	want := []string{
-		`{"event":"finding.critical","scan_id":"SCAN","finding":{"id":"FINDING","title":"SQL injection","severity":"critical","cvss_score":9.8,"endpoint":"/search"},"timestamp":"_","signature":"sha256=_"}`,
-		`{"event":"scan.completed","timestamp":"_","data":{"scan_id":"SCAN","status":"completed","findings_count":{"critical":1,"high":0,"medium":0,"low":0},"complete":true,"warnings":[]},"signature":"sha256=_"}`,
-		`{"event":"scan.started","timestamp":"_","data":{"scan_id":"SCAN","status":"running","findings_count":{"critical":0,"high":0,"medium":0,"low":0},"complete":false,"warnings":[]},"signature":"sha256=_"}`,
+		`{"event":"finding.critical","scan_id":"SCAN","finding":{"id":"FINDING","title":"SQL ` +
+			`injection","severity":"critical","cvss_score":9.8,"endpoint":"/search"},"timestamp":"_","signature":"sha256=_"}`,
+		`{"event":"scan.completed","timestamp":"_","data":{"scan_id":"SCAN","status":"completed","findings_count":{"critical":1,"high":0,` +
+			`"medium":0,"low":0},"complete":true,"warnings":[]},"signature":"sha256=_"}`,
+		`{"event":"scan.started","timestamp":"_","data":{"scan_id":"SCAN","status":"running","findings_count":{"critical":0,"high":0,` +
+			`"medium":0,"low":0},"complete":false,"warnings":[]},"signature":"sha256=_"}`,
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {
 		t.Errorf("got:\n%s", strings.Join(got, "\n"))
@@ -76,7 +79,8 @@ func TestTenAttemptsFollowTheScheduleAndTheLogExpires(t *testing.T) {
 	}
 	f.Clock.Advance(6 * time.Second)
 	f.runJobs()
-	if posted := receiver.Posted(); len(posted) != 13 || slices.ContainsFunc(posted, func(p harness.Posted) bool { return p.ID != d.EventID }) {
+	if posted := receiver.Posted(); len(posted) != 13 ||
+		slices.ContainsFunc(posted, func(p harness.Posted) bool { return p.ID != d.EventID }) {
 		t.Errorf("there were %d requests, or their ids differ", len(posted))
 	}
 	if f.Clock.Advance(31 * 24 * time.Hour); len(f.user.Deliveries("")) > 0 {
@@ -115,7 +119,8 @@ func TestGoneDisablesAWebhookAndDeletionEndsItsRetries(t *testing.T) {
 	if harness.Data[wire.Webhook](f.user.Get("/scans/"+id+"/webhooks/"+disabled.ID)).DisabledAt == nil {
 		t.Error("the webhook is not disabled")
 	}
-	f.user.Do("POST /webhooks/deliveries/"+f.user.Deliveries("status=failed")[0].ID+"/resend", nil).Refused(400, problem.InvalidState, "disabled")
+	f.user.Do("POST /webhooks/deliveries/"+f.user.Deliveries("status=failed")[0].ID+"/resend", nil).Refused(400,
+		problem.InvalidState, "disabled")
 	rescan := harness.Data[wire.Scan](f.user.Do("POST /scans/"+id+"/rescan", nil))
 	if reply := f.user.Get("/scans/" + rescan.ID + "/webhooks"); reply.Pagination.Total != 0 {
 		t.Errorf("the rescan inherited %s", reply.Body)

@@ -22,7 +22,8 @@ func (f Filter) matches(s summary) bool {
 }
 
 // Deliveries lists those of the account or of one scan, newest first.
-func (s Service) Deliveries(ctx context.Context, caller account.Caller, filter Filter, window table.Window) (none table.List[Delivery], err error) {
+func (s Service) Deliveries(ctx context.Context, caller account.Caller, filter Filter,
+	window table.Window) (none table.List[Delivery], err error) {
 	if filter.Status, err = problem.Choose("status", filter.Status, "", Statuses); err != nil {
 		return none, err
 	}
@@ -31,7 +32,9 @@ func (s Service) Deliveries(ctx context.Context, caller account.Caller, filter F
 			return none, err
 		}
 		query := table.Query{Partition: deliveryPartition(caller.AccountID, filter.ScanID), Descending: true}
-		list, err := table.FilterWindow(ctx, s.Table, query, window, func(r table.Record[Delivery]) bool { return filter.matches(r.Value.summary()) })
+		list, err := table.FilterWindow(ctx, s.Table, query, window, func(r table.Record[Delivery]) bool {
+			return filter.matches(r.Value.summary())
+		})
 		return table.Convert(list, func(r table.Record[Delivery]) Delivery { return r.Value }), err
 	}
 	query := table.Query{Partition: summaryPartition(caller.AccountID), Descending: true}
@@ -82,7 +85,8 @@ func (s Service) Resend(ctx context.Context, caller account.Caller, id string) (
 			return problem.New(problem.InvalidState, "the delivery cannot be resent: %s", objection)
 		}
 		ops := s.beginRound(&record)
-		return s.Table.Write(ctx, append(ops, caller.Did(s.Now(), "webhook.resent", id, string(record.Value.Event.Kind)+" to "+record.Value.Host)...)...)
+		return s.Table.Write(ctx,
+			append(ops, caller.Did(s.Now(), "webhook.resent", id, string(record.Value.Event.Kind)+" to "+record.Value.Host)...)...)
 	})
 	return record.Value, err
 }

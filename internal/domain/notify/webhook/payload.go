@@ -73,7 +73,8 @@ func unsignedBody(e notify.Event) ([]byte, error) {
 		return json.Marshal(envelope[reportData]{e.Kind, at, reportData{e.ScanID, r.ID, r.Format, r.Template}})
 	}
 	counts := findingsCount{e.Scan.Counts.Critical, e.Scan.Counts.High, e.Scan.Counts.Medium, e.Scan.Counts.Low}
-	return json.Marshal(envelope[scanData]{e.Kind, at, scanData{e.ScanID, e.Scan.Status, counts, e.Scan.Complete, e.Scan.DryRun, append([]string{}, e.Scan.Warnings...)}})
+	return json.Marshal(envelope[scanData]{e.Kind, at,
+		scanData{e.ScanID, e.Scan.Status, counts, e.Scan.Complete, e.Scan.DryRun, append([]string{}, e.Scan.Warnings...)}})
 }
 
 // signedBody adds a last member, which signs the body as it is without that member.

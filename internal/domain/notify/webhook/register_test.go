@@ -35,7 +35,8 @@ func TestBadRegistrationsAreRefusedByField(t *testing.T) {
 		"secret begins or ends":          {URL: good, Secret: "pasted\n"},
 	} {
 		f.user.Do("POST /scans/"+id+"/webhooks", request).Refused(400, problem.Validation, strings.Fields(words)...)
-		f.user.Do("POST /scans", scan.Request{Target: good, Webhooks: []scan.WebhookRequest{{URL: good}, request}}).Refused(400, problem.Validation, "webhooks[1].")
+		f.user.Do("POST /scans", scan.Request{Target: good, Webhooks: []scan.WebhookRequest{{URL: good}, request}}).Refused(400,
+			problem.Validation, "webhooks[1].")
 	}
 	full := slices.Repeat([]scan.WebhookRequest{{URL: good}}, scan.MaxWebhooks+1)
 	f.user.Do("POST /scans", scan.Request{Target: good, Webhooks: full}).Refused(400, problem.Validation, "more than 10")
@@ -51,7 +52,8 @@ func TestANameThatResolvesLaterIsGuardedAtConnection(t *testing.T) {
 	f.Clock.Advance(time.Minute)
 	f.runJobs()
 	attempts := f.user.Deliveries("")[0].Attempts
-	if len(hook.Warnings) != 1 || !strings.Contains(attempts[0].Error, "does not resolve") || !strings.Contains(attempts[1].Error, "--allow-egress later.test:443") {
+	if len(hook.Warnings) != 1 || !strings.Contains(attempts[0].Error, "does not resolve") ||
+		!strings.Contains(attempts[1].Error, "--allow-egress later.test:443") {
 		t.Errorf("the warnings are %q, and the attempts %+v", hook.Warnings, attempts)
 	}
 	if slices.Contains(f.World.Dialed(), "10.0.0.7:443") {
@@ -88,7 +90,8 @@ func TestNoSecretIsStoredLoggedOrShown(t *testing.T) {
 	request := scan.WebhookRequest{URL: echo.URL + "/" + token, Secret: secret}
 	id := f.cancelled(request)
 	once := func() wire.Webhook {
-		return harness.Data[wire.Webhook](f.user.Do("POST /scans/"+id+"/webhooks", scan.WebhookRequest{URL: request.URL}, "Idempotency-Key", "one"))
+		return harness.Data[wire.Webhook](f.user.Do("POST /scans/"+id+"/webhooks", scan.WebhookRequest{URL: request.URL},
+			"Idempotency-Key", "one"))
 	}
 	generated, repeated := once(), once()
 	if f.runJobs(); len(echo.Posted()) != 2 || generated.Secret == "" || repeated.Secret != "" || repeated.ID != generated.ID {
@@ -139,7 +142,8 @@ func TestAnotherAccountSeesNothing(t *testing.T) {
 	hook := "/scans/" + id + "/webhooks/" + f.user.AddWebhook(id, f.site.URL).ID
 	f.runJobs()
 	stranger, delivery := f.NewUser(), "/webhooks/deliveries/"+f.user.Deliveries("")[0].ID
-	for _, request := range []string{"GET " + hook, "DELETE " + hook, "POST /scans/" + id + "/webhooks", "GET " + delivery, "POST " + delivery + "/resend", "GET /webhooks/deliveries?scan_id=" + id} {
+	for _, request := range []string{"GET " + hook, "DELETE " + hook, "POST /scans/" + id + "/webhooks",
+		"GET " + delivery, "POST " + delivery + "/resend", "GET /webhooks/deliveries?scan_id=" + id} {
 		stranger.Do(request, nil).Refused(404, problem.NotFound)
 	}
 	if list := stranger.Deliveries(""); len(list) > 0 {

@@ -54,7 +54,8 @@ func code(caption, text, mark string) blocks {
 	if !strings.Contains(text, mark) {
 		mark = ""
 	}
-	return when(strings.TrimSpace(text) != "", blocks{{Code: &document.Code{Caption: caption, Text: strings.TrimRight(text, "\n"), Mark: mark}}})
+	return when(strings.TrimSpace(text) != "",
+		blocks{{Code: &document.Code{Caption: caption, Text: strings.TrimRight(text, "\n"), Mark: mark}}})
 }
 
 func list(numbered bool, items ...document.Span) blocks {

@@ -18,7 +18,8 @@ func (c composer) compliance() []document.Section {
 }
 
 func (s ControlStatus) badge() document.Span {
-	tone := map[ControlStatus]document.Tone{Gap: document.High, AcceptedRisk: document.Medium, NotAssessed: document.Neutral, NoGapFound: document.Good}[s]
+	tone := map[ControlStatus]document.Tone{Gap: document.High, AcceptedRisk: document.Medium,
+		NotAssessed: document.Neutral, NoGapFound: document.Good}[s]
 	if tone == "" {
 		tone = document.Low
 	}
@@ -39,11 +40,13 @@ func (c composer) complianceStatus() document.Section {
 	var meanings []document.Fact
 	for i, status := range controlStatuses {
 		shown := status.badge()
-		columns, chart.Bars = append(columns, numbers(shown.Text, 13)), append(chart.Bars, document.Bar{Label: shown.Text, Value: totals[i], Tone: shown.Tone})
+		columns, chart.Bars = append(columns, numbers(shown.Text, 13)), append(chart.Bars,
+			document.Bar{Label: shown.Text, Value: totals[i], Tone: shown.Tone})
 		meanings = append(meanings, fact(shown.Text, say("status."+string(status), nil)))
 	}
 	return chapter("status", "Compliance status", note(document.Low, "This is not a certification", say("certification", nil)),
-		when(!c.options.ExecutiveSummary, c.caveats()), blocks{{Bars: &chart}}, table(rows, columns...), headed("What the statuses mean", facts(meanings...)))
+		when(!c.options.ExecutiveSummary, c.caveats()), blocks{{Bars: &chart}}, table(rows,
+			columns...), headed("What the statuses mean", facts(meanings...)))
 }
 
 func (c composer) controlMapping() document.Section {
@@ -98,15 +101,18 @@ func (c composer) evidence() document.Section {
 		Scan                          string
 	}{c.Coverage.Requests, len(c.Endpoints), len(c.unresolved), c.Scan.ID})), c.findingsTable(c.reported), c.dismissed())
 	for _, d := range c.unresolved {
-		section.Parts = append(section.Parts, c.part(d, paragraph(d.Report.Description), c.particulars(d, labelled("CVSS", mono(fmt.Sprintf("%.1f  %s", d.Score, d.Report.CVSSVector)))),
-			when(c.options.IncludePOC, c.proof(d)), when(c.options.IncludeRemediation, headed("To close the gap", paragraph(d.Report.Remediation.Summary)))))
+		section.Parts = append(section.Parts, c.part(d, paragraph(d.Report.Description),
+			c.particulars(d, labelled("CVSS", mono(fmt.Sprintf("%.1f  %s", d.Score, d.Report.CVSSVector)))),
+			when(c.options.IncludePOC, c.proof(d)), when(c.options.IncludeRemediation,
+				headed("To close the gap", paragraph(d.Report.Remediation.Summary)))))
 	}
 	return section
 }
 
 func (c composer) auditTrail() document.Section {
 	scans := lists.Map(c.Year, func(s scan.Scan) row {
-		return row{text(moment(s.CreatedAt)), mono(s.ID), text(s.CreatedBy), text(names.Of(string(s.Mode))), outcomeOf(s), number(s.Counts.Total())}
+		return row{text(moment(s.CreatedAt)), mono(s.ID), text(s.CreatedBy), text(names.Of(string(s.Mode))),
+			outcomeOf(s), number(s.Counts.Total())}
 	})
 	slices.Reverse(scans)
 	events := lists.Map(c.Trail.Entries, func(e finding.TrailEntry) row {
@@ -114,10 +120,12 @@ func (c composer) auditTrail() document.Section {
 		if e.From != "" && e.From != e.To {
 			what += fmt.Sprintf(": %s to %s", strings.ToLower(names.Of(string(e.From))), strings.ToLower(names.Of(string(e.To))))
 		}
-		return row{text(moment(e.At)), text(strings.TrimSpace(label(c.places[e.Fingerprint]) + " " + shortened(e.Title))), text(strings.TrimSpace(what + "\n" + e.Notes)), text(e.By)}
+		return row{text(moment(e.At)), text(strings.TrimSpace(label(c.places[e.Fingerprint]) + " " + shortened(e.Title))),
+			text(strings.TrimSpace(what + "\n" + e.Notes)), text(e.By)}
 	})
 	return chapter("audit", "Audit trail", paragraph(say("audit", len(scans))),
-		headed("Scans", table(scans, column("Requested", 13), column("Scan", 24), column("By", 23), column("Mode", 12), column("Result", 16), numbers("Findings", 12))),
+		headed("Scans", table(scans, column("Requested", 13), column("Scan", 24), column("By", 23), column("Mode", 12),
+			column("Result", 16), numbers("Findings", 12))),
 		headed("History of findings", table(events, column("When", 13), column("Finding", 38), column("Event", 25), column("By", 24)),
 			when(c.Trail.Cut, paragraph(say("audit.cut", nil)))))
 }

@@ -27,7 +27,8 @@ type composer struct {
 
 // Document writes the report that the facts' order asks for.
 func Document(f Facts) document.Document {
-	c := composer{Facts: f, options: f.Order.Options, summary: f.Summary(), reported: f.Reported(), places: map[string]int{}, described: map[string]bool{}}
+	c := composer{Facts: f, options: f.Order.Options, summary: f.Summary(), reported: f.Reported(),
+		places: map[string]int{}, described: map[string]bool{}}
 	c.unresolved = lists.Filter(c.reported, isUnresolved)
 	for i, d := range c.reported {
 		c.places[d.Fingerprint] = i + 1
@@ -97,5 +98,6 @@ func (c composer) reference(d finding.Detail) document.Span {
 }
 
 func (c composer) part(d finding.Detail, blocks ...[]document.Block) document.Section {
-	return document.Section{ID: partID(d.Fingerprint), Title: label(c.places[d.Fingerprint]) + "  " + shortened(d.Title), Badge: severityOf(d.Severity()), Blocks: slices.Concat(blocks...)}
+	return document.Section{ID: partID(d.Fingerprint), Title: label(c.places[d.Fingerprint]) + "  " + shortened(d.Title),
+		Badge: severityOf(d.Severity()), Blocks: slices.Concat(blocks...)}
 }

@@ -55,7 +55,8 @@ var frameworks = load[map[report.Framework]Assessment]("controls")
 
 func idsIn(mapping outcome.Compliance, framework report.Framework) []string {
 	return map[report.Framework][]string{
-		report.SOC2: mapping.SOC2, report.ISO27001: mapping.ISO27001, report.PCI: mapping.PCIDSS, report.HIPAA: mapping.HIPAA, report.GDPR: mapping.GDPR,
+		report.SOC2: mapping.SOC2, report.ISO27001: mapping.ISO27001, report.PCI: mapping.PCIDSS,
+		report.HIPAA: mapping.HIPAA, report.GDPR: mapping.GDPR,
 	}[framework]
 }
 

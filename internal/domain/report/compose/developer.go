@@ -15,7 +15,8 @@ func (c composer) developer() []document.Section {
 	for _, d := range c.describing(c.reported) {
 		details.Parts = append(details.Parts, c.part(d,
 			paragraph(d.Report.Description),
-			c.particulars(d, labelled("Route", mono(textIf(d.Report.Route != "*", d.Report.Route))), labelled("File and line", mono(sourceOf(d))), labelled("Check", mono(d.Check)),
+			c.particulars(d, labelled("Route", mono(textIf(d.Report.Route != "*", d.Report.Route))),
+				labelled("File and line", mono(sourceOf(d))), labelled("Check", mono(d.Check)),
 				labelled("Ticket", ticketAddress(d))),
 			when(c.options.IncludePOC, c.proof(d)), c.remedy(d, "Fix example", paragraph(d.Report.Remediation.Summary))))
 	}
@@ -34,7 +35,8 @@ func (c composer) sources() document.Section {
 	rows := lists.Map(located, func(d finding.Detail) row {
 		return row{c.reference(d), mono(sourceOf(d)), text(names.Of(d.Report.Source.ShownBy))}
 	})
-	return chapter("sources", "File and line references", paragraph(say("sources", struct{ Located, Total int }{len(located), len(c.reported)})),
+	return chapter("sources", "File and line references",
+		paragraph(say("sources", struct{ Located, Total int }{len(located), len(c.reported)})),
 		table(rows, column("No.", 9), column("File and line", 71), column("Shown by", 20)))
 }
 
@@ -57,7 +59,8 @@ func ticketKey(d finding.Detail) document.Span {
 func (c composer) tracker() document.Section {
 	open := lists.Filter(c.reported, isOpen)
 	rows := lists.Map(open, func(d finding.Detail) row {
-		return row{c.reference(d), text(shortened(d.Title)), ticketKey(d), text("security, " + string(d.Severity()) + ", " + d.Category), mono(d.Fingerprint)}
+		return row{c.reference(d), text(shortened(d.Title)), ticketKey(d),
+			text("security, " + string(d.Severity()) + ", " + d.Category), mono(d.Fingerprint)}
 	})
 	var filing blocks
 	if unfiled := lists.Filter(open, func(d finding.Detail) bool { return d.Triage.Ticket == nil }); len(unfiled) > 0 {
@@ -71,12 +74,14 @@ func (c composer) tracker() document.Section {
 
 func (c composer) pipeline() document.Section {
 	target := "'" + strings.ReplaceAll(c.Scan.Target, "'", `'\''`) + "'"
-	command := fmt.Sprintf("assay scan %s --mode %s \\\n    --fail-on high --baseline %s \\\n    --format sarif --output assay.sarif", target, c.Scan.Mode, c.Scan.ID)
+	command := fmt.Sprintf("assay scan %s --mode %s \\\n    --fail-on high --baseline %s \\\n    --format sarif --output assay.sarif",
+		target, c.Scan.Mode, c.Scan.ID)
 	advice := []document.Span{
 		text(say("ci.baseline", len(c.unresolved))), text(say("ci.incomplete", nil)), text(say("ci.sarif", nil)), text(say("ci.previews", nil)),
 	}
 	if c.Scan.AuthenticationType != "" {
 		advice = append(advice, text(say("ci.login", nil)))
 	}
-	return chapter("pipeline", "CI/CD recommendations", paragraph(say("ci", nil)), code("A step for your pipeline", command, ""), list(false, advice...))
+	return chapter("pipeline", "CI/CD recommendations", paragraph(say("ci", nil)), code("A step for your pipeline", command, ""),
+		list(false, advice...))
 }

@@ -17,9 +17,10 @@ func (c composer) executive() []document.Section {
 }
 
 func (c composer) riskSummary() document.Section {
-	byCategory := document.Bars{Title: "Findings by kind", Bars: lists.Map(lists.GroupBy(c.reported, categoryOf), func(g []finding.Detail) document.Bar {
-		return document.Bar{Label: names.Of(g[0].Category), Value: len(g)}
-	})}
+	byCategory := document.Bars{Title: "Findings by kind",
+		Bars: lists.Map(lists.GroupBy(c.reported, categoryOf), func(g []finding.Detail) document.Bar {
+			return document.Bar{Label: names.Of(g[0].Category), Value: len(g)}
+		})}
 	return chapter("risk", "Risk summary", c.figures(), when(!c.options.ExecutiveSummary, c.caveats()), paragraph(say("risk", nil)),
 		when(len(c.reported) > 0, c.severityChart(), blocks{{Bars: &byCategory}}), c.dismissed())
 }
@@ -48,7 +49,8 @@ func (c composer) keyFindings() document.Section {
 	for _, g := range key {
 		d := g[0]
 		section.Parts = append(section.Parts, c.part(d, paragraph(d.Report.Impact),
-			facts(labelled("Where", mono(shortened(placeOf(d)))), fact("Also found as", c.references(g[1:])), fact("Status", standingOf(d)), fact("First seen", day(d.Triage.FirstSeen))),
+			facts(labelled("Where", mono(shortened(placeOf(d)))), fact("Also found as", c.references(g[1:])),
+				fact("Status", standingOf(d)), fact("First seen", day(d.Triage.FirstSeen))),
 			when(c.options.IncludePOC, c.proof(d))))
 	}
 	return section
@@ -79,7 +81,8 @@ func (c composer) recommendations() document.Section {
 
 	byCheck := lists.GroupBy(open, checkOf)
 	remedies := lists.Map(byCheck[:min(len(byCheck), mostRemedies)], func(g []finding.Detail) row {
-		return row{severityOf(g[0].Severity()), text(names.Of(g[0].Report.Subcategory)), text(c.references(g)), text(g[0].Report.Remediation.Summary)}
+		return row{severityOf(g[0].Severity()), text(names.Of(g[0].Report.Subcategory)), text(c.references(g)),
+			text(g[0].Report.Remediation.Summary)}
 	})
 	return chapter("recommendations", "Strategic recommendations", list(true, advice...), when(c.options.IncludeRemediation,
 		headed("The first fixes", table(remedies, column("Severity", 14), column("Flaw", 20), column("Findings", 14), column("Fix", 52)))))

@@ -50,7 +50,8 @@ func (c composer) particulars(d finding.Detail, more ...document.Fact) blocks {
 	}
 	title := textIf(shortened(d.Title) != d.Title, d.Title)
 	return facts(slices.Concat([]document.Fact{
-		fact("Full title", title), labelled("Where", mono(placeOf(d))), labelled("Input", mono(inputOf(d))), labelled("Seen at", mono(strings.Join(places, ", "))),
+		fact("Full title", title), labelled("Where", mono(placeOf(d))), labelled("Input", mono(inputOf(d))),
+		labelled("Seen at", mono(strings.Join(places, ", "))),
 		fact("Status", standingOf(d)), fact("Confidence", say("confidence", string(d.Confidence))), labelled("Weakness", weaknessOf(d)),
 		fact("Controls", c.controlsOf(d)),
 	}, more, []document.Fact{fact("First seen", day(d.Triage.FirstSeen)), fact("Notes", d.Triage.Notes), labelled("Id", mono(d.ID()))})...)
@@ -62,7 +63,8 @@ func (c composer) proof(d finding.Detail) blocks {
 		paragraph(textIf(evidence.Response.Evidence != "", "What showed it: "+evidence.Response.Evidence)),
 		code("Request", evidence.Request.Text(), ""), code("Response", evidence.Response.Text(), evidence.Response.Evidence))
 	if control := evidence.Control; control != nil {
-		content = slices.Concat(content, code(fmt.Sprintf("Control, which was answered with status %d", control.Response.Status), control.Request.Text(), ""))
+		content = slices.Concat(content,
+			code(fmt.Sprintf("Control, which was answered with status %d", control.Response.Status), control.Request.Text(), ""))
 	}
 	return headed("Proof of concept", content, code("To repeat it", evidence.CurlCommand, ""))
 }
@@ -79,5 +81,6 @@ func (c composer) remedy(d finding.Detail, heading string, steps blocks) blocks 
 		return document.Span{Text: address, Link: textIf(strings.HasPrefix(address, "https://"), address)}
 	})
 	return when(c.options.IncludeRemediation, headed(heading, steps,
-		code("An example of the flaw"+language, example.Vulnerable, ""), code("The same, mended", example.Secure, ""), advised, list(false, links...)))
+		code("An example of the flaw"+language, example.Vulnerable, ""), code("The same, mended", example.Secure,
+			""), advised, list(false, links...)))
 }

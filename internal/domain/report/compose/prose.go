@@ -13,7 +13,8 @@ import (
 //go:embed data
 var files embed.FS
 
-var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": english.Count, "join": english.List}).ParseFS(files, "data/prose.tmpl"))
+var prose = template.Must(template.New("").Funcs(template.FuncMap{"count": english.Count, "join": english.List}).ParseFS(files,
+	"data/prose.tmpl"))
 
 // say gives a passage of data/prose.tmpl as one paragraph.
 func say(name string, data any) string {

@@ -30,11 +30,14 @@ func (c composer) scopeAndMethod() document.Section {
 	tested := classNames(c.classes(outcome.Tested))
 	return chapter("scope", "Scope and method", facts(
 		labelled("Target", mono(s.Target)), labelled("Further origins", mono(strings.Join(s.Scope.Origins, ", "))),
-		labelled("Limited to", mono(strings.Join(s.Scope.Include, ", "))), labelled("Excluded", mono(strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), ", "))),
+		labelled("Limited to", mono(strings.Join(s.Scope.Include, ", "))),
+		labelled("Excluded", mono(strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), ", "))),
 		labelled("Limited by the instructions to", mono(strings.Join(s.Plan.Only, ", "))),
 		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
-		fact("Write policy", say("policy", string(s.Writes))), labelled("Also allowed", mono(shortened(strings.Join(s.AllowWrites, ", ")))), fact("When", period),
-		fact("Extent", english.Count(c.Coverage.Requests, "request")+" to "+english.Count(len(c.Endpoints), "endpoint")), fact("AI agents", agents), labelled("Scan", mono(s.ID))),
+		fact("Write policy", say("policy", string(s.Writes))), labelled("Also allowed", mono(shortened(strings.Join(s.AllowWrites, ", ")))),
+		fact("When", period),
+		fact("Extent", english.Count(c.Coverage.Requests, "request")+" to "+english.Count(len(c.Endpoints), "endpoint")),
+		fact("AI agents", agents), labelled("Scan", mono(s.ID))),
 		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(tested != "", "Tested in full: "+tested+"."))), c.changes())
 }
 
@@ -55,7 +58,8 @@ func (c composer) notTested() document.Section {
 	})
 	return chapter("untested", "What was not tested", paragraph(say("untested", len(c.Coverage.Leads))),
 		headed("What limited the scan", table(warnings, column("Limit", 55), column("Remedy", 45))),
-		headed("Classes of flaw", table(classes, column("Classes", 34), column("Extent", 15), column("Why", 51))), c.untestedEndpoints(), c.heldRoutes())
+		headed("Classes of flaw",
+			table(classes, column("Classes", 34), column("Extent", 15), column("Why", 51))), c.untestedEndpoints(), c.heldRoutes())
 }
 
 // untestedEndpoints gives a board their number, and others the first of them.
@@ -67,7 +71,8 @@ func (c composer) untestedEndpoints() blocks {
 	if c.Order.Template == report.Executive {
 		rows = nil
 	}
-	return when(len(untested) > 0, headed("Endpoints", paragraph(say("untested.endpoints", struct{ Untested, Total, Listed int }{len(untested), len(c.Endpoints), len(rows)})),
+	return when(len(untested) > 0, headed("Endpoints",
+		paragraph(say("untested.endpoints", struct{ Untested, Total, Listed int }{len(untested), len(c.Endpoints), len(rows)})),
 		table(rows, column("Endpoint", 45), column("Why", 55))))
 }
 

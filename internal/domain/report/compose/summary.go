@@ -18,7 +18,8 @@ func (c composer) executiveSummary() document.Section {
 	var counts []string
 	for _, severity := range finding.Severities {
 		if n := countOf(c.reported, severity); n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, map[bool]string{true: "informational", false: string(severity)}[severity == finding.Info]))
+			counts = append(counts,
+				fmt.Sprintf("%d %s", n, map[bool]string{true: "informational", false: string(severity)}[severity == finding.Info]))
 		}
 	}
 	data := struct {
@@ -28,7 +29,8 @@ func (c composer) executiveSummary() document.Section {
 		Classes                                          int
 	}{
 		Target: shortened(c.Scan.Target), Date: day(endOf(c.Scan.Scan)), Counts: counts, Total: len(c.reported), Unresolved: len(c.unresolved),
-		Fixed: c.withStatus(finding.Fixed) - lists.Count(c.reported, isOnlyMarkedFixed), Accepted: c.withStatus(finding.Accepted), Risk: c.summary.RiskScore,
+		Fixed: c.withStatus(finding.Fixed) - lists.Count(c.reported, isOnlyMarkedFixed), Accepted: c.withStatus(finding.Accepted),
+		Risk:   c.summary.RiskScore,
 		Tested: len(c.classes(outcome.Tested)), Classes: len(c.Coverage.Classes),
 	}
 	if len(c.unresolved) > 0 {
@@ -70,9 +72,10 @@ func (c composer) figures() blocks {
 }
 
 func (c composer) severityChart() blocks {
-	return blocks{{Bars: &document.Bars{Title: "Findings by severity", Bars: lists.Map(finding.Severities, func(severity finding.Severity) document.Bar {
-		return document.Bar{Label: names.Of(string(severity)), Value: countOf(c.reported, severity), Tone: document.Tone(severity)}
-	})}}}
+	return blocks{{Bars: &document.Bars{Title: "Findings by severity",
+		Bars: lists.Map(finding.Severities, func(severity finding.Severity) document.Bar {
+			return document.Bar{Label: names.Of(string(severity)), Value: countOf(c.reported, severity), Tone: document.Tone(severity)}
+		})}}}
 }
 
 func categoryOf(d finding.Detail) string { return d.Category }
@@ -108,7 +111,8 @@ func (c composer) findingsTable(findings []finding.Detail) blocks {
 func (c composer) overview() document.Section {
 	return chapter("overview", "Findings at a glance",
 		when(!c.options.ExecutiveSummary, c.caveats()),
-		when(len(c.reported) == 0, paragraph(say("nothing", nil))), when(len(c.reported) > 0, c.severityChart(), c.findingsTable(c.reported)), c.dismissed())
+		when(len(c.reported) == 0, paragraph(say("nothing", nil))), when(len(c.reported) > 0, c.severityChart(),
+			c.findingsTable(c.reported)), c.dismissed())
 }
 
 func (c composer) dismissed() blocks {

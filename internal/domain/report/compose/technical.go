@@ -15,7 +15,8 @@ func (c composer) technical() []document.Section {
 		details.Parts = append(details.Parts, c.part(d,
 			paragraph(d.Report.Description), c.particulars(d, fact("OWASP Top 10", strings.Join(d.Report.Compliance.OWASPTop10, ", "))),
 			headed("Impact", paragraph(d.Report.Impact)), cvssBreakdown(d), when(c.options.IncludePOC, c.proof(d)),
-			c.remedy(d, "Remediation steps", list(true, text(d.Report.Remediation.Summary), text(say("step.elsewhere", nil)), text(say("step.retest", d.ID()))))))
+			c.remedy(d, "Remediation steps",
+				list(true, text(d.Report.Remediation.Summary), text(say("step.elsewhere", nil)), text(say("step.retest", d.ID()))))))
 	}
 	return []document.Section{c.overview(), c.trends(), details}
 }

@@ -51,9 +51,10 @@ func (c composer) trends() document.Section {
 		trend.Labels = append(trend.Labels, label)
 	}
 	for i, severity := range finding.Severities {
-		trend.Series = append(trend.Series, document.Series{Name: names.Of(string(severity)), Tone: document.Tone(severity), Values: lists.Map(scans, func(s scan.Scan) int {
-			return []int{s.Counts.Critical, s.Counts.High, s.Counts.Medium, s.Counts.Low, s.Counts.Info}[i]
-		})})
+		trend.Series = append(trend.Series,
+			document.Series{Name: names.Of(string(severity)), Tone: document.Tone(severity), Values: lists.Map(scans, func(s scan.Scan) int {
+				return []int{s.Counts.Critical, s.Counts.High, s.Counts.Medium, s.Counts.Low, s.Counts.Info}[i]
+			})})
 	}
 	return chapter("trends", "Trends", paragraph(c.change()), blocks{{Trend: &trend}}, paragraph(say("trend.caption", incomplete)))
 }

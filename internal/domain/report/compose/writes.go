@@ -46,6 +46,7 @@ func (c composer) heldRoutes() blocks {
 		}
 		return row{mono(b.Method + " " + shortened(b.URL)), text(capitalised(b.Reason)), flag}
 	})
-	return when(len(held) > 0, headed("Routes that the write policy held", paragraph(say("held", len(held))), when(c.Order.Template != report.Executive,
-		table(rows, column("Route", 35), column("Why", 32), column("To allow it", 33)), moreRows(len(rows), len(held)))))
+	return when(len(held) > 0,
+		headed("Routes that the write policy held", paragraph(say("held", len(held))), when(c.Order.Template != report.Executive,
+			table(rows, column("Route", 35), column("Why", 32), column("To allow it", 33)), moreRows(len(rows), len(held)))))
 }

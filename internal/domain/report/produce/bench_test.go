@@ -28,7 +28,8 @@ func BenchmarkTechnicalPDF(b *testing.B) {
 		b.Run(fmt.Sprint(findings), func(b *testing.B) {
 			var product report.Product
 			for b.Loop() {
-				product = porttest.Must(produce.Producer{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Produce(b.Context(), order))
+				product = porttest.Must(produce.Producer{Findings: local.Operator.Findings,
+					Controls: checks.All().Controls}.Produce(b.Context(), order))
 			}
 			if product.Summary.FindingsTotal != findings {
 				b.Fatalf("the report has %d findings", product.Summary.FindingsTotal)

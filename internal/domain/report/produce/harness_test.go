@@ -36,7 +36,8 @@ func scanned(t testing.TB) compose.Facts {
 	first := user.Findings(user.Scan(harness.FastScan(site)))
 	user.Triage(first[len(first)-1].ID, finding.Accepted, "Until the relaunch.")
 	user.Triage(first[len(first)-2].ID, finding.FalsePositive, "The proxy adds it.")
-	order := report.Order{ID: "report_0123456789abcdefghjkmnpqrs", AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(site)), Template: report.Compliance}
+	order := report.Order{ID: "report_0123456789abcdefghjkmnpqrs", AccountID: user.AccountID,
+		ScanID: user.Scan(harness.FastScan(site)), Template: report.Compliance}
 	return porttest.Must(produce.Producer{Findings: local.Operator.Findings, Controls: checks.All().Controls}.Gather(t.Context(), order))
 }
 
@@ -44,7 +45,8 @@ func scanned(t testing.TB) compose.Facts {
 func ordered(facts compose.Facts, template report.Template, format report.Format) compose.Facts {
 	order := &facts.Order
 	order.Template, order.Format, order.Compliance = template, format, nil
-	order.Options = report.Options{IncludeRemediation: true, ExecutiveSummary: true, IncludePOC: template == report.Technical || template == report.Developer}
+	order.Options = report.Options{IncludeRemediation: true, ExecutiveSummary: true, IncludePOC: template == report.Technical ||
+		template == report.Developer}
 	if template == report.Compliance {
 		order.Compliance = report.Frameworks
 	}
@@ -56,7 +58,8 @@ func render(t *testing.T, name string, facts compose.Facts) string {
 	t.Helper()
 	content := porttest.Must(produce.Render(facts))
 	if *samples != "" {
-		porttest.OK(t, os.WriteFile(filepath.Join(*samples, fmt.Sprintf("%s-%s.%s", name, facts.Order.Template, facts.Order.Format)), content, 0o600))
+		porttest.OK(t,
+			os.WriteFile(filepath.Join(*samples, fmt.Sprintf("%s-%s.%s", name, facts.Order.Template, facts.Order.Format)), content, 0o600))
 	}
 	switch facts.Order.Format {
 	case report.HTML:
@@ -66,7 +69,8 @@ func render(t *testing.T, name string, facts compose.Facts) string {
 	case report.JSON:
 		return jsonText(t, content)
 	}
-	if !bytes.HasPrefix(content, []byte("%PDF-")) || !bytes.Contains(content[len(content)-8:], []byte("%%EOF")) || bytes.Count(content, []byte("/Type /Page\n")) < 3 {
+	if !bytes.HasPrefix(content, []byte("%PDF-")) || !bytes.Contains(content[len(content)-8:], []byte("%%EOF")) ||
+		bytes.Count(content, []byte("/Type /Page\n")) < 3 {
 		t.Errorf("the %s PDF is not a whole one of several pages", facts.Order.Template)
 	}
 	return ""
@@ -130,7 +134,8 @@ func wordText(t *testing.T, content []byte) string {
 			t.Errorf("the style %s is not defined", style)
 		}
 	}
-	if !strings.Contains(parts["used"], "Heading1") || !strings.Contains(parts["word/document.xml"], "<w:tblHeader/>") || !strings.Contains(parts["word/footer.xml"], "NUMPAGES") {
+	if !strings.Contains(parts["used"], "Heading1") || !strings.Contains(parts["word/document.xml"], "<w:tblHeader/>") ||
+		!strings.Contains(parts["word/footer.xml"], "NUMPAGES") {
 		t.Error("the document lacks heading styles, repeated table headers or page numbers")
 	}
 	return text.String()

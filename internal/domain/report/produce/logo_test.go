@@ -54,7 +54,8 @@ func TestAReportCompletesWhateverItsLogo(t *testing.T) {
 	porttest.OK(t, jpeg.Encode(&wide, picture(image.Rect(0, 0, 1600, 40)), nil))
 	good := encoded(t, image.Rect(0, 0, 120, 60))
 	files := map[string][]byte{
-		"/good.png": good, "/wide.jpg": wide.Bytes(), "/cut.png": good[:len(good)/2], "/page.png": []byte("<html>Log in</html>"), "/empty.png": {},
+		"/good.png": good, "/wide.jpg": wide.Bytes(), "/cut.png": good[:len(good)/2],
+		"/page.png": []byte("<html>Log in</html>"), "/empty.png": {},
 		"/logo.svg": []byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`), "/heavy.png": make([]byte, 6<<20), "/bomb.png": claiming(t, 60_000),
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -69,14 +70,17 @@ func TestAReportCompletesWhateverItsLogo(t *testing.T) {
 	defer server.Close()
 	local := harness.StartLocal(t, nil)
 	user := local.NewUser()
-	order := report.Order{AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{Sound: true}))), Template: report.Executive}
+	order := report.Order{AccountID: user.AccountID, ScanID: user.Scan(harness.FastScan(harness.Site(t, bookshop.Options{Sound: true}))),
+		Template: report.Executive}
 	producer := produce.Producer{Findings: local.Operator.Findings, Controls: checks.All().Controls, Guard: netguard.Guard{
-		Network: local.World.Network(), Public: netguard.AnyPublic, Rules: porttest.Must(netguard.ParseRules([]string{server.Listener.Addr().String()})),
+		Network: local.World.Network(), Public: netguard.AnyPublic,
+		Rules: porttest.Must(netguard.ParseRules([]string{server.Listener.Addr().String()})),
 	}}
 	signs := map[report.Format]string{report.PDF: "/Subtype /Image", report.HTML: "data:image/png", report.DOCX: "word/media/logo.png"}
 	for path, warning := range map[string]string{
-		"/good.png": "", "/wide.jpg": "", "/?to=/good.png": "", "/missing.png": "status 404", "/heavy.png": "larger than 5 MB", "/bomb.png": "million pixels",
-		"/cut.png": "not a PNG", "/page.png": "not a PNG", "/empty.png": "not a PNG", "/logo.svg": "not a PNG",
+		"/good.png": "", "/wide.jpg": "", "/?to=/good.png": "", "/missing.png": "status 404", "/heavy.png": "larger than 5 MB",
+		"/bomb.png": "million pixels",
+		"/cut.png":  "not a PNG", "/page.png": "not a PNG", "/empty.png": "not a PNG", "/logo.svg": "not a PNG",
 		// The test's network only pretends to have this address.
 		"/?to=http://169.254.169.254/logo.png": "not a public one",
 	} {
@@ -84,7 +88,8 @@ func TestAReportCompletesWhateverItsLogo(t *testing.T) {
 			order.Format, order.Branding.LogoURL = format, server.URL+path
 			product, err := producer.Produce(t.Context(), order)
 			warnings := strings.Join(product.Warnings, " ")
-			if err != nil || bytes.Contains(product.Content, []byte(sign)) != (warning == "") || (warnings == "") != (warning == "") || !strings.Contains(warnings, warning) {
+			if err != nil || bytes.Contains(product.Content, []byte(sign)) != (warning == "") ||
+				(warnings == "") != (warning == "") || !strings.Contains(warnings, warning) {
 				t.Errorf("%s as %s gave %v and the warnings %q, want %q", path, format, err, warnings, warning)
 			}
 		}

@@ -85,7 +85,8 @@ func (s Service) chooseScan(ctx context.Context, schedule Schedule, run *Run) er
 		return err
 	}
 	if !found {
-		run.fail("The target has no completed scan of type " + string(schedule.Type) + ". Scan it, or set rescan on the schedule to have it scan first.")
+		run.fail("The target has no completed scan of type " + string(schedule.Type) +
+			". Scan it, or set rescan on the schedule to have it scan first.")
 		return nil
 	}
 	failed, found, err := s.Scans.Latest(ctx, schedule.caller(), schedule.Target, schedule.Type, scan.Failed, latest.ID)
@@ -138,7 +139,8 @@ func (s Service) collectReport(ctx context.Context, schedule Schedule, run *Run)
 	case err != nil:
 		return err
 	case made.Status == report.Failed:
-		run.fail("The report could not be made: " + made.FailureReason + ". Generate another from the scan, and tell the operator if that fails too.")
+		run.fail("The report could not be made: " + made.FailureReason +
+			". Generate another from the scan, and tell the operator if that fails too.")
 	case made.Status == report.Completed:
 		run.Status, run.Summary, run.Warnings = Completed, made.Summary, append(run.Warnings, made.Warnings...)
 		if run.ScanHasGaps {

@@ -48,7 +48,8 @@ func (s Service) beginOnce(ctx context.Context, job jobs.Job) error {
 	if err != nil {
 		return err
 	}
-	run := table.NewRecord(runKey(job.AccountID, schedule.ID, schedule.Next.RunID), Run{ID: schedule.Next.RunID, Status: Running, StartedAt: now})
+	run := table.NewRecord(runKey(job.AccountID, schedule.ID, schedule.Next.RunID),
+		Run{ID: schedule.Next.RunID, Status: Running, StartedAt: now})
 	run.Value.DueAt, run.Value.Missed = calendar.latest(schedule.Next.At, now)
 	run.ExpiresAt, schedule.LastRunID = now.Add(keepRuns), run.Value.ID
 	following := schedule.await(calendar.next(run.Value.DueAt))

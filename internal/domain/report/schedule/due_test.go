@@ -42,7 +42,8 @@ func TestAfterDowntimeOneRunStandsInForThoseMissed(t *testing.T) {
 	id := f.create(daily, toAna).ID
 	f.runAt("2027-03-04T15:00")
 	f.expect(1, 1, "3 earlier runs were missed", "due on Thursday 4 March 2027 at 09:00 UTC", "began late")
-	if got := f.get(id); got.LastRun.Missed != 3 || !got.LastRun.DueAt.Equal(utc("2027-03-04T09:00")) || !got.NextRunAt.Equal(utc("2027-03-05T09:00")) {
+	if got := f.get(id); got.LastRun.Missed != 3 || !got.LastRun.DueAt.Equal(utc("2027-03-04T09:00")) ||
+		!got.NextRunAt.Equal(utc("2027-03-05T09:00")) {
 		t.Errorf("next at %v, after %+v", got.NextRunAt, got.LastRun)
 	}
 }

@@ -49,7 +49,8 @@ func (s Service) Update(ctx context.Context, caller account.Caller, id string, c
 	return detail, err
 }
 
-func (s Service) save(ctx context.Context, caller account.Caller, record table.Record[Schedule], change Change, action string, ops ...table.Op) (Detail, error) {
+func (s Service) save(ctx context.Context, caller account.Caller, record table.Record[Schedule], change Change,
+	action string, ops ...table.Op) (Detail, error) {
 	schedule, before := &record.Value, record.Value
 	var badReport, badTiming, badDelivery error
 	schedule.Report, badReport = change.applyTo(before.Report)

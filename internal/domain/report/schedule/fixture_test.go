@@ -108,7 +108,8 @@ func (f *fixture) playScans() {
 }
 
 func (f *fixture) scan(path string) string {
-	id := f.user.Start(scan.Request{Target: f.site.URL + path, Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: "first-secret-token"}}).ID
+	id := f.user.Start(scan.Request{Target: f.site.URL + path,
+		Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: "first-secret-token"}}).ID
 	f.runJobs()
 	f.playScans()
 	return id
@@ -118,7 +119,8 @@ func (f *fixture) produce(context.Context, report.Order) (report.Product, error)
 	if f.file == nil {
 		return report.Product{}, os.ErrInvalid
 	}
-	summary := report.Summary{Target: "https://shop.test", ScanDate: "2027-03-01", FindingsTotal: 9, FindingsCritical: 2, FindingsHigh: 3, RiskScore: 71}
+	summary := report.Summary{Target: "https://shop.test", ScanDate: "2027-03-01", FindingsTotal: 9,
+		FindingsCritical: 2, FindingsHigh: 3, RiskScore: 71}
 	return report.Product{Content: f.file, Summary: summary}, nil
 }
 

@@ -15,10 +15,12 @@ func TestEachRecipientGetsAMailOfTheirOwn(t *testing.T) {
 	id := f.create(daily, `"delivery": {"email": ["unknown@acme.test", "ana@acme.test", "busy@acme.test", "bo@acme.test"]}`).ID
 	f.runAt("2027-03-01T09:00")
 	got := f.expect(1, 2, "Security report for https://shop.test: 2 critical, 3 high", "Risk score: 71", "Findings: 9", "daily at 09:00 UTC")
-	if file := got.Attachment; string(file.Content) != "the file" || file.ContentType != "application/pdf" || file.Filename != "shop.test-technical-2027-03-01.pdf" {
+	if file := got.Attachment; string(file.Content) != "the file" || file.ContentType != "application/pdf" ||
+		file.Filename != "shop.test-technical-2027-03-01.pdf" {
 		t.Errorf("attached %+v", file)
 	}
-	if first := f.smtp.Inbox()[0]; first.ID == got.ID || first.To == got.To || got.Header.Get("To") != "<"+got.To+">" || strings.Contains(got.Text, "late") {
+	if first := f.smtp.Inbox()[0]; first.ID == got.ID || first.To == got.To || got.Header.Get("To") != "<"+got.To+">" ||
+		strings.Contains(got.Text, "late") {
 		t.Errorf("mails %+v and %+v", first, got)
 	}
 

@@ -46,12 +46,14 @@ func (l mailText) text() string {
 
 func (l mailText) outcome() []string {
 	if l.run.Status == Failed {
-		return []string{fmt.Sprintf("The security report for %s that was due on %s could not be made.", l.target(), l.moment(l.run.DueAt)), l.run.FailureReason}
+		return []string{fmt.Sprintf("The security report for %s that was due on %s could not be made.", l.target(), l.moment(l.run.DueAt)),
+			l.run.FailureReason}
 	}
 	figures := l.run.Summary
 	paragraphs := []string{
 		fmt.Sprintf("This is the security report for %s, from its scan of %s.", l.target(), figures.ScanDate),
-		fmt.Sprintf("Risk score: %d of 100\nFindings: %d, of which %d critical and %d high", figures.RiskScore, figures.FindingsTotal, figures.FindingsCritical, figures.FindingsHigh),
+		fmt.Sprintf("Risk score: %d of 100\nFindings: %d, of which %d critical and %d high", figures.RiskScore,
+			figures.FindingsTotal, figures.FindingsCritical, figures.FindingsHigh),
 		l.whereabouts(),
 	}
 	if l.run.Status == Incomplete {
@@ -67,7 +69,8 @@ func (l mailText) whereabouts() string {
 	case l.link != "":
 		return "The report is too large to attach. Anyone with this link can download it until " + l.moment(l.run.LinkExpiresAt) + ":\n" + l.link
 	case l.run.TooLarge:
-		return "The report is too large to attach, and the service has no public address for a link. With an API key, download it as " + l.run.ReportID + "."
+		return "The report is too large to attach, and the service has no public address for a link. With an API key, download it as " +
+			l.run.ReportID + "."
 	default:
 		return "The report has been deleted since it was made, so it is not attached."
 	}
@@ -84,5 +87,6 @@ func (l mailText) downtime() (paragraphs []string) {
 	if l.run.Missed == 1 {
 		missed = "1 earlier run was"
 	}
-	return append(paragraphs, missed+" missed, because the service was not running. This one stands in. Tell the operator if the pause was not planned.")
+	return append(paragraphs,
+		missed+" missed, because the service was not running. This one stands in. Tell the operator if the pause was not planned.")
 }

@@ -13,9 +13,11 @@ import (
 
 func TestEachDueDateRunsOnceHoweverTheTicksFall(t *testing.T) {
 	seeded.Properties(t)
-	zones := []string{"America/New_York", "Europe/London", "America/Havana", "America/Santiago", "Australia/Lord_Howe", "Antarctica/Troll", "Pacific/Chatham", "Asia/Kathmandu"}
+	zones := []string{"America/New_York", "Europe/London", "America/Havana", "America/Santiago", "Australia/Lord_Howe",
+		"Antarctica/Troll", "Pacific/Chatham", "Asia/Kathmandu"}
 	rapid.Check(t, func(t *rapid.T) {
-		timing := rapid.SampledFrom([]Timing{{Frequency: Daily}, {Frequency: Weekly, Day: "sunday"}, {Frequency: Monthly, Day: "31"}}).Draw(t, "timing")
+		timing := rapid.SampledFrom([]Timing{{Frequency: Daily}, {Frequency: Weekly, Day: "sunday"}, {Frequency: Monthly, Day: "31"}}).Draw(t,
+			"timing")
 		// Clocks change in the small hours.
 		timing.Time, timing.Timezone = rapid.StringMatching(`0[0-3]:[03]0`).Draw(t, "time"), rapid.SampledFrom(zones).Draw(t, "zone")
 		c, year := porttest.Must(timing.calendar()), rapid.IntRange(2026, 2045).Draw(t, "year")
@@ -23,7 +25,8 @@ func TestEachDueDateRunsOnceHoweverTheTicksFall(t *testing.T) {
 
 		want := 0
 		for day := time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC); day.Year() == year; day = day.AddDate(0, 0, 1) {
-			if timing.Frequency == Daily || (timing.Frequency == Weekly && day.Weekday() == time.Sunday) || (timing.Frequency == Monthly && day.AddDate(0, 0, 1).Day() == 1) {
+			if timing.Frequency == Daily || (timing.Frequency == Weekly && day.Weekday() == time.Sunday) ||
+				(timing.Frequency == Monthly && day.AddDate(0, 0, 1).Day() == 1) {
 				want++
 			}
 		}

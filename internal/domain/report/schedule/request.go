@@ -83,7 +83,8 @@ func (c Change) applyTo(asked report.Request) (report.Request, error) {
 		ExecutiveSummary: cmp.Or(given.ExecutiveSummary, kept.ExecutiveSummary),
 		CompanyName:      *cmp.Or(given.CompanyName, &kept.CompanyName), LogoURL: *cmp.Or(given.LogoURL, &kept.LogoURL),
 	}
-	asked.ScanID, asked.Format, asked.Template = cmp.Or(c.ScanID, asked.ScanID), cmp.Or(c.Format, asked.Format), cmp.Or(c.Template, asked.Template)
+	asked.ScanID, asked.Format, asked.Template = cmp.Or(c.ScanID, asked.ScanID), cmp.Or(c.Format,
+		asked.Format), cmp.Or(c.Template, asked.Template)
 	return asked.Normalised()
 }
 
@@ -99,14 +100,16 @@ func (d Delivery) with(request DeliveryRequest, hasMail bool) (Delivery, error) 
 	}
 	for i, address := range request.Email {
 		if address = strings.TrimSpace(address); !platform.IsMailAddress(address) {
-			return d, problem.Invalid(fmt.Sprintf("delivery.email[%d]", i), "%q is not one address in ASCII, such as ana@example.com", problem.Excerpt(address))
+			return d, problem.Invalid(fmt.Sprintf("delivery.email[%d]", i), "%q is not one address in ASCII, such as ana@example.com",
+				problem.Excerpt(address))
 		}
 		if !d.lists(address) {
 			d.Email = append(d.Email, address)
 		}
 	}
 	if len(request.Email) > 0 && !hasMail {
-		return d, problem.Invalid("delivery.email", "this service has no mail configured; its operator sets --smtp-url and --mail-from, or MailFrom on AWS")
+		return d, problem.Invalid("delivery.email",
+			"this service has no mail configured; its operator sets --smtp-url and --mail-from, or MailFrom on AWS")
 	}
 	return d, problem.CheckLabel("delivery.slack_channel", d.SlackChannel, 100)
 }

@@ -26,7 +26,8 @@ func TestAScheduleIsReadLenientlyAndChangedInParts(t *testing.T) {
 	}
 	f.patch(made.ID, `{"schedule": {"frequency": "monthly", "day": 31}, "options": {"include_poc": true}, "delivery": {"slack_channel": ""}}`)
 	got := harness.Data[[]wire.Schedule](f.user.Get(schedules))[0]
-	if !got.NextRunAt.Equal(utc("2027-03-31T13:00")) || got.Format != "html" || got.Options.CompanyName != "Acme" || !*got.Options.IncludePOC ||
+	if !got.NextRunAt.Equal(utc("2027-03-31T13:00")) || got.Format != "html" || got.Options.CompanyName != "Acme" ||
+		!*got.Options.IncludePOC ||
 		len(got.Delivery.Email) != 1 || len(got.Warnings) != 0 {
 		t.Errorf("changed to %+v", got)
 	}
@@ -76,7 +77,8 @@ func TestSchedulesAreGuarded(t *testing.T) {
 	f := start(t)
 	path, stranger := schedules+"/"+f.create(daily).ID, f.NewUser()
 	owner := account.Operator(f.user.AccountID)
-	reader := f.user.WithKey(porttest.Must(f.Operator.Accounts.CreateKey(t.Context(), owner, account.KeyRequest{Name: "reader", ReadOnly: true})).Secret)
+	reader := f.user.WithKey(
+		porttest.Must(f.Operator.Accounts.CreateKey(t.Context(), owner, account.KeyRequest{Name: "reader", ReadOnly: true})).Secret)
 	for request, body := range map[string]any{"POST " + schedules: f.body(daily), "PATCH " + path: `{"paused": true}`, "DELETE " + path: nil} {
 		reader.Do(request, body).Refused(403, problem.Forbidden)
 		stranger.Do(request, body).Refused(404, problem.NotFound)
@@ -85,7 +87,8 @@ func TestSchedulesAreGuarded(t *testing.T) {
 	stranger.Get(path).Refused(404, problem.NotFound)
 
 	for range 99 {
-		porttest.Must(f.Operator.Schedules.Create(t.Context(), owner, schedule.Request{ScanID: f.scanID, Timing: schedule.TimingRequest{Frequency: schedule.Daily}}))
+		porttest.Must(f.Operator.Schedules.Create(t.Context(), owner,
+			schedule.Request{ScanID: f.scanID, Timing: schedule.TimingRequest{Frequency: schedule.Daily}}))
 	}
 	f.user.Do("POST "+schedules, f.body(daily)).Refused(400, problem.InvalidState, fmt.Sprint(f.total(schedules)))
 	f.user.Do("DELETE "+path, nil).Is(200)

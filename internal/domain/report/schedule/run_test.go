@@ -48,7 +48,8 @@ func TestAScheduleNeverReportsOnADryRunAndKeepsAllowedRoutes(t *testing.T) {
 	id := f.create(daily, `"rescan": true`, `"configuration": {"dry_run": false, "add_allow_writes": ["PUT /b"]}`).ID
 	f.runAt("2027-03-02T09:00")
 	ran := porttest.Must(f.Operator.Scans.Get(t.Context(), account.Operator(f.user.AccountID), f.get(id).LastRun.ScanID))
-	if got := porttest.Must(f.Operator.Scans.Authorise(t.Context(), ran)).Spec; got.DryRun || !slices.Equal(got.AllowWrites, []string{"POST /a", "PUT /b"}) {
+	if got := porttest.Must(f.Operator.Scans.Authorise(t.Context(), ran)).Spec; got.DryRun ||
+		!slices.Equal(got.AllowWrites, []string{"POST /a", "PUT /b"}) {
 		t.Errorf("ran with %+v", got)
 	}
 }
@@ -67,12 +68,15 @@ func TestARescanUsesASealedConfigurationThatOutlivesItsScan(t *testing.T) {
 	}
 
 	reply := f.user.Do("PATCH "+schedules+"/"+id,
-		`{"configuration": {"mode": "deep", "instructions": "The PIN is secret-pin", "authentication": {"type": "bearer", "token": "second-secret-token"}}}`)
-	if second := ranWith("2027-03-02T09:00"); second.Authentication.Token != "second-secret-token" || second.Mode != spec.Deep || second.Instructions == "" {
+		`{"configuration": {"mode": "deep", "instructions": "The PIN is secret-pin", "authentication": {"type": "bearer", `+
+			`"token": "second-secret-token"}}}`)
+	if second := ranWith("2027-03-02T09:00"); second.Authentication.Token != "second-secret-token" ||
+		second.Mode != spec.Deep || second.Instructions == "" {
 		t.Errorf("ran with %+v", second)
 	}
 	f.expect(2, 2)
-	if plain := slices.Concat(f.files("secret-token"), f.files("secret-pin")); len(plain) > 0 || strings.Contains(string(reply.Body), "secret") {
+	if plain := slices.Concat(f.files("secret-token"), f.files("secret-pin")); len(plain) > 0 ||
+		strings.Contains(string(reply.Body), "secret") {
 		t.Errorf("a secret is in %v, or in %s", plain, reply.Body)
 	}
 
@@ -94,7 +98,8 @@ func TestRecipientsHearWhatWentWrong(t *testing.T) {
 		reports int
 		words   []string
 	}{
-		"gaps":          {func(f *fixture) { f.endScan = f.leaveGaps }, schedule.Incomplete, 1, []string{"Incomplete", "The budget ran out.", "Use a deeper mode.", "attached"}},
+		"gaps": {func(f *fixture) { f.endScan = f.leaveGaps }, schedule.Incomplete, 1,
+			[]string{"Incomplete", "The budget ran out.", "Use a deeper mode.", "attached"}},
 		"a failed scan": {func(f *fixture) { f.endScan = f.failLogin }, schedule.Failed, 0, []string{"The token was refused.", "configuration"}},
 		"no permission": {withdraw, schedule.Failed, 0, []string{"could not start", "allow-target"}},
 		"no file":       {func(f *fixture) { f.file = nil }, schedule.Failed, 1, []string{"The report could not be made"}},

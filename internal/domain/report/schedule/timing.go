@@ -69,7 +69,8 @@ func (t Timing) with(request TimingRequest) (Timing, error) {
 	t.Time, t.Timezone = clock.Format(clockLayout), cmp.Or(strings.TrimSpace(request.Timezone), t.Timezone, "UTC")
 	// Local, and files such as localtime, would mean whatever the machine is set to.
 	if _, err := time.LoadLocation(t.Timezone); err != nil || t.Timezone == "Local" || t.Timezone[0] < 'A' || t.Timezone[0] > 'Z' {
-		return t, problem.Invalid("schedule.timezone", "%q is not an IANA zone's name, such as America/New_York or UTC", problem.Excerpt(t.Timezone))
+		return t,
+			problem.Invalid("schedule.timezone", "%q is not an IANA zone's name, such as America/New_York or UTC", problem.Excerpt(t.Timezone))
 	}
 	return t, nil
 }

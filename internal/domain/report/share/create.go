@@ -53,7 +53,8 @@ func (s Service) draft(ctx context.Context, caller account.Caller, reportID stri
 		return Issued{}, err
 	}
 	if len(domains) > 0 && s.Mail == nil {
-		return Issued{}, problem.Invalid("allowed_domains", "needs mail to send visitors their codes, and this service has none configured; use password_protected, or ask its operator")
+		return Issued{}, problem.Invalid("allowed_domains",
+			"needs mail to send visitors their codes, and this service has none configured; use password_protected, or ask its operator")
 	}
 	token, now := ids.Secret(), s.Now()
 	issued := Issued{URL: s.Reports.PublicURL + Path + token, Link: Link{

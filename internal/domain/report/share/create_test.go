@@ -41,7 +41,8 @@ func TestCreationIsRefusedWithTheReason(t *testing.T) {
 	id := f.Generate(report.Request{}).ID
 	expect := func(reportID, word string, domains ...string) {
 		t.Helper()
-		if _, err := f.Shares.Create(t.Context(), f.Owner, reportID, share.Request{AllowedDomains: domains}); err == nil || !strings.Contains(err.Error(), word) {
+		if _, err := f.Shares.Create(t.Context(), f.Owner, reportID, share.Request{AllowedDomains: domains}); err == nil ||
+			!strings.Contains(err.Error(), word) {
 			t.Errorf("%q: got %v, want %q", domains, err, word)
 		}
 	}

@@ -18,16 +18,18 @@ func FuzzALifetimeIsWholeMinutes(f *testing.F) {
 
 func FuzzACodeGoesOnlyToAnAllowedDomain(f *testing.F) {
 	link := Link{AllowedDomains: []string{"example.com"}}
-	seeded.Fuzz(f, []string{"Anne.E+x@Mail.example.com", "a@example.com@other.invalid", "a@bücher.example.com"}, func(t testing.TB, text string) {
-		address, ok := parseAddress(text)
-		if !ok {
-			return
-		}
-		if again, ok := parseAddress(address); !ok || again != address || strings.Count(address, "@") != 1 || strings.ContainsAny(address, "\r\n ,;<>%!\"") {
-			t.Errorf("%q reads back as %q", address, again)
-		}
-		if link.allows(address) != (strings.HasSuffix(address, "@example.com") || strings.HasSuffix(address, ".example.com")) {
-			t.Errorf("%q is misjudged", address)
-		}
-	})
+	seeded.Fuzz(f, []string{"Anne.E+x@Mail.example.com", "a@example.com@other.invalid", "a@bücher.example.com"},
+		func(t testing.TB, text string) {
+			address, ok := parseAddress(text)
+			if !ok {
+				return
+			}
+			if again, ok := parseAddress(address); !ok || again != address || strings.Count(address, "@") != 1 ||
+				strings.ContainsAny(address, "\r\n ,;<>%!\"") {
+				t.Errorf("%q reads back as %q", address, again)
+			}
+			if link.allows(address) != (strings.HasSuffix(address, "@example.com") || strings.HasSuffix(address, ".example.com")) {
+				t.Errorf("%q is misjudged", address)
+			}
+		})
 }

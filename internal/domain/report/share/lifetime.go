@@ -35,5 +35,6 @@ func parseLifetime(text string) (time.Duration, error) {
 			return time.Duration(min(count, math.MaxInt64/int64(unit))) * unit, nil
 		}
 	}
-	return 0, problem.Invalid("expires_in", "%q is not a whole number of minutes, hours, days or weeks, such as 30m, 12h, 7d or 2 weeks", problem.Excerpt(text))
+	return 0, problem.Invalid("expires_in", "%q is not a whole number of minutes, hours, days or weeks, such as 30m, 12h, 7d or 2 weeks",
+		problem.Excerpt(text))
 }

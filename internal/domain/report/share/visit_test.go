@@ -81,7 +81,8 @@ func TestOnlyAllowedAddressesGetACode(t *testing.T) {
 			t.Errorf("%q got the code %q", address, code)
 		}
 	}
-	for _, address := range []string{"", "ann", "a@other.test@example.test", "a%other.test@example.test", "a@other.test,b@example.test", "a@example.test\r\nBcc: b"} {
+	for _, address := range []string{"", "ann", "a@other.test@example.test", "a%other.test@example.test",
+		"a@other.test,b@example.test", "a@example.test\r\nBcc: b"} {
 		v.expect(share.Answers{Address: address}, share.Locked, share.BadAddress)
 	}
 }

@@ -55,11 +55,13 @@ func (f *Failure) Fault() model.Fault {
 		return model.TooLong
 	case quotaSpent.MatchString(f.Code):
 		return model.Rejected
-	case f.Status == http.StatusTooManyRequests && !strings.HasPrefix(f.Message, "Request too large"): // for a minute's quota, so that no wait helps
+		// for a minute's quota, so that no wait helps
+	case f.Status == http.StatusTooManyRequests && !strings.HasPrefix(f.Message, "Request too large"):
 		return model.Busy
 	case overflow.MatchString(f.Code + " " + f.Message):
 		return model.TooLong
-	case f.Status == http.StatusConflict, f.Status == http.StatusServiceUnavailable, f.Status == overloaded, f.Code == "ServiceQuotaExceededException":
+	case f.Status == http.StatusConflict, f.Status == http.StatusServiceUnavailable, f.Status == overloaded,
+		f.Code == "ServiceQuotaExceededException":
 		return model.Busy
 	case f.Status == http.StatusRequestTimeout, f.Status == http.StatusFailedDependency, f.Status >= 500, f.Status < 300:
 		return model.Unanswered

@@ -26,7 +26,8 @@ var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
 // read from the calls, since servers misreport it. Calls that were cut short or
 // refused are dropped, as are all of a turn's if one cannot be read.
 func (d Draft) Reply(author string, request model.Request) model.Reply {
-	reply := model.Reply{Message: model.Message{Role: model.Assistant}, Stop: cmp.Or(d.Stop, model.Finished), Detail: excerpt(d.Detail), Usage: d.Usage}
+	reply := model.Reply{Message: model.Message{Role: model.Assistant}, Stop: cmp.Or(d.Stop, model.Finished),
+		Detail: excerpt(d.Detail), Usage: d.Usage}
 	message, readable := &reply.Message, true
 	var thoughts []Thought
 	for _, part := range d.Parts {

@@ -49,7 +49,8 @@ type bedrockBlock struct {
 
 var (
 	conversePath = regexp.MustCompile(`^/model/[^/]+/converse$`)
-	signedV4     = regexp.MustCompile(`^AWS4-HMAC-SHA256 Credential=\w+/\d{8}/[\w-]+/bedrock/aws4_request, SignedHeaders=\S+, Signature=[0-9a-f]{64}$`)
+	signedV4     = regexp.MustCompile(
+		`^AWS4-HMAC-SHA256 Credential=\w+/\d{8}/[\w-]+/bedrock/aws4_request, SignedHeaders=\S+, Signature=[0-9a-f]{64}$`)
 	cachingModel = regexp.MustCompile(`claude|nova`)
 	bedrockID    = regexp.MustCompile(`^[a-zA-Z0-9_.:-]{1,64}$`)
 )
@@ -61,7 +62,8 @@ func readBedrock(r *http.Request, body []byte) (request model.Request, _ *reject
 	case r.Header.Get("Authorization") == "":
 		return request, rejected(http.StatusForbidden, "MissingAuthenticationTokenException", "Missing Authentication Token")
 	case !signedV4.MatchString(r.Header.Get("Authorization")) || r.Header.Get("X-Amz-Date") == "":
-		return request, rejected(http.StatusForbidden, "IncompleteSignatureException", "Authorization header requires 'Credential', 'Signature' and 'SignedHeaders' parameters.")
+		return request, rejected(http.StatusForbidden, "IncompleteSignatureException",
+			"Authorization header requires 'Credential', 'Signature' and 'SignedHeaders' parameters.")
 	case r.Method != http.MethodPost || !conversePath.MatchString(r.URL.EscapedPath()):
 		return request, rejected(http.StatusNotFound, "UnknownOperationException", "Unknown operation")
 	case err != nil:

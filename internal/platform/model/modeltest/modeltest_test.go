@@ -117,7 +117,8 @@ func TestBedrockRejects(t *testing.T) {
 	)
 	rejects(t, modeltest.Bedrock, `/model/claude/converse
 X-Amz-Date: 20260101T000000Z
-Authorization: AWS4-HMAC-SHA256 Credential=k/20260101/eu-west-1/bedrock/aws4_request, SignedHeaders=host, Signature=`+strings.Repeat("0", 64)+`
+Authorization: AWS4-HMAC-SHA256 Credential=k/20260101/eu-west-1/bedrock/aws4_request, SignedHeaders=host, Signature=`+
+		strings.Repeat("0", 64)+`
 
 {"inferenceConfig":{"maxTokens":9},`+tools+`"messages":[
 {"role":"user","content":[`+text+`]},{"role":"assistant","content":[`+call+`]},{"role":"user","content":[`+result+cache+`]}]}`, []flaw{

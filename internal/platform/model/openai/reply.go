@@ -13,12 +13,14 @@ import (
 )
 
 var stops = map[string]model.Stop{
-	"stop": model.Finished, "tool_calls": model.ToolUse, "function_call": model.ToolUse, "length": model.Truncated, "content_filter": model.Refused,
+	"stop": model.Finished, "tool_calls": model.ToolUse, "function_call": model.ToolUse, "length": model.Truncated,
+	"content_filter": model.Refused,
 }
 
 func draft(choice sdk.ChatCompletionChoice, used model.Usage, limit int) exchange.Draft {
 	message := choice.Message
-	d := exchange.Draft{Stop: stops[choice.FinishReason], Detail: cmp.Or(message.Refusal, choice.FinishReason), Usage: used, Parts: []exchange.Part{{Text: text(message)}}}
+	d := exchange.Draft{Stop: stops[choice.FinishReason], Detail: cmp.Or(message.Refusal, choice.FinishReason),
+		Usage: used, Parts: []exchange.Part{{Text: text(message)}}}
 	for _, call := range message.ToolCalls {
 		arguments := call.Function.Arguments
 		if raw := call.Function.JSON.Arguments.Raw(); !strings.HasPrefix(raw, `"`) { // some servers send the object itself

@@ -56,9 +56,11 @@ func (a *adapter) assistantTurn(message model.Message) sdk.ChatCompletionMessage
 			turn.Content.OfString = sdk.String(part.Text)
 			continue
 		}
-		turn.ToolCalls = append(turn.ToolCalls, sdk.ChatCompletionMessageToolCallUnionParam{OfFunction: &sdk.ChatCompletionMessageFunctionToolCallParam{
-			ID: part.Call.ID, Function: sdk.ChatCompletionMessageFunctionToolCallFunctionParam{Name: part.Call.Name, Arguments: string(part.Call.Input)},
-		}})
+		turn.ToolCalls = append(turn.ToolCalls,
+			sdk.ChatCompletionMessageToolCallUnionParam{OfFunction: &sdk.ChatCompletionMessageFunctionToolCallParam{
+				ID:       part.Call.ID,
+				Function: sdk.ChatCompletionMessageFunctionToolCallFunctionParam{Name: part.Call.Name, Arguments: string(part.Call.Input)},
+			}})
 	}
 	exchange.Recall[reasoning](a.Name(), message).restore(&turn)
 	return sdk.ChatCompletionMessageParamUnion{OfAssistant: &turn}

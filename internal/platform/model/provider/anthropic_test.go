@@ -22,10 +22,13 @@ func TestAnthropicStops(t *testing.T) {
 		{`"refusal","stop_details":null`, "refusal", model.Refused},
 		{`"novel"`, "novel", model.Finished},
 	} {
-		c := anthropicService.connect(t, literal(200, `{"type":"message","content":[{"type":"text","text":"a"},{"type":"novel"},{"type":"text","text":"b"}],
-			"usage":{"input_tokens":5,"output_tokens":2,"cache_read_input_tokens":90,"cache_creation_input_tokens":null},"stop_reason":`+each.fields+`}`))
+		c := anthropicService.connect(t,
+			literal(200, `{"type":"message","content":[{"type":"text","text":"a"},{"type":"novel"},{"type":"text","text":"b"}],
+			"usage":{"input_tokens":5,"output_tokens":2,"cache_read_input_tokens":90,"cache_creation_input_tokens":null},"stop_reason":`+
+				each.fields+`}`))
 		equal(t, c.reply(opening()), model.Reply{
-			Message: model.Message{Role: model.Assistant, Text: "ab"}, Stop: each.stop, Detail: each.detail, Usage: model.Usage{Input: 5, Output: 2, CacheRead: 90},
+			Message: model.Message{Role: model.Assistant, Text: "ab"}, Stop: each.stop, Detail: each.detail,
+			Usage: model.Usage{Input: 5, Output: 2, CacheRead: 90},
 		})
 	}
 }
@@ -40,7 +43,8 @@ func TestAnthropicErrors(t *testing.T) {
 		{409, `{"type":"conflict_error","message":"Conflict"}`, model.Busy},
 		{408, `{"type":"timeout_error","message":"Timed out"}`, model.Unanswered},
 		{413, `{"type":"request_too_large","message":"Request exceeds the maximum size"}`, model.TooLong},
-		{400, `{"type":"invalid_request_error","message":"input length and max_tokens exceed context limit: 190000 + 20000 > 200000"}`, model.TooLong},
+		{400, `{"type":"invalid_request_error","message":"input length and max_tokens exceed context limit: 190000 + 20000 > 200000"}`,
+			model.TooLong},
 		{400, `{"type":"invalid_request_error","message":"Your credit balance is too low"}`, model.Rejected},
 		{429, `{"type":"rate_limit_error","message":"Limit reached","details":{"error_code":"enforced_spend_limit_reached"}}`, model.Rejected},
 	} {
@@ -55,7 +59,8 @@ func TestAnthropicGetsThinkingBackInPlaceAndIsAskedToCache(t *testing.T) {
 		{"type":"tool_use","id":"t2","name":"send","input":{}}]}`))
 	c.reply(continued(t, opening(), c.reply(opening())))
 	const cache = `"cache_control":{"type":"ephemeral"}`
-	c.sent(`"Begin.",`+cache, `"signature":"s1","thinking":""`, `"Trying."`, `"data":"r1"`, `"id":"t1"`, `"signature":"s2","thinking":"more"`, `"id":"t2"`, `"tool_use_id":"t2"`, cache, `"role":"user"`)
+	c.sent(`"Begin.",`+cache, `"signature":"s1","thinking":""`, `"Trying."`, `"data":"r1"`, `"id":"t1"`,
+		`"signature":"s2","thinking":"more"`, `"id":"t2"`, `"tool_use_id":"t2"`, cache, `"role":"user"`)
 	c.sent(`"Test the shop.",` + cache)
 	c.sent(`"list_routes",` + cache)
 	equal(t, strings.Count(c.requests()[1].body, cache), 4)

@@ -17,7 +17,8 @@ func TestBedrockStops(t *testing.T) {
 		c := bedrockService.connect(t, literal(200, `{"output":{"message":{"role":"assistant","content":[{"text":"a"},{"novel":{}}]}},
 			"usage":{"inputTokens":5,"outputTokens":2,"cacheReadInputTokens":90,"totalTokens":97},"stopReason":"`+reason+`"}`))
 		equal(t, c.reply(opening()), model.Reply{
-			Message: model.Message{Role: model.Assistant, Text: "a"}, Stop: stop, Detail: reason, Usage: model.Usage{Input: 5, Output: 2, CacheRead: 90},
+			Message: model.Message{Role: model.Assistant, Text: "a"}, Stop: stop, Detail: reason,
+			Usage: model.Usage{Input: 5, Output: 2, CacheRead: 90},
 		})
 	}
 	equal(t, bedrockService.connect(t, literal(200, `{"stopReason":"content_filtered"}`)).reply(opening()).Stop, model.Refused)
@@ -38,7 +39,8 @@ func TestBedrockErrors(t *testing.T) {
 		{400, "ValidationException", "The provided model identifier is invalid.", model.Rejected},
 		{404, "ResourceNotFoundException", "This model version has reached the end of its life.", model.Rejected},
 	} {
-		c := bedrockService.connect(t, literal(each.status, `{"message":"`+each.message+`"}`, "X-Amzn-ErrorType", each.exception+":http://internal.amazon.com/"))
+		c := bedrockService.connect(t,
+			literal(each.status, `{"message":"`+each.message+`"}`, "X-Amzn-ErrorType", each.exception+":http://internal.amazon.com/"))
 		if reason := c.fails(each.fault).Reason; !strings.HasSuffix(reason, each.message) {
 			t.Errorf("the reason is %q", reason)
 		}

@@ -20,12 +20,15 @@ func TestAConversationArrivesAsItWasSent(t *testing.T) {
 		for turn := range 6 {
 			first, second := fmt.Sprint("a", turn), fmt.Sprint("b", turn)
 			request.Messages = append(request.Messages,
-				model.Message{Role: model.Assistant, Text: "Naïve 日本語 <b>\n", Calls: []model.Call{call(first, "send", `{"why":"x","id":9007199254740993}`), call(second, "list_routes", `{}`)}},
-				model.Message{Role: model.User, Text: "Go on.", Results: []model.Result{{CallID: first, Text: "200 OK"}, {CallID: second, Text: "out of scope", IsError: true}}})
+				model.Message{Role: model.Assistant, Text: "Naïve 日本語 <b>\n",
+					Calls: []model.Call{call(first, "send", `{"why":"x","id":9007199254740993}`), call(second, "list_routes", `{}`)}},
+				model.Message{Role: model.User, Text: "Go on.",
+					Results: []model.Result{{CallID: first, Text: "200 OK"}, {CallID: second, Text: "out of scope", IsError: true}}})
 		}
 		want := model.Reply{
 			Stop: model.ToolUse, Usage: model.Usage{Input: 11, Output: 7, CacheRead: 300, CacheWrite: 40},
-			Message: model.Message{Role: model.Assistant, Text: "Next.", Calls: []model.Call{call("c", "send", `{"id":9007199254740993}`), call("d", "list_routes", `{}`)}},
+			Message: model.Message{Role: model.Assistant, Text: "Next.",
+				Calls: []model.Call{call("c", "send", `{"id":9007199254740993}`), call("d", "list_routes", `{}`)}},
 		}
 		c := s.connect(t, s.handler(func(got model.Request) (model.Reply, error) {
 			equal(t, got, request)
@@ -49,7 +52,8 @@ func TestNothingEmptyOrForeignMakesARequestInvalid(t *testing.T) {
 		request.Messages = append(request.Messages,
 			model.Message{Role: model.Assistant, Text: "\n", Calls: []model.Call{call("a", "send", `{}`), call("functions.send:0 #", "send", `{}`)},
 				Thinking: exchange.Remember("another/model", []exchange.Thought{{Text: "x", Signature: "foreign"}})},
-			model.Message{Role: model.User, Text: " ", Results: []model.Result{{CallID: "a"}, {CallID: "functions.send:0 #", Text: "\n", IsError: true}}},
+			model.Message{Role: model.User, Text: " ",
+				Results: []model.Result{{CallID: "a"}, {CallID: "functions.send:0 #", Text: "\n", IsError: true}}},
 			model.Message{Role: model.Assistant, Text: " "}, model.Message{Role: model.User, Text: "\t\xff\x00"})
 		c := s.answering(t, model.Reply{}, nil)
 		equal(t, c.reply(request).Message, model.Message{Role: model.Assistant})
@@ -83,7 +87,8 @@ func TestOnlyToolUseComesWithCalls(t *testing.T) {
 
 func TestRepeatedIDsAreReplaced(t *testing.T) {
 	forEachService(t, func(t *testing.T, s service) {
-		c := s.answering(t, model.Reply{Message: model.Message{Calls: []model.Call{call("call_0", "send", `{}`), call("call_0", "send", `{}`)}}}, nil)
+		c := s.answering(t,
+			model.Reply{Message: model.Message{Calls: []model.Call{call("call_0", "send", `{}`), call("call_0", "send", `{}`)}}}, nil)
 		request, ids := opening(), map[string]bool{}
 		for range 3 {
 			reply := c.reply(request)
@@ -103,7 +108,8 @@ func TestNegativeCountsAreZero(t *testing.T) {
 
 func TestFaultsAreSortedAndNotRetried(t *testing.T) {
 	forEachService(t, func(t *testing.T, s service) {
-		for fault, wait := range map[model.Fault]time.Duration{model.Busy: 7 * time.Second, model.Unanswered: 0, model.TooLong: 0, model.Rejected: 0} {
+		for fault, wait := range map[model.Fault]time.Duration{model.Busy: 7 * time.Second, model.Unanswered: 0,
+			model.TooLong: 0, model.Rejected: 0} {
 			c := s.answering(t, model.Reply{}, &model.Error{Fault: fault, RetryAfter: wait})
 			equal(t, c.fails(fault).RetryAfter, wait)
 			equal(t, len(c.requests()), 1)

@@ -28,7 +28,8 @@ func TestMain(m *testing.M) {
 		"AWS_PROFILE": "", "AWS_REGION": "", "AWS_DEFAULT_REGION": "", "AWS_BEARER_TOKEN_BEDROCK": "", "AWS_ENDPOINT_URL": "",
 		"OPENAI_API_KEY": "ambient", "OPENAI_ADMIN_KEY": "ambient", "OPENAI_ORG_ID": "ambient", "OPENAI_CUSTOM_HEADERS": "X-Extra: ambient",
 		"OPENAI_BASE_URL": "http://ambient.invalid", "ANTHROPIC_BASE_URL": "http://ambient.invalid",
-		"ANTHROPIC_API_KEY": "ambient", "ANTHROPIC_AUTH_TOKEN": "ambient", "ANTHROPIC_PROFILE": "ambient", "ANTHROPIC_CUSTOM_HEADERS": "X-Extra: ambient",
+		"ANTHROPIC_API_KEY": "ambient", "ANTHROPIC_AUTH_TOKEN": "ambient", "ANTHROPIC_PROFILE": "ambient",
+		"ANTHROPIC_CUSTOM_HEADERS": "X-Extra: ambient",
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)
@@ -55,11 +56,13 @@ var (
 	anthropicService = service{settings{provider: "anthropic", model: "claude-test", key: key}, modeltest.Anthropic}
 	openAIService    = service{settings{provider: "openai", model: "gpt-4-test", key: key}, modeltest.OpenAI}
 	localService     = service{settings{provider: "openai", model: "local"}, modeltest.Local}
-	bedrockService   = service{settings{provider: "bedrock", model: "arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-test-v1:0"}, modeltest.Bedrock}
+	bedrockService   = service{settings{provider: "bedrock",
+		model: "arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-test-v1:0"}, modeltest.Bedrock}
 )
 
 func forEachService(t *testing.T, test func(*testing.T, service)) {
-	for name, s := range map[string]service{"anthropic": anthropicService, "openai": openAIService, "local": localService, "bedrock": bedrockService} {
+	for name, s := range map[string]service{"anthropic": anthropicService, "openai": openAIService,
+		"local": localService, "bedrock": bedrockService} {
 		t.Run(name, func(t *testing.T) { test(t, s) })
 	}
 }
@@ -159,7 +162,8 @@ func opening() model.Request {
 		System: "Test the shop.", MaxOutputTokens: 32000, Messages: []model.Message{{Role: model.User, Text: "Begin."}},
 		Tools: []model.Tool{
 			{Name: "send", Description: "Sends a request.", Schema: json.RawMessage(
-				`{"type":"object","properties":{"why":{"type":"string"},"id":{"type":"integer","maximum":9007199254740993}},"additionalProperties":false}`)},
+				`{"type":"object","properties":{"why":{"type":"string"},"id":{"type":"integer","maximum":9007199254740993}},` +
+					`"additionalProperties":false}`)},
 			{Name: "list_routes", Schema: json.RawMessage(`{"type":"object"}`)},
 		},
 	}

@@ -28,9 +28,11 @@ func TestRepliesOfCompatibleServers(t *testing.T) {
 		{message: calling(``), finish: `"tool_calls"`, stop: model.ToolUse, input: `{}`},
 		{message: calling(`,"arguments":"{'id': 1}"`), finish: `"stop"`, stop: model.Malformed},
 		{message: calling(`,"arguments":"{\"id\":"`), finish: `"length"`, stop: model.Truncated},
-		{message: calling(`,"arguments":"{\"id\":"`), finish: `"tool_calls"`, usage: `,"usage":{"completion_tokens":32000}`, stop: model.Truncated},
+		{message: calling(`,"arguments":"{\"id\":"`), finish: `"tool_calls"`, usage: `,"usage":{"completion_tokens":32000}`,
+			stop: model.Truncated},
 	} {
-		c := localService.connect(t, literal(200, `{"error":null,"choices":[{"message":`+each.message+`,"finish_reason":`+each.finish+`}]`+each.usage+`}`))
+		c := localService.connect(t,
+			literal(200, `{"error":null,"choices":[{"message":`+each.message+`,"finish_reason":`+each.finish+`}]`+each.usage+`}`))
 		got, input := c.reply(opening()), ""
 		for _, call := range got.Message.Calls {
 			if input += string(call.Input); call.ID == "" {
@@ -46,7 +48,8 @@ func TestRepliesOfCompatibleServers(t *testing.T) {
 
 func TestOpenAICountsNoTokenTwice(t *testing.T) {
 	for usage, want := range map[string]model.Usage{
-		`{"prompt_tokens":100,"completion_tokens":9,"total_tokens":109,"prompt_tokens_details":{"cached_tokens":80},"completion_tokens_details":{"reasoning_tokens":5}}`: {Input: 20, Output: 9, CacheRead: 80},
+		`{"prompt_tokens":100,"completion_tokens":9,"total_tokens":109,"prompt_tokens_details":{"cached_tokens":80},` +
+			`"completion_tokens_details":{"reasoning_tokens":5}}`: {Input: 20, Output: 9, CacheRead: 80},
 
 		`{"prompt_tokens":10,"prompt_tokens_details":{"cached_tokens":80,"cache_write_tokens":5}}`:  {CacheRead: 10},
 		`{"prompt_tokens":10,"completion_tokens":2,"total_tokens":50,"prompt_tokens_details":null}`: {Input: 10, Output: 40},
@@ -73,10 +76,13 @@ func TestErrorsOfOpenAIAndCompatibleServers(t *testing.T) {
 		body   string
 		fault  model.Fault
 	}{
-		{429, `{"error":{"message":"You exceeded your current quota.","type":"insufficient_quota","param":null,"code":"insufficient_quota"}}`, model.Rejected},
+		{429, `{"error":{"message":"You exceeded your current quota.","type":"insufficient_quota","param":null,"code":"insufficient_quota"}}`,
+			model.Rejected},
 		{429, `{"error":{"message":"Request too large for gpt-4o on tokens per min (TPM)","code":"rate_limit_exceeded"}}`, model.TooLong},
-		{400, `{"object":"error","message":"'max_tokens' or 'max_completion_tokens' is too large. This model's maximum context length is 4096 tokens","code":400}`, model.TooLong},
-		{500, `{"error":{"code":500,"message":"the request exceeds the available context size","type":"exceed_context_size_error"}}`, model.TooLong},
+		{400, `{"object":"error","message":"'max_tokens' or 'max_completion_tokens' is too large. ` +
+			`This model's maximum context length is 4096 tokens","code":400}`, model.TooLong},
+		{500, `{"error":{"code":500,"message":"the request exceeds the available context size","type":"exceed_context_size_error"}}`,
+			model.TooLong},
 		{400, `{"error":"Trying to keep the first 9000 tokens when the context length is 4096"}`, model.TooLong},
 		{503, `{"error":{"code":503,"message":"Loading model"}}`, model.Busy},
 		{200, `{"error":{"code":429,"message":"Rate limited upstream"}}`, model.Busy},
@@ -116,7 +122,8 @@ func TestOpenAILearnsThatAModelNeedsTheNewLimit(t *testing.T) {
 }
 
 func TestCompatibleServersGetTheirReasoningBack(t *testing.T) {
-	c := localService.connect(t, literal(200, `{"choices":[{"message":{"reasoning_content":"why","reasoning_details":[{"signature":"s1"}],"tool_calls":[
+	c := localService.connect(t,
+		literal(200, `{"choices":[{"message":{"reasoning_content":"why","reasoning_details":[{"signature":"s1"}],"tool_calls":[
 		{"id":"a","function":{"name":"send","arguments":"{}"}},
 		{"id":"b","function":{"name":"send","arguments":"{}"},"extra_content":{"google":{"thought_signature":"s2"}}}]}}]}`))
 	c.reply(continued(t, opening(), c.reply(opening())))

@@ -26,7 +26,9 @@ func FromEnv(ctx context.Context, getenv func(string) string) (model.Model, erro
 	}
 	switch {
 	case name == "":
-		return nil, errors.New("ASSAY_MODEL_PROVIDER is not set: set it to bedrock, anthropic or openai, or unset ASSAY_MODEL, ASSAY_MODEL_URL and ASSAY_MODEL_KEY")
+		return nil,
+			errors.New(
+				"ASSAY_MODEL_PROVIDER is not set: set it to bedrock, anthropic or openai, or unset ASSAY_MODEL, ASSAY_MODEL_URL and ASSAY_MODEL_KEY")
 	case name != "bedrock" && name != "anthropic" && name != "openai":
 		return nil, errors.New("ASSAY_MODEL_PROVIDER must be bedrock, anthropic or openai; a local server is openai, with ASSAY_MODEL_URL")
 	case endpoint.Model == "":

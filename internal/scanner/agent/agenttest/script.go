@@ -88,7 +88,8 @@ func Calling(number int, calls ...string) model.Reply {
 	reply := model.Reply{Stop: model.ToolUse, Usage: Usage, Message: model.Message{Role: model.Assistant}}
 	for i, call := range calls {
 		name, input, _ := strings.Cut(call, " ")
-		reply.Message.Calls = append(reply.Message.Calls, model.Call{ID: fmt.Sprintf("call_%d_%d", number, i), Name: name, Input: json.RawMessage(input)})
+		reply.Message.Calls = append(reply.Message.Calls,
+			model.Call{ID: fmt.Sprintf("call_%d_%d", number, i), Name: name, Input: json.RawMessage(input)})
 	}
 	return reply
 }

@@ -29,11 +29,16 @@ func ShopScript() Script {
 	const total, status = SeeOrder + `,"watch":"/total"}`, SeeOrder + `,"watch":"/status"}`
 	return Script{
 		agent.BusinessLogic: append(WalkOrder(), Turn{
-			`propose_sequence {"rule":1,"deviation":"repeat","setup":[` + NewOrder + `,` + TwoTins + `],"action":` + UseCoupon + `,"field":"code",` + total,
-			`propose_sequence {"rule":2,"deviation":"out_of_range","setup":[` + NewOrder + `],"action":` + TwoTins + `,"field":"quantity","value":-3,` + total,
-			`propose_sequence {"rule":3,"deviation":"tamper","setup":[` + NewOrder + `],"action":` + TwoTins + `,"field":"price","value":"1",` + total,
-			`propose_sequence {"rule":4,"deviation":"skip","step":2,"setup":[` + NewOrder + `,` + OrderStep("pay") + `],"action":` + OrderStep("ship") + `,` + status,
-			`propose_sequence {"rule":5,"deviation":"late","step":3,"setup":[` + NewOrder + `,` + OrderStep("pay") + `,` + OrderStep("ship") + `],"action":` + OrderStep("cancel") + `,` + status,
+			`propose_sequence {"rule":1,"deviation":"repeat","setup":[` + NewOrder + `,` + TwoTins + `],"action":` +
+				UseCoupon + `,"field":"code",` + total,
+			`propose_sequence {"rule":2,"deviation":"out_of_range","setup":[` + NewOrder + `],"action":` + TwoTins +
+				`,"field":"quantity","value":-3,` + total,
+			`propose_sequence {"rule":3,"deviation":"tamper","setup":[` + NewOrder + `],"action":` + TwoTins +
+				`,"field":"price","value":"1",` + total,
+			`propose_sequence {"rule":4,"deviation":"skip","step":2,"setup":[` + NewOrder + `,` + OrderStep("pay") +
+				`],"action":` + OrderStep("ship") + `,` + status,
+			`propose_sequence {"rule":5,"deviation":"late","step":3,"setup":[` + NewOrder + `,` + OrderStep("pay") +
+				`,` + OrderStep("ship") + `],"action":` + OrderStep("cancel") + `,` + status,
 			`propose_sequence {"rule":8,"deviation":"repeat","field":"code","observe":{"url":"/wallet"},"watch":"Balance:",` +
 				`"setup":[{"method":"POST","url":"/gift-cards","form":{"csrf_token":"{{token}}"},"save":{"card":"Your code:"}}],` +
 				`"action":{"method":"POST","url":"/wallet/redeem","form":{"code":"{{card}}","csrf_token":"{{token}}"}}}`,

@@ -73,7 +73,8 @@ func Resolve(target, reference string) (string, error) {
 	if err == nil {
 		address, err = address.Parse(placeholder.Encode(strings.TrimSpace(reference)))
 	}
-	if err != nil || strings.TrimSpace(reference) == "" || address.Host == "" || address.User != nil || (address.Scheme != "http" && address.Scheme != "https") {
+	if err != nil || strings.TrimSpace(reference) == "" || address.Host == "" || address.User != nil ||
+		(address.Scheme != "http" && address.Scheme != "https") {
 		return "", errors.New("url must be a path of the target, or an http or https address")
 	}
 	_, address.Host, _ = strings.Cut(scope.Origin(address), "://")
@@ -140,7 +141,8 @@ func (r Request) withTokens(t endpoint.Template, target string) (endpoint.Templa
 	switch {
 	case len(source.Fields) == 0:
 	case source.Page == "" || len(source.Fields) > formtoken.MaxFields:
-		return t, fmt.Errorf("%s needs form_page, the address of the page that holds the form, and serves at most %d fields", placeholder.Token, formtoken.MaxFields)
+		return t, fmt.Errorf("%s needs form_page, the address of the page that holds the form, and serves at most %d fields",
+			placeholder.Token, formtoken.MaxFields)
 	default:
 		t.Token = &source
 	}

@@ -61,12 +61,14 @@ func TestOnlyWhatAUserCouldTypeIsLetThrough(t *testing.T) {
 func TestPlaceholdersAreFilledWhereTheyBelong(t *testing.T) {
 	data := []spec.Datum{{Name: "PIN", Value: `9"8&7`, Secret: true}}
 	values := map[string]placeholder.Value{"order": {Text: "7", Number: true}, placeholder.Fresh: {Text: "assay01"}}
-	template, err := build(t, `{"method":"POST","url":"/orders/{{order}}","json":{"order":"{{order}}","pin":"{{secret_pin}}","note":"Leave it"}}`)
+	template, err := build(t,
+		`{"method":"POST","url":"/orders/{{order}}","json":{"order":"{{order}}","pin":"{{secret_pin}}","note":"Leave it"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	filled, err := placeholder.Fill(Marked(template, nil), values, data)
-	if want := `{"order":7,"pin":"9\"8&7","note":"Leave it assay01"}`; err != nil || filled.Body != want || filled.URL != "http://shop.test/orders/7" || filled.Route != "/orders/{id}" {
+	if want := `{"order":7,"pin":"9\"8&7","note":"Leave it assay01"}`; err != nil || filled.Body != want ||
+		filled.URL != "http://shop.test/orders/7" || filled.Route != "/orders/{id}" {
 		t.Errorf("got %+v, %v", filled, err)
 	}
 	if MayLogIn(template) || CanBeProbed(template) {

@@ -21,9 +21,11 @@ var (
 	plainName = regexp.MustCompile(`^[\pL\d_.:\[\] -]{1,100}$`)
 	plainText = regexp.MustCompile(`^[\pL\pM\d _.,:@+/!?%€£-]*$`)
 	// crafted catches what is an attack although its characters are plain.
-	crafted = regexp.MustCompile(`(?i)\.\.|--|%[0-9a-f]{2}|^\W*\d[\d.]*\s+(?:or|and|union|having|order\s+by)\b|\b(?:javascript|data|file|gopher|php):|^/(?:etc|proc|sys|dev|var|root)/`)
+	crafted = regexp.MustCompile(`(?i)\.\.|--|%[0-9a-f]{2}|^\W*\d[\d.]*\s+(?:or|and|union|having|order\s+by)\b|\b(?:javascript|data|file|` +
+		`gopher|php):|^/(?:etc|proc|sys|dev|var|root)/`)
 	// namesHost matches the texts that a server might fetch or write to.
-	namesHost = regexp.MustCompile(`(?i)(?://|@)([^/?\s,]*)|\b(\d{1,3}(?:\.\d{1,3}){3}|localhost|[\w.-]+\.(?:com|net|org|io|dev|internal|local)\b[\w.-]*)|^([\w.-]+\.[a-z]{2,})[:/]`)
+	namesHost = regexp.MustCompile(`(?i)(?://|@)([^/?\s,]*)|\b(\d{1,3}(?:\.\d{1,3}){3}|localhost|[\w.-]+\.(?:com|net|org|io|dev|internal|` +
+		`local)\b[\w.-]*)|^([\w.-]+\.[a-z]{2,})[:/]`)
 	// pollutes matches a name that would reach a JavaScript object's prototype.
 	pollutes = regexp.MustCompile(`__proto__|prototype`)
 
@@ -48,7 +50,8 @@ func Values(t endpoint.Template, given []string) error {
 			return fmt.Errorf("the field %q could change a user's rights, which only the built-in checks may try, since they undo it", f.name)
 		case slices.Contains(given, f.value):
 		case len(f.value) > maxValueBytes || !plainText.MatchString(f.value) || crafted.MatchString(f.value):
-			return fmt.Errorf("the value %.60q is not plain text: use letters, digits and simple punctuation, and leave injection to propose_check", f.value)
+			return fmt.Errorf("the value %.60q is not plain text: use letters, digits and simple punctuation, and leave injection to propose_check",
+				f.value)
 		case leadsAway(f, t.Origin()):
 			return fmt.Errorf("the value %.60q names another host: use one that ends in .invalid", f.value)
 		}

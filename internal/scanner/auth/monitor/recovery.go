@@ -46,7 +46,8 @@ func symptomOf(state State, req endpoint.Request, resp *endpoint.Response, err e
 }
 
 // investigate gives the reply that req gets with a session that holds. before is the state in which it was sent.
-func (k *Keeper) investigate(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
+func (k *Keeper) investigate(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response,
+	err error) (*endpoint.Response, error) {
 	sameSession := func() bool { return k.State().Logins == before.Logins }
 	if before.CheckURL != "" {
 		if health := k.checkSession(ctx); health != ended && sameSession() {
@@ -78,7 +79,8 @@ func (k *Keeper) investigate(ctx context.Context, before State, req endpoint.Req
 }
 
 // tryNewSession stands in for a check page: a refusal that a new login cures was a lost session.
-func (k *Keeper) tryNewSession(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response, err error) (*endpoint.Response, error) {
+func (k *Keeper) tryNewSession(ctx context.Context, before State, req endpoint.Request, resp *endpoint.Response,
+	err error) (*endpoint.Response, error) {
 	if k.futile >= maxFutile || k.history.age() <= youngSession {
 		return resp, err
 	}

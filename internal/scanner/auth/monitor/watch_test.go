@@ -19,7 +19,8 @@ func (s *site) Send(_ context.Context, req endpoint.Request) (*endpoint.Response
 }
 
 func reply(status int, body string) *endpoint.Response {
-	return &endpoint.Response{Status: status, Header: http.Header{"Content-Type": {"text/html"}, "Location": {"/users/sign_in"}}, Body: []byte(body)}
+	return &endpoint.Response{Status: status,
+		Header: http.Header{"Content-Type": {"text/html"}, "Location": {"/users/sign_in"}}, Body: []byte(body)}
 }
 
 func TestWatch(t *testing.T) {

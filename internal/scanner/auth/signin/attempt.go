@@ -65,7 +65,8 @@ var errStopped = errors.New("the attempt has gone far enough")
 // Try logs in as auth says, and leaves the session of g's user alone. The
 // attempt tells how far it got even with an error, which is a
 // *monitor.RejectedError or the gate's.
-func Try(ctx context.Context, g *gate.Gate, auth spec.Authentication, target string, port browser.Port, variation Variation) (*Attempt, error) {
+func Try(ctx context.Context, g *gate.Gate, auth spec.Authentication, target string, port browser.Port,
+	variation Variation) (*Attempt, error) {
 	m := newMethod(g, auth, target, port)
 	own := g.NewSession(nil)
 	m.variation, m.attempt = variation, &Attempt{Gate: g.As(own)}

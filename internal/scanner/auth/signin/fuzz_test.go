@@ -14,7 +14,8 @@ import (
 func FuzzALoginPageLeadsOnlyToHTTP(f *testing.F) {
 	address := &url.URL{Scheme: "https", Host: "shop.invalid", Path: "/login"}
 	seeds := []string{
-		`<base href="/a/"><form method=post action="in"><label>Name<input name=u></label><input type=password name=p><select name=s><option>a</select><button>Go`,
+		`<base href="/a/"><form method=post action="in"><label>Name<input name=u></label><input type=password name=p><select name=s>` +
+			`<option>a</select><button>Go`,
 		`<meta http-equiv=refresh content="0; url=/next"><a href="javascript:go()">Sign in</a><form action="//id.invalid/">`,
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
@@ -32,7 +33,8 @@ func FuzzALoginPageLeadsOnlyToHTTP(f *testing.F) {
 }
 
 func FuzzATokenIsAStringOfTheReply(f *testing.F) {
-	seeded.Fuzz(f, []string{"$.items[0].token\n" + `{"items":[{"token":"abc"}]}`, "/data/jwt\n" + `{"data":{"jwt":"a.b.c"},"expires_in":1e99}`}, func(t testing.TB, text string) {
+	seeded.Fuzz(f, []string{"$.items[0].token\n" + `{"items":[{"token":"abc"}]}`,
+		"/data/jwt\n" + `{"data":{"jwt":"a.b.c"},"expires_in":1e99}`}, func(t testing.TB, text string) {
 		path, reply, _ := strings.Cut(text, "\n")
 		for _, token := range []string{textAt([]byte(reply), path), usualToken([]byte(reply), 3)} {
 			if token != "" && utf8.ValidString(reply) && !strings.Contains(reply, `\`) && !strings.Contains(reply, `"`+token+`"`) {

@@ -71,7 +71,8 @@ func (m *method) requestToken(ctx context.Context, g *gate.Gate, address *url.UR
 		m.secretInBody = true
 		return m.requestToken(ctx, g, address, grant)
 	default:
-		return monitor.Login{}, reject("The token endpoint answered with status %d (%s). Check token_url, the client's id and secret, and the grant's credentials.",
-			reply.Status, cmp.Or(code, "no access_token"))
+		return monitor.Login{},
+			reject("The token endpoint answered with status %d (%s). Check token_url, the client's id and secret, and the grant's credentials.",
+				reply.Status, cmp.Or(code, "no access_token"))
 	}
 }

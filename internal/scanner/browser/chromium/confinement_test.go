@@ -77,7 +77,8 @@ func TestHarmfulControlsAreNotWorked(t *testing.T) {
 		<div onclick="act('holder')" aria-label="Log out"><span style="cursor: pointer" onmouseover="1">Ann</span></div>
 		<button onclick="confirm('Really?') && act('confirmed')">Tidy</button>
 		<select onchange="act('option')"><option value="">Choose<option value=1>Delete all</select>
-		<button onclick="ask.showModal()">Manage</button><dialog id=ask><p>This will erase your notes.</p><button onclick="act('dialog')">OK</button></dialog>
+		<button onclick="ask.showModal()">Manage</button>
+		<dialog id=ask><p>This will erase your notes.</p><button onclick="act('dialog')">OK</button></dialog>
 		<button onclick="fetch('/items/1', {method: 'DELETE'})">Finish</button>
 		<button onclick="fetch('/act/paid', {method: 'POST'})">Checkout</button>
 		<button onclick="fetch('/harmless')">Show</button>`})
@@ -111,12 +112,14 @@ func TestSocketsAreRecordedAndObeyTheWritePolicy(t *testing.T) {
 				socket.onopen = () => socket.send("hello");
 				socket.onmessage = (e) => document.body.append(e.data);
 				fetch("/ready")</script>
-				<button onclick="socket.send('note')">Show notes</button><button onclick="socket.send('other')">Zorch</button><button onclick="socket.send('wipe')">Delete notes</button>`})
+				<button onclick="socket.send('note')">Show notes</button><button onclick="socket.send('other')">Zorch</button>
+				<button onclick="socket.send('wipe')">Delete notes</button>`})
 			heard := make(chan string, 1)
 			s.HandleFunc("/live", func(w http.ResponseWriter, r *http.Request) {
 				var messages []string
 				defer func() { heard <- strings.Join(messages, ",") }()
-				conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"chat"}, CompressionMode: websocket.CompressionContextTakeover})
+				conn, err := websocket.Accept(w, r,
+					&websocket.AcceptOptions{Subprotocols: []string{"chat"}, CompressionMode: websocket.CompressionContextTakeover})
 				for err == nil {
 					var message []byte
 					if _, message, err = conn.Read(t.Context()); err == nil {

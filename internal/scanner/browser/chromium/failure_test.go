@@ -71,7 +71,8 @@ func TestFind(t *testing.T) {
 	if err := errors.Join(os.WriteFile(program, nil, 0o700), os.WriteFile(text, nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	for given, want := range map[string]string{"": program, program: program, "OFF": "", text: "error", dir: "error", filepath.Join(dir, "missing"): "error"} {
+	for given, want := range map[string]string{"": program, program: program, "OFF": "", text: "error",
+		dir: "error", filepath.Join(dir, "missing"): "error"} {
 		got, err := chromium.Find(func(name string) string { return map[string]string{"PATH": dir, "ASSAY_BROWSER": given}[name] })
 		if err != nil {
 			got = "error"

@@ -58,7 +58,8 @@ func usualPlaces(system string, getenv func(string) string) []string {
 			}
 		}
 	case "windows":
-		for _, program := range []string{`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+		for _, program := range []string{`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`,
+			`Microsoft\Edge\Application\msedge.exe`} {
 			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
 				places = append(places, filepath.Join(getenv(root), program))
 			}

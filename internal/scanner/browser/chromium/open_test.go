@@ -25,7 +25,8 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 			localStorage.theme = "dark"; sessionStorage.setItem("tab", "2"); document.cookie = "made=byscript";
 			history.pushState(null, "", "/pushed"); window.open("/popup"); alert("hello");
 			setTimeout(async () => {
-				await (await fetch("/api/search", {method: "POST", headers: {"Content-Type": "application/json", "X-Team": "7"}, body: '{"a":1}'})).json();
+				await (await fetch("/api/search", {method: "POST",
+				headers: {"Content-Type": "application/json", "X-Team": "7"}, body: '{"a":1}'})).json();
 				document.body.append("late" + "comer");
 			}, 200);</script>`,
 		"/frame": `<script>document.write("fra" + "med")</script>`,
@@ -35,7 +36,8 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 
 	wantText(t, result, "/in-shadow", "latecomer", "framed")
 	call := wantRequest(t, result, "POST", s.URL+"/api/search")
-	if call.Purpose != browser.Call || call.Body != `{"a":1}` || call.Status != 200 || len(call.Header) != 2 || call.Header.Get("X-Team") != "7" {
+	if call.Purpose != browser.Call || call.Body != `{"a":1}` || call.Status != 200 || len(call.Header) != 2 ||
+		call.Header.Get("X-Team") != "7" {
 		t.Errorf("the call was recorded as %+v", call)
 	}
 	if popup := wantRequest(t, result, "GET", s.URL+"/popup"); popup.Purpose != browser.Navigation {
@@ -47,7 +49,8 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 	if len(result.Listeners) != 1 || !strings.Contains(result.Listeners[0].Source, "heard") {
 		t.Errorf("listeners are %+v", result.Listeners)
 	}
-	if want := []browser.Stored{{Origin: s.URL, Key: "theme", Value: "dark"}, {Origin: s.URL, PerTab: true, Key: "tab", Value: "2"}}; !slices.Equal(result.Storage, want) {
+	if want := []browser.Stored{{Origin: s.URL, Key: "theme", Value: "dark"},
+		{Origin: s.URL, PerTab: true, Key: "tab", Value: "2"}}; !slices.Equal(result.Storage, want) {
 		t.Errorf("storage is %+v", result.Storage)
 	}
 	if result.Libraries["jQuery"] != "3.4.1" || len(result.Libraries) != 1 {
@@ -61,7 +64,8 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 	}
 	for _, h := range s.seen("") {
 		agent := h.header.Get("User-Agent")
-		if !strings.Contains(agent, "Chrome") || !strings.Contains(agent, "Assay") || h.header.Get(spec.ScanHeader) == "" || h.header.Get("Proxy-Authorization") != "" {
+		if !strings.Contains(agent, "Chrome") || !strings.Contains(agent, "Assay") || h.header.Get(spec.ScanHeader) == "" ||
+			h.header.Get("Proxy-Authorization") != "" {
 			t.Errorf("%s came with %v", h.line, h.header)
 		}
 	}
@@ -85,11 +89,13 @@ func TestPagesBeginWithTheirOwnSessionAndNoOther(t *testing.T) {
 }
 
 func TestTheGateVerifiesAnHTTPSTarget(t *testing.T) {
-	s := unstartedSite(t, map[string]string{"/": `<body><script>fetch("/api").then(() => document.body.append("secure:" + isSecureContext))</script>`})
+	s := unstartedSite(t,
+		map[string]string{"/": `<body><script>fetch("/api").then(() => document.body.append("secure:" + isSecureContext))</script>`})
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
 	s.StartTLS()
 	cfg := scanOf(s.URL)
-	if result := attempt(t, newGate(t, cfg), opening(s.URL)); !strings.Contains(result.Failure, "certificate is not trusted") || len(s.lines()) > 0 {
+	if result := attempt(t, newGate(t, cfg), opening(s.URL)); !strings.Contains(result.Failure, "certificate is not trusted") ||
+		len(s.lines()) > 0 {
 		t.Errorf("with an unknown certificate the trouble is %q, and the site saw %q", result.Failure, s.lines())
 	}
 	cfg.TLS = spec.TLS{CAPEM: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw}))}
@@ -115,7 +121,9 @@ func TestStaticFilesAreFetchedOncePerUser(t *testing.T) {
 }
 
 func TestAChallengeFromTheTargetNeverGetsTheProxysPassword(t *testing.T) {
-	s := newSite(t, map[string]string{"/": `<body><script>Promise.all([fetch("/401"), fetch("/407")]).then((r) => document.body.append(r[0].status + "+" + r[1].status))</script>`})
+	s := newSite(t,
+		map[string]string{"/": `<body><script>Promise.all([fetch("/401"), fetch("/407")]).then((r) => document.body.append(r[0].status + ` +
+			`"+" + r[1].status))</script>`})
 	for path, status := range map[string]int{"/401": http.StatusUnauthorized, "/407": http.StatusProxyAuthRequired} {
 		s.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("WWW-Authenticate", `Basic realm="assay"`)

@@ -26,9 +26,11 @@ func signingIn(address string, user browser.SignIn) browser.Job {
 // newProvider asks for a name, a password, a code and consent, each on a page of its own.
 func newProvider(t *testing.T, app string) *site {
 	const (
-		askName     = `<form method=post action=/name><input name=q type=search><input name=identifier><button type=button>Create account</button><button>Next</button></form>`
-		askPassword = `<form method=post action=/password><input name=pw type=password><a href=/forgot>Forgot your login?</a><input type=submit></form>`
-		askCode     = `<form method=post action=/code><input name=answer autocomplete=one-time-code></form>`
+		askName = `<form method=post action=/name><input name=q type=search><input name=identifier>` +
+			`<button type=button>Create account</button><button>Next</button></form>`
+		askPassword = `<form method=post action=/password><input name=pw type=password><a href=/forgot>Forgot your login?</a>` +
+			`<input type=submit></form>`
+		askCode = `<form method=post action=/code><input name=answer autocomplete=one-time-code></form>`
 	)
 	provider := newSite(t, map[string]string{"/": askName})
 	step := func(path string, passes func(*http.Request) bool, next, again string) {
@@ -108,7 +110,8 @@ func TestSignInToASinglePageApplication(t *testing.T) {
 		result := attempt(t, g.ForLogin(g.Session()), signingIn(s.URL, browser.SignIn{Username: "ann", Password: given}))
 		hasToken := slices.Contains(result.Storage, browser.Stored{Origin: s.URL, Key: "token", Value: "earned-token"})
 		if result.SignedIn != works || hasToken != works || len(s.seen("POST")) != 1 {
-			t.Errorf("with %q: signed in: %t, trouble: %q, storage: %+v; the site saw %q", given, result.SignedIn, result.Failure, result.Storage, s.lines())
+			t.Errorf("with %q: signed in: %t, trouble: %q, storage: %+v; the site saw %q", given, result.SignedIn,
+				result.Failure, result.Storage, s.lines())
 		}
 	}
 }

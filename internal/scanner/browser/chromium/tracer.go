@@ -26,7 +26,8 @@ const (
 )
 
 // routerParameter finds the names that routers' users read, as in route.query.term and queryParams: {term: x}.
-var routerParameter = regexp.MustCompile(`query(?:Params\??\.|Params: ?\{ ?|Params\[["']|ParamMap\.get\(["']|\??\.)([A-Za-z_]\w{0,30})(\(?)`)
+var routerParameter = regexp.MustCompile(
+	`query(?:Params\??\.|Params: ?\{ ?|Params\[["']|ParamMap\.get\(["']|\??\.)([A-Za-z_]\w{0,30})(\(?)`)
 
 // tracer gathers the trace of one probe.
 type tracer struct {

@@ -86,7 +86,8 @@ func TestTheSessionGoesOutAndTheAccountComesBack(t *testing.T) {
 	if err != nil || len(result.Pages) != 1 || result.Pages[0].HTML != "Bearer secret-token" {
 		t.Fatalf("result %+v, error %v", result, err)
 	}
-	if ledger, cookies := f.gate.Activity(), f.gate.Session().Acquired(); ledger.Requests != 1 || len(ledger.Blocked) != 1 || len(cookies) != 1 {
+	if ledger, cookies := f.gate.Activity(), f.gate.Session().Acquired(); ledger.Requests != 1 ||
+		len(ledger.Blocked) != 1 || len(cookies) != 1 {
 		t.Errorf("the lender has %+v and %+v", ledger, cookies)
 	}
 }
@@ -122,7 +123,8 @@ func TestOnlyACallThatMayHaveRunCostsItsLease(t *testing.T) {
 		return f.serve(ctx, request)
 	}
 	for _, call := range []remote.Call{failing(remote.ErrNotBegun), newer} {
-		if _, err := remote.New(call).Run(t.Context(), f.gate, f.job(10, "/")); !errors.Is(err, browser.ErrUnavailable) || f.gate.Requests() != 0 {
+		if _, err := remote.New(call).Run(t.Context(), f.gate, f.job(10, "/")); !errors.Is(err, browser.ErrUnavailable) ||
+			f.gate.Requests() != 0 {
 			t.Errorf("error %v, with %d requests counted", err, f.gate.Requests())
 		}
 	}

@@ -17,7 +17,8 @@ import (
 	"assay/internal/scanner/page/diff"
 )
 
-const noProtectedPage check.Skipped = "No page was seen to need the login. Supply current credentials, and keep a page that only members see in scope."
+const noProtectedPage check.Skipped = "No page was seen to need the login. Supply current credentials, " +
+	"and keep a page that only members see in scope."
 
 // ProtectedPage is one page as the scan's user and an anonymous visitor see it.
 type ProtectedPage struct {
@@ -99,7 +100,8 @@ func LoginCheckClaim(env check.Env) (check.Claim, error) {
 	if loginCheck.URL == "" {
 		return check.Claim{}, noProtectedPage
 	}
-	return check.Claim{Template: check.Page(loginCheck.URL), Marker: env.Marker, Baseline: check.Behaviour{Status: loginCheck.LoggedIn.Status}}, nil
+	return check.Claim{Template: check.Page(loginCheck.URL), Marker: env.Marker,
+		Baseline: check.Behaviour{Status: loginCheck.LoggedIn.Status}}, nil
 }
 
 // TimeOf is by the server's clock, where the reply gives it.

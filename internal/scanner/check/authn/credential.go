@@ -67,7 +67,8 @@ func (c Credential) Describe() string {
 }
 
 // FindCredential finds the user's first credential that passes test and opens the view by itself.
-func (p *ProtectedPage) FindCredential(ctx context.Context, env check.Env, test func(Credential) bool) (key Credential, found bool, err error) {
+func (p *ProtectedPage) FindCredential(ctx context.Context, env check.Env, test func(Credential) bool) (key Credential,
+	found bool, err error) {
 	for _, c := range CredentialsOf(env.User.Gate.Session()) {
 		if !test(c) {
 			continue

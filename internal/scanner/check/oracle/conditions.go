@@ -31,7 +31,8 @@ type Conditions struct {
 func (c Conditions) Kind() check.Kind { return c.kind(nil, replayPairs) }
 
 // Search tries the techniques in turn. The screening lets most be dismissed after one request, or one pair.
-func (c Conditions) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, techniques []string) ([]check.Candidate, error) {
+func (c Conditions) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening,
+	techniques []string) ([]check.Candidate, error) {
 	return check.FirstShown(ctx, env, checkID, c.kind(s, searchPairs), s.Claim, techniques)
 }
 
@@ -41,7 +42,8 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 		comparison, known := c.For(env, claim)
 		switch {
 		case slices.Contains(c.Retired, claim.Technique), known && comparison.Widens && !MayWiden(claim.Template):
-			return Withheld(ctx, env, claim, "The proof's condition could match other records if the input writes, so it was not sent, and no other probe showed the flaw.")
+			return Withheld(ctx, env, claim,
+				"The proof's condition could match other records if the input writes, so it was not sent, and no other probe showed the flaw.")
 		case !known:
 			return check.Attempt{}, claim.UnknownTechnique()
 		}

@@ -44,7 +44,8 @@ func (d Delays) Kind() check.Kind {
 }
 
 // Search costs one request for each technique that causes no delay.
-func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, techniques []string) ([]check.Candidate, error) {
+func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening,
+	techniques []string) ([]check.Candidate, error) {
 	kind := d.Kind()
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		probe, err := d.ask(ctx, env, claim, ScreeningDelay)

@@ -46,7 +46,8 @@ var SystemFiles = check.MustDecode[map[string]SystemFile](systemFiles)
 
 // NoSystemFile is the error of a check that left out its probes for a system file. why is a clause.
 func NoSystemFile(why string) error {
-	return &gate.RefusedError{Rule: gate.RuleWrites, Reason: "a system file is named only to an input that is shown to read and not to write, and " + why}
+	return &gate.RefusedError{Rule: gate.RuleWrites,
+		Reason: "a system file is named only to an input that is shown to read and not to write, and " + why}
 }
 
 // SeemsUnread reports whether an input is one that every request has, a header or a

@@ -51,7 +51,8 @@ func try(ctx context.Context, env check.Env, s Sequence) (result, error) {
 		return result{}, err
 	}
 	if !accepted(control.sent) || !control.changed() {
-		return result{}, unproved("the lawful action had no effect: it was answered with status %d, and %q %s", control.Reply.Status, f.Watch, control)
+		return result{},
+			unproved("the lawful action had no effect: it was answered with status %d, and %q %s", control.Reply.Status, f.Watch, control)
 	}
 	if f.limitsState {
 		f.Value = probe.template.Value(f.Field)
@@ -60,7 +61,8 @@ func try(ctx context.Context, env check.Env, s Sequence) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	return f.result(broken, probe.sent, control.sent, fmt.Sprintf("Sent %s, %q %s. Sent lawfully, it %s.", f.manner(), f.Watch, probe, control)), nil
+	return f.result(broken, probe.sent, control.sent,
+		fmt.Sprintf("Sent %s, %q %s. Sent lawfully, it %s.", f.manner(), f.Watch, probe, control)), nil
 }
 
 // checkFieldMatters sends the action with nonsense in Field. An effect then would not be the field's.
@@ -103,7 +105,9 @@ func (f fitted) crossLimit(ctx context.Context, env check.Env) (probe, control e
 	}
 	value := math.Copysign(math.Ceil(math.Abs((limit-control.after.number)/unit)), most)
 	if !control.isNumeric() || unit == 0 || !f.bounds.hold(control.after.number) || math.Abs(value) > math.Abs(most) {
-		return probe, control, unproved("after the lawful action %q is %s, which must be within the limit, and near enough to it for value to pass it", f.Watch, control.after)
+		return probe, control,
+			unproved("after the lawful action %q is %s, which must be within the limit, and near enough to it for value to pass it",
+				f.Watch, control.after)
 	}
 	probe, err = r.act(ctx, f.Sequence, f.Action.Set(f.Field, strconv.FormatFloat(value, 'f', -1, 64)))
 	return probe, control, err
@@ -175,8 +179,9 @@ func (f fitted) judge(probe, control effect) (broken bool, _ error) {
 		broken = probe.after.text == control.after.text || sameChange
 	}
 	if !broken || !answeredAlike(probe.sent, control.sent) {
-		return false, unproved("the deviation was not answered, or did not act, as the lawful action: with it %q %s (status %d), without it %s (status %d)",
-			f.Watch, probe, probe.Reply.Status, control, control.Reply.Status)
+		return false,
+			unproved("the deviation was not answered, or did not act, as the lawful action: with it %q %s (status %d), without it %s (status %d)",
+				f.Watch, probe, probe.Reply.Status, control, control.Reply.Status)
 	}
 	return true, nil
 }
@@ -239,7 +244,8 @@ func (f fitted) tryReading(ctx context.Context, env check.Env) (result, error) {
 	case probe.Reply.Status >= http.StatusInternalServerError:
 		return result{}, unproved("the action met a server error, with status %d", probe.Reply.Status)
 	}
-	return f.result(false, probe, control, fmt.Sprintf("The other user got status %d, and not the record.", probe.Reply.Status)), f.checkOtherLogin(probe)
+	return f.result(false, probe, control, fmt.Sprintf("The other user got status %d, and not the record.", probe.Reply.Status)),
+		f.checkOtherLogin(probe)
 }
 
 func (f fitted) result(broken bool, probe, control sent, evidence string) result {
@@ -249,7 +255,8 @@ func (f fitted) result(broken bool, probe, control sent, evidence string) result
 	}
 	return result{example: control.template, Attempt: check.Attempt{
 		Shown: broken, Fixed: !broken, Probe: probe.Exchange, Control: &control.Exchange, Evidence: evidence,
-		Detail: fmt.Sprintf("The rule is %.200q, yet the request worked when it was sent %s. The whole sequence is %s.", f.Rule, f.manner(), strings.Join(steps, ", then ")),
+		Detail: fmt.Sprintf("The rule is %.200q, yet the request worked when it was sent %s. The whole sequence is %s.",
+			f.Rule, f.manner(), strings.Join(steps, ", then ")),
 	}}
 }
 

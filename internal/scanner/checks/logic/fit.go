@@ -40,7 +40,8 @@ func fit(env check.Env, s Sequence) (f fitted, err error) {
 		return f, err
 	}
 	if missing := subjects(normal(s.Rule)).without(f.vocabulary(env)); len(missing) > 0 {
-		return f, unproved("the rule also speaks of %q, which no path, field or test datum of the sequence names, so it may not apply here", missing[0])
+		return f,
+			unproved("the rule also speaks of %q, which no path, field or test datum of the sequence names, so it may not apply here", missing[0])
 	}
 	return f, nil
 }
@@ -187,7 +188,8 @@ func (f *fitted) fitOrder(env check.Env) error {
 	}
 	for i, step := range f.Setup {
 		if isCondition := step.Template.MayWrite() && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
-			return unproved("step %d of setup, and no other, must be a write whose path ends in the rule's condition (%s)", f.Step, strings.Join(f.condition, ", "))
+			return unproved("step %d of setup, and no other, must be a write whose path ends in the rule's condition (%s)",
+				f.Step, strings.Join(f.condition, ", "))
 		}
 	}
 	records := f.records()

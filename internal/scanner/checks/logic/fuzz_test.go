@@ -25,7 +25,8 @@ func FuzzARuleReadsTheSameInEitherCase(f *testing.F) {
 
 func FuzzAStoredSequenceReadsBackAsItself(f *testing.F) {
 	action := endpoint.Template{Method: http.MethodPost, URL: "http://shop.invalid/pay", Route: "/pay"}
-	claim := Sequence{Deviation: Skip, Step: 1, Setup: []Step{{action, map[string]string{"id": "/id"}}}, Action: action, Watch: "Total"}.claim(action, "assay123")
+	claim := Sequence{Deviation: Skip, Step: 1, Setup: []Step{{action, map[string]string{"id": "/id"}}},
+		Action: action, Watch: "Total"}.claim(action, "assay123")
 	seeded.Fuzz(f, []string{claim.Details[sequenceDetail]}, func(t testing.TB, text string) {
 		given := claim
 		given.Details = map[string]string{sequenceDetail: text}
@@ -42,7 +43,8 @@ func FuzzAStoredSequenceReadsBackAsItself(f *testing.F) {
 func FuzzASavedValueIsSafeInAnyRequest(f *testing.F) {
 	seeded.Fuzz(f, []string{"/order/id\n" + `{"order":{"id":7}}`, "Order\n<p>Order <b>#A-12</b>"}, func(t testing.TB, text string) {
 		locator, body, _ := strings.Cut(text, "\n")
-		if value, ok := saved(&endpoint.Response{Body: []byte(body)}, locator); ok && (value.Text == "" || url.QueryEscape(value.Text) != value.Text) {
+		if value, ok := saved(&endpoint.Response{Body: []byte(body)}, locator); ok &&
+			(value.Text == "" || url.QueryEscape(value.Text) != value.Text) {
 			t.Errorf("%+v", value)
 		}
 	})

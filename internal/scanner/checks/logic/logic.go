@@ -57,18 +57,20 @@ func Checks() []check.Check {
 func (d Deviation) CheckID() string { return checkIDs[d] }
 
 func kindOf(deviation Deviation) check.Kind {
-	return check.Kind{Name: checkIDs[deviation], Version: 1, Costly: true, Exclusive: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		s, err := sequenceOf(claim, deviation)
-		if err != nil {
-			return check.Attempt{}, err
-		}
-		result, err := try(ctx, env, s)
-		if unfit, ok := errors.AsType[Unproved](err); ok {
-			// A replay must not go on to send the action by itself.
-			return check.Attempt{}, check.Skipped(fmt.Sprintf("The sequence could not be judged: %s. Scan again with agents, or check it by hand.", unfit))
-		}
-		return result.Attempt, err
-	}}
+	return check.Kind{Name: checkIDs[deviation], Version: 1, Costly: true, Exclusive: true,
+		Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+			s, err := sequenceOf(claim, deviation)
+			if err != nil {
+				return check.Attempt{}, err
+			}
+			result, err := try(ctx, env, s)
+			if unfit, ok := errors.AsType[Unproved](err); ok {
+				// A replay must not go on to send the action by itself.
+				return check.Attempt{},
+					check.Skipped(fmt.Sprintf("The sequence could not be judged: %s. Scan again with agents, or check it by hand.", unfit))
+			}
+			return result.Attempt, err
+		}}
 }
 
 // Unproved says why a sequence shows neither that its rule is broken nor that it holds.

@@ -20,10 +20,14 @@ func TestAuthentication(t *testing.T) {
 		placeholder endpoint.Placeholder
 		value       string
 	}{
-		{spec.Authentication{Type: spec.AuthBearer, Token: "a-bearer-token"}, endpoint.Placeholder{Header: "Authorization", Prefix: "Bearer ", Variable: TokenVariable}, "a-bearer-token"},
-		{spec.Authentication{Type: spec.AuthBasic, Username: "anne", Password: "wentworth"}, endpoint.Placeholder{Header: "Authorization", Prefix: "Basic ", Variable: BasicVariable}, "YW5uZTp3ZW50d29ydGg="},
-		{spec.Authentication{Type: spec.AuthHeader, Name: "x-api-key", Value: "a-header-key"}, endpoint.Placeholder{Header: "X-Api-Key", Variable: "ASSAY_HEADER_X_API_KEY"}, "a-header-key"},
-		{spec.Authentication{Type: spec.AuthCookie, Value: "level=low"}, endpoint.Placeholder{Header: "Cookie", Variable: CookieVariable}, "level=low"},
+		{spec.Authentication{Type: spec.AuthBearer, Token: "a-bearer-token"},
+			endpoint.Placeholder{Header: "Authorization", Prefix: "Bearer ", Variable: TokenVariable}, "a-bearer-token"},
+		{spec.Authentication{Type: spec.AuthBasic, Username: "anne", Password: "wentworth"},
+			endpoint.Placeholder{Header: "Authorization", Prefix: "Basic ", Variable: BasicVariable}, "YW5uZTp3ZW50d29ydGg="},
+		{spec.Authentication{Type: spec.AuthHeader, Name: "x-api-key", Value: "a-header-key"},
+			endpoint.Placeholder{Header: "X-Api-Key", Variable: "ASSAY_HEADER_X_API_KEY"}, "a-header-key"},
+		{spec.Authentication{Type: spec.AuthCookie, Value: "level=low"},
+			endpoint.Placeholder{Header: "Cookie", Variable: CookieVariable}, "level=low"},
 	} {
 		redactor := redact.New()
 		s := New(spec.Scan{Authentication: &c.auth, Headers: map[string]string{"X-Pass": "firewall-pass"}}, redactor)
@@ -46,7 +50,8 @@ func TestCookies(t *testing.T) {
 	cfg := spec.Scan{Authentication: &spec.Authentication{Type: spec.AuthCookie, Value: "sid=given-session"}}
 	first := New(cfg, redact.New())
 	first.Observe(page, http.Header{"Set-Cookie": {
-		"sid=replaced", "theme=dark", "cart_session=acquired-secret; Path=/", "elsewhere=1; Path=/c", "gone=1", "gone=; Max-Age=0", "copy=given-session",
+		"sid=replaced", "theme=dark", "cart_session=acquired-secret; Path=/", "elsewhere=1; Path=/c", "gone=1",
+		"gone=; Max-Age=0", "copy=given-session",
 	}}, true)
 	first.Observe(page, http.Header{"Set-Cookie": {"theme=probe"}}, false)
 

@@ -62,7 +62,8 @@ func TestEachClassHasItsOwnMembers(t *testing.T) {
 			B = class { f(e) { return this.h.post(this.host, e) } constructor() { this.host = "/b" } }`, "GET /a/{} | POST /b {}"},
 		{`function A() { this.host = "/a" } A.prototype.f = function() { var t = this; later(function() { fetch(t.host) }) }`, "GET /a"},
 		{`function A() { define(this, "host", "/a") } create(A, [{key: "f", value: function() { fetch(this.host) }}])`, "GET /a"},
-		{`class A { h = "/a"; f() { run(this, null, function*() { fetch(this.h) }); later(function() { fetch(this.h + "/b") }.bind(this)) } }`, "GET /a | GET /a/b"},
+		{`class A { h = "/a"; f() { run(this, null, function*() { fetch(this.h) }); later(function() { fetch(this.h + "/b") }.bind(this)) } }`,
+			"GET /a | GET /a/b"},
 		{`class A { get root() { return "/a" } } class B extends A { #p = "/b"; f() { fetch(this.root + this.#p) } }`, "GET /a/b"},
 		{`class C { constructor(b) { this.b = b } get(p) { return fetch(this.b + p) } } new C("/v1").get("/a")`, "GET /v1/a"},
 	})
@@ -77,7 +78,8 @@ func TestClientsAndBodies(t *testing.T) {
 		{`fetch('/a', {method: 'POST', body: '{"a": ' + a + ', "b": "' + b + '"}'})`, `POST /a {"a": 1, "b": "assay123"}`},
 		{`const p = new URLSearchParams(); p.append("a", a); fetch("/a", Object.assign({}, o, {method: "PUT", body: p}))`, "PUT /a a=assay123"},
 		{`axios.put('/a/' + id, {b: true}); axios.get('/a', {params: {q: term}})`, `PUT /a/{} {"b":true} | GET /a?q=assay123`},
-		{`const c = x.create({baseURL: "/api/"}); c.get("users"); c({url: "/b", method: "patch", data: {a}})`, `GET /api/users | PATCH /api/b {"a":"assay123"}`},
+		{`const c = x.create({baseURL: "/api/"}); c.get("users"); c({url: "/b", method: "patch", data: {a}})`,
+			`GET /api/users | PATCH /api/b {"a":"assay123"}`},
 		{`axios.defaults.baseURL = "/v1"; axios.delete("/a")`, "DELETE /v1/a"},
 		{`h.request("PUT", "/a", {body: {a: 1}}); h.get("/b", {params: new P().set("x", x)})`, `PUT /a {"a":1} | GET /b?x=assay123`},
 		{`$.post("save.php", {a: "b"}, done); $.getJSON("/b", {q}); $("p").load("/c")`, "POST save.php a=b | GET /b?q=assay123 | GET /c"},
@@ -120,7 +122,8 @@ func TestUploadsHoldOnlyTheMarker(t *testing.T) {
 		}
 		_, parameters, _ := mime.ParseMediaType(calls[0].Header.Get("Content-Type"))
 		form, err := multipart.NewReader(strings.NewReader(calls[0].Body), parameters["boundary"]).ReadForm(1 << 10)
-		if err != nil || len(form.File[name]) != 1 || form.File[name][0].Filename != marker+".txt" || form.File[name][0].Size != int64(len(marker)) {
+		if err != nil || len(form.File[name]) != 1 || form.File[name][0].Filename != marker+".txt" ||
+			form.File[name][0].Size != int64(len(marker)) {
 			t.Errorf("%s gave %q, %v", source, calls[0].Body, err)
 		}
 	}

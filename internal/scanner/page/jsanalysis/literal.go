@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-const pathPattern = `(?:https?://[\w.-]+(?::\d+)?(?:/[\w./~%-]*)?|\.{0,2}/[A-Za-z_.][\w./~%-]*|[\w./-]+\.(?:php|aspx?|jsp|html))(?:\?[\w=&%.+:/-]*)?`
+const pathPattern = `(?:https?://[\w.-]+(?::\d+)?(?:/[\w./~%-]*)?|\.{0,2}/[A-Za-z_.][\w./~%-]*|[\w./-]+\.(?:php|aspx?|jsp|` +
+	`html))(?:\?[\w=&%.+:/-]*)?`
 
 var (
 	wholePath  = regexp.MustCompile(`^` + pathPattern + `$`)

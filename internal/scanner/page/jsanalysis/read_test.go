@@ -37,7 +37,8 @@ func TestRoutes(t *testing.T) {
 func TestNavigations(t *testing.T) {
 	expectList(t, func(r Result) []string { return r.Navigations }, [][2]string{
 		{`location = "/a"; window.location.href = "b"; document.location.assign(base + "/c"); text.replace("/d", "")`, "/c | /a | b"},
-		{`window.open("/a"); history.pushState({}, "", "/b"); e.setAttribute("href", "/c"); f.action = "/d"; o.action = "save"`, "/a | /b | /c | /d"},
+		{`window.open("/a"); history.pushState({}, "", "/b"); e.setAttribute("href", "/c"); f.action = "/d"; o.action = "save"`,
+			"/a | /b | /c | /d"},
 		{`location.href = "/a"; return false`, "/a"},
 		{`location = "javascript:void(0)"; a.href = "mailto:a@b.invalid"`, ""},
 	})
@@ -52,7 +53,8 @@ func TestFurtherScripts(t *testing.T) {
 	expectList(t, func(r Result) []string { return r.Scripts }, [][2]string{
 		{`new Worker("w.js"); navigator.serviceWorker.register("/sw.js"); s.src = "/s.js"; plugins.register("x")`, "w.js | /sw.js | /s.js"},
 		{`r.p = "/"; r.u = e => "js/" + ({1: "admin"}[e] || e) + "." + {1: "aa", 2: "bb"}[e] + ".js"`, "/js/admin.aa.js | /js/2.bb.js"},
-		{`a.p = "/x/"; function src(e) { return a.p + (5 === e ? "common" : e) + "." + {5: "aa", 6: "bb"}[e] + ".js" }`, "/x/common.aa.js | /x/6.bb.js"},
+		{`a.p = "/x/"; function src(e) { return a.p + (5 === e ? "common" : e) + "." + {5: "aa", 6: "bb"}[e] + ".js" }`,
+			"/x/common.aa.js | /x/6.bb.js"},
 	})
 }
 
@@ -131,7 +133,8 @@ func TestCostlyCodeDoesNotHideTheCallBesideIt(t *testing.T) {
 	slow.Test(t)
 	doubling := `var a0 = "/aaaa", o0 = {}, f0 = x => x;`
 	for i := range 200 {
-		doubling += fmt.Sprintf("var a%d = a%[2]d + a%[2]d, o%[1]d = {l: o%[2]d, r: o%[2]d, ...o%[2]d}, f%[1]d = x => f%[2]d(x) + f%[2]d(x);", i+1, i)
+		doubling += fmt.Sprintf("var a%d = a%[2]d + a%[2]d, o%[1]d = {l: o%[2]d, r: o%[2]d, ...o%[2]d}, f%[1]d = x => f%[2]d(x) + f%[2]d(x);",
+			i+1, i)
 	}
 	for name, costly := range map[string]string{
 		"doubling":     doubling + strings.Repeat(`h.post("/b/" + f200(a200), o200);`, 2000),
@@ -162,7 +165,8 @@ func FuzzRead(f *testing.F) {
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, source string) {
 		for _, c := range Read(source, marker).Calls {
-			if !slices.Contains(methods, c.Method) || c.URL == "" || strings.Contains(c.Body, Placeholder) || (c.Body == "") != (c.Header.Get("Content-Type") == "") {
+			if !slices.Contains(methods, c.Method) || c.URL == "" || strings.Contains(c.Body, Placeholder) ||
+				(c.Body == "") != (c.Header.Get("Content-Type") == "") {
 				t.Errorf("%q gave %+v", source, c)
 			}
 		}
@@ -170,7 +174,8 @@ func FuzzRead(f *testing.F) {
 }
 
 func FuzzReadSourceMap(f *testing.F) {
-	seeds := []string{`)]}'` + "\n" + `{"version":3,"sources":["a.vue","b.ts"],"sourcesContent":["<script>fetch('/a')</script>","import './c'"],"ignoreList":[2],"sections":[{"map":{}}]}`}
+	seeds := []string{`)]}'` + "\n" + `{"version":3,"sources":["a.vue","b.ts"],"sourcesContent":["<script>fetch('/a')</script>","import ` +
+		`'./c'"],"ignoreList":[2],"sections":[{"map":{}}]}`}
 	seeded.Fuzz(f, seeds, func(t testing.TB, content string) {
 		if r, err := ReadSourceMap([]byte(content), marker); len(r.Modules) > 0 || r.SourceMap != "" || (err != nil && len(r.Calls) > 0) {
 			t.Errorf("%+v: %v", r, err)

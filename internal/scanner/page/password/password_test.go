@@ -9,7 +9,8 @@ func TestNames(t *testing.T) {
 			"password", "Password2", "user[password]", "/user/passwd", "passwort", "passphrase", "passWord", "newpassword",
 			"pwd", "txtPwd", "pass", "user_pass", "userpass", "pw", "loginpw", "login[pass]",
 		},
-		{false, true}:  {"password_hint", "password_confirmation", "pwd_old", "passcode", "pin", "card_pin", "otp", "totp", "mypass", "contraseña"},
+		{false, true}: {"password_hint", "password_confirmation", "pwd_old", "passcode", "pin", "card_pin",
+			"otp", "totp", "mypass", "contraseña"},
 		{false, false}: {"", "username", "passport", "passenger", "shipping", "footprint", "power"},
 	} {
 		for _, name := range names {

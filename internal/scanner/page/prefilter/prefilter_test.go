@@ -19,7 +19,8 @@ func TestOnlyTextWithoutThePatternsWordsIsRuledOut(t *testing.T) {
 }
 
 func TestNoMatchIsRuledOut(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", "sk", "S", "é", "ſ", "İ", "b+", "c?", "x{0,2}", `\d`, "[Kk]", "|", "|", "(ab|s)", "(k|)", "(?:ab)*", "(?i)", "."})
+	piece := rapid.SampledFrom([]string{"a", "sk", "S", "é", "ſ", "İ", "b+", "c?", "x{0,2}", `\d`, "[Kk]",
+		"|", "|", "(ab|s)", "(k|)", "(?:ab)*", "(?i)", "."})
 	rapid.Check(t, func(t *rapid.T) {
 		source := ""
 		for _, p := range rapid.SliceOfN(piece, 1, 8).Draw(t, "pieces") {

@@ -24,7 +24,8 @@ func TestSecretsThatNoOneNamedAreHidden(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		`{"id":"0b9f6c1e-4d2a-4f7b-9c3d-2e1f0a9b8c7d","total":12.5}`, "POST /redeem code=GIFT-7&csrf_token={{token}}", "Forgot your password? Ask us.",
+		`{"id":"0b9f6c1e-4d2a-4f7b-9c3d-2e1f0a9b8c7d","total":12.5}`, "POST /redeem code=GIFT-7&csrf_token={{token}}",
+		"Forgot your password? Ask us.",
 	} {
 		if got := Text(redact.New(), text); got != text {
 			t.Errorf("%q became %q", text, got)

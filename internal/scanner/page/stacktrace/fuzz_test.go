@@ -13,7 +13,8 @@ func FuzzAFrameIsOneShortLine(f *testing.F) {
 		"in <b>/www/a.php</b> on line <b>5</b>", "app/a.rb:6:in `f'", "\t/src/a.go:8 +0x1d",
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
-		if file, line := Innermost(text); strings.Contains(file, "\n") || line < 0 || (file == "" && line != 0) || isLibrary(file) && strings.Contains(file, "/") {
+		if file, line := Innermost(text); strings.Contains(file, "\n") || line < 0 || (file == "" && line != 0) ||
+			isLibrary(file) && strings.Contains(file, "/") {
 			t.Errorf("%q:%d", file, line)
 		}
 	})

@@ -8,7 +8,8 @@ import (
 
 func TestNamesAndVersionsComeFromEveryPlace(t *testing.T) {
 	got := In(Evidence{
-		Header:     http.Header{"Server": {"Apache/2.4.57 (Debian) <b>"}, "X-Powered-By": {"PHP/8.2.7"}, "Set-Cookie": {"PHPSESSID=1", "a=csrftoken"}},
+		Header: http.Header{"Server": {"Apache/2.4.57 (Debian) <b>"}, "X-Powered-By": {"PHP/8.2.7"},
+			"Set-Cookie": {"PHPSESSID=1", "a=csrftoken"}},
 		Generator:  "WordPress 6.4.2",
 		Scripts:    []string{"/js/jquery-3.5.1.min.js", "https://cdn.invalid/npm/vue@3.4.0/dist/vue.global.js"},
 		Attributes: []string{"ng-version=17.1.0"},

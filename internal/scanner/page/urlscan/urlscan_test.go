@@ -13,7 +13,8 @@ func TestProseGivesOnlyWhatLooksLikeAnAddress(t *testing.T) {
 }
 
 func TestASourceSetKeepsCommasWithinAddresses(t *testing.T) {
-	if got := InSourceSet(" /w_10,h_20/a.png 1x,\n/b.png, /c.png 640w,"); !slices.Equal(got, []string{"/w_10,h_20/a.png", "/b.png", "/c.png"}) {
+	if got := InSourceSet(" /w_10,h_20/a.png 1x,\n/b.png, /c.png 640w,"); !slices.Equal(got,
+		[]string{"/w_10,h_20/a.png", "/b.png", "/c.png"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -21,7 +21,8 @@ func (a *Agents) Coverage() outcome.Agents {
 	case a.off != "":
 		agents.Status, agents.Reason = outcome.AgentsStopped, a.off
 	case stopped >= 0:
-		agents.Status, agents.Reason = outcome.AgentsStopped, fmt.Sprintf("The %s agent stopped early. %s", agents.Runs[stopped].Name, agents.Runs[stopped].Reason)
+		agents.Status, agents.Reason = outcome.AgentsStopped, fmt.Sprintf("The %s agent stopped early. %s",
+			agents.Runs[stopped].Name, agents.Runs[stopped].Reason)
 	case a.status.Finished < len(spec.Phases):
 		agents.Status = outcome.AgentsRunning
 	}

@@ -91,5 +91,6 @@ func (h held) reasonFor(c check.Check) string {
 	if count == 0 || (c.Input == nil && !c.Submits) {
 		return ""
 	}
-	return fmt.Sprintf("The write policy held the inputs of %d of the routes. Those that are held are listed, with the allow_writes that lifts each.", count)
+	return fmt.Sprintf(
+		"The write policy held the inputs of %d of the routes. Those that are held are listed, with the allow_writes that lifts each.", count)
 }

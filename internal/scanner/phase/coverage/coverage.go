@@ -33,7 +33,8 @@ func (r Report) Coverage() outcome.Coverage {
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
 		Leads:  append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
 		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
-		Warnings: append([]outcome.Warning{}, slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), agents.Warnings(team))...),
+		Warnings: append([]outcome.Warning{},
+			slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), agents.Warnings(team))...),
 	}
 }
 

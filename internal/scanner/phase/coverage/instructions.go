@@ -21,9 +21,10 @@ func (r Report) configurationWarnings() []outcome.Warning {
 	var warnings []outcome.Warning
 	if sentences := r.Target.Plan.Pathless(); len(sentences) > 0 {
 		warnings = append(warnings, outcome.Warning{
-			Code:    "instruction_not_understood",
-			Message: "The instructions seem to limit the scan, but name no path to leave out: " + quote(sentences) + ". Pages were still read and probed, but nothing that may write was sent.",
-			Remedy:  `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes.`,
+			Code: "instruction_not_understood",
+			Message: "The instructions seem to limit the scan, but name no path to leave out: " + quote(sentences) +
+				". Pages were still read and probed, but nothing that may write was sent.",
+			Remedy: `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes.`,
 		})
 	}
 	var sentences, paths []string
@@ -34,8 +35,10 @@ func (r Report) configurationWarnings() []outcome.Warning {
 		warnings = append(warnings, outcome.Warning{
 			Code: "instruction_path_left_out", Incomplete: true,
 			Message: "Some instructions were not understood: " + quote(sentences) + ". Their paths were left out: " + quote(paths) + ". " +
-				"If you meant that these, or only these, should be tested, the scan did the opposite: it read and probed the other pages. Nothing that may write was sent.",
-			Remedy: `Give each path a sentence such as "do not test /billing", "only test /api" or "focus on /search", or use scope.exclude and scope.include.`,
+				"If you meant that these, or only these, should be tested, the scan did the opposite: it read and probed the other pages. " +
+				"Nothing that may write was sent.",
+			Remedy: `Give each path a sentence such as "do not test /billing", "only test /api" or "focus on /search", ` +
+				`or use scope.exclude and scope.include.`,
 		})
 	}
 	return warnings

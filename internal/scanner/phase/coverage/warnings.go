@@ -21,14 +21,16 @@ func (r Report) limitingWarnings() []outcome.Warning {
 			warnings = append(warnings, outcome.Warning{
 				Code: "login_lost", Incomplete: true,
 				Message: "The credentials " + u.Source() + " stopped working during the scan, so pages behind the login were not wholly tested.",
-				Remedy:  cmp.Or(state.Rejection, "Use credentials that outlast the scan or a type that logs in by itself, and put any address that ends the session in scope.exclude."),
+				Remedy: cmp.Or(state.Rejection, "Use credentials that outlast the scan or a type that logs in by itself, "+
+					"and put any address that ends the session in scope.exclude."),
 			})
 		}
 	}
 	if firewall := r.Found.Firewall; firewall.BlocksNearlyAll() {
 		warnings = append(warnings, outcome.Warning{
 			Code: "firewall", Incomplete: true, Remedy: phase.FirewallRemedy,
-			Message: fmt.Sprintf("The probes of %d of %d parameters were refused, as a firewall does, so they may not have reached the application.", firewall.Blocked, firewall.Inputs),
+			Message: fmt.Sprintf("The probes of %d of %d parameters were refused, as a firewall does, so they may not have reached the application.",
+				firewall.Blocked, firewall.Inputs),
 		})
 	}
 	return warnings

@@ -17,7 +17,8 @@ const (
 )
 
 // errFewProbes is how a check ends on the inputs of a creating form, unless it finds its flaw.
-var errFewProbes = &gate.RefusedError{Rule: gate.RuleWrites, Reason: "a form that creates records gets few probes, unless allow_writes names it"}
+var errFewProbes = &gate.RefusedError{Rule: gate.RuleWrites,
+	Reason: "a form that creates records gets few probes, unless allow_writes names it"}
 
 // probeCapped tests the inputs of a form that creates a record with each request. Its text fields
 // are probed together, and only by the checks that can do so in a request or two.
@@ -46,7 +47,8 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, visit *check.Vis
 }
 
 // probeTogether leaves out, unless blind, the checks that send probes whatever the screening showed.
-func (p *Phase) probeTogether(ctx context.Context, env check.Env, visit *check.Visit, inputs []endpoint.Input, blind bool) ([]check.Candidate, error) {
+func (p *Phase) probeTogether(ctx context.Context, env check.Env, visit *check.Visit, inputs []endpoint.Input,
+	blind bool) ([]check.Candidate, error) {
 	if len(inputs) == 0 {
 		return nil, nil
 	}

@@ -18,7 +18,8 @@ type referencePage struct {
 // order in which they are visited.
 func (p *Phase) noteReferencePage(route int, claim check.Claim) {
 	t := claim.Template
-	if t.Method != http.MethodGet || t.Token != nil || t.SignIn || t.As != "" || claim.Baseline.Status != http.StatusOK || claim.Digest.Len() == 0 {
+	if t.Method != http.MethodGet || t.Token != nil || t.SignIn || t.As != "" || claim.Baseline.Status != http.StatusOK ||
+		claim.Digest.Len() == 0 {
 		return
 	}
 	kept := p.state.ReferencePages[t.Origin()]

@@ -106,7 +106,8 @@ func (p *Phase) Pending() []phase.Unit {
 // Finish closes the crawls, and fails the scan if they found nothing to test.
 func (p *Phase) Finish(budgetSpent bool) {
 	if p.state.Starting && p.status.Failure == "" {
-		p.status.Failure = "Nothing could be tested: the budget was spent before the crawl began. Raise limits.max_requests or limits.max_duration_seconds."
+		p.status.Failure = "Nothing could be tested: the budget was spent before the crawl began. " +
+			"Raise limits.max_requests or limits.max_duration_seconds."
 	}
 	if budgetSpent {
 		p.status.Warn(phase.BudgetWarning("Reconnaissance used up its share of the budget before it was done."))
@@ -122,7 +123,8 @@ func (p *Phase) Finish(budgetSpent bool) {
 	case p.target.Config.Type != spec.Network:
 		p.assess(results, budgetSpent)
 	case len(p.state.Services) == 0 && !p.target.Config.DryRun:
-		p.status.Failure = "Nothing could be tested: no permitted port of the host accepted a connection. Check the target, and the ports that the operator allows."
+		p.status.Failure = "Nothing could be tested: no permitted port of the host accepted a connection. " +
+			"Check the target, and the ports that the operator allows."
 	}
 }
 

@@ -65,7 +65,8 @@ func (p *Phase) start(given *givenDescription) {
 	if given == nil {
 		return
 	}
-	p.state.Descriptions = []outcome.Description{{Format: given.Format, URL: p.target.Gate.Redactor().Text(given.from), Operations: len(given.Operations)}}
+	p.state.Descriptions = []outcome.Description{{Format: given.Format, URL: p.target.Gate.Redactor().Text(given.from),
+		Operations: len(given.Operations)}}
 	if len(given.Operations) == 0 {
 		p.status.Warn(emptyDescriptionWarning())
 	}

@@ -42,7 +42,8 @@ func (p *Phase) pendingTestData() []phase.Unit {
 		route := p.state.Crawl.Routes[id]
 		filled, used := withTestData(route.Template, p.target.Plan.TestData)
 		key := routeKey(route)
-		if _, tried := p.state.Filled[key]; tried || len(used) == 0 || route.SignIn || route.Baseline.Status == 0 || route.Method == http.MethodDelete {
+		if _, tried := p.state.Filled[key]; tried || len(used) == 0 || route.SignIn || route.Baseline.Status == 0 ||
+			route.Method == http.MethodDelete {
 			continue
 		}
 		run := func(ctx context.Context) (func(), error) {

@@ -18,8 +18,9 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits, hasBrowser bool) []ou
 	if notes.Capped {
 		warnings = append(warnings, outcome.Warning{
 			Code: "crawl_limit", Incomplete: true,
-			Message: fmt.Sprintf("The crawl reached this mode's limit of %d pages or %d links deep, with new routes still unread.", limits.Pages, limits.Depth),
-			Remedy:  "Use a deeper mode, or scan the site in parts with scope.include.",
+			Message: fmt.Sprintf("The crawl reached this mode's limit of %d pages or %d links deep, with new routes still unread.",
+				limits.Pages, limits.Depth),
+			Remedy: "Use a deeper mode, or scan the site in parts with scope.include.",
 		})
 	}
 	if notes.BrowserCapped {
@@ -56,7 +57,8 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits, hasBrowser bool) []ou
 		{notes.TokenRefused, outcome.Warning{
 			Code: "form_token_refused", Incomplete: true,
 			Message: "Some forms or calls want an anti-forgery token that the scan could not supply, and were not tested",
-			Remedy: "Leave anti-forgery cookies out of authentication so that the site can set its own, give a token that scripts send in headers, " +
+			Remedy: "Leave anti-forgery cookies out of authentication so that the site can set its own, " +
+				"give a token that scripts send in headers, " +
 				"or scan a test system with the token check switched off.",
 		}},
 		{notes.CutOff, outcome.Warning{
@@ -136,7 +138,8 @@ func skippedOperationsWarnings(skipped []string, incomplete bool) []outcome.Warn
 	}
 	return []outcome.Warning{{
 		Code: "api_operations_skipped", Incomplete: incomplete,
-		Message: fmt.Sprintf("Of the API description, %d parts could not be imported, and were not tested: %s.", len(skipped), phase.Examples(skipped)),
-		Remedy:  "Correct them, and put whatever the description refers to into the one file.",
+		Message: fmt.Sprintf("Of the API description, %d parts could not be imported, and were not tested: %s.",
+			len(skipped), phase.Examples(skipped)),
+		Remedy: "Correct them, and put whatever the description refers to into the one file.",
 	}}
 }

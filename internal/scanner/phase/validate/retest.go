@@ -33,7 +33,9 @@ func (p *Phase) PendingRetests() []phase.Unit {
 			continue
 		}
 		units = append(units, phase.Unit{
-			Exclusive: slices.ContainsFunc(slices.Concat(b...), func(r earlierFinding) bool { return r.stored != nil && phase.IsExclusive(r.stored.Check()) }),
+			Exclusive: slices.ContainsFunc(slices.Concat(b...), func(r earlierFinding) bool {
+				return r.stored != nil && phase.IsExclusive(r.stored.Check())
+			}),
 			UsesToken: slices.ContainsFunc(slices.Concat(b...), func(r earlierFinding) bool { return r.stored != nil && r.stored.UsesToken() }),
 			Run:       func(ctx context.Context) (func(), error) { return p.retestBundle(ctx, b, proved) },
 			GiveUp:    func(reason error) { p.record(b.untried(proved, whyNotReplayed(reason))) },

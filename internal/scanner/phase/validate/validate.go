@@ -38,7 +38,8 @@ type Phase struct {
 }
 
 // New takes up the phase where state has it.
-func New(target *phase.Target, status *phase.Status, found *discover.Result, state *State, advice func(checkID string) *outcome.ModelAdvice) *Phase {
+func New(target *phase.Target, status *phase.Status, found *discover.Result, state *State,
+	advice func(checkID string) *outcome.ModelAdvice) *Phase {
 	return &Phase{target: target, status: status, found: found, state: state, advice: advice}
 }
 

@@ -91,7 +91,8 @@ func TestFormatsNameTheirFiles(t *testing.T) {
 	for _, format := range Formats {
 		got = append(got, format.Extension()+" "+format.ContentType())
 	}
-	want := []string{"json application/json", "csv text/csv; charset=utf-8", "sarif application/sarif+json", "xml application/xml; charset=utf-8"}
+	want := []string{"json application/json", "csv text/csv; charset=utf-8", "sarif application/sarif+json",
+		"xml application/xml; charset=utf-8"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -130,11 +130,13 @@ func (e *sarifEncoder) invocation() invocation {
 		notify("warning", warning)
 	}
 	if e.leftOut > 0 {
-		notify("error", fmt.Sprintf("The %d least severe of %d findings are left out, because GitHub would refuse a larger file. Export as JSON, CSV or XML for all of them.",
+		notify("error", fmt.Sprintf("The %d least severe of %d findings are left out, because GitHub would refuse a larger file. "+
+			"Export as JSON, CSV or XML for all of them.",
 			e.leftOut, e.written+e.leftOut))
 	}
 	if e.written > shownResults {
-		notify("warning", fmt.Sprintf("This run has %d results, and GitHub code scanning keeps only the %d most severe.", e.written, shownResults))
+		notify("warning",
+			fmt.Sprintf("This run has %d results, and GitHub code scanning keeps only the %d most severe.", e.written, shownResults))
 	}
 	return run
 }

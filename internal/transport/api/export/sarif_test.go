@@ -181,7 +181,8 @@ func TestSARIFRuleIsTheCheckAtItsWorst(t *testing.T) {
 	medium.Severity, medium.CVSSScore, medium.Subcategory = finding.Medium, 5.3, "other"
 	low.Severity, low.CVSSScore = finding.Low, 3.1
 	run := runOf(t, completeScan(), sample(), medium, low)
-	if rules := run.Tool.Driver.Rules; len(rules) != 1 || *rules[0].Properties.Severity != "9.8" || rules[0].ShortDescription.Text != "SQL injection" {
+	if rules := run.Tool.Driver.Rules; len(rules) != 1 || *rules[0].Properties.Severity != "9.8" ||
+		rules[0].ShortDescription.Text != "SQL injection" {
 		t.Errorf("rules %+v", rules)
 	}
 	for i, want := range []struct{ level, score string }{{"error", "CVSS 9.8"}, {"warning", "CVSS 5.3"}, {"note", "CVSS 3.1"}} {
@@ -223,7 +224,8 @@ func TestSARIFSuppressesOnlyDismissedFindings(t *testing.T) {
 func TestSARIFSilenceOfAnUnfinishedScanIsNotClean(t *testing.T) {
 	for _, status := range []scan.Status{scan.Queued, scan.Running, scan.Completed, scan.Failed, scan.Cancelled} {
 		run := runOf(t, wire.Scan{ScanStatus: wire.ScanStatus{Status: status, Warnings: []string{"The budget was spent."}}})
-		if notices := run.notices(); run.Invocations[0].ExecutionSuccessful || !strings.Contains(notices, string(status)) || !strings.Contains(notices, "budget") {
+		if notices := run.notices(); run.Invocations[0].ExecutionSuccessful || !strings.Contains(notices, string(status)) ||
+			!strings.Contains(notices, "budget") {
 			t.Errorf("%s: %+v", status, run.Invocations)
 		}
 	}
@@ -275,7 +277,8 @@ func TestSARIFStaysWithinGitHubsSize(t *testing.T) {
 	if _, err := zip.Write(file.Bytes()); err != nil || zip.Close() != nil {
 		t.Fatal("cannot compress the file", err)
 	}
-	if run := readSARIF(t, file.Bytes()); size > 10_000_000 || run.Invocations[0].ExecutionSuccessful || !strings.Contains(run.notices(), "left out") {
+	if run := readSARIF(t, file.Bytes()); size > 10_000_000 || run.Invocations[0].ExecutionSuccessful ||
+		!strings.Contains(run.notices(), "left out") {
 		t.Errorf("%d bytes gzipped, %+v", size, run.Invocations)
 	}
 }

@@ -74,9 +74,11 @@ func entryOf(sent outcome.SentRequest) entry {
 	blank := message{Cookies: []pair{}, Headers: []pair{}, HeadersSize: unknown, BodySize: unknown}
 	milliseconds := float64(sent.Elapsed/time.Microsecond) / 1000
 	e := entry{
-		StartedDateTime: sent.At.UTC().Format("2006-01-02T15:04:05.000Z"), Time: milliseconds, Timings: timings{Wait: milliseconds}, Effect: sent.Effect,
-		Request:  request{Method: sent.Method, URL: sent.URL, message: blank, QueryString: queryOf(sent.URL)},
-		Response: response{Status: sent.Status, StatusText: http.StatusText(sent.Status), message: blank, Content: content{sent.ReplyBytes, sent.MediaType}},
+		StartedDateTime: sent.At.UTC().Format("2006-01-02T15:04:05.000Z"), Time: milliseconds,
+		Timings: timings{Wait: milliseconds}, Effect: sent.Effect,
+		Request: request{Method: sent.Method, URL: sent.URL, message: blank, QueryString: queryOf(sent.URL)},
+		Response: response{Status: sent.Status, StatusText: http.StatusText(sent.Status), message: blank,
+			Content: content{sent.ReplyBytes, sent.MediaType}},
 	}
 	mimeType := ""
 	for _, name := range slices.Sorted(maps.Keys(sent.Headers)) {

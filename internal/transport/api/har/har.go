@@ -91,9 +91,11 @@ func encode[T any](value T) ([]byte, error) {
 }
 
 func (l Log) describe(owner scan.Scan) string {
-	text := fmt.Sprintf("Requests listed: %d. Omitted: %d reads and %d others. The log keeps the first %d MB of reads and queries, and %d MB of other requests, "+
+	text := fmt.Sprintf("Requests listed: %d. Omitted: %d reads and %d others. The log keeps the first %d MB of reads and queries, "+
+		"and %d MB of other requests, "+
 		"each address and body cut at %d KB, in a file of at most %d MB. It has no credentials, and no headers or bodies of replies.",
-		len(l.Entries), l.OmittedReads, l.OmittedWrites, outcome.MaxLoggedReadBytes>>20, outcome.MaxLoggedWriteBytes>>20, outcome.MaxLoggedText>>10, MaxBytes>>20)
+		len(l.Entries), l.OmittedReads, l.OmittedWrites,
+		outcome.MaxLoggedReadBytes>>20, outcome.MaxLoggedWriteBytes>>20, outcome.MaxLoggedText>>10, MaxBytes>>20)
 	switch {
 	case owner.Run.Snapshot == "":
 		return "The scan has saved no log. " + text

@@ -35,7 +35,8 @@ func Of(visit share.Visit) Page {
 		page.title, page.text = "This report is protected", instructions(visit.Gates)
 	case share.AwaitingCode:
 		page.title = "Check your mail"
-		page.text = fmt.Sprintf("If %s may see this report, a code is on its way there. It works once, for %s.", visit.Address, minutes(share.CodeLifetime))
+		page.text = fmt.Sprintf("If %s may see this report, a code is on its way there. It works once, for %s.",
+			visit.Address, minutes(share.CodeLifetime))
 	case share.Open:
 		page.title = templateNames[visit.Handover.Report.Template]
 	}
@@ -64,7 +65,8 @@ func refusal(visit share.Visit) (status int, alert string) {
 	case share.TooManyGuesses:
 		return http.StatusTooManyRequests, "There were too many wrong attempts on this link. Try again in " + minutes(visit.RetryAfter) + "."
 	case share.TooManyCodes:
-		return http.StatusTooManyRequests, "This address has asked for too many codes. Use the latest, or ask again in " + minutes(visit.RetryAfter) + "."
+		return http.StatusTooManyRequests,
+			"This address has asked for too many codes. Use the latest, or ask again in " + minutes(visit.RetryAfter) + "."
 	}
 	return http.StatusBadRequest, "Enter an e-mail address such as name@example.com."
 }

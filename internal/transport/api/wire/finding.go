@@ -48,7 +48,8 @@ func FindingOf(f finding.Finding) Finding {
 		Severity: f.Severity(), CVSSScore: f.Score, Confidence: f.Confidence, Status: f.Status, Category: f.Category,
 		Endpoint:  Location{Method: f.Method, Path: f.Path, Parameter: f.Input.Name, In: f.Input.In},
 		FirstSeen: f.Triage.FirstSeen, CreatedAt: f.CreatedAt, UpdatedAt: latest(f.CreatedAt, f.Triage.UpdatedAt), Ticket: f.Triage.Ticket,
-		RegressedAt: f.Triage.RegressedOn(f.Origin), AcceptedUntil: f.Triage.AcceptedUntil, Muted: f.Triage.Muted, Reviewed: f.Triage.Reviewed, RetestPending: f.Triage.RetestAsked != nil,
+		RegressedAt: f.Triage.RegressedOn(f.Origin), AcceptedUntil: f.Triage.AcceptedUntil, Muted: f.Triage.Muted,
+		Reviewed: f.Triage.Reviewed, RetestPending: f.Triage.RetestAsked != nil,
 	}
 	if last := f.Triage.LastRetest; last != nil && last.Origin == f.Origin {
 		shown.LastRetest = last
@@ -89,7 +90,8 @@ func FindingDetailOf(d finding.Detail) FindingDetail {
 	shown := FindingDetail{
 		Finding: FindingOf(d.Finding), CVSSVector: r.CVSSVector, Subcategory: r.Subcategory, CWEID: r.CWE,
 		Description: r.Description, Impact: r.Impact, Route: r.Route, Places: list(r.Places), ProofOfConcept: r.Evidence,
-		ModelAdvice: r.ModelAdvice, Remediation: r.Remediation, Compliance: r.Compliance, Replay: r.Replayable(), History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
+		ModelAdvice: r.ModelAdvice, Remediation: r.Remediation, Compliance: r.Compliance, Replay: r.Replayable(),
+		History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
 	}
 	shown.Endpoint.FullURL = r.URL
 	return shown

@@ -50,7 +50,8 @@ func ScheduleOf(s schedule.Detail) Schedule {
 	shown := Schedule{
 		ID: s.ID, ScanID: s.Report.ScanID, Target: s.Target, Format: s.Report.Format, Template: s.Report.Template,
 		Compliance: append([]report.Framework{}, s.Report.Compliance...), Options: s.Report.Options, Timing: s.Timing, Delivery: s.Delivery,
-		Rescan: s.Rescan != nil, Paused: s.Next == nil, Warnings: s.Warnings, CreatedBy: s.CreatedBy, CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt,
+		Rescan: s.Rescan != nil, Paused: s.Next == nil, Warnings: s.Warnings, CreatedBy: s.CreatedBy,
+		CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt,
 	}
 	if shown.Rescan {
 		shown.Configuration = &s.Rescan.Outline

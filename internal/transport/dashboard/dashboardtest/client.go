@@ -36,7 +36,8 @@ type Reply struct {
 
 // NewClient browses the dashboard at base, as a stranger if sessionSecret is "".
 func NewClient(t testing.TB, base, sessionSecret string) *Client {
-	c := &Client{Cookies: map[string]string{}, Header: http.Header{"Accept": {"text/html"}}, Transport: http.DefaultTransport, t: t, base: base}
+	c := &Client{Cookies: map[string]string{}, Header: http.Header{"Accept": {"text/html"}},
+		Transport: http.DefaultTransport, t: t, base: base}
 	if sessionSecret != "" {
 		c.Cookies[c.sessionCookie()] = sessionSecret
 	}

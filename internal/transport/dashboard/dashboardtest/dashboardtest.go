@@ -23,7 +23,8 @@ func SignUpAs(t testing.TB, s service.Service, accountID, email string, role use
 	t.Helper()
 	invited, err := s.Users.Appoint(t.Context(), accountID, user.Invitation{Email: email, Role: role})
 	if err == nil {
-		sessionSecret, err = s.Users.Accept(t.Context(), strings.TrimPrefix(invited.Path, user.WelcomePath), Password, user.Client{Network: "127.0.0.1"})
+		sessionSecret, err = s.Users.Accept(t.Context(), strings.TrimPrefix(invited.Path, user.WelcomePath),
+			Password, user.Client{Network: "127.0.0.1"})
 	}
 	if err != nil {
 		t.Fatalf("signing up %s: %v", email, err)

@@ -157,7 +157,8 @@ func (b *tab) press(words, next string) {
 func (b *tab) emulate(width int64, scheme string) {
 	b.Helper()
 	b.do(chromedp.EmulateViewport(width, 800))
-	porttest.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}))
+	porttest.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}))
 }
 
 func (b *tab) photograph(name string) {

@@ -30,7 +30,8 @@ func welcome(b *tab, local *harness.Local, user harness.User) {
 
 func TestFromSignInToASharedReportByKeyboard(t *testing.T) {
 	local := harness.StartLocal(t, nil)
-	user, site, b := local.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 100_000}, "127.0.0.1"), harness.Site(t, bookshop.Options{}), openTab(t, baseOf(local))
+	user, site, b := local.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 100_000},
+		"127.0.0.1"), harness.Site(t, bookshop.Options{}), openTab(t, baseOf(local))
 	welcome(b, local, user)
 	b.press("Sign out", "You are signed out.")
 	b.open("/settings/keys")
@@ -79,7 +80,8 @@ func TestFromSignInToASharedReportByKeyboard(t *testing.T) {
 	b.press("New report", "Generate the report")
 	b.press("Generate the report", "Download")
 	folder := t.TempDir()
-	porttest.Must(chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder}))
+	porttest.Must(chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior,
+		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder}))
 	download := func(control string) {
 		b.enter(control, "\r")
 		harness.Eventually(t, "the report is downloaded", func() bool {

@@ -43,7 +43,8 @@ func (r records) pages() (addresses []string) {
 		path, isPage := strings.CutPrefix(strings.TrimSuffix(pattern, "{$}"), "GET ")
 		before, after, hasID := strings.Cut(path, "{id}")
 		switch {
-		case !isPage || after == "/download" || after == "/requests" || strings.HasPrefix(path, "/sign-in") || strings.HasPrefix(path, "/settings/slack/"):
+		case !isPage || after == "/download" || after == "/requests" || strings.HasPrefix(path, "/sign-in") ||
+			strings.HasPrefix(path, "/settings/slack/"):
 		case !strings.Contains(path, "{"):
 			addresses = append(addresses, path)
 		case hasID:
@@ -64,7 +65,9 @@ func fill(t *testing.T, local *harness.Local, user harness.User, text string, sc
 	findings := user.Findings(scans[0])
 	user.Triage(findings[0].ID, finding.Accepted, text)
 	made := created("POST /reports", report.Request{ScanID: scans[0], Options: report.RequestOptions{CompanyName: text}})
-	harness.Eventually(t, "the report is made", func() bool { return harness.Data[wire.Report](user.Get("/reports/"+made)).Status == report.Completed })
+	harness.Eventually(t, "the report is made", func() bool {
+		return harness.Data[wire.Report](user.Get("/reports/"+made)).Status == report.Completed
+	})
 	created("POST /reports/"+made+"/share", `{"password_protected": true}`)
 	created("POST /keys", account.KeyRequest{Name: text})
 	created("POST /users", `{"email": "colleague@example.test", "role": "member"}`)
@@ -94,7 +97,8 @@ func shopScan(target string) scan.Request {
 	var cfg spec.Scan
 	logiclab.Lab().Configure(&cfg)
 	return scan.Request{
-		Target: target, Name: "Tea shop, staging", Mode: spec.Quick, Writes: cfg.Writes, AllowWrites: cfg.AllowWrites, Instructions: cfg.Instructions,
+		Target: target, Name: "Tea shop, staging", Mode: spec.Quick, Writes: cfg.Writes, AllowWrites: cfg.AllowWrites,
+		Instructions:   cfg.Instructions,
 		Authentication: cfg.Authentication, Identities: cfg.Identities, Limits: spec.Limits{RequestsPerSecond: 5000},
 	}
 }
@@ -107,7 +111,8 @@ func axeSource(t *testing.T) string {
 	return string(source)
 }
 
-const audit = `axe.run(document, {resultTypes: ["violations"]}).then(r => r.violations.filter(v => v.impact == "serious" || v.impact == "critical")
+const audit = `axe.run(document, {resultTypes: ["violations"]}).then(r =>
+				r.violations.filter(v => v.impact == "serious" || v.impact == "critical")
 	.map(v => v.id + " at " + v.nodes.slice(0, 3).map(n => n.target).join(", ")))`
 
 var ids = regexp.MustCompile(`[a-z]+_\w{20,}|\W+`)
@@ -150,7 +155,8 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	request.Scope.Exclude = []string{"/catalogue"}
 	guests := harness.NewGuestbook(t)
 	local.NewTeam(user, slack).Connected()
-	inspect("much", fill(t, local, user, "Acme Ltd", user.Scan(request), user.Scan(shopScan(tea.URL)), user.Scan(guests.Scan()), user.Scan(guests.DryRun())).pages()...)
+	inspect("much", fill(t, local, user, "Acme Ltd", user.Scan(request), user.Scan(shopScan(tea.URL)),
+		user.Scan(guests.Scan()), user.Scan(guests.DryRun())).pages()...)
 }
 
 // hostileSite has markup in every part of what it sends, and a flaw that has the scan record it.
@@ -162,7 +168,8 @@ func hostileSite(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path != "/" && !strings.HasPrefix(r.URL.Path, "/page") {
 		w.WriteHeader(http.StatusNotFound)
 	}
-	fmt.Fprintf(w, `<a href="/page%[1]s?%[1]s=1">a</a><a href="/delete%[1]s">b</a><a href="http://other.invalid/%[1]s">c</a><p>%s %s`, name, r.FormValue(markup), markup)
+	fmt.Fprintf(w, `<a href="/page%[1]s?%[1]s=1">a</a><a href="/delete%[1]s">b</a><a href="http://other.invalid/%[1]s">c</a><p>%s %s`,
+		name, r.FormValue(markup), markup)
 }
 
 func TestMarkupStaysTextOnEveryPage(t *testing.T) {
@@ -175,7 +182,8 @@ func TestMarkupStaysTextOnEveryPage(t *testing.T) {
 	defer site.Close()
 	user, b := local.NewUser(), openTab(t, baseOf(local))
 	welcome(b, local, user)
-	request := scan.Request{Target: site.URL + "/?" + url.QueryEscape(markup), Name: markup, Project: markup, Instructions: "## Rules\n- " + markup, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
+	request := scan.Request{Target: site.URL + "/?" + url.QueryEscape(markup), Name: markup, Project: markup,
+		Instructions: "## Rules\n- " + markup, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
 	user.Scan(request)
 	showing := 0
 	for _, address := range fill(t, local, user, markup, user.Scan(request)).pages() {

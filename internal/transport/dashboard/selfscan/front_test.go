@@ -100,10 +100,13 @@ func (f *front) ofDashboard() scan.Request {
 	}
 	request := f.deepScan(f.ann.byForm(), f.bob.byForm())
 	request.AllowWrites = []string{
-		"POST /scans/{id}/rescan", "POST /scans/{id}/writes", "POST /findings/{id}/triage", "POST /findings/{id}/retest", "POST /findings/{id}/ticket",
-		"POST /reports/new", "POST /reports/{id}/shares", "POST /reports/schedules/new", "POST /reports/schedules/one/{id}/pause", "POST /reports/schedules/one/{id}/resume",
+		"POST /scans/{id}/rescan", "POST /scans/{id}/writes", "POST /findings/{id}/triage", "POST /findings/{id}/retest",
+		"POST /findings/{id}/ticket",
+		"POST /reports/new", "POST /reports/{id}/shares", "POST /reports/schedules/new", "POST /reports/schedules/one/{id}/pause",
+		"POST /reports/schedules/one/{id}/resume",
 	}
-	request.APIDescription = &spec.APIDescription{Content: fmt.Appendf(nil, `{"log": {"version": "1.2", "entries": [%s]}}`, strings.Join(entries, ","))}
+	request.APIDescription = &spec.APIDescription{Content: fmt.Appendf(nil, `{"log": {"version": "1.2", "entries": [%s]}}`,
+		strings.Join(entries, ","))}
 	return request
 }
 

@@ -36,7 +36,8 @@ import (
 
 const shopHost = "shop.example.test"
 
-// target is the instance that is scanned. It runs no job, and connects to nothing but its shop, its identity provider, its tracker and its Slack.
+// target is the instance that is scanned. It runs no job, and connects to nothing but its shop,
+// its identity provider, its tracker and its Slack.
 type target struct {
 	*harness.Local
 	ann, bob tenant
@@ -75,7 +76,8 @@ func serve(t *testing.T, contentType, format string) *httptest.Server {
 }
 
 func startTarget(t *testing.T) target {
-	shop := serve(t, "text/html", `<title>Shop</title><a href="%s/">This page lacks every protective header.</a><form method="post" action="/deploy"><button>Deploy</button></form>`)
+	shop := serve(t, "text/html", `<title>Shop</title><a href="%s/">This page lacks every protective header.</a>`+
+		`<form method="post" action="/deploy"><button>Deploy</button></form>`)
 	issuer := serve(t, "application/json", `{"issuer": "%[1]s", "authorization_endpoint": "%[1]s/authorize", "token_endpoint": "%[1]s/token"}`)
 	tracker, slack := trackertest.GitHub(t), slacktest.Start()
 	t.Cleanup(slack.Close)
@@ -94,7 +96,8 @@ func startTarget(t *testing.T) target {
 	// A second deployment on the same folder runs the jobs that fill the accounts, and is then closed.
 	runner := porttest.Must(local.Open(t.Context(), unfenced))
 	porttest.OK(t, runner.Start(t.Context()))
-	g := target{instance, newTenant(t, instance, "ann@first.test", site, issuer.URL, tracker), newTenant(t, instance, "bob@second.test", site, issuer.URL, tracker)}
+	g := target{instance, newTenant(t, instance, "ann@first.test", site, issuer.URL, tracker),
+		newTenant(t, instance, "bob@second.test", site, issuer.URL, tracker)}
 	porttest.OK(t, runner.Close())
 	for _, each := range []tenant{g.ann, g.bob} {
 		instance.NewTeam(each.User, slack).Connected().Do("PUT /integrations/slack", `{"projects": {"shop": {"channel": "#payments"}}}`).Is(200)
@@ -107,7 +110,8 @@ func startTarget(t *testing.T) target {
 func (g target) withdrawRetest(ctx context.Context, findingID string) {
 	for ctx.Err() == nil {
 		for _, owner := range []tenant{g.ann, g.bob} {
-			if found, err := g.Operator.Findings.Get(ctx, account.Operator(owner.AccountID), findingID); err == nil && found.Triage.RetestAsked != nil {
+			if found, err := g.Operator.Findings.Get(ctx, account.Operator(owner.AccountID), findingID); err == nil &&
+				found.Triage.RetestAsked != nil {
 				_ = g.Operator.Findings.DropRetest(ctx, owner.AccountID, findingID) // The next round tries again.
 			}
 		}
@@ -121,13 +125,16 @@ func newTenant(t *testing.T, local *harness.Local, email, site, issuer string, t
 	n.session = dashboardtest.SignUp(t, local.Operator, n.AccountID, email)
 	owner := porttest.Must(local.Operator.Users.Authenticate(t.Context(), n.session))
 	dashboardtest.SignUpAs(t, local.Operator, n.AccountID, "colleague.of."+email, user.Member)
-	porttest.OK(t, sso.Service{Users: local.Operator.Users}.Set(t.Context(), owner.Caller(), sso.Settings{Issuer: issuer, ClientID: "assay"}, "the-client-secret"))
+	porttest.OK(t, sso.Service{Users: local.Operator.Users}.Set(t.Context(), owner.Caller(),
+		sso.Settings{Issuer: issuer, ClientID: "assay"}, "the-client-secret"))
 
 	request := scan.Request{Target: "http://" + site, Name: "Shop of " + email, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
 	n.Scan(request)
 	scanID := n.Scan(request)
 	made := harness.Data[wire.Report](n.Do("POST /reports", report.Request{ScanID: scanID}).Is(201)).ID
-	harness.Eventually(t, "the report is made", func() bool { return harness.Data[wire.Report](n.Get("/reports/"+made)).Status == report.Completed })
+	harness.Eventually(t, "the report is made", func() bool {
+		return harness.Data[wire.Report](n.Get("/reports/"+made)).Status == report.Completed
+	})
 	n.Do("POST /keys", account.KeyRequest{Name: "CI"}).Is(201)
 	n.Do("POST /targets", `{"host": "www.example.test"}`).Is(201)
 	n.Do("POST /reports/schedules", `{"scan_id": "`+scanID+`", "schedule": {"frequency": "weekly"}}`).Is(201)
@@ -136,12 +143,14 @@ func newTenant(t *testing.T, local *harness.Local, email, site, issuer string, t
 	n.AwaitDelivery(n.AddWebhook(scanID, issuer, "scan.completed").ID, webhook.Delivered)
 	n.Do("POST /integrations/trackers", tracker.Request()).Is(201)
 	// The one that a crawl tries first gets a ticket, and the others keep their button.
-	filed := "/findings/" + slices.MinFunc(n.Findings(scanID), func(a, b wire.FindingDetail) int { return strings.Compare(a.ID, b.ID) }).ID + "/ticket"
+	filed := "/findings/" +
+		slices.MinFunc(n.Findings(scanID), func(a, b wire.FindingDetail) int { return strings.Compare(a.ID, b.ID) }).ID + "/ticket"
 	n.Do("POST "+filed, nil).Is(201)
 	harness.Eventually(t, "the ticket is filed", func() bool { return harness.Data[ticket.Ticket](n.Get(filed)).Status == ticket.Created })
 	shared := harness.Data[wire.ShareLink](n.Do("POST /reports/"+made+"/share", `{"password_protected": true}`).Is(201))
 	invited := harness.Data[wire.User](n.Do("POST /users", `{"email": "guest.of.`+email+`", "role": "member"}`).Is(201))
-	n.sent = []string{porttest.Must(url.Parse(shared.ShareURL)).Path, porttest.Must(url.Parse(invited.Link.URL)).Path, "/sign-in/with/" + n.AccountID, chat.CallbackPath}
+	n.sent = []string{porttest.Must(url.Parse(shared.ShareURL)).Path, porttest.Must(url.Parse(invited.Link.URL)).Path,
+		"/sign-in/with/" + n.AccountID, chat.CallbackPath}
 	return n
 }
 

@@ -121,7 +121,8 @@ func (m *Message) addButton(b button) error {
 		return fmt.Errorf("a malformed or repeated button: %+v", b)
 	}
 	m.Buttons = append(m.Buttons, Button{b.Text.Text, b.ActionID, b.Value, b.URL})
-	return errors.Join(within("label", length(b.Text.Text), 75), within("value", length(b.Value), 2000), within("action_id", length(b.ActionID), 255))
+	return errors.Join(within("label", length(b.Text.Text), 75), within("value", length(b.Value), 2000),
+		within("action_id", length(b.ActionID), 255))
 }
 
 func (m *Message) show(t text, most int) error {

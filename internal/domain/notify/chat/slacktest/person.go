@@ -106,7 +106,8 @@ func (p Person) Press(m Message, label string) Request {
 		p.Workspace.t.Fatalf("no button %q among %q", label, m.Labels())
 	}
 	return p.request(chat.ActionsPath, func(responseURL string) url.Values {
-		return url.Values{"payload": {fmt.Sprintf(`{"type": "block_actions", "team": {"id": %q, "domain": "acme"}, "user": {"id": %q, "username": %q, "team_id": %q},
+		return url.Values{"payload": {fmt.Sprintf(
+			`{"type": "block_actions", "team": {"id": %q, "domain": "acme"}, "user": {"id": %q, "username": %q, "team_id": %q},
 			"container": {"type": "message", "channel_id": %q, "message_ts": %q}, "response_url": %q, "trigger_id": %q,
 			"actions": [{"type": "button", "block_id": "x1", "action_id": %q, "value": %q}]}`,
 			p.Workspace.ID, p.ID, p.Name, p.TeamID, m.channelID, m.ts, responseURL, ids.Secret(), m.Buttons[at].ActionID, m.Buttons[at].Value)}}

@@ -40,7 +40,8 @@ type grant struct {
 
 // Start starts a server, which the caller must close.
 func Start() *Server {
-	s := &Server{workspaces: map[string]*Workspace{}, codes: map[string]grant{}, responders: map[string]*responder{}, used: map[string][]string{}}
+	s := &Server{workspaces: map[string]*Workspace{}, codes: map[string]grant{}, responders: map[string]*responder{},
+		used: map[string][]string{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /oauth/v2/authorize", s.authorize)
 	mux.HandleFunc("POST /api/{method}", s.call)
@@ -96,7 +97,8 @@ type reply struct {
 }
 
 var neededScopes = map[string][]string{
-	"chat.postMessage": {"chat:write", "chat:write.public"}, "chat.update": {"chat:write"}, "conversations.list": {"channels:read", "groups:read"},
+	"chat.postMessage": {"chat:write", "chat:write.public"}, "chat.update": {"chat:write"},
+	"conversations.list": {"channels:read", "groups:read"},
 }
 
 func (s *Server) call(w http.ResponseWriter, r *http.Request) {

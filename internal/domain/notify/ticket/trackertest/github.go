@@ -92,7 +92,8 @@ func (s *Server) githubList(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) githubCreate(w http.ResponseWriter, r *http.Request) {
 	invalid := func(field, message string) {
-		answer(w, http.StatusUnprocessableEntity, githubError{Message: "Validation Failed", Errors: []githubError{{Field: field, Message: field + " " + message}}})
+		answer(w, http.StatusUnprocessableEntity,
+			githubError{Message: "Validation Failed", Errors: []githubError{{Field: field, Message: field + " " + message}}})
 	}
 	var sent struct {
 		Title, Body string

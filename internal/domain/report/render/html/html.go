@@ -29,10 +29,12 @@ func Render(w io.Writer, doc document.Document) error { return page.Execute(w, d
 func styles(brand document.Color) template.CSS {
 	var css strings.Builder
 	fmt.Fprintf(&css, ":root{--brand:%s;--on-brand:%s;--accent:%s;--ink:%s;--muted:%s;--rule:%s;--panel:%s;--highlight:%s}\n",
-		brand.Hex(), brand.Contrast().Hex(), brand.Readable().Hex(), document.Ink.Hex(), document.Muted.Hex(), document.Rule.Hex(), document.Panel.Hex(), document.Highlight.Hex())
+		brand.Hex(), brand.Contrast().Hex(), brand.Readable().Hex(),
+		document.Ink.Hex(), document.Muted.Hex(), document.Rule.Hex(), document.Panel.Hex(), document.Highlight.Hex())
 	for _, tone := range document.Tones {
 		c := tone.Color()
-		fmt.Fprintf(&css, ".%s{--fill:%s;--on-fill:%s;--toned:%s;--tint:%s}\n", tone, c.Hex(), c.Contrast().Hex(), c.Readable().Hex(), c.Tint().Hex())
+		fmt.Fprintf(&css, ".%s{--fill:%s;--on-fill:%s;--toned:%s;--tint:%s}\n", tone, c.Hex(), c.Contrast().Hex(),
+			c.Readable().Hex(), c.Tint().Hex())
 	}
 	return template.CSS(css.String() + rules)
 }

@@ -78,7 +78,8 @@ type endpoint struct {
 func Render(w io.Writer, doc document.Document, facts compose.Facts) error {
 	order := facts.Order
 	out := file{
-		ReportID: order.ID, ScanID: order.ScanID, Template: order.Template, Options: order.Options, Summary: facts.Summary(), Complete: facts.Scan.Complete(),
+		ReportID: order.ID, ScanID: order.ScanID, Template: order.Template, Options: order.Options,
+		Summary: facts.Summary(), Complete: facts.Scan.Complete(),
 		Warnings: append([]outcome.Warning{}, facts.Scan.Warnings...), Classes: append([]outcome.Class{}, facts.Coverage.Classes...),
 		Writes: writesOf(facts), Findings: []entry{}, Compliance: facts.Assessments(), Document: doc,
 	}
@@ -97,7 +98,8 @@ func Render(w io.Writer, doc document.Document, facts compose.Facts) error {
 func entryOf(d finding.Detail, options report.Options) entry {
 	r := d.Report
 	e := entry{
-		ID: d.ID(), Fingerprint: d.Fingerprint, Check: d.Check, Title: d.Title, Severity: d.Severity(), CVSSScore: d.Score, CVSSVector: r.CVSSVector,
+		ID: d.ID(), Fingerprint: d.Fingerprint, Check: d.Check, Title: d.Title, Severity: d.Severity(),
+		CVSSScore: d.Score, CVSSVector: r.CVSSVector,
 		Confidence: d.Confidence, Status: d.Status, Category: d.Category, CWEID: r.CWE, Endpoint: endpoint{d.Method, d.Path, d.Input.Name, r.URL},
 		Source: r.Source, Description: r.Description, Impact: r.Impact, Compliance: r.Compliance, FirstSeen: d.Triage.FirstSeen,
 	}

@@ -23,7 +23,8 @@ func (t theme) bars(chart document.Bars) []band {
 	}
 	labels := column{x: left, width: min(labelWidth, bodyWidth*0.4)}
 	values := column{x: right - valueWidth, width: valueWidth, flushRight: true}
-	track := rect{left + labels.width + gutter, (cellStyle.leading - thickness) / 2, bodyWidth - labels.width - valueWidth - 2*gutter, thickness}
+	track := rect{left + labels.width + gutter, (cellStyle.leading - thickness) / 2,
+		bodyWidth - labels.width - valueWidth - 2*gutter, thickness}
 
 	bands := chartTitle(chart.Title)
 	for _, bar := range chart.Bars {

@@ -128,9 +128,11 @@ func TestTablesRepeatTheirHeaderAndSplitOnlyRowsTallerThanAPage(t *testing.T) {
 }
 
 func TestNoPageEndsInATitle(t *testing.T) {
-	table := document.Block{Table: &document.Table{Columns: []document.Column{{Title: "Title"}}, Rows: [][]document.Span{{plain(strings.Repeat("cell\n", 90))}}}}
+	table := document.Block{Table: &document.Table{Columns: []document.Column{{Title: "Title"}},
+		Rows: [][]document.Span{{plain(strings.Repeat("cell\n", 90))}}}}
 	for n := range 50 {
-		doc := withBlocks(filler(n), document.Block{Heading: "Title"}, table, document.Block{Code: &document.Code{Caption: "Title", Text: "code"}})
+		doc := withBlocks(filler(n), document.Block{Heading: "Title"}, table,
+			document.Block{Code: &document.Code{Caption: "Title", Text: "code"}})
 		doc.Sections[0].Parts = []document.Section{{ID: "part", Title: "Title", Blocks: []document.Block{filler(n)}}}
 		doc.Sections = append(doc.Sections, document.Section{ID: "next", Title: "Title", Blocks: []document.Block{filler(3)}})
 		for i, page := range bodyOf(doc) {

@@ -44,7 +44,8 @@ func trend(chart document.Trend) []band {
 		}
 		drawTotal(&plot, slot, y, whole(totals[i]))
 	}
-	return unit(slices.Concat(chartTitle(chart.Title), []band{plot}, columnLabels(chart.Labels, slots), legend(chart.Series, area)), together, 2)
+	return unit(slices.Concat(chartTitle(chart.Title), []band{plot}, columnLabels(chart.Labels, slots), legend(chart.Series, area)),
+		together, 2)
 }
 
 func valueAt(series document.Series, i int) float64 {

@@ -50,7 +50,8 @@ func notShown(ctx context.Context, env check.Env, claim check.Claim, probe view)
 			return check.Attempt{Probe: probe.Exchange, Fixed: true}, nil
 		}
 	}
-	return check.Attempt{}, check.Skipped("The login of " + viewer + " could not be shown to work. Supply current credentials, and test again.")
+	return check.Attempt{},
+		check.Skipped("The login of " + viewer + " could not be shown to work. Supply current credentials, and test again.")
 }
 
 func inconclusive(v view, doubt string) check.Attempt {

@@ -29,7 +29,8 @@ var (
 
 // ForcedBrowsing finds private pages that an anonymous visitor gets by asking for their address.
 func ForcedBrowsing() check.Check {
-	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true, Endpoint: searchForced, Kinds: []check.Kind{forcedKind}}
+	return check.Check{ID: forcedID, Class: "forced_browsing", Advice: advice, AnyRequest: true,
+		Endpoint: searchForced, Kinds: []check.Kind{forcedKind}}
 }
 
 var forcedKind = check.Kind{Name: forcedID, Version: 1, Costly: true, Try: tryForced}

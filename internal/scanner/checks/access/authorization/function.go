@@ -101,12 +101,15 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.A
 	case !probe.shows(secret):
 		return notShown(ctx, env, claim, probe)
 	case claim.Technique == unlinked:
-		return suspect(probe, "An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's."), nil
+		return suspect(probe,
+			"An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's."), nil
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange,
-		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.", viewerName, len(secret.Intersect(probe.content)), len(secret)),
-		Detail:   fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.", viewerName, adminName) + asViewer,
+		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.",
+			viewerName, len(secret.Intersect(probe.content)), len(secret)),
+		Detail: fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.",
+			viewerName, adminName) + asViewer,
 	}, nil
 }
 

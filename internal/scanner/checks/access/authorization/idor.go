@@ -43,16 +43,17 @@ func IDOR() check.Check {
 	}
 }
 
-var idorKind = check.Kind{Name: idorID, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	switch {
-	case claim.Technique == swapped && len(claim.Related) == 1:
-		return trySwapped(ctx, env, claim)
-	case claim.Technique == foreign:
-		return tryForeign(ctx, env, claim)
-	default:
-		return check.Attempt{}, claim.UnknownTechnique()
-	}
-}}
+var idorKind = check.Kind{Name: idorID, Version: 1, Costly: true,
+	Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		switch {
+		case claim.Technique == swapped && len(claim.Related) == 1:
+			return trySwapped(ctx, env, claim)
+		case claim.Technique == foreign:
+			return tryForeign(ctx, env, claim)
+		default:
+			return check.Attempt{}, claim.UnknownTechnique()
+		}
+	}}
 
 // recordInputs gives the inputs that select a record.
 func recordInputs(t endpoint.Template) []endpoint.Input {
@@ -157,7 +158,8 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange,
-		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.", viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
+		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.",
+			viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
 		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
 			"and a stranger, who sent the control, does not get it.", viewerName, ownerName) +
 			" Repeat it with the credentials of the user who asked.",
@@ -196,6 +198,7 @@ func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.At
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
-		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
+		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. "+
+			"Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
 	}, nil
 }

@@ -25,7 +25,8 @@ const id = "csrf"
 
 // Check finds cross-site request forgery.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "csrf", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true, Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "csrf", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true,
+		Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }
@@ -122,8 +123,9 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		return check.Attempt{Probe: probe, Doubt: "A stranger can submit the form too, so forging it gains nothing."}, err
 	}
 	if exposure == unknown {
-		return check.Attempt{Probe: probe, Suspect: true, Doubt: "A forged request was stored, but the session cookie's SameSite attribute was not seen. " +
-			"Log in with type form to have it judged."}, nil
+		return check.Attempt{Probe: probe, Suspect: true,
+			Doubt: "A forged request was stored, but the session cookie's SameSite attribute was not seen. " +
+				"Log in with type form to have it judged."}, nil
 	}
 	attempt := check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The forged text then showed at " + check.Page(page).Path() + ".",
@@ -136,7 +138,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 }
 
 // submitForged forges the request with a fresh marker, and gives the address of a page that shows it afterwards, or "".
-func submitForged(ctx context.Context, env check.Env, claim check.Claim, field endpoint.Input, anonymous bool) (check.Exchange, string, error) {
+func submitForged(ctx context.Context, env check.Env, claim check.Claim, field endpoint.Input,
+	anonymous bool) (check.Exchange, string, error) {
 	t := claim.Template
 	marker, original := env.FreshMarker(), t.Request()
 	request := forge(t, "https://"+check.OffSiteHost(env.Marker), claim.Marker).Set(field, marker).Request()

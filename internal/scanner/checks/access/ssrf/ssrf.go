@@ -44,7 +44,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	if env.Callback == nil {
-		return check.Attempt{}, check.Skipped("The proof needs an address of this service that the target can reach. Set --callback-url, and test again.")
+		return check.Attempt{},
+			check.Skipped("The proof needs an address of this service that the target can reach. Set --callback-url, and test again.")
 	}
 	offer := func(in endpoint.Input) (check.Exchange, bool, error) {
 		send := func(address string) (check.Exchange, error) { return env.Send(ctx, claim.Template.With(in, address)) }
@@ -57,7 +58,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	// Some firewalls and monitors visit every address that they see.
 	control, called, err := offer(endpoint.Input{In: endpoint.Query, Name: env.Marker})
 	if err != nil || called {
-		return check.Attempt{Probe: probe, Suspect: true, Doubt: "The address was fetched, but so was one in a made-up parameter, perhaps by a monitor."}, err
+		return check.Attempt{Probe: probe, Suspect: true,
+			Doubt: "The address was fetched, but so was one in a made-up parameter, perhaps by a monitor."}, err
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "This service's one-time address was requested.",

@@ -39,7 +39,8 @@ func try(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.A
 	}
 	probe, admitted, err := page.Request(ctx, g)
 	return check.Attempt{
-		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &page.Anonymous, Evidence: "The member's page was shown to a made-up credential.",
-		Detail: "Random text in " + place + " opened a member's page, which a request without it did not. Send any text to repeat it.",
+		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &page.Anonymous,
+		Evidence: "The member's page was shown to a made-up credential.",
+		Detail:   "Random text in " + place + " opened a member's page, which a request without it did not. Send any text to repeat it.",
 	}, err
 }

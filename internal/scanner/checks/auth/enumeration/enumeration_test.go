@@ -39,7 +39,8 @@ func open(t *testing.T, site http.HandlerFunc) *checktest.Target {
 	t.Helper()
 	server := httptest.NewServer(site)
 	t.Cleanup(server.Close)
-	target := checktest.Open(t, spec.Scan{Target: server.URL, Authentication: &spec.Authentication{Type: spec.AuthCookie, Value: "session=" + session}})
+	target := checktest.Open(t,
+		spec.Scan{Target: server.URL, Authentication: &spec.Authentication{Type: spec.AuthCookie, Value: "session=" + session}})
 	target.Env.User.LoginCheck.URL = server.URL + "/account"
 	target.Env.User.Authentication = &spec.Authentication{
 		Type: spec.AuthForm, LoginURL: server.URL + "/login", Username: "ann.elliot", Password: "persuasion-1817",

@@ -40,20 +40,22 @@ type bearer struct {
 }
 
 func newCheck(id string, try func(context.Context, bearer) (check.Attempt, error)) check.Check {
-	return authn.Check(id, "jwt", advice, check.Needs{Login: true}, func(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
-		key, found, err := page.FindCredential(ctx, env, func(c authn.Credential) bool { _, is := parse(c.Value); return is })
-		if err != nil {
-			return check.Attempt{}, err
-		} else if !found {
-			return check.Attempt{}, check.Skipped("The session is not a JSON Web Token.")
-		}
-		control, admitted, err := page.Request(ctx, key.GateWith(env, env.FreshMarker()+".not.valid"))
-		if err != nil || admitted {
-			return check.Attempt{Probe: control, Doubt: "The site accepts any text as a token, so its checks of a JSON Web Token cannot be seen."}, err
-		}
-		own, _ := parse(key.Value)
-		return try(ctx, bearer{env, page, key, own, control})
-	})
+	return authn.Check(id, "jwt", advice, check.Needs{Login: true},
+		func(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
+			key, found, err := page.FindCredential(ctx, env, func(c authn.Credential) bool { _, is := parse(c.Value); return is })
+			if err != nil {
+				return check.Attempt{}, err
+			} else if !found {
+				return check.Attempt{}, check.Skipped("The session is not a JSON Web Token.")
+			}
+			control, admitted, err := page.Request(ctx, key.GateWith(env, env.FreshMarker()+".not.valid"))
+			if err != nil || admitted {
+				return check.Attempt{Probe: control, Doubt: "The site accepts any text as a token, so its checks of a JSON Web Token cannot be seen."},
+					err
+			}
+			own, _ := parse(key.Value)
+			return try(ctx, bearer{env, page, key, own, control})
+		})
 }
 
 // withMarker gives claims that the site never signed.
@@ -65,7 +67,8 @@ func (b bearer) present(ctx context.Context, text, variant, how string) (check.A
 	return check.Attempt{
 		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &b.control, Variant: variant,
 		Evidence: "The member's page was shown to " + how + ".",
-		Detail:   "In " + b.key.Describe() + ", " + how + " opened a member's page, and a token that is plainly invalid did not. Send such a token to repeat it.",
+		Detail: "In " + b.key.Describe() + ", " + how +
+			" opened a member's page, and a token that is plainly invalid did not. Send such a token to repeat it.",
 	}, err
 }
 
@@ -118,7 +121,8 @@ func tryExpiry(ctx context.Context, b bearer) (check.Attempt, error) {
 	}
 	method, key, known := b.token.wellKnownKey()
 	if !ends || !known {
-		return check.Attempt{}, check.Skipped("Expiry can be tested only with a token that has expired: supply one as authentication of type bearer.")
+		return check.Attempt{},
+			check.Skipped("Expiry can be tested only with a token that has expired: supply one as authentication of type bearer.")
 	}
 	past := strconv.FormatInt(now.Add(-time.Hour).Unix(), 10)
 	return b.present(ctx, b.token.with("exp", past).signedWith(method, key), "", "a rightly signed token that expired an hour ago")

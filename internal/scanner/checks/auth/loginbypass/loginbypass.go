@@ -101,7 +101,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	case claim.Technique == "":
 		attempt.Doubt = "The proof's condition matched every account, so it was not sent, and no other probe showed the flaw."
 	case !slices.ContainsFunc(conditions(env, claim), func(c condition) bool { return c.technique == claim.Technique }):
-		return attempt, check.Skipped("The proof needs the name of the scan's own account. Supply authentication of type form or json, and test again.")
+		return attempt,
+			check.Skipped("The proof needs the name of the scan's own account. Supply authentication of type form or json, and test again.")
 	}
 	return attempt, err
 }

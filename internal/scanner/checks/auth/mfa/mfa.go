@@ -28,12 +28,13 @@ func Skipped() check.Check { return newCheck("mfa-skipped", trySkipping) }
 func ReusedCode() check.Check { return newCheck("mfa-code-reuse", tryReuse) }
 
 func newCheck(id string, try authn.TryFunc) check.Check {
-	return authn.Check(id, class, advice, check.Needs{OwnSession: true}, func(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
-		if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
-			return check.Attempt{}, noFactor
-		}
-		return try(ctx, env, page)
-	})
+	return authn.Check(id, class, advice, check.Needs{OwnSession: true},
+		func(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
+			if auth := env.User.Authentication; auth.Type != spec.AuthForm || auth.TOTPSecret == "" {
+				return check.Attempt{}, noFactor
+			}
+			return try(ctx, env, page)
+		})
 }
 
 func trySkipping(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.Attempt, error) {
@@ -47,8 +48,10 @@ func trySkipping(ctx context.Context, env check.Env, page *authn.ProtectedPage) 
 	// The form for the code may stand in the logged-in layout, at whatever address.
 	admitted = admitted && (!signin.AsksForCode(probe.Reply) || signin.AsksForCode(page.LoggedIn.Reply))
 	return check.Attempt{
-		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &page.Anonymous, Evidence: "The member's page was shown before any code was given.",
-		Detail: "A session that had given the password, and was being asked for a code, opened a member's page. To repeat it, use the cookies of such a session.",
+		Shown: admitted, Fixed: !admitted, Probe: probe, Control: &page.Anonymous,
+		Evidence: "The member's page was shown before any code was given.",
+		Detail: "A session that had given the password, and was being asked for a code, opened a member's page. " +
+			"To repeat it, use the cookies of such a session.",
 	}, err
 }
 

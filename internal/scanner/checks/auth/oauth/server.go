@@ -125,7 +125,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 			return check.Attempt{Probe: uses[i], Fixed: true}, nil
 		}
 	}
-	return check.Attempt{Shown: true, Probe: uses[1], Evidence: "The second use of the code gave a token.", Detail: "One code was redeemed twice at " + address + "."}, nil
+	return check.Attempt{Shown: true, Probe: uses[1], Evidence: "The second use of the code gave a token.",
+		Detail: "One code was redeemed twice at " + address + "."}, nil
 }
 
 func tokenEndpoint(ctx context.Context, env check.Env, origin string) (string, error) {

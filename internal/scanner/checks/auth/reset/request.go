@@ -44,7 +44,8 @@ func newCheck(id string, try tryFunc) check.Check {
 		account := authn.AccountName(env)
 		switch {
 		case !env.User.Gate.Lifted(claim.Template.Request()):
-			return check.Attempt{}, check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
+			return check.Attempt{},
+				check.Skipped("It asks for a reset of a test user's password: set writes to all, or name its routes in allow_writes.")
 		case account == "":
 			return check.Attempt{}, check.Skipped("It needs the name of a test user: supply authentication of type form or json.")
 		}
@@ -54,7 +55,8 @@ func newCheck(id string, try tryFunc) check.Check {
 		return try(ctx, env, claim, account)
 	}
 	return check.Check{
-		ID: id, Class: "password_reset", Advice: advice, Needs: check.Needs{OwnSession: true, WritesAll: true}, AnyRequest: true, Last: true, Kinds: []check.Kind{kind},
+		ID: id, Class: "password_reset", Advice: advice, Needs: check.Needs{OwnSession: true, WritesAll: true},
+		AnyRequest: true, Last: true, Kinds: []check.Kind{kind},
 		Parts: func(env check.Env) []string {
 			names := slices.Sorted(maps.Keys(forms(env)))
 			return names[:min(len(names), maxForms)]

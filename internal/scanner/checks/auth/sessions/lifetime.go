@@ -16,7 +16,8 @@ import (
 	"assay/internal/scanner/gate/session"
 )
 
-const noCookie check.Skipped = "The session is not kept in a cookie. A token in a header cannot be planted, and one that is signed stays valid until it expires."
+const noCookie check.Skipped = "The session is not kept in a cookie. A token in a header cannot be planted, " +
+	"and one that is signed stays valid until it expires."
 
 var (
 	opaque = regexp.MustCompile(`^[\w-]{16,64}$`)
@@ -60,7 +61,9 @@ func tryFixation(ctx context.Context, env check.Env, page *authn.ProtectedPage) 
 		return check.Attempt{}, noCookie
 	}
 	// Where the site gives an anonymous visitor no id, the check brings one.
-	plant := withRandomValues(slices.DeleteFunc(usual, func(c session.Cookie) bool { return !namesSession(c.Name) || !opaque.MatchString(c.Value) }))
+	plant := withRandomValues(slices.DeleteFunc(usual, func(c session.Cookie) bool {
+		return !namesSession(c.Name) || !opaque.MatchString(c.Value)
+	}))
 	own, err := authn.LogIn(ctx, env, signin.Variation{Plant: plant})
 	if err != nil {
 		return check.Attempt{}, err
@@ -122,8 +125,10 @@ func tryLogout(ctx context.Context, env check.Env, page *authn.ProtectedPage) (c
 	}
 	probe, survives, err := page.Request(ctx, gateWith(env, cookies))
 	attempt := check.Attempt{
-		Shown: survives, Fixed: !survives, Probe: probe, Control: &control, Evidence: "The member's page was shown to a session that had logged out.",
-		Detail: "After logging out the browser was turned away, and a copy of its earlier cookies (" + namesOf(secretCookies(cookies)) + ") was not.",
+		Shown: survives, Fixed: !survives, Probe: probe, Control: &control,
+		Evidence: "The member's page was shown to a session that had logged out.",
+		Detail: "After logging out the browser was turned away, and a copy of its earlier cookies (" +
+			namesOf(secretCookies(cookies)) + ") was not.",
 	}
 	if slices.ContainsFunc(secretCookies(cookies), func(c session.Cookie) bool { return selfContained.MatchString(c.Value) }) {
 		attempt.Variant = "stateless"

@@ -44,9 +44,10 @@ func onPages(id, class string, search func(context.Context, visit) ([]check.Cand
 }
 
 func kindOf(id string) check.Kind {
-	return check.Kind{Name: id, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		return try(ctx, env, id, claim)
-	}}
+	return check.Kind{Name: id, Version: 1, Costly: true,
+		Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+			return try(ctx, env, id, claim)
+		}}
 }
 
 func searchSources(ctx context.Context, v visit) ([]check.Candidate, error) {

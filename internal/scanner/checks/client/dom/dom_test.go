@@ -21,7 +21,8 @@ func TestFlowsAreJudgedByWhatRuns(t *testing.T) {
 		script, policy, source string
 		want                   outcome.Confidence
 	}{
-		"a direct eval keeps its scope": {script: `((own) => eval("own();" + window.name))(() => {})`, source: "window.name", want: outcome.Proven},
+		"a direct eval keeps its scope": {script: `((own) => eval("own();" + window.name))(() => {})`,
+			source: "window.name", want: outcome.Proven},
 		"inside a select": {
 			script: `document.write("<select><option>" + decodeURI(location.search.split("lang=")[1]) + "</option></select>")`,
 			source: "lang", want: outcome.Proven,
@@ -32,12 +33,14 @@ func TestFlowsAreJudgedByWhatRuns(t *testing.T) {
 			script: `document.body.appendChild(document.createElement("input")).onkeyup = (e) => eval(e.target.value)`,
 			source: "typed text", want: outcome.Proven,
 		},
-		"encoded, in a drop-down list": {script: `document.write("<select><option value='" + location.hash + "'>" + location.hash + "</select>")`},
-		"stored value":                 {script: `out.innerHTML = localStorage.draft`, source: "localStorage.draft", want: outcome.Proven},
-		"encoded by the browser":       {script: `out.innerHTML = ` + hash, source: "location.hash", want: outcome.Observed},
-		"stopped by a policy":          {script: `out.innerHTML = window.name`, policy: "script-src 'nonce-n'", source: "window.name", want: outcome.Observed},
-		"escaped":                      {script: `out.innerHTML = ` + hash + `.replace(/</g, "&lt;") + window.name.replace(/</g, "&lt;")`},
-		"trusted types enforced":       {script: `out.innerHTML = window.name`, policy: "require-trusted-types-for 'script'"},
+		"encoded, in a drop-down list": {script: `document.write("<select><option value='" + location.hash + "'>" + location.hash + ` +
+			`"</select>")`},
+		"stored value":           {script: `out.innerHTML = localStorage.draft`, source: "localStorage.draft", want: outcome.Proven},
+		"encoded by the browser": {script: `out.innerHTML = ` + hash, source: "location.hash", want: outcome.Observed},
+		"stopped by a policy": {script: `out.innerHTML = window.name`, policy: "script-src 'nonce-n'",
+			source: "window.name", want: outcome.Observed},
+		"escaped":                {script: `out.innerHTML = ` + hash + `.replace(/</g, "&lt;") + window.name.replace(/</g, "&lt;")`},
+		"trusted types enforced": {script: `out.innerHTML = window.name`, policy: "require-trusted-types-for 'script'"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

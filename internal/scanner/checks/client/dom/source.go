@@ -177,7 +177,8 @@ func (v visit) furtherLoads(reads []browser.Read) [][]source {
 	for _, name := range v.reads {
 		addName(name)
 	}
-	kinds := map[browser.Source]sourceKind{browser.Cookies: cookie, browser.LocalStorage: local, browser.SessionStorage: perTab, browser.Fields: typed}
+	kinds := map[browser.Source]sourceKind{browser.Cookies: cookie, browser.LocalStorage: local,
+		browser.SessionStorage: perTab, browser.Fields: typed}
 	counts := map[sourceKind]int{}
 	for _, read := range reads {
 		s := source{kinds[read.Source], read.Name}

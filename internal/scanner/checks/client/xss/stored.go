@@ -23,7 +23,8 @@ const (
 // Stored finds inputs that a later plain GET serves as code. It comes last, so
 // that its probes are in no page that another check reads.
 func Stored() check.Check {
-	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true, Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind}}
+	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true,
+		Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind}}
 }
 
 var storedKind = check.Kind{Name: storedID, Version: 1, Costly: true, Try: tryStored}

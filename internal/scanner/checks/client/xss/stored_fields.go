@@ -42,7 +42,8 @@ func probeShown(ctx context.Context, env check.Env, claim check.Claim, fields []
 			field.tried = append(field.tried, names[round])
 			pattern, _ := patternOf(names[round])
 			marker := env.FreshMarker()
-			probes = append(probes, &storedField{input: field.input, marker: marker, value: storable(env, pattern, marker), tried: names[round : round+1]})
+			probes = append(probes,
+				&storedField{input: field.input, marker: marker, value: storable(env, pattern, marker), tried: names[round : round+1]})
 		}
 		// A field that must hold an address could have the others rejected with it, so it goes alone.
 		free := slices.DeleteFunc(slices.Clone(probes), func(p *storedField) bool { return claim.Template.Value(p.input) != env.Marker })

@@ -75,7 +75,8 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attem
 	}
 	attempt.Shown, attempt.Control = true, &before
 	attempt.Evidence = echoOf(after.Reply.Text(), payload, marker)
-	attempt.Detail = "After the probe was stored, a plain GET of " + page.URL + " served it as " + place + "." + confirm(ctx, env, after.Request, marker)
+	attempt.Detail = "After the probe was stored, a plain GET of " + page.URL + " served it as " + place +
+		"." + confirm(ctx, env, after.Request, marker)
 	return attempt, nil, nil
 }
 

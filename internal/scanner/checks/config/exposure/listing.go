@@ -96,5 +96,6 @@ func listsFiles(exchange check.Exchange) bool {
 
 // read asks for the whole of a page or script.
 func read(ctx context.Context, env check.Env, address string) (check.Exchange, error) {
-	return env.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: address, Header: http.Header{}, Probe: true, Large: scriptName.MatchString(address)})
+	return env.Send(ctx,
+		endpoint.Request{Method: http.MethodGet, URL: address, Header: http.Header{}, Probe: true, Large: scriptName.MatchString(address)})
 }

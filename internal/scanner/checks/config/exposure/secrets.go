@@ -26,13 +26,14 @@ func Secrets() check.Check {
 	}
 }
 
-var secretKind = check.Kind{Name: secretID, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	exchange, err := read(ctx, env, claim.Template.URL)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	return judgeSecrets(env, exchange), nil
-}}
+var secretKind = check.Kind{Name: secretID, Version: 1,
+	Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		exchange, err := read(ctx, env, claim.Template.URL)
+		if err != nil {
+			return check.Attempt{}, err
+		}
+		return judgeSecrets(env, exchange), nil
+	}}
 
 // judgeSecrets never tries a key, and teaches each to the redactor.
 func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {

@@ -24,7 +24,8 @@ const (
 
 // Introspection finds GraphQL endpoints that describe their schema.
 func Introspection() check.Check {
-	return check.Check{ID: introspectionID, Class: "graphql_introspection", Advice: advice, Site: searchSchemas, Kinds: []check.Kind{introspectionKind}}
+	return check.Check{ID: introspectionID, Class: "graphql_introspection", Advice: advice, Site: searchSchemas,
+		Kinds: []check.Kind{introspectionKind}}
 }
 
 var introspectionKind = check.Kind{Name: introspectionID, Version: 1, Try: trySchema}

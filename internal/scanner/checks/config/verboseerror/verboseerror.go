@@ -111,5 +111,6 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		}
 		return check.Attempt{Probe: probe}, err
 	}
-	return check.Attempt{Shown: true, Probe: probe, Evidence: "The reply holds " + what + ".", Detail: cause + " is answered with " + what + "."}, nil
+	return check.Attempt{Shown: true, Probe: probe, Evidence: "The reply holds " + what + ".",
+		Detail: cause + " is answered with " + what + "."}, nil
 }

@@ -19,7 +19,8 @@ const id = "command-injection"
 
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{sumKind(), delays.Kind()}}
+	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: search, Frugal: true,
+		Kinds: []check.Kind{sumKind(), delays.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -83,7 +84,8 @@ func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attemp
 	return attempt, err
 }
 
-var delays = oracle.Delays{Name: "command-timing", Interpreter: "shell", Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
-	t, known := techniqueNamed(claim.Technique)
-	return claim.Value() + t.running(sleep+seconds), known && !t.Windows
-}}
+var delays = oracle.Delays{Name: "command-timing", Interpreter: "shell",
+	Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
+		t, known := techniqueNamed(claim.Technique)
+		return claim.Value() + t.running(sleep+seconds), known && !t.Windows
+	}}

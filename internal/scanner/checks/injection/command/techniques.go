@@ -39,7 +39,9 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
 	switch {
 	case s.Capped:
 		// The first works outside quotes and in double ones, and the second in single ones.
-		return slices.DeleteFunc(slices.Clone(techniques), func(t technique) bool { return t.Name != "substitution" && t.Name != "single-quoted" })
+		return slices.DeleteFunc(slices.Clone(techniques), func(t technique) bool {
+			return t.Name != "substitution" && t.Name != "single-quoted"
+		})
 	case mode == spec.Quick:
 		return techniques[:quickTechniques]
 	case mode == spec.Deep || commandName.MatchString(s.Claim.Input.Name):

@@ -33,7 +33,8 @@ const (
 
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
+	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search,
+		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{

@@ -89,8 +89,9 @@ func askEqual(env check.Env, claim check.Claim, holds bool) oracle.Condition {
 		excluded = another(env, value)
 	}
 	return oracle.Condition{
-		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: "$ne", Value: excluded}),
-		Text:    "{$eq: " + value + ", $ne: " + excluded + "}",
+		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value},
+			endpoint.Member{Name: "$ne", Value: excluded}),
+		Text: "{$eq: " + value + ", $ne: " + excluded + "}",
 	}
 }
 
@@ -117,8 +118,9 @@ func askMisspelt(env check.Env, claim check.Claim, valid bool) oracle.Condition 
 	}
 	other := another(env, value)
 	return oracle.Condition{
-		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value}, endpoint.Member{Name: operator, Value: other}),
-		Text:    "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
+		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value},
+			endpoint.Member{Name: operator, Value: other}),
+		Text: "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
 	}
 }
 

@@ -125,7 +125,8 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: condition, Fresh: numbers[:]}
 	}}
 	if t.method == parsing {
-		c.Restores, c.Wording = true, "The probe ends the value with %s which is valid SQL, and the control with %s which has the same words in an invalid order."
+		c.Restores, c.Wording = true, "The probe ends the value with %s which is valid SQL, "+
+			"and the control with %s which has the same words in an invalid order."
 	}
 	return c, known
 }

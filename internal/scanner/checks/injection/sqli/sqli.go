@@ -20,7 +20,8 @@ const id = "sql-injection"
 // Injection finds inputs that become part of an SQL statement. It gives at most
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: search, Kinds: []check.Kind{errorKind(), conditions.Kind(), delays.Kind()}}
+	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: search,
+		Kinds: []check.Kind{errorKind(), conditions.Kind(), delays.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {

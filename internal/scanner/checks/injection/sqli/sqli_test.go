@@ -184,7 +184,8 @@ func TestARetiredTechniqueIsNotSentAndNeverFixed(t *testing.T) {
 			quiet(w, "", titles, err)
 		})
 		template := target.Get("/books?v=none")
-		claim := check.Claim{Template: template, Input: template.Parameters()[0], Technique: "string-or", Marker: target.Env.Marker, Baseline: check.Behaviour{Status: http.StatusOK, MediaType: "text/html"}}
+		claim := check.Claim{Template: template, Input: template.Parameters()[0], Technique: "string-or",
+			Marker: target.Env.Marker, Baseline: check.Behaviour{Status: http.StatusOK, MediaType: "text/html"}}
 		stored := check.NewCandidate("sql-injection", check.Kind{Name: "sql-boolean", Version: 1}, claim).Proof
 		if verdict, err := target.With(sqli.Injection()).Prover().Replay(t.Context(), stored); err != nil || verdict.Result != want {
 			t.Errorf("%s: %s, %s, %v", where, verdict.Result, verdict.Reason, err)

@@ -36,7 +36,8 @@ func sleepsFor(s *check.Screening, mode spec.Mode) []string {
 	return names
 }
 
-var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database", Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
-	p, known := check.Find(sleepPayloads, func(p sleepPayload) bool { return p.Name == claim.Technique })
-	return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(p.Suffix), known
-}}
+var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database",
+	Value: func(env check.Env, claim check.Claim, seconds string) (string, bool) {
+		p, known := check.Find(sleepPayloads, func(p sleepPayload) bool { return p.Name == claim.Technique })
+		return claim.Value() + strings.NewReplacer("SECONDS", seconds, "WORD", env.Marker).Replace(p.Suffix), known
+	}}

@@ -46,7 +46,8 @@ func carriesContent(claim check.Claim) bool {
 			return false
 		}
 		value, name := claim.Template.Value(in), lexicon.ReadName(in.Name)
-		selects := name.Ends(lexicon.Identifier, lexicon.Token) || name.Is(lexicon.Reference, lexicon.PageField, lexicon.ActionField, lexicon.View)
+		selects := name.Ends(lexicon.Identifier, lexicon.Token) ||
+			name.Is(lexicon.Reference, lexicon.PageField, lexicon.ActionField, lexicon.View)
 		return name.Has(lexicon.Content, lexicon.Remark) || (!selects && !optionValue.MatchString(value))
 	})
 }

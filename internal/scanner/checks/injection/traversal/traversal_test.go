@@ -48,7 +48,9 @@ func TestReaders(t *testing.T) {
 		{"relative", "file=a.txt", below, true},
 		{"no hint", "x=a.txt", below, true},
 		{"beside a language and an id", "file=a.txt&lang=en&folder_id=x7f", below, true},
-		{"a warning for a missing file", "page=a.txt", func(n string) string { return cmp.Or(below(n), "Warning: include("+n+"): failed to open stream") }, true},
+		{"a warning for a missing file", "page=a.txt", func(n string) string {
+			return cmp.Or(below(n), "Warning: include("+n+"): failed to open stream")
+		}, true},
 		{"absolute", "file=/srv/docs/a.txt", func(n string) string { return disk[n] }, true},
 		{"dots removed once", "file=a.txt", func(n string) string { return below(strings.ReplaceAll(n, "../", "")) }, true},
 		{"folder required", "file=en/a.txt", func(n string) string { return when(strings.HasPrefix(n, "en/"), below(n)) }, true},
@@ -58,7 +60,9 @@ func TestReaders(t *testing.T) {
 		{"windows", "file=a.txt", func(n string) string { return disk["C:"+path.Join("/srv", strings.ReplaceAll(n, `\`, "/"))] }, true},
 		{"base name only", "file=a.txt", func(n string) string { return below(path.Base(n)) }, false},
 		{"a manual that quotes the file", "page=intro", func(n string) string { return when(n == "intro", manual) + "\n" + passwd }, false},
-		{"a search by words", "q=users", func(n string) string { return when(n == "users", manual) + when(strings.Contains(n, "passwd"), passwd) }, false},
+		{"a search by words", "q=users", func(n string) string {
+			return when(n == "users", manual) + when(strings.Contains(n, "passwd"), passwd)
+		}, false},
 		{"a search by phrase", "q=listed", func(n string) string { return when(strings.Contains(article, n), passwd) }, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -83,7 +87,9 @@ func TestAWriterIsNeverGivenASystemFile(t *testing.T) {
 		{"creates", http.MethodGet, "file=a.txt", func(e bool) (string, bool) {
 			return cmp.Or(when(e, "We replaced the old one."), "Not there yet."), true
 		}},
-		{"deletes", http.MethodGet, "file=a.txt", func(e bool) (string, bool) { return cmp.Or(when(e, "That file is gone now."), "No such file."), false }},
+		{"deletes", http.MethodGet, "file=a.txt", func(e bool) (string, bool) {
+			return cmp.Or(when(e, "That file is gone now."), "No such file."), false
+		}},
 		{"empties", http.MethodGet, "file=a.txt", func(e bool) (string, bool) {
 			return cmp.Or(when(e, `<p class="note is good">Done</p>`), "No such file."), e
 		}},
@@ -118,7 +124,8 @@ func TestAWriterIsNeverGivenASystemFile(t *testing.T) {
 			}
 			s.Claim.Technique = "relative"
 			stored := check.NewCandidate("path-traversal", traversal.Check().Kinds[0], s.Claim).Proof
-			if verdict, err := target.With(traversal.Check()).Prover().Replay(t.Context(), stored); err == nil && verdict.Result != proof.Inconclusive {
+			if verdict, err := target.With(traversal.Check()).Prover().Replay(t.Context(), stored); err == nil &&
+				verdict.Result != proof.Inconclusive {
 				t.Errorf("a stored proof is %s", verdict.Result)
 			}
 		})

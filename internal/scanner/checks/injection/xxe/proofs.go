@@ -40,7 +40,8 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	line := file.FirstLine.FindString(probe.Reply.Text())
 	return check.Attempt{
 		Shown: line != "", Probe: probe, Control: &control, Evidence: line, Excerpt: check.EvidenceOnly,
-		Detail: "The probe declares an entity for " + file.URL + ", and its reply holds the start of that file. The control names a file that does not exist.",
+		Detail: "The probe declares an entity for " + file.URL +
+			", and its reply holds the start of that file. The control names a file that does not exist.",
 	}, nil
 }
 
@@ -71,6 +72,7 @@ func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.",
-		Detail: "The probe declares an entity at a one-time address of this service, which was then requested. The control has such an address in a comment, which was not.",
+		Detail: "The probe declares an entity at a one-time address of this service, which was then requested. " +
+			"The control has such an address in a comment, which was not.",
 	}, nil
 }

@@ -29,7 +29,8 @@ const (
 
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true, Kinds: []check.Kind{fetchKind, fileKind, fileOpen.Kind()}}
+	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true,
+		Kinds: []check.Kind{fetchKind, fileKind, fileOpen.Kind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.
