@@ -49,7 +49,10 @@ type Check struct {
 	Frugal bool
 	// Submits is set when the check has no Input, but tests what forms and calls are given.
 	Submits bool
-	// Input tests one input. It sends nothing when the screening rules the flaw out.
+	// Applies reports whether an input can have the flaw at all, as only XML can have an external entity. Nil means that any can.
+	Applies func(template endpoint.Template, input endpoint.Input) bool
+	// Input tests one input. It sends nothing when the screening rules the flaw out,
+	// and returns Skipped when it could not have seen the flaw if it were there.
 	Input func(ctx context.Context, env Env, screening *Screening) ([]Candidate, error)
 	// Endpoint tests one request template as a whole.
 	Endpoint func(ctx context.Context, env Env, visit *Visit) ([]Candidate, error)

@@ -76,7 +76,7 @@ func (p *Phase) checksFor(t task) []check.Check {
 		case t.input == endpoint.Input{}:
 			return c.Endpoint == nil
 		default:
-			return c.Input == nil
+			return c.Input == nil || (c.Applies != nil && !c.Applies(p.surface.Routes[t.route].Template, t.input))
 		}
 	})
 }
