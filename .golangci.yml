@@ -120,6 +120,7 @@ linters:
           files: ["**/internal/scanner/*/**", "!$test"]
           deny:
             - {pkg: assay/internal/scanner$, desc: imports point down}
+            - {pkg: assay/internal/scanner/preflight, desc: imports point down}
         below-scanner-phase:
           files: ["**/internal/scanner/*/**", "!**/internal/scanner/phase/**", "!$test"]
           deny:
@@ -155,6 +156,7 @@ linters:
           files: ["**/internal/scanner/{instructions,endpoint,page,lexicon,redact}/**", "**/internal/scanmodel/**", "!$test"]
           deny:
             - {pkg: os$, desc: this layer does no I/O}
+            - {pkg: os/, desc: this layer does no I/O}
             - {pkg: assay/internal/platform/netguard, desc: this layer does no I/O}
 
         # What each binary links.

@@ -22,7 +22,7 @@ var (
 
 const (
 	moves = 350
-	// realEvery is how often a seed has scans that run the engine.
+	// realEvery is how often a seed has scans that run the scanner.
 	realEvery = 8
 	// batch bounds memory: a parallel test, and so its world, is kept until its parent ends.
 	batch = 20

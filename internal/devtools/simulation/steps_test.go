@@ -103,7 +103,7 @@ func (w *world) work(at execution) (next pipeline.Next, err error) {
 	return next, err
 }
 
-// script makes the calls of a real step, with no engine. Validation takes two steps, and the checkpoint says which is next.
+// script makes the calls of a real step, with no scanner. Validation takes two steps, and the checkpoint says which is next.
 func (w *world) script(lease scan.Lease) (pipeline.Next, error) {
 	const halfway = "halfway"
 	ctx, s := w.Context(), w.troubled

@@ -71,7 +71,7 @@ type customer struct {
 	harness.User
 	calm        harness.User
 	concurrency int
-	// realSite is set for an account whose scans of it run the engine.
+	// realSite is set for an account whose scans of it run the scanner.
 	realSite  *harness.LeakySite
 	tracker   *trackertest.Server
 	workspace *slacktest.Workspace
@@ -140,7 +140,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 		w.connectSlack(c, slack)
 		w.customers = append(w.customers, c)
 	}
-	// Only the account with one slot gets a site for the engine, since a step waits for a poll where scans share a host.
+	// Only the account with one slot gets a site for the scanner, since a step waits for a poll where scans share a host.
 	if seed%realEvery == 0 {
 		w.customers[0].realSite = harness.NewLeakySite(t, harness.Leaks{Echo: []string{"a"}})
 	}

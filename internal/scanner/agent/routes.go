@@ -34,7 +34,7 @@ func routeList(workspace Workspace, containing string, page int) string {
 	for _, route := range workspace.Env.Surface.Routes {
 		switch line := describeRoute(route, origin, workspace); {
 		case !strings.Contains(strings.ToLower(line), strings.ToLower(containing)):
-		case route.Template.MayWrite():
+		case route.MayWrite():
 			writes = append(writes, line)
 		default:
 			reads = append(reads, line)

@@ -114,7 +114,7 @@ func (u *toolCall) checkRequested(t endpoint.Template) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.state.Requested[t.RouteKey()] || slices.ContainsFunc(u.Env.Surface.Routes, func(r crawl.Route) bool {
-		return r.NotTested == "" && r.Template.RouteKey() == t.RouteKey()
+		return r.NotTested == "" && r.RouteKey() == t.RouteKey()
 	}) {
 		return nil
 	}

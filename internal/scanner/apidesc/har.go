@@ -7,10 +7,12 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 var (
-	assetPath = regexp.MustCompile(`(?i)\.(?:[cm]?js|css|map|png|jpe?g|gif|svg|ico|webp|avif|bmp|woff2?|ttf|otf|eot|mp[34]|webm|ogg|wasm)$`)
+	assetPath = lexicon.MustPattern("surface", "page_part")
 	assetType = regexp.MustCompile(
 		`^(?:image|font|audio|video)/|^text/css|(?:java|ecma)script|^(?:image|font|script|stylesheet|media|manifest|websocket)$`)
 	webURL = regexp.MustCompile(`^\s*(?i)https?://`)

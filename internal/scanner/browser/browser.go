@@ -84,7 +84,7 @@ type Result struct {
 	Sockets   []Socket   `json:"sockets"`
 	Listeners []Listener `json:"listeners"`
 	// Storage is what the pages' origins held at the end. Cookies are in the gate's session.
-	Storage []Stored `json:"storage"`
+	Storage []session.Stored `json:"storage"`
 	// Libraries gives the version, or "", of each well-known library that a page had loaded, by name.
 	Libraries map[string]string `json:"libraries"`
 	// Controls identifies the controls that were activated.
@@ -142,6 +142,3 @@ type Listener struct {
 	Page   string `json:"page"`
 	Source string `json:"source"`
 }
-
-// Stored is one entry of an origin's localStorage or sessionStorage.
-type Stored = session.Stored

@@ -1,5 +1,7 @@
 package browser
 
+import "assay/internal/scanner/gate/session"
+
 // Probe loads a page with values in the places that its scripts read, and traces them.
 // Each is a fresh load, and adds one Trace to the result. After loading, the
 // page can send only reads. A job with a Probe gives the session no cookies.
@@ -12,8 +14,8 @@ type Probe struct {
 	Referrer   string `json:"referrer,omitempty"`
 	WindowName string `json:"window_name,omitempty"`
 	// Cookie is what scripts find as the value of any cookie. It is never sent as one.
-	Cookie  string   `json:"cookie,omitempty"`
-	Storage []Stored `json:"storage,omitempty"`
+	Cookie  string           `json:"cookie,omitempty"`
+	Storage []session.Stored `json:"storage,omitempty"`
 	// Typed is entered in each text field, whose form is then submitted.
 	Typed string `json:"typed,omitempty"`
 	// Message is posted from a host of the first marker, alone and in the shapes that the page's listeners suggest.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/diff"
 )
 
@@ -23,7 +24,7 @@ const (
 // later scan recognise a page of which nothing is stored.
 type Digest []byte
 
-var scanMarker = regexp.MustCompile(`assay[0-9a-f]{6}\w*`)
+var scanMarker = regexp.MustCompile(gate.AnyMarker.String() + `\w*`)
 
 // DigestOf digests the reply to a request for address. It leaves out what says
 // nothing of the page: the host, numbers, tokens, bare tags, and any fragment

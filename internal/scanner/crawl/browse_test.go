@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/scanner/gate/session"
+
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
@@ -116,7 +118,7 @@ func TestWhatTheBrowserSawBecomesTemplatesWithoutCredentials(t *testing.T) {
 		},
 		Sockets:   []browser.Socket{{URL: "ws://shop.invalid/live?t=" + stored}, {URL: "ws://other.invalid/live"}},
 		Listeners: []browser.Listener{{Page: origin + "/?a=b", Source: "e => run(e.data)"}},
-		Storage:   []browser.Stored{{Origin: origin, Key: "token", Value: stored}},
+		Storage:   []session.Stored{{Origin: origin, Key: "token", Value: stored}},
 		Libraries: map[string]string{"jquery": "3.5.1<b>", "<script>": "1"},
 	}}}
 	state := browsed(t, b,

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/gate/session"
+
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/redact"
@@ -14,7 +16,7 @@ import (
 const longestListener = 2000
 
 // linkOf turns a request that a page made into a link that holds no credential.
-func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[string]string, stored []browser.Stored) link {
+func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[string]string, stored []session.Stored) link {
 	l := link{ref: request.URL, method: request.Method, body: request.Body, label: request.Label}
 	if request.Purpose == browser.Asset {
 		return link{ref: request.URL, source: Asset, kind: "loaded"}
@@ -30,7 +32,7 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 	}
 	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
 		value := v.Value(in)
-		isStored := slices.ContainsFunc(stored, func(s browser.Stored) bool { return s.Value == value && redact.IsSecretName(s.Key) })
+		isStored := slices.ContainsFunc(stored, func(s session.Stored) bool { return s.Value == value && redact.IsSecretName(s.Key) })
 		switch {
 		case len(value) < shortestSecretValue:
 		case tokens[value] == in.Name && len(l.tokens) == 0:

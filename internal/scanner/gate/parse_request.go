@@ -25,8 +25,7 @@ const longestCommand = 4
 // longestName bounds the text that is looked up in the lexicon.
 const longestName = 400
 
-// markerText matches a scan's marker, whose random digits could spell a word such as "add".
-var markerText = regexp.MustCompile(`assay[0-9a-f]{6,}`)
+// AnyMarker matches a scan's marker, whose random digits could spell a word such as "add".
 
 // parsedRequest is a request reduced to the evidence of its effect.
 type parsedRequest struct {
@@ -89,7 +88,7 @@ func parseRequest(req endpoint.Request, u *url.URL) parsedRequest {
 }
 
 func wordsOf(text string) lexicon.Phrase {
-	return lexicon.ReadName(markerText.ReplaceAllString(text[:min(len(text), longestName)], " "))
+	return lexicon.ReadName(AnyMarker.ReplaceAllString(text[:min(len(text), longestName)], " "))
 }
 
 func segmentsOf(path string) []segment {
@@ -125,7 +124,7 @@ func (r *parsedRequest) addField(name, value string) {
 	repeatsLabel := r.control.Form && value == r.labelText
 	// A payload may hold words, as SQL does, but selects no action by them.
 	isPayload := r.varied && strings.ContainsAny(value, `'"<(=;|{`)
-	if !f.selects() || markerText.FindString(value) == value || repeatsLabel || isPayload {
+	if !f.selects() || AnyMarker.FindString(value) == value || repeatsLabel || isPayload {
 		return
 	}
 	for _, step := range segmentsOf(value) {
@@ -278,7 +277,7 @@ func valued(concept lexicon.Concept) func(field) bool {
 	return func(f field) bool { return wordsOf(f.value).Is(concept) }
 }
 
-func isMarked(f field) bool { return markerText.MatchString(f.value) }
+func isMarked(f field) bool { return AnyMarker.MatchString(f.value) }
 
 // isKey recognises the field that names the record itself. One such as post_id may only name the parent of a new record.
 func isKey(f field) bool { return f.value != "" && f.words.Is(lexicon.Identifier) }

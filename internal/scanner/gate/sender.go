@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"regexp"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
@@ -65,9 +66,15 @@ func Interruption(ctx context.Context, err error) error {
 	return context.Cause(ctx)
 }
 
+// MarkerPrefix begins every scan's marker.
+const MarkerPrefix = "assay"
+
+// AnyMarker matches the marker of any scan, with any fresh ending.
+var AnyMarker = regexp.MustCompile(MarkerPrefix + `[0-9a-f]{6,}`)
+
 // Marker is the text that a scan's written values carry. It is lower-case
 // letters and digits, so it survives validation and every encoding.
 func Marker(scanID string) string {
 	sum := sha256.Sum256([]byte(scanID))
-	return "assay" + hex.EncodeToString(sum[:3])
+	return MarkerPrefix + hex.EncodeToString(sum[:3])
 }

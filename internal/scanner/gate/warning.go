@@ -3,7 +3,6 @@ package gate
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"assay/internal/scanner/lexicon"
@@ -134,7 +133,7 @@ func (r parsedRequest) logsOut() bool {
 	return endsSession || r.says(lexicon.LogOut) || r.hasField(named(lexicon.LogOut))
 }
 
-var staticFile = regexp.MustCompile(`(?i)\.(?:[mc]?js|css|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|otf|eot)$`)
+var staticFile = lexicon.MustPattern("surface", "page_part")
 
 // isStaticFile recognises a file that is only named like an action, as delete.png is.
 // After a record's id, as in /posts/7/delete.js, the ending is a format.

@@ -7,7 +7,7 @@ import (
 )
 
 // reference matches the name of another pattern, or of a list, inside a pattern.
-var reference = regexp.MustCompile(`\{[a-z_]+\}`)
+var reference = regexp.MustCompile(`\{[a-z_]+(?:\.[a-z_]+)?\}`)
 
 // patternFiles holds the definitions of each topic that has been read, by name.
 var patternFiles sync.Map
@@ -17,7 +17,7 @@ var patternFiles sync.Map
 // is no such pattern, so call it where a package's variables are declared.
 //
 // In that file, "name = expression" defines a regular expression that ignores letter case, and an
-// indented line continues it. {name} stands for another pattern or a list of the same topic.
+// indented line continues it. {name} stands for another pattern or a list of the same topic, and {topic.name} for one of another.
 func MustPattern(topic, name string) *regexp.Regexp {
 	source, defined := patternsOf(topic)[name]
 	if !defined {
@@ -28,7 +28,10 @@ func MustPattern(topic, name string) *regexp.Regexp {
 
 func expand(topic, source string) string {
 	return reference.ReplaceAllStringFunc(source, func(braced string) string {
-		name := strings.Trim(braced, "{}")
+		topic, name := topic, strings.Trim(braced, "{}")
+		if other, rest, isElsewhere := strings.Cut(name, "."); isElsewhere {
+			topic, name = other, rest
+		}
 		if inner, defined := patternsOf(topic)[name]; defined {
 			return "(?:" + expand(topic, inner) + ")"
 		}

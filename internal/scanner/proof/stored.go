@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/portscan"
 )
 
@@ -42,7 +43,7 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 		claim = claim.Rewritten(originReplacer(earlier.Origin, origin))
 	}
 	// Whatever a replay writes carries the marker of the scan that wrote it.
-	if old := claim.Marker; len(old) == len(marker) && strings.HasPrefix(old, "assay") {
+	if old := claim.Marker; len(old) == len(marker) && strings.HasPrefix(old, gate.MarkerPrefix) {
 		claim = claim.Rewritten(strings.NewReplacer(old, marker).Replace)
 	}
 	claim.Marker = marker

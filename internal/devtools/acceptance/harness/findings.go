@@ -61,7 +61,7 @@ func Copies(model outcome.Finding, count int) []outcome.Finding {
 	return copies
 }
 
-// Model scans the practice site, and returns its worst finding as the engine gave it.
+// Model scans the practice site, and returns its worst finding as the scanner gave it.
 func (s Service) Model() outcome.Finding {
 	user := s.NewUser()
 	worst := Data[[]wire.Finding](user.Get("/findings?scan_id=" + user.Scan(FastScan(Site(s.T, bookshop.Options{})))))[0]

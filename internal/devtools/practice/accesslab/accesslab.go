@@ -39,7 +39,7 @@ func login(mail string) spec.Authentication {
 // Lab describes the site.
 func Lab() lab.Lab {
 	return lab.Define(lab.Lab{
-		Name: "office", New: newSite,
+		Name: "access", New: newSite,
 		Configure: func(scan *spec.Scan) {
 			scan.Writes, scan.Authentication = spec.WritesAll, new(login("ann@office.invalid"))
 			scan.Identities = []spec.Identity{

@@ -24,7 +24,7 @@ func Baskets() lab.Lab {
 		return spec.Authentication{Type: spec.AuthBearer, Token: tokenOf(id)}
 	}
 	return lab.Define(lab.Lab{
-		Name: "baskets", New: newBaskets,
+		Name: "record-ids", New: newBaskets,
 		Configure: func(scan *spec.Scan) {
 			scan.Authentication = new(bearer(1))
 			scan.Identities = []spec.Identity{{Name: "bob", Role: spec.RoleUser, Authentication: bearer(2)}}

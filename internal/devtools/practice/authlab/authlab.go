@@ -26,7 +26,7 @@ const (
 
 // Labs lists them all.
 func Labs() []lab.Lab {
-	return append([]lab.Lab{lodge(), factor(), grants(), recovery()}, tokenLabs()...)
+	return append([]lab.Lab{sessions(), factor(), grants(), recovery()}, tokenLabs()...)
 }
 
 func byForm(scan *spec.Scan) {

@@ -19,7 +19,7 @@ const (
 
 // factor has a second factor, whose codes change every second so that a scan need not wait.
 func factor() lab.Lab {
-	return lab.Define(lab.Lab{Name: "factor", New: newFactor, Configure: func(scan *spec.Scan) {
+	return lab.Define(lab.Lab{Name: "second-factor", New: newFactor, Configure: func(scan *spec.Scan) {
 		byForm(scan)
 		scan.Authentication.TOTPSecret = "otpauth://totp/doors?period=1&secret=" + factorSecret
 	}})

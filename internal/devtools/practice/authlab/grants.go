@@ -13,7 +13,7 @@ import (
 const clientAddress = "https://client.invalid"
 
 // grants is an authorization server, and the client of two others.
-func grants() lab.Lab { return lab.Define(lab.Lab{Name: "grants", New: newGrants, Configure: byForm}) }
+func grants() lab.Lab { return lab.Define(lab.Lab{Name: "oauth", New: newGrants, Configure: byForm}) }
 
 func newGrants(options lab.Options) http.Handler {
 	s, codes := newSite(options), map[string]bool{}

@@ -12,7 +12,7 @@ import (
 
 // recovery resets forgotten passwords. Its flawed twin shows the mail that it would send.
 func recovery() lab.Lab {
-	return lab.Define(lab.Lab{Name: "recovery", New: newRecovery, Configure: func(scan *spec.Scan) {
+	return lab.Define(lab.Lab{Name: "password-reset", New: newRecovery, Configure: func(scan *spec.Scan) {
 		byForm(scan)
 		scan.Writes = spec.WritesAll
 	}})

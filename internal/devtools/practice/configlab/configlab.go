@@ -10,7 +10,7 @@ import (
 )
 
 // Lab gives the site.
-func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "depot", New: newSite, TLS: handshake}) }
+func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "configuration", New: newSite, TLS: handshake}) }
 
 const (
 	home = `<h1>Depot</h1><script type="module" src="/main.js"></script><img src="/pictures/yard.png">

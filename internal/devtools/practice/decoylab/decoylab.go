@@ -20,7 +20,7 @@ import (
 // Labs lists them all.
 func Labs() []lab.Lab {
 	return []lab.Lab{
-		catchAll("friendly", func(w http.ResponseWriter, r *http.Request) {
+		catchAll("catch-all", func(w http.ResponseWriter, r *http.Request) {
 			lab.Page(w, fmt.Sprintf(`<title>Administration of lost pages</title><h1>We looked everywhere</h1><p>%s, at %s</p><button>Home</button>`,
 				html.EscapeString(r.URL.Path), time.Now().Format(time.RFC3339Nano)))
 		}),

@@ -13,7 +13,7 @@ import (
 
 // Lab has one small page for each family of flaw.
 func Lab() lab.Lab {
-	return lab.Define(lab.Lab{Name: "scripted", New: newSite, Browser: true, Configure: allowSigning})
+	return lab.Define(lab.Lab{Name: "dom", New: newSite, Browser: true, Configure: allowSigning})
 }
 
 func newSite(o lab.Options) http.Handler {

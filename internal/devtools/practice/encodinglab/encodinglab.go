@@ -16,7 +16,7 @@ import (
 )
 
 // Lab gives the site. Each flaw is a file's name that is not confined to its folder, or an echo.
-func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "parcels", New: newSite}) }
+func Lab() lab.Lab { return lab.Define(lab.Lab{Name: "encodings", New: newSite}) }
 
 type site struct{ lab.Options }
 

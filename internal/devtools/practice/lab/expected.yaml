@@ -1,6 +1,6 @@
 # What a scan must find in each lab's flawed twin, by the lab's name. The fields are those of lab.Expected.
 
-office:
+access:
   flaws:
     - {check: idor, method: GET, route: "/invoices/{id}", in: path, parameter: "2"}
     - {check: idor, method: GET, route: /api/letter, in: query, parameter: id}
@@ -14,11 +14,11 @@ office:
     - {check: csrf, method: POST, route: /board}
     - {check: ssrf, method: GET, route: /preview, in: query, parameter: url}
 
-baskets:
+record-ids:
   flaws:
     - {check: idor, method: GET, route: "/api/baskets/{id}", in: path, parameter: "3"}
 
-lodge:
+sessions:
   flaws:
     - {check: login-bypass, method: POST, route: /login, in: form, parameter: email}
     - {check: redirect-leak, method: GET, route: /ledger}
@@ -30,12 +30,12 @@ lodge:
     - {check: predictable-session, method: GET, route: "*", in: cookie, parameter: lockerSession}
     - {check: predictable-session, method: GET, route: "*", in: cookie, parameter: guest_sid}
 
-factor:
+second-factor:
   flaws:
     - {check: mfa-skipped, method: GET, route: "*"}
     - {check: mfa-code-reuse, method: GET, route: "*"}
 
-grants:
+oauth:
   flaws:
     - {check: oauth-client, method: GET, route: /connect/photos}
     - {check: oauth-client, method: GET, route: /connect/maps}
@@ -43,7 +43,7 @@ grants:
     - {check: open-redirect, method: GET, route: /authorize, in: query, parameter: redirect_uri}
     - {check: oauth-code-reuse, method: GET, route: /authorize}
 
-recovery:
+password-reset:
   flaws:
     - {check: reset-token-leak, method: POST, route: /forgot, in: form, parameter: email}
     - {check: reset-poisoning, method: POST, route: /forgot, in: form, parameter: email}
@@ -78,7 +78,7 @@ tokens-any:
     - {check: unchecked-credential, method: GET, route: "*"}
   unclosable: [jwt-expiry]
 
-depot:
+configuration:
   flaws:
     - {check: directory-listing, method: GET, route: /crates/}
     - {check: directory-listing, method: GET, route: /pictures/}
@@ -90,7 +90,7 @@ depot:
     - {check: hsts, method: GET, route: "*"}
     - {check: referrer-policy, method: GET, route: "*"}
 
-friendly:
+catch-all:
   flaws:
     - {check: exposed-file, method: GET, route: /.env}
     - {check: forced-browsing, method: GET, route: /admin}
@@ -116,7 +116,7 @@ delays:
   flaws:
     - {check: command-injection, method: GET, route: /obedient, in: query, parameter: host}
 
-scripted:
+dom:
   flaws:
     - {check: dom-xss, method: GET, route: /app, in: source, parameter: "#/search?term"}
     - {check: post-message, method: GET, route: /widget, in: source, parameter: message}
@@ -124,14 +124,14 @@ scripted:
     - {check: stored-xss, method: POST, route: /sign, in: form, parameter: note}
     - {check: csp, method: GET, route: "*"}
 
-parcels:
+encodings:
   flaws:
     - {check: path-traversal, method: GET, route: /label, in: query, parameter: "ref > base64"}
     - {check: path-traversal, method: GET, route: /note, in: query, parameter: "ask > base64 > /sheet/name"}
     - {check: reflected-xss, method: GET, route: /options, in: query, parameter: "(name)"}
     - {check: path-traversal, method: GET, route: /themed, in: cookie, parameter: "theme > base64"}
 
-workshop:
+execution:
   flaws:
     - {check: command-injection, method: GET, route: /lookup, in: query, parameter: v}
     - {check: command-injection, method: GET, route: /measure, in: query, parameter: v}
@@ -154,7 +154,7 @@ shop:
     - {check: logic-other-user, method: GET, route: "/api/wishlists/{id}"}
     - {check: logic-repeated-step, method: POST, route: /wallet/redeem}
 
-registry:
+queries:
   flaws:
     - {check: sql-injection, method: GET, route: /visits, in: query, parameter: name}
     - {check: nosql-injection, method: GET, route: /scripted, in: query, parameter: name}
@@ -170,7 +170,7 @@ registry:
     # Its value matches no record and its errors are hidden, so only a query for other records would show it.
     - {check: nosql-injection, method: GET, route: /documents, in: query, parameter: name}
 
-live:
+websockets:
   flaws:
     - {check: websocket-origin, method: GET, route: /inbox}
     - {check: websocket-authentication, method: GET, route: /orders}

@@ -14,7 +14,7 @@ import (
 
 // Lab gives the site.
 func Lab() lab.Lab {
-	return lab.Define(lab.Lab{Name: "registry", New: newSite, Configure: describeAPI})
+	return lab.Define(lab.Lab{Name: "queries", New: newSite, Configure: describeAPI})
 }
 
 //go:embed home.html

@@ -15,7 +15,7 @@ const token = "9f2c41d7b6e84a05c3d19e7f"
 // Lab has a private socket, a staff socket and a public one.
 func Lab() lab.Lab {
 	return lab.Define(lab.Lab{
-		Name: "live", New: newSite, Browser: true,
+		Name: "websockets", New: newSite, Browser: true,
 		Configure: func(scan *spec.Scan) {
 			scan.Authentication = &spec.Authentication{Type: "cookie", Value: "session=" + token}
 		},

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/chromedp/cdproto/network"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	imageFile = regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|mp[34]|webm|ogg|wav)(?:\?|$)`)
+	imageFile = lexicon.MustPattern("surface", "media_file")
 
 	errNotNeeded   = errors.New("the page does not need it")
 	errLeftToCrawl = errors.New("the crawl sends it")

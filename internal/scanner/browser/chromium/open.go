@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/scanner/gate/session"
+
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
@@ -92,7 +94,7 @@ func (t *tab) snapshot(ctx context.Context) error {
 		Pages     []browser.Page
 		Routes    []struct{ URL, Label string }
 		Origin    string
-		Storage   []browser.Stored
+		Storage   []session.Stored
 		Libraries map[string]string
 	}](ctx, t, "snapshot")
 	if err != nil {

@@ -49,7 +49,7 @@ func TestOpenRecordsWhatScriptsBuildAndAsk(t *testing.T) {
 	if len(result.Listeners) != 1 || !strings.Contains(result.Listeners[0].Source, "heard") {
 		t.Errorf("listeners are %+v", result.Listeners)
 	}
-	if want := []browser.Stored{{Origin: s.URL, Key: "theme", Value: "dark"},
+	if want := []session.Stored{{Origin: s.URL, Key: "theme", Value: "dark"},
 		{Origin: s.URL, PerTab: true, Key: "tab", Value: "2"}}; !slices.Equal(result.Storage, want) {
 		t.Errorf("storage is %+v", result.Storage)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"assay/internal/scanner/gate/session"
+
 	"assay/internal/scanner/browser"
 )
 
@@ -107,10 +109,10 @@ func (r *recorder) addSocket(socket browser.Socket) {
 }
 
 // setStorage replaces what an origin was seen to hold.
-func (r *recorder) setStorage(origin string, entries []browser.Stored) {
+func (r *recorder) setStorage(origin string, entries []session.Stored) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	others := slices.DeleteFunc(r.result.Storage, func(s browser.Stored) bool { return s.Origin == origin })
+	others := slices.DeleteFunc(r.result.Storage, func(s session.Stored) bool { return s.Origin == origin })
 	r.result.Storage = nil
 	used := 0
 	for _, entry := range slices.Concat(entries, others) {

@@ -10,10 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"assay/internal/scanner/gate/session"
+
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
-	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
 )
@@ -40,7 +41,7 @@ var errNoAnswer = errors.New("the page gave no answer")
 type pageConfig struct {
 	Binding string           `json:"binding"`
 	Marker  string           `json:"marker"`
-	Storage []browser.Stored `json:"storage"`
+	Storage []session.Stored `json:"storage"`
 	Bearer  string           `json:"bearer"`
 	Origins []string         `json:"origins"`
 	pageWords
@@ -76,7 +77,7 @@ func pageScript(g *gate.Gate, marker string) (string, error) {
 	}
 	config, err := json.Marshal(pageConfig{
 		Binding: bindingName, Marker: marker, Origins: g.Scope().Origins(), pageWords: loadPageWords(),
-		Storage: append([]browser.Stored{}, g.Session().Granted().Storage...), Bearer: g.Session().Bearer(),
+		Storage: append([]session.Stored{}, g.Session().Granted().Storage...), Bearer: g.Session().Bearer(),
 	})
 	if err != nil {
 		return "", err

@@ -108,7 +108,7 @@ func TestSignInToASinglePageApplication(t *testing.T) {
 		})
 		g := newGate(t, scanOf(s.URL))
 		result := attempt(t, g.ForLogin(g.Session()), signingIn(s.URL, browser.SignIn{Username: "ann", Password: given}))
-		hasToken := slices.Contains(result.Storage, browser.Stored{Origin: s.URL, Key: "token", Value: "earned-token"})
+		hasToken := slices.Contains(result.Storage, session.Stored{Origin: s.URL, Key: "token", Value: "earned-token"})
 		if result.SignedIn != works || hasToken != works || len(s.seen("POST")) != 1 {
 			t.Errorf("with %q: signed in: %t, trouble: %q, storage: %+v; the site saw %q", given, result.SignedIn,
 				result.Failure, result.Storage, s.lines())

@@ -94,7 +94,7 @@ func LoginFields(t endpoint.Template) (name, secret endpoint.Input, found bool) 
 			secret = in
 		case name.Name == "" && accountName.MatchString(in.Name):
 			name = in
-		case marked.Name == "" && strings.HasPrefix(t.Value(in), "assay"):
+		case marked.Name == "" && strings.HasPrefix(t.Value(in), gate.MarkerPrefix):
 			// The crawl puts its marker where a person types.
 			marked = in
 		}

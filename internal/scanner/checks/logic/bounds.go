@@ -71,11 +71,14 @@ func readBounds(rule string) (parsedRule, error) {
 	return parsedRule{guarded: clause{thing: named[len(named)-1]}, bounds: b}, nil
 }
 
-var counted = lexicon.MustPattern("checks", "rule_counted")
+var (
+	counted = lexicon.MustPattern("checks", "rule_counted")
+	one     = lexicon.MustPattern("checks", "rule_one")
+)
 
 // numberIn reads what number matched. Nothing, as for "negative", is zero.
 func numberIn(text string) float64 {
-	if text == "one" {
+	if one.MatchString(text) {
 		return 1
 	}
 	value, _ := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)

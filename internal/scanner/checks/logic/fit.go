@@ -118,7 +118,7 @@ func (s Sequence) checkShape() error {
 // records names the values that the action takes from what setup created.
 func (s Sequence) records() []string {
 	return slices.DeleteFunc(placeholder.Names(s.Action), func(name string) bool {
-		return !slices.ContainsFunc(s.Setup, func(step Step) bool { return step.Save[name] != "" && step.Template.MayWrite() })
+		return !slices.ContainsFunc(s.Setup, func(step Step) bool { return step.Save[name] != "" && step.MayWrite() })
 	})
 }
 
@@ -187,7 +187,7 @@ func (f *fitted) fitOrder(env check.Env) error {
 		return unproved("step must give the number of the step of setup that the rule speaks of")
 	}
 	for i, step := range f.Setup {
-		if isCondition := step.Template.MayWrite() && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
+		if isCondition := step.MayWrite() && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
 			return unproved("step %d of setup, and no other, must be a write whose path ends in the rule's condition (%s)",
 				f.Step, strings.Join(f.condition, ", "))
 		}

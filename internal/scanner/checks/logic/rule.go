@@ -87,18 +87,23 @@ func clauseOf(text string) clause {
 // grammar has the words that the readers below account for.
 var grammar = slices.Concat(vague, ending, choosing, stemList("grammar"))
 
+var negatedState = lexicon.MustPattern("checks", "rule_negated_state")
+
 // subjects gives the words that say what a rule is about. Any of them may narrow it, as "private" does "lists".
 func subjects(rule string) stems {
-	return meaningful(strings.ReplaceAll(rule, "unpaid", "paid")).without(grammar)
+	return meaningful(negatedState.ReplaceAllString(rule, "$1")).without(grammar)
 }
 
 var errOtherRule = errors.New("the rule's words do not forbid this deviation")
 
 var (
-	onlyOnce   = lexicon.MustPattern("checks", "rule_only_once")
-	repetition = lexicon.MustPattern("checks", "rule_repetition")
-	notALimit  = lexicon.MustPattern("checks", "rule_not_a_limit")
-	singleUse  = lexicon.MustPattern("checks", "rule_single_use")
+	onlyOnce    = lexicon.MustPattern("checks", "rule_only_once")
+	repetition  = lexicon.MustPattern("checks", "rule_repetition")
+	notALimit   = lexicon.MustPattern("checks", "rule_not_a_limit")
+	singleUse   = lexicon.MustPattern("checks", "rule_single_use")
+	moreThanOne = lexicon.MustPattern("checks", "rule_more_than_one")
+	// singleUseVerb is the verb that stands in for singleUse.
+	singleUseVerb = lexicon.MustList("checks", "rule_use").Entries()[0]
 )
 
 func readOnce(rule string) (parsedRule, error) {
@@ -109,7 +114,7 @@ func readOnce(rule string) (parsedRule, error) {
 	if !forbids || notALimit.MatchString(rule) || qualified.MatchString(rule) {
 		return parsedRule{}, errOtherRule
 	}
-	return parsedRule{guarded: clauseOf(singleUse.ReplaceAllString(strings.Replace(rule, "more than one", "", 1), "used"))}, nil
+	return parsedRule{guarded: clauseOf(singleUse.ReplaceAllString(moreThanOne.ReplaceAllString(rule, ""), singleUseVerb))}, nil
 }
 
 var (
@@ -119,6 +124,13 @@ var (
 	neverState = lexicon.MustPattern("checks", "rule_never_state")
 	only       = lexicon.MustPattern("checks", "rule_only")
 	either     = lexicon.MustPattern("checks", "rule_either")
+
+	linkBefore     = lexicon.MustPattern("checks", "rule_before")
+	linkUntil      = lexicon.MustPattern("checks", "rule_until")
+	linkUnless     = lexicon.MustPattern("checks", "rule_unless")
+	linkNeeds      = lexicon.MustPattern("checks", "rule_needs")
+	obligation     = lexicon.MustPattern("checks", "rule_obligation")
+	negativePrefix = lexicon.MustPattern("checks", "rule_negative_prefix")
 )
 
 // readOrder reads a rule about the order of two steps. needs is set when the
@@ -130,13 +142,13 @@ func readOrder(rule string) (r parsedRule, needs bool, err error) {
 		guarded, condition = m[1], m[3]
 		denies, restricts := negated.MatchString(guarded), only.MatchString(guarded)
 		switch link := m[2]; {
-		case link == "before" && !denies && !restricts && strings.Contains(guarded, "must"):
+		case linkBefore.MatchString(link) && !denies && !restricts && obligation.MatchString(guarded):
 			guarded, condition, needs = condition, guarded, true
-		case link == "before" && denies != restricts, link == "until":
+		case linkBefore.MatchString(link) && denies != restricts, linkUntil.MatchString(link):
 			needs = denies
-		case link == "unless" || link == "without":
+		case linkUnless.MatchString(link):
 			needs, err = true, unless(denies)
-		case strings.HasPrefix(link, "require") || strings.HasPrefix(link, "need"):
+		case linkNeeds.MatchString(link):
 			needs, err = true, unless(!denies)
 		default:
 			needs, err = restricts, unless(denies != restricts)
@@ -145,7 +157,7 @@ func readOrder(rule string) (r parsedRule, needs bool, err error) {
 		guarded, condition, needs = m[2], m[1], true
 	} else if m := neverState.FindStringSubmatch(rule); m != nil {
 		guarded = m[2]
-		condition, needs = strings.CutPrefix(m[1], "un")
+		condition, needs = negativePrefix.ReplaceAllString(m[1], ""), negativePrefix.MatchString(m[1])
 	}
 	// With "paid or invoiced", the step that is skipped may not be needed.
 	hasAlternative := needs && either.MatchString(condition)

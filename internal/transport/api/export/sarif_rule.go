@@ -64,7 +64,7 @@ func checkName(check string) string {
 	words := strings.Split(check, "-")
 	for i, word := range words {
 		switch word {
-		case "api", "cors", "csp", "csrf", "idor", "jwt", "sql", "ssrf", "ssti", "tls", "xss", "xxe":
+		case "api", "cors", "csp", "csrf", "idor", "jwt", "ldap", "sql", "ssrf", "ssti", "tls", "xss", "xxe":
 			words[i] = strings.ToUpper(word)
 		default:
 			if i == 0 && word != "" {

@@ -66,7 +66,7 @@ func (r record) raise(name string) json.RawMessage {
 	now := string(r[name])
 	higher := raised[strings.ToLower(strings.Trim(now, `"`))]
 	switch {
-	case higher == "" || !privilegeName.MatchString(name), higher != "admin" && looseName.MatchString(name):
+	case higher == "" || !privilegeName.MatchString(name), !roleValue.MatchString(higher) && looseName.MatchString(name):
 		return nil
 	case strings.HasPrefix(now, `"`):
 		return json.RawMessage(`"` + higher + `"`)

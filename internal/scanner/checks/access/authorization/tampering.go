@@ -17,6 +17,7 @@ const tamperingID = "role-tampering"
 
 var (
 	privilegeName = lexicon.MustPattern("checks", "privilege_name")
+	roleValue     = lexicon.MustPattern("checks", "role_value")
 	// raised gives, for a value that says no, the one that says yes.
 	raised = raisedValues()
 )

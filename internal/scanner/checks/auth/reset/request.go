@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -135,4 +134,4 @@ func requestReset(ctx context.Context, env check.Env, claim check.Claim, account
 	return a, err
 }
 
-var asset = regexp.MustCompile(`(?i)\.(?:css|js|png|svg|jpe?g|webp)$`)
+var asset = lexicon.MustPattern("surface", "page_part")

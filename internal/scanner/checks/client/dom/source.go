@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/gate/session"
+
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
@@ -115,7 +117,7 @@ func (s source) inject(p *browser.Probe, value string) {
 	case cookie:
 		p.Cookie = value
 	case local, perTab:
-		p.Storage = append(p.Storage, browser.Stored{PerTab: s.kind == perTab, Key: s.name, Value: value})
+		p.Storage = append(p.Storage, session.Stored{PerTab: s.kind == perTab, Key: s.name, Value: value})
 	case typed:
 		p.Typed = value
 	case message:

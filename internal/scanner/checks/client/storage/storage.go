@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/gate/session"
+
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
@@ -76,13 +78,13 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 }
 
 // read gives what the page's origin stores once the signed-in user has opened it.
-func read(ctx context.Context, env check.Env, address string) (_ []browser.Stored, loaded bool, _ error) {
+func read(ctx context.Context, env check.Env, address string) (_ []session.Stored, loaded bool, _ error) {
 	result, err := env.Browse(ctx, browser.Job{Marker: env.Marker, Actions: []browser.Action{{Open: &browser.Open{URL: address}}}})
-	elsewhere := func(entry browser.Stored) bool { return entry.Origin != check.Page(address).Origin() }
+	elsewhere := func(entry session.Stored) bool { return entry.Origin != check.Page(address).Origin() }
 	return slices.DeleteFunc(result.Storage, elsewhere), len(result.Pages) > 0, err
 }
 
-func inputOf(entry browser.Stored) endpoint.Input {
+func inputOf(entry session.Stored) endpoint.Input {
 	if entry.PerTab {
 		return endpoint.Input{In: inSession, Name: entry.Key}
 	}
@@ -92,7 +94,7 @@ func inputOf(entry browser.Stored) endpoint.Input {
 const password = "password"
 
 // secretIn names the secret that an entry holds, or gives "".
-func secretIn(env check.Env, entry browser.Stored) string {
+func secretIn(env check.Env, entry session.Stored) string {
 	if auth := env.User.Authentication; auth != nil && len(auth.Password) >= shortestPassword && auth.Password != auth.Username {
 		// A password such as "password" is also the name of a member.
 		values := strings.ReplaceAll(entry.Value, `"`+auth.Password+`":`, "")

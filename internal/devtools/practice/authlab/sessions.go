@@ -11,12 +11,12 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-// lodge has the flaws of a login form and of sessions in cookies.
-func lodge() lab.Lab {
-	return lab.Define(lab.Lab{Name: "lodge", New: newLodge, Configure: configureLodge})
+// sessions has the flaws of a login form and of sessions in cookies.
+func sessions() lab.Lab {
+	return lab.Define(lab.Lab{Name: "sessions", New: newSessions, Configure: configureSessions})
 }
 
-func newLodge(options lab.Options) http.Handler {
+func newSessions(options lab.Options) http.Handler {
 	s := newSite(options)
 	s.links = `<a href="/ledger">Ledger</a><a href="/papers">Papers</a><a href="/guests">Guests</a><form method="post" action="/locker">` +
 		`<input type="submit" value="Open"></form>`
@@ -71,8 +71,8 @@ func (s *site) carelessLogin(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// configureLodge allows the button that opens a locker, which has no field to fill.
-func configureLodge(scan *spec.Scan) {
+// configureSessions allows the button that opens a locker, which has no field to fill.
+func configureSessions(scan *spec.Scan) {
 	byForm(scan)
 	scan.AllowWrites = []string{"POST /locker"}
 }
