@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
 	"assay/internal/scanner/agent/agenttest"
+	"assay/internal/scanner/proof"
 )
 
 func TestLogicFlawsAreProposedReplayedReportedAndRetested(t *testing.T) {
@@ -32,6 +33,9 @@ func TestLogicFlawsAreProposedReplayedReportedAndRetested(t *testing.T) {
 		if f.Confidence != outcome.Proven || !strings.Contains(f.Description, "The rule is") ||
 			strings.Contains(asJSON(t, f), "7c1f9a52e8d04b63") {
 			t.Errorf("the finding is not proven, lacks its rule or holds a session: %+v", f)
+		}
+		if !strings.Contains(f.Description, proof.CurlCannotShow) || !strings.Contains(f.CVSSVector, "PR:L") {
+			t.Errorf("the finding is not rated for a user, or lets its curl command pass for the sequence: %+v", f)
 		}
 	}
 
@@ -167,8 +171,8 @@ func TestNoScriptMakesAFindingOfWhatIsSound(t *testing.T) {
 			t.Errorf("%s: want %q in %q", c.name, c.answer, answers[min(i, len(answers)):min(i+1, len(answers))])
 		}
 	}
-	if got := results(s, "propose_check"); !slices.Equal(got, slices.Repeat([]string{"The check found nothing."}, 2)) ||
-		len(s.Coverage().Leads) == 0 {
+	if got := results(s, "propose_check"); len(got) != 2 || !strings.HasPrefix(got[0], "No two users were led") ||
+		got[1] != "The check found nothing." || len(s.Coverage().Leads) == 0 {
 		t.Errorf("the checks said %q, and the leads are %+v", got, s.Coverage().Leads)
 	}
 }

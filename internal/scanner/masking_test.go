@@ -43,7 +43,7 @@ func TestAHiddenFlawIsNotFixed(t *testing.T) {
 	saying := func(text string) search {
 		return func(q string) (int, string) { return 200, strings.ReplaceAll(text, "VALUE", html.EscapeString(q)) }
 	}
-	const sqlID, strayQuote = "sql-injection", `^[^']*'[^']*$`
+	const sqlID, strayQuote = "sql-injection", `^[^']*'[^']*$|'EKIL'`
 	bound, raw := stock("Red tulip"), func(q string) (int, string) { return 200, "For " + q }
 	flawed := map[string]search{xssID: raw, sqlID: refusing(strayQuote, 500, "You have an error in your SQL syntax", bound)}
 	for name, c := range map[string]struct {

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -139,7 +140,7 @@ func TestTheFlawsOfACommentFormAreFoundWithinItsCap(t *testing.T) {
 	routes := b.listed(rowWithButton, strings.Clone)
 	store := routes["POST /notes"]
 	routes["POST /notes"] = func(w http.ResponseWriter, r *http.Request) {
-		if strings.Count(r.FormValue("title"), "'")%2 == 1 {
+		if !lab.Finds(r.Context(), "SELECT coalesce('"+r.FormValue("title")+"', '')") {
 			http.Error(w, `unrecognized token: "'"`, http.StatusInternalServerError)
 			return
 		}

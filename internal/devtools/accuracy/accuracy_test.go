@@ -109,6 +109,7 @@ func TestLabs(t *testing.T) {
 					t.Errorf("replayed on the flawed site, %+v is %s: %s", flawOf(findings[i]), r.Result, r.Reason)
 				}
 			}
+			b.repeatWithCurl(findings)
 			b.serve(false)
 			for i, r := range b.replay(findings) {
 				if r.Result == outcome.Vulnerable || (r.Result != outcome.Fixed && !slices.Contains(l.Unclosable, findings[i].Check)) {

@@ -54,7 +54,7 @@ func (s Service) recordBatch(ctx context.Context, lease scan.Lease, batch []outc
 		contents[fingerprint] = found
 		sightings = append(sightings, Sighting{
 			ScanID: owner.ID, Fingerprint: fingerprint, Check: found.Check, Title: found.Title, Score: score, Category: found.Category,
-			Confidence: found.Confidence, Origin: found.Origin, Method: found.Method, Path: found.Path, Input: found.Input,
+			Confidence: found.Confidence, Origin: found.Origin, Method: found.PathMethod(), Path: found.Path, Input: found.Input,
 			Application: cmp.Or(owner.Application, found.Origin), CreatedAt: s.Now(), Blob: blob,
 		})
 	}

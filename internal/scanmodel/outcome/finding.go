@@ -1,6 +1,9 @@
 package outcome
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+)
 
 // Confidence says how a finding was established.
 type Confidence string
@@ -59,6 +62,14 @@ type Finding struct {
 	Source *Source `json:"source,omitempty"`
 	// ModelAdvice stands beside Impact and Remediation, and never replaces them.
 	ModelAdvice *ModelAdvice `json:"model_advice,omitempty"`
+}
+
+// PathMethod is the method of the request to Path. A site-wide fault has GET in its identity, whichever request shows it.
+func (f Finding) PathMethod() string {
+	if f.Route == "*" {
+		return cmp.Or(f.Evidence.Request.Method, f.Method)
+	}
+	return f.Method
 }
 
 // Source is a place in the application's code.

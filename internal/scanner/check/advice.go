@@ -25,13 +25,19 @@ type adviceText struct {
 	CVSSVector              string `yaml:"cvss"`
 }
 
+// TrustedVariant, if the advice has it, is for a flaw that is open only to a user whom the application trusts more than others.
+const TrustedVariant = "trusted"
+
 // Advice is what a finding says about its kind of flaw: the prose, the rating,
 // the remedy and the controls that it bears on.
 type Advice struct {
 	Text     adviceText `yaml:",inline"`
 	Variants map[string]adviceText
-	Category string
-	OWASP    []string
+	// RatedByIdentity is set when an attacker must send the probe as the scan did, so that the vector takes
+	// its privileges from the least privileged user to whom the flaw shows.
+	RatedByIdentity bool `yaml:"rated_by_identity"`
+	Category        string
+	OWASP           []string
 	// Controls names a group in compliance.yaml.
 	Controls   string
 	Remedy     string

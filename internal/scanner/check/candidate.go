@@ -35,11 +35,13 @@ type Candidate struct {
 	Identity Identity `json:"identity"`
 	// URL is one real address where the flaw shows, without the probe.
 	URL string `json:"url"`
-	// Places are the routes of a site-wide fault: the first hundred, sorted.
+	// Places are the routes of a fault that has several: the first hundred, sorted.
 	Places []string      `json:"places,omitempty"`
 	Proof  outcome.Proof `json:"proof"`
 	// Tentative is set when the flaw may be in another input of the request instead. A failed proof is then no lead.
 	Tentative bool `json:"tentative,omitempty"`
+	// Suspected is set when the search met a flaw that it could not prove, so that a lead is expected.
+	Suspected bool `json:"suspected,omitempty"`
 }
 
 // NewCandidate makes the candidate for a flaw at the claim's route and input.
@@ -57,7 +59,7 @@ func NewCandidate(checkID string, kind Kind, claim Claim) Candidate {
 
 // Split gives a candidate for each of the inputs that were probed together. Validation finds which have the flaw.
 func (c Candidate) Split(inputs []endpoint.Input) []Candidate {
-	claim, _ := splitPages(c)
+	claim := c.Claim()
 	candidates := make([]Candidate, len(inputs))
 	for i, in := range inputs {
 		claim.Input = in
@@ -92,7 +94,8 @@ func Merge(a, b Candidate) Candidate {
 	claimA, pagesA := splitPages(a)
 	claimB, pagesB := splitPages(b)
 	merged, claim := a, claimA
-	if cmp.Or(cmp.Compare(b.URL, a.URL), cmp.Compare(b.Proof.Kind, a.Proof.Kind), bytes.Compare(claimB.Encode(), claimA.Encode())) < 0 {
+	order := cmp.Or(cmp.Compare(b.URL, a.URL), cmp.Compare(b.Proof.Kind, a.Proof.Kind), bytes.Compare(claimB.Encode(), claimA.Encode()))
+	if (a.Suspected == b.Suspected && order < 0) || (a.Suspected && !b.Suspected) {
 		merged, claim = b, claimB
 	}
 	merged.Places = firstOfUnion(a.Places, b.Places)
@@ -122,17 +125,23 @@ func splitPages(c Candidate) (claim Claim, pages map[string]PageClaim) {
 	return claim, pages
 }
 
-// UsesToken reports whether the proof's request needs a fresh anti-forgery token.
-func (c Candidate) UsesToken() bool {
-	claim, _ := splitPages(c)
-	return claim.Template.Token != nil
+// Covering gives the candidate that also stands for other, which is the same flaw on another route.
+func (c Candidate) Covering(other Candidate) Candidate {
+	c.Places = firstOfUnion(slices.Concat(c.Places, other.Places), []string{c.Identity.Route, other.Identity.Route})
+	return c
 }
 
-// As names the identity that the proof's request is sent as.
-func (c Candidate) As() string {
+// Claim gives the params of the candidate's proof, without its pages.
+func (c Candidate) Claim() Claim {
 	claim, _ := splitPages(c)
-	return claim.Template.As
+	return claim
 }
+
+// UsesToken reports whether the proof's request needs a fresh anti-forgery token.
+func (c Candidate) UsesToken() bool { return c.Claim().Template.Token != nil }
+
+// As names the identity that the proof's request is sent as.
+func (c Candidate) As() string { return c.Claim().Template.As }
 
 func firstOfUnion(a, b []string) []string {
 	union := slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))

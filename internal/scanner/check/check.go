@@ -88,9 +88,3 @@ type Needs struct {
 	WritesAll bool
 	Callback  bool
 }
-
-// Skipped is the error of a check that found nothing to test, or lacks something
-// that Needs cannot say. It is a whole sentence, with what to supply.
-type Skipped string
-
-func (s Skipped) Error() string { return string(s) }

@@ -16,6 +16,9 @@ type Kind struct {
 	Name    string
 	Version int
 	Try     TryFunc
+	// TryFrom is for a flaw that one user plants and another meets. It has attacker send the probe, to learn
+	// who else can. Its attempt is Fixed if the application kept the probe's text and made it harmless.
+	TryFrom func(ctx context.Context, env, attacker Env, claim Claim) (Attempt, error)
 	// Costly is set when an attempt waits, writes or uses the browser. It is then not
 	// repeated anonymously to learn whether the flaw is public.
 	Costly bool
@@ -115,6 +118,10 @@ type Attempt struct {
 	Excerpt Excerpt
 	// Command repeats a probe that is not an HTTP request.
 	Command string
+	// CurlLimit is a clause that says why the probe's curl command cannot show the evidence, if it cannot.
+	CurlLimit string
+	// SentAs names the attacker, where the kind chooses among the scan's users.
+	SentAs string
 }
 
 // Excerpt says how much of a reply's body a finding may keep.

@@ -18,14 +18,33 @@ func FirstShown(ctx context.Context, env Env, checkID string, kind Kind, claim C
 		attempt, err := kind.Try(ctx, env, claim)
 		switch {
 		case err == nil && (attempt.Shown || attempt.Suspect):
-			return []Candidate{NewCandidate(checkID, kind, claim)}, nil
+			candidate := NewCandidate(checkID, kind, claim)
+			candidate.Suspected = !attempt.Shown
+			return []Candidate{candidate}, nil
 		case IsFatal(ctx, err):
 			return nil, err
-		case failure == nil:
-			failure = err
 		}
+		failure = Gravest(failure, err)
 	}
 	return nil, failure
+}
+
+// FirstProved runs searches for one flaw in turn, until one finds more than a suspicion.
+// Failing that it gives the first suspicion, and the gravest error.
+func FirstProved(ctx context.Context, searches ...func() ([]Candidate, error)) (suspected []Candidate, failure error) {
+	for _, search := range searches {
+		found, err := search()
+		switch {
+		case len(found) > 0 && !found[0].Suspected:
+			return found, nil
+		case IsFatal(ctx, err):
+			return nil, err
+		case suspected == nil:
+			suspected = found
+		}
+		failure = Gravest(failure, err)
+	}
+	return suspected, failure
 }
 
 // Find gives the first element that matches, or else the zero value.
@@ -51,10 +70,11 @@ func IsFatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, gate.ErrBudgetSpent) || errors.Is(err, gate.ErrThrottled))
 }
 
-// TryOnce tries the claim as it stands, and gives candidate if the flaw shows. A doubt makes the check Skipped.
+// TryOnce tries the claim as it stands, and gives candidate if the flaw shows or is suspected. Another doubt makes the check Skipped.
 func TryOnce(ctx context.Context, env Env, kind Kind, claim Claim, candidate Candidate) ([]Candidate, error) {
 	switch attempt, err := kind.Try(ctx, env, claim); {
-	case err == nil && attempt.Shown:
+	case err == nil && (attempt.Shown || attempt.Suspect):
+		candidate.Suspected = !attempt.Shown
 		return []Candidate{candidate}, nil
 	case err == nil && attempt.Doubt != "":
 		return nil, Skipped(attempt.Doubt)

@@ -25,6 +25,8 @@ type Route struct {
 	NotTested string `json:"not_tested,omitempty"`
 	Depth     int    `json:"depth"`
 	Skeleton  uint64 `json:"skeleton,omitempty"`
+	// Structure is shared by replies that differ only in their data.
+	Structure uint64 `json:"structure,omitempty"`
 	// ContentHash is shared by copies of one page.
 	ContentHash uint64 `json:"likeness,omitempty"`
 	// Scripts is shared by pages that have the same scripts, and is 0 for a page with none.
@@ -59,7 +61,7 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
 		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.DemandsLogin(visit.URL, resp),
 		LoginForm: monitor.HasLoginForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
-		ContentHash: doc.contentHash(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
+		Structure: structureOf(resp, doc), ContentHash: doc.contentHash(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
 	}
 	route.Baseline = endpoint.Baseline{
 		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,

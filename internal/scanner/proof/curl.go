@@ -14,6 +14,9 @@ import (
 	"assay/internal/scanner/redact"
 )
 
+// CurlCannotShow begins the sentence of a description that says why the finding's command is not enough.
+const CurlCannotShow = "One curl command cannot show this, since "
+
 // maxCurlBody keeps a finding small; a longer body is read from a file.
 const maxCurlBody = 32 << 10
 
@@ -27,6 +30,10 @@ func curlCommand(exchange check.Exchange, redactor *redact.Redactor) string {
 		words = append(words, "--insecure")
 	} else if reply.CustomCA {
 		words = append(words, "--cacert", `"$ASSAY_TARGET_CA_FILE"`)
+	}
+	if reply.Status == http.StatusSwitchingProtocols {
+		// The connection would stay open.
+		words = append(words, "--max-time", "2")
 	}
 	switch {
 	case request.Method == http.MethodHead:

@@ -197,9 +197,6 @@ func TestEachCurlCommandShowsItsEvidence(t *testing.T) {
 		shown := strings.Contains(output, reply.Evidence)
 		if header, observed := lacks[f.Check]; observed {
 			shown = !strings.Contains(output, header)
-		} else if f.Confidence == outcome.Observed && reply.Body == "" {
-			// The evidence of such a finding says what the reply lacks, and quotes nothing.
-			shown = true
 		}
 		if !shown || reply.Evidence == "" || !strings.HasPrefix(output, fmt.Sprint("HTTP/1.1 ", reply.Status)) {
 			t.Errorf("%s at %s: want %d and %q from\n%s\ngot\n%s", f.Check, f.Route, reply.Status, reply.Evidence, f.Evidence.CurlCommand, output)

@@ -251,7 +251,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 		watch.note(screening.Quoted)
 	}
 	candidates, err := r.owner.Input(ctx, watched, screening)
-	if err != nil {
+	if _, skipped := errors.AsType[check.Skipped](err); err != nil && !skipped {
 		return Verdict{}, err
 	}
 	if len(candidates) == 0 {

@@ -1,14 +1,17 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/portscan"
 	"assay/internal/scanner/redact"
@@ -78,17 +81,61 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 	for _, place := range places {
 		finding.Places = append(finding.Places, r.name(place))
 	}
-	if err := verdict.owner.Describe(finding, verdict.attempt.Variant); err != nil {
+	if verdict.owner.SiteWide {
+		locate(finding, r, template, verdict.attempt.Probe.Request.Plain())
+	}
+	if err := p.describe(ctx, finding, verdict, claim.SiteState.Public); err != nil {
 		return nil, err
+	}
+	return finding, nil
+}
+
+// locate moves a site-wide finding to the request that shows it, such as a login, where its proof only starts from a page.
+func locate(finding *outcome.Finding, r recorder, start endpoint.Template, shownBy endpoint.Request) {
+	at := check.Page(shownBy.URL)
+	if at.Path() == start.Path() || at.Origin() != finding.Origin {
+		return
+	}
+	finding.Path, finding.URL = r.text(at.Path(), maxURL), r.text(at.URL, maxURL)
+	others := slices.DeleteFunc(finding.Places, func(place string) bool { return place == r.name(start.Route) })
+	finding.Places = slices.Compact(slices.Sorted(slices.Values(append(others, r.name(at.Route)))))
+}
+
+// describe fills in a finding's prose and rating. public is set if the flaw is known to show anonymously.
+func (p Prover) describe(ctx context.Context, finding *outcome.Finding, verdict Verdict, public bool) error {
+	r, template, variant := recorder{p.Redactor}, verdict.claim.Template, verdict.attempt.Variant
+	advice, err := verdict.owner.ReadAdvice()
+	if err != nil {
+		return err
+	}
+	var by attacker
+	if advice.RatedByIdentity {
+		by = p.attackerOf(ctx, verdict, public)
+	}
+	if _, has := advice.Variants[check.TrustedVariant]; has && by.trusted {
+		variant = check.TrustedVariant
+	}
+	// A rating that was cut short would stand for good.
+	if err := cmp.Or(context.Cause(ctx), verdict.owner.Describe(finding, variant)); err != nil {
+		return err
+	}
+	if advice.RatedByIdentity {
+		finding.CVSSVector = by.privileges.In(finding.CVSSVector)
 	}
 	finding.Description += " " + r.text(verdict.attempt.Detail, maxLine)
 	if template.As != "" && template.As != spec.Anonymous {
 		finding.Description += fmt.Sprintf(" It was found as the identity %q.", r.name(template.As))
 	}
+	if by.why != "" {
+		finding.Description += " " + r.name(by.why)
+	}
 	if template.Token != nil {
 		finding.Description += " To repeat it, take a fresh anti-forgery token from the form at " + r.text(template.Token.Page, maxURL) + "."
 	}
-	return finding, nil
+	if limit := verdict.attempt.CurlLimit; limit != "" {
+		finding.Description += " " + CurlCannotShow + r.text(limit, maxLine) + "."
+	}
+	return nil
 }
 
 // storable removes the secrets that a page put into a link or a form, and the

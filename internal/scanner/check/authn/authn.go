@@ -3,6 +3,7 @@
 package authn
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -77,7 +78,9 @@ func Check(id, class string, advice fs.FS, needs check.Needs, try TryFunc) check
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		return try(ctx, env, page)
+		attempt, err := try(ctx, env, page)
+		attempt.CurlLimit = cmp.Or(attempt.CurlLimit, "it needs the session or credential that was made for the test, and none is kept")
+		return attempt, err
 	}
 	return check.Check{
 		ID: id, Class: class, Advice: advice, Needs: needs, SiteWide: true, Last: needs.OwnSession, Kinds: []check.Kind{kind}, Parts: OnePart,

@@ -134,6 +134,9 @@ func AccountName(env check.Env) string {
 	return env.User.Authentication.Username
 }
 
+// BodyLeftOut is the CurlLimit of a probe that is WithoutBody.
+const BodyLeftOut = "the body that it needs holds a password, and is not kept"
+
 // WithoutBody gives a step as evidence. What it submitted is left out, since
 // the redactor spares one-time codes and passwords that are everyday words.
 func WithoutBody(step signin.Step) check.Exchange {

@@ -28,7 +28,10 @@ type Target struct {
 	Env  check.Env
 	// Checks are those whose proofs the target can replay. Running a check adds it.
 	Checks check.Set
-	t      *testing.T
+	// Skipped is the error of the check that ran last, and Leads are those of all.
+	Skipped error
+	Leads   []outcome.Lead
+	t       *testing.T
 }
 
 // Serve starts handler and opens a standard scan of it.
@@ -89,6 +92,9 @@ func (g *Target) Query(c check.Check, path string) []outcome.Finding {
 // Input runs c on one input, and gives the findings that pass validation.
 func (g *Target) Input(c check.Check, template endpoint.Template, input endpoint.Input) []outcome.Finding {
 	g.t.Helper()
+	if c.Applies != nil && !c.Applies(template, input) {
+		return nil
+	}
 	screening, err := check.Screen(g.t.Context(), g.Env, template, input)
 	if err != nil {
 		g.t.Fatal(err)
@@ -124,10 +130,10 @@ func (g *Target) With(checks ...check.Check) *Target {
 	return g
 }
 
-// Validate takes what a check returned, and fails the test on any error.
+// Validate takes what a check returned, and fails the test on any error but Skipped.
 func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Finding {
 	g.t.Helper()
-	if err != nil {
+	if g.Skipped = err; err != nil && !check.IsSkipped(err) {
 		g.t.Fatal(err)
 	}
 	var findings []outcome.Finding
@@ -138,6 +144,7 @@ func (g *Target) Validate(candidates []check.Candidate, err error) []outcome.Fin
 			g.t.Fatal(err)
 		case lead != nil:
 			g.t.Logf("lead: %+v", *lead)
+			g.Leads = append(g.Leads, *lead)
 		case finding != nil:
 			findings = append(findings, *finding)
 		}

@@ -7,6 +7,9 @@ import (
 	"assay/internal/scanner/check"
 )
 
+// CallbackLimit is the CurlLimit of a proof by a callback.
+const CallbackLimit = "the evidence is a request that the server makes: put an address that you watch in place of the one-time address"
+
 // OfferCallback has send give the target a fresh callback address, and reports whether that was then requested.
 // It looks when the reply has come, and again after each of the pauses.
 func OfferCallback(

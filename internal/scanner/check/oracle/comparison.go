@@ -145,6 +145,7 @@ func (c Comparison) describe(whenTrue, whenFalse side, pairs int) check.Attempt 
 	}
 	statusTrue, statusFalse := whenTrue.last.Reply.Status, whenFalse.last.Reply.Status
 	attempt.Excerpt, attempt.Headers = check.NoBody, []string{"Location"}
+	attempt.CurlLimit = "the evidence is how its reply differs from the control's"
 	attempt.Evidence = "The reply to a false condition differs from this one."
 	if statusTrue != statusFalse {
 		attempt.Evidence = fmt.Sprintf("A true condition is answered with status %d and a false one with %d.", statusTrue, statusFalse)

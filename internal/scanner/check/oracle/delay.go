@@ -22,6 +22,9 @@ const (
 	maxRuns = 3
 )
 
+// WhenSteady is the remedy for a trial of delays that could not tell.
+const WhenSteady = "Scan again when the application answers steadily."
+
 // Delays is the proof that a reply's time follows the delay that a probe asks for.
 type Delays struct {
 	// Name is that of its kind, and Interpreter says what waits.
@@ -54,7 +57,7 @@ func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *ch
 		}
 		return d.try(ctx, env, claim)
 	}
-	return check.FirstShown(ctx, env, checkID, kind, s.Claim, techniques)
+	return check.FirstShown(ctx, env, checkID, kind.SkippedInDoubt(WhenSteady), s.Claim, techniques)
 }
 
 func (d Delays) ask(ctx context.Context, env check.Env, claim check.Claim, delay time.Duration) (check.Exchange, error) {
@@ -108,7 +111,7 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 		}
 		step++
 	}
-	attempt.Shown = true
+	attempt.Shown, attempt.CurlLimit = true, "the evidence is how much longer its reply takes than the control's"
 	attempt.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), Seconds(usual))
 	attempt.Detail = "The probe asks the " + d.Interpreter + " to wait, and the control asks the same with a delay of zero. " +
 		"The replies' times followed three different delays, with six controls around them."

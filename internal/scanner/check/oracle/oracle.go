@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"net/http"
 	"regexp"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -50,6 +51,11 @@ func NoSystemFile(why string) error {
 		Reason: "a system file is named only to an input that is shown to read and not to write, and " + why}
 }
 
+// IsAmbient reports whether an input goes with a request whether or not the route reads it: a header, a cookie or a parameter's name.
+func IsAmbient(in endpoint.Input) bool {
+	return in.In == endpoint.Header || in.In == endpoint.Cookie || in.IsName()
+}
+
 // SeemsUnread reports whether an input is one that every request has, a header or a
 // parameter's name, and shows no sign of being read. Only a deep scan probes those.
 func SeemsUnread(s *check.Screening, mode spec.Mode) bool {
@@ -57,18 +63,38 @@ func SeemsUnread(s *check.Screening, mode spec.Mode) bool {
 	return (in.In == endpoint.Header || in.IsName()) && s.Inert() && mode != spec.Deep
 }
 
-// SkipRareChecks reports whether an input gets no search for the rarer kinds of
-// injection: it SeemsUnread, or is a cookie that is as idle, part of a login, or behind a firewall.
-func SkipRareChecks(s *check.Screening, mode spec.Mode) bool {
-	unreadCookie := s.Claim.Input.In == endpoint.Cookie && s.Inert() && mode != spec.Deep
-	return s.Claim.Template.SignIn || behindFirewall(s) || SeemsUnread(s, mode) || unreadCookie
+// What keeps a check from seeing its flaw.
+const (
+	OnLogin check.Skipped = "A form with a password gets few probes, so that no account is locked. Review by hand how its fields are used."
+	InQuick check.Skipped = "A quick scan leaves out techniques that the flaw may need: use mode standard."
+	NoMatch check.Skipped = "The value selects nothing, and no probe may select other records through this request. " +
+		"If the input is looked up, give a value that matches a record as test data in the instructions."
+)
+
+// SkipRareChecks reports whether an input gets no search for the rarer kinds of injection. The error is nil if it
+// IsAmbient and shows no sign of being read. It is a check.Skipped if it is part of a login, or a filter rejects
+// quotes: to try one syntax after another would then be a search for a way round the defence.
+func SkipRareChecks(s *check.Screening, mode spec.Mode) (skip bool, _ error) {
+	switch {
+	case IsAmbient(s.Claim.Input) && s.Inert() && mode != spec.Deep:
+		return true, nil
+	case s.Claim.Template.SignIn:
+		return true, OnLogin
+	default:
+		err := s.Filtered(s.Quoted)
+		return err != nil, err
+	}
 }
 
-// behindFirewall reports whether quotes were rejected and a plain word was not. To try
-// one syntax after another would then be a search for a way round the defence.
-func behindFirewall(s *check.Screening) bool {
-	status := s.Quoted.Status
-	return (status == http.StatusForbidden || status == http.StatusNotAcceptable) && s.Marked.Status != status
+// QuoteBreaks reports whether a quote did more than a made-up word does, which only finds nothing.
+// An error that repeats the value is more than an echo, though the screening takes it for one.
+func QuoteBreaks(s *check.Screening) bool {
+	return QuoteShows(s) && !FindsNothing(s, s.Quoted, s.Claim.Value()+check.Quotes+s.Marker)
+}
+
+// QuoteShows reports whether the text after the value changed the reply at all.
+func QuoteShows(s *check.Screening) bool {
+	return s.QuoteMatters || strings.Contains(strings.ToLower(s.Quoted.Text()), s.Marker)
 }
 
 var number = regexp.MustCompile(`^-?\d+(\.\d+)?$`)

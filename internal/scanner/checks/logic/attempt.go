@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -255,6 +256,7 @@ func (f fitted) result(broken bool, probe, control sent, evidence string) result
 	}
 	return result{example: control.template, Attempt: check.Attempt{
 		Shown: broken, Fixed: !broken, Probe: probe.Exchange, Control: &control.Exchange, Evidence: evidence,
+		SentAs: cmp.Or(probe.template.As, spec.Primary), CurlLimit: "it sends only the last request of the sequence",
 		Detail: fmt.Sprintf("The rule is %.200q, yet the request worked when it was sent %s. The whole sequence is %s.",
 			f.Rule, f.manner(), strings.Join(steps, ", then ")),
 	}}

@@ -56,9 +56,7 @@ func (p *Phase) mergeSharedCandidates() {
 		slices.SortFunc(keys, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
 		kept := p.state.Candidates[keys[0]]
 		for _, key := range keys {
-			if len(kept.Places) < check.MaxPlaces {
-				kept.Places = append(kept.Places, p.state.Candidates[key].Identity.Route)
-			}
+			kept = kept.Covering(p.state.Candidates[key])
 			delete(p.state.Candidates, key)
 		}
 		p.state.Candidates[keys[0]] = kept

@@ -99,6 +99,7 @@ func (p *Phase) PendingLast() []phase.Unit { return p.pendingParts(true) }
 
 // Finish fails the scan if no check got an answer.
 func (p *Phase) Finish(budgetSpent bool) {
+	p.mergeSiblingCandidates()
 	p.mergeSharedCandidates()
 	if budgetSpent {
 		p.status.Warn(phase.BudgetWarning("The budget was spent before every input had been tested."))

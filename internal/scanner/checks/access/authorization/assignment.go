@@ -158,6 +158,7 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: fmt.Sprintf("%s was %s, and became %s.", name, before[name], after[name]),
-		Detail: "The user's own record showed the new value when it was read again. " + undone,
+		Detail:    "The user's own record showed the new value when it was read again. " + undone,
+		CurlLimit: "it only raises the role: then read the record again, and put the role back",
 	}, nil
 }

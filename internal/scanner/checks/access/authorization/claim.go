@@ -21,6 +21,9 @@ const (
 
 const asViewer = " Repeat it with that user's credentials."
 
+// twoUsers is the CurlLimit of a proof that one user gets another's page.
+const twoUsers = "the evidence is that two users get the same reply: run it with the credentials of each"
+
 func withUsers(env check.Env, claim check.Claim, technique, owner, viewer string) check.Claim {
 	claim.Template = withoutCookies(claim.Template)
 	claim.Technique, claim.Details = technique, map[string]string{ownerDetail: owner, viewerDetail: viewer}

@@ -56,9 +56,13 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")
 	}
 	access, err := accessRow(ctx, env, visit)
-	if err != nil || access == nil || access.Public || !isForAdministrators(env, visit) ||
-		isDeniedTo(access, viewers[0].Name) {
+	switch {
+	case err != nil || !isForAdministrators(env, visit):
 		return nil, err
+	case !onlyReads(visit) && !visit.Claim.Template.SignIn:
+		return nil, check.Skipped("An administrator's request that may write is not sent as another user. Test it by hand.")
+	case access == nil || access.Public || isDeniedTo(access, viewers[0].Name):
+		return nil, nil
 	}
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
 	technique := unprivileged
@@ -105,11 +109,11 @@ func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.A
 			"An ordinary user gets a page that only an administrator was led to, but nothing else marks it as an administrator's."), nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange,
+		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange, CurlLimit: twoUsers,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to this page.",
 			viewerName, len(secret.Intersect(probe.content)), len(secret)),
 		Detail: fmt.Sprintf("The ordinary user %q got what the administrator %q gets. A stranger, who sent the control, does not.",
-			viewerName, adminName) + asViewer,
+			viewerName, adminName),
 	}, nil
 }
 

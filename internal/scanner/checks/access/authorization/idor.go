@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
@@ -23,6 +24,8 @@ const (
 	swapped = "swapped"
 	// foreign reads the owner's id in a record of a personal kind.
 	foreign = "foreign"
+
+	ownRecords = "Give each of two ordinary users a record of their own there."
 )
 
 var (
@@ -74,21 +77,33 @@ func recordInputs(t endpoint.Template) []endpoint.Input {
 func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	access, err := accessRow(ctx, env, visit)
 	inputs := recordInputs(visit.Claim.Template)
-	if err != nil || access == nil || access.Public || len(inputs) == 0 {
+	switch {
+	case err != nil:
 		return nil, err
+	case len(inputs) == 0:
+		return nil, env.Inapplicable(func(r crawl.Route) bool { return len(recordInputs(r.Template)) > 0 },
+			"No route was found that selects a record by its id. Give each user a record that a link leads to.")
+	case !onlyReads(visit):
+		return nil, check.Skipped("A request that may write is not sent for another user's record. Test it by hand.")
+	case access == nil || access.Public:
+		return nil, nil
 	}
+	var untested error = check.Skipped("No two users were led to different records of the route. " + ownRecords)
 	viewers := unprivilegedUsers(env)
 	for _, viewer := range viewers {
 		for _, owner := range loggedInUsers(env) {
 			if claim, differ := swap(env, visit, inputs, owner.Name, viewer.Name); differ {
-				if found, err := check.FirstShown(ctx, env, idorID, idorKind, claim, []string{swapped}); len(found) > 0 || err != nil {
+				found, err := check.FirstShown(ctx, env, idorID, idorKind.SkippedInDoubt(ownRecords), claim, []string{swapped})
+				if len(found) > 0 || (err != nil && !check.IsSkipped(err)) {
 					return found, err
+				} else if untested != nil {
+					untested = err
 				}
 			}
 		}
 	}
 	if len(viewers) == 0 || !personalKind.MatchString(visit.Claim.Template.Route) || visit.Reply.IsHTML() {
-		return nil, nil
+		return nil, untested
 	}
 	claim := withUsers(env, visit.Claim, foreign, "", viewers[0].Name)
 	claim.Input = inputs[len(inputs)-1]
@@ -99,11 +114,14 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 	}
 	for _, id := range ids {
 		claim.Template = claim.Template.Set(claim.Input, id)
-		if found, err := check.FirstShown(ctx, env, idorID, idorKind, claim, []string{foreign}); len(found) > 0 || err != nil {
+		found, err := check.FirstShown(ctx, env, idorID, idorKind.SkippedInDoubt(ownRecords), claim, []string{foreign})
+		if len(found) > 0 || (err != nil && !check.IsSkipped(err)) {
 			return found, err
+		} else if err == nil {
+			untested = nil
 		}
 	}
-	return nil, nil
+	return nil, untested
 }
 
 // swap gives the claim that viewer can read owner's record. A crawl keeps the
@@ -157,12 +175,11 @@ func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.At
 		return suspect(probe, "One user can read a record that only another was led to, but nothing shows that it is personal."), nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange,
+		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange, CurlLimit: twoUsers,
 		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.",
 			viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
 		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
-			"and a stranger, who sent the control, does not get it.", viewerName, ownerName) +
-			" Repeat it with the credentials of the user who asked.",
+			"and a stranger, who sent the control, does not get it.", viewerName, ownerName),
 	}, nil
 }
 

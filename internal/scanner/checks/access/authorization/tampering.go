@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
@@ -35,16 +37,22 @@ var tamperingKind = check.Kind{Name: tamperingID, Version: 1, Costly: true, Try:
 func searchTampering(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	access, err := accessRow(ctx, env, visit)
 	viewers := unprivilegedUsers(env)
-	if err != nil || len(viewers) == 0 || !onlyReads(visit) {
+	if err != nil {
 		return nil, err
+	} else if len(viewers) == 0 {
+		return nil, check.Skipped("It needs an ordinary user: give an identity with the role user.")
 	}
 	viewer := viewers[0]
 	denied := visit.Reply.Status == http.StatusForbidden
 	if access != nil {
 		denied = isDeniedTo(access, viewer.Name)
 	}
-	if !denied {
-		return nil, nil
+	if !denied || !onlyReads(visit) {
+		return nil, env.Inapplicable(
+			func(r crawl.Route) bool {
+				return r.Baseline.Status == http.StatusForbidden || (r.As != "" && r.As != spec.Anonymous)
+			},
+			"No page was found that the user is refused. Give an identity with the role admin, whose pages are then tried.")
 	}
 	inputs := map[endpoint.Input]string{{In: endpoint.Query, Name: "admin"}: "true", {In: endpoint.Query, Name: "role"}: "admin"}
 	for _, c := range viewer.Gate.Session().Acquired() {
@@ -83,6 +91,13 @@ func tryTampering(ctx context.Context, env check.Env, claim check.Claim) (check.
 	plain, err := fetchAs(ctx, env, viewer, claim.Template)
 	if err != nil || !plain.isDenied() {
 		return inconclusive(probe, "The user is let in without the claim too."), err
+	}
+	// A rule that matches the whole address is passed by any parameter.
+	if claim.Input.In == endpoint.Query {
+		other, err := fetchAs(ctx, env, viewer, claim.Template.Set(endpoint.Input{In: endpoint.Query, Name: env.Marker}, claim.Technique))
+		if err != nil || !other.isDenied() {
+			return suspect(probe, "The user is let in with a made-up parameter too, so the refusal is passed, but not by claiming a role."), err
+		}
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &plain.Exchange,

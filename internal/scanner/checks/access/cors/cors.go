@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/page/diff"
@@ -44,7 +45,11 @@ func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
 func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	if visit.Request.Method != http.MethodGet || !succeeded(visit.Reply) {
-		return nil, nil
+		return nil, env.Inapplicable(
+			func(r crawl.Route) bool {
+				return r.Method == http.MethodGet && r.Baseline.Status < http.StatusMultipleChoices
+			},
+			"No GET was found that succeeds. Check the credentials, or describe the API in api_description.")
 	}
 	techniques := []string{ownPrefix, null}
 	if env.Mode == spec.Deep {

@@ -13,6 +13,8 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/page/formtoken"
@@ -26,20 +28,38 @@ const id = "csrf"
 // Check finds cross-site request forgery.
 func Check() check.Check {
 	return check.Check{ID: id, Class: "csrf", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true,
+		Applies: func(t endpoint.Template, in endpoint.Input) bool { return acts(t) && !oracle.IsAmbient(in) },
 		Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }
 
+// acts reports whether a request is one that another site's form could send, and that may change something.
+func acts(t endpoint.Template) bool {
+	return t.Method == http.MethodPost && !t.SignIn && !oracle.OnlyReads(t)
+}
+
 func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	t := visit.Claim.Template
-	if _, writable := textField(t, env.Marker); t.Method != http.MethodPost || t.SignIn || !writable || env.User.Authentication == nil {
-		return nil, check.Skipped("No form was found that stores a member's text and that the write policy lets through.")
-	}
-	if exposureOf(env.User, t) == protected {
+	switch _, writable := textField(t, env.Marker); {
+	case !acts(t) || env.User.Authentication == nil:
+		return nil, env.Inapplicable(func(r crawl.Route) bool { return r.As != spec.Anonymous && acts(r.Template) },
+			"No form was found that acts for a member and that the write policy lets through. Name one in allow_writes.")
+	case exposureOf(env.User, t) == protected:
 		return nil, nil
+	case !writable:
+		return nil, check.Skipped("The form stores no text by which a forged request would show. Test it by hand.")
 	}
-	return check.FirstShown(ctx, env, id, kind(), visit.Claim, []string{"forged"})
+	forgery := kind()
+	forgery.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		attempt, err := try(ctx, env, claim)
+		// Only a refusal, or a page that shows the text, says what became of the request.
+		if err == nil && !attempt.Shown && attempt.Doubt == "" && check.BehaviourOf(attempt.Probe.Reply) == claim.Baseline {
+			err = check.Skipped("A forged request was answered as an ordinary one is, and no page was seen to show its text. Test it by hand.")
+		}
+		return attempt, err
+	}
+	return check.FirstShown(ctx, env, id, forgery, visit.Claim, []string{"forged"})
 }
 
 // textField finds a field that the crawl filled in.
@@ -129,7 +149,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	attempt := check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The forged text then showed at " + check.Page(page).Path() + ".",
-		Detail: "A request from another origin, with no token, was stored. The control, the same without the session, was not.",
+		Detail:    "A request from another origin, with no token, was stored. The control, the same without the session, was not.",
+		CurlLimit: "it only sends the forged request: then open " + page,
 	}
 	if exposure == noSameSite {
 		attempt.Variant = "unmarked"

@@ -29,15 +29,26 @@ var (
 
 // Check finds server-side request forgery.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "ssrf", Advice: advice, Needs: check.Needs{Callback: true}, Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "ssrf", Advice: advice, Needs: check.Needs{Callback: true},
+		Applies: applies, Input: search, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }
 
+// applies leaves out a number, unless its name is an address's.
+func applies(t endpoint.Template, in endpoint.Input) bool {
+	return !oracle.IsNumber(t.Value(in)) || addressName.MatchString(in.Name)
+}
+
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	likely := addressName.MatchString(s.Claim.Input.Name) || addressValue.MatchString(s.Claim.Value())
-	if env.Callback == nil || s.Claim.Template.SignIn || (!likely && (env.Mode != spec.Deep || s.Inert())) {
+	switch {
+	case !likely && oracle.IsAmbient(s.Claim.Input) && s.Inert():
 		return nil, nil
+	case s.Claim.Template.SignIn:
+		return nil, oracle.OnLogin
+	case !likely && env.Mode != spec.Deep:
+		return nil, check.Skipped("Only inputs that are named like an address, or hold one, were offered a callback: use mode deep.")
 	}
 	return check.FirstShown(ctx, env, id, kind(), s.Claim, []string{"callback"})
 }
@@ -63,6 +74,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "This service's one-time address was requested.",
+		CurlLimit: oracle.CallbackLimit,
 		Detail: "The server fetched a one-time address of this service. One in a made-up parameter, the control, was not fetched. " +
 			"Whether it would also reach internal addresses was not tried.",
 	}, nil

@@ -8,9 +8,11 @@ import (
 	"encoding/json"
 	"html"
 	"maps"
+	"math/rand/v2"
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/signin"
@@ -60,18 +62,48 @@ func try(ctx context.Context, env check.Env, _ *authn.ProtectedPage) (check.Atte
 	if len(differences) == 0 {
 		return check.Attempt{Probe: known, Fixed: true}, nil
 	}
+	if !strings.ContainsFunc(localPart(own), unicode.IsLetter) {
+		return check.Attempt{Probe: known, Suspect: true, Doubt: "The user's name was refused otherwise than two made-up names. " +
+			"It is a number, and those are not, so the login may only be checking a name's form."}, nil
+	}
 	return check.Attempt{
-		Shown: true, Probe: known, Control: &last, Evidence: differences[0].Text,
-		Detail: "With a wrong password, the user's name was refused otherwise than two made-up names.",
+		Shown: true, Probe: known, Control: &last, Evidence: differences[0].Text, CurlLimit: authn.BodyLeftOut,
+		Detail: "With a wrong password, " + known.Request.Method + " " + check.Page(known.Request.URL).Path() +
+			" refused the user's name otherwise than two made-up names of the same form.",
 	}, nil
 }
 
-// unknownName keeps an address's domain, which a site may check before it looks for the account.
+func localPart(name string) string {
+	local, _, _ := strings.Cut(name, "@")
+	return local
+}
+
+// unknownName keeps the form of own and an address's domain, which a site may check before it looks for the account.
+// It has too many consonants in a row to be anyone's. Another number could be, so a number gets a marker.
 func unknownName(env check.Env, own string) string {
-	if _, domain, isAddress := strings.Cut(own, "@"); isAddress {
-		return env.FreshMarker() + "@" + domain
+	const consonants, fewestLetters = "bcdfghjklmnpqrstvwxz", 5
+	local, letters := localPart(own), 0
+	consonant := func() rune {
+		letters++
+		return rune(consonants[rand.IntN(len(consonants))])
 	}
-	return env.FreshMarker()
+	name := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsUpper(r):
+			return unicode.ToUpper(consonant())
+		case unicode.IsLetter(r):
+			return consonant()
+		default:
+			return r
+		}
+	}, local)
+	if letters == 0 {
+		return env.FreshMarker() + own[len(local):]
+	}
+	for letters < fewestLetters {
+		name = string(consonant()) + name
+	}
+	return name + own[len(local):]
 }
 
 // failLogin gives the request that submitted name, with the reply in which that attempt ended.

@@ -3,6 +3,8 @@ package enumeration_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"regexp"
+	"slices"
 	"testing"
 
 	"assay/internal/scanmodel/spec"
@@ -49,6 +51,26 @@ func open(t *testing.T, site http.HandlerFunc) *checktest.Target {
 }
 
 func TestUnknownNameIsRefusedOtherwise(t *testing.T) {
-	checktest.Expect(t, open(t, site("No such user.")).Part(enumeration.Check(), ""), true)
+	target := open(t, site("No such user."))
+	findings := target.Part(enumeration.Check(), "")
+	checktest.Expect(t, findings, true)
+	f := findings[0]
+	if f.PathMethod() != http.MethodPost || f.URL != target.URL+"/login" || !slices.Equal(f.Places, []string{"/login"}) {
+		t.Errorf("reported at %s %s, and %q", f.PathMethod(), f.URL, f.Places)
+	}
+	if f.Method != http.MethodGet || f.Route != "*" {
+		t.Errorf("its fingerprint is now that of %s %s", f.Method, f.Route)
+	}
 	checktest.Expect(t, open(t, site("Wrong password.")).Part(enumeration.Check(), ""), false)
+}
+
+func TestANameThatIsRefusedForItsFormShowsNothing(t *testing.T) {
+	sound, wellFormed := site("Wrong password."), regexp.MustCompile(`^[a-z]+\.[a-z]+$`)
+	checktest.Expect(t, open(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && !wellFormed.MatchString(r.FormValue("username")) {
+			checktest.HTML(w, "<p>Write your name as first.last.</p>"+form)
+		} else {
+			sound(w, r)
+		}
+	}).Part(enumeration.Check(), ""), false)
 }

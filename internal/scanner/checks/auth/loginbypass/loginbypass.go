@@ -84,6 +84,9 @@ func search(ctx context.Context, env check.Env, part string) ([]check.Candidate,
 	if errors.Is(err, gate.ErrNoToken) {
 		return nil, check.Skipped("It tests the logins that a stranger can use, and the form's page gave a stranger no anti-forgery token.")
 	}
+	if err == nil && !attempt.Shown && authn.AccountName(env) == "" {
+		err = check.Skipped("Most techniques need the name of the scan's own account: supply authentication of type form or json.")
+	}
 	if err != nil || !attempt.Shown {
 		return nil, err
 	}

@@ -126,7 +126,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 		}
 	}
 	return check.Attempt{Shown: true, Probe: uses[1], Evidence: "The second use of the code gave a token.",
-		Detail: "One code was redeemed twice at " + address + "."}, nil
+		Detail:    "One code was redeemed twice at " + address + ".",
+		CurlLimit: "it needs a fresh code, which must then be sent twice"}, nil
 }
 
 func tokenEndpoint(ctx context.Context, env check.Env, origin string) (string, error) {

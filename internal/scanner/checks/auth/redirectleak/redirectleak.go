@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/authn"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/page/diff"
 )
 
@@ -38,7 +39,8 @@ func Check() check.Check {
 		Endpoint: func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 			isPage := visit.Request.Method == http.MethodGet && visit.Reply.Status == http.StatusOK && visit.Reply.IsHTML()
 			if !isPage || visit.Request.Token != nil || visit.Route.Shell || visit.Route.SignIn || env.User.Authentication == nil {
-				return nil, nil
+				return nil, env.Inapplicable(func(r crawl.Route) bool { return check.IsPlainGet(r) && r.Baseline.HTML && !r.Shell },
+					"No page was found that the server writes for a member. Keep such pages in scope, if there are any.")
 			}
 			attempt, err := try(ctx, env, visit.Exchange)
 			if err != nil || !attempt.Shown {

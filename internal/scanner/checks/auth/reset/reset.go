@@ -105,7 +105,8 @@ func tryReuse(ctx context.Context, env check.Env, claim check.Claim, account str
 	control, anyWorks, err := use(ctx, env, strings.Replace(own.link, own.token, authn.RandomLike(own.token), 1))
 	return check.Attempt{
 		Shown: !anyWorks, Probe: second, Control: &control, Evidence: "The link was accepted a second time.",
-		Detail: "One link set the user's password twice, each time to its present value, and a made-up link did not.",
+		Detail:    "One link set the user's password twice, each time to its present value, and a made-up link did not.",
+		CurlLimit: "it needs a fresh link, which must then be used twice",
 	}, err
 }
 

@@ -128,7 +128,9 @@ func tryFlags(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 	for _, step := range slices.Backward(own.Steps) {
 		for _, c := range slices.Backward(cookiesSet(step.Reply)) {
 			if c.Name == claim.Input.Name && !env.User.Gate.Outside(step.Request.URL) {
-				return authn.JudgeCookieFlags(c, authn.WithoutBody(step)), nil
+				attempt := authn.JudgeCookieFlags(c, authn.WithoutBody(step))
+				attempt.CurlLimit = authn.BodyLeftOut
+				return attempt, nil
 			}
 		}
 	}

@@ -153,6 +153,7 @@ func tryPredictable(ctx context.Context, env check.Env, claim check.Claim) (chec
 		last = next
 	}
 	attempt.Shown, attempt.Evidence = true, claim.Input.Name+"="+outcome.Redacted
+	attempt.CurlLimit = "the evidence is how several ids follow each other: have several issued"
 	attempt.Detail = fmt.Sprintf("Each of %d ids in a row, issued at %s, was %s.", samples, check.Page(attempt.Probe.Request.URL).Path(), last)
 	return attempt, nil
 }

@@ -144,7 +144,7 @@ func (v visit) tryAgain(ctx context.Context, id string, from source, t check.Pay
 
 func describe(id string, page check.Exchange, from source, s, control observation) check.Attempt {
 	attempt := check.Attempt{Shown: true, Probe: page, Evidence: s.flow.Before + s.flow.Marker + s.flow.After}
-	attempt.Probe.Request.URL = s.probe.URL
+	attempt.Probe.Request.URL, attempt.CurlLimit = s.probe.URL, "the flaw is in the page's scripts, which only a browser runs"
 	value := fill(s.technique, s.probe.Markers[0])
 	attempt.Evidence = cmp.Or(attempt.Evidence, value)
 	attempt.Detail = fmt.Sprintf("In Chromium, the value %s reached %s", value, cmp.Or(s.flow.Name, "the page"))

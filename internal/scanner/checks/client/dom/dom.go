@@ -38,6 +38,9 @@ func onPages(id, class string, search func(context.Context, visit) ([]check.Cand
 		ID: id, Class: class, Advice: advice, Needs: check.Needs{Browser: true}, AnyRequest: true, Kinds: []check.Kind{kindOf(id)},
 		Parts: pages,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
+			if address == furtherPages {
+				return nil, check.Skipped("The site has more pages with scripts than the mode traces. Use a deeper mode, or scan it in parts.")
+			}
 			return search(ctx, visitOf(env, address))
 		},
 	}

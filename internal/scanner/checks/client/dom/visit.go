@@ -20,6 +20,8 @@ const (
 	samples     = 3
 	timePerLoad = 20 * time.Second
 	routeDetail = "route"
+	// furtherPages is the part that stands for those beyond the mode's limit.
+	furtherPages = "further pages"
 )
 
 // pages lists the addresses to trace, shallowest first, and then the screens that scripts build.
@@ -36,8 +38,11 @@ func pages(env check.Env) []string {
 		}
 	}
 	limit := crawl.LimitsFor(env.Mode).Browsed
-	addresses = check.Distinct(append(addresses[:min(len(addresses), limit)], env.Surface.Notes.ClientRoutes...))
-	return addresses[:min(len(addresses), 2*limit)]
+	kept := check.Distinct(slices.Concat(addresses[:min(len(addresses), limit)], env.Surface.Notes.ClientRoutes))
+	if len(addresses) > limit || len(kept) > 2*limit {
+		return append(kept[:min(len(kept), 2*limit)], furtherPages)
+	}
+	return kept
 }
 
 // visit is a page, or one route in its fragment.

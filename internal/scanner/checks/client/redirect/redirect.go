@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
@@ -25,7 +26,12 @@ const id = "open-redirect"
 
 // Check finds open redirects.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "open_redirect", Advice: advice, Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "open_redirect", Advice: advice, Applies: applies, Input: search, Kinds: []check.Kind{kind()}}
+}
+
+// applies leaves out the Referer: going back to it only returns visitors to where they came from.
+func applies(_ endpoint.Template, in endpoint.Input) bool {
+	return in.In != endpoint.Header || !strings.EqualFold(in.Name, "Referer")
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
@@ -39,12 +45,7 @@ var (
 )
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	input := s.Claim.Input
-	// Going back to the Referer only returns visitors to where they came from.
-	if input.In == endpoint.Header && strings.EqualFold(input.Name, "Referer") {
-		return nil, nil
-	}
-	names := payloads.Names()
+	input, names := s.Claim.Input, payloads.Names()
 	redirects := destinationOf(s.Baseline).address != "" || destinationOf(s.Marked).address != ""
 	hinted := destinationName.MatchString(input.Name) || destinationValue.MatchString(s.Claim.Value())
 	switch {
@@ -57,7 +58,11 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	default:
 		return nil, nil
 	}
-	return check.FirstShown(ctx, env, id, kind(), s.Claim, names)
+	found, err := check.FirstShown(ctx, env, id, kind(), s.Claim, names)
+	if len(found) == 0 && err == nil && hinted && (s.Claim.Template.SignIn || s.Claim.Baseline.AsksPassword) && !oracle.IsAmbient(input) {
+		err = check.Skipped("The redirect may follow only a login that succeeds. Log in by hand with an outside address in this input.")
+	}
+	return found, err
 }
 
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
@@ -80,9 +85,14 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	if err != nil {
 		return check.Attempt{}, err
 	}
+	// What follows the host is the application's own, and may be a code that is new each time.
+	evidence, host := to.address, check.OffSiteHost(marker)
+	if before, _, found := strings.Cut(evidence, host); found {
+		evidence = before + host
+	}
 	return check.Attempt{
 		Shown: true, Probe: probe, Control: &control,
 		Detail:   "Given a made-up outside address, its " + to.means + " led there.",
-		Evidence: to.address, Headers: []string{"Location", "Refresh"}, Excerpt: check.AroundEvidence,
+		Evidence: evidence, Headers: []string{"Location", "Refresh"}, Excerpt: check.AroundEvidence,
 	}, nil
 }

@@ -41,7 +41,10 @@ func search(ctx context.Context, env check.Env, address string) ([]check.Candida
 	if err != nil {
 		return nil, err
 	}
-	entries, _, err := read(ctx, env, address)
+	entries, loaded, err := read(ctx, env, address)
+	if err == nil && !loaded {
+		err = check.Skipped("The browser could not load the start page. Check that it opens in Chromium.")
+	}
 	var found []check.Candidate
 	for _, entry := range entries {
 		if claim := visit.Claim; secretIn(env, entry) != "" {
@@ -69,6 +72,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		if secret := secretIn(env, entry); secret != "" && inputOf(entry) == claim.Input {
 			attempt.Shown, attempt.Evidence = true, "The entry holds the "+secret+"."
 			attempt.Detail = "After signing in, Chromium found the " + secret + " there. Its value is not kept."
+			attempt.CurlLimit = "only a browser has that storage"
 			if secret == password {
 				attempt.Variant = password
 			}

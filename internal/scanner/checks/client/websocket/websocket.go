@@ -38,7 +38,7 @@ func onSockets(id string, try check.TryFunc) check.Check {
 		Parts: func(env check.Env) []string { return env.Surface.Notes.Sockets },
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			claim := check.Claim{Template: check.Page("http" + strings.TrimPrefix(address, "ws")), Marker: env.Marker}
-			return check.FirstShown(ctx, env, id, kind, claim, []string{"listen"})
+			return check.FirstShown(ctx, env, id, kind.SkippedInDoubt("No message is ever sent, so test it by hand."), claim, []string{"listen"})
 		},
 	}
 }
@@ -59,7 +59,10 @@ func messagesOf(exchange check.Exchange) diff.Content {
 	return diff.ContentOf(exchange.Reply).Minus(diff.ContentOf(&silent))
 }
 
-const silentSocket = "The socket said nothing to the signed-in user."
+const (
+	silentSocket  = "The socket said nothing to the signed-in user."
+	handshakeOnly = "it shows the handshake, and the messages need a WebSocket client"
+)
 
 func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	loggedIn, anonymous, err := listenAsBoth(ctx, env, claim)
@@ -82,7 +85,7 @@ func tryOrigin(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 		return check.Attempt{Probe: foreign, Fixed: foreign.Reply.Status < http.StatusInternalServerError}, nil
 	}
 	return check.Attempt{
-		Shown: true, Probe: foreign, Control: &anonymous,
+		Shown: true, Probe: foreign, Control: &anonymous, CurlLimit: handshakeOnly,
 		Evidence: "The handshake was accepted, and the user's messages followed.",
 		Detail:   "With the user's cookies and a made-up Origin, the socket sent what it sends the user and withholds from a stranger.",
 	}, nil
@@ -107,7 +110,7 @@ func tryAnonymous(ctx context.Context, env check.Env, claim check.Claim) (check.
 	for fragment := range messagesOf(loggedIn).Intersect(messagesOf(anonymous)) {
 		if namesPerson(fragment.Text) || env.User.Gate.Redactor().Secrets(fragment.Text) != fragment.Text {
 			return check.Attempt{
-				Shown: true, Probe: anonymous, Evidence: "The handshake was accepted without credentials.",
+				Shown: true, Probe: anonymous, Evidence: "The handshake was accepted without credentials.", CurlLimit: handshakeOnly,
 				Detail: "A stranger got the same mail address or secret on the socket as the signed-in user did.",
 			}, nil
 		}

@@ -3,12 +3,14 @@ package xss
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 )
@@ -24,10 +26,11 @@ const (
 // that its probes are in no page that another check reads.
 func Stored() check.Check {
 	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true,
+		Applies: func(t endpoint.Template, in endpoint.Input) bool { return mayStore(t) && !oracle.IsAmbient(in) },
 		Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind}}
 }
 
-var storedKind = check.Kind{Name: storedID, Version: 1, Costly: true, Try: tryStored}
+var storedKind = check.Kind{Name: storedID, Version: 1, Costly: true, Try: tryStored, TryFrom: storeFrom}
 
 func partOf(route crawl.Route) string {
 	name := route.Method + " " + route.URL + " " + route.Operation
@@ -37,11 +40,14 @@ func partOf(route crawl.Route) string {
 	return name
 }
 
+func mayStore(t endpoint.Template) bool {
+	return !t.SignIn && (t.Method == http.MethodPost || t.Method == http.MethodPut || t.Method == http.MethodPatch)
+}
+
 func storingForms(env check.Env) []string {
 	var parts []string
 	for _, route := range env.Surface.Routes {
-		writes := route.Method == http.MethodPost || route.Method == http.MethodPut || route.Method == http.MethodPatch
-		if writes && route.NotTested == "" && !route.SignIn && route.As == "" && len(textInputs(route.Template, env.Marker)) > 0 {
+		if mayStore(route.Template) && route.NotTested == "" && len(route.Parameters()) > 0 {
 			parts = append(parts, partOf(route))
 		}
 	}
@@ -51,16 +57,20 @@ func storingForms(env check.Env) []string {
 
 // textInputs are those that the crawl filled with a word of its own.
 func textInputs(template endpoint.Template, marker string) []endpoint.Input {
-	inputs := slices.DeleteFunc(template.Parameters(), func(in endpoint.Input) bool { return !strings.Contains(template.Value(in), marker) })
-	return inputs[:min(len(inputs), maxStoredInputs)]
+	return slices.DeleteFunc(template.Parameters(), func(in endpoint.Input) bool { return !strings.Contains(template.Value(in), marker) })
 }
 
 // searchStored stores a word through every text field at once, and then probes in those whose words show.
 // So a form takes a few records, however many fields it has.
 func searchStored(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
 	form := env.Surface.Routes[slices.IndexFunc(env.Surface.Routes, func(r crawl.Route) bool { return partOf(r) == part })].Template
+	env, _ = env.As(form.As)
+	inputs := textInputs(form, env.Marker)
+	if len(inputs) == 0 {
+		return nil, unseen(form, nil)
+	}
 	var fields []*storedField
-	for _, in := range textInputs(form, env.Marker) {
+	for _, in := range inputs[:min(len(inputs), maxStoredInputs)] {
 		marker := env.FreshMarker()
 		fields = append(fields, &storedField{input: in, marker: marker, value: strings.Replace(form.Value(in), env.Marker, marker, 1)})
 	}
@@ -81,13 +91,34 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 		} else if err != nil || !rendered(read.Reply) {
 			continue
 		}
+		for _, field := range fields {
+			field.shown = field.shown || mentions(read.Reply.Text(), field.marker)
+		}
 		claim.Related = []endpoint.Template{check.Page(page)}
 		more, err := probeShown(ctx, env, claim, fields, read.Reply.Text())
 		if found = append(found, more...); err != nil {
 			return found, err
 		}
 	}
-	return found, nil
+	if len(inputs) > maxStoredInputs {
+		return found, check.Skipped(fmt.Sprintf("Only %d text fields of a form are tried. Test the others by hand.", maxStoredInputs))
+	}
+	return found, unseen(form, fields)
+}
+
+// unseen is Skipped unless each field's word showed on a page, or the form only asks.
+func unseen(form endpoint.Template, fields []*storedField) error {
+	switch {
+	case oracle.OnlyReads(form):
+		return nil
+	case len(fields) == 0:
+		return check.Skipped("The form has no empty text field, and a probe would replace what it holds. Test it by hand.")
+	case slices.ContainsFunc(fields, func(f *storedField) bool { return !f.shown }):
+		return check.Skipped("No page was seen to show what a field stored. " +
+			"Scan as a user who is shown it, with that page in scope; mode deep reads more pages.")
+	default:
+		return nil
+	}
 }
 
 // displayPages lists the pages that may show what a form stored, nearest first.

@@ -13,9 +13,9 @@ type storedField struct {
 	input endpoint.Input
 	// value holds marker.
 	marker, value string
-	// tried are the techniques that were stored through it. done is set once one ran.
-	tried []string
-	done  bool
+	// tried are the techniques that were stored through it. shown is set once a page showed its word, and done once one ran.
+	tried       []string
+	shown, done bool
 }
 
 // withValues gives a probe that has each field's value.

@@ -40,6 +40,31 @@ func tryStored(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 	return attempt, err
 }
 
+// storeFrom has attacker store the claim's probe in one record. A page may show it only to its author, or to all but its author.
+func storeFrom(ctx context.Context, env, attacker check.Env, claim check.Claim) (check.Attempt, error) {
+	pattern, _ := patternOf(claim.Technique)
+	marker := env.FreshMarker()
+	word, payload := marker, fill(pattern, marker)
+	if strings.Contains(pattern, "<") {
+		// A sanitiser drops a tag whole, and leaves the word before it.
+		word = env.FreshMarker()
+		payload = word + payload
+	}
+	probe, err := attacker.Send(ctx, claim.Probe(payload))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	attempt := check.Attempt{Probe: probe}
+	for _, reader := range []check.Env{env, attacker} {
+		page, err := reader.SendProbe(ctx, claim.Related[0])
+		if err != nil || runsIn(page.Reply, marker) != "" {
+			return check.Attempt{Shown: err == nil, Probe: probe}, err
+		}
+		attempt.Fixed = attempt.Fixed || mentions(page.Reply.Text(), word)
+	}
+	return attempt, nil
+}
+
 func showsWord(ctx context.Context, env check.Env, claim check.Claim) (bool, error) {
 	word := env.FreshMarker()
 	if _, err := env.Send(ctx, claim.Probe(word)); err != nil {
@@ -74,7 +99,7 @@ func store(ctx context.Context, env check.Env, claim check.Claim) (_ check.Attem
 		return attempt, techniquesFor(after.Reply.Text(), marker), nil
 	}
 	attempt.Shown, attempt.Control = true, &before
-	attempt.Evidence = echoOf(after.Reply.Text(), payload, marker)
+	attempt.Evidence, attempt.CurlLimit = echoOf(after.Reply.Text(), payload, marker), "it only stores the probe: then open "+page.URL
 	attempt.Detail = "After the probe was stored, a plain GET of " + page.URL + " served it as " + place +
 		"." + confirm(ctx, env, after.Request, marker)
 	return attempt, nil, nil

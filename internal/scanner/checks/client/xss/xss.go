@@ -25,13 +25,18 @@ const (
 
 // Reflected finds inputs that a page echoes as code.
 func Reflected() check.Check {
-	return check.Check{ID: id, Class: "reflected_xss", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "reflected_xss", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
+		Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if !s.Reflected || !rendered(s.Marked) {
+	switch {
+	case s.Reflected && rendered(s.Marked):
+	case !s.Capped && rendered(s.Quoted) && mentions(s.Quoted.Text(), s.Marker):
+		return nil, check.Skipped("The value comes back only when it keeps its own beginning, which probes do not. Test that echo by hand.")
+	default:
 		return nil, nil
 	}
 	names := techniquesFor(s.Marked.Text(), s.Marker)

@@ -56,8 +56,11 @@ var serverScript = regexp.MustCompile(`\.(php|jsp|aspx)$`)
 // searchCopies looks for what an editor or a hasty backup left beside a script.
 func searchCopies(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	t := visit.Claim.Template
-	if env.Mode == spec.Quick || t.Route != t.Path() || !serverScript.MatchString(t.Route) {
+	switch {
+	case t.Route != t.Path() || !serverScript.MatchString(t.Route):
 		return nil, nil
+	case env.Mode == spec.Quick:
+		return nil, check.Skipped("A quick scan looks for no copies of scripts: use mode standard.")
 	}
 	var guesses []guess
 	for _, ending := range []string{".bak", "~", ".old"} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -39,7 +40,11 @@ func searchListings(ctx context.Context, env check.Env, address string) ([]check
 	if check.IsFatal(ctx, failure) {
 		return nil, failure
 	}
-	folders = folders[:min(len(folders), limit)]
+	var skipped error
+	if len(folders) > limit {
+		folders = folders[:limit]
+		skipped = check.Skipped(fmt.Sprintf("Only %d of the site's folders were tried. Scan its parts one at a time, with scope.include.", limit))
+	}
 	slices.SortStableFunc(folders, byDepth)
 	var found []check.Candidate
 	listed := map[string]bool{}
@@ -58,7 +63,7 @@ func searchListings(ctx context.Context, env check.Env, address string) ([]check
 			found = append(found, check.NewCandidate(listingID, listingKind(), claim))
 		}
 	}
-	return found, failure
+	return found, cmp.Or(failure, skipped)
 }
 
 func tryListing(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {

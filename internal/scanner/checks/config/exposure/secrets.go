@@ -52,10 +52,14 @@ func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {
 func searchPage(_ context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	t := visit.Claim.Template
 	isPage := t.Method == http.MethodGet && t.Token == nil && visit.Reply.IsHTML()
-	if !isPage || !judgeSecrets(env, visit.Exchange).Shown {
+	switch {
+	case isPage && judgeSecrets(env, visit.Exchange).Shown:
+		return []check.Candidate{check.NewSiteWide(secretID, secretKind, visit.Claim)}, nil
+	case isPage && visit.Reply.Truncated:
+		return nil, check.CutOff
+	default:
 		return nil, nil
 	}
-	return []check.Candidate{check.NewSiteWide(secretID, secretKind, visit.Claim)}, nil
 }
 
 var (
@@ -74,12 +78,19 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 			return found, err
 		}
 		if err != nil {
-			failure = cmp.Or(failure, unlessRefused(err))
+			failure = check.Gravest(failure, unlessRefused(err))
 			continue
 		}
+		if exchange.Reply.Truncated {
+			failure = check.Gravest(failure, check.CutOff)
+		}
 		for _, script := range scriptsOf(exchange) {
-			if len(queue) < pages+maxScripts && !slices.Contains(queue, script) {
+			switch {
+			case slices.Contains(queue, script):
+			case len(queue) < pages+maxScripts:
 				queue = append(queue, script)
+			default:
+				failure = check.Gravest(failure, check.Skipped("The site has more scripts than are read. Search its build for keys."))
 			}
 		}
 		if i >= pages && judgeSecrets(env, exchange).Shown {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -23,7 +24,8 @@ func HSTS() check.Check {
 	onPage := c.Endpoint
 	c.Endpoint = func(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 		if !strings.HasPrefix(visit.Request.URL, "https:") {
-			return nil, nil
+			return nil, env.Inapplicable(func(r crawl.Route) bool { return strings.HasPrefix(r.URL, "https:") },
+				"Strict-Transport-Security is read only over HTTPS: scan an https address.")
 		}
 		return onPage(ctx, env, visit)
 	}

@@ -53,7 +53,7 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 			return nil, nil
 		}
 		claim := check.Claim{Template: check.Page(check.Page(address).Origin() + "/"), Marker: env.Marker}
-		return check.FirstShown(ctx, env, id, kind, claim, names)
+		return check.FirstShown(ctx, env, id, kind.SkippedInDoubt(""), claim, names)
 	}
 	return check.Check{ID: id, Class: "https", Advice: advice, Kinds: []check.Kind{kind}, Site: search}
 }

@@ -45,6 +45,7 @@ func newCheck(id, class string, techniques []technique) check.Check {
 	return check.Check{
 		ID: id, Class: class, Advice: advice, Kinds: []check.Kind{kind},
 		Service: func(ctx context.Context, env check.Env, target string, open portscan.Service) ([]check.Candidate, error) {
+			var skipped error
 			for _, t := range techniques {
 				if !t.applies(open) {
 					continue
@@ -52,6 +53,9 @@ func newCheck(id, class string, techniques []technique) check.Check {
 				attempt, err := t.try(ctx, service{env.Network, target, open.Port})
 				if err != nil {
 					return nil, err
+				}
+				if attempt.Doubt != "" {
+					skipped = check.Skipped(attempt.Doubt)
 				}
 				if attempt.Shown {
 					return []check.Candidate{check.NewCandidate(id, kind, check.Claim{
@@ -61,7 +65,7 @@ func newCheck(id, class string, techniques []technique) check.Check {
 					})}, nil
 				}
 			}
-			return nil, nil
+			return nil, skipped
 		},
 	}
 }

@@ -102,6 +102,9 @@ func handshake(ctx context.Context, at service, config *tls.Config) (state tls.C
 func shownInHandshake(at service, curlOptions, variant, evidence, detail string) check.Attempt {
 	attempt := shown(at, "", evidence, detail)
 	attempt.Variant = variant
+	if variant == "cipher" {
+		attempt.CurlLimit = "most builds of curl no longer offer these ciphers"
+	}
 	curl := strings.TrimSpace("curl --verbose --insecure --head --max-time 5 --globoff " + curlOptions)
 	attempt.Command = curl + " 'https://" + at.address() + "'"
 	return attempt

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -32,8 +33,8 @@ const (
 // Check finds stack traces and debug pages in replies that the scan has anyway.
 func Check() check.Check {
 	return check.Check{
-		ID: id, Class: "verbose_errors", Advice: advice, SiteWide: true, Input: readScreening, Endpoint: readVisit,
-		Kinds: []check.Kind{kind()},
+		ID: id, Class: "verbose_errors", Advice: advice, SiteWide: true, Input: check.ReadsReplies(readScreening),
+		Endpoint: readVisit, Kinds: []check.Kind{kind()},
 	}
 }
 
@@ -67,15 +68,22 @@ func readVisit(_ context.Context, _ check.Env, visit *check.Visit) ([]check.Cand
 func readScreening(_ context.Context, _ check.Env, s *check.Screening) ([]check.Candidate, error) {
 	claim, in := s.Claim, s.Claim.Input
 	switch {
-	case claim.Template.SignIn:
-		return nil, nil
 	case traceIn(s.Marked) != "":
 		claim.Technique = marked
 	case traceIn(s.Quoted) != "":
 		claim.Technique = quoted
 	}
-	if claim.Technique == "" || traceIn(s.Baseline) != "" {
+	switch {
+	case claim.Technique == "":
 		return nil, nil
+	case claim.Template.SignIn:
+		return nil, oracle.OnLogin
+	case traceIn(s.Baseline) == "":
+	case s.Baseline.Status >= http.StatusBadRequest:
+		// readVisit reports that.
+		return nil, nil
+	default:
+		return nil, check.Skipped("The working page shows a stack trace too, which may be its content. Look at it by hand.")
 	}
 	claim.Technique += " " + string(in.In) + " " + in.Name
 	claim.Input, claim.Effect = endpoint.Input{}, check.Effect{}

@@ -3,7 +3,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"strings"
@@ -19,23 +18,23 @@ const id = "command-injection"
 
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: search, Frugal: true,
+	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
 		Kinds: []check.Kind{sumKind(), delays.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if !s.Capped && oracle.SkipRareChecks(s, env.Mode) {
-		return nil, nil
+	if skip, err := oracle.SkipRareChecks(s, env.Mode); skip && !s.Capped {
+		return nil, err
 	}
-	var failure error
+	techniques, failure := techniquesFor(s, env.Mode)
 	// calculates is set once a control was summed too. No sum can prove anything then, though a delay can.
 	calculates := false
-	for _, t := range techniquesFor(s, env.Mode) {
+	for _, t := range techniques {
 		found, err := searchWith(ctx, env, s, t, &calculates)
 		if len(found) > 0 || check.IsFatal(ctx, err) {
 			return found, err
 		}
-		failure = cmp.Or(failure, err)
+		failure = check.Gravest(failure, err)
 	}
 	return nil, failure
 }
@@ -64,7 +63,7 @@ func searchWith(ctx context.Context, env check.Env, s *check.Screening, t techni
 	if t.Windows || !oracle.Waited(s, probe.Reply) {
 		return nil, nil
 	}
-	return check.FirstShown(ctx, env, id, delays.Kind(), s.Claim, []string{t.Name})
+	return check.FirstShown(ctx, env, id, delays.Kind().SkippedInDoubt(oracle.WhenSteady), s.Claim, []string{t.Name})
 }
 
 func sumKind() check.Kind { return check.Kind{Name: "command-sum", Version: 1, Try: trySum} }

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -33,21 +34,27 @@ var techniques = check.MustDecode[[]technique](payloadFile)
 
 const quickTechniques, standardTechniques = 3, 6
 
-var commandName = lexicon.MustPattern("checks", "command_parameter")
+var (
+	commandName   = lexicon.MustPattern("checks", "command_parameter")
+	windowsServer = lexicon.MustPattern("checks", "windows_server")
+)
 
-func techniquesFor(s *check.Screening, mode spec.Mode) []technique {
+// techniquesFor gives a check.Skipped too if the mode leaves out all that would work in some place.
+func techniquesFor(s *check.Screening, mode spec.Mode) ([]technique, error) {
 	switch {
 	case s.Capped:
 		// The first works outside quotes and in double ones, and the second in single ones.
 		return slices.DeleteFunc(slices.Clone(techniques), func(t technique) bool {
 			return t.Name != "substitution" && t.Name != "single-quoted"
-		})
+		}), nil
 	case mode == spec.Quick:
-		return techniques[:quickTechniques]
+		return techniques[:quickTechniques], oracle.InQuick
 	case mode == spec.Deep || commandName.MatchString(s.Claim.Input.Name):
-		return techniques
+		return techniques, nil
+	case windowsServer.MatchString(s.Baseline.Header.Get("Server")):
+		return techniques[:standardTechniques], check.Skipped("The server runs on Windows, whose shell was not tried: use mode deep.")
 	default:
-		return techniques[:standardTechniques]
+		return techniques[:standardTechniques], nil
 	}
 }
 

@@ -57,7 +57,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		Probe: claim.Value() + lineBreak + line, InProbe: added,
 		Control: claim.Value() + line, InControl: added,
 	}.Try(ctx, env, claim)
-	attempt.Evidence, attempt.Headers, attempt.Excerpt = name+": "+env.Marker, []string{name}, check.NoBody
+	attempt.Evidence, attempt.Headers, attempt.Excerpt = name, []string{name}, check.NoBody
 	attempt.Detail = "The probe adds a line break and a made-up header, and its reply has that header. " +
 		"The control lacks the line break, and its reply lacks the header."
 	return attempt, err

@@ -3,7 +3,6 @@
 package ldap
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -33,39 +32,47 @@ const (
 
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: search,
+	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: check.ReadsReplies(search),
 		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{
 	Name: "ldap-error", Language: "an LDAP filter",
-	Message: check.MustCompileAny("(?i)", errorSignatures),
-	Endings: map[string]oracle.Ending{bracket: {Broken: `)((`, Valid: `\29\28\28`}},
+	Message: check.MustCompileAny("(?i)", errorSignatures), Excerpt: check.EvidenceOnly,
+	Techniques: map[string]oracle.StraySyntax{bracket: {
+		Stray: oracle.Ending{Broken: `WORD)((`, Valid: `WORD\29\28\28`}, Mended: "the same brackets escaped",
+		// The second is for a filter of one clause.
+		Grammar: []oracle.Ending{{Broken: `WORD)(WORD`, Valid: `WORD)(cn=WORD`}, {Broken: `WORD\7z`, Valid: `WORD\7a`}},
+	}},
 }
 
 var directoryName = lexicon.MustPattern("checks", "ldap_parameter")
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if oracle.SkipRareChecks(s, env.Mode) || env.Mode == spec.Quick {
-		return nil, nil
+	switch skip, err := oracle.SkipRareChecks(s, env.Mode); {
+	case skip:
+		return nil, err
+	case env.Mode == spec.Quick:
+		return nil, oracle.InQuick
 	}
+	respells := s.ValueMatters && len(s.Claim.Value()) > 1
 	hinted := directoryName.MatchString(s.Claim.Input.Name) || env.Mode == spec.Deep
-	var names []string
-	switch {
-	case s.ValueMatters && len(s.Claim.Value()) > 1:
-		names = []string{escapes}
-	case hinted && oracle.MayWiden(s.Claim.Template):
-		names = []string{anyEntry}
+	byConditions := func() ([]check.Candidate, error) {
+		switch {
+		case respells:
+			return conditions.Search(ctx, env, id, s, []string{escapes})
+		case !oracle.MayWiden(s.Claim.Template):
+			return nil, oracle.NoMatch
+		default:
+			return conditions.Search(ctx, env, id, s, []string{anyEntry})
+		}
 	}
-	found, failure := conditions.Search(ctx, env, id, s, names)
-	if len(found) > 0 || check.IsFatal(ctx, failure) || !hinted {
-		return found, failure
-	}
-	found, err := check.FirstShown(ctx, env, id, syntaxError.Kind(), s.Claim, []string{bracket})
-	if len(found) > 0 {
-		return found, nil
-	}
-	return nil, cmp.Or(err, failure)
+	return check.FirstProved(ctx, byConditions, func() ([]check.Candidate, error) {
+		if !hinted && (respells || oracle.MayWiden(s.Claim.Template)) {
+			return nil, nil
+		}
+		return syntaxError.Search(ctx, env, id, s, bracket)
+	})
 }
 
 var conditions = oracle.Conditions{Name: "ldap-boolean", For: comparison}

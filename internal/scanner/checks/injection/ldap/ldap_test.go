@@ -2,16 +2,19 @@ package ldap_test
 
 import (
 	"net/http"
-	"strings"
+	"regexp"
 	"testing"
 
 	"assay/internal/scanner/check/checktest"
 	"assay/internal/scanner/checks/injection/ldap"
 )
 
+// malformed matches a clause that has no operator.
+var malformed = regexp.MustCompile(`\([^=]*$`)
+
 func directory(escapes bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if !escapes && strings.Contains(r.FormValue("user"), "((") {
+		if !escapes && malformed.MatchString(r.FormValue("user")) {
 			http.Error(w, "Bad search filter", http.StatusInternalServerError)
 			return
 		}

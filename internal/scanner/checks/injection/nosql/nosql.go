@@ -29,37 +29,53 @@ const (
 	misspelt     = "misspelt"
 	script       = "script"
 	scriptDouble = "script-double-quoted"
+	scriptNumber = "script-number"
 )
 
 // Injection finds NoSQL injection by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "nosql_injection", Advice: advice, Input: search, Kinds: []check.Kind{conditions.Kind()}}
+	return check.Check{ID: id, Class: "nosql_injection", Advice: advice, Input: check.ReadsReplies(search),
+		Kinds: []check.Kind{conditions.Kind()}}
 }
 
 var conditions = oracle.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if oracle.SkipRareChecks(s, env.Mode) {
-		return nil, nil
+	if skip, err := oracle.SkipRareChecks(s, env.Mode); skip {
+		return nil, err
 	}
-	nests, noRecord := s.Claim.Input.Nests(), !s.ValueMatters && oracle.OnlyReads(s.Claim.Template)
-	scripts := s.QuoteMatters && env.Mode != spec.Quick
 	var names []string
-	for _, t := range []struct {
-		name    string
-		applies bool
-	}{
-		{equal, nests && s.ValueMatters},
-		// Operators rename the field, which may be all that shows a request to be a search.
-		{misspelt, nests && noRecord && gate.Judge(askMisspelt(env, s.Claim, true).Request).Effect != outcome.Create},
-		{script, scripts && s.ValueMatters},
-		{scriptDouble, scripts && s.ValueMatters && env.Mode == spec.Deep},
-	} {
-		if t.applies {
-			names = append(names, t.name)
-		}
+	var skipped error
+	switch {
+	case !s.Claim.Input.Nests():
+	case s.ValueMatters:
+		names = append(names, equal)
+	// Operators rename the field, which may be all that shows a request to be a search.
+	case oracle.OnlyReads(s.Claim.Template) && gate.Judge(askMisspelt(env, s.Claim, true).Request).Effect != outcome.Create:
+		names = append(names, misspelt)
+	default:
+		skipped = oracle.NoMatch
 	}
-	return conditions.Search(ctx, env, id, s, names)
+	breaks := oracle.QuoteBreaks(s)
+	if breaks && !s.ValueMatters {
+		skipped = oracle.NoMatch
+	}
+	switch {
+	case !breaks && (!s.QuoteMatters || !s.ValueMatters):
+	case env.Mode == spec.Quick:
+		skipped = oracle.InQuick
+	case !oracle.IsNumber(s.Claim.Value()):
+		names = append(names, script, scriptDouble)
+	case env.Mode == spec.Deep:
+		names = append(names, scriptNumber, script, scriptDouble)
+	default:
+		names = append(names, scriptNumber, script)
+	}
+	found, err := conditions.Search(ctx, env, id, s, names)
+	if len(found) > 0 {
+		return found, nil
+	}
+	return nil, check.Gravest(err, skipped)
 }
 
 func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
@@ -76,6 +92,8 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 		c.Build = askScript(claim, `' && TEST && ''==='`)
 	case scriptDouble:
 		c.Build = askScript(claim, `" && TEST && ""==="`)
+	case scriptNumber:
+		c.Build = askScript(claim, ` && TEST`)
 	}
 	return c, c.Build != nil
 }

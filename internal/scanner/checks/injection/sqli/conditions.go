@@ -44,11 +44,12 @@ const (
 )
 
 var techniques = slices.Concat([]technique{
-	{name: "number", suffix: ` AND TEST`, numeric: true},
+	// Other query languages have AND and =, but not BETWEEN.
+	{name: "number", suffix: ` AND TEST AND 1 BETWEEN 0 AND 2`, numeric: true},
 	{name: "string", suffix: `' AND TEST` + singleEnd},
 	// To MySQL || means OR, and the cast is a syntax error.
 	{name: "joined", suffix: `'||CAST(CASE WHEN TEST THEN '' ELSE 'WORD' END AS TEXT)||'`, method: joining},
-	{name: "double-quoted", suffix: `" AND TEST` + doubleEnd, from: spec.Standard},
+	{name: "double-quoted", suffix: `" AND TEST` + doubleEnd},
 	{name: "number-order", suffix: ` AND TEST` + singleEnd + `'`, method: parsing, numeric: true},
 	{name: "string-order", suffix: `' AND TEST` + singleEnd, method: parsing},
 	{name: "double-quoted-order", suffix: `" AND TEST` + doubleEnd, method: parsing, from: spec.Standard},
@@ -106,7 +107,8 @@ func (t technique) ask(holds bool, marker string) (suffix, condition string, c o
 	c = oracle.NewSubtraction(holds || t.method == parsing)
 	suffix = t.suffix
 	if t.method == parsing && !holds {
-		suffix = strings.Replace(suffix, "AND TEST", "TEST AND", 1)
+		// AND keeps its operands, so that a search engine, which has that operator too, accepts both orders.
+		suffix = strings.NewReplacer(`'WORD' LIKE`, `LIKE 'WORD'`, `"WORD" LIKE`, `LIKE "WORD"`).Replace(suffix)
 	}
 	suffix = strings.NewReplacer("TEST", c.String(), "WORD", marker).Replace(suffix)
 	if t.method == parsing {

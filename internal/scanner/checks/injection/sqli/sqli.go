@@ -4,7 +4,6 @@
 package sqli
 
 import (
-	"cmp"
 	"context"
 	"embed"
 
@@ -20,30 +19,26 @@ const id = "sql-injection"
 // Injection finds inputs that become part of an SQL statement. It gives at most
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: search,
-		Kinds: []check.Kind{errorKind(), conditions.Kind(), delays.Kind()}}
+	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: check.ReadsReplies(search),
+		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	var failure error
-	if syntaxErrorIn(s.Quoted) != "" {
-		found, err := check.FirstShown(ctx, env, id, errorKind(), s.Claim, []string{insideQuotes, outsideQuotes})
-		if len(found) > 0 || check.IsFatal(ctx, err) {
-			return found, err
+	byError := func() ([]check.Candidate, error) {
+		if syntaxError.In(s.Quoted) == "" {
+			return nil, nil
 		}
-		failure = err
+		return syntaxError.Search(ctx, env, id, s, insideQuotes, outsideQuotes)
 	}
-	// A login can spare no attempts for conditions.
-	if s.Claim.Template.SignIn || s.Capped || oracle.SeemsUnread(s, env.Mode) {
-		return nil, failure
+	byConditions := func() ([]check.Candidate, error) {
+		// A login can spare no attempts for conditions.
+		if s.Claim.Template.SignIn || oracle.SeemsUnread(s, env.Mode) {
+			return nil, nil
+		}
+		return conditions.Search(ctx, env, id, s, techniquesFor(s, env.Mode))
 	}
-	found, err := conditions.Search(ctx, env, id, s, techniquesFor(s, env.Mode))
-	if len(found) > 0 || check.IsFatal(ctx, err) {
-		return found, err
+	if s.Capped {
+		return byError()
 	}
-	failure = cmp.Or(err, failure)
-	if found, err = delays.Search(ctx, env, id, s, sleepsFor(s, env.Mode)); len(found) > 0 {
-		return found, nil
-	}
-	return nil, cmp.Or(err, failure)
+	return check.FirstProved(ctx, byError, byConditions, func() ([]check.Candidate, error) { return searchDelays(ctx, env, s) })
 }

@@ -1,6 +1,7 @@
 package sqli
 
 import (
+	"context"
 	_ "embed"
 	"strings"
 
@@ -23,17 +24,23 @@ var payloadFile []byte
 
 var sleepPayloads = check.MustDecode[[]sleepPayload](payloadFile)
 
-func sleepsFor(s *check.Screening, mode spec.Mode) []string {
-	if oracle.SkipRareChecks(s, mode) || (mode == spec.Quick && !s.QuoteMatters) {
-		return nil
+func searchDelays(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	switch skip, err := oracle.SkipRareChecks(s, env.Mode); {
+	case skip:
+		return nil, err
+	case env.Mode != spec.Quick || s.QuoteMatters:
+	case s.ValueMatters:
+		return nil, nil
+	default:
+		return nil, oracle.InQuick
 	}
 	var names []string
 	for _, p := range sleepPayloads {
-		if (!p.Numeric || oracle.IsNumber(s.Claim.Value())) && (!p.DeepOnly || mode == spec.Deep) {
+		if (!p.Numeric || oracle.IsNumber(s.Claim.Value())) && (!p.DeepOnly || env.Mode == spec.Deep) {
 			names = append(names, p.Name)
 		}
 	}
-	return names
+	return delays.Search(ctx, env, id, s, names)
 }
 
 var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database",

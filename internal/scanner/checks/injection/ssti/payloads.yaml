@@ -17,6 +17,8 @@ string:
   - {name: javascript-double-quoted, pattern: '"+[LEFT*RIGHT][0]+"'}
   - {name: python-string, pattern: '''+repr(LEFT*RIGHT)+'''}
   - {name: php-string, pattern: '''.[LEFT*RIGHT][0].'''}
+  - {name: python-double-quoted, pattern: '"+repr(LEFT*RIGHT)+"'}
+  - {name: php-double-quoted, pattern: '".[LEFT*RIGHT][0]."'}
 code:
   - {name: code, pattern: '[LEFT*RIGHT][0]'}
   - {name: java-code, pattern: 'T(java.lang.Math).abs(LEFT*RIGHT)'}

@@ -3,7 +3,6 @@
 package ssti
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"slices"
@@ -24,7 +23,8 @@ const id = "template-injection"
 
 // Injection finds template and expression injection.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "template_injection", Advice: advice, Input: search, Frugal: true, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "template_injection", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
+		Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
@@ -32,28 +32,40 @@ func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 // syntaxes are by where a value must land for them to work.
 var syntaxes = check.MustDecode[struct{ Template, String, Code check.Payloads }](payloadFile)
 
+const noResult check.Skipped = "The reply shows nothing of the value, so a result could not show either. " +
+	"If the value goes into a mail, a document or another page, review that template by hand."
+
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	if s.Capped {
 		return searchCapped(ctx, env, s)
 	}
-	if oracle.SkipRareChecks(s, env.Mode) || (s.Inert() && env.Mode != spec.Deep) {
-		return nil, nil
+	switch skip, err := oracle.SkipRareChecks(s, env.Mode); {
+	case skip:
+		return nil, err
+	case s.Inert() && env.Mode != spec.Deep:
+		return nil, noResult
 	}
 	names, failure := likelyTemplates(ctx, env, s)
 	if check.IsFatal(ctx, failure) {
 		return nil, failure
 	}
-	if quoteBreaksEcho(s) || env.Mode == spec.Deep {
+	breaks := oracle.QuoteBreaks(s)
+	if (breaks && s.Reflected) || env.Mode == spec.Deep {
 		names = append(names, syntaxes.String.Names()...)
 	}
-	if env.Mode != spec.Quick && (s.ValueMatters || s.QuoteMatters) {
+	switch mayBeCode := s.ValueMatters || s.QuoteMatters || breaks; {
+	case mayBeCode && env.Mode == spec.Quick:
+		failure = check.Gravest(failure, oracle.InQuick)
+	case mayBeCode:
 		names = append(names, syntaxes.Code.Names()...)
+	case s.Inert() && !oracle.IsAmbient(s.Claim.Input):
+		failure = check.Gravest(failure, noResult)
 	}
 	found, err := check.FirstShown(ctx, env, id, kind(), s.Claim, names)
 	if len(found) > 0 {
 		return found, nil
 	}
-	return nil, cmp.Or(err, failure)
+	return nil, check.Gravest(err, failure)
 }
 
 // searchCapped sends every template's syntax at once, and follows up only a result.
@@ -68,10 +80,6 @@ func searchCapped(ctx context.Context, env check.Env, s *check.Screening) ([]che
 	claim := s.Claim
 	claim.Technique = names[0]
 	return []check.Candidate{check.NewCandidate(id, kind(), claim)}, nil
-}
-
-func quoteBreaksEcho(s *check.Screening) bool {
-	return s.Reflected && (s.Quoted.Status != s.Marked.Status || !strings.Contains(strings.ToLower(s.Quoted.Text()), s.Marker))
 }
 
 // likelyTemplates sends every syntax at once. An engine may fail on another's,

@@ -25,7 +25,7 @@ const id = "path-traversal"
 
 // Check finds path traversal and local file inclusion.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: check.ReadsReplies(search), Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
@@ -69,7 +69,7 @@ func namesFile(input endpoint.Input) bool {
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
 	likeFile := (namesFile(input) && !oracle.IsNumber(value)) || fileValue.MatchString(value)
-	hinted := likeFile && input.In != endpoint.Header && !input.IsName()
+	hinted := likeFile && input.In != endpoint.Header && !input.IsName() && (input.In != endpoint.Cookie || !s.Inert())
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
@@ -77,9 +77,11 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			names = append(names, t.name)
 		}
 	}
-	isCredential := s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker))
-	if isCredential || oracle.SeemsUnread(s, env.Mode) {
+	switch {
+	case oracle.SeemsUnread(s, env.Mode):
 		return nil, nil
+	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
+		return nil, oracle.OnLogin
 	}
 	why, err := whyNotAReader(ctx, env, s)
 	switch {

@@ -2,7 +2,6 @@
 package xpath
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"strings"
@@ -22,25 +21,31 @@ const id = "xpath-injection"
 
 // Injection finds XPath injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
-	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: search,
+	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: check.ReadsReplies(search),
 		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{
 	Name: "xpath-error", Language: "XPath",
-	Message: check.MustCompileAny("", errorSignatures),
-	Endings: map[string]oracle.Ending{
-		"string":        {Broken: `'`, Valid: `' and 'a'='a`},
-		"double-quoted": {Broken: `"`, Valid: `" and "a"="a`},
-	},
+	Message: check.MustCompileAny("", errorSignatures), Excerpt: check.EvidenceOnly,
+	Techniques: map[string]oracle.StraySyntax{"string": strayQuote(`'`), "double-quoted": strayQuote(`"`)},
+}
+
+func strayQuote(quote string) oracle.StraySyntax {
+	condition := func(test string) string { return strings.ReplaceAll("WORD' and "+test+"'a'='a", "'", quote) }
+	return oracle.StraySyntax{
+		Stray: oracle.Ending{Broken: "WORD" + quote, Valid: condition("")}, Mended: "a condition that balances the quote",
+		Grammar: []oracle.Ending{{Broken: condition(")(true and "), Valid: condition("true() and ")}},
+	}
 }
 
 // technique appends a condition, TEST, to a value.
 type technique struct {
 	Name, Suffix    string
 	Numeric, Widens bool
-	// Rare techniques are tried only where a quote changes the reply.
-	Rare bool
+	// Rare techniques are tried only where a quote breaks the reply, and those ForText also where one after a word shows.
+	Rare    bool
+	ForText bool `yaml:"for_text"`
 }
 
 //go:embed payloads.yaml
@@ -49,33 +54,36 @@ var payloadFile []byte
 var techniques = check.MustDecode[[]technique](payloadFile)
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	var failure error
-	if oracle.MessageIn(s.Quoted, syntaxError.Message) != "" {
-		found, err := check.FirstShown(ctx, env, id, syntaxError.Kind(), s.Claim, []string{"string", "double-quoted"})
-		if len(found) > 0 || check.IsFatal(ctx, err) {
-			return found, err
+	byError := func() ([]check.Candidate, error) {
+		if syntaxError.In(s.Quoted) == "" {
+			return nil, nil
 		}
-		failure = err
+		return syntaxError.Search(ctx, env, id, s, "string", "double-quoted")
 	}
-	if s.Capped || oracle.SkipRareChecks(s, env.Mode) || env.Mode == spec.Quick {
-		return nil, failure
+	if s.Capped {
+		return byError()
 	}
-	// Where a word and a quote both only find nothing, the quote has shown no more than the word.
-	quoteBreaks := s.Quoted.Status != s.Marked.Status || (s.QuoteMatters && !s.ValueMatters) || env.Mode == spec.Deep
+	return check.FirstProved(ctx, byError, func() ([]check.Candidate, error) { return searchConditions(ctx, env, s) })
+}
+
+func searchConditions(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	switch skip, err := oracle.SkipRareChecks(s, env.Mode); {
+	case skip:
+		return nil, err
+	case env.Mode == spec.Quick:
+		return nil, oracle.InQuick
+	case !s.ValueMatters && !oracle.MayWiden(s.Claim.Template):
+		return nil, oracle.NoMatch
+	}
+	isNumber, rare := oracle.IsNumber(s.Claim.Value()), oracle.QuoteBreaks(s) || env.Mode == spec.Deep
+	isText := rare || (!isNumber && oracle.QuoteShows(s))
 	var names []string
 	for _, t := range techniques {
-		switch {
-		case t.Widens == s.ValueMatters, t.Widens && !oracle.MayWiden(s.Claim.Template):
-		case t.Numeric && !oracle.IsNumber(s.Claim.Value()), t.Rare && !quoteBreaks:
-		default:
+		if t.Widens != s.ValueMatters && (!t.Numeric || isNumber) && (!t.Rare || rare) && (!t.ForText || isText) {
 			names = append(names, t.Name)
 		}
 	}
-	found, err := conditions.Search(ctx, env, id, s, names)
-	if len(found) > 0 {
-		return found, nil
-	}
-	return nil, cmp.Or(err, failure)
+	return conditions.Search(ctx, env, id, s, names)
 }
 
 var conditions = oracle.Conditions{Name: "xpath-boolean", For: comparison}

@@ -11,7 +11,7 @@ import (
 
 func directory(escapes bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if !escapes && strings.Count(r.FormValue("user"), "'")%2 == 1 {
+		if user := r.FormValue("user"); !escapes && (strings.Count(user, "'")%2 == 1 || strings.Contains(user, ")(")) {
 			http.Error(w, "XPathException: unclosed literal", http.StatusInternalServerError)
 			return
 		}

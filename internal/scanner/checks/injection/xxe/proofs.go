@@ -71,7 +71,7 @@ func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 		return check.Attempt{Probe: probe, Doubt: "The server also fetches an address that stands in a comment."}, err
 	}
 	return check.Attempt{
-		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.",
+		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.", CurlLimit: oracle.CallbackLimit,
 		Detail: "The probe declares an entity at a one-time address of this service, which was then requested. " +
 			"The control has such an address in a comment, which was not.",
 	}, nil

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -30,7 +31,8 @@ const (
 // Check finds external entities in requests with an XML body, once for each route.
 func Check() check.Check {
 	return check.Check{ID: id, Class: "xxe", Advice: advice, Endpoint: search, AnyRequest: true, Submits: true,
-		Kinds: []check.Kind{fetchKind, fileKind, fileOpen.Kind()}}
+		Applies: func(_ endpoint.Template, in endpoint.Input) bool { return in.In == endpoint.XML },
+		Kinds:   []check.Kind{fetchKind, fileKind, fileOpen.Kind()}}
 }
 
 // search prefers the callback, which makes the server read nothing of its own.
@@ -39,8 +41,14 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 	elements := slices.DeleteFunc(claim.Template.Parameters(), func(in endpoint.Input) bool {
 		return in.In != endpoint.XML || strings.Contains(in.Name, "@")
 	})
-	if len(elements) == 0 || claim.Template.SignIn || strings.Contains(claim.Template.Body, "<!DOCTYPE") {
-		return nil, nil
+	switch {
+	case !sendsXML(claim.Template):
+		return nil, env.Inapplicable(func(r crawl.Route) bool { return sendsXML(r.Template) },
+			"No request with an XML body was found. If the application takes XML, describe such a request in api_description.")
+	case claim.Template.SignIn:
+		return nil, oracle.OnLogin
+	case len(elements) == 0 || strings.Contains(claim.Template.Body, "<!DOCTYPE"):
+		return nil, check.Skipped("The XML body has a DOCTYPE of its own, or no element with text. Give another example in api_description.")
 	}
 	for i, in := range elements[:min(len(elements), maxValues)] {
 		claim.Details = map[string]string{element: in.Name}
@@ -60,7 +68,14 @@ func search(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Can
 			return found, err
 		}
 	}
+	if env.Callback == nil {
+		return nil, check.Skipped("A parser that shows nothing needs an address of this service that the target can reach: set --callback-url.")
+	}
 	return nil, nil
+}
+
+func sendsXML(t endpoint.Template) bool {
+	return t.Body != "" && strings.Contains(endpoint.MediaType(t.Header), "xml")
 }
 
 var prolog = regexp.MustCompile(`\A\x{feff}?\s*(?:<\?xml[^>]*\?>)?`)

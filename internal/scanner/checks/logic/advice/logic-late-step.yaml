@@ -3,6 +3,7 @@ category: business_logic
 subcategory: late_step
 cwe: CWE-841
 cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
+rated_by_identity: true
 description: >-
   {route} still acts after a step that should rule it out.
 impact: >-

@@ -3,6 +3,7 @@ category: access_control
 subcategory: other_user
 cwe: CWE-863
 cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
+rated_by_identity: true
 description: >-
   {route} does not check that its caller is one of those whom the action is reserved for.
 impact: >-

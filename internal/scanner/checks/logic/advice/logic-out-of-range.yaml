@@ -3,6 +3,7 @@ category: business_logic
 subcategory: out_of_range
 cwe: CWE-1284
 cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
+rated_by_identity: true
 description: >-
   {route} acts on a number in the {input} that the business does not allow.
 impact: >-

@@ -3,6 +3,7 @@ category: business_logic
 subcategory: repeated_step
 cwe: CWE-837
 cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
+rated_by_identity: true
 description: >-
   {route} does not remember that its work has been done.
 impact: >-

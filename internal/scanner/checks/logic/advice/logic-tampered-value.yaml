@@ -3,6 +3,7 @@ category: business_logic
 subcategory: tampered_value
 cwe: CWE-472
 cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
+rated_by_identity: true
 description: >-
   {route} trusts the {input}, which any user can change.
 impact: >-

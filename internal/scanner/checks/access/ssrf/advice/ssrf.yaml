@@ -3,6 +3,7 @@ category: injection
 subcategory: ssrf
 cwe: CWE-918
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:C/C:L/I:L/A:N
+rated_by_identity: true
 description: >-
   {route} makes the server request the address in the {input}.
 impact: >-

@@ -3,12 +3,26 @@ category: xss
 subcategory: stored_xss
 cwe: CWE-79
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:R/S:C/C:H/I:L/A:N
+rated_by_identity: true
 description: >-
   {route} stores the {input}, and a page later shows it without the encoding that
   the place needs, so a browser reads part of the value as code.
 impact: >-
   Script runs as everyone who opens that page, staff included, with no crafted
   link. It can read what they see and act in their accounts.
+variants:
+  trusted:
+    title: A privileged user can store script in {input}
+    subcategory: privileged_markup
+    cvss: CVSS:3.1/AV:N/AC:L/PR:H/UI:R/S:U/C:L/I:L/A:N
+    description: >-
+      {route} stores the {input} of a privileged user as markup, and a page later
+      runs its script. Other users were not able to do that, so it may be meant, as
+      where editors may post HTML.
+    impact: >-
+      Whoever has such an account, or takes one over, can run script as everyone who
+      opens that page, administrators included. If the role is trusted that far,
+      accept the risk.
 owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-

@@ -3,6 +3,7 @@ category: misconfiguration
 subcategory: directory_listing
 cwe: CWE-548
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N
+rated_by_identity: true
 description: >-
   The server lists the files in {route}.
 impact: >-

@@ -3,6 +3,7 @@ category: misconfiguration
 subcategory: exposed_secrets
 cwe: CWE-538
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N
+rated_by_identity: true
 description: >-
   The server hands out {route}, which is not meant for visitors.
 impact: >-

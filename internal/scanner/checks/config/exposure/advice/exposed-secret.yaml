@@ -3,6 +3,7 @@ category: misconfiguration
 subcategory: exposed_secrets
 cwe: CWE-798
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N
+rated_by_identity: true
 description: >-
   A page or script that the site sends to browsers holds a secret key.
 impact: >-

@@ -3,6 +3,7 @@ category: misconfiguration
 subcategory: graphql_introspection
 cwe: CWE-200
 cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:N/S:U/C:L/I:N/A:N
+rated_by_identity: true
 description: >-
   {route} describes its whole schema to a caller who asks.
 impact: >-

@@ -3,6 +3,7 @@ category: misconfiguration
 subcategory: verbose_errors
 cwe: CWE-209
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N
+rated_by_identity: true
 description: >-
   When a request fails, the reply holds a stack trace or a debug page.
 impact: >-

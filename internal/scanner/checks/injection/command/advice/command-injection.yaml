@@ -3,6 +3,7 @@ category: injection
 subcategory: command_injection
 cwe: CWE-78
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H
+rated_by_identity: true
 description: >-
   {route} makes the {input} part of a command line, so a shell runs what the
   caller writes there.

@@ -3,6 +3,7 @@ category: injection
 subcategory: ldap_injection
 cwe: CWE-90
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N
+rated_by_identity: true
 description: >-
   {route} makes the {input} part of an LDAP search filter without escaping it.
 impact: >-

@@ -3,6 +3,7 @@ category: injection
 subcategory: nosql_injection
 cwe: CWE-943
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:L/A:N
+rated_by_identity: true
 description: >-
   {route} lets the {input} add operators or script to a database query, so the
   caller chooses which records match.

@@ -3,6 +3,7 @@ category: injection
 subcategory: sql_injection
 cwe: CWE-89
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H
+rated_by_identity: true
 description: >-
   {route} makes the {input} part of the text of an SQL statement, so the
   database runs what the caller writes there.

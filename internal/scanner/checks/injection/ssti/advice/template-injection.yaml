@@ -3,6 +3,7 @@ category: injection
 subcategory: template_injection
 cwe: CWE-1336
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H
+rated_by_identity: true
 description: >-
   {route} makes the {input} part of the source of a template, so the server
   evaluates what the caller writes there.

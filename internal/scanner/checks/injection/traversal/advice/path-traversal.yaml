@@ -3,6 +3,7 @@ category: access_control
 subcategory: path_traversal
 cwe: CWE-22
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N
+rated_by_identity: true
 description: >-
   {route} uses the {input} as the name of a file and does not keep it inside
   the intended folder.

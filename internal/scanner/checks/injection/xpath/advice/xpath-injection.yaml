@@ -3,6 +3,7 @@ category: injection
 subcategory: xpath_injection
 cwe: CWE-643
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N
+rated_by_identity: true
 description: >-
   {route} makes the {input} part of an XPath expression, so the caller chooses
   which nodes it selects.

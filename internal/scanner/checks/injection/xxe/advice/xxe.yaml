@@ -3,6 +3,7 @@ category: injection
 subcategory: xxe
 cwe: CWE-611
 cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:L
+rated_by_identity: true
 description: >-
   The XML parser behind {route} loads the external entities that a request
   declares.
