@@ -32,12 +32,14 @@ type Timing struct {
 	Save time.Duration
 	// Retry is Drive's first pause after a step fails. It doubles each time.
 	Retry time.Duration
+	// Patience is how long a scan waits out an outage of its target. The scanner has the default.
+	Patience time.Duration
 }
 
 func (t Timing) withDefaults() Timing {
 	return Timing{
 		Step: cmp.Or(t.Step, 10*time.Minute), Poll: cmp.Or(t.Poll, time.Second),
-		Save: cmp.Or(t.Save, 30*time.Second), Retry: cmp.Or(t.Retry, time.Second),
+		Save: cmp.Or(t.Save, 30*time.Second), Retry: cmp.Or(t.Retry, time.Second), Patience: t.Patience,
 	}
 }
 
@@ -71,7 +73,7 @@ func (p Pipeline) WithModel(m model.Model) Pipeline {
 func (p Pipeline) scannerEnv(authorised scan.Authorisation, logger *slog.Logger) scanner.Env {
 	env := scanner.Env{
 		Dial: authorised.Guard.DialContext, DialAssets: authorised.Guard.PublicOnly().DialContext, Reach: authorised.Guard.Permits(),
-		Browser: p.browser, Model: p.model, Version: platform.Version, Logger: logger,
+		Browser: p.browser, Model: p.model, Patience: p.timing.Patience, Version: platform.Version, Logger: logger,
 	}
 	if callbacks, reachable := p.service.Scans.CallbacksFor(authorised); reachable {
 		env.Callback = callbacks

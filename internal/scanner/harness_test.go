@@ -19,7 +19,7 @@ import (
 
 // loopbackEnv dials nothing but loopback, whatever a page links to.
 func loopbackEnv() Env {
-	return Env{Version: "test", Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+	return Env{Version: "test", Patience: 300 * time.Millisecond, Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
 		if !strings.HasPrefix(address, "127.0.0.1:") {
 			return nil, fmt.Errorf("test dialer: %s is not loopback", address)
 		}

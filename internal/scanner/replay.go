@@ -14,7 +14,9 @@ import (
 // entry, in order. Its error is ctx's, or an *outcome.Failure for a
 // configuration that cannot be used.
 func Replay(ctx context.Context, cfg spec.Scan, env Env, earlier []outcome.Earlier, sharing int) ([]outcome.Retest, error) {
-	s, err := Open(cfg, env, nil, Spent{})
+	// Each proof holds its own reference pages, and a caller who waits should hear of an outage at once.
+	env.Patience = 0
+	s, err := assemble(cfg, env, nil, Spent{})
 	if err != nil {
 		return nil, err
 	}

@@ -58,9 +58,21 @@ func (s *Scan) Endpoints() []outcome.Endpoint {
 func (s *Scan) Coverage() outcome.Coverage {
 	s.runner.Lock()
 	defer s.runner.Unlock()
+	return s.report().Coverage()
+}
+
+// Inputs gives the ledger: what has become of each input so far, for each class.
+func (s *Scan) Inputs() []outcome.InputCoverage {
+	s.runner.Lock()
+	defer s.runner.Unlock()
+	return s.report().Inputs()
+}
+
+func (s *Scan) report() coverage.Report {
 	return coverage.Report{
-		Target: s.target, Status: &s.state.Status, Surface: &s.state.Surface, Found: &s.state.Result, Leads: s.state.Leads, Agents: s.agents,
-	}.Coverage()
+		Target: s.target, Status: &s.state.Status, Surface: &s.state.Surface, Found: &s.state.Result, Discovery: s.discovery,
+		Leads: s.state.Leads, Agents: s.agents,
+	}
 }
 
 // Transcript lists what the agents and their model have said and done so far.

@@ -7,11 +7,9 @@ package scanner
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"time"
 
 	"assay/internal/platform/model"
@@ -33,16 +31,15 @@ import (
 	"assay/internal/scanner/records"
 )
 
-// Dial opens a connection, and refuses addresses that may not be reached with
-// a *netguard.RefusedError.
-type Dial = func(ctx context.Context, network, address string) (net.Conn, error)
+// defaultPatience outlasts a restart or a deployment.
+const defaultPatience = time.Minute
 
 // Env is what the scanner needs from the process that runs it.
 type Env struct {
 	// Dial is required. No proxy is used.
-	Dial Dial
+	Dial gate.Dial
 	// DialAssets reaches the public origins whose scripts the browser may load. It may be nil.
-	DialAssets Dial
+	DialAssets gate.Dial
 	// Reach is what Dial permits, for a browser in another process.
 	Reach netguard.Permits
 	// Browser is nil when there is none.
@@ -52,8 +49,10 @@ type Env struct {
 	// Model is nil when none is configured. Allowance may be nil, and then limits nothing.
 	Model     model.Model
 	Allowance model.Allowance
-	Version   string
-	Logger    *slog.Logger
+	// Patience is how long an outage of the target is waited out; a minute if it is zero.
+	Patience time.Duration
+	Version  string
+	Logger   *slog.Logger
 }
 
 // Spent is what a scan's earlier steps used. After a crash it may be ahead of
@@ -83,6 +82,14 @@ type Scan struct {
 // may be narrower than in earlier steps. A configuration that can never be
 // scanned gives an *outcome.Failure.
 func Open(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error) {
+	if env.Patience = cmp.Or(env.Patience, defaultPatience); cfg.DryRun {
+		env.Patience = 0
+	}
+	return assemble(cfg, env, checkpoint, spent)
+}
+
+// assemble leaves the target's health unwatched if env has no Patience.
+func assemble(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, error) {
 	saved, err := readCheckpoint(checkpoint)
 	if err != nil {
 		return nil, err
@@ -120,7 +127,9 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 		return nil, errors.New("scanner: Env.Dial is required")
 	}
 	cfg.Limits.MaxRequests = cmp.Or(cfg.Limits.MaxRequests, cfg.Mode.MaxRequests())
-	g, err := gate.New(cfg, gate.Options{Dial: env.Dial, DialAssets: env.DialAssets, Reach: env.Reach, Version: env.Version})
+	g, err := gate.New(cfg, gate.Options{
+		Dial: env.Dial, DialAssets: env.DialAssets, Reach: env.Reach, Version: env.Version, Patience: env.Patience,
+	})
 	if err != nil {
 		return nil, &outcome.Failure{Reason: "The scan's configuration cannot be used: " + err.Error() + "."}
 	}

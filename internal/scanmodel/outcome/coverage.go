@@ -46,6 +46,7 @@ type Class struct {
 	Name   string      `json:"name"`
 	Status ClassStatus `json:"status" enum:"tested,partial,skipped"`
 	Reason string      `json:"reason" doc:"Why the class was not wholly tested; empty when it was."`
+	Inputs InputCounts `json:"inputs,omitzero" doc:"For a class that is tested input by input: those that it applies to."`
 }
 
 // Lead is a suspicion whose proof did not hold. It is never counted or announced.
@@ -62,6 +63,11 @@ type Lead struct {
 type Coverage struct {
 	Requests int     `json:"requests"`
 	Classes  []Class `json:"classes"`
+	// Inputs is nil in the coverage of an earlier version, which kept no ledger.
+	Inputs *InputCounts `json:"inputs,omitempty"`
+	// Widen has what would widen the scan most, best first.
+	Widen       []Suggestion  `json:"widen,omitempty"`
+	NeverTested []NeverTested `json:"never_tested,omitempty"`
 	// Marker is the text that every written value carries.
 	Marker  string    `json:"marker"`
 	Writes  []Write   `json:"writes"`

@@ -27,7 +27,7 @@ func TestGraphQLOperationsAreValid(t *testing.T) {
 		`POST  {"query":"mutation addNote($to: ID!, $note: NoteInput!) { addNote(to: $to, note: $note) { id text } }",`+
 			`"variables":{"to":"1","note":{"text":"assay123","email":"assay123@assay.invalid","stars":5}}}`,
 	)
-	if len(d.Skipped) != 1 || !strings.HasPrefix(d.Skipped[0], "subscription added") {
+	if len(d.Skipped) != 0 || len(d.NeverTested) != 1 || !strings.HasPrefix(d.NeverTested[0], "subscription added") {
 		t.Errorf("skipped %q", d.Skipped)
 	}
 	schema := gqlparser.MustLoadSchema(&ast.Source{Input: source})

@@ -38,7 +38,7 @@ func (im *importer) readGraphQL(g graphQLSchema) error {
 		}
 		for _, field := range root.Fields {
 			if name := string(operation) + " " + field.Name; operation == ast.Subscription {
-				im.skip(name, "subscriptions are not scanned")
+				im.leaveOut(name, "GraphQL subscriptions are not scanned.")
 			} else if !strings.HasPrefix(field.Name, "__") {
 				im.add(name, func() (Operation, error) { return im.graphQLOperation(g, operation, field) })
 			}

@@ -41,7 +41,7 @@ func (im *importer) readOpenAPI() error {
 		}
 	}
 	if len(im.root.get("webhooks").entries()) > 0 {
-		im.skip("webhooks", "these are requests that the API sends, so there is nothing to scan")
+		im.leaveOut("webhooks", "These are requests that the API sends, so there is nothing to scan.")
 	}
 	return nil
 }

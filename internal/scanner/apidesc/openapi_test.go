@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -92,7 +91,6 @@ func TestPublishedDescriptionsImport(t *testing.T) {
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
 		t.Skip("the published descriptions are absent")
 	}
-	isNoWebhook := func(skipped string) bool { return !strings.HasPrefix(skipped, "webhooks") }
 	for name, want := range map[string]int{
 		"v2.0-petstore-expanded.json": 4, "v2.0-uber.yaml": 5, "v3.0-petstore-expanded.yaml": 4, "v3.0-uspto.json": 3,
 		"v3.0-link-example.yaml": 6, "v3.0-swagger-petstore.yaml": 19, "v3.1-tictactoe.yaml": 3,
@@ -104,7 +102,7 @@ func TestPublishedDescriptionsImport(t *testing.T) {
 				t.Fatal(err)
 			}
 			d := read(t, string(content))
-			if len(d.Operations) != want || slices.ContainsFunc(d.Skipped, isNoWebhook) || d.Format != "OpenAPI "+name[1:4] || !Resembles(content) {
+			if len(d.Operations) != want || len(d.Skipped) > 0 || d.Format != "OpenAPI "+name[1:4] || !Resembles(content) {
 				t.Errorf("%s with %d operations, want %d; skipped %q", d.Format, len(d.Operations), want, d.Skipped)
 			}
 			if strings.HasPrefix(name, "v3") {

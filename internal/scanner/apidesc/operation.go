@@ -12,6 +12,8 @@ type Description struct {
 	Operations []Operation
 	// Skipped names each part that could not be read, with the cause.
 	Skipped []string
+	// NeverTested names, in the same way, the parts that no scan sends.
+	NeverTested []string
 }
 
 // Operation is one request that the API should accept. It holds no credential.

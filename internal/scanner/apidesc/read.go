@@ -177,6 +177,12 @@ func (im *importer) skip(name, cause string) {
 	}
 }
 
+func (im *importer) leaveOut(name, reason string) {
+	if len(im.NeverTested) < maxSkipped {
+		im.NeverTested = append(im.NeverTested, printable(name)+": "+reason)
+	}
+}
+
 // printable makes a document's own words fit for one line of a message.
 func printable(words string) string {
 	words = strings.ToValidUTF8(words[:min(len(words), maxShown)], "")

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +18,9 @@ import (
 
 const (
 	// hashSize is too few bytes to tell what a fragment said.
-	hashSize  = 3
-	maxHashes = 64
+	hashSize = 3
+	// MaxHashes is the size of a Sample.
+	MaxHashes = 64
 )
 
 // Digest holds short hashes of a reply's fragments, sorted and joined. It lets a
@@ -47,12 +50,38 @@ func DigestOf(reply *endpoint.Response, address, echo string) Digest {
 	return Digest(strings.Join(slices.Sorted(maps.Keys(hashes)), ""))
 }
 
+var notText = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<[^>]*>`)
+
+// TextDigestOf is DigestOf for only what a reader sees, which a mended page keeps when its markup changes.
+func TextDigestOf(reply *endpoint.Response, address, echo string) Digest {
+	if reply.IsHTML() {
+		text := notText.ReplaceAllLiteralString(reply.Text(), "\n")
+		reply = &endpoint.Response{Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: []byte(text)}
+	}
+	return DigestOf(reply, address, echo)
+}
+
 // Len counts the hashes.
 func (m Digest) Len() int { return len(m) / hashSize }
 
 // Sample gives few enough hashes to store. Hashes sort at random, so the first
 // are a fair sample, and the same in every scan.
-func (m Digest) Sample() Digest { return slices.Clone(m[:min(m.Len(), maxHashes)*hashSize]) }
+func (m Digest) Sample() Digest { return m.first(MaxHashes) }
+
+func (m Digest) first(count int) Digest { return slices.Clone(m[:min(m.Len(), count)*hashSize]) }
+
+// newSince gives the hashes that an earlier page lacked, as far as a sample of it, of at most size, can tell.
+func (m Digest) newSince(sample Digest, size int) Digest {
+	for sample.Len() >= size && m.Len() > 0 && bytes.Compare(m[len(m)-hashSize:], sample[len(sample)-hashSize:]) > 0 {
+		m = m[:len(m)-hashSize]
+	}
+	return m.Minus(sample)
+}
+
+// Resembles reports whether a page has at least half of what the sample m had, and at most half as much that is new.
+func (m Digest) Resembles(page Digest) bool {
+	return 2*m.Minus(page).Len() <= m.Len() && 2*page.newSince(m, MaxHashes).Len() <= m.Len()
+}
 
 // Minus gives the hashes of m that other lacks.
 func (m Digest) Minus(other Digest) Digest {

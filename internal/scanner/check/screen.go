@@ -22,8 +22,8 @@ type Screening struct {
 	// Marker is the value that Marked answers.
 	Marker string
 
-	// Baseline answers the baseline request.
-	Baseline *endpoint.Response
+	// Baseline answers the baseline request, and Again the same after the probes. A capped screening has no Again.
+	Baseline, Again *endpoint.Response
 	// Marked answers the request with the value replaced by Marker.
 	Marked *endpoint.Response
 	// Quoted answers the request with Quotes after the value.
@@ -56,16 +56,16 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	s := &Screening{
 		Claim:    Claim{Template: template, Input: input, Marker: env.Marker, Baseline: BehaviourOf(seen[0].Reply)},
 		Marker:   marker,
-		Baseline: seen[0].Reply, Marked: seen[1].Reply, Quoted: seen[2].Reply,
+		Baseline: seen[0].Reply, Marked: seen[1].Reply, Quoted: seen[2].Reply, Again: seen[3].Reply,
 	}
 	s.Claim.Digest = DigestOf(s.Baseline, template.URL, s.Claim.Value()).Sample()
 	baseline := diff.ContentOf(s.Baseline)
-	s.Noise = diff.NoiseBetween(baseline, diff.ContentOf(seen[3].Reply))
+	s.Noise = diff.NoiseBetween(baseline, diff.ContentOf(s.Again))
 	baseline = baseline.Without(s.Noise)
 	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), marker)
 	s.ValueMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Marked).Without(s.Noise), marker)
 	s.QuoteMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Quoted).Without(s.Noise), marker)
-	s.Claim.Effect = effectOf(s, seen[3].Reply)
+	s.Claim.Effect = effectOf(s)
 	return s, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/endpoint"
@@ -17,6 +18,9 @@ type SiteState struct {
 	LoginCheck monitor.SessionCheck `json:"witness,omitzero"`
 	// ReferencePages are a few working pages of the flaw's origin, shallowest first.
 	ReferencePages []ReferencePage `json:"landmarks,omitempty"`
+	// Neighbours are other working pages of the route's Section, and NotFound is the answer for a made-up address in its folder.
+	Neighbours []ReferencePage `json:"neighbours,omitempty"`
+	NotFound   ReferencePage   `json:"not_found,omitzero"`
 }
 
 // MaxReferencePages bounds the requests that recognising a site takes.
@@ -27,6 +31,15 @@ type ReferencePage struct {
 	URL      string    `json:"url"`
 	Baseline Behaviour `json:"usual"`
 	Digest   Digest    `json:"marks"`
+}
+
+// Section names the top folder of a template's route, which a gateway may send to a server of its own. It is "" at the root.
+func Section(t endpoint.Template) string {
+	folder, rest, _ := strings.Cut(strings.TrimPrefix(t.Route, "/"), "/")
+	if rest == "" {
+		return ""
+	}
+	return t.Origin() + "/" + folder + "/"
 }
 
 // PageClaim is how one page of a site-wide fault was asked, and how it answered.
@@ -59,18 +72,21 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 	for name, text := range c.Details {
 		c.Details[name] = edit(text)
 	}
-	pages, pageClaims, references := c.Pages, c.PageClaims, c.SiteState.ReferencePages
-	c.Pages, c.PageClaims, c.SiteState.ReferencePages = nil, map[string]PageClaim{}, nil
+	pages, pageClaims := c.Pages, c.PageClaims
+	c.Pages, c.PageClaims = nil, map[string]PageClaim{}
 	for _, page := range pages {
 		c.Pages = append(c.Pages, edit(page))
 		if seen, known := pageClaims[page]; known {
 			c.PageClaims[edit(page)] = seen
 		}
 	}
-	for _, reference := range references {
-		reference.URL = edit(reference.URL)
-		c.SiteState.ReferencePages = append(c.SiteState.ReferencePages, reference)
+	for _, references := range []*[]ReferencePage{&c.SiteState.ReferencePages, &c.SiteState.Neighbours} {
+		*references = slices.Clone(*references)
+		for i, reference := range *references {
+			(*references)[i].URL = edit(reference.URL)
+		}
 	}
+	c.SiteState.NotFound.URL = edit(c.SiteState.NotFound.URL)
 	c.SiteState.LoginCheck.URL = edit(c.SiteState.LoginCheck.URL)
 	return c
 }

@@ -62,6 +62,7 @@ func (f Fetcher) importDescription(page *Page, visit Visit, content []byte) {
 	}
 	page.Links = append(page.Links, f.Described(d, visit.descriptionBase(), visit.URL)...)
 	page.Notes.Descriptions = []Description{{d.Format, visit.Origin() + visit.Path(), len(d.Operations)}}
+	page.Notes.NeverTested = addNotes(nil, d.NeverTested...)
 	for _, cause := range addNotes(nil, d.Skipped...) {
 		page.Notes.Skipped = append(page.Notes.Skipped, f.Gate.Redactor().Text(cause))
 	}

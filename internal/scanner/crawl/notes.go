@@ -31,6 +31,8 @@ type Notes struct {
 	Descriptions []Description `json:"descriptions,omitempty"`
 	// Skipped names the operations of those descriptions that were not imported, with the cause.
 	Skipped []string `json:"skipped,omitempty"`
+	// NeverTested names the parts of any description that no scan sends, with the reason.
+	NeverTested []string `json:"never_tested,omitempty"`
 	// BrowserTrouble says why jobs of the browser fell short, in clauses that are safe to show.
 	BrowserTrouble []string `json:"browser_trouble,omitempty"`
 	// ClientRoutes are the addresses, with any fragment, of the screens that scripts build.
@@ -77,6 +79,7 @@ func (n *Notes) merge(other Notes) {
 	n.TokenRefused = addNotes(n.TokenRefused, other.TokenRefused...)
 	n.CutOff = addNotes(n.CutOff, other.CutOff...)
 	n.Skipped = addNotes(n.Skipped, other.Skipped...)
+	n.NeverTested = addNotes(n.NeverTested, other.NeverTested...)
 	n.BrowserTrouble = addNotes(n.BrowserTrouble, other.BrowserTrouble...)
 	n.ClientRoutes = addSorted(n.ClientRoutes, other.ClientRoutes, maxClientRoutes, cmp.Compare[string])
 	n.Sockets = addNotes(n.Sockets, other.Sockets...)

@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/gate/health"
 )
 
 const (
@@ -35,6 +36,8 @@ type Activity struct {
 	Own     []string   `json:"own,omitempty"`
 	Editors []Editor   `json:"editors,omitempty"`
 	Log     requestLog `json:"log,omitzero"`
+	// Health is by origin.
+	Health map[string]health.State `json:"health,omitempty"`
 }
 
 // Activity returns a copy of the record so far. Its lists are never nil.
@@ -46,6 +49,7 @@ func (g *Gate) Activity() Activity {
 	l.Logouts, l.WouldSend, l.Forms = slices.Clone(l.Logouts), slices.Clone(l.WouldSend), maps.Clone(l.Forms)
 	// The other lists are never changed in place.
 	l.Own, l.Editors, l.Log.Entries = slices.Clip(l.Own), slices.Clip(l.Editors), slices.Clip(l.Log.Entries)
+	l.Health = g.Health()
 	return l
 }
 
@@ -60,6 +64,9 @@ func (g *Gate) Requests() int {
 // the target answers, may have sent a moment ago, so one turn is left out.
 func (g *Gate) Restore(activity Activity) {
 	g.pace.reserve(time.Now())
+	for origin, monitor := range g.monitors {
+		monitor.Restore(activity.Health[origin])
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.activity = activity

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"net"
+
+	"assay/internal/scanner/gate/health"
 )
 
 // Explain puts an error from Send in words that are safe to show: a network
@@ -14,7 +16,7 @@ func Explain(err error) error {
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		return refusal
 	}
-	for _, plain := range []error{ErrBudgetSpent, ErrThrottled, ErrNoToken, errNoReply, context.Canceled} {
+	for _, plain := range []error{ErrBudgetSpent, ErrThrottled, ErrNoToken, health.ErrLate, health.ErrAway, context.Canceled} {
 		if errors.Is(err, plain) {
 			return plain
 		}
@@ -34,7 +36,7 @@ func Explain(err error) error {
 	case IsClosedPort(err):
 		return errors.New("the connection was refused")
 	case isNetErr && netErr.Timeout():
-		return errNoReply
+		return health.ErrLate
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), isReset(err):
 		return errors.New("the target closed the connection without answering")
 	case isNetErr:
@@ -45,7 +47,7 @@ func Explain(err error) error {
 }
 
 // IsLate reports whether err says that the target did not answer in time.
-func IsLate(err error) bool { return err != nil && errors.Is(Explain(err), errNoReply) }
+func IsLate(err error) bool { return err != nil && errors.Is(Explain(err), health.ErrLate) }
 
 // isTLSAlert recognises a handshake that the other side ended, which crypto/tls
 // reports with an unexported type under this operation name.

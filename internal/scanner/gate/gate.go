@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
 	"assay/internal/scanner/redact"
@@ -35,6 +36,8 @@ type Options struct {
 	// ReplyTimeout bounds the wait for a reply's header. Its body gets half as
 	// long again. The default is ten seconds.
 	ReplyTimeout time.Duration
+	// Patience is how long an outage is waited out. With none the target's health is not watched.
+	Patience time.Duration
 }
 
 // Gate is the Sender of one user of one scan. It is safe for concurrent use.
@@ -65,6 +68,8 @@ type shared struct {
 	wire       *wire
 	// assetWire is nil when other origins cannot be reached.
 	assetWire *wire
+	// monitors are by origin.
+	monitors map[string]*health.Monitor
 	// cookieBytesTaken is the length of a Cookie header that the start page did not refuse.
 	cookieBytesTaken atomic.Int64
 
@@ -111,12 +116,14 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	}
 	redactor := redact.New(plan.Secrets()...)
 	identity := session.New(cfg, redactor)
-	return &Gate{session: identity, shared: &shared{
+	g := &Gate{session: identity, shared: &shared{
 		cfg: given, reach: opts.Reach, scope: inScope, start: start,
 		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},
 		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
 		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,
-	}}, nil
+	}}
+	g.watchHealth(opts.Patience)
+	return g, nil
 }
 
 // As gives the gate of another user, with the same scope, pace, budget and activity.

@@ -22,6 +22,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
 )
 
 func dialLoopback(ctx context.Context, network, address string) (net.Conn, error) {
@@ -170,7 +171,7 @@ func TestRepliesAreBounded(t *testing.T) {
 		t.Errorf("drip: %q, truncated %t", resp.Body, resp.Truncated)
 	}
 	g.wire.replyTimeout = 10 * time.Millisecond
-	if _, err := g.Send(t.Context(), endpoint.Request{URL: target + "/silent"}); !errors.Is(err, errNoReply) {
+	if _, err := g.Send(t.Context(), endpoint.Request{URL: target + "/silent"}); !errors.Is(err, health.ErrLate) {
 		t.Errorf("silent: %v", err)
 	}
 }

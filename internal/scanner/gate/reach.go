@@ -12,6 +12,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -49,7 +50,7 @@ func Reach(ctx context.Context, cfg spec.Scan, dial Dial) error {
 }
 
 func connect(ctx context.Context, u *url.URL, dial Dial) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, reachTimeout, errNoReply)
+	ctx, cancel := context.WithTimeoutCause(ctx, reachTimeout, health.ErrLate)
 	defer cancel()
 	conn, err := dial(ctx, "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort(u.Scheme))))
 	if err != nil {

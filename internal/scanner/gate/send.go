@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -17,6 +18,13 @@ func (g *Gate) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 	if req.Method == "" {
 		req.Method = http.MethodGet
 	}
+	if monitor := g.monitorOf(req.URL); monitor != nil && g.Refusal(req) == nil {
+		return monitor.Send(ctx, req, g.repeatOf(ctx, req), g.sendUnverified)
+	}
+	return g.sendUnverified(ctx, req)
+}
+
+func (g *Gate) sendUnverified(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	if req.Token != nil {
 		if a, refusal := g.admit(req); refusal == nil {
 			return g.sendWithToken(ctx, req, a)
@@ -138,7 +146,7 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	g.logRequest(req, a.Effect, began, resp)
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		g.RecordRefusal(req, refusal)
-	} else if errors.Is(err, errNoReply) {
+	} else if errors.Is(err, health.ErrLate) {
 		g.pace.observe(g.wire.replyTimeout)
 	}
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 
 // Sender sends one request. It never follows a redirect.
 //
-// An error is a *RefusedError, ErrBudgetSpent, ErrThrottled, ErrNoToken, the
-// context's error, or a network failure. None of them says anything about a flaw.
+// An error is a *RefusedError, ErrBudgetSpent, ErrThrottled, ErrNoToken, health.ErrAway,
+// the context's error, or a network failure. None of them says anything about a flaw.
 type Sender interface {
 	Send(ctx context.Context, req endpoint.Request) (*endpoint.Response, error)
 }

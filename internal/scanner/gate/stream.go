@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
 )
 
 // Upgrade sends a WebSocket's opening request, whose URL is http or https and
@@ -31,7 +32,7 @@ func (g *Gate) Upgrade(ctx context.Context, req endpoint.Request) (*endpoint.Res
 		return nil, nil, err
 	}
 	header, credentials := g.fullHeader(req, a.u)
-	opening, cancel := context.WithTimeoutCause(ctx, g.wire.replyTimeout, errNoReply)
+	opening, cancel := context.WithTimeoutCause(ctx, g.wire.replyTimeout, health.ErrLate)
 	defer cancel()
 	began := time.Now()
 	reply, err := g.wire.roundTrip(opening, req, a.u, header)
@@ -93,7 +94,7 @@ func (g *Gate) connect(ctx context.Context, host string, port uint16) (net.Conn,
 	if _, err := g.spend(ctx, endpoint.Request{}, outcome.Read); err != nil {
 		return nil, err
 	}
-	dialing, cancel := context.WithTimeoutCause(ctx, connectTimeout, errNoReply)
+	dialing, cancel := context.WithTimeoutCause(ctx, connectTimeout, health.ErrLate)
 	defer cancel()
 	conn, err := g.wire.transport.DialContext(dialing, "tcp", net.JoinHostPort(host, strconv.Itoa(int(port))))
 	if err != nil {

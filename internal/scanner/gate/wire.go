@@ -16,6 +16,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
 )
 
 const (
@@ -28,8 +29,6 @@ const (
 	defaultReplyTimeout = 10 * time.Second
 	maxIdleConnections  = 128
 )
-
-var errNoReply = errors.New("the target did not answer in time")
 
 // wire makes one bounded HTTP exchange. It uses no proxy and follows no redirect.
 type wire struct {
@@ -96,7 +95,7 @@ func (w *wire) forAssets(dial Dial) *wire {
 func (w *wire) exchange(scan context.Context, req endpoint.Request, u *url.URL, header http.Header) (*endpoint.Response, error) {
 	ctx, cancel := context.WithCancelCause(scan)
 	defer cancel(nil)
-	timer := time.AfterFunc(w.replyTimeout, func() { cancel(errNoReply) })
+	timer := time.AfterFunc(w.replyTimeout, func() { cancel(health.ErrLate) })
 	defer timer.Stop()
 
 	began := time.Now()

@@ -30,8 +30,9 @@ type Stage struct {
 type Unit struct {
 	// Run does the work without the runner's lock, and commit records it with the
 	// lock. An error means that the work was interrupted and stays pending;
-	// commit, if set, then records only what is safe to record twice.
-	Run func(ctx context.Context) (commit func(), err error)
+	// commit, if set, then records only what is safe to record twice. Work with
+	// neither a commit nor an error stays pending too.
+	Run RunFunc
 	// GiveUp records, with the lock, that the unit cannot be done.
 	GiveUp func(reason error)
 	// UsesToken marks a unit whose requests the gate sends one at a time. Such

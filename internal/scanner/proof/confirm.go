@@ -16,6 +16,8 @@ const (
 	referenceShare = 0.5
 	// ownShare is of the hashes that set a page apart from the site's layout.
 	ownShare = 1.0 / 3
+	// newShare is the most that a page which selects nothing may have gained.
+	newShare = 1.0 / 5
 	// certainShare is for a page that must vouch for the site or the login by itself.
 	certainShare = 2.0 / 3
 )
@@ -34,8 +36,9 @@ const (
 // replay, so that an outage or a logout that began during it is seen.
 func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (Verdict, error) {
 	claim := stored.claim
+	isGone := len(verdict.gone) > 0
 	// A public route that anonymous visitors no longer find may have moved behind the login.
-	mayHide := verdict.gone && claim.SiteState.LoginCheck.URL != ""
+	mayHide := isGone && claim.SiteState.LoginCheck.URL != ""
 	needsLogin := stored.loggedIn && (!claim.SiteState.Public || mayHide)
 	switch {
 	case needsLogin && !p.Credentials:
@@ -45,7 +48,7 @@ func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (V
 	case p.Firewall && stored.owner.Input != nil:
 		return inconclusive(firewallBlocked), nil
 	}
-	site, err := p.checkSite(ctx, claim, verdict.gone)
+	site, err := p.checkSite(ctx, claim, isGone)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -59,19 +62,42 @@ func (p Prover) confirm(ctx context.Context, stored *Stored, verdict Verdict) (V
 		now = check.DigestOf(verdict.control, claim.Template.URL, "")
 	}
 	own := claim.Digest.Minus(site.layout)
-	if !site.recognised && (verdict.gone || own.ShareIn(now) < certainShare) {
+	if !site.recognised && (isGone || own.ShareIn(now) < certainShare) {
 		return inconclusive(otherSite), nil
 	}
-	readsInput := verdict.screening != nil && verdict.screening.ValueMatters
-	if verdict.control != nil && !verdict.masked && !readsInput && own.Len() > 0 && own.ShareIn(now) < ownShare {
+	if isGone {
+		if doubt, err := p.confirmGone(ctx, claim, verdict.gone, site); err != nil || doubt != "" {
+			return inconclusive(doubt), err
+		}
+	}
+	if verdict.control != nil && !verdict.masked && showsOtherPage(claim, verdict, site.layout) {
 		return inconclusive(otherPage), nil
 	}
 	return verdict, nil
 }
 
+// showsOtherPage reports whether the control has lost what set it apart from the layout, or says much that it did not.
+func showsOtherPage(claim check.Claim, verdict Verdict, layout check.Digest) bool {
+	if verdict.screening != nil && verdict.screening.ValueMatters {
+		return false
+	}
+	own := claim.Digest.Minus(layout)
+	if own.Len() > 0 && own.ShareIn(check.DigestOf(verdict.control, claim.Template.URL, "")) < ownShare {
+		return true
+	}
+	var was, added check.Digest
+	if verdict.screening != nil {
+		was, added = verdict.screening.TextChange(claim)
+	} else if own.Len() == 0 && claim.Digest.Len() < check.MaxHashes {
+		added = check.TextDigestOf(verdict.control, claim.Template.URL, "").Minus(claim.Digest)
+	}
+	return float64(added.Minus(layout).Len()) > newShare*float64(was.Minus(layout).Len())
+}
+
 // siteCheck is what a claim's reference pages show now.
 type siteCheck struct {
-	recognised bool
+	// whole is set when it was recognised by every page that was asked for.
+	recognised, whole bool
 	// layout holds the hashes of the reference pages at other addresses than the claim's.
 	layout check.Digest
 }
@@ -87,23 +113,33 @@ func (p Prover) checkSite(ctx context.Context, claim check.Claim, gone bool) (si
 		if isOwn && gone {
 			continue
 		}
-		reply, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: reference.URL})
+		digest, works, err := p.visit(ctx, reference)
 		if isRefusal(err) {
 			continue
 		} else if err != nil {
 			return site, err
 		}
 		asked++
-		digest := check.DigestOf(reply, reference.URL, "")
 		if !isOwn {
 			site.layout = append(site.layout, digest...)
 		}
-		if check.BehaviourOf(reply) == reference.Baseline && reference.Digest.ShareIn(digest) >= referenceShare {
+		if works {
 			before, now = append(before, reference.Digest), append(now, digest.Sample())
 		}
 	}
 	site.recognised = len(now) > 0 && 2*len(now) >= asked && (allAlike(before) || !allAlike(now))
+	site.whole = site.recognised && len(now) == asked
 	return site, nil
+}
+
+// visit asks for a recorded page, and reports whether it answers as it did.
+func (p Prover) visit(ctx context.Context, page check.ReferencePage) (now check.Digest, works bool, _ error) {
+	reply, err := p.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: page.URL})
+	if err != nil {
+		return nil, false, err
+	}
+	now = check.DigestOf(reply, page.URL, "")
+	return now, check.BehaviourOf(reply) == page.Baseline && page.Digest.ShareIn(now) >= referenceShare, nil
 }
 
 func allAlike(pages []check.Digest) bool {

@@ -12,15 +12,12 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/page/errorpage"
 )
 
 // Result is what a replay found.
@@ -51,10 +48,10 @@ type Verdict struct {
 	claim   check.Claim
 	attempt check.Attempt
 
-	// What Fixed rests on: a route that is gone, or the reply to the claim's
+	// What Fixed rests on: the replies of routes that are gone, or the reply to the claim's
 	// baseline request. For an input there is also its screening, and the status
 	// of any server error that the search met.
-	gone      bool
+	gone      []check.Exchange
 	control   *endpoint.Response
 	screening *check.Screening
 	crash     int
@@ -114,7 +111,7 @@ func (r replay) everywhere(ctx context.Context, claim check.Claim) (Verdict, err
 		case i == 0 || next.Result == Inconclusive:
 			verdict = next
 		default:
-			verdict.gone = verdict.gone || next.gone
+			verdict.gone = append(verdict.gone, next.gone...)
 		}
 	}
 	if failure != nil {
@@ -177,6 +174,9 @@ func (r replay) confirmFixed(ctx context.Context, claim check.Claim, attempt che
 		return Verdict{}, err
 	}
 	control := baseline.Reply
+	if seemsGone(claim, control) {
+		return judgeGone(claim, baseline), nil
+	}
 	if now := check.BehaviourOf(control); now != claim.Baseline {
 		return judgeChangedRoute(claim, now), nil
 	}
@@ -220,19 +220,11 @@ const (
 const noLongerShows = "The flaw did not show again, although the control was answered as before."
 
 func judgeChangedRoute(claim check.Claim, now check.Behaviour) Verdict {
-	gone := errorpage.IsNotFound(now.Status) && now.Status != claim.Baseline.Status
-	switch {
-	case gone && strings.Contains(claim.Template.Route, pathshape.Variable):
-		return inconclusive("The record that the proof asks for is gone, but its route may not be. " +
-			"Restore the record or, if a scan of the route finds nothing, " + markFixed + ".")
-	case gone:
-		return Verdict{Result: Fixed, Reason: "The route is gone.", gone: true}
-	case now.AsksPassword || now.SendsToLogin || now.Status == http.StatusUnauthorized:
+	if now.AsksPassword || now.SendsToLogin || now.Status == http.StatusUnauthorized {
 		return inconclusive("The ordinary request was met with a demand to sign in. Supply current credentials in authentication.")
-	default:
-		return inconclusive(fmt.Sprintf("The ordinary request is no longer answered as it was (status %d then, %d now). %s",
-			claim.Baseline.Status, now.Status, whenWorking))
 	}
+	return inconclusive(fmt.Sprintf("The ordinary request is no longer answered as it was (status %d then, %d now). %s",
+		claim.Baseline.Status, now.Status, whenWorking))
 }
 
 // searchAgain runs the whole check on the claim's input, so that a fix which
@@ -251,6 +243,7 @@ func (r replay) searchAgain(ctx context.Context, claim check.Claim, control *end
 		watch.note(screening.Quoted)
 	}
 	candidates, err := r.owner.Input(ctx, watched, screening)
+	// The recorded probe has been sent, even if the search sees no cause for others.
 	if _, skipped := errors.AsType[check.Skipped](err); err != nil && !skipped {
 		return Verdict{}, err
 	}

@@ -3,6 +3,7 @@ package proof
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
@@ -21,6 +22,8 @@ type Prover struct {
 	Redactor *redact.Redactor
 	// SiteState is this scan's own, and is empty without a crawl.
 	SiteState check.SiteState
+	// Sections gives the working pages of a check.Section. It may be nil.
+	Sections func(section string) []check.ReferencePage
 	// Credentials is set when the scan has some, and LoginLost when they stopped working.
 	Credentials, LoginLost bool
 	// Firewall is set when nearly all of the scan's probes were refused.
@@ -42,9 +45,10 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 	if err := p.collectCookies(ctx, stored.claim); err != nil {
 		return Verdict{}, nil, err
 	}
-	verdict, err := p.replay(ctx, stored)
-	if err == nil && !stored.OnService() && (verdict.Result == Fixed || verdict.masked) {
-		verdict, err = p.confirm(ctx, stored, verdict)
+	verdict, err := p.replayAndConfirm(ctx, stored)
+	if err == nil && verdict.Result == Fixed {
+		// A short outage may have taken just the probe. It cannot take two, and leave the site working in between.
+		verdict, err = p.replayAndConfirm(ctx, stored)
 	}
 	if err != nil || verdict.Result != Vulnerable {
 		return verdict, nil, err
@@ -55,8 +59,31 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 	if len(p.SiteState.ReferencePages) == 0 {
 		p.SiteState.ReferencePages = stored.claim.SiteState.ReferencePages
 	}
+	if p.Sections == nil || len(p.Sections(check.Section(stored.claim.Template))) == 0 {
+		p.Sections = func(string) []check.ReferencePage { return stored.claim.SiteState.Neighbours }
+	}
 	finding, err := p.finding(ctx, stored.Identity, stored.places, verdict)
 	return verdict, finding, err
+}
+
+func (p Prover) replayAndConfirm(ctx context.Context, stored *Stored) (Verdict, error) {
+	verdict, err := p.replay(ctx, stored)
+	if err == nil && !stored.OnService() && (verdict.Result == Fixed || verdict.masked) {
+		return p.confirm(ctx, stored, verdict)
+	}
+	return verdict, err
+}
+
+// siteStateOf gives what a later replay needs to know of the site around a claim.
+func (p Prover) siteStateOf(ctx context.Context, claim check.Claim) check.SiteState {
+	state := p.SiteState
+	state.NotFound = p.notFoundPage(ctx, claim)
+	if section := check.Section(claim.Template); section != "" && p.Sections != nil {
+		state.Neighbours = slices.DeleteFunc(slices.Clone(p.Sections(section)), func(page check.ReferencePage) bool {
+			return check.Page(page.URL).Route == claim.Template.Route
+		})
+	}
+	return state
 }
 
 // collectCookies stands in for a crawl, which would have been given the

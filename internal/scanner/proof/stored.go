@@ -39,6 +39,7 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 		return nil, fmt.Errorf("%w: it is not a proof of this finding", ErrUnreadable)
 	}
 	claim.SiteState.ReferencePages = claim.SiteState.ReferencePages[:min(len(claim.SiteState.ReferencePages), check.MaxReferencePages)]
+	claim.SiteState.Neighbours = claim.SiteState.Neighbours[:min(len(claim.SiteState.Neighbours), check.MaxReferencePages)]
 	if origin != earlier.Origin {
 		claim = claim.Rewritten(originReplacer(earlier.Origin, origin))
 	}

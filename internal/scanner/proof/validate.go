@@ -54,9 +54,10 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 	r, claim, template := recorder{p.Redactor}, verdict.claim, verdict.claim.Template
 	onService := template.Method == portscan.Method
 	if onService {
-		p.SiteState, p.Credentials = check.SiteState{}, false
+		claim.SiteState, p.Credentials = check.SiteState{}, false
+	} else {
+		claim.SiteState = p.siteStateOf(ctx, claim)
 	}
-	claim.SiteState = p.SiteState
 	claim.SiteState.Public = p.Credentials && p.isPublic(ctx, verdict.kind, claim)
 	finding := &outcome.Finding{
 		Origin: id.Origin, Check: id.Check, Method: id.Method, Route: r.name(id.Route),

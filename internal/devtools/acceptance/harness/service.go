@@ -70,7 +70,7 @@ func OpenLocal(t testing.TB, adjust func(*local.Config)) *Local {
 	config := local.Config{
 		Dir: l.Dir, Network: l.World.Network(), Clock: l.Clock.Now, Wrap: l.Faults.Wrap,
 		Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
-		Timing: pipeline.Timing{Poll: 50 * time.Millisecond, Retry: 10 * time.Millisecond},
+		Timing: pipeline.Timing{Poll: 50 * time.Millisecond, Retry: 10 * time.Millisecond, Patience: time.Second},
 	}
 	config.Network.Own = porttest.Must(netguard.OwnAddresses(server.Listener.Addr()))
 	config.Settings.CallbackURL = "http://" + server.Listener.Addr().String()

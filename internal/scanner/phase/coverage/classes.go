@@ -3,18 +3,29 @@ package coverage
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 )
 
 // classes joins the checks of each class, which is partial unless they all agree.
-func (r Report) classes(limits []outcome.Warning) (classes []outcome.Class) {
-	heldRoutes := r.countHeld()
+func (r Report) classes(entries []entry, limits []outcome.Warning) (classes []outcome.Class) {
+	inputs, submissions := byClass(entries), r.untestedSubmissions(entries)
 	for _, c := range r.Target.Checks {
-		class := r.classOf(c, limits, heldRoutes)
+		var gap string
+		if c.Input != nil {
+			gap = r.Target.Gate.Redactor().Secrets(inputs[c.Class].gap())
+		}
+		if c.Submits && gap == "" {
+			gap = submissions
+		}
+		class := r.classOf(c, limits, gap)
+		class.Inputs = inputs[c.Class].InputCounts
 		switch i := slices.IndexFunc(classes, func(known outcome.Class) bool { return known.Name == c.Class }); {
 		case i < 0:
 			classes = append(classes, class)
@@ -25,8 +36,8 @@ func (r Report) classes(limits []outcome.Warning) (classes []outcome.Class) {
 	return classes
 }
 
-// classOf says how far one check got, given the warnings that limit every check.
-func (r Report) classOf(c check.Check, limits []outcome.Warning, heldRoutes held) outcome.Class {
+// classOf says how far one check got, given the warnings that limit every check and what the ledger lacks of it.
+func (r Report) classOf(c check.Check, limits []outcome.Warning, gap string) outcome.Class {
 	if c.Proposed {
 		return r.Agents.LogicClass()
 	}
@@ -41,8 +52,8 @@ func (r Report) classOf(c check.Check, limits []outcome.Warning, heldRoutes held
 		return class
 	case r.Status.Finished < len(spec.Phases):
 		class.Reason = "The scan did not run to its end."
-	case heldRoutes.reasonFor(c) != "" && limit < 0:
-		class.Reason = heldRoutes.reasonFor(c)
+	case gap != "" && limit < 0:
+		class.Reason = gap
 		return class
 	case t.Ran == 0 && t.Refused == 0 && t.Skip != "":
 		class.Reason = t.Skip
@@ -62,35 +73,61 @@ func (r Report) classOf(c check.Check, limits []outcome.Warning, heldRoutes held
 	return class
 }
 
-// held counts the routes with inputs that the write policy holds, and that allow_writes could lift.
-type held struct {
-	routes int
-	// submissions are those among them that have a body.
-	submissions int
+// classInputs is one class's part of the ledger.
+type classInputs struct {
+	outcome.InputCounts
+	// gaps counts the untested inputs by reason and remedy.
+	gaps map[string]int
 }
 
-func (r Report) countHeld() held {
-	var h held
-	for _, route := range r.Surface.Routes {
-		if len(route.Inputs) == 0 || holdOf(r.Target, route) == nil {
-			continue
-		}
-		if h.routes++; route.Body != "" {
-			h.submissions++
+func byClass(entries []entry) map[string]classInputs {
+	classes := map[string]classInputs{}
+	for _, e := range entries {
+		for _, each := range e.results {
+			class := classes[each.class]
+			if class.Add(each.Status); class.gaps == nil {
+				class.gaps = map[string]int{}
+			}
+			if each.Status != outcome.InputTested {
+				class.gaps[strings.TrimSpace(each.Reason+" "+each.Remedy)]++
+			}
+			classes[each.class] = class
 		}
 	}
-	return h
+	return classes
 }
 
-// reasonFor says how the held routes limit a check, or is "".
-func (h held) reasonFor(c check.Check) string {
-	count := h.submissions
-	if c.Input != nil {
-		count = h.routes
+// gap gives the commonest reason why inputs were not tested, or "" if all were.
+func (c classInputs) gap() string {
+	if len(c.gaps) == 0 {
+		return ""
 	}
-	if count == 0 || (c.Input == nil && !c.Submits) {
+	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(c.gaps)), func(a, b string) int { return c.gaps[a] - c.gaps[b] })
+	return fmt.Sprintf("%d of %d inputs were not tested. For %d of them: %s", c.Total-c.Tested, c.Total, c.gaps[commonest], commonest)
+}
+
+// untestedSubmissions says how many forms and calls took no value, for the checks that test what those are given. It is "" if all did.
+func (r Report) untestedSubmissions(entries []entry) string {
+	tested := map[*crawl.Route]bool{}
+	for _, e := range entries {
+		// A form that was accepted has taken the marker, even if its probes were held.
+		tookValue := e.route.NotTested == "" && slices.ContainsFunc(e.results, func(r result) bool {
+			return r.Status == outcome.InputTested || r.Status == outcome.InputHeld
+		})
+		if e.route.Body != "" && (e.route.NotTested == "" || e.summary().Remedy != "") {
+			tested[e.route] = tested[e.route] || tookValue
+		}
+	}
+	untested := 0
+	for _, isTested := range tested {
+		if !isTested {
+			untested++
+		}
+	}
+	if untested == 0 {
 		return ""
 	}
 	return fmt.Sprintf(
-		"The write policy held the inputs of %d of the routes. Those that are held are listed, with the allow_writes that lifts each.", count)
+		"%d of %d forms and calls were held or refused. The scan's inputs say why, and its held routes give the allow_writes for each.",
+		untested, len(tested))
 }

@@ -15,26 +15,29 @@ import (
 
 // Report is what the coverage is made from.
 type Report struct {
-	Target  *phase.Target
-	Status  *phase.Status
-	Surface *recon.Surface
-	Found   *discover.Result
-	Leads   []outcome.Lead
-	Agents  *agents.Agents
+	Target    *phase.Target
+	Status    *phase.Status
+	Surface   *recon.Surface
+	Found     *discover.Result
+	Discovery *discover.Phase
+	Leads     []outcome.Lead
+	Agents    *agents.Agents
 }
 
 // Coverage says what has been tested so far, what has not, and why. Its lists
 // are never nil.
 func (r Report) Coverage() outcome.Coverage {
-	ledger, limits, team := r.Target.Gate.Activity(), r.limitingWarnings(), r.Agents.Coverage()
+	activity, entries, team := r.Target.Gate.Activity(), r.ledger(), r.Agents.Coverage()
+	limits := slices.Concat(r.outageWarnings(), r.limitingWarnings(), r.noInputsWarnings(entries))
+	warnings := slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), r.refusalWarnings(entries), agents.Warnings(team))
 	return outcome.Coverage{
-		Requests: ledger.Requests, Marker: r.Target.Marker, Writes: writesOf(ledger), Blocked: ledger.Blocked,
-		Records: r.Target.Records.Summary(ledger), WouldSend: ledger.WouldSend, Classes: r.classes(limits),
+		Requests: activity.Requests, Marker: r.Target.Marker, Writes: writesOf(activity), Blocked: activity.Blocked,
+		Records: r.Target.Records.Summary(activity), WouldSend: activity.WouldSend, Classes: r.classes(entries, limits),
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
 		Leads:  append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
 		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
-		Warnings: append([]outcome.Warning{},
-			slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), agents.Warnings(team))...),
+		Inputs: countInputs(entries), Widen: r.widen(entries, warnings), NeverTested: r.neverTested(),
+		Warnings: append([]outcome.Warning{}, warnings...),
 	}
 }
 
@@ -58,10 +61,10 @@ func (r Report) identityCoverage() []outcome.IdentityCoverage {
 	return identities
 }
 
-// writesOf adds to the ledger's writes the pages that turned out to act when they were opened.
-func writesOf(ledger gate.Activity) []outcome.Write {
-	writes := ledger.Writes
-	for _, editor := range ledger.Editors {
+// writesOf adds to the gate's writes the pages that turned out to act when they were opened.
+func writesOf(activity gate.Activity) []outcome.Write {
+	writes := activity.Writes
+	for _, editor := range activity.Editors {
 		if editor.Kind != gate.EditsText {
 			writes = append(writes, outcome.Write{Method: http.MethodGet, URL: editor.URL, Count: editor.Opened, Effect: outcome.Open})
 		}

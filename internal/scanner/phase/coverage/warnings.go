@@ -3,9 +3,14 @@ package coverage
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"time"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/check"
 	"assay/internal/scanner/phase"
 )
 
@@ -44,7 +49,7 @@ func (r Report) failedCheckWarnings() []outcome.Warning {
 			failed, cause = append(failed, c.ID), t.Failure
 		}
 	}
-	if len(failed) == 0 {
+	if len(failed) == 0 || !r.Target.AwaySince().IsZero() {
 		return nil
 	}
 	return []outcome.Warning{{
@@ -52,4 +57,72 @@ func (r Report) failedCheckWarnings() []outcome.Warning {
 		Message: fmt.Sprintf("Some tests of %s could not be finished: %s.", strings.Join(failed, ", "), cause),
 		Remedy:  "Scan again when the target is steady, lower limits.requests_per_second, or exclude the routes that fail.",
 	}}
+}
+
+// outageWarnings say when the target was not itself.
+func (r Report) outageWarnings() []outcome.Warning {
+	const remedy = "Scan again when the target is up and steady."
+	if since := r.Target.AwaySince(); !since.IsZero() {
+		return []outcome.Warning{{
+			Code: "target_away", Incomplete: true, Remedy: remedy,
+			Message: "From " + since.UTC().Format(time.DateTime) + " UTC the target did not answer as the application, " +
+				"for longer than the scan waits. What was left then was not tested.",
+		}}
+	}
+	for _, state := range r.Target.Gate.Health() {
+		if state.BeganInOutage {
+			return []outcome.Warning{{
+				Code: "target_away", Incomplete: true, Remedy: remedy,
+				Message: "When the scan began the target answered every address alike, and later it did not, so the crawl may have missed pages.",
+			}}
+		}
+	}
+	if outages := r.Target.Gate.Outages(); outages > 0 && r.Status.Failure == "" {
+		return []outcome.Warning{{
+			Code:    "target_outage",
+			Message: fmt.Sprintf("Outages of the target during the scan: %d. The scan waited, and probed again what fell in them.", outages),
+			Remedy:  "If the scan caused them, lower limits.requests_per_second.",
+		}}
+	}
+	return nil
+}
+
+// noInputsWarnings keeps a placeholder page, or a site whose every form is held, from passing.
+func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
+	cfg := r.Target.Config
+	isTested := func(e entry) bool { return e.isOwn() && e.isTested() }
+	if cfg.Type == spec.Network || cfg.DryRun || r.Status.Finished < len(spec.Phases) || slices.ContainsFunc(entries, isTested) {
+		return nil
+	}
+	w := outcome.Warning{
+		Code: "no_inputs", Incomplete: true,
+		Message: "No parameter, form or API call was found to test, as with a placeholder page in the application's place.",
+		Remedy: "Check the target's address, and supply authentication or api_description if it needs them. " +
+			"For a site that has no inputs, pass --allow-incomplete.",
+	}
+	if first, found := check.Find(entries, entry.isOwn); found {
+		gap := first.summary()
+		w.Message = "No parameter, form or API call could be tested. " + r.Target.Gate.Redactor().Secrets(gap.Reason)
+		w.Remedy = cmp.Or(gap.Remedy, "The scan's inputs give the reason for each.")
+	}
+	return []outcome.Warning{w}
+}
+
+// refusalWarnings has one for each remedy of the refusals that make a scan incomplete.
+func (r Report) refusalWarnings(entries []entry) []outcome.Warning {
+	routes := map[string][]string{}
+	for _, e := range entries {
+		if gap, found := check.Find(e.results, func(r result) bool { return r.Incomplete && r.Status == outcome.InputRefused }); found {
+			routes[gap.Remedy] = append(routes[gap.Remedy], e.route.Method+" "+r.Target.Gate.Redactor().Secrets(e.route.Route))
+		}
+	}
+	var warnings []outcome.Warning
+	for _, remedy := range slices.Sorted(maps.Keys(routes)) {
+		warnings = append(warnings, outcome.Warning{
+			Code: "inputs_refused", Incomplete: true, Remedy: remedy,
+			Message: "The application did not accept the requests of some routes, so their inputs were not tested: " +
+				phase.Examples(check.Distinct(routes[remedy])) + ".",
+		})
+	}
+	return warnings
 }

@@ -1,9 +1,11 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
@@ -20,10 +22,18 @@ const (
 var errFewProbes = &gate.RefusedError{Rule: gate.RuleWrites,
 	Reason: "a form that creates records gets few probes, unless allow_writes names it"}
 
+// cappedResult is how far a creating form was tested.
+type cappedResult struct {
+	// probed has the checks that have run on each input.
+	probed  map[endpoint.Input][]string
+	failure error
+}
+
 // probeCapped tests the inputs of a form that creates a record with each request. Its text fields
 // are probed together, and only by the checks that can do so in a request or two.
-func (p *Phase) probeCapped(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
-	t := visit.Claim.Template
+func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
+	t := r.visit.Claim.Template
+	r.capped = &cappedResult{probed: map[endpoint.Input][]string{}}
 	var texts, others []endpoint.Input
 	for _, in := range t.Inputs {
 		switch value := t.Value(in); {
@@ -34,29 +44,27 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, visit *check.Vis
 		}
 	}
 	blind := len(p.capped) <= fewForms
-	found, err := p.probeTogether(ctx, env, visit, texts, blind)
+	err := p.probeTogether(ctx, env, r, texts, blind)
 	for _, in := range others[:min(len(others), mostSingleInputs)] {
-		if err != nil || !blind {
-			break
+		if err == nil && blind {
+			err = p.probeTogether(ctx, env, r, []endpoint.Input{in}, false)
 		}
-		var more []check.Candidate
-		more, err = p.probeTogether(ctx, env, visit, []endpoint.Input{in}, false)
-		found = append(found, more...)
 	}
-	return found, err
+	var judgeErr error
+	r.judged, judgeErr = judgeBaseline(ctx, env, r.visit.Route, r.visit.Reply)
+	// No record is spent on the working request after the probes.
+	r.capped.failure = cmp.Or(err, judgeErr, env.User.Gate.CheckHealth(ctx, t.URL))
 }
 
 // probeTogether leaves out, unless blind, the checks that send probes whatever the screening showed.
-func (p *Phase) probeTogether(ctx context.Context, env check.Env, visit *check.Visit, inputs []endpoint.Input,
-	blind bool) ([]check.Candidate, error) {
+func (p *Phase) probeTogether(ctx context.Context, env check.Env, r *taskResult, inputs []endpoint.Input, blind bool) error {
 	if len(inputs) == 0 {
-		return nil, nil
+		return nil
 	}
-	screening, err := check.ScreenCapped(ctx, env, visit, inputs...)
+	screening, err := check.ScreenCapped(ctx, env, r.visit, inputs...)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var found []check.Candidate
 	// Those that read the screening's own probe come first, since they cost nothing unless there is a flaw.
 	for _, quotes := range []bool{true, false} {
 		for _, c := range p.target.Checks {
@@ -65,24 +73,42 @@ func (p *Phase) probeTogether(ctx context.Context, env check.Env, visit *check.V
 			}
 			candidates, err := c.Input(ctx, env, screening)
 			for _, candidate := range candidates {
-				found = append(found, candidate.Split(inputs)...)
+				r.found = append(r.found, candidate.Split(inputs)...)
 			}
-			if err != nil {
-				return found, err
+			if _, skipped := errors.AsType[check.Skipped](err); skipped {
+				continue
+			} else if err != nil {
+				return err
+			}
+			for _, in := range inputs {
+				r.capped.probed[in] = append(r.capped.probed[in], c.ID)
 			}
 		}
 	}
-	return found, nil
+	return nil
 }
 
-// countCapped notes that the checks of inputs have not tested a creating form in full. failure is probeCapped's.
-func (p *Phase) countCapped(failure error) {
-	_, refused := errors.AsType[*gate.RefusedError](failure)
+// recordCapped notes that the checks of inputs have not tested a creating form in full.
+func (p *Phase) recordCapped(route int, r *taskResult) {
+	failure := r.capped.failure
+	if _, refused := errors.AsType[*gate.RefusedError](failure); refused || failure == nil {
+		failure = errFewProbes
+	}
 	for _, c := range p.target.Checks {
-		if c.Input != nil && c.Frugal && failure != nil && !refused {
+		if c.Frugal {
 			p.state.Tallies.Count(c.ID, failure)
-		} else if c.Input != nil {
-			p.state.Tallies.Count(c.ID, errFewProbes)
+		}
+	}
+	gap := gapOf(failure)
+	if r.judged.refusal != nil {
+		gap = *r.judged.refusal
+	} else if r.judged.unconfirmed && !gap.Incomplete {
+		gap = unconfirmed
+	}
+	p.setGaps(route, wholeRoute, []Gap{gap})
+	for n, in := range p.surface.Routes[route].Inputs {
+		if checks := r.capped.probed[in]; len(checks) > 0 && gap.Status == outcome.InputHeld {
+			p.setGaps(route, n, []Gap{{Status: outcome.InputTested, Checks: checks}})
 		}
 	}
 }

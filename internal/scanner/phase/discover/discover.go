@@ -3,12 +3,10 @@
 package discover
 
 import (
-	"context"
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/phase/recon"
 )
@@ -19,7 +17,7 @@ type Result struct {
 	Tallies    Tallies          `json:"tallies"`
 	Firewall   Firewall         `json:"firewall"`
 	Matrix     []outcome.Access `json:"matrix,omitempty"`
-	// ReferencePages are by origin.
+	// ReferencePages are by origin, and by check.Section.
 	ReferencePages map[string][]referencePage `json:"landmarks"`
 }
 
@@ -30,15 +28,20 @@ type State struct {
 	TasksDone bitset `json:"tasks_done"`
 	// PartsDone has the checks' own parts, by check and name.
 	PartsDone map[string]bool `json:"parts_done,omitempty"`
-	// Late has the tasks and parts that the target did not answer in time.
-	Late map[string]bool `json:"late,omitempty"`
+	// Retried has the tasks and parts that have had their one further try.
+	Retried map[string]bool `json:"late,omitempty"`
+	// Gaps are by inputKey. An input whose task is done, and that has none, was tested.
+	Gaps map[string][]Gap `json:"gaps,omitempty"`
+	// Unconfirmed and Responsive have a bit for each route, as in acceptance.
+	Unconfirmed bitset `json:"unconfirmed,omitempty"`
+	Responsive  bitset `json:"responsive,omitempty"`
 }
 
 // NewState gives the state into which a checkpoint is read.
 func NewState() State {
 	return State{
 		Result:    Result{Candidates: Candidates{}, Tallies: Tallies{}, ReferencePages: map[string][]referencePage{}},
-		PartsDone: map[string]bool{}, Late: map[string]bool{},
+		PartsDone: map[string]bool{}, Retried: map[string]bool{}, Gaps: map[string][]Gap{},
 	}
 }
 
@@ -52,6 +55,8 @@ type Phase struct {
 	// tasks are in an order that follows from the surface alone, and parts are the rest of the work.
 	tasks []task
 	parts []part
+	// taskIndex finds a route's tasks by inputKey.
+	taskIndex map[string]int
 	// capped holds the indexes of the routes whose requests count against the caps on records.
 	capped map[int]bool
 	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
@@ -61,7 +66,7 @@ type Phase struct {
 
 // New takes up the phase where state has it. It has no work until Plan is called.
 func New(target *phase.Target, status *phase.Status, surface *recon.Surface, state *State) *Phase {
-	return &Phase{target: target, status: status, surface: surface, state: state, capped: map[int]bool{}}
+	return &Phase{target: target, status: status, surface: surface, state: state, capped: map[int]bool{}, taskIndex: map[string]int{}}
 }
 
 // Pending gives the work that is left, but for the parts that must come last.
@@ -80,16 +85,7 @@ func (p *Phase) Pending() []phase.Unit {
 		} else if t.input.In == endpoint.Header {
 			units = &headers
 		}
-		*units = append(*units, phase.Unit{
-			UsesToken: t.onRoute() && p.surface.Routes[t.route].Token != nil,
-			Run:       func(ctx context.Context) (func(), error) { return p.runTask(ctx, i, t) },
-			GiveUp: func(reason error) {
-				for _, c := range p.checksFor(t) {
-					p.state.Tallies.Count(c.ID, reason)
-				}
-				p.state.TasksDone.set(i)
-			},
-		})
+		*units = append(*units, p.taskUnit(i, t))
 	}
 	return slices.Concat(focused, p.pendingParts(false), others, headers)
 }
@@ -109,7 +105,7 @@ func (p *Phase) Finish(budgetSpent bool) {
 			return
 		}
 	}
-	if len(p.state.Candidates) == 0 && !budgetSpent && !p.target.Config.DryRun {
+	if len(p.state.Candidates) == 0 && !budgetSpent && !p.target.Config.DryRun && p.target.AwaySince().IsZero() {
 		p.status.Failure = "Nothing could be tested: no check got an answer from the target. Scan again when the application is up."
 	}
 }
@@ -139,12 +135,11 @@ func (p *Phase) CountTests() (completed, total int) {
 	return completed, completed + total
 }
 
-// triesAgain reports whether a unit whose requests came too late gets its one
-// further try, which follows the units that are pending now.
-func (p *Phase) triesAgain(unitKey string, failures ...error) bool {
-	if p.state.Late[unitKey] || !slices.ContainsFunc(failures, gate.IsLate) {
+// triesAgain reports whether a unit that may go better gets its one further try, which follows the units that are pending now.
+func (p *Phase) triesAgain(unitKey string, mayGoBetter bool) bool {
+	if p.state.Retried[unitKey] || !mayGoBetter {
 		return false
 	}
-	p.state.Late[unitKey] = true
+	p.state.Retried[unitKey] = true
 	return true
 }

@@ -20,11 +20,15 @@ func (p *probeCounter) Send(ctx context.Context, req endpoint.Request) (*endpoin
 	resp, err := p.next.Send(ctx, req)
 	if err == nil && req.Original != nil {
 		p.sent.Add(1)
-		if resp.Status == http.StatusForbidden || resp.Status == http.StatusNotAcceptable {
+		if isBlocked(resp) {
 			p.blocked.Add(1)
 		}
 	}
 	return resp, err
+}
+
+func isBlocked(reply *endpoint.Response) bool {
+	return reply.Status == http.StatusForbidden || reply.Status == http.StatusNotAcceptable
 }
 
 // Firewall counts the inputs whose probes were mostly turned away, although

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/phase"
 )
 
@@ -58,10 +59,14 @@ func (p *Phase) partUnit(part part) phase.Unit {
 		stop := phase.Interruption(ctx, err)
 		return func() {
 			p.state.Candidates.Add(found)
-			if stop == nil && !p.triesAgain(part.key(), err) {
+			if stop == nil && !p.triesAgain(part.key(), gate.IsLate(err)) {
 				finish(err)
 			}
 		}, stop
 	}
+	if !part.check.Needs.Browser {
+		run = phase.Repeating(gate.RepeatPages, run)
+	}
+	run = p.target.RedoneAfterOutage(p.target.ThenCheckHealth(p.target.Config.Target, run))
 	return phase.Unit{Run: run, GiveUp: finish, Exclusive: phase.IsExclusive(part.check), UsesBrowser: part.check.Needs.Browser}
 }

@@ -9,11 +9,43 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/phase"
 )
 
-// checkRun runs one check on what a task has prepared.
-type checkRun func(check.Check) ([]check.Candidate, error)
+// taskResult is what one run of a task gave.
+type taskResult struct {
+	checks []check.Check
+	// failures has each check's error.
+	failures []error
+	found    []check.Candidate
+	// visit is set for an endpoint, and capped too if it is a creating form.
+	visit  *check.Visit
+	capped *cappedResult
+	// judged is set for an input.
+	judged acceptance
+}
+
+func (p *Phase) taskUnit(index int, t task) phase.Unit {
+	run := phase.Repeating(gate.RepeatProbes, func(ctx context.Context) (func(), error) { return p.runTask(ctx, index, t) })
+	if t.site != "" {
+		run = p.target.ThenCheckHealth(t.site, run)
+	}
+	// A creating form has no records to spare for a second run.
+	if !t.onRoute() || !p.capped[t.route] {
+		run = p.target.RedoneAfterOutage(run)
+	}
+	giveUp := func(reason error) {
+		for _, c := range p.checksFor(t) {
+			p.state.Tallies.Count(c.ID, reason)
+		}
+		if t.onRoute() && (t.number != wholeRoute || p.capped[t.route]) {
+			p.setGaps(t.route, t.number, []Gap{gapOf(reason)})
+		}
+		p.state.TasksDone.set(index)
+	}
+	return phase.Unit{Run: run, GiveUp: giveUp, UsesToken: t.onRoute() && p.surface.Routes[t.route].Token != nil}
+}
 
 func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), err error) {
 	u := p.target.Users[0]
@@ -21,33 +53,30 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 		u = p.target.Users.Of(p.surface.Routes[t.route].As)
 	}
 	probes, began := &probeCounter{next: u.Sender}, u.Period()
-	checks := p.checksFor(t)
 	env := p.target.CheckEnv(u)
 	env.Sender, env.Surface = probes, p.surface.Survey()
-	test, page, prepareErr := p.prepare(ctx, env, t)
-	if prepareErr != nil {
-		test = func(check.Check) ([]check.Candidate, error) { return nil, prepareErr }
+
+	r := &taskResult{checks: p.checksFor(t)}
+	switch {
+	case t.service != nil:
+		p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) {
+			return c.Service(ctx, env, p.target.Config.Target, *t.service)
+		})
+	case t.site != "":
+		// An origin's checks are long, and in one line they would outlast all other work on a small site.
+		p.runChecks(ctx, r, true, func(c check.Check) ([]check.Candidate, error) { return c.Site(ctx, env, t.site) })
+	case t.input == endpoint.Input{}:
+		p.testEndpoint(ctx, env, t, r)
+	default:
+		p.testInput(ctx, env, t, r, probes)
 	}
-	found, failures, stop := p.runChecks(ctx, checks, test, t.site != "")
-	isCapped, cappedErr := t.onRoute() && p.capped[t.route], prepareErr
-	if isCapped && stop == nil && prepareErr == nil {
-		var more []check.Candidate
-		more, cappedErr = p.probeCapped(ctx, env, page)
-		found, stop = append(found, more...), phase.Interruption(ctx, cappedErr)
-	}
-	if stop != nil {
-		return func() { p.state.Candidates.Add(found) }, stop
+	if stop := r.interruption(ctx); stop != nil {
+		return func() { p.state.Candidates.Add(r.found) }, stop
 	}
 	return func() {
-		p.state.Candidates.Add(found)
-		if p.triesAgain(strconv.Itoa(index), failures...) {
+		p.state.Candidates.Add(r.found)
+		if p.triesAgain(strconv.Itoa(index), r.mayGoBetter(p, t)) {
 			return
-		}
-		for i, c := range checks {
-			p.state.Tallies.Count(c.ID, failures[i])
-		}
-		if isCapped {
-			p.countCapped(cappedErr)
 		}
 		if u.Keeper != nil && !p.redone.has(index) {
 			p.unconfirmed = append(p.unconfirmed, finishedTask{index, u, began, u.Period()})
@@ -55,65 +84,108 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 		if t.onRoute() {
 			p.state.Firewall.add(p.surface.Routes[t.route], t.input, probes)
 		}
-		if page != nil {
-			p.noteReferencePage(t.route, page.Claim)
-		}
-		if page != nil && page.Access != nil {
-			p.noteAccess(*page.Access)
-		}
+		p.record(t, r)
 		p.state.TasksDone.set(index)
 	}, nil
 }
 
-// prepare sends the requests that a task's checks share, and gives the
-// function that runs one check on them. An endpoint's task also gives its visit.
-func (p *Phase) prepare(ctx context.Context, env check.Env, t task) (checkRun, *check.Visit, error) {
-	if t.service != nil {
-		return func(c check.Check) ([]check.Candidate, error) {
-			return c.Service(ctx, env, p.target.Config.Target, *t.service)
-		}, nil, nil
+func (p *Phase) record(t task, r *taskResult) {
+	for i, c := range r.checks {
+		p.state.Tallies.Count(c.ID, r.failures[i])
 	}
-	if t.site != "" {
-		return func(c check.Check) ([]check.Candidate, error) { return c.Site(ctx, env, t.site) }, nil, nil
+	if t.input != (endpoint.Input{}) {
+		p.setGaps(t.route, t.number, gapsOf(r.checks, r.failures, r.found, r.judged.refusal))
+		p.noteAcceptance(t.route, r.judged)
 	}
-	template := p.surface.Routes[t.route].Template
-	if t.input == (endpoint.Input{}) {
-		visit, err := check.Fetch(ctx, env, template)
-		if err == nil {
-			if visit.Route = p.surface.Routes[t.route]; t.route < len(p.surface.Seen) {
-				visit.Seen = p.surface.Seen[t.route]
-			}
-		}
-		return func(c check.Check) ([]check.Candidate, error) { return c.Endpoint(ctx, env, visit) }, visit, err
+	if r.capped != nil {
+		p.recordCapped(t.route, r)
 	}
-	screening, err := check.Screen(ctx, env, template, t.input)
-	return func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) }, nil, err
+	if r.visit != nil {
+		p.noteReferencePage(t.route, r.visit.Claim)
+	}
+	if r.visit != nil && r.visit.Access != nil {
+		p.noteAccess(*r.visit.Access)
+	}
 }
 
-// runChecks gives the checks' candidates and each one's error, or else why the work was stopped.
-// They run in turn unless together is set, as it is for an origin: its checks are
-// long, and in one line they would outlast all other work on a small site.
-func (p *Phase) runChecks(
-	ctx context.Context, checks []check.Check, test checkRun, together bool,
-) (found []check.Candidate, failures []error, stop error) {
-	candidates, failures := make([][]check.Candidate, len(checks)), make([]error, len(checks))
+func (p *Phase) testEndpoint(ctx context.Context, env check.Env, t task, r *taskResult) {
+	route := p.surface.Routes[t.route]
+	visit, err := check.Fetch(ctx, env, route.Template)
+	if err != nil {
+		if r.failAll(err); p.capped[t.route] {
+			r.capped = &cappedResult{failure: err}
+		}
+		return
+	}
+	if r.visit, visit.Route = visit, route; t.route < len(p.surface.Seen) {
+		visit.Seen = p.surface.Seen[t.route]
+	}
+	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Endpoint(ctx, env, visit) })
+	if p.capped[t.route] && r.interruption(ctx) == nil {
+		p.probeCapped(ctx, env, r)
+	}
+}
+
+func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskResult, probes *probeCounter) {
+	route := p.surface.Routes[t.route]
+	screening, err := check.Screen(ctx, env, route.Template, t.input)
+	if err != nil {
+		r.failAll(err)
+		return
+	}
+	screened := probes.sent.Load()
+	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) })
+	if r.interruption(ctx) != nil {
+		return
+	}
+	if r.judged, err = judgeInput(ctx, env, route, screening, probes.sent.Load() > screened); err != nil {
+		r.failAll(err)
+	}
+}
+
+// runChecks runs the task's checks in turn, until one is interrupted, or else all together.
+func (p *Phase) runChecks(ctx context.Context, r *taskResult, together bool, test func(check.Check) ([]check.Candidate, error)) {
+	candidates := make([][]check.Candidate, len(r.checks))
+	r.failures = make([]error, len(r.checks))
 	run := func(i int) {
-		failures[i] = p.target.Recover(func() (err error) {
-			candidates[i], err = test(checks[i])
+		r.failures[i] = p.target.Recover(func() (err error) {
+			candidates[i], err = test(r.checks[i])
 			return err
 		})
 	}
 	var running sync.WaitGroup
-	for i := range checks {
+	for i := range r.checks {
 		if together {
 			running.Go(func() { run(i) })
-		} else if run(i); phase.Interruption(ctx, failures[i]) != nil {
+		} else if run(i); phase.Interruption(ctx, r.failures[i]) != nil {
 			break
 		}
 	}
 	running.Wait()
-	for _, failure := range failures {
+	r.found = slices.Concat(candidates...)
+}
+
+func (r *taskResult) failAll(err error) { r.failures = slices.Repeat([]error{err}, len(r.checks)) }
+
+// interruption says why the task was stopped, or is nil.
+func (r *taskResult) interruption(ctx context.Context) (stop error) {
+	for _, failure := range r.failures {
 		stop = cmp.Or(stop, phase.Interruption(ctx, failure))
 	}
-	return slices.Concat(candidates...), failures, stop
+	if r.capped != nil {
+		stop = cmp.Or(stop, phase.Interruption(ctx, r.capped.failure))
+	}
+	return stop
+}
+
+// mayGoBetter reports whether the target was late, or a route that worked in the crawl has only just failed.
+func (r *taskResult) mayGoBetter(p *Phase, t task) bool {
+	if slices.ContainsFunc(r.failures, gate.IsLate) {
+		return true
+	}
+	if r.judged.refusal == nil || !r.judged.refusal.Incomplete || r.judged.refusal == &turnedDown {
+		return false
+	}
+	route := p.surface.Routes[t.route]
+	return !route.SignIn && RefusalByStatus(route, route.Baseline.Status) == nil
 }

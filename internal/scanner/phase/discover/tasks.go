@@ -15,13 +15,16 @@ type task struct {
 	service *portscan.Service
 	site    string
 	route   int
-	// input is zero for an endpoint's task.
-	input endpoint.Input
+	// input is zero for an endpoint's task, and number is then wholeRoute instead of the input's index.
+	input  endpoint.Input
+	number int
 	// round orders the tasks breadth first.
 	round int
 }
 
 func (t task) onRoute() bool { return t.site == "" && t.service == nil }
+
+const wholeRoute = -1
 
 // headerRound puts headers and cookies after every route's own inputs.
 const headerRound = 1 << 16
@@ -41,15 +44,21 @@ func (p *Phase) Plan() {
 		if route.NotTested == "" && p.target.Users.Of(route.As).Gate.Capped(probe) {
 			p.capped[i] = true
 		}
-		p.tasks = append(p.tasks, task{route: i})
+		p.tasks = append(p.tasks, task{route: i, number: wholeRoute})
 		for n, in := range route.Inputs {
+			round := n + 1
 			if in.In == endpoint.Header || in.In == endpoint.Cookie {
-				n += headerRound
+				round += headerRound
 			}
-			p.tasks = append(p.tasks, task{route: i, input: in, round: n + 1})
+			p.tasks = append(p.tasks, task{route: i, input: in, number: n, round: round})
 		}
 	}
 	slices.SortStableFunc(p.tasks, func(a, b task) int { return cmp.Compare(a.round, b.round) })
+	for i, t := range p.tasks {
+		if t.onRoute() {
+			p.taskIndex[inputKey(t.route, t.number)] = i
+		}
+	}
 	p.planParts()
 }
 

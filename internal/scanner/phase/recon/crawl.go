@@ -7,6 +7,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/phase"
 )
 
@@ -39,15 +40,22 @@ func (p *Phase) pendingVisits(u *phase.User) []phase.Unit {
 	var units []phase.Unit
 	for _, id := range state.Pending() {
 		visit := state.Level[id]
+		run := func(ctx context.Context) (func(), error) {
+			page, err := fetcher.Fetch(ctx, visit)
+			if err != nil {
+				return nil, err
+			}
+			return func() { state.Record(id, page) }, nil
+		}
+		if !visit.Browse {
+			run = phase.Repeating(gate.RepeatReads, run)
+		}
+		// An outage may answer a guess as the application does, and the browser's requests are not verified.
+		if visit.Browse || len(visit.Paths)+len(visit.Names) > 0 {
+			run = p.target.RedoneAfterOutage(p.target.ThenCheckHealth(visit.URL, run))
+		}
 		units = append(units, phase.Unit{
-			UsesToken: visit.Token != nil,
-			Run: func(ctx context.Context) (func(), error) {
-				page, err := fetcher.Fetch(ctx, visit)
-				if err != nil {
-					return nil, err
-				}
-				return func() { state.Record(id, page) }, nil
-			},
+			UsesToken: visit.Token != nil, Run: run,
 			GiveUp: func(reason error) { state.Record(id, crawl.Unanswered(visit, phase.Explain(reason))) },
 		})
 	}

@@ -84,7 +84,7 @@ func loginRequiredWarning(atStart bool) outcome.Warning {
 	return outcome.Warning{
 		Code: "login_required", Incomplete: atStart,
 		Message: "Some pages ask for a login, and what lies behind them was not tested.",
-		Remedy:  "Supply a test user's credentials in authentication.",
+		Remedy:  phase.LoginRemedy,
 	}
 }
 

@@ -6,12 +6,13 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/phase"
 )
 
 const (
 	maxLeads = 200
-	// replayAttempts keeps one dropped connection from costing a finding.
+	// replayAttempts keeps one dropped connection or stray reply from costing a finding.
 	replayAttempts = 2
 )
 
@@ -41,8 +42,11 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 	run := func(ctx context.Context) (func(), error) {
 		for attempt := 1; ; attempt++ {
 			finding, lead, err := p.prover(u, u.Sender, candidate.Identity.Origin).Validate(ctx, candidate)
-			if err == nil {
+			// A short outage may have taken the probe, so a proof that fails gets one more try when the target is up.
+			if err == nil && (lead == nil || attempt == replayAttempts || candidate.Tentative) {
 				return func() { p.decide(key, finding, lead) }, nil
+			} else if err == nil {
+				err = u.Gate.CheckHealth(ctx, candidate.URL)
 			}
 			if stop := phase.Interruption(ctx, err); stop != nil {
 				return nil, stop
@@ -53,6 +57,13 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 		}
 	}
 	owner, kind, _ := p.target.Checks.Kind(candidate.Proof.Kind, candidate.Proof.Version)
+	switch {
+	case owner.Needs.Browser:
+	case owner.Input != nil:
+		run = phase.Repeating(gate.RepeatProbes, run)
+	default:
+		run = phase.Repeating(gate.RepeatPages, run)
+	}
 	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Exclusive, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
 }
 

@@ -86,8 +86,6 @@ func (p *Phase) prover(u *phase.User, sender gate.Sender, origin string) proof.P
 		// A later scan cannot use a session check that differs only in its content.
 		prover.SiteState.LoginCheck = monitor.SessionCheck{}
 	}
-	for _, kept := range p.found.ReferencePages[origin] {
-		prover.SiteState.ReferencePages = append(prover.SiteState.ReferencePages, kept.ReferencePage)
-	}
+	prover.SiteState.ReferencePages, prover.Sections = p.found.PagesOf(origin), p.found.PagesOf
 	return prover
 }

@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"path"
+	"time"
+
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/health"
+)
+
+// Repeats says which of a piece of work's requests may be sent again to verify their replies. By default none may.
+type Repeats int
+
+// The choices.
+const (
+	// RepeatPages is for work that follows a flow, whose addresses may work only once.
+	RepeatPages Repeats = iota + 1
+	// RepeatReads is for the crawl, which sends each write for the first time.
+	RepeatReads
+	// RepeatProbes is for work that sends its requests many times anyway.
+	RepeatProbes
+)
+
+type repeatsKey struct{}
+
+// WithRepeats gives the context of such work.
+func WithRepeats(ctx context.Context, repeats Repeats) context.Context {
+	return context.WithValue(ctx, repeatsKey{}, repeats)
+}
+
+func (g *Gate) repeatOf(ctx context.Context, req endpoint.Request) health.Repeat {
+	repeats, _ := ctx.Value(repeatsKey{}).(Repeats)
+	if repeats == 0 || g.login != nil || req.OwnRecord {
+		return health.Never
+	}
+	decision := g.Decide(req)
+	onlyAsks := (decision.Effect == outcome.Read || decision.Effect == outcome.Query) && !SignsIn(req)
+	switch {
+	case repeats == RepeatPages && onlyAsks && req.Method == http.MethodGet:
+		return health.IfWorking
+	case repeats == RepeatPages:
+		return health.Never
+	case onlyAsks, repeats == RepeatProbes && !decision.Capped && !SignsIn(req):
+		return health.Freely
+	default:
+		return health.Sparingly
+	}
+}
+
+// watchHealth sets up a monitor for each origin in scope.
+func (g *Gate) watchHealth(patience time.Duration) {
+	if patience <= 0 {
+		return
+	}
+	g.monitors = map[string]*health.Monitor{}
+	for i, origin := range g.scope.Origins() {
+		start, folder := origin+"/", "/"
+		if i == 0 {
+			start, folder = g.cfg.Target, path.Dir(g.start.RawPath+"x")
+		}
+		g.monitors[origin] = health.New(health.Config{
+			Send: g.sendUnverified, MayRead: g.isPlainRead, IsTransient: isTransient, Credentials: g.cfg.Authentication != nil,
+			Start: start, Missing: origin + path.Join(folder, Marker(g.cfg.ID)), Patience: patience,
+		})
+	}
+}
+
+func (g *Gate) isPlainRead(address string) bool {
+	decision := g.Decide(endpoint.Request{Method: http.MethodGet, URL: address})
+	return decision.Refusal == nil && decision.Effect == outcome.Read
+}
+
+// isTransient leaves out what waiting cannot mend, such as a certificate that is not trusted.
+func isTransient(err error) bool {
+	_, unconnected := errors.AsType[*net.OpError](err)
+	isCutOff := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isReset(err)
+	return (unconnected && !isTLSAlert(err)) || isCutOff || IsLate(err) || errors.Is(err, ErrThrottled) || errors.Is(err, ErrNoToken)
+}
+
+func (g *Gate) monitorOf(address string) *health.Monitor {
+	u, err := parseTarget(address)
+	if err != nil || g.monitors == nil {
+		return nil
+	}
+	return g.monitors[scope.Origin(u)]
+}
+
+// Health gives what is known of each origin's.
+func (g *Gate) Health() map[string]health.State {
+	states := make(map[string]health.State, len(g.monitors))
+	for origin, monitor := range g.monitors {
+		states[origin] = monitor.State()
+	}
+	return states
+}
+
+// Outages counts those that have been noticed, on all origins.
+func (g *Gate) Outages() (count int) {
+	for _, monitor := range g.monitors {
+		count += monitor.State().Outages
+	}
+	return count
+}
+
+// CheckHealth returns once the origin of address has been seen up, as health.Monitor.Check does.
+func (g *Gate) CheckHealth(ctx context.Context, address string) error {
+	if monitor := g.monitorOf(address); monitor != nil {
+		return monitor.Check(ctx)
+	}
+	return nil
+}
+
+// IsCatchAll reports whether a reply is what the target gives for an address that does not exist.
+func (g *Gate) IsCatchAll(req endpoint.Request, reply *endpoint.Response) bool {
+	monitor := g.monitorOf(req.URL)
+	return monitor != nil && monitor.IsCatchAll(req, reply)
+}

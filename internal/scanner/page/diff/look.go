@@ -1,0 +1,122 @@
+package diff
+
+import (
+	"bytes"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/endpoint"
+)
+
+const (
+	maxLookWords = 192
+	maxLookBytes = 256 << 10
+)
+
+// Look is a reply's status, type and a sample of its words, in any language. It is cheap
+// enough to take of every reply, and tells one kind of page from another, not one result from another.
+type Look struct {
+	Status    int    `json:"status"`
+	MediaType string `json:"media_type,omitempty"`
+	// Words are the lowest hashes, sorted. Echoes are those of them that the request held too.
+	Words  []uint32 `json:"words,omitempty"`
+	Echoes []uint32 `json:"echoes,omitempty"`
+}
+
+// LookOf reads a page's text and the names of its elements, and where a redirect leads.
+func LookOf(request endpoint.Request, reply *endpoint.Response) Look {
+	location, _, _ := strings.Cut(reply.Header.Get("Location"), "?")
+	words := appendWords(nil, []byte(location), false)
+	words = appendWords(words, reply.Body[:min(len(reply.Body), maxLookBytes)], reply.IsHTML())
+	slices.Sort(words)
+	words = slices.Compact(words)
+	look := Look{Status: reply.Status, MediaType: reply.MediaType(), Words: slices.Clone(words[:min(len(words), maxLookWords)])}
+
+	sent := []string{request.URL, string(request.Body[:min(len(request.Body), maxLookBytes)])}
+	for _, values := range request.Header {
+		sent = append(sent, values...)
+	}
+	var asked []uint32
+	for _, text := range sent {
+		decoded, _ := url.QueryUnescape(text) // Text that is not encoded has its words as it stands.
+		asked = appendWords(asked, []byte(text+" "+decoded), false)
+	}
+	slices.Sort(asked)
+	look.Echoes = slices.DeleteFunc(slices.Clone(look.Words), func(word uint32) bool { return !hasWord(asked, word) })
+	return look
+}
+
+// appendWords leaves out tokens and words with a digit, and of markup the attributes and entities.
+func appendWords(hashes []uint32, text []byte, isMarkup bool) []uint32 {
+	const offset, prime = 2166136261, 16777619 // FNV-1a
+	for at := 0; at < len(text); at++ {
+		start, hash, hasDigit, isASCII := at, uint32(offset), false, true
+		for ; at < len(text) && (inWord(text[at]) || text[at] >= 0x80); at++ {
+			c := text[at]
+			hash, hasDigit, isASCII = (hash^uint32(c|0x20))*prime, hasDigit || ('0' <= c && c <= '9'), isASCII && c < 0x80
+		}
+		follows := func(c byte) bool { return isMarkup && start > 0 && text[start-1] == c }
+		if at > start && !hasDigit && !follows('&') && (!isASCII || at-start <= longestWord) {
+			hashes = append(hashes, hash)
+		}
+		if at > start && follows('<') {
+			end := bytes.IndexByte(text[at:], '>')
+			if end < 0 {
+				break
+			}
+			at += end
+		}
+	}
+	return hashes
+}
+
+func hasWord(sorted []uint32, word uint32) bool {
+	_, found := slices.BinarySearch(sorted, word)
+	return found
+}
+
+// Lacking counts l's own words, and those of them that other lacks. Words beyond other's sample are left out.
+func (l Look) Lacking(other Look) (lacked, own int) {
+	for _, word := range l.Words {
+		if len(other.Words) == maxLookWords && word > other.Words[maxLookWords-1] {
+			break
+		}
+		if hasWord(l.Echoes, word) {
+			continue
+		}
+		if own++; !hasWord(other.Words, word) {
+			lacked++
+		}
+	}
+	return lacked, own
+}
+
+// Without gives the look less the words of another, such as those of a shared layout.
+func (l Look) Without(other Look) Look {
+	l.Echoes = slices.DeleteFunc(slices.Clone(l.Words), func(word uint32) bool {
+		return !hasWord(l.Echoes, word) && !hasWord(other.Words, word)
+	})
+	return l
+}
+
+// SameKind reports whether two replies have one status and type.
+func (l Look) SameKind(other Look) bool {
+	return l.Status == other.Status && l.MediaType == other.MediaType
+}
+
+// Resembles reports whether two replies of one kind share at least half of their words.
+func (l Look) Resembles(other Look) bool {
+	gained, words := l.Lacking(other)
+	lost, earlier := other.Lacking(l)
+	return l.SameKind(other) && 2*gained <= words && 2*lost <= earlier
+}
+
+// Matches reports whether l resembles an earlier reply, and says hardly anything that it did not.
+func (l Look) Matches(earlier Look) bool {
+	gained, words := l.Lacking(earlier)
+	return 25*gained <= words && l.Resembles(earlier)
+}
+
+// Differs reports whether two replies can be told apart.
+func (l Look) Differs(other Look) bool { return !l.Matches(other) || !other.Matches(l) }
