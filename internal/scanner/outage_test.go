@@ -129,9 +129,11 @@ func TestAScanInAnOutageFindsEveryFlawOrDoesNotPass(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			s := scanDuring(t, asMember(startPractice(t, bookshop.Options{Wrap: o.wrap})), o.env(time.Second))
-			t.Logf("%s: complete %t", o, isComplete(s))
-			if isComplete(s) {
+			switch t.Log(o); {
+			case isComplete(s):
 				wantFindings(t, s, expected(everyFlaw))
+			case s != nil:
+				t.Log("incomplete:", s.Coverage().Warnings)
 			}
 		})
 	}

@@ -33,8 +33,9 @@ func seemsGone(claim check.Claim, control *endpoint.Response) bool {
 	if missing.URL == "" || now != missing.Baseline || now.AsksPassword || now.SendsToLogin || now.Status >= http.StatusBadRequest {
 		return false
 	}
-	own, digest := claim.Digest.Minus(missing.Digest), check.DigestOf(control, claim.Template.URL, "")
-	return missing.Digest.ShareIn(digest) >= certainShare && (now != claim.Baseline || (own.Len() > 0 && own.ShareIn(digest) == 0))
+	digest := check.DigestOf(control, claim.Template.URL, "")
+	hasChanged := missing.Digest.Minus(claim.Digest).ShareIn(digest) >= certainShare && claim.Digest.Minus(missing.Digest).ShareIn(digest) == 0
+	return missing.Digest.ShareIn(digest) >= certainShare && (now != claim.Baseline || hasChanged)
 }
 
 // judgeGone is provisional, until confirmGone has looked at the rest of the application.
