@@ -87,7 +87,9 @@ func TestAHeaderThatEveryPageEchoesIsOneFinding(t *testing.T) {
 		}
 		writePage(w, title+`<a href="/a">a</a><a href="/b">b</a><a href="/c">c</a><a href="/d">d</a> <!-- see /var/www/site --><p>`+r.Referer())
 	})))
-	wantXSS(t, s, "/")
+	if got := xssRoutes(s); got != "/" {
+		t.Fatalf("XSS at %q", got)
+	}
 	i := slices.IndexFunc(s.Findings(), func(f outcome.Finding) bool { return f.Check == "reflected-xss" })
 	if places := s.Findings()[i].Places; !slices.Equal(places, []string{"/", "/a", "/b", "/c", "/d"}) {
 		t.Errorf("places: %v", places)

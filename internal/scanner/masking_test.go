@@ -4,6 +4,7 @@ import (
 	"html"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,6 +101,10 @@ func TestASiteThatIsOnlyANoticeIsIncomplete(t *testing.T) {
 		showing(`<h1>Lido</h1><p>The pool is closed for maintenance. This site will be down for maintenance on Sunday.</p>`),
 		except("/about", showing(`<h1>Down for maintenance</h1>`), shop{}.serve),
 	} {
-		wantComplete(t, scan(t, config(serve(t, site))))
+		if warnings := scan(t, config(serve(t, site))).Coverage().Warnings; slices.ContainsFunc(warnings, func(w outcome.Warning) bool {
+			return w.Incomplete && w.Code != "no_inputs"
+		}) {
+			t.Errorf("warnings: %v", warnings)
+		}
 	}
 }

@@ -20,13 +20,23 @@ import (
 
 func TestAFindingProvedAgainCostsNoRequest(t *testing.T) {
 	slow.Test(t)
-	cfg := config(serve(t, shop{}.serve))
-	first := scan(t, cfg)
-	second := rescan(t, cfg, earlierOf(t, first, ""))
+	var requests atomic.Int64
+	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		shop{}.serve(w, r)
+	}))
+	validate := func(earlier []outcome.Earlier) (*Scan, int64) {
+		s := beforeValidation(t, cfg)
+		s.Recall(earlier)
+		requests.Store(0)
+		return finish(t, s), requests.Load()
+	}
+	first, alone := validate(nil)
+	second, withEarlier := validate(earlierOf(t, first, ""))
 	wantResults(t, second.Retests(), outcome.Vulnerable, "")
 	wantFindings(t, second, identities(first.Findings()))
 	was, is := first.Progress(), second.Progress()
-	if is.Requests != was.Requests || is.ProofsReplayed != 2*was.ProofsReplayed || is.ProofsTotal != is.ProofsReplayed {
+	if withEarlier != alone || is.ProofsReplayed != 2*was.ProofsReplayed || is.ProofsTotal != is.ProofsReplayed {
 		t.Errorf("progress %+v, and %+v without earlier findings", is, was)
 	}
 }

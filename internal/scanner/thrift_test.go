@@ -68,8 +68,9 @@ func costOfSoundInputs(tb testing.TB) map[string]int {
 func addCosts(tb testing.TB, costs map[string]int, site string, cfg spec.Scan) {
 	cfg.Mode = spec.Standard
 	env := loopbackEnv()
-	env.Callback = silentCallback{}
-	s, err := Open(cfg, env, nil, Spent{})
+	// Checks of health are shared by all the work in flight, and are no input's own.
+	env.Callback, env.Patience = silentCallback{}, 0
+	s, err := assemble(cfg, env, nil, Spent{})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -30,6 +30,8 @@ type Request struct {
 	Forged bool
 	// KeepsCredentials is set by a check that repeats the user's present e-mail address, and sends no password.
 	KeepsCredentials bool
+	// HoldsPassword is set for a template that is SignIn.
+	HoldsPassword bool
 	// Large raises the limit on the reply from MaxBodyBytes to MaxLargeBytes, for scripts and API descriptions.
 	Large bool
 	// Original is the request that a probe was derived from. The write policy

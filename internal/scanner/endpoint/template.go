@@ -77,7 +77,8 @@ type Template struct {
 // Request gives the template's own request. Its Header is never nil, and the
 // caller may change it.
 func (t Template) Request() Request {
-	req := Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token}
+	req := Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token,
+		HoldsPassword: t.SignIn}
 	if req.Header == nil {
 		req.Header = http.Header{}
 	}

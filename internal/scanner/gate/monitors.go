@@ -15,13 +15,14 @@ import (
 	"assay/internal/scanner/gate/health"
 )
 
-// Repeats says which of a piece of work's requests may be sent again to verify their replies. By default none may.
+// Repeats says which of a piece of work's requests may be sent again to verify their replies.
 type Repeats int
 
 // The choices.
 const (
+	RepeatNothing Repeats = iota
 	// RepeatPages is for work that follows a flow, whose addresses may work only once.
-	RepeatPages Repeats = iota + 1
+	RepeatPages
 	// RepeatReads is for the crawl, which sends each write for the first time.
 	RepeatReads
 	// RepeatProbes is for work that sends its requests many times anyway.
@@ -37,17 +38,21 @@ func WithRepeats(ctx context.Context, repeats Repeats) context.Context {
 
 func (g *Gate) repeatOf(ctx context.Context, req endpoint.Request) health.Repeat {
 	repeats, _ := ctx.Value(repeatsKey{}).(Repeats)
-	if repeats == 0 || g.login != nil || req.OwnRecord {
+	if repeats == RepeatNothing || g.login != nil || req.OwnRecord {
 		return health.Never
 	}
-	decision := g.Decide(req)
-	onlyAsks := (decision.Effect == outcome.Read || decision.Effect == outcome.Query) && !SignsIn(req)
+	// A start page outside the include patterns is read once, and a password may count as a failed login.
+	req.Probe = true
+	decision, hasPassword := g.Decide(req), req.HoldsPassword || SignsIn(req)
+	onlyAsks := (decision.Effect == outcome.Read || decision.Effect == outcome.Query) && !hasPassword
 	switch {
+	case decision.Refusal != nil && decision.Refusal.Rule == RuleScope:
+		return health.Never
 	case repeats == RepeatPages && onlyAsks && req.Method == http.MethodGet:
 		return health.IfWorking
 	case repeats == RepeatPages:
 		return health.Never
-	case onlyAsks, repeats == RepeatProbes && !decision.Capped && !SignsIn(req):
+	case onlyAsks, repeats == RepeatProbes && !decision.Capped && !hasPassword:
 		return health.Freely
 	default:
 		return health.Sparingly
@@ -67,13 +72,13 @@ func (g *Gate) watchHealth(patience time.Duration) {
 		}
 		g.monitors[origin] = health.New(health.Config{
 			Send: g.sendUnverified, MayRead: g.isPlainRead, IsTransient: isTransient, Credentials: g.cfg.Authentication != nil,
-			Start: start, Missing: origin + path.Join(folder, Marker(g.cfg.ID)), Patience: patience,
+			Start: start, Missing: origin + path.Join(folder, Marker(g.cfg.ID)), Marker: Marker(g.cfg.ID), Patience: patience,
 		})
 	}
 }
 
 func (g *Gate) isPlainRead(address string) bool {
-	decision := g.Decide(endpoint.Request{Method: http.MethodGet, URL: address})
+	decision := g.Decide(endpoint.Request{Method: http.MethodGet, URL: address, Probe: true})
 	return decision.Refusal == nil && decision.Effect == outcome.Read
 }
 

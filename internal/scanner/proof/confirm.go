@@ -88,7 +88,7 @@ func showsOtherPage(claim check.Claim, verdict Verdict, layout check.Digest) boo
 	var was, added check.Digest
 	if verdict.screening != nil {
 		was, added = verdict.screening.TextChange(claim)
-	} else if own.Len() == 0 && claim.Digest.Len() < check.MaxHashes {
+	} else if own.Len() == 0 && claim.Digest.Len() > 0 && claim.Digest.Len() < check.MaxHashes {
 		added = check.TextDigestOf(verdict.control, claim.Template.URL, "").Minus(claim.Digest)
 	}
 	return float64(added.Minus(layout).Len()) > newShare*float64(was.Minus(layout).Len())

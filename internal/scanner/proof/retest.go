@@ -46,7 +46,8 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 		return Verdict{}, nil, err
 	}
 	verdict, err := p.replayAndConfirm(ctx, stored)
-	if err == nil && verdict.Result == Fixed {
+	// A sequence's lawful steps change what a second run would meet.
+	if err == nil && verdict.Result == Fixed && !stored.owner.Proposed {
 		// A short outage may have taken just the probe. It cannot take two, and leave the site working in between.
 		verdict, err = p.replayAndConfirm(ctx, stored)
 	}

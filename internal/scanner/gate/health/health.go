@@ -38,6 +38,8 @@ type Config struct {
 	IsTransient func(error) bool
 	// Start is a page of the application, and Missing an address at which it has nothing.
 	Start, Missing string
+	// Marker is a name that no page has.
+	Marker string
 	// Credentials is set when Send adds some, unless a request is Anonymous.
 	Credentials bool
 	// Patience is how long an outage is waited out.
@@ -49,6 +51,8 @@ type State struct {
 	References []Reference `json:"references,omitempty"`
 	// Tries counts the pages that were tried as references.
 	Tries int `json:"tries,omitempty"`
+	// Spare is a working page that awaits another, in a scope that has room for no made-up address.
+	Spare string `json:"spare,omitempty"`
 	// Missing is the reply for an address that does not exist.
 	Missing diff.Look `json:"missing,omitzero"`
 	// LoggedOut is set when an anonymous visitor gets this for every address, so that references are asked for as the user.

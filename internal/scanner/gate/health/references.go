@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/diff"
@@ -123,15 +124,15 @@ func (m *Monitor) consider(ctx context.Context, address string, seen diff.Look) 
 	return err
 }
 
-// addPair takes the page and an address that does not exist, or else the start page, if they differ.
+// addPair takes the page and an address that does not exist, or else an earlier page, if they differ.
 func (m *Monitor) addPair(ctx context.Context, state *State, address string) error {
-	partner := m.cfg.Missing
-	if !m.cfg.MayRead(partner) {
-		partner = m.cfg.Start
-	}
-	if partner == address || !m.cfg.MayRead(partner) {
+	bare, _, _ := strings.Cut(address, "?")
+	partners := []string{m.cfg.Missing, strings.TrimSuffix(bare, "/") + "/" + m.cfg.Marker, state.Spare}
+	first := slices.IndexFunc(partners, m.cfg.MayRead)
+	if state.Spare = address; first < 0 {
 		return nil
 	}
+	partner := partners[first]
 	page, other, err := m.readInTurn(ctx, address, partner, false)
 	var loggedOut diff.Look
 	if err == nil && page.Status != 0 && !page.Differs(other) && m.cfg.Credentials {

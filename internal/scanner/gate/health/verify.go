@@ -52,6 +52,8 @@ type result struct {
 
 func (r result) failed() bool { return r.look.Status == 0 }
 
+func (r result) isRedirect() bool { return r.reply != nil && r.reply.IsRedirect() }
+
 // Send gives the application's reply to a request, waiting out any outage. Its error is send's, or ErrAway.
 func (m *Monitor) Send(ctx context.Context, request endpoint.Request, repeat Repeat, send Send) (*endpoint.Response, error) {
 	key := m.routeOf(request)
@@ -66,6 +68,10 @@ func (m *Monitor) Send(ctx context.Context, request endpoint.Request, repeat Rep
 		noticed := m.State().Outages
 		got, isFinal := m.exchange(ctx, request, repeat, send)
 		switch {
+		case previous != nil && !request.Probe && previous.isRedirect() && !got.failed() && !isSuccess(got.look):
+			// The first reply may show that the request ended the session, which the second met.
+			m.learn(key, *previous)
+			return previous.reply, nil
 		case isFinal || m.isFamiliar(key, got):
 			return got.reply, got.err
 		case previous != nil && got.look.Resembles(previous.look), sends >= maxSends:

@@ -102,7 +102,7 @@ func (e entry) summary() discover.Gap {
 
 // isTested reports whether the input was tested for any class.
 func (e entry) isTested() bool {
-	return slices.ContainsFunc(e.results, func(r result) bool { return r.Status == outcome.InputTested })
+	return len(e.results) == 0 || slices.ContainsFunc(e.results, func(r result) bool { return r.Status == outcome.InputTested })
 }
 
 // isOwn leaves out the inputs that any page has, whether or not there is an application behind it.

@@ -91,7 +91,8 @@ func (r Report) outageWarnings() []outcome.Warning {
 func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 	cfg := r.Target.Config
 	isTested := func(e entry) bool { return e.isOwn() && e.isTested() }
-	if cfg.Type == spec.Network || cfg.DryRun || r.Status.Finished < len(spec.Phases) || slices.ContainsFunc(entries, isTested) {
+	hasInputs := slices.ContainsFunc(entries, isTested) || len(r.Surface.Notes.Sockets) > 0
+	if hasInputs || cfg.Type == spec.Network || cfg.DryRun || r.Status.Finished < len(spec.Phases) {
 		return nil
 	}
 	w := outcome.Warning{

@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/gate/health"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/proof"
 )
@@ -123,6 +124,8 @@ func whyNotReplayed(err error) string {
 		return unreadable
 	case errors.Is(err, gate.ErrNoToken):
 		remedy = "Check authentication, and that the form's page still works."
+	case errors.Is(err, health.ErrAway):
+		remedy = "It may be down, in maintenance or replaced. Test again when it is up and steady."
 	case !refused:
 	case refusal.Rule == gate.RuleScope:
 		remedy = "Widen the scope, or lift the exclusion in scope.exclude or the instructions."

@@ -164,7 +164,8 @@ func logIn(ctx context.Context, env check.Env, baseline, changed endpoint.Templa
 		g.Redactor().Add(token)
 		r.signs = append(r.signs, "a token")
 	}
-	landing, err := authn.Follow(ctx, g, r.Exchange)
+	// The session may be a real user's, so it is used once.
+	landing, err := authn.Follow(gate.WithRepeats(ctx, gate.RepeatNothing), g, r.Exchange)
 	if err != nil || landing.Reply.Status >= http.StatusBadRequest || monitor.HasLoginForm(landing.Reply) {
 		return r, err
 	}

@@ -14,6 +14,10 @@ import (
 func TestAValueThatMatchesNoRecordIsNeverWidened(t *testing.T) {
 	for _, flawed := range []bool{true, false} {
 		target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/people" {
+				http.NotFound(w, r)
+				return
+			}
 			query := r.URL.Query()
 			if (!query.Has("name") && query.Get("name[$eq]") != "nobody") || strings.Contains(query.Get("name"), "||") {
 				t.Errorf("%s could match other records", query)
