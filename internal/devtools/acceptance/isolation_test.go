@@ -18,7 +18,7 @@ import (
 // bodiesWithIDs has a sound body for each operation that takes an id there.
 var bodiesWithIDs = map[string]string{
 	"createScan": `{"target": "SITE", "application": "shop", "mode": "quick", "limits": {"max_requests": 5}, ` +
-		`"baseline": {"scan_id": "{scan_id}"}}`,
+		`"baseline": {"scan_id": "{scan_id}", "part_ids": ["{part_id}"]}}`,
 	"createReport":   `{"scan_id": "{scan_id}", "format": "json"}`,
 	"createSchedule": `{"scan_id": "{scan_id}", "schedule": {"frequency": "monthly"}, "paused": true}`,
 	"updateSchedule": `{"scan_id": "{other_scan_id}"}`,

@@ -54,9 +54,13 @@ func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []str
 			continue
 		}
 		triage := ledger.triage(retest.Key)
-		if triage.hostIndex(retest.Origin) >= 0 {
-			triage.LastRetest = &Retest{Result: retest.Result, At: s.Now(), Origin: retest.Origin, Reason: retest.Reason}
-			ledger.note(retest.Key, triage.tested(*triage.LastRetest, owner.ID))
+		result := Retest{Result: retest.Result, At: s.Now(), Origin: retest.Origin, Reason: retest.Reason}
+		if triage.noteFix(result, owner.ID); triage.hostIndex(retest.Origin) >= 0 {
+			triage.LastRetest = &result
+			ledger.note(retest.Key, triage.tested(result, owner.ID))
+		}
+		for _, origin := range origins {
+			triage.keepOpen(origin, s.Now())
 		}
 		absence := Absence{Fingerprint: retest.Key, Result: retest.Result, Reason: retest.Reason, Origin: retest.Origin}
 		if slices.ContainsFunc(origins, func(origin string) bool {

@@ -94,7 +94,8 @@ func fingerprintsOf(sightings []Sighting) []string {
 // triage gives a row to change. Pointer fields are replaced, never written through.
 func (l *ledger) triage(fingerprint string) *Triage { return &l.records[fingerprint].Value }
 
-func (l *ledger) knows(fingerprint string) bool { return l.records[fingerprint].Exists() }
+// knows reports whether a scan had proved the flaw before.
+func (l *ledger) knows(fingerprint string) bool { return !l.before[fingerprint].FirstSeen.IsZero() }
 
 // note adds an event, unless it is nil, to a fingerprint's history.
 func (l *ledger) note(fingerprint string, event *Event) {

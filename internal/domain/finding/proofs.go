@@ -114,8 +114,12 @@ func (s Service) Earlier(ctx context.Context, owner scan.Scan, authorised scan.A
 }
 
 func (s Service) baselineProofs(ctx context.Context, owner scan.Scan, baseline scan.Baseline) (map[string]proofs, error) {
+	findings, err := s.Scans.BaselineFindings(ctx, owner, baseline)
+	if err != nil {
+		return nil, err
+	}
 	required := map[string]proofs{}
-	for _, given := range baseline.Findings {
+	for _, given := range findings {
 		fingerprint := Fingerprint(owner.Application, given)
 		required[fingerprint] = required[fingerprint].with(given)
 	}

@@ -90,7 +90,7 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 
 		triage := ledger.triage(fingerprint)
 		if !ledger.knows(fingerprint) {
-			*triage = Triage{Decision: Open, FirstSeen: now, OpenedAt: now, UpdatedAt: now}
+			*triage = Triage{Decision: Open, FirstSeen: now, OpenedAt: now, UpdatedAt: now, Fixes: triage.Fixes}
 			ledger.note(fingerprint, &Event{At: now, By: owner.ID, Action: Found, To: Open, Origin: sighting.Origin})
 		}
 		proved := Retest{Result: outcome.Vulnerable, At: now, Origin: sighting.Origin}

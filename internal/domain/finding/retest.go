@@ -83,6 +83,7 @@ func (s Service) FinishRetest(ctx context.Context, accountID string, found Findi
 	return s.amend(ctx, accountID, []string{found.Fingerprint}, func(ledger *ledger) ([]table.Op, error) {
 		triage, now := ledger.triage(found.Fingerprint), s.Now()
 		triage.RetestAsked, triage.LastRetest = nil, &Retest{Result: result.Result, At: now, Origin: found.Origin, Reason: result.Reason}
+		triage.noteFix(*triage.LastRetest, found.ScanID)
 		event := triage.tested(*triage.LastRetest, by)
 		if event == nil {
 			event = &Event{At: now, By: by, Action: Retested, To: triage.StatusOn(found.Origin, now), Origin: found.Origin,

@@ -50,6 +50,9 @@ type Triage struct {
 	OpenedAt time.Time  `json:"opened_at"`
 	FixedAt  *time.Time `json:"fixed_at,omitempty"`
 
+	// Fixes has the latest last. A flaw that is known only from a baseline has nothing else.
+	Fixes []Fix `json:"fixes,omitempty"`
+
 	LastRetest *Retest `json:"last_retest,omitempty"`
 	// RetestAsked is set while a retest waits or runs.
 	RetestAsked *time.Time `json:"retest_asked,omitempty"`
@@ -190,6 +193,13 @@ func (t *Triage) markOpen(origin string, now time.Time) {
 	}
 }
 
+// keepOpen notes that an origin is still scanned, so that a flaw which cannot be retested there does not lapse as a preview's does.
+func (t *Triage) keepOpen(origin string, now time.Time) {
+	if t.unfixedOn([]string{origin}) {
+		t.markOpen(origin, now)
+	}
+}
+
 func (t *Triage) markFixed(origin string, now time.Time) {
 	t.place(origin, now).Fixed = true
 	if t.FixedAt == nil && !slices.ContainsFunc(t.Hosts, func(h host) bool { return !h.Fixed && now.Sub(h.SeenAt) < hostLifetime }) {
@@ -204,7 +214,7 @@ func (t *Triage) tested(result Retest, by string) *Event {
 	switch {
 	case result.Result == outcome.Vulnerable:
 		t.markOpen(result.Origin, now)
-		if placed := t.place(result.Origin, now); placed.Verified {
+		if placed := t.place(result.Origin, now); placed.Verified || !known && t.fixIndex(result.Origin) >= 0 {
 			placed.Verified, placed.RegressedAt = false, &now
 		}
 	case result.Result == outcome.Fixed && known:

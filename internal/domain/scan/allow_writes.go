@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	allowWritesField = "allow_writes"
 	// maxAllowWrites is as many routes as a coverage lists as held.
 	maxAllowWrites = 500
 	// maxRetestRoutes fit a job's row.

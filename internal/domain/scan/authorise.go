@@ -35,6 +35,13 @@ func (a Authorisation) Origins() []string {
 // Lowered is a field whose value was above the target's ceiling.
 type Lowered struct{ Field, Asked, Ceiling string }
 
+// The fields that have a ceiling.
+const (
+	writesField      = "writes"
+	allowWritesField = "allow_writes"
+	rateField        = "limits.requests_per_second"
+)
+
 const defaultRequestsPerSecond = 50
 
 func (l Lowered) refusal() error {
@@ -97,19 +104,25 @@ func (s Service) authorise(ctx context.Context, accountID, scanID string, reques
 	if a.Spec.Writes.Exceeds(ceilings.Writes) {
 		a.Spec.Writes = ceilings.Writes
 	}
-	if request.Writes.Exceeds(ceilings.Writes) {
-		a.Lowered = append(a.Lowered, Lowered{"writes", string(request.Writes), string(ceilings.Writes)})
-	}
 	if ceilings.Writes == spec.WritesAll {
 		a.Spec.AllowWrites = request.AllowWrites
-	} else if len(request.AllowWrites) > 0 {
-		a.Lowered = append(a.Lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
 	}
-	if asked.RequestsPerSecond > ceilings.RequestsPerSecond {
-		a.Lowered = append(a.Lowered,
-			Lowered{"limits.requests_per_second", fmt.Sprint(asked.RequestsPerSecond), fmt.Sprint(ceilings.RequestsPerSecond)})
-	}
+	a.Lowered = request.above(ceilings)
 	return a, nil
+}
+
+// above lists what a request asks that the ceilings do not permit.
+func (r *Request) above(ceilings target.Ceilings) (lowered []Lowered) {
+	if r.Writes.Exceeds(ceilings.Writes) {
+		lowered = append(lowered, Lowered{writesField, string(r.Writes), string(ceilings.Writes)})
+	}
+	if len(r.AllowWrites) > 0 && ceilings.Writes != spec.WritesAll {
+		lowered = append(lowered, Lowered{Field: allowWritesField, Ceiling: string(ceilings.Writes)})
+	}
+	if rate := r.Limits.RequestsPerSecond; rate > ceilings.RequestsPerSecond {
+		lowered = append(lowered, Lowered{rateField, fmt.Sprint(rate), fmt.Sprint(ceilings.RequestsPerSecond)})
+	}
+	return lowered
 }
 
 // within gives a budget: what was asked, but no more than the ceiling, which is also the default.
@@ -137,8 +150,8 @@ func (s Service) chooseAddress(ctx context.Context, accountID, scanID string, re
 			return Authorisation{}, err
 		case strict && len(a.Lowered) > 0:
 			return Authorisation{}, a.Lowered[0].refusal()
-		case request.newlyAllowed && a.CheckAllowWrites() != nil:
-			return Authorisation{}, a.CheckAllowWrites()
+		case request.checkOverridden(a.Lowered) != nil:
+			return Authorisation{}, request.checkOverridden(a.Lowered)
 		case request.Type == spec.Network:
 			// The host need not speak HTTP on any port.
 			return a, nil
@@ -179,11 +192,8 @@ func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string
 // AuthoriseReplay establishes what a replay with no scan behind it may do. It
 // is refused as a new scan of the same request would be, and stores nothing.
 func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Authorisation, error) {
-	if err := problem.First(caller.MayWrite(), request.normalise()); err != nil {
+	if err := problem.First(caller.MayWrite(), request.checkUsedByReplay(), request.normalise()); err != nil {
 		return Authorisation{}, err
-	}
-	if request.DryRun {
-		return Authorisation{}, problem.Invalid("dry_run", "has no use in a replay, which sends probes")
 	}
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {

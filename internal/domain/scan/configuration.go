@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/target"
 	"assay/internal/platform"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
@@ -26,6 +27,9 @@ type Outline struct {
 	AuthenticationType spec.AuthType `json:"authentication_type,omitempty"`
 	IdentityNames      []string      `json:"identity_names,omitempty"`
 	AllowedWrites      int           `json:"allowed_writes,omitempty" doc:"How many routes allow_writes has."`
+	Writes             spec.Writes   `json:"writes,omitempty" enum:"none,careful,all" doc:"Absent unless it was asked for."`
+	Included           int           `json:"included,omitempty" doc:"How many patterns scope.include has."`
+	Excluded           int           `json:"excluded,omitempty" doc:"How many patterns scope.exclude has."`
 }
 
 // ConfigurationOf reads what a scan was asked.
@@ -38,23 +42,37 @@ func (s Service) ConfigurationOf(ctx context.Context, caller account.Caller, id 
 	return Configuration{request, s.Scanner}, err
 }
 
-// With applies overrides, and checks all that needs no network. What is run again and again cannot be a dry run.
-func (c Configuration) With(overrides Overrides) (Configuration, error) {
+// Reconfigure applies overrides, and refuses those that no run could follow. What is run again and again cannot be a dry run.
+func (s Service) Reconfigure(ctx context.Context, caller account.Caller, c Configuration, overrides Overrides) (Configuration, error) {
 	request, err := c.request.with(c.scanner, overrides)
-	if err == nil {
-		err = request.normalise()
+	if err := problem.First(err, request.normalise()); err != nil {
+		return c, err
 	}
-	if err == nil && request.DryRun {
-		err = problem.Invalid("dry_run", "must be false, since a dry run gives nothing to report on; or name a scan that was not one")
+	if request.DryRun {
+		return c, problem.Invalid("dry_run", "must be false, since a dry run gives nothing to report on; or name a scan that was not one")
 	}
-	return Configuration{request, c.scanner}, err
+	if _, err := s.draftWebhooks(ctx, caller, overrides.Webhooks); err != nil {
+		return c, err
+	}
+	return Configuration{request, c.scanner}, s.checkCeilings(ctx, caller.AccountID, request)
+}
+
+// checkCeilings leaves permission to each run.
+func (s Service) checkCeilings(ctx context.Context, accountID string, request stored) error {
+	addresses, err := target.ParseAddress("target", request.Target)
+	origins, badOrigins := originClaims("scope.origins", request.Scope.Origins)
+	if err := problem.First(err, badOrigins); err != nil {
+		return err
+	}
+	ceilings, err := s.Targets.CeilingsOf(ctx, accountID, append(origins, target.Claim{Address: addresses[0]})...)
+	return problem.First(err, request.checkOverridden(request.above(ceilings)))
 }
 
 // Outline leaves out the secrets.
 func (c Configuration) Outline() Outline {
 	r, hide := c.request, c.request.redactor(c.scanner)
 	outline := Outline{Mode: r.Mode, Type: r.Type, Name: hide(r.Name), HasInstructions: r.Instructions != "",
-		AllowedWrites: len(r.AllowWrites)}
+		AllowedWrites: len(r.AllowWrites), Writes: r.Writes, Included: len(r.Scope.Include), Excluded: len(r.Scope.Exclude)}
 	if r.Authentication != nil {
 		outline.AuthenticationType = r.Authentication.Type
 	}
@@ -74,7 +92,7 @@ func (s Service) OpenConfiguration(ctx context.Context, accountID, blob string) 
 }
 
 // Repeat is Rescan with a configuration that came from the source, which need no longer exist.
-// Webhooks are no part of a configuration, and are inherited only while the source does.
+// Unless overrides gave it webhooks, it inherits the source's for as long as that exists.
 func (s Service) Repeat(ctx context.Context, caller account.Caller, sourceID string, c Configuration) (Scan, error) {
 	made, err := s.create(ctx, caller, sourceID, func() (stored, error) { return c.request, nil })
 	return made.Scan, err

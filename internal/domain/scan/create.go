@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -13,7 +12,6 @@ import (
 	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
-	"assay/internal/scanmodel/spec"
 )
 
 // Create queues a scan. A request that is refused stores nothing.
@@ -32,19 +30,7 @@ type Created struct {
 
 // Submit is Create for a caller that can show the secrets that were chosen for webhooks.
 func (s Service) Submit(ctx context.Context, caller account.Caller, request Request) (Created, error) {
-	return s.create(ctx, caller, "", func() (stored, error) { return stored{Request: request}, nil })
-}
-
-// Overrides is what a rescan changes in its source's request.
-type Overrides struct {
-	Mode           spec.Mode            `json:"mode,omitempty" enum:"quick,standard,deep"`
-	Instructions   *string              `json:"instructions,omitempty" doc:"Replaces the source's; an empty string removes them."`
-	Name           string               `json:"name,omitempty"`
-	Authentication *spec.Authentication `json:"authentication,omitempty" doc:"Replaces the source's, as when a token has expired."`
-	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Replaces the source's."`
-	AllowWrites    []string             `json:"allow_writes,omitzero" required:"false" doc:"Replaces the source's; an empty list removes them."`
-	AddAllowWrites []string             `json:"add_allow_writes,omitempty" doc:"Routes to allow besides those."`
-	DryRun         *bool                `json:"dry_run,omitempty" doc:"By default as the source was; false makes the real scan of a dry run."`
+	return s.create(ctx, caller, "", func() (stored, error) { return stored{Request: request, OwnWebhooks: true}, request.checkUsedByType() })
 }
 
 // Rescan queues a scan with the request and the webhooks of an earlier one. Where
@@ -58,35 +44,6 @@ func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID str
 		return source.request.with(s.Scanner, overrides)
 	})
 	return made.Scan, err
-}
-
-func (r stored) with(scanner Scanner, overrides Overrides) (_ stored, err error) {
-	r.Baseline = Baseline{}
-	r.Name = cmp.Or(overrides.Name, r.Name)
-	if overrides.Authentication != nil && r.Authentication != nil {
-		r.retire(scanner, *r.Authentication)
-	}
-	r.Authentication = cmp.Or(overrides.Authentication, r.Authentication)
-	if overrides.Identities != nil {
-		for _, identity := range r.Identities {
-			r.retire(scanner, identity.Authentication)
-		}
-		r.Identities = overrides.Identities
-	}
-	if overrides.Instructions != nil {
-		r.replaceInstructions(scanner, *overrides.Instructions)
-	}
-	r.DryRun = *cmp.Or(overrides.DryRun, &r.DryRun)
-	if overrides.AllowWrites != nil {
-		r.AllowWrites = overrides.AllowWrites
-	}
-	added, err := cleanRoutes("add_allow_writes", overrides.AddAllowWrites, maxAllowWrites)
-	if err != nil {
-		return r, err
-	}
-	r.AllowWrites, r.newlyAllowed = slices.Concat(r.AllowWrites, added), len(overrides.AllowWrites)+len(added) > 0
-	r.Mode, err = problem.Choose("mode", overrides.Mode, r.Mode, spec.Modes)
-	return r, err
 }
 
 func (s Service) create(ctx context.Context, caller account.Caller, parentID string, read func() (stored, error)) (Created, error) {
@@ -126,7 +83,7 @@ func (s Service) create(ctx context.Context, caller account.Caller, parentID str
 
 // draft keeps webhooks out of the sealed request, so that a deleted one leaves nothing behind.
 func (s Service) draft(ctx context.Context, caller account.Caller, parentID string, request stored) (drafted Created, err error) {
-	if parentID == "" {
+	if request.OwnWebhooks {
 		drafted.Webhooks, err = s.draftWebhooks(ctx, caller, request.Webhooks)
 	} else {
 		drafted.Webhooks, err = s.inheritWebhooks(ctx, caller, parentID)
@@ -134,7 +91,7 @@ func (s Service) draft(ctx context.Context, caller account.Caller, parentID stri
 	if err != nil {
 		return drafted, err
 	}
-	request.Webhooks = nil
+	request.Webhooks, request.OwnWebhooks = nil, false
 	if drafted.Scan, err = s.draftScan(ctx, caller, parentID, &request); err != nil {
 		return drafted, err
 	}
@@ -146,26 +103,21 @@ func (s Service) draft(ctx context.Context, caller account.Caller, parentID stri
 	if err := s.Table.Write(ctx, drafted.sweep); err != nil {
 		return drafted, err
 	}
+	if len(request.uploaded) > 0 {
+		if err := platform.PutDocument(ctx, s.Blobs, baselineBlob(drafted.Scan), request.uploaded); err != nil {
+			return drafted, err
+		}
+	}
 	return drafted, platform.PutDocument(ctx, s.SealedBlobs(caller.AccountID), requestBlob(drafted.Scan), request)
 }
 
 // draftScan checks a request, puts it in the form to be sealed, and returns the row to go with it.
-func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID string, request *stored) (Scan, error) {
+func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID string, request *stored) (_ Scan, err error) {
 	if err := request.normalise(); err != nil {
 		return Scan{}, err
 	}
-	if request.Baseline.ScanID != "" {
-		baseline, err := s.Get(ctx, caller, request.Baseline.ScanID)
-		if err != nil {
-			return Scan{}, err
-		}
-		if baseline.DryRun {
-			return Scan{}, problem.Invalid("baseline.scan_id", "is a dry run, which tested nothing")
-		}
-		if baseline.Application != request.Application {
-			return Scan{}, problem.Invalid("baseline.scan_id", "its application is %q and this scan's is %q, so they can share no finding",
-				baseline.Application, request.Application)
-		}
+	if request.uploaded, err = s.checkBaseline(ctx, caller, request.Request); err != nil {
+		return Scan{}, err
 	}
 	id := ids.New(IDPrefix)
 	authorised, err := s.chooseAddress(ctx, caller.AccountID, id, *request, parentID == "")

@@ -12,7 +12,6 @@ import (
 
 	"assay/internal/domain/target"
 	"assay/internal/platform/problem"
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -37,12 +36,6 @@ type Request struct {
 	TLS            spec.TLS             `json:"tls,omitzero" required:"false"`
 	Baseline       Baseline             `json:"baseline,omitzero" required:"false" doc:"Findings that the scan must test again, besides the application's recent ones."`
 	Webhooks       []WebhookRequest     `json:"webhooks,omitempty" doc:"Where to post the scan's events; up to 10."`
-}
-
-// Baseline is what a scan will be compared with.
-type Baseline struct {
-	ScanID   string               `json:"scan_id,omitempty"`
-	Findings []outcome.Replayable `json:"findings,omitempty" doc:"The replay member of findings that this service does not hold."`
 }
 
 const (
@@ -78,8 +71,32 @@ func (r *Request) normalise() error {
 }
 
 func (r *Request) checkDryRun() error {
-	if r.DryRun && (r.Baseline.ScanID != "" || len(r.Baseline.Findings) > 0) {
+	if r.DryRun && r.Baseline.isGiven() {
 		return problem.Invalid("baseline", "has no use in a dry run, which tests nothing")
+	}
+	return nil
+}
+
+// checkUsedByType refuses what a scan of the request's type would not use.
+func (r *Request) checkUsedByType() error {
+	if kind, _ := problem.Choose("type", r.Type, spec.Web, spec.Types); kind != spec.Network { // normalise refuses an unknown one
+		return nil
+	}
+	const reason = "has no use in a scan of type network; leave it out, or use type full"
+	return problem.First(refuseIf(r.Authentication != nil, "authentication", reason), refuseIf(len(r.Identities) > 0, "identities", reason),
+		refuseIf(len(r.Headers) > 0, "headers", reason), refuseIf(len(r.Scope.Origins) > 0, "scope.origins", reason))
+}
+
+// checkUsedByReplay refuses what only a scan would use.
+func (r *Request) checkUsedByReplay() error {
+	const reason = "has no use in a replay, which only sends the proofs of its findings; use a configuration without it"
+	return problem.First(r.checkUsedByType(), refuseIf(r.DryRun, "dry_run", reason), refuseIf(r.Baseline.isGiven(), "baseline", reason),
+		refuseIf(r.APIDescription != nil, "api_description", reason), refuseIf(len(r.Webhooks) > 0, "webhooks", reason))
+}
+
+func refuseIf(given bool, field, reason string) error {
+	if given {
+		return problem.Invalid(field, "%s", reason)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/platform"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -14,8 +15,13 @@ type stored struct {
 	Request
 	// Retired are credentials that rescans replaced. The target or the instructions may still repeat them.
 	Retired []spec.Authentication `json:"retired,omitempty"`
-	// newlyAllowed is set while a rescan that names routes of its own is created. Unlike inherited ones, they must fit the ceiling.
-	newlyAllowed bool
+	// OwnWebhooks is set when Webhooks stand in place of those of a source scan.
+	OwnWebhooks bool `json:"own_webhooks,omitempty"`
+
+	// overridden says, while overrides are applied, which of the fields that have a ceiling they name.
+	overridden map[string]bool
+	// uploaded holds the findings of the baseline's parts while the scan is created.
+	uploaded []outcome.Replayable
 }
 
 func requestBlob(scan Scan) string { return Folder(scan.AccountID, scan.ID) + "/request" }
@@ -39,6 +45,23 @@ func (r *stored) retire(scanner Scanner, auth spec.Authentication) {
 	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude, r.AllowWrites), "\n")
 	if hide := scanner.Redactor(spec.Scan{Authentication: &auth}, nil, nil); hide(text) != text {
 		r.Retired = append(r.Retired, auth)
+	}
+}
+
+// retireReplaced retires the credentials that overrides replace.
+func (r *stored) retireReplaced(scanner Scanner, o Overrides) {
+	if o.Authentication != nil && r.Authentication != nil {
+		r.retire(scanner, *r.Authentication)
+	}
+	if o.Identities != nil {
+		for _, identity := range r.Identities {
+			r.retire(scanner, identity.Authentication)
+		}
+	}
+	for name, value := range r.Headers {
+		if o.Headers != nil && o.Headers[name] != value {
+			r.retire(scanner, spec.Authentication{Type: spec.AuthHeader, Name: name, Value: value})
+		}
 	}
 }
 

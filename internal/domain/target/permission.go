@@ -54,9 +54,7 @@ func (s Service) Permit(ctx context.Context, accountID string, claims ...Claim) 
 		if err != nil {
 			return Permission{}, err
 		}
-		if len(records) > 0 && !claim.NeverProbed {
-			ceilings = ceilings.stricter(records[0].Ceilings)
-		}
+		ceilings = claim.lower(ceilings, records)
 		if _, err := operator.Permitted(claim.Host, claim.Port, resolved[i]); err == nil {
 			continue
 		}
@@ -66,6 +64,27 @@ func (s Service) Permit(ctx context.Context, accountID string, claims ...Claim) 
 		guard.Verified = append(guard.Verified, netguard.JoinHostPort(claim.Host, claim.Port))
 	}
 	return Permission{Guard: guard, Ceilings: ceilings}, nil
+}
+
+// CeilingsOf gives the ceilings that Permit would, without the network and whether or not the claims are permitted.
+func (s Service) CeilingsOf(ctx context.Context, accountID string, claims ...Claim) (Ceilings, error) {
+	ceilings := Test.ceilings()
+	for _, claim := range claims {
+		records, err := s.recordsFor(ctx, accountID, claim.Address)
+		if err != nil {
+			return Ceilings{}, err
+		}
+		ceilings = claim.lower(ceilings, records)
+	}
+	return ceilings, nil
+}
+
+// lower applies the ceilings of the most specific of a claim's targets.
+func (c Claim) lower(ceilings Ceilings, records []Target) Ceilings {
+	if len(records) == 0 || c.NeverProbed {
+		return ceilings
+	}
+	return ceilings.stricter(records[0].Ceilings)
 }
 
 func (s Service) resolve(ctx context.Context, claim Claim) ([]netip.Addr, error) {

@@ -19,10 +19,7 @@ import (
 	"assay/internal/platform/textfile"
 )
 
-const (
-	defaultMaxBody = 256 << 10
-	maxDepth       = 64
-)
+const maxDepth = 64
 
 // readBody fills *into from a request's JSON body, whatever its Content-Type
 // says. An empty body reads as {}.

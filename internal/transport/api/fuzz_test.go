@@ -14,6 +14,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
+	"assay/internal/transport/api/wire"
 )
 
 func isTheCallersFault(err error) bool {
@@ -28,7 +29,7 @@ func FuzzABodyIsReadWholeOrRefused(f *testing.F) {
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, body string) {
 		var got, want scan.Request
-		if err := readBody(&http.Request{Body: io.NopCloser(strings.NewReader(body))}, defaultMaxBody, &got); err != nil {
+		if err := readBody(&http.Request{Body: io.NopCloser(strings.NewReader(body))}, wire.MaxBody, &got); err != nil {
 			if !isTheCallersFault(err) {
 				t.Errorf("an internal error: %v", err)
 			}

@@ -173,7 +173,7 @@ func read[Query, Body any](x *exchange, o Operation, window *table.Window) (call
 		return c, err
 	}
 	key := x.request.Header.Get("Idempotency-Key")
-	if err := readBody(x.request, cmp.Or(o.maxBody, defaultMaxBody), &c.body); err != nil || !o.creates || key == "" {
+	if err := readBody(x.request, cmp.Or(o.maxBody, wire.MaxBody), &c.body); err != nil || !o.creates || key == "" {
 		return c, err
 	}
 	canonical, err := json.Marshal(c.body) // the same whatever the order and spacing of the members

@@ -13,10 +13,12 @@ func scanRoutes(s service.Service) []route {
 	show := func(record scan.Scan) wire.Scan { return wire.ScanOf(record, s.Now()) }
 
 	create := at.creation("", "createScan", "Start a scan")
-	create.maxBody = 4 << 20
+	create.maxBody = wire.MaxScanBody
 
 	return []route{
 		byBody(create, s.Scans.Submit, func(made scan.Created) wire.CreatedScan { return wire.CreatedScanOf(made, s.Now()) }),
+		byBody(at.op("POST", "/baseline-parts", "uploadBaselinePart", "Keep some findings of a large baseline for an hour"),
+			s.Scans.UploadBaselinePart, asIs),
 		listByFilter(at.op("GET", "", "listScans", "List scans, newest first"), s.Scans.List, show),
 		byID(at.op("GET", "/{scan_id}", "getScan", "Read a scan"),
 			s.Scans.Describe, func(detail scan.Detail) wire.ScanDetail { return wire.ScanDetailOf(detail, s.Now()) }),

@@ -62,11 +62,9 @@ func updateSchedule(c *call) (reply, error) {
 
 // postedScheduleTiming takes the day from whichever of the form's two fields goes with the frequency.
 func postedScheduleTiming(c *call) schedule.TimingRequest {
-	frequency, dayField := schedule.Frequency(c.posted("schedule.frequency")), "schedule.day"
-	if frequency == schedule.Weekly {
-		dayField = "schedule.weekday"
-	}
-	day, _ := json.Marshal(c.posted(dayField)) // Any string can be.
+	frequency := schedule.Frequency(c.posted("schedule.frequency"))
+	days := map[schedule.Frequency]string{schedule.Weekly: c.posted("schedule.weekday"), schedule.Monthly: c.posted("schedule.day")}
+	day, _ := json.Marshal(days[frequency]) // Any string can be.
 	return schedule.TimingRequest{Frequency: frequency, Day: day, Time: c.posted("schedule.time"), Timezone: c.posted("schedule.timezone")}
 }
 

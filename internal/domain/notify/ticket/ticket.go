@@ -100,7 +100,11 @@ func (s Service) Create(ctx context.Context, caller account.Caller, findingID st
 	return account.CreateOnce(ctx, s.Table, caller, load, func() (Ticket, error) {
 		found, record, err := s.ticketOf(ctx, caller, findingID)
 		before := record.Value
-		if err != nil || record.Exists() && before.Status != Failed {
+		filed := record.Exists() && before.Status != Failed
+		if err == nil && filed && request.TrackerID != "" && request.TrackerID != before.TrackerID {
+			err = problem.Invalid("tracker_id", "the flaw has a ticket in %s already: unlink that first", before.TrackerID)
+		}
+		if err != nil || filed {
 			return before.Ticket, err
 		}
 		owner, err := s.Scans.Get(ctx, caller, found.ScanID)

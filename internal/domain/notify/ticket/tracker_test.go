@@ -89,7 +89,10 @@ func TestATicketGoesToTheChosenTrackerThenTheProjectsThenTheDefault(t *testing.T
 	expect(ticket.Request{}, second)
 	expect(ticket.Request{TrackerID: first.ID}, first)
 
-	_, err := f.UpdateTracker(ctx, f.caller, first.ID, ticket.TrackerChange{Projects: []string{"shop"}})
+	filed := porttest.Must(f.Create(ctx, f.caller, f.finding(nil), ticket.Request{}))
+	_, err := f.Create(ctx, f.caller, filed.FindingID, ticket.Request{TrackerID: first.ID})
+	expectRefusal(t, err, "unlink")
+	_, err = f.UpdateTracker(ctx, f.caller, first.ID, ticket.TrackerChange{Projects: []string{"shop"}})
 	expectRefusal(t, err, "already goes to SEC")
 	_, err = f.UpdateTracker(ctx, f.caller, first.ID, ticket.TrackerChange{Default: new(false)})
 	expectRefusal(t, err, "make another tracker the default")

@@ -60,7 +60,7 @@ func (s Service) configure(ctx context.Context, caller account.Caller, schedule 
 	} else if err != nil {
 		return err
 	}
-	configuration, err = configuration.With(*cmp.Or(change.Configuration, &scan.Overrides{}))
+	configuration, err = s.Scans.Reconfigure(ctx, caller, configuration, *cmp.Or(change.Configuration, &scan.Overrides{}))
 	if refusal, ok := errors.AsType[*problem.Error](err); ok {
 		within := problem.Invalid("configuration."+refusal.Details.Field, "%s", refusal.Details.Reason)
 		within.Code = refusal.Code

@@ -43,7 +43,7 @@ type Timing struct {
 // TimingRequest sets those parts of a timing that it has.
 type TimingRequest struct {
 	Frequency Frequency       `json:"frequency,omitempty" enum:"daily,weekly,monthly" doc:"Required for a new schedule."`
-	Day       json.RawMessage `json:"day,omitempty" doc:"Weekly: a weekday's name, by default monday. Monthly: 1 to 31 or last, by default 1. Daily: ignored."`
+	Day       json.RawMessage `json:"day,omitempty" doc:"Weekly: a weekday's name, by default monday. Monthly: 1 to 31 or last, by default 1. Daily: refused."`
 	Time      string          `json:"time,omitempty" doc:"HH:MM, by default 09:00."`
 	Timezone  string          `json:"timezone,omitempty" doc:"An IANA name, such as Europe/Berlin; by default UTC."`
 }
@@ -77,6 +77,8 @@ func (t Timing) with(request TimingRequest) (Timing, error) {
 
 func readDay(frequency Frequency, day string) (string, error) {
 	switch {
+	case frequency == Daily && day != "":
+		return "", problem.Invalid("schedule.day", "has no use in a daily schedule; leave it out, or give the frequency weekly or monthly")
 	case frequency == Daily:
 		return "", nil
 	case frequency == Weekly:

@@ -28,7 +28,7 @@ type Compared struct {
 	Title       string           `json:"title"`
 	Severity    finding.Severity `json:"severity" enum:"critical,high,medium,low,info"`
 	Endpoint    Location         `json:"endpoint"`
-	Reason      string           `json:"reason,omitempty" doc:"Why it was not retested."`
+	Reason      string           `json:"reason,omitempty" doc:"Why it was not retested, or why the baseline of assay scan does not excuse it."`
 }
 
 // ComparisonSummary counts a comparison.

@@ -45,3 +45,10 @@ func list[T any](items []T) []T {
 	}
 	return items
 }
+
+// The limits on the size of a request's body.
+const (
+	MaxBody = 256 << 10
+	// MaxScanBody is for POST /scans, which can hold an API description and a baseline.
+	MaxScanBody = 4 << 20
+)

@@ -79,6 +79,7 @@ type FindingDetail struct {
 	ModelAdvice    *outcome.ModelAdvice `json:"model_advice,omitempty" doc:"Written by a model for this application. Nothing has checked it."`
 	Compliance     outcome.Compliance   `json:"compliance"`
 	Replay         outcome.Replayable   `json:"replay" doc:"What assay replay, and a later scan, need to test the finding again."`
+	FoundFixed     []finding.Fix        `json:"found_fixed,omitempty" doc:"When a replay last found it gone from each of up to 30 origins. It may have come back."`
 	History        []finding.Event      `json:"history,omitempty" doc:"The latest 20 events, newest first. Exports leave it out."`
 	Notes          string               `json:"notes"`
 	UpdatedBy      string               `json:"updated_by,omitempty"`
@@ -91,7 +92,7 @@ func FindingDetailOf(d finding.Detail) FindingDetail {
 		Finding: FindingOf(d.Finding), CVSSVector: r.CVSSVector, Subcategory: r.Subcategory, CWEID: r.CWE,
 		Description: r.Description, Impact: r.Impact, Route: r.Route, Places: list(r.Places), ProofOfConcept: r.Evidence,
 		ModelAdvice: r.ModelAdvice, Remediation: r.Remediation, Compliance: r.Compliance, Replay: r.Replayable(),
-		History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
+		FoundFixed: d.Triage.Fixes, History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
 	}
 	shown.Endpoint.FullURL = r.URL
 	return shown
