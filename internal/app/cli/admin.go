@@ -176,6 +176,9 @@ func allowTargetCommand(env Env) *cobra.Command {
 	var remove bool
 	cmd := operatorCommand(env, "allow-target [HOST...]", "Permit scans of HOST[:PORT], *.DOMAIN or a CIDR, and print what is stored",
 		func(ctx context.Context, s service.Service, args []string) (allowances, error) {
+			if remove && len(args) == 0 {
+				return allowances{}, usage("--remove needs the HOST whose allowance to take back")
+			}
 			parsed, err := netguard.ParseRules(args)
 			if err != nil {
 				return allowances{}, usage("%w", err)

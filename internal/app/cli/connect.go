@@ -41,6 +41,22 @@ type connection struct {
 	agents model.Model
 }
 
+// checkFlags refuses the flags, and their variables, that mean nothing to the service that the environment chooses.
+func (c connection) checkFlags(env Env, cmd *cobra.Command) error {
+	if env.getenv("ASSAY_URL") == "" {
+		if env.getenv("ASSAY_API_KEY") != "" && c.data == "" {
+			return usage("ASSAY_API_KEY is set, but ASSAY_URL is not: set both to reach a service, or neither to work in this process")
+		}
+		return nil
+	}
+	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url"} {
+		if given := givenAs(env, cmd.Flags().Lookup(name)); given != "" {
+			return usage("%s is for work in this process, but ASSAY_URL names a service: unset one of them", given)
+		}
+	}
+	return nil
+}
+
 // with runs a command's work with a client, and afterwards ends whatever it started.
 func (c connection) with(env Env, cmd *cobra.Command, args []string, work func(call) error) error {
 	use := func(to *client.Client) error { return work(call{cmd.Context(), to, args, cmd.Flags()}) }

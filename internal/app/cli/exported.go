@@ -86,5 +86,6 @@ func exportCommand(env Env) *cobra.Command {
 	}
 	cmd.Flags().StringVar((*string)(&format), "format", "json", "json, csv, sarif or xml")
 	cmd.Flags().StringVar(&severity, "severity", "", "only findings of this severity")
+	onlyOnce(cmd.Flags(), "severity")
 	return cmd
 }

@@ -39,6 +39,41 @@ func flagsFromEnvironment(env Env, cmd *cobra.Command) (err error) {
 	return err
 }
 
+// givenAs names the flag, or the variable that stands in for it, and is "" if neither was given. Flag may be nil.
+func givenAs(env Env, flag *pflag.Flag) string {
+	if flag == nil {
+		return ""
+	} else if flag.Changed {
+		return "--" + flag.Name
+	}
+	for _, variable := range flag.Annotations[environmentAnnotation] {
+		if env.getenv(variable) != "" {
+			return variable
+		}
+	}
+	return ""
+}
+
+// once is a flag that one might expect to add up, and that refuses to let a second value replace the first.
+type once struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (o once) Set(text string) error {
+	if o.flag.Changed && text != o.String() {
+		return errors.New("it takes one value, and was given another before")
+	}
+	return o.Value.Set(text)
+}
+
+func onlyOnce(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flag := flags.Lookup(name)
+		flag.Value = once{flag.Value, flag}
+	}
+}
+
 func require(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
@@ -68,7 +103,7 @@ func allowWriteOverrides(flags *pflag.FlagSet) func(*scan.Overrides) {
 	allowWriteFlag(flags, &added, "those allowed before")
 	reset := flags.Bool("reset-allow-writes", false, "drop the routes that were allowed before")
 	return func(overrides *scan.Overrides) {
-		if overrides.AddAllowWrites = added; *reset {
+		if overrides.AddAllowWrites = append(overrides.AddAllowWrites, added...); *reset && overrides.AllowWrites == nil {
 			overrides.AllowWrites = []string{}
 		}
 	}

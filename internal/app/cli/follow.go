@@ -21,13 +21,16 @@ func scanPath(id string, rest ...string) string {
 // runScan starts a scan, follows it to its end, and collects its result. When
 // ctx ends, the scan is cancelled, and the result holds what it had found.
 func runScan(ctx context.Context, env Env, c *client.Client, request scan.Request) (result, error) {
+	progress := env.printer(env.Stderr)
+	if err := uploadBaseline(ctx, progress, c, &request); err != nil {
+		return result{}, err
+	}
 	// A creation that was cut short could leave a scan that no one cancels.
 	lasting := context.WithoutCancel(ctx)
 	created, err := client.Call[wire.CreatedScan](lasting, c, http.MethodPost, "/scans", request)
 	if err != nil {
 		return result{}, err
 	}
-	progress := env.printer(env.Stderr)
 	progress.line("%s %s in %s mode, as %s", either(created.DryRun, "Dry run of", "Scanning"), created.Target, created.Mode, created.ID)
 	printWebhookNotes(progress, created.Webhooks)
 	err = follow(ctx, env, c, created.ID)

@@ -18,8 +18,9 @@ type threshold struct {
 	// failOn is empty when no finding fails a scan.
 	failOn          finding.Severity
 	allowIncomplete bool
-	// baseline holds, by fingerprint, the findings that are excused. It is nil without one.
+	// baseline holds its entries by fingerprint, and is nil without one. Those that are stale excuse nothing.
 	baseline map[string]wire.FindingDetail
+	stale    map[string]bool
 }
 
 func (t threshold) covers(severity finding.Severity) bool {
@@ -27,12 +28,9 @@ func (t threshold) covers(severity finding.Severity) bool {
 }
 
 // fails counts a finding that is marked fixed too: this very scan proved it.
-// The baseline does not excuse one that has been fixed since and has come back.
 func (t threshold) fails(f wire.FindingDetail) bool {
-	earlier, excused := t.baseline[f.Fingerprint]
-	if excused && f.RegressedAt != nil && f.RegressedAt.After(earlier.CreatedAt) && f.Replay.Origin == earlier.Replay.Origin {
-		excused = false
-	}
+	_, listed := t.baseline[f.Fingerprint]
+	excused := listed && !t.stale[f.Fingerprint]
 	return !excused && f.Status != finding.Accepted && f.Status != finding.FalsePositive && t.covers(f.Severity)
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // checkWritable finds out, before a long scan, whether its result can be kept. It changes nothing.
@@ -52,4 +53,33 @@ func (e Env) save(c call, noun, path, output string) error {
 			return nil
 		})
 	})
+}
+
+// replaceFile is atomic, and keeps the file's permissions and any symbolic link to it.
+func replaceFile(path string, content []byte) error {
+	file, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	draft, path, err := draftBeside(path)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Chmod(file.Mode().Perm()), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return nil
+}
+
+// draftBeside makes a temporary file in the folder where a file really is.
+func draftBeside(path string) (draft *os.File, resolved string, err error) {
+	if resolved, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, "", err
+	}
+	draft, err = os.CreateTemp(filepath.Dir(resolved), ".assay-*")
+	return draft, resolved, err
 }

@@ -15,6 +15,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
 	"assay/internal/platform/lists"
+	adapters "assay/internal/platform/local"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
@@ -22,8 +23,9 @@ import (
 
 func replayCommand(env Env) *cobra.Command {
 	conn := connection{runsScans: true}
-	var config, against, format string
-	var only, allowWrites []string
+	var asked requestFlags
+	var against, format string
+	var only []string
 	cmd := command("replay FILE", "Test exported findings again, with no server", func(cmd *cobra.Command, args []string) error {
 		format, err := problem.Choose("--format", format, "text", []string{"text", "json"})
 		if err != nil {
@@ -37,11 +39,16 @@ func replayCommand(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		request, err := readConfig(env, config)
+		request, err := asked.request(env)
 		if err != nil {
 			return err
 		}
-		request.AllowWrites = append(request.AllowWrites, allowWrites...)
+		if err := checkApplication(request.Application, findings); err != nil {
+			return err
+		}
+		if conn.data != "" && !adapters.Exists(conn.data) { // a new folder has no ceilings to keep to
+			return usage("%s is not an Assay data folder", conn.data)
+		}
 		if len(findings) == 0 && !file.Scan.Complete {
 			return exit{exitIncomplete, fmt.Errorf("%s holds no findings, and its scan was not complete", args[0])}
 		}
@@ -49,7 +56,7 @@ func replayCommand(env Env) *cobra.Command {
 		if len(findings) > 0 {
 			// The file chooses the host only when the user has not, since the credentials go there.
 			request.Target = cmp.Or(against, request.Target, file.Scan.Target, findings[0].Replay.Origin)
-			env.printer(env.Stderr).line("Replaying %s against %s", english.Count(len(findings), "finding"), request.Target)
+			env.printer(env.Stderr).line("Replaying %s against %s%s", english.Count(len(findings), "finding"), request.Target, labelsOf(request))
 			err = conn.withDeployment(cmd.Context(), env, func(h *local.Deployment, operator account.Caller) (err error) {
 				results, err = replay(cmd.Context(), h, operator, request, findings)
 				return err
@@ -64,16 +71,31 @@ func replayCommand(env Env) *cobra.Command {
 		results.print(env.printer(env.Stdout))
 		return results.verdict()
 	})
+	asked.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&config, "config", "", "read settings from this `FILE` (default "+defaultConfig+", if it exists)")
 	flags.StringVar(&against, "target", "", "replay against this `URL` (default the configuration's target, or else the file's)")
 	flags.StringArrayVar(&only, "finding", nil, "only the finding with this `ID` or fingerprint; repeatable")
-	allowWriteFlag(flags, &allowWrites, "the configuration's")
 	flags.StringVar(&format, "format", "text", "text or json")
 	flags.StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
 	conn.allowFlag(cmd)
-	fromEnvironment(cmd, "config", "data")
+	fromEnvironment(cmd, "data")
 	return cmd
+}
+
+// checkApplication refuses the findings of another application, whose routes would be missing and could pass for removed.
+func checkApplication(application string, findings []wire.FindingDetail) error {
+	application = strings.TrimSpace(application)
+	for _, f := range findings {
+		if application != "" && f.Fingerprint != finding.Fingerprint(application, f.Replay) &&
+			f.Fingerprint != finding.Fingerprint("", f.Replay) {
+			return usage("application is %q, and the finding %s is of another", application, f.ID)
+		}
+	}
+	return nil
+}
+
+func labelsOf(request scan.Request) string {
+	return either(request.Name != "", ", as "+request.Name, "") + either(request.Project != "", ", for the project "+request.Project, "")
 }
 
 func pick(findings []wire.FindingDetail, names []string) ([]wire.FindingDetail, error) {

@@ -161,7 +161,9 @@ func (l listing[Item]) command(env Env) *cobra.Command {
 	values["page"] = cmd.Flags().String("page", "", "the page's number, `N`")
 	values["limit"] = cmd.Flags().String("limit", "", "`N` to a page, up to 100 (default 20)")
 	for name, help := range l.filters {
-		values[name] = cmd.Flags().String(cmp.Or(filterFlags[name], name), "", help)
+		flag := cmp.Or(filterFlags[name], name)
+		values[name] = cmd.Flags().String(flag, "", help)
+		onlyOnce(cmd.Flags(), flag)
 	}
 	return cmd
 }

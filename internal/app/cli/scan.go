@@ -15,6 +15,7 @@ func scanCommand(env Env) *cobra.Command {
 	var asked requestFlags
 	var gate threshold
 	var format, output, baselineName string
+	var refresh bool
 	cmd := command("scan [URL]", "Scan a target, with live progress", func(cmd *cobra.Command, args []string) (err error) {
 		var badFormat, badSeverity error
 		format, badFormat = problem.Choose("--format", format, "text", []string{"text", "json", "sarif"})
@@ -22,9 +23,15 @@ func scanCommand(env Env) *cobra.Command {
 		if err := problem.First(conn.checkFlags(env, cmd), badFormat, badSeverity); err != nil {
 			return err
 		}
-		request, err := asked.request(env, args)
+		request, err := asked.request(env)
 		if err != nil {
 			return err
+		}
+		if len(args) > 0 {
+			request.Target = args[0]
+		}
+		if request.Target == "" {
+			return usage("name the URL to scan, or set target in %s", defaultConfig)
 		}
 		if cmd.Flags().Changed("baseline") && baselineName == "" { // as from an unset variable
 			return usage("--baseline is empty")
@@ -32,12 +39,17 @@ func scanCommand(env Env) *cobra.Command {
 		if _, inEnvironment := env.LookupEnv("ASSAY_FAIL_ON"); (inEnvironment || cmd.Flags().Changed("fail-on")) && gate.failOn == "" {
 			return usage("--fail-on or ASSAY_FAIL_ON is empty, which would pass every scan")
 		}
-		if request.DryRun && (gate.failOn != "" || baselineName != "" || format == "sarif") {
-			return usage("a dry run tests nothing, and would pass for a clean scan: it cannot have --fail-on, --baseline or --format sarif, " +
-				"nor their variables")
+		if request.DryRun && (gate.failOn != "" || baselineName != "" || gate.allowIncomplete || format == "sarif") {
+			return usage("a dry run tests nothing, and would pass for a clean scan: it cannot have --fail-on, --baseline, " +
+				"--allow-incomplete or --format sarif, nor their variables")
 		}
 		if err := checkWritable(output); err != nil {
 			return err
+		}
+		if refresh {
+			if err := checkRefreshable(baselineName, output); err != nil {
+				return err
+			}
 		}
 		return conn.with(env, cmd, args, func(c call) error {
 			var base baseline
@@ -52,7 +64,8 @@ func scanCommand(env Env) *cobra.Command {
 			}
 			result.kept = conn.data != "" || env.getenv("ASSAY_URL") != ""
 			if baselineName != "" {
-				result.Comparison, gate.baseline = base.compare(result), base.byFingerprint()
+				result.Comparison, gate.stale = base.compare(result)
+				gate.baseline = base.byFingerprint()
 			}
 			if format != "text" || output != "" { // a pipeline's log should say why it passed or failed
 				result.printSummary(env.printer(env.Stderr))
@@ -61,10 +74,14 @@ func scanCommand(env Env) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("the result of %s could not be written: %w", result.Scan.ID, err)
 			}
+			if err := base.refresh(env.printer(env.Stderr), gate.stale, refresh); err != nil {
+				return err
+			}
 			return result.verdict(gate)
 		})
 	})
 	asked.register(cmd)
+	asked.registerForScans(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&conn.data, "data", "", "keep the scan in this `DIR`")
 	conn.allowFlag(cmd)
@@ -74,17 +91,9 @@ func scanCommand(env Env) *cobra.Command {
 	flags.StringVar((*string)(&gate.failOn), "fail-on", "",
 		"exit 3 for an open finding of this `SEVERITY` or worse: critical, high, medium, low or info")
 	flags.StringVar(&baselineName, "baseline", "", "fail only on what this `FILE|SCAN_ID` lacks; the file is an earlier JSON result or export")
+	flags.BoolVar(&refresh, "refresh-baseline", false, "drop from the baseline's file what has been proved fixed, and add nothing")
 	flags.BoolVar(&gate.allowIncomplete, "allow-incomplete", false, "do not exit 4 for a scan that completed with gaps")
+	onlyOnce(flags, "baseline")
 	fromEnvironment(cmd, "data", "format", "fail-on", "baseline")
 	return cmd
-}
-
-// checkFlags refuses flags that a remote service would not hear of.
-func (connection) checkFlags(env Env, cmd *cobra.Command) error {
-	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url"} {
-		if cmd.Flags().Changed(name) && env.getenv("ASSAY_URL") != "" {
-			return usage("--%s is for work in this process, but ASSAY_URL names a service: unset one of them", name)
-		}
-	}
-	return nil
 }

@@ -27,6 +27,7 @@ type requestFlags struct {
 	flags       *pflag.FlagSet
 }
 
+// register adds the flags that a scan and a replay share.
 func (f *requestFlags) register(cmd *cobra.Command) {
 	flags, given := cmd.Flags(), &f.given
 	f.flags = flags
@@ -34,19 +35,25 @@ func (f *requestFlags) register(cmd *cobra.Command) {
 	flags.StringVar((*string)(&given.Mode), "mode", "", "quick, standard or deep (default standard)")
 	flags.StringVar((*string)(&given.Type), "type", "", "web, api, network or full (default web)")
 	flags.StringVar(&given.Instructions, "instructions", "", "`TEXT`, or @FILE, such as \"do not test /billing\"")
-	flags.StringVar(&f.description, "api-description", "", "a `FILE` or URL: OpenAPI, a GraphQL schema or endpoint, HAR or Postman")
-	flags.StringVar(&given.Name, "name", "", "a name for the scan")
+	flags.StringVar(&given.Name, "name", "", "a name for this run")
 	flags.StringVar(&given.Application, "application", "", "the application whose findings these are (default the origin)")
-	flags.StringVar(&given.Project, "project", "", "the project that the scan belongs to")
+	flags.StringVar(&given.Project, "project", "", "the project that this run belongs to")
 	flags.StringVar((*string)(&given.Writes), "writes", "", "none, careful or all")
 	allowWriteFlag(flags, &given.AllowWrites, "the file's")
-	flags.BoolVar(&given.DryRun, "dry-run", false, "map the application by reads, test nothing, and list what a scan would send and hold")
 	flags.Var(positive{&given.Limits.RequestsPerSecond}, "rate", "requests a second")
 	flags.StringArrayVar(&given.Scope.Origins, "origin", nil, "another origin's `URL` to bring into scope; repeatable")
 	flags.StringArrayVar(&given.Scope.Include, "include", nil, "test only paths that match this `PATTERN`; repeatable")
 	flags.StringArrayVar(&given.Scope.Exclude, "exclude", nil, "never request paths that match this `PATTERN`; repeatable")
 	flags.StringArrayVar(&f.headers, "header", nil, "send '`NAME: VALUE`' with every request; repeatable")
+	onlyOnce(flags, "config", "instructions")
 	fromEnvironment(cmd, "config", "mode", "type", "instructions", "application", "project", "writes", "rate")
+}
+
+func (f *requestFlags) registerForScans(cmd *cobra.Command) {
+	flags, given := cmd.Flags(), &f.given
+	flags.StringVar(&f.description, "api-description", "", "a `FILE` or URL: OpenAPI, a GraphQL schema or endpoint, HAR or Postman")
+	flags.BoolVar(&given.DryRun, "dry-run", false, "map the application by reads, test nothing, and list what a scan would send and hold")
+	onlyOnce(flags, "api-description")
 }
 
 // readConfig reads the named file, or the default one if it exists.
@@ -58,12 +65,12 @@ func readConfig(env Env, path string) (scan.Request, error) {
 		path = defaultConfig
 		env.printer(env.Stderr).line("Using %s", path)
 	}
-	request, err := scanfile.Read(path, env.LookupEnv)
+	request, err := scanfile.Read[scan.Request](path, env.LookupEnv)
 	return request, asUsage(err)
 }
 
 // request lays the flags over the file. Exclusions add up, so that a flag cannot undo one.
-func (f *requestFlags) request(env Env, args []string) (scan.Request, error) {
+func (f *requestFlags) request(env Env) (scan.Request, error) {
 	request, err := readConfig(env, f.config)
 	if err != nil {
 		return request, err
@@ -71,12 +78,6 @@ func (f *requestFlags) request(env Env, args []string) (scan.Request, error) {
 	given := f.given
 	if given.Instructions, err = readInstructions(given.Instructions); err != nil {
 		return request, err
-	}
-	if len(args) > 0 {
-		request.Target = args[0]
-	}
-	if request.Target == "" {
-		return request, usage("name the URL to scan, or set target in %s", defaultConfig)
 	}
 	request.Mode, request.Type = cmp.Or(given.Mode, request.Mode), cmp.Or(given.Type, request.Type)
 	request.Name, request.Instructions = cmp.Or(given.Name, request.Name), cmp.Or(given.Instructions, request.Instructions)

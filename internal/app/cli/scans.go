@@ -99,6 +99,7 @@ func rescanCommand(env Env) *cobra.Command {
 	cmd.Flags().StringVar(&instructions, "instructions", "", "`TEXT`, or @FILE, in place of the earlier ones")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false,
 		"make it a dry run; --dry-run=false makes the real scan of one (default as the earlier scan)")
+	onlyOnce(cmd.Flags(), "instructions")
 	allow = allowWriteOverrides(cmd.Flags())
 	return cmd
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/report/schedule"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/transport/api/wire"
 )
 
@@ -53,13 +55,19 @@ func scheduleEditor(env Env, use, short string) *cobra.Command {
 	return cmd
 }
 
+func describeRescan(c scan.Outline) string {
+	counted := func(n int, noun, field string) string { return either(n > 0, english.Count(n, noun)+" in "+field, "") }
+	settings := lists.Filter([]string{
+		either(c.Writes != "", "writes "+string(c.Writes), ""), counted(c.AllowedWrites, "route", "allow_writes"),
+		counted(c.Included, "pattern", "scope.include"), counted(c.Excluded, "pattern", "scope.exclude"),
+	}, func(setting string) bool { return setting != "" })
+	return fmt.Sprintf("a new %s scan%s", c.Mode, either(len(settings) > 0, " with "+strings.Join(settings, ", "), ""))
+}
+
 func printSchedule(out printer, s wire.Schedule) {
 	source := "the latest completed scan"
 	if s.Configuration != nil {
-		source = fmt.Sprintf("a new %s scan", s.Configuration.Mode)
-		if allowed := s.Configuration.AllowedWrites; allowed > 0 {
-			source += " with " + english.Count(allowed, "route") + " in allow_writes"
-		}
+		source = describeRescan(*s.Configuration)
 	}
 	rows := [][]string{
 		{"Schedule", s.ID},

@@ -82,33 +82,28 @@ func scheduledReportFlags(flags *pflag.FlagSet) func(scanID string) report.Reque
 func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) {
 	mode := flags.String("mode", "", "for rescans: quick, standard or deep")
 	instructions := flags.String("instructions", "", "for rescans: `TEXT`, or @FILE, in place of the earlier ones")
-	config := flags.String("config", "",
-		"for rescans: take the authentication, identities, mode, name, instructions and allow_writes of this `FILE`")
+	config := flags.String("config", "", "for rescans: replace the settings that this `FILE` has, and keep the rest")
+	onlyOnce(flags, "config", "instructions")
 	allow := allowWriteOverrides(flags)
 
 	return func() (*scan.Overrides, error) {
 		if !slices.ContainsFunc([]string{"mode", "instructions", "config", "allow-write", "reset-allow-writes"}, flags.Changed) {
 			return nil, nil
 		}
-		var file scan.Request
-		if *config != "" {
+		var overrides scan.Overrides
+		if flags.Changed("config") {
 			var err error
-			if file, err = scanfile.Read(*config, env.LookupEnv); err != nil {
+			if overrides, err = scanfile.Read[scan.Overrides](*config, env.LookupEnv); err != nil {
 				return nil, usage("--config: %w", err)
 			}
 		}
-		overrides := scan.Overrides{Mode: cmp.Or(spec.Mode(*mode), file.Mode), Name: file.Name,
-			Authentication: file.Authentication, Identities: file.Identities}
-		overrides.AllowWrites = file.AllowWrites
+		overrides.Mode = cmp.Or(spec.Mode(*mode), overrides.Mode)
 		allow(&overrides)
-		if flags.Changed("instructions") {
-			text, err := readInstructions(*instructions)
-			overrides.Instructions = &text
-			return &overrides, err
+		if !flags.Changed("instructions") {
+			return &overrides, nil
 		}
-		if file.Instructions != "" {
-			overrides.Instructions = &file.Instructions
-		}
-		return &overrides, nil
+		text, err := readInstructions(*instructions)
+		overrides.Instructions = &text
+		return &overrides, err
 	}
 }

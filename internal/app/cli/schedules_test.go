@@ -61,3 +61,15 @@ func TestServeChecksItsMailSettingsAndHidesThePassword(t *testing.T) {
 		}
 	}
 }
+
+func TestAScheduleTakesTheWritesAndScopeOfAConfigurationFile(t *testing.T) {
+	t.Parallel()
+	user, site := harness.OpenLocal(t, nil).NewUser(), harness.NewLeakySite(t, harness.Leaks{})
+	s, scanID := remoteShell(t, user), user.Start(site.Scan("")).ID
+	schedules := func(args ...string) ran { return s.run(append([]string{"reports", "schedules"}, args...)...) }
+	id := decode[wire.Schedule](t, schedules("create", scanID, "--frequency", "daily", "--rescan", "--format", "json").exits(0).stdout).ID
+
+	config := writeFile(t, "assay.yaml", "target: "+site.URL+"\nwrites: none\nscope: {exclude: [/a, /b]}\n")
+	schedules("update", id, "--config", config).exits(0, "writes none", "2 patterns in scope.exclude")
+	schedules("update", id, "--config", writeFile(t, "assay.yaml", "target: http://127.0.0.1:1")).exits(2, "configuration.target")
+}

@@ -38,7 +38,8 @@ func createTicketCommand(env Env) *cobra.Command {
 	cmd := apiCommand(env, "create FINDING", "File a finding unless its flaw has a ticket, and print the link",
 		func(c call) (_ ticket.Ticket, err error) {
 			asked, err = ask[ticket.Ticket](c, http.MethodPost, ticketPath, request)
-			for began := time.Now(); err == nil && asked.Status == ticket.Pending && remote() && time.Since(began) < wait; {
+			waits := remote() || c.flags.Changed("wait") // as for a server that runs the folder
+			for began := time.Now(); err == nil && asked.Status == ticket.Pending && waits && time.Since(began) < wait; {
 				time.Sleep(c.client.PollInterval())
 				told := asked.DelayReason
 				if asked, err = ask[ticket.Ticket](c, http.MethodGet, ticketPath, nil); asked.DelayReason != "" && asked.DelayReason != told {

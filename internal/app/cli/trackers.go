@@ -99,6 +99,7 @@ func updateTrackerCommand(env Env) *cobra.Command {
 	f.define(cmd)
 	cmd.Flags().BoolVar(&newToken, "new-token", false,
 		"replace the token with $"+trackerTokenVariable+"; a new --url needs this or --token-file")
+	cmd.MarkFlagsMutuallyExclusive("new-token", "token-file")
 	return cmd
 }
 

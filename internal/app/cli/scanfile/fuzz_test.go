@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
 )
 
@@ -20,7 +21,7 @@ func FuzzAFileGivesARequestAndNeverShowsAVariable(f *testing.F) {
 	}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		porttest.OK(t, os.WriteFile(file, []byte(text), 0o600))
-		request, err := Read(file, func(string) (string, bool) { return secret, true })
+		request, err := Read[scan.Request](file, func(string) (string, bool) { return secret, true })
 		if _, unsendable := json.Marshal(request); unsendable != nil || (err != nil && strings.Contains(err.Error(), secret)) {
 			t.Errorf("%v; %v", err, unsendable)
 		}

@@ -19,8 +19,9 @@ import (
 	"assay/internal/platform/textfile"
 )
 
-// Read reads a file. Errors name the line and the field, and never a value, which may be a secret.
-func Read(path string, lookupEnv func(string) (string, bool)) (request scan.Request, err error) {
+// Read reads a file as a new scan's request, or as the changes to an earlier one.
+// Errors name the line and the field, and never a value, which may be a secret.
+func Read[T scan.Request | scan.Overrides](path string, lookupEnv func(string) (string, bool)) (request T, err error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return request, err
@@ -30,7 +31,7 @@ func Read(path string, lookupEnv func(string) (string, bool)) (request scan.Requ
 		err = reader{lookupEnv}.fill(reflect.ValueOf(&request).Elem(), document.Content[0], "")
 	}
 	if err != nil {
-		return scan.Request{}, fmt.Errorf("%s: %w", path, err)
+		return *new(T), fmt.Errorf("%s: %w", path, err)
 	}
 	return request, nil
 }

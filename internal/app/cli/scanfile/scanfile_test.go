@@ -18,7 +18,7 @@ import (
 func read(t *testing.T, content string) (scan.Request, error) {
 	path := filepath.Join(t.TempDir(), "assay.yaml")
 	porttest.OK(t, os.WriteFile(path, []byte(content), 0o600))
-	return scanfile.Read(path, func(name string) (string, bool) {
+	return scanfile.Read[scan.Request](path, func(name string) (string, bool) {
 		value, ok := map[string]string{"PASS": "a: b\n#c", "RATE": "20", "EMPTY": ""}[name]
 		return value, ok
 	})
