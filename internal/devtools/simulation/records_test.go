@@ -142,6 +142,9 @@ func (w *world) checkTriage(c *customer) {
 			seen[fmt.Sprint(event.Action, " ", event.Notes)]++
 		}
 		triage := porttest.Must(table.Decode[finding.Triage](row)).Value
+		if triage.FirstSeen.IsZero() && len(triage.Fixes) > 0 && len(seen) == 0 { // it was fixed before any scan proved it
+			continue
+		}
 		if slices.Max(append(slices.Collect(maps.Values(seen)), 0)) != 1 || triage.Notes != latest || triage.AcceptedUntil != nil {
 			w.Errorf("a flaw has the history %v, and stands as %+v", seen, triage)
 		}
