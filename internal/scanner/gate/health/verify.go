@@ -55,12 +55,13 @@ func (r result) failed() bool { return r.look.Status == 0 }
 func (r result) isRedirect() bool { return r.reply != nil && r.reply.IsRedirect() }
 
 // Send gives the application's reply to a request, waiting out any outage. Its error is send's, or ErrAway.
+// A reply that cannot be verified, as when the budget is spent, is given as it is.
 func (m *Monitor) Send(ctx context.Context, request endpoint.Request, repeat Repeat, send Send) (*endpoint.Response, error) {
 	key := m.routeOf(request)
 	if repeat == IfWorking && (!strings.Contains(request.URL, "?") || slices.ContainsFunc(m.looksOf(key), isSuccess)) {
 		repeat = Freely
 	}
-	var previous *result
+	var previous result
 	for sends, outages := 1, 0; ; sends++ {
 		if err := m.awaitReturn(ctx); err != nil {
 			return nil, err
@@ -68,28 +69,31 @@ func (m *Monitor) Send(ctx context.Context, request endpoint.Request, repeat Rep
 		noticed := m.State().Outages
 		got, isFinal := m.exchange(ctx, request, repeat, send)
 		switch {
-		case previous != nil && !request.Probe && previous.isRedirect() && !got.failed() && !isSuccess(got.look):
+		case isFinal && got.err != nil && ctx.Err() == nil && !previous.failed():
+			return previous.reply, nil
+		case !request.Probe && previous.isRedirect() && !got.failed() && !isSuccess(got.look):
 			// The first reply may show that the request ended the session, which the second met.
-			m.learn(key, *previous)
+			m.learn(key, previous)
 			return previous.reply, nil
 		case isFinal || m.isFamiliar(key, got):
 			return got.reply, got.err
-		case previous != nil && got.look.Resembles(previous.look), sends >= maxSends:
+		case sends > 1 && got.look.Resembles(previous.look), sends >= maxSends:
 			m.learn(key, got)
 			return got.reply, got.err
 		}
-		if err := m.checkAfter(ctx, request, got); errors.Is(err, ErrAway) && !m.State().WasSeen() {
-			return got.reply, got.err // The reply says more of a target that never worked.
-		} else if err != nil && repeat >= Sparingly {
-			return nil, err
-		}
-		previous = &got
-		switch {
-		case repeat < Sparingly:
+		err := m.checkAfter(ctx, request, got)
+		wasDown := m.State().Outages > noticed
+		switch previous = got; {
+		case repeat < Sparingly, errors.Is(err, ErrAway) && !m.State().WasSeen():
+			// Of a target that never worked, the reply says more than ErrAway.
 			return got.reply, got.err
-		case m.State().Outages > noticed && outages < maxOutages:
-			previous, sends, outages = nil, 0, outages+1
-		case got.err != nil && repeat == Sparingly, errors.Is(got.err, ErrLate), repeat == Sparingly && !m.mayBeOutage(key, got):
+		case err != nil && (wasDown || errors.Is(err, ErrAway) || ctx.Err() != nil):
+			return nil, err
+		case err != nil:
+			return got.reply, got.err
+		case wasDown && outages < maxOutages:
+			previous, sends, outages = result{}, 0, outages+1
+		case errors.Is(got.err, ErrLate), repeat == Sparingly && (got.err != nil || !m.mayBeOutage(key, got)):
 			m.learn(key, got)
 			return got.reply, got.err
 		}
