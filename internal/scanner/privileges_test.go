@@ -1,6 +1,9 @@
 package scanner
 
 import (
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"html"
 	"net/http"
 	"slices"
@@ -97,5 +100,38 @@ func TestAVectorHasThePrivilegesOfWhoeverCanUseTheFlaw(t *testing.T) {
 				t.Errorf("the markup is described as %q: %s", f.Title, f.Description)
 			}
 		})
+	}
+}
+
+func TestAFormWithATokenIsRatedForAnAnonymousVisitorWhoCanUseIt(t *testing.T) {
+	slow.Test(t)
+	var mu sync.Mutex
+	var posts string
+	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		cookie, err := r.Cookie("sid")
+		if err != nil {
+			cookie = &http.Cookie{Name: "sid", Value: rand.Text(), HttpOnly: true}
+			http.SetCookie(w, cookie)
+		}
+		token := fmt.Sprintf("%x", sha256.Sum256([]byte(cookie.Value)))
+		switch {
+		case r.URL.Path == "/":
+			writePage(w, posts+`<form method=post action=/comments><input type=hidden name=csrf_token value=`+token+
+				`><textarea name=text></textarea><button>Add comment</button></form>`)
+		case r.URL.Path != "/comments" || r.Method != http.MethodPost:
+			http.NotFound(w, r)
+		case r.FormValue("csrf_token") != token:
+			w.WriteHeader(http.StatusForbidden)
+		default:
+			posts += "<p>" + r.FormValue("text") + "</p>"
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		}
+	}))
+	cfg.Authentication = new(cookieOf("ann"))
+	findings := slices.DeleteFunc(scan(t, cfg).Findings(), func(f outcome.Finding) bool { return f.Check != "stored-xss" })
+	if len(findings) != 1 || !strings.Contains(findings[0].CVSSVector, "PR:N") {
+		t.Errorf("found %+v", findings)
 	}
 }

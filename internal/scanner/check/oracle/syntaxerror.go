@@ -38,10 +38,17 @@ type Ending struct{ Broken, Valid string }
 // Kind gives the kind of proof.
 func (c SyntaxError) Kind() check.Kind { return c.kind(true) }
 
-// Search tries the techniques in turn. Where each request creates a record, it leaves the grammar to validation.
+// Search tries the techniques in turn, since the control of one that does not fit may only fail with another message.
+// Where each request creates a record, it leaves the grammar to validation.
 func (c SyntaxError) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening,
 	techniques ...string) ([]check.Candidate, error) {
-	return check.FirstShown(ctx, env, checkID, c.kind(!s.Capped), s.Claim, techniques)
+	var searches []func() ([]check.Candidate, error)
+	for _, technique := range techniques {
+		searches = append(searches, func() ([]check.Candidate, error) {
+			return check.FirstShown(ctx, env, checkID, c.kind(!s.Capped), s.Claim, []string{technique})
+		})
+	}
+	return check.FirstProved(ctx, searches...)
 }
 
 // In gives the parser's whole message, or "" if the reply has none.

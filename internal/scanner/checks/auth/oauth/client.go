@@ -4,6 +4,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"net/http"
@@ -36,25 +37,32 @@ func authorization(address string) url.Values {
 
 // Client reads the redirects by which the application starts a login at an authorization server.
 func Client() check.Check {
-	kind := check.Kind{Name: clientID, Version: 1, Try: tryClient, Costly: true}
 	return check.Check{
-		ID: clientID, Class: class, Advice: advice, Kinds: []check.Kind{kind},
-		Parts: redirecting,
-		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
-			claim := check.Claim{Template: check.Page(address), Marker: env.Marker}
-			attempt, err := tryClient(ctx, env, claim)
-			switch {
-			case err != nil:
-				return nil, err
-			case attempt.Doubt != "":
-				return nil, check.Skipped("No page in scope was seen to start a login by OAuth.")
-			case !attempt.Shown:
-				return nil, nil
-			}
-			claim.Baseline = check.BehaviourOf(attempt.Probe.Reply)
-			return []check.Candidate{check.NewCandidate(clientID, kind, claim)}, nil
-		},
+		ID: clientID, Class: class, Advice: advice, Kinds: []check.Kind{clientKind},
+		Parts: func(check.Env) []string { return []string{"starts"} }, Part: searchStarts,
 	}
+}
+
+var clientKind = check.Kind{Name: clientID, Version: 1, Try: tryClient, Costly: true}
+
+// searchStarts is one part, since only all the redirects together show whether there was anything to test.
+func searchStarts(ctx context.Context, env check.Env, _ string) (found []check.Candidate, failure error) {
+	var skipped error = check.Skipped("No page in scope was seen to start a login by OAuth.")
+	for _, address := range redirecting(env) {
+		claim := check.Claim{Template: check.Page(address), Marker: env.Marker}
+		attempt, err := tryClient(ctx, env, claim)
+		if check.IsFatal(ctx, err) {
+			return found, err
+		}
+		if failure = cmp.Or(failure, err); attempt.Doubt == "" {
+			skipped = nil
+		}
+		if attempt.Shown {
+			claim.Baseline = check.BehaviourOf(attempt.Probe.Reply)
+			found = append(found, check.NewCandidate(clientID, clientKind, claim))
+		}
+	}
+	return found, cmp.Or(failure, skipped)
 }
 
 var startWords = lexicon.MustPattern("checks", "oauth_start_route")

@@ -164,6 +164,9 @@ func (v visit) trace(ctx context.Context, loads [][]source) (taints []taint, rea
 			}
 		}
 	}
+	if err == nil && len(traces) > 0 && len(taints) == 0 && !slices.ContainsFunc(traces, func(t browser.Trace) bool { return t.Loaded }) {
+		err = check.Skipped("The browser could not load a page with markers in its sources. Check that the site's pages open in Chromium.")
+	}
 	return taints, reads, err
 }
 

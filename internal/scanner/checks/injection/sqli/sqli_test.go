@@ -3,6 +3,7 @@ package sqli_test
 import (
 	"cmp"
 	"database/sql"
+	"errors"
 	"fmt"
 	"html"
 	"math/rand/v2"
@@ -129,6 +130,30 @@ func TestStatements(t *testing.T) {
 				t.Errorf("proved by %s, want %s", findings[0].Proof.Kind, c.kind)
 			}
 		})
+	}
+}
+
+// PostgreSQL has a message of its own for an empty name in quotes, which doubled quotes make outside a string.
+func TestAControlThatFailsInOtherWordsDoesNotEndTheSearch(t *testing.T) {
+	find := shop(t, `1 ORDER BY @`)
+	checktest.Expect(t, checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		titles, err := find(r.FormValue("v"))
+		if strings.Contains(r.FormValue("v"), `""`) {
+			err = errors.New("zero-length delimited identifier")
+		}
+		loud(w, "", titles, err)
+	}).Query(sqli.Injection(), "/books?v=title"), true)
+}
+
+func TestAnotherParsersErrorIsALead(t *testing.T) {
+	target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.Count(r.FormValue("v"), "'")%2 == 1 {
+			checktest.HTML(w, "syntax error at end of input")
+		}
+	})
+	checktest.Expect(t, target.Query(sqli.Injection(), "/?v=a"), false)
+	if len(target.Leads) != 1 || !strings.Contains(target.Leads[0].Reason, "another interpreter") {
+		t.Errorf("the leads are %+v", target.Leads)
 	}
 }
 
