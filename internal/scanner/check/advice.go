@@ -25,7 +25,7 @@ type adviceText struct {
 	CVSSVector              string `yaml:"cvss"`
 }
 
-// TrustedVariant, if the advice has it, is for a flaw that is open only to a user whom the application trusts more than others.
+// TrustedVariant is used, if the advice has it, for a flaw that is open only to a user whom the application trusts more than others.
 const TrustedVariant = "trusted"
 
 // Advice is what a finding says about its kind of flaw: the prose, the rating,

@@ -6,6 +6,6 @@ import sys
 for line in sys.stdin:
     try:
         reply = {"output": str(eval(json.loads(line)["source"], {"__builtins__": {"repr": repr}}))}
-    except Exception as error:
+    except (SyntaxError, NameError, TypeError, ValueError, AttributeError, LookupError) as error:
         reply = {"error": f"{type(error).__name__}: {error}"}
     print(json.dumps(reply), flush=True)
