@@ -88,7 +88,7 @@ func (p Pipeline) cleanUpFromCheckpoint(ctx context.Context, lease scan.Lease) (
 		return err
 	}
 	checkpoint, checkpointErr := lease.Checkpoint(ctx)
-	coverage, coverageErr := lease.Coverage(ctx)
+	coverage, ledger, coverageErr := lease.Coverage(ctx)
 	if err := problem.First(checkpointErr, coverageErr); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (p Pipeline) cleanUpFromCheckpoint(ctx context.Context, lease scan.Lease) (
 	// What was tested stays as the last step saw it: a job has no model, and the ceilings may have changed.
 	after := snapshot.Coverage
 	coverage.Requests, coverage.Writes, coverage.Blocked, coverage.Records = after.Requests, after.Writes, after.Blocked, after.Records
-	snapshot.Coverage = coverage
+	snapshot.Coverage, snapshot.Ledger = coverage, ledger
 	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), savingTime)
 	defer cancel()
 	return problem.First(lease.Save(saving, snapshot, func(current *scan.Scan) {

@@ -201,9 +201,10 @@ func (s *step) report(ctx context.Context) error {
 
 func (s *step) snapshot() (scan.Snapshot, error) {
 	checkpoint, err := s.scanner.Checkpoint()
+	coverage := s.scanner.Coverage()
 	return scan.Snapshot{
-		Checkpoint: checkpoint, Coverage: s.scanner.Coverage(), Endpoints: s.scanner.Endpoints(), Transcript: s.scanner.Transcript(),
-		Requests: s.scanner.RequestLog(), NeedsCleanUp: s.scanner.NeedsCleanUp() && !s.cleanedUp,
+		Checkpoint: checkpoint, Coverage: coverage, Ledger: scan.LedgerOf(coverage, s.scanner.Inputs()), Endpoints: s.scanner.Endpoints(),
+		Transcript: s.scanner.Transcript(), Requests: s.scanner.RequestLog(), NeedsCleanUp: s.scanner.NeedsCleanUp() && !s.cleanedUp,
 	}, err
 }
 

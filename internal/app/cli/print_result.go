@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"assay/internal/domain/finding"
-	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
 	"assay/internal/platform/lists"
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
 
@@ -31,7 +29,7 @@ func (r result) print(out printer) {
 	}
 	out.line("")
 	if !r.Scan.DryRun {
-		printClasses(out, r.Coverage)
+		printUntestedClasses(out, r.Coverage.Classes)
 	}
 	r.printSummary(out)
 }
@@ -42,7 +40,7 @@ func (r result) printSummary(out printer) {
 	r.printWrites(out)
 	out.line("")
 	printOutcome(out, r.Scan.Scan)
-	out.line("%s", bold(r.totals()))
+	out.line("Found:   %s", bold(r.totals()))
 	if r.Comparison != nil {
 		printComparison(out, *r.Comparison)
 	}
@@ -55,6 +53,8 @@ func (r result) printSummary(out printer) {
 				fmt.Sprintf("an open %s finding, with the fingerprint %s. %s", absence.OpenAs, absence.Fingerprint, absence.Reason))
 		}
 	}
+	printExtent(out, r.Coverage)
+	r.printDetailsHint(out)
 }
 
 func printHeadline(out printer, f wire.Finding) {
@@ -96,22 +96,6 @@ func (r result) totals() string {
 		return "No findings in what was tested"
 	default:
 		return "No findings, but the scan is incomplete"
-	}
-}
-
-// printClasses names the classes together that share a status and a reason.
-func printClasses(out printer, coverage wire.Coverage) {
-	labels := map[outcome.ClassStatus]string{outcome.Tested: "Tested:     ", outcome.Partial: "In part:    ", outcome.Skipped: "Not tested: "}
-	for _, status := range []outcome.ClassStatus{outcome.Tested, outcome.Partial, outcome.Skipped} {
-		classes := lists.Filter(coverage.Classes, func(class outcome.Class) bool { return class.Status == status })
-		for _, group := range lists.GroupBy(classes, func(class outcome.Class) string { return class.Reason }) {
-			names := lists.Map(group, func(class outcome.Class) string { return class.Name })
-			out.prose(labels[status], strings.Join(names, ", ")+". "+group[0].Reason)
-		}
-	}
-	if _, refused := scan.SplitBlocked(coverage.BlockedRequests); len(refused)+len(coverage.Leads) > 0 {
-		out.prose("Also:       ", fmt.Sprintf("sent nothing to %s out of scope or not permitted, and left %s. The scan's coverage lists them.",
-			english.Count(len(refused), "route"), english.Count(len(coverage.Leads), "unproven lead")))
 	}
 }
 

@@ -122,8 +122,9 @@ type listing[Item any] struct {
 	filters map[string]string
 	header  string
 	row     func(Item) []string
-	// item prints what does not fit a row, in place of the table.
+	// item prints what does not fit a row, in place of the table, and page does so for all items at once.
 	item func(printer, Item)
+	page func(printer, []Item)
 }
 
 // filterFlags names the flags that differ from their query parameters.
@@ -150,6 +151,8 @@ func (l listing[Item]) command(env Env) *cobra.Command {
 		switch {
 		case len(items) == 0:
 			out.line("None.")
+		case l.page != nil:
+			l.page(out, items)
 		case l.item != nil:
 			for _, item := range items {
 				l.item(out, item)

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"assay/internal/domain/scan"
-	"assay/internal/platform/english"
 	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/portscan"
@@ -34,7 +31,7 @@ func scansCommand(env Env) *cobra.Command {
 				}
 			},
 		}.command(env),
-		apiCommand(env, "show SCAN", "Show a scan", get[wire.ScanDetail]("/scans/%s"), printScan),
+		apiCommand(env, "show SCAN", "Show a scan", fetchScan, printScan),
 		apiCommand(env, "status SCAN", "Show where a scan stands", get[wire.ScanStatus]("/scans/%s/status"), printStatus),
 		apiCommand(env, "cancel SCAN", "Cancel a queued or running scan", send[wire.Scan](http.MethodPost, "/scans/%s/cancel", nil),
 			func(out printer, s wire.Scan) { printStatus(out, s.ScanStatus) }),
@@ -45,6 +42,7 @@ func scansCommand(env Env) *cobra.Command {
 		deleteCommand(env, "delete SCAN", "Delete a scan that has ended, with its findings", "/scans/%s"),
 		apiCommand(env, "coverage SCAN", "Show what a scan tested and what it could not",
 			get[wire.Coverage]("/scans/%s/coverage"), printCoverage),
+		inputsCommand(env),
 		transcriptCommand(env),
 		requestsCommand(env),
 		listing[outcome.Endpoint]{
@@ -104,76 +102,8 @@ func rescanCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-func printScan(out printer, s wire.ScanDetail) {
-	n, phases := s.FindingsCount, s.Phases
-	rows := [][]string{
-		{"Scan", s.ID + " " + s.Name},
-		{"Target", s.Target},
-		{"Status", state(s.ScanStatus)},
-		{"Created", moment(s.CreatedAt) + " by " + s.CreatedBy},
-		{"Settings", fmt.Sprintf("%s %s scan, writes %s, %d requests a second", s.Mode, s.Type, s.Writes, s.Limits.RequestsPerSecond)},
-		{"Reconnaissance",
-			fmt.Sprintf("%s, %s", phases.Reconnaissance.Status, english.Count(phases.Reconnaissance.EndpointsDiscovered, "endpoint"))},
-		{"Discovery", fmt.Sprintf("%s, %d of %d tests", phases.Discovery.Status, phases.Discovery.TestsCompleted, phases.Discovery.TestsTotal)},
-		{"Validation",
-			fmt.Sprintf("%s, %d of %d proofs", phases.Validation.Status, phases.Validation.ProofsReplayed, phases.Validation.ProofsTotal)},
-		{"Findings", fmt.Sprintf("%d critical, %d high, %d medium, %d low", n.Critical, n.High, n.Medium, n.Low)},
-		{"Excluded", strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), " ")},
-	}
-	for _, route := range s.AllowWrites {
-		rows = append(rows, []string{"Allowed to write", route})
-	}
-	out.facts(append(rows,
-		[]string{"Technologies", strings.Join(phases.Reconnaissance.TechnologiesDetected, ", ")},
-		[]string{"Expected to end", momentOr(s.EstimatedCompletion, "")}))
-	printWarnings(out, s.Warnings)
-	printPlan(out, s.Plan)
-}
-
 func printWarnings(out printer, warnings []string) {
 	for _, warning := range warnings {
 		out.prose("Warning: ", warning)
-	}
-}
-
-func printCoverage(out printer, coverage wire.Coverage) {
-	printClasses(out, coverage)
-	printAgents(out, coverage)
-	printNotApplied(out, coverage.NotApplied)
-	printSection(out, "Agents", coverage.Agents.Runs, func(run outcome.AgentRun) []string {
-		return []string{run.Name, string(run.Status), english.Count(run.Calls, "call"), english.Count(run.Proposals, "proposal"), run.Reason}
-	})
-	printSection(out, "Users", coverage.Identities, func(user outcome.IdentityCoverage) []string {
-		return []string{user.Name, user.Role, "login " + string(user.Login), english.Count(user.Logins, "login")}
-	})
-	printSection(out, "Who can reach what", coverage.AccessMatrix, func(row outcome.Access) []string {
-		reach := func(user outcome.Reach) string {
-			return fmt.Sprintf("%s: %s (%d)", user.Name, user.Result, user.Status)
-		}
-		return append([]string{row.Method, row.Path}, lists.Map(row.Users, reach)...)
-	})
-	printSection(out, "API descriptions", coverage.APIDescriptions, func(description outcome.Description) []string {
-		return []string{description.Format, english.Count(description.Operations, "operation"), description.URL}
-	})
-	routeLists{out: out, most: math.MaxInt}.printWrites(coverage)
-	sent := func(w outcome.Write) []string {
-		return []string{w.Method, w.URL, english.Count(w.Count, "time"), string(w.Effect)}
-	}
-	printSection(out, "Written to", coverage.Writes, sent)
-	printSection(out, "Submissions that only asked", coverage.Queries, sent)
-	_, refused := scan.SplitBlocked(coverage.BlockedRequests)
-	printSection(out, "Not sent", refused, func(b outcome.Blocked) []string { return []string{b.Method, b.URL, b.Reason} })
-	printSection(out, "Leads, which could not be proved", coverage.Leads, func(lead outcome.Lead) []string {
-		return []string{lead.Check, lead.Method, lead.URL, lead.Parameter, lead.Reason}
-	})
-	out.line("\n%s sent.", english.Count(coverage.Requests, "request"))
-	printWarnings(out, coverage.Warnings)
-}
-
-// printSection prints a table under a title, unless it would be empty.
-func printSection[Item any](out printer, title string, items []Item, row func(Item) []string) {
-	if len(items) > 0 {
-		out.heading(title)
-		out.table(lists.Map(items, row))
 	}
 }

@@ -96,6 +96,9 @@ func TestAJobCleansUpAScanThatEndsBetweenSteps(t *testing.T) {
 				len(after.Classes) != len(before.Classes) {
 				t.Errorf("%d of %d comments are left, and the coverage is %+v", c.site.Added(), added, after)
 			}
+			if ledger := c.user.Get("/scans/" + c.execution.ScanID + "/inputs").Is(200); ledger.Pagination.Total != before.Inputs.Total {
+				t.Errorf("the coverage had %+v, and the ledger is now %s", before.Inputs, ledger.Body)
+			}
 			if log := c.user.Get("/scans/" + c.execution.ScanID + "/requests").Is(200).Body; !strings.Contains(string(log), "/comments/2/delete") {
 				t.Error("the log lacks the clean-up")
 			}

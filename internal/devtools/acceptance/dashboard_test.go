@@ -64,7 +64,7 @@ func TestTheDashboardScansTriagesReportsAndDeletes(t *testing.T) {
 	}))
 	scanID := path.Base(scanned)
 	for _, page := range []string{"/", "/findings", scanned + "/coverage", scanned + "/access", scanned + "/endpoints",
-		scanned + "/agents", scanned + "/compare"} {
+		scanned + "/inputs?status=tested", scanned + "/agents", scanned + "/compare"} {
 		see(page)
 	}
 	found := user.Findings(scanID)[0].ID

@@ -61,7 +61,8 @@ func TestAScanProvesEveryFlawAndDamagesNothing(t *testing.T) {
 		t.Errorf("endpoints: %s", endpoints.Body)
 	}
 
-	paths := []string{"/scans", "/scans/" + id, "/scans/" + id + "/coverage", "/scans/" + id + "/endpoints?limit=100", "/audit"}
+	paths := []string{"/scans", "/scans/" + id, "/scans/" + id + "/coverage", "/scans/" + id + "/endpoints?limit=100", "/audit",
+		"/scans/" + id + "/inputs?limit=100"}
 	for _, f := range findings {
 		paths = append(paths, "/findings/"+f.ID)
 	}

@@ -120,6 +120,27 @@ func TestAnEarlierScanDoesNotClaimToHaveLeftNothing(t *testing.T) {
 	}
 }
 
+func TestAnEarlierScanSaysThatItKeptNoLedger(t *testing.T) {
+	t.Parallel()
+	const said = "kept no ledger"
+	notes, data := unpack(t, filepath.Join("testdata", "0.1.0"))
+	local, user := notes.open(t, data, func() time.Time { return notes.WrittenAt })
+	at := "/scans/" + user.Finding(notes.Finding).ScanID
+	if coverage := harness.Data[wire.Coverage](user.Get(at + "/coverage")); coverage.Inputs != nil ||
+		!strings.Contains(coverage.InputSummary, said) {
+		t.Errorf("its coverage has %+v", coverage.Extent)
+	}
+	if reply := user.Get(at + "/inputs").Is(http.StatusBadRequest); !strings.Contains(string(reply.Body), said) {
+		t.Errorf("its inputs are %s", reply.Body)
+	}
+	browser := dashboardtest.NewClient(t, local.Base(), dashboardtest.SignUp(t, local.Operator, notes.AccountID, "reader@example.test"))
+	for _, address := range []string{at, at + "/coverage", at + "/inputs"} {
+		if page := browser.Get(address); page.Status != http.StatusOK || !strings.Contains(page.Body, said) || strings.Contains(page.Body, "0 of 0") {
+			t.Errorf("%s answered %d: %s", address, page.Status, page.Body)
+		}
+	}
+}
+
 func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()

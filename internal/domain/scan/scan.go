@@ -101,7 +101,7 @@ type Run struct {
 	// LostWork once a step has died in between.
 	Unsaved  bool `json:"unsaved,omitempty"`
 	LostWork bool `json:"lost_work,omitempty"`
-	// Snapshot names the folder of the latest checkpoint, coverage, endpoints and request log.
+	// Snapshot names the folder of the latest checkpoint, coverage, ledger, endpoints and request log.
 	Snapshot string `json:"snapshot,omitempty"`
 	// Accounted is unset for a scan that began on a version which kept no request log and no account of its records.
 	Accounted bool `json:"accounted,omitempty"`

@@ -17,6 +17,8 @@ type Snapshot struct {
 	Checkpoint []byte
 	Coverage   outcome.Coverage
 	Endpoints  []outcome.Endpoint
+	// Ledger is nil beside the coverage of a version that kept none.
+	Ledger     *Ledger
 	Transcript []outcome.Turn
 	Requests   outcome.RequestLog
 	// NeedsCleanUp is set when the checkpoint has records that the scan has not tried to remove.
@@ -29,6 +31,8 @@ const (
 	endpointsBlob  = "/endpoints"
 	// requestsBlob is absent from the snapshot of a version that kept no log.
 	requestsBlob = "/requests"
+	// ledgerBlob is absent from the snapshot of a version that kept no ledger.
+	ledgerBlob = "/inputs"
 	// transcriptBlob is absent from a snapshot in which agents have done nothing.
 	transcriptBlob = "/transcript"
 )
@@ -42,6 +46,9 @@ func (l Lease) Save(ctx context.Context, snapshot Snapshot, edit func(*Scan)) er
 		platform.PutDocument(ctx, s.Blobs, folder+coverageBlob, snapshot.Coverage),
 		platform.PutDocument(ctx, s.Blobs, folder+requestsBlob, snapshot.Requests),
 		platform.PutDocument(ctx, s.Blobs, folder+endpointsBlob, snapshot.Endpoints))
+	if err == nil && snapshot.Ledger != nil {
+		err = platform.PutDocument(ctx, s.Blobs, folder+ledgerBlob, snapshot.Ledger)
+	}
 	if err == nil && len(snapshot.Transcript) > 0 {
 		err = platform.PutDocument(ctx, s.Blobs, folder+transcriptBlob, snapshot.Transcript)
 	}
@@ -78,9 +85,14 @@ func (l Lease) Checkpoint(ctx context.Context) ([]byte, error) {
 	return l.service.SealedBlobs(l.Scan.AccountID).Get(ctx, l.Scan.Run.Snapshot+checkpointBlob)
 }
 
-// Coverage reads the coverage that goes with that checkpoint.
-func (l Lease) Coverage(ctx context.Context) (outcome.Coverage, error) {
-	return platform.GetDocument[outcome.Coverage](ctx, l.service.Blobs, l.Scan.Run.Snapshot+coverageBlob)
+// Coverage reads the coverage that goes with that checkpoint, and its ledger if it has one.
+func (l Lease) Coverage(ctx context.Context) (outcome.Coverage, *Ledger, error) {
+	coverage, err := platform.GetDocument[outcome.Coverage](ctx, l.service.Blobs, l.Scan.Run.Snapshot+coverageBlob)
+	if err != nil || coverage.Inputs == nil {
+		return coverage, nil, err
+	}
+	ledger, err := platform.GetDocument[*Ledger](ctx, l.service.Blobs, l.Scan.Run.Snapshot+ledgerBlob)
+	return coverage, ledger, err
 }
 
 // Coverage says what a scan has tested, as of its latest snapshot.

@@ -5,6 +5,8 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/domain/service"
+	"assay/internal/platform/table"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
 )
 
@@ -32,6 +34,10 @@ func scanRoutes(s service.Service) []route {
 				return wire.CoverageOf(record, coverage, s.Now()), err
 			}),
 		listByID(at.op("GET", "/{scan_id}/endpoints", "listEndpoints", "List the endpoints that a scan found"), s.Scans.Endpoints, asIs),
+		many(at.op("GET", "/{scan_id}/inputs", "listInputs", "List each input that a scan found, and whether it was tested"),
+			func(ctx context.Context, c call[scan.InputFilter, none], window table.Window) (table.List[outcome.InputCoverage], error) {
+				return s.Scans.Inputs(ctx, c.caller, c.id, c.query, window)
+			}, asIs),
 		requestLogRoute(s,
 			at.op("GET", "/{scan_id}/requests", "getRequestLog", "Download the redacted log of what a scan sent, as HAR 1.2 of at most 4 MB")),
 		listByID(at.op("GET", "/{scan_id}/transcript", "getTranscript", "List what a scan's agents said and did, oldest first"),

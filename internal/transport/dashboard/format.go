@@ -21,6 +21,7 @@ var formats = template.FuncMap{
 	"words": func(id any) string { return names.Of(fmt.Sprint(id)) }, "sentence": sentence, "plain": document.Plain, "short": short,
 	"join": func(list any, separator string) string { return strings.Join(textsOf(list), separator) },
 	"when": when, "span": span, "count": count, "size": report.Size, "allowWriteFlag": scan.AllowWriteFlag,
+	"advice": scan.Advice, "inputShare": scan.InputShare,
 	"list": func(items ...string) []string { return items },
 }
 

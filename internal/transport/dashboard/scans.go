@@ -21,6 +21,7 @@ func scanRoutes() []route {
 		{pattern: "POST /scans/{id}/rescan", serve: orAgain(rescan, showScan)},
 		{pattern: "POST /scans/{id}/delete", serve: orAgain(deleteScan, showScan)},
 		{pattern: "GET /scans/{id}/coverage", serve: showCoverage},
+		{pattern: "GET /scans/{id}/inputs", serve: listInputs},
 		{pattern: "GET /scans/{id}/writes", serve: showWrites},
 		{pattern: "POST /scans/{id}/writes", serve: orAgain(rescanAllowing, showWrites)},
 		{pattern: "GET /scans/{id}/requests", serve: downloadRequests},
@@ -57,7 +58,12 @@ func showScan(c *call) (reply, error) {
 		Findings table.List[finding.Finding]
 		Took     string
 		Writes   scan.Writes
-	}{Scan: detail.Scan, Detail: detail, Findings: findings, Writes: scan.WritesOf(owner, coverage)}
+		Extent   scan.Extent
+		Classes  string
+	}{
+		Scan: detail.Scan, Detail: detail, Findings: findings, Writes: scan.WritesOf(owner, coverage),
+		Extent: scan.ExtentOf(owner, coverage), Classes: scan.ClassSummary(coverage.Classes),
+	}
 	if detail.StartedAt != nil && detail.EndedAt != nil {
 		data.Took = span(detail.EndedAt.Sub(*detail.StartedAt))
 	}
@@ -90,7 +96,8 @@ func showCoverage(c *call) (reply, error) {
 		outcome.Coverage
 		Tested, Others []outcome.Class
 		Writes         scan.Writes
-	}{Coverage: coverage, Writes: scan.WritesOf(s, coverage)}
+		Extent         scan.Extent
+	}{Coverage: coverage, Writes: scan.WritesOf(s, coverage), Extent: scan.ExtentOf(s, coverage)}
 	data.Tested, data.Others = lists.Split(coverage.Classes, func(class outcome.Class) bool { return class.Status == outcome.Tested })
 	return show("coverage", "Coverage of "+titleOf(s), tabOf(s, data)), err
 }

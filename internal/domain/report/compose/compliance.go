@@ -9,7 +9,9 @@ import (
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/platform/lists"
+	"assay/internal/scanmodel/outcome"
 )
 
 func (c composer) compliance() []document.Section {
@@ -45,8 +47,7 @@ func (c composer) complianceStatus() document.Section {
 		meanings = append(meanings, fact(shown.Text, say("status."+string(status), nil)))
 	}
 	return chapter("status", "Compliance status", note(document.Low, "This is not a certification", say("certification", nil)),
-		when(!c.options.ExecutiveSummary, c.caveats()), blocks{{Bars: &chart}}, table(rows,
-			columns...), headed("What the statuses mean", facts(meanings...)))
+		blocks{{Bars: &chart}}, table(rows, columns...), headed("What the statuses mean", facts(meanings...)))
 }
 
 func (c composer) controlMapping() document.Section {
@@ -65,10 +66,27 @@ func (c composer) basisOf(control Control) string {
 	classes := len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(control.Tested, control.Untested)))))
 	whole := classes - len(control.Untested)
 	return say("basis", struct {
-		Findings               string
-		AsksForTesting         bool
-		Whole, Partly, Classes int
-	}{c.references(control.findings), control.AsksForTesting, whole, len(control.Tested) - whole, classes})
+		Findings, Shares         string
+		AsksForTesting, Complete bool
+		Whole, Partly, Classes   int
+	}{
+		c.references(control.findings), c.shares(control), control.AsksForTesting, c.Scan.Complete(),
+		whole, len(control.Tested) - whole, classes,
+	})
+}
+
+// shares says how many inputs were tested for a control's partial classes, the least tested first.
+func (c composer) shares(control Control) string {
+	const most = 3
+	partial := lists.Filter(c.classes(outcome.Partial), func(class outcome.Class) bool {
+		return class.Inputs.Total > 0 && slices.Contains(control.Tested, class.Name)
+	})
+	slices.SortStableFunc(partial, func(a, b outcome.Class) int { return a.Inputs.Tested*b.Inputs.Total - b.Inputs.Tested*a.Inputs.Total })
+	named := lists.Map(partial[:min(len(partial), most)], classWithShare)
+	if len(partial) > most {
+		named = append(named, "others in the last chapter")
+	}
+	return english.List(named)
 }
 
 func (c composer) gaps() document.Section {
@@ -84,7 +102,7 @@ func (c composer) gaps() document.Section {
 			case control.Status == NotAssessed:
 				reason := say("beyond", nil)
 				if len(control.Untested) > 0 {
-					reason = "Not tested: " + strings.Join(lists.Map(control.Untested, names.Of), ", ") + "."
+					reason = "Not tested in full: " + strings.Join(lists.Map(control.Untested, names.Of), ", ") + "."
 				}
 				unassessed = append(unassessed, row{name, text(reason)})
 			}

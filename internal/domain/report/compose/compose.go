@@ -47,9 +47,7 @@ func Document(f Facts) document.Document {
 	if f.Order.Template != report.Compliance && len(f.Order.Compliance) > 0 {
 		chapters = append(chapters, c.complianceStatus(), c.controlMapping())
 	}
-	if c.options.ExecutiveSummary {
-		chapters = slices.Insert(chapters, 0, c.executiveSummary())
-	}
+	chapters = slices.Insert(chapters, 0, c.result())
 	return document.Document{
 		Title: say("title."+string(f.Order.Template), nil), Subject: f.Scan.Target, Created: f.Now, Cover: c.cover(), Brand: c.brand(),
 		Sections: append(chapters, c.scopeAndMethod(), c.notTested()),
@@ -62,9 +60,10 @@ func (c composer) cover() []document.Fact {
 		facts = append(facts, fact("Scan", c.Scan.Name))
 	}
 	return append(facts, fact("Tested in full", say("cover.coverage", struct {
+		Inputs          *outcome.InputCounts
 		Tested, Classes int
 		Complete        bool
-	}{len(c.classes(outcome.Tested)), len(c.Coverage.Classes), c.Scan.Complete()})), labelled("Report", mono(c.Order.ID)))
+	}{c.Coverage.Inputs, len(c.classes(outcome.Tested)), len(c.Coverage.Classes), c.Scan.Complete()})), labelled("Report", mono(c.Order.ID)))
 }
 
 func (c composer) brand() document.Brand {

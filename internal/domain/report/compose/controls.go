@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func idsIn(mapping outcome.Compliance, framework report.Framework) []string {
 
 // Assessments holds the scan against each framework of the order.
 func (f Facts) Assessments() []Assessment {
-	unresolved := lists.Filter(f.Findings, isUnresolved)
+	unresolved, classes := lists.Filter(f.Findings, isUnresolved), f.everyClass()
 	return lists.Map(f.Order.Compliance, func(framework report.Framework) Assessment {
 		assessment := frameworks[framework]
 		assessment.Framework = framework
@@ -70,16 +71,14 @@ func (f Facts) Assessments() []Assessment {
 			bears := func(mapping outcome.Compliance) bool { return slices.Contains(idsIn(mapping, framework), control.ID) }
 			control.findings = lists.Filter(unresolved, func(d finding.Detail) bool { return bears(d.Report.Compliance) })
 			control.FindingIDs, control.Tested, control.Untested = lists.Map(control.findings, finding.Detail.ID), []string{}, []string{}
-			for _, class := range f.Coverage.Classes {
-				// Coverage is by class, so a class of which only some checks bear on the control shows nothing about it.
+			for _, class := range classes {
 				checks := f.Controls[class.Name]
-				if len(checks) == 0 || slices.ContainsFunc(checks, func(m outcome.Compliance) bool { return !bears(m) }) {
-					continue
-				}
-				if class.Status != outcome.Skipped {
+				bearing := lists.Count(checks, bears)
+				// Coverage is by class, so one of which only some checks bear on the control can count against it, and never for it.
+				if bearing > 0 && bearing == len(checks) && class.Status != outcome.Skipped {
 					control.Tested = append(control.Tested, class.Name)
 				}
-				if class.Status != outcome.Tested {
+				if bearing > 0 && class.Status != outcome.Tested {
 					control.Untested = append(control.Untested, class.Name)
 				}
 			}
@@ -88,6 +87,17 @@ func (f Facts) Assessments() []Assessment {
 		})
 		return assessment
 	})
+}
+
+// everyClass adds to the coverage's classes, as skipped, those that the scan did not have.
+func (f Facts) everyClass() []outcome.Class {
+	classes := slices.Clone(f.Coverage.Classes)
+	for _, name := range slices.Sorted(maps.Keys(f.Controls)) {
+		if !slices.ContainsFunc(classes, func(class outcome.Class) bool { return class.Name == name }) {
+			classes = append(classes, outcome.Class{Name: name, Status: outcome.Skipped})
+		}
+	}
+	return classes
 }
 
 func (c Control) judge(complete bool) ControlStatus {

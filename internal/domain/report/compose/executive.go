@@ -21,7 +21,7 @@ func (c composer) riskSummary() document.Section {
 		Bars: lists.Map(lists.GroupBy(c.reported, categoryOf), func(g []finding.Detail) document.Bar {
 			return document.Bar{Label: names.Of(g[0].Category), Value: len(g)}
 		})}
-	return chapter("risk", "Risk summary", c.figures(), when(!c.options.ExecutiveSummary, c.caveats()), paragraph(say("risk", nil)),
+	return chapter("risk", "Risk summary", paragraph(say("risk", nil)),
 		when(len(c.reported) > 0, c.severityChart(), blocks{{Bars: &byCategory}}), c.dismissed())
 }
 

@@ -56,6 +56,9 @@ func countOf(findings []finding.Detail, severity finding.Severity) int {
 	return lists.Count(findings, func(d finding.Detail) bool { return d.Severity() == severity })
 }
 
+// Extent says how far the scan tested.
+func (f Facts) Extent() scan.Extent { return scan.ExtentOf(f.Scan.Scan, f.Coverage) }
+
 // Summary gives the headline figures.
 func (f Facts) Summary() report.Summary {
 	reported := f.Reported()

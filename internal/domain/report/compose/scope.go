@@ -54,12 +54,14 @@ func (c composer) notTested() document.Section {
 		if group[0].Status == outcome.Partial {
 			extent = badge("In part", document.Low)
 		}
-		return row{text(classNames(group)), extent, text(group[0].Reason)}
+		return row{text(strings.Join(lists.Map(group, classWithShare), ", ")), extent, text(group[0].Reason)}
 	})
-	return chapter("untested", "What was not tested", paragraph(say("untested", len(c.Coverage.Leads))),
+	never := lists.Map(c.Coverage.NeverTested, func(n outcome.NeverTested) row { return row{text(n.What), text(capitalised(n.Reason))} })
+	return chapter("untested", "What was not tested", paragraph(say("untested", len(never))),
 		headed("What limited the scan", table(warnings, column("Limit", 55), column("Remedy", 45))),
 		headed("Classes of flaw",
-			table(classes, column("Classes", 34), column("Extent", 15), column("Why", 51))), c.untestedEndpoints(), c.heldRoutes())
+			table(classes, column("Classes", 34), column("Extent", 15), column("Why", 51))), c.untestedEndpoints(), c.heldRoutes(),
+		headed("What no scan tests", table(never, column("What", 50), column("Why", 50))))
 }
 
 // untestedEndpoints gives a board their number, and others the first of them.
@@ -74,6 +76,11 @@ func (c composer) untestedEndpoints() blocks {
 	return when(len(untested) > 0, headed("Endpoints",
 		paragraph(say("untested.endpoints", struct{ Untested, Total, Listed int }{len(untested), len(c.Endpoints), len(rows)})),
 		table(rows, column("Endpoint", 45), column("Why", 55))))
+}
+
+func classWithShare(class outcome.Class) string {
+	share := scan.InputShare(class)
+	return names.Of(class.Name) + textIf(share != "", " ("+share+")")
 }
 
 func classNames(classes []outcome.Class) string {

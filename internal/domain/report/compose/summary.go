@@ -6,15 +6,16 @@ import (
 	"strconv"
 
 	"assay/internal/domain/finding"
-	"assay/internal/domain/report"
 	"assay/internal/domain/report/document"
 	"assay/internal/domain/report/names"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
 	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 )
 
-func (c composer) executiveSummary() document.Section {
+// result is every report's first chapter: what was found, how much was tested, and what would widen the scan.
+func (c composer) result() document.Section {
 	var counts []string
 	for _, severity := range finding.Severities {
 		if n := countOf(c.reported, severity); n > 0 {
@@ -23,22 +24,32 @@ func (c composer) executiveSummary() document.Section {
 		}
 	}
 	data := struct {
-		Target, Date, Gravest                            string
-		Counts                                           []string
-		Total, Unresolved, Fixed, Accepted, Risk, Tested int
-		Classes                                          int
+		Target, Date, Gravest                    string
+		Counts                                   []string
+		Total, Unresolved, Fixed, Accepted, Risk int
 	}{
 		Target: shortened(c.Scan.Target), Date: day(endOf(c.Scan.Scan)), Counts: counts, Total: len(c.reported), Unresolved: len(c.unresolved),
 		Fixed: c.withStatus(finding.Fixed) - lists.Count(c.reported, isOnlyMarkedFixed), Accepted: c.withStatus(finding.Accepted),
-		Risk:   c.summary.RiskScore,
-		Tested: len(c.classes(outcome.Tested)), Classes: len(c.Coverage.Classes),
+		Risk: c.summary.RiskScore,
 	}
 	if len(c.unresolved) > 0 {
 		data.Gravest = shortened(c.unresolved[0].Title)
 	}
-	return chapter("summary", "Executive summary",
-		paragraph(say("summary.found", data)), when(c.Order.Template != report.Executive, c.figures()),
-		paragraph(say("summary.standing", data)), paragraph(c.change()), paragraph(say("summary.coverage", data)), c.caveats())
+	title := "The result"
+	if c.options.ExecutiveSummary {
+		title = "Executive summary"
+	}
+	return chapter("summary", title, paragraph(say("summary.found", data)), c.caveats(), c.figures(),
+		when(c.options.ExecutiveSummary, paragraph(say("summary.standing", data)), paragraph(c.change())), c.extent())
+}
+
+func (c composer) extent() blocks {
+	extent := c.Extent()
+	widen := lists.Map(extent.Widen, func(s outcome.Suggestion) document.Span { return text(scan.Advice(s)) })
+	return slices.Concat(
+		headed("How much was tested", facts(fact("Inputs", extent.InputSummary), fact("Classes", scan.ClassSummary(c.Coverage.Classes))),
+			paragraph(say("summary.coverage", nil))),
+		headed("What would widen the scan most", list(true, widen...)))
 }
 
 func (c composer) withStatus(status finding.Status) int {
@@ -110,7 +121,6 @@ func (c composer) findingsTable(findings []finding.Detail) blocks {
 
 func (c composer) overview() document.Section {
 	return chapter("overview", "Findings at a glance",
-		when(!c.options.ExecutiveSummary, c.caveats()),
 		when(len(c.reported) == 0, paragraph(say("nothing", nil))), when(len(c.reported) > 0, c.severityChart(),
 			c.findingsTable(c.reported)), c.dismissed())
 }

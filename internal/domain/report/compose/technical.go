@@ -18,7 +18,7 @@ func (c composer) technical() []document.Section {
 			c.remedy(d, "Remediation steps",
 				list(true, text(d.Report.Remediation.Summary), text(say("step.elsewhere", nil)), text(say("step.retest", d.ID()))))))
 	}
-	return []document.Section{c.overview(), c.trends(), details}
+	return append([]document.Section{c.overview(), c.trends(), details}, c.leads()...)
 }
 
 type metric struct {

@@ -27,7 +27,7 @@ func TestReportsOfARealScan(t *testing.T) {
 	facts := scanned(t)
 	for name, test := range map[string]func(*testing.T, compose.Facts){
 		"every section": everySection, "no findings": noFindings, "hostile texts": hostileTexts, "options": options, "controls": controls,
-		"tickets": tickets, "writes": writes,
+		"tickets": tickets, "writes": writes, "extent": extent, "leads": leads, "controls follow coverage": controlsFollowCoverage,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, facts) })
 	}

@@ -155,6 +155,7 @@ func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 
 // Coverage says what a scan tested, what it could not, and why.
 type Coverage struct {
+	scan.Extent
 	ScanID          string                     `json:"scan_id"`
 	Complete        bool                       `json:"complete"`
 	Final           bool                       `json:"final" doc:"Whether the scan has ended and this will not change. After a cancel or a failure that takes a moment."`
@@ -163,6 +164,7 @@ type Coverage struct {
 	Warnings        []string                   `json:"warnings"`
 	Requests        int                        `json:"requests"`
 	Classes         []outcome.Class            `json:"classes" doc:"Empty until the scan's first checkpoint."`
+	NeverTested     []outcome.NeverTested      `json:"never_tested" doc:"What no scan tests. None of it makes a scan incomplete."`
 	Marker          string                     `json:"marker" doc:"The text that every written value carries."`
 	WriteSummary    string                     `json:"write_summary" doc:"What was written, removed and left, in a few sentences."`
 	Writes          []outcome.Write            `json:"writes" doc:"The requests that may have changed the target."`
@@ -196,6 +198,7 @@ func CoverageOf(s scan.Scan, c outcome.Coverage, now time.Time) Coverage {
 		CleaningUp: s.CleaningUp(now), DryRun: s.DryRun, WriteSummary: writes.Summary, WouldSend: list(c.WouldSend),
 		Marker: c.Marker, Writes: list(writes.Written), Queries: list(writes.Queries), BlockedRequests: list(c.Blocked), Leads: list(c.Leads),
 		Agents: c.Agents, ModelUsage: c.ModelUsage, NotApplied: list(c.NotApplied),
+		Extent: scan.ExtentOf(s, c), NeverTested: list(c.NeverTested),
 	}
 	if r := writes.Records; r != nil {
 		shown.Records = &Records{Created: r.Created, Removed: r.Removed, Left: list(r.Left)}

@@ -10,22 +10,26 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/compose"
 	"assay/internal/domain/report/document"
+	"assay/internal/domain/scan"
 	"assay/internal/scanmodel/outcome"
 )
 
 type file struct {
-	ReportID   string               `json:"report_id"`
-	ScanID     string               `json:"scan_id"`
-	Template   report.Template      `json:"template"`
-	Options    report.Options       `json:"options"`
-	Summary    report.Summary       `json:"summary"`
-	Complete   bool                 `json:"complete"`
-	Warnings   []outcome.Warning    `json:"warnings"`
-	Classes    []outcome.Class      `json:"classes"`
-	Writes     writes               `json:"writes"`
-	Findings   []entry              `json:"findings"`
-	Compliance []compose.Assessment `json:"compliance"`
-	Document   document.Document    `json:"document"`
+	ReportID string            `json:"report_id"`
+	ScanID   string            `json:"scan_id"`
+	Template report.Template   `json:"template"`
+	Options  report.Options    `json:"options"`
+	Summary  report.Summary    `json:"summary"`
+	Complete bool              `json:"complete"`
+	Warnings []outcome.Warning `json:"warnings"`
+	Classes  []outcome.Class   `json:"classes"`
+	scan.Extent
+	NeverTested []outcome.NeverTested `json:"never_tested"`
+	Writes      writes                `json:"writes"`
+	Findings    []entry               `json:"findings"`
+	Leads       []outcome.Lead        `json:"leads,omitempty"`
+	Compliance  []compose.Assessment  `json:"compliance"`
+	Document    document.Document     `json:"document"`
 }
 
 // writes is what the scan did to its target. Records is absent if the scan kept no account of them.
@@ -81,6 +85,7 @@ func Render(w io.Writer, doc document.Document, facts compose.Facts) error {
 		ReportID: order.ID, ScanID: order.ScanID, Template: order.Template, Options: order.Options,
 		Summary: facts.Summary(), Complete: facts.Scan.Complete(),
 		Warnings: append([]outcome.Warning{}, facts.Scan.Warnings...), Classes: append([]outcome.Class{}, facts.Coverage.Classes...),
+		Extent: facts.Extent(), NeverTested: append([]outcome.NeverTested{}, facts.Coverage.NeverTested...), Leads: facts.Leads(),
 		Writes: writesOf(facts), Findings: []entry{}, Compliance: facts.Assessments(), Document: doc,
 	}
 	for _, d := range facts.Reported() {
