@@ -27,7 +27,7 @@ func demoCommand(env Env) *cobra.Command {
 				return err
 			}
 			return serve(ctx, "127.0.0.1:0", config, func(at running) error {
-				if err := scanPractice(ctx, env, practice, at.api, at.key); err != nil || exitAfter {
+				if err := scanPractice(ctx, env, practice, at, !exitAfter); err != nil || exitAfter {
 					return err
 				}
 				out := env.printer(env.Stdout)
@@ -44,12 +44,13 @@ func demoCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-func scanPractice(ctx context.Context, env Env, practice demo.Demo, address, key string) error {
-	env.printer(env.Stderr).line("A bookshop with deliberate flaws is at %s, and the API at %s", practice.Site.URL, address)
-	result, err := runScan(ctx, env, env.client(address, key, nil), practice.Request())
+func scanPractice(ctx context.Context, env Env, practice demo.Demo, at running, kept bool) error {
+	env.printer(env.Stderr).line("A bookshop with deliberate flaws is at %s, and the API at %s", practice.Site.URL, at.api)
+	result, err := runScan(ctx, env, env.client(at.api, at.key, nil), practice.Request())
 	if err != nil {
 		return err
 	}
+	result.kept = kept
 	result.print(env.printer(env.Stdout))
 	return result.verdict(threshold{})
 }

@@ -15,8 +15,8 @@ func printExtent(out printer, coverage wire.Coverage) {
 	if coverage.DryRun {
 		return
 	}
-	out.note("Inputs:  ", coverage.InputSummary) // an earlier version's service has none
-	out.note("Classes: ", scan.ClassSummary(coverage.Classes))
+	out.note("Covered: ", coverage.InputSummary) // an earlier version's service has none
+	out.note("         ", scan.ClassSummary(coverage.Classes))
 	for i, suggestion := range coverage.Widen {
 		out.prose(fmt.Sprintf("%s%d. ", either(i == 0, "Widen:   ", "         "), i+1), scan.Advice(suggestion))
 	}
@@ -33,8 +33,8 @@ func (r result) printDetailsHint(out printer) {
 	switch {
 	case r.Scan.DryRun:
 	case r.kept:
-		out.line("Details: assay scans coverage %s, and assay scans inputs", r.Scan.ID)
+		out.line("Details: assay scans coverage|inputs %s", r.Scan.ID)
 	default:
-		out.line("Details: --format json has each class; with --data DIR, assay scans inputs lists each input")
+		out.line("Details: assay scan --data DIR keeps a scan, for assay scans coverage and assay scans inputs")
 	}
 }

@@ -47,7 +47,7 @@ func (c composer) extent() blocks {
 	extent := c.Extent()
 	widen := lists.Map(extent.Widen, func(s outcome.Suggestion) document.Span { return text(scan.Advice(s)) })
 	return slices.Concat(
-		headed("How much was tested", facts(fact("Inputs", extent.InputSummary), fact("Classes", scan.ClassSummary(c.Coverage.Classes))),
+		headed("How much was tested", list(false, text(extent.InputSummary), text(scan.ClassSummary(c.Coverage.Classes))),
 			paragraph(say("summary.coverage", nil))),
 		headed("What would widen the scan most", list(true, widen...)))
 }
