@@ -100,7 +100,7 @@ func TestAResultEndsWithWhatWasFoundAndTested(t *testing.T) {
 	if shown := decode[scan.Extent](t, s.run("scans", "show", id, "--format", "json").exits(0, id).stdout); *shown.Inputs != *coverage.Inputs {
 		t.Errorf("scans show gives %+v", shown)
 	}
-	s.run("scans", "coverage", id).exits(0, "What no scan tests", "Denial of service", "sql_injection (", coverage.InputSummary)
+	s.run("scans", "coverage", id).exits(0, "What no scan tests", "Denial of service", " inputs)", coverage.InputSummary)
 	s.run("scans", "inputs", id, "--status", "held", "--class", "sql_injection").exits(0, "POST /motto, form input motto", "allow_writes")
 	s.run("scans", "inputs", id, "--class", "sqli").exits(2, "sql_injection")
 }

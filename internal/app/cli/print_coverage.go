@@ -58,19 +58,17 @@ func printSection[Item any](out printer, title string, items []Item, row func(It
 	}
 }
 
+func classNames(classes []outcome.Class) string {
+	return strings.Join(lists.Map(classes, func(class outcome.Class) string { return class.Name }), ", ")
+}
+
 // printClasses names the classes together that share a status and a reason.
 func printClasses(out printer, all []outcome.Class) {
 	labels := map[outcome.ClassStatus]string{outcome.Tested: "Tested:     ", outcome.Partial: "In part:    ", outcome.Skipped: "Not tested: "}
-	name := func(class outcome.Class) string {
-		if share := scan.InputShare(class); class.Status == outcome.Partial && share != "" {
-			return class.Name + " (" + share + ")"
-		}
-		return class.Name
-	}
 	for _, status := range []outcome.ClassStatus{outcome.Tested, outcome.Partial, outcome.Skipped} {
 		classes := lists.Filter(all, func(class outcome.Class) bool { return class.Status == status })
 		for _, group := range lists.GroupBy(classes, func(class outcome.Class) string { return class.Reason }) {
-			out.prose(labels[status], strings.Join(lists.Map(group, name), ", ")+". "+group[0].Reason)
+			out.prose(labels[status], strings.Join(scan.WithShares(group, classNames), "; ")+". "+group[0].Reason)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/lists"
@@ -25,7 +24,7 @@ func printExtent(out printer, coverage wire.Coverage) {
 // printUntestedClasses only names them. The coverage has the reasons.
 func printUntestedClasses(out printer, classes []outcome.Class) {
 	skipped := lists.Filter(classes, func(class outcome.Class) bool { return class.Status == outcome.Skipped })
-	out.note("Not tested: ", strings.Join(lists.Map(skipped, func(class outcome.Class) string { return class.Name }), ", "))
+	out.note("Not tested: ", classNames(skipped))
 }
 
 // printDetailsHint says where the reasons are.

@@ -73,7 +73,7 @@ func ClassSummary(classes []outcome.Class) string {
 	for _, class := range classes {
 		n[class.Status]++
 	}
-	summary := fmt.Sprintf("%d of %s of flaw tested", n[outcome.Tested], english.Count(len(classes), "class"))
+	summary := fmt.Sprintf("%d of %s of flaw tested in full", n[outcome.Tested], english.Count(len(classes), "class"))
 	if rest := counted([]tally{{n[outcome.Partial], "in part"}, {n[outcome.Skipped], "not at all"}}); rest != "" {
 		summary += "; " + rest
 	}
@@ -101,4 +101,14 @@ func InputShare(class outcome.Class) string {
 		return ""
 	}
 	return fmt.Sprintf("%d of %s", class.Inputs.Tested, english.Count(class.Inputs.Total, "input"))
+}
+
+// WithShares has name put classes in words, those with the same share of inputs together, and adds that share.
+func WithShares(classes []outcome.Class, name func([]outcome.Class) string) []string {
+	return lists.Map(lists.GroupBy(classes, InputShare), func(group []outcome.Class) string {
+		if share := InputShare(group[0]); share != "" {
+			return name(group) + " (" + share + ")"
+		}
+		return name(group)
+	})
 }

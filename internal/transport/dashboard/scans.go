@@ -94,11 +94,17 @@ func showCoverage(c *call) (reply, error) {
 	s, coverage, err := c.Scans.Coverage(c.ctx, c.caller, c.path("id"))
 	data := struct {
 		outcome.Coverage
-		Tested, Others []outcome.Class
-		Writes         scan.Writes
-		Extent         scan.Extent
+		Tested []outcome.Class
+		// Others are grouped, since many classes share their inputs and so their reason.
+		Others [][]outcome.Class
+		Writes scan.Writes
+		Extent scan.Extent
 	}{Coverage: coverage, Writes: scan.WritesOf(s, coverage), Extent: scan.ExtentOf(s, coverage)}
-	data.Tested, data.Others = lists.Split(coverage.Classes, func(class outcome.Class) bool { return class.Status == outcome.Tested })
+	tested, others := lists.Split(coverage.Classes, func(class outcome.Class) bool { return class.Status == outcome.Tested })
+	data.Tested, data.Others = tested, lists.GroupBy(others, func(class outcome.Class) outcome.Class {
+		class.Name = ""
+		return class
+	})
 	return show("coverage", "Coverage of "+titleOf(s), tabOf(s, data)), err
 }
 

@@ -82,9 +82,14 @@ func (c composer) shares(control Control) string {
 		return class.Inputs.Total > 0 && slices.Contains(control.Tested, class.Name)
 	})
 	slices.SortStableFunc(partial, func(a, b outcome.Class) int { return a.Inputs.Tested*b.Inputs.Total - b.Inputs.Tested*a.Inputs.Total })
-	named := lists.Map(partial[:min(len(partial), most)], classWithShare)
-	if len(partial) > most {
-		named = append(named, "others in the last chapter")
+	named := scan.WithShares(partial, func(group []outcome.Class) string {
+		if len(group) > 1 {
+			return english.Count(len(group), "class")
+		}
+		return classNames(group)
+	})
+	if len(named) > most {
+		named = append(named[:most], "others in the last chapter")
 	}
 	return english.List(named)
 }

@@ -54,7 +54,7 @@ func (c composer) notTested() document.Section {
 		if group[0].Status == outcome.Partial {
 			extent = badge("In part", document.Low)
 		}
-		return row{text(strings.Join(lists.Map(group, classWithShare), ", ")), extent, text(group[0].Reason)}
+		return row{text(strings.Join(scan.WithShares(group, classNames), "; ")), extent, text(group[0].Reason)}
 	})
 	never := lists.Map(c.Coverage.NeverTested, func(n outcome.NeverTested) row { return row{text(n.What), text(capitalised(n.Reason))} })
 	return chapter("untested", "What was not tested", paragraph(say("untested", len(never))),
@@ -76,11 +76,6 @@ func (c composer) untestedEndpoints() blocks {
 	return when(len(untested) > 0, headed("Endpoints",
 		paragraph(say("untested.endpoints", struct{ Untested, Total, Listed int }{len(untested), len(c.Endpoints), len(rows)})),
 		table(rows, column("Endpoint", 45), column("Why", 55))))
-}
-
-func classWithShare(class outcome.Class) string {
-	share := scan.InputShare(class)
-	return names.Of(class.Name) + textIf(share != "", " ("+share+")")
 }
 
 func classNames(classes []outcome.Class) string {

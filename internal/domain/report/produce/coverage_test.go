@@ -75,7 +75,7 @@ func controlsFollowCoverage(t *testing.T, facts compose.Facts) {
 			}
 		}
 		if class.Name == "sql_injection" {
-			wantAll(t, partial, render(t, "partial", partial), "1 in part: SQL injection (4 of 9 inputs)")
+			wantAll(t, partial, render(t, "partial", partial), "1 in part, including SQL injection (4 of 9 inputs)")
 		}
 	}
 	facts.Scan.Warnings = []outcome.Warning{{Code: "target_away", Message: "The target was away.", Incomplete: true}}
