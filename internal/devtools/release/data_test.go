@@ -135,7 +135,8 @@ func TestAnEarlierScanSaysThatItKeptNoLedger(t *testing.T) {
 	}
 	browser := dashboardtest.NewClient(t, local.Base(), dashboardtest.SignUp(t, local.Operator, notes.AccountID, "reader@example.test"))
 	for _, address := range []string{at, at + "/coverage", at + "/inputs"} {
-		if page := browser.Get(address); page.Status != http.StatusOK || !strings.Contains(page.Body, said) || strings.Contains(page.Body, "0 of 0") {
+		if page := browser.Get(address); page.Status != http.StatusOK || !strings.Contains(page.Body, said) ||
+			strings.Contains(page.Body, "0 of 0") {
 			t.Errorf("%s answered %d: %s", address, page.Status, page.Body)
 		}
 	}

@@ -52,5 +52,7 @@ func (l Ledger) page(filter InputFilter, window table.Window) table.List[outcome
 		matches[i] = applies && (filter.Status == "" || filter.Status == verdicts[i].Status)
 	}
 	rows := lists.Filter(l.Rows, func(row ledgerRow) bool { return matches[row.verdict()] })
-	return table.Convert(table.Slice(rows, window), func(row ledgerRow) outcome.InputCoverage { return l.unpack(row, verdicts[row.verdict()]) })
+	return table.Convert(table.Slice(rows, window), func(row ledgerRow) outcome.InputCoverage {
+		return l.unpack(row, verdicts[row.verdict()])
+	})
 }

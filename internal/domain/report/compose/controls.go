@@ -75,7 +75,7 @@ func (f Facts) Assessments() []Assessment {
 				checks := f.Controls[class.Name]
 				bearing := lists.Count(checks, bears)
 				// Coverage is by class, so one of which only some checks bear on the control can count against it, and never for it.
-				if bearing > 0 && bearing == len(checks) && class.Status != outcome.Skipped {
+				if bearing > 0 && bearing == len(checks) && isAnyTested(class) {
 					control.Tested = append(control.Tested, class.Name)
 				}
 				if bearing > 0 && class.Status != outcome.Tested {
@@ -87,6 +87,11 @@ func (f Facts) Assessments() []Assessment {
 		})
 		return assessment
 	})
+}
+
+// isAnyTested goes by the ledger where the class has rows there: its probes may have been sent, and none of them count.
+func isAnyTested(class outcome.Class) bool {
+	return class.Status != outcome.Skipped && (class.Inputs.Total == 0 || class.Inputs.Tested > 0)
 }
 
 // everyClass adds to the coverage's classes, as skipped, those that the scan did not have.

@@ -21,7 +21,8 @@ func (c composer) leads() []document.Section {
 		return nil
 	}
 	rows := lists.Map(c.Leads(), func(lead outcome.Lead) row {
-		return row{text(lead.Check), mono(lead.Method + " " + shortened(lead.URL)), mono(shortened(lead.Parameter)), text(capitalised(lead.Reason))}
+		return row{text(lead.Check), mono(lead.Method + " " + shortened(lead.URL)), mono(shortened(lead.Parameter)),
+			text(capitalised(lead.Reason))}
 	})
 	return []document.Section{chapter("leads", "Unproven leads", note(document.Low, "These are not findings", say("leads", nil)),
 		table(rows, column("Check", 17), column("Request", 33), column("Input", 14), column("Why it is unproven", 36)))}

@@ -30,7 +30,8 @@ func leads(t *testing.T, without compose.Facts) {
 	const reason = "The <b>delay</b> did not recur."
 	without.Coverage.Leads = nil
 	with := without
-	with.Coverage.Leads = []outcome.Lead{{Check: "sql-injection", Method: "GET", URL: "https://shop.example/a", Parameter: "q", Reason: reason}}
+	with.Coverage.Leads = []outcome.Lead{{Check: "sql-injection", Method: "GET", URL: "https://shop.example/a",
+		Parameter: "q", Reason: reason}}
 	everyCombination(with, func(with compose.Facts) {
 		without.Order = with.Order
 		doc := compose.Document(with)
@@ -58,7 +59,9 @@ func passed(facts compose.Facts) (ids []string) {
 
 func controlsFollowCoverage(t *testing.T, facts compose.Facts) {
 	facts = ordered(facts, report.Compliance, report.HTML)
-	tested := lists.Map(facts.Coverage.Classes, func(c outcome.Class) outcome.Class { return outcome.Class{Name: c.Name, Status: outcome.Tested} })
+	tested := lists.Map(facts.Coverage.Classes, func(c outcome.Class) outcome.Class {
+		return outcome.Class{Name: c.Name, Status: outcome.Tested}
+	})
 	facts.Findings, facts.Coverage.Classes = nil, tested
 	if !slices.Contains(passed(facts), "6.2.4") {
 		t.Fatalf("with every class tested, only %v have no gap", passed(facts))
@@ -76,6 +79,15 @@ func controlsFollowCoverage(t *testing.T, facts compose.Facts) {
 		}
 		if class.Name == "sql_injection" {
 			wantAll(t, partial, render(t, "partial", partial), "1 in part, including SQL injection (4 of 9 inputs)")
+		}
+	}
+	unreached := facts
+	unreached.Coverage.Classes = lists.Map(tested, func(c outcome.Class) outcome.Class {
+		return outcome.Class{Name: c.Name, Status: outcome.Partial, Inputs: outcome.InputCounts{Total: 9, NotReached: 9}}
+	})
+	for _, control := range unreached.Assessments()[0].Controls {
+		if !control.AsksForTesting && control.Status != compose.NotAssessed {
+			t.Errorf("with no input tested, %s is %s", control.ID, control.Status)
 		}
 	}
 	facts.Scan.Warnings = []outcome.Warning{{Code: "target_away", Message: "The target was away.", Incomplete: true}}
