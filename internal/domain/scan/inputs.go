@@ -20,7 +20,7 @@ var inputStatuses = []outcome.InputStatus{
 // InputFilter narrows a scan's ledger. Empty fields match all.
 type InputFilter struct {
 	Status outcome.InputStatus `query:"status" enum:"tested,partial,held,refused,not_reached"`
-	Class  string              `query:"class" doc:"A class of the coverage. Each row's status and reason, and the status filter, are then its own."`
+	Class  string              `query:"class" example:"sql_injection" doc:"Status and reason, in the rows and the filter, are then this class's."`
 }
 
 // Inputs pages a scan's ledger, as of its latest snapshot. A scan that kept none is
