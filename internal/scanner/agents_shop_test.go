@@ -187,7 +187,7 @@ func TestWithoutAModelCoverageSaysSo(t *testing.T) {
 		wantComplete(t, s)
 		wantAgents(t, s, outcome.AgentsOff, reason)
 		wantClass(t, s, "business_logic", outcome.Skipped)
-		wantClass(t, s, "csrf", outcome.Tested)
+		wantClass(t, s, "reflected_xss", outcome.Tested)
 		if listed := asJSON(t, s.Coverage().NotApplied); !strings.Contains(listed, "A coupon works once") ||
 			!strings.Contains(listed, "ordering: Make an order") || !strings.Contains(listed, reason) {
 			t.Errorf("not applied: %s", listed)

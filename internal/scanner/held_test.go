@@ -56,7 +56,7 @@ func TestAHeldRouteIsListedWithWhatLiftsItAndItsProofWaitsForThat(t *testing.T) 
 	if blocked := s.Coverage().Blocked; len(blocked) != 1 || blocked[0].AllowWrite != allowance || !isListed {
 		t.Fatalf("held %+v of %+v", blocked, s.Endpoints())
 	}
-	wantClass(t, s, "sql_injection", outcome.Partial)
+	wantClass(t, s, "reflected_xss", outcome.Partial)
 	wantComplete(t, s)
 
 	allowed := cfg
@@ -66,7 +66,7 @@ func TestAHeldRouteIsListedWithWhatLiftsItAndItsProofWaitsForThat(t *testing.T) 
 	if left := s.Coverage().Records.Left; len(flaws) != 1 || len(left) != 1 || !strings.HasSuffix(left[0].URL, "/orders/7/step") {
 		t.Fatalf("once allowed, found %q and left %+v", identities(s.Findings()), left)
 	}
-	wantClass(t, s, "sql_injection", outcome.Tested)
+	wantClass(t, s, "reflected_xss", outcome.Tested)
 
 	results, err := Replay(t.Context(), cfg, loopbackEnv(), []outcome.Earlier{{Replayable: flaws[0].Replayable()}}, 1)
 	if err != nil || results[0].Result != outcome.Inconclusive || !strings.Contains(results[0].Reason, allowance) {

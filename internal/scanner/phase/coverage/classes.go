@@ -62,6 +62,8 @@ func (r Report) classOf(c check.Check, limits []outcome.Warning, gap string) out
 	case t.Refused > 0:
 		class.Reason = fmt.Sprintf("%d of its tests were not sent in full: %s.", t.Refused, t.Refusal)
 		return class
+	case t.Skip != "":
+		class.Reason = t.Skip
 	case t.Ran == 0:
 		class.Reason = "The crawl found nothing that it applies to."
 	default:
