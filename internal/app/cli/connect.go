@@ -41,7 +41,8 @@ type connection struct {
 	agents model.Model
 }
 
-// checkFlags refuses the flags, and their variables, that mean nothing to the service that the environment chooses.
+// checkFlags refuses the flags that mean nothing to the service that the environment chooses.
+// Their variables may be set for a server in the same shell, so it only says that they do not apply.
 func (c connection) checkFlags(env Env, cmd *cobra.Command) error {
 	if env.getenv("ASSAY_URL") == "" {
 		if env.getenv("ASSAY_API_KEY") != "" && c.data == "" {
@@ -50,8 +51,10 @@ func (c connection) checkFlags(env Env, cmd *cobra.Command) error {
 		return nil
 	}
 	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url"} {
-		if given := givenAs(env, cmd.Flags().Lookup(name)); given != "" {
+		if given := givenAs(env, cmd.Flags().Lookup(name)); strings.HasPrefix(given, "--") {
 			return usage("%s is for work in this process, but ASSAY_URL names a service: unset one of them", given)
+		} else if given != "" {
+			env.printer(env.Stderr).line("%s does not apply, since ASSAY_URL names a service.", given)
 		}
 	}
 	return nil

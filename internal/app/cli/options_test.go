@@ -93,7 +93,8 @@ func TestEveryFlagAndVariableOfAClientReachesTheServiceOrIsRefusedByName(t *test
 		expectEffect := func(option string, r ran) {
 			tried++
 			asked := service.take()
-			refused := r.code == 2 && strings.Contains(r.stderr, strings.TrimPrefix(option, "--"))
+			refused := r.code == 2 && strings.Contains(r.stderr, strings.TrimPrefix(option, "--")) ||
+				strings.Contains(r.stderr, option+" does not apply")
 			if !refused && (asked == nil || slices.Equal(asked, plain)) {
 				t.Errorf("assay %s ignores %s: it asks %q, and says %q", name, option, asked, r.stderr)
 			}
@@ -154,9 +155,9 @@ func TestAReplayObeysItsSettingsOrRefusesThem(t *testing.T) {
 	}
 	replay("{application: shop, name: Nightly, project: books}").exits(3, "Nightly", "books")
 	replay("application: bank").exits(2, "application")
-	replay("webhooks: [{url: 'http://127.0.0.1:1'}]").exits(2, "webhooks")
-	replay("api_description: {url: /openapi.json}").exits(2, "api_description")
-	replay("baseline: {scan_id: scan_1}").exits(2, "baseline")
+	replay("webhooks: [{url: 'http://127.0.0.1:1'}]").exits(3, "Only scans use webhooks")
+	replay("api_description: {url: /openapi.json}").exits(3, "Only scans use api_description")
+	replay("baseline: {scan_id: scan_1}").exits(3, "Only scans use baseline")
 	replay("", "--data", t.TempDir()).exits(2, "not an Assay data folder")
 	s.env["ASSAY_INSTRUCTIONS"] = "Do not test /a"
 	replay("").exits(4, "inconclusive")

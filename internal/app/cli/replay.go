@@ -43,6 +43,9 @@ func replayCommand(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if dropped := request.DropScanOnly(); len(dropped) > 0 {
+			env.printer(env.Stderr).line("Only scans use %s, so this replay does not.", strings.Join(dropped, " and "))
+		}
 		if err := checkApplication(request.Application, findings); err != nil {
 			return err
 		}

@@ -94,6 +94,21 @@ func (r *Request) checkUsedByReplay() error {
 		refuseIf(r.APIDescription != nil, "api_description", reason), refuseIf(len(r.Webhooks) > 0, "webhooks", reason))
 }
 
+// DropScanOnly removes the fields that a replay has no use for from a configuration that it shares with scans, and names them.
+func (r *Request) DropScanOnly() (dropped []string) {
+	for field, given := range map[string]bool{
+		"baseline": r.Baseline.isGiven(), "api_description": r.APIDescription != nil, "webhooks": len(r.Webhooks) > 0,
+	} {
+		if given {
+			dropped = append(dropped, field)
+		}
+	}
+	var none Request
+	r.Baseline, r.APIDescription, r.Webhooks = none.Baseline, nil, nil
+	slices.Sort(dropped)
+	return dropped
+}
+
 func refuseIf(given bool, field, reason string) error {
 	if given {
 		return problem.Invalid(field, "%s", reason)
