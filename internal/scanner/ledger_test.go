@@ -90,17 +90,25 @@ func TestAFormIsTestedOnlyIfItIsAccepted(t *testing.T) {
 func TestARouteThatStopsAcceptingIsNotTested(t *testing.T) {
 	slow.Test(t)
 	for name, c := range map[string]struct {
-		works  int64
-		status int
-	}{"only 429": {0, 429}, "429 after the crawl": {2, 429}, "locked during its probes": {7, 423}} {
+		works int64
+		later http.HandlerFunc
+	}{
+		"only 429":                   {0, answering(429)},
+		"429 after the crawl":        {4, answering(429)},
+		"404 after the crawl":        {7, http.NotFound},
+		"a notice after the crawl":   {7, showing("<h1>Suljettu huollon vuoksi</h1>")},
+		"a notice during its probes": {12, showing("<h1>Suljettu huollon vuoksi</h1>")},
+		"locked during its probes":   {12, answering(423)},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var requests atomic.Int64
 			limited := func(w http.ResponseWriter, r *http.Request) {
 				if requests.Add(1) > c.works {
-					w.WriteHeader(c.status)
+					c.later(w, r)
+					return
 				}
-				writePage(w, "<p>"+html.EscapeString(r.FormValue("term")))
+				writePage(w, "<p>Plants that match "+html.EscapeString(r.FormValue("term")))
 			}
 			cfg := config(serve(t, except("/", showing(`<a href="/find?term=a">Find</a><a href="/search?q=b">Search</a>`),
 				except("/find", limited, shop{mended: true}.serve))))

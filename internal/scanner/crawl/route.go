@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -29,6 +30,8 @@ type Route struct {
 	Structure uint64 `json:"structure,omitempty"`
 	// ContentHash is shared by copies of one page.
 	ContentHash uint64 `json:"likeness,omitempty"`
+	// Look is kept for a page with parameters, to tell whether it is still the same when those are probed.
+	Look diff.Look `json:"look,omitzero"`
 	// Scripts is shared by pages that have the same scripts, and is 0 for a page with none.
 	Scripts uint64 `json:"scripts,omitempty"`
 	// Reads are the parameters that the page's inline scripts read from its address.
@@ -66,6 +69,9 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 	route.Baseline = endpoint.Baseline{
 		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,
 		SetsCookie: resp.Header.Get("Set-Cookie") != "",
+	}
+	if visit.Method == http.MethodGet && visit.varies() {
+		route.Look = diff.LookOf(visit.Request(), resp).Brief()
 	}
 	switch {
 	case resp.Truncated && len(resp.Body) < gate.MaxBodyBytes:

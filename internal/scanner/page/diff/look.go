@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	maxLookWords = 192
-	maxLookBytes = 256 << 10
+	maxLookWords, briefLookWords = 192, 32
+	maxLookBytes                 = 256 << 10
 )
 
 // Look is a reply's status, type and a sample of its words, in any language. It is cheap
@@ -22,6 +22,8 @@ type Look struct {
 	// Words are the lowest hashes, sorted. Echoes are those of them that the request held too.
 	Words  []uint32 `json:"words,omitempty"`
 	Echoes []uint32 `json:"echoes,omitempty"`
+	// Sampled is set when the reply had further words.
+	Sampled bool `json:"sampled,omitempty"`
 }
 
 // LookOf reads a page's text and the names of its elements, and where a redirect leads.
@@ -30,8 +32,7 @@ func LookOf(request endpoint.Request, reply *endpoint.Response) Look {
 	words := appendWords(nil, []byte(location), false)
 	words = appendWords(words, reply.Body[:min(len(reply.Body), maxLookBytes)], reply.IsHTML())
 	slices.Sort(words)
-	words = slices.Compact(words)
-	look := Look{Status: reply.Status, MediaType: reply.MediaType(), Words: slices.Clone(words[:min(len(words), maxLookWords)])}
+	look := Look{Status: reply.Status, MediaType: reply.MediaType(), Words: slices.Compact(words)}.first(maxLookWords)
 
 	sent := []string{request.URL, string(request.Body[:min(len(request.Body), maxLookBytes)])}
 	for _, values := range request.Header {
@@ -45,6 +46,15 @@ func LookOf(request endpoint.Request, reply *endpoint.Response) Look {
 	slices.Sort(asked)
 	look.Echoes = slices.DeleteFunc(slices.Clone(look.Words), func(word uint32) bool { return !hasWord(asked, word) })
 	return look
+}
+
+// Brief gives a look that is small enough to keep for every route.
+func (l Look) Brief() Look { return l.first(briefLookWords) }
+
+func (l Look) first(count int) Look {
+	l.Words, l.Sampled = slices.Clone(l.Words[:min(len(l.Words), count)]), l.Sampled || len(l.Words) > count
+	l.Echoes = slices.DeleteFunc(slices.Clone(l.Echoes), func(word uint32) bool { return !hasWord(l.Words, word) })
+	return l
 }
 
 // appendWords leaves out tokens and words with a digit, and of markup the attributes and entities.
@@ -79,7 +89,7 @@ func hasWord(sorted []uint32, word uint32) bool {
 // Lacking counts l's own words, and those of them that other lacks. Words beyond other's sample are left out.
 func (l Look) Lacking(other Look) (lacked, own int) {
 	for _, word := range l.Words {
-		if len(other.Words) == maxLookWords && word > other.Words[maxLookWords-1] {
+		if other.Sampled && word > other.Words[len(other.Words)-1] {
 			break
 		}
 		if hasWord(l.Echoes, word) {

@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
 	"assay/internal/scanner/page/refusal"
 	"assay/internal/scanner/phase"
@@ -26,6 +27,10 @@ var (
 	stoppedAccepting = Gap{
 		Status: outcome.InputRefused, Reason: "Its working request was accepted before its probes, and not after them.", Incomplete: true,
 		Remedy: "Lift any lockout or limit of the route for the scanner, or put the route in scope.exclude.",
+	}
+	replaced = Gap{
+		Status: outcome.InputRefused, Reason: "Another page answers in its route's place than did in the crawl.", Incomplete: true,
+		Remedy: "Scan again when the route works, or put it in scope.exclude.",
 	}
 	filtered = Gap{
 		Status: outcome.InputRefused, Reason: "A plain word was accepted and quotes were turned away, as a firewall does.",
@@ -110,6 +115,15 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 func judgeInput(ctx context.Context, env check.Env, route crawl.Route, s *check.Screening, probed bool) (acceptance, error) {
 	judged, err := judgeBaseline(ctx, env, route, s.Baseline)
 	judged.responsive = s.ValueMatters || s.QuoteMatters
+	look := func(reply *endpoint.Response) diff.Look { return diff.LookOf(route.Request(), reply) }
+	isSteady := !route.MayWrite() && !route.SignIn && look(s.Again).Resembles(look(s.Baseline))
+	isParameter := s.Claim.Input.In != endpoint.Header && s.Claim.Input.In != endpoint.Cookie
+	// A part of the application may be away while the rest works. Its page then changes, and no value changes it.
+	workedInCrawl := route.Look.Status >= http.StatusOK && route.Look.Status < http.StatusMultipleChoices
+	if err == nil && workedInCrawl && isSteady && isParameter && !judged.responsive && !look(s.Baseline).Resembles(route.Look) &&
+		(judged.refusal == nil || errorpage.IsNotFound(s.Baseline.Status)) {
+		judged.refusal = &replaced
+	}
 	if err != nil || judged.refusal != nil {
 		return judged, err
 	}
@@ -121,9 +135,9 @@ func judgeInput(ctx context.Context, env check.Env, route crawl.Route, s *check.
 		}
 		after = exchange.Reply
 	}
-	isParameter := s.Claim.Input.In != endpoint.Header && s.Claim.Input.In != endpoint.Cookie
 	switch {
-	case RefusalByStatus(route, after.Status) != nil, !route.SignIn && monitor.DemandsLogin(route.URL, after), refusal.InJSON(after):
+	case RefusalByStatus(route, after.Status) != nil, !route.SignIn && monitor.DemandsLogin(route.URL, after), refusal.InJSON(after),
+		isSteady && !look(after).Resembles(look(s.Baseline)):
 		judged.refusal = &stoppedAccepting
 	case isBlocked(s.Quoted) && !isBlocked(s.Marked):
 		judged.refusal = &filtered
