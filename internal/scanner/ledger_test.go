@@ -89,33 +89,38 @@ func TestAFormIsTestedOnlyIfItIsAccepted(t *testing.T) {
 
 func TestARouteThatStopsAcceptingIsNotTested(t *testing.T) {
 	slow.Test(t)
-	for name, c := range map[string]struct {
-		works int64
-		later http.HandlerFunc
+	notice := showing("<h1>Suljettu huollon vuoksi</h1>")
+	const fromTheStart, afterTheCrawl, duringItsProbes = "from the start", "after the crawl", "during its probes"
+	for _, c := range []struct {
+		name, when string
+		later      http.HandlerFunc
 	}{
-		"only 429":                   {0, answering(429)},
-		"429 after the crawl":        {4, answering(429)},
-		"404 after the crawl":        {7, http.NotFound},
-		"a notice after the crawl":   {7, showing("<h1>Suljettu huollon vuoksi</h1>")},
-		"a notice during its probes": {12, showing("<h1>Suljettu huollon vuoksi</h1>")},
-		"locked during its probes":   {12, answering(423)},
+		{"429", fromTheStart, answering(429)}, {"429", afterTheCrawl, answering(429)}, {"404", afterTheCrawl, http.NotFound},
+		{"a notice", afterTheCrawl, notice}, {"a notice", duringItsProbes, notice}, {"a lock", duringItsProbes, answering(423)},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(c.name+" "+c.when, func(t *testing.T) {
 			t.Parallel()
-			var requests atomic.Int64
-			limited := func(w http.ResponseWriter, r *http.Request) {
-				if requests.Add(1) > c.works {
+			var stopped atomic.Bool
+			find := func(w http.ResponseWriter, r *http.Request) {
+				if strings.Contains(r.FormValue("term"), "'") || c.when == fromTheStart {
+					stopped.Store(true)
+				}
+				if stopped.Load() {
 					c.later(w, r)
 					return
 				}
 				writePage(w, "<p>Plants that match "+html.EscapeString(r.FormValue("term")))
 			}
 			cfg := config(serve(t, except("/", showing(`<a href="/find?term=a">Find</a><a href="/search?q=b">Search</a>`),
-				except("/find", limited, shop{mended: true}.serve))))
+				except("/find", find, shop{mended: true}.serve))))
 			// Every try of a route that answers 429 waits.
 			cfg.Limits.MaxDurationSeconds = 8
-			s := scan(t, cfg)
-			if got := resultOf(t, s, "term", "sql_injection"); got.Status == outcome.InputTested || got.Reason == "" || isComplete(s) {
+			s := open(t, cfg, nil)
+			if err := runPhases(t, s, spec.Reconnaissance); err != nil {
+				t.Fatal(err)
+			}
+			stopped.Store(c.when != duringItsProbes)
+			if got := resultOf(t, finish(t, s), "term", "reflected_xss"); got.Status == outcome.InputTested || got.Reason == "" || isComplete(s) {
 				t.Errorf("%+v, with warnings %+v", got, s.Coverage().Warnings)
 			}
 		})

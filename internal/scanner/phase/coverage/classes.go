@@ -25,7 +25,9 @@ func (r Report) classes(entries []entry, limits []outcome.Warning) (classes []ou
 			gap = submissions
 		}
 		class := r.classOf(c, limits, gap)
-		class.Inputs = inputs[c.Class].InputCounts
+		if class.Inputs = inputs[c.Class].InputCounts; c.Input != nil && class.Inputs.Total > 0 && class.Inputs.Tested == 0 {
+			class.Status = outcome.Skipped
+		}
 		switch i := slices.IndexFunc(classes, func(known outcome.Class) bool { return known.Name == c.Class }); {
 		case i < 0:
 			classes = append(classes, class)
@@ -105,7 +107,10 @@ func (c classInputs) gap() string {
 		return ""
 	}
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(c.gaps)), func(a, b string) int { return c.gaps[a] - c.gaps[b] })
-	return fmt.Sprintf("%d of %d inputs were not tested. For %d of them: %s", c.Total-c.Tested, c.Total, c.gaps[commonest], commonest)
+	if len(c.gaps) == 1 {
+		return commonest
+	}
+	return commonest + " The scan's inputs give the other reasons."
 }
 
 // untestedSubmissions says how many forms and calls took no value, for the checks that test what those are given. It is "" if all did.

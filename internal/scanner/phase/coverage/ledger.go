@@ -71,7 +71,7 @@ func resultsOf(checks []check.Check, template endpoint.Template, input endpoint.
 
 // whyUnprobed gives the gap of a route that the crawl ruled out.
 func (r Report) whyUnprobed(route crawl.Route) discover.Gap {
-	gap := discover.Gap{Status: outcome.InputNotReached, Reason: "Its route got no probe: " + route.NotTested + "."}
+	gap := discover.Gap{Status: outcome.InputNotReached, Reason: "A route got no probe: " + route.NotTested + "."}
 	probe := route.Request()
 	probe.Probe = true
 	switch refusal := r.Target.Users.Of(route.As).Gate.Refusal(probe); {

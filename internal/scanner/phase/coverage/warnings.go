@@ -92,7 +92,7 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 	cfg := r.Target.Config
 	isTested := func(e entry) bool { return e.isOwn() && e.isTested() }
 	hasInputs := slices.ContainsFunc(entries, isTested) || len(r.Surface.Notes.Sockets) > 0
-	if hasInputs || cfg.Type == spec.Network || cfg.DryRun || r.Status.Finished < len(spec.Phases) {
+	if hasInputs || !r.Target.AwaySince().IsZero() || cfg.Type == spec.Network || cfg.DryRun || r.Status.Finished < len(spec.Phases) {
 		return nil
 	}
 	w := outcome.Warning{

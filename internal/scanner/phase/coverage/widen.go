@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/phase"
 )
 
 // suggestions adds up what each action would gain, as a share of all that could be tested.
@@ -51,16 +52,20 @@ func (r Report) widen(entries []entry, warnings []outcome.Warning) []outcome.Sug
 			s.add(each.Remedy, 1/float64(len(entries)*len(e.results)), inputs, 0)
 		}
 	}
-	type unmet struct{ class, need string }
+	type unmet struct{ class, remedy string }
 	var unmetNeeds []unmet
 	for _, c := range r.Target.Checks {
 		// The services of a host are no part of a web application's coverage.
 		if need := r.Target.UnmetNeed(c); need != "" && c.Service == nil {
-			unmetNeeds = append(unmetNeeds, unmet{c.Class, need})
+			remedy := remedyIn(need)
+			if r.Target.Config.Authentication == nil && (c.Needs.Login || c.Needs.OwnSession || c.Needs.SecondUser) {
+				remedy = phase.LoginRemedy
+			}
+			unmetNeeds = append(unmetNeeds, unmet{c.Class, remedy})
 		}
 	}
 	for _, each := range check.Distinct(unmetNeeds) {
-		s.add(remedyIn(each.need), 1/float64(len(r.Target.Checks)), 0, 1)
+		s.add(each.remedy, 1/float64(len(r.Target.Checks)), 0, 1)
 	}
 	slices.SortStableFunc(s.list, func(a, b outcome.Suggestion) int { return cmp.Compare(s.gains[b.Action], s.gains[a.Action]) })
 	return s.list[:min(len(s.list), outcome.MaxSuggestions)]

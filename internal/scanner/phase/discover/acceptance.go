@@ -116,11 +116,12 @@ func judgeInput(ctx context.Context, env check.Env, route crawl.Route, s *check.
 	judged, err := judgeBaseline(ctx, env, route, s.Baseline)
 	judged.responsive = s.ValueMatters || s.QuoteMatters
 	look := func(reply *endpoint.Response) diff.Look { return diff.LookOf(route.Request(), reply) }
-	isSteady := !route.MayWrite() && !route.SignIn && look(s.Again).Resembles(look(s.Baseline))
+	before, isPage := look(s.Baseline), !route.MayWrite() && !route.SignIn
+	isSteady, isAsCrawled := isPage && look(s.Again).Resembles(before), isPage && before.Resembles(route.Look)
 	isParameter := s.Claim.Input.In != endpoint.Header && s.Claim.Input.In != endpoint.Cookie
 	// A part of the application may be away while the rest works. Its page then changes, and no value changes it.
 	workedInCrawl := route.Look.Status >= http.StatusOK && route.Look.Status < http.StatusMultipleChoices
-	if err == nil && workedInCrawl && isSteady && isParameter && !judged.responsive && !look(s.Baseline).Resembles(route.Look) &&
+	if err == nil && workedInCrawl && isSteady && isParameter && !judged.responsive && !isAsCrawled &&
 		(judged.refusal == nil || errorpage.IsNotFound(s.Baseline.Status)) {
 		judged.refusal = &replaced
 	}
@@ -137,7 +138,7 @@ func judgeInput(ctx context.Context, env check.Env, route crawl.Route, s *check.
 	}
 	switch {
 	case RefusalByStatus(route, after.Status) != nil, !route.SignIn && monitor.DemandsLogin(route.URL, after), refusal.InJSON(after),
-		isSteady && !look(after).Resembles(look(s.Baseline)):
+		(isSteady || isAsCrawled) && !look(after).Resembles(before):
 		judged.refusal = &stoppedAccepting
 	case isBlocked(s.Quoted) && !isBlocked(s.Marked):
 		judged.refusal = &filtered

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/health"
@@ -30,15 +31,19 @@ func (g Gap) HoldsFor(checkID string) bool {
 
 // The remedies that several gaps share.
 const (
-	RemedyAllowWrites = "Name the routes that may be written to in allow_writes (--allow-write on the command line), " +
-		"or set writes to all on a disposable system."
-	remedyValues = "Give values that the application accepts as test data in instructions, or as examples in api_description; " +
+	RemedyAllowWrites = "Name the routes that may be written to in allow_writes (--allow-write)."
+	remedyValues      = "Give values that the application accepts as test data in instructions, or as examples in api_description; " +
 		"or put the route in scope.exclude."
 	remedySteady = "Scan again when the target is up and steady."
 )
 
-var notStarted = Gap{
-	Status: outcome.InputNotReached, Reason: "The scan had not got to it.", Remedy: phase.BudgetWarning("").Remedy, Incomplete: true,
+// notStarted is the gap of an input whose task has not ended. Only a spent budget closes the phase with such inputs.
+func (p *Phase) notStarted() Gap {
+	gap := Gap{Status: outcome.InputNotReached, Reason: "The scan did not get to the input.", Incomplete: true}
+	if p.status.Finished > slices.Index(spec.Phases, spec.Discovery) {
+		gap.Remedy = phase.BudgetWarning("").Remedy
+	}
+	return gap
 }
 
 // gapOf gives the gap that a check's error leaves.
@@ -107,7 +112,7 @@ func (p *Phase) GapsOf(route, input int) []Gap {
 		key = inputKey(route, wholeRoute)
 	}
 	if index, planned := p.taskIndex[key]; !planned || !p.state.TasksDone.has(index) {
-		return []Gap{notStarted}
+		return []Gap{p.notStarted()}
 	}
 	gaps := slices.Concat(p.state.Gaps[inputKey(route, input)], p.state.Gaps[inputKey(route, wholeRoute)])
 	if p.state.Unconfirmed.has(route) && !p.state.Responsive.has(route) {

@@ -27,22 +27,30 @@ var neverSent = regexp.MustCompile(`^it looks like |^it asks for a password`)
 // run is a scan of a front, by an account of another instance that may scan nothing else.
 type run struct {
 	*front
-	tester harness.User
-	id     string
+	scanner *harness.Local
+	tester  harness.User
+	id      string
 }
 
 func (f *front) start(scanner *harness.Local, request scan.Request) run {
 	scanner.World.SetHost(frontHost, "127.0.0.1")
 	tester := scanner.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 1_000_000}, strings.TrimPrefix(f.URL, "https://"))
-	return run{f, tester, tester.Start(request).ID}
+	return run{f, scanner, tester, tester.Start(request).ID}
 }
 
 // objections waits for the scan, and lists what keeps it from being a clean one.
 func (r run) objections() (objections []string) {
 	status := r.tester.Await(r.id, scan.Completed)
 	r.tester.T.Logf("%d requests; warnings: %q", status.Requests, status.Warnings)
-	if !status.Complete {
-		objections = append(objections, fmt.Sprintf("the scan is incomplete: %q", status.Warnings))
+	stored, err := r.scanner.Operator.Scans.Get(r.tester.T.Context(), account.Operator(r.tester.AccountID), r.id)
+	if err != nil {
+		r.tester.T.Fatal(err)
+	}
+	for _, warning := range stored.Warnings {
+		// Some routes refuse made-up values, such as a tracker's address that nothing answers at.
+		if warning.Incomplete && warning.Code != "inputs_refused" {
+			objections = append(objections, "the scan is incomplete: "+warning.String())
+		}
 	}
 	users := harness.Data[wire.Coverage](r.tester.Get("/scans/" + r.id + "/coverage")).Identities
 	if len(users) != 2 || users[0].Login != outcome.LoginConfirmed || users[1].Login != outcome.LoginConfirmed {
