@@ -49,7 +49,7 @@ func TestANameThatMovesMidScanIsNotFollowed(t *testing.T) {
 			if dialed := slices.Compact(world.Dialed()); !slices.Equal(dialed, []string{public + ":80"}) {
 				t.Errorf("dialled %q", dialed)
 			}
-			wantClass(t, s, "reflected_xss", outcome.Partial)
+			wantClass(t, s, "reflected_xss", outcome.Skipped)
 			if !slices.ContainsFunc(s.Coverage().Warnings, func(w outcome.Warning) bool {
 				return w.Incomplete && strings.Contains(w.Message, "address")
 			}) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -51,6 +52,16 @@ func TestAFormIsTestedOnlyIfItIsAccepted(t *testing.T) {
 			writePage(w, commentForm(value, strings.ReplaceAll(note, "VALUE", html.EscapeString(r.FormValue("comment")))))
 		}
 	}
+	noDuplicates := func() http.HandlerFunc {
+		var seen sync.Map
+		return func(w http.ResponseWriter, r *http.Request) {
+			if _, known := seen.LoadOrStore(r.Host+r.FormValue("comment"), true); known {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		}
+	}
 	inJSON := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"errors": {"comment": "liian lyhyt"}}`)
@@ -60,15 +71,19 @@ func TestAFormIsTestedOnlyIfItIsAccepted(t *testing.T) {
 		want     outcome.InputStatus
 		complete bool
 	}{
-		"shown in the list":    {again(false, "<li>VALUE</li>"), outcome.InputTested, true},
-		"redirected":           {http.RedirectHandler("/", http.StatusSeeOther).ServeHTTP, outcome.InputTested, true},
-		"422":                  {answering(422), outcome.InputRefused, false},
-		"403":                  {answering(403), outcome.InputRefused, false},
-		"500":                  {answering(500), outcome.InputRefused, false},
-		"an error in JSON":     {inJSON, outcome.InputRefused, false},
-		"marked as an error":   {again(false, `<p class="form-error">Väärä koodi</p>`), outcome.InputRefused, false},
-		"filled in again":      {again(true, "<p>Väärä koodi</p>"), outcome.InputRefused, false},
-		"only shown once more": {again(false, "<p>Väärä koodi</p>"), outcome.InputRefused, true},
+		"shown in the list":         {again(false, "<li>VALUE</li>"), outcome.InputTested, true},
+		"redirected":                {http.RedirectHandler("/", http.StatusSeeOther).ServeHTTP, outcome.InputTested, true},
+		"no duplicates":             {noDuplicates(), outcome.InputTested, true},
+		"thanked, and still filled": {again(true, `<p class="note success">Kiitos</p>`), outcome.InputTested, true},
+		"an error that quotes it":   {again(false, `<p class="error">VALUE ei kelpaa</p>`), outcome.InputRefused, false},
+		"led to an error":           {http.RedirectHandler("/?error=1", http.StatusSeeOther).ServeHTTP, outcome.InputRefused, false},
+		"422":                       {answering(422), outcome.InputRefused, false},
+		"403":                       {answering(403), outcome.InputRefused, false},
+		"500":                       {answering(500), outcome.InputRefused, false},
+		"an error in JSON":          {inJSON, outcome.InputRefused, false},
+		"marked as an error":        {again(false, `<p class="form-error">Väärä koodi</p>`), outcome.InputRefused, false},
+		"filled in again":           {again(true, "<p>Väärä koodi</p>"), outcome.InputRefused, false},
+		"only shown once more":      {again(false, "<p>Väärä koodi</p>"), outcome.InputRefused, true},
 	} {
 		for _, writes := range []spec.Writes{spec.WritesCareful, spec.WritesAll} {
 			t.Run(name+", "+string(writes), func(t *testing.T) {
@@ -89,7 +104,7 @@ func TestAFormIsTestedOnlyIfItIsAccepted(t *testing.T) {
 
 func TestARouteThatStopsAcceptingIsNotTested(t *testing.T) {
 	slow.Test(t)
-	notice := showing("<h1>Suljettu huollon vuoksi</h1>")
+	notice := func(w http.ResponseWriter, _ *http.Request) { shopPage(w, "<h1>Suljettu</h1>") }
 	const fromTheStart, afterTheCrawl, duringItsProbes = "from the start", "after the crawl", "during its probes"
 	for _, c := range []struct {
 		name, when string
@@ -109,7 +124,7 @@ func TestARouteThatStopsAcceptingIsNotTested(t *testing.T) {
 					c.later(w, r)
 					return
 				}
-				writePage(w, "<p>Plants that match "+html.EscapeString(r.FormValue("term")))
+				shopPage(w, "<h1>Plants</h1><li>These match "+html.EscapeString(r.FormValue("term")))
 			}
 			cfg := config(serve(t, except("/", showing(`<a href="/find?term=a">Find</a><a href="/search?q=b">Search</a>`),
 				except("/find", find, shop{mended: true}.serve))))
@@ -136,6 +151,7 @@ func TestAScanWithNoInputDoesNotPass(t *testing.T) {
 	held.Writes = spec.WritesNone
 	for remedy, cfg := range map[string]spec.Scan{
 		"--allow-incomplete": config(serve(t, except("/", placeholder, http.NotFound))), "deployed": described, "allow_writes": held,
+		"the application itself": config(serve(t, except("/", showing(`<h1>Tulossa</h1><a href="/?lang=en">English</a>`), http.NotFound))),
 	} {
 		s := scan(t, cfg)
 		wantWarning(t, s, "no_inputs", true, remedy)
@@ -200,5 +216,31 @@ func TestTheCoverageAddsUpToTheLedger(t *testing.T) {
 			(class.Inputs != *counts || class.Status == outcome.Tested && counts.Tested < counts.Total) {
 			t.Errorf("%+v, and in the ledger %+v", class, counts)
 		}
+	}
+}
+
+func TestContentThatChangesIsNoOutage(t *testing.T) {
+	slow.Test(t)
+	var mu sync.Mutex
+	entries, tips := []string{"Lovely ferns", "Quick delivery", "Would order again"}, 0
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch r.URL.Path {
+		case "/":
+			writePage(w,
+				commentForm("", `<a href="/tip?from=home">Tip</a><a href="/?page=1">1</a><li>`+strings.Join(entries[len(entries)-3:], "<li>")))
+		case "/comments":
+			entries = append(entries, html.EscapeString(r.FormValue("comment")))
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		case "/tip":
+			tips++
+			writePage(w, "<h1>Tip</h1><p>"+[]string{"Water ferns daily", "Keep palms warm", "Prune roses early"}[tips/7%3])
+		default:
+			http.NotFound(w, r)
+		}
+	})))
+	if wantComplete(t, s); s.target.Gate.Outages() > 0 {
+		t.Errorf("warnings: %v", s.Coverage().Warnings)
 	}
 }

@@ -179,6 +179,29 @@ func TestAShortOutageIsRiddenOut(t *testing.T) {
 	}
 }
 
+func TestOneRouteThatIsAwayDuringItsProbesIsNotPassed(t *testing.T) {
+	slow.Test(t)
+	for _, kind := range []outageKind{outageKinds[1], outageKinds[2], outageKinds[5], outageKinds[8]} {
+		t.Run(kind.name, func(t *testing.T) {
+			t.Parallel()
+			var began atomic.Bool
+			o := &outage{kind: kind, length: 12}
+			search := func(w http.ResponseWriter, r *http.Request) {
+				// It begins with the first probe for the flaw, after the screening.
+				if strings.Contains(r.FormValue("q"), "<") || began.Load() {
+					began.Store(true)
+					o.wrap(http.HandlerFunc(shop{}.serve)).ServeHTTP(w, r)
+					return
+				}
+				shop{}.serve(w, r)
+			}
+			if s := scan(t, config(serve(t, except("/search", search, shop{}.serve)))); isComplete(s) && !found(s, "reflected-xss") {
+				t.Errorf("the scan passed: %+v", resultOf(t, s, "q", "reflected_xss"))
+			}
+		})
+	}
+}
+
 func TestATargetThatStaysAwayIsReportedWithTheTime(t *testing.T) {
 	o, began := &outage{kind: outageKinds[2], start: 60, length: math.MaxInt32}, time.Now().Truncate(time.Second)
 	s := scanDuring(t, config(serve(t, o.wrap(http.HandlerFunc(shop{mended: true}.serve)).ServeHTTP)), o.env(100*time.Millisecond))
@@ -192,7 +215,7 @@ func TestATargetThatStaysAwayIsReportedWithTheTime(t *testing.T) {
 	}
 }
 
-func TestOnlyTheApplicationsOwnNotFoundPageShowsARouteIsGone(t *testing.T) {
+func TestOnlyTheApplicationsOwnRepliesShowAFix(t *testing.T) {
 	own, gateway := saying(404, "<h1>Nothing grows at ADDRESS</h1>"), outageKinds[5].answer
 	site := func(search, list http.HandlerFunc, missing http.HandlerFunc) http.HandlerFunc {
 		home := showing(`<h1>Nursery</h1><a href="/plants/search?q=fern">Find</a><a href="/plants/list">All</a><a href="/about">About</a>`)
@@ -201,6 +224,19 @@ func TestOnlyTheApplicationsOwnNotFoundPageShowsARouteIsGone(t *testing.T) {
 	}
 	echo := func(text string, render func(string) string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) { writePage(w, "<p>"+text+render(r.FormValue("q"))+"</p>") }
+	}
+	filter := func(refuse http.HandlerFunc) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if strings.ContainsAny(r.FormValue("q"), `<'"`) {
+				refuse(w, r)
+			} else {
+				echo("Results for ", strings.Clone)(w, r)
+			}
+		}
+	}
+	cache := func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Age", "40")
+		writePage(w, "<p>Results for fern</p>")
 	}
 	flawed, list, soft := echo("Results for ", strings.Clone), showing("<h1>Ferns and palms</h1>"), showing("<h1>Lost in the weeds</h1>")
 	for name, c := range map[string]struct {
@@ -213,6 +249,10 @@ func TestOnlyTheApplicationsOwnNotFoundPageShowsARouteIsGone(t *testing.T) {
 		"a gateway's 404 for it":      {own, site(gateway, list, own), outcome.Inconclusive},
 		"a gateway's 404 for most":    {own, site(gateway, list, gateway), outcome.Inconclusive},
 		"its neighbour is gone too":   {own, site(own, own, own), outcome.Inconclusive},
+		"a filter's page":             {own, site(filter(showing("<h1>Pyyntö estettiin</h1>")), list, own), outcome.Inconclusive},
+		"a filter's redirect":         {own, site(filter(http.RedirectHandler("/about", 302).ServeHTTP), list, own), outcome.Inconclusive},
+		"a filter's 404":              {own, site(filter(gateway), list, own), outcome.Inconclusive},
+		"a cache":                     {own, site(cache, list, own), outcome.Inconclusive},
 		"a notice":                    {own, site(showing("<p>Wegen Wartung geschlossen</p>"), list, own), outcome.Inconclusive},
 		"a notice that has the value": {own, site(echo("Wegen Wartung keine Suche nach ", html.EscapeString), list, own), outcome.Inconclusive},
 	} {

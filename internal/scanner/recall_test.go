@@ -156,8 +156,10 @@ func TestEveryRecalledKeyHasAResultWhenTheBudgetIsSpent(t *testing.T) {
 	cfg := config(target)
 	first := scan(t, cfg)
 	change(shop{mended: true}.serve)
-	cfg.Limits.MaxRequests = scan(t, cfg).Progress().Requests + 1
-	saved, _ := beforeValidation(t, config(target)).Checkpoint()
+	discovered := beforeValidation(t, cfg)
+	saved, _ := discovered.Checkpoint()
+	// This leaves enough for the scan's own candidates.
+	cfg.Limits.MaxRequests = discovered.Progress().Requests + 20
 
 	earlier := slices.Concat(earlierOf(t, first, "csp"), earlierOf(t, first, xssID))
 	for i := range 10_000 {

@@ -14,13 +14,14 @@ import (
 	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/phase/discover"
 )
 
-func TestASoundInputGetsAtMost40Requests(t *testing.T) {
+func TestASoundInputGetsAtMost40RequestsBesidesControls(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
 	for input, requests := range costOfSoundInputs(t) {
-		if requests > 40 {
+		if requests > 40+discover.MaxControls {
 			t.Errorf("%s got %d requests", input, requests)
 		}
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
@@ -90,6 +91,19 @@ func ScreenCapped(ctx context.Context, env Env, visit *Visit, inputs ...endpoint
 
 // Inert reports whether nothing suggests that the application reads the input.
 func (s *Screening) Inert() bool { return !s.Reflected && !s.ValueMatters && !s.QuoteMatters }
+
+// IsForeign reports whether the reply to a probe is another page than either harmless value got, as a filter's would be.
+func (s *Screening) IsForeign(probe *endpoint.Response) bool {
+	request := s.Claim.Template.Request()
+	look := diff.LookOf(request, probe)
+	return diff.LookOf(request, s.Baseline).IsReplacedBy(look) && diff.LookOf(request, s.Marked).IsReplacedBy(look)
+}
+
+// IsCached reports whether a cache answered for a value that it cannot have seen, so that the application did not.
+func (s *Screening) IsCached() bool {
+	age, _ := strconv.Atoi(s.Marked.Header.Get("Age"))
+	return age > 0 && s.Inert()
+}
 
 // Visit is one baseline exchange with an endpoint. Checks only read it.
 type Visit struct {

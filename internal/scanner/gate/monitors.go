@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/health"
+	"assay/internal/scanner/page/diff"
 )
 
 // Repeats says which of a piece of work's requests may be sent again to verify their replies.
@@ -126,4 +127,12 @@ func (g *Gate) CheckHealth(ctx context.Context, address string) error {
 func (g *Gate) IsCatchAll(req endpoint.Request, reply *endpoint.Response) bool {
 	monitor := g.monitorOf(req.URL)
 	return monitor != nil && monitor.IsCatchAll(req, reply)
+}
+
+// WithoutLayout takes from the look of a page the words that the site's other pages have too.
+func (g *Gate) WithoutLayout(address string, look diff.Look) diff.Look {
+	if monitor := g.monitorOf(address); monitor != nil {
+		return monitor.State().WithoutLayout(address, look)
+	}
+	return look
 }

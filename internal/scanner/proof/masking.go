@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
 )
 
@@ -55,14 +56,17 @@ func (r replay) checkMasking(ctx context.Context, claim check.Claim, probe *endp
 	case !s.KeepsEffect(claim):
 		return inconclusive("The input no longer changes the reply as it did, so the route may be in maintenance or have lost its data. " +
 			whenWorking), nil
-	case !invalid(probe) || probe.Status == s.Baseline.Status:
+	case s.IsCached():
+		return inconclusive("A cache answered whatever the value, so the probe did not reach the application. " +
+			"Let the scanner past the cache, and test again."), nil
+	case !s.IsForeign(probe) && (!invalid(probe) || probe.Status == s.Baseline.Status):
 		harmless := slices.Concat(errorpage.Phrases(s.Baseline), errorpage.Phrases(s.Marked))
 		if probe.Status == s.Baseline.Status && hasNewErrorPhrase(probe, harmless) {
 			return inconclusive("The reply to the probe speaks of an error that harmless values do not cause, so the flaw may only be hidden. " +
 				byHand), nil
 		}
 		return verdict, nil
-	case check.BehaviourOf(s.Marked) == check.BehaviourOf(probe):
+	case isAnsweredLike(claim, s.Marked, probe):
 		return verdict, nil
 	}
 	// A tilde means nothing to SQL strings, markup or filters, and few lists of allowed characters have it.
@@ -70,12 +74,19 @@ func (r replay) checkMasking(ctx context.Context, claim check.Claim, probe *endp
 	if err != nil {
 		return Verdict{}, err
 	}
-	if check.BehaviourOf(harmless) == check.BehaviourOf(probe) {
+	if isAnsweredLike(claim, harmless, probe) {
 		return verdict, nil
 	}
 	return inconclusive(
-		fmt.Sprintf("The probe was refused with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
+		fmt.Sprintf("The probe was turned away with status %d and harmless made-up values were not, as a filter in front of the flaw would do. "+
 			"Let the scanner past the filter or, if the application itself refuses it, %s.", probe.Status, markFixed)), nil
+}
+
+// isAnsweredLike leaves the wording of a refusal aside, since that may name the character which was refused.
+func isAnsweredLike(claim check.Claim, harmless, probe *endpoint.Response) bool {
+	request := claim.Template.Request()
+	return check.BehaviourOf(harmless) == check.BehaviourOf(probe) &&
+		(invalid(probe) || !diff.LookOf(request, harmless).IsReplacedBy(diff.LookOf(request, probe)))
 }
 
 // invalid reports whether a reply refuses a value, rather than finding nothing for it.

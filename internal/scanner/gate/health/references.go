@@ -81,17 +81,21 @@ func (m *Monitor) answers(ctx context.Context) (bool, error) {
 
 func (s State) asksAsUser() bool { return s.LoggedOut.Status != 0 }
 
-// recognises reports whether a reference has kept a third of the words that set it apart from the others.
-// A notice may stand in the site's layout, and a front page may have news.
+// recognises reports whether a reference is still the same page. A notice may stand in the site's layout, and a front page may have news.
 func (s State) recognises(i int, now diff.Look) bool {
-	own := s.References[i].Look
-	for j, other := range s.References {
-		if j != i {
-			own = own.Without(other.Look)
+	reference := s.References[i]
+	return !s.WithoutLayout(reference.URL, reference.Look).IsReplacedBy(s.WithoutLayout(reference.URL, now))
+}
+
+// WithoutLayout takes from the look of a page the words that references at other paths have too.
+func (s State) WithoutLayout(address string, look diff.Look) diff.Look {
+	path, _, _ := strings.Cut(address, "?")
+	for _, other := range s.References {
+		if otherPath, _, _ := strings.Cut(other.URL, "?"); otherPath != path {
+			look = look.Without(other.Look)
 		}
 	}
-	lost, words := own.Lacking(now)
-	return now.SameKind(own) && 3*lost <= 2*words
+	return look
 }
 
 // consider tries a working page as a reference, while more are wanted.

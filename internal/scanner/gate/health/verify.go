@@ -52,7 +52,28 @@ type result struct {
 
 func (r result) failed() bool { return r.look.Status == 0 }
 
-func (r result) isRedirect() bool { return r.reply != nil && r.reply.IsRedirect() }
+func (r result) refusesValue() bool {
+	return r.look.Status >= http.StatusBadRequest && r.look.Status != http.StatusNotFound
+}
+
+// explains reports whether a first reply says more than the second, which its own request may have caused or a route's outage given.
+func (r result) explains(second result, request endpoint.Request, repeat Repeat) bool {
+	switch {
+	case r.failed() || second.failed():
+		return false
+	case repeat == Sparingly:
+		// The second is refused as a duplicate.
+		return r.look.Status < http.StatusBadRequest && second.refusesValue()
+	case request.Probe:
+		return false
+	case r.reply.IsRedirect():
+		// The first may show that the request ended the session.
+		return !isSuccess(second.look)
+	default:
+		// The page is then known to have worked, and is not taken for a dead link.
+		return isSuccess(r.look) && second.look.Status == http.StatusNotFound && strings.Contains(request.URL, "?")
+	}
+}
 
 // Send gives the application's reply to a request, waiting out any outage. Its error is send's, or ErrAway.
 // A reply that cannot be verified, as when the budget is spent, is given as it is.
@@ -71,8 +92,7 @@ func (m *Monitor) Send(ctx context.Context, request endpoint.Request, repeat Rep
 		switch {
 		case isFinal && got.err != nil && ctx.Err() == nil && !previous.failed():
 			return previous.reply, nil
-		case !request.Probe && previous.isRedirect() && !got.failed() && !isSuccess(got.look):
-			// The first reply may show that the request ended the session, which the second met.
+		case previous.explains(got, request, repeat):
 			m.learn(key, previous)
 			return previous.reply, nil
 		case isFinal || m.isFamiliar(key, got):
@@ -194,11 +214,10 @@ func (m *Monitor) learn(key route, got result) {
 	}
 }
 
-// mayBeOutage reports whether a reply is unlike all that its route has given, and is no way of refusing a value.
+// mayBeOutage reports whether a reply is unlike all with which its route has accepted a request, and is no way of refusing a value.
 func (m *Monitor) mayBeOutage(key route, got result) bool {
-	looks, status := m.looksOf(key), got.look.Status
-	refusesValue := status >= http.StatusBadRequest && status != http.StatusNotFound
-	return got.failed() || (len(looks) > 0 && !refusesValue && !slices.ContainsFunc(looks, got.look.Resembles))
+	accepted := slices.DeleteFunc(slices.Clone(m.looksOf(key)), func(look diff.Look) bool { return look.Status >= http.StatusBadRequest })
+	return got.failed() || (len(accepted) > 0 && !got.refusesValue() && !slices.ContainsFunc(accepted, got.look.Resembles))
 }
 
 // IsCatchAll reports whether a reply is what the target gives for an address that does not exist.

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxLookWords, briefLookWords = 192, 32
+	maxLookWords, briefLookWords = 192, 96
 	maxLookBytes                 = 256 << 10
 )
 
@@ -22,18 +22,14 @@ type Look struct {
 	// Words are the lowest hashes, sorted. Echoes are those of them that the request held too.
 	Words  []uint32 `json:"words,omitempty"`
 	Echoes []uint32 `json:"echoes,omitempty"`
+	// Outline is a hash of what new content leaves alone: a page's title, main heading and kinds of element, or else the first word.
+	Outline uint32 `json:"outline,omitempty"`
 	// Sampled is set when the reply had further words.
 	Sampled bool `json:"sampled,omitempty"`
 }
 
 // LookOf reads a page's text and the names of its elements, and where a redirect leads.
 func LookOf(request endpoint.Request, reply *endpoint.Response) Look {
-	location, _, _ := strings.Cut(reply.Header.Get("Location"), "?")
-	words := appendWords(nil, []byte(location), false)
-	words = appendWords(words, reply.Body[:min(len(reply.Body), maxLookBytes)], reply.IsHTML())
-	slices.Sort(words)
-	look := Look{Status: reply.Status, MediaType: reply.MediaType(), Words: slices.Compact(words)}.first(maxLookWords)
-
 	sent := []string{request.URL, string(request.Body[:min(len(request.Body), maxLookBytes)])}
 	for _, values := range request.Header {
 		sent = append(sent, values...)
@@ -41,9 +37,21 @@ func LookOf(request endpoint.Request, reply *endpoint.Response) Look {
 	var asked []uint32
 	for _, text := range sent {
 		decoded, _ := url.QueryUnescape(text) // Text that is not encoded has its words as it stands.
-		asked = appendWords(asked, []byte(text+" "+decoded), false)
+		asked, _ = appendWords(asked, []byte(text+" "+decoded), false)
 	}
 	slices.Sort(asked)
+
+	location, _, _ := strings.Cut(reply.Header.Get("Location"), "?")
+	words, outline := appendWords(nil, reply.Body[:min(len(reply.Body), maxLookBytes)], reply.IsHTML())
+	words, _ = appendWords(words, []byte(location), false)
+	slices.Sort(words)
+	slices.Sort(outline)
+	look := Look{Status: reply.Status, MediaType: reply.MediaType(), Words: slices.Compact(words)}.first(maxLookWords)
+	for _, word := range slices.Compact(outline) {
+		if !hasWord(asked, word) {
+			look.Outline += word
+		}
+	}
 	look.Echoes = slices.DeleteFunc(slices.Clone(look.Words), func(word uint32) bool { return !hasWord(asked, word) })
 	return look
 }
@@ -57,20 +65,28 @@ func (l Look) first(count int) Look {
 	return l
 }
 
-// appendWords leaves out tokens and words with a digit, and of markup the attributes and entities.
-func appendWords(hashes []uint32, text []byte, isMarkup bool) []uint32 {
+// appendWords leaves out tokens and words with a digit, and of markup the attributes and entities. It also gives the words of the outline.
+func appendWords(hashes []uint32, text []byte, isMarkup bool) (_, outline []uint32) {
 	const offset, prime = 2166136261, 16777619 // FNV-1a
+	inHeading := false
 	for at := 0; at < len(text); at++ {
 		start, hash, hasDigit, isASCII := at, uint32(offset), false, true
 		for ; at < len(text) && (inWord(text[at]) || text[at] >= 0x80); at++ {
 			c := text[at]
 			hash, hasDigit, isASCII = (hash^uint32(c|0x20))*prime, hasDigit || ('0' <= c && c <= '9'), isASCII && c < 0x80
 		}
-		follows := func(c byte) bool { return isMarkup && start > 0 && text[start-1] == c }
-		if at > start && !hasDigit && !follows('&') && (!isASCII || at-start <= longestWord) {
-			hashes = append(hashes, hash)
+		word := text[start:at]
+		follows := func(sign string) bool {
+			return isMarkup && len(word) > 0 && bytes.HasSuffix(text[:start], []byte(sign))
 		}
-		if at > start && follows('<') {
+		isTag, isEndTag := follows("<"), follows("</")
+		if len(word) > 0 && !hasDigit && !isEndTag && !follows("&") && (!isASCII || len(word) <= longestWord) {
+			if hashes = append(hashes, hash); isTag || inHeading || (!isMarkup && outline == nil) {
+				outline = append(outline, hash)
+			}
+		}
+		if isTag || isEndTag {
+			inHeading = isTag && (bytes.EqualFold(word, []byte("title")) || bytes.EqualFold(word, []byte("h1")))
 			end := bytes.IndexByte(text[at:], '>')
 			if end < 0 {
 				break
@@ -78,7 +94,7 @@ func appendWords(hashes []uint32, text []byte, isMarkup bool) []uint32 {
 			at += end
 		}
 	}
-	return hashes
+	return hashes, outline
 }
 
 func hasWord(sorted []uint32, word uint32) bool {
@@ -130,3 +146,14 @@ func (l Look) Matches(earlier Look) bool {
 
 // Differs reports whether two replies can be told apart.
 func (l Look) Differs(other Look) bool { return !l.Matches(other) || !other.Matches(l) }
+
+// SameOutline reports whether two replies are one kind of page, whatever their content.
+func (l Look) SameOutline(other Look) bool { return l.SameKind(other) && l.Outline == other.Outline }
+
+// IsReplacedBy reports whether now is another page: of another kind, or with another outline, few of
+// l's own words and some that are new. A page whose content has only changed or shrunk is not.
+func (l Look) IsReplacedBy(now Look) bool {
+	lost, own := l.Lacking(now)
+	gained, left := now.Lacking(l)
+	return !l.SameKind(now) || (l.Outline != now.Outline && 3*lost > 2*own && (gained > 0 || left == 0))
+}

@@ -3,6 +3,7 @@ package refusal
 
 import (
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 var (
 	errorMember   = lexicon.MustPattern("errors", "error_member")
 	successMember = lexicon.MustPattern("errors", "success_member")
+	successClass  = lexicon.MustPattern("errors", "success_class")
 	errorClass    = lexicon.MustPattern("errors", "error_class")
 	refusalPhrase = lexicon.MustPattern("errors", "refusal_phrase")
 )
@@ -43,13 +45,29 @@ func InJSON(reply *endpoint.Response) bool {
 }
 
 func isEmpty(value json.RawMessage) bool {
-	return slices.Contains([]string{"", "null", "false", "0", `""`, "[]", "{}"}, strings.Join(strings.Fields(string(value)), ""))
+	return slices.Contains([]string{"", "null", "false", "0", `"0"`, `""`, "[]", "{}"}, strings.Join(strings.Fields(string(value)), ""))
+}
+
+// InRedirect reports whether a reply leads to an address whose query names an error.
+func InRedirect(reply *endpoint.Response) bool {
+	to, err := url.Parse(reply.Header.Get("Location"))
+	if err != nil || !reply.IsRedirect() {
+		return false
+	}
+	for name, values := range to.Query() {
+		if errorMember.MatchString(name) && !isEmpty([]byte(values[0])) {
+			return true
+		}
+	}
+	return false
 }
 
 // Signs are what a page shows after a submission.
 type Signs struct {
 	// ErrorMarks counts the fields that are marked invalid, and the messages that are styled as errors.
 	ErrorMarks int
+	// Succeeded is set when a message is styled as a success.
+	Succeeded bool
 	// ShowsForm is set when the page has a field of each of the submission's names.
 	ShowsForm bool
 	// Refilled is set when one of its fields holds the marker, and Shown when its text does.
@@ -83,6 +101,8 @@ func Read(reply *endpoint.Response, names []string, marker string) Signs {
 			}
 		case errorClass.MatchString(attributes.Get("class")+" "+attributes.Get("id")) && !attributes.Has("hidden") && markup.Text(node) != "":
 			signs.ErrorMarks++
+		case successClass.MatchString(attributes.Get("class")) && node.Data != "a" && !attributes.Has("hidden") && markup.Text(node) != "":
+			signs.Succeeded = true
 		}
 	}
 	signs.ShowsForm = len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !fields[name] })

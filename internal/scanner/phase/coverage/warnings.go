@@ -110,10 +110,12 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 }
 
 // refusalWarnings has one for each remedy of the refusals that make a scan incomplete.
+// A parameter that is only added leaves the request a duplicate, which a form may refuse.
 func (r Report) refusalWarnings(entries []entry) []outcome.Warning {
 	routes := map[string][]string{}
 	for _, e := range entries {
-		if gap, found := check.Find(e.results, func(r result) bool { return r.Incomplete && r.Status == outcome.InputRefused }); found {
+		if gap, found := check.Find(e.results, func(r result) bool { return r.Incomplete && r.Status == outcome.InputRefused }); found &&
+			!e.input.IsName() {
 			routes[gap.Remedy] = append(routes[gap.Remedy], e.route.Method+" "+r.Target.Gate.Redactor().Secrets(e.route.Route))
 		}
 	}

@@ -25,7 +25,7 @@ var (
 		Status: outcome.InputRefused, Reason: "The reply to its working request shows an error.", Remedy: remedyValues, Incomplete: true,
 	}
 	stoppedAccepting = Gap{
-		Status: outcome.InputRefused, Reason: "Its working request was accepted before its probes, and not after them.", Incomplete: true,
+		Status: outcome.InputRefused, Reason: "Its working request was accepted at first, and not throughout its probes.", Incomplete: true,
 		Remedy: "Lift any lockout or limit of the route for the scanner, or put the route in scope.exclude.",
 	}
 	replaced = Gap{
@@ -35,6 +35,15 @@ var (
 	filtered = Gap{
 		Status: outcome.InputRefused, Reason: "A plain word was accepted and quotes were turned away, as a firewall does.",
 		Remedy: phase.FirewallRemedy,
+	}
+	cached = Gap{
+		Status: outcome.InputRefused, Reason: "A cache answered, whatever the value.", Remedy: "Let the scanner past the cache.",
+	}
+	catchAll = Gap{
+		Status: outcome.InputRefused, Reason: "It is answered as an address that does not exist is, whatever its value.", Remedy: remedyTarget,
+	}
+	placeholder = Gap{
+		Status: outcome.InputRefused, Reason: "The site is one page, which no value changes, as a placeholder is.", Remedy: remedyTarget,
 	}
 	// A sound form may show this too, so it does not make a scan incomplete.
 	unconfirmed = Gap{
@@ -82,7 +91,7 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 		return acceptance{refusal: byStatus}, nil
 	case monitor.DemandsLogin(route.URL, reply):
 		return acceptance{refusal: &Gap{Status: outcome.InputRefused, Reason: "It asks for a login.", Remedy: phase.LoginRemedy}}, nil
-	case refusal.InJSON(reply):
+	case refusal.InJSON(reply), route.MayWrite() && refusal.InRedirect(reply):
 		return acceptance{refusal: &turnedDown}, nil
 	case !route.Control.Form || reply.Status != http.StatusOK:
 		return acceptance{}, nil
@@ -94,61 +103,104 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 		}
 	}
 	signs := refusal.Read(reply, names, env.Marker)
-	if signs.ErrorMarks > 0 && !signs.Shown {
+	effect := env.User.Gate.Judge(route.Request()).Effect
+	if signs.ErrorMarks > 0 {
 		// The form's own page is the control, since a layout may always have such marks.
 		page, err := env.Sender.Send(ctx, endpoint.Request{Method: http.MethodGet, URL: route.Control.Page})
-		if check.IsFatal(ctx, err) {
+		switch {
+		case check.IsFatal(ctx, err):
 			return acceptance{}, err
-		} else if err == nil && signs.ErrorMarks > refusal.Read(page, nil, env.Marker).ErrorMarks {
+		case err != nil || signs.ErrorMarks <= refusal.Read(page, nil, env.Marker).ErrorMarks:
+		case effect == outcome.Read || effect == outcome.Query:
+			// A search may show in this way that it found nothing.
+			return acceptance{unconfirmed: true}, nil
+		default:
 			return acceptance{refusal: &turnedDown}, nil
 		}
 	}
-	adds := env.User.Gate.Judge(route.Request()).Effect == outcome.Create
-	if adds && signs.ShowsForm && signs.Refilled && !signs.Shown {
+	switch {
+	case signs.Shown || signs.Succeeded:
+		return acceptance{}, nil
+	case effect == outcome.Create && signs.ShowsForm && signs.Refilled:
 		return acceptance{refusal: &turnedDown}, nil
+	default:
+		return acceptance{unconfirmed: route.MayWrite() && (signs.ShowsForm || signs.Hinted)}, nil
 	}
-	return acceptance{unconfirmed: route.MayWrite() && (signs.ShowsForm || signs.Hinted) && !signs.Shown}, nil
 }
 
-// judgeInput decides whether an input's working request was accepted before and after its probes.
-// probed is set if checks sent any after the screening, which itself ends with that request.
-func judgeInput(ctx context.Context, env check.Env, route crawl.Route, s *check.Screening, probed bool) (acceptance, error) {
+// refusesRepeats reports whether a write that worked in the crawl is refused the second time, and takes a new value.
+func refusesRepeats(route crawl.Route, s *check.Screening) bool {
+	return route.MayWrite() && route.Baseline.Status < http.StatusBadRequest && s.Marked.Status == route.Baseline.Status &&
+		s.Baseline.Status >= http.StatusBadRequest
+}
+
+// judgeInput decides whether an input's working request was accepted before, between and after its probes.
+func (p *Phase) judgeInput(ctx context.Context, env check.Env, route crawl.Route, s *check.Screening,
+	sender *controlledSender) (acceptance, error) {
+	if refusesRepeats(route, s) {
+		return acceptance{responsive: true}, nil
+	}
 	judged, err := judgeBaseline(ctx, env, route, s.Baseline)
 	judged.responsive = s.ValueMatters || s.QuoteMatters
-	look := func(reply *endpoint.Response) diff.Look { return diff.LookOf(route.Request(), reply) }
-	before, isPage := look(s.Baseline), !route.MayWrite() && !route.SignIn
-	isSteady, isAsCrawled := isPage && look(s.Again).Resembles(before), isPage && before.Resembles(route.Look)
-	isParameter := s.Claim.Input.In != endpoint.Header && s.Claim.Input.In != endpoint.Cookie
-	// A part of the application may be away while the rest works. Its page then changes, and no value changes it.
-	workedInCrawl := route.Look.Status >= http.StatusOK && route.Look.Status < http.StatusMultipleChoices
-	if err == nil && workedInCrawl && isSteady && isParameter && !judged.responsive && !isAsCrawled &&
-		(judged.refusal == nil || errorpage.IsNotFound(s.Baseline.Status)) {
+	if err == nil && isReplaced(env, route, s) && (judged.refusal == nil || errorpage.IsNotFound(s.Baseline.Status)) {
 		judged.refusal = &replaced
 	}
 	if err != nil || judged.refusal != nil {
 		return judged, err
 	}
 	after := s.Again
-	if probed && !route.SignIn {
+	if sender.unconfirmed && !route.SignIn {
 		exchange, err := env.SendProbe(ctx, route.Template)
 		if err != nil {
 			return judged, err
 		}
 		after = exchange.Reply
 	}
+	isPage := !route.MayWrite() && !route.SignIn
 	switch {
 	case RefusalByStatus(route, after.Status) != nil, !route.SignIn && monitor.DemandsLogin(route.URL, after), refusal.InJSON(after),
-		(isSteady || isAsCrawled) && !look(after).Resembles(before):
+		isPage && (sender.interrupted || ownLook(env, route, s.Baseline).IsReplacedBy(ownLook(env, route, after))),
+		sender.interrupted && sender.failedWith >= http.StatusBadRequest:
 		judged.refusal = &stoppedAccepting
-	case isBlocked(s.Quoted) && !isBlocked(s.Marked):
-		judged.refusal = &filtered
-	case isParameter && s.Inert() && env.User.Gate.IsCatchAll(route.Request(), s.Baseline):
-		judged.refusal = &Gap{
-			Status: outcome.InputRefused, Reason: "It is answered as an address that does not exist is, whatever its value.",
-			Remedy: "Check that the target is the application itself, and that the route is deployed there.",
-		}
+	default:
+		judged.refusal = p.whyUnread(env, route, s)
 	}
 	return judged, nil
+}
+
+func ownLook(env check.Env, route crawl.Route, reply *endpoint.Response) diff.Look {
+	return env.User.Gate.WithoutLayout(route.URL, diff.LookOf(route.Request(), reply))
+}
+
+func isParameter(in endpoint.Input) bool { return in.In != endpoint.Header && in.In != endpoint.Cookie }
+
+// isReplaced notices a part of the application that is away while the rest works: its page is
+// another than in the crawl, whatever the value.
+func isReplaced(env check.Env, route crawl.Route, s *check.Screening) bool {
+	crawled := env.User.Gate.WithoutLayout(route.URL, route.Look)
+	isOther := func(reply *endpoint.Response) bool { return crawled.IsReplacedBy(ownLook(env, route, reply)) }
+	return crawled.Status >= http.StatusOK && crawled.Status < http.StatusMultipleChoices && !route.SignIn && isParameter(s.Claim.Input) &&
+		!s.ValueMatters && !s.QuoteMatters && isOther(s.Baseline) && ownLook(env, route, s.Baseline).SameOutline(ownLook(env, route, s.Again))
+}
+
+// whyUnread gives the sign, if any, that something else than the application answered an input's probes.
+func (p *Phase) whyUnread(env check.Env, route crawl.Route, s *check.Screening) *Gap {
+	// A value that is invalid, or breaks the application, gets a page of its own too.
+	isErrorStatus := s.Quoted.Status >= http.StatusBadRequest && !errorpage.IsNotFound(s.Quoted.Status)
+	switch {
+	case isBlocked(s.Quoted) && !isBlocked(s.Marked), !isErrorStatus && s.IsForeign(s.Quoted):
+		return &filtered
+	case !isParameter(s.Claim.Input) || !s.Inert():
+		return nil
+	case s.IsCached():
+		return &cached
+	case env.User.Gate.IsCatchAll(route.Request(), s.Baseline):
+		return &catchAll
+	case p.isOnePage && !route.MayWrite():
+		return &placeholder
+	default:
+		return nil
+	}
 }
 
 // noteAcceptance keeps what an input's task has shown of its form as a whole.

@@ -27,6 +27,8 @@ type cappedResult struct {
 	// probed has the checks that have run on each input.
 	probed  map[endpoint.Input][]string
 	failure error
+	// refusesRepeats is set when the form took a new value, although not its working request a second time.
+	refusesRepeats bool
 }
 
 // probeCapped tests the inputs of a form that creates a record with each request. Its text fields
@@ -51,7 +53,9 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
 		}
 	}
 	var judgeErr error
-	r.judged, judgeErr = judgeBaseline(ctx, env, r.visit.Route, r.visit.Reply)
+	if !r.capped.refusesRepeats {
+		r.judged, judgeErr = judgeBaseline(ctx, env, r.visit.Route, r.visit.Reply)
+	}
 	// No record is spent on the working request after the probes.
 	r.capped.failure = cmp.Or(err, judgeErr, env.User.Gate.CheckHealth(ctx, t.URL))
 }
@@ -65,6 +69,7 @@ func (p *Phase) probeTogether(ctx context.Context, env check.Env, r *taskResult,
 	if err != nil {
 		return err
 	}
+	r.capped.refusesRepeats = r.capped.refusesRepeats || refusesRepeats(r.visit.Route, screening)
 	// Those that read the screening's own probe come first, since they cost nothing unless there is a flaw.
 	for _, quotes := range []bool{true, false} {
 		for _, c := range p.target.Checks {

@@ -59,6 +59,8 @@ type Phase struct {
 	taskIndex map[string]int
 	// capped holds the indexes of the routes whose requests count against the caps on records.
 	capped map[int]bool
+	// isOnePage is set when only one path of the surface works.
+	isOnePage bool
 	// unconfirmed are the finished tasks that a lost session would void, and redone those that it did.
 	unconfirmed []finishedTask
 	redone      bitset

@@ -34,12 +34,13 @@ const (
 	RemedyAllowWrites = "Name the routes that may be written to in allow_writes (--allow-write)."
 	remedyValues      = "Give values that the application accepts as test data in instructions, or as examples in api_description; " +
 		"or put the route in scope.exclude."
+	remedyTarget = "Check that the target is the application itself, and that the route is deployed there."
 	remedySteady = "Scan again when the target is up and steady."
 )
 
 // notStarted is the gap of an input whose task has not ended. Only a spent budget closes the phase with such inputs.
 func (p *Phase) notStarted() Gap {
-	gap := Gap{Status: outcome.InputNotReached, Reason: "The scan did not get to the input.", Incomplete: true}
+	gap := Gap{Status: outcome.InputNotReached, Reason: "The scan did not get to the input, or did not finish with it.", Incomplete: true}
 	if p.status.Finished > slices.Index(spec.Phases, spec.Discovery) {
 		gap.Remedy = phase.BudgetWarning("").Remedy
 	}

@@ -68,7 +68,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 	case t.input == endpoint.Input{}:
 		p.testEndpoint(ctx, env, t, r)
 	default:
-		p.testInput(ctx, env, t, r, probes)
+		p.testInput(ctx, env, t, r)
 	}
 	if stop := r.interruption(ctx); stop != nil {
 		return func() { p.state.Candidates.Add(r.found) }, stop
@@ -126,19 +126,20 @@ func (p *Phase) testEndpoint(ctx context.Context, env check.Env, t task, r *task
 	}
 }
 
-func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskResult, probes *probeCounter) {
-	route := p.surface.Routes[t.route]
+func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskResult) {
+	route, sender := p.surface.Routes[t.route], &controlledSender{next: env.Sender, gate: env.User.Gate}
+	env.Sender = sender
 	screening, err := check.Screen(ctx, env, route.Template, t.input)
 	if err != nil {
 		r.failAll(err)
 		return
 	}
-	screened := probes.sent.Load()
+	sender.screened = true
 	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) })
 	if r.interruption(ctx) != nil {
 		return
 	}
-	if r.judged, err = judgeInput(ctx, env, route, screening, probes.sent.Load() > screened); err != nil {
+	if r.judged, err = p.judgeInput(ctx, env, route, screening, sender); err != nil {
 		r.failAll(err)
 	}
 }

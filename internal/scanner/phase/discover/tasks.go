@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 
 	"assay/internal/scanner/check"
@@ -38,7 +39,11 @@ func (p *Phase) Plan() {
 	for i := range p.surface.Services {
 		p.tasks = append(p.tasks, task{service: &p.surface.Services[i]})
 	}
+	working := map[string]bool{}
 	for i, route := range p.surface.Routes {
+		if status := route.Baseline.Status; status != 0 && status < http.StatusBadRequest {
+			working[route.Origin()+route.Route] = true
+		}
 		probe := route.Request()
 		probe.Probe = true
 		if route.NotTested == "" && p.target.Users.Of(route.As).Gate.Capped(probe) {
@@ -53,6 +58,7 @@ func (p *Phase) Plan() {
 			p.tasks = append(p.tasks, task{route: i, input: in, number: n, round: round})
 		}
 	}
+	p.isOnePage = len(working) == 1
 	slices.SortStableFunc(p.tasks, func(a, b task) int { return cmp.Compare(a.round, b.round) })
 	for i, t := range p.tasks {
 		if t.onRoute() {
