@@ -202,6 +202,25 @@ func TestOneRouteThatIsAwayDuringItsProbesIsNotPassed(t *testing.T) {
 	}
 }
 
+func TestALoginWithACatchAllIsNoOutageAtTheStart(t *testing.T) {
+	slow.Test(t)
+	members := func(w http.ResponseWriter, r *http.Request) {
+		switch isMember := r.Header.Get("Authorization") != ""; {
+		case r.URL.Path == "/about" || (isMember && r.URL.Path == "/search"):
+			shop{mended: true}.serve(w, r)
+		case isMember:
+			shopPage(w, `<h1>Welcome in</h1><a href="/search?q=tulip">Find a plant</a>`)
+		default:
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}
+	cfg := withToken(serve(t, members), memberToken)
+	cfg.Scope.Exclude = []string{"/search"}
+	if s := scan(t, cfg); slices.ContainsFunc(s.Coverage().Warnings, func(w outcome.Warning) bool { return w.Code == "target_away" }) {
+		t.Errorf("warnings: %v", s.Coverage().Warnings)
+	}
+}
+
 func TestATargetThatStaysAwayIsReportedWithTheTime(t *testing.T) {
 	o, began := &outage{kind: outageKinds[2], start: 60, length: math.MaxInt32}, time.Now().Truncate(time.Second)
 	s := scanDuring(t, config(serve(t, o.wrap(http.HandlerFunc(shop{mended: true}.serve)).ServeHTTP)), o.env(100*time.Millisecond))

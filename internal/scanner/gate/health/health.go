@@ -53,8 +53,9 @@ type State struct {
 	Tries int `json:"tries,omitempty"`
 	// Spare is a working page that awaits another, in a scope that has room for no made-up address.
 	Spare string `json:"spare,omitempty"`
-	// Missing is the reply for an address that does not exist.
-	Missing diff.Look `json:"missing,omitzero"`
+	// Missing and MissingForUser are the replies for an address that does not exist. The second is asked for only if need be.
+	Missing        diff.Look `json:"missing,omitzero"`
+	MissingForUser diff.Look `json:"missing_for_user,omitzero"`
 	// LoggedOut is set when an anonymous visitor gets this for every address, so that references are asked for as the user.
 	LoggedOut diff.Look `json:"logged_out,omitzero"`
 	// BeganInOutage is set when every address was answered alike at first, and in another way later.

@@ -103,7 +103,7 @@ func (m *Monitor) consider(ctx context.Context, address string, seen diff.Look) 
 	isWanted := func(s State) bool {
 		isKnown := func(r Reference) bool { return r.URL == address || !seen.Differs(r.Look) }
 		return len(s.References) < maxReferences && s.Tries < maxTries && !slices.ContainsFunc(s.References, isKnown) &&
-			(s.Tries == 0 || seen.Differs(s.Missing))
+			(s.Tries == 0 || !s.isMissing(seen))
 	}
 	if !isWanted(m.State()) || !m.cfg.MayRead(address) {
 		return nil
@@ -138,22 +138,35 @@ func (m *Monitor) addPair(ctx context.Context, state *State, address string) err
 	}
 	partner := partners[first]
 	page, other, err := m.readInTurn(ctx, address, partner, false)
+	if partner == m.cfg.Missing {
+		state.noteMissing(&state.Missing, other)
+	}
 	var loggedOut diff.Look
 	if err == nil && page.Status != 0 && !page.Differs(other) && m.cfg.Credentials {
 		loggedOut = other
-		page, other, err = m.readInTurn(ctx, address, partner, true)
+		if page, other, err = m.readInTurn(ctx, address, partner, true); partner == m.cfg.Missing {
+			state.noteMissing(&state.MissingForUser, other)
+		}
 	}
 	if err != nil || page.Status == 0 {
 		return err
-	}
-	if partner == m.cfg.Missing {
-		state.BeganInOutage = state.BeganInOutage || (state.WasSeen() && !other.Resembles(state.Missing) && !loggedOut.Resembles(state.Missing))
-		state.Missing = other
 	}
 	if page.Differs(other) {
 		state.References, state.LoggedOut = []Reference{{address, page}, {partner, other}}, loggedOut
 	}
 	return nil
+}
+
+// noteMissing keeps a reply for the address that does not exist. If an earlier one was another page, that was an outage's.
+func (s *State) noteMissing(kept *diff.Look, now diff.Look) {
+	if now.Status != 0 {
+		s.BeganInOutage, *kept = s.BeganInOutage || (kept.Status != 0 && kept.IsReplacedBy(now)), now
+	}
+}
+
+// isMissing reports whether a reply is that for an address that does not exist.
+func (s State) isMissing(look diff.Look) bool {
+	return !look.Differs(s.Missing) || !look.Differs(s.MissingForUser)
 }
 
 // readInTurn asks for two pages alternately, so that no outage can give a steady pair that differs.

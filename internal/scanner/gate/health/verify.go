@@ -194,7 +194,7 @@ func (m *Monitor) isFamiliar(key route, got result) bool {
 	case got.failed():
 		return false
 	case key.isGuess:
-		return got.look.Matches(m.State().Missing) || slices.ContainsFunc(m.looksOf(allGuesses), got.look.Matches)
+		return m.State().isMissing(got.look) || slices.ContainsFunc(m.looksOf(allGuesses), got.look.Matches)
 	default:
 		return slices.ContainsFunc(looks, got.look.Matches) || (len(looks) >= maxLooks && slices.ContainsFunc(looks, got.look.SameKind))
 	}
@@ -222,5 +222,5 @@ func (m *Monitor) mayBeOutage(key route, got result) bool {
 
 // IsCatchAll reports whether a reply is what the target gives for an address that does not exist.
 func (m *Monitor) IsCatchAll(request endpoint.Request, reply *endpoint.Response) bool {
-	return !diff.LookOf(request, reply).Differs(m.State().Missing)
+	return m.State().isMissing(diff.LookOf(request, reply))
 }
