@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/phase"
+	"assay/internal/scanner/phase/discover"
 )
 
 // suggestions adds up what each action would gain, as a share of all that could be tested.
@@ -42,7 +43,8 @@ func (r Report) widen(entries []entry, warnings []outcome.Warning) []outcome.Sug
 	for _, e := range entries {
 		var counted []string
 		for _, each := range e.results {
-			if each.Remedy == "" {
+			// A parameter that the application ignores looks like a placeholder's. Where all do, a warning has said so.
+			if each.Remedy == "" || each.Remedy == discover.RemedyTarget {
 				continue
 			}
 			inputs := 0

@@ -40,10 +40,10 @@ var (
 		Status: outcome.InputRefused, Reason: "A cache answered, whatever the value.", Remedy: "Let the scanner past the cache.",
 	}
 	catchAll = Gap{
-		Status: outcome.InputRefused, Reason: "It is answered as an address that does not exist is, whatever its value.", Remedy: remedyTarget,
+		Status: outcome.InputRefused, Reason: "It is answered as an address that does not exist is, whatever its value.", Remedy: RemedyTarget,
 	}
 	placeholder = Gap{
-		Status: outcome.InputRefused, Reason: "The site is one page, which no value changes, as a placeholder is.", Remedy: remedyTarget,
+		Status: outcome.InputRefused, Reason: "The site is one page, which no value changes, as a placeholder is.", Remedy: RemedyTarget,
 	}
 	// A sound form may show this too, so it does not make a scan incomplete.
 	unconfirmed = Gap{

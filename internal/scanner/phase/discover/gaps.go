@@ -34,7 +34,7 @@ const (
 	RemedyAllowWrites = "Name the routes that may be written to in allow_writes (--allow-write)."
 	remedyValues      = "Give values that the application accepts as test data in instructions, or as examples in api_description; " +
 		"or put the route in scope.exclude."
-	remedyTarget = "Check that the target is the application itself, and that the route is deployed there."
+	RemedyTarget = "Check that the target is the application itself, and that the route is deployed there."
 	remedySteady = "Scan again when the target is up and steady."
 )
 
