@@ -253,6 +253,7 @@ func TestOnlyTheApplicationsOwnRepliesShowAFix(t *testing.T) {
 			}
 		}
 	}
+	toAbout := http.RedirectHandler("/about", http.StatusFound).ServeHTTP
 	cache := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Age", "40")
 		writePage(w, "<p>Results for fern</p>")
@@ -269,7 +270,7 @@ func TestOnlyTheApplicationsOwnRepliesShowAFix(t *testing.T) {
 		"a gateway's 404 for most":    {own, site(gateway, list, gateway), outcome.Inconclusive},
 		"its neighbour is gone too":   {own, site(own, own, own), outcome.Inconclusive},
 		"a filter's page":             {own, site(filter(showing("<h1>Pyyntö estettiin</h1>")), list, own), outcome.Inconclusive},
-		"a filter's redirect":         {own, site(filter(http.RedirectHandler("/about", 302).ServeHTTP), list, own), outcome.Inconclusive},
+		"a filter's redirect":         {own, site(filter(toAbout), list, own), outcome.Inconclusive},
 		"a filter's 404":              {own, site(filter(gateway), list, own), outcome.Inconclusive},
 		"a cache":                     {own, site(cache, list, own), outcome.Inconclusive},
 		"a notice":                    {own, site(showing("<p>Wegen Wartung geschlossen</p>"), list, own), outcome.Inconclusive},
