@@ -21,7 +21,7 @@ func TestASoundInputGetsAtMost40RequestsBesidesControls(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
 	for input, requests := range costOfSoundInputs(t) {
-		if requests > 40+discover.MaxControls {
+		if requests > 40+2*discover.MaxControls {
 			t.Errorf("%s got %d requests", input, requests)
 		}
 	}

@@ -139,7 +139,8 @@ const loginRecheckTimeout = 10 * time.Second
 
 // recheckLogins catches a lost session that no reply gave away, and reports whether one was renewed.
 func (users Users) recheckLogins(ctx context.Context) (renewed bool) {
-	ctx, cancel := context.WithTimeout(ctx, loginRecheckTimeout)
+	// The replies are verified, since an outage's page may look like a logged-out one.
+	ctx, cancel := context.WithTimeout(gate.WithRepeats(ctx, gate.RepeatReads), loginRecheckTimeout)
 	defer cancel()
 	for _, u := range users {
 		if u.Keeper != nil && u.Keeper.Recheck(ctx) {

@@ -4,6 +4,7 @@ package chromium_test
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -53,6 +54,12 @@ func TestTheFilesOfAKilledProgramGoWhenTheNextBrowserStarts(t *testing.T) {
 		t.Fatalf("the program said %q, and left %q", said, files())
 	}
 
+	// Its Chromium is dying too, and may still write to its profile.
+	for _, dir := range files() {
+		for !slices.Contains(inUse, dir) && isNamedByAProcess(dir) {
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
 	for _, lock := range porttest.Must(filepath.Glob(filepath.Join(scratch, "*", "browser.lock"))) {
 		porttest.OK(t, os.Chtimes(lock, time.Time{}, time.Now().Add(-time.Hour)))
 	}
@@ -63,4 +70,11 @@ func TestTheFilesOfAKilledProgramGoWhenTheNextBrowserStarts(t *testing.T) {
 	if living.Close(); len(files()) > 0 {
 		t.Errorf("an orderly close left %q", files())
 	}
+}
+
+func isNamedByAProcess(dir string) bool {
+	return slices.ContainsFunc(porttest.Must(filepath.Glob("/proc/[0-9]*/cmdline")), func(file string) bool {
+		arguments, _ := os.ReadFile(file) // A process that has just ended names nothing.
+		return bytes.Contains(arguments, []byte(dir))
+	})
 }

@@ -149,7 +149,7 @@ func (p *Phase) judgeInput(ctx context.Context, env check.Env, route crawl.Route
 		return judged, err
 	}
 	after := s.Again
-	if sender.unconfirmed && !route.SignIn {
+	if sender.probed && !route.SignIn {
 		exchange, err := env.SendProbe(ctx, route.Template)
 		if err != nil {
 			return judged, err

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// MaxControls bounds those that a route's own kinds of reply may cost.
+	// MaxControls bounds those that a route's own kinds of reply may cost. Each repeats its probe too.
 	MaxControls = 3
 	// A route that a gateway answers for is asked again for this long.
 	routePatience, routePause = 3 * time.Second, 100 * time.Millisecond
@@ -29,10 +29,10 @@ type controlledSender struct {
 	// screened is set once the screening is over, whose probes stand between two working requests.
 	screened bool
 	controls int
-	// unconfirmed is set while a probe has been sent since the last working request, and interrupted
+	// probed is set once a probe has followed the screening, and interrupted
 	// once a control has failed, with that status.
-	unconfirmed, interrupted bool
-	failedWith               int
+	probed, interrupted bool
+	failedWith          int
 }
 
 // Send must not be called concurrently.
@@ -49,7 +49,7 @@ func (s *controlledSender) Send(ctx context.Context, req endpoint.Request) (*end
 		s.baseline, s.seen = s.gate.WithoutLayout(req.URL, look), []diff.Look{look}
 		return reply, nil
 	}
-	s.unconfirmed = s.screened
+	s.probed = s.screened
 	isGateway := reply.Status >= http.StatusBadGateway
 	refusesValue := reply.Status == http.StatusBadRequest || reply.Status == http.StatusUnprocessableEntity
 	switch {
@@ -64,35 +64,36 @@ func (s *controlledSender) Send(ctx context.Context, req endpoint.Request) (*end
 	default:
 		s.controls, s.seen = s.controls+1, append(s.seen, look)
 	}
-	waited, err := s.control(ctx, *req.Original)
-	if err != nil || s.interrupted || (!waited && !isGateway) {
+	if err := s.control(ctx, *req.Original); err != nil || s.interrupted {
 		return reply, err
 	}
-	// That kind of reply was the outage's.
-	s.seen, s.unconfirmed = slices.DeleteFunc(s.seen, look.SameOutline), s.screened
-	return s.next.Send(ctx, req)
+	// The route may have come back just before the control.
+	if reply, err = s.next.Send(ctx, req); err == nil && !diff.LookOf(req, reply).SameOutline(look) {
+		s.seen = slices.DeleteFunc(s.seen, look.SameOutline)
+	}
+	return reply, err
 }
 
 // control sends the working request, and waits a little for a route that has failed.
-func (s *controlledSender) control(ctx context.Context, working endpoint.Request) (waited bool, _ error) {
+func (s *controlledSender) control(ctx context.Context, working endpoint.Request) error {
 	working.Probe = true
-	for began := time.Now(); ; waited = true {
+	for began := time.Now(); ; {
 		reply, err := s.next.Send(ctx, working)
 		if err != nil {
-			return waited, err
+			return err
 		}
 		look := s.gate.WithoutLayout(working.URL, diff.LookOf(working, reply))
-		if s.unconfirmed = false; !s.baseline.IsReplacedBy(look) {
-			return waited, nil
+		if !s.baseline.IsReplacedBy(look) {
+			return nil
 		}
 		if reply.Status < http.StatusInternalServerError || time.Since(began) > routePatience {
 			s.interrupted, s.failedWith = true, reply.Status
-			return waited, nil
+			return nil
 		}
 		select {
 		case <-time.After(routePause):
 		case <-ctx.Done():
-			return waited, context.Cause(ctx)
+			return context.Cause(ctx)
 		}
 	}
 }

@@ -38,6 +38,10 @@ func TestLocations(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path != "/leave" {
+					http.NotFound(w, r)
+					return
+				}
 				w.Header().Set("Location", c.location(r.FormValue("next")))
 				w.WriteHeader(http.StatusFound)
 			})
