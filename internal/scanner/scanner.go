@@ -133,6 +133,7 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 	if err != nil {
 		return nil, &outcome.Failure{Reason: "The scan's configuration cannot be used: " + err.Error() + "."}
 	}
+	cfg.Target = g.WithoutKeys(cfg.Target)
 	g.Restore(saved.Ledger)
 	marker := gate.Marker(cfg.ID)
 	target := &phase.Target{

@@ -22,6 +22,7 @@ var credentialFields = map[spec.AuthType]struct{ required, optional []string }{
 	spec.AuthBearer:  {required: []string{"token"}},
 	spec.AuthBasic:   {[]string{"username"}, []string{"password"}},
 	spec.AuthHeader:  {required: []string{"name", "value"}},
+	spec.AuthQuery:   {required: []string{"name", "value"}},
 	spec.AuthCookie:  {required: []string{"value"}},
 	spec.AuthForm:    {[]string{"password"}, []string{"username", "login_url", "totp_secret", "login_origins"}},
 	spec.AuthBrowser: {[]string{"password"}, []string{"username", "login_url", "totp_secret", "login_origins"}},
@@ -95,7 +96,9 @@ func normaliseAuthentication(field string, auth *spec.Authentication) (err error
 	switch {
 	case auth.Type == spec.AuthJSON && (!json.Valid(body) || body[0] != '{'):
 		return problem.Invalid(field+".body", "must be a JSON object")
-	case auth.Name != "":
+	case auth.Type == spec.AuthQuery && strings.ContainsAny(auth.Name, "?&=#"):
+		return problem.Invalid(field+".name", "must be the parameter's name alone, such as api_key")
+	case auth.Type != spec.AuthQuery && auth.Name != "":
 		return checkHeaderName(field+".name", auth.Name)
 	case auth.Type == spec.AuthCookie && !strings.Contains(auth.Value, "="):
 		return problem.Invalid(field+".value", "must be NAME=VALUE, with semicolons between several cookies")

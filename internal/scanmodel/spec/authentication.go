@@ -11,6 +11,7 @@ const (
 	AuthBasic   AuthType = "basic"
 	AuthHeader  AuthType = "header"
 	AuthCookie  AuthType = "cookie"
+	AuthQuery   AuthType = "query"
 	AuthForm    AuthType = "form"
 	AuthJSON    AuthType = "json"
 	AuthOAuth2  AuthType = "oauth2"
@@ -18,7 +19,9 @@ const (
 )
 
 // AuthTypes lists every authentication type.
-var AuthTypes = []AuthType{AuthBearer, AuthBasic, AuthHeader, AuthCookie, AuthForm, AuthJSON, AuthOAuth2, AuthBrowser}
+var AuthTypes = []AuthType{
+	AuthBearer, AuthBasic, AuthHeader, AuthCookie, AuthForm, AuthJSON, AuthOAuth2, AuthBrowser, AuthQuery,
+}
 
 // LogsIn reports whether the scan gets its session by itself, and so can get another.
 func (t AuthType) LogsIn() bool {
@@ -27,12 +30,12 @@ func (t AuthType) LogsIn() bool {
 
 // Authentication holds the credentials used against the target.
 type Authentication struct {
-	Type     AuthType `json:"type" enum:"bearer,basic,header,cookie,form,json,oauth2,browser"`
+	Type     AuthType `json:"type" enum:"bearer,basic,header,cookie,form,json,oauth2,browser,query"`
 	Token    string   `json:"token,omitempty" doc:"For bearer."`
 	Username string   `json:"username,omitempty" doc:"For basic, form and browser, and for oauth2's password grant."`
 	Password string   `json:"password,omitempty" doc:"As username."`
-	Name     string   `json:"name,omitempty" doc:"For header: the header's name. For json: a header that takes the token, in place of Authorization: Bearer."`
-	Value    string   `json:"value,omitempty" doc:"For header: its value. For cookie: a Cookie header's value, such as a=1; b=2."`
+	Name     string   `json:"name,omitempty" doc:"For header: the header's name. For query: the parameter's. For json: a header that takes the token, in place of Authorization: Bearer."`
+	Value    string   `json:"value,omitempty" doc:"For header and query: its value, not encoded. For cookie: a Cookie header's value, such as a=1; b=2."`
 
 	LoginURL   string          `json:"login_url,omitempty" doc:"For form and browser: the login page, by default the target. For json: where body is posted. It may be a path."`
 	TOTPSecret string          `json:"totp_secret,omitempty" doc:"For form and browser: the base32 secret, or the otpauth URL, of a second factor."`

@@ -3,9 +3,11 @@ package crawl
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
@@ -46,11 +48,24 @@ func withoutCredentials(header http.Header) http.Header {
 	return kept
 }
 
+// withoutKeys drops the parameters that the gate fills with a user's key.
+func (f Fetcher) withoutKeys(v Visit) Visit {
+	if address := f.Gate.WithoutKeys(v.URL); address != v.URL {
+		before := v.Parameters()
+		v.URL = address
+		after := v.Parameters()
+		isKey := func(in endpoint.Input) bool { return slices.Contains(before, in) && !slices.Contains(after, in) }
+		v.Inputs = slices.DeleteFunc(slices.Clone(v.Inputs), isKey)
+	}
+	return v
+}
+
 // withoutSecrets replaces values that repeat a secret or an e-mail address,
 // since templates end up in stored proofs. Names are left alone, and the gate
 // has already judged the link as the page wrote it.
 func (f Fetcher) withoutSecrets(v Visit) Visit {
 	redactor := f.Gate.Redactor()
+	v = f.withoutKeys(v)
 	for _, in := range v.Inputs {
 		switch value := v.Value(in); {
 		case len(value) < shortestSecretValue:

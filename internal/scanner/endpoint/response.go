@@ -19,7 +19,7 @@ type Response struct {
 	Truncated bool
 	// Elapsed runs from sending to the end of the body, without time spent pacing.
 	Elapsed time.Duration
-	// Credentials names each secret header that the gate added. A Cookie
+	// Credentials names each secret that the gate added. A Cookie
 	// placeholder stands for the cookies that follow the request's own.
 	Credentials []Placeholder
 	// InsecureTLS and CustomCA say how an HTTPS target's certificate was accepted.
@@ -27,10 +27,12 @@ type Response struct {
 	CustomCA    bool
 }
 
-// Placeholder stands for one secret header in a record or a shell command.
-// The header's value is Prefix followed by the content of Variable.
+// Placeholder stands for one secret header or query parameter in a record or a shell command.
+// Its value is Prefix followed by the content of Variable.
 type Placeholder struct {
 	Header string `json:"header"`
+	// Parameter is set in place of Header.
+	Parameter string `json:"parameter,omitempty"`
 	// Prefix is not secret, such as "Bearer ".
 	Prefix string `json:"prefix,omitempty"`
 	// Variable is a valid shell variable name.

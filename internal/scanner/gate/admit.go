@@ -49,6 +49,7 @@ type admission struct {
 
 // admit applies scope and the write policy.
 func (g *Gate) admit(req endpoint.Request) (admission, *RefusedError) {
+	req.URL = g.WithoutKeys(req.URL)
 	u, err := parseTarget(req.URL)
 	if err != nil {
 		return admission{}, &RefusedError{Rule: RuleScope, Reason: "the address is not a valid URL"}
@@ -101,6 +102,7 @@ var effects = []outcome.Effect{outcome.Read, outcome.Open, outcome.Query, outcom
 // Judge gives a request's effect in this scan, which knows its own records and the pages that act when opened.
 // A probe has the graver of its own effect and its original's, so that replacing a value cannot disguise an action.
 func (g *Gate) Judge(req endpoint.Request) Judgement {
+	req.URL = g.WithoutKeys(req.URL)
 	u, err := parseTarget(req.URL)
 	if err != nil {
 		return Judge(req)

@@ -16,7 +16,8 @@ import (
 func (g *Gate) Asset(ctx context.Context, address string, header http.Header) (*endpoint.Response, error) {
 	req := endpoint.Request{Method: http.MethodGet, URL: address, Large: true}
 	u, err := parseTarget(address)
-	if err != nil || u.User != nil || (u.Scheme != "http" && u.Scheme != "https") || g.assetWire == nil || !g.Outside(address) {
+	if err != nil || u.User != nil || (u.Scheme != "http" && u.Scheme != "https") || g.assetWire == nil || !g.Outside(address) ||
+		g.session.ShowsKey(address) {
 		refusal := &RefusedError{Rule: RuleScope, Reason: "the origin is not in scope"}
 		g.RecordRefusal(req, refusal)
 		return nil, refusal

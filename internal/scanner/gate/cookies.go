@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"time"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
@@ -45,9 +44,7 @@ func (g *Gate) startPageRefuses(ctx context.Context, u *url.URL, cookies string)
 	}
 	header, _ := g.fullHeader(control, g.start)
 	header.Set("Cookie", cookies)
-	began := time.Now()
-	resp, err := g.wire.exchange(turn.following(ctx), control, g.start, header)
-	g.logRequest(control, outcome.Read, began, resp)
+	resp, err := g.transmit(ctx, outgoing{control, outcome.Read, g.start, header, nil, turn}, (*wire).exchange)
 	if err != nil {
 		return false
 	}

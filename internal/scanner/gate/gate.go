@@ -56,16 +56,18 @@ type Gate struct {
 
 // shared is what holds for all users of a scan.
 type shared struct {
-	cfg        spec.Scan
-	reach      netguard.Permits
-	scope      *scope.Scope
-	start      *url.URL
-	policy     policy
-	judgements judgements
-	redactor   *redact.Redactor
-	pace       *pacer
-	window     *window
-	wire       *wire
+	cfg   spec.Scan
+	reach netguard.Permits
+	scope *scope.Scope
+	start *url.URL
+	// keyParameters are those of the users whose key goes in the query.
+	keyParameters []string
+	policy        policy
+	judgements    judgements
+	redactor      *redact.Redactor
+	pace          *pacer
+	window        *window
+	wire          *wire
 	// assetWire is nil when other origins cannot be reached.
 	assetWire *wire
 	// monitors are by origin.
@@ -102,7 +104,8 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, err := parseTarget(cfg.Target)
+	keyParameters := session.KeyParameters(cfg)
+	start, err := parseTarget(endpoint.WithoutParameters(cfg.Target, keyParameters))
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +120,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	redactor := redact.New(plan.Secrets()...)
 	identity := session.New(cfg, redactor)
 	g := &Gate{session: identity, shared: &shared{
-		cfg: given, reach: opts.Reach, scope: inScope, start: start,
+		cfg: given, reach: opts.Reach, scope: inScope, start: start, keyParameters: keyParameters,
 		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},
 		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
 		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,

@@ -69,7 +69,7 @@ func (g *Gate) watchHealth(patience time.Duration) {
 	for i, origin := range g.scope.Origins() {
 		start, folder := origin+"/", "/"
 		if i == 0 {
-			start, folder = g.cfg.Target, path.Dir(g.start.RawPath+"x")
+			start, folder = g.WithoutKeys(g.cfg.Target), path.Dir(g.start.RawPath+"x")
 		}
 		g.monitors[origin] = health.New(health.Config{
 			Send: g.sendUnverified, MayRead: g.isPlainRead, IsTransient: isTransient, Credentials: g.cfg.Authentication != nil,

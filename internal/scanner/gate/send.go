@@ -137,13 +137,12 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 		return nil, err
 	}
 	header, credentials := g.fullHeader(req, u)
-	began, writesDone := time.Now(), g.writesDone.Load()
+	writesDone := g.writesDone.Load()
 	if a.Effect == outcome.Create || a.Effect == outcome.Change {
 		g.writesBegun.Add(1)
 		defer g.writesDone.Add(1)
 	}
-	resp, err := g.wire.exchange(turn.following(ctx), req, u, header)
-	g.logRequest(req, a.Effect, began, resp)
+	resp, err := g.transmit(ctx, outgoing{req, a.Effect, u, header, credentials, turn}, (*wire).exchange)
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		g.RecordRefusal(req, refusal)
 	} else if errors.Is(err, health.ErrLate) {
@@ -157,7 +156,6 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	if g.dropLongCookies(ctx, req, u, header.Get("Cookie"), resp) {
 		return g.sendOnce(ctx, req, a)
 	}
-	resp.Credentials = credentials
 	if g.isProvider(u) {
 		g.session.ObserveProvider(u, resp.Header)
 	} else {

@@ -28,27 +28,31 @@ func (g *Gate) Upgrade(ctx context.Context, req endpoint.Request) (*endpoint.Res
 		g.RecordRefusal(req, refusal)
 		return nil, nil, refusal
 	}
-	if _, err := g.spend(ctx, req, a.Effect); err != nil {
+	turn, err := g.spend(ctx, req, a.Effect)
+	if err != nil {
 		return nil, nil, err
+	}
+	var stream io.ReadWriteCloser
+	open := func(w *wire, ctx context.Context, req endpoint.Request, u *url.URL, header http.Header) (*endpoint.Response, error) {
+		opening, cancel := context.WithTimeoutCause(ctx, w.replyTimeout, health.ErrLate)
+		defer cancel()
+		reply, err := w.roundTrip(opening, req, u, header)
+		if err != nil {
+			return nil, err
+		}
+		resp := &endpoint.Response{Status: reply.StatusCode, Header: reply.Header}
+		if opened, ok := reply.Body.(io.ReadWriteCloser); ok && reply.StatusCode == http.StatusSwitchingProtocols {
+			context.AfterFunc(ctx, func() { _ = opened.Close() })
+			stream = opened
+			return resp, nil
+		}
+		defer func() { _ = reply.Body.Close() }()
+		resp.Body, _ = readBody(reply, MaxBodyBytes) // The refusal's status is what counts.
+		return resp, nil
 	}
 	header, credentials := g.fullHeader(req, a.u)
-	opening, cancel := context.WithTimeoutCause(ctx, g.wire.replyTimeout, health.ErrLate)
-	defer cancel()
-	began := time.Now()
-	reply, err := g.wire.roundTrip(opening, req, a.u, header)
-	if err != nil {
-		g.logRequest(req, a.Effect, began, nil)
-		return nil, nil, err
-	}
-	resp := &endpoint.Response{Status: reply.StatusCode, Header: reply.Header, Credentials: credentials}
-	g.logRequest(req, a.Effect, began, resp)
-	if stream, ok := reply.Body.(io.ReadWriteCloser); ok && reply.StatusCode == http.StatusSwitchingProtocols {
-		context.AfterFunc(ctx, func() { _ = stream.Close() })
-		return resp, stream, nil
-	}
-	defer func() { _ = reply.Body.Close() }()
-	resp.Body, _ = readBody(reply, MaxBodyBytes) // The refusal's status is what counts.
-	return resp, nil, nil
+	resp, err := g.transmit(ctx, outgoing{req, a.Effect, a.u, header, credentials, turn}, open)
+	return resp, stream, err
 }
 
 // Connector opens connections to ports of the target's host.

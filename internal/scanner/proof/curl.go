@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
@@ -58,14 +59,27 @@ func curlCommand(exchange check.Exchange, redactor *redact.Redactor) string {
 		pipe = printf(body) + " | "
 		words = append(words, "--data-binary", "@-")
 	}
-	words = append(words, "--url", quote(escapeURL(redactor.Text(request.URL))))
+	words = append(words, "--url", urlWord(exchange, redactor))
 	return pipe + strings.Join(words, " ")
+}
+
+func urlWord(exchange check.Exchange, redactor *redact.Redactor) string {
+	address := escapeURL(redactor.Text(exchange.Request.URL))
+	for _, credential := range exchange.Reply.Credentials {
+		if name := credential.Parameter; name != "" {
+			return quote(endpoint.OpenParameter(endpoint.WithoutParameters(address, []string{name}), name)) + `"$` + credential.Variable + `"`
+		}
+	}
+	return quote(address)
 }
 
 func headerWords(exchange check.Exchange, redactor *redact.Redactor) []string {
 	own := exchange.Request.Header.Clone()
 	var words []string
 	for _, credential := range exchange.Reply.Credentials {
+		if credential.Header == "" {
+			continue
+		}
 		start := credential.Header + ": " + credential.Prefix
 		if cookies := own.Get("Cookie"); cookies != "" && strings.EqualFold(credential.Header, "Cookie") {
 			start += redactor.Text(cookies) + "; "

@@ -70,6 +70,9 @@ func (r recorder) request(exchange check.Exchange) outcome.RecordedRequest {
 		headers[r.name(name)] = r.text(strings.Join(values, ", "), maxLine)
 	}
 	for _, credential := range exchange.Reply.Credentials {
+		if credential.Header == "" {
+			continue
+		}
 		name, value := http.CanonicalHeaderKey(credential.Header), credential.Prefix+outcome.Redacted
 		if own := headers[name]; name == "Cookie" && own != "" {
 			value = own + "; " + value

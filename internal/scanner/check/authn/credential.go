@@ -20,7 +20,7 @@ const maxCredentials = 6
 
 // Credential is one value by which a session may be known.
 type Credential struct {
-	// Type is spec.AuthBearer, spec.AuthHeader or spec.AuthCookie.
+	// Type is spec.AuthBearer, spec.AuthHeader, spec.AuthQuery or spec.AuthCookie.
 	Type spec.AuthType
 	Name string
 	// Scheme is what stands before a header's value, with its space.
@@ -32,6 +32,9 @@ func CredentialsOf(s *session.Session) []Credential {
 	var all []Credential
 	if token := s.Bearer(); token != "" {
 		all = append(all, Credential{Type: spec.AuthBearer, Name: "Authorization", Value: token})
+	}
+	if given := s.Given(); given != nil && given.Type == spec.AuthQuery {
+		all = append(all, Credential{Type: spec.AuthQuery, Name: given.Name, Value: given.Value})
 	}
 	headers := s.Granted().Headers
 	if given := s.Given(); given != nil && given.Type == spec.AuthHeader {
@@ -60,10 +63,14 @@ func (c Credential) GateWith(env check.Env, value string) *gate.Gate {
 
 // Describe says where the credential travels, as prose does.
 func (c Credential) Describe() string {
-	if c.Type == spec.AuthCookie {
+	switch c.Type {
+	case spec.AuthCookie:
 		return "the cookie " + c.Name
+	case spec.AuthQuery:
+		return "the query parameter " + c.Name
+	default:
+		return "the header " + c.Name
 	}
-	return "the header " + c.Name
 }
 
 // FindCredential finds the user's first credential that passes test and opens the view by itself.

@@ -8,6 +8,8 @@ const (
 	// BasicVariable holds the base64 of username:password.
 	BasicVariable  = "ASSAY_TARGET_BASIC"
 	CookieVariable = "ASSAY_TARGET_COOKIE"
+	// KeyVariable holds a key for the query, URL-encoded.
+	KeyVariable = "ASSAY_TARGET_KEY"
 )
 
 // HeaderVariable names the variable for a secret header: X-Foo gives ASSAY_HEADER_X_FOO.

@@ -107,6 +107,8 @@ func (s *Session) addAuthentication(auth spec.Authentication) {
 		s.secrets = append(s.secrets, pair, auth.Password)
 	case spec.AuthHeader:
 		s.addHeader(auth.Name, auth.Value, true)
+	case spec.AuthQuery:
+		s.secrets = append(s.secrets, auth.Value)
 	case spec.AuthCookie:
 		s.addHeader("Cookie", auth.Value, true)
 	}

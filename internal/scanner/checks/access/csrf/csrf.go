@@ -85,6 +85,8 @@ func exposureOf(user check.User, t endpoint.Template) exposure {
 	switch {
 	case err != nil || s.Bearer() != "" || len(s.Granted().Headers) > 0 || user.Authentication.Type == spec.AuthHeader:
 		return protected
+	case user.Authentication.Type == spec.AuthQuery:
+		return protected
 	case user.Authentication.Type == spec.AuthBasic:
 		return exposed
 	case user.Authentication.Type == spec.AuthCookie:

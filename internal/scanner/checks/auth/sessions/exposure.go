@@ -56,7 +56,7 @@ func judgeAddresses(env check.Env, exchange check.Exchange) check.Attempt {
 		}
 	}
 	for _, c := range authn.CredentialsOf(env.User.Gate.Session()) {
-		if len(c.Value) < shortestID || (c.Type == spec.AuthCookie && !namesSession(c.Name)) {
+		if len(c.Value) < shortestID || c.Type == spec.AuthQuery || (c.Type == spec.AuthCookie && !namesSession(c.Name)) {
 			continue
 		}
 		if i := slices.IndexFunc(addresses, func(address string) bool { return strings.Contains(address, c.Value) }); i >= 0 {
