@@ -21,6 +21,7 @@ const maxIdentities = 8
 var credentialFields = map[spec.AuthType]struct{ required, optional []string }{
 	spec.AuthBearer:  {required: []string{"token"}},
 	spec.AuthBasic:   {[]string{"username"}, []string{"password"}},
+	spec.AuthDigest:  {required: []string{"username", "password"}},
 	spec.AuthHeader:  {required: []string{"name", "value"}},
 	spec.AuthQuery:   {required: []string{"name", "value"}},
 	spec.AuthCookie:  {required: []string{"value"}},
@@ -102,7 +103,7 @@ func normaliseAuthentication(field string, auth *spec.Authentication) (err error
 		return checkHeaderName(field+".name", auth.Name)
 	case auth.Type == spec.AuthCookie && !strings.Contains(auth.Value, "="):
 		return problem.Invalid(field+".value", "must be NAME=VALUE, with semicolons between several cookies")
-	case auth.Type == spec.AuthBasic && strings.Contains(auth.Username, ":"):
+	case auth.Type.IsHTTP() && strings.Contains(auth.Username, ":"):
 		return problem.Invalid(field+".username", "cannot contain a colon")
 	case auth.Type == spec.AuthOAuth2 && auth.Password != "" && auth.Username == "":
 		return problem.Invalid(field+".username", "is required with a password")

@@ -33,6 +33,8 @@ type Placeholder struct {
 	Header string `json:"header"`
 	// Parameter is set in place of Header.
 	Parameter string `json:"parameter,omitempty"`
+	// Scheme is set when the header is computed by that scheme, such as Digest, and Variable holds username:password.
+	Scheme string `json:"scheme,omitempty"`
 	// Prefix is not secret, such as "Bearer ".
 	Prefix string `json:"prefix,omitempty"`
 	// Variable is a valid shell variable name.

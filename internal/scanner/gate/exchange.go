@@ -4,10 +4,13 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/challenge"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -26,18 +29,37 @@ type outgoing struct {
 type exchanger func(*wire, context.Context, endpoint.Request, *url.URL, http.Header) (*endpoint.Response, error)
 
 // transmit adds the credentials that fullHeader cannot, and sends and logs the request.
+// Each further exchange that a challenge needs waits its turn, and counts against the budget.
 func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (*endpoint.Response, error) {
 	identity := identityOf(out.req)
 	if g.isProvider(out.u) {
 		identity = session.Anonymous
 	}
 	u, key := g.session.WithKey(out.u, identity)
-	began := time.Now()
-	resp, err := exchange(g.wire, out.turn.following(ctx), out.req, u, out.header)
-	g.logRequest(out.req, out.effect, began, resp)
-	if err != nil {
-		return nil, err
+	var last *endpoint.Response
+	send := func(header http.Header) (_ *endpoint.Response, err error) {
+		if last != nil {
+			g.session.Observe(u, last.Header, !out.req.Probe && identity == session.Full)
+			// A request that was challenged did nothing, so it stays one write.
+			if out.turn, err = g.spend(ctx, out.req, outcome.Read); err != nil {
+				return nil, err
+			}
+		}
+		began := time.Now()
+		last, err = exchange(g.wire, out.turn.following(ctx), out.req, u, header)
+		g.logRequest(out.req, out.effect, began, last)
+		if err == nil {
+			last.Credentials = slices.Concat(out.credentials, key)
+		}
+		return last, err
 	}
-	resp.Credentials = append(out.credentials, key...)
-	return resp, nil
+	responder := g.session.Responder()
+	if responder == nil || identity == session.Anonymous {
+		return send(out.header)
+	}
+	out.credentials = append(out.credentials,
+		endpoint.Placeholder{Header: "Authorization", Scheme: responder.Scheme(), Variable: session.UserVariable})
+	return responder.Do(ctx, challenge.Request{
+		Origin: scope.Origin(u), Method: out.req.Method, URI: asWritten(u, u).RequestURI(), Header: out.header, Probe: out.req.Probe,
+	}, send)
 }

@@ -11,7 +11,7 @@ import (
 // Lease lets another process act as one user's gate, with a share of the
 // budget and the rate. It is plain data, and holds that user's secrets.
 type Lease struct {
-	// Scan has no other user's credentials, and no password of a login.
+	// Scan has no other user's credentials, and no password of a login that yields a session.
 	Scan    spec.Scan        `json:"scan"`
 	Session session.Saved    `json:"session"`
 	Login   *loginRights     `json:"login,omitempty"`

@@ -131,16 +131,22 @@ func (w *wire) roundTrip(ctx context.Context, request endpoint.Request, u *url.U
 		header.Set("Accept-Encoding", "gzip")
 	}
 	req.Header = header
-	req.URL.Path, req.URL.RawPath, req.URL.RawQuery = u.Path, u.RawPath, u.RawQuery
-	if !strings.HasPrefix(u.RawPath, "//") {
-		// Otherwise net/url re-encodes a path that holds a character it dislikes.
-		req.URL.Opaque = u.RawPath
-	}
+	req.URL = asWritten(req.URL, u)
 	reply, err := w.transport.RoundTrip(req)
 	if err != nil {
 		return nil, exchangeError(ctx, err)
 	}
 	return reply, nil
+}
+
+// asWritten gives the address at origin whose RequestURI has the bytes of u's path and query.
+func asWritten(origin, u *url.URL) *url.URL {
+	exact := &url.URL{Scheme: origin.Scheme, Host: origin.Host, Path: u.Path, RawPath: u.RawPath, RawQuery: u.RawQuery}
+	if !strings.HasPrefix(u.RawPath, "//") {
+		// Otherwise net/url re-encodes a path that holds a character it dislikes.
+		exact.Opaque = u.RawPath
+	}
+	return exact
 }
 
 func exchangeError(ctx context.Context, err error) error {

@@ -42,6 +42,11 @@ func curlCommand(exchange check.Exchange, redactor *redact.Redactor) string {
 	case request.Method != http.MethodGet || len(request.Body) > 0:
 		words = append(words, "--request", quote(request.Method))
 	}
+	for _, credential := range reply.Credentials {
+		if credential.Scheme != "" {
+			words = append(words, "--"+strings.ToLower(credential.Scheme), "--user", `"$`+credential.Variable+`"`)
+		}
+	}
 	for _, header := range headerWords(exchange, redactor) {
 		words = append(words, "--header", header)
 	}
@@ -77,7 +82,7 @@ func headerWords(exchange check.Exchange, redactor *redact.Redactor) []string {
 	own := exchange.Request.Header.Clone()
 	var words []string
 	for _, credential := range exchange.Reply.Credentials {
-		if credential.Header == "" {
+		if credential.Header == "" || credential.Scheme != "" {
 			continue
 		}
 		start := credential.Header + ": " + credential.Prefix

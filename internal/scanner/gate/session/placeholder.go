@@ -8,6 +8,8 @@ const (
 	// BasicVariable holds the base64 of username:password.
 	BasicVariable  = "ASSAY_TARGET_BASIC"
 	CookieVariable = "ASSAY_TARGET_COOKIE"
+	// UserVariable holds username:password, for a scheme that answers a challenge.
+	UserVariable = "ASSAY_TARGET_USER"
 	// KeyVariable holds a key for the query, URL-encoded.
 	KeyVariable = "ASSAY_TARGET_KEY"
 )

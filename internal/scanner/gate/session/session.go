@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/challenge"
 	"assay/internal/scanner/redact"
 )
 
@@ -46,8 +47,10 @@ type Session struct {
 	redactor    *redact.Redactor
 	// authentication is nil for an anonymous visitor, and for a user who logs in.
 	authentication *spec.Authentication
-	target         string
-	logins         Logins
+	// responder is nil unless the authentication answers challenges.
+	responder *challenge.Responder
+	target    string
+	logins    Logins
 
 	mu  sync.Mutex
 	jar []Cookie
@@ -105,6 +108,9 @@ func (s *Session) addAuthentication(auth spec.Authentication) {
 		pair := auth.Username + ":" + auth.Password
 		authorize("Basic ", BasicVariable, base64.StdEncoding.EncodeToString([]byte(pair)))
 		s.secrets = append(s.secrets, pair, auth.Password)
+	case spec.AuthDigest:
+		s.responder = challenge.Digest(auth.Username, auth.Password, func(answer string) { s.redactor.Rotate("digest answer", answer) })
+		s.secrets = append(s.secrets, auth.Username+":"+auth.Password, auth.Password)
 	case spec.AuthHeader:
 		s.addHeader(auth.Name, auth.Value, true)
 	case spec.AuthQuery:
@@ -149,6 +155,9 @@ func spellings(value string) []string {
 	}
 	return []string{value}
 }
+
+// Responder answers the target's challenges for this user. It is nil for other types of authentication.
+func (s *Session) Responder() *challenge.Responder { return s.responder }
 
 // GivenCookies names the cookies that the user supplied.
 func (s *Session) GivenCookies() []string {

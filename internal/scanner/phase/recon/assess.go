@@ -80,6 +80,10 @@ func (p *Phase) assessCredentials(u *phase.User, site crawlResult, cutShort bool
 	if state.Worked() {
 		return
 	}
+	if reason := u.Gate.Session().Responder().Failure(); reason != "" {
+		p.status.Failure = "The credentials " + u.Source() + " did not work. " + reason
+		return
+	}
 	showsMore := site.any(func(r crawl.Route) bool { return succeeded(r) && !r.LoginForm })
 	onlyLogin := !showsMore && (site.any(hasLoginForm) || site.start.Baseline.Status == http.StatusForbidden)
 	everyPageCompared := !cutShort && !state.Exhausted()

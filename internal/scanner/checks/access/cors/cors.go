@@ -125,5 +125,6 @@ func succeeded(reply *endpoint.Response) bool {
 }
 
 func browserAttaches(credential endpoint.Placeholder) bool {
-	return (credential.Variable == session.CookieVariable && !credential.Acquired) || credential.Variable == session.BasicVariable
+	return (credential.Variable == session.CookieVariable && !credential.Acquired) ||
+		credential.Variable == session.BasicVariable || credential.Variable == session.UserVariable
 }

@@ -87,7 +87,7 @@ func exposureOf(user check.User, t endpoint.Template) exposure {
 		return protected
 	case user.Authentication.Type == spec.AuthQuery:
 		return protected
-	case user.Authentication.Type == spec.AuthBasic:
+	case user.Authentication.Type.IsHTTP():
 		return exposed
 	case user.Authentication.Type == spec.AuthCookie:
 		return unknown

@@ -26,8 +26,8 @@ func try(ctx context.Context, env check.Env, page *authn.ProtectedPage) (check.A
 		return check.Attempt{}, check.Skipped("The page that needs the login is built by scripts, and holds no data of its own.")
 	}
 	g, place := env.User.Gate, "the header Authorization"
-	if given := g.Session().Given(); given != nil && given.Type == spec.AuthBasic {
-		g = g.As(g.NewSession(&spec.Authentication{Type: spec.AuthBasic, Username: env.FreshMarker(), Password: authn.RandomLike("")}))
+	if given := g.Session().Given(); given != nil && given.Type.IsHTTP() {
+		g = g.As(g.NewSession(&spec.Authentication{Type: given.Type, Username: env.FreshMarker(), Password: authn.RandomLike("")}))
 	} else {
 		key, found, err := page.FindCredential(ctx, env, func(authn.Credential) bool { return true })
 		if err != nil {
