@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"crypto/x509"
 	"maps"
 	"net/http"
 	"slices"
@@ -84,7 +83,8 @@ func (r *Request) checkUsedByType() error {
 	}
 	const reason = "has no use in a scan of type network; leave it out, or use type full"
 	return problem.First(refuseIf(r.Authentication != nil, "authentication", reason), refuseIf(len(r.Identities) > 0, "identities", reason),
-		refuseIf(len(r.Headers) > 0, "headers", reason), refuseIf(len(r.Scope.Origins) > 0, "scope.origins", reason))
+		refuseIf(len(r.Headers) > 0, "headers", reason), refuseIf(len(r.Scope.Origins) > 0, "scope.origins", reason),
+		refuseIf(r.TLS.ClientCertPEM != "", "tls.client_cert_pem", reason))
 }
 
 // checkUsedByReplay refuses what only a scan would use.
@@ -130,13 +130,6 @@ func (r *Request) checkLimits() error {
 	}
 	if r.Limits.RequestsPerSecond > target.MaxRequestsPerSecond {
 		return problem.Invalid("limits.requests_per_second", "cannot be over %d", target.MaxRequestsPerSecond)
-	}
-	return nil
-}
-
-func (r *Request) checkTLS() error {
-	if r.TLS.CAPEM != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(r.TLS.CAPEM)) {
-		return problem.Invalid("tls.ca_pem", "holds no certificate in PEM form")
 	}
 	return nil
 }

@@ -116,10 +116,13 @@ type Scope struct {
 	Origins []string `json:"origins,omitempty" doc:"Further origins in scope, each of which must be permitted."`
 }
 
-// TLS says which certificates the target may present.
+// TLS says which certificates the target may present, and which the scan presents.
 type TLS struct {
 	CAPEM    string `json:"ca_pem,omitempty" doc:"Certificates to trust besides the system's, in PEM."`
 	Insecure bool   `json:"insecure,omitempty" doc:"Accept any certificate."`
+
+	ClientCertPEM string `json:"client_cert_pem,omitempty" doc:"A client certificate and its chain, in PEM. It is offered only to origins in scope, for every user."`
+	ClientKeyPEM  string `json:"client_key_pem,omitempty" doc:"Its private key, in PEM and not encrypted."`
 }
 
 // APIDescription has one of its two members.

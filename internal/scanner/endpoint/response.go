@@ -25,6 +25,8 @@ type Response struct {
 	// InsecureTLS and CustomCA say how an HTTPS target's certificate was accepted.
 	InsecureTLS bool
 	CustomCA    bool
+	// ClientCertificate is set when the scan had one to offer.
+	ClientCertificate bool
 }
 
 // Placeholder stands for one secret header or query parameter in a record or a shell command.

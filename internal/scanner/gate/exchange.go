@@ -31,9 +31,9 @@ type exchanger func(*wire, context.Context, endpoint.Request, *url.URL, http.Hea
 // transmit adds the credentials that fullHeader cannot, and sends and logs the request.
 // Each further exchange that a challenge needs waits its turn, and counts against the budget.
 func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (*endpoint.Response, error) {
-	identity := identityOf(out.req)
+	identity, w := identityOf(out.req), g.wire
 	if g.isProvider(out.u) {
-		identity = session.Anonymous
+		identity, w = session.Anonymous, g.providerWire
 	}
 	u, key := g.session.WithKey(out.u, identity)
 	var last *endpoint.Response
@@ -46,7 +46,7 @@ func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (
 			}
 		}
 		began := time.Now()
-		last, err = exchange(g.wire, out.turn.following(ctx), out.req, u, header)
+		last, err = exchange(w, out.turn.following(ctx), out.req, u, header)
 		g.logRequest(out.req, out.effect, began, last)
 		if err == nil {
 			last.Credentials = slices.Concat(out.credentials, key)

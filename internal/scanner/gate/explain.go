@@ -30,7 +30,7 @@ func Explain(err error) error {
 	case notTLS:
 		return errors.New("the port does not speak HTTPS: use an http URL")
 	case isTLSAlert(err):
-		return errors.New("the target refused the TLS handshake")
+		return errors.New("the target refused the TLS handshake; if it wants a client certificate, give a valid one in tls.client_cert_pem")
 	case unresolved:
 		return errors.New("the host name does not resolve")
 	case IsClosedPort(err):

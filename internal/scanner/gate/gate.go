@@ -68,6 +68,8 @@ type shared struct {
 	pace          *pacer
 	window        *window
 	wire          *wire
+	// providerWire leads to login origins that are out of scope.
+	providerWire *wire
 	// assetWire is nil when other origins cannot be reached.
 	assetWire *wire
 	// monitors are by origin.
@@ -113,6 +115,10 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
+	scopeWire, err := w.withClientCertificate()
+	if err != nil {
+		return nil, err
+	}
 	writePolicy, err := newPolicy(cfg, len(plan.NotUnderstood) > 0)
 	if err != nil {
 		return nil, err
@@ -122,7 +128,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	g := &Gate{session: identity, shared: &shared{
 		cfg: given, reach: opts.Reach, scope: inScope, start: start, keyParameters: keyParameters,
 		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},
-		redactor: redactor, wire: w, assetWire: w.forAssets(opts.DialAssets),
+		redactor: redactor, wire: scopeWire, providerWire: w, assetWire: w.forAssets(opts.DialAssets),
 		pace: newPacer(cfg.Limits.RequestsPerSecond), window: newWindow(), limit: cfg.Limits.MaxRequests,
 	}}
 	g.watchHealth(opts.Patience)
@@ -173,6 +179,7 @@ func (g *Gate) LimitRequests(limit int) {
 // Close drops idle connections.
 func (g *Gate) Close() {
 	g.wire.transport.CloseIdleConnections()
+	g.providerWire.transport.CloseIdleConnections()
 	if g.assetWire != nil {
 		g.assetWire.transport.CloseIdleConnections()
 	}

@@ -37,6 +37,8 @@ type wire struct {
 	userAgent    string
 	scanID       string
 	replyTimeout time.Duration
+	// offersCertificate is set only on a wire to the origins in scope.
+	offersCertificate bool
 }
 
 func newWire(cfg spec.Scan, opts Options) (*wire, error) {
@@ -81,6 +83,26 @@ func (w *wire) header(given http.Header) http.Header {
 	return header
 }
 
+// withClientCertificate gives a wire with connections of its own that offers the scan's certificate, or w if there is none.
+func (w *wire) withClientCertificate() (*wire, error) {
+	if w.tls.ClientCertPEM == "" {
+		return w, nil
+	}
+	certificate, err := tls.X509KeyPair([]byte(w.tls.ClientCertPEM), []byte(w.tls.ClientKeyPEM))
+	if err != nil {
+		return nil, errors.New("tls.client_cert_pem and tls.client_key_pem are no certificate and its key")
+	}
+	other := *w
+	other.transport, other.offersCertificate = w.transport.Clone(), true
+	// With Certificates it would be withheld from a server whose list of authorities leaves out its issuer.
+	other.transport.TLSClientConfig.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		return &certificate, nil
+	}
+	// Some servers ask for it only once they have seen the path.
+	other.transport.TLSClientConfig.Renegotiation = tls.RenegotiateFreelyAsClient
+	return &other, nil
+}
+
 // forAssets gives a wire to other origins, for which the scan's TLS settings do not hold.
 func (w *wire) forAssets(dial Dial) *wire {
 	if dial == nil {
@@ -117,7 +139,7 @@ func (w *wire) exchange(scan context.Context, req endpoint.Request, u *url.URL, 
 	return &endpoint.Response{
 		Status: reply.StatusCode, Header: reply.Header, Elapsed: time.Since(began),
 		Body: content[:min(len(content), limit)], Truncated: err != nil || len(content) > limit,
-		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "",
+		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "", ClientCertificate: secure && w.offersCertificate,
 	}, nil
 }
 

@@ -32,6 +32,9 @@ func curlCommand(exchange check.Exchange, redactor *redact.Redactor) string {
 	} else if reply.CustomCA {
 		words = append(words, "--cacert", `"$ASSAY_TARGET_CA_FILE"`)
 	}
+	if reply.ClientCertificate {
+		words = append(words, "--cert", `"$ASSAY_TARGET_CERT_FILE"`, "--key", `"$ASSAY_TARGET_CERT_KEY_FILE"`)
+	}
 	if reply.Status == http.StatusSwitchingProtocols {
 		// The connection would stay open.
 		words = append(words, "--max-time", "2")

@@ -1,4 +1,4 @@
-// Package challengelab puts a handler behind the challenges of HTTP authentication.
+// Package challengelab puts a handler behind the challenges of HTTP authentication, and makes client certificates.
 package challengelab
 
 import (

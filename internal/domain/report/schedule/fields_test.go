@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"assay/internal/devtools/acceptance/harness"
+	"assay/internal/devtools/practice/challengelab"
 	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
@@ -43,7 +44,11 @@ func (f *fixture) sampleFields() map[string]string {
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
 	const findings, bearer = `[{"check": "csp"}]`, `{"type": "bearer", "token": "another-token"}`
 	part := harness.Data[scan.UploadedPart](f.user.Do("POST /scans/baseline-parts", `{"findings": `+findings+`}`))
+	client := porttest.Must(challengelab.ClientCertificate())
+	// Each is valid only with the other.
+	cert, key := fmt.Sprintf("%q", client.ClientCertPEM), fmt.Sprintf("%q", client.ClientKeyPEM)
 	return map[string]string{
+		"tls.client_cert_pem": cert + `, "client_key_pem": ` + key, "tls.client_key_pem": key + `, "client_cert_pem": ` + cert,
 		"target": `"` + f.site.URL + `/other"`, "mode": `"deep"`, "type": `"api"`, "name": `"A"`, "application": `"B"`, "project": `"C"`,
 		"authentication": bearer, "identities": `[{"name": "bo", "authentication": ` + bearer + `}]`, "api_description": `{"url": "/api"}`,
 		"scope.include": `["/a"]`, "scope.exclude": `["/b"]`, "scope.origins": `["` + secure.URL + `"]`, "instructions": `"Skip /c"`,
