@@ -94,7 +94,8 @@ func Run(ctx context.Context, env Env, args []string) int {
 		demoCommand(env), withHelp(scanCommand(env), "scan", "model"), withHelp(serveCommand(env), "serve", "model"),
 		scansCommand(env), findingsCommand(env), targetsCommand(env),
 		reportsCommand(env), webhooksCommand(env), slackCommand(env), trackersCommand(env), ticketsCommand(env),
-		withHelp(replayCommand(env), "replay"), keysCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
+		withHelp(replayCommand(env), "replay"), withHelp(loginCommand(env), "login"),
+		keysCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
 	completeChoices(root)
 	root.Version, root.SilenceErrors, root.SilenceUsage = platform.Version, true, true
 	root.SetArgs(append([]string{}, args...))

@@ -27,26 +27,33 @@ type requestFlags struct {
 	flags       *pflag.FlagSet
 }
 
-// register adds the flags that a scan and a replay share.
-func (f *requestFlags) register(cmd *cobra.Command) {
+// registerForLogins adds the flags that bear on a login.
+func (f *requestFlags) registerForLogins(cmd *cobra.Command) {
 	flags, given := cmd.Flags(), &f.given
 	f.flags = flags
 	flags.StringVar(&f.config, "config", "", "read settings from this `FILE` (default "+defaultConfig+", if it exists)")
+	flags.Var(positive{&given.Limits.RequestsPerSecond}, "rate", "requests a second")
+	flags.StringArrayVar(&given.Scope.Origins, "origin", nil, "another origin's `URL` to bring into scope; repeatable")
+	flags.StringArrayVar(&given.Scope.Exclude, "exclude", nil, "never request paths that match this `PATTERN`; repeatable")
+	flags.StringArrayVar(&f.headers, "header", nil, "send '`NAME: VALUE`' with every request; repeatable")
+	flags.StringVar(&given.Instructions, "instructions", "", "`TEXT`, or @FILE, such as \"do not test /billing\"")
+	onlyOnce(flags, "config", "instructions")
+	fromEnvironment(cmd, "config", "instructions", "rate")
+}
+
+// register adds the flags that a scan and a replay share.
+func (f *requestFlags) register(cmd *cobra.Command) {
+	f.registerForLogins(cmd)
+	flags, given := cmd.Flags(), &f.given
 	flags.StringVar((*string)(&given.Mode), "mode", "", "quick, standard or deep (default standard)")
 	flags.StringVar((*string)(&given.Type), "type", "", "web, api, network or full (default web)")
-	flags.StringVar(&given.Instructions, "instructions", "", "`TEXT`, or @FILE, such as \"do not test /billing\"")
 	flags.StringVar(&given.Name, "name", "", "a name for this run")
 	flags.StringVar(&given.Application, "application", "", "the application whose findings these are (default the origin)")
 	flags.StringVar(&given.Project, "project", "", "the project that this run belongs to")
 	flags.StringVar((*string)(&given.Writes), "writes", "", "none, careful or all")
 	allowWriteFlag(flags, &given.AllowWrites, "the file's")
-	flags.Var(positive{&given.Limits.RequestsPerSecond}, "rate", "requests a second")
-	flags.StringArrayVar(&given.Scope.Origins, "origin", nil, "another origin's `URL` to bring into scope; repeatable")
 	flags.StringArrayVar(&given.Scope.Include, "include", nil, "test only paths that match this `PATTERN`; repeatable")
-	flags.StringArrayVar(&given.Scope.Exclude, "exclude", nil, "never request paths that match this `PATTERN`; repeatable")
-	flags.StringArrayVar(&f.headers, "header", nil, "send '`NAME: VALUE`' with every request; repeatable")
-	onlyOnce(flags, "config", "instructions")
-	fromEnvironment(cmd, "config", "mode", "type", "instructions", "application", "project", "writes", "rate")
+	fromEnvironment(cmd, "mode", "type", "application", "project", "writes")
 }
 
 func (f *requestFlags) registerForScans(cmd *cobra.Command) {

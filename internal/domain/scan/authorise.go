@@ -189,6 +189,18 @@ func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string
 	return s.authorise(ctx, scan.AccountID, scan.ID, request, addresses[0])
 }
 
+// AuthoriseLogins establishes where a request's logins may be tried with no scan behind them. It
+// is refused as a new scan of the same request would be, and stores nothing.
+func (s Service) AuthoriseLogins(ctx context.Context, caller account.Caller, request Request) (Authorisation, error) {
+	if err := problem.First(caller.MayWrite(), request.checkUsedByType(), request.normalise()); err != nil {
+		return Authorisation{}, err
+	}
+	if request.Authentication == nil && len(request.Identities) == 0 {
+		return Authorisation{}, problem.Invalid("authentication", "is required, or identities: there is no login to try")
+	}
+	return s.chooseAddress(ctx, caller.AccountID, ids.New("login"), stored{Request: request}, true)
+}
+
 // AuthoriseReplay establishes what a replay with no scan behind it may do. It
 // is refused as a new scan of the same request would be, and stores nothing.
 func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Authorisation, error) {

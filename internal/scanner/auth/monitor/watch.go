@@ -9,6 +9,7 @@ package monitor
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"hash/fnv"
 	"net/http"
 	"sync"
@@ -46,6 +47,22 @@ type State struct {
 
 // Worked reports whether the credentials were ever seen to have an effect.
 func (s State) Worked() bool { return s.CheckURL != "" || s.Noticed }
+
+// Evidence says what showed that the credentials worked. The caller redacts it.
+func (s State) Evidence() string {
+	switch {
+	case s.CheckURL == "":
+		return "A page that had been refused was shown after a new login."
+	case s.AnonymousBody != 0:
+		return s.CheckURL + " has other content with the credentials than without."
+	case !succeeded(s.AnonymousStatus):
+		return fmt.Sprintf("%s answers %d with the credentials, and %d without.", s.CheckURL, s.LoggedIn.Status, s.AnonymousStatus)
+	case s.LoggedIn.Logout:
+		return s.CheckURL + " offers to log out with the credentials, and shows a logged-out view without."
+	default:
+		return s.CheckURL + " asks for a password only without the credentials."
+	}
+}
 
 // showsLoggedOut reports whether the check page's reply is that to someone without the credentials.
 func (s State) showsLoggedOut(resp *endpoint.Response) bool {

@@ -76,23 +76,27 @@ func (p *Phase) assess(results []crawlResult, budgetSpent bool) {
 // assessCredentials fails a scan whose credentials changed nothing, although
 // the site asked for a login.
 func (p *Phase) assessCredentials(u *phase.User, site crawlResult, cutShort bool) {
-	state := u.LoginState()
-	if state.Worked() {
+	if u.LoginState().Worked() {
 		return
 	}
+	if p.status.Failure = credentialsFailure(u, site, cutShort); p.status.Failure == "" {
+		p.status.Warn(loginUnconfirmedWarning(u, site.any(refused) || site.any(hasLoginForm)))
+	}
+}
+
+// credentialsFailure gives "" unless the crawl shows that credentials which changed nothing were refused.
+func credentialsFailure(u *phase.User, site crawlResult, cutShort bool) string {
 	if reason := u.Gate.Session().Responder().Failure(); reason != "" {
-		p.status.Failure = "The credentials " + u.Source() + " did not work. " + reason
-		return
+		return "The credentials " + u.Source() + " did not work. " + reason
 	}
 	showsMore := site.any(func(r crawl.Route) bool { return succeeded(r) && !r.LoginForm })
 	onlyLogin := !showsMore && (site.any(hasLoginForm) || site.start.Baseline.Status == http.StatusForbidden)
-	everyPageCompared := !cutShort && !state.Exhausted()
+	everyPageCompared := !cutShort && !u.LoginState().Exhausted()
 	if site.start.Denied || (everyPageCompared && (onlyLogin || site.any(denied))) {
-		p.status.Failure = "The credentials " + u.Source() + " never worked: the target refused access or asked for a login, " +
+		return "The credentials " + u.Source() + " never worked: the target refused access or asked for a login, " +
 			"just as it does without them. Check that they are current and of the right type."
-		return
 	}
-	p.status.Warn(loginUnconfirmedWarning(u, site.any(refused) || site.any(hasLoginForm)))
+	return ""
 }
 
 // assessEmptySurface fails the scan unless the application itself answered, in

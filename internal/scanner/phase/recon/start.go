@@ -77,20 +77,29 @@ func (p *Phase) start(given *givenDescription) {
 func (p *Phase) seedCrawls(given *givenDescription) {
 	p.state.OtherCrawls = map[string]*crawl.State{}
 	for i, u := range p.target.Users {
-		fetcher, limits := p.fetcher(u), crawl.LimitsFor(p.target.Config.Mode)
-		seeds := fetcher.Seeds(p.target.Config.Target, slices.Concat(p.target.Config.Scope.Include, p.target.Plan.Only, p.target.Plan.Focus))
+		limits := crawl.LimitsFor(p.target.Config.Mode)
 		if u.Guest {
 			limits.Pages, limits.Depth = guestPages, guestDepth
-			seeds = append(seeds, p.seedAt(fetcher, p.loginPage())...)
-		} else if seeds = append(seeds, p.seedAt(fetcher, u.LoginState().Landing)...); given != nil {
-			seeds = append(seeds, fetcher.Described(given.Description, p.target.Config.Target, given.from)...)
 		}
-		if state := crawl.NewState(limits, seeds); i == 0 {
+		if state := crawl.NewState(limits, p.seeds(u, given)); i == 0 {
 			p.state.Crawl = state
 		} else {
 			p.state.OtherCrawls[u.Name] = state
 		}
 	}
+}
+
+// seeds gives the visits with which a user's crawl begins. given may be nil.
+func (p *Phase) seeds(u *phase.User, given *givenDescription) []crawl.Visit {
+	fetcher := p.fetcher(u)
+	seeds := fetcher.Seeds(p.target.Config.Target, slices.Concat(p.target.Config.Scope.Include, p.target.Plan.Only, p.target.Plan.Focus))
+	if u.Guest {
+		return append(seeds, p.seedAt(fetcher, p.loginPage())...)
+	}
+	if seeds = append(seeds, p.seedAt(fetcher, u.LoginState().Landing)...); given != nil {
+		seeds = append(seeds, fetcher.Described(given.Description, p.target.Config.Target, given.from)...)
+	}
+	return seeds
 }
 
 // loginPage gives "" unless the scan's own user logs in on a page.
