@@ -35,3 +35,9 @@ func TestASiteBehindDigestIsScanned(t *testing.T) {
 	guard := &challengelab.Digest{Next: echoSite, Algorithm: "SHA-256", Uses: 20}
 	wantScanBehind(t, guard, &guard.Counts, spec.AuthDigest)
 }
+
+func TestASiteBehindNTLMIsScanned(t *testing.T) {
+	slow.Test(t)
+	guard := &challengelab.NTLM{Next: echoSite, Scheme: "NTLM"}
+	wantScanBehind(t, guard, &guard.Counts, spec.AuthNTLM)
+}

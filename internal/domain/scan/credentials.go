@@ -22,6 +22,7 @@ var credentialFields = map[spec.AuthType]struct{ required, optional []string }{
 	spec.AuthBearer:  {required: []string{"token"}},
 	spec.AuthBasic:   {[]string{"username"}, []string{"password"}},
 	spec.AuthDigest:  {required: []string{"username", "password"}},
+	spec.AuthNTLM:    {required: []string{"username", "password"}},
 	spec.AuthHeader:  {required: []string{"name", "value"}},
 	spec.AuthQuery:   {required: []string{"name", "value"}},
 	spec.AuthCookie:  {required: []string{"value"}},

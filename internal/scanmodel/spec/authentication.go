@@ -13,6 +13,7 @@ const (
 	AuthCookie  AuthType = "cookie"
 	AuthQuery   AuthType = "query"
 	AuthDigest  AuthType = "digest"
+	AuthNTLM    AuthType = "ntlm"
 	AuthForm    AuthType = "form"
 	AuthJSON    AuthType = "json"
 	AuthOAuth2  AuthType = "oauth2"
@@ -21,7 +22,7 @@ const (
 
 // AuthTypes lists every authentication type.
 var AuthTypes = []AuthType{
-	AuthBearer, AuthBasic, AuthHeader, AuthCookie, AuthForm, AuthJSON, AuthOAuth2, AuthBrowser, AuthQuery, AuthDigest,
+	AuthBearer, AuthBasic, AuthHeader, AuthCookie, AuthForm, AuthJSON, AuthOAuth2, AuthBrowser, AuthQuery, AuthDigest, AuthNTLM,
 }
 
 // LogsIn reports whether the scan gets its session by itself, and so can get another.
@@ -30,13 +31,13 @@ func (t AuthType) LogsIn() bool {
 }
 
 // IsHTTP reports whether it is HTTP's own authentication by password, which a browser repeats once it has been entered.
-func (t AuthType) IsHTTP() bool { return t == AuthBasic || t == AuthDigest }
+func (t AuthType) IsHTTP() bool { return t == AuthBasic || t == AuthDigest || t == AuthNTLM }
 
 // Authentication holds the credentials used against the target.
 type Authentication struct {
-	Type     AuthType `json:"type" enum:"bearer,basic,header,cookie,form,json,oauth2,browser,query,digest"`
+	Type     AuthType `json:"type" enum:"bearer,basic,header,cookie,form,json,oauth2,browser,query,digest,ntlm"`
 	Token    string   `json:"token,omitempty" doc:"For bearer."`
-	Username string   `json:"username,omitempty" doc:"For basic, digest, form and browser, and for oauth2's password grant."`
+	Username string   `json:"username,omitempty" doc:"For basic, digest, ntlm, form and browser, and for oauth2's password grant."`
 	Password string   `json:"password,omitempty" doc:"As username."`
 	Name     string   `json:"name,omitempty" doc:"For header: the header's name. For query: the parameter's. For json: a header that takes the token, in place of Authorization: Bearer."`
 	Value    string   `json:"value,omitempty" doc:"For header and query: its value, not encoded. For cookie: a Cookie header's value, such as a=1; b=2."`

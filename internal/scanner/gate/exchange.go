@@ -37,7 +37,7 @@ func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (
 	}
 	u, key := g.session.WithKey(out.u, identity)
 	var last *endpoint.Response
-	send := func(header http.Header) (_ *endpoint.Response, err error) {
+	send := func(on *challenge.Connection, header http.Header) (_ *endpoint.Response, err error) {
 		if last != nil {
 			g.session.Observe(u, last.Header, !out.req.Probe && identity == session.Full)
 			// A request that was challenged did nothing, so it stays one write.
@@ -46,7 +46,7 @@ func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (
 			}
 		}
 		began := time.Now()
-		last, err = exchange(w, out.turn.following(ctx), out.req, u, header)
+		last, err = exchange(g.dedicated.wireFor(on, w), out.turn.following(ctx), out.req, u, header)
 		g.logRequest(out.req, out.effect, began, last)
 		if err == nil {
 			last.Credentials = slices.Concat(out.credentials, key)
@@ -55,7 +55,7 @@ func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (
 	}
 	responder := g.session.Responder()
 	if responder == nil || identity == session.Anonymous {
-		return send(out.header)
+		return send(nil, out.header)
 	}
 	out.credentials = append(out.credentials,
 		endpoint.Placeholder{Header: "Authorization", Scheme: responder.Scheme(), Variable: session.UserVariable})

@@ -68,6 +68,7 @@ type shared struct {
 	pace          *pacer
 	window        *window
 	wire          *wire
+	dedicated     dedicatedWires
 	// providerWire leads to login origins that are out of scope.
 	providerWire *wire
 	// assetWire is nil when other origins cannot be reached.
@@ -180,6 +181,7 @@ func (g *Gate) LimitRequests(limit int) {
 func (g *Gate) Close() {
 	g.wire.transport.CloseIdleConnections()
 	g.providerWire.transport.CloseIdleConnections()
+	g.dedicated.close()
 	if g.assetWire != nil {
 		g.assetWire.transport.CloseIdleConnections()
 	}

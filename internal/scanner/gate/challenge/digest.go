@@ -46,7 +46,7 @@ type digestConversation struct {
 
 func (c *digestConversation) send(req Request, send Send) (*endpoint.Response, error) {
 	if c.challenge == nil {
-		return send(req.Header)
+		return send(nil, req.Header)
 	}
 	answer, err := digest.Digest(c.challenge, digest.Options{
 		Method: req.Method, URI: req.URI, Count: c.count(c.challenge.Nonce), Username: c.username, Password: c.password,
@@ -55,7 +55,7 @@ func (c *digestConversation) send(req Request, send Send) (*endpoint.Response, e
 		return nil, fmt.Errorf("answering the challenge: %w", err)
 	}
 	c.learn(answer.Response)
-	return send(withAuthorization(req.Header, answer.String()))
+	return send(nil, withAuthorization(req.Header, answer.String()))
 }
 
 // read takes the first that it can answer, since a server lists them by preference.

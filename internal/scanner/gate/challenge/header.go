@@ -38,6 +38,15 @@ func offers(resp *endpoint.Response) []offer {
 	return all
 }
 
+func offerOf(resp *endpoint.Response, scheme string) (offer, bool) {
+	for _, o := range offers(resp) {
+		if strings.EqualFold(o.scheme, scheme) {
+			return o, true
+		}
+	}
+	return offer{}, false
+}
+
 func withAuthorization(header http.Header, value string) http.Header {
 	header = header.Clone()
 	header.Set("Authorization", value)

@@ -25,8 +25,13 @@ type Request struct {
 	Probe               bool
 }
 
-// Send makes one exchange of the request, with the given header.
-type Send func(header http.Header) (*endpoint.Response, error)
+// Connection stands for one that no other request may use, since the server remembers who logged in on it.
+type Connection struct {
+	_ byte // so that each has an address of its own
+}
+
+// Send makes one exchange of the request, with the given header. With a nil Connection it may use any.
+type Send func(on *Connection, header http.Header) (*endpoint.Response, error)
 
 // conversation is a scheme's state with one origin. It serves one request at a time.
 type conversation interface {

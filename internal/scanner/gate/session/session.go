@@ -111,6 +111,9 @@ func (s *Session) addAuthentication(auth spec.Authentication) {
 	case spec.AuthDigest:
 		s.responder = challenge.Digest(auth.Username, auth.Password, func(answer string) { s.redactor.Rotate("digest answer", answer) })
 		s.secrets = append(s.secrets, auth.Username+":"+auth.Password, auth.Password)
+	case spec.AuthNTLM:
+		s.responder = challenge.NTLM(auth.Username, auth.Password, func(answer string) { s.redactor.Rotate("ntlm answer", answer) })
+		s.secrets = append(s.secrets, auth.Username+":"+auth.Password, auth.Password)
 	case spec.AuthHeader:
 		s.addHeader(auth.Name, auth.Value, true)
 	case spec.AuthQuery:
