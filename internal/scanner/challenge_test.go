@@ -23,6 +23,7 @@ func wantScanBehind(t *testing.T, guard http.Handler, counts *challengelab.Count
 		t.Errorf("no %s, or the password, in %s", command, shown)
 	}
 
+	counts.WrongPasswords.Store(0) // A check has tried a made-up user.
 	cfg.Authentication.Password = "a wrong one"
 	err := runPhases(t, open(t, cfg, nil), spec.Phases...)
 	if err == nil || !strings.Contains(err.Error(), "Check the user name and the password") || counts.WrongPasswords.Load() > 2 {

@@ -41,7 +41,7 @@ func TestAScanAndItsReplayPresentAClientCertificate(t *testing.T) {
 	scan(client.ClientKeyPEM, client.ClientKeyPEM).exits(2, "tls.client_cert_pem", "holds no certificate")
 	scan(client.ClientCertPEM, other.ClientKeyPEM).exits(2, "tls.client_key_pem", "must be the private key")
 	scan(client.ClientCertPEM, strings.ReplaceAll(client.ClientKeyPEM, "PRIVATE", "ENCRYPTED PRIVATE")).exits(2, "is encrypted")
-	scan(other.ClientCertPEM, other.ClientKeyPEM).exits(1, "client certificate")
+	scan(other.ClientCertPEM, other.ClientKeyPEM).exits(4, "client certificate")
 	result := scan(client.ClientCertPEM, client.ClientKeyPEM).exits(3, "$ASSAY_TARGET_CERT_KEY_FILE")
 	if strings.Contains(result.stdout+result.stderr, strings.Split(client.ClientKeyPEM, "\n")[1]) {
 		t.Error("the result has the key")

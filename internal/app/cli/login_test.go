@@ -69,7 +69,7 @@ identities:
 		"reader (query): worked", "/feed answers 200", "clerk (digest): worked", "/staff answers 200")
 	s.env["SECRET"] = "not-the-secret"
 	bad := s.run("login", "--config", config).exits(1, "primary (form): failed", "POST "+site+"/login: 200", "reader (query): failed",
-		"/feed: 401", "clerk (digest): failed", "Digest challenge", "3 logins failed")
+		"/feed: 401", "clerk (digest): failed", "refused the answer", "3 logins failed")
 	if strings.Contains(good.stdout, challengelab.Password) || strings.Contains(bad.stdout, "not-the-secret") || posts.Load() != 2 {
 		t.Errorf("%d posts, and the output is:\n%s%s", posts.Load(), good.stdout, bad.stdout)
 	}

@@ -61,7 +61,9 @@ type Responder struct {
 }
 
 func newResponder(scheme string, begin func() conversation) *Responder {
-	return &Responder{scheme: scheme, begin: begin, idle: map[string][]conversation{}, realms: map[string]*realm{}, admitted: map[string]bool{}}
+	return &Responder{
+		scheme: scheme, begin: begin, idle: map[string][]conversation{}, realms: map[string]*realm{}, admitted: map[string]bool{},
+	}
 }
 
 // Scheme is its name in a header.

@@ -73,7 +73,8 @@ func (p *Phase) confirmLogin(ctx context.Context, u *phase.User) (outcome.TrialR
 	if reason := credentialsFailure(u, site, cutShort); reason != "" {
 		return outcome.TrialFailed, reason + undescribed, nil
 	}
-	return outcome.TrialUnconfirmed, fmt.Sprintf("Of %s, none looked different with the credentials. Give the URL of a page that needs them.%s",
+	return outcome.TrialUnconfirmed, fmt.Sprintf(
+		"Of %s, none looked different with the credentials. Give the URL of a page that needs them.%s",
 		english.Count(lists.Count(site.routes, answered), "page"), undescribed), nil
 }
 
