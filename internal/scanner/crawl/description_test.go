@@ -52,12 +52,30 @@ func TestTheTargetIsTheBaseOfADescription(t *testing.T) {
 	r := newRig(t, spec.WritesCareful, nil)
 	for _, c := range []struct{ path, target, from, want string }{
 		{"/pets", "/api/v1", "", "/api/v1/pets"}, {"/api/v1/pets", "/api/v1", "", "/api/v1/pets"}, {"/pets", "/docs", "", "/pets"},
+		{"/pets", "/api/v1.0/", "", "/api/v1.0/pets"}, {"/pets", "/rest/2.1", "", "/rest/2.1/pets"}, {"/pets", "/blog/a.b", "", "/pets"},
+		{"/pets", "/v1.2-beta", "", "/v1.2-beta/pets"}, {"/v1.0/pets", "/v1.0", "", "/v1.0/pets"},
 		{"", "", "", "/graphql"}, {"", "/gql", "", "/gql"}, {"", "/", origin + "/query", "/query"},
 		{"", "/", origin + "/schema.graphql", "/graphql"},
 	} {
 		d := apidesc.Description{Operations: []apidesc.Operation{{Method: http.MethodGet, Origin: "https://elsewhere.invalid", Path: c.path}}}
 		if visits := r.Described(d, origin+c.target, c.from); len(visits) != 1 || visits[0].URL != origin+c.want {
 			t.Errorf("%+v gave %+v", c, visits)
+		}
+	}
+}
+
+func TestADotDoesNotMakeAnAPIsBaseAFile(t *testing.T) {
+	for target, base := range map[string]string{
+		"/api/v1.0": "/api/v1.0", "/Shop.Api": "/Shop.Api", "/odata/Shop.svc": "/odata/Shop.svc", "/api.php/": "/api.php", "/index.html": "",
+	} {
+		r := newRig(t, spec.WritesNone, pages(map[string]string{
+			base + "/openapi.json": "application/json\x00" + `{"openapi": "3.0.0", "paths": {"/pets": {"get": {}}}}`,
+		}))
+		r.Type = spec.API
+		r.finish(t, NewState(LimitsFor(spec.Quick), r.Seeds(origin+target, nil)), slices.Clone)
+		given := r.Described(apidesc.Description{Operations: []apidesc.Operation{{Method: http.MethodGet, Path: "/pets"}}}, origin+target, "")
+		if len(r.sent("GET "+base+"/pets")) == 0 || given[0].URL != origin+base+"/pets" {
+			t.Errorf("%s gave %s, and sent %q", target, given[0].URL, r.log)
 		}
 	}
 }

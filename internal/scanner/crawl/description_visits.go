@@ -17,7 +17,8 @@ import (
 
 var (
 	pathVariable  = regexp.MustCompile(`\{[^{}/]*\}`)
-	apiBase       = regexp.MustCompile(`(?i)/(?:api|rest|v\d+)$`)
+	apiBase       = lexicon.MustPattern("surface", "api_base")
+	documentFile  = lexicon.MustPattern("surface", "document_file")
 	documentation = lexicon.MustPattern("surface", "documentation")
 )
 
@@ -72,7 +73,7 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 // description, which then names no server, leaves it out.
 func (f Fetcher) missingPrefix(d apidesc.Description, target *url.URL, from string) string {
 	prefix := strings.TrimSuffix(target.EscapedPath(), "/")
-	isDescription := target.String() == from || documentation.MatchString(path.Base(prefix))
+	isDescription := target.String() == from || documentation.MatchString(path.Base(prefix)) || documentFile.MatchString(target.Path)
 	if prefix == "" || isDescription || (f.Type != spec.API && !apiBase.MatchString(prefix)) {
 		return ""
 	}

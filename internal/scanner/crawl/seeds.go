@@ -86,7 +86,7 @@ func (f Fetcher) folders(start *url.URL) []*url.URL {
 		}
 	}
 	own := "./"
-	if name := path.Base(start.Path); !strings.HasSuffix(start.Path, "/") && path.Ext(name) == "" && f.Type != spec.Web {
+	if name := path.Base(start.Path); !strings.HasSuffix(start.Path, "/") && !documentFile.MatchString(name) && f.Type != spec.Web {
 		own += url.PathEscape(name) + "/"
 	}
 	if folder := resolve(start, own); folder != nil && folder.Path != "/" {
