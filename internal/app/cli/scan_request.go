@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"os"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"assay/internal/app/cli/scanfile"
 	"assay/internal/domain/scan"
-	"assay/internal/platform/textfile"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -122,13 +120,9 @@ func readDescription(source string) (*spec.APIDescription, error) {
 	if scheme, _, _ := strings.Cut(strings.ToLower(source), "://"); scheme == "http" || scheme == "https" {
 		return &spec.APIDescription{URL: source}, nil
 	}
-	text, err := textfile.Read(strings.TrimPrefix(source, "@"))
+	content, err := scanfile.ReadDescription(strings.TrimPrefix(source, "@"))
 	if err != nil {
 		return nil, usage("--api-description: %w", err)
 	}
-	if strings.TrimSpace(text) == "" {
-		return nil, usage("--api-description: %s is empty", source)
-	}
-	content, err := json.Marshal(text)
-	return &spec.APIDescription{Content: content}, err
+	return &spec.APIDescription{Content: content}, nil
 }

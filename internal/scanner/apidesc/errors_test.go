@@ -69,7 +69,7 @@ func TestNothingIsFetchedOrOpened(t *testing.T) {
 		d := read(t,
 			withPaths(posting("/a", external)+posting("/b", "{properties: {c: "+external+", d: {}}}"))+"servers: [{url: '"+other.URL+"'}]")
 		expectRequests(t, d, "POST "+other.URL+`/b {"d":"assay123"}`)
-		expectSkipped(t, d, "POST /a: a $ref names another file or host", `POST /b: imported without "c"`)
+		expectSkipped(t, d, "POST /a: $ref ", `POST /b: imported without "c"`)
 	}
 }
 

@@ -28,6 +28,8 @@ type node struct {
 	members []member
 	// index finds the members of a large object by name, and by name in lower case.
 	index map[string]*node
+	// file is where the node was read, or nil for the main document.
+	file *file
 
 	// isFile and xml say how a made-up value is to be encoded.
 	isFile bool

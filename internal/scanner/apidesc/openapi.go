@@ -22,7 +22,10 @@ func isOpenAPI(root *node) bool {
 
 func (im *importer) isSwagger() bool { return im.Format == "OpenAPI 2.0" }
 
-func (im *importer) readOpenAPI() error {
+// readOpenAPI reads the root, whose references are relative to location.
+func (im *importer) readOpenAPI(location string) error {
+	im.files.begin(location, im.root)
+	im.beginOperation()
 	stated := cmp.Or(im.root.get("openapi"), im.root.get("swagger")).keyword()
 	version := knownVersion.FindString(stated)
 	if version == "" {
@@ -31,7 +34,10 @@ func (im *importer) readOpenAPI() error {
 	if im.Format = "OpenAPI " + printable(version); len(version) == 1 {
 		im.Format += ".0"
 	}
-	paths := im.root.get("paths")
+	paths, err := im.follow(im.root.get("paths"))
+	if err != nil {
+		return fmt.Errorf("has no paths, since %w", err)
+	}
 	if paths != nil && !paths.is(object) && !paths.is(null) {
 		return errors.New("has paths that are not a mapping: write each path as a key")
 	}
@@ -67,15 +73,20 @@ func (im *importer) readPath(path string, item *node) {
 }
 
 func (im *importer) readOperation(method, path string, item, operation *node) (Operation, error) {
-	origin, base := im.server(item, operation)
+	operation, err := im.follow(operation)
+	if err != nil {
+		return Operation{}, err
+	}
+	origin, base, err := im.server(item, operation)
+	if err != nil {
+		return Operation{}, err
+	}
 	path, fixedQuery := withoutQuery(path)
 	op, err := newOperation(method, origin, strings.TrimRight(base, "/")+"/"+strings.TrimLeft(path, "/"))
 	if err != nil {
 		return op, err
 	}
-	if operation, err = im.follow(operation); err != nil {
-		return op, err
-	} else if !operation.is(object) {
+	if !operation.is(object) {
 		return op, errors.New("it is not a mapping: give it at least its responses")
 	}
 	op.Label = printable(operation.get("operationId").String()) + " " + printable(operation.get("summary").String())
@@ -100,7 +111,7 @@ func (im *importer) readOperation(method, path string, item, operation *node) (O
 }
 
 // server gives the origin and the path prefix of an operation's first server.
-func (im *importer) server(item, operation *node) (origin, base string) {
+func (im *importer) server(item, operation *node) (origin, base string, err error) {
 	if im.isSwagger() {
 		if host := im.root.get("host").keyword(); host != "" {
 			if !hasScheme.MatchString(host) {
@@ -109,9 +120,19 @@ func (im *importer) server(item, operation *node) (origin, base string) {
 			origin, _ = splitBase(host)
 		}
 		base = im.root.get("basePath").String()
-		return origin, base[:min(len(base), maxAddress)]
+		return origin, base[:min(len(base), maxAddress)], nil
 	}
-	server := cmp.Or(operation.get("servers").first(), item.get("servers").first(), im.root.get("servers").first())
+	var server *node
+	for _, holder := range []*node{operation, item, im.root} {
+		if server, err = im.follow(holder.get("servers")); err == nil {
+			server, err = im.follow(server.first())
+		}
+		if err != nil {
+			return "", "", err
+		} else if server != nil {
+			break
+		}
+	}
 	address := cmp.Or(server.get("url").String(), server.String())
 	address = pathVariable.ReplaceAllStringFunc(address[:min(len(address), maxPattern)], func(braced string) string {
 		variable := server.get("variables").get(strings.Trim(braced, "{}"))
@@ -127,5 +148,5 @@ func (im *importer) server(item, operation *node) (origin, base string) {
 	}
 	origin, base = splitBase(address)
 	base, _ = withoutQuery(base)
-	return origin, strings.TrimPrefix(base, ".")
+	return origin, strings.TrimPrefix(base, "."), nil
 }

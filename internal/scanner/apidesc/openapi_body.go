@@ -8,14 +8,22 @@ import (
 // setRequestBody builds a body in the media type whose inputs are the easiest to test.
 func (im *importer) setRequestBody(op *Operation, body *node) error {
 	body, err := im.follow(body)
-	content := body.get("content").entries()
+	if err != nil {
+		return err
+	}
+	types, err := im.follow(body.get("content"))
+	content := types.entries()
 	if err != nil || len(content) == 0 {
 		return err
 	}
 	best := slices.MinFunc(content[:min(len(content), maxParts)], func(a, b member) int {
 		return cmp.Compare(encodingOf(a.name), encodingOf(b.name))
 	})
-	return im.sampleBody(op, best.name, best.value.get("schema"), im.exampleOf(best.value))
+	media, err := im.follow(best.value)
+	if err != nil {
+		return err
+	}
+	return im.sampleBody(op, best.name, media.get("schema"), im.exampleOf(media))
 }
 
 func (im *importer) sampleBody(op *Operation, mediaType string, of, given *node) error {
@@ -24,7 +32,8 @@ func (im *importer) sampleBody(op *Operation, mediaType string, of, given *node)
 		return err
 	}
 	// An example is often the body's text, even where the schema describes its structure.
-	if given = cmp.Or(given, flat.example()); given.is(text) && (flat.typeName() != "string" || encodingOf(mediaType) != asJSON) {
+	given, _ = im.follow(cmp.Or(given, flat.example())) // Without an example, the schema serves.
+	if given.is(text) && (flat.typeName() != "string" || encodingOf(mediaType) != asJSON) {
 		return im.setRecordedBody(op, mediaType, given.text)
 	}
 	if given == nil && flat.typeName() == "" && encodingOf(mediaType) != asText {

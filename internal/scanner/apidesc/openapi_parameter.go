@@ -72,7 +72,10 @@ func queryPairs(name string, value *node, how style) []string {
 func (im *importer) parametersOf(item, operation *node) ([]*node, error) {
 	var parameters []*node
 	for _, holder := range []*node{item, operation} {
-		listed := holder.get("parameters")
+		listed, err := im.follow(holder.get("parameters"))
+		if err != nil {
+			return nil, err
+		}
 		if listed != nil && !listed.is(list) && !listed.is(null) {
 			return nil, errors.New("its parameters are not a list: write each as an item with name and in")
 		}
@@ -102,7 +105,7 @@ func (im *importer) exampleOf(holder *node) *node {
 		first, _ := im.follow(examples[0].value) // Without an example, the schema serves.
 		given = first.get("value")
 	}
-	if given.is(null) {
+	if given, _ = im.follow(given); given.is(null) {
 		return nil
 	}
 	return given

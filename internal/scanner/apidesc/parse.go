@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
+
+	"assay/internal/platform/textfile"
 )
 
 const (
@@ -19,6 +21,37 @@ const (
 )
 
 var errTooDeep = fmt.Errorf("is nested more than %d levels deep: flatten it with references", maxNesting)
+
+// decodeText gives a file's text, with Unix line ends.
+func decodeText(content []byte) (string, error) {
+	source, err := textfile.Decode(content)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source), err
+}
+
+// parseDocument reads a mapping or a list, in JSON or YAML.
+func parseDocument(content []byte) (*node, error) {
+	source, err := decodeText(content)
+	if err != nil {
+		return nil, err
+	}
+	var root *node
+	switch start := strings.TrimSpace(source); {
+	case strings.HasPrefix(start, "<"):
+		return nil, errors.New("is HTML or XML, not JSON or YAML")
+	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "["):
+		if root, err = parseJSON(source); err != nil {
+			if inFlowStyle, notYAML := parseYAML(source); notYAML == nil {
+				root, err = inFlowStyle, nil
+			}
+		}
+	default:
+		root, err = parseYAML(source)
+	}
+	if err == nil && !root.is(object) && !root.is(list) {
+		err = errors.New("holds no JSON or YAML mapping")
+	}
+	return root, err
+}
 
 func parseJSON(source string) (*node, error) {
 	var syntax *json.SyntaxError

@@ -55,12 +55,29 @@ func Resembles(content []byte) bool {
 		(mentions("query") || mentions("mutation")) && sdlSignature.Match(content)
 }
 
+// Fetch gives what a web address holds, and its address after any redirects. Its error is safe to show.
+type Fetch func(address string) (content []byte, final string, err error)
+
+// Source is a description, with what is needed to complete it.
+type Source struct {
+	Content []byte
+	// Address is where Content was fetched from, or "".
+	Address string
+	// Fetch gets the web addresses that a $ref names. If it is nil, none is followed.
+	Fetch Fetch
+}
+
+// Read reads a description that stands alone.
+func Read(content []byte, marker string) (Description, error) {
+	return Source{Content: content}.Read(marker)
+}
+
 // Read recognises a description's format and builds a request for each operation.
 // Text that it makes up carries marker. An operation that cannot be read is named
 // in Skipped; an error means that nothing could be, and is safe to show.
-func Read(content []byte, marker string) (Description, error) {
-	im := &importer{sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps}}
-	if err := im.read(content); err != nil {
+func (s Source) Read(marker string) (Description, error) {
+	im := &importer{source: s, sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps, files: files{fetch: s.Fetch}}}
+	if err := im.read(s.Content); err != nil {
 		return Description{}, fmt.Errorf("the API description %w", err)
 	}
 	if im.droppedSkips > 0 {
@@ -78,7 +95,8 @@ func Read(content []byte, marker string) (Description, error) {
 type importer struct {
 	Description
 	sampler
-	size int
+	source Source
+	size   int
 	// droppedSkips and droppedOperations count what Skipped and Operations have no room for.
 	droppedSkips, droppedOperations int
 }
@@ -87,11 +105,10 @@ func (im *importer) read(content []byte) error {
 	if len(content) > maxDocument {
 		return fmt.Errorf("is larger than %d MiB: split it, or export it without the content of replies", maxDocument>>20)
 	}
-	source, err := textfile.Decode(content)
+	source, err := decodeText(content)
 	if err != nil {
 		return err
 	}
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	switch start, lower := strings.TrimSpace(source), strings.ToLower(source); {
 	case start == "":
 		return errors.New("is empty: check its path or address")
@@ -102,7 +119,9 @@ func (im *importer) read(content []byte) error {
 	case strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*"):
 		return errors.New("begins with a comment, which JSON does not allow: remove it")
 	case start[0] == '{' || start[0] == '[':
-		im.root, err = parseJSON(source)
+		if im.root, err = parseJSON(source); im.root.get(bundleMember) != nil {
+			return im.readBundle(source)
+		}
 	case !yamlSignature.MatchString(lower) && (sdlSignature.MatchString(lower) || sdlType.MatchString(lower)):
 		return im.readSDL(source)
 	default:
@@ -110,7 +129,7 @@ func (im *importer) read(content []byte) error {
 		if im.root, err = parseYAML(source); err == nil && !isOpenAPI(im.root) {
 			return errUnknownFormat
 		} else if err == nil {
-			return im.readOpenAPI()
+			return im.readOpenAPI(im.source.Address)
 		}
 	}
 	if err != nil {
@@ -122,7 +141,7 @@ func (im *importer) read(content []byte) error {
 func (im *importer) readTree(root *node) error {
 	switch {
 	case isOpenAPI(root):
-		return im.readOpenAPI()
+		return im.readOpenAPI(im.source.Address)
 	case root.get("__schema") != nil:
 		return im.readIntrospection(root.get("__schema"))
 	case root.get("data").get("__schema").is(object):

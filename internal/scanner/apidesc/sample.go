@@ -24,7 +24,10 @@ var (
 // sampler makes up values that fit schemas, within a budget.
 type sampler struct {
 	root   *node
+	files  files
 	marker string
+	// resolving counts the references that are being resolved, one within another.
+	resolving int
 	// steps is what the present operation may still spend, and stepsLeft what the document may.
 	steps, stepsLeft int
 	// building holds the schemas of the objects and arrays under construction.
@@ -73,7 +76,7 @@ func (s *sampler) sample(at valueSpec) (*node, error) {
 		return nil, err
 	}
 	if at.example == nil {
-		at.example = flat.example()
+		at.example, _ = s.follow(flat.example()) // Without an example, the schema serves.
 	}
 	if given := at.example.String(); len(given) <= maxRequest && !s.spend(len(given)/bytesPerStep) {
 		return nil, errTooLarge

@@ -1,54 +1,8 @@
 package apidesc
 
-import (
-	"errors"
-	"fmt"
-	"net/url"
-	"slices"
-	"strconv"
-	"strings"
-)
+import "slices"
 
 const maxParts = 64
-
-var errExternal = errors.New("a $ref names another file or host, which is not fetched: bundle the description into one file")
-
-// follow gives what n refers to, or n if it is no reference.
-func (s *sampler) follow(n *node) (*node, error) {
-	for range maxParts {
-		if !n.get("$ref").is(text) {
-			return n, nil
-		}
-		var err error
-		if n, err = s.resolveRef(n.get("$ref").text); err != nil {
-			return nil, err
-		}
-	}
-	return nil, errors.New("its references go round in a circle: make one of them name a definition")
-}
-
-func (s *sampler) resolveRef(ref string) (*node, error) {
-	pointer, local := strings.CutPrefix(strings.TrimSpace(ref), "#")
-	if !local {
-		return nil, errExternal
-	}
-	if !s.spend(1 + len(pointer)/bytesPerStep) {
-		return nil, errTooLarge
-	}
-	pointer = unescaped(url.PathUnescape, pointer)
-	n := s.root
-	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.elements()) {
-			n = n.items[i]
-		} else {
-			n = n.get(strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
-		}
-	}
-	if n == nil {
-		return nil, fmt.Errorf("$ref %q names nothing: define it, or correct the name", printable(ref))
-	}
-	return n, nil
-}
 
 // schema lists the schemas that one value must satisfy: a schema itself, what it
 // refers to, all of its allOf, and one choice of its oneOf and anyOf.
@@ -77,15 +31,22 @@ func (s *sampler) include(flat *schema, n *node) error {
 	if len(flat.parts) >= maxParts || !s.spend(1+len(n.get("allOf").elements())) {
 		return errTooLarge
 	}
+	if properties := n.get("properties"); properties.get("$ref").is(text) {
+		target, err := s.follow(properties)
+		if err != nil {
+			return err
+		}
+		properties.members, properties.index = target.members, nil
+	}
 	flat.parts = append(flat.parts, n)
 	others := slices.Clone(n.get("allOf").elements())
 	if ref := n.get("$ref"); ref.is(text) {
-		target, err := s.resolveRef(ref.text)
+		target, err := s.resolveRef(ref)
 		if err != nil {
 			return err
 		}
 		if others = append(others, target); flat.name == "" {
-			flat.name = lastStep(ref.text)
+			flat.name = definitionName(ref.text)
 		}
 	}
 	for _, keyword := range []string{"oneOf", "anyOf"} {
@@ -112,16 +73,14 @@ func (s *sampler) choose(choices []*node) *node {
 	return (&node{items: choices}).first()
 }
 
-func lastStep(ref string) string { return ref[strings.LastIndexByte(ref, '/')+1:] }
-
 func (flat *schema) tagWith(discriminator *node, ref string) {
 	if discriminator.get("propertyName") == nil || ref == "" {
 		return
 	}
-	flat.tag = member{discriminator.get("propertyName").String(), textNode(lastStep(ref))}
+	flat.tag = member{discriminator.get("propertyName").String(), textNode(definitionName(ref))}
 	mapping := discriminator.get("mapping").entries()
 	for _, m := range mapping[:min(len(mapping), maxParts)] {
-		if lastStep(m.value.String()) == lastStep(ref) {
+		if definitionName(m.value.String()) == definitionName(ref) {
 			flat.tag.value = textNode(m.name)
 			return
 		}

@@ -29,22 +29,22 @@ var (
 	errCutOff        = fmt.Errorf("it is larger than %d MB, or did not arrive in time", gate.MaxLargeBytes>>20)
 )
 
-// ReadDescription fetches the description at address, which may also be a
+// FetchDescription fetches the description at address, which may also be a
 // GraphQL endpoint or a page that shows a description. The error is safe to
 // show, and wraps the cause if the scan was stopped or its budget is spent.
-func (f Fetcher) ReadDescription(ctx context.Context, address string) (apidesc.Description, error) {
+func (f Fetcher) FetchDescription(ctx context.Context, address string) (apidesc.Source, error) {
 	queue, firstErr := []string{address}, error(nil)
 	for hop := 0; hop < len(queue) && hop < maxDescriptionHops; hop++ {
 		content, further, err := f.descriptionAt(ctx, queue[hop], hop == 0)
 		if stop := gate.Interruption(ctx, err); stop != nil {
-			return apidesc.Description{}, stop
+			return apidesc.Source{}, stop
 		}
 		if err == nil {
-			return apidesc.Read(content, f.Marker)
+			return apidesc.Source{Content: content, Address: queue[hop]}, nil
 		}
 		queue, firstErr = append(queue, further...), cmp.Or(firstErr, err)
 	}
-	return apidesc.Description{}, firstErr
+	return apidesc.Source{}, firstErr
 }
 
 // descriptionAt gives a description's text, or else the cause and the addresses

@@ -20,7 +20,8 @@ func (f Fetcher) findDescription(ctx context.Context, visit Visit) (Page, error)
 	}
 	switch {
 	case err == nil && apidesc.Resembles(content):
-		f.importDescription(&page, visit, content)
+		err = f.importFound(ctx, &page, visit, content)
+		return page, err
 	case errors.Is(err, errIntrospectionRefused), errors.Is(err, errCutOff):
 		page.Notes.Skipped = []string{visit.Path() + ": " + err.Error()}
 	case visit.Depth < maxDescriptionHops:
@@ -37,35 +38,38 @@ func (f Fetcher) findDescription(ctx context.Context, visit Visit) (Page, error)
 }
 
 // noteDescriptions imports the description that a crawled reply holds, and gives links to those that it points to.
-func (f Fetcher) noteDescriptions(page *Page, visit Visit, resp *endpoint.Response) (links []link, isDescription bool) {
+func (f Fetcher) noteDescriptions(ctx context.Context, page *Page, visit Visit, resp *endpoint.Response,
+) (links []link, isDescription bool, err error) {
 	if f.Shallow || resp.IsRedirect() || visit.Source == Asset {
-		return nil, false
+		return nil, false, nil
 	}
 	switch content := descriptionIn(resp); {
 	case content == nil && visit.Operation == "" && isGraphQLEndpoint(visit, resp):
-		return []link{{ref: visit.Origin() + visit.Path(), source: APIDescription}}, false
+		return []link{{ref: visit.Origin() + visit.Path(), source: APIDescription}}, false, nil
 	case content == nil:
-		return pointersIn(resp), false
+		return pointersIn(resp), false, nil
 	case resp.Truncated:
-		return []link{{ref: visit.URL, source: APIDescription}}, true
+		return []link{{ref: visit.URL, source: APIDescription}}, true, nil
 	default:
-		f.importDescription(page, visit, content)
-		return nil, !resp.IsHTML()
+		return nil, !resp.IsHTML(), f.importFound(ctx, page, visit, content)
 	}
 }
 
-func (f Fetcher) importDescription(page *Page, visit Visit, content []byte) {
-	d, err := apidesc.Read(content, f.Marker)
+// importFound adds a description's operations to page. It fails only if the scan was stopped or its budget is spent.
+func (f Fetcher) importFound(ctx context.Context, page *Page, visit Visit, content []byte) error {
+	d, err := f.ImportDescription(ctx, apidesc.Source{Content: content, Address: visit.URL})
+	if stop := gate.Interruption(ctx, err); stop != nil {
+		return stop
+	}
 	if err != nil {
 		page.Notes.Skipped = []string{f.Gate.Redactor().Text(visit.Path() + ": " + err.Error())}
-		return
+		return nil
 	}
 	page.Links = append(page.Links, f.Described(d, visit.descriptionBase(), visit.URL)...)
 	page.Notes.Descriptions = []Description{{d.Format, visit.Origin() + visit.Path(), len(d.Operations)}}
 	page.Notes.NeverTested = addNotes(nil, d.NeverTested...)
-	for _, cause := range addNotes(nil, d.Skipped...) {
-		page.Notes.Skipped = append(page.Notes.Skipped, f.Gate.Redactor().Text(cause))
-	}
+	page.Notes.Skipped = addNotes(nil, d.Skipped...)
+	return nil
 }
 
 // descriptionBase is the base of a description that the visit leads to: the target,

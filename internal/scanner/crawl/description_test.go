@@ -119,17 +119,63 @@ func TestEachGraphQLOperationIsARoute(t *testing.T) {
 	}
 }
 
+func (r *rig) readDescription(t *testing.T, address string) (apidesc.Description, error) {
+	source, err := r.FetchDescription(t.Context(), address)
+	if err != nil {
+		return apidesc.Description{}, err
+	}
+	return r.ImportDescription(t.Context(), source)
+}
+
 func TestReadingADescriptionNamesTheCause(t *testing.T) {
-	if d, err := newRig(t, spec.WritesNone, library).ReadDescription(t.Context(), origin+"/graphql"); err != nil || len(d.Operations) != 3 {
+	if d, err := newRig(t, spec.WritesNone, library).readDescription(t, origin+"/graphql"); err != nil || len(d.Operations) != 3 {
 		t.Errorf("got %+v, %v", d, err)
 	}
 	for address, cause := range map[string]string{
 		origin + "/gone.json": "status 404", origin + "/page": "web page", origin + "/closed": "refuses introspection",
 		origin + "/broken.json": "JSON", "http://other.invalid/openapi.json": "scope",
 	} {
-		if _, err := newRig(t, spec.WritesCareful, library).ReadDescription(t.Context(), address); err == nil ||
+		if _, err := newRig(t, spec.WritesCareful, library).readDescription(t, address); err == nil ||
 			!strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gave %v", address, err)
 		}
+	}
+}
+
+func TestReferencesAreFetchedThroughTheGate(t *testing.T) {
+	const asYAML = "application/yaml\x00"
+	site := pages(map[string]string{
+		"/": "<a href=/spec/main.yaml>.</a>", "/latest": "redirect\x00/spec/main.yaml",
+		"/spec/main.yaml": asYAML + `openapi: 3.0.0
+paths: {/pets: {$ref: moved.yaml}, /toys: {$ref: /parts/pets.yaml}, /gone: {$ref: gone.yaml}, /away: {$ref: away.yaml},
+  /other: {$ref: "http://other.invalid/a.yaml?key=hidden"}, /page: {$ref: /}}`,
+		"/spec/moved.yaml": "redirect\x00/parts/pets.yaml", "/spec/away.yaml": "redirect\x00http://other.invalid/a.yaml",
+		"/parts/pets.yaml": asYAML + "get: {parameters: [{$ref: kind.yaml}], responses: {200: {$ref: reply.yaml}}}",
+		"/parts/kind.yaml": asYAML + "{name: kind, in: query, example: cat}",
+	})
+	r := newRig(t, spec.WritesNone, site)
+	d, err := r.readDescription(t, origin+"/latest")
+	if err != nil || len(d.Operations) != 2 || len(r.sent("GET /parts/kind.yaml")) != 1 || len(r.sent("GET /parts/reply.yaml")) > 0 {
+		t.Errorf("got %+v, %v after %q", d, err, r.log)
+	}
+	if !slices.EqualFunc(d.Skipped, []string{"status 404", "scope", "scope", "HTML"}, strings.Contains) ||
+		strings.Contains(fmt.Sprint(d.Skipped), "hidden") || len(r.sent("GET http")) > 0 {
+		t.Errorf("skipped %q after %q", d.Skipped, r.log)
+	}
+	r = newRig(t, spec.WritesNone, site)
+	if r.crawl(t); len(r.sent("GET /pets?kind=cat")) == 0 {
+		t.Errorf("a description that the crawl found gave %q", r.log)
+	}
+}
+
+func TestEndlessReferencesAreCutOff(t *testing.T) {
+	var paths strings.Builder
+	for i := range maxReferenced + 5 {
+		fmt.Fprintf(&paths, "  /a%d: {$ref: '%s/%[1]d.yaml'}\n", i, origin)
+	}
+	r := newRig(t, spec.WritesNone, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "get: {}") })
+	d, err := r.ImportDescription(t.Context(), apidesc.Source{Content: []byte("openapi: 3.0.0\npaths:\n" + paths.String())})
+	if err != nil || len(r.log) != maxReferenced || len(d.Operations) != maxReferenced || len(d.Skipped) != 5 {
+		t.Errorf("%d requests gave %d operations, %q, %v", len(r.log), len(d.Operations), d.Skipped, err)
 	}
 }

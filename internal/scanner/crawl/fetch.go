@@ -101,7 +101,10 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 
 func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Response) (Page, error) {
 	page := Page{ids: f.idsIn(visit, resp), guesses: !f.Shallow && !f.DryRun && f.Type != spec.API}
-	pointers, isDescription := f.noteDescriptions(&page, visit, resp)
+	pointers, isDescription, err := f.noteDescriptions(ctx, &page, visit, resp)
+	if err != nil {
+		return Page{}, err
+	}
 	var doc document
 	if !isDescription {
 		doc = f.read(visit, resp)
@@ -113,7 +116,7 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	if resp.Status == http.StatusOK {
 		page.structure = doc.structure()
 	}
-	doc, err := f.foldCopy(ctx, &page, visit, resp, doc)
+	doc, err = f.foldCopy(ctx, &page, visit, resp, doc)
 	if err != nil {
 		return Page{}, err
 	}

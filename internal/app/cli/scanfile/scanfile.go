@@ -17,6 +17,7 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/textfile"
+	"assay/internal/scanmodel/spec"
 )
 
 // Read reads a file as a new scan's request, or as the changes to an earlier one.
@@ -28,7 +29,7 @@ func Read[T scan.Request | scan.Overrides](path string, lookupEnv func(string) (
 	}
 	document, err := parse(text)
 	if err == nil && len(document.Content) > 0 {
-		err = reader{lookupEnv}.fill(reflect.ValueOf(&request).Elem(), document.Content[0], "")
+		err = reader{lookupEnv, path}.fill(reflect.ValueOf(&request).Elem(), document.Content[0], "")
 	}
 	if err != nil {
 		return *new(T), fmt.Errorf("%s: %w", path, err)
@@ -67,7 +68,10 @@ func parse(text string) (document yaml.Node, _ error) {
 	}
 }
 
-type reader struct{ lookupEnv func(string) (string, bool) }
+type reader struct {
+	lookupEnv func(string) (string, bool)
+	file      string
+}
 
 func fault(node *yaml.Node, path, format string, args ...any) error {
 	if path == "" {
@@ -89,6 +93,9 @@ func (r reader) fill(into reflect.Value, node *yaml.Node, path string) error {
 		document, err := r.asJSON(node, path, 0)
 		into.SetBytes(document)
 		return err
+	}
+	if description, ok := reflect.TypeAssert[*spec.APIDescription](into.Addr()); ok {
+		return r.fillDescription(description, node, path)
 	}
 	switch into.Kind() {
 	case reflect.Pointer:

@@ -26,21 +26,24 @@ func (p *Phase) readDescription(ctx context.Context) (*givenDescription, error) 
 	if given == nil {
 		return nil, nil
 	}
-	if given.URL == "" {
-		description, err := apidesc.Read(spec.Unquoted(given.Content), p.target.Marker)
-		return &givenDescription{Description: description}, err
+	source, from := apidesc.Source{Content: spec.Unquoted(given.Content)}, ""
+	if given.URL != "" {
+		address, err := url.Parse(p.target.Config.Target)
+		if err == nil {
+			address, err = address.Parse(given.URL)
+		}
+		if err != nil {
+			return nil, errors.New("its url is not valid")
+		}
+		// The user named this address, so it is read even where no include pattern matches. What it refers to must be in scope.
+		g := p.target.Gate.ForLogin(p.target.Gate.Session(), scope.Origin(address))
+		from = address.String()
+		if source, err = (crawl.Fetcher{Gate: g, Sender: g}).FetchDescription(ctx, from); err != nil {
+			return nil, err
+		}
 	}
-	address, err := url.Parse(p.target.Config.Target)
-	if err == nil {
-		address, err = address.Parse(given.URL)
-	}
-	if err != nil {
-		return nil, errors.New("its url is not valid")
-	}
-	// The user named this address, so it is read even where no include pattern matches.
-	g := p.target.Gate.ForLogin(p.target.Gate.Session(), scope.Origin(address))
-	description, err := crawl.Fetcher{Gate: g, Sender: g, Marker: p.target.Marker}.ReadDescription(ctx, address.String())
-	return &givenDescription{description, address.String()}, err
+	description, err := crawl.Fetcher{Gate: p.target.Gate, Sender: p.target.Gate, Marker: p.target.Marker}.ImportDescription(ctx, source)
+	return &givenDescription{description, from}, err
 }
 
 // noteFoundDescriptions records those that the crawl came across.

@@ -140,6 +140,6 @@ func skippedOperationsWarnings(skipped []string, incomplete bool) []outcome.Warn
 		Code: "api_operations_skipped", Incomplete: incomplete,
 		Message: fmt.Sprintf("Of the API description, %d parts could not be imported, and were not tested: %s.",
 			len(skipped), phase.Examples(skipped)),
-		Remedy: "Correct them, and put whatever the description refers to into the one file.",
+		Remedy: "Correct them. What a $ref names must be in the description's folder, or at an address in scope.",
 	}}
 }
