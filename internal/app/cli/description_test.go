@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -55,4 +56,22 @@ func TestASplitDescriptionIsBundledFromAFlagAndFromTheFile(t *testing.T) {
 	for name, cause := range map[string]string{"both.yaml": "only one of", "gone.yaml": "api_description.file cannot be read"} {
 		newShell(t).run("scan", "http://127.0.0.1:1", "--config", filepath.Join(folder, name)).exits(2, cause)
 	}
+}
+
+func TestAPostmanEnvironmentGivesTheAddressAndNoSecret(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	collection := writeFile(t, "shop.json", `{"item": [{"name": "Pets", "request": "{{base}}/pets?kind={{kind}}"},
+		{"name": "Own", "request": "{{base}}/pets/{{owner}}?of={{owner}}"}]}`)
+	environment := writeFile(t, "test.json", `{"values": [{"key": "base", "value": "https://shop.invalid/api/v2"},
+		{"key": "kind", "value": "cat"}, {"key": "owner", "value": "not-for-results", "type": "secret"}]}`)
+	config := writeFile(t, "assay.yaml", fmt.Sprintf("api_description: {file: %q, environment_file: %q}", collection, environment))
+	for _, flags := range [][]string{{"--api-description", collection, "--api-environment", environment}, {"--config", config}} {
+		url, asked := loggingAPI(t)
+		r := newShell(t).run(append([]string{"scan", url, "--type=api", "--dry-run", "--rate=5000", "--format=json"}, flags...)...).exits(0)
+		if !asked("/api/v2/pets?kind=cat") || strings.Contains(r.stdout+r.stderr, "not-for-results") {
+			t.Errorf("%q: %s", flags, r.stdout)
+		}
+	}
+	newShell(t).run("scan", "http://127.0.0.1:1", "--api-environment", environment).exits(2, "needs a collection")
 }

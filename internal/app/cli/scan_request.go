@@ -21,6 +21,7 @@ type requestFlags struct {
 	config      string
 	headers     []string
 	description string
+	environment string
 	given       scan.Request
 	flags       *pflag.FlagSet
 }
@@ -56,9 +57,10 @@ func (f *requestFlags) register(cmd *cobra.Command) {
 
 func (f *requestFlags) registerForScans(cmd *cobra.Command) {
 	flags, given := cmd.Flags(), &f.given
-	flags.StringVar(&f.description, "api-description", "", "a `FILE` or URL: OpenAPI, a GraphQL schema or endpoint, HAR or Postman")
+	flags.StringVar(&f.description, "api-description", "", "a `FILE` or URL: OpenAPI, a GraphQL schema or endpoint, HAR, Postman or Insomnia")
+	flags.StringVar(&f.environment, "api-environment", "", "a Postman environment's `FILE`, for the collection in --api-description")
 	flags.BoolVar(&given.DryRun, "dry-run", false, "map the application by reads, test nothing, and list what a scan would send and hold")
-	onlyOnce(flags, "api-description")
+	onlyOnce(flags, "api-description", "api-environment")
 }
 
 // readConfig reads the named file, or the default one if it exists.
@@ -99,6 +101,14 @@ func (f *requestFlags) request(env Env) (scan.Request, error) {
 	if f.description != "" {
 		if request.APIDescription, err = readDescription(f.description); err != nil {
 			return request, err
+		}
+	}
+	if f.environment != "" {
+		if request.APIDescription == nil {
+			return request, usage("--api-environment needs a collection: give --api-description too")
+		}
+		if request.APIDescription.Environment, err = scanfile.ReadEnvironment(strings.TrimPrefix(f.environment, "@")); err != nil {
+			return request, usage("--api-environment: %w", err)
 		}
 	}
 	for _, header := range f.headers {

@@ -24,7 +24,7 @@ type Request struct {
 	Project        string               `json:"project,omitempty"`
 	Authentication *spec.Authentication `json:"authentication,omitempty"`
 	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Further users, each of whom gets a crawl."`
-	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, a GraphQL schema or endpoint, HAR or Postman."`
+	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, a GraphQL schema or endpoint, HAR, Postman or Insomnia."`
 	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
 	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. It is read as a plan, whose exclusions hold from the first request."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
@@ -179,6 +179,9 @@ func (r *Request) normaliseDescription() error {
 	given := spec.APIDescription{URL: strings.TrimSpace(r.APIDescription.URL)}
 	if content := bytes.TrimSpace(spec.Unquoted(r.APIDescription.Content)); len(content) > 0 {
 		given.Content = r.APIDescription.Content
+	}
+	if environment := bytes.TrimSpace(spec.Unquoted(r.APIDescription.Environment)); len(environment) > 0 {
+		given.Environment = r.APIDescription.Environment
 	}
 	r.APIDescription = &given
 	switch {

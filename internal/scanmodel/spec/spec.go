@@ -125,10 +125,11 @@ type TLS struct {
 	ClientKeyPEM  string `json:"client_key_pem,omitempty" doc:"Its private key, in PEM and not encrypted."`
 }
 
-// APIDescription has one of its two members.
+// APIDescription has either a URL or Content.
 type APIDescription struct {
-	URL     string          `json:"url,omitempty" doc:"Where the description is served, or a GraphQL endpoint. It may be a path of the target."`
-	Content json.RawMessage `json:"content,omitempty" doc:"The description itself: its text as a string, or a JSON document."`
+	URL         string          `json:"url,omitempty" doc:"Where the description is served, or a GraphQL endpoint. It may be a path of the target."`
+	Content     json.RawMessage `json:"content,omitempty" doc:"The description itself: its text as a string, or a JSON document."`
+	Environment json.RawMessage `json:"environment,omitempty" doc:"A Postman environment for a collection, as text or as JSON."`
 }
 
 // Unquoted gives the text of a JSON string, and any other JSON value as it is.

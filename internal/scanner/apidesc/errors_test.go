@@ -18,7 +18,9 @@ import (
 	"assay/internal/devtools/slow"
 )
 
-var samples = []string{"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json"}
+var samples = []string{
+	"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json", "insomnia.json", "insomnia.yaml",
+}
 
 func expectSkipped(t *testing.T, d Description, want ...string) {
 	t.Helper()

@@ -1,6 +1,7 @@
 package apidesc
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,12 @@ type member struct {
 
 func textNode(s string) *node    { return &node{kind: text, text: s} }
 func literalNode(s string) *node { return &node{kind: literal, text: s} }
+func listOf(items []*node) *node { return &node{kind: list, items: items} }
+
+// objectOf leaves out the members that are absent.
+func objectOf(members ...member) *node {
+	return &node{kind: object, members: slices.DeleteFunc(members, func(m member) bool { return m.value == nil })}
+}
 
 func (n *node) is(k kind) bool { return n != nil && n.kind == k }
 

@@ -14,17 +14,31 @@ var rawTypes = map[string]string{"json": jsonType, "xml": "application/xml", "ht
 // colonVariable is a path segment such as :id.
 var colonVariable = regexp.MustCompile(`/:([A-Za-z_][\w-]*)`)
 
-func (im *importer) readPostman(collection *node) {
+func (im *importer) readPostman(collection *node) error {
 	im.Format = "Postman 2.1"
 	if strings.Contains(collection.get("info").get("schema").keyword(), "v2.0") {
 		im.Format = "Postman 2.0"
 	}
+	return im.readCollection(collection)
+}
+
+func (im *importer) readCollection(collection *node) error {
+	im.credentialVariables = map[string]bool{}
+	im.noteCredentialVariables(collection)
+	if len(im.source.Environment) > 0 {
+		values, err := parseEnvironment(im.source.Environment)
+		if err != nil {
+			return err
+		}
+		im.environment = im.variablesOf(values, nil)
+	}
 	im.readItem(collection, nil)
+	return nil
 }
 
 // readItem reads a request, or a folder of them.
 func (im *importer) readItem(item *node, outer *variables) {
-	scope := im.variablesOf(item, outer)
+	scope := im.variablesOf(item.get("variable"), outer)
 	if !item.get("item").is(list) {
 		name := item.get("name").String()
 		im.add(cmp.Or(name, "a request without a name"), func() (Operation, error) { return im.readRequest(name, item.get("request"), scope) })
@@ -43,12 +57,12 @@ func (im *importer) readRequest(name string, request *node, scope *variables) (O
 	if written == "" || len(written) > maxAddress {
 		return Operation{}, errors.New("it has no usable URL: give it one")
 	}
-	origin, rest := splitBase(im.expand(written, scope, keepUnknown))
-	if origin == "" && strings.HasPrefix(rest, "{{") {
-		// An unknown base, kept in an environment file, stands for the target.
-		rest = strings.TrimPrefix(rest[strings.IndexAny(rest+"/", "/?"):], "//")
+	origin, rest, err := im.expandAddress(written, scope)
+	if err != nil {
+		return Operation{}, err
 	}
 	path, query := withoutQuery(rest)
+	path = strings.ReplaceAll(path, "//", "/") // A base may end in a slash.
 	path = colonVariable.ReplaceAllString(placeholder.ReplaceAllString(path, "{$1}"), "/{$1}")
 	op, err := newOperation(cmp.Or(request.get("method").String(), http.MethodGet), origin, im.recordedPath(path))
 	if err != nil {
@@ -128,7 +142,7 @@ func (im *importer) setPostmanBody(op *Operation, mediaType string, body *node, 
 	case "", "none":
 	case "raw":
 		language := body.get("options").get("raw").get("language").keyword()
-		return im.setRecordedBody(op, cmp.Or(mediaType, rawTypes[language]), im.expandJSON(body.get("raw").String(), scope))
+		return im.setRecordedBody(op, cmp.Or(mediaType, body.get("mimeType").String(), rawTypes[language]), im.expandJSON(body.get("raw").String(), scope))
 	case "urlencoded":
 		im.setRecordedForm(op, formType, im.postmanFields(body.get(mode), scope))
 	case "formdata":

@@ -2,6 +2,7 @@ package apidesc
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -10,7 +11,12 @@ import (
 const maxExpansions = 4
 
 var (
-	placeholder = regexp.MustCompile(`\{\{([^{}]{1,100})\}\}`)
+	placeholder      = regexp.MustCompile(`\{\{([^{}]{1,100})\}\}`)
+	leadingVariable  = regexp.MustCompile(`^` + placeholder.String())
+	leadingAuthority = regexp.MustCompile(`^(?:[^/?#]*://)?[^/?#]*`)
+	startsWord       = regexp.MustCompile(`^\w`)
+	// plainPath is made of short words and versions, so it holds no key.
+	plainPath = regexp.MustCompile(`^(?:/+(?:[a-z-]{1,11}|v?[\d.]{1,5})?)*$`)
 	// unquoted is a placeholder that stands for a whole JSON value.
 	unquoted = regexp.MustCompile(`("\s*:\s*\[?\s*)\{\{[^{}]{1,100}\}\}`)
 	// dynamicVariables holds values for Postman's own variables, whose names begin with $.
@@ -20,35 +26,75 @@ var (
 	}
 )
 
-// variables are those of a Postman collection, folder or request.
+// variables are those of a Postman environment, collection, folder or request.
 type variables struct {
-	values map[string]string
+	values map[string]variable
 	outer  *variables
 }
 
-func (v *variables) lookUp(name string) string {
-	for ; v != nil; v = v.outer {
-		if value := v.values[name]; value != "" {
-			return value
-		}
-	}
-	return dynamicVariables[name]
+type variable struct {
+	value string
+	// isSecret values are never sent. One that is a URL may still give a request its base.
+	isSecret bool
+	// isMarked is set if its type says that it is secret.
+	isMarked bool
 }
 
-// variablesOf leaves out the variables that hold credentials.
-func (im *importer) variablesOf(item *node, outer *variables) *variables {
-	scope := &variables{values: map[string]string{}, outer: outer}
-	for _, v := range item.get("variable").elements() {
-		name, value := cmp.Or(v.get("key").String(), v.get("id").String()), v.get("value").String()
-		switch {
-		case v.get("disabled").isTrue():
-		case !webURL.MatchString(value) && (v.get("type").keyword() == "secret" || im.isSecret(name, value)):
-			im.noteSecret(value)
-		default:
-			scope.values[name] = value
+// lookUp prefers the environment, as Postman does.
+func (im *importer) lookUp(name string, scope *variables) variable {
+	for _, v := range []*variables{im.environment, scope} {
+		for ; v != nil; v = v.outer {
+			if found := v.values[name]; found.value != "" {
+				return found
+			}
 		}
 	}
+	return variable{value: dynamicVariables[name]}
+}
+
+func variableName(v *node) string {
+	return strings.TrimSpace(cmp.Or(v.get("key").String(), v.get("id").String()))
+}
+
+func (im *importer) variablesOf(listed *node, outer *variables) *variables {
+	scope := &variables{values: map[string]variable{}, outer: outer}
+	for _, v := range listed.elements() {
+		name, value := variableName(v), v.get("value").String()
+		if v.get("disabled").isTrue() || v.get("enabled").keyword() == "false" {
+			continue
+		}
+		isMarked := v.get("type").keyword() == "secret"
+		isSecret := isMarked || im.credentialVariables[name] || im.isSecret(name, value)
+		if isSecret && !webURL.MatchString(value) {
+			im.noteSecret(value)
+		}
+		scope.values[name] = variable{value, isSecret, isMarked}
+	}
 	return scope
+}
+
+// expandAddress is expand for a request's URL. An origin with a variable that has no value is dropped, and so stands for the target.
+func (im *importer) expandAddress(written string, scope *variables) (origin, rest string, err error) {
+	written = im.expand(written, scope, keepUnknown)
+	if m := leadingVariable.FindStringSubmatch(written); m != nil {
+		if found := im.lookUp(m[1], scope); webURL.MatchString(found.value) {
+			base, _ := withoutQuery(found.value)
+			if _, path := splitBase(base); found.isMarked && path != "" && (written == m[0] || !plainPath.MatchString(path)) {
+				return "", "", fmt.Errorf("its path is in the secret variable %q, and results would show it: make that a plain one", printable(m[1]))
+			}
+			written = im.expand(base, scope, keepUnknown) + written[len(m[0]):]
+		}
+	}
+	if m := leadingVariable.FindString(written); m != "" && startsWord.MatchString(written[len(m):]) {
+		return "", written[len(m):], nil // The base would have ended in a slash.
+	}
+	if authority := leadingAuthority.FindString(written); strings.Contains(authority, "{{") {
+		if _, host, hasUser := strings.Cut(authority, "@"); !hasUser || strings.Contains(host, "{{") {
+			return "", written[len(authority):], nil
+		}
+	}
+	origin, rest = splitBase(written)
+	return origin, rest, nil
 }
 
 func keepUnknown(name string) string { return "{{" + name + "}}" }
@@ -62,7 +108,10 @@ func (im *importer) expand(written string, scope *variables, unknown func(name s
 			break
 		}
 		written = placeholder.ReplaceAllStringFunc(written, func(braced string) string {
-			value := cmp.Or(scope.lookUp(strings.Trim(braced, "{} ")), braced)
+			value := braced
+			if found := im.lookUp(strings.Trim(braced, "{} "), scope); found.value != "" && !found.isSecret {
+				value = found.value
+			}
 			if !im.spend(1 + len(value)/bytesPerStep) {
 				return ""
 			}

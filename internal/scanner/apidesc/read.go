@@ -28,14 +28,16 @@ var (
 		regexp.MustCompile(`"openapi"\s*:\s*"?\d`), regexp.MustCompile(`"swagger"\s*:\s*"?\d`),
 		regexp.MustCompile(`"__schema"\s*:\s*\{`), regexp.MustCompile(`postman\.com\\?/(?:json\\?/)?collection`),
 		regexp.MustCompile(`"_postman_id"\s*:`), regexp.MustCompile(`"starteddatetime"\s*:`),
+		regexp.MustCompile(`"__export_format"\s*:`),
 	}
-	yamlSignature = regexp.MustCompile(`(?m)^["']?(?:openapi|swagger)["']?\s*:\s*["']?\d`)
-	sdlSignature  = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?(?:type\s+(?:query|mutation)|schema)\s*(?:(?:@|implements\s)[^{]{0,200})?\{`)
-	sdlType       = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?type\s+\w+[^{\n]*\{`)
+	yamlSignature = regexp.MustCompile(
+		`(?m)^["']?(?:(?:openapi|swagger|__export_format)["']?\s*:\s*["']?\d|type["']?\s*:\s*["']?\w+\.insomnia\.rest/)`)
+	sdlSignature = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?(?:type\s+(?:query|mutation)|schema)\s*(?:(?:@|implements\s)[^{]{0,200})?\{`)
+	sdlType      = regexp.MustCompile(`(?m)^\s*(?:extend\s+)?type\s+\w+[^{\n]*\{`)
 )
 
 var errUnknownFormat = errors.New(
-	"is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file or a Postman collection")
+	"is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file, or a Postman or Insomnia collection")
 
 // Resembles reports, without parsing it, whether content is worth giving to Read.
 func Resembles(content []byte) bool {
@@ -51,7 +53,7 @@ func Resembles(content []byte) bool {
 		return slices.ContainsFunc(jsonSignatures, func(sign *regexp.Regexp) bool { return sign.Match(content) })
 	}
 	mentions := func(word string) bool { return bytes.Contains(content, []byte(word)) }
-	return (mentions("openapi") || mentions("swagger")) && yamlSignature.Match(content) ||
+	return (mentions("openapi") || mentions("swagger") || mentions("insomnia")) && yamlSignature.Match(content) ||
 		(mentions("query") || mentions("mutation")) && sdlSignature.Match(content)
 }
 
@@ -63,6 +65,10 @@ type Source struct {
 	Content []byte
 	// Address is where Content was fetched from, or "".
 	Address string
+	// Environment is a Postman environment, whose values beat a collection's own.
+	Environment []byte
+	// Origins are those in scope. They choose among the environments of an Insomnia export.
+	Origins []string
 	// Fetch gets the web addresses that a $ref names. If it is nil, none is followed.
 	Fetch Fetch
 }
@@ -80,6 +86,9 @@ func (s Source) Read(marker string) (Description, error) {
 	if err := im.read(s.Content); err != nil {
 		return Description{}, fmt.Errorf("the API description %w", err)
 	}
+	if len(s.Environment) > 0 && im.environment == nil {
+		return Description{}, fmt.Errorf("the API description is %s, which takes no environment: leave that out", im.Format)
+	}
 	if im.droppedSkips > 0 {
 		im.Skipped = append(im.Skipped, fmt.Sprintf("%d more parts could not be read", im.droppedSkips))
 	}
@@ -96,7 +105,10 @@ type importer struct {
 	Description
 	sampler
 	source Source
-	size   int
+	// environment is nil if none was given. credentialVariables names the variables that a collection treats as secret.
+	environment         *variables
+	credentialVariables map[string]bool
+	size                int
 	// droppedSkips and droppedOperations count what Skipped and Operations have no room for.
 	droppedSkips, droppedOperations int
 }
@@ -125,11 +137,9 @@ func (im *importer) read(content []byte) error {
 	case !yamlSignature.MatchString(lower) && (sdlSignature.MatchString(lower) || sdlType.MatchString(lower)):
 		return im.readSDL(source)
 	default:
-		// Only OpenAPI comes as YAML, and only its reader is safe from what aliases multiply.
-		if im.root, err = parseYAML(source); err == nil && !isOpenAPI(im.root) {
+		// Only these come as YAML, and only their readers are safe from what aliases multiply.
+		if im.root, err = parseYAML(source); err == nil && !isOpenAPI(im.root) && !isInsomnia(im.root) {
 			return errUnknownFormat
-		} else if err == nil {
-			return im.readOpenAPI(im.source.Address)
 		}
 	}
 	if err != nil {
@@ -149,9 +159,13 @@ func (im *importer) readTree(root *node) error {
 	case root.get("log").get("entries").is(list):
 		im.readHAR(root.get("log").get("entries"))
 	case root.get("item").is(list):
-		im.readPostman(root)
+		return im.readPostman(root)
 	case root.get("collection").get("item").is(list):
-		im.readPostman(root.get("collection"))
+		return im.readPostman(root.get("collection"))
+	case isInsomnia(root):
+		return im.readInsomnia(root)
+	case root.get("values").is(list):
+		return errors.New("is a Postman environment: give the collection, and this as its environment (--api-environment)")
 	case root.get("requests").is(list):
 		return errors.New("is a Postman collection of version 1: export it as version 2.1")
 	case root.get("errors").is(list):

@@ -20,6 +20,7 @@ const maxReferenced = 500
 func (f Fetcher) ImportDescription(ctx context.Context, source apidesc.Source) (apidesc.Description, error) {
 	var stop error
 	fetched := 0
+	source.Origins = f.Gate.Scope().Origins()
 	source.Fetch = func(address string) ([]byte, string, error) {
 		if fetched++; fetched > maxReferenced {
 			return nil, "", fmt.Errorf("the description refers to more than %d addresses: give it as a file", maxReferenced)

@@ -16,9 +16,11 @@ import (
 
 // descriptionFields is api_description as the file has it: the API's fields, and paths, which only this machine reads.
 type descriptionFields struct {
-	URL     string          `json:"url"`
-	Content json.RawMessage `json:"content"`
-	File    string          `json:"file"`
+	URL             string          `json:"url"`
+	Content         json.RawMessage `json:"content"`
+	File            string          `json:"file"`
+	Environment     json.RawMessage `json:"environment"`
+	EnvironmentFile string          `json:"environment_file"`
 }
 
 // ReadDescription gives the content of an API description's file, bundled with those that it refers to in its folder.
@@ -29,6 +31,15 @@ func ReadDescription(path string) (json.RawMessage, error) {
 	}
 	if bundle := apidesc.Bundle([]byte(text), filepath.Dir(path), filepath.Base(path)); bundle != nil {
 		return bundle, nil
+	}
+	return json.Marshal(text)
+}
+
+// ReadEnvironment gives the content of a Postman environment's file.
+func ReadEnvironment(path string) (json.RawMessage, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
 	}
 	return json.Marshal(text)
 }
@@ -47,7 +58,15 @@ func (r reader) fillDescription(into *spec.APIDescription, node *yaml.Node, path
 	if err != nil {
 		return err
 	}
-	into.URL, into.Content = given.URL, given.Content
+	into.URL, into.Content, into.Environment = given.URL, given.Content, given.Environment
+	if given.EnvironmentFile != "" {
+		if given.Environment != nil {
+			return fault(node, path, "takes only one of environment and environment_file")
+		}
+		if into.Environment, err = ReadEnvironment(r.beside(given.EnvironmentFile)); err != nil {
+			return fault(node, path+".environment_file", "cannot be read: %v", err)
+		}
+	}
 	if given.File == "" {
 		if bundle := apidesc.Bundle(spec.Unquoted(given.Content), filepath.Dir(r.file), filepath.Base(r.file)); bundle != nil {
 			into.Content = bundle

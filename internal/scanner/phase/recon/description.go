@@ -42,6 +42,7 @@ func (p *Phase) readDescription(ctx context.Context) (*givenDescription, error) 
 			return nil, err
 		}
 	}
+	source.Environment = spec.Unquoted(given.Environment)
 	description, err := crawl.Fetcher{Gate: p.target.Gate, Sender: p.target.Gate, Marker: p.target.Marker}.ImportDescription(ctx, source)
 	return &givenDescription{description, from}, err
 }
