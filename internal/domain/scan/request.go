@@ -24,7 +24,7 @@ type Request struct {
 	Project        string               `json:"project,omitempty"`
 	Authentication *spec.Authentication `json:"authentication,omitempty"`
 	Identities     []spec.Identity      `json:"identities,omitempty" doc:"Further users, each of whom gets a crawl."`
-	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, a GraphQL schema or endpoint, HAR, Postman or Insomnia."`
+	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, WSDL, GraphQL (schema or endpoint), HAR, Postman or Insomnia."`
 	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
 	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. It is read as a plan, whose exclusions hold from the first request."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`

@@ -22,23 +22,25 @@ type bundle struct {
 	Unread map[string]string `json:"unread,omitempty"`
 }
 
-// Bundle joins an OpenAPI description and the files that its requests need into one document for Read.
+// Bundle joins an OpenAPI or WSDL description and the files that its requests need into one document for Read.
 // The description is called name in folder, and nothing outside folder is read, whatever its links point to.
 // It gives nil if there is nothing to join, and leaves it to Read to say what is wrong with a description.
 func Bundle(content []byte, folder, name string) json.RawMessage {
-	root, err := parseDocument(content)
-	if err != nil || !isOpenAPI(root) {
-		return nil
-	}
 	b := bundle{Main: name, Files: map[string]string{name: string(content)}, Unread: map[string]string{}}
 	s := sampler{steps: maxDocumentSteps}
-	s.files.begin(name, root)
 	s.files.open = func(name string) ([]byte, error) {
 		content, err := readWithin(folder, name)
 		b.Files[name], _ = decodeText(content) // What cannot be decoded is dropped below.
 		return content, err
 	}
-	s.loadReachable(root.get("paths"), root.get("servers"))
+	if root, err := parseDocument(content); err == nil && isOpenAPI(root) {
+		s.files.begin(name, root)
+		s.loadReachable(root.get("paths"), root.get("servers"))
+	} else if wsdlStart.Match(content) {
+		if root, err := parseXML(content); err == nil {
+			readDefinitions(&s.files, name, root)
+		}
+	}
 	for location, f := range s.files.loaded {
 		if f.err != nil && !webURL.MatchString(location) {
 			delete(b.Files, location)
@@ -128,6 +130,9 @@ func (im *importer) readBundle(source string) error {
 			return []byte(content), nil
 		}
 		return nil, errors.New(cmp.Or(printable(b.Unread[name]), "it was not sent with the description"))
+	}
+	if wsdlStart.MatchString(b.Files[b.Main]) {
+		return im.readWSDL(b.Main, []byte(b.Files[b.Main]))
 	}
 	var err error
 	if im.root, err = parseDocument([]byte(b.Files[b.Main])); err != nil {

@@ -19,7 +19,7 @@ import (
 )
 
 var samples = []string{
-	"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json", "insomnia.json", "insomnia.yaml",
+	"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json", "insomnia.json", "insomnia.yaml", "shop.wsdl",
 }
 
 func expectSkipped(t *testing.T, d Description, want ...string) {
@@ -135,21 +135,23 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	for content, want := range map[string]string{
-		" \n":                            "is empty",
-		"<!doctype html>":                "is HTML",
-		"openapi: 3.0.0\nx: caf\xe9":     "UTF-8",
-		"{\n\"openapi\": \"3.0.0\",\n}":  "not valid JSON at line 3",
-		"openapi: 3.0.0\npaths:\n\t/a:":  "not valid YAML (line 3",
-		"openapi: \"4.0\\e[31m\"":        `has version "4.0 [31m"`,
-		"a:\n\tb: 1":                     "not tabs",
-		"```yaml\nopenapi: 3.0.0\n```":   "Markdown fence",
-		"// Shop\n{}":                    "a comment",
-		"paths: {}":                      "openapi: 3.0.3",
-		"type Query {\n a: }":            "GraphQL schema at line 2",
-		"type User { a: ID }":            "no Query or Mutation type",
-		`{"errors": [{"message": "x"}]}`: "introspection may be turned off",
-		`{"requests": []}`:               "version 2.1",
-		"name: notes":                    "no known format",
+		" \n":                             "is empty",
+		"<!doctype html>":                 "is HTML",
+		"openapi: 3.0.0\nx: caf\xe9":      "UTF-8",
+		"{\n\"openapi\": \"3.0.0\",\n}":   "not valid JSON at line 3",
+		"openapi: 3.0.0\npaths:\n\t/a:":   "not valid YAML (line 3",
+		"openapi: \"4.0\\e[31m\"":         `has version "4.0 [31m"`,
+		"a:\n\tb: 1":                      "not tabs",
+		"```yaml\nopenapi: 3.0.0\n```":    "Markdown fence",
+		"// Shop\n{}":                     "a comment",
+		"paths: {}":                       "openapi: 3.0.3",
+		"type Query {\n a: }":             "GraphQL schema at line 2",
+		"type User { a: ID }":             "no Query or Mutation type",
+		`{"errors": [{"message": "x"}]}`:  "introspection may be turned off",
+		`{"requests": []}`:                "version 2.1",
+		"<definitions xmlns='wsdl'>\n<a>": "not valid XML at line 2",
+		"<description xmlns='http://www.w3.org/ns/wsdl'/>": "not WSDL 1.1",
+		"name: notes": "no known format",
 		strings.Repeat("[", 999) + strings.Repeat("]", 999): "nested",
 		"type Query { a: " + strings.Repeat("[", 999):       "nested",
 	} {

@@ -28,10 +28,12 @@ type file struct {
 	// location is a web address, a path within the description's folder, or "".
 	location string
 	root     *node
-	err      error
+	// xml stands in place of root in a WSDL description.
+	xml *element
+	err error
 }
 
-// files loads each document that a $ref names, once and when it is first needed.
+// files loads each document that a $ref or an import names, once and when it is first needed.
 type files struct {
 	main *file
 	// open reads a path within the description's folder, and fetch a web address. Either may be nil.
@@ -109,10 +111,14 @@ func (f *files) load(into *file) error {
 	if f.size += len(content); f.size > maxFileBytes {
 		return errTooManyFiles
 	}
-	if into.root, err = parseDocument(content); err != nil {
+	if f.main.xml != nil {
+		into.xml, err = parseXML(content)
+	} else if into.root, err = parseDocument(content); err == nil {
+		into.claim(into.root)
+	}
+	if err != nil {
 		return fmt.Errorf("it %w", err)
 	}
-	into.claim(into.root)
 	return nil
 }
 

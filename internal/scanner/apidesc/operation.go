@@ -1,5 +1,5 @@
 // Package apidesc turns a description of an API into requests. It reads OpenAPI
-// 2, 3.0 and 3.1, GraphQL schemas and introspection results, HAR files, and
+// 2, 3.0 and 3.1, WSDL 1.1, GraphQL schemas and introspection results, HAR files, and
 // Postman and Insomnia collections. It opens no connection, and only Bundle opens files.
 package apidesc
 

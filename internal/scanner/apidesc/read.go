@@ -37,7 +37,7 @@ var (
 )
 
 var errUnknownFormat = errors.New(
-	"is in no known format: give OpenAPI 2 or 3, a GraphQL schema or introspection result, a HAR file, or a Postman or Insomnia collection")
+	"is in no known format: give OpenAPI 2 or 3, WSDL, a GraphQL schema or introspection result, a HAR file, or a Postman or Insomnia collection")
 
 // Resembles reports, without parsing it, whether content is worth giving to Read.
 func Resembles(content []byte) bool {
@@ -46,7 +46,7 @@ func Resembles(content []byte) bool {
 	}
 	content = bytes.TrimSpace(content)
 	if bytes.HasPrefix(content, []byte("<")) {
-		return false
+		return wsdlStart.Match(content)
 	}
 	content = bytes.ReplaceAll(bytes.ToLower(content), []byte("\r"), []byte("\n"))
 	if bytes.HasPrefix(content, []byte("{")) {
@@ -124,8 +124,10 @@ func (im *importer) read(content []byte) error {
 	switch start, lower := strings.TrimSpace(source), strings.ToLower(source); {
 	case start == "":
 		return errors.New("is empty: check its path or address")
+	case wsdlStart.MatchString(start):
+		return im.readWSDL(im.source.Address, []byte(start))
 	case start[0] == '<':
-		return errors.New("is HTML or XML: give the JSON or YAML file, not a page that shows it or a login page")
+		return errors.New("is HTML or XML: give the JSON, YAML or WSDL file, not a page that shows it or a login page")
 	case strings.HasPrefix(start, "```"):
 		return errors.New("begins with a Markdown fence: remove the lines of backticks around it")
 	case strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*"):

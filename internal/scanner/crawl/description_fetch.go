@@ -25,7 +25,7 @@ var (
 	viewerSetting = lexicon.MustPattern("surface", "viewer_setting")
 	embeddedStart = regexp.MustCompile(`(?:"swaggerDoc"|\bspec)\s*:\s*\{`)
 
-	errNoDescription = errors.New("it is no OpenAPI, GraphQL, HAR, Postman or Insomnia document")
+	errNoDescription = errors.New("it is no OpenAPI, WSDL, GraphQL, HAR, Postman or Insomnia document")
 	errCutOff        = fmt.Errorf("it is larger than %d MB, or did not arrive in time", gate.MaxLargeBytes>>20)
 )
 
