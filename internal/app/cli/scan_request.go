@@ -57,7 +57,8 @@ func (f *requestFlags) register(cmd *cobra.Command) {
 
 func (f *requestFlags) registerForScans(cmd *cobra.Command) {
 	flags, given := cmd.Flags(), &f.given
-	flags.StringVar(&f.description, "api-description", "", "a `FILE` or URL: OpenAPI, WSDL, GraphQL (schema or endpoint), HAR, Postman or Insomnia")
+	flags.StringVar(&f.description, "api-description", "",
+		"a `FILE` or URL: OpenAPI, WSDL, GraphQL (schema or endpoint), HAR, Postman or Insomnia")
 	flags.StringVar(&f.environment, "api-environment", "", "a Postman environment's `FILE`, for the collection in --api-description")
 	flags.BoolVar(&given.DryRun, "dry-run", false, "map the application by reads, test nothing, and list what a scan would send and hold")
 	onlyOnce(flags, "api-description", "api-environment")

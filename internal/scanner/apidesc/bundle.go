@@ -55,7 +55,7 @@ func Bundle(content []byte, folder, name string) json.RawMessage {
 }
 
 // loadReachable resolves every reference below the nodes, but for those in replies and extensions, which no request needs.
-func (s *sampler) loadReachable(queue ...*node) {
+func (s *sampler) loadReachable(nodes ...*node) {
 	type place struct {
 		*node
 		// hasNames is set where the members' names are the API's own, and no keywords.
@@ -68,11 +68,12 @@ func (s *sampler) loadReachable(queue ...*node) {
 			places, seen[p] = append(places, p), true
 		}
 	}
-	for _, n := range queue {
+	for _, n := range nodes {
 		visit(place{node: n})
 	}
-	for i := 0; i < len(places); i++ {
-		at := places[i]
+	for len(places) > 0 {
+		at := places[0]
+		places = places[1:]
 		for _, item := range at.items {
 			visit(place{node: item})
 		}
@@ -97,7 +98,7 @@ func readWithin(folder, name string) ([]byte, error) {
 	if err != nil {
 		return nil, errUnreadable
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	switch info, err := root.Stat(filepath.FromSlash(name)); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("there is no such file")
@@ -110,7 +111,7 @@ func readWithin(folder, name string) ([]byte, error) {
 	if err != nil {
 		return nil, errUnreadable
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	content, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
 	if err != nil {
 		return nil, errUnreadable

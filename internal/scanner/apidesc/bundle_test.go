@@ -29,8 +29,9 @@ func TestADescriptionSplitOverAFolder(t *testing.T) {
 		"paths/pets.yaml": "\uFEFF" + `get: {parameters: {$ref: "#/x-shared"}, responses: {200: {$ref: ../reply.yaml}}}
 post: {requestBody: {content: {application/json: {schema: {$ref: "../main.yaml#/components/schemas/Pet"}}}}}
 x-shared: [{$ref: ../kind.yaml}]`,
-		"kind.yaml":               utf16,
-		"toy list.json":           `{"servers": [{"url": "/v3"}], "parameters": [{"name": "n", "in": "query", "example": {"$ref": "n.yaml#/n"}}]}`,
+		"kind.yaml": utf16,
+		"toy list.json": `{"servers": [{"url": "/v3"}],
+			"parameters": [{"name": "n", "in": "query", "example": {"$ref": "n.yaml#/n"}}]}`,
 		"n.yaml":                  "n: 7",
 		"schemas/index.yaml":      "Pet: {discriminator: {propertyName: is}, oneOf: [{$ref: ./Cat.yaml}]}",
 		"schemas/Cat.yaml":        "properties: {$ref: cat-fields.yaml}",
@@ -43,7 +44,8 @@ servers: {$ref: servers.yaml}
 paths: {$ref: paths/index.yaml}
 components: {schemas: {$ref: schemas/index.yaml}}`), folder, "main.yaml"))
 	d := read(t, joined)
-	expectRequests(t, d, "GET /v2/pets?kind=caf%C3%A9", `POST /v2/pets {"is":"Cat","responses":1,"mother":{"is":"assay123","responses":1}}`, "GET /v3/toys?n=7")
+	expectRequests(t, d, "GET /v2/pets?kind=caf%C3%A9",
+		`POST /v2/pets {"is":"Cat","responses":1,"mother":{"is":"assay123","responses":1}}`, "GET /v3/toys?n=7")
 	if expectSkipped(t, d); strings.Contains(joined, "unneeded") {
 		t.Errorf("a reply's file was sent: %s", joined)
 	}

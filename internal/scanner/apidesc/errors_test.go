@@ -19,7 +19,8 @@ import (
 )
 
 var samples = []string{
-	"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json", "insomnia.json", "insomnia.yaml", "shop.wsdl",
+	"shop.yaml", "swagger.json", "shop.graphql", "introspection.json", "shop.har", "postman.json",
+	"insomnia.json", "insomnia.yaml", "shop.wsdl",
 }
 
 func expectSkipped(t *testing.T, d Description, want ...string) {

@@ -142,7 +142,8 @@ func (im *importer) setPostmanBody(op *Operation, mediaType string, body *node, 
 	case "", "none":
 	case "raw":
 		language := body.get("options").get("raw").get("language").keyword()
-		return im.setRecordedBody(op, cmp.Or(mediaType, body.get("mimeType").String(), rawTypes[language]), im.expandJSON(body.get("raw").String(), scope))
+		mediaType = cmp.Or(mediaType, body.get("mimeType").String(), rawTypes[language])
+		return im.setRecordedBody(op, mediaType, im.expandJSON(body.get("raw").String(), scope))
 	case "urlencoded":
 		im.setRecordedForm(op, formType, im.postmanFields(body.get(mode), scope))
 	case "formdata":

@@ -37,7 +37,7 @@ var (
 )
 
 var errUnknownFormat = errors.New(
-	"is in no known format: give OpenAPI 2 or 3, WSDL, a GraphQL schema or introspection result, a HAR file, or a Postman or Insomnia collection")
+	"is in no known format: give OpenAPI 2 or 3, WSDL, a GraphQL schema or introspection result, HAR, Postman or Insomnia")
 
 // Resembles reports, without parsing it, whether content is worth giving to Read.
 func Resembles(content []byte) bool {

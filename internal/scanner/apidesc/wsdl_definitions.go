@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
-	"slices"
 )
 
 // definitions holds the named parts of a WSDL document and of those that it imports.
@@ -24,7 +23,7 @@ func readDefinitions(from *files, location string, root *element) *definitions {
 	from.begin(location, nil)
 	from.main.xml = root
 	d := &definitions{named: map[definitionKey]*element{}}
-	queue := []*file{from.main}
+	queue, seen := []*file{from.main}, map[*file]bool{from.main: true}
 	var add func(in *file, holder *element)
 	add = func(in *file, holder *element) {
 		namespace := holder.inherited("targetNamespace")
@@ -41,8 +40,8 @@ func readDefinitions(from *files, location string, root *element) *definitions {
 				}
 				if imported := from.named(in, address); imported.err != nil {
 					d.unread = cmp.Or(d.unread, fmt.Sprintf("%q cannot be read: %v", shownRef(address), imported.err))
-				} else if !slices.Contains(queue, imported) {
-					if queue = append(queue, imported); kind == "include" {
+				} else if !seen[imported] {
+					if queue, seen[imported] = append(queue, imported), true; kind == "include" {
 						// A schema with no namespace of its own takes that of the one which includes it.
 						imported.xml.parent.Attr = []xml.Attr{{Name: xml.Name{Local: "targetNamespace"}, Value: namespace}}
 					}
@@ -52,8 +51,8 @@ func readDefinitions(from *files, location string, root *element) *definitions {
 			}
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		add(queue[i], queue[i].xml)
+	for ; len(queue) > 0; queue = queue[1:] {
+		add(queue[0], queue[0].xml)
 	}
 	return d
 }

@@ -152,20 +152,19 @@ func (w *xmlWriter) occur(into *xmlContent, declared, part *element) error {
 	if isOptional && isFull || part.attr("maxOccurs") == "0" || part.attr("use") == "prohibited" {
 		return nil
 	}
-	for range max(least, 1) {
-		var made xmlContent
-		switch err := w.particle(&made, declared, part); {
-		case !w.spend(1 + (len(made.inner)+len(made.attributes))/bytesPerStep):
-			return errTooLarge
-		case err != nil && isOptional:
-			w.omit(cmp.Or(part.attr("name"), part.attr("ref"), part.Name.Local), err)
-		case errors.Is(err, errRecursive) && part.attr("nillable") == "true":
-			into.inner += fmt.Sprintf(`<%s %s="true"/>`, w.nameOf(part), w.prefixed(xsiNamespace, "nil"))
-		case err != nil:
-			return err
-		default:
-			into.attributes, into.inner = into.attributes+made.attributes, into.inner+made.inner
-		}
+	times := min(max(least, 1), maxOperationSteps)
+	var made xmlContent
+	switch err := w.particle(&made, declared, part); {
+	case !w.spend(times * (1 + (len(made.inner)+len(made.attributes))/bytesPerStep)):
+		return errTooLarge
+	case err != nil && isOptional:
+		w.omit(cmp.Or(part.attr("name"), part.attr("ref"), part.Name.Local), err)
+	case errors.Is(err, errRecursive) && part.attr("nillable") == "true" && times == 1:
+		into.inner += fmt.Sprintf(`<%s %s="true"/>`, w.nameOf(part), w.prefixed(xsiNamespace, "nil"))
+	case err != nil:
+		return err
+	default:
+		into.attributes, into.inner = into.attributes+made.attributes, into.inner+strings.Repeat(made.inner, times)
 	}
 	return nil
 }
