@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"slices"
 
-	"assay/internal/platform/english"
-	"assay/internal/platform/lists"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/crawl"
@@ -41,9 +39,10 @@ func (p *Phase) TryLogins(ctx context.Context) ([]outcome.LoginTrial, error) {
 			return nil, err
 		}
 		sent := u.Gate.RequestLog().Entries[before:]
-		trial.Steps = lists.Map(sent[:min(len(sent), trialSteps)], func(r outcome.SentRequest) outcome.LoginStep {
-			return outcome.LoginStep{Method: r.Method, URL: r.URL, Status: r.Status}
-		})
+		trial.Steps = make([]outcome.LoginStep, min(len(sent), trialSteps))
+		for i := range trial.Steps {
+			trial.Steps[i] = outcome.LoginStep{Method: sent[i].Method, URL: sent[i].URL, Status: sent[i].Status}
+		}
 		trial.Reason = u.Gate.Redactor().Text(trial.Reason)
 		trials = append(trials, trial)
 	}
@@ -73,9 +72,8 @@ func (p *Phase) confirmLogin(ctx context.Context, u *phase.User) (outcome.TrialR
 	if reason := credentialsFailure(u, site, cutShort); reason != "" {
 		return outcome.TrialFailed, reason + undescribed, nil
 	}
-	return outcome.TrialUnconfirmed, fmt.Sprintf(
-		"Of %s, none looked different with the credentials. Give the URL of a page that needs them.%s",
-		english.Count(lists.Count(site.routes, answered), "page"), undescribed), nil
+	const unconfirmed = "No page that was read looked different with the credentials. Give the URL of one that needs them."
+	return outcome.TrialUnconfirmed, unconfirmed + undescribed, nil
 }
 
 func (p *Phase) crawlUntilConfirmed(ctx context.Context, u *phase.User, queue []crawl.Visit) (_ crawlResult, cutShort bool, _ error) {
