@@ -14,6 +14,7 @@ type control struct {
 	name    string
 	text    []byte
 	options []*control
+	place   *node
 }
 
 // formReader gathers forms and their controls from a stream of tokens.
@@ -22,26 +23,30 @@ type formReader struct {
 	open *form
 	// remote controls name their form by its id.
 	remote []*control
+	// fields are the first named controls of the page, in a form or not.
+	fields []*control
 	// list is the open <select>, and reading the control that text belongs to.
 	list, reading *control
 	inSearch      bool
 }
 
-func (r *formReader) openControl(e element) {
-	c := &control{element: e, kind: e.tag, name: e.Get("name")}
+// openControl gives nil for an element that is no field or button.
+func (r *formReader) openControl(n *node) *control {
+	e := n.element
+	c := &control{element: e, kind: e.tag, name: e.Get("name"), place: n}
 	switch e.tag {
 	case "search":
 		r.inSearch = true
-		return
+		return nil
 	case "form":
 		r.open = &form{element: e, inSearch: r.inSearch}
 		r.all = append(r.all, r.open)
-		return
+		return nil
 	case "option":
 		if r.list != nil {
 			r.list.options, r.reading = append(r.list.options, c), c
 		}
-		return
+		return nil
 	case "input":
 		c.kind = strings.ToLower(cmp.Or(e.Get("type"), "text"))
 	case "button":
@@ -51,13 +56,17 @@ func (r *formReader) openControl(e element) {
 	case "textarea":
 		r.reading = c
 	default:
-		return
+		return nil
+	}
+	if c.name != "" && len(r.fields) < maxPageFields {
+		r.fields = append(r.fields, c)
 	}
 	if e.Has("form") {
 		r.remote = append(r.remote, c)
 	} else if r.open != nil {
 		r.open.controls = append(r.open.controls, c)
 	}
+	return c
 }
 
 func (r *formReader) closeControl(name string) {

@@ -25,7 +25,8 @@ func (r *htmlReader) openElement(e element) {
 	if !slices.Contains(proseTags, e.tag) {
 		r.layout[hash(e.tag, e.Get("name"), strings.Map(withoutDigits, e.Get("class")))] = true
 	}
-	r.openControl(e)
+	n := r.enter(e)
+	r.openTrigger(n, r.openControl(n))
 	for _, a := range e.Attributes {
 		r.readAttribute(e, a.Key, a.Val)
 	}
@@ -146,12 +147,11 @@ func (r *htmlReader) readScheme(e element, ref string) bool {
 
 // readScripted reads the attributes that only scripts give a meaning.
 func (r *htmlReader) readScripted(e element, name, value string) {
-	method, isCall := strings.CutPrefix(strings.TrimPrefix(name, "data-"), "hx-")
-	switch method = strings.ToUpper(method); {
+	switch {
 	case strings.HasPrefix(name, "on") && !strings.Contains(name, "-"):
 		r.addHandler(e, value)
-	case isCall && slices.Contains(callMethods, method):
-		r.add(link{ref: value, method: method, label: e.warning() + e.caption(), call: true})
+	case strings.HasPrefix(name, "data-hx-") && slices.Contains(callMethods, strings.ToUpper(name[len("data-hx-"):])):
+		// It is read as a trigger.
 	case (strings.HasPrefix(name, "data-") || name == "ng-href" || name == "routerlink") && urlscan.IsAddress(value):
 		// What a button's script does with its address is unknown, so its wording goes to the write policy.
 		r.add(link{ref: value, source: Guessed, label: cmp.Or(e.caption(), name+" "+e.Get("data-method")), prose: true})

@@ -22,7 +22,8 @@ type form struct {
 // submissions gives one request for each submit button, since buttons choose
 // what a form does.
 func (f *form) submissions(marker string) []link {
-	if f.Is("method", "dialog") {
+	_, _, isHtmx := f.htmxCall()
+	if f.Is("method", "dialog") || isHtmx && !f.Has("action") && !f.Has("method") {
 		return nil
 	}
 	var links []link

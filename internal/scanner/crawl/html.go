@@ -30,12 +30,15 @@ type htmlReader struct {
 	// raw is the open element whose text is not shown.
 	raw      element
 	mentions int
+	// current is the innermost open element.
+	current  *node
+	triggers []*trigger
 }
 
 func readHTML(text, marker string) document { return readNested(text, marker, 0) }
 
 func readNested(text, marker string, nesting int) document {
-	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, document: document{
+	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, current: &node{}, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
 	}}
 	tokens := html.NewTokenizer(strings.NewReader(markVariables(text)))
@@ -64,6 +67,7 @@ func readNested(text, marker string, nesting int) document {
 	for _, f := range r.forms {
 		r.links = append(r.links, f.submissions(marker)...)
 	}
+	r.links = append(r.links, r.triggered()...)
 	return r.document
 }
 
@@ -74,7 +78,7 @@ type element struct {
 
 // warning gives the start of the label of a control that asks its user before it acts, or "".
 func (e element) warning() string {
-	declared := e.Has("data-confirm") || e.Has("data-turbo-confirm") || e.Has("hx-confirm")
+	declared := e.Has("data-confirm") || e.Has("data-turbo-confirm") || e.hx("confirm") != ""
 	if declared || strings.Contains(e.Get("onclick")+e.Get("onsubmit"), "confirm(") {
 		return endpoint.Confirmed + " "
 	}
@@ -86,6 +90,7 @@ func (e element) caption() string { return cmp.Or(e.Get("aria-label"), e.Get("al
 
 func (r *htmlReader) closeElement(name string) {
 	r.closeControl(name)
+	r.leave(name)
 	switch name {
 	case "a":
 		r.anchor = -1
@@ -157,6 +162,7 @@ func withoutDigits(r rune) rune {
 
 func (r *htmlReader) readLabel(text string) {
 	r.readControlText(text)
+	r.current.trigger.readText(text)
 	for _, i := range r.pressed {
 		if len(r.links[i].label) < maxLabelLength {
 			r.links[i].label += " " + strings.TrimSpace(text)

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -106,7 +107,9 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 	label := strings.Join(strings.Fields(l.label), " ")
 	v.Label = strings.Clone(strings.ToValidUTF8(label[:min(len(label), maxLabelLength)], ""))
 	if l.contentType != "" {
-		v.Header = http.Header{"Content-Type": {l.contentType}}
+		v.Header = http.Header{}
+		maps.Copy(v.Header, l.header.Clone())
+		v.Header.Set("Content-Type", l.contentType)
 	}
 	switch isPlain := v.Method == http.MethodGet && v.Source != APIDescription; {
 	case isPlain && (l.script || scriptFile.MatchString(u.Path)):

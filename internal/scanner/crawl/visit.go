@@ -136,7 +136,7 @@ func (v Visit) key() string {
 	if v.Operation != "" {
 		key += " " + v.Operation
 	}
-	return key
+	return key + Event(v.Template)
 }
 
 // variant is shared by the requests of a template that differ only in ids.

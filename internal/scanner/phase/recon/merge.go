@@ -52,7 +52,7 @@ func routeKey(r crawl.Route) string {
 		names = append(names, string(in.In)+":"+in.Name)
 	}
 	slices.Sort(names)
-	return strings.Join(append(names, r.Method, r.Origin(), r.Route, r.Operation), "\n")
+	return strings.Join(append(names, r.Method, r.Origin(), r.Route, r.Operation+crawl.Event(r.Template)), "\n")
 }
 
 // addNotes adds what limited another user's crawl.
