@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/page/constraint"
 )
 
 // control is a field or a button of a form.
@@ -15,6 +17,8 @@ type control struct {
 	text    []byte
 	options []*control
 	place   *node
+	// filled is the value made up for it, which all the submissions of its form share.
+	filled string
 }
 
 // formReader gathers forms and their controls from a stream of tokens.
@@ -112,14 +116,20 @@ func (c *control) value(marker string) string {
 	case "select":
 		return c.chosenOption()
 	case "textarea":
-		return cmp.Or(strings.TrimSpace(string(c.text)), marker)
+		return c.orFilled(strings.TrimSpace(string(c.text)), marker, marker)
 	case "password":
 		return marker
-	case "number", "range":
-		return cmp.Or(c.Get("value"), c.Get("min"), "1")
 	default:
-		return cmp.Or(c.Get("value"), fill(c.kind, c.name, marker))
+		return c.orFilled(c.Get("value"), fill(c.kind, c.name, marker), marker)
 	}
+}
+
+// orFilled gives the page's own value, or else one that meets the field's constraints.
+func (c *control) orFilled(own, usual, marker string) string {
+	if own == "" && c.filled == "" {
+		c.filled = constraint.Value(c.kind, c.Attributes, usual, marker)
+	}
+	return cmp.Or(own, c.filled)
 }
 
 func (c *control) chosenOption() string {

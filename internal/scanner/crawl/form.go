@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/constraint"
 )
 
 const maxButtons = 8
@@ -103,7 +104,7 @@ var (
 // formatted holds a value for each type of input that takes one format only.
 var formatted = map[string]string{
 	"date": "2020-01-15", "datetime-local": "2020-01-15T12:00", "month": "2020-01", "week": "2020-W03", "time": "12:00",
-	"color": "#336699", "tel": "2025550100",
+	"color": "#336699", "tel": constraint.Phone,
 }
 
 // fill gives a value that a field's validation is likely to accept. Free text

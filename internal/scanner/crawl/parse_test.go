@@ -23,6 +23,9 @@ func TestForms(t *testing.T) {
 		`<form action="/s?old=1"><input name=q><input name=user_id><input type=hidden name=h><input name=off disabled></form>`: {
 			"GET /s?q=assay123456&user_id=1&h=",
 		},
+		`<form><input name=a pattern="\d{3}"><input name=b maxlength=2 value=own><textarea name=c minlength=12></textarea>`: {
+			"GET /page?a=111&b=own&c=assay123456x",
+		},
 		`<form method=POST id=f><select name=s><option value="">pick<option>one<option>two</select><textarea name=t></textarea>
 			<input type=radio name=r value=a><input type=radio name=r value=b checked><input type=checkbox name=c><input type=reset name=z>
 			<input type=submit name=go value=Go><button formaction=/other name=b value=1>Other</button></form><input form=f type=email name=e>`: {

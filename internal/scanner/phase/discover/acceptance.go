@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/constraint"
 	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
 	"assay/internal/scanner/page/refusal"
@@ -98,7 +99,7 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 	}
 	var names []string
 	for _, in := range route.Inputs {
-		if (in.In == endpoint.Form || in.In == endpoint.Multipart) && route.Value(in) == env.Marker {
+		if (in.In == endpoint.Form || in.In == endpoint.Multipart) && constraint.Unpadded(route.Value(in)) == env.Marker {
 			names = append(names, in.Name)
 		}
 	}

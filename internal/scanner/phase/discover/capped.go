@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/constraint"
 )
 
 const (
@@ -39,7 +40,7 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
 	var texts, others []endpoint.Input
 	for _, in := range t.Inputs {
 		switch value := t.Value(in); {
-		case value == env.Marker:
+		case constraint.Unpadded(value) == env.Marker:
 			texts = append(texts, in)
 		case !in.IsName() && in.In != endpoint.Path && value != "" && value != t.Label:
 			others = append(others, in)
