@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -151,5 +152,32 @@ func TestAnEditIsHeldBackAndListed(t *testing.T) {
 	})))
 	if blocked := s.Coverage().Blocked; len(blocked) != 1 || blocked[0].AllowWrite != "POST /people" {
 		t.Errorf("blocked: %+v", blocked)
+	}
+}
+
+func TestLaterMembersAndFileNamesAreProbed(t *testing.T) {
+	slow.Test(t)
+	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			writePage(w, `<a href="/list?tag=a&tag=b">.</a>
+				<form action=/files method=post enctype=multipart/form-data><input type=file name=doc><button>Upload</button></form>`)
+		case "/list":
+			writePage(w, "<p>"+strings.Join(append(r.URL.Query()["tag"], "")[1:], " ")+"</p>")
+		case "/files":
+			if _, file, err := r.FormFile("doc"); err == nil {
+				if sent := file.Header.Get("Content-Disposition"); strings.Contains(sent, "/") || strings.Contains(sent, "..") {
+					t.Errorf("a path was sent: %s", sent)
+				}
+				writePage(w, "<p>"+file.Filename+"</p>")
+			}
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	cfg.Writes = spec.WritesAll
+	got := identities(slices.DeleteFunc(scan(t, cfg).Findings(), func(f outcome.Finding) bool { return f.Check != "reflected-xss" }))
+	if !slices.Equal(got, []string{"reflected-xss GET /list query tag (2)", "reflected-xss POST /files multipart doc (filename)"}) {
+		t.Errorf("found %q", got)
 	}
 }

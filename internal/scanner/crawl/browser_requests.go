@@ -37,7 +37,7 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 		case len(value) < shortestSecretValue:
 		case tokens[value] == in.Name && len(l.tokens) == 0:
 			l.tokens = []string{in.Name}
-		case tokens[value] != "" || isStored || redact.IsSecretName(in.Name):
+		case tokens[value] != "" || isStored || redact.IsSecretName(in.Field()):
 			v.Template = v.Set(in, f.Marker)
 		}
 	}

@@ -31,7 +31,7 @@ func (f *form) fieldKinds() map[string]string {
 // could exist, since every probe of it is a failed login. kinds is nil for a
 // request that no form describes.
 func (v Visit) withoutAccounts(kinds map[string]string, marker string) Visit {
-	isPassword := func(in endpoint.Input) bool { return password.IsField(kinds[in.Name], in.Name) }
+	isPassword := func(in endpoint.Input) bool { return password.IsField(kinds[in.Field()], in.Field()) }
 	if !slices.ContainsFunc(v.Inputs, isPassword) {
 		return v
 	}
@@ -39,9 +39,9 @@ func (v Visit) withoutAccounts(kinds map[string]string, marker string) Visit {
 	passwords, namesAccount := 0, false
 	var inputs []endpoint.Input
 	for _, in := range v.Inputs {
-		kind := kinds[in.Name]
+		kind := kinds[in.Field()]
 		typed := slices.Contains([]string{"text", "email", "tel", "number", "search"}, kind)
-		account := kind == "email" || (accountName.MatchString(in.Name) && !notAnAccount.MatchString(in.Name))
+		account := kind == "email" || (accountName.MatchString(in.Field()) && !notAnAccount.MatchString(in.Field()))
 		switch {
 		case kind == "submit" || kind == "image" || kind == "checkbox":
 			continue

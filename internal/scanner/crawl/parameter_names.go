@@ -37,7 +37,7 @@ func (k *KnownNames) learn(page Page) {
 		return
 	}
 	for _, in := range page.Route.Inputs {
-		if (in.In == endpoint.Query || in.In == endpoint.Form) && !slices.Contains(k.Linked, in.Name) && !isUnfitName(in.Name) {
+		if (in.In == endpoint.Query || in.In == endpoint.Form) && !in.IsRepeat() && !slices.Contains(k.Linked, in.Name) && !isUnfitName(in.Name) {
 			k.Linked = addNotes(k.Linked, in.Name)
 		}
 	}

@@ -42,7 +42,7 @@ func TestForms(t *testing.T) {
 func TestAMultipartFormUploadsOnlyTheMarker(t *testing.T) {
 	links := readHTML(`<form method=post enctype="multipart/form-data"><input name=note><input type=file name=f></form>`, marker).links
 	v, _ := links[0].visit(&url.URL{Scheme: "http", Host: "shop.invalid"}, marker)
-	if len(v.Inputs) != 1 || v.Value(v.Inputs[0]) != marker || !strings.Contains(v.Body, `filename="assay123456.txt"`) {
+	if len(v.Inputs) != 2 || v.Value(v.Inputs[0]) != marker || !strings.Contains(v.Body, `filename="assay123456.txt"`) {
 		t.Errorf("%+v", v)
 	}
 }

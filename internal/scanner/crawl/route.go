@@ -108,8 +108,8 @@ func isDynamic(visit Visit, resp *endpoint.Response) bool {
 // that works, has values to vary, and was found early.
 func compareRoutes(a, b Route) int {
 	return cmp.Or(
-		cmp.Compare(a.unfitness(), b.unfitness()), cmp.Compare(a.emptyValues(), b.emptyValues()), cmp.Compare(a.Depth, b.Depth),
-		compareVisits(Visit{Template: a.Template}, Visit{Template: b.Template}),
+		cmp.Compare(a.unfitness(), b.unfitness()), cmp.Compare(a.emptyValues(), b.emptyValues()), cmp.Compare(len(b.Inputs), len(a.Inputs)),
+		cmp.Compare(a.Depth, b.Depth), compareVisits(Visit{Template: a.Template}, Visit{Template: b.Template}),
 	)
 }
 

@@ -28,7 +28,7 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 	cookies = slices.SortedFunc(slices.Values(cookies), func(a, b session.Cookie) int { return cmp.Compare(a.Name, b.Name) })
 	families, withHeaders := map[uint64]bool{}, map[string]bool{}
 	for i, route := range routes {
-		route.Inputs = slices.Concat(route.Inputs[:min(len(route.Inputs), maxInputs)], endpoint.PathInputs(route.Route))
+		route.Inputs = slices.Concat(firstInputs(route.Inputs), endpoint.PathInputs(route.Route))
 		if route.isPlainGet() && route.Baseline.Status < http.StatusBadRequest {
 			route.addNameInput(families)
 			place := route.Origin() + route.Route
@@ -42,6 +42,19 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 		routes[i] = route
 	}
 	return routes
+}
+
+// firstInputs keeps maxInputs, and lets no long list crowd out the fields after it.
+func firstInputs(inputs []endpoint.Input) []endpoint.Input {
+	var firsts, repeats []endpoint.Input
+	for _, in := range inputs {
+		if in.IsRepeat() {
+			repeats = append(repeats, in)
+		} else {
+			firsts = append(firsts, in)
+		}
+	}
+	return append(firsts, repeats...)[:min(len(inputs), maxInputs)]
 }
 
 // distinctRoutes lists the routes, shallowest first. One stands for each folded

@@ -35,7 +35,7 @@ func (v Visit) withTokens(fields []string, from Visit) Visit {
 	}
 	var inputs []endpoint.Input
 	for _, in := range v.Inputs {
-		if i := slices.Index(fields, in.Name); i >= 0 {
+		if i := slices.Index(fields, in.Field()); i >= 0 {
 			v.Template = v.Set(in, formtoken.Placeholder(i))
 		} else {
 			inputs = append(inputs, in)

@@ -129,7 +129,7 @@ func (v Visit) identity() uint64 {
 func (v Visit) key() string {
 	names := make([]string, len(v.Inputs))
 	for i, in := range v.Inputs {
-		names[i] = string(in.In) + ":" + pathshape.OfValue(in.Name)
+		names[i] = string(in.In) + ":" + pathshape.OfValue(in.Field())
 	}
 	slices.Sort(names)
 	key := v.Origin() + v.Route + " " + v.Method + " " + strings.Join(slices.Compact(names), ",")
@@ -154,7 +154,7 @@ func (v Visit) variant() uint64 {
 	}
 	parts := []string{v.key()}
 	for _, in := range v.Inputs {
-		if in.In == endpoint.Query {
+		if in.In == endpoint.Query && !in.IsRepeat() {
 			parts = append(parts, in.Name+"="+pathshape.Of(v.Value(in)))
 		}
 	}

@@ -30,6 +30,9 @@ func fuzzInputs(f *testing.F, build func(text string) Template, seeds ...string)
 				if other == in {
 					want = probe
 				}
+				if other == in && in.In == Multipart && strings.Contains(in.Name, fileNameEnding) {
+					want = strings.ReplaceAll(probe, "/", "_")
+				}
 				if got := changed.Value(other); got != want && !strings.Contains(other.Name, layerSign) {
 					t.Fatalf("after setting %v, %v is %q, want %q", in, other, got, want)
 				}

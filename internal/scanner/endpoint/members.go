@@ -40,18 +40,13 @@ func (f field) object(members []Member) string {
 }
 
 func withBrackets(encoded, name string, members []Member) string {
-	pairs := strings.Split(encoded, "&")
-	for i, pair := range pairs {
-		key, _, _ := strings.Cut(pair, "=")
-		if nameOf(key) != name {
-			continue
-		}
-		entries := make([]string, len(members))
-		for j, m := range members {
-			entries[j] = key + url.QueryEscape("["+m.Name+"]") + "=" + url.QueryEscape(m.Value)
-		}
-		pairs[i] = strings.Join(entries, "&")
-		break
+	f, found := find(parsePairs(encoded), name)
+	if !found {
+		return encoded
 	}
-	return strings.Join(pairs, "&")
+	entries := make([]string, len(members))
+	for i, m := range members {
+		entries[i] = f.keyIn(encoded) + url.QueryEscape("["+m.Name+"]") + "=" + url.QueryEscape(m.Value)
+	}
+	return encoded[:f.start] + strings.Join(entries, "&") + encoded[f.end:]
 }

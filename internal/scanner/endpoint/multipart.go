@@ -11,20 +11,25 @@ import (
 type part struct {
 	field
 	header textproto.MIMEHeader
-	isFile bool
+	// fileName is "" for a text field.
+	fileName string
 }
 
-// multipartFields gives the text fields. Files are sent as they are,
-// so that no probe is stored on the target as a file.
+// multipartFields gives the text fields and the names of files. A file's content is sent
+// as it is, so that no probe is stored on the target as a file.
 func multipartFields(t Template) []field {
-	var fields []field
 	parts, _ := partsOf(t)
-	for _, p := range parts {
-		if !p.isFile {
-			fields = append(fields, p.field)
+	return fieldsOf(parts)
+}
+
+func fieldsOf(parts []part) []field {
+	fields := make([]field, len(parts))
+	for i, p := range parts {
+		if fields[i] = p.field; p.fileName != "" {
+			fields[i] = field{name: p.name + fileNameEnding, value: p.fileName}
 		}
 	}
-	return fields
+	return numbered(fields)
 }
 
 func setMultipart(t Template, name, value string) Template {
@@ -34,10 +39,12 @@ func setMultipart(t Template, name, value string) Template {
 	if len(parts) == 0 || writer.SetBoundary(boundary) != nil {
 		return t
 	}
-	found := false
-	for _, p := range parts {
-		if p.name == name && !p.isFile && !found {
-			p.value, found = value, true
+	at := indexOf(fieldsOf(parts), name)
+	for i, p := range parts {
+		if i == at && p.fileName != "" {
+			p.header = p.withFileName(value)
+		} else if i == at {
+			p.value = value
 		}
 		// Writing to a strings.Builder cannot fail.
 		content, _ := writer.CreatePart(p.header)
@@ -63,6 +70,6 @@ func partsOf(t Template) (parts []part, boundary string) {
 		if err != nil {
 			return nil, ""
 		}
-		parts = append(parts, part{field{name: p.FormName(), value: string(content)}, p.Header, p.FileName() != ""})
+		parts = append(parts, part{field{name: p.FormName(), value: string(content)}, p.Header, p.FileName()})
 	}
 }

@@ -21,7 +21,8 @@ type position struct {
 // field is an input's name and decoded value.
 type field struct {
 	name, value string
-	// start and end are the bytes that it occupies in a JSON or XML text, and encode writes another value for that place.
+	// start and end are the bytes that it occupies in a JSON or XML text, or its pair in a query or form.
+	// encode writes another value for that place.
 	start, end int
 	encode     func(value string) string
 }
@@ -34,10 +35,14 @@ var positions = map[Location]position{
 
 // find gives the first field of a name.
 func find(fields []field, name string) (field, bool) {
-	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); i >= 0 {
+	if i := indexOf(fields, name); i >= 0 {
 		return fields[i], true
 	}
 	return field{}, false
+}
+
+func indexOf(fields []field, name string) int {
+	return slices.IndexFunc(fields, func(f field) bool { return f.name == name })
 }
 
 // replace gives a JSON or XML text in which one of its fields has another value.
@@ -97,12 +102,20 @@ func setForm(t Template, name, value string) Template {
 
 func parsePairs(encoded string) []field {
 	var fields []field
+	start := 0
 	for pair := range strings.SplitSeq(encoded, "&") {
 		if name, value, _ := strings.Cut(pair, "="); name != "" {
-			fields = append(fields, field{name: nameOf(name), value: Unescape(value)})
+			fields = append(fields, field{name: nameOf(name), value: Unescape(value), start: start, end: start + len(pair)})
 		}
+		start += len(pair) + len("&")
 	}
-	return fields
+	return numbered(fields)
+}
+
+// keyIn gives a pair's name as it is written.
+func (f field) keyIn(encoded string) string {
+	key, _, _ := strings.Cut(encoded[f.start:f.end], "=")
+	return key
 }
 
 // nameOf leaves a name in another charset encoded, since JSON could not store its bytes.
@@ -115,12 +128,8 @@ func nameOf(key string) string {
 }
 
 func setPair(encoded, name, value string) string {
-	pairs := strings.Split(encoded, "&")
-	for i, pair := range pairs {
-		if key, _, _ := strings.Cut(pair, "="); nameOf(key) == name {
-			pairs[i] = key + "=" + url.QueryEscape(value)
-			return strings.Join(pairs, "&")
-		}
+	if f, found := find(parsePairs(encoded), name); found {
+		return encoded[:f.start] + f.keyIn(encoded) + "=" + url.QueryEscape(value) + encoded[f.end:]
 	}
 	return strings.TrimPrefix(encoded+"&"+url.QueryEscape(name)+"="+url.QueryEscape(value), "&")
 }

@@ -31,7 +31,8 @@ const (
 // as /user/name, and a path input by its segment's position, counted from 1.
 // An XML input is named by its path, such as /order/line[2] or /order/@id. A
 // GraphQL input is a variable's name and a pointer into it, such as user/name,
-// after its request's index in a batch.
+// after its request's index in a batch. The later members of a repeated name are
+// numbered, as in "row[] (2)", and an upload's name is "photo (filename)".
 type Input struct {
 	In   Location `json:"in"`
 	Name string   `json:"name"`
@@ -105,7 +106,7 @@ func (t Template) probeOf(original Request) Request {
 }
 
 // Set returns a copy of t with one input set to value. A query, form, header
-// or cookie input that t lacks is added; of a repeated name the first is set.
+// or cookie input that t lacks is added.
 func (t Template) Set(in Input, value string) Template {
 	if len(t.Together) == 0 || in != t.Together[0] {
 		return t.setOne(in, value)

@@ -36,9 +36,9 @@ func TestParameters(t *testing.T) {
 		template Template
 		want     []Input
 	}{
-		{formPost, []Input{{Form, "b"}, {Form, "a"}}},
+		{formPost, []Input{{Form, "b"}, {Form, "a"}, {Form, "b (2)"}}},
 		{jsonPost, []Input{{JSON, "/user/a~1b"}, {JSON, "/user/age"}, {JSON, "/tags/0"}, {JSON, "/tags/1"}}},
-		{multipartPost, []Input{{Multipart, "note"}}},
+		{multipartPost, []Input{{Multipart, "note"}, {Multipart, "f (filename)"}}},
 		{post("application/json", `{"a": `), nil},
 		{xmlPost, []Input{{XML, "/s:o/@id"}, {XML, "/s:o/l"}, {XML, "/s:o/l[2]/@n"}, {XML, "/s:o/l[2]"}, {XML, "/s:o/t"}}},
 		{post("text/xml", "<a><b>1</b></c>"), nil},
@@ -64,6 +64,9 @@ func TestSettingOneInputChangesNoOther(t *testing.T) {
 		in, value := rapid.SampledFrom(inputs).Draw(t, "input"), rapid.String().Draw(t, "value")
 		if in.In == XML {
 			value = rapid.StringMatching(`[\t\r\n -~é]*`).Draw(t, "text that XML can hold")
+		}
+		if strings.Contains(in.Name, fileNameEnding) {
+			value = rapid.StringMatching(`\w[\w '"<>;=é]*`).Draw(t, "a name that is no path")
 		}
 		changed := template.Set(in, value)
 		for _, other := range inputs {

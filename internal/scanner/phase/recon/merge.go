@@ -49,10 +49,10 @@ func joinSurfaces(users []*phase.User, results []crawlResult) ([]crawl.Route, []
 func routeKey(r crawl.Route) string {
 	var names []string
 	for _, in := range r.Parameters() {
-		names = append(names, string(in.In)+":"+in.Name)
+		names = append(names, string(in.In)+":"+in.Field())
 	}
 	slices.Sort(names)
-	return strings.Join(append(names, r.Method, r.Origin(), r.Route, r.Operation+crawl.Event(r.Template)), "\n")
+	return strings.Join(append(slices.Compact(names), r.Method, r.Origin(), r.Route, r.Operation+crawl.Event(r.Template)), "\n")
 }
 
 // addNotes adds what limited another user's crawl.
