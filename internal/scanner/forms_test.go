@@ -181,3 +181,26 @@ func TestLaterMembersAndFileNamesAreProbed(t *testing.T) {
 		t.Errorf("found %q", got)
 	}
 }
+
+func TestStateUnderAnyNameIsFetchedAfresh(t *testing.T) {
+	slow.Test(t)
+	var mu sync.Mutex
+	unused, stale := map[string]bool{}, 0
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		if r.Method == http.MethodPost && !unused[r.PostFormValue("flow")] {
+			stale++
+			http.Error(w, "expired", http.StatusInternalServerError)
+			return
+		}
+		delete(unused, r.PostFormValue("flow"))
+		flow := "1:" + rand.Text()
+		unused[flow] = true
+		writePage(w, `<form action=/ method=post><input type=hidden name=flow value="`+flow+`"><input name=q><button>Search</button></form>`+
+			"<p>"+r.PostFormValue("q")+"</p>")
+	})))
+	if !found(s, "reflected-xss") || stale > 0 {
+		t.Errorf("%d submissions were stale; found %q", stale, identities(s.Findings()))
+	}
+}

@@ -31,7 +31,9 @@ type document struct {
 	// metaToken names the meta element that holds an anti-forgery token, and tokens gives each token's name by its value.
 	metaToken string
 	tokens    map[string]string
-	evidence  technology.Evidence
+	// state holds the hidden fields whose values the server hands out anew.
+	state    map[stateField]bool
+	evidence technology.Evidence
 
 	facts      ScriptFacts
 	parameters []string

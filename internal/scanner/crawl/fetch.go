@@ -120,6 +120,9 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	if err != nil {
 		return Page{}, err
 	}
+	if doc.state, err = f.stateIn(ctx, visit, resp, doc); err != nil {
+		return Page{}, err
+	}
 	if page.Route != nil && page.Route.NotTested == tokenRefused {
 		page.Notes.TokenRefused = []string{visit.Path()}
 	}

@@ -61,7 +61,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 	var kinds map[string]string
 	if l.form != nil {
-		l.tokens, kinds = l.form.tokenFields(), l.form.fieldKinds()
+		l.tokens, kinds = l.tokenFields(doc.state), l.form.fieldKinds()
 	}
 	visit = visit.withTokens(l.tokens, from).withHeaderToken(doc.metaToken, from)
 	switch {

@@ -11,11 +11,12 @@ import (
 
 const tokenRefused = "it was turned away for its anti-forgery token"
 
-// tokenFields names the hidden fields that hold an anti-forgery token.
-func (f *form) tokenFields() []string {
+// tokenFields names the hidden fields that hold an anti-forgery token, or state that is renewed as one is.
+func (l link) tokenFields(state map[stateField]bool) []string {
 	var names []string
-	for _, c := range f.controls {
-		isToken := c.kind == "hidden" && !c.Has("disabled") && formtoken.Is(c.name, c.Get("value"))
+	for _, c := range l.form.controls {
+		isState := l.postsForm() && state[l.form.stateField(c)]
+		isToken := c.kind == "hidden" && !c.Has("disabled") && (isState || formtoken.Is(c.name, c.Get("value")))
 		if isToken && len(names) < formtoken.MaxFields && !slices.Contains(names, c.name) {
 			names = append(names, c.name)
 		}

@@ -53,6 +53,9 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	}
 	// An echo of a token would reach evidence, and make like replies differ.
 	for i, token := range tokens {
+		if len(token) < formtoken.Shortest {
+			continue // The page may hold so short a text for other reasons.
+		}
 		hide := strings.NewReplacer(token, formtoken.Placeholder(i), url.QueryEscape(token), formtoken.Placeholder(i))
 		resp.Body = []byte(hide.Replace(string(resp.Body)))
 		if location := resp.Header.Get("Location"); location != "" {

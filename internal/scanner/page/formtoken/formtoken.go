@@ -1,6 +1,7 @@
 // Package formtoken recognises the anti-forgery tokens of forms. A token may be
 // valid only once, so templates and proofs hold a placeholder, and the gate
-// puts a fresh token in its place for each request.
+// puts a fresh token in its place for each request. State that the server hands
+// out, such as view state, is renewed in the same way.
 package formtoken
 
 import (
@@ -18,7 +19,7 @@ import (
 
 const (
 	// MaxFields is how many tokens of one form are kept fresh.
-	MaxFields = 4
+	MaxFields = 8
 	// maxHidden bounds the passes over a page that Hide makes.
 	maxHidden = 100
 )
@@ -45,7 +46,7 @@ func (s Source) Read(page, path string) ([]string, bool) {
 	if err != nil {
 		return nil, false
 	}
-	fields := tokensIn(page)
+	fields := fieldsIn(page)
 	values := make([]string, len(s.Fields))
 	for i, name := range s.Fields {
 		at := slices.IndexFunc(fields, func(f field) bool { return f.name == name && f.goesTo(base, path) })
@@ -62,14 +63,14 @@ func (s Source) Read(page, path string) ([]string, bool) {
 
 // Hide removes from text the tokens that the forms of page hold.
 func Hide(text, page string) string {
-	fields := tokensIn(page)
+	fields := slices.DeleteFunc(fieldsIn(page), func(f field) bool { return !Is(f.name, f.value) })
 	for _, f := range fields[:min(len(fields), maxHidden)] {
 		text = strings.NewReplacer(f.value, outcome.Redacted, html.EscapeString(f.value), outcome.Redacted).Replace(text)
 	}
 	return text
 }
 
-// field is a token, with the action of its form.
+// field is a hidden field or a token in a meta element, with the action of its form.
 type field struct{ name, value, action string }
 
 func (f field) goesTo(base *url.URL, path string) bool {
@@ -77,7 +78,7 @@ func (f field) goesTo(base *url.URL, path string) bool {
 	return err == nil && u.Path == path
 }
 
-func tokensIn(page string) []field {
+func fieldsIn(page string) []field {
 	var fields []field
 	action := ""
 	tokens := html.NewTokenizer(strings.NewReader(page))
@@ -97,7 +98,7 @@ func tokensIn(page string) []field {
 			}
 		case "input":
 			f := field{attributes.Get("name"), attributes.Get("value"), action}
-			if attributes.Is("type", "hidden") && Is(f.name, f.value) {
+			if attributes.Is("type", "hidden") && f.value != "" {
 				fields = append(fields, f)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 // StatusExpired is what some frameworks answer to a missing token.
 const StatusExpired = 419
 
-// A shorter value is a flag or a word.
-const shortestToken = 8
+// Shortest is the least length of a token. A shorter value is a flag or a word.
+const Shortest = 8
 
 var (
 	cookieName = lexicon.MustPattern("credentials", "forgery_cookie")
@@ -23,7 +23,7 @@ var (
 
 // Is reports whether a hidden field or a parameter looks like a token.
 func Is(name, value string) bool {
-	return len(value) >= shortestToken && lexicon.ReadName(name).Has(lexicon.Token)
+	return len(value) >= Shortest && lexicon.ReadName(name).Has(lexicon.Token)
 }
 
 // IsMeta is Is for a meta element. One such as csrf-param only says what the token is called.
