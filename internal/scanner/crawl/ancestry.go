@@ -11,6 +11,12 @@ const maxAncestors = 64
 
 var voidTags = []string{"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 
+// endedBy gives, for a start tag, the open elements whose end tags it implies.
+var endedBy = map[string][]string{
+	"p": {"p"}, "li": {"p", "li"}, "dt": {"p", "dt", "dd"}, "dd": {"p", "dt", "dd"}, "td": {"p", "td", "th"}, "th": {"p", "td", "th"},
+	"tr": {"p", "td", "th", "tr"}, "option": {"option"}, "optgroup": {"option", "optgroup"},
+}
+
 // node is an element in its place on the page.
 type node struct {
 	element
@@ -36,6 +42,9 @@ func (n *node) isWithin(other *node) bool {
 
 // enter gives the node of a start tag.
 func (r *htmlReader) enter(e element) *node {
+	for slices.Contains(endedBy[e.tag], r.current.tag) {
+		r.current = r.current.parent
+	}
 	n := &node{element: e, parent: r.current, htmx: r.current.htmx.within(e), trigger: r.current.trigger}
 	if !slices.Contains(voidTags, e.tag) {
 		r.current = n
