@@ -40,6 +40,7 @@ func TestOnlyAHiddenValueThatChangesIsState(t *testing.T) {
 func TestAPageWithNoOpaqueHiddenValueIsReadOnce(t *testing.T) {
 	r := newRig(t, spec.WritesCareful, pages(map[string]string{"/": `<a href=/items/1234>.</a>`, "/items/1234": `<form method=post>
 		<input type=hidden name=id value=1234><input type=hidden name=do value=save><input type=hidden name=csrf value=0123456789></form>`}))
+	r.Shallow = true
 	if r.crawl(t); len(r.sent("GET /items/1234")) != 1 {
 		t.Errorf("sent %q", r.log)
 	}
