@@ -24,6 +24,8 @@ type node struct {
 	// htmx holds the inherited htmx attributes that are in force, and trigger the nearest element that sends a request.
 	htmx    htmxSettings
 	trigger *trigger
+	// disabled is set within a disabled fieldset, other than in its first legend.
+	disabled, hasLegend bool
 }
 
 // closest gives the nearest of n and its ancestors that is wanted, or nil.
@@ -46,6 +48,10 @@ func (r *htmlReader) enter(e element) *node {
 		r.current = r.current.parent
 	}
 	n := &node{element: e, parent: r.current, htmx: r.current.htmx.within(e), trigger: r.current.trigger}
+	n.disabled = n.parent.disabled || n.parent.tag == "fieldset" && n.parent.Has("disabled")
+	if e.tag == "legend" && !n.parent.hasLegend {
+		n.disabled, n.parent.hasLegend = n.parent.disabled, true
+	}
 	if !slices.Contains(voidTags, e.tag) {
 		r.current = n
 	}

@@ -8,6 +8,17 @@ import (
 	"assay/internal/scanner/page/constraint"
 )
 
+// spaces are HTML's white space.
+const spaces = " \t\n\f\r"
+
+var (
+	inputTypes = []string{
+		"hidden", "search", "tel", "url", "email", "password", "date", "month", "week", "time", "datetime-local", "number", "range", "color",
+		"checkbox", "radio", "file", "submit", "image", "reset", "button",
+	}
+	noNewlines = strings.NewReplacer("\r", "", "\n", "")
+)
+
 // control is a field or a button of a form.
 type control struct {
 	element
@@ -25,13 +36,18 @@ type control struct {
 type formReader struct {
 	all  []*form
 	open *form
-	// remote controls name their form by its id.
-	remote []*control
+	// placed are the page's controls in order, each with the form that it stands in.
+	placed []placedControl
 	// fields are the first named controls of the page, in a form or not.
 	fields []*control
 	// list is the open <select>, and reading the control that text belongs to.
 	list, reading *control
 	inSearch      bool
+}
+
+type placedControl struct {
+	*control
+	within *form
 }
 
 // openControl gives nil for an element that is no field or button.
@@ -43,8 +59,11 @@ func (r *formReader) openControl(n *node) *control {
 		r.inSearch = true
 		return nil
 	case "form":
-		r.open = &form{element: e, inSearch: r.inSearch}
-		r.all = append(r.all, r.open)
+		// A browser ignores a form within another.
+		if r.open == nil {
+			r.open = &form{element: e, inSearch: r.inSearch}
+			r.all = append(r.all, r.open)
+		}
 		return nil
 	case "option":
 		if r.list != nil {
@@ -52,9 +71,13 @@ func (r *formReader) openControl(n *node) *control {
 		}
 		return nil
 	case "input":
-		c.kind = strings.ToLower(cmp.Or(e.Get("type"), "text"))
+		if c.kind = strings.ToLower(e.Get("type")); !slices.Contains(inputTypes, c.kind) {
+			c.kind = "text"
+		}
 	case "button":
-		c.kind, r.reading = strings.ToLower(cmp.Or(e.Get("type"), "submit")), c
+		if c.kind, r.reading = strings.ToLower(e.Get("type")), c; c.kind != "reset" && c.kind != "button" {
+			c.kind = "submit"
+		}
 	case "select":
 		r.list = c
 	case "textarea":
@@ -65,11 +88,7 @@ func (r *formReader) openControl(n *node) *control {
 	if c.name != "" && len(r.fields) < maxPageFields {
 		r.fields = append(r.fields, c)
 	}
-	if e.Has("form") {
-		r.remote = append(r.remote, c)
-	} else if r.open != nil {
-		r.open.controls = append(r.open.controls, c)
-	}
+	r.placed = append(r.placed, placedControl{c, r.open})
 	return c
 }
 
@@ -92,10 +111,21 @@ func (r *formReader) readControlText(text string) {
 	}
 }
 
-func (r *formReader) finishForms() []*form {
-	for _, c := range r.remote {
-		if i := slices.IndexFunc(r.all, func(f *form) bool { return f.Get("id") == c.Get("form") }); i >= 0 {
-			r.all[i].controls = append(r.all[i].controls, c)
+// finishForms gives each control to its owner: the form that it names, or else the one that it stands in.
+func (r *formReader) finishForms(charset string) []*form {
+	byID := map[string]*form{}
+	for _, f := range slices.Backward(r.all) {
+		byID[f.Get("id")] = f
+		f.chooseCharset(charset)
+	}
+	delete(byID, "")
+	for _, c := range r.placed {
+		owner := c.within
+		if c.Has("form") {
+			owner = byID[c.Get("form")]
+		}
+		if owner != nil {
+			owner.controls = append(owner.controls, c.control)
 		}
 	}
 	return r.all
@@ -112,15 +142,23 @@ func (c *control) value(marker string) string {
 	case "hidden", "submit":
 		return c.Get("value")
 	case "checkbox", "radio":
-		return cmp.Or(c.Get("value"), "on")
-	case "select":
-		return c.chosenOption()
+		if !c.Has("value") {
+			return "on"
+		}
+		return c.Get("value")
 	case "textarea":
-		return c.orFilled(strings.TrimSpace(string(c.text)), marker, marker)
+		if strings.TrimSpace(string(c.text)) == "" {
+			return c.orFilled("", marker, marker)
+		}
+		return strings.TrimPrefix(string(c.text), "\n")
 	case "password":
 		return marker
 	default:
-		return c.orFilled(c.Get("value"), fill(c.kind, c.name, marker), marker)
+		own := noNewlines.Replace(c.Get("value"))
+		if c.kind == "url" || c.kind == "email" {
+			own = strings.Trim(own, spaces)
+		}
+		return c.orFilled(own, fill(c.kind, c.name, marker), marker)
 	}
 }
 
@@ -132,16 +170,32 @@ func (c *control) orFilled(own, usual, marker string) string {
 	return cmp.Or(own, c.filled)
 }
 
-func (c *control) chosenOption() string {
-	chosen := ""
+// chosenOptions gives the values that a list has selected, or else its first real choice.
+func (c *control) chosenOptions() []string {
+	var selected, offered []string
 	for _, option := range c.options {
 		value := option.Get("value")
 		if !option.Has("value") {
-			value = strings.TrimSpace(string(option.text))
+			value = strings.Join(strings.FieldsFunc(string(option.text), func(r rune) bool { return strings.ContainsRune(spaces, r) }), " ")
 		}
-		if value != "" && !option.Has("disabled") && (chosen == "" || option.Has("selected")) {
-			chosen = value
+		if group := option.place.parent; option.Has("disabled") || group.tag == "optgroup" && group.Has("disabled") {
+			continue
+		}
+		if offered = append(offered, value); value != "" && option.Has("selected") {
+			selected = append(selected, value)
 		}
 	}
-	return chosen
+	switch {
+	case len(selected) > 0 && c.Has("multiple"):
+		return selected
+	case len(selected) > 0:
+		return selected[len(selected)-1:]
+	default:
+		// A script may fill a list that the page leaves empty.
+		return []string{cmp.Or(offered...)}
+	}
 }
+
+func (c *control) submits() bool { return c.kind == "submit" || c.kind == "image" }
+
+func (c *control) isDisabled() bool { return c.Has("disabled") || c.place != nil && c.place.disabled }

@@ -127,7 +127,7 @@ func (d *document) addMarkup(markup, marker string, nesting int) {
 	if nesting > maxNesting {
 		return
 	}
-	for _, l := range readNested(markup, marker, nesting).links {
+	for _, l := range readNested(markup, utf8Name, marker, nesting).links {
 		if l.source == Linked {
 			l.source = Guessed
 		}

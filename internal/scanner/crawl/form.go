@@ -18,6 +18,8 @@ type form struct {
 	controls []*control
 	// inSearch is set when it stands in a search element.
 	inSearch bool
+	// charset is the one that it is URL-encoded in, or "" for UTF-8.
+	charset string
 }
 
 // submissions gives one request for each submit button, since buttons choose
@@ -36,7 +38,7 @@ func (f *form) submissions(marker string) []link {
 
 // buttons gives the first few submit buttons. A form with none is sent by one without a name.
 func (f *form) buttons() []*control {
-	buttons := slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return c.kind != "submit" && c.kind != "image" })
+	buttons := slices.DeleteFunc(slices.Clone(f.controls), func(c *control) bool { return !c.submits() })
 	if len(buttons) == 0 {
 		return []*control{{}}
 	}
@@ -52,46 +54,15 @@ func (f *form) submit(button *control, isFirst bool, marker string) link {
 	entries := f.entries(button, marker)
 	switch {
 	case !strings.EqualFold(attribute("method"), http.MethodPost):
-		l.query = entries.URLEncoded()
+		l.query = f.urlEncoded(entries)
 	case strings.EqualFold(attribute("enctype"), "multipart/form-data"):
 		l.method, l.contentType, l.body = http.MethodPost, endpoint.MultipartType, entries.Multipart()
+	case strings.EqualFold(attribute("enctype"), endpoint.PlainType):
+		l.method, l.contentType, l.body = http.MethodPost, endpoint.PlainType, entries.PlainText()
 	default:
-		l.method, l.contentType, l.body = http.MethodPost, endpoint.FormType, entries.URLEncoded()
+		l.method, l.contentType, l.body = http.MethodPost, endpoint.FormType, f.urlEncoded(entries)
 	}
 	return l
-}
-
-func (f *form) entries(button *control, marker string) endpoint.Submission {
-	var entries endpoint.Submission
-	for _, c := range f.controls {
-		if c.name == "" || c.Has("disabled") {
-			continue
-		}
-		e := endpoint.Entry{Name: c.name, Value: c.value(marker)}
-		switch c.kind {
-		case "reset", "button":
-		case "submit", "image":
-			if c == button {
-				entries = append(entries, e)
-			}
-		case "checkbox":
-			// Ticking a box that the page left empty could ask for anything.
-			if c.Has("checked") || c.Has("required") {
-				entries = append(entries, e)
-			}
-		case "radio":
-			if i := slices.IndexFunc(entries, func(old endpoint.Entry) bool { return old.Name == c.name }); i < 0 {
-				entries = append(entries, e)
-			} else if c.Has("checked") {
-				entries[i] = e
-			}
-		case "file":
-			entries = append(entries, endpoint.Entry{Name: c.name, Value: marker, FileName: marker + ".txt"})
-		default:
-			entries = append(entries, e)
-		}
-	}
-	return entries
 }
 
 var (

@@ -26,7 +26,7 @@ func (f *form) evidence(button *control, isFirst bool) endpoint.Control {
 	shown := endpoint.Control{Form: true}
 	var texts, searches int
 	for _, c := range f.controls {
-		if c.name == "" || c.Has("disabled") || c.Has("readonly") && c.Get("value") == "" || slices.Contains(idleKinds, c.kind) {
+		if c.name == "" || c.isDisabled() || c.Has("readonly") && c.Get("value") == "" || slices.Contains(idleKinds, c.kind) {
 			continue
 		}
 		shown.Fillable = shown.Fillable || !c.Has("readonly")

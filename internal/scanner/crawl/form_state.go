@@ -96,7 +96,7 @@ func (v Visit) stateShownAgain(doc document) map[stateField]bool {
 		sent[in.Field()] = true
 	}
 	isNew := func(c *control) bool {
-		return c.name != "" && !sent[c.name] && !c.Has("disabled") && c.kind != "checkbox" && !slices.Contains(idleKinds, c.kind)
+		return c.name != "" && !sent[c.name] && !c.isDisabled() && c.kind != "checkbox" && !slices.Contains(idleKinds, c.kind)
 	}
 	values := doc.hiddenValues()
 	for _, f := range doc.forms {

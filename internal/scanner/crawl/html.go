@@ -35,9 +35,14 @@ type htmlReader struct {
 	triggers []*trigger
 }
 
-func readHTML(text, marker string) document { return readNested(text, marker, 0) }
+func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0) }
 
-func readNested(text, marker string, nesting int) document {
+// readPage is readHTML for a reply, whose forms are sent in its charset.
+func readPage(resp *endpoint.Response, marker string) document {
+	return readNested(resp.Text(), resp.Charset(), marker, 0)
+}
+
+func readNested(text, charset, marker string, nesting int) document {
 	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, current: &node{}, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
 	}}
@@ -63,7 +68,7 @@ func readNested(text, marker string, nesting int) document {
 		default:
 		}
 	}
-	r.forms = r.finishForms()
+	r.forms = r.finishForms(charset)
 	for _, f := range r.forms {
 		r.links = append(r.links, f.submissions(marker)...)
 	}

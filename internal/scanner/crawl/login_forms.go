@@ -23,6 +23,11 @@ func (f *form) fieldKinds() map[string]string {
 	kinds := map[string]string{}
 	for _, c := range f.controls {
 		kinds[c.name] = c.kind
+		if c.kind == "image" {
+			for _, name := range c.coordinates() {
+				kinds[name] = c.kind
+			}
+		}
 	}
 	return kinds
 }

@@ -42,7 +42,7 @@ func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 	switch {
 	case resp.IsHTML():
 		if visit.Source != Resource && (visit.Source != Asset || isDynamic(visit, resp)) {
-			doc = readHTML(resp.Text(), f.Marker)
+			doc = readPage(resp, f.Marker)
 		}
 	case visit.Entry != 0 && (extension == ".map" || bytes.HasPrefix(resp.Body, []byte(`{"version"`))):
 		if reading, err := jsanalysis.ReadSourceMap(resp.Body, f.Marker); err == nil {

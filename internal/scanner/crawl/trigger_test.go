@@ -47,8 +47,8 @@ func TestHtmxRequests(t *testing.T) {
 		`<a hx-get=/a hx-include="#f, [name='c']"></a><p id=f><input name=a value=1></p><input name=b><input name=c value=3>`: {
 			"GET /a?a=1&c=3",
 		},
-		`<tr><td><input name=a value=1><a hx-get=/a hx-include="closest tr"></a><tr><input name=b>`: {"GET /a?a=1"},
-		`<form hx-post=/a hx-params="not b" hx-vals="js:{c: f()}"><input name=a value=1><input name=b>`:  {"POST /a a=1"},
+		`<tr><td><input name=a value=1><a hx-get=/a hx-include="closest tr"></a><tr><input name=b>`:     {"GET /a?a=1"},
+		`<form hx-post=/a hx-params="not b" hx-vals="js:{c: f()}"><input name=a value=1><input name=b>`: {"POST /a a=1"},
 		`<a hx-get="/a/{{id}}"></a>`: nil,
 	} {
 		if got := requestsOf(readHTML(page, marker).links); !slices.Equal(got, want) {

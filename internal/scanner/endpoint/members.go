@@ -25,7 +25,9 @@ func (t Template) WithMembers(in Input, members ...Member) Request {
 	case Query:
 		t = t.withQuery(withBrackets(t.query(), in.Name, members))
 	case Form:
-		t.Body = withBrackets(t.Body, in.Name, members)
+		if !t.isPlainForm() {
+			t.Body = withBrackets(t.Body, in.Name, members)
+		}
 	}
 	return t.probeOf(original)
 }

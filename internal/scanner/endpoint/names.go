@@ -17,6 +17,10 @@ func (t Template) withName(location Location, name string) Template {
 	if name == "" {
 		return t
 	}
+	if location == Form && t.isPlainForm() {
+		t.Body += Submission{{Name: name, Value: "1"}}.PlainText()
+		return t
+	}
 	pair := url.QueryEscape(name) + "=1"
 	if location == Form {
 		t.Body += "&" + pair

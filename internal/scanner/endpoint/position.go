@@ -89,6 +89,9 @@ func (t Template) withQuery(query string) Template {
 }
 
 func formFields(t Template) []field {
+	if t.isPlainForm() {
+		return plainFields(t.Body)
+	}
 	if !t.hasBodyType("x-www-form-urlencoded") {
 		return nil
 	}
@@ -96,7 +99,11 @@ func formFields(t Template) []field {
 }
 
 func setForm(t Template, name, value string) Template {
-	t.Body = setPair(t.Body, name, value)
+	if t.isPlainForm() {
+		t.Body = replace(t.Body, plainFields(t.Body), name, value)
+	} else {
+		t.Body = setPair(t.Body, name, value)
+	}
 	return t
 }
 

@@ -65,11 +65,20 @@ func (r *Response) IsRedirect() bool {
 	return r.Status >= 300 && r.Status < 400 && r.Header.Get("Location") != ""
 }
 
-// Text decodes the body by its byte-order mark, header or meta element.
-func (r *Response) Text() string {
-	encoding, name, certain := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
+// Charset names the body's encoding, by its byte-order mark, header or meta element.
+func (r *Response) Charset() string {
+	_, name, certain := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
 	// Detection reads only the first kilobyte, and falls back to windows-1252.
-	if name == "utf-8" || (!certain && name == "windows-1252" && utf8.Valid(r.Body)) {
+	if !certain && name == "windows-1252" && utf8.Valid(r.Body) {
+		return "utf-8"
+	}
+	return name
+}
+
+// Text decodes the body by its Charset.
+func (r *Response) Text() string {
+	encoding, name := charset.Lookup(r.Charset())
+	if name == "utf-8" || encoding == nil {
 		return strings.TrimPrefix(string(r.Body), "\ufeff")
 	}
 	text, err := encoding.NewDecoder().Bytes(r.Body)

@@ -164,6 +164,8 @@ func (r *parsedRequest) addBody(header http.Header, body []byte) {
 		}
 	case json.Valid(body):
 		r.addJSON(body)
+	case endpoint.IsPlainForm(r.control, header):
+		r.addPairs(strings.ReplaceAll(string(body), "\r\n", "&"))
 	case strings.HasSuffix(endpoint.MediaType(header), "xml"):
 		r.addXML(body)
 	default:

@@ -39,7 +39,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 				values[j] = strings.ReplaceAll(value, placeholder, token)
 			}
 		}
-		if kind := endpoint.MediaType(req.Header); kind == "multipart/form-data" || strings.HasSuffix(kind, "json") {
+		if kind := endpoint.MediaType(req.Header); kind == "multipart/form-data" || kind == endpoint.PlainType || strings.HasSuffix(kind, "json") {
 			encoded = token
 		}
 		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
