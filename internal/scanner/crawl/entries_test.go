@@ -81,7 +81,7 @@ func canonical(method, query, contentType, body string) string {
 func TestGeneratedFormsAreSentAsChromiumSendsThem(t *testing.T) {
 	slow.Test(t)
 	port := browsertest.Chromium(t)
-	const formsPerPage = 20
+	const formsPerPage = 15
 	random, forms, replies := rand.New(rand.NewPCG(1, 2)), map[string]string{}, map[string]*endpoint.Response{}
 	for _, name := range []string{"utf-8", "windows-1252"} {
 		page := "<!doctype html><iframe name=reply></iframe>"

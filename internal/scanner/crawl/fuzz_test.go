@@ -33,6 +33,7 @@ func FuzzPagesGiveOnlyHTTPRequests(f *testing.F) {
 		"<a href='javascript:$.get(`/${'>x</a><a href='%zz'></select></form><button form=x>",
 		`<base href=/b/><img srcset="a,b 1x, /c?d=é"><iframe srcdoc="<a href=//u:p@h/{{id}}>"></iframe>`+
 			`<meta http-equiv=refresh content="0;/e"><!-- /f -->`,
+		`<form hx-post=/a hx-include="closest p,#b i" hx-vals='"c":1'><fieldset disabled><legend><a onclick="__doPostBack('d','e')" hx-get>`,
 		`<form method=post enctype=multipart/form-data action=?a=1><input type=file name=f><textarea name=t>x</textarea>`+
 			`<button name=b>Go</button>`)
 }

@@ -81,7 +81,11 @@ func (n *node) bareCall() link {
 	if n.htmx.confirms {
 		l.label = endpoint.Confirmed + " "
 	}
-	l.label += n.caption()
+	if n.trigger != nil && n.trigger.node == n {
+		l.label += n.trigger.label()
+	} else {
+		l.label += n.caption()
+	}
 	return l
 }
 

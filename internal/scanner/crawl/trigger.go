@@ -8,8 +8,13 @@ import (
 	"golang.org/x/net/html"
 )
 
-// maxTriggers bounds the submissions that one page's scripted elements are read for.
-const maxTriggers = 500
+// Each trigger of a page may repeat a whole form, so these bound their number, and the bytes that are handled for them all.
+const (
+	maxTriggers     = 500
+	maxTriggerBytes = 16 << 20
+	// fieldBytes is what it counts for to look at one field.
+	fieldBytes = 256
+)
 
 // trigger is an element that has a well-known script send a form's fields: htmx, or WebForms' own.
 type trigger struct {
@@ -56,11 +61,22 @@ func (t *trigger) label() string {
 // triggered gives the requests of the page's triggers.
 func (r *htmlReader) triggered() []link {
 	var links []link
+	spent := 0
 	for _, t := range r.triggers {
-		if event, postsBack := t.postback(); !postsBack {
+		before := len(links)
+		switch event, postsBack := t.postback(); {
+		case spent > maxTriggerBytes && !postsBack:
+			r.add(t.bareCall())
+		case !postsBack:
 			links = append(links, t.htmxRequests(r.fields, r.marker)...)
-		} else if t.form != nil {
+		case spent <= maxTriggerBytes && t.form != nil:
 			links = append(links, t.postBack(event, r.marker))
+		}
+		if t.htmx.include != "" {
+			spent += fieldBytes * len(r.fields)
+		}
+		for _, l := range links[before:] {
+			spent += len(l.ref) + len(l.query) + len(l.body) + fieldBytes*len(l.form.controls)
 		}
 	}
 	return links

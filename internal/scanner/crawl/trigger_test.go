@@ -3,8 +3,10 @@ package crawl
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
+	"assay/internal/devtools/seeded"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -35,6 +37,14 @@ func TestEachHarmlessPostbackIsARouteAndTheOthersAreHeld(t *testing.T) {
 	wantTested(t, r.crawl(t), append(want, "GET /")...)
 	if got := r.sent("POST"); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 		t.Errorf("sent %q", got)
+	}
+}
+
+func TestTriggersCannotMultiplyALargeForm(t *testing.T) {
+	page := `<form method=post><input type=hidden name=v value=` + strings.Repeat("v", 1<<20) + `>` +
+		strings.Repeat(`<a hx-post=/a>a</a><a href="javascript:__doPostBack('b','')">b</a>`, maxTriggers)
+	if allocated := seeded.Allocated(func() { readHTML(page, marker) }); allocated > 16*maxTriggerBytes {
+		t.Errorf("reading it allocated %d bytes", allocated)
 	}
 }
 

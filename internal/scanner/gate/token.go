@@ -39,7 +39,8 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 				values[j] = strings.ReplaceAll(value, placeholder, token)
 			}
 		}
-		if kind := endpoint.MediaType(req.Header); kind == "multipart/form-data" || kind == endpoint.PlainType || strings.HasSuffix(kind, "json") {
+		kind := endpoint.MediaType(req.Header)
+		if kind == "multipart/form-data" || kind == endpoint.PlainType || strings.HasSuffix(kind, "json") {
 			encoded = token
 		}
 		req.Body = bytes.ReplaceAll(req.Body, []byte(placeholder), []byte(encoded))
