@@ -58,13 +58,11 @@ func generatedForm(random *rand.Rand, id string, isUTF8 bool) string {
 		id, controls(), encoding, controls(), pick("", "disabled"), controls(), controls(), button, controls(), controls())
 }
 
-// submitEach presses the buttons in turn. Its call keeps the page from being taken for idle until all is sent.
-const submitEach = `<script>onload = async () => {
-	fetch("/wait", {method: "POST"});
-	for (const button of document.querySelectorAll(".go")) {
+// submitRest presses the buttons in turn, from the one that the page's query numbers.
+const submitRest = `<script>onload = async () => {
+	for (const button of [...document.querySelectorAll(".go")].slice(Number(location.search.slice(1)))) {
 		await new Promise(loaded => { document.querySelector("iframe").onload = loaded; button.click(); });
 	}
-	fetch("/done");
 }</script>`
 
 // canonical leaves out what a server cannot tell apart: the boundary, and which bytes are escaped.
@@ -91,25 +89,15 @@ func TestGeneratedFormsAreSentAsChromiumSendsThem(t *testing.T) {
 			page += forms["/sent/"+id]
 		}
 		encoding, _ := charset.Lookup(name)
-		page, _ = encoding.NewEncoder().String(page + submitEach)
+		page, _ = encoding.NewEncoder().String(page + submitRest)
 		replies["/"+name] = &endpoint.Response{Header: http.Header{"Content-Type": {"text/html; charset=" + name}}, Body: []byte(page)}
 	}
 	var sent sync.Map
-	done := make(chan bool, len(replies))
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if reply := replies[r.URL.Path]; reply != nil {
 			w.Header().Set("Content-Type", reply.Header.Get("Content-Type"))
 			_, _ = w.Write(reply.Body)
 			return
-		}
-		switch r.URL.Path {
-		case "/done":
-			done <- true
-		case "/wait":
-			select {
-			case <-done:
-			case <-r.Context().Done():
-			}
 		}
 		body, _ := io.ReadAll(r.Body)
 		sent.Store(r.URL.Path, canonical(r.Method, r.URL.RawQuery, r.Header.Get("Content-Type"), string(body)))
@@ -122,13 +110,19 @@ func TestGeneratedFormsAreSentAsChromiumSendsThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, reply := range replies {
-		job := browser.Job{Actions: []browser.Action{{Open: &browser.Open{URL: site.URL + path}}}, MaxRequests: 200, Timeout: time.Minute}
-		if _, err := port.Run(t.Context(), g, job); err != nil {
-			t.Fatal(err)
-		}
-		for _, f := range readPage(reply, marker).forms {
+		for i, f := range readPage(reply, marker).forms {
 			links := f.submissions(marker)
 			l := links[len(links)-1]
+			// A job ends when its page pauses, so the next goes on from there.
+			for range 3 {
+				if _, arrived := sent.Load(l.ref); arrived {
+					break
+				}
+				actions := []browser.Action{{Open: &browser.Open{URL: fmt.Sprint(site.URL, path, "?", i)}}}
+				if _, err := port.Run(t.Context(), g, browser.Job{Actions: actions, MaxRequests: 200, Timeout: time.Minute}); err != nil {
+					t.Fatal(err)
+				}
+			}
 			got := canonical(cmp.Or(l.method, http.MethodGet), l.query, l.contentType, l.body)
 			if want, _ := sent.Load(l.ref); got != want {
 				t.Errorf("%s\n got %q\nwant %q", forms[l.ref], got, want)
