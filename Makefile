@@ -42,6 +42,7 @@ UNOPTIMISED := github.com/anthropics/... github.com/openai/...
 # These are slow, and share nothing between goroutines that quicker tests do not. make test runs them.
 UNRACED := ^Fuzz|AFaultAtAnyCall|CostlyCode|MergeIgnoresOrder|StateIsBoundedInBytes|SurfaceDoesNotDependOnOrder
 UNRACED := $(UNRACED)|PipelineThatKeepsNoState|GateTellsTheTruth|ReplayNeedsNoServer|AgentsResumeAfterEveryMove|SoundInputGetsAtMost
+UNRACED := $(UNRACED)|LargeBaseline|EveryFlagAndVariable|InAnOutage
 
 test-race: ## The same under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race $(foreach library,$(UNWATCHED),-gcflags=$(library)=-race=false) \
