@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/operator"
 	"assay/internal/app/local"
 	"assay/internal/domain/account"
 	"assay/internal/domain/service"
@@ -43,7 +43,7 @@ func operatorCommand[Result any](env Env, use, short string,
 		}
 		logger := env.logger(slog.LevelWarn)
 		if cmd.Flags().Changed("stack") {
-			deployed, err := lambda.OpenStack(ctx, stack, logger)
+			deployed, err := operator.OpenStack(ctx, stack, logger)
 			if err != nil {
 				return err
 			}

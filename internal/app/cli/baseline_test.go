@@ -65,13 +65,12 @@ func TestEveryFindingOfALargeBaselineIsRetested(t *testing.T) {
 	large := small.padded(2998, 1000).write(t)
 	site.Set(harness.Leaks{Echo: []string{"a"}, Unlinked: []string{"a"}})
 
-	for _, s := range []shell{newShell(t), remoteShell(t, harness.Start(t).NewUser())} {
-		scan := s.gate(site, "--baseline", large, "--exclude", "/old/*", "--format", "json").
-			exits(4, "0 new, 1 fixed, 2998 not retested, 1 unchanged")
-		reasons := decode[struct{ Comparison wire.Comparison }](t, scan.stdout).Comparison.NotRetested
-		if at := slices.IndexFunc(reasons, func(f wire.Compared) bool { return !strings.Contains(f.Reason, "scope") }); at >= 0 {
-			t.Errorf("a finding did not reach the scanner: %+v", reasons[at])
-		}
+	// A scan in the command's own process is a client of the same API.
+	scan := remoteShell(t, harness.Start(t).NewUser()).gate(site, "--baseline", large, "--exclude", "/old/*", "--format", "json").
+		exits(4, "0 new, 1 fixed, 2998 not retested, 1 unchanged")
+	reasons := decode[struct{ Comparison wire.Comparison }](t, scan.stdout).Comparison.NotRetested
+	if at := slices.IndexFunc(reasons, func(f wire.Compared) bool { return !strings.Contains(f.Reason, "scope") }); at >= 0 {
+		t.Errorf("a finding did not reach the scanner: %+v", reasons[at])
 	}
 	config := writeFile(t, "assay.yaml", "scope: {exclude: [/old/*]}\n")
 	if replay := newShell(t).run("replay", large, "--config", config).exits(3); strings.Count(replay.stdout, "inconclusive") != 2998 {

@@ -99,26 +99,6 @@ func Network(getenv func(string) string) netguard.Network {
 	return network
 }
 
-// OpenStack wires a Deployment for the operator of a stack, from its outputs.
-func OpenStack(ctx context.Context, stack string, logger *slog.Logger) (Deployment, error) {
-	session, err := aws.Connect(ctx, "")
-	if err != nil {
-		return Deployment{}, err
-	}
-	outputs, err := session.StackOutputs(ctx, stack)
-	if err != nil {
-		return Deployment{}, err
-	}
-	if outputs["TableName"] == "" || outputs["SealKeyId"] == "" {
-		return Deployment{}, fmt.Errorf("%s is not an Assay stack, or is still being created", stack)
-	}
-	settings := map[string]string{
-		"ASSAY_TABLE": outputs["TableName"], "ASSAY_BUCKET": outputs["BucketName"],
-		"ASSAY_SEAL_KEY": outputs["SealKeyId"], "ASSAY_STATE_MACHINE": outputs["StateMachineArn"],
-	}
-	return Open(ctx, func(name string) string { return settings[name] }, logger, Blobs, Sealer, Workflow)
-}
-
 func list(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 }

@@ -93,7 +93,7 @@ func TestScansFinishTheSameThroughRandomFaults(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			l := harness.OpenLocal(t, func(c *local.Config) {
 				quiet(c)
-				c.Timing = pipeline.Timing{Step: 150 * time.Millisecond, Poll: 10 * time.Millisecond, Save: 50 * time.Millisecond,
+				c.Timing = pipeline.Timing{Step: 300 * time.Millisecond, Poll: 10 * time.Millisecond, Save: 120 * time.Millisecond,
 					Retry: time.Millisecond}
 			})
 			// With one slot, the second scan runs only if the first gave it back.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assay/internal/app/lambda"
+	"assay/internal/app/lambda/operator"
 	"assay/internal/domain/service"
 	"assay/internal/pipeline"
 	"assay/internal/platform"
@@ -22,7 +23,7 @@ func (r *Rig) Operator(ctx context.Context) (service.Service, error) {
 	if r.Overrides != nil {
 		return r.fromEnvFile(ctx)
 	}
-	home, err := lambda.OpenStack(ctx, StackName, r.logger())
+	home, err := operator.OpenStack(ctx, StackName, r.logger())
 	return home.Service, err
 }
 

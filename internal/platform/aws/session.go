@@ -9,10 +9,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
-	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
@@ -69,27 +67,4 @@ func (s Session) Workflow(stateMachine string) Workflow {
 // Mailer gives the mail port, for an address that SES has verified.
 func (s Session) Mailer(from mail.Sender) Mailer {
 	return Mailer{client: sesv2.NewFromConfig(s.Config), from: from}
-}
-
-// Function gives a way to hand events to a Lambda function.
-func (s Session) Function(name string) Function {
-	return Function{client: lambda.NewFromConfig(s.Config), name: name}
-}
-
-// StackOutputs reads the outputs of a CloudFormation stack.
-func (s Session) StackOutputs(ctx context.Context, stack string) (map[string]string, error) {
-	if stack == "" { // which would describe every stack
-		return nil, errors.New("the stack's name is empty")
-	}
-	described, err := cloudformation.NewFromConfig(s.Config).DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &stack})
-	if err != nil {
-		return nil, fmt.Errorf("read the stack %s in %s: %w", stack, s.Config.Region, err)
-	}
-	outputs := map[string]string{}
-	for _, found := range described.Stacks {
-		for _, output := range found.Outputs {
-			outputs[sdk.ToString(output.OutputKey)] = sdk.ToString(output.OutputValue)
-		}
-	}
-	return outputs, nil
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"assay/internal/app/lambda"
+	"assay/internal/platform/aws/invoke"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/table"
 )
@@ -50,7 +51,7 @@ func Tick(h lambda.Deployment) func(context.Context, events.EventBridgeEvent) (R
 }
 
 func sender(h lambda.Deployment) func(context.Context, []table.Key) (Result, error) {
-	worker := h.Session.Function(h.Getenv("ASSAY_JOBS_FUNCTION"))
+	worker := invoke.New(h.Session, h.Getenv("ASSAY_JOBS_FUNCTION"))
 	return func(ctx context.Context, keys []table.Key) (Result, error) {
 		var sends errgroup.Group
 		sends.SetLimit(16)

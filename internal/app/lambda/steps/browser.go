@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"assay/internal/app/lambda"
-	"assay/internal/platform/aws"
+	"assay/internal/platform/aws/invoke"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/browser/remote"
 )
@@ -19,7 +19,7 @@ func Browser(h lambda.Deployment) browser.Port {
 	if name == "" {
 		return nil
 	}
-	function := h.Session.Function(name)
+	function := invoke.New(h.Session, name)
 	return remote.New(func(ctx context.Context, order remote.Request) (report remote.Response, _ error) {
 		// Each scan is a tenant, so a page that took over its browser could meet no other scan.
 		scanID := order.Lease.Scan.ID
@@ -27,7 +27,7 @@ func Browser(h lambda.Deployment) browser.Port {
 		if ctx.Err() == nil && (err != nil || report.Unavailable != "") {
 			h.Service.Logger.ErrorContext(ctx, "the browser function failed", "scan_id", scanID, "error", err, "unavailable", report.Unavailable)
 		}
-		if errors.Is(err, aws.ErrNotInvoked) {
+		if errors.Is(err, invoke.ErrNotInvoked) {
 			return report, fmt.Errorf("%w: Lambda did not start the browser function", remote.ErrNotBegun)
 		}
 		return report, err

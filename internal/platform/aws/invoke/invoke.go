@@ -1,4 +1,5 @@
-package aws
+// Package invoke hands events to Lambda functions. It stands apart since importing that client adds to every function's size.
+package invoke
 
 import (
 	"context"
@@ -12,6 +13,8 @@ import (
 	transport "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
+
+	"assay/internal/platform/aws"
 )
 
 // maxPayload is Lambda's limit on the event of a call.
@@ -24,6 +27,11 @@ var ErrNotInvoked = errors.New("the function was not invoked")
 type Function struct {
 	client *lambda.Client
 	name   string
+}
+
+// New gives the function with this name.
+func New(s aws.Session, name string) Function {
+	return Function{client: lambda.NewFromConfig(s.Config), name: name}
 }
 
 // Send queues an event and does not wait for it to run. Lambda may deliver it twice.
