@@ -16,6 +16,8 @@ const (
 
 	// FirewallRemedy goes with any warning that requests were blocked.
 	FirewallRemedy = "Let the scanner through the firewall, or give the header that it requires in headers."
+	// SteadyRemedy goes with whatever an outage or a failed request left untested.
+	SteadyRemedy = "Scan again when the target is up and steady."
 	// LoginRemedy goes with whatever the scan's users may not reach.
 	LoginRemedy = "Supply a test user's credentials in authentication, and those of other roles in identities."
 )

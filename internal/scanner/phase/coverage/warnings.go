@@ -61,10 +61,9 @@ func (r Report) failedCheckWarnings() []outcome.Warning {
 
 // outageWarnings say when the target was not itself.
 func (r Report) outageWarnings() []outcome.Warning {
-	const remedy = "Scan again when the target is up and steady."
 	if since := r.Target.AwaySince(); !since.IsZero() {
 		return []outcome.Warning{{
-			Code: "target_away", Incomplete: true, Remedy: remedy,
+			Code: "target_away", Incomplete: true, Remedy: phase.SteadyRemedy,
 			Message: "From " + since.UTC().Format(time.DateTime) + " UTC the target did not answer as the application, " +
 				"for longer than the scan waits. What was left then was not tested.",
 		}}
@@ -72,7 +71,7 @@ func (r Report) outageWarnings() []outcome.Warning {
 	for _, state := range r.Target.Gate.Health() {
 		if state.BeganInOutage {
 			return []outcome.Warning{{
-				Code: "target_away", Incomplete: true, Remedy: remedy,
+				Code: "target_away", Incomplete: true, Remedy: phase.SteadyRemedy,
 				Message: "When the scan began the target answered every address alike, and later it did not, so the crawl may have missed pages.",
 			}}
 		}

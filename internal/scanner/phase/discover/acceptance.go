@@ -160,8 +160,8 @@ func (p *Phase) judgeInput(ctx context.Context, env check.Env, route crawl.Route
 	isPage := !route.MayWrite() && !route.SignIn
 	switch {
 	case RefusalByStatus(route, after.Status) != nil, !route.SignIn && monitor.DemandsLogin(route.URL, after), refusal.InJSON(after),
-		isPage && (sender.interrupted || ownLook(env, route, s.Baseline).IsReplacedBy(ownLook(env, route, after))),
-		sender.interrupted && sender.failedWith >= http.StatusBadRequest:
+		isPage && (sender.failedWith != 0 || ownLook(env, route, s.Baseline).IsReplacedBy(ownLook(env, route, after))),
+		sender.failedWith >= http.StatusBadRequest:
 		judged.refusal = &stoppedAccepting
 	default:
 		judged.refusal = p.whyUnread(env, route, s)
@@ -179,9 +179,12 @@ func isParameter(in endpoint.Input) bool { return in.In != endpoint.Header && in
 // another than in the crawl, whatever the value.
 func isReplaced(env check.Env, route crawl.Route, s *check.Screening) bool {
 	crawled := env.User.Gate.WithoutLayout(route.URL, route.Look)
-	isOther := func(reply *endpoint.Response) bool { return crawled.IsReplacedBy(ownLook(env, route, reply)) }
-	return crawled.Status >= http.StatusOK && crawled.Status < http.StatusMultipleChoices && !route.SignIn && isParameter(s.Claim.Input) &&
-		!s.ValueMatters && !s.QuoteMatters && isOther(s.Baseline) && ownLook(env, route, s.Baseline).SameOutline(ownLook(env, route, s.Again))
+	if crawled.Status < http.StatusOK || crawled.Status >= http.StatusMultipleChoices || route.SignIn || !isParameter(s.Claim.Input) ||
+		s.ValueMatters || s.QuoteMatters {
+		return false
+	}
+	now := ownLook(env, route, s.Baseline)
+	return crawled.IsReplacedBy(now) && now.SameOutline(ownLook(env, route, s.Again))
 }
 
 // whyUnread gives the sign, if any, that something else than the application answered an input's probes.

@@ -29,10 +29,10 @@ type controlledSender struct {
 	// screened is set once the screening is over, whose probes stand between two working requests.
 	screened bool
 	controls int
-	// probed is set once a probe has followed the screening, and interrupted
-	// once a control has failed, with that status.
-	probed, interrupted bool
-	failedWith          int
+	// probed is set once a probe has followed the screening.
+	probed bool
+	// failedWith is the status of the control that failed, or 0.
+	failedWith int
 }
 
 // Send must not be called concurrently.
@@ -53,7 +53,7 @@ func (s *controlledSender) Send(ctx context.Context, req endpoint.Request) (*end
 	isGateway := reply.Status >= http.StatusBadGateway
 	refusesValue := reply.Status == http.StatusBadRequest || reply.Status == http.StatusUnprocessableEntity
 	switch {
-	case s.interrupted || s.baseline.Status >= http.StatusBadRequest || req.HoldsPassword:
+	case s.failedWith != 0 || s.baseline.Status >= http.StatusBadRequest || req.HoldsPassword:
 		return reply, nil
 	case isGateway:
 	case slices.ContainsFunc(s.seen, look.SameOutline), refusesValue:
@@ -64,7 +64,7 @@ func (s *controlledSender) Send(ctx context.Context, req endpoint.Request) (*end
 	default:
 		s.controls, s.seen = s.controls+1, append(s.seen, look)
 	}
-	if err := s.control(ctx, *req.Original); err != nil || s.interrupted {
+	if err := s.control(ctx, *req.Original); err != nil || s.failedWith != 0 {
 		return reply, err
 	}
 	// The route may have come back just before the control.
@@ -87,7 +87,7 @@ func (s *controlledSender) control(ctx context.Context, working endpoint.Request
 			return nil
 		}
 		if reply.Status < http.StatusInternalServerError || time.Since(began) > routePatience {
-			s.interrupted, s.failedWith = true, reply.Status
+			s.failedWith = reply.Status
 			return nil
 		}
 		select {

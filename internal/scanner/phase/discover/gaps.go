@@ -35,7 +35,6 @@ const (
 	remedyValues      = "Give values that the application accepts as test data in instructions, or as examples in api_description; " +
 		"or put the route in scope.exclude."
 	RemedyTarget = "Check that the target is the application itself, and that the route is deployed there."
-	remedySteady = "Scan again when the target is up and steady."
 )
 
 // notStarted is the gap of an input whose task has not ended. Only a spent budget closes the phase with such inputs.
@@ -51,7 +50,7 @@ func (p *Phase) notStarted() Gap {
 func gapOf(err error, checkIDs ...string) Gap {
 	gap := Gap{
 		Status: outcome.InputNotReached, Checks: checkIDs, Incomplete: true,
-		Reason: "Its probes could not be finished: " + phase.Explain(err) + ".", Remedy: remedySteady,
+		Reason: "Its probes could not be finished: " + phase.Explain(err) + ".", Remedy: phase.SteadyRemedy,
 	}
 	skipped, wasSkipped := errors.AsType[check.Skipped](err)
 	switch refusal, refused := errors.AsType[*gate.RefusedError](err); {
