@@ -99,6 +99,13 @@ func rewritten(t endpoint.Template, edit func(string) string) endpoint.Template 
 		source.Page = edit(source.Page)
 		t.Token = &source
 	}
+	if t.Wizard != nil {
+		wizard := endpoint.Wizard{OneTime: t.Wizard.OneTime}
+		for _, step := range t.Wizard.Steps {
+			wizard.Steps = append(wizard.Steps, rewritten(step, edit))
+		}
+		t.Wizard = &wizard
+	}
 	t.Header = t.Header.Clone()
 	for _, values := range t.Header {
 		for i, value := range values {

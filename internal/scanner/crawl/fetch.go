@@ -96,6 +96,9 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 	if err != nil {
 		return failed(visit, err), nil
 	}
+	if visit, err = f.withLastingState(ctx, visit, resp); err != nil {
+		return Page{}, err
+	}
 	return f.pageOf(ctx, visit, resp)
 }
 
@@ -118,6 +121,9 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	}
 	doc, err = f.foldCopy(ctx, &page, visit, resp, doc)
 	if err != nil {
+		return Page{}, err
+	}
+	if doc, err = f.readNextStep(ctx, visit, resp, doc); err != nil {
 		return Page{}, err
 	}
 	if doc.state, err = f.stateIn(ctx, visit, resp, doc); err != nil {

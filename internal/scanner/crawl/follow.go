@@ -63,7 +63,12 @@ func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 	if l.form != nil {
 		l.tokens, kinds = l.tokenFields(doc.state), l.form.fieldKinds()
 	}
-	visit = visit.withTokens(l.tokens, from).withHeaderToken(doc.metaToken, from)
+	if visit.follows(l, from) {
+		visit = visit.after(l, from)
+	} else {
+		visit = visit.withTokens(l.tokens, from)
+	}
+	visit = visit.withHeaderToken(doc.metaToken, from)
 	switch {
 	case visit.Source == APIDescription:
 		visit.Page = from.descriptionBase()

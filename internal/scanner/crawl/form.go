@@ -20,6 +20,9 @@ type form struct {
 	inSearch bool
 	// charset is the one that it is URL-encoded in, or "" for UTF-8.
 	charset string
+	// lead is what the page says before it, and prompt the text within it.
+	lead   string
+	prompt []byte
 }
 
 // submissions gives one request for each submit button, since buttons choose

@@ -39,6 +39,7 @@ func (f *form) evidence(button *control, isFirst bool) endpoint.Control {
 		}
 	}
 	shown.Rows = slices.ContainsFunc(f.controls, func(c *control) bool { return c.selectsRow(f) })
+	shown.Asks = advances(button.label()) && f.asks()
 	onlySearches := searches > 0 && searches == texts && !shown.Rows
 	// Enter in the field presses the first button. The others may do anything.
 	if isFirst {

@@ -112,6 +112,7 @@ func (r *htmlReader) readText(text string) {
 		r.text += len(strings.TrimSpace(text))
 		r.wording += hash(strings.Map(withoutDigits, text))
 		r.readLabel(text)
+		r.readPrompt(text)
 		r.readProse(text)
 	case r.raw.tag == "style":
 		r.addStyle(text)

@@ -50,6 +50,11 @@ func sizeOf(t endpoint.Template) int {
 	for name := range t.Header {
 		size += len(name) + len(t.Header.Get(name))
 	}
+	if t.Wizard != nil {
+		for _, step := range t.Wizard.Steps {
+			size += sizeOf(step)
+		}
+	}
 	return size
 }
 

@@ -34,6 +34,9 @@ func (v Visit) withTokens(fields []string, from Visit) Visit {
 	if from.Token != nil {
 		v.Token.Page = from.Token.Page
 	}
+	if v.Control.Form {
+		v.Wizard = from.Wizard
+	}
 	var inputs []endpoint.Input
 	for _, in := range v.Inputs {
 		if i := slices.Index(fields, in.Field()); i >= 0 {

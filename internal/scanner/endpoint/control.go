@@ -15,6 +15,9 @@ type Control struct {
 	Fillable bool `json:"fillable,omitempty"`
 	// Prefilled is set when the page put text in one of its text fields.
 	Prefilled bool `json:"prefilled,omitempty"`
+	// Asks is set when a form whose button moves on only asks for answers: it has an empty field or an open choice,
+	// and no content of its own, password or upload, and the text around it does not warn.
+	Asks bool `json:"asks,omitempty"`
 	// Rows is set when its checkboxes select records, as those of a list's bulk actions do.
 	Rows bool `json:"rows,omitempty"`
 	// Search is set when its markup declares a search.

@@ -40,6 +40,8 @@ type Request struct {
 	// Token is set when URL, Header or Body holds placeholders for anti-forgery tokens.
 	// The gate reads the form's page first, and sends the tokens that it has then.
 	Token *formtoken.Source
+	// Wizard, beside Token, has the gate take the tokens from the page that the earlier steps lead to.
+	Wizard *Wizard
 }
 
 // Plain gives the request that a probe was derived from, or else r.

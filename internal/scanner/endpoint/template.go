@@ -64,6 +64,8 @@ type Template struct {
 	Baseline Baseline    `json:"baseline,omitzero"`
 	// Token is set for a form whose anti-forgery tokens are fetched for each request.
 	Token *formtoken.Source `json:"token,omitempty"`
+	// Wizard is set for a later step of one, and Token is then set too.
+	Wizard *Wizard `json:"wizard,omitempty"`
 	// SignIn marks a request that holds a password. Each one may count as a
 	// failed login, so it gets few probes and none that could match an account.
 	SignIn bool `json:"sign_in,omitempty"`
@@ -79,7 +81,7 @@ type Template struct {
 // caller may change it.
 func (t Template) Request() Request {
 	req := Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token,
-		HoldsPassword: t.SignIn}
+		Wizard: t.Wizard, HoldsPassword: t.SignIn}
 	if req.Header == nil {
 		req.Header = http.Header{}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -47,13 +48,18 @@ func FormKey(req endpoint.Request) string {
 	}
 	r := parseRequest(req, u)
 	var parts []string
+	isStep := r.movesOn()
 	for _, f := range r.fields {
 		// Buttons and tokens come and go, and the text fields stay.
-		if isMarked(f) {
+		if isMarked(f) || isStep {
 			parts = append(parts, f.name)
 		}
 	}
 	slices.Sort(parts)
+	if isStep {
+		// The steps of a wizard may have no text field, and differ only by a number.
+		parts = append(parts, pathshape.Of(u.RawPath))
+	}
 	parts = append(parts, req.Method, scope.Origin(u), strconv.Itoa(len(r.segments)))
 	for i, s := range r.segments {
 		// A title in the path differs from page to page.

@@ -116,6 +116,8 @@ func (r parsedRequest) effectOfSubmission() Judgement {
 		return Judgement{Effect: outcome.Query, Evidence: "it is a search"}
 	case r.control.Prefilled:
 		return change("it would save content that the form already holds")
+	case r.movesOn():
+		return Judgement{Effect: outcome.Create, Evidence: "it only moves a wizard on, which may keep a draft"}
 	}
 	if missing := r.missingForAddition(); missing != "" {
 		return unproven(missing)

@@ -48,6 +48,8 @@ type Gate struct {
 	login *loginRights
 	// tokenLock is write-locked while a form's token must stay valid.
 	tokenLock sync.RWMutex
+	// wizards belongs to the holder of that write lock.
+	wizards map[uint64]*wizardState
 	// administrator is set in a view from AsAdministrator.
 	administrator bool
 	// fetchedTokenCookie is set once the start page was read for an anti-forgery cookie.
@@ -193,14 +195,15 @@ type Decision struct {
 	Judgement
 	// Refusal is nil for a request that would be sent.
 	Refusal *RefusedError
-	// Capped is set when it creates a record and counts against the caps, so that few like it can be sent.
+	// Capped is set when it, or a step that is repeated for it, creates a record and counts against the caps.
 	Capped bool
 }
 
 // Decide applies scope and the write policy to req. It sends and records nothing.
 func (g *Gate) Decide(req endpoint.Request) Decision {
 	a, refusal := g.admit(req)
-	return Decision{a.Judgement, refusal, refusal == nil && a.Effect == outcome.Create && !a.lifted}
+	capped := a.Effect == outcome.Create && !a.lifted || req.Wizard != nil && req.Wizard.OneTime && g.anyCapped(req.Wizard.Steps)
+	return Decision{a.Judgement, refusal, refusal == nil && capped}
 }
 
 // Capped is the Decision's.

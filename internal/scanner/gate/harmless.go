@@ -60,6 +60,20 @@ func (r parsedRequest) isLogin() bool {
 	return r.control.Login || r.countFields(named(lexicon.Password)) == 1 && signsIn && !r.says(lexicon.Register) && !saves
 }
 
+// movesOn recognises a step of a wizard that only takes answers.
+func (r parsedRequest) movesOn() bool {
+	onRecord := r.fromEnd(0).isID || r.fromEnd(1).isID
+	risky := func(verb lexicon.Phrase) bool {
+		if !onRecord {
+			verb = verb.Without(lexicon.WizardName)
+		}
+		return verb.Has(lexicon.Change, lexicon.Dispose, lexicon.Edit, lexicon.Sensitive) && !isNeutral(verb)
+	}
+	decides := r.hasField(named(lexicon.Decision)) && (onRecord || r.hasField(named(lexicon.Identifier)))
+	return r.control.Asks && !r.control.Rows && r.label.Is(lexicon.Advance) && !decides &&
+		!r.hasField(named(lexicon.Password)) && !slices.ContainsFunc(r.verbs(), risky)
+}
+
 // adding are the concepts that a harmless addition is said with.
 var adding = []lexicon.Concept{lexicon.Add, lexicon.Content, lexicon.Remark, lexicon.Submit}
 

@@ -45,7 +45,7 @@ func (g *Gate) repeatOf(ctx context.Context, req endpoint.Request) health.Repeat
 	// A start page outside the include patterns is read once, and a password may count as a failed login.
 	req.Probe = true
 	decision, hasPassword := g.Decide(req), req.HoldsPassword || SignsIn(req)
-	onlyAsks := (decision.Effect == outcome.Read || decision.Effect == outcome.Query) && !hasPassword
+	onlyAsks := (decision.Effect == outcome.Read || decision.Effect == outcome.Query) && !hasPassword && !decision.Capped
 	switch {
 	case decision.Refusal != nil && decision.Refusal.Rule == RuleScope:
 		return health.Never

@@ -22,6 +22,9 @@ var ErrNoToken = errors.New("the form's page gave no fresh anti-forgery token")
 func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
 	g.tokenLock.Lock()
 	defer g.tokenLock.Unlock()
+	if req.Wizard != nil {
+		return g.sendLaterStep(ctx, req, a)
+	}
 	page, err := g.send(ctx, endpoint.Request{Method: http.MethodGet, URL: req.Token.Page})
 	if err != nil {
 		return nil, err
@@ -30,6 +33,15 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	if !found {
 		return nil, ErrNoToken
 	}
+	resp, err := g.sendFilled(ctx, req, a, tokens)
+	if err != nil {
+		return nil, err
+	}
+	return withoutTokens(resp, tokens), nil
+}
+
+// sendFilled sends req with tokens in place of its placeholders.
+func (g *Gate) sendFilled(ctx context.Context, req endpoint.Request, a admission, tokens []string) (_ *endpoint.Response, err error) {
 	req.Header = req.Header.Clone()
 	for i, token := range tokens {
 		placeholder, encoded := formtoken.Placeholder(i), url.QueryEscape(token)
@@ -48,11 +60,11 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	if a.u, err = parseTarget(req.URL); err != nil {
 		return nil, err
 	}
-	resp, err := g.sendAdmitted(ctx, req, &a)
-	if err != nil {
-		return nil, err
-	}
-	// An echo of a token would reach evidence, and make like replies differ.
+	return g.sendAdmitted(ctx, req, &a)
+}
+
+// withoutTokens puts the placeholders back. An echo of a token would reach evidence, and make like replies differ.
+func withoutTokens(resp *endpoint.Response, tokens []string) *endpoint.Response {
 	for i, token := range tokens {
 		if len(token) < formtoken.Shortest {
 			continue // The page may hold so short a text for other reasons.
@@ -63,7 +75,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 			resp.Header.Set("Location", hide.Replace(location))
 		}
 	}
-	return resp, nil
+	return resp
 }
 
 // lackedTokenCookie reports whether a write was turned away that can now be

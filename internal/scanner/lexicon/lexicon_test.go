@@ -88,7 +88,7 @@ func TestEveryLanguageCanWarnSearchAndAdd(t *testing.T) {
 		for _, e := range parse(string(text)) {
 			has[e.concept] = true
 		}
-		for _, concept := range []Concept{Delete, Reset, Pay, Mail, Act, LogOut, Search, Add, Content, Submit, Save, Conjunction} {
+		for _, concept := range []Concept{Delete, Reset, Pay, Mail, Act, LogOut, Search, Add, Content, Advance, Submit, Save, Conjunction} {
 			if !has[concept] {
 				t.Errorf("%s lacks %s", name, concept)
 			}

@@ -57,6 +57,9 @@ const (
 	Parent Concept = "parent"
 	// Publish marks the word of Act that many sites use for posting a comment.
 	Publish Concept = "publish"
+	// Advance says only that a wizard moves on. WizardName marks the words of Change and Dispose that also name one, in a path.
+	Advance    Concept = "advance"
+	WizardName Concept = "wizard_name"
 	// Submit says only that a form is sent.
 	Submit Concept = "submit"
 	// Save marks those of its words that also overwrite.

@@ -130,7 +130,9 @@ func (p Prover) describe(ctx context.Context, finding *outcome.Finding, verdict 
 	if by.why != "" {
 		finding.Description += " " + r.name(by.why)
 	}
-	if template.Token != nil {
+	if template.Token != nil && template.Wizard != nil {
+		finding.Description += " To repeat it, first go through the steps before it, which begin at " + r.text(template.Token.Page, maxURL) + "."
+	} else if template.Token != nil {
 		finding.Description += " To repeat it, take a fresh anti-forgery token from the form at " + r.text(template.Token.Page, maxURL) + "."
 	}
 	if limit := verdict.attempt.CurlLimit; limit != "" {

@@ -53,7 +53,7 @@ func (r Request) Template(target string, known []endpoint.Template) (endpoint.Te
 	}
 	t.Route = placeholder.RouteOf(t)
 	if i := slices.IndexFunc(known, func(k endpoint.Template) bool { return k.RouteKey() == t.RouteKey() }); i >= 0 {
-		t.Label, t.Control, t.Token = known[i].Label, known[i].Control, known[i].Token
+		t.Label, t.Control, t.Token, t.Wizard = known[i].Label, known[i].Control, known[i].Token, known[i].Wizard
 		maps.Copy(t.Header, known[i].Header.Clone())
 		t.Header.Del("Cookie")
 		t.Header.Del("Content-Type")

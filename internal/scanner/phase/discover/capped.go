@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/constraint"
@@ -46,7 +48,7 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
 			others = append(others, in)
 		}
 	}
-	blind := len(p.capped) <= fewForms
+	blind := len(p.capped) <= fewForms && !p.isRepeatedStep(t)
 	err := p.probeTogether(ctx, env, r, texts, blind)
 	for _, in := range others[:min(len(others), mostSingleInputs)] {
 		if err == nil && blind {
@@ -59,6 +61,14 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
 	}
 	// No record is spent on the working request after the probes.
 	r.capped.failure = cmp.Or(err, judgeErr, env.User.Gate.CheckHealth(ctx, t.URL))
+}
+
+// isRepeatedStep reports whether t is sent again for each probe of a later step, which then needs its records.
+func (p *Phase) isRepeatedStep(t endpoint.Template) bool {
+	isIt := func(step endpoint.Template) bool { return step.URL == t.URL && step.Body == t.Body }
+	return slices.ContainsFunc(p.surface.Routes, func(r crawl.Route) bool {
+		return r.NotTested == "" && r.Wizard != nil && r.Wizard.OneTime && slices.ContainsFunc(r.Wizard.Steps, isIt)
+	})
 }
 
 // probeTogether leaves out, unless blind, the checks that send probes whatever the screening showed.
