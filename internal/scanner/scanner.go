@@ -36,7 +36,7 @@ const defaultPatience = time.Minute
 
 // Env is what the scanner needs from the process that runs it.
 type Env struct {
-	// Dial is required. No proxy is used.
+	// Dial is required. It goes through the operator's proxy if the scan has one.
 	Dial gate.Dial
 	// DialAssets reaches the public origins whose scripts the browser may load. It may be nil.
 	DialAssets gate.Dial

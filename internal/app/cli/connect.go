@@ -30,6 +30,7 @@ import (
 type connection struct {
 	data  string
 	allow rules
+	proxy proxyFlags
 	// egress and publicURL are settings of the command's own service, as they are of assay serve.
 	egress    rules
 	publicURL string
@@ -50,7 +51,7 @@ func (c connection) checkFlags(env Env, cmd *cobra.Command) error {
 		}
 		return nil
 	}
-	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url"} {
+	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url", "proxy", "proxy-ca", "proxy-by-name"} {
 		if given := givenAs(env, cmd.Flags().Lookup(name)); strings.HasPrefix(given, "--") {
 			return usage("%s is for work in this process, but ASSAY_URL names a service: unset one of them", given)
 		} else if given != "" {
@@ -134,6 +135,9 @@ func (c connection) withDeployment(ctx context.Context, env Env, use func(*local
 		Dir:      c.data,
 		Settings: service.Settings{AllowTargets: slices.Concat(loopback, c.allow), AllowEgress: c.egress, PublicURL: baseOf(c.publicURL)},
 		Network:  env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
+	}
+	if config.Settings.Proxy, err = c.proxy.proxy(); err != nil {
+		return err
 	}
 	if config.Browser, err = env.browser(); err != nil {
 		return err

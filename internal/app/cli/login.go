@@ -55,6 +55,7 @@ func loginCommand(env Env) *cobra.Command {
 	cmd.Flags().StringVar(&format, "format", "text", "text or json")
 	cmd.Flags().StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
 	conn.allowFlag(cmd)
+	conn.proxy.register(cmd)
 	fromEnvironment(cmd, "data")
 	return cmd
 }

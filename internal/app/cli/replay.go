@@ -81,6 +81,7 @@ func replayCommand(env Env) *cobra.Command {
 	flags.StringVar(&format, "format", "text", "text or json")
 	flags.StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
 	conn.allowFlag(cmd)
+	conn.proxy.register(cmd)
 	fromEnvironment(cmd, "data")
 	return cmd
 }

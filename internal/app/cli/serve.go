@@ -35,6 +35,7 @@ type serveFlags struct {
 	listen, callbackURL, publicURL, smtpURL, mailFrom, data, level string
 	allowTargets, allowEgress                                      rules
 	maxScans, reportDays                                           int
+	proxy                                                          proxyFlags
 }
 
 func serveCommand(env Env) *cobra.Command {
@@ -48,6 +49,9 @@ func serveCommand(env Env) *cobra.Command {
 		return serve(ctx, f.listen, config, func(at running) error {
 			out := env.printer(env.Stdout)
 			out.line("Assay is listening at %s", at.api)
+			if proxy := config.Settings.Proxy; proxy != nil {
+				out.line("Scans go through the proxy at %s", proxy.String())
+			}
 			if at.key == "" {
 				out.line("The dashboard is at %s/, and assay admin invite lets someone in.", at.dashboard)
 			} else {
@@ -76,6 +80,7 @@ func serveCommand(env Env) *cobra.Command {
 	flags.StringVar(&f.mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
 	flags.IntVar(&f.maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
 	flags.StringVar(&f.level, "log-level", "info", "debug, info, warn or error; debug logs every request")
+	f.proxy.register(cmd)
 	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url",
 		"report-days", "smtp-url", "mail-from", "max-scans", "log-level")
 	return cmd
@@ -104,14 +109,15 @@ func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _
 	app := chat.AppFromEnv(env.getenv)
 	agents, modelErr := env.model(ctx)
 	port, browserErr := env.browser()
+	proxy, proxyErr := f.proxy.proxy()
 	config = local.Config{
 		Browser: port, Model: agents, Mail: mailer, Dir: f.data, Network: env.Network, Logger: env.logger(threshold),
 		Settings: service.Settings{
 			AllowTargets: f.allowTargets, AllowEgress: f.allowEgress, MaxScans: f.maxScans, CallbackURL: f.callbackURL,
-			PublicURL: baseOf(f.publicURL), ReportDays: f.reportDays, Slack: app,
+			PublicURL: baseOf(f.publicURL), ReportDays: f.reportDays, Slack: app, Proxy: proxy,
 		},
 	}
-	return config, problem.First(mailErr, asUsage(app.Check()), modelErr, browserErr)
+	return config, problem.First(mailErr, asUsage(app.Check()), modelErr, browserErr, proxyErr)
 }
 
 // smtpMailer gives nil when no mail is configured. It makes no connection.

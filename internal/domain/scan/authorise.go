@@ -54,7 +54,7 @@ func (l Lowered) refusal() error {
 		"%s is above the target's ceiling of %s; ask for less, or raise the ceiling with PATCH /targets/{id}", l.Asked, l.Ceiling)
 }
 
-// Warnings tells the user what was lowered.
+// Warnings tells the user what was lowered, and of a proxy.
 func (a Authorisation) Warnings() []outcome.Warning {
 	var warnings []outcome.Warning
 	for _, l := range a.Lowered {
@@ -64,6 +64,13 @@ func (a Authorisation) Warnings() []outcome.Warning {
 		}
 		warnings = append(warnings,
 			outcome.Warning{Code: "ceiling_applied", Message: message, Remedy: "Raise it with PATCH /targets/{id} if the target can take more."})
+	}
+	if a.Spec.Proxy != nil {
+		warnings = append(warnings, outcome.Warning{
+			Code:    "proxied",
+			Message: "The scan went through the operator's proxy, and judged the replies as that passed them on. TLS was not tested.",
+			Remedy:  "To test TLS, and to rule out changes by the proxy, scan without --proxy.",
+		})
 	}
 	return warnings
 }
@@ -107,6 +114,9 @@ func (s Service) authorise(ctx context.Context, accountID, scanID string, reques
 	if ceilings.Writes == spec.WritesAll {
 		a.Spec.AllowWrites = request.AllowWrites
 	}
+	if s.Proxy != nil {
+		a.Guard.Proxy, a.Spec.Proxy = s.Proxy, &spec.Proxy{CAPEM: s.Proxy.CAPEM}
+	}
 	a.Lowered = request.above(ceilings)
 	return a, nil
 }
@@ -142,12 +152,14 @@ func (s Service) chooseAddress(ctx context.Context, accountID, scanID string, re
 	var failures []string
 	for _, address := range addresses {
 		a, err := s.authorise(ctx, accountID, scanID, request, address)
-		switch {
+		switch field, conflict := a.Spec.ProxyConflict(); {
 		case problem.CodeOf(err) == problem.TargetNotAuthorized:
 			refusal = cmp.Or(refusal, err)
 			continue
 		case err != nil:
 			return Authorisation{}, err
+		case conflict != "":
+			return Authorisation{}, problem.Invalid(field, "%s", conflict)
 		case strict && len(a.Lowered) > 0:
 			return Authorisation{}, a.Lowered[0].refusal()
 		case request.checkOverridden(a.Lowered) != nil:

@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/target"
 	"assay/internal/platform"
+	"assay/internal/platform/netguard"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -139,6 +140,8 @@ type Service struct {
 	MaxRunning int
 	// CallbackURL is where targets reach this service, or "".
 	CallbackURL string
+	// Proxy is the operator's, or nil.
+	Proxy *netguard.Proxy
 }
 
 // IDPrefix begins every scan's id.

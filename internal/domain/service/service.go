@@ -38,6 +38,8 @@ type Settings struct {
 	AllowTargets []netguard.Rule
 	// AllowEgress are private addresses that the service's own requests may reach.
 	AllowEgress []netguard.Rule
+	// Proxy carries all that scans send to targets. It may be nil.
+	Proxy *netguard.Proxy
 	// MaxScans is the ceiling on running scans over all accounts.
 	MaxScans int
 	// CallbackURL is where targets reach this service, to prove a server-side fetch. It may be "".
@@ -75,7 +77,7 @@ type Service struct {
 func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service {
 	targets := target.Service{Ports: ports, Allowed: settings.AllowTargets, Egress: settings.AllowEgress}
 	scans := scan.Service{
-		Ports: ports, Targets: targets, Scanner: scanner,
+		Ports: ports, Targets: targets, Scanner: scanner, Proxy: settings.Proxy,
 		MaxRunning: cmp.Or(settings.MaxScans, DefaultMaxScans), CallbackURL: settings.CallbackURL,
 	}
 	reports := report.Service{

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Client makes the service's own requests through the guard. It uses no proxy,
+// Client makes the service's own requests through the guard. It ignores proxy variables,
 // keeps no connection, and hands back a redirect instead of following it.
 func (g Guard) Client(timeout time.Duration) *http.Client {
 	return &http.Client{

@@ -79,6 +79,8 @@ type Guard struct {
 	Public func(host string, port uint16) bool
 	// Verified lists, as JoinHostPort writes them, further hosts that need no rule while their address is public.
 	Verified []string
+	// Proxy, if set, carries every connection that the guard permits.
+	Proxy *Proxy
 }
 
 // AnyPublic is the Public function that permits every public address.
@@ -162,26 +164,41 @@ func (g Guard) DialContext(ctx context.Context, network, address string) (net.Co
 	if err != nil {
 		return nil, err
 	}
+	return g.dialPermitted(ctx, network, host, port, addrs)
+}
+
+func (g Guard) dialPermitted(ctx context.Context, network, host string, port uint16, addrs []netip.Addr) (net.Conn, error) {
 	permitted, err := g.Permitted(host, port, addrs)
 	if err != nil {
 		return nil, err
+	}
+	if g.Proxy != nil && g.Proxy.ByName && len(permitted) < len(addrs) {
+		const reason = "not all of its addresses are permitted, and the operator's proxy would choose among them"
+		return nil, &RefusedError{Host: JoinHostPort(host, port), Reason: reason}
 	}
 	last := len(permitted) - 1
 	var failures []error
 	for _, to := range permitted[:last] {
 		attempt, cancel := context.WithTimeout(ctx, fallbackAfter)
-		conn, err := g.Network.Dialer.DialContext(attempt, network, to.String())
+		conn, err := g.connect(attempt, network, host, to)
 		cancel()
 		if err == nil {
 			return conn, nil
 		}
 		failures = append(failures, err)
 	}
-	conn, err := g.Network.Dialer.DialContext(ctx, network, permitted[last].String())
+	conn, err := g.connect(ctx, network, host, permitted[last])
 	if err != nil {
 		return nil, errors.Join(append(failures, err)...)
 	}
 	return conn, nil
+}
+
+func (g Guard) connect(ctx context.Context, network, host string, to netip.AddrPort) (net.Conn, error) {
+	if g.Proxy != nil {
+		return g.Proxy.tunnel(ctx, g.Network, host, to)
+	}
+	return g.Network.Dialer.DialContext(ctx, network, to.String())
 }
 
 // OwnAddresses lists the addresses at which a listener can be reached on this machine.

@@ -9,7 +9,7 @@ type Permits struct {
 	OwnHosts []string `json:"own_hosts,omitempty"`
 }
 
-// Permits gives what g permits, apart from its Public function.
+// Permits gives what g permits, apart from its Public function and its Proxy.
 func (g Guard) Permits() Permits {
 	p := Permits{Verified: g.Verified, OwnHosts: g.Network.OwnHosts}
 	for _, rule := range g.Rules {
@@ -31,7 +31,9 @@ func (p Permits) Guard(network Network) Guard {
 }
 
 // PublicOnly gives a guard on the same network that reaches any public address, and no other.
-func (g Guard) PublicOnly() Guard { return Guard{Network: g.Network, Public: AnyPublic} }
+func (g Guard) PublicOnly() Guard {
+	return Guard{Network: g.Network, Public: AnyPublic, Proxy: g.Proxy}
+}
 
 // NamedPorts lists the ports that rules name, for whichever host.
 func (g Guard) NamedPorts() []uint16 {

@@ -175,7 +175,9 @@ type Scan struct {
 	// Headers are secret, and go with every request, anonymous ones too.
 	Headers map[string]string
 	TLS     TLS
-	Writes  Writes
+	// Proxy is nil unless the operator sends scans through one.
+	Proxy  *Proxy
+	Writes Writes
 	// AllowWrites are routes, as scope.ParseRoute reads them, for which Writes is WritesAll.
 	AllowWrites []string
 	// DryRun maps the application by reads alone, and probes nothing.

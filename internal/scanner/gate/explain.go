@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 
+	"assay/internal/platform/netguard"
 	"assay/internal/scanner/gate/health"
 )
 
@@ -15,6 +16,9 @@ import (
 func Explain(err error) error {
 	if refusal, ok := errors.AsType[*RefusedError](err); ok {
 		return refusal
+	}
+	if failure, ok := errors.AsType[*netguard.ProxyError](err); ok {
+		return failure
 	}
 	for _, plain := range []error{ErrBudgetSpent, ErrThrottled, ErrNoToken, health.ErrLate, health.ErrAway, context.Canceled} {
 		if errors.Is(err, plain) {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"time"
 
+	"assay/internal/platform/netguard"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
@@ -86,8 +87,10 @@ func (g *Gate) isPlainRead(address string) bool {
 // isTransient leaves out what waiting cannot mend, such as a certificate that is not trusted.
 func isTransient(err error) bool {
 	_, unconnected := errors.AsType[*net.OpError](err)
+	_, noTunnel := errors.AsType[*netguard.ProxyError](err)
 	isCutOff := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isReset(err)
-	return (unconnected && !isTLSAlert(err)) || isCutOff || IsLate(err) || errors.Is(err, ErrThrottled) || errors.Is(err, ErrNoToken)
+	return (unconnected && !isTLSAlert(err)) || noTunnel || isCutOff || IsLate(err) ||
+		errors.Is(err, ErrThrottled) || errors.Is(err, ErrNoToken)
 }
 
 func (g *Gate) monitorOf(address string) *health.Monitor {

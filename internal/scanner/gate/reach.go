@@ -38,6 +38,8 @@ func Reach(ctx context.Context, cfg spec.Scan, dial Dial) error {
 	g.session.Apply(u, header, identityOf(endpoint.Request{Anonymous: true}))
 	resp, err := g.wire.exchange(ctx, endpoint.Request{Method: http.MethodGet}, u, header)
 	switch {
+	case IsUntrustedCertificate(err) && g.Proxied():
+		return errors.New("the TLS certificate is not trusted: give the proxy's authority in --proxy-ca, or the target's in tls.ca_pem")
 	case IsUntrustedCertificate(err) || isTLSAlert(err):
 		return nil
 	case err != nil:

@@ -94,7 +94,14 @@ func (c originConnector) Connect(ctx context.Context, port uint16) (net.Conn, er
 	return c.gate.connect(ctx, host, port)
 }
 
+// Proxied reports whether the scan goes through the operator's proxy. No Connector connects then.
+func (g *Gate) Proxied() bool { return g.cfg.Proxy != nil }
+
 func (g *Gate) connect(ctx context.Context, host string, port uint16) (net.Conn, error) {
+	if g.Proxied() {
+		return nil,
+			&RefusedError{Rule: RuleAddress, Reason: "ports and TLS are not tested through the operator's proxy, which may answer for them"}
+	}
 	if _, err := g.spend(ctx, endpoint.Request{}, outcome.Read); err != nil {
 		return nil, err
 	}

@@ -30,13 +30,15 @@ const (
 	maxIdleConnections  = 128
 )
 
-// wire makes one bounded HTTP exchange. It uses no proxy and follows no redirect.
+// wire makes one bounded HTTP exchange. It ignores proxy variables and follows no redirect.
 type wire struct {
 	transport    *http.Transport
 	tls          spec.TLS
 	userAgent    string
 	scanID       string
 	replyTimeout time.Duration
+	// proxyCA is the authority of the operator's proxy, or "".
+	proxyCA string
 	// offersCertificate is set only on a wire to the origins in scope.
 	offersCertificate bool
 }
@@ -45,17 +47,14 @@ func newWire(cfg spec.Scan, opts Options) (*wire, error) {
 	if opts.Dial == nil {
 		return nil, errors.New("gate: a dialer with the address guard is required")
 	}
-	trust := &tls.Config{InsecureSkipVerify: cfg.TLS.Insecure, MinVersion: tls.VersionTLS12}
-	if cfg.TLS.CAPEM != "" {
-		pool, err := x509.SystemCertPool()
-		if err != nil {
-			pool = x509.NewCertPool()
-		}
-		if !pool.AppendCertsFromPEM([]byte(cfg.TLS.CAPEM)) {
-			return nil, errors.New("tls.ca_pem holds no PEM certificate")
-		}
-		trust.RootCAs = pool
+	if field, reason := cfg.ProxyConflict(); field != "" {
+		return nil, errors.New(field + " " + reason)
 	}
+	if cfg.TLS.CAPEM != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(cfg.TLS.CAPEM)) {
+		return nil, errors.New("tls.ca_pem holds no PEM certificate")
+	}
+	proxyCA := cmp.Or(cfg.Proxy, &spec.Proxy{}).CAPEM
+	trust := &tls.Config{InsecureSkipVerify: cfg.TLS.Insecure, MinVersion: tls.VersionTLS12, RootCAs: rootsWith(proxyCA + cfg.TLS.CAPEM)}
 	return &wire{
 		transport: &http.Transport{
 			DialContext:            opts.Dial,
@@ -66,10 +65,24 @@ func newWire(cfg spec.Scan, opts Options) (*wire, error) {
 			IdleConnTimeout:        30 * time.Second,
 		},
 		tls:          cfg.TLS,
+		proxyCA:      proxyCA,
 		userAgent:    "Assay/" + cmp.Or(opts.Version, "dev") + " (security scan)",
 		scanID:       cmp.Or(cfg.ID, "pending"),
 		replyTimeout: cmp.Or(opts.ReplyTimeout, defaultReplyTimeout),
 	}, nil
+}
+
+// rootsWith gives the system's authorities and those in the PEM text. Nil stands for the system's alone.
+func rootsWith(authorities string) *x509.CertPool {
+	if authorities == "" {
+		return nil
+	}
+	pool, err := x509.SystemCertPool()
+	if err != nil {
+		pool = x509.NewCertPool()
+	}
+	pool.AppendCertsFromPEM([]byte(authorities))
+	return pool
 }
 
 // header copies a request's header and names the scanner in it. A probe may
@@ -110,7 +123,8 @@ func (w *wire) forAssets(dial Dial) *wire {
 	}
 	other := *w
 	other.transport, other.tls = w.transport.Clone(), spec.TLS{}
-	other.transport.DialContext, other.transport.TLSClientConfig = dial, &tls.Config{MinVersion: tls.VersionTLS12}
+	other.transport.DialContext, other.transport.TLSClientConfig = dial, &tls.Config{MinVersion: tls.VersionTLS12,
+		RootCAs: rootsWith(w.proxyCA)}
 	return &other
 }
 

@@ -47,6 +47,9 @@ func newOriginCheck(id string, techniques []technique) check.Check {
 		if err != nil {
 			return nil, err
 		}
+		if env.User.Gate.Proxied() {
+			return nil, check.Skipped("The operator's proxy may answer a TLS handshake itself: scan without --proxy.")
+		}
 		// A full scan reports the flaws of this port among those of its services.
 		samePort := func(s portscan.Service) bool { return s.TLS && s.Port == at.port }
 		if portscan.Host(address) == portscan.Host(env.Target) && slices.ContainsFunc(env.Surface.Services, samePort) {
