@@ -62,8 +62,12 @@ func (r Report) failedCheckWarnings() []outcome.Warning {
 // outageWarnings say when the target was not itself.
 func (r Report) outageWarnings() []outcome.Warning {
 	if since := r.Target.AwaySince(); !since.IsZero() {
+		remedy := phase.SteadyRemedy
+		if r.Target.Gate.Proxied() {
+			remedy = "Check that the operator's proxy is running, and holds back no request. " + remedy
+		}
 		return []outcome.Warning{{
-			Code: "target_away", Incomplete: true, Remedy: phase.SteadyRemedy,
+			Code: "target_away", Incomplete: true, Remedy: remedy,
 			Message: "From " + since.UTC().Format(time.DateTime) + " UTC the target did not answer as the application, " +
 				"for longer than the scan waits. What was left then was not tested.",
 		}}
