@@ -8,8 +8,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"assay/internal/devtools/practice/largesite"
 	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 )
 
 // singlePageApp learns its addresses from the server, so that no reading of it could find them.
@@ -67,4 +69,18 @@ func TestAFlawThatOnlyARunningPageLeadsToIsFound(t *testing.T) {
 	if deletions.Load() > 0 || connections.Load() > 0 || slices.ContainsFunc(s.Endpoints(), tested) {
 		t.Errorf("%d deletions, and %d connections to another origin", deletions.Load(), connections.Load())
 	}
+}
+
+func TestThePageWithCodeOfItsOwnIsFoundAmongSimilarOnes(t *testing.T) {
+	slow.Test(t)
+	site := largesite.Similar{Size: 60}
+	cfg := config(serve(t, site.Handler().ServeHTTP))
+	cfg.Mode, cfg.Checks.Include = spec.Quick, []string{"dom-xss"}
+	s, err := Open(cfg, browsingEnv(t), nil, Spent{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	wantFindings(t, finish(t, s), []string{"dom-xss GET " + site.Flawed() + " script location.hash"})
+	wantWarning(t, s, "pages_sampled", false, "scope.include")
 }

@@ -64,7 +64,7 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 		if !ok || f.Gate.Outside(from.URL) {
 			continue
 		}
-		doc := readHTML(rendered.HTML, f.Marker)
+		doc := readNested(rendered.HTML, utf8Name, f.Marker, 0, f.Scripts)
 		doc.links = slices.DeleteFunc(doc.links, isLeftToScripts)
 		f.follow(&page, f.withoutSecrets(from), doc)
 		routes.observe(resolve(here, from.URL), doc)

@@ -21,10 +21,13 @@ const (
 type Job struct {
 	// Fragment selects a route of the page's router.
 	Fragment string `json:"fragment,omitempty"`
-	// Shell marks a page or route that scripts build. Each one gets a job; of
-	// other pages, only one with each Signature of scripts and controls does.
+	// Shell marks a page or route that scripts build. Each one gets a job; of other
+	// pages, only one with each Signature of scripts and controls and each Frame of markup does.
 	Shell     bool   `json:"shell,omitempty"`
 	Signature uint64 `json:"signature,omitempty"`
+	Frame     uint64 `json:"frame,omitempty"`
+	// Group is shared by pages with the same code and frame, whose controls may differ in their names.
+	Group uint64 `json:"group,omitempty"`
 	// Entries identify the page's scripts. Their facts are added to Facts when the job begins.
 	Entries []uint64    `json:"entries,omitempty"`
 	Facts   ScriptFacts `json:"facts,omitzero"`
@@ -37,6 +40,8 @@ type Browsing struct {
 	Scripts map[uint64]ScriptFacts `json:"scripts"`
 	// Covered holds the places and signatures that had a job.
 	Covered map[uint64]bool `json:"covered"`
+	// Jobs counts those of each signature and of each group.
+	Jobs map[uint64]int `json:"jobs,omitempty"`
 	// Worked holds the controls that jobs have worked.
 	Worked []uint64 `json:"worked,omitempty"`
 }
@@ -55,7 +60,8 @@ func (f Fetcher) planJob(page *Page, visit Visit, doc document) {
 	if err != nil || (!doc.facts.Interactive && !doc.tags["script"]) {
 		return
 	}
-	job := Job{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Facts: doc.facts}
+	job := Job{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Frame: sum(doc.frame), Facts: doc.facts}
+	job.Group = doc.codeAt(visit.URL) + job.Frame
 	job.Facts.Interactive = job.Facts.Interactive || doc.isShell()
 	base := cmp.Or(resolve(here, doc.base), here)
 	for _, src := range doc.evidence.Scripts[:min(len(doc.evidence.Scripts), maxEntries)] {
@@ -76,7 +82,7 @@ func (v Visit) jobKey() uint64 {
 	if v.Job.Shell {
 		return v.place()
 	}
-	return v.Job.Signature
+	return v.Job.Signature + v.Job.Frame
 }
 
 func (b *Browsing) covers(v Visit) bool { return b.Covered[v.place()] || b.Covered[v.jobKey()] }
@@ -105,7 +111,8 @@ func (b *Browsing) learn(visit Visit, page Page) {
 
 func (s *State) admitJob(visit Visit) {
 	b := &s.Browsing
-	if b.covers(visit) {
+	job := visit.Job
+	if b.covers(visit) || !job.Shell && max(b.Jobs[job.Signature], b.Jobs[job.Group]) >= s.Limits.Samples {
 		return
 	}
 	if s.Spent[toBrowse] >= s.Limits.Browsed {
@@ -119,7 +126,9 @@ func (s *State) admitJob(visit Visit) {
 			visit.Job.Facts.merge(b.Scripts[entry])
 		}
 	}
-	b.Covered[visit.place()], b.Covered[visit.Job.Signature] = true, true
+	b.Covered[visit.place()], b.Covered[job.Signature], b.Covered[job.Signature+job.Frame] = true, true, true
+	b.Jobs[job.Signature]++
+	b.Jobs[job.Group]++
 	visit.Job.Skip = b.Worked
 	s.admit(visit)
 }

@@ -2,11 +2,13 @@ package crawl
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/technology"
 	"assay/internal/scanner/page/urlscan"
 )
@@ -42,6 +44,11 @@ type document struct {
 	fragments []string
 	// behaviour holds a hash of each script, handler and button, and layout of each part of the page's frame.
 	behaviour, layout map[uint64]bool
+	// inline holds the shape of each inline script and handler, frame each kind of element by its attributes'
+	// names, and selectors the ids, names and classes.
+	inline, frame, selectors map[uint64]bool
+	// scripts may be nil.
+	scripts *jsanalysis.Cache
 
 	tags map[string]bool
 	text int
@@ -127,7 +134,11 @@ func (d *document) addMarkup(markup, marker string, nesting int) {
 	if nesting > maxNesting {
 		return
 	}
-	for _, l := range readNested(markup, utf8Name, marker, nesting).links {
+	nested := readNested(markup, utf8Name, marker, nesting, d.scripts)
+	if d.inline != nil {
+		maps.Copy(d.inline, nested.inline)
+	}
+	for _, l := range nested.links {
 		if l.source == Linked {
 			l.source = Guessed
 		}

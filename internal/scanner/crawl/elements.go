@@ -3,11 +3,13 @@ package crawl
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/formtoken"
+	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/urlscan"
 )
 
@@ -15,6 +17,7 @@ var (
 	mountPoint = lexicon.MustPattern("surface", "mount_point")
 	// proseTags come and go with an article's text, and are no part of its page's frame.
 	proseTags   = wordsIn("prose_tags")
+	idleHandler = regexp.MustCompile(`^[\s;]*(?:void\(\d*\))?[\s;]*$`)
 	callMethods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 )
 
@@ -25,6 +28,7 @@ func (r *htmlReader) openElement(e element) {
 	if !slices.Contains(proseTags, e.tag) {
 		r.layout[hash(e.tag, e.Get("name"), strings.Map(withoutDigits, e.Get("class")))] = true
 	}
+	r.noteMarkup(e)
 	n := r.enter(e)
 	r.openTrigger(n, r.openControl(n))
 	for _, a := range e.Attributes {
@@ -159,6 +163,9 @@ func (r *htmlReader) readScripted(e element, name, value string) {
 }
 
 func (r *htmlReader) addHandler(e element, source string) {
+	if idleHandler.MatchString(source) {
+		return
+	}
 	before := len(r.links)
 	r.addScript(source, cmp.Or(e.caption(), e.Get("value")))
 	for i := before; i < len(r.links) && (e.tag == "button" || e.tag == "input"); i++ {
@@ -167,9 +174,7 @@ func (r *htmlReader) addHandler(e element, source string) {
 			r.pressed = append(r.pressed, i)
 		}
 	}
-	if code := strings.Trim(strings.Map(withoutDigits, quoted.ReplaceAllString(source, "")), "; "); code != "" && code != "void()" {
-		r.behaviour[hash(code)], r.facts.Interactive = true, true
-	}
+	r.behaviour[jsanalysis.Shape(source)], r.facts.Interactive = true, true
 }
 
 func (r *htmlReader) readMeta(e element) {

@@ -110,7 +110,7 @@ func TestGeneratedFormsAreSentAsChromiumSendsThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, reply := range replies {
-		for i, f := range readPage(reply, marker).forms {
+		for i, f := range (Fetcher{Marker: marker}).readPage(reply).forms {
 			links := f.submissions(marker)
 			l := links[len(links)-1]
 			// A job ends when its page pauses, so the next goes on from there.

@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/technology"
 )
 
@@ -41,6 +42,8 @@ type Fetcher struct {
 	Marker string
 	// Browser runs the pages that need it. It is nil when there is none.
 	Browser browser.Port
+	// Scripts keeps what was read from scripts. It may be nil.
+	Scripts *jsanalysis.Cache
 	Mode    spec.Mode
 	// Type api works only from descriptions and JSON replies. Every other type
 	// follows pages too, and full also looks for descriptions.

@@ -78,7 +78,7 @@ func (f Fetcher) stateIn(ctx context.Context, visit Visit, resp *endpoint.Respon
 	if err != nil {
 		return state, gate.Interruption(ctx, err)
 	}
-	for field, value := range readHTML(again.Text(), f.Marker).hiddenValues() {
+	for field, value := range f.readPage(again).hiddenValues() {
 		state[field] = first[field] != "" && value != "" && value != first[field]
 	}
 	return state, nil

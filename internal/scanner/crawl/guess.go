@@ -27,7 +27,7 @@ func (f Fetcher) guessPage(ctx context.Context, request endpoint.Request) (*docu
 	if resp == nil || resp.Status != http.StatusOK || !resp.IsHTML() {
 		return nil, err
 	}
-	return new(readHTML(resp.Text(), f.Marker)), nil
+	return new(f.readPage(resp)), nil
 }
 
 // guessWords is guess for a reply that is compared with controls.

@@ -35,16 +35,17 @@ type htmlReader struct {
 	triggers []*trigger
 }
 
-func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0) }
+func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0, nil) }
 
 // readPage is readHTML for a reply, whose forms are sent in its charset.
-func readPage(resp *endpoint.Response, marker string) document {
-	return readNested(resp.Text(), resp.Charset(), marker, 0)
+func (f Fetcher) readPage(resp *endpoint.Response) document {
+	return readNested(resp.Text(), resp.Charset(), f.Marker, 0, f.Scripts)
 }
 
-func readNested(text, charset, marker string, nesting int) document {
+func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
 	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, current: &node{}, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
+		inline: map[uint64]bool{}, frame: map[uint64]bool{}, selectors: map[uint64]bool{}, scripts: scripts,
 	}}
 	tokens := html.NewTokenizer(strings.NewReader(markVariables(text)))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
@@ -146,16 +147,16 @@ func (r *htmlReader) addScript(source, label string) {
 	if r.nesting > maxNesting {
 		return
 	}
-	reading, before := jsanalysis.Read(source, r.marker), len(r.links)
+	reading, before := r.scripts.Read(source, r.marker), len(r.links)
 	r.addReading(reading, scriptAt{"", r.marker, r.nesting})
 	for i := before; i < len(r.links); i++ {
 		if r.links[i].label != endpoint.Confirmed {
 			r.links[i].label = cmp.Or(label, r.links[i].label)
 		}
 	}
-	if reading.Interactive {
-		// Strings are left out, since they hold the data that differs from page to page.
-		r.behaviour[hash(strings.Map(withoutDigits, quoted.ReplaceAllString(source, "")))] = true
+	shape := jsanalysis.Shape(source)
+	if r.inline[shape] = true; reading.Interactive {
+		r.behaviour[shape] = true
 	}
 }
 

@@ -42,7 +42,7 @@ func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 	switch {
 	case resp.IsHTML():
 		if visit.Source != Resource && (visit.Source != Asset || isDynamic(visit, resp)) {
-			doc = readPage(resp, f.Marker)
+			doc = f.readPage(resp)
 		}
 	case visit.Entry != 0 && (extension == ".map" || bytes.HasPrefix(resp.Body, []byte(`{"version"`))):
 		if reading, err := jsanalysis.ReadSourceMap(resp.Body, f.Marker); err == nil {
@@ -60,7 +60,7 @@ func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 		doc.addMarkup(resp.Text(), f.Marker, 1)
 	case visit.Page != "" || strings.Contains(kind, "script"):
 		doc.base, doc.evidence.Source = visit.Page, resp.Text()
-		doc.addReading(jsanalysis.Read(doc.evidence.Source, f.Marker), scriptAt{visit.URL, f.Marker, 0})
+		doc.addReading(f.Scripts.Read(doc.evidence.Source, f.Marker), scriptAt{visit.URL, f.Marker, 0})
 	case visit.Source == Resource && bytes.HasPrefix(resp.Body, []byte("\x1f\x8b")):
 		text := unzipped(resp.Body)
 		doc.links, doc.cutOff = indexLinks(text, maxLinksPerPage), len(text) == gate.MaxLargeBytes

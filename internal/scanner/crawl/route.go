@@ -32,8 +32,11 @@ type Route struct {
 	ContentHash uint64 `json:"likeness,omitempty"`
 	// Look is kept for a page with parameters, to tell whether it is still the same when those are probed.
 	Look diff.Look `json:"look,omitzero"`
-	// Scripts is shared by pages that have the same scripts, and is 0 for a page with none.
-	Scripts uint64 `json:"scripts,omitempty"`
+	// Scripts is shared by pages that run the same code, and is 0 for a page with none. Of such pages, Frame is
+	// shared by those with the same kinds of element, and Selectors by those with the same ids and classes.
+	Scripts   uint64 `json:"scripts,omitempty"`
+	Frame     uint64 `json:"frame,omitempty"`
+	Selectors uint64 `json:"selectors,omitempty"`
 	// Reads are the parameters that the page's inline scripts read from its address.
 	Reads []string `json:"reads,omitempty"`
 	// Start marks the route of the start URL.
@@ -64,7 +67,10 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
 		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.DemandsLogin(visit.URL, resp),
 		LoginForm: monitor.HasLoginForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
-		Structure: structureOf(resp, doc), ContentHash: doc.contentHash(), Scripts: scriptsOf(resp), Reads: addNotes(nil, doc.parameters...),
+		Structure: structureOf(resp, doc), ContentHash: doc.contentHash(), Reads: addNotes(nil, doc.parameters...),
+	}
+	if route.Scripts = doc.codeAt(visit.URL); route.Scripts != 0 {
+		route.Frame, route.Selectors = sum(doc.frame), sum(doc.selectors)
 	}
 	route.Baseline = endpoint.Baseline{
 		Status: resp.Status, ContentType: resp.MediaType(), HTML: resp.IsHTML(), HasForm: len(doc.forms) > 0,

@@ -15,7 +15,7 @@ func emptyState() *State {
 		Level: map[int]Visit{}, Next: map[uint64][]Visit{}, Waiting: map[uint64]Visit{}, Seen: map[uint64]bool{},
 		Samples: map[uint64]int{}, Variants: map[uint64]int{}, Routes: map[string]Route{}, Spent: map[purpose]int{},
 		Shells: map[uint64]int{}, Families: map[uint64]Family{}, IDs: KnownIDs{Read: map[string]KnownID{}, Created: map[string]KnownID{}},
-		Browsing: Browsing{Scripts: map[uint64]ScriptFacts{}, Covered: map[uint64]bool{}},
+		Browsing: Browsing{Scripts: map[uint64]ScriptFacts{}, Covered: map[uint64]bool{}, Jobs: map[uint64]int{}},
 	}
 }
 

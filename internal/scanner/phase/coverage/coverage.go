@@ -30,6 +30,7 @@ func (r Report) Coverage() outcome.Coverage {
 	activity, entries, team := r.Target.Gate.Activity(), r.ledger(), r.Agents.Coverage()
 	limits := slices.Concat(r.outageWarnings(), r.limitingWarnings(), r.noInputsWarnings(entries))
 	warnings := slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), r.refusalWarnings(entries), agents.Warnings(team))
+	warnings = append(warnings, r.sampledPageWarnings()...)
 	return outcome.Coverage{
 		Requests: activity.Requests, Marker: r.Target.Marker, Writes: writesOf(activity), Blocked: activity.Blocked,
 		Records: r.Target.Records.Summary(activity), WouldSend: activity.WouldSend, Classes: r.classes(entries, limits),

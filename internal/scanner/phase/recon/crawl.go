@@ -13,7 +13,7 @@ import (
 
 func (p *Phase) fetcher(u *phase.User) crawl.Fetcher {
 	f := crawl.Fetcher{
-		Gate: u.Gate, Sender: u.Sender, Marker: p.target.Marker, Browser: u.Browser,
+		Gate: u.Gate, Sender: u.Sender, Marker: p.target.Marker, Browser: u.Browser, Scripts: &p.scripts,
 		Mode: p.target.Config.Mode, Type: p.target.Config.Type, Shallow: u.Guest, DryRun: p.target.Config.DryRun, LoginPage: p.loginPage(),
 	}
 	f.Aim = func(ctx context.Context, deletion endpoint.Template) (endpoint.Template, bool) {

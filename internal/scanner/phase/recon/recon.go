@@ -9,6 +9,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
+	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/portscan"
 )
@@ -61,6 +62,8 @@ type Phase struct {
 	target *phase.Target
 	status *phase.Status
 	state  *State
+	// scripts is shared by the crawls of all users.
+	scripts jsanalysis.Cache
 }
 
 // New takes up the phase where state has it, or at its start in a fresh scan. It sends nothing.

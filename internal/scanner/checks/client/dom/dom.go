@@ -39,7 +39,7 @@ func onPages(id, class string, search func(context.Context, visit) ([]check.Cand
 		Parts: pages,
 		Part: func(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
 			if address == furtherPages {
-				return nil, check.Skipped("The site has more pages with scripts than the mode traces. Use a deeper mode, or scan it in parts.")
+				return nil, check.Skipped("The site has more kinds of page with scripts than the mode traces. Use a deeper mode, or scan it in parts.")
 			}
 			return search(ctx, visitOf(env, address))
 		},

@@ -16,31 +16,19 @@ import (
 )
 
 const (
-	// samples is how many pages with the same scripts and parameters are traced.
-	samples     = 3
 	timePerLoad = 20 * time.Second
 	routeDetail = "route"
 	// furtherPages is the part that stands for those beyond the mode's limit.
 	furtherPages = "further pages"
 )
 
-// pages lists the addresses to trace, shallowest first, and then the screens that scripts build.
+// pages lists the addresses to trace, and then the screens that scripts build.
 func pages(env check.Env) []string {
-	var addresses []string
-	alike := map[string]int{}
-	for _, route := range env.Surface.Routes {
-		if route.Scripts == 0 || !check.IsPlainGet(route) || route.As != "" {
-			continue
-		}
-		key := fmt.Sprint(route.Scripts, route.Parameters(), route.Baseline.HasForm)
-		if alike[key]++; alike[key] <= samples {
-			addresses = append(addresses, route.URL)
-		}
-	}
-	limit := crawl.LimitsFor(env.Mode).Browsed
-	kept := check.Distinct(slices.Concat(addresses[:min(len(addresses), limit)], env.Surface.Notes.ClientRoutes))
-	if len(addresses) > limit || len(kept) > 2*limit {
-		return append(kept[:min(len(kept), 2*limit)], furtherPages)
+	limits := crawl.LimitsFor(env.Mode)
+	sample := crawl.SamplePages(env.Surface.Routes, limits)
+	kept := check.Distinct(slices.Concat(sample.Opened, env.Surface.Notes.ClientRoutes))
+	if most := 2 * limits.Browsed; len(sample.Unlike) > 0 || len(kept) > most {
+		return append(kept[:min(len(kept), most)], furtherPages)
 	}
 	return kept
 }

@@ -1,0 +1,47 @@
+package jsanalysis
+
+import (
+	"crypto/sha256"
+	"sync"
+)
+
+const (
+	// maxCachedBytes bounds the sources whose results are kept, and entryBytes is what each counts for besides.
+	maxCachedBytes = 32 << 20
+	entryBytes     = 4 << 10
+)
+
+// Cache reads each script once, however many pages or addresses have it. It is safe
+// for concurrent use. The zero value is empty, and a nil Cache keeps nothing.
+type Cache struct {
+	mu      sync.Mutex
+	results map[cacheKey]func() Result
+	bytes   int
+}
+
+type cacheKey struct {
+	source [sha256.Size]byte
+	marker string
+}
+
+// Read is like the function Read. The result's lists are shared, and must not be changed.
+func (c *Cache) Read(source, marker string) Result {
+	if c == nil {
+		return Read(source, marker)
+	}
+	return c.entry(source, marker)()
+}
+
+func (c *Cache) entry(source, marker string) func() Result {
+	key := cacheKey{sha256.Sum256([]byte(source)), marker}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.results[key] == nil {
+		if c.results == nil || c.bytes > maxCachedBytes {
+			c.results, c.bytes = map[cacheKey]func() Result{}, 0
+		}
+		c.results[key] = sync.OnceValue(func() Result { return Read(source, marker) })
+		c.bytes += len(source) + entryBytes
+	}
+	return c.results[key]
+}
