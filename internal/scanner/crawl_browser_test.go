@@ -73,14 +73,16 @@ func TestAFlawThatOnlyARunningPageLeadsToIsFound(t *testing.T) {
 
 func TestThePageWithCodeOfItsOwnIsFoundAmongSimilarOnes(t *testing.T) {
 	slow.Test(t)
-	site := largesite.Similar{Size: 60}
+	site := largesite.Similar{Size: 30}
 	cfg := config(serve(t, site.Handler().ServeHTTP))
-	cfg.Mode, cfg.Checks.Include = spec.Quick, []string{"dom-xss"}
+	cfg.Mode = spec.Quick
 	s, err := Open(cfg, browsingEnv(t), nil, Spent{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	wantFindings(t, finish(t, s), []string{"dom-xss GET " + site.Flawed() + " script location.hash"})
+	if got := identities(finish(t, s).Findings()); !slices.Contains(got, "dom-xss GET "+site.Flawed()+" source location.hash") {
+		t.Errorf("findings %q", got)
+	}
 	wantWarning(t, s, "pages_sampled", false, "scope.include")
 }

@@ -2,7 +2,7 @@
 // against sites on loopback, and counts at the site. It prints each figure with
 // its method, and judges none.
 //
-//	go run ./internal/devtools/bench [flags] [peers] [pace] [quick] [scale]
+//	go run ./internal/devtools/bench [flags] [peers] [pace] [quick] [scale] [similar]
 package main
 
 import (
@@ -25,7 +25,7 @@ type options struct {
 }
 
 var measures = map[string]func(context.Context, options) error{
-	"peers": comparePeers, "pace": measurePace, "quick": measureQuick, "scale": measureScale,
+	"peers": comparePeers, "pace": measurePace, "quick": measureQuick, "scale": measureScale, "similar": measureSimilar,
 }
 
 func main() {
@@ -49,12 +49,12 @@ func run(o options, names []string) (err error) {
 		return err
 	}
 	if len(names) == 0 {
-		names = []string{"peers", "pace", "quick", "scale"}
+		names = []string{"peers", "pace", "quick", "scale", "similar"}
 	}
 	for _, name := range names {
 		measure, known := measures[name]
 		if !known {
-			return fmt.Errorf("%q is none of peers, pace, quick and scale", name)
+			return fmt.Errorf("%q is none of peers, pace, quick, scale and similar", name)
 		}
 		if err := measure(ctx, o); err != nil {
 			return fmt.Errorf("%s: %w", name, err)

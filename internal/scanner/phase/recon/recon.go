@@ -68,7 +68,7 @@ type Phase struct {
 
 // New takes up the phase where state has it, or at its start in a fresh scan. It sends nothing.
 func New(target *phase.Target, status *phase.Status, state *State, fresh bool) *Phase {
-	p := &Phase{target, status, state}
+	p := &Phase{target: target, status: status, state: state}
 	if cfg := target.Config; fresh {
 		state.Starting, state.Crawl = true, crawl.NewState(crawl.LimitsFor(cfg.Mode), nil)
 		logsIn := slices.ContainsFunc(target.Users, func(u *phase.User) bool { return u.LogsIn })
