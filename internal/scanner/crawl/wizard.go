@@ -83,7 +83,7 @@ func (f Fetcher) readNextStep(ctx context.Context, visit Visit, resp *endpoint.R
 	if err != nil || !page.IsHTML() {
 		return doc, gate.Interruption(ctx, err)
 	}
-	next := readPage(page, f.Marker)
+	next := f.readPage(page)
 	for _, l := range next.links {
 		if l.postsForm() {
 			if l.ref = resolvedAgainst(address, l.ref); l.ref == "" {
