@@ -60,6 +60,18 @@ func TestOnlyPagesThatNeedItAreBrowsedAndAlikeOnesOnce(t *testing.T) {
 	}
 }
 
+func TestAPageIsBrowsedIfItsScriptListensForAUser(t *testing.T) {
+	for script, want := range map[string]int{
+		`row.addEventListener("dblclick", act)`: 1, `row.onkeyup = act`: 1, `$(document).on("change.app", ".row", act)`: 1,
+		`addEventListener("load", act)`: 0,
+	} {
+		b := &fakeBrowser{}
+		if browsed(t, b, pages(map[string]string{"/": `<a href=/>.</a><script>` + script + `</script>`})); len(b.opened) != want {
+			t.Errorf("%s had %d jobs", script, len(b.opened))
+		}
+	}
+}
+
 func TestDeclaredRoutesAreOpenedWhereTheRouterKeepsThem(t *testing.T) {
 	const routes = `createRouter({routes: [{path: "/orders", component: A}, {path: "/orders/:id", component: B}, {path: "/logout", ` +
 		`component: C}]})`

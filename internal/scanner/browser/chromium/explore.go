@@ -42,6 +42,9 @@ func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
 		t.keepCookies()
 		t.traffic.cookies.closed.Store(true)
 	}
+	if err := e.discoverDelegates(ctx); err != nil {
+		return err
+	}
 	left := explore.MaxControls
 	if left <= 0 {
 		left = defaultControls
@@ -76,6 +79,20 @@ func (e *exploration) scroll(ctx context.Context) error {
 		return err
 	}
 	return e.snapshot(ctx)
+}
+
+// discoverDelegates adds the controls for which only the whole document listens.
+func (e *exploration) discoverDelegates(ctx context.Context) error {
+	e.traffic.setCause(cause{stayOnPage: true, dropMessages: true})
+	e.activity.forget()
+	heard, err := call[bool](ctx, e.tab, "discoverDelegates")
+	if !heard {
+		return fatal(err)
+	}
+	if err := e.waitUntilIdle(ctx, afterControl); err != nil {
+		return err
+	}
+	return e.refreshControls(ctx)
 }
 
 // refreshControls lists the controls of the document as it is, and puts new ones in the queue.
@@ -135,6 +152,9 @@ func (e *exploration) reach(ctx context.Context, next queuedControl) (bool, erro
 		return false, err
 	}
 	if err := e.refreshControls(ctx); err != nil || e.has(next.id) {
+		return true, err
+	}
+	if err := e.discoverDelegates(ctx); err != nil || e.has(next.id) {
 		return true, err
 	}
 	err := e.replayPath(ctx, next.path)

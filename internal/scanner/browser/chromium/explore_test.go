@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -37,6 +38,57 @@ func TestExploreWorksEveryKindOfControl(t *testing.T) {
 	wantText(t, result, ">First<")
 	if delayed := wantRequest(t, result, "GET", s.URL+"/delayed"); delayed.Label != "Later" {
 		t.Errorf("the delayed request has the label %q", delayed.Label)
+	}
+}
+
+func TestExploreActsOnWhatListens(t *testing.T) {
+	slow.Test(t)
+	s := newSite(t, map[string]string{"/frame": `<p id=inner>Inner</p><script>inner.addEventListener("click", () => fetch("/framed"))</script>`,
+		"/": `<body><span class=helped>One</span><span data-row-id=7>Two</span><span class=twice>Three</span><span class=over>Four</span>
+		<ul id=list><li><b class=more>Five</b></ul><div id=keyed tabindex=0>Six</div><div id=tip>Seven</div>
+		<form method=post action=/orders><input id=city><input id=kept value=mine><textarea id=note></textarea><button>Delete</button></form>
+		<input type=range id=level><iframe src=/frame></iframe><a href=/plain>Plain</a>
+		<script>
+			const on = (holder, type, selector, act) => holder.addEventListener(type, (e) => e.target.closest(selector) && act());
+			on(document, "click", ".helped", () => fetch("/helped"));
+			on(document, "click", "a", () => {});
+			on(document, "mouseover", ".over", () => fetch("/over"));
+			on(list, "click", ".more", () => fetch("/more"));
+			document.onclick = (e) => e.target.dataset.rowId && fetch("/row");
+			addEventListener("dblclick", (e) => e.target.classList.contains("twice") && fetch("/twice"));
+			keyed.onkeydown = (e) => e.key == "Enter" && fetch("/keyed");
+			tip.onmouseenter = () => tip.timer = setTimeout(() => fetch("/tip"), 50);
+			tip.onmouseleave = () => clearTimeout(tip.timer);
+			city.addEventListener("input", () => fetch("/cities?q=" + city.value));
+			kept.addEventListener("change", () => fetch("/kept?v=" + kept.value));
+			note.addEventListener("keyup", () => fetch("/preview"));
+			level.addEventListener("input", () => fetch("/level"));
+		</script>`})
+	run(t, newGate(t, scanOf(s.URL)), exploring(s.URL))
+	s.wantSeen(t, "GET /helped", "GET /over", "GET /more", "GET /row", "GET /twice", "GET /keyed", "GET /tip", "GET /cities?q="+marker,
+		"GET /kept?v=mine", "GET /preview", "GET /level", "GET /framed")
+	s.wantUnseen(t, "GET /plain", "POST")
+}
+
+func TestWhatListensIsHeldByTheWritePolicy(t *testing.T) {
+	s := newSite(t, map[string]string{"/": `<body><span class=act>Delete</span><span id=row>Row</span><span id=saved>Name</span>
+		<div id=holder>Delete the account <i id=help>Now</i></div>
+		<script>
+			document.addEventListener("click", (e) => e.target.matches(".act") && fetch("/x1"));
+			row.addEventListener("dblclick", function deleteRow() { fetch("/x2") });
+			holder.addEventListener("click", () => fetch("/x3"));
+			help.addEventListener("click", () => {});
+			saved.addEventListener("mouseover", () => fetch("/x4", {method: "PUT", body: "a"}));
+		</script>`})
+	wantRequest(t, run(t, newGate(t, scanOf(s.URL)), exploring(s.URL)), "PUT", s.URL+"/x4")
+	s.wantUnseen(t, "GET /x", "PUT")
+}
+
+func TestWhatOnlyLooksLikeAButtonIsLeftAlone(t *testing.T) {
+	s := newSite(t, map[string]string{"/": `<button>One</button><p role=button>Two</p><p style="cursor: pointer">Three</p>
+		<p onclick="fetch('/heard')">Four</p>`})
+	if result := run(t, newGate(t, scanOf(s.URL)), exploring(s.URL)); len(result.Controls) != 1 || len(s.seen("GET /heard")) != 1 {
+		t.Errorf("%d controls were activated, and the site saw %q", len(result.Controls), s.lines())
 	}
 }
 

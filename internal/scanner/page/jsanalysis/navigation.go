@@ -15,7 +15,9 @@ var (
 	queryMethod = regexp.MustCompile(`^(?:subscribe|pipe|get|getAll|has|set|append|delete|toString)$`)
 	scriptFile  = regexp.MustCompile(`\.[cm]?js(?:$|\?)`)
 	moduleLike  = regexp.MustCompile(`^(?:\.{0,2}/|https?://)`)
-	parameterOK = regexp.MustCompile(`^[\w.\[\]-]{1,64}$`)
+	// awaitedEvent matches the events that come from a user or another window, and not by loading.
+	awaitedEvent = regexp.MustCompile(`^(?:message|hashchange|popstate|(?:dbl)?click|change|input|contextmenu|(?:key|mouse|pointer)[a-z]+)\b`)
+	parameterOK  = regexp.MustCompile(`^[\w.\[\]-]{1,64}$`)
 )
 
 // readCall notes what a call does other than make a request.
@@ -50,9 +52,8 @@ func (r *analyser) readCall(call term) {
 		if r.holdsQuery(owner) {
 			r.addParameter(r.text(first))
 		}
-	case "addEventListener":
-		event := r.text(first)
-		r.Interactive = r.Interactive || event == "message" || event == "hashchange" || event == "popstate"
+	case "addEventListener", "on":
+		r.Interactive = r.Interactive || awaitedEvent.MatchString(r.text(first))
 	case "write", "writeln":
 		r.Interactive = r.Interactive || owner.name() == "document"
 	case "createElement", "insertAdjacentHTML", "eval", "submit", "requestSubmit":
@@ -70,7 +71,7 @@ func (r *analyser) readAssignment(a assignment) {
 		r.navigate(a.value)
 	case name == "hash" && a.target.owner().name() == "location":
 		r.addRoutes(a.value)
-	case name == "innerHTML" || name == "outerHTML" || name == "srcdoc" || name == "onmessage" || name == "onhashchange":
+	case name == "innerHTML" || name == "outerHTML" || name == "srcdoc", strings.HasPrefix(name, "on") && awaitedEvent.MatchString(name[len("on"):]):
 		r.Interactive = true
 	case a.target.owner().expr != nil:
 		r.setAttribute(name, a.value)

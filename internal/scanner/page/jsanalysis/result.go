@@ -27,8 +27,8 @@ type Result struct {
 	Parameters []string
 	// SourceMap is the address in a sourceMappingURL comment.
 	SourceMap string
-	// Interactive is set when the script builds markup, navigates or makes
-	// requests in ways that only running it can show.
+	// Interactive is set when the script listens for a user's events, or builds markup,
+	// navigates or makes requests in ways that only running it can show.
 	Interactive bool
 }
 

@@ -5,47 +5,19 @@
  * @property {string} key the same for the same control, on any page and after a reload
  * @property {HTMLElement} element
  * @property {HTMLOptionElement} [option] what to choose in a select
+ * @property {string[]} heard the types of event for which something listens on it
  * @property {number} rank lower is activated first
  */
 
 const SUBMIT = "button:not([type=button],[type=reset]), input[type=submit], input[type=image]";
 const BUTTON = "button, input[type=submit], input[type=button], input[type=image], summary";
+const SELF_ACTING = "summary, [popovertarget], [commandfor]";
 const ROLE = "[role=button], [role=tab], [role^=menuitem], [role=option], [role=link], [role=treeitem], [role=combobox], [aria-haspopup], [aria-expanded]";
-const BINDING = /^(?:on|(?:data-)?ng-|v-on:|x-on:|@|on-|wire:|phx-)(?:click|dblclick|mouse\w+|change|submit)|^(?:data-)?hx-(?:get|post|put|patch|delete)$|^routerlink$|^ui-sref$|^data-(?:bs-)?toggle$|^data-action$/;
-/** Events that a click does not bring with it. */
-const OTHER_EVENTS = ["mouseenter", "mouseover", "mousemove", "focus", "dblclick", "contextmenu", "mouseout", "mouseleave", "blur"];
-const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup"];
-const ACTIVATION_EVENTS = ["click", "change", ...CLICK_EVENTS, ...OTHER_EVENTS];
+const BINDING = /^(?:on|(?:data-)?ng-|v-on:|x-on:|@|on-|wire:|phx-)(?:click|dblclick|mouse\w+|change|input|key\w+|submit)|^(?:data-)?hx-(?:get|post|put|patch|delete)$|^routerlink$|^ui-sref$|^data-(?:bs-)?toggle$|^data-action$/;
 
-/** An element that listens to more types than this is a framework's root. */
-const MAX_EVENT_TYPES = 20;
 /** Of controls that differ only in their numbers, such as the rows of a table. */
 const MAX_ALIKE = 4;
 const MAX_CONTROLS = 400;
-
-/** Gives the source of each handler that an element has, by event type. @param {any} element */
-function handlersOf(element) {
-  const added = listeners.get(element);
-  const handlers = new Map(added?.size > MAX_EVENT_TYPES ? [] : added);
-  const props = element[Object.keys(element).find((key) => /^__react(?:Props|EventHandlers)/.test(key))] ?? {};
-  for (const [name, handler] of Object.entries(props)) {
-    if (/^on[A-Z]/.test(name)) handlers.set(name.slice(2).toLowerCase().replace("double", "dbl"), listenerSource(handler));
-  }
-  for (const type of ACTIVATION_EVENTS) {
-    // Reading a handler that does not compile reports an error, and gives null.
-    const handler = element[`on${type}`] ?? element[`__${type}`] ?? element[`$$${type}`];
-    if (handler) handlers.set(type, listenerSource(handler));
-  }
-  return new Map([...handlers].filter(([type]) => ACTIVATION_EVENTS.includes(type)));
-}
-
-/** Lists the selectors for which jQuery listens on an ancestor. @param {HTMLElement[]} elements */
-function delegatedSelectors(elements) {
-  const dataOf = window["jQuery"]?._data;
-  if (typeof dataOf !== "function") return [];
-  const holders = [document, ...elements.filter((element) => listeners.has(element))];
-  return holders.flatMap((holder) => dataOf(holder, "events")?.click ?? []).flatMap(({ selector }) => (selector && CSS.supports(`selector(:is(${selector}))`) ? selector : []));
-}
 
 /** @param {Element | null} element */
 const showsPointer = (element) => Boolean(element) && getComputedStyle(element).cursor === "pointer";
@@ -56,22 +28,32 @@ function destinationOf(element) {
   return link && !/^\s*(?:javascript:|#(?![!/].)|$)/i.test(link.getAttribute("href")) ? String(link.href) : "";
 }
 
+/** @param {HTMLElement} element */
+const hasBinding = (element) => element.getAttributeNames().some((name) => BINDING.test(name));
+
+/** Reports whether a click is meant to do something, going by the markup alone. @param {HTMLElement} element */
+const invitesClick = (element) => element.matches(`${BUTTON}, a[href], area[href], ${ROLE}, [type=checkbox], [type=radio]`) || showsPointer(element);
+
 /**
  * Ranks an element as a control, or gives -1 if it is none.
  * @param {HTMLElement} element
- * @param {string[]} delegated
+ * @param {string[]} heard the types of event for which something listens on it
  */
-function rankOf(element, delegated) {
-  if (element.matches("html, body, option, label, [type=reset], [type=hidden], [type=file], [type=password], textarea")) return -1;
-  const bound = handlersOf(element).size > 0 || element.getAttributeNames().some((name) => BINDING.test(name)) || delegated.some((selector) => element.matches(selector));
+function rankOf(element, heard) {
+  if (element.matches("html, body, option, [type=reset], [type=hidden], [type=file], [type=password]") || element["control"]) return -1;
+  const bound = heard.length > 0 || hasBinding(element);
+  const { form } = /** @type {Field} */ (element);
   if (element.matches("form")) return element.querySelector(SUBMIT) ? -1 : 0;
-  if (element.matches(BUTTON)) return 0;
-  if (element.matches(FIELD)) return /** @type {Field} */ (element).form && (!bound || element.matches(TEXT_FIELD)) ? -1 : 1;
+  if (element.matches(BUTTON)) return bound || form || element.matches(SELF_ACTING) || element.closest("a[href]") || isClickHeard(element) ? 0 : -1;
+  if (element.matches("textarea") || (form && element.matches(TEXT_FIELD))) return bound ? 2 : -1;
+  if (element.matches(FIELD)) return form && !bound ? -1 : 1;
   if (destinationOf(element)) return bound && /^http/.test(destinationOf(element)) ? 3 : -1;
   if (element.matches("a[href^='#']:not([href='#'], [href='#!'])")) return bound || element.matches(ROLE) ? 1 : -1;
   if (element.parentElement?.closest(BUTTON)) return -1;
-  if (bound || element.matches(`a[href], area[href], ${ROLE}`)) return 1;
-  return showsPointer(element) && !showsPointer(element.parentElement) ? 2 : -1;
+  if (bound || element.matches("a[href], area[href]")) return 1;
+  // Looks count only below a listener whose choice of targets is not known.
+  if (element.matches(ROLE)) return isClickHeard(element) ? 1 : -1;
+  return showsPointer(element) && !showsPointer(element.parentElement) && isClickHeard(element) ? 2 : -1;
 }
 
 /** Describes a control by what stays the same between loads. @param {HTMLElement} element */
@@ -88,13 +70,15 @@ function signatureOf(element) {
 /** @returns {Control[]} */
 function findControls() {
   const elements = elementsOf(document);
-  const delegated = delegatedSelectors(elements);
+  const delegated = delegatedTypes(elements);
   /** @type {Map<string, number>} */
   const alike = new Map();
   /** @type {Control[]} */
   const controls = [];
   for (const element of elements) {
-    const rank = controls.length < MAX_CONTROLS ? rankOf(element, delegated) : -1;
+    if (controls.length >= MAX_CONTROLS) break;
+    const heard = [...handlersOf(element).keys(), ...(delegated.get(element) ?? [])];
+    const rank = rankOf(element, heard);
     if (rank < 0) continue;
     const signature = signatureOf(element);
     const options = element.matches("select") ? [.../** @type {Field} */ (element).options].filter((option) => option.value && !option.disabled && !option.defaultSelected) : [undefined];
@@ -102,7 +86,7 @@ function findControls() {
       const ordinal = alike.get(signature) ?? 0;
       if (ordinal === MAX_ALIKE) break;
       alike.set(signature, ordinal + 1);
-      controls.push({ key: `${signature}|${ordinal}`, element, option, rank: rank + 2 * ordinal });
+      controls.push({ key: `${signature}|${ordinal}`, element, option, heard, rank: rank + 2 * ordinal });
     }
   }
   return controls;
@@ -131,20 +115,46 @@ function click(element) {
   const form = /** @type {Field} */ (element).form;
   if (form && /^_blank$/i.test(form.getAttribute("target"))) form.removeAttribute("target");
   for (const type of CLICK_EVENTS) fire(element, type);
-  fire(element, "click");
+}
+
+/**
+ * Does what a user would do to an element that listens for these types, short of clicking.
+ * @param {HTMLElement} element
+ * @param {string[]} heard
+ */
+function excite(element, heard) {
+  /** @param {string[]} types */
+  const hears = (types) => types.some((type) => heard.includes(type));
+  // Leaving would close what arriving opened.
+  const arrival = [HOVER_EVENTS, FOCUS_EVENTS].filter(hears).flat();
+  const others = ["dblclick", "contextmenu", ...(arrival.length > 0 ? [] : LEAVE_EVENTS)].filter((type) => heard.includes(type));
+  for (const type of [...arrival, ...others]) fire(element, type);
+  if (element.matches(`${BUTTON}, [type=checkbox], [type=radio]`) || hears(CLICK_EVENTS)) return;
+  if (hears(EDIT_EVENTS)) for (const type of EDIT_EVENTS) fire(element, type);
+  if (hears(KEY_EVENTS) && !element.matches(FIELD)) press(element, "Enter");
+}
+
+/**
+ * Types into a field. One in a form gets no Enter, since the policy judges that form by its button.
+ * @param {Field} field
+ * @param {string[]} heard
+ */
+function typeInto(field, heard) {
+  fill(field);
+  excite(field, heard);
+  if (heard.includes("click")) click(field);
+  if (!field.form && field.matches(TEXT_FIELD)) press(field, "Enter");
+  else for (const type of KEY_EVENTS) fire(field, type);
 }
 
 /** Activates the control at this index of the last list. @param {number} index */
 commands.activate = async (index) => {
-  const { element, option } = listed[index];
+  const { element, option, heard } = listed[index];
   const field = /** @type {Field} */ (element);
   forgetTimers();
   if (option) return enter(field, option.value);
-  if (element.matches(TEXT_FIELD)) {
-    fill(field);
-    return void press(field, "Enter");
-  }
-  fieldsNear(element).forEach(fill);
+  if (element.matches(`${TEXT_FIELD}, textarea`)) return typeInto(field, heard);
+  (element.matches(FIELD) && !element.matches("[type=checkbox], [type=radio]") ? [field] : fieldsNear(element)).forEach(fill);
   // A framework enables its button only after it has seen the values.
   await pause(0);
   const form = /** @type {HTMLFormElement} */ (element.matches("form") ? element : field.form);
@@ -152,9 +162,8 @@ commands.activate = async (index) => {
   if (form) form.noValidate = true;
   if (form === element) return HTMLFormElement.prototype.requestSubmit.call(form);
   element.removeAttribute("disabled");
-  const handlers = handlersOf(element);
-  for (const type of OTHER_EVENTS) if (handlers.has(type)) fire(element, type);
-  click(element);
+  excite(element, heard);
+  if (heard.length === 0 || CLICK_EVENTS.some((type) => heard.includes(type)) || invitesClick(element)) click(element);
 };
 
 commands.dismiss = () => {

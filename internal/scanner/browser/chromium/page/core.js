@@ -52,6 +52,18 @@ function hook(owner, name, around) {
   owner[name] = new Proxy(owner[name], { apply: around });
 }
 
+/**
+ * Gives a table that the frames of one origin share, since the top one lists the controls of all.
+ * @param {string} name
+ * @returns {WeakMap<any, any>}
+ */
+function sharedWithFrames(name) {
+  const key = Symbol.for(`${config.binding}.${name}`);
+  const table = window.frameElement?.ownerDocument.defaultView?.[key] ?? new WeakMap();
+  Object.defineProperty(window, key, { value: table });
+  return table;
+}
+
 /** @param {number} ms @returns {Promise<void>} */
 const pause = (ms) => new Promise((resolve) => later(resolve, ms));
 
@@ -92,6 +104,9 @@ function ancestorsOf(element) {
 /** @param {Element} element */
 const isVisible = (element) => element.checkVisibility({ visibilityProperty: true });
 
+/** The event that fire is dispatching. @type {Event | undefined} */
+let firing;
+
 /**
  * Dispatches an event of the class that its type calls for.
  * @param {EventTarget} target
@@ -99,8 +114,9 @@ const isVisible = (element) => element.checkVisibility({ visibilityProperty: tru
  */
 function fire(target, type) {
   const init = { bubbles: true, cancelable: true, composed: true };
-  const Class = /^pointer/.test(type) ? PointerEvent : /^mouse|click$|^contextmenu$/.test(type) ? MouseEvent : Event;
-  return target.dispatchEvent(new Class(type, init));
+  const Class = /^pointer/.test(type) ? PointerEvent : /^mouse|click$|^contextmenu$/.test(type) ? MouseEvent : /^key/.test(type) ? KeyboardEvent : Event;
+  firing = new Class(type, init);
+  return target.dispatchEvent(firing);
 }
 
 /**

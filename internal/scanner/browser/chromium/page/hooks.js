@@ -1,7 +1,7 @@
 // Watches what a page asks of the browser.
 
-/** The source of each element's first listener, by event type. @type {WeakMap<EventTarget, Map<string, string>>} */
-const listeners = new WeakMap();
+/** The source of each target's first listener, by event type. @type {WeakMap<EventTarget, Map<string, string>>} */
+const listeners = sharedWithFrames("listeners");
 
 const MAX_SOURCE = 8000;
 
@@ -16,7 +16,7 @@ hook(EventTarget.prototype, "addEventListener", (add, self, args) => {
   const target = self ?? window;
   if (target === window && type === "message") {
     report("listener", listenerSource(listener));
-  } else if (target instanceof Element) {
+  } else if (target instanceof Node || target === window) {
     const known = listeners.get(target) ?? new Map();
     if (!known.has(type)) listeners.set(target, known.set(type, listenerSource(listener).slice(0, 200)));
   }

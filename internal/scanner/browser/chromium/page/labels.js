@@ -54,12 +54,16 @@ function hintsOf(element, label) {
   const named = ["aria-label", "title", "id", "name", "data-action", "data-method", "data-testid"].map((name) => element.getAttribute(name));
   const code = [...element.attributes].filter(({ name, value }) => BINDING.test(name) || /^javascript:/i.test(value)).map(({ value }) => value);
   const called = code.flatMap((source) => source.match(/[\w$]+(?=\s*\(|\s*$)/g) ?? []).filter((name) => !/^(?:clear(?:Timeout|Interval)|remove(?:Class|Attribute|Child)?)$/.test(name));
+  const handlers = [...handlersOf(element).values()].map((source) => /^(?:async\s+)?(?:function\s+)?([\w$]{3,})\s*\([^)]*\)\s*\{/.exec(source)?.[1]);
   const choices = fieldsNear(element).filter((field) => field.matches("select")).map((select) => choiceOf(select)?.text);
-  const hints = [...named, ...called, ...choices, element.querySelector(ICON)?.textContent];
+  const hints = [...named, ...called, ...handlers, ...choices, element.querySelector(ICON)?.textContent];
   if (!/\p{L}{2}/u.test(element.textContent ?? "") && !element.matches(FIELD)) hints.push(...iconNames(element));
   if (CONFIRM.test(label)) hints.push(questionOf(element));
   // A click bubbles, so it activates whatever holds the control too.
   const holder = element.parentElement?.closest("button, a, [role=button], [role=menuitem], [onclick]");
   if (holder) hints.push(labelOf(/** @type {HTMLElement} */ (holder)), holder.getAttribute("aria-label"));
+  for (const listening of ancestorsOf(element).slice(0, 3).filter((ancestor) => !ancestor.matches("html, body") && handlersOf(ancestor).size > 0)) {
+    hints.push([...listening.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.textContent : "")).join(" "));
+  }
   return [...new Set(hints.map((hint) => normaliseSpace(hint).slice(0, 300).toWellFormed()))].filter(Boolean);
 }
