@@ -14,14 +14,13 @@ import (
 	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/phase/discover"
 )
 
-func TestASoundInputGetsAtMost40RequestsBesidesControls(t *testing.T) {
+func TestASoundInputGetsAtMost40Requests(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
 	for input, requests := range costOfSoundInputs(t) {
-		if requests > 40+2*discover.MaxControls {
+		if requests > 40 {
 			t.Errorf("%s got %d requests", input, requests)
 		}
 	}

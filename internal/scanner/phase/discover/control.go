@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// MaxControls bounds those that a route's own kinds of reply may cost. Each repeats its probe too.
-	MaxControls = 3
+	// maxControls bounds those that a route's own kinds of reply may cost. Each repeats its probe too.
+	maxControls = 3
 	// A route that a gateway answers for is asked again for this long.
 	routePatience, routePause = 3 * time.Second, 100 * time.Millisecond
 )
@@ -58,7 +58,10 @@ func (s *controlledSender) Send(ctx context.Context, req endpoint.Request) (*end
 	case isGateway:
 	case slices.ContainsFunc(s.seen, look.SameOutline), refusesValue:
 		return reply, nil
-	case !s.screened || s.controls >= MaxControls:
+	case slices.ContainsFunc(s.seen, func(seen diff.Look) bool { return !seen.Differs(look) }):
+		// A probe that has the name of one of the page's elements changes the outline, and nothing else.
+		return reply, nil
+	case !s.screened || s.controls >= maxControls:
 		s.seen = append(s.seen, look)
 		return reply, nil
 	default:

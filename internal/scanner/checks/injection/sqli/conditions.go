@@ -2,6 +2,7 @@ package sqli
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/errorpage"
 )
 
 // method is how a technique shows that its suffix is read as SQL. None can make
@@ -34,6 +37,8 @@ type technique struct {
 	method       method
 	// numeric techniques need a value that is a number.
 	numeric bool
+	// bare techniques are for places that take neither quotes nor a condition, such as ORDER BY, GROUP BY and LIMIT.
+	bare bool
 	// from is the shallowest mode that tries the technique, if that is not quick.
 	from spec.Mode
 }
@@ -53,7 +58,15 @@ var techniques = slices.Concat([]technique{
 	{name: "number-order", suffix: ` AND TEST` + singleEnd + `'`, method: parsing, numeric: true},
 	{name: "string-order", suffix: `' AND TEST` + singleEnd, method: parsing},
 	{name: "double-quoted-order", suffix: `" AND TEST` + doubleEnd, method: parsing, from: spec.Standard},
+	// In a list of values NULL matches no row, and the number stays what it was.
+	{name: "column", suffix: `,CASE WHEN TEST THEN NULL END`, method: parsing, bare: true},
+	{name: "count", suffix: `-CASE WHEN TEST THEN 0 END`, method: parsing, bare: true, numeric: true},
 }, unions())
+
+// columns matches a value that could name columns, or their direction.
+var columns = regexp.MustCompile(`^[-+]?[\pL\w.,: ]*$`)
+
+var ordering = lexicon.MustPattern("checks", "order_parameter")
 
 // retired are the techniques of earlier versions that could widen a write.
 var retired = []string{"pattern", "number-or", "string-or", "double-quoted-or"}
@@ -62,16 +75,16 @@ var retired = []string{"pattern", "number-or", "string-or", "double-quoted-or"}
 func unions() []technique {
 	const inQuick, inStandard, inDeep = 2, 4, 12
 	var all []technique
-	for columns := 1; columns <= inDeep; columns++ {
+	for width := 1; width <= inDeep; width++ {
 		from := spec.Deep
-		if columns <= inQuick {
+		if width <= inQuick {
 			from = spec.Quick
-		} else if columns <= inStandard {
+		} else if width <= inStandard {
 			from = spec.Standard
 		}
-		n := strconv.Itoa(columns)
+		n := strconv.Itoa(width)
 		// The statement's remainder goes to the second SELECT, so the first must match nothing.
-		union := ` AND 1=0 UNION SELECT NULL` + strings.Repeat(",NULL", columns-1) + ` FROM (SELECT 1 AS WORD) WORD WHERE TEST`
+		union := ` AND 1=0 UNION SELECT NULL` + strings.Repeat(",NULL", width-1) + ` FROM (SELECT 1 AS WORD) WORD WHERE TEST`
 		all = append(all,
 			technique{name: "number-union-" + n, suffix: union, method: uniting, numeric: true, from: from},
 			technique{name: "string-union-" + n, suffix: `'` + union + singleEnd, method: uniting, from: from})
@@ -85,6 +98,9 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []string {
 	reads, isNumber := oracle.OnlyReads(s.Claim.Template), oracle.IsNumber(s.Claim.Value())
 	noRow, deep := reads && !s.ValueMatters, mode == spec.Deep
 	fails := s.Quoted.Status >= http.StatusInternalServerError || (s.QuoteMatters && !s.ValueMatters)
+	// A record that is found while another is not needs no added row. Nor does a value after which anything is ignored.
+	needsNoRow := errorpage.IsNotFound(s.Marked.Status) && s.Baseline.Status < http.StatusMultipleChoices ||
+		s.ValueMatters && !s.QuoteMatters && len(s.Noise) == 0
 	var names []string
 	for _, t := range techniques {
 		switch {
@@ -92,8 +108,8 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []string {
 		case t.method == uniting && !reads:
 		case deep:
 			names = append(names, t.name)
-		case t.method == parsing && !fails:
-		case t.method == uniting && t.numeric != isNumber:
+		case t.bare && (!mayBeBare(s) || t.numeric != isNumber), !t.bare && t.method == parsing && !fails:
+		case t.method == uniting && (t.numeric != isNumber || needsNoRow):
 		case t.method == narrowing && noRow, t.method == joining && !s.ValueMatters:
 		default:
 			names = append(names, t.name)
@@ -102,13 +118,23 @@ func techniquesFor(s *check.Screening, mode spec.Mode) []string {
 	return names
 }
 
+// mayBeBare reports whether a made-up word fares as a quote does, since outside quotes both break the statement.
+// A page that repeats the word under its usual status has more likely looked it up, so there it takes a hint.
+func mayBeBare(s *check.Screening) bool {
+	value := s.Claim.Value()
+	looksUp := s.Reflected && s.Marked.Status == s.Baseline.Status && !oracle.IsNumber(value)
+	return s.ValueMatters && s.QuoteMatters && s.Marked.Status == s.Quoted.Status && columns.MatchString(value) &&
+		(!looksUp || ordering.MatchString(s.Claim.Input.Name+"="+value))
+}
+
 // ask gives the suffix with a true or a false condition, and that condition in words.
 func (t technique) ask(holds bool, marker string) (suffix, condition string, c oracle.Subtraction) {
 	c = oracle.NewSubtraction(holds || t.method == parsing)
 	suffix = t.suffix
 	if t.method == parsing && !holds {
 		// AND keeps its operands, so that a search engine, which has that operator too, accepts both orders.
-		suffix = strings.NewReplacer(`'WORD' LIKE`, `LIKE 'WORD'`, `"WORD" LIKE`, `LIKE "WORD"`).Replace(suffix)
+		suffix = strings.NewReplacer(`'WORD' LIKE`, `LIKE 'WORD'`, `"WORD" LIKE`, `LIKE "WORD"`,
+			"WHEN TEST THEN", "THEN TEST WHEN").Replace(suffix)
 	}
 	suffix = strings.NewReplacer("TEST", c.String(), "WORD", marker).Replace(suffix)
 	if t.method == parsing {

@@ -112,6 +112,12 @@ func TestStatements(t *testing.T) {
 		{"number that matches no row", `id = @`, "99", failing, "sql-boolean"},
 		{"pattern that matches no row", `title LIKE '%@%'`, "no such", quiet, "sql-boolean"},
 		{"no row, before an order", `title = '@' ORDER BY length(title)`, "no such", failing, "sql-boolean"},
+		{"column of an order", `1 ORDER BY @ DESC`, "title", failing, "sql-boolean"},
+		{"direction of an order", `1 ORDER BY title @ LIMIT 9`, "desc", quiet, "sql-boolean"},
+		{"order on a busy page", `1 ORDER BY @`, "books.id DESC", busy, "sql-boolean"},
+		{"group", `1 GROUP BY @`, "title", failing, "sql-boolean"},
+		{"limit", `1 LIMIT @`, "5", failing, "sql-boolean"},
+		{"offset", `1 LIMIT 5 OFFSET @`, "0", failing, "sql-boolean"},
 		{"bound", `title = ?`, "Emma", loud, ""},
 		{"bound number", `id = CAST(? AS INTEGER)`, "1", statusOnly, ""},
 		{"bound, on a busy page", `title = ?`, "Emma", busy, ""},
@@ -129,6 +135,21 @@ func TestStatements(t *testing.T) {
 			if c.kind != "" && findings[0].Proof.Kind != c.kind {
 				t.Errorf("proved by %s, want %s", findings[0].Proof.Kind, c.kind)
 			}
+		})
+	}
+}
+
+func TestAnOrderFromAListOfAllowedOnesIsSound(t *testing.T) {
+	find := shop(t, `1 ORDER BY @`)
+	for name, pick := range map[string]func(string) string{
+		"the whole value": func(value string) string { return value },
+		"its first part":  func(value string) string { return strings.Split(value, ",")[0] },
+	} {
+		t.Run(name, func(t *testing.T) {
+			checktest.Expect(t, checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+				titles, err := find(map[string]string{"title": "title", "id": "id"}[pick(r.FormValue("v"))])
+				failing(w, "", titles, err)
+			}).Query(sqli.Injection(), "/books?v=title"), false)
 		})
 	}
 }
