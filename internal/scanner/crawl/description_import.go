@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 
 	"assay/internal/scanner/apidesc"
@@ -13,6 +14,9 @@ import (
 
 // findDescription makes a visit to an address that may hold a description.
 func (f Fetcher) findDescription(ctx context.Context, visit Visit) (Page, error) {
+	if visit.Method == http.MethodOptions {
+		return f.askOptions(ctx, visit)
+	}
 	var page Page
 	content, further, err := f.descriptionAt(ctx, visit.URL, visit.Operation != "")
 	if stop := gate.Interruption(ctx, err); stop != nil {

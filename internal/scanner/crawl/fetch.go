@@ -150,6 +150,7 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	if len(visit.Dependencies.Filters) > 0 && showsNothing(visit, resp, page.ids) {
 		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, source: Guessed})
 	}
+	page.Links = append(page.Links, f.optionsOf(visit, resp)...)
 	doc.links = append(pointers, doc.links...)
 	f.follow(&page, visit, doc)
 	return page, nil

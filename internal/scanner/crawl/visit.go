@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -109,6 +110,10 @@ func (v Visit) refused() uint64 { return ^v.request() }
 
 // identity tells visits apart.
 func (v Visit) identity() uint64 {
+	if v.Method == http.MethodOptions && v.Source == APIDescription {
+		// One record's answer serves for all.
+		return hash(v.RouteKey())
+	}
 	if p := v.purpose(); p != toRead {
 		return v.request() + hash(string(p), v.Job.Fragment) + hash(v.Paths...)
 	}
