@@ -86,3 +86,29 @@ func TestThePageWithCodeOfItsOwnIsFoundAmongSimilarOnes(t *testing.T) {
 	}
 	wantWarning(t, s, "pages_sampled", false, "scope.include")
 }
+
+func TestFlawsInAScriptsHeaderAndCookieAreFound(t *testing.T) {
+	slow.Test(t)
+	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch zone, _ := r.Cookie("zone"); {
+		case r.URL.Path == "/":
+			writePage(w, `<a href="/" data-shop="north">Home</a><script>document.cookie = "zone=utc";
+				fetch("/offers", {headers: {"X-Shop": document.links[0].dataset.shop}})</script>`)
+		case r.URL.Path == "/offers" && zone != nil && r.Header.Get("X-Shop") != "":
+			writePage(w, "<p>"+r.Header.Get("X-Shop")+"</p><p>"+zone.Value+"</p>")
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	s, err := Open(cfg, browsingEnv(t), nil, Spent{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	got := identities(finish(t, s).Findings())
+	for _, input := range []string{"header X-Shop", "cookie zone"} {
+		if !slices.Contains(got, "reflected-xss GET /offers "+input) {
+			t.Errorf("%s is not among %q", input, got)
+		}
+	}
+}

@@ -83,8 +83,10 @@ type Result struct {
 	Routes    []string   `json:"routes"`
 	Sockets   []Socket   `json:"sockets"`
 	Listeners []Listener `json:"listeners"`
-	// Storage is what the pages' origins held at the end. Cookies are in the gate's session.
+	// Storage is what the pages' origins held at the end. The cookies' values are in the gate's session.
 	Storage []session.Stored `json:"storage"`
+	// Cookies are those that scripts set.
+	Cookies []ScriptCookie `json:"cookies,omitempty"`
 	// Libraries gives the version, or "", of each well-known library that a page had loaded, by name.
 	Libraries map[string]string `json:"libraries"`
 	// Controls identifies the controls that were activated.
@@ -95,6 +97,13 @@ type Result struct {
 	Failure string `json:"trouble,omitempty"`
 	// SignedIn is set when a SignIn got past its last field and no page asked again.
 	SignedIn bool `json:"signed_in,omitempty"`
+}
+
+// ScriptCookie names a cookie that a script set.
+type ScriptCookie struct {
+	Name string `json:"name"`
+	// Held is set if a control set it, and so it was neither sent nor given to the session.
+	Held bool `json:"held,omitempty"`
 }
 
 // Page is a document, with the content of open shadow roots and inline frames.

@@ -26,18 +26,25 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 	if l.call = request.Purpose == browser.Call || request.Method != http.MethodGet; l.call {
 		l.header = withoutCredentials(request.Header)
 	}
+	isStored := func(value string) bool {
+		return slices.ContainsFunc(stored, func(s session.Stored) bool { return s.Value == value && redact.IsSecretName(s.Key) })
+	}
+	for _, name := range ownHeaders(l.header) {
+		if value := l.header.Get(name); len(value) >= shortestSecretValue && (tokens[value] != "" || isStored(value)) {
+			l.header.Del(name)
+		}
+	}
 	v, ok := l.visit(here, f.Marker)
 	if !ok {
 		return link{}
 	}
 	for _, in := range v.Inputs[:min(len(v.Inputs), maxInputs)] {
 		value := v.Value(in)
-		isStored := slices.ContainsFunc(stored, func(s session.Stored) bool { return s.Value == value && redact.IsSecretName(s.Key) })
 		switch {
 		case len(value) < shortestSecretValue:
 		case tokens[value] == in.Name && len(l.tokens) == 0:
 			l.tokens = []string{in.Name}
-		case tokens[value] != "" || isStored || redact.IsSecretName(in.Field()):
+		case tokens[value] != "" || isStored(value) || redact.IsSecretName(in.Field()):
 			v.Template = v.Set(in, f.Marker)
 		}
 	}
@@ -46,6 +53,7 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 }
 
 func (f Fetcher) noteBrowserState(page *Page, here *url.URL, result browser.Result) {
+	f.noteScriptCookies(page, result.Cookies)
 	redactor := f.Gate.Redactor()
 	for _, listener := range result.Listeners {
 		if at := resolve(here, listener.Page); at != nil && !f.Gate.Outside(at.String()) {

@@ -41,6 +41,8 @@ type Notes struct {
 	Sockets   []string     `json:"sockets,omitempty"`
 	Listeners []Listener   `json:"listeners,omitempty"`
 	Storage   []StorageKey `json:"storage,omitempty"`
+	// ScriptCookies names the cookies that scripts set, and that the session has.
+	ScriptCookies []string `json:"script_cookies,omitempty"`
 
 	UntrustedCertificate bool `json:"untrusted_certificate,omitempty"`
 	// Capped is set when the limit on depth, pages or bytes, or the scan's budget, left new routes unread.
@@ -82,6 +84,7 @@ func (n *Notes) merge(other Notes) {
 	n.NeverTested = addNotes(n.NeverTested, other.NeverTested...)
 	n.BrowserTrouble = addNotes(n.BrowserTrouble, other.BrowserTrouble...)
 	n.ClientRoutes = addSorted(n.ClientRoutes, other.ClientRoutes, maxClientRoutes, cmp.Compare[string])
+	n.ScriptCookies = addNotes(n.ScriptCookies, other.ScriptCookies...)
 	n.Sockets = addNotes(n.Sockets, other.Sockets...)
 	n.Descriptions = addSorted(n.Descriptions, other.Descriptions, maxNotes, func(a, b Description) int {
 		return cmp.Compare(a.Address, b.Address)

@@ -115,6 +115,8 @@ func isDynamic(visit Visit, resp *endpoint.Response) bool {
 func compareRoutes(a, b Route) int {
 	return cmp.Or(
 		cmp.Compare(a.unfitness(), b.unfitness()), cmp.Compare(a.emptyValues(), b.emptyValues()), cmp.Compare(len(b.Inputs), len(a.Inputs)),
+		cmp.Compare(len(filledHeaders(b.Header)), len(filledHeaders(a.Header))),
+		cmp.Compare(len(ownHeaders(b.Header)), len(ownHeaders(a.Header))),
 		cmp.Compare(a.Depth, b.Depth), compareVisits(Visit{Template: a.Template}, Visit{Template: b.Template}),
 	)
 }

@@ -22,20 +22,31 @@ var pageExtension = regexp.MustCompile(`(?i)^\.(?:[sx]?html?|php\d?|aspx?|as[hm]
 
 // Surface gives the routes, shallowest first, with all their inputs. Any page
 // may read a header or one of the site's cookies, so those are given to the
-// first Limits.HeaderRoutes pages only.
+// first Limits.HeaderRoutes pages only. As many other requests get the cookies that scripts set.
 func (s *State) Surface(cookies []session.Cookie) []Route {
 	routes := s.distinctRoutes()
 	cookies = slices.SortedFunc(slices.Values(cookies), func(a, b session.Cookie) int { return cmp.Compare(a.Name, b.Name) })
 	families, withHeaders := map[uint64]bool{}, map[string]bool{}
+	byScripts := slices.DeleteFunc(slices.Clone(cookies), func(c session.Cookie) bool {
+		return !slices.Contains(s.Notes.ScriptCookies, c.Name)
+	})
+	calls := 0
 	for i, route := range routes {
 		route.Inputs = slices.Concat(firstInputs(route.Inputs), endpoint.PathInputs(route.Route))
-		if route.isPlainGet() && route.Baseline.Status < http.StatusBadRequest {
+		isPage := route.isPlainGet() && route.Baseline.Status < http.StatusBadRequest
+		if isPage {
 			route.addNameInput(families)
+		}
+		route.addOwnHeaderInputs()
+		if isPage {
 			place := route.Origin() + route.Route
 			if !withHeaders[place] && (len(withHeaders) < s.Limits.HeaderRoutes || route.Baseline.SetsCookie) {
 				withHeaders[place] = true
 				route.addHeaderInputs(cookies)
 			}
+		} else if route.NotTested == "" && !route.SignIn && calls < s.Limits.HeaderRoutes {
+			calls++
+			route.addCookieInputs(byScripts)
 		}
 		derived := route.Derived(route.Inputs)
 		route.Inputs, route.Derives = append(route.Inputs, derived[:min(len(derived), maxInputs)]...), len(derived) > 0
@@ -94,9 +105,13 @@ func (r *Route) addNameInput(families map[uint64]bool) {
 }
 
 func (r *Route) addHeaderInputs(cookies []session.Cookie) {
-	for _, name := range []string{"Referer", "User-Agent", "X-Forwarded-For"} {
+	for _, name := range endpoint.CommonHeaders {
 		r.Inputs = append(r.Inputs, endpoint.Input{In: endpoint.Header, Name: name})
 	}
+	r.addCookieInputs(cookies)
+}
+
+func (r *Route) addCookieInputs(cookies []session.Cookie) {
 	u, err := url.Parse(r.URL)
 	if err != nil {
 		return

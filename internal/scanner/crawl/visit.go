@@ -127,6 +127,9 @@ func (v Visit) identity() uint64 {
 			identity += hash(name)
 		}
 	}
+	for _, name := range filledHeaders(v.Header) {
+		identity += hash(name)
+	}
 	return identity
 }
 
@@ -157,7 +160,7 @@ func (v Visit) variant() uint64 {
 	if v.Adds {
 		return hash("adds", gate.FormKey(v.Request()))
 	}
-	parts := []string{v.key()}
+	parts := append([]string{v.key()}, filledHeaders(v.Header)...)
 	for _, in := range v.Inputs {
 		if in.In == endpoint.Query && !in.IsRepeat() {
 			parts = append(parts, in.Name+"="+pathshape.Of(v.Value(in)))

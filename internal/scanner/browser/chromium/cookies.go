@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
 
+	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate/session"
 )
 
@@ -68,9 +69,7 @@ func (t *tab) seedCookies(ctx context.Context) error {
 // keepCookies gives the session the cookies that scripts set. It asks the
 // process and not the page, so it works after a page has hung.
 func (t *tab) keepCookies() {
-	if t.traffic.cookies.closed.Load() {
-		return
-	}
+	held := t.traffic.cookies.closed.Load()
 	ctx, cancel := context.WithTimeout(t.process.ctx, closeTimeout)
 	defer cancel()
 	profile, err := cdp.Call(ctx, t.process.browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.profile})
@@ -80,7 +79,10 @@ func (t *tab) keepCookies() {
 	var set []session.Cookie
 	for _, c := range profile.Cookies {
 		host, subdomains := strings.CutPrefix(c.Domain, ".")
-		if c.Name != "" && !c.HTTPOnly && !t.traffic.cookies.has(c.Name, c.Value) {
+		if c.Name == "" || c.HTTPOnly || t.traffic.cookies.has(c.Name, c.Value) {
+			continue
+		}
+		if t.record.addCookie(browser.ScriptCookie{Name: c.Name, Held: held}); !held {
 			t.traffic.cookies.add(c.Name, c.Value)
 			set = append(set, session.Cookie{
 				Host: strings.Trim(host, "[]"), Subdomains: subdomains, Path: c.Path, Name: c.Name, Value: c.Value, Secure: c.Secure,

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/browser"
 )
 
 func TestExploreWorksEveryKindOfControl(t *testing.T) {
@@ -43,8 +44,9 @@ func TestExploreWorksEveryKindOfControl(t *testing.T) {
 
 func TestExploreActsOnWhatListens(t *testing.T) {
 	slow.Test(t)
-	s := newSite(t, map[string]string{"/frame": `<p id=inner>Inner</p><script>inner.addEventListener("click", () => fetch("/framed"))</script>`,
-		"/": `<body><span class=helped>One</span><span data-row-id=7>Two</span><span class=twice>Three</span><span class=over>Four</span>
+	s := newSite(t,
+		map[string]string{"/frame": `<p id=inner>Inner</p><script>inner.addEventListener("click", () => fetch("/framed"))</script>`,
+			"/": `<body><span class=helped>One</span><span data-row-id=7>Two</span><span class=twice>Three</span><span class=over>Four</span>
 		<ul id=list><li><b class=more>Five</b></ul><div id=keyed tabindex=0>Six</div><div id=tip>Seven</div>
 		<form method=post action=/orders><input id=city><input id=kept value=mine><textarea id=note></textarea><button>Delete</button></form>
 		<input type=range id=level><iframe src=/frame></iframe><a href=/plain>Plain</a>
@@ -154,7 +156,9 @@ func TestACookieThatAControlSetsIsNeitherSentNorKept(t *testing.T) {
 	sent := make(chan string, 10)
 	s.HandleFunc("/after", func(_ http.ResponseWriter, r *http.Request) { sent <- r.Header.Get("Cookie") })
 	g := newGate(t, scanOf(s.URL))
-	run(t, g, exploring(s.URL))
+	if noted := run(t, g, exploring(s.URL)).Cookies; !slices.Equal(noted, []browser.ScriptCookie{{Name: "zone"}, {Name: "menu", Held: true}}) {
+		t.Errorf("the result names %+v", noted)
+	}
 	if kept := g.Session().Acquired(); len(sent) == 0 || <-sent != "zone=utc" || len(kept) != 1 || kept[0].Name != "zone" {
 		t.Errorf("the session has %+v, and the site saw %q", kept, s.lines())
 	}

@@ -99,6 +99,10 @@ func (r *recorder) addTrace(trace browser.Trace) {
 
 func (r *recorder) addControl(id uint64) { keep(r, &r.result.Controls, id, &r.rest, maxOtherBytes) }
 
+func (r *recorder) addCookie(cookie browser.ScriptCookie) {
+	keep(r, &r.result.Cookies, cookie, &r.rest, maxOtherBytes/2)
+}
+
 func (r *recorder) addSocket(socket browser.Socket) {
 	r.mu.Lock()
 	full := len(r.result.Sockets) >= maxSockets

@@ -51,16 +51,17 @@ func NoSystemFile(why string) error {
 		Reason: "a system file is named only to an input that is shown to read and not to write, and " + why}
 }
 
-// IsAmbient reports whether an input goes with a request whether or not the route reads it: a header, a cookie or a parameter's name.
+// IsAmbient reports whether an input goes with a request whether or not the route reads it:
+// a common header, a cookie or a parameter's name.
 func IsAmbient(in endpoint.Input) bool {
-	return in.In == endpoint.Header || in.In == endpoint.Cookie || in.IsName()
+	return in.IsCommonHeader() || in.In == endpoint.Cookie || in.IsName()
 }
 
-// SeemsUnread reports whether an input is one that every request has, a header or a
+// SeemsUnread reports whether an input is one that every request has, a common header or a
 // parameter's name, and shows no sign of being read. Only a deep scan probes those.
 func SeemsUnread(s *check.Screening, mode spec.Mode) bool {
 	in := s.Claim.Input
-	return (in.In == endpoint.Header || in.IsName()) && s.Inert() && mode != spec.Deep
+	return (in.IsCommonHeader() || in.IsName()) && s.Inert() && mode != spec.Deep
 }
 
 // What keeps a check from seeing its flaw.

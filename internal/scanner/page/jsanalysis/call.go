@@ -132,9 +132,16 @@ func (r *analyser) wrapsRequest(call term) bool {
 func (r *analyser) build(q request, method, address string) Call {
 	query := r.pairs(r.option(q.options, "params", "searchParams", "query"))
 	c := Call{Method: method, URL: withQuery(address, query), Header: http.Header{}}
-	for _, f := range r.fields(r.option(q.options, "headers")) {
-		if value := r.text(f.value); value != "" && keepsHeader(f.name, value) {
+	headers := r.option(q.options, "headers")
+	fields := r.fields(headers)
+	r.Interactive = r.Interactive || headers.expr != nil && len(fields) == 0
+	for _, f := range fields {
+		switch value := r.text(f.value); {
+		case value != "" && keepsHeader(f.name, value):
 			c.Header.Set(f.name, value)
+		case (value == "" || strings.Contains(value, Placeholder)) && keepsHeader(f.name, ""):
+			c.Header.Set(f.name, "")
+			r.Interactive = true
 		}
 	}
 	stated := cmp.Or(c.Header.Get("Content-Type"), r.text(r.option(q.options, "contentType")))

@@ -54,9 +54,12 @@ func (r *analyser) readCall(call term) {
 		}
 	case "addEventListener", "on":
 		r.Interactive = r.Interactive || awaitedEvent.MatchString(r.text(first))
+	case "use", "create":
+		// A client's interceptors and defaults add headers to requests that are made elsewhere.
+		r.Interactive = r.Interactive || owner.owner().name() == "interceptors" || name == "create" && r.option(first, "headers").expr != nil
 	case "write", "writeln":
 		r.Interactive = r.Interactive || owner.name() == "document"
-	case "createElement", "insertAdjacentHTML", "eval", "submit", "requestSubmit":
+	case "createElement", "insertAdjacentHTML", "eval", "submit", "requestSubmit", "ajaxSetup", "ajaxPrefilter", "Headers":
 		r.Interactive = true
 	case "html", "append", "prepend":
 		r.Interactive = r.Interactive || isJQuery(owner.callee())
@@ -71,7 +74,11 @@ func (r *analyser) readAssignment(a assignment) {
 		r.navigate(a.value)
 	case name == "hash" && a.target.owner().name() == "location":
 		r.addRoutes(a.value)
-	case name == "innerHTML" || name == "outerHTML" || name == "srcdoc", strings.HasPrefix(name, "on") && awaitedEvent.MatchString(name[len("on"):]):
+	case name == "innerHTML" || name == "outerHTML" || name == "srcdoc", strings.HasPrefix(name, "on") &&
+		awaitedEvent.MatchString(name[len("on"):]):
+		r.Interactive = true
+	case name == "cookie" && a.target.owner().name() == "document",
+		a.target.owner().name() == "headers", a.target.owner().owner().name() == "headers":
 		r.Interactive = true
 	case a.target.owner().expr != nil:
 		r.setAttribute(name, a.value)

@@ -36,7 +36,7 @@ type Result struct {
 type Call struct {
 	Method string
 	URL    string
-	// Header has Content-Type when there is a Body.
+	// Header has Content-Type when there is a Body. A value that only the running script knows is empty.
 	Header http.Header
 	// Body has the shape that the script gives it, with examples for unknown values.
 	Body string

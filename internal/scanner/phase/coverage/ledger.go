@@ -107,7 +107,7 @@ func (e entry) isTested() bool {
 
 // isOwn leaves out the inputs that any page has, whether or not there is an application behind it.
 func (e entry) isOwn() bool {
-	return e.input.In != endpoint.Header && e.input.In != endpoint.Cookie && !e.input.IsName()
+	return !e.input.IsCommonHeader() && e.input.In != endpoint.Cookie && !e.input.IsName()
 }
 
 func countInputs(entries []entry) *outcome.InputCounts {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/phase/recon"
 )
@@ -84,7 +83,7 @@ func (p *Phase) Pending() []phase.Unit {
 		units := &others
 		if len(p.target.Plan.Focus) > 0 && t.onRoute() && inFocus(p.surface.Routes[t.route]) {
 			units = &focused
-		} else if t.input.In == endpoint.Header {
+		} else if t.input.IsCommonHeader() {
 			units = &headers
 		}
 		*units = append(*units, p.taskUnit(i, t))

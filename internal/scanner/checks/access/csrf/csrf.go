@@ -28,7 +28,9 @@ const id = "csrf"
 // Check finds cross-site request forgery.
 func Check() check.Check {
 	return check.Check{ID: id, Class: "csrf", Advice: advice, Needs: check.Needs{Login: true}, AnyRequest: true,
-		Applies: func(t endpoint.Template, in endpoint.Input) bool { return acts(t) && !oracle.IsAmbient(in) },
+		Applies: func(t endpoint.Template, in endpoint.Input) bool {
+			return acts(t) && !oracle.IsAmbient(in) && in.In != endpoint.Header
+		},
 		Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
 }
 

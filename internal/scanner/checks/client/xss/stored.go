@@ -26,7 +26,9 @@ const (
 // that its probes are in no page that another check reads.
 func Stored() check.Check {
 	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true,
-		Applies: func(t endpoint.Template, in endpoint.Input) bool { return mayStore(t) && !oracle.IsAmbient(in) },
+		Applies: func(t endpoint.Template, in endpoint.Input) bool {
+			return mayStore(t) && !oracle.IsAmbient(in) && in.In != endpoint.Header
+		},
 		Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind}}
 }
 

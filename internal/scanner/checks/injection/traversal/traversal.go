@@ -69,7 +69,7 @@ func namesFile(input endpoint.Input) bool {
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
 	likeFile := (namesFile(input) && !oracle.IsNumber(value)) || fileValue.MatchString(value)
-	hinted := likeFile && input.In != endpoint.Header && !input.IsName() && (input.In != endpoint.Cookie || !s.Inert())
+	hinted := likeFile && !input.IsCommonHeader() && !input.IsName() && (input.In != endpoint.Cookie || !s.Inert())
 	var names []string
 	for _, t := range techniques {
 		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
