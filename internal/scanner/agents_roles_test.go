@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/platform/model"
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
 	"assay/internal/scanner/agent/agenttest"
 	"assay/internal/scanner/browser/browsertest"
@@ -78,10 +79,29 @@ func TestTheFocusIsVisitedAndTestedFirst(t *testing.T) {
 		}
 	}))
 	cfg.Instructions = "Focus on /zone."
-	scan(t, cfg)
-	if first := slices.Index(probed, "/zone/find"); first < 0 || first > len(probed)/2 {
-		t.Errorf("probed in the order %v", probed)
+	s := open(t, cfg, nil)
+	if err := runPhases(t, s, spec.Reconnaissance); err != nil {
+		t.Fatal(err)
 	}
+	mu.Lock()
+	probed = nil
+	mu.Unlock()
+	// Workers would race, so the units run one by one, in the order in which they are handed out.
+	for _, unit := range s.discovery.Pending() {
+		if _, err := unit.Run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		mu.Lock()
+		order := slices.Clone(probed)
+		mu.Unlock()
+		if first := slices.Index(order, "/zone/find"); first >= 0 {
+			if slices.ContainsFunc(order[:first], func(path string) bool { return !strings.HasPrefix(path, "/zone") }) {
+				t.Errorf("probed in the order %v", order)
+			}
+			return
+		}
+	}
+	t.Error("the focus was not probed")
 }
 
 func TestLeadsAreTakenUpAndAdviceIsMarked(t *testing.T) {

@@ -17,7 +17,7 @@ var (
 )
 
 // work divides the budgets between the stages. It leaves discovery something however large
-// the site, and validation a fifth. Agents get their turn when the built-in work is done or
+// the site, and validation up to a fifth. Agents get their turn when the built-in work is done or
 // has had most of the phase, and whatever they leave of their share goes back to that work.
 func (s *Scan) work(name spec.Phase) phase.Work {
 	var work phase.Work
@@ -28,7 +28,7 @@ func (s *Scan) work(name spec.Phase) phase.Work {
 			beforeAgents(0.26, crawlCaps, s.recon.Pending),
 			s.agents.Stage(0.34, crawlCaps, agent.Explorer),
 		}
-		work.Stages = []phase.Stage{{Share: 0.4, Caps: crawlCaps, Pending: s.recon.Pending}}
+		work.Stages = []phase.Stage{{Share: 0.4, Extension: s.extension(0.6, s.costAfterCrawl), Caps: crawlCaps, Pending: s.recon.Pending}}
 		work.Finish = func(budgetSpent bool) {
 			s.recon.Finish(budgetSpent)
 			s.discovery.Plan()
@@ -39,8 +39,8 @@ func (s *Scan) work(name spec.Phase) phase.Work {
 			s.agents.Stage(0.68, agentCaps, agent.Specialists...),
 		}
 		work.Stages = []phase.Stage{
-			{Share: 0.72, Caps: discoveryCaps, Pending: s.discovery.Pending},
-			{Share: 0.8, Caps: storedCaps, Pending: s.discovery.PendingLast},
+			{Share: 0.72, Extension: s.extension(0.95, s.costAfterProbes), Caps: discoveryCaps, Pending: s.discovery.Pending},
+			{Share: 0.8, Extension: s.extension(0.97, s.costOfValidation), Caps: storedCaps, Pending: s.discovery.PendingLast},
 		}
 		work.Finish = s.discovery.Finish
 	default:

@@ -15,7 +15,7 @@ func (s *State) offer(link Visit) {
 		return
 	}
 	variant := link.variant()
-	if s.Samples[variant] >= s.samplesOf(link) || s.isFoldedSibling(link) {
+	if s.Samples[variant] >= s.mostSamples(link) || s.isFoldedSibling(link) {
 		return
 	}
 	inLine, known := s.Next[variant]
@@ -23,20 +23,20 @@ func (s *State) offer(link Visit) {
 		s.Notes.Capped = s.Notes.Capped || (!known && link.purpose() == toRead)
 		return
 	}
-	s.bytes -= totalSize(inLine)
-	inLine = append(inLine, link)
-	slices.SortFunc(inLine, compareVisits)
-	inLine = slices.CompactFunc(inLine, func(a, b Visit) bool { return a.identity() == b.identity() })
-	s.Next[variant] = inLine[:min(len(inLine), s.samplesOf(link))]
-	s.bytes += totalSize(s.Next[variant])
-}
-
-// samplesOf gives how many visits of a link's variant are made. A form that creates records is sent once.
-func (s *State) samplesOf(link Visit) int {
-	if link.Adds {
-		return 1
+	// Of two ways to one request, the first in order stays.
+	identity := link.identity()
+	if same := slices.IndexFunc(inLine, func(v Visit) bool { return v.URL == link.URL && v.identity() == identity }); same >= 0 {
+		if compareVisits(inLine[same], link) <= 0 {
+			return
+		}
+		s.bytes -= inLine[same].size()
+		inLine = slices.Delete(inLine, same, same+1)
 	}
-	return s.Limits.Samples
+	at, _ := slices.BinarySearchFunc(inLine, link, compareVisits)
+	inLine = slices.Insert(inLine, at, link)
+	kept := min(len(inLine), s.mostSamples(link))
+	s.Next[variant] = inLine[:kept]
+	s.bytes += link.size() - totalSize(inLine[kept:])
 }
 
 // advance admits the next level. Routes not seen before go first, so that
@@ -56,8 +56,23 @@ func (s *State) advance() {
 			again = append(again, i)
 		}
 	}
+	var unwanted []Visit
 	for _, i := range again {
-		s.admit(links[i])
+		if link := links[i]; link.purpose() == toRead && link.Refusal == "" && !s.wantsSample(link) {
+			unwanted = append(unwanted, link)
+		} else {
+			s.admit(link)
+		}
+	}
+	// The samples that are about to be read may earn more.
+	beingRead := map[uint64]bool{}
+	for _, visit := range s.Level {
+		beingRead[visit.variant()] = len(unwanted) > 0 && s.Depth < s.Limits.Depth
+	}
+	for _, link := range unwanted {
+		if beingRead[link.variant()] {
+			s.offer(link)
+		}
 	}
 }
 
@@ -75,7 +90,8 @@ func (s *State) admit(link Visit) {
 			s.Seen[link.refused()] = true
 		}
 		s.keep(key, link.untested(link.Refusal))
-	case samples >= s.samplesOf(link) || s.Seen[link.identity()] || s.Seen[link.refused()]:
+	case !s.wantsSample(link) || s.Seen[link.identity()] || s.Seen[link.refused()]:
+	case samples == 0 && s.onlyRecombines(link):
 	case samples == 0 && variants >= s.Limits.Variants:
 		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
 	case s.holdsBackSibling(link):
@@ -89,6 +105,7 @@ func (s *State) admit(link Visit) {
 			s.Unsure++
 		}
 		s.countSibling(link)
+		s.countSample(link)
 		s.enter(link)
 	}
 }

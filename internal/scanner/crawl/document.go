@@ -54,6 +54,8 @@ type document struct {
 	text int
 	// wording is the same for pages that have the same fields and, but for digits, text.
 	wording uint64
+	// heading is the same for pages whose titles and main headings have the same words.
+	heading uint64
 	anchors int
 	mounted bool
 	// isEditor is set when opening the page turned out to make a draft or take a lock.

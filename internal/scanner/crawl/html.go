@@ -112,6 +112,7 @@ func (r *htmlReader) readText(text string) {
 	case r.raw.tag == "":
 		r.text += len(strings.TrimSpace(text))
 		r.wording += hash(strings.Map(withoutDigits, text))
+		r.readHeading(text)
 		r.readLabel(text)
 		r.readPrompt(text)
 		r.readProse(text)
@@ -157,6 +158,18 @@ func (r *htmlReader) addScript(source, label string) {
 	shape := jsanalysis.Shape(source)
 	if r.inline[shape] = true; reading.Interactive {
 		r.behaviour[shape] = true
+	}
+}
+
+// readHeading leaves out the words with a digit, which are counts, ids or the marker.
+func (r *htmlReader) readHeading(text string) {
+	if r.current.closest(func(n *node) bool { return n.tag == "title" || n.tag == "h1" }) == nil {
+		return
+	}
+	for word := range strings.FieldsSeq(text) {
+		if !strings.ContainsFunc(word, unicode.IsDigit) {
+			r.heading += hash(word)
+		}
 	}
 }
 

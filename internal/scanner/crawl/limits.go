@@ -12,6 +12,9 @@ type Limits struct {
 	// Variants is how many different words in a template's parameters are read,
 	// as in ?page=about and ?page=news.
 	Variants int
+	// Screens is on how many screens of one script an input is tested, besides those that a command
+	// such as action=export names. Contexts is beside how many sets of other parameters on each.
+	Screens, Contexts int
 	// HeaderRoutes is how many routes get header and cookie inputs.
 	HeaderRoutes int `json:"AmbientRoutes"`
 	// Browsed is how many jobs the browser gets.
@@ -26,11 +29,20 @@ type Limits struct {
 func LimitsFor(mode spec.Mode) Limits {
 	switch mode {
 	case spec.Quick:
-		return Limits{Depth: 8, Pages: 500, Samples: 3, Variants: 25, HeaderRoutes: 40, Browsed: 25, Tried: 15, Bytes: 8 << 20}
+		return Limits{
+			Depth: 8, Pages: 500, Samples: 3, Variants: 25, Screens: 8, Contexts: 1,
+			HeaderRoutes: 40, Browsed: 25, Tried: 15, Bytes: 8 << 20,
+		}
 	case spec.Deep:
-		return Limits{Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, HeaderRoutes: 5000, Browsed: 2000, Tried: 1500, Bytes: 96 << 20}
+		return Limits{
+			Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, Screens: 100, Contexts: 8,
+			HeaderRoutes: 5000, Browsed: 2000, Tried: 1500, Bytes: 96 << 20,
+		}
 	default:
-		return Limits{Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, HeaderRoutes: 400, Browsed: 300, Tried: 150, Bytes: 32 << 20}
+		return Limits{
+			Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, Screens: 24, Contexts: 3,
+			HeaderRoutes: 400, Browsed: 300, Tried: 150, Bytes: 32 << 20,
+		}
 	}
 }
 

@@ -28,6 +28,8 @@ type Route struct {
 	Skeleton  uint64 `json:"skeleton,omitempty"`
 	// Structure is shared by replies that differ only in their data.
 	Structure uint64 `json:"structure,omitempty"`
+	// Heading is shared by pages with one title and main heading.
+	Heading uint64 `json:"heading,omitempty"`
 	// ContentHash is shared by copies of one page.
 	ContentHash uint64 `json:"likeness,omitempty"`
 	// Look is kept for a page with parameters, to tell whether it is still the same when those are probed.
@@ -66,7 +68,7 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 	route := &Route{
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
 		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.DemandsLogin(visit.URL, resp),
-		LoginForm: monitor.HasLoginForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(),
+		LoginForm: monitor.HasLoginForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(), Heading: doc.heading,
 		Structure: structureOf(resp, doc), ContentHash: doc.contentHash(), Reads: addNotes(nil, doc.parameters...),
 	}
 	if route.Scripts = doc.codeAt(visit.URL); route.Scripts != 0 {

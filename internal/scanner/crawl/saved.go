@@ -14,6 +14,7 @@ func emptyState() *State {
 	return &State{
 		Level: map[int]Visit{}, Next: map[uint64][]Visit{}, Waiting: map[uint64]Visit{}, Seen: map[uint64]bool{},
 		Samples: map[uint64]int{}, Variants: map[uint64]int{}, Routes: map[string]Route{}, Spent: map[purpose]int{},
+		Structures: map[uint64]int{}, Screens: map[uint64]Route{},
 		Shells: map[uint64]int{}, Families: map[uint64]Family{}, IDs: KnownIDs{Read: map[string]KnownID{}, Created: map[string]KnownID{}},
 		Browsing: Browsing{Scripts: map[uint64]ScriptFacts{}, Covered: map[uint64]bool{}, Jobs: map[uint64]int{}},
 	}
@@ -27,12 +28,15 @@ func (s *State) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	for _, mode := range spec.Modes {
-		if limits := LimitsFor(mode); s.Limits.Bytes == 0 && s.Limits.Pages == limits.Pages {
+		if limits := LimitsFor(mode); (s.Limits.Bytes == 0 || s.Limits.Screens == 0) && s.Limits.Pages == limits.Pages {
 			s.Limits = limits
 		}
 	}
 	s.bytes = totalSize(s.unread())
 	for _, route := range s.Routes {
+		s.bytes += sizeOf(route.Template)
+	}
+	for _, route := range s.Screens {
 		s.bytes += sizeOf(route.Template)
 	}
 	return nil

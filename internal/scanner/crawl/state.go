@@ -22,7 +22,11 @@ type State struct {
 	Seen     map[uint64]bool  `json:"seen"`
 	Samples  map[uint64]int   `json:"samples"`
 	Variants map[uint64]int   `json:"variants"`
-	Routes   map[string]Route `json:"routes"`
+	// Structures counts those that each variant's replies have shown.
+	Structures map[uint64]int `json:"structures"`
+	// Routes has the best request of each template, and Screens those that showed another screen.
+	Routes  map[string]Route `json:"routes"`
+	Screens map[uint64]Route `json:"screens"`
 	// StartKey is the start URL's key in Routes.
 	StartKey string `json:"start_key"`
 	// Admitted counts all visits, Unsure the guesses and resources among them, and Spent those that only serve the crawl.
@@ -79,6 +83,7 @@ func (s *State) Record(id int, page Page) {
 	s.Browsing.learn(visit, page)
 	s.Names.learn(page)
 	s.compareSibling(visit, page.structure)
+	s.countStructure(visit, page.structure)
 	if page.Route != nil {
 		s.keep(visit.key(), *page.Route)
 	}
@@ -136,7 +141,9 @@ func (s *State) keep(key string, route Route) {
 	switch old, known := s.Routes[key]; {
 	case known && compareRoutes(route, old) < 0:
 		s.bytes -= sizeOf(old.Template)
+		s.keepScreen(key, old)
 	case known:
+		s.keepScreen(key, route)
 		return
 	case len(s.Routes) >= 2*s.Limits.Pages || !s.hasRoom(sizeOf(route.Template)):
 		s.Notes.Capped = true

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -39,7 +38,7 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 		}
 		route.addOwnHeaderInputs()
 		if isPage {
-			place := route.Origin() + route.Route
+			place := route.Origin() + route.Route + " " + route.Commands()
 			if !withHeaders[place] && (len(withHeaders) < s.Limits.HeaderRoutes || route.Baseline.SetsCookie) {
 				withHeaders[place] = true
 				route.addHeaderInputs(cookies)
@@ -71,15 +70,15 @@ func firstInputs(inputs []endpoint.Input) []endpoint.Input {
 // distinctRoutes lists the routes, shallowest first. One stands for each folded
 // family, and one for a shell that the server gives under many addresses.
 func (s *State) distinctRoutes() []Route {
-	keys := slices.SortedFunc(maps.Keys(s.Routes), func(a, b string) int {
-		return cmp.Or(cmp.Compare(s.Routes[a].Depth, s.Routes[b].Depth), cmp.Compare(a, b))
-	})
-	routes := make([]Route, 0, len(keys))
+	all := s.All()
+	routes := make([]Route, 0, len(all))
 	listed := map[string]bool{}
-	for _, key := range keys {
-		route := s.Routes[key]
+	for _, route := range all {
 		route.Route = s.folded(route)
-		key = route.visit().key()
+		key := route.visit().key()
+		if len(route.Inputs) > 0 {
+			key += " " + strconv.FormatUint(route.screen(), 16)
+		}
 		if route.Shell && route.Method == http.MethodGet && len(route.Inputs) == 0 && route.Baseline.Status == http.StatusOK {
 			key = route.Origin() + " " + strconv.FormatUint(route.ContentHash, 16)
 		}

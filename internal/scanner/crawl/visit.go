@@ -148,7 +148,7 @@ func (v Visit) key() string {
 }
 
 // variant is shared by the requests of a template that differ only in ids.
-// A body's values are left out: a form's token is new on every page.
+// A body's other values than commands are left out: a form's token is new on every page.
 func (v Visit) variant() uint64 {
 	switch v.purpose() {
 	case toRead:
@@ -160,14 +160,7 @@ func (v Visit) variant() uint64 {
 	if v.Adds {
 		return hash("adds", gate.FormKey(v.Request()))
 	}
-	parts := append([]string{v.key()}, filledHeaders(v.Header)...)
-	for _, in := range v.Inputs {
-		if in.In == endpoint.Query && !in.IsRepeat() {
-			parts = append(parts, in.Name+"="+pathshape.Of(v.Value(in)))
-		}
-	}
-	slices.Sort(parts[1:])
-	return hash(parts...)
+	return hash(append(filledHeaders(v.Header), v.key(), settingsOf(v.Template).String())...)
 }
 
 // compareVisits orders plain, short addresses first. Of two ways to one

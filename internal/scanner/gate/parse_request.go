@@ -144,6 +144,9 @@ func (f field) selects() bool {
 	return f.words.Len() <= longest && f.words.Ends(lexicon.ActionField, lexicon.PageField)
 }
 
+// SelectsAction reports whether a parameter is named like one whose value chooses an action or a page.
+func SelectsAction(name string) bool { return field{words: wordsOf(name)}.selects() }
+
 func (r *parsedRequest) addPairs(encoded string) {
 	for pair := range strings.FieldsFuncSeq(encoded, func(c rune) bool { return c == '&' }) {
 		name, value, _ := strings.Cut(pair, "=")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -95,7 +94,13 @@ func never() time.Time { return time.Now().AddDate(1, 0, 0) }
 func (r *Runner) runStages(ctx context.Context, stages []Stage, yieldAt time.Time) (spent error) {
 	for _, each := range stages {
 		r.target.Gate.LimitRecords(each.Caps)
-		switch err := r.runStage(ctx, each.Share, each.Pending, yieldAt); {
+		err := r.runStage(ctx, each.Share, each.Pending, yieldAt)
+		if errors.Is(err, gate.ErrBudgetSpent) && each.Extension != nil {
+			if share := r.extendedShare(*each.Extension); share > each.Share {
+				err = r.runStage(ctx, share, each.Pending, yieldAt)
+			}
+		}
+		switch {
 		case err == nil:
 		case !errors.Is(err, gate.ErrBudgetSpent):
 			return err
@@ -146,17 +151,4 @@ func (r *Runner) Elapsed() time.Duration {
 		return r.status.Elapsed
 	}
 	return r.status.Elapsed + time.Since(r.runningSince)
-}
-
-// withBudget lets the scan go on until it has used share of its requests and time.
-func (r *Runner) withBudget(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
-	most := r.target.Config.Limits.MaxRequests
-	r.target.Gate.LimitRequests(min(int(math.Ceil(share*float64(most))), most-r.cleanUpRequests()))
-	total := time.Duration(r.target.Config.Limits.MaxDurationSeconds) * time.Second
-	if total <= 0 {
-		total = r.target.Config.Mode.MaxDuration()
-	}
-	r.Lock()
-	defer r.Unlock()
-	return context.WithTimeoutCause(ctx, time.Duration(share*float64(total))-r.Elapsed(), gate.ErrBudgetSpent)
 }

@@ -18,6 +18,8 @@ type Work struct {
 type Stage struct {
 	// Share is the part of each budget that may be used up by the stage's end.
 	Share float64
+	// Extension is set for a stage that may go on, past its share, into what later work will not need.
+	Extension *Extension
 	// Caps bound the records that may have been created by then.
 	Caps gate.Caps
 	// Pending gives the units that can run now; none when the stage is over. It is called with the runner locked.

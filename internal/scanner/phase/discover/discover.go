@@ -54,6 +54,8 @@ type Phase struct {
 	// tasks are in an order that follows from the surface alone, and parts are the rest of the work.
 	tasks []task
 	parts []part
+	// order lists the indexes of the tasks breadth first.
+	order []int
 	// taskIndex finds a route's tasks by inputKey.
 	taskIndex map[string]int
 	// capped holds the indexes of the routes whose requests count against the caps on records.
@@ -76,7 +78,8 @@ func (p *Phase) Pending() []phase.Unit {
 	// Most headers cost only their screening, so theirs are the units that fill the end best.
 	var focused, others, headers []phase.Unit
 	inFocus := p.target.Covering(p.target.Plan.Focus...)
-	for i, t := range p.tasks {
+	for _, i := range p.order {
+		t := p.tasks[i]
 		if p.state.TasksDone.has(i) || !p.isRunnable(t) {
 			continue
 		}

@@ -19,16 +19,18 @@ type task struct {
 	// input is zero for an endpoint's task, and number is then wholeRoute instead of the input's index.
 	input  endpoint.Input
 	number int
-	// round orders the tasks breadth first.
+	// round fixes the task's index, by which a checkpoint knows it.
 	round int
+	// pass is the order of work: how many inputs of its screen come before it.
+	pass int
 }
 
 func (t task) onRoute() bool { return t.site == "" && t.service == nil }
 
 const wholeRoute = -1
 
-// headerRound puts headers and cookies after every route's own inputs.
-const headerRound = 1 << 16
+// An input that its screen has had tested beside other parameters comes after all new ones, and headers and cookies come last.
+const repeatPass, headerRound = 1 << 15, 1 << 16
 
 // Plan lists the work, once the surface is final. Routes that are not tested keep
 // their tasks' places, so that a narrower configuration does not shift the record of what is done.
@@ -39,7 +41,7 @@ func (p *Phase) Plan() {
 	for i := range p.surface.Services {
 		p.tasks = append(p.tasks, task{service: &p.surface.Services[i]})
 	}
-	working := map[string]bool{}
+	working, passes := map[string]bool{}, map[string]int{}
 	for i, route := range p.surface.Routes {
 		if status := route.Baseline.Status; status != 0 && status < http.StatusBadRequest {
 			working[route.Origin()+route.Route] = true
@@ -50,21 +52,32 @@ func (p *Phase) Plan() {
 			p.capped[i] = true
 		}
 		p.tasks = append(p.tasks, task{route: i, number: wholeRoute})
+		screen := route.Script() + " " + route.Commands()
 		for n, in := range route.Inputs {
-			round := n + 1
-			if in.In == endpoint.Header || in.In == endpoint.Cookie {
-				round += headerRound
+			next := task{route: i, input: in, number: n, round: n + 1}
+			switch name := screen + " " + in.Name; {
+			case !isParameter(in):
+				next.round += headerRound
+				next.pass = next.round
+			case route.NotTested != "":
+			case passes[name] > 0:
+				next.pass = repeatPass + passes[name]
+				passes[name]++
+			default:
+				passes[screen]++
+				next.pass, passes[name] = passes[screen], 1
 			}
-			p.tasks = append(p.tasks, task{route: i, input: in, number: n, round: round})
+			p.tasks = append(p.tasks, next)
 		}
 	}
 	p.isOnePage = len(working) == 1
 	slices.SortStableFunc(p.tasks, func(a, b task) int { return cmp.Compare(a.round, b.round) })
 	for i, t := range p.tasks {
-		if t.onRoute() {
+		if p.order = append(p.order, i); t.onRoute() {
 			p.taskIndex[inputKey(t.route, t.number)] = i
 		}
 	}
+	slices.SortStableFunc(p.order, func(a, b int) int { return cmp.Compare(p.tasks[a].pass, p.tasks[b].pass) })
 	p.planParts()
 }
 

@@ -81,12 +81,14 @@ func (p *Phase) closeCrawls(budgetSpent bool) []crawlResult {
 			addNotes(&notes, crawled.Notes)
 		}
 	}
+	p.state.Routes, p.state.Seen = joinSurfaces(p.target.Users, results)
+	p.state.Routes = slices.Clone(p.state.Routes)
+	p.useFilled()
+	addNotes(&notes, crawl.Notes{Folded: p.shareInputs(p.state.Crawl.Limits)})
 	p.status.Warn(crawlWarnings(notes, p.state.Crawl.Limits, p.target.Users[0].Browser != nil)...)
 	p.noteFoundDescriptions(notes)
 	notes.Capped = notes.Capped || budgetSpent
 	p.state.Notes = notes
-	p.state.Routes, p.state.Seen = joinSurfaces(p.target.Users, results)
-	p.useFilled()
 	p.state.Crawl, p.state.OtherCrawls, p.state.Technologies = nil, nil, notes.Technologies
 	return results
 }

@@ -15,44 +15,102 @@ func joinSurfaces(users []*phase.User, results []crawlResult) ([]crawl.Route, []
 	if len(users) == 1 {
 		return results[0].routes, nil
 	}
+	works := func(r crawl.Route) bool { return usable(r) && !refused(r) }
 	var routes []crawl.Route
-	var seen [][]check.Seen
 	places := map[string]int{}
 	for i, u := range users {
 		for _, route := range results[i].routes {
 			if i > 0 {
 				route.As, route.Start = u.Name, false
 			}
-			works := func(r crawl.Route) bool { return usable(r) && !refused(r) }
-			key := routeKey(route)
-			at, known := places[key]
+			at, known := places[screenKey(route)]
 			switch {
 			case known && i > 0 && works(route) && !works(routes[at]) && !u.Guest:
 				route.Start = routes[at].Start
 				routes[at] = route
-			case known && i > 0:
-			case u.Guest && !works(route) && !route.SignIn:
-				continue
+			case known && i > 0, u.Guest && !works(route) && !route.SignIn:
 			default:
-				at, places[key] = len(routes), len(routes)
-				routes, seen = append(routes, route), append(seen, nil)
+				places[screenKey(route)], routes = len(routes), append(routes, route)
 			}
-			if !slices.ContainsFunc(seen[at], func(s check.Seen) bool { return s.User == u.Name }) {
-				seen[at] = append(seen[at], check.Seen{User: u.Name, URL: route.URL, Denied: refused(route)})
+		}
+	}
+	seen := make([][]check.Seen, len(routes))
+	for i, u := range users {
+		led := indexRoutes(results[i].routes)
+		for at, route := range routes {
+			if own, found := led.closest(route); found {
+				seen[at] = append(seen[at], check.Seen{User: u.Name, URL: own.URL, Denied: refused(own)})
 			}
 		}
 	}
 	return routes, seen
 }
 
-// routeKey is the same for one route in different users' crawls.
-func routeKey(r crawl.Route) string {
-	var names []string
+// routeIndex finds what one user was led to.
+type routeIndex struct {
+	routes map[string]crawl.Route
+	// parameters has each that the user was shown on a screen.
+	parameters map[string]bool
+}
+
+func indexRoutes(routes []crawl.Route) routeIndex {
+	index := routeIndex{map[string]crawl.Route{}, map[string]bool{}}
+	for _, route := range slices.Backward(routes) {
+		index.routes[screenKey(route)], index.routes[routeKey(route)] = route, route
+		for _, name := range parameterNames(route) {
+			index.parameters[commandKey(route)+name] = index.parameters[commandKey(route)+name] || !refused(route)
+		}
+	}
+	return index
+}
+
+// closest gives the user's own request for a route. A crawl does not read every combination of parameters, so one that
+// the user was shown part by part counts as theirs.
+func (index routeIndex) closest(route crawl.Route) (crawl.Route, bool) {
+	for _, key := range []string{screenKey(route), routeKey(route)} {
+		if own, found := index.routes[key]; found {
+			return own, true
+		}
+	}
+	const fewestCombined = 3
+	names := parameterNames(route)
+	isNew := func(name string) bool { return !index.parameters[commandKey(route)+name] }
+	return route, len(names) >= fewestCombined && !route.MayWrite() && !slices.ContainsFunc(names, isNew)
+}
+
+func parameterNames(r crawl.Route) (names []string) {
 	for _, in := range r.Parameters() {
 		names = append(names, string(in.In)+":"+in.Field())
 	}
 	slices.Sort(names)
-	return strings.Join(append(slices.Compact(names), r.Method, r.Origin(), r.Route, r.Operation+crawl.Event(r.Template)), "\n")
+	return slices.Compact(names)
+}
+
+func commandKey(r crawl.Route) string { return r.Script() + "\n" + r.Commands() + "\n" }
+
+// routeKey is the same for one route in different users' crawls.
+func routeKey(r crawl.Route) string { return commandKey(r) + strings.Join(parameterNames(r), "\n") }
+
+// screenKey also tells apart the screens that any other word chooses.
+func screenKey(r crawl.Route) string { return routeKey(r) + "\n?" + r.Words() }
+
+// shareInputs takes out of the surface the inputs and routes that others stand for, and gives the paths that were only sampled.
+func (p *Phase) shareInputs(limits crawl.Limits) (sampled []string) {
+	sharing, surface, kept := crawl.ShareInputs(p.state.Routes, limits), &p.state.Surface, 0
+	for i, route := range surface.Routes {
+		if sharing.Repeats[i] {
+			continue
+		}
+		route.Inputs = sharing.Inputs[i]
+		if surface.Routes[kept] = route; surface.Seen != nil {
+			surface.Seen[kept] = surface.Seen[i]
+		}
+		kept++
+	}
+	if surface.Routes = surface.Routes[:kept]; surface.Seen != nil {
+		surface.Seen = surface.Seen[:kept]
+	}
+	return sharing.Sampled
 }
 
 // addNotes adds what limited another user's crawl.

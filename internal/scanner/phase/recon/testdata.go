@@ -2,7 +2,6 @@ package recon
 
 import (
 	"context"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -38,10 +37,9 @@ func (p *Phase) pendingTestData() []phase.Unit {
 	}
 	var units []phase.Unit
 	fetcher := p.fetcher(p.target.Users[0])
-	for _, id := range slices.Sorted(maps.Keys(p.state.Crawl.Routes)) {
-		route := p.state.Crawl.Routes[id]
+	for _, route := range p.state.Crawl.All() {
 		filled, used := withTestData(route.Template, p.target.Plan.TestData)
-		key := routeKey(route)
+		key := screenKey(route)
 		if _, tried := p.state.Filled[key]; tried || len(used) == 0 || route.SignIn || route.Baseline.Status == 0 ||
 			route.Method == http.MethodDelete {
 			continue
@@ -74,8 +72,8 @@ func (p *Phase) keepFilled(key string, page crawl.Page, used []string) {
 // useFilled has the checks test the requests that the test data made work.
 func (p *Phase) useFilled() {
 	for i := range p.state.Routes {
-		if route := &p.state.Routes[i]; route.As == "" && p.state.Filled[routeKey(*route)] != nil {
-			filled := p.state.Filled[routeKey(*route)]
+		if route := &p.state.Routes[i]; route.As == "" && p.state.Filled[screenKey(*route)] != nil {
+			filled := p.state.Filled[screenKey(*route)]
 			route.URL, route.Body, route.Baseline, route.NotTested = filled.URL, filled.Body, filled.Baseline, ""
 		}
 	}

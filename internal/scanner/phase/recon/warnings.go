@@ -68,7 +68,7 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits, hasBrowser bool) []ou
 		}},
 		{notes.Folded, outcome.Warning{
 			Code:    "variants_sampled",
-			Message: fmt.Sprintf("Only %d different parameter values were followed on these routes", limits.Variants),
+			Message: "Only a sample of the pages that a parameter's value chooses was read or tested on these routes",
 			Remedy:  "Use a deeper mode if their values select different pages.",
 		}},
 	} {

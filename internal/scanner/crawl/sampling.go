@@ -1,0 +1,107 @@
+package crawl
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+)
+
+const (
+	// fewSamples are read of every combination of parameters, in case the first id leads nowhere.
+	fewSamples = 3
+	// menuFactor widens the sample of a parameter's numbers, which may be the entries of a menu.
+	menuFactor = 3
+)
+
+// mostSamples bounds the visits of a link's variant. A form that creates records is sent once.
+func (s *State) mostSamples(link Visit) int {
+	switch {
+	case link.Adds:
+		return 1
+	case link.purpose() == toRead && link.Method == http.MethodGet:
+		return max(s.Limits.Samples, s.Limits.Variants)
+	default:
+		return s.Limits.Samples
+	}
+}
+
+// wantsSample reports whether another address of a variant is worth reading. Each structure that
+// its replies have shown earns further samples, so screens are all read and like records are not.
+func (s *State) wantsSample(link Visit) bool {
+	variant := link.variant()
+	read, earned := s.Samples[variant], s.Limits.Samples*max(1, s.Structures[variant])
+	if read >= s.mostSamples(link) {
+		return false
+	}
+	ids := link.queryIDs()
+	if len(ids) == 0 {
+		return read < earned
+	}
+	return read < min(fewSamples, earned) || slices.ContainsFunc(ids, func(id queryID) bool {
+		return !s.Seen[id.value] && s.Samples[id.parameter] < menuFactor*earned
+	})
+}
+
+// queryID identifies a parameter of a screen, and one value of it.
+type queryID struct{ parameter, value uint64 }
+
+func (v Visit) queryIDs() (ids []queryID) {
+	if v.Method != http.MethodGet {
+		return nil
+	}
+	all := settingsOf(v.Template)
+	for _, each := range all.only(setting.isID) {
+		parameter := hash("id", v.Origin(), v.Route, all.commands().String(), each.name)
+		ids = append(ids, queryID{parameter, parameter + hash(each.value)})
+	}
+	return ids
+}
+
+// pairs identifies every two parameters of a link, with their values.
+func (v Visit) pairs() (pairs []uint64) {
+	const mostSettings = 24
+	all := settingsOf(v.Template)
+	if v.Method != http.MethodGet || len(all) > mostSettings {
+		return nil
+	}
+	for i, first := range all {
+		for _, second := range all[i+1:] {
+			pairs = append(pairs, hash("pair", v.Origin(), v.Route, first.String(), second.String()))
+		}
+	}
+	return pairs
+}
+
+// onlyRecombines reports whether every two of a link's parameters have been read together.
+// A list's filters, orders and pages would otherwise multiply.
+func (s *State) onlyRecombines(link Visit) bool {
+	pairs := link.pairs()
+	return len(pairs) > 1 && !slices.ContainsFunc(pairs, func(pair uint64) bool { return !s.Seen[pair] })
+}
+
+func (s *State) countSample(link Visit) {
+	for _, pair := range link.pairs() {
+		s.Seen[pair] = true
+	}
+	for _, id := range link.queryIDs() {
+		if !s.Seen[id.value] {
+			s.Seen[id.value] = true
+			s.Samples[id.parameter]++
+		}
+	}
+}
+
+// countStructure notes what a sample's reply looked like.
+func (s *State) countStructure(visit Visit, structure uint64) {
+	variant := visit.variant()
+	if structure == 0 || visit.purpose() != toRead || !visit.varies() {
+		return
+	}
+	if seen := variant + hash("structure", strconv.FormatUint(structure, 16)); !s.Seen[seen] {
+		s.Seen[seen] = true
+		s.Structures[variant]++
+	}
+	if most := s.mostSamples(visit); most > s.Limits.Samples && s.Samples[variant] >= most && s.Limits.Samples*s.Structures[variant] > most {
+		s.Notes.Folded = addNotes(s.Notes.Folded, visit.Route)
+	}
+}

@@ -1,0 +1,147 @@
+package crawl
+
+import (
+	"cmp"
+	"slices"
+
+	"assay/internal/scanner/endpoint"
+)
+
+// Sharing says which routes and inputs are left to test, once those that others stand for are taken out.
+type Sharing struct {
+	// Inputs has what is left of each route's, and Repeats is set for a route that has nothing of its own.
+	Inputs  [][]endpoint.Input
+	Repeats []bool
+	// Sampled are the paths that had more screens than Limits.Screens.
+	Sampled []string
+}
+
+// ShareInputs has each input of a script tested on every screen, and there beside a few sets of other
+// parameters: the fewest, and then those with the most words. A list's filters would otherwise multiply.
+func ShareInputs(routes []Route, limits Limits) Sharing {
+	sharing := Sharing{Inputs: make([][]endpoint.Input, len(routes)), Repeats: make([]bool, len(routes))}
+	scripts := map[string][]*sharer{}
+	for i, route := range routes {
+		sharing.Inputs[i] = route.Inputs
+		if route.works() && !route.Denied {
+			script := route.Script() + " " + route.As
+			scripts[script] = append(scripts[script], &sharer{index: i, route: route, tested: map[endpoint.Input]bool{}})
+		}
+	}
+	for _, sharers := range scripts {
+		if len(sharers) == 1 {
+			continue
+		}
+		c := chooser{limits: limits, counts: map[uint64]int{}, headings: map[uint64]uint64{}}
+		c.choose(sharers)
+		for _, u := range sharers {
+			own := slices.DeleteFunc(slices.Clone(u.route.Inputs), func(in endpoint.Input) bool { return !u.tested[in] })
+			// The fields of a write are judged, and at times probed, together.
+			if len(own) == 0 || !u.route.MayWrite() {
+				sharing.Inputs[u.index] = own
+			}
+			sharing.Repeats[u.index] = !c.takesPage(u) && len(own) == 0 && !u.route.Start
+		}
+		if c.sampled {
+			sharing.Sampled = addNotes(sharing.Sampled, sharers[0].route.Route)
+		}
+	}
+	return sharing
+}
+
+// sharer is a route of a script that has several.
+type sharer struct {
+	index    int
+	route    Route
+	settings settings
+	tested   map[endpoint.Input]bool
+}
+
+// chooser picks the routes of one script on which each input is tested.
+type chooser struct {
+	limits   Limits
+	counts   map[uint64]int
+	headings map[uint64]uint64
+	sampled  bool
+}
+
+func (c *chooser) choose(sharers []*sharer) {
+	for _, u := range sharers {
+		u.settings = settingsOf(u.route.Template)
+	}
+	slices.SortStableFunc(sharers, func(a, b *sharer) int { return cmp.Compare(len(a.settings), len(b.settings)) })
+	c.pass(sharers, 1)
+	fullest := slices.Clone(sharers)
+	slices.SortStableFunc(fullest, func(a, b *sharer) int {
+		return cmp.Or(cmp.Compare(len(b.settings.words()), len(a.settings.words())), cmp.Compare(len(b.settings), len(a.settings)))
+	})
+	c.pass(fullest, c.limits.Contexts)
+}
+
+// pass takes inputs that have a value first, since a probe that varies one shows more.
+func (c *chooser) pass(sharers []*sharer, contexts int) {
+	for _, withValue := range []bool{true, false} {
+		for _, u := range sharers {
+			for _, in := range u.route.Inputs {
+				if !u.tested[in] && (u.route.Value(in) != "") == withValue {
+					u.tested[in] = c.takesInput(u, in, contexts)
+				}
+			}
+		}
+	}
+}
+
+func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
+	if in.In == endpoint.Header || in.In == endpoint.Cookie {
+		return true
+	}
+	others := u.settings.only(func(s setting) bool { return s.name != in.Name })
+	input := hash(string(in.In), in.Name, others.commands().String())
+	screen := input + 1
+	// A probe replaces a command, and so never meets the screen that it named.
+	if isCommand := len(others.commands()) < len(u.settings.commands()); !isCommand && (len(others) > 0 || u.route.Body != "") {
+		screen += u.route.appearance() + c.heading(input+hash(others.words().String()), u.route)
+	}
+	if in.IsName() {
+		contexts = 1
+	}
+	context := screen + hash(others.String(), bodyFields(u.route))
+	if c.counts[context] > 0 || c.counts[screen] >= contexts || !c.takesScreen(input, screen) {
+		return false
+	}
+	c.counts[context]++
+	return true
+}
+
+// heading gives that of the first route with the same words. The others differ in their ids, and so show other records.
+func (c *chooser) heading(words uint64, route Route) uint64 {
+	if _, known := c.headings[words]; !known {
+		c.headings[words] = route.Heading
+	}
+	return c.headings[words]
+}
+
+// takesPage keeps a screen with no input of its own, for the checks that read whole pages.
+func (c *chooser) takesPage(u *sharer) bool {
+	screen := u.route.screen()
+	return c.counts[screen] == 0 && c.takesScreen(hash("page", u.settings.commands().String()), screen)
+}
+
+func (c *chooser) takesScreen(group, screen uint64) bool {
+	if c.counts[screen] == 0 {
+		if c.counts[group] >= c.limits.Screens {
+			c.sampled = true
+			return false
+		}
+		c.counts[group]++
+	}
+	c.counts[screen]++
+	return true
+}
+
+func bodyFields(route Route) string {
+	if route.Body == "" {
+		return ""
+	}
+	return route.visit().key()
+}

@@ -1,0 +1,186 @@
+package scanner
+
+import (
+	"fmt"
+	"html"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"assay/internal/devtools/slow"
+	"assay/internal/scanmodel/spec"
+)
+
+func standard(target string) spec.Scan {
+	cfg := config(target)
+	cfg.Mode = spec.Standard
+	return cfg
+}
+
+func xssIn(s *Scan) (places []string) {
+	for _, f := range s.Findings() {
+		if f.Check == "reflected-xss" {
+			places = append(places, f.Route+" "+f.Input.Name)
+		}
+	}
+	slices.Sort(places)
+	return places
+}
+
+var plants = strings.Fields("aster basil clover dahlia elder fern gorse hazel iris juniper kale lily mint nettle olive poppy")
+
+// Each kind of site has sixteen screens behind one script, and a flaw in the last but one.
+func TestScreensThatAParameterChoosesAreEachTested(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	const flawed = 14
+	numbers := make([]string, len(plants))
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(i + 1)
+	}
+	tags := strings.Fields("p pre table dl ul ol nav aside article section header footer main figure details address")
+	for name, site := range map[string]struct {
+		parameter string
+		values    []string
+		frame     func(i int) string
+	}{
+		"a command, and pages alike": {"action", plants, func(int) string { return "<h1>Garden</h1>" }},
+		"any name, and headings":     {"k", plants, func(i int) string { return "<h1>" + plants[i] + "</h1>" }},
+		"any name, and markup":       {"k", plants, func(i int) string { return "<" + tags[i] + ">Garden</" + tags[i] + ">" }},
+		"numbers, and markup":        {"k", numbers, func(i int) string { return "<" + tags[i] + ">Garden</" + tags[i] + ">" }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := scan(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
+				i, note := slices.Index(site.values, r.FormValue(site.parameter)), r.FormValue("note")
+				switch {
+				case r.URL.Path == "/":
+					for _, value := range site.values {
+						writePage(w, `<a href="/app?`+site.parameter+"="+value+`&note=one">Open</a>`)
+					}
+				case r.URL.Path != "/app" || i < 0:
+					http.NotFound(w, r)
+				case i == flawed:
+					writePage(w, site.frame(i)+note)
+				default:
+					writePage(w, site.frame(i)+html.EscapeString(note))
+				}
+			})))
+			if got := xssIn(s); !slices.Equal(got, []string{"/app note"}) {
+				t.Errorf("found %q", got)
+			}
+			wantComplete(t, s)
+		})
+	}
+}
+
+func TestNumberedPagesAreReadOnWhileTheyDiffer(t *testing.T) {
+	t.Parallel()
+	var products atomic.Int64
+	s := scan(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		number, _ := strconv.Atoi(r.FormValue("n"))
+		switch r.URL.Path {
+		case "/":
+			for n := range 60 {
+				writePage(w, fmt.Sprintf(`<a href="/lesson?n=%d">Lesson</a>`, n))
+			}
+			for n := range 1000 {
+				writePage(w, fmt.Sprintf(`<a href="/product?n=%d&tab=text">Product</a>`, n))
+			}
+		case "/lesson":
+			writePage(w, `<div class="`+plants[number%len(plants)]+`">Lesson</div>`)
+			if number == 57 {
+				writePage(w, `<a href="/search?q=one">Search</a>`)
+			}
+		case "/product":
+			products.Add(1)
+			writePage(w, `<div class="product"><h1>`+plants[number%len(plants)]+`</h1></div>`)
+		default:
+			echoSite(w, r)
+		}
+	})))
+	if got := xssIn(s); !slices.Equal(got, []string{"/search q"}) || products.Load() > 200 {
+		t.Errorf("found %q, with %d requests for a thousand products", got, products.Load())
+	}
+}
+
+// filteredList links to itself with each filter set, or set otherwise, and shows the value of "owner" as code when it is sorted.
+func filteredList(requests *atomic.Int64) http.HandlerFunc {
+	filters := map[string][]string{
+		"owner": {"ann"}, "order": {"name"}, "colour": {"1", "2"}, "size": {"1", "2"}, "shelf": {"1", "2"}, "year": {"1", "2"},
+		"stock": {"0", "1"}, "sale": {"0", "1"},
+	}
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			writePage(w, `<a href="/list">List</a>`)
+			return
+		} else if r.URL.Path != "/list" {
+			http.NotFound(w, r)
+			return
+		}
+		requests.Add(1)
+		writePage(w, "<h1>Plants</h1>")
+		for _, name := range slices.Sorted(maps.Keys(filters)) {
+			for _, value := range filters[name] {
+				query := r.URL.Query()
+				maps.DeleteFunc(query, func(name string, _ []string) bool { return filters[name] == nil })
+				query.Set(name, value)
+				writePage(w, `<a href="?`+html.EscapeString(query.Encode())+`">Filter</a>`)
+			}
+		}
+		if r.FormValue("order") != "" {
+			writePage(w, r.FormValue("owner"))
+		}
+	}
+}
+
+func TestTheFiltersOfAListDoNotMultiply(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	var requests atomic.Int64
+	s := scan(t, standard(serve(t, filteredList(&requests))))
+	rows := map[string]int{}
+	for _, row := range s.Inputs() {
+		if row.Path == "/list" && row.Input.In == "query" {
+			rows[row.Input.Name]++
+		}
+	}
+	// There are 255 sets of filters, with 1,024 inputs.
+	if len(rows) < 8 || slices.Max(slices.Collect(maps.Values(rows))) > 3 || requests.Load() > 1000 {
+		t.Errorf("%d requests, and the ledger has %v", requests.Load(), rows)
+	}
+	if got := xssIn(s); !slices.Equal(got, []string{"/list owner"}) {
+		t.Errorf("found %q", got)
+	}
+	wantComplete(t, s)
+}
+
+func TestGuessesThatAreAnsweredAsAnyAddressIsAreNoRoutes(t *testing.T) {
+	t.Parallel()
+	s := scan(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch path := r.URL.Path; {
+		case path == "/app.js":
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = fmt.Fprint(w, `modules = ["/widgets/button", "/widgets/menu", "/people/helpers", "/people/staff"]`)
+		case path == "/people/staff/":
+			writePage(w, `<h1>Staff</h1><a href="/">Home</a>`)
+		case strings.HasPrefix(path, "/people/") && !strings.HasSuffix(path, "/"):
+			http.Redirect(w, r, path+"/", http.StatusMovedPermanently)
+		case strings.HasPrefix(path, "/people/"):
+			http.Redirect(w, r, "/", http.StatusFound)
+		default:
+			writePage(w, `<script src="/app.js"></script><a href="/">Home</a><p>You are at `+html.EscapeString(path))
+		}
+	})))
+	var paths []string
+	for _, route := range s.state.Routes {
+		paths = append(paths, route.Route)
+	}
+	if slices.Sort(paths); !slices.Equal(paths, []string{"/", "/people/staff/"}) {
+		t.Errorf("the routes are %q", paths)
+	}
+}
