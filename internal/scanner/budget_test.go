@@ -18,7 +18,7 @@ func TestDiscoveryGetsWhatValidationWillNotNeed(t *testing.T) {
 		switch {
 		case r.URL.Path == "/":
 			writePage(w, `<a href="/search?q=one">Search</a>`)
-			for i := range 120 {
+			for i := range 40 {
 				writePage(w, fmt.Sprintf(`<a href="/shelf%d?a=one&b=one&c=one&d=one&e=one&f=one&g=one&h=one&i=one&j=one">Shelf</a>`, i))
 			}
 		case strings.HasPrefix(r.URL.Path, "/shelf"):

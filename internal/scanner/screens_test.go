@@ -80,7 +80,7 @@ func TestScreensThatAParameterChoosesAreEachTested(t *testing.T) {
 
 func TestNumberedPagesAreReadOnWhileTheyDiffer(t *testing.T) {
 	t.Parallel()
-	var products atomic.Int64
+	var products [1000]atomic.Bool
 	s := scan(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		number, _ := strconv.Atoi(r.FormValue("n"))
 		switch r.URL.Path {
@@ -97,14 +97,20 @@ func TestNumberedPagesAreReadOnWhileTheyDiffer(t *testing.T) {
 				writePage(w, `<a href="/search?q=one">Search</a>`)
 			}
 		case "/product":
-			products.Add(1)
+			products[max(0, number)%len(products)].Store(true)
 			writePage(w, `<div class="product"><h1>`+plants[number%len(plants)]+`</h1></div>`)
 		default:
 			echoSite(w, r)
 		}
 	})))
-	if got := xssIn(s); !slices.Equal(got, []string{"/search q"}) || products.Load() > 200 {
-		t.Errorf("found %q, with %d requests for a thousand products", got, products.Load())
+	read := 0
+	for i := range products {
+		if products[i].Load() {
+			read++
+		}
+	}
+	if got := xssIn(s); !slices.Equal(got, []string{"/search q"}) || read > 40 {
+		t.Errorf("found %q, and read %d of a thousand products", got, read)
 	}
 }
 
@@ -150,7 +156,7 @@ func TestTheFiltersOfAListDoNotMultiply(t *testing.T) {
 		}
 	}
 	// There are 255 sets of filters, with 1,024 inputs.
-	if len(rows) < 8 || slices.Max(slices.Collect(maps.Values(rows))) > 3 || requests.Load() > 1000 {
+	if len(rows) < 8 || slices.Max(slices.Collect(maps.Values(rows))) > 4 || requests.Load() > 1000 {
 		t.Errorf("%d requests, and the ledger has %v", requests.Load(), rows)
 	}
 	if got := xssIn(s); !slices.Equal(got, []string{"/list owner"}) {

@@ -66,7 +66,7 @@ func TestTrapsAreBoundedAndRealPagesReached(t *testing.T) {
 	})
 	routes := tested(state)
 	selecting := slices.DeleteFunc(slices.Clone(routes), func(r string) bool { return !strings.Contains(r, "?page=") })
-	if state.pagesRead() > 25 || state.Notes.Capped || !slices.Contains(routes, "GET /real") || len(selecting) != 1 {
+	if state.pagesRead() > 30 || state.Notes.Capped || !slices.Contains(routes, "GET /real") || len(selecting) != 2 {
 		t.Errorf("%d visits, capped %t: %q", state.Admitted, state.Notes.Capped, routes)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
@@ -41,7 +42,9 @@ func settingsOf(t endpoint.Template) settings {
 			continue
 		}
 		s := setting{name: in.Name, value: t.Value(in)}
-		s.shape = pathshape.Of(s.value)
+		if s.shape = pathshape.Of(s.value); strings.ContainsFunc(s.value, unicode.IsDigit) && !strings.ContainsFunc(s.value, unicode.IsLetter) {
+			s.shape = pathshape.Variable // A list of numbers, such as the columns to sort by.
+		}
 		s.isWord = s.value != "" && s.shape != pathshape.Variable && !gate.AnyMarker.MatchString(s.value)
 		s.isCommand = s.isWord && selects
 		all = append(all, s)
@@ -95,6 +98,16 @@ func (r Route) screen() uint64 {
 		screen += r.Heading
 	}
 	return screen
+}
+
+// Extends reports whether the route is a plainer one of its script with further parameters, which leave its heading alone.
+func (r Route) Extends(plainer Route) bool {
+	own, fewer := settingsOf(r.Template), settingsOf(plainer.Template)
+	isLacking := func(wanted setting) bool {
+		return !slices.ContainsFunc(own, func(s setting) bool { return s.String() == wanted.String() })
+	}
+	return r.Heading == plainer.Heading && r.Baseline.ContentType == plainer.Baseline.ContentType && len(own) > len(fewer) &&
+		len(own.commands()) == len(fewer.commands()) && !slices.ContainsFunc(fewer, isLacking)
 }
 
 func (r Route) works() bool {

@@ -24,10 +24,14 @@ type taskResult struct {
 	capped *cappedResult
 	// judged is set for an input.
 	judged acceptance
+	// reaction is the input's, and known that with which a plainer request had it tested. It is repeated if that covers its own.
+	reaction, known reaction
+	repeated        bool
 }
 
 func (p *Phase) taskUnit(index int, t task) phase.Unit {
-	run := phase.Repeating(gate.RepeatProbes, func(ctx context.Context) (func(), error) { return p.runTask(ctx, index, t) })
+	known := p.knownReaction(index)
+	run := phase.Repeating(gate.RepeatProbes, func(ctx context.Context) (func(), error) { return p.runTask(ctx, index, t, known) })
 	if t.site != "" {
 		run = p.target.ThenCheckHealth(t.site, run)
 	}
@@ -47,7 +51,7 @@ func (p *Phase) taskUnit(index int, t task) phase.Unit {
 	return phase.Unit{Run: run, GiveUp: giveUp, UsesToken: t.onRoute() && p.surface.Routes[t.route].Token != nil}
 }
 
-func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), err error) {
+func (p *Phase) runTask(ctx context.Context, index int, t task, known reaction) (commit func(), err error) {
 	u := p.target.Users[0]
 	if t.onRoute() {
 		u = p.target.Users.Of(p.surface.Routes[t.route].As)
@@ -56,7 +60,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 	env := p.target.CheckEnv(u)
 	env.Sender, env.Surface = probes, p.surface.Survey()
 
-	r := &taskResult{checks: p.checksFor(t)}
+	r := &taskResult{checks: p.checksFor(t), known: known}
 	switch {
 	case t.service != nil:
 		p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) {
@@ -85,6 +89,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 			p.state.Firewall.add(p.surface.Routes[t.route], t.input, probes)
 		}
 		p.record(t, r)
+		p.recordReaction(index, r)
 		p.state.TasksDone.set(index)
 	}, nil
 }
@@ -134,12 +139,16 @@ func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskRes
 		r.failAll(err)
 		return
 	}
-	sender.screened = true
+	sender.screened, r.reaction = true, reactionOf(screening)
+	if r.repeated = r.known.covers(r.reaction); r.repeated {
+		r.checks = nil
+	}
 	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) })
 	if r.interruption(ctx) != nil {
 		return
 	}
 	if r.judged, err = p.judgeInput(ctx, env, route, screening, sender); err != nil {
+		r.checks, r.repeated = p.checksFor(t), false
 		r.failAll(err)
 	}
 }

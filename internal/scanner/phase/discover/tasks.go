@@ -21,16 +21,14 @@ type task struct {
 	number int
 	// round fixes the task's index, by which a checkpoint knows it.
 	round int
-	// pass is the order of work: how many inputs of its screen come before it.
-	pass int
 }
 
 func (t task) onRoute() bool { return t.site == "" && t.service == nil }
 
 const wholeRoute = -1
 
-// An input that its screen has had tested beside other parameters comes after all new ones, and headers and cookies come last.
-const repeatPass, headerRound = 1 << 15, 1 << 16
+// headerRound puts headers and cookies after every route's own inputs.
+const headerRound = 1 << 16
 
 // Plan lists the work, once the surface is final. Routes that are not tested keep
 // their tasks' places, so that a narrower configuration does not shift the record of what is done.
@@ -41,7 +39,7 @@ func (p *Phase) Plan() {
 	for i := range p.surface.Services {
 		p.tasks = append(p.tasks, task{service: &p.surface.Services[i]})
 	}
-	working, passes := map[string]bool{}, map[string]int{}
+	working := map[string]bool{}
 	for i, route := range p.surface.Routes {
 		if status := route.Baseline.Status; status != 0 && status < http.StatusBadRequest {
 			working[route.Origin()+route.Route] = true
@@ -52,33 +50,38 @@ func (p *Phase) Plan() {
 			p.capped[i] = true
 		}
 		p.tasks = append(p.tasks, task{route: i, number: wholeRoute})
-		screen := route.Script() + " " + route.Commands()
 		for n, in := range route.Inputs {
-			next := task{route: i, input: in, number: n, round: n + 1}
-			switch name := screen + " " + in.Name; {
-			case !isParameter(in):
-				next.round += headerRound
-				next.pass = next.round
-			case route.NotTested != "":
-			case passes[name] > 0:
-				next.pass = repeatPass + passes[name]
-				passes[name]++
-			default:
-				passes[screen]++
-				next.pass, passes[name] = passes[screen], 1
+			round := n + 1
+			if !isParameter(in) {
+				round += headerRound
 			}
-			p.tasks = append(p.tasks, next)
+			p.tasks = append(p.tasks, task{route: i, input: in, number: n, round: round})
 		}
 	}
 	p.isOnePage = len(working) == 1
 	slices.SortStableFunc(p.tasks, func(a, b task) int { return cmp.Compare(a.round, b.round) })
 	for i, t := range p.tasks {
-		if p.order = append(p.order, i); t.onRoute() {
+		if t.onRoute() {
 			p.taskIndex[inputKey(t.route, t.number)] = i
 		}
 	}
-	slices.SortStableFunc(p.order, func(a, b int) int { return cmp.Compare(p.tasks[a].pass, p.tasks[b].pass) })
+	p.planRepeats()
+	p.planOrder()
 	p.planParts()
+}
+
+// planOrder gives every screen's first input a turn before any screen's second, however many templates a screen has.
+func (p *Phase) planOrder() {
+	passes, counts := make([]int, len(p.tasks)), map[string]int{}
+	for i, t := range p.tasks {
+		p.order, passes[i] = append(p.order, i), t.round
+		if _, repeats := p.plainest[i]; t.round > 0 && t.round < headerRound && !repeats && p.isRunnable(t) {
+			screen := p.surface.Routes[t.route].Script() + " " + p.surface.Routes[t.route].Commands()
+			counts[screen]++
+			passes[i] = counts[screen]
+		}
+	}
+	slices.SortStableFunc(p.order, func(a, b int) int { return cmp.Compare(passes[a], passes[b]) })
 }
 
 func (p *Phase) isRunnable(t task) bool {
