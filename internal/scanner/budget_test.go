@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"assay/internal/devtools/slow"
-	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 )
 
 func TestDiscoveryGetsWhatValidationWillNotNeed(t *testing.T) {
@@ -17,27 +19,57 @@ func TestDiscoveryGetsWhatValidationWillNotNeed(t *testing.T) {
 	cfg := standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.URL.Path == "/":
-			writePage(w, `<a href="/search?q=one">Search</a>`)
 			for i := range 40 {
 				writePage(w, fmt.Sprintf(`<a href="/shelf%d?a=one&b=one&c=one&d=one&e=one&f=one&g=one&h=one&i=one&j=one">Shelf</a>`, i))
 			}
 		case strings.HasPrefix(r.URL.Path, "/shelf"):
 			writePage(w, "<p>"+html.EscapeString(r.URL.RawQuery))
 		default:
-			echoSite(w, r)
+			http.NotFound(w, r)
 		}
 	}))
 	// The time is so ample that only the requests can run out.
 	cfg.Limits.MaxRequests, cfg.Limits.MaxDurationSeconds = 6000, 100_000
 	s := scan(t, cfg)
 	wantWarning(t, s, "budget_spent", true, "Raise")
-	if used := s.target.Gate.Requests(); used < 5000 || used > 6000 || !found(s, "reflected-xss") || len(s.Coverage().Leads) > 0 {
+	if used := s.target.Gate.Requests(); used < 5000 || used > 6000 || !found(s, "csp") || len(s.Coverage().Leads) > 0 {
 		t.Errorf("%d requests, findings %v, leads %v", used, identities(s.Findings()), s.Coverage().Leads)
 	}
-	// Every route has had its first input tested, although most have had no last.
-	for _, row := range s.Inputs() {
-		if (row.Input.Name == "a" && row.Status == outcome.InputNotReached) || (row.Input.Name == "j" && row.Status == outcome.InputTested) {
-			t.Errorf("%s %s is %s", row.Path, row.Input.Name, row.Status)
+}
+
+func TestEveryScreenHasAnInputTestedBeforeAnyHasASecond(t *testing.T) {
+	t.Parallel()
+	var last atomic.Value
+	s := open(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			// The first screen has a template for each of its inputs, and is found before the second.
+			writePage(w, `<a href="/list?a=one">List</a><a href="/list?b=one">List</a><a href="/list?c=one">List</a><a href="/more">More</a>`)
+		case "/more":
+			writePage(w, `<a href="/report?d=one&e=one">Report</a>`)
+		case "/list", "/report":
+			writePage(w, "<p>Nothing")
+			if strings.Contains(r.URL.RawQuery, "=one%27%22") {
+				last.Store(r.URL.Path)
+			}
+		default:
+			http.NotFound(w, r)
 		}
+	})), nil)
+	if err := runPhases(t, s, spec.Reconnaissance); err != nil {
+		t.Fatal(err)
+	}
+	var order []string
+	for _, unit := range s.discovery.Pending() {
+		last.Store("")
+		if _, err := unit.Run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if path, _ := last.Load().(string); path != "" {
+			order = append(order, path)
+		}
+	}
+	if !slices.Equal(order, []string{"/list", "/report", "/list", "/report", "/list"}) {
+		t.Errorf("tested in the order %q", order)
 	}
 }

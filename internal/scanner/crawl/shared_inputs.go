@@ -92,9 +92,6 @@ func (c *chooser) pass(sharers []*sharer, contexts int) {
 }
 
 func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
-	if in.In == endpoint.Header || in.In == endpoint.Cookie {
-		return true
-	}
 	others := u.settings.only(func(s setting) bool { return s.name != in.Name })
 	input := hash(string(in.In), in.Name, others.commands().String())
 	screen := input + 1

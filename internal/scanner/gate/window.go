@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -23,11 +24,11 @@ type window struct {
 	// fastest tells a queue from a target that is always slow, and recent is a moving average.
 	fastest, recent time.Duration
 	lastCut         time.Time
-	// freed is closed when a probe ends.
-	freed chan struct{}
+	// waiting are served in order, so that work which began first ends first. Each is closed when it is given room.
+	waiting []chan struct{}
 }
 
-func newWindow() *window { return &window{width: firstWindow, freed: make(chan struct{})} }
+func newWindow() *window { return &window{width: firstWindow} }
 
 func (w *window) size() int {
 	w.mu.Lock()
@@ -37,21 +38,32 @@ func (w *window) size() int {
 
 // enter waits for room. After a nil error, leave must be called.
 func (w *window) enter(ctx context.Context) error {
-	for {
-		w.mu.Lock()
-		freed, room := w.freed, w.inFlight < int(w.width)
-		if room {
-			w.inFlight++
-		}
-		w.mu.Unlock()
-		if room {
-			return nil
-		}
-		select {
-		case <-freed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+	given := make(chan struct{})
+	w.mu.Lock()
+	w.waiting = append(w.waiting, given)
+	w.serve()
+	w.mu.Unlock()
+	select {
+	case <-given:
+		return nil
+	case <-ctx.Done():
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if at := slices.Index(w.waiting, given); at >= 0 {
+		w.waiting = slices.Delete(w.waiting, at, at+1)
+	} else {
+		w.inFlight--
+		w.serve()
+	}
+	return context.Cause(ctx)
+}
+
+// serve needs the lock.
+func (w *window) serve() {
+	for len(w.waiting) > 0 && w.inFlight < int(w.width) {
+		close(w.waiting[0])
+		w.waiting, w.inFlight = w.waiting[1:], w.inFlight+1
 	}
 }
 
@@ -59,9 +71,8 @@ func (w *window) enter(ctx context.Context) error {
 func (w *window) leave(latency time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	defer w.serve()
 	w.inFlight--
-	close(w.freed)
-	w.freed = make(chan struct{})
 	if latency == 0 {
 		return
 	}
