@@ -44,13 +44,15 @@ func TestEveryScreenHasAnInputTestedBeforeAnyHasASecond(t *testing.T) {
 		switch r.URL.Path {
 		case "/":
 			// The first screen has a template for each of its inputs, and is found before the second.
-			writePage(w, `<a href="/list?a=one">List</a><a href="/list?b=one">List</a><a href="/list?c=one">List</a><a href="/more">More</a>`)
+			for _, address := range []string{"/list?colour=one", "/list?shelf=one", "/list?size=one", "/more"} {
+				writePage(w, `<a href="`+address+`">Open</a>`)
+			}
 		case "/more":
-			writePage(w, `<a href="/report?d=one&e=one">Report</a>`)
+			writePage(w, `<a href="/report?year=one&owner=one">Report</a>`)
 		case "/list", "/report":
 			writePage(w, "<p>Nothing")
-			if strings.Contains(r.URL.RawQuery, "=one%27%22") {
-				last.Store(r.URL.Path)
+			if probed, _, quoted := strings.Cut(r.URL.String(), "=one%27%22"); quoted {
+				last.Store(probed)
 			}
 		default:
 			http.NotFound(w, r)
@@ -69,7 +71,7 @@ func TestEveryScreenHasAnInputTestedBeforeAnyHasASecond(t *testing.T) {
 			order = append(order, path)
 		}
 	}
-	if !slices.Equal(order, []string{"/list", "/report", "/list", "/report", "/list"}) {
+	if !slices.Equal(order, []string{"/list?colour", "/report?year", "/list?shelf", "/report?year=one&owner", "/list?size"}) {
 		t.Errorf("tested in the order %q", order)
 	}
 }

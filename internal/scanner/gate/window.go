@@ -50,12 +50,11 @@ func (w *window) enter(ctx context.Context) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if at := slices.Index(w.waiting, given); at >= 0 {
-		w.waiting = slices.Delete(w.waiting, at, at+1)
-	} else {
-		w.inFlight--
-		w.serve()
+	at := slices.Index(w.waiting, given)
+	if at < 0 {
+		return nil
 	}
+	w.waiting = slices.Delete(w.waiting, at, at+1)
 	return context.Cause(ctx)
 }
 
