@@ -47,6 +47,8 @@ type Authentication struct {
 	Body       json.RawMessage `json:"body,omitempty" doc:"For json: the object to post."`
 	TokenPath  string          `json:"token_path,omitempty" doc:"For json: where the reply has the token, such as data.token. Without it, a usual name or a cookie is looked for."`
 
+	Steps []BrowserStep `json:"steps,omitempty" doc:"For browser: what to do from login_url on, as assay login --record saves it."`
+
 	TokenURL     string `json:"token_url,omitempty" doc:"For oauth2."`
 	ClientID     string `json:"client_id,omitempty" doc:"For oauth2."`
 	ClientSecret string `json:"client_secret,omitempty" doc:"For oauth2."`

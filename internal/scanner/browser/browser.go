@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 )
@@ -69,6 +70,8 @@ type SignIn struct {
 	Username   string `json:"username"`
 	Password   string `json:"password"`
 	TOTPSecret string `json:"totp_secret,omitempty"`
+	// Steps, if any, are taken in place of finding the way.
+	Steps []spec.BrowserStep `json:"steps,omitempty"`
 }
 
 // Result is what a job saw, unredacted. Its lists are capped, so that it stays below 4 MB.

@@ -88,6 +88,8 @@ func (t *tab) perform(ctx context.Context, actions []browser.Action) error {
 			err = errNoPage
 		case action.Explore != nil:
 			err = t.explore(ctx, *action.Explore)
+		case action.SignIn != nil && len(action.SignIn.Steps) > 0:
+			err = t.followSteps(ctx, *action.SignIn)
 		case action.SignIn != nil:
 			err = t.signIn(ctx, *action.SignIn)
 		default:

@@ -64,12 +64,12 @@ type process struct {
 	stop func()
 }
 
-func startProcess(ctx context.Context, path string) (*process, error) {
+func startProcess(ctx context.Context, path string, more ...chromedp.ExecAllocatorOption) (*process, error) {
 	dir, remove, err := makeTempDir()
 	if err != nil {
 		return nil, err
 	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), allocatorOptions(path, dir)...)
+	allocator, release := chromedp.NewExecAllocator(context.Background(), append(allocatorOptions(path, dir), more...)...)
 	silent := func(string, ...any) {}
 	root, cancel := chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
 	p := &process{ctx: root, stop: sync.OnceFunc(func() {

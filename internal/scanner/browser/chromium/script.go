@@ -32,7 +32,7 @@ var pageFiles embed.FS
 // pageParts are joined in this order. A new hook is a file in this list: it
 // adds to commands what call may ask, and reports to takeReport.
 var pageParts = []string{"core", "hooks", "listeners", "storage", "idle", "snapshot", "fields", "labels", "controls",
-	"signin", "trace", "sources", "trigger"}
+	"signin", "steps", "gestures", "trace", "sources", "trigger"}
 
 // errNoAnswer says that a command failed in the page, or that its document went away.
 var errNoAnswer = errors.New("the page gave no answer")
