@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +20,9 @@ import (
 func loginCommand(env Env) *cobra.Command {
 	conn := connection{runsScans: true}
 	var asked requestFlags
+	var record loginRecording
 	var format string
-	cmd := command("login [URL]", "Try the configured logins, with no scan", func(cmd *cobra.Command, args []string) error {
+	cmd := command("login [URL]", "Try the configured logins with no scan, or record one", func(cmd *cobra.Command, args []string) error {
 		format, err := problem.Choose("--format", format, "text", []string{"text", "json"})
 		if err != nil {
 			return err
@@ -28,14 +31,21 @@ func loginCommand(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if len(args) > 0 {
-			request.Target = args[0]
+		target := strings.Join(args, "")
+		request.Target = cmp.Or(target, request.Target)
+		if err := record.prepare(env, cmd); err != nil {
+			return err
 		}
 		if conn.data != "" && !adapters.Exists(conn.data) { // a new folder has no ceilings to keep to
 			return usage("%s is not an Assay data folder", conn.data)
 		}
 		var trials loginTrials
 		err = conn.withDeployment(cmd.Context(), env, func(h *local.Deployment, operator account.Caller) error {
+			if record.wanted {
+				if request, err = record.run(cmd.Context(), env, h, operator, asked, request, target); err != nil {
+					return err
+				}
+			}
 			authorised, err := h.Service.Scans.AuthoriseLogins(cmd.Context(), operator, request)
 			if err == nil {
 				trials, err = h.Pipeline.TryLogins(cmd.Context(), authorised)
@@ -52,6 +62,7 @@ func loginCommand(env Env) *cobra.Command {
 		return trials.verdict()
 	})
 	asked.registerForLogins(cmd)
+	record.register(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "text or json")
 	cmd.Flags().StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
 	conn.allowFlag(cmd)

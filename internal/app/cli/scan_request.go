@@ -64,13 +64,20 @@ func (f *requestFlags) registerForScans(cmd *cobra.Command) {
 	onlyOnce(flags, "api-description", "api-environment")
 }
 
+// configPath gives the named file, or the default one if it exists, or "".
+func configPath(named string) string {
+	if _, err := os.Stat(defaultConfig); named == "" && !os.IsNotExist(err) {
+		return defaultConfig
+	}
+	return named
+}
+
 // readConfig reads the named file, or the default one if it exists.
 func readConfig(env Env, path string) (scan.Request, error) {
 	if path == "" {
-		if _, err := os.Stat(defaultConfig); os.IsNotExist(err) {
+		if path = configPath(path); path == "" {
 			return scan.Request{}, nil
 		}
-		path = defaultConfig
 		env.printer(env.Stderr).line("Using %s", path)
 	}
 	request, err := scanfile.Read[scan.Request](path, env.LookupEnv)

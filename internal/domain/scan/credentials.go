@@ -27,7 +27,7 @@ var credentialFields = map[spec.AuthType]struct{ required, optional []string }{
 	spec.AuthQuery:   {required: []string{"name", "value"}},
 	spec.AuthCookie:  {required: []string{"value"}},
 	spec.AuthForm:    {[]string{"password"}, []string{"username", "login_url", "totp_secret", "login_origins"}},
-	spec.AuthBrowser: {[]string{"password"}, []string{"username", "login_url", "totp_secret", "login_origins"}},
+	spec.AuthBrowser: {[]string{"password"}, []string{"username", "login_url", "totp_secret", "login_origins", "steps"}},
 	spec.AuthJSON:    {[]string{"login_url", "body"}, []string{"token_path", "name", "login_origins"}},
 	spec.AuthOAuth2: {
 		[]string{"token_url", "client_id"},
@@ -94,6 +94,9 @@ func normaliseAuthentication(field string, auth *spec.Authentication) (err error
 	if err := problem.First(checkFields(field, *auth), normaliseTOTP(field, auth), normaliseLoginOrigins(field, auth)); err != nil {
 		return err
 	}
+	if err := normaliseSteps(field, auth); err != nil {
+		return err
+	}
 	body := bytes.TrimSpace(spec.Unquoted(auth.Body))
 	switch {
 	case auth.Type == spec.AuthJSON && (!json.Valid(body) || body[0] != '{'):
@@ -121,6 +124,7 @@ func checkFields(field string, auth spec.Authentication) error {
 		{"body", strings.Join(strings.Fields(string(spec.Unquoted(auth.Body))), " ")}, {"login_origins", strings.Join(auth.LoginOrigins, " ")},
 		{"token_url", auth.TokenURL}, {"client_id", auth.ClientID}, {"client_secret", auth.ClientSecret},
 		{"scope", auth.Scope}, {"audience", auth.Audience}, {"refresh_token", auth.RefreshToken},
+		{"steps", strings.Repeat(".", min(1, len(auth.Steps)))},
 	} {
 		name := field + "." + given.name
 		switch {

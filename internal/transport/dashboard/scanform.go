@@ -105,6 +105,7 @@ func postedLogin(c *call, prefix string) *spec.Authentication {
 		switch name := prefix + "." + field; field {
 		case "login_origins":
 			auth.LoginOrigins = c.lines(name)
+		case "steps": // The form has no field for them.
 		case "body":
 			auth.Body, _ = json.Marshal(c.posted(name)) // A string always encodes, and the service reads the JSON in it.
 		default:

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/gate"
@@ -36,11 +37,12 @@ func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) 
 			return monitor.Login{}, err
 		}
 	}
+	secret, _ := m.codes.options()
 	result, err := m.browser.Run(ctx, g, browser.Job{
 		MaxRequests: browserRequests, Timeout: browserTimeout,
 		Actions: []browser.Action{
 			{Open: &browser.Open{URL: address.String()}},
-			{SignIn: &browser.SignIn{Username: m.auth.Username, Password: m.auth.Password, TOTPSecret: m.auth.TOTPSecret}},
+			{SignIn: &browser.SignIn{Username: m.auth.Username, Password: m.auth.Password, TOTPSecret: secret, Steps: m.auth.Steps}},
 		},
 	})
 	switch {
@@ -56,6 +58,16 @@ func (m *method) byBrowser(ctx context.Context, g *gate.Gate, address *url.URL) 
 		login.Landing, _, _ = strings.Cut(result.Pages[n-1].URL, "#")
 	}
 	return login, nil
+}
+
+// Record gives what a person does to log in from auth's page. They reach only what that login could.
+func Record(ctx context.Context, g *gate.Gate, auth spec.Authentication, target string,
+	record browser.Recorder) ([]browser.Gesture, error) {
+	g, address, err := newMethod(g, auth, target, nil).begin(g.NewSession(nil))
+	if err != nil {
+		return nil, err
+	}
+	return record(ctx, g, address.String())
 }
 
 func whyNotSignedIn(g *gate.Gate, result browser.Result) error {

@@ -47,15 +47,23 @@ func newMethod(g *gate.Gate, auth spec.Authentication, target string, port brows
 	return &method{gate: g, auth: auth, target: target, browser: port, codes: codes{auth.TOTPSecret, g.Session().Logins()}}
 }
 
-func (m *method) logIn(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Login, error) {
+// begin gives the gate and the first address of a login into an empty session.
+func (m *method) begin(empty *session.Session) (*gate.Gate, *url.URL, error) {
 	address, err := url.Parse(m.target)
 	if err == nil {
 		address, err = address.Parse(cmp.Or(m.auth.LoginURL, m.auth.TokenURL))
 	}
 	if err != nil {
-		return monitor.Login{}, reject("The login's address is not a valid URL. Correct it.")
+		return nil, nil, reject("The login's address is not a valid URL. Correct it.")
 	}
-	g := m.gate.ForLogin(empty, append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...)
+	return m.gate.ForLogin(empty, append(slices.Clone(m.auth.LoginOrigins), scope.Origin(address))...), address, nil
+}
+
+func (m *method) logIn(ctx context.Context, empty *session.Session, previous session.Grant) (monitor.Login, error) {
+	g, address, err := m.begin(empty)
+	if err != nil {
+		return monitor.Login{}, err
+	}
 	var login monitor.Login
 	switch m.auth.Type {
 	case spec.AuthJSON:

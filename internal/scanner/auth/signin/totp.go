@@ -2,6 +2,7 @@ package signin
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/pquerna/otp"
@@ -55,4 +56,20 @@ func (c *codes) next(ctx context.Context) (string, error) {
 		return "", reject("The totp_secret is not valid base32. Copy it again from the second factor's set-up.")
 	}
 	return code, nil
+}
+
+// AwaitOtherCode returns once the secret no longer gives a code that has been used, or at once if it gives none.
+func AwaitOtherCode(ctx context.Context, secret, used string) error {
+	ungrouped := strings.NewReplacer(" ", "", "-", "").Replace
+	key, options := (&codes{secret: secret}).options()
+	for {
+		if code, _ := totp.GenerateCodeCustom(ungrouped(key), time.Now(), options); code != ungrouped(used) {
+			return nil
+		}
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
 }

@@ -115,6 +115,11 @@ var everydayWord = lexicon.MustPattern("login", "everyday_word")
 
 func loginSecrets(auth spec.Authentication) []string {
 	secrets := append(secretMembers("", spec.Unquoted(auth.Body)), auth.Password, auth.TOTPSecret, auth.ClientSecret, auth.RefreshToken)
+	for _, step := range auth.Steps {
+		if step.Secret {
+			secrets = append(secrets, step.Value)
+		}
+	}
 	return slices.DeleteFunc(secrets, everydayWord.MatchString)
 }
 
