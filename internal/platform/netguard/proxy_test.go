@@ -33,7 +33,7 @@ func TestTheProxyIsAskedForTheAddressThatWasChecked(t *testing.T) {
 		}))
 		guard, world := proxied("http://ann:p%2Fss@"+proxy.Address, "10.0.0.5")
 		guard.Proxy.ByName = byName
-		reply := porttest.Must(guard.Client(0).Get("http://shop.test/"))
+		reply := porttest.Must(guard.Client(0).Get("http://shop.test/")) //nolint:bodyclose // It is closed below.
 		_ = reply.Body.Close()
 		if reply.Header.Get("Seen") != "shop.test" || !slices.Equal(proxy.Tunnels(), []string{want}) ||
 			!slices.Equal(world.Dialed(), []string{proxy.Address}) {
