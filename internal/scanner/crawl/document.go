@@ -37,6 +37,7 @@ type document struct {
 	state    map[stateField]bool
 	evidence technology.Evidence
 
+	listing    listing
 	facts      ScriptFacts
 	parameters []string
 	sockets    []string

@@ -21,7 +21,8 @@ type Page struct {
 	Links []Visit
 	Notes Notes
 
-	ids ids.Found
+	ids    ids.Found
+	listed []listed
 	// structure is shared by pages made from one template, and 0 for any other reply.
 	structure uint64
 	// facts are those of a script, and parameters the names that scripts read.
@@ -99,6 +100,9 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 	if err != nil {
 		return failed(visit, err), nil
 	}
+	if visit, resp, err = f.corrected(ctx, visit, resp); err != nil {
+		return Page{}, err
+	}
 	if visit, err = f.withLastingState(ctx, visit, resp); err != nil {
 		return Page{}, err
 	}
@@ -120,6 +124,7 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	page.Route, page.Notes.Technologies = routeOf(visit, resp, doc), technology.In(doc.evidence)
 	page.facts, page.parameters = doc.facts, doc.parameters
 	if resp.Status == http.StatusOK {
+		page.listed = f.listedIn(visit, resp, doc)
 		page.structure = doc.structure()
 	}
 	doc, err = f.foldCopy(ctx, &page, visit, resp, doc)

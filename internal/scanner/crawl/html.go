@@ -115,6 +115,7 @@ func (r *htmlReader) readText(text string) {
 		r.readHeading(text)
 		r.readLabel(text)
 		r.readPrompt(text)
+		r.listing.read(r.current, text)
 		r.readProse(text)
 	case r.raw.tag == "style":
 		r.addStyle(text)

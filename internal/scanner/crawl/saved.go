@@ -16,6 +16,7 @@ func emptyState() *State {
 		Samples: map[uint64]int{}, Variants: map[uint64]int{}, Routes: map[string]Route{}, Spent: map[purpose]int{},
 		Structures: map[uint64]int{}, Screens: map[uint64]Route{},
 		Shells: map[uint64]int{}, Families: map[uint64]Family{}, IDs: KnownIDs{Read: map[string]KnownID{}, Created: map[string]KnownID{}},
+		Values:   KnownValues{},
 		Browsing: Browsing{Scripts: map[uint64]ScriptFacts{}, Covered: map[uint64]bool{}, Jobs: map[uint64]int{}},
 	}
 }

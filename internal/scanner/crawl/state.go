@@ -38,6 +38,7 @@ type State struct {
 	Shells   map[uint64]int    `json:"shells"`
 	Families map[uint64]Family `json:"families"`
 	IDs      KnownIDs          `json:"ids"`
+	Values   KnownValues       `json:"values"`
 	Browsing Browsing          `json:"browsing"`
 	Names    KnownNames        `json:"names"`
 	Notes    Notes             `json:"notes"`
@@ -80,6 +81,7 @@ func (s *State) Record(id int, page Page) {
 	s.bytes -= visit.size()
 	s.Notes.merge(page.Notes)
 	s.IDs.learn(visit, page.ids, s.Round)
+	s.Values.learn(visit, page.listed)
 	s.Browsing.learn(visit, page)
 	s.Names.learn(page)
 	s.compareSibling(visit, page.structure)

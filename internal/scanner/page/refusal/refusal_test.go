@@ -37,3 +37,19 @@ func TestTheSignsOfAPage(t *testing.T) {
 		}
 	}
 }
+
+func TestFieldsAreNamedInAnyUsualJSON(t *testing.T) {
+	for body, want := range map[string]string{
+		`{"user": {"zip": ["Five digits"]}}`:                           "Five digits",
+		`{"title": "Failed", "errors": {"User.Zip": ["Five digits"]}}`: "Five digits",
+		`{"detail": [{"loc": ["zip"], "msg": "Five digits"}]}`:         "Five digits",
+		`{"errors": [{"message": "Five digits", "field": "zip"}]}`:     "Five digits",
+		`{"non_field_errors": ["Five digits"]}`:                        "",
+	} {
+		reply := &endpoint.Response{Status: http.StatusBadRequest, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(body)}
+		refused, missing := refusal.Fields(reply, []string{"/user/name", "/user/zip"})
+		if refused["/user/zip"] != want || len(refused) > 1 || len(missing) > 0 {
+			t.Errorf("%s: %q, and missing %q", body, refused, missing)
+		}
+	}
+}

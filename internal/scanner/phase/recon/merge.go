@@ -79,6 +79,8 @@ func (index routeIndex) closest(route crawl.Route) (crawl.Route, bool) {
 }
 
 func parameterNames(r crawl.Route) (names []string) {
+	// A route has its derived inputs only once the crawl is over.
+	r.Derives = false
 	for _, in := range r.Parameters() {
 		names = append(names, string(in.In)+":"+in.Field())
 	}

@@ -48,7 +48,7 @@ type State struct {
 	// Crawl is the scan's own user's, and OtherCrawls the others' by name. Both are nil once the phase is over.
 	Crawl       *crawl.State            `json:"crawl,omitempty"`
 	OtherCrawls map[string]*crawl.State `json:"other_crawls,omitempty"`
-	// Filled has the routes that were sent with test data, or nil where that did not work.
+	// Filled has the routes that were sent with test data or with listed values, or nil where that did not work.
 	Filled map[string]*crawl.Route `json:"filled,omitempty"`
 }
 
@@ -101,6 +101,9 @@ func (p *Phase) Pending() []phase.Unit {
 		return p.Pending()
 	}
 	if units = p.pendingTestData(); len(units) > 0 {
+		return units
+	}
+	if units = p.pendingLookups(); len(units) > 0 {
 		return units
 	}
 	return p.pendingPorts()

@@ -69,12 +69,13 @@ func (p *Phase) keepFilled(key string, page crawl.Page, used []string) {
 	p.state.Crawl.Extend(page)
 }
 
-// useFilled has the checks test the requests that the test data made work.
+// useFilled has the checks test the requests that test data or listed values made work.
 func (p *Phase) useFilled() {
 	for i := range p.state.Routes {
 		if route := &p.state.Routes[i]; route.As == "" && p.state.Filled[screenKey(*route)] != nil {
 			filled := p.state.Filled[screenKey(*route)]
 			route.URL, route.Body, route.Baseline, route.NotTested = filled.URL, filled.Body, filled.Baseline, ""
+			route.Look = filled.Look
 		}
 	}
 	clear(p.state.Filled)

@@ -1,0 +1,77 @@
+package crawl
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/constraint"
+	"assay/internal/scanner/page/password"
+	"assay/internal/scanner/page/refusal"
+)
+
+// A refused submission is sent again up to maxCorrections times, or maxCountedCorrections if each counts against the caps on records.
+const maxCorrections, maxCountedCorrections = 6, 2
+
+// corrected gives other values to the fields that a reply refuses, until one accepts them. It gives that visit
+// and its reply, or else the first. A login has no attempts to spare, and a route that is sent again has chosen values.
+func (f Fetcher) corrected(ctx context.Context, first Visit, firstReply *endpoint.Response) (Visit, *endpoint.Response, error) {
+	isFilled := first.Control.Form || first.Method != http.MethodGet || firstReply.Status >= http.StatusBadRequest
+	if !isFilled || len(first.Inputs) == 0 || first.SignIn || first.Baseline.Status != 0 || first.deletes() {
+		return first, firstReply, nil
+	}
+	visit, resp, tried := first, firstReply, map[endpoint.Input][]string{}
+	for sent := 0; ; sent++ {
+		names := make([]string, len(visit.Inputs))
+		for i, in := range visit.Inputs {
+			names[i] = in.Name
+		}
+		refused, missing := refusal.Fields(resp, names)
+		if len(refused)+len(missing) == 0 && resp.Status < http.StatusBadRequest && !refusal.InJSON(resp) {
+			return visit, resp, nil
+		}
+		next := f.withoutSecrets(f.withOtherValues(visit, refused, tried).withMembers(missing, f.Marker))
+		decision := f.Gate.Decide(next.Request())
+		isCounted := decision.Capped && resp.Status < http.StatusBadRequest
+		if next.request() == visit.request() || decision.Refusal != nil || sent >= maxCorrections || isCounted && sent >= maxCountedCorrections {
+			return first, firstReply, nil
+		}
+		reply, err := f.Sender.Send(ctx, next.Request())
+		if err != nil {
+			return first, firstReply, gate.Interruption(ctx, err)
+		}
+		visit, resp = next, reply
+	}
+}
+
+func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[endpoint.Input][]string) Visit {
+	for _, in := range v.Inputs {
+		message, isRefused := refused[in.Name]
+		if !isRefused {
+			continue
+		}
+		tried[in] = append(tried[in], v.Value(in))
+		values := constraint.After(in.Name, v.Value(in), message, f.Marker)
+		if i := slices.IndexFunc(values, func(value string) bool { return !slices.Contains(tried[in], value) }); i >= 0 {
+			v.Template = v.Set(in, values[i])
+		}
+	}
+	return v
+}
+
+// withMembers adds to a JSON object the members that it lacks, but no password: that would make it a login.
+func (v Visit) withMembers(missing refusal.Messages, marker string) Visit {
+	for _, name := range slices.Sorted(maps.Keys(missing)) {
+		member, _ := json.Marshal(map[string]string{name: fill("", name, marker)}) // Strings always encode.
+		in := endpoint.Input{In: endpoint.JSON, Name: "/" + name}
+		if rest, isObject := strings.CutPrefix(v.Body, "{"); isObject && !password.MayHold(name) && !strings.Contains(rest, `"`+name+`"`) {
+			v.Body, v.Inputs = string(member[:len(member)-1])+","+rest, append(slices.Clip(v.Inputs), in)
+		}
+	}
+	return v
+}
