@@ -14,8 +14,12 @@ func (s *State) offer(link Visit) {
 		s.postpone(link)
 		return
 	}
+	if s.isFoldedSibling(link) {
+		s.offerForItsCode(link)
+		return
+	}
 	variant := link.variant()
-	if s.Samples[variant] >= s.mostSamples(link) || s.isFoldedSibling(link) {
+	if s.Samples[variant] >= s.mostSamples(link) {
 		return
 	}
 	inLine, known := s.Next[variant]

@@ -61,7 +61,8 @@ func (f Fetcher) planJob(page *Page, visit Visit, doc document) {
 		return
 	}
 	job := Job{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Frame: sum(doc.frame), Facts: doc.facts}
-	job.Group = doc.codeAt(visit.URL) + job.Frame
+	page.code = page.Route.Scripts
+	job.Group = page.code + job.Frame
 	job.Facts.Interactive = job.Facts.Interactive || doc.isShell()
 	base := cmp.Or(resolve(here, doc.base), here)
 	for _, src := range doc.evidence.Scripts[:min(len(doc.evidence.Scripts), maxEntries)] {

@@ -25,6 +25,8 @@ type Page struct {
 	listed []listed
 	// structure is shared by pages made from one template, and 0 for any other reply.
 	structure uint64
+	// code is that of a page which the browser could open.
+	code uint64
 	// facts are those of a script, and parameters the names that scripts read.
 	facts      ScriptFacts
 	parameters []string

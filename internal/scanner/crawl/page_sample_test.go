@@ -49,6 +49,31 @@ func TestAFewOfSimilarPagesAreOpenedAndEachThatDiffers(t *testing.T) {
 	}
 }
 
+func TestATitledPageWithCodeOfItsOwnIsNotFoldedAway(t *testing.T) {
+	const own = "/blog/about-zz"
+	title := func(n int) string { return fmt.Sprintf("/blog/about-%c", 'a'+n) }
+	site := map[string]string{own: product("a", 1) + `<script>out.innerHTML = name</script>`}
+	for n := range 26 {
+		site["/"] += `<a href=` + title(n) + `>.</a>`
+		site[title(n)] = product("a", n)
+	}
+	site[title(25)] += `<a href=` + own + `>.</a>`
+	b := &fakeBrowser{}
+	var blog []string
+	for _, route := range browsed(t, b, pages(site)).Surface(nil) {
+		if strings.HasPrefix(route.Route, "/blog/") {
+			blog = append(blog, route.Route)
+		}
+	}
+	if !slices.Equal(blog, []string{"/blog/{id}", own}) || !slices.Contains(b.opened, own) {
+		t.Errorf("the routes are %q, and %q were opened", blog, b.opened)
+	}
+	r := newRig(t, spec.WritesCareful, pages(site))
+	if r.crawl(t); len(r.sent("GET "+title(25))) > 0 {
+		t.Error("a scan without a browser read a folded page")
+	}
+}
+
 func TestAScriptIsKnownByWhereItsAddressLeads(t *testing.T) {
 	code := func(page, src string) uint64 {
 		return readHTML(`<script src="`+src+`"></script>`, marker).codeAt(origin + page)

@@ -39,6 +39,8 @@ type Route struct {
 	Scripts   uint64 `json:"scripts,omitempty"`
 	Frame     uint64 `json:"frame,omitempty"`
 	Selectors uint64 `json:"selectors,omitempty"`
+	// OwnCode is set for a page that stays apart from its folded family, whose code it does not share.
+	OwnCode bool `json:"own_code,omitempty"`
 	// Reads are the parameters that the page's inline scripts read from its address.
 	Reads []string `json:"reads,omitempty"`
 	// Start marks the route of the start URL.

@@ -19,6 +19,8 @@ type Family struct {
 	Admitted  int    `json:"admitted"`
 	Read      int    `json:"read"`
 	Structure uint64 `json:"structure,omitempty"`
+	// Codes counts the distinct codes of its pages, in a scan with a browser.
+	Codes int `json:"codes,omitempty"`
 	// Mixed is set when two pages answered differently, and Folded when one was left unread.
 	Mixed  bool `json:"mixed,omitempty"`
 	Folded bool `json:"folded,omitempty"`
@@ -66,6 +68,7 @@ func (s *State) holdsBackSibling(link Visit) bool {
 	default:
 		family.Folded = true
 		s.Families[id] = family
+		s.offerForItsCode(link)
 	}
 	return true
 }
@@ -84,7 +87,7 @@ func (s *State) compareSibling(visit Visit, structure uint64) {
 
 // folded gives a route with {id} in place of the titles of folded families.
 func (s *State) folded(route Route) string {
-	if !strings.Contains(route.Route, "-") {
+	if route.OwnCode || !strings.Contains(route.Route, "-") {
 		return route.Route
 	}
 	original, segments := strings.Split(route.Route, "/"), strings.Split(route.Route, "/")

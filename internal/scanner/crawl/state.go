@@ -79,6 +79,7 @@ func (s *State) Record(id int, page Page) {
 	visit := s.Level[id]
 	delete(s.Level, id)
 	s.bytes -= visit.size()
+	page = s.withNewCodeOnly(visit, page)
 	s.Notes.merge(page.Notes)
 	s.IDs.learn(visit, page.ids, s.Round)
 	s.Values.learn(visit, page.listed)

@@ -61,6 +61,8 @@ type Visit struct {
 	ContentHash uint64 `json:"likeness,omitempty"`
 	// Depth is set while the visit waits. For a description that is looked for, it counts the steps to it.
 	Depth int `json:"depth,omitempty"`
+	// Family is set when the page is of a folded one, and is read only for its code.
+	Family uint64 `json:"family,omitempty"`
 	// Kind is the attribute that named an asset.
 	Kind string `json:"kind,omitempty"`
 	// Entry identifies the script that a page named, and that led to this script.
@@ -81,6 +83,7 @@ const (
 	toFetchAsset      purpose = "asset"
 	toFindDescription purpose = "description"
 	toBrowse          purpose = "browser"
+	toCompareCode     purpose = "code"
 	toTryPaths        purpose = "paths"
 	toTryNames        purpose = "names"
 )
@@ -89,6 +92,8 @@ func (v Visit) purpose() purpose {
 	switch {
 	case v.Browse:
 		return toBrowse
+	case v.Family != 0:
+		return toCompareCode
 	case len(v.Paths) > 0:
 		return toTryPaths
 	case len(v.Names) > 0:

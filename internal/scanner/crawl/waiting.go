@@ -23,6 +23,7 @@ const (
 	// laterJobs are slow, and must not use up the time of the operations above.
 	laterJobs
 	guesses
+	siblings
 	deletions
 	// unneeded jobs are of pages that no script has shown to need one.
 	unneeded
@@ -40,7 +41,7 @@ func (t turn) compare(other turn) int {
 
 func (v Visit) waits() bool {
 	if p := v.purpose(); p != toRead {
-		return p == toBrowse || p == toTryPaths
+		return p == toBrowse || p == toTryPaths || p == toCompareCode
 	}
 	return v.Refusal == "" && !v.Start && (len(v.Dependencies.IDInputs) > 0 || v.deletes())
 }
@@ -81,6 +82,8 @@ func (s *State) turnOf(v Visit) turn {
 		return turn{jobs, 1}
 	case v.purpose() == toTryPaths:
 		return turn{stage: guesses}
+	case v.purpose() == toCompareCode:
+		return turn{stage: siblings}
 	case v.deletes():
 		// A record goes before the one that holds it.
 		return turn{deletions, -variables}
