@@ -59,9 +59,8 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 
 // prepared makes a visit fit to be stored and sent again.
 func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
-	var kinds map[string]string
 	if l.form != nil {
-		l.tokens, kinds = l.tokenFields(doc.state), l.form.fieldKinds()
+		l.tokens = l.tokenFields(doc.state)
 	}
 	if visit.follows(l, from) {
 		visit = visit.after(l, from)
@@ -75,7 +74,7 @@ func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 	case visit.Page != "":
 		visit.Entry = cmp.Or(from.Entry, hash(visit.Origin(), visit.Path()))
 	}
-	return f.withoutSecrets(visit.withoutAccounts(kinds, f.Marker))
+	return f.withoutSecrets(visit.withoutAccounts(l.form, f.Marker))
 }
 
 // admissible has the gate judge a link. One that the write policy refuses is

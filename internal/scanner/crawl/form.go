@@ -54,6 +54,9 @@ func (f *form) submit(button *control, isFirst bool, marker string) link {
 		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button, isFirst),
 		label: cmp.Or(f.warning(), button.warning()) + button.label(),
 	}
+	if profile := f.keepingLogin(); profile != nil && strings.EqualFold(attribute("method"), http.MethodPost) {
+		f, l.form, l.control.KeepsLogin = profile, profile, true
+	}
 	entries := f.entries(button, marker)
 	switch {
 	case !strings.EqualFold(attribute("method"), http.MethodPost):

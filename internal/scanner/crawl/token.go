@@ -16,7 +16,8 @@ func (l link) tokenFields(state map[stateField]bool) []string {
 	var names []string
 	for _, c := range l.form.controls {
 		isState := l.postsForm() && state[l.form.stateField(c)]
-		isToken := c.kind == "hidden" && !c.isDisabled() && (isState || formtoken.Is(c.name, c.Get("value")))
+		isToken := c.kind == "hidden" && !c.isDisabled() &&
+			(isState || formtoken.Is(c.name, c.Get("value")) || formtoken.Placeholders.MatchString(c.Get("value")))
 		if isToken && len(names) < formtoken.MaxFields && !slices.Contains(names, c.name) {
 			names = append(names, c.name)
 		}

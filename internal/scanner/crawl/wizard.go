@@ -112,7 +112,7 @@ func (v Visit) after(l link, from Visit) Visit {
 	for _, c := range l.form.controls {
 		value := c.Get("value")
 		isAnswer := strings.Contains(from.Body, "="+url.QueryEscape(value)) || gate.AnyMarker.MatchString(value)
-		state[l.form.stateField(c)] = formtoken.Placeholders.MatchString(value) || !isAnswer && mayBeState(c.name, value, "")
+		state[l.form.stateField(c)] = !isAnswer && mayBeState(c.name, value, "")
 	}
 	if v = v.withTokens(l.tokenFields(state), from); v.Token == nil {
 		v.Token = &formtoken.Source{}

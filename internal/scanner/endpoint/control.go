@@ -24,6 +24,10 @@ type Control struct {
 	Search bool `json:"search,omitempty"`
 	// Login is set when its markup, or the scan's own login, shows it to be a step of logging in.
 	Login bool `json:"login,omitempty"`
+	// Registers is set when it opens an account. The gate then puts fresh letters in place of Unique.
+	Registers bool `json:"registers,omitempty"`
+	// KeepsLogin is set for a profile that is sent with no new password, and with placeholders for the user's own name and address.
+	KeepsLogin bool `json:"keeps_login,omitempty"`
 	// Editor is set when its page turned out to be an editor.
 	Editor bool `json:"editor,omitempty"`
 	// Token is set when the address holds one of the page's anti-forgery tokens, under whatever name.
@@ -31,6 +35,9 @@ type Control struct {
 	// Embedded is set for what the page loads by itself, such as a style sheet.
 	Embedded bool `json:"embedded,omitempty"`
 }
+
+// Unique follows the marker in the name of a new account, which an application takes only once.
+const Unique = "zzzzzz"
 
 // Confirmed stands in a Label to say that the page asks its user before it sends the request.
 const Confirmed = "AskedToConfirm"

@@ -69,6 +69,9 @@ type Template struct {
 	// SignIn marks a request that holds a password. Each one may count as a
 	// failed login, so it gets few probes and none that could match an account.
 	SignIn bool `json:"sign_in,omitempty"`
+	// Passwords and Accounts are the inputs of such a request that hold a password, and that may name an account.
+	Passwords []Input `json:"passwords,omitempty"`
+	Accounts  []Input `json:"accounts,omitempty"`
 	// Derives is set when the inputs that Derived lists are tested too.
 	Derives bool `json:"derives,omitempty"`
 	// As names the identity that the request is sent as; "" is the scan's own.

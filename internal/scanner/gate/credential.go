@@ -2,6 +2,7 @@ package gate
 
 import (
 	"net/http"
+	"strings"
 
 	"assay/internal/scanner/lexicon"
 )
@@ -14,6 +15,12 @@ func isAnotherCredential(f field) bool {
 // replacesCredential reports whether the request may give an existing account
 // another password or e-mail address. The scan could not log in afterwards to undo that.
 func (r parsedRequest) replacesCredential() bool {
+	if r.control.KeepsLogin {
+		return r.lostTokens || r.hasField(func(f field) bool {
+			isAddress := f.words.Has(lexicon.Email) && (f.value == "" || strings.Contains(f.value, "@"))
+			return isAddress || f.words.Has(lexicon.Password) && f.value != ""
+		})
+	}
 	if len(r.fields) == 0 || r.says(lexicon.Register) || (r.isLogin() && !r.hasField(isAnotherCredential)) {
 		return false
 	}

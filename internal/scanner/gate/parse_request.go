@@ -47,6 +47,8 @@ type parsedRequest struct {
 	uploads        bool
 	// varied is set for a probe, whose made-up values say nothing of its effect.
 	varied bool
+	// lostTokens is set for a probe that is sent without the values which its original takes from the form's page.
+	lostTokens bool
 }
 
 // segment is one step of a path. An id has no words.
@@ -62,6 +64,7 @@ type field struct {
 
 func parseRequest(req endpoint.Request, u *url.URL) parsedRequest {
 	r := parsedRequest{methods: []string{strings.ToUpper(req.Method)}, control: req.Control, path: u.Path, varied: req.Original != nil}
+	r.lostTokens = req.Token == nil && req.Plain().Token != nil
 	label := endpoint.WithoutConfirmation(req.Label)
 	r.labelText, r.confirmed = strings.TrimSpace(label), label != req.Label
 	// A slash joins two verbs.

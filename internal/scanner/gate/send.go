@@ -19,9 +19,9 @@ func (g *Gate) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 		req.Method = http.MethodGet
 	}
 	if monitor := g.monitorOf(req.URL); monitor != nil && g.Refusal(req) == nil {
-		return monitor.Send(ctx, req, g.repeatOf(ctx, req), g.sendUnverified)
+		return monitor.Send(ctx, req, g.repeatOf(ctx, req), g.sendNamed)
 	}
-	return g.sendUnverified(ctx, req)
+	return g.sendNamed(ctx, req)
 }
 
 func (g *Gate) sendUnverified(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {

@@ -31,7 +31,7 @@ var Placeholders = regexp.MustCompile(`ASSAY_FORM_TOKEN_\d`)
 type Source struct {
 	// Page is the address of a page that holds the form.
 	Page string `json:"page"`
-	// Fields names the hidden fields or meta elements. Placeholder(i) stands for the value of Fields[i].
+	// Fields names the fields or meta elements. Placeholder(i) stands for the value of Fields[i].
 	Fields []string `json:"fields"`
 }
 
@@ -70,7 +70,7 @@ func Hide(text, page string) string {
 	return text
 }
 
-// field is a hidden field or a token in a meta element, with the action of its form.
+// field is one that has a value, or a token in a meta element, with the action of its form.
 type field struct{ name, value, action string }
 
 func (f field) goesTo(base *url.URL, path string) bool {
@@ -98,7 +98,7 @@ func fieldsIn(page string) []field {
 			}
 		case "input":
 			f := field{attributes.Get("name"), attributes.Get("value"), action}
-			if attributes.Is("type", "hidden") && f.value != "" {
+			if f.value != "" {
 				fields = append(fields, f)
 			}
 		}

@@ -132,14 +132,13 @@ func (p *Phase) testEndpoint(ctx context.Context, env check.Env, t task, r *task
 }
 
 func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskResult) {
-	route, sender := p.surface.Routes[t.route], &controlledSender{next: env.Sender, gate: env.User.Gate}
-	env.Sender = sender
-	screening, err := check.Screen(ctx, env, route.Template, t.input)
+	route := p.surface.Routes[t.route]
+	screening, sender, err := screen(ctx, env, route.Template, t.input)
 	if err != nil {
 		r.failAll(err)
 		return
 	}
-	sender.screened, r.reaction = true, reactionOf(screening)
+	env.Sender, r.reaction = sender, reactionOf(screening)
 	if r.repeated = r.known.covers(r.reaction); r.repeated {
 		r.checks = nil
 	}
