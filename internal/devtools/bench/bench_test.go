@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
@@ -24,7 +25,7 @@ func TestAFlawCountsOnceHoweverAScannerNamesIt(t *testing.T) {
 	if err := json.Unmarshal([]byte(`{"vulnerabilities": {
 		"SQL Injection": [{"path": "/catalogue", "parameter": "genre"}],
 		"Blind SQL Injection": [{"path": "/catalogue", "parameter": "genre"}, {"path": "/books/3"}],
-		"HTTP Secure Headers": [{"path": "/", "info": "X-Frame-Options is not set"}, {"path": "/", "info": "One"}, {"path": "/", "info": "Two"}]
+		"Clickjacking Protection": [{"path": "/"}], "Unencrypted Channels": [{"path": "/"}, {"path": "/search"}]
 	}, "anomalies": {"Internal Server Error": [{"path": "/catalogue"}]}}`), &fromWapiti); err != nil {
 		t.Fatal(err)
 	}
@@ -38,6 +39,17 @@ func TestAFlawCountsOnceHoweverAScannerNamesIt(t *testing.T) {
 		{"template-id": "b", "info": {"tags": ["sqli"]}, "matched-at": "http://127.0.0.1:1/search?q=3", "fuzzing_parameter": "q"}`))
 	if found, others := score(fromNuclei, bookshop.Expected()); err != nil || found != 1 || others != 1 {
 		t.Errorf("Nuclei: %d found, %d others, %v", found, others, err)
+	}
+}
+
+func TestWhatOnlyAPeerReportsIsListed(t *testing.T) {
+	own := []report{{"sql-injection", "/books/{id}", "id"}, {"csp", "/", ""}, {"reflected-xss", "/search", "q"}}
+	peers := []report{
+		{"sql-injection", "/books/3", ""}, {"csp", "/about", ""}, {"reflected-xss", "/other", "a"}, {"reflected-xss", "/other", "b"},
+		{"A New Category", "/search", "q"},
+	}
+	if got := missed(own, peers); !slices.Equal(got, []string{"A New Category /search", "reflected-xss /other"}) {
+		t.Errorf("missed %q", got)
 	}
 }
 

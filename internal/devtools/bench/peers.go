@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"assay/internal/devtools/practice/execlab"
 	"assay/internal/scanmodel/spec"
@@ -14,7 +15,7 @@ import (
 const peersMethod = `Beside other scanners. Each gets a fresh site, the same cookie and exclusions, no browser and no cap on
 its rate; Assay runs in standard mode. Time is from a program's start to its exit, and requests are counted at the
 site. A known flaw counts once for a report of its class on its route. Other reports are distinct by class, route
-and input, and need not be false. Shown is the median of %d runs.`
+and input, and need not be false. Assay's share is its time over the other's. Shown is the median of %d runs.`
 
 func comparePeers(ctx context.Context, o options) error {
 	peers, absent := findPeers()
@@ -39,7 +40,8 @@ func comparePeers(ctx context.Context, o options) error {
 	}
 
 	table := newTable(fmt.Sprintf(peersMethod, o.runs), "SITE", "SCANNER", "SECONDS", "ASSAY'S SHARE",
-		"REQUESTS", "KNOWN FLAWS", "OTHER REPORTS")
+		"REQUESTS", "KNOWN FLAWS", "OTHER REPORTS", "MISSED BY ASSAY")
+	var misses []string
 	for _, where := range sites {
 		var own *trial
 		for _, s := range append([]scanner{assay(o.assay, spec.Standard, uncapped, "off")}, peers...) {
@@ -47,20 +49,24 @@ func comparePeers(ctx context.Context, o options) error {
 			if err != nil {
 				return err
 			}
-			share := "-"
+			share, lacking := "-", []string(nil)
 			if own == nil {
 				own = t
 			} else {
 				share = fmt.Sprintf("%.2f", own.wall.Seconds()/t.wall.Seconds())
+				lacking = missed(own.reports, t.reports)
+			}
+			for _, what := range lacking {
+				misses = append(misses, fmt.Sprintf("On the %s, %s reports and Assay does not: %s", where.name, s.name, what))
 			}
 			found, others := t.score()
-			fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%d\t%d of %d\t%d\n", where.name, s.name, t.wall.Seconds(), share,
-				len(t.arrivals), found, len(t.target.flaws), others)
+			fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%d\t%d of %d\t%d\t%d\n", where.name, s.name, t.wall.Seconds(), share,
+				len(t.arrivals), found, len(t.target.flaws), others, len(lacking))
 		}
 	}
 	err := table.Flush()
-	for _, reason := range absent {
-		fmt.Println(reason)
+	for _, note := range slices.Concat(misses, absent) {
+		fmt.Println(note)
 	}
 	return err
 }
@@ -70,7 +76,7 @@ func findPeers() (peers []scanner, absent []string) {
 	if program, err := exec.LookPath("wapiti"); err == nil {
 		peers = append(peers, wapiti(program))
 	} else {
-		absent = append(absent, "Wapiti did not run: wapiti is not on PATH.")
+		absent = append(absent, "Wapiti did not run: wapiti, from the Python package wapiti3, is not on PATH.")
 	}
 	katana, katanaErr := exec.LookPath("katana")
 	nuclei, nucleiErr := exec.LookPath("nuclei")

@@ -3,15 +3,17 @@ package main
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/app/demo/bookshop"
+	"assay/internal/platform/lists"
 )
 
 // report is one scanner's claim, with its class named as Assay's check is.
 type report struct{ check, route, parameter string }
 
 // siteWide are the classes that count once, however many pages, cookies or headers a scanner lists.
-var siteWide = []string{"clickjacking", "csp", "cookie-flags", "headers"}
+var siteWide = []string{"clickjacking", "csp", "cookie-flags", "hsts", "nosniff", "plain-http"}
 
 var numberedSegment = regexp.MustCompile(`/\d[^/]*`)
 
@@ -41,4 +43,13 @@ func score(reports []report, flaws []bookshop.Flaw) (found, others int) {
 		}
 	}
 	return found, len(distinct) - found
+}
+
+// missed lists, in order, each class and route that a peer reported and Assay did not.
+func missed(own, peers []report) []string {
+	place := func(r report) string { return strings.TrimSpace(r.check + " " + r.folded().route) }
+	known := lists.Map(own, place)
+	others := slices.DeleteFunc(lists.Map(peers, place), func(p string) bool { return slices.Contains(known, p) })
+	slices.Sort(others)
+	return slices.Compact(others)
 }

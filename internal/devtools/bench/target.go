@@ -87,7 +87,7 @@ func outside(o options) (site, error) {
 }
 
 // without answers 404 for paths that begin with a prefix. Excluding at the site
-// holds for every scanner alike, and Wapiti 3.0.4's own option fails under Python 3.11.
+// holds for every scanner alike.
 func without(next http.Handler, prefixes ...string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path.Clean(r.URL.Path)+"/", prefix) }) {
