@@ -40,6 +40,9 @@ func (u Unit) lane() lane {
 	}
 }
 
+// precedesBrowser is true of a unit that would otherwise wait for one of the browser's, which are long, and hold up all others meanwhile.
+func (u Unit) precedesBrowser() bool { return u.Exclusive && u.lane() != browserLane }
+
 // drain runs units until none is pending. It returns nil then, and otherwise
 // ErrYield, errInternal, gate.ErrBudgetSpent or the cause of ctx's end.
 func (r *Runner) drain(ctx context.Context, pending func() []Unit, yieldAt time.Time) error {
@@ -82,12 +85,16 @@ func (p *pool) runAll(ctx context.Context, units []Unit) error {
 	var stop error
 	var waiting [laneCount][]int
 	var running [laneCount]int
+	beforeBrowser := 0
 	for i, u := range units {
 		waiting[u.lane()] = append(waiting[u.lane()], i)
+		if u.precedesBrowser() {
+			beforeBrowser++
+		}
 	}
 	for {
 		for l := range laneCount {
-			for stop == nil && len(waiting[l]) > 0 && running[l] < p.workers(l) {
+			for stop == nil && len(waiting[l]) > 0 && running[l] < p.workers(l) && (l != browserLane || beforeBrowser == 0) {
 				if stop = p.reasonToStop(ctx); stop == nil {
 					go func(i int) { results <- result{i, p.runner.runUnit(ctx, units[i])} }(waiting[l][0])
 					waiting[l], running[l], p.started = waiting[l][1:], running[l]+1, p.started+1
@@ -99,6 +106,9 @@ func (p *pool) runAll(ctx context.Context, units []Unit) error {
 		}
 		ended := <-results
 		running[units[ended.index].lane()]--
+		if units[ended.index].precedesBrowser() {
+			beforeBrowser--
+		}
 		if ended.err == nil {
 			p.settled++
 			continue

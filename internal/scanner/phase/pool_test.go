@@ -40,6 +40,20 @@ func TestAPanicWhileRecordingGivesTheUnitUp(t *testing.T) {
 	}
 }
 
+func TestTheBrowserBeginsAfterTheExclusiveUnits(t *testing.T) {
+	var order []string
+	named := func(name string, u Unit) Unit {
+		u.Run = func(context.Context) (func(), error) { return func() { order = append(order, name) }, nil }
+		return u
+	}
+	units := slices.Repeat([]Unit{named("alone", Unit{Exclusive: true})}, 2*mostWorkers)
+	units = append(units, named("browser", Unit{UsesBrowser: true}), named("browser", Unit{UsesBrowser: true, Exclusive: true}))
+	err := (&pool{runner: newRunner(t), yieldAt: time.Now().Add(time.Hour)}).runAll(t.Context(), units)
+	if err != nil || len(order) != len(units) || slices.Index(order, "browser") != 2*mostWorkers {
+		t.Errorf("%v, in the order %q", err, order)
+	}
+}
+
 func TestUnitsThatWaitForTheBrowserOrATokenHoldUpNoOthers(t *testing.T) {
 	r := newRunner(t)
 	released := make(chan struct{})
