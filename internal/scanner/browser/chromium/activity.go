@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/network"
+
+	"assay/internal/scanner/lexicon"
 )
 
 const (
@@ -21,8 +23,11 @@ const (
 	maxRepeats = 4
 )
 
-// cacheBuster matches the times and random numbers that make repeated addresses differ.
-var cacheBuster = regexp.MustCompile(`\d{6,}`)
+var (
+	// cacheBuster matches the times and random numbers that make repeated addresses differ.
+	cacheBuster    = regexp.MustCompile(`\d{6,}`)
+	transportNoise = lexicon.MustPattern("surface", "transport_noise")
+)
 
 // activity follows the requests that a page is waiting for.
 type activity struct {
@@ -46,6 +51,9 @@ func (a *activity) begin(id, method, address string, kind network.ResourceType) 
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	key := method + cacheBuster.ReplaceAllString(address, "")
+	if transportNoise.MatchString(address) {
+		key, _, _ = strings.Cut(key, "?")
+	}
 	if a.repeats[key]++; a.repeats[key] > maxRepeats && method == http.MethodGet && kind != network.ResourceTypeDocument {
 		return
 	}

@@ -94,6 +94,14 @@ func TestWhatOnlyLooksLikeAButtonIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAHeldMessageOfAPollingTransportDoesNotMakeThePageReconnect(t *testing.T) {
+	s := newSite(t, map[string]string{"/": `<script>
+		fetch("/live/?EIO=4", {method: "POST", body: "40"}).then((reply) => fetch(reply.status == 200 ? "/quiet" : "/reconnect"))</script>`})
+	run(t, newGate(t, scanOf(s.URL)), opening(s.URL))
+	s.wantSeen(t, "GET /quiet")
+	s.wantUnseen(t, "POST", "GET /reconnect")
+}
+
 func TestFormsAreFilledWithTheMarkerAndJudgedByTheGate(t *testing.T) {
 	pages := map[string]string{"/": `<form method=post action=/comments oninput="post.disabled = !this.checkValidity()">
 		<input name=title required><input type=email name=author><input type=number name=stars min=3><input name=kept value=mine>

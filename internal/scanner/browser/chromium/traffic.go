@@ -112,6 +112,10 @@ func (t *traffic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case trace != nil && trace.answer(w, req.URL, u):
 		return
+	case r.Method == http.MethodPost && transportNoise.MatchString(req.URL) && (t.cause().readOnly || t.gate.Decline(req) != nil):
+		// The message is dropped as on a socket. After an error the page would reconnect without end, and never go idle.
+		w.WriteHeader(http.StatusOK)
+		return
 	case t.cause().readOnly && r.Method != http.MethodGet:
 		w.WriteHeader(http.StatusNoContent)
 		return
