@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -72,9 +73,12 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 		maps.Copy(sent.tokens, doc.tokens)
 		page.Notes.Technologies = technology.Merge(page.Notes.Technologies, technology.In(doc.evidence))
 	}
+	setsCookies := slices.ContainsFunc(result.Cookies, func(c browser.ScriptCookie) bool { return !c.Held })
 	for _, request := range result.Requests {
 		if !transportNoise.MatchString(request.URL) {
-			sent.add(f.linkOf(request, here, sent.tokens, result.Storage))
+			l := f.linkOf(request, here, sent.tokens, result.Storage)
+			l.withCookies = setsCookies && l.call && request.Method == http.MethodGet && request.Status/100 == 2
+			sent.add(l)
 		}
 	}
 	for _, socket := range result.Sockets {

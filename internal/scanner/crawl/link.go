@@ -58,6 +58,8 @@ type link struct {
 	invented, prose bool
 	// submitted marks a form that the browser posted.
 	submitted bool
+	// withCookies marks a call that worked in the browser, after a script had set a cookie.
+	withCookies bool
 }
 
 func (l link) isRelative() bool {
@@ -97,7 +99,7 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 		return Visit{}, false
 	}
 	u.RawQuery = cmp.Or(l.query, u.RawQuery)
-	v := Visit{Source: l.source, Kind: l.kind, Template: endpoint.Template{
+	v := Visit{Source: l.source, Kind: l.kind, WithCookies: l.withCookies, Template: endpoint.Template{
 		Method: cmp.Or(l.method, http.MethodGet), URL: u.String(), Route: pathshape.Of(u.EscapedPath()), Body: l.body, Header: l.header.Clone(),
 		Control: l.control,
 	}}

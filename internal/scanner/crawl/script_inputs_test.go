@@ -63,6 +63,20 @@ func TestTheBrowserGivesHeadersTheirValuesAndCallsTheirCookies(t *testing.T) {
 	}
 }
 
+func TestACallThatNeedsAScriptsCookieIsReadAgainAfterTheBrowser(t *testing.T) {
+	b := &fakeBrowser{results: map[string]browser.Result{"/": {
+		Requests: []browser.Request{{Purpose: browser.Call, Method: "GET", URL: origin + "/offers", Status: http.StatusOK}},
+		Cookies:  []browser.ScriptCookie{{Name: "zone"}},
+	}}}
+	wantTested(t, browsed(t, b, func(w http.ResponseWriter, r *http.Request) {
+		site := map[string]string{"/": `<a href=/>.</a><script>document.cookie = "zone=utc"; fetch("/offers")</script>`}
+		if len(b.opened) > 0 {
+			site["/offers"] = "ok"
+		}
+		pages(site)(w, r)
+	}), "GET /", "GET /offers")
+}
+
 func TestAPageIsBrowsedIfItsScriptSetsCookiesOrHeaders(t *testing.T) {
 	for _, script := range []string{
 		`document.cookie = "zone=" + zone`, `axios.defaults.headers.common["X-Shop"] = shop`, `api.interceptors.request.use(add)`,

@@ -43,7 +43,7 @@ func (s *State) Surface(cookies []session.Cookie) []Route {
 				withHeaders[place] = true
 				route.addHeaderInputs(cookies)
 			}
-		} else if route.NotTested == "" && !route.SignIn && calls < s.Limits.HeaderRoutes {
+		} else if route.NotTested == "" && route.Baseline.Status < http.StatusBadRequest && !route.SignIn && calls < s.Limits.HeaderRoutes {
 			calls++
 			route.addCookieInputs(byScripts)
 		}

@@ -51,6 +51,8 @@ type Visit struct {
 	Refusal string `json:"refusal,omitempty"`
 	// Unproven is set when it was refused only for lack of evidence, which another way to the same request may have.
 	Unproven bool `json:"unproven,omitempty"`
+	// WithCookies is set when the browser made the call after a script had set a cookie, without which it may have failed.
+	WithCookies bool `json:"with_cookies,omitempty"`
 	// Adds is set when it creates a record that counts against the scan's caps.
 	Adds bool `json:"adds,omitempty"`
 	// Page is the address against which a script's relative URLs resolve, or the base of a description that is looked for.
@@ -126,6 +128,9 @@ func (v Visit) identity() uint64 {
 	identity := v.request()
 	if v.Unproven {
 		identity++
+	}
+	if v.WithCookies {
+		identity += hash("cookies")
 	}
 	for name := range v.Header {
 		if name != "Content-Type" {
