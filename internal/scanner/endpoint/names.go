@@ -2,19 +2,28 @@ package endpoint
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// ParameterName names the input that is the name of a further query parameter
-// or form field. Its usual value is empty: there is no such parameter.
+// ParameterName names the input that is the name of a further query parameter,
+// form field or JSON member. Its usual value is empty: there is no such parameter.
 const ParameterName = "(name)"
 
+var startsWithMember = regexp.MustCompile(`^[\s\[]*\{\s*"`)
+
 // IsName reports whether the input is a parameter's name and not its value.
-func (in Input) IsName() bool { return in.Name == ParameterName && (in.In == Query || in.In == Form) }
+func (in Input) IsName() bool {
+	return in.Name == ParameterName && (in.In == Query || in.In == Form || in.In == JSON)
+}
 
 func (t Template) withName(location Location, name string) Template {
 	if name == "" {
+		return t
+	}
+	if location == JSON {
+		t.Body = strings.Replace(t.Body, "{", "{"+quoteJSON(name)+`:"1",`, 1)
 		return t
 	}
 	if location == Form && t.isPlainForm() {
@@ -32,8 +41,8 @@ func (t Template) withName(location Location, name string) Template {
 	return t.withQuery(t.query() + pair)
 }
 
-// Derived lists the inputs that lie in or beside the given ones: wrapped values,
-// and one parameter's name, since code that reads names reads them all alike.
+// Derived lists the inputs that lie in or beside the given ones: wrapped values, the keys in
+// names, and one parameter's name, since code that reads names reads them all alike.
 // A login has none, as it can spare no attempts.
 func (t Template) Derived(inputs []Input) []Input {
 	if t.SignIn {
@@ -43,8 +52,10 @@ func (t Template) Derived(inputs []Input) []Input {
 	for _, in := range inputs {
 		derived = append(derived, t.Wrapped(in)...)
 	}
-	for _, location := range []Location{Form, Query} {
-		if slices.ContainsFunc(inputs, func(in Input) bool { return in.In == location }) {
+	derived = append(derived, keysIn(inputs)...)
+	for _, location := range []Location{Form, Query, JSON} {
+		if (location != JSON || startsWithMember.MatchString(t.Body)) &&
+			slices.ContainsFunc(inputs, func(in Input) bool { return in.In == location }) {
 			return append(derived, Input{location, ParameterName})
 		}
 	}

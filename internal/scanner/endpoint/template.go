@@ -96,6 +96,10 @@ func (t Template) Request() Request {
 
 // Value gives an input's decoded value, or "" if the template has none.
 func (t Template) Value(in Input) string {
+	if name, isKey := strings.CutSuffix(in.Name, keyEnding); isKey {
+		_, key := splitKey(name)
+		return key
+	}
 	f, layers := t.fieldOf(in)
 	return unwrap(f.value, layers)
 }
@@ -129,6 +133,8 @@ func (t Template) setOne(in Input, value string) Template {
 		return t
 	case in.IsName():
 		return t.withName(in.In, value)
+	case strings.HasSuffix(in.Name, keyEnding):
+		return t.withKey(in.In, strings.TrimSuffix(in.Name, keyEnding), value)
 	case strings.Contains(in.Name, layerSign):
 		if outer, layers := t.fieldOf(in); layers != nil {
 			return p.set(t, outer.name, rewrap(outer.value, layers, value))

@@ -25,7 +25,7 @@ const (
 	longestWrapped = 8192
 )
 
-// Wrapped lists the values that an input holds in base64 or JSON.
+// Wrapped lists the values that an input holds in base64, JSON or XML.
 func (t Template) Wrapped(in Input) []Input {
 	var inputs []Input
 	for _, layers := range layersIn(t.Value(in), mostLayers) {
@@ -56,8 +56,8 @@ func layersIn(text string, depth int) []string {
 			endings = append(endings, layerSign+layer+ending)
 		}
 	}
-	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
-		for _, l := range jsonFields(asJSON(text)) {
+	if document, location := asDocument(text); location != "" {
+		for _, l := range positions[location].fields(document) {
 			if !strings.Contains(l.name, layerSign) {
 				descend(l.name, l.value, true)
 			}
@@ -72,6 +72,29 @@ func layersIn(text string, depth int) []string {
 
 func asJSON(text string) Template {
 	return Template{Header: http.Header{"Content-Type": {"application/json"}}, Body: text}
+}
+
+// asDocument gives a template whose body is text, and its location, which is "" unless text begins as JSON or XML does.
+func asDocument(text string) (Template, Location) {
+	switch {
+	case strings.HasPrefix(text, "{"), strings.HasPrefix(text, "["):
+		return asJSON(text), JSON
+	case strings.HasPrefix(text, "<"):
+		return Template{Header: http.Header{"Content-Type": {"application/xml"}}, Body: text}, XML
+	default:
+		return Template{Body: text}, ""
+	}
+}
+
+// XMLHolder gives the input whose value is the XML document that a wrapped input lies in, and the path within it.
+func (t Template) XMLHolder(in Input) (holder Input, path string, found bool) {
+	i := strings.LastIndex(in.Name, layerSign)
+	if i < 0 {
+		return Input{}, "", false
+	}
+	holder, path = Input{in.In, in.Name[:i]}, in.Name[i+len(layerSign):]
+	_, location := asDocument(t.Value(holder))
+	return holder, path, location == XML && strings.HasPrefix(path, "/")
 }
 
 // fromBase64 gives a nil encoding unless text is the base64 of printable text.
@@ -95,7 +118,8 @@ func unwrap(text string, layers []string) string {
 		case percentLayer:
 			text = unescape(url.PathUnescape, text)
 		default:
-			text = asJSON(text).Value(Input{JSON, layer})
+			document, location := asDocument(text)
+			text = document.Value(Input{location, layer})
 		}
 	}
 	return text
@@ -116,7 +140,8 @@ func rewrap(text string, layers []string, value string) string {
 	case percentLayer:
 		return strings.ReplaceAll(url.QueryEscape(inner), "+", "%20")
 	default:
-		return setJSON(asJSON(text), layers[0], inner).Body
+		document, location := asDocument(text)
+		return document.setOne(Input{location, layers[0]}, inner).Body
 	}
 }
 

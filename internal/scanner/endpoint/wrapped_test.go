@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"net/http"
 	"net/url"
 	"slices"
 	"testing"
@@ -14,6 +15,7 @@ func TestWrappedValues(t *testing.T) {
 	for _, c := range []struct{ outer, name, inner, rewrapped string }{
 		{"cGxhaW4=", "v > base64", "plain", "YSci"},
 		{`{"a": {"b": 7}}`, "v > /a/b", "7", `{"a": {"b": "a'\""}}`},
+		{`<a><b>7</b></a>`, "v > /a/b", "7", `<a><b>a&#39;&#34;</b></a>`},
 		{"eyJhIjoiYiJ9", "v > base64 > /a", "b", "eyJhIjoiYSdcIiJ9"},
 		{"%7B%22a%22%3A%22b%22%7D", "v > percent > /a", "b", "%7B%22a%22%3A%22a%27%5C%22%22%7D"},
 	} {
@@ -46,5 +48,19 @@ func TestOneNameForEachRoute(t *testing.T) {
 	}
 	if template.SignIn = true; slices.Contains(template.Parameters(), name) {
 		t.Error("a login's names are probed")
+	}
+}
+
+func TestNamesThatLookLikeData(t *testing.T) {
+	for _, c := range []struct{ kind, body, input, want string }{
+		{FormType, "sort[name]=asc&sort[age]=desc", "sort[name] > (key)", "sort%5Bx%5D=asc&sort[age]=desc"},
+		{FormType, "qty_17=2&line_1=a&user[town]=b&rows[0]=c", "qty_17 > (key)", "qty_x=2&line_1=a&user[town]=b&rows[0]=c"},
+		{"application/json", `{"a": 1}`, ParameterName, `{"x":"1","a": 1}`},
+	} {
+		template := Template{URL: "http://site.invalid/", Header: http.Header{"Content-Type": {c.kind}}, Body: c.body}
+		derived := template.Derived(template.Parameters())
+		if len(derived) > 2 || derived[0].Name != c.input || template.Set(derived[0], "x").Body != c.want {
+			t.Errorf("%s has %v, and becomes %s", c.body, derived, template.Set(derived[0], "x").Body)
+		}
 	}
 }

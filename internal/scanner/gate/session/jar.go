@@ -41,7 +41,7 @@ type Cookie struct {
 // IsSecret reports whether the value may authenticate its bearer. An
 // anti-forgery token does not, and forms must be able to repeat it.
 func (c Cookie) IsSecret() bool {
-	return !formtoken.IsCookie(c.Name) && (redact.IsSessionName(c.Name) || len(c.Value) >= opaqueLength)
+	return !formtoken.IsCookie(c.Name) && (redact.IsSessionName(c.Name) || len(c.Value) >= opaqueLength && !c.holdsSettings())
 }
 
 // IsSetting reports whether the cookie can be varied without losing the session.

@@ -59,6 +59,22 @@ func TestParserThatShowsNothing(t *testing.T) {
 	}
 }
 
+func TestXMLInsideAField(t *testing.T) {
+	for _, resolves := range []bool{true, false} {
+		calls, entity := new(callback), regexp.MustCompile(`^<!DOCTYPE a \[<!ENTITY e SYSTEM "(.*?)">\]><a><b>\w+&e;`)
+		target := checktest.Serve(t, func(_ http.ResponseWriter, r *http.Request) {
+			if m := entity.FindStringSubmatch(r.FormValue("doc")); m != nil && resolves {
+				calls.fetched.Store(m[1], true)
+			}
+		})
+		target.Env.Callback = calls
+		form := target.Post("/search", "application/x-www-form-urlencoded", "doc=%3Ca%3E%3Cb%3E1%3C/b%3E%3C/a%3E")
+		form.Derives = true
+		form.Inputs = form.Parameters()
+		checktest.Expect(t, target.Endpoint(xxe.Check(), form), resolves)
+	}
+}
+
 var fileEntity = regexp.MustCompile(`SYSTEM "file://(.*?)"`)
 
 func TestOnlyAQueryIsGivenASystemFile(t *testing.T) {
