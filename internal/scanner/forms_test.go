@@ -204,3 +204,25 @@ func TestStateUnderAnyNameIsFetchedAfresh(t *testing.T) {
 		t.Errorf("%d submissions were stale; found %q", stale, identities(s.Findings()))
 	}
 }
+
+func TestALargeFormIsTestedOrListed(t *testing.T) {
+	slow.Test(t)
+	state := strings.Repeat("dGhlIHZpZXc+", 8000)
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/":
+			writePage(w, `<form action=/find method=post><input type=hidden name=view value="`+state+`"><input name=q><button>Search</button></form>
+				<form action=/long method=post><input name=q><textarea name=t>`+state+`</textarea><button>Preview</button></form>`)
+		case r.URL.Path == "/find" && r.PostFormValue("view") == state:
+			writePage(w, "<p>"+r.PostFormValue("q")+"</p>")
+		case r.Method == http.MethodPost && r.URL.Path == "/long":
+			t.Error("a part of the long form was sent")
+		default:
+			http.NotFound(w, r)
+		}
+	})))
+	isListed := func(e outcome.Endpoint) bool { return e.Path == "/long" && strings.Contains(e.NotTested, "too long") }
+	if !found(s, "reflected-xss") || !slices.ContainsFunc(s.Endpoints(), isListed) {
+		t.Errorf("found %q at %+v", identities(s.Findings()), s.Endpoints())
+	}
+}

@@ -54,7 +54,7 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 			if visit, _ = l.visit(base, f.Marker); visit.URL == "" || len(visit.URL) > maxURLLength {
 				continue
 			}
-			visit.Refusal = "its address or body is too long"
+			visit.Refusal = tooLong
 		}
 		visit.Source, visit.Page = Linked, ""
 		if op.Method == http.MethodGet && visit.Refusal == "" {

@@ -36,6 +36,9 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 			repeated[said] = true
 		}
 		visit, ok := l.visit(baseFor(base, l.ref), f.Marker)
+		if l.form != nil && visit.isTooLong() {
+			visit, ok = l.listedOnly(baseFor(base, l.ref), f.Marker)
+		}
 		if !ok || (visit.Source == Asset && (f.Shallow || f.Type == spec.API)) {
 			continue
 		}

@@ -54,12 +54,16 @@ func (f *form) submit(button *control, isFirst bool, marker string) link {
 		ref: strings.TrimSpace(attribute("action")), call: true, form: f, control: f.evidence(button, isFirst),
 		label: cmp.Or(f.warning(), button.warning()) + button.label(),
 	}
-	if profile := f.keepingLogin(); profile != nil && strings.EqualFold(attribute("method"), http.MethodPost) {
+	isPost := strings.EqualFold(attribute("method"), http.MethodPost)
+	if profile := f.keepingLogin(); profile != nil && isPost {
 		f, l.form, l.control.KeepsLogin = profile, profile, true
+	}
+	if lighter := f.withoutLargeState(); lighter != nil && isPost {
+		f, l.form = lighter, lighter
 	}
 	entries := f.entries(button, marker)
 	switch {
-	case !strings.EqualFold(attribute("method"), http.MethodPost):
+	case !isPost:
 		l.query = f.urlEncoded(entries)
 	case strings.EqualFold(attribute("enctype"), "multipart/form-data"):
 		l.method, l.contentType, l.body = http.MethodPost, endpoint.MultipartType, entries.Multipart()

@@ -103,7 +103,7 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 		Method: cmp.Or(l.method, http.MethodGet), URL: u.String(), Route: pathshape.Of(u.EscapedPath()), Body: l.body, Header: l.header.Clone(),
 		Control: l.control,
 	}}
-	if len(v.URL) > maxURLLength || len(v.Body) > maxBodyLength {
+	if v.isTooLong() {
 		return v, false
 	}
 	label := strings.Join(strings.Fields(l.label), " ")
