@@ -33,9 +33,9 @@ func TestALookUpGetsAValueThatGivesResults(t *testing.T) {
 		return `<form action=` + action + `>` + fields + `<button>Search</button></form>`
 	}
 	sent := workingRequests(t, func(w http.ResponseWriter, r *http.Request) {
-		v := r.FormValue("v")
+		v, town := r.FormValue("v"), r.FormValue("town")
 		found := map[string]bool{
-			"/filter": strings.Contains("tulip", v) && strings.Contains("Ulm", r.FormValue("town")), "/track": v == "ZX-40417",
+			"/filter": (v == "" || v == "tulip") && (town == "" || town == "Ulm"), "/track": v == "ZX-40417",
 			"/suggested": v == "fern", "/stock": r.FormValue("sku") == "q7", "/echo": false,
 		}
 		switch hit, isLookUp := found[r.URL.Path]; {

@@ -16,13 +16,13 @@ func (f *form) withoutLargeState() *form {
 	var renewed []*control
 	size := 0
 	for _, c := range f.controls {
-		size += len(c.Get("value")) + len(c.text)
+		size += len(url.QueryEscape(c.name+"="+c.Get("value"))) + len(c.text)
 		if c.kind == "hidden" && len(c.Get("value")) >= largeValue && c.place != nil && c.name != "" {
 			renewed = append(renewed, renewedField(c.name))
 		}
 	}
-	// Encoding may double the length.
-	if size < maxBodyLength/2 || len(renewed) == 0 || len(renewed) > maxKept {
+	// The values that are filled in need room too.
+	if size < maxBodyLength-largeValue || len(renewed) == 0 || len(renewed) > maxKept {
 		return nil
 	}
 	return f.with(renewed...)
