@@ -4,15 +4,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 
-	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/page/diff"
 )
 
 const scriptExtension = `\.(?:php\d?|aspx?|as[hm]x|jspx?|cfm|cgi|pl)`
@@ -70,8 +66,12 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *en
 		return document{}, nil
 	}
 	if catchAll, err := f.isCatchAll(ctx, visit, resp, doc); catchAll || err != nil {
-		page.Route = nil
-		return document{}, err
+		page.Route, doc = nil, document{}
+		// Whatever answers every address may read the parameters.
+		if _, query, has := strings.Cut(visit.URL, "?"); has {
+			doc.add(link{ref: "/?" + query, header: visit.Header, source: Guessed})
+		}
+		return doc, err
 	}
 	script, err := f.scriptBehind(ctx, visit, doc)
 	if script == "" {
@@ -81,69 +81,6 @@ func (f Fetcher) foldCopy(ctx context.Context, page *Page, visit Visit, resp *en
 		page.Route = nil
 	}
 	return document{links: []link{{ref: script, label: visit.Label, source: visit.Source}}}, nil
-}
-
-// isCatchAll reports whether a guessed address got the page that a made-up one
-// gets too. Shells are left to isShellCopy, since their routes all look alike.
-func (f Fetcher) isCatchAll(ctx context.Context, visit Visit, resp *endpoint.Response, doc document) (bool, error) {
-	madeUp, _ := f.madeUpSibling(visit)
-	if madeUp.URL == "" || doc.isShell() || len(doc.links) == 0 {
-		return false, nil
-	}
-	reply, err := f.guess(ctx, madeUp)
-	if reply == nil || reply.Status != http.StatusOK || !reply.IsHTML() {
-		return false, err
-	}
-	// The page may repeat its address, in its text or its links.
-	other := readHTML(reply.Text(), f.Marker)
-	saysTheSame := other.contentHash() == doc.contentHash() ||
-		(other.structure() == doc.structure() && other.anchors == doc.anchors && len(other.links) == len(doc.links) &&
-			diff.WordsOf(reply, pathWords(madeUp.URL, visit.URL)).Distance(diff.WordsOf(resp, pathWords(madeUp.URL, visit.URL))) == 0)
-	return saysTheSame && other.skeleton() == doc.skeleton(), nil
-}
-
-func pathWords(addresses ...string) (words []string) {
-	for _, address := range addresses {
-		words = append(words, strings.Split(address, "/")...)
-	}
-	return words
-}
-
-// madeUpSibling gives the request for a guessed address with the marker in place of its last name, and that name. It is zero for any other.
-func (f Fetcher) madeUpSibling(visit Visit) (_ endpoint.Request, name string) {
-	shapes, segments := strings.Split(visit.Route, "/"), strings.Split(visit.Path(), "/")
-	if visit.Source != Guessed || len(visit.Inputs) > 0 || len(shapes) != len(segments) {
-		return endpoint.Request{}, ""
-	}
-	for i, shape := range slices.Backward(shapes) {
-		if shape != "" && !strings.Contains(shape, pathshape.Variable) {
-			name, segments[i] = segments[i], f.Marker+path.Ext(shape)
-			return endpoint.Request{Method: http.MethodGet, URL: visit.Origin() + strings.Join(segments, "/")}, name
-		}
-	}
-	return endpoint.Request{}, ""
-}
-
-// foldRedirect recognises a guessed address that is sent on as a made-up one is. It is no route, and
-// is followed only to a page that all addresses lead to, or to itself with a slash, which may yet exist.
-func (f Fetcher) foldRedirect(ctx context.Context, page *Page, visit Visit, resp *endpoint.Response, doc document) (document, error) {
-	madeUp, name := f.madeUpSibling(visit)
-	// Behind a login that answers for every address, the guess may be a page for another user.
-	if madeUp.URL == "" || monitor.DemandsLogin(visit.URL, resp) {
-		return doc, nil
-	}
-	reply, err := f.guess(ctx, madeUp)
-	if reply == nil || reply.Status != resp.Status {
-		return doc, err
-	}
-	own, other := resolvedAgainst(visit.URL, resp.Header.Get("Location")), resolvedAgainst(madeUp.URL, reply.Header.Get("Location"))
-	if own != strings.ReplaceAll(other, f.Marker+path.Ext(name), name) {
-		return doc, nil
-	}
-	if page.Route = nil; own == other || own == visit.URL+"/" {
-		return doc, nil
-	}
-	return document{}, nil
 }
 
 // scriptBehind gives the address of the visit's script if that shows doc too,

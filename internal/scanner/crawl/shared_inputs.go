@@ -23,7 +23,7 @@ func ShareInputs(routes []Route, limits Limits) Sharing {
 	scripts := map[string][]*sharer{}
 	for i, route := range routes {
 		sharing.Inputs[i] = route.Inputs
-		if route.works() && !route.Denied {
+		if route.NotTested == "" {
 			script := route.Script() + " " + route.As
 			scripts[script] = append(scripts[script], &sharer{index: i, route: route, tested: map[endpoint.Input]bool{}})
 		}
@@ -70,13 +70,16 @@ func (c *chooser) choose(sharers []*sharer) {
 		u.settings = settingsOf(u.route.Template)
 	}
 	slices.SortStableFunc(sharers, func(a, b *sharer) int { return cmp.Compare(len(a.settings), len(b.settings)) })
-	c.pass(sharers, 1)
-	fullest := slices.Clone(sharers)
+	fullest := slices.DeleteFunc(slices.Clone(sharers), (*sharer).fails)
+	c.pass(fullest, 1)
 	slices.SortStableFunc(fullest, func(a, b *sharer) int {
 		return cmp.Or(cmp.Compare(len(b.settings.words()), len(a.settings.words())), cmp.Compare(len(b.settings), len(a.settings)))
 	})
 	c.pass(fullest, c.limits.Contexts)
+	c.pass(slices.DeleteFunc(slices.Clone(sharers), func(u *sharer) bool { return !u.fails() }), 1)
 }
+
+func (u *sharer) fails() bool { return !u.route.works() || u.route.Denied }
 
 // pass takes inputs that have a value first, since a probe that varies one shows more.
 func (c *chooser) pass(sharers []*sharer, contexts int) {
@@ -101,6 +104,10 @@ func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
 	}
 	if in.IsName() {
 		contexts = 1
+	}
+	// A request that fails is probed only for an input that no other has.
+	if u.fails() && c.counts[input] > 0 {
+		return false
 	}
 	context := screen + hash(others.String(), bodyFields(u.route))
 	if c.counts[context] > 0 || c.counts[screen] >= contexts || !c.takesScreen(input, screen) {
