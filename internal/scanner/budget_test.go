@@ -75,3 +75,55 @@ func TestEveryScreenHasAnInputTestedBeforeAnyHasASecond(t *testing.T) {
 		t.Errorf("tested in the order %q", order)
 	}
 }
+
+func TestHeadersThatAPageDoesNotReadShareOneScreening(t *testing.T) {
+	t.Parallel()
+	var unread atomic.Int64
+	s := scan(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			writePage(w, `<a href="/plain">Plain</a><a href="/visitor">Visitor</a>`)
+		case "/plain":
+			if strings.Contains(r.UserAgent()+r.Referer()+r.Header.Get("X-Forwarded-For"), `'"`) {
+				unread.Add(1)
+			}
+			writePage(w, "<p>Plain")
+		case "/visitor":
+			writePage(w, "<p>You are "+r.Header.Get("X-Forwarded-For"))
+		default:
+			http.NotFound(w, r)
+		}
+	})))
+	if got := xssIn(s); !slices.Equal(got, []string{"/visitor X-Forwarded-For"}) || unread.Load() != 1 {
+		t.Errorf("found %q, with %d screenings of the plain page", got, unread.Load())
+	}
+	for _, row := range s.Inputs() {
+		if row.Path == "/plain" && row.Status != outcome.InputTested {
+			t.Errorf("%s is %s: %s", row.Input.Name, row.Status, row.Reason)
+		}
+	}
+}
+
+func TestAFailingGuessIsRefusedAndAFailingLinkAlsoMakesTheScanIncomplete(t *testing.T) {
+	t.Parallel()
+	for markup, incomplete := range map[string]bool{`<script>path = "/report?kind=un"</script>`: false,
+		`<a href="/report?kind=un">Go</a>`: true} {
+		s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+			switch r.URL.Path {
+			case "/":
+				writePage(w, markup+`<a href="/search?q=one">Search</a>`)
+			case "/report":
+				http.Error(w, "No", http.StatusBadRequest)
+			default:
+				echoSite(w, r)
+			}
+		})))
+		isRefused := func(row outcome.InputCoverage) bool {
+			return row.Input.Name == "kind" && row.Status == outcome.InputRefused
+		}
+		got := slices.ContainsFunc(s.Coverage().Warnings, func(w outcome.Warning) bool { return w.Incomplete })
+		if got != incomplete || !slices.ContainsFunc(s.Inputs(), isRefused) {
+			t.Errorf("%s: warnings %v, ledger %+v", markup, s.Coverage().Warnings, s.Inputs())
+		}
+	}
+}

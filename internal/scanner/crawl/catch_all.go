@@ -23,12 +23,19 @@ func (f Fetcher) isCatchAll(ctx context.Context, visit Visit, resp *endpoint.Res
 	if reply == nil || reply.Status != http.StatusOK || !reply.IsHTML() {
 		return false, err
 	}
+	other, asked := readHTML(reply.Text(), f.Marker), pathWords(madeUp.URL, visit.URL)
 	// The page may repeat its address, in its text or its links.
-	other := readHTML(reply.Text(), f.Marker)
-	saysTheSame := other.contentHash() == doc.contentHash() ||
-		(other.structure() == doc.structure() && other.anchors == doc.anchors && len(other.links) == len(doc.links) &&
-			diff.WordsOf(reply, pathWords(madeUp.URL, visit.URL)).Distance(diff.WordsOf(resp, pathWords(madeUp.URL, visit.URL))) == 0)
-	return saysTheSame && other.skeleton() == doc.skeleton(), nil
+	isCopy := func(resp *endpoint.Response, doc document) bool {
+		return other.skeleton() == doc.skeleton() && (other.contentHash() == doc.contentHash() ||
+			(other.structure() == doc.structure() && len(other.links) == len(doc.links) &&
+				diff.WordsOf(reply, asked).Distance(diff.WordsOf(resp, asked)) == 0))
+	}
+	if isCopy(resp, doc) || other.heading != doc.heading {
+		return isCopy(resp, doc), nil
+	}
+	// It may have changed between the two requests.
+	again, err := f.guess(ctx, visit.Request())
+	return again != nil && again.Status == http.StatusOK && isCopy(again, readHTML(again.Text(), f.Marker)), err
 }
 
 func pathWords(addresses ...string) (words []string) {

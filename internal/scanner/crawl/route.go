@@ -43,6 +43,8 @@ type Route struct {
 	OwnCode bool `json:"own_code,omitempty"`
 	// Reads are the parameters that the page's inline scripts read from its address.
 	Reads []string `json:"reads,omitempty"`
+	// Guessed is set when only some text suggested the request, so that it may be none which the application expects.
+	Guessed bool `json:"guessed,omitempty"`
 	// Start marks the route of the start URL.
 	Start bool `json:"start,omitempty"`
 	// Denied is set when a linked address asked for a login.
@@ -71,6 +73,7 @@ func routeOf(visit Visit, resp *endpoint.Response, doc document) *Route {
 		Template: visit.Template, Operation: visit.Operation, Skeleton: hash(resp.MediaType()) + doc.skeleton(),
 		Denied:    visit.Source == Linked && visit.Method == http.MethodGet && monitor.DemandsLogin(visit.URL, resp),
 		LoginForm: monitor.HasLoginForm(resp), Notice: errorpage.IsNotice(resp), Shell: doc.isShell(), Heading: doc.heading,
+		Guessed:   visit.Source == Guessed,
 		Structure: structureOf(resp, doc), ContentHash: doc.contentHash(), Reads: addNotes(nil, doc.parameters...),
 	}
 	if route.Scripts = doc.codeAt(visit.URL); route.Scripts != 0 {

@@ -22,6 +22,11 @@ var (
 		Status: outcome.InputRefused, Reason: "The route kept answering 429 Too Many Requests.", Incomplete: true,
 		Remedy: "Lower limits.requests_per_second, lift the route's limit for the scanner, or put the route in scope.exclude.",
 	}
+	// A form that creates records gets few probes anyway, so its own limit does not make a scan incomplete.
+	floodLimit = Gap{
+		Status: outcome.InputRefused, Reason: "The form took a record, and then answered 429 Too Many Requests.",
+		Remedy: "Lift the form's limit for the scanner.",
+	}
 	turnedDown = Gap{
 		Status: outcome.InputRefused, Reason: "The reply to its working request shows an error.", Remedy: remedyValues, Incomplete: true,
 	}
@@ -65,6 +70,8 @@ func RefusalByStatus(route crawl.Route, status int) *Gap {
 		return nil
 	case status == http.StatusTooManyRequests:
 		gap = throttled
+	case route.Guessed && status == route.Baseline.Status && status <= http.StatusInternalServerError && !route.MayWrite():
+		gap.Reason, gap.Incomplete = fmt.Sprintf("Its request is only a guess, and was answered with status %d.", status), false
 	case status >= http.StatusInternalServerError:
 		gap.Remedy = "Mend the route, give it values that work as test data in instructions, or put it in scope.exclude."
 	case errorpage.IsNotFound(status), status == http.StatusMethodNotAllowed:

@@ -107,7 +107,9 @@ func (p *Phase) probeTogether(ctx context.Context, env check.Env, r *taskResult,
 // recordCapped notes that the checks of inputs have not tested a creating form in full.
 func (p *Phase) recordCapped(route int, r *taskResult) {
 	failure := r.capped.failure
-	if _, refused := errors.AsType[*gate.RefusedError](failure); refused || failure == nil {
+	isLimited := errors.Is(failure, gate.ErrThrottled) &&
+		RefusalByStatus(p.surface.Routes[route], p.surface.Routes[route].Baseline.Status) == nil
+	if _, refused := errors.AsType[*gate.RefusedError](failure); refused || failure == nil || isLimited {
 		failure = errFewProbes
 	}
 	for _, c := range p.target.Checks {
@@ -116,7 +118,9 @@ func (p *Phase) recordCapped(route int, r *taskResult) {
 		}
 	}
 	gap := gapOf(failure)
-	if r.judged.refusal != nil {
+	if isLimited {
+		gap = floodLimit
+	} else if r.judged.refusal != nil {
 		gap = *r.judged.refusal
 	} else if r.judged.unconfirmed && !gap.Incomplete {
 		gap = unconfirmed

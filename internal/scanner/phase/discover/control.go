@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/diff"
@@ -75,6 +76,15 @@ func (s *controlledSender) Send(ctx context.Context, req endpoint.Request) (*end
 		s.seen = slices.DeleteFunc(s.seen, look.SameOutline)
 	}
 	return reply, err
+}
+
+// senderAfter gives the sender for the probes that follow a shared screening.
+func senderAfter(env check.Env, s *check.Screening) *controlledSender {
+	working := s.Claim.Template.Request()
+	look := diff.LookOf(working, s.Baseline)
+	return &controlledSender{
+		next: env.Sender, gate: env.User.Gate, screened: true, baseline: env.User.Gate.WithoutLayout(working.URL, look), seen: []diff.Look{look},
+	}
 }
 
 // control sends the working request, and waits a little for a route that has failed.

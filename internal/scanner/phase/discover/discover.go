@@ -81,6 +81,7 @@ func (p *Phase) Pending() []phase.Unit {
 	p.redoLoggedOut()
 	// Most headers cost only their screening, so theirs are the units that fill the end best.
 	var focused, others, headers []phase.Unit
+	groups := headerGroups{}
 	inFocus := p.target.Covering(p.target.Plan.Focus...)
 	for _, i := range p.order {
 		t := p.tasks[i]
@@ -93,7 +94,7 @@ func (p *Phase) Pending() []phase.Unit {
 		} else if t.input.IsCommonHeader() {
 			units = &headers
 		}
-		*units = append(*units, p.taskUnit(i, t))
+		*units = append(*units, p.taskUnit(i, t, groups.add(t)))
 	}
 	return slices.Concat(focused, p.pendingParts(false), others, headers)
 }

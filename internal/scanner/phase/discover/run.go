@@ -24,14 +24,14 @@ type taskResult struct {
 	capped *cappedResult
 	// judged is set for an input.
 	judged acceptance
-	// reaction is the input's, and known that with which a plainer request had it tested. It is repeated if that covers its own.
-	reaction, known reaction
-	repeated        bool
+	// reaction is the input's. It is repeated if a plainer request has had the input tested with it.
+	reaction reaction
+	repeated bool
 }
 
-func (p *Phase) taskUnit(index int, t task) phase.Unit {
-	known := p.knownReaction(index)
-	run := phase.Repeating(gate.RepeatProbes, func(ctx context.Context) (func(), error) { return p.runTask(ctx, index, t, known) })
+func (p *Phase) taskUnit(index int, t task, group *headerGroup) phase.Unit {
+	t.known, t.group = p.knownReaction(index), group
+	run := phase.Repeating(gate.RepeatProbes, func(ctx context.Context) (func(), error) { return p.runTask(ctx, index, t) })
 	if t.site != "" {
 		run = p.target.ThenCheckHealth(t.site, run)
 	}
@@ -51,7 +51,7 @@ func (p *Phase) taskUnit(index int, t task) phase.Unit {
 	return phase.Unit{Run: run, GiveUp: giveUp, UsesToken: t.onRoute() && p.surface.Routes[t.route].Token != nil}
 }
 
-func (p *Phase) runTask(ctx context.Context, index int, t task, known reaction) (commit func(), err error) {
+func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), err error) {
 	u := p.target.Users[0]
 	if t.onRoute() {
 		u = p.target.Users.Of(p.surface.Routes[t.route].As)
@@ -60,7 +60,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task, known reaction) 
 	env := p.target.CheckEnv(u)
 	env.Sender, env.Surface = probes, p.surface.Survey()
 
-	r := &taskResult{checks: p.checksFor(t), known: known}
+	r := &taskResult{checks: p.checksFor(t)}
 	switch {
 	case t.service != nil:
 		p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) {
@@ -133,13 +133,13 @@ func (p *Phase) testEndpoint(ctx context.Context, env check.Env, t task, r *task
 
 func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskResult) {
 	route := p.surface.Routes[t.route]
-	screening, sender, err := screen(ctx, env, route.Template, t.input)
+	screening, sender, err := t.group.screen(ctx, env, p.target.Users.Of(route.As), route.Template, t.input)
 	if err != nil {
 		r.failAll(err)
 		return
 	}
 	env.Sender, r.reaction = sender, reactionOf(screening)
-	if r.repeated = r.known.covers(r.reaction); r.repeated {
+	if r.repeated = t.known.covers(r.reaction); r.repeated {
 		r.checks = nil
 	}
 	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) })

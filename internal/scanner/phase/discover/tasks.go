@@ -21,6 +21,9 @@ type task struct {
 	number int
 	// round fixes the task's index, by which a checkpoint knows it.
 	round int
+	// known and group are set when the task is handed out: the reaction with which its input has been tested, and its fellow headers.
+	known reaction
+	group *headerGroup
 }
 
 func (t task) onRoute() bool { return t.site == "" && t.service == nil }
@@ -79,6 +82,8 @@ func (p *Phase) planOrder() {
 			screen := p.surface.Routes[t.route].Script() + " " + p.surface.Routes[t.route].Commands()
 			counts[screen]++
 			passes[i] = counts[screen]
+		} else if t.round > headerRound {
+			passes[i] = headerRound + t.route // They share a screening.
 		}
 	}
 	slices.SortStableFunc(p.order, func(a, b int) int { return cmp.Compare(passes[a], passes[b]) })
