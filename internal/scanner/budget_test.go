@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/slow"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
 

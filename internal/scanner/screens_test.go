@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/slow"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -75,6 +76,19 @@ func TestScreensThatAParameterChoosesAreEachTested(t *testing.T) {
 			}
 			wantComplete(t, s)
 		})
+	}
+}
+
+func TestAFlawOfSeveralScreensListsThem(t *testing.T) {
+	t.Parallel()
+	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if writePage(w, `<a href="/?page=herbs&note=one">Herbs</a><a href="/?page=trees&note=one">Trees</a>`); r.FormValue("page") != "" {
+			writePage(w, r.FormValue("note"))
+		}
+	})))
+	i := slices.IndexFunc(s.Findings(), func(f outcome.Finding) bool { return f.Check == "reflected-xss" })
+	if i < 0 || !slices.Equal(s.Findings()[i].Places, []string{"/?page=herbs", "/?page=trees"}) {
+		t.Errorf("findings %+v", s.Findings())
 	}
 }
 

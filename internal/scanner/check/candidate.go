@@ -8,8 +8,10 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 )
 
@@ -99,6 +101,9 @@ func Merge(a, b Candidate) Candidate {
 		merged, claim = b, claimB
 	}
 	merged.Places = firstOfUnion(a.Places, b.Places)
+	if screenA, screenB := screenOf(claimA), screenOf(claimB); screenA != screenB && a.Identity.Route != Everywhere {
+		merged.Places = firstOfUnion(merged.Places, []string{screenA, screenB})
+	}
 	claim.Pages = firstOfUnion(slices.Collect(maps.Keys(pagesA)), slices.Collect(maps.Keys(pagesB)))
 	if len(claim.Pages) == 0 {
 		return merged
@@ -123,6 +128,13 @@ func splitPages(c Candidate) (claim Claim, pages map[string]PageClaim) {
 	}
 	claim.Pages, claim.PageClaims = nil, nil
 	return claim, pages
+}
+
+// screenOf gives a claim's route with the commands that choose its screen, but for the input itself.
+func screenOf(claim Claim) string {
+	t := claim.Template
+	t.Inputs = slices.DeleteFunc(t.Parameters(), func(in endpoint.Input) bool { return in == claim.Input })
+	return strings.TrimSuffix(t.Route+"?"+crawl.Route{Template: t}.Commands(), "?")
 }
 
 // Covering gives the candidate that also stands for other, which is the same flaw on another route.
