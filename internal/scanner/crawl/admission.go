@@ -53,6 +53,11 @@ func (s *State) advance() {
 	s.bytes -= totalSize(links)
 	slices.SortFunc(links, compareVisits)
 	var again []int
+	// A variant's first samples are read alone, since they may show that opening it makes a draft.
+	isNew := map[uint64]bool{}
+	for _, link := range links {
+		isNew[link.variant()] = s.Samples[link.variant()] == 0
+	}
 	for i, link := range links {
 		if link.purpose() == toRead && s.Variants[hash(link.key())] == 0 {
 			s.admit(link)
@@ -62,7 +67,10 @@ func (s *State) advance() {
 	}
 	var unwanted []Visit
 	for _, i := range again {
-		if link := links[i]; link.purpose() == toRead && link.Refusal == "" && !s.wantsSample(link) {
+		link := links[i]
+		variant := link.variant()
+		if link.purpose() == toRead && link.Refusal == "" &&
+			(!s.wantsSample(link) || (isNew[variant] && s.Samples[variant] >= s.Limits.Samples)) {
 			unwanted = append(unwanted, link)
 		} else {
 			s.admit(link)
