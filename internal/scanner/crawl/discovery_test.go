@@ -138,3 +138,22 @@ func TestAShallowCrawlOnlyFollowsLinks(t *testing.T) {
 		t.Errorf("sent %q", r.log)
 	}
 }
+
+func TestABrowsableAPIIsAlsoReadAsABrowserSeesIt(t *testing.T) {
+	routes := tested(quickCrawl(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Vary", "Accept, Cookie")
+		switch {
+		case r.URL.Path != "/" && r.URL.Path != "/summary":
+			http.NotFound(w, r)
+		case r.Header.Get("Accept") == "text/html":
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprint(w, `<a href="/summary">Summary</a>`)
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"count": 0}`)
+		}
+	}))
+	if !slices.Equal(routes, []string{"GET /", "GET /summary"}) {
+		t.Errorf("found %q", routes)
+	}
+}

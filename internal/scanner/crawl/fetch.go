@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser"
@@ -158,7 +159,11 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, source: Guessed})
 	}
 	page.Links = append(page.Links, f.optionsOf(visit, resp)...)
-	doc.links = append(pointers, doc.links...)
+	browsable, err := f.browsableLinks(ctx, visit, resp)
+	if err != nil {
+		return Page{}, err
+	}
+	doc.links = slices.Concat(pointers, doc.links, browsable)
 	f.follow(&page, visit, doc)
 	return page, nil
 }

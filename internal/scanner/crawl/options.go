@@ -36,6 +36,30 @@ func namesAccept(vary string) bool {
 	return slices.Contains(strings.Split(strings.ReplaceAll(strings.ToLower(vary), " ", ""), ","), "accept")
 }
 
+// browsableLinks asks a JSON endpoint for the page that it shows to a browser, if it has one. That may link to more than the JSON does.
+func (f Fetcher) browsableLinks(ctx context.Context, visit Visit, resp *endpoint.Response) ([]link, error) {
+	negotiates := strings.Contains(resp.MediaType(), "json") && slices.ContainsFunc(resp.Header.Values("Vary"), namesAccept)
+	if !negotiates || resp.Status != http.StatusOK || visit.Method != http.MethodGet || len(visit.Inputs) > 0 || visit.Source > Guessed ||
+		f.Shallow || f.DryRun {
+		return nil, nil
+	}
+	request := visit.Request()
+	request.Header.Set("Accept", "text/html")
+	page, err := f.guessPage(ctx, request)
+	if page == nil {
+		return nil, err
+	}
+	var links []link
+	for _, l := range page.links {
+		// The page's forms are those that OPTIONS describes.
+		if l.source == Linked && !l.call {
+			l.source = Guessed
+			links = append(links, l)
+		}
+	}
+	return links, nil
+}
+
 // askOptions gives the writes that an endpoint describes.
 func (f Fetcher) askOptions(ctx context.Context, visit Visit) (Page, error) {
 	resp, err := f.Sender.Send(ctx, visit.Request())

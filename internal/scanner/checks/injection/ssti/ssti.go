@@ -101,7 +101,8 @@ func likelyTemplates(ctx context.Context, env check.Env, s *check.Screening) ([]
 			return names[i : i+1], nil
 		}
 	}
-	echoed := strings.Contains(strings.ToLower(probe.Reply.Text()), marker)
+	// A form that is shown again still holds the value, although the rendered copy has gone.
+	echoed := strings.Count(strings.ToLower(probe.Reply.Text()), marker) >= strings.Count(strings.ToLower(s.Marked.Text()), s.Marker)
 	if s.Reflected && (!echoed || probe.Reply.Status != s.Marked.Status) {
 		return names, nil
 	}

@@ -31,3 +31,16 @@ func TestEvaluatedTemplate(t *testing.T) {
 		Check: ssti.Injection(), Path: "/hello?name=Ann", Flawed: greeting(true), Sound: greeting(false),
 	})
 }
+
+// The engine fails on any syntax but its own, and the form that comes back holds the value either way.
+func TestAFormShownAgainHidesNoEngineThatFailed(t *testing.T) {
+	form := func(evaluates bool) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			checktest.HTML(w, `<input name="name" value="`+html.EscapeString(r.FormValue("name"))+`">`)
+			if !strings.Contains(r.FormValue("name"), "{%") {
+				greeting(evaluates)(w, r)
+			}
+		}
+	}
+	checktest.Verify(t, checktest.Case{Check: ssti.Injection(), Path: "/hello?name=Ann", Flawed: form(true), Sound: form(false)})
+}
