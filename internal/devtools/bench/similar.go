@@ -15,9 +15,9 @@ import (
 	"assay/internal/scanner/browser/chromium"
 )
 
-const similarMethod = `Similar pages. A whole standard scan, with the browser and no cap on its rate, of pages that are named by words and share a
-script of 300 KB. One has code of its own, with a flaw. Memory is the peak of the proportional set sizes of the command
-and all of Chromium's processes together, read every half second; it is 0 where the system does not tell.`
+const similarMethod = `Similar pages. A whole standard scan, with the browser and no cap on its rate, of pages that are named
+by words and share a script of 300 KB. One has code of its own, with a flaw. Memory is the peak of the proportional set sizes
+of the command and all of Chromium's processes together, read every half second. It is 0 where the system does not tell.`
 
 func measureSimilar(ctx context.Context, o options) error {
 	installed, err := chromium.Find(os.Getenv)
