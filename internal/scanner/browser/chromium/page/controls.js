@@ -97,6 +97,7 @@ let listed = [];
 
 commands.controls = () => {
   fieldsIn.clear();
+  handlersIn.clear();
   listed = findControls();
   return listed.map(({ key, element, option, rank }) => {
     const label = option ? normaliseSpace(option.text).toWellFormed() : labelOf(element);

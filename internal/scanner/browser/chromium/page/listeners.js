@@ -53,17 +53,30 @@ for (const name of ["matches", "closest"]) {
   });
 }
 
-/** Gives the source of each handler that an element has, by event type. @param {any} element */
+/** Each type's handler property, and those in which Svelte and Solid keep theirs. */
+const HANDLER_PROPERTIES = USER_EVENTS.map((type) => [type, `on${type}`, `__${type}`, `$$${type}`]);
+
+/** The handlers of each element, as of the latest list of controls. @type {Map<HTMLElement, Map<string, string>>} */
+const handlersIn = new Map();
+
+/** Gives the source of each handler that an element has, by event type. @param {HTMLElement} element */
 function handlersOf(element) {
+  if (!handlersIn.has(element)) handlersIn.set(element, readHandlers(element));
+  return handlersIn.get(element);
+}
+
+/** @param {any} element */
+function readHandlers(element) {
   const added = listeners.get(element);
   const handlers = new Map(added?.size > MAX_EVENT_TYPES ? [] : added);
-  const props = element[Object.keys(element).find((key) => /^__react(?:Props|EventHandlers)/.test(key))] ?? {};
+  const own = Object.keys(element);
+  const props = element[own.find((key) => /^__react(?:Props|EventHandlers)/.test(key))] ?? {};
   for (const [name, handler] of Object.entries(props)) {
     if (/^on[A-Z]/.test(name) && handler) handlers.set(name.slice(2).toLowerCase().replace("double", "dbl"), listenerSource(handler));
   }
-  for (const type of USER_EVENTS) {
+  for (const [type, property, svelte, solid] of HANDLER_PROPERTIES) {
     // Reading a handler that does not compile reports an error, and gives null.
-    const handler = element[`on${type}`] ?? element[`__${type}`] ?? element[`$$${type}`];
+    const handler = element[property] ?? (own.includes(svelte) ? element[svelte] : own.includes(solid) && element[solid]);
     if (handler) handlers.set(type, listenerSource(handler));
   }
   return new Map([...handlers].filter(([type]) => USER_EVENTS.includes(type)));
@@ -81,6 +94,7 @@ function isClickHeard(element) {
 
 /** Adds what a holder's handler properties and jQuery delegate. @param {any} holder */
 function readDelegations(holder) {
+  if (holder.nodeType === Node.ELEMENT_NODE && !listeners.has(holder) && handlersOf(holder).size === 0) return;
   const byJQuery = typeof window["jQuery"]?._data === "function" && listeners.has(holder) ? window["jQuery"]._data(holder, "events") : undefined;
   for (const type of USER_EVENTS) {
     if (holder[`on${type}`]) delegate(holder, type, selectorsIn(listenerSource(holder[`on${type}`])));
@@ -106,8 +120,8 @@ function targetsOf(holder, selector) {
 function delegatedTypes(elements) {
   /** @type {Map<HTMLElement, string[]>} */
   const types = new Map();
-  const roots = new Set(elements.flatMap((element) => [element.getRootNode(), element.ownerDocument.defaultView ?? window]));
-  for (const holder of [...roots, ...elements]) {
+  const roots = [...new Set(elements.map((element) => element.getRootNode()))];
+  for (const holder of [...roots.flatMap((root) => root["defaultView"] ?? []), ...roots, ...elements]) {
     readDelegations(holder);
     for (const [type, selectors] of delegations.get(holder) ?? []) {
       for (const target of [...selectors].flatMap((selector) => targetsOf(holder, selector))) types.set(target, [...(types.get(target) ?? []), type]);
