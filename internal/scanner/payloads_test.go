@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -64,12 +65,17 @@ func TestNoProbeWidensAWrite(t *testing.T) {
 	for i, write := range writes {
 		site.menu += fmt.Sprintf(`<a href="/%c?v=%s">More</a>`, 'a'+i, write.value)
 	}
+	isListed := func(word string) bool {
+		return slices.ContainsFunc(writes, func(write struct{ statement, value string }) bool { return write.value == word })
+	}
 	site.extra = func(w http.ResponseWriter, r *http.Request, _ string) bool {
 		var err error
 		switch i := int(r.URL.Path[len(r.URL.Path)-1]) - 'a'; {
 		case r.URL.Path == "/login" && r.Method == http.MethodPost:
 			_, _ = run(countsFailure, r.PostFormValue("who")), run(notesAttempt, r.PostFormValue("who"))
 			return false
+		case r.URL.Path == "/find" && isListed(r.FormValue("q")):
+			// A user searches for such a word too, and the rows that it matches are the application's choice. One character more is a probe.
 		case r.URL.Path == "/find" && r.FormValue("q") != "":
 			err = run(logsSearch, r.FormValue("q"))
 		case len(r.URL.Path) == 2 && i >= 0 && i < len(writes) && r.FormValue("v") != "":
