@@ -32,6 +32,8 @@ type step struct {
 	log        *slog.Logger
 	began      time.Time
 
+	// storing is held by whoever stores while the scanner works.
+	storing sync.Mutex
 	// recorded and retested count the scanner's results that are stored, and reported is the last progress stored.
 	recorded, retested int
 	reported           outcome.Progress
@@ -100,6 +102,7 @@ func (s *step) open(ctx context.Context) (err error) {
 func (s *step) openScanner(checkpoint []byte) (err error) {
 	owner, env := s.lease.Scan, s.scannerEnv(s.authorised, s.log)
 	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
+	env.Save = s.saveNow
 	spent := scanner.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
 	s.scanner, err = scanner.Open(s.authorised.Spec, env, checkpoint, spent)
 	s.began = time.Now()
@@ -144,6 +147,7 @@ func (s *step) watchLease(ctx context.Context) error {
 // it also asks again whether the scan is permitted. A failed write waits for the next turn.
 func (s *step) keepRecords(ctx context.Context) error {
 	for saved := time.Now(); pause(ctx, s.timing.Poll); {
+		s.storing.Lock()
 		err := s.record(ctx)
 		if err == nil && time.Since(saved) < s.timing.Save {
 			err = s.report(ctx)
@@ -152,6 +156,7 @@ func (s *step) keepRecords(ctx context.Context) error {
 				saved, err = time.Now(), s.reauthorise(ctx)
 			}
 		}
+		s.storing.Unlock()
 		if errors.Is(err, scan.ErrLeaseLost) || errors.Is(err, errCeilingsChanged) || finalReason(err) != "" {
 			return err
 		}
@@ -160,6 +165,16 @@ func (s *step) keepRecords(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// saveNow stores a checkpoint that the scanner cannot go on without.
+func (s *step) saveNow(ctx context.Context) error {
+	s.storing.Lock()
+	defer s.storing.Unlock()
+	if err := s.record(ctx); err != nil {
+		return err
+	}
+	return s.save(ctx, false)
 }
 
 func (s *step) reauthorise(ctx context.Context) error {

@@ -50,7 +50,7 @@ type (
 
 // Checkpoint returns what Open needs to resume the scan. Work in flight is
 // left out, and is done again. It may hold cookies and tokens that the target
-// issued, so it must be sealed; it holds none of the scan's given secrets.
+// issued, and what a test user's profile showed, so it must be sealed; it holds no other of the scan's given secrets.
 func (s *Scan) Checkpoint() ([]byte, error) {
 	s.runner.Lock()
 	defer s.runner.Unlock()

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/slow"
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -60,7 +61,15 @@ func TestTheOtherFieldsOfAFormWithAPasswordAreTested(t *testing.T) {
 		}))
 		cfg.Writes, cfg.Authentication = writes, &spec.Authentication{Type: spec.AuthHeader, Name: "X-Key", Value: "0123456789abcdef"}
 		var got []string
-		for _, id := range identities(scan(t, cfg).Findings()) {
+		s := scan(t, cfg)
+		records := s.Coverage().Records
+		isListed := slices.ContainsFunc(records.Left, func(l outcome.Leftover) bool {
+			return strings.HasSuffix(l.URL, "/signup") && l.Count == records.Created && strings.HasPrefix(l.Reason, "Accounts")
+		})
+		if records.Created != len(taken) || isListed != (len(taken) > 0) {
+			t.Errorf("under %s: %d accounts were made, and the records are %+v", writes, len(taken), records)
+		}
+		for _, id := range identities(s.Findings()) {
 			if place, found := strings.CutPrefix(id, "template-injection POST "); found {
 				got = append(got, place)
 			}

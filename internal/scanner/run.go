@@ -36,7 +36,7 @@ func (s *Scan) Recall(earlier []outcome.Earlier) {
 	s.validation.Recall(earlier)
 }
 
-// NeedsCleanUp reports whether the scan has created records that it has not yet tried to remove.
+// NeedsCleanUp reports whether the scan has created records or changed profiles that it has not yet tried to undo.
 func (s *Scan) NeedsCleanUp() bool { return len(s.target.Records.Pending()) > 0 }
 
 // CleanUp removes what it can of the scan's records. Validation ends with it; call it for a

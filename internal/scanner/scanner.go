@@ -7,6 +7,7 @@ package scanner
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -49,10 +50,19 @@ type Env struct {
 	// Model is nil when none is configured. Allowance may be nil, and then limits nothing.
 	Model     model.Model
 	Allowance model.Allowance
+	// Save stores the scan's Checkpoint at once, before a change that a later step must be able to undo. It may be nil.
+	Save func(context.Context) error
 	// Patience is how long an outage of the target is waited out; a minute if it is zero.
 	Patience time.Duration
 	Version  string
 	Logger   *slog.Logger
+}
+
+func (e Env) save(ctx context.Context) error {
+	if e.Save == nil {
+		return nil
+	}
+	return e.Save(ctx)
 }
 
 // Spent is what a scan's earlier steps used. After a crash it may be ahead of
@@ -142,7 +152,7 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 		Checks:   checks.All(),
 		Gate:     g,
 		Marker:   marker,
-		Records:  records.NewTracker(marker, saved.Records),
+		Records:  records.NewTracker(marker, saved.Records, env.save),
 		Callback: env.Callback,
 		Logger:   cmp.Or(env.Logger, slog.New(slog.DiscardHandler)),
 	}

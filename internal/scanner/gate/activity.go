@@ -84,7 +84,7 @@ func (g *Gate) recordRequest(req endpoint.Request, effect outcome.Effect) bool {
 	// An editor is listed when it has turned out to do something.
 	writes := effect != outcome.Read && effect != outcome.Open && (effect != outcome.Own || !isSafe(req.Method) || req.OwnRecord)
 	if writes {
-		address = g.listedURL(req)
+		address = g.ListedURL(req)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -153,7 +153,7 @@ func (l *Activity) addLent(lent Activity) {
 // RecordRefusal lists a request that was wanted and refused.
 func (g *Gate) RecordRefusal(req endpoint.Request, refusal *RefusedError) {
 	row := outcome.Blocked{
-		Method: req.Method, URL: g.listedURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
+		Method: req.Method, URL: g.ListedURL(req), Rule: string(refusal.Rule), Reason: refusal.Reason, Count: 1, AllowWrite: refusal.AllowWrite,
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -190,8 +190,8 @@ func (l *Activity) addBlocked(row outcome.Blocked) {
 	}
 }
 
-// listedURL is the address without its query, and for a probe the original's.
-func (g *Gate) listedURL(req endpoint.Request) string {
+// ListedURL is the address without its query, and for a probe the original's.
+func (g *Gate) ListedURL(req endpoint.Request) string {
 	if req.Original != nil {
 		req = *req.Original
 	}

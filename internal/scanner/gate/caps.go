@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
@@ -28,6 +29,8 @@ type Form struct {
 	URL string `json:"url"`
 	// Created counts the submissions that were not plainly refused.
 	Created int `json:"created"`
+	// SignUps counts all the submissions of a form that opens accounts.
+	SignUps int `json:"sign_ups,omitempty"`
 	// Lifted is set when the caps do not hold for it.
 	Lifted bool `json:"lifted,omitempty"`
 }
@@ -73,9 +76,9 @@ func FormKey(req endpoint.Request) string {
 	return strconv.FormatUint(digest(parts...), 16)
 }
 
-// reserveRecord counts an addition before it is sent, so that concurrent ones cannot pass the caps together.
+// reserveRecord counts an addition or a sign-up before it is sent, so that concurrent ones cannot pass the caps together.
 func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*endpoint.Response), _ *RefusedError) {
-	key, address := FormKey(req), g.listedURL(req)
+	key, address := FormKey(req), g.ListedURL(req)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	form, known := g.activity.Forms[key]
@@ -93,6 +96,9 @@ func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*e
 		return nil, &RefusedError{Rule: RuleWrites, Reason: reason, liftable: true}
 	}
 	form.Created++
+	if a.Effect == outcome.Change {
+		form.SignUps++
+	}
 	g.activity.setForm(key, form)
 	return func(resp *endpoint.Response) {
 		// An application that fails, or shows the form again, may have stored the record first.

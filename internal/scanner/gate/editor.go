@@ -127,7 +127,7 @@ func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Re
 	kind := page.kind(now.rises, isOpen)
 	var editor Editor
 	if kind != "" {
-		editor = Editor{key, g.listedURL(req), kind, opened}
+		editor = Editor{key, g.ListedURL(req), kind, opened}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()

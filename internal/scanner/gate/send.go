@@ -124,7 +124,7 @@ func (g *Gate) sendInWindow(ctx context.Context, req endpoint.Request, a *admiss
 
 func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	u, release := a.u, func(*endpoint.Response) {}
-	if a.Effect == outcome.Create {
+	if a.Effect == outcome.Create || a.Effect == outcome.Change && req.Plain().Control.Registers {
 		var refusal *RefusedError
 		if release, refusal = g.reserveRecord(req, *a); refusal != nil {
 			g.RecordRefusal(req, g.withAllowWrite(refusal, req))

@@ -24,9 +24,12 @@ func (t *Tracker) Pending() []string {
 // Abandon notes that a form's records could not be removed.
 func (t *Tracker) Abandon(key string) { t.update(key, func(form *Form) { form.Cleaned = true }) }
 
-// Remove deletes the records of a form where the application offers a way. user must be the form's,
+// Remove deletes the records of a form where the application offers a way, or restores its profiles. user must be the form's,
 // and not watched. It fails only when it was interrupted, and may then be called again.
 func (t *Tracker) Remove(ctx context.Context, key string, user User) error {
+	if err := t.restoreProfiles(ctx, key, user); err != nil {
+		return err
+	}
 	r := remover{Tracker: t, key: key, form: t.Forms()[key], user: user, tried: map[string]bool{}}
 	r.left = user.Gate.Activity().Forms[key].Created - r.form.Removed
 	for _, list := range r.form.Lists {

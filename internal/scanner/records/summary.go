@@ -5,19 +5,41 @@ import (
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/gate"
 )
 
+const (
+	profileLeft  = "A test user's profile, which the scan changed and has not been able to put back. Correct its fields by hand."
+	accountsLeft = "Accounts with the marker in their names, which signing up made. The application may have refused some."
+)
+
 // Summary says what a scan added to its target, what it removed, and what may remain.
-func (t *Tracker) Summary(activity gate.Activity) outcome.Records {
+func (t *Tracker) Summary(g *gate.Gate, activity gate.Activity) outcome.Records {
 	var summary outcome.Records
 	forms := t.Forms()
+	// explained counts, by route, the changes whose outcome is known.
+	explained := map[string]int{}
+	for _, form := range forms {
+		for _, p := range form.Profiles {
+			left := outcome.Leftover{Method: p.Submission.Method, URL: p.address(g), Count: 1, Reason: profileLeft}
+			explained[left.Method+pathshape.Of(left.URL)] += p.Sent
+			if !p.Restored {
+				summary.Left = append(summary.Left, left)
+			}
+		}
+	}
 	for key, sent := range activity.Forms {
 		form := forms[key]
 		summary.Created += sent.Created
 		summary.Removed += form.Removed
+		reason := form.whyLeft()
+		if sent.SignUps > 0 {
+			reason = accountsLeft
+			explained[sent.Method+pathshape.Of(sent.URL)] += sent.SignUps
+		}
 		if left := sent.Created - form.Removed; left > 0 {
-			summary.Left = append(summary.Left, outcome.Leftover{Method: sent.Method, URL: sent.URL, Count: left, Reason: form.whyLeft()})
+			summary.Left = append(summary.Left, outcome.Leftover{Method: sent.Method, URL: sent.URL, Count: left, Reason: reason})
 		}
 	}
 	for _, editor := range activity.Editors {
@@ -34,7 +56,7 @@ func (t *Tracker) Summary(activity gate.Activity) outcome.Records {
 		summary.Left = append(summary.Left, left)
 	}
 	for _, write := range activity.Writes {
-		if write.Effect == outcome.Change {
+		if write.Count -= explained[write.Method+pathshape.Of(write.URL)]; write.Effect == outcome.Change && write.Count > 0 {
 			const reason = "Whatever these requests changed. The scan was allowed to send them, and cannot undo them."
 			summary.Left = append(summary.Left, outcome.Leftover{Method: write.Method, URL: write.URL, Count: write.Count, Reason: reason})
 		}

@@ -1,4 +1,4 @@
-// Package records knows which records a scan created, and removes them.
+// Package records knows which records a scan created, and removes them. It also puts back the profiles that the scan changed.
 //
 // A record is the scan's own when it shows the scan's marker, and was not there
 // before the scan first used its form. The marker alone is not enough: a post
@@ -43,6 +43,8 @@ type Form struct {
 	Lists []List   `json:"lists,omitempty"`
 	// Addresses are those that the application gave for new records.
 	Addresses []string `json:"addresses,omitempty"`
+	// Profiles are all that the Form under a profilesKey has. The earliest comes first.
+	Profiles []Profile `json:"profiles,omitempty"`
 
 	Removed int `json:"removed,omitempty"`
 	// Cleaned is set once removal has been tried, and Shown if the marker was still to be seen then.
@@ -62,6 +64,7 @@ type List struct {
 // Tracker follows the additions of one scan. It is safe for concurrent use.
 type Tracker struct {
 	marker string
+	save   func(context.Context) error
 	// first is held while a form's lists are read, so that nothing is added to them meanwhile.
 	first sync.Mutex
 	// aimed holds the routes whose deletions have been aimed at the scan's records. It belongs to the holder of first.
@@ -72,9 +75,9 @@ type Tracker struct {
 	forms map[string]Form
 }
 
-// NewTracker continues from what Forms gave, which may be nil.
-func NewTracker(marker string, saved map[string]Form) *Tracker {
-	t := &Tracker{marker: marker, forms: map[string]Form{}, aimed: map[string]bool{}}
+// NewTracker continues from what Forms gave, which may be nil. save must store what Forms gives before it returns.
+func NewTracker(marker string, saved map[string]Form, save func(context.Context) error) *Tracker {
+	t := &Tracker{marker: marker, save: save, forms: map[string]Form{}, aimed: map[string]bool{}}
 	maps.Copy(t.forms, saved)
 	return t
 }
@@ -117,6 +120,9 @@ func (w watcher) Send(ctx context.Context, req endpoint.Request) (*endpoint.Resp
 	}
 	if decision.Effect == outcome.Create && decision.Refusal == nil {
 		return w.create(ctx, req)
+	}
+	if req.Plain().Control.KeepsLogin && decision.Effect == outcome.Change && decision.Refusal == nil {
+		return w.changeProfile(ctx, req)
 	}
 	resp, err := w.user.Sender.Send(ctx, req)
 	if decision.Effect == outcome.Own && decision.Deletes && err == nil && resp.Status < http.StatusBadRequest {

@@ -33,7 +33,7 @@ func (r Report) Coverage() outcome.Coverage {
 	warnings = append(warnings, r.sampledPageWarnings()...)
 	return outcome.Coverage{
 		Requests: activity.Requests, Marker: r.Target.Marker, Writes: writesOf(activity), Blocked: activity.Blocked,
-		Records: r.Target.Records.Summary(activity), WouldSend: activity.WouldSend, Classes: r.classes(entries, limits),
+		Records: r.Target.Records.Summary(r.Target.Gate, activity), WouldSend: activity.WouldSend, Classes: r.classes(entries, limits),
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
 		Leads:  append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
 		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
