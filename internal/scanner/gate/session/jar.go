@@ -69,8 +69,9 @@ func (s *Session) observe(u *url.URL, header http.Header, keep bool, provider st
 			continue
 		}
 		cookie := cookieFrom(u, set)
-		cookie.Provider = provider
-		if !keep || slices.Contains(s.GivenCookies(), set.Name) {
+		cookie.Provider, cookie.Login = provider, s.isOfLogin(cookie)
+		if isGiven := slices.Contains(s.GivenCookies(), set.Name); !keep || isGiven {
+			cookie.Login = cookie.Login || isGiven
 			// After a probe only by name: any other long value may be the probe itself.
 			if keep || !cookie.IsSetting() {
 				s.learn("passing "+cookie.Name, cookie)
@@ -80,6 +81,15 @@ func (s *Session) observe(u *url.URL, header http.Header, keep bool, provider st
 		s.learn(cookie.Name, cookie)
 		s.store(cookie, hasExpired(set))
 	}
+}
+
+// isOfLogin reports whether c replaces a cookie of the login.
+func (s *Session) isOfLogin(c Cookie) bool {
+	return slices.ContainsFunc(s.stored(), func(old Cookie) bool { return old.Login && old.sameAs(c) })
+}
+
+func (c Cookie) sameAs(other Cookie) bool {
+	return c.Host == other.Host && c.Path == other.Path && c.Name == other.Name
 }
 
 func hasExpired(set *http.Cookie) bool {
@@ -120,7 +130,7 @@ func (s *Session) store(c Cookie, expired bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.jar = slices.DeleteFunc(s.jar, func(old Cookie) bool {
-		same := old.Host == c.Host && old.Path == c.Path && old.Name == c.Name
+		same := old.sameAs(c)
 		c.Login = c.Login || (same && old.Login)
 		return same
 	})
@@ -156,6 +166,7 @@ func (s *Session) Restore(cookies []Cookie) {
 		if slices.Contains(s.GivenCookies(), c.Name) {
 			continue
 		}
+		c.Login = c.Login || s.isOfLogin(c)
 		s.learn(c.Name, c)
 		s.store(c, false)
 	}

@@ -1,8 +1,9 @@
 package session
 
 import (
-	"encoding/json"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/scanner/endpoint"
@@ -10,24 +11,36 @@ import (
 	"assay/internal/scanner/redact"
 )
 
-// mostSettings is less than the values that are read of one cookie, so that none goes unseen.
-const mostSettings = 8
+var (
+	// documentWord also parts camelCase, but leaves letters and digits together.
+	documentWord = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\d]+|\pL+`)
+	smallNumber  = regexp.MustCompile(`^\d{1,3}$`)
+	standingName = lexicon.MustPattern("credentials", "standing_name")
+)
 
-// holdsSettings recognises JSON or XML whose every value is short, and of which no name suggests a user or a credential.
+// holdsSettings recognises JSON or XML that is made wholly of plain words and small numbers, of which none suggests a user or a
+// credential. Nothing shows that of a login's cookie, whatever it holds.
 func (c Cookie) holdsSettings() bool {
 	t := endpoint.Template{Header: http.Header{"Cookie": {c.Name + "=" + c.Value}}}
 	members := t.Wrapped(endpoint.Input{In: endpoint.Cookie, Name: c.Name})
+	if c.Login || len(members) == 0 || identifies(c.Name) {
+		return false
+	}
 	for _, in := range members {
-		holder, path, isMember := strings.Cut(in.Name, " > /")
-		// What follows a document may be its signature.
-		document := t.Value(endpoint.Input{In: in.In, Name: holder})
-		isMember = isMember && (json.Valid([]byte(document)) || strings.HasSuffix(document, ">"))
-		for _, name := range append(endpoint.NameParts(path), c.Name) {
-			identifies := lexicon.ReadName(name).Has(lexicon.Identifier, lexicon.Account, lexicon.Email) || redact.IsIdentityName(name)
-			if !isMember || len(t.Value(in)) >= opaqueLength || identifies || redact.IsSessionName(name) || redact.MayBeSecretName(name) {
-				return false
-			}
+		// An array does not say what its values are.
+		if _, path, _ := strings.Cut(in.Name, " > /"); path == "" || smallNumber.MatchString(path) || identifies(path) {
+			return false
 		}
 	}
-	return len(members) > 0 && len(members) <= mostSettings
+	// The whole text is read, since a signature may stand in a name, in a comment or after the document.
+	holder, _, _ := strings.Cut(members[0].Name, " > /")
+	document := t.Value(endpoint.Input{In: endpoint.Cookie, Name: holder})
+	return !strings.Contains(document, "@") && !slices.ContainsFunc(documentWord.FindAllString(document, -1), func(word string) bool {
+		return !smallNumber.MatchString(word) && (!isWord(strings.ToLower(word)) || identifies(word))
+	})
+}
+
+func identifies(name string) bool {
+	return lexicon.ReadName(name).Has(lexicon.Identifier, lexicon.Account, lexicon.Email) || standingName.MatchString(name) ||
+		redact.IsIdentityName(name) || redact.IsSessionName(name) || redact.MayBeSecretName(name)
 }
