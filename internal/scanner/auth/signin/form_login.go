@@ -48,7 +48,7 @@ func (w *formLogin) run(ctx context.Context, address *url.URL) (monitor.Login, e
 			return monitor.Login{}, err
 		}
 		if next == nil {
-			return w.finish(p)
+			return w.finish(ctx, p)
 		}
 	}
 	return monitor.Login{}, reject("The login did not end after %d pages. Use type browser, or give a session's cookie.", maxPages)
@@ -176,7 +176,11 @@ func (w *formLogin) fillCode(ctx context.Context, code *field) (err error) {
 	return err
 }
 
-func (w *formLogin) finish(last page) (monitor.Login, error) {
+func (w *formLogin) finish(ctx context.Context, last page) (monitor.Login, error) {
+	saysFailed, err := w.seemsRefused(ctx, last)
+	if err != nil {
+		return monitor.Login{}, err
+	}
 	login := monitor.Login{Session: w.gate.Session().LoggedIn(session.Grant{})}
 	switch status := last.reply.Status; {
 	case w.atProvider(last.url):
@@ -186,13 +190,27 @@ func (w *formLogin) finish(last page) (monitor.Login, error) {
 		return login, reject("The login answered with status %d and set no cookie. %s", status, checkPassword)
 	case status >= http.StatusBadRequest:
 		login.FailureHint = reject("The login was refused with status %d. %s", status, checkPassword).Error()
-	case errorpage.SaysLoginFailed(last.text) && !monitor.OffersLogout(last.reply):
+	case saysFailed:
 		login.FailureHint = seemsRefused
 	}
 	if last.reply.Status < http.StatusMultipleChoices {
 		login.Landing = last.url.String()
 	}
 	return login, nil
+}
+
+// seemsRefused reports whether the last page speaks of a failure, as a dashboard may too. The keeper settles that by
+// comparing the page with and without the session, but cannot reach one that the scan's scope leaves out.
+func (w *formLogin) seemsRefused(ctx context.Context, last page) (bool, error) {
+	if !errorpage.SaysLoginFailed(last.text) || monitor.OffersLogout(last.reply) {
+		return false, nil
+	}
+	again := endpoint.Request{Method: http.MethodGet, URL: last.url.String()}
+	if w.attempt != nil || w.atProvider(last.url) || w.method.gate.Refusal(again) == nil {
+		return true, nil
+	}
+	confirmed, err := monitor.SessionCheck{URL: again.URL}.Confirms(ctx, w.gate)
+	return !confirmed, gate.Interruption(ctx, err)
 }
 
 // shown leaves out the query, which may hold a ticket.
