@@ -53,8 +53,8 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	} else if result.Failure != "" {
 		page.Notes.BrowserTrouble = []string{result.Failure}
 	}
-	if visit.Job.Shell && len(result.Pages) > 0 {
-		page.Notes.ClientRoutes = []string{strings.TrimSuffix(visit.URL+"#"+visit.Job.Fragment, "#")}
+	if len(result.Pages) > 0 {
+		page.Notes.ClientRoutes = visit.clientRoute()
 	}
 	page.Notes.Technologies = technology.Loaded(result.Libraries)
 
@@ -90,6 +90,14 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	f.follow(&page, visit, sent)
 	f.noteBrowserState(&page, here, result)
 	return page, nil
+}
+
+// clientRoute gives the address of a job's screen, if scripts build it.
+func (v Visit) clientRoute() []string {
+	if !v.Job.Shell {
+		return nil
+	}
+	return []string{strings.TrimSuffix(v.URL+"#"+v.Job.Fragment, "#")}
 }
 
 // isLeftToScripts recognises a form that says neither where nor how it is sent.

@@ -187,6 +187,10 @@ func failed(visit Visit, err error) Page {
 	if errors.Is(err, gate.ErrNoToken) {
 		page.Notes = Notes{TokenRefused: page.Notes.Unanswered}
 	}
+	if gate.IsLate(err) && page.Route != nil && visit.Method == http.MethodGet && !visit.Again && !visit.deletes() {
+		visit.Again = true
+		page.Links = []Visit{visit}
+	}
 	page.Notes.UntrustedCertificate = gate.IsUntrustedCertificate(err)
 	return page
 }

@@ -53,6 +53,8 @@ func (l Limits) allowance(p purpose) int {
 		return l.Browsed
 	case toTryNames:
 		return l.Tried
+	case toReadAgain:
+		return l.Variants
 	case toCompareCode:
 		return l.Pages / 4
 	case toFetchAsset:

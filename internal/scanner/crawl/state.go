@@ -3,6 +3,7 @@ package crawl
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 )
 
@@ -90,6 +91,9 @@ func (s *State) Record(id int, page Page) {
 	if page.Route != nil {
 		s.keep(visit.key(), *page.Route)
 	}
+	if visit.Again && len(page.Notes.Unanswered) == 0 {
+		s.withdrawUnanswered(visit.Path())
+	}
 	if s.isShellCopy(visit, page.Route) {
 		return
 	}
@@ -115,6 +119,8 @@ func (s *State) Abandon(reason string) {
 		s.bytes -= visit.size()
 		if visit.Browse {
 			s.Notes.merge(unbrowsed(visit, ""))
+			// Tracing a screen costs far less than working its controls.
+			s.Notes.merge(Notes{ClientRoutes: visit.clientRoute()})
 		} else if visit.Source == Linked && visit.purpose() == toRead {
 			s.keep(visit.key(), visit.untested(cmp.Or(visit.Refusal, reason)))
 		}
@@ -125,6 +131,16 @@ func (s *State) Abandon(reason string) {
 // Done estimates the finished share of the crawl.
 func (s *State) Done() float64 {
 	return float64(s.Admitted-len(s.Level)) / float64(max(1, s.Admitted+len(s.Next)+len(s.Waiting)))
+}
+
+// withdrawUnanswered drops the complaint about a path, unless another of its pages is still without a reply.
+func (s *State) withdrawUnanswered(path string) {
+	for _, route := range s.Routes {
+		if route.Baseline.Status == 0 && route.Method == http.MethodGet && route.Path() == path {
+			return
+		}
+	}
+	s.Notes.Unanswered = slices.DeleteFunc(s.Notes.Unanswered, func(noted string) bool { return noted == path })
 }
 
 // settle withdraws the complaints about tokens that a later request overcame.

@@ -51,6 +51,8 @@ type Visit struct {
 	Refusal string `json:"refusal,omitempty"`
 	// Unproven is set when it was refused only for lack of evidence, which another way to the same request may have.
 	Unproven bool `json:"unproven,omitempty"`
+	// Again marks the second try of a page that did not answer in time, perhaps because the rest of its level kept the target busy.
+	Again bool `json:"again,omitempty"`
 	// WithCookies is set when the browser made the call after a script had set a cookie, without which it may have failed.
 	WithCookies bool `json:"with_cookies,omitempty"`
 	// Adds is set when it creates a record that counts against the scan's caps.
@@ -86,6 +88,7 @@ const (
 	toFindDescription purpose = "description"
 	toBrowse          purpose = "browser"
 	toCompareCode     purpose = "code"
+	toReadAgain       purpose = "again"
 	toTryPaths        purpose = "paths"
 	toTryNames        purpose = "names"
 )
@@ -94,6 +97,8 @@ func (v Visit) purpose() purpose {
 	switch {
 	case v.Browse:
 		return toBrowse
+	case v.Again:
+		return toReadAgain
 	case v.Family != 0:
 		return toCompareCode
 	case len(v.Paths) > 0:

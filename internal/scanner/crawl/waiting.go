@@ -10,6 +10,9 @@ import (
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
+// triesAtOnce keeps second tries from crowding the target as the first ones did.
+const triesAtOnce = 4
+
 // stage orders the visits that wait. Each stage may bring what a later one needs.
 type stage int
 
@@ -20,6 +23,7 @@ const (
 	// operationsWithExamples go with their examples, and may yet bring ids for the rest.
 	operationsWithExamples
 	updates
+	secondTries
 	// laterJobs are slow, and must not use up the time of the operations above.
 	laterJobs
 	guesses
@@ -41,7 +45,7 @@ func (t turn) compare(other turn) int {
 
 func (v Visit) waits() bool {
 	if p := v.purpose(); p != toRead {
-		return p == toBrowse || p == toTryPaths || p == toCompareCode
+		return p == toBrowse || p == toTryPaths || p == toCompareCode || p == toReadAgain
 	}
 	return v.Refusal == "" && !v.Start && (len(v.Dependencies.IDInputs) > 0 || v.deletes())
 }
@@ -82,6 +86,8 @@ func (s *State) turnOf(v Visit) turn {
 		return turn{jobs, 1}
 	case v.purpose() == toTryPaths:
 		return turn{stage: guesses}
+	case v.Again:
+		return turn{stage: secondTries}
 	case v.purpose() == toCompareCode:
 		return turn{stage: siblings}
 	case v.deletes():
@@ -127,7 +133,7 @@ func (s *State) release() bool {
 	}
 	for _, place := range places {
 		visit := s.Waiting[place]
-		if visit.Browse && len(s.Level) >= s.Browsing.batchSize() {
+		if visit.Browse && len(s.Level) >= s.Browsing.batchSize() || visit.Again && len(s.Level) >= triesAtOnce {
 			break
 		}
 		delete(s.Waiting, place)
@@ -135,6 +141,8 @@ func (s *State) release() bool {
 		switch visit.purpose() {
 		case toBrowse:
 			s.admitJob(visit)
+		case toReadAgain:
+			s.admit(visit)
 		case toTryPaths:
 			s.admitPathTrial(visit)
 		default:
