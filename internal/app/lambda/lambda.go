@@ -67,15 +67,21 @@ func Mail(d Deployment, ports *platform.Ports) {
 }
 
 // Open wires a deployment from the variables that template.yaml sets. It calls no AWS service.
-func Open(ctx context.Context, getenv func(string) string, logger *slog.Logger, more ...Port) (Deployment, error) {
+func Open(getenv func(string) string, logger *slog.Logger, more ...Port) (Deployment, error) {
+	session, err := aws.FromEnvironment(getenv("ASSAY_AWS_ENDPOINT"))
+	if err != nil {
+		return Deployment{}, err
+	}
+	return OpenWith(session, getenv, logger, more...)
+}
+
+// OpenWith is Open with another session than the function's own.
+func OpenWith(session aws.Session, getenv func(string) string, logger *slog.Logger, more ...Port) (Deployment, error) {
 	settings, err := readSettings(getenv, logger)
 	if err != nil {
 		return Deployment{}, err
 	}
-	d := Deployment{Getenv: getenv}
-	if d.Session, err = aws.Connect(ctx, getenv("ASSAY_AWS_ENDPOINT")); err != nil {
-		return Deployment{}, err
-	}
+	d := Deployment{Session: session, Getenv: getenv}
 	rows := d.Session.Table(getenv("ASSAY_TABLE"), time.Now)
 	ports := platform.Ports{Table: rows, Counter: aws.Counter{Table: rows}, Network: Network(getenv), Clock: time.Now, Logger: logger}
 	for _, add := range more {
@@ -134,7 +140,7 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 // Start runs this process as a Lambda function, with the handler that build makes. It does not return.
 func Start[In, Out any](build func(Deployment) func(context.Context, In) (Out, error), ports ...Port) {
 	StartAlone(func(logger *slog.Logger) (func(context.Context, In) (Out, error), error) {
-		d, err := Open(context.Background(), os.Getenv, logger, ports...)
+		d, err := Open(os.Getenv, logger, ports...)
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func TestTheBrowserFunctionRunsJobsWithinItsLease(t *testing.T) {
 	browserFunction(t)
 	site, settings := newScriptedSite(t), rig.Stack.Functions["ReconnaissanceFunction"].Env
 	port := steps.Browser(
-		porttest.Must(lambda.Open(t.Context(), func(name string) string { return settings[name] }, harness.Deployed.Operator.Logger)))
+		porttest.Must(lambda.Open(func(name string) string { return settings[name] }, harness.Deployed.Operator.Logger)))
 	open := func(target string, rules ...string) (*gate.Gate, browser.Result) {
 		cfg := spec.Scan{ID: "scan_lease", Target: target, Limits: spec.Limits{RequestsPerSecond: 100, MaxRequests: 100}}
 		g := porttest.Must(gate.New(cfg, gate.Options{Dial: new(nettest.World).DialContext, Reach: netguard.Permits{Rules: rules}}))

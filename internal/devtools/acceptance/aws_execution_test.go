@@ -40,7 +40,7 @@ type execution struct {
 
 func executionOf(t *testing.T, user harness.User, scanID string, attempt int) execution {
 	id := platform.Execution{AccountID: user.AccountID, ScanID: scanID, Attempt: attempt}
-	session := porttest.Must(aws.Connect(t.Context(), rig.Endpoint))
+	session := porttest.Must(aws.FromEnvironment(rig.Endpoint))
 	return execution{t, sfn.NewFromConfig(session.Config), id, new(session.Workflow(rig.Stack.Outputs["StateMachineArn"]).ExecutionARN(id))}
 }
 

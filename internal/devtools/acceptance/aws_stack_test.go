@@ -94,7 +94,7 @@ func TestTheRigRefusesWhatARoleDoesNotGrant(t *testing.T) {
 	}
 	t.Setenv("AWS_ACCESS_KEY_ID", "TickFunction")
 	settings := rig.Stack.Functions["TickFunction"].Env
-	tick := porttest.Must(lambda.Open(t.Context(), func(name string) string { return settings[name] },
+	tick := porttest.Must(lambda.Open(func(name string) string { return settings[name] },
 		harness.Deployed.Operator.Logger, lambda.Blobs)).Service
 	porttest.Must(jobs.Due(t.Context(), tick.Table, tick.Now()))
 	_, listErr := tick.Accounts.All(t.Context())

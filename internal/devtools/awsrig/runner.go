@@ -21,7 +21,7 @@ import (
 // Operator gives the service over the rig's data, as assay admin has it.
 func (r *Rig) Operator(ctx context.Context) (service.Service, error) {
 	if r.Overrides != nil {
-		return r.fromEnvFile(ctx)
+		return r.fromEnvFile()
 	}
 	home, err := operator.OpenStack(ctx, StackName, r.logger())
 	return home.Service, err
@@ -29,8 +29,8 @@ func (r *Rig) Operator(ctx context.Context) (service.Service, error) {
 
 func (r *Rig) logger() *slog.Logger { return slog.New(slog.NewJSONHandler(r.config.Logs, nil)) }
 
-func (r *Rig) fromEnvFile(ctx context.Context, more ...lambda.Port) (service.Service, error) {
-	home, err := lambda.Open(ctx, func(name string) string { return r.Overrides[name] }, r.logger(),
+func (r *Rig) fromEnvFile(more ...lambda.Port) (service.Service, error) {
+	home, err := lambda.Open(func(name string) string { return r.Overrides[name] }, r.logger(),
 		append(more, lambda.Blobs, lambda.Sealer)...)
 	return home.Service, err
 }
@@ -39,7 +39,7 @@ func (r *Rig) fromEnvFile(ctx context.Context, more ...lambda.Port) (service.Ser
 // local does not: it polls for jobs and drives scans, until the rig closes.
 func (r *Rig) RunJobsAndSteps() error {
 	workflow := &local.Workflow{}
-	s, err := r.fromEnvFile(r.ctx, func(_ lambda.Deployment, ports *platform.Ports) {
+	s, err := r.fromEnvFile(func(_ lambda.Deployment, ports *platform.Ports) {
 		ports.Workflow, ports.Network.Resolver = workflow, outsideDocker{ports.Network.Resolver}
 	})
 	if err != nil {

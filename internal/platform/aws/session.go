@@ -1,14 +1,14 @@
 package aws
 
 import (
-	"context"
+	"cmp"
 	"errors"
-	"fmt"
+	"os"
 	"time"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
-	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -21,24 +21,29 @@ import (
 // Session makes adapters. A program links only the clients of those that it asks for.
 type Session struct{ Config sdk.Config }
 
-// Connect finds the region and credentials as AWS's tools do. A non-empty
-// endpoint replaces that of every service, as for an emulator.
-func Connect(ctx context.Context, endpoint string) (Session, error) {
-	// The SDK retries throttling and server errors, with jitter. Its default of three tries gives up within a burst.
+// FromEnvironment gives the session of a Lambda function, whose region and credentials are in its variables. The SDK's own search
+// is left to stack.Connect, since it links the clients of four more services. A non-empty endpoint replaces that of every service.
+func FromEnvironment(endpoint string) (Session, error) {
+	role := credentials.NewStaticCredentialsProvider(
+		os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY"), os.Getenv("AWS_SESSION_TOKEN"))
+	config := sdk.Config{
+		Region: os.Getenv("AWS_REGION"), Credentials: role, Retryer: NewRetryer,
+		RequestChecksumCalculation: sdk.RequestChecksumCalculationWhenSupported,
+		ResponseChecksumValidation: sdk.ResponseChecksumValidationWhenSupported,
+	}
+	if config.Region == "" || !role.Value.HasKeys() {
+		return Session{}, errors.New("AWS_REGION, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY must be set, as Lambda sets them")
+	}
+	if endpoint = cmp.Or(endpoint, os.Getenv("AWS_ENDPOINT_URL")); endpoint != "" {
+		config.BaseEndpoint = &endpoint
+	}
+	return Session{Config: config}, nil
+}
+
+// NewRetryer retries throttling and server errors, with jitter. The SDK's default of three tries gives up within a burst.
+func NewRetryer() sdk.Retryer {
 	const attempts, longestPause = 5, 2 * time.Second
-	loaded, err := config.LoadDefaultConfig(ctx, config.WithRetryer(func() sdk.Retryer {
-		return retry.NewStandard(func(o *retry.StandardOptions) { o.MaxAttempts, o.MaxBackoff = attempts, longestPause })
-	}))
-	if err != nil {
-		return Session{}, fmt.Errorf("load the AWS configuration: %w", err)
-	}
-	if loaded.Region == "" {
-		return Session{}, errors.New("no AWS region is configured: set AWS_REGION")
-	}
-	if endpoint != "" {
-		loaded.BaseEndpoint = &endpoint
-	}
-	return Session{Config: loaded}, nil
+	return retry.NewStandard(func(o *retry.StandardOptions) { o.MaxAttempts, o.MaxBackoff = attempts, longestPause })
 }
 
 // Table gives the table port.

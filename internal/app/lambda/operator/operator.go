@@ -7,13 +7,12 @@ import (
 	"log/slog"
 
 	"assay/internal/app/lambda"
-	"assay/internal/platform/aws"
 	"assay/internal/platform/aws/stack"
 )
 
 // OpenStack wires a Deployment for the operator of a stack, from its outputs.
 func OpenStack(ctx context.Context, name string, logger *slog.Logger) (lambda.Deployment, error) {
-	session, err := aws.Connect(ctx, "")
+	session, err := stack.Connect(ctx)
 	if err != nil {
 		return lambda.Deployment{}, err
 	}
@@ -28,5 +27,6 @@ func OpenStack(ctx context.Context, name string, logger *slog.Logger) (lambda.De
 		"ASSAY_TABLE": outputs["TableName"], "ASSAY_BUCKET": outputs["BucketName"],
 		"ASSAY_SEAL_KEY": outputs["SealKeyId"], "ASSAY_STATE_MACHINE": outputs["StateMachineArn"],
 	}
-	return lambda.Open(ctx, func(variable string) string { return settings[variable] }, logger, lambda.Blobs, lambda.Sealer, lambda.Workflow)
+	getenv := func(variable string) string { return settings[variable] }
+	return lambda.OpenWith(session, getenv, logger, lambda.Blobs, lambda.Sealer, lambda.Workflow)
 }

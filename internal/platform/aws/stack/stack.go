@@ -1,4 +1,4 @@
-// Package stack reads a CloudFormation stack. It stands apart since importing that client adds to every function's size.
+// Package stack connects an operator and reads a CloudFormation stack. It stands apart to keep its clients out of the functions.
 package stack
 
 import (
