@@ -50,7 +50,7 @@ func pathWords(addresses ...string) (words []string) {
 // its last name, and that name. It is zero for any other address.
 func (f Fetcher) madeUpSibling(visit Visit) (_ endpoint.Request, name string) {
 	shapes, segments := strings.Split(visit.Route, "/"), strings.Split(visit.Path(), "/")
-	if visit.Source != Guessed || len(shapes) != len(segments) {
+	if (visit.Source != Guessed && !visit.InScript) || len(shapes) != len(segments) {
 		return endpoint.Request{}, ""
 	}
 	for i, shape := range slices.Backward(shapes) {

@@ -56,6 +56,8 @@ type link struct {
 	call, redirect, script bool
 	// invented marks a request whose values are only examples, and prose an address that text mentions.
 	invented, prose bool
+	// inScript marks a call that was read in a script's source.
+	inScript bool
 	// submitted marks a form that the browser posted.
 	submitted bool
 	// withCookies marks a call that worked in the browser, after a script had set a cookie.
@@ -99,7 +101,7 @@ func (l link) visit(base *url.URL, marker string) (Visit, bool) {
 		return Visit{}, false
 	}
 	u.RawQuery = cmp.Or(l.query, u.RawQuery)
-	v := Visit{Source: l.source, Kind: l.kind, WithCookies: l.withCookies, Template: endpoint.Template{
+	v := Visit{Source: l.source, InScript: l.inScript, Kind: l.kind, WithCookies: l.withCookies, Template: endpoint.Template{
 		Method: cmp.Or(l.method, http.MethodGet), URL: u.String(), Route: pathshape.Of(u.EscapedPath()), Body: l.body, Header: l.header.Clone(),
 		Control: l.control,
 	}}

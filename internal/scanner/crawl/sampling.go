@@ -8,7 +8,7 @@ import (
 
 const (
 	// fewSamples are read of every combination of parameters, in case the first id leads nowhere.
-	fewSamples = 3
+	fewSamples = 2
 	// menuFactor widens the sample of a parameter's numbers, which may be the entries of a menu.
 	menuFactor = 3
 )

@@ -101,8 +101,10 @@ func (r Route) screen() uint64 {
 }
 
 // Extends reports whether the route is a plainer one of its script with further parameters, which leave its heading alone.
-func (r Route) Extends(plainer Route) bool {
-	own, fewer := settingsOf(r.Template), settingsOf(plainer.Template)
+// The value of the input that is to be probed may differ.
+func (r Route) Extends(plainer Route, probed endpoint.Input) bool {
+	isOther := func(s setting) bool { return s.name != probed.Name }
+	own, fewer := settingsOf(r.Template).only(isOther), settingsOf(plainer.Template).only(isOther)
 	isLacking := func(wanted setting) bool {
 		return !slices.ContainsFunc(own, func(s setting) bool { return s.String() == wanted.String() })
 	}

@@ -42,7 +42,7 @@ func (d *document) addReading(r jsanalysis.Result, at scriptAt) {
 	for _, call := range r.Calls {
 		d.add(link{
 			ref: call.URL, method: call.Method, header: withoutCredentials(call.Header), body: call.Body, label: call.Label,
-			call: true, invented: true,
+			call: true, invented: true, inScript: true,
 		})
 	}
 	for _, ref := range r.Navigations {

@@ -102,11 +102,8 @@ func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
 	if isCommand := len(others.commands()) < len(u.settings.commands()); !isCommand && (len(others) > 0 || u.route.Body != "") {
 		screen += u.route.appearance() + c.heading(input+hash(others.words().String()), u.route)
 	}
-	if in.IsName() {
-		contexts = 1
-	}
-	// A request that fails is probed only for an input that no other has.
-	if u.fails() && c.counts[input] > 0 {
+	// A request that fails is probed only for an input that no other has, and names are read alike on every screen.
+	if (u.fails() || in.IsName()) && c.counts[input] > 0 {
 		return false
 	}
 	context := screen + hash(others.String(), bodyFields(u.route))

@@ -42,6 +42,8 @@ const (
 type Visit struct {
 	endpoint.Template
 	Source Source `json:"source,omitempty"`
+	// InScript is set for a call that was read in a script, whose base address may be another than it seems.
+	InScript bool `json:"in_script,omitempty"`
 	// Start marks the visit of the start URL.
 	Start bool `json:"start,omitempty"`
 	// Browse marks a visit that the browser makes, as Job says.

@@ -44,7 +44,7 @@ func (p *Phase) planRepeats() {
 		for _, i := range tasks {
 			plainest := i
 			for _, other := range tasks {
-				if other != i && p.surface.Routes[p.tasks[plainest].route].Extends(p.surface.Routes[p.tasks[other].route]) {
+				if other != i && p.surface.Routes[p.tasks[plainest].route].Extends(p.surface.Routes[p.tasks[other].route], p.tasks[i].input) {
 					plainest = other
 				}
 			}
