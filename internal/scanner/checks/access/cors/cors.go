@@ -6,6 +6,7 @@ package cors
 import (
 	"context"
 	"embed"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/page/diff"
+	"assay/internal/scanner/page/formtoken"
 )
 
 //go:embed advice
@@ -65,6 +67,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	request := claim.Template.Request()
 	request.Probe = true
+	// Another site can have cookies sent, but does not know the page's anti-forgery token.
+	maps.DeleteFunc(request.Header, func(name string, _ []string) bool { return formtoken.IsHeader(name) })
 	request.Header.Set("Origin", origin)
 	probe, err := env.Send(ctx, request)
 	if err != nil || !grants(probe.Reply, origin) {

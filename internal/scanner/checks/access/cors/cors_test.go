@@ -81,3 +81,22 @@ func TestATokenRatesLowerThanACookie(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyThatNeedsThePagesTokenIsNotReadableElsewhere(t *testing.T) {
+	for _, needsToken := range []bool{true, false} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Access-Control-Allow-Origin", r.Header.Get("Origin"))
+			w.Header().Set("Access-Control-Allow-Credentials", "true")
+			user := "guest"
+			if r.Header.Get("Cookie") != "" && (!needsToken || r.Header.Get("X-Site-Nonce") != "") {
+				user = "Anne Elliot"
+			}
+			fmt.Fprintf(w, `{"user": %q}`, user)
+		}))
+		t.Cleanup(server.Close)
+		target := checktest.Open(t, spec.Scan{Target: server.URL, Authentication: &cookie})
+		call := target.Get("/me")
+		call.Header = http.Header{"X-Site-Nonce": {"fa461d8075"}}
+		checktest.Expect(t, target.Endpoint(cors.Check(), call), !needsToken)
+	}
+}
