@@ -1,15 +1,16 @@
 package crawl
 
 import (
-	"assay/internal/scanner/auth/monitor"
-	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/endpoint/pathshape"
-	"assay/internal/scanner/page/diff"
 	"context"
 	"net/http"
 	"path"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/auth/monitor"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
+	"assay/internal/scanner/page/diff"
 )
 
 // isCatchAll reports whether a guessed address got the page that a made-up one

@@ -68,7 +68,9 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	request := claim.Template.Request()
 	request.Probe = true
 	// Another site can have cookies sent, but does not know the page's anti-forgery token.
-	maps.DeleteFunc(request.Header, func(name string, _ []string) bool { return formtoken.IsHeader(name) })
+	maps.DeleteFunc(request.Header, func(name string, values []string) bool {
+		return formtoken.IsHeader(name) || formtoken.Is(name, strings.Join(values, ""))
+	})
 	request.Header.Set("Origin", origin)
 	probe, err := env.Send(ctx, request)
 	if err != nil || !grants(probe.Reply, origin) {
