@@ -66,6 +66,35 @@ func TestALookUpGetsAValueThatGivesResults(t *testing.T) {
 	}
 }
 
+func TestOnlyALookUpGetsAListedValue(t *testing.T) {
+	forms := map[string]string{
+		"/a": "><input name=v><button>Stamp", "/b": "><input name=v><button>Print badge", "/c": "><input name=v><button>Go",
+		"/d": "><input type=search name=v><button>Hand over", "/e": "><input name=v><button>Show parcel",
+		"/f": " role=search><input name=v><button>Go",
+	}
+	sent := workingRequests(t, func(w http.ResponseWriter, r *http.Request) {
+		switch v := r.FormValue("v"); {
+		case r.URL.Path == "/":
+			page := "<table><tr><th>V<th><b>1</b> Weight<tr><td><a href=#>Add parcel</a><tr><td>ZX-40417</table>"
+			for path, form := range forms {
+				page += "<form action=" + path + form + "</button></form>"
+			}
+			writePage(w, page)
+		case v == "ZX-40417":
+			writePage(w, "<h2>Parcel</h2><p>Ulm</p><p>Two kilos</p>")
+		case v == "Weight" || strings.HasPrefix(v, "Add"):
+			t.Errorf("%q is taken for a listed value", v)
+		default:
+			writePage(w, "<p>Unknown</p>")
+		}
+	})
+	for path, form := range forms {
+		if got, want := sent[path] == "v=ZX-40417", path >= "/e"; got != want {
+			t.Errorf("%s is probed with %q", form, sent[path])
+		}
+	}
+}
+
 func TestARefusedFieldGetsOtherValues(t *testing.T) {
 	forms := map[string]struct{ rule, refusal string }{
 		"/example": {`^[A-Z]{2}-\d{4}$`, `<p><input name=a></p><p><input name=v><span class=error>Esimerkiksi AB-1234.</span></p>`},

@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"crypto/rand"
+	"fmt"
 	"html"
 	"net/http"
 	"strings"
@@ -104,26 +105,84 @@ func TestALaterStepOfAWizardIsReachedWithinTheCaps(t *testing.T) {
 	}
 }
 
-func TestAStepThatDoesMoreThanAskIsHeld(t *testing.T) {
-	var page strings.Builder
-	for _, form := range []string{
-		`/a><input type=hidden name=id value=7>`, `/b><input type=checkbox name=sure required>`, `/c><input name=town value=Ulm>`,
-		`/d><input name=town><input type=number name=seats value=3>`, `/e><input name=who><input type=password name=p>`,
-		`/f><input name=town><input type=file name=doc>`, `/g>This cannot be undone. <input name=reason>`, `/h><input name=confirmation>`,
-		`/i><select name=plan><option value=a selected>A</select>`, `/j onsubmit="return confirm('?')"><input name=town>`,
-		`/account/close><input name=reason>`, `/jobs/7/start><input name=reason>`, `/checkout><input name=town>`, `/k><input name=otp>`,
-	} {
-		page.WriteString(`<form method=post action=` + form + `<button>Continue</button></form>`)
-	}
-	page.WriteString(`<form method=post action=/l><input name=town><button>Save and continue</button></form>
-		<h2>Konto löschen</h2><form method=post action=/m><input name=grund><button>Weiter</button></form>`)
+// postsTo scans a site of the pages, each in a folder of its own, and counts the POSTs that each one gets.
+func postsTo(t *testing.T, pages []string, reply string) (sent []int, held int) {
+	t.Helper()
+	var mu sync.Mutex
+	sent = make([]int, len(pages))
+	folder := func(i int) string { return fmt.Sprintf("/q%cx%c/", 'a'+i/26, 'a'+i%26) }
 	s := scan(t, config(serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
-			t.Errorf("sent POST %s", r.URL)
+		mu.Lock()
+		defer mu.Unlock()
+		var index strings.Builder
+		for i, page := range pages {
+			switch {
+			case r.Method == http.MethodPost && strings.HasPrefix(r.URL.Path, folder(i)):
+				sent[i]++
+				writePage(w, reply)
+				return
+			case r.URL.Path == folder(i):
+				writePage(w, "<meta charset=utf-8>"+page)
+				return
+			}
+			index.WriteString("<a href=" + folder(i) + ">.</a>")
 		}
-		writePage(w, `<meta charset=utf-8>`+page.String())
+		if r.URL.Path != "/" {
+			http.NotFound(w, r)
+			return
+		}
+		writePage(w, index.String())
 	})))
-	if held := s.Coverage().Blocked; len(held) != strings.Count(page.String(), "<form") {
-		t.Errorf("held %+v", held)
+	return sent, len(s.Coverage().Blocked)
+}
+
+func stepForm(rest string) string {
+	return `<form method=post action=` + rest + `<button>Continue</button></form>`
+}
+
+func TestAStepThatDoesMoreThanAskIsHeld(t *testing.T) {
+	slow.Test(t)
+	plain := stepForm(`a><input name=town>`)
+	pages := []string{
+		`<form method=post><input name=town><button>Save and continue</button></form>`,
+		`<h2>Konto löschen</h2><h3>Warum?</h3>` + plain, plain + `<p>This cannot be undone.</p>`, `<title>Erase the diary</title>` + plain,
+		`<header><h1>Your ballot</h1></header>` + plain, plain + `<footer>Going on removes nothing but is irreversible</footer>`,
+		`<p>Yhteensä 45,90</p>` + plain, `<p>£5</p>` + plain, `<h1>Réserver</h1>` + plain, `<nav>` + plain + `</nav>`,
+		`<p>` + strings.Repeat("Tätä ei voi perua. ", 8) + `</p>` + plain, plain + `<form method=post action=b></form>`,
+	}
+	for _, form := range []string{
+		`a><input type=hidden name=id value=7>`, `a><input type=checkbox name=sure required>`, `a><input name=town value=Ulm>`,
+		`a><input name=town><input type=number name=seats value=3>`, `a><input name=who><input type=password name=p>`,
+		`a><input name=town><input type=file name=doc>`, `a>This cannot be undone. <input name=reason>`, `a><input name=confirmation>`,
+		`a><select name=size><option value=a selected>A</select>`, `a onsubmit="return confirm('?')"><input name=town>`,
+		`account/close><input name=reason>`, `jobs/7/start><input name=reason>`, `checkout><input name=town>`, `a><input name=otp>`,
+		`a><a href=#>Wipe it all</a><input name=town>`, `a><input name=town placeholder="Why cancel?">`, `billing/two><input name=town>`,
+		`a><select name=tier><option>a</select>`, `a><input type=radio name=v value=premium>`, `reservation><input name=town>`,
+	} {
+		pages = append(pages, stepForm(form))
+	}
+	sent, held := postsTo(t, pages, "<p>Done</p>")
+	for i, count := range sent {
+		if count > 0 {
+			t.Errorf("sent %s", pages[i])
+		}
+	}
+	if held < len(pages) {
+		t.Errorf("%d of %d are listed as held", held, len(pages))
+	}
+}
+
+func TestAStepThatLeadsToNoOtherIsSentOnce(t *testing.T) {
+	slow.Test(t)
+	step := stepForm(`a><label>Town <input name=town></label>`)
+	page := `<nav><a href=#>Account</a> <a href=#>Billing</a></nav><h1>Where do you live?</h1>` + step
+	other := `<form method=post action=/find><input name=q><button>Search</button></form>`
+	for name, reply := range map[string]string{
+		"no form": "<p>Done</p>", "the same form": step, "the layout's form": "<header>" + other + "</header>",
+		"a full page": "<p>" + strings.Repeat("Welcome home. ", 20) + "</p>" + other,
+	} {
+		if sent, _ := postsTo(t, []string{page}, reply); sent[0] != 1 {
+			t.Errorf("with %s in its reply, it was sent %d times", name, sent[0])
+		}
 	}
 }

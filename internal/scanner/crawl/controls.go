@@ -43,8 +43,6 @@ type formReader struct {
 	// list is the open <select>, and reading the control that text belongs to.
 	list, reading *control
 	inSearch      bool
-	// mainHeading and sinceHeading are the text that the next form's lead is made of.
-	mainHeading, sinceHeading []byte
 }
 
 type placedControl struct {
@@ -57,16 +55,13 @@ func (r *formReader) openControl(n *node) *control {
 	e := n.element
 	c := &control{element: e, kind: e.tag, name: e.Get("name"), place: n}
 	switch e.tag {
-	case "h1", "h2", "h3":
-		r.sinceHeading = nil
-		return nil
 	case "search":
 		r.inSearch = true
 		return nil
 	case "form":
 		// A browser ignores a form within another.
 		if r.open == nil {
-			r.open = &form{element: e, inSearch: r.inSearch, lead: string(r.mainHeading) + string(r.sinceHeading)}
+			r.open = &form{element: e, inSearch: r.inSearch, inLayout: n.inLayout()}
 			r.all = append(r.all, r.open)
 		}
 		return nil

@@ -31,6 +31,7 @@ func (r *htmlReader) openElement(e element) {
 	r.noteMarkup(e)
 	n := r.enter(e)
 	r.listing.open(n)
+	r.said.open(n)
 	r.openTrigger(n, r.openControl(n))
 	for _, a := range e.Attributes {
 		r.readAttribute(e, a.Key, a.Val)

@@ -106,9 +106,6 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 	if visit, resp, err = f.corrected(ctx, visit, resp); err != nil {
 		return Page{}, err
 	}
-	if visit, err = f.withLastingState(ctx, visit, resp); err != nil {
-		return Page{}, err
-	}
 	return f.pageOf(ctx, visit, resp)
 }
 
@@ -136,6 +133,12 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	}
 	if doc, err = f.readNextStep(ctx, visit, resp, doc); err != nil {
 		return Page{}, err
+	}
+	if visit, err = f.withPlaceInWizard(ctx, visit, resp, doc); err != nil {
+		return Page{}, err
+	}
+	if page.Route != nil {
+		page.Route.Control.LeadsOn, page.Route.Wizard = visit.Control.LeadsOn, visit.Wizard
 	}
 	if doc.state, err = f.stateIn(ctx, visit, resp, doc); err != nil {
 		return Page{}, err

@@ -20,9 +20,9 @@ type form struct {
 	inSearch bool
 	// charset is the one that it is URL-encoded in, or "" for UTF-8.
 	charset string
-	// lead is what the page says before it, and prompt the text within it.
-	lead   string
-	prompt []byte
+	// page is what its page says, and inLayout is set when it stands in the part that all pages share.
+	page     *pageText
+	inLayout bool
 }
 
 // submissions gives one request for each submit button, since buttons choose

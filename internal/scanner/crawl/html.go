@@ -33,6 +33,7 @@ type htmlReader struct {
 	// current is the innermost open element.
 	current  *node
 	triggers []*trigger
+	said     pageText
 }
 
 func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0, nil) }
@@ -70,7 +71,9 @@ func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.C
 		}
 	}
 	r.forms = r.finishForms(charset)
+	said := r.said
 	for _, f := range r.forms {
+		f.page = &said
 		r.links = append(r.links, f.submissions(marker)...)
 	}
 	r.links = append(r.links, r.triggered()...)
@@ -114,9 +117,11 @@ func (r *htmlReader) readText(text string) {
 		r.wording += hash(strings.Map(withoutDigits, text))
 		r.readHeading(text)
 		r.readLabel(text)
-		r.readPrompt(text)
+		r.said.read(r.current, text)
 		r.listing.read(r.current, text)
 		r.readProse(text)
+	case r.raw.tag == "title":
+		r.said.read(r.current, text)
 	case r.raw.tag == "style":
 		r.addStyle(text)
 	case r.raw.tag != "script":

@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/jsonscan"
 	"assay/internal/scanner/redact"
 )
@@ -98,6 +99,7 @@ func (l *listing) read(n *node, text string) {
 	case holder == nil || slices.Contains(frameTags, holder.tag):
 	case holder.tag == "th" && len(l.headings) == l.column-1:
 		l.headings = append(l.headings, text)
+	case holder.tag == "th" && !holder.Is("scope", "row"), n.isIn("a") && isCommand(text):
 	case holder.closest(func(n *node) bool { return n.tag != "form" && slices.Contains(frameTags, n.tag) }) != nil:
 	case holder.tag == "td" && l.column > 0 && l.column <= len(l.headings):
 		l.add(l.headings[l.column-1], text)
@@ -114,6 +116,12 @@ func (l *listing) read(n *node, text string) {
 			}
 		}
 	}
+}
+
+// isCommand recognises the text of a link that does something with records, and names none.
+func isCommand(text string) bool {
+	return len(text) <= longestListed &&
+		lexicon.Read(text).Edges().Has(lexicon.Add, lexicon.Edit, lexicon.Delete, lexicon.View, lexicon.Act, lexicon.Change)
 }
 
 // listedIn gives the values of a reply and its request, but none that is the scan's own, secret or personal.

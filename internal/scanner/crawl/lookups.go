@@ -33,7 +33,7 @@ func (f Fetcher) Lookups(route Route) []endpoint.Input {
 		isEmpty := route.Value(in) == "" && !route.Control.Form
 		return value != f.Marker && !isNumber && !isEmpty
 	})
-	if len(inputs) == 0 || !f.onlyAsks(route.Template) {
+	if len(inputs) == 0 || !f.onlyAsks(route.Template) || !gate.LooksUp(route.Request()) {
 		return nil
 	}
 	return inputs

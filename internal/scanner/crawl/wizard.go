@@ -15,30 +15,6 @@ import (
 	"assay/internal/scanner/page/password"
 )
 
-// maxPrompt bounds the text that is kept of a form, and of what leads up to it.
-const maxPrompt = 2000
-
-// warnings are the concepts that keep a form whose text says one from being taken for a harmless step.
-var warnings = []lexicon.Concept{
-	lexicon.Irreversible, lexicon.Delete, lexicon.Reset, lexicon.Pay, lexicon.Mail, lexicon.Act, lexicon.Credential, lexicon.LogOut,
-}
-
-// readPrompt keeps what a page says of its forms: its main heading, and the text in each form and since the heading before it.
-func (r *htmlReader) readPrompt(text string) {
-	text = strings.TrimSpace(text)
-	if text == "" || r.anchor >= 0 || r.reading != nil && r.reading.kind != "option" {
-		return
-	}
-	kept := &r.sinceHeading
-	if r.open != nil {
-		kept = &r.open.prompt
-	} else if r.current.tag == "h1" {
-		kept = &r.mainHeading
-	}
-	*kept = append(append(*kept, ' '), text...)
-	*kept = (*kept)[max(0, len(*kept)-maxPrompt):]
-}
-
 // asks is Control.Asks. A checkbox is no answer, since it may only confirm.
 func (f *form) asks() bool {
 	isOpen := false
@@ -57,7 +33,7 @@ func (f *form) asks() bool {
 			isOpen = isOpen || !c.Has("readonly")
 		}
 	}
-	return isOpen && !lexicon.Read(f.lead+string(f.prompt)).Has(warnings...)
+	return isOpen && f.standsAlone() && !f.hasStakes()
 }
 
 // confirms recognises the field of "type the name to confirm".
@@ -104,6 +80,27 @@ func (v Visit) follows(l link, from Visit) bool {
 		return !slices.Contains(from.Inputs, in) && (from.Token == nil || !slices.Contains(from.Token.Fields, in.Field()))
 	}
 	return v.Path() != from.Path() || slices.ContainsFunc(v.Inputs, isNew)
+}
+
+// leadsOn is Control.LeadsOn, for a visit whose reply is doc.
+func (f Fetcher) leadsOn(visit Visit, doc document) bool {
+	base, err := url.Parse(visit.URL)
+	if err != nil || !visit.isStep() {
+		return false
+	}
+	return slices.ContainsFunc(doc.links, func(l link) bool {
+		if !l.postsForm() || !l.form.standsAlone() {
+			return false
+		}
+		next, ok := l.visit(base, f.Marker)
+		return ok && next.follows(l, visit)
+	})
+}
+
+// withPlaceInWizard adds what the reply, which doc is read from, shows of a step.
+func (f Fetcher) withPlaceInWizard(ctx context.Context, visit Visit, resp *endpoint.Response, doc document) (Visit, error) {
+	visit.Control.LeadsOn = f.leadsOn(visit, doc)
+	return f.withLastingState(ctx, visit, resp)
 }
 
 // after makes the visit of l a later step. Its opaque hidden values are state, unless they repeat an answer.

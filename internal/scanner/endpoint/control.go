@@ -16,8 +16,10 @@ type Control struct {
 	// Prefilled is set when the page put text in one of its text fields.
 	Prefilled bool `json:"prefilled,omitempty"`
 	// Asks is set when a form whose button moves on only asks for answers: it has an empty field or an open choice,
-	// and no content of its own, password or upload, and the text around it does not warn.
+	// and no content of its own, password or upload, and its page has little else and speaks of nothing at stake.
 	Asks bool `json:"asks,omitempty"`
+	// LeadsOn is set for a step whose reply was seen to be the form of another.
+	LeadsOn bool `json:"leads_on,omitempty"`
 	// Rows is set when its checkboxes select records, as those of a list's bulk actions do.
 	Rows bool `json:"rows,omitempty"`
 	// Search is set when its markup declares a search.

@@ -79,11 +79,16 @@ func FormKey(req endpoint.Request) string {
 // reserveRecord counts an addition or a sign-up before it is sent, so that concurrent ones cannot pass the caps together.
 func (g *Gate) reserveRecord(req endpoint.Request, a admission) (release func(*endpoint.Response), _ *RefusedError) {
 	key, address := FormKey(req), g.ListedURL(req)
+	isOnce := !a.lifted && mayEndWizard(req)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	form, known := g.activity.Forms[key]
 	if !known {
 		form = Form{Method: req.Method, URL: address, Lifted: a.lifted}
+	}
+	if isOnce && (form.Created > 0 || req.Probe || req.Original != nil) {
+		return nil,
+			&RefusedError{Rule: RuleWrites, Reason: "a step that leads to no other may be the last, and is sent only once", liftable: true}
 	}
 	inAll := 0
 	for _, other := range g.activity.Forms {

@@ -3,6 +3,7 @@ package gate
 import (
 	"slices"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -52,6 +53,32 @@ func (r parsedRequest) isSearch() bool {
 	}
 }
 
+// LooksUp reports whether req shows itself to be a search, filter or look-up. Having no sign of acting is not enough.
+func LooksUp(req endpoint.Request) bool {
+	u, err := parseTarget(req.URL)
+	if err != nil {
+		return false
+	}
+	r := parseRequest(req, u)
+	retrieves := func(verb lexicon.Phrase) bool {
+		isVerb := verb.Starts(lexicon.Retrieve) || !r.control.Form && verb.Starts(lexicon.Getter)
+		return isVerb && !verb.Has(writing...)
+	}
+	switch {
+	case r.graphQL.asks, searches(r.label):
+		return true
+	case slices.ContainsFunc(r.actions, func(action lexicon.Phrase) bool { return !searches(action) && isUnknown(action) }):
+		return false
+	case retrieves(r.label):
+		return true
+	case r.control.Form && !isNeutral(r.label):
+		// A button's own verb outweighs the form's markup and address.
+		return false
+	default:
+		return r.isSearch() || slices.ContainsFunc(r.verbs(), retrieves)
+	}
+}
+
 func isUnknown(action lexicon.Phrase) bool { return !isNeutral(action) && !shows(action) }
 
 func (r parsedRequest) isLogin() bool {
@@ -70,7 +97,9 @@ func (r parsedRequest) movesOn() bool {
 		return verb.Has(lexicon.Change, lexicon.Dispose, lexicon.Edit, lexicon.Sensitive) && !isNeutral(verb)
 	}
 	decides := r.hasField(named(lexicon.Decision)) && (onRecord || r.hasField(named(lexicon.Identifier)))
-	return r.control.Asks && !r.control.Rows && r.label.Is(lexicon.Advance) && !decides &&
+	commits := r.says(lexicon.Commitment) ||
+		slices.ContainsFunc(r.segments, func(s segment) bool { return s.words.Has(lexicon.Sensitive) })
+	return r.control.Asks && !commits && !r.control.Rows && r.label.Is(lexicon.Advance) && !decides &&
 		!r.hasField(named(lexicon.Password)) && !slices.ContainsFunc(r.verbs(), risky)
 }
 

@@ -15,6 +15,13 @@ import (
 // maxStepRedirects bounds the redirects between a step and the page of the next.
 const maxStepRedirects = 3
 
+// mayEndWizard reports whether req is a step that has not been seen to lead to another.
+func mayEndWizard(req endpoint.Request) bool {
+	req = req.Plain()
+	u, err := parseTarget(req.URL)
+	return err == nil && !req.Control.LeadsOn && parseRequest(req, u).movesOn()
+}
+
 // wizardState is what the gate knows of one later step since the steps before it were last sent.
 type wizardState struct {
 	tokens []string

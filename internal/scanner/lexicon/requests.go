@@ -22,6 +22,8 @@ const (
 	Sensitive Concept = "sensitive"
 	// SensitiveField names a field that only a payment or a mail has.
 	SensitiveField Concept = "sensitive_field"
+	// Commitment names what an answer may settle for good, such as a plan, a vote, a booking or a way to log in.
+	Commitment Concept = "commitment"
 	// Decision names a field that decides about a record, beside which a comment is only a reason.
 	Decision Concept = "decision"
 	// Letter names a field that, beside an address, makes a mail.
@@ -49,6 +51,9 @@ const (
 	// View and ViewLast are the same for verbs that show something.
 	View     Concept = "view"
 	ViewLast Concept = "view_last"
+	// Retrieve verbs do nothing but show a record. Getter verbs say so only in the name of a call.
+	Retrieve Concept = "retrieve"
+	Getter   Concept = "getter"
 	// Add needs a Content noun as its object. Remark says both at once, as reply does.
 	Add     Concept = "add"
 	Content Concept = "content"
