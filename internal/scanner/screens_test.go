@@ -52,6 +52,8 @@ func TestScreensThatAParameterChoosesAreEachTested(t *testing.T) {
 		"a command, and pages alike": {"action", plants, func(int) string { return "<h1>Garden</h1>" }},
 		"any name, and headings":     {"k", plants, func(i int) string { return "<h1>" + plants[i] + "</h1>" }},
 		"any name, and markup":       {"k", plants, func(i int) string { return "<" + tags[i] + ">Garden</" + tags[i] + ">" }},
+		"any name, and subheadings":  {"k", plants, func(i int) string { return "<h1>Garden</h1><h2>" + plants[i] + "</h2>" }},
+		"numbers, and headings":      {"k", numbers, func(i int) string { return "<h1>" + plants[i] + "</h1>" }},
 		"numbers, and markup":        {"k", numbers, func(i int) string { return "<" + tags[i] + ">Garden</" + tags[i] + ">" }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -123,6 +125,9 @@ func TestNumberedPagesAreReadOnWhileTheyDiffer(t *testing.T) {
 			read++
 		}
 	}
+	if tabs := slices.DeleteFunc(s.Inputs(), func(row outcome.InputCoverage) bool { return row.Input.Name != "tab" }); len(tabs) != 1 {
+		t.Errorf("a product's tab was tested %d times", len(tabs))
+	}
 	if got := xssIn(s); !slices.Equal(got, []string{"/search q"}) || read > 40 {
 		t.Errorf("found %q, and read %d of a thousand products", got, read)
 	}
@@ -177,6 +182,7 @@ func TestTheFiltersOfAListDoNotMultiply(t *testing.T) {
 		t.Errorf("found %q", got)
 	}
 	wantComplete(t, s)
+	wantWarning(t, s, "variants_sampled", false, "deeper")
 }
 
 func TestGuessesThatAreAnsweredAsAnyAddressIsAreNoRoutes(t *testing.T) {

@@ -84,6 +84,8 @@ func (s *State) advance() {
 	for _, link := range unwanted {
 		if beingRead[link.variant()] {
 			s.offer(link)
+		} else if !s.Seen[link.identity()] {
+			s.Seen[tooMany(link.variant())] = true
 		}
 	}
 }

@@ -30,6 +30,9 @@ func (r *htmlReader) openElement(e element) {
 	}
 	r.noteMarkup(e)
 	n := r.enter(e)
+	if e.tag == "h2" && r.subheading == nil {
+		r.subheading = n
+	}
 	r.listing.open(n)
 	r.said.open(n)
 	r.openTrigger(n, r.openControl(n))

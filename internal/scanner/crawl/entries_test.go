@@ -114,7 +114,7 @@ func TestGeneratedFormsAreSentAsChromiumSendsThem(t *testing.T) {
 			links := f.submissions(marker)
 			l := links[len(links)-1]
 			// A job ends when its page pauses, so the next goes on from there.
-			for range 3 {
+			for range 10 {
 				if _, arrived := sent.Load(l.ref); arrived {
 					break
 				}

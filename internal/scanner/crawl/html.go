@@ -34,6 +34,8 @@ type htmlReader struct {
 	current  *node
 	triggers []*trigger
 	said     pageText
+	// subheading is the first h2.
+	subheading *node
 }
 
 func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0, nil) }
@@ -169,7 +171,7 @@ func (r *htmlReader) addScript(source, label string) {
 
 // readHeading leaves out the words with a digit, which are counts, ids or the marker.
 func (r *htmlReader) readHeading(text string) {
-	if r.current.closest(func(n *node) bool { return n.tag == "title" || n.tag == "h1" }) == nil {
+	if r.current.closest(func(n *node) bool { return n.tag == "title" || n.tag == "h1" || n == r.subheading }) == nil {
 		return
 	}
 	for word := range strings.FieldsSeq(text) {

@@ -8,7 +8,7 @@ import (
 
 const (
 	// fewSamples are read of every combination of parameters, in case the first id leads nowhere.
-	fewSamples = 2
+	fewSamples = 3
 	// menuFactor widens the sample of a parameter's numbers, which may be the entries of a menu.
 	menuFactor = 3
 )
@@ -37,10 +37,17 @@ func (s *State) wantsSample(link Visit) bool {
 	if len(ids) == 0 {
 		return read < earned
 	}
-	return read < min(fewSamples, earned) || slices.ContainsFunc(ids, func(id queryID) bool {
+	isMenu := s.Structures[headings(variant)] > 1 && read < menuFactor*s.Limits.Samples
+	return read < min(fewSamples, earned) || isMenu || slices.ContainsFunc(ids, func(id queryID) bool {
 		return !s.Seen[id.value] && s.Samples[id.parameter] < menuFactor*earned
 	})
 }
+
+// headings is the entry in State.Structures that counts a variant's headings, and tooMany that in
+// State.Seen of one with addresses left unread.
+func headings(variant uint64) uint64 { return variant + 1 }
+
+func tooMany(variant uint64) uint64 { return variant + 2 }
 
 // queryID identifies a parameter of a screen, and one value of it.
 type queryID struct{ parameter, value uint64 }
@@ -92,14 +99,16 @@ func (s *State) countSample(link Visit) {
 }
 
 // countStructure notes what a sample's reply looked like.
-func (s *State) countStructure(visit Visit, structure uint64) {
-	variant := visit.variant()
-	if structure == 0 || visit.purpose() != toRead || !visit.varies() {
+func (s *State) countStructure(visit Visit, page Page) {
+	if page.structure == 0 || page.Route == nil || visit.purpose() != toRead || !visit.varies() {
 		return
 	}
-	if seen := variant + hash("structure", strconv.FormatUint(structure, 16)); !s.Seen[seen] {
-		s.Seen[seen] = true
-		s.Structures[variant]++
+	variant := visit.variant()
+	for counter, shown := range map[uint64]uint64{variant: page.structure, headings(variant): page.Route.Heading} {
+		if seen := counter + hash("shown", strconv.FormatUint(shown, 16)); !s.Seen[seen] {
+			s.Seen[seen] = true
+			s.Structures[counter]++
+		}
 	}
 	if most := s.mostSamples(visit); most > s.Limits.Samples && s.Samples[variant] >= most && s.Limits.Samples*s.Structures[variant] > most {
 		s.Notes.Folded = addNotes(s.Notes.Folded, visit.Route)

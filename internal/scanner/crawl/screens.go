@@ -80,9 +80,9 @@ func (r Route) Script() string {
 	return strings.Join([]string{r.Origin() + r.Route, r.Method, r.Operation + Event(r.Template)}, " ")
 }
 
-// appearance is shared by pages with the same kinds of element, and by other replies with the same members.
+// appearance is shared by pages with the same headings and kinds of element, and by other replies with the same members.
 func (r Route) appearance() uint64 {
-	appearance := r.Skeleton + uint64(r.Baseline.Status)
+	appearance := r.Skeleton + r.Heading + uint64(r.Baseline.Status)
 	if !r.Baseline.HTML {
 		appearance += r.Structure
 	}
@@ -90,27 +90,10 @@ func (r Route) appearance() uint64 {
 }
 
 // screen is shared by the requests of a script that ask for the same and are answered alike.
-// Records differ in their headings too, so those count only where a word may have chosen them.
-func (r Route) screen() uint64 {
-	all := settingsOf(r.Template)
-	screen := hash(r.Script(), all.commands().String()) + r.appearance()
-	if len(all.words()) > 0 {
-		screen += r.Heading
-	}
-	return screen
-}
+func (r Route) screen() uint64 { return hash(r.Script(), r.Commands()) + r.appearance() }
 
-// Extends reports whether the route is a plainer one of its script with further parameters, which leave its heading alone.
-// The value of the input that is to be probed may differ.
-func (r Route) Extends(plainer Route, probed endpoint.Input) bool {
-	isOther := func(s setting) bool { return s.name != probed.Name }
-	own, fewer := settingsOf(r.Template).only(isOther), settingsOf(plainer.Template).only(isOther)
-	isLacking := func(wanted setting) bool {
-		return !slices.ContainsFunc(own, func(s setting) bool { return s.String() == wanted.String() })
-	}
-	return r.Heading == plainer.Heading && r.Baseline.ContentType == plainer.Baseline.ContentType && len(own) > len(fewer) &&
-		len(own.commands()) == len(fewer.commands()) && !slices.ContainsFunc(fewer, isLacking)
-}
+// view also tells apart the requests whose words changed nothing that shows.
+func (r Route) view() uint64 { return r.screen() + hash(r.Words()) }
 
 func (r Route) works() bool {
 	return r.NotTested == "" && r.Baseline.Status != 0 && r.Baseline.Status < http.StatusBadRequest
@@ -121,7 +104,7 @@ func (r Route) isScreenBeside(best Route) bool {
 	if len(r.Inputs) == 0 || errorpage.IsNotFound(r.Baseline.Status) {
 		return false
 	}
-	return r.Commands() != best.Commands() || (r.works() && !r.SignIn && r.screen() != best.screen())
+	return r.Commands() != best.Commands() || (r.works() && !r.SignIn && r.view() != best.view())
 }
 
 // keepScreen holds on to the best route of each further screen of a template.
@@ -130,7 +113,7 @@ func (s *State) keepScreen(key string, route Route) {
 		return
 	}
 	route.Start = false
-	id := hash(key) + route.screen()
+	id := hash(key) + route.view()
 	switch old, known := s.Screens[id]; {
 	case known && compareRoutes(route, old) < 0:
 		s.bytes -= sizeOf(old.Template)
@@ -141,6 +124,17 @@ func (s *State) keepScreen(key string, route Route) {
 	s.bytes += sizeOf(route.Template)
 }
 
+// asRecord forgets the heading of a page that is one of more than were read. Those are records, and a menu's few are screens.
+func (s *State) asRecord(route Route) Route {
+	if len(route.Inputs) == 0 {
+		return route
+	}
+	if variant := route.visit().variant(); s.Seen[tooMany(variant)] && s.Structures[headings(variant)] > 1 {
+		route.Heading = 0
+	}
+	return route
+}
+
 // All gives the best route of each template and of each of its further screens, shallowest first.
 func (s *State) All() []Route {
 	type keyed struct {
@@ -149,11 +143,11 @@ func (s *State) All() []Route {
 	}
 	all := make([]keyed, 0, len(s.Routes))
 	for key, route := range s.Routes {
-		all = append(all, keyed{key, route})
+		all = append(all, keyed{key, s.asRecord(route)})
 	}
 	further := make([]Route, 0, len(s.Screens))
 	for _, route := range s.Screens {
-		further = append(further, route)
+		further = append(further, s.asRecord(route))
 	}
 	slices.SortFunc(further, compareRoutes)
 	listed := map[string]bool{}
@@ -161,7 +155,7 @@ func (s *State) All() []Route {
 		key := route.visit().key()
 		// A command that fails is listed once, and only if it never works.
 		command := key + " " + route.Commands()
-		if route.isScreenBeside(s.Routes[key]) && (route.works() || !listed[command]) {
+		if route.isScreenBeside(s.asRecord(s.Routes[key])) && (route.works() || !listed[command]) {
 			listed[command], all = true, append(all, keyed{key + " " + route.URL + route.Body, route})
 		}
 	}

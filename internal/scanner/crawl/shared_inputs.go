@@ -12,7 +12,7 @@ type Sharing struct {
 	// Inputs has what is left of each route's, and Repeats is set for a route that has nothing of its own.
 	Inputs  [][]endpoint.Input
 	Repeats []bool
-	// Sampled are the paths that had more screens than Limits.Screens.
+	// Sampled are the paths that had more screens, or sets of parameters, than the limits allow.
 	Sampled []string
 }
 
@@ -32,7 +32,7 @@ func ShareInputs(routes []Route, limits Limits) Sharing {
 		if len(sharers) == 1 {
 			continue
 		}
-		c := chooser{limits: limits, counts: map[uint64]int{}, headings: map[uint64]uint64{}}
+		c := chooser{limits: limits, counts: map[uint64]int{}}
 		c.choose(sharers)
 		for _, u := range sharers {
 			own := slices.DeleteFunc(slices.Clone(u.route.Inputs), func(in endpoint.Input) bool { return !u.tested[in] })
@@ -59,10 +59,9 @@ type sharer struct {
 
 // chooser picks the routes of one script on which each input is tested.
 type chooser struct {
-	limits   Limits
-	counts   map[uint64]int
-	headings map[uint64]uint64
-	sampled  bool
+	limits  Limits
+	counts  map[uint64]int
+	sampled bool
 }
 
 func (c *chooser) choose(sharers []*sharer) {
@@ -100,26 +99,25 @@ func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
 	screen := input + 1
 	// A probe replaces a command, and so never meets the screen that it named.
 	if isCommand := len(others.commands()) < len(u.settings.commands()); !isCommand && (len(others) > 0 || u.route.Body != "") {
-		screen += u.route.appearance() + c.heading(input+hash(others.words().String()), u.route)
+		screen += u.route.appearance()
 	}
 	// A request that fails is probed only for an input that no other has, and names are read alike on every screen.
 	if (u.fails() || in.IsName()) && c.counts[input] > 0 {
 		return false
 	}
 	context := screen + hash(others.String(), bodyFields(u.route))
-	if c.counts[context] > 0 || c.counts[screen] >= contexts || !c.takesScreen(input, screen) {
+	if c.counts[context] > 0 {
+		return false
+	}
+	if c.counts[screen] >= contexts {
+		c.sampled = c.sampled || (contexts == c.limits.Contexts && screen != input+1)
+		return false
+	}
+	if !c.takesScreen(input, screen) {
 		return false
 	}
 	c.counts[context]++
 	return true
-}
-
-// heading gives that of the first route with the same words. The others differ in their ids, and so show other records.
-func (c *chooser) heading(words uint64, route Route) uint64 {
-	if _, known := c.headings[words]; !known {
-		c.headings[words] = route.Heading
-	}
-	return c.headings[words]
 }
 
 // takesPage keeps a screen with no input of its own, for the checks that read whole pages.

@@ -87,7 +87,7 @@ func (s *State) Record(id int, page Page) {
 	s.Browsing.learn(visit, page)
 	s.Names.learn(page)
 	s.compareSibling(visit, page.structure)
-	s.countStructure(visit, page.structure)
+	s.countStructure(visit, page)
 	if page.Route != nil {
 		s.keep(visit.key(), *page.Route)
 	}

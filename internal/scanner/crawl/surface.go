@@ -77,7 +77,7 @@ func (s *State) distinctRoutes() []Route {
 		route.Route = s.folded(route)
 		key := route.visit().key()
 		if len(route.Inputs) > 0 {
-			key += " " + strconv.FormatUint(route.screen(), 16)
+			key += " " + strconv.FormatUint(route.view(), 16)
 		}
 		if route.Shell && route.Method == http.MethodGet && len(route.Inputs) == 0 && route.Baseline.Status == http.StatusOK {
 			key = route.Origin() + " " + strconv.FormatUint(route.ContentHash, 16)

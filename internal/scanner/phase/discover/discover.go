@@ -31,8 +31,6 @@ type State struct {
 	Retried map[string]bool `json:"late,omitempty"`
 	// Gaps are by inputKey. An input whose task is done, and that has none, was tested.
 	Gaps map[string][]Gap `json:"gaps,omitempty"`
-	// Reactions are by task, for the parameters that have had all their checks.
-	Reactions map[int]reaction `json:"reactions,omitempty"`
 	// Unconfirmed and Responsive have a bit for each route, as in acceptance.
 	Unconfirmed bitset `json:"unconfirmed,omitempty"`
 	Responsive  bitset `json:"responsive,omitempty"`
@@ -42,7 +40,7 @@ type State struct {
 func NewState() State {
 	return State{
 		Result:    Result{Candidates: Candidates{}, Tallies: Tallies{}, ReferencePages: map[string][]referencePage{}},
-		PartsDone: map[string]bool{}, Retried: map[string]bool{}, Gaps: map[string][]Gap{}, Reactions: map[int]reaction{},
+		PartsDone: map[string]bool{}, Retried: map[string]bool{}, Gaps: map[string][]Gap{},
 	}
 }
 
@@ -58,8 +56,6 @@ type Phase struct {
 	parts []part
 	// order lists the indexes of the tasks breadth first.
 	order []int
-	// plainest gives, for a task that repeats an input beside further parameters, the task that it repeats.
-	plainest map[int]int
 	// taskIndex finds a route's tasks by inputKey.
 	taskIndex map[string]int
 	// capped holds the indexes of the routes whose requests count against the caps on records.
@@ -85,7 +81,7 @@ func (p *Phase) Pending() []phase.Unit {
 	inFocus := p.target.Covering(p.target.Plan.Focus...)
 	for _, i := range p.order {
 		t := p.tasks[i]
-		if p.state.TasksDone.has(i) || !p.isRunnable(t) || p.awaitsPlainest(i) {
+		if p.state.TasksDone.has(i) || !p.isRunnable(t) {
 			continue
 		}
 		units := &others

@@ -11,7 +11,8 @@ import (
 	"assay/internal/scanner/phase"
 )
 
-// headerGroup is a route's headers, or its cookies. Most pages read none, which one screening of them all can show.
+// headerGroup is a route's common headers. Most pages read none, which one screening of them all can show.
+// Cookies have no group, since a page may read one only while another has its value.
 type headerGroup struct {
 	inputs []endpoint.Input
 
@@ -23,19 +24,18 @@ type headerGroup struct {
 	outages, period int
 }
 
-type headerGroups map[string]*headerGroup
+type headerGroups map[int]*headerGroup
 
-// add gives the group of a task, or nil for one that is not of a header or a cookie.
+// add gives the group of a task, or nil for one that is not of a common header.
 func (groups headerGroups) add(t task) *headerGroup {
-	if !t.onRoute() || isParameter(t.input) {
+	if !t.onRoute() || !t.input.IsCommonHeader() {
 		return nil
 	}
-	key := fmt.Sprint(t.route, t.input.In)
-	if groups[key] == nil {
-		groups[key] = &headerGroup{}
+	if groups[t.route] == nil {
+		groups[t.route] = &headerGroup{}
 	}
-	groups[key].inputs = append(groups[key].inputs, t.input)
-	return groups[key]
+	groups[t.route].inputs = append(groups[t.route].inputs, t.input)
+	return groups[t.route]
 }
 
 // screen gives an input the group's screening if that showed nothing, and else its own.

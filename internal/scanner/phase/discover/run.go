@@ -24,13 +24,10 @@ type taskResult struct {
 	capped *cappedResult
 	// judged is set for an input.
 	judged acceptance
-	// reaction is the input's. It is repeated if a plainer request has had the input tested with it.
-	reaction reaction
-	repeated bool
 }
 
 func (p *Phase) taskUnit(index int, t task, group *headerGroup) phase.Unit {
-	t.known, t.group = p.knownReaction(index), group
+	t.group = group
 	run := phase.Repeating(gate.RepeatProbes, func(ctx context.Context) (func(), error) { return p.runTask(ctx, index, t) })
 	if t.site != "" {
 		run = p.target.ThenCheckHealth(t.site, run)
@@ -89,7 +86,6 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 			p.state.Firewall.add(p.surface.Routes[t.route], t.input, probes)
 		}
 		p.record(t, r)
-		p.recordReaction(index, r)
 		p.state.TasksDone.set(index)
 	}, nil
 }
@@ -138,16 +134,12 @@ func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskRes
 		r.failAll(err)
 		return
 	}
-	env.Sender, r.reaction = sender, reactionOf(screening)
-	if r.repeated = t.known.covers(r.reaction); r.repeated {
-		r.checks = nil
-	}
+	env.Sender = sender
 	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) })
 	if r.interruption(ctx) != nil {
 		return
 	}
 	if r.judged, err = p.judgeInput(ctx, env, route, screening, sender); err != nil {
-		r.checks, r.repeated = p.checksFor(t), false
 		r.failAll(err)
 	}
 }

@@ -21,8 +21,7 @@ type task struct {
 	number int
 	// round fixes the task's index, by which a checkpoint knows it.
 	round int
-	// known and group are set when the task is handed out: the reaction with which its input has been tested, and its fellow headers.
-	known reaction
+	// group is set for a common header, when its task is handed out.
 	group *headerGroup
 }
 
@@ -68,7 +67,6 @@ func (p *Phase) Plan() {
 			p.taskIndex[inputKey(t.route, t.number)] = i
 		}
 	}
-	p.planRepeats()
 	p.planOrder()
 	p.planParts()
 }
@@ -78,7 +76,7 @@ func (p *Phase) planOrder() {
 	passes, counts := make([]int, len(p.tasks)), map[string]int{}
 	for i, t := range p.tasks {
 		p.order, passes[i] = append(p.order, i), t.round
-		if _, repeats := p.plainest[i]; t.round > 0 && t.round < headerRound && !repeats && p.isRunnable(t) {
+		if t.round > 0 && t.round < headerRound && p.isRunnable(t) {
 			screen := p.surface.Routes[t.route].Script() + " " + p.surface.Routes[t.route].Commands()
 			counts[screen]++
 			passes[i] = counts[screen]

@@ -56,7 +56,9 @@ type routeIndex struct {
 func indexRoutes(routes []crawl.Route) routeIndex {
 	index := routeIndex{map[string]crawl.Route{}, map[string]bool{}}
 	for _, route := range slices.Backward(routes) {
-		index.routes[screenKey(route)], index.routes[routeKey(route)] = route, route
+		for _, key := range keysOf(route) {
+			index.routes[key] = route
+		}
 		for _, name := range parameterNames(route) {
 			index.parameters[commandKey(route)+name] = index.parameters[commandKey(route)+name] || !refused(route)
 		}
@@ -67,7 +69,7 @@ func indexRoutes(routes []crawl.Route) routeIndex {
 // closest gives the user's own request for a route. A crawl does not read every combination of parameters, so one that
 // the user was shown part by part counts as theirs.
 func (index routeIndex) closest(route crawl.Route) (crawl.Route, bool) {
-	for _, key := range []string{screenKey(route), routeKey(route)} {
+	for _, key := range keysOf(route) {
 		if own, found := index.routes[key]; found {
 			return own, true
 		}
@@ -76,6 +78,11 @@ func (index routeIndex) closest(route crawl.Route) (crawl.Route, bool) {
 	names := parameterNames(route)
 	isNew := func(name string) bool { return !index.parameters[commandKey(route)+name] }
 	return route, len(names) >= fewestCombined && !route.MayWrite() && !slices.ContainsFunc(names, isNew)
+}
+
+// keysOf goes from the narrowest to the widest. That a user has no link to one screen of a script says too little of their rights.
+func keysOf(r crawl.Route) []string {
+	return []string{screenKey(r), routeKey(r), r.Script() + "\n#" + strings.Join(parameterNames(r), "\n")}
 }
 
 func parameterNames(r crawl.Route) (names []string) {

@@ -68,7 +68,7 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits, hasBrowser bool) []ou
 		}},
 		{notes.Folded, outcome.Warning{
 			Code:    "variants_sampled",
-			Message: "Only a sample of the pages that a parameter's value chooses was read or tested on these routes",
+			Message: "Only a sample of the values and combinations of parameters was read or tested on these routes",
 			Remedy:  "Use a deeper mode if their values select different pages.",
 		}},
 	} {

@@ -38,7 +38,7 @@ var functionKind = check.Kind{Name: functionID, Version: 1, Costly: true, Try: t
 // isForAdministrators goes by the route's name, or else by who was led to it.
 func isForAdministrators(env check.Env, visit *check.Visit) bool {
 	t := visit.Claim.Template
-	if adminPath.MatchString(t.Route + " " + visit.Route.Operation) {
+	if isNamedForAdministrators(visit) {
 		return true
 	}
 	mayBeFunction := len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)
@@ -47,6 +47,12 @@ func isForAdministrators(env check.Env, visit *check.Visit) bool {
 		return !known || as.User.Authentication == nil || IsUnprivileged(as.User)
 	}
 	return len(visit.Seen) > 0 && mayBeFunction && !slices.ContainsFunc(visit.Seen, notAdmin)
+}
+
+// isNamedForAdministrators reads a command, as in ?section=admin, like a step of the path.
+func isNamedForAdministrators(visit *check.Visit) bool {
+	commands := strings.NewReplacer("=", "/", "&", "/").Replace(visit.Route.Commands())
+	return adminPath.MatchString(visit.Claim.Template.Route+" "+visit.Route.Operation) || adminPath.MatchString("/"+commands)
 }
 
 func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
@@ -67,7 +73,7 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
 	technique := unprivileged
 	mayOnlyLackLink := env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, claim.Template.Route)
-	if mayOnlyLackLink && !adminPath.MatchString(claim.Template.Route+" "+visit.Route.Operation) {
+	if mayOnlyLackLink && !isNamedForAdministrators(visit) {
 		technique = unlinked
 	}
 	return check.FirstShown(ctx, env, functionID, functionKind, claim, []string{technique})
