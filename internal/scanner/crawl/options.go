@@ -51,8 +51,8 @@ func (f Fetcher) browsableLinks(ctx context.Context, visit Visit, resp *endpoint
 	}
 	var links []link
 	for _, l := range page.links {
-		// The page's forms are those that OPTIONS describes.
-		if l.source == Linked && !l.call {
+		// The page's forms are those that OPTIONS describes, and its links to itself only choose how it is shown.
+		if target, _, _ := strings.Cut(resolvedAgainst(visit.URL, l.ref), "?"); l.source == Linked && !l.call && target != visit.URL {
 			l.source = Guessed
 			links = append(links, l)
 		}

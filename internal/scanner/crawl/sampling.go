@@ -68,12 +68,13 @@ func (v Visit) queryIDs() (ids []queryID) {
 func (v Visit) pairs() (pairs []uint64) {
 	const mostSettings = 24
 	all := settingsOf(v.Template)
-	if v.Method != http.MethodGet || len(all) > mostSettings {
+	if len(all) < 2 || len(all) > mostSettings {
 		return nil
 	}
+	body := v.bodyKey()
 	for i, first := range all {
 		for _, second := range all[i+1:] {
-			pairs = append(pairs, hash("pair", v.Origin(), v.Route, first.String(), second.String()))
+			pairs = append(pairs, hash("pair", v.Method, v.Origin(), v.Route, body, first.String(), second.String()))
 		}
 	}
 	return pairs

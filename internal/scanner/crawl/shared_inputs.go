@@ -36,10 +36,7 @@ func ShareInputs(routes []Route, limits Limits) Sharing {
 		c.choose(sharers)
 		for _, u := range sharers {
 			own := slices.DeleteFunc(slices.Clone(u.route.Inputs), func(in endpoint.Input) bool { return !u.tested[in] })
-			// The fields of a write are judged, and at times probed, together.
-			if len(own) == 0 || !u.route.MayWrite() {
-				sharing.Inputs[u.index] = own
-			}
+			sharing.Inputs[u.index] = own
 			sharing.Repeats[u.index] = !c.takesPage(u) && len(own) == 0 && !u.route.Start
 		}
 		if c.sampled {
@@ -95,6 +92,12 @@ func (c *chooser) pass(sharers []*sharer, contexts int) {
 
 func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
 	others := u.settings.only(func(s setting) bool { return s.name != in.Name })
+	if u.route.MayWrite() {
+		// A form is often posted to its page's own address, with whatever filters that had.
+		if others = others.words(); in.In == endpoint.Query {
+			contexts = 1
+		}
+	}
 	input := hash(string(in.In), in.Name, others.commands().String())
 	screen := input + 1
 	// A probe replaces a command, and so never meets the screen that it named.
@@ -105,7 +108,7 @@ func (c *chooser) takesInput(u *sharer, in endpoint.Input, contexts int) bool {
 	if (u.fails() || in.IsName()) && c.counts[input] > 0 {
 		return false
 	}
-	context := screen + hash(others.String(), bodyFields(u.route))
+	context := screen + hash(others.String(), u.route.visit().bodyKey())
 	if c.counts[context] > 0 {
 		return false
 	}
@@ -136,11 +139,4 @@ func (c *chooser) takesScreen(group, screen uint64) bool {
 	}
 	c.counts[screen]++
 	return true
-}
-
-func bodyFields(route Route) string {
-	if route.Body == "" {
-		return ""
-	}
-	return route.visit().key()
 }

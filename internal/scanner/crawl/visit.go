@@ -164,6 +164,15 @@ func (v Visit) key() string {
 	return key + Event(v.Template)
 }
 
+// bodyKey is shared by the requests to a route that have the same fields in their bodies, and is "" if there is none.
+func (v Visit) bodyKey() string {
+	if v.Body == "" {
+		return ""
+	}
+	v.Inputs = slices.DeleteFunc(slices.Clone(v.Inputs), func(in endpoint.Input) bool { return in.In == endpoint.Query })
+	return v.key()
+}
+
 // variant is shared by the requests of a template that differ only in ids.
 // A body's other values than commands are left out: a form's token is new on every page.
 func (v Visit) variant() uint64 {

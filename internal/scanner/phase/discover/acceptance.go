@@ -105,7 +105,7 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 		return acceptance{}, nil
 	}
 	var names []string
-	for _, in := range route.Inputs {
+	for _, in := range route.Parameters() {
 		if (in.In == endpoint.Form || in.In == endpoint.Multipart) && constraint.Unpadded(route.Value(in)) == env.Marker {
 			names = append(names, in.Name)
 		}
