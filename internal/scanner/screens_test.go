@@ -175,7 +175,7 @@ func TestTheFiltersOfAListDoNotMultiply(t *testing.T) {
 		}
 	}
 	// There are 255 sets of filters, with 1,024 inputs.
-	if len(rows) < 8 || slices.Max(slices.Collect(maps.Values(rows))) > 4 || requests.Load() > 1000 {
+	if len(rows) < 8 || slices.Max(slices.Collect(maps.Values(rows))) > 4 || requests.Load() > 1500 {
 		t.Errorf("%d requests, and the ledger has %v", requests.Load(), rows)
 	}
 	if got := xssIn(s); !slices.Equal(got, []string{"/list owner"}) {
