@@ -118,11 +118,12 @@ func (p *Phase) recordCapped(route int, r *taskResult) {
 		}
 	}
 	gap := gapOf(failure)
-	if isLimited {
+	switch {
+	case isLimited:
 		gap = floodLimit
-	} else if r.judged.refusal != nil {
+	case r.judged.refusal != nil:
 		gap = *r.judged.refusal
-	} else if r.judged.unconfirmed && !gap.Incomplete {
+	case r.judged.unconfirmed && !gap.Incomplete:
 		gap = unconfirmed
 	}
 	p.setGaps(route, wholeRoute, []Gap{gap})
