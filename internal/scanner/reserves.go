@@ -29,8 +29,15 @@ func (s *Scan) costOfValidation() phase.Cost {
 	return phase.Cost{Requests: retestRequests + requestsPerProof*proofs, Waiting: leastWait + time.Duration(proofs)*waitPerProof}
 }
 
+// costAfterProbes counts on the checks that run last to read each page again, and to store probes in each field.
 func (s *Scan) costAfterProbes() phase.Cost {
-	return s.costOfValidation().Plus(phase.Cost{Requests: lastRequests + len(s.state.Routes)})
+	requests := lastRequests + len(s.state.Routes)
+	for _, route := range s.state.Routes {
+		if route.NotTested == "" && route.MayWrite() {
+			requests += requestsPerInput * len(route.Inputs)
+		}
+	}
+	return s.costOfValidation().Plus(phase.Cost{Requests: requests})
 }
 
 func (s *Scan) costAfterCrawl() phase.Cost {
