@@ -157,3 +157,15 @@ func TestABrowsableAPIIsAlsoReadAsABrowserSeesIt(t *testing.T) {
 		t.Errorf("found %q", routes)
 	}
 }
+
+func TestAQueryThatLinksCarryAlongMakesNoScreens(t *testing.T) {
+	state := quickCrawl(t, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "<div>Plants</div>")
+		for letter := 'a'; letter <= 'z' && r.URL.Path == "/"; letter++ {
+			fmt.Fprintf(w, `<a href="/plant?back=initial%%3D%c">Plant</a>`, letter)
+		}
+	})
+	if routes := tested(state); len(routes) != 2 || state.pagesRead() > 15 {
+		t.Errorf("read %d pages, and found %q", state.pagesRead(), routes)
+	}
+}

@@ -42,15 +42,22 @@ func settingsOf(t endpoint.Template) settings {
 			continue
 		}
 		s := setting{name: in.Name, value: t.Value(in)}
-		if s.shape = pathshape.Of(s.value); strings.ContainsFunc(s.value, unicode.IsDigit) && !strings.ContainsFunc(s.value, unicode.IsLetter) {
-			s.shape = pathshape.Variable // A list of numbers, such as the columns to sort by.
-		}
+		s.shape = shapeOf(s.value)
 		s.isWord = s.value != "" && s.shape != pathshape.Variable && !gate.AnyMarker.MatchString(s.value)
 		s.isCommand = s.isWord && selects
 		all = append(all, s)
 	}
 	slices.SortStableFunc(all, func(a, b setting) int { return strings.Compare(a.name, b.name) })
 	return all
+}
+
+// shapeOf also folds a list of numbers, such as the columns to sort by, and a query that is carried along for the way back.
+func shapeOf(value string) string {
+	isNumbers := strings.ContainsFunc(value, unicode.IsDigit) && !strings.ContainsFunc(value, unicode.IsLetter)
+	if isNumbers || strings.Contains(value, "=") {
+		return pathshape.Variable
+	}
+	return pathshape.Of(value)
 }
 
 func (all settings) only(wanted func(setting) bool) settings {
