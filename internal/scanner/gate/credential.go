@@ -2,6 +2,7 @@ package gate
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"assay/internal/scanner/lexicon"
@@ -34,6 +35,16 @@ func (r parsedRequest) replacesCredential() bool {
 	default:
 		return r.hasField(named(lexicon.Email)) && replaces && !r.says(lexicon.Recover)
 	}
+}
+
+// namesAccount reports whether the last thing that the path names is a user or an account, as in /users/7/delete.
+func (r parsedRequest) namesAccount() bool {
+	for _, s := range slices.Backward(r.segments) {
+		if !s.isID && !s.words.Only(lexicon.Delete) {
+			return s.words.Is(lexicon.User, lexicon.Account, lexicon.Delete)
+		}
+	}
+	return false
 }
 
 // harmInLogin lets the steps of a login through, whose words (password, code, token, confirm) would otherwise

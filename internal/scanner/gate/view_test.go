@@ -116,3 +116,25 @@ func TestAnAdministratorWritesOnlyWhenAllWritesArePermitted(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPolicyLetsALoggedInScanDeleteAnAccount(t *testing.T) {
+	cfg := withCredentials(serve(t, mirror))
+	cfg.Writes = spec.WritesAll
+	g := newGate(t, cfg)
+	for _, c := range []struct {
+		method, path, body string
+		own, refused       bool
+	}{
+		{method: http.MethodPost, path: "/admin/user/1/delete/", body: "post=yes", refused: true},
+		{method: http.MethodPost, path: "/users/", body: "action=delete_selected&id=1", refused: true},
+		{method: http.MethodDelete, path: "/api/me", refused: true},
+		{method: http.MethodPost, path: "/delete-account", refused: true},
+		{method: http.MethodDelete, path: "/users/9", own: true},
+		{method: http.MethodDelete, path: "/users/1/notes/3"},
+	} {
+		request := endpoint.Request{Method: c.method, URL: cfg.Target + c.path, Body: []byte(c.body), OwnRecord: c.own}
+		if refusal := g.Refusal(request); (refusal != nil) != c.refused {
+			t.Errorf("%s %s: %v", c.method, c.path, refusal)
+		}
+	}
+}

@@ -97,6 +97,7 @@ const (
 	// Another marks a field as a further password or address: the new one, or its repetition.
 	Another  Concept = "another"
 	Account  Concept = "account"
+	User     Concept = "user"
 	Register Concept = "register"
 	Recover  Concept = "recover"
 	Session  Concept = "session"
