@@ -106,6 +106,18 @@ func TestNothingIsDeletedUnlessARecordIsSurelyNew(t *testing.T) {
 	}
 }
 
+func TestAnAccountThatTheScanCannotCreateIsNotDeleted(t *testing.T) {
+	r := newRig(t, spec.WritesAll, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, `{}`) })
+	r.Type = spec.API
+	r.crawl(t, r.Described(apidesc.Description{Operations: []apidesc.Operation{
+		{Method: http.MethodDelete, Path: "/users/{id}", Variables: map[string]string{"id": "1"}},
+		{Method: http.MethodDelete, Path: "/notes/{id}", Variables: map[string]string{"id": "1"}},
+	}}, origin, "")...)
+	if deleted := r.sent("DELETE"); !slices.Equal(deleted, []string{"DELETE /notes/1"}) {
+		t.Errorf("sent %q", deleted)
+	}
+}
+
 func TestARecordThatIsKnownByItsNameIsDeletedByIt(t *testing.T) {
 	r := newRig(t, spec.WritesAll, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, `{}`) })
 	r.Type = spec.API

@@ -88,6 +88,7 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 			return Page{Route: new(visit.untested(noOwnRecord))}, nil
 		}
 	}
+	named := visit.URL
 	if f.Aim != nil && !visit.Dependencies.Own && visit.deletes() {
 		var sends bool
 		if visit.Template, sends = f.Aim(ctx, visit.Template); !sends {
@@ -95,6 +96,11 @@ func (f Fetcher) request(ctx context.Context, visit Visit) (_ Page, err error) {
 		}
 	}
 	request := visit.Request()
+	// An account that the scan did not create may be its own login.
+	isOthers := visit.Method == http.MethodDelete && !visit.Dependencies.Own && visit.URL == named
+	if isOthers && f.Gate.Session().IsAuthenticated() && gate.NamesAccount(request) {
+		return Page{Route: new(visit.untested(noOwnRecord))}, nil
+	}
 	request.Large = visit.Source == Resource
 	resp, err := f.Sender.Send(ctx, request)
 	if stop := gate.Interruption(ctx, err); stop != nil {

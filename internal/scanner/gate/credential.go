@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 )
 
@@ -35,6 +36,19 @@ func (r parsedRequest) replacesCredential() bool {
 	default:
 		return r.hasField(named(lexicon.Email)) && replaces && !r.says(lexicon.Recover)
 	}
+}
+
+// deletesAccount leaves out a DELETE by id, which the crawl aims at an account of the scan's own or does not send.
+func (r parsedRequest) deletesAccount() bool {
+	last := len(r.segments) - 1
+	byID := last >= 0 && r.uses(http.MethodDelete) && (r.segments[last].isID || r.segments[last].words.Empty())
+	return !byID && r.namesAccount()
+}
+
+// NamesAccount reports whether a request is about a user or an account, going by its path.
+func NamesAccount(req endpoint.Request) bool {
+	u, err := parseTarget(req.URL)
+	return err == nil && parseRequest(req, u).namesAccount()
 }
 
 // namesAccount reports whether the last thing that the path names is a user or an account, as in /users/7/delete.

@@ -129,7 +129,7 @@ func TestNoPolicyLetsALoggedInScanDeleteAnAccount(t *testing.T) {
 		{method: http.MethodPost, path: "/users/", body: "action=delete_selected&id=1", refused: true},
 		{method: http.MethodDelete, path: "/api/me", refused: true},
 		{method: http.MethodPost, path: "/delete-account", refused: true},
-		{method: http.MethodDelete, path: "/users/9", own: true},
+		{method: http.MethodPost, path: "/users/9/delete", own: true},
 		{method: http.MethodDelete, path: "/users/1/notes/3"},
 	} {
 		request := endpoint.Request{Method: c.method, URL: cfg.Target + c.path, Body: []byte(c.body), OwnRecord: c.own}
