@@ -76,7 +76,10 @@ func TestEverySettingOfServeIsAParameter(t *testing.T) {
 	variables := regexp.MustCompile(`ASSAY_\w+`).FindAllString(help.String(), -1)
 	// SES stands in for SMTP
 	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL", "ASSAY_PUBLIC_URL", "ASSAY_SMTP_URL"}
-	variables = slices.DeleteFunc(variables, func(name string) bool { return slices.Contains(decidedByTheStack, name) })
+	// A stack on AWS has no proxy, by design: see docs/proxy.md.
+	localOnly := []string{"ASSAY_PROXY", "ASSAY_PROXY_BY_NAME", "ASSAY_PROXY_CA"}
+	exempt := slices.Concat(decidedByTheStack, localOnly)
+	variables = slices.DeleteFunc(variables, func(name string) bool { return slices.Contains(exempt, name) })
 	for _, name := range variables {
 		if !bytes.Contains(readProjectFile("template.yaml"), []byte(name+": !Ref ")) {
 			t.Errorf("no parameter sets %s", name)

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -93,16 +92,18 @@ func (c Claim) Encode() json.RawMessage {
 // Merge joins two candidates that have one Identity. Any order or grouping of
 // merges gives the same result, and merging a candidate again changes nothing.
 func Merge(a, b Candidate) Candidate {
-	claimA, pagesA := splitPages(a)
+	claim, pagesA := splitPages(a)
 	claimB, pagesB := splitPages(b)
-	merged, claim := a, claimA
-	order := cmp.Or(cmp.Compare(b.URL, a.URL), cmp.Compare(b.Proof.Kind, a.Proof.Kind), bytes.Compare(claimB.Encode(), claimA.Encode()))
-	if (a.Suspected == b.Suspected && order < 0) || (a.Suspected && !b.Suspected) {
-		merged, claim = b, claimB
+	if compareClaims(b.claims(claimB)[0], a.claims(claim)[0]) < 0 {
+		a, b, claim, claimB = b, a, claimB, claim
 	}
+	merged := a
 	merged.Places = firstOfUnion(a.Places, b.Places)
-	if screenA, screenB := screenOf(claimA), screenOf(claimB); screenA != screenB && a.Identity.Route != Everywhere {
-		merged.Places = firstOfUnion(merged.Places, []string{screenA, screenB})
+	if a.Identity.Route != Everywhere {
+		if screenA, screenB := screenOf(claim), screenOf(claimB); screenA != screenB {
+			merged.Places = firstOfUnion(merged.Places, []string{screenA, screenB})
+		}
+		return merged.withClaimsOf(claim, b, claimB)
 	}
 	claim.Pages = firstOfUnion(slices.Collect(maps.Keys(pagesA)), slices.Collect(maps.Keys(pagesB)))
 	if len(claim.Pages) == 0 {
@@ -140,7 +141,7 @@ func screenOf(claim Claim) string {
 // Covering gives the candidate that also stands for other, which is the same flaw on another route.
 func (c Candidate) Covering(other Candidate) Candidate {
 	c.Places = firstOfUnion(slices.Concat(c.Places, other.Places), []string{c.Identity.Route, other.Identity.Route})
-	return c
+	return c.withClaimsOf(c.Claim(), other, other.Claim())
 }
 
 // Claim gives the params of the candidate's proof, without its pages.
@@ -149,8 +150,10 @@ func (c Candidate) Claim() Claim {
 	return claim
 }
 
-// UsesToken reports whether the proof's request needs a fresh anti-forgery token.
-func (c Candidate) UsesToken() bool { return c.Claim().Template.Token != nil }
+// UsesToken reports whether a request of the proof needs a fresh anti-forgery token.
+func (c Candidate) UsesToken() bool {
+	return slices.ContainsFunc(c.claims(c.Claim()), func(each OtherClaim) bool { return each.Claim.Template.Token != nil })
+}
 
 // As names the identity that the proof's request is sent as.
 func (c Candidate) As() string { return c.Claim().Template.As }

@@ -48,6 +48,9 @@ type Claim struct {
 	// PageClaims has an entry for each of Pages that may differ from the claim
 	// in its Technique or Baseline.
 	PageClaims map[string]PageClaim `json:"sightings,omitempty"`
+	// Others are the same flaw on further screens or routes. Partial is set when some listed place has none.
+	Others  []OtherClaim `json:"others,omitempty"`
+	Partial bool         `json:"partial,omitempty"`
 	// Digest is a sample of the control's, when the flaw was found.
 	Digest Digest `json:"marks,omitempty"`
 	// Effect is set for a claim about an input.

@@ -51,7 +51,30 @@ type Seen struct {
 	// URL has that user's own ids.
 	URL string `json:"url"`
 	// Denied is set when the user was refused, or asked to log in.
-	Denied bool `json:"turned_away,omitempty"`
+	Denied  bool    `json:"turned_away,omitempty"`
+	Arrival Arrival `json:"arrival,omitempty"`
+}
+
+// Arrival is how a crawl came to a route. It is empty where that is neither way, as for a script's call.
+type Arrival string
+
+// The arrivals.
+const (
+	// ByLink is by a link that has a text.
+	ByLink Arrival = "link"
+	// ByAddress is by an address that was given or guessed.
+	ByAddress Arrival = "address"
+)
+
+// ArrivalAt says how the crawl that found a route came to it.
+func ArrivalAt(r crawl.Route) Arrival {
+	switch {
+	case r.Guessed || r.Depth == 0:
+		return ByAddress
+	case r.Label != "":
+		return ByLink
+	}
+	return ""
 }
 
 // Callback is an address of this service that a target's server can be asked to fetch.

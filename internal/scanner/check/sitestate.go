@@ -72,6 +72,10 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 	for name, text := range c.Details {
 		c.Details[name] = edit(text)
 	}
+	c.Others = slices.Clone(c.Others)
+	for i, other := range c.Others {
+		c.Others[i].Claim = other.Claim.Rewritten(edit)
+	}
 	pages, pageClaims := c.Pages, c.PageClaims
 	c.Pages, c.PageClaims = nil, map[string]PageClaim{}
 	for _, page := range pages {

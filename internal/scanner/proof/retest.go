@@ -30,7 +30,7 @@ type Prover struct {
 	Firewall bool
 }
 
-// Retest replays an earlier finding, and gives it anew when it is Vulnerable.
+// Retest replays the leading claim of an earlier finding (see Stored.Each), and gives the finding anew when it is Vulnerable.
 // Unlike Replay it says Fixed only after it has seen that the application is
 // still there and that the login still holds. An error means no verdict.
 func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.Finding, error) {
@@ -63,6 +63,7 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 	if p.Sections == nil || len(p.Sections(check.Section(stored.claim.Template))) == 0 {
 		p.Sections = func(string) []check.ReferencePage { return stored.claim.SiteState.Neighbours }
 	}
+	verdict.claim.Others, verdict.claim.Partial = stored.claim.Others, stored.claim.Partial
 	finding, err := p.finding(ctx, stored.Identity, stored.places, verdict)
 	return verdict, finding, err
 }

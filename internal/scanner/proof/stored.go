@@ -35,7 +35,7 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 	if err != nil {
 		return nil, err
 	}
-	if !agrees(earlier, owner, claim) {
+	if !agrees(earlier, owner, claim) || !othersAgree(earlier, owner, claim) {
 		return nil, fmt.Errorf("%w: it is not a proof of this finding", ErrUnreadable)
 	}
 	claim.SiteState.ReferencePages = claim.SiteState.ReferencePages[:min(len(claim.SiteState.ReferencePages), check.MaxReferencePages)]
@@ -48,7 +48,8 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 		claim = claim.Rewritten(strings.NewReplacer(old, marker).Replace)
 	}
 	claim.Marker = marker
-	if claim.Template.Origin() != origin {
+	isElsewhere := func(other check.OtherClaim) bool { return other.Claim.Template.Origin() != origin }
+	if claim.Template.Origin() != origin || slices.ContainsFunc(claim.Others, isElsewhere) {
 		return nil, fmt.Errorf("%w: its address is malformed", ErrUnreadable)
 	}
 	return &Stored{
@@ -72,8 +73,8 @@ func (s *Stored) Check() check.Check { return s.owner }
 
 // redacted reports whether a secret was cut out of what the proof would send.
 func (s *Stored) redacted() bool {
-	claim, masked := s.claim, false
-	claim.SiteState, claim.Template.Label, claim.Template.Control.Page = check.SiteState{}, "", ""
+	claim, masked := s.claim.Alone(), false
+	claim.Template.Label, claim.Template.Control.Page = "", ""
 	claim.Rewritten(func(text string) string {
 		masked = masked || strings.Contains(text, outcome.Redacted) || strings.Contains(text, url.QueryEscape(outcome.Redacted))
 		return text
@@ -92,7 +93,7 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 		return earlier.Method == http.MethodGet && earlier.Route == check.Everywhere &&
 			(input == outcome.Input{} || claim.Input.In == owner.Names) &&
 			len(claim.Pages) <= check.MaxPlaces && !slices.ContainsFunc(claim.Pages, elsewhere)
-	case earlier.Method != t.Method || earlier.Route != cut(t.RouteOf(claim.Input), 0, maxLine) || len(claim.Pages) > 0 || !onRoute(t):
+	case earlier.Method != t.Method || len(claim.Pages) > 0 || !onRoute(t):
 		return false
 	case owner.Service != nil:
 		return t.Method == portscan.Method && claim.Input.In == portscan.Input
@@ -103,6 +104,23 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 	default:
 		return hasInput(t, claim.Input)
 	}
+}
+
+// othersAgree holds each further claim to what the first must meet. Any one of them may be that of the finding's route.
+func othersAgree(earlier outcome.Replayable, owner check.Check, claim check.Claim) bool {
+	if owner.SiteWide {
+		return len(claim.Others) == 0
+	}
+	isOfRoute := func(c check.Claim) bool { return earlier.Route == cut(c.Template.RouteOf(c.Input), 0, maxLine) }
+	hasRoute := isOfRoute(claim)
+	for _, other := range claim.Others {
+		_, _, there, err := read(check.Set{owner}, other.Proof())
+		if err != nil || len(there.Others) > 0 || !agrees(earlier, owner, there) {
+			return false
+		}
+		hasRoute = hasRoute || isOfRoute(there)
+	}
+	return hasRoute && len(claim.Others) <= check.MaxOthers
 }
 
 // onRoute reports whether the template's path has the shape of its route.

@@ -40,6 +40,8 @@ func (p Prover) Validate(ctx context.Context, candidate check.Candidate) (*outco
 		lead.URL, lead.Parameter = r.text(lead.URL, maxURL), r.name(lead.Parameter)
 		return nil, &lead, nil
 	}
+	proposed := candidate.Claim()
+	verdict.claim.Others, verdict.claim.Partial = proposed.Others, proposed.Partial
 	finding, err := p.finding(ctx, candidate.Identity, candidate.Places, verdict)
 	return finding, nil, err
 }
@@ -70,7 +72,7 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		Source:     r.source(verdict.attempt),
 		Proof: outcome.Proof{
 			Kind: verdict.kind.Name, Version: verdict.kind.Version,
-			Params: storable(claim, p.Redactor).Encode(),
+			Params: storable(p.withStorableOthers(claim), p.Redactor).Encode(),
 		},
 	}
 	if onService {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
@@ -16,19 +17,28 @@ func (r Report) sampledPageWarnings() []outcome.Warning {
 		return nil
 	}
 	sample := crawl.SamplePages(r.Surface.Routes, crawl.LimitsFor(r.Target.Config.Mode))
-	left := len(sample.Alike) + len(sample.Unlike)
-	if left == 0 {
+	if len(sample.Alike)+len(sample.Unlike) == 0 {
 		return nil
 	}
 	w := outcome.Warning{
-		Code: "pages_sampled",
-		Message: fmt.Sprintf("Of %d pages with scripts, %d were not traced in the browser. %d of those have the same code and "+
-			"structure as a page that was chosen, and differ from it in their data.", left+len(sample.Opened), left, len(sample.Alike)),
-		Remedy: "If a page's data changes what its scripts do, scan it alone with scope.include.",
+		Code:    "pages_sampled",
+		Message: sampledPagesMessage(len(sample.Opened), len(sample.Alike), len(sample.Unlike)),
+		Remedy:  "If a page's data changes what its scripts do, scan it alone with scope.include.",
 	}
 	if len(sample.Unlike) > 0 {
-		w.Message += fmt.Sprintf(" The other %d are beyond this mode's limit.", len(sample.Unlike))
 		w.Remedy = "Use a deeper mode, or scan the site in parts with scope.include."
 	}
 	return []outcome.Warning{w}
+}
+
+func sampledPagesMessage(opened, alike, unlike int) string {
+	message := fmt.Sprintf("The browser did not trace %d of %s with scripts.", alike+unlike, english.Count(opened+alike+unlike, "page"))
+	if alike > 0 {
+		message += fmt.Sprintf(" It left out %s with the same code and structure as one that was chosen, but other data.",
+			english.Count(alike, "page"))
+	}
+	if unlike > 0 {
+		message += fmt.Sprintf(" It left out %s beyond this mode's limit.", english.Count(unlike, "page"))
+	}
+	return message
 }

@@ -39,7 +39,7 @@ func joinSurfaces(users []*phase.User, results []crawlResult) ([]crawl.Route, []
 		led := indexRoutes(results[i].routes)
 		for at, route := range routes {
 			if own, found := led.closest(route); found {
-				seen[at] = append(seen[at], check.Seen{User: u.Name, URL: own.URL, Denied: refused(own)})
+				seen[at] = append(seen[at], check.Seen{User: u.Name, URL: own.URL, Denied: refused(own), Arrival: check.ArrivalAt(own)})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -41,7 +42,7 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 	}
 	run := func(ctx context.Context) (func(), error) {
 		for attempt := 1; ; attempt++ {
-			finding, lead, err := p.prover(u, u.Sender, candidate.Identity.Origin).Validate(ctx, candidate)
+			finding, lead, err := p.validate(ctx, candidate)
 			// A short outage may have taken the probe, so a proof that fails gets one more try when the target is up.
 			if err == nil && (lead == nil || attempt == replayAttempts || candidate.Tentative) {
 				return func() { p.decide(key, finding, lead) }, nil
@@ -65,6 +66,19 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 		run = phase.Repeating(gate.RepeatPages, run)
 	}
 	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Exclusive, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
+}
+
+// validate tries the candidate's claims until one holds, each as the user who made it. Failing that it gives the first error or lead.
+func (p *Phase) validate(ctx context.Context, candidate check.Candidate) (_ *outcome.Finding, lead *outcome.Lead, failure error) {
+	for _, each := range append([]check.Candidate{candidate}, candidate.Fallbacks()...) {
+		u := p.target.Users.Of(each.As())
+		finding, next, err := p.prover(u, u.Sender, each.Identity.Origin).Validate(ctx, each)
+		if finding != nil || phase.Interruption(ctx, err) != nil {
+			return finding, nil, err
+		}
+		lead, failure = cmp.Or(lead, next), cmp.Or(failure, err)
+	}
+	return nil, lead, failure
 }
 
 // decide replaces a candidate with its finding or its lead.

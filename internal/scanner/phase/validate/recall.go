@@ -39,9 +39,10 @@ func (p *Phase) Recall(earlier []outcome.Earlier) {
 			p.awaited++
 		}
 		keys[e.Key], entries[digest] = true, true
-		r := p.place(e)
-		r.digest = digest
-		p.earlier = append(p.earlier, r)
+		for _, r := range p.eachClaim(p.place(e)) {
+			r.digest = digest
+			p.earlier = append(p.earlier, r)
+		}
 	}
 	if p.status.Finished == len(spec.Phases) {
 		p.abandonRetests("The scan had ended before this finding was recalled. Retest it, or scan again.")
@@ -83,13 +84,31 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		r.obstacle = "The finding is about the web application. Scan with type web or full."
 	case r.stored.Check().AnyRequest && p.target.UnmetNeed(r.stored.Check()) != "":
 		r.obstacle = "The proof cannot be replayed in this scan. " + p.target.UnmetNeed(r.stored.Check())
-	case p.target.Users.Named(r.stored.As()) == nil:
-		r.obstacle = fmt.Sprintf("The flaw was found as the identity %.60q. Give it in identities, and test again.", r.stored.As())
 	}
 	if r.obstacle != "" {
 		r.stored = nil
 	}
 	return r
+}
+
+// eachClaim gives an entry for each claim of a finding's proof, so that the worst of their results is the finding's.
+func (p *Phase) eachClaim(r earlierFinding) []earlierFinding {
+	if r.stored == nil {
+		return []earlierFinding{r}
+	}
+	var entries []earlierFinding
+	for _, stored := range r.stored.Each() {
+		entry := earlierFinding{key: r.key, identity: r.identity, stored: stored}
+		if p.target.Users.Named(stored.As()) == nil {
+			entry.stored = nil
+			entry.obstacle = fmt.Sprintf("The flaw was found as the identity %.60q. Give it in identities, and test again.", stored.As())
+		}
+		entries = append(entries, entry)
+	}
+	if r.stored.Partial() {
+		entries = append(entries, earlierFinding{key: r.key, identity: r.identity, obstacle: proof.PlacesLeftOut})
+	}
+	return entries
 }
 
 // awaiting gives the recalled findings that have no result.

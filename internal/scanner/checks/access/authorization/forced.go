@@ -48,7 +48,11 @@ func searchForced(ctx context.Context, env check.Env, visit *check.Visit) ([]che
 		techniques = append(techniques, personal)
 	}
 	if (access == nil || access.Public) && isConsole(shown) {
-		techniques = append(techniques, adminConsole)
+		if public, err := isMeantToBePublic(ctx, env, visit); err != nil {
+			return nil, err
+		} else if !public {
+			techniques = append(techniques, adminConsole)
+		}
 	}
 	return check.FirstShown(ctx, env, forcedID, forcedKind, withUsers(env, visit.Claim, "", env.User.Name, spec.Anonymous), techniques)
 }

@@ -37,21 +37,24 @@ var functionKind = check.Kind{Name: functionID, Version: 1, Costly: true, Try: t
 
 // isForAdministrators goes by the route's name, or else by who was led to it.
 func isForAdministrators(env check.Env, visit *check.Visit) bool {
-	t := visit.Claim.Template
-	if isNamedForAdministrators(visit) {
-		return true
-	}
-	mayBeFunction := len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route)
-	notAdmin := func(s check.Seen) bool {
-		as, known := env.As(s.User)
-		return !known || as.User.Authentication == nil || IsUnprivileged(as.User)
-	}
-	return len(visit.Seen) > 0 && mayBeFunction && !slices.ContainsFunc(visit.Seen, notAdmin)
+	notAdmin := func(s check.Seen) bool { return !isAdministrator(env, s.User) }
+	return isNamedForAdministrators(visit) || (mayBeFunction(visit) && !slices.ContainsFunc(visit.Seen, notAdmin))
 }
 
-// isNamedForAdministrators reads a command, as in ?section=admin, like a step of the path.
+// mayBeFunction is false for a record, and for a route to which no crawl led.
+func mayBeFunction(visit *check.Visit) bool {
+	t := visit.Claim.Template
+	return len(visit.Seen) > 0 && (len(recordInputs(t)) == 0 || staffPath.MatchString(t.Route))
+}
+
+func isAdministrator(env check.Env, user string) bool {
+	as, known := env.As(user)
+	return known && as.User.Authentication != nil && !IsUnprivileged(as.User)
+}
+
+// isNamedForAdministrators reads a command, as in ?page=admin, like a step of the path.
 func isNamedForAdministrators(visit *check.Visit) bool {
-	commands := strings.NewReplacer("=", "/", "&", "/").Replace(visit.Route.Commands())
+	commands := strings.NewReplacer("=", "/", "&", "/").Replace(withAllInputs(visit.Route).Commands())
 	return adminPath.MatchString(visit.Claim.Template.Route+" "+visit.Route.Operation) || adminPath.MatchString("/"+commands)
 }
 
@@ -61,9 +64,14 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	if !hasAdmin || len(viewers) == 0 {
 		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")
 	}
+	var shared sharedScript
+	if onlyReads(visit) && mayBeFunction(visit) && !isNamedForAdministrators(visit) {
+		shared = sharedScriptOf(env, visit.Route)
+	}
+	isShared := len(shared.addresses) > 0
 	access, err := accessRow(ctx, env, visit)
 	switch {
-	case err != nil || !isForAdministrators(env, visit):
+	case err != nil || (!isShared && !isForAdministrators(env, visit)):
 		return nil, err
 	case !onlyReads(visit) && !visit.Claim.Template.SignIn:
 		return nil, check.Skipped("An administrator's request that may write is not sent as another user. Test it by hand.")
@@ -73,7 +81,11 @@ func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]
 	claim := withUsers(env, visit.Claim, "", admin.Name, viewers[0].Name)
 	technique := unprivileged
 	mayOnlyLackLink := env.Surface.Notes.Capped || liesBelowPageOf(env.Surface, viewers[0].Name, claim.Template.Route)
-	if mayOnlyLackLink && !isNamedForAdministrators(visit) {
+	if isShared {
+		if technique, err = screenTechnique(ctx, env, visit, shared, admin.Name); technique == "" {
+			return nil, err
+		}
+	} else if mayOnlyLackLink && !isNamedForAdministrators(visit) {
 		technique = unlinked
 	}
 	return check.FirstShown(ctx, env, functionID, functionKind, claim, []string{technique})
