@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/internal/platform/english"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
@@ -32,13 +31,18 @@ func (r Report) sampledPageWarnings() []outcome.Warning {
 }
 
 func sampledPagesMessage(opened, alike, unlike int) string {
-	message := fmt.Sprintf("The browser did not trace %d of %s with scripts.", alike+unlike, english.Count(opened+alike+unlike, "page"))
+	pages := func(n int) string {
+		if n == 1 {
+			return "1 page"
+		}
+		return fmt.Sprintf("%d pages", n)
+	}
+	message := fmt.Sprintf("The browser did not trace %d of %s with scripts.", alike+unlike, pages(opened+alike+unlike))
 	if alike > 0 {
-		message += fmt.Sprintf(" It left out %s with the same code and structure as one that was chosen, but other data.",
-			english.Count(alike, "page"))
+		message += fmt.Sprintf(" It left out %s with the same code and structure as one that was chosen, but other data.", pages(alike))
 	}
 	if unlike > 0 {
-		message += fmt.Sprintf(" It left out %s beyond this mode's limit.", english.Count(unlike, "page"))
+		message += fmt.Sprintf(" It left out %s beyond this mode's limit.", pages(unlike))
 	}
 	return message
 }
