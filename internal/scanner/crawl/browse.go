@@ -3,7 +3,6 @@ package crawl
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -58,8 +57,12 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 	}
 	page.Notes.Technologies = technology.Loaded(result.Libraries)
 
-	sent := document{tokens: map[string]string{}}
+	shown := newShownTokens()
+	sent := document{tokens: shown.names}
 	routes := router{here: here, visited: result.Routes}
+	if !visit.Job.Shell {
+		routes.scrolls = map[string]bool{}
+	}
 	for _, rendered := range result.Pages {
 		from, ok := link{ref: rendered.URL}.visit(here, f.Marker)
 		if !ok || f.Gate.Outside(from.URL) {
@@ -67,16 +70,17 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 		}
 		doc := readNested(rendered.HTML, utf8Name, f.Marker, 0, f.Scripts)
 		doc.links = slices.DeleteFunc(doc.links, isLeftToScripts)
-		f.follow(&page, f.withoutSecrets(from), doc)
 		routes.observe(resolve(here, from.URL), doc)
+		from = f.withoutSecrets(from)
+		f.follow(&page, from, doc)
 		sent.metaToken = cmp.Or(sent.metaToken, doc.metaToken)
-		maps.Copy(sent.tokens, doc.tokens)
+		shown.add(from.URL, doc)
 		page.Notes.Technologies = technology.Merge(page.Notes.Technologies, technology.In(doc.evidence))
 	}
 	setsCookies := slices.ContainsFunc(result.Cookies, func(c browser.ScriptCookie) bool { return !c.Held })
 	for _, request := range result.Requests {
 		if !transportNoise.MatchString(request.URL) {
-			l := f.linkOf(request, here, sent.tokens, result.Storage)
+			l := f.linkOf(request, here, shown, result.Storage)
 			l.withCookies = setsCookies && l.call && request.Method == http.MethodGet && request.Status/100 == 2
 			sent.add(l)
 		}

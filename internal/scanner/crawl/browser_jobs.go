@@ -49,8 +49,12 @@ type Browsing struct {
 // planJob asks for the browser on a page with scripts. Whether it is needed
 // may show only when the scripts have been read.
 func (f Fetcher) planJob(page *Page, visit Visit, doc document) {
+	// The reply to an action is no page that could be opened, even if it holds nothing but a script.
+	if visit.Method != http.MethodGet || visit.Token != nil || visit.SignIn || visit.deletes() {
+		return
+	}
 	isShell := doc.isShell() && visit.Source == Linked
-	if f.Browser == nil || f.Shallow || visit.Method != http.MethodGet || visit.Token != nil || visit.SignIn || visit.deletes() {
+	if f.Browser == nil || f.Shallow {
 		if isShell {
 			page.Notes.Shells = []string{visit.Path()}
 		}

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,13 +11,38 @@ import (
 
 	"assay/internal/scanner/browser"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/formtoken"
 	"assay/internal/scanner/redact"
 )
 
 const longestListener = 2000
 
+// shownTokens are the anti-forgery tokens in a job's pages.
+type shownTokens struct {
+	// names is by value. The others give the first page with each value and each name.
+	names, pageOfValue, pageOfName map[string]string
+}
+
+func newShownTokens() shownTokens {
+	return shownTokens{map[string]string{}, map[string]string{}, map[string]string{}}
+}
+
+func (s shownTokens) add(page string, doc document) {
+	for value, name := range doc.tokens {
+		s.names[value] = name
+		s.pageOfValue[value], s.pageOfName[name] = cmp.Or(s.pageOfValue[value], page), cmp.Or(s.pageOfName[name], page)
+	}
+}
+
+// isField reports whether an input takes its value from a page's field. The value
+// itself may not have been seen, since some pages have a new one each time they are loaded.
+func (s shownTokens) isField(name, value string, submitted bool) bool {
+	return s.pageOfName[name] != "" || submitted && s.names[value] == "" && formtoken.Is(name, value)
+}
+
 // linkOf turns a request that a page made into a link that holds no credential.
-func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[string]string, stored []session.Stored) link {
+func (f Fetcher) linkOf(request browser.Request, here *url.URL, shown shownTokens, stored []session.Stored) link {
+	tokens := shown.names
 	l := link{ref: request.URL, method: request.Method, body: request.Body, label: request.Label}
 	if request.Purpose == browser.Asset {
 		return link{ref: request.URL, source: Asset, kind: "loaded"}
@@ -42,8 +68,10 @@ func (f Fetcher) linkOf(request browser.Request, here *url.URL, tokens map[strin
 		value := v.Value(in)
 		switch {
 		case len(value) < shortestSecretValue:
-		case tokens[value] == in.Name && len(l.tokens) == 0:
-			l.tokens = []string{in.Name}
+		case slices.Contains(l.tokens, in.Field()):
+		case shown.isField(in.Field(), value, l.submitted) && len(l.tokens) < formtoken.MaxFields:
+			l.tokens = append(l.tokens, in.Field())
+			l.tokenPage = cmp.Or(l.tokenPage, shown.pageOfValue[value], shown.pageOfName[in.Field()])
 		case tokens[value] != "" || isStored(value) || redact.IsSecretName(in.Field()):
 			v.Template = v.Set(in, f.Marker)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"assay/internal/scanner/endpoint"
@@ -22,12 +23,20 @@ type router struct {
 	linked []string
 	// base is the folder that a base element names.
 	base string
+	// scrolls are the addresses that only name a place in a page which the server built. It is nil for a shell.
+	scrolls map[string]bool
 }
 
 func (r *router) observe(at *url.URL, doc document) {
 	base := cmp.Or(resolve(at, doc.base), at)
 	if doc.base != "" {
 		r.base = base.Path[:strings.LastIndex(base.Path, "/")]
+	}
+	for _, address := range r.visited {
+		page, fragment, has := strings.Cut(address, "#")
+		if has && r.scrolls != nil && page == at.String() && (fragment == "" || doc.targets[fragment]) {
+			r.scrolls[address] = true
+		}
 	}
 	for _, ref := range doc.fragments {
 		address, fragment, _ := strings.Cut(ref, "#")
@@ -49,7 +58,8 @@ func (r *router) observe(at *url.URL, doc document) {
 
 // all gives the addresses seen, and those of the routes that scripts declare.
 func (r *router) all(declared []string) []string {
-	addresses, prefix := r.visited, r.prefix(declared)
+	addresses := slices.DeleteFunc(slices.Clone(r.visited), func(address string) bool { return r.scrolls[address] })
+	prefix := r.prefix(declared)
 	for _, route := range declared {
 		addresses = append(addresses, prefix+"/"+strings.ReplaceAll(strings.TrimLeft(route, "#!/"), jsanalysis.Placeholder, "1"))
 	}

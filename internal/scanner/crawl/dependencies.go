@@ -14,7 +14,7 @@ import (
 
 const maxKnownIDs = 5000
 
-// Dependencies says how ids from replies go into a visit.
+// Dependencies says what a visit takes from other replies, such as ids.
 type Dependencies struct {
 	IDInputs []IDInput `json:"wants,omitempty"`
 	// Example is the address with made-up ids, which is read if the one with real ids fails.
@@ -25,6 +25,8 @@ type Dependencies struct {
 	Creator *endpoint.Template `json:"creator,omitempty"`
 	// Own is set when the visit already names a record that the scan created.
 	Own bool `json:"own,omitempty"`
+	// Context is set for a script.
+	Context ScriptContext `json:"context,omitzero"`
 }
 
 // IDInput is an input that takes an id, with the keys that may fill it, best first.

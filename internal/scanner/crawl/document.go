@@ -20,6 +20,8 @@ const (
 	maxMentions = 30
 	// maxNesting bounds markup within markup, such as a frame's srcdoc in a comment.
 	maxNesting = 3
+	// maxGlobals bounds the constants that are kept of a page's inline scripts.
+	maxGlobals = 1000
 )
 
 // placeholder matches what a template engine would have replaced.
@@ -43,11 +45,16 @@ type document struct {
 	sockets    []string
 	// fragments are the links to routes of a client-side router, such as #/orders.
 	fragments []string
+	// targets are the ids and names that a fragment may scroll to.
+	targets map[string]bool
 	// behaviour holds a hash of each script, handler and button, and layout of each part of the page's frame.
 	behaviour, layout map[uint64]bool
 	// inline holds the shape of each inline script and handler, frame each kind of element by its attributes'
 	// names, and selectors the ids, names and classes.
 	inline, frame, selectors map[uint64]bool
+	// globals are those of the inline scripts, and context is what the document's scripts are given.
+	globals jsanalysis.Globals
+	context ScriptContext
 	// scripts may be nil.
 	scripts *jsanalysis.Cache
 

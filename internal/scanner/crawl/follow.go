@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"assay/internal/scanmodel/spec"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
 
@@ -23,6 +24,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 	}
 	base := cmp.Or(resolve(here, doc.base), here)
 	signature, contentHash := doc.signature(), doc.contentHash()
+	doc.context = f.contextOf(from, doc)
 	repeated := map[uint64]bool{}
 	for _, l := range doc.links[:min(len(doc.links), maxLinksPerPage)] {
 		if l.ref == "" && l.call {
@@ -65,9 +67,15 @@ func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 	if l.form != nil {
 		l.tokens = l.tokenFields(doc.state)
 	}
-	if visit.follows(l, from) {
+	if l.inScript {
+		l.tokens, l.tokenPage = doc.context.tokensOf(visit), doc.context.Tokens.Page
+	}
+	switch {
+	case visit.follows(l, from):
 		visit = visit.after(l, from)
-	} else {
+	case l.tokenPage != "":
+		visit = visit.withTokens(l.tokens, Visit{Template: endpoint.Template{URL: l.tokenPage}})
+	default:
 		visit = visit.withTokens(l.tokens, from)
 	}
 	visit = visit.withHeaderToken(doc.metaToken, from)
@@ -76,6 +84,7 @@ func (f Fetcher) prepared(visit Visit, l link, from Visit, doc document) Visit {
 		visit.Page = from.descriptionBase()
 	case visit.Page != "":
 		visit.Entry = cmp.Or(from.Entry, hash(visit.Origin(), visit.Path()))
+		visit.Dependencies.Context = doc.context
 	}
 	return f.withoutSecrets(visit.withoutAccounts(l.form, f.Marker))
 }

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type htmlReader struct {
 	said     pageText
 	// subheading is the first h2.
 	subheading *node
+	// sources are the inline scripts, which are read when all their globals are known.
+	sources []string
 }
 
 func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0, nil) }
@@ -48,7 +51,8 @@ func (f Fetcher) readPage(resp *endpoint.Response) document {
 func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
 	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, current: &node{}, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
-		inline: map[uint64]bool{}, frame: map[uint64]bool{}, selectors: map[uint64]bool{}, scripts: scripts,
+		inline: map[uint64]bool{}, frame: map[uint64]bool{}, selectors: map[uint64]bool{},
+		targets: map[string]bool{}, globals: jsanalysis.Globals{}, scripts: scripts,
 	}}
 	tokens := html.NewTokenizer(strings.NewReader(markVariables(text)))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
@@ -71,6 +75,9 @@ func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.C
 			}
 		default:
 		}
+	}
+	for _, source := range r.sources {
+		r.addScript(source, "")
 	}
 	r.forms = r.finishForms(charset)
 	said := r.said
@@ -132,8 +139,11 @@ func (r *htmlReader) readText(text string) {
 		r.links = append(r.links, links...)
 	case strings.Contains(kind, "template") || strings.Contains(kind, "html"):
 		r.addMarkup(text, r.marker, r.nesting+1)
-	default:
-		r.addScript(text, "")
+	case r.nesting <= maxNesting:
+		r.sources = append(r.sources, text)
+		if len(r.globals) < maxGlobals {
+			maps.Copy(r.globals, r.scripts.Read(text, r.marker).Globals)
+		}
 	}
 }
 
@@ -156,7 +166,7 @@ func (r *htmlReader) addScript(source, label string) {
 	if r.nesting > maxNesting {
 		return
 	}
-	reading, before := r.scripts.Read(source, r.marker), len(r.links)
+	reading, before := r.scripts.ReadWith(r.globals, source, r.marker), len(r.links)
 	r.addReading(reading, scriptAt{"", r.marker, r.nesting})
 	for i := before; i < len(r.links); i++ {
 		if r.links[i].label != endpoint.Confirmed {

@@ -52,6 +52,8 @@ type link struct {
 	// form is set for a submission, and tokens names the inputs that hold an anti-forgery token.
 	form   *form
 	tokens []string
+	// tokenPage shows those tokens, if the linking document does not.
+	tokenPage string
 	// call marks what a script or form sends, redirect a Location, and script a script's source.
 	call, redirect, script bool
 	// invented marks a request whose values are only examples, and prose an address that text mentions.

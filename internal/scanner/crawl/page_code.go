@@ -27,6 +27,7 @@ func (d *document) noteMarkup(e element) {
 	if isAddressed || !slices.Contains(proseTags, e.tag) {
 		d.frame[kind] = true
 	}
+	d.targets[cmp.Or(e.Get("id"), e.Get("name"))] = true
 	d.selectors[hash(strings.Map(withoutDigits, e.Get("id")+" "+e.Get("name")+" "+e.Get("class")))] = true
 }
 

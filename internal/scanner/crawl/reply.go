@@ -58,9 +58,10 @@ func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 		doc.addStyle(resp.Text())
 	case strings.Contains(kind, "svg"):
 		doc.addMarkup(resp.Text(), f.Marker, 1)
-	case visit.Page != "" || strings.Contains(kind, "script"):
+	case visit.Page != "" || strings.HasSuffix(kind, "script"):
 		doc.base, doc.evidence.Source = visit.Page, resp.Text()
-		doc.addReading(f.Scripts.Read(doc.evidence.Source, f.Marker), scriptAt{visit.URL, f.Marker, 0})
+		reading := f.Scripts.ReadWith(visit.Dependencies.Context.Globals, doc.evidence.Source, f.Marker)
+		doc.addReading(reading, scriptAt{visit.URL, f.Marker, 0})
 	case visit.Source == Resource && bytes.HasPrefix(resp.Body, []byte("\x1f\x8b")):
 		text := unzipped(resp.Body)
 		doc.links, doc.cutOff = indexLinks(text, maxLinksPerPage), len(text) == gate.MaxLargeBytes

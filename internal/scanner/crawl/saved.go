@@ -63,7 +63,9 @@ func sizeOf(t endpoint.Template) int {
 	return size
 }
 
-func (v Visit) size() int { return sizeOf(v.Template) + len(v.Page) + len(v.Job.Fragment) }
+func (v Visit) size() int {
+	return sizeOf(v.Template) + len(v.Page) + len(v.Job.Fragment) + v.Dependencies.Context.size()
+}
 
 func totalSize(visits []Visit) int {
 	size := 0

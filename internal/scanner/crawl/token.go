@@ -81,13 +81,14 @@ func (v Visit) tokenPage() string {
 }
 
 // refusedForToken recognises a submission that never reached the application's
-// own code, because it wants a token that the scan could not supply.
+// own code, because it wants a token that the scan could not supply. A call that was
+// only read in a script may be forbidden because it is meant for another role.
 func refusedForToken(visit Visit, resp *endpoint.Response) bool {
 	hasToken := visit.Token != nil
 	switch {
 	case !hasToken && (visit.Method == http.MethodGet || resp.Status < http.StatusBadRequest):
 		return false
-	case resp.Status == formtoken.StatusExpired, hasToken && !visit.SignIn && resp.Status == http.StatusForbidden:
+	case resp.Status == formtoken.StatusExpired, hasToken && !visit.SignIn && !visit.InScript && resp.Status == http.StatusForbidden:
 		return true
 	default:
 		return formtoken.IsRejection(resp.Body)

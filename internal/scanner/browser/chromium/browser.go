@@ -16,13 +16,13 @@ import (
 )
 
 const (
-	defaultJobs = 3
+	defaultJobs = 4
 	defaultIdle = 30 * time.Second
 )
 
 // Options adjust a Browser. The zero value is ready to use.
 type Options struct {
-	// Jobs is how many run at once. The default is three.
+	// Jobs is how many run at once. The default is four.
 	Jobs int
 	// Idle is how long the process outlives its last job. The default is 30 seconds.
 	Idle time.Duration

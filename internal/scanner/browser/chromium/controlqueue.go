@@ -6,11 +6,18 @@ import (
 	"slices"
 )
 
-const maxQueued = 2000
+const (
+	maxQueued = 2000
+	// A palette, such as one of symbols or colours, has at least paletteSize controls that differ
+	// only in their labels. It is left when maxInert of them in a row have shown nothing new.
+	paletteSize = 20
+	maxInert    = 5
+)
 
 // control is one entry of the answer to controls, in page/controls.js.
 type control struct {
 	Key   string   `json:"key"`
+	Kind  string   `json:"kind"`
 	Label string   `json:"label"`
 	Hints []string `json:"hints"`
 	// Link is the address that it would load without its scripts.
@@ -39,16 +46,20 @@ type queuedControl struct {
 	// page is the address at which it was found, after activating those of path in order.
 	page string
 	path []uint64
+	// inAnswer is set if it was found on a page that answered a form.
+	inAnswer bool
 }
 
 // controlQueue holds the controls that have yet to be activated.
 type controlQueue struct {
 	known map[uint64]bool
 	tasks []queuedControl
+	// ofKind counts the controls of each kind, and inert the latest of them that showed nothing new.
+	ofKind, inert map[string]int
 }
 
 func newControlQueue(skip []uint64) controlQueue {
-	a := controlQueue{known: map[uint64]bool{}}
+	a := controlQueue{known: map[uint64]bool{}, ofKind: map[string]int{}, inert: map[string]int{}}
 	for _, id := range skip {
 		a.known[id] = true
 	}
@@ -58,16 +69,29 @@ func newControlQueue(skip []uint64) controlQueue {
 // add takes the visible controls that are new, and the hidden ones outside
 // dialogs, such as a menu that a style sheet opens. A hidden dialog's buttons
 // act on whatever opened it, so they wait for that.
-func (a *controlQueue) add(controls []control, page string, path []uint64) {
-	if !isWeb(page) {
+func (a *controlQueue) add(controls []control, found queuedControl) {
+	if !isWeb(found.page) {
 		return
 	}
 	for _, c := range controls {
 		if !a.known[c.id] && (c.Visible || !c.InDialog) && len(a.tasks) < maxQueued {
 			a.known[c.id] = true
-			a.tasks = append(a.tasks, queuedControl{c, page, path})
+			a.ofKind[c.Kind]++
+			found.control = c
+			a.tasks = append(a.tasks, found)
 		}
 	}
+}
+
+// noteOutcome records whether activating c showed anything new.
+func (a *controlQueue) noteOutcome(c control, showedMore bool) {
+	if a.inert[c.Kind]++; showedMore {
+		a.inert[c.Kind] = 0
+	}
+}
+
+func (a *controlQueue) isInInertPalette(c control) bool {
+	return a.ofKind[c.Kind] >= paletteSize && a.inert[c.Kind] >= maxInert
 }
 
 // take removes the task to do next. The page that the job is about comes before

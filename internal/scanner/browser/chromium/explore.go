@@ -15,6 +15,9 @@ const (
 	maxDepth = 4
 	// maxReloads bounds the cost of controls that leave the page, or remove each other.
 	maxReloads = 15
+	// maxAfterForm bounds the controls that are worked on the pages that answer forms. Such
+	// a page often has a job of its own, and later jobs go on where this one stopped.
+	maxAfterForm = 8
 )
 
 // exploration is the state of one Explore.
@@ -27,6 +30,9 @@ type exploration struct {
 	present []control
 	path    []uint64
 	reloads int
+	// isAnswer is set while the document is one that answered a form, and afterForm counts the controls taken from such.
+	isAnswer  bool
+	afterForm int
 }
 
 func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
@@ -57,11 +63,22 @@ func (t *tab) explore(ctx context.Context, explore browser.Explore) error {
 		if e.declines(next) {
 			continue
 		}
+		if e.queue.isInInertPalette(next.control) {
+			e.record.addControl(next.id)
+			continue
+		}
+		if next.inAnswer {
+			if e.afterForm++; e.afterForm > maxAfterForm {
+				continue
+			}
+		}
 		reached, err := e.reach(ctx, next)
 		if reached && err == nil {
 			left--
 			e.record.addControl(next.id)
+			before := e.record.count() + len(e.queue.known)
 			err = e.activate(ctx, next)
+			e.queue.noteOutcome(next.control, e.record.count()+len(e.queue.known) > before)
 		}
 		if err != nil {
 			return err
@@ -105,7 +122,7 @@ func (e *exploration) refreshControls(ctx context.Context) (err error) {
 	}
 	identify(e.present)
 	if len(e.path) <= maxDepth {
-		e.queue.add(e.present, e.currentURL, e.path)
+		e.queue.add(e.present, queuedControl{page: e.currentURL, path: e.path, inAnswer: e.isAnswer})
 	}
 	return nil
 }
@@ -147,7 +164,7 @@ func (e *exploration) reach(ctx context.Context, next queuedControl) (bool, erro
 	if e.reloads++; e.reloads > maxReloads {
 		return false, nil
 	}
-	e.path = nil
+	e.path, e.isAnswer = nil, false
 	if err := e.load(ctx, e.opened); err != nil {
 		return false, err
 	}
@@ -194,5 +211,6 @@ func (e *exploration) do(ctx context.Context, name string, args ...any) error {
 	if err := e.waitUntilIdle(ctx, afterControl); err != nil {
 		return err
 	}
+	e.isAnswer = e.isAnswer || name == "activate" && !e.traffic.cause().stayOnPage
 	return e.refreshControls(ctx)
 }

@@ -22,6 +22,7 @@ const (
 
 	maxLibraries = 50
 	maxSockets   = 20
+	maxSeen      = 200_000
 )
 
 // recorder gathers a job's result from the tab and the proxy. It drops repeats, and what exceeds a limit.
@@ -44,11 +45,20 @@ func keep[T any](r *recorder, list *[]T, item T, used *int, limit int) {
 	sum := maphash.Bytes(r.seed, encoded)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err == nil && !r.seen[sum] && *used+len(encoded) < limit {
-		r.seen[sum] = true
+	if err != nil || r.seen[sum] || len(r.seen) >= maxSeen {
+		return
+	}
+	if r.seen[sum] = true; *used+len(encoded) < limit {
 		*used += len(encoded) + len(",")
 		*list = append(*list, item)
 	}
+}
+
+// count grows with each new thing that is seen, whether it fits or not.
+func (r *recorder) count() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.seen)
 }
 
 func (r *recorder) addPage(page browser.Page) {

@@ -47,12 +47,15 @@ type traffic struct {
 	mu      sync.Mutex
 	current cause
 	uses    map[string]resourceUse
+	// redirected holds the addresses of the forms whose redirects were followed.
+	redirected map[string]bool
 	// lastFailure says why the latest page was not loaded, if it was not.
 	lastFailure failure
 }
 
 func newTraffic(g *gate.Gate, record *recorder, files userCache, maxRequests int, end context.CancelCauseFunc) *traffic {
 	t := &traffic{gate: g, record: record, activity: newActivity(), files: files, end: end, uses: map[string]resourceUse{}}
+	t.redirected = map[string]bool{}
 	t.requestsLeft.Store(int64(maxRequests))
 	t.imagesLeft.Store(maxImages)
 	return t
@@ -91,6 +94,10 @@ func (t *traffic) useOf(r *http.Request) (_ resourceUse, announced bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if u, known := t.uses[r.RequestURI]; known {
+		// A page's icon is announced as no kind in particular.
+		if guessed := guessUse(r.Header); u.kind == network.ResourceTypeOther && guessed.isImage() {
+			return guessed, true
+		}
 		return u, true
 	}
 	return guessUse(r.Header), false
@@ -167,8 +174,11 @@ func (t *traffic) shouldNavigate(req endpoint.Request, reply *endpoint.Response,
 		}
 		return false
 	}
-	// Nothing else will see the page that answers a form.
-	t.current.stayOnPage = t.current.stayOnPage && req.Method == http.MethodGet
+	// Nothing else will see the page that answers a form. Where its further buttons redirect to is left to other jobs.
+	if req.Method != http.MethodGet && t.current.stayOnPage {
+		t.current.stayOnPage = reply.IsRedirect() && t.redirected[req.URL]
+		t.redirected[req.URL] = t.redirected[req.URL] || reply.IsRedirect()
+	}
 	return !t.current.stayOnPage || reply.IsRedirect()
 }
 

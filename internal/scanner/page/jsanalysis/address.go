@@ -39,6 +39,10 @@ func (e *evaluator) address(text string) string {
 	if len(text) > maxAddress || text != "/" && !hasLetter.MatchString(text) {
 		return ""
 	}
+	// A query says nothing of the address that it is added to.
+	if strings.HasPrefix(text, Placeholder+"?") || strings.HasPrefix(text, Placeholder+"&") {
+		return ""
+	}
 	text = unknownBase.ReplaceAllString(text, "")
 	path, query, hasQuery := strings.Cut(text, "?")
 	path = trailingPlaceholder.ReplaceAllString(path, "$1")
@@ -50,6 +54,24 @@ func (e *evaluator) address(text string) string {
 		return path
 	}
 	return withQuery(path, e.fillPairs(query))
+}
+
+// isOwnAddress recognises the address of the script's page, also with its query cut off.
+func (e *evaluator) isOwnAddress(t term) bool {
+	return slices.ContainsFunc(e.resolve(t), func(value term) bool {
+		if cut := value.owner().callee(); cut.name() == "split" {
+			value = cut.owner()
+		}
+		return value.owner().name() == "location" && (value.name() == "pathname" || value.name() == "href")
+	})
+}
+
+// appended joins heads, which end in last, and tails. After the page's own address, a query needs no base.
+func (e *evaluator) appended(heads []string, last term, tails []string) []string {
+	if strings.HasPrefix(tails[0], "?") && strings.Trim(heads[0], Placeholder+"/") == "" && e.isOwnAddress(last) {
+		return tails
+	}
+	return e.join(heads, tails)
 }
 
 // fillPairs puts an example into each unknown value of name=value pairs, and drops unknown pairs.

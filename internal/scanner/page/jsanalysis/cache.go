@@ -32,6 +32,19 @@ func (c *Cache) Read(source, marker string) Result {
 	return c.entry(source, marker)()
 }
 
+// ReadWith is Read for a script of a page that has these globals. Only one that uses some of them is read again.
+func (c *Cache) ReadWith(globals Globals, source, marker string) Result {
+	alone := c.Read(source, marker)
+	definitions := globals.definitions(alone.Undefined)
+	if definitions == "" {
+		return alone
+	}
+	together := c.Read(definitions+"\n"+source, marker)
+	// A constant may be the address of a call, but only running the script shows what else the page sends there.
+	together.Interactive = together.Interactive || alone.Interactive
+	return together
+}
+
 func (c *Cache) entry(source, marker string) func() Result {
 	key := cacheKey{sha256.Sum256([]byte(source)), marker}
 	c.mu.Lock()

@@ -37,12 +37,13 @@ type listing struct {
 func Read(source, marker string) Result {
 	r := newAnalyser(marker)
 	r.read(source)
+	r.readGlobals()
 	return r.finish()
 }
 
 func newAnalyser(marker string) *analyser {
 	return &analyser{
-		evaluator: evaluator{marker: marker, saved: firstSteps},
+		evaluator: evaluator{marker: marker, saved: firstSteps, undefined: map[string]bool{}},
 		listed:    map[listing]bool{}, called: map[string][]int{}, knownURLs: map[string]bool{},
 	}
 }

@@ -26,6 +26,8 @@ type evaluator struct {
 	steps, saved int
 	// active holds the work under way, to stop at a definition that uses itself.
 	active []work
+	// undefined holds the globals that were looked up in vain.
+	undefined map[string]bool
 }
 
 type task int
@@ -141,6 +143,7 @@ func (e *evaluator) definitions(v *js.Var, use term) []term {
 			return []term{f.call.argument(i)}
 		}
 	}
+	e.noteUndefined(v)
 	all := e.variables[v]
 	before, _ := slices.BinarySearchFunc(all, use.order, func(t term, order int) int { return t.order - order })
 	// A function may run after any assignment that is made outside it.

@@ -25,6 +25,9 @@ type Result struct {
 	Paths []string
 	// Parameters are the names that the script reads from its page's query or fragment.
 	Parameters []string
+	// Globals are the constants that it defines for other scripts, and Undefined, sorted, the globals that it expects of them.
+	Globals   Globals
+	Undefined []string
 	// SourceMap is the address in a sourceMappingURL comment.
 	SourceMap string
 	// Interactive is set when the script listens for a user's events, or builds markup,

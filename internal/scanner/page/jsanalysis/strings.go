@@ -64,11 +64,12 @@ func (e *evaluator) evalString(t term) []string {
 			return []string{string(n.Data[:min(len(n.Data), maxText)])}
 		}
 	case *js.TemplateExpr:
-		texts := []string{""}
+		texts, last := []string{""}, term{}
 		for _, part := range n.List[:min(len(n.List), maxFields)] {
-			texts = e.join(e.join(texts, []string{unquote(part.Value)}), e.texts(t.at(part.Expr)))
+			texts = e.join(e.appended(texts, last, []string{unquote(part.Value)}), e.texts(t.at(part.Expr)))
+			last = t.at(part.Expr)
 		}
-		return e.join(texts, []string{unquote(n.Tail)})
+		return e.appended(texts, last, []string{unquote(n.Tail)})
 	case *js.BinaryExpr:
 		if n.Op == js.AddToken {
 			return e.concatenate(operands(t), "")
@@ -140,11 +141,11 @@ func operands(t term) []term {
 func (e *evaluator) concatenate(parts []term, separator string) []string {
 	e.steps -= len(parts) / maxAlternatives
 	texts := e.texts(parts[0])
-	for _, part := range parts[1:] {
+	for i, part := range parts[1:] {
 		if e.steps <= 0 {
 			return []string{Placeholder}
 		}
-		texts = e.join(e.join(texts, []string{separator}), e.texts(part))
+		texts = e.appended(e.join(texts, []string{separator}), parts[i], e.texts(part))
 	}
 	return texts
 }

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Control
  * @property {string} key the same for the same control, on any page and after a reload
+ * @property {string} kind the same for controls that differ only in their labels
  * @property {HTMLElement} element
  * @property {HTMLOptionElement} [option] what to choose in a select
  * @property {string[]} heard the types of event for which something listens on it
@@ -56,14 +57,22 @@ function rankOf(element, heard) {
   return showsPointer(element) && !showsPointer(element.parentElement) && isClickHeard(element) ? 2 : -1;
 }
 
-/** Describes a control by what stays the same between loads. @param {HTMLElement} element */
-function signatureOf(element) {
+/** @param {string} address */
+const withoutValues = (address) => address.replace(/([?&][^=&#]*)=[^&#]*/g, "$1");
+
+/**
+ * Describes a control, but for its label, by what stays the same between loads and from one record's page to the next.
+ * @param {HTMLElement} element
+ * @param {string} label
+ */
+function kindOf(element, label) {
   const form = element.closest("form");
   const own = [...element.attributes].filter(({ name }) => /^(?:id|name|type|href|formaction|aria-label|data-(?!state|v-|active|focus|hover|select|highlight).*)$/.test(name) || BINDING.test(name));
   return [
-    element.localName, labelOf(element), own.map(({ value }) => value.slice(0, 100)), [...handlersOf(element).values()].map((source) => source.slice(0, 200)),
+    element.localName, own.map(({ name, value }) => (name === "href" && label ? withoutValues(value) : value).slice(0, 100)),
+    [...handlersOf(element).values()].map((source) => source.slice(0, 200)),
     ancestorsOf(element).slice(0, 12).map((ancestor) => ancestor.localName),
-    form && [form.getAttribute("action") ?? location.pathname, [...form.querySelectorAll(FIELD)].map((field) => field.getAttribute("name"))],
+    form && [withoutValues(form.getAttribute("action") ?? location.pathname), [...form.querySelectorAll(FIELD)].map((field) => field.getAttribute("name"))],
   ].join("|").replace(/\d+/g, "0").toWellFormed();
 }
 
@@ -80,13 +89,17 @@ function findControls() {
     const heard = [...handlersOf(element).keys(), ...(delegated.get(element) ?? [])];
     const rank = rankOf(element, heard);
     if (rank < 0) continue;
-    const signature = signatureOf(element);
+    // The text of a panel that holds other controls changes with them, and does not tell it apart.
+    const isPanel = !element.matches(`${BUTTON}, a, form`) && element.querySelector(`${BUTTON}, ${FIELD}, a[href]`);
+    const label = isPanel ? "" : labelOf(element);
+    const kind = kindOf(element, label);
+    const signature = `${label.replace(/\d+/g, "0").toWellFormed()}|${kind}`;
     const options = element.matches("select") ? [.../** @type {Field} */ (element).options].filter((option) => option.value && !option.disabled && !option.defaultSelected) : [undefined];
     for (const option of options) {
       const ordinal = alike.get(signature) ?? 0;
       if (ordinal === MAX_ALIKE) break;
       alike.set(signature, ordinal + 1);
-      controls.push({ key: `${signature}|${ordinal}`, element, option, heard, rank: rank + 2 * ordinal });
+      controls.push({ key: `${signature}|${ordinal}`, kind, element, option, heard, rank: rank + 2 * ordinal });
     }
   }
   return controls;
@@ -99,11 +112,11 @@ commands.controls = () => {
   fieldsIn.clear();
   handlersIn.clear();
   listed = findControls();
-  return listed.map(({ key, element, option, rank }) => {
+  return listed.map(({ key, kind, element, option, rank }) => {
     const label = option ? normaliseSpace(option.text).toWellFormed() : labelOf(element);
     const inDialog = ancestorsOf(element).some((ancestor) => ancestor.matches(DIALOG));
     return {
-      key, label, hints: hintsOf(element, label), link: destinationOf(element), visible: isVisible(element),
+      key, kind, label, hints: hintsOf(element, label), link: destinationOf(element), visible: isVisible(element),
       // What closes a dialog comes after what is in it.
       rank: DISMISS.test(label) ? rank + 10 : rank, in_dialog: inDialog,
     };
