@@ -41,7 +41,7 @@ func TestAControlIsWorkedOnOneRecordsPage(t *testing.T) {
 
 func TestAFormsRedirectIsRunForOneOfItsButtons(t *testing.T) {
 	s := newSite(t, map[string]string{
-		"/": `<form method=post action=/save><button>Save</button><button name=more>Save more</button></form>`,
+		"/":     `<form method=post action=/save><button>Save</button><button name=more>Save more</button></form>`,
 		"/list": `<script>fetch("/ran")</script>`,
 	})
 	s.Handle("/save", http.RedirectHandler("/list", http.StatusFound))
