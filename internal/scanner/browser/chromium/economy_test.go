@@ -21,7 +21,8 @@ func TestAPaletteIsLeftUnlessItsControlsShowSomething(t *testing.T) {
 		symbols.WriteString(`<button onclick="window.typed = [window.typed, this.textContent].join('')">` + string(c) + `</button>`)
 		rows.WriteString(`<button onclick="fetch('/row/' + this.textContent)">` + string(c) + `</button>`)
 	}
-	s := newSite(t, map[string]string{"/": symbols.String() + rows.String() + `<button onclick="fetch('/typed/' + typed + '/')">Show</button>`})
+	const show = `<button onclick="fetch('/typed/' + typed + '/')">Show</button>`
+	s := newSite(t, map[string]string{"/": symbols.String() + rows.String() + show})
 	run(t, newGate(t, scanOf(s.URL)), exploring(s.URL))
 	s.wantSeen(t, "GET /typed/abcde/", "GET /row/t")
 }
