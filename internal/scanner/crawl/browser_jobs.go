@@ -15,6 +15,7 @@ const (
 	jobsAtOnce = 4
 	maxSkipped = 20_000
 	maxEntries = 40
+	maxParts   = 500
 )
 
 // Job is what the browser is to do at a visit's address.
@@ -28,6 +29,8 @@ type Job struct {
 	Frame     uint64 `json:"frame,omitempty"`
 	// Group is shared by pages with the same code and frame, whose controls may differ in their names.
 	Group uint64 `json:"group,omitempty"`
+	// Parts are the kinds of element, selectors and buttons of the page, each with its code. It is empty if there are too many.
+	Parts []uint64 `json:"parts,omitempty"`
 	// Entries identify the page's scripts. Their facts are added to Facts when the job begins.
 	Entries []uint64    `json:"entries,omitempty"`
 	Facts   ScriptFacts `json:"facts,omitzero"`
@@ -38,7 +41,7 @@ type Job struct {
 type Browsing struct {
 	// Scripts are by entry.
 	Scripts map[uint64]ScriptFacts `json:"scripts"`
-	// Covered holds the places and signatures that had a job.
+	// Covered holds the places, signatures and parts that had a job.
 	Covered map[uint64]bool `json:"covered"`
 	// Jobs counts those of each signature and of each group.
 	Jobs map[uint64]int `json:"jobs,omitempty"`
@@ -66,7 +69,7 @@ func (f Fetcher) planJob(page *Page, visit Visit, doc document) {
 	}
 	job := Job{Shell: isShell, Signature: hash(visit.Origin()) + sum(doc.behaviour), Frame: sum(doc.frame), Facts: doc.facts}
 	page.code = page.Route.Scripts
-	job.Group = page.code + job.Frame
+	job.Group, job.Parts = page.code+job.Frame, doc.parts(hash(visit.Origin())+page.code)
 	job.Facts.Interactive = job.Facts.Interactive || doc.isShell()
 	base := cmp.Or(resolve(here, doc.base), here)
 	for _, src := range doc.evidence.Scripts[:min(len(doc.evidence.Scripts), maxEntries)] {
@@ -75,6 +78,20 @@ func (f Fetcher) planJob(page *Page, visit Visit, doc document) {
 		}
 	}
 	page.Links = append(page.Links, Visit{Template: visit.Template, Browse: true, Job: job})
+}
+
+func (d document) parts(code uint64) []uint64 {
+	if len(d.frame)+len(d.selectors)+len(d.behaviour) > maxParts {
+		return nil
+	}
+	var parts []uint64
+	for _, set := range []map[uint64]bool{d.frame, d.selectors, d.behaviour} {
+		for part := range set {
+			parts = append(parts, code+part)
+		}
+	}
+	slices.Sort(parts)
+	return parts
 }
 
 // place is shared by the jobs of one route, whatever its ids.
@@ -90,7 +107,11 @@ func (v Visit) jobKey() uint64 {
 	return v.Job.Signature + v.Job.Frame
 }
 
-func (b *Browsing) covers(v Visit) bool { return b.Covered[v.place()] || b.Covered[v.jobKey()] }
+// covers also holds for a page whose code has already run beside each of its parts.
+func (b *Browsing) covers(v Visit) bool {
+	hasNewPart := v.Job.Shell || len(v.Job.Parts) == 0 || slices.ContainsFunc(v.Job.Parts, func(part uint64) bool { return !b.Covered[part] })
+	return !hasNewPart || b.Covered[v.place()] || b.Covered[v.jobKey()]
+}
 
 func (b *Browsing) needs(v Visit) bool {
 	byScript := slices.ContainsFunc(v.Job.Entries, func(entry uint64) bool { return b.Scripts[entry].needBrowser() })
@@ -132,6 +153,9 @@ func (s *State) admitJob(visit Visit) {
 		}
 	}
 	b.Covered[visit.place()], b.Covered[job.Signature], b.Covered[job.Signature+job.Frame] = true, true, true
+	for _, part := range job.Parts {
+		b.Covered[part] = true
+	}
 	b.Jobs[job.Signature]++
 	b.Jobs[job.Group]++
 	visit.Job.Skip = b.Worked

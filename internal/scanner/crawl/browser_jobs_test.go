@@ -28,3 +28,15 @@ func TestAPlaceInAPageAndAnXMLFileGetNoJob(t *testing.T) {
 		t.Errorf("opened %q", b.opened)
 	}
 }
+
+func TestAPageWithNoNewPartGetsNoJob(t *testing.T) {
+	const code, list, filter = `<a href=/>.</a><button onclick="show()">.</button>`, `<ul id=list></ul>`, `<select id=filter></select>`
+	b := &fakeBrowser{}
+	browsed(t, b, pages(map[string]string{
+		"/":  `<a href=/a>.</a><a href=/b>.</a><a href=/c>.</a>`,
+		"/a": code + list + filter, "/b": code + list, "/c": code + `<div id=tree></div>`,
+	}))
+	if !slices.Equal(b.opened, []string{"/a", "/c"}) {
+		t.Errorf("opened %q", b.opened)
+	}
+}

@@ -64,7 +64,7 @@ func sizeOf(t endpoint.Template) int {
 }
 
 func (v Visit) size() int {
-	return sizeOf(v.Template) + len(v.Page) + len(v.Job.Fragment) + v.Dependencies.Context.size()
+	return sizeOf(v.Template) + len(v.Page) + len(v.Job.Fragment) + 8*len(v.Job.Parts) + v.Dependencies.Context.size()
 }
 
 func totalSize(visits []Visit) int {
