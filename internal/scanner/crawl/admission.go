@@ -105,8 +105,8 @@ func (s *State) admit(link Visit) {
 		}
 		s.keep(key, link.untested(link.Refusal))
 	case !s.wantsSample(link) || s.Seen[link.identity()] || s.Seen[link.refused()]:
-	case samples == 0 && s.onlyRecombines(link):
-	case samples == 0 && variants >= s.Limits.Variants:
+	case samples == 0 && s.repeatsPairs(link):
+	case samples == 0 && (variants >= s.Limits.Variants || s.hasEnoughCombinations(link)):
 		s.Notes.Folded = addNotes(s.Notes.Folded, link.Route)
 	case s.holdsBackSibling(link):
 	case s.Depth > s.Limits.Depth || s.isOverPageLimit(link):
@@ -114,6 +114,7 @@ func (s *State) admit(link Visit) {
 	default:
 		if samples == 0 {
 			s.Variants[hash(key)]++
+			s.countCombination(link)
 		}
 		if link.Source != Linked {
 			s.Unsure++

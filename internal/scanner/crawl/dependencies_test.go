@@ -57,8 +57,8 @@ func TestIDsAreFedAndOnlyOwnRecordsChanged(t *testing.T) {
 	state := r.crawl(t, describedPets(t, r)...)
 	wantTested(t, state, "GET /pets", `POST /pets {"name":"assay123456","ownerId":8}`, "GET /pets/41",
 		"GET /pets/41/toys", "GET /pets/41/toys/ball",
-		"PUT /pets/900", "DELETE /pets/901")
-	if last := r.log[len(r.log)-1]; last != "DELETE /pets/901" || len(r.sent("DELETE")) != 1 {
+		"PUT /pets/901", "DELETE /pets/902")
+	if last := r.log[len(r.log)-1]; last != "DELETE /pets/902" || len(r.sent("DELETE")) != 1 {
 		t.Errorf("sent %q", r.log)
 	}
 	if !slices.ContainsFunc(state.Surface(nil), func(r Route) bool { return r.Route == "/pets/{id}/toys/{id}" && len(r.Inputs) >= 2 }) {

@@ -15,6 +15,8 @@ type Limits struct {
 	// Screens is on how many screens of one script an input is tested, besides those that a command
 	// such as action=export names. Contexts is beside how many sets of other parameters on each.
 	Screens, Contexts int
+	// Repeats is how many further tests the inputs of one screen get in all, beside other parameters than in their first.
+	Repeats int
 	// HeaderRoutes is how many routes get header and cookie inputs.
 	HeaderRoutes int `json:"AmbientRoutes"`
 	// Browsed is how many jobs the browser gets.
@@ -30,17 +32,17 @@ func LimitsFor(mode spec.Mode) Limits {
 	switch mode {
 	case spec.Quick:
 		return Limits{
-			Depth: 8, Pages: 500, Samples: 3, Variants: 25, Screens: 8, Contexts: 1,
+			Depth: 8, Pages: 500, Samples: 3, Variants: 25, Screens: 8, Contexts: 1, Repeats: 4,
 			HeaderRoutes: 40, Browsed: 25, Tried: 15, Bytes: 8 << 20,
 		}
 	case spec.Deep:
 		return Limits{
-			Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, Screens: 100, Contexts: 8,
+			Depth: 60, Pages: 50_000, Samples: 25, Variants: 500, Screens: 100, Contexts: 8, Repeats: 200,
 			HeaderRoutes: 5000, Browsed: 2000, Tried: 1500, Bytes: 96 << 20,
 		}
 	default:
 		return Limits{
-			Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, Screens: 24, Contexts: 3,
+			Depth: 25, Pages: 12_000, Samples: 8, Variants: 100, Screens: 24, Contexts: 3, Repeats: 8,
 			HeaderRoutes: 400, Browsed: 300, Tried: 150, Bytes: 32 << 20,
 		}
 	}

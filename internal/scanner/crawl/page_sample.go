@@ -78,14 +78,14 @@ func byRarity(groups [][]Route) [][]Route {
 }
 
 // groupBy keeps the order of the routes, within groups and between their first members.
-func groupBy[K comparable](routes []Route, keyOf func(Route) K) (groups [][]Route) {
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
 	places := map[K]int{}
-	for _, route := range routes {
-		key := keyOf(route)
+	for _, item := range items {
+		key := keyOf(item)
 		if _, known := places[key]; !known {
 			places[key], groups = len(groups), append(groups, nil)
 		}
-		groups[places[key]] = append(groups[places[key]], route)
+		groups[places[key]] = append(groups[places[key]], item)
 	}
 	return groups
 }

@@ -27,13 +27,9 @@ func (f Fetcher) corrected(ctx context.Context, first Visit, firstReply *endpoin
 	}
 	visit, resp, tried := first, firstReply, map[endpoint.Input][]string{}
 	for sent := 0; ; sent++ {
-		names := make([]string, len(visit.Inputs))
-		for i, in := range visit.Inputs {
-			names[i] = in.Name
-		}
-		refused, missing := refusal.Fields(resp, names)
-		if len(refused)+len(missing) == 0 && resp.Status < http.StatusBadRequest && !refusal.InJSON(resp) {
-			return visit, resp, nil
+		refused, missing, accepted := visit.verdict(resp)
+		if accepted {
+			return f.withUniqueValues(ctx, visit, resp)
 		}
 		next := f.withoutSecrets(f.withOtherValues(visit, refused, tried).withMembers(missing, f.Marker))
 		decision := f.Gate.Decide(next.Request())
@@ -49,14 +45,60 @@ func (f Fetcher) corrected(ctx context.Context, first Visit, firstReply *endpoin
 	}
 }
 
+// correctable leaves out what chooses the screen, and the address of a posted form: a like-named field of another form may be marked.
+func (v Visit) correctable() []endpoint.Input {
+	return slices.DeleteFunc(slices.Clone(v.Inputs), func(in endpoint.Input) bool {
+		return v.Control.Form && (in.In == endpoint.Query && v.Body != "" || slices.ContainsFunc(settingsOf(v.Template).commands(), named(in.Name)))
+	})
+}
+
+func (v Visit) verdict(resp *endpoint.Response) (refused, missing refusal.Messages, accepted bool) {
+	var names []string
+	for _, in := range v.correctable() {
+		names = append(names, in.Name)
+	}
+	refused, missing = refusal.Fields(resp, names)
+	return refused, missing, len(refused)+len(missing) == 0 && resp.Status < http.StatusBadRequest && !refusal.InJSON(resp)
+}
+
+// withUniqueValues sends a write that was accepted a second time, as its probes will. If that is refused, and
+// fresh letters after the marker mend it, it gives the visit that has them. A capped form has no record to spare.
+func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.Response) (Visit, *endpoint.Response, error) {
+	unique := v
+	for _, in := range v.correctable() {
+		if value := v.Value(in); in.In != endpoint.Query && !strings.Contains(value, f.Marker+endpoint.Unique) {
+			if fresh := strings.Replace(value, f.Marker, f.Marker+endpoint.Unique, 1); fresh != value {
+				unique.Template = unique.Set(in, fresh)
+			}
+		}
+	}
+	if unique.Body == v.Body || v.Wizard != nil || v.Control.Asks || f.onlyAsks(v.Template) || !f.Gate.Lifted(v.Request()) {
+		return v, resp, nil
+	}
+	for _, each := range []Visit{v, unique} {
+		reply, err := f.Sender.Send(ctx, each.Request())
+		if err != nil {
+			return v, resp, gate.Interruption(ctx, err)
+		}
+		if _, _, accepted := each.verdict(reply); accepted && reply.Status == resp.Status {
+			return each, reply, nil
+		}
+	}
+	return v, resp, nil
+}
+
 func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[endpoint.Input][]string) Visit {
-	for _, in := range v.Inputs {
+	for _, in := range v.correctable() {
 		message, isRefused := refused[in.Name]
 		if !isRefused {
 			continue
 		}
 		tried[in] = append(tried[in], v.Value(in))
 		values := constraint.After(in.Name, v.Value(in), message, f.Marker)
+		if v.MayWrite() && v.Value(in) == f.Marker && f.Gate.Lifted(v.Request()) {
+			// Another form of the scan may have taken the name.
+			values = slices.Insert(values, 0, f.Marker+endpoint.Unique)
+		}
 		if i := slices.IndexFunc(values, func(value string) bool { return !slices.Contains(tried[in], value) }); i >= 0 {
 			v.Template = v.Set(in, values[i])
 		}

@@ -18,7 +18,11 @@ func (s *State) mostSamples(link Visit) int {
 	switch {
 	case link.Adds:
 		return 1
-	case link.purpose() == toRead && link.Method == http.MethodGet:
+	case link.purpose() != toRead:
+		return s.Limits.Samples
+	case s.Seen[recombined(link.variant())]:
+		return 1
+	case link.Method == http.MethodGet:
 		return max(s.Limits.Samples, s.Limits.Variants)
 	default:
 		return s.Limits.Samples
@@ -49,6 +53,9 @@ func headings(variant uint64) uint64 { return variant + 1 }
 
 func tooMany(variant uint64) uint64 { return variant + 2 }
 
+// recombined is the entry in State.Seen of a variant that brought no parameter or value of its own.
+func recombined(variant uint64) uint64 { return variant + 3 }
+
 // queryID identifies a parameter of a screen, and one value of it.
 type queryID struct{ parameter, value uint64 }
 
@@ -64,33 +71,7 @@ func (v Visit) queryIDs() (ids []queryID) {
 	return ids
 }
 
-// pairs identifies every two parameters of a link, with their values.
-func (v Visit) pairs() (pairs []uint64) {
-	const mostSettings = 24
-	all := settingsOf(v.Template)
-	if len(all) < 2 || len(all) > mostSettings {
-		return nil
-	}
-	body := v.bodyKey()
-	for i, first := range all {
-		for _, second := range all[i+1:] {
-			pairs = append(pairs, hash("pair", v.Method, v.Origin(), v.Route, body, first.String(), second.String()))
-		}
-	}
-	return pairs
-}
-
-// onlyRecombines reports whether every two of a link's parameters have been read together.
-// A list's filters, orders and pages would otherwise multiply.
-func (s *State) onlyRecombines(link Visit) bool {
-	pairs := link.pairs()
-	return len(pairs) > 1 && !slices.ContainsFunc(pairs, func(pair uint64) bool { return !s.Seen[pair] })
-}
-
 func (s *State) countSample(link Visit) {
-	for _, pair := range link.pairs() {
-		s.Seen[pair] = true
-	}
 	for _, id := range link.queryIDs() {
 		if !s.Seen[id.value] {
 			s.Seen[id.value] = true

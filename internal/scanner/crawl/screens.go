@@ -22,6 +22,8 @@ type setting struct {
 
 func (s setting) String() string { return s.name + "=" + s.shape }
 
+func named(name string) func(setting) bool { return func(s setting) bool { return s.name == name } }
+
 func (s setting) isID() bool { return strings.Contains(s.shape, pathshape.Variable) }
 
 type settings []setting

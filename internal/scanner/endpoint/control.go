@@ -26,7 +26,7 @@ type Control struct {
 	Search bool `json:"search,omitempty"`
 	// Login is set when its markup, or the scan's own login, shows it to be a step of logging in.
 	Login bool `json:"login,omitempty"`
-	// Registers is set when it opens an account. The gate then puts fresh letters in place of Unique.
+	// Registers is set when it opens an account.
 	Registers bool `json:"registers,omitempty"`
 	// KeepsLogin is set for a profile that is sent with no new password, and with placeholders for the user's own name and address.
 	KeepsLogin bool `json:"keeps_login,omitempty"`
@@ -38,7 +38,8 @@ type Control struct {
 	Embedded bool `json:"embedded,omitempty"`
 }
 
-// Unique follows the marker in the name of a new account, which an application takes only once.
+// Unique follows the marker in a value that an application takes only once, such as the name of a new account.
+// The gate puts fresh letters in its place.
 const Unique = "zzzzzz"
 
 // Confirmed stands in a Label to say that the page asks its user before it sends the request.

@@ -46,10 +46,12 @@ type Gate struct {
 	session *session.Session
 	// login is set in a view from ForLogin.
 	login *loginRights
-	// tokenLock is write-locked while a form's token must stay valid.
+	// tokenLock is write-locked while a form's token must stay valid, or the login's cookie.
 	tokenLock sync.RWMutex
 	// wizards belongs to the holder of that write lock.
-	wizards map[uint64]*wizardState
+	wizards  map[uint64]*wizardState
+	tokens   tokenCache
+	renewals renewals
 	// administrator is set in a view from AsAdministrator.
 	administrator bool
 	// fetchedTokenCookie is set once the start page was read for an anti-forgery cookie.

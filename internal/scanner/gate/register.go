@@ -10,14 +10,14 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-var newAccount = regexp.MustCompile(AnyMarker.String() + endpoint.Unique)
+var uniqueName = regexp.MustCompile(AnyMarker.String() + endpoint.Unique)
 
-// sendNamed gives each sign-up an account name of its own, and hides that in the reply so that like replies stay alike.
+// sendNamed gives each sign-up, and each record whose name must be unique, a name of its own. It hides that in the reply so that like replies stay alike.
 func (g *Gate) sendNamed(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
-	if !req.Control.Registers || !newAccount.Match(req.Body) {
+	if !uniqueName.Match(req.Body) {
 		return g.sendUnverified(ctx, req)
 	}
-	standing := newAccount.Find(req.Body)
+	standing := uniqueName.Find(req.Body)
 	fresh := []byte(strings.TrimSuffix(string(standing), endpoint.Unique) + "z" + strings.ToLower(rand.Text()[:len(endpoint.Unique)-1]))
 	req.Body = bytes.ReplaceAll(req.Body, standing, fresh)
 	resp, err := g.sendUnverified(ctx, req)

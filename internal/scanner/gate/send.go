@@ -30,8 +30,7 @@ func (g *Gate) sendUnverified(ctx context.Context, req endpoint.Request) (*endpo
 			return g.sendWithToken(ctx, req, a)
 		}
 	}
-	g.tokenLock.RLock()
-	defer g.tokenLock.RUnlock()
+	defer g.lock()()
 	resp, err := g.send(ctx, req)
 	if err == nil && g.lackedTokenCookie(ctx, req, resp) {
 		return g.send(ctx, req)
@@ -159,7 +158,7 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	if g.isProvider(u) {
 		g.session.ObserveProvider(u, resp.Header)
 	} else {
-		g.session.Observe(u, resp.Header, !req.Probe && identityOf(req) == session.Full)
+		g.session.Observe(u, resp.Header, keptCookies(req))
 	}
 	return resp, nil
 }
@@ -186,5 +185,17 @@ func identityOf(r endpoint.Request) session.Identity {
 		return session.GivenOnly
 	default:
 		return session.Full
+	}
+}
+
+// keptCookies takes no login from the reply to a password or to a changed cookie, since that may be another user's.
+func keptCookies(req endpoint.Request) session.Kept {
+	switch {
+	case !req.Probe && identityOf(req) == session.Full:
+		return session.KeepAll
+	case req.Anonymous || req.HoldsPassword || req.Header.Get("Cookie") != req.Plain().Header.Get("Cookie"):
+		return session.KeepNone
+	default:
+		return session.KeepRenewed
 	}
 }

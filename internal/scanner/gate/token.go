@@ -6,25 +6,66 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/formtoken"
 )
 
 // ErrNoToken says that a form was not sent, because it would have been turned away.
 var ErrNoToken = errors.New("the form's page gave no fresh anti-forgery token")
 
-// sendWithToken reads the form's page and then sends req with the tokens found
-// there. Nothing else is sent meanwhile, since many applications keep one token
-// for the session and replace it with every page that they serve.
+// sendWithToken sends req with tokens that are valid: those that were read before if they last, and else fresh ones.
 func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admission) (*endpoint.Response, error) {
-	g.tokenLock.Lock()
-	defer g.tokenLock.Unlock()
 	if req.Wizard != nil {
+		g.tokenLock.Lock()
+		defer g.tokenLock.Unlock()
 		return g.sendLaterStep(ctx, req, a)
 	}
+	use := g.tokenUseOf(req, a)
+	// A login or a capped form has no request to spare for a token that proves stale.
+	if req.HoldsPassword || a.Effect == outcome.Create && !a.lifted {
+		return g.sendWithFreshToken(ctx, req, a, nil)
+	}
+	tokens := g.tokens.reuse(use)
+	if tokens == nil {
+		return g.sendWithFreshToken(ctx, req, a, nil)
+	}
+	unlock := g.lock()
+	resp, err := g.sendFilled(ctx, req, a, tokens)
+	unlock()
+	if err != nil {
+		return nil, err
+	}
+	reused := reuse{tokens, withoutTokens(resp, tokens), diff.LookOf(req, resp)}
+	if g.tokens.isFamiliar(use, reused.look) && !formtoken.IsRejection(resp.Body) {
+		return resp, nil
+	}
+	return g.sendWithFreshToken(ctx, req, a, &reused)
+}
+
+// reuse is an exchange with tokens that had been sent before.
+type reuse struct {
+	tokens []string
+	reply  *endpoint.Response
+	look   diff.Look
+}
+
+// sendWithFreshToken reads the form's page and then sends req with the tokens found there, unless those show that the reply
+// to a doubtful reuse stands. Until tokens are known to last nothing else is sent meanwhile, since many applications keep
+// one for the session and replace it with every page that they serve.
+func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a admission, doubtful *reuse) (*endpoint.Response, error) {
+	lock := sync.Locker(&g.tokenLock)
+	if g.tokens.lasts(g.tokenUseOf(req, a)) {
+		lock = g.tokenLock.RLocker()
+	}
+	lock.Lock()
+	defer lock.Unlock()
 	page, err := g.send(ctx, endpoint.Request{Method: http.MethodGet, URL: req.Token.Page})
 	if err != nil {
 		return nil, err
@@ -33,11 +74,22 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	if !found {
 		return nil, ErrNoToken
 	}
+	use := g.tokenUseOf(req, a)
+	g.tokens.noteRead(use, tokens)
+	if doubtful != nil && slices.Equal(tokens, doubtful.tokens) {
+		g.tokens.noteReply(use, doubtful.look)
+		return doubtful.reply, nil
+	}
 	resp, err := g.sendFilled(ctx, req, a, tokens)
 	if err != nil {
 		return nil, err
 	}
-	return withoutTokens(resp, tokens), nil
+	look := diff.LookOf(req, withoutTokens(resp, tokens))
+	if doubtful != nil && !look.SameOutline(doubtful.look) {
+		g.tokens.noteStale(use)
+	}
+	g.tokens.noteReply(use, look)
+	return resp, nil
 }
 
 // sendFilled sends req with tokens in place of its placeholders.

@@ -136,13 +136,14 @@ func (p *pool) reasonToStop(ctx context.Context) error {
 }
 
 func (p *pool) workers(l lane) int {
-	switch l {
-	case tokenLane:
+	g := p.runner.target.Gate
+	switch {
+	case l == tokenLane && !g.TokensLast():
 		return 1
-	case browserLane:
+	case l == browserLane:
 		return browserWorkers
 	default:
-		return min(workersFor(p.runner.target.Gate.Rate(), p.runner.target.Gate.Latency()), p.runner.mostWorkers())
+		return min(workersFor(g.Rate(), g.Latency()), p.runner.mostWorkers())
 	}
 }
 

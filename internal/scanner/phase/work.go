@@ -37,8 +37,8 @@ type Unit struct {
 	Run RunFunc
 	// GiveUp records, with the lock, that the unit cannot be done.
 	GiveUp func(reason error)
-	// UsesToken marks a unit whose requests the gate sends one at a time. Such
-	// units take turns, so that each ends soon instead of all ending late.
+	// UsesToken marks a unit whose requests the gate sends one at a time, unless tokens are seen to last.
+	// Such units take turns, so that each ends soon instead of all ending late.
 	UsesToken   bool
 	UsesBrowser bool
 	// Exclusive marks a unit that must not overlap others.

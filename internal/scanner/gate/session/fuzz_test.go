@@ -17,7 +17,7 @@ func FuzzACookieStaysWithItsSiteAndAddsNoOther(f *testing.F) {
 	seeded.Fuzz(f, []string{"sid=abcdefgh12; Domain=.Shop.invalid; Path=/; Secure", `a="b c"; Max-Age=5; Domain=other.test`},
 		func(t testing.TB, line string) {
 			s := New(spec.Scan{Target: from.String()}, redact.New())
-			s.Observe(from, http.Header{"Set-Cookie": {line}}, true)
+			s.Observe(from, http.Header{"Set-Cookie": {line}}, KeepAll)
 			own, foreign := http.Header{}, http.Header{}
 			s.Apply(from, own, Full)
 			s.Apply(other, foreign, Full)

@@ -46,7 +46,7 @@ func (c Cookie) IsSecret() bool {
 
 // IsSetting reports whether the cookie can be varied without losing the session.
 func (c Cookie) IsSetting() bool {
-	return !formtoken.IsCookie(c.Name) && !redact.IsSessionName(c.Name)
+	return !formtoken.IsCookie(c.Name) && !redact.IsSessionName(c.Name) && (!c.Login || !c.IsSecret())
 }
 
 // AppliesTo reports whether a browser would send the cookie to u.
@@ -57,12 +57,24 @@ func (c Cookie) AppliesTo(u *url.URL) bool {
 	return onHost && onPath && (!c.Secure || u.Scheme == "https")
 }
 
-// Observe reads the cookies in a reply from u. Their secrets are always
-// learned; the cookies are sent from now on only if keep is set. A given
-// cookie is never replaced.
-func (s *Session) Observe(u *url.URL, header http.Header, keep bool) { s.observe(u, header, keep, "") }
+// Kept says which cookies of a reply are sent from then on.
+type Kept int
 
-func (s *Session) observe(u *url.URL, header http.Header, keep bool, provider string) {
+// The choices.
+const (
+	KeepNone Kept = iota
+	// KeepRenewed keeps only a new value of one of the login's secret cookies, without which the login may end.
+	KeepRenewed
+	KeepAll
+)
+
+// Observe reads the cookies in a reply from u. Their secrets are always learned. A given cookie is never replaced.
+func (s *Session) Observe(u *url.URL, header http.Header, kept Kept) { s.observe(u, header, kept, "") }
+
+// Renewals counts the new values that the login's secret cookies have had.
+func (s *Session) Renewals() int64 { return s.renewals.Load() }
+
+func (s *Session) observe(u *url.URL, header http.Header, kept Kept, provider string) {
 	for _, line := range header.Values("Set-Cookie") {
 		set, err := http.ParseSetCookie(line)
 		if err != nil || len(line) > maxCookieBytes {
@@ -70,6 +82,8 @@ func (s *Session) observe(u *url.URL, header http.Header, keep bool, provider st
 		}
 		cookie := cookieFrom(u, set)
 		cookie.Provider, cookie.Login = provider, s.isOfLogin(cookie)
+		isRenewed := s.renews(cookie) && !hasExpired(set)
+		keep := kept == KeepAll || kept == KeepRenewed && isRenewed
 		if isGiven := slices.Contains(s.GivenCookies(), set.Name); !keep || isGiven {
 			cookie.Login = cookie.Login || isGiven
 			// After a probe only by name: any other long value may be the probe itself.
@@ -79,8 +93,18 @@ func (s *Session) observe(u *url.URL, header http.Header, keep bool, provider st
 			continue
 		}
 		s.learn(cookie.Name, cookie)
-		s.store(cookie, hasExpired(set))
+		if s.store(cookie, hasExpired(set)); isRenewed {
+			s.renewals.Add(1)
+		}
 	}
+}
+
+// renews reports whether c gives one of the login's secret cookies another value of about its length.
+func (s *Session) renews(c Cookie) bool {
+	return slices.ContainsFunc(s.stored(), func(old Cookie) bool {
+		isAlike := len(old.Value) < 2*len(c.Value) && len(c.Value) < 2*len(old.Value)
+		return old.Login && old.sameAs(c) && old.IsSecret() && old.Value != c.Value && isAlike
+	})
 }
 
 // isOfLogin reports whether c replaces a cookie of the login.

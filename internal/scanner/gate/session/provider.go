@@ -32,5 +32,5 @@ func (s *Session) ApplyProvider(u *url.URL, header http.Header) {
 
 // ObserveProvider is Observe for a login origin that is out of scope.
 func (s *Session) ObserveProvider(u *url.URL, header http.Header) {
-	s.observe(u, header, true, scope.Origin(u))
+	s.observe(u, header, KeepAll, scope.Origin(u))
 }

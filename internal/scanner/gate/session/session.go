@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
@@ -40,6 +41,7 @@ const (
 
 // Session is safe for concurrent use.
 type Session struct {
+	renewals    atomic.Int64
 	hasAccount  bool
 	credentials []credential
 	given       []givenCookie

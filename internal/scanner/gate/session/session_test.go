@@ -52,8 +52,8 @@ func TestCookies(t *testing.T) {
 	first.Observe(page, http.Header{"Set-Cookie": {
 		"sid=replaced", "theme=dark", "cart_session=acquired-secret; Path=/", "elsewhere=1; Path=/c", "gone=1",
 		"gone=; Max-Age=0", "copy=given-session",
-	}}, true)
-	first.Observe(page, http.Header{"Set-Cookie": {"theme=probe"}}, false)
+	}}, KeepAll)
+	first.Observe(page, http.Header{"Set-Cookie": {"theme=probe"}}, KeepNone)
 
 	redactor := redact.New()
 	s := New(cfg, redactor)
@@ -114,7 +114,7 @@ func TestOnlyPlainSettingsStayReadable(t *testing.T) {
 func TestAReissuedGivenCookieIsASecretWhateverItsName(t *testing.T) {
 	redactor := redact.New()
 	s := New(spec.Scan{Authentication: &spec.Authentication{Type: spec.AuthCookie, Value: "s=0123456789abcdef"}}, redactor)
-	s.Observe(page, http.Header{"Set-Cookie": {"s=fedcba9876543210"}}, true)
+	s.Observe(page, http.Header{"Set-Cookie": {"s=fedcba9876543210"}}, KeepAll)
 	if got := redactor.Text("fedcba9876543210"); got != outcome.Redacted {
 		t.Error(got)
 	}

@@ -29,7 +29,9 @@ func TestALongCookieIsNoSecretOnlyIfItHoldsSettings(t *testing.T) {
 
 func TestALoginsCookieIsSecretWhateverItHolds(t *testing.T) {
 	first, renewed := url.PathEscape(`{"reader":"anne","visit":1}`), url.PathEscape(`{"reader":"anne","visit":2}`)
-	set := func(s *Session, value string) { s.Observe(page, http.Header{"Set-Cookie": {"state=" + value}}, true) }
+	set := func(s *Session, value string) {
+		s.Observe(page, http.Header{"Set-Cookie": {"state=" + value}}, KeepAll)
+	}
 	if (Cookie{Name: "state", Value: first}).IsSecret() {
 		t.Fatal("the cookie is secret by its words alone")
 	}

@@ -22,9 +22,10 @@ var (
 )
 
 // Is reports whether a hidden field or a parameter looks like a token.
-func Is(name, value string) bool {
-	return len(value) >= Shortest && lexicon.ReadName(name).Has(lexicon.Token)
-}
+func Is(name, value string) bool { return len(value) >= Shortest && IsName(name) }
+
+// IsName reports whether a field is named like a token.
+func IsName(name string) bool { return lexicon.ReadName(name).Has(lexicon.Token) }
 
 // IsMeta is Is for a meta element. One such as csrf-param only says what the token is called.
 func IsMeta(name, content string) bool { return Is(name, content) && !metaLabel.MatchString(name) }

@@ -15,6 +15,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 )
@@ -57,7 +58,7 @@ var serverScript = regexp.MustCompile(`\.(php|jsp|aspx)$`)
 func searchCopies(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	t := visit.Claim.Template
 	switch {
-	case t.Route != t.Path() || !serverScript.MatchString(t.Route):
+	case t.Route != t.Path() || !serverScript.MatchString(t.Route) || !isFirstOfScript(env, visit.Route):
 		return nil, nil
 	case env.Mode == spec.Quick:
 		return nil, check.Skipped("A quick scan looks for no copies of scripts: use mode standard.")
@@ -71,6 +72,17 @@ func searchCopies(ctx context.Context, env check.Env, visit *check.Visit) ([]che
 		err = nil
 	}
 	return found, err
+}
+
+// isFirstOfScript picks one of the routes that a script serves. Without a surface, any is.
+func isFirstOfScript(env check.Env, route crawl.Route) bool {
+	if env.Surface == nil {
+		return true
+	}
+	first, found := check.Find(env.Surface.Routes, func(r crawl.Route) bool {
+		return r.NotTested == "" && r.Route == route.Route && r.Origin() == route.Origin()
+	})
+	return !found || first.Method == route.Method && first.URL == route.URL && first.Body == route.Body
 }
 
 // search passes over guesses that are out of scope, unless all of them are.

@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+
+	"assay/internal/scanmodel/scope"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/page/diff"
+	"assay/internal/scanner/page/formtoken"
+)
+
+const (
+	// mostReuses is how often tokens are sent before their page is read again. That number starts at one, and doubles.
+	mostReuses = 32
+	// maxTokenForms bounds the cache, and maxTokenReplies the kinds of reply that it knows of one form.
+	maxTokenForms, maxTokenReplies = 5000, 12
+)
+
+// tokenCache knows which of one user's anti-forgery tokens outlast their use. Those need neither
+// a read of their page for each request, nor the rest of the scan to wait.
+type tokenCache struct {
+	mu    sync.Mutex
+	forms map[uint64]*formTokens
+	// lasting is by tokenUse.kind. An entry that is false stays so.
+	lasting map[uint64]bool
+}
+
+// formTokens are the tokens that a form's page gave last.
+type formTokens struct {
+	values  []string
+	cookies string
+	// sent is set once a request with them has been answered.
+	sent bool
+	// reuses is what is left of those that were granted at the last read.
+	granted, reuses int
+	// replies are the kinds that the form has given to valid tokens.
+	replies []diff.Look
+}
+
+// tokenUse is what the cache needs to know of one request.
+type tokenUse struct {
+	// kind is shared by the forms of an origin whose tokens have the same names.
+	form, kind uint64
+	// cookies are those with which the page is read. A new login has others.
+	cookies string
+	// derived is set when the tokens come with an anti-forgery cookie. The server then keeps
+	// none that a use could end, though it may mask them anew for each page.
+	derived bool
+}
+
+func (g *Gate) tokenUseOf(req endpoint.Request, a admission) tokenUse {
+	kind := append([]string{scope.Origin(a.u)}, req.Token.Fields...)
+	header := http.Header{}
+	g.session.Apply(a.u, header, session.Full)
+	isState := func(name string) bool { return !formtoken.IsName(name) }
+	return tokenUse{
+		form: digest(append(kind, req.Token.Page, a.u.Path)...), kind: digest(kind...), cookies: header.Get("Cookie"),
+		derived: g.session.HasTokenCookie() && !slices.ContainsFunc(req.Token.Fields, isState),
+	}
+}
+
+// TokensLast reports whether some of the user's forms with a token can be sent side by side.
+func (g *Gate) TokensLast() bool {
+	g.tokens.mu.Lock()
+	defer g.tokens.mu.Unlock()
+	for _, lasts := range g.tokens.lasting {
+		if lasts {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *tokenCache) lasts(use tokenUse) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.lasting[use.kind]
+}
+
+// reuse gives nil if the form's page must be read.
+func (c *tokenCache) reuse(use tokenUse) []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	form := c.forms[use.form]
+	if form == nil || !c.lasting[use.kind] || form.cookies != use.cookies || form.reuses == 0 {
+		return nil
+	}
+	form.reuses--
+	return form.values
+}
+
+// noteRead takes the tokens that a page has just given. They last if it gave them before their use too.
+func (c *tokenCache) noteRead(use tokenUse, values []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.forms == nil {
+		c.forms, c.lasting = map[uint64]*formTokens{}, map[uint64]bool{}
+	} else if len(c.forms) >= maxTokenForms {
+		clear(c.forms)
+	}
+	form := c.forms[use.form]
+	if form == nil {
+		form = &formTokens{}
+		c.forms[use.form] = form
+	}
+	_, decided := c.lasting[use.kind]
+	switch same := slices.Equal(form.values, values); {
+	case form.sent && (same || use.derived):
+		c.lasting[use.kind] = c.lasting[use.kind] || !decided
+		form.granted = min(max(1, 2*form.granted), mostReuses)
+	case form.values != nil && !same && !use.derived && form.cookies == use.cookies:
+		c.lasting[use.kind] = false
+	case !same && !use.derived:
+		form.sent, form.granted = false, 0
+	}
+	form.values, form.cookies, form.reuses = values, use.cookies, form.granted
+}
+
+// noteReply takes the reply to tokens that are known to have been valid.
+func (c *tokenCache) noteReply(use tokenUse, look diff.Look) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if form := c.forms[use.form]; form != nil {
+		if form.sent = true; len(form.replies) < maxTokenReplies && !slices.ContainsFunc(form.replies, look.SameOutline) {
+			form.replies = append(form.replies, diff.Look{Status: look.Status, MediaType: look.MediaType, Outline: look.Outline})
+		}
+	}
+}
+
+func (c *tokenCache) isFamiliar(use tokenUse, look diff.Look) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	form := c.forms[use.form]
+	return form != nil && slices.ContainsFunc(form.replies, look.SameOutline)
+}
+
+// noteStale ends all reuse of a kind of token.
+func (c *tokenCache) noteStale(use tokenUse) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lasting[use.kind] = false
+}
