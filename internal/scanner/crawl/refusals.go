@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -25,6 +26,10 @@ func (f Fetcher) corrected(ctx context.Context, first Visit, firstReply *endpoin
 	if !isFilled || len(first.Inputs) == 0 || first.SignIn || first.Baseline.Status != 0 || first.deletes() {
 		return first, firstReply, nil
 	}
+	first, firstReply, err := f.withAcceptedFile(ctx, first, firstReply)
+	if err != nil {
+		return first, firstReply, err
+	}
 	visit, resp, tried := first, firstReply, map[endpoint.Input][]string{}
 	for sent := 0; ; sent++ {
 		refused, missing, accepted := visit.verdict(resp)
@@ -45,6 +50,25 @@ func (f Fetcher) corrected(ctx context.Context, first Visit, firstReply *endpoin
 	}
 }
 
+// withAcceptedFile sends a picture where a text file met an error, and keeps it if it meets fewer.
+func (f Fetcher) withAcceptedFile(ctx context.Context, v Visit, resp *endpoint.Response) (Visit, *endpoint.Response, error) {
+	errorsIn := func(reply *endpoint.Response) int {
+		if reply.Status >= http.StatusBadRequest || refusal.InJSON(reply) {
+			return math.MaxInt
+		}
+		return refusal.Read(reply, nil, f.Marker).ErrorMarks
+	}
+	picture, hasFile := v, false
+	if picture.Template, hasFile = v.WithImages(); !hasFile || errorsIn(resp) == 0 {
+		return v, resp, nil
+	}
+	reply, err := f.Sender.Send(ctx, picture.Request())
+	if err != nil || errorsIn(reply) >= errorsIn(resp) {
+		return v, resp, gate.Interruption(ctx, err)
+	}
+	return picture, reply, nil
+}
+
 // correctable leaves out what chooses the screen, and the address of a posted form: a like-named field of another form may be marked.
 func (v Visit) correctable() []endpoint.Input {
 	return slices.DeleteFunc(slices.Clone(v.Inputs), func(in endpoint.Input) bool {
@@ -59,6 +83,13 @@ func (v Visit) verdict(resp *endpoint.Response) (refused, missing refusal.Messag
 	}
 	refused, missing = refusal.Fields(resp, names)
 	return refused, missing, len(refused)+len(missing) == 0 && resp.Status < http.StatusBadRequest && !refusal.InJSON(resp)
+}
+
+// answersAlike reports whether a reply accepts the visit as an earlier one did, with no more marks of an error.
+func (f Fetcher) answersAlike(v Visit, earlier, reply *endpoint.Response) bool {
+	_, _, accepted := v.verdict(reply)
+	return accepted && reply.Status == earlier.Status &&
+		refusal.Read(reply, nil, f.Marker).ErrorMarks <= refusal.Read(earlier, nil, f.Marker).ErrorMarks
 }
 
 // withUniqueValues sends a write that was accepted a second time, as its probes will. If that is refused, and
@@ -80,7 +111,7 @@ func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.R
 		if err != nil {
 			return v, resp, gate.Interruption(ctx, err)
 		}
-		if _, _, accepted := each.verdict(reply); accepted && reply.Status == resp.Status {
+		if f.answersAlike(each, resp, reply) {
 			return each, reply, nil
 		}
 	}

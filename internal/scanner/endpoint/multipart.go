@@ -34,18 +34,21 @@ func fieldsOf(parts []part) []field {
 
 func setMultipart(t Template, name, value string) Template {
 	parts, boundary := partsOf(t)
+	if at := indexOf(fieldsOf(parts), name); at >= 0 && parts[at].fileName != "" {
+		parts[at].header = parts[at].withFileName(value)
+	} else if at >= 0 {
+		parts[at].value = value
+	}
+	return t.withParts(parts, boundary)
+}
+
+func (t Template) withParts(parts []part, boundary string) Template {
 	var body strings.Builder
 	writer := multipart.NewWriter(&body)
 	if len(parts) == 0 || writer.SetBoundary(boundary) != nil {
 		return t
 	}
-	at := indexOf(fieldsOf(parts), name)
-	for i, p := range parts {
-		if i == at && p.fileName != "" {
-			p.header = p.withFileName(value)
-		} else if i == at {
-			p.value = value
-		}
+	for _, p := range parts {
 		// Writing to a strings.Builder cannot fail.
 		content, _ := writer.CreatePart(p.header)
 		_, _ = io.WriteString(content, p.value)

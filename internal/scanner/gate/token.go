@@ -70,12 +70,13 @@ func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a a
 	if err != nil {
 		return nil, err
 	}
+	use := g.tokenUseOf(req, a)
 	tokens, found := req.Token.Read(page.Text(), a.u.Path)
-	if !found {
+	if found {
+		g.tokens.noteRead(use, tokens)
+	} else if tokens = g.tokensWithoutPage(req, use, page); tokens == nil {
 		return nil, ErrNoToken
 	}
-	use := g.tokenUseOf(req, a)
-	g.tokens.noteRead(use, tokens)
 	if doubtful != nil && slices.Equal(tokens, doubtful.tokens) {
 		g.tokens.noteReply(use, doubtful.look)
 		return doubtful.reply, nil
@@ -90,6 +91,15 @@ func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a a
 	}
 	g.tokens.noteReply(use, look)
 	return resp, nil
+}
+
+// tokensWithoutPage gives the session's own tokens to a form that only the reply to another shows, and
+// empty ones to a visitor whose page has the fields with no value. Otherwise it gives nil.
+func (g *Gate) tokensWithoutPage(req endpoint.Request, use tokenUse, page *endpoint.Response) []string {
+	if !g.session.IsAuthenticated() && req.Token.IsBlankIn(page.Text()) {
+		return make([]string, len(req.Token.Fields))
+	}
+	return g.tokens.ofSession(use)
 }
 
 // sendFilled sends req with tokens in place of its placeholders.

@@ -30,6 +30,7 @@ type tokenCache struct {
 
 // formTokens are the tokens that a form's page gave last.
 type formTokens struct {
+	kind    uint64
 	values  []string
 	cookies string
 	// sent is set once a request with them has been answered.
@@ -92,6 +93,26 @@ func (c *tokenCache) reuse(use tokenUse) []string {
 	return form.values
 }
 
+// ofSession gives the tokens that last, and that all the forms of their kind have, of which there must be several. Otherwise it gives nil.
+func (c *tokenCache) ofSession(use tokenUse) (values []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	count := 0
+	for _, form := range c.forms {
+		if form.kind != use.kind || form.cookies != use.cookies {
+			continue
+		}
+		if count++; values != nil && !slices.Equal(values, form.values) {
+			return nil
+		}
+		values = form.values
+	}
+	if count < 2 || !c.lasting[use.kind] {
+		return nil
+	}
+	return values
+}
+
 // noteRead takes the tokens that a page has just given. They last if it gave them before their use too.
 func (c *tokenCache) noteRead(use tokenUse, values []string) {
 	c.mu.Lock()
@@ -103,7 +124,7 @@ func (c *tokenCache) noteRead(use tokenUse, values []string) {
 	}
 	form := c.forms[use.form]
 	if form == nil {
-		form = &formTokens{}
+		form = &formTokens{kind: use.kind}
 		c.forms[use.form] = form
 	}
 	_, decided := c.lasting[use.kind]

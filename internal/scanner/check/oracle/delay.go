@@ -86,6 +86,7 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 	attempt := check.Attempt{Control: &control}
 	var runs int64
 	var seen []string
+	restarted := false
 	for step, spare := 0, spareRequests; step < len(plan); {
 		delay := plan[step]
 		exchange, err := d.ask(ctx, env, claim, delay)
@@ -98,7 +99,11 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 		}
 		off := extra - time.Duration(runs*int64(delay))
 		switch {
-		case off < -early && step == 0:
+		case off < -early && exchange.Reply.Elapsed >= time.Duration(runs*int64(delay)) && !restarted:
+			// It waited long enough, so it was the controls that were late.
+			usual, step, seen, restarted = exchange.Reply.Elapsed-time.Duration(runs*int64(delay)), 0, nil, true
+			continue
+		case off < -early && step == 0 && exchange.Reply.Elapsed < delay:
 			return attempt, nil
 		case off < -early, off > late && spare == 0:
 			attempt.Doubt = "The replies' times varied too much to tell whether they follow the delay."

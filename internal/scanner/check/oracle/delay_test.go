@@ -35,11 +35,17 @@ func follows(t *testing.T, c clock) bool {
 }
 
 func TestTimeThatFollowsTheDelay(t *testing.T) {
-	sent := 0
+	sent, queued := 0, 0
 	for name, c := range map[string]clock{
 		"exactly":        func(asked time.Duration) time.Duration { return asked },
 		"on a slow page": func(asked time.Duration) time.Duration { return 3*time.Second + asked + rand.N(100*time.Millisecond) },
 		"in two queries": func(asked time.Duration) time.Duration { return 2 * asked },
+		"with late controls at first": func(asked time.Duration) time.Duration {
+			if queued++; queued <= 2 {
+				return asked + 400*time.Millisecond
+			}
+			return asked
+		},
 		"with one stall": func(asked time.Duration) time.Duration {
 			if sent++; sent == 5 {
 				return asked + time.Second

@@ -46,7 +46,7 @@ func (s Source) Read(page, path string) ([]string, bool) {
 	if err != nil {
 		return nil, false
 	}
-	fields := fieldsIn(page)
+	fields := slices.DeleteFunc(fieldsIn(page), func(f field) bool { return f.value == "" })
 	values := make([]string, len(s.Fields))
 	for i, name := range s.Fields {
 		at := slices.IndexFunc(fields, func(f field) bool { return f.name == name && f.goesTo(base, path) })
@@ -61,6 +61,14 @@ func (s Source) Read(page, path string) ([]string, bool) {
 	return values, true
 }
 
+// IsBlankIn reports whether page has each of s.Fields, with no value.
+func (s Source) IsBlankIn(page string) bool {
+	fields := fieldsIn(page)
+	return !slices.ContainsFunc(s.Fields, func(name string) bool {
+		return !slices.ContainsFunc(fields, func(f field) bool { return f.name == name && f.value == "" })
+	})
+}
+
 // Hide removes from text the tokens that the forms of page hold.
 func Hide(text, page string) string {
 	fields := slices.DeleteFunc(fieldsIn(page), func(f field) bool { return !Is(f.name, f.value) })
@@ -70,7 +78,7 @@ func Hide(text, page string) string {
 	return text
 }
 
-// field is one that has a value, or a token in a meta element, with the action of its form.
+// field is an input, or a token in a meta element, with the action of its form.
 type field struct{ name, value, action string }
 
 func (f field) goesTo(base *url.URL, path string) bool {
@@ -97,10 +105,7 @@ func fieldsIn(page string) []field {
 				fields = append(fields, f)
 			}
 		case "input":
-			f := field{attributes.Get("name"), attributes.Get("value"), action}
-			if f.value != "" {
-				fields = append(fields, f)
-			}
+			fields = append(fields, field{attributes.Get("name"), attributes.Get("value"), action})
 		}
 	}
 	return fields

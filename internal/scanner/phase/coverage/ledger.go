@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
@@ -103,6 +104,11 @@ func (e entry) summary() discover.Gap {
 // isTested reports whether the input was tested for any class.
 func (e entry) isTested() bool {
 	return len(e.results) == 0 || slices.ContainsFunc(e.results, func(r result) bool { return r.Status == outcome.InputTested })
+}
+
+// key is shared by the entries of one input under the same commands.
+func (e entry) key() string {
+	return strings.Join([]string{e.route.Script(), e.route.Commands(), string(e.input.In), e.input.Name}, "\n")
 }
 
 // isOwn leaves out the inputs that any page has, whether or not there is an application behind it.

@@ -114,11 +114,15 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 
 // refusalWarnings has one for each remedy of the refusals that make a scan incomplete.
 // A parameter that is only added leaves the request a duplicate, which a form may refuse.
+// An input that was tested in another request for the same command is only listed.
 func (r Report) refusalWarnings(entries []entry) []outcome.Warning {
-	routes := map[string][]string{}
+	routes, tested := map[string][]string{}, map[string]bool{}
+	for _, e := range entries {
+		tested[e.key()] = tested[e.key()] || e.isTested()
+	}
 	for _, e := range entries {
 		if gap, found := check.Find(e.results, func(r result) bool { return r.Incomplete && r.Status == outcome.InputRefused }); found &&
-			!e.input.IsName() {
+			!e.input.IsName() && (e.isTested() || !tested[e.key()]) {
 			routes[gap.Remedy] = append(routes[gap.Remedy], e.route.Method+" "+r.Target.Gate.Redactor().Secrets(e.route.Route))
 		}
 	}

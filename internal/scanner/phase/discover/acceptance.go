@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/constraint"
 	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
@@ -51,12 +52,17 @@ var (
 	placeholder = Gap{
 		Status: outcome.InputRefused, Reason: "The site is one page, which no value changes, as a placeholder is.", Remedy: RemedyTarget,
 	}
+	madeUpAccount = Gap{
+		Status: outcome.InputRefused, Reason: "It asks for the reset of a made-up account's password, and its reply shows an error.",
+	}
 	// A sound form may show this too, so it does not make a scan incomplete.
 	unconfirmed = Gap{
 		Status: outcome.InputRefused, Remedy: remedyValues,
 		Reason: "Nothing shows that the form was accepted: it was shown again or turned down, and no value changed the reply.",
 	}
 )
+
+var recovering = lexicon.MustPattern("checks", "reset_route")
 
 // RefusalByStatus gives nil if a status accepts a route's working request. What is not
 // there, or not for this user, is no fault of the scan, and does not make it incomplete.
@@ -122,6 +128,8 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 		case effect == outcome.Read || effect == outcome.Query:
 			// A search may show in this way that it found nothing.
 			return acceptance{unconfirmed: true}, nil
+		case recovering.MatchString(route.URL + " " + route.Label):
+			return acceptance{refusal: &madeUpAccount}, nil
 		default:
 			return acceptance{refusal: &turnedDown}, nil
 		}
