@@ -60,7 +60,7 @@ func (s *State) postpone(link Visit) {
 	}
 	link.Depth = s.Depth + 1
 	switch old, known := s.Waiting[place]; {
-	case known && cmp.Or(cmp.Compare(link.Depth, old.Depth), compareVisits(link, old)) < 0:
+	case known && compareWaiting(link, old) < 0:
 		s.bytes -= old.size()
 	case known:
 		return
@@ -70,6 +70,14 @@ func (s *State) postpone(link Visit) {
 	}
 	s.Waiting[place] = link
 	s.bytes += link.size()
+}
+
+// compareWaiting has a deletion name the last record, since the other routes are tested on the first.
+func compareWaiting(a, b Visit) int {
+	if a.deletes() && a.URL != b.URL {
+		return compareVisits(b, a)
+	}
+	return cmp.Or(cmp.Compare(a.Depth, b.Depth), compareVisits(a, b))
 }
 
 func (s *State) turnOf(v Visit) turn {

@@ -43,7 +43,10 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 		return nil, err
 	}
 	reused := reuse{tokens, withoutTokens(resp, tokens), diff.LookOf(req, resp)}
-	if g.tokens.isFamiliar(use, reused.look) && !formtoken.IsRejection(resp.Body) {
+	isRefused := resp.Status >= http.StatusBadRequest && resp.Status < http.StatusInternalServerError && resp.Status != http.StatusNotFound
+	// A framework that derives its tokens refuses one openly, so a probe's new kind of reply is the application's.
+	isProbed := use.derived && req.Original != nil && !isRefused
+	if (isProbed || g.tokens.isFamiliar(use, reused.look)) && !formtoken.IsRejection(resp.Body) {
 		return resp, nil
 	}
 	return g.sendWithFreshToken(ctx, req, a, &reused)
@@ -87,7 +90,8 @@ func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a a
 	}
 	look := diff.LookOf(req, withoutTokens(resp, tokens))
 	if doubtful != nil && !look.SameOutline(doubtful.look) {
-		g.tokens.noteStale(use)
+		// A write that is repeated may fare otherwise for its own reasons, so only an open refusal speaks for the other forms too.
+		g.tokens.noteStale(use, doubtful.reply.Status >= http.StatusBadRequest && resp.Status < http.StatusBadRequest)
 	}
 	g.tokens.noteReply(use, look)
 	return resp, nil

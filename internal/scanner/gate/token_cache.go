@@ -1,13 +1,11 @@
 package gate
 
 import (
-	"net/http"
 	"slices"
 	"sync"
 
 	"assay/internal/scanmodel/scope"
 	"assay/internal/scanner/endpoint"
-	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/formtoken"
 )
@@ -32,9 +30,9 @@ type tokenCache struct {
 type formTokens struct {
 	kind    uint64
 	values  []string
-	cookies string
-	// sent is set once a request with them has been answered.
-	sent bool
+	cookies uint64
+	// sent is set once a request with them has been answered, and stale once one seemed to be refused for them.
+	sent, stale bool
 	// reuses is what is left of those that were granted at the last read.
 	granted, reuses int
 	// replies are the kinds that the form has given to valid tokens.
@@ -45,8 +43,8 @@ type formTokens struct {
 type tokenUse struct {
 	// kind is shared by the forms of an origin whose tokens have the same names.
 	form, kind uint64
-	// cookies are those with which the page is read. A new login has others.
-	cookies string
+	// cookies is a digest of those that may hold the session. A new login has others.
+	cookies uint64
 	// derived is set when the tokens come with an anti-forgery cookie. The server then keeps
 	// none that a use could end, though it may mask them anew for each page.
 	derived bool
@@ -54,11 +52,15 @@ type tokenUse struct {
 
 func (g *Gate) tokenUseOf(req endpoint.Request, a admission) tokenUse {
 	kind := append([]string{scope.Origin(a.u)}, req.Token.Fields...)
-	header := http.Header{}
-	g.session.Apply(a.u, header, session.Full)
+	var cookies []string
+	for _, c := range g.session.Acquired() {
+		if !c.IsSetting() {
+			cookies = append(cookies, c.Name, c.Value)
+		}
+	}
 	isState := func(name string) bool { return !formtoken.IsName(name) }
 	return tokenUse{
-		form: digest(append(kind, req.Token.Page, a.u.Path)...), kind: digest(kind...), cookies: header.Get("Cookie"),
+		form: digest(append(kind, req.Token.Page, a.u.Path)...), kind: digest(kind...), cookies: digest(cookies...),
 		derived: g.session.HasTokenCookie() && !slices.ContainsFunc(req.Token.Fields, isState),
 	}
 }
@@ -86,14 +88,15 @@ func (c *tokenCache) reuse(use tokenUse) []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	form := c.forms[use.form]
-	if form == nil || !c.lasting[use.kind] || form.cookies != use.cookies || form.reuses == 0 {
+	if form == nil || form.stale || !c.lasting[use.kind] || form.cookies != use.cookies || form.reuses == 0 {
 		return nil
 	}
 	form.reuses--
 	return form.values
 }
 
-// ofSession gives the tokens that last, and that all the forms of their kind have, of which there must be several. Otherwise it gives nil.
+// ofSession gives tokens that last, and that several forms of their kind and none with others have, or that are derived.
+// Otherwise it gives nil.
 func (c *tokenCache) ofSession(use tokenUse) (values []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -102,7 +105,7 @@ func (c *tokenCache) ofSession(use tokenUse) (values []string) {
 		if form.kind != use.kind || form.cookies != use.cookies {
 			continue
 		}
-		if count++; values != nil && !slices.Equal(values, form.values) {
+		if count++; values != nil && !use.derived && !slices.Equal(values, form.values) {
 			return nil
 		}
 		values = form.values
@@ -158,9 +161,12 @@ func (c *tokenCache) isFamiliar(use tokenUse, look diff.Look) bool {
 	return form != nil && slices.ContainsFunc(form.replies, look.SameOutline)
 }
 
-// noteStale ends all reuse of a kind of token.
-func (c *tokenCache) noteStale(use tokenUse) {
+// noteStale ends the reuse of a form's tokens, or of all of their kind.
+func (c *tokenCache) noteStale(use tokenUse, wholeKind bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.lasting[use.kind] = false
+	if form := c.forms[use.form]; form != nil {
+		form.stale = true
+	}
+	c.lasting[use.kind] = c.lasting[use.kind] && !wholeKind
 }

@@ -9,9 +9,9 @@ import (
 	"assay/internal/scanner/endpoint/pathshape"
 )
 
-// Aim gives a deletion with the id of one of the scan's own records, if a list offers the same
-// deletion for one. It gives false when the scan has such records, but none that is left to delete.
-// user must not be watched.
+// Aim gives a deletion with the id of one of the scan's own records, if a list offers the same deletion
+// for one, or has one in the collection that the deletion's path names. It gives false when the scan has such records,
+// but none that is left to delete. user must not be watched.
 func (t *Tracker) Aim(ctx context.Context, user User, deletion endpoint.Template) (endpoint.Template, bool) {
 	t.first.Lock()
 	defer t.first.Unlock()
@@ -28,7 +28,7 @@ func (t *Tracker) Aim(ctx context.Context, user User, deletion endpoint.Template
 			for _, e := range entries {
 				offers := slices.ContainsFunc(e.controls, func(c markedControl) bool { return c.Method+" "+pathshape.Of(c.Path()) == route })
 				aimed, fits := withID(deletion, e.reference, t.marker)
-				if offers && fits && !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest()) {
+				if (offers || e.input.In == endpoint.Path) && fits && !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest()) {
 					t.aimed[route] = true
 					return aimed, true
 				}
