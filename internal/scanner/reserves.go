@@ -9,7 +9,7 @@ import (
 // What later work is taken to cost, when a stage asks for more than its share. Each
 // is about twice the usual, since the stage goes on to find more for that work to do.
 const (
-	requestsPerInput, requestsPerRoute, requestsPerProof = 30, 4, 40
+	requestsPerInput, requestsPerRoute, requestsPerForm, requestsPerProof = 30, 4, 60, 40
 	// lastRequests are for the checks that run last, and retestRequests for earlier findings, which are not known yet.
 	lastRequests, retestRequests = 200, 200
 	// A proof may wait for a delay or a browser, beside others.
@@ -29,12 +29,12 @@ func (s *Scan) costOfValidation() phase.Cost {
 	return phase.Cost{Requests: retestRequests + requestsPerProof*proofs, Waiting: leastWait + time.Duration(proofs)*waitPerProof}
 }
 
-// costAfterProbes counts on the checks that run last to read each page again, and to store probes in each field.
+// costAfterProbes counts on the checks that run last to read each page again, and to store probes in each form and look for them.
 func (s *Scan) costAfterProbes() phase.Cost {
 	requests := lastRequests + len(s.state.Routes)
 	for _, route := range s.state.Routes {
 		if route.NotTested == "" && route.MayWrite() {
-			requests += requestsPerInput * len(route.Inputs)
+			requests += requestsPerForm
 		}
 	}
 	return s.costOfValidation().Plus(phase.Cost{Requests: requests})

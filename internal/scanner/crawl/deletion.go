@@ -22,6 +22,9 @@ func (v Visit) deletes() bool {
 		lexicon.ReadName(v.Label).Edges().Has(lexicon.Delete) || lexicon.ReadName(path.Base(v.Route)).Starts(lexicon.Delete)
 }
 
+// Deletes reports whether the route removes a record, or asks whether to.
+func (r Route) Deletes() bool { return r.visit().deletes() }
+
 // mutates reports whether the visit is a GraphQL mutation whose name begins with the concept.
 func (v Visit) mutates(concept lexicon.Concept) bool {
 	name, isMutation := strings.CutPrefix(v.Operation, "mutation ")

@@ -193,7 +193,10 @@ func failed(visit Visit, err error) Page {
 		return Page{Route: Unanswered(visit, refusal.Reason).Route}
 	}
 	page := Unanswered(visit, gate.Explain(err).Error())
-	if errors.Is(err, gate.ErrNoToken) {
+	if errors.Is(err, gate.ErrNoToken) && visit.deletes() {
+		// Another deletion has taken its record.
+		page.Notes = Notes{}
+	} else if errors.Is(err, gate.ErrNoToken) {
 		page.Notes = Notes{TokenRefused: page.Notes.Unanswered}
 	}
 	if gate.IsLate(err) && page.Route != nil && visit.Method == http.MethodGet && !visit.Again && !visit.deletes() {

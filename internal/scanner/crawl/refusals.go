@@ -106,7 +106,12 @@ func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.R
 	if unique.Body == v.Body || v.Wizard != nil || v.Control.Asks || f.onlyAsks(v.Template) || !f.Gate.Lifted(v.Request()) {
 		return v, resp, nil
 	}
-	for _, each := range []Visit{v, unique} {
+	tries := []Visit{v, unique}
+	if v.Control.Prefilled {
+		// An edit may repeat its record's name, until a probe has renamed that and another record has taken it.
+		tries = tries[1:]
+	}
+	for _, each := range tries {
 		reply, err := f.Sender.Send(ctx, each.Request())
 		if err != nil {
 			return v, resp, gate.Interruption(ctx, err)

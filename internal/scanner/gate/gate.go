@@ -84,6 +84,7 @@ type shared struct {
 
 	// writesBegun and writesDone count the requests that may add a record.
 	writesBegun, writesDone atomic.Int64
+	writeOrder              writeOrder
 	// opening is held while an editor is opened, so that one that acts is opened once and not by every worker.
 	opening sync.Mutex
 

@@ -64,7 +64,7 @@ func (g *Gate) send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 // sendAdmitted tries again while the target answers 429 or 503.
 func (g *Gate) sendAdmitted(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	for attempt := 0; ; attempt++ {
-		resp, err := g.sendInWindow(ctx, req, a)
+		resp, err := g.sendInOrder(ctx, req, a)
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,8 @@ const (
 	narrowestWindow, firstWindow, widestWindow = 2, 8, 64
 	// queuedLatency is that of a reply which has probably waited behind others.
 	queuedLatency = 1500 * time.Millisecond
+	// promptLatency is too short to be worth a narrower window.
+	promptLatency = 100 * time.Millisecond
 	// windowGrowth is what each prompt reply adds.
 	windowGrowth = 0.25
 )
@@ -23,7 +25,9 @@ type window struct {
 	inFlight int
 	// fastest tells a queue from a target that is always slow, and recent is a moving average.
 	fastest, recent time.Duration
-	lastCut         time.Time
+	// narrow is that average while the window is narrow. If a wider one multiplies it, the target serves no more for that.
+	narrow  time.Duration
+	lastCut time.Time
 	// waiting are served in order, so that work which began first ends first. Each is closed when it is given room.
 	waiting []chan struct{}
 }
@@ -78,11 +82,15 @@ func (w *window) leave(latency time.Duration) {
 	if w.fastest == 0 || latency < w.fastest {
 		w.fastest = latency
 	}
-	w.recent += (latency - w.recent) / 8
+	if w.recent += (latency - w.recent) / 8; w.width < firstWindow+2 {
+		w.narrow += (latency - w.narrow) / 8
+	}
 	switch queued := max(queuedLatency, latencyGrowth*w.fastest); {
 	case latency > queued && time.Since(w.lastCut) >= cooldown:
 		w.width, w.lastCut = max(narrowestWindow, w.width/2), time.Now()
-	case w.recent < queued/3:
+	case w.recent > promptLatency && w.recent > 3*w.narrow && w.width > firstWindow:
+		w.width -= windowGrowth
+	case w.recent < queued/3 && (w.recent < promptLatency || w.recent < 2*w.narrow):
 		w.width = min(widestWindow, w.width+windowGrowth)
 	}
 }

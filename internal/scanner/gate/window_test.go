@@ -36,3 +36,14 @@ func TestAFullWindowAdmitsNoMore(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWindowGrowsOnlyWhileTheTargetServesMoreForIt(t *testing.T) {
+	distant, busy := newWindow(), newWindow()
+	for range 1000 {
+		pass(t, distant, 1, 200*time.Millisecond)
+		pass(t, busy, 1, time.Duration(busy.size())*15*time.Millisecond)
+	}
+	if distant.size() != widestWindow || busy.size() > 3*firstWindow {
+		t.Errorf("%d for a distant target, %d for one that serves a request at a time", distant.size(), busy.size())
+	}
+}

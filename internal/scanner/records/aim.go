@@ -28,8 +28,9 @@ func (t *Tracker) Aim(ctx context.Context, user User, deletion endpoint.Template
 			for _, e := range entries {
 				offers := slices.ContainsFunc(e.controls, func(c markedControl) bool { return c.Method+" "+pathshape.Of(c.Path()) == route })
 				aimed, fits := withID(deletion, e.reference, t.marker)
-				if (offers || e.input.In == endpoint.Path) && fits && !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest()) {
-					t.aimed[route] = true
+				isOwn := !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest())
+				if (offers || e.input.In == endpoint.Path) && fits && isOwn && !t.aimed[e.place+" "+e.id] {
+					t.aimed[route], t.aimed[e.place+" "+e.id] = true, true
 					return aimed, true
 				}
 			}

@@ -39,6 +39,7 @@ var (
 		Status: outcome.InputRefused, Reason: "Another page answers in its route's place than did in the crawl.", Incomplete: true,
 		Remedy: "Scan again when the route works, or put it in scope.exclude.",
 	}
+	deleted  = Gap{Status: outcome.InputRefused, Reason: "Its record has been deleted."}
 	filtered = Gap{
 		Status: outcome.InputRefused, Reason: "A plain word was accepted and quotes were turned away, as a firewall does.",
 		Remedy: phase.FirewallRemedy,
@@ -159,7 +160,9 @@ func (p *Phase) judgeInput(ctx context.Context, env check.Env, route crawl.Route
 	judged, err := judgeBaseline(ctx, env, route, s.Baseline)
 	judged.responsive = s.ValueMatters || s.QuoteMatters
 	if err == nil && isReplaced(env, route, s) && (judged.refusal == nil || errorpage.IsNotFound(s.Baseline.Status)) {
-		judged.refusal = &replaced
+		if judged.refusal = &replaced; route.Deletes() {
+			judged.refusal = &deleted
+		}
 	}
 	if err != nil || judged.refusal != nil {
 		return judged, err
