@@ -97,10 +97,8 @@ func (f Fetcher) answersAlike(v Visit, earlier, reply *endpoint.Response) bool {
 func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.Response) (Visit, *endpoint.Response, error) {
 	unique := v
 	for _, in := range v.correctable() {
-		if value := v.Value(in); in.In != endpoint.Query && !strings.Contains(value, f.Marker+endpoint.Unique) {
-			if fresh := strings.Replace(value, f.Marker, f.Marker+endpoint.Unique, 1); fresh != value {
-				unique.Template = unique.Set(in, fresh)
-			}
+		if fresh := f.madeUnique(v.Value(in)); in.In != endpoint.Query && fresh != v.Value(in) {
+			unique.Template = unique.Set(in, fresh)
 		}
 	}
 	if unique.Body == v.Body || v.Wizard != nil || v.Control.Asks || f.onlyAsks(v.Template) || !f.Gate.Lifted(v.Request()) {
@@ -123,6 +121,14 @@ func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.R
 	return v, resp, nil
 }
 
+// madeUnique gives a value whose marker the gate follows with fresh letters.
+func (f Fetcher) madeUnique(value string) string {
+	if strings.Contains(value, f.Marker+endpoint.Unique) {
+		return value
+	}
+	return strings.Replace(value, f.Marker, f.Marker+endpoint.Unique, 1)
+}
+
 func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[endpoint.Input][]string) Visit {
 	for _, in := range v.correctable() {
 		message, isRefused := refused[in.Name]
@@ -131,9 +137,9 @@ func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[en
 		}
 		tried[in] = append(tried[in], v.Value(in))
 		values := constraint.After(in.Name, v.Value(in), message, f.Marker)
-		if v.MayWrite() && v.Value(in) == f.Marker && f.Gate.Lifted(v.Request()) {
+		if unique := f.madeUnique(v.Value(in)); v.MayWrite() && unique != v.Value(in) && f.Gate.Lifted(v.Request()) {
 			// Another form of the scan may have taken the name.
-			values = slices.Insert(values, 0, f.Marker+endpoint.Unique)
+			values = slices.Insert(values, 0, unique)
 		}
 		if i := slices.IndexFunc(values, func(value string) bool { return !slices.Contains(tried[in], value) }); i >= 0 {
 			v.Template = v.Set(in, values[i])

@@ -80,10 +80,6 @@ type use struct {
 
 func (u *sharer) use(in endpoint.Input) use {
 	others := u.settings.only(func(s setting) bool { return s.name != in.Name })
-	if u.route.MayWrite() {
-		// A form is often posted to its page's own address, with whatever filters that had.
-		others = others.words()
-	}
 	name := in.Name
 	if !strings.ContainsFunc(name, unicode.IsLetter) && in.In == endpoint.Query {
 		name = pathshape.OfValue(name) // A bare number only defeats caches.
@@ -91,7 +87,10 @@ func (u *sharer) use(in endpoint.Input) use {
 	each := use{sharer: u, in: in, others: others, command: hash("command", u.settings.commands().String())}
 	each.input = hash(string(in.In), name, others.commands().String())
 	each.screen = each.input + 1 + u.appearance()
-	each.context = each.screen + hash(others.String(), u.route.visit().bodyKey())
+	// A form is often posted to its page's own address, with whatever filters that had.
+	if each.context = each.screen + hash(others.String()); u.route.MayWrite() {
+		each.context = each.screen + hash(u.route.visit().bodyKey())
+	}
 	return each
 }
 
@@ -135,6 +134,10 @@ func (c *chooser) choose(sharers []*sharer) {
 		}
 	}
 	c.takeInTurns(onScreens, func(u use) uint64 { return u.screen }, c.screenLimits)
+	// Each probe of a write may leave a record, so there only text is repeated, and only for another button.
+	further = slices.DeleteFunc(further, func(u use) bool {
+		return u.route.MayWrite() && (u.in.In == endpoint.Query || !strings.ContainsFunc(u.route.Value(u.in), unicode.IsLetter))
+	})
 	// Words are the likeliest to lead to other code.
 	slices.SortStableFunc(further, func(a, b use) int {
 		return cmp.Or(cmp.Compare(len(b.settings.words()), len(a.settings.words())), cmp.Compare(len(b.settings), len(a.settings)))

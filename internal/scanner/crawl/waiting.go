@@ -57,6 +57,9 @@ func (s *State) postpone(link Visit) {
 		if place = link.jobKey(); s.Browsing.covers(link) {
 			return
 		}
+	} else if link.deletes() && len(link.Dependencies.IDInputs) == 0 && strings.Contains(link.Route, pathshape.Variable) {
+		// Each query that the link carries along would cost another record.
+		place = hash("deletion", link.RouteKey(), link.Operation, link.bodyKey(), settingsOf(link.Template).commands().String())
 	}
 	link.Depth = s.Depth + 1
 	switch old, known := s.Waiting[place]; {
@@ -74,7 +77,9 @@ func (s *State) postpone(link Visit) {
 
 // compareWaiting has a deletion name the last record, since the other routes are tested on the first.
 func compareWaiting(a, b Visit) int {
-	if a.deletes() && a.URL != b.URL {
+	if a.deletes() && a.Path() != b.Path() {
+		return cmp.Or(cmp.Compare(len(b.Path()), len(a.Path())), cmp.Compare(b.Path(), a.Path()))
+	} else if a.deletes() && a.variant() == b.variant() && a.URL != b.URL {
 		return compareVisits(b, a)
 	}
 	return cmp.Or(cmp.Compare(a.Depth, b.Depth), compareVisits(a, b))
