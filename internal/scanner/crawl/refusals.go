@@ -85,50 +85,6 @@ func (v Visit) verdict(resp *endpoint.Response) (refused, missing refusal.Messag
 	return refused, missing, len(refused)+len(missing) == 0 && resp.Status < http.StatusBadRequest && !refusal.InJSON(resp)
 }
 
-// answersAlike reports whether a reply accepts the visit as an earlier one did, with no more marks of an error.
-func (f Fetcher) answersAlike(v Visit, earlier, reply *endpoint.Response) bool {
-	_, _, accepted := v.verdict(reply)
-	return accepted && reply.Status == earlier.Status &&
-		refusal.Read(reply, nil, f.Marker).ErrorMarks <= refusal.Read(earlier, nil, f.Marker).ErrorMarks
-}
-
-// withUniqueValues sends a write that was accepted a second time, as its probes will. If that is refused, and
-// fresh letters after the marker mend it, it gives the visit that has them. A capped form has no record to spare.
-func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.Response) (Visit, *endpoint.Response, error) {
-	unique := v
-	for _, in := range v.correctable() {
-		if fresh := f.madeUnique(v.Value(in)); in.In != endpoint.Query && fresh != v.Value(in) {
-			unique.Template = unique.Set(in, fresh)
-		}
-	}
-	if unique.Body == v.Body || v.Wizard != nil || v.Control.Asks || f.onlyAsks(v.Template) || !f.Gate.Lifted(v.Request()) {
-		return v, resp, nil
-	}
-	tries := []Visit{v, unique}
-	if v.Control.Prefilled {
-		// An edit may repeat its record's name, until a probe has renamed that and another record has taken it.
-		tries = tries[1:]
-	}
-	for _, each := range tries {
-		reply, err := f.Sender.Send(ctx, each.Request())
-		if err != nil {
-			return v, resp, gate.Interruption(ctx, err)
-		}
-		if f.answersAlike(each, resp, reply) {
-			return each, reply, nil
-		}
-	}
-	return v, resp, nil
-}
-
-// madeUnique gives a value whose marker the gate follows with fresh letters.
-func (f Fetcher) madeUnique(value string) string {
-	if strings.Contains(value, f.Marker+endpoint.Unique) {
-		return value
-	}
-	return strings.Replace(value, f.Marker, f.Marker+endpoint.Unique, 1)
-}
-
 func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[endpoint.Input][]string) Visit {
 	for _, in := range v.correctable() {
 		message, isRefused := refused[in.Name]
