@@ -49,6 +49,7 @@ func TestAPublicPageNamedAdminIsNoProtectedArea(t *testing.T) {
 		identities []spec.Identity
 	}{
 		"linked":                    {journal(admin, ""), nil, nil},
+		"and the console too":       {journal(admin+`<a href="/admin">Staff</a>`, ""), nil, nil},
 		"linked, with one user":     {journal(admin, ""), new(cookieOf("ann")), nil},
 		"linked, with users":        {journal(admin, ""), new(cookieOf("ann")), bob},
 		"one of a family, unlinked": {journal(edith, admin), new(cookieOf("ann")), bob},

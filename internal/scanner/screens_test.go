@@ -210,3 +210,23 @@ func TestGuessesThatAreAnsweredAsAnyAddressIsAreNoRoutes(t *testing.T) {
 		t.Errorf("the routes are %q", paths)
 	}
 }
+
+func TestFormsThatAWordBesideACommandChoosesAreEachTested(t *testing.T) {
+	t.Parallel()
+	s := scan(t, standard(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		kind, q := r.FormValue("kind"), r.PostFormValue("q")
+		if r.Method == http.MethodGet {
+			for _, plant := range plants[:3] {
+				writePage(w, `<form method=post action="/?page=lookup&kind=`+plant+`"><input name=q><button>Search</button></form>`)
+			}
+			return
+		}
+		if kind != plants[2] {
+			q = html.EscapeString(q)
+		}
+		writePage(w, "<h1>"+html.EscapeString(kind)+"</h1>"+q)
+	})))
+	if got := xssIn(s); !slices.Equal(got, []string{"/ q"}) {
+		t.Errorf("found %q", got)
+	}
+}

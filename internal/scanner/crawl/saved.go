@@ -29,7 +29,7 @@ func (s *State) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	for _, mode := range spec.Modes {
-		if limits := LimitsFor(mode); (s.Limits.Bytes == 0 || s.Limits.Screens == 0) && s.Limits.Pages == limits.Pages {
+		if limits := LimitsFor(mode); (s.Limits.Bytes == 0 || s.Limits.Repeats == 0) && s.Limits.Pages == limits.Pages {
 			s.Limits = limits
 		}
 	}

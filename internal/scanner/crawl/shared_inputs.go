@@ -58,10 +58,10 @@ type sharer struct {
 
 func (u *sharer) fails() bool { return !u.route.works() || u.route.Denied }
 
-// appearance leaves out the heading where that names a record: beside a command, or an id in the path.
+// appearance leaves out the heading where only an id in the path can have chosen it: that names a record.
 func (u *sharer) appearance() uint64 {
 	route := u.route
-	if len(u.settings.commands()) > 0 || strings.Contains(route.Route, pathshape.Variable) {
+	if strings.Contains(route.Route, pathshape.Variable) && len(u.settings.words()) == 0 {
 		route.Heading = 0
 	}
 	return route.appearance()
@@ -89,7 +89,7 @@ func (u *sharer) use(in endpoint.Input) use {
 	each.screen = each.input + 1 + u.appearance()
 	// A form is often posted to its page's own address, with whatever filters that had.
 	if each.context = each.screen + hash(others.String()); u.route.MayWrite() {
-		each.context = each.screen + hash(u.route.visit().bodyKey())
+		each.context = each.screen + hash(others.words().String(), u.route.visit().bodyKey())
 	}
 	return each
 }
@@ -134,15 +134,15 @@ func (c *chooser) choose(sharers []*sharer) {
 		}
 	}
 	c.takeInTurns(onScreens, func(u use) uint64 { return u.screen }, c.screenLimits)
-	// Each probe of a write may leave a record, so there only text is repeated, and only for another button.
-	further = slices.DeleteFunc(further, func(u use) bool {
+	// Each probe of a write may leave a record, so there only text is repeated.
+	repeats := slices.DeleteFunc(slices.Clone(further), func(u use) bool {
 		return u.route.MayWrite() && (u.in.In == endpoint.Query || !strings.ContainsFunc(u.route.Value(u.in), unicode.IsLetter))
 	})
 	// Words are the likeliest to lead to other code.
-	slices.SortStableFunc(further, func(a, b use) int {
+	slices.SortStableFunc(repeats, func(a, b use) int {
 		return cmp.Or(cmp.Compare(len(b.settings.words()), len(a.settings.words())), cmp.Compare(len(b.settings), len(a.settings)))
 	})
-	c.takeInTurns(further, func(u use) uint64 { return u.context }, func(*sharer) (int, int) { return c.limits.Contexts, c.limits.Repeats })
+	c.takeInTurns(repeats, func(u use) uint64 { return u.context }, func(*sharer) (int, int) { return c.limits.Contexts, c.limits.Repeats })
 	c.sampled = slices.ContainsFunc(further, func(u use) bool { return c.counts[u.context] == 0 })
 }
 

@@ -39,7 +39,7 @@ func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (
 	var last *endpoint.Response
 	send := func(on *challenge.Connection, header http.Header) (_ *endpoint.Response, err error) {
 		if last != nil {
-			g.session.Observe(u, last.Header, keptCookies(out.req))
+			g.session.Observe(u, last.Header, keptCookies(out.req, last))
 			// A request that was challenged did nothing, so it stays one write.
 			if out.turn, err = g.spend(ctx, out.req, outcome.Read); err != nil {
 				return nil, err

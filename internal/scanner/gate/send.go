@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"assay/internal/scanmodel/outcome"
@@ -158,7 +159,7 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 	if g.isProvider(u) {
 		g.session.ObserveProvider(u, resp.Header)
 	} else {
-		g.session.Observe(u, resp.Header, keptCookies(req))
+		g.session.Observe(u, resp.Header, keptCookies(req, resp))
 	}
 	return resp, nil
 }
@@ -189,11 +190,13 @@ func identityOf(r endpoint.Request) session.Identity {
 }
 
 // keptCookies takes no login from the reply to a password or to a changed cookie, since that may be another user's.
-func keptCookies(req endpoint.Request) session.Kept {
+// Nor does it take an echo of a probe.
+func keptCookies(req endpoint.Request, resp *endpoint.Response) session.Kept {
 	switch {
 	case !req.Probe && identityOf(req) == session.Full:
 		return session.KeepAll
-	case req.Anonymous || req.HoldsPassword || req.Header.Get("Cookie") != req.Plain().Header.Get("Cookie"):
+	case req.Anonymous || req.HoldsPassword || req.Header.Get("Cookie") != req.Plain().Header.Get("Cookie"),
+		slices.ContainsFunc(resp.Header.Values("Set-Cookie"), AnyMarker.MatchString):
 		return session.KeepNone
 	default:
 		return session.KeepRenewed

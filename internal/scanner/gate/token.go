@@ -44,9 +44,9 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	}
 	reused := reuse{tokens, withoutTokens(resp, tokens), diff.LookOf(req, resp)}
 	isRefused := resp.Status >= http.StatusBadRequest && resp.Status < http.StatusInternalServerError && resp.Status != http.StatusNotFound
-	// A framework that derives its tokens refuses one openly, so a probe's new kind of reply is the application's.
-	isProbed := use.derived && req.Original != nil && !isRefused
-	if (isProbed || g.tokens.isFamiliar(use, reused.look)) && !formtoken.IsRejection(resp.Body) {
+	// Derived tokens do not go stale once the form has taken them twice, so a probe's new kind of reply is then the application's.
+	mayBeNew := use.derived && req.Original != nil && !isRefused
+	if !formtoken.IsRejection(resp.Body) && g.tokens.accepts(use, reused.look, mayBeNew) {
 		return resp, nil
 	}
 	return g.sendWithFreshToken(ctx, req, a, &reused)

@@ -33,6 +33,8 @@ type formTokens struct {
 	cookies uint64
 	// sent is set once a request with them has been answered, and stale once one seemed to be refused for them.
 	sent, stale bool
+	// tookReuse is set once tokens that had been used got one of replies.
+	tookReuse bool
 	// reuses is what is left of those that were granted at the last read.
 	granted, reuses int
 	// replies are the kinds that the form has given to valid tokens.
@@ -54,7 +56,7 @@ func (g *Gate) tokenUseOf(req endpoint.Request, a admission) tokenUse {
 	kind := append([]string{scope.Origin(a.u)}, req.Token.Fields...)
 	var cookies []string
 	for _, c := range g.session.Acquired() {
-		if !c.IsSetting() {
+		if !c.IsSetting() || c.Login && c.IsSecret() {
 			cookies = append(cookies, c.Name, c.Value)
 		}
 	}
@@ -154,11 +156,17 @@ func (c *tokenCache) noteReply(use tokenUse, look diff.Look) {
 	}
 }
 
-func (c *tokenCache) isFamiliar(use tokenUse, look diff.Look) bool {
+// accepts reports whether the reply to reused tokens is of a kind that valid ones got, or may be new since an earlier one was.
+func (c *tokenCache) accepts(use tokenUse, look diff.Look, mayBeNew bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	form := c.forms[use.form]
-	return form != nil && slices.ContainsFunc(form.replies, look.SameOutline)
+	if form == nil {
+		return false
+	}
+	isFamiliar := slices.ContainsFunc(form.replies, look.SameOutline)
+	form.tookReuse = form.tookReuse || isFamiliar
+	return isFamiliar || mayBeNew && form.tookReuse
 }
 
 // noteStale ends the reuse of a form's tokens, or of all of their kind.

@@ -26,6 +26,7 @@ func TestTokensAreReusedOnlyWhileTheyLast(t *testing.T) {
 		"masked, beside a cookie":  {issue: func(int) string { return rand.Text() }, cookie: true, refusal: http.StatusForbidden, mostRead: 8},
 		"new on each page":         {issue: func(int) string { return rand.Text() }, oneTime: true, refusal: http.StatusFound},
 		"new after each use":       {issue: func(n int) string { return "token-no-" + strconv.Itoa(n) }, oneTime: true, refusal: http.StatusFound},
+		"one-time, and no error":   {issue: func(int) string { return rand.Text() }, cookie: true, oneTime: true, refusal: http.StatusSeeOther},
 		"one-time beside a cookie": {issue: func(int) string { return rand.Text() }, cookie: true, oneTime: true, refusal: http.StatusForbidden},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -52,13 +53,14 @@ func TestTokensAreReusedOnlyWhileTheyLast(t *testing.T) {
 			g := newGate(t, cfg)
 			for range submissions {
 				if _, err := g.Send(t.Context(), endpoint.Request{
-					Method: http.MethodPost, URL: cfg.Target + "/", Header: http.Header{"Content-Type": {endpoint.FormType}},
+					Original: &endpoint.Request{Method: http.MethodPost, URL: cfg.Target + "/"},
+					Method:   http.MethodPost, URL: cfg.Target + "/", Header: http.Header{"Content-Type": {endpoint.FormType}},
 					Body: []byte("csrf=" + formtoken.Placeholder(0)), Token: &formtoken.Source{Page: cfg.Target + "/", Fields: []string{"csrf"}},
 				}); err != nil {
 					t.Fatal(err)
 				}
 			}
-			if accepted != submissions || g.TokensLast() == site.oneTime || !site.oneTime && read > site.mostRead {
+			if accepted != submissions || !site.oneTime && (read > site.mostRead || !g.TokensLast()) {
 				t.Errorf("%d accepted, after %d reads of the page; tokens last: %v", accepted, read, g.TokensLast())
 			}
 		})

@@ -29,8 +29,8 @@ func (t *Tracker) Aim(ctx context.Context, user User, deletion endpoint.Template
 				offers := slices.ContainsFunc(e.controls, func(c markedControl) bool { return c.Method+" "+pathshape.Of(c.Path()) == route })
 				aimed, fits := withID(deletion, e.reference, t.marker)
 				isOwn := !r.form.quotes(e, entries) && !slices.Contains(list.First, e.digest())
-				if (offers || e.input.In == endpoint.Path) && fits && isOwn && !t.aimed[e.place+" "+e.id] {
-					t.aimed[route], t.aimed[e.place+" "+e.id] = true, true
+				if (offers || e.input.In == endpoint.Path) && fits && isOwn && !t.aimed[route+" "+e.id] {
+					t.aimed[route], t.aimed[route+" "+e.id] = true, true
 					return aimed, true
 				}
 			}

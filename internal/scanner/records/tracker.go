@@ -67,7 +67,7 @@ type Tracker struct {
 	save   func(context.Context) error
 	// first is held while a form's lists are read, so that nothing is added to them meanwhile.
 	first sync.Mutex
-	// aimed holds the scan's records that a deletion has been aimed at, and those deletions' routes. It belongs to the holder of first.
+	// aimed holds the routes whose deletions have been aimed at the scan's records, alone and with each id. It belongs to the holder of first.
 	aimed map[string]bool
 
 	mu sync.Mutex

@@ -46,7 +46,7 @@ func (c Cookie) IsSecret() bool {
 
 // IsSetting reports whether the cookie can be varied without losing the session.
 func (c Cookie) IsSetting() bool {
-	return !formtoken.IsCookie(c.Name) && !redact.IsSessionName(c.Name) && (!c.Login || !c.IsSecret())
+	return !formtoken.IsCookie(c.Name) && !redact.IsSessionName(c.Name)
 }
 
 // AppliesTo reports whether a browser would send the cookie to u.
@@ -102,7 +102,7 @@ func (s *Session) observe(u *url.URL, header http.Header, kept Kept, provider st
 // renews reports whether c gives one of the login's secret cookies another value of about its length.
 func (s *Session) renews(c Cookie) bool {
 	return slices.ContainsFunc(s.stored(), func(old Cookie) bool {
-		isAlike := len(old.Value) < 2*len(c.Value) && len(c.Value) < 2*len(old.Value)
+		isAlike := 3*len(old.Value) < 4*len(c.Value) && 3*len(c.Value) < 4*len(old.Value)
 		return old.Login && old.sameAs(c) && old.IsSecret() && old.Value != c.Value && isAlike
 	})
 }

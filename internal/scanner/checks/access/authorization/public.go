@@ -15,6 +15,9 @@ import (
 // maxPeers bounds the like pages that one is compared with.
 const maxPeers = 3
 
+// consoleTools matches what a page that is only read seldom has: a form that posts, a table, or an e-mail address.
+var consoleTools = regexp.MustCompile(`(?i)<form\s[^>]*method=["']?post|<table\b|\w@[\w-]+\.[a-z]{2,}[\s<"]`)
+
 // isMeantToBePublic looks for evidence that a page is no protected area, although a step of its path names one.
 func isMeantToBePublic(ctx context.Context, env check.Env, visit *check.Visit) (bool, error) {
 	t := visit.Claim.Template
@@ -22,6 +25,10 @@ func isMeantToBePublic(ctx context.Context, env check.Env, visit *check.Visit) (
 	named := slices.IndexFunc(steps, adminPath.MatchString)
 	if env.Surface == nil || named < 0 || !visit.Reply.IsHTML() {
 		return false, nil
+	}
+	if consoleTools.MatchString(visit.Reply.Text()) {
+		// A link in the footer does not make a console public.
+		return isOneOfAFamily(ctx, env, visit, steps, named)
 	}
 	area := t.Origin() + strings.Join(steps[:named+1], "/")
 	if isLinkedPublicly(env, t.Origin()+t.Route, area) {

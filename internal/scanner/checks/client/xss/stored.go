@@ -23,7 +23,7 @@ const (
 )
 
 // Stored finds inputs that a later plain GET serves as code. It comes last, so
-// that its probes are in no page that another check reads.
+// that its probes are in no page that another check reads, unless the budget has made that one wait.
 func Stored() check.Check {
 	return check.Check{ID: storedID, Class: "stored_xss", Advice: advice, Last: true, AnyRequest: true,
 		Applies: func(t endpoint.Template, in endpoint.Input) bool {
