@@ -8,8 +8,10 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -133,5 +135,38 @@ func TestARefusedFieldGetsOtherValues(t *testing.T) {
 		if sent[path] != want {
 			t.Errorf("%s is probed with %q, want %q", path, sent[path], want)
 		}
+	}
+}
+
+// The form wants a number in its second field, and a title that it has not had. It puts a notice above both.
+func TestATitleKeepsItsMarkerAndIsMadeUnique(t *testing.T) {
+	for _, writes := range []spec.Writes{spec.WritesCareful, spec.WritesAll} {
+		t.Run(string(writes), func(t *testing.T) {
+			t.Parallel()
+			var titles sync.Map
+			form := func(notice, onTitle, onShelf string) string {
+				return `<h1>Notes</h1><form method=post action=/comments>` + notice + `<div><input name=title>` + onTitle +
+					`</div><div><input name=shelf>` + onShelf + `</div><button>Add comment</button></form>`
+			}
+			const mark = `<p class=error>Korjaa</p>`
+			cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
+				title := r.PostFormValue("title")
+				if r.Method != http.MethodPost {
+					writePage(w, form("", "", "")+`<a href="/?q=1">Find</a>`)
+				} else if strings.Trim(r.PostFormValue("shelf"), "0123456789") != "" {
+					writePage(w, form(mark, "", mark))
+				} else if _, taken := titles.LoadOrStore(title, true); taken {
+					writePage(w, form("", mark, ""))
+				} else {
+					http.Redirect(w, r, "/", http.StatusSeeOther)
+				}
+			}))
+			cfg.Writes = writes
+			s := scan(t, cfg)
+			if _, stored := titles.Load("12345"); stored || resultOf(t, s, "title", "reflected_xss").Status != outcome.InputTested {
+				t.Errorf("a title had no marker: %v; %+v", stored, resultOf(t, s, "title", "reflected_xss"))
+			}
+			wantComplete(t, s)
+		})
 	}
 }

@@ -86,19 +86,24 @@ func (v Visit) verdict(resp *endpoint.Response) (refused, missing refusal.Messag
 }
 
 func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[endpoint.Input][]string) Visit {
-	for _, in := range v.correctable() {
+	inputs := v.correctable()
+	first := slices.IndexFunc(inputs, func(in endpoint.Input) bool { return strings.Contains(v.Value(in), f.Marker) })
+	isFirstTry := len(tried) == 0
+	for i, in := range inputs {
 		message, isRefused := refused[in.Name]
-		if !isRefused {
+		// A notice above the form seems to be about its first field, whose marker is how a list shows the record to be the scan's.
+		isSpared := i == first && v.Control.Form && len(refused) > 1 && isFirstTry
+		if !isRefused || isSpared {
 			continue
 		}
 		tried[in] = append(tried[in], v.Value(in))
 		values := constraint.After(in.Name, v.Value(in), message, f.Marker)
-		if unique := f.madeUnique(v.Value(in)); v.MayWrite() && unique != v.Value(in) && f.Gate.Lifted(v.Request()) {
+		if unique := f.madeUnique(v.Value(in)); v.MayWrite() && unique != v.Value(in) && len(refused) == 1 {
 			// Another form of the scan may have taken the name.
 			values = slices.Insert(values, 0, unique)
 		}
-		if i := slices.IndexFunc(values, func(value string) bool { return !slices.Contains(tried[in], value) }); i >= 0 {
-			v.Template = v.Set(in, values[i])
+		if at := slices.IndexFunc(values, func(value string) bool { return !slices.Contains(tried[in], value) }); at >= 0 {
+			v.Template = v.Set(in, values[at])
 		}
 	}
 	return v

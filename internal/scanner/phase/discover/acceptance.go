@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/auth/monitor"
@@ -113,7 +114,7 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 	}
 	var names []string
 	for _, in := range route.Parameters() {
-		if (in.In == endpoint.Form || in.In == endpoint.Multipart) && constraint.Unpadded(route.Value(in)) == env.Marker {
+		if (in.In == endpoint.Form || in.In == endpoint.Multipart) && isMarker(route.Value(in), env.Marker) {
 			names = append(names, in.Name)
 		}
 	}
@@ -145,10 +146,15 @@ func judgeBaseline(ctx context.Context, env check.Env, route crawl.Route, reply 
 	}
 }
 
+// isMarker reports whether a value is the one that the crawl fills a text field with.
+func isMarker(value, marker string) bool {
+	return constraint.Unpadded(strings.Replace(value, endpoint.Unique, "", 1)) == marker
+}
+
 // refusesRepeats reports whether a write that worked in the crawl is refused the second time, and takes a new value.
 func refusesRepeats(route crawl.Route, s *check.Screening) bool {
 	return route.MayWrite() && route.Baseline.Status < http.StatusBadRequest && s.Marked.Status == route.Baseline.Status &&
-		s.Baseline.Status >= http.StatusBadRequest
+		s.Baseline.Status != route.Baseline.Status
 }
 
 // judgeInput decides whether an input's working request was accepted before, between and after its probes.

@@ -11,7 +11,6 @@ import (
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
-	"assay/internal/scanner/page/constraint"
 )
 
 const (
@@ -42,7 +41,7 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
 	var texts, others []endpoint.Input
 	for _, in := range t.Inputs {
 		switch value := t.Value(in); {
-		case constraint.Unpadded(value) == env.Marker:
+		case isMarker(value, env.Marker):
 			texts = append(texts, in)
 		case !in.IsName() && in.In != endpoint.Path && value != "" && value != t.Label:
 			others = append(others, in)
