@@ -98,7 +98,7 @@ func (f Fetcher) withOtherValues(v Visit, refused refusal.Messages, tried map[en
 		}
 		tried[in] = append(tried[in], v.Value(in))
 		values := constraint.After(in.Name, v.Value(in), message, f.Marker)
-		if unique := f.madeUnique(v.Value(in)); v.MayWrite() && unique != v.Value(in) && len(refused) == 1 {
+		if unique := madeUnique(v.Value(in), f.Marker); v.MayWrite() && unique != v.Value(in) && len(refused) == 1 {
 			// Another form of the scan may have taken the name.
 			values = slices.Insert(values, 0, unique)
 		}

@@ -31,14 +31,11 @@ func (f Fetcher) withUniqueValues(ctx context.Context, v Visit, resp *endpoint.R
 	}
 	unique := v
 	for _, in := range v.correctable() {
-		value := v.Value(in)
-		if _, isRefused := refused[in.Name]; isRefused && !strings.Contains(value, f.Marker) {
-			value = f.Marker
-		}
-		if value = f.madeUnique(value); in.In != endpoint.Query && value != v.Value(in) {
-			unique.Template = unique.Set(in, value)
+		if _, isRefused := refused[in.Name]; isRefused && !strings.Contains(v.Value(in), f.Marker) {
+			unique.Template = unique.Set(in, f.Marker)
 		}
 	}
+	unique.Template = Route{Template: unique.Template}.Unique(f.Marker)
 	if unique.Body == v.Body {
 		return v, resp, nil
 	}
@@ -56,10 +53,21 @@ func (f Fetcher) answersAlike(v Visit, earlier, reply *endpoint.Response) bool {
 		refusal.Read(reply, nil, f.Marker).ErrorMarks <= refusal.Read(earlier, nil, f.Marker).ErrorMarks
 }
 
+// Unique gives the route's request with fresh letters after each marker in its body.
+func (r Route) Unique(marker string) endpoint.Template {
+	t := r.Template
+	for _, in := range r.Inputs {
+		if value := madeUnique(t.Value(in), marker); in.In != endpoint.Query && value != t.Value(in) {
+			t = t.Set(in, value)
+		}
+	}
+	return t
+}
+
 // madeUnique gives a value whose marker the gate follows with fresh letters.
-func (f Fetcher) madeUnique(value string) string {
-	if strings.Contains(value, f.Marker+endpoint.Unique) {
+func madeUnique(value, marker string) string {
+	if strings.Contains(value, marker+endpoint.Unique) {
 		return value
 	}
-	return strings.Replace(value, f.Marker, f.Marker+endpoint.Unique, 1)
+	return strings.Replace(value, marker, marker+endpoint.Unique, 1)
 }

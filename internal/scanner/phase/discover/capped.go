@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
@@ -60,6 +61,19 @@ func (p *Phase) probeCapped(ctx context.Context, env check.Env, r *taskResult) {
 	}
 	// No record is spent on the working request after the probes.
 	r.capped.failure = cmp.Or(err, judgeErr, env.User.Gate.CheckHealth(ctx, t.URL))
+}
+
+// withUniqueValues mends the working request of a form that took it in the crawl, and now refuses it as a duplicate.
+func withUniqueValues(ctx context.Context, env check.Env, route crawl.Route, visit *check.Visit) (*check.Visit, error) {
+	unique, was, now := route.Unique(env.Marker), route.Baseline.Status, visit.Reply.Status
+	if was >= http.StatusBadRequest || now == was || now >= http.StatusInternalServerError || unique.Body == route.Body {
+		return visit, nil
+	}
+	again, err := check.Fetch(ctx, env, unique)
+	if check.IsFatal(ctx, err) || err == nil && again.Reply.Status == was {
+		return again, err
+	}
+	return visit, nil
 }
 
 // isRepeatedStep reports whether t is sent again for each probe of a later step, which then needs its records.

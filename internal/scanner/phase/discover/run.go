@@ -112,6 +112,9 @@ func (p *Phase) record(t task, r *taskResult) {
 func (p *Phase) testEndpoint(ctx context.Context, env check.Env, t task, r *taskResult) {
 	route := p.surface.Routes[t.route]
 	visit, err := check.Fetch(ctx, env, route.Template)
+	if err == nil && p.capped[t.route] {
+		visit, err = withUniqueValues(ctx, env, route, visit)
+	}
 	if err != nil {
 		if r.failAll(err); p.capped[t.route] {
 			r.capped = &cappedResult{failure: err}
