@@ -71,8 +71,9 @@ func (f Fetcher) withAcceptedFile(ctx context.Context, v Visit, resp *endpoint.R
 
 // correctable leaves out what chooses the screen, and the address of a posted form: a like-named field of another form may be marked.
 func (v Visit) correctable() []endpoint.Input {
+	commands := settingsOf(v.Template).commands()
 	return slices.DeleteFunc(slices.Clone(v.Inputs), func(in endpoint.Input) bool {
-		return v.Control.Form && (in.In == endpoint.Query && v.Body != "" || slices.ContainsFunc(settingsOf(v.Template).commands(), named(in.Name)))
+		return v.Control.Form && (in.In == endpoint.Query && v.Body != "" || slices.ContainsFunc(commands, named(in.Name)))
 	})
 }
 

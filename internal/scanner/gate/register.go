@@ -12,7 +12,8 @@ import (
 
 var uniqueName = regexp.MustCompile(AnyMarker.String() + endpoint.Unique)
 
-// sendNamed gives each sign-up, and each record whose name must be unique, a name of its own. It hides that in the reply so that like replies stay alike.
+// sendNamed gives each sign-up, and each record whose name must be unique, a name of its own.
+// It hides that in the reply so that like replies stay alike.
 func (g *Gate) sendNamed(ctx context.Context, req endpoint.Request) (*endpoint.Response, error) {
 	if !uniqueName.Match(req.Body) {
 		return g.sendUnverified(ctx, req)

@@ -16,6 +16,7 @@ import (
 // Each site refuses a token in silence, by the redirect that it also gives to a good one, or with 403.
 func TestTokensAreReusedOnlyWhileTheyLast(t *testing.T) {
 	const submissions = 40
+	numbered := func(n int) string { return "token-no-" + strconv.Itoa(n) }
 	for name, site := range map[string]struct {
 		// issue gives the next token, from the number of those accepted.
 		issue             func(accepted int) string
@@ -25,7 +26,7 @@ func TestTokensAreReusedOnlyWhileTheyLast(t *testing.T) {
 		"the session's":            {issue: func(int) string { return "token-of-session" }, refusal: http.StatusFound, mostRead: 8},
 		"masked, beside a cookie":  {issue: func(int) string { return rand.Text() }, cookie: true, refusal: http.StatusForbidden, mostRead: 8},
 		"new on each page":         {issue: func(int) string { return rand.Text() }, oneTime: true, refusal: http.StatusFound},
-		"new after each use":       {issue: func(n int) string { return "token-no-" + strconv.Itoa(n) }, oneTime: true, refusal: http.StatusFound},
+		"new after each use":       {issue: numbered, oneTime: true, refusal: http.StatusFound},
 		"one-time, and no error":   {issue: func(int) string { return rand.Text() }, cookie: true, oneTime: true, refusal: http.StatusSeeOther},
 		"one-time beside a cookie": {issue: func(int) string { return rand.Text() }, cookie: true, oneTime: true, refusal: http.StatusForbidden},
 	} {
