@@ -128,24 +128,3 @@ func TestAFailingGuessIsRefusedAndAFailingLinkAlsoMakesTheScanIncomplete(t *test
 		}
 	}
 }
-
-func TestListsAreProbedBeforeAFormFillsThem(t *testing.T) {
-	t.Parallel()
-	var added, addedAtLastRead atomic.Int64
-	cfg := config(serve(t, func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.Method == http.MethodPost:
-			added.Add(1)
-			http.Redirect(w, r, "/", http.StatusSeeOther)
-		case strings.Contains(r.FormValue("shelf"), "'"):
-			addedAtLastRead.Store(added.Load())
-		default:
-			writePage(w, `<a href="/?a=1&b=2&c=3&d=4&e=5&shelf=6">List</a><form method=post action=/comments>`+
-				strings.Repeat(`<input name="line[]">`, 6)+`<button>Add comment</button></form>`)
-		}
-	}))
-	cfg.Writes = spec.WritesAll
-	if scan(t, cfg); added.Load() == 0 || 2*addedAtLastRead.Load() > added.Load() {
-		t.Errorf("%d of %d records were added before the list's last probe", addedAtLastRead.Load(), added.Load())
-	}
-}

@@ -25,9 +25,6 @@ func (v Visit) deletes() bool {
 // Deletes reports whether the route removes a record, or asks whether to.
 func (r Route) Deletes() bool { return r.visit().deletes() }
 
-// Creates reports whether the route's method and name are those of one that adds a record.
-func (r Route) Creates() bool { return r.visit().creates() }
-
 // mutates reports whether the visit is a GraphQL mutation whose name begins with the concept.
 func (v Visit) mutates(concept lexicon.Concept) bool {
 	name, isMutation := strings.CutPrefix(v.Operation, "mutation ")

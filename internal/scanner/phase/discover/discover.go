@@ -76,7 +76,7 @@ func New(target *phase.Target, status *phase.Status, surface *recon.Surface, sta
 func (p *Phase) Pending() []phase.Unit {
 	p.redoLoggedOut()
 	// Most headers cost only their screening, so theirs are the units that fill the end best.
-	var focused, others, headers, adding []phase.Unit
+	var focused, others, headers []phase.Unit
 	groups := headerGroups{}
 	inFocus := p.target.Covering(p.target.Plan.Focus...)
 	for _, i := range p.order {
@@ -89,16 +89,10 @@ func (p *Phase) Pending() []phase.Unit {
 			units = &focused
 		} else if t.input.IsCommonHeader() {
 			units = &headers
-		} else if t.fillsLists {
-			units = &adding
 		}
 		*units = append(*units, p.taskUnit(i, t, groups.add(t)))
 	}
-	if units := slices.Concat(focused, p.pendingParts(false), others, headers); len(units) > 0 {
-		return units
-	}
-	// Their records would make every list longer and slower.
-	return adding
+	return slices.Concat(focused, p.pendingParts(false), others, headers)
 }
 
 // PendingLast gives the parts that look at what all other probes have stored.

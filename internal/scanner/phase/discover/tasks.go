@@ -5,9 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
-	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/portscan"
 )
@@ -23,8 +21,6 @@ type task struct {
 	number int
 	// round fixes the task's index, by which a checkpoint knows it.
 	round int
-	// fillsLists is set for the later inputs of a form whose every probe may add a record.
-	fillsLists bool
 	// group is set for a common header, when its task is handed out.
 	group *headerGroup
 }
@@ -84,17 +80,11 @@ func (p *Phase) planOrder() {
 			screen := p.surface.Routes[t.route].Script() + " " + p.surface.Routes[t.route].Commands()
 			counts[screen]++
 			passes[i] = counts[screen]
-			p.tasks[i].fillsLists = passes[i] > 1 && p.addsRecords(p.surface.Routes[t.route])
 		} else if t.round > headerRound {
 			passes[i] = headerRound + t.route // They share a screening.
 		}
 	}
 	slices.SortStableFunc(p.order, func(a, b int) int { return cmp.Compare(passes[a], passes[b]) })
-}
-
-func (p *Phase) addsRecords(route crawl.Route) bool {
-	effect := p.target.Users.Of(route.As).Gate.Judge(route.Request()).Effect
-	return effect == outcome.Create || effect == outcome.Change && route.Creates()
 }
 
 func (p *Phase) isRunnable(t task) bool {
