@@ -20,12 +20,13 @@ type writeOrder struct {
 }
 
 // sendInOrder sends a write again, alone, if it failed beside another. When that mends it, all later writes go alone.
+// Those of the careful policy always do: they are few, and one that has perhaps acted must not be repeated.
 func (g *Gate) sendInOrder(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
 	if isSafe(req.Method) || a.Effect == outcome.Query || a.Effect == outcome.Read {
 		return g.sendInWindow(ctx, req, a)
 	}
 	order, failed := &g.writeOrder, false
-	if !order.isSerial.Load() {
+	if a.lifted && !order.isSerial.Load() {
 		order.lock.RLock()
 		ended := order.ended.Load()
 		order.begun.Add(1)
@@ -33,8 +34,7 @@ func (g *Gate) sendInOrder(ctx context.Context, req endpoint.Request, a *admissi
 		overlapped := order.begun.Load()-ended > 1
 		order.ended.Add(1)
 		order.lock.RUnlock()
-		// Only where any write is allowed may one be repeated that has perhaps acted.
-		if failed = err == nil && resp.Status == http.StatusInternalServerError; !failed || !overlapped || !a.lifted {
+		if failed = err == nil && resp.Status == http.StatusInternalServerError; !failed || !overlapped {
 			return resp, err
 		}
 	}
