@@ -58,10 +58,12 @@ func (f Fetcher) withAcceptedFile(ctx context.Context, v Visit, resp *endpoint.R
 		}
 		return refusal.Read(reply, nil, f.Marker).ErrorMarks
 	}
-	picture, hasFile := v, false
-	if picture.Template, hasFile = v.WithImages(); !hasFile || errorsIn(resp) == 0 {
+	withImages, hasFile := v.WithImages()
+	if !hasFile || errorsIn(resp) == 0 {
 		return v, resp, nil
 	}
+	picture := v
+	picture.Template = withImages
 	reply, err := f.Sender.Send(ctx, picture.Request())
 	if err != nil || errorsIn(reply) >= errorsIn(resp) {
 		return v, resp, gate.Interruption(ctx, err)

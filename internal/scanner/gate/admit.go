@@ -72,7 +72,8 @@ func (g *Gate) admit(req endpoint.Request) (admission, *RefusedError) {
 		return a, &RefusedError{Rule: RuleWrites, Reason: "it ended the scan's session"}
 	case a.ReplacesCredential && g.session.IsAuthenticated() && !req.Anonymous && !req.KeepsCredentials:
 		return a, &RefusedError{Rule: RuleWrites, Reason: "it looks like changing a user's password or e-mail address, which could not be undone"}
-	case a.Deletes && a.Effect == outcome.Change && g.session.IsAuthenticated() && !req.Anonymous && parseRequest(plain, route).deletesAccount():
+	case a.Deletes && a.Effect == outcome.Change && g.session.IsAuthenticated() && !req.Anonymous &&
+		parseRequest(plain, route).deletesAccount():
 		return a,
 			&RefusedError{Rule: RuleWrites, Reason: "it looks like deleting an account that the scan did not create, which may be its own login"}
 	}
