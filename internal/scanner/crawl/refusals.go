@@ -59,13 +59,17 @@ func (f Fetcher) withAcceptedFile(ctx context.Context, v Visit, resp *endpoint.R
 		return refusal.Read(reply, nil, f.Marker).ErrorMarks
 	}
 	withImages, hasFile := v.WithImages()
-	if !hasFile || errorsIn(resp) == 0 {
+	if !hasFile {
+		return v, resp, nil
+	}
+	withText := errorsIn(resp)
+	if withText == 0 {
 		return v, resp, nil
 	}
 	picture := v
 	picture.Template = withImages
 	reply, err := f.Sender.Send(ctx, picture.Request())
-	if err != nil || errorsIn(reply) >= errorsIn(resp) {
+	if err != nil || errorsIn(reply) >= withText {
 		return v, resp, gate.Interruption(ctx, err)
 	}
 	return picture, reply, nil

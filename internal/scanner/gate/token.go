@@ -28,13 +28,13 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 		return g.sendLaterStep(ctx, req, a)
 	}
 	use := g.tokenUseOf(req, a)
+	var tokens []string
 	// A login or a capped form has no request to spare for a token that proves stale.
-	if req.HoldsPassword || a.Effect == outcome.Create && !a.lifted {
-		return g.sendWithFreshToken(ctx, req, a, nil)
+	if isCapped := a.Effect == outcome.Create && !a.lifted; !isCapped && !req.HoldsPassword {
+		tokens = g.tokens.reuse(use)
 	}
-	tokens := g.tokens.reuse(use)
 	if tokens == nil {
-		return g.sendWithFreshToken(ctx, req, a, nil)
+		return g.sendWithFreshToken(ctx, req, a, use, nil)
 	}
 	unlock := g.lock()
 	resp, err := g.sendFilled(ctx, req, a, tokens)
@@ -49,7 +49,7 @@ func (g *Gate) sendWithToken(ctx context.Context, req endpoint.Request, a admiss
 	if !formtoken.IsRejection(resp.Body) && g.tokens.accepts(use, reused.look, mayBeNew) {
 		return resp, nil
 	}
-	return g.sendWithFreshToken(ctx, req, a, &reused)
+	return g.sendWithFreshToken(ctx, req, a, use, &reused)
 }
 
 // reuse is an exchange with tokens that had been sent before.
@@ -62,9 +62,10 @@ type reuse struct {
 // sendWithFreshToken reads the form's page and then sends req with the tokens found there, unless those show that the reply
 // to a doubtful reuse stands. Until tokens are known to last nothing else is sent meanwhile, since many applications keep
 // one for the session and replace it with every page that they serve.
-func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a admission, doubtful *reuse) (*endpoint.Response, error) {
+func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a admission, use tokenUse,
+	doubtful *reuse) (*endpoint.Response, error) {
 	lock := sync.Locker(&g.tokenLock)
-	if g.tokens.lasts(g.tokenUseOf(req, a)) {
+	if g.tokens.lasts(use) {
 		lock = g.tokenLock.RLocker()
 	}
 	lock.Lock()
@@ -73,7 +74,7 @@ func (g *Gate) sendWithFreshToken(ctx context.Context, req endpoint.Request, a a
 	if err != nil {
 		return nil, err
 	}
-	use := g.tokenUseOf(req, a)
+	use = g.tokenUseOf(req, a) // The page may have set cookies.
 	tokens, found := req.Token.Read(page.Text(), a.u.Path)
 	if found {
 		g.tokens.noteRead(use, tokens)

@@ -118,7 +118,9 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 func (r Report) refusalWarnings(entries []entry) []outcome.Warning {
 	routes, tested := map[string][]string{}, map[string]bool{}
 	for _, e := range entries {
-		tested[e.key()] = tested[e.key()] || e.isTested()
+		if e.isTested() {
+			tested[e.key()] = true
+		}
 	}
 	for _, e := range entries {
 		if gap, found := check.Find(e.results, func(r result) bool { return r.Incomplete && r.Status == outcome.InputRefused }); found &&
