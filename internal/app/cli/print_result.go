@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/domain/finding"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
 	"assay/internal/platform/lists"
 	"assay/internal/transport/api/wire"
@@ -52,6 +53,9 @@ func (r result) printSummary(out printer) {
 			out.prose("Not retested: ",
 				fmt.Sprintf("an open %s finding, with the fingerprint %s. %s", absence.OpenAs, absence.Fingerprint, absence.Reason))
 		}
+	}
+	if chosen := scan.DescribeChecks(r.Scan.Checks); chosen != "" {
+		out.prose("Checks:  ", chosen+". What is left out was not tested.")
 	}
 	printExtent(out, r.Coverage)
 	r.printDetailsHint(out)

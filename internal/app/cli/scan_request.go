@@ -52,7 +52,8 @@ func (f *requestFlags) register(cmd *cobra.Command) {
 	flags.StringVar((*string)(&given.Writes), "writes", "", "none, careful or all")
 	allowWriteFlag(flags, &given.AllowWrites, "the file's")
 	flags.StringArrayVar(&given.Scope.Include, "include", nil, "test only paths that match this `PATTERN`; repeatable")
-	fromEnvironment(cmd, "mode", "type", "application", "project", "writes")
+	checksFlags(flags, &given.Checks, "besides the file's")
+	fromEnvironment(cmd, "mode", "type", "application", "project", "writes", "checks", "skip-checks")
 }
 
 func (f *requestFlags) registerForScans(cmd *cobra.Command) {
@@ -105,6 +106,10 @@ func (f *requestFlags) request(env Env) (scan.Request, error) {
 	request.Scope.Exclude = append(request.Scope.Exclude, given.Scope.Exclude...)
 	if given.Scope.Include != nil {
 		request.Scope.Include = given.Scope.Include
+	}
+	request.Checks.Exclude = append(request.Checks.Exclude, given.Checks.Exclude...)
+	if given.Checks.Include != nil {
+		request.Checks.Include = given.Checks.Include
 	}
 	if f.description != "" {
 		if request.APIDescription, err = readDescription(f.description); err != nil {

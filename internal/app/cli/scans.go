@@ -76,7 +76,7 @@ func rescanCommand(env Env) *cobra.Command {
 	var overrides scan.Overrides
 	var instructions string
 	var dryRun bool
-	var allow func(*scan.Overrides)
+	var allow, choose func(*scan.Overrides)
 	cmd := apiCommand(env, "rescan SCAN", "Queue a scan with the configuration of an earlier one",
 		func(c call) (wire.Scan, error) {
 			if c.flags.Changed("instructions") {
@@ -87,6 +87,7 @@ func rescanCommand(env Env) *cobra.Command {
 				overrides.Instructions = &text
 			}
 			allow(&overrides)
+			choose(&overrides)
 			overrides.DryRun = ifGiven(c.flags, "dry-run", &dryRun)
 			if env.getenv("ASSAY_URL") == "" {
 				env.printer(env.Stderr).line("The scan runs once assay serve has this data folder open.")
@@ -98,7 +99,7 @@ func rescanCommand(env Env) *cobra.Command {
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false,
 		"make it a dry run; --dry-run=false makes the real scan of one (default as the earlier scan)")
 	onlyOnce(cmd.Flags(), "instructions")
-	allow = allowWriteOverrides(cmd.Flags())
+	allow, choose = allowWriteOverrides(cmd.Flags()), checksOverrides(cmd.Flags())
 	return cmd
 }
 

@@ -41,6 +41,7 @@ func printScan(out printer, s shownScan) {
 		{"Validation",
 			fmt.Sprintf("%s, %d of %d proofs", phases.Validation.Status, phases.Validation.ProofsReplayed, phases.Validation.ProofsTotal)},
 		{"Excluded", strings.Join(slices.Concat(s.Scope.Exclude, s.Plan.Exclusions), " ")},
+		{"Checks", scan.DescribeChecks(s.Checks)},
 	}
 	for _, route := range s.AllowWrites {
 		rows = append(rows, []string{"Allowed to write", route})

@@ -60,6 +60,7 @@ func describeRescan(c scan.Outline) string {
 	settings := lists.Filter([]string{
 		either(c.Writes != "", "writes "+string(c.Writes), ""), counted(c.AllowedWrites, "route", "allow_writes"),
 		counted(c.Included, "pattern", "scope.include"), counted(c.Excluded, "pattern", "scope.exclude"),
+		either(c.Checks.IsZero(), "", "checks ("+scan.DescribeChecks(c.Checks)+")"),
 	}, func(setting string) bool { return setting != "" })
 	return fmt.Sprintf("a new %s scan%s", c.Mode, either(len(settings) > 0, " with "+strings.Join(settings, ", "), ""))
 }

@@ -84,10 +84,11 @@ func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) 
 	instructions := flags.String("instructions", "", "for rescans: `TEXT`, or @FILE, in place of the earlier ones")
 	config := flags.String("config", "", "for rescans: replace the settings that this `FILE` has, and keep the rest")
 	onlyOnce(flags, "config", "instructions")
-	allow := allowWriteOverrides(flags)
+	allow, choose := allowWriteOverrides(flags), checksOverrides(flags)
 
 	return func() (*scan.Overrides, error) {
-		if !slices.ContainsFunc([]string{"mode", "instructions", "config", "allow-write", "reset-allow-writes"}, flags.Changed) {
+		names := []string{"mode", "instructions", "config", "allow-write", "reset-allow-writes", "checks", "skip-checks"}
+		if !slices.ContainsFunc(names, flags.Changed) {
 			return nil, nil
 		}
 		var overrides scan.Overrides
@@ -99,6 +100,7 @@ func rescanFlags(env Env, flags *pflag.FlagSet) func() (*scan.Overrides, error) 
 		}
 		overrides.Mode = cmp.Or(spec.Mode(*mode), overrides.Mode)
 		allow(&overrides)
+		choose(&overrides)
 		if !flags.Changed("instructions") {
 			return &overrides, nil
 		}

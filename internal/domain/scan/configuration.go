@@ -8,6 +8,7 @@ import (
 	"assay/internal/platform"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -30,6 +31,8 @@ type Outline struct {
 	Writes             spec.Writes   `json:"writes,omitempty" enum:"none,careful,all" doc:"Absent unless it was asked for."`
 	Included           int           `json:"included,omitempty" doc:"How many patterns scope.include has."`
 	Excluded           int           `json:"excluded,omitempty" doc:"How many patterns scope.exclude has."`
+
+	Checks catalog.Selection `json:"checks,omitzero" required:"false"`
 }
 
 // ConfigurationOf reads what a scan was asked.
@@ -71,7 +74,7 @@ func (s Service) checkCeilings(ctx context.Context, accountID string, request st
 // Outline leaves out the secrets.
 func (c Configuration) Outline() Outline {
 	r, hide := c.request, c.request.redactor(c.scanner)
-	outline := Outline{Mode: r.Mode, Type: r.Type, Name: hide(r.Name), HasInstructions: r.Instructions != "",
+	outline := Outline{Mode: r.Mode, Type: r.Type, Name: hide(r.Name), Checks: r.Checks, HasInstructions: r.Instructions != "",
 		AllowedWrites: len(r.AllowWrites), Writes: r.Writes, Included: len(r.Scope.Include), Excluded: len(r.Scope.Exclude)}
 	if r.Authentication != nil {
 		outline.AuthenticationType = r.Authentication.Type

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/domain/account"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -15,6 +16,7 @@ type Detail struct {
 	Scan
 	Scope        spec.Scope
 	AllowWrites  []string
+	Checks       catalog.Selection
 	Instructions string
 	// Plan is what was read from the instructions.
 	Plan spec.Plan
@@ -46,7 +48,7 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	scan.NotApplied = plan.notApplied(scan.NotApplied)
 	detail := Detail{
 		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan,
-		AllowWrites: request.AllowWrites, HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
+		AllowWrites: request.AllowWrites, Checks: request.Checks, HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
 	}
 	if request.Authentication != nil {
 		detail.AuthenticationType = request.Authentication.Type

@@ -27,6 +27,7 @@ type Overrides struct {
 	AllowWrites    []string             `json:"allow_writes,omitzero" required:"false" doc:"Replaces the source's; an empty list removes them."`
 	AddAllowWrites []string             `json:"add_allow_writes,omitempty" doc:"Routes to allow besides those."`
 	DryRun         *bool                `json:"dry_run,omitempty" doc:"By default as the source was; false makes the real scan of a dry run."`
+	Checks         ChecksChange         `json:"checks,omitzero" required:"false"`
 	Limits         spec.Limits          `json:"limits,omitzero" required:"false" doc:"Each that is given replaces the source's."`
 	Headers        map[string]string    `json:"headers,omitzero" required:"false" doc:"Replaces all of the source's."`
 	TLS            *spec.TLS            `json:"tls,omitempty" doc:"Replaces the source's."`
@@ -61,6 +62,8 @@ func (r stored) with(scanner Scanner, o Overrides) (stored, error) {
 	replace(&r.Scope.Exclude, o.Scope.Exclude)
 	replace(&r.Scope.Origins, o.Scope.Origins)
 	replace(&r.AllowWrites, o.AllowWrites)
+	replace(&r.Checks.Include, o.Checks.Include)
+	replace(&r.Checks.Exclude, o.Checks.Exclude)
 	replace(&r.Webhooks, o.Webhooks)
 	r.OwnWebhooks = r.OwnWebhooks || o.Webhooks != nil
 	if o.Headers != nil {

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/domain/target"
 	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -30,6 +31,7 @@ type Request struct {
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
 	AllowWrites    []string             `json:"allow_writes,omitempty" doc:"Up to 500 routes, such as POST /orders/*, to which anything may be sent. The target's ceiling for writes must be all."`
 	DryRun         bool                 `json:"dry_run,omitempty" doc:"Map the application by reads, probe nothing, and list what a scan would send and hold."`
+	Checks         catalog.Selection    `json:"checks,omitzero" required:"false" doc:"What is left out shows in coverage as skipped."`
 	Limits         spec.Limits          `json:"limits,omitzero" required:"false"`
 	Headers        map[string]string    `json:"headers,omitempty" doc:"Secret headers, sent with every request."`
 	TLS            spec.TLS             `json:"tls,omitzero" required:"false"`
@@ -66,7 +68,7 @@ func (r *Request) normalise() error {
 		problem.CheckLabel("name", r.Name, 200),
 		problem.CheckLabel("application", r.Application, 200),
 		problem.CheckLabel("project", r.Project, 200),
-		r.normaliseUsers(), r.normaliseDescription(), r.checkDryRun(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
+		r.normaliseChecks(), r.normaliseUsers(), r.normaliseDescription(), r.checkDryRun(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
 }
 
 func (r *Request) checkDryRun() error {

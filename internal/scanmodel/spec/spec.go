@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"assay/internal/scanmodel/catalog"
 )
 
 // ScanHeader carries the scan's id in every request.
@@ -180,6 +182,8 @@ type Scan struct {
 	Writes Writes
 	// AllowWrites are routes, as scope.ParseRoute reads them, for which Writes is WritesAll.
 	AllowWrites []string
+	// Checks has only canonical names.
+	Checks catalog.Selection
 	// DryRun maps the application by reads alone, and probes nothing.
 	DryRun       bool
 	Limits       Limits

@@ -115,11 +115,14 @@ func (u *toolCall) proposeSequence(ctx context.Context, in sequenceInput) (strin
 	if err != nil {
 		return "", err
 	}
+	checkID := s.Deviation.CheckID()
+	if !slices.ContainsFunc(u.Checks, func(c check.Check) bool { return c.ID == checkID }) {
+		return "", invalidf("the owner has left that deviation out of this scan")
+	}
 	if err := u.checkRequested(s.Action); err != nil {
 		return "", err
 	}
 	u.proposed = true
-	checkID := s.Deviation.CheckID()
 	if s.Rule == "" {
 		u.keepLead(checkID, s.Action, in.Field, "An agent suspects a flaw, but no rule in the instructions forbids what it tried.")
 		return "Only a numbered rule of the owner's can be proved broken. This is kept as a lead.", nil

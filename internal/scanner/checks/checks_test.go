@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check/checktest"
 	"assay/internal/scanner/checks"
@@ -26,6 +27,21 @@ func TestUnknownNamesAreRefused(t *testing.T) {
 	}
 	if checks.All().ByID("csp").Describe(&outcome.Finding{}, "astrology") == nil {
 		t.Error("an unknown variant was described")
+	}
+}
+
+func TestTheCatalogNamesEveryCheck(t *testing.T) {
+	named := catalog.All()
+	for _, c := range checks.All() {
+		i := slices.IndexFunc(named, func(e catalog.Entry) bool { return e.Check == c.ID && e.Class == c.Class })
+		if i < 0 {
+			t.Errorf("scanmodel/catalog lacks the check %s of class %s, so it cannot be chosen", c.ID, c.Class)
+			continue
+		}
+		named = slices.Delete(named, i, i+1)
+	}
+	if len(named) > 0 {
+		t.Errorf("scanmodel/catalog names checks that All does not list: %v", named)
 	}
 }
 

@@ -11,6 +11,18 @@ import (
 // DryRunReason says why a dry run leaves something out.
 const DryRunReason = "A dry run probes nothing: scan without dry_run."
 
+// LeftOut says why the scan's choice of checks lacks one, or is "".
+func (t *Target) LeftOut(checkID string) string {
+	switch chosen := t.Config.Checks; {
+	case chosen.Has(checkID):
+		return ""
+	case chosen.Excludes(checkID):
+		return "It was left out by checks.exclude (--skip-checks)."
+	default:
+		return "It was left out by checks.include (--checks)."
+	}
+}
+
 // UnmetNeed says why a check cannot run in this scan, or is "".
 func (t *Target) UnmetNeed(c check.Check) string {
 	logins := len(t.Config.Identities)
@@ -18,6 +30,8 @@ func (t *Target) UnmetNeed(c check.Check) string {
 		logins++
 	}
 	switch needs := c.Needs; {
+	case t.LeftOut(c.ID) != "":
+		return t.LeftOut(c.ID)
 	case t.Config.DryRun:
 		return DryRunReason
 	case c.Service != nil && !t.TriesPorts():

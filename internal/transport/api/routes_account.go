@@ -7,6 +7,8 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/service"
 	"assay/internal/platform"
+	"assay/internal/platform/table"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/transport/api/wire"
 )
 
@@ -38,6 +40,10 @@ func accountRoutes(s service.Service) []route {
 
 func metaRoutes() []route {
 	return []route{
+		many(section{Account, ""}.op("GET", "/checks", "listChecks", "List the checks that a scan can choose, each with its class and family"),
+			func(_ context.Context, _ plain, window table.Window) (table.List[catalog.Entry], error) {
+				return table.Slice(catalog.All(), window), nil
+			}, asIs),
 		one(Operation{Method: "GET", Path: "/healthz", Group: Account, ID: "getHealth",
 			Summary: "Check that the service answers", access: anyone},
 			func(context.Context, plain) (wire.Health, error) {

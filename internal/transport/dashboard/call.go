@@ -63,6 +63,11 @@ func (c *call) lines(name string) []string {
 	return lists.Filter(lists.Map(strings.Split(c.posted(name), "\n"), strings.TrimSpace), func(line string) bool { return line != "" })
 }
 
+// names reads a field of words, between commas or spaces.
+func (c *call) names(name string) []string {
+	return strings.Fields(strings.ReplaceAll(c.posted(name), ",", " "))
+}
+
 // number gives 0 for an empty field.
 func (c *call) number(name string) (int, error) {
 	if c.posted(name) == "" {

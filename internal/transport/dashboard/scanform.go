@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/spec"
 )
 
@@ -54,7 +55,8 @@ func createScan(c *call) (reply, error) {
 		Application: c.posted("application"), Project: c.posted("project"), Instructions: c.posted("instructions"),
 		Writes:      spec.Writes(c.posted("writes")),
 		AllowWrites: c.lines("allow_writes"), DryRun: c.ticked("dry_run"),
-		Scope: spec.Scope{Include: c.lines("scope.include"), Exclude: c.lines("scope.exclude"), Origins: c.lines("scope.origins")},
+		Checks: catalog.Selection{Include: c.names("checks.include"), Exclude: c.names("checks.exclude")},
+		Scope:  spec.Scope{Include: c.lines("scope.include"), Exclude: c.lines("scope.exclude"), Origins: c.lines("scope.origins")},
 		TLS: spec.TLS{
 			Insecure: c.ticked("tls.insecure"), ClientCertPEM: c.posted("tls.client_cert_pem"), ClientKeyPEM: c.posted("tls.client_key_pem"),
 		},

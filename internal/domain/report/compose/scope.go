@@ -35,7 +35,7 @@ func (c composer) scopeAndMethod() document.Section {
 		labelled("Limited by the instructions to", mono(strings.Join(s.Plan.Only, ", "))),
 		fact("Tested as", strings.Join(users, "; ")), fact("Kind of scan", fmt.Sprintf("%s, in %s mode", names.Of(string(s.Type)), s.Mode)),
 		fact("Write policy", say("policy", string(s.Writes))), labelled("Also allowed", mono(shortened(strings.Join(s.AllowWrites, ", ")))),
-		fact("When", period),
+		labelled("Checks", mono(scan.DescribeChecks(s.Checks))), fact("When", period),
 		fact("Extent", english.Count(c.Coverage.Requests, "request")+" to "+english.Count(len(c.Endpoints), "endpoint")),
 		fact("AI agents", agents), labelled("Scan", mono(s.ID))),
 		headed("Method", paragraph(say("method", string(s.Type))), paragraph(textIf(tested != "", "Tested in full: "+tested+"."))), c.changes())

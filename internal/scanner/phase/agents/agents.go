@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
 	"assay/internal/scanner/check"
@@ -56,6 +57,11 @@ func (a *Agents) Stage(share float64, caps gate.Caps, roles ...agent.Role) phase
 	return phase.Stage{Share: share, Caps: caps, Pending: func() []phase.Unit { return a.pending(roles) }, CutShort: stop}
 }
 
+// specialities has the family of checks without which an agent has no work.
+var specialities = map[agent.Role]catalog.Family{
+	agent.BusinessLogic: catalog.BusinessLogic, agent.AccessControl: catalog.AccessControl, agent.Authentication: catalog.Authentication,
+}
+
 func (a *Agents) pending(roles []agent.Role) []phase.Unit {
 	if a.status.Failure != "" || a.recon.Starting() {
 		return nil
@@ -63,6 +69,9 @@ func (a *Agents) pending(roles []agent.Role) []phase.Unit {
 	var units []phase.Unit
 	workspace := a.workspace()
 	for _, role := range roles {
+		if family, isSpecialist := specialities[role]; isSpecialist && !a.target.Config.Checks.HasAnyOf(family) {
+			continue
+		}
 		action, pending := a.team.Next(role, workspace)
 		if !pending {
 			continue

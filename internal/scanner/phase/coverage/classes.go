@@ -17,6 +17,9 @@ import (
 func (r Report) classes(entries []entry, limits []outcome.Warning) (classes []outcome.Class) {
 	inputs, submissions := byClass(entries), r.untestedSubmissions(entries)
 	for _, c := range r.Target.Checks {
+		if r.Target.LeftOut(c.ID) != "" && r.isChosen(c.Class) {
+			continue
+		}
 		var gap string
 		if c.Input != nil {
 			gap = r.Target.Gate.Redactor().Secrets(inputs[c.Class].gap())
@@ -35,11 +38,42 @@ func (r Report) classes(entries []entry, limits []outcome.Warning) (classes []ou
 			classes[i].Status, classes[i].Reason = outcome.Partial, cmp.Or(classes[i].Reason, class.Reason)
 		}
 	}
+	for i := range classes {
+		r.noteLeftOut(&classes[i])
+	}
 	return classes
+}
+
+// noteLeftOut names the checks that were left out of a class whose others were chosen.
+func (r Report) noteLeftOut(class *outcome.Class) {
+	if !r.isChosen(class.Name) {
+		return
+	}
+	var ids []string
+	for _, c := range r.Target.Checks {
+		if c.Class == class.Name && r.Target.LeftOut(c.ID) != "" {
+			ids = append(ids, c.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return
+	}
+	class.Reason = strings.TrimSpace(class.Reason + " The scan's choice of checks left out " + strings.Join(ids, ", ") + ".")
+	if class.Status == outcome.Tested {
+		class.Status = outcome.Partial
+	}
+}
+
+// isChosen reports whether the scan's choice has any check of a class.
+func (r Report) isChosen(class string) bool {
+	return slices.ContainsFunc(r.Target.Checks, func(c check.Check) bool { return c.Class == class && r.Target.LeftOut(c.ID) == "" })
 }
 
 // classOf says how far one check got, given the warnings that limit every check and what the ledger lacks of it.
 func (r Report) classOf(c check.Check, limits []outcome.Warning, gap string) outcome.Class {
+	if reason := r.Target.LeftOut(c.ID); reason != "" {
+		return outcome.Class{Name: c.Class, Status: outcome.Skipped, Reason: reason}
+	}
 	if c.Proposed {
 		return r.Agents.LogicClass()
 	}
@@ -118,9 +152,9 @@ func (r Report) untestedSubmissions(entries []entry) string {
 	tested := map[*crawl.Route]bool{}
 	for _, e := range entries {
 		// A form that was accepted has taken the marker, even if its probes were held.
-		tookValue := e.route.NotTested == "" && slices.ContainsFunc(e.results, func(r result) bool {
+		tookValue := e.route.NotTested == "" && (len(e.results) == 0 || slices.ContainsFunc(e.results, func(r result) bool {
 			return r.Status == outcome.InputTested || r.Status == outcome.InputHeld
-		})
+		}))
 		if e.route.Body != "" && (e.route.NotTested == "" || e.summary().Remedy != "") {
 			tested[e.route] = tested[e.route] || tookValue
 		}

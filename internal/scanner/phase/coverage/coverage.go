@@ -30,10 +30,11 @@ func (r Report) Coverage() outcome.Coverage {
 	activity, entries, team := r.Target.Gate.Activity(), r.ledger(), r.Agents.Coverage()
 	limits := slices.Concat(r.outageWarnings(), r.limitingWarnings(), r.noInputsWarnings(entries))
 	warnings := slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), r.refusalWarnings(entries), agents.Warnings(team))
-	warnings = append(warnings, r.sampledPageWarnings()...)
+	classes := r.classes(entries, limits)
+	warnings = slices.Concat(warnings, r.noChecksWarnings(classes), r.sampledPageWarnings())
 	return outcome.Coverage{
 		Requests: activity.Requests, Marker: r.Target.Marker, Writes: writesOf(activity), Blocked: activity.Blocked,
-		Records: r.Target.Records.Summary(r.Target.Gate, activity), WouldSend: activity.WouldSend, Classes: r.classes(entries, limits),
+		Records: r.Target.Records.Summary(r.Target.Gate, activity), WouldSend: activity.WouldSend, Classes: classes,
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
 		Leads:  append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
 		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),

@@ -20,7 +20,11 @@ type entry struct {
 	input endpoint.Input
 	// results has each class that applies to the input, and that this scan can test.
 	results []result
+	// unchecked stands in for them when the scan's choice of checks leaves none.
+	unchecked discover.Gap
 }
+
+var noChosenCheck = discover.Gap{Status: outcome.InputNotReached, Reason: "None of the chosen checks probes this input by itself."}
 
 // result has a gap whose status is InputTested when there is none.
 type result struct {
@@ -40,14 +44,16 @@ func (r Report) ledger() []entry {
 	for i := range r.Surface.Routes {
 		route := &r.Surface.Routes[i]
 		var gaps []discover.Gap
+		unchecked := noChosenCheck
 		if route.NotTested != "" && len(route.Inputs) > 0 {
-			gaps = []discover.Gap{r.whyUnprobed(*route)}
+			unchecked = r.whyUnprobed(*route)
+			gaps = []discover.Gap{unchecked}
 		}
 		for n, input := range route.Inputs {
 			if route.NotTested == "" {
 				gaps = r.Discovery.GapsOf(i, n)
 			}
-			entries = append(entries, entry{route, input, resultsOf(checks, route.Template, input, gaps)})
+			entries = append(entries, entry{route, input, resultsOf(checks, route.Template, input, gaps), unchecked})
 		}
 	}
 	return entries
@@ -91,6 +97,9 @@ func (r Report) whyUnprobed(route crawl.Route) discover.Gap {
 
 // summary gives the input's status over all classes, and its first gap.
 func (e entry) summary() discover.Gap {
+	if len(e.results) == 0 {
+		return e.unchecked
+	}
 	first, hasGap := check.Find(e.results, func(r result) bool { return r.Status != outcome.InputTested })
 	if !hasGap {
 		return discover.Gap{Status: outcome.InputTested}
@@ -103,7 +112,7 @@ func (e entry) summary() discover.Gap {
 
 // isTested reports whether the input was tested for any class.
 func (e entry) isTested() bool {
-	return len(e.results) == 0 || slices.ContainsFunc(e.results, func(r result) bool { return r.Status == outcome.InputTested })
+	return slices.ContainsFunc(e.results, func(r result) bool { return r.Status == outcome.InputTested })
 }
 
 // key is shared by the entries of one input under the same commands.

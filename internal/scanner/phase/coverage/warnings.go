@@ -92,10 +92,10 @@ func (r Report) outageWarnings() []outcome.Warning {
 
 // noInputsWarnings keeps a placeholder page, or a site whose every form is held, from passing.
 func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
-	cfg := r.Target.Config
 	isTested := func(e entry) bool { return e.isOwn() && e.isTested() }
 	hasInputs := slices.ContainsFunc(entries, isTested) || len(r.Surface.Notes.Sockets) > 0
-	if hasInputs || !r.Target.AwaySince().IsZero() || cfg.Type == spec.Network || cfg.DryRun || r.Status.Finished < len(spec.Phases) {
+	probesInputs := slices.ContainsFunc(r.Target.Checks, func(c check.Check) bool { return c.Input != nil && r.Target.UnmetNeed(c) == "" })
+	if hasInputs || !probesInputs || !r.Target.AwaySince().IsZero() || r.Status.Finished < len(spec.Phases) {
 		return nil
 	}
 	w := outcome.Warning{
@@ -110,6 +110,20 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 		w.Remedy = cmp.Or(gap.Remedy, "The scan's inputs give the reason for each.")
 	}
 	return []outcome.Warning{w}
+}
+
+// noChecksWarnings keeps a scan from passing whose chosen checks were all skipped.
+func (r Report) noChecksWarnings(classes []outcome.Class) []outcome.Warning {
+	cfg := r.Target.Config
+	ran := slices.ContainsFunc(classes, func(class outcome.Class) bool { return class.Status != outcome.Skipped })
+	first, found := check.Find(r.Target.Checks, func(c check.Check) bool { return cfg.Checks.Has(c.ID) })
+	if ran || !found || cfg.Checks.IsZero() || cfg.DryRun || r.Status.Finished < len(spec.Phases) {
+		return nil
+	}
+	class, _ := check.Find(classes, func(class outcome.Class) bool { return class.Name == first.Class })
+	return []outcome.Warning{{
+		Code: "no_checks", Incomplete: true, Message: "None of the chosen checks tested anything.", Remedy: class.Name + ": " + class.Reason,
+	}}
 }
 
 // refusalWarnings has one for each remedy of the refusals that make a scan incomplete.

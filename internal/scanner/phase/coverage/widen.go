@@ -57,8 +57,8 @@ func (r Report) widen(entries []entry, warnings []outcome.Warning) []outcome.Sug
 	type unmet struct{ class, remedy string }
 	var unmetNeeds []unmet
 	for _, c := range r.Target.Checks {
-		// The services of a host are no part of a web application's coverage.
-		if need := r.Target.UnmetNeed(c); need != "" && c.Service == nil {
+		// The services of a host are no part of a web application's coverage, and what was left out was not wanted.
+		if need := r.Target.UnmetNeed(c); need != "" && c.Service == nil && r.Target.LeftOut(c.ID) == "" {
 			remedy := remedyIn(need)
 			if r.Target.Config.Authentication == nil && (c.Needs.Login || c.Needs.OwnSession || c.Needs.SecondUser) {
 				remedy = phase.LoginRemedy

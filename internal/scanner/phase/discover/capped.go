@@ -84,9 +84,14 @@ func (p *Phase) isRepeatedStep(t endpoint.Template) bool {
 	})
 }
 
+// probesCapped reports whether the scan has a check for the inputs of a creating form.
+func (p *Phase) probesCapped() bool {
+	return slices.ContainsFunc(p.target.Checks, func(c check.Check) bool { return c.Frugal && p.target.UnmetNeed(c) == "" })
+}
+
 // probeTogether leaves out, unless blind, the checks that send probes whatever the screening showed.
 func (p *Phase) probeTogether(ctx context.Context, env check.Env, r *taskResult, inputs []endpoint.Input, blind bool) error {
-	if len(inputs) == 0 {
+	if len(inputs) == 0 || !p.probesCapped() {
 		return nil
 	}
 	screening, err := check.ScreenCapped(ctx, env, r.visit, inputs...)

@@ -105,12 +105,15 @@ func (p *Phase) Finish(budgetSpent bool) {
 	if budgetSpent {
 		p.status.Warn(phase.BudgetWarning("The budget was spent before every input had been tested."))
 	}
+	// A few chosen checks may have had nothing to ask, which the coverage then says.
+	unanswered := p.target.Config.Checks.IsZero()
 	for _, t := range p.state.Tallies {
 		if t.Ran > 0 {
 			return
 		}
+		unanswered = unanswered || t.Failed > 0
 	}
-	if len(p.state.Candidates) == 0 && !budgetSpent && !p.target.Config.DryRun && p.target.AwaySince().IsZero() {
+	if unanswered && len(p.state.Candidates) == 0 && !budgetSpent && !p.target.Config.DryRun && p.target.AwaySince().IsZero() {
 		p.status.Failure = "Nothing could be tested: no check got an answer from the target. Scan again when the application is up."
 	}
 }

@@ -59,6 +59,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 
 	r := &taskResult{checks: p.checksFor(t)}
 	switch {
+	case len(r.checks) == 0 && !p.isNeededWithoutChecks(t):
 	case t.service != nil:
 		p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) {
 			return c.Service(ctx, env, p.target.Config.Target, *t.service)
@@ -88,6 +89,15 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 		p.record(t, r)
 		p.state.TasksDone.set(index)
 	}, nil
+}
+
+// isNeededWithoutChecks reports whether a task serves other checks than its own: an endpoint that
+// only reads gives their proofs a reference page, and that of a creating form tests its inputs.
+func (p *Phase) isNeededWithoutChecks(t task) bool {
+	if !t.onRoute() || t.number != wholeRoute {
+		return false
+	}
+	return !p.surface.Routes[t.route].MayWrite() || p.capped[t.route] && p.probesCapped()
 }
 
 func (p *Phase) record(t task, r *taskResult) {

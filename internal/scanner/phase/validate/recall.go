@@ -78,6 +78,8 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		r.obstacle = phase.DryRunReason
 	case err != nil:
 		r.obstacle = unreadable
+	case p.target.LeftOut(e.Check) != "":
+		r.obstacle = "The finding's check did not run. " + p.target.LeftOut(e.Check)
 	case r.stored.OnService() && !p.target.TriesPorts():
 		r.obstacle = "The finding is about a service of the host. Scan with type network or full."
 	case !r.stored.OnService() && p.target.Config.Type == spec.Network:

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"assay/internal/domain/scan"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 )
@@ -116,13 +117,14 @@ func ScanOf(s scan.Scan, now time.Time) Scan {
 // ScanDetail is a scan with what was asked of it. Secrets are never returned.
 type ScanDetail struct {
 	Scan
-	Scope          spec.Scope       `json:"scope"`
-	AllowWrites    []string         `json:"allow_writes" doc:"As asked. A warning says when the target's ceiling has set them aside."`
-	Instructions   string           `json:"instructions"`
-	Plan           Plan             `json:"plan" doc:"What was read from the instructions."`
-	Authentication *CredentialsKind `json:"authentication,omitempty"`
-	Identities     []ShownIdentity  `json:"identities"`
-	HeaderNames    []string         `json:"header_names"`
+	Scope          spec.Scope        `json:"scope"`
+	AllowWrites    []string          `json:"allow_writes" doc:"As asked. A warning says when the target's ceiling has set them aside."`
+	Checks         catalog.Selection `json:"checks"`
+	Instructions   string            `json:"instructions"`
+	Plan           Plan              `json:"plan" doc:"What was read from the instructions."`
+	Authentication *CredentialsKind  `json:"authentication,omitempty"`
+	Identities     []ShownIdentity   `json:"identities"`
+	HeaderNames    []string          `json:"header_names"`
 }
 
 // CredentialsKind is all that is shown of a scan's credentials.
@@ -141,7 +143,7 @@ type ShownIdentity struct {
 func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 	shown := ScanDetail{
 		Scan: ScanOf(d.Scan, now), Scope: d.Scope, Instructions: d.Instructions, HeaderNames: list(d.HeaderNames),
-		AllowWrites: list(d.AllowWrites), Plan: planOf(d),
+		AllowWrites: list(d.AllowWrites), Checks: d.Checks, Plan: planOf(d),
 	}
 	shown.Identities = make([]ShownIdentity, len(d.Identities))
 	for i, identity := range d.Identities {
