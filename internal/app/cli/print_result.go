@@ -45,20 +45,32 @@ func (r result) printSummary(out printer) {
 	if r.Comparison != nil {
 		printComparison(out, *r.Comparison)
 	}
-	for _, absence := range r.Retests {
-		listed := r.Comparison != nil && slices.ContainsFunc(r.Comparison.NotRetested, func(f wire.Compared) bool {
-			return f.Fingerprint == absence.Fingerprint
-		})
-		if absence.OpenAs != "" && !listed {
-			out.prose("Not retested: ",
-				fmt.Sprintf("an open %s finding, with the fingerprint %s. %s", absence.OpenAs, absence.Fingerprint, absence.Reason))
-		}
-	}
+	r.printNotRetested(out)
 	if chosen := scan.DescribeChecks(r.Scan.Checks); chosen != "" {
 		out.prose("Checks:  ", chosen+". What is left out was not tested.")
 	}
 	printExtent(out, r.Coverage)
 	r.printDetailsHint(out)
+}
+
+// printNotRetested names the open findings that the comparison does not, and gives each reason once.
+func (r result) printNotRetested(out printer) {
+	open := lists.Filter(r.Retests, func(absence finding.Absence) bool {
+		listed := r.Comparison != nil && slices.ContainsFunc(r.Comparison.NotRetested, func(f wire.Compared) bool {
+			return f.Fingerprint == absence.Fingerprint
+		})
+		return absence.OpenAs != "" && !listed
+	})
+	for _, group := range lists.GroupBy(open, func(absence finding.Absence) string { return absence.Reason }) {
+		which := fmt.Sprintf("an open %s finding, with the fingerprint %s", group[0].OpenAs, group[0].Fingerprint)
+		if len(group) > 1 {
+			each := lists.Map(group, func(absence finding.Absence) string {
+				return fmt.Sprintf("%s (%s)", absence.Fingerprint, absence.OpenAs)
+			})
+			which = fmt.Sprintf("%d open findings, with the fingerprints %s", len(group), english.List(each))
+		}
+		out.prose("Not retested: ", which+". "+group[0].Reason)
+	}
 }
 
 func printHeadline(out printer, f wire.Finding) {

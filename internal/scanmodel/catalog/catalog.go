@@ -38,6 +38,9 @@ var entries = []Entry{
 	{Injection, "xpath_injection", "xpath-injection"},
 	{Injection, "ldap_injection", "ldap-injection"},
 	{Injection, "header_injection", "header-injection"},
+	{Injection, "file_upload", "upload-execution"},
+	{Injection, "file_upload", "upload-path"},
+	{Injection, "file_upload", "upload-active-content"},
 
 	{Authentication, "broken_authentication", "login-bypass"},
 	{Authentication, "broken_authentication", "unchecked-credential"},

@@ -36,6 +36,7 @@ import (
 	"assay/internal/scanner/checks/injection/sqli"
 	"assay/internal/scanner/checks/injection/ssti"
 	"assay/internal/scanner/checks/injection/traversal"
+	"assay/internal/scanner/checks/injection/upload"
 	"assay/internal/scanner/checks/injection/xpath"
 	"assay/internal/scanner/checks/injection/xxe"
 	"assay/internal/scanner/checks/logic"
@@ -54,7 +55,9 @@ func All() check.Set {
 		reset.TokenInReply(),
 		credential.Check(),
 		xxe.Check(),
+		upload.Execution(),
 		traversal.Check(),
+		upload.Path(),
 		xpath.Injection(),
 		ldap.Injection(),
 		exposure.Check(),
@@ -74,6 +77,7 @@ func All() check.Set {
 		reset.Reuse(),
 		sessions.Predictable(),
 		xss.Stored(),
+		upload.ActiveContent(),
 		cors.Check(),
 		websocket.Origin(),
 		websocket.Authentication(),

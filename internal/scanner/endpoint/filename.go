@@ -16,10 +16,14 @@ var pathSign = regexp.MustCompile(`(?i)[/\\／＼∕∖⁄]|%(?:25)*(?:2f|5c|2e|
 
 var quoteEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
-// withFileName gives the header of an upload under another name. No probe's name can lead out of the folder for uploads.
+// withFileName gives the header of an upload under another name. No value of an input can lead out of the folder for uploads.
 func (p part) withFileName(name string) textproto.MIMEHeader {
+	return p.withFilePath(pathSign.ReplaceAllString(name, "_"))
+}
+
+func (p part) withFilePath(name string) textproto.MIMEHeader {
 	quoted := func(text string) string { return `"` + quoteEscaper.Replace(EscapeBytes(text, isControl)) + `"` }
 	header := maps.Clone(p.header)
-	header.Set("Content-Disposition", "form-data; name="+quoted(p.name)+"; filename="+quoted(pathSign.ReplaceAllString(name, "_")))
+	header.Set("Content-Disposition", "form-data; name="+quoted(p.name)+"; filename="+quoted(name))
 	return header
 }

@@ -36,6 +36,8 @@ type Activity struct {
 	Own     []string   `json:"own,omitempty"`
 	Editors []Editor   `json:"editors,omitempty"`
 	Log     requestLog `json:"log,omitzero"`
+	// Uploaded holds the addresses of the files that the scan uploaded and found again.
+	Uploaded []string `json:"uploaded,omitempty"`
 	// Health is by origin.
 	Health map[string]health.State `json:"health,omitempty"`
 }
@@ -49,7 +51,7 @@ func (g *Gate) Activity() Activity {
 	l.Logouts, l.WouldSend, l.Forms = slices.Clone(l.Logouts), slices.Clone(l.WouldSend), maps.Clone(l.Forms)
 	// The other lists are never changed in place.
 	l.Own, l.Editors, l.Log.Entries = slices.Clip(l.Own), slices.Clip(l.Editors), slices.Clip(l.Log.Entries)
-	l.Health = g.Health()
+	l.Uploaded, l.Health = slices.Clip(l.Uploaded), g.Health()
 	return l
 }
 

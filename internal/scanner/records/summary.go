@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint/pathshape"
@@ -11,6 +12,7 @@ import (
 
 const (
 	profileLeft  = "A test user's profile, which the scan changed and has not been able to put back. Correct its fields by hand."
+	fileLeft     = "Harmless files that the scan uploaded. Delete them, and any other with the marker in its name or content."
 	accountsLeft = "Accounts with the marker in their names, which signing up made. The application may have refused some."
 )
 
@@ -54,6 +56,12 @@ func (t *Tracker) Summary(g *gate.Gate, activity gate.Activity) outcome.Records 
 			continue
 		}
 		summary.Left = append(summary.Left, left)
+	}
+	for _, address := range activity.Uploaded {
+		if folder, _, isNamed := strings.Cut(address, t.marker); isNamed {
+			address = folder + t.marker + "*"
+		}
+		summary.Left = append(summary.Left, outcome.Leftover{Method: "GET", URL: address, Count: 1, Reason: fileLeft})
 	}
 	for _, write := range activity.Writes {
 		if write.Count -= explained[write.Method+pathshape.Of(write.URL)]; write.Effect == outcome.Change && write.Count > 0 {

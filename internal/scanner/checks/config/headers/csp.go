@@ -40,6 +40,14 @@ func judgePolicy(reply *endpoint.Response) check.Attempt {
 	return attempt
 }
 
+// RunsInlineScript reports whether a reply's policies let an inline script run, and in the reply's own origin.
+func RunsInlineScript(reply *endpoint.Response) bool {
+	return !slices.ContainsFunc(slices.Concat(headerPolicies(reply), metaPolicies(reply)), func(p policy) bool {
+		flags, sandboxed := p["sandbox"]
+		return p.sandboxesScripts() || sandboxed && !slices.Contains(flags, "allow-same-origin") || !allowsInlineScript(p)
+	})
+}
+
 func (p policy) sandboxesScripts() bool {
 	flags, present := p["sandbox"]
 	return present && !slices.Contains(flags, "allow-scripts")
