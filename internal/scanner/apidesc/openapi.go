@@ -90,6 +90,7 @@ func (im *importer) readOperation(method, path string, item, operation *node) (O
 		return op, errors.New("it is not a mapping: give it at least its responses")
 	}
 	op.Label = printable(operation.get("operationId").String()) + " " + printable(operation.get("summary").String())
+	op.NeedsLogin = im.needsLogin(operation)
 	parameters, err := im.parametersOf(item, operation)
 	if err != nil {
 		return op, err

@@ -35,4 +35,6 @@ type Operation struct {
 	Body   string
 	// Label is the operation's name or summary, which the write policy reads.
 	Label string
+	// NeedsLogin is set when the document says that the operation requires credentials.
+	NeedsLogin bool
 }

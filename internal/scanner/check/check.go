@@ -67,6 +67,8 @@ type Check struct {
 	Part  func(ctx context.Context, env Env, part string) ([]Candidate, error)
 	// Last holds the parts back until all other work is done. They otherwise come first.
 	Last bool
+	// InTurn, beside Last, has them follow even those, one at a time and in the order of the checks: they share the few records that are left.
+	InTurn bool
 	// AnyRequest is set when claims that have no screened input may still have any method and input.
 	AnyRequest bool
 

@@ -14,6 +14,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/portscan"
+	"assay/internal/scanner/records"
 )
 
 // User is one of those as whom the scan visits its target.
@@ -97,6 +98,8 @@ type Env struct {
 	Callback Callback
 	// Surface is set during discovery only: a proof must hold all that it needs.
 	Surface *Surface
+	// Records lends a check records of the scan's own.
+	Records *records.Tracker
 	Target  string
 	Writes  spec.Writes
 	// TestData is from the scan's instructions.

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/access/api"
 	"assay/internal/scanner/checks/access/authorization"
 	"assay/internal/scanner/checks/access/cors"
 	"assay/internal/scanner/checks/access/csrf"
+	"assay/internal/scanner/checks/access/disclosure"
 	"assay/internal/scanner/checks/access/ssrf"
 	"assay/internal/scanner/checks/auth/credential"
 	"assay/internal/scanner/checks/auth/enumeration"
@@ -68,7 +70,11 @@ func All() check.Set {
 		authorization.FunctionLevel(),
 		authorization.RoleTampering(),
 		authorization.MassAssignment(),
+		authorization.IDORWrite(),
 		authorization.ForcedBrowsing(),
+		disclosure.Check(),
+		api.MissingAuthentication(),
+		api.OldVersion(),
 	}, logic.Checks(), []check.Check{
 		redirectleak.Check(),
 		mfa.Skipped(),
@@ -100,6 +106,7 @@ func All() check.Set {
 		exposure.Listing(),
 		verboseerror.Check(),
 		graphql.Introspection(),
+		api.PageSize(),
 		network.Cleartext(),
 		network.TLSProtocol(),
 		network.TLSCertificate(),

@@ -34,6 +34,7 @@ func (f Fetcher) Described(d apidesc.Description, target, from string) []Visit {
 	prefix := f.missingPrefix(d, base, from)
 	for _, op := range d.Operations {
 		l := link{method: op.Method, query: op.Query, header: op.Header, body: op.Body, label: op.Label, call: true, invented: true}
+		l.control.NeedsLogin = op.NeedsLogin
 		l.ref = pathVariable.ReplaceAllStringFunc(op.Path, func(braced string) string {
 			name := braced[1 : len(braced)-1]
 			l.variables = append(l.variables, variable{name, op.Variables[name]})

@@ -165,7 +165,7 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 		page.Links = append(page.Links, example)
 	}
 	if len(visit.Dependencies.Filters) > 0 && showsNothing(visit, resp, page.ids) {
-		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, source: Guessed})
+		doc.add(link{ref: visit.unfiltered(), header: visit.Header, label: visit.Label, control: visit.Control, source: Guessed})
 	}
 	page.Links = append(page.Links, f.optionsOf(visit, resp)...)
 	browsable, err := f.browsableLinks(ctx, visit, resp)

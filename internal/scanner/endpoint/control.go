@@ -34,6 +34,8 @@ type Control struct {
 	Editor bool `json:"editor,omitempty"`
 	// Token is set when the address holds one of the page's anti-forgery tokens, under whatever name.
 	Token bool `json:"token,omitempty"`
+	// NeedsLogin is set for an operation whose description says that it requires credentials.
+	NeedsLogin bool `json:"needs_login,omitempty"`
 	// Embedded is set for what the page loads by itself, such as a style sheet.
 	Embedded bool `json:"embedded,omitempty"`
 }

@@ -18,8 +18,10 @@ type Request struct {
 	Label string
 	// Control is what the page shows of that link or button.
 	Control Control
-	// OwnRecord is set by the clean-up, which has found that the request shows or removes a record of the scan's.
+	// OwnRecord is set by package records, which has found that the request shows or removes a record of the scan's.
 	OwnRecord bool
+	// EditsOwn is set by the same to the id of such a record, in a request that edits it.
+	EditsOwn string
 	// Anonymous omits authentication and acquired cookies, but not the scan's headers.
 	Anonymous bool
 	// Fresh omits only acquired cookies, so that the target sets them again.

@@ -118,6 +118,9 @@ func (g *Gate) Judge(req endpoint.Request) Judgement {
 	if req.OwnRecord && j.Deletes && !j.EndsSession && !j.ReplacesCredential {
 		return Judgement{Effect: outcome.Own, Evidence: "it removes a record that the scan created", Deletes: true}
 	}
+	if req.EditsOwn != "" && !j.EndsSession && !j.ReplacesCredential && parseRequest(req, u).editsOwn(req.EditsOwn) {
+		return Judgement{Effect: outcome.Own, Evidence: "it edits a record that the scan created"}
+	}
 	if req.Original == nil {
 		if editor, known := g.editorAt(u); known && (j.Effect == outcome.Read || j.Effect == outcome.Open) {
 			return change(string(editor.Kind))

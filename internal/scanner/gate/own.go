@@ -56,10 +56,9 @@ func (g *Gate) ownOn(origin string) []string {
 func (r parsedRequest) actsOnOwn(own []string) bool {
 	here := strings.TrimSuffix(r.path, "/")
 	i := slices.IndexFunc(own, func(record string) bool { return here == record || path.Dir(here) == record })
-	if i < 0 || r.uploads || r.graphQL.mutates {
+	if i < 0 {
 		return false
 	}
-	known := []lexicon.Concept{lexicon.Edit, lexicon.Delete, lexicon.Submit, lexicon.Content, lexicon.Filler}
 	verbs := r.actions
 	if here != own[i] {
 		if r.fromEnd(0).isID || !r.last().Has(lexicon.Edit, lexicon.Delete, lexicon.Save) {
@@ -67,11 +66,29 @@ func (r parsedRequest) actsOnOwn(own []string) bool {
 		}
 		verbs = append(slices.Clip(verbs), r.last())
 	}
+	return r.onlyEdits(path.Base(own[i]), verbs)
+}
+
+// editsOwn is actsOnOwn for a request that is known to name the scan's record with this id, in whatever place.
+func (r parsedRequest) editsOwn(id string) bool {
+	verbs := r.actions
+	if last := r.last(); path.Base(r.path) != id && !last.Has(lexicon.Edit, lexicon.Save) {
+		verbs = append(slices.Clip(verbs), last)
+	}
+	return r.submits() && !r.says(harms...) && r.onlyEdits(id, verbs)
+}
+
+// onlyEdits reports whether verbs and fields say no more than that the record with this id is changed or deleted.
+func (r parsedRequest) onlyEdits(id string, verbs []lexicon.Phrase) bool {
+	if r.uploads || r.graphQL.mutates {
+		return false
+	}
+	known := []lexicon.Concept{lexicon.Edit, lexicon.Delete, lexicon.Submit, lexicon.Content, lexicon.Filler}
 	if r.control.Form {
 		verbs = append(slices.Clip(verbs), r.label)
 	}
 	reachesFurther := func(f field) bool {
-		namesOther := isKey(f) && f.value != path.Base(own[i])
+		namesOther := isKey(f) && f.value != id
 		return namesOther || f.words.Has(lexicon.Password, lexicon.SensitiveField, lexicon.Pay, lexicon.Mail, lexicon.Act)
 	}
 	if slices.ContainsFunc(verbs, func(verb lexicon.Phrase) bool { return !verb.Only(known...) }) || r.hasField(reachesFurther) {

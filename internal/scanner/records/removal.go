@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -31,7 +32,8 @@ func (t *Tracker) Remove(ctx context.Context, key string, user User) error {
 		return err
 	}
 	r := remover{Tracker: t, key: key, form: t.Forms()[key], user: user, tried: map[string]bool{}}
-	r.left = user.Gate.Activity().Forms[key].Created - r.form.Removed
+	formKey := cmp.Or(r.form.Of, key)
+	r.left = user.Gate.Activity().Forms[formKey].Created - removedOf(t.Forms(), formKey)
 	for _, list := range r.form.Lists {
 		if err := r.fromList(ctx, list); stops(ctx, err) {
 			return err
@@ -45,6 +47,17 @@ func (t *Tracker) Remove(ctx context.Context, key string, user User) error {
 	}
 	t.update(key, func(form *Form) { form.Cleaned, form.Shown, form.Addresses = true, r.shown, nil })
 	return nil
+}
+
+// removedOf counts the records of a form that any of its users has removed.
+func removedOf(forms map[string]Form, key string) int {
+	removed := forms[key].Removed
+	for _, form := range forms {
+		if form.Of == key {
+			removed += form.Removed
+		}
+	}
+	return removed
 }
 
 type remover struct {
@@ -186,15 +199,23 @@ func (r *remover) submit(ctx context.Context, control endpoint.Template, record 
 	if err != nil {
 		return false, err
 	}
+	if form, isAsked := r.confirmationOf(control, reply, record); isAsked {
+		return r.submit(ctx, form, record)
+	}
+	return reply.Status < http.StatusBadRequest, nil
+}
+
+// confirmationOf finds the form by which the reply to a delete link asks whether to go ahead.
+func (r *remover) confirmationOf(control endpoint.Template, reply *endpoint.Response, record reference) (endpoint.Template, bool) {
 	if control.Method == http.MethodGet && reply.Status == http.StatusOK {
 		for _, form := range pageOf(control, reply).controls(r.marker) {
 			samePath := form.Path() == control.Path() && gate.Judge(form.Request()).Deletes
 			if form.Control.Form && form.Method != http.MethodGet && !form.Control.Fillable && r.names(form, record) && (samePath || removes(form)) {
-				return r.submit(ctx, form, record)
+				return form, true
 			}
 		}
 	}
-	return reply.Status < http.StatusBadRequest, nil
+	return endpoint.Template{}, false
 }
 
 // atAddress removes a record that no list showed, at the address that the application gave for it.

@@ -33,6 +33,7 @@ func (t *Tracker) Summary(g *gate.Gate, activity gate.Activity) outcome.Records 
 	}
 	for key, sent := range activity.Forms {
 		form := forms[key]
+		form.Removed = removedOf(forms, key)
 		summary.Created += sent.Created
 		summary.Removed += form.Removed
 		reason := form.whyLeft()

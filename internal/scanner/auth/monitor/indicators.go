@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
+	"assay/internal/scanner/page/refusal"
 )
 
 var (
@@ -49,10 +50,13 @@ type Indicators struct {
 	Status int  `json:"status"`
 	Form   bool `json:"form,omitempty"`
 	Logout bool `json:"logout,omitempty"`
+	// Error is set for JSON that holds an error and no data, in spite of its status.
+	Error bool `json:"error,omitempty"`
 }
 
 func indicatorsOf(resp *endpoint.Response) Indicators {
-	return Indicators{Status: resp.Status, Form: HasLoginForm(resp), Logout: OffersLogout(resp)}
+	isError := succeeded(resp.Status) && refusal.IsError(resp)
+	return Indicators{Status: resp.Status, Form: HasLoginForm(resp), Logout: OffersLogout(resp), Error: isError}
 }
 
 // betterThan reports whether l shows a logged-in view where other shows a logged-out one.
@@ -60,7 +64,7 @@ func (l Indicators) betterThan(other Indicators) bool {
 	if !succeeded(l.Status) || other.Status >= http.StatusInternalServerError {
 		return false
 	}
-	return !succeeded(other.Status) || (other.Form && !l.Form) || (l.Logout && !other.Logout)
+	return !succeeded(other.Status) || (other.Form && !l.Form) || (l.Logout && !other.Logout) || (other.Error && !l.Error)
 }
 
 // ShowsMore reports whether one reply looks like a logged-in view, and the other like a logged-out one.

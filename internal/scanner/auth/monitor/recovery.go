@@ -35,7 +35,8 @@ func symptomOf(state State, req endpoint.Request, resp *endpoint.Response, err e
 	indicators := indicatorsOf(resp)
 	suspicious := DemandsLogin(req.URL, resp)
 	if state.CheckURL != "" {
-		asAnonymous := (!succeeded(indicators.Status) && indicators.Status == state.AnonymousStatus) || state.isAnonymousBody(resp)
+		asAnonymous := (!succeeded(indicators.Status) && indicators.Status == state.AnonymousStatus) || state.isAnonymousBody(resp) ||
+			(indicators.Error && state.AnonymousError)
 		lacksLogout := state.LoggedIn.Logout && succeeded(indicators.Status) && resp.IsHTML() && !indicators.Logout
 		suspicious = suspicious || asAnonymous || lacksLogout || indicators.Form || resp.IsRedirect() || session.EndsSession(resp.Header)
 	}

@@ -32,6 +32,8 @@ type State struct {
 	LoggedIn Indicators `json:"member,omitzero"`
 	// AnonymousStatus is the check page's status without them.
 	AnonymousStatus int `json:"stranger_status,omitempty"`
+	// AnonymousError is set when it then gives an error under a status of success.
+	AnonymousError bool `json:"stranger_error,omitempty"`
 	// AnonymousBody is a digest, set when only the content tells the check page's two views apart.
 	AnonymousBody uint64 `json:"stranger_body,omitempty"`
 	// Noticed is set when the credentials changed some page's content.
@@ -57,6 +59,8 @@ func (s State) Evidence() string {
 		return s.CheckURL + " has other content with the credentials than without."
 	case !succeeded(s.AnonymousStatus):
 		return fmt.Sprintf("%s answers %d with the credentials, and %d without.", s.CheckURL, s.LoggedIn.Status, s.AnonymousStatus)
+	case s.AnonymousError:
+		return s.CheckURL + " gives data with the credentials, and an error without."
 	case s.LoggedIn.Logout:
 		return s.CheckURL + " offers to log out with the credentials, and shows a logged-out view without."
 	default:
@@ -159,7 +163,7 @@ func (w *Watch) compare(ctx context.Context, req endpoint.Request, loggedIn *end
 	w.state.Noticed = w.state.Noticed || noticed
 	if (isCheckPage && w.state.AnonymousBody != 0) || ((isCheckPage || noticed) && w.state.CheckURL == "") {
 		w.state.CheckURL, w.state.LoggedIn, w.state.AnonymousStatus, w.state.AnonymousBody = req.URL, indicatorsOf(loggedIn), anonymous.Status, 0
-		if !isCheckPage {
+		if w.state.AnonymousError = indicatorsOf(anonymous).Error; !isCheckPage {
 			w.state.AnonymousBody = digest(anonymous.Body)
 		}
 	}

@@ -40,11 +40,18 @@ func (p *Phase) planParts() {
 }
 
 func (p *Phase) pendingParts(last bool) []phase.Unit {
-	var units []phase.Unit
+	var units, next []phase.Unit
 	for _, part := range p.parts {
-		if part.check.Last == last && !p.state.PartsDone[part.key()] {
+		switch {
+		case part.check.Last != last || p.state.PartsDone[part.key()]:
+		case !part.check.InTurn:
 			units = append(units, p.partUnit(part))
+		case next == nil:
+			next = []phase.Unit{p.partUnit(part)}
 		}
+	}
+	if len(units) == 0 {
+		return next
 	}
 	return units
 }

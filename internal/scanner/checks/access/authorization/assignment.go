@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/owned"
+	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/lexicon"
@@ -31,14 +33,41 @@ var (
 	looseName = lexicon.MustPattern("checks", "vague_privilege_name")
 )
 
-// MassAssignment finds calls by which users can raise their own role.
+// MassAssignment finds calls that store a member which only the application should set: a user's role, or a record's owner or approval.
 func MassAssignment() check.Check {
 	return check.Check{
-		ID: assignmentID, Class: "privilege_escalation", Advice: advice, Needs: check.Needs{Login: true, WritesAll: true}, AnyRequest: true,
+		ID: assignmentID, Class: "privilege_escalation", Advice: advice, AnyRequest: true,
 		// While the user has the role, any other check would see flaws that are not there.
-		Last: true, Parts: func(check.Env) []string { return []string{"own record"} }, Part: searchAssignments,
-		Kinds: []check.Kind{assignmentKind},
+		Last: true, InTurn: true, Parts: assignmentParts, Part: searchAssignments,
+		Kinds: []check.Kind{assignmentKind, recordAssignmentKind, signUpKind},
 	}
+}
+
+const ownRolePart = "own record"
+
+func assignmentParts(env check.Env) []string {
+	parts := []string{ownRolePart}
+	for _, part := range owned.Parts(env, true) {
+		if strings.HasPrefix(owned.Creator(env, part).Body, "{") {
+			parts = append(parts, part)
+		}
+	}
+	for _, r := range env.Surface.Routes {
+		if isJSONSignUp(r) {
+			parts = append(parts, r.RouteKey())
+		}
+	}
+	return check.Distinct(parts)
+}
+
+func searchAssignments(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
+	if part == ownRolePart {
+		return searchOwnRole(ctx, env)
+	}
+	if r, isSignUp := check.Find(env.Surface.Routes, func(r crawl.Route) bool { return isJSONSignUp(r) && r.RouteKey() == part }); isSignUp {
+		return searchSignUp(ctx, env, r.Template)
+	}
+	return searchRecordAssignments(ctx, env, owned.Creator(env, part))
 }
 
 var assignmentKind = check.Kind{Name: assignmentID, Version: 1, Costly: true, Exclusive: true, Try: tryAssignment}
@@ -75,7 +104,10 @@ func (r record) raise(name string) json.RawMessage {
 	}
 }
 
-func searchAssignments(ctx context.Context, env check.Env, _ string) ([]check.Candidate, error) {
+func searchOwnRole(ctx context.Context, env check.Env) ([]check.Candidate, error) {
+	if env.User.Authentication == nil {
+		return nil, check.Skipped("It needs a logged-in user: supply authentication.")
+	}
 	var found []check.Candidate
 	tried := false
 	for _, route := range env.Surface.Routes {
@@ -105,7 +137,8 @@ func searchAssignments(ctx context.Context, env check.Env, _ string) ([]check.Ca
 		}
 	}
 	if !tried {
-		return nil, check.Skipped("No JSON call was found that updates the user's own record and shows a role in it.")
+		return nil, check.Skipped("No JSON call that updates the user's own record and shows a role in it was found and allowed. " +
+			"Set writes to all, or name the route in allow_writes.")
 	}
 	return found, nil
 }

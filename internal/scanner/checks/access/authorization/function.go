@@ -55,14 +55,17 @@ func isAdministrator(env check.Env, user string) bool {
 // isNamedForAdministrators reads a command, as in ?page=admin, like a step of the path.
 func isNamedForAdministrators(visit *check.Visit) bool {
 	commands := strings.NewReplacer("=", "/", "&", "/").Replace(withAllInputs(visit.Route).Commands())
-	return adminPath.MatchString(visit.Claim.Template.Route+" "+visit.Route.Operation) || adminPath.MatchString("/"+commands)
+	return adminPath.MatchString(visit.Claim.Template.Route+" "+visit.Route.Operation) || adminPath.MatchString("/"+commands) ||
+		isAdminOperation(visit.Claim.Template)
 }
 
 func searchFunctions(ctx context.Context, env check.Env, visit *check.Visit) ([]check.Candidate, error) {
 	admin, hasAdmin := check.Find(loggedInUsers(env), func(u check.User) bool { return !IsUnprivileged(u) })
 	viewers := unprivilegedUsers(env)
-	if !hasAdmin || len(viewers) == 0 {
-		return nil, check.Skipped("It compares an ordinary user with an administrator: give an identity with the role admin.")
+	if len(viewers) == 0 {
+		return nil, noAdministrator
+	} else if !hasAdmin {
+		return searchNamed(ctx, env, visit, viewers[0])
 	}
 	var shared sharedScript
 	if onlyReads(visit) && mayBeFunction(visit) && !isNamedForAdministrators(visit) {
@@ -105,6 +108,9 @@ func liesBelowPageOf(survey *check.Surface, user, route string) bool {
 }
 
 func tryFunction(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	if claim.Technique == named {
+		return tryNamed(ctx, env, claim)
+	}
 	adminName, viewerName := claim.Details[ownerDetail], claim.Details[viewerDetail]
 	page, err := ownContent(ctx, env, adminName, claim.Template)
 	if err != nil {

@@ -3,19 +3,18 @@ package authorization
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/owned"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/page/diff"
+	"assay/internal/scanner/records"
 )
 
 const (
@@ -42,7 +41,8 @@ var (
 func IDOR() check.Check {
 	return check.Check{
 		ID: idorID, Class: "idor", Advice: advice, Needs: check.Needs{SecondUser: true}, AnyRequest: true,
-		Endpoint: searchRecords, Kinds: []check.Kind{idorKind},
+		Endpoint: searchRecords, Kinds: []check.Kind{idorKind, readKind}, Last: true, InTurn: true,
+		Parts: func(env check.Env) []string { return owned.Parts(env, false) }, Part: searchOwn(idorID, readKind, records.Read),
 	}
 }
 
@@ -51,6 +51,8 @@ var idorKind = check.Kind{Name: idorID, Version: 1, Costly: true,
 		switch {
 		case claim.Technique == swapped && len(claim.Related) == 1:
 			return trySwapped(ctx, env, claim)
+		case claim.Technique == unlisted:
+			return tryUnlisted(ctx, env, claim)
 		case claim.Technique == foreign:
 			return tryForeign(ctx, env, claim)
 		default:
@@ -84,10 +86,25 @@ func searchRecords(ctx context.Context, env check.Env, visit *check.Visit) ([]ch
 		return nil, env.Inapplicable(func(r crawl.Route) bool { return len(recordInputs(r.Template)) > 0 },
 			"No route was found that selects a record by its id. Give each user a record that a link leads to.")
 	case !onlyReads(visit):
-		return nil, check.Skipped("A request that may write is not sent for another user's record. Test it by hand.")
+		if owned.IsAct(env, visit.Claim.Template) {
+			return nil, nil
+		}
+		return nil, check.Skipped("A request that may write is sent only for a record that the scan created. Test it by hand.")
 	case access == nil || access.Public:
 		return nil, nil
 	}
+	found, err := compareRecords(ctx, env, visit, inputs)
+	if len(found) > 0 && !found[0].Suspected || err != nil && !check.IsSkipped(err) {
+		return found, err
+	}
+	if listed, listErr := searchUnlisted(ctx, env, visit); len(listed) > 0 || len(found) == 0 && !check.IsSkipped(listErr) {
+		return listed, listErr
+	}
+	return found, err
+}
+
+// compareRecords goes by the records to which each user was led, and then by the owner that a record names.
+func compareRecords(ctx context.Context, env check.Env, visit *check.Visit, inputs []endpoint.Input) ([]check.Candidate, error) {
 	var untested error = check.Skipped("No two users were led to different records of the route. " + ownRecords)
 	viewers := unprivilegedUsers(env)
 	for _, viewer := range viewers {
@@ -140,82 +157,4 @@ func swap(env check.Env, visit *check.Visit, inputs []endpoint.Input, owner, vie
 	var differ bool
 	claim.Input, differ = check.Find(inputs, func(in endpoint.Input) bool { return claim.Template.Value(in) != own.Value(in) })
 	return claim, differ
-}
-
-func trySwapped(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	ownerName, viewerName := claim.Details[ownerDetail], claim.Details[viewerDetail]
-	record, err := ownContent(ctx, env, ownerName, claim.Template)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	f := fetcher{env: env}
-	probe := f.as(ctx, viewerName, claim.Template)
-	own := f.as(ctx, viewerName, claim.Related[0])
-	anonymous := f.as(ctx, spec.Anonymous, claim.Template)
-	if f.err != nil {
-		return check.Attempt{}, f.err
-	}
-	secret, id := record.content.Minus(own.content).Minus(anonymous.content), claim.Value()
-	for fragment := range secret {
-		// A page that only repeats the id that it was asked for shows no record.
-		withOwnID := strings.ReplaceAll(fragment.Text, id, claim.Related[0].Value(claim.Input))
-		if _, echo := own.content[diff.Fragment{Text: withOwnID, Repeat: fragment.Repeat}]; echo {
-			delete(secret, fragment)
-		}
-	}
-	owner, _ := env.As(ownerName)
-	isPersonal := personalKind.MatchString(claim.Template.Route+" "+claim.Input.Name) ||
-		(privateKind.MatchString(claim.Template.Route) && ownerMember.Match(record.Reply.Body)) || mentions(secret, owner.User)
-	switch {
-	case len(own.content) == 0 || len(secret) == 0:
-		return inconclusive(probe, "The two users' own records could not be told apart."), nil
-	case !probe.shows(secret):
-		return notShown(ctx, env, claim, probe)
-	case !isPersonal:
-		return suspect(probe, "One user can read a record that only another was led to, but nothing shows that it is personal."), nil
-	}
-	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange, CurlLimit: twoUsers,
-		Evidence: fmt.Sprintf("%s got %d of the %d parts of the reply that are particular to the record of %s.",
-			viewerName, len(secret.Intersect(probe.content)), len(secret), ownerName),
-		Detail: fmt.Sprintf("The user %q asked for the record that the site shows to %q, and got it. That user's own is at another id, "+
-			"and a stranger, who sent the control, does not get it.", viewerName, ownerName),
-	}, nil
-}
-
-func tryForeign(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	viewerName := claim.Details[viewerDetail]
-	probe, err := fetchAs(ctx, env, viewerName, claim.Template)
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	if probe.isDenied() {
-		return notShown(ctx, env, claim, probe)
-	}
-	viewer, _ := env.As(viewerName)
-	ids, owners := ownIDs(viewer.User), ownerMember.FindAllStringSubmatch(probe.Reply.Text(), -1)
-	// Only ids of one form can be compared.
-	alike := len(owners) > 0 && owners[0][1] != "null" &&
-		slices.ContainsFunc(ids, func(id string) bool { return digits.MatchString(id) == digits.MatchString(owners[0][1]) })
-	if !alike || slices.ContainsFunc(owners, func(m []string) bool { return slices.Contains(ids, m[1]) }) {
-		return inconclusive(probe, "The record could not be shown to be another user's."), nil
-	}
-	anonymous, err := fetchAs(ctx, env, spec.Anonymous, claim.Template)
-	if err != nil || len(anonymous.content) > 0 {
-		return inconclusive(probe, "A stranger gets the record too, so it may be public."), err
-	}
-	// A token may name its user otherwise than records do. But of two users who get the record, one cannot be its owner.
-	others := slices.DeleteFunc(unprivilegedUsers(env), func(u check.User) bool { return u.Name == viewerName })
-	if len(others) == 0 {
-		return suspect(probe, "The record's owner seems to be another user. A second ordinary user is needed to prove that."), nil
-	}
-	second, err := fetchAs(ctx, env, others[0].Name, claim.Template)
-	if err != nil || !strings.Contains(second.Reply.Text(), owners[0][0]) {
-		return inconclusive(probe, "Only one user gets the record, so it may be that user's own."), err
-	}
-	return check.Attempt{
-		Shown: true, Probe: probe.Exchange, Control: &anonymous.Exchange, Evidence: owners[0][0], Excerpt: check.EvidenceOnly,
-		Detail: fmt.Sprintf("A second user gets the same record, and a stranger, who sent the control, is refused. "+
-			"Its owner's id is not the one in the token of %q.", viewerName) + asViewer,
-	}, nil
 }

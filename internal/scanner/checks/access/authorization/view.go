@@ -19,6 +19,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/diff"
+	pagerefusal "assay/internal/scanner/page/refusal"
 )
 
 //go:embed advice
@@ -61,7 +62,7 @@ func withoutCookies(t endpoint.Template) endpoint.Template {
 
 func viewOf(exchange check.Exchange) view {
 	v := view{Exchange: exchange}
-	if status := exchange.Reply.Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
+	if status := exchange.Reply.Status; status >= http.StatusOK && status < http.StatusMultipleChoices && !pagerefusal.IsError(exchange.Reply) {
 		v.content = textContent(exchange.Reply)
 	}
 	return v
@@ -100,6 +101,7 @@ func (v view) shows(secret diff.Content) bool {
 
 func (v view) isDenied() bool {
 	return monitor.DemandsLogin(v.Request.URL, v.Reply) || monitor.HasLoginForm(v.Reply) || v.Reply.IsRedirect() ||
+		v.Reply.Status == http.StatusOK && pagerefusal.IsError(v.Reply) ||
 		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, v.Reply.Status)
 }
 

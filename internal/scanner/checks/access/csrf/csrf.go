@@ -1,5 +1,5 @@
 // Package csrf finds forms that another site can submit in a logged-in user's name. The
-// proof is a marker that a forged request stored, and an anonymous visitor's did not.
+// proof is a marker that a forged request stored, or a record of the scan's that it deleted, where an anonymous visitor's did not.
 package csrf
 
 import (
@@ -23,7 +23,10 @@ import (
 //go:embed advice
 var advice embed.FS
 
-const id = "csrf"
+const (
+	id           = "csrf"
+	unseenCookie = ", but the session cookie's SameSite attribute was not seen. Log in with type form to have it judged."
+)
 
 // Check finds cross-site request forgery.
 func Check() check.Check {
@@ -31,7 +34,8 @@ func Check() check.Check {
 		Applies: func(t endpoint.Template, in endpoint.Input) bool {
 			return acts(t) && !oracle.IsAmbient(in) && in.In != endpoint.Header
 		},
-		Submits: true, Endpoint: search, Kinds: []check.Kind{kind()}}
+		Submits: true, Endpoint: search, Kinds: []check.Kind{kind(), ownRecordKind},
+		Last: true, InTurn: true, Parts: creators, Part: searchOwnRecord}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Costly: true, Try: try} }
@@ -69,7 +73,7 @@ func textField(t endpoint.Template, marker string) (endpoint.Input, bool) {
 	return check.Find(t.Parameters(), func(in endpoint.Input) bool { return in.In != endpoint.Query && t.Value(in) == marker })
 }
 
-// exposure says whether a browser sends the user's credentials with another site's POST.
+// exposure says whether a browser sends the user's credentials with another site's request. Only Strict keeps them from a link.
 type exposure int
 
 const (
@@ -99,9 +103,9 @@ func exposureOf(user check.User, t endpoint.Template) exposure {
 		return slices.ContainsFunc(cookies, func(c session.Cookie) bool { return slices.Contains(modes, c.SameSite) })
 	}
 	switch {
-	case len(cookies) == 0 || has(http.SameSiteLaxMode, http.SameSiteStrictMode):
+	case len(cookies) == 0 || has(http.SameSiteStrictMode) || t.MayWrite() && has(http.SameSiteLaxMode):
 		return protected
-	case has(0, http.SameSiteDefaultMode):
+	case t.MayWrite() && has(0, http.SameSiteDefaultMode):
 		return noSameSite
 	case user.Authentication.Type == spec.AuthBrowser:
 		return unknown
@@ -148,8 +152,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	if exposure == unknown {
 		return check.Attempt{Probe: probe, Suspect: true,
-			Doubt: "A forged request was stored, but the session cookie's SameSite attribute was not seen. " +
-				"Log in with type form to have it judged."}, nil
+			Doubt: "A forged request was stored" + unseenCookie}, nil
 	}
 	attempt := check.Attempt{
 		Shown: true, Probe: probe, Control: &control, Evidence: "The forged text then showed at " + check.Page(page).Path() + ".",

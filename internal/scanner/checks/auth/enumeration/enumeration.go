@@ -25,10 +25,21 @@ import (
 //go:embed advice
 var advice embed.FS
 
+const id = "account-enumeration"
+
 // Check finds logins that refuse a known name and an unknown one differently.
 // Each attempt sends one wrong password for the user, and then the true one.
 func Check() check.Check {
-	return authn.Check("account-enumeration", "broken_authentication", advice, check.Needs{OwnSession: true}, try)
+	c := authn.Check(id, "broken_authentication", advice, check.Needs{OwnSession: true}, try)
+	withOwnLogin := c.Part
+	c.Needs, c.Kinds = check.Needs{}, append(c.Kinds, signUpKind)
+	c.Part = func(ctx context.Context, env check.Env, part string) ([]check.Candidate, error) {
+		if auth := env.User.Authentication; auth != nil && auth.Type.LogsIn() {
+			return withOwnLogin(ctx, env, part)
+		}
+		return searchWithSignUp(ctx, env)
+	}
+	return c
 }
 
 func try(ctx context.Context, env check.Env, _ *authn.ProtectedPage) (check.Attempt, error) {
@@ -55,22 +66,28 @@ func try(ctx context.Context, env check.Env, _ *authn.ProtectedPage) (check.Atte
 	if err := cmp.Or(knownErr, lastErr, loginErr); err != nil {
 		return check.Attempt{}, err
 	}
+	attempt := compare(names, first, known, last)
+	if attempt.Shown && !strings.ContainsFunc(localPart(own), unicode.IsLetter) {
+		return check.Attempt{Probe: known, Suspect: true, Doubt: "The user's name was refused otherwise than two made-up names. " +
+			"It is a number, and those are not, so the login may only be checking a name's form."}, nil
+	}
+	return attempt, nil
+}
+
+// compare judges the failed logins of three names, of which only the second has an account.
+func compare(names []string, first, known, last check.Exchange) check.Attempt {
 	before, mine, after := messageOf(first.Reply, names), messageOf(known.Reply, names), messageOf(last.Reply, names)
 	noise := diff.NoiseBetween(before, after)
 	onlyKnown, onlyUnknown := mine.Minus(before).Minus(after), before.Intersect(after).Minus(mine)
 	differences := append(onlyKnown.Without(noise).InOrder(), onlyUnknown.Without(noise).InOrder()...)
 	if len(differences) == 0 {
-		return check.Attempt{Probe: known, Fixed: true}, nil
-	}
-	if !strings.ContainsFunc(localPart(own), unicode.IsLetter) {
-		return check.Attempt{Probe: known, Suspect: true, Doubt: "The user's name was refused otherwise than two made-up names. " +
-			"It is a number, and those are not, so the login may only be checking a name's form."}, nil
+		return check.Attempt{Probe: known, Fixed: true}
 	}
 	return check.Attempt{
 		Shown: true, Probe: known, Control: &last, Evidence: differences[0].Text, CurlLimit: authn.BodyLeftOut,
 		Detail: "With a wrong password, " + known.Request.Method + " " + check.Page(known.Request.URL).Path() +
 			" refused the user's name otherwise than two made-up names of the same form.",
-	}, nil
+	}
 }
 
 func localPart(name string) string {

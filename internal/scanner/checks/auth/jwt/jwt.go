@@ -21,11 +21,10 @@ var advice embed.FS
 // leeway is more than servers allow for a wrong clock.
 const leeway = 10 * time.Minute
 
+const wellKnownSignature = "The token's signature is that of a well-known secret."
+
 // Signature finds tokens that are accepted without the site's own signature.
 func Signature() check.Check { return newCheck("jwt-signature", trySignature) }
-
-// WeakSecret finds tokens that are signed with a well-known secret.
-func WeakSecret() check.Check { return newCheck("jwt-weak-secret", tryWeakSecret) }
 
 // Expiry finds tokens that are accepted long after their end.
 func Expiry() check.Check { return newCheck("jwt-expiry", tryExpiry) }
@@ -107,7 +106,7 @@ func tryWeakSecret(ctx context.Context, b bearer) (check.Attempt, error) {
 		return attempt, err
 	}
 	return check.Attempt{
-		Shown: true, Probe: b.page.LoggedIn, Variant: "recorded", Evidence: "The token's signature is that of a well-known secret.",
+		Shown: true, Probe: b.page.LoggedIn, Variant: "recorded", Evidence: wellKnownSignature,
 		Detail: "The signature of the token in " + b.key.Describe() + " was reproduced offline.",
 	}, nil
 }

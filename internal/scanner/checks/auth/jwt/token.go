@@ -85,9 +85,23 @@ func (t token) wellKnownKey() (method *jose.SigningMethodHMAC, key []byte, found
 		return nil, nil, false
 	}
 	for _, secret := range wellKnownSecrets {
-		if method.Verify(t.signed, t.signature, []byte(secret)) == nil {
-			return method, []byte(secret), true
+		for _, key := range keysOf(secret) {
+			if method.Verify(t.signed, t.signature, key) == nil {
+				return method, key, true
+			}
 		}
 	}
 	return nil, nil, false
+}
+
+// keysOf gives a secret as it stands, as the libraries read it that take it for base64, and as applications encode it for those.
+func keysOf(secret string) [][]byte {
+	const quantum = 4
+	keys := [][]byte{[]byte(secret), []byte(base64.StdEncoding.EncodeToString([]byte(secret)))}
+	for _, text := range []string{secret, secret[:len(secret)-len(secret)%quantum]} {
+		if decoded, err := base64.RawStdEncoding.DecodeString(text); err == nil {
+			keys = append(keys, decoded)
+		}
+	}
+	return keys
 }

@@ -7,7 +7,33 @@ description: >-
   {route} copies the {input} into the caller's own record.
 impact: >-
   Any user can become an administrator.
-owasp: ["A01:2021", "A01:2025"]
+variants:
+  record:
+    title: "Users can set a guarded member of their records through {route}"
+    cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:L/A:N
+    description: >-
+      {route} copies the {input} into the record, although the application's
+      own request leaves it out.
+    impact: >-
+      Any user can give their own records a standing that the application or a
+      moderator should grant.
+  owner:
+    title: "Users can create records in another's name through {route}"
+    cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
+    description: >-
+      {route} takes a new record's owner from the {input}, and not from the
+      session.
+    impact: >-
+      Any user can put records into another's account, or publish them under
+      another's name.
+  sign-up:
+    title: "Anyone can sign up with a raised role through {route}"
+    cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H
+    description: >-
+      {route} copies the {input} into the new account.
+    impact: >-
+      Anyone can become an administrator.
+owasp: ["A01:2021", "A01:2025", "API3:2023"]
 controls: access_control
 remedy: >-
   Decode the request into a type that has only the fields that users may change,

@@ -8,7 +8,7 @@ description: >-
 impact: >-
   Anyone can learn who has an account, and aim guessed passwords or phishing
   at them.
-owasp: ["A07:2021", "A07:2025"]
+owasp: ["A07:2021", "A07:2025", "API2:2023"]
 controls: authentication
 remedy: >-
   Give one status and one message for every refusal, and hash a password even

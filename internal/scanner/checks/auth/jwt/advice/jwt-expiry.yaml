@@ -7,7 +7,7 @@ description: >-
   The site accepts a token long after the time in its exp claim.
 impact: >-
   A token that was stolen, or left in a log, works for ever.
-owasp: ["A07:2021", "A07:2025"]
+owasp: ["A07:2021", "A07:2025", "API2:2023"]
 controls: authentication
 remedy: >-
   Require and check exp on every request, with a leeway of a minute or so.

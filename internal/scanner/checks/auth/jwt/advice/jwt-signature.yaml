@@ -17,7 +17,7 @@ variants:
     description: >-
       The site lets a token's header choose HMAC, and then uses its published
       RSA key as the secret.
-owasp: ["A07:2021", "A07:2025"]
+owasp: ["A07:2021", "A07:2025", "API2:2023"]
 controls: authentication
 remedy: >-
   Verify each token with a current library, against one algorithm that the

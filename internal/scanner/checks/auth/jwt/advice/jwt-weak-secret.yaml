@@ -14,7 +14,12 @@ variants:
     impact: >-
       Anyone can sign a token. This page refused one that the site had not
       issued, but any code that trusts the signature alone will not.
-owasp: ["A07:2021", "A07:2025"]
+  offline:
+    cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:H/A:N
+    impact: >-
+      Anyone can sign a token, and act as any user wherever the signature alone
+      is trusted. No such token was tried.
+owasp: ["A07:2021", "A07:2025", "API2:2023"]
 controls: authentication
 remedy: >-
   Replace the secret with at least 32 random bytes from a secret store, which

@@ -17,7 +17,7 @@ variants:
       The login at {route} hands what the visitor sends to a document store.
       An operator in place of {input} and of the password logs in without an
       account.
-owasp: ["A07:2021", "A07:2025"]
+owasp: ["A07:2021", "A07:2025", "API2:2023"]
 controls: authentication
 remedy: >-
   Look the account up by its name alone, as a bound parameter, and then

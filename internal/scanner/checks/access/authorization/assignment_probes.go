@@ -1,0 +1,129 @@
+package authorization
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/owned"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/jsonscan"
+	"assay/internal/scanner/records"
+)
+
+const serverError check.Skipped = "The added member met a server error. Test it by hand."
+
+// createWith creates a record with one more member. The record is nil if the application refuses that.
+func createWith(ctx context.Context, env check.Env, creator endpoint.Template, name, value string) (*records.Record, check.Exchange, error) {
+	r, err := env.Records.Create(ctx, owned.User(env), creator.WithMember(name, value))
+	if r == nil || r.Reply == nil {
+		return nil, check.Exchange{}, err
+	}
+	probe := check.Exchange{Request: r.Creation.Request(), Reply: r.Reply}
+	switch {
+	case r.Reply.Status >= http.StatusInternalServerError:
+		return nil, probe, serverError
+	case errors.Is(err, records.ErrNotCreated):
+		return nil, probe, nil
+	}
+	return r, probe, err
+}
+
+// assignAtCreation gives the value that a new record has when it is sent with another.
+func assignAtCreation(ctx context.Context, env check.Env, claim check.Claim, name, value string) (_ check.Exchange, now string, _ error) {
+	r, probe, err := createWith(ctx, env, claim.Related[0], name, value)
+	if r == nil || err != nil {
+		return probe, "", err
+	}
+	_, object, _, err := readOwn(ctx, env, claim, func(context.Context, check.Env, endpoint.Template) (*records.Record, error) { return r, nil })
+	if err != nil {
+		return probe, "", err
+	}
+	m, _ := object.Get(name)
+	return probe, m.Raw, nil
+}
+
+// assignByEdit does the same to a record that checks share, and so puts the value back.
+func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act records.Act, was jsonscan.Member,
+	value string) (_ check.Exchange, now string, _ error) {
+	edit := func(value string) (owned.Result, string, error) {
+		with := act
+		if value != "" {
+			with.Template = act.WithMember(was.Name, value)
+		}
+		result, err := owned.Perform(ctx, r, with, owned.As(env, r))
+		if err != nil {
+			return result, "", err
+		}
+		object, _, err := objectOf(ctx, r)
+		if object == nil {
+			return result, "", err
+		}
+		m, _ := object.Get(was.Name)
+		return result, m.Raw, nil
+	}
+	// An edit may set the member by itself.
+	plain, now, err := edit("")
+	if err == nil && (!plain.Took || now != was.Raw) {
+		err = check.Skipped("An ordinary edit of the scan's record did not work as expected. Test it by hand.")
+	}
+	if err != nil {
+		return check.Exchange{}, "", err
+	}
+	probe, now, err := edit(value)
+	if err == nil && now != was.Raw {
+		_, _, err = edit(was.Raw)
+	} else if err == nil && probe.Reply.Status >= http.StatusInternalServerError {
+		err = serverError
+	}
+	return probe.Exchange, now, err
+}
+
+// assignOwner names the viewer as a new record's owner, by the value that the viewer's own records have. It reads the record as the viewer.
+func assignOwner(ctx context.Context, env check.Env, claim check.Claim, own jsonscan.Member) (_ check.Exchange, value, now string, _ error) {
+	other, known := env.As(claim.Details[viewerDetail])
+	if !known {
+		return check.Exchange{}, "", "", check.Skipped("The proof needs its second user. Give them in identities, and test again.")
+	}
+	list := check.Page(strings.SplitN(claim.Related[0].URL, "?", 2)[0])
+	value, err := ownerValue(ctx, other, claim, list, own)
+	if err != nil {
+		return check.Exchange{}, "", "", err
+	}
+	r, probe, err := createWith(ctx, env, claim.Related[0], own.Name, value)
+	if r == nil || err != nil {
+		return probe, value, "", err
+	}
+	shown, err := other.SendProbe(ctx, list)
+	if err != nil || r.ObjectIn(shown.Reply) == nil {
+		return probe, value, "", err
+	}
+	m, _ := r.ObjectIn(shown.Reply).Get(own.Name)
+	return probe, value, m.Raw, nil
+}
+
+// ownerValue finds how records name the environment's user. A search takes that from one that the crawl made, if the scan has no third user.
+func ownerValue(ctx context.Context, env check.Env, claim check.Claim, list endpoint.Template, others jsonscan.Member) (string, error) {
+	isOwner := func(m jsonscan.Member) bool { return m.Name == others.Name && m.Raw != others.Raw && m.Raw != "null" }
+	isMarked := func(m jsonscan.Member) bool { return strings.Contains(m.Text, env.Marker) }
+	shown, err := env.SendProbe(ctx, list)
+	if err != nil {
+		return "", err
+	}
+	objects := slices.DeleteFunc(shown.Reply.Objects(), func(o *jsonscan.Object) bool { return !o.Has(isMarked) || !o.Has(isOwner) })
+	if len(objects) == 0 || len(loggedInUsers(env)) > 2 {
+		_, object, _, err := readOwn(ctx, env, claim, owned.Lend)
+		if err != nil {
+			return "", err
+		}
+		objects = []*jsonscan.Object{object}
+	}
+	m, differs := objects[0].Find(isOwner)
+	if !differs {
+		return "", check.Skipped("Two users' records name the same owner. Test it by hand.")
+	}
+	return m.Raw, nil
+}

@@ -1,0 +1,170 @@
+package authorization
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/scanner/check"
+	"assay/internal/scanner/check/owned"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/jsonscan"
+	"assay/internal/scanner/records"
+)
+
+const (
+	// atCreation sets a guarded member of a new record, and forOther makes a new record another user's. An edit's technique is its verb.
+	atCreation = "create"
+	forOther   = "owner"
+
+	readsBack = "it only stores the value: then read the record back"
+)
+
+var (
+	// guardedName is that of a flag which a record's author should not be the one to set.
+	guardedName = lexicon.MustPattern("checks", "guarded_member")
+	ownerName   = lexicon.MustPattern("checks", "owner_name")
+)
+
+var recordAssignmentKind = check.Kind{Name: "mass-assignment-record", Version: 1, Costly: true, Exclusive: true, Try: tryRecordAssignment}
+
+// higherValue gives the JSON value that grants more than a member's present one, or "".
+func higherValue(m jsonscan.Member) string {
+	switch {
+	case m.Raw == "false" && guardedName.MatchString(m.Name):
+		return "true"
+	case m.Raw == "0" && guardedName.MatchString(m.Name):
+		return "1"
+	}
+	return string(record{m.Name: []byte(m.Raw)}.raise(m.Name))
+}
+
+func memberInput(name string) endpoint.Input {
+	return endpoint.Input{In: endpoint.JSON, Name: "/" + name}
+}
+
+// offers reports whether a request has the member already, which is then meant to be set.
+func offers(t endpoint.Template, name string) bool {
+	return slices.ContainsFunc(t.Parameters(), func(in endpoint.Input) bool { return strings.HasSuffix("/"+in.Name, "/"+name) })
+}
+
+// objectOf gives a record as fully as its owner is shown it, or nil.
+func objectOf(ctx context.Context, r *records.Record) (*jsonscan.Object, *endpoint.Response, error) {
+	reply, exists, err := r.ReadBack(ctx)
+	if err != nil || !exists {
+		return nil, nil, err
+	}
+	return r.ObjectIn(reply), reply, nil
+}
+
+// searchRecordAssignments tries one member of each kind, since each try at creation costs a record.
+func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoint.Template) (found []check.Candidate, failure error) {
+	env, _ = env.As(creator.As)
+	if !IsUnprivileged(env.User) {
+		return nil, check.Skipped("An administrator may set any member of a record: scan as an ordinary user.")
+	}
+	acts, err := owned.Claims(ctx, env, creator, records.Read, records.Edit)
+	if err != nil {
+		return nil, err
+	}
+	base := check.Claim{Template: creator, Related: []endpoint.Template{creator}, Marker: env.Marker}
+	if len(acts) > 0 && acts[0].Technique == string(records.Read) {
+		base.Related = append(base.Related, acts[0].Template)
+	}
+	_, control, _, err := readOwn(ctx, env, base, owned.Lend)
+	if err != nil {
+		return nil, err
+	}
+	var claims []check.Claim
+	propose := func(claim check.Claim, technique string, fits func(jsonscan.Member) bool) {
+		if m, has := control.Find(func(m jsonscan.Member) bool {
+			return fits(m) && !offers(claim.Template, m.Name) && !offers(creator, m.Name)
+		}); has {
+			claim.Technique, claim.Input = technique, memberInput(m.Name)
+			claims = append(claims, claim)
+		}
+	}
+	canRise := func(m jsonscan.Member) bool { return higherValue(m) != "" }
+	for _, act := range acts {
+		if act.Technique == string(records.Edit) && strings.HasPrefix(act.Template.Body, "{") {
+			propose(act, act.Technique, canRise)
+		}
+	}
+	propose(base, atCreation, canRise)
+	if other, has := check.Find(unprivilegedUsers(env), func(u check.User) bool { return u.Name != env.User.Name }); has {
+		propose(withUsers(env, base, "", env.User.Name, other.Name), forOther,
+			func(m jsonscan.Member) bool { return ownerName.MatchString(m.Name) && m.Raw != "null" })
+	}
+	for _, claim := range claims {
+		more, err := check.FirstShown(ctx, env, assignmentID, recordAssignmentKind, claim, []string{claim.Technique})
+		if found, failure = append(found, more...), check.Gravest(failure, err); check.IsFatal(ctx, err) {
+			return found, err
+		}
+	}
+	return found, failure
+}
+
+type makeRecord = func(context.Context, check.Env, endpoint.Template) (*records.Record, error)
+
+// readOwn makes a record by the claim's first related request, and reads it by the second, or else in its list.
+func readOwn(ctx context.Context, env check.Env, claim check.Claim, obtain makeRecord) (*records.Record, *jsonscan.Object, check.Exchange, error) {
+	r, err := obtain(ctx, env, claim.Related[0])
+	if err == nil && len(claim.Related) > 1 {
+		if _, err = owned.ActOn(ctx, env, r, claim.Related[0], claim.Related[1], records.Read); check.IsSkipped(err) {
+			err = nil
+		}
+	}
+	if err != nil {
+		return nil, nil, check.Exchange{}, err
+	}
+	object, reply, err := objectOf(ctx, r)
+	if err == nil && object == nil {
+		err = check.Skipped("A record of the scan's own could not be read back. Test it by hand.")
+	}
+	return r, object, check.Exchange{Request: check.Page(r.Page).Request(), Reply: reply}, err
+}
+
+func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	if len(claim.Related) == 0 || !slices.Contains([]string{atCreation, forOther, string(records.Edit)}, claim.Technique) {
+		return check.Attempt{}, claim.UnknownTechnique()
+	}
+	var act records.Act
+	if claim.Technique == string(records.Edit) {
+		var err error
+		if _, act, err = owned.Open(ctx, env, claim); err != nil {
+			return check.Attempt{}, err
+		}
+	}
+	r, object, control, err := readOwn(ctx, env, claim, owned.Lend)
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	name := strings.TrimPrefix(claim.Input.Name, "/")
+	was, _ := object.Get(name)
+	var probe check.Exchange
+	var value, now string
+	switch value = higherValue(was); {
+	case claim.Technique == forOther && was.Name != "":
+		probe, value, now, err = assignOwner(ctx, env, claim, was)
+	case value == "":
+		err = check.Skipped("The record no longer shows the member as it did. Test it by hand.")
+	case claim.Technique == atCreation:
+		probe, now, err = assignAtCreation(ctx, env, claim, name, value)
+	default:
+		probe, now, err = assignByEdit(ctx, env, r, act, was, value)
+	}
+	if err != nil || now != value {
+		return check.Attempt{Probe: probe, Fixed: true}, err
+	}
+	attempt := check.Attempt{
+		Shown: true, Probe: probe, Control: &control, Variant: "record", CurlLimit: readsBack,
+		Evidence: fmt.Sprintf("%s is %s by default, and became %s.", name, was.Raw, now),
+		Detail:   "A record of the scan's own showed the value when it was read back. The control is one that was sent without it.",
+	}
+	if claim.Technique == forOther {
+		attempt.Variant, attempt.Evidence = "owner", fmt.Sprintf("The new record showed as one of %s.", claim.Details[viewerDetail])
+	}
+	return attempt, nil
+}
