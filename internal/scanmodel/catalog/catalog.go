@@ -65,12 +65,17 @@ var entries = []Entry{
 
 	{AccessControl, "ssrf", "ssrf"},
 	{AccessControl, "idor", "idor"},
+	{AccessControl, "idor", "idor-write"},
 	{AccessControl, "function_level_access_control", "function-level-access"},
 	{AccessControl, "privilege_escalation", "role-tampering"},
 	{AccessControl, "privilege_escalation", "mass-assignment"},
 	{AccessControl, "forced_browsing", "forced-browsing"},
 	{AccessControl, "cors", "cors"},
 	{AccessControl, "csrf", "csrf"},
+	{AccessControl, "excessive_data_exposure", "excessive-data"},
+	{AccessControl, "missing_authentication", "missing-authentication"},
+	{AccessControl, "old_api_versions", "old-api-version"},
+	{AccessControl, "resource_consumption", "unbounded-page-size"},
 
 	{ClientSide, "stored_xss", "stored-xss"},
 	{ClientSide, "reflected_xss", "reflected-xss"},

@@ -14,7 +14,7 @@ import (
 // maxPagesOfRecord bounds the pages of one record that are read: its own, its editor, and the like.
 const maxPagesOfRecord = 4
 
-// Offered gives the acts on a record to which links lead a user from its lists. Its owner also starts from its Page.
+// Offered gives the acts on a record to which links lead a user from its lists and its Page.
 func (r *Record) Offered(ctx context.Context, user User) ([]Act, error) {
 	walk := offers{Record: r, finder: remover{Tracker: &Tracker{marker: r.Mark}, form: r.form}}
 	for _, address := range r.Lists {
@@ -30,7 +30,7 @@ func (r *Record) Offered(ctx context.Context, user User) ([]Act, error) {
 			}
 		}
 	}
-	if own := (endpoint.Template{Method: http.MethodGet, URL: r.Page}); user.Name == r.owner.Name && !slices.Contains(r.Lists, r.Page) {
+	if own := (endpoint.Template{Method: http.MethodGet, URL: r.Page}); !slices.Contains(r.Lists, r.Page) {
 		for _, named := range referencesOf(own, r.Mark) {
 			walk.links = append(walk.links, link{own, named})
 		}

@@ -30,15 +30,15 @@ var (
 
 var recordAssignmentKind = check.Kind{Name: "mass-assignment-record", Version: 1, Costly: true, Exclusive: true, Try: tryRecordAssignment}
 
-// higherValue gives the JSON value that grants more than a member's present one, or "".
-func higherValue(m jsonscan.Member) string {
+// grantingValue gives the JSON value that turns on a guarded flag which is off, or "".
+func grantingValue(m jsonscan.Member) string {
 	switch {
 	case m.Raw == "false" && guardedName.MatchString(m.Name):
 		return "true"
 	case m.Raw == "0" && guardedName.MatchString(m.Name):
 		return "1"
 	}
-	return string(record{m.Name: []byte(m.Raw)}.raise(m.Name))
+	return ""
 }
 
 func memberInput(name string) endpoint.Input {
@@ -86,7 +86,7 @@ func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoin
 			claims = append(claims, claim)
 		}
 	}
-	canRise := func(m jsonscan.Member) bool { return higherValue(m) != "" }
+	canRise := func(m jsonscan.Member) bool { return grantingValue(m) != "" }
 	for _, act := range acts {
 		if act.Technique == string(records.Edit) && strings.HasPrefix(act.Template.Body, "{") {
 			propose(act, act.Technique, canRise)
@@ -145,7 +145,7 @@ func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) 
 	was, _ := object.Get(name)
 	var probe check.Exchange
 	var value, now string
-	switch value = higherValue(was); {
+	switch value = grantingValue(was); {
 	case claim.Technique == forOther && was.Name != "":
 		probe, value, now, err = assignOwner(ctx, env, claim, was)
 	case value == "":

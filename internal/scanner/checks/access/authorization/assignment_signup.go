@@ -1,6 +1,7 @@
 package authorization
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -28,6 +29,14 @@ func isJSONSignUp(r crawl.Route) bool {
 	return r.Control.Registers && r.NotTested == "" && strings.HasPrefix(r.Body, "{")
 }
 
+// higherRole gives the JSON value that grants more than a member's present one, or "".
+func higherRole(m jsonscan.Member) string {
+	if !privilegeName.MatchString(m.Name) {
+		return ""
+	}
+	return cmp.Or(grantingValue(m), string(record{m.Name: []byte(m.Raw)}.raise(m.Name)))
+}
+
 // searchSignUp relates the login, and the routes that may show an account.
 func searchSignUp(ctx context.Context, env check.Env, signUp endpoint.Template) ([]check.Candidate, error) {
 	claim := check.Claim{Template: signUp, Marker: env.Marker}
@@ -46,8 +55,7 @@ func searchSignUp(ctx context.Context, env check.Env, signUp endpoint.Template) 
 	if err != nil {
 		return nil, err
 	}
-	// A role says more than a flag such as verified.
-	m, has := check.Find(members, func(m jsonscan.Member) bool { return higherValue(m) != "" && privilegeName.MatchString(m.Name) })
+	m, has := check.Find(members, func(m jsonscan.Member) bool { return higherRole(m) != "" })
 	if !has {
 		return nil, check.Skipped("No reply shows the role of an account that the scan signed up. Test it by hand.")
 	}
@@ -66,7 +74,7 @@ func trySignUp(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 		return check.Attempt{}, err
 	}
 	was, _ := check.Find(members, isRole)
-	value := higherValue(was)
+	value := higherRole(was)
 	if value == "" {
 		return check.Attempt{}, check.Skipped("A new account no longer shows a role that could be raised. Test it by hand.")
 	}

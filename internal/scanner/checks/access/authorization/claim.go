@@ -40,7 +40,14 @@ func notShown(ctx context.Context, env check.Env, claim check.Claim, probe view)
 		return check.Attempt{Probe: probe.Exchange}, nil
 	}
 	viewer := claim.Details[viewerDetail]
-	for _, page := range []endpoint.Template{check.Page(cmp.Or(claim.Details[loginCheckDetail], env.Target)), claim.Template} {
+	pages := []endpoint.Template{check.Page(cmp.Or(claim.Details[loginCheckDetail], env.Target)), claim.Template}
+	// The page that showed the login may be the one that has been mended.
+	for _, reference := range claim.SiteState.ReferencePages {
+		if page := check.Page(reference.URL); env.User.Gate.Refusal(page.Request()) == nil {
+			pages = append(pages, page)
+		}
+	}
+	for _, page := range pages {
 		f := fetcher{env: env}
 		loggedIn := f.as(ctx, viewer, page)
 		anonymous := f.as(ctx, spec.Anonymous, page)

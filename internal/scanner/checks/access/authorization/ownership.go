@@ -42,9 +42,10 @@ func (t trial) whyOwnersAlone(ctx context.Context) (string, error) {
 	object, route := t.record.ObjectIn(own), t.claim.Template.Route
 	hasAuthor := object != nil && namesAuthor(object)
 	isHidden := listed == "" && (len(t.record.Lists) > 0 || hasAuthor && (personalKind.MatchString(route) || privateKind.MatchString(route)))
-	if isHidden && t.act.Verb == records.Read {
-		// A list of one's own posts does not make them private.
-		if shown, err := isShownElsewhere(ctx, t.viewer, t.record.Mark); shown || err != nil {
+	if isHidden {
+		// A list of one's own posts or tasks does not make them private.
+		shown, err := isShownElsewhere(ctx, t.viewer, t.record.Mark)
+		if isHidden = !shown; err != nil || shown && t.act.Verb == records.Read {
 			return "", err
 		}
 	}

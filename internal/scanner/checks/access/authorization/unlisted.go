@@ -75,8 +75,7 @@ func tryUnlisted(ctx context.Context, env check.Env, claim check.Claim) (check.A
 		return notShown(ctx, env, claim, probe)
 	}
 	viewer, _ := env.As(viewerName)
-	longest := slices.MaxFunc(entry.Members, func(a, b jsonscan.Member) int { return len(a.Text) - len(b.Text) })
-	if shown, err := isShownElsewhere(ctx, viewer, longest.Raw); shown || err != nil {
+	if shown, err := isShownElsewhere(ctx, viewer, mostTelling(entry, claim.Value())); shown || err != nil {
 		return inconclusive(probe, "Another page shows the record to both users."), err
 	}
 	return check.Attempt{
@@ -86,6 +85,16 @@ func tryUnlisted(ctx context.Context, env check.Env, claim check.Claim) (check.A
 		Detail: fmt.Sprintf("%s lists the record to %q and not to %q, who got it by its id. A stranger, who sent the control, does not.",
 			collection.Path(), ownerName, viewerName),
 	}, nil
+}
+
+// mostTelling gives a record's longest value, but for the ids of other records.
+func mostTelling(entry *jsonscan.Object, id string) (longest string) {
+	for _, m := range entry.Members {
+		if len(m.Raw) > len(longest) && (m.Text == id || !authorName.MatchString(m.Name) && !idName.MatchString(m.Name)) {
+			longest = m.Raw
+		}
+	}
+	return longest
 }
 
 // entriesOf gives the records of a list, and not the objects in them.

@@ -77,8 +77,8 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	return compare(ctx, env, claim, s, own)
 }
 
-// compare asks as the least privileged first. A value is another's when the reply has those of several people, when
-// it needs no login, or when two users get the same. A hash is no one's to see.
+// compare asks as the least privileged first. A value is another's when it needs no login,
+// or when two users get the same. A hash is no one's to see.
 func compare(ctx context.Context, env check.Env, claim check.Claim, s sort, own check.Exchange) (check.Attempt, error) {
 	ownValues, readers := s.in(own), []string{spec.Anonymous}
 	for _, u := range env.Users {
@@ -87,7 +87,7 @@ func compare(ctx context.Context, env check.Env, claim check.Claim, s sort, own 
 			readers = append(readers, u.Name)
 		}
 	}
-	hasRecord := false
+	askedOrdinaryUser := false
 	for _, reader := range readers {
 		request := claim.Template.Request()
 		request.Header.Del("Cookie")
@@ -97,20 +97,19 @@ func compare(ctx context.Context, env check.Env, claim check.Claim, s sort, own 
 			return check.Attempt{}, err
 		}
 		found := s.in(probe)
-		hasRecord = hasRecord || reader != spec.Anonymous && probe.Reply.Status != http.StatusUnauthorized
+		askedOrdinaryUser = askedOrdinaryUser || reader != spec.Anonymous && probe.Reply.Status != http.StatusUnauthorized
 		// The scan's headers go with an anonymous request too, and may be a login.
 		if len(found) == 0 || reader == spec.Anonymous && (len(probe.Reply.Credentials) > 0 || probe.Reply.ClientCertificate) {
 			continue
 		}
-		isShared := reader != env.User.Name && authorization.IsUnprivileged(env.User) && slices.Contains(ownValues, found[0])
-		switch people := countPeople(found); {
-		case reader == spec.Anonymous:
+		// A token that each visitor is issued differs from reply to reply, and so do two users' own records.
+		isSame := slices.ContainsFunc(found[:min(len(found), maxRedacted)], func(f field) bool { return slices.Contains(ownValues, f) })
+		switch isSeveral := countPeople(found) > 1; {
+		case reader == spec.Anonymous && (isSame || isSeveral):
 			return s.shown(probe, found, "public-", "It is given to a visitor with no login."), nil
-		case people > 1:
-			return s.shown(probe, found, "", fmt.Sprintf("The ordinary user %q gets it for %d accounts.", reader, people)), nil
-		case isShared:
+		case isSame && reader != env.User.Name && (isSeveral || authorization.IsUnprivileged(env.User)):
 			attempt := s.shown(probe, found, "", fmt.Sprintf("The ordinary user %q gets the same as %q, who sent the control, "+
-				"and it can be only one's.", reader, env.User.Name))
+				"and it cannot belong to both.", reader, env.User.Name))
 			attempt.Control = &own
 			return attempt, nil
 		}
@@ -118,9 +117,9 @@ func compare(ctx context.Context, env check.Env, claim check.Claim, s sort, own 
 	switch {
 	case s.name == hashes:
 		return s.shown(own, ownValues, "", "No client needs it, not even the account's own."), nil
-	case s.name == passwords && (countPeople(ownValues) > 1 || isOwnPassword(env, ownValues)):
+	case s.name == passwords && (ownValues[0].account == byPlace || isOwnPassword(env, ownValues)):
 		return s.shown(own, ownValues, "", "No one should be able to read a password back."), nil
-	case hasRecord:
+	case askedOrdinaryUser:
 		return check.Attempt{Probe: own, Fixed: true}, nil
 	}
 	return check.Attempt{Probe: own, Doubt: "A reply has private fields, which may be its reader's to see. Give an identity with the role user."}, nil

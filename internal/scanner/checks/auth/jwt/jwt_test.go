@@ -2,6 +2,7 @@ package jwt_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -38,4 +39,18 @@ func TestUnverifiedSignature(t *testing.T) {
 		Login: &spec.Authentication{Type: spec.AuthBearer, Token: token},
 		Check: jwt.Signature(), Path: "/account", Flawed: account(false), Sound: account(true),
 	})
+}
+
+// The site shows the same to all, so that no forged token can be tried.
+func TestAWellKnownSecretIsFoundWithoutAProtectedPage(t *testing.T) {
+	for secret, isKnown := range map[string]bool{"change-this-secret": true, "c2VjcmV0": true, string(key): false} {
+		token, err := jose.NewWithClaims(jose.SigningMethodHS512, jose.RegisteredClaims{Subject: "ann"}).SignedString([]byte(secret))
+		if err != nil {
+			t.Fatal(err)
+		}
+		server := httptest.NewServer(checktest.Page("<h1>Welcome</h1>", ""))
+		t.Cleanup(server.Close)
+		target := checktest.Open(t, spec.Scan{Target: server.URL, Authentication: &spec.Authentication{Type: spec.AuthBearer, Token: token}})
+		checktest.Expect(t, target.Part(jwt.WeakSecret(), "login"), isKnown)
+	}
 }

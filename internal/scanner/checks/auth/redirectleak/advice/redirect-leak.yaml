@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Anyone can read the page without an account. Whatever else its code does may
   run too.
-owasp: ["A07:2021", "A07:2025"]
+owasp: ["A07:2021", "A07:2025", "API2:2023"]
 controls: authentication
 remedy: >-
   End the request as soon as the redirect is written, in code that all

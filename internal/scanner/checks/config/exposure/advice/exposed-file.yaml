@@ -32,7 +32,7 @@ variants:
     impact: >-
       Versions, paths, settings and environment variables help to plan an
       attack, and sometimes include credentials.
-owasp: ["A01:2021", "A01:2025"]
+owasp: ["A01:2021", "A01:2025", "API8:2023"]
 controls: misconfiguration
 remedy: >-
   Take the file out of what is deployed, and serve only a folder of public
