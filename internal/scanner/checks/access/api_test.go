@@ -129,6 +129,8 @@ func TestGuardsThatTheDescriptionOrALaterVersionHas(t *testing.T) {
 	inBothStyles(t, func(t *testing.T, wraps bool) {
 		newBench(t, "missing-authentication", "old-api-version", "function-level-access").asAPI().verify(func(flawed bool) http.Handler {
 			s := newAPI(t, flawed, wraps)
+			// A proof keeps the first pages, and this one shows that a login works, whichever page the scan came to use for that.
+			s.private("GET /about", fixed(report))
 			s.describe("GET /reports", "")
 			s.handle("GET /reports", !flawed, fixed(report))
 			s.private("GET /v3/sales", fixed(report))

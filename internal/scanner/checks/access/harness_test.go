@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/devtools/slow"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner"
@@ -29,6 +30,7 @@ type bench struct {
 
 func newBench(t *testing.T, checks ...string) *bench {
 	t.Helper()
+	slow.Test(t)
 	b := &bench{t: t}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		b.mu.Lock()
