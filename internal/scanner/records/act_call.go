@@ -36,6 +36,17 @@ func (f Form) isOwnID(name string) bool {
 	return words.Is(lexicon.Identifier) || words.Ends(lexicon.Identifier) && f.sameKind(reference{nouns: nounsIn(name)})
 }
 
+// liesInAnother reports whether an object is a part of another record, as a comment is of its post. The two may have the same id.
+func (r *Record) liesInAnother(o *jsonscan.Object) bool {
+	for outer := o.Parent; outer != nil; outer = outer.Parent {
+		// A wrapper holds the id of an object that has none itself.
+		if len(r.idsOf(outer)) > 0 && (o.Listed != outer.Listed || len(r.idsOf(o)) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
 // noteIDs takes an object's ids, those of its wrapper, and its names and slugs.
 func (r *Record) noteIDs(o *jsonscan.Object) {
 	r.ids = append(r.ids, r.idsOf(o)...)
@@ -147,7 +158,7 @@ func (r *Record) idBelow(ctx context.Context, folder, ending string) (string, er
 			continue
 		}
 		// A list that the id only filters shows the record too.
-		if o := r.ObjectIn(shown.reply); o != nil && (!o.Listed || slices.Contains(r.idsOf(o), id)) {
+		if o := r.ObjectIn(shown.reply); o != nil && !r.liesInAnother(o) && (!o.Listed || slices.Contains(r.idsOf(o), id)) {
 			r.ids, r.Page = r.ids[i:i+1], address
 			if key := gate.FormKey(r.Creation.Request()); r.tracker.Forms()[key].User == r.owner.Name {
 				r.tracker.update(key, func(form *Form) { form.addAddress(address) })

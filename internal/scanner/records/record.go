@@ -137,7 +137,7 @@ func (r *Record) find(ctx context.Context, request endpoint.Request) error {
 		r.Lists = append(r.Lists, list.URL)
 		if o := r.ObjectIn(shown.reply); o != nil {
 			r.noteIDs(o)
-			if ids := r.idsOf(o); len(ids) > 0 && o.Listed && !r.older[ids[0]] {
+			if ids := r.idsOf(o); len(ids) > 0 && o.Listed && !r.older[ids[0]] && !r.liesInAnother(o) {
 				r.listedID = ids[0]
 			}
 		}

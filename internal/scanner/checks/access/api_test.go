@@ -34,6 +34,32 @@ func TestAnotherUserActsOnTheScansRecords(t *testing.T) {
 	})
 }
 
+func TestAPostIsNotTakenForTheScansCommentOfTheSameID(t *testing.T) {
+	b, s := newBench(t, "idor-write").asAPI(), newAPI(t, true, false)
+	comments := []item{}
+	s.private("POST /post-comments", func(c call) {
+		comment := item{ID: len(comments) + 1, Owner: c.user.Username}
+		c.decode(&comment)
+		comments = append(comments, comment)
+		c.reply(comment)
+	}, "text")
+	s.private("GET /posts/{id}", func(c call) {
+		if id, err := strconv.Atoi(c.PathValue("id")); err != nil {
+			c.refuse(http.StatusNotFound)
+		} else {
+			c.reply(map[string]any{"id": id, "comments": comments})
+		}
+	})
+	s.private("GET /post-comments", func(c call) {
+		c.reply(slices.DeleteFunc(slices.Clone(comments), func(it item) bool { return it.Owner != c.user.Username }))
+	})
+	s.private("DELETE /posts/{id}", func(c call) { t.Errorf("DELETE %s was sent for a post that was there before", c.URL) })
+	b.serve(s.mux)
+	if b.scan(); len(comments) == 0 {
+		t.Error("no comment was created")
+	}
+}
+
 func TestARecordThatIsListedToOneUserIsReadByAnother(t *testing.T) {
 	inBothStyles(t, func(t *testing.T, wraps bool) {
 		newBench(t, "idor").asAPI().verify(func(flawed bool) http.Handler {
