@@ -786,7 +786,7 @@ Resources:
         Statement:
           - Effect: Allow
             Action: s3:GetObject
-            Resource: !Sub ${Bucket.Arn}/acct_*/scans/*
+            Resource: [!Sub "${Bucket.Arn}/acct_*/scans/*", !Sub "${Bucket.Arn}/operator/retirejs/*"]
           - Effect: Allow
             Action: s3:ListBucket # or a missing object reads as forbidden
             Resource: !GetAtt Bucket.Arn

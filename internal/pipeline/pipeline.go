@@ -20,6 +20,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/page/component"
 )
 
 // Timing sets the rhythm of a step. Zero fields take their defaults.
@@ -51,6 +52,8 @@ type Pipeline struct {
 	browser browser.Port
 	// model is nil where none is configured.
 	model model.Model
+	// components is nil where scans use the stored table, if there is one.
+	components component.Table
 }
 
 // New makes a pipeline.
@@ -74,6 +77,7 @@ func (p Pipeline) scannerEnv(authorised scan.Authorisation, logger *slog.Logger)
 	env := scanner.Env{
 		Dial: authorised.Guard.DialContext, DialAssets: authorised.Guard.PublicOnly().DialContext, Reach: authorised.Guard.Permits(),
 		Browser: p.browser, Model: p.model, Patience: p.timing.Patience, Version: platform.Version, Logger: logger,
+		Components: p.components,
 	}
 	if callbacks, reachable := p.service.Scans.CallbacksFor(authorised); reachable {
 		env.Callback = callbacks

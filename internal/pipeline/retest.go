@@ -23,6 +23,9 @@ func (p Pipeline) Replay(ctx context.Context, authorised scan.Authorisation, ear
 	if err != nil {
 		return nil, err
 	}
+	if p.components, err = p.suppliedComponents(ctx); err != nil {
+		return nil, err
+	}
 	return scanner.Replay(ctx, authorised.Spec, p.scannerEnv(authorised, p.service.Logger), earlier, running+1)
 }
 

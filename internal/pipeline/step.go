@@ -89,6 +89,9 @@ func (s *step) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if s.components, err = s.suppliedComponents(ctx); err != nil {
+		return err
+	}
 	if err := s.openScanner(checkpoint); err != nil {
 		return err
 	}

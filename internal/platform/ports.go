@@ -40,7 +40,7 @@ func (p Ports) Now() time.Time { return p.Clock().UTC().Truncate(time.Second) }
 var ErrNoBlob = errors.New("no such blob")
 
 // Blobs stores values too large for a row. Names are slash-separated paths
-// that begin with the account.
+// that begin with the account, or with operator for what belongs to none.
 type Blobs interface {
 	// Put stores data durably and atomically: a reader never sees a part of it.
 	Put(ctx context.Context, name string, data []byte) error

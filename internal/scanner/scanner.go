@@ -24,6 +24,7 @@ import (
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/phase/agents"
 	"assay/internal/scanner/phase/discover"
@@ -50,6 +51,8 @@ type Env struct {
 	// Model is nil when none is configured. Allowance may be nil, and then limits nothing.
 	Model     model.Model
 	Allowance model.Allowance
+	// Components is the operator's table of flawed libraries, or nil.
+	Components component.Table
 	// Save stores the scan's Checkpoint at once, before a change that a later step must be able to undo. It may be nil.
 	Save func(context.Context) error
 	// Patience is how long an outage of the target is waited out; a minute if it is zero.
@@ -147,14 +150,15 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 	g.Restore(saved.Ledger)
 	marker := gate.Marker(cfg.ID)
 	target := &phase.Target{
-		Config:   cfg,
-		Plan:     instructions.Read(cfg.Instructions),
-		Checks:   checks.All(),
-		Gate:     g,
-		Marker:   marker,
-		Records:  records.NewTracker(marker, saved.Records, env.save),
-		Callback: env.Callback,
-		Logger:   cmp.Or(env.Logger, slog.New(slog.DiscardHandler)),
+		Config:     cfg,
+		Plan:       instructions.Read(cfg.Instructions),
+		Checks:     checks.All(),
+		Gate:       g,
+		Marker:     marker,
+		Records:    records.NewTracker(marker, saved.Records, env.save),
+		Callback:   env.Callback,
+		Components: env.Components,
+		Logger:     cmp.Or(env.Logger, slog.New(slog.DiscardHandler)),
 	}
 	own := phase.SavedUser{Session: session.Saved{Cookies: saved.Cookies, Grant: saved.Grant}, Login: saved.Login}
 	target.AddUsers(env.Browser, own, saved.Others)

@@ -28,9 +28,10 @@ import (
 
 // connection says which service a command talks to: the one at ASSAY_URL, or its own.
 type connection struct {
-	data  string
-	allow rules
-	proxy proxyFlags
+	data     string
+	allow    rules
+	proxy    proxyFlags
+	retireJS retireJSFlag
 	// egress and publicURL are settings of the command's own service, as they are of assay serve.
 	egress    rules
 	publicURL string
@@ -51,7 +52,7 @@ func (c connection) checkFlags(env Env, cmd *cobra.Command) error {
 		}
 		return nil
 	}
-	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url", "proxy", "proxy-ca", "proxy-by-name"} {
+	for _, name := range []string{"data", "allow-target", "allow-egress", "public-url", "proxy", "proxy-ca", "proxy-by-name", "retirejs"} {
 		if given := givenAs(env, cmd.Flags().Lookup(name)); strings.HasPrefix(given, "--") {
 			return usage("%s is for work in this process, but ASSAY_URL names a service: unset one of them", given)
 		} else if given != "" {
@@ -137,6 +138,9 @@ func (c connection) withDeployment(ctx context.Context, env Env, use func(*local
 		Network:  env.Network, Logger: env.logger(slog.LevelWarn), Model: c.agents,
 	}
 	if config.Settings.Proxy, err = c.proxy.proxy(); err != nil {
+		return err
+	}
+	if config.Components, err = c.retireJS.table(env); err != nil {
 		return err
 	}
 	if config.Browser, err = env.browser(); err != nil {

@@ -82,6 +82,7 @@ func replayCommand(env Env) *cobra.Command {
 	flags.StringVar(&conn.data, "data", "", "take verified targets and their ceilings from this data `DIR`")
 	conn.allowFlag(cmd)
 	conn.proxy.register(cmd)
+	conn.retireJS.register(cmd)
 	fromEnvironment(cmd, "data")
 	return cmd
 }

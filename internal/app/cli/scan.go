@@ -86,6 +86,7 @@ func scanCommand(env Env) *cobra.Command {
 	flags.StringVar(&conn.data, "data", "", "keep the scan in this `DIR`")
 	conn.allowFlag(cmd)
 	conn.proxy.register(cmd)
+	conn.retireJS.register(cmd)
 	conn.egressFlag(cmd, webhookEgress)
 	flags.StringVar(&format, "format", "text", "text, json or sarif")
 	flags.StringVar(&output, "output", "", "write the result to this `FILE`")

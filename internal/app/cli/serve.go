@@ -36,6 +36,7 @@ type serveFlags struct {
 	allowTargets, allowEgress                                      rules
 	maxScans, reportDays                                           int
 	proxy                                                          proxyFlags
+	retireJS                                                       retireJSFlag
 }
 
 func serveCommand(env Env) *cobra.Command {
@@ -81,6 +82,7 @@ func serveCommand(env Env) *cobra.Command {
 	flags.IntVar(&f.maxScans, "max-scans", service.DefaultMaxScans, "the most scans that run at once, over all accounts")
 	flags.StringVar(&f.level, "log-level", "info", "debug, info, warn or error; debug logs every request")
 	f.proxy.register(cmd)
+	f.retireJS.register(cmd)
 	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url",
 		"report-days", "smtp-url", "mail-from", "max-scans", "log-level")
 	return cmd
@@ -110,14 +112,15 @@ func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _
 	agents, modelErr := env.model(ctx)
 	port, browserErr := env.browser()
 	proxy, proxyErr := f.proxy.proxy()
+	components, componentsErr := f.retireJS.table(env)
 	config = local.Config{
-		Browser: port, Model: agents, Mail: mailer, Dir: f.data, Network: env.Network, Logger: env.logger(threshold),
+		Browser: port, Components: components, Model: agents, Mail: mailer, Dir: f.data, Network: env.Network, Logger: env.logger(threshold),
 		Settings: service.Settings{
 			AllowTargets: f.allowTargets, AllowEgress: f.allowEgress, MaxScans: f.maxScans, CallbackURL: f.callbackURL,
 			PublicURL: baseOf(f.publicURL), ReportDays: f.reportDays, Slack: app, Proxy: proxy,
 		},
 	}
-	return config, problem.First(mailErr, asUsage(app.Check()), modelErr, browserErr, proxyErr)
+	return config, problem.First(mailErr, asUsage(app.Check()), modelErr, browserErr, proxyErr, componentsErr)
 }
 
 // smtpMailer gives nil when no mail is configured. It makes no connection.

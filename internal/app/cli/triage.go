@@ -96,6 +96,7 @@ func retestCommand(env Env) *cobra.Command {
 		}, func(out printer, _ wire.TriagedFinding) { results.print(out) })
 	conn.allowFlag(cmd)
 	conn.proxy.register(cmd)
+	conn.retireJS.register(cmd)
 	allowWriteFlag(cmd.Flags(), &request.AllowWrites, "the scan's, this once")
 	afterwards(cmd, func() error { return results.verdict() })
 	return cmd

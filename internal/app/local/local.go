@@ -23,6 +23,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/table"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/preflight"
 )
 
@@ -38,6 +39,8 @@ type Config struct {
 	Browser browser.Port
 	// Model gives scans their agents.
 	Model model.Model
+	// Components takes the place of the stored table of flawed libraries.
+	Components component.Table
 	// Mail lets schedules and share links send mail.
 	Mail   platform.Mailer
 	Clock  func() time.Time
@@ -83,7 +86,7 @@ func Open(ctx context.Context, config Config) (*Deployment, error) {
 		ports = config.Wrap(ports)
 	}
 	d.Service = service.New(ports, preflight.Scanner{}, config.Settings)
-	d.Pipeline = pipeline.New(d.Service, timing).WithBrowser(config.Browser).WithModel(config.Model)
+	d.Pipeline = pipeline.New(d.Service, timing).WithBrowser(config.Browser).WithModel(config.Model).WithComponents(config.Components)
 	d.workflow.Drive = d.Pipeline.Drive
 	return d, nil
 }

@@ -90,6 +90,7 @@ var entries = []Entry{
 	{Configuration, "exposed_files", "exposed-file"},
 	{Configuration, "exposed_secrets", "exposed-secret"},
 	{Configuration, "exposed_services", "unprotected-service"},
+	{Configuration, "vulnerable_components", "vulnerable-component"},
 	{Configuration, "directory_listing", "directory-listing"},
 	{Configuration, "verbose_errors", "verbose-error"},
 	{Configuration, "graphql_introspection", "graphql-introspection"},

@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/portscan"
 	"assay/internal/scanner/records"
 )
@@ -104,6 +105,8 @@ type Env struct {
 	Writes  spec.Writes
 	// TestData is from the scan's instructions.
 	TestData []spec.Datum
+	// Components is the operator's table of flawed libraries, or nil.
+	Components component.Table
 	// Network is for checks of services.
 	Network gate.Connector
 	Mode    spec.Mode

@@ -25,6 +25,7 @@ import (
 	"assay/internal/scanner/checks/client/storage"
 	"assay/internal/scanner/checks/client/websocket"
 	"assay/internal/scanner/checks/client/xss"
+	"assay/internal/scanner/checks/config/components"
 	"assay/internal/scanner/checks/config/cookies"
 	"assay/internal/scanner/checks/config/exposure"
 	"assay/internal/scanner/checks/config/graphql"
@@ -103,6 +104,7 @@ func All() check.Set {
 		dom.Redirect(),
 		enumeration.Check(),
 		storage.Check(),
+		components.Check(),
 		exposure.Listing(),
 		verboseerror.Check(),
 		graphql.Introspection(),

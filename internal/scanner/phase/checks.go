@@ -60,7 +60,7 @@ func (t *Target) CheckEnv(u *User) check.Env {
 	env := check.Env{
 		Sender: u.Sender, User: u.forChecks(), Network: t.Gate, Browser: t.Users[0].Browser, Callback: t.Callback,
 		Target: t.Config.Target, Writes: t.Config.Writes, TestData: t.Plan.TestData, Mode: t.Config.Mode, Marker: t.Marker,
-		Records: t.Records,
+		Records: t.Records, Components: t.Components,
 	}
 	if kept, ok := env.Browser.(loggedInBrowser); ok {
 		// A check may bring a gate of its own, and a job that is repeated would mislead it.

@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/records"
 )
 
@@ -31,7 +32,9 @@ type Target struct {
 	Records *records.Tracker
 	// Callback is nil when the target cannot reach this service.
 	Callback check.Callback
-	Logger   *slog.Logger
+	// Components is nil unless the operator has supplied some.
+	Components component.Table
+	Logger     *slog.Logger
 }
 
 // TriesPorts reports whether the scan looks for the host's services.

@@ -20,23 +20,29 @@ var known sync.Map
 func MayMatch(pattern *regexp.Regexp, text string) bool {
 	stored, ok := known.Load(pattern)
 	if !ok {
-		stored = wordsOf(pattern)
+		stored = WordsOf(pattern)
 		known.Store(pattern, stored)
 	}
-	words, _ := stored.([]string)
-	return holdsAny(text, words)
+	words, _ := stored.(Words)
+	return len(words) == 0 || words.AnyIn(Fold(text))
 }
 
-func holdsAny(text string, words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
+// Words are those of which every match of a pattern holds one. There are none if that is not known.
+type Words []string
+
+// Fold prepares a text for AnyIn.
+func Fold(text string) string {
 	// The long s is the one letter that matches an ASCII one without being lowered to it.
-	folded := strings.ReplaceAll(strings.ToLower(text), "ſ", "s")
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(folded, word) })
+	return strings.ReplaceAll(strings.ToLower(text), "ſ", "s")
 }
 
-func wordsOf(pattern *regexp.Regexp) []string {
+// AnyIn is false only if the pattern does not match the text that was folded.
+func (words Words) AnyIn(folded string) bool {
+	return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(folded, word) })
+}
+
+// WordsOf is for a pattern that MayMatch should not remember, or for many patterns and one text.
+func WordsOf(pattern *regexp.Regexp) Words {
 	tree, err := syntax.Parse(pattern.String(), syntax.Perl)
 	if err != nil {
 		return nil

@@ -28,8 +28,8 @@ func TestNoMatchIsRuledOut(t *testing.T) {
 		}
 		pattern := regexp.MustCompile(source)
 		text := rapid.String().Draw(t, "before") + rapid.StringMatching(source).Draw(t, "match")
-		if pattern.MatchString(text) && !holdsAny(text, wordsOf(pattern)) {
-			t.Fatalf("%q matches %q, but has none of %q", source, text, wordsOf(pattern))
+		if pattern.MatchString(text) && !WordsOf(pattern).AnyIn(Fold(text)) {
+			t.Fatalf("%q matches %q, but has none of %q", source, text, WordsOf(pattern))
 		}
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 
@@ -62,13 +61,10 @@ func searchPage(_ context.Context, env check.Env, visit *check.Visit) ([]check.C
 	}
 }
 
-var (
-	scriptName = regexp.MustCompile(`\.m?js(?:$|\?)`)
-	imported   = regexp.MustCompile(`(?:import|from)\s*\(?\s*["'\x60](\.{0,2}/[\w./-]+\.m?js)["'\x60]`)
-)
+var scriptName = regexp.MustCompile(`\.m?js(?:$|\?)`)
 
 func searchScripts(ctx context.Context, env check.Env, address string) ([]check.Candidate, error) {
-	queue := layouts(env, address)
+	queue := env.Layouts(address, maxLayouts)
 	pages := len(queue)
 	var found []check.Candidate
 	var failure error
@@ -101,34 +97,9 @@ func searchScripts(ctx context.Context, env check.Env, address string) ([]check.
 	return found, failure
 }
 
-// layouts gives the address, and pages of its origin that differ in structure.
-func layouts(env check.Env, address string) []string {
-	pages, origin, seen := []string{address}, check.Page(address).Origin(), map[uint64]bool{}
-	for _, r := range env.Surface.Routes {
-		isPage := check.IsPlainGet(r) && r.Baseline.HTML && r.As == ""
-		if isPage && r.Origin() == origin && !seen[r.Skeleton] && len(pages) < maxLayouts {
-			if seen[r.Skeleton] = true; r.URL != address {
-				pages = append(pages, r.URL)
-			}
-		}
-	}
-	return pages
-}
-
-// scriptsOf gives the scripts that a page loads, or that a script imports.
+// scriptsOf gives the scripts of its own origin that a page loads, or that a script imports.
 func scriptsOf(exchange check.Exchange) []string {
-	base, err := url.Parse(exchange.Request.URL)
-	if err != nil {
-		return nil
-	}
-	var scripts []string
-	for _, u := range references(base, exchange.Reply, "script") {
-		scripts = append(scripts, u.String())
-	}
-	for _, m := range imported.FindAllStringSubmatch(exchange.Reply.Text(), maxScripts) {
-		if u, err := base.Parse(m[1]); err == nil && u.Host == base.Host {
-			scripts = append(scripts, u.String())
-		}
-	}
-	return scripts
+	scripts, _ := check.ScriptsOf(exchange)
+	origin := check.Page(exchange.Request.URL).Origin()
+	return slices.DeleteFunc(scripts, func(script string) bool { return check.Page(script).Origin() != origin })
 }
