@@ -39,7 +39,8 @@ func TestChecksThatAreLeftOutSendNothing(t *testing.T) {
 	if n := coverage.Inputs; n.Total == 0 || n.NotReached != n.Total || len(coverage.Widen) > 0 {
 		t.Errorf("the inputs are %+v, and the scan suggests %+v", n, coverage.Widen)
 	}
-	if slices.ContainsFunc(coverage.Classes, func(c outcome.Class) bool { return c.Name != "csp" && !strings.Contains(c.Reason, "left out") }) {
+	isUnexplained := func(c outcome.Class) bool { return c.Name != "csp" && !strings.Contains(c.Reason, "left out") }
+	if slices.ContainsFunc(coverage.Classes, isUnexplained) {
 		t.Errorf("a class does not say that it was left out: %+v", coverage.Classes)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func checksCommand(env Env) *cobra.Command {
-	return command("checks", "List the families, classes and checks that --checks and --skip-checks take", func(*cobra.Command, []string) error {
+	return command("checks", "List the families, classes and checks for --checks and --skip-checks", func(*cobra.Command, []string) error {
 		rows := [][]string{{"FAMILY", "CLASS", "CHECKS"}}
 		for _, class := range lists.GroupBy(catalog.All(), func(e catalog.Entry) string { return e.Class }) {
 			ids := lists.Map(class, func(e catalog.Entry) string { return e.Check })

@@ -22,8 +22,9 @@ func TestExclusionWinsAtAnyLevel(t *testing.T) {
 }
 
 func TestNamesAreReadInAnySpelling(t *testing.T) {
+	padded := " CSP "
 	for typed, want := range map[string]string{
-		" CSP ": "csp", "Access-Control": "access_control", "jwt_expiry": "jwt-expiry", "sql-injection": "sql-injection", "": "", "xss": "",
+		padded: "csp", "Access-Control": "access_control", "jwt_expiry": "jwt-expiry", "sql-injection": "sql-injection", "": "", "xss": "",
 	} {
 		if name, known := catalog.Lookup(typed); name != want || known != (want != "") {
 			t.Errorf("%q is read as %q", typed, name)

@@ -35,7 +35,7 @@ func (r *Record) Offered(ctx context.Context, user User) ([]Act, error) {
 			walk.links = append(walk.links, link{own, named})
 		}
 	}
-	for i := 0; i < min(len(walk.links), maxPagesOfRecord); i++ {
+	for i := 0; i < len(walk.links) && i < maxPagesOfRecord; i++ {
 		if err := walk.open(ctx, user, walk.links[i]); stops(ctx, err) {
 			return nil, err
 		}

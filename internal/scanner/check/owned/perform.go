@@ -58,7 +58,8 @@ func Perform(ctx context.Context, record *records.Record, act records.Act, send 
 		return Result{exchange, exists && strings.Contains(reply.Text(), text)}, nil
 	}
 	// A list may lose a record to its next page, but not by a request that was refused.
-	wasRefused := exchange.Reply.Status >= http.StatusBadRequest || !isAnswer(exchange.Request.URL, exchange.Reply) || refusal.IsError(exchange.Reply)
+	wasRefused := exchange.Reply.Status >= http.StatusBadRequest || !isAnswer(exchange.Request.URL, exchange.Reply) ||
+		refusal.IsError(exchange.Reply)
 	took := !exists && (!wasRefused || errorpage.IsNotFound(reply.Status))
 	if took {
 		record.NoteRemoved()

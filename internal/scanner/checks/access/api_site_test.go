@@ -91,7 +91,8 @@ func (s *apiSite) describe(pattern, more string, fields ...string) {
 func (s *apiSite) handle(pattern string, needsLogin bool, handler func(call)) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		c := call{site: s, w: w, Request: r}
-		if i := slices.IndexFunc(s.accounts, func(a *account) bool { return r.Header.Get("Authorization") == "Bearer "+tokenOf(a.Username) }); i >= 0 {
+		isSender := func(a *account) bool { return r.Header.Get("Authorization") == "Bearer "+tokenOf(a.Username) }
+		if i := slices.IndexFunc(s.accounts, isSender); i >= 0 {
 			c.user = s.accounts[i]
 		} else if needsLogin {
 			c.refuse(http.StatusUnauthorized)

@@ -131,11 +131,13 @@ func TestRepliesThatGiveAwayAccounts(t *testing.T) {
 		s.private("GET /users/{id}", fixed(`{"id":1,"name":"Ann","ssn":"`+cmp.Or(when(flawed, "078-05-1120"), "***-**-1120")+`"}`))
 		s.public("GET /debug", fixed(`{"users":[{"username":"ann"`+when(flawed, `,"password":"`+password+`"`)+`}]}`))
 		// None of these is another user's secret.
-		s.private("GET /vault", fixed(`[{"site":"a.test","username":"x","password":"one111"},{"site":"b.test","username":"y","password":"two222"}]`))
+		s.private("GET /vault", fixed(`[{"site":"a.test","username":"x","password":"one111"},`+
+			`{"site":"b.test","username":"y","password":"two222"}]`))
 		s.private("GET /logins", func(c call) {
 			fixed(`[{"username":"x","password":"one` + c.user.Username + `"},{"username":"y","password":"two` + c.user.Username + `"}]`)(c)
 		})
-		s.private("GET /accounts", fixed(`[{"id":1,"name":"Rent","iban":"DE89370400440532013000"},{"id":2,"name":"Tax","iban":"NL91ABNA0417164300"}]`))
+		s.private("GET /accounts", fixed(`[{"id":1,"name":"Rent","iban":"DE89370400440532013000"},`+
+			`{"id":2,"name":"Tax","iban":"NL91ABNA0417164300"}]`))
 		s.public("GET /shop", fixed(`{"email":"shop@a.test","iban":"DE89370400440532013000","api_key":"`+key+`0"}`))
 		s.public("GET /posts", fixed(`[{"id":1,"password":"","text":"`+hash+`","author":{"username":"ann","avatar":"`+key+key+`"}}]`))
 		s.public("GET /docs", fixed(`{"example":{"username":"ann","password":"hunter22"}}`))

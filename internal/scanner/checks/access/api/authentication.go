@@ -96,6 +96,7 @@ func tryOpen(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 			return attempt, err
 		}
 	}
-	attempt.Suspect, attempt.Doubt = true, "The operation answers without a login, but so do the others, so a gateway may be meant to ask for it."
+	attempt.Suspect = true
+	attempt.Doubt = "The operation answers without a login, but so do the others, so a gateway may be meant to ask for it."
 	return attempt, nil
 }

@@ -28,7 +28,8 @@ var (
 // PageSize finds lists that take any page size. It asks for a huge one only of a list that it has seen to be short.
 func PageSize() check.Check {
 	return check.Check{
-		ID: pageSizeID, Class: "resource_consumption", Advice: advice, AnyRequest: true, Endpoint: searchPageSize, Kinds: []check.Kind{pageSizeKind},
+		ID: pageSizeID, Class: "resource_consumption", Advice: advice, AnyRequest: true,
+		Endpoint: searchPageSize, Kinds: []check.Kind{pageSizeKind},
 	}
 }
 

@@ -65,7 +65,8 @@ func searchVersions(ctx context.Context, env check.Env, visit *check.Visit) ([]c
 		return nil, nil
 	}
 	viewers := []string{spec.Anonymous}
-	if other, has := check.Find(env.Users, func(u check.User) bool { return u.Name != env.User.Name && authorization.IsUnprivileged(u) }); has {
+	isOther := func(u check.User) bool { return u.Name != env.User.Name && authorization.IsUnprivileged(u) }
+	if other, has := check.Find(env.Users, isOther); has {
 		viewers = append(viewers, other.Name)
 	}
 	for _, old := range older {

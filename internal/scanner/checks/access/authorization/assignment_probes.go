@@ -17,7 +17,8 @@ import (
 const serverError check.Skipped = "The added member met a server error. Test it by hand."
 
 // createWith creates a record with one more member. The record is nil if the application refuses that.
-func createWith(ctx context.Context, env check.Env, creator endpoint.Template, name, value string) (*records.Record, check.Exchange, error) {
+func createWith(ctx context.Context, env check.Env, creator endpoint.Template,
+	name, value string) (*records.Record, check.Exchange, error) {
 	r, err := env.Records.Create(ctx, owned.User(env), creator.WithMember(name, value))
 	if r == nil || r.Reply == nil {
 		return nil, check.Exchange{}, err
@@ -38,7 +39,8 @@ func assignAtCreation(ctx context.Context, env check.Env, claim check.Claim, nam
 	if r == nil || err != nil {
 		return probe, "", err
 	}
-	_, object, _, err := readOwn(ctx, env, claim, func(context.Context, check.Env, endpoint.Template) (*records.Record, error) { return r, nil })
+	made := func(context.Context, check.Env, endpoint.Template) (*records.Record, error) { return r, nil }
+	_, object, _, err := readOwn(ctx, env, claim, made)
 	if err != nil {
 		return probe, "", err
 	}
@@ -83,7 +85,8 @@ func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act rec
 }
 
 // assignOwner names the viewer as a new record's owner, by the value that the viewer's own records have. It reads the record as the viewer.
-func assignOwner(ctx context.Context, env check.Env, claim check.Claim, own jsonscan.Member) (_ check.Exchange, value, now string, _ error) {
+func assignOwner(ctx context.Context, env check.Env, claim check.Claim,
+	own jsonscan.Member) (_ check.Exchange, value, now string, _ error) {
 	other, known := env.As(claim.Details[viewerDetail])
 	if !known {
 		return check.Exchange{}, "", "", check.Skipped("The proof needs its second user. Give them in identities, and test again.")
@@ -105,7 +108,8 @@ func assignOwner(ctx context.Context, env check.Env, claim check.Claim, own json
 	return probe, value, m.Raw, nil
 }
 
-// ownerValue finds how records name the environment's user. A search takes that from one that the crawl made, if the scan has no third user.
+// ownerValue finds how records name the environment's user.
+// A search takes that from one that the crawl made, if the scan has no third user.
 func ownerValue(ctx context.Context, env check.Env, claim check.Claim, list endpoint.Template, others jsonscan.Member) (string, error) {
 	isOwner := func(m jsonscan.Member) bool { return m.Name == others.Name && m.Raw != others.Raw && m.Raw != "null" }
 	isMarked := func(m jsonscan.Member) bool { return strings.Contains(m.Text, env.Marker) }

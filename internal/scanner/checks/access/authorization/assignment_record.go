@@ -109,7 +109,8 @@ func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoin
 type makeRecord = func(context.Context, check.Env, endpoint.Template) (*records.Record, error)
 
 // readOwn makes a record by the claim's first related request, and reads it by the second, or else in its list.
-func readOwn(ctx context.Context, env check.Env, claim check.Claim, obtain makeRecord) (*records.Record, *jsonscan.Object, check.Exchange, error) {
+func readOwn(ctx context.Context, env check.Env, claim check.Claim,
+	obtain makeRecord) (*records.Record, *jsonscan.Object, check.Exchange, error) {
 	r, err := obtain(ctx, env, claim.Related[0])
 	if err == nil && len(claim.Related) > 1 {
 		if _, err = owned.ActOn(ctx, env, r, claim.Related[0], claim.Related[1], records.Read); check.IsSkipped(err) {

@@ -98,7 +98,8 @@ func trySignUp(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 }
 
 // signUpAndRead opens an account, and gives the members of every record that shows its name.
-func signUpAndRead(ctx context.Context, env check.Env, claim check.Claim, signUp endpoint.Template) (authn.Account, []jsonscan.Member, error) {
+func signUpAndRead(ctx context.Context, env check.Env, claim check.Claim,
+	signUp endpoint.Template) (authn.Account, []jsonscan.Member, error) {
 	account, err := authn.SignUp(ctx, env, signUp)
 	if err != nil || !account.Accepted() {
 		return account, nil, err

@@ -84,7 +84,8 @@ func tryNamed(ctx context.Context, env check.Env, claim check.Claim) (check.Atte
 		}
 	}
 	if why == "" {
-		return suspect(probe, "An ordinary user gets data from a path that is named as an administrator's, but nothing else marks it as one."), f.err
+		return suspect(probe, "An ordinary user gets data from a path that is named as an administrator's, "+
+			"but nothing else marks it as one."), f.err
 	}
 	return check.Attempt{
 		Shown: true, Probe: probe.Exchange, Control: &control.Exchange, Evidence: viewer + " got the operation's data.",

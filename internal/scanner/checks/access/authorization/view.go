@@ -62,7 +62,8 @@ func withoutCookies(t endpoint.Template) endpoint.Template {
 
 func viewOf(exchange check.Exchange) view {
 	v := view{Exchange: exchange}
-	if status := exchange.Reply.Status; status >= http.StatusOK && status < http.StatusMultipleChoices && !pagerefusal.IsError(exchange.Reply) {
+	status := exchange.Reply.Status
+	if status >= http.StatusOK && status < http.StatusMultipleChoices && !pagerefusal.IsError(exchange.Reply) {
 		v.content = textContent(exchange.Reply)
 	}
 	return v

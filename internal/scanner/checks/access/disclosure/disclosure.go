@@ -122,7 +122,8 @@ func compare(ctx context.Context, env check.Env, claim check.Claim, s sort, own 
 	case askedOrdinaryUser:
 		return check.Attempt{Probe: own, Fixed: true}, nil
 	}
-	return check.Attempt{Probe: own, Doubt: "A reply has private fields, which may be its reader's to see. Give an identity with the role user."}, nil
+	return check.Attempt{Probe: own, Doubt: "A reply has private fields, which may be its reader's to see. " +
+		"Give an identity with the role user."}, nil
 }
 
 func isOwnPassword(env check.Env, found []field) bool {
