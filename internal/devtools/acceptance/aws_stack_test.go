@@ -78,7 +78,9 @@ func TestEverySettingOfServeIsAParameter(t *testing.T) {
 	decidedByTheStack := []string{"ASSAY_LISTEN", "ASSAY_DATA", "ASSAY_CALLBACK_URL", "ASSAY_PUBLIC_URL", "ASSAY_SMTP_URL"}
 	// A stack on AWS has no proxy, by design: see docs/proxy.md.
 	localOnly := []string{"ASSAY_PROXY", "ASSAY_PROXY_BY_NAME", "ASSAY_PROXY_CA"}
-	exempt := slices.Concat(decidedByTheStack, localOnly)
+	// The file is too large for a parameter: assay admin set-retirejs stores it in the bucket.
+	stored := []string{"ASSAY_RETIREJS"}
+	exempt := slices.Concat(decidedByTheStack, localOnly, stored)
 	variables = slices.DeleteFunc(variables, func(name string) bool { return slices.Contains(exempt, name) })
 	for _, name := range variables {
 		if !bytes.Contains(readProjectFile("template.yaml"), []byte(name+": !Ref ")) {
