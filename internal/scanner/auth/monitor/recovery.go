@@ -51,10 +51,17 @@ func (k *Keeper) investigate(ctx context.Context, before State, req endpoint.Req
 	err error) (*endpoint.Response, error) {
 	sameSession := func() bool { return k.State().Logins == before.Logins }
 	if before.CheckURL != "" {
-		if health := k.checkSession(ctx); health != ended && sameSession() {
-			if health == alive {
-				k.history.markHarmless(*symptomOf(before, req, resp, err))
-			}
+		// A renewal loads its session before it counts the login, and that session must not vouch for the earlier one.
+		k.renewing.RLock()
+		health := ended
+		if sameSession() {
+			health = k.checkSession(ctx)
+		}
+		k.renewing.RUnlock()
+		if health == alive {
+			k.history.markHarmless(*symptomOf(before, req, resp, err))
+		}
+		if health != ended {
 			return resp, err
 		}
 	}
