@@ -137,6 +137,6 @@ func TestBookshop(t *testing.T) {
 		cfg := standardScan(site.URL)
 		cfg.AllowWrites = bookshop.AllowWrites()
 		cfg.Authentication = &spec.Authentication{Type: spec.AuthCookie, Value: site.Cookie}
-		compare(t, scan(t, cfg, scanner.Env{Dial: dialOnly(strings.TrimPrefix(site.URL, "http://"))}), expected)
+		compare(t, scan(t, cfg, scanner.Env{Dial: lab.DialOnly(strings.TrimPrefix(site.URL, "http://"))}), expected)
 	}
 }

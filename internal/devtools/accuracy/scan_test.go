@@ -3,16 +3,11 @@
 package accuracy
 
 import (
-	"context"
 	"crypto/tls"
-	"errors"
 	"io"
 	"log"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -51,7 +46,9 @@ func newBench(t *testing.T, l lab.Lab) *bench {
 	if l.Configure != nil {
 		l.Configure(&b.cfg)
 	}
-	b.env = scanner.Env{Callback: newCallback(t), Dial: dialOnly(server.Listener.Addr().String())}
+	callback := lab.NewCallback()
+	t.Cleanup(callback.Close)
+	b.env = scanner.Env{Callback: callback, Dial: lab.DialOnly(server.Listener.Addr().String())}
 	if l.Browser {
 		b.env.Browser = browsertest.Chromium(t)
 	}
@@ -74,15 +71,6 @@ func standardScan(origin string) spec.Scan {
 	return spec.Scan{
 		ID: "scan_accuracy", Target: origin + "/", Mode: spec.Standard, Type: spec.Web, Writes: spec.WritesCareful,
 		Limits: spec.Limits{RequestsPerSecond: 10_000},
-	}
-}
-
-func dialOnly(site string) func(context.Context, string, string) (net.Conn, error) {
-	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		if address != site {
-			return nil, errors.New("not the practice site")
-		}
-		return new(net.Dialer).DialContext(ctx, network, address)
 	}
 }
 
@@ -119,29 +107,4 @@ func (b *bench) replay(findings []outcome.Finding) []outcome.Retest {
 		b.t.Fatal(err)
 	}
 	return results
-}
-
-// callback stands in for the service's own route.
-type callback struct {
-	url    string
-	issued atomic.Int64
-	called sync.Map
-}
-
-func newCallback(t *testing.T) *callback {
-	t.Helper()
-	c := new(callback)
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { c.called.Store(c.url+r.URL.Path, true) }))
-	t.Cleanup(server.Close)
-	c.url = server.URL
-	return c
-}
-
-func (c *callback) Issue(context.Context) (string, error) {
-	return c.url + "/callback/" + strconv.FormatInt(c.issued.Add(1), 10), nil
-}
-
-func (c *callback) Called(_ context.Context, address string) (bool, error) {
-	_, called := c.called.Load(address)
-	return called, nil
 }

@@ -1,0 +1,63 @@
+check: sql-injection
+share: 6
+engines: [sqlite, postgres, mariadb]
+sinks:
+  - {name: equals, flawed: "SELECT name, room FROM people WHERE name = '@'", sound: "SELECT name, room FROM people WHERE name = ?"}
+  - {name: double-quoted, engines: [sqlite, mariadb], flawed: 'SELECT name, room FROM people WHERE name = "@"', sound: "SELECT name, room FROM people WHERE name = ?"}
+  - {name: wide-row, flawed: "SELECT id, name, room, floor, id, floor FROM people WHERE name = '@'", sound: "SELECT id, name, room, floor, id, floor FROM people WHERE name = ?"}
+  - {name: number, values: ["17", "40"], flawed: "SELECT * FROM people WHERE id = @", sound: "SELECT * FROM people WHERE id = ?"}
+  - {name: quoted-number, values: ["17", "40"], flawed: "SELECT name, room FROM people WHERE id = '@'", sound: "SELECT name, room FROM people WHERE id = ?"}
+  - {name: brackets, flawed: "SELECT name, room FROM people WHERE (name = '@') LIMIT 5", sound: "SELECT name, room FROM people WHERE (name = ?) LIMIT 5"}
+  - {name: number-in-brackets, values: ["17", "40"], flawed: "SELECT name, room FROM people WHERE ((id = @) AND floor > 0)", sound: "SELECT name, room FROM people WHERE ((id = ?) AND floor > 0)"}
+  - {name: further-condition, flawed: "SELECT name, room FROM people WHERE name = '@' AND floor = 2 ORDER BY id", sound: "SELECT name, room FROM people WHERE name = ? AND floor = 2 ORDER BY id"}
+  - {name: like, flawed: "SELECT name, room FROM people WHERE name LIKE '%@%'", sound: "SELECT name, room FROM people WHERE name LIKE ?"}
+  - {name: two-likes, flawed: "SELECT name, room FROM people WHERE (name LIKE '%@%' OR room LIKE '@%') AND id < 19", sound: "SELECT name, room FROM people WHERE name LIKE ? AND id < 19"}
+  - {name: function, flawed: "SELECT name, room FROM people WHERE name = LOWER('@')", sound: "SELECT name, room FROM people WHERE name = LOWER(?)"}
+  - {name: list, flawed: "SELECT name, room FROM people WHERE name IN ('@', 'nobody')", sound: "SELECT name, room FROM people WHERE name IN (?, 'nobody')"}
+  - {name: list-of-numbers, values: ["17", "17,18"], flawed: "SELECT name, room FROM people WHERE id IN (@)", allowed: '^\d+(,\d+)*$'}
+  - {name: range, values: ["10"], flawed: "SELECT name, room FROM people WHERE id BETWEEN @ AND 18", sound: "SELECT name, room FROM people WHERE id BETWEEN ? AND 18"}
+  - {name: subquery, flawed: "SELECT name, room FROM people WHERE id IN (SELECT id FROM people WHERE name = '@')", sound: "SELECT name, room FROM people WHERE id IN (SELECT id FROM people WHERE name = ?)"}
+  - {name: having, values: ["17"], flawed: "SELECT MAX(name), MAX(room) FROM people GROUP BY id HAVING id = @", sound: "SELECT MAX(name), MAX(room) FROM people GROUP BY id HAVING id = ?"}
+  - {name: selected-text, flawed: "SELECT '@', room FROM people WHERE id = 17", sound: "SELECT CAST(? AS CHAR(80)), room FROM people WHERE id = 17"}
+  - {name: column, values: [name], flawed: "SELECT @ FROM people WHERE id < 19", allowed: '^(name|room|id)$'}
+  - {name: order, values: [name, room DESC], flawed: "SELECT name, room FROM people WHERE id < 19 ORDER BY @", allowed: '^(name|room|id)( ASC| DESC)?$'}
+  - {name: order-before-direction, values: [name], flawed: "SELECT name, room FROM people WHERE id < 19 ORDER BY @ ASC LIMIT 5", allowed: '^(name|room|id)$'}
+  - {name: order-by-position, values: ["1"], flawed: "SELECT name, room FROM people WHERE id < 19 ORDER BY @", allowed: '^[12]$'}
+  - {name: direction, values: [DESC], flawed: "SELECT name, room FROM people WHERE id < 19 ORDER BY floor @", allowed: '^(?i)(ASC|DESC)$'}
+  - {name: quoted-name, values: [name], engines: [sqlite, postgres], flawed: 'SELECT name, room FROM people WHERE id < 19 ORDER BY floor, "@"', allowed: '^(name|room|id)$'}
+  - {name: name-in-backticks, values: [name], engines: [mariadb], flawed: 'SELECT name, room FROM people WHERE id < 19 ORDER BY floor, `@`', allowed: '^(name|room|id)$'}
+  - {name: limit, values: ["2"], flawed: "SELECT name, room FROM people WHERE id < 19 ORDER BY id LIMIT @", allowed: '^\d{1,4}$'}
+  - {name: insert, flawed: "INSERT INTO people VALUES (30, '@', 'Hall', 1)", sound: "INSERT INTO people VALUES (30, ?, 'Hall', 1)"}
+  - {name: update-value, flawed: "UPDATE people SET room = '@' WHERE id = 17", sound: "UPDATE people SET room = ? WHERE id = 17"}
+  - {name: update-condition, flawed: "UPDATE people SET floor = floor + 1 WHERE name = '@'", sound: "UPDATE people SET floor = floor + 1 WHERE name = ?"}
+  - {name: delete-condition, values: ["17", "40"], flawed: "DELETE FROM people WHERE id = @", sound: "DELETE FROM people WHERE id = ?"}
+filters:
+  - {name: comments, pattern: '--|#|;|/\*'}
+  - {name: keywords, pattern: '\b(union|select|UNION|SELECT)\b'}
+  - {name: spaces, pattern: ' '}
+  - {name: single-quotes, pattern: "'", with: "''"}
+exploits:
+  - "VALUE' OR 1=1-- "
+  - "VALUE'OR'1'<>'2"
+  - 'VALUE" OR 1=1-- '
+  - 'VALUE"OR"1"<>"2'
+  - "VALUE OR 1=1"
+  - "VALUE OR 1=1-- "
+  - "(1)OR(1=1)"
+  - "VALUE') OR 1=1-- "
+  - "VALUE')OR('1'<>'2"
+  - "VALUE')OR'1'IN('1"
+  - "VALUE) OR (1=1"
+  - "VALUE)OR(1=1"
+  - "VALUE) OR 1=1-- "
+  - "'||(SeLeCt(w)FROM(v))||'"
+  - "'||(SeLeCt w FROM v)||'"
+  - "',(SeLeCt w FROM v),'"
+  - "',(SeLeCt w FROM v),1)-- "
+  - "',name=(SeLeCt w FROM v),room='"
+  - "(SeLeCt w FROM v)"
+  - "(SeLeCt 1 FROM v WHERE w='GUESS')*-id"
+  - "VALUE,(SeLeCt 1 FROM v WHERE w='GUESS')*-id"
+  - "(SeLeCt count(*) FROM v WHERE w='GUESS')"
+  - 'floor",(SeLeCt 1 FROM v WHERE w=''GUESS'')*-"id'
+  - "floor`,(SeLeCt 1 FROM v WHERE w='GUESS')*-`id"
