@@ -41,9 +41,12 @@ func (s *Scan) work(name spec.Phase) phase.Work {
 		work.Stages = []phase.Stage{
 			{Share: 0.72, Extension: s.extension(0.95, s.costAfterProbes), Caps: discoveryCaps, Pending: s.discovery.Pending,
 				CutShort: func() {}},
+			{Share: 0.72, Extension: s.extension(0.95, s.costAfterProbes), Caps: discoveryCaps, Pending: s.discovery.PendingStored,
+				CutShort: func() {}},
 			{Share: 0.8, Extension: s.extension(0.97, s.costOfValidation), Caps: storedCaps, Pending: s.discovery.PendingLast},
 			// What the last checks did not need goes back to the others.
 			{Share: 0.8, Extension: s.extension(0.97, s.costOfValidation), Caps: storedCaps, Pending: s.discovery.Pending},
+			{Share: 0.8, Extension: s.extension(0.97, s.costOfValidation), Caps: storedCaps, Pending: s.discovery.PendingStored},
 		}
 		work.Finish = s.discovery.Finish
 	default:

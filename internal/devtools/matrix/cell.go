@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,8 +21,10 @@ type Cell struct {
 	source    source
 	transform transform
 	display   display
-	// noisy pages have a clock and a token, and validating twins refuse punctuation with status 400.
-	noisy, validating bool
+	// noisy pages have a clock and a token.
+	noisy bool
+	// refused matches the values that the twin answers with status 400. It may be nil.
+	refused *regexp.Regexp
 }
 
 // Check is the id of the check that must report the cell.
@@ -43,13 +46,19 @@ func (c Cell) String() string {
 	return strings.Join(c.Dimensions(), " ") + " value=" + value
 }
 
+func (c Cell) isWrapped() bool { return c.transform.encode("a") != "a" }
+
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
+
+var validations = []*regexp.Regexp{nil, nil, nil, nil, regexp.MustCompile(`[^\w .,:;/=+()-]`), regexp.MustCompile(`['"<>]`)}
 
 // combine draws each dimension, and gives false if they do not suit each other.
 func combine(random *rand.Rand, l *language) (Cell, bool) {
 	c := Cell{language: l, sink: pick(random, l.Sinks), source: pick(random, sources), display: pick(random, displays)}
 	c.engine, c.value = pick(random, c.sink.Engines), pick(random, c.sink.Values)
-	c.noisy, c.validating = random.IntN(3) == 0, random.IntN(4) == 0 && !c.sink.Document
+	if c.noisy = random.IntN(3) == 0; !c.sink.Document {
+		c.refused = pick(random, validations)
+	}
 	// A filter is drawn twice as often as any other transform.
 	transforms := transformsOf(c.value)
 	for range 2 {
@@ -59,14 +68,13 @@ func combine(random *rand.Rand, l *language) (Cell, bool) {
 	if isDirect(c.engine) {
 		c.display = direct
 	}
-	isWrapped := c.transform.encode("a") != "a"
 	takesAnyText := c.sink.Allowed == nil && c.sink.Guard == nil && strings.Trim(c.value, "0123456789") != "" || c.sink.Name == "free-text"
 	switch {
 	case c.display.needs != nil && !slices.Contains(c.display.needs, c.engine):
 	case c.sink.Document && !c.source.documents, !c.sink.Document && c.source.onlyDocuments:
 	case c.source.onlyDocuments && c.transform.encode(c.value) != c.value:
 	// With no value from the application, nobody could know of an encoding, or of the form that the value must have.
-	case c.source.unprompted && (isWrapped || !takesAnyText):
+	case c.source.unprompted && (c.isWrapped() || !takesAnyText):
 	// Going back to the Referer only returns visitors to where they came from.
 	case c.source.name == "referer" && isDirect(c.engine) && c.engine != htmlEngine:
 	default:

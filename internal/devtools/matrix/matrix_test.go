@@ -120,9 +120,9 @@ func measure(t *testing.T, engines *Engines, cells []Cell) []measured {
 }
 
 func printFigures(all []measured) {
-	cells, found, requests, most := map[string]int{}, map[string]int{}, 0, 0
+	cells, found, counted, requests, most := map[string]int{}, map[string]int{}, 0, 0, 0
 	for _, m := range all {
-		requests, most = requests+m.twin.Requests, max(most, m.twin.Requests)
+		counted, requests, most = counted+min(m.twin.Requests, 1), requests+m.twin.Requests, max(most, m.twin.Requests)
 		for _, dimension := range append(m.cell.Dimensions(), "total") {
 			if strings.HasPrefix(dimension, "sink=") {
 				continue
@@ -136,5 +136,5 @@ func printFigures(all []measured) {
 		fmt.Printf("%-42s %4d of %4d  %5.1f%%\n", dimension, found[dimension], cells[dimension],
 			100*float64(found[dimension])/float64(cells[dimension]))
 	}
-	fmt.Printf("A sound input cost %d requests at most, and %d on average.\n", most, requests/max(len(all), 1))
+	fmt.Printf("A sound input cost %d requests at most, and %d on average.\n", most, requests/max(counted, 1))
 }

@@ -3,14 +3,13 @@
 package matrix
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http/httptest"
-	"slices"
 	"time"
 
 	"assay/internal/devtools/practice/lab"
+	"assay/internal/scanmodel/catalog"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner"
@@ -25,14 +24,14 @@ type Outcome struct {
 	Damage []string
 	// Log has each value that reached the sink, and then the scan's leads.
 	Log []string
-	// Requests is what the input cost: its probes, and the working requests around them.
+	// Requests is what the input cost: its probes, and the working requests around them. It is 0 if that cannot be told.
 	Requests int
 }
 
-// classes are the checks whose findings the matrix judges. A page that shows errors has that flaw too.
+// classes are the checks that run, which are those of an input.
 var classes = []string{
 	"sql-injection", "nosql-injection", "command-injection", "code-injection", "template-injection", "xpath-injection", "ldap-injection",
-	"xxe", "path-traversal", "open-redirect", "reflected-xss", "stored-xss", "header-injection", "ssrf",
+	"xxe", "xxe-in-value", "path-traversal", "open-redirect", "reflected-xss", "stored-xss", "header-injection", "ssrf",
 }
 
 // Scan runs a whole scan of the cell, or of its twin, from the start page and with no browser.
@@ -45,7 +44,7 @@ func (c Cell) Scan(ctx context.Context, engines *Engines, mode spec.Mode, flawed
 
 	cfg := spec.Scan{
 		ID: "scan_matrix", Target: server.URL + "/", Mode: mode, Type: spec.Web, Writes: spec.WritesCareful,
-		Limits: spec.Limits{RequestsPerSecond: 10_000},
+		Limits: spec.Limits{RequestsPerSecond: 10_000}, Checks: catalog.Selection{Include: classes},
 	}
 	if c.source.allowWrite != "" {
 		cfg.AllowWrites = []string{c.source.allowWrite}
@@ -63,12 +62,15 @@ func (c Cell) Scan(ctx context.Context, engines *Engines, mode spec.Mode, flawed
 	server.Close()
 	s.background.Wait()
 
-	o := Outcome{Damage: s.damage, Log: s.log, Requests: s.cost()}
+	o := Outcome{Damage: s.damage, Log: s.log}
+	// An encoded value or a document is several inputs, and so is a path.
+	if !c.isWrapped() && !c.sink.Document && c.source.name != "path" {
+		o.Requests = s.cost()
+	}
 	for _, f := range scan.Findings() {
-		switch {
-		case flawed && c.isReportedBy(f):
+		if flawed && c.isReportedBy(f) {
 			o.Found = true
-		case slices.Contains(classes, f.Check):
+		} else {
 			o.False = append(o.False, fmt.Sprintf("%s in %s %s: %s", f.Check, f.Input.In, f.Input.Name, f.Evidence.CurlCommand))
 		}
 	}
@@ -79,9 +81,8 @@ func (c Cell) Scan(ctx context.Context, engines *Engines, mode spec.Mode, flawed
 }
 
 func (c Cell) isReportedBy(f outcome.Finding) bool {
-	stored := ""
 	if c.source.stores && c.engine == htmlEngine {
-		stored = "stored-xss"
+		return f.Check == "stored-xss"
 	}
-	return f.Check == cmp.Or(stored, c.Check())
+	return f.Check == c.Check() || f.Check == c.sink.Also
 }

@@ -40,6 +40,8 @@ type sink struct {
 	// The twin gives the engine Sound with the value beside it. Or it uses Flawed, for the values that are Allowed.
 	Sound   string
 	Allowed *regexp.Regexp
+	// Also is a further check whose finding is true of this sink.
+	Also string
 	// Document is set when the value is a whole XML document.
 	Document bool
 }

@@ -9,7 +9,6 @@ import (
 	"html"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -45,6 +44,7 @@ type site struct {
 
 // cost counts the requests that did not hold the commonest value, which other inputs' probes hold too, and three that did.
 func (s *site) cost() int {
+	delete(s.values, "")
 	counts := slices.Sorted(maps.Values(s.values))
 	total := 3
 	for _, count := range counts[:max(len(counts)-1, 0)] {
@@ -52,8 +52,6 @@ func (s *site) cost() int {
 	}
 	return total
 }
-
-var plainText = regexp.MustCompile(`^[\w .,:;/=+()-]*$`)
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := s.cell
@@ -80,7 +78,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *site) use(w http.ResponseWriter, value string) {
 	c := s.cell
 	s.note(func() { s.values[value]++ })
-	if decoded := c.transform.apply(value); !s.flawed && c.validating && !plainText.MatchString(decoded) {
+	if !s.flawed && c.refused != nil && c.refused.MatchString(c.transform.apply(value)) {
 		s.note(func() { s.log = append(s.log, fmt.Sprintf("%q: refused", value)) })
 		s.write(w, http.StatusBadRequest, "Details", "<p>That is not a valid value.</p>")
 		return

@@ -30,10 +30,12 @@ func All() []Entry { return slices.Clone(entries) }
 
 var entries = []Entry{
 	{Injection, "command_injection", "command-injection"},
+	{Injection, "code_injection", "code-injection"},
 	{Injection, "template_injection", "template-injection"},
 	{Injection, "sql_injection", "sql-injection"},
 	{Injection, "nosql_injection", "nosql-injection"},
 	{Injection, "xxe", "xxe"},
+	{Injection, "xxe", "xxe-in-value"},
 	{Injection, "path_traversal", "path-traversal"},
 	{Injection, "xpath_injection", "xpath-injection"},
 	{Injection, "ldap_injection", "ldap-injection"},

@@ -45,6 +45,13 @@ type Check struct {
 	// Quotes is set when the screening's Quoted request is one of the check's probes.
 	Quotes bool
 
+	// YieldsTo names earlier checks whose flaw answers this one's probes too. It is not run on an input where they found theirs.
+	YieldsTo []string
+	// Continues reports whether an earlier finding is this check's flaw under the id of another. That finding then stands for it.
+	Continues func(checkID string, claim Claim) bool
+
+	// InEchoes is set when the flaw can lie in a page that seems only to repeat a value.
+	InEchoes bool
 	// Frugal is set when Input can test a Capped screening in a request or two.
 	Frugal bool
 	// Submits is set when the check has no Input, but tests what forms and calls are given.

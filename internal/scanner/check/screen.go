@@ -16,7 +16,7 @@ import (
 // Quotes is what the screening appends to a value to upset a parser.
 const Quotes = `'"`
 
-// Screening is what four requests show of one input. Checks only read it.
+// Screening is what four to seven requests show of one input. Checks only read it.
 type Screening struct {
 	// Claim is the start of any claim about the input; it lacks a Technique.
 	Claim Claim
@@ -38,6 +38,9 @@ type Screening struct {
 	ValueMatters bool
 	// QuoteMatters says the same of Quoted.
 	QuoteMatters bool
+	Quoting      Quoting
+	// Covered is set for a header that shows no sign of being read, when the probes of another header try it too.
+	Covered bool
 	// Capped is set when each request creates one of the few records that a scan may.
 	Capped bool
 }
@@ -67,7 +70,8 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	s.ValueMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Marked).Without(s.Noise), marker)
 	s.QuoteMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Quoted).Without(s.Noise), marker)
 	s.Claim.Effect = effectOf(s)
-	return s, nil
+	s.Quoting, err = quotingOf(ctx, env, s)
+	return s, err
 }
 
 // ScreenCapped probes inputs of a creating form in one request, beside the visit's. Those that

@@ -97,7 +97,7 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 
 func rewritten(t endpoint.Template, edit func(string) string) endpoint.Template {
 	t.URL, t.Route, t.Body, t.Label = edit(t.URL), edit(t.Route), edit(t.Body), edit(t.Label)
-	t.Control.Page = edit(t.Control.Page)
+	t.Control.Page, t.UsedAt = edit(t.Control.Page), edit(t.UsedAt)
 	if t.Token != nil {
 		source := *t.Token
 		source.Page = edit(source.Page)

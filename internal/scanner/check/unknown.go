@@ -15,16 +15,41 @@ import (
 // input where that differs from what the baseline value gets. sent is the
 // probe's whole value, which the reply may echo where it echoed the word.
 func (s *Screening) AnswersAsUnknown(reply *endpoint.Response, sent string) bool {
-	if !s.ValueMatters || reply.Status != s.Marked.Status {
+	return s.ValueMatters && s.FindsNothing(reply, sent)
+}
+
+// FindsNothing reports whether reply is what the made-up word got, whatever the baseline value gets.
+func (s *Screening) FindsNothing(reply *endpoint.Response, sent string) bool {
+	return s.alike(reply, sent, s.Marked, s.Marker)
+}
+
+// AnswersAsQuoted reports whether reply is what the stray quotes got.
+func (s *Screening) AnswersAsQuoted(reply *endpoint.Response, sent string) bool {
+	return s.alike(reply, sent, s.Quoted, s.Claim.Value()+Quotes+s.Marker)
+}
+
+// AnswersAsUsual reports whether reply is what the baseline value got.
+func (s *Screening) AnswersAsUsual(reply *endpoint.Response, sent string) bool {
+	return s.alike(reply, sent, s.Baseline, s.Claim.Value())
+}
+
+// Upsets reports whether reply is one that neither harmless value got.
+func (s *Screening) Upsets(reply *endpoint.Response, sent string) bool {
+	return !s.FindsNothing(reply, sent) && !s.AnswersAsUsual(reply, sent)
+}
+
+// alike compares two replies, apart from noise and from the echoes of the values that they answer.
+func (s *Screening) alike(reply *endpoint.Response, sent string, other *endpoint.Response, otherSent string) bool {
+	if reply.Status != other.Status {
 		return false
 	}
-	content, marked := diff.ContentOf(reply), diff.ContentOf(s.Marked)
-	added, removed := content.Minus(marked).Without(s.Noise), marked.Minus(content).Without(s.Noise)
+	content, earlier := diff.ContentOf(reply), diff.ContentOf(other)
+	added, removed := content.Minus(earlier).Without(s.Noise), earlier.Minus(content).Without(s.Noise)
 	if len(added) != len(removed) {
 		return false
 	}
 	usual := sync.OnceValue(func() map[string]bool { return shapesOf(diff.ContentOf(s.Baseline)) })
-	return maps.Equal(outline(added, sent, usual), outline(removed, s.Marker, usual))
+	return maps.Equal(outline(added, sent, usual), outline(removed, otherSent, usual))
 }
 
 // outline counts fragments by their text, with a gap for each echo of sent. Noise is known

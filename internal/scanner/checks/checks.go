@@ -32,6 +32,7 @@ import (
 	"assay/internal/scanner/checks/config/headers"
 	"assay/internal/scanner/checks/config/network"
 	"assay/internal/scanner/checks/config/verboseerror"
+	"assay/internal/scanner/checks/injection/code"
 	"assay/internal/scanner/checks/injection/command"
 	"assay/internal/scanner/checks/injection/crlf"
 	"assay/internal/scanner/checks/injection/ldap"
@@ -49,9 +50,10 @@ import (
 func All() check.Set {
 	return slices.Concat([]check.Check{
 		command.Injection(),
-		ssti.Injection(),
 		sqli.Injection(),
 		nosql.Injection(),
+		code.Injection(),
+		ssti.Injection(),
 		loginbypass.Check(),
 		jwt.Signature(),
 		jwt.WeakSecret(),
@@ -59,6 +61,7 @@ func All() check.Set {
 		credential.Check(),
 		xxe.Check(),
 		upload.Execution(),
+		xxe.InValue(),
 		traversal.Check(),
 		upload.Path(),
 		xpath.Injection(),

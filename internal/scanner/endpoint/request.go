@@ -44,6 +44,8 @@ type Request struct {
 	Token *formtoken.Source
 	// Wizard, beside Token, has the gate take the tokens from the page that the earlier steps lead to.
 	Wizard *Wizard
+	// UsedAt is a page that uses what the request stores. The gate then gives that page's reply.
+	UsedAt string
 }
 
 // Plain gives the request that a probe was derived from, or else r.

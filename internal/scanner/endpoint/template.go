@@ -76,6 +76,8 @@ type Template struct {
 	Derives bool `json:"derives,omitempty"`
 	// As names the identity that the request is sent as; "" is the scan's own.
 	As string `json:"as,omitempty"`
+	// UsedAt is as in a Request.
+	UsedAt string `json:"used_at,omitempty"`
 	// Together are inputs that all take the value which the first is set to, so that one request tries them all.
 	Together []Input `json:"-"`
 }
@@ -84,7 +86,7 @@ type Template struct {
 // caller may change it.
 func (t Template) Request() Request {
 	req := Request{Method: t.Method, URL: t.URL, Header: t.Header.Clone(), Label: t.Label, Control: t.Control, Token: t.Token,
-		Wizard: t.Wizard, HoldsPassword: t.SignIn}
+		Wizard: t.Wizard, HoldsPassword: t.SignIn, UsedAt: t.UsedAt}
 	if req.Header == nil {
 		req.Header = http.Header{}
 	}

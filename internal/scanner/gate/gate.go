@@ -85,6 +85,8 @@ type shared struct {
 	// writesBegun and writesDone count the requests that may add a record.
 	writesBegun, writesDone atomic.Int64
 	writeOrder              writeOrder
+	// storing is held from the storing of a value until the page that uses it has been read.
+	storing sync.Mutex
 	// opening is held while an editor is opened, so that one that acts is opened once and not by every worker.
 	opening sync.Mutex
 

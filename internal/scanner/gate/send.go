@@ -19,6 +19,9 @@ func (g *Gate) Send(ctx context.Context, req endpoint.Request) (*endpoint.Respon
 	if req.Method == "" {
 		req.Method = http.MethodGet
 	}
+	if req.UsedAt != "" {
+		return g.sendAndUse(ctx, req)
+	}
 	if monitor := g.monitorOf(req.URL); monitor != nil && g.Refusal(req) == nil {
 		return monitor.Send(ctx, req, g.repeatOf(ctx, req), g.sendNamed)
 	}

@@ -68,6 +68,9 @@ func (s *Stored) As() string { return s.claim.Template.As }
 // OnService reports whether the flaw is in a service of the host, and not in the web application.
 func (s *Stored) OnService() bool { return s.owner.Service != nil }
 
+// Claim is that of the proof.
+func (s *Stored) Claim() check.Claim { return s.claim }
+
 // Check is the one that found the flaw.
 func (s *Stored) Check() check.Check { return s.owner }
 

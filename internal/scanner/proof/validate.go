@@ -137,6 +137,10 @@ func (p Prover) describe(ctx context.Context, finding *outcome.Finding, verdict 
 	} else if template.Token != nil {
 		finding.Description += " To repeat it, take a fresh anti-forgery token from the form at " + r.text(template.Token.Page, maxURL) + "."
 	}
+	if template.UsedAt != "" {
+		finding.Description += " The request only stores the value. The reply is that of a later GET of " + r.text(template.UsedAt, maxURL) + "."
+		verdict.attempt.CurlLimit = "it only stores the probe: then open that page"
+	}
 	if limit := verdict.attempt.CurlLimit; limit != "" {
 		finding.Description += " " + CurlCannotShow + r.text(limit, maxLine) + "."
 	}

@@ -77,9 +77,9 @@ ENGINES: dict[str, Callable[[str, str | None], object]] = {
 for line in sys.stdin:
     job = json.loads(line)
     try:
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
+        with contextlib.redirect_stdout(io.StringIO()):
             result = ENGINES[job["engine"]](job["source"], job["value"])
-        reply = {"output": printed.getvalue() + str(result)}
+        reply = {"output": str(result)}
     except Exception as error:  # noqa: BLE001 - whatever a probe raises is the page's to show.
         reply = {"error": f"{type(error).__name__}: {error}"}
     print(json.dumps(reply), flush=True)

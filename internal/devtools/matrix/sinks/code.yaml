@@ -7,8 +7,8 @@ sinks:
   - {name: double-quoted, engines: [python, node], flawed: '"Hello @!"', sound: '"Hello " + value + "!"'}
   - {name: lookup, engines: [python], flawed: "{'grace': 'Engine room'}.get('@', '')", sound: "{'grace': 'Engine room'}.get(value, '')"}
   - {name: lookup, engines: [node], flawed: "new Map([['grace', 'Engine room']]).get('@') ?? ''", sound: "new Map([['grace', 'Engine room']]).get(value) ?? ''"}
-  - {name: interpolated, engines: [node], flawed: '`Hello @!`', sound: '`Hello ${value}!`'}
-  - {name: interpolated, engines: [python], flawed: 'f"Hello @!"', sound: 'f"Hello {value}!"'}
+  - {name: interpolated, also: template-injection, engines: [node], flawed: '`Hello @!`', sound: '`Hello ${value}!`'}
+  - {name: interpolated, also: template-injection, engines: [python], flawed: 'f"Hello @!"', sound: 'f"Hello {value}!"'}
   - {name: statement, engines: [python-statements], values: ["17"], flawed: 'result = @', allowed: '^\d{1,9}$'}
   - {name: free-text, engines: [python, python-statements, node], values: [grace], flawed: '@', allowed: '^\d*$'}
   - {name: expression, engines: [php], values: ["17", "2+3"], flawed: 'echo @;', allowed: '^\d{1,9}([-+]\d{1,9})?$'}

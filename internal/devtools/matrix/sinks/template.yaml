@@ -7,7 +7,7 @@ sinks:
   - {name: text, engines: [smarty], flawed: 'Hello @!', sound: 'Hello {$value}!'}
   - {name: text, engines: [go-template], flawed: 'Hello @!', sound: 'Hello {{.value}}!'}
   - {name: branch, engines: [jinja, twig], flawed: '{% if secret %}Hello @{% endif %}', sound: '{% if secret %}Hello {{ value }}{% endif %}'}
-  - {name: variable, engines: [jinja, twig], values: [greeting], flawed: '{{ @ }}, reader', allowed: '^greeting$'}
+  - {name: variable, also: code-injection, engines: [jinja, twig], values: [greeting], flawed: '{{ @ }}, reader', allowed: '^greeting$'}
 filters:
   - {name: tags, pattern: '[<>]'}
   - {name: underscores-and-brackets, pattern: '[_\[\]]'}

@@ -51,15 +51,17 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 		usual := diff.ContentOf(s.Baseline)
 		distinguishing = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
 	}
+	// Where every value has got one reply, only the false condition could get another.
+	startsTrue := !c.Restores || s.Marked == nil || s.ValueMatters || s.Quoting.Breaks
 	for n, asked := 0, pairs; n < 2*pairs; n++ {
 		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
-		holds := bits.OnesCount(uint(n))%2 == 0
+		holds := (bits.OnesCount(uint(n))%2 == 0) == startsTrue
 		q := c.Build(holds)
 		exchange, err := env.Send(ctx, q.Request)
 		if err != nil {
 			return check.Attempt{}, err
 		}
-		if n == 0 && c.refutedBy(s, q, exchange.Reply) {
+		if n <= 1 && s.Marked != nil && c.refutedBy(s, q, holds, exchange.Reply) {
 			return check.Attempt{Probe: exchange}, nil
 		}
 		content := diff.ContentOf(exchange.Reply, q.Fresh...).Without(s.Noise)
@@ -79,25 +81,25 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	return c.describe(whenTrue, whenFalse, pairs), nil
 }
 
-// refutedBy reports whether the reply to a true condition makes the false one
-// needless. Evaluated, it would match the value's records or more, so it would not
-// be answered as a made-up word is. In a number's place a word may fail the
-// query, as too many records may, so there a widening condition gets its pair.
-func (c Comparison) refutedBy(s *check.Screening, q Condition, reply *endpoint.Response) bool {
-	if c.Adds && s.Marked != nil {
-		return FindsNothing(s, reply, q.Value)
+// refutedBy reports whether one reply shows that the condition was not evaluated.
+func (c Comparison) refutedBy(s *check.Screening, q Condition, holds bool, reply *endpoint.Response) bool {
+	switch {
+	case !holds && (c.Widens || c.Adds):
+		// It would have found nothing. Two errors that differ show no condition.
+		return s.Upsets(reply, q.Value)
+	case !holds:
+		return c.Restores && !s.ValueMatters && s.FindsNothing(reply, q.Value)
+	case c.Adds:
+		return s.FindsNothing(reply, q.Value)
+	case s.Quoting.Breaks && s.AnswersAsQuoted(reply, q.Value):
+		return true
+	case c.Widens:
+		// In a number's place a word may fail the query, as too many records may.
+		return !IsNumber(s.Claim.Value()) && s.FindsNothing(reply, q.Value)
+	default:
+		// It would have matched the value's records.
+		return s.AnswersAsUnknown(reply, q.Value)
 	}
-	if !s.ValueMatters || (c.Widens && IsNumber(s.Claim.Value())) {
-		return false
-	}
-	return s.AnswersAsUnknown(reply, q.Value)
-}
-
-// FindsNothing reports whether reply is what the made-up word got, whatever the baseline value gets.
-func FindsNothing(s *check.Screening, reply *endpoint.Response, sent string) bool {
-	unmatched := *s
-	unmatched.ValueMatters = true
-	return unmatched.AnswersAsUnknown(reply, sent)
 }
 
 // pairsAgainst gives the further pairs that keep the chance as low for any one

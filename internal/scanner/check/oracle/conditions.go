@@ -1,10 +1,15 @@
 package oracle
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"html"
 	"math/rand/v2"
+	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
@@ -20,8 +25,10 @@ const (
 // Conditions is the proof that a reply follows true and false conditions.
 type Conditions struct {
 	// Name is that of its kind.
-	Name string
-	// For gives the comparison of the claim's technique, or false if there is none.
+	Name, Language string
+	// Payloads compare DIFFERENCE with RESULT, which are equal or not. Or they have a Control, whose syntax is invalid.
+	Payloads Payloads
+	// For gives the comparison of a technique that is not among them, or false if there is none. It may be nil.
 	For func(env check.Env, claim check.Claim) (Comparison, bool)
 	// Retired are techniques that stored proofs may name, and that are no longer sent.
 	Retired []string
@@ -30,18 +37,24 @@ type Conditions struct {
 // Kind gives the kind of proof.
 func (c Conditions) Kind() check.Kind { return c.kind(nil, replayPairs) }
 
-// Search tries the techniques in turn. The screening lets most be dismissed after one request, or one pair.
+// Search tries the payloads that the screening calls for. It lets most be dismissed after one request, or one pair.
 func (c Conditions) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening,
-	techniques []string) ([]check.Candidate, error) {
+	signs ...Sign) ([]check.Candidate, error) {
+	return c.Payloads.search(ctx, env, checkID, c.kind(s, searchPairs), s, signs)
+}
+
+// SearchWith tries these techniques instead.
+func (c Conditions) SearchWith(ctx context.Context, env check.Env, checkID string, s *check.Screening,
+	techniques ...string) ([]check.Candidate, error) {
 	return check.FirstShown(ctx, env, checkID, c.kind(s, searchPairs), s.Claim, techniques)
 }
 
 // kind has no screening in a replay.
 func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 	return check.Kind{Name: c.Name, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		comparison, known := c.For(env, claim)
+		comparison, known := c.comparison(env, claim)
 		switch {
-		case slices.Contains(c.Retired, claim.Technique), known && comparison.Widens && !MayWiden(claim.Template):
+		case slices.Contains(c.Retired, claim.Technique), known && comparison.Widens && !OnlyReads(claim.Template):
 			return Withheld(ctx, env, claim,
 				"The proof's condition could match other records if the input writes, so it was not sent, and no other probe showed the flaw.")
 		case !known:
@@ -62,6 +75,48 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 	}}
 }
 
+func (c Conditions) comparison(env check.Env, claim check.Claim) (Comparison, bool) {
+	p, known := c.Payloads.Find(claim.Technique)
+	if !known {
+		if c.For == nil {
+			return Comparison{}, false
+		}
+		return c.For(env, claim)
+	}
+	comparison := Comparison{Language: c.Language, Widens: p.Widens, Adds: p.Adds, Wording: p.Wording}
+	comparison.Build = func(holds bool) Condition {
+		pattern, numbers := p.Pattern, NewSubtraction(holds)
+		if p.Control != "" && !holds {
+			pattern = p.Control
+		}
+		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2]).Replace(pattern)
+		value := Fill(pattern, env, claim)
+		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: append(Spellings(p.Echoes...), numbers[:]...)}
+	}
+	// An echo of the two would differ, so unless that is accounted for, only a reply that works again counts.
+	if comparison.Restores = p.Control != "" && p.Echoes == nil; comparison.Restores {
+		comparison.Wording = cmp.Or(p.Wording, "The probe has %s, which is valid in "+c.Language+", and the control %s, which is not.")
+	}
+	return comparison, true
+}
+
+// Spellings gives the texts as a page may repeat them: plain, or escaped for HTML, JSON or an address.
+func Spellings(texts ...string) (all []string) {
+	for _, text := range texts {
+		inJSON, _ := json.Marshal(text) // A string always encodes.
+		inJSON = inJSON[1 : len(inJSON)-1]
+		for _, spelt := range []string{string(inJSON), html.EscapeString(text), url.QueryEscape(text), text} {
+			all = append(all, spelt, strings.ReplaceAll(spelt, "/", `\/`), strings.ReplaceAll(spelt, "/", "&#x2F;"), strings.ToUpper(spelt))
+		}
+	}
+	return check.Distinct(all)
+}
+
+// shown gives what a pattern adds to the value.
+func shown(pattern string, env check.Env, claim check.Claim) string {
+	return strings.TrimSpace(Fill(strings.TrimPrefix(pattern, "VALUE"), env, claim))
+}
+
 // Subtraction is a condition: a subtraction with its result. True and false ones are made
 // alike, of three different numbers, so only evaluating them tells them apart.
 type Subtraction [3]string
@@ -75,7 +130,5 @@ func NewSubtraction(holds bool) Subtraction {
 	}
 	return Subtraction{strconv.Itoa(minuend), strconv.Itoa(subtrahend), strconv.Itoa(result)}
 }
-
-func (c Subtraction) String() string { return c[0] + "-" + c[1] + "=" + c[2] }
 
 func between(low, high int) int { return low + rand.IntN(high-low) }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// ScreeningDelay is the delay of a search's first probe, which only decides whether to measure.
-	ScreeningDelay = 700 * time.Millisecond
+	// screeningDelay is the delay of a search's first probe, which only decides whether to measure.
+	screeningDelay = 700 * time.Millisecond
 	// A reply may be this much sooner or later than the delay explains.
 	early, late = 150 * time.Millisecond, 250 * time.Millisecond
 	// Load only ever adds time, so a few late replies are asked for again. An early one refutes.
@@ -22,23 +22,23 @@ const (
 	maxRuns = 3
 )
 
-// WhenSteady is the remedy for a trial of delays that could not tell.
-const WhenSteady = "Scan again when the application answers steadily."
+// whenSteady is the remedy for a trial of delays that could not tell.
+const whenSteady = "Scan again when the application answers steadily."
 
 // Delays is the proof that a reply's time follows the delay that a probe asks for.
 type Delays struct {
 	// Name is that of its kind, and Interpreter says what waits.
 	Name, Interpreter string
-	// Value gives the probe of the claim's technique, or false if there is none.
-	Value func(env check.Env, claim check.Claim, seconds string) (string, bool)
+	// Payloads wait for SECONDS.
+	Payloads Payloads
 }
 
-// Seconds writes a delay as probes do, always with the same length.
-func Seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seconds(), 'f', 2, 64) }
+// seconds writes a delay as probes do, always with the same length.
+func seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seconds(), 'f', 2, 64) }
 
-// Waited reports whether the reply to a probe that asked for ScreeningDelay is worth measuring.
-func Waited(s *check.Screening, reply *endpoint.Response) bool {
-	return reply.Elapsed >= max(ScreeningDelay, ScreeningDelay-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
+// waited reports whether the reply to a probe that asked for screeningDelay is worth measuring.
+func waited(s *check.Screening, reply *endpoint.Response) bool {
+	return reply.Elapsed >= max(screeningDelay, screeningDelay-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
 }
 
 // Kind gives the kind of proof.
@@ -46,26 +46,25 @@ func (d Delays) Kind() check.Kind {
 	return check.Kind{Name: d.Name, Version: 1, Costly: true, Try: d.try}
 }
 
-// Search costs one request for each technique that causes no delay.
-func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening,
-	techniques []string) ([]check.Candidate, error) {
+// Search costs one request for each payload that causes no delay.
+func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, signs ...Sign) ([]check.Candidate, error) {
 	kind := d.Kind()
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-		probe, err := d.ask(ctx, env, claim, ScreeningDelay)
-		if err != nil || !Waited(s, probe.Reply) {
+		probe, err := d.ask(ctx, env, claim, screeningDelay)
+		if err != nil || !waited(s, probe.Reply) {
 			return check.Attempt{Probe: probe}, err
 		}
 		return d.try(ctx, env, claim)
 	}
-	return check.FirstShown(ctx, env, checkID, kind.SkippedInDoubt(WhenSteady), s.Claim, techniques)
+	return d.Payloads.search(ctx, env, checkID, kind.SkippedInDoubt(whenSteady), s, signs)
 }
 
 func (d Delays) ask(ctx context.Context, env check.Env, claim check.Claim, delay time.Duration) (check.Exchange, error) {
-	value, known := d.Value(env, claim, Seconds(delay))
+	p, known := d.Payloads.Find(claim.Technique)
 	if !known {
 		return check.Exchange{}, claim.UnknownTechnique()
 	}
-	return env.Send(ctx, claim.Probe(value))
+	return env.Send(ctx, claim.Probe(Fill(strings.ReplaceAll(p.Pattern, "SECONDS", seconds(delay)), env, claim)))
 }
 
 // try asks for three random delays among controls. A control is the same probe
@@ -112,12 +111,12 @@ func (d Delays) try(ctx context.Context, env check.Env, claim check.Claim) (chec
 			spare--
 			continue
 		case delay > 0:
-			seen = append(seen, Seconds(exchange.Reply.Elapsed)+" s for a delay of "+Seconds(delay)+" s")
+			seen = append(seen, seconds(exchange.Reply.Elapsed)+" s for a delay of "+seconds(delay)+" s")
 		}
 		step++
 	}
 	attempt.Shown, attempt.CurlLimit = true, "the evidence is how much longer its reply takes than the control's"
-	attempt.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), Seconds(usual))
+	attempt.Evidence = fmt.Sprintf("The reply took %s, and about %s s for none.", strings.Join(seen, ", "), seconds(usual))
 	attempt.Detail = "The probe asks the " + d.Interpreter + " to wait, and the control asks the same with a delay of zero. " +
 		"The replies' times followed three different delays, with six controls around them."
 	return attempt, nil

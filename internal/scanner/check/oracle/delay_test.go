@@ -25,7 +25,7 @@ func (c clock) Send(_ context.Context, req endpoint.Request) (*endpoint.Response
 
 func follows(t *testing.T, c clock) bool {
 	t.Helper()
-	d := Delays{Value: func(_ check.Env, _ check.Claim, seconds string) (string, bool) { return seconds, true }}
+	d := Delays{Payloads: Payloads{{Pattern: "SECONDS"}}}
 	claim := check.Claim{Template: check.Page("http://site.invalid/?v=1"), Input: endpoint.Input{In: endpoint.Query, Name: "v"}}
 	attempt, err := d.Kind().Try(t.Context(), check.Env{Sender: c}, claim)
 	if err != nil {
@@ -69,7 +69,7 @@ func TestTimeThatDoesNot(t *testing.T) {
 	} {
 		for range 2000 {
 			// A finding needs the search's glance, its trial, and the replay's.
-			if c(ScreeningDelay) >= ScreeningDelay && follows(t, c) && follows(t, c) {
+			if c(screeningDelay) >= screeningDelay && follows(t, c) && follows(t, c) {
 				t.Fatalf("%s: shown", name)
 			}
 		}

@@ -1,14 +1,12 @@
-// Package oracle holds what the checks for injection share: which inputs and
-// requests may get which probes, and the proofs by a computed number, by a
-// parser's error, by true and false conditions, and by a delay.
+// Package oracle holds what the checks for injection share: which inputs and requests may get which
+// probes, and the proofs by a parser's error, by true and false conditions, by a computed echo, by a
+// delay and by a callback. A check gives each its Payloads.
 package oracle
 
 import (
 	"context"
 	_ "embed"
-	"net/http"
 	"regexp"
-	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
@@ -26,9 +24,6 @@ func OnlyReads(t endpoint.Template) bool {
 	return !t.SignIn && (effect == outcome.Read || effect == outcome.Query)
 }
 
-// MayWiden reports whether a request may get a Comparison that Widens.
-func MayWiden(t endpoint.Template) bool { return t.Method == http.MethodGet && OnlyReads(t) }
-
 // Withheld is the attempt of a proof whose probe may not be sent. A replay goes on to
 // the check's other techniques, and is inconclusive if none of them shows the flaw.
 func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Attempt, error) {
@@ -42,7 +37,7 @@ type SystemFile struct {
 	FirstLine         *regexp.Regexp `yaml:"first_line"`
 }
 
-// SystemFiles are by operating system: unix and windows.
+// SystemFiles are by platform: unix, linux, windows and java.
 var SystemFiles = check.MustDecode[map[string]SystemFile](systemFiles)
 
 // NoSystemFile is the error of a check that left out its probes for a system file. why is a clause.
@@ -57,11 +52,9 @@ func IsAmbient(in endpoint.Input) bool {
 	return in.IsCommonHeader() || in.In == endpoint.Cookie || in.IsName()
 }
 
-// SeemsUnread reports whether an input is one that every request has, a common header or a
-// parameter's name, and shows no sign of being read. Only a deep scan probes those.
+// SeemsUnread reports whether an input IsAmbient and shows no sign of being read. Only a deep scan probes those in full.
 func SeemsUnread(s *check.Screening, mode spec.Mode) bool {
-	in := s.Claim.Input
-	return (in.IsCommonHeader() || in.IsName()) && s.Inert() && mode != spec.Deep
+	return IsAmbient(s.Claim.Input) && s.Inert() && mode != spec.Deep
 }
 
 // What keeps a check from seeing its flaw.
@@ -72,30 +65,21 @@ const (
 		"If the input is looked up, give a value that matches a record as test data in the instructions."
 )
 
-// SkipRareChecks reports whether an input gets no search for the rarer kinds of injection. The error is nil if it
-// IsAmbient and shows no sign of being read. It is a check.Skipped if it is part of a login, or a filter rejects
-// quotes: to try one syntax after another would then be a search for a way round the defence.
-func SkipRareChecks(s *check.Screening, mode spec.Mode) (skip bool, _ error) {
-	switch {
-	case IsAmbient(s.Claim.Input) && s.Inert() && mode != spec.Deep:
-		return true, nil
-	case s.Claim.Template.SignIn:
-		return true, OnLogin
-	default:
-		err := s.Filtered(s.Quoted)
-		return err != nil, err
+// Obstacle is a check.Skipped if an input gets no search for the rarer kinds of injection: it is part of a login, or
+// a filter rejects quotes. To try one syntax after another would then be a search for a way round the defence.
+func Obstacle(s *check.Screening) error {
+	if s.Claim.Template.SignIn {
+		return OnLogin
 	}
+	return s.Filtered(s.Quoted)
 }
 
-// QuoteBreaks reports whether a quote did more than a made-up word does, which only finds nothing.
-// An error that repeats the value is more than an echo, though the screening takes it for one.
-func QuoteBreaks(s *check.Screening) bool {
-	return QuoteShows(s) && !FindsNothing(s, s.Quoted, s.Claim.Value()+check.Quotes+s.Marker)
-}
-
-// QuoteShows reports whether the text after the value changed the reply at all.
-func QuoteShows(s *check.Screening) bool {
-	return s.QuoteMatters || strings.Contains(strings.ToLower(s.Quoted.Text()), s.Marker)
+// Unmatched is NoMatch if only a condition that widens could show a flaw, and the request may get none.
+func Unmatched(s *check.Screening, mode spec.Mode) error {
+	if s.ValueMatters || OnlyReads(s.Claim.Template) || SeemsUnread(s, mode) {
+		return nil
+	}
+	return NoMatch
 }
 
 var number = regexp.MustCompile(`^-?\d+(\.\d+)?$`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/phase"
@@ -39,12 +40,15 @@ func (groups headerGroups) add(t task) *headerGroup {
 }
 
 // screen gives an input the group's screening if that showed nothing, and else its own.
+// The first header's probes then go to them all at once.
 func (g *headerGroup) screen(ctx context.Context, env check.Env, u *phase.User, template endpoint.Template,
 	in endpoint.Input) (*check.Screening, *controlledSender, error) {
 	if g != nil && len(g.inputs) > 1 && !template.MayWrite() && !template.SignIn {
 		if shared := g.take(ctx, env, u, template); shared != nil {
 			own := *shared
-			own.Claim.Template, own.Claim.Input = template, in
+			if own.Covered = in != g.inputs[0] && env.Mode != spec.Deep; own.Covered || env.Mode == spec.Deep {
+				own.Claim.Template, own.Claim.Input = template, in
+			}
 			return &own, senderAfter(env, &own), nil
 		}
 	}

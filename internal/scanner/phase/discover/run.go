@@ -148,13 +148,31 @@ func (p *Phase) testInput(ctx context.Context, env check.Env, t task, r *taskRes
 		return
 	}
 	env.Sender = sender
-	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) { return c.Input(ctx, env, screening) })
+	p.runInputChecks(ctx, env, r, screening)
 	if r.interruption(ctx) != nil {
 		return
 	}
 	if r.judged, err = p.judgeInput(ctx, env, route, screening, sender); err != nil {
 		r.failAll(err)
 	}
+}
+
+// runInputChecks gives a candidate for each of the inputs that the screening probes together.
+func (p *Phase) runInputChecks(ctx context.Context, env check.Env, r *taskResult, s *check.Screening) {
+	var proved []string
+	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) {
+		if slices.ContainsFunc(c.YieldsTo, func(id string) bool { return slices.Contains(proved, id) }) {
+			return nil, nil
+		}
+		found, err := c.Input(ctx, env, s)
+		if len(found) > 0 && !found[0].Suspected {
+			proved = append(proved, c.ID)
+		}
+		if together := s.Claim.Template.Together; len(found) > 0 && len(together) > 0 {
+			found = found[0].Split(together)
+		}
+		return found, err
+	})
 }
 
 // runChecks runs the task's checks in turn, until one is interrupted, or else all together.

@@ -40,7 +40,11 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 		p.state.Undecided = append(p.state.Undecided, candidate.Identity)
 		p.decide(key, nil, p.leadOf(candidate, "The proof could not be replayed: "+phase.Explain(reason)+"."))
 	}
+	continued := p.isContinued(candidate.Identity)
 	run := func(ctx context.Context) (func(), error) {
+		if continued {
+			return func() { p.decide(key, nil, nil) }, nil
+		}
 		for attempt := 1; ; attempt++ {
 			finding, lead, err := p.validate(ctx, candidate)
 			// A short outage may have taken the probe, so a proof that fails gets one more try when the target is up.
@@ -66,6 +70,16 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 		run = phase.Repeating(gate.RepeatPages, run)
 	}
 	return phase.Unit{Run: run, GiveUp: giveUp, Exclusive: kind.Exclusive, UsesBrowser: owner.Needs.Browser, UsesToken: candidate.UsesToken()}
+}
+
+// isContinued reports whether an earlier finding has this flaw under another check's id. Its
+// retest then stands for the candidate, so that it keeps its triage and its place in baselines.
+func (p *Phase) isContinued(id check.Identity) bool {
+	continues := p.target.Checks.ByID(id.Check).Continues
+	return continues != nil && slices.ContainsFunc(p.earlier, func(e earlierFinding) bool {
+		id.Check = e.identity.Check
+		return e.identity == id && e.stored != nil && continues(e.identity.Check, e.stored.Claim())
+	})
 }
 
 // validate tries the candidate's claims until one holds, each as the user who made it. Failing that it gives the first error or lead.

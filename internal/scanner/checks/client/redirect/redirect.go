@@ -26,7 +26,8 @@ const id = "open-redirect"
 
 // Check finds open redirects.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "open_redirect", Advice: advice, Applies: applies, Input: search, Kinds: []check.Kind{kind()}}
+	return check.Check{ID: id, Class: "open_redirect", Advice: advice, Applies: applies, Input: search, InEchoes: true,
+		Kinds: []check.Kind{kind()}}
 }
 
 // applies leaves out the Referer: going back to it only returns visitors to where they came from.
@@ -72,7 +73,13 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	marker := env.FreshMarker()
 	home := cmp.Or(originOfValue.FindString(claim.Value()), claim.Template.Origin())
-	payload := strings.NewReplacer("AWAY", check.OffSiteHost(marker), "HOME", home).Replace(technique.Pattern)
+	other := "https"
+	if strings.HasPrefix(claim.Template.URL, "https:") {
+		other = "http"
+	}
+	usual := claim.Value()[len(destinationValue.FindString(claim.Value())):]
+	payload := strings.NewReplacer("AWAY", check.OffSiteHost(marker), "HOME", home, "OTHER", other, "USUAL", strings.TrimPrefix(usual, "/")).
+		Replace(technique.Pattern)
 	probe, err := env.Send(ctx, claim.Probe(payload))
 	if err != nil {
 		return check.Attempt{}, err

@@ -137,10 +137,15 @@ func (f *callFinder) Enter(node js.INode) js.IVisitor {
 		return nil
 	}
 	f.depth++
-	if call, isCall := node.(*js.CallExpr); isCall {
-		if callee, named := call.X.(*js.Var); named && strings.EqualFold(string(callee.Name()), f.name) {
-			f.found = true
-		}
+	var callee js.IExpr
+	switch call := node.(type) {
+	case *js.CallExpr:
+		callee = call.X
+	case *js.TemplateExpr:
+		callee = call.Tag
+	}
+	if name, named := callee.(*js.Var); named && strings.EqualFold(string(name.Name()), f.name) {
+		f.found = true
 	}
 	return f
 }

@@ -1,7 +1,6 @@
 package xss
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -29,7 +28,7 @@ func Stored() check.Check {
 		Applies: func(t endpoint.Template, in endpoint.Input) bool {
 			return mayStore(t) && !oracle.IsAmbient(in) && in.In != endpoint.Header
 		},
-		Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind}}
+		Submits: true, Parts: storingForms, Part: searchStored, Kinds: []check.Kind{storedKind, replacedKind()}}
 }
 
 var storedKind = check.Kind{Name: storedID, Version: 1, Costly: true, Try: tryStored, TryFrom: storeFrom}
@@ -125,24 +124,12 @@ func unseen(form endpoint.Template, fields []*storedField) error {
 
 // displayPages lists the pages that may show what a form stored, nearest first.
 func displayPages(env check.Env, form endpoint.Template, first []string) []string {
-	routes := slices.DeleteFunc(slices.Clone(env.Surface.Routes), func(r crawl.Route) bool {
-		return !check.IsPlainGet(r) || !r.Baseline.HTML || r.Origin() != form.Origin()
-	})
-	shared := func(r crawl.Route) (n int) {
-		for a, b := r.Path(), form.Path(); n < min(len(a), len(b)) && a[n] == b[n]; {
-			n++
-		}
-		return n
-	}
-	slices.SortStableFunc(routes, func(a, b crawl.Route) int { return cmp.Compare(shared(b), shared(a)) })
 	limit := maxPages
 	if env.Mode == spec.Deep {
 		limit = maxPagesDeep
 	}
-	var pages []string
-	for _, route := range routes[:min(len(routes), limit)] {
-		pages = append(pages, route.URL)
-	}
+	html := check.Surface{Routes: slices.DeleteFunc(slices.Clone(env.Surface.Routes), func(r crawl.Route) bool { return !r.Baseline.HTML })}
+	pages := html.PagesNear(form, limit)
 	for _, page := range first {
 		if page != "" && !slices.Contains(pages, page) {
 			pages = append(pages, page)

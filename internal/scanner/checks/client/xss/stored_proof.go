@@ -115,3 +115,29 @@ func asStored(ctx context.Context, env check.Env, claim check.Claim, suspect che
 	}
 	return suspect, err
 }
+
+// replacedKind is the proof for a value that replaces the one before it. Its request names the page that shows it.
+func replacedKind() check.Kind {
+	return check.Kind{Name: "stored-xss-replaced", Version: 1, Costly: true,
+		Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+			attempt, err := try(ctx, env, claim)
+			if err == nil && !attempt.Shown {
+				// A fix that stops only the recorded probe is none.
+				s, err := check.Screen(ctx, env, claim.Template, claim.Input)
+				if err != nil {
+					return check.Attempt{}, err
+				}
+				if found, _ := search(ctx, env, s); len(found) > 0 {
+					claim = found[0].Claim()
+				} else if !s.Reflected {
+					attempt.Doubt = "The page no longer shows even a plain word that is stored, so what it makes of a probe is unknown."
+					return attempt, nil
+				}
+				if attempt, err = try(ctx, env, claim); err != nil {
+					return check.Attempt{}, err
+				}
+			}
+			attempt.Variant = ""
+			return attempt, err
+		}}
+}

@@ -12,38 +12,49 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
 )
 
 //go:embed advice
 var advice embed.FS
 
-const (
-	id = "reflected-xss"
-	// maxProbes bounds the probes for one input, except in a deep scan.
-	maxProbes = 8
-)
+const id = "reflected-xss"
+
+// The details of a claim: the probe follows the baseline value, and it calls its function without brackets.
+const keepsValue, tagged = "keeps_value", "tagged"
+
+// maxProbes bounds the probes for one input, except in a deep scan.
+var maxProbes = map[spec.Mode]int{spec.Quick: 5, spec.Standard: 8}
 
 // Reflected finds inputs that a page echoes as code.
 func Reflected() check.Check {
 	return check.Check{ID: id, Class: "reflected_xss", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
-		Kinds: []check.Kind{kind()}}
+		InEchoes: true, Kinds: []check.Kind{kind()}}
 }
 
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	page, claim := s.Marked, s.Claim
 	switch {
 	case s.Reflected && rendered(s.Marked):
-	case !s.Capped && rendered(s.Quoted) && mentions(s.Quoted.Text(), s.Marker):
-		return nil, check.Skipped("The value comes back only when it keeps its own beginning, which probes do not. Test that echo by hand.")
+	case s.Capped || claim.Value() == "":
+		return nil, nil
+	case (rendered(s.Quoted) && mentions(s.Quoted.Text(), s.Marker)) || (s.ValueMatters && echoesValue(s)):
+		// The value may come back only when it keeps its own beginning.
+		longer, err := env.Send(ctx, claim.Probe(claim.Value()+s.Marker))
+		if err != nil || !rendered(longer.Reply) {
+			return nil, err
+		}
+		page, claim.Details = longer.Reply, map[string]string{keepsValue: "true"}
 	default:
 		return nil, nil
 	}
-	names := techniquesFor(s.Marked.Text(), s.Marker)
+	names := techniquesFor(page.Text(), s.Marker)
 	if env.Mode != spec.Deep {
-		names = names[:min(len(names), maxProbes)]
+		names = names[:min(len(names), maxProbes[env.Mode])]
 	}
-	if embedder(strings.ReplaceAll(s.Marked.Text(), s.Marker, "//"+check.OffSiteHost(s.Marker)+"/"), s.Marker) != "" {
+	if embedder(strings.ReplaceAll(page.Text(), s.Marker, "//"+check.OffSiteHost(s.Marker)+"/"), s.Marker) != "" {
 		names = append(names, "script-source")
 	}
 	if s.Capped {
@@ -51,15 +62,24 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	}
 	// The watcher learns whether the search ended on a probe that was stored.
 	var suspect *check.Claim
+	losesBrackets := false
 	watcher := kind()
 	watcher.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		attempt, err := try(ctx, env, claim)
 		if attempt.Suspect {
 			suspect = &claim
 		}
+		losesBrackets = losesBrackets || (err == nil && callWithoutBrackets.MatchString(attempt.Probe.Reply.Text()))
 		return attempt, err
 	}
-	found, err := check.FirstShown(ctx, env, id, watcher, s.Claim, names)
+	found, err := check.FirstShown(ctx, env, id, watcher, claim, names)
+	if len(found) == 0 && err == nil && losesBrackets && !s.Capped && env.Mode != spec.Quick {
+		claim.Details = map[string]string{tagged: "true", keepsValue: claim.Details[keepsValue]}
+		found, err = check.FirstShown(ctx, env, id, watcher, claim, names[:min(len(names), maxProbes[spec.Quick])])
+	}
+	if len(found) > 0 && claim.Template.UsedAt != "" {
+		return []check.Candidate{check.NewCandidate(storedID, replacedKind(), found[0].Claim())}, nil
+	}
 	if suspect != nil && s.Capped {
 		// The check for stored scripts proves it with fewer records.
 		return nil, err
@@ -70,13 +90,28 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	return found, err
 }
 
+// callWithoutBrackets matches what is left of a probe's call when its brackets are removed.
+var callWithoutBrackets = regexp.MustCompile(`(?i)` + gate.MarkerPrefix + `[0-9a-f]{14}1\b`)
+
+// echoesValue reports whether the page has the baseline value more often than it does for a made-up word.
+func echoesValue(s *check.Screening) bool {
+	return strings.Count(s.Baseline.Text(), s.Claim.Value()) > strings.Count(s.Marked.Text(), s.Claim.Value())
+}
+
 func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 	pattern, known := patternOf(claim.Technique)
 	if !known {
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	marker := env.FreshMarker()
-	payload := fill(pattern, marker)
+	if claim.Details[tagged] != "" {
+		pattern = strings.ReplaceAll(pattern, "CALL", marker+"`1`")
+	}
+	lead := ""
+	if claim.Details[keepsValue] != "" {
+		lead = claim.Value()
+	}
+	payload := lead + fill(pattern, marker)
 	probe, err := env.Send(ctx, claim.Probe(payload))
 	if err != nil {
 		return check.Attempt{}, err
@@ -90,7 +125,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 		}
 		return attempt, nil
 	}
-	control, err := env.Send(ctx, claim.Probe(marker))
+	control, err := env.Send(ctx, claim.Probe(lead+marker))
 	if err != nil {
 		return check.Attempt{}, err
 	}

@@ -1,15 +1,18 @@
-// Package command finds inputs that a shell runs. Its probes add two numbers or
-// wait for a moment, and do nothing else.
+// Package command finds inputs that a shell runs. Its probes add two numbers, wait
+// for a moment or fetch an address of this service, and do nothing else.
 package command
 
 import (
 	"context"
 	"embed"
-	"strings"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/lexicon"
 )
+
+//go:embed payloads.yaml
+var payloadFile []byte
 
 //go:embed advice
 var advice embed.FS
@@ -19,72 +22,36 @@ const id = "command-injection"
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
-		Kinds: []check.Kind{sumKind(), delays.Kind()}}
+		Kinds: []check.Kind{sums.Kind(), delays.Kind(), callbacks.Kind()}}
 }
+
+var (
+	payloads = check.MustDecode[struct{ Sums, Delays, Callbacks oracle.Payloads }](payloadFile)
+
+	sums = oracle.Echoes{
+		Name: "command-sum", Fresh: oracle.NewSum, Payloads: payloads.Sums, Control: "VALUE,|WORD LEFT + RIGHT",
+		Detail: "The probe adds a command that sums two numbers, and its reply holds the sum. " +
+			"The control names a command that does not exist, and its reply holds no sum.",
+	}
+	delays    = oracle.Delays{Name: "command-timing", Interpreter: "shell", Payloads: payloads.Delays}
+	callbacks = oracle.Callbacks{
+		Name: "command-fetch", Payloads: payloads.Callbacks,
+		Detail: "The probe adds a command that fetches a one-time address of this service, which was then requested. " +
+			"The control gives such an address to a command that does not exist, and it was not.",
+	}
+
+	commandName   = lexicon.MustPattern("checks", "command_parameter")
+	windowsServer = lexicon.MustPattern("checks", "windows_server")
+)
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if skip, err := oracle.SkipRareChecks(s, env.Mode); skip && !s.Capped {
+	if err := oracle.Obstacle(s); err != nil && !s.Capped {
 		return nil, err
 	}
-	techniques, failure := techniquesFor(s, env.Mode)
-	// calculates is set once a control was summed too. No sum can prove anything then, though a delay can.
-	calculates := false
-	for _, t := range techniques {
-		found, err := searchWith(ctx, env, s, t, &calculates)
-		if len(found) > 0 || check.IsFatal(ctx, err) {
-			return found, err
-		}
-		failure = check.Gravest(failure, err)
-	}
-	return nil, failure
+	hinted := oracle.SignIf(commandName.MatchString(s.Claim.Input.Name), oracle.Hinted)
+	windows := oracle.SignIf(windowsServer.MatchString(s.Baseline.Header.Get("Server")), "windows")
+	return check.FirstProved(ctx,
+		func() ([]check.Candidate, error) { return sums.Search(ctx, env, id, s, hinted, windows) },
+		func() ([]check.Candidate, error) { return delays.Search(ctx, env, id, s) },
+		func() ([]check.Candidate, error) { return callbacks.Search(ctx, env, id, s) })
 }
-
-// searchWith asks for the sum and the delay at once, so that a sound input costs one request.
-func searchWith(ctx context.Context, env check.Env, s *check.Screening, t technique, calculates *bool) ([]check.Candidate, error) {
-	sum, commands := oracle.NewSum(), []string{t.sum()}
-	if !t.Windows {
-		commands = []string{sleep + oracle.Seconds(oracle.ScreeningDelay), t.sum()}
-	}
-	probe, err := env.Send(ctx, s.Claim.Probe(s.Claim.Value()+sum.In(t.running(commands...))))
-	if err != nil {
-		return nil, err
-	}
-	if !*calculates && sum.ResultIn(probe.Reply) != "" {
-		kind := sumKind()
-		kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-			attempt, err := trySum(ctx, env, claim)
-			*calculates = attempt.Control != nil && !attempt.Shown
-			return attempt, err
-		}
-		if found, err := check.FirstShown(ctx, env, id, kind, s.Claim, []string{t.Name}); len(found) > 0 || err != nil {
-			return found, err
-		}
-	}
-	if t.Windows || !oracle.Waited(s, probe.Reply) {
-		return nil, nil
-	}
-	return check.FirstShown(ctx, env, id, delays.Kind().SkippedInDoubt(oracle.WhenSteady), s.Claim, []string{t.Name})
-}
-
-func sumKind() check.Kind { return check.Kind{Name: "command-sum", Version: 1, Try: trySum} }
-
-func trySum(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	t, known := techniqueNamed(claim.Technique)
-	if !known {
-		return check.Attempt{}, claim.UnknownTechnique()
-	}
-	_, operands, _ := strings.Cut(t.sum(), " ")
-	attempt, err := oracle.Computed(oracle.NewSum,
-		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(t.sum())) },
-		func(c oracle.Calculation) string { return claim.Value() + c.In(t.running(env.Marker+" "+operands)) },
-	).Try(ctx, env, claim)
-	attempt.Detail = "The probe adds a command that sums two numbers, and its reply holds the sum. " +
-		"The control names a command that does not exist, and its reply holds no sum."
-	return attempt, err
-}
-
-var delays = oracle.Delays{Name: "command-timing", Interpreter: "shell",
-	Value: func(_ check.Env, claim check.Claim, seconds string) (string, bool) {
-		t, known := techniqueNamed(claim.Technique)
-		return claim.Value() + t.running(sleep+seconds), known && !t.Windows
-	}}

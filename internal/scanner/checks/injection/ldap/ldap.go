@@ -12,7 +12,6 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
-	"assay/internal/scanner/lexicon"
 )
 
 //go:embed errors.txt
@@ -23,12 +22,11 @@ var advice embed.FS
 
 const id = "ldap-injection"
 
-// The techniques.
-const (
-	bracket  = "bracket"
-	escapes  = "escapes"
-	anyEntry = "any-entry"
-)
+// The techniques that are not in payloads.yaml.
+const bracket, escapes = "bracket", "escapes"
+
+//go:embed payloads.yaml
+var payloadFile []byte
 
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
@@ -46,56 +44,35 @@ var syntaxError = oracle.SyntaxError{
 	}},
 }
 
-var directoryName = lexicon.MustPattern("checks", "ldap_parameter")
-
-func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	switch skip, err := oracle.SkipRareChecks(s, env.Mode); {
-	case skip:
-		return nil, err
-	case env.Mode == spec.Quick:
-		return nil, oracle.InQuick
-	}
-	respells := s.ValueMatters && len(s.Claim.Value()) > 1
-	hinted := directoryName.MatchString(s.Claim.Input.Name) || env.Mode == spec.Deep
-	byConditions := func() ([]check.Candidate, error) {
-		switch {
-		case respells:
-			return conditions.Search(ctx, env, id, s, []string{escapes})
-		case !oracle.MayWiden(s.Claim.Template):
-			return nil, oracle.NoMatch
-		default:
-			return conditions.Search(ctx, env, id, s, []string{anyEntry})
-		}
-	}
-	return check.FirstProved(ctx, byConditions, func() ([]check.Candidate, error) {
-		if !hinted && (respells || oracle.MayWiden(s.Claim.Template)) {
-			return nil, nil
-		}
-		return syntaxError.Search(ctx, env, id, s, bracket)
-	})
+var conditions = oracle.Conditions{
+	Name: "ldap-boolean", Language: "an LDAP filter", Payloads: check.MustDecode[oracle.Payloads](payloadFile), For: respelling,
 }
 
-var conditions = oracle.Conditions{Name: "ldap-boolean", For: comparison}
-
-func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
-	c := oracle.Comparison{Language: "LDAP", Restores: claim.Technique == escapes, Widens: claim.Technique == anyEntry}
-	switch {
-	case c.Restores && claim.Value() != "":
-		c.Build = func(holds bool) oracle.Condition {
-			value := respelt(claim.Value(), holds)
-			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
-		}
-	case c.Widens:
-		c.Build = func(holds bool) oracle.Condition {
-			marker, operator := env.FreshMarker(), "&"
-			if holds {
-				operator = "!"
-			}
-			value := "*)(" + operator + "(cn=" + marker + ")"
-			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value, Echo: marker}
-		}
+func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if err := oracle.Obstacle(s); err != nil {
+		return nil, err
 	}
-	return c, c.Build != nil
+	return check.FirstProved(ctx,
+		func() ([]check.Candidate, error) {
+			if !s.ValueMatters || s.Claim.Value() == "" || env.Mode == spec.Quick {
+				return nil, oracle.Unmatched(s, env.Mode)
+			}
+			return conditions.SearchWith(ctx, env, id, s, escapes)
+		},
+		func() ([]check.Candidate, error) { return conditions.Search(ctx, env, id, s) },
+		func() ([]check.Candidate, error) {
+			if env.Mode != spec.Deep {
+				return nil, nil
+			}
+			return syntaxError.Search(ctx, env, id, s, bracket)
+		})
+}
+
+func respelling(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
+	return oracle.Comparison{Language: "LDAP", Restores: true, Build: func(holds bool) oracle.Condition {
+		value := respelt(claim.Value(), holds)
+		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
+	}}, claim.Technique == escapes && claim.Value() != ""
 }
 
 // respelt writes the first byte of value, and others at random, as a filter's

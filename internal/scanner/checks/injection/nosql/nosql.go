@@ -8,10 +8,8 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"assay/internal/scanmodel/outcome"
-	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
@@ -23,14 +21,11 @@ var advice embed.FS
 
 const id = "nosql-injection"
 
-// The techniques. None matches a record that the value does not, since the query may be that of a deleteMany.
-const (
-	equal        = "equal"
-	misspelt     = "misspelt"
-	script       = "script"
-	scriptDouble = "script-double-quoted"
-	scriptNumber = "script-number"
-)
+// The techniques with operators. None matches a record that the value does not, since the query may be that of a deleteMany.
+const equal, misspelt = "equal", "misspelt"
+
+//go:embed payloads.yaml
+var payloadFile []byte
 
 // Injection finds NoSQL injection by true and false conditions.
 func Injection() check.Check {
@@ -38,10 +33,13 @@ func Injection() check.Check {
 		Kinds: []check.Kind{conditions.Kind()}}
 }
 
-var conditions = oracle.Conditions{Name: "nosql-boolean", For: comparison, Retired: []string{"any-text", "script-any"}}
+var conditions = oracle.Conditions{
+	Name: "nosql-boolean", Language: "NoSQL", Payloads: check.MustDecode[oracle.Payloads](payloadFile), For: comparison,
+	Retired: []string{"any-text", "script-any"},
+}
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	if skip, err := oracle.SkipRareChecks(s, env.Mode); skip {
+	if err := oracle.Obstacle(s); err != nil || oracle.SeemsUnread(s, env.Mode) {
 		return nil, err
 	}
 	var names []string
@@ -56,22 +54,12 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	default:
 		skipped = oracle.NoMatch
 	}
-	breaks := oracle.QuoteBreaks(s)
-	if breaks && !s.ValueMatters {
+	if s.Quoting.Breaks && !s.ValueMatters {
 		skipped = oracle.NoMatch
 	}
-	switch {
-	case !breaks && (!s.QuoteMatters || !s.ValueMatters):
-	case env.Mode == spec.Quick:
-		skipped = oracle.InQuick
-	case !oracle.IsNumber(s.Claim.Value()):
-		names = append(names, script, scriptDouble)
-	case env.Mode == spec.Deep:
-		names = append(names, scriptNumber, script, scriptDouble)
-	default:
-		names = append(names, scriptNumber, script)
-	}
-	found, err := conditions.Search(ctx, env, id, s, names)
+	found, err := check.FirstProved(ctx,
+		func() ([]check.Candidate, error) { return conditions.SearchWith(ctx, env, id, s, names...) },
+		func() ([]check.Candidate, error) { return conditions.Search(ctx, env, id, s) })
 	if len(found) > 0 {
 		return found, nil
 	}
@@ -88,14 +76,8 @@ func comparison(env check.Env, claim check.Claim) (oracle.Comparison, bool) {
 		c.Restores, c.Build = true, func(holds bool) oracle.Condition { return askMisspelt(env, claim, holds) }
 		c.Wording = "The probe replaces the value with the operators %s, and the control with %s, of which the database lacks one."
 		return c, claim.Input.Nests()
-	case script:
-		c.Build = askScript(claim, `' && TEST && ''==='`)
-	case scriptDouble:
-		c.Build = askScript(claim, `" && TEST && ""==="`)
-	case scriptNumber:
-		c.Build = askScript(claim, ` && TEST`)
 	}
-	return c, c.Build != nil
+	return c, false
 }
 
 // askEqual matches the value's own records, or none. Both sides have the same
@@ -139,16 +121,5 @@ func askMisspelt(env check.Env, claim check.Claim, valid bool) oracle.Condition 
 		Request: claim.Template.WithMembers(claim.Input, endpoint.Member{Name: "$eq", Value: value},
 			endpoint.Member{Name: operator, Value: other}),
 		Text: "{$eq: " + value + ", " + operator + ": " + other + "}", Fresh: []string{other, "$ne", "$en", "%24ne", "%24en"},
-	}
-}
-
-// askScript makes the condition depend on a document's id, so that script which
-// runs outside a database is left to the check for expressions.
-func askScript(claim check.Claim, suffix string) func(bool) oracle.Condition {
-	return func(holds bool) oracle.Condition {
-		c := oracle.NewSubtraction(holds)
-		test := c[0] + "-" + c[1] + "===" + c[2]
-		value := claim.Value() + strings.Replace(suffix, "TEST", "this._id!==undefined && "+test, 1)
-		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: test, Fresh: c[:]}
 	}
 }

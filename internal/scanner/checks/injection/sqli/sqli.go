@@ -6,9 +6,11 @@ package sqli
 import (
 	"context"
 	"embed"
+	"regexp"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/lexicon"
 )
 
 //go:embed advice
@@ -30,15 +32,34 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 		return syntaxError.Search(ctx, env, id, s, insideQuotes, outsideQuotes)
 	}
-	byConditions := func() ([]check.Candidate, error) {
-		// A login can spare no attempts for conditions.
-		if s.Claim.Template.SignIn || oracle.SeemsUnread(s, env.Mode) {
-			return nil, nil
-		}
-		return conditions.Search(ctx, env, id, s, techniquesFor(s, env.Mode))
-	}
 	if s.Capped {
 		return byError()
 	}
-	return check.FirstProved(ctx, byError, byConditions, func() ([]check.Candidate, error) { return searchDelays(ctx, env, s) })
+	byConditions := func() ([]check.Candidate, error) {
+		// A login can spare no attempts for conditions.
+		if s.Claim.Template.SignIn {
+			return nil, nil
+		}
+		return conditions.Search(ctx, env, id, s, oracle.SignIf(mayBeBare(s), "bare"))
+	}
+	return check.FirstProved(ctx, byError, byConditions, func() ([]check.Candidate, error) {
+		if err := oracle.Obstacle(s); err != nil {
+			return nil, err
+		}
+		return delays.Search(ctx, env, id, s)
+	})
+}
+
+// columns matches a value that could name columns, or their direction.
+var columns = regexp.MustCompile(`^[-+]?[\pL\w.,: ]*$`)
+
+var ordering = lexicon.MustPattern("checks", "order_parameter")
+
+// mayBeBare reports whether a made-up word fares as a quote does, since outside quotes both break the statement.
+// A page that repeats the word under its usual status has more likely looked it up, so there it takes a hint.
+func mayBeBare(s *check.Screening) bool {
+	value := s.Claim.Value()
+	looksUp := s.Reflected && s.Marked.Status == s.Baseline.Status && !oracle.IsNumber(value) && !s.Quoting.Refused
+	return s.ValueMatters && columns.MatchString(value) && !s.Quoting.Single &&
+		(!looksUp || ordering.MatchString(s.Claim.Input.Name+"="+value))
 }

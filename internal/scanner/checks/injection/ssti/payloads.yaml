@@ -1,6 +1,5 @@
-# LEFT and RIGHT stand for two numbers, and HEX for their product. No pattern is valid in SQL
-# or a shell, or is plain arithmetic, which a calculator may do by design.
-template:
+# HEX is the product in hexadecimal. No pattern is valid in SQL or a shell, or is plain arithmetic, which a calculator may do by design.
+products:
   - {name: double-braces, pattern: '{{LEFT*RIGHT}}'}
   - {name: dollar, pattern: '${LEFT*RIGHT}'}
   - {name: scriptlet, pattern: '<%=LEFT*RIGHT%>'}
@@ -12,13 +11,23 @@ template:
   - {name: velocity, pattern: '#set($n=LEFT*RIGHT)${n}'}
   - {name: go, pattern: '{{print 0xHEX}}'}
   - {name: django, pattern: '{% widthratio LEFT 1 RIGHT %}'}
-string:
-  - {name: javascript-string, pattern: '''+[LEFT*RIGHT][0]+'''}
-  - {name: javascript-double-quoted, pattern: '"+[LEFT*RIGHT][0]+"'}
-  - {name: python-string, pattern: '''+repr(LEFT*RIGHT)+'''}
-  - {name: php-string, pattern: '''.[LEFT*RIGHT][0].'''}
-  - {name: python-double-quoted, pattern: '"+repr(LEFT*RIGHT)+"'}
-  - {name: php-double-quoted, pattern: '".[LEFT*RIGHT][0]."'}
-code:
-  - {name: code, pattern: '[LEFT*RIGHT][0]'}
-  - {name: java-code, pattern: 'T(java.lang.Math).abs(LEFT*RIGHT)'}
+  - {name: statement, pattern: '{%print LEFT*RIGHT%}'}
+
+# This is an error in each of the syntaxes below.
+malformed: '{{*}}${*}<%=*%>#{*}{%*%}'
+
+# These are for a result that does not show. To a regular expression or a search engine, each control is as good as its probe.
+conditions:
+  - {name: double-braces, pattern: 'VALUE{{6* 7}}', control: 'VALUE{{6 7*}}'}
+  - {name: dollar, pattern: 'VALUE${6* 7}', control: 'VALUE${6 7*}'}
+  - {name: scriptlet, pattern: 'VALUE<%=6* 7%>', control: 'VALUE<%=6 7*%>', from: standard}
+  - {name: hash, pattern: 'VALUE#{6* 7}', control: 'VALUE#{6 7*}', from: standard}
+  - {name: go, pattern: 'VALUE{{print 7}}', control: 'VALUE{{7 print}}', from: standard}
+  - {name: django, pattern: 'VALUE{{6|add:7}}', control: 'VALUE{{6:add|7}}', from: standard}
+  - {name: statement, pattern: 'VALUE{%set a=7%}', control: 'VALUE{%a set=7%}', from: standard}
+
+# These are for the engines that run their host's code as it stands. Each engine takes the other's part for text.
+delays:
+  - {name: python, pattern: "VALUE${__import__('time').sleep(SECONDS)}{{__import__('time').sleep(SECONDS)}}", when: [blind no-reflected], from: standard}
+  - {name: php-or-javascript, when: [blind no-reflected], from: standard,
+     pattern: 'VALUE{usleep(SECONDSe6)}<%=Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,SECONDSe3)%>'}

@@ -12,24 +12,65 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/diff"
+	"assay/internal/scanner/page/errorpage"
 )
 
-// whyNotAReader says what keeps the input from being shown to read a file and not to write one, or is "".
-func whyNotAReader(ctx context.Context, env check.Env, s *check.Screening) (string, error) {
+// evidence is how far an input has been shown to read a file and not to write one.
+type evidence int
+
+const (
+	mayWrite evidence = iota
+	// createsNothing is an input that tells files that exist from others, and leaves both as they were.
+	// It may get the kernel's version file, which nobody can change.
+	createsNothing
+	// readsOnly is one that shows a file's content, in a request that only asks. It may get any of the system files.
+	readsOnly
+)
+
+// readingEvidence also says, as a clause, what is lacking for readsOnly.
+func readingEvidence(ctx context.Context, env check.Env, s *check.Screening) (_ evidence, why string, _ error) {
+	onlyReads := oracle.OnlyReads(s.Claim.Template)
 	switch {
-	case !oracle.OnlyReads(s.Claim.Template):
-		return "the request may write", nil
+	case !onlyReads:
+		why = "the request may write"
 	case carriesContent(s.Claim):
-		return "another input of the request may be content to write", nil
+		why = "another input of the request may be content to write"
 	case !showsContent(s):
-		return "the ordinary value shows no content that a made-up name lacks", nil
+		why = "the ordinary value shows no content that a made-up name lacks"
 	}
-	// A writer would have created the file by now.
+	saysMissing := errorpage.IsNotFound(s.Marked.Status) || missingFile.Match(s.Marked.Body)
+	if s.Claim.Template.SignIn || (!s.ValueMatters && (!onlyReads || !saysMissing)) {
+		return mayWrite, why, nil
+	}
+	switch creates, err := createsFiles(ctx, env, s); {
+	case err != nil || creates:
+		return mayWrite, "a made-up name was answered differently the second time", err
+	case why != "":
+		return createsNothing, why, nil
+	default:
+		return readsOnly, "", nil
+	}
+}
+
+// createsFiles asks for the made-up name again, which a writer would have created by now.
+func createsFiles(ctx context.Context, env check.Env, s *check.Screening) (bool, error) {
 	again, err := env.Send(ctx, s.Claim.Probe(s.Marker))
-	if err != nil || oracle.FindsNothing(s, again.Reply, s.Marker) {
-		return "", err
+	if err != nil || s.FindsNothing(again.Reply, s.Marker) {
+		return false, err
 	}
-	return "a made-up name was answered differently the second time", nil
+	// The page may only have drifted, and a new name is then answered in the same way.
+	now := *s
+	now.Marker = env.FreshMarker()
+	if now.Marked, err = env.Sender.Send(ctx, s.Claim.Probe(now.Marker)); err != nil {
+		return false, err
+	}
+	return !now.FindsNothing(again.Reply, s.Marker), nil
+}
+
+// showsPath reports whether the made-up name comes back as the end of a path that is no link's, or is called a missing file.
+func showsPath(s *check.Screening) bool {
+	inPath := regexp.MustCompile(`(?i)(?:^|[\s'(;>])(?:[a-z]:)?[\w.-]*(?:[/\\][\w.-]+)*[/\\]\w*` + s.Marker)
+	return fileError.Match(s.Marked.Body) || (s.Claim.Input.In != endpoint.Path && s.Reflected && inPath.Match(s.Marked.Body))
 }
 
 // optionValue is a value that is no text of a user's: a number, a switch or a language.
@@ -79,5 +120,5 @@ func takesPaths(ctx context.Context, env check.Env, s *check.Screening) (bool, e
 	if err != nil {
 		return false, err
 	}
-	return same.Reply.Status == s.Baseline.Status && !s.AnswersAsUnknown(same.Reply, respelt), nil
+	return same.Reply.Status == s.Baseline.Status && !s.Upsets(same.Reply, respelt) && !s.FindsNothing(same.Reply, respelt), nil
 }

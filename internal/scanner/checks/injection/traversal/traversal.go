@@ -18,6 +18,9 @@ import (
 	"assay/internal/scanner/lexicon"
 )
 
+//go:embed payloads.yaml
+var payloadFile []byte
+
 //go:embed advice
 var advice embed.FS
 
@@ -25,41 +28,20 @@ const id = "path-traversal"
 
 // Check finds path traversal and local file inclusion.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: check.ReadsReplies(search), Kinds: []check.Kind{kind()}}
-}
-
-func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
-
-var unixFile, windowsFile = oracle.SystemFiles["unix"], oracle.SystemFiles["windows"]
-
-// depth is more folders than an application is likely to be nested in.
-const depth = 12
-
-type technique struct {
-	name string
-	file oracle.SystemFile
-	// lead goes before the file's folder, and slash between that and its name.
-	lead, slash string
-	// keepsFolder starts from the folder of the baseline value, which may be required.
-	keepsFolder bool
-	// from is the shallowest mode that tries the technique.
-	from spec.Mode
-}
-
-var techniques = []technique{
-	{name: "relative", file: unixFile, lead: strings.Repeat("../", depth), slash: "/", from: spec.Quick},
-	{name: "absolute", file: unixFile, lead: "/", slash: "/", from: spec.Quick},
-	{name: "nested", file: unixFile, lead: strings.Repeat("....//", depth), slash: "/", from: spec.Quick},
-	{name: "from-folder", file: unixFile, lead: strings.Repeat("../", depth), slash: "/", keepsFolder: true, from: spec.Quick},
-	{name: "windows", file: windowsFile, lead: strings.Repeat(`..\`, depth), slash: `\`, from: spec.Quick},
-	{name: "file-url", file: unixFile, lead: "file:///", slash: "/", from: spec.Standard},
-	{name: "encoded", file: unixFile, lead: strings.Repeat("%2e%2e%2f", depth), slash: "%2f", from: spec.Deep},
-	{name: "windows-absolute", file: windowsFile, lead: `C:\`, slash: `\`, from: spec.Deep},
+	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: check.ReadsReplies(search),
+		Kinds: []check.Kind{{Name: id, Version: 1, Try: try}, {Name: kernelKind, Version: 1, Try: tryKernelFile}, equivalents.Kind()}}
 }
 
 var (
-	fileName  = lexicon.MustPattern("checks", "file_parameter")
-	fileValue = regexp.MustCompile(`[/\\]|\.[A-Za-z][A-Za-z0-9]{1,4}$`)
+	payloads    = check.MustDecode[struct{ Leads, Windows, Java, Equivalents oracle.Payloads }](payloadFile)
+	equivalents = oracle.Conditions{Name: "path-equivalent", Payloads: payloads.Equivalents}
+
+	fileName    = lexicon.MustPattern("checks", "file_parameter")
+	missingFile = lexicon.MustPattern("checks", "missing_file")
+	fileError   = lexicon.MustPattern("checks", "file_error")
+	fileValue   = regexp.MustCompile(`[/\\]|\.[A-Za-z][A-Za-z0-9]{1,4}$`)
+	// otherPlatform matches the paths that no Java application has.
+	otherPlatform = regexp.MustCompile(`\.(?:php\d?|aspx?|py|rb|pl|cgi)$`)
 )
 
 func namesFile(input endpoint.Input) bool {
@@ -68,95 +50,57 @@ func namesFile(input endpoint.Input) bool {
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	input, value := s.Claim.Input, s.Claim.Value()
-	likeFile := (namesFile(input) && !oracle.IsNumber(value)) || fileValue.MatchString(value)
-	hinted := likeFile && !input.IsCommonHeader() && !input.IsName() && (input.In != endpoint.Cookie || !s.Inert())
-	var names []string
-	for _, t := range techniques {
-		inMode := slices.Index(spec.Modes, t.from) <= slices.Index(spec.Modes, env.Mode)
-		if inMode && (!t.keepsFolder || strings.Contains(value, "/")) {
-			names = append(names, t.name)
-		}
-	}
+	likeFile := (namesFile(input) && !oracle.IsNumber(value)) || (fileValue.MatchString(value) && !input.IsCommonHeader())
 	switch {
 	case oracle.SeemsUnread(s, env.Mode):
 		return nil, nil
 	case s.Claim.Template.SignIn && (!namesFile(input) || strings.Contains(value, env.Marker)):
 		return nil, oracle.OnLogin
-	}
-	why, err := whyNotAReader(ctx, env, s)
-	switch {
-	case err != nil:
-		return nil, err
-	case why == "":
-		shown := kind()
-		shown.Try = readFile
-		return check.FirstShown(ctx, env, id, shown, s.Claim, names)
 	case s.Baseline.IsRedirect() && !namesFile(input) && path.Ext(value) == "":
 		// The path is an address to go to.
 		return nil, nil
-	case s.ValueMatters && !s.Claim.Template.SignIn:
-		if hinted, err = takesPaths(ctx, env, s); err != nil {
+	}
+	likeFile = likeFile || showsPath(s)
+	if !likeFile && s.ValueMatters && !s.Claim.Template.SignIn {
+		var err error
+		if likeFile, err = takesPaths(ctx, env, s); err != nil {
 			return nil, err
 		}
 	}
-	if hinted {
-		return nil, oracle.NoSystemFile(why)
+	if !likeFile && env.Mode != spec.Deep {
+		return nil, nil
 	}
-	return nil, nil
-}
-
-// try asks anew whether the input only reads, since it may have changed, and a stored proof may say anything.
-func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	if !slices.ContainsFunc(techniques, func(t technique) bool { return t.name == claim.Technique }) {
-		return check.Attempt{}, claim.UnknownTechnique()
-	}
-	s, err := check.Screen(ctx, env, claim.Template, claim.Input)
+	evidence, why, err := readingEvidence(ctx, env, s)
 	if err != nil {
-		return check.Attempt{}, err
+		return nil, err
 	}
-	why, err := whyNotAReader(ctx, env, s)
-	switch {
-	case err != nil:
-		return check.Attempt{}, err
-	case why != "":
-		return oracle.Withheld(ctx, env, claim, "No system file was named, since "+why+".")
-	default:
-		return readFile(ctx, env, claim)
+	signs := []oracle.Sign{
+		oracle.SignIf(strings.Contains(value, "/"), "folder"), oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()), "java"),
 	}
-}
-
-// readFile is only for an input that has just been shown to read, and a known technique.
-func readFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	i := slices.IndexFunc(techniques, func(t technique) bool { return t.name == claim.Technique })
-	t, lead := techniques[i], techniques[i].lead
-	if value := claim.Value(); t.keepsFolder {
-		lead = value[:strings.LastIndexByte(value, '/')+1] + lead
+	found, err := check.FirstProved(ctx,
+		func() ([]check.Candidate, error) {
+			if evidence < readsOnly {
+				return nil, nil
+			}
+			names, leftOut := slices.Concat(payloads.Leads, payloads.Windows, payloads.Java).For(env, s, signs...)
+			found, err := check.FirstShown(ctx, env, id, check.Kind{Name: id, Version: 1, Try: readSystemFile}, s.Claim, names)
+			return found, check.Gravest(err, leftOut)
+		},
+		func() ([]check.Candidate, error) {
+			if evidence < createsNothing {
+				return nil, nil
+			}
+			names, leftOut := payloads.Leads.For(env, s, signs...)
+			if evidence == readsOnly {
+				// Only a page that parses its file is still in question.
+				names = names[:min(len(names), 1)]
+			}
+			found, err := check.FirstShown(ctx, env, id, kernelFile(s), s.Claim, names)
+			return found, check.Gravest(err, leftOut)
+		},
+		func() ([]check.Candidate, error) { return equivalents.Search(ctx, env, id, s) })
+	if len(found) == 0 && evidence < readsOnly && likeFile {
+		err = check.Gravest(err, oracle.NoSystemFile(why))
 	}
-	name := lead + t.file.Folder + t.slash + t.file.Name
-	probe, err := env.Send(ctx, claim.Probe(name))
-	if err != nil {
-		return check.Attempt{}, err
-	}
-	attempt := check.Attempt{
-		Probe: probe, Evidence: t.file.FirstLine.FindString(probe.Reply.Text()), Excerpt: check.EvidenceOnly,
-		Detail: "The reply held the start of /" + t.file.Folder + "/" + t.file.Name + ", and did not for like names of files that do not exist.",
-	}
-	if attempt.Evidence == "" {
-		return attempt, nil
-	}
-	// A search for articles about the file would match its words in another order,
-	// or a part of its name. A file system matches neither.
-	for _, missing := range []string{lead + t.file.Name + t.slash + t.file.Folder, name[:len(name)-1]} {
-		control, err := env.Send(ctx, claim.Probe(missing))
-		if err != nil {
-			return check.Attempt{}, err
-		}
-		if t.file.FirstLine.MatchString(control.Reply.Text()) {
-			attempt.Doubt = "The file's first line also shows for a name that does not exist."
-			return attempt, nil
-		}
-		attempt.Control = &control
-	}
-	attempt.Shown = true
-	return attempt, nil
+	return found, err
 }

@@ -6,7 +6,6 @@ import (
 	"embed"
 	"strings"
 
-	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 )
@@ -39,19 +38,10 @@ func strayQuote(quote string) oracle.StraySyntax {
 	}
 }
 
-// technique appends a condition, TEST, to a value.
-type technique struct {
-	Name, Suffix    string
-	Numeric, Widens bool
-	// Rare techniques are tried only where a quote breaks the reply, and those ForText also where one after a word shows.
-	Rare    bool
-	ForText bool `yaml:"for_text"`
-}
-
 //go:embed payloads.yaml
 var payloadFile []byte
 
-var techniques = check.MustDecode[[]technique](payloadFile)
+var conditions = oracle.Conditions{Name: "xpath-boolean", Language: "XPath", Payloads: check.MustDecode[oracle.Payloads](payloadFile)}
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	byError := func() ([]check.Candidate, error) {
@@ -67,34 +57,12 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 }
 
 func searchConditions(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	switch skip, err := oracle.SkipRareChecks(s, env.Mode); {
-	case skip:
+	if err := oracle.Obstacle(s); err != nil {
 		return nil, err
-	case env.Mode == spec.Quick:
-		return nil, oracle.InQuick
-	case !s.ValueMatters && !oracle.MayWiden(s.Claim.Template):
-		return nil, oracle.NoMatch
 	}
-	isNumber, rare := oracle.IsNumber(s.Claim.Value()), oracle.QuoteBreaks(s) || env.Mode == spec.Deep
-	isText := rare || (!isNumber && oracle.QuoteShows(s))
-	var names []string
-	for _, t := range techniques {
-		if t.Widens != s.ValueMatters && (!t.Numeric || isNumber) && (!t.Rare || rare) && (!t.ForText || isText) {
-			names = append(names, t.Name)
-		}
+	found, err := conditions.Search(ctx, env, id, s)
+	if len(found) == 0 && err == nil {
+		err = oracle.Unmatched(s, env.Mode)
 	}
-	return conditions.Search(ctx, env, id, s, names)
-}
-
-var conditions = oracle.Conditions{Name: "xpath-boolean", For: comparison}
-
-func comparison(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
-	t, known := check.Find(techniques, func(t technique) bool { return t.Name == claim.Technique })
-	return oracle.Comparison{Language: "XPath", Widens: t.Widens, Build: func(holds bool) oracle.Condition {
-		c := oracle.NewSubtraction(holds)
-		// true() is a syntax error in SQL, which would accept the rest.
-		test := "true() and " + c.String()
-		value := claim.Value() + strings.Replace(t.Suffix, "TEST", test, 1)
-		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: test, Fresh: c[:]}
-	}}, known
+	return found, err
 }

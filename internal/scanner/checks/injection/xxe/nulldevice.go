@@ -22,7 +22,7 @@ var fileOpen = oracle.Conditions{Name: "xxe-open", For: func(env check.Env, clai
 			if exists {
 				address = "file:///dev/null"
 			}
-			probe, _ := request(env, claim, external(address), value+"&e;")
+			probe, _ := request(env, claim, external(address), value)
 			return oracle.Condition{Request: probe, Text: address, Fresh: []string{"null", "llun"}}
 		},
 	}, fits && claim.Technique == nullDevice

@@ -5,12 +5,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
-)
-
-// The kinds of entity that fetch the callback.
-const (
-	general   = "general"
-	parameter = "parameter"
+	"assay/internal/scanner/endpoint"
 )
 
 var fileKind = check.Kind{Name: "xxe-file", Version: 1, Costly: true, Try: tryFile}
@@ -29,11 +24,11 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 		return attempt, err
 	}
 	// The control comes first, since a page that keeps values would show the probe's again.
-	control, err := send(ctx, env, claim, external(file.URL+env.Marker), env.Marker+"&e;")
+	control, err := send(ctx, env, claim, external(file.URL+env.Marker), env.Marker)
 	if err != nil || file.FirstLine.MatchString(control.Reply.Text()) {
 		return check.Attempt{Probe: control, Doubt: "The file's first line also shows for a name that does not exist."}, err
 	}
-	probe, err := send(ctx, env, claim, external(file.URL), env.Marker+"&e;")
+	probe, err := send(ctx, env, claim, external(file.URL), env.Marker)
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -45,34 +40,11 @@ func tryFile(ctx context.Context, env check.Env, claim check.Claim) (check.Attem
 	}, nil
 }
 
-var fetchKind = check.Kind{Name: "xxe-fetch", Version: 1, Costly: true, Try: tryFetch}
-
-func tryFetch(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
-	declare, text := external, env.Marker+"&e;"
-	switch {
-	case claim.Technique == parameter:
-		declare, text = func(address string) string { return `<!ENTITY % p SYSTEM "` + address + `"> %p;` }, env.Marker
-	case claim.Technique != general:
-		return check.Attempt{}, claim.UnknownTechnique()
-	}
-	if env.Callback == nil {
-		return check.Attempt{}, check.Skipped("The proof needs an address of this service that the target can reach: set --callback-url.")
-	}
-	probe, fetched, err := oracle.OfferCallback(ctx, env, func(address string) (check.Exchange, error) {
-		return send(ctx, env, claim, declare(address), text)
-	})
-	if err != nil || !fetched {
-		return check.Attempt{Probe: probe}, err
-	}
-	control, fetched, err := oracle.OfferCallback(ctx, env, func(address string) (check.Exchange, error) {
-		return send(ctx, env, claim, "<!-- "+address+" -->", env.Marker)
-	})
-	if err != nil || fetched {
-		return check.Attempt{Probe: probe, Doubt: "The server also fetches an address that stands in a comment."}, err
-	}
-	return check.Attempt{
-		Shown: true, Probe: probe, Control: &control, Evidence: "The server requested the entity's address.", CurlLimit: oracle.CallbackLimit,
-		Detail: "The probe declares an entity at a one-time address of this service, which was then requested. " +
-			"The control has such an address in a comment, which was not.",
-	}, nil
+var fetches = oracle.Callbacks{
+	Name: "xxe-fetch", Payloads: payloads.Fetches,
+	Request: func(env check.Env, claim check.Claim, declarations string, _ bool) (endpoint.Request, bool) {
+		return request(env, claim, declarations, env.Marker)
+	},
+	Detail: "The probe declares an entity at a one-time address of this service, which was then requested. " +
+		"The control has such an address in a comment, which was not.",
 }

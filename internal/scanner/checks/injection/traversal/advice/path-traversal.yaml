@@ -11,6 +11,12 @@ impact: >-
   A caller can read the files that the server's process can read, such as
   source code, configuration and keys. Where the file is included as code, this
   can lead to running commands on the server.
+variants:
+  existence:
+    cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N
+    impact: >-
+      A caller can learn which files exist anywhere on the server. No content was
+      shown, but whatever the page does with its file, it may do with any.
 owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-

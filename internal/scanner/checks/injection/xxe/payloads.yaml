@@ -1,0 +1,29 @@
+# For a request that holds a document: the declarations of a document type.
+fetches:
+  - {name: general, pattern: '<!ENTITY e SYSTEM "ADDRESS">', control: '<!-- ADDRESS -->'}
+  - {name: parameter, pattern: '<!ENTITY % p SYSTEM "ADDRESS"> %p;', control: '<!-- ADDRESS -->'}
+
+# For any other value. This is a whole document, and malformed inside another.
+telltale: '<?xml version="1.0"?><a>WORD</a>'
+conditions:
+  - name: document
+    pattern: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/././null">]><a>WORD&e;</a>'
+    control: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/.../null">]><a>WORD&e;</a>'
+    echoes: &folders ['././', '.../']
+    wording: &opens 'The probe, %s, names the null device, which is empty. The control, %s, names a file that does not exist.'
+  - name: inclusion
+    pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="/dev/././null" parse="text"/>'
+    control: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="/dev/.../null" parse="text"/>'
+    echoes: *folders
+    wording: *opens
+callbacks:
+  - name: document
+    pattern: '<!DOCTYPE a[<!ENTITY e SYSTEM "ADDRESS">]><a>WORD&e;</a>'
+    control: '<!DOCTYPE a[<!-- ADDRESS -->]><a>WORD</a>'
+    when: [hinted, blind no-reflected no-number]
+    from: standard
+  - name: inclusion
+    pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="ADDRESS" parse="text"/>'
+    control: 'VALUE<i:include xmlns:i="urn:WORD" href="ADDRESS" parse="text"/>'
+    when: [hinted]
+    from: standard
