@@ -84,5 +84,5 @@ func (c Cell) isReportedBy(f outcome.Finding) bool {
 	if c.source.stores && c.engine == htmlEngine {
 		return f.Check == "stored-xss"
 	}
-	return f.Check == c.Check() || f.Check == c.sink.Also
+	return f.Check == c.Check() || f.Check == c.language.Also || f.Check == c.sink.Also
 }

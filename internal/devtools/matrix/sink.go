@@ -17,8 +17,8 @@ var sinkFiles embed.FS
 
 // language is one file of sinks. Its engines and values hold for the sinks that name none.
 type language struct {
-	// Check is the one that must report the flaw, and Share is how often the language is drawn.
-	Check           string
+	// Check is the one that must report the flaw, or Also another of its class. Share is how often the language is drawn.
+	Check, Also     string
 	Share           int
 	Engines, Values []string
 	Sinks           []sink

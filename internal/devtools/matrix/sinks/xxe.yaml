@@ -1,4 +1,5 @@
 check: xxe
+also: xxe-in-value
 share: 2
 engines: [lxml, php-xml]
 sinks:
@@ -8,8 +9,8 @@ sinks:
      values: ['<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body><find><name>grace</name></find></s:Body></s:Envelope>']}
   - {name: own-doctype, document: true, values: ['<?xml version="1.0"?><!DOCTYPE note [<!ELEMENT note ANY>]><note><to>grace</to></note>'], flawed: '@', sound: '@'}
   - {name: attributes, document: true, values: ['<find name="grace"/>'], flawed: '@', sound: '@'}
-  - {name: free-text, also: xxe-in-value, values: [grace], flawed: '@', sound: '@'}
-  - {name: inclusion, also: xxe-in-value, engines: [lxml-xinclude], values: [grace], flawed: '<note><to>@</to></note>', sound: '<note><to>@</to></note>'}
+  - {name: free-text, values: [grace], flawed: '@', sound: '@'}
+  - {name: inclusion, engines: [lxml-xinclude], values: [grace], flawed: '<note><to>@</to></note>', sound: '<note><to>@</to></note>'}
 filters:
   - {name: file-addresses, pattern: 'file:'}
 exploits:

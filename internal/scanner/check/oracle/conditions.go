@@ -3,10 +3,7 @@ package oracle
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"html"
 	"math/rand/v2"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +24,7 @@ type Conditions struct {
 	// Name is that of its kind.
 	Name, Language string
 	// Payloads compare DIFFERENCE with RESULT, which are equal or not. Or they have a Control, whose syntax is invalid.
+	// NONCE is a fresh word, and HERE is SameFolder.
 	Payloads Payloads
 	// For gives the comparison of a technique that is not among them, or false if there is none. It may be nil.
 	For func(env check.Env, claim check.Claim) (Comparison, bool)
@@ -89,27 +87,26 @@ func (c Conditions) comparison(env check.Env, claim check.Claim) (Comparison, bo
 		if p.Control != "" && !holds {
 			pattern = p.Control
 		}
-		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2]).Replace(pattern)
+		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2],
+			"NONCE", env.FreshMarker(), "HERE", SameFolder()).Replace(pattern)
 		value := Fill(pattern, env, claim)
-		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: append(Spellings(p.Echoes...), numbers[:]...)}
+		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: numbers[:], Echo: p.Echo}
 	}
-	// An echo of the two would differ, so unless that is accounted for, only a reply that works again counts.
-	if comparison.Restores = p.Control != "" && p.Echoes == nil; comparison.Restores {
+	// Echoes of a pattern and of its control differ. Unless they change each time or are ignored, only a reply that works again counts.
+	varies := strings.Contains(p.Pattern, "NONCE") || strings.Contains(p.Pattern, "HERE")
+	if comparison.Restores = p.Control != "" && p.Echo == "" && !varies; comparison.Restores {
 		comparison.Wording = cmp.Or(p.Wording, "The probe has %s, which is valid in "+c.Language+", and the control %s, which is not.")
 	}
 	return comparison, true
 }
 
-// Spellings gives the texts as a page may repeat them: plain, or escaped for HTML, JSON or an address.
-func Spellings(texts ...string) (all []string) {
-	for _, text := range texts {
-		inJSON, _ := json.Marshal(text) // A string always encodes.
-		inJSON = inJSON[1 : len(inJSON)-1]
-		for _, spelt := range []string{string(inJSON), html.EscapeString(text), url.QueryEscape(text), text} {
-			all = append(all, spelt, strings.ReplaceAll(spelt, "/", `\/`), strings.ReplaceAll(spelt, "/", "&#x2F;"), strings.ToUpper(spelt))
-		}
+// SameFolder gives a random part of a path that leads nowhere else, such as .//./
+func SameFolder() string {
+	steps := "./"
+	for range between(2, 6) {
+		steps += []string{"./", "/"}[rand.IntN(2)]
 	}
-	return check.Distinct(all)
+	return steps
 }
 
 // shown gives what a pattern adds to the value.

@@ -23,10 +23,9 @@ type Payload struct {
 	// Unread is set when an input that SeemsUnread gets it too.
 	Unread bool
 
-	// Widens, Adds and Wording are those of a Comparison. Echoes are the texts in which Pattern and Control differ.
-	Widens, Adds bool
-	Wording      string
-	Echoes       []string
+	// Widens, Adds and Wording are those of a Comparison, and Echo that of its Conditions.
+	Widens, Adds  bool
+	Wording, Echo string
 }
 
 // Payloads are in the order in which they are tried.

@@ -5,6 +5,7 @@
 package diff
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -31,7 +32,7 @@ const StatusPlace = -2
 
 // ContentOf cuts a reply into fragments, after removing each of ignored from it.
 func ContentOf(reply *endpoint.Response, ignored ...string) Content {
-	text, location := reply.Text(), reply.Header.Get("Location")
+	text, location := reply.Text(), cmp.Or(reply.Header.Get("Location"), reply.Header.Get("Refresh"))
 	for _, s := range ignored {
 		text, location = strings.ReplaceAll(text, s, ""), strings.ReplaceAll(location, s, "")
 	}
@@ -115,6 +116,23 @@ func (c Content) SameButForEchoes(other Content, marker string) bool {
 		}
 	}
 	return len(c.Minus(other)) <= len(added)
+}
+
+// LosesOnlyEchoes reports whether each fragment of c that other lacks has its like there, with marker for
+// a part of it. A message that quotes the marker in the place of a result is no echo.
+func (c Content) LosesOnlyEchoes(other Content, marker string) bool {
+	added := other.Minus(c).InOrder()
+	for lost := range c.Minus(other) {
+		text := strings.ToLower(lost.Text)
+		if !slices.ContainsFunc(added, func(f Fragment) bool {
+			around := strings.Split(strings.ToLower(f.Text), marker)
+			before, after := strings.TrimSpace(around[0]), strings.TrimSpace(around[len(around)-1])
+			return len(around) > 1 && strings.HasPrefix(text, before) && strings.HasSuffix(text, after)
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 // Noise holds the shapes of fragments that change by themselves, such as times

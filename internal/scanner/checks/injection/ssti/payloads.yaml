@@ -30,4 +30,4 @@ conditions:
 delays:
   - {name: python, pattern: "VALUE${__import__('time').sleep(SECONDS)}{{__import__('time').sleep(SECONDS)}}", when: [blind no-reflected], from: standard}
   - {name: php-or-javascript, when: [blind no-reflected], from: standard,
-     pattern: 'VALUE{usleep(SECONDSe6)}<%=Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,SECONDSe3)%>'}
+     pattern: 'VALUE{usleep(SECONDS*1000000)}{*<%=Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,SECONDSe3)%>*}'}

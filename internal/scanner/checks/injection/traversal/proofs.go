@@ -119,17 +119,17 @@ func kernelFile(s *check.Screening) check.Kind {
 	}}
 }
 
-// existence compares a path that is equivalent to the file's with one that is not. They have one
-// length, and an echo of them differs only in the part that Fresh names.
+// existence compares a path that is equivalent to the file's with one that goes on below it. A filter
+// on names takes them alike, and an echo of them changes with their spelling.
 func existence(claim check.Claim, folder, name string, restores bool) oracle.Comparison {
 	return oracle.Comparison{
 		Restores: restores, Wording: "The probe names %s, which exists, and the control %s, which does not.",
 		Build: func(exists bool) oracle.Condition {
-			value := folder + "/.../" + name
-			if exists {
-				value = folder + "/././" + name
+			value := folder + "/" + oracle.SameFolder() + name
+			if !exists {
+				value += "/x/" + name
 			}
-			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value, Fresh: oracle.Spellings("././", ".../")}
+			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
 		},
 	}
 }

@@ -5,17 +5,16 @@ fetches:
 
 # For any other value. This is a whole document, and malformed inside another.
 telltale: '<?xml version="1.0"?><a>WORD</a>'
+# An inclusion of an empty text ends the process of some versions of libxml2, so none has parse="text".
 conditions:
   - name: document
-    pattern: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/././null">]><a>WORD&e;</a>'
-    control: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/.../null">]><a>WORD&e;</a>'
-    echoes: &folders ['././', '.../']
-    wording: &opens 'The probe, %s, names the null device, which is empty. The control, %s, names a file that does not exist.'
+    pattern: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/HEREnull">]><a>WORD&e;</a>'
+    control: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/HEREnull/x">]><a>WORD&e;</a>'
+    wording: 'The probe, %s, names the null device, which is empty. The control, %s, names a file that does not exist.'
   - name: inclusion
-    pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="/dev/././null" parse="text"/>'
-    control: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="/dev/.../null" parse="text"/>'
-    echoes: *folders
-    wording: *opens
+    pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="WORD"><i:fallback/></i:include>'
+    control: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="WORD"><i:backfall/></i:include>'
+    wording: 'The probe, %s, includes a file that does not exist, or else nothing. The control, %s, insists on the file.'
 callbacks:
   - name: document
     pattern: '<!DOCTYPE a[<!ENTITY e SYSTEM "ADDRESS">]><a>WORD&e;</a>'
@@ -23,7 +22,7 @@ callbacks:
     when: [hinted, blind no-reflected no-number]
     from: standard
   - name: inclusion
-    pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="ADDRESS" parse="text"/>'
-    control: 'VALUE<i:include xmlns:i="urn:WORD" href="ADDRESS" parse="text"/>'
+    pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="ADDRESS"><i:fallback/></i:include>'
+    control: 'VALUE<i:include xmlns:i="urn:WORD" href="ADDRESS"><i:fallback/></i:include>'
     when: [hinted]
     from: standard
