@@ -38,7 +38,7 @@ func transformsOf(value string) []transform {
 		{name: "percent-decoding", apply: percentDecoded, encode: url.QueryEscape},
 		{name: "entity-decoding", apply: html.UnescapeString, encode: html.EscapeString},
 		{name: "base64", apply: fromBase64, encode: func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }},
-		{name: "json", apply: fromJSON, encode: func(text string) string { return `{"key":` + quoted(text) + `}` }},
+		{name: "json", apply: fromJSON, encode: func(text string) string { return `{"choice":` + quoted(text) + `}` }},
 	}
 	if len(value) > 1 {
 		all = append(all,
@@ -72,9 +72,9 @@ func fromBase64(text string) string {
 }
 
 func fromJSON(text string) string {
-	var wrapper struct{ Key string }
+	var wrapper struct{ Choice string }
 	_ = json.Unmarshal([]byte(text), &wrapper) // Malformed JSON counts as empty.
-	return wrapper.Key
+	return wrapper.Choice
 }
 
 // quoted writes a string of JSON or JavaScript.

@@ -33,6 +33,11 @@ func (s *Screening) AnswersAsUsual(reply *endpoint.Response, sent string) bool {
 	return s.alike(reply, sent, s.Baseline, s.Claim.Value())
 }
 
+// Restores reports whether reply holds something of the baseline reply that the made-up word's lacks.
+func (s *Screening) Restores(reply *endpoint.Response) bool {
+	return len(diff.ContentOf(s.Baseline).Minus(diff.ContentOf(s.Marked)).Without(s.Noise).Intersect(diff.ContentOf(reply))) > 0
+}
+
 // Upsets reports whether reply is one that neither harmless value got.
 func (s *Screening) Upsets(reply *endpoint.Response, sent string) bool {
 	return !s.FindsNothing(reply, sent) && !s.AnswersAsUsual(reply, sent)

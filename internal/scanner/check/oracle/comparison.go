@@ -39,6 +39,8 @@ type Comparison struct {
 	// Restores is set when a true condition counts only by bringing back something
 	// of the baseline reply.
 	Restores bool
+	// Breaks is set besides when the false condition has the true one's words in an invalid order.
+	Breaks bool
 }
 
 // run shows the flaw when some fragment is in every reply to a true condition
@@ -49,7 +51,14 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	distinguishing := func() int { return len(whenTrue.only(whenFalse)) + len(whenFalse.only(whenTrue)) }
 	if c.Restores {
 		usual := diff.ContentOf(s.Baseline)
-		distinguishing = func() int { return len(whenTrue.only(whenFalse).Intersect(usual)) }
+		distinguishing = func() int {
+			restored := whenTrue.only(whenFalse)
+			if c.Breaks && !s.ValueMatters {
+				// An echo changes fragments one for one, and an error's message is a further one.
+				return len(restored.Intersect(usual)) + max(0, len(whenFalse.only(whenTrue))-len(restored))
+			}
+			return len(restored.Intersect(usual))
+		}
 	}
 	// Where every value has got one reply, only the false condition could get another.
 	startsTrue := !c.Restores || s.Marked == nil || s.ValueMatters || s.Quoting.Breaks

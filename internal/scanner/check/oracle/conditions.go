@@ -24,7 +24,7 @@ type Conditions struct {
 	// Name is that of its kind.
 	Name, Language string
 	// Payloads compare DIFFERENCE with RESULT, which are equal or not. Or they have a Control, whose syntax is invalid.
-	// NONCE is a fresh word, and HERE is SameFolder.
+	// NONCE is a fresh word, and HERE is sameFolder.
 	Payloads Payloads
 	// For gives the comparison of a technique that is not among them, or false if there is none. It may be nil.
 	For func(env check.Env, claim check.Claim) (Comparison, bool)
@@ -63,7 +63,7 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 		}
 		var baseline *endpoint.Response
 		if comparison.Restores {
-			exchange, err := env.Send(ctx, claim.Probe(claim.Value()))
+			exchange, err := env.SendProbe(ctx, claim.Template)
 			if err != nil {
 				return check.Attempt{}, err
 			}
@@ -82,31 +82,31 @@ func (c Conditions) comparison(env check.Env, claim check.Claim) (Comparison, bo
 		return c.For(env, claim)
 	}
 	comparison := Comparison{Language: c.Language, Widens: p.Widens, Adds: p.Adds, Wording: p.Wording}
+	turn := 0
 	comparison.Build = func(holds bool) Condition {
+		turn++
 		pattern, numbers := p.Pattern, NewSubtraction(holds)
 		if p.Control != "" && !holds {
 			pattern = p.Control
 		}
 		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2],
-			"NONCE", env.FreshMarker(), "HERE", SameFolder()).Replace(pattern)
+			"NONCE", env.FreshMarker(), "HERE", sameFolder(turn)).Replace(pattern)
 		value := Fill(pattern, env, claim)
 		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: numbers[:], Echo: p.Echo}
 	}
 	// Echoes of a pattern and of its control differ. Unless they change each time or are ignored, only a reply that works again counts.
 	varies := strings.Contains(p.Pattern, "NONCE") || strings.Contains(p.Pattern, "HERE")
 	if comparison.Restores = p.Control != "" && p.Echo == "" && !varies; comparison.Restores {
+		comparison.Breaks = true
 		comparison.Wording = cmp.Or(p.Wording, "The probe has %s, which is valid in "+c.Language+", and the control %s, which is not.")
 	}
 	return comparison, true
 }
 
-// SameFolder gives a random part of a path that leads nowhere else, such as .//./
-func SameFolder() string {
-	steps := "./"
-	for range between(2, 6) {
-		steps += []string{"./", "/"}[rand.IntN(2)]
-	}
-	return steps
+// sameFolder gives a part of a path that leads nowhere else, in another spelling for each turn of a comparison.
+func sameFolder(turn int) string {
+	spellings := []string{"./", ".//", "././", ".///", ".//./"}
+	return spellings[turn%len(spellings)]
 }
 
 // shown gives what a pattern adds to the value.

@@ -14,8 +14,8 @@ products:
 
 # A true condition leaves the value as it is, and a false one names something that does not exist.
 conditions:
-  - {name: conditional, pattern: '(DIFFERENCE==RESULT?VALUE:zq)', when: [selects number], needs: [number], from: standard}
-  - {name: python-conditional, pattern: '(VALUE)if(DIFFERENCE==RESULT)else(zq)', when: [selects number], needs: [number], from: standard}
+  - {name: conditional, pattern: '(DIFFERENCE==RESULT?VALUE:zq)', when: [selects number, selects refuses-quotes no-identifier], from: standard}
+  - {name: python-conditional, pattern: '(VALUE)if(DIFFERENCE==RESULT)else(zq.a)', when: [selects number, refuses-quotes], from: standard}
   - {name: javascript-string, pattern: "VALUE'+(DIFFERENCE==RESULT?'':zq)+'", when: [single], from: standard}
   - {name: python-string, pattern: "VALUE'+(''if(DIFFERENCE==RESULT)else(zq))+'", when: [single], from: standard}
   - {name: php-string, pattern: "VALUE'.(DIFFERENCE==RESULT?'':zq).'", when: [single], from: standard}

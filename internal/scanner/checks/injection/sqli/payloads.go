@@ -14,7 +14,7 @@ import (
 //go:embed payloads.yaml
 var payloadFile []byte
 
-var payloads = check.MustDecode[struct{ Conditions, Unions, Delays oracle.Payloads }](payloadFile)
+var payloads = check.MustDecode[struct{ Conditions, Unions, Delays, Efforts oracle.Payloads }](payloadFile)
 
 var conditions = oracle.Conditions{
 	Name: "sql-boolean", Language: "SQL", Payloads: slices.Concat(payloads.Conditions, ofEachWidth(payloads.Unions)),
@@ -24,8 +24,10 @@ var conditions = oracle.Conditions{
 
 var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database", Payloads: payloads.Delays}
 
+var efforts = oracle.Efforts{Name: "sql-effort", Interpreter: "database", Payloads: payloads.Efforts}
+
 func ofEachWidth(unions oracle.Payloads) (all oracle.Payloads) {
-	const inQuick, inStandard, inDeep = 2, 8, 12
+	const inQuick, inStandard, inDeep = 2, 5, 12
 	for width := 1; width <= inDeep; width++ {
 		for _, p := range unions {
 			p.Name += "-" + strconv.Itoa(width)

@@ -22,7 +22,7 @@ const id = "sql-injection"
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: check.ReadsReplies(search),
-		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind()}}
+		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind(), efforts.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -46,7 +46,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		if err := oracle.Obstacle(s); err != nil {
 			return nil, err
 		}
-		return delays.Search(ctx, env, id, s)
+		return check.FirstProved(ctx,
+			func() ([]check.Candidate, error) { return delays.Search(ctx, env, id, s) },
+			func() ([]check.Candidate, error) { return efforts.Search(ctx, env, id, s) })
 	})
 }
 

@@ -95,8 +95,16 @@ func searchProducts(ctx context.Context, env check.Env, s *check.Screening) ([]c
 func searchConditions(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	value := s.Claim.Value() + payloads.Malformed
 	probe, err := env.Send(ctx, s.Claim.Probe(value))
-	if err != nil || !s.Upsets(probe.Reply, value) || (s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value)) {
+	switch {
+	case err != nil || s.FindsNothing(probe.Reply, value) || (s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value)):
 		return nil, err
+	case s.Claim.Value() == "" && s.ValueMatters:
+		// A template is worked only when there is a value, so the reply to none shows nothing of it.
+		if s, err = check.Screen(ctx, env, s.Claim.Template.Set(s.Claim.Input, env.Marker), s.Claim.Input); err != nil {
+			return nil, err
+		}
+	case s.AnswersAsUsual(probe.Reply, value):
+		return nil, nil
 	}
 	// It has now shown that it is read.
 	read := *s

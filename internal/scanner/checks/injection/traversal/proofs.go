@@ -105,12 +105,11 @@ func kernelFile(s *check.Screening) check.Kind {
 		_, lead, _ := systemFile(claim)
 		attempt, err := readFile(ctx, env, claim, file, lead)
 		// Code that keeps to its folder may refuse a file outside it in other words than a missing one.
-		if err != nil || attempt.Evidence != "" || attempt.Probe.Reply.Status >= http.StatusMultipleChoices ||
-			s.FindsNothing(attempt.Probe.Reply, lead+file.Folder+slashOf(lead)+file.Name) {
+		if err != nil || attempt.Evidence != "" || attempt.Probe.Reply.Status >= http.StatusMultipleChoices || !s.Restores(attempt.Probe.Reply) {
 			return attempt, err
 		}
 		exists := oracle.Conditions{For: func(check.Env, check.Claim) (oracle.Comparison, bool) {
-			return existence(claim, lead+file.Folder, file.Name, s.ValueMatters), true
+			return existence(claim, lead+file.Folder, file.Name), true
 		}}
 		if attempt, err = exists.Kind().Try(ctx, env, claim); attempt.Shown {
 			attempt.Variant = "existence"
@@ -120,14 +119,14 @@ func kernelFile(s *check.Screening) check.Kind {
 }
 
 // existence compares a path that is equivalent to the file's with one that goes on below it. A filter
-// on names takes them alike, and an echo of them changes with their spelling.
-func existence(claim check.Claim, folder, name string, restores bool) oracle.Comparison {
+// on names takes them alike.
+func existence(claim check.Claim, folder, name string) oracle.Comparison {
 	return oracle.Comparison{
-		Restores: restores, Wording: "The probe names %s, which exists, and the control %s, which does not.",
+		Restores: true, Wording: "The probe names %s, which exists, and the control %s, which does not.",
 		Build: func(exists bool) oracle.Condition {
-			value := folder + "/" + oracle.SameFolder() + name
+			value := folder + "/./" + name
 			if !exists {
-				value += "/x/" + name
+				value += "/x"
 			}
 			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
 		},

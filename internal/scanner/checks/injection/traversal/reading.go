@@ -39,7 +39,7 @@ func readingEvidence(ctx context.Context, env check.Env, s *check.Screening) (_ 
 		why = "the ordinary value shows no content that a made-up name lacks"
 	}
 	saysMissing := errorpage.IsNotFound(s.Marked.Status) || missingFile.Match(s.Marked.Body)
-	if s.Claim.Template.SignIn || (!s.ValueMatters && (!onlyReads || !saysMissing)) {
+	if s.Claim.Template.SignIn || (!s.ValueMatters && !saysMissing) {
 		return mayWrite, why, nil
 	}
 	switch creates, err := createsFiles(ctx, env, s); {
