@@ -38,8 +38,10 @@ func (c Cell) isFlawed(ctx context.Context, engines *Engines) (bool, error) {
 		if !flawed {
 			continue
 		}
-		if twinToo, err := c.yieldsTo(ctx, engines, exploit, false); err != nil || twinToo {
-			return false, fmt.Errorf("the twin of %s yields to %q: %w", c, exploit, err)
+		if twinToo, err := c.yieldsTo(ctx, engines, exploit, false); err != nil {
+			return false, err
+		} else if twinToo {
+			return false, fmt.Errorf("the twin of %s yields to %q", c, exploit)
 		}
 	}
 	return flawed, nil

@@ -38,7 +38,7 @@ func (t Template) Wrapped(in Input) []Input {
 	return inputs[:min(len(inputs), mostWrapped)]
 }
 
-// plainText tells encoded text from a word or an id that happens to decode.
+// plainText tells encoded text from a word or an id that happens to decode. So does padding.
 var plainText = regexp.MustCompile(`^(?:[\w .,:@/=&|-]{4,}|\d+|\{".+\}|.{12,})$`)
 
 // layersIn gives the endings of the names of the values inside text.
@@ -62,7 +62,7 @@ func layersIn(text string, depth int) []string {
 				descend(l.name, l.value, true)
 			}
 		}
-	} else if inner, encoding := fromBase64(text); encoding != nil && plainText.MatchString(inner) {
+	} else if inner, encoding := fromBase64(text); encoding != nil && (plainText.MatchString(inner) || strings.HasSuffix(text, "=")) {
 		descend(base64Layer, inner, true)
 	} else if inner := unescape(url.PathUnescape, text); inner != text {
 		descend(percentLayer, inner, false)

@@ -6,7 +6,7 @@ sinks:
   - {name: last-of-all, flawed: '(&(objectClass=account)(uid=@))', sound: '(&(objectClass=account)(uid=@))'}
   - {name: first-of-all, flawed: '(&(uid=@)(objectClass=account))', sound: '(&(uid=@)(objectClass=account))'}
   - {name: either, flawed: '(|(uid=@)(l=@))', sound: '(|(uid=@)(l=@))'}
-  - {name: beginning, flawed: '(&(objectClass=account)(|(uid=@*)(l=Hall)))', sound: '(&(objectClass=account)(|(uid=@*)(l=Hall)))'}
+  - {name: beginning, guard: '.', flawed: '(&(objectClass=account)(|(uid=@*)(l=Hall)))', sound: '(&(objectClass=account)(|(uid=@*)(l=Hall)))'}
 filters:
   - {name: wildcards, pattern: '\*'}
 exploits:

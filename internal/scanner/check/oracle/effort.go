@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,10 +34,11 @@ func (e Efforts) Kind() check.Kind {
 
 // Search costs one request for each payload that takes no time.
 func (e Efforts) Search(ctx context.Context, env check.Env, checkID string, s *check.Screening, signs ...Sign) ([]check.Candidate, error) {
-	kind := e.Kind()
+	kind, usual := e.Kind(), []time.Duration{s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed}
+	slices.Sort(usual)
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		probe, err := e.ask(ctx, env, claim, manySteps)
-		if err != nil || probe.Reply.Elapsed < clearGap+max(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed) {
+		if err != nil || probe.Reply.Elapsed < clearGap+usual[1] {
 			return check.Attempt{Probe: probe}, err
 		}
 		return e.try(ctx, env, claim)

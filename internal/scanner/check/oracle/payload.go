@@ -55,6 +55,7 @@ func signsOf(env check.Env, s *check.Screening) []Sign {
 		SignIf(identifiers.MatchString(value) && !IsNumber(value) && !strings.Contains(value, env.Marker), "identifier"),
 		SignIf(OnlyReads(s.Claim.Template), "reads"),
 		SignIf(s.Capped, "capped"),
+		SignIf(SeemsUnread(s, env.Mode), "unread"),
 		SignIf(s.Reflected, "reflected"),
 		SignIf(s.ValueMatters, "selects"),
 		SignIf(!s.ValueMatters && !s.Quoting.Breaks, "blind"),

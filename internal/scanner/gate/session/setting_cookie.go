@@ -2,6 +2,7 @@ package session
 
 import (
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,13 +19,17 @@ var (
 	standingName = lexicon.MustPattern("credentials", "standing_name")
 )
 
-// holdsSettings recognises JSON or XML that is made wholly of plain words and small numbers, of which none suggests a user or a
+// holdsSettings recognises a path, JSON or XML that is made wholly of plain words and small numbers, of which none suggests a user or a
 // credential. Nothing shows that of a login's cookie, whatever it holds.
 func (c Cookie) holdsSettings() bool {
 	t := endpoint.Template{Header: http.Header{"Cookie": {c.Name + "=" + c.Value}}}
 	members := t.Wrapped(endpoint.Input{In: endpoint.Cookie, Name: c.Name})
-	if c.Login || len(members) == 0 || identifies(c.Name) {
+	if c.Login || identifies(c.Name) {
 		return false
+	}
+	if len(members) == 0 {
+		path, err := url.PathUnescape(c.Value)
+		return err == nil && strings.Contains(path, "/") && isPlain(path)
 	}
 	for _, in := range members {
 		// An array does not say what its values are.
@@ -34,8 +39,11 @@ func (c Cookie) holdsSettings() bool {
 	}
 	// The whole text is read, since a signature may stand in a name, in a comment or after the document.
 	holder, _, _ := strings.Cut(members[0].Name, " > /")
-	document := t.Value(endpoint.Input{In: endpoint.Cookie, Name: holder})
-	return !strings.Contains(document, "@") && !slices.ContainsFunc(documentWord.FindAllString(document, -1), func(word string) bool {
+	return isPlain(t.Value(endpoint.Input{In: endpoint.Cookie, Name: holder}))
+}
+
+func isPlain(text string) bool {
+	return !strings.Contains(text, "@") && !slices.ContainsFunc(documentWord.FindAllString(text, -1), func(word string) bool {
 		return !smallNumber.MatchString(word) && (!isWord(strings.ToLower(word)) || identifies(word))
 	})
 }

@@ -19,7 +19,7 @@ const (
 	// These bound the inputs of one form that are followed, the pages on which each is looked for, and those on which it is tested.
 	maxStoredInputs, maxNearPages, maxUsingPages = 6, 6, 2
 	// upsetting is malformed in a string, an LDAP filter, XML and a template.
-	upsetting = `'")({{*}}${*}<%=*%>`
+	upsetting = `'")({{*}}${*}<%=*%>{%*%}`
 )
 
 // PendingStored gives a unit for each request that may replace a value which another page then uses. Those that

@@ -12,5 +12,6 @@
 - {name: bare, pattern: 'AWAY/'}
 # These are for one that looks for a part of the usual address, or for two slashes.
 - {name: usual-path, pattern: 'https://AWAY/USUAL'}
+- {name: usual-path-scheme-relative, pattern: '//AWAY/USUAL'}
 - {name: no-slashes, pattern: 'OTHER:AWAY'}
 - {name: tab, pattern: "/\t/AWAY/"}

@@ -25,7 +25,7 @@ conditions:
 
 # Those for strings have their call once for each quote: the application's own quote lets one of them out.
 delays:
-  - {name: php-string, pattern: "VALUE'.usleep(SECONDSe6).'\".usleep(SECONDSe6).\"", unread: true, from: standard}
+  - {name: php-string, pattern: "VALUE'.usleep(SECONDSe6).'{${usleep(SECONDSe6)}}", unread: true, from: standard}
   - {name: python-string, unread: true, from: standard,
      pattern: "VALUE'-__import__('time').sleep(SECONDS)-'\"-__import__(\"time\").sleep(SECONDS)-\""}
   - name: javascript-string
@@ -57,7 +57,8 @@ callbacks:
     control: "VALUE'-String('ADDRESS')-'\"-String(\"ADDRESS\")-\"`-String(`ADDRESS`)-`"
     when: [blind no-number]
     from: standard
-  - {name: php, pattern: "@file('ADDRESS')", control: "@trim('ADDRESS')", when: [blind no-identifier], from: standard}
+  - {name: php, pattern: "@file('ADDRESS')", control: "@trim('ADDRESS')", when: [blind number], from: standard}
+  - {name: php-statement, pattern: "@file('ADDRESS');", control: "@trim('ADDRESS');", when: [blind no-identifier no-number], from: standard}
   - name: python
     pattern: "__import__('urllib.request').request.urlopen('ADDRESS')"
     control: "__import__('urllib.request').request.Request('ADDRESS')"

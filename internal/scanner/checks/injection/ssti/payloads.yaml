@@ -25,6 +25,7 @@ conditions:
   - {name: go, pattern: 'VALUE{{print 7}}', control: 'VALUE{{7 print}}', from: standard}
   - {name: django, pattern: 'VALUE{{6|add:7}}', control: 'VALUE{{6:add|7}}', from: standard}
   - {name: statement, pattern: 'VALUE{%set a=7%}', control: 'VALUE{%a set=7%}', from: standard}
+  - {name: inside-braces, pattern: 'VALUE}}{{6* 7', control: 'VALUE}}{{*6 7', from: deep}
 
 # These are for the engines that run their host's code as it stands. Each engine takes the other's part for text.
 delays:

@@ -19,6 +19,9 @@ var advice embed.FS
 
 const id = "template-injection"
 
+// insideBraces is the one condition for a value that takes no punctuation.
+const insideBraces = "inside-braces"
+
 // Injection finds template injection. A string of the server's own language may fill in a template's syntax too.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "template_injection", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
@@ -95,16 +98,11 @@ func searchProducts(ctx context.Context, env check.Env, s *check.Screening) ([]c
 func searchConditions(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	value := s.Claim.Value() + payloads.Malformed
 	probe, err := env.Send(ctx, s.Claim.Probe(value))
-	switch {
-	case err != nil || s.FindsNothing(probe.Reply, value) || (s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value)):
+	if err != nil || !s.Upsets(probe.Reply, value) {
 		return nil, err
-	case s.Claim.Value() == "" && s.ValueMatters:
-		// A template is worked only when there is a value, so the reply to none shows nothing of it.
-		if s, err = check.Screen(ctx, env, s.Claim.Template.Set(s.Claim.Input, env.Marker), s.Claim.Input); err != nil {
-			return nil, err
-		}
-	case s.AnswersAsUsual(probe.Reply, value):
-		return nil, nil
+	}
+	if s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value) {
+		return conditions.SearchWith(ctx, env, id, s, insideBraces)
 	}
 	// It has now shown that it is read.
 	read := *s

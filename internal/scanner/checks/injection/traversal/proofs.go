@@ -3,6 +3,7 @@ package traversal
 import (
 	"context"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"assay/internal/scanner/check"
@@ -11,12 +12,14 @@ import (
 
 const kernelKind = "path-exists"
 
+// folderOf matches a value up to its last slash, which may be encoded.
+var folderOf = regexp.MustCompile(`^.*(?:/|%2[fF])`)
+
 // systemFile gives the file of a claim's technique, and the way to the folder above its own.
 func systemFile(claim check.Claim) (_ oracle.SystemFile, lead string, known bool) {
 	for platform, leads := range map[string]oracle.Payloads{"unix": payloads.Leads, "windows": payloads.Windows, "java": payloads.Java} {
 		if p, found := leads.Find(claim.Technique); found {
-			value := claim.Value()
-			return oracle.SystemFiles[platform], strings.Replace(p.Pattern, "FOLDER", value[:strings.LastIndexByte(value, '/')+1], 1), true
+			return oracle.SystemFiles[platform], strings.Replace(p.Pattern, "FOLDER", folderOf.FindString(claim.Value()), 1), true
 		}
 	}
 	return oracle.SystemFile{}, "", false
@@ -105,17 +108,36 @@ func kernelFile(s *check.Screening) check.Kind {
 		_, lead, _ := systemFile(claim)
 		attempt, err := readFile(ctx, env, claim, file, lead)
 		// Code that keeps to its folder may refuse a file outside it in other words than a missing one.
-		if err != nil || attempt.Evidence != "" || attempt.Probe.Reply.Status >= http.StatusMultipleChoices || !s.Restores(attempt.Probe.Reply) {
+		switch reply := attempt.Probe.Reply; {
+		case err != nil || attempt.Evidence != "" || reply.Status >= http.StatusMultipleChoices:
 			return attempt, err
+		case s.ValueMatters && s.Restores(reply):
+			attempt, err = oracle.Conditions{For: func(check.Env, check.Claim) (oracle.Comparison, bool) {
+				return existence(claim, lead+file.Folder, file.Name), true
+			}}.Kind().Try(ctx, env, claim)
+		case !s.ValueMatters && fileError.Match(s.Marked.Body) && !fileError.Match(reply.Body):
+			attempt, err = opensWithoutError(ctx, env, claim, attempt.Probe, lead+file.Folder+slashOf(lead)+file.Name)
 		}
-		exists := oracle.Conditions{For: func(check.Env, check.Claim) (oracle.Comparison, bool) {
-			return existence(claim, lead+file.Folder, file.Name), true
-		}}
-		if attempt, err = exists.Kind().Try(ctx, env, claim); attempt.Shown {
+		if attempt.Shown {
 			attempt.Variant = "existence"
 		}
 		return attempt, err
 	}}
+}
+
+// opensWithoutError is for a baseline value that names no file. The path has just given no error of the file system.
+func opensWithoutError(ctx context.Context, env check.Env, claim check.Claim, probe check.Exchange, path string) (check.Attempt, error) {
+	control, err := env.Send(ctx, claim.Probe(path[:len(path)-1]+"_"))
+	if err != nil {
+		return check.Attempt{}, err
+	}
+	message := fileError.FindString(control.Reply.Text())
+	return check.Attempt{
+		Shown: message != "", Probe: probe, Control: &control, Excerpt: check.NoBody,
+		Evidence:  "The reply lacks what a missing file gives: " + message,
+		Detail:    "The probe names " + path + ", which exists, and the control a like name that does not. Only that gives an error.",
+		CurlLimit: "the evidence is how its reply differs from the control's",
+	}, nil
 }
 
 // existence compares a path that is equivalent to the file's with one that goes on below it. A filter

@@ -75,15 +75,24 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return nil, err
 	}
 	signs := []oracle.Sign{
-		oracle.SignIf(strings.Contains(value, "/"), "folder"), oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()), "java"),
+		oracle.SignIf(folderOf.MatchString(value), "folder"), oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()), "java"),
 	}
+	// opened has the leads whose file gave the usual reply, as it does on a page that parses its file.
+	var opened []string
+	read := check.Kind{Name: id, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		attempt, err := readSystemFile(ctx, env, claim)
+		if err == nil && s.Restores(attempt.Probe.Reply) {
+			opened = append(opened, claim.Technique)
+		}
+		return attempt, err
+	}}
 	found, err := check.FirstProved(ctx,
 		func() ([]check.Candidate, error) {
 			if evidence < readsOnly {
 				return nil, nil
 			}
 			names, leftOut := slices.Concat(payloads.Leads, payloads.Windows, payloads.Java).For(env, s, signs...)
-			found, err := check.FirstShown(ctx, env, id, check.Kind{Name: id, Version: 1, Try: readSystemFile}, s.Claim, names)
+			found, err := check.FirstShown(ctx, env, id, read, s.Claim, names)
 			return found, check.Gravest(err, leftOut)
 		},
 		func() ([]check.Candidate, error) {
@@ -92,8 +101,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			}
 			names, leftOut := payloads.Leads.For(env, s, signs...)
 			if evidence == readsOnly {
-				// Only a page that parses its file is still in question.
-				names = names[:min(len(names), 1)]
+				names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(opened, name) })
+				names = names[:min(len(names), 2)]
 			}
 			found, err := check.FirstShown(ctx, env, id, kernelFile(s), s.Claim, names)
 			return found, check.Gravest(err, leftOut)

@@ -8,9 +8,11 @@
 - {name: string-order, pattern: "VALUE'and(true())and'a", control: "VALUE'and(true)()and'a", when: [single], from: standard}
 - {name: double-quoted-order, pattern: 'VALUE"and(true())and"a', control: 'VALUE"and(true)()and"a', when: [double], from: standard}
 - {name: number-order, pattern: 'VALUE and(true())', control: 'VALUE and(true)()', needs: [number], when: [breaks, selects], from: standard}
-- {name: step-order, pattern: 'VALUE[true()]', control: 'VALUE[true)(]', when: [refuses-quotes identifier no-selects], from: standard}
+- {name: step-order, pattern: 'VALUE[true()or(@a)]', control: 'VALUE[true()or@(a)]', when: [refuses-quotes identifier no-selects], from: standard}
 # These are for a value that matches nothing.
 - {name: number-or, pattern: '(false())or(DIFFERENCE=RESULT)', widens: true, needs: [reads, number], when: [no-selects], from: standard}
-- {name: string-or, pattern: "VALUE'and(false())or(DIFFERENCE=RESULT)and'a", widens: true, needs: [reads], when: [no-selects], unread: true, from: standard}
+- {name: string-or, pattern: "VALUE'and(false())or(DIFFERENCE=RESULT)and'a", widens: true, needs: [reads], when: [no-selects no-unread], from: standard}
+- {name: any-quote-or, pattern: "VALUE'and(false())or(DIFFERENCE=RESULT)and'a\"and(false())or(DIFFERENCE=RESULT)and\"a",
+   widens: true, needs: [reads, unread], unread: true, from: standard}
 - {name: double-quoted-or, pattern: 'VALUE"and(false())or(DIFFERENCE=RESULT)and"a', widens: true, needs: [reads], when: [no-selects], from: standard}
 - {name: function-or, pattern: "VALUE')and(false())or(DIFFERENCE=RESULT)and('a", widens: true, needs: [reads], when: [no-selects no-number], from: standard}
