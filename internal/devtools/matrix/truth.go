@@ -15,11 +15,17 @@ import (
 
 const secret, wrongGuess = "s3cr3t", "pl41ns"
 
+// browser is a User-Agent. A page that fails on its brackets works for nobody.
+const browser = "Mozilla/5.0 (X11; Linux x86_64)"
+
 // isFlawed reports whether the cell works with its own value, and gives up the secret to some exploit.
 // It is an error if the twin does too.
 func (c Cell) isFlawed(ctx context.Context, engines *Engines) (bool, error) {
 	working := c.transform.encode(c.transform.working)
-	if !c.source.unprompted && c.display.show != nil {
+	if c.source.name == "user-agent" {
+		working = browser
+	}
+	if (!c.source.unprompted || working == browser) && c.display.show != nil {
 		r, err := c.run(ctx, engines, working, true)
 		if status, _ := c.display.show(working, r); err != nil || status != http.StatusOK {
 			return false, err

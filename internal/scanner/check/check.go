@@ -52,6 +52,8 @@ type Check struct {
 
 	// InEchoes is set when the flaw can lie in a page that seems only to repeat a value.
 	InEchoes bool
+	// Waits gives a few values, of which one may make a page late that uses it and shows nothing. It may be nil.
+	Waits func(env Env, claim Claim) []string
 	// Frugal is set when Input can test a Capped screening in a request or two.
 	Frugal bool
 	// Submits is set when the check has no Input, but tests what forms and calls are given.

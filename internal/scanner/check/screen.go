@@ -69,10 +69,6 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), marker)
 	answer := diff.ContentOf(s.Marked).Without(s.Noise)
 	s.ValueMatters = !baseline.SameButForEchoes(answer, marker) || !baseline.LosesOnlyEchoes(answer, marker)
-	if s.ValueMatters && input.IsCommonHeader() && s.Claim.Value() == "" && s.Marked.Status < http.StatusBadRequest {
-		// It may matter only that the input is there, and its absence is then no baseline for a probe.
-		return Screen(ctx, env, template.Set(input, env.Marker), input)
-	}
 	s.QuoteMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Quoted).Without(s.Noise), marker)
 	s.Claim.Effect = effectOf(s)
 	s.Quoting, err = quotingOf(ctx, env, s)

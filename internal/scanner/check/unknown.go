@@ -4,6 +4,7 @@ import (
 	"html"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -54,7 +55,31 @@ func (s *Screening) alike(reply *endpoint.Response, sent string, other *endpoint
 		return false
 	}
 	usual := sync.OnceValue(func() map[string]bool { return shapesOf(diff.ContentOf(s.Baseline)) })
-	return maps.Equal(outline(added, sent, usual), outline(removed, otherSent, usual))
+	return maps.Equal(outline(added, sent, usual), outline(removed, otherSent, usual)) ||
+		slices.EqualFunc(added.InOrder(), removed.InOrder(), func(a, b diff.Fragment) bool { return echoesPart(a.Text, sent, b.Text, otherSent) })
+}
+
+// echoesPart reports whether text is other with an echo of sent for that of otherSent, although it was cut short or some signs became words.
+func echoesPart(text, sent, other, otherSent string) bool {
+	const shortest, ends = 12, 2
+	echo, otherEcho := withoutPunctuation(sent), withoutPunctuation(otherSent)
+	before, after, found := strings.Cut(withoutPunctuation(other), otherEcho)
+	middle, hasBefore := strings.CutPrefix(withoutPunctuation(text), before)
+	middle, hasAfter := strings.CutSuffix(middle, after)
+	if !found || otherEcho == "" || !hasBefore || !hasAfter || min(len(middle), len(echo)) < shortest {
+		return false
+	}
+	return strings.HasPrefix(echo, middle) || strings.HasSuffix(echo, middle) ||
+		(strings.HasPrefix(middle, echo[:ends]) && strings.HasSuffix(middle, echo[len(echo)-ends:]) && isSubsequence(echo, middle))
+}
+
+func isSubsequence(part, whole string) bool {
+	for i := range len(whole) {
+		if part != "" && part[0] == whole[i] {
+			part = part[1:]
+		}
+	}
+	return part == ""
 }
 
 // outline counts fragments by their text, with a gap for each echo of sent. Noise is known
@@ -74,11 +99,12 @@ func outline(content diff.Content, sent string, baselineShapes func() map[string
 }
 
 // punctuation matches the ASCII signs, which an echo may escape or drop: plain, or as a URL or JSON writes them.
-var punctuation = regexp.MustCompile(`%[0-7][0-9a-f]|\\u00[0-7][0-9a-f]|[[:punct:][:space:]]`)
+var punctuation = regexp.MustCompile(`(?:%(?:25)?|\\u00|\\x)[0-7][0-9a-f]|[[:punct:][:space:]]`)
 
 // withoutPunctuation gives what is left of text however it was escaped.
 func withoutPunctuation(text string) string {
-	return punctuation.ReplaceAllString(strings.ToLower(html.UnescapeString(text)), "")
+	text = html.UnescapeString(html.UnescapeString(strings.ReplaceAll(text, `\u0026`, "&")))
+	return punctuation.ReplaceAllString(strings.ToLower(text), "")
 }
 
 func shapesOf(c diff.Content) map[string]bool {

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/hex"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -17,6 +18,7 @@ import (
 const (
 	layerSign    = " > "
 	base64Layer  = "base64"
+	hexLayer     = "hex"
 	percentLayer = "percent"
 
 	mostLayers = 4
@@ -25,7 +27,7 @@ const (
 	longestWrapped = 8192
 )
 
-// Wrapped lists the values that an input holds in base64, JSON or XML.
+// Wrapped lists the values that an input holds in base64, hexadecimal, JSON or XML, or as a path that is percent-encoded once more.
 func (t Template) Wrapped(in Input) []Input {
 	var inputs []Input
 	for _, layers := range layersIn(t.Value(in), mostLayers) {
@@ -62,10 +64,12 @@ func layersIn(text string, depth int) []string {
 				descend(l.name, l.value, true)
 			}
 		}
+	} else if inner := fromHex(text); plainText.MatchString(inner) {
+		descend(hexLayer, inner, true)
 	} else if inner, encoding := fromBase64(text); encoding != nil && (plainText.MatchString(inner) || strings.HasSuffix(text, "=")) {
 		descend(base64Layer, inner, true)
-	} else if inner := unescape(url.PathUnescape, text); inner != text {
-		descend(percentLayer, inner, false)
+	} else if inner := fromPercent(text); inner != text {
+		descend(percentLayer, inner, strings.Count(inner, "/") > strings.Count(text, "/"))
 	}
 	return endings
 }
@@ -101,12 +105,31 @@ func (t Template) XMLHolder(in Input) (holder Input, path string, found bool) {
 func fromBase64(text string) (string, *base64.Encoding) {
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawStdEncoding, base64.URLEncoding, base64.RawURLEncoding} {
 		decoded, err := encoding.Strict().DecodeString(text)
-		isText := utf8.Valid(decoded) && !bytes.ContainsFunc(decoded, func(r rune) bool { return !unicode.IsPrint(r) })
-		if err == nil && len(text) >= 4 && isText {
+		if err == nil && len(text) >= 4 && isPrintable(decoded) {
 			return string(decoded), encoding
 		}
 	}
 	return "", nil
+}
+
+// fromHex gives "" unless text is printable text in hexadecimal, and too long to be so by chance.
+func fromHex(text string) string {
+	if decoded, err := hex.DecodeString(text); err == nil && len(text) >= 10 && isPrintable(decoded) {
+		return string(decoded)
+	}
+	return ""
+}
+
+// fromPercent takes + for a space, unless the text has spaces in the other spelling.
+func fromPercent(text string) string {
+	if strings.Contains(text, "%20") || !strings.Contains(text, "%") {
+		return unescape(url.PathUnescape, text)
+	}
+	return unescape(url.QueryUnescape, text)
+}
+
+func isPrintable(text []byte) bool {
+	return utf8.Valid(text) && !bytes.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
 }
 
 // unwrap reads the value under the layers of text.
@@ -115,8 +138,11 @@ func unwrap(text string, layers []string) string {
 		switch layer {
 		case base64Layer:
 			text, _ = fromBase64(text)
+		case hexLayer:
+			decoded, _ := hex.DecodeString(text) // What came before a fault is all that there is.
+			text = string(decoded)
 		case percentLayer:
-			text = unescape(url.PathUnescape, text)
+			text = fromPercent(text)
 		default:
 			document, location := asDocument(text)
 			text = document.Value(Input{location, layer})
@@ -137,6 +163,8 @@ func rewrap(text string, layers []string, value string) string {
 			return encoding.EncodeToString([]byte(inner))
 		}
 		return text
+	case hexLayer:
+		return hex.EncodeToString([]byte(inner))
 	case percentLayer:
 		return strings.ReplaceAll(url.QueryEscape(inner), "+", "%20")
 	default:

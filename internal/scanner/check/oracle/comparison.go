@@ -82,7 +82,8 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 		} else {
 			whenFalse.add(q.Text, exchange, content)
 		}
-		if n > 0 && distinguishing() == 0 {
+		// Until both sides have had as many replies, one of them may count noise that the other has lost.
+		if n > 0 && (n%2 == 1 || !c.Breaks) && distinguishing() == 0 {
 			return check.Attempt{Probe: whenTrue.last}, nil
 		}
 		pairs = asked + pairsAgainst(whenTrue.unstable()+whenFalse.unstable())
@@ -102,9 +103,11 @@ func (c Comparison) refutedBy(s *check.Screening, q Condition, holds bool, reply
 		return s.FindsNothing(reply, q.Value)
 	case s.Quoting.Breaks && s.AnswersAsQuoted(reply, q.Value):
 		return true
-	case c.Widens:
+	case c.Widens && IsNumber(s.Claim.Value()):
 		// In a number's place a word may fail the query, as too many records may.
-		return !IsNumber(s.Claim.Value()) && s.FindsNothing(reply, q.Value)
+		return s.AnswersAsUsual(reply, q.Value)
+	case c.Widens:
+		return s.FindsNothing(reply, q.Value)
 	default:
 		// It would have matched the value's records.
 		return s.AnswersAsUnknown(reply, q.Value)

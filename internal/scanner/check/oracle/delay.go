@@ -3,6 +3,7 @@ package oracle
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,11 +37,6 @@ type Delays struct {
 // seconds writes a delay as probes do, always with the same length.
 func seconds(delay time.Duration) string { return strconv.FormatFloat(delay.Seconds(), 'f', 2, 64) }
 
-// waited reports whether the reply to a probe that asked for screeningDelay is worth measuring.
-func waited(s *check.Screening, reply *endpoint.Response) bool {
-	return reply.Elapsed >= max(screeningDelay, screeningDelay-early+min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed))
-}
-
 // Kind gives the kind of proof.
 func (d Delays) Kind() check.Kind {
 	return check.Kind{Name: d.Name, Version: 1, Costly: true, Try: d.try}
@@ -51,12 +47,27 @@ func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *ch
 	kind := d.Kind()
 	kind.Try = func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		probe, err := d.ask(ctx, env, claim, screeningDelay)
-		if err != nil || !waited(s, probe.Reply) {
+		if err != nil || !IsLate(probe.Reply, min(s.Baseline.Elapsed, s.Marked.Elapsed, s.Quoted.Elapsed)) {
 			return check.Attempt{Probe: probe}, err
 		}
 		return d.try(ctx, env, claim)
 	}
 	return d.Payloads.search(ctx, env, checkID, kind.SkippedInDoubt(whenSteady), s, signs)
+}
+
+// Waits gives the values that an input with no sign of being read would get. IsLate tells a reply that waited for one.
+func (d Delays) Waits(env check.Env, claim check.Claim) (values []string) {
+	for _, p := range d.Payloads {
+		if p.Unread && (IsNumber(claim.Value()) || !slices.Contains(p.Needs, "number")) {
+			values = append(values, Fill(strings.ReplaceAll(p.Pattern, "SECONDS", seconds(screeningDelay)), env, claim))
+		}
+	}
+	return values
+}
+
+// IsLate reports whether a reply to a probe that asked for a short delay is worth measuring.
+func IsLate(reply *endpoint.Response, usual time.Duration) bool {
+	return reply.Elapsed >= max(screeningDelay, screeningDelay-early+usual)
 }
 
 func (d Delays) ask(ctx context.Context, env check.Env, claim check.Claim, delay time.Duration) (check.Exchange, error) {

@@ -15,6 +15,7 @@ import (
 var (
 	// documentWord also parts camelCase, but leaves letters and digits together.
 	documentWord = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\d]+|\pL+`)
+	plainPath    = regexp.MustCompile(`^[\w.:-]*/[\w./-]*$`)
 	smallNumber  = regexp.MustCompile(`^\d{1,3}$`)
 	standingName = lexicon.MustPattern("credentials", "standing_name")
 )
@@ -27,9 +28,11 @@ func (c Cookie) holdsSettings() bool {
 	if c.Login || identifies(c.Name) {
 		return false
 	}
+	if path, err := url.PathUnescape(c.Value); err == nil && plainPath.MatchString(path) {
+		return isPlain(path)
+	}
 	if len(members) == 0 {
-		path, err := url.PathUnescape(c.Value)
-		return err == nil && strings.Contains(path, "/") && isPlain(path)
+		return false
 	}
 	for _, in := range members {
 		// An array does not say what its values are.

@@ -175,7 +175,11 @@ func (p *Phase) judgeInput(ctx context.Context, env check.Env, route crawl.Route
 	}
 	after := s.Again
 	if sender.probed && !route.SignIn {
-		exchange, err := env.SendProbe(ctx, route.Template)
+		working := route.Template
+		if s.Claim.Input.IsCommonHeader() {
+			working = s.Claim.Template
+		}
+		exchange, err := env.SendProbe(ctx, working)
 		if err != nil {
 			return judged, err
 		}

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"assay/internal/scanmodel/spec"
@@ -21,6 +22,14 @@ func screen(ctx context.Context, env check.Env, t endpoint.Template, in endpoint
 		s, err := check.Screen(ctx, controlled, t, in)
 		sender.screened = true
 		return s, sender, err
+	}
+	if in.IsCommonHeader() && t.Value(in) == "" && len(t.Together) == 0 {
+		s, sender, err := run(t)
+		if err != nil || !s.ValueMatters || s.Marked.Status >= http.StatusBadRequest {
+			return s, sender, err
+		}
+		// It may matter only that the header is there, and its absence is then no baseline for a probe.
+		return run(t.Set(in, env.Marker))
 	}
 	if len(t.Accounts) == 0 || slices.Contains(t.Accounts, in) || slices.Contains(t.Passwords, in) || password.MayHold(in.Name) {
 		return run(t)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
@@ -18,6 +19,8 @@ import (
 const (
 	// These bound the inputs of one form that are followed, the pages on which each is looked for, and those on which it is tested.
 	maxStoredInputs, maxNearPages, maxUsingPages = 6, 6, 2
+	// maxTimedPages bounds those that are timed, for a value that shows on none.
+	maxTimedPages = 3
 	// upsetting is malformed in a string, an LDAP filter, XML and a template.
 	upsetting = `'")({{*}}${*}<%=*%>{%*%}`
 )
@@ -58,7 +61,7 @@ type use struct {
 }
 
 func (p *Phase) testStored(ctx context.Context, env check.Env, form endpoint.Template) (all taskResult, _ error) {
-	uses, err := findUses(ctx, env, form)
+	uses, err := p.findUses(ctx, env, form)
 	if err != nil {
 		return all, err
 	}
@@ -80,7 +83,7 @@ func (p *Phase) testStored(ctx context.Context, env check.Env, form endpoint.Tem
 }
 
 // findUses stores an upsetting value through each input, and compares the nearest pages with how they are before and after.
-func findUses(ctx context.Context, env check.Env, form endpoint.Template) ([]use, error) {
+func (p *Phase) findUses(ctx context.Context, env check.Env, form endpoint.Template) ([]use, error) {
 	inputs := slices.DeleteFunc(slices.Clone(form.Inputs), func(in endpoint.Input) bool {
 		return !isParameter(in) || in.IsName() || in.In == endpoint.Path || form.Value(in) == form.Label
 	})
@@ -125,11 +128,44 @@ func findUses(ctx context.Context, env check.Env, form endpoint.Template) ([]use
 				own = append(own, u)
 			}
 		}
+		if len(own) == 0 && env.Mode != spec.Quick {
+			if own, err = p.findLateUse(ctx, env, check.Claim{Template: form, Input: in}, pages); err != nil {
+				return nil, err
+			}
+		}
 		echoes := slices.DeleteFunc(slices.Clone(own), func(u use) bool { return !u.onlyEchoes })
 		own = append(slices.DeleteFunc(own, func(u use) bool { return u.onlyEchoes }), echoes...)
 		uses = append(uses, own[:min(len(own), maxUsingPages)]...)
 	}
 	return uses, nil
+}
+
+// findLateUse stores values that ask for a delay, and gives the first page that is late after one. It stores the working value again.
+func (p *Phase) findLateUse(ctx context.Context, env check.Env, claim check.Claim, pages []string) (uses []use, err error) {
+	defer func() {
+		_, failure := env.SendProbe(ctx, claim.Template)
+		err = check.Gravest(err, failure)
+	}()
+	for _, c := range p.target.Checks {
+		if c.Waits == nil {
+			continue
+		}
+		for _, value := range c.Waits(env, claim) {
+			stored, err := env.Send(ctx, claim.Probe(value))
+			if err != nil || stored.Reply.Status >= http.StatusBadRequest {
+				return nil, err
+			}
+			for _, page := range pages[:min(len(pages), maxTimedPages)] {
+				read, err := env.SendProbe(ctx, check.Page(page))
+				if phase.Interruption(ctx, err) != nil {
+					return nil, err
+				} else if err == nil && oracle.IsLate(read.Reply, 0) {
+					return []use{{input: claim.Input, page: page}}, nil
+				}
+			}
+		}
+	}
+	return nil, nil
 }
 
 // compareStored reports whether a page changed with the stored value, and changed back.

@@ -34,34 +34,34 @@ delays:
       `-Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,SECONDSe3)-`"
     unread: true
     from: standard
-  - {name: php, pattern: 'usleep(SECONDSe6)', when: [no-selects, no-identifier], from: standard}
+  - {name: php, pattern: 'usleep(SECONDSe6)', when: [no-selects no-reflected, no-identifier], from: standard}
   - {name: php-statement, pattern: 'usleep(SECONDSe6);', when: [no-number no-identifier], from: standard}
-  - {name: python, pattern: "__import__('time').sleep(SECONDS)", when: [no-selects, no-identifier no-number], from: standard}
+  - {name: python, pattern: "__import__('time').sleep(SECONDS)", when: [no-selects no-reflected, no-identifier no-number], from: standard}
   - {name: javascript, pattern: 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)),0,0,SECONDSe3)',
-     when: [no-selects, no-identifier no-number], from: standard}
+     when: [no-selects no-reflected, no-identifier no-number], from: standard}
 
 # These are for code that runs after the reply. A promise that fails uncaught would end a Node process.
 callbacks:
   - name: php-string
     pattern: "VALUE'.@file('ADDRESS').'\".@file(\"ADDRESS\").\""
     control: "VALUE'.@trim('ADDRESS').'\".@trim(\"ADDRESS\").\""
-    when: [blind no-number]
+    when: [blind no-reflected no-number]
     from: standard
   - name: python-string
     pattern: "VALUE'-__import__('urllib.request').request.urlopen('ADDRESS')-'\"-__import__(\"urllib.request\").request.urlopen(\"ADDRESS\")-\""
     control: "VALUE'-__import__('urllib.request').request.Request('ADDRESS')-'\"-__import__(\"urllib.request\").request.Request(\"ADDRESS\")-\""
-    when: [blind no-number]
+    when: [blind no-reflected no-number]
     from: standard
   - name: javascript-string
     pattern: "VALUE'-fetch('ADDRESS').catch(String)-'\"-fetch(\"ADDRESS\").catch(String)-\"`-fetch(`ADDRESS`).catch(String)-`"
     control: "VALUE'-String('ADDRESS')-'\"-String(\"ADDRESS\")-\"`-String(`ADDRESS`)-`"
-    when: [blind no-number]
+    when: [blind no-reflected no-number]
     from: standard
-  - {name: php, pattern: "@file('ADDRESS')", control: "@trim('ADDRESS')", when: [blind number], from: standard}
-  - {name: php-statement, pattern: "@file('ADDRESS');", control: "@trim('ADDRESS');", when: [blind no-identifier no-number], from: standard}
+  - {name: php, pattern: "@file('ADDRESS')", control: "@trim('ADDRESS')", when: [blind no-reflected number], from: standard}
+  - {name: php-statement, pattern: "@file('ADDRESS');", control: "@trim('ADDRESS');", when: [blind no-reflected no-identifier no-number], from: standard}
   - name: python
     pattern: "__import__('urllib.request').request.urlopen('ADDRESS')"
     control: "__import__('urllib.request').request.Request('ADDRESS')"
-    when: [blind no-identifier]
+    when: [blind no-reflected no-identifier]
     from: standard
-  - {name: javascript, pattern: "fetch('ADDRESS').catch(String)", control: "String('ADDRESS')", when: [blind no-identifier], from: standard}
+  - {name: javascript, pattern: "fetch('ADDRESS').catch(String)", control: "String('ADDRESS')", when: [blind no-reflected no-identifier], from: standard}

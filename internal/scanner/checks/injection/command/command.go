@@ -22,7 +22,7 @@ const id = "command-injection"
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "command_injection", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
-		Kinds: []check.Kind{sums.Kind(), delays.Kind(), callbacks.Kind()}}
+		Waits: delays.Waits, Kinds: []check.Kind{sums.Kind(), delays.Kind(), callbacks.Kind()}}
 }
 
 var (

@@ -17,15 +17,16 @@ sums:
   - {name: windows-pipe, pattern: 'VALUE,|set /a LEFT+RIGHT', when: [windows], from: standard}
 
 # Those for any quotes have their command three times, or twice: the shell runs the one that stands outside the application's quotes.
+# Some end with the value again, for a test of its format that looks only at the ends, or at any one line. The shell never runs that line.
 delays:
-  - {name: any-substitution, pattern: "VALUE$(sleep${IFS}SECONDS)'$(sleep${IFS}SECONDS)'", unread: true}
+  - {name: any-substitution, pattern: "VALUE$(sleep${IFS}SECONDS)'$(sleep${IFS}SECONDS)'VALUE", unread: true}
   - {name: any-semicolon, pattern: "VALUE,;sleep SECONDS #',;sleep SECONDS #\",;sleep SECONDS #"}
   - {name: any-pipe, pattern: "VALUE,|sleep SECONDS #',|sleep SECONDS #\",|sleep SECONDS #", from: standard}
-  - {name: line, pattern: "VALUE,\nsleep\tSECONDS\t#", from: standard}
-  - {name: single-quoted-line, pattern: "VALUE',\nsleep SECONDS #", when: [single, blind], from: standard}
+  - {name: line, pattern: "VALUE,\nsleep\tSECONDS\nexit\n',\nsleep\tSECONDS\nexit\nVALUE", when: [no-refuses-quotes], from: standard}
+  - {name: unquoted-line, pattern: "VALUE,\nsleep\tSECONDS\nexit\nVALUE", when: [refuses-quotes], from: standard}
   - {name: any-backticks, pattern: "VALUE`sleep SECONDS`'`sleep SECONDS`'", from: standard}
   - {name: ampersand, pattern: 'VALUE,&sleep SECONDS #', from: standard}
-  - {name: substitution, pattern: 'VALUE$(sleep${IFS}SECONDS)', when: [refuses-quotes]}
+  - {name: substitution, pattern: 'VALUE$(sleep${IFS}SECONDS)VALUE', when: [refuses-quotes]}
   - {name: semicolon, pattern: 'VALUE,;sleep SECONDS #', when: [refuses-quotes]}
   - {name: pipe, pattern: 'VALUE,|sleep SECONDS', when: [refuses-quotes], from: standard}
   - {name: backticks, pattern: 'VALUE`sleep SECONDS`', when: [refuses-quotes], from: standard}

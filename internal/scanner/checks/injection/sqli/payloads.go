@@ -27,7 +27,7 @@ var delays = oracle.Delays{Name: "sql-timing", Interpreter: "database", Payloads
 var efforts = oracle.Efforts{Name: "sql-effort", Interpreter: "database", Payloads: payloads.Efforts}
 
 func ofEachWidth(unions oracle.Payloads) (all oracle.Payloads) {
-	const inQuick, inStandard, inDeep = 2, 5, 12
+	const inQuick, inStandard, inDeep = 2, 4, 12
 	for width := 1; width <= inDeep; width++ {
 		for _, p := range unions {
 			p.Name += "-" + strconv.Itoa(width)

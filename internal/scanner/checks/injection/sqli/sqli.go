@@ -22,7 +22,7 @@ const id = "sql-injection"
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: check.ReadsReplies(search),
-		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind(), efforts.Kind()}}
+		Waits: delays.Waits, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind(), efforts.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
@@ -55,7 +55,10 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 // columns matches a value that could name columns, or their direction.
 var columns = regexp.MustCompile(`^[-+]?[\pL\w.,: ]*$`)
 
-var ordering = lexicon.MustPattern("checks", "order_parameter")
+var (
+	ordering      = lexicon.MustPattern("checks", "order_parameter")
+	unknownColumn = lexicon.MustPattern("checks", "unknown_column")
+)
 
 // mayBeBare reports whether a made-up word fares as a quote does, since outside quotes both break the statement.
 // A page that repeats the word under its usual status has more likely looked it up, so there it takes a hint.
@@ -63,5 +66,5 @@ func mayBeBare(s *check.Screening) bool {
 	value := s.Claim.Value()
 	looksUp := s.Reflected && s.Marked.Status == s.Baseline.Status && !oracle.IsNumber(value) && !s.Quoting.Refused
 	return s.ValueMatters && columns.MatchString(value) && !s.Quoting.Single &&
-		(!looksUp || ordering.MatchString(s.Claim.Input.Name+"="+value))
+		(!looksUp || unknownColumn.Match(s.Marked.Body) || ordering.MatchString(s.Claim.Input.Name+"="+value))
 }

@@ -12,8 +12,8 @@ import (
 
 const kernelKind = "path-exists"
 
-// folderOf matches a value up to its last slash, which may be encoded.
-var folderOf = regexp.MustCompile(`^.*(?:/|%2[fF])`)
+// folderOf matches a value up to its last slash.
+var folderOf = regexp.MustCompile(`^.*/`)
 
 // systemFile gives the file of a claim's technique, and the way to the folder above its own.
 func systemFile(claim check.Claim) (_ oracle.SystemFile, lead string, known bool) {

@@ -24,5 +24,6 @@ func tryScript(ctx context.Context, f *form, technique string) (check.Attempt, e
 	if !u.isServed() || !strings.Contains(string(u.served.Reply.Body), marks.word+strconv.Itoa(a*b)) {
 		return f.attempt(u), nil
 	}
-	return f.shown(u, fmt.Sprintf("The file %s was a script that multiplies %d by %d, and its address answered with %d.", u.name, a, b, a*b)), nil
+	return f.shown(u, fmt.Sprintf("The file %s was a script that multiplies %d by %d, and its address answered with %d.",
+		u.name, a, b, a*b)), nil
 }

@@ -85,7 +85,7 @@ func (u upload) folder() string {
 
 // send uploads a file and looks for it, first at the likely addresses.
 func (f *form) send(ctx context.Context, marks marks, file endpoint.File, likely ...string) (u upload, err error) {
-	u = upload{marks: marks, name: file.Name[strings.Index(file.Name, marks.stem):]}
+	u = upload{marks: marks, name: file.Name[max(0, strings.Index(file.Name, marks.stem)):]}
 	if u.sent, err = f.env.Send(ctx, f.claim.Template.WithFile(f.claim.Input, file)); err != nil {
 		return u, err
 	}

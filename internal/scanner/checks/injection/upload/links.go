@@ -84,7 +84,8 @@ func linksIn(e check.Exchange, stem string) (links []link) {
 // likeliest keeps the few links that are most likely to lead to a file: by its name, by its extension, or by being new.
 func likeliest(links []link, u upload) []link {
 	rank := func(l link) int {
-		return slices.Index([]bool{strings.Contains(l.address+l.label, u.stem), !l.isOld && hasExtension(l.address, u.name), !l.isOld, true}, true)
+		isNamed := strings.Contains(l.address+l.label, u.stem)
+		return slices.Index([]bool{isNamed, !l.isOld && hasExtension(l.address, u.name), !l.isOld, true}, true)
 	}
 	links = slices.Clone(links)
 	slices.SortStableFunc(links, func(a, b link) int { return rank(a) - rank(b) })

@@ -82,8 +82,9 @@ func (s *store) take(w http.ResponseWriter, r *http.Request) {
 	}
 	content, _ := io.ReadAll(body)
 	_, disposition, _ := mime.ParseMediaType(header.Header.Get("Content-Disposition"))
-	file, name := endpoint.File{Name: disposition["filename"], MediaType: header.Header.Get("Content-Type"), Content: string(content)}, ""
-	if name = path.Base(file.Name); s.name != nil {
+	file := endpoint.File{Name: disposition["filename"], MediaType: header.Header.Get("Content-Type"), Content: string(content)}
+	name := path.Base(file.Name)
+	if s.name != nil {
 		name = s.name(file, len(s.addresses))
 	}
 	if name == "" {

@@ -102,9 +102,11 @@ func TestPath(t *testing.T) {
 		return map[bool]string{true: f.Name}[!strings.Contains(f.Name, "..")]
 	}
 	verify(t, upload.Path(), map[string]fixture{
-		"joined":           {behaviour{name: asGiven}, flawed},
-		"stripped once":    {behaviour{name: rewriting("../", "")}, flawed},
-		"decoded too late": {behaviour{name: func(f endpoint.File, _ int) string { return strings.ReplaceAll(path.Base(f.Name), "%2f", "/") }}, flawed},
+		"joined":        {behaviour{name: asGiven}, flawed},
+		"stripped once": {behaviour{name: rewriting("../", "")}, flawed},
+		"decoded too late": {behaviour{name: func(f endpoint.File, _ int) string {
+			return strings.ReplaceAll(path.Base(f.Name), "%2f", "/")
+		}}, flawed},
 
 		"the base name":       {behaviour{}, sound},
 		"served by name only": {behaviour{byBaseName: true}, sound},
@@ -149,7 +151,8 @@ func TestEveryFileIsMarkedAndListed(t *testing.T) {
 	run(target, upload.Path())
 	left := fmt.Sprint(records.NewTracker(target.Env.Marker, nil, nil).Summary(target.Gate, target.Gate.Activity()).Left)
 	for address, file := range s.files {
-		if !strings.Contains(left, target.URL+path.Dir(address)+"/"+target.Env.Marker+"*") || !strings.HasPrefix(path.Base(address), target.Env.Marker) ||
+		if !strings.Contains(left, target.URL+path.Dir(address)+"/"+target.Env.Marker+"*") ||
+			!strings.HasPrefix(path.Base(address), target.Env.Marker) ||
 			!strings.Contains(file.Content, target.Env.Marker) {
 			t.Errorf("%s lacks the marker, or is not among %s", address, left)
 		}
