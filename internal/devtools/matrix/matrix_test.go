@@ -68,7 +68,7 @@ func TestMatrix(t *testing.T) {
 				fmt.Fprintf(&log, "== wrong: %s\n%s\n", m.cell, strings.Join(o.Log, "\n"))
 			}
 		}
-		if most, bounded := mostRequests[spec.Mode(*mode)]; bounded && *report && !m.cell.source.stores && m.twin.Requests > most {
+		if most, bounded := mostRequests[spec.Mode(*mode)]; bounded && *report && m.twin.Requests > most {
 			t.Errorf("the twin %s cost %d requests", m.cell, m.twin.Requests)
 			fmt.Fprintf(&log, "== costly: %s\n%s\n", m.cell, strings.Join(m.twin.Log, "\n"))
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net/http/httptest"
+	"net/url"
 	"time"
 
 	"assay/internal/devtools/practice/lab"
@@ -63,8 +64,9 @@ func (c Cell) Scan(ctx context.Context, engines *Engines, mode spec.Mode, flawed
 	s.background.Wait()
 
 	o := Outcome{Damage: s.damage, Log: s.log}
-	// An encoded value or a document is several inputs, and so is a path.
-	if !c.isWrapped() && !c.sink.Document && c.source.name != "path" {
+	// An encoded value or a document is several inputs, and so is a path. What a form may store is followed to other pages besides.
+	isEncoded := c.isWrapped() || (c.transform.name == "percent-decoding" || c.source.name == "cookie") && url.PathEscape(c.value) != c.value
+	if !isEncoded && !c.sink.Document && c.source.name != "path" && c.source.allowWrite == "" {
 		o.Requests = s.cost()
 	}
 	for _, f := range scan.Findings() {

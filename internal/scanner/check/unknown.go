@@ -3,6 +3,7 @@ package check
 import (
 	"html"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,12 @@ func (s *Screening) FindsNothing(reply *endpoint.Response, sent string) bool {
 // AnswersAsQuoted reports whether reply is what the stray quotes got.
 func (s *Screening) AnswersAsQuoted(reply *endpoint.Response, sent string) bool {
 	return s.alike(reply, sent, s.Quoted, s.Claim.Value()+Quotes+s.Marker)
+}
+
+// IsValidated reports whether reply turns a value down as the stray quotes were, by a test of its form.
+func (s *Screening) IsValidated(reply *endpoint.Response, sent string) bool {
+	isInvalid := reply.Status == http.StatusBadRequest || reply.Status == http.StatusUnprocessableEntity
+	return (s.Quoting.Refused || (s.Quoting.Breaks && isInvalid)) && s.AnswersAsQuoted(reply, sent)
 }
 
 // AnswersAsUsual reports whether reply is what the baseline value got.

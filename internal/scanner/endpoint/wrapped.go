@@ -27,7 +27,7 @@ const (
 	longestWrapped = 8192
 )
 
-// Wrapped lists the values that an input holds in base64, hexadecimal, JSON or XML, or as a path that is percent-encoded once more.
+// Wrapped lists the values that an input holds in base64, hexadecimal, JSON or XML, or with signs that are percent-encoded once more.
 func (t Template) Wrapped(in Input) []Input {
 	var inputs []Input
 	for _, layers := range layersIn(t.Value(in), mostLayers) {
@@ -69,7 +69,7 @@ func layersIn(text string, depth int) []string {
 	} else if inner, encoding := fromBase64(text); encoding != nil && (plainText.MatchString(inner) || strings.HasSuffix(text, "=")) {
 		descend(base64Layer, inner, true)
 	} else if inner := fromPercent(text); inner != text {
-		descend(percentLayer, inner, strings.Count(inner, "/") > strings.Count(text, "/"))
+		descend(percentLayer, inner, strings.Contains(strings.ReplaceAll(text, "%20", ""), "%"))
 	}
 	return endings
 }

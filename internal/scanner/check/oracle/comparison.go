@@ -39,6 +39,8 @@ type Comparison struct {
 	// Restores is set when a true condition counts only by bringing back something
 	// of the baseline reply.
 	Restores bool
+	// Equals is set when the true condition is the value in another spelling, and so must get its very reply.
+	Equals bool
 	// Breaks is set besides when the false condition has the true one's words in an invalid order.
 	Breaks bool
 }
@@ -99,6 +101,8 @@ func (c Comparison) refutedBy(s *check.Screening, q Condition, holds bool, reply
 		return s.Upsets(reply, q.Value)
 	case !holds:
 		return c.Restores && !s.ValueMatters && s.FindsNothing(reply, q.Value)
+	case c.Equals:
+		return !s.AnswersAsUsual(reply, q.Value)
 	case c.Adds:
 		return s.FindsNothing(reply, q.Value)
 	case s.Quoting.Breaks && s.AnswersAsQuoted(reply, q.Value):

@@ -69,7 +69,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 }
 
 func respelling(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
-	return oracle.Comparison{Language: "LDAP", Restores: true, Build: func(holds bool) oracle.Condition {
+	return oracle.Comparison{Language: "LDAP", Restores: true, Equals: true, Build: func(holds bool) oracle.Condition {
 		value := respelt(claim.Value(), holds)
 		return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
 	}}, claim.Technique == escapes && claim.Value() != ""
@@ -77,9 +77,10 @@ func respelling(_ check.Env, claim check.Claim) (oracle.Comparison, bool) {
 
 // respelt writes the first byte of value, and others at random, as a filter's
 // escapes. Only a filter reads that as the value, and it matches nothing more.
-// Unless same, the first byte becomes a sign that no name begins with.
+// Unless same, the first byte becomes a sign that no name begins with. Its escape has
+// only digits, as a number's has, for code that merely drops the backslashes.
 func respelt(value string, same bool) string {
-	const signs = "~^`{}"
+	const signs = "!#$&@"
 	var out strings.Builder
 	for i, b := range []byte(value) {
 		if i == 0 && !same {

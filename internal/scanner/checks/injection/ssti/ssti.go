@@ -101,7 +101,7 @@ func searchConditions(ctx context.Context, env check.Env, s *check.Screening) ([
 	if err != nil || !s.Upsets(probe.Reply, value) {
 		return nil, err
 	}
-	if s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value) {
+	if s.IsValidated(probe.Reply, value) {
 		return conditions.SearchWith(ctx, env, id, s, insideBraces)
 	}
 	// It has now shown that it is read.
@@ -144,8 +144,7 @@ func likelyTemplates(ctx context.Context, env check.Env, s *check.Screening) ([]
 	}
 	// A form that is shown again still holds the value, although the rendered copy has gone.
 	echoed := strings.Count(strings.ToLower(probe.Reply.Text()), marker) >= strings.Count(strings.ToLower(s.Marked.Text()), s.Marker)
-	isValidated := s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value)
-	if s.Reflected && !isValidated && (!echoed || probe.Reply.Status != s.Marked.Status) {
+	if s.Reflected && !s.IsValidated(probe.Reply, value) && (!echoed || probe.Reply.Status != s.Marked.Status) {
 		return names, nil
 	}
 	return nil, nil

@@ -18,7 +18,7 @@ java:
   - {name: archive-1, pattern: '../', when: [java], from: standard}
   - {name: archive-2, pattern: '../../', when: [java], from: standard}
   - {name: archive-3, pattern: '../../../', when: [java], from: standard}
-  - {name: archive-4, pattern: '../../../../', when: [java], from: standard}
+  - {name: archive-4, pattern: '../../../../', from: deep}
 
 # These name the application's own file, by a way that leaves any folder. They work where an extension is added.
 equivalents:

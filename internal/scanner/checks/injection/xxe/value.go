@@ -39,7 +39,7 @@ func searchValue(ctx context.Context, env check.Env, s *check.Screening) ([]chec
 	if err != nil {
 		return nil, err
 	}
-	if s.FindsNothing(probe.Reply, value) || (s.Quoting.Refused && s.AnswersAsQuoted(probe.Reply, value)) {
+	if s.FindsNothing(probe.Reply, value) || s.IsValidated(probe.Reply, value) {
 		return valueFetches.Search(ctx, env, valueID, s)
 	}
 	// It has now shown that it is read, and the reply to a made-up word says nothing of a document's.
