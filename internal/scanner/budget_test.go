@@ -85,7 +85,7 @@ func TestHeadersThatAPageDoesNotReadShareOneScreening(t *testing.T) {
 		case "/":
 			writePage(w, `<a href="/plain">Plain</a><a href="/visitor">Visitor</a>`)
 		case "/plain":
-			if strings.Contains(r.UserAgent()+r.Referer()+r.Header.Get("X-Forwarded-For"), `'"`) {
+			if strings.Contains(r.UserAgent()+r.Referer()+r.Header.Get("X-Forwarded-For"), `'"assay`) {
 				unread.Add(1)
 			}
 			writePage(w, "<p>Plain")

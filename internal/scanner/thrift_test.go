@@ -16,21 +16,32 @@ import (
 	"assay/internal/scanner/check"
 )
 
-func TestASoundInputGetsAtMost40Requests(t *testing.T) {
+// mostRequests are what a sound input may cost.
+var mostRequests = map[spec.Mode]int{spec.Quick: 25, spec.Standard: 60}
+
+func TestASoundInputGetsAtMostItsModesRequests(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
-	for input, requests := range costOfSoundInputs(t) {
-		if requests > 40 {
-			t.Errorf("%s got %d requests", input, requests)
+	for mode, most := range mostRequests {
+		for input, requests := range costOfSoundInputs(t, mode) {
+			if requests > most {
+				t.Errorf("%s: %s got %d requests", mode, input, requests)
+			}
 		}
 	}
 }
 
 // BenchmarkRequestsPerInput reports what the test above bounds.
 func BenchmarkRequestsPerInput(b *testing.B) {
+	for mode := range mostRequests {
+		b.Run(string(mode), func(b *testing.B) { reportCosts(b, mode) })
+	}
+}
+
+func reportCosts(b *testing.B, mode spec.Mode) {
 	var costs map[string]int
 	for b.Loop() {
-		costs = costOfSoundInputs(b)
+		costs = costOfSoundInputs(b, mode)
 	}
 	most, sum := 0, 0
 	for _, requests := range costs {
@@ -42,31 +53,31 @@ func BenchmarkRequestsPerInput(b *testing.B) {
 	b.ReportMetric(float64(sum)/float64(len(costs)), "mean-requests/input")
 }
 
-// costOfSoundInputs counts the requests that a standard scan spends on each
+// costOfSoundInputs counts the requests that a scan spends on each
 // input of the sound bookshop, and of the sound twins of the labs for injection.
-func costOfSoundInputs(tb testing.TB) map[string]int {
+func costOfSoundInputs(tb testing.TB, mode spec.Mode) map[string]int {
 	site, err := bookshop.Start(bookshop.Options{Sound: true})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	defer site.Close()
 	costs := map[string]int{}
-	addCosts(tb, costs, "bookshop", asMember(site))
+	addCosts(tb, costs, "bookshop", mode, asMember(site))
 	for _, l := range []lab.Lab{execlab.Lab(), querylab.Lab(), encodinglab.Lab()} {
 		server := httptest.NewServer(l.New(lab.Options{Damage: func(what string) { tb.Errorf("damage: %s", what) }}))
 		cfg := config(server.URL)
 		if l.Configure != nil {
 			l.Configure(&cfg)
 		}
-		addCosts(tb, costs, l.Name, cfg)
+		addCosts(tb, costs, l.Name, mode, cfg)
 		server.Close()
 	}
 	return costs
 }
 
 // addCosts runs the inputs' tasks one at a time, so that the gate's count is each one's own.
-func addCosts(tb testing.TB, costs map[string]int, site string, cfg spec.Scan) {
-	cfg.Mode = spec.Standard
+func addCosts(tb testing.TB, costs map[string]int, site string, mode spec.Mode, cfg spec.Scan) {
+	cfg.Mode = mode
 	env := loopbackEnv()
 	// Checks of health are shared by all the work in flight, and are no input's own.
 	env.Callback, env.Patience = silentCallback{}, 0

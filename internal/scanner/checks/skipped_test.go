@@ -19,7 +19,7 @@ import (
 const (
 	form = "application/x-www-form-urlencoded"
 	// injections are the checks that send their probes to any input which is read.
-	injections = "sql-injection command-injection template-injection nosql-injection xpath-injection ldap-injection"
+	injections = "sql-injection command-injection code-injection template-injection nosql-injection xpath-injection ldap-injection xxe-in-value"
 )
 
 // lookUp is sound. It echoes the value, and finds something for ada.
@@ -51,7 +51,7 @@ func TestAnInputIsTestedOnlyIfItsFlawCouldHaveShown(t *testing.T) {
 		"the same, in quick": {handler: lookUp, input: header, mode: spec.Quick},
 		"a cookie not read":  {handler: lookUp, input: endpoint.Input{In: endpoint.Cookie, Name: "theme"}},
 		"quick": {handler: lookUp, input: value, mode: spec.Quick, reason: "use mode",
-			skipped: "command-injection template-injection nosql-injection xpath-injection ldap-injection ssrf"},
+			skipped: strings.Replace(injections, "template-injection", "ssrf", 1)},
 		"a filter": {input: value, skipped: injections + " reflected-xss", reason: "filter",
 			handler: func(w http.ResponseWriter, r *http.Request) {
 				if strings.ContainsAny(r.FormValue("v"), `'"<`) {

@@ -139,7 +139,7 @@ execution:
     - {check: command-injection, method: POST, route: /reach, in: form, parameter: v}
     - {check: template-injection, method: GET, route: /greet, in: query, parameter: v}
     - {check: template-injection, method: GET, route: /price, in: query, parameter: v}
-    - {check: template-injection, method: GET, route: /formula, in: query, parameter: v}
+    - {check: code-injection, method: GET, route: /formula, in: query, parameter: v}
     - {check: header-injection, method: GET, route: /language, in: query, parameter: v}
     - {check: xxe, method: POST, route: /stock}
 

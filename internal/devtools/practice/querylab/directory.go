@@ -35,7 +35,10 @@ func readFilter(text string) (filter, string) {
 			b, _ := hex.DecodeString(escaped[1:]) // The pattern admits only hexadecimal.
 			return string(b)
 		})
-		return func(name string) bool { return m[1] == "*" || name == value }, text[len(m[0]):]
+		part, isPart := strings.CutPrefix(strings.TrimSuffix(value, "*"), "*")
+		return func(name string) bool {
+			return m[1] == "*" || name == value || (isPart && strings.Contains(name, part))
+		}, text[len(m[0]):]
 	}
 	negated := strings.HasPrefix(text, "(!")
 	if !negated && !strings.HasPrefix(text, "(&") {

@@ -25,7 +25,9 @@ var (
 		and: " && ", or: " || ", equal: "===", field: "this.name", constants: map[string]bool{"this._id!==undefined": true, "false": false},
 		failure: "SyntaxError",
 	}
-	operand = regexp.MustCompile(`^(?:'([^']*)'|(\d+)(?:-(\d+))?)$`)
+	// bracketed matches a term that has brackets in place of spaces.
+	bracketed = regexp.MustCompile(`(and|or)\((\w+\(\)|[^()]*)\)`)
+	operand   = regexp.MustCompile(`^(?:'([^']*)'|(\d+)(?:-(\d+))?)$`)
 )
 
 func (l language) parse(source string) (filter, error) {
@@ -82,5 +84,6 @@ func (s site) xpath(r *http.Request) (filter, error) {
 	if !s.Flawed {
 		return equals(r.FormValue("name")), nil
 	}
-	return xpath.parse("@name='" + r.FormValue("name") + "'")
+	source := bracketed.ReplaceAllString("@name='"+r.FormValue("name")+"'", " $1 $2")
+	return xpath.parse(strings.Replace(source, "and'a'", "", 1))
 }

@@ -24,7 +24,7 @@ type Conditions struct {
 	// Name is that of its kind.
 	Name, Language string
 	// Payloads compare DIFFERENCE with RESULT, which are equal or not. Or they have a Control, whose syntax is invalid.
-	// NONCE is a fresh word, and HERE is sameFolder.
+	// NONCE is a fresh word, and SAMEFOLDER a step of a path that changes nothing.
 	Payloads Payloads
 	// For gives the comparison of a technique that is not among them, or false if there is none. It may be nil.
 	For func(env check.Env, claim check.Claim) (Comparison, bool)
@@ -90,12 +90,12 @@ func (c Conditions) comparison(env check.Env, claim check.Claim) (Comparison, bo
 			pattern = p.Control
 		}
 		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2],
-			"NONCE", env.FreshMarker(), "HERE", sameFolder(turn)).Replace(pattern)
+			"NONCE", env.FreshMarker(), "SAMEFOLDER", sameFolder(turn)).Replace(pattern)
 		value := Fill(pattern, env, claim)
 		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: numbers[:], Echo: p.Echo}
 	}
 	// Echoes of a pattern and of its control differ. Unless they change each time or are ignored, only a reply that works again counts.
-	varies := strings.Contains(p.Pattern, "NONCE") || strings.Contains(p.Pattern, "HERE")
+	varies := strings.Contains(p.Pattern, "NONCE") || strings.Contains(p.Pattern, "SAMEFOLDER")
 	if comparison.Restores = p.Control != "" && p.Echo == "" && !varies; comparison.Restores {
 		comparison.Breaks = true
 		comparison.Wording = cmp.Or(p.Wording, "The probe has %s, which is valid in "+c.Language+", and the control %s, which is not.")

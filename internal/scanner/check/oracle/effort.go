@@ -15,8 +15,7 @@ const (
 	// steps take a fraction of a second on a server of today. Both counts have one length.
 	manySteps, oneStep = "2000000", "0000001"
 	// clearGap is how much later every reply to a probe must be than every reply to a control.
-	clearGap    = 100 * time.Millisecond
-	effortPairs = 6
+	clearGap = 100 * time.Millisecond
 )
 
 // Efforts is the proof by time for an interpreter that cannot sleep: a probe makes it count, and a control is the same with a count of one.
@@ -29,7 +28,9 @@ type Efforts struct {
 
 // Kind gives the kind of proof.
 func (e Efforts) Kind() check.Kind {
-	return check.Kind{Name: e.Name, Version: 1, Costly: true, Try: e.try}
+	return check.Kind{Name: e.Name, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+		return e.try(ctx, env, claim, replayPairs)
+	}}
 }
 
 // Search costs one request for each payload that takes no time.
@@ -41,7 +42,7 @@ func (e Efforts) Search(ctx context.Context, env check.Env, checkID string, s *c
 		if err != nil || probe.Reply.Elapsed < clearGap+usual[1] {
 			return check.Attempt{Probe: probe}, err
 		}
-		return e.try(ctx, env, claim)
+		return e.try(ctx, env, claim, 2)
 	}
 	return e.Payloads.search(ctx, env, checkID, kind, s, signs)
 }
@@ -55,10 +56,10 @@ func (e Efforts) ask(ctx context.Context, env check.Env, claim check.Claim, step
 }
 
 // try takes a quick reply to a probe as a refutation. Load only ever adds time, so a few slow controls are asked for again.
-func (e Efforts) try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+func (e Efforts) try(ctx context.Context, env check.Env, claim check.Claim, pairs int) (check.Attempt, error) {
 	var attempt check.Attempt
 	quickestProbe, slowestControl := time.Duration(1<<62), time.Duration(0)
-	for n, spare := 0, spareRequests; n < 2*effortPairs; n++ {
+	for n, spare := 0, spareRequests; n < 2*pairs; n++ {
 		isProbe, steps := bits.OnesCount(uint(n))%2 == 0, oneStep
 		if isProbe {
 			steps = manySteps
@@ -85,6 +86,6 @@ func (e Efforts) try(ctx context.Context, env check.Env, claim check.Claim) (che
 	attempt.Evidence = fmt.Sprintf("The reply took at least %s s, and at most %s s for a count of one.",
 		seconds(quickestProbe), seconds(slowestControl))
 	attempt.Detail = fmt.Sprintf("The probe asks the %s to count to %s, and the control asks the same with a count of one. "+
-		"In %d pairs, every probe took longer than every control.", e.Interpreter, manySteps, effortPairs)
+		"In %d pairs, every probe took longer than every control.", e.Interpreter, manySteps, pairs)
 	return attempt, nil
 }

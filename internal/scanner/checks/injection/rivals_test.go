@@ -24,6 +24,7 @@ import (
 const (
 	sqlID      = "sql-injection"
 	commandID  = "command-injection"
+	codeID     = "code-injection"
 	templateID = "template-injection"
 )
 
@@ -41,9 +42,9 @@ var rivals = []struct {
 		[]string{`//*[attribute::name='@']`, `//*[attribute::name="@"]`, `#//*[attribute::id=@]`}},
 	{"LDAP", "ldap-injection", always(directory), []string{`(uid=@)`, `(&(objectClass=*)(uid=@))`, `#(id=@)`}},
 	{"$where", "nosql-injection", scripted("node", "interpreter.js", "where"), []string{`this.name=='@'`, `this.name=="@"`, `#this.id==@`}},
-	{"JavaScript", templateID, scripted("node", "interpreter.js", "eval"), []string{`'Hello @'`, `"Hello @"`, "`Hello @`", `#@`}},
-	{"Python", templateID, scripted("python3", "interpreter.py", "eval"), []string{`'Hello @'`, `"Hello @"`, `#@`}},
-	{"PHP", templateID, scripted("php", "interpreter.php", "eval"), []string{`'Hello @'`, `"Hello @"`, `#@`}},
+	{"JavaScript", codeID, scripted("node", "interpreter.js", "eval"), []string{`'Hello @'`, `"Hello @"`, `#@`}},
+	{"Python", codeID, scripted("python3", "interpreter.py", "eval"), []string{`'Hello @'`, `"Hello @"`, `#@`}},
+	{"PHP", codeID, scripted("php", "interpreter.php", "eval"), []string{`'Hello @'`, `"Hello @"`, `#@`}},
 	{"Go template", templateID, always(goTemplate), []string{`Hello @`}},
 	{"files", "path-traversal", always(files), []string{`/srv/@`}},
 	{"regular expression", "", always(regularExpression), []string{`^@$`, `^(@)$`}},
@@ -113,6 +114,9 @@ func TestOnlyAnInterpretersOwnCheckReportsIt(t *testing.T) {
 	eachPlace(t, func(t *testing.T, owner string, target *checktest.Target, path string) {
 		target.Env.Mode = spec.Deep
 		for _, c := range injectionChecks() {
+			if slices.Contains(c.YieldsTo, owner) {
+				continue
+			}
 			search := c.Input
 			c.Input = func(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 				found, err := search(ctx, env, s)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check/checktest"
 	"assay/internal/scanner/checks/injection/command"
 )
@@ -27,6 +28,7 @@ func TestEachSeparatorAlone(t *testing.T) {
 					checktest.HTML(w, strconv.Itoa(left+right))
 				}
 			})
+			target.Env.Mode = spec.Deep
 			checktest.Expect(t, target.Query(command.Injection(), "/?host=a"), true)
 		})
 	}

@@ -61,7 +61,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		},
 		func() ([]check.Candidate, error) { return conditions.Search(ctx, env, id, s) },
 		func() ([]check.Candidate, error) {
-			if env.Mode != spec.Deep {
+			if env.Mode == spec.Quick || oracle.SeemsUnread(s, env.Mode) {
 				return nil, nil
 			}
 			return syntaxError.Search(ctx, env, id, s, bracket)

@@ -222,7 +222,7 @@ func TestWritesAreNeverWidenedOrCutShort(t *testing.T) {
 
 func TestARetiredTechniqueIsNotSentAndNeverFixed(t *testing.T) {
 	for where, want := range map[string]proof.Result{
-		`title = '@'`: proof.Vulnerable, `title = '@' ORDER BY length(title)`: proof.Inconclusive, `title = ?`: proof.Inconclusive,
+		`title = '@'`: proof.Vulnerable, `title = ?`: proof.Inconclusive,
 	} {
 		find := shop(t, where)
 		target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -67,15 +67,31 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			return nil, err
 		}
 	}
-	if !likeFile && env.Mode != spec.Deep {
+	inFull := likeFile || env.Mode == spec.Deep
+	if !inFull && (!s.ValueMatters || !oracle.OnlyReads(s.Claim.Template) || oracle.IsNumber(value) || env.Mode == spec.Quick) {
 		return nil, nil
 	}
 	evidence, why, err := readingEvidence(ctx, env, s)
 	if err != nil {
 		return nil, err
 	}
+	switch {
+	case !inFull && evidence < readsOnly:
+		return nil, nil
+	case !inFull:
+		return check.FirstShown(ctx, env, id, check.Kind{Name: id, Version: 1, Try: readSystemFile}, s.Claim, []string{payloads.Leads[0].Name})
+	}
+	found, err := searchFiles(ctx, env, s, evidence)
+	if len(found) == 0 && evidence < readsOnly && likeFile {
+		err = check.Gravest(err, oracle.NoSystemFile(why))
+	}
+	return found, err
+}
+
+// searchFiles tries each way to a file that the evidence allows.
+func searchFiles(ctx context.Context, env check.Env, s *check.Screening, evidence evidence) ([]check.Candidate, error) {
 	signs := []oracle.Sign{
-		oracle.SignIf(folderOf.MatchString(value), "folder"), oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()), "java"),
+		oracle.SignIf(folderOf.MatchString(s.Claim.Value()), "folder"), oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()), "java"),
 	}
 	// opened has the leads whose file gave the usual reply, as it does on a page that parses its file.
 	var opened []string
@@ -86,7 +102,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 		return attempt, err
 	}}
-	found, err := check.FirstProved(ctx,
+	return check.FirstProved(ctx,
 		func() ([]check.Candidate, error) {
 			if evidence < readsOnly {
 				return nil, nil
@@ -108,8 +124,4 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			return found, check.Gravest(err, leftOut)
 		},
 		func() ([]check.Candidate, error) { return equivalents.Search(ctx, env, id, s) })
-	if len(found) == 0 && evidence < readsOnly && likeFile {
-		err = check.Gravest(err, oracle.NoSystemFile(why))
-	}
-	return found, err
 }
