@@ -23,7 +23,7 @@ import (
 
 // beyondCurl are the kinds of proof whose findings may say that one command cannot show them.
 var beyondCurl = strings.Fields(`
-	command-timing sql-timing ssrf xxe-fetch xxe-open stored-xss csrf mass-assignment idor function-level-access
+	command-timing sql-timing sql-effort ssrf xxe-fetch xxe-open stored-xss csrf mass-assignment idor function-level-access
 	dom-xss post-message script-redirect client-side-storage websocket-origin websocket-authentication
 	jwt-signature jwt-weak-secret jwt-expiry unchecked-credential mfa-skipped mfa-code-reuse oauth-code-reuse reset-token-reuse
 	account-enumeration session-fixation session-after-logout predictable-session login-cookie-flags`)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/diff"
 )
 
 // Quoting says which quotes upset an input's reply.
@@ -26,16 +27,33 @@ func quotingOf(ctx context.Context, env Env, s *Screening) (Quoting, error) {
 		return Quoting{Breaks: true}, nil
 	}
 	var failure error
+	quoted := []*endpoint.Response{s.Quoted}
 	upsets := func(quotes string) bool {
 		var reply *endpoint.Response
 		if failure == nil {
 			reply, failure = env.Sender.Send(ctx, s.Claim.Probe(value+quotes+s.Marker))
 		}
+		quoted = append(quoted, reply)
 		return failure == nil && s.Upsets(reply, value+quotes+s.Marker)
 	}
 	q := Quoting{Breaks: true, Single: upsets(`'`), Double: upsets(`"`)}
-	if q.Single && q.Double && upsets(`''""`) {
+	if q.Single && q.Double && upsets(`''""`) && differAlways(quoted, []*endpoint.Response{s.Baseline, s.Marked, s.Again}) {
 		q = Quoting{Breaks: true, Refused: true}
 	}
 	return q, failure
+}
+
+// differAlways reports whether all replies of one group hold something that none of the other does, which content at random seldom will.
+func differAlways(a, b []*endpoint.Response) bool {
+	only := func(own, others []*endpoint.Response) bool {
+		common := diff.ContentOf(own[0])
+		for _, reply := range own[1:] {
+			common = common.Intersect(diff.ContentOf(reply))
+		}
+		for _, reply := range others {
+			common = common.Minus(diff.ContentOf(reply))
+		}
+		return len(common) > 0
+	}
+	return only(a, b) || only(b, a)
 }

@@ -67,9 +67,9 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	s.Noise = diff.NoiseBetween(baseline, diff.ContentOf(s.Again))
 	baseline = baseline.Without(s.Noise)
 	s.Reflected = strings.Contains(strings.ToLower(s.Marked.Text()), marker)
-	answer := diff.ContentOf(s.Marked).Without(s.Noise)
+	answer := s.steady(diff.ContentOf(s.Marked))
 	s.ValueMatters = !baseline.SameButForEchoes(answer, marker) || !baseline.LosesOnlyEchoes(answer, marker)
-	s.QuoteMatters = !baseline.SameButForEchoes(diff.ContentOf(s.Quoted).Without(s.Noise), marker)
+	s.QuoteMatters = !baseline.SameButForEchoes(s.steady(diff.ContentOf(s.Quoted)), marker)
 	s.Claim.Effect = effectOf(s)
 	s.Quoting, err = quotingOf(ctx, env, s)
 	return s, err

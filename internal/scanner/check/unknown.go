@@ -46,9 +46,38 @@ func (s *Screening) Restores(reply *endpoint.Response) bool {
 	return len(diff.ContentOf(s.Baseline).Minus(diff.ContentOf(s.Marked)).Without(s.Noise).Intersect(diff.ContentOf(reply))) > 0
 }
 
+// MayBeNoise reports whether a page changes by itself, and the made-up word changed no more than one further fragment of it.
+func (s *Screening) MayBeNoise() bool {
+	if len(s.Noise) == 0 || s.Marked.Status != s.Baseline.Status {
+		return false
+	}
+	usual, marked := s.steady(diff.ContentOf(s.Baseline)), s.steady(diff.ContentOf(s.Marked))
+	added, echoes := marked.Minus(usual), 0
+	for f := range added {
+		if strings.Contains(strings.ToLower(f.Text), s.Marker) {
+			echoes++
+		}
+	}
+	return len(added)-echoes <= 1 && len(usual.Minus(marked))-echoes <= 1
+}
+
 // Upsets reports whether reply is one that neither harmless value got.
 func (s *Screening) Upsets(reply *endpoint.Response, sent string) bool {
 	return !s.FindsNothing(reply, sent) && !s.AnswersAsUsual(reply, sent)
+}
+
+// steady leaves out the noise, but not an echo of the made-up word, which has the shape of any token.
+func (s *Screening) steady(content diff.Content) diff.Content {
+	if len(s.Noise) == 0 {
+		return content
+	}
+	kept := content.Without(s.Noise)
+	for f, place := range content {
+		if s.Marker != "" && strings.Contains(strings.ToLower(f.Text), s.Marker) {
+			kept[f] = place
+		}
+	}
+	return kept
 }
 
 // alike compares two replies, apart from noise and from the echoes of the values that they answer.
@@ -57,7 +86,7 @@ func (s *Screening) alike(reply *endpoint.Response, sent string, other *endpoint
 		return false
 	}
 	content, earlier := diff.ContentOf(reply), diff.ContentOf(other)
-	added, removed := content.Minus(earlier).Without(s.Noise), earlier.Minus(content).Without(s.Noise)
+	added, removed := s.steady(content.Minus(earlier)), s.steady(earlier.Minus(content))
 	if len(added) != len(removed) {
 		return false
 	}

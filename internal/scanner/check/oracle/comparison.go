@@ -64,6 +64,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	}
 	// Where every value has got one reply, only the false condition could get another.
 	startsTrue := !c.Restores || s.Marked == nil || s.ValueMatters || s.Quoting.Breaks
+	plausible := s.Marked == nil || (!c.Equals && !c.Widens && !c.Adds)
 	for n, asked := 0, pairs; n < 2*pairs; n++ {
 		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
 		holds := (bits.OnesCount(uint(n))%2 == 0) == startsTrue
@@ -75,6 +76,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 		if n <= 1 && s.Marked != nil && c.refutedBy(s, q, holds, exchange.Reply) {
 			return check.Attempt{Probe: exchange}, nil
 		}
+		plausible = plausible || c.isPlausible(s, q, holds, exchange.Reply)
 		content := diff.ContentOf(exchange.Reply, q.Fresh...).Without(s.Noise)
 		if q.Echo != "" {
 			maps.DeleteFunc(content, func(f diff.Fragment, _ int) bool { return strings.Contains(strings.ToLower(f.Text), q.Echo) })
@@ -90,19 +92,26 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 		}
 		pairs = asked + pairsAgainst(whenTrue.unstable()+whenFalse.unstable())
 	}
+	if !plausible {
+		return check.Attempt{Probe: whenTrue.last}, nil
+	}
 	return c.describe(whenTrue, whenFalse, pairs), nil
+}
+
+// isPlausible reports whether a reply is the known one that its condition should get: two errors that
+// differ show no condition. One such reply suffices, since noise may hide the likeness of the others.
+func (c Comparison) isPlausible(s *check.Screening, q Condition, holds bool, reply *endpoint.Response) bool {
+	if c.Equals {
+		return holds && s.AnswersAsUsual(reply, q.Value)
+	}
+	return !holds && (!s.Upsets(reply, q.Value) || (c.Adds && reply.Status == s.Marked.Status))
 }
 
 // refutedBy reports whether one reply shows that the condition was not evaluated.
 func (c Comparison) refutedBy(s *check.Screening, q Condition, holds bool, reply *endpoint.Response) bool {
 	switch {
-	case !holds && (c.Widens || c.Adds):
-		// It would have found nothing. Two errors that differ show no condition.
-		return s.Upsets(reply, q.Value)
 	case !holds:
 		return c.Restores && !s.ValueMatters && s.FindsNothing(reply, q.Value)
-	case c.Equals:
-		return !s.AnswersAsUsual(reply, q.Value)
 	case c.Adds:
 		return s.FindsNothing(reply, q.Value)
 	case s.Quoting.Breaks && s.AnswersAsQuoted(reply, q.Value):

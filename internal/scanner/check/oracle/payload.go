@@ -59,6 +59,7 @@ func signsOf(env check.Env, s *check.Screening) []Sign {
 		SignIf(s.Reflected, "reflected"),
 		SignIf(s.ValueMatters, "selects"),
 		SignIf(!s.ValueMatters && !s.Quoting.Breaks, "blind"),
+		SignIf(s.MayBeNoise(), "unsteady"),
 		SignIf(s.Quoting.Breaks, "breaks"),
 		SignIf(s.Quoting.Single, "single"),
 		SignIf(s.Quoting.Double, "double"),
@@ -86,12 +87,14 @@ func (p Payload) suits(signs []Sign) bool {
 // For names the payloads that a screening calls for. Its error is InQuick if the mode leaves one out.
 func (all Payloads) For(env check.Env, s *check.Screening, more ...Sign) (names []string, leftOut error) {
 	signs, unread := append(signsOf(env, s), more...), SeemsUnread(s, env.Mode)
+	// On a page that changes by itself, only a status rules out that the refusal was chance.
+	takesNoQuotes := s.Quoting.Refused && (len(s.Noise) == 0 || s.Quoted.Status != s.Baseline.Status)
 	for _, p := range all {
 		switch {
 		case !allHold(p.Needs, signs), unread && (s.Covered || !p.Unread), s.Capped && !slices.Contains(p.When, "capped"):
 		case env.Mode == spec.Deep:
 			names = append(names, p.Name)
-		case p.From == spec.Deep, !p.suits(signs), s.Quoting.Refused && strings.ContainsAny(p.Pattern, check.Quotes):
+		case p.From == spec.Deep, !p.suits(signs), takesNoQuotes && strings.ContainsAny(p.Pattern, check.Quotes):
 		case env.Mode == spec.Quick && unread:
 		case env.Mode == spec.Quick && p.From == spec.Standard:
 			leftOut = InQuick

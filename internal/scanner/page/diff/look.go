@@ -155,5 +155,7 @@ func (l Look) SameOutline(other Look) bool { return l.SameKind(other) && l.Outli
 func (l Look) IsReplacedBy(now Look) bool {
 	lost, own := l.Lacking(now)
 	gained, left := now.Lacking(l)
-	return !l.SameKind(now) || (l.Outline != now.Outline && 3*lost > 2*own && (gained > 0 || left == 0))
+	// Any two pages may share one word, which is much of a small one.
+	keepsFew := 3*lost > 2*own || (lost > 0 && own-lost == 1)
+	return !l.SameKind(now) || (l.Outline != now.Outline && keepsFew && (gained > 0 || left == 0))
 }

@@ -35,6 +35,9 @@ func applies(_ endpoint.Template, in endpoint.Input) bool {
 	return in.In != endpoint.Header || !strings.EqualFold(in.Name, "Referer")
 }
 
+// inQuick is how many of the payloads a quick scan sends.
+const inQuick = 8
+
 func kind() check.Kind { return check.Kind{Name: id, Version: 1, Try: try} }
 
 var payloads = check.MustDecode[check.Payloads](payloadFile)
@@ -54,6 +57,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return nil, nil
 	case env.Mode == spec.Deep:
 	case redirects && (hinted || !s.Inert() || strings.Contains(destinationOf(s.Marked).address, s.Marker)):
+		if env.Mode == spec.Quick {
+			names = names[:inQuick]
+		}
 	case redirects || hinted:
 		names = names[:2]
 	default:

@@ -65,6 +65,6 @@ var (
 func mayBeBare(s *check.Screening) bool {
 	value := s.Claim.Value()
 	looksUp := s.Reflected && s.Marked.Status == s.Baseline.Status && !oracle.IsNumber(value) && !s.Quoting.Refused
-	return s.ValueMatters && columns.MatchString(value) && !s.Quoting.Single &&
-		(!looksUp || unknownColumn.Match(s.Marked.Body) || ordering.MatchString(s.Claim.Input.Name+"="+value))
+	hinted := unknownColumn.Match(s.Marked.Body) || ordering.MatchString(s.Claim.Input.Name+"="+value)
+	return s.ValueMatters && columns.MatchString(value) && (hinted || (!looksUp && !s.Quoting.Single))
 }
