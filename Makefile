@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Tests and binaries then share one compilation of each library.
 export GOFLAGS += -trimpath
 
-.PHONY: axe assay demo test test-quick test-race faults fuzz accuracy bench eval-agents lint clean dist install build browser-image deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: axe assay demo test test-quick test-race faults fuzz accuracy matrix bench eval-agents lint clean dist install build browser-image deploy emulators test-aws bench-aws aws-local sam-local
 
 assay: ## Build bin/assay
 	go build -o bin/assay ./cmd/assay
@@ -62,6 +62,9 @@ fuzz: ## Fuzz every parser for FUZZTIME. FUZZ=Inputs chooses targets by file or 
 
 accuracy: ## Count what is found, missed and falsely reported on the practice sites
 	@cd internal/devtools/accuracy && go test -count=1 -parallel 4
+
+matrix: ## Scan 1,024 generated flaws and their sound twins. It needs the interpreters in docs/testing.md. SEED=7 draws others.
+	@cd internal/devtools/matrix && go test -count=1 -timeout 60m -report -cells 1024 -seed $(or $(SEED),1) $(TESTFLAGS)
 
 eval-agents: ## Measure the configured model on the practice shop. It spends tokens. MODE=quick spends fewer.
 	@go run ./internal/devtools/evaluation/agents -mode $(or $(MODE),standard)

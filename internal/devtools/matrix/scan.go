@@ -4,9 +4,12 @@ package matrix
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log/slog"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"time"
 
 	"assay/internal/devtools/practice/lab"
@@ -50,7 +53,12 @@ func (c Cell) Scan(ctx context.Context, engines *Engines, mode spec.Mode, flawed
 	if c.source.allowWrite != "" {
 		cfg.AllowWrites = []string{c.source.allowWrite}
 	}
-	scan, err := scanner.Open(cfg, scanner.Env{Callback: callback, Dial: lab.DialOnly(server.Listener.Addr().String())}, nil, scanner.Spent{})
+	var faults strings.Builder
+	env := scanner.Env{
+		Callback: callback, Dial: lab.DialOnly(server.Listener.Addr().String()),
+		Logger: slog.New(slog.NewTextHandler(&faults, &slog.HandlerOptions{Level: slog.LevelError})),
+	}
+	scan, err := scanner.Open(cfg, env, nil, scanner.Spent{})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -62,6 +70,9 @@ func (c Cell) Scan(ctx context.Context, engines *Engines, mode spec.Mode, flawed
 	}
 	server.Close()
 	s.background.Wait()
+	if faults.Len() > 0 {
+		return Outcome{}, errors.New(faults.String())
+	}
 
 	o := Outcome{Damage: s.damage, Log: s.log}
 	// An encoded value or a document is several inputs, and so is a path. What a form may store is followed to other pages besides.

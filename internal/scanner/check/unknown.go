@@ -48,7 +48,7 @@ func (s *Screening) Restores(reply *endpoint.Response) bool {
 
 // MayBeNoise reports whether a page changes by itself, and the made-up word changed no more than one further fragment of it.
 func (s *Screening) MayBeNoise() bool {
-	if len(s.Noise) == 0 || s.Marked.Status != s.Baseline.Status {
+	if len(s.Noise) == 0 || s.Marked == nil || s.Marked.Status != s.Baseline.Status {
 		return false
 	}
 	usual, marked := s.steady(diff.ContentOf(s.Baseline)), s.steady(diff.ContentOf(s.Marked))

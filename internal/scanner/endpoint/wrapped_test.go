@@ -17,6 +17,9 @@ func TestWrappedValues(t *testing.T) {
 		{`{"a": {"b": 7}}`, "v > /a/b", "7", `{"a": {"b": "a'\""}}`},
 		{`<a><b>7</b></a>`, "v > /a/b", "7", `<a><b>a&#39;&#34;</b></a>`},
 		{"eyJhIjoiYiJ9", "v > base64 > /a", "b", "eyJhIjoiYSdcIiJ9"},
+		{"706c61696e", "v > hex", "plain", "612722"},
+		{"MiszMA==", "v > base64", "2+30", "YSci"},
+		{"docs%2Fa.txt", "v > percent", "docs/a.txt", "a%27%22"},
 		{"%7B%22a%22%3A%22b%22%7D", "v > percent > /a", "b", "%7B%22a%22%3A%22a%27%5C%22%22%7D"},
 	} {
 		template, outer, in := withValue(c.outer), Input{Query, "v"}, Input{Query, c.name}

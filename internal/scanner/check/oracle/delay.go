@@ -58,7 +58,7 @@ func (d Delays) Search(ctx context.Context, env check.Env, checkID string, s *ch
 // Waits gives the values that an input with no sign of being read would get. IsLate tells a reply that waited for one.
 func (d Delays) Waits(env check.Env, claim check.Claim) (values []string) {
 	for _, p := range d.Payloads {
-		if p.Unread && (IsNumber(claim.Value()) || !slices.Contains(p.Needs, "number")) {
+		if p.Unread && (numbers.MatchString(claim.Value()) || !slices.Contains(p.Needs, "number")) {
 			values = append(values, Fill(strings.ReplaceAll(p.Pattern, "SECONDS", seconds(screeningDelay)), env, claim))
 		}
 	}

@@ -48,11 +48,14 @@ func SignIf(holds bool, sign Sign) Sign {
 // identifiers matches a value that could name columns or variables.
 var identifiers = regexp.MustCompile(`^[-+]?[\pL\w.,: ]+$`)
 
+// numbers matches one that needs no quotes: a number, a list of them, or a date, which reads as a subtraction.
+var numbers = regexp.MustCompile(`^-?\d+(\.\d+)?([-,]\d+)*$`)
+
 func signsOf(env check.Env, s *check.Screening) []Sign {
 	value := s.Claim.Value()
 	return []Sign{
-		SignIf(IsNumber(value), "number"),
-		SignIf(identifiers.MatchString(value) && !IsNumber(value) && !strings.Contains(value, env.Marker), "identifier"),
+		SignIf(numbers.MatchString(value), "number"),
+		SignIf(identifiers.MatchString(value) && !numbers.MatchString(value) && !strings.Contains(value, env.Marker), "identifier"),
 		SignIf(OnlyReads(s.Claim.Template), "reads"),
 		SignIf(s.Capped, "capped"),
 		SignIf(SeemsUnread(s, env.Mode), "unread"),

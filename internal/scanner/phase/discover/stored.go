@@ -2,6 +2,7 @@ package discover
 
 import (
 	"context"
+	"html"
 	"net/http"
 	"slices"
 	"strconv"
@@ -123,7 +124,7 @@ func (p *Phase) findUses(ctx context.Context, env check.Env, form endpoint.Templ
 	for i, in := range inputs {
 		var own []use
 		for n, page := range pages {
-			if u, follows := compareStored(before[n], upset[i][n], after[n], marker); follows {
+			if u, follows := compareStored(before[n], upset[i][n], after[n], form.Value(in), marker); follows {
 				u.input, u.page = in, page
 				own = append(own, u)
 			}
@@ -169,7 +170,7 @@ func (p *Phase) findLateUse(ctx context.Context, env check.Env, claim check.Clai
 }
 
 // compareStored reports whether a page changed with the stored value, and changed back.
-func compareStored(before, upset, after diff.Content, marker string) (_ use, follows bool) {
+func compareStored(before, upset, after diff.Content, value, marker string) (_ use, follows bool) {
 	noise := diff.NoiseBetween(before, after)
 	for fragment := range after {
 		if strings.Contains(strings.ToLower(fragment.Text), marker) {
@@ -177,7 +178,10 @@ func compareStored(before, upset, after diff.Content, marker string) (_ use, fol
 		}
 	}
 	before, upset = before.Without(noise), upset.Without(noise)
-	return use{onlyEchoes: before.SameButForEchoes(upset, marker)}, len(before.Minus(upset))+len(upset.Minus(before)) > 0
+	losesResult := slices.ContainsFunc(before.Minus(upset).InOrder(), func(f diff.Fragment) bool {
+		return !strings.Contains(strings.ToLower(html.UnescapeString(f.Text)), strings.ToLower(value))
+	})
+	return use{onlyEchoes: before.SameButForEchoes(upset, marker) && !losesResult}, len(before.Minus(upset))+len(upset.Minus(before)) > 0
 }
 
 // readPages leaves out the content of a page that is held or fails.

@@ -22,6 +22,7 @@ const id = "ssrf"
 var (
 	addressName  = lexicon.MustPattern("checks", "url_parameter")
 	addressValue = regexp.MustCompile(`(?i)^(?:https?:)?//`)
+	hostAndPath  = regexp.MustCompile(`^(?:[\w-]+(?:\.[\w-]+)+|[\w.-]+:\d+)/`)
 )
 
 // Check finds server-side request forgery.
@@ -32,7 +33,10 @@ func Check() check.Check {
 
 // callbacks has its control in a made-up parameter, since some firewalls and monitors visit every address that they see.
 var callbacks = oracle.Callbacks{
-	Name: id, Payloads: oracle.Payloads{{Name: "callback", Pattern: "ADDRESS", Control: "ADDRESS"}},
+	Name: id, Payloads: oracle.Payloads{
+		{Name: "callback", Pattern: "ADDRESS", Control: "ADDRESS"},
+		{Name: "schemeless", Pattern: "SCHEMELESS", Control: "ADDRESS"},
+	},
 	Request: func(env check.Env, claim check.Claim, address string, isControl bool) (endpoint.Request, bool) {
 		if isControl {
 			claim.Input = endpoint.Input{In: endpoint.Query, Name: env.Marker}
@@ -50,7 +54,8 @@ func applies(t endpoint.Template, in endpoint.Input) bool {
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
-	likely := addressName.MatchString(s.Claim.Input.Name) || addressValue.MatchString(s.Claim.Value())
+	hasScheme := addressValue.MatchString(s.Claim.Value())
+	likely := hasScheme || addressName.MatchString(s.Claim.Input.Name) || hostAndPath.MatchString(s.Claim.Value())
 	switch {
 	case !likely && oracle.IsAmbient(s.Claim.Input) && s.Inert():
 		return nil, nil
@@ -59,5 +64,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	case !likely && env.Mode != spec.Deep:
 		return nil, check.Skipped("Only inputs that are named like an address, or hold one, were offered a callback: use mode deep.")
 	}
-	return check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback"})
+	if hasScheme || env.Mode == spec.Quick {
+		return check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback"})
+	}
+	return check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback", "schemeless"})
 }

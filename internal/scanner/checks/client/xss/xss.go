@@ -20,8 +20,8 @@ var advice embed.FS
 
 const id = "reflected-xss"
 
-// The details of a claim: the probe follows the baseline value, and it calls its function without brackets.
-const keepsValue, tagged = "keeps_value", "tagged"
+// The details of a claim: the probe follows the baseline value, and stray quotes too, and it calls its function without brackets.
+const keepsValue, afterQuotes, tagged = "keeps_value", "after_quotes", "tagged"
 
 // maxProbes bounds the probes for one input, except in a deep scan.
 var maxProbes = map[spec.Mode]int{spec.Quick: 5, spec.Standard: 8}
@@ -47,6 +47,10 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 			return nil, err
 		}
 		page, claim.Details = longer.Reply, map[string]string{keepsValue: "true"}
+		if !mentions(page.Text(), s.Marker) && rendered(s.Quoted) {
+			// Or only in the message about a stray quote.
+			page, claim.Details[afterQuotes] = s.Quoted, "true"
+		}
 	default:
 		return nil, nil
 	}
@@ -74,7 +78,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	}
 	found, err := check.FirstShown(ctx, env, id, watcher, claim, names)
 	if len(found) == 0 && err == nil && losesBrackets && !s.Capped && env.Mode != spec.Quick {
-		claim.Details = map[string]string{tagged: "true", keepsValue: claim.Details[keepsValue]}
+		claim.Details = map[string]string{tagged: "true", keepsValue: claim.Details[keepsValue], afterQuotes: claim.Details[afterQuotes]}
 		found, err = check.FirstShown(ctx, env, id, watcher, claim, names[:min(len(names), maxProbes[spec.Quick])])
 	}
 	if len(found) > 0 && claim.Template.UsedAt != "" {
@@ -110,6 +114,9 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	lead := ""
 	if claim.Details[keepsValue] != "" {
 		lead = claim.Value()
+	}
+	if claim.Details[afterQuotes] != "" {
+		lead += check.Quotes
 	}
 	payload := lead + fill(pattern, marker)
 	probe, err := env.Send(ctx, claim.Probe(payload))

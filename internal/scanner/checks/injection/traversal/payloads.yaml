@@ -12,13 +12,13 @@ leads:
 windows:
   - {name: windows, pattern: '..\..\..\..\..\..\..\..\..\..\..\..\'}
   - {name: windows-absolute, pattern: 'C:\', from: deep}
-# An archive has no parent, so the number of steps must be right.
+# An archive has no parent, so the number of steps must be right. ROOT is the slash that the baseline value begins with, if any.
 java:
   - {name: archive, pattern: '/', when: [java], from: standard}
-  - {name: archive-1, pattern: '../', when: [java], from: standard}
-  - {name: archive-2, pattern: '../../', when: [java], from: standard}
-  - {name: archive-3, pattern: '../../../', when: [java], from: standard}
-  - {name: archive-4, pattern: '../../../../', from: deep}
+  - {name: archive-1, pattern: 'ROOT../', when: [java], from: standard}
+  - {name: archive-2, pattern: 'ROOT../../', when: [java], from: standard}
+  - {name: archive-3, pattern: 'ROOT../../../', when: [java], from: standard}
+  - {name: archive-4, pattern: 'ROOT../../../../', from: deep}
 
 # These name the application's own file, by a way that leaves any folder. They work where an extension is added.
 equivalents:

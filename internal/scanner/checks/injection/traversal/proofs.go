@@ -19,7 +19,11 @@ var folderOf = regexp.MustCompile(`^.*/`)
 func systemFile(claim check.Claim) (_ oracle.SystemFile, lead string, known bool) {
 	for platform, leads := range map[string]oracle.Payloads{"unix": payloads.Leads, "windows": payloads.Windows, "java": payloads.Java} {
 		if p, found := leads.Find(claim.Technique); found {
-			return oracle.SystemFiles[platform], strings.Replace(p.Pattern, "FOLDER", folderOf.FindString(claim.Value()), 1), true
+			root := ""
+			if strings.HasPrefix(claim.Value(), "/") {
+				root = "/"
+			}
+			return oracle.SystemFiles[platform], strings.NewReplacer("FOLDER", folderOf.FindString(claim.Value()), "ROOT", root).Replace(p.Pattern), true
 		}
 	}
 	return oracle.SystemFile{}, "", false

@@ -16,6 +16,7 @@ import (
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/errorpage"
 )
 
 //go:embed payloads.yaml
@@ -68,18 +69,23 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		}
 	}
 	inFull := likeFile || env.Mode == spec.Deep
-	if !inFull && (!s.ValueMatters || !oracle.OnlyReads(s.Claim.Template) || oracle.IsNumber(value) || env.Mode == spec.Quick) {
+	answersByName := s.ValueMatters || (value == "" && errorpage.IsNotFound(s.Marked.Status))
+	if !inFull && (!answersByName || !oracle.OnlyReads(s.Claim.Template) || oracle.IsNumber(value) || env.Mode == spec.Quick) {
 		return nil, nil
 	}
 	evidence, why, err := readingEvidence(ctx, env, s)
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case !inFull && evidence < readsOnly:
+	// An input that nothing shows to be a file's name gets the commonest way alone.
+	switch commonest := []string{payloads.Leads[0].Name}; {
+	case inFull:
+	case evidence == readsOnly:
+		return check.FirstShown(ctx, env, id, check.Kind{Name: id, Version: 1, Try: readSystemFile}, s.Claim, commonest)
+	case evidence == createsNothing && errorpage.IsNotFound(s.Marked.Status):
+		return check.FirstShown(ctx, env, id, kernelFile(s), s.Claim, commonest)
+	default:
 		return nil, nil
-	case !inFull:
-		return check.FirstShown(ctx, env, id, check.Kind{Name: id, Version: 1, Try: readSystemFile}, s.Claim, []string{payloads.Leads[0].Name})
 	}
 	found, err := searchFiles(ctx, env, s, evidence)
 	if len(found) == 0 && evidence < readsOnly && likeFile {
