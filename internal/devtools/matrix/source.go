@@ -98,11 +98,14 @@ var sources = []source{
 		return `{"query":"query Find($v: String) { find(v: $v) }","variables":{"v":` + quoted(value) + `}}`
 	})},
 	{name: "xml", read: xmlElement,
-		offer: call("/page/search", "application/xml", func(value string) string { return "<find><v>" + html.EscapeString(value) + "</v></find>" })},
+		offer: call("/page/search", "application/xml", func(value string) string {
+			return "<find><v>" + html.EscapeString(value) + "</v></find>"
+		})},
 	{name: "body", read: body, offer: call("/page/search", "application/xml", unchanged), documents: true, onlyDocuments: true},
 	{name: "unknown-body", read: body, offer: call("/page", "text/xml", unchanged), allowWrite: "POST /page",
 		documents: true, onlyDocuments: true},
-	{name: "path", offer: link("/page/@", url.PathEscape), read: func(r *http.Request) string { return strings.TrimPrefix(r.URL.Path, "/page/") }},
+	{name: "path", offer: link("/page/@", url.PathEscape),
+		read: func(r *http.Request) string { return strings.TrimPrefix(r.URL.Path, "/page/") }},
 	{name: "cookie",
 		offer: func(w http.ResponseWriter, value string) string {
 			http.SetCookie(w, &http.Cookie{Name: "v", Value: url.PathEscape(value), Path: "/"})

@@ -95,7 +95,8 @@ func (s *Screening) alike(reply *endpoint.Response, sent string, other *endpoint
 		slices.EqualFunc(added.InOrder(), removed.InOrder(), func(a, b diff.Fragment) bool { return echoesPart(a.Text, sent, b.Text, otherSent) })
 }
 
-// echoesPart reports whether text is other with an echo of sent for that of otherSent, although it was cut short or some signs became words.
+// echoesPart reports whether text is other with an echo of sent for that of otherSent,
+// although it was cut short or some signs became words.
 func echoesPart(text, sent, other, otherSent string) bool {
 	const shortest, ends = 12, 2
 	echo, otherEcho := withoutPunctuation(sent), withoutPunctuation(otherSent)

@@ -19,7 +19,8 @@ import (
 const (
 	form = "application/x-www-form-urlencoded"
 	// injections are the checks that send their probes to any input which is read.
-	injections = "sql-injection command-injection code-injection template-injection nosql-injection xpath-injection ldap-injection xxe-in-value"
+	injections = "sql-injection command-injection code-injection template-injection " +
+		"nosql-injection xpath-injection ldap-injection xxe-in-value"
 )
 
 // lookUp is sound. It echoes the value, and finds something for ada.

@@ -26,7 +26,7 @@ def expression(source: str, value: str | None) -> object:
 
 def statements(source: str, value: str | None) -> object:
     scope: dict[str, object] = {**variables(value), "result": ""}
-    exec(source, scope)
+    exec(source, scope)  # noqa: S102 (this is the sink)
     return scope["result"]
 
 

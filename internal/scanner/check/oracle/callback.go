@@ -93,7 +93,8 @@ func (c Callbacks) try(ctx context.Context, env check.Env, claim check.Claim) (c
 	}, nil
 }
 
-func (c Callbacks) offer(ctx context.Context, env check.Env, claim check.Claim, isControl bool) (_ check.Exchange, address string, _ error) {
+func (c Callbacks) offer(ctx context.Context, env check.Env, claim check.Claim,
+	isControl bool) (_ check.Exchange, address string, _ error) {
 	p, known := c.Payloads.Find(claim.Technique)
 	switch {
 	case !known:

@@ -28,9 +28,10 @@ type Efforts struct {
 
 // Kind gives the kind of proof.
 func (e Efforts) Kind() check.Kind {
-	return check.Kind{Name: e.Name, Version: 1, Costly: true, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
+	try := func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
 		return e.try(ctx, env, claim, replayPairs)
-	}}
+	}
+	return check.Kind{Name: e.Name, Version: 1, Costly: true, Try: try}
 }
 
 // Search costs one request for each payload that takes no time.

@@ -56,6 +56,7 @@ func signsOf(env check.Env, s *check.Screening) []Sign {
 	return []Sign{
 		SignIf(numbers.MatchString(value), "number"),
 		SignIf(identifiers.MatchString(value) && !numbers.MatchString(value) && !strings.Contains(value, env.Marker), "identifier"),
+		SignIf(strings.Contains(value, "/"), "path"),
 		SignIf(OnlyReads(s.Claim.Template), "reads"),
 		SignIf(s.Capped, "capped"),
 		SignIf(SeemsUnread(s, env.Mode), "unread"),

@@ -12,10 +12,11 @@ products:
   # This one needs no quote, so it passes where they are escaped.
   - {name: php-interpolated, pattern: 'WORD{${print(LEFT*RIGHT)}}', from: deep}
 
-# A true condition leaves the value as it is, and a false one names something that does not exist.
+# A true condition leaves the value as it is, and a false one names something that does not exist. The index needs no value that works.
 conditions:
   - {name: conditional, pattern: '(DIFFERENCE==RESULT?VALUE:zq)', when: [selects number, selects refuses-quotes no-identifier], from: standard}
   - {name: python-conditional, pattern: '(VALUE)if(DIFFERENCE==RESULT)else(zq.a)', when: [selects number, refuses-quotes], from: standard}
+  - {name: index, pattern: '[[0]][DIFFERENCE-RESULT][0]', when: [refuses-quotes no-selects], from: standard}
   - {name: javascript-string, pattern: "VALUE'+(DIFFERENCE==RESULT?'':zq)+'", when: [single], from: standard}
   - {name: python-string, pattern: "VALUE'+(''if(DIFFERENCE==RESULT)else(zq))+'", when: [single], from: standard}
   - {name: php-string, pattern: "VALUE'.(DIFFERENCE==RESULT?'':zq).'", when: [single], from: standard}

@@ -6,4 +6,4 @@
    widens: true, needs: [reads], when: [no-selects], unread: true, from: standard}
 - {name: any-entry, pattern: '*)(!(cn=NONCE)', control: '*)(&(cn=NONCE)', widens: true, needs: [reads], from: deep}
 - {name: any-other, pattern: 'NONCE)(!(cn=NONCE)', control: 'NONCE)(&(cn=NONCE)',
-   widens: true, needs: [reads], when: [no-selects], from: standard}
+   widens: true, needs: [reads], when: [no-selects no-path], from: standard}

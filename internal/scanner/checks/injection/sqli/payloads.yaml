@@ -33,7 +33,7 @@ unions:
   - {name: number-union, pattern: 'VALUE AND 1=0 Union Select NULLS FROM (Select 1 AS a) a WHERE DIFFERENCE=RESULT',
      adds: true, needs: [reads, number], when: [blind]}
   - {name: string-union, pattern: "VALUE' AND 1=0 Union Select NULLS FROM (Select 1 AS a) a WHERE DIFFERENCE=RESULT AND 'a' LIKE 'a",
-     adds: true, needs: [reads], when: [blind no-number, unsteady no-number]}
+     adds: true, needs: [reads], when: [blind no-number no-path, unsteady no-number no-path]}
 
 # The delay is in a subquery that refers to no row, which the database evaluates once however many rows the statement
 # reads. It is part of the value, so it runs in any clause, and whether or not a row matches. MySQL's make the value NULL.

@@ -23,7 +23,8 @@ func systemFile(claim check.Claim) (_ oracle.SystemFile, lead string, known bool
 			if strings.HasPrefix(claim.Value(), "/") {
 				root = "/"
 			}
-			return oracle.SystemFiles[platform], strings.NewReplacer("FOLDER", folderOf.FindString(claim.Value()), "ROOT", root).Replace(p.Pattern), true
+			lead = strings.NewReplacer("FOLDER", folderOf.FindString(claim.Value()), "ROOT", root).Replace(p.Pattern)
+			return oracle.SystemFiles[platform], lead, true
 		}
 	}
 	return oracle.SystemFile{}, "", false

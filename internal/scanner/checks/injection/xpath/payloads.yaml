@@ -1,8 +1,8 @@
 # true() and false() are syntax errors in SQL, which would accept the rest. A string that is not empty is true.
 - {name: number, pattern: 'VALUE and(true())and(DIFFERENCE=RESULT)', needs: [number], when: [selects], from: standard}
 - {name: string, pattern: "VALUE'and(true())and(DIFFERENCE=RESULT)and'a", when: [selects], from: standard}
-- {name: double-quoted, pattern: 'VALUE"and(true())and(DIFFERENCE=RESULT)and"a', when: [selects no-number], from: standard}
-- {name: function, pattern: "VALUE')and(true())and(DIFFERENCE=RESULT)and('a", when: [selects no-number], from: standard}
+- {name: double-quoted, pattern: 'VALUE"and(true())and(DIFFERENCE=RESULT)and"a', when: [selects no-number no-path], from: standard}
+- {name: function, pattern: "VALUE')and(true())and(DIFFERENCE=RESULT)and('a", when: [selects no-number no-path], from: standard}
 - {name: step, pattern: 'VALUE[true()and(DIFFERENCE=RESULT)]', when: [selects identifier], from: standard}
 # These are for a reply that shows only whether the expression is valid.
 - {name: string-order, pattern: "VALUE'and(true())and'a", control: "VALUE'and(true)()and'a", when: [single], from: standard}
@@ -14,5 +14,5 @@
 - {name: string-or, pattern: "VALUE'and(false())or(DIFFERENCE=RESULT)and'a", widens: true, needs: [reads], when: [no-selects no-unread], from: standard}
 - {name: any-quote-or, pattern: "VALUE'and(false())or(DIFFERENCE=RESULT)and'a\"and(false())or(DIFFERENCE=RESULT)and\"a",
    widens: true, needs: [reads, unread], unread: true, from: standard}
-- {name: double-quoted-or, pattern: 'VALUE"and(false())or(DIFFERENCE=RESULT)and"a', widens: true, needs: [reads], when: [no-selects], from: standard}
-- {name: function-or, pattern: "VALUE')and(false())or(DIFFERENCE=RESULT)and('a", widens: true, needs: [reads], when: [no-selects no-number], from: standard}
+- {name: double-quoted-or, pattern: 'VALUE"and(false())or(DIFFERENCE=RESULT)and"a', widens: true, needs: [reads], when: [no-selects no-path], from: standard}
+- {name: function-or, pattern: "VALUE')and(false())or(DIFFERENCE=RESULT)and('a", widens: true, needs: [reads], when: [no-selects no-number no-path], from: standard}
