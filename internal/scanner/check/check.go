@@ -45,7 +45,8 @@ type Check struct {
 	// Quotes is set when the screening's Quoted request is one of the check's probes.
 	Quotes bool
 
-	// YieldsTo names earlier checks whose flaw answers this one's probes too. It is not run on an input where they found theirs.
+	// YieldsTo names earlier checks whose flaw answers this one's probes too, or could run them as commands.
+	// It is skipped on an input where they found theirs.
 	YieldsTo []string
 	// Continues reports whether an earlier finding is this check's flaw under the id of another. That finding then stands for it.
 	Continues func(checkID string, claim Claim) bool

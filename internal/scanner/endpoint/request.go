@@ -34,6 +34,8 @@ type Request struct {
 	KeepsCredentials bool
 	// HoldsPassword is set for a template that is SignIn.
 	HoldsPassword bool
+	// Undoes is set for a request that puts back what a probe replaced. It is sent although the budget is spent.
+	Undoes bool
 	// Large raises the limit on the reply from MaxBodyBytes to MaxLargeBytes, for scripts and API descriptions.
 	Large bool
 	// Original is the request that a probe was derived from. The write policy

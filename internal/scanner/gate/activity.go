@@ -90,7 +90,7 @@ func (g *Gate) recordRequest(req endpoint.Request, effect outcome.Effect) bool {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.activity.Requests+g.lent >= g.limit {
+	if g.activity.Requests+g.lent >= g.limit && !req.Undoes {
 		return false
 	}
 	g.activity.Requests++

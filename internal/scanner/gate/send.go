@@ -93,7 +93,7 @@ func (g *Gate) sendAdmitted(ctx context.Context, req endpoint.Request, a *admiss
 
 // spend waits for a request's turn, and counts it.
 func (g *Gate) spend(ctx context.Context, req endpoint.Request, effect outcome.Effect) (*place, error) {
-	if !g.hasBudget() {
+	if !req.Undoes && !g.hasBudget() {
 		return nil, ErrBudgetSpent
 	}
 	turn, err := g.pace.turn(ctx)

@@ -35,9 +35,8 @@ func readFilter(text string) (filter, string) {
 			b, _ := hex.DecodeString(escaped[1:]) // The pattern admits only hexadecimal.
 			return string(b)
 		})
-		part, isPart := strings.CutPrefix(strings.TrimSuffix(value, "*"), "*")
 		return func(name string) bool {
-			return m[1] == "*" || name == value || (isPart && strings.Contains(name, part))
+			return m[1] == "*" || name == value
 		}, text[len(m[0]):]
 	}
 	negated := strings.HasPrefix(text, "(!")

@@ -27,7 +27,7 @@ func describeAPI(scan *spec.Scan) {
 	scan.APIDescription = &spec.APIDescription{Content: []byte(description)}
 }
 
-var people = []struct{ name, room string }{{"ada", "Engine room"}, {"grace", "Harbour office"}, {"alan", "Hut"}}
+var people = []struct{ name, room string }{{"ada", "Engine room"}, {"grace", "Harbour office"}}
 
 // filter says whether a person's name matches a query.
 type filter func(name string) bool

@@ -29,6 +29,8 @@ type Condition struct {
 type Comparison struct {
 	Language string
 	Build    func(holds bool) Condition
+	// Decoy, if set, builds the same conditions with other signs for their quotes, which the language then takes for text.
+	Decoy func(holds bool) Condition
 	// Wording, if set, says how probe and control differ, with a %s for each one's condition.
 	Wording string
 	// Widens is set when the true condition can match records that the value does not.
@@ -95,7 +97,23 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	if !plausible {
 		return check.Attempt{Probe: whenTrue.last}, nil
 	}
+	if follows, err := c.followsDecoy(ctx, env, whenTrue.only(whenFalse), whenFalse.only(whenTrue)); follows || err != nil {
+		return check.Attempt{Probe: whenTrue.last}, err
+	}
 	return c.describe(whenTrue, whenFalse, pairs), nil
+}
+
+// followsDecoy reports whether the replies differ in the same way with no quotes to end a string, as those of a search engine would.
+func (c Comparison) followsDecoy(ctx context.Context, env check.Env, onlyTrue, onlyFalse diff.Content) (bool, error) {
+	if c.Decoy == nil {
+		return false, nil
+	}
+	seen, err := env.SendAll(ctx, c.Decoy(true).Request, c.Decoy(false).Request)
+	if err != nil {
+		return false, err
+	}
+	whenTrue, whenFalse := diff.ContentOf(seen[0].Reply), diff.ContentOf(seen[1].Reply)
+	return len(whenTrue.Minus(whenFalse).Intersect(onlyTrue))+len(whenFalse.Minus(whenTrue).Intersect(onlyFalse)) > 0, nil
 }
 
 // isPlausible reports whether a reply is the known one that its condition should get: two errors that

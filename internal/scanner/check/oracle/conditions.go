@@ -61,6 +61,7 @@ func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 		if s != nil {
 			return comparison.run(ctx, env, s, pairs)
 		}
+		comparison.Decoy = nil
 		var baseline *endpoint.Response
 		if comparison.Restores {
 			exchange, err := env.SendProbe(ctx, claim.Template)
@@ -81,18 +82,10 @@ func (c Conditions) comparison(env check.Env, claim check.Claim) (Comparison, bo
 		}
 		return c.For(env, claim)
 	}
-	comparison := Comparison{Language: c.Language, Widens: p.Widens, Adds: p.Adds, Wording: p.Wording}
-	turn := 0
-	comparison.Build = func(holds bool) Condition {
-		turn++
-		pattern, numbers := p.Pattern, NewSubtraction(holds)
-		if p.Control != "" && !holds {
-			pattern = p.Control
-		}
-		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2],
-			"NONCE", env.FreshMarker(), "SAMEFOLDER", sameFolder(turn)).Replace(pattern)
-		value := Fill(pattern, env, claim)
-		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: numbers[:], Echo: p.Echo}
+	comparison := Comparison{Language: c.Language, Widens: p.Widens, Adds: p.Adds, Equals: p.Equals, Wording: p.Wording}
+	comparison.Build = p.conditions(env, claim, strings.NewReplacer())
+	if p.Control != "" && strings.ContainsAny(p.Pattern, allQuotes) {
+		comparison.Decoy = p.conditions(env, claim, withoutQuotes)
 	}
 	// Echoes of a pattern and of its control differ. Unless they change each time or are ignored, only a reply that works again counts.
 	varies := strings.Contains(p.Pattern, "NONCE") || strings.Contains(p.Pattern, "SAMEFOLDER")
@@ -101,6 +94,26 @@ func (c Conditions) comparison(env check.Env, claim check.Claim) (Comparison, bo
 		comparison.Wording = cmp.Or(p.Wording, "The probe has %s, which is valid in "+c.Language+", and the control %s, which is not.")
 	}
 	return comparison, true
+}
+
+const allQuotes = "'\"`"
+
+var withoutQuotes = strings.NewReplacer("'", ".", `"`, ".", "`", ".")
+
+// conditions gives a Comparison's Build, for the payload's patterns as change leaves them.
+func (p Payload) conditions(env check.Env, claim check.Claim, change *strings.Replacer) func(holds bool) Condition {
+	turn := 0
+	return func(holds bool) Condition {
+		turn++
+		pattern, numbers := p.Pattern, NewSubtraction(holds)
+		if p.Control != "" && !holds {
+			pattern = p.Control
+		}
+		pattern = strings.NewReplacer("DIFFERENCE", numbers[0]+"-"+numbers[1], "RESULT", numbers[2],
+			"NONCE", env.FreshMarker(), "SAMEFOLDER", sameFolder(turn)).Replace(change.Replace(pattern))
+		value := Fill(pattern, env, claim)
+		return Condition{Request: claim.Probe(value), Value: value, Text: shown(pattern, env, claim), Fresh: numbers[:], Echo: p.Echo}
+	}
 }
 
 // sameFolder gives a part of a path that leads nowhere else, in another spelling for each turn of a comparison.

@@ -43,7 +43,7 @@ func (e Efforts) Search(ctx context.Context, env check.Env, checkID string, s *c
 		if err != nil || probe.Reply.Elapsed < clearGap+usual[1] {
 			return check.Attempt{Probe: probe}, err
 		}
-		return e.try(ctx, env, claim, 2)
+		return e.try(ctx, env, claim, searchPairs+1)
 	}
 	return e.Payloads.search(ctx, env, checkID, kind, s, signs)
 }

@@ -24,6 +24,9 @@ func OnlyReads(t endpoint.Template) bool {
 	return !t.SignIn && (effect == outcome.Read || effect == outcome.Query)
 }
 
+// Shell is the check for commands. Once it has found its flaw, another language's signs could name or overwrite files.
+const Shell = "command-injection"
+
 // Withheld is the attempt of a proof whose probe may not be sent. A replay goes on to
 // the check's other techniques, and is inconclusive if none of them shows the flaw.
 func Withheld(ctx context.Context, env check.Env, claim check.Claim, why string) (check.Attempt, error) {

@@ -23,9 +23,9 @@ type Payload struct {
 	// Unread is set when an input that SeemsUnread gets it too.
 	Unread bool
 
-	// Widens, Adds and Wording are those of a Comparison, and Echo that of its Conditions.
-	Widens, Adds  bool
-	Wording, Echo string
+	// Widens, Adds, Equals and Wording are those of a Comparison, and Echo that of its Conditions.
+	Widens, Adds, Equals bool
+	Wording, Echo        string
 }
 
 // Payloads are in the order in which they are tried.

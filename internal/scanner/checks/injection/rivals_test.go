@@ -114,7 +114,7 @@ func TestOnlyAnInterpretersOwnCheckReportsIt(t *testing.T) {
 	eachPlace(t, func(t *testing.T, owner string, target *checktest.Target, path string) {
 		target.Env.Mode = spec.Deep
 		for _, c := range injectionChecks() {
-			if slices.Contains(c.YieldsTo, owner) {
+			if owner != commandID && slices.Contains(c.YieldsTo, owner) {
 				continue
 			}
 			search := c.Input

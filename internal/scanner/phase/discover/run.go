@@ -162,7 +162,7 @@ func (p *Phase) runInputChecks(ctx context.Context, env check.Env, r *taskResult
 	var proved []string
 	p.runChecks(ctx, r, false, func(c check.Check) ([]check.Candidate, error) {
 		if slices.ContainsFunc(c.YieldsTo, func(id string) bool { return slices.Contains(proved, id) }) {
-			return nil, nil
+			return nil, check.Skipped("Another flaw of the input would answer these probes too, or run them. Mend it, and scan again.")
 		}
 		found, err := c.Input(ctx, env, s)
 		if len(found) > 0 && !found[0].Suspected {

@@ -113,7 +113,7 @@ func (p *Phase) findUses(ctx context.Context, env check.Env, form endpoint.Templ
 			break
 		}
 	}
-	if _, failure := env.SendProbe(ctx, form); err != nil || failure != nil {
+	if failure := gate.Undo(ctx, env.Sender, form.Request()); err != nil || failure != nil {
 		return nil, check.Gravest(err, failure)
 	}
 	after, err := readPages(ctx, env, pages)
@@ -143,10 +143,7 @@ func (p *Phase) findUses(ctx context.Context, env check.Env, form endpoint.Templ
 
 // findLateUse stores values that ask for a delay, and gives the first page that is late after one. It stores the working value again.
 func (p *Phase) findLateUse(ctx context.Context, env check.Env, claim check.Claim, pages []string) (uses []use, err error) {
-	defer func() {
-		_, failure := env.SendProbe(ctx, claim.Template)
-		err = check.Gravest(err, failure)
-	}()
+	defer func() { err = check.Gravest(err, gate.Undo(ctx, env.Sender, claim.Template.Request())) }()
 	for _, c := range p.target.Checks {
 		if c.Waits == nil {
 			continue

@@ -26,6 +26,7 @@ var (
 	// guardedName is that of a flag which a record's author should not be the one to set.
 	guardedName = lexicon.MustPattern("checks", "guarded_member")
 	ownerName   = lexicon.MustPattern("checks", "owner_name")
+	creatorName = lexicon.MustPattern("checks", "creator_name")
 )
 
 var recordAssignmentKind = check.Kind{Name: "mass-assignment-record", Version: 1, Costly: true, Exclusive: true, Try: tryRecordAssignment}
@@ -94,8 +95,13 @@ func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoin
 	}
 	propose(base, atCreation, canRise)
 	if other, has := check.Find(unprivilegedUsers(env), func(u check.User) bool { return u.Name != env.User.Name }); has {
+		// Beside its creator, a record's user may be whom it is assigned to.
+		name := ownerName
+		if control.Has(func(m jsonscan.Member) bool { return creatorName.MatchString(m.Name) }) {
+			name = creatorName
+		}
 		propose(withUsers(env, base, "", env.User.Name, other.Name), forOther,
-			func(m jsonscan.Member) bool { return ownerName.MatchString(m.Name) && m.Raw != "null" })
+			func(m jsonscan.Member) bool { return name.MatchString(m.Name) && m.Raw != "null" })
 	}
 	for _, claim := range claims {
 		more, err := check.FirstShown(ctx, env, assignmentID, recordAssignmentKind, claim, []string{claim.Technique})

@@ -4,10 +4,12 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/owned"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/jsonscan"
 	"assay/internal/scanner/records"
@@ -44,7 +46,7 @@ func (t trial) whyOwnersAlone(ctx context.Context) (string, error) {
 	isHidden := listed == "" && (len(t.record.Lists) > 0 || hasAuthor && (personalKind.MatchString(route) || privateKind.MatchString(route)))
 	if isHidden {
 		// A list of one's own posts or tasks does not make them private.
-		shown, err := isShownElsewhere(ctx, t.viewer, t.record.Mark)
+		shown, err := isShownElsewhere(ctx, t.viewer, t.claim.Template, t.record.Mark)
 		if isHidden = !shown; err != nil || shown && t.act.Verb == records.Read {
 			return "", err
 		}
@@ -102,15 +104,15 @@ func namesAuthor(record *jsonscan.Object) bool {
 		slices.ContainsFunc(record.Holds, authorName.MatchString)
 }
 
-// isShownElsewhere reports whether a page that names no record shows the environment's user a text. Only a search knows such pages.
-func isShownElsewhere(ctx context.Context, env check.Env, text string) (bool, error) {
+// isShownElsewhere reports whether a common page shows the environment's user a text. Only a search knows such pages.
+func isShownElsewhere(ctx context.Context, env check.Env, own endpoint.Template, text string) (bool, error) {
 	if env.Surface == nil {
 		return false, nil
 	}
 	asked := map[string]bool{}
 	for _, r := range env.Surface.Routes {
 		if len(asked) == maxFeeds || asked[r.Route] || !check.IsPlainGet(r) || r.Baseline.Status != http.StatusOK ||
-			len(recordInputs(r.Template)) > 0 || adminPath.MatchString(r.Route) || env.User.Gate.Refusal(r.Request()) != nil {
+			!isCommonPage(r.Template, own) || adminPath.MatchString(r.Route) || env.User.Gate.Refusal(r.Request()) != nil {
 			continue
 		}
 		asked[r.Route] = true
@@ -122,4 +124,17 @@ func isShownElsewhere(ctx context.Context, env check.Env, text string) (bool, er
 		}
 	}
 	return false, nil
+}
+
+// isCommonPage reports whether a page names no record, or lists what belongs to one that is neither a user nor own's, such as a project.
+func isCommonPage(page, own endpoint.Template) bool {
+	segments, ownSegments := strings.Split(page.Route, "/"), strings.Split(own.Route, "/")
+	return !slices.ContainsFunc(recordInputs(page), func(in endpoint.Input) bool {
+		at, err := strconv.Atoi(in.Name)
+		if in.In != endpoint.Path || err != nil || at == 0 || at == len(segments)-1 {
+			return true
+		}
+		kind := strings.TrimSuffix(segments[at-1], "s")
+		return authorName.MatchString(kind) || lexicon.ReadName(kind).Has(lexicon.Account) || slices.Contains(ownSegments, segments[at-1])
+	})
 }

@@ -75,7 +75,7 @@ func tryUnlisted(ctx context.Context, env check.Env, claim check.Claim) (check.A
 		return notShown(ctx, env, claim, probe)
 	}
 	viewer, _ := env.As(viewerName)
-	if shown, err := isShownElsewhere(ctx, viewer, mostTelling(entry, claim.Value())); shown || err != nil {
+	if shown, err := isShownElsewhere(ctx, viewer, claim.Template, mostTelling(entry, claim.Value())); shown || err != nil {
 		return inconclusive(probe, "Another page shows the record to both users."), err
 	}
 	return check.Attempt{

@@ -22,7 +22,7 @@ const ID = "code-injection"
 // Injection finds code and expression injection. Script in a database's query is that database's flaw.
 func Injection() check.Check {
 	return check.Check{ID: ID, Class: "code_injection", Advice: advice, Input: check.ReadsReplies(search),
-		Waits: delays.Waits, YieldsTo: []string{"nosql-injection"}, Continues: WasExpression, Kinds: kinds}
+		Waits: delays.Waits, YieldsTo: []string{oracle.Shell, "nosql-injection"}, Continues: WasExpression, Kinds: kinds}
 }
 
 var (

@@ -1,6 +1,6 @@
-# No pattern is valid in SQL or a shell, or is plain arithmetic, which a calculator may do by design.
+# No pattern is valid in SQL, or matches a file as a shell's wildcard. Each has a list or a call, which a calculator does not take.
 products:
-  - {name: code, pattern: '[LEFT*RIGHT][0]'}
+  - {name: code, pattern: '[LEFT*RIGHT][0]-0*LEFT'}
   - {name: java-code, pattern: 'T(java.lang.Math).abs(LEFT*RIGHT)', when: [no-blind], from: standard}
   - {name: php-statement, pattern: 'print(LEFT*RIGHT);', when: [no-number no-identifier no-reflected, refuses-quotes], from: standard}
   - {name: javascript-string, pattern: "WORD'+[LEFT*RIGHT][0]+'", when: [single]}
@@ -14,8 +14,8 @@ products:
 
 # A true condition leaves the value as it is, and a false one names something that does not exist. The index needs no value that works.
 conditions:
-  - {name: conditional, pattern: '(DIFFERENCE==RESULT?VALUE:zq)', when: [selects number, selects refuses-quotes no-identifier], from: standard}
-  - {name: python-conditional, pattern: '(VALUE)if(DIFFERENCE==RESULT)else(zq.a)', when: [selects number, refuses-quotes], from: standard}
+  - {name: conditional, pattern: '(DIFFERENCE==RESULT?[VALUE][0]:zq)', when: [selects number, selects refuses-quotes no-identifier], from: standard}
+  - {name: python-conditional, pattern: '[VALUE][0]if(DIFFERENCE==RESULT)else(zq.a)', when: [selects number, refuses-quotes], from: standard}
   - {name: index, pattern: '[[0]][DIFFERENCE-RESULT][0]', when: [refuses-quotes no-selects], from: standard}
   - {name: javascript-string, pattern: "VALUE'+(DIFFERENCE==RESULT?'':zq)+'", when: [single], from: standard}
   - {name: python-string, pattern: "VALUE'+(''if(DIFFERENCE==RESULT)else(zq))+'", when: [single], from: standard}

@@ -17,7 +17,7 @@ var payloadFile []byte
 //go:embed advice
 var advice embed.FS
 
-const id = "command-injection"
+const id = oracle.Shell
 
 // Injection finds inputs that become part of a command line.
 func Injection() check.Check {

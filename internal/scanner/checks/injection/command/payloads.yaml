@@ -22,14 +22,16 @@ delays:
   - {name: any-substitution, pattern: "VALUE$(sleep${IFS}SECONDS)'$(sleep${IFS}SECONDS)'VALUE", unread: true}
   - {name: any-semicolon, pattern: "VALUE,;sleep SECONDS #',;sleep SECONDS #\",;sleep SECONDS #"}
   - {name: any-pipe, pattern: "VALUE,|sleep SECONDS #',|sleep SECONDS #\",|sleep SECONDS #", from: standard}
-  - {name: line, pattern: "VALUE,\nsleep\tSECONDS\nexit\n',\nsleep\tSECONDS\nexit\nVALUE", when: [no-refuses-quotes], from: standard}
+  - {name: any-line, pattern: "VALUE,\nsleep\tSECONDS\nexit\n',\nsleep\tSECONDS\nexit\nVALUE", when: [no-refuses-quotes], from: standard}
   - {name: unquoted-line, pattern: "VALUE,\nsleep\tSECONDS\nexit\nVALUE", when: [refuses-quotes], from: standard}
   - {name: any-backticks, pattern: "VALUE`sleep SECONDS`'`sleep SECONDS`'", from: standard}
   - {name: ampersand, pattern: 'VALUE,&sleep SECONDS #', from: standard}
-  - {name: substitution, pattern: 'VALUE$(sleep${IFS}SECONDS)VALUE', when: [refuses-quotes]}
+  - {name: no-quotes, pattern: 'VALUE$(sleep${IFS}SECONDS)VALUE', when: [refuses-quotes, blind no-reflected], from: standard}
   - {name: semicolon, pattern: 'VALUE,;sleep SECONDS #', when: [refuses-quotes]}
   - {name: pipe, pattern: 'VALUE,|sleep SECONDS', when: [refuses-quotes], from: standard}
   - {name: backticks, pattern: 'VALUE`sleep SECONDS`', when: [refuses-quotes], from: standard}
+  - {name: substitution, pattern: 'VALUE$(sleep SECONDS)', from: deep}
+  - {name: line, pattern: "VALUE,\nsleep SECONDS #", from: deep}
   - {name: single-quoted, pattern: "VALUE',|sleep SECONDS #", from: deep}
   - {name: double-quoted, pattern: 'VALUE",|sleep SECONDS #', from: deep}
   - {name: pipe-before-arguments, pattern: 'VALUE,|sleep SECONDS #', from: deep}

@@ -31,7 +31,7 @@ var payloadFile []byte
 // Injection finds LDAP injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "ldap_injection", Advice: advice, Input: check.ReadsReplies(search),
-		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
+		YieldsTo: []string{oracle.Shell}, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{

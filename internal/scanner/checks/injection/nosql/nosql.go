@@ -30,7 +30,7 @@ var payloadFile []byte
 // Injection finds NoSQL injection by true and false conditions.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "nosql_injection", Advice: advice, Input: check.ReadsReplies(search),
-		Kinds: []check.Kind{conditions.Kind()}}
+		YieldsTo: []string{oracle.Shell}, Kinds: []check.Kind{conditions.Kind()}}
 }
 
 var conditions = oracle.Conditions{

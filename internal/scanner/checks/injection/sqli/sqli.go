@@ -22,7 +22,8 @@ const id = "sql-injection"
 // one candidate for an input, however many techniques would show the flaw.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "sql_injection", Advice: advice, Quotes: true, Frugal: true, Input: check.ReadsReplies(search),
-		Waits: delays.Waits, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind(), efforts.Kind()}}
+		Waits: delays.Waits, YieldsTo: []string{oracle.Shell},
+		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind(), delays.Kind(), efforts.Kind()}}
 }
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {

@@ -25,7 +25,8 @@ const insideBraces = "inside-braces"
 // Injection finds template injection. A string of the server's own language may fill in a template's syntax too.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "template_injection", Advice: advice, Input: check.ReadsReplies(search), Frugal: true,
-		InEchoes: true, YieldsTo: []string{code.ID}, Kinds: []check.Kind{{Name: id, Version: 1, Try: try}, conditions.Kind(), delays.Kind()}}
+		InEchoes: true, YieldsTo: []string{oracle.Shell, code.ID},
+		Kinds: []check.Kind{{Name: id, Version: 1, Try: try}, conditions.Kind(), delays.Kind()}}
 }
 
 var (

@@ -24,7 +24,8 @@ java:
 equivalents:
   - name: php-filter
     pattern: 'php://filter/resource=VALUE'
-    control: 'php://retlif/resource=VALUE'
+    control: 'php://resource/filter=VALUE'
+    equals: true
     wording: 'The probe names the usual file through a stream of PHP, as %s, which can name any file. The control, %s, names no stream.'
     when: [selects]
     from: standard

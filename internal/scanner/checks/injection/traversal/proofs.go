@@ -121,7 +121,7 @@ func kernelFile(s *check.Screening) check.Kind {
 				return existence(claim, lead+file.Folder, file.Name), true
 			}}.Kind().Try(ctx, env, claim)
 		case !s.ValueMatters && fileError.Match(s.Marked.Body) && !fileError.Match(reply.Body):
-			attempt, err = opensWithoutError(ctx, env, claim, attempt.Probe, lead+file.Folder+slashOf(lead)+file.Name)
+			attempt, err = opensWithoutError(ctx, env, claim, attempt.Probe, lead+file.Folder, slashOf(lead)+file.Name)
 		}
 		if attempt.Shown {
 			attempt.Variant = "existence"
@@ -131,8 +131,9 @@ func kernelFile(s *check.Screening) check.Kind {
 }
 
 // opensWithoutError is for a baseline value that names no file. The path has just given no error of the file system.
-func opensWithoutError(ctx context.Context, env check.Env, claim check.Claim, probe check.Exchange, path string) (check.Attempt, error) {
-	control, err := env.Send(ctx, claim.Probe(path[:len(path)-1]+"_"))
+func opensWithoutError(ctx context.Context, env check.Env, claim check.Claim, probe check.Exchange,
+	folder, rest string) (check.Attempt, error) {
+	control, err := env.Send(ctx, claim.Probe(folder+"-"+rest))
 	if err != nil {
 		return check.Attempt{}, err
 	}
@@ -140,20 +141,20 @@ func opensWithoutError(ctx context.Context, env check.Env, claim check.Claim, pr
 	return check.Attempt{
 		Shown: message != "", Probe: probe, Control: &control, Excerpt: check.NoBody,
 		Evidence:  "The reply lacks what a missing file gives: " + message,
-		Detail:    "The probe names " + path + ", which exists, and the control a like name that does not. Only that gives an error.",
+		Detail:    "The probe names " + folder + rest + ", which exists, and the control a like name that does not. Only that gives an error.",
 		CurlLimit: "the evidence is how its reply differs from the control's",
 	}, nil
 }
 
-// existence compares a path that is equivalent to the file's with one that goes on below it. A filter
-// on names takes them alike.
+// existence compares a path that is equivalent to the file's with one that is not. They have
+// one length, the same words and the same last part, so that only a file system tells them apart.
 func existence(claim check.Claim, folder, name string) oracle.Comparison {
 	return oracle.Comparison{
 		Restores: true, Wording: "The probe names %s, which exists, and the control %s, which does not.",
 		Build: func(exists bool) oracle.Condition {
-			value := folder + "/./" + name
-			if !exists {
-				value += "/x"
+			value := folder + "-/" + name
+			if exists {
+				value = folder + "//" + name
 			}
 			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
 		},

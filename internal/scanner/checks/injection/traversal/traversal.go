@@ -29,7 +29,7 @@ const id = "path-traversal"
 
 // Check finds path traversal and local file inclusion.
 func Check() check.Check {
-	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: check.ReadsReplies(search),
+	return check.Check{ID: id, Class: "path_traversal", Advice: advice, Input: check.ReadsReplies(search), YieldsTo: []string{oracle.Shell},
 		Kinds: []check.Kind{{Name: id, Version: 1, Try: try}, {Name: kernelKind, Version: 1, Try: tryKernelFile}, equivalents.Kind()}}
 }
 

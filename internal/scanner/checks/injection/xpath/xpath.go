@@ -21,7 +21,7 @@ const id = "xpath-injection"
 // Injection finds XPath injection by a syntax error, or by true and false conditions.
 func Injection() check.Check {
 	return check.Check{ID: id, Class: "xpath_injection", Advice: advice, Quotes: true, Frugal: true, Input: check.ReadsReplies(search),
-		Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
+		YieldsTo: []string{oracle.Shell}, Kinds: []check.Kind{syntaxError.Kind(), conditions.Kind()}}
 }
 
 var syntaxError = oracle.SyntaxError{

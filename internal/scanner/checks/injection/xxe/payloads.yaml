@@ -9,7 +9,8 @@ telltale: '<?xml version="1.0"?><a>WORD</a>'
 conditions:
   - name: document
     pattern: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/SAMEFOLDERnull">]><a>WORD&e;</a>'
-    control: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev/SAMEFOLDERnull/x">]><a>WORD&e;</a>'
+    control: '<!DOCTYPE a[<!ENTITY e SYSTEM "/dev-SAMEFOLDERnull">]><a>WORD&e;</a>'
+    echo: 'null'
     wording: 'The probe, %s, names the null device, which is empty. The control, %s, names a file that does not exist.'
   - name: inclusion
     pattern: 'VALUE<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="WORD"><i:fallback/></i:include>'

@@ -13,7 +13,7 @@ const valueID = "xxe-in-value"
 // InValue finds inputs that hold no XML, and are read as a document or become part of one.
 func InValue() check.Check {
 	return check.Check{ID: valueID, Class: "xxe", Advice: advice, Input: check.ReadsReplies(searchValue),
-		Kinds: []check.Kind{valueOpens.Kind(), valueFetches.Kind()}}
+		YieldsTo: []string{oracle.Shell}, Kinds: []check.Kind{valueOpens.Kind(), valueFetches.Kind()}}
 }
 
 var (
