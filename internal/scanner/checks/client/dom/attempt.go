@@ -81,7 +81,7 @@ func judge(id string, t check.Payload, probe browser.Probe, trace browser.Trace)
 		f := s.flow
 		offSite := check.LeadsTo(probe.URL, f.Before+marker+f.After, marker)
 		isCall := f.Sink == browser.Handler && f.Before == "" && f.After == "(1)" ||
-			f.Sink == browser.Link && strings.HasPrefix(f.Before, "javascript:void((")
+			f.Sink == browser.Link && strings.HasPrefix(f.Before, "javascript:((")
 		switch {
 		case id == redirectID:
 			s.worked = f.Sink == browser.Departure && offSite

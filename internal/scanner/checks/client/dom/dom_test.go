@@ -4,10 +4,12 @@ package dom_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/browser/browsertest"
 	"assay/internal/scanner/check/checktest"
 	"assay/internal/scanner/checks/client/dom"
@@ -77,5 +79,18 @@ func TestASearchBoxThatAllScreensShareIsOneFinding(t *testing.T) {
 	target.Env.Browser = browsertest.Chromium(t)
 	for address, want := range map[string]bool{"/": true, "/#/about": false} {
 		checktest.Expect(t, target.Part(dom.XSS(), target.URL+address), want)
+	}
+}
+
+func TestTheWritePolicyHoldsNeitherAProbesOwnWordsNorSourcesThatNeedNoQuery(t *testing.T) {
+	for path, script := range map[string]string{
+		"/links":      `Object.assign(document.body.appendChild(document.createElement("a")), {href: location.hash.slice(1), text: "More"})`,
+		"/page/write": `document.write(window.name)`,
+	} {
+		server := httptest.NewServer(checktest.Page("<p>Welcome</p><script>"+script+"</script>", ""))
+		t.Cleanup(server.Close)
+		target := checktest.Open(t, spec.Scan{Target: server.URL, Writes: spec.WritesCareful})
+		target.Env.Browser = browsertest.Chromium(t)
+		checktest.Expect(t, target.Part(dom.XSS(), server.URL+path), true)
 	}
 }

@@ -9,7 +9,8 @@
 - {name: single-quote, pattern: '''-NAME(1)-'''}
 - {name: double-quote, pattern: '"-NAME(1)-"'}
 - {name: template, pattern: '${NAME(1)}'}
-- {name: url, pattern: 'javascript:void((opener||top).NAME(1))//'}
+# Its value is undefined, or it would replace the page. The write policy would take void for a verb.
+- {name: url, pattern: 'javascript:((opener||top).NAME(1),undefined)//'}
 - {name: host, pattern: '//HOST/'}
 - {name: absolute, pattern: 'https://HOST/'}
 - {name: backslash, pattern: '/\HOST/'}

@@ -147,6 +147,12 @@ func (v visit) firstLoads(markup string) [][]source {
 		return loads
 	}
 	loads := [][]source{{{kind: fragment}, {kind: search}, {kind: referrer}, {kind: windowName}}}
+	// A path with a verb may be held once it has a query, and the other sources need none.
+	withQuery := browser.Probe{URL: v.address()}
+	source{kind: search}.inject(&withQuery, v.env.Marker)
+	if v.env.User.Gate.Refusal(check.Page(withQuery.URL).Request()) != nil {
+		loads[0] = slices.Delete(loads[0], 1, 2)
+	}
 	for _, name := range v.parameters()[:min(len(v.parameters()), v.limit())] {
 		loads = append(loads, []source{{query, name}})
 	}

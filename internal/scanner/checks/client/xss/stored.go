@@ -12,6 +12,7 @@ import (
 	"assay/internal/scanner/check/oracle"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/gate"
 )
 
 const (
@@ -58,7 +59,14 @@ func storingForms(env check.Env) []string {
 
 // textInputs are those that the crawl filled with a word of its own.
 func textInputs(template endpoint.Template, marker string) []endpoint.Input {
-	return slices.DeleteFunc(template.Parameters(), func(in endpoint.Input) bool { return !strings.Contains(template.Value(in), marker) })
+	return slices.DeleteFunc(template.Parameters(), func(in endpoint.Input) bool {
+		return !strings.Contains(template.Value(in), marker) && !isCut(template.Value(in), marker)
+	})
+}
+
+// isCut reports whether a value is the marker, cut to a field's length. The server may not enforce that length.
+func isCut(value, marker string) bool {
+	return len(value) > len(gate.MarkerPrefix) && len(value) < len(marker) && strings.HasPrefix(marker, value)
 }
 
 // searchStored stores a word through every text field at once, and then probes in those whose words show.
@@ -73,7 +81,12 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 	var fields []*storedField
 	for _, in := range inputs[:min(len(inputs), maxStoredInputs)] {
 		marker := env.FreshMarker()
-		fields = append(fields, &storedField{input: in, marker: marker, value: strings.Replace(form.Value(in), env.Marker, marker, 1)})
+		value := strings.Replace(form.Value(in), env.Marker, marker, 1)
+		if isCut(value, env.Marker) {
+			marker = marker[len(marker)-len(value):]
+			value = marker
+		}
+		fields = append(fields, &storedField{input: in, marker: marker, value: value})
 	}
 	sent, err := env.Send(ctx, withValues(form, fields))
 	if err != nil {

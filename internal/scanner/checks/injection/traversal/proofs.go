@@ -147,14 +147,14 @@ func opensWithoutError(ctx context.Context, env check.Env, claim check.Claim, pr
 }
 
 // existence compares a path that is equivalent to the file's with one that is not. They have
-// one length, the same words and the same last part, so that only a file system tells them apart.
+// one length, the same words and slashes and the same last part, so that only a file system tells them apart.
 func existence(claim check.Claim, folder, name string) oracle.Comparison {
 	return oracle.Comparison{
 		Restores: true, Wording: "The probe names %s, which exists, and the control %s, which does not.",
 		Build: func(exists bool) oracle.Condition {
-			value := folder + "-/" + name
+			value := folder + "/-/" + name
 			if exists {
-				value = folder + "//" + name
+				value = folder + "/./" + name
 			}
 			return oracle.Condition{Request: claim.Probe(value), Value: value, Text: value}
 		},
