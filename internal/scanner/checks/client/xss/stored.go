@@ -83,7 +83,7 @@ func searchStored(ctx context.Context, env check.Env, part string) ([]check.Cand
 		marker := env.FreshMarker()
 		value := strings.Replace(form.Value(in), env.Marker, marker, 1)
 		if isCut(value, env.Marker) {
-			marker = marker[len(marker)-len(value):]
+			marker = marker[:1] + marker[len(marker)-len(value)+1:]
 			value = marker
 		}
 		fields = append(fields, &storedField{input: in, marker: marker, value: value})
