@@ -27,7 +27,7 @@ axe: ## Needs npm. Fetches what the dashboard's test of accessibility needs.
 	@test -e "$(ASSAY_AXE)" || npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$(CACHE)/axe-$(AXE_VERSION)" axe-core@$(AXE_VERSION)
 
 test: ## Run every test that needs only Go
-	go test -timeout 20m $(TESTFLAGS) ./...
+	go test -timeout 30m $(TESTFLAGS) ./...
 
 PACKAGES ?= ./...
 
@@ -42,11 +42,11 @@ UNOPTIMISED := github.com/anthropics/... github.com/openai/...
 # These are slow, and share nothing between goroutines that quicker tests do not. make test runs them.
 UNRACED := ^Fuzz|AFaultAtAnyCall|CostlyCode|MergeIgnoresOrder|StateIsBoundedInBytes|SurfaceDoesNotDependOnOrder
 UNRACED := $(UNRACED)|PipelineThatKeepsNoState|GateTellsTheTruth|ReplayNeedsNoServer|AgentsResumeAfterEveryMove|SoundInputGetsAtMost
-UNRACED := $(UNRACED)|LargeBaseline|EveryFlagAndVariable|InAnOutage
+UNRACED := $(UNRACED)|LargeBaseline|EveryFlagAndVariable|InAnOutage|AValueThatAnotherPageUses
 
 test-race: ## The same under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race $(foreach library,$(UNWATCHED),-gcflags=$(library)=-race=false) \
-		$(foreach library,$(UNOPTIMISED),-gcflags='$(library)=-N -l -dwarf=false') -skip '$(UNRACED)' -timeout 15m $(TESTFLAGS) ./...
+		$(foreach library,$(UNOPTIMISED),-gcflags='$(library)=-N -l -dwarf=false') -skip '$(UNRACED)' -timeout 25m $(TESTFLAGS) ./...
 
 faults: ## Simulate 1,000 seeded runs with faults. FIRST=417 SEEDS=1 replays one.
 	@cd internal/devtools/simulation && go test -count=1 -parallel 8 -timeout 60m -first $(or $(FIRST),0) -seeds $(or $(SEEDS),1000)

@@ -1,6 +1,8 @@
-# No pattern is valid in SQL, or matches a file as a shell's wildcard. Each has a list or a call, which a calculator does not take.
+# No pattern is valid in SQL. Each has a list or a call, which a calculator does not take.
 products:
-  - {name: code, pattern: '[LEFT*RIGHT][0]-0*LEFT'}
+  - {name: code, pattern: '[LEFT*RIGHT][0]', when: [no-blind, reflected]}
+  # A shell that shows nothing may have gone unnoticed, and to it this is a wildcard that matches no file.
+  - {name: code-unseen, pattern: '[LEFT*RIGHT][0]-0*LEFT', when: [blind no-reflected]}
   - {name: java-code, pattern: 'T(java.lang.Math).abs(LEFT*RIGHT)', when: [no-blind], from: standard}
   - {name: php-statement, pattern: 'print(LEFT*RIGHT);', when: [no-number no-identifier no-reflected, refuses-quotes], from: standard}
   - {name: javascript-string, pattern: "WORD'+[LEFT*RIGHT][0]+'", when: [single]}

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/oracle"
+	"assay/internal/scanner/endpoint"
 )
 
 const kernelKind = "path-exists"
@@ -116,6 +117,8 @@ func kernelFile(s *check.Screening) check.Kind {
 		switch reply := attempt.Probe.Reply; {
 		case err != nil || attempt.Evidence != "" || reply.Status >= http.StatusMultipleChoices:
 			return attempt, err
+		case claim.Input.In == endpoint.Path:
+			// A server may resolve the dots of an address itself, and so reach another route.
 		case s.ValueMatters && s.Restores(reply):
 			attempt, err = oracle.Conditions{For: func(check.Env, check.Claim) (oracle.Comparison, bool) {
 				return existence(claim, lead+file.Folder, file.Name), true
