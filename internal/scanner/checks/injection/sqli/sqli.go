@@ -67,5 +67,5 @@ func mayBeBare(s *check.Screening) bool {
 	value := s.Claim.Value()
 	looksUp := s.Reflected && s.Marked.Status == s.Baseline.Status && !oracle.IsNumber(value) && !s.Quoting.Refused
 	hinted := unknownColumn.Match(s.Marked.Body) || ordering.MatchString(s.Claim.Input.Name+"="+value)
-	return s.ValueMatters && columns.MatchString(value) && (hinted || (!looksUp && !s.Quoting.Single))
+	return s.ValueMatters && columns.MatchString(value) && (hinted || (!looksUp && (!s.Quoting.Single || s.Quoting.Double)))
 }
