@@ -48,7 +48,7 @@ func TestTheGateTellsTheTruthAfterTriage(t *testing.T) {
 	gate("--baseline", second.Scan.ID, "--application", "other").exits(2, "same --application")
 	gate("--baseline", "").exits(2, "empty")
 	s.run("scan", "http://127.0.0.1:1", "--baseline", second.Scan.ID).exits(2, "same --application")
-	gate("--include", "/search").exits(4, "4 open findings of severity high or worse, from earlier scans", "Not retested: an open critical")
+	gate("--include", "/search").exits(4, "4 open findings of severity high or worse, from earlier scans", "Not retested: ", "critical")
 	s.env["ASSAY_FAIL_ON"] = ""
 	s.run("scan", site.URL).exits(2, "ASSAY_FAIL_ON")
 

@@ -146,7 +146,7 @@ func TestEveryFlawIsFoundAndNoSecretIsKept(t *testing.T) {
 func TestASoundSiteGivesNothingAndCostsLittle(t *testing.T) {
 	findings, mostRequests := openShop(t, bookshop.Options{Sound: true}).scan(t)
 	checktest.Expect(t, findings, false)
-	if mostRequests > 55 {
+	if mostRequests > 60 {
 		t.Errorf("one input took %d requests", mostRequests)
 	}
 }

@@ -98,7 +98,7 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 func searchFiles(ctx context.Context, env check.Env, s *check.Screening, evidence evidence) ([]check.Candidate, error) {
 	signs := []oracle.Sign{
 		oracle.SignIf(folderOf.MatchString(s.Claim.Value()), "folder"),
-		oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()), "java"),
+		oracle.SignIf(!otherPlatform.MatchString(s.Claim.Template.Path()) && !oracle.IsAmbient(s.Claim.Input), "java"),
 	}
 	// opened has the leads whose file gave the usual reply, as it does on a page that parses its file.
 	var opened []string
