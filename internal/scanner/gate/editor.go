@@ -133,6 +133,8 @@ func (g *Gate) watchOpening(req endpoint.Request, a admission, resp *endpoint.Re
 	defer g.mu.Unlock()
 	g.openings.last[address] = now
 	if kind != "" {
+		// Other replies may have been counted since this one was.
+		editor.Opened = max(opened, g.openings.count[key])
 		g.activity.addEditor(editor)
 		return false
 	}
