@@ -39,6 +39,8 @@ type Screening struct {
 	// QuoteMatters says the same of Quoted.
 	QuoteMatters bool
 	Quoting      Quoting
+	// Unsteady is set when the page changes by itself, and Marker changed no more than one further fragment of it.
+	Unsteady bool
 	// Covered is set for a header that shows no sign of being read, when the probes of another header try it too.
 	Covered bool
 	// Capped is set when each request creates one of the few records that a scan may.
@@ -70,6 +72,7 @@ func Screen(ctx context.Context, env Env, template endpoint.Template, input endp
 	answer := s.steady(diff.ContentOf(s.Marked))
 	s.ValueMatters = !baseline.SameButForEchoes(answer, marker) || !baseline.LosesOnlyEchoes(answer, marker)
 	s.QuoteMatters = !baseline.SameButForEchoes(s.steady(diff.ContentOf(s.Quoted)), marker)
+	s.Unsteady = s.isUnsteady(baseline, answer)
 	s.Claim.Effect = effectOf(s)
 	s.Quoting, err = quotingOf(ctx, env, s)
 	return s, err

@@ -46,12 +46,11 @@ func (s *Screening) Restores(reply *endpoint.Response) bool {
 	return len(diff.ContentOf(s.Baseline).Minus(diff.ContentOf(s.Marked)).Without(s.Noise).Intersect(diff.ContentOf(reply))) > 0
 }
 
-// MayBeNoise reports whether a page changes by itself, and the made-up word changed no more than one further fragment of it.
-func (s *Screening) MayBeNoise() bool {
-	if len(s.Noise) == 0 || s.Marked == nil || s.Marked.Status != s.Baseline.Status {
+// isUnsteady takes the steady content of the replies to the baseline value and to the made-up word.
+func (s *Screening) isUnsteady(usual, marked diff.Content) bool {
+	if len(s.Noise) == 0 || s.Marked.Status != s.Baseline.Status {
 		return false
 	}
-	usual, marked := s.steady(diff.ContentOf(s.Baseline)), s.steady(diff.ContentOf(s.Marked))
 	added, echoes := marked.Minus(usual), 0
 	for f := range added {
 		if strings.Contains(strings.ToLower(f.Text), s.Marker) {

@@ -68,8 +68,7 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	startsTrue := !c.Restores || s.Marked == nil || s.ValueMatters || s.Quoting.Breaks
 	plausible := s.Marked == nil || (!c.Equals && !c.Widens && !c.Adds)
 	for n, asked := 0, pairs; n < 2*pairs; n++ {
-		// The Thue-Morse order has no period, so servers that take turns cannot follow it.
-		holds := (bits.OnesCount(uint(n))%2 == 0) == startsTrue
+		holds := isLikeFirst(n) == startsTrue
 		q := c.Build(holds)
 		exchange, err := env.Send(ctx, q.Request)
 		if err != nil {
@@ -102,6 +101,9 @@ func (c Comparison) run(ctx context.Context, env check.Env, s *check.Screening, 
 	}
 	return c.describe(whenTrue, whenFalse, pairs), nil
 }
+
+// isLikeFirst divides requests between two kinds in the Thue-Morse order. It has no period, so servers that take turns cannot follow it.
+func isLikeFirst(n int) bool { return bits.OnesCount(uint(n))%2 == 0 }
 
 // followsDecoy reports whether the replies differ in the same way with no quotes to end a string, as those of a search engine would.
 func (c Comparison) followsDecoy(ctx context.Context, env check.Env, onlyTrue, onlyFalse diff.Content) (bool, error) {

@@ -3,7 +3,6 @@ package oracle
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +60,7 @@ func (e Efforts) try(ctx context.Context, env check.Env, claim check.Claim, pair
 	var attempt check.Attempt
 	quickestProbe, slowestControl := time.Duration(1<<62), time.Duration(0)
 	for n, spare := 0, spareRequests; n < 2*pairs; n++ {
-		isProbe, steps := bits.OnesCount(uint(n))%2 == 0, oneStep
+		isProbe, steps := isLikeFirst(n), oneStep
 		if isProbe {
 			steps = manySteps
 		}

@@ -63,7 +63,7 @@ func signsOf(env check.Env, s *check.Screening) []Sign {
 		SignIf(s.Reflected, "reflected"),
 		SignIf(s.ValueMatters, "selects"),
 		SignIf(!s.ValueMatters && !s.Quoting.Breaks, "blind"),
-		SignIf(s.MayBeNoise(), "unsteady"),
+		SignIf(s.Unsteady, "unsteady"),
 		SignIf(s.Quoting.Breaks, "breaks"),
 		SignIf(s.Quoting.Single, "single"),
 		SignIf(s.Quoting.Double, "double"),

@@ -69,8 +69,9 @@ func createsFiles(ctx context.Context, env check.Env, s *check.Screening) (bool,
 
 // showsPath reports whether the made-up name comes back as the end of a path that is no link's, or is called a missing file.
 func showsPath(s *check.Screening) bool {
-	inPath := regexp.MustCompile(`(?i)(?:^|[\s'(;>])(?:[a-z]:)?[\w.-]*(?:[/\\][\w.-]+)*[/\\]\w*` + s.Marker)
-	return fileError.Match(s.Marked.Body) || (s.Claim.Input.In != endpoint.Path && s.Reflected && inPath.Match(s.Marked.Body))
+	const inPath = `(?i)(?:^|[\s'(;>])(?:[a-z]:)?[\w.-]*(?:[/\\][\w.-]+)*[/\\]\w*`
+	return fileError.Match(s.Marked.Body) ||
+		(s.Claim.Input.In != endpoint.Path && s.Reflected && regexp.MustCompile(inPath+s.Marker).Match(s.Marked.Body))
 }
 
 // optionValue is a value that is no text of a user's: a number, a switch or a language.
