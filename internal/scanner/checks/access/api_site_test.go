@@ -17,9 +17,11 @@ import (
 type apiSite struct {
 	t             *testing.T
 	flawed, wraps bool
-	mux           *http.ServeMux
-	paths         map[string]map[string]json.RawMessage
-	accounts      []*account
+	// takesForms is set when bodies are urlencoded.
+	takesForms bool
+	mux        *http.ServeMux
+	paths      map[string]map[string]json.RawMessage
+	accounts   []*account
 }
 
 type account struct {
@@ -73,13 +75,21 @@ func (c call) refuse(status int) {
 	fmt.Fprintf(c.w, `{"status":"fail","message":%q}`, http.StatusText(status))
 }
 
-func (c call) decode(into any) { _ = json.NewDecoder(c.Body).Decode(into) }
+func (c call) decode(into any) {
+	if it, isItem := into.(*item); isItem && c.site.takesForms {
+		it.Title, it.Text, it.Owner = c.PostFormValue("title"), c.PostFormValue("text"), cmp.Or(c.PostFormValue("owner"), it.Owner)
+		it.Approved, _ = strconv.ParseBool(cmp.Or(c.PostFormValue("approved"), strconv.FormatBool(it.Approved)))
+		return
+	}
+	_ = json.NewDecoder(c.Body).Decode(into)
+}
 
 // describe adds an operation whose body has these text fields. more is further members of the operation.
 func (s *apiSite) describe(pattern, more string, fields ...string) {
 	method, path, _ := strings.Cut(pattern, " ")
 	if len(fields) > 0 {
-		more += `"requestBody":{"content":{"application/json":{"schema":{"properties":{"` +
+		mediaType := cmp.Or(when(s.takesForms, "application/x-www-form-urlencoded"), "application/json")
+		more += `"requestBody":{"content":{"` + mediaType + `":{"schema":{"properties":{"` +
 			strings.Join(fields, `":{"type":"string"},"`) + `":{"type":"string"}}}}}},`
 	}
 	if s.paths[path] == nil {
@@ -121,15 +131,23 @@ type item struct {
 	Text     string `json:"text,omitempty"`
 	Owner    string `json:"owner"`
 	Approved bool   `json:"approved"`
+	Assignee string `json:"assignee,omitempty"`
+	Creator  string `json:"created_by,omitempty"`
 }
 
 // collection says how one kind of record is guarded. lax has the methods that do not check the owner.
 type collection struct {
 	path, lax                string
 	shared, byTitle, assigns bool
+	// permanent records have no call that deletes them.
+	permanent bool
+	// fill sets further members of a new record, and take those that a request may set by design.
+	fill func(it *item)
+	take func(it *item, sent item)
 }
 
-func (s *apiSite) collect(kind collection) {
+// collect adds the calls, and gives a function that lists the records.
+func (s *apiSite) collect(kind collection) func() []*item {
 	items, last := []*item{
 		{ID: 1, Title: "first", Text: "Of Ann in " + kind.path, Owner: "ann"}, {ID: 2, Title: "second", Text: "Of Bob", Owner: "bob"},
 	}, 2
@@ -139,7 +157,9 @@ func (s *apiSite) collect(kind collection) {
 		if c.decode(&sent); kind.assigns {
 			*it = sent
 		}
-		it.Title, it.Text = sent.Title, sent.Text
+		if it.Title, it.Text = sent.Title, sent.Text; kind.take != nil {
+			kind.take(it, sent)
+		}
 	}
 	with := func(act func(call, *item)) func(call) {
 		return func(c call) {
@@ -164,6 +184,9 @@ func (s *apiSite) collect(kind collection) {
 		if last++; !kind.byTitle {
 			it.ID = last
 		}
+		if kind.fill != nil {
+			kind.fill(it)
+		}
 		store(c, it)
 		items = append(items, it)
 		c.reply(struct {
@@ -172,10 +195,13 @@ func (s *apiSite) collect(kind collection) {
 	}, "title", "text")
 	s.private("GET "+kind.path+"/{id}", with(func(c call, it *item) { c.reply(it) }))
 	s.private("PUT "+kind.path+"/{id}", with(func(c call, it *item) { store(c, it); c.reply(it) }), "title", "text")
-	s.private("DELETE "+kind.path+"/{id}", with(func(c call, it *item) {
-		items = slices.DeleteFunc(items, func(other *item) bool { return other == it })
-		c.reply(nil)
-	}))
+	if !kind.permanent {
+		s.private("DELETE "+kind.path+"/{id}", with(func(c call, it *item) {
+			items = slices.DeleteFunc(items, func(other *item) bool { return other == it })
+			c.reply(nil)
+		}))
+	}
+	return func() []*item { return items }
 }
 
 func when(holds bool, text string) string {

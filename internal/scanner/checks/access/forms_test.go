@@ -18,6 +18,9 @@ type notebook struct {
 	t                         *testing.T
 	checksOwner, checksTokens bool
 	isWiki                    bool
+	// approval has the attributes of any checkbox in the editor, and newApproval in the form that adds. assigns says that it is stored.
+	approval, newApproval string
+	assigns               bool
 	// address gives that of a note's page for a verb.
 	address  func(id int, verb string) string
 	sameSite http.SameSite
@@ -63,7 +66,7 @@ func (n *notebook) serveUser(w http.ResponseWriter, r *http.Request, user string
 	hidden, isForged := `<input type="hidden" name="csrf_token" value="`+token+`">`, r.FormValue("csrf_token") != token
 	if r.URL.Path == "/" {
 		fmt.Fprintf(w, `<a href="/logout">Log out</a><form method="post" action="/notes">%s<textarea name="text"></textarea>`+
-			`<button>Add note</button></form><ul>`, hidden)
+			`%s<button>Add note</button></form><ul>`, hidden, when(n.newApproval != "", `<input type="checkbox" `+n.newApproval+`>`))
 		for _, id := range slices.Sorted(maps.Keys(n.notes)) {
 			if fmt.Fprint(w, "<li><p>"+html.EscapeString(n.notes[id].Text)+"</p>"); n.isWiki || n.notes[id].Owner == user {
 				fmt.Fprintf(w, `<a href="%s">Edit</a><form method="post" action="%s">%s<button>Delete</button></form>`,
@@ -78,7 +81,7 @@ func (n *notebook) serveUser(w http.ResponseWriter, r *http.Request, user string
 	switch {
 	case r.URL.Path == "/notes" && isPost && !isForged:
 		n.last++
-		n.notes[n.last] = &item{Text: r.FormValue("text"), Owner: user}
+		n.notes[n.last] = &item{Text: r.FormValue("text"), Owner: user, Approved: n.assigns && r.FormValue("approved") != ""}
 	case note == nil || !isEdit && r.URL.RequestURI() != n.address(id, "delete"):
 		http.NotFound(w, r)
 		return
@@ -88,11 +91,12 @@ func (n *notebook) serveUser(w http.ResponseWriter, r *http.Request, user string
 		http.Error(w, "Forbidden", http.StatusForbidden)
 		return
 	case !isPost:
-		fmt.Fprintf(w, `<a href="/logout">Log out</a><form method="post">%s<textarea name="text">%s</textarea><button>Save</button></form>`,
-			hidden, html.EscapeString(note.Text))
+		fmt.Fprintf(w, `<a href="/logout">Log out</a><form method="post">%s<textarea name="text">%s</textarea>%s<button>Save</button></form>`,
+			hidden, html.EscapeString(note.Text),
+			when(n.approval != "", `<input type="checkbox" `+n.approval+when(note.Approved, " checked")+`>`))
 		return
 	case isEdit:
-		note.Text = r.FormValue("text")
+		note.Text, note.Approved = r.FormValue("text"), n.assigns && r.FormValue("approved") != ""
 	default:
 		delete(n.notes, id)
 	}

@@ -58,7 +58,7 @@ func (b *bench) serve(site http.Handler) {
 	b.site = site
 }
 
-// scan expects exactly these findings, each as its check, method, route and any JSON member.
+// scan expects exactly these findings, each as its check, method, route and any member that was sent.
 func (b *bench) scan(want ...string) []outcome.Finding {
 	b.t.Helper()
 	s, err := scanner.Open(b.cfg, b.env, nil, scanner.Spent{})
@@ -84,7 +84,7 @@ func (b *bench) scan(want ...string) []outcome.Finding {
 
 func nameOf(f outcome.Finding) string {
 	name := f.Check + " " + f.Method + " " + f.Route
-	if f.Input.In == "json" {
+	if f.Input.In == "json" || f.Input.In == "form" && f.Check == "mass-assignment" {
 		name += " " + f.Input.Name
 	}
 	return name

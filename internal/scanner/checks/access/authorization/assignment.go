@@ -33,7 +33,7 @@ var (
 	looseName = lexicon.MustPattern("checks", "vague_privilege_name")
 )
 
-// MassAssignment finds calls that store a member which only the application should set: a user's role, or a record's owner or approval.
+// MassAssignment finds requests that store a member which only the application should set: a user's role, or a record's owner or approval.
 func MassAssignment() check.Check {
 	return check.Check{
 		ID: assignmentID, Class: "privilege_escalation", Advice: advice, AnyRequest: true,
@@ -48,7 +48,7 @@ const ownRolePart = "own record"
 func assignmentParts(env check.Env) []string {
 	parts := []string{ownRolePart}
 	for _, part := range owned.Parts(env, true) {
-		if strings.HasPrefix(owned.Creator(env, part).Body, "{") {
+		if takesMembers(owned.Creator(env, part)) {
 			parts = append(parts, part)
 		}
 	}
@@ -176,7 +176,7 @@ func tryAssignment(ctx context.Context, env check.Env, claim check.Claim) (check
 		return check.Attempt{Probe: probe, Fixed: true}, nil
 	}
 	// After an error too, since the change may have been made.
-	undoing, cancel := context.WithTimeout(context.WithoutCancel(ctx), undoTimeout)
+	undoing, cancel := unstoppable(ctx)
 	defer cancel()
 	_, restored, undoErr := update(undoing, before[name])
 	undone := "It was put back."

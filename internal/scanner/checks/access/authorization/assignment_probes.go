@@ -18,8 +18,8 @@ const serverError check.Skipped = "The added member met a server error. Test it 
 
 // createWith creates a record with one more member. The record is nil if the application refuses that.
 func createWith(ctx context.Context, env check.Env, creator endpoint.Template,
-	name, value string) (*records.Record, check.Exchange, error) {
-	r, err := env.Records.Create(ctx, owned.User(env), creator.WithMember(name, value))
+	in endpoint.Input, value string) (*records.Record, check.Exchange, error) {
+	r, err := env.Records.Create(ctx, owned.User(env), withMember(creator, in, value))
 	if r == nil || r.Reply == nil {
 		return nil, check.Exchange{}, err
 	}
@@ -33,28 +33,53 @@ func createWith(ctx context.Context, env check.Env, creator endpoint.Template,
 	return r, probe, err
 }
 
-// assignAtCreation gives the value that a new record has when it is sent with another.
-func assignAtCreation(ctx context.Context, env check.Env, claim check.Claim, name, value string) (_ check.Exchange, now string, _ error) {
-	r, probe, err := createWith(ctx, env, claim.Related[0], name, value)
-	if r == nil || err != nil {
-		return probe, "", err
+// assignAtCreation sends a new record with the claim's member. The value may publish the record, so one that takes it is deleted at once.
+func assignAtCreation(ctx context.Context, env check.Env, claim check.Claim, deletion endpoint.Template,
+	was jsonscan.Member) (a assignment, err error) {
+	if err := ctx.Err(); err != nil {
+		return a, err
 	}
-	made := func(context.Context, check.Env, endpoint.Template) (*records.Record, error) { return r, nil }
-	_, object, _, err := readOwn(ctx, env, claim, made)
-	if err != nil {
-		return probe, "", err
+	env.Sender = &undoSender{Sender: env.Sender}
+	// A record that is not found again cannot be deleted.
+	creating, cancel := unstoppable(ctx)
+	defer cancel()
+	var r *records.Record
+	if r, a.probe, err = createWith(creating, env, claim.Related[0], claim.Input, grantingValue(was)); r == nil {
+		return a, err
 	}
-	m, _ := object.Get(name)
-	return probe, m.Raw, nil
+	if err == nil {
+		made := func(context.Context, check.Env, endpoint.Template) (*records.Record, error) { return r, nil }
+		var object *jsonscan.Object
+		if _, object, _, err = readOwn(creating, env, claim, made); err == nil {
+			m, _ := object.Get(was.Name)
+			a.now = m.Raw
+		}
+	}
+	if a.now != was.Raw {
+		a.remains = !deleteOwn(ctx, env, r, claim.Related[0], deletion)
+	}
+	return a, a.explain(err)
 }
 
-// assignByEdit does the same to a record that checks share, and so puts the value back.
-func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act records.Act, was jsonscan.Member,
-	value string) (_ check.Exchange, now string, _ error) {
-	edit := func(value string) (owned.Result, string, error) {
+// deleteOwn reports whether the record is gone.
+func deleteOwn(ctx context.Context, env check.Env, r *records.Record, creator, deletion endpoint.Template) bool {
+	ctx, cancel := unstoppable(ctx)
+	defer cancel()
+	act, err := owned.ActOn(ctx, env, r, creator, deletion, records.Delete)
+	if err != nil {
+		return false
+	}
+	result, err := owned.Perform(ctx, r, act, owned.As(env, r))
+	return err == nil && result.Took
+}
+
+// assignByEdit sends an edit with the member, and puts the value back at once.
+func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act records.Act, in endpoint.Input,
+	was jsonscan.Member) (a assignment, err error) {
+	edit := func(ctx context.Context, value string) (owned.Result, string, error) {
 		with := act
 		if value != "" {
-			with.Template = act.WithMember(was.Name, value)
+			with.Template = withMember(act.Template, in, value)
 		}
 		result, err := owned.Perform(ctx, r, with, owned.As(env, r))
 		if err != nil {
@@ -68,20 +93,30 @@ func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act rec
 		return result, m.Raw, nil
 	}
 	// An edit may set the member by itself.
-	plain, now, err := edit("")
+	plain, now, err := edit(ctx, "")
 	if err == nil && (!plain.Took || now != was.Raw) {
 		err = check.Skipped("An ordinary edit of the scan's record did not work as expected. Test it by hand.")
 	}
 	if err != nil {
-		return check.Exchange{}, "", err
+		return a, err
 	}
-	probe, now, err := edit(value)
-	if err == nil && now != was.Raw {
-		_, _, err = edit(was.Raw)
-	} else if err == nil && probe.Reply.Status >= http.StatusInternalServerError {
+	sender := &undoSender{Sender: env.Sender}
+	env.Sender = sender
+	probe, now, err := edit(ctx, grantingValue(was))
+	a = assignment{probe: probe.Exchange, now: now, remains: sender.wrote && now != was.Raw}
+	if err == nil && now == was.Raw && probe.Reply.Status >= http.StatusInternalServerError {
 		err = serverError
 	}
-	return probe.Exchange, now, err
+	undoing, cancel := unstoppable(ctx)
+	defer cancel()
+	// To some forms a checkbox is off only when it is left out.
+	for _, value := range []string{was.Raw, ""} {
+		if a.remains {
+			_, restored, failure := edit(undoing, value)
+			a.remains = failure != nil || restored != was.Raw
+		}
+	}
+	return a, a.explain(err)
 }
 
 // assignOwner names the viewer as a new record's owner, by the value that the viewer's own records have. It reads the record as the viewer.
@@ -96,7 +131,7 @@ func assignOwner(ctx context.Context, env check.Env, claim check.Claim,
 	if err != nil {
 		return check.Exchange{}, "", "", err
 	}
-	r, probe, err := createWith(ctx, env, claim.Related[0], own.Name, value)
+	r, probe, err := createWith(ctx, env, claim.Related[0], claim.Input, value)
 	if r == nil || err != nil {
 		return probe, value, "", err
 	}

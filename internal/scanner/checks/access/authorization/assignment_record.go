@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/check/owned"
@@ -16,6 +15,7 @@ import (
 
 const (
 	// atCreation sets a guarded member of a new record, and forOther makes a new record another user's. An edit's technique is its verb.
+	// The last related request of a claim of atCreation is the one that deletes the record.
 	atCreation = "create"
 	forOther   = "owner"
 
@@ -42,31 +42,13 @@ func grantingValue(m jsonscan.Member) string {
 	return ""
 }
 
-func memberInput(name string) endpoint.Input {
-	return endpoint.Input{In: endpoint.JSON, Name: "/" + name}
-}
-
-// offers reports whether a request has the member already, which is then meant to be set.
-func offers(t endpoint.Template, name string) bool {
-	return slices.ContainsFunc(t.Parameters(), func(in endpoint.Input) bool { return strings.HasSuffix("/"+in.Name, "/"+name) })
-}
-
-// objectOf gives a record as fully as its owner is shown it, or nil.
-func objectOf(ctx context.Context, r *records.Record) (*jsonscan.Object, *endpoint.Response, error) {
-	reply, exists, err := r.ReadBack(ctx)
-	if err != nil || !exists {
-		return nil, nil, err
-	}
-	return r.ObjectIn(reply), reply, nil
-}
-
 // searchRecordAssignments tries one member of each kind, since each try at creation costs a record.
 func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoint.Template) (found []check.Candidate, failure error) {
 	env, _ = env.As(creator.As)
 	if !IsUnprivileged(env.User) {
 		return nil, check.Skipped("An administrator may set any member of a record: scan as an ordinary user.")
 	}
-	acts, err := owned.Claims(ctx, env, creator, records.Read, records.Edit)
+	acts, err := owned.Claims(ctx, env, creator, records.Read, records.Edit, records.Delete)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +56,11 @@ func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoin
 	if len(acts) > 0 && acts[0].Technique == string(records.Read) {
 		base.Related = append(base.Related, acts[0].Template)
 	}
-	_, control, _, err := readOwn(ctx, env, base, owned.Lend)
+	r, control, _, err := readOwn(ctx, env, base, owned.Lend)
+	if err != nil {
+		return nil, err
+	}
+	meant, err := tickable(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -83,17 +69,23 @@ func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoin
 		if m, has := control.Find(func(m jsonscan.Member) bool {
 			return fits(m) && !offers(claim.Template, m.Name) && !offers(creator, m.Name)
 		}); has {
-			claim.Technique, claim.Input = technique, memberInput(m.Name)
+			claim.Technique, claim.Input = technique, memberInput(claim.Template, m.Name)
 			claims = append(claims, claim)
 		}
 	}
-	canRise := func(m jsonscan.Member) bool { return grantingValue(m) != "" }
+	canRise := func(m jsonscan.Member) bool { return grantingValue(m) != "" && !slices.Contains(meant, m.Name) }
 	for _, act := range acts {
-		if act.Technique == string(records.Edit) && strings.HasPrefix(act.Template.Body, "{") {
+		if act.Technique == string(records.Edit) && takesMembers(act.Template) {
 			propose(act, act.Technique, canRise)
 		}
 	}
-	propose(base, atCreation, canRise)
+	if deletion, has := check.Find(acts, func(c check.Claim) bool { return c.Technique == string(records.Delete) }); has {
+		creation := base
+		creation.Related = append(slices.Clip(base.Related), deletion.Template)
+		propose(creation, atCreation, canRise)
+	} else if control.Has(func(m jsonscan.Member) bool { return canRise(m) && !offers(creator, m.Name) }) {
+		failure = noDeletion
+	}
 	if other, has := check.Find(unprivilegedUsers(env), func(u check.User) bool { return u.Name != env.User.Name }); has {
 		// Beside its creator, a record's user may be whom it is assigned to.
 		name := ownerName
@@ -126,11 +118,11 @@ func readOwn(ctx context.Context, env check.Env, claim check.Claim,
 	if err != nil {
 		return nil, nil, check.Exchange{}, err
 	}
-	object, reply, err := objectOf(ctx, r)
+	object, shown, err := objectOf(ctx, r)
 	if err == nil && object == nil {
-		err = check.Skipped("A record of the scan's own could not be read back. Test it by hand.")
+		err = check.Skipped("A record of the scan's own could not be read back as JSON or in an editor. Test it by hand.")
 	}
-	return r, object, check.Exchange{Request: check.Page(r.Page).Request(), Reply: reply}, err
+	return r, object, shown, err
 }
 
 func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {
@@ -138,7 +130,13 @@ func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) 
 		return check.Attempt{}, claim.UnknownTechnique()
 	}
 	var act records.Act
-	if claim.Technique == string(records.Edit) {
+	var deletion endpoint.Template
+	switch last := len(claim.Related) - 1; {
+	case claim.Technique == atCreation && last == 0:
+		return check.Attempt{}, noDeletion
+	case claim.Technique == atCreation:
+		claim.Related, deletion = claim.Related[:last], claim.Related[last]
+	case claim.Technique == string(records.Edit):
 		var err error
 		if _, act, err = owned.Open(ctx, env, claim); err != nil {
 			return check.Attempt{}, err
@@ -148,27 +146,33 @@ func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) 
 	if err != nil {
 		return check.Attempt{}, err
 	}
-	name := strings.TrimPrefix(claim.Input.Name, "/")
+	name := memberSetBy(claim.Input.Name)
 	was, _ := object.Get(name)
-	var probe check.Exchange
-	var value, now string
-	switch value = grantingValue(was); {
+	var a assignment
+	value := grantingValue(was)
+	switch {
 	case claim.Technique == forOther && was.Name != "":
-		probe, value, now, err = assignOwner(ctx, env, claim, was)
+		a.probe, value, a.now, err = assignOwner(ctx, env, claim, was)
 	case value == "":
 		err = check.Skipped("The record no longer shows the member as it did. Test it by hand.")
 	case claim.Technique == atCreation:
-		probe, now, err = assignAtCreation(ctx, env, claim, name, value)
+		a, err = assignAtCreation(ctx, env, claim, deletion, was)
 	default:
-		probe, now, err = assignByEdit(ctx, env, r, act, was, value)
+		a, err = assignByEdit(ctx, env, r, act, claim.Input, was)
 	}
-	if err != nil || now != value {
-		return check.Attempt{Probe: probe, Fixed: true}, err
+	if err == nil && a.now != value && a.remains {
+		err = a.explain(check.Skipped("The record no longer showed the member after it was sent."))
+	}
+	if err != nil || a.now != value {
+		return check.Attempt{Probe: a.probe, Fixed: true}, err
 	}
 	attempt := check.Attempt{
-		Shown: true, Probe: probe, Control: &control, Variant: "record", CurlLimit: readsBack,
-		Evidence: fmt.Sprintf("%s is %s by default, and became %s.", name, was.Raw, now),
+		Shown: true, Probe: a.probe, Control: &control, Variant: "record", CurlLimit: readsBack,
+		Evidence: fmt.Sprintf("%s is %s by default, and became %s.", name, was.Raw, a.now),
 		Detail:   "A record of the scan's own showed the value when it was read back. The control is one that was sent without it.",
+	}
+	if a.remains {
+		attempt.Detail += " " + stillSet
 	}
 	if claim.Technique == forOther {
 		attempt.Variant, attempt.Evidence = "owner", fmt.Sprintf("The new record showed as one of %s.", claim.Details[viewerDetail])

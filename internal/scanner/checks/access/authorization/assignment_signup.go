@@ -59,7 +59,7 @@ func searchSignUp(ctx context.Context, env check.Env, signUp endpoint.Template) 
 	if !has {
 		return nil, check.Skipped("No reply shows the role of an account that the scan signed up. Test it by hand.")
 	}
-	claim.Input = memberInput(m.Name)
+	claim.Input = memberInput(claim.Template, m.Name)
 	return check.FirstShown(ctx, env, assignmentID, signUpKind, claim, []string{atSignUp})
 }
 
