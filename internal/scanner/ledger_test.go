@@ -161,6 +161,30 @@ func TestAScanWithNoInputDoesNotPass(t *testing.T) {
 	}
 }
 
+func TestACookieThatIsReadCountsAsAnInput(t *testing.T) {
+	slow.Test(t)
+	site := func(reads bool) spec.Scan {
+		return config(serve(t, except("/", func(w http.ResponseWriter, r *http.Request) {
+			theme := "light"
+			if cookie, err := r.Cookie("theme"); err != nil {
+				http.SetCookie(w, &http.Cookie{Name: "theme", Value: theme})
+			} else if reads {
+				theme = cookie.Value
+			}
+			writePage(w, "<h1>Tervetuloa</h1><p>"+html.EscapeString(theme))
+		}, http.NotFound)))
+	}
+	if s := scan(t, site(true)); resultOf(t, s, "theme", "reflected_xss").Status != outcome.InputTested || !isComplete(s) {
+		t.Errorf("%+v, with warnings %+v", s.Inputs(), s.Coverage().Warnings)
+	}
+	// A load balancer sets one on a placeholder too.
+	s := scan(t, site(false))
+	wantWarning(t, s, "no_inputs", true, "--allow-incomplete")
+	if !slices.ContainsFunc(s.Coverage().Warnings, func(w outcome.Warning) bool { return strings.Contains(w.Message, "Cookies were") }) {
+		t.Errorf("warnings: %+v", s.Coverage().Warnings)
+	}
+}
+
 func TestADeadLinkIsListedAndLeavesTheScanComplete(t *testing.T) {
 	s := scan(t,
 		config(serve(t, except("/", showing(`<a href="/old?page=1">Old</a><a href="/search?q=b">Search</a>`), shop{mended: true}.serve))))

@@ -22,6 +22,8 @@ type entry struct {
 	results []result
 	// unchecked stands in for them when the scan's choice of checks leaves none.
 	unchecked discover.Gap
+	// isReadCookie is set for a cookie that the application was shown to read.
+	isReadCookie bool
 }
 
 var noChosenCheck = discover.Gap{Status: outcome.InputNotReached, Reason: "None of the chosen checks probes this input by itself."}
@@ -53,7 +55,7 @@ func (r Report) ledger() []entry {
 			if route.NotTested == "" {
 				gaps = r.Discovery.GapsOf(i, n)
 			}
-			entries = append(entries, entry{route, input, resultsOf(checks, route.Template, input, gaps), unchecked})
+			entries = append(entries, entry{route, input, resultsOf(checks, route.Template, input, gaps), unchecked, r.Discovery.ReadsCookie(i, n)})
 		}
 	}
 	return entries
@@ -122,7 +124,7 @@ func (e entry) key() string {
 
 // isOwn leaves out the inputs that any page has, whether or not there is an application behind it.
 func (e entry) isOwn() bool {
-	return !e.input.IsCommonHeader() && e.input.In != endpoint.Cookie && !e.input.IsName()
+	return !e.input.IsCommonHeader() && (e.input.In != endpoint.Cookie || e.isReadCookie) && !e.input.IsName()
 }
 
 func countInputs(entries []entry) *outcome.InputCounts {

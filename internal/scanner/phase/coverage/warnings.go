@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/phase"
 )
 
@@ -108,6 +109,8 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 		gap := first.summary()
 		w.Message = "No parameter, form or API call could be tested. " + r.Target.Gate.Redactor().Secrets(gap.Reason)
 		w.Remedy = cmp.Or(gap.Remedy, "The scan's inputs give the reason for each.")
+	} else if slices.ContainsFunc(entries, func(e entry) bool { return e.input.In == endpoint.Cookie && e.isTested() }) {
+		w.Message += " Cookies were probed, and none showed a sign of being read."
 	}
 	return []outcome.Warning{w}
 }

@@ -98,6 +98,8 @@ type acceptance struct {
 	refusal *Gap
 	// unconfirmed is set when a form's reply may be a refusal, unless it is responsive: some value changes it.
 	unconfirmed, responsive bool
+	// readsCookie is set when the input is a cookie whose value shows in the reply, or changes it.
+	readsCookie bool
 }
 
 // judgeBaseline decides whether the application accepted a working request.
@@ -165,6 +167,7 @@ func (p *Phase) judgeInput(ctx context.Context, env check.Env, route crawl.Route
 	}
 	judged, err := judgeBaseline(ctx, env, route, s.Baseline)
 	judged.responsive = s.ValueMatters || s.QuoteMatters
+	judged.readsCookie = s.Claim.Input.In == endpoint.Cookie && !s.Inert()
 	if err == nil && isReplaced(env, route, s) && (judged.refusal == nil || errorpage.IsNotFound(s.Baseline.Status)) {
 		if judged.refusal = &replaced; route.Deletes() {
 			judged.refusal = &deleted
@@ -243,4 +246,10 @@ func (p *Phase) noteAcceptance(route int, judged acceptance) {
 	if judged.responsive {
 		p.state.Responsive.set(route)
 	}
+}
+
+// ReadsCookie reports whether an input is a cookie that the application was shown to read.
+func (p *Phase) ReadsCookie(route, input int) bool {
+	index, planned := p.taskIndex[inputKey(route, input)]
+	return planned && p.state.ReadCookies.has(index)
 }

@@ -34,6 +34,8 @@ type State struct {
 	// Unconfirmed and Responsive have a bit for each route, as in acceptance.
 	Unconfirmed bitset `json:"unconfirmed,omitempty"`
 	Responsive  bitset `json:"responsive,omitempty"`
+	// ReadCookies has a bit for each task of a cookie that the application was shown to read.
+	ReadCookies bitset `json:"read_cookies,omitempty"`
 }
 
 // NewState gives the state into which a checkpoint is read.

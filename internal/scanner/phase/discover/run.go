@@ -107,6 +107,9 @@ func (p *Phase) record(t task, r *taskResult) {
 	if t.input != (endpoint.Input{}) {
 		p.setGaps(t.route, t.number, gapsOf(r.checks, r.failures, r.found, r.judged.refusal))
 		p.noteAcceptance(t.route, r.judged)
+		if t.input.In == endpoint.Cookie && (r.judged.readsCookie || len(r.found) > 0) {
+			p.state.ReadCookies.set(p.taskIndex[inputKey(t.route, t.number)])
+		}
 	}
 	if r.capped != nil {
 		p.recordCapped(t.route, r)
