@@ -30,6 +30,9 @@ func TestTheBuiltInTable(t *testing.T) {
 		{"/jquery-3.4.1.slim.min.js", "", "jquery 3.4.1"},
 		{"/npm/bootstrap@4.3.0/dist/js/bootstrap.bundle.min.js?v=2", "", "bootstrap 4.3.0"},
 		{"/libs/angularjs/1.7.9/angular.min.js", "", "angularjs 1.7.9"},
+		{"/libs/angularjs/1.2.32/angular.min.js", "", "angularjs 1.2.32"},
+		{"/lodash-3.10.1.js", "", "lodash 3.10.1"},
+		{"/handlebars-v3.0.3.js", "", "handlebars 3.0.3"},
 		{"/app.js", "var a;\r\n/*!\r\n * jQuery JavaScript Library v2.2.4\r\n */" + selfClosing, "jquery 2.2.4"},
 		{"/jquery-1.12.4.js", selfClosing, "jquery 1.12.4"},
 
