@@ -32,10 +32,10 @@ func fullText(t *testing.T) interpreter {
 	db := porttest.Must(sql.Open("sqlite", ":memory:"))
 	db.SetMaxOpenConns(1)
 	t.Cleanup(func() { _ = db.Close() })
-	porttest.Must(db.Exec(`CREATE VIRTUAL TABLE pages USING fts5(text); INSERT INTO pages VALUES ('` + strings.Join(articles, "'), ('") + `')`))
+	porttest.Must(db.Exec(`CREATE VIRTUAL TABLE pages USING fts5(t); INSERT INTO pages VALUES ('` + strings.Join(articles, "'), ('") + `')`))
 	return func(query string) (string, error) {
 		var found sql.NullString
-		err := db.QueryRow(`SELECT group_concat(text) FROM pages WHERE pages MATCH ?`, query).Scan(&found)
+		err := db.QueryRow(`SELECT group_concat(t) FROM pages WHERE pages MATCH ?`, query).Scan(&found)
 		return found.String, err
 	}
 }
