@@ -3,6 +3,7 @@ package lexicon
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -26,6 +27,32 @@ func Read(text string) Phrase { return requests().phrase(split(text, false)) }
 // ReadName reads a label, a path's segment or a field's name, whose words may be
 // run together. Text that has signs or digits but no word is one unknown word.
 func ReadName(text string) Phrase {
+	const longestRemembered, mostRemembered = 64, 4096
+	if len(text) > longestRemembered {
+		return readName(text)
+	}
+	recentNames.Lock()
+	defer recentNames.Unlock()
+	p, known := recentNames.read[text]
+	if !known {
+		if recentNames.read == nil || len(recentNames.read) >= mostRemembered {
+			recentNames.read = map[string]Phrase{}
+		}
+		// The text may be a slice of a whole page, which must not be kept with it.
+		text = strings.Clone(text)
+		p = readName(text)
+		recentNames.read[text] = p
+	}
+	return p
+}
+
+// recentNames remembers what ReadName gave, since each probe of a request repeats its names.
+var recentNames struct {
+	sync.Mutex
+	read map[string]Phrase
+}
+
+func readName(text string) Phrase {
 	x := requests()
 	var words []string
 	for _, word := range split(text, false) {

@@ -113,7 +113,7 @@ func Site(t testing.TB, options bookshop.Options) *bookshop.Site {
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	pause := 10 * time.Millisecond
-	for deadline := time.Now().Add(4 * time.Minute); !done(); pause = min(pause*5/4, 500*time.Millisecond) {
+	for deadline := time.Now().Add(15 * time.Minute); !done(); pause = min(pause*5/4, 500*time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/prefilter"
 	"assay/internal/scanner/page/password"
 	"assay/internal/scanner/page/refusal"
 )
@@ -78,5 +79,5 @@ func succeeded(status int) bool {
 
 // OffersLogout reports whether a page has a control for logging out.
 func OffersLogout(resp *endpoint.Response) bool {
-	return resp.IsHTML() && logoutControl.Match(resp.Body) && logoutControl.Match(invisible.ReplaceAll(resp.Body, nil))
+	return resp.IsHTML() && prefilter.MatchesPhrase(logoutControl, string(invisible.ReplaceAll(resp.Body, nil)))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/prefilter"
 )
 
 // StatusExpired is what some frameworks answer to a missing token.
@@ -53,7 +54,9 @@ func HeaderFor(cookie string) string {
 
 // IsRejection reports whether a page says that a token was missing or wrong.
 // Scripts do not count, since any page may hold that message for later use.
-func IsRejection(body []byte) bool { return rejection.Match(script.ReplaceAll(body, nil)) }
+func IsRejection(body []byte) bool {
+	return prefilter.MatchesPhrase(rejection, string(script.ReplaceAll(body, nil)))
+}
 
 var (
 	tokenCharacters = regexp.MustCompile(`^[\w+/=.:-]{8,}$`)

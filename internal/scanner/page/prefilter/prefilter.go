@@ -18,13 +18,47 @@ var known sync.Map
 // MayMatch is false only if pattern does not match text. The pattern must be
 // one of a fixed set, such as a package's variable, since it is remembered.
 func MayMatch(pattern *regexp.Regexp, text string) bool {
+	words := remembered(pattern)
+	return len(words) == 0 || words.AnyIn(Fold(text))
+}
+
+// MatchesPhrase runs a pattern only around its words. Beside what MayMatch asks, the pattern
+// must ignore case, and its matches must be at most longestPhrase bytes long.
+func MatchesPhrase(pattern *regexp.Regexp, text string) bool {
+	const longestPhrase = 200
+	words := remembered(pattern)
+	if len(words) == 0 {
+		return pattern.MatchString(text)
+	}
+	text = Fold(text)
+	for _, word := range words {
+		for searched := 0; ; {
+			found := strings.Index(text[searched:], word)
+			if found < 0 {
+				break
+			}
+			found += searched
+			from, to := max(0, found-longestPhrase), min(len(text), found+2*longestPhrase)
+			for _, match := range pattern.FindAllStringIndex(text[from:to], -1) {
+				// A cut looks like the end of a word or of the text.
+				if (match[0] > 0 || from == 0) && (from+match[1] < to || to == len(text)) {
+					return true
+				}
+			}
+			searched = min(len(text), found+longestPhrase)
+		}
+	}
+	return false
+}
+
+func remembered(pattern *regexp.Regexp) Words {
 	stored, ok := known.Load(pattern)
 	if !ok {
 		stored = WordsOf(pattern)
 		known.Store(pattern, stored)
 	}
 	words, _ := stored.(Words)
-	return len(words) == 0 || words.AnyIn(Fold(text))
+	return words
 }
 
 // Words are those of which every match of a pattern holds one. There are none if that is not known.

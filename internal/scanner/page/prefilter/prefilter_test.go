@@ -2,6 +2,7 @@ package prefilter
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -30,6 +31,17 @@ func TestNoMatchIsRuledOut(t *testing.T) {
 		text := rapid.String().Draw(t, "before") + rapid.StringMatching(source).Draw(t, "match")
 		if pattern.MatchString(text) && !WordsOf(pattern).AnyIn(Fold(text)) {
 			t.Fatalf("%q matches %q, but has none of %q", source, text, WordsOf(pattern))
+		}
+	})
+}
+
+func TestAPhraseIsMatchedAsInTheWholeText(t *testing.T) {
+	pattern := regexp.MustCompile(`(?i)\b(?:log[- ]?out|sign off)\b`)
+	piece := rapid.SampledFrom([]string{"log", "LOG", "out", "sign", " off", " ", "-", "s", "é", strings.Repeat(".", 97), strings.Repeat("x", 99)})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(piece, 0, 60).Draw(t, "pieces"), "")
+		if want := pattern.MatchString(text); MatchesPhrase(pattern, text) != want {
+			t.Fatalf("%q: want %t", text, want)
 		}
 	})
 }
