@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"net/http"
 	"net/url"
+	"sync"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/monitor"
@@ -40,6 +41,9 @@ type Surface struct {
 	Seen     [][]Seen
 	Notes    crawl.Notes
 	Services []portscan.Service
+
+	// applies remembers the answers of Env.Inapplicable, by their messages.
+	applies sync.Map
 }
 
 // IsPlainGet reports whether a route may be tested, and is a GET that needs no token and is no login.

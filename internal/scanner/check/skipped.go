@@ -39,8 +39,18 @@ func Gravest(errs ...error) error {
 
 // Inapplicable is what an Endpoint check returns for a template that cannot have its flaw. That leaves
 // nothing untested, so it is nil, unless the check applies to no route of the scan at all.
+// Each test of routes has a message of its own, and is run once.
 func (e Env) Inapplicable(applies func(crawl.Route) bool, nowhere Skipped) error {
-	if e.Surface == nil || slices.ContainsFunc(e.Surface.Routes, func(r crawl.Route) bool { return r.NotTested == "" && applies(r) }) {
+	if e.Surface == nil {
+		return nil
+	}
+	remembered, _ := e.Surface.applies.Load(nowhere)
+	somewhere, known := remembered.(bool)
+	if !known {
+		somewhere = slices.ContainsFunc(e.Surface.Routes, func(r crawl.Route) bool { return r.NotTested == "" && applies(r) })
+		e.Surface.applies.Store(nowhere, somewhere)
+	}
+	if somewhere {
 		return nil
 	}
 	return nowhere

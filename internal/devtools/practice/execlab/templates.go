@@ -12,7 +12,7 @@ import (
 var (
 	doubleBraces = regexp.MustCompile(`\{\{(\d+)\*(\d+)\}\}`)
 	dollarBraces = regexp.MustCompile(`\$\{(\d+)\*(\d+)\}`)
-	listElement  = regexp.MustCompile(`^\[(\d+)\*(\d+)\]\[0\]$`)
+	listElement  = regexp.MustCompile(`^\[(\d+)\*(\d+)\]\[1-1\]-0\*\d+$`)
 	arithmetic   = regexp.MustCompile(`(\d+) ?([*+]) ?(\d+)`)
 )
 

@@ -23,7 +23,7 @@ var (
 type Callbacks struct {
 	// Name is that of its kind, and Detail says what the probe and the control do.
 	Name, Detail string
-	// Payloads fetch ADDRESS, or SCHEMELESS for it without its scheme.
+	// Payloads fetch ADDRESS, or SCHEMELESS for it without its scheme, which is SCHEME in capitals.
 	// Their Control has it where nothing would, unless every address that is seen gets fetched.
 	Payloads Payloads
 	// Request makes the request of a filled pattern, or gives false if the claim has no place for it. Nil sets the claim's input.
@@ -108,8 +108,9 @@ func (c Callbacks) offer(ctx context.Context, env check.Env, claim check.Claim,
 	if err != nil {
 		return check.Exchange{}, "", err
 	}
-	_, schemeless, _ := strings.Cut(address, "://")
-	text := Fill(strings.NewReplacer("ADDRESS", address, "SCHEMELESS", schemeless).Replace(p.Pattern), env, claim)
+	scheme, schemeless, _ := strings.Cut(address, "://")
+	spellings := strings.NewReplacer("ADDRESS", address, "SCHEMELESS", schemeless, "SCHEME", strings.ToUpper(scheme))
+	text := Fill(spellings.Replace(p.Pattern), env, claim)
 	request, fits := claim.Probe(text), true
 	if c.Request != nil {
 		request, fits = c.Request(env, claim, text, isControl)

@@ -47,6 +47,15 @@ func (c Conditions) SearchWith(ctx context.Context, env check.Env, checkID strin
 	return check.FirstShown(ctx, env, checkID, c.kind(s, searchPairs), s.Claim, techniques)
 }
 
+// SearchLogin tries one technique, and only if a quote has broken the reply. A login that refuses quotes loses one attempt to it.
+func (c Conditions) SearchLogin(ctx context.Context, env check.Env, checkID string, s *check.Screening,
+	technique string) ([]check.Candidate, error) {
+	if !s.Quoting.Breaks || s.Filtered(s.Quoted) != nil {
+		return nil, nil
+	}
+	return c.SearchWith(ctx, env, checkID, s, technique)
+}
+
 // kind has no screening in a replay.
 func (c Conditions) kind(s *check.Screening, pairs int) check.Kind {
 	return check.Kind{Name: c.Name, Version: 1, Try: func(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, error) {

@@ -78,6 +78,12 @@ func calculator(source string) (string, error) {
 	return strconv.FormatFloat(result, 'f', -1, 64), err
 }
 
+var noArithmetic = regexp.MustCompile(`[^\d.+*/() -]`)
+
+func forgivingCalculator(source string) (string, error) {
+	return calculator(noArithmetic.ReplaceAllString(source, ""))
+}
+
 func calculate(expression ast.Expr) (float64, error) {
 	switch e := expression.(type) {
 	case *ast.BasicLit:
@@ -152,6 +158,7 @@ func TestSoundLookAlikesAreNotReported(t *testing.T) {
 		{"full-text search", fullText(t), []string{"ada", "17", "nobody"}, []string{"shown", "hidden", "status only"}},
 		{"forgiving search", forgivingSearch, []string{"ada", "17", "nobody"}, []string{"hidden"}},
 		{"calculator", calculator, []string{"17", "2*3"}, []string{"shown", "hidden", "status only"}},
+		{"forgiving calculator", forgivingCalculator, []string{"17", "2*3"}, []string{"shown", "hidden", "status only"}},
 		{"counter", counter, []string{"ada", "17"}, []string{"hidden"}},
 		{"word counter", wordCounter, []string{"ada", "17"}, []string{"hidden"}},
 		{"Markdown", markdown, []string{"ada", "17", "**ada**"}, []string{"hidden"}},

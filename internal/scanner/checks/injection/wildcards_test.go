@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,9 +120,7 @@ func TestNoProbeHasAWildcardThatMatchesOtherFiles(t *testing.T) {
 			findAll(target, "/find?v=17")
 		}
 	}
-	// This probe is left out: to a shell it is a wildcard for names such as 10 and 20.
-	indexedProduct := regexp.MustCompile(`^\[\d+\*\d+\]\[0\]$`)
-	sent := slices.DeleteFunc(slices.Sorted(maps.Keys(probes)), indexedProduct.MatchString)
+	sent := slices.Sorted(maps.Keys(probes))
 	if !slices.ContainsFunc(sent, func(probe string) bool { return strings.Contains(probe, "*") }) {
 		t.Fatal("no probe with a star was seen")
 	}

@@ -4,8 +4,10 @@ package discover
 
 import (
 	"slices"
+	"sync"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/check"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/phase/recon"
 )
@@ -52,6 +54,8 @@ type Phase struct {
 	status  *phase.Status
 	surface *recon.Surface
 	state   *State
+	// survey is the surface as all checks share it.
+	survey func() *check.Surface
 
 	// tasks are in an order that follows from the surface alone, and parts are the rest of the work.
 	tasks []task
@@ -71,7 +75,8 @@ type Phase struct {
 
 // New takes up the phase where state has it. It has no work until Plan is called.
 func New(target *phase.Target, status *phase.Status, surface *recon.Surface, state *State) *Phase {
-	return &Phase{target: target, status: status, surface: surface, state: state, capped: map[int]bool{}, taskIndex: map[string]int{}}
+	return &Phase{target: target, status: status, surface: surface, state: state, survey: sync.OnceValue(surface.Survey),
+		capped: map[int]bool{}, taskIndex: map[string]int{}}
 }
 
 // Pending gives the work that is left, but for the parts that must come last.

@@ -18,7 +18,7 @@ func (p part) key() string { return p.check.ID + " " + p.name }
 
 func (p *Phase) partEnv() check.Env {
 	env := p.target.CheckEnv(p.target.Users[0])
-	env.Surface = p.surface.Survey()
+	env.Surface = p.survey()
 	return env
 }
 

@@ -55,7 +55,7 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 	}
 	probes, began := &probeCounter{next: u.Sender}, u.Period()
 	env := p.target.CheckEnv(u)
-	env.Sender, env.Surface = probes, p.surface.Survey()
+	env.Sender, env.Surface = probes, p.survey()
 
 	r := &taskResult{checks: p.checksFor(t)}
 	switch {

@@ -38,7 +38,7 @@ func (p *Phase) PendingStored() []phase.Unit {
 		}
 		run := func(ctx context.Context) (func(), error) {
 			env := p.target.CheckEnv(p.target.Users.Of(route.As))
-			env.Surface = p.surface.Survey()
+			env.Surface = p.survey()
 			r, err := p.testStored(ctx, env, route.Template)
 			stop := phase.Interruption(ctx, err)
 			return func() {

@@ -36,6 +36,7 @@ var callbacks = oracle.Callbacks{
 	Name: id, Payloads: oracle.Payloads{
 		{Name: "callback", Pattern: "ADDRESS", Control: "ADDRESS"},
 		{Name: "schemeless", Pattern: "SCHEMELESS", Control: "ADDRESS"},
+		{Name: "capitals", Pattern: "SCHEME://SCHEMELESS", Control: "ADDRESS"},
 	},
 	Request: func(env check.Env, claim check.Claim, address string, isControl bool) (endpoint.Request, bool) {
 		if isControl {
@@ -64,8 +65,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	case !likely && env.Mode != spec.Deep:
 		return nil, check.Skipped("Only inputs that are named like an address, or hold one, were offered a callback: use mode deep.")
 	}
-	if hasScheme || env.Mode == spec.Quick {
-		return check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback"})
+	found, err := check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback"})
+	if len(found) > 0 || err != nil || hasScheme || env.Mode == spec.Quick {
+		return found, err
 	}
-	return check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback", "schemeless"})
+	return callbacks.SearchWith(ctx, env, id, s.Claim, "schemeless", "capitals")
 }

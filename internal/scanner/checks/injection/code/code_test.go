@@ -28,6 +28,6 @@ func working(pattern string) http.HandlerFunc {
 func TestCodeIsReportedAndACalculatorIsNot(t *testing.T) {
 	checktest.Verify(t, checktest.Case{
 		Check: code.Injection(), Path: "/total?sum=6*7",
-		Flawed: working(`^\[?(\d+)\*(\d+)(?:\]\[0\])?$`), Sound: working(`^(\d+)\*(\d+)$`),
+		Flawed: working(`^\[?(\d+)\*(\d+)(?:\]\[1-1\]-0\*\d+)?$`), Sound: working(`^(\d+)\*(\d+)$`),
 	})
 }

@@ -1,16 +1,15 @@
 # No pattern is valid in SQL. Each has a list or a call, which a calculator does not take.
 products:
-  - {name: code, pattern: '[LEFT*RIGHT][0]', when: [no-blind, reflected]}
-  # A shell that shows nothing may have gone unnoticed, and to it this is a wildcard that matches no file.
-  - {name: code-unseen, pattern: '[LEFT*RIGHT][0]-0*LEFT', when: [blind no-reflected]}
+  # To a shell this is a wildcard that matches no file, and without its brackets it has another result.
+  - {name: code, pattern: '[LEFT*RIGHT][1-1]-0*LEFT'}
   - {name: java-code, pattern: 'T(java.lang.Math).abs(LEFT*RIGHT)', when: [no-blind], from: standard}
-  - {name: php-statement, pattern: 'print(LEFT*RIGHT);', when: [no-number no-identifier no-reflected, refuses-quotes], from: standard}
-  - {name: javascript-string, pattern: "WORD'+[LEFT*RIGHT][0]+'", when: [single]}
+  - {name: php-statement, pattern: 'print([LEFT*RIGHT][1-1]);', when: [no-number no-identifier no-reflected, refuses-quotes], from: standard}
+  - {name: javascript-string, pattern: "WORD'+[LEFT*RIGHT][1-1]+'", when: [single]}
   - {name: python-string, pattern: "WORD'+repr(LEFT*RIGHT)+'", when: [single]}
-  - {name: php-string, pattern: "WORD'.[LEFT*RIGHT][0].'", when: [single]}
-  - {name: javascript-double-quoted, pattern: 'WORD"+[LEFT*RIGHT][0]+"', when: [double], from: standard}
+  - {name: php-string, pattern: "WORD'.[LEFT*RIGHT][1-1].'", when: [single]}
+  - {name: javascript-double-quoted, pattern: 'WORD"+[LEFT*RIGHT][1-1]+"', when: [double], from: standard}
   - {name: python-double-quoted, pattern: 'WORD"+repr(LEFT*RIGHT)+"', when: [double], from: standard}
-  - {name: php-double-quoted, pattern: 'WORD".[LEFT*RIGHT][0]."', when: [double], from: standard}
+  - {name: php-double-quoted, pattern: 'WORD".[LEFT*RIGHT][1-1]."', when: [double], from: standard}
   # This one needs no quote, so it passes where they are escaped.
   - {name: php-interpolated, pattern: 'WORD{${print(LEFT*RIGHT)}}', from: deep}
 

@@ -48,6 +48,7 @@ func TestAReleasedProofByDelayIsFixedOnlyWhenTheFlawIsGone(t *testing.T) {
 		{"double quotes are stripped", "mysql-string", `title = '@'`, "Emma", strip(`"`), proof.Vulnerable},
 		{"a value with a double quote is discarded", "mysql-string", `title = '@'`, "Emma", discard(`"`), proof.Vulnerable},
 		{"single quotes are stripped", "mysql-double-quoted", `title = "@"`, "Emma", strip(`'`), proof.Vulnerable},
+		{"minus signs are stripped", "mysql-string", `title = '@'`, "Emma", strip(`-`), proof.Vulnerable},
 		{"a number", "mysql-number", `id = @`, "1", strip(`"`), proof.Vulnerable},
 		{"the value is bound", "mysql-string", `title = ?`, "Emma", strip(`"`), proof.Fixed},
 	} {

@@ -37,9 +37,8 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 		return byError()
 	}
 	byConditions := func() ([]check.Candidate, error) {
-		// A login can spare no attempts for conditions.
 		if s.Claim.Template.SignIn {
-			return nil, nil
+			return conditions.SearchLogin(ctx, env, id, s, "string-order")
 		}
 		return conditions.Search(ctx, env, id, s, oracle.SignIf(mayBeBare(s), "bare"))
 	}

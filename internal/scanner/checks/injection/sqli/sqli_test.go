@@ -263,3 +263,34 @@ func TestEvidenceIsTheTellingLine(t *testing.T) {
 		}
 	}
 }
+
+func TestALoginThatHidesItsErrors(t *testing.T) {
+	for _, c := range []struct {
+		name, where  string
+		flawed       bool
+		mostAttempts int32
+	}{
+		{"pasted in", `title = '@' AND id = 7`, true, 30},
+		{"bound, and quotes are refused", `title = ? AND id = 7`, false, 5},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			find := shop(t, c.where)
+			var attempts atomic.Int32
+			target := checktest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+				attempts.Add(1)
+				name := r.FormValue("username")
+				if _, err := find(name); err != nil || !c.flawed && strings.Contains(name, "'") {
+					checktest.HTML(w, "<p>That did not work")
+					return
+				}
+				checktest.HTML(w, "<p>Nobody of that name")
+			})
+			form := target.Post("/login", "application/x-www-form-urlencoded", "username="+target.Env.Marker+"&password="+target.Env.Marker)
+			form.SignIn = true
+			checktest.Expect(t, target.Input(sqli.Injection(), form, form.Parameters()[0]), c.flawed)
+			if attempts.Load() > c.mostAttempts {
+				t.Errorf("%d attempts", attempts.Load())
+			}
+		})
+	}
+}

@@ -17,15 +17,16 @@ products:
 malformed: '{{*}}${*}<%=*%>#{*}{%*%}'
 
 # These are for a result that does not show. To a regular expression or a search engine, each control is as good as its probe.
+# The sign outside the braces makes both invalid to a calculator that drops the braces.
 conditions:
-  - {name: double-braces, pattern: 'VALUE{{6* 7}}', control: 'VALUE{{6 7*}}'}
-  - {name: dollar, pattern: 'VALUE${6* 7}', control: 'VALUE${6 7*}'}
-  - {name: scriptlet, pattern: 'VALUE<%=6* 7%>', control: 'VALUE<%=6 7*%>', from: standard}
-  - {name: hash, pattern: 'VALUE#{6* 7}', control: 'VALUE#{6 7*}', from: standard}
+  - {name: double-braces, pattern: 'VALUE{{6* 7}}+', control: 'VALUE{{6 7*}}+'}
+  - {name: dollar, pattern: 'VALUE${6* 7}+', control: 'VALUE${6 7*}+'}
+  - {name: scriptlet, pattern: 'VALUE<%=6* 7%>+', control: 'VALUE<%=6 7*%>+', from: standard}
+  - {name: hash, pattern: 'VALUE#{6* 7}+', control: 'VALUE#{6 7*}+', from: standard}
   - {name: go, pattern: 'VALUE{{print 7}}', control: 'VALUE{{7 print}}', from: standard}
   - {name: django, pattern: 'VALUE{{6|add:7}}', control: 'VALUE{{6:add|7}}', from: standard}
   - {name: statement, pattern: 'VALUE{%set a=7%}', control: 'VALUE{%a set=7%}', from: standard}
-  - {name: inside-braces, pattern: 'VALUE}}{{6* 7', control: 'VALUE}}{{*6 7', from: deep}
+  - {name: inside-braces, pattern: 'VALUE}}+/{{6* 7', control: 'VALUE}}+/{{*6 7', from: deep}
 
 # These are for the engines that run their host's code as it stands. Each engine takes the other's part for text.
 delays:

@@ -57,6 +57,13 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 }
 
 func searchConditions(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
+	if s.Claim.Template.SignIn {
+		found, err := conditions.SearchLogin(ctx, env, id, s, "string-order")
+		if len(found) == 0 && err == nil {
+			err = oracle.OnLogin
+		}
+		return found, err
+	}
 	if err := oracle.Obstacle(s); err != nil {
 		return nil, err
 	}
