@@ -32,6 +32,8 @@ func TestTheOtherFieldsOfAFormWithAPasswordAreTested(t *testing.T) {
 		<input type=password name=p><input type=password name=p2><button>Sign up</button></form>
 		<form method=post action=/profile><input name=user value=anne><input name=email value=anne@shop.example><input name=motto value=Hi>
 		<input type=password name=password><input type=password name=password_confirmation><button>Save</button></form>
+		<form method=post action=/account><input name=user value=anne><input name=motto value=Hi>
+		<input type=password name=password value=old-one><input type=password name=confirm_password value=old-one><button>Save</button></form>
 		<form method=post action=/settings><input name=motto value=Hi><input type=password name=p><button>Save</button></form>`
 	for writes, want := range map[spec.Writes][]string{
 		spec.WritesCareful: {"/login form realm"}, spec.WritesAll: {"/login form realm", "/profile form motto", "/signup form first_name"},

@@ -23,8 +23,10 @@ func (f *form) keepingLogin() *form {
 	isNew := func(c *control) bool {
 		return c.Get("autocomplete") == "new-password" || newPassword.MatchString(c.name)
 	}
+	// A page that fills the password in does not take an empty one to mean that it stays.
+	mustBeSent := func(c *control) bool { return c.Has("required") || c.Get("value") != "" }
 	switch {
-	case len(passwords) == 0, len(passwords) > 2, slices.ContainsFunc(passwords, func(c *control) bool { return c.Has("required") }):
+	case len(passwords) == 0, len(passwords) > 2, slices.ContainsFunc(passwords, mustBeSent):
 		return nil
 	case !isNew(passwords[0]) && (len(passwords) == 1 || isNew(passwords[1]) || !repeatedPassword.MatchString(passwords[1].name)):
 		return nil

@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanner/page/constraint"
 	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
+	"assay/internal/scanner/page/stacktrace"
 	"assay/internal/scanner/page/refusal"
 	"assay/internal/scanner/phase"
 )
@@ -223,7 +224,7 @@ func (p *Phase) whyUnread(env check.Env, route crawl.Route, s *check.Screening) 
 	// A value that is invalid, or breaks the application, gets a page of its own too.
 	isErrorStatus := s.Quoted.Status >= http.StatusBadRequest && !errorpage.IsNotFound(s.Quoted.Status)
 	switch {
-	case isBlocked(s.Quoted) && !isBlocked(s.Marked), !isErrorStatus && s.IsForeign(s.Quoted):
+	case isBlocked(s.Quoted) && !isBlocked(s.Marked), !isErrorStatus && s.IsForeign(s.Quoted) && !hasStackTrace(s.Quoted):
 		return &filtered
 	case !isParameter(s.Claim.Input) || !s.Inert():
 		return nil
@@ -236,6 +237,11 @@ func (p *Phase) whyUnread(env check.Env, route crawl.Route, s *check.Screening) 
 	default:
 		return nil
 	}
+}
+
+func hasStackTrace(reply *endpoint.Response) bool {
+	file, _ := stacktrace.Innermost(reply.Text())
+	return file != ""
 }
 
 // noteAcceptance keeps what an input's task has shown of its form as a whole.

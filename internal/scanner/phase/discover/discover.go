@@ -82,8 +82,7 @@ func New(target *phase.Target, status *phase.Status, surface *recon.Surface, sta
 // Pending gives the work that is left, but for the parts that must come last.
 func (p *Phase) Pending() []phase.Unit {
 	p.redoLoggedOut()
-	// Most headers cost only their screening, so theirs are the units that fill the end best.
-	var focused, others, headers []phase.Unit
+	var focused, others []phase.Unit
 	groups := headerGroups{}
 	inFocus := p.target.Covering(p.target.Plan.Focus...)
 	for _, i := range p.order {
@@ -94,12 +93,10 @@ func (p *Phase) Pending() []phase.Unit {
 		units := &others
 		if len(p.target.Plan.Focus) > 0 && t.onRoute() && inFocus(p.surface.Routes[t.route]) {
 			units = &focused
-		} else if t.input.IsCommonHeader() {
-			units = &headers
 		}
 		*units = append(*units, p.taskUnit(i, t, groups.add(t)))
 	}
-	return slices.Concat(focused, p.pendingParts(false), others, headers)
+	return slices.Concat(focused, p.pendingParts(false), others)
 }
 
 // PendingLast gives the parts that look at what all other probes have stored.

@@ -71,20 +71,40 @@ func (p *Phase) Plan() {
 	p.planParts()
 }
 
+// earlyRoutes is the number of routes on which a header or a cookie has its turn among the first inputs.
+// Code that reads one is often shared by all pages.
+const earlyRoutes = 2
+
 // planOrder gives every screen's first input a turn before any screen's second, however many templates a screen has.
 func (p *Phase) planOrder() {
 	passes, counts := make([]int, len(p.tasks)), map[string]int{}
+	firstRoutes := p.firstRoutes()
 	for i, t := range p.tasks {
 		p.order, passes[i] = append(p.order, i), t.round
 		if t.round > 0 && t.round < headerRound && p.isRunnable(t) {
 			screen := p.surface.Routes[t.route].Script() + " " + p.surface.Routes[t.route].Commands()
 			counts[screen]++
 			passes[i] = counts[screen]
+		} else if t.round > headerRound && slices.Contains(firstRoutes[t.input], t.route) {
+			passes[i] = 1
 		} else if t.round > headerRound {
 			passes[i] = headerRound + t.route // They share a screening.
 		}
 	}
 	slices.SortStableFunc(p.order, func(a, b int) int { return cmp.Compare(passes[a], passes[b]) })
+}
+
+// firstRoutes gives the earlyRoutes of each header and cookie.
+func (p *Phase) firstRoutes() map[endpoint.Input][]int {
+	first := map[endpoint.Input][]int{}
+	for i, route := range p.surface.Routes {
+		for _, in := range route.Inputs {
+			if !isParameter(in) && len(first[in]) < earlyRoutes && p.isRunnable(task{route: i, input: in}) {
+				first[in] = append(first[in], i)
+			}
+		}
+	}
+	return first
 }
 
 func (p *Phase) isRunnable(t task) bool {

@@ -23,6 +23,8 @@ var (
 	addressName  = lexicon.MustPattern("checks", "url_parameter")
 	addressValue = regexp.MustCompile(`(?i)^(?:https?:)?//`)
 	hostAndPath  = regexp.MustCompile(`^(?:[\w-]+(?:\.[\w-]+)+|[\w.-]+:\d+)/`)
+	// fileName counts because the functions that open a file often open an address too.
+	fileName = regexp.MustCompile(`^[\w./-]+\.[A-Za-z]\w{1,4}$`)
 )
 
 // Check finds server-side request forgery.
@@ -56,7 +58,8 @@ func applies(t endpoint.Template, in endpoint.Input) bool {
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	hasScheme := addressValue.MatchString(s.Claim.Value())
-	likely := hasScheme || addressName.MatchString(s.Claim.Input.Name) || hostAndPath.MatchString(s.Claim.Value())
+	likely := hasScheme || addressName.MatchString(s.Claim.Input.Name) || hostAndPath.MatchString(s.Claim.Value()) ||
+		(s.ValueMatters && fileName.MatchString(s.Claim.Value()))
 	switch {
 	case !likely && oracle.IsAmbient(s.Claim.Input) && s.Inert():
 		return nil, nil
