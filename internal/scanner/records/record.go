@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -126,6 +127,18 @@ func (r *Record) readLists(ctx context.Context, request endpoint.Request) error 
 }
 
 // find notes where the new record shows, and what may be its id.
+// FindAfterError looks for a record whose creation was answered with an error, since it may have been stored first.
+func (r *Record) FindAfterError(ctx context.Context) bool {
+	return r.find(ctx, r.Creation.Request()) == nil && len(r.Lists) > 0
+}
+
+// Retire keeps a record that no longer is as it was made from being lent again.
+func (r *Record) Retire() {
+	r.tracker.lending.Lock()
+	defer r.tracker.lending.Unlock()
+	maps.DeleteFunc(r.tracker.lent, func(_ string, lent *Record) bool { return lent == r })
+}
+
 func (r *Record) find(ctx context.Context, request endpoint.Request) error {
 	for _, list := range r.form.Lists {
 		shown, err := read(ctx, r.owner, list.URL)

@@ -7,8 +7,8 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
-	"assay/internal/scanner/page/prefilter"
 	"assay/internal/scanner/page/password"
+	"assay/internal/scanner/page/prefilter"
 	"assay/internal/scanner/page/refusal"
 )
 

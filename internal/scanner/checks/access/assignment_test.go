@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 	"time"
@@ -137,4 +138,45 @@ func TestAnApprovalIsUndoneWhenTheScanIsStopped(t *testing.T) {
 		stop()
 		scan.Close()
 	}
+}
+
+func TestAnApprovalThatIsHardToUndo(t *testing.T) {
+	const byEdit, atCreation = "mass-assignment PUT /notes/{id} /approved", "mass-assignment POST /notes /approved"
+	const owner = "mass-assignment POST /notes /owner"
+	anyApproved := func(items []*item) bool { return slices.ContainsFunc(items, func(it *item) bool { return it.Approved }) }
+	t.Run("it cannot be unset", func(t *testing.T) {
+		b, s := newBench(t, "mass-assignment").asAPI(), newAPI(t, true, false)
+		items := s.collect(collection{path: "/notes", take: func(it *item, sent item) { it.Approved = it.Approved || sent.Approved }})
+		b.serve(s.mux)
+		if b.scan(byEdit, atCreation); anyApproved(items()) {
+			t.Error("a record was left approved")
+		}
+	})
+	t.Run("deleting is refused", func(t *testing.T) {
+		b, s := newBench(t, "mass-assignment").asAPI(), newAPI(t, true, false)
+		items := s.collect(collection{path: "/notes", assigns: true})
+		b.serve(watchApprovals(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodDelete {
+				w.WriteHeader(http.StatusForbidden)
+				return
+			}
+			s.mux.ServeHTTP(w, r)
+		}), items))
+		b.scan(byEdit, owner)
+	})
+	t.Run("it is stored before a server error", func(t *testing.T) {
+		b, s := newBench(t, "mass-assignment").asAPI(), newAPI(t, true, false)
+		items := s.collect(collection{path: "/notes", assigns: true})
+		b.serve(watchApprovals(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			reply := httptest.NewRecorder()
+			if s.mux.ServeHTTP(reply, r); r.Method == http.MethodPost && anyApproved(items()) {
+				w.WriteHeader(http.StatusInternalServerError)
+				return
+			}
+			maps.Copy(w.Header(), reply.Header())
+			w.WriteHeader(reply.Code)
+			_, _ = reply.Body.WriteTo(w)
+		}), items))
+		b.scan(byEdit, owner, atCreation)
+	})
 }

@@ -15,8 +15,8 @@ import (
 	"assay/internal/scanner/page/constraint"
 	"assay/internal/scanner/page/diff"
 	"assay/internal/scanner/page/errorpage"
-	"assay/internal/scanner/page/stacktrace"
 	"assay/internal/scanner/page/refusal"
+	"assay/internal/scanner/page/stacktrace"
 	"assay/internal/scanner/phase"
 )
 

@@ -25,6 +25,8 @@ func createWith(ctx context.Context, env check.Env, creator endpoint.Template,
 	}
 	probe := check.Exchange{Request: r.Creation.Request(), Reply: r.Reply}
 	switch {
+	case r.Reply.Status >= http.StatusInternalServerError && r.FindAfterError(ctx):
+		return r, probe, nil
 	case r.Reply.Status >= http.StatusInternalServerError:
 		return nil, probe, serverError
 	case errors.Is(err, records.ErrNotCreated):
@@ -73,13 +75,13 @@ func deleteOwn(ctx context.Context, env check.Env, r *records.Record, creator, d
 	return err == nil && result.Took
 }
 
-// assignByEdit sends an edit with the member, and puts the value back at once.
-func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act records.Act, in endpoint.Input,
+// assignByEdit sends an edit with the member, and puts the value back at once. Failing that it deletes the record, if it has a deletion.
+func assignByEdit(ctx context.Context, env check.Env, claim check.Claim, r *records.Record, act records.Act, deletion endpoint.Template,
 	was jsonscan.Member) (a assignment, err error) {
 	edit := func(ctx context.Context, value string) (owned.Result, string, error) {
 		with := act
 		if value != "" {
-			with.Template = withMember(act.Template, in, value)
+			with.Template = withMember(act.Template, claim.Input, value)
 		}
 		result, err := owned.Perform(ctx, r, with, owned.As(env, r))
 		if err != nil {
@@ -115,6 +117,10 @@ func assignByEdit(ctx context.Context, env check.Env, r *records.Record, act rec
 			_, restored, failure := edit(undoing, value)
 			a.remains = failure != nil || restored != was.Raw
 		}
+	}
+	if a.remains {
+		r.Retire()
+		a.remains = deletion.URL == "" || !deleteOwn(ctx, env, r, claim.Related[0], deletion)
 	}
 	return a, a.explain(err)
 }

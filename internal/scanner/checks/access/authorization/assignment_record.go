@@ -15,9 +15,11 @@ import (
 
 const (
 	// atCreation sets a guarded member of a new record, and forOther makes a new record another user's. An edit's technique is its verb.
-	// The last related request of a claim of atCreation is the one that deletes the record.
 	atCreation = "create"
 	forOther   = "owner"
+
+	// deletionDetail is set in a claim whose last related request deletes the record.
+	deletionDetail = "deletion"
 
 	readsBack = "it only stores the value: then read the record back"
 )
@@ -74,16 +76,24 @@ func searchRecordAssignments(ctx context.Context, env check.Env, creator endpoin
 		}
 	}
 	canRise := func(m jsonscan.Member) bool { return grantingValue(m) != "" && !slices.Contains(meant, m.Name) }
+	mayRise := control.Has(func(m jsonscan.Member) bool { return canRise(m) && !offers(creator, m.Name) })
+	// A request that is described may yet be refused, so a plain record is deleted first.
+	deletion, deletes := check.Find(acts, func(c check.Claim) bool { return c.Technique == string(records.Delete) })
+	deletes = deletes && mayRise && deleteOwn(ctx, env, r, creator, deletion.Template)
+	withDeletion := func(claim check.Claim) check.Claim {
+		if deletes {
+			claim.Related, claim.Details = append(slices.Clip(claim.Related), deletion.Template), map[string]string{deletionDetail: "last"}
+		}
+		return claim
+	}
 	for _, act := range acts {
 		if act.Technique == string(records.Edit) && takesMembers(act.Template) {
-			propose(act, act.Technique, canRise)
+			propose(withDeletion(act), act.Technique, canRise)
 		}
 	}
-	if deletion, has := check.Find(acts, func(c check.Claim) bool { return c.Technique == string(records.Delete) }); has {
-		creation := base
-		creation.Related = append(slices.Clip(base.Related), deletion.Template)
-		propose(creation, atCreation, canRise)
-	} else if control.Has(func(m jsonscan.Member) bool { return canRise(m) && !offers(creator, m.Name) }) {
+	if deletes {
+		propose(withDeletion(base), atCreation, canRise)
+	} else if mayRise {
 		failure = noDeletion
 	}
 	if other, has := check.Find(unprivilegedUsers(env), func(u check.User) bool { return u.Name != env.User.Name }); has {
@@ -131,11 +141,12 @@ func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) 
 	}
 	var act records.Act
 	var deletion endpoint.Template
-	switch last := len(claim.Related) - 1; {
-	case claim.Technique == atCreation && last == 0:
-		return check.Attempt{}, noDeletion
-	case claim.Technique == atCreation:
+	if last := len(claim.Related) - 1; claim.Details[deletionDetail] != "" && last > 0 {
 		claim.Related, deletion = claim.Related[:last], claim.Related[last]
+	}
+	switch {
+	case claim.Technique == atCreation && deletion.URL == "":
+		return check.Attempt{}, noDeletion
 	case claim.Technique == string(records.Edit):
 		var err error
 		if _, act, err = owned.Open(ctx, env, claim); err != nil {
@@ -158,7 +169,7 @@ func tryRecordAssignment(ctx context.Context, env check.Env, claim check.Claim) 
 	case claim.Technique == atCreation:
 		a, err = assignAtCreation(ctx, env, claim, deletion, was)
 	default:
-		a, err = assignByEdit(ctx, env, r, act, claim.Input, was)
+		a, err = assignByEdit(ctx, env, claim, r, act, deletion, was)
 	}
 	if err == nil && a.now != value && a.remains {
 		err = a.explain(check.Skipped("The record no longer showed the member after it was sent."))
