@@ -15,6 +15,11 @@ Parameters:
     Default: ""
     Description: Private addresses that the service's own requests may reach, in the same forms
     AllowedPattern: ^(([*][.])?[\w.:\[\]-]+(/\d{1,3})?(, *|$))*$
+  TrustedProxy:
+    Type: String
+    Default: ""
+    Description: Addresses or CIDR ranges, between commas, of proxies in front of the gateway whose X-Forwarded-For is believed
+    AllowedPattern: ^([0-9A-Fa-f.:]+(/\d{1,3})?(, *|$))*$
   MaxScans:
     Type: Number
     Default: 50
@@ -196,6 +201,7 @@ Globals:
         ASSAY_SEAL_KEY: !Ref SealKey
         ASSAY_ALLOW_TARGET: !Ref AllowTarget
         ASSAY_ALLOW_EGRESS: !Ref AllowEgress
+        ASSAY_TRUSTED_PROXY: !Ref TrustedProxy
         ASSAY_MAX_SCANS: !Ref MaxScans
         ASSAY_LOG_LEVEL: !Ref LogLevel
         ASSAY_OWN_HOSTS: !Ref DomainName

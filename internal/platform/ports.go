@@ -47,15 +47,15 @@ type Blobs interface {
 	// PutStream is Put for content that is too large to hold in memory.
 	PutStream(ctx context.Context, name string, content io.ReadSeeker) error
 	// Link gives an address, perhaps relative to the API's host, from which anyone
-	// can download a blob for the next LinkLifetime.
-	Link(ctx context.Context, name string, as Download) (string, error)
+	// can download a blob until lifetime has passed.
+	Link(ctx context.Context, name string, as Download, lifetime time.Duration) (string, error)
 	// Get returns a blob, or ErrNoBlob.
 	Get(ctx context.Context, name string) ([]byte, error)
 	// Delete removes every blob below a folder. An absent folder is no error.
 	Delete(ctx context.Context, folder string) error
 }
 
-// LinkLifetime is how long a link to a blob works.
+// LinkLifetime is how long a link to a blob works that an account was given.
 const LinkLifetime = 5 * time.Minute
 
 // Download says how a file is presented.

@@ -39,7 +39,8 @@ func sharesCommand(env Env) *cobra.Command {
 		use: "shares REPORT", short: "List a report's working links", header: "ID PASSWORD DOMAINS CREATED EXPIRES",
 		path: "/reports/%s/share",
 		row: func(link wire.ShareLink) []string {
-			password, domains := either(link.PasswordProtected, "yes", "no"), cmp.Or(strings.Join(link.AllowedDomains, ","), "any")
+			password := either(link.PasswordProtected, "yes", "no")
+			domains := cmp.Or(strings.Join(link.AllowedDomains, ","), strings.Join(link.Recipients, ","), "any")
 			return []string{link.ID, password, domains, moment(link.CreatedAt), moment(link.ExpiresAt)}
 		},
 	}.command(env)

@@ -18,6 +18,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/domain/service"
 	"assay/internal/platform"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/mail"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
@@ -34,6 +35,7 @@ const (
 type serveFlags struct {
 	listen, callbackURL, publicURL, smtpURL, mailFrom, data, level string
 	allowTargets, allowEgress                                      rules
+	trustedProxies                                                 []string
 	maxScans, reportDays                                           int
 	proxy                                                          proxyFlags
 	retireJS                                                       retireJSFlag
@@ -76,6 +78,8 @@ func serveCommand(env Env) *cobra.Command {
 		"the `URL` at which targets reach this service, to prove a server-side fetch (default its loopback address)")
 	flags.StringVar(&f.publicURL, "public-url", "",
 		"the `URL` at which people reach this service, for the links that it gives out (default the address it listens on)")
+	flags.StringSliceVar(&f.trustedProxies, "trusted-proxy", nil,
+		"believe X-Forwarded-For from a reverse proxy at this `ADDRESS` or CIDR, so that visitors are limited one by one; repeatable")
 	flags.IntVar(&f.reportDays, "report-days", service.DefaultReportDays, "how many days a report is kept")
 	flags.StringVar(&f.smtpURL, "smtp-url", "", "send mail through this `URL`: smtp[s]://USER:PASSWORD@HOST:PORT")
 	flags.StringVar(&f.mailFrom, "mail-from", "", "the `ADDRESS` that mail comes from")
@@ -84,7 +88,7 @@ func serveCommand(env Env) *cobra.Command {
 	f.proxy.register(cmd)
 	f.retireJS.register(cmd)
 	fromEnvironment(cmd, "listen", "data", "allow-target", "allow-egress", "callback-url", "public-url",
-		"report-days", "smtp-url", "mail-from", "max-scans", "log-level")
+		"trusted-proxy", "report-days", "smtp-url", "mail-from", "max-scans", "log-level")
 	return cmd
 }
 
@@ -107,6 +111,10 @@ func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _
 	if f.reportDays < 1 || f.reportDays > mostReportDays {
 		return config, usage("--report-days must be from 1 to %d", mostReportDays)
 	}
+	trustedProxies, err := lists.TryMap(f.trustedProxies, netguard.ParseRange)
+	if err != nil {
+		return config, usage("--trusted-proxy %w", err)
+	}
 	mailer, mailErr := smtpMailer(f.smtpURL, f.mailFrom)
 	app := chat.AppFromEnv(env.getenv)
 	agents, modelErr := env.model(ctx)
@@ -117,7 +125,7 @@ func (f serveFlags) config(ctx context.Context, env Env) (config local.Config, _
 		Browser: port, Components: components, Model: agents, Mail: mailer, Dir: f.data, Network: env.Network, Logger: env.logger(threshold),
 		Settings: service.Settings{
 			AllowTargets: f.allowTargets, AllowEgress: f.allowEgress, MaxScans: f.maxScans, CallbackURL: f.callbackURL,
-			PublicURL: baseOf(f.publicURL), ReportDays: f.reportDays, Slack: app, Proxy: proxy,
+			PublicURL: baseOf(f.publicURL), ReportDays: f.reportDays, Slack: app, Proxy: proxy, TrustedProxies: trustedProxies,
 		},
 	}
 	return config, problem.First(mailErr, asUsage(app.Check()), modelErr, browserErr, proxyErr, componentsErr)

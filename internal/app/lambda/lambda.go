@@ -125,6 +125,13 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (settings ser
 		return parsed
 	}
 	settings.AllowTargets, settings.AllowEgress = rules("ASSAY_ALLOW_TARGET"), rules("ASSAY_ALLOW_EGRESS")
+	for _, text := range list(getenv("ASSAY_TRUSTED_PROXY")) {
+		if proxies, err := netguard.ParseRange(text); err != nil {
+			logger.Error("a trusted proxy is ignored", "error", err)
+		} else {
+			settings.TrustedProxies = append(settings.TrustedProxies, proxies)
+		}
+	}
 	settings.Slack = chat.AppFromEnv(getenv)
 	settings.CallbackURL, settings.PublicURL = getenv("ASSAY_CALLBACK_URL"), getenv("ASSAY_PUBLIC_URL")
 	if settings.ReportDays, err = strconv.Atoi(cmp.Or(getenv("ASSAY_REPORT_DAYS"), "0")); err != nil || settings.ReportDays < 0 {

@@ -116,7 +116,8 @@ func expectTheLinkToExpire(t *testing.T, store *awsrig.Seaweed, bucket, name, li
 		then := time.Now().Add(-age)
 		synctest.Test(t, func(t *testing.T) { // whose clock begins in 2000, and sleeps in no time
 			time.Sleep(time.Until(then))
-			signed = porttest.Must(blobs.Link(t.Context(), name, platform.Download{ContentType: "application/pdf", Filename: "report.pdf"}))
+			as := platform.Download{ContentType: "application/pdf", Filename: "report.pdf"}
+			signed = porttest.Must(blobs.Link(t.Context(), name, as, platform.LinkLifetime))
 		})
 		return signed
 	}

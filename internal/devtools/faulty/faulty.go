@@ -155,8 +155,8 @@ func (f faultyBlobs) PutStream(ctx context.Context, name string, content io.Read
 	return do(f.in, "blobs.PutStream", func() error { return f.inner.Blobs.PutStream(ctx, name, content) })
 }
 
-func (f faultyBlobs) Link(ctx context.Context, name string, as platform.Download) (string, error) {
-	return call(f.in, "blobs.Link", func() (string, error) { return f.inner.Blobs.Link(ctx, name, as) })
+func (f faultyBlobs) Link(ctx context.Context, name string, as platform.Download, lifetime time.Duration) (string, error) {
+	return call(f.in, "blobs.Link", func() (string, error) { return f.inner.Blobs.Link(ctx, name, as, lifetime) })
 }
 
 func (f faultyBlobs) Get(ctx context.Context, name string) ([]byte, error) {

@@ -157,7 +157,7 @@ func (m *memoryBlobs) PutStream(ctx context.Context, name string, content io.Rea
 	return m.Put(ctx, name, data)
 }
 
-func (m *memoryBlobs) Link(_ context.Context, name string, _ platform.Download) (string, error) {
+func (m *memoryBlobs) Link(_ context.Context, name string, _ platform.Download, _ time.Duration) (string, error) {
 	return platform.LinkPath + name, nil
 }
 

@@ -137,7 +137,7 @@ func (s Service) publish(ctx context.Context, owner scan.Scan, content io.ReadSe
 	if err := s.Blobs.PutStream(ctx, folder+"/file", content); err != nil {
 		return "", err
 	}
-	return s.Blobs.Link(ctx, folder+"/file", as)
+	return s.Blobs.Link(ctx, folder+"/file", as, platform.LinkLifetime)
 }
 
 func (s Service) dropExport(ctx context.Context, job jobs.Job) error {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"time"
 
 	"assay/internal/domain/account"
 	"assay/internal/platform"
@@ -66,9 +67,14 @@ func (s Service) File(ctx context.Context, caller account.Caller, id string) (Fi
 	if err != nil {
 		return File{}, err
 	}
-	file := File{Download: report.Download()}
+	return s.FileOf(ctx, report, platform.LinkLifetime)
+}
+
+// FileOf is File for a report that the caller has been allowed to read. A link works for lifetime.
+func (s Service) FileOf(ctx context.Context, report Report, lifetime time.Duration) (file File, err error) {
+	file.Download = report.Download()
 	if report.FileSize > MaxInline {
-		file.Link, err = s.Link(ctx, report)
+		file.Link, err = s.Blobs.Link(ctx, report.blob(), file.Download, lifetime)
 	} else {
 		file.Content, err = s.content(ctx, report)
 	}
@@ -78,7 +84,7 @@ func (s Service) File(ctx context.Context, caller account.Caller, id string) (Fi
 // Link gives an address, perhaps relative to this service, from which anyone can
 // download a completed report for the next platform.LinkLifetime.
 func (s Service) Link(ctx context.Context, report Report) (string, error) {
-	return s.Blobs.Link(ctx, report.blob(), report.Download())
+	return s.Blobs.Link(ctx, report.blob(), report.Download(), platform.LinkLifetime)
 }
 
 func (s Service) ready(ctx context.Context, caller account.Caller, id string) (Report, error) {

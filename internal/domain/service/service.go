@@ -4,6 +4,7 @@ package service
 import (
 	"cmp"
 	"maps"
+	"net/netip"
 	"time"
 
 	"assay/internal/domain/account"
@@ -46,6 +47,8 @@ type Settings struct {
 	CallbackURL string
 	// PublicURL is where people reach this service, without /v1 or a final slash. It may be "".
 	PublicURL string
+	// TrustedProxies are the reverse proxies whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
 	// ReportDays is how long reports are kept.
 	ReportDays int
 	// Slack is the app that accounts install. It may be empty.
@@ -69,8 +72,9 @@ type Service struct {
 	Chat      chat.Service
 	// Egress guards the requests to addresses that users give.
 	Egress netguard.Guard
-	// PublicURL is that of the settings.
-	PublicURL string
+	// PublicURL and TrustedProxies are those of the settings.
+	PublicURL      string
+	TrustedProxies []netip.Prefix
 }
 
 // New assembles the service.
@@ -92,7 +96,7 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 	schedules := schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares, HasSlack: chat.Connected(ports.Table)}
 	tickets := ticket.Service{Ports: ports, Scans: scans, Findings: findings, Guard: egress, PublicURL: settings.PublicURL}
 	return Service{
-		Ports: ports, Egress: egress, PublicURL: settings.PublicURL,
+		Ports: ports, Egress: egress, PublicURL: settings.PublicURL, TrustedProxies: settings.TrustedProxies,
 		Accounts: accounts, Targets: targets, Scans: scans, Findings: findings, Reports: reports, Shares: shares,
 		Schedules: schedules, Events: events, Tickets: tickets,
 		Users:    user.Service{Ports: ports, Accounts: accounts, Egress: settings.AllowEgress, PublicURL: settings.PublicURL},

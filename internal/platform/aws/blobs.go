@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -35,10 +36,10 @@ func (b Blobs) PutStream(ctx context.Context, name string, content io.ReadSeeker
 }
 
 // Link implements platform.Blobs with a presigned URL, which must be fetched without an Authorization header.
-func (b Blobs) Link(ctx context.Context, name string, as platform.Download) (string, error) {
+func (b Blobs) Link(ctx context.Context, name string, as platform.Download, lifetime time.Duration) (string, error) {
 	signed, err := s3.NewPresignClient(b.client).PresignGetObject(ctx, &s3.GetObjectInput{
 		Bucket: &b.bucket, Key: &name, ResponseContentType: &as.ContentType, ResponseContentDisposition: new(as.Disposition()),
-	}, s3.WithPresignExpires(platform.LinkLifetime))
+	}, s3.WithPresignExpires(lifetime))
 	if err != nil {
 		return "", fmt.Errorf("s3 presign %s: %w", name, err)
 	}

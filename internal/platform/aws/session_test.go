@@ -17,7 +17,8 @@ func TestAFunctionSignsWithTheRoleInItsEnvironment(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	blobs := porttest.Must(aws.FromEnvironment("")).Blobs("bucket")
-	link := porttest.Must(url.Parse(porttest.Must(blobs.Link(t.Context(), "file", platform.Download{Filename: "scan.csv"}))))
+	signed := porttest.Must(blobs.Link(t.Context(), "file", platform.Download{Filename: "scan.csv"}, platform.LinkLifetime))
+	link := porttest.Must(url.Parse(signed))
 	if link.Host != "bucket.s3.eu-west-1.amazonaws.com" || link.Query().Get("X-Amz-Security-Token") != "token" {
 		t.Errorf("link: %s", link)
 	}

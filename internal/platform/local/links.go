@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"assay/internal/platform"
 )
@@ -29,8 +30,8 @@ func (b Blobs) sign(payload string) string {
 }
 
 // Link implements platform.Blobs.
-func (b Blobs) Link(_ context.Context, name string, as platform.Download) (string, error) {
-	grant, err := json.Marshal(link{Download: as, Blob: name, Until: b.clock().Add(platform.LinkLifetime).Unix()})
+func (b Blobs) Link(_ context.Context, name string, as platform.Download, lifetime time.Duration) (string, error) {
+	grant, err := json.Marshal(link{Download: as, Blob: name, Until: b.clock().Add(lifetime).Unix()})
 	payload := base64.RawURLEncoding.EncodeToString(grant)
 	return platform.LinkPath + payload + "." + b.sign(payload), err
 }

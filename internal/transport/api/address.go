@@ -2,6 +2,8 @@ package api
 
 import (
 	"net/http"
+	"net/netip"
+	"slices"
 	"strings"
 )
 
@@ -23,4 +25,33 @@ func (x *exchange) absolute(address string) string {
 		return x.base + address
 	}
 	return address
+}
+
+// AddressOf names the network of a request's sender. One IPv6 subscriber has a whole /64.
+func AddressOf(r *http.Request, trustedProxies []netip.Prefix) string {
+	sender, ok := parseHop(r.RemoteAddr)
+	if !ok {
+		return "unknown"
+	}
+	// Each proxy appends its peer. What stands before the first hop that is not trusted may be forged.
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		before, ok := parseHop(strings.TrimSpace(hop))
+		if !ok || !slices.ContainsFunc(trustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(sender) }) {
+			break
+		}
+		sender = before
+	}
+	if sender.Is6() {
+		return netip.PrefixFrom(sender, 64).Masked().String()
+	}
+	return sender.String()
+}
+
+// parseHop reads an address, to which some proxies add a port.
+func parseHop(text string) (netip.Addr, bool) {
+	address, err := netip.ParseAddr(strings.Trim(text, "[]"))
+	if withPort, portErr := netip.ParseAddrPort(text); portErr == nil {
+		address, err = withPort.Addr(), nil
+	}
+	return address.Unmap().WithZone(""), err == nil
 }

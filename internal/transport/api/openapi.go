@@ -100,15 +100,13 @@ func (d describer) operation(r route, body *huma.RequestBody) *huma.Operation {
 		Parameters: d.parameters(r), RequestBody: body,
 	}
 	if r.page {
-		operation.Responses = pageResponses(r)
+		operation.Responses = d.pageResponses(r)
 		return operation
 	}
 	operation.Responses = map[string]*huma.Response{strconv.Itoa(r.status()): d.success(r)}
 	if r.redirects {
-		operation.Responses["302"] = &huma.Response{
-			Description: "The file is over 4 MB. Location has it for five minutes; send no Authorization header to another host.",
-			Headers:     rateHeaders(), Content: map[string]*huma.MediaType{"text/plain": {Schema: &huma.Schema{}}},
-		}
+		operation.Responses["302"] = redirection(
+			"The file is over 4 MB. Location has it for five minutes; send no Authorization header to another host.")
 	}
 	if r.access == keyRequired {
 		operation.Security = []map[string][]string{{"apiKey": {}}}
@@ -121,16 +119,26 @@ func (d describer) operation(r route, body *huma.RequestBody) *huma.Operation {
 	return operation
 }
 
-func pageResponses(r route) map[string]*huma.Response {
+func redirection(description string) *huma.Response {
+	return &huma.Response{
+		Description: description, Headers: rateHeaders(), Content: map[string]*huma.MediaType{"text/plain": {Schema: &huma.Schema{}}},
+	}
+}
+
+func (d describer) pageResponses(r route) map[string]*huma.Response {
 	page := func(description string) *huma.Response {
 		return &huma.Response{Description: description, Headers: rateHeaders(),
 			Content: map[string]*huma.MediaType{"text/html": {Schema: &huma.Schema{}}}}
 	}
 	responses := map[string]*huma.Response{
-		"200": page("A form, or a link to the file that works for five minutes."),
+		"200": page("A form, or a link to the file."),
 		"404": page("The link is unknown, expired or revoked, or its report is no more."),
 		"429": page("Too many requests, guesses or codes. Retry-After says when to try again."),
 		"500": page("The service failed."),
+	}
+	if r.files != nil {
+		responses["200"], responses["302"] = d.success(r), redirection(
+			"Location is the link's page, if the link or the pass has ended. On AWS it may be a file over 4 MB, for ten seconds.")
 	}
 	if r.takesBody() {
 		responses["400"], responses["403"] = page("The e-mail address is malformed."), page("The password or the code is wrong.")

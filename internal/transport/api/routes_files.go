@@ -76,18 +76,26 @@ func fileRoute[Query any](r route, get func(context.Context, call[Query, none]) 
 			return err
 		}
 		file, err := get(x.request.Context(), c)
-		switch {
-		case err != nil:
-		case file.Link != "":
-			x.writer.Header().Set("Location", file.Link)
-			x.send(http.StatusFound, "text/plain", nil)
-		default:
-			x.offer(file.Download)
-			x.send(http.StatusOK, file.ContentType, file.Content)
+		if err == nil {
+			x.sendFile(file)
 		}
 		return err
 	}
 	return r
+}
+
+func (x *exchange) sendFile(file report.File) {
+	if file.Link != "" {
+		x.redirect(file.Link)
+		return
+	}
+	x.offer(file.Download)
+	x.send(http.StatusOK, file.ContentType, file.Content)
+}
+
+func (x *exchange) redirect(to string) {
+	x.writer.Header().Set("Location", to)
+	x.send(http.StatusFound, "text/plain", nil)
 }
 
 // offer presents the reply as a download, which a browser must not run.
@@ -103,22 +111,26 @@ func linkRoute(s service.Service) route {
 		ID: "download", Summary: "Download a file by a link that works for five minutes",
 	}
 	return route{Operation: o, files: append(exportTypes(), reportTypes()...), serve: func(x *exchange) error {
-		expired := problem.New(problem.NotFound, "the link is wrong or has expired: ask for the file again")
-		if s.Links == nil {
-			return expired
-		}
-		content, as, err := s.Links.OpenLink(x.request.PathValue("token"))
-		if errors.Is(err, platform.ErrNoBlob) {
-			return expired
-		} else if err != nil {
-			return err
-		}
-		defer func() { _ = content.Close() }() // it was only read
-		x.offer(as)
-		x.send(http.StatusOK, as.ContentType, nil)
-		if _, err := io.Copy(x.writer, content); err != nil {
-			panic(http.ErrAbortHandler) // so that a part is not taken for the whole
-		}
-		return nil
+		return x.streamLink(s.Links, x.request.PathValue("token"))
 	}}
+}
+
+func (x *exchange) streamLink(links platform.Links, token string) error {
+	expired := problem.New(problem.NotFound, "the link is wrong or has expired: ask for the file again")
+	if links == nil {
+		return expired
+	}
+	content, as, err := links.OpenLink(token)
+	if errors.Is(err, platform.ErrNoBlob) {
+		return expired
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }() // it was only read
+	x.offer(as)
+	x.send(http.StatusOK, as.ContentType, nil)
+	if _, err := io.Copy(x.writer, content); err != nil {
+		panic(http.ErrAbortHandler) // so that a part is not taken for the whole
+	}
+	return nil
 }

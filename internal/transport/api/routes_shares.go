@@ -2,10 +2,14 @@ package api
 
 import (
 	"context"
+	"net/url"
+	"reflect"
 	"strconv"
+	"strings"
 
 	"assay/internal/domain/report/share"
 	"assay/internal/domain/service"
+	"assay/internal/platform"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api/sharepage"
 	"assay/internal/transport/api/wire"
@@ -30,6 +34,7 @@ func shareRoutes(s service.Service) []route {
 			}),
 		sharePageRoute(s, "GET", "openShareLink", "Show the page of a share link"),
 		sharePageRoute(s, "POST", "answerShareLink", "Give a share link's page its password, an e-mail address or the mailed code"),
+		sharedFileRoute(s),
 	}
 }
 
@@ -39,6 +44,7 @@ func sharePageRoute(s service.Service, method, id, summary string) route {
 		var answers *share.Answers
 		if o.takesBody() {
 			answers = new(sharepage.ReadForm(x.writer, x.request))
+			answers.Network = AddressOf(x.request, s.TrustedProxies)
 		}
 		visit, err := s.Shares.Visit(x.request.Context(), x.request.PathValue("token"), answers)
 		if err != nil {
@@ -53,6 +59,35 @@ func sharePageRoute(s service.Service, method, id, summary string) route {
 		x.sendPage(sharepage.Of(visit))
 		return nil
 	}}
+}
+
+type sharedFileQuery struct {
+	Pass string `query:"pass" doc:"From the page of a protected link."`
+}
+
+func sharedFileRoute(s service.Service) route {
+	o := Operation{
+		Method: "GET", Path: share.Path + "{token}" + share.FilePath, Group: Share, access: byAddress,
+		ID: "downloadSharedReport", Summary: "Download a share link's report, at the address that its page gives",
+	}
+	r := route{Operation: o, page: true, query: reflect.TypeFor[sharedFileQuery](), files: reportTypes()}
+	r.serve = func(x *exchange) error {
+		token := x.request.PathValue("token")
+		x.writer.Header().Set("Referrer-Policy", "no-referrer")
+		file, err := s.Shares.File(x.request.Context(), token, x.request.URL.Query().Get("pass"))
+		switch own, isOwn := strings.CutPrefix(file.Link, platform.LinkPath); {
+		case problem.CodeOf(err) == problem.NotFound: // The page asks for the password again, or says that the link is gone.
+			x.redirect(x.absolute(share.Path + url.PathEscape(token)))
+		case err != nil:
+			return err
+		case isOwn: // so that the visitor never holds a link which outlasts the share link
+			return x.streamLink(s.Links, own)
+		default:
+			x.sendFile(file)
+		}
+		return nil
+	}
+	return r
 }
 
 func (x *exchange) sendPage(page sharepage.Page) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/netip"
 	"path"
 	"runtime/debug"
 	"slices"
@@ -114,7 +113,7 @@ func (e endpoint) serve(x *exchange) (err error) {
 
 // admit authenticates a request and counts it: against its account, or without one against its address.
 func (e endpoint) admit(x *exchange) error {
-	subject, limit := "address#"+AddressOf(x.request), strangerLimit
+	subject, limit := "address#"+AddressOf(x.request, e.service.TrustedProxies), strangerLimit
 	var refusal error
 	switch header := x.request.Header.Get("Authorization"); {
 	case e.route.access == anyone:
@@ -149,17 +148,4 @@ func authenticate(r *http.Request, accounts account.Service) (account.Caller, ac
 		return account.Caller{}, account.Limits{}, problem.New(problem.Unauthorized, "send an API key in the header Authorization: Bearer KEY")
 	}
 	return accounts.Authenticate(r.Context(), strings.TrimSpace(secret))
-}
-
-// AddressOf names the network of the peer. One IPv6 subscriber has a whole /64.
-func AddressOf(r *http.Request) string {
-	peer, err := netip.ParseAddrPort(r.RemoteAddr)
-	if err != nil {
-		return "unknown"
-	}
-	addr := peer.Addr().Unmap()
-	if addr.Is6() {
-		return netip.PrefixFrom(addr, 64).Masked().String()
-	}
-	return addr.String()
 }

@@ -1,10 +1,13 @@
 package api_test
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -64,7 +67,7 @@ func TestOnlyTheOpenPageTellsOfTheReport(t *testing.T) {
 	link := newLink(f, share.Request{PasswordProtected: true})
 	open := post(f, link.URL, url.Values{"password": {link.Password}})
 	for _, reply := range []*httptest.ResponseRecorder{open, get(f, link.URL), post(f, link.URL, url.Values{"password": {"wrong"}})} {
-		for _, text := range []string{reporttest.Target, "Acme &lt;script&gt;", "#c2185b", "Technical", "/v1/files/"} {
+		for _, text := range []string{reporttest.Target, "Acme &lt;script&gt;", "#c2185b", "Technical", "/file?pass="} {
 			if strings.Contains(reply.Body.String(), text) != (reply == open) {
 				t.Errorf("about %q, this page is wrong:\n%s", text, reply.Body)
 			}
@@ -112,5 +115,59 @@ func TestRefusalsArePagesAndLogNoToken(t *testing.T) {
 	}
 	if log := f.Log.String(); !strings.Contains(log, "request failed") || strings.Contains(log, strings.TrimPrefix(link.URL, share.Path)) {
 		t.Errorf("the log is:\n%s", log)
+	}
+}
+
+var downloadButton = regexp.MustCompile(`class="button" href="([^"]+)"`)
+
+func TestADownloadEndsWithItsLink(t *testing.T) {
+	for _, protected := range []bool{false, true} {
+		for _, size := range []int{10, report.MaxInline + 1} {
+			f := reporttest.New(t)
+			f.Produce = reporttest.Producing(make([]byte, size))
+			link := newLink(f, share.Request{PasswordProtected: protected})
+			button := downloadButton.FindStringSubmatch(post(f, link.URL, url.Values{"password": {link.Password}}).Body.String())[1]
+			if file := get(f, button); file.Code != http.StatusOK || file.Body.Len() != size {
+				t.Errorf("the button gives %d with %d bytes, want %d", file.Code, file.Body.Len(), size)
+			}
+			porttest.OK(t, f.Shares.Revoke(t.Context(), f.Owner, link.ReportID, link.ID))
+			expectTheWayBack(t, get(f, button), link)
+		}
+	}
+}
+
+func expectTheWayBack(t *testing.T, reply *httptest.ResponseRecorder, link share.Issued) {
+	t.Helper()
+	if reply.Code != http.StatusFound || !strings.HasSuffix(reply.Header().Get("Location"), link.URL) {
+		t.Errorf("got %d %v, want to be sent to the link's page", reply.Code, reply.Header())
+	}
+}
+
+func TestAProtectedFileNeedsAFreshPassOfItsOwnLink(t *testing.T) {
+	f := reporttest.New(t)
+	link, other := newLink(f, share.Request{PasswordProtected: true}), newLink(f, share.Request{PasswordProtected: true})
+	button := downloadButton.FindStringSubmatch(post(f, link.URL, url.Values{"password": {link.Password}}).Body.String())[1]
+	expectTheWayBack(t, get(f, link.URL+share.FilePath), link)
+	expectTheWayBack(t, get(f, strings.Replace(button, link.URL, other.URL, 1)), other)
+	f.Time.Advance(share.PassLifetime)
+	expectTheWayBack(t, get(f, button), link)
+}
+
+func TestVisitorsBehindATrustedProxyAreLimitedOneByOne(t *testing.T) {
+	f := reporttest.New(t)
+	link := newLink(f, share.Request{PasswordProtected: true})
+	answer := func(visitor, password string) int {
+		request := httptest.NewRequest(http.MethodPost, link.URL, strings.NewReader(url.Values{"password": {password}}.Encode()))
+		request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "X-Forwarded-For": {visitor}}
+		request.RemoteAddr = "10.0.0.2:4000"
+		return serve(f, request).Code
+	}
+	f.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}
+	for n := range 70 { // which is past the limit on requests too
+		answer(fmt.Sprintf("198.51.100.%d, 192.0.2.9", n), "wrong")
+	}
+	stranger, reader := answer("192.0.2.9", link.Password), answer("192.0.2.1", link.Password)
+	if stranger != http.StatusTooManyRequests || reader != http.StatusOK {
+		t.Errorf("the guesser gets %d, and another visitor %d", stranger, reader)
 	}
 }

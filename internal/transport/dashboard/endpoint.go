@@ -90,7 +90,7 @@ func (e endpoint) serve(c *call) (_ reply, err error) {
 }
 
 func (c *call) spend() error {
-	subject, limit := "dashboard#address#"+api.AddressOf(c.request), strangerLimit
+	subject, limit := "dashboard#address#"+api.AddressOf(c.request, c.TrustedProxies), strangerLimit
 	if c.session != nil {
 		subject, limit = c.caller.AccountID+"#dashboard#"+c.session.User.ID, max(leastUserLimit, c.session.Account.Limits.RequestsPerMinute)
 	}

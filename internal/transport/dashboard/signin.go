@@ -60,7 +60,7 @@ func signInLocal(next string) string {
 }
 
 func signInClient(c *call) user.Client {
-	return user.Client{Network: api.AddressOf(c.request), UserAgent: c.request.UserAgent()}
+	return user.Client{Network: api.AddressOf(c.request, c.TrustedProxies), UserAgent: c.request.UserAgent()}
 }
 
 func signInWithPassword(c *call) (reply, error) {

@@ -158,7 +158,8 @@ func (s Service) shareReport(ctx context.Context, schedule Schedule, run *Run) e
 	if len(schedule.Delivery.Email) == 0 || s.Reports.PublicURL == "" {
 		return nil
 	}
-	link, err := s.Shares.Create(ctx, schedule.caller(), run.ReportID, share.Request{ExpiresIn: strconv.Itoa(linkDays) + "d"})
+	request := share.Request{ExpiresIn: strconv.Itoa(linkDays) + "d"}.For(schedule.Delivery.Email)
+	link, err := s.Shares.Create(ctx, schedule.caller(), run.ReportID, request)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/report/share"
+	"assay/internal/platform/porttest"
 )
 
 func TestEachRecipientGetsAMailOfTheirOwn(t *testing.T) {
@@ -50,15 +51,25 @@ func TestAnAddressTakenOffGetsNoMailThatWasWaiting(t *testing.T) {
 	f.expect(1, 0)
 }
 
-func TestALargeReportIsSharedByALink(t *testing.T) {
+func TestALargeReportIsSharedByALinkThatOnlyItsRecipientOpens(t *testing.T) {
 	f := start(t)
 	f.file = make([]byte, 7_000_001)
 	f.create(daily, toAna)
 	f.runAt("2027-03-01T09:00")
 	got := f.expect(1, 1, "too large to attach", "until Monday 15 March 2027", strings.TrimSuffix(f.URL, "/v1")+share.Path)
 	token := regexp.MustCompile(share.Path + `(\w+)`).FindStringSubmatch(got.Text)[1]
-	visit, err := f.Operator.Shares.Visit(t.Context(), token, nil)
-	if err != nil || visit.Handover == nil || got.Attachment != nil || len(f.files(token)) > 0 {
-		t.Errorf("the link gives %+v and %v, and its token is in %v", visit, err, f.files(token))
+	visit := func(answers *share.Answers) share.Visit {
+		return porttest.Must(f.Operator.Shares.Visit(t.Context(), token, answers))
+	}
+	if anyones := visit(nil); anyones.Stage != share.Locked || got.Attachment != nil || len(f.files(token)) > 0 {
+		t.Errorf("the link gives %+v, and its token is in %v", anyones, f.files(token))
+	}
+	visit(&share.Answers{Address: "bo@acme.test"})
+	visit(&share.Answers{Address: got.To})
+	f.runAt("2027-03-01T09:05")
+	mailed := f.expect(1, 2, "Your code")
+	code := regexp.MustCompile(`\d{8}`).FindString(mailed.Text)
+	if recipients := visit(&share.Answers{Address: got.To, Code: code}); mailed.To != got.To || recipients.Handover == nil {
+		t.Errorf("the code went to %s, and gives %+v", mailed.To, recipients)
 	}
 }

@@ -67,7 +67,8 @@ func (l mailText) whereabouts() string {
 	case l.attached:
 		return "The report is attached."
 	case l.link != "":
-		return "The report is too large to attach. Anyone with this link can download it until " + l.moment(l.run.LinkExpiresAt) + ":\n" + l.link
+		return "The report is too large to attach. This link gives it to you, once a mailed code has proved your address. It works until " +
+			l.moment(l.run.LinkExpiresAt) + ":\n" + l.link
 	case l.run.TooLarge:
 		return "The report is too large to attach, and the service has no public address for a link. With an API key, download it as " +
 			l.run.ReportID + "."

@@ -16,6 +16,18 @@ type Request struct {
 	ExpiresIn         string   `json:"expires_in,omitempty" default:"7d" doc:"Such as 30m, 12h, 7d, 2w or 7 days. A link never outlasts its report."`
 	PasswordProtected bool     `json:"password_protected,omitempty" doc:"Has a password generated."`
 	AllowedDomains    []string `json:"allowed_domains,omitempty" doc:"Visitors prove by a mailed code that they have an address at one of these, or at a subdomain."`
+
+	recipients []string
+}
+
+// For binds the link to these e-mail addresses, which visitors prove by a mailed code.
+func (r Request) For(recipients []string) Request {
+	r.recipients = nil
+	for _, recipient := range recipients {
+		address, _ := parseAddress(recipient) // only this very address is admitted, so its form does not matter
+		r.recipients = append(r.recipients, address)
+	}
+	return r
 }
 
 // Issued is a new link with its secrets, which cannot be had again: both are
@@ -59,7 +71,7 @@ func (s Service) draft(ctx context.Context, caller account.Caller, reportID stri
 	token, now := ids.Secret(), s.Now()
 	issued := Issued{URL: s.Reports.PublicURL + Path + token, Link: Link{
 		ID: ids.New(idPrefix), AccountID: caller.AccountID, ReportID: reportID, TokenDigest: ids.Digest(token), AllowedDomains: domains,
-		CreatedBy: caller.Actor, CreatedAt: now, ExpiresAt: now.Add(min(lifetime, shared.ExpiresAt.Sub(now))),
+		Recipients: request.recipients, CreatedBy: caller.Actor, CreatedAt: now, ExpiresAt: now.Add(min(lifetime, shared.ExpiresAt.Sub(now))),
 	}}
 	if request.PasswordProtected {
 		issued.Password = newPassword()

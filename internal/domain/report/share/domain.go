@@ -53,5 +53,6 @@ func parseAddress(text string) (string, bool) {
 // allows takes an address from parseAddress.
 func (l Link) allows(address string) bool {
 	_, host, _ := strings.Cut(address, "@")
-	return slices.ContainsFunc(l.AllowedDomains, func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) })
+	return slices.Contains(l.Recipients, address) ||
+		slices.ContainsFunc(l.AllowedDomains, func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) })
 }

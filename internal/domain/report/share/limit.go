@@ -15,10 +15,13 @@ type limit struct {
 	period time.Duration
 }
 
+// All but the last count for one network, so that no visitor can lock out another. Guesses from many
+// networks gain nothing: a password has 100 bits, and each code has a limit of its own.
 var (
 	wrongGuesses    = limit{"guesses", 10, 15 * time.Minute}
 	codesPerAddress = limit{"asked", 3, 15 * time.Minute}
-	codesPerLink    = limit{"sent", 30, time.Hour}
+	codesPerNetwork = limit{"sent", 30, time.Hour}
+	codesPerLink    = limit{"sent", 300, time.Hour}
 )
 
 // tally is the count under a limit, as it was read.

@@ -31,11 +31,13 @@ type Link struct {
 	ReportID    string `json:"report_id"`
 	TokenDigest string `json:"token_digest"`
 	// PasswordDigest is empty for a link with no password.
-	PasswordDigest string    `json:"password_digest,omitempty"`
-	AllowedDomains []string  `json:"allowed_domains,omitempty"`
-	CreatedBy      string    `json:"created_by"`
-	CreatedAt      time.Time `json:"created_at"`
-	ExpiresAt      time.Time `json:"expires_at"`
+	PasswordDigest string   `json:"password_digest,omitempty"`
+	AllowedDomains []string `json:"allowed_domains,omitempty"`
+	// Recipients are the only addresses that may open a link which a schedule mailed.
+	Recipients []string  `json:"recipients,omitempty"`
+	CreatedBy  string    `json:"created_by"`
+	CreatedAt  time.Time `json:"created_at"`
+	ExpiresAt  time.Time `json:"expires_at"`
 }
 
 // Gates says what a link asks of a visitor.
@@ -43,7 +45,7 @@ type Gates struct{ Password, Address bool }
 
 // Gates gives the link's.
 func (l Link) Gates() Gates {
-	return Gates{Password: l.PasswordDigest != "", Address: len(l.AllowedDomains) > 0}
+	return Gates{Password: l.PasswordDigest != "", Address: len(l.AllowedDomains)+len(l.Recipients) > 0}
 }
 
 func (l Link) digest(secret string) string { return ids.Digest(l.TokenDigest, secret) }

@@ -2,6 +2,7 @@ package share
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +14,11 @@ import (
 )
 
 // Answers is what a visitor has filled in.
-type Answers struct{ Password, Address, Code string }
+type Answers struct {
+	Password, Address, Code string
+	// Network is where the visitor is. Limits count for each one.
+	Network string
+}
 
 // Stage is how far a visitor has come.
 type Stage int
@@ -54,16 +59,6 @@ type Visit struct {
 	Handover *Handover
 }
 
-// Handover is a report and the short link to its file.
-type Handover struct {
-	Report   report.Report
-	Branding report.Branding
-	// URL may be relative to this service.
-	URL string
-	// ExpiresAt is the share link's end.
-	ExpiresAt time.Time
-}
-
 // Visit answers someone who has a link's token. Answers is nil until they send a form.
 func (s Service) Visit(ctx context.Context, token string, answers *Answers) (visit Visit, err error) {
 	link, shared, err := s.find(ctx, ids.Digest(token))
@@ -84,7 +79,7 @@ func (s Service) Visit(ctx context.Context, token string, answers *Answers) (vis
 		})
 	}
 	if visit.Gates = link.Gates(); err == nil && visit.Stage == Open {
-		visit.Handover, err = s.handOver(ctx, link, shared)
+		visit.Handover, err = s.handOver(ctx, token, link, shared)
 	}
 	if err != nil {
 		return Visit{}, err
@@ -112,7 +107,7 @@ func (s Service) judge(ctx context.Context, link Link, answers Answers) (Visit, 
 	gates, visit := link.Gates(), Visit{Stage: Locked}
 	if gates.Address {
 		address, ok := parseAddress(answers.Address)
-		if !ok {
+		if !ok && !slices.Contains(link.Recipients, address) {
 			return visit.refused(BadAddress), nil
 		}
 		// A code is sent only after the right password, and so stands for both.
@@ -120,7 +115,8 @@ func (s Service) judge(ctx context.Context, link Link, answers Answers) (Visit, 
 			visit.Stage = AwaitingCode
 		}
 	}
-	guesses, err := s.tally(ctx, link, wrongGuesses, "")
+	networkDigest := link.digest(answers.Network)
+	guesses, err := s.tally(ctx, link, wrongGuesses, networkDigest)
 	switch {
 	case err != nil:
 		return visit, err
@@ -128,11 +124,11 @@ func (s Service) judge(ctx context.Context, link Link, answers Answers) (Visit, 
 		visit.RetryAfter = guesses.ExpiresAt.Sub(s.Now())
 		return visit.refused(TooManyGuesses), nil
 	case visit.Stage == AwaitingCode:
-		return s.redeemCode(ctx, link, visit, answers.Code, guesses)
+		return s.redeemCode(ctx, link, visit, answers.Code, networkDigest, guesses)
 	case gates.Password && !link.matches(link.PasswordDigest, strings.TrimSpace(answers.Password)):
 		return visit.refused(WrongPassword), s.Table.Write(ctx, guesses.count())
 	case gates.Address:
-		return s.askForCode(ctx, link, visit, guesses)
+		return s.askForCode(ctx, link, visit, networkDigest, guesses)
 	}
 	return Visit{Stage: Open}, s.Table.Write(ctx, append(s.opened(link, "visitor"), guesses.Unchanged())...)
 }
@@ -144,13 +140,4 @@ func (v Visit) refused(why Refusal) Visit {
 
 func (s Service) opened(link Link, visitor string) []table.Op {
 	return account.Caller{AccountID: link.AccountID, Actor: visitor}.Did(s.Now(), "share.opened", link.ID, link.ReportID)
-}
-
-func (s Service) handOver(ctx context.Context, link Link, shared report.Report) (*Handover, error) {
-	branding, err := s.Reports.BrandingInForce(ctx, link.AccountID)
-	if err != nil {
-		return nil, err
-	}
-	address, err := s.Reports.Link(ctx, shared)
-	return &Handover{Report: shared, Branding: branding, URL: address, ExpiresAt: link.ExpiresAt}, err
 }

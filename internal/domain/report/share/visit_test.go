@@ -133,3 +133,48 @@ func TestBothGatesMustBePassed(t *testing.T) {
 	}
 	v.expect(share.Answers{Address: ann, Code: v.askCode(ann)}, share.Open, 0)
 }
+
+func TestAStrangersGuessesLockOutNobodyElse(t *testing.T) {
+	v := newVisitor(t, share.Request{PasswordProtected: true})
+	for range 10 {
+		v.expect(share.Answers{Password: "wrong", Network: "192.0.2.9"}, share.Locked, share.WrongPassword)
+	}
+	v.expect(share.Answers{Password: v.link.Password, Network: "192.0.2.9"}, share.Locked, share.TooManyGuesses)
+	v.expect(share.Answers{Password: v.link.Password, Network: "192.0.2.1"}, share.Open, 0)
+}
+
+func TestAStrangerCannotSpoilAnothersCode(t *testing.T) {
+	const ann, stranger = "ann@example.test", "192.0.2.9"
+	v := newVisitor(t, share.Request{AllowedDomains: []string{"example.test"}})
+	for n := range 31 {
+		v.answer(share.Answers{Address: fmt.Sprintf("user%d@example.test", n), Network: stranger})
+	}
+	v.RunJobs()
+	code := v.askCode(ann)
+	for range 4 {
+		v.answer(share.Answers{Address: ann, Network: "192.0.2.10"})
+	}
+	v.RunJobs()
+	for n := range 5 {
+		v.expect(share.Answers{Address: ann, Code: "0", Network: fmt.Sprint("192.0.2.", 20+n)}, share.AwaitingCode, share.WrongCode)
+	}
+	// Other networks have had their five guesses, all of them together.
+	v.expect(share.Answers{Address: ann, Code: code, Network: stranger}, share.AwaitingCode, share.WrongCode)
+	v.expect(share.Answers{Address: ann, Code: code}, share.Open, 0)
+}
+
+func TestACodeWorksFromAnotherNetwork(t *testing.T) {
+	const ann = "ann@example.test"
+	v := newVisitor(t, share.Request{AllowedDomains: []string{"example.test"}})
+	v.expect(share.Answers{Address: ann, Code: v.askCode(ann), Network: "192.0.2.1"}, share.Open, 0)
+}
+
+func TestALinkForRecipientsAdmitsOnlyThem(t *testing.T) {
+	v := newVisitor(t, share.Request{}.For([]string{"Ann@Example.test", "ops@localhost"}))
+	if code := v.askCode("bo@example.test"); code != "" {
+		t.Errorf("a colleague got the code %q", code)
+	}
+	for _, address := range []string{"ann@example.test", "ops@localhost"} {
+		v.expect(share.Answers{Address: address, Code: v.askCode(address)}, share.Open, 0)
+	}
+}

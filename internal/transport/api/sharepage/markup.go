@@ -10,7 +10,6 @@ import (
 
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/share"
-	"assay/internal/platform"
 )
 
 // markup is a page's HTML. It stands in for html/template, whose reflection keeps
@@ -92,5 +91,5 @@ func (m *markup) gateForm(visit share.Visit) {
 func (m *markup) download(handover *share.Handover) {
 	shared := handover.Report
 	m.line(downloadMarkup, shared.Summary.Target, shared.Summary.ScanDate, handover.ExpiresAt.Format("2006-01-02 15:04 MST"),
-		handover.URL, strings.ToUpper(string(shared.Format)), report.Size(shared.FileSize), minutes(platform.LinkLifetime))
+		handover.URL, strings.ToUpper(string(shared.Format)), report.Size(shared.FileSize))
 }

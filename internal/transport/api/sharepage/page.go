@@ -51,9 +51,9 @@ func instructions(gates share.Gates) string {
 	case !gates.Address:
 		return "Enter the password that you were given with the link."
 	case !gates.Password:
-		return "Enter your work e-mail address to get a one-time code."
+		return "Enter your e-mail address to get a one-time code."
 	}
-	return "Enter the password that you were given, and your work e-mail address to get a one-time code."
+	return "Enter the password that you were given, and your e-mail address to get a one-time code."
 }
 
 func refusal(visit share.Visit) (status int, alert string) {
@@ -63,7 +63,7 @@ func refusal(visit share.Visit) (status int, alert string) {
 	case share.WrongCode:
 		return http.StatusForbidden, "That code is not right, or no longer works."
 	case share.TooManyGuesses:
-		return http.StatusTooManyRequests, "There were too many wrong attempts on this link. Try again in " + minutes(visit.RetryAfter) + "."
+		return http.StatusTooManyRequests, "There were too many wrong attempts from your network. Try again in " + minutes(visit.RetryAfter) + "."
 	case share.TooManyCodes:
 		return http.StatusTooManyRequests,
 			"This address has asked for too many codes. Use the latest, or ask again in " + minutes(visit.RetryAfter) + "."

@@ -62,6 +62,7 @@ type ShareLink struct {
 	Password          string    `json:"password,omitempty" doc:"Shown once."`
 	PasswordProtected bool      `json:"password_protected"`
 	AllowedDomains    []string  `json:"allowed_domains"`
+	Recipients        []string  `json:"recipients,omitempty" doc:"The only addresses that may open a link which a schedule mailed."`
 	CreatedBy         string    `json:"created_by"`
 	CreatedAt         time.Time `json:"created_at"`
 	ExpiresAt         time.Time `json:"expires_at"`
@@ -71,6 +72,6 @@ type ShareLink struct {
 func ShareLinkOf(l share.Link) ShareLink {
 	return ShareLink{
 		ID: l.ID, ReportID: l.ReportID, PasswordProtected: l.Gates().Password, AllowedDomains: list(l.AllowedDomains),
-		CreatedBy: l.CreatedBy, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
+		Recipients: l.Recipients, CreatedBy: l.CreatedBy, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
 	}
 }
