@@ -13,7 +13,10 @@ import (
 	"strings"
 )
 
-const fontFolder = "internal/domain/report/render/pdf/fonts"
+const (
+	fontFolder = "internal/domain/report/render/pdf/fonts"
+	fonts      = "DroidSansFallback " + fontFolder + "\nNotoSans " + fontFolder + "/noto\n"
+)
 
 var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)([.-](txt|md|mit|apache.*|go))?$`)
 
@@ -45,7 +48,7 @@ func writeLicences(program string) error {
 		return err
 	}
 	var text bytes.Buffer
-	for line := range strings.Lines("Go " + string(root) + "DroidSansFallback " + fontFolder + "\n" + string(modules)) {
+	for line := range strings.Lines("Go " + string(root) + fonts + string(modules)) {
 		work, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if err := appendLicences(&text, work, dir); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -18,6 +19,8 @@ func legible(text string) string {
 	for _, r := range norm.NFC.String(lineBreaks.Replace(text)) {
 		switch {
 		case r >= ' ' && r <= '~', r == '\n', r == '\t':
+			out.WriteRune(r)
+		case isJoiner(r) && endsInShapedText(out.String()):
 			out.WriteRune(r)
 		case onlyShapesNeighbours(r):
 		case r == '\u2010', r == '\u2011':
@@ -38,7 +41,16 @@ func onlyShapesNeighbours(r rune) bool {
 	return r == softHyphen || r == wordJoiner || unicode.In(r, unicode.Variation_Selector, unicode.Join_Control)
 }
 
+func endsInShapedText(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	_, shaped := shapedFace(last)
+	return shaped
+}
+
 func hasGlyph(r rune) bool {
+	if f, shaped := shapedFace(r); shaped {
+		return typefaces[f]().shaper.has(r)
+	}
 	_, advance := regular.glyph(r)
 	return advance != 0
 }

@@ -2,8 +2,11 @@ package pdf
 
 import (
 	"bytes"
+	"encoding/binary"
+	"fmt"
 	"io"
 	"strings"
+	"unicode/utf16"
 
 	"codeberg.org/go-pdf/fpdf"
 
@@ -93,34 +96,42 @@ func (p *painter) box(b box) {
 // text changes font run by run.
 func (p *painter) text(t text) {
 	p.useColor(t.style.color)
-	start, current := 0, t.style.face
-	flush := func(end int) {
-		if run := t.value[start:end]; run != "" {
-			p.run(t.x, t.y+t.style.baseline(), t.style, current, run)
-			t.x += t.style.width(run)
-		}
-		start = end
+	for _, piece := range t.style.face.visualRuns(t.value) {
+		t.x += p.run(t.x, t.y+t.style.baseline(), t.style, piece)
 	}
-	for i, r := range t.value {
-		if f, _ := t.style.face.glyph(r); f != current {
-			flush(i)
-			current = f
-		}
-	}
-	flush(len(t.value))
 }
 
-func (p *painter) run(x, baseline float64, s style, f face, run string) {
-	p.useFont(f, s.size)
-	if f == cjk && s.face == bold {
-		// The fallback has one weight, so its outlines are stroked as well.
+// run returns its width.
+func (p *painter) run(x, baseline float64, s style, piece directedRun) float64 {
+	p.useFont(piece.face, s.size)
+	if piece.face >= cjk && s.face == bold {
+		// The fallbacks have one weight, so their outlines are stroked as well.
 		const fillOnly, fillAndStroke = 0, 2
 		p.pdf.SetDrawColor(int(s.color.R), int(s.color.G), int(s.color.B))
 		p.pdf.SetLineWidth(s.size * 0.03)
 		p.pdf.SetTextRenderingMode(fillAndStroke)
 		defer p.pdf.SetTextRenderingMode(fillOnly)
 	}
-	p.pdf.Text(x, baseline, run)
+	if shaper := typefaces[piece.face]().shaper; shaper != nil {
+		return p.glyphs(x, baseline, s.size, shaper.shape(piece.text, piece.rightToLeft()))
+	}
+	p.pdf.Text(x, baseline, piece.text)
+	return s.runWidth(piece.run)
+}
+
+// glyphs marks each letter with the text that it stands for, so that it can be searched and copied. It returns their width.
+func (p *painter) glyphs(x, baseline, size float64, glyphs []glyph) (width float64) {
+	for i, g := range glyphs {
+		if g.text != "" {
+			wide := must(binary.Append(nil, binary.BigEndian, utf16.Encode([]rune(g.text))))
+			p.pdf.RawWriteStr(fmt.Sprintf("/Span<</ActualText<FEFF%X>>>BDC", wide))
+		}
+		p.pdf.Text(x+width+g.x*size, baseline-g.y*size, string(g.code))
+		if width += g.advance * size; i == len(glyphs)-1 || glyphs[i+1].text != "" {
+			p.pdf.RawWriteStr("EMC")
+		}
+	}
+	return width
 }
 
 func (p *painter) link(l link) {

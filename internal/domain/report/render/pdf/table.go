@@ -101,7 +101,7 @@ func (t theme) leastWidths(table document.Table) []float64 {
 
 func (s style) widestWord(text string) float64 {
 	var widest float64
-	for word := range words(oneLine(text)) {
+	for word := range cut(oneLine(text), mayBreak) {
 		widest = max(widest, s.width(strings.TrimRight(word, " ")))
 	}
 	return widest

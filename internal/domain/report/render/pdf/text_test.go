@@ -12,7 +12,8 @@ func TestLegible(t *testing.T) {
 		"a\x00\x1b\u202eb":      "a[U+0000][U+001B][U+202E]b",
 		"a\xffb":                "a\ufffdb",
 		"e\u0301\u2009x\u2011y": "é x-y",
-		"a\r\nb\rc":             "a\nb\nc",
+		"شركة ไทย שלום हिन्दी می\u200cروم": "شركة ไทย שלום हिन्दी می\u200cروم",
+		"a\r\nb\rc": "a\nb\nc",
 	} {
 		if got := legible(text); got != want {
 			t.Errorf("legible(%q) = %q, want %q", text, got, want)

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
@@ -15,7 +14,8 @@ const (
 )
 
 func isIdeographic(r rune) bool {
-	return r >= 0x2e80 && !unicode.Is(unicode.Hangul, r)
+	_, shaped := shapedFace(r)
+	return r >= 0x2e80 && !shaped && !unicode.Is(unicode.Hangul, r)
 }
 
 func mayBreak(before, after rune) bool {
@@ -32,8 +32,15 @@ func mayBreak(before, after rune) bool {
 	return false
 }
 
-// words cuts a line wherever it may break. A word keeps the spaces that follow it.
-func words(line string) iter.Seq[string] {
+// separable keeps marks and Thai vowels with their consonants, in a word that is too long for a line.
+func separable(before, after rune) bool {
+	const leadingVowels, followingVowels = "เแโใไ", "ะาำๅๆ"
+	return !unicode.IsMark(after) && !isJoiner(after) &&
+		!strings.ContainsRune(leadingVowels, before) && !strings.ContainsRune(followingVowels, after)
+}
+
+// cut divides a line wherever it may break.
+func cut(line string, mayBreak func(before, after rune) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start, before := 0, rune(0)
 		for i, r := range line {
@@ -50,7 +57,7 @@ func words(line string) iter.Seq[string] {
 }
 
 // fold cuts one line of legible text into pieces that, joined, are the line again.
-// Only spaces at the end of a piece, or a single rune, may pass width.
+// Only spaces at the end of a piece, or a single letter, may pass width.
 func (s style) fold(line string, width float64) []string {
 	var (
 		pieces     []string
@@ -63,15 +70,16 @@ func (s style) fold(line string, width float64) []string {
 			start, used = end, 0
 		}
 	}
-	for word := range words(line) {
+	for word := range cut(line, mayBreak) { // each with the spaces that follow it
 		solid := strings.TrimRight(word, " ")
 		if needed := s.width(solid); needed <= width+slack {
 			makeRoom(needed)
 			used, end = used+needed, end+len(solid)
 		} else {
-			for _, r := range solid {
-				makeRoom(s.advance(r))
-				used, end = used+s.advance(r), end+utf8.RuneLen(r)
+			for letter := range cut(solid, separable) {
+				needed := s.width(letter)
+				makeRoom(needed)
+				used, end = used+needed, end+len(letter)
 			}
 		}
 		for i := range len(word) - len(solid) {
