@@ -37,7 +37,8 @@ type Advice struct {
 	// its privileges from the least privileged user to whom the flaw shows.
 	RatedByIdentity bool `yaml:"rated_by_identity"`
 	Category        string
-	OWASP           []string
+	// OWASP has the tags that do not follow from the CWE by owasp.yaml.
+	OWASP []string
 	// Controls names a group in compliance.yaml.
 	Controls   string
 	Remedy     string
@@ -92,7 +93,7 @@ func (c Check) Describe(finding *outcome.Finding, variant string) error {
 		References:  advice.References,
 	}
 	finding.Compliance = outcome.Compliance{
-		PCIDSS: group.PCIDSS, OWASPTop10: advice.OWASP, CIS: group.CIS, SOC2: group.SOC2,
+		PCIDSS: group.PCIDSS, OWASPTop10: owaspTags(finding.CWE, advice.OWASP), CIS: group.CIS, SOC2: group.SOC2,
 		ISO27001: group.ISO27001, HIPAA: group.HIPAA, GDPR: group.GDPR,
 	}
 	return nil

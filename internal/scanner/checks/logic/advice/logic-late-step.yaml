@@ -8,7 +8,6 @@ description: >-
   {route} still acts after a step that should rule it out.
 impact: >-
   A user can undo or alter what the business has already acted on, such as an order that has shipped.
-owasp: ["A04:2021", "A06:2025"]
 controls: business_logic
 remedy: >-
   List the states from which the action is allowed, and make the update conditional on them.

@@ -13,7 +13,6 @@ variants:
     title: "A user can read a record that is not theirs to see at {route}"
     cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:H/I:N/A:N
     impact: Any user can read records that are meant for others.
-owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-
   Take the caller from the session, and check their role or their ownership of the record on every action.

@@ -8,7 +8,6 @@ description: >-
   {route} does not check that the step before it was taken.
 impact: >-
   A user can get the result of a workflow without meeting its condition, such as paying or being approved.
-owasp: ["A04:2021", "A06:2025"]
 controls: business_logic
 remedy: >-
   Keep the workflow's state on the server, and make each step conditional on the state that it must start from.

@@ -8,7 +8,6 @@ description: >-
   {route} trusts the {input}, which any user can change.
 impact: >-
   A user can choose a value, such as a price, that the business meant to set.
-owasp: ["A04:2021", "A06:2025"]
 controls: business_logic
 remedy: >-
   Look the value up on the server from the id of what it belongs to, and ignore what the request says.

@@ -8,7 +8,7 @@ description: >-
   does not enforce it.
 impact: >-
   Anyone can read what is meant for users, without an account.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Check the login in one place before all routes, and list the public ones as

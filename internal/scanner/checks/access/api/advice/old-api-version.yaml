@@ -18,7 +18,7 @@ variants:
       does.
     impact: >-
       Anyone can read users' data by changing the version in the address.
-owasp: ["A01:2021", "A01:2025", "API9:2023"]
+owasp: ["API9:2023"]
 controls: access_control
 remedy: >-
   Retire the old version, or put it behind the same checks. Keep a list of the

@@ -8,7 +8,7 @@ description: >-
 impact: >-
   Anyone who guesses or learns the address can read the page, and use what it
   offers.
-owasp: ["A01:2021", "A01:2025", "API5:2023"]
+owasp: ["API5:2023"]
 controls: access_control
 remedy: >-
   Require a login for every route by default, and list the public ones. Then

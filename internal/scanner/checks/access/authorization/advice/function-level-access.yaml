@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Any user who learns the address sees what administrators see, and can probably
   do what they do there.
-owasp: ["A01:2021", "A01:2025", "API5:2023"]
+owasp: ["API5:2023"]
 controls: access_control
 remedy: >-
   Check the role on the server for every route, in one place that refuses by

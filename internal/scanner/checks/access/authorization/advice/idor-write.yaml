@@ -27,7 +27,7 @@ variants:
       login.
     impact: >-
       Anyone can rewrite or destroy users' records, without an account.
-owasp: ["A01:2021", "A01:2025", "API1:2023"]
+owasp: ["API1:2023"]
 controls: access_control
 remedy: >-
   Require a login, and look the record up by its id and its owner together, in

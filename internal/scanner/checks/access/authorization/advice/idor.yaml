@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Any user can read other users' records by changing the id, and all of them by
   counting.
-owasp: ["A01:2021", "A01:2025", "API1:2023"]
+owasp: ["API1:2023"]
 controls: access_control
 remedy: >-
   Look the record up by its id and its owner together, taking the owner from the

@@ -33,7 +33,7 @@ variants:
       {route} copies the {input} into the new account.
     impact: >-
       Anyone can become an administrator.
-owasp: ["A01:2021", "A01:2025", "API3:2023"]
+owasp: ["API3:2023"]
 controls: access_control
 remedy: >-
   Decode the request into a type that has only the fields that users may change,

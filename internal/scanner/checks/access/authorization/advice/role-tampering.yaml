@@ -7,7 +7,7 @@ description: >-
   {route} decides who may use it by the {input}, which the caller chooses.
 impact: >-
   Any user can act with an administrator's rights.
-owasp: ["A01:2021", "A01:2025", "API5:2023"]
+owasp: ["API5:2023"]
 controls: access_control
 remedy: >-
   Keep the role with the user's record on the server, and read it from there by

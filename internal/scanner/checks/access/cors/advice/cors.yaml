@@ -18,7 +18,7 @@ variants:
       The scan signed in with a header that browsers do not attach by
       themselves. If this route also accepts a cookie, a page on another site
       can read the reply in the name of a signed-in visitor.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: access_control
 remedy: >-
   Compare the whole Origin header with a fixed list before granting access.

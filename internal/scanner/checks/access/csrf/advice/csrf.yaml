@@ -15,7 +15,6 @@ variants:
       A member who visits a hostile page acts here without knowing it. The
       session cookie has no SameSite attribute: Chrome then mostly withholds it
       from such a request, and Firefox and Safari may not.
-owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-
   Refuse writes whose Sec-Fetch-Site or Origin header shows another site, or

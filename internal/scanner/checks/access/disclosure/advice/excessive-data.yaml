@@ -47,7 +47,7 @@ variants:
     cwe: CWE-359
     cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N
     impact: Whoever reads the reply learns what could serve for fraud or theft of identity.
-owasp: ["A01:2021", "A01:2025", "API3:2023"]
+owasp: ["A01:2025", "API3:2023"]
 controls: access_control
 remedy: >-
   Encode a type that has only the fields which the caller may see, and never the

@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Unless the fetch is confined, a caller can reach what only the server can:
   internal services, and the cloud's metadata address with its credentials.
-owasp: ["A10:2021", "A01:2025", "API7:2023"]
+owasp: ["API7:2023"]
 controls: injection
 remedy: >-
   Fetch only from a fixed list of hosts. Where any public address must work,

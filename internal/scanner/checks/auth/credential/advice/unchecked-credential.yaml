@@ -8,7 +8,7 @@ description: >-
   valid.
 impact: >-
   Anyone can read what is meant for members, without an account.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Look up or verify the credential on every request, in one place before all

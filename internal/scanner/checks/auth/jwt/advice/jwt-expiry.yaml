@@ -7,7 +7,7 @@ description: >-
   The site accepts a token long after the time in its exp claim.
 impact: >-
   A token that was stolen, or left in a log, works for ever.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Require and check exp on every request, with a leeway of a minute or so.
@@ -19,5 +19,5 @@ example:
   secure: |
     token, err := jwt.Parse(text, keyFunc, jwt.WithValidMethods([]string{"RS256"}), jwt.WithExpirationRequired())
 references:
-  - https://cheatsheetseries.owasp.org/cheatsheets/JSON_Web_Token_for_Java_Cheat_Sheet.html
+  - https://cheatsheetseries.owasp.org/cheatsheets/JSON_Web_Token_Cheat_Sheet.html
   - https://cwe.mitre.org/data/definitions/613.html

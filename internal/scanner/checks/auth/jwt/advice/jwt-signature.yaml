@@ -17,7 +17,7 @@ variants:
     description: >-
       The site lets a token's header choose HMAC, and then uses its published
       RSA key as the secret.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Verify each token with a current library, against one algorithm that the
@@ -29,5 +29,5 @@ example:
   secure: |
     token, err := jwt.Parse(text, keyFunc, jwt.WithValidMethods([]string{"RS256"}), jwt.WithExpirationRequired())
 references:
-  - https://cheatsheetseries.owasp.org/cheatsheets/JSON_Web_Token_for_Java_Cheat_Sheet.html
+  - https://cheatsheetseries.owasp.org/cheatsheets/JSON_Web_Token_Cheat_Sheet.html
   - https://cwe.mitre.org/data/definitions/347.html

@@ -19,7 +19,7 @@ variants:
     impact: >-
       Anyone can sign a token, and act as any user wherever the signature alone
       is trusted. No such token was tried.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["A07:2021", "API2:2023"]
 controls: authentication
 remedy: >-
   Replace the secret with at least 32 random bytes from a secret store, which
@@ -34,5 +34,5 @@ example:
         log.Fatal("JWT_KEY needs 32 random bytes")
     }
 references:
-  - https://cheatsheetseries.owasp.org/cheatsheets/JSON_Web_Token_for_Java_Cheat_Sheet.html
+  - https://cheatsheetseries.owasp.org/cheatsheets/JSON_Web_Token_Cheat_Sheet.html
   - https://cwe.mitre.org/data/definitions/1391.html

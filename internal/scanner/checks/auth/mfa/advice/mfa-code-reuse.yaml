@@ -8,7 +8,7 @@ description: >-
 impact: >-
   Whoever sees or phishes a password and its code can log in too, while the
   code lasts.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Record the time step of the latest accepted code for each user, in the same

@@ -9,7 +9,7 @@ description: >-
 impact: >-
   A stolen password is enough to take over an account that has a second
   factor.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["A07:2021", "API2:2023"]
 controls: authentication
 remedy: >-
   Keep a pending login apart from a session. Create the session only when the

@@ -19,7 +19,7 @@ variants:
     impact: >-
       A code that leaks can be put into a login of the attacker's own, which
       then opens the account of its user.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Send a random state and a PKCE challenge with each request, keep both in the

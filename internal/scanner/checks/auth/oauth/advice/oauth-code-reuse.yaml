@@ -7,7 +7,7 @@ description: >-
   The token endpoint redeems a code from {route} that has already been used.
 impact: >-
   A code that is found in a history or a log still gives tokens.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Delete a code in the same operation that redeems it. When one is presented

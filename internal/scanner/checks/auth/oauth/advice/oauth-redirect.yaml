@@ -9,7 +9,7 @@ description: >-
 impact: >-
   A link can send a logged-in user's code or token to the attacker, who then
   acts as that user.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Compare the whole redirect_uri with the registered ones as strings, and show

@@ -8,7 +8,7 @@ description: >-
 impact: >-
   An attacker can have the site mail a user a link to the attacker's host. One
   click gives away the token, and so the account.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Build links from an address in the configuration. Have the proxy drop

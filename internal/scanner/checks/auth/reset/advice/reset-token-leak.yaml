@@ -8,7 +8,7 @@ description: >-
   reach only the owner of the account.
 impact: >-
   Anyone who knows a user's name or address can set that user's password.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Send the token only to the address on record, and give the same reply for

@@ -8,7 +8,7 @@ description: >-
 impact: >-
   Whoever later finds the link in a mailbox, a history or a log can take over
   the account.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Delete the token in the transaction that sets the password, and let unused

@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Without HttpOnly, any injected script can read the session. Without Secure,
   it travels in the clear on any plain HTTP request.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Set HttpOnly, Secure and SameSite on the cookie wherever the login sets it.

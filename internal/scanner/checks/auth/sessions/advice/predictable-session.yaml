@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Whoever is issued one id can work out those of other visitors, and take over
   any session that rests on it.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Use the framework's sessions, or make each id from at least 128 bits of a

@@ -14,7 +14,7 @@ variants:
     description: >-
       The session seems to be a signed cookie of which the server keeps no
       record, so logging out cannot end a copy of it.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Delete the session on the server at logout. For a signed cookie, keep a

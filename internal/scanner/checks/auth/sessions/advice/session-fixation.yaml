@@ -8,7 +8,7 @@ description: >-
 impact: >-
   Whoever can plant or read a visitor's cookie before the login, from a
   sibling domain or a shared computer, shares the session after it.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Issue a new id at each login and each change of rights, and delete the old

@@ -8,7 +8,7 @@ description: >-
 impact: >-
   Addresses are kept in histories, logs and Referer headers, and are shared.
   Whoever reads one has the session.
-owasp: ["A07:2021", "A07:2025", "API2:2023"]
+owasp: ["API2:2023"]
 controls: authentication
 remedy: >-
   Carry the session only in a cookie or a header, and turn off URL rewriting.

@@ -22,7 +22,6 @@ variants:
     impact: >-
       No script ran in Chromium, but the page's code does not prevent it. Another
       client, a looser policy or a later decoding of the value would let it run.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Write text with textContent, and pass markup through a sanitiser such as

@@ -16,7 +16,6 @@ variants:
     impact: >-
       No script ran in Chromium, but any site can put content of its own into the
       page, and a looser policy would let it run.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Compare event.origin with whole origins from a fixed list; includes, startsWith

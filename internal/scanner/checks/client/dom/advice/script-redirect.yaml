@@ -7,7 +7,6 @@ description: >-
   A script on {route} sends the browser to whichever site the {input} names.
 impact: >-
   A link that begins with this site's trusted address can end on a phishing page.
-owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-
   Parse the destination with URL and compare its origin with your own. A test of

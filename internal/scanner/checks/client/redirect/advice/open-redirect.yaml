@@ -9,7 +9,6 @@ impact: >-
   A link that begins with this site's trusted address can end on a phishing
   page. In a sign-in flow the redirect can also carry authorisation codes or
   tokens to another site.
-owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-
   Redirect only to destinations from a fixed list, or compare the parsed host

@@ -16,7 +16,6 @@ variants:
     impact: >-
       One scripting flaw, compromised library or later user of the computer can
       read the password, which outlasts the session and may be used elsewhere.
-owasp: ["A04:2021", "A06:2025"]
 controls: authentication
 remedy: >-
   Never store a password in the browser. Keep the session in a cookie with

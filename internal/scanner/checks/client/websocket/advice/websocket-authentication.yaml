@@ -7,7 +7,6 @@ description: >-
   The WebSocket at {route} sends personal data or a secret to a client that has not signed in.
 impact: >-
   Anyone who can reach the socket reads what it sends to members.
-owasp: ["A07:2021", "A07:2025"]
 controls: authentication
 remedy: >-
   Check the session before accepting the handshake, send each client only its own

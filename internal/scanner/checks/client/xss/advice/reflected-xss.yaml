@@ -25,7 +25,6 @@ variants:
     impact: >-
       A crafted link puts another site's content into the page. A style sheet can
       disguise controls and read attributes; an object can show a false prompt.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Render pages with a template engine that escapes by context, and keep its

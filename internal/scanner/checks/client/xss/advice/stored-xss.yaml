@@ -23,7 +23,6 @@ variants:
       Whoever has such an account, or takes one over, can run script as everyone who
       opens that page, administrators included. If the role is trusted that far,
       accept the risk.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Escape stored values where they are shown, with a template engine that escapes

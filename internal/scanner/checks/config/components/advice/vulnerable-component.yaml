@@ -15,7 +15,7 @@ variants:
     cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:R/S:U/C:H/I:H/A:H
   minor:
     cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:R/S:U/C:L/I:N/A:N
-owasp: ["A06:2021", "A03:2025"]
+owasp: ["A06:2021"]
 controls: misconfiguration
 remedy: >-
   Upgrade the library to its current release, or replace it if it is no longer

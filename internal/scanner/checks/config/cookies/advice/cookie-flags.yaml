@@ -17,7 +17,7 @@ variants:
     impact: >-
       One request to the site over plain HTTP, which anyone on the network path
       can provoke, gives away the cookie and with it the session.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Set HttpOnly, Secure and SameSite on every cookie that holds a session. A

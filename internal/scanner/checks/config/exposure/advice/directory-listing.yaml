@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Visitors can find files that no page links to, such as backups, uploads and
   internal documents.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Turn off listings, and move files that are not public out of the served

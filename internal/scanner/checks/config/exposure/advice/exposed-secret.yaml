@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Whoever loads it can use the key, with all of its rights, on the service that
   issued it.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Revoke the key and issue a new one, then look in the issuer's logs for its

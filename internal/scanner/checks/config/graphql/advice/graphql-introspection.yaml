@@ -10,7 +10,7 @@ impact: >-
   The schema shows operations and fields that no page uses, which helps to find
   one that lacks an access check. For an API that is meant to be public this may
   be intended.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Turn off introspection in production, and give developers the schema as a

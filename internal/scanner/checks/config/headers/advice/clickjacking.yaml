@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Another site can lay an invisible copy of a page under its own, so that a
   visitor's clicks press this site's buttons.
-owasp: ["A04:2021", "A06:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Send Content-Security-Policy with frame-ancestors 'none', or with the origins

@@ -15,7 +15,7 @@ variants:
     description: >-
       Pages have a Content Security Policy, but one that lets injected script
       run.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["A05:2021", "API8:2023"]
 controls: misconfiguration
 remedy: >-
   Allow scripts by a fresh nonce in each reply, or by hash, and drop

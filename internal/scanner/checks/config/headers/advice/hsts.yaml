@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Someone on a visitor's network can answer a first request by HTTP, and keep
   the visitor on a connection that they can read.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: encryption
 remedy: >-
   Send Strict-Transport-Security on every HTTPS reply. Begin with a short

@@ -9,7 +9,7 @@ description: >-
 impact: >-
   Ids, search terms and tokens in an address reach every site that the page
   links to or loads from.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Set the policy to strict-origin-when-cross-origin or stricter, or remove the

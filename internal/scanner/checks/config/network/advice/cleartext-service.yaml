@@ -7,7 +7,6 @@ description: The service on {input} offers its users no encrypted connection.
 impact: >-
   Anyone on the path between a user and the host can read the user's password
   and all that follows it.
-owasp: ["A02:2021", "A04:2025"]
 controls: encryption
 remedy: >-
   Replace Telnet with SSH and FTP with SFTP, or make the FTP server require

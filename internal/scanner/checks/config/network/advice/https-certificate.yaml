@@ -7,7 +7,7 @@ description: The site's server presents a certificate that clients should refuse
 impact: >-
   Clients can connect only by skipping the check, and then cannot tell this
   server from one that stands in its place.
-owasp: ["A02:2021", "A04:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: encryption
 remedy: >-
   Get a certificate from an authority that the clients trust, with an ECDSA key

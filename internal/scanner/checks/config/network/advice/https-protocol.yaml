@@ -13,7 +13,7 @@ variants:
   cipher:
     title: The site's TLS accepts a broken cipher
     cvss: CVSS:3.1/AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:N/A:N
-owasp: ["A02:2021", "A04:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: encryption
 remedy: Accept only TLS 1.2 and 1.3, with AES-GCM or ChaCha20 ciphers.
 example:

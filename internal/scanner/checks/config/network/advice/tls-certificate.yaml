@@ -7,7 +7,6 @@ description: The server on {input} presents a certificate that clients should re
 impact: >-
   Clients can connect only by skipping the check, and then cannot tell this
   server from one that stands in its place.
-owasp: ["A02:2021", "A04:2025"]
 controls: encryption
 remedy: >-
   Get a certificate from an authority that the clients trust, with an ECDSA key

@@ -15,7 +15,6 @@ variants:
     cvss: CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N
     description: The FTP server on {input} accepts the anonymous user.
     impact: Anyone who reaches the port can read the files that the server offers to that user.
-owasp: ["A05:2021", "A02:2025"]
 controls: misconfiguration
 remedy: >-
   Bind the service to loopback or a private network, close the port in the

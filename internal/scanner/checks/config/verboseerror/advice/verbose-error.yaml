@@ -9,7 +9,7 @@ description: >-
 impact: >-
   File paths, library versions and pieces of code help to plan an attack. Some
   debug pages also show settings or offer a console.
-owasp: ["A05:2021", "A02:2025", "API8:2023"]
+owasp: ["API8:2023"]
 controls: misconfiguration
 remedy: >-
   Turn off debug mode in production. Log the details of an error on the server,

@@ -9,7 +9,6 @@ description: >-
 impact: >-
   A caller can usually run any code as the application, with its secrets and its
   access to data.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Never pass text from a request to eval, exec or their like. Parse data with a

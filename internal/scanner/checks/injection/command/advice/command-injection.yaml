@@ -10,7 +10,6 @@ description: >-
 impact: >-
   A caller can run any program as the application's account, read its secrets
   and reach whatever the server can reach.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Use a library in place of the program, or start the program without a shell

@@ -9,7 +9,6 @@ description: >-
 impact: >-
   A crafted link can set cookies, weaken the page's protections or replace its
   content, and a cache may serve the result to others.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Set headers through the framework, which refuses line breaks, and

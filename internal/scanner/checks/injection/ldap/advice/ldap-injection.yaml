@@ -9,7 +9,6 @@ description: >-
 impact: >-
   A caller can list entries of the directory, read their attributes one
   character at a time, and pass checks that rest on the filter.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Escape every value with the library's function for filters, or use a filter

@@ -11,7 +11,6 @@ impact: >-
   A caller can read whatever the application's database account can read,
   other users' records and password hashes included, and often change or delete
   it. Hiding error messages does not prevent this.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Pass every value as a bound parameter. Where a name must vary, such as a sort

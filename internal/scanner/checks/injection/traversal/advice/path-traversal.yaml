@@ -17,7 +17,6 @@ variants:
     impact: >-
       A caller can learn which files exist anywhere on the server. No content was
       shown, but whatever the page does with its file, it may do with any.
-owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-
   Let callers name a file by an id that the server maps to a path. If they must

@@ -18,7 +18,6 @@ variants:
       Whoever has such an account, or takes one over, can run script as everyone who
       opens the file, administrators included. If the role is trusted that far,
       accept the risk.
-owasp: ["A04:2021", "A06:2025"]
 controls: injection
 remedy: >-
   Serve uploads from a separate domain, or as attachments with a type that you

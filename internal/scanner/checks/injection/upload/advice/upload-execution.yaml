@@ -10,7 +10,6 @@ description: >-
 impact: >-
   Whoever can upload a file can run code with the application's rights, and so
   read and change all of its data.
-owasp: ["A04:2021", "A06:2025"]
 controls: injection
 remedy: >-
   Store uploads outside the folders that the server runs scripts from, under a

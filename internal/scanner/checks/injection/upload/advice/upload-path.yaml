@@ -10,7 +10,6 @@ description: >-
 impact: >-
   An attacker can place files wherever the application may write, and may be able
   to replace its pages, its settings or its code.
-owasp: ["A01:2021", "A01:2025"]
 controls: access_control
 remedy: >-
   Store each upload under a name that you choose, and keep the sender's name only

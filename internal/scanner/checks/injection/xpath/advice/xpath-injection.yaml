@@ -10,7 +10,6 @@ description: >-
 impact: >-
   A caller can read the whole XML document, and pass any check that rests on the
   expression.
-owasp: ["A03:2021", "A05:2025"]
 controls: injection
 remedy: >-
   Keep the expression fixed and pass each value as an XPath variable. Where the

@@ -10,7 +10,6 @@ description: >-
 impact: >-
   A caller can read the server's files and make it send requests to systems that
   only it can reach.
-owasp: ["A05:2021", "A02:2025"]
 controls: injection
 remedy: >-
   Make the parser refuse document type declarations. If they are needed, turn
