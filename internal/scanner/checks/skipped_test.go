@@ -106,7 +106,7 @@ func TestACheckThatAppliesToNoRouteIsNotTested(t *testing.T) {
 	page.Baseline = endpoint.Baseline{Status: http.StatusOK, HTML: true}
 	for id, applicable := range map[string]crawl.Route{"xxe": xml, "csp": page, "clickjacking": page, "redirect-leak": page} {
 		for _, routes := range [][]crawl.Route{{call}, {call, applicable}} {
-			target.Env.Surface.Routes = routes
+			target.Env.Surface = &check.Surface{Routes: routes}
 			if target.Endpoint(checks.All().ByID(id), call.Template); (target.Skipped != nil) != (len(routes) == 1) {
 				t.Errorf("%s returned %v for one of %d routes", id, target.Skipped, len(routes))
 			}
