@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Tests and binaries then share one compilation of each library.
 export GOFLAGS += -trimpath
 
-.PHONY: axe assay demo test test-quick test-race faults fuzz accuracy matrix bench eval-agents lint clean dist install build browser-image deploy emulators test-aws bench-aws aws-local sam-local
+.PHONY: axe assay demo test test-quick test-race faults fuzz accuracy matrix bench eval-agents lint clean dist install build browser-image deploy emulators test-aws bench-aws aws-local sam-local check-sam schemathesis
 
 assay: ## Build bin/assay
 	go build -o bin/assay ./cmd/assay
@@ -117,6 +117,20 @@ deploy: ## Needs the SAM CLI. PARAMETERS='MaxScans=20' sets the template's param
 	sam build --build-in-source
 	sam deploy --stack-name $(STACK) --resolve-s3 --resolve-image-repos --capabilities CAPABILITY_IAM \
 		--no-fail-on-empty-changeset $(if $(PARAMETERS),--parameter-overrides "$$PARAMETERS")
+
+SAM_VERSION := 1.170.0
+SAM := $(CACHE)/sam-$(SAM_VERSION)/bin/sam
+
+$(SAM):
+	python3 -m venv $(CACHE)/sam-$(SAM_VERSION)
+	$(CACHE)/sam-$(SAM_VERSION)/bin/pip install --quiet --disable-pip-version-check aws-sam-cli==$(SAM_VERSION)
+
+check-sam: export SAM_CLI_TELEMETRY := 0
+check-sam: export AWS_EC2_METADATA_DISABLED := true
+check-sam: export AWS_ENDPOINT_URL := http://127.0.0.1:9
+check-sam: $(SAM) ## Needs Python 3. Lints the template and builds the stack with the SAM CLI, which reaches no AWS account.
+	$(SAM) validate --lint --region us-east-1
+	$(SAM) build --build-in-source --region us-east-1
 
 emulators:
 	@internal/devtools/awsrig/install.sh "$(ASSAY_EMULATORS)"

@@ -25,7 +25,7 @@ Parameters:
     Default: 50
     MinValue: 1
     MaxValue: 200 # each reads the row of running scans every second, and DynamoDB limits the reads of one row
-    Description: Scans at once over all accounts. Each takes one of the AWS account's concurrent Lambda executions.
+    Description: Scans at once over all accounts. Each of the three phases reserves as many Lambda executions.
   LogLevel:
     Type: String
     Default: info
@@ -107,7 +107,7 @@ Parameters:
     Type: Number
     Default: 50
     MinValue: 0
-    Description: Lambda executions set aside for each API function, which is also its ceiling. 0 reserves none, as a new AWS account's quota requires.
+    Description: Lambda executions set aside for each API function, which is also its ceiling. 0 reserves none, for scans either, as a new AWS account's quota requires.
   ApiRateLimit:
     Type: Number
     Default: 1000
@@ -180,7 +180,7 @@ Rules:
 Conditions:
   HasReservedConcurrency: !Not [!Equals [!Ref ApiReservedConcurrency, "0"]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
-  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  HasDomain: !And [!Not [!Equals [!Ref DomainName, ""]], !Not [!Equals [!Ref CertificateArn, ""]]]
   HasBrowser: !Not [!Equals [!Ref BrowserImage, ""]]
   HasBedrock: !Equals [!Ref ModelProvider, bedrock]
   HasMail: !Not [!Equals [!Ref MailFrom, ""]]
@@ -416,13 +416,13 @@ Resources:
         - !Ref WriteRows
         - !Ref SealSecrets
 
-  # It reserves no executions, so that a stack still fits the quota that it was sized for.
   SlackFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
     Properties:
       Description: Acknowledges Slack's commands and buttons, and stores each as a job
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref ApiReservedConcurrency, !Ref AWS::NoValue]
       Environment:
         Variables:
           ASSAY_SLACK_SIGNING_SECRET: !Ref SlackSigningSecret
@@ -468,6 +468,7 @@ Resources:
             - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/acct_*/schedules/*"}
 
   # Scans. The state machine names versions, so an execution keeps the code that it began with.
+  # Their executions are reserved, or a burst of jobs could throttle a step until its scan failed.
 
   ReconnaissanceFunction:
     Type: AWS::Serverless::Function
@@ -477,6 +478,7 @@ Resources:
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       Timeout: 900
       MemorySize: !Ref ScanMemory
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref MaxScans, !Ref AWS::NoValue]
       AutoPublishAlias: live
       AutoPublishAliasAllProperties: true
       VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
@@ -507,6 +509,7 @@ Resources:
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       Timeout: 900
       MemorySize: !Ref ScanMemory
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref MaxScans, !Ref AWS::NoValue]
       AutoPublishAlias: live
       AutoPublishAliasAllProperties: true
       VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
@@ -538,6 +541,7 @@ Resources:
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       Timeout: 900
       MemorySize: !Ref ScanMemory
+      ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref MaxScans, !Ref AWS::NoValue]
       AutoPublishAlias: live
       AutoPublishAliasAllProperties: true
       VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
@@ -829,6 +833,9 @@ Resources:
           - Effect: Allow
             Action: s3:GetObject
             Resource: !Sub ${Bucket.Arn}/acct_*/reports/*
+          - Effect: Allow
+            Action: s3:ListBucket # or a missing object reads as forbidden
+            Resource: !GetAtt Bucket.Arn
 
   SendMail:
     Type: AWS::IAM::ManagedPolicy

@@ -148,6 +148,10 @@ func bucketNeeds(request *http.Request, body []byte) (needs []need) {
 		needs = []need{{action: "s3:ListBucket", resource: resource}}
 	case query.Get("x-id") == "GetObject", query.Get("x-id") == "PutObject":
 		needs = []need{{action: "s3:" + query.Get("x-id"), resource: resource}}
+		if bucket, _, _ := strings.Cut(resource, "/"); request.Method == http.MethodGet {
+			// Any object may be missing, and S3 answers 403 for that to a role that may not list the bucket.
+			needs = append(needs, need{action: "s3:ListBucket", resource: bucket})
+		}
 	}
 	return needs
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"assay/internal/platform"
@@ -31,5 +32,17 @@ func TestOnlyARejectionBySESIsFinal(t *testing.T) {
 			errors.Is(err, platform.ErrMailRefused) != final {
 			t.Errorf("%s: %v", kind, err)
 		}
+	}
+}
+
+func TestTheSDKDoesNotResendAMessageThatMayHaveGone(t *testing.T) {
+	var calls atomic.Int32
+	ses := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	mailer := aws.Session{Config: sdkConfig(t, ses)}.Mailer(porttest.Must(mail.ParseSender("reports@assay.test")))
+	if err := mailer.Send(t.Context(), platform.Message{To: "ana@acme.test"}); err == nil || calls.Load() != 1 {
+		t.Errorf("%d calls gave %v", calls.Load(), err)
 	}
 }

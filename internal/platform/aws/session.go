@@ -69,7 +69,8 @@ func (s Session) Workflow(stateMachine string) Workflow {
 	return Workflow{client: sfn.NewFromConfig(s.Config), stateMachine: stateMachine}
 }
 
-// Mailer gives the mail port, for an address that SES has verified.
+// Mailer gives the mail port, for an address that SES has verified. It leaves retries to the job that sends:
+// SES has no idempotency token, so each of the SDK's own could deliver the message once more.
 func (s Session) Mailer(from mail.Sender) Mailer {
-	return Mailer{client: sesv2.NewFromConfig(s.Config), from: from}
+	return Mailer{client: sesv2.NewFromConfig(s.Config, func(o *sesv2.Options) { o.Retryer = sdk.NopRetryer{} }), from: from}
 }

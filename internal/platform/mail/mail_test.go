@@ -86,6 +86,30 @@ func TestAServerBeyondLoopbackMustOfferSTARTTLS(t *testing.T) {
 	}
 }
 
+func TestSTARTTLSChecksTheCertificateAndItsName(t *testing.T) {
+	issuer := httptest.NewTLSServer(nil)
+	issuer.Close()
+	server := mailtest.StartWithSTARTTLS(t, issuer.TLS.Certificates...)
+	send := func(host string, trusted ...*x509.Certificate) error {
+		mailer := porttest.Must(NewSMTP("smtp://"+mailtest.Login+"@"+host, sender))
+		mailer.Roots = x509.NewCertPool()
+		for _, authority := range trusted {
+			mailer.Roots.AddCert(authority)
+		}
+		mailer.options = append(mailer.options, gomail.WithDialContextFunc(func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, server.Address)
+		}))
+		return mailer.Send(t.Context(), note)
+	}
+	certified := issuer.Certificate().DNSNames[0]
+	if send(certified) == nil || send("mail.acme.invalid", issuer.Certificate()) == nil || len(server.Inbox()) > 0 {
+		t.Error("an unknown authority, or another name's certificate, was trusted")
+	}
+	if err := send(certified, issuer.Certificate()); err != nil || len(server.Inbox()) != 1 {
+		t.Errorf("error %v, and %d messages", err, len(server.Inbox()))
+	}
+}
+
 func TestSMTPSChecksTheCertificate(t *testing.T) {
 	issuer := httptest.NewTLSServer(nil)
 	issuer.Close()

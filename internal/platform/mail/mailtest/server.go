@@ -35,9 +35,18 @@ func Start(t testing.TB, certificates ...tls.Certificate) *Server {
 	if len(certificates) > 0 {
 		listener = tls.NewListener(listener, &tls.Config{Certificates: certificates})
 	}
+	return serve(t, listener, nil)
+}
+
+// StartWithSTARTTLS runs a server that takes a login, and so any mail, only after STARTTLS.
+func StartWithSTARTTLS(t testing.TB, certificates ...tls.Certificate) *Server {
+	return serve(t, porttest.Must(net.Listen("tcp", "127.0.0.1:0")), &tls.Config{Certificates: certificates})
+}
+
+func serve(t testing.TB, listener net.Listener, startTLS *tls.Config) *Server {
 	s := &Server{Address: listener.Addr().String()}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
-	server.AllowInsecureAuth = true
+	server.TLSConfig, server.AllowInsecureAuth = startTLS, startTLS == nil
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { _, _ = server.Close(), listener.Close() })
 	return s
