@@ -95,7 +95,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 		scansCommand(env), findingsCommand(env), targetsCommand(env),
 		reportsCommand(env), webhooksCommand(env), slackCommand(env), trackersCommand(env), ticketsCommand(env),
 		withHelp(replayCommand(env), "replay"), withHelp(loginCommand(env), "login"),
-		checksCommand(env), keysCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
+		checksCommand(env), keysCommand(env), grantsCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
 	completeChoices(root)
 	root.Version, root.SilenceErrors, root.SilenceUsage = platform.Version, true, true
 	root.SetArgs(append([]string{}, args...))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/spf13/cobra"
@@ -23,10 +24,11 @@ func keysCommand(env Env) *cobra.Command {
 	request = keyFlags(create)
 	return group("keys", "Make, list and revoke API keys", create,
 		listing[wire.Key]{
-			use: "list", short: "List API keys", path: "/keys", header: "ID NAME ENDS-IN ACCESS CREATED EXPIRES",
+			use: "list", short: "List API keys", path: "/keys", header: "ID NAME ENDS-IN ACCESS CREATED EXPIRES HELD-BY",
 			row: func(key wire.Key) []string {
 				access, expires := either(key.ReadOnly, "read-only", "full"), momentOr(key.ExpiresAt, "never")
-				return []string{key.ID, key.Name, key.Hint, access, moment(key.CreatedAt), expires}
+				access = either(key.Waiting == "", access, "waiting")
+				return []string{key.ID, key.Name, key.Hint, access, moment(key.CreatedAt), expires, cmp.Or(key.HeldBy, "-")}
 			},
 		}.command(env),
 		deleteCommand(env, "revoke KEY", "Revoke an API key, by its id", "/keys/%s"))

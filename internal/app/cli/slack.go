@@ -59,7 +59,7 @@ func slackSetCommand(env Env) *cobra.Command {
 	for name, field := range channels {
 		*field = cmd.Flags().String(name+"-channel", "", "a `CHANNEL`, such as '#security'; '' for none")
 	}
-	cmd.Flags().StringSliceVar(&users, "allowed-user", nil, "the member `ID` of one who may act; repeatable; '' for everyone")
+	cmd.Flags().StringSliceVar(&users, "allowed-user", nil, "the member `ID` of one who may act; repeatable; '' for nobody")
 	return cmd
 }
 
@@ -100,7 +100,7 @@ func printSlack(out printer, s chat.Status) {
 		{"Critical finding", where(on.CriticalFinding, to.Critical)}, {"High finding", where(on.HighFinding, "")},
 		{"Medium finding", where(on.MediumFinding, "")},
 		{"Weekly summary", where(on.WeeklySummary, to.Weekly)},
-		{"Who may act", cmp.Or(strings.Join(s.AllowedUsers, ", "), "Everyone in the workspace")},
+		{"Who may act", cmp.Or(strings.Join(s.AllowedUsers, ", "), "Nobody")},
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Projects)) {
 		project := s.Projects[name]

@@ -43,7 +43,7 @@ func TestKeys(t *testing.T) {
 		actions = append(actions, entry.Action+" by "+entry.Actor)
 	}
 	want := []string{"key.revoked by owner@example.test", "key.created by owner@example.test",
-		"allowance.added by operator", "account.created by operator"}
+		"allowance.added by operator", "key.created by operator", "account.created by operator"}
 	if !slices.Equal(actions, want) {
 		t.Errorf("audit = %q, want %q", actions, want)
 	}

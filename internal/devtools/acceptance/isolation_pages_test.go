@@ -20,7 +20,7 @@ var pageIDs = strings.NewReplacer(
 	"scans/{id}", "scans/{scan_id}", "findings/{id}", "findings/{finding_id}", "reports/{id}", "reports/{report_id}",
 	"one/{id}", "one/{schedule_id}",
 	"keys/{id}", "keys/{key_id}", "targets/{id}", "targets/{target_id}", "trackers/{id}", "trackers/{tracker_id}",
-	"users/{id}", "users/{user_id}",
+	"users/{id}", "users/{user_id}", "grants/{id}", "grants/{grant_id}",
 	"webhooks/{id}", "webhooks/{delivery_id}", "sessions/{id}", "sessions/{session_id}",
 	"{share}", "{share_id}", "{webhook}", "{webhook_id}", "{$}", "")
 

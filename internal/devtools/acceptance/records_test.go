@@ -51,7 +51,7 @@ func furnish(user harness.User, request scan.Request) furnished {
 	f.ids = map[string]string{
 		"scan_id": scanID, "other_scan_id": scanID, "finding_id": findingID, "report_id": reportID, "share_id": link.ID,
 		"part_id": harness.Data[scan.UploadedPart](f.Do("POST /scans/baseline-parts", `{"findings": [{"route": "/`+f.mark+`"}]}`)).ID,
-		"key_id":  key.ID, "user_id": invited.ID,
+		"key_id":  key.ID, "grant_id": key.ID, "user_id": invited.ID,
 		"webhook_id": hook.ID, "delivery_id": f.AwaitDelivery(hook.ID, webhook.Delivered).ID,
 		"tracker_id": harness.Data[wire.Tracker](f.Do("POST /integrations/trackers", f.tracker.Request())).ID,
 		"target_id":  harness.Data[wire.Target](f.Do("POST /targets", target.Request{Host: f.mark + ".test"})).ID,

@@ -31,7 +31,7 @@ type slackRequest struct {
 
 func (w *world) connectSlack(c *customer, server *slacktest.Server) {
 	c.workspace, c.slackURL = server.NewWorkspace(w.T), w.serve(slack.Handler(w.troubled.Chat, http.NotFoundHandler()))
-	authorize := strings.TrimPrefix(porttest.Must(w.calm.Chat.InstallURL(c.operator(), publicURL, "state")), server.URL)
+	authorize := strings.TrimPrefix(porttest.Must(w.calm.Chat.InstallURL(w.Context(), c.operator(), publicURL, "state")), server.URL)
 	browser := dashboardtest.NewClient(w.T, server.URL, "")
 	browser.Transport = direct{server.Config.Handler}
 	back := porttest.Must(url.Parse(browser.Get(authorize + "&team=" + c.workspace.ID).Location))

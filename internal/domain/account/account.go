@@ -53,6 +53,8 @@ type Account struct {
 	ModelTokens *int `json:"model_tokens,omitempty"`
 	// RequiresSingleSignOn refuses the passwords of all users but owners.
 	RequiresSingleSignOn bool `json:"requires_single_sign_on,omitempty"`
+	// PasswordEpoch grows whenever that ends, so that the sessions which it stopped stay stopped.
+	PasswordEpoch int `json:"password_epoch,omitempty"`
 	// Keys live on the account's row, so one read both authenticates a request and gives its limits.
 	Keys []Key `json:"keys"`
 }
@@ -118,7 +120,7 @@ func (a *Account) apply(p Profile) error {
 }
 
 // FirstKey describes the key that comes with an account.
-var FirstKey = KeyRequest{Name: "first key"}
+var FirstKey = KeyRequest{Name: "first key", first: true}
 
 // Create makes an account with one key, for the operator.
 func (s Service) Create(ctx context.Context, profile Profile) (Account, IssuedKey, error) {
@@ -138,7 +140,9 @@ func (s Service) create(ctx context.Context, profile Profile, equip func(*Accoun
 		return Account{}, err
 	}
 	equip(&account)
-	return account, s.Table.Write(ctx, append(Operator(account.ID).Did(s.Now(), "account.created", account.ID, string(account.Plan)),
+	keys := lists.Map(account.Keys, func(k Key) Change { return Change{KeyCreated, k.ID, k.Name} })
+	audit := Operator(account.ID).DidAll(s.Now(), Change{AccountCreated, account.ID, string(account.Plan)}, keys...)
+	return account, s.Table.Write(ctx, append(audit,
 		table.NewRecord(accountKey(account.ID), account).Save(),
 		table.NewRecord(table.Key{Partition: directory, Sort: account.ID}, account.ID).Save())...)
 }
@@ -161,7 +165,7 @@ func (s Service) Update(ctx context.Context, id string, profile Profile) (accoun
 		} else {
 			detail += ", unlimited model tokens"
 		}
-		return s.Table.Write(ctx, append(Operator(id).Did(s.Now(), "account.updated", id, detail),
+		return s.Table.Write(ctx, append(Operator(id).Did(s.Now(), AccountUpdated, id, detail),
 			record.Save(), jobs.Enqueue(LimitsChanged, id, "", s.Now()))...)
 	})
 	return account, err

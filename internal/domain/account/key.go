@@ -26,9 +26,15 @@ type Key struct {
 	ReadOnly  bool       `json:"read_only,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
-	// UserID and UserEmail name the user who made the key. They are empty for a key of the account itself.
+	// UserID and UserEmail name the user who holds the key. They are empty for a key of the account itself.
 	UserID    string `json:"user_id,omitempty"`
 	UserEmail string `json:"user_email,omitempty"`
+	// First marks the key that came with the account.
+	First bool `json:"first,omitempty"`
+	// Makers name no user, since a key goes with its holder.
+	Makers Makers `json:"makers,omitempty"`
+	// Waiting is set in a list, for a key that waits for an owner.
+	Waiting string `json:"-"`
 }
 
 // IssuedKey is a new key with its secret, which cannot be had again.
@@ -42,7 +48,9 @@ type IssuedKey struct {
 type KeyRequest struct {
 	Name      string     `json:"name"`
 	ReadOnly  bool       `json:"read_only,omitempty" doc:"Any write with such a key gets 403."`
-	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+	ExpiresAt *time.Time `json:"expires_at,omitempty" doc:"By default, and at the latest, that of the key which asks."`
+
+	first bool
 }
 
 const (
@@ -62,7 +70,8 @@ func (a *Account) issue(caller Caller, request KeyRequest, now time.Time) Issued
 	secret := secretPrefix + strings.TrimPrefix(a.ID, idPrefix+"_") + ids.Secret()
 	key := Key{
 		ID: ids.New("key"), Name: request.Name, Hash: hashSecret(secret), Hint: secret[len(secret)-4:],
-		ReadOnly: request.ReadOnly, CreatedAt: now,
+		ReadOnly: request.ReadOnly, CreatedAt: now, ExpiresAt: caller.KeyExpiresAt,
+		First: request.first, Makers: Makers{{Name: caller.Actor, KeyID: caller.KeyID}},
 	}
 	if request.ExpiresAt != nil {
 		key.ExpiresAt = new(request.ExpiresAt.UTC())
@@ -72,12 +81,6 @@ func (a *Account) issue(caller Caller, request KeyRequest, now time.Time) Issued
 	}
 	a.Keys = append(a.Keys, key)
 	return IssuedKey{Key: key, Secret: secret}
-}
-
-// HasLiveKey reports whether a key is neither revoked nor expired.
-func (a Account) HasLiveKey(id string, now time.Time) bool {
-	at, err := a.keyIndex(id)
-	return err == nil && !a.Keys[at].expired(now)
 }
 
 func (a Account) keyIndex(id string) (int, error) {
@@ -106,8 +109,12 @@ func (s Service) Authenticate(ctx context.Context, secret string) (Caller, Limit
 		if key.expired(s.Now()) {
 			return Caller{}, Limits{}, problem.New(problem.Unauthorized, "the API key expired at %s", key.ExpiresAt.Format(time.RFC3339))
 		}
+		if reason := account.whyKeyGone(key.ID, s.Now()); reason != "" {
+			return Caller{}, Limits{}, problem.New(problem.Unauthorized, "the API key waits for an owner to adopt it, because %s", reason)
+		}
 		return Caller{
-			AccountID: account.ID, Actor: cmp.Or(key.UserEmail, account.Email), KeyID: key.ID, ReadOnly: key.ReadOnly, UserID: key.UserID,
+			AccountID: account.ID, Actor: cmp.Or(key.UserEmail, account.Email), UserID: key.UserID,
+			KeyID: key.ID, ReadOnly: key.ReadOnly, KeyExpiresAt: key.ExpiresAt,
 		}, account.Limits, nil
 	}
 	return Caller{}, Limits{}, unknown
@@ -127,8 +134,8 @@ func (s Service) CreateKey(ctx context.Context, caller Caller, request KeyReques
 		}
 		return IssuedKey{Key: account.Keys[at]}, nil
 	}
-	return CreateOnce(ctx, s.Table, caller, load, func() (IssuedKey, error) {
-		if err := request.check(s.Now()); err != nil {
+	return CreateOnce(ctx, s.Table, caller, KeyCreated, load, func() (IssuedKey, error) {
+		if err := request.check(caller, s.Now()); err != nil {
 			return IssuedKey{}, err
 		}
 		record, err := s.load(ctx, caller.AccountID)
@@ -147,11 +154,11 @@ func (s Service) CreateKey(ctx context.Context, caller Caller, request KeyReques
 		}
 		key := record.Value.issue(caller, request, s.Now())
 		ops = append(ops, record.Save())
-		return key, s.Table.Write(ctx, append(caller.Did(s.Now(), "key.created", key.ID, key.Name), ops...)...)
+		return key, s.Table.Write(ctx, append(caller.Did(s.Now(), KeyCreated, key.ID, key.Name), ops...)...)
 	})
 }
 
-func (r KeyRequest) check(now time.Time) error {
+func (r KeyRequest) check(caller Caller, now time.Time) error {
 	switch {
 	case r.Name == "":
 		return problem.Invalid("name", "is required")
@@ -159,6 +166,8 @@ func (r KeyRequest) check(now time.Time) error {
 		return problem.Invalid("expires_at", "is in the past")
 	case r.ExpiresAt != nil && r.ExpiresAt.UTC().Year() > 9999:
 		return problem.Invalid("expires_at", "is after the year 9999")
+	case r.ExpiresAt != nil && caller.Limit(*r.ExpiresAt).Before(*r.ExpiresAt):
+		return problem.Invalid("expires_at", "is after %s, when the key that asks expires", caller.KeyExpiresAt.Format(time.RFC3339))
 	}
 	return problem.CheckLabel("name", r.Name, 100)
 }
@@ -166,13 +175,19 @@ func (r KeyRequest) check(now time.Time) error {
 // Keys lists the account's keys, newest first.
 func (s Service) Keys(ctx context.Context, caller Caller, window table.Window) (table.List[Key], error) {
 	account, err := s.Get(ctx, caller)
+	for i, key := range account.Keys {
+		if !key.expired(s.Now()) {
+			account.Keys[i].Waiting = account.whyKeyGone(key.ID, s.Now())
+		}
+	}
 	slices.Reverse(account.Keys)
 	return table.Slice(account.Keys, window), err
 }
 
-// RevokeKey makes a key useless from the next request on.
+// RevokeKey makes a key useless from the next request on, and what it made then waits for an owner.
+// A key that revokes one from which it stems takes that one's place, which is how a key is rotated.
 func (s Service) RevokeKey(ctx context.Context, caller Caller, id string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, KeyRevoked, func() error {
 		record, err := s.load(ctx, caller.AccountID)
 		if err != nil {
 			return err
@@ -181,7 +196,16 @@ func (s Service) RevokeKey(ctx context.Context, caller Caller, id string) error 
 		if err != nil {
 			return err
 		}
-		audit := caller.Did(s.Now(), "key.revoked", id, record.Value.Keys[at].Name)
+		revoked := record.Value.Keys[at]
+		if revoked.UserID != caller.UserID {
+			if err := caller.Needs(ctx, s.Table, RevokeOthersKeys); err != nil {
+				return err
+			}
+		}
+		if own, err := record.Value.keyIndex(caller.KeyID); err == nil && slices.Contains(record.Value.lineage(caller.KeyID), id) {
+			record.Value.Keys[own].Makers, record.Value.Keys[own].First = revoked.Makers, revoked.First
+		}
+		audit := caller.Did(s.Now(), KeyRevoked, id, revoked.Name)
 		record.Value.Keys = slices.Delete(record.Value.Keys, at, at+1)
 		return s.Table.Write(ctx, append(audit, record.Save())...)
 	})

@@ -3,14 +3,59 @@ package account
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 
+	"assay/internal/platform/ids"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
 
-// UserKey locates a user's row. Package user keeps it; here it only matters that it exists.
+// Role is a user's column in the table of powers.
+type Role string
+
+// The roles.
+const (
+	Owner  Role = "owner"
+	Member Role = "member"
+)
+
+func (r Role) standing() Standing {
+	if r == Owner {
+		return AsOwner
+	}
+	return AsMember
+}
+
+// person is what powers depend on in a user's row, which package user keeps.
+type person struct {
+	Email      string     `json:"email"`
+	Role       Role       `json:"role"`
+	CreatedAt  time.Time  `json:"created_at"`
+	SignedInAt *time.Time `json:"signed_in_at"`
+	Link       struct {
+		FromOperator bool `json:"from_operator"`
+	} `json:"link"`
+}
+
+// isInCharge reports whether this is an owner who has signed in, or whom the operator has invited.
+func (p person) isInCharge() bool {
+	return p.Role == Owner && (p.SignedInAt != nil || p.Link.FromOperator)
+}
+
+func peopleOf(ctx context.Context, t table.Table, accountID string) ([]person, error) {
+	return table.Values[person](ctx, t, table.Query{Partition: UserKey(accountID, "").Partition})
+}
+
+// UserKey locates a user's row.
 func UserKey(accountID, userID string) table.Key {
 	return table.Key{Partition: accountID + "#users", Sort: userID}
+}
+
+// RemovedKey locates the mark that is left of a removed user, by their address or by what else identifies them.
+func RemovedKey(accountID string, identity ...string) table.Key {
+	return table.Key{Partition: accountID + "#removed-users", Sort: ids.Digest(identity...)}
 }
 
 // holderRemains gives the condition that keeps a user who is being removed from gaining a key meanwhile.
@@ -25,17 +70,33 @@ func (s Service) holderRemains(ctx context.Context, caller Caller) ([]table.Op, 
 	return []table.Op{holder.Unchanged()}, err
 }
 
-// WithoutKeysOf gives the operation that revokes a user's keys, and their number.
-func (s Service) WithoutKeysOf(ctx context.Context, accountID, userID string) (table.Op, int, error) {
+// WithoutKeysOf gives the operation that revokes a user's keys, and their ids.
+func (s Service) WithoutKeysOf(ctx context.Context, accountID, userID string) (table.Op, []string, error) {
 	record, err := s.load(ctx, accountID)
-	before := len(record.Value.Keys)
-	record.Value.Keys = slices.DeleteFunc(record.Value.Keys, func(k Key) bool { return k.UserID == userID })
-	return record.Save(), before - len(record.Value.Keys), err
+	var revoked []Key
+	revoked, record.Value.Keys = lists.Split(record.Value.Keys, func(k Key) bool { return k.UserID == userID })
+	return record.Save(), lists.Map(revoked, func(k Key) string { return k.ID }), err
+}
+
+// HandingOverFirstKey gives the operations that make the account's first key that of an owner
+// with the account's own address, under which it has acted all along. For anyone else there are none.
+func (s Service) HandingOverFirstKey(ctx context.Context, accountID, userID, email string) ([]table.Op, []Change, error) {
+	record, err := s.load(ctx, accountID)
+	at := slices.IndexFunc(record.Value.Keys, func(k Key) bool { return k.First && k.UserID == "" })
+	if err != nil || at < 0 || !strings.EqualFold(email, record.Value.Email) {
+		return nil, nil, err
+	}
+	key := &record.Value.Keys[at]
+	key.UserID, key.UserEmail = userID, email
+	return []table.Op{record.Save()}, []Change{key.grant().Adopted()}, nil
 }
 
 // RequiringSingleSignOn gives the operation that sets an account's RequiresSingleSignOn.
 func (s Service) RequiringSingleSignOn(ctx context.Context, accountID string, required bool) (table.Op, error) {
 	record, err := s.load(ctx, accountID)
+	if record.Value.RequiresSingleSignOn && !required {
+		record.Value.PasswordEpoch++
+	}
 	record.Value.RequiresSingleSignOn = required
 	return record.Save(), err
 }

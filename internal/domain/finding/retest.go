@@ -33,7 +33,7 @@ func RetestRequestOf(job jobs.Job) (RetestRequest, error) {
 // come, the finding's RetestAsked is still set.
 func (s Service) Retest(ctx context.Context, caller account.Caller, id string, request RetestRequest) (_ Finding, err error) {
 	const patience = 8 * time.Second
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.FindingRetested); err != nil {
 		return Finding{}, err
 	}
 	if request.AllowWrites, err = scan.RetestRoutes(request.AllowWrites); err != nil {
@@ -72,7 +72,7 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string, r
 func (s Service) askRetest(ctx context.Context, caller account.Caller, found Finding, request RetestRequest) error {
 	return s.amend(ctx, caller.AccountID, []string{found.Fingerprint}, func(ledger *ledger) ([]table.Op, error) {
 		ledger.triage(found.Fingerprint).RetestAsked = new(s.Now())
-		return append(caller.Did(s.Now(), "finding.retested", found.ID(), strings.Join(request.AllowWrites, ", ")),
+		return append(caller.Did(s.Now(), account.FindingRetested, found.ID(), strings.Join(request.AllowWrites, ", ")),
 			jobs.EnqueueWith(RetestJob, caller.AccountID, found.ID(), request, s.Now())), nil
 	})
 }

@@ -102,7 +102,7 @@ func (t *Triage) apply(c Change, origin, by string, now time.Time) *Event {
 
 // Update changes one finding's triage, which its other sightings share.
 func (s Service) Update(ctx context.Context, caller account.Caller, id string, change Change) (Finding, error) {
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.FindingUpdated); err != nil {
 		return Finding{}, err
 	}
 	found, err := s.One(ctx, caller, id)
@@ -119,7 +119,7 @@ func (s Service) Update(ctx context.Context, caller account.Caller, id string, c
 // UpdateMany changes the findings that it knows, and returns the other ids.
 // It commits in batches: after a failure, repeating it finishes the work.
 func (s Service) UpdateMany(ctx context.Context, caller account.Caller, bulk BulkChange) (updated []Finding, notFound []string, _ error) {
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.FindingUpdated); err != nil {
 		return nil, nil, err
 	}
 	if len(bulk.FindingIDs) == 0 || len(bulk.FindingIDs) > MaxBulk {
@@ -159,7 +159,7 @@ func (s Service) updateBatch(ctx context.Context, caller account.Caller, batch [
 		if changed == nil {
 			return nil, nil
 		}
-		return append(ops, caller.Did(s.Now(), "finding.updated", strings.Join(changed, " "), change.summary())...), nil
+		return append(ops, caller.Did(s.Now(), account.FindingUpdated, strings.Join(changed, " "), change.summary())...), nil
 	})
 	return updated, err
 }
@@ -176,6 +176,11 @@ func (s Service) endAcceptance(ctx context.Context, job jobs.Job) error {
 		}
 		triage.Decision, triage.AcceptedUntil, triage.UpdatedAt, triage.UpdatedBy = Open, nil, now, "service"
 		ledger.note(job.Subject, &Event{At: now, By: triage.UpdatedBy, Action: AcceptanceEnded, From: Accepted, To: triage.overall()})
-		return nil, nil
+		return account.Itself(job.AccountID).Did(now, account.AcceptanceEnded, job.Subject, ""), nil
 	})
+}
+
+// Version tells the finding's verdict and notes from what they were or will be.
+func (f Finding) Version() string {
+	return account.VersionOf(f.Status, f.Triage.AcceptedUntil, f.Triage.Notes)
 }

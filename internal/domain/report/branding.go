@@ -18,18 +18,36 @@ func brandingKey(accountID string) table.Key {
 // SetBranding replaces the account's branding. Reports that exist keep their look.
 func (s Service) SetBranding(ctx context.Context, caller account.Caller, branding Branding) (Branding, error) {
 	plan, err := s.plan(ctx, caller.AccountID)
-	if err := problem.First(caller.MayWrite(), err); err != nil {
+	if err := problem.First(caller.May(ctx, s.Table, account.BrandingSet), err); err != nil {
 		return Branding{}, err
 	}
 	if plan != account.Enterprise {
 		return Branding{}, problem.New(problem.Forbidden,
 			"branding needs the enterprise plan, and this account's is %s; options.company_name and options.logo_url work on every plan", plan)
 	}
-	if branding, err = branding.normalised(); err != nil {
-		return Branding{}, err
-	}
-	return branding, s.Table.Write(ctx, append(caller.Did(s.Now(), "branding.set", caller.AccountID, branding.CompanyName),
-		table.NewRecord(brandingKey(caller.AccountID), branding).Overwrite())...)
+	err = s.changeBranding(ctx, caller, func(record table.Record[Branding]) (_ []table.Op, err error) {
+		branding, err = branding.normalised()
+		record.Value = branding
+		return append(caller.Did(s.Now(), account.BrandingSet, caller.AccountID, branding.CompanyName), record.Save()), err
+	})
+	return branding, err
+}
+
+// Version tells the branding from what it was or will be.
+func (b Branding) Version() string { return account.VersionOf(b) }
+
+func (s Service) changeBranding(ctx context.Context, caller account.Caller, edit func(table.Record[Branding]) ([]table.Op, error)) error {
+	return table.Retry(ctx, func() error {
+		record, err := table.LoadOrNew[Branding](ctx, s.Table, brandingKey(caller.AccountID))
+		if err := problem.First(err, caller.Saw(record.Value.Version())); err != nil {
+			return err
+		}
+		ops, err := edit(record)
+		if err != nil {
+			return err
+		}
+		return s.Table.Write(ctx, ops...)
+	})
 }
 
 // Branding reads what the account has set, on any plan. It is empty if nothing is.
@@ -40,11 +58,12 @@ func (s Service) Branding(ctx context.Context, caller account.Caller) (Branding,
 
 // DeleteBranding returns the account to the plain look.
 func (s Service) DeleteBranding(ctx context.Context, caller account.Caller) error {
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.BrandingDeleted); err != nil {
 		return err
 	}
-	return s.Table.Write(ctx,
-		append(caller.Did(s.Now(), "branding.deleted", caller.AccountID, ""), table.Remove(brandingKey(caller.AccountID)))...)
+	return s.changeBranding(ctx, caller, func(record table.Record[Branding]) ([]table.Op, error) {
+		return append(caller.Did(s.Now(), account.BrandingDeleted, caller.AccountID, ""), record.Delete()), nil
+	})
 }
 
 // BrandingInForce is the account's branding while its plan includes that, and otherwise empty.

@@ -16,7 +16,7 @@ import (
 // Create stores a report as generating, with the job that makes its file.
 func (s Service) Create(ctx context.Context, caller account.Caller, request Request) (Report, error) {
 	load := func(id string) (Report, error) { return s.Get(ctx, caller, id) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Report, error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.ReportCreated, load, func() (Report, error) {
 		report, err := s.draft(ctx, caller, request)
 		if err != nil {
 			return Report{}, err
@@ -24,7 +24,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, request Requ
 		record := table.NewRecord(reportKey(report.AccountID, report.ID), report)
 		record.ExpiresAt = report.ExpiresAt
 		detail := fmt.Sprintf("%s %s of %s", report.Template, report.Format, report.ScanID)
-		return report, s.Table.Write(ctx, append(caller.Did(s.Now(), "report.created", report.ID, detail),
+		return report, s.Table.Write(ctx, append(caller.Did(s.Now(), account.ReportCreated, report.ID, detail),
 			record.Save(), report.entry().Overwrite(),
 			jobs.Enqueue(GenerateJob, report.AccountID, report.ID, s.Now()),
 			jobs.Enqueue(purgeJob, report.AccountID, report.ID, report.ExpiresAt))...)

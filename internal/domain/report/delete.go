@@ -13,12 +13,12 @@ const purgeJob jobs.Kind = "report.purge"
 
 // Delete removes a report, and with it the use of its share links. A job removes the file.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, account.ReportDeleted, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err != nil {
 			return err
 		}
-		return s.Table.Write(ctx, append(caller.Did(s.Now(), "report.deleted", id, ""),
+		return s.Table.Write(ctx, append(caller.Did(s.Now(), account.ReportDeleted, id, ""),
 			record.Delete(), table.Remove(entryKey(caller.AccountID, id)), jobs.Enqueue(purgeJob, caller.AccountID, id, s.Now()))...)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/internal/domain/account"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -57,4 +58,10 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 	return table.Follow[Report](ctx, s.Table, entries, func(r table.Record[entry]) table.Key {
 		return reportKey(caller.AccountID, r.Key.Sort)
 	})
+}
+
+// IDs gives those of all an account's reports.
+func (s Service) IDs(ctx context.Context, accountID string) ([]string, error) {
+	rows, err := lists.Collect(table.Rows(ctx, s.Table, table.Query{Partition: listPartition(accountID)}))
+	return lists.Map(rows, func(row table.Row) string { return row.Sort }), err
 }

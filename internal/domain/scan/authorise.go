@@ -204,7 +204,7 @@ func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string
 // AuthoriseLogins establishes where a request's logins may be tried with no scan behind them. It
 // is refused as a new scan of the same request would be, and stores nothing.
 func (s Service) AuthoriseLogins(ctx context.Context, caller account.Caller, request Request) (Authorisation, error) {
-	if err := problem.First(caller.MayWrite(), request.checkUsedByType(), request.normalise()); err != nil {
+	if err := problem.First(caller.May(ctx, s.Table, account.ScanCreated), request.checkUsedByType(), request.normalise()); err != nil {
 		return Authorisation{}, err
 	}
 	if request.Authentication == nil && len(request.Identities) == 0 {
@@ -216,7 +216,7 @@ func (s Service) AuthoriseLogins(ctx context.Context, caller account.Caller, req
 // AuthoriseReplay establishes what a replay with no scan behind it may do. It
 // is refused as a new scan of the same request would be, and stores nothing.
 func (s Service) AuthoriseReplay(ctx context.Context, caller account.Caller, request Request) (Authorisation, error) {
-	if err := problem.First(caller.MayWrite(), request.checkUsedByReplay(), request.normalise()); err != nil {
+	if err := problem.First(caller.May(ctx, s.Table, account.ScanCreated), request.checkUsedByReplay(), request.normalise()); err != nil {
 		return Authorisation{}, err
 	}
 	addresses, err := target.ParseAddress("target", request.Target)

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform"
+	"assay/internal/platform/english"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
@@ -49,7 +50,7 @@ func baselineBlob(scan Scan) string { return Folder(scan.AccountID, scan.ID) + "
 
 // UploadBaselinePart keeps a part for an hour. A scan that names it takes a copy.
 func (s Service) UploadBaselinePart(ctx context.Context, caller account.Caller, part BaselinePart) (UploadedPart, error) {
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.BaselineUploaded); err != nil {
 		return UploadedPart{}, err
 	}
 	if len(part.Findings) == 0 {
@@ -63,7 +64,8 @@ func (s Service) UploadBaselinePart(ctx context.Context, caller account.Caller, 
 		tooLarge.Code = problem.PayloadTooLarge
 		return UploadedPart{}, tooLarge
 	}
-	return uploaded, s.Table.Write(ctx, put)
+	audit := caller.Did(s.Now(), account.BaselineUploaded, uploaded.ID, english.Count(len(part.Findings), "finding"))
+	return uploaded, s.Table.Write(ctx, append(audit, put)...)
 }
 
 // checkBaseline refuses a baseline that the request's scan could not use, and gives the findings of its parts.

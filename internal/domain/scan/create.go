@@ -65,7 +65,7 @@ func (s Service) create(ctx context.Context, caller account.Caller, parentID str
 		slices.Reverse(webhooks.Items)
 		return Created{Scan: earlier, Webhooks: webhooks.Items}, err
 	}
-	made, err := account.CreateOnce(ctx, s.Table, caller, load, func() (Created, error) {
+	made, err := account.CreateOnce(ctx, s.Table, caller, account.ScanCreated, load, func() (Created, error) {
 		if err := draft(); err != nil {
 			return Created{}, err
 		}
@@ -146,7 +146,10 @@ func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Cre
 		return problem.New(problem.RateLimited, "%d scans are already waiting: let some finish, or cancel them", maxWaiting)
 	}
 	waiting.Value = append(waiting.Value, scan.ID)
-	ops := caller.Did(s.Now(), "scan.created", scan.ID, scan.Target)
+	hooked := lists.Map(drafted.Webhooks, func(w ShownWebhook) account.Change {
+		return account.Change{Action: account.WebhookCreated, Subject: w.ID, Detail: w.destination()}
+	})
+	ops := caller.DidAll(s.Now(), account.Change{Action: account.ScanCreated, Subject: scan.ID, Detail: scan.Target}, hooked...)
 	if len(drafted.Webhooks) > 0 {
 		webhooks := lists.Map(drafted.Webhooks, func(shown ShownWebhook) Webhook { return shown.Webhook })
 		ops = append(ops, table.NewRecord(webhooksKey(scan.AccountID, scan.ID), Webhooks(webhooks)).Save())

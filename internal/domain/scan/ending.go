@@ -33,11 +33,11 @@ func (s Service) end(ctx context.Context, scan *Scan, status Status) ([]table.Op
 
 // Cancel stops a queued or running scan, and keeps its findings so far. Cancelling again changes nothing.
 func (s Service) Cancel(ctx context.Context, caller account.Caller, id string) (Scan, error) {
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.ScanCancelled); err != nil {
 		return Scan{}, err
 	}
 	return s.change(ctx, caller.AccountID, id, func(scan *Scan) ([]table.Op, error) {
-		ops := caller.Did(s.Now(), "scan.cancelled", id, scan.Target)
+		ops := caller.Did(s.Now(), account.ScanCancelled, id, scan.Target)
 		switch scan.Status {
 		case Cancelled:
 			return nil, errUnchanged
@@ -87,7 +87,7 @@ func (s Service) sweepLater(scan Scan) table.Op {
 
 // Delete removes a scan that has ended. It and its findings are gone to callers at once.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, account.ScanDeleted, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err != nil {
 			return err
@@ -96,7 +96,7 @@ func (s Service) Delete(ctx context.Context, caller account.Caller, id string) e
 		if !scan.Status.Ended() {
 			return problem.New(problem.InvalidState, "the scan is %s: cancel it first", scan.Status)
 		}
-		return s.Table.Write(ctx, append(caller.Did(s.Now(), "scan.deleted", id, scan.Target),
+		return s.Table.Write(ctx, append(caller.Did(s.Now(), account.ScanDeleted, id, scan.Target),
 			record.Delete(), table.Remove(scan.summary().Key), table.Increment(totalKey(scan.AccountID), -1),
 			jobs.Enqueue(DeletedJob, scan.AccountID, id, s.Now()), s.sweepLater(scan))...)
 	})

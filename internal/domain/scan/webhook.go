@@ -34,10 +34,13 @@ type Webhook struct {
 	// Sealed holds the Receiver.
 	Sealed []byte `json:"sealed"`
 	// DisabledAt is when the receiver answered that it is gone.
-	DisabledAt *time.Time `json:"disabled_at,omitempty"`
-	CreatedBy  string     `json:"created_by"`
-	CreatedAt  time.Time  `json:"created_at"`
+	DisabledAt *time.Time     `json:"disabled_at,omitempty"`
+	CreatedBy  string         `json:"created_by"`
+	CreatedAt  time.Time      `json:"created_at"`
+	Makers     account.Makers `json:"makers,omitempty"`
 }
+
+func (w Webhook) destination() string { return w.Host + " for " + w.ScanID }
 
 // Wants reports whether the named event should be posted.
 func (w Webhook) Wants(event string) bool {
@@ -55,6 +58,8 @@ type ShownWebhook struct {
 	Webhook
 	// URL has what looks like a credential masked.
 	URL string
+	// Waiting says why it waits for an owner, or is "".
+	Waiting string
 	// Secret, if the service chose it, and Warnings are set only in the answer to the registration.
 	Secret   string
 	Warnings []string
@@ -99,14 +104,18 @@ func (s Service) OpenWebhook(ctx context.Context, accountID string, w Webhook) (
 
 func (s Service) showWebhook(ctx context.Context, accountID string, w Webhook) (ShownWebhook, error) {
 	receiver, err := s.OpenWebhook(ctx, accountID, w)
-	return ShownWebhook{Webhook: w, URL: maskURL(receiver.URL)}, err
+	if err != nil {
+		return ShownWebhook{}, err
+	}
+	waiting, err := s.WebhookWaiting(ctx, accountID, w)
+	return ShownWebhook{Webhook: w, URL: maskURL(receiver.URL), Waiting: waiting}, err
 }
 
 // AddWebhook registers a webhook, which is also sent the scan's earlier events.
 func (s Service) AddWebhook(ctx context.Context, caller account.Caller, scanID string, request WebhookRequest) (ShownWebhook, error) {
 	draft := sync.OnceValues(func() (ShownWebhook, error) { return s.draftWebhook(ctx, caller, "", request, lookupTime) })
 	load := func(id string) (ShownWebhook, error) { return s.Webhook(ctx, caller, scanID, id) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (made ShownWebhook, _ error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.WebhookCreated, load, func() (made ShownWebhook, _ error) {
 		owner, err := s.load(ctx, caller.AccountID, scanID)
 		if err != nil {
 			return made, err
@@ -123,7 +132,7 @@ func (s Service) AddWebhook(ctx context.Context, caller account.Caller, scanID s
 		}
 		made.ScanID = scanID
 		row.Value = append(row.Value, made.Webhook)
-		return made, s.Table.Write(ctx, append(caller.Did(s.Now(), "webhook.created", made.ID, made.Host+" for "+scanID),
+		return made, s.Table.Write(ctx, append(caller.Did(s.Now(), account.WebhookCreated, made.ID, made.destination()),
 			owner.Unchanged(), row.Save(), jobs.EnqueueWith(WebhookAddedJob, caller.AccountID, scanID, made.ID, s.Now()))...)
 	})
 }
@@ -153,7 +162,7 @@ func (s Service) Webhook(ctx context.Context, caller account.Caller, scanID, id 
 
 // DeleteWebhook ends a webhook's deliveries, and keeps their log. Rescans that have inherited it keep their copies.
 func (s Service) DeleteWebhook(ctx context.Context, caller account.Caller, scanID, id string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, account.WebhookDeleted, func() error {
 		row, err := s.webhooksOf(ctx, caller, scanID)
 		if err != nil {
 			return err
@@ -162,17 +171,23 @@ func (s Service) DeleteWebhook(ctx context.Context, caller account.Caller, scanI
 		if found == nil {
 			return problem.Missing("webhook", id)
 		}
-		ops := caller.Did(s.Now(), "webhook.deleted", id, found.Host+" for "+scanID)
+		ops := caller.Did(s.Now(), account.WebhookDeleted, id, found.destination())
 		row.Value = slices.DeleteFunc(row.Value, func(w Webhook) bool { return w.ID == id })
 		return s.Table.Write(ctx, append(ops, row.Save())...)
 	})
 }
 
-// inheritWebhooks copies those that the source of a rescan has now, unless they are disabled. A deleted source has none.
+// inheritWebhooks copies those of a rescan's source, unless they are disabled or wait for an owner. A deleted source has none.
 func (s Service) inheritWebhooks(ctx context.Context, caller account.Caller, sourceID string) (copies []ShownWebhook, _ error) {
 	row, err := s.webhooksOf(ctx, caller, sourceID)
+	check := account.CheckMakers(s.Ports, caller.AccountID)
 	for _, w := range row.Value {
-		if w.DisabledAt == nil {
+		waiting, err := check.Waiting(ctx, w.makers())
+		if err != nil {
+			return nil, err
+		}
+		if w.DisabledAt == nil && waiting == "" {
+			w.Makers = w.makers()
 			w.ID, w.CreatedAt = ids.New(webhookPrefix), s.Now()
 			copies = append(copies, ShownWebhook{Webhook: w})
 		}

@@ -71,6 +71,7 @@ func (s Service) draftWebhook(ctx context.Context, caller account.Caller, within
 	}
 	draft = ShownWebhook{URL: maskURL(receiver.URL), Warnings: warnings, Webhook: Webhook{
 		ID: ids.New(webhookPrefix), Events: events, Host: netguard.JoinHostPort(host, port), CreatedBy: caller.Actor, CreatedAt: s.Now(),
+		Makers: caller.Making(account.WebhookCreated),
 	}}
 	if receiver.Secret == "" {
 		var key [24]byte

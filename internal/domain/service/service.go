@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/account/grant"
 	"assay/internal/domain/account/user"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify"
@@ -60,6 +61,7 @@ type Service struct {
 	platform.Ports
 	Accounts  account.Service
 	Users     user.Service
+	Grants    grant.Service
 	Targets   target.Service
 	Scans     scan.Service
 	Findings  finding.Service
@@ -88,14 +90,14 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 		Ports: ports, Scans: scans, PublicURL: settings.PublicURL,
 		Retention: time.Duration(cmp.Or(settings.ReportDays, DefaultReportDays)) * 24 * time.Hour,
 	}
-	shares := share.Service{Ports: ports, Reports: reports}
+	shares := share.Service{Ports: ports, Reports: reports, SlackAllows: chat.Allows(ports)}
 	findings := finding.Service{Ports: ports, Scans: scans}
 	events := notify.Log{Ports: ports, Scans: scans, Findings: findings, Reports: reports}
 	egress := netguard.Guard{Network: ports.Network, Rules: settings.AllowEgress, Public: netguard.AnyPublic}
 	accounts := account.Service{Ports: ports}
-	schedules := schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares, HasSlack: chat.Connected(ports.Table)}
+	schedules := schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares, HasSlack: chat.Connected(ports)}
 	tickets := ticket.Service{Ports: ports, Scans: scans, Findings: findings, Guard: egress, PublicURL: settings.PublicURL}
-	return Service{
+	s := Service{
 		Ports: ports, Egress: egress, PublicURL: settings.PublicURL, TrustedProxies: settings.TrustedProxies,
 		Accounts: accounts, Targets: targets, Scans: scans, Findings: findings, Reports: reports, Shares: shares,
 		Schedules: schedules, Events: events, Tickets: tickets,
@@ -106,6 +108,12 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 			Accounts: accounts, Scans: scans, Findings: findings, Reports: reports, Shares: shares, Schedules: schedules, Tickets: tickets,
 		},
 	}
+	s.Grants = grant.Service{Ports: ports, Sources: map[account.GrantKind]account.GrantSource{
+		account.KeyGrant: accounts.KeyGrants, account.InvitationGrant: s.Users.LinkGrants, account.SingleSignOnGrant: s.Users.ProviderGrants,
+		account.WebhookGrant: scans.WebhookGrants, account.ShareGrant: shares.Grants, account.ScheduleGrant: schedules.Grants,
+		account.TrackerGrant: tickets.Grants, account.SlackGrant: s.Chat.Grants,
+	}}
+	return s
 }
 
 // Worker returns a worker for the jobs that need no scanner. The pipeline's has the rest too.

@@ -25,9 +25,9 @@ func (s Service) Allow(ctx context.Context, accountID string, rules []netguard.R
 			return nil, err
 		}
 	}
-	action := "allowance.added"
+	action := account.AllowanceAdded
 	if remove {
-		action = "allowance.removed"
+		action = account.AllowanceRemoved
 	}
 	for _, rule := range rules {
 		err := table.Retry(ctx, func() error {

@@ -46,6 +46,9 @@ type Target struct {
 // Name is the target's HOST[:PORT].
 func (t Target) Name() string { return netguard.JoinHostPort(t.Host, t.Port) }
 
+// Version tells the target from what it was or will be. The token tells it from an earlier one for the same host.
+func (t Target) Version() string { return account.VersionOf(t.Token, t.Environment, t.Ceilings) }
+
 // Service is the operations on targets.
 type Service struct {
 	platform.Ports
@@ -126,7 +129,7 @@ func parseHost(text string) (string, uint16, error) {
 // Create claims a host, and gives the token with which to verify it.
 func (s Service) Create(ctx context.Context, caller account.Caller, request Request) (Target, error) {
 	load := func(id string) (Target, error) { return s.Get(ctx, caller, id) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Target, error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.TargetCreated, load, func() (Target, error) {
 		host, port, err := parseHost(request.Host)
 		if err != nil {
 			return Target{}, err
@@ -145,8 +148,12 @@ func (s Service) Create(ctx context.Context, caller account.Caller, request Requ
 		if record.Exists() {
 			return Target{}, problem.New(problem.InvalidState, "%s is already the target %s", target.Name(), target.ID)
 		}
+		before, err := s.ceilingsWithout(ctx, caller.AccountID, target)
+		if err := problem.First(err, s.mayReplace(ctx, caller, before, target.Ceilings)); err != nil {
+			return Target{}, err
+		}
 		record.Value = target
-		return target, s.Table.Write(ctx, append(caller.Did(s.Now(), "target.created", target.ID, target.summary()), record.Save())...)
+		return target, s.Table.Write(ctx, append(caller.Did(s.Now(), account.TargetCreated, target.ID, target.summary()), record.Save())...)
 	})
 }
 
@@ -169,25 +176,37 @@ func (s Service) List(ctx context.Context, caller account.Caller, window table.W
 
 // Update changes a target's environment or ceilings. Running scans obey from their next checkpoint.
 func (s Service) Update(ctx context.Context, caller account.Caller, id string, change Change) (Target, error) {
+	if err := caller.May(ctx, s.Table, account.TargetUpdated); err != nil {
+		return Target{}, err
+	}
 	return s.change(ctx, caller, id, func(record *table.Record[Target]) ([]table.Op, error) {
-		err := record.Value.apply(change)
-		return append(caller.Did(s.Now(), "target.updated", id, record.Value.summary()), record.Save()), err
+		before := record.Value.Ceilings
+		if err := record.Value.apply(change); err != nil {
+			return nil, err
+		}
+		err := s.mayReplace(ctx, caller, before, record.Value.Ceilings)
+		return append(caller.Did(s.Now(), account.TargetUpdated, id, record.Value.summary()), record.Save()), err
 	})
 }
 
 // Delete removes a target, and with it the permission that its verification gave.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
+	if err := caller.May(ctx, s.Table, account.TargetDeleted); err != nil {
+		return err
+	}
 	_, err := s.change(ctx, caller, id, func(record *table.Record[Target]) ([]table.Op, error) {
-		return append(caller.Did(s.Now(), "target.deleted", id, record.Value.Name()), record.Delete()), nil
+		after, err := s.ceilingsWithout(ctx, caller.AccountID, record.Value)
+		err = problem.First(err, s.mayReplace(ctx, caller, record.Value.Ceilings, after))
+		return append(caller.Did(s.Now(), account.TargetDeleted, id, record.Value.Name()), record.Delete()), err
 	})
 	return err
 }
 
 func (s Service) change(ctx context.Context, caller account.Caller, id string,
 	edit func(*table.Record[Target]) ([]table.Op, error)) (target Target, err error) {
-	err = caller.Write(ctx, func() error {
+	err = table.Retry(ctx, func() error {
 		record, err := s.load(ctx, caller.AccountID, id)
-		if err != nil {
+		if err := problem.First(err, caller.Saw(record.Value.Version())); err != nil {
 			return err
 		}
 		ops, err := edit(&record)

@@ -74,7 +74,7 @@ func (t Target) covers(address Address) bool {
 // Verify looks for a target's token. When it is not found, the error is
 // TARGET_NOT_AUTHORIZED and says what each look saw.
 func (s Service) Verify(ctx context.Context, caller account.Caller, id string) (Target, error) {
-	if err := caller.MayWrite(); err != nil {
+	if err := caller.May(ctx, s.Table, account.TargetVerified); err != nil {
 		return Target{}, err
 	}
 	target, err := s.Get(ctx, caller, id)
@@ -101,7 +101,7 @@ func (s Service) renew(ctx context.Context, accountID string, target Target, add
 			return target, nil
 		}
 	}
-	target, _, err := s.check(ctx, account.Caller{AccountID: accountID, Actor: "service"}, target)
+	target, _, err := s.check(ctx, account.Itself(accountID), target)
 	return target, err
 }
 
@@ -117,10 +117,10 @@ func (s Service) check(ctx context.Context, caller account.Caller, looked Target
 			return nil, notAuthorized("", target.Name(), "it was registered anew meanwhile, with another token")
 		case misses == nil:
 			target.Verification = &Verification{Method: method, At: s.Now()}
-			return append(caller.Did(s.Now(), "target.verified", target.ID, string(method)), record.Save()), nil
+			return append(caller.Did(s.Now(), account.TargetVerified, target.ID, string(method)), record.Save()), nil
 		case target.Verification != nil && !target.Verification.Lapsed:
 			target.Verification.Lapsed = true
-			return append(caller.Did(s.Now(), "target.lapsed", target.ID, target.Name()), record.Save()), nil
+			return append(caller.Did(s.Now(), account.TargetLapsed, target.ID, target.Name()), record.Save()), nil
 		default:
 			return nil, nil
 		}

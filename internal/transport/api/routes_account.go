@@ -34,6 +34,11 @@ func accountRoutes(s service.Service) []route {
 			}),
 		listAll(at.op("GET", "/keys", "listKeys", "List API keys, newest first"), s.Accounts.Keys, wire.KeyOf),
 		deletion(at.op("DELETE", "/keys/{key_id}", "revokeKey", "Revoke an API key"), s.Accounts.RevokeKey),
+		listByFilter(at.op("GET", "/grants", "listGrants", "List all that gives access or sends data out, first what waits for an owner"),
+			s.Grants.List, wire.GrantOf),
+		byID(at.op("POST", "/grants/{grant_id}/adopt", "adoptGrant", "Become a grant's maker, so that it works while you remain"),
+			s.Grants.Adopt, wire.GrantOf),
+		deletion(at.op("DELETE", "/grants/{grant_id}", "deleteGrant", "Delete a grant of any kind"), s.Grants.Delete),
 		listAll(at.op("GET", "/audit", "listAudit", "List who did what, newest first"), s.Accounts.Audit, asIs),
 	}
 }

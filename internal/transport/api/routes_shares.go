@@ -26,7 +26,7 @@ func shareRoutes(s service.Service) []route {
 				shown.ShareURL, shown.Password = c.absolute(issued.URL), issued.Password
 				return shown, err
 			}),
-		listByID(at.op("GET", "/{report_id}/share", "listShareLinks", "List a report's working links, newest first"),
+		listByID(at.op("GET", "/{report_id}/share", "listShareLinks", "List a report's links, newest first"),
 			s.Shares.List, wire.ShareLinkOf),
 		one(at.op("DELETE", "/{report_id}/share/{share_id}", "revokeShareLink", "Revoke a share link"),
 			func(ctx context.Context, c plain) (wire.Deleted, error) {

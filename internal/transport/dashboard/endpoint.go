@@ -85,6 +85,7 @@ func (e endpoint) serve(c *call) (_ reply, err error) {
 		if err := c.checkNotForged(e.route.public); err != nil {
 			return nil, err
 		}
+		c.caller.Shown = c.posted(shownField)
 	}
 	return e.route.serve(c)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/domain/account"
 	"assay/internal/domain/report/names"
 )
 
@@ -33,7 +34,7 @@ func (v view) Field(name, label string) Field {
 	f, r := Field{Name: name, Label: label, Kind: "text"}, v.call.request
 	if r.Method != http.MethodPost {
 		f.values, f.typed = r.URL.Query()[name], r.URL.Query().Has(name)
-	} else if v.call.refusal != nil {
+	} else if v.call.refusal != nil && v.call.refusal != account.ErrChanged { // which shows what is there now
 		// An empty checkbox is not posted, so each has a hidden field that says it was there.
 		f.values, f.typed = r.PostForm[name], r.PostForm.Has(name) || slices.Contains(r.PostForm["boxes"], name)
 	}

@@ -2,7 +2,10 @@ package dashboard
 
 import (
 	"cmp"
+	"strings"
+	"time"
 
+	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/document"
 	"assay/internal/scanmodel/outcome"
@@ -64,10 +67,25 @@ func triageFinding(c *call) (reply, error) {
 	change.Notes = ifChanged(c.posted("notes"), c.posted("shown_notes"))
 	change.Muted, change.Reviewed = ifChanged(c.ticked("muted"), c.ticked("shown_muted")), ifChanged(c.ticked("reviewed"),
 		c.ticked("shown_reviewed"))
+	if overwrites(c, change, current.Finding) {
+		return nil, account.ErrChanged
+	}
 	if change != (finding.Change{}) {
 		_, err = c.Findings.Update(c.ctx, c.caller, current.ID(), change)
 	}
 	return done("/findings/"+current.ID(), "saved"), err
+}
+
+// overwrites reports whether a change is to a field that someone else has set since the form showed it.
+func overwrites(c *call, change finding.Change, current finding.Finding) bool {
+	var until string
+	if at := current.Triage.AcceptedUntil; at != nil {
+		until = at.Format(time.DateOnly)
+	}
+	stale := func(field, now string) bool { return c.request.PostForm.Has(field) && c.posted(field) != now }
+	notes := strings.TrimSpace(strings.ReplaceAll(current.Triage.Notes, "\r\n", "\n"))
+	return change.Status != "" && (stale("shown_status", string(current.Status)) || stale("shown_accepted_until", until)) ||
+		change.Notes != nil && stale("shown_notes", notes)
 }
 
 func ifChanged[T comparable](posted, shown T) *T {

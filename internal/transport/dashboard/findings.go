@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report/names"
 	"assay/internal/domain/scan"
@@ -91,9 +92,23 @@ func triageMany(c *call) (reply, error) {
 	if notes := c.posted("notes"); notes != "" {
 		bulk.Notes = &notes
 	}
+	if bulk.Status != "" || bulk.Notes != nil {
+		if err := checkUnchanged(c, bulk.FindingIDs); err != nil {
+			return nil, err
+		}
+	}
 	_, missing, err := c.Findings.UpdateMany(c.ctx, c.caller, bulk)
 	if len(missing) > 0 {
 		return done(listAddress(c, c.query("scan_id")), "some"), err
 	}
 	return done(listAddress(c, c.query("scan_id")), "triaged"), err
+}
+
+// checkUnchanged refuses to overwrite a verdict or a note that came after the list was drawn.
+func checkUnchanged(c *call, ids []string) error {
+	current, err := c.Findings.Several(c.ctx, c.caller, ids[:min(len(ids), finding.MaxBulk)]...)
+	for _, f := range current {
+		err = problem.First(err, account.Caller{Shown: c.posted(shownField + "." + f.ID())}.Saw(f.Version()))
+	}
+	return err
 }

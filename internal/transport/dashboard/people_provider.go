@@ -19,5 +19,5 @@ func peopleSetProvider(c *call) (reply, error) {
 }
 
 func peopleRemoveProvider(c *call) (reply, error) {
-	return done(peopleProviderPath, "removed"), signInProviders(c).Remove(c.ctx, c.caller)
+	return done(peopleProviderPath, "removed"), c.Users.RemoveProvider(c.ctx, c.caller)
 }

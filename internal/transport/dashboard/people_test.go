@@ -64,7 +64,8 @@ func TestAUsersKeysHaveTheirRightsAndGoWithThem(t *testing.T) {
 	_, err := r.Users.SetRole(ctx, derived, bob.User.ID, user.Owner)
 	r.refused(err, problem.Forbidden)
 
-	porttest.OK(t, r.Users.Remove(ctx, accounts, bob.User.ID))
+	r.refused(r.Users.Remove(ctx, accounts, bob.User.ID), problem.Forbidden)
+	porttest.OK(t, r.Users.Remove(ctx, r.session(r.ann).Caller(), bob.User.ID))
 	r.signedIn(browser, false)
 	r.expect(browser.Post("/sign-in", peopleLogin("bob@example.test")), 401)
 	for _, secret := range []string{first, second} {

@@ -8,6 +8,10 @@ func settingsRoutes() []route {
 		{pattern: "POST /settings/keys", serve: orAgain(createKey, listKeys)},
 		{pattern: "POST /settings/keys/{id}/revoke", serve: orAgain(revokeKey, listKeys)},
 
+		{pattern: "GET /settings/grants", serve: listGrants},
+		{pattern: "POST /settings/grants/{id}/adopt", serve: orAgain(adoptGrant, listGrants)},
+		{pattern: "POST /settings/grants/{id}/delete", serve: orAgain(deleteGrant, listGrants)},
+
 		{pattern: "GET /settings/targets", serve: listTargets},
 		{pattern: "POST /settings/targets", serve: orAgain(createTarget, listTargets)},
 		{pattern: "GET /settings/targets/{id}", serve: showTarget},

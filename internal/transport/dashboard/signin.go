@@ -31,7 +31,7 @@ func signInRoutes() []route {
 }
 
 func signInPage(c *call) (reply, error) {
-	if c.session != nil {
+	if c.session != nil && c.query("account") == "" {
 		return redirect(signInNext(c)), nil
 	}
 	return signInForm(c, c.cookie(signInAccountCookie)), nil
@@ -39,7 +39,7 @@ func signInPage(c *call) (reply, error) {
 
 // signInForm offers single sign-on too, if it is given an account.
 func signInForm(c *call, accountID string) page {
-	data := struct{ Next, Provider string }{Next: signInNext(c)}
+	data := struct{ Next, Account, Provider string }{Next: signInNext(c), Account: c.request.FormValue("account")}
 	if ids.Valid("acct", accountID) {
 		data.Provider = signInProviderPath + accountID + "?next=" + url.QueryEscape(data.Next)
 	}
@@ -64,7 +64,8 @@ func signInClient(c *call) user.Client {
 }
 
 func signInWithPassword(c *call) (reply, error) {
-	secret, err := c.Users.SignIn(c.ctx, c.posted("email"), c.request.PostForm.Get("password"), signInClient(c))
+	given := user.Credentials{Email: c.posted("email"), Password: c.request.PostForm.Get("password"), AccountID: c.posted("account")}
+	secret, err := c.Users.SignIn(c.ctx, given, signInClient(c))
 	if refusal, refused := errors.AsType[*problem.Error](err); refused {
 		c.refusal = refusal
 		if required, is := errors.AsType[*user.ProviderRequiredError](err); is {

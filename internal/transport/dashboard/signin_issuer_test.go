@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -53,13 +54,16 @@ func newSignInIssuer(t *testing.T) *signInIssuer {
 }
 
 func (p *signInIssuer) answer(r *http.Request) map[string]any {
-	switch r.URL.Path {
-	case "/.well-known/openid-configuration":
+	switch tenant, discovery := strings.CutSuffix(r.URL.Path, "/.well-known/openid-configuration"); {
+	case discovery:
 		return map[string]any{
-			"issuer": p.URL, "authorization_endpoint": p.URL + "/authorize", "token_endpoint": p.URL + "/token", "jwks_uri": p.URL + "/keys",
+			"issuer": p.URL + tenant, "authorization_endpoint": p.URL + "/authorize", "token_endpoint": p.URL + "/token",
+			"jwks_uri": p.URL + "/keys", "userinfo_endpoint": p.URL + "/userinfo",
 			"id_token_signing_alg_values_supported": []string{"EdDSA"},
 		}
-	case "/keys":
+	case r.URL.Path == "/userinfo":
+		return map[string]any{"sub": "bob", "email": r.Header.Get("Authorization")[len("Bearer for:"):]}
+	case r.URL.Path == "/keys":
 		return map[string]any{"keys": []map[string]string{{"kty": "OKP", "crv": "Ed25519",
 			"x": base64.RawURLEncoding.EncodeToString(p.key[ed25519.SeedSize:])}}}
 	}
@@ -76,7 +80,7 @@ func (p *signInIssuer) answer(r *http.Request) map[string]any {
 	if err != nil {
 		return nil
 	}
-	return map[string]any{"access_token": "access", "token_type": "Bearer", "id_token": signed}
+	return map[string]any{"access_token": fmt.Sprint("for:", grant.claims["email"]), "token_type": "Bearer", "id_token": signed}
 }
 
 // authorize approves a request for Bob, but for the claims in changes, and gives the path that the browser goes back to.

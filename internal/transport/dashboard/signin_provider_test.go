@@ -1,6 +1,7 @@
 package dashboard_test
 
 import (
+	"maps"
 	"net/url"
 	"strings"
 	"testing"
@@ -131,4 +132,66 @@ func TestProviderSettingsAreCheckedAndGuarded(t *testing.T) {
 	if r.expect(r.browser("").Get(r.begin), 400); len(r.world.Dialed()) != dialed {
 		t.Errorf("dialed %v", r.world.Dialed())
 	}
+}
+
+func TestPasswordSessionsThatStoppedStayStopped(t *testing.T) {
+	r := newSignInRig(t)
+	const page = "/settings/single-sign-on"
+	member, promoted := r.join(r.Owner.AccountID, "cy@corp.test", user.Member), r.join(r.Owner.AccountID, "di@corp.test", user.Member)
+	demoted, byProvider := r.join(r.Owner.AccountID, "ed@corp.test", user.Owner), r.arrive(nil, 303)
+	roles := map[string]string{r.session(promoted).User.ID: "owner", r.session(demoted).User.ID: "member"}
+	r.expect(r.ann.Post(page, r.settings("required", "on")), 303)
+	for id, role := range roles {
+		r.expect(r.ann.Post("/settings/users/"+id+"/role", peopleForm("role", role)), 303)
+	}
+	r.expect(r.ann.Post(page, r.settings()), 303)
+	for _, c := range []*dashboardtest.Client{member, promoted, demoted} {
+		r.signedIn(c, false)
+	}
+	r.signedIn(r.ann, true)
+	r.signedIn(byProvider, true)
+
+	r.expect(member.Post("/sign-in", peopleLogin("cy@corp.test")), 303)
+	r.signedIn(member, true)
+	r.expect(r.ann.Post(page, r.settings("required", "on")), 303)
+	r.expect(r.ann.Post(page+"/remove", nil), 303)
+	r.signedIn(member, false)
+}
+
+func TestEntraIDSignsInWithoutEmailVerified(t *testing.T) {
+	const tenant, personal = "72f988bf-0000-4000-8000-2d7cd011db47", "9188040d-6c67-4c5b-b112-36a304b66dad"
+	r := newSignInRig(t)
+	for _, each := range []struct {
+		issuerTenant string
+		claims       jwt.MapClaims
+		status       int
+	}{
+		{tenant, jwt.MapClaims{"tid": tenant}, 303},
+		{tenant, jwt.MapClaims{"tid": tenant, "idp": "https://sts.windows.net/" + tenant + "/", "acct": 0}, 303},
+		{tenant, jwt.MapClaims{"tid": tenant, "idp": "live.com", "xms_edov": true}, 303},
+		{tenant, jwt.MapClaims{"tid": tenant, "idp": "live.com", "xms_edov": "1"}, 303},
+		{tenant, jwt.MapClaims{"tid": tenant, "xms_edov": false}, 403},
+		{tenant, jwt.MapClaims{"tid": tenant, "xms_edov": true, "email_verified": false}, 403},
+		{tenant, jwt.MapClaims{"tid": tenant, "idp": "https://sts.windows.net/" + personal + "/"}, 403},
+		{tenant, jwt.MapClaims{"tid": tenant, "acct": 1}, 403},
+		{tenant, jwt.MapClaims{"tid": tenant, "email": ""}, 403},
+		{tenant, jwt.MapClaims{"tid": "another"}, 403},
+		{tenant, jwt.MapClaims{}, 403},
+		{personal, jwt.MapClaims{"tid": personal}, 403},
+	} {
+		issuer := r.issuer.URL + "/" + each.issuerTenant + "/v2.0"
+		r.expect(r.ann.Post("/settings/single-sign-on", r.settings("issuer", issuer)), 303)
+		claims := jwt.MapClaims{"iss": issuer, "email_verified": nil}
+		maps.Copy(claims, each.claims)
+		t.Log(claims)
+		r.arrive(claims, each.status)
+	}
+}
+
+func TestSingleSignOnDoesNotAdmitWhomALeaverInvited(t *testing.T) {
+	r := newSignInRig(t)
+	leaver, outsider := r.join(r.Owner.AccountID, "cy@corp.test", user.Owner), jwt.MapClaims{"sub": "eve", "email": "eve@else.test"}
+	r.expect(leaver.Post("/settings/users", peopleForm("email", "eve@else.test", "role", "owner")), 200)
+	r.expect(r.ann.Post("/settings/users/"+r.session(leaver).User.ID+"/remove", nil), 303)
+	r.arrive(outsider, 403)
 }

@@ -78,7 +78,7 @@ func TestGuessesAreThrottledWithoutLockingTheUserOut(t *testing.T) {
 	now := r.Now()
 	r.Users.Clock = func() time.Time { return now.Add(time.Hour) } // No window ends during the test.
 	try := func(network, password string) error {
-		_, err := r.Users.SignIn(t.Context(), "ann@example.test", password, user.Client{Network: network})
+		_, err := r.Users.SignIn(t.Context(), user.Credentials{Email: "ann@example.test", Password: password}, user.Client{Network: network})
 		return err
 	}
 	for network := range 4 {
@@ -93,7 +93,7 @@ func TestGuessesAreThrottledWithoutLockingTheUserOut(t *testing.T) {
 	for range 100 {
 		_ = try("flood", "guess") // Only the count matters.
 	}
-	_, err := r.Users.SignIn(t.Context(), "bob@example.test", "guess", user.Client{Network: "flood"})
+	_, err := r.Users.SignIn(t.Context(), user.Credentials{Email: "bob@example.test", Password: "guess"}, user.Client{Network: "flood"})
 	r.refused(err, problem.RateLimited)
 	now = now.Add(5 * time.Minute)
 	porttest.OK(t, try("flood", dashboardtest.Password))
@@ -121,35 +121,73 @@ func TestALinkWorksOnceAndNotForEver(t *testing.T) {
 	r.expect(c.Post(late, password), 404, "expired")
 }
 
-func TestNoAccountTakesOrHoldsAnothersAddress(t *testing.T) {
+func TestAnInvitationLocksNobodyOut(t *testing.T) {
+	slow.Test(t)
 	r := newPeopleRig(t)
-	other := account.Caller{AccountID: r.otherAccount(), Actor: "other@example.test"}
-	passedOn := func(email string) string {
-		return porttest.Must(r.Users.Invite(t.Context(), other, user.Invitation{Email: email})).Path
-	}
-	r.expect(r.browser("").Post(passedOn("ann@example.test"), peopleForm("password", "the inviter's own")), 400, "another account")
-	r.expect(r.browser("").Post("/sign-in", peopleLogin("ann@example.test")), 303)
-
-	squatter := r.browser("")
-	r.expect(squatter.Post(passedOn("bob@example.test"), peopleForm("password", "the inviter's own")), 303)
 	r.Users.PublicURL = peopleBase
-	r.expect(r.ann.Post("/settings/users", peopleForm("email", "bob@example.test")), 200, "on its way by mail")
-	if r.RunJobs(); len(r.Sent) != 1 || r.Sent[0].To != "bob@example.test" {
-		t.Fatalf("mailed: %+v", r.Sent)
+	accounts := []string{r.Owner.AccountID, r.otherAccount()}
+	inviters := []*dashboardtest.Client{r.ann, r.join(accounts[1], "eve@example.test", user.Owner)}
+	opens := func(email, password, chosen string) string {
+		c := r.browser("")
+		r.expect(c.Post("/sign-in", peopleForm("email", email, "password", password, "account", chosen)), 303)
+		return r.session(c).Account.ID
 	}
-	bob, mailed := r.browser(""), peopleLink(r.Sent[0].Text)
-	r.expect(bob.Get(mailed), 200, "this one instead")
-	r.expect(bob.Post(mailed, peopleForm("password", dashboardtest.Password)), 303)
-	porttest.OK(t, r.Users.Remove(t.Context(), other, r.session(squatter).User.ID))
-	r.expect(bob.Post("/sign-in", peopleLogin("bob@example.test")), 303)
-	if in := r.session(bob).Account.ID; in != r.Owner.AccountID {
-		t.Errorf("Bob signs in to %s", in)
+	// Each bit chooses: who invites first, whose link is used first, and whether each link came by mail.
+	for bits := range 16 {
+		r.Time.Advance(5 * time.Minute)
+		email, links, first := fmt.Sprint("bob", bits, "@example.test"), make([]string, 2), bits>>1&1
+		for _, i := range []int{bits & 1, 1 - bits&1} {
+			links[i] = peopleLink(r.expect(inviters[i].Post("/settings/users", peopleForm("email", email)), 200).Body)
+			if r.RunJobs(); bits>>(2+i)&1 == 1 {
+				links[i] = peopleLink(r.Sent[len(r.Sent)-1].Text)
+			}
+		}
+		for _, i := range []int{first, 1 - first} {
+			r.expect(r.browser("").Post(links[i], peopleForm("password", "the password for "+accounts[i])), 303)
+		}
+		for _, id := range accounts {
+			if in := opens(email, "the password for "+id, ""); in != id {
+				t.Errorf("case %04b: the password for %s opens %s", bits, id, in)
+			}
+		}
 	}
+
+	// With one password for both, the address keeps opening the account that it had, and offers the other.
+	second := r.session(r.join(accounts[1], "ann@example.test", user.Member))
+	c := r.browser("")
+	r.expect(c.Post("/sign-in", peopleLogin("ann@example.test")), 303)
+	r.expect(c.Get("/settings/profile"), 200, "/sign-in?account="+accounts[1])
+	r.expect(c.Get("/sign-in?account="+accounts[1]), 200, `name="account"`)
+	if r.session(c).Account.ID != accounts[0] || opens("ann@example.test", dashboardtest.Password, accounts[1]) != accounts[1] {
+		t.Error("the accounts are mixed up")
+	}
+	r.expect(inviters[1].Post("/settings/users/"+second.User.ID+"/remove", nil), 303)
+	if opens("ann@example.test", dashboardtest.Password, "") != accounts[0] {
+		t.Error("a removal from one account reached the other")
+	}
+}
+
+func TestSigningInToOneAccountGainsNoGuessesAtAnother(t *testing.T) {
+	slow.Test(t)
+	r := newPeopleRig(t)
+	now := r.Now()
+	r.Users.Clock = func() time.Time { return now } // No window ends during the test.
+	invited := porttest.Must(r.Users.Invite(t.Context(), account.Operator(r.otherAccount()), user.Invitation{Email: "ann@example.test"}))
+	r.expect(r.browser("").Post(invited.Path, peopleForm("password", "the inviter's own")), 303)
+	try := func(password string) error {
+		_, err := r.Users.SignIn(t.Context(), user.Credentials{Email: "ann@example.test", Password: password}, user.Client{Network: "one"})
+		return err
+	}
+	for range 5 {
+		r.refused(try("guess"), problem.Unauthorized)
+		porttest.OK(t, try("the inviter's own"))
+	}
+	r.refused(try(dashboardtest.Password), problem.RateLimited)
 }
 
 func TestALinkSurvivesAReloadButNotItsKey(t *testing.T) {
 	r, ctx := newPeopleRig(t), t.Context()
-	key := porttest.Must(r.Accounts.CreateKey(ctx, r.Owner, account.KeyRequest{Name: "ci"}))
+	key := porttest.Must(r.Accounts.CreateKey(ctx, r.session(r.ann).Caller(), account.KeyRequest{Name: "ci"}))
 	byKey, _, err := r.Accounts.Authenticate(ctx, key.Secret)
 	porttest.OK(t, err)
 	invited := porttest.Must(r.Users.Invite(ctx, byKey, user.Invitation{Email: "bob@example.test", Role: user.Owner}))

@@ -71,7 +71,7 @@ func slackState(c *call, attempt string) string {
 // leaveForSlack answers a link, since the policy lets no form lead to another site.
 func leaveForSlack(c *call) (reply, error) {
 	attempt := ids.Secret()
-	address, err := c.Chat.InstallURL(c.caller, c.base(), slackState(c, attempt))
+	address, err := c.Chat.InstallURL(c.ctx, c.caller, c.base(), slackState(c, attempt))
 	if err == nil {
 		c.setCookie(slackAttemptCookie, attempt, slackAttemptLifetime)
 	}

@@ -69,7 +69,8 @@ func deleteTracker(c *call) (reply, error) {
 // ticketPanel is what a finding's page shows and offers. Its Status is "" until a ticket is asked for.
 type ticketPanel struct {
 	ticket.Ticket
-	Trackers []Option
+	Trackers        []Option
+	TrackersVersion string
 }
 
 func ticketPanelOf(c *call, findingID string) (panel ticketPanel, err error) {
@@ -78,6 +79,7 @@ func ticketPanelOf(c *call, findingID string) (panel ticketPanel, err error) {
 	}
 	trackers, err := c.Tickets.Trackers(c.ctx, c.caller, first(ticket.MaxTrackers))
 	panel.Trackers = lists.Map(trackers.Items, func(t ticket.Tracker) Option { return Option{t.ID, t.Kind.Name() + ": " + t.Destination()} })
+	panel.TrackersVersion = ticket.VersionOfAll(trackers.Items)
 	return panel, err
 }
 

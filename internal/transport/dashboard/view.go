@@ -28,6 +28,13 @@ func (v view) Token() template.HTML {
 	return template.HTML(`<input type="hidden" name="` + tokenField + `" value="` + v.call.formToken() + `">`)
 }
 
+const shownField = "shown"
+
+// Shown is the hidden field of a form whose record can change while it is open. The service refuses it for any other version.
+func (view) Shown(version string) template.HTML {
+	return template.HTML(`<input type="hidden" name="` + shownField + `" value="` + template.HTMLEscapeString(version) + `">`)
+}
+
 // Refusal says why the form was not accepted, or is "".
 func (v view) Refusal() string {
 	if v.call.refusal == nil {

@@ -107,7 +107,6 @@ type interaction struct {
 		ID       string `json:"id"`
 		Username string `json:"username"`
 		Name     string `json:"name"`
-		TeamID   string `json:"team_id"`
 	} `json:"user"`
 	Container struct {
 		ChannelID string `json:"channel_id"`
@@ -130,7 +129,7 @@ func readPress(form url.Values) (*chat.Request, *slackapi.Msg, error) {
 		return nil, nil, err
 	}
 	return &chat.Request{
-		TeamID: in.Team.ID, UserTeamID: in.User.TeamID, UserID: in.User.ID, UserName: cmp.Or(in.User.Username, in.User.Name),
+		TeamID: in.Team.ID, UserID: in.User.ID, UserName: cmp.Or(in.User.Username, in.User.Name),
 		ResponseURL: in.ResponseURL,
 		Press: &chat.Press{ActionID: in.Actions[0].ActionID, Value: in.Actions[0].Value, ChannelID: in.Container.ChannelID,
 			MessageTS: in.Container.MessageTS},

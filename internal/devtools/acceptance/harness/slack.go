@@ -68,12 +68,13 @@ func (t Team) Allow(w *slacktest.Workspace) string {
 	return back[at:]
 }
 
-// Connected installs the app in the team's workspace.
+// Connected installs the app in the team's workspace, and lets its two people act.
 func (t Team) Connected() Team {
 	t.T.Helper()
 	if reply := t.Browser.Get(t.Allow(t.Workspace)); !strings.HasSuffix(reply.Location, "done=connected") {
 		t.T.Fatalf("Slack's callback answered %d: %s", reply.Status, reply.Body)
 	}
+	t.Do("PUT /integrations/slack", `{"allowed_users": ["U0ADA", "U0BOB"]}`).Is(http.StatusOK)
 	return t
 }
 

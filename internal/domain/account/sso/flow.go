@@ -1,6 +1,7 @@
 package sso
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"errors"
@@ -9,12 +10,11 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"assay/internal/domain/account"
 	"assay/internal/domain/account/user"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/problem"
 )
-
-var errNoProvider = problem.New(problem.NotFound, "this account has no single sign-on")
 
 // Attempt is one sign-in by one browser.
 type Attempt struct {
@@ -33,18 +33,22 @@ func (a Attempt) verifier() string { return a.derive("verifier") + a.derive("mor
 
 // relyingParty is this service as the client of one provider.
 type relyingParty struct {
-	stored
+	user.Provider
 	provider *oidc.Provider
 	config   oauth2.Config
 }
 
 // party takes a guarded context.
 func (s Service) party(ctx context.Context, attempt Attempt) (relyingParty, error) {
-	record, err := s.load(ctx, attempt.AccountID)
+	record, err := s.Users.LoadProvider(ctx, attempt.AccountID)
 	if err != nil {
 		return relyingParty{}, err
 	} else if !record.Exists() {
-		return relyingParty{}, errNoProvider
+		return relyingParty{}, user.ErrNoProvider
+	}
+	if reason, err := account.CheckMakers(s.Users.Ports, attempt.AccountID).Waiting(ctx, record.Value.Makers); err != nil || reason != "" {
+		return relyingParty{}, problem.First(err,
+			problem.New(problem.Forbidden, "whoever set up single sign-on has left: ask an owner to adopt it, under Settings, Grants"))
 	}
 	provider, err := discover(ctx, record.Value.Issuer)
 	if err != nil {
@@ -92,18 +96,12 @@ func (s Service) Finish(ctx context.Context, attempt Attempt, answer url.Values,
 		return "", problem.New(problem.Unauthorized,
 			"the identity provider's answer could not be verified: try again, or ask an owner to check the client's id and secret")
 	}
-	// Some providers give the flag as a string.
-	if who.Verified != true && who.Verified != "true" || who.Email == "" {
+	if who.Email == "" {
+		return "", problem.New(problem.Forbidden, "the identity provider gave no e-mail address for you: ask its administrator to set one")
+	} else if !who.vouched(p.Issuer) {
 		return "", problem.New(problem.Forbidden, "the identity provider has not verified your e-mail address")
 	}
 	return s.Users.SignInAs(ctx, attempt.AccountID, user.Identity{Issuer: p.Issuer, Subject: who.Subject, Email: who.Email}, p.Domains, from)
-}
-
-type claims struct {
-	Subject  string `json:"sub"`
-	Email    string `json:"email"`
-	Verified any    `json:"email_verified"`
-	Party    string `json:"azp"`
 }
 
 // redeem exchanges a code for what the provider says of its user.
@@ -126,7 +124,7 @@ func (s Service) redeem(ctx context.Context, p relyingParty, attempt Attempt, co
 	if token.Nonce != attempt.derive("nonce") || who.Subject == "" || who.Party != "" && who.Party != p.ClientID {
 		return who, errors.New("the ID token is for another sign-in or client, or names nobody")
 	}
-	if who.Verified != nil || p.provider.UserInfoEndpoint() == "" {
+	if who.Email != "" && (who.Verified != nil || who.vouched(p.Issuer)) || p.provider.UserInfoEndpoint() == "" {
 		return who, nil
 	}
 	// A provider may leave the address out of the token.
@@ -136,6 +134,8 @@ func (s Service) redeem(ctx context.Context, p relyingParty, attempt Attempt, co
 	} else if info.Subject != who.Subject {
 		return who, errors.New("the user information is another person's")
 	}
-	who.Email, who.Verified = info.Email, info.EmailVerified
-	return who, nil
+	var told claims
+	err = info.Claims(&told)
+	who.Email, who.Verified = told.Email, cmp.Or(told.Verified, who.Verified)
+	return who, err
 }

@@ -2,43 +2,55 @@ package user
 
 import (
 	"context"
+	"slices"
 
+	"assay/internal/domain/account"
 	"assay/internal/platform/ids"
-	"assay/internal/platform/problem"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
-// claim says whom an e-mail address signs in as, with a password. It is made
-// when a link is used, so an invitation alone holds no address.
+// claim says that an e-mail address signs in as a user, with that user's password. It is made when a link
+// is used. An address has one for each of its accounts, so no account can take it from another or hold it against one.
 type claim struct {
 	AccountID string `json:"account_id"`
 	UserID    string `json:"user_id"`
-	// Proved is set when the link came by mail or from the operator. An inviter can
-	// use any other link themselves, so a claim without proof yields to one with it.
-	Proved bool `json:"proved,omitempty"`
 }
 
-func (s Service) claimOn(ctx context.Context, email string) (table.Record[claim], error) {
-	return table.LoadOrNew[claim](ctx, s.Table, table.Key{Partition: "email#" + ids.Digest(email), Sort: "user"})
+func claimPartition(email string) string { return "email#" + ids.Digest(email) }
+
+// claimsOn gives an address's claims, oldest first.
+func (s Service) claimsOn(ctx context.Context, email string) ([]table.Record[claim], error) {
+	return lists.Collect(table.Records[claim](ctx, s.Table, table.Query{Partition: claimPartition(email)}))
 }
 
-// takeAddress gives the operation that makes a user's address theirs, and whether another account loses it.
-func (s Service) takeAddress(ctx context.Context, p person, proved bool) (_ table.Op, moves bool, _ error) {
-	held, err := s.claimOn(ctx, p.Email)
-	moves = held.Exists() && held.Value.UserID != p.ID
-	if moves && (held.Value.Proved || !proved) {
-		err = problem.New(problem.InvalidState,
-			"this address already signs in to another account: use another address, or ask the operator of this service")
+// claimAddress gives the operations that let a user sign in by their address. They go with the saving of the user's row.
+func (s Service) claimAddress(ctx context.Context, p person) ([]table.Op, error) {
+	held, err := s.claimsOn(ctx, p.Email)
+	if err != nil || slices.ContainsFunc(held, func(r table.Record[claim]) bool { return r.Value.UserID == p.ID }) {
+		return nil, err
 	}
-	held.Value = claim{AccountID: p.AccountID, UserID: p.ID, Proved: proved || held.Value.Proved}
-	return held.Save(), moves, err
+	key := table.Key{Partition: claimPartition(p.Email), Sort: ids.New("user")}
+	return []table.Op{table.NewRecord(key, claim{p.AccountID, p.ID}).Save()}, nil
 }
 
-// releaseAddress leaves another user's claim as it is.
-func (s Service) releaseAddress(ctx context.Context, p person) (table.Op, error) {
-	held, err := s.claimOn(ctx, p.Email)
-	if held.Value.UserID != p.ID {
-		return held.Unchanged(), err
+// releaseAddress leaves other users' claims as they are.
+func (s Service) releaseAddress(ctx context.Context, p person) ([]table.Op, error) {
+	held, err := s.claimsOn(ctx, p.Email)
+	theirs := lists.Filter(held, func(r table.Record[claim]) bool { return r.Value.UserID == p.ID })
+	return lists.Map(theirs, table.Record[claim].Delete), err
+}
+
+// claimants gives the users whom an address signs in as. For an unknown one it reads an absent row, which takes as long, and gives nobody.
+func (s Service) claimants(ctx context.Context, email string) ([]person, error) {
+	held, err := s.claimsOn(ctx, email)
+	if err != nil {
+		return nil, err
 	}
-	return held.Delete(), err
+	keys := lists.Map(held, func(r table.Record[claim]) table.Key { return account.UserKey(r.Value.AccountID, r.Value.UserID) })
+	if len(keys) == 0 {
+		keys = []table.Key{{Partition: claimPartition(email), Sort: "nobody"}}
+	}
+	found, err := table.LoadAll[person](ctx, s.Table, keys...)
+	return lists.Map(found, func(r row) person { return r.Value }), err
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/platform/ids"
+	"assay/internal/domain/account"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -25,10 +25,9 @@ type pin struct {
 
 // removedKeys mark the address and the person of a user who was removed, and so joins again only by invitation.
 func removedKeys(accountID, email string, pinned *pin) []table.Key {
-	partition := accountID + "#removed-users"
-	keys := []table.Key{{Partition: partition, Sort: ids.Digest(email)}}
+	keys := []table.Key{account.RemovedKey(accountID, email)}
 	if pinned != nil {
-		keys = append(keys, table.Key{Partition: partition, Sort: ids.Digest(pinned.Issuer, pinned.Subject)})
+		keys = append(keys, account.RemovedKey(accountID, pinned.Issuer, pinned.Subject))
 	}
 	return keys
 }
@@ -47,9 +46,9 @@ func (s Service) SignInAs(ctx context.Context, accountID string, who Identity, d
 		if !record.Exists() {
 			record = all.withEmail(email)
 		}
-		action := "user.signed_in"
+		action := account.UserSignedIn
 		if !record.Exists() {
-			action = "user.joined"
+			action = account.UserJoined
 			if record, err = s.admit(ctx, all, email, pinned, domains); err != nil {
 				return err
 			}
@@ -60,10 +59,13 @@ func (s Service) SignInAs(ctx context.Context, accountID string, who Identity, d
 				"this address belongs to another person at the identity provider: ask an owner to remove the user and invite you")
 		}
 		if p.SignedInAt == nil {
+			if waits, err := s.linkWaits(ctx, *p); err != nil || waits {
+				return problem.First(err, problem.New(problem.Forbidden, "whoever invited you has left: ask an owner to adopt the invitation"))
+			}
 			p.Link = nil // The invitation has served.
 		}
 		p.Pin = &pinned
-		secret = p.begin(from, true, s.Now())
+		secret = p.begin(session{Device: Device{Client: from, ByProvider: true}}, s.Now())
 		return s.Table.Write(ctx,
 			append(p.caller().Did(s.Now(), action, p.ID, "by single sign-on, from "+from.Network), record.Save(), all.turn.Save())...)
 	})

@@ -2,6 +2,7 @@ package user
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"assay/internal/domain/account"
@@ -38,6 +39,7 @@ type link struct {
 	// MailedDigest is of a second token, which the inviter never sees.
 	MailedDigest string    `json:"mailed_digest,omitempty"`
 	ExpiresAt    time.Time `json:"expires_at"`
+	IssuedBy     string    `json:"issued_by,omitempty"`
 	// IssuerID is the user who has seen the link, if any. It works only while they are an owner.
 	IssuerID string `json:"issuer_id,omitempty"`
 	// KeyID is the key that asked for the link, if any. It works only while that key does.
@@ -52,11 +54,11 @@ func (i Invitation) checked() (Invitation, error) {
 
 // Invite adds a user. Its answer is the same whether or not another account knows the address.
 func (s Service) Invite(ctx context.Context, caller account.Caller, invitation Invitation) (Invited, error) {
-	return s.linkOnce(ctx, caller, func() (Invited, error) { return s.invite(ctx, caller, invitation, false) })
+	return s.linkOnce(ctx, caller, account.UserInvited, func() (Invited, error) { return s.invite(ctx, caller, invitation, false) })
 }
 
 // linkOnce answers a repeated request with the user alone, and leaves their link as it is.
-func (s Service) linkOnce(ctx context.Context, caller account.Caller, issue func() (Invited, error)) (Invited, error) {
+func (s Service) linkOnce(ctx context.Context, caller account.Caller, action account.Action, issue func() (Invited, error)) (Invited, error) {
 	earlier := func(id string) (Invited, error) {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err == nil && !record.Exists() {
@@ -64,7 +66,7 @@ func (s Service) linkOnce(ctx context.Context, caller account.Caller, issue func
 		}
 		return Invited{User: record.Value.User}, err
 	}
-	return account.CreateOnce(ctx, s.Table, caller, earlier, issue)
+	return account.CreateOnce(ctx, s.Table, caller, action, earlier, issue)
 }
 
 // Appoint is Invite for the operator. Someone who is a user already gets the role and a new link.
@@ -87,7 +89,7 @@ func (s Service) OwnerLink(ctx context.Context, accountID string) (path string, 
 }
 
 func (s Service) invite(ctx context.Context, caller account.Caller, invitation Invitation, mayExist bool) (Invited, error) {
-	all, err := s.managedRoster(ctx, caller)
+	all, err := s.managedRoster(ctx, caller, account.UserInvited)
 	invitation, invalid := invitation.checked()
 	if err := problem.First(err, invalid); err != nil {
 		return Invited{}, err
@@ -104,21 +106,28 @@ func (s Service) invite(ctx context.Context, caller account.Caller, invitation I
 	if err != nil {
 		return Invited{}, err
 	}
-	record.Value.Role = invitation.Role
+	record.Value.setRole(all.account, invitation.Role, s.Now())
 	invited, ops, err := s.issueLink(ctx, caller, record)
 	if err != nil {
 		return Invited{}, err
 	}
-	audit := caller.Did(s.Now(), "user.invited", invited.ID, invited.Email+" as "+string(invited.Role))
-	return invited, s.Table.Write(ctx, append(append(ops, audit...), all.turn.Save())...)
+	var handOver []table.Op
+	var also []account.Change
+	if invited.IsOwner() {
+		if handOver, also, err = s.Accounts.HandingOverFirstKey(ctx, caller.AccountID, invited.ID, invited.Email); err != nil {
+			return Invited{}, err
+		}
+	}
+	change := account.Change{Action: account.UserInvited, Subject: invited.ID, Detail: invited.Email + " as " + string(invited.Role)}
+	return invited, s.Table.Write(ctx, append(slices.Concat(ops, handOver, caller.DidAll(s.Now(), change, also...)), all.turn.Save())...)
 }
 
 // RenewLink replaces a user's link. Their password works until they use it to set another.
 func (s Service) RenewLink(ctx context.Context, caller account.Caller, id string) (Invited, error) {
-	return s.linkOnce(ctx, caller, func() (invited Invited, err error) {
-		err = s.manage(ctx, caller, id, func(_ roster, record row) (ops []table.Op, err error) {
+	return s.linkOnce(ctx, caller, account.UserLinkIssued, func() (invited Invited, err error) {
+		err = s.manage(ctx, caller, account.UserLinkIssued, id, func(_ roster, record row) (ops []table.Op, err error) {
 			invited, ops, err = s.issueLink(ctx, caller, record)
-			return append(ops, caller.Did(s.Now(), "user.link_issued", id, record.Value.Email)...), err
+			return append(ops, caller.Did(s.Now(), account.UserLinkIssued, id, record.Value.Email)...), err
 		})
 		return invited, err
 	})
@@ -126,10 +135,8 @@ func (s Service) RenewLink(ctx context.Context, caller account.Caller, id string
 
 func (s Service) issueLink(ctx context.Context, caller account.Caller, record row) (Invited, []table.Op, error) {
 	token, expiry := record.Value.newToken(), s.Now().Add(LinkLifetime)
-	record.Value.Link = &link{
-		Digest: ids.Digest(token), ExpiresAt: expiry, IssuerID: caller.UserID, KeyID: caller.KeyID,
-		FromOperator: caller == account.Operator(caller.AccountID),
-	}
+	record.Value.Link = &link{Digest: ids.Digest(token), ExpiresAt: expiry, FromOperator: caller.As == account.AsOperator}
+	record.Value.Link.issueAs(caller)
 	mail, err := s.mailing(ctx, record.Value)
 	return Invited{User: record.Value.User, Path: WelcomePath + token, ExpiresAt: expiry, Mailed: len(mail) > 0},
 		append(mail, record.Save()), err

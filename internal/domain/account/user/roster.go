@@ -17,6 +17,8 @@ const maxUsers = 500
 type roster struct {
 	accountID string
 	rows      []row
+	// account is set by managedRoster.
+	account account.Account
 	// turn is saved with every change of who is a user or an owner. So two
 	// owners who remove each other at once conflict, and one of them remains.
 	turn table.Record[struct{}]
@@ -31,19 +33,18 @@ func (s Service) roster(ctx context.Context, accountID string) (roster, error) {
 	return roster{accountID: accountID, rows: rows, turn: turn}, err
 }
 
-// managedRoster refuses a caller who may not change it.
-func (s Service) managedRoster(ctx context.Context, caller account.Caller) (roster, error) {
-	if _, err := s.Accounts.Get(ctx, caller); err != nil {
+// managedRoster refuses a caller who lacks the power for an action. It asks after reading turn, so a later demotion fails the write.
+func (s Service) managedRoster(ctx context.Context, caller account.Caller, action account.Action) (roster, error) {
+	owned, err := s.Accounts.Get(ctx, caller)
+	if err != nil {
 		return roster{}, err
 	}
 	all, err := s.roster(ctx, caller.AccountID)
 	if err != nil {
 		return roster{}, err
 	}
-	if caller.UserID != "" && !all.withID(caller.UserID).Value.IsOwner() {
-		return roster{}, problem.New(problem.Forbidden, "only an owner of the account may manage users and single sign-on")
-	}
-	return all, caller.MayWrite()
+	all.account = owned
+	return all, caller.May(ctx, s.Table, action)
 }
 
 // find gives a row that does not exist if nobody matches.
@@ -78,10 +79,4 @@ func (r roster) canSpare(leaving person) error {
 		return problem.New(problem.InvalidState, "%s is the last owner: another owner must have signed in first", leaving.Email)
 	}
 	return nil
-}
-
-// AsOwner refuses a caller who may not manage users. It gives the operation that fails a write if that changes meanwhile.
-func (s Service) AsOwner(ctx context.Context, caller account.Caller) (table.Op, error) {
-	all, err := s.managedRoster(ctx, caller)
-	return all.turn.Unchanged(), err
 }

@@ -21,7 +21,7 @@ const (
 	// seenEvery is how often a session's use is written down.
 	seenEvery = 15 * time.Minute
 
-	maxSessions, maxNetworks, maxAgentBytes = 20, 8, 200
+	maxSessions, maxNetworks, maxAgentBytes, maxOthers = 20, 8, 200, 10
 )
 
 var errNoSession = problem.New(problem.Unauthorized, "sign in")
@@ -44,6 +44,15 @@ type Device struct {
 type session struct {
 	Device
 	Digest string `json:"digest"`
+	// PasswordEpoch is the account's, when the session began.
+	PasswordEpoch int        `json:"password_epoch,omitempty"`
+	Others        []Namesake `json:"others,omitempty"`
+}
+
+// Namesake is another account that the same address and password sign in to.
+type Namesake struct {
+	AccountID   string `json:"account_id"`
+	AccountName string `json:"account_name"`
 }
 
 func (d Device) expired(now time.Time) bool {
@@ -55,6 +64,7 @@ type Session struct {
 	ID      string
 	User    User
 	Account account.Account
+	Others  []Namesake
 
 	person person
 }
@@ -77,12 +87,12 @@ func (s Session) Devices() []Device {
 }
 
 // begin adds a session, in place of the oldest if there are too many, and gives its secret.
-func (p *person) begin(from Client, byProvider bool, now time.Time) string {
-	secret, network := p.newToken(), ids.Digest(from.Network)
-	from.UserAgent = strings.ToValidUTF8(from.UserAgent[:min(len(from.UserAgent), maxAgentBytes)], "")
-	device := Device{Client: from, ID: ids.New("ses"), ByProvider: byProvider, CreatedAt: now, SeenAt: now}
+func (p *person) begin(made session, now time.Time) string {
+	secret, network := p.newToken(), ids.Digest(made.Network)
+	made.UserAgent = strings.ToValidUTF8(made.UserAgent[:min(len(made.UserAgent), maxAgentBytes)], "")
+	made.ID, made.Digest, made.CreatedAt, made.SeenAt = ids.New("ses"), ids.Digest(secret), now, now
 	p.dropExpired(now)
-	p.Sessions = last(maxSessions, append(p.Sessions, session{device, ids.Digest(secret)}))
+	p.Sessions = last(maxSessions, append(p.Sessions, made))
 	p.Networks = last(maxNetworks, append(slices.DeleteFunc(p.Networks, func(known string) bool { return known == network }), network))
 	p.SignedInAt = &now
 	p.SignIns++
@@ -93,28 +103,39 @@ func (p *person) dropExpired(now time.Time) {
 	p.Sessions = slices.DeleteFunc(p.Sessions, func(each session) bool { return each.expired(now) })
 }
 
+// dropEnded also drops a member's sessions by password, if single sign-on is required or has been since they began.
+func (p *person) dropEnded(a account.Account, now time.Time) {
+	p.dropExpired(now)
+	p.Sessions = slices.DeleteFunc(p.Sessions, func(each session) bool {
+		return !each.ByProvider && !p.IsOwner() && (a.RequiresSingleSignOn || each.PasswordEpoch < a.PasswordEpoch)
+	})
+}
+
+// setRole keeps a promotion from bringing back the sessions that had ended.
+func (p *person) setRole(a account.Account, role Role, now time.Time) {
+	p.dropEnded(a, now)
+	p.Role = role
+}
+
 func last[T any](n int, items []T) []T { return items[max(0, len(items)-n):] }
 
 // Authenticate finds the session of a cookie's secret, by reading the user's row and the account's.
 func (s Service) Authenticate(ctx context.Context, secret string) (Session, error) {
 	record, err := s.holderOf(ctx, secret)
-	if err != nil {
-		return Session{}, err
+	if err != nil || !record.Exists() {
+		return Session{}, problem.First(err, errNoSession)
 	}
 	p, digest := &record.Value, ids.Digest(secret)
-	p.dropExpired(s.Now())
-	at := slices.IndexFunc(p.Sessions, func(each session) bool { return each.Digest == digest })
-	if at < 0 {
-		return Session{}, errNoSession
-	}
 	theirs, err := s.Accounts.Get(ctx, p.caller())
 	if err != nil {
 		return Session{}, err
 	}
-	current := &p.Sessions[at]
-	if needsProvider(theirs, *p) && !current.ByProvider {
+	p.dropEnded(theirs, s.Now())
+	at := slices.IndexFunc(p.Sessions, func(each session) bool { return each.Digest == digest })
+	if at < 0 {
 		return Session{}, errNoSession
 	}
+	current := &p.Sessions[at]
 	if s.Now().Sub(current.SeenAt) >= seenEvery {
 		current.SeenAt = s.Now()
 		// After a conflict, the next request writes it.
@@ -122,7 +143,7 @@ func (s Service) Authenticate(ctx context.Context, secret string) (Session, erro
 			return Session{}, err
 		}
 	}
-	return Session{ID: current.ID, User: p.User, Account: theirs, person: *p}, nil
+	return Session{ID: current.ID, User: p.User, Account: theirs, Others: current.Others, person: *p}, nil
 }
 
 // EndSession ends one of the caller's own sessions. One that has ended already is no error.
@@ -133,6 +154,6 @@ func (s Service) EndSession(ctx context.Context, caller account.Caller, id strin
 			return nil, nil
 		}
 		p.Sessions = slices.Delete(p.Sessions, at, at+1)
-		return caller.Did(s.Now(), "user.signed_out", p.ID, ""), caller.MayWrite()
+		return caller.Did(s.Now(), account.UserSignedOut, p.ID, ""), caller.May(ctx, s.Table, account.UserSignedOut)
 	})
 }

@@ -2,9 +2,11 @@ package user
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"assay/internal/domain/account"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -21,56 +23,83 @@ func (e *ProviderRequiredError) Unwrap() error {
 // needsProvider spares owners, who must be able to mend a provider that is broken.
 func needsProvider(a account.Account, p person) bool { return a.RequiresSingleSignOn && !p.IsOwner() }
 
+// Credentials are what someone types to sign in.
+type Credentials struct {
+	Email, Password string
+	// AccountID chooses among the accounts that they open. By default it is the one that the address joined first.
+	AccountID string
+}
+
 // SignIn gives the secret of a new session. An unknown address gets the same answer as a wrong password, after the same work.
-func (s Service) SignIn(ctx context.Context, email, password string, from Client) (secret string, err error) {
-	wrong := problem.New(problem.Unauthorized, "the e-mail address or the password is wrong")
-	email = canonical(email)
-	held, err := s.claimOn(ctx, email)
+func (s Service) SignIn(ctx context.Context, given Credentials, from Client) (secret string, err error) {
+	wrong, email := problem.New(problem.Unauthorized, "the e-mail address or the password is wrong"), canonical(given.Email)
+	claimants, err := s.claimants(ctx, email)
 	if err != nil {
 		return "", err
 	}
-	// For an unknown address an absent row is read, which takes as long.
-	key := table.Key{Partition: held.Key.Partition, Sort: "nobody"}
-	if held.Exists() {
-		key = account.UserKey(held.Value.AccountID, held.Value.UserID)
-	}
-	found, err := table.LoadOrNew[person](ctx, s.Table, key)
+	matching, err := s.checkPassword(ctx, email, claimants, given.Password, from, wrong)
 	if err != nil {
 		return "", err
 	}
-	if err := s.checkPassword(ctx, email, found.Value, password, from, wrong); err != nil {
+	accounts, err := lists.TryMap(matching, func(p person) (account.Account, error) { return s.Accounts.Get(ctx, p.caller()) })
+	if err != nil {
 		return "", err
 	}
-	if theirs, err := s.Accounts.Get(ctx, found.Value.caller()); err != nil {
-		return "", err
-	} else if needsProvider(theirs, found.Value) {
+	at := slices.IndexFunc(accounts, func(a account.Account) bool { return a.ID == given.AccountID })
+	if at < 0 && given.AccountID != "" {
+		return "", wrong
+	}
+	for i := 0; at < 0 && i < len(matching); i++ {
+		if !needsProvider(accounts[i], matching[i]) {
+			at = i
+		}
+	}
+	chosen, theirs := matching[max(at, 0)], accounts[max(at, 0)]
+	if needsProvider(theirs, chosen) {
 		return "", &ProviderRequiredError{theirs.ID}
 	}
-	err = s.changeSelf(ctx, found.Value.caller(), func(p *person) ([]table.Op, error) {
-		if p.PasswordHash != found.Value.PasswordHash {
+	others := lists.Map(slices.Delete(accounts, at, at+1), func(a account.Account) Namesake { return Namesake{a.ID, a.Name} })
+	err = s.changeSelf(ctx, chosen.caller(), func(p *person) ([]table.Op, error) {
+		if p.PasswordHash != chosen.PasswordHash {
 			return nil, wrong
 		}
-		secret = p.begin(from, false, s.Now())
-		return p.caller().Did(s.Now(), "user.signed_in", p.ID, "by password, from "+from.Network), nil
+		secret = p.begin(session{Device: Device{Client: from}, PasswordEpoch: theirs.PasswordEpoch, Others: last(maxOthers, others)}, s.Now())
+		return p.caller().Did(s.Now(), account.UserSignedIn, p.ID, "by password, from "+from.Network), nil
 	})
 	return secret, err
 }
 
-func (s Service) checkPassword(ctx context.Context, email string, p person, password string, from Client, wrong error) error {
-	if err := s.spendGuess(ctx, email, p, from); err != nil {
-		return err
+// checkPassword gives those of an address's users whose password it is, or else an error. Each
+// has a count of guesses of their own, so signing in to one account gains no guess at another.
+func (s Service) checkPassword(ctx context.Context, email string, claimants []person, password string, from Client,
+	wrong error) (matching []person, _ error) {
+	if err := s.spendGuess(ctx, from.Network, networkGuesses); err != nil {
+		return nil, err
 	}
-	matches, err := passwordMatches(ctx, p.PasswordHash, password)
-	if err == nil && !matches {
-		return wrong
+	for _, p := range claimants {
+		err := s.spendGuessAt(ctx, email, p, from)
+		if errors.Is(err, errTooManyGuesses) {
+			wrong = err
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if matches, err := passwordMatches(ctx, p.PasswordHash, password); err != nil {
+			return nil, err
+		} else if matches {
+			matching = append(matching, p)
+		}
 	}
-	return err
+	if len(matching) == 0 {
+		return nil, wrong
+	}
+	return matching, nil
 }
 
 // ChangePassword also ends the user's other sessions, and any link of theirs.
 func (s Service) ChangePassword(ctx context.Context, current Session, old, password string, from Client) error {
 	wrong, before := problem.Invalid("current_password", "is wrong"), current.person
-	if err := s.checkPassword(ctx, before.Email, before, old, from, wrong); err != nil {
+	if _, err := s.checkPassword(ctx, before.Email, []person{before}, old, from, wrong); err != nil {
 		return err
 	}
 	hash, err := newPasswordHash(ctx, "new_password", password)
@@ -83,7 +112,7 @@ func (s Service) ChangePassword(ctx context.Context, current Session, old, passw
 		}
 		p.PasswordHash, p.Link = hash, nil
 		p.Sessions = slices.DeleteFunc(p.Sessions, func(other session) bool { return other.ID != current.ID })
-		return p.caller().Did(s.Now(), "user.password_changed", p.ID, ""), nil
+		return p.caller().Did(s.Now(), account.UserPasswordChanged, p.ID, ""), nil
 	})
 }
 

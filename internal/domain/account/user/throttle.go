@@ -21,26 +21,24 @@ func (s Service) count(ctx context.Context, subject string, window time.Duration
 	return s.Counter.Add(ctx, fmt.Sprintf("%s#%d", subject, end.Unix()), end)
 }
 
-// spendGuess counts an attempt at the password of p, who is empty for an unknown address.
+var errTooManyGuesses = problem.New(problem.RateLimited, "too many attempts: wait %.0f minutes, and try again", guessWindow.Minutes())
+
+func (s Service) spendGuess(ctx context.Context, subject string, most int) error {
+	used, err := s.count(ctx, "guesses#"+subject, guessWindow)
+	if err == nil && used > most {
+		return errTooManyGuesses
+	}
+	return err
+}
+
+// spendGuessAt counts an attempt at the password of p, who is empty for an unknown address.
 //
 // What one limit refuses does not count against the next, so one network cannot use up an address's guesses.
-// Many can, but not for a network that the user has signed in from. A sign-in starts the address's counts anew.
-func (s Service) spendGuess(ctx context.Context, email string, p person, from Client) error {
-	type limit struct {
-		subject string
-		most    int
+// Many can, but not for a network that the user has signed in from. A sign-in starts the user's counts anew.
+func (s Service) spendGuessAt(ctx context.Context, email string, p person, from Client) error {
+	address := ids.Digest(email, p.ID, fmt.Sprint(p.SignIns))
+	if err := s.spendGuess(ctx, address+"#"+from.Network, pairGuesses); err != nil || slices.Contains(p.Networks, ids.Digest(from.Network)) {
+		return err
 	}
-	address := ids.Digest(email, fmt.Sprint(p.SignIns))
-	limits := []limit{{from.Network, networkGuesses}, {address + "#" + from.Network, pairGuesses}}
-	if !slices.Contains(p.Networks, ids.Digest(from.Network)) {
-		limits = append(limits, limit{address, addressGuesses})
-	}
-	for _, l := range limits {
-		if used, err := s.count(ctx, "guesses#"+l.subject, guessWindow); err != nil {
-			return err
-		} else if used > l.most {
-			return problem.New(problem.RateLimited, "too many attempts: wait %.0f minutes, and try again", guessWindow.Minutes())
-		}
-	}
-	return nil
+	return s.spendGuess(ctx, address, addressGuesses)
 }

@@ -14,19 +14,19 @@ import (
 	"assay/internal/platform/table"
 )
 
-// Role is what a user may do.
-type Role string
+// Role is what a user may do, by the table of powers.
+type Role = account.Role
 
-// The roles. A member may do all but manage users and single sign-on.
+// The roles.
 const (
-	Owner  Role = "owner"
-	Member Role = "member"
+	Owner  = account.Owner
+	Member = account.Member
 )
 
 // Roles lists every role.
 var Roles = []Role{Owner, Member}
 
-// User is a person who can sign in to one account.
+// User is a person in one account.
 type User struct {
 	ID        string    `json:"id"`
 	Email     string    `json:"email"`
@@ -36,7 +36,10 @@ type User struct {
 	SignedInAt *time.Time `json:"signed_in_at,omitempty"`
 }
 
-// IsOwner reports whether the user may manage users and single sign-on.
+// Version tells the user from what they were or will be, to one who manages them.
+func (u User) Version() string { return account.VersionOf(u.Role) }
+
+// IsOwner reports whether the user has that role.
 func (u User) IsOwner() bool { return u.Role == Owner }
 
 // person is a user with all that signs them in. It is one row, so that one write ends it all.

@@ -3,6 +3,7 @@ package user
 import (
 	"context"
 
+	"assay/internal/domain/account"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
@@ -14,11 +15,9 @@ type Welcome struct {
 	AccountID, AccountName string
 	// NeedsProvider is set when the user may sign in only by single sign-on.
 	NeedsProvider bool
-	// MovesAddress is set when using the link stops the address from signing in to another account.
-	MovesAddress bool
 
-	record row
-	claim  table.Op
+	record        row
+	passwordEpoch int
 }
 
 // Welcome reads a link, and uses nothing up.
@@ -32,22 +31,14 @@ func (s Service) Welcome(ctx context.Context, token string) (Welcome, error) {
 	if p.Link == nil || digest != p.Link.Digest && digest != p.Link.MailedDigest || !s.Now().Before(p.Link.ExpiresAt) {
 		return Welcome{}, gone
 	}
-	if issuer, err := s.load(ctx, p.AccountID, p.Link.IssuerID); err != nil {
-		return Welcome{}, err
-	} else if p.Link.IssuerID != "" && !issuer.Value.IsOwner() {
-		return Welcome{}, gone
+	if waits, err := s.linkWaits(ctx, p); err != nil || waits {
+		return Welcome{}, problem.First(err, gone)
 	}
 	inviting, err := s.Accounts.Get(ctx, p.caller())
-	if err != nil {
-		return Welcome{}, err
-	} else if p.Link.KeyID != "" && !inviting.HasLiveKey(p.Link.KeyID, s.Now()) {
-		return Welcome{}, gone
-	}
-	welcome := Welcome{User: p.User, AccountID: p.AccountID, AccountName: inviting.Name, record: record}
-	if welcome.NeedsProvider = needsProvider(inviting, p); !welcome.NeedsProvider {
-		welcome.claim, welcome.MovesAddress, err = s.takeAddress(ctx, p, p.Link.FromOperator || digest == p.Link.MailedDigest)
-	}
-	return welcome, err
+	return Welcome{
+		User: p.User, AccountID: p.AccountID, AccountName: inviting.Name, NeedsProvider: needsProvider(inviting, p),
+		record: record, passwordEpoch: inviting.PasswordEpoch,
+	}, err
 }
 
 // Accept uses a link up: it sets the password, ends the user's sessions, and gives the secret of a new one.
@@ -66,10 +57,14 @@ func (s Service) Accept(ctx context.Context, token, password string, from Client
 			}
 		}
 		p := &welcome.record.Value
+		ops, err := s.claimAddress(ctx, *p)
+		if err != nil {
+			return err
+		}
 		p.PasswordHash, p.Link, p.Sessions = hash, nil, nil
-		secret = p.begin(from, false, s.Now())
-		return s.Table.Write(ctx,
-			append(p.caller().Did(s.Now(), "user.password_set", p.ID, "from "+from.Network), welcome.record.Save(), welcome.claim)...)
+		secret = p.begin(session{Device: Device{Client: from}, PasswordEpoch: welcome.passwordEpoch}, s.Now())
+		ops = append(ops, p.caller().Did(s.Now(), account.UserPasswordSet, p.ID, "from "+from.Network)...)
+		return s.Table.Write(ctx, append(ops, welcome.record.Save())...)
 	})
 	return secret, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/ticket"
 	"assay/internal/domain/report"
@@ -164,7 +165,7 @@ func (s Service) notePress(ctx context.Context, v admitted, c card, this pressed
 			return err
 		}
 		presses.Value = append(slices.DeleteFunc(presses.Value, func(p pressed) bool { return p.Action == this.Action }), this)
-		ops := append(v.caller.Did(s.Now(), "slack.pressed", c.ID, string(this.Action)), presses.Save())
+		ops := append(v.caller.Did(s.Now(), account.SlackPressed, c.ID, string(this.Action)), presses.Save())
 		if next != nil {
 			op, err := sealedJob(ctx, s, followUpJob, *next)
 			if err != nil {

@@ -67,10 +67,11 @@ type workspace struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	// InstallID tells this installation from earlier ones in the same workspace.
-	InstallID   string    `json:"install_id"`
-	SealedToken []byte    `json:"sealed_token"`
-	ConnectedBy string    `json:"connected_by"`
-	ConnectedAt time.Time `json:"connected_at"`
+	InstallID   string         `json:"install_id"`
+	SealedToken []byte         `json:"sealed_token"`
+	ConnectedBy string         `json:"connected_by"`
+	ConnectedAt time.Time      `json:"connected_at"`
+	Makers      account.Makers `json:"makers,omitempty"`
 	// Revoked is set once Slack has refused the token.
 	Revoked bool `json:"revoked,omitempty"`
 	// SummarisedUntil is the end of the last week that needs no further summary.
@@ -85,14 +86,6 @@ func load(ctx context.Context, rows table.Table, accountID string) (table.Record
 		record.Value.Settings = defaultSettings()
 	}
 	return record, err
-}
-
-// Connected gives the test of whether an account's messages can be posted.
-func Connected(rows table.Table) func(ctx context.Context, accountID string) (bool, error) {
-	return func(ctx context.Context, accountID string) (bool, error) {
-		record, err := load(ctx, rows, accountID)
-		return record.Value.connected(), err
-	}
 }
 
 // loadOwner reads which account a workspace belongs to.

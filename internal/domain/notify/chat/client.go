@@ -14,6 +14,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"assay/internal/domain/account"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/problem"
@@ -120,22 +121,23 @@ func refusalFor(channel, code string) string {
 }
 
 // amend changes the row of an account, unless it has since left the installation or edit reports no change.
-func (s Service) amend(ctx context.Context, accountID string, w workspace, edit func(*integration) bool) error {
+func (s Service) amend(ctx context.Context, accountID string, w workspace, edit func(*integration) bool, also ...table.Op) error {
 	return table.Retry(ctx, func() error {
 		record, err := load(ctx, s.Table, accountID)
 		if current := record.Value.Workspace; err != nil || current == nil || current.InstallID != w.InstallID || !edit(&record.Value) {
 			return err
 		}
-		return s.Table.Write(ctx, record.Save())
+		return s.Table.Write(ctx, append(also, record.Save())...)
 	})
 }
 
 func (s Service) noteRevoked(ctx context.Context, accountID string, w workspace) error {
 	s.Logger.WarnContext(ctx, "Slack refused an account's token", "account_id", accountID)
 	return s.amend(ctx, accountID, w, func(i *integration) bool {
+		news := !i.Workspace.Revoked
 		i.Workspace.Revoked = true
-		return true
-	})
+		return news
+	}, account.Itself(accountID).Did(s.Now(), account.SlackRevoked, w.ID, w.Name)...)
 }
 
 // noteRefusal keeps why a routed channel took no message or, for "", that it took one.

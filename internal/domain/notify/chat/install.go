@@ -15,24 +15,24 @@ import (
 	"assay/internal/platform/table"
 )
 
-func (s Service) mayInstall(caller account.Caller) error {
+func (s Service) mayInstall(ctx context.Context, caller account.Caller) error {
 	if !s.App.Installable() {
 		return problem.New(problem.InvalidState, "this service has no Slack app: its operator must register one first")
 	}
-	return caller.MayWrite()
+	return caller.May(ctx, s.Table, account.SlackConnected)
 }
 
 // InstallURL is where a browser goes to choose a workspace and a channel. It
 // returns to CallbackPath on base, where state must be checked before Connect.
-func (s Service) InstallURL(caller account.Caller, base, state string) (string, error) {
+func (s Service) InstallURL(ctx context.Context, caller account.Caller, base, state string) (string, error) {
 	query := url.Values{"client_id": {s.App.ClientID}, "scope": {strings.Join(scopes, ",")},
 		"redirect_uri": {base + CallbackPath}, "state": {state}}
-	return s.App.base() + "/oauth/v2/authorize?" + query.Encode(), s.mayInstall(caller)
+	return s.App.base() + "/oauth/v2/authorize?" + query.Encode(), s.mayInstall(ctx, caller)
 }
 
 // Connect redeems the code that the browser brought back. The workspace replaces any that the account had.
 func (s Service) Connect(ctx context.Context, caller account.Caller, base, code string) error {
-	if err := s.mayInstall(caller); err != nil {
+	if err := s.mayInstall(ctx, caller); err != nil {
 		return err
 	}
 	grant, err := slack.GetOAuthV2ResponseContext(ctx, s.httpClient(), s.App.ClientID, s.App.ClientSecret,
@@ -56,14 +56,15 @@ func (s Service) Connect(ctx context.Context, caller account.Caller, base, code 
 		channel = grant.IncomingWebhook.ChannelID
 	}
 	return table.Retry(ctx, func() error {
-		return s.install(ctx, caller, channel, workspace{
+		return s.install(ctx, caller, channel, grant.AuthedUser.ID, workspace{
 			ID: grant.Team.ID, Name: grant.Team.Name, InstallID: ids.New("inst"), SealedToken: sealed,
-			ConnectedBy: caller.Actor, ConnectedAt: s.Now(), SummarisedUntil: weekStart(s.Now()),
+			ConnectedBy: caller.Actor, ConnectedAt: s.Now(), SummarisedUntil: weekStart(s.Now()), Makers: caller.Making(account.SlackConnected),
 		})
 	})
 }
 
-func (s Service) install(ctx context.Context, caller account.Caller, channel string, installed workspace) error {
+// install allows the Slack user who installed the app, if nobody is allowed yet.
+func (s Service) install(ctx context.Context, caller account.Caller, channel, installer string, installed workspace) error {
 	record, err := load(ctx, s.Table, caller.AccountID)
 	if err != nil {
 		return err
@@ -85,7 +86,11 @@ func (s Service) install(ctx context.Context, caller account.Caller, channel str
 	if channel != "" {
 		record.Value.Settings.Channels.Default = channel
 	}
-	return s.Table.Write(ctx, slices.Concat(ops, caller.Did(s.Now(), "slack.connected", installed.ID, installed.Name), []table.Op{
+	if len(record.Value.Settings.AllowedUsers) == 0 && userID.MatchString(installer) {
+		record.Value.Settings.AllowedUsers = []string{installer}
+	}
+	audit := caller.Did(s.Now(), account.SlackConnected, installed.ID, installed.Name+"; "+record.Value.Settings.summary())
+	return s.Table.Write(ctx, slices.Concat(ops, audit, []table.Op{
 		record.Save(), jobs.Enqueue(weeklyJob, caller.AccountID, installed.InstallID, installed.nextSummary()),
 	})...)
 }
@@ -113,7 +118,7 @@ func (s Service) claim(ctx context.Context, accountID, teamID string) (ops []tab
 				return nil, s.explain(ctx, "the workspace was not connected", err)
 			}
 			other.Value.Workspace.Revoked = true
-			ops = append(ops, other.Save())
+			ops = append(account.Itself(owner.Value).Did(s.Now(), account.SlackRevoked, teamID, other.Value.Workspace.Name), other.Save())
 		}
 	}
 	owner.Value = accountID
@@ -131,9 +136,9 @@ func (s Service) release(ctx context.Context, accountID string, w workspace) ([]
 
 // Disconnect leaves the workspace, and keeps the settings for the next.
 func (s Service) Disconnect(ctx context.Context, caller account.Caller) (teamID string, err error) {
-	err = caller.Write(ctx, func() error {
+	err = caller.Write(ctx, s.Table, account.SlackDisconnected, func() error {
 		record, err := load(ctx, s.Table, caller.AccountID)
-		if err != nil {
+		if err := problem.First(err, caller.Saw(record.Value.status("").Version())); err != nil {
 			return err
 		}
 		old := record.Value.Workspace
@@ -145,7 +150,8 @@ func (s Service) Disconnect(ctx context.Context, caller account.Caller) (teamID 
 			return err
 		}
 		teamID, record.Value.Workspace, record.Value.Refusals = old.ID, nil, nil
-		return s.Table.Write(ctx, slices.Concat(ops, caller.Did(s.Now(), "slack.disconnected", old.ID, old.Name), []table.Op{record.Save()})...)
+		ops = append(ops, caller.Did(s.Now(), account.SlackDisconnected, old.ID, old.Name)...)
+		return s.Table.Write(ctx, append(ops, record.Save())...)
 	})
 	return teamID, err
 }

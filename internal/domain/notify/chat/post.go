@@ -36,15 +36,14 @@ func (s Service) enqueue(accountID string, n notice) table.Op {
 }
 
 func (s Service) post(ctx context.Context, job jobs.Job, n notice) error {
-	record, err := load(ctx, s.Table, job.AccountID)
-	if err != nil || !record.Value.connected() {
+	current, usable, err := loadUsable(ctx, s.Ports, job.AccountID)
+	if !usable {
 		return err
 	}
 	m, err := s.compose(ctx, account.Operator(job.AccountID), n)
 	if err != nil || m == nil {
 		return problem.UnlessMissing(err)
 	}
-	current := record.Value
 	refusal, err := s.send(ctx, job.AccountID, current, n.Channel, n.At, m)
 	fallback := current.Settings.Channels.Default
 	if err == nil && refusal != "" && refusal != revokedRefusal && fallback != "" && fallback != n.Channel {
@@ -124,16 +123,24 @@ func (s Service) postRun(ctx context.Context, job jobs.Job) error {
 	if err != nil || run.Slack.Status != schedule.Unsent {
 		return problem.UnlessMissing(err)
 	}
-	record, err := load(ctx, s.Table, job.AccountID)
+	waiting, err := s.Schedules.Waiting(ctx, owner)
+	if err != nil {
+		return err
+	}
+	current, usable, err := loadUsable(ctx, s.Ports, job.AccountID)
 	var refusal string
 	switch {
 	case err != nil:
+	case waiting != "":
+		refusal = schedule.WaitingReason
 	case owner.Delivery.SlackChannel != run.Slack.To:
 		refusal = "The channel was taken off the schedule."
-	case !record.Value.connected():
+	case !current.connected():
 		refusal = "Slack is not connected."
+	case !usable:
+		refusal = "The connection to Slack waits for an owner."
 	default:
-		refusal, err = s.send(ctx, job.AccountID, record.Value, run.Slack.To, *run.EndedAt,
+		refusal, err = s.send(ctx, job.AccountID, current, run.Slack.To, *run.EndedAt,
 			s.runMessage(card{scheduledRun, job.Subject}, owner, run))
 	}
 	if err != nil {

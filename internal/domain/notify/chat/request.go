@@ -22,9 +22,8 @@ type Request struct {
 	// ID is the same for a request that was sent twice.
 	ID string    `json:"id"`
 	At time.Time `json:"at"`
-	// TeamID is the workspace that has the app. UserTeamID, if known, is the user's own, which differs in a shared channel.
+	// TeamID is the workspace that has the app.
 	TeamID      string `json:"team_id"`
-	UserTeamID  string `json:"user_team_id,omitempty"`
 	UserID      string `json:"user_id"`
 	UserName    string `json:"user_name"`
 	ResponseURL string `json:"response_url"`
@@ -153,8 +152,10 @@ func (s Service) admit(ctx context.Context, r Request) (admitted, error) {
 	if err != nil || !record.Value.connected() || record.Value.Workspace.ID != r.TeamID {
 		return admitted{}, problem.First(err, errNotConnected)
 	}
-	allowed, outsider := record.Value.Settings.AllowedUsers, r.UserTeamID != "" && r.UserTeamID != r.TeamID
-	if (len(allowed) > 0 || outsider) && !slices.Contains(allowed, r.UserID) {
+	if reason, err := record.Value.waiting(ctx, s.Ports, owner.Value); err != nil || reason != "" {
+		return admitted{}, problem.First(err, problem.New(problem.Forbidden, "the connection waits for an owner of the account to adopt it"))
+	}
+	if !slices.Contains(record.Value.Settings.AllowedUsers, r.UserID) {
 		return admitted{}, problem.New(problem.Forbidden,
 			"you are not among the Slack users who may act on this account; ask for your member id, %s, to be allowed", r.UserID)
 	}
@@ -162,7 +163,8 @@ func (s Service) admit(ctx context.Context, r Request) (admitted, error) {
 	if problem.CheckLabel("", r.UserName, 80) == nil && r.UserName != "" {
 		actor = r.UserName + " (" + actor + ")"
 	}
-	return admitted{r, account.Caller{AccountID: owner.Value, Actor: actor}, *record.Value.Workspace}, nil
+	caller := account.Caller{AccountID: owner.Value, Actor: actor, As: account.AsSlackUser, SlackUserID: r.UserID}
+	return admitted{r, caller, *record.Value.Workspace}, nil
 }
 
 // spend counts a request against the same limit as the API's.

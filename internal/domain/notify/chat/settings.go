@@ -18,7 +18,7 @@ type Settings struct {
 	Notifications Switches           `json:"notifications"`
 	Channels      Channels           `json:"channels"`
 	Projects      map[string]Project `json:"projects" doc:"By the project that scans name."`
-	AllowedUsers  []string           `json:"allowed_users" doc:"The Slack user ids that may use commands and buttons. When empty, the whole workspace may."`
+	AllowedUsers  []string           `json:"allowed_users" doc:"The Slack user ids that may use commands and buttons. When empty, nobody may."`
 }
 
 // Switches turn the notifications on and off.

@@ -56,7 +56,7 @@ func (c TrackerChange) applyTo(s Settings) Settings {
 // AddTracker stores a tracker, once it has accepted the token.
 func (s Service) AddTracker(ctx context.Context, caller account.Caller, request TrackerRequest) (Tracker, error) {
 	load := func(id string) (Tracker, error) { return s.Tracker(ctx, caller, id) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Tracker, error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.TrackerCreated, load, func() (Tracker, error) {
 		all, err := s.roster(ctx, caller.AccountID)
 		if err != nil {
 			return Tracker{}, err
@@ -66,7 +66,7 @@ func (s Service) AddTracker(ctx context.Context, caller account.Caller, request 
 		}
 		made := Tracker{
 			ID: ids.New("trk"), Settings: request.Settings, CreatedBy: caller.Actor, CreatedAt: s.Now(), Default: request.Default ||
-				len(all.trackers) == 0,
+				len(all.trackers) == 0, Makers: caller.Making(account.TrackerCreated),
 		}
 		if err := problem.First(made.normalise(), all.checkProjects(made)); err != nil {
 			return Tracker{}, err
@@ -74,13 +74,13 @@ func (s Service) AddTracker(ctx context.Context, caller account.Caller, request 
 		if made.SealedToken, err = s.admit(ctx, caller, made.Settings, strings.TrimSpace(request.Token)); err != nil {
 			return Tracker{}, err
 		}
-		return s.saveTracker(ctx, caller, all, made, "tracker.created")
+		return s.saveTracker(ctx, caller, all, made, account.TrackerCreated)
 	})
 }
 
 // UpdateTracker changes a tracker. It asks the tracker again only about a change that it could refuse.
 func (s Service) UpdateTracker(ctx context.Context, caller account.Caller, id string, change TrackerChange) (changed Tracker, err error) {
-	err = s.editTracker(ctx, caller, id, func(all roster, before Tracker) (err error) {
+	err = s.editTracker(ctx, caller, account.TrackerUpdated, id, func(all roster, before Tracker) (err error) {
 		changed = before
 		changed.Settings, changed.Default = change.applyTo(before.Settings), *cmp.Or(change.Default, &before.Default)
 		if before.Default && !changed.Default {
@@ -92,7 +92,10 @@ func (s Service) UpdateTracker(ctx context.Context, caller account.Caller, id st
 		if changed.SealedToken, err = s.readmit(ctx, caller, before, changed.Settings, strings.TrimSpace(change.Token)); err != nil {
 			return err
 		}
-		changed, err = s.saveTracker(ctx, caller, all, changed, "tracker.updated")
+		if changed.summary() != before.summary() || change.Token != "" {
+			changed.Makers = before.makers().With(caller.Making(account.TrackerCreated))
+		}
+		changed, err = s.saveTracker(ctx, caller, all, changed, account.TrackerUpdated)
 		return err
 	})
 	return changed, err
@@ -100,35 +103,33 @@ func (s Service) UpdateTracker(ctx context.Context, caller account.Caller, id st
 
 // DeleteTracker removes a tracker and its token. Its tickets stay linked, and those still pending fail.
 func (s Service) DeleteTracker(ctx context.Context, caller account.Caller, id string) error {
-	return s.editTracker(ctx, caller, id, func(all roster, t Tracker) error {
-		ops := caller.Did(s.Now(), "tracker.deleted", id, t.Destination())
+	return s.editTracker(ctx, caller, account.TrackerDeleted, id, func(all roster, t Tracker) error {
+		ops := caller.Did(s.Now(), account.TrackerDeleted, id, t.Destination())
 		return s.Table.Write(ctx, append(ops, table.Remove(t.row(caller.AccountID).Key), all.chosen.Save())...)
 	})
 }
 
-func (s Service) editTracker(ctx context.Context, caller account.Caller, id string, edit func(roster, Tracker) error) error {
-	return caller.Write(ctx, func() error {
+func (s Service) editTracker(ctx context.Context, caller account.Caller, action account.Action, id string,
+	edit func(roster, Tracker) error) error {
+	return caller.Write(ctx, s.Table, action, func() error {
 		all, err := s.roster(ctx, caller.AccountID)
 		if err != nil {
 			return err
 		}
 		tracker, err := all.get(id)
-		if err != nil {
+		if err := problem.First(err, caller.Saw(tracker.Version())); err != nil {
 			return err
 		}
 		return edit(all, tracker)
 	})
 }
 
-func (s Service) saveTracker(ctx context.Context, caller account.Caller, all roster, t Tracker, action string) (Tracker, error) {
+func (s Service) saveTracker(ctx context.Context, caller account.Caller, all roster, t Tracker, action account.Action) (Tracker, error) {
 	if t.UpdatedAt = s.Now(); t.Default {
 		all.chosen.Value = t.ID
 	}
-	detail := t.Destination() + " at " + t.URL
-	if t.AllowPublic {
-		detail += ", even if public"
-	}
-	return t, s.Table.Write(ctx, append(caller.Did(s.Now(), action, t.ID, detail), t.row(caller.AccountID).Overwrite(), all.chosen.Save())...)
+	audit := caller.Did(s.Now(), action, t.ID, t.summary())
+	return t, s.Table.Write(ctx, append(audit, t.row(caller.AccountID).Overwrite(), all.chosen.Save())...)
 }
 
 // admit tries a token on its tracker, and seals it.

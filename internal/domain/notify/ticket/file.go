@@ -60,6 +60,8 @@ func (f *filing) attempt(ctx context.Context) (none finding.TicketLink, _ error)
 	tracker, err := f.Tracker(ctx, caller, ticket.TrackerID)
 	if err != nil {
 		return none, ifDeleted(err, "its tracker")
+	} else if tracker.Waiting != "" {
+		return none, &trackerError{reason: "its tracker waits for an owner, because " + tracker.Waiting}
 	}
 	token, err := f.Sealer.Open(ctx, f.accountID, tracker.SealedToken)
 	if err != nil {
@@ -139,6 +141,7 @@ func (f *filing) succeed(ctx context.Context, link finding.TicketLink) error {
 	ticket := &f.record.Value
 	ticket.Status, ticket.Key, ticket.URL, ticket.DelayReason, ticket.Doubt = Created, link.Key, link.URL, "", nil
 	return table.Retry(ctx, func() error {
-		return f.Findings.SetTicket(ctx, f.accountID, ticket.Fingerprint, ticket.RequestedBy, &link, f.record.Overwrite())
+		ops := append(account.Itself(f.accountID).Did(f.Now(), account.TicketFiled, ticket.FindingID, link.Key), f.record.Overwrite())
+		return f.Findings.SetTicket(ctx, f.accountID, ticket.Fingerprint, ticket.RequestedBy, &link, ops...)
 	})
 }

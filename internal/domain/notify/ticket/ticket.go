@@ -53,6 +53,11 @@ type Ticket struct {
 	RequestedAt   time.Time `json:"requested_at"`
 }
 
+// Version tells the ticket from any other that its flaw had or will have.
+func (t Ticket) Version() string {
+	return account.VersionOf(t.TrackerID, t.Status, t.URL, t.RequestedAt)
+}
+
 // stored is a ticket's row.
 type stored struct {
 	Ticket
@@ -97,7 +102,7 @@ func (s Service) ticketOf(ctx context.Context, caller account.Caller, findingID 
 // one is asked for again. It does not wait for the tracker: a job files it.
 func (s Service) Create(ctx context.Context, caller account.Caller, findingID string, request Request) (Ticket, error) {
 	load := func(id string) (Ticket, error) { return s.Get(ctx, caller, id) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Ticket, error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.TicketRequested, load, func() (Ticket, error) {
 		found, record, err := s.ticketOf(ctx, caller, findingID)
 		before := record.Value
 		filed := record.Exists() && before.Status != Failed
@@ -112,7 +117,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, findingID st
 			return Ticket{}, err
 		}
 		all, err := s.roster(ctx, caller.AccountID)
-		if err != nil {
+		if err := problem.First(err, caller.Saw(VersionOfAll(all.trackers))); err != nil {
 			return Ticket{}, err
 		}
 		if before.Doubt != nil && all.index(before.TrackerID) >= 0 { // the issue may be there already
@@ -121,6 +126,8 @@ func (s Service) Create(ctx context.Context, caller account.Caller, findingID st
 		tracker, err := all.choose(request.TrackerID, owner.Project)
 		if err != nil {
 			return Ticket{}, err
+		} else if tracker.Waiting != "" {
+			return Ticket{}, problem.New(problem.InvalidState, "%s waits for an owner, because %s", tracker.Destination(), tracker.Waiting)
 		}
 		record.Value = stored{
 			Ticket: Ticket{
@@ -129,7 +136,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, findingID st
 			},
 			Marker: cmp.Or(before.Marker, "assay"+ids.Secret()), Round: ids.New("round"), Doubt: before.Doubt,
 		}
-		ops := append(caller.Did(s.Now(), "ticket.requested", findingID, tracker.Destination()),
+		ops := append(caller.Did(s.Now(), account.TicketRequested, findingID, tracker.Destination()),
 			record.Save(), jobs.EnqueueWith(fileJob, caller.AccountID, found.Fingerprint, record.Value.Round, s.Now()))
 		return record.Value.Ticket, s.Table.Write(ctx, ops...)
 	})
@@ -158,15 +165,15 @@ func (s Service) List(ctx context.Context, caller account.Caller, window table.W
 
 // Unlink forgets a finding's ticket, so that another can be filed. The issue stays in its tracker.
 func (s Service) Unlink(ctx context.Context, caller account.Caller, findingID string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, account.TicketUnlinked, func() error {
 		record, err := s.existing(ctx, caller, findingID)
-		if err != nil {
+		if err := problem.First(err, caller.Saw(record.Value.Version())); err != nil {
 			return err
 		}
 		if record.Value.Status == Pending {
 			return problem.New(problem.InvalidState, "the ticket is being filed: wait until it is created or has failed")
 		}
-		ops := append(caller.Did(s.Now(), "ticket.unlinked", findingID, record.Value.Key), record.Delete())
+		ops := append(caller.Did(s.Now(), account.TicketUnlinked, findingID, record.Value.Key), record.Delete())
 		return s.Findings.SetTicket(ctx, caller.AccountID, record.Value.Fingerprint, caller.Actor, nil, ops...)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
@@ -14,12 +15,25 @@ import (
 type Tracker struct {
 	ID string `json:"id"`
 	Settings
-	SealedToken []byte    `json:"sealed_token"`
-	CreatedBy   string    `json:"created_by"`
-	CreatedAt   time.Time `json:"created_at"`
-	UpdatedAt   time.Time `json:"updated_at"`
+	SealedToken []byte         `json:"sealed_token"`
+	CreatedBy   string         `json:"created_by"`
+	CreatedAt   time.Time      `json:"created_at"`
+	UpdatedAt   time.Time      `json:"updated_at"`
+	Makers      account.Makers `json:"makers,omitempty"`
+	// Waiting says why it waits for an owner, or is "".
+	Waiting string `json:"-"`
 	// Default is set on exactly one of an account's trackers.
 	Default bool `json:"-"`
+}
+
+// Version tells the tracker from what it was or will be.
+func (t Tracker) Version() string {
+	return account.VersionOf(t.ID, t.Settings, t.SealedToken, t.Default)
+}
+
+// VersionOfAll is that of all an account's trackers, which together decide where a ticket goes.
+func VersionOfAll(trackers []Tracker) string {
+	return account.VersionOf(lists.Map(trackers, Tracker.Version))
 }
 
 // roster is all of an account's trackers, newest first.
@@ -44,6 +58,10 @@ func (s Service) roster(ctx context.Context, accountID string) (r roster, err er
 		r.trackers[at].Default = true
 	} else if len(r.trackers) > 0 { // the oldest stands in for one that was deleted
 		r.trackers[len(r.trackers)-1].Default = true
+	}
+	check := account.CheckMakers(s.Ports, accountID)
+	for i := 0; err == nil && i < len(r.trackers); i++ {
+		r.trackers[i].Waiting, err = check.Waiting(ctx, r.trackers[i].makers())
 	}
 	return r, err
 }

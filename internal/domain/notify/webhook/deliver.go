@@ -85,7 +85,10 @@ func (s Service) recipient(ctx context.Context, d Delivery) (_ scan.Webhook, obj
 		return scan.Webhook{}, "the webhook was deleted", nil
 	case hook.DisabledAt != nil:
 		return scan.Webhook{}, "the webhook is disabled, because its receiver answered 410 Gone", nil
-	case d.Event.Finding == nil:
+	}
+	if reason, err := s.Scans.WebhookWaiting(ctx, d.AccountID, *hook); err != nil || reason != "" {
+		return scan.Webhook{}, "the webhook waits for an owner, because " + reason, err
+	} else if d.Event.Finding == nil {
 		return *hook, "", nil
 	}
 	found, err := s.Log.Findings.Several(ctx, account.Operator(d.AccountID), d.Event.Finding.ID)
@@ -114,7 +117,7 @@ func (s Service) note(ctx context.Context, key table.Key, round int, got answer)
 		}
 		if hook := row.Value.Find(d.WebhookID); hook != nil && hook.DisabledAt == nil {
 			hook.DisabledAt = new(s.Now())
-			ops = append(ops, row.Save())
+			ops = append(append(ops, row.Save()), account.Itself(d.AccountID).Did(s.Now(), account.WebhookDisabled, hook.ID, hook.Host)...)
 		}
 	}
 	return *d, s.Table.Write(ctx, ops...)

@@ -73,7 +73,7 @@ func (s Service) load(ctx context.Context, caller account.Caller, id string) (re
 // Resend starts a delivery's attempts afresh. One that still awaits its first is left as it is.
 func (s Service) Resend(ctx context.Context, caller account.Caller, id string) (Delivery, error) {
 	var record table.Record[Delivery]
-	err := caller.Write(ctx, func() (err error) {
+	err := caller.Write(ctx, s.Table, account.WebhookResent, func() (err error) {
 		if record, err = s.load(ctx, caller, id); err != nil || record.Value.awaitsFirstAttempt() {
 			return err
 		}
@@ -86,7 +86,7 @@ func (s Service) Resend(ctx context.Context, caller account.Caller, id string) (
 		}
 		ops := s.beginRound(&record)
 		return s.Table.Write(ctx,
-			append(ops, caller.Did(s.Now(), "webhook.resent", id, string(record.Value.Event.Kind)+" to "+record.Value.Host)...)...)
+			append(ops, caller.Did(s.Now(), account.WebhookResent, id, string(record.Value.Event.Kind)+" to "+record.Value.Host)...)...)
 	})
 	return record.Value, err
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"assay/internal/domain/account"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/share"
 	"assay/internal/domain/scan"
@@ -35,6 +36,10 @@ func (s Service) advance(ctx context.Context, job jobs.Job) error {
 	if job.Attempts > lastAttempt {
 		s.Logger.ErrorContext(ctx, "a schedule's run kept failing", "subject", job.Subject)
 		run.fail("An internal error stopped it. The next run tries again; tell the operator if that fails too.")
+	} else if waiting, err := s.Waiting(ctx, schedule); err != nil {
+		return err
+	} else if waiting != "" {
+		run.fail(WaitingReason)
 	} else if err := s.work(ctx, schedule, run); err != nil {
 		return err
 	}
@@ -47,7 +52,7 @@ func (s Service) advance(ctx context.Context, job jobs.Job) error {
 		return problem.First(err, jobs.Snooze(min(time.Second+s.Now().Sub(run.StartedAt)/10, 2*time.Minute)))
 	}
 	run.EndedAt = new(s.Now())
-	ops := schedule.caller().Did(s.Now(), "schedule.ran", schedule.ID, string(run.Status))
+	ops := schedule.caller().Did(s.Now(), account.ScheduleRan, schedule.ID, string(run.Status))
 	for i, address := range schedule.Delivery.Email {
 		run.Mails = append(run.Mails, Mailing{To: address, Status: Unsent})
 		ops = append(ops, jobs.Enqueue(mailJob, job.AccountID, path.Join(job.Subject, strconv.Itoa(i)), s.Now()))

@@ -48,6 +48,13 @@ func (s Service) beginOnce(ctx context.Context, job jobs.Job) error {
 	if err != nil {
 		return err
 	}
+	if waiting, err := s.Waiting(ctx, *schedule); err != nil {
+		return err
+	} else if waiting != "" { // the occurrence passes
+		latest, _ := calendar.latest(schedule.Next.At, now)
+		following := schedule.await(calendar.next(latest))
+		return s.Table.Write(ctx, record.Save(), following)
+	}
 	run := table.NewRecord(runKey(job.AccountID, schedule.ID, schedule.Next.RunID),
 		Run{ID: schedule.Next.RunID, Status: Running, StartedAt: now})
 	run.Value.DueAt, run.Value.Missed = calendar.latest(schedule.Next.At, now)

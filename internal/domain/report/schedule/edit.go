@@ -23,7 +23,7 @@ func (s Service) count(ctx context.Context, accountID string) (table.Record[int]
 // Create stores a schedule, with the job for its first occurrence.
 func (s Service) Create(ctx context.Context, caller account.Caller, request Request) (Detail, error) {
 	load := func(id string) (Detail, error) { return s.Get(ctx, caller, id) }
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Detail, error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.ScheduleCreated, load, func() (Detail, error) {
 		count, err := s.count(ctx, caller.AccountID)
 		if err != nil {
 			return Detail{}, err
@@ -31,18 +31,19 @@ func (s Service) Create(ctx context.Context, caller account.Caller, request Requ
 		if count.Value++; count.Value > maxSchedules {
 			return Detail{}, problem.New(problem.InvalidState, "the account has %d schedules, which is the limit: delete one", maxSchedules)
 		}
-		blank := Schedule{ID: ids.New(idPrefix), AccountID: caller.AccountID, CreatedBy: caller.Actor, CreatedAt: s.Now()}
+		blank := Schedule{ID: ids.New(idPrefix), AccountID: caller.AccountID, CreatedBy: caller.Actor, CreatedAt: s.Now(),
+			Makers: caller.Making(account.ScheduleCreated)}
 		record := table.NewRecord(table.Key{Partition: listPartition(caller.AccountID), Sort: blank.ID}, blank)
-		return s.save(ctx, caller, record, request.change(), "schedule.created", count.Save())
+		return s.save(ctx, caller, record, request.change(), account.ScheduleCreated, count.Save())
 	})
 }
 
 // Update changes a schedule, whose next occurrence is the first from now if its timing changed. A run under way goes on.
 func (s Service) Update(ctx context.Context, caller account.Caller, id string, change Change) (detail Detail, err error) {
-	err = caller.Write(ctx, func() error {
+	err = caller.Write(ctx, s.Table, account.ScheduleUpdated, func() error {
 		record, err := s.load(ctx, caller, id)
-		if err == nil {
-			detail, err = s.save(ctx, caller, record, change, "schedule.updated")
+		if err = problem.First(err, caller.Saw(record.Value.Version())); err == nil {
+			detail, err = s.save(ctx, caller, record, change, account.ScheduleUpdated)
 		}
 		return err
 	})
@@ -50,7 +51,7 @@ func (s Service) Update(ctx context.Context, caller account.Caller, id string, c
 }
 
 func (s Service) save(ctx context.Context, caller account.Caller, record table.Record[Schedule], change Change,
-	action string, ops ...table.Op) (Detail, error) {
+	action account.Action, ops ...table.Op) (Detail, error) {
 	schedule, before := &record.Value, record.Value
 	var badReport, badTiming, badDelivery error
 	schedule.Report, badReport = change.applyTo(before.Report)
@@ -74,7 +75,9 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 		ops = append(ops, before.discardAt(s.Now()))
 	}
 
-	schedule.UpdatedAt = s.Now()
+	if schedule.UpdatedAt = s.Now(); schedule.widens(before) {
+		schedule.Makers = before.makers().With(caller.Making(account.ScheduleCreated))
+	}
 	switch paused := *cmp.Or(change.Paused, new(before.Next == nil)); {
 	case paused:
 		schedule.Next = nil
@@ -85,7 +88,7 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 		}
 		ops = append(ops, schedule.await(calendar.next(s.Now())))
 	}
-	ops = append(ops, caller.Did(s.Now(), action, schedule.ID, schedule.Target)...)
+	ops = append(ops, caller.Did(s.Now(), action, schedule.ID, schedule.summary())...)
 	if err := s.Table.Write(ctx, append(ops, record.Save())...); err != nil {
 		return Detail{}, err
 	}
@@ -94,9 +97,9 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 
 // Delete removes a schedule, and ends a run under way. The scans and reports that it made stay.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, account.ScheduleDeleted, func() error {
 		record, err := s.load(ctx, caller, id)
-		if err != nil {
+		if err := problem.First(err, caller.Saw(record.Value.Version())); err != nil {
 			return err
 		}
 		count, err := s.count(ctx, caller.AccountID)
@@ -104,7 +107,7 @@ func (s Service) Delete(ctx context.Context, caller account.Caller, id string) e
 			return err
 		}
 		count.Value--
-		ops := append(caller.Did(s.Now(), "schedule.deleted", id, record.Value.Target),
+		ops := append(caller.Did(s.Now(), account.ScheduleDeleted, id, record.Value.Target),
 			record.Delete(), count.Save(), jobs.Enqueue(purgeJob, caller.AccountID, id, s.Now()))
 		if record.Value.Rescan != nil {
 			ops = append(ops, record.Value.discardAt(s.Now()))

@@ -46,7 +46,12 @@ func (s Service) mail(ctx context.Context, job jobs.Job) error {
 		return err
 	}
 	outcome, waited := Mailing{To: run.Value.Mails[index].To, Status: Undelivered}, s.Now().Sub(*run.Value.EndedAt)
+	waiting, err := s.Waiting(ctx, schedule)
 	switch {
+	case err != nil:
+		return err
+	case waiting != "":
+		outcome.Reason = WaitingReason
 	case !schedule.Delivery.lists(outcome.To):
 		outcome.Reason = "The address was taken off the schedule."
 	case s.Mail == nil:

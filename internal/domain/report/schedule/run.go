@@ -65,7 +65,7 @@ func (s Service) findRun(ctx context.Context, accountID, subject string) (Schedu
 
 // caller is who a schedule's scans, reports and links are by.
 func (s Schedule) caller() account.Caller {
-	return account.Caller{AccountID: s.AccountID, Actor: "schedule " + s.ID}
+	return account.Caller{AccountID: s.AccountID, Actor: "schedule " + s.ID, As: account.AsSchedule, OnBehalfOf: s.makers()}
 }
 
 // once is the caller for something that a run must create only once.

@@ -47,9 +47,15 @@ type Schedule struct {
 	Next      *pending `json:"next,omitempty"`
 	LastRunID string   `json:"last_run_id,omitempty"`
 
-	CreatedBy string    `json:"created_by"`
-	CreatedAt time.Time `json:"created_at"`
-	UpdatedAt time.Time `json:"updated_at"`
+	CreatedBy string         `json:"created_by"`
+	CreatedAt time.Time      `json:"created_at"`
+	UpdatedAt time.Time      `json:"updated_at"`
+	Makers    account.Makers `json:"makers,omitempty"`
+}
+
+// Version tells the schedule from what it was or will be. Its runs do not change it.
+func (s Schedule) Version() string {
+	return account.VersionOf(s.Report, s.Timing, s.Delivery, s.Rescan, s.Next == nil)
 }
 
 // Detail is a schedule as it stands.
@@ -58,6 +64,8 @@ type Detail struct {
 	// LastRun is nil before the first.
 	LastRun  *Run
 	Warnings []string
+	// Waiting says why it waits for an owner, or is "".
+	Waiting string
 }
 
 // Handlers gives the handler of every job of schedules.
@@ -97,7 +105,13 @@ func (s Service) List(ctx context.Context, caller account.Caller, window table.W
 }
 
 func (s Service) describe(ctx context.Context, schedule Schedule) (Detail, error) {
-	detail := Detail{Schedule: schedule, Warnings: []string{}}
+	waiting, err := s.Waiting(ctx, schedule)
+	detail := Detail{Schedule: schedule, Warnings: []string{}, Waiting: waiting}
+	if err != nil {
+		return detail, err
+	} else if waiting != "" {
+		detail.Warnings = append(detail.Warnings, "It does not run until an owner adopts it, because "+waiting+".")
+	}
 	if channel := schedule.Delivery.SlackChannel; channel != "" {
 		if connected, err := s.HasSlack(ctx, schedule.AccountID); err != nil {
 			return detail, err

@@ -13,7 +13,7 @@ import (
 
 // Request asks for a link.
 type Request struct {
-	ExpiresIn         string   `json:"expires_in,omitempty" default:"7d" doc:"Such as 30m, 12h, 7d, 2w or 7 days. A link never outlasts its report."`
+	ExpiresIn         string   `json:"expires_in,omitempty" default:"7d" doc:"Such as 30m, 12h, 7d, 2w or 7 days. A link never outlasts its report, or the key that asks."`
 	PasswordProtected bool     `json:"password_protected,omitempty" doc:"Has a password generated."`
 	AllowedDomains    []string `json:"allowed_domains,omitempty" doc:"Visitors prove by a mailed code that they have an address at one of these, or at a subdomain."`
 
@@ -45,7 +45,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, reportID str
 		record, err := s.load(ctx, caller, reportID, id)
 		return Issued{Link: record.Value}, err
 	}
-	return account.CreateOnce(ctx, s.Table, caller, load, func() (Issued, error) {
+	return account.CreateOnce(ctx, s.Table, caller, account.ShareCreated, load, func() (Issued, error) {
 		issued, err := s.draft(ctx, caller, reportID, request)
 		if err != nil {
 			return Issued{}, err
@@ -53,7 +53,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, reportID str
 		record := table.NewRecord(linkKey(caller.AccountID, reportID, issued.ID), issued.Link)
 		pointer := table.NewRecord(pointerKey(issued.TokenDigest), record.Key)
 		record.ExpiresAt, pointer.ExpiresAt = issued.ExpiresAt, issued.ExpiresAt
-		return issued, s.Table.Write(ctx, append(caller.Did(s.Now(), "share.created", issued.ID, reportID), record.Save(), pointer.Save())...)
+		return issued, s.Table.Write(ctx, append(caller.Did(s.Now(), account.ShareCreated, issued.ID, reportID), record.Save(), pointer.Save())...)
 	})
 }
 
@@ -71,7 +71,8 @@ func (s Service) draft(ctx context.Context, caller account.Caller, reportID stri
 	token, now := ids.Secret(), s.Now()
 	issued := Issued{URL: s.Reports.PublicURL + Path + token, Link: Link{
 		ID: ids.New(idPrefix), AccountID: caller.AccountID, ReportID: reportID, TokenDigest: ids.Digest(token), AllowedDomains: domains,
-		Recipients: request.recipients, CreatedBy: caller.Actor, CreatedAt: now, ExpiresAt: now.Add(min(lifetime, shared.ExpiresAt.Sub(now))),
+		Recipients: request.recipients, CreatedBy: caller.Actor, CreatedAt: now, Makers: caller.Making(account.ShareCreated),
+		ExpiresAt: caller.Limit(now.Add(min(lifetime, shared.ExpiresAt.Sub(now)))),
 	}}
 	if request.PasswordProtected {
 		issued.Password = newPassword()

@@ -22,6 +22,8 @@ const idPrefix = "shr"
 type Service struct {
 	platform.Ports
 	Reports report.Service
+	// SlackAllows reports whether a Slack user may still act on an account.
+	SlackAllows func(ctx context.Context, accountID, userID string) (bool, error)
 }
 
 // Link is a share link's row. Its secrets are random and long, so their digests need no stretching.
@@ -38,6 +40,10 @@ type Link struct {
 	CreatedBy  string    `json:"created_by"`
 	CreatedAt  time.Time `json:"created_at"`
 	ExpiresAt  time.Time `json:"expires_at"`
+
+	Makers account.Makers `json:"makers,omitempty"`
+	// Waiting is set in a list, for a link that waits for an owner.
+	Waiting string `json:"-"`
 }
 
 // Gates says what a link asks of a visitor.
@@ -66,25 +72,31 @@ func tokenKey(tokenDigest, sort string) table.Key {
 
 func pointerKey(tokenDigest string) table.Key { return tokenKey(tokenDigest, "link") }
 
-// List gives the links of a report that still work, newest first.
+// List gives the links of a report that have not expired, newest first.
 func (s Service) List(ctx context.Context, caller account.Caller, reportID string, window table.Window) (table.List[Link], error) {
 	if _, err := s.Reports.Get(ctx, caller, reportID); err != nil {
 		return table.List[Link]{}, err
 	}
-	links, err := table.Values[Link](ctx, s.Table, table.Query{
-		Partition: report.Partition(caller.AccountID, reportID), From: idPrefix + "_", To: idPrefix + "_~", Descending: true,
-	})
-	return table.Slice(links, window), err
+	links, err := table.Values[Link](ctx, s.Table, linksOf(caller.AccountID, reportID))
+	page, check := table.Slice(links, window), account.CheckMakers(s.Ports, caller.AccountID)
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		page.Items[i].Waiting, err = s.waiting(ctx, check, page.Items[i])
+	}
+	return page, err
+}
+
+func linksOf(accountID, reportID string) table.Query {
+	return table.Query{Partition: report.Partition(accountID, reportID), From: idPrefix + "_", To: idPrefix + "_~", Descending: true}
 }
 
 // Revoke makes a link useless from the next request on.
 func (s Service) Revoke(ctx context.Context, caller account.Caller, reportID, id string) error {
-	return caller.Write(ctx, func() error {
+	return caller.Write(ctx, s.Table, account.ShareRevoked, func() error {
 		record, err := s.load(ctx, caller, reportID, id)
 		if err != nil {
 			return err
 		}
-		return s.Table.Write(ctx, append(caller.Did(s.Now(), "share.revoked", id, reportID),
+		return s.Table.Write(ctx, append(caller.Did(s.Now(), account.ShareRevoked, id, reportID),
 			record.Delete(), table.Remove(pointerKey(record.Value.TokenDigest)))...)
 	})
 }

@@ -94,7 +94,10 @@ func (s Service) find(ctx context.Context, tokenDigest string) (Link, report.Rep
 	if err == nil && pointer.Exists() {
 		link, err = table.LoadOrNew[Link](ctx, s.Table, pointer.Value)
 	}
-	if err != nil || !link.Exists() {
+	if err == nil && link.Exists() {
+		link.Value.Waiting, err = s.waiting(ctx, account.CheckMakers(s.Ports, link.Value.AccountID), link.Value)
+	}
+	if err != nil || !link.Exists() || link.Value.Waiting != "" {
 		return Link{}, report.Report{}, problem.First(err, problem.New(problem.NotFound, "there is no such link"))
 	}
 	shared, err := s.Reports.Get(ctx, account.Operator(link.Value.AccountID), link.Value.ReportID)
@@ -139,5 +142,5 @@ func (v Visit) refused(why Refusal) Visit {
 }
 
 func (s Service) opened(link Link, visitor string) []table.Op {
-	return account.Caller{AccountID: link.AccountID, Actor: visitor}.Did(s.Now(), "share.opened", link.ID, link.ReportID)
+	return account.Caller{AccountID: link.AccountID, Actor: visitor}.Did(s.Now(), account.ShareOpened, link.ID, link.ReportID)
 }

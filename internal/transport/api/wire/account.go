@@ -31,9 +31,14 @@ type Key struct {
 	ReadOnly  bool       `json:"read_only"`
 	CreatedAt time.Time  `json:"created_at"`
 	ExpiresAt *time.Time `json:"expires_at"`
+	HeldBy    string     `json:"held_by,omitempty" doc:"The user whose powers it has. Absent for a key of the account."`
+	Waiting   string     `json:"waiting,omitempty" doc:"Why it does not work until an owner adopts it."`
 }
 
 // KeyOf shows a key.
 func KeyOf(k account.Key) Key {
-	return Key{ID: k.ID, Name: k.Name, Hint: k.Hint, ReadOnly: k.ReadOnly, CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt}
+	return Key{
+		ID: k.ID, Name: k.Name, Hint: k.Hint, ReadOnly: k.ReadOnly, CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt,
+		HeldBy: k.UserEmail, Waiting: k.Waiting,
+	}
 }

@@ -63,6 +63,7 @@ type ShareLink struct {
 	PasswordProtected bool      `json:"password_protected"`
 	AllowedDomains    []string  `json:"allowed_domains"`
 	Recipients        []string  `json:"recipients,omitempty" doc:"The only addresses that may open a link which a schedule mailed."`
+	Waiting           string    `json:"waiting,omitempty" doc:"Why it does not work until an owner adopts it."`
 	CreatedBy         string    `json:"created_by"`
 	CreatedAt         time.Time `json:"created_at"`
 	ExpiresAt         time.Time `json:"expires_at"`
@@ -72,6 +73,6 @@ type ShareLink struct {
 func ShareLinkOf(l share.Link) ShareLink {
 	return ShareLink{
 		ID: l.ID, ReportID: l.ReportID, PasswordProtected: l.Gates().Password, AllowedDomains: list(l.AllowedDomains),
-		Recipients: l.Recipients, CreatedBy: l.CreatedBy, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
+		Recipients: l.Recipients, Waiting: l.Waiting, CreatedBy: l.CreatedBy, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
 	}
 }

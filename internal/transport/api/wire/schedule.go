@@ -25,6 +25,7 @@ type Schedule struct {
 	NextRunAt     *time.Time            `json:"next_run_at" doc:"Null while paused."`
 	LastRun       *ScheduleRun          `json:"last_run,omitempty"`
 	Warnings      []string              `json:"warnings"`
+	Waiting       string                `json:"waiting,omitempty" doc:"Why it does not work until an owner adopts it."`
 	CreatedBy     string                `json:"created_by"`
 	CreatedAt     time.Time             `json:"created_at"`
 	UpdatedAt     time.Time             `json:"updated_at"`
@@ -50,7 +51,7 @@ func ScheduleOf(s schedule.Detail) Schedule {
 	shown := Schedule{
 		ID: s.ID, ScanID: s.Report.ScanID, Target: s.Target, Format: s.Report.Format, Template: s.Report.Template,
 		Compliance: append([]report.Framework{}, s.Report.Compliance...), Options: s.Report.Options, Timing: s.Timing, Delivery: s.Delivery,
-		Rescan: s.Rescan != nil, Paused: s.Next == nil, Warnings: s.Warnings, CreatedBy: s.CreatedBy,
+		Rescan: s.Rescan != nil, Paused: s.Next == nil, Warnings: s.Warnings, Waiting: s.Waiting, CreatedBy: s.CreatedBy,
 		CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt,
 	}
 	if shown.Rescan {

@@ -18,6 +18,7 @@ type Webhook struct {
 	Secret     string     `json:"secret,omitempty" doc:"Only one that the service chose, and only in the reply that registers the webhook."`
 	Warnings   []string   `json:"warnings,omitempty" doc:"Only in the reply that registers the webhook."`
 	DisabledAt *time.Time `json:"disabled_at" doc:"When the receiver answered 410, after which nothing is posted."`
+	Waiting    string     `json:"waiting,omitempty" doc:"Why it does not work until an owner adopts it."`
 	CreatedBy  string     `json:"created_by"`
 	CreatedAt  time.Time  `json:"created_at"`
 }
@@ -26,7 +27,7 @@ type Webhook struct {
 func WebhookOf(w scan.ShownWebhook) Webhook {
 	return Webhook{
 		ID: w.ID, ScanID: w.ScanID, URL: w.URL, Events: w.Events, Secret: w.Secret, Warnings: w.Warnings,
-		DisabledAt: w.DisabledAt, CreatedBy: w.CreatedBy, CreatedAt: w.CreatedAt,
+		DisabledAt: w.DisabledAt, Waiting: w.Waiting, CreatedBy: w.CreatedBy, CreatedAt: w.CreatedAt,
 	}
 }
 

@@ -87,6 +87,7 @@ type reply struct {
 	Channels    []named `json:"channels,omitempty"`
 	AccessToken string  `json:"access_token,omitempty"`
 	Team        *named  `json:"team,omitempty"`
+	Installer   *named  `json:"authed_user,omitempty"`
 	Webhook     struct {
 		Channel   string `json:"channel"`
 		ChannelID string `json:"channel_id"`
@@ -144,7 +145,7 @@ func (s *Server) redeem(form url.Values) (answer reply) {
 	}
 	w := granted.workspace
 	w.token, w.scopes = cmp.Or(w.token, "bot-"+w.ID+"-"+ids.Secret()), strings.Split(granted.scopes, ",")
-	answer.AccessToken, answer.Team = w.token, &named{w.ID, "Acme"}
+	answer.AccessToken, answer.Team, answer.Installer = w.token, &named{w.ID, "Acme"}, &named{ID: "U0ADA"}
 	if slices.Contains(w.scopes, "incoming-webhook") {
 		answer.Webhook.Channel, answer.Webhook.ChannelID = "#"+w.channels[0].Name, w.channels[0].ID
 	}
