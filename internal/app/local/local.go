@@ -182,10 +182,13 @@ func (d *Deployment) FirstAccount(ctx context.Context) (account.Account, error) 
 	return d.Service.Accounts.Open(ctx, owner)
 }
 
-// FirstKey issues a key if the first account is the folder's own and has none. Otherwise it returns "".
+// FirstKey issues a key if the first account is the folder's own and has neither a key nor a user. Otherwise it returns "".
 func (d *Deployment) FirstKey(ctx context.Context) (string, error) {
 	first, err := d.FirstAccount(ctx)
 	if err != nil || first.Email != owner.Email || len(first.Keys) > 0 {
+		return "", err
+	}
+	if users, err := d.Service.Users.List(ctx, account.Operator(first.ID), table.Window{Page: 1, Limit: 1}); err != nil || users.Total > 0 {
 		return "", err
 	}
 	key, err := d.Service.Accounts.CreateKey(ctx, account.Operator(first.ID), account.FirstKey)

@@ -178,3 +178,36 @@ func TestAnEarlierDataFoldersSecretsOpenAndItsWorkGoesOn(t *testing.T) {
 		}
 	})
 }
+
+func TestEarlierGrantsWorkAndAreShownForReview(t *testing.T) {
+	t.Parallel()
+	notes, data := unpack(t, filepath.Join("testdata", "0.1.0"))
+	local, key := notes.open(t, data, func() time.Time { return notes.WrittenAt })
+	list := func(query string) []wire.Grant { return harness.Data[[]wire.Grant](key.Get("/grants?" + query)) }
+	for _, kind := range []string{"key", "webhook", "share_link", "schedule", "tracker", "slack"} {
+		if all := list("kind=" + kind); len(all) == 0 || len(list("status=unreviewed&kind="+kind)) != len(all) {
+			t.Errorf("those of the kind %s are %+v", kind, all)
+		}
+	}
+
+	// Of a maker it kept the name, which is enough to notice a removal.
+	owner := dashboardtest.NewClient(t, local.Base(), dashboardtest.SignUp(t, local.Operator, notes.AccountID, "new@example.test"))
+	for _, user := range harness.Data[[]wire.User](key.Get("/users")) {
+		if user.Email == notes.Email {
+			owner.Post("/settings/users/"+user.ID+"/remove", nil)
+		}
+	}
+	if waiting := list("status=waiting"); len(waiting) != 1 || waiting[0].Kind != "slack" {
+		t.Errorf("after its installer has left, these wait: %+v", waiting)
+	}
+	page := owner.Get("/settings/grants").Body
+	for _, grant := range list("") {
+		if adopt := "/settings/grants/" + grant.ID + "/adopt"; !strings.Contains(page, adopt) || owner.Post(adopt, nil).Status != http.StatusSeeOther {
+			t.Errorf("the page does not offer to adopt %+v", grant)
+		}
+	}
+	if len(list("status=active")) != len(list("")) {
+		t.Errorf("after their adoption they are %+v", list(""))
+	}
+	key.Do("POST /users", `{"email": "ada@example.test"}`).Is(http.StatusCreated)
+}
