@@ -66,6 +66,16 @@ accuracy: ## Count what is found, missed and falsely reported on the practice si
 matrix: ## Scan 1,024 generated flaws and their sound twins. It needs the interpreters in docs/testing.md. SEED=7 draws others.
 	@cd internal/devtools/matrix && go test -count=1 -timeout 60m -report -cells 1024 -seed $(or $(SEED),1) $(TESTFLAGS)
 
+SCHEMATHESIS_VERSION := 4.32.5
+SCHEMATHESIS := $(CACHE)/schemathesis-$(SCHEMATHESIS_VERSION)/bin/st
+
+$(SCHEMATHESIS):
+	python3 -m venv $(CACHE)/schemathesis-$(SCHEMATHESIS_VERSION)
+	$(@D)/pip install --quiet --disable-pip-version-check schemathesis==$(SCHEMATHESIS_VERSION)
+
+schemathesis: assay $(SCHEMATHESIS) ## Needs Linux, Python 3, curl and ip. Sends requests generated from the OpenAPI document.
+	internal/devtools/schemathesis/run.sh bin/assay $(SCHEMATHESIS) $(TESTFLAGS)
+
 eval-agents: ## Measure the configured model on the practice shop. It spends tokens. MODE=quick spends fewer.
 	@go run ./internal/devtools/evaluation/agents -mode $(or $(MODE),standard)
 

@@ -27,7 +27,8 @@ func Document() *huma.OpenAPI {
 		OpenAPI: "3.1.0",
 		Info: &huma.Info{
 			Title: "Assay", Version: platform.Version,
-			Description: "Scans web applications that you may test, and proves what it reports. Enumerations are read in any letter case.",
+			Description: "Scans web applications that you may test, and proves what it reports. Enumerations are read in any letter case. " +
+				"In a request, a null or an empty query parameter counts as left out.",
 		},
 		Components: &huma.Components{
 			Schemas:         d.registry,
