@@ -89,7 +89,8 @@ func TestAKeyMakesNoneThatOutlivesItButCanBeRotated(t *testing.T) {
 	if _, made := makeKey(expiring, nil); made.ExpiresAt == nil || !made.ExpiresAt.Equal(end) {
 		t.Errorf("it made a key that expires at %v", made.ExpiresAt)
 	}
-	expiring.Do("POST /keys", account.KeyRequest{Name: "ci", ExpiresAt: new(end.Add(time.Second))}).Refused(400, problem.Validation, "expires_at")
+	expiring.Do("POST /keys", account.KeyRequest{Name: "ci", ExpiresAt: new(end.Add(time.Second))}).
+		Refused(400, problem.Validation, "expires_at")
 
 	old, oldKey := makeKey(first, nil)
 	successor, _ := makeKey(old, nil)

@@ -201,12 +201,17 @@ func TestEarlierGrantsWorkAndAreShownForReview(t *testing.T) {
 		t.Errorf("after its installer has left, these wait: %+v", waiting)
 	}
 	page := owner.Get("/settings/grants").Body
+	asksForReview := func() bool { return strings.Contains(owner.Get("/").Body, "Review the grants") }
+	if !asksForReview() {
+		t.Error("the overview asks for no review")
+	}
 	for _, grant := range list("") {
-		if adopt := "/settings/grants/" + grant.ID + "/adopt"; !strings.Contains(page, adopt) || owner.Post(adopt, nil).Status != http.StatusSeeOther {
+		adopt := "/settings/grants/" + grant.ID + "/adopt"
+		if !strings.Contains(page, adopt) || owner.Post(adopt, nil).Status != http.StatusSeeOther {
 			t.Errorf("the page does not offer to adopt %+v", grant)
 		}
 	}
-	if len(list("status=active")) != len(list("")) {
+	if len(list("status=active")) != len(list("")) || asksForReview() {
 		t.Errorf("after their adoption they are %+v", list(""))
 	}
 	key.Do("POST /users", `{"email": "ada@example.test"}`).Is(http.StatusCreated)

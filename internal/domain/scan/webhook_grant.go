@@ -28,7 +28,8 @@ func (s Service) WebhookGrants(ctx context.Context, accountID string) ([]account
 	}
 	var all []Webhook
 	for batch := range slices.Chunk(scans, 100) {
-		rows, err := table.LoadAll[Webhooks](ctx, s.Table, lists.Map(batch, func(r table.Row) table.Key { return webhooksKey(accountID, r.Sort) })...)
+		keys := lists.Map(batch, func(r table.Row) table.Key { return webhooksKey(accountID, r.Sort) })
+		rows, err := table.LoadAll[Webhooks](ctx, s.Table, keys...)
 		if err != nil {
 			return nil, err
 		}

@@ -31,6 +31,8 @@ type overview struct {
 	Worst     []finding.Finding
 	Trend     trend
 	HasScans  bool
+	// NeedsReview is set only for an owner.
+	NeedsReview bool
 }
 
 // standing is a target's latest completed scan, and how many of its findings are open.
@@ -74,7 +76,10 @@ func showOverview(c *call) (reply, error) {
 	}
 	slices.SortStableFunc(o.Worst, func(a, b finding.Finding) int { return cmp.Compare(b.Score, a.Score) })
 	o.Worst = o.Worst[:min(len(o.Worst), overviewWorst)]
-	return show("overview", "Overview", o), nil
+	if c.session.User.IsOwner() {
+		o.NeedsReview, err = c.Grants.NeedReview(c.ctx, c.caller)
+	}
+	return show("overview", "Overview", o), err
 }
 
 // latestOfEachTarget takes scans newest first, and keeps of each target and type the last that had completed before a time.

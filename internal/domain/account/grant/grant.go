@@ -94,6 +94,14 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 	return table.Slice(all, window), err
 }
 
+// NeedReview reports whether any waits or is unreviewed. It is for a page that is loaded
+// often, and so leaves out webhooks and share links, which take a read for each scan and report.
+func (s Service) NeedReview(ctx context.Context, caller account.Caller) (bool, error) {
+	kinds := lists.Filter(account.GrantKinds, func(k account.GrantKind) bool { return k != account.WebhookGrant && k != account.ShareGrant })
+	all, err := s.read(ctx, caller.AccountID, kinds...)
+	return slices.ContainsFunc(all, func(g account.Grant) bool { return StatusOf(g) != Active }), err
+}
+
 // find refuses a caller who was shown the grant as it no longer is.
 func (s Service) find(ctx context.Context, caller account.Caller, id string) (account.Grant, error) {
 	prefix, _, _ := strings.Cut(id, "_")

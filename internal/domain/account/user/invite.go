@@ -58,7 +58,8 @@ func (s Service) Invite(ctx context.Context, caller account.Caller, invitation I
 }
 
 // linkOnce answers a repeated request with the user alone, and leaves their link as it is.
-func (s Service) linkOnce(ctx context.Context, caller account.Caller, action account.Action, issue func() (Invited, error)) (Invited, error) {
+func (s Service) linkOnce(ctx context.Context, caller account.Caller, action account.Action,
+	issue func() (Invited, error)) (Invited, error) {
 	earlier := func(id string) (Invited, error) {
 		record, err := s.load(ctx, caller.AccountID, id)
 		if err == nil && !record.Exists() {

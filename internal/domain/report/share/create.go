@@ -53,7 +53,8 @@ func (s Service) Create(ctx context.Context, caller account.Caller, reportID str
 		record := table.NewRecord(linkKey(caller.AccountID, reportID, issued.ID), issued.Link)
 		pointer := table.NewRecord(pointerKey(issued.TokenDigest), record.Key)
 		record.ExpiresAt, pointer.ExpiresAt = issued.ExpiresAt, issued.ExpiresAt
-		return issued, s.Table.Write(ctx, append(caller.Did(s.Now(), account.ShareCreated, issued.ID, reportID), record.Save(), pointer.Save())...)
+		audit := caller.Did(s.Now(), account.ShareCreated, issued.ID, reportID)
+		return issued, s.Table.Write(ctx, append(audit, record.Save(), pointer.Save())...)
 	})
 }
 
