@@ -17,7 +17,7 @@ func TestSlackIsRoutedByCommands(t *testing.T) {
 	s.run("slack", "route", "old", "--remove").exits(0)
 	s.run("slack", "route", "shop").exits(2)
 	s.run("slack", "set", "--weekly-channel", "two words").exits(2, "channels.weekly")
-	s.run("slack", "set", "--allowed-user", "").exits(0, "Everyone")
+	s.run("slack", "set", "--allowed-user", "").exits(0, "Nobody")
 	got := decode[chat.Status](t, s.run("slack", "show", "--format", "json").exits(0).stdout)
 	if on := got.Notifications; got.DefaultChannel != "#security" || on.ScanStarted || !on.MediumFinding ||
 		!on.HighFinding || len(got.Projects) != 1 {

@@ -83,6 +83,7 @@ func TestNoRouteOrPageServesAnotherAccount(t *testing.T) {
 	}
 	owner, other := accounts[0], accounts[1]
 	ownersBrowser, othersBrowser := signedIn(t, service, owner.User), signedIn(t, service, other.User)
+	service.GiveKeyToOwner(other.User)
 	owner.ids["session_id"], other.ids["session_id"] = sessionOf(t, service, ownersBrowser), sessionOf(t, service, othersBrowser)
 	// Its finding must have no ticket, or asking for one would not come to choosing a tracker.
 	harness.Eventually(t, "the ticket is unlinked", func() bool {

@@ -59,6 +59,7 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	request, hooked := blabbingSite(t, p), harness.NewReceiver(t, nil)
 	request.Webhooks = []scan.WebhookRequest{{URL: hooked.URL + "/hooks/" + p.plant("token in a webhook's address"),
 		Secret: p.plant("given webhook secret")}}
+	l.GiveKeyToOwner(team.User)
 	f := furnish(team.User, request)
 	maps.Copy(p.secrets, f.shownOnce)
 	maps.Copy(p.secrets, map[string]string{

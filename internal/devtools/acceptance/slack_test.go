@@ -215,7 +215,7 @@ func TestSlackIsHeldToTheRulesOfTheAPI(t *testing.T) {
 
 	stranger.Ask(stranger.Ada.Command("report "+running), "there is no scan")
 	stranger.Ask(stranger.Ada.Press(cancelled, "Rescan"), "there is no scan")
-	guest := team.Bob
+	guest := team.Workspace.Person(team.Ada.Base, "U0GUEST", "guest")
 	guest.TeamID = stranger.Workspace.ID
 	team.Ask(guest.Press(cancelled, "Rescan"), "not among")
 	team.Do("PUT /integrations/slack", `{"allowed_users": ["U0ADA"]}`).Is(200)

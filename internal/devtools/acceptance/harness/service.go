@@ -4,6 +4,7 @@ package harness
 import (
 	"log/slog"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,11 +12,13 @@ import (
 	"assay/internal/app/local"
 	"assay/internal/devtools/faulty"
 	"assay/internal/domain/account"
+	"assay/internal/domain/account/user"
 	"assay/internal/domain/service"
 	"assay/internal/pipeline"
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/netguard/nettest"
 	"assay/internal/platform/porttest"
+	"assay/internal/platform/table"
 	"assay/internal/transport/api"
 	"assay/internal/transport/dashboard"
 	"assay/internal/transport/slack"
@@ -100,6 +103,16 @@ func (s Service) NewUserOn(plan account.Plan, limits account.Limits, allowed ...
 	porttest.OK(s.T, err)
 	porttest.Must(s.Operator.Targets.Allow(ctx, made.ID, porttest.Must(netguard.ParseRules(allowed)), false))
 	return User{T: s.T, URL: s.URL, AccountID: made.ID, Key: key.Secret, HTTP: HTTPClient(s.T)}
+}
+
+// GiveKeyToOwner has the account's newest owner adopt the user's key, which then has an owner's powers.
+func (s Service) GiveKeyToOwner(u User) {
+	ctx := s.T.Context()
+	key, _, err := s.Operator.Accounts.Authenticate(ctx, u.Key)
+	porttest.OK(s.T, err)
+	users := porttest.Must(s.Operator.Users.List(ctx, key, table.Window{Page: 1, Limit: 100})).Items
+	owner := users[slices.IndexFunc(users, user.User.IsOwner)]
+	porttest.Must(s.Operator.Grants.Adopt(ctx, account.Caller{AccountID: u.AccountID, Actor: owner.Email, UserID: owner.ID}, key.KeyID))
 }
 
 // Site starts the practice site for a test.

@@ -25,6 +25,7 @@ import (
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/transport/api/wire"
 )
 
 // rig is a connected team in a deployment whose jobs run only when the test says so.
@@ -83,6 +84,24 @@ func (r rig) heard(since int) (heard []string) {
 	}
 	slices.Sort(heard)
 	return heard
+}
+
+func TestNothingIsPostedWhileTheConnectionWaits(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	r := newRig(t)
+	key := harness.Data[wire.Key](r.Do("POST /keys", `{"name": "contractor"}`))
+	r.WithKey(key.APIKey).Do("PUT /integrations/slack", `{"default_channel": "#payments"}`).Is(200)
+	r.prove("shop", 3)
+	r.Do("DELETE /keys/"+key.ID, nil).Is(200)
+	if r.pass(time.Minute); len(r.heard(0)) > 0 {
+		t.Errorf("it posted %q", r.heard(0))
+	}
+	r.Browser.Post("/settings/grants/"+harness.Data[[]wire.Grant](r.Get("/grants?status=waiting"))[0].ID+"/adopt", nil)
+	r.prove("shop", 6)
+	if r.pass(time.Minute); len(r.heard(0)) == 0 {
+		t.Error("nothing is posted after its adoption")
+	}
 }
 
 func TestRoutingIsByProjectThenByKindThenByDefault(t *testing.T) {

@@ -123,6 +123,7 @@ func (g target) withdrawRetest(ctx context.Context, findingID string) {
 func newTenant(t *testing.T, local *harness.Local, email, site, issuer string, tracker *trackertest.Server) tenant {
 	n := tenant{User: local.NewUserOn(account.Enterprise, account.Limits{RequestsPerMinute: 1_000_000}, site), email: email}
 	n.session = dashboardtest.SignUp(t, local.Operator, n.AccountID, email)
+	local.GiveKeyToOwner(n.User)
 	owner := porttest.Must(local.Operator.Users.Authenticate(t.Context(), n.session))
 	dashboardtest.SignUpAs(t, local.Operator, n.AccountID, "colleague.of."+email, user.Member)
 	porttest.OK(t, sso.Service{Users: local.Operator.Users}.Set(t.Context(), owner.Caller(),
