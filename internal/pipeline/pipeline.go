@@ -54,11 +54,13 @@ type Pipeline struct {
 	model model.Model
 	// components is nil where scans use the stored table, if there is one.
 	components component.Table
+	// suspectsTurn is held by the one suspect scan that may run.
+	suspectsTurn chan struct{}
 }
 
 // New makes a pipeline.
 func New(s service.Service, timing Timing) Pipeline {
-	return Pipeline{service: s, timing: timing.withDefaults()}
+	return Pipeline{service: s, timing: timing.withDefaults(), suspectsTurn: make(chan struct{}, 1)}
 }
 
 // WithBrowser gives a pipeline whose scans run pages in port.
@@ -115,6 +117,9 @@ func (p Pipeline) Step(ctx context.Context, execution platform.Execution, phase 
 		return "", err
 	}
 
+	if lease.Scan.Run.IsSuspect() {
+		p.timing.Step = min(p.timing.Step, trialStep)
+	}
 	done, err := p.work(ctx, lease)
 	switch reason := finalReason(err); {
 	case reason != "":
@@ -152,7 +157,7 @@ const maxFailures = 6
 func (p Pipeline) Drive(ctx context.Context, execution platform.Execution) {
 	log := p.service.Logger.With("scan_id", execution.ScanID)
 	for phases, failures := spec.Phases, 0; len(phases) > 0; {
-		next, err := p.Step(ctx, execution, phases[0])
+		next, err := p.stepInTurn(ctx, execution, phases[0])
 		switch {
 		case ctx.Err() != nil, next == Stop && err == nil:
 			return

@@ -39,17 +39,21 @@ type step struct {
 	reported           outcome.Progress
 	// cleanedUp is set once the step has tried to remove the scan's records.
 	cleanedUp bool
+	// worked is set once the scanner has run for as long as it was meant to, and released once the scan's row says that the step is over.
+	worked, released bool
 }
 
 // work runs the scanner until the phase is done or the step's time is up, and stores what it learned.
 func (p Pipeline) work(ctx context.Context, lease scan.Lease) (done bool, err error) {
 	s := &step{Pipeline: p, lease: lease, log: p.service.Logger.With("scan_id", lease.Scan.ID, "phase", lease.Scan.Phase)}
+	defer s.release(ctx)
 	if err := s.open(ctx); err != nil {
 		return false, err
 	}
 	defer s.scanner.Close()
 
 	done, err = s.run(ctx)
+	s.worked = err == nil
 
 	// Work that was interrupted is saved too, but must not hold up a shutdown for long.
 	lasting := context.WithoutCancel(ctx)
@@ -60,10 +64,23 @@ func (p Pipeline) work(ctx context.Context, lease scan.Lease) (done bool, err er
 	if saveErr := problem.First(s.save(saving, true), recordErr); saveErr != nil {
 		return false, saveErr
 	}
+	s.released = true
 	if errors.Is(err, errCeilingsChanged) {
 		return false, nil
 	}
 	return done, err
+}
+
+// release keeps a step that failed, or was interrupted before it had begun, from counting as one that died.
+func (s *step) release(ctx context.Context) {
+	if s.released {
+		return
+	}
+	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), savingTime)
+	defer cancel()
+	if err := s.lease.Release(releasing); err != nil && !errors.Is(err, scan.ErrLeaseLost) {
+		s.log.WarnContext(ctx, "a step's end could not be stored", "error", err)
+	}
 }
 
 func (s *step) open(ctx context.Context) (err error) {
@@ -233,7 +250,9 @@ func (s *step) save(ctx context.Context, last bool) error {
 	}
 	return s.lease.Save(ctx, snapshot, func(current *scan.Scan) {
 		s.stamp(current, s.scanner.Progress())
-		current.Run.Unsaved = !last
+		if current.Run.Unsaved, current.Run.Working = !last, !last; s.worked {
+			current.Run.Deaths = 0
+		}
 		current.Warnings = slices.Concat(s.authorised.Warnings(), snapshot.Coverage.Warnings)
 		current.NoteNotApplied(snapshot.Coverage.NotApplied)
 	})

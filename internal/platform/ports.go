@@ -22,10 +22,12 @@ type Ports struct {
 	Table table.Table
 	Blobs Blobs
 	// Links is nil in a deployment whose links lead elsewhere.
-	Links    Links
-	Counter  Counter
-	Sealer   Sealer
-	Workflow Workflow
+	Links Links
+	// CheckFiles returns nil if the deployment's own disk can be written. It is nil where there is none.
+	CheckFiles func() error
+	Counter    Counter
+	Sealer     Sealer
+	Workflow   Workflow
 	// Mail is nil where none is configured.
 	Mail    Mailer
 	Network netguard.Network

@@ -25,7 +25,7 @@ import (
 func adminCommand(env Env) *cobra.Command {
 	return group("admin", "Manage accounts and allowances, as the operator; works beside a running server",
 		createAccountCommand(env), updateAccountCommand(env), listAccountsCommand(env), createKeyCommand(
-			env), inviteCommand(env), allowTargetCommand(env), setRetireJSCommand(env))
+			env), inviteCommand(env), allowTargetCommand(env), setRetireJSCommand(env), backupCommand(env))
 }
 
 // operatorCommand makes a command that works on the stored data itself and prints its result as JSON.

@@ -39,13 +39,17 @@ func TestMain(m *testing.M) {
 
 // startServer runs assay serve, and reads from its output the address and, on a first start, the key.
 func startServer(t *testing.T, data, key string, flags ...string) (user harness.User, kill func()) {
-	cmd := exec.Command(os.Args[0], "serve", "--listen", "127.0.0.1:0", "--data", data, "--allow-target", "127.0.0.1", "--log-level", "warn")
+	user, cmd := startProcess(t, data, key, nil, flags...)
+	return user, func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+}
+
+func startProcess(t *testing.T, data, key string, env []string, flags ...string) (user harness.User, cmd *exec.Cmd) {
+	cmd = exec.Command(os.Args[0], "serve", "--listen", "127.0.0.1:0", "--data", data, "--allow-target", "127.0.0.1", "--log-level", "warn")
 	cmd.Args = append(cmd.Args, flags...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), asCommand+"=1"), t.Output()
+	cmd.Env, cmd.Stderr = append(append(os.Environ(), asCommand+"=1"), env...), t.Output()
 	lines := bufio.NewScanner(porttest.Must(cmd.StdoutPipe()))
 	porttest.OK(t, cmd.Start())
-	kill = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
-	t.Cleanup(kill)
+	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 
 	user = harness.User{T: t, Key: key, HTTP: harness.HTTPClient(t)}
 	said := regexp.MustCompile(`listening at (\S+)|ASSAY_API_KEY=(\S+)`)
@@ -57,7 +61,7 @@ func startServer(t *testing.T, data, key string, flags ...string) (user harness.
 			user.URL, user.Key = user.URL+match[1], user.Key+match[2]
 		}
 	}
-	return user, kill
+	return user, cmd
 }
 
 func TestAScanSurvivesAKillInEachPhase(t *testing.T) {

@@ -70,6 +70,7 @@ func TestAFullDiskIsNamedAndDamagesNothing(t *testing.T) {
 	user := l.NewUser()
 	fillDuringRequests(l, user)
 	fillDuringABlob(l)
+	fillDuringAHealthCheck(l, user)
 	if !strings.Contains(log.String(), diskIsFull) {
 		t.Errorf("the log does not name the cause:\n%s", log.String())
 	}
@@ -142,6 +143,18 @@ func (i *impatient) Write(text []byte) (int, error) {
 		defer i.interrupt()
 	}
 	return i.Log.Write(text)
+}
+
+// fillDuringAHealthCheck leaves no room at all, and then room for a row but for no blob.
+func fillDuringAHealthCheck(l *harness.Local, user harness.User) {
+	for _, size := range []int64{0, 100 << 10} {
+		free := limitFiles(size)
+		l.Clock.Advance(time.Second)
+		user.Health().Refused(500, problem.Internal, diskIsFull)
+		free()
+		l.Clock.Advance(time.Second)
+		user.Health().Is(200)
+	}
 }
 
 func fillDuringABlob(l *harness.Local) {

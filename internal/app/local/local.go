@@ -23,6 +23,7 @@ import (
 	"assay/internal/platform/netguard"
 	"assay/internal/platform/table"
 	"assay/internal/scanner/browser"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/preflight"
 )
@@ -80,7 +81,7 @@ func Open(ctx context.Context, config Config) (*Deployment, error) {
 		workflow: &local.Workflow{}, tick: timing.Poll, stop: func() {}}
 	ports := platform.Ports{
 		Table: d.alarm, Blobs: store.Blobs, Links: store.Blobs, Counter: local.NewCounter(clock), Sealer: store.Sealer, Workflow: d.workflow,
-		Mail: config.Mail, Network: config.Network, Clock: clock, Logger: config.Logger,
+		Mail: config.Mail, Network: config.Network, Clock: clock, Logger: config.Logger, CheckFiles: store.CheckFiles,
 	}
 	if config.Wrap != nil {
 		ports = config.Wrap(ports)
@@ -105,6 +106,7 @@ func (d *Deployment) start(ctx context.Context, worker jobs.Worker) error {
 	ctx, d.stop = context.WithCancel(context.WithoutCancel(ctx))
 	d.background.Go(func() { d.alarm.Dispatch(ctx, worker, 4*d.tick) })
 	d.background.Go(func() { d.sweep(ctx) })
+	d.background.Go(func() { memory.LimitGarbage(ctx) })
 	return nil
 }
 

@@ -130,7 +130,10 @@ func (w *world) script(lease scan.Lease) (pipeline.Next, error) {
 	if err := s.Findings.RecordRetests(ctx, lease, []string{w.site}, retests); err != nil {
 		return "", err
 	}
-	if err := lease.Save(ctx, snapshot, func(current *scan.Scan) { current.Run.Unsaved = false }); err != nil || snapshot.Checkpoint != nil {
+	ended := func(current *scan.Scan) {
+		current.Run.Unsaved, current.Run.Working, current.Run.Deaths = false, false, 0
+	}
+	if err := lease.Save(ctx, snapshot, ended); err != nil || snapshot.Checkpoint != nil {
 		return pipeline.Continue, err
 	}
 	return pipeline.Advance, lease.FinishPhase(ctx)

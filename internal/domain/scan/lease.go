@@ -25,7 +25,7 @@ type Lease struct {
 // ErrPhaseOver means that the scan is not in the phase that a step came for.
 var ErrPhaseOver = errors.New("the scan is in another phase")
 
-// Claim takes a new epoch, which ends every earlier lease on the scan.
+// Claim takes a new epoch, which ends every earlier lease on the scan. If too many steps in a row have died, it fails the scan instead.
 func (s Service) Claim(ctx context.Context, execution platform.Execution, phase spec.Phase) (Lease, error) {
 	scan, err := s.change(ctx, execution.AccountID, execution.ScanID, func(scan *Scan) ([]table.Op, error) {
 		if scan.Status != Running || scan.Execution() != execution {
@@ -36,8 +36,16 @@ func (s Service) Claim(ctx context.Context, execution platform.Execution, phase 
 		}
 		scan.Run.Epoch, scan.Run.Heartbeat = scan.Run.Epoch+1, s.Now()
 		scan.Run.LostWork, scan.Run.Unsaved = scan.Run.LostWork || scan.Run.Unsaved, true
+		if scan.Run.Deaths, scan.Run.Working = scan.Run.deaths(), true; scan.Run.Deaths >= maxDeaths {
+			scan.FailureReason = scan.keptDying()
+			return s.end(ctx, scan, Failed)
+		}
 		return nil, nil
 	})
+	if err == nil && scan.Status == Failed {
+		s.Logger.ErrorContext(ctx, "a scan has failed because its process kept dying", "account_id", scan.AccountID, "scan_id", scan.ID)
+		err = ErrLeaseLost
+	}
 	return Lease{service: s, Scan: scan}, lostIfDeleted(err)
 }
 
@@ -97,6 +105,7 @@ func (l Lease) FinishPhase(ctx context.Context) error {
 			return l.service.end(ctx, scan, Completed)
 		}
 		scan.Phase, scan.Run.PhaseBegan, scan.Work.PhaseDone = spec.Phases[next], scan.Run.Elapsed, 0
+		scan.Run.Working, scan.Run.Deaths = false, 0
 		scan.Advance(scan.Work)
 		return nil, nil
 	})

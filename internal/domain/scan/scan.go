@@ -102,6 +102,9 @@ type Run struct {
 	// LostWork once a step has died in between.
 	Unsaved  bool `json:"unsaved,omitempty"`
 	LostWork bool `json:"lost_work,omitempty"`
+	// Working is set while a step has the lease, and stays set if its process dies. Deaths counts such steps since one did its work.
+	Working bool `json:"working,omitempty"`
+	Deaths  int  `json:"deaths,omitempty"`
 	// Snapshot names the folder of the latest checkpoint, coverage, ledger, endpoints and request log.
 	Snapshot string `json:"snapshot,omitempty"`
 	// Accounted is unset for a scan that began on a version which kept no request log and no account of its records.

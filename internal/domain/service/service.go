@@ -72,6 +72,7 @@ type Service struct {
 	Webhooks  webhook.Service
 	Tickets   ticket.Service
 	Chat      chat.Service
+	Health    *Health
 	// Egress guards the requests to addresses that users give.
 	Egress netguard.Guard
 	// PublicURL and TrustedProxies are those of the settings.
@@ -98,7 +99,7 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 	schedules := schedule.Service{Ports: ports, Scans: scans, Reports: reports, Shares: shares, HasSlack: chat.Connected(ports)}
 	tickets := ticket.Service{Ports: ports, Scans: scans, Findings: findings, Guard: egress, PublicURL: settings.PublicURL}
 	s := Service{
-		Ports: ports, Egress: egress, PublicURL: settings.PublicURL, TrustedProxies: settings.TrustedProxies,
+		Ports: ports, Egress: egress, PublicURL: settings.PublicURL, TrustedProxies: settings.TrustedProxies, Health: &Health{ports: ports},
 		Accounts: accounts, Targets: targets, Scans: scans, Findings: findings, Reports: reports, Shares: shares,
 		Schedules: schedules, Events: events, Tickets: tickets,
 		Users:    user.Service{Ports: ports, Accounts: accounts, Egress: settings.AllowEgress, PublicURL: settings.PublicURL},

@@ -70,11 +70,14 @@ func (b Blobs) Delete(_ context.Context, folder string) error {
 	return os.RemoveAll(path)
 }
 
+// partialPrefix begins the name of a file that is being written.
+const partialPrefix = ".partial-"
+
 // writeDurably fills a private temporary file and has publish give it its name,
 // so that a crash leaves either all of content at path or none.
 func writeDurably(path string, content io.Reader, publish func(from, to string) error) (err error) {
 	defer func() { err = markFull(err) }()
-	file, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	file, err := os.CreateTemp(filepath.Dir(path), partialPrefix+"*")
 	if err != nil {
 		return err
 	}

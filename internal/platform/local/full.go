@@ -52,7 +52,7 @@ func (t *Table) tryToGrow() error {
 	if log, err := os.Stat(t.path + "-wal"); err == nil {
 		end = log.Size()
 	}
-	file, err := os.CreateTemp(filepath.Dir(t.path), ".partial-*")
+	file, err := os.CreateTemp(filepath.Dir(t.path), partialPrefix+"*")
 	if err != nil {
 		return err
 	}

@@ -3,9 +3,11 @@ package local
 import (
 	"context"
 	"crypto/hkdf"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -79,6 +81,20 @@ func (s *Store) ClaimRunner() error {
 		err = ErrBusy
 	}
 	return err
+}
+
+// CheckFiles returns nil if the folder is still there, and has room for a blob. A row shows neither:
+// the database keeps its files open, and writes where it has written before.
+func (s *Store) CheckFiles() error {
+	if _, err := os.Stat(s.Table.path); err != nil {
+		return err
+	}
+	if err := makeDurableDir(s.Blobs.Dir); err != nil {
+		return markFull(err)
+	}
+	// A file system may compress zeros to nothing.
+	const room = 256 << 10
+	return writeDurably(filepath.Join(s.Blobs.Dir, "trial"), io.LimitReader(rand.Reader, room), func(string, string) error { return nil })
 }
 
 // Close releases the folder.

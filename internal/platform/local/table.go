@@ -44,10 +44,11 @@ func OpenTable(ctx context.Context, path string, clock func() time.Time) (*Table
 	if err != nil {
 		return nil, err
 	}
-	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
+	dsn := fileURI(path)
+	dsn.RawQuery = url.Values{
 		"_pragma": {"busy_timeout(20000)", "journal_mode(WAL)", "synchronous(FULL)"},
 		"_txlock": {"immediate"},
-	}.Encode()}
+	}.Encode()
 	t := &Table{path: path, clock: clock}
 	if t.writer, err = sql.Open("sqlite", dsn.String()); err != nil {
 		return nil, err
@@ -66,6 +67,10 @@ func OpenTable(ctx context.Context, path string, clock func() time.Time) (*Table
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, t.markFull(err)), t.Close())
 	}
 	return t, nil
+}
+
+func fileURI(absolute string) *url.URL {
+	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
 }
 
 func (t *Table) migrate(ctx context.Context) error {

@@ -19,6 +19,9 @@ var fieldSchemas = map[string][2]string{
 // Actions reads the reply that Django REST framework gives to OPTIONS at an escaped path. Any other reply gives no operation.
 func Actions(content []byte, origin, path, marker string) Description {
 	d := Description{Format: "Django REST framework's OPTIONS"}
+	if len(content) > maxRequest {
+		return d
+	}
 	root, err := parseJSON(string(content))
 	if err != nil {
 		return d

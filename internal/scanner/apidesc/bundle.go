@@ -126,6 +126,7 @@ func (im *importer) readBundle(source string) error {
 		return errors.New("is a damaged bundle: give the description's main file again")
 	}
 	b := wrapped[bundleMember]
+	im.files.mainContent = []byte(b.Files[b.Main])
 	im.files.open = func(name string) ([]byte, error) {
 		if content, found := b.Files[name]; found {
 			return []byte(content), nil

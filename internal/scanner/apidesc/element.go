@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-)
 
-// maxElements bounds one XML document.
-const maxElements = 500_000
+	"assay/internal/scanner/memory"
+)
 
 // element is a part of a WSDL or XML Schema document, in which only attributes hold values. A nil element is an absent one.
 type element struct {
@@ -24,10 +23,13 @@ func parseXML(content []byte) (*element, error) {
 	if err != nil {
 		return nil, err
 	}
+	if xmlCost(source) > memory.MaxParse {
+		return nil, errTooCostly
+	}
 	decoder := xml.NewDecoder(strings.NewReader(source))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	open := &element{}
-	for depth, count := 0, 0; ; {
+	for depth := 0; ; {
 		token, err := decoder.Token()
 		if err != nil {
 			line, _ := decoder.InputPos()
@@ -35,7 +37,7 @@ func parseXML(content []byte) (*element, error) {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if depth, count = depth+1, count+1; depth > maxNesting || count > maxElements || len(token.Attr) > maxPattern {
+			if depth++; depth > maxNesting || len(token.Attr) > maxPattern {
 				return nil, errors.New("is too large or nested too deeply: split it")
 			}
 			child := &element{StartElement: token, parent: open}

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"assay/internal/scanner/memory"
 )
 
 // These bound the files that one description refers to, in all.
@@ -41,6 +43,9 @@ type files struct {
 	fetch  Fetch
 	loaded map[string]*file
 	size   int
+	// cost is that of the files so far. The main one's is added with the first other, since most descriptions have none.
+	cost        int
+	mainContent []byte
 }
 
 // begin sets the document that the others are reached from.
@@ -111,7 +116,11 @@ func (f *files) load(into *file) error {
 	if f.size += len(content); f.size > maxFileBytes {
 		return errTooManyFiles
 	}
-	if f.main.xml != nil {
+	cost := Cost(content)
+	if f.cost, f.mainContent = f.cost+Cost(f.mainContent), nil; f.cost+cost > memory.MaxParse {
+		return fmt.Errorf("with it the description %w", errTooCostly)
+	}
+	if f.cost += cost; f.main.xml != nil {
 		into.xml, err = parseXML(content)
 	} else if into.root, err = parseDocument(content); err == nil {
 		into.claim(into.root)

@@ -1,6 +1,7 @@
 package apidesc
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/lexer"
 	"github.com/vektah/gqlparser/v2/parser"
+
+	"assay/internal/scanner/memory"
 )
 
 // IntrospectionQuery asks a GraphQL server for what Read needs. Send it as the
@@ -28,6 +31,9 @@ type graphQLSchema struct {
 }
 
 func (im *importer) readSDL(source string) error {
+	if sdlCost(source) > memory.MaxParse {
+		return errTooCostly
+	}
 	if nestsTooDeeply(source) {
 		return errTooDeep
 	}
@@ -116,8 +122,8 @@ func typeOf(reference *node) *ast.Type {
 // defaultOf gives a default that is a scalar, in the form that the parser gives it.
 func defaultOf(input *node) *ast.Value {
 	written := input.get("defaultValue").String()
-	if quoted, err := parseJSON(written); err == nil && quoted.is(text) {
-		return &ast.Value{Kind: ast.StringValue, Raw: quoted.text}
+	if quoted := ""; strings.HasPrefix(strings.TrimSpace(written), `"`) && json.Unmarshal([]byte(written), &quoted) == nil {
+		return &ast.Value{Kind: ast.StringValue, Raw: quoted}
 	}
 	if written == "" || written == "null" || strings.ContainsAny(written, "[{") {
 		return nil

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"io"
 	"strconv"
 	"strings"
 
@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/internal/platform/textfile"
+	"assay/internal/scanner/memory"
 )
 
 const (
@@ -54,6 +55,9 @@ func parseDocument(content []byte) (*node, error) {
 }
 
 func parseJSON(source string) (*node, error) {
+	if jsonCost(source) > memory.MaxParse {
+		return nil, errTooCostly
+	}
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal([]byte(source), new(json.RawMessage)); errors.As(err, &syntax) {
 		line := 1 + strings.Count(source[:min(int(syntax.Offset), len(source))], "\n")
@@ -81,25 +85,33 @@ func decodeJSON(decoder *jsontext.Decoder) (*node, error) {
 		return &node{}, err
 	}
 	for decoder.PeekKind() != ']' && decoder.PeekKind() != '}' {
+		var name string
+		if n.kind == object {
+			if token, err = decoder.ReadToken(); err != nil {
+				return nil, err
+			}
+			name = token.String()
+		}
 		value, err := decodeJSON(decoder)
 		if err != nil {
 			return nil, err
 		}
-		n.items = append(n.items, value)
-	}
-	if n.kind == object {
-		for pair := range slices.Chunk(n.items, 2) {
-			n.members = append(n.members, member{pair[0].text, pair[1]})
+		if n.kind == object {
+			n.members = append(n.members, member{name, value})
+		} else {
+			n.items = append(n.items, value)
 		}
-		n.items = nil
 	}
 	_, err = decoder.ReadToken()
 	return n, err
 }
 
 func parseYAML(source string) (*node, error) {
+	if yamlCost(source) > memory.MaxParse {
+		return nil, errTooCostly
+	}
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
+	if err := yaml.NewDecoder(strings.NewReader(source)).Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		remedy := "correct it, or export it as JSON"
 		if strings.Contains(source, "\n\t") {
 			remedy = "indent it with spaces, not tabs"
@@ -116,7 +128,7 @@ func parseYAML(source string) (*node, error) {
 	return root, c.err
 }
 
-// yamlConverter shares what aliases name, where decoding would copy it.
+// yamlConverter shares what aliases name, where decoding would copy it. It lets go of each node that it has converted.
 type yamlConverter struct {
 	anchored map[*yaml.Node]*node
 	merged   int
@@ -138,8 +150,8 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) *node {
 	switch y.Kind {
 	case yaml.SequenceNode:
 		n.kind = list
-		for _, item := range y.Content {
-			n.items = append(n.items, c.convert(item, depth+1))
+		for i, item := range y.Content {
+			n.items, y.Content[i] = append(n.items, c.convert(item, depth+1)), nil
 		}
 	case yaml.MappingNode:
 		n = c.mapping(y, depth)
@@ -162,6 +174,7 @@ func (c *yamlConverter) mapping(y *yaml.Node, depth int) *node {
 		} else {
 			n.members, present[name] = append(n.members, member{name, value}), true
 		}
+		y.Content[i], y.Content[i+1] = nil, nil
 	}
 	for _, source := range sources {
 		if c.merged += 1 + len(source.members); c.merged > maxMerged {

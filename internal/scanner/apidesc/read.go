@@ -19,7 +19,7 @@ const (
 	maxShown      = 160
 	// maxRequest bounds one operation, and maxRequests all of them, in bytes.
 	maxRequest  = 256 << 10
-	maxRequests = 32 << 20
+	maxRequests = 16 << 20
 )
 
 var (
@@ -82,7 +82,7 @@ func Read(content []byte, marker string) (Description, error) {
 // Text that it makes up carries marker. An operation that cannot be read is named
 // in Skipped; an error means that nothing could be, and is safe to show.
 func (s Source) Read(marker string) (Description, error) {
-	im := &importer{source: s, sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps, files: files{fetch: s.Fetch}}}
+	im := &importer{source: s, sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps, files: files{fetch: s.Fetch, mainContent: s.Content}}}
 	if err := im.read(s.Content); err != nil {
 		return Description{}, fmt.Errorf("the API description %w", err)
 	}
@@ -121,7 +121,7 @@ func (im *importer) read(content []byte) error {
 	if err != nil {
 		return err
 	}
-	switch start, lower := strings.TrimSpace(source), strings.ToLower(source); {
+	switch start := strings.TrimSpace(source); {
 	case start == "":
 		return errors.New("is empty: check its path or address")
 	case wsdlStart.MatchString(start):
@@ -133,10 +133,11 @@ func (im *importer) read(content []byte) error {
 	case strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*"):
 		return errors.New("begins with a comment, which JSON does not allow: remove it")
 	case start[0] == '{' || start[0] == '[':
-		if im.root, err = parseJSON(source); im.root.get(bundleMember) != nil {
+		if im.root, err = parseJSON(source); im.root.get(bundleMember) != nil && isBundle(content) {
+			im.root = nil
 			return im.readBundle(source)
 		}
-	case !yamlSignature.MatchString(lower) && (sdlSignature.MatchString(lower) || sdlType.MatchString(lower)):
+	case isSDL(strings.ToLower(source)):
 		return im.readSDL(source)
 	default:
 		// Only these come as YAML, and only their readers are safe from what aliases multiply.
@@ -148,6 +149,10 @@ func (im *importer) read(content []byte) error {
 		return err
 	}
 	return im.readTree(im.root)
+}
+
+func isSDL(lower string) bool {
+	return !yamlSignature.MatchString(lower) && (sdlSignature.MatchString(lower) || sdlType.MatchString(lower))
 }
 
 func (im *importer) readTree(root *node) error {

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"assay/internal/scanner/page/markup"
 )
 
 // Elements yields the elements that a browser would build from a page. Those in
 // a template element are left out, since they do nothing.
 func Elements(page string) iter.Seq[*html.Node] {
 	return func(yield func(*html.Node) bool) {
-		if root, err := html.Parse(strings.NewReader(page)); err == nil {
+		if root, err := markup.Parse(page); err == nil {
 			walkElements(root, yield)
 		} else {
 			scanElements(page, yield)
@@ -31,7 +33,7 @@ func walkElements(parent *html.Node, yield func(*html.Node) bool) bool {
 	return true
 }
 
-// scanElements serves for pages nested more deeply than the parser allows. Each
+// scanElements serves for pages that are too deep or too large for a tree. Each
 // element has at most one child: the text that follows its tag.
 func scanElements(page string, yield func(*html.Node) bool) {
 	tokens := html.NewTokenizer(strings.NewReader(page))

@@ -6,39 +6,115 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 )
 
-// maxReferenced bounds the addresses that are fetched for one description.
-const maxReferenced = 500
+const (
+	// maxReferenced bounds the addresses that are fetched for one description, and maxReferencedBytes what they give.
+	maxReferenced      = 500
+	maxReferencedBytes = 32 << 20
+	// lightImport is the cost of a description that is read in the memory of its unit.
+	lightImport = 24 << 20
+	// maxReadings bounds how often a heavier one is read.
+	maxReadings = 20
+)
+
+var (
+	errTooManyReferences = fmt.Errorf("the description refers to more than %d addresses or %d MB: give it as a file",
+		maxReferenced, maxReferencedBytes>>20)
+	errNotYetFetched = errors.New("it is behind too many other references: give the description as a file")
+)
 
 // ImportDescription reads a description, and fetches what it refers to as far as the gate allows.
 // The error is safe to show, and wraps the cause if the scan was stopped or its budget is spent.
 func (f Fetcher) ImportDescription(ctx context.Context, source apidesc.Source) (apidesc.Description, error) {
-	var stop error
-	fetched := 0
 	source.Origins = f.Gate.Scope().Origins()
-	source.Fetch = func(address string) ([]byte, string, error) {
-		if fetched++; fetched > maxReferenced {
-			return nil, "", fmt.Errorf("the description refers to more than %d addresses: give it as a file", maxReferenced)
-		} else if stop != nil {
-			return nil, "", stop
+	r := references{
+		Fetcher: f, fetched: map[string]referenced{}, cost: apidesc.Cost(source.Content) + apidesc.Cost(source.Environment),
+	}
+	for readings := 1; ; readings++ {
+		d, err := r.readOnce(ctx, source)
+		if r.stop != nil {
+			return apidesc.Description{}, r.stop
 		}
-		content, address, err := f.fetchReferenced(ctx, address)
-		stop = gate.Interruption(ctx, err)
-		return content, address, err
+		if len(r.wanted) == 0 || readings == maxReadings {
+			for i, cause := range d.Skipped {
+				d.Skipped[i] = f.Gate.Redactor().Text(cause)
+			}
+			return d, err
+		}
+		for _, address := range r.wanted {
+			r.fetch(ctx, address)
+		}
 	}
-	d, err := source.Read(f.Marker)
-	if stop != nil {
-		return apidesc.Description{}, stop
+}
+
+// references are the files that one description refers to. A light description fetches each as it is needed. A heavy one is read
+// in the parsers' memory, which must not be held while a target takes its time, so it is read again when the files have come.
+type references struct {
+	Fetcher
+	fetched map[string]referenced
+	// wanted are the addresses that the last reading lacked.
+	wanted      []string
+	cost, bytes int
+	stop        error
+}
+
+type referenced struct {
+	content []byte
+	final   string
+	err     error
+}
+
+func (r *references) readOnce(ctx context.Context, source apidesc.Source) (apidesc.Description, error) {
+	isLight := r.cost <= lightImport
+	if r.wanted = nil; r.stop == nil && isLight {
+		r.stop = memory.HoldOf(ctx).Need(r.cost)
+	} else if r.stop == nil {
+		var release func()
+		if release, r.stop = memory.Parse(ctx, r.cost); r.stop == nil {
+			defer release()
+		}
 	}
-	for i, cause := range d.Skipped {
-		d.Skipped[i] = f.Gate.Redactor().Text(cause)
+	if r.stop != nil {
+		return apidesc.Description{}, r.stop
 	}
-	return d, err
+	source.Fetch = func(address string) ([]byte, string, error) {
+		if isLight && r.cost <= lightImport {
+			r.fetch(ctx, address)
+		}
+		got, known := r.fetched[address]
+		switch {
+		case !known && len(r.fetched)+len(r.wanted) >= maxReferenced:
+			return nil, "", errTooManyReferences
+		case !known || isLight && r.cost > lightImport:
+			if !slices.Contains(r.wanted, address) {
+				r.wanted = append(r.wanted, address)
+			}
+			return nil, "", errNotYetFetched
+		}
+		return got.content, got.final, got.err
+	}
+	return source.Read(r.Marker)
+}
+
+func (r *references) fetch(ctx context.Context, address string) {
+	if _, known := r.fetched[address]; known || r.stop != nil || len(r.fetched) >= maxReferenced {
+		return
+	}
+	got := referenced{err: errTooManyReferences}
+	if r.bytes < maxReferencedBytes {
+		got.content, got.final, got.err = r.fetchReferenced(ctx, address)
+	}
+	r.fetched[address], r.bytes, r.cost = got, r.bytes+len(got.content), r.cost+apidesc.Cost(got.content)
+	if r.stop = gate.Interruption(ctx, got.err); r.stop == nil {
+		r.stop = memory.HoldOf(ctx).Need(r.bytes + min(r.cost, lightImport))
+	}
 }
 
 func (f Fetcher) fetchReferenced(ctx context.Context, address string) (content []byte, final string, err error) {

@@ -68,8 +68,9 @@ type document struct {
 	mounted bool
 	// isEditor is set when opening the page turned out to make a draft or take a lock.
 	isEditor bool
-	// cutOff is set for a compressed file that was too long to read whole.
+	// cutOff is set when there was too much to read whole.
 	cutOff bool
+	effort *effort
 }
 
 func (d document) isShell() bool {
@@ -123,7 +124,7 @@ func sum(set map[uint64]bool) uint64 {
 
 func (d *document) add(l link) {
 	if ref := strings.TrimSpace(l.ref); ref != "" && ref[0] != '#' && !placeholder.MatchString(ref) {
-		d.links = append(d.links, l)
+		d.keep(l)
 	}
 }
 
@@ -141,10 +142,11 @@ func (d *document) addStyle(css string) {
 
 // addMarkup takes the links of markup that a browser may never show, and so only guesses at them.
 func (d *document) addMarkup(markup, marker string, nesting int) {
-	if nesting > maxNesting {
+	if nesting > maxNesting || !d.hasRoomForMarkup(1) {
 		return
 	}
-	nested := readNested(markup, utf8Name, marker, nesting, d.scripts)
+	nested := readWithin(d.effort, markup, utf8Name, marker, nesting, d.scripts)
+	d.cutOff = d.cutOff || nested.cutOff
 	if d.inline != nil {
 		maps.Copy(d.inline, nested.inline)
 	}
@@ -153,7 +155,7 @@ func (d *document) addMarkup(markup, marker string, nesting int) {
 			l.source = Guessed
 		}
 		if l.ref != "" {
-			d.links = append(d.links, l)
+			d.keep(l)
 		}
 	}
 }

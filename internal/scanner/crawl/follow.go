@@ -25,8 +25,12 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 	base := cmp.Or(resolve(here, doc.base), here)
 	signature, contentHash := doc.signature(), doc.contentHash()
 	doc.context = f.contextOf(from, doc)
-	repeated := map[uint64]bool{}
+	repeated, bytes := map[uint64]bool{}, 0
 	for _, l := range doc.links[:min(len(doc.links), maxLinksPerPage)] {
+		if bytes > 2*maxLinkBytes {
+			page.Notes.CutOff = []string{from.Path()}
+			break
+		}
 		if l.ref == "" && l.call {
 			l.ref = from.URL // A form without an action ignores <base>.
 		}
@@ -56,7 +60,7 @@ func (f Fetcher) follow(page *Page, from Visit, doc document) {
 		}
 		if visit = f.withEvidence(visit, l, from, doc); f.admissible(page, here, l, &visit) {
 			visit = f.prepared(visit, l, from, doc)
-			page.Links = append(append(page.Links, visit), f.schemaOf(visit)...)
+			page.Links, bytes = append(append(page.Links, visit), f.schemaOf(visit)...), bytes+visit.size()
 		}
 	}
 	f.noteSockets(page, base, doc.sockets)

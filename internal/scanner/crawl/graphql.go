@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/apidesc"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
+	"assay/internal/scanner/page/jsonscan"
 )
 
 var (
@@ -50,7 +51,7 @@ func isGraphQLError(resp *endpoint.Response) bool {
 	var reply struct {
 		Errors []struct{ Message string }
 	}
-	complains := json.Unmarshal(resp.Body, &reply) == nil && len(reply.Errors) > 0 && reply.Errors[0].Message != ""
+	complains := jsonscan.Unmarshal(resp.Body, &reply) == nil && len(reply.Errors) > 0 && reply.Errors[0].Message != ""
 	return complains && resp.Status != http.StatusNotFound
 }
 

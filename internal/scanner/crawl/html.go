@@ -49,14 +49,21 @@ func (f Fetcher) readPage(resp *endpoint.Response) document {
 }
 
 func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
+	return readWithin(&effort{}, text, charset, marker, nesting, scripts)
+}
+
+func readWithin(spent *effort, text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
 	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, current: &node{}, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
 		inline: map[uint64]bool{}, frame: map[uint64]bool{}, selectors: map[uint64]bool{},
-		targets: map[string]bool{}, globals: jsanalysis.Globals{}, scripts: scripts,
+		targets: map[string]bool{}, globals: jsanalysis.Globals{}, scripts: scripts, effort: spent,
 	}}
 	tokens := html.NewTokenizer(strings.NewReader(markVariables(text)))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
+		if kind != html.TextToken && kind != html.EndTagToken && !r.hasRoomForMarkup(1+len(token.Attr)) {
+			break
+		}
 		switch kind {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			if slices.Contains([]string{"noscript", "noframes", "noembed"}, token.Data) {
@@ -83,9 +90,11 @@ func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.C
 	said := r.said
 	for _, f := range r.forms {
 		f.page = &said
-		r.links = append(r.links, f.submissions(marker)...)
+		if r.cutOff = r.cutOff || r.isFull(); !r.isFull() {
+			r.keep(f.submissions(marker)...)
+		}
 	}
-	r.links = append(r.links, r.triggered()...)
+	r.keep(r.triggered()...)
 	return r.document
 }
 
@@ -136,7 +145,7 @@ func (r *htmlReader) readText(text string) {
 	case r.raw.tag != "script":
 	case strings.Contains(kind, "json") || kind == "importmap":
 		links, _ := readJSON([]byte(text))
-		r.links = append(r.links, links...)
+		r.keep(links...)
 	case strings.Contains(kind, "template") || strings.Contains(kind, "html"):
 		r.addMarkup(text, r.marker, r.nesting+1)
 	case r.nesting <= maxNesting:

@@ -24,6 +24,9 @@ var (
 func robotsLinks(text string) []link {
 	var links []link
 	for line := range strings.Lines(text) {
+		if len(links) == maxLinksPerPage {
+			break
+		}
 		line, _, _ = strings.Cut(line, "#")
 		name, value, _ := strings.Cut(line, ":")
 		value = strings.TrimSpace(value)
@@ -63,7 +66,7 @@ func readJSON(body []byte) (links []link, layout map[uint64]bool) {
 	layout = map[uint64]bool{}
 	for token := range jsonscan.Tokens(string(body)) {
 		text := optionalPart.ReplaceAllString(token.Text, "")
-		if token.IsName && token.Depth == 1 {
+		if token.IsName && token.Depth == 1 && len(layout) < maxMarkup {
 			layout[hash(text)] = true
 		}
 		isRelative := token.Kind == '"' && !token.IsName && linkMember.MatchString(token.Member()) && relativeLink.MatchString(text)

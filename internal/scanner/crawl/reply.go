@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/urlscan"
 )
@@ -28,6 +29,7 @@ func (f Fetcher) read(visit Visit, resp *endpoint.Response) document {
 		return doc
 	default:
 		doc = f.readBody(visit, resp)
+		doc.cutOff = doc.cutOff || len(doc.links) >= maxLinksPerPage
 	}
 	if f.Type == spec.API && resp.IsHTML() && !resp.IsRedirect() {
 		doc.links = nil
@@ -63,8 +65,7 @@ func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 		reading := f.Scripts.ReadWith(visit.Dependencies.Context.Globals, doc.evidence.Source, f.Marker)
 		doc.addReading(reading, scriptAt{visit.URL, f.Marker, 0})
 	case visit.Source == Resource && bytes.HasPrefix(resp.Body, []byte("\x1f\x8b")):
-		text := unzipped(resp.Body)
-		doc.links, doc.cutOff = indexLinks(text, maxLinksPerPage), len(text) == gate.MaxLargeBytes
+		doc.links, doc.cutOff = zippedIndexLinks(resp.Body)
 	case visit.Source == Resource:
 		doc.links = indexLinks(resp.Text(), maxLinksPerPage)
 	case strings.Contains(kind, "xml") || extension == ".xml" || strings.HasPrefix(kind, "text/"):
@@ -73,14 +74,20 @@ func (f Fetcher) readBody(visit Visit, resp *endpoint.Response) document {
 	return doc
 }
 
-// unzipped gives as much of a compressed sitemap as a large reply may hold.
-func unzipped(body []byte) string {
+// zippedIndexLinks reads as much of a compressed sitemap as a large reply may hold.
+func zippedIndexLinks(body []byte) (links []link, cutOff bool) {
 	reader, err := gzip.NewReader(bytes.NewReader(body))
 	if err != nil {
-		return ""
+		return nil, false
 	}
+	defer memory.ParseNow(3 * gate.MaxLargeBytes)()
 	text, _ := io.ReadAll(io.LimitReader(reader, gate.MaxLargeBytes)) // What precedes an error is still worth reading.
-	return string(text)
+	var doc document
+	for _, l := range indexLinks(string(text), maxLinksPerPage) {
+		l.ref = strings.Clone(l.ref) // so that the text is not kept for it
+		doc.keep(l)
+	}
+	return doc.links, doc.cutOff || len(text) == gate.MaxLargeBytes
 }
 
 func (d *document) readHeader(visit Visit, resp *endpoint.Response) {

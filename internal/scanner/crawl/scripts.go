@@ -70,6 +70,7 @@ func (d *document) addReading(r jsanalysis.Result, at scriptAt) {
 		mapped.SourceMap = ""
 		d.addReading(mapped, at)
 	}
+	d.cutOff = d.cutOff || r.Partial
 	d.facts.merge(ScriptFacts{r.Interactive, r.Routes})
 	d.parameters, d.sockets = append(d.parameters, r.Parameters...), append(d.sockets, r.Sockets...)
 }

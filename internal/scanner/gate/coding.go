@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/memory"
 )
 
 // maxCodings allows for an application, a proxy and a cache that each compress.
@@ -19,7 +21,7 @@ var errCoding = errors.New("the reply cannot be decompressed")
 
 // readBody gives up to limit+1 bytes of the decompressed body, and leaves the
 // header true of what it gives. An error means that this is not the whole content.
-func readBody(reply *http.Response, limit int) ([]byte, error) {
+func readBody(reply *http.Response, limit int, hold *memory.Hold) ([]byte, error) {
 	// After 101 the body is the connection itself, which no context interrupts.
 	if reply.StatusCode == http.StatusSwitchingProtocols {
 		return nil, nil
@@ -27,11 +29,11 @@ func readBody(reply *http.Response, limit int) ([]byte, error) {
 	bounded := func(r io.Reader) io.Reader { return io.LimitReader(r, int64(limit)+1) }
 	body, codings := bounded(reply.Body), codingsOf(reply.Header)
 	if len(codings) == 0 {
-		return io.ReadAll(body)
+		return readCharged(body, hold)
 	}
 	if _, undone := decoders[codings[0]]; !undone && len(codings) == 1 {
 		// Storage services send Brotli unasked. The browser can still use it.
-		content, _ := io.ReadAll(body)
+		content, _ := readCharged(body, hold)
 		return content, errCoding
 	}
 	reply.Header.Del("Content-Encoding")
@@ -52,7 +54,7 @@ func readBody(reply *http.Response, limit int) ([]byte, error) {
 		// Each layer has the limit, since one may be endless while the next gives nothing.
 		body = bounded(plain)
 	}
-	return io.ReadAll(body)
+	return readCharged(body, hold)
 }
 
 var decoders = map[string]func(*bufio.Reader) (io.Reader, error){"gzip": gunzip, "x-gzip": gunzip, "deflate": inflate}

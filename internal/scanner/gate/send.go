@@ -12,6 +12,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/health"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/memory"
 )
 
 // Send implements Sender. When ctx ends, it returns the context's cause.
@@ -133,6 +134,9 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 			g.RecordRefusal(req, g.withAllowWrite(refusal, req))
 			return nil, refusal
 		}
+	}
+	if a.Effect != outcome.Read && a.Effect != outcome.Query {
+		memory.HoldOf(ctx).Pin()
 	}
 	turn, err := g.spend(ctx, req, a.Effect)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/health"
+	"assay/internal/scanner/memory"
 )
 
 // Upgrade sends a WebSocket's opening request, whose URL is http or https and
@@ -47,7 +48,7 @@ func (g *Gate) Upgrade(ctx context.Context, req endpoint.Request) (*endpoint.Res
 			return resp, nil
 		}
 		defer func() { _ = reply.Body.Close() }()
-		resp.Body, _ = readBody(reply, MaxBodyBytes) // The refusal's status is what counts.
+		resp.Body, _ = readBody(reply, MaxBodyBytes, memory.HoldOf(ctx)) // The refusal's status is what counts.
 		return resp, nil
 	}
 	header, credentials := g.fullHeader(req, a.u)

@@ -17,6 +17,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate/health"
+	"assay/internal/scanner/memory"
 )
 
 const (
@@ -145,16 +146,18 @@ func (w *wire) exchange(scan context.Context, req endpoint.Request, u *url.URL, 
 		limit, bodyTimeout = MaxLargeBytes, w.replyTimeout
 	}
 	timer.Reset(bodyTimeout)
-	content, err := readBody(reply, limit)
-	if scan.Err() != nil {
-		return nil, context.Cause(scan)
-	}
+	hold := memory.HoldOf(scan)
+	content, err := readBody(reply, limit, hold)
 	secure := u.Scheme == "https"
-	return &endpoint.Response{
+	resp := &endpoint.Response{
 		Status: reply.StatusCode, Header: reply.Header, Elapsed: time.Since(began),
 		Body: content[:min(len(content), limit)], Truncated: err != nil || len(content) > limit,
 		InsecureTLS: secure && w.tls.Insecure, CustomCA: secure && w.tls.CAPEM != "", ClientCertificate: secure && w.offersCertificate,
-	}, nil
+	}
+	if noRoom := hold.Need(costOf(req, resp)); noRoom != nil || scan.Err() != nil {
+		return nil, cmp.Or(context.Cause(scan), noRoom)
+	}
+	return resp, nil
 }
 
 func (w *wire) roundTrip(ctx context.Context, request endpoint.Request, u *url.URL, header http.Header) (*http.Response, error) {

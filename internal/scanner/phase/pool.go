@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 )
 
 const (
@@ -165,7 +166,27 @@ func (r *Runner) mostWorkers() int {
 	return 2 * r.target.Gate.Window()
 }
 
+// runUnit waits for the memory that the unit is expected to need. One that needs more than is free is stopped, and waits for that.
 func (r *Runner) runUnit(ctx context.Context, u Unit) error {
+	for need := 0; ; {
+		holding, hold, err := r.memory.Begin(ctx, need)
+		if err != nil {
+			return err
+		}
+		if u.UsesBrowser {
+			hold.Pin()
+		}
+		err = r.runHolding(holding, u)
+		hadNoRoom := errors.Is(context.Cause(holding), memory.ErrNoRoom)
+		if needed := hold.End(); err != nil && hadNoRoom {
+			need = needed
+			continue
+		}
+		return err
+	}
+}
+
+func (r *Runner) runHolding(ctx context.Context, u Unit) error {
 	if u.Exclusive {
 		r.exclusive.Lock()
 		defer r.exclusive.Unlock()

@@ -12,6 +12,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 )
 
 // Status is what every phase knows of the scan as a whole.
@@ -40,6 +41,7 @@ type Runner struct {
 
 	target *Target
 	status *Status
+	memory *memory.Share
 	// exclusive is write-locked by units that must not overlap others.
 	exclusive sync.RWMutex
 	// runningSince is zero between runs.
@@ -48,7 +50,7 @@ type Runner struct {
 
 // NewRunner gives a runner that keeps status up to date.
 func NewRunner(target *Target, status *Status) *Runner {
-	return &Runner{Grace: 12 * time.Second, target: target, status: status}
+	return &Runner{Grace: 12 * time.Second, target: target, status: status, memory: memory.Process.Share()}
 }
 
 // Run works on a phase until it is done or yieldAt comes. Validation ends with the clean-up.

@@ -47,7 +47,7 @@ func (p page) markedControls(marker string) []markedControl {
 			controls = append(controls, newMarkedControl(p.members(ids)[0], o.texts, marker))
 		}
 	}
-	root, err := html.Parse(strings.NewReader(p.reply.Text()))
+	root, err := markup.Parse(p.reply.Text())
 	if err != nil || !p.reply.IsHTML() {
 		return controls
 	}

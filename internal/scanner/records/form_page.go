@@ -45,7 +45,7 @@ func (r *Record) readForms(ctx context.Context, req endpoint.Request, counts fun
 	if err != nil {
 		return nil, err
 	}
-	document, err := html.Parse(strings.NewReader(shown.reply.Text()))
+	document, err := markup.Parse(shown.reply.Text())
 	if err != nil {
 		return nil, err
 	}

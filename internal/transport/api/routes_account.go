@@ -43,16 +43,16 @@ func accountRoutes(s service.Service) []route {
 	}
 }
 
-func metaRoutes() []route {
+func metaRoutes(s service.Service) []route {
 	return []route{
 		many(section{Account, ""}.op("GET", "/checks", "listChecks", "List the checks that a scan can choose, each with its class and family"),
 			func(_ context.Context, _ plain, window table.Window) (table.List[catalog.Entry], error) {
 				return table.Slice(catalog.All(), window), nil
 			}, asIs),
 		one(Operation{Method: "GET", Path: "/healthz", Group: Account, ID: "getHealth",
-			Summary: "Check that the service answers", access: anyone},
-			func(context.Context, plain) (wire.Health, error) {
-				return wire.Health{Status: "ok", Version: platform.Version}, nil
+			Summary: "Check that the service answers, and can write to its store", access: anyone},
+			func(ctx context.Context, _ plain) (wire.Health, error) {
+				return wire.Health{Status: "ok", Version: platform.Version}, s.Health.Check(ctx)
 			}),
 		{
 			Operation: Operation{Method: "GET", Path: Prefix + "/openapi.json", Group: Account, ID: "getOpenAPI",

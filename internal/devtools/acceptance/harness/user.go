@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
+	"assay/internal/transport/api"
 	"assay/internal/transport/api/wire"
 )
 
@@ -108,4 +109,10 @@ func Data[T any](r Reply) (data T) {
 	}
 	porttest.OK(r.t, json.Unmarshal(r.Data, &data))
 	return data
+}
+
+// Health asks /healthz, which stands outside the API's prefix and needs no key.
+func (u User) Health() Reply {
+	u.URL, u.Key = strings.TrimSuffix(u.URL, api.Prefix), ""
+	return u.Get("/healthz")
 }

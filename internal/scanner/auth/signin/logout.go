@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 
 	"golang.org/x/net/html"
 
@@ -43,7 +42,7 @@ func LogoutOn(address string, reply *endpoint.Response) (endpoint.Request, bool)
 			return request, true
 		}
 	}
-	root, err := html.Parse(strings.NewReader(reply.Text()))
+	root, err := markup.Parse(reply.Text())
 	if err != nil {
 		return endpoint.Request{}, false
 	}

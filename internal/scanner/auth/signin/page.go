@@ -37,7 +37,7 @@ func readPage(address *url.URL, reply *endpoint.Response) page {
 	if !reply.IsHTML() {
 		return p
 	}
-	root, err := html.ParseWithOptions(strings.NewReader(reply.Text()), html.ParseOptionEnableScripting(false))
+	root, err := markup.ParseWithoutScripts(reply.Text())
 	if err != nil {
 		return p
 	}

@@ -50,6 +50,9 @@ func ContentOf(reply *endpoint.Response, ignored ...string) Content {
 	return content
 }
 
+// maxPieces bounds the memory of a Content. The rest of a longer reply is compared as one fragment.
+const maxPieces = 100_000
+
 func piecesOf(text string, isHTML bool) []string {
 	var pieces []string
 	start := 0
@@ -59,7 +62,7 @@ func piecesOf(text string, isHTML bool) []string {
 		}
 		start = end + 1
 	}
-	for i := range len(text) {
+	for i := 0; i < len(text) && len(pieces) < maxPieces; i++ {
 		switch text[i] {
 		case '<', '>', '\n':
 			cut(i)

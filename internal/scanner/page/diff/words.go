@@ -21,9 +21,9 @@ type Words struct {
 }
 
 // Split cuts text into its runs of letters and digits, in lower case.
-func Split(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func Split(text string) []string { return strings.FieldsFunc(strings.ToLower(text), endsWord) }
+
+func endsWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // WordsOf ignores words with digits, and the names that were asked for, which any reply may repeat.
 func WordsOf(reply *endpoint.Response, asked []string) Words {
@@ -32,7 +32,7 @@ func WordsOf(reply *endpoint.Response, asked []string) Words {
 	for _, name := range slices.SortedFunc(slices.Values(asked), func(a, b string) int { return len(b) - len(a) }) {
 		blanks = append(blanks, "/"+name, "/")
 	}
-	for _, word := range Split(strings.NewReplacer(blanks...).Replace(w.Text)) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.NewReplacer(blanks...).Replace(w.Text)), endsWord) {
 		if len(word) <= longestWord && !strings.ContainsFunc(word, unicode.IsDigit) {
 			w.set[word] = true
 		}

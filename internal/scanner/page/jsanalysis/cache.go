@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// maxCachedBytes bounds the sources whose results are kept, and entryBytes is what each counts for besides.
-	maxCachedBytes = 32 << 20
-	entryBytes     = 4 << 10
+	// maxCachedBytes bounds the results that are kept, and entryBytes is what each counts for besides.
+	maxCachedBytes = 8 << 20
+	entryBytes     = 1 << 10
 )
 
 // Cache reads each script once, however many pages or addresses have it. It is safe
@@ -53,8 +53,14 @@ func (c *Cache) entry(source, marker string) func() Result {
 		if c.results == nil || c.bytes > maxCachedBytes {
 			c.results, c.bytes = map[cacheKey]func() Result{}, 0
 		}
-		c.results[key] = sync.OnceValue(func() Result { return Read(source, marker) })
-		c.bytes += len(source) + entryBytes
+		c.results[key] = sync.OnceValue(func() Result {
+			result := Read(source, marker)
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.bytes += result.bytes()
+			return result
+		})
+		c.bytes += entryBytes
 	}
 	return c.results[key]
 }

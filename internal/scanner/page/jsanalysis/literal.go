@@ -39,7 +39,7 @@ func (r *analyser) readString(t term) {
 			r.Interactive = true
 			r.add(&r.Markup, strings.ReplaceAll(text, Placeholder, "1"))
 		case strings.Contains(text, "{") && graphQLStart.MatchString(text):
-			if o, ok := r.graphQL(t); ok && len(r.operations) < maxListed {
+			if o, ok := r.graphQL(t); ok && len(r.operations) < maxListed && r.hasRoom(len(o.body)) {
 				r.operations = append(r.operations, o)
 			}
 		case strings.ContainsAny(text, "/."):
@@ -76,7 +76,7 @@ func (r *analyser) addQuotedPaths(text string) {
 // readComment looks for addresses, and for the source map's.
 func (r *analyser) readComment(comment string) {
 	if m := sourceMapURL.FindStringSubmatch(comment); m != nil {
-		r.SourceMap = m[1]
+		r.SourceMap = strings.Clone(m[1])
 		return
 	}
 	isSeparator := func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"'`()<>[],;*", c) }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
+
+	"assay/internal/scanner/memory"
 )
 
 const (
@@ -25,6 +27,8 @@ type lexSummary struct {
 	rest string
 	// parsable is set unless the parser would need too much stack or time.
 	parsable bool
+	// cost is the memory that its tree would take. Lexing stops once that is too much.
+	cost int
 }
 
 func summarise(source string) lexSummary {
@@ -33,6 +37,9 @@ func summarise(source string) lexSummary {
 	arrows := []int{0}
 	depth, deepest, scopeSteps := 0, 0, 0
 	for t := range tokens(source) {
+		if s.cost += costOf(t); s.cost > maxTreeBytes {
+			return s
+		}
 		s.rest = source[min(t.end, len(source)):]
 		switch last := len(arrows) - 1; t.kind {
 		case js.CommentToken, js.CommentLineTerminatorToken:
@@ -57,9 +64,15 @@ func summarise(source string) lexSummary {
 	return s
 }
 
-// Parse gives the tree of a script or an event handler. It is nil if source is
-// not JavaScript, or would cost the parser too much.
-func Parse(source string) *js.AST { return summarise(source).strictTree(source) }
+// Walk shows a visitor the tree of a script or an event handler. It shows nothing if source is
+// not JavaScript, or would cost the parser too much. The visitor must only compute.
+func Walk(source string, visitor js.IVisitor) {
+	lexed := summarise(source)
+	defer memory.ParseNow(lexed.cost)()
+	if tree := lexed.strictTree(source); tree != nil {
+		js.Walk(visitor, tree)
+	}
+}
 
 func (s lexSummary) strictTree(source string) *js.AST {
 	if !s.parsable {

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"assay/internal/scanner/memory"
 )
 
 const (
@@ -11,6 +13,8 @@ const (
 	maxSource = 16 << 20
 	// maxListed caps each list of a Result.
 	maxListed = 2000
+	// maxResultBytes caps them together, since a short script can build many long strings.
+	maxResultBytes = 4 << 20
 )
 
 // analyser gathers a Result from one script, or from the sources of a source map.
@@ -25,6 +29,7 @@ type analyser struct {
 	knownURLs       map[string]bool
 	operations      []operation
 	graphQLEndpoint string
+	withGlobals     bool
 }
 
 type listing struct {
@@ -36,8 +41,8 @@ type listing struct {
 // Text that it makes up for a request carries marker.
 func Read(source, marker string) Result {
 	r := newAnalyser(marker)
+	r.withGlobals = true
 	r.read(source)
-	r.readGlobals()
 	return r.finish()
 }
 
@@ -50,8 +55,16 @@ func newAnalyser(marker string) *analyser {
 
 func (r *analyser) read(source string) {
 	source = strings.TrimPrefix(source[:min(len(source), maxSource)], "\uFEFF")
-	lexed := summarise(source)
+	for part, lexed := range parts(source) {
+		r.Partial = r.Partial || len(part) < len(source)
+		r.readPart(part, lexed)
+	}
+}
+
+func (r *analyser) readPart(source string, lexed lexSummary) {
+	defer memory.ParseNow(lexed.cost + len(source))()
 	r.program = index(lexed.syntaxTree(source))
+	defer func() { r.program = nil }()
 	r.linkMembers()
 	r.readRequests()
 	for _, specifier := range r.imports {
@@ -78,6 +91,9 @@ func (r *analyser) read(source string) {
 		r.readComment(comment)
 	}
 	r.addQuotedPaths(lexed.rest)
+	if r.withGlobals {
+		r.readGlobals()
+	}
 }
 
 func (r *analyser) finish() Result {
@@ -91,9 +107,20 @@ func (r *analyser) finish() Result {
 }
 
 func (r *analyser) add(list *[]string, item string) {
-	if key := (listing{list, item}); item != "" && len(*list) < maxListed && !r.listed[key] {
-		r.listed[key], *list = true, append(*list, item)
+	if item != "" && len(*list) < maxListed && !r.listed[listing{list, item}] && r.hasRoom(len(item)) {
+		item = strings.Clone(item) // so that the source is not kept for it
+		r.listed[listing{list, item}], *list = true, append(*list, item)
 	}
+}
+
+// hasRoom counts bytes that are added to the result.
+func (r *analyser) hasRoom(bytes int) bool {
+	if r.size+bytes > maxResultBytes {
+		r.Partial = true
+		return false
+	}
+	r.size += bytes
+	return true
 }
 
 // addAddresses reports whether t gave any.
@@ -114,7 +141,7 @@ func (r *analyser) addCall(c Call) {
 		if known.Body != c.Body && !shapeless(c) && !shapeless(*known) {
 			continue
 		}
-		if shapeless(*known) && len(c.Body) > len(known.Body) {
+		if shapeless(*known) && len(c.Body) > len(known.Body) && r.hasRoom(c.size()) {
 			known.Body, known.Header = c.Body, c.Header
 		}
 		// Any name under which a write is made may show that it is dangerous.
@@ -123,7 +150,7 @@ func (r *analyser) addCall(c Call) {
 		}
 		return
 	}
-	if len(r.Calls) < maxListed {
+	if len(r.Calls) < maxListed && r.hasRoom(c.size()) {
 		r.called[key], r.Calls = append(r.called[key], len(r.Calls)), append(r.Calls, c)
 	}
 }

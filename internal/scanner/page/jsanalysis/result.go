@@ -1,7 +1,10 @@
 // Package jsanalysis reads what a script would ask of its site, without running it.
 package jsanalysis
 
-import "net/http"
+import (
+	"net/http"
+	"strings"
+)
 
 // Placeholder stands, in an address, for a part that is known only when the script runs.
 const Placeholder = "\x00"
@@ -33,6 +36,11 @@ type Result struct {
 	// Interactive is set when the script listens for a user's events, or builds markup,
 	// navigates or makes requests in ways that only running it can show.
 	Interactive bool
+	// Partial is set when the script was too large to be read as one, or gave more than a result holds.
+	Partial bool
+
+	// size is the bytes of the lists.
+	size int
 }
 
 // Call is a request that the script makes.
@@ -45,4 +53,22 @@ type Call struct {
 	Body string
 	// Label is the name of the function that makes the call, which the write policy reads.
 	Label string
+}
+
+func (c Call) size() int {
+	size := len(c.URL) + len(c.Body) + len(c.Label)
+	for name, values := range c.Header {
+		size += len(name) + len(strings.Join(values, ""))
+	}
+	return size
+}
+
+// bytes is about what it takes to keep the result.
+func (r Result) bytes() int {
+	const itemBytes = 64
+	size := r.size + len(r.SourceMap) + itemBytes*(len(r.Undefined)+len(r.Calls)+len(r.Paths))
+	for name, value := range r.Globals {
+		size += len(name) + len(value)
+	}
+	return size
 }

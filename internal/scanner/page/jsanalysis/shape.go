@@ -11,6 +11,9 @@ import (
 // literal stands in a shape for any value that is written out.
 const literal uint64 = 1
 
+// maxShapeParts bounds the code that a shape is taken of.
+const maxShapeParts = 300_000
+
 var (
 	// serial matches the number or hash in a generated name, such as chart_7f3a.
 	serial = regexp.MustCompile(`[[:xdigit:]]*\d[[:xdigit:]]*`)
@@ -42,6 +45,9 @@ type bracket struct {
 func Shape(source string) uint64 {
 	var s shaper
 	for t := range tokens(source[:min(len(source), maxSource)]) {
+		if len(s.parts) > maxShapeParts {
+			break
+		}
 		if t.kind != js.CommentToken && t.kind != js.CommentLineTerminatorToken {
 			s.add(t)
 			s.before = [2]token{t, s.before[0]}

@@ -2,9 +2,10 @@ package jsanalysis
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"regexp"
+
+	"assay/internal/scanner/page/jsonscan"
 )
 
 var (
@@ -35,7 +36,9 @@ func ReadSourceMap(content []byte, marker string) (Result, error) {
 		_, content, _ = bytes.Cut(content, []byte("\n"))
 	}
 	var m sourceMap
-	if err := json.Unmarshal(content, &m); err != nil || m.Version == 0 {
+	if err := jsonscan.Unmarshal(content, &m); errors.Is(err, jsonscan.ErrTooManyValues) {
+		return Result{Partial: true}, nil
+	} else if err != nil || m.Version == 0 {
 		return Result{}, errors.New("not a source map: expected a JSON object with version and sources")
 	}
 	r := newAnalyser(marker)

@@ -1,4 +1,4 @@
-// Package markup reads the attributes and the text of HTML elements.
+// Package markup parses HTML at a bounded cost, and reads the attributes and the text of its elements.
 package markup
 
 import (

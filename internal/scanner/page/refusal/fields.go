@@ -85,7 +85,7 @@ func isTopLevel(members []string) bool {
 }
 
 func inMarkup(page string, names []string) Messages {
-	root, err := html.Parse(strings.NewReader(page))
+	root, err := markup.Parse(page)
 	if err != nil {
 		return nil
 	}

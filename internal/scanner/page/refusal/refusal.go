@@ -80,7 +80,7 @@ type Signs struct {
 func Read(reply *endpoint.Response, names []string, marker string) Signs {
 	text := reply.Text()
 	signs := Signs{Hinted: len(text) <= maxShortReply && refusalPhrase.MatchString(text)}
-	root, err := html.Parse(strings.NewReader(text))
+	root, err := markup.Parse(text)
 	if err != nil || !reply.IsHTML() {
 		signs.Shown = strings.Contains(text, marker)
 		return signs

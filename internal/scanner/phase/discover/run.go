@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/phase"
 )
 
@@ -66,7 +67,8 @@ func (p *Phase) runTask(ctx context.Context, index int, t task) (commit func(), 
 		})
 	case t.site != "":
 		// An origin's checks are long, and in one line they would outlast all other work on a small site.
-		p.runChecks(ctx, r, true, func(c check.Check) ([]check.Candidate, error) { return c.Site(ctx, env, t.site) })
+		together := !memory.HoldOf(ctx).IsHeavy()
+		p.runChecks(ctx, r, together, func(c check.Check) ([]check.Candidate, error) { return c.Site(ctx, env, t.site) })
 	case t.input == endpoint.Input{}:
 		p.testEndpoint(ctx, env, t, r)
 	default:

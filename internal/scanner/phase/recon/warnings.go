@@ -63,7 +63,7 @@ func crawlWarnings(notes crawl.Notes, limits crawl.Limits, hasBrowser bool) []ou
 		}},
 		{notes.CutOff, outcome.Warning{
 			Code:    "reply_cut_off",
-			Message: "Some replies were too long, too slow or compressed in an unknown way, and were cut off",
+			Message: "Some replies were too long, too dense, too slow or compressed in an unknown way, and were not read whole",
 			Remedy:  "Put streams and large downloads in scope.exclude.",
 		}},
 		{notes.Folded, outcome.Warning{

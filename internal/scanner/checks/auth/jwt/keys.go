@@ -5,17 +5,16 @@ import (
 	"context"
 	"crypto/rsa"
 	"crypto/x509"
-	"encoding/json"
 	"encoding/pem"
 	"math/big"
 	"net/http"
 	"strings"
 
-	"assay/internal/scanner/endpoint"
-
 	jose "github.com/golang-jwt/jwt/v5"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/page/jsonscan"
 )
 
 // keySet is a set of keys, or the document that says where one is.
@@ -59,7 +58,7 @@ func fetchKeySet(ctx context.Context, env check.Env, address string) (keySet, er
 	}
 	exchange, err := env.Send(ctx, request)
 	if err == nil {
-		_ = json.Unmarshal(exchange.Reply.Body, &published) // Anything else publishes nothing.
+		_ = jsonscan.Unmarshal(exchange.Reply.Body, &published) // Anything else publishes nothing.
 	}
 	return published, err
 }

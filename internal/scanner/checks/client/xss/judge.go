@@ -114,12 +114,8 @@ func calls(code, marker string) bool {
 	if !mentions(code, marker) {
 		return false
 	}
-	tree := jsanalysis.Parse(code)
-	if tree == nil {
-		return false
-	}
 	finder := callFinder{name: marker}
-	js.Walk(&finder, tree)
+	jsanalysis.Walk(code, &finder)
 	return finder.found
 }
 

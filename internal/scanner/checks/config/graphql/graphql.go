@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/page/jsonscan"
 )
 
 //go:embed advice
@@ -82,7 +83,7 @@ func trySchema(ctx context.Context, env check.Env, claim check.Claim) (check.Att
 		return check.Attempt{}, err
 	}
 	var reply schemaReply
-	_ = json.Unmarshal(probe.Reply.Body, &reply) // Any other reply holds no schema.
+	_ = jsonscan.Unmarshal(probe.Reply.Body, &reply) // Any other reply holds no schema.
 	if len(reply.Data.Schema.QueryType.Fields) == 0 {
 		status := probe.Reply.Status
 		return check.Attempt{Probe: probe, Fixed: len(reply.Errors) > 0 && (status == http.StatusOK || status == http.StatusBadRequest)}, nil
