@@ -24,6 +24,7 @@ import (
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
 	"assay/internal/scanner/instructions"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/phase/agents"
@@ -53,6 +54,8 @@ type Env struct {
 	Allowance model.Allowance
 	// Components is the operator's table of flawed libraries, or nil.
 	Components component.Table
+	// Memory is for the replies that the scan holds. If it is nil, the scan shares the process's allowance.
+	Memory *memory.Allowance
 	// Save stores the scan's Checkpoint at once, before a change that a later step must be able to undo. It may be nil.
 	Save func(context.Context) error
 	// Patience is how long an outage of the target is waited out; a minute if it is zero.
@@ -158,6 +161,7 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 		Records:    records.NewTracker(marker, saved.Records, env.save),
 		Callback:   env.Callback,
 		Components: env.Components,
+		Memory:     env.Memory,
 		Logger:     cmp.Or(env.Logger, slog.New(slog.DiscardHandler)),
 	}
 	own := phase.SavedUser{Session: session.Saved{Cookies: saved.Cookies, Grant: saved.Grant}, Login: saved.Login}

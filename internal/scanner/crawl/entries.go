@@ -17,12 +17,16 @@ var crlf = strings.NewReplacer("\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n")
 // entries constructs the form's entry list as the HTML standard does, once a person has filled the form and pressed button.
 func (f *form) entries(button *control, marker string) endpoint.Submission {
 	var entries endpoint.Submission
+	madeUp := 0
 	add := func(name, value string) {
 		entries = append(entries, endpoint.Entry{Name: crlf.Replace(name), Value: crlf.Replace(value)})
 	}
 	radios := f.chosenRadios()
 	for _, c := range f.controls {
 		switch {
+		case madeUp > maxBodyLength:
+			// It is too long to send already, and a short field can ask for a long value.
+			return entries
 		case c.isDisabled(), c.kind == "reset", c.kind == "button", c.submits() && c != button:
 		case c.kind == "image":
 			for _, name := range c.coordinates() {
@@ -41,6 +45,7 @@ func (f *form) entries(button *control, marker string) endpoint.Submission {
 			add(c.name, strings.Replace(cmp.Or(f.charset, utf8Name), utf8Name, "UTF-8", 1))
 		default:
 			add(c.name, c.value(marker))
+			madeUp += len(c.filled)
 			if name := c.Get("dirname"); name != "" && slices.Contains(textKinds, c.kind) {
 				add(name, c.direction())
 			}

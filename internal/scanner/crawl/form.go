@@ -72,7 +72,16 @@ func (f *form) submit(button *control, isFirst bool, marker string) link {
 	default:
 		l.method, l.contentType, l.body = http.MethodPost, endpoint.FormType, f.urlEncoded(entries)
 	}
+	l.query, l.body = shortened(l.query), shortened(l.body)
 	return l
+}
+
+// shortened keeps only so much of what is too long to send as shows that it is.
+func shortened(values string) string {
+	if len(values) <= maxBodyLength {
+		return values
+	}
+	return strings.Clone(values[:maxBodyLength+1])
 }
 
 var (

@@ -16,11 +16,11 @@ import (
 
 const (
 	// repliesBytes is the part for replies, unless GOMEMLIMIT allows for more.
-	repliesBytes = 112 << 20
-	// uncounted is what any unit may use. Ordinary pages need no more, and so never wait.
-	uncounted = 1 << 20
-	// slight is a need that may pass a larger one which is waiting.
-	slight = 4 << 20
+	repliesBytes = 96 << 20
+	// Any unit may use one in uncountedPart of an allowance. Ordinary pages need no more, and so never wait.
+	uncountedPart = 96
+	// A need of one in slightPart may pass a larger one that is waiting.
+	slightPart = 24
 )
 
 // ErrNoRoom stops a unit whose replies need more than is free. It is to be run again, with what it needed set aside.
@@ -136,7 +136,7 @@ func (h *Hold) change(edit func()) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	edit()
-	need := min(max(h.largest, h.reading)-uncounted, a.size)
+	need := min(max(h.largest, h.reading)-a.size/uncountedPart, a.size)
 	h.needed = max(h.needed, need)
 	switch more := need - h.held; {
 	case more <= 0 || h.ended:
@@ -161,7 +161,7 @@ func (h *Hold) isAlone() bool { return h.share.used == h.held }
 // fits says whether h may have more. With yields, a scan that holds nothing is waiting ahead of it.
 func (a *Allowance) fits(h *Hold, more int, yields bool) bool {
 	if h.isAlone() {
-		return a.used+more <= a.size && (!yields || h.held+more <= slight)
+		return a.used+more <= a.size && (!yields || h.held+more <= a.size/slightPart)
 	}
 	return a.used+more <= a.size/2 && !yields
 }

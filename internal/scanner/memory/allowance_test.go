@@ -23,11 +23,11 @@ func begin(t *testing.T, s *Share, need int) (context.Context, *Hold) {
 
 func TestOrdinaryUnitsNeverWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := NewAllowance(100 * mb)
-		begin(t, a.Share(), 100*mb)
+		a := NewAllowance(96 * mb)
+		begin(t, a.Share(), 96*mb)
 		ordinary := a.Share()
 		for range 200 {
-			if _, hold := begin(t, ordinary, 0); hold.Need(uncounted) != nil || hold.IsHeavy() {
+			if _, hold := begin(t, ordinary, 0); hold.Need(mb) != nil || hold.IsHeavy() {
 				t.Fatal("a small reply was counted")
 			}
 		}
@@ -35,7 +35,7 @@ func TestOrdinaryUnitsNeverWait(t *testing.T) {
 }
 
 func TestAUnitWithNoRoomStopsUnlessItHasWritten(t *testing.T) {
-	a := NewAllowance(100 * mb)
+	a := NewAllowance(96 * mb)
 	begin(t, a.Share(), 90*mb)
 	ctx, reader := begin(t, a.Share(), 0)
 	if err := reader.Need(21 * mb); !errors.Is(err, ErrNoRoom) || !errors.Is(context.Cause(ctx), ErrNoRoom) || reader.End() != 20*mb {
@@ -49,20 +49,20 @@ func TestAUnitWithNoRoomStopsUnlessItHasWritten(t *testing.T) {
 
 func TestOneScanLeavesRoomForAnother(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := NewAllowance(100 * mb)
+		a := NewAllowance(96 * mb)
 		greedy := a.Share()
 		for range 10 {
 			go func() { _, _, _ = greedy.Begin(t.Context(), 20*mb) }() // Most wait until the test ends.
 		}
 		synctest.Wait()
-		begin(t, a.Share(), 60*mb)
+		begin(t, a.Share(), 50*mb)
 	})
 }
 
 // The bubble fails the test if every goroutine comes to wait.
 func TestUnitsThatShareLocksAllFinishWithinTheAllowance(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := NewAllowance(100 * mb)
+		a := NewAllowance(96 * mb)
 		var units sync.WaitGroup
 		for scan := range uint64(6) {
 			share, lock := a.Share(), make(chan struct{}, 1)
@@ -102,10 +102,10 @@ func TestUnitsThatShareLocksAllFinishWithinTheAllowance(t *testing.T) {
 
 func TestParsersWaitForEachOtherOnlyWhenLarge(t *testing.T) {
 	release := ParseNow(2 * MaxParse)
-	ParseNow(uncounted)()
+	ParseNow(slightParse)()
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Parse(ended, 2*uncounted); err == nil || parsers.TryAcquire(1) {
+	if _, err := Parse(ended, 2*slightParse); err == nil || parsers.TryAcquire(1) {
 		t.Error("a second parser had room")
 	}
 	release()

@@ -11,9 +11,9 @@ import (
 
 const (
 	// heapLimit leaves room under 512 MB for the program's own pages, and for the database's.
-	heapLimit = 380 << 20
+	heapLimit = 350 << 20
 	// crowded is the live heap from which the limit rises.
-	crowded = 320 << 20
+	crowded = 290 << 20
 )
 
 // LimitGarbage has the collector keep the process small until ctx ends: by itself it lets garbage grow as large as what is live.

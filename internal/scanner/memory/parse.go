@@ -10,12 +10,15 @@ import (
 // It is the same on every machine, since it decides what a scan can read.
 const MaxParse = 160 << 20
 
+// slightParse is a cost that is not worth waiting for.
+const slightParse = 1 << 20
+
 var parsers = semaphore.NewWeighted(MaxParse)
 
 // Parse waits until a parser may use so many bytes, and gives the function that returns them.
 // Until then the caller must only compute: it must not send, take a lock or call Parse again.
 func Parse(ctx context.Context, cost int) (release func(), err error) {
-	if cost <= uncounted {
+	if cost <= slightParse {
 		return func() {}, nil
 	}
 	taken := int64(min(cost, MaxParse))

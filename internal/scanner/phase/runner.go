@@ -50,7 +50,7 @@ type Runner struct {
 
 // NewRunner gives a runner that keeps status up to date.
 func NewRunner(target *Target, status *Status) *Runner {
-	return &Runner{Grace: 12 * time.Second, target: target, status: status, memory: memory.Process.Share()}
+	return &Runner{Grace: 12 * time.Second, target: target, status: status, memory: cmp.Or(target.Memory, memory.Process).Share()}
 }
 
 // Run works on a phase until it is done or yieldAt comes. Validation ends with the clean-up.

@@ -15,6 +15,7 @@ import (
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/page/component"
 	"assay/internal/scanner/records"
 )
@@ -34,7 +35,9 @@ type Target struct {
 	Callback check.Callback
 	// Components is nil unless the operator has supplied some.
 	Components component.Table
-	Logger     *slog.Logger
+	// Memory is nil for the process's allowance.
+	Memory *memory.Allowance
+	Logger *slog.Logger
 }
 
 // TriesPorts reports whether the scan looks for the host's services.

@@ -11,15 +11,15 @@ import (
 
 const (
 	// tokenBytes is about the most that a token adds to a tree and its index. In real bundles it adds half of that.
-	tokenBytes = 125
+	tokenBytes = 135
 	// maxTreeBytes leaves room for the parser's copies of the source.
 	maxTreeBytes = memory.MaxParse - maxSource
 )
 
-// costOf counts double what opens a scope or defines a name.
+// costOf counts threefold what opens a scope or defines a name.
 func costOf(t token) int {
 	if t.kind == js.OpenBraceToken || t.kind == js.ArrowToken || t.kind == js.EqToken {
-		return 2 * tokenBytes
+		return 3 * tokenBytes
 	}
 	return tokenBytes
 }

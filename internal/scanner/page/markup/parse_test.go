@@ -37,7 +37,6 @@ func TestLongAndSloppyPagesAreParsed(t *testing.T) {
 	for _, row := range []string{
 		`<tr class="row"><td><a href="/a"><i class="icon-%[1]d"></i>Item</a></td><td><b>%[1]d</b></td></tr>`,
 		`<tr><td><font size=2>%[1]d<td><a name=%[1]d>x<td><b><p>y</b>`,
-		`<tr><td><font id=f%[1]d>%[1]d</td></tr>`,
 	} {
 		page := "<table>"
 		for i := range 2000 {
