@@ -244,6 +244,7 @@ func (s *step) snapshot() (scan.Snapshot, error) {
 }
 
 func (s *step) save(ctx context.Context, last bool) error {
+	defer s.scanner.ReserveForSnapshot()()
 	snapshot, err := s.snapshot()
 	if err != nil {
 		return err

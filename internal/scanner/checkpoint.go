@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/gate/session"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/phase/discover"
 	"assay/internal/scanner/phase/recon"
@@ -76,6 +77,16 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 	return json.Marshal(saved)
 }
 
+// ReserveForSnapshot waits for the memory that it takes to encode and store the checkpoint and the
+// results, and gives the function that returns it. Until then the caller must do nothing else.
+func (s *Scan) ReserveForSnapshot() (release func()) {
+	s.runner.Lock()
+	bytes := s.recon.Bytes()
+	s.runner.Unlock()
+	const copies = 6
+	return memory.ParseNow(copies * bytes)
+}
+
 func readCheckpoint(data []byte) (checkpoint, error) {
 	saved := checkpoint{State: state{
 		Status: phase.Status{Phase: spec.Reconnaissance}, reconState: recon.NewState(), discoveryState: discover.NewState(),
@@ -83,6 +94,7 @@ func readCheckpoint(data []byte) (checkpoint, error) {
 	if len(data) == 0 {
 		return saved, nil
 	}
+	defer memory.ParseNow(3 * len(data))()
 	var format struct {
 		Version int `json:"version"`
 	}

@@ -17,9 +17,11 @@ const (
 	maxOperations = 5000
 	maxSkipped    = 200
 	maxShown      = 160
-	// maxRequest bounds one operation, and maxRequests all of them, in bytes.
-	maxRequest  = 256 << 10
-	maxRequests = 16 << 20
+	// maxRequest bounds one operation, in bytes.
+	maxRequest = 256 << 10
+	// MaxRequests bounds all of them, in which each field counts for fieldBytes more.
+	MaxRequests = 16 << 20
+	fieldBytes  = 32
 )
 
 var (
@@ -185,7 +187,7 @@ func (im *importer) readTree(root *node) error {
 
 // add keeps the operation that build gives, or names it with the reason why not.
 func (im *importer) add(name string, build func() (Operation, error)) {
-	if len(im.Operations) >= maxOperations || im.size > maxRequests || im.stepsLeft <= 0 {
+	if len(im.Operations) >= maxOperations || im.size > MaxRequests || im.stepsLeft <= 0 {
 		im.droppedOperations++
 		return
 	}
@@ -206,6 +208,7 @@ func (im *importer) add(name string, build func() (Operation, error)) {
 		im.skip(name, omission)
 	}
 	op.Label = printable(op.Label)
+	size += fieldBytes * (strings.Count(op.Query, "&") + strings.Count(op.Body, "&") + strings.Count(op.Body, ","))
 	im.Operations, im.size = append(im.Operations, op), im.size+size
 }
 

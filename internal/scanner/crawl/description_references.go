@@ -20,6 +20,8 @@ const (
 	maxReferencedBytes = 32 << 20
 	// lightImport is the cost of a description that is read in the memory of its unit.
 	lightImport = 24 << 20
+	// operationsBytes allows for the operations and their visits, of which references let a short description have many.
+	operationsBytes = 2 * apidesc.MaxRequests
 	// maxReadings bounds how often a heavier one is read.
 	maxReadings = 20
 )
@@ -73,9 +75,10 @@ type referenced struct {
 
 func (r *references) readOnce(ctx context.Context, source apidesc.Source) (apidesc.Description, error) {
 	isLight := r.cost <= lightImport
-	if r.wanted = nil; r.stop == nil && isLight {
-		r.stop = memory.HoldOf(ctx).Need(r.cost)
-	} else if r.stop == nil {
+	if r.wanted = nil; r.stop == nil {
+		r.stop = r.charge(ctx)
+	}
+	if r.stop == nil && !isLight {
 		var release func()
 		if release, r.stop = memory.Parse(ctx, r.cost); r.stop == nil {
 			defer release()
@@ -113,8 +116,12 @@ func (r *references) fetch(ctx context.Context, address string) {
 	}
 	r.fetched[address], r.bytes, r.cost = got, r.bytes+len(got.content), r.cost+apidesc.Cost(got.content)
 	if r.stop = gate.Interruption(ctx, got.err); r.stop == nil {
-		r.stop = memory.HoldOf(ctx).Need(r.bytes + min(r.cost, lightImport))
+		r.stop = r.charge(ctx)
 	}
+}
+
+func (r *references) charge(ctx context.Context) error {
+	return memory.HoldOf(ctx).Need(operationsBytes + r.bytes + min(r.cost, lightImport))
 }
 
 func (f Fetcher) fetchReferenced(ctx context.Context, address string) (content []byte, final string, err error) {

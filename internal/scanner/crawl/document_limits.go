@@ -40,3 +40,9 @@ func (d *document) keep(links ...link) {
 func (d *document) isFull() bool {
 	return d.spent().linkBytes > maxLinkBytes || len(d.links) >= maxLinksPerPage
 }
+
+// costOfLinks estimates the memory that it takes to follow the links of a document at this address.
+func (d *document) costOfLinks(address string) int {
+	const visitBytes, copies = 1200, 3
+	return len(d.links)*visitBytes + copies*min(d.spent().linkBytes+len(d.links)*(len(address)+len(d.base)), maxLinkBytes)
+}

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scanner/crawl/ids"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
+	"assay/internal/scanner/memory"
 	"assay/internal/scanner/page/jsanalysis"
 	"assay/internal/scanner/page/technology"
 )
@@ -124,6 +125,9 @@ func (f Fetcher) pageOf(ctx context.Context, visit Visit, resp *endpoint.Respons
 	var doc document
 	if !isDescription {
 		doc = f.read(visit, resp)
+	}
+	if err := memory.HoldOf(ctx).Need(doc.costOfLinks(visit.URL)); err != nil {
+		return Page{}, err
 	}
 	doc.evidence.Header = resp.Header
 	doc.isEditor = len(doc.forms) > 0 && visit.Method == http.MethodGet && f.Gate.Refusal(visit.Request()) != nil

@@ -43,6 +43,9 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Bytes is about the size of the visits and routes that the state holds.
+func (s *State) Bytes() int { return s.bytes }
+
 func (s *State) hasRoom(size int) bool { return s.Limits.Bytes == 0 || s.bytes+size <= s.Limits.Bytes }
 
 func sizeOf(t endpoint.Template) int {
@@ -62,6 +65,9 @@ func sizeOf(t endpoint.Template) int {
 	}
 	return size
 }
+
+// Bytes is about the size of the route's request.
+func (r Route) Bytes() int { return sizeOf(r.Template) }
 
 func (v Visit) size() int {
 	return sizeOf(v.Template) + len(v.Page) + len(v.Job.Fragment) + 8*len(v.Job.Parts) + v.Dependencies.Context.size()

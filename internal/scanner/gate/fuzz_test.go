@@ -81,7 +81,7 @@ func FuzzABodyIsDecompressedWithinItsLimit(f *testing.F) {
 		func(t testing.TB, text string) {
 			codings, body, _ := strings.Cut(text, "\n")
 			reply := &http.Response{Header: http.Header{"Content-Encoding": {codings}}, Body: io.NopCloser(strings.NewReader(body))}
-			content, err := readBody(reply, limit)
+			content, err := readBody(reply, limit, nil)
 			if len(content) > limit+1 || (slices.Contains(sound, text) && (err != nil || string(content) != page)) {
 				t.Errorf("%q: %v", content, err)
 			}

@@ -2,7 +2,7 @@
 //
 // The allowance has two parts. One is for the replies that units of work hold, and one for parsers of large documents.
 // Neither can deadlock: a unit waits for the first only before it begins, when it holds nothing,
-// and whoever holds some of the second only computes.
+// and whoever holds some of the second waits for no target and for no more memory.
 package memory
 
 import (

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// MaxParse is the part of the allowance for parsers, and so the most that one document may cost.
+// MaxParse is the part of the allowance for parsers and encoders, and so the most that one document may cost.
 // It is the same on every machine, since it decides what a scan can read.
 const MaxParse = 160 << 20
 
@@ -16,7 +16,7 @@ const slightParse = 1 << 20
 var parsers = semaphore.NewWeighted(MaxParse)
 
 // Parse waits until a parser may use so many bytes, and gives the function that returns them.
-// Until then the caller must only compute: it must not send, take a lock or call Parse again.
+// Until then the caller must not wait for a target, for a lock that is held while one answers, or in Parse again.
 func Parse(ctx context.Context, cost int) (release func(), err error) {
 	if cost <= slightParse {
 		return func() {}, nil

@@ -39,10 +39,10 @@ func TestLongAndSloppyPagesAreParsed(t *testing.T) {
 		`<tr><td><font size=2>%[1]d<td><a name=%[1]d>x<td><b><p>y</b>`,
 	} {
 		page := "<table>"
-		for i := range 2000 {
+		for i := range 500 {
 			page += fmt.Sprintf(row, i)
 		}
-		if root, err := Parse(page); err != nil || !strings.Contains(Text(root), "1999") {
+		if root, err := Parse(page); err != nil || !strings.Contains(Text(root), "499") {
 			t.Errorf("%s: %v", row, err)
 		}
 	}

@@ -93,6 +93,19 @@ func (p *Phase) closeCrawls(budgetSpent bool) []crawlResult {
 	return results
 }
 
+// Bytes is about the size of the crawls' states, or of the surface that replaces them.
+func (p *Phase) Bytes() (bytes int) {
+	for _, u := range p.target.Users {
+		if crawled := p.crawlOf(u); crawled != nil {
+			bytes += crawled.Bytes()
+		}
+	}
+	for _, route := range p.state.Routes {
+		bytes += route.Bytes()
+	}
+	return bytes
+}
+
 // Over reports whether the crawls are closed, and the surface is final.
 func (p *Phase) Over() bool { return p.state.Crawl == nil }
 
