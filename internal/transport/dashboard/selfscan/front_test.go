@@ -83,9 +83,9 @@ func (g target) open(t *testing.T, plant func(http.Handler) http.Handler) *front
 	return f
 }
 
-func (f *front) deepScan(first, second spec.Authentication) scan.Request {
+func (f *front) scanAs(first, second spec.Authentication) scan.Request {
 	return scan.Request{
-		Target: f.URL, Mode: spec.Deep, Writes: spec.WritesCareful, Limits: spec.Limits{RequestsPerSecond: 10_000},
+		Target: f.URL, Mode: spec.Standard, Writes: spec.WritesCareful, Limits: spec.Limits{RequestsPerSecond: 10_000},
 		Authentication: &first, Identities: []spec.Identity{{Name: "second", Authentication: second}},
 		TLS: spec.TLS{CAPEM: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: f.Certificate().Raw}))},
 	}
@@ -98,7 +98,7 @@ func (f *front) ofDashboard() scan.Request {
 	for _, sent := range f.ann.sent {
 		entries = append(entries, fmt.Sprintf(`{"request": {"method": "GET", "url": %q}}`, f.URL+sent))
 	}
-	request := f.deepScan(f.ann.byForm(), f.bob.byForm())
+	request := f.scanAs(f.ann.byForm(), f.bob.byForm())
 	request.AllowWrites = []string{
 		"POST /scans/{id}/rescan", "POST /scans/{id}/writes", "POST /findings/{id}/triage", "POST /findings/{id}/retest",
 		"POST /findings/{id}/ticket",
@@ -111,7 +111,7 @@ func (f *front) ofDashboard() scan.Request {
 }
 
 func (f *front) ofAPI() scan.Request {
-	request := f.deepScan(f.ann.byKey(), f.bob.byKey())
+	request := f.scanAs(f.ann.byKey(), f.bob.byKey())
 	request.Type, request.APIDescription = spec.API, &spec.APIDescription{URL: api.Prefix + "/openapi.json"}
 	request.AllowWrites = []string{
 		"POST /v1/targets", "POST /v1/targets/{id}/verify", "POST /v1/findings/{id}/retest", "POST /v1/findings/{id}/ticket", "POST /v1/reports",

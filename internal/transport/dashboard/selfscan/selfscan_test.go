@@ -139,7 +139,7 @@ func TestPlantedFlawsAreObjectedTo(t *testing.T) {
 	t.Parallel()
 	g := startTarget(t)
 	flawed := g.open(t, func(sound http.Handler) http.Handler { return echoing(g.leaking(sound)) })
-	request := flawed.deepScan(g.ann.byForm(), g.bob.byForm())
+	request := flawed.scanAs(g.ann.byForm(), g.bob.byForm())
 	request.Target, request.Writes, request.Scope.Include = flawed.URL+"/scans", spec.WritesNone, []string{"/scans"}
 	for _, page := range []string{"coverage", "inputs", "writes", "requests", "access", "endpoints", "agents", "compare"} {
 		request.Scope.Exclude = append(request.Scope.Exclude, "/scans/{id}/"+page)
