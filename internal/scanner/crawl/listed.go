@@ -136,9 +136,10 @@ func (f Fetcher) listedIn(visit Visit, resp *endpoint.Response, doc document) []
 			}
 		}
 	}
+	valueOf := visit.Values()
 	for _, in := range visit.Inputs {
 		if in.In == endpoint.Query && !visit.Control.Form {
-			found.add(in.Name, visit.Value(in))
+			found.add(in.Name, valueOf(in))
 		}
 	}
 	return slices.DeleteFunc(found.values, func(l listed) bool {

@@ -113,7 +113,8 @@ func isDynamic(visit Visit, resp *endpoint.Response) bool {
 	if resp.IsHTML() && resp.Status == http.StatusOK {
 		return !staticFile.MatchString(visit.Path())
 	}
-	isParameter := func(in endpoint.Input) bool { return !cacheBuster.MatchString(in.Name) && visit.Value(in) != "" }
+	valueOf := visit.Values()
+	isParameter := func(in endpoint.Input) bool { return !cacheBuster.MatchString(in.Name) && valueOf(in) != "" }
 	return slices.ContainsFunc(visit.Inputs, isParameter)
 }
 
@@ -142,8 +143,9 @@ func (r Route) unfitness() int {
 
 func (r Route) emptyValues() int {
 	count := 0
+	valueOf := r.Values()
 	for _, in := range r.Inputs {
-		if r.Value(in) == "" {
+		if valueOf(in) == "" {
 			count++
 		}
 	}

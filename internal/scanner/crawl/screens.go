@@ -34,6 +34,7 @@ func settingsOf(t endpoint.Template) settings {
 		return nil
 	}
 	var all settings
+	valueOf := t.Values()
 	for _, in := range t.Inputs {
 		inBody := in.In == endpoint.Form || in.In == endpoint.Multipart || in.In == endpoint.JSON
 		if (in.In != endpoint.Query && !inBody) || in.IsRepeat() || in.IsName() {
@@ -43,7 +44,7 @@ func settingsOf(t endpoint.Template) settings {
 		if inBody && !selects {
 			continue
 		}
-		s := setting{name: in.Name, value: t.Value(in)}
+		s := setting{name: in.Name, value: valueOf(in)}
 		s.shape = shapeOf(s.value)
 		s.isWord = s.value != "" && s.shape != pathshape.Variable && !gate.AnyMarker.MatchString(s.value)
 		s.isCommand = s.isWord && selects

@@ -66,13 +66,16 @@ func (f Fetcher) withoutKeys(v Visit) Visit {
 func (f Fetcher) withoutSecrets(v Visit) Visit {
 	redactor := f.Gate.Redactor()
 	v = f.withoutKeys(v)
+	valueOf := v.Values()
 	for _, in := range v.Inputs {
-		switch value := v.Value(in); {
+		switch value := valueOf(in); {
 		case len(value) < shortestSecretValue:
 		case redactor.Secrets(value) != value, redact.WebToken.MatchString(value):
 			v.Template = v.Set(in, f.Marker)
+			valueOf = v.Values()
 		case strings.Contains(value, "@") && redactor.Text(value) != value:
 			v.Template = v.Set(in, fill("email", "", f.Marker))
+			valueOf = v.Values()
 		}
 	}
 	for segment := range strings.SplitSeq(v.Path(), "/") {

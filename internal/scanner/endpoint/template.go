@@ -5,6 +5,7 @@ package endpoint
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"assay/internal/scanmodel/scope"
@@ -104,6 +105,24 @@ func (t Template) Value(in Input) string {
 	}
 	f, layers := t.fieldOf(in)
 	return unwrap(f.value, layers)
+}
+
+// Values gives a function that is Value for many inputs. It reads each part of the template once, where Value reads it for each.
+func (t Template) Values() func(Input) string {
+	read := map[Location]map[string]string{}
+	return func(in Input) string {
+		p, known := positions[in.In]
+		if !known || strings.HasSuffix(in.Name, keyEnding) || strings.Contains(in.Name, layerSign) {
+			return t.Value(in)
+		}
+		if read[in.In] == nil {
+			read[in.In] = map[string]string{}
+			for _, f := range slices.Backward(p.fields(t)) {
+				read[in.In][f.name] = f.value
+			}
+		}
+		return read[in.In][in.Name]
+	}
 }
 
 // With gives a probe: the template's request with one input set to value,
