@@ -84,7 +84,8 @@ func Read(content []byte, marker string) (Description, error) {
 // Text that it makes up carries marker. An operation that cannot be read is named
 // in Skipped; an error means that nothing could be, and is safe to show.
 func (s Source) Read(marker string) (Description, error) {
-	im := &importer{source: s, sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps, files: files{fetch: s.Fetch, mainContent: s.Content}}}
+	im := &importer{source: s, sampler: sampler{marker: marker, stepsLeft: maxDocumentSteps}}
+	im.files = files{fetch: s.Fetch, mainContent: s.Content}
 	if err := im.read(s.Content); err != nil {
 		return Description{}, fmt.Errorf("the API description %w", err)
 	}

@@ -68,7 +68,7 @@ func (f Fetcher) browse(ctx context.Context, visit Visit) (Page, error) {
 		if !ok || f.Gate.Outside(from.URL) {
 			continue
 		}
-		doc := readNested(rendered.HTML, utf8Name, f.Marker, 0, f.Scripts)
+		doc := readWhole(rendered.HTML, utf8Name, f.Marker, f.Scripts)
 		doc.links = slices.DeleteFunc(doc.links, isLeftToScripts)
 		routes.observe(resolve(here, from.URL), doc)
 		from = f.withoutSecrets(from)

@@ -145,7 +145,7 @@ func (d *document) addMarkup(markup, marker string, nesting int) {
 	if nesting > maxNesting || !d.hasRoomForMarkup(1) {
 		return
 	}
-	nested := readWithin(d.effort, markup, utf8Name, marker, nesting, d.scripts)
+	nested := readNested(d.effort, markup, utf8Name, marker, nesting, d.scripts)
 	d.cutOff = d.cutOff || nested.cutOff
 	if d.inline != nil {
 		maps.Copy(d.inline, nested.inline)

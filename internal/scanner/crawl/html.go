@@ -41,18 +41,18 @@ type htmlReader struct {
 	sources []string
 }
 
-func readHTML(text, marker string) document { return readNested(text, utf8Name, marker, 0, nil) }
+func readHTML(text, marker string) document { return readWhole(text, utf8Name, marker, nil) }
 
 // readPage is readHTML for a reply, whose forms are sent in its charset.
 func (f Fetcher) readPage(resp *endpoint.Response) document {
-	return readNested(resp.Text(), resp.Charset(), f.Marker, 0, f.Scripts)
+	return readWhole(resp.Text(), resp.Charset(), f.Marker, f.Scripts)
 }
 
-func readNested(text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
-	return readWithin(&effort{}, text, charset, marker, nesting, scripts)
+func readWhole(text, charset, marker string, scripts *jsanalysis.Cache) document {
+	return readNested(&effort{}, text, charset, marker, 0, scripts)
 }
 
-func readWithin(spent *effort, text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
+func readNested(spent *effort, text, charset, marker string, nesting int, scripts *jsanalysis.Cache) document {
 	r := htmlReader{marker: marker, nesting: nesting, anchor: -1, current: &node{}, document: document{
 		tags: map[string]bool{}, tokens: map[string]string{}, behaviour: map[uint64]bool{}, layout: map[uint64]bool{},
 		inline: map[uint64]bool{}, frame: map[uint64]bool{}, selectors: map[uint64]bool{},

@@ -21,7 +21,7 @@ type ShownProfile struct {
 
 // ProfileIn finds the profile form that sends t in the reply from page. It gives false if there is none that could be sent unchanged.
 func ProfileIn(reply *endpoint.Response, page *url.URL, t endpoint.Template, marker string) (ShownProfile, bool) {
-	doc := readNested(reply.Text(), reply.Charset(), marker, 0, nil)
+	doc := readWhole(reply.Text(), reply.Charset(), marker, nil)
 	visitOf := func(l link) (Visit, bool) {
 		l.ref = cmp.Or(l.ref, page.String())
 		return l.visit(baseFor(cmp.Or(resolve(page, doc.base), page), l.ref), marker)

@@ -114,7 +114,9 @@ func (h *Hold) End() (needed int) {
 }
 
 // Pin marks a unit that must not be run twice, such as one that has written. It is never stopped: it overdraws, and others wait.
-func (h *Hold) Pin() { h.change(func() { h.pinned = true }) }
+func (h *Hold) Pin() {
+	_ = h.change(func() { h.pinned = true }) // A pinned hold always has room.
+}
 
 // Reading adds to the cost of the bodies in flight, or takes from it.
 func (h *Hold) Reading(cost int) error { return h.change(func() { h.reading += cost }) }

@@ -48,7 +48,7 @@ func Descriptions() Site {
 	return Site{
 		"/openapi.yaml":   repeated(yaml, large, inYAML+" [", "a,", "a]"),
 		"/swagger.yaml":   repeated(yaml, 3<<20, inYAML+"\n", "- a\n", ""),
-		"/comments.yaml":  repeated(yaml, 2<<20, inYAML+" &a 1\nx-b:\n", "- *a\n", ""),
+		"/aliases.yaml":   repeated(yaml, 2<<20, inYAML+" &a 1\nx-b:\n", "- *a\n", ""),
 		"/openapi.json":   repeated(json, large, inJSON+"[", "[],", "0]}"),
 		"/swagger.json":   repeated(json, 7<<20, inJSON+"{", `"a#":0,`, `"b":0}}`),
 		"/schema.graphql": repeated("text/plain", large, "type Query {\n", "a:B ", "}"),
@@ -132,11 +132,12 @@ func (s Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/":
 		fmt.Fprint(w, `<h1>Start</h1><a href="/search?q=one">Search</a>`)
 		for _, path := range slices.Sorted(maps.Keys(s)) {
-			if strings.HasSuffix(path, ".js") {
+			switch {
+			case strings.HasSuffix(path, ".js"):
 				fmt.Fprintf(w, `<script src="%s"></script>`, path)
-			} else if strings.Contains(path, ".") {
+			case strings.Contains(path, "."):
 				fmt.Fprintf(w, `<link rel="service-desc" href="%s">`, path)
-			} else {
+			default:
 				fmt.Fprintf(w, `<a href="%s?q=one">View</a>`, path)
 			}
 		}

@@ -19,7 +19,8 @@ func TestABundleThatIsTooLargeForOneTreeIsReadInParts(t *testing.T) {
 	}
 	read := Read(source+"}]);\n//# sourceMappingURL=app.js.map", "marker")
 	for i := range modules {
-		if !slices.ContainsFunc(read.Calls, func(c Call) bool { return c.Method == "POST" && c.URL == fmt.Sprintf("/api/m%d/items", i) }) {
+		want := fmt.Sprintf("POST /api/m%d/items", i)
+		if !slices.ContainsFunc(read.Calls, func(c Call) bool { return c.Method+" "+c.URL == want }) {
 			t.Errorf("module %d is missing from %+v", i, read.Calls)
 		}
 	}
