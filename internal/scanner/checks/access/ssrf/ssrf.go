@@ -58,8 +58,9 @@ func applies(t endpoint.Template, in endpoint.Input) bool {
 
 func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Candidate, error) {
 	hasScheme := addressValue.MatchString(s.Claim.Value())
-	likely := hasScheme || addressName.MatchString(s.Claim.Input.Name) || hostAndPath.MatchString(s.Claim.Value()) ||
-		(s.ValueMatters && fileName.MatchString(s.Claim.Value()))
+	isAddress := hasScheme || addressName.MatchString(s.Claim.Input.Name) || hostAndPath.MatchString(s.Claim.Value())
+	isFile := !isAddress && s.ValueMatters && fileName.MatchString(s.Claim.Value())
+	likely := isAddress || isFile
 	switch {
 	case !likely && oracle.IsAmbient(s.Claim.Input) && s.Inert():
 		return nil, nil
@@ -71,6 +72,9 @@ func search(ctx context.Context, env check.Env, s *check.Screening) ([]check.Can
 	found, err := check.FirstShown(ctx, env, id, callbacks.Kind(), s.Claim, []string{"callback"})
 	if len(found) > 0 || err != nil || hasScheme || env.Mode == spec.Quick {
 		return found, err
+	}
+	if isFile && env.Mode != spec.Deep { // what opens a file adds no scheme
+		return callbacks.SearchWith(ctx, env, id, s.Claim, "capitals")
 	}
 	return callbacks.SearchWith(ctx, env, id, s.Claim, "schemeless", "capitals")
 }
