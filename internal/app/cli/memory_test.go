@@ -20,6 +20,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
 	"assay/internal/scanmodel/catalog"
+	"assay/internal/scanmodel/spec"
 	"assay/internal/transport/api/wire"
 )
 
@@ -53,7 +54,8 @@ func TestFourHostileSitesAtOnceFitIn512MB(t *testing.T) {
 		t.Cleanup(served.Close)
 		request := scan.Request{Target: served.URL}
 		if !*allCostly {
-			request.Limits.RequestsPerSecond, request.Checks = 1000, catalog.Selection{Include: []string{"reflected-xss"}}
+			request.Mode, request.Limits.RequestsPerSecond = spec.Quick, 1000
+			request.Checks = catalog.Selection{Include: []string{"reflected-xss"}}
 		}
 		ids = append(ids, user.Start(request).ID)
 	}
