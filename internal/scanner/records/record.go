@@ -126,7 +126,6 @@ func (r *Record) readLists(ctx context.Context, request endpoint.Request) error 
 	return nil
 }
 
-// find notes where the new record shows, and what may be its id.
 // FindAfterError looks for a record whose creation was answered with an error, since it may have been stored first.
 func (r *Record) FindAfterError(ctx context.Context) bool {
 	return r.find(ctx, r.Creation.Request()) == nil && len(r.Lists) > 0
@@ -139,6 +138,7 @@ func (r *Record) Retire() {
 	maps.DeleteFunc(r.tracker.lent, func(_ string, lent *Record) bool { return lent == r })
 }
 
+// find notes where the new record shows, and what may be its id.
 func (r *Record) find(ctx context.Context, request endpoint.Request) error {
 	for _, list := range r.form.Lists {
 		shown, err := read(ctx, r.owner, list.URL)

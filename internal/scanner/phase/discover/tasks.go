@@ -81,13 +81,14 @@ func (p *Phase) planOrder() {
 	firstRoutes := p.firstRoutes()
 	for i, t := range p.tasks {
 		p.order, passes[i] = append(p.order, i), t.round
-		if t.round > 0 && t.round < headerRound && p.isRunnable(t) {
+		switch {
+		case t.round > 0 && t.round < headerRound && p.isRunnable(t):
 			screen := p.surface.Routes[t.route].Script() + " " + p.surface.Routes[t.route].Commands()
 			counts[screen]++
 			passes[i] = counts[screen]
-		} else if t.round > headerRound && slices.Contains(firstRoutes[t.input], t.route) {
+		case t.round > headerRound && slices.Contains(firstRoutes[t.input], t.route):
 			passes[i] = 1
-		} else if t.round > headerRound {
+		case t.round > headerRound:
 			passes[i] = headerRound + t.route // They share a screening.
 		}
 	}
