@@ -43,7 +43,7 @@ func (e Env) browser() (browser.Port, error) {
 	if err != nil || path == "" {
 		return nil, asUsage(err)
 	}
-	return chromium.New(path, chromium.Options{}), nil
+	return chromium.New(path, chromium.Options{Logger: e.logger(slog.LevelWarn)}), nil
 }
 
 // model gives nil when none is configured. It makes no call.

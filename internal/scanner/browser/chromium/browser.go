@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -29,6 +30,8 @@ type Options struct {
 	// Cache outlives the Browser, and serves all its jobs, which must then be
 	// one user's. By default each user's files are kept apart, until the process stops.
 	Cache *Cache
+	// Logger is told once if Chromium runs without its sandbox. It may be nil.
+	Logger *slog.Logger
 }
 
 // Browser implements browser.Port. Its process starts with the first job.
@@ -43,6 +46,7 @@ type Browser struct {
 	running int
 	idle    *time.Timer
 	closed  bool
+	warned  bool
 }
 
 // New returns a Browser that runs the program at path.
@@ -90,7 +94,7 @@ func (b *Browser) acquire(ctx context.Context) (*process, *Cache, error) {
 	}
 	if b.process == nil || !b.process.alive() {
 		b.stop()
-		p, err := startProcess(ctx, b.path)
+		p, err := launch{path: b.path, unsandboxed: b.warnUnsandboxed}.start(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -98,6 +102,14 @@ func (b *Browser) acquire(ctx context.Context) (*process, *Cache, error) {
 	}
 	b.running++
 	return b.process, b.cache, nil
+}
+
+func (b *Browser) warnUnsandboxed(reason string) {
+	if b.options.Logger != nil && !b.warned {
+		b.warned = true
+		b.options.Logger.Warn("Chromium did not start with its sandbox, so pages run without it, as an unprivileged user. "+
+			"Allow unprivileged user namespaces, or install Chromium's setuid sandbox", "cause", reason)
+	}
 }
 
 func (b *Browser) release() {

@@ -38,6 +38,7 @@ func TestTheFilesOfAKilledProgramGoWhenTheNextBrowserStarts(t *testing.T) {
 	}
 	scratch := porttest.Must(os.MkdirTemp("", ""))
 	defer func() { porttest.OK(t, os.RemoveAll(scratch)) }()
+	porttest.OK(t, os.Chmod(scratch, 0o711))
 	t.Setenv("TMPDIR", scratch)
 	files := func() []string { return porttest.Must(filepath.Glob(filepath.Join(scratch, "*"))) }
 

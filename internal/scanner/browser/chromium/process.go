@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,7 +16,10 @@ import (
 
 const startTimeout = 45 * time.Second
 
-var errClosed = errors.New("it has been closed")
+var (
+	errClosed    = errors.New("it has been closed")
+	errSlowStart = errors.New("it did not answer in time")
+)
 
 // flags leave Chromium no way to the network but a job's proxy, and nothing of its own to do.
 var flags = []string{
@@ -48,6 +53,12 @@ var flags = []string{
 	"force-prefers-reduced-motion", "js-flags=--max-old-space-size=512",
 }
 
+// lambdaFlags are for a system that has no namespaces to build a sandbox or a zygote from. Chromium
+// starts a GPU process even with the GPU off, and ends itself if that keeps failing, as it can there.
+var lambdaFlags = []string{"no-sandbox", "no-zygote", "in-process-gpu"}
+
+func onLambda() bool { return os.Getenv("AWS_LAMBDA_FUNCTION_NAME") != "" }
+
 // inheritedVariables is all that the process learns of the environment, which may hold credentials.
 var inheritedVariables = []string{
 	"PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_PATH", "FONTCONFIG_FILE", "CHROME_DEVEL_SANDBOX",
@@ -64,12 +75,56 @@ type process struct {
 	stop func()
 }
 
-func startProcess(ctx context.Context, path string, more ...chromedp.ExecAllocatorOption) (*process, error) {
-	dir, remove, err := makeTempDir()
+// launch is how to start a process.
+type launch struct {
+	path string
+	// display is the environment of the user on whose display a window opens. It is nil for a headless process.
+	display func(string) string
+	// unsandboxed is told why a process has no sandbox. It may be nil.
+	unsandboxed func(reason string)
+}
+
+// start never runs Chromium as root. Where the system has no sandbox to give, it runs Chromium without one
+// only if that keeps it from Assay's data: as another user, or in a Lambda function of its own.
+func (l launch) start(ctx context.Context) (*process, error) {
+	user := browserUser()
+	if onLambda() {
+		return l.startAs(ctx, user, lambdaFlags)
+	}
+	p, err := l.startAs(ctx, user, nil)
+	if err == nil || user == nil || ctx.Err() != nil || errors.Is(err, errSlowStart) {
+		return p, err
+	}
+	p, againErr := l.startAs(ctx, user, []string{"no-sandbox"})
+	if againErr != nil {
+		return nil, fmt.Errorf("%w. Since Assay is root, it runs the browser as the user %s, who must be able to run it", againErr, user.name)
+	}
+	if l.unsandboxed != nil {
+		l.unsandboxed(err.Error())
+	}
+	return p, nil
+}
+
+func (l launch) startAs(ctx context.Context, user *account, moreFlags []string) (*process, error) {
+	home, remove, err := makeHome(user)
 	if err != nil {
 		return nil, err
 	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), append(allocatorOptions(path, dir), more...)...)
+	options := allocatorOptions(l.path, home, slices.Concat(flags, moreFlags))
+	if user != nil {
+		options = append(options, user.options(home)...)
+	}
+	if l.display != nil {
+		options = append(options, windowOptions(l.display, home, user)...)
+	}
+	// Only now, since root must not write where another user can plant a link.
+	if user != nil {
+		if err := errors.Join(user.own(home), os.Chmod(filepath.Dir(home), 0o711)); err != nil {
+			remove()
+			return nil, err
+		}
+	}
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	silent := func(string, ...any) {}
 	root, cancel := chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
 	p := &process{ctx: root, stop: sync.OnceFunc(func() {
@@ -83,20 +138,23 @@ func startProcess(ctx context.Context, path string, more ...chromedp.ExecAllocat
 	keep := context.AfterFunc(starting, p.stop)
 	_, err = chromedp.Targets(root)
 	if !keep() {
-		err = errors.New("it did not answer in time")
+		p.stop()
+		return nil, fmt.Errorf("%s: %w", l.path, errSlowStart)
 	}
 	if err != nil {
 		p.stop()
-		return nil, fmt.Errorf("%s: %.600s", path, err.Error())
+		return nil, fmt.Errorf("%s: %.600s", l.path, err.Error())
 	}
 	p.browser = chromedp.FromContext(root).Browser
 	return p, nil
 }
 
-func allocatorOptions(path, dir string) []chromedp.ExecAllocatorOption {
+func allocatorOptions(path, home string, flags []string) []chromedp.ExecAllocatorOption {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.NoInheritEnv,
-		chromedp.Env("HOME="+dir, "TMPDIR="+dir, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"),
+		// Unless it is told, chromedp turns the sandbox off when its own process is root.
+		chromedp.Flag("no-sandbox", false),
+		chromedp.Env("HOME="+home, "TMPDIR="+home, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"),
 	}
 	for _, name := range inheritedVariables {
 		if value, set := os.LookupEnv(name); set {
@@ -109,10 +167,6 @@ func allocatorOptions(path, dir string) []chromedp.ExecAllocatorOption {
 		} else {
 			options = append(options, chromedp.Flag(name, true))
 		}
-	}
-	// The sandbox refuses to run as root, and Lambda has no namespaces to build it from.
-	if os.Getuid() == 0 || os.Getenv("AWS_LAMBDA_FUNCTION_NAME") != "" {
-		options = append(options, chromedp.NoSandbox, chromedp.Flag("no-zygote", os.Getenv("AWS_LAMBDA_FUNCTION_NAME") != ""))
 	}
 	return options
 }

@@ -18,6 +18,7 @@ func TestTheProcessIsReusedRestartedAndStoppedWhenIdle(t *testing.T) {
 	// The path of t.TempDir is so long that the files would go elsewhere.
 	scratch := porttest.Must(os.MkdirTemp("", ""))
 	defer func() { porttest.OK(t, os.RemoveAll(scratch)) }()
+	porttest.OK(t, os.Chmod(scratch, 0o711))
 	t.Setenv("TMPDIR", scratch)
 	port := chromium.New(porttest.Must(chromium.Find(os.Getenv)), chromium.Options{Idle: 2 * time.Second})
 	defer port.Close()

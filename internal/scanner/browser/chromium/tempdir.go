@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -18,32 +19,40 @@ const (
 	lockGracePeriod = time.Minute
 )
 
-// makeTempDir gives a folder for one Chromium's files. A program that is killed
-// cannot call remove, so each call first removes what such programs left.
-func makeTempDir() (dir string, remove func(), err error) {
-	removeAbandonedDirs()
-	if dir, err = os.MkdirTemp(tempRoot(), tempDirPrefix); err != nil {
+// makeHome gives a folder for one Chromium's files. The folder above it holds the lock.
+// A program that is killed cannot call remove, so each call first removes what such programs left.
+func makeHome(user *account) (home string, remove func(), err error) {
+	root := tempRoot(user)
+	removeAbandonedDirs(root)
+	dir, err := os.MkdirTemp(root, tempDirPrefix)
+	if err != nil {
 		return "", nil, err
 	}
 	owner := flock.New(filepath.Join(dir, ownerFile))
 	_, _ = owner.TryLock() // Where locks do not work, no sweep gets this one either.
-	return dir, func() {
+	remove = func() {
 		_ = owner.Close()
 		_ = os.RemoveAll(dir) // What cannot be removed is in the system's temporary folder.
-	}, nil
+	}
+	home = filepath.Join(dir, "h")
+	if err = os.Mkdir(home, 0o700); err != nil {
+		remove()
+		return "", nil, err
+	}
+	return home, remove, nil
 }
 
 // removeAbandonedDirs does what it can: a folder that stays costs only some kilobytes.
-func removeAbandonedDirs() {
-	dirs, _ := filepath.Glob(filepath.Join(tempRoot(), tempDirPrefix+"[0-9]*"))
+func removeAbandonedDirs(root string) {
+	dirs, _ := filepath.Glob(filepath.Join(root, tempDirPrefix+"[0-9]*"))
 	if dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !isAbandoned(dir) }); len(dirs) == 0 {
 		return
 	}
-	// chromedp names the profile's folder. Chromium links from there to its socket, which is two levels below our folder.
+	// chromedp names the profile's folder. Chromium links from there to its socket, which is below our folder.
 	profiles, _ := filepath.Glob(filepath.Join(os.TempDir(), "chromedp-runner*"))
 	for _, profile := range profiles {
 		socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket"))
-		if err == nil && slices.Contains(dirs, filepath.Dir(filepath.Dir(socket))) {
+		if err == nil && slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(socket, dir+string(filepath.Separator)) }) {
 			_ = os.RemoveAll(profile)
 		}
 	}
@@ -64,9 +73,10 @@ func isAbandoned(dir string) bool {
 }
 
 // tempRoot has a short path, since Chromium makes a Unix socket below it, whose own is limited to 107 bytes.
-func tempRoot() string {
-	const longest = 40
-	if len(os.TempDir()) > longest && runtime.GOOS == "linux" {
+// It is one that user can enter, as root's own temporary folder may not be.
+func tempRoot(user *account) string {
+	const longest = 38
+	if len(os.TempDir()) > longest && runtime.GOOS == "linux" || !user.canEnter(os.TempDir()) {
 		return "/tmp"
 	}
 	return os.TempDir()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -37,9 +38,8 @@ func NewRecorder(getenv func(string) string) (browser.Recorder, error) {
 		return nil,
 			errors.New("recording needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set: record on a desktop, and copy the file")
 	}
-	options := windowOptions(getenv)
 	return func(ctx context.Context, g *gate.Gate, address string) ([]browser.Gesture, error) {
-		p, err := startProcess(ctx, path, options...)
+		p, err := launch{path: path, display: getenv}.start(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("the browser could not open a window; check that the display works: %w", err)
 		}
@@ -49,11 +49,18 @@ func NewRecorder(getenv func(string) string) (browser.Recorder, error) {
 }
 
 // windowOptions leave the process as confined as a job's, but for the display.
-func windowOptions(getenv func(string) string) []chromedp.ExecAllocatorOption {
+func windowOptions(getenv func(string) string, home string, user *account) []chromedp.ExecAllocatorOption {
+	// The process has another HOME, and may be another user's.
+	authority := cmp.Or(getenv("XAUTHORITY"), filepath.Join(getenv("HOME"), ".Xauthority"))
+	if user != nil {
+		cookies, err := os.ReadFile(authority)
+		if own := filepath.Join(home, ".Xauthority"); err == nil && os.WriteFile(own, cookies, 0o600) == nil && user.own(own) == nil {
+			authority = own
+		}
+	}
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.Flag("headless", false), chromedp.Flag("disable-software-rasterizer", false), chromedp.Flag("ozone-platform-hint", "auto"),
-		// The process has another HOME.
-		chromedp.Env("XAUTHORITY=" + cmp.Or(getenv("XAUTHORITY"), filepath.Join(getenv("HOME"), ".Xauthority"))),
+		chromedp.Env("XAUTHORITY=" + authority),
 	}
 	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE"} {
 		if value := getenv(name); value != "" {
