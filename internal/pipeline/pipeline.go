@@ -79,12 +79,26 @@ func (p Pipeline) scannerEnv(authorised scan.Authorisation, logger *slog.Logger)
 	env := scanner.Env{
 		Dial: authorised.Guard.DialContext, DialAssets: authorised.Guard.PublicOnly().DialContext, Reach: authorised.Guard.Permits(),
 		Browser: p.browser, Model: p.model, Patience: p.timing.Patience, Version: platform.Version, Logger: logger,
-		Components: p.components,
+		Components: p.components, Sealer: accountSealer{p.service.Sealer, authorised.AccountID},
 	}
 	if callbacks, reachable := p.service.Scans.CallbacksFor(authorised); reachable {
 		env.Callback = callbacks
 	}
 	return env
+}
+
+// accountSealer seals the secrets in proofs, so that they open for no other account.
+type accountSealer struct {
+	platform.Sealer
+	accountID string
+}
+
+func (s accountSealer) Seal(ctx context.Context, plain []byte) ([]byte, error) {
+	return s.Sealer.Seal(ctx, s.accountID, plain)
+}
+
+func (s accountSealer) Open(ctx context.Context, sealed []byte) ([]byte, error) {
+	return s.Sealer.Open(ctx, s.accountID, sealed)
 }
 
 // Next is what a workflow does after a step.

@@ -14,6 +14,7 @@ import (
 	"assay/internal/scanner/phase/recon"
 	"assay/internal/scanner/phase/validate"
 	"assay/internal/scanner/records"
+	"assay/internal/scanner/redact"
 )
 
 // checkpointVersion changes with the meaning of anything in a checkpoint,
@@ -30,8 +31,10 @@ type checkpoint struct {
 	Others map[string]phase.SavedUser `json:"others,omitempty"`
 	// Records is what is known of those that the scan created.
 	Records map[string]records.Form `json:"records,omitempty"`
-	State   state                   `json:"state"`
-	Agents  json.RawMessage         `json:"agents,omitempty"`
+	// Secrets are the target's own that requests need, with their origins.
+	Secrets redact.Saved    `json:"secrets,omitzero"`
+	State   state           `json:"state"`
+	Agents  json.RawMessage `json:"agents,omitempty"`
 }
 
 // state changes only when a unit of work commits, so it is always consistent. Its parts are stored as one object.
@@ -64,6 +67,7 @@ func (s *Scan) Checkpoint() ([]byte, error) {
 		Login:   own.Login,
 		Others:  map[string]phase.SavedUser{},
 		Records: s.target.Records.Forms(),
+		Secrets: s.target.Gate.Redactor().Save(),
 		State:   s.state,
 	}
 	for _, u := range s.target.Users[1:] {

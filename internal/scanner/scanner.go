@@ -31,6 +31,7 @@ import (
 	"assay/internal/scanner/phase/discover"
 	"assay/internal/scanner/phase/recon"
 	"assay/internal/scanner/phase/validate"
+	"assay/internal/scanner/proof"
 	"assay/internal/scanner/records"
 )
 
@@ -56,6 +57,8 @@ type Env struct {
 	Components component.Table
 	// Memory is for the replies that the scan holds. If it is nil, the scan shares the process's allowance.
 	Memory *memory.Allowance
+	// Sealer keeps in proofs the secrets of the target that they need. Without one they can only be fetched again.
+	Sealer proof.Sealer
 	// Save stores the scan's Checkpoint at once, before a change that a later step must be able to undo. It may be nil.
 	Save func(context.Context) error
 	// Patience is how long an outage of the target is waited out; a minute if it is zero.
@@ -151,6 +154,7 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 	}
 	cfg.Target = g.WithoutKeys(cfg.Target)
 	g.Restore(saved.Ledger)
+	g.Redactor().Restore(saved.Secrets)
 	marker := gate.Marker(cfg.ID)
 	target := &phase.Target{
 		Config:     cfg,
@@ -160,6 +164,7 @@ func openTarget(cfg spec.Scan, env Env, saved checkpoint) (*phase.Target, error)
 		Marker:     marker,
 		Records:    records.NewTracker(marker, saved.Records, env.save),
 		Callback:   env.Callback,
+		Sealer:     env.Sealer,
 		Components: env.Components,
 		Memory:     env.Memory,
 		Logger:     cmp.Or(env.Logger, slog.New(slog.DiscardHandler)),

@@ -8,6 +8,7 @@ import (
 	"compress/zlib"
 	"crypto/rand"
 	"encoding/base64"
+	"encoding/hex"
 	"io"
 	"io/fs"
 	"net/url"
@@ -35,7 +36,7 @@ func (p *planted) plant(what string) string {
 
 // formsOf gives a secret as it is, escaped, and as part of a base64 text at each of the three offsets.
 func formsOf(secret string) []string {
-	forms := []string{secret, strings.ToLower(secret), url.QueryEscape(secret)}
+	forms := []string{secret, strings.ToLower(secret), url.QueryEscape(secret), hex.EncodeToString([]byte(secret))}
 	for skip := range 3 {
 		whole := []byte(secret[skip : skip+(len(secret)-skip)/3*3])
 		forms = append(forms, base64.StdEncoding.EncodeToString(whole), base64.URLEncoding.EncodeToString(whole))
@@ -46,11 +47,24 @@ func formsOf(secret string) []string {
 // search fails the test for each secret in content.
 func (p *planted) search(where, content string) {
 	p.Helper()
+	// One pass over content serves for all, since there may be thousands of forms.
+	const keyLength = 4
+	type sought struct{ what, form string }
+	byStart, reported := map[string][]sought{}, map[string]bool{}
+	var isStart [1 << 16]bool
 	for what, secret := range p.secrets {
 		for _, form := range formsOf(secret) {
-			if at := strings.Index(content, form); at >= 0 {
-				p.Errorf("the %s is in %s: %q", what, where, content[max(0, at-80):min(len(content), at+len(form)+20)])
-				break
+			byStart[form[:keyLength]], isStart[int(form[0])<<8|int(form[1])] = append(byStart[form[:keyLength]], sought{what, form}), true
+		}
+	}
+	for at := 0; at+keyLength <= len(content); at++ {
+		if !isStart[int(content[at])<<8|int(content[at+1])] {
+			continue
+		}
+		for _, s := range byStart[content[at:at+keyLength]] {
+			if strings.HasPrefix(content[at:], s.form) && !reported[s.what] {
+				reported[s.what] = true
+				p.Errorf("the %s is in %s: %q", s.what, where, content[max(0, at-80):min(len(content), at+len(s.form)+20)])
 			}
 		}
 	}

@@ -75,7 +75,7 @@ func blabbingSite(t *testing.T, p *planted) scan.Request {
 	})
 	mux.HandleFunc("GET /shelf/{pass}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Seen", credentialsOf(r))
-		fmt.Fprintf(w, `<html><h1>The shelf</h1><p>Open every day.</p><p>%s %s %s <b>%s</b> %s %s %s</p>`,
+		fmt.Fprintf(w, `<html><h1>The shelf</h1><p>Open every day.</p><p>%s %s %s <b>%s %s</b> %s %s</p>`,
 			url.QueryEscape(password), instructed, credentialsOf(r), r.URL.Query().Get("q"), echoed, r.Header.Get("X-Pass"), password)
 	})
 	site := httptest.NewServer(mux)

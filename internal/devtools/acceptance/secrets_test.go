@@ -124,8 +124,12 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	if p.search("the log", log.String()); !strings.Contains(log.String(), "level=DEBUG") {
 		t.Error("the log has no debugging lines")
 	}
-	porttest.OK(t, fs.WalkDir(os.DirFS(l.Dir), ".", func(name string, _ fs.DirEntry, _ error) error {
-		content, _ := fs.ReadFile(os.DirFS(l.Dir), name) // a folder has none
+	searchFolder(p, l.Dir)
+}
+
+func searchFolder(p *planted, dir string) {
+	porttest.OK(p.T, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
+		content, _ := fs.ReadFile(os.DirFS(dir), name) // a folder has none
 		p.search("the data folder's "+name, name+string(content))
 		return nil
 	}))

@@ -119,6 +119,9 @@ func (s Sighting) Severity() Severity { return severityOf(s.Score) }
 // Fingerprint is a flaw's identity across scans. Without an application, the origin is one.
 // With one, origins count by their place in the scope, since their names differ from preview to preview.
 func Fingerprint(application string, found outcome.Replayable) string {
+	if ids.IsDigest(found.Fingerprint) {
+		return found.Fingerprint
+	}
 	part := 0
 	if application != "" {
 		part = found.OriginIndex

@@ -19,10 +19,11 @@ import (
 
 // Authorisation is a request as it may run now, within the account's permission and the target's ceilings.
 type Authorisation struct {
-	Spec     spec.Scan
-	Guard    netguard.Guard
-	Start    target.Address
-	Baseline Baseline
+	AccountID string
+	Spec      spec.Scan
+	Guard     netguard.Guard
+	Start     target.Address
+	Baseline  Baseline
 	// Lowered lists what the request asked for and did not get.
 	Lowered []Lowered
 }
@@ -91,7 +92,7 @@ func (s Service) authorise(ctx context.Context, accountID, scanID string, reques
 		return Authorisation{}, err
 	}
 	ceilings, asked := permission.Ceilings, request.Limits
-	a := Authorisation{Guard: permission.Guard, Start: address, Baseline: request.Baseline, Spec: spec.Scan{
+	a := Authorisation{AccountID: accountID, Guard: permission.Guard, Start: address, Baseline: request.Baseline, Spec: spec.Scan{
 		ID: scanID, Target: address.String(), Mode: request.Mode, Type: request.Type,
 		Authentication: request.Authentication, Headers: request.Headers, TLS: request.TLS, Instructions: request.Instructions,
 		Identities: request.Identities, APIDescription: request.APIDescription, Ports: permission.Guard.NamedPorts(), Retired: request.Retired,

@@ -17,7 +17,7 @@ const (
 )
 
 // Proof is what it takes to test a finding again. Params hold named
-// placeholders where credentials go.
+// placeholders where credentials and the target's secrets go.
 type Proof struct {
 	Kind    string          `json:"kind"`
 	Version int             `json:"version"`
@@ -35,10 +35,11 @@ type Finding struct {
 	Route  string `json:"route"`
 	Input  Input  `json:"input"`
 
-	// OnTarget, OriginIndex and LoggedIn are as in Replayable.
-	OriginIndex int  `json:"origin_index,omitempty"`
-	OnTarget    bool `json:"on_target"`
-	LoggedIn    bool `json:"logged_in"`
+	// Fingerprint, OnTarget, OriginIndex and LoggedIn are as in Replayable.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	OriginIndex int    `json:"origin_index,omitempty"`
+	OnTarget    bool   `json:"on_target"`
+	LoggedIn    bool   `json:"logged_in"`
 
 	// Path and URL are one real address where the flaw shows, without the probe.
 	Path   string   `json:"path"`

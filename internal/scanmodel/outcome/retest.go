@@ -1,7 +1,7 @@
 package outcome
 
 // Replayable is all that it takes to test a finding again, in another scan or
-// with no service at all. It holds no secret.
+// with no service at all. It holds no secret that is not sealed.
 type Replayable struct {
 	Origin string `json:"origin"`
 	// OnTarget is set when Origin was the scan's target, and not one of its further origins.
@@ -17,13 +17,15 @@ type Replayable struct {
 	Input    Input    `json:"input"`
 	Places   []string `json:"places,omitempty"`
 	Proof    Proof    `json:"proof"`
+	// Fingerprint is set only for a flaw that keeps the one from a time when its Route or Input still held a secret.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Replayable gives what a later replay needs.
 func (f Finding) Replayable() Replayable {
 	return Replayable{
 		Origin: f.Origin, OnTarget: f.OnTarget, OriginIndex: f.OriginIndex, LoggedIn: f.LoggedIn,
-		Check: f.Check, Method: f.Method, Route: f.Route, Input: f.Input, Places: f.Places, Proof: f.Proof,
+		Check: f.Check, Method: f.Method, Route: f.Route, Input: f.Input, Places: f.Places, Proof: f.Proof, Fingerprint: f.Fingerprint,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
+	"assay/internal/scanner/redact"
 )
 
 // Kind is one way of showing a flaw. Stored proofs name it, so a change to what
@@ -55,8 +56,19 @@ type Claim struct {
 	Digest Digest `json:"marks,omitempty"`
 	// Effect is set for a claim about an input.
 	Effect Effect `json:"effect,omitzero"`
+	// Secrets stand for the target's own that the claim's requests held. SealedSecrets has their values, for the service that made it.
+	Secrets       []Secret `json:"secrets,omitempty"`
+	SealedSecrets []byte   `json:"sealed_secrets,omitempty"`
 	// SiteState is added when the claim becomes a finding's proof.
 	SiteState SiteState `json:"setting,omitzero"`
+}
+
+// Secret says what belongs in the place of a placeholder.
+type Secret struct {
+	Placeholder string `json:"placeholder"`
+	redact.Origin
+	// Escapes name the ways in which the request escapes the value, innermost first.
+	Escapes []string `json:"escapes,omitempty"`
 }
 
 // Probe gives the claim's request with its input set to value.

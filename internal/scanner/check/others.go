@@ -31,7 +31,7 @@ func (o OtherClaim) Proof() outcome.Proof {
 
 // Alone gives the claim without what it holds for a whole proof.
 func (c Claim) Alone() Claim {
-	c.Others, c.Partial, c.SiteState = nil, false, SiteState{}
+	c.Others, c.Partial, c.SiteState, c.Secrets, c.SealedSecrets = nil, false, SiteState{}, nil, nil
 	return c
 }
 

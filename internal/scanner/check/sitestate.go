@@ -72,6 +72,10 @@ func (c Claim) Rewritten(edit func(string) string) Claim {
 	for name, text := range c.Details {
 		c.Details[name] = edit(text)
 	}
+	c.Secrets = slices.Clone(c.Secrets)
+	for i, secret := range c.Secrets {
+		c.Secrets[i].Page = edit(secret.Page)
+	}
 	c.Others = slices.Clone(c.Others)
 	for i, other := range c.Others {
 		c.Others[i].Claim = other.Claim.Rewritten(edit)

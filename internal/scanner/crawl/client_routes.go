@@ -9,7 +9,6 @@ import (
 
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/page/jsanalysis"
-	"assay/internal/scanner/redact"
 )
 
 // router works out the addresses of a page's client-side routes. A script says
@@ -95,7 +94,7 @@ func (f Fetcher) planRouteJob(page *Page, sent *document, here *url.URL, address
 	address, fragment, _ := strings.Cut(address, "#")
 	sent.add(link{ref: address, source: Guessed, prose: true})
 	visit, ok := link{ref: address}.visit(here, f.Marker)
-	if !ok || len(fragment) > maxURLLength || f.Gate.Redactor().Text(fragment) != fragment || redact.WebToken.MatchString(fragment) {
+	if !ok || len(fragment) > maxURLLength || f.Gate.Redactor().IsPrivate(fragment) {
 		return
 	}
 	// The gate never sees a fragment, so each of its segments is shown to it as a label.

@@ -144,7 +144,7 @@ func (f Fetcher) listedIn(visit Visit, resp *endpoint.Response, doc document) []
 	}
 	return slices.DeleteFunc(found.values, func(l listed) bool {
 		return gate.AnyMarker.MatchString(l.value) || redact.IsSecretName(l.name) || redact.LooksRandom(l.value) ||
-			f.Gate.Redactor().Text(l.value) != l.value
+			f.Gate.Redactor().IsPrivate(l.value)
 	})
 }
 

@@ -23,7 +23,7 @@ func (f Fetcher) idsIn(visit Visit, resp *endpoint.Response) ids.Found {
 	case strings.Contains(resp.MediaType(), "json"):
 		found = ids.InJSON(resp.Body, visit.noun())
 	}
-	maps.DeleteFunc(found, func(_, value string) bool { return f.Gate.Redactor().Text(value) != value })
+	maps.DeleteFunc(found, func(_, value string) bool { return f.Gate.Redactor().IsPrivate(value) })
 	return found
 }
 

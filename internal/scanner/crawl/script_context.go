@@ -46,7 +46,7 @@ func (f Fetcher) contextOf(from Visit, doc document) ScriptContext {
 	for _, name := range slices.Sorted(maps.Keys(doc.globals)) {
 		value := doc.globals[name]
 		if plainAddress.MatchString(value) && !staticFile.MatchString(value) && !opaqueValue.MatchString(value) &&
-			c.size()+len(name)+len(value) <= maxContextBytes && f.Gate.Redactor().Text(value) == value {
+			c.size()+len(name)+len(value) <= maxContextBytes && !f.Gate.Redactor().IsPrivate(value) {
 			if c.Globals == nil {
 				c.Globals = jsanalysis.Globals{}
 			}

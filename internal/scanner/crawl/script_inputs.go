@@ -47,7 +47,7 @@ func (r *Route) addOwnHeaderInputs() {
 func (f Fetcher) noteScriptCookies(page *Page, cookies []browser.ScriptCookie) {
 	for _, cookie := range cookies {
 		switch name := cookie.Name; {
-		case len(name) > longestHeaderValue || !(session.Cookie{Name: name}).IsSetting() || f.Gate.Redactor().Text(name) != name:
+		case len(name) > longestHeaderValue || !(session.Cookie{Name: name}).IsSetting() || f.Gate.Redactor().IsPrivate(name):
 		case cookie.Held:
 			page.Notes.NeverTested = append(page.Notes.NeverTested, "The cookie "+strings.ReplaceAll(name, ": ", ":")+heldCookie)
 		default:

@@ -60,9 +60,10 @@ func (f Fetcher) withoutKeys(v Visit) Visit {
 	return v
 }
 
-// withoutSecrets replaces values that repeat a secret or an e-mail address,
+// withoutSecrets replaces values that repeat a credential or an e-mail address,
 // since templates end up in stored proofs. Names are left alone, and the gate
-// has already judged the link as the page wrote it.
+// has already judged the link as the page wrote it. A secret of the page's own stays,
+// since the request may need it, and the redactor keeps its origin for those proofs.
 func (f Fetcher) withoutSecrets(v Visit) Visit {
 	redactor := f.Gate.Redactor()
 	v = f.withoutKeys(v)
@@ -73,7 +74,7 @@ func (f Fetcher) withoutSecrets(v Visit) Visit {
 		case redactor.Secrets(value) != value, redact.WebToken.MatchString(value):
 			v.Template = v.Set(in, f.Marker)
 			valueOf = v.Values()
-		case strings.Contains(value, "@") && redactor.Text(value) != value:
+		case strings.Contains(value, "@") && redactor.IsPrivate(value):
 			v.Template = v.Set(in, fill("email", "", f.Marker))
 			valueOf = v.Values()
 		}
@@ -86,12 +87,26 @@ func (f Fetcher) withoutSecrets(v Visit) Visit {
 		}
 	}
 	for name := range v.Header {
-		if value := v.Header.Get(name); name != "Content-Type" && redactor.Text(value) != value {
+		if value := v.Header.Get(name); name != "Content-Type" && redactor.IsPrivate(value) {
 			v.Header = v.Header.Clone()
 			v.Header.Del(name)
 		}
 	}
+	keepSecrets(redactor, v.Template)
 	v.Label = redactor.Text(v.Label)
 	v.Page, _, _ = strings.Cut(v.Page, "?")
 	return v
+}
+
+func keepSecrets(redactor *redact.Redactor, t endpoint.Template) {
+	redactor.Keep(t.URL, t.Body)
+	for name := range t.Header {
+		redactor.Keep(name + ": " + t.Header.Get(name))
+	}
+	valueOf := t.Values()
+	for _, in := range t.Inputs[:min(len(t.Inputs), maxInputs)] {
+		if redact.MayBeSecretName(in.Field()) {
+			redactor.KeepField(in.Field(), valueOf(in))
+		}
+	}
 }

@@ -50,7 +50,7 @@ type Baseline struct {
 	SetsCookie  bool   `json:"sets_cookie,omitempty"`
 }
 
-// Template is one working request that stands for a route. It holds no secret.
+// Template is one working request that stands for a route. It holds none of the scan's credentials.
 type Template struct {
 	Method string `json:"method"`
 	// URL is absolute, with its query and without a fragment.

@@ -47,6 +47,7 @@ func (g *Gate) transmit(ctx context.Context, out outgoing, exchange exchanger) (
 		}
 		began := time.Now()
 		last, err = exchange(g.dedicated.wireFor(on, w), out.turn.following(ctx), out.req, u, header)
+		g.observeSecrets(out.req, last)
 		g.logRequest(out.req, out.effect, began, last)
 		if err == nil {
 			last.Credentials = slices.Concat(out.credentials, key)

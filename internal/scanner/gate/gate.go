@@ -133,6 +133,7 @@ func New(cfg spec.Scan, opts Options) (*Gate, error) {
 	}
 	redactor := redact.New(plan.Secrets()...)
 	identity := session.New(cfg, redactor)
+	observeGiven(redactor, cfg)
 	g := &Gate{session: identity, shared: &shared{
 		cfg: given, reach: opts.Reach, scope: inScope, start: start, keyParameters: keyParameters,
 		policy: writePolicy, caps: Caps{MaxRecordsPerForm, MaxRecords},

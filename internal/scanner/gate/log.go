@@ -69,7 +69,7 @@ func (g *Gate) redacted(entry outcome.SentRequest) outcome.SentRequest {
 		if entry.Headers == nil {
 			entry.Headers = map[string]string{}
 		}
-		entry.Headers[name] = cut(value)
+		entry.Headers[g.redactor.Name(name)] = cut(value)
 	}
 	return entry
 }

@@ -89,5 +89,5 @@ func (g *Gate) allowWriteFor(method string, u *url.URL) string {
 	if len(selecting) > 0 {
 		pattern += "?" + strings.Join(selecting, "&")
 	}
-	return method + " " + g.redactor.Secrets(pattern)
+	return method + " " + g.redactor.Name(pattern)
 }

@@ -17,6 +17,7 @@ import (
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/memory"
 	"assay/internal/scanner/page/component"
+	"assay/internal/scanner/proof"
 	"assay/internal/scanner/records"
 )
 
@@ -33,6 +34,8 @@ type Target struct {
 	Records *records.Tracker
 	// Callback is nil when the target cannot reach this service.
 	Callback check.Callback
+	// Sealer may be nil.
+	Sealer proof.Sealer
 	// Components is nil unless the operator has supplied some.
 	Components component.Table
 	// Memory is nil for the process's allowance.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"assay/internal/scanmodel/outcome"
@@ -18,8 +19,10 @@ const (
 	maxLine = 600
 	maxURL  = 2048
 	maxBody = 4096
-	// margin is kept on each side of the evidence.
-	margin = 160
+	// margin is the most that is kept on each side of the evidence.
+	margin = 60
+	// searched is what is redacted on each side of it, so that a secret in the margin is seen whole, and with its name.
+	searched = 16 << 10
 )
 
 const ellipsis = "…"
@@ -28,16 +31,18 @@ const ellipsis = "…"
 // it cuts, since half a secret is not recognised.
 type recorder struct{ redactor *redact.Redactor }
 
-func (r recorder) text(text string, limit int) string { return cut(r.redactor.Text(text), 0, limit) }
+func (r recorder) text(text string, limit int) string {
+	return cut(r.redactor.Text(unfilled(text)), 0, limit)
+}
 
 // name is for parts of a finding's identity, which masking must not alter.
-func (r recorder) name(name string) string { return cut(r.redactor.Secrets(name), 0, maxLine) }
+func (r recorder) name(name string) string { return asShown(r.redactor.Name(name)) }
 
 func (r recorder) evidence(attempt check.Attempt) outcome.Evidence {
 	evidence := outcome.Evidence{
 		Request:     r.request(attempt.Probe),
 		Response:    r.response(attempt.Probe, attempt),
-		CurlCommand: cmp.Or(attempt.Command, curlCommand(attempt.Probe, r.redactor)),
+		CurlCommand: cmp.Or(attempt.Command, unfilled(curlCommand(attempt.Probe, r.redactor))),
 	}
 	evidence.Response.Evidence = r.text(formtoken.Hide(attempt.Evidence, attempt.Probe.Reply.Text()), maxLine)
 	if attempt.Control != nil {
@@ -98,19 +103,50 @@ func (r recorder) response(exchange check.Exchange, attempt check.Attempt) outco
 	if attempt.Excerpt == check.NoBody {
 		return recorded
 	}
-	body := r.redactor.Text(formtoken.Hide(reply.Text(), reply.Text()))
-	shown := r.redactor.Text(formtoken.Hide(attempt.Evidence, reply.Text()))
+	body, shown := formtoken.Hide(reply.Text(), reply.Text()), formtoken.Hide(attempt.Evidence, reply.Text())
 	start := strings.Index(body, shown)
 	if start < 0 {
 		return recorded
 	}
+	body, shown = r.redactor.Text(body[max(0, start-searched):min(len(body), start+len(shown)+searched)]), r.redactor.Text(shown)
+	if start = strings.Index(body, shown); start < 0 {
+		return recorded
+	}
 	end := start + min(len(shown), maxLine)
 	if attempt.Excerpt == check.AroundEvidence {
-		start, end = max(0, start-margin), end+margin
+		start, end = start-len(leadIn(body[:start])), end+len(leadOut(body[end:]))
 	}
 	recorded.Body = cut(body, start, end)
 	return recorded
 }
+
+// leadIn gives the end of the text before the evidence: from the nearest tag or the line's start, and otherwise a few words.
+func leadIn(before string) string {
+	near := before[max(0, len(before)-margin):]
+	switch at := strings.LastIndexAny(near, "<\n"); {
+	case at >= 0:
+		return strings.TrimPrefix(near[at:], "\n")
+	case len(near) < len(before):
+		return strings.TrimLeftFunc(near, isWordRune)
+	default:
+		return near
+	}
+}
+
+// leadOut is leadIn for the text after it.
+func leadOut(after string) string {
+	near := after[:min(len(after), margin)]
+	switch at := strings.IndexAny(near, ">\n"); {
+	case at >= 0:
+		return strings.TrimSuffix(near[:at+1], "\n")
+	case len(near) < len(after):
+		return strings.TrimRightFunc(near, isWordRune)
+	default:
+		return near
+	}
+}
+
+func isWordRune(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 
 // cut gives text[start:end] as valid UTF-8, with a mark where more stood.
 func cut(text string, start, end int) string {

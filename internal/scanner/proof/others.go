@@ -26,6 +26,7 @@ func (s *Stored) Each() []*Stored {
 		led.claim, led.loggedIn = other.Claim, other.LoggedIn
 		led.claim.Others = slices.Concat([]check.OtherClaim{own}, s.claim.Others[:i], s.claim.Others[i+1:])
 		led.claim.Marker, led.claim.Partial, led.claim.SiteState = s.claim.Marker, s.claim.Partial, s.claim.SiteState
+		led.claim.Secrets, led.claim.SealedSecrets = s.claim.Secrets, s.claim.SealedSecrets
 		// What is public to one user's request says nothing of another's.
 		led.claim.SiteState.Public = s.claim.SiteState.Public && led.As() == s.As()
 		all = append(all, &led)

@@ -20,6 +20,8 @@ type Prover struct {
 	// Env is what proofs may use besides Sender.
 	Env      check.Env
 	Redactor *redact.Redactor
+	// Sealer may be nil.
+	Sealer Sealer
 	// SiteState is this scan's own, and is empty without a crawl.
 	SiteState check.SiteState
 	// Sections gives the working pages of a check.Section. It may be nil.
@@ -38,6 +40,13 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 		return inconclusive("A secret was removed from the proof, so its request is not the original. " +
 			"Scan the route again, or repeat the finding's curl command with the value filled in."), nil, nil
 	}
+	if len(stored.claim.Secrets) > 0 {
+		return p.retestWithSecrets(ctx, stored)
+	}
+	return p.retest(ctx, stored)
+}
+
+func (p Prover) retest(ctx context.Context, stored *Stored) (Verdict, *outcome.Finding, error) {
 	if stored.OnService() {
 		// No login or page bears on a service.
 		p = Prover{Env: p.Env, Redactor: p.Redactor}
@@ -64,6 +73,7 @@ func (p Prover) Retest(ctx context.Context, stored *Stored) (Verdict, *outcome.F
 		p.Sections = func(string) []check.ReferencePage { return stored.claim.SiteState.Neighbours }
 	}
 	verdict.claim.Others, verdict.claim.Partial = stored.claim.Others, stored.claim.Partial
+	verdict.claim.Secrets = stored.claim.Secrets
 	finding, err := p.finding(ctx, stored.Identity, stored.places, verdict)
 	return verdict, finding, err
 }

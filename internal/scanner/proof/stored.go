@@ -35,7 +35,7 @@ func Load(checks check.Set, earlier outcome.Replayable, origin, marker string) (
 	if err != nil {
 		return nil, err
 	}
-	if !agrees(earlier, owner, claim) || !othersAgree(earlier, owner, claim) {
+	if len(claim.Secrets) > maxSecrets || !agrees(earlier, owner, claim) || !othersAgree(earlier, owner, claim) {
 		return nil, fmt.Errorf("%w: it is not a proof of this finding", ErrUnreadable)
 	}
 	claim.SiteState.ReferencePages = claim.SiteState.ReferencePages[:min(len(claim.SiteState.ReferencePages), check.MaxReferencePages)]
@@ -87,7 +87,7 @@ func (s *Stored) redacted() bool {
 
 func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bool {
 	t := claim.Template
-	input := outcome.Input{In: string(claim.Input.In), Name: cut(claim.Input.Name, 0, maxLine)}
+	input := outcome.Input{In: string(claim.Input.In), Name: asShown(claim.Input.Name)}
 	elsewhere := func(page string) bool { return check.Page(page).Origin() != earlier.Origin }
 	switch {
 	case earlier.Check != owner.ID || earlier.Input != input || elsewhere(t.URL):
@@ -105,7 +105,8 @@ func agrees(earlier outcome.Replayable, owner check.Check, claim check.Claim) bo
 	case owner.Input == nil:
 		return t.Method == http.MethodGet && input == outcome.Input{}
 	default:
-		return hasInput(t, claim.Input)
+		// An input may lie inside a withheld value, and is then looked for when that is back.
+		return hasInput(t, claim.Input) || secretPlaceholders.MatchString(t.URL+t.Body)
 	}
 }
 
@@ -114,7 +115,7 @@ func othersAgree(earlier outcome.Replayable, owner check.Check, claim check.Clai
 	if owner.SiteWide {
 		return len(claim.Others) == 0
 	}
-	isOfRoute := func(c check.Claim) bool { return earlier.Route == cut(c.Template.RouteOf(c.Input), 0, maxLine) }
+	isOfRoute := func(c check.Claim) bool { return earlier.Route == asShown(c.Template.RouteOf(c.Input)) }
 	hasRoute := isOfRoute(claim)
 	for _, other := range claim.Others {
 		_, _, there, err := read(check.Set{owner}, other.Proof())

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"assay/internal/scanmodel/outcome"
@@ -14,7 +13,6 @@ import (
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/portscan"
-	"assay/internal/scanner/redact"
 )
 
 // Validate replays a candidate's proof. Without an error, the finding or the lead
@@ -61,6 +59,12 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		claim.SiteState = p.siteStateOf(ctx, claim)
 	}
 	claim.SiteState.Public = p.Credentials && p.isPublic(ctx, verdict.kind, claim)
+	for _, shown := range []*check.Exchange{&verdict.attempt.Probe, verdict.attempt.Control} {
+		if shown != nil {
+			p.Redactor.Observe("", shown.Reply.Header, shown.Reply.Body)
+		}
+	}
+	stored := p.storable(ctx, p.withStorableOthers(claim))
 	finding := &outcome.Finding{
 		Origin: id.Origin, Check: id.Check, Method: id.Method, Route: r.name(id.Route),
 		Input:      outcome.Input{In: id.Input.In, Name: r.name(id.Input.Name)},
@@ -72,7 +76,7 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		Source:     r.source(verdict.attempt),
 		Proof: outcome.Proof{
 			Kind: verdict.kind.Name, Version: verdict.kind.Version,
-			Params: storable(p.withStorableOthers(claim), p.Redactor).Encode(),
+			Params: stored.Encode(),
 		},
 	}
 	if onService {
@@ -89,6 +93,9 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 	}
 	if err := p.describe(ctx, finding, verdict, claim.SiteState.Public); err != nil {
 		return nil, err
+	}
+	if page := secretsPage(stored); page != "" {
+		finding.Description += " Its request has a secret that is not shown. To repeat it, take that from " + r.text(page, maxURL) + "."
 	}
 	return finding, nil
 }
@@ -145,15 +152,4 @@ func (p Prover) describe(ctx context.Context, finding *outcome.Finding, verdict 
 		finding.Description += " " + CurlCannotShow + r.text(limit, maxLine) + "."
 	}
 	return nil
-}
-
-// storable removes the secrets that a page put into a link or a form, and the
-// page claims that say no more than the claim. Personal data stays, since a masked
-// value would make another request.
-func storable(claim check.Claim, redactor *redact.Redactor) check.Claim {
-	claim = claim.Rewritten(redactor.Secrets)
-	maps.DeleteFunc(claim.PageClaims, func(_ string, seen check.PageClaim) bool {
-		return seen == check.PageClaim{Technique: claim.Technique, Baseline: claim.Baseline}
-	})
-	return claim
 }

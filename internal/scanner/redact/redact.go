@@ -1,4 +1,5 @@
-// Package redact removes secrets and personal data from text that will be shown.
+// Package redact removes secrets and personal data from text that will be shown: the
+// credentials that a scan was given or earned, and the secrets that the target's pages supply.
 package redact
 
 import (
@@ -7,6 +8,7 @@ import (
 	"sync"
 
 	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanner/endpoint/pathshape"
 )
 
 const (
@@ -27,6 +29,9 @@ type Redactor struct {
 	forms []form
 	// rotating holds the latest values of each secret that the target reissues.
 	rotating map[string][][]form
+	// passwords are those that ordinary text may hold too, and passwordFields the fields in which logins sent them.
+	passwords, passwordFields []string
+	memory                    memory
 }
 
 // New returns a Redactor that knows the given secrets.
@@ -94,32 +99,98 @@ func (r *Redactor) allForms() []form {
 	return forms
 }
 
-// Text removes every known secret, and masks personal data. Redact before
-// cutting an excerpt: half a secret is not recognised.
-func (r *Redactor) Text(text string) string { return maskPersonal(r.Secrets(text)) }
+// Text removes every secret, and masks personal data. Redact before cutting an excerpt: half a secret is not recognised.
+func (r *Redactor) Text(text string) string {
+	return maskPersonal(r.Replace(text, func(Withheld) string { return outcome.Redacted }))
+}
 
-// Secrets removes every known secret and leaves the rest alone.
+// Name is for a route, or the name of an input. A secret of the target's becomes {id}, as any part of a route that varies.
+func (r *Redactor) Name(text string) string {
+	return r.Replace(text, func(Withheld) string { return pathshape.Variable })
+}
+
+// Secrets removes the scan's credentials and leaves the rest alone. It suits the user's own text.
 func (r *Redactor) Secrets(text string) string {
 	spans := r.find(text)
-	if len(spans) == 0 {
+	r.mu.RLock()
+	if len(r.passwords) > 0 {
+		plain := unescape(text)
+		for _, s := range r.passwordsIn(plain.text) {
+			spans = append(spans, plain.source(s.span))
+		}
+	}
+	r.mu.RUnlock()
+	return rewrite(text, credentialsAt(spans), nil)
+}
+
+// IsPrivate reports whether text holds one of the scan's credentials, or personal data.
+func (r *Redactor) IsPrivate(text string) bool {
+	return len(r.find(text)) > 0 || maskPersonal(text) != text
+}
+
+// Withheld is one of the target's secrets in a text.
+type Withheld struct {
+	// Written is the value as the text spells it.
+	Written, Value string
+	Origin         Origin
+	// Doubtful is set for a word or a short value that no reply has shown. The scan may have made it up to fill a form.
+	Doubtful bool
+}
+
+// Replace puts what with gives in place of each of the target's secrets, and removes the scan's credentials.
+func (r *Redactor) Replace(text string, with func(Withheld) string) string {
+	cuts, plain := credentialsAt(r.find(text)), unescape(text)
+	found := suppliedIn(plain.text)
+	r.mu.RLock()
+	for _, s := range merged(slices.Concat(found, r.memory.learnedIn(plain.text), r.passwordsIn(plain.text))) {
+		at, value := plain.source(s.span), plain.text[s.start:s.end]
+		seen, known := r.memory.lookUp(value)
+		cuts = append(cuts, cut{at, &Withheld{text[at.start:at.end], value, seen.Origin, !known && s.grade == inPlace}})
+	}
+	r.mu.RUnlock()
+	return rewrite(text, cuts, with)
+}
+
+// cut is a part of a text to take out. withheld is nil for a credential.
+type cut struct {
+	span
+	withheld *Withheld
+}
+
+func credentialsAt(spans []span) []cut {
+	cuts := make([]cut, len(spans))
+	for i, s := range spans {
+		cuts[i].span = s
+	}
+	return cuts
+}
+
+// rewrite takes cuts that overlap for one credential.
+func rewrite(text string, cuts []cut, with func(Withheld) string) string {
+	if len(cuts) == 0 {
 		return text
 	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	slices.SortFunc(cuts, func(a, b cut) int { return a.start - b.start })
 	var out strings.Builder
 	written := 0
-	for _, s := range spans {
-		if s.start >= written {
-			out.WriteString(text[written:s.start])
-			out.WriteString(outcome.Redacted)
+	for i := 0; i < len(cuts); i++ {
+		c := cuts[i]
+		for ; i+1 < len(cuts) && cuts[i+1].start < c.end; i++ {
+			c.end, c.withheld = max(c.end, cuts[i+1].end), nil
 		}
-		written = max(written, s.end)
+		if out.WriteString(text[written:c.start]); c.withheld == nil {
+			out.WriteString(outcome.Redacted)
+		} else {
+			out.WriteString(with(*c.withheld))
+		}
+		written = c.end
 	}
 	return out.String() + text[written:]
 }
 
 type span struct{ start, end int }
 
-// find gives every place where a secret shows. Places may overlap.
+// find gives every place where a credential shows. Places may overlap.
 func (r *Redactor) find(text string) []span {
 	forms := r.allForms()
 	if len(forms) == 0 {
@@ -148,6 +219,5 @@ func isWordByte(text string, i int) bool {
 	if i < 0 || i >= len(text) {
 		return false
 	}
-	c := text[i]
-	return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
+	return isAlphanumeric(text[i])
 }

@@ -32,7 +32,7 @@ func (t *traffic) fetch(ctx context.Context, req endpoint.Request, u resourceUse
 	plainGet := req.Method == http.MethodGet && len(req.Body) == 0
 	static, image := plainGet && u.isStatic(), plainGet && u.isImage()
 	// A script can put what it has read, such as a cookie, in an address.
-	public := static && t.gate.Outside(req.URL) && t.gate.Redactor().Text(req.URL) == req.URL
+	public := static && t.gate.Outside(req.URL) && !t.gate.Redactor().IsPrivate(req.URL)
 	// The crawl sends these itself: it sees a form's markup, and keeps count of the scan's records.
 	if t.gate.Capped(req) || req.Control.Form && t.gate.Refusal(req).IsUnproven() {
 		return nil, errLeftToCrawl

@@ -138,7 +138,7 @@ func AccountName(env check.Env) string {
 const BodyLeftOut = "the body that it needs holds a password, and is not kept"
 
 // WithoutBody gives a step as evidence. What it submitted is left out, since
-// the redactor spares one-time codes and passwords that are everyday words.
+// the redactor does not know one-time codes.
 func WithoutBody(step signin.Step) check.Exchange {
 	step.Request.Body = nil
 	step.Request.URL, _, _ = strings.Cut(step.Request.URL, "?")

@@ -143,7 +143,9 @@ func TestAnApprovalIsUndoneWhenTheScanIsStopped(t *testing.T) {
 func TestAnApprovalThatIsHardToUndo(t *testing.T) {
 	const byEdit, atCreation = "mass-assignment PUT /notes/{id} /approved", "mass-assignment POST /notes /approved"
 	const owner = "mass-assignment POST /notes /owner"
-	anyApproved := func(items []*item) bool { return slices.ContainsFunc(items, func(it *item) bool { return it.Approved }) }
+	anyApproved := func(items []*item) bool {
+		return slices.ContainsFunc(items, func(it *item) bool { return it.Approved })
+	}
 	t.Run("it cannot be unset", func(t *testing.T) {
 		b, s := newBench(t, "mass-assignment").asAPI(), newAPI(t, true, false)
 		items := s.collect(collection{path: "/notes", take: func(it *item, sent item) { it.Approved = it.Approved || sent.Approved }})

@@ -111,8 +111,6 @@ func (s *Session) Cookies() []Cookie {
 
 var publicMember = lexicon.MustPattern("login", "public_member")
 
-var everydayWord = lexicon.MustPattern("login", "everyday_word")
-
 func loginSecrets(auth spec.Authentication) []string {
 	secrets := append(secretMembers("", spec.Unquoted(auth.Body)), auth.Password, auth.TOTPSecret, auth.ClientSecret, auth.RefreshToken)
 	for _, step := range auth.Steps {
@@ -120,7 +118,7 @@ func loginSecrets(auth spec.Authentication) []string {
 			secrets = append(secrets, step.Value)
 		}
 	}
-	return slices.DeleteFunc(secrets, everydayWord.MatchString)
+	return secrets
 }
 
 func secretMembers(name string, value json.RawMessage) []string {

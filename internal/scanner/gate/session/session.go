@@ -99,7 +99,7 @@ func (s *Session) addAuthentication(auth spec.Authentication) {
 		s.secrets = append(s.secrets, value)
 	}
 	if auth.Type.LogsIn() {
-		s.secrets = append(s.secrets, loginSecrets(auth)...)
+		s.secrets = append(s.secrets, s.withoutWords(auth.Username, loginSecrets(auth))...)
 		return
 	}
 	s.authentication = &auth
@@ -107,15 +107,14 @@ func (s *Session) addAuthentication(auth spec.Authentication) {
 	case spec.AuthBearer:
 		authorize("Bearer ", TokenVariable, strings.TrimPrefix(strings.TrimSpace(auth.Token), "Bearer "))
 	case spec.AuthBasic:
-		pair := auth.Username + ":" + auth.Password
-		authorize("Basic ", BasicVariable, base64.StdEncoding.EncodeToString([]byte(pair)))
-		s.secrets = append(s.secrets, pair, auth.Password)
+		authorize("Basic ", BasicVariable, base64.StdEncoding.EncodeToString([]byte(auth.Username+":"+auth.Password)))
+		s.addPassword(auth)
 	case spec.AuthDigest:
 		s.responder = challenge.Digest(auth.Username, auth.Password, func(answer string) { s.redactor.Rotate("digest answer", answer) })
-		s.secrets = append(s.secrets, auth.Username+":"+auth.Password, auth.Password)
+		s.addPassword(auth)
 	case spec.AuthNTLM:
 		s.responder = challenge.NTLM(auth.Username, auth.Password, func(answer string) { s.redactor.Rotate("ntlm answer", answer) })
-		s.secrets = append(s.secrets, auth.Username+":"+auth.Password, auth.Password)
+		s.addPassword(auth)
 	case spec.AuthHeader:
 		s.addHeader(auth.Name, auth.Value, true)
 	case spec.AuthQuery:

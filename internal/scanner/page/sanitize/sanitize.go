@@ -18,7 +18,7 @@ var (
 // Text removes known secrets, personal data, and values that are named or shaped like a secret.
 func Text(redactor *redact.Redactor, text string) string {
 	for _, key := range redact.KeysIn(text) {
-		redactor.Add(key)
+		redactor.Learn(key)
 	}
 	text = redact.MaskLabelled(redactor.Text(text))
 	return longRun.ReplaceAllStringFunc(text, func(run string) string {

@@ -22,7 +22,7 @@ func (r Report) classes(entries []entry, limits []outcome.Warning) (classes []ou
 		}
 		var gap string
 		if c.Input != nil {
-			gap = r.Target.Gate.Redactor().Secrets(inputs[c.Class].gap())
+			gap = r.Target.Gate.Redactor().Name(inputs[c.Class].gap())
 		}
 		if c.Submits && gap == "" {
 			gap = submissions

@@ -32,7 +32,7 @@ func (r Report) Coverage() outcome.Coverage {
 	warnings := slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), r.refusalWarnings(entries), agents.Warnings(team))
 	classes := r.classes(entries, limits)
 	warnings = slices.Concat(warnings, r.noChecksWarnings(classes), r.sampledPageWarnings())
-	return outcome.Coverage{
+	return redacted(r.Target.Gate.Redactor(), outcome.Coverage{
 		Requests: activity.Requests, Marker: r.Target.Marker, Writes: writesOf(activity), Blocked: activity.Blocked,
 		Records: r.Target.Records.Summary(r.Target.Gate, activity), WouldSend: activity.WouldSend, Classes: classes,
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
@@ -40,7 +40,7 @@ func (r Report) Coverage() outcome.Coverage {
 		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
 		Inputs: countInputs(entries), Widen: r.widen(entries, warnings), NeverTested: r.neverTested(),
 		Warnings: append([]outcome.Warning{}, warnings...),
-	}
+	})
 }
 
 func (r Report) identityCoverage() []outcome.IdentityCoverage {

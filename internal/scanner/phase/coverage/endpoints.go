@@ -17,17 +17,18 @@ func Endpoints(target *phase.Target, surface recon.Surface) []outcome.Endpoint {
 	for i, route := range surface.Routes {
 		inputs := make([]outcome.Input, len(route.Inputs))
 		for j, in := range route.Inputs {
-			inputs[j] = outcome.Input{In: string(in.In), Name: redactor.Secrets(in.Name)}
+			inputs[j] = outcome.Input{In: string(in.In), Name: redactor.Name(in.Name)}
 		}
 		endpoints[i] = outcome.Endpoint{
-			Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Secrets(route.Route),
-			Inputs: inputs, Status: route.Baseline.Status, NotTested: route.NotTested, SeenBy: []string{target.Users[0].Name},
+			Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Name(route.Route),
+			Inputs: inputs, Status: route.Baseline.Status, NotTested: redactor.Name(route.NotTested),
+			SeenBy: []string{target.Users[0].Name},
 		}
 		endpoints[i].Effect = target.Gate.Judge(route.Request()).Effect
 		if refusal := holdOf(target, route); refusal != nil {
 			endpoints[i].AllowWrite = refusal.AllowWrite
 		}
-		endpoints[i].Operation = redactor.Secrets(route.Operation)
+		endpoints[i].Operation = redactor.Name(route.Operation)
 		if i < len(surface.Seen) {
 			endpoints[i].SeenBy = seenBy(surface.Seen[i])
 		}

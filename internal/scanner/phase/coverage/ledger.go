@@ -145,11 +145,11 @@ func (r Report) Inputs() []outcome.InputCoverage {
 		if e.route != route {
 			route = e.route
 			row = outcome.InputCoverage{
-				Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Secrets(route.Route), Operation: redactor.Secrets(route.Operation),
+				Method: route.Method, URL: redactor.Text(route.URL), Path: redactor.Name(route.Route), Operation: redactor.Name(route.Operation),
 			}
 		}
 		summary := e.summary()
-		row.Input, row.Status = outcome.Input{In: string(e.input.In), Name: redactor.Secrets(e.input.Name)}, summary.Status
+		row.Input, row.Status = outcome.Input{In: string(e.input.In), Name: redactor.Name(e.input.Name)}, summary.Status
 		row.Reason, row.Results = explain(r.Target, summary), r.grouped(e)
 		rows[i] = row
 	}
@@ -186,5 +186,5 @@ func explain(target *phase.Target, gap discover.Gap) string {
 	if gap.Remedy != "" {
 		gap.Reason += " " + gap.Remedy
 	}
-	return target.Gate.Redactor().Secrets(gap.Reason)
+	return target.Gate.Redactor().Name(gap.Reason)
 }

@@ -107,7 +107,7 @@ func (r Report) noInputsWarnings(entries []entry) []outcome.Warning {
 	}
 	if first, found := check.Find(entries, entry.isOwn); found {
 		gap := first.summary()
-		w.Message = "No parameter, form or API call could be tested. " + r.Target.Gate.Redactor().Secrets(gap.Reason)
+		w.Message = "No parameter, form or API call could be tested. " + r.Target.Gate.Redactor().Name(gap.Reason)
 		w.Remedy = cmp.Or(gap.Remedy, "The scan's inputs give the reason for each.")
 	} else if slices.ContainsFunc(entries, func(e entry) bool { return e.input.In == endpoint.Cookie && e.isTested() }) {
 		w.Message += " Cookies were probed, and none showed a sign of being read."
@@ -142,7 +142,7 @@ func (r Report) refusalWarnings(entries []entry) []outcome.Warning {
 	for _, e := range entries {
 		if gap, found := check.Find(e.results, func(r result) bool { return r.Incomplete && r.Status == outcome.InputRefused }); found &&
 			!e.input.IsName() && (e.isTested() || !tested[e.key()]) {
-			routes[gap.Remedy] = append(routes[gap.Remedy], e.route.Method+" "+r.Target.Gate.Redactor().Secrets(e.route.Route))
+			routes[gap.Remedy] = append(routes[gap.Remedy], e.route.Method+" "+r.Target.Gate.Redactor().Name(e.route.Route))
 		}
 	}
 	var warnings []outcome.Warning

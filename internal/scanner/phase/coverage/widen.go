@@ -91,7 +91,7 @@ func (r Report) neverTested() []outcome.NeverTested {
 		{What: "Whatever lies behind a CAPTCHA", Reason: "The scan evades no defence."},
 	}
 	for _, part := range r.Surface.Notes.NeverTested {
-		what, reason, _ := strings.Cut(r.Target.Gate.Redactor().Secrets(part), ": ")
+		what, reason, _ := strings.Cut(r.Target.Gate.Redactor().Name(part), ": ")
 		list = append(list, outcome.NeverTested{What: what, Reason: reason})
 	}
 	return list

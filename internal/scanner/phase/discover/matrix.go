@@ -11,7 +11,7 @@ const maxMatrixRows = 300
 
 // noteAccess keeps a row of the access matrix. When it is full, public rows go first.
 func (p *Phase) noteAccess(row outcome.Access) {
-	row.Path = p.target.Gate.Redactor().Secrets(row.Path)
+	row.Path = p.target.Gate.Redactor().Name(row.Path)
 	rank := func(a outcome.Access) int {
 		if a.Public {
 			return 1

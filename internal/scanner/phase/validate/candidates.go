@@ -20,7 +20,7 @@ const (
 // Propose adds candidates that an agent found, but for those that are findings already.
 func (p *Phase) Propose(candidates []check.Candidate) {
 	proved := p.provedIdentities()
-	p.found.Candidates.Add(slices.DeleteFunc(candidates, func(c check.Candidate) bool { return proved[c.Identity] }))
+	p.found.Candidates.Add(slices.DeleteFunc(candidates, func(c check.Candidate) bool { return proved[p.asShown(c.Identity)] }))
 }
 
 // PendingCandidates gives a unit for each candidate.
@@ -37,10 +37,10 @@ func (p *Phase) candidateUnit(key string) phase.Unit {
 	u := p.target.Users.Of(candidate.As())
 	giveUp := func(reason error) {
 		p.found.Tallies.Count(candidate.Identity.Check, reason)
-		p.state.Undecided = append(p.state.Undecided, candidate.Identity)
+		p.state.Undecided = append(p.state.Undecided, p.asShown(candidate.Identity))
 		p.decide(key, nil, p.leadOf(candidate, "The proof could not be replayed: "+phase.Explain(reason)+"."))
 	}
-	continued := p.isContinued(candidate.Identity)
+	continued := p.isContinued(p.asShown(candidate.Identity))
 	run := func(ctx context.Context) (func(), error) {
 		if continued {
 			return func() { p.decide(key, nil, nil) }, nil
@@ -107,6 +107,14 @@ func (p *Phase) decide(key string, finding *outcome.Finding, lead *outcome.Lead)
 }
 
 func (p *Phase) addFinding(finding outcome.Finding) {
+	id := identityOf(finding)
+	// Routes that differ only in a secret are one.
+	if slices.ContainsFunc(p.state.Findings, func(f outcome.Finding) bool { return identityOf(f) == id }) {
+		return
+	}
+	if earlier, keeps := check.Find(p.earlier, func(e earlierFinding) bool { return e.keepsKey && e.identity == id }); keeps {
+		finding.Fingerprint = earlier.key
+	}
 	finding.OnTarget = finding.Origin == p.target.Gate.Scope().Origins()[0]
 	finding.ModelAdvice = p.advice(finding.Check)
 	p.state.Findings = append(p.state.Findings, finding)
@@ -119,16 +127,20 @@ func (p *Phase) addFinding(finding outcome.Finding) {
 
 func (p *Phase) leadOf(candidate check.Candidate, reason string) *outcome.Lead {
 	lead, redactor := candidate.Lead(reason), p.target.Gate.Redactor()
-	lead.URL, lead.Parameter = redactor.Text(lead.URL), redactor.Secrets(lead.Parameter)
+	lead.URL, lead.Parameter = redactor.Text(lead.URL), redactor.Name(lead.Parameter)
 	return &lead
 }
 
 func (p *Phase) provedIdentities() map[check.Identity]bool {
 	proved := make(map[check.Identity]bool, len(p.state.Findings))
 	for _, f := range p.state.Findings {
-		proved[check.Identity{Origin: f.Origin, Check: f.Check, Method: f.Method, Route: f.Route, Input: f.Input}] = true
+		proved[identityOf(f)] = true
 	}
 	return proved
+}
+
+func identityOf(f outcome.Finding) check.Identity {
+	return check.Identity{Origin: f.Origin, Check: f.Check, Method: f.Method, Route: f.Route, Input: f.Input}
 }
 
 // Suspected lists the checks that have candidates, gravest first.

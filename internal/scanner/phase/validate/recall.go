@@ -19,6 +19,8 @@ type earlierFinding struct {
 	digest [sha256.Size]byte
 	// identity has the origin where it is tried, which is empty if there is none.
 	identity check.Identity
+	// keepsKey is set when a secret was taken out of the identity, so that only the key still ties the flaw to its triage.
+	keepsKey bool
 	// stored is nil when it cannot be tried, and obstacle then says why.
 	stored   *proof.Stored
 	obstacle string
@@ -39,8 +41,9 @@ func (p *Phase) Recall(earlier []outcome.Earlier) {
 			p.awaited++
 		}
 		keys[e.Key], entries[digest] = true, true
-		for _, r := range p.eachClaim(p.place(e)) {
-			r.digest = digest
+		placed := p.place(e)
+		for _, r := range p.eachClaim(placed) {
+			r.digest, r.keepsKey = digest, placed.keepsKey
 			p.earlier = append(p.earlier, r)
 		}
 	}
@@ -69,6 +72,9 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		r.obstacle = "The finding's origin is not in scope. Scan that origin, or add it to scope.origins."
 		return r
 	}
+	if shown := p.asShown(r.identity); shown != r.identity || e.Fingerprint != "" {
+		r.identity, r.keepsKey = shown, true
+	}
 	err := p.target.Recover(func() (err error) {
 		r.stored, err = proof.Load(p.target.Checks, e.Replayable, r.identity.Origin, p.target.Marker)
 		return err
@@ -91,6 +97,13 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		r.stored = nil
 	}
 	return r
+}
+
+// asShown gives an identity as its finding has it.
+func (p *Phase) asShown(id check.Identity) check.Identity {
+	redactor := p.target.Gate.Redactor()
+	id.Route, id.Input.Name = redactor.Name(id.Route), redactor.Name(id.Input.Name)
+	return id
 }
 
 // eachClaim gives an entry for each claim of a finding's proof, so that the worst of their results is the finding's.
@@ -131,6 +144,9 @@ func (p *Phase) abandonRetests(reason string) {
 // record takes the results of all the entries of one bundle.
 func (p *Phase) record(results []outcome.Retest) {
 	results = worstByKey(results)
+	for i, r := range results {
+		results[i].Reason = p.target.Gate.Redactor().Name(r.Reason)
+	}
 	p.state.Retests = append(p.state.Retests, results...)
 	p.awaited -= len(results)
 }

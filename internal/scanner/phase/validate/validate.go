@@ -78,7 +78,7 @@ func (p *Phase) CountProofs() (replayed, total int) {
 func (p *Phase) prover(u *phase.User, sender gate.Sender, origin string) proof.Prover {
 	state := u.LoginState()
 	prover := proof.Prover{
-		Checks: p.target.Checks, Sender: sender, Env: p.target.CheckEnv(u), Redactor: p.target.Gate.Redactor(),
+		Checks: p.target.Checks, Sender: sender, Env: p.target.CheckEnv(u), Redactor: p.target.Gate.Redactor(), Sealer: p.target.Sealer,
 		SiteState:   check.SiteState{LoginCheck: monitor.SessionCheck{URL: state.CheckURL, LoggedIn: state.LoggedIn}},
 		Credentials: u.Keeper != nil, LoginLost: state.Lost, Firewall: p.found.Firewall.BlocksNearlyAll(),
 	}

@@ -71,7 +71,7 @@ func try(ctx context.Context, env check.Env, claim check.Claim) (check.Attempt, 
 	}
 	for _, f := range found[:min(len(found), maxRedacted)] {
 		if s.isCredential && redact.MayBeKey(strings.ReplaceAll(f.value, "/", "")) {
-			env.User.Gate.Redactor().Add(f.value)
+			env.User.Gate.Redactor().Learn(f.value)
 		}
 	}
 	return compare(ctx, env, claim, s, own)

@@ -41,7 +41,7 @@ func judgeSecrets(env check.Env, exchange check.Exchange) check.Attempt {
 		return attempt
 	}
 	for what, key := range redact.KeysIn(exchange.Reply.Text()) {
-		env.User.Gate.Redactor().Add(key)
+		env.User.Gate.Redactor().Learn(key)
 		attempt.Shown, attempt.Evidence = true, cmp.Or(attempt.Evidence, "The reply holds "+what+".")
 	}
 	attempt.Detail = attempt.Evidence + " It was not tried, and is not shown."

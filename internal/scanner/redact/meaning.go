@@ -1,0 +1,68 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+
+	"assay/internal/scanner/lexicon"
+)
+
+var (
+	sureSecretField  = lexicon.MustPattern("credentials", "sure_secret_field")
+	aboutSecretField = lexicon.MustPattern("credentials", "about_secret_field")
+)
+
+// meaning is what a field's name says of its value.
+type meaning int
+
+const (
+	nothing meaning = iota
+	anID
+	maybeSecret
+	surelySecret
+	aPassword
+)
+
+// recentMeanings remembers what meaningOf gave, since a site's requests and pages repeat their names.
+var recentMeanings struct {
+	sync.Mutex
+	byName map[string]meaning
+}
+
+func meaningOf(name string) meaning {
+	const mostRemembered = 4096
+	recentMeanings.Lock()
+	means, known := recentMeanings.byName[name]
+	recentMeanings.Unlock()
+	if known {
+		return means
+	}
+	means = readMeaning(name)
+	recentMeanings.Lock()
+	defer recentMeanings.Unlock()
+	if recentMeanings.byName == nil || len(recentMeanings.byName) >= mostRemembered {
+		recentMeanings.byName = map[string]meaning{}
+	}
+	if len(name) <= longestName {
+		recentMeanings.byName[strings.Clone(name)] = means
+	}
+	return means
+}
+
+func readMeaning(name string) meaning {
+	words := lexicon.ReadName(name)
+	switch {
+	case aboutSecretField.MatchString(name):
+		return nothing
+	case words.Ends(lexicon.Password):
+		return aPassword
+	case sureSecretField.MatchString(name):
+		return surelySecret
+	case MayBeSecretName(name):
+		return maybeSecret
+	case words.Ends(lexicon.Identifier):
+		return anID
+	default:
+		return nothing
+	}
+}
