@@ -47,8 +47,9 @@ func TestAPagesSecretsShowNowhereAndItsFindingsStillReplay(t *testing.T) {
 	team := l.NewTeam(l.NewUser(), slack).Connected()
 	request := scan.Request{
 		Target: site.URL, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}, AllowWrites: keyringWrites,
-		APIDescription: &spec.APIDescription{URL: "/openapi.json"}, Webhooks: []scan.WebhookRequest{{URL: hooked.URL, Events: []string{"finding.critical", "finding.high"}}},
-		Checks: catalog.Selection{Include: []string{"reflected-xss", "configuration"}, Exclude: []string{"exposed-file"}},
+		APIDescription: &spec.APIDescription{URL: "/openapi.json"},
+		Webhooks:       []scan.WebhookRequest{{URL: hooked.URL, Events: []string{"finding.critical", "finding.high"}}},
+		Checks:         catalog.Selection{Include: []string{"reflected-xss", "configuration"}, Exclude: []string{"exposed-file"}},
 	}
 	f := furnish(team.User, request)
 	scanID := f.ids["scan_id"]

@@ -88,7 +88,7 @@ func (f Fetcher) noteBrowserState(page *Page, here *url.URL, result browser.Resu
 			at.RawQuery = ""
 			source := redactor.Text(listener.Source)
 			source = strings.ToValidUTF8(source[:min(len(source), longestListener)], "")
-			page.Notes.Listeners = append(page.Notes.Listeners, Listener{redactor.Text(at.String()), source})
+			page.Notes.Listeners = append(page.Notes.Listeners, Listener{redactor.Secrets(at.String()), source})
 		}
 	}
 	for _, stored := range result.Storage {

@@ -7,6 +7,7 @@ import (
 
 // NoteUploaded records the address at which a file of the scan's was found, so that the result can list it.
 func (g *Gate) NoteUploaded(address string) {
+	g.redactor.Spare(address)
 	listed := g.redactor.Text(address)
 	listed = strings.ToValidUTF8(listed[:min(len(listed), maxListedURL)], "")
 	g.mu.Lock()

@@ -65,7 +65,8 @@ func (p Prover) retestFilled(ctx context.Context, stored *Stored, f filling) (Ve
 	filled := *stored
 	filled.claim = withTexts(stored.claim, f.fill)
 	filled.claim.Secrets = slices.DeleteFunc(filled.claim.Secrets, func(s check.Secret) bool { return f.written[s.Placeholder] != "" })
-	if owner := stored.owner; owner.Input != nil && !owner.SiteWide && !owner.AnyRequest && !hasInput(filled.claim.Template, filled.claim.Input) {
+	owner := stored.owner
+	if owner.Input != nil && !owner.SiteWide && !owner.AnyRequest && !hasInput(filled.claim.Template, filled.claim.Input) {
 		return inconclusive(secretNotFound), nil, nil
 	}
 	for _, secret := range stored.claim.Secrets {

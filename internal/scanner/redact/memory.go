@@ -13,6 +13,7 @@ const (
 	maxRecentBytes  = 2 << 20
 	maxKeptBytes    = 1 << 20
 	maxLearnedBytes = 256 << 10
+	mostSpared      = 2000
 	// sightingBytes is about what a sighting takes besides its texts.
 	sightingBytes = 100
 )
@@ -24,6 +25,8 @@ type memory struct {
 	recentBytes, keptBytes int
 	// learned has the forms of those that are removed everywhere, by their first bytes.
 	learned map[string][]string
+	// spared are random values that guard nothing.
+	spared map[string]bool
 }
 
 func (s Sighting) size() int { return sightingBytes + len(s.Value) + len(s.Page) }
@@ -131,6 +134,28 @@ func (r *Redactor) KeepField(name, value string) {
 // Learn teaches r a value that a check found to be one of the target's secrets.
 func (r *Redactor) Learn(value string) { r.keep([]Sighting{{Value: value, Everywhere: true}}) }
 
+// Spare leaves readable the last segment of an address that leads only to something of the scan's own, such as a file that it uploaded.
+func (r *Redactor) Spare(address string) {
+	address, _, _ = strings.Cut(address, "?")
+	seen := appendSightings(nil, address[max(0, strings.LastIndexByte(address, '/')):])
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, s := range seen {
+		if _, isTheTargets := r.memory.kept[s.Value]; !isTheTargets {
+			r.memory.spare(s.Value)
+		}
+	}
+}
+
+func (m *memory) spare(value string) {
+	if m.spared == nil {
+		m.spared = map[string]bool{}
+	}
+	if len(m.spared) < mostSpared {
+		m.spared[value] = true
+	}
+}
+
 // Recall teaches r a secret that an earlier scan found, as a request spells it.
 func (r *Redactor) Recall(written string, origin Origin) {
 	value := unescape(written).text
@@ -177,6 +202,7 @@ func sorted(sets ...map[string]Sighting) []Sighting {
 // Saved is what a later step of the scan must know of what a Redactor learned. It holds secrets, and must be sealed.
 type Saved struct {
 	Sightings      []Sighting `json:"sightings,omitempty"`
+	Spared         []string   `json:"spared,omitempty"`
 	PasswordFields []string   `json:"password_fields,omitempty"`
 }
 
@@ -184,7 +210,7 @@ type Saved struct {
 func (r *Redactor) Save() Saved {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return Saved{sorted(r.memory.kept), slices.Clone(r.passwordFields)}
+	return Saved{sorted(r.memory.kept), slices.Sorted(maps.Keys(r.memory.spared)), slices.Clone(r.passwordFields)}
 }
 
 // Restore takes in what an earlier step learned.
@@ -193,6 +219,9 @@ func (r *Redactor) Restore(saved Saved) {
 	defer r.mu.Unlock()
 	for _, s := range saved.Sightings {
 		r.memory.keep(s)
+	}
+	for _, value := range saved.Spared {
+		r.memory.spare(value)
 	}
 	r.passwordFields = saved.PasswordFields
 }

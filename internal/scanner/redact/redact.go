@@ -144,6 +144,9 @@ func (r *Redactor) Replace(text string, with func(Withheld) string) string {
 	r.mu.RLock()
 	for _, s := range merged(slices.Concat(found, r.memory.learnedIn(plain.text), r.passwordsIn(plain.text))) {
 		at, value := plain.source(s.span), plain.text[s.start:s.end]
+		if r.memory.spared[value] {
+			continue
+		}
 		seen, known := r.memory.lookUp(value)
 		cuts = append(cuts, cut{at, &Withheld{text[at.start:at.end], value, seen.Origin, !known && s.grade == inPlace}})
 	}

@@ -139,7 +139,11 @@ func (f *finder) judgeRun(run span) {
 		run.start += len("//") + len(host)
 	}
 	whole := f.text[run.start:run.end]
-	if pairs, odd := oddity(whole); !strings.ContainsAny(whole, "0123456789") && 4*odd < pairs && !hasVendorPrefix(whole) {
+	switch pairs, odd := oddity(whole); {
+	case len(whole) > longestValue && odd > 0 && 2*odd >= pairs: // such as a picture in base64, which is not worth taking apart
+		f.found = append(f.found, supplied{span: run, grade: evident})
+		return
+	case !strings.ContainsAny(whole, "0123456789") && 4*odd < pairs && !hasVendorPrefix(whole):
 		return
 	}
 	if hasVendorPrefix(whole) {
@@ -182,7 +186,8 @@ func (f *finder) judgePart(part span) {
 			continue
 		}
 		f.takeCaptioned(s)
-		if f.takeGenerated(s) || len(segment) <= shortestGenerated || !strings.ContainsAny(segment, separators) || builtFile.MatchString(segment) {
+		if f.takeGenerated(s) || len(segment) <= shortestGenerated || !strings.ContainsAny(segment, separators) ||
+			builtFile.MatchString(segment) {
 			continue
 		}
 		for _, m := range longPiece.FindAllStringIndex(segment, -1) {

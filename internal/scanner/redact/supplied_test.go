@@ -36,7 +36,8 @@ func TestSuppliedSecretsAreRemovedByName(t *testing.T) {
 	wantHidden(t, New().Text,
 		"/r?id=7&api_key=«bluehorse»&q=a", "/r?sig=«tulip4417»", "user%5Bpassword%5D=«swordfish»&a=b", "/go?to=%2Fr%3Ftoken%3D«a1b2c3»%26x",
 		`{"client_secret": "«blue horse»", "id": 3}`, `{"body":"{\"password\":\"«hunter2»\"}"}`, `{"pin": «4417»}`,
-		`{"name": "api_key", "value": "«bluehorse»"}`, `const apiKey = '«bluehorse»';`, `'secret' => '«bluehorse»'`, "DB_PASSWORD=«hunter2»\nPORT=1",
+		`{"name": "api_key", "value": "«bluehorse»"}`, `const apiKey = '«bluehorse»';`, `'secret' => '«bluehorse»'`,
+		"DB_PASSWORD=«hunter2»\nPORT=1",
 		`{"name": "token", "in": "query", "schema": {"type": "string"}, "example": "«bluehorse»"}, {"example": "poems"}`,
 		`"secret": {"type": "string", "default": "«bluehorse»"}`, "- name: api_key\n  in: query\n  example: «tulip4417»",
 		`<input type=hidden name=access_token value=«bluehorse»>`, `<input value="«bluehorse»" name="secret">`,
@@ -50,7 +51,8 @@ func TestSuppliedSecretsAreRemovedByName(t *testing.T) {
 
 func TestSuppliedSecretsAreRemovedByShapeAndRandomness(t *testing.T) {
 	wantHidden(t, New().Text,
-		"/hooks/«sk_live_"+"aaaaaaaaaaaaaaaa»/run?id=«ghp_"+"bbbbbbbbbbbbbbbb»", "see «"+random+"».", "/files/«"+random+"»/report.pdf?x=«"+random+"»",
+		"/hooks/«sk_live_"+"aaaaaaaaaaaaaaaa»/run?id=«ghp_"+"bbbbbbbbbbbbbbbb»", "see «"+random+"».",
+		"/files/«"+random+"»/report.pdf?x=«"+random+"»",
 		"/d/invoice-«"+random+"».pdf", "h=«5f4dcc3b5aa765d61d8327deb882cf99»", "x «wJalrXUtnFEMI/K7MDENG/bPxRfiCYzq8Lm3TbQe» y",
 		"s=«"+url.QueryEscape("Zk3+q9/Xw7Lm2Tb8Rv5Nc1Hy4Q==")+"»&t=1", "%22«"+random+"»%22", `\u0022«`+random+`»\u0022`,
 		"state=«"+base64.StdEncoding.EncodeToString([]byte(`{"api_key":"bluehorse","page":1}`))+"»",
@@ -60,7 +62,8 @@ func TestSuppliedSecretsAreRemovedByShapeAndRandomness(t *testing.T) {
 
 func TestProbesStayReadableBesideASecret(t *testing.T) {
 	wantHidden(t, New().Text,
-		"token=«tulip4417»%27+AND+%271%27%3D%271", "token=«tulip4417»+AND+1%3D1", "x=«"+random+"»+UNION+SELECT+NULL", "x=«"+random+"»assay0a1b2c3d4e5f60",
+		"token=«tulip4417»%27+AND+%271%27%3D%271", "token=«tulip4417»+AND+1%3D1", "x=«"+random+"»+UNION+SELECT+NULL",
+		"x=«"+random+"»assay0a1b2c3d4e5f60",
 		`{"token":"«tulip4417»' OR 'a'='a"}`, "token=assay0a1b2c3d4e5f60", "key=..%2F..%2Fetc%2Fpasswd", "secret=%2Fetc%2Fpasswd",
 		"token=https%3A%2F%2Fassay0a1b2c.invalid%2F", "password=%7B%7B7*7%7D%7D", "csrf_token=ASSAY_FORM_TOKEN_1",
 	)
@@ -69,13 +72,15 @@ func TestProbesStayReadableBesideASecret(t *testing.T) {
 func TestOrdinaryTextStays(t *testing.T) {
 	wantHidden(t, New().Text,
 		"/orders/0b9f6c1e-4d2a-4f7b-9c3d-2e1f0a9b8c7d/items/65a1f0c2e4b0a1b2c3d4e5f6", "/c/cus_9s6XKzkNRiz8i3", "/e/01ARZ3NDEKTSV4RRFFQ69G5FAV",
-		"?order_id=5f4dcc3b5aa765d61d8327deb882cf99&n=12345678901234567890123", "/blog/2024/01/ten-tips-for-http2-and-ipv6", "/auth/oauth2callback",
+		"?order_id=5f4dcc3b5aa765d61d8327deb882cf99&n=12345678901234567890123", "/blog/2024/01/ten-tips-for-http2-and-ipv6",
+		"/auth/oauth2callback",
 		"https://app-x7f3k9q2mz8w4r1t5b.example.test/static/main.8f3kd92jd1aa77c3b0e1.js", "?key=price&session=morning&auth=1",
 		"org.h2.jdbc.JdbcSQLSyntaxErrorException at com.mysql.jdbc.exceptions.jdbc4.MySQLSyntaxErrorException", "XMLHttpRequestEventTarget",
 		"TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA ECDHE-RSA-AES128-GCM-SHA256", `unrecognized token: "'"`, "Unexpected token: identifier",
 		`{"token_type":"bearer","password_hint":"first pet","credentials":"same-origin"}`, "Forgot your password? Ask us.",
 		`<a href="/r?token=">Next page</a>`, `<label for="password">Password</label>`, "--AssayFormBoundary7MA4YWxkTrZu0gW--",
-		"d="+base64.StdEncoding.EncodeToString([]byte(`{"id":"7' OR 1=1"}`)), "/donaudampfschifffahrtsgesellschaft", "2024-01-15T12:00:00.000000Z",
+		"d="+base64.StdEncoding.EncodeToString([]byte(`{"id":"7' OR 1=1"}`)), "/donaudampfschifffahrtsgesellschaft",
+		"2024-01-15T12:00:00.000000Z",
 	)
 }
 
@@ -110,6 +115,15 @@ func TestANamedSecretIsRemovedEverywhereOnceSeen(t *testing.T) {
 	if got := later.Name("/feeds/bluehorse42/orders"); got != "/feeds/{id}/orders" {
 		t.Error(got)
 	}
+}
+
+func TestTheNameOfTheScansOwnFileStays(t *testing.T) {
+	const name = "5f4dcc3b5aa765d61d8327deb882cf99.txt"
+	r := New()
+	r.Spare("http://site/" + random + "/" + name + "?sig=" + random)
+	later := New()
+	later.Restore(r.Save())
+	wantHidden(t, later.Text, "/«"+random+"»/"+name)
 }
 
 func TestAnOriginFindsItsValueOrTheOneInItsPlace(t *testing.T) {

@@ -78,7 +78,8 @@ func TestOnlyASystemThatRefusesTheSandboxGoesWithout(t *testing.T) {
 	port := chromium.New(refusing, chromium.Options{})
 	defer port.Close()
 	s := newSite(t, nil)
-	if _, err := port.Run(t.Context(), newGate(t, scanOf(s.URL)), opening(s.URL)); !strings.Contains(fmt.Sprint(err), "must be able to run it") {
+	_, err := port.Run(t.Context(), newGate(t, scanOf(s.URL)), opening(s.URL))
+	if !strings.Contains(fmt.Sprint(err), "must be able to run it") {
 		t.Errorf("a browser that only root can run gave %v", err)
 	}
 

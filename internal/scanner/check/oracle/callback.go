@@ -108,6 +108,7 @@ func (c Callbacks) offer(ctx context.Context, env check.Env, claim check.Claim,
 	if err != nil {
 		return check.Exchange{}, "", err
 	}
+	env.User.Gate.Redactor().Spare(address)
 	scheme, schemeless, _ := strings.Cut(address, "://")
 	spellings := strings.NewReplacer("ADDRESS", address, "SCHEMELESS", schemeless, "SCHEME", strings.ToUpper(scheme))
 	text := Fill(spellings.Replace(p.Pattern), env, claim)
