@@ -93,8 +93,9 @@ func TestAnEverydayPasswordLeavesOnlyItsField(t *testing.T) {
 		case err != nil && basic != "admin":
 			http.Redirect(w, r, "/login", http.StatusFound)
 		case r.URL.Path == "/":
-			writePage(w, `<h1>Hello</h1><a href="/logout">Log out</a><a href="/admin/find?q=one&role=admin&pw=admin">Find</a>`)
-		case r.URL.Path == "/admin/find" && r.FormValue("pw") == "admin":
+			field := map[bool]string{true: "geheim", false: "secret"}[basic == ""]
+			writePage(w, `<h1>Hello</h1><a href="/logout">Log out</a><a href="/admin/find?q=one&role=admin&`+field+`=admin">Find</a>`)
+		case r.URL.Path == "/admin/find" && r.FormValue("geheim")+r.FormValue("secret") == "admin":
 			writePage(w, fmt.Sprintf(`<h1>%s</h1><p>Ask the admin. %s <input type="password" name="geheim" value="admin">`,
 				html.EscapeString(r.FormValue("role")), r.FormValue("q")))
 		default:
@@ -106,7 +107,7 @@ func TestAnEverydayPasswordLeavesOnlyItsField(t *testing.T) {
 		auth.Username, auth.Password, cfg.Authentication = "kim", "admin", &auth
 		s := scan(t, cfg)
 		results := resultsOf(t, s)
-		for _, leak := range []string{"pw=admin", "geheim=admin", `value=\"admin`, "a2ltOmFkbWlu"} {
+		for _, leak := range []string{"secret=admin", "geheim=admin", `value=\"admin`, "a2ltOmFkbWlu"} {
 			if at := strings.Index(results, leak); at >= 0 {
 				t.Errorf("%s: the password is in %s", auth.Type, results[max(0, at-200):at+len(leak)])
 			}

@@ -51,6 +51,7 @@ func TestAPagesSecretsShowNowhereAndItsFindingsStillReplay(t *testing.T) {
 		Webhooks:       []scan.WebhookRequest{{URL: hooked.URL, Events: []string{"finding.critical", "finding.high"}}},
 		Checks:         catalog.Selection{Include: []string{"reflected-xss", "configuration"}, Exclude: []string{"exposed-file"}},
 	}
+	l.GiveKeyToOwner(team.User)
 	f := furnish(team.User, request)
 	scanID := f.ids["scan_id"]
 	findings := f.Findings(scanID)

@@ -109,10 +109,11 @@ func (p Prover) storable(ctx context.Context, claim check.Claim) check.Claim {
 	w := withholder{p.Redactor, slices.Clone(claim.Secrets), map[string]string{}, map[string]string{}}
 	claim.Secrets, claim.SealedSecrets = nil, nil
 	claim = withTexts(claim, w.text)
-	// The address of a secret's page may hold another.
-	for i := 0; i < len(w.secrets); i++ {
-		page := w.text(w.secrets[i].Page)
-		w.secrets[i].Page = page
+	// The address of a secret's page may hold another, which joins the list.
+	for done := 0; done < len(w.secrets); {
+		page := w.text(w.secrets[done].Page)
+		w.secrets[done].Page = page
+		done++
 	}
 	claim.Secrets = w.secrets
 	if len(w.written) > 0 && p.Sealer != nil {

@@ -183,11 +183,15 @@ func (r *Redactor) keep(seen []Sighting) {
 	}
 }
 
-// Sightings lists the secrets that r knows from the target, or from the scan's own address and description.
+// Sightings lists the secrets that r knows from the target, or from the scan's own address, description and logins.
 func (r *Redactor) Sightings() []Sighting {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return sorted(r.memory.kept, r.memory.older, r.memory.recent)
+	all := sorted(r.memory.kept, r.memory.older, r.memory.recent)
+	for i := range r.passwords {
+		all = append(all, r.passwordSighting(i))
+	}
+	return all
 }
 
 func sorted(sets ...map[string]Sighting) []Sighting {

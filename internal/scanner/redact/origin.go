@@ -102,8 +102,8 @@ func (o Origin) Pick(seen []Sighting) (string, Match) {
 	}{
 		{func(s Sighting) bool { return o.Digest != "" && s.Digest == o.Digest && s.Label == o.Label }, Unchanged},
 		{func(s Sighting) bool { return o.Digest != "" && s.Digest == o.Digest }, Unchanged},
-		{func(s Sighting) bool { return s.Context == o.Context }, InItsPlace},
-		{func(s Sighting) bool { return s.Label == o.Label }, InItsPlace},
+		{func(s Sighting) bool { return o.Context != "" && s.Context == o.Context }, InItsPlace},
+		{func(s Sighting) bool { return o.Label != "" && s.Label == o.Label }, InItsPlace},
 	} {
 		first := slices.IndexFunc(seen, tier.fits)
 		if first < 0 {

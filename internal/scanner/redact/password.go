@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -41,6 +42,11 @@ func (r *Redactor) NoteLogin(request string) {
 	}
 }
 
+// passwordSighting lets a replay fill in a password from its own logins. The caller holds r's lock.
+func (r *Redactor) passwordSighting(i int) Sighting {
+	return Sighting{Value: r.passwords[i], Origin: Origin{Label: "login " + strconv.Itoa(i+1)}}
+}
+
 // passwordsIn takes an unescaped text. The caller holds r's lock.
 func (r *Redactor) passwordsIn(text string) []supplied {
 	var found []supplied
@@ -60,7 +66,7 @@ func (r *Redactor) passwordsIn(text string) []supplied {
 				found = append(found, supplied{span{f.start, f.start + len(password)}, f.name, distinct})
 			}
 		}
-		for at := 0; at < len(text); at++ {
+		for at := range len(text) {
 			if text[at] != password[0] || !standsAt(at) {
 				continue
 			}

@@ -148,6 +148,9 @@ func (r *Redactor) Replace(text string, with func(Withheld) string) string {
 			continue
 		}
 		seen, known := r.memory.lookUp(value)
+		if i := slices.Index(r.passwords, value); i >= 0 {
+			seen, known = r.passwordSighting(i), true
+		}
 		cuts = append(cuts, cut{at, &Withheld{text[at.start:at.end], value, seen.Origin, !known && s.grade == inPlace}})
 	}
 	r.mu.RUnlock()

@@ -38,6 +38,7 @@ const (
 
 var (
 	secretCaption = lexicon.MustPattern("credentials", "secret_caption")
+	forgeryName   = lexicon.MustPattern("credentials", "forgery_cookie")
 	captionLink   = lexicon.MustPattern("credentials", "caption_link")
 	notASecret    = lexicon.MustPattern("credentials", "not_a_secret")
 
@@ -112,7 +113,11 @@ func (f *finder) judgeField(each field) {
 	}
 	isSure := means == aPassword && len(value) >= shortestSecret || means >= surelySecret && !each.loose
 	if isSure || isMixed(value) && !notAToken.MatchString(value) {
-		f.found = append(f.found, supplied{each.span, each.name, gradeOf(value, means)})
+		found := supplied{each.span, each.name, gradeOf(value, means)}
+		if forgeryName.MatchString(each.name) {
+			found.grade = inPlace // Every page may have a new one, and they would crowd out the rest.
+		}
+		f.found = append(f.found, found)
 	}
 }
 
@@ -254,7 +259,7 @@ func captionOf(text string, at int) (caption, gap string) {
 	}
 }
 
-// merged joins the secrets that overlap. A value is evident only if all of it is.
+// merged joins the secrets that overlap. A value is evident only if nearly all of it is.
 func merged(all []supplied) []supplied {
 	slices.SortFunc(all, func(a, b supplied) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.grade, a.grade), cmp.Compare(a.name, b.name))
@@ -266,7 +271,11 @@ func merged(all []supplied) []supplied {
 			continue
 		}
 		last := &joined[len(joined)-1]
-		last.end, last.name, last.grade = max(last.end, s.end), cmp.Or(last.name, s.name), max(last.grade, min(s.grade, distinct))
+		last.end, last.name = max(last.end, s.end), cmp.Or(last.name, s.name)
+		if (last.end-last.start)-(s.end-s.start) >= shortestSecret {
+			s.grade = min(s.grade, distinct)
+		}
+		last.grade = max(last.grade, s.grade)
 	}
 	return joined
 }
