@@ -19,6 +19,8 @@ type Caller struct {
 	ReadOnly bool
 	// KeyExpiresAt is set for a key that expires.
 	KeyExpiresAt *time.Time
+	// KeyCapped is the key's Capped.
+	KeyCapped bool
 	// UserID is set for a user, and for a key of theirs.
 	UserID string
 	// As is the standing of a caller who is neither a user nor a key.

@@ -29,6 +29,8 @@ type Key struct {
 	// UserID and UserEmail name the user who holds the key. They are empty for a key of the account itself.
 	UserID    string `json:"user_id,omitempty"`
 	UserEmail string `json:"user_email,omitempty"`
+	// Capped keeps a key that a user holds to the powers of an account key.
+	Capped bool `json:"capped,omitempty"`
 	// First marks the key that came with the account.
 	First bool `json:"first,omitempty"`
 	// Makers name no user, since a key goes with its holder.
@@ -71,7 +73,7 @@ func (a *Account) issue(caller Caller, request KeyRequest, now time.Time) Issued
 	key := Key{
 		ID: ids.New("key"), Name: request.Name, Hash: hashSecret(secret), Hint: secret[len(secret)-4:],
 		ReadOnly: request.ReadOnly, CreatedAt: now, ExpiresAt: caller.KeyExpiresAt,
-		First: request.first, Makers: Makers{{Name: caller.Actor, KeyID: caller.KeyID}},
+		Capped: caller.KeyCapped, First: request.first, Makers: Makers{{Name: caller.Actor, KeyID: caller.KeyID}},
 	}
 	if request.ExpiresAt != nil {
 		key.ExpiresAt = new(request.ExpiresAt.UTC())
@@ -114,7 +116,7 @@ func (s Service) Authenticate(ctx context.Context, secret string) (Caller, Limit
 		}
 		return Caller{
 			AccountID: account.ID, Actor: cmp.Or(key.UserEmail, account.Email), UserID: key.UserID,
-			KeyID: key.ID, ReadOnly: key.ReadOnly, KeyExpiresAt: key.ExpiresAt,
+			KeyID: key.ID, ReadOnly: key.ReadOnly, KeyExpiresAt: key.ExpiresAt, KeyCapped: key.Capped,
 		}, account.Limits, nil
 	}
 	return Caller{}, Limits{}, unknown
@@ -185,7 +187,7 @@ func (s Service) Keys(ctx context.Context, caller Caller, window table.Window) (
 }
 
 // RevokeKey makes a key useless from the next request on, and what it made then waits for an owner.
-// A key that revokes one from which it stems takes that one's place, which is how a key is rotated.
+// A key that revokes one from which it stems goes on working, which is how a key is rotated.
 func (s Service) RevokeKey(ctx context.Context, caller Caller, id string) error {
 	return caller.Write(ctx, s.Table, KeyRevoked, func() error {
 		record, err := s.load(ctx, caller.AccountID)
@@ -197,7 +199,7 @@ func (s Service) RevokeKey(ctx context.Context, caller Caller, id string) error 
 			return err
 		}
 		revoked := record.Value.Keys[at]
-		if revoked.UserID != caller.UserID {
+		if revoked.UserID != caller.UserID || caller.KeyCapped && !revoked.Capped {
 			if err := caller.Needs(ctx, s.Table, RevokeOthersKeys); err != nil {
 				return err
 			}

@@ -74,11 +74,12 @@ func (s Service) KeyGrants(ctx context.Context, accountID string) (grants []Gran
 	return grants, err
 }
 
-// adoptKey leaves a key with its holder, so that it gains no rights. One without becomes the caller's.
+// adoptKey leaves a key with its holder, so that it gains no rights. One without becomes the caller's,
+// and is capped if another key made it, since whoever has an account key can make more.
 func (a *Account) adoptKey(caller Caller, at int) {
 	key := &a.Keys[at]
 	if key.UserID == "" && caller.UserID != "" {
-		key.UserID, key.UserEmail = caller.UserID, caller.Actor
+		key.UserID, key.UserEmail, key.Capped = caller.UserID, caller.Actor, key.parentID() != ""
 	}
 	maker := Maker{Name: caller.Actor, KeyID: caller.KeyID}
 	if slices.Contains(a.lineage(caller.KeyID), key.ID) { // no key may depend on itself

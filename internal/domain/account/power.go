@@ -107,6 +107,8 @@ func (c Caller) Needs(ctx context.Context, t table.Table, p Power) error {
 		return problem.New(problem.Forbidden, "this API key is read-only")
 	case c.KeyExpiresAt != nil && !p.HeldBy(AsExpiringKey):
 		return problem.New(problem.Forbidden, "a key that expires may not %s, since that would outlive it", p.To)
+	case c.KeyCapped && !p.HeldBy(AsAccountKey):
+		return problem.New(problem.Forbidden, "this key has only an account key's powers, and may not %s: use one that an owner made", p.To)
 	}
 	held, err := c.holds(ctx, t, p)
 	if err != nil || held {

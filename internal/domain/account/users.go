@@ -79,11 +79,15 @@ func (s Service) WithoutKeysOf(ctx context.Context, accountID, userID string) (t
 }
 
 // HandingOverFirstKey gives the operations that make the account's first key that of an owner
-// with the account's own address, under which it has acted all along. For anyone else there are none.
+// with the account's own address, under which it has acted all along. There are none for anyone else,
+// nor once an owner is in charge, when the key would gain powers.
 func (s Service) HandingOverFirstKey(ctx context.Context, accountID, userID, email string) ([]table.Op, []Change, error) {
 	record, err := s.load(ctx, accountID)
 	at := slices.IndexFunc(record.Value.Keys, func(k Key) bool { return k.First && k.UserID == "" })
 	if err != nil || at < 0 || !strings.EqualFold(email, record.Value.Email) {
+		return nil, nil, err
+	}
+	if people, err := peopleOf(ctx, s.Table, accountID); err != nil || slices.ContainsFunc(people, person.isInCharge) {
 		return nil, nil, err
 	}
 	key := &record.Value.Keys[at]

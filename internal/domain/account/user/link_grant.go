@@ -37,9 +37,14 @@ func (s Service) LinkGrants(ctx context.Context, accountID string) (grants []acc
 			ID: p.ID, Kind: account.InvitationGrant, Summary: fmt.Sprintf("%s, as %s", p.Email, p.Role),
 			Makers: p.Link.makers(), CreatedAt: p.Link.ExpiresAt.Add(-LinkLifetime),
 		}
+		if p.Link.IssuedBy == "" { // an earlier version kept no name
+			grant.Makers = grant.Makers.With(account.Makers{{NamedAt: &grant.CreatedAt}})
+		}
 		grant.Adopt = func(ctx context.Context, caller account.Caller) error {
 			// The issuer has seen one token, and must not come back by it. The mailed one they have not.
-			p.Link.Digest = ""
+			if !p.Link.FromOperator {
+				p.Link.Digest = ""
+			}
 			p.Link.issueAs(caller)
 			return s.Table.Write(ctx, append(caller.DidAll(s.Now(), grant.Adopted()), record.Save())...)
 		}

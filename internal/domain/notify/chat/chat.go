@@ -57,6 +57,8 @@ func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
 // integration is an account's row.
 type integration struct {
 	Settings Settings `json:"settings"`
+	// SettingsMakers have added a channel or an allowed user. Like the settings, they outlast a connection.
+	SettingsMakers account.Makers `json:"settings_makers,omitempty"`
 	// Workspace is nil until the app is installed.
 	Workspace *workspace `json:"workspace,omitempty"`
 	// Refusals says, by channel, why the last message to it was refused.

@@ -12,14 +12,17 @@ import (
 	"assay/internal/platform/lists"
 )
 
-func (w workspace) makers() account.Makers { return w.Makers.Or(w.ConnectedBy, w.ConnectedAt) }
+// makers needs a workspace.
+func (i integration) makers() account.Makers {
+	return i.Workspace.Makers.Or(i.Workspace.ConnectedBy, i.Workspace.ConnectedAt).With(i.SettingsMakers)
+}
 
 // waiting says why the installation waits for an owner, or gives "".
 func (i integration) waiting(ctx context.Context, ports platform.Ports, accountID string) (string, error) {
 	if !i.connected() {
 		return "", nil
 	}
-	return account.CheckMakers(ports, accountID).Waiting(ctx, i.Workspace.makers())
+	return account.CheckMakers(ports, accountID).Waiting(ctx, i.makers())
 }
 
 // loadUsable reads an account's integration, and whether it is connected and waits for nobody.
@@ -56,11 +59,11 @@ func (s Service) Grants(ctx context.Context, accountID string) ([]account.Grant,
 	}
 	w := record.Value.Workspace
 	grant := account.Grant{
-		ID: w.InstallID, Kind: account.SlackGrant, Makers: w.makers(), CreatedAt: w.ConnectedAt,
+		ID: w.InstallID, Kind: account.SlackGrant, Makers: record.Value.makers(), CreatedAt: w.ConnectedAt,
 		Summary: w.Name + "; " + record.Value.Settings.summary(),
 	}
 	grant.Adopt = func(ctx context.Context, caller account.Caller) error {
-		w.Makers = caller.Making(account.SlackConnected)
+		w.Makers, record.Value.SettingsMakers = caller.Making(account.SlackConnected), nil
 		return s.Table.Write(ctx, append(caller.DidAll(s.Now(), grant.Adopted()), record.Save())...)
 	}
 	grant.Delete = func(ctx context.Context, caller account.Caller) error {

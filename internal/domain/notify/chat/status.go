@@ -80,9 +80,7 @@ func (s Service) applyAs(ctx context.Context, caller account.Caller, i *integrat
 	} else if adds(channels, i.Settings.channels()) {
 		joining = caller.Making(account.SlackUpdated)
 	}
-	if i.Workspace != nil {
-		i.Workspace.Makers = i.Workspace.makers().With(joining)
-	}
+	i.SettingsMakers = i.SettingsMakers.With(joining)
 	return nil
 }
 

@@ -31,7 +31,7 @@ type Key struct {
 	ReadOnly  bool       `json:"read_only"`
 	CreatedAt time.Time  `json:"created_at"`
 	ExpiresAt *time.Time `json:"expires_at"`
-	HeldBy    string     `json:"held_by,omitempty" doc:"The user whose powers it has. Absent for a key of the account."`
+	HeldBy    string     `json:"held_by,omitempty" doc:"The user under whose address it acts. Absent for a key of the account."`
 	Waiting   string     `json:"waiting,omitempty" doc:"Why it does not work until an owner adopts it."`
 }
 
