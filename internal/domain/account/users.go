@@ -58,6 +58,17 @@ func RemovedKey(accountID string, identity ...string) table.Key {
 	return table.Key{Partition: accountID + "#removed-users", Sort: ids.Digest(identity...)}
 }
 
+// WasRemoved reports whether an address is that of a removed user, who has not been invited again.
+func WasRemoved(ctx context.Context, t table.Table, accountID, email string) (bool, error) {
+	email = strings.ToLower(email)
+	mark, err := table.LoadOrNew[struct{}](ctx, t, RemovedKey(accountID, email))
+	if err != nil || !mark.Exists() {
+		return false, err
+	}
+	people, err := peopleOf(ctx, t, accountID)
+	return !slices.ContainsFunc(people, func(p person) bool { return p.Email == email }), err
+}
+
 // holderRemains gives the condition that keeps a user who is being removed from gaining a key meanwhile.
 func (s Service) holderRemains(ctx context.Context, caller Caller) ([]table.Op, error) {
 	if caller.UserID == "" {

@@ -60,6 +60,11 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 	if err := problem.First(badReport, badTiming, badDelivery); err != nil {
 		return Detail{}, err
 	}
+	former, err := s.formerUsers(ctx, before, schedule.Delivery.Email)
+	if err != nil {
+		return Detail{}, err
+	}
+	schedule.FormerUsers = former
 	newScan := schedule.Report.ScanID != before.Report.ScanID
 	if newScan {
 		source, err := s.Scans.Get(ctx, caller, schedule.Report.ScanID)

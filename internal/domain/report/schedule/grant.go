@@ -28,6 +28,30 @@ func (s Schedule) widens(before Schedule) bool {
 		slices.ContainsFunc(s.Delivery.Email, func(address string) bool { return !before.Delivery.lists(address) })
 }
 
+// hasLeft reports whether a recipient was removed from the account after they were added to the schedule.
+func (s Service) hasLeft(ctx context.Context, schedule Schedule, address string) (bool, error) {
+	if slices.Contains(schedule.FormerUsers, strings.ToLower(address)) {
+		return false, nil
+	}
+	return account.WasRemoved(ctx, s.Table, schedule.AccountID, address)
+}
+
+// formerUsers gives the FormerUsers of a schedule whose recipients change to these.
+func (s Service) formerUsers(ctx context.Context, before Schedule, recipients []string) (former []string, err error) {
+	for _, address := range lists.Map(recipients, strings.ToLower) {
+		isFormer := slices.Contains(before.FormerUsers, address)
+		if !before.Delivery.lists(address) {
+			if isFormer, err = account.WasRemoved(ctx, s.Table, before.AccountID, address); err != nil {
+				return nil, err
+			}
+		}
+		if isFormer {
+			former = append(former, address)
+		}
+	}
+	return former, nil
+}
+
 func (s Schedule) summary() string {
 	to := lists.Filter(append(slices.Clone(s.Delivery.Email), s.Delivery.SlackChannel), func(each string) bool { return each != "" })
 	summary := s.Target + ", to " + cmp.Or(strings.Join(to, ", "), "nobody")

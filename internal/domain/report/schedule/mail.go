@@ -47,13 +47,16 @@ func (s Service) mail(ctx context.Context, job jobs.Job) error {
 	}
 	outcome, waited := Mailing{To: run.Value.Mails[index].To, Status: Undelivered}, s.Now().Sub(*run.Value.EndedAt)
 	waiting, err := s.Waiting(ctx, schedule)
+	left, leftErr := s.hasLeft(ctx, schedule, outcome.To)
 	switch {
-	case err != nil:
-		return err
+	case err != nil || leftErr != nil:
+		return errors.Join(err, leftErr)
 	case waiting != "":
 		outcome.Reason = WaitingReason
 	case !schedule.Delivery.lists(outcome.To):
 		outcome.Reason = "The address was taken off the schedule."
+	case left:
+		outcome.Reason = "Its user was removed from the account. To mail them all the same, take the address off and add it again."
 	case s.Mail == nil:
 		outcome.Reason = "The service has no mail configured."
 	case job.Attempts > lastAttempt:

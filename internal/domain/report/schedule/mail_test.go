@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"assay/internal/domain/account"
+	"assay/internal/domain/account/user"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/report/share"
 	"assay/internal/platform/porttest"
@@ -49,6 +51,25 @@ func TestAnAddressTakenOffGetsNoMailThatWasWaiting(t *testing.T) {
 	f.patch(id, `{"delivery": {"email": []}}`)
 	f.runAt("2027-03-01T10:00")
 	f.expect(1, 0)
+}
+
+func TestARemovedUserGetsNoMailUntilAddedAgain(t *testing.T) {
+	f := start(t)
+	accountID := f.user.AccountID
+	ana := porttest.Must(f.Operator.Users.Appoint(t.Context(), accountID, user.Invitation{Email: "ana@acme.test"}))
+	id := f.create(daily, `"delivery": {"email": ["Ana@acme.test"]}`).ID
+	porttest.OK(t, f.Operator.Users.Remove(t.Context(), account.Operator(accountID), ana.ID))
+	f.patch(id, `{"delivery": {"email": ["ana@acme.test", "bo@acme.test"]}}`)
+	f.runAt("2027-03-01T09:00")
+	if got, hers := f.expect(1, 1), f.get(id).LastRun.Mails[0]; got.To != "bo@acme.test" || !strings.Contains(hers.Reason, "removed") {
+		t.Errorf("a mail went to %s, and hers is %+v", got.To, hers)
+	}
+
+	f.patch(id, `{"delivery": {"email": []}}`)
+	f.patch(id, `{"delivery": {"email": ["Ana@acme.test"]}}`)
+	f.patch(id, `{"format": "html"}`)
+	f.runAt("2027-03-02T09:00")
+	f.expect(2, 2)
 }
 
 func TestALargeReportIsSharedByALinkThatOnlyItsRecipientOpens(t *testing.T) {

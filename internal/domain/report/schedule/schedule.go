@@ -41,6 +41,8 @@ type Schedule struct {
 	Type     spec.Type `json:"type"`
 	Timing   Timing    `json:"timing"`
 	Delivery Delivery  `json:"delivery"`
+	// FormerUsers are the recipients who were added after their removal from the account, in lower case.
+	FormerUsers []string `json:"former_users,omitempty"`
 	// Rescan is nil for a schedule that does not scan.
 	Rescan *rescan `json:"rescan,omitempty"`
 	// Next is nil while the schedule is paused.
