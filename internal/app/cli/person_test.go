@@ -33,14 +33,19 @@ func (s shell) record(act func(*person), args ...string) ran {
 	if runtime.GOOS == "windows" {
 		s.t.Skip("this test wraps the browser in a shell script")
 	}
-	profile := filepath.Join(s.t.TempDir(), "profile")
-	wrapper := writeFile(s.t, "browser", fmt.Sprintf(`#!/bin/sh
+	// Under root the wrapper runs as another user, who could not enter a test's own folder.
+	dir := porttest.Must(os.MkdirTemp("", ""))
+	s.t.Cleanup(func() { porttest.OK(s.t, os.RemoveAll(dir)) })
+	profile, wrapper := filepath.Join(dir, "profile"), filepath.Join(dir, "browser")
+	script := fmt.Sprintf(`#!/bin/sh
 unset DISPLAY
 case " $* " in *" --headless "*) exec %[1]q "$@";; esac
 for flag; do case $flag in --user-data-dir=*) ln -s "${flag#*=}" %q;; esac; done
 exec %[1]q --headless --remote-debugging-port=0 "$@"
-`, porttest.Must(chromium.Find(os.Getenv)), profile))
-	porttest.OK(s.t, os.Chmod(wrapper, 0o700))
+`, porttest.Must(chromium.Find(os.Getenv)), profile)
+	porttest.OK(s.t, os.WriteFile(wrapper, []byte(script), 0o700))
+	porttest.OK(s.t, os.Chmod(wrapper, 0o755))
+	porttest.OK(s.t, os.Chmod(dir, 0o777))
 	s.env["ASSAY_BROWSER"], s.env["DISPLAY"] = wrapper, "none"
 
 	ctx, end := context.WithTimeout(s.t.Context(), 5*time.Minute) // only so that a failure is no hang
