@@ -16,6 +16,8 @@ const (
 	longestValue = 4096
 	// reach is how far a tag's start and end are looked for.
 	reach = 300
+	// mostSigns bounds the "=" and ":" within a value that has no quotes. Each begins another, which is read too.
+	mostSigns = 4
 )
 
 var (
@@ -39,6 +41,8 @@ func fieldsIn(text string) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		// objects has a name for each object that is open: its own, or what its member "name" says.
 		objects := []field{{}}
+		// mayEndTag keeps the text of an element from being read again at each ">" in it.
+		mayEndTag := true
 		for i := range len(text) {
 			var f field
 			switch text[i] {
@@ -55,8 +59,12 @@ func fieldsIn(text string) iter.Seq[field] {
 				case namingMembers[f.name] && f.end-f.start <= longestName:
 					objects[len(objects)-1] = field{span: f.span, name: text[f.start:f.end]}
 				}
+			case '<', '"', '\'':
+				mayEndTag = true
 			case '>':
-				f = elementAt(text, i)
+				if mayEndTag {
+					f, mayEndTag = elementAt(text, i), false
+				}
 			default:
 				continue
 			}
@@ -149,13 +157,16 @@ func valueEnd(text string, start int, quote byte) int {
 		}
 	}
 	end := 0
-	for ; end < len(rest); end++ {
+	for signs := 0; end < len(rest); end++ {
 		c := rest[end]
 		if isAlphanumeric(c) {
 			continue
 		}
 		isSign := (c == '=' || c == ':') && end+1 < len(rest) && (isAlphanumeric(rest[end+1]) || rest[end+1] == '/')
-		if c <= ' ' || isSign || strings.IndexByte("\"'`<>&;,(){}[]|?\\", c) >= 0 || strings.HasPrefix(rest[end:], "…") {
+		if (c == '=' || c == ':') && end > 0 && rest[end-1] != c {
+			signs++
+		}
+		if c <= ' ' || isSign || signs > mostSigns || strings.IndexByte("\"'`<>&;,(){}[]|?\\", c) >= 0 || strings.HasPrefix(rest[end:], "…") {
 			break
 		}
 	}

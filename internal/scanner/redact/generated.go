@@ -94,14 +94,14 @@ func withoutWords(text string, s span) span {
 }
 
 // isGenerated reports whether a value is too long and too random to be anything but a secret, or is the encoding of a text that holds one.
-// It asks for more than LooksRandom, since what it finds is no longer shown.
-func isGenerated(value string) bool {
-	const shortestPiece = 10
+// It asks for more than LooksRandom, since what it finds is no longer shown. depth counts the encodings that were undone to get it.
+func isGenerated(value string, depth int) bool {
+	const shortestPiece, deepest = 10, 3
 	if recordID.MatchString(value) {
 		return false
 	}
 	if text, isText := decodedText(value); isText {
-		return len(suppliedIn(unescape(text).text)) > 0
+		return depth >= deepest || len(suppliedAt(unescape(text).text, depth+1)) > 0
 	}
 	pairs, odd := oddity(value)
 	if pairs == 0 || hexadecimal.MatchString(value) {

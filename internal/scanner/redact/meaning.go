@@ -10,6 +10,7 @@ import (
 var (
 	sureSecretField  = lexicon.MustPattern("credentials", "sure_secret_field")
 	aboutSecretField = lexicon.MustPattern("credentials", "about_secret_field")
+	oneTimeField     = lexicon.MustPattern("credentials", "one_time_field")
 )
 
 // meaning is what a field's name says of its value.
@@ -18,6 +19,8 @@ type meaning int
 const (
 	nothing meaning = iota
 	anID
+	// aCode is a secret only if it is long: a short one is a coupon's, a country's or an error's.
+	aCode
 	maybeSecret
 	surelySecret
 	aPassword
@@ -60,6 +63,8 @@ func readMeaning(name string) meaning {
 		return surelySecret
 	case MayBeSecretName(name):
 		return maybeSecret
+	case oneTimeField.MatchString(name):
+		return aCode
 	case words.Ends(lexicon.Identifier):
 		return anID
 	default:

@@ -95,6 +95,21 @@ func (m *memory) learnedIn(text string) []supplied {
 	return found
 }
 
+// renamedIn finds known secrets under a name in brackets, which a probe may have rewritten.
+func (m *memory) renamedIn(text string) []supplied {
+	var found []supplied
+	for at := range len(text) {
+		if !strings.HasSuffix(text[:at], "]=") {
+			continue
+		}
+		value := span{at, valueEnd(text, at, 0)}
+		if _, known := m.lookUp(text[value.start:value.end]); known {
+			found = append(found, supplied{span: value})
+		}
+	}
+	return found
+}
+
 // Observe teaches r the secrets in a reply. page is its address if a GET of that would show them again, and otherwise "".
 func (r *Redactor) Observe(page string, header http.Header, body []byte) {
 	seen := SightingsIn(header, body)

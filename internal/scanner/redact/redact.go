@@ -142,7 +142,7 @@ func (r *Redactor) Replace(text string, with func(Withheld) string) string {
 	cuts, plain := credentialsAt(r.find(text)), unescape(text)
 	found := suppliedIn(plain.text)
 	r.mu.RLock()
-	for _, s := range merged(slices.Concat(found, r.memory.learnedIn(plain.text), r.passwordsIn(plain.text))) {
+	for _, s := range merged(slices.Concat(found, r.memory.learnedIn(plain.text), r.memory.renamedIn(plain.text), r.passwordsIn(plain.text))) {
 		at, value := plain.source(s.span), plain.text[s.start:s.end]
 		if r.memory.spared[value] {
 			continue

@@ -49,6 +49,7 @@ var (
 // finder looks for secrets in one unescaped text.
 type finder struct {
 	text     string
+	depth    int
 	meanings map[string]meaning
 	captions map[string]bool
 	// ids holds the starts of the values that are named as ids.
@@ -59,8 +60,13 @@ type finder struct {
 }
 
 // suppliedIn finds secrets by their name, their shape and their randomness. They are in order, and do not overlap.
-func suppliedIn(text string) []supplied {
-	f := finder{text: text, meanings: map[string]meaning{}, captions: map[string]bool{}, ids: map[int]bool{}, names: map[int]string{}}
+func suppliedIn(text string) []supplied { return suppliedAt(text, 0) }
+
+// suppliedAt is suppliedIn for a text that was encoded so many times.
+func suppliedAt(text string, depth int) []supplied {
+	f := finder{
+		text: text, depth: depth, meanings: map[string]meaning{}, captions: map[string]bool{}, ids: map[int]bool{}, names: map[int]string{},
+	}
 	for each := range fieldsIn(text) {
 		f.judgeField(each)
 	}
@@ -100,7 +106,7 @@ func (f *finder) judgeField(each field) {
 	if means == anID && each.end-each.start <= longestID {
 		f.ids[each.start] = true
 	}
-	if means < maybeSecret {
+	if means < aCode || means == aCode && each.end-each.start < shortestHexadecimal {
 		return
 	}
 	if payload := payloadStart.FindStringIndex(f.text[each.start:each.end]); payload != nil {
@@ -112,7 +118,8 @@ func (f *finder) judgeField(each field) {
 		return
 	}
 	isSure := means == aPassword && len(value) >= shortestSecret || means >= surelySecret && !each.loose
-	if isSure || isMixed(value) && !notAToken.MatchString(value) {
+	isLongNumber := len(value) >= shortestGenerated && strings.Trim(value, "0123456789") == ""
+	if isSure || isLongNumber || isMixed(value) && !notAToken.MatchString(value) {
 		found := supplied{each.span, each.name, gradeOf(value, means)}
 		if forgeryName.MatchString(each.name) {
 			found.grade = inPlace // Every page may have a new one, and they would crowd out the rest.
@@ -212,7 +219,7 @@ func (f *finder) takeGenerated(s span) bool {
 	}
 	isPadded := len(value)%4 == 2 && strings.HasPrefix(f.text[s.end:], "==") && !isWordByte(f.text, s.end+2) && !strings.Contains(value, ".")
 	if _, isText := decodedText(value); !isPadded || isText {
-		if s = withoutWords(f.text, s); s.end-s.start < shortestGenerated || !isGenerated(f.text[s.start:s.end]) {
+		if s = withoutWords(f.text, s); s.end-s.start < shortestGenerated || !isGenerated(f.text[s.start:s.end], f.depth) {
 			return false
 		}
 	}

@@ -159,3 +159,39 @@ func TestAnEverydayPasswordGoesOnlyWhereItStandsAsOne(t *testing.T) {
 		)
 	}
 }
+
+func TestOneTimeCodesAndLongNumbersAreRemovedByName(t *testing.T) {
+	const id = "0b9f6c1e-4d2a-4f7b-9c3d-2e1f0a9b8c7d"
+	wantHidden(t, New().Text,
+		"/cb?code=«"+id+"»&q=a", "?invite=«"+id+"»", `{"activation_code":"«`+id+`»"}`, "?auth=«9021837465120394»",
+		"?code=SUMMER2024&ticket=PROJ-1234&product_code="+id, "?session_start=1700000000000",
+	)
+}
+
+func TestASecretStaysHiddenWhenAProbeRewritesItsName(t *testing.T) {
+	r := New()
+	r.Observe("http://site/", nil, []byte(`<a href="/r?user[token]=tulips&user[tab]=roses">`))
+	wantHidden(t, r.Text, "/r?user%5Bassay0a1b2c3d%5D=«tulips»&user%5Btab%5D=roses", "/r?user[token][$ne]=«tulips»", "/tulips?q=tulips")
+}
+
+func TestFieldsThatOverlapAreNotReadAgainAndAgain(t *testing.T) {
+	for _, text := range []string{
+		strings.Repeat("token=-", 2000), strings.Repeat("token:-", 2000), "<token " + strings.Repeat("a>", 1000) + "</token>",
+	} {
+		read := 0
+		for f := range fieldsIn(text) {
+			read += f.end - f.start
+		}
+		if read > 10*len(text) {
+			t.Errorf("%.20s: the values of %d bytes have %d", text, len(text), read)
+		}
+	}
+}
+
+func TestAValueThatIsEncodedOverAndOverIsRemovedUnread(t *testing.T) {
+	value := "an ordinary text"
+	for range 8 {
+		value = base64.RawURLEncoding.EncodeToString([]byte("see " + value + " ok"))
+	}
+	wantHidden(t, New().Text, "x «"+value+"» y")
+}
