@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"assay/internal/scanmodel/outcome"
@@ -119,4 +120,24 @@ func TestAnEverydayPasswordLeavesOnlyItsField(t *testing.T) {
 		}
 		wantResults(t, replayed(t, cfg, earlierOf(t, s, xssID)), outcome.Vulnerable, "")
 	}
+}
+
+func TestALinkThatHasLapsedIsNoFix(t *testing.T) {
+	const token = "Zq8vLw2Xn4Rt7Yp1Kd5M"
+	var lapsed atomic.Bool
+	cfg := xssOnly(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/" && lapsed.Load():
+			writePage(w, `<h1>Documents</h1><p>All that we share.</p><a href="/other?token=P0wq8Jx2Vn6Kd4Gz9Bt7">open</a>`)
+		case r.URL.Path == "/":
+			writePage(w, `<h1>Documents</h1><p>All that we share.</p><a href="/shared?token=`+token+`&q=one">open</a>`)
+		case r.URL.Path == "/shared" && r.FormValue("token") == token && !lapsed.Load():
+			writePage(w, "<p>"+r.FormValue("q")+"</p>")
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	earlier := earlierOf(t, scan(t, cfg), xssID)
+	lapsed.Store(true)
+	wantResults(t, replayed(t, cfg, earlier), outcome.Inconclusive, "lapsed")
 }

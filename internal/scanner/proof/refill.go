@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/check"
@@ -16,6 +17,9 @@ import (
 
 const secretNotFound = "The proof needs a secret that a page supplied, and that page no longer shows which it is. " +
 	"Retest the finding on the service that found it or, if a scan of the route finds nothing, " + markFixed + "."
+
+const secretLapsed = "The address is not found, but it has a secret that may only have lapsed. " +
+	"If a scan of the route finds nothing, " + markFixed + "."
 
 // filling is what to write in place of a claim's placeholders.
 type filling struct {
@@ -33,6 +37,13 @@ func (f filling) fill(text string) string {
 	})
 }
 
+// isInAddress reports whether a request's address has one of the values.
+func (f filling) isInAddress(e check.Exchange) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(f.written)), func(written string) bool {
+		return written != "" && strings.Contains(e.Request.URL, written)
+	})
+}
+
 // retestWithSecrets tries what the pages give now, since a secret may have been renewed. If that
 // shows no flaw it tries the sealed values too, since a page may list another record by now.
 func (p Prover) retestWithSecrets(ctx context.Context, stored *Stored) (Verdict, *outcome.Finding, error) {
@@ -47,7 +58,7 @@ func (p Prover) retestWithSecrets(ctx context.Context, stored *Stored) (Verdict,
 	}
 	asBefore, finding, err := p.retestFilled(ctx, stored, filling{written: sealed})
 	if err == nil && asBefore.Result != Vulnerable && (verdict.Result == Fixed || len(asBefore.gone) > 0) {
-		// An address that is not found may only have a secret that has lapsed.
+		// A request that is refused may only have a secret that has lapsed.
 		return verdict, nil, nil
 	}
 	return asBefore, finding, err
@@ -78,6 +89,9 @@ func (p Prover) retestFilled(ctx context.Context, stored *Stored, f filling) (Ve
 	verdict, finding, err := p.retest(ctx, &filled)
 	if err == nil && verdict.Result != Vulnerable && !isSure {
 		return inconclusive(secretNotFound), nil, nil
+	}
+	if err == nil && verdict.Result == Fixed && slices.ContainsFunc(verdict.gone, f.isInAddress) {
+		return inconclusive(secretLapsed), nil, nil
 	}
 	return verdict, finding, err
 }
