@@ -47,3 +47,15 @@ func TestALargeOrdinaryDescriptionIsRead(t *testing.T) {
 		t.Errorf("%d bytes gave %d operations: %v", text.Len(), len(d.Operations), err)
 	}
 }
+
+func TestADocumentHasNoStepsToSearchOneExampleWithoutEnd(t *testing.T) {
+	const size = 10_000
+	s := sampler{stepsLeft: maxDocumentSteps}
+	s.beginOperation()
+	if _, err := s.sample(valueSpec{example: textNode(strings.Repeat("x", size))}); err != nil {
+		t.Fatal(err)
+	}
+	if searched := maxDocumentSteps / (maxDocumentSteps - s.stepsLeft) * size; searched < MaxRequests || searched > 2*MaxRequests {
+		t.Errorf("a document may have %d MB searched", searched>>20)
+	}
+}

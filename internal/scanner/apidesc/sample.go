@@ -10,6 +10,8 @@ const (
 	maxOperationSteps = 20_000
 	maxDocumentSteps  = 10_000_000
 	bytesPerStep      = 32
+	// An example is searched for credentials at each use, which is slow. A document has the steps to search over MaxRequests bytes.
+	searchedPerStep = 2
 	// Optional properties are left out below optionalDepth, and once half the steps are spent.
 	optionalDepth  = 4
 	maxSampleDepth = 32
@@ -78,8 +80,10 @@ func (s *sampler) sample(at valueSpec) (*node, error) {
 	if at.example == nil {
 		at.example, _ = s.follow(flat.example()) // Without an example, the schema serves.
 	}
-	if given := at.example.String(); len(given) <= maxRequest && !s.spend(len(given)/bytesPerStep) {
-		return nil, errTooLarge
+	if given := at.example.String(); len(given) <= maxRequest {
+		if s.stepsLeft -= len(given) / searchedPerStep; !s.spend(len(given) / bytesPerStep) {
+			return nil, errTooLarge
+		}
 	}
 	var value *node
 	switch typeName := flat.typeName(); {

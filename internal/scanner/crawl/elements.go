@@ -43,7 +43,10 @@ func (r *htmlReader) openElement(e element) {
 	case "a", "area":
 		r.openAnchor(e)
 	case "base":
-		r.base = cmp.Or(r.base, e.Get("href"))
+		// No link below a longer one could be followed, and each would be resolved against it.
+		if href := e.Get("href"); len(href) <= maxURLLength {
+			r.base = cmp.Or(r.base, href)
+		}
 		r.add(link{ref: e.Get("href"), source: Guessed, prose: true})
 	case "img":
 		r.readLabel(e.caption())
