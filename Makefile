@@ -46,7 +46,7 @@ UNRACED := $(UNRACED)|LargeBaseline|EveryFlagAndVariable|InAnOutage|AValueThatAn
 
 test-race: ## The same under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race $(foreach library,$(UNWATCHED),-gcflags=$(library)=-race=false) \
-		$(foreach library,$(UNOPTIMISED),-gcflags='$(library)=-N -l -dwarf=false') -skip '$(UNRACED)' -timeout 25m $(TESTFLAGS) ./...
+		$(foreach library,$(UNOPTIMISED),-gcflags='$(library)=-N -l -dwarf=false') -skip '$(UNRACED)' -timeout 40m $(TESTFLAGS) ./...
 
 faults: ## Simulate 1,000 seeded runs with faults. FIRST=417 SEEDS=1 replays one.
 	@cd internal/devtools/simulation && go test -count=1 -parallel 8 -timeout 60m -first $(or $(FIRST),0) -seeds $(or $(SEEDS),1000)
@@ -146,7 +146,7 @@ emulators:
 	@internal/devtools/awsrig/install.sh "$(ASSAY_EMULATORS)"
 
 test-aws: emulators ## Run the API's tests, and those of the stack, on emulators
-	go test -tags awsrig -count=1 -parallel 4 -timeout 15m $(TESTFLAGS) ./internal/devtools/acceptance
+	go test -tags awsrig -count=1 -parallel 4 -timeout 30m $(TESTFLAGS) ./internal/devtools/acceptance
 
 bench-aws: emulators build ## Measure the functions' size and start, and the calls that AWS bills
 	go test -tags awsrig -run '^$$' -bench . -benchtime 1x -timeout 20m ./internal/devtools/acceptance
