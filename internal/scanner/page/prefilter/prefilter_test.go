@@ -37,7 +37,8 @@ func TestNoMatchIsRuledOut(t *testing.T) {
 
 func TestAPhraseIsMatchedAsInTheWholeText(t *testing.T) {
 	pattern := regexp.MustCompile(`(?i)\b(?:log[- ]?out|sign off)\b`)
-	piece := rapid.SampledFrom([]string{"log", "LOG", "out", "sign", " off", " ", "-", "s", "é", strings.Repeat(".", 97), strings.Repeat("x", 99)})
+	piece := rapid.SampledFrom([]string{"log", "LOG", "out", "sign", " off", " ", "-", "s", "é",
+		strings.Repeat(".", 97), strings.Repeat("x", 99)})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 60).Draw(t, "pieces"), "")
 		if want := pattern.MatchString(text); MatchesPhrase(pattern, text) != want {

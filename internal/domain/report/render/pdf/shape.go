@@ -86,8 +86,8 @@ func (s *shaper) shape(text string, rightToLeft bool) []glyph {
 	glyphs := make([]glyph, len(shaped))
 	for i, g := range shaped {
 		glyphs[i] = glyph{code: firstPrivateRune + rune(g.GlyphID), x: scaled(g.XOffset), y: scaled(g.YOffset), advance: scaled(g.Advance)}
-		if i == 0 || g.ClusterIndex != shaped[i-1].ClusterIndex {
-			glyphs[i].text = string(runes[g.ClusterIndex : g.ClusterIndex+g.RuneCount])
+		if i == 0 || g.TextIndex() != shaped[i-1].TextIndex() {
+			glyphs[i].text = string(runes[g.TextIndex() : g.TextIndex()+g.RunesCount()])
 		}
 	}
 	return glyphs
