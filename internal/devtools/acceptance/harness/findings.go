@@ -73,12 +73,15 @@ func (s Service) Seed(user User, scanID string, findings []outcome.Finding) {
 	ctx := s.T.Context()
 	user.Await(scanID, scan.Running)
 	Eventually(s.T, "the findings are stored", func() bool {
-		record := porttest.Must(s.Operator.Scans.Get(ctx, account.Operator(user.AccountID), scanID))
-		lease, err := s.Operator.Scans.Claim(ctx, record.Execution(), record.Phase)
-		if err == nil {
-			// The scan's own execution would take the lease back at every poll. As a past attempt, it stops.
-			err = lease.Commit(ctx, func(own *scan.Scan) ([]table.Op, error) { own.Run.Attempt++; return nil, nil })
+		// The scan's own execution would take the lease back, and each change of hands would count as a death. As a past attempt, it stops.
+		row := porttest.Must(table.Load[scan.Scan](ctx, s.Operator.Table, table.Key{Partition: user.AccountID + "#" + scanID, Sort: "scan"}))
+		row.Value.Run.Attempt, row.Value.Run.Working, row.Value.Run.Deaths = row.Value.Run.Attempt+1, false, 0
+		err := s.Operator.Table.Write(ctx, row.Save())
+		if errors.Is(err, table.ErrConflict) {
+			return false
 		}
+		porttest.OK(s.T, err)
+		lease, err := s.Operator.Scans.Claim(ctx, row.Value.Execution(), row.Value.Phase)
 		if err == nil {
 			err = s.Operator.Findings.Record(ctx, lease, findings)
 		}
