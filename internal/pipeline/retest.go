@@ -51,7 +51,7 @@ func (p Pipeline) retest(ctx context.Context, job jobs.Job) error {
 	defer release()
 
 	result, err := p.replayOne(ctx, caller, detail, asked)
-	if reason := finalReason(err); reason != "" || problem.CodeOf(err) == problem.InvalidTarget {
+	if reason := finalReason(err); reason != "" || problem.CodeOf(err) == problem.InvalidTarget || errors.Is(err, finding.ErrNoScan) {
 		result = outcome.Retest{Result: outcome.Inconclusive, Reason: cmp.Or(reason, scan.ReasonFor("", err))}
 	} else if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (p Pipeline) retest(ctx context.Context, job jobs.Job) error {
 
 func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail finding.Detail,
 	asked finding.RetestRequest) (outcome.Retest, error) {
-	owner, err := p.service.Scans.Get(ctx, caller, detail.ScanID)
+	owner, err := p.service.Findings.ScanOf(ctx, caller, detail.Sighting)
 	if err != nil {
 		return outcome.Retest{}, err
 	}

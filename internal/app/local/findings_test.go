@@ -86,6 +86,7 @@ func TestFirstPagesAndStatsReadNoMoreRowsAsAnAccountGrows(t *testing.T) {
 	s := newStill(t)
 	rowsAt := func(size int) (rows [3]int64) {
 		user := s.NewUser()
+		user.Stats() // an account's first look at its flaws also checks their index
 		id := s.seeded(user, madeUp(size))
 		for range size {
 			user.Cancel(user.Start(harness.SlowScan(s.site)).ID)

@@ -28,6 +28,7 @@ var apiChanges = []change{
 	{"POST /scans/baseline-parts", `{"findings": [{"route": "/"}]}`, account.BaselineUploaded},
 	{"PATCH /findings/{finding_id}", `{"notes": "one"}`, account.FindingUpdated},
 	{"PATCH /findings/bulk", `{"finding_ids": ["{finding_id}"], "notes": "two"}`, account.FindingUpdated},
+	{"PATCH /findings/due-dates", `{"low": 200}`, account.DueDatesSet},
 	{"POST /findings/{finding_id}/retest", "", account.FindingRetested},
 	{"DELETE /findings/{finding_id}/ticket", "", account.TicketUnlinked},
 	{"POST /findings/{finding_id}/ticket", "", account.TicketRequested},

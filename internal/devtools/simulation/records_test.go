@@ -105,13 +105,29 @@ func (w *world) checkScans(c *customer, scans []scan.Scan) {
 		w.tally.count(s.Status)
 		c.calm.Get("/scans/" + s.ID + "/coverage").Is(200) // which needs its snapshot and its sealed request
 	}
+	w.checkCurrent(c, sightings)
+}
+
+// checkCurrent requires that the statistics and the list have each flaw that a scan holds, or that outlived its scans.
+func (w *world) checkCurrent(c *customer, sightings map[string]int) {
+	var want, got []string
 	for _, row := range w.rows.under(c.AccountID + "#fingerprints") {
-		if triage := porttest.Must(table.Decode[finding.Triage](row)).Value; triage.Sightings != sightings[row.Sort] {
+		triage := porttest.Must(table.Decode[finding.Triage](row)).Value
+		if triage.Sightings != sightings[row.Sort] {
 			w.Errorf("%d scans hold a flaw that counts %d", sightings[row.Sort], triage.Sightings)
 		}
+		if triage.Sightings > 0 || triage.Latest != nil {
+			want = append(want, row.Sort)
+		}
 	}
-	if stats := c.calm.Stats(); stats.Total != len(sightings) {
-		w.Errorf("the statistics count %d of %d flaws", stats.Total, len(sightings))
+	current := porttest.Must(w.calm.Findings.Current(w.Context(), c.operator(), finding.CurrentFilter{Status: finding.AnyStatus},
+		table.Window{Page: 1, Limit: 1000}))
+	for _, f := range current.Items {
+		got = append(got, f.Fingerprint)
+		porttest.Must(w.calm.Findings.Get(w.Context(), c.operator(), f.ID())) // which needs its evidence
+	}
+	if stats := c.calm.Stats(); stats.Total != len(want) || current.Total != len(want) || !sameItems(got, want) {
+		w.Errorf("of %d flaws the statistics count %d, and the list has %d of %d", len(want), stats.Total, len(got), current.Total)
 	}
 }
 

@@ -41,6 +41,7 @@ const (
 	FindingUpdated   Action = "finding.updated"
 	FindingRetested  Action = "finding.retested"
 	AcceptanceEnded  Action = "finding.acceptance_ended"
+	DueDatesSet      Action = "due_dates.set"
 
 	ReportCreated   Action = "report.created"
 	ReportDeleted   Action = "report.deleted"

@@ -48,6 +48,12 @@ func peopleOf(ctx context.Context, t table.Table, accountID string) ([]person, e
 	return table.Values[person](ctx, t, table.Query{Partition: UserKey(accountID, "").Partition})
 }
 
+// UserAddresses lists those of an account's users, invited ones too, in order.
+func UserAddresses(ctx context.Context, t table.Table, accountID string) ([]string, error) {
+	people, err := peopleOf(ctx, t, accountID)
+	return slices.Sorted(slices.Values(lists.Map(people, func(p person) string { return p.Email }))), err
+}
+
 // UserKey locates a user's row.
 func UserKey(accountID, userID string) table.Key {
 	return table.Key{Partition: accountID + "#users", Sort: userID}

@@ -70,7 +70,7 @@ func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []str
 		}
 		ops = append(ops, table.NewRecord(keys[2*i], absence).Save())
 	}
-	return append(ops, ledger.ops()...), nil
+	return ledger.ops(ctx, ops...)
 }
 
 func (s Service) absences(ctx context.Context, owner scan.Scan) ([]Absence, error) {

@@ -31,7 +31,7 @@ func (s Service) Activity(ctx context.Context, caller account.Caller, from, unti
 			return activity, err
 		}
 		t := record.Value
-		if t.Sightings == 0 || t.Decision == FalsePositive {
+		if !t.counted() || t.Decision == FalsePositive {
 			continue
 		}
 		if within(t.FirstSeen) {

@@ -40,7 +40,7 @@ const (
 
 // Export renders the findings of a scan, or those of one severity. It holds only a few in memory at a time.
 func (s Service) Export(ctx context.Context, caller account.Caller, filter Filter, as platform.Download,
-	render Render) (_ File, err error) {
+	render Render) (File, error) {
 	if err := filter.normalise(); err != nil {
 		return File{}, err
 	}
@@ -55,16 +55,52 @@ func (s Service) Export(ctx context.Context, caller account.Caller, filter Filte
 	sightings = slices.DeleteFunc(sightings, func(f Sighting) bool { return filter.Severity != "" && f.Severity() != filter.Severity })
 	slices.SortStableFunc(sightings, inBatches)
 
+	return s.file(ctx, owner.AccountID, owner.ID, as, func(w io.Writer) error {
+		return render(w, owner, s.details(ctx, owner.AccountID, sightings))
+	})
+}
+
+// MaxExport is the most current flaws in one file. Reading their evidence takes about as long as a request may.
+const MaxExport = 20_000
+
+// ExportCurrent renders what Current lists, with the zero scan.
+func (s Service) ExportCurrent(ctx context.Context, caller account.Caller, filter CurrentFilter, as platform.Download,
+	render Render) (File, error) {
+	flaws, err := s.Flaws(ctx, caller, filter.Application)
+	if err != nil {
+		return File{}, err
+	}
+	groups, total, err := flaws.matching(filter)
+	if err == nil && total > MaxExport {
+		err = problem.New(problem.Validation,
+			"%d flaws match, and an export holds up to %d: export one application or severity at a time", total, MaxExport)
+	}
+	if err != nil {
+		return File{}, err
+	}
+	fingerprints, err := flaws.fingerprints(ctx, groups, 0, total)
+	if err != nil {
+		return File{}, err
+	}
+	return s.file(ctx, caller.AccountID, "current", as, func(w io.Writer) error {
+		return render(w, scan.Scan{}, withEvidence(ctx, s, fingerprints, func(part []string) ([]Finding, error) {
+			return s.flaws(ctx, caller.AccountID, part)
+		}))
+	})
+}
+
+// file gives what write produces. A large one is kept for a while in a folder among the account's scans.
+func (s Service) file(ctx context.Context, accountID, folder string, as platform.Download, write func(io.Writer) error) (_ File, err error) {
 	var out spool
 	defer func() { err = problem.First(err, out.discard()) }()
 	buffered := bufio.NewWriterSize(&out, 64<<10)
-	if err := errors.Join(render(buffered, owner, s.details(ctx, owner.AccountID, sightings)), buffered.Flush()); err != nil {
+	if err := errors.Join(write(buffered), buffered.Flush()); err != nil {
 		return File{}, err
 	}
 	if out.file == nil {
 		return File{Content: out.memory.Bytes()}, nil
 	}
-	link, err := s.publish(ctx, owner, out.file, as)
+	link, err := s.publish(ctx, accountID, folder, out.file, as)
 	return File{Link: link}, err
 }
 
@@ -88,11 +124,16 @@ func inBatches(a, b Sighting) int {
 }
 
 func (s Service) details(ctx context.Context, accountID string, sightings []Sighting) iter.Seq2[Detail, error] {
+	return withEvidence(ctx, s, sightings, func(part []Sighting) ([]Finding, error) { return s.withTriage(ctx, accountID, part) })
+}
+
+// withEvidence yields the findings that load gives for some items, a few at a time.
+func withEvidence[Item any](ctx context.Context, s Service, items []Item, load func([]Item) ([]Finding, error)) iter.Seq2[Detail, error] {
 	const atOnce = 200
 	return func(yield func(Detail, error) bool) {
-		for part := range slices.Chunk(sightings, atOnce) {
-			findings, err := s.withTriage(ctx, accountID, part)
-			contents, readErr := s.readReports(ctx, part)
+		for part := range slices.Chunk(items, atOnce) {
+			findings, err := load(part)
+			contents, readErr := s.readReports(ctx, lists.Map(findings, func(f Finding) Sighting { return f.Sighting }))
 			if err := errors.Join(err, readErr); err != nil {
 				yield(Detail{}, err)
 				return
@@ -126,9 +167,9 @@ func (s Service) readReports(ctx context.Context, sightings []Sighting) (reports
 }
 
 // publish stores a large export behind a link. The job that removes it is written first, so none is left behind.
-func (s Service) publish(ctx context.Context, owner scan.Scan, content io.ReadSeeker, as platform.Download) (string, error) {
-	folder := scan.Folder(owner.AccountID, owner.ID) + "/" + ids.New("export")
-	if err := s.Table.Write(ctx, jobs.Enqueue(exportJob, owner.AccountID, folder, s.Now().Add(6*platform.LinkLifetime))); err != nil {
+func (s Service) publish(ctx context.Context, accountID, folder string, content io.ReadSeeker, as platform.Download) (string, error) {
+	folder = scan.Folder(accountID, folder) + "/" + ids.New("export")
+	if err := s.Table.Write(ctx, jobs.Enqueue(exportJob, accountID, folder, s.Now().Add(6*platform.LinkLifetime))); err != nil {
 		return "", err
 	}
 	if _, err := content.Seek(0, io.SeekStart); err != nil {

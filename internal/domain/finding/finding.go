@@ -58,6 +58,7 @@ func scoreOf(vector string) (float64, error) {
 
 // Sighting is one scan's row for a flaw: what lists show, and where the rest is.
 type Sighting struct {
+	// ScanID is empty in a flaw's latest sighting once that scan is deleted.
 	ScanID      string             `json:"scan_id"`
 	Fingerprint string             `json:"fingerprint"`
 	Check       string             `json:"check"`
@@ -74,14 +75,19 @@ type Sighting struct {
 	CreatedAt   time.Time     `json:"created_at"`
 	// Blob names the batch that holds the evidence and the advice.
 	Blob string `json:"blob"`
+	// Whole is set when it stands for the flaw on all its origins, and not for one scan's finding.
+	Whole bool `json:"-"`
 }
 
 // Finding is a flaw as one scan saw it, with its triage as it is now.
 type Finding struct {
 	Sighting
 	Triage Triage
-	// Status is the triage's for the sighting's origin.
+	// Status is the triage's for the sighting's origin, or for the whole flaw.
 	Status Status
+	// DueAt is nil unless it is open, and its severity has a deadline.
+	DueAt   *time.Time
+	Overdue bool
 }
 
 // Detail is a finding with its evidence and advice.
@@ -102,6 +108,9 @@ const idPrefix = "fnd_"
 
 // ID joins the scan's id and the fingerprint, so a step that runs twice cannot make a second finding.
 func (s Sighting) ID() string {
+	if s.Whole {
+		s.ScanID = anyScan
+	}
 	return idPrefix + strings.TrimPrefix(s.ScanID, scan.IDPrefix+"_") + s.Fingerprint
 }
 
@@ -140,5 +149,8 @@ func sightingKey(accountID, scanID, fingerprint string) table.Key {
 
 // Handlers returns the jobs about findings that need no scanner.
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
-	return map[jobs.Kind]jobs.Handler{scan.DeletedJob: s.purge, acceptanceJob: s.endAcceptance, exportJob: s.dropExport}
+	return map[jobs.Kind]jobs.Handler{
+		scan.DeletedJob: s.purge, acceptanceJob: s.endAcceptance, exportJob: s.dropExport,
+		dropEvidenceJob: jobs.WithPayload(s.dropEvidence), backfillJob: s.finishBackfill,
+	}
 }

@@ -2,8 +2,10 @@ package finding
 
 import (
 	"context"
+	"slices"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
 	"assay/internal/platform"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
@@ -13,29 +15,38 @@ import (
 // locate finds the sightings behind ids, and lists the ids that name none in this account.
 func (s Service) locate(ctx context.Context, caller account.Caller, ids ...string) (found []Sighting, missing []string, _ error) {
 	var keys []table.Key
-	var asked []string
-	exists := map[string]bool{}
+	var scanIDs, wholeFlaws []string
 	for _, id := range ids {
-		scanID, fingerprint, ok := parseID(id)
-		if _, checked := exists[scanID]; ok && !checked { // a deleted scan's rows outlive it by a moment
-			_, err := s.Scans.Get(ctx, caller, scanID)
-			if err != nil && problem.CodeOf(err) != problem.NotFound {
-				return nil, nil, err
-			}
-			exists[scanID] = err == nil
-		}
-		if exists[scanID] {
-			keys, asked = append(keys, sightingKey(caller.AccountID, scanID, fingerprint)), append(asked, id)
-		} else {
-			missing = append(missing, id)
+		if scanID, fingerprint, ok := parseID(id); scanID == anyScan {
+			wholeFlaws = append(wholeFlaws, fingerprint)
+		} else if ok {
+			keys, scanIDs = append(keys, sightingKey(caller.AccountID, scanID, fingerprint)), append(scanIDs, scanID)
 		}
 	}
+	scans, err := s.Scans.Several(ctx, caller.AccountID, scanIDs...) // a deleted scan's rows outlive it by a moment
+	if err != nil {
+		return nil, nil, err
+	}
 	records, err := table.LoadAll[Sighting](ctx, s.Table, keys...)
-	for i, record := range records {
-		if record.Exists() {
-			found = append(found, record.Value)
+	if err != nil {
+		return nil, nil, err
+	}
+	byID := map[string]Sighting{}
+	for _, sighting := range table.Existing(records) {
+		if slices.ContainsFunc(scans, func(owner scan.Scan) bool { return owner.ID == sighting.ScanID }) {
+			byID[sighting.ID()] = sighting
+		}
+	}
+	flaws, err := s.flaws(ctx, caller.AccountID, wholeFlaws)
+	for _, flaw := range flaws {
+		flaw.Whole = true
+		byID[flaw.ID()] = flaw.Sighting
+	}
+	for _, id := range ids {
+		if sighting, known := byID[id]; known {
+			found = append(found, sighting)
 		} else {
-			missing = append(missing, asked[i])
+			missing = append(missing, id)
 		}
 	}
 	return found, missing, err

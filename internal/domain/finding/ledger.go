@@ -2,18 +2,20 @@ package finding
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
 
 	"assay/internal/platform/ids"
+	"assay/internal/platform/jobs"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
-// batchSize keeps a batch within one transaction: up to six rows for each
+// batchSize keeps a batch within one transaction: up to ten rows for each
 // finding, and the counters that they move.
-const batchSize = 8
+const batchSize = 5
 
 // Action is a kind of event in a finding's history.
 type Action string
@@ -39,6 +41,8 @@ type Event struct {
 	To     Status    `json:"to"`
 	Origin string    `json:"origin,omitempty"`
 	Notes  string    `json:"notes,omitempty"`
+	// Assignee is nil unless the event changed it.
+	Assignee *string `json:"assignee,omitempty" doc:"To whom this event assigned the flaw. It is empty if to nobody."`
 }
 
 func historyPartition(accountID, fingerprint string) string {
@@ -47,9 +51,10 @@ func historyPartition(accountID, fingerprint string) string {
 
 func standingPartition(accountID string) string { return accountID + "#standings" }
 
-// ledger is the only way that triage changes. It keeps the history, the index
+// ledger is the only way that triage changes. It keeps the history, the indexes
 // and the counters in step, by deriving them from the row before and after.
 type ledger struct {
+	service   Service
 	accountID string
 	records   map[string]*table.Record[Triage]
 	before    map[string]Triage
@@ -58,7 +63,7 @@ type ledger struct {
 
 func (s Service) openLedger(ctx context.Context, accountID string, fingerprints []string) (*ledger, error) {
 	loaded, err := s.triages(ctx, accountID, fingerprints)
-	l := &ledger{accountID: accountID, records: map[string]*table.Record[Triage]{}, before: map[string]Triage{}}
+	l := &ledger{service: s, accountID: accountID, records: map[string]*table.Record[Triage]{}, before: map[string]Triage{}}
 	for _, record := range loaded {
 		l.before[record.Key.Sort] = record.Value
 		record.Value.Hosts = slices.Clone(record.Value.Hosts)
@@ -76,10 +81,10 @@ func (s Service) amend(ctx context.Context, accountID string, fingerprints []str
 			return err
 		}
 		ops, err := edit(ledger)
-		if ops = append(ops, ledger.ops()...); err != nil || len(ops) == 0 {
+		if err != nil {
 			return err
 		}
-		return s.Table.Write(ctx, ops...)
+		return ledger.commit(ctx, ops...)
 	})
 }
 
@@ -105,29 +110,51 @@ func (l *ledger) note(fingerprint string, event *Event) {
 	}
 }
 
-// ops gives what stores the changes. They conflict with any other change to the same fingerprints.
-func (l *ledger) ops() []table.Op {
-	ops, moved := l.events, tally{}
-	for fingerprint, record := range l.records {
-		before, after := l.before[fingerprint], record.Value
-		if reflect.DeepEqual(before, after) {
+// commit stores the changes in one transaction with others.
+func (l *ledger) commit(ctx context.Context, others ...table.Op) error {
+	ops, err := l.ops(ctx, others...)
+	if err != nil || len(ops) == 0 {
+		return err
+	}
+	return l.service.Table.Write(ctx, ops...)
+}
+
+// ops adds to others what stores the changes. They conflict with any other change to the same fingerprints.
+func (l *ledger) ops(ctx context.Context, others ...table.Op) ([]table.Op, error) {
+	placements, err := table.LoadAll[placement](ctx, l.service.Table, lists.Map(slices.Sorted(maps.Keys(l.records)),
+		func(fingerprint string) table.Key { return placementKey(l.accountID, fingerprint) })...)
+	if err != nil {
+		return nil, err
+	}
+	ops, moved := slices.Concat(others, l.events), tally{}
+	index := indexChange{Service: l.service, accountID: l.accountID, counts: map[string]countsChange{}, trend: trendChange{}}
+	for _, placed := range placements {
+		record, before := l.records[placed.Key.Sort], l.before[placed.Key.Sort]
+		moves, err := index.move(ctx, placed, before, record.Value)
+		if err != nil {
+			return nil, err
+		}
+		if len(moves) == 0 && reflect.DeepEqual(before, record.Value) {
 			continue
 		}
-		ops = append(ops, record.Save())
-		index := table.NewRecord(table.Key{Partition: standingPartition(l.accountID), Sort: fingerprint}, after.standing())
-		switch was := before.standing(); {
-		case index.Value.plain() && !was.plain():
-			ops = append(ops, table.Remove(index.Key))
-		case !index.Value.plain() && !reflect.DeepEqual(was, index.Value):
-			ops = append(ops, index.Overwrite())
-		}
+		ops = slices.Concat(ops, moves, l.save(*record, before))
 		moved.add(before, -1)
-		moved.add(after, 1)
+		moved.add(record.Value, 1)
 	}
-	for name, delta := range moved {
-		if delta != 0 {
-			ops = append(ops, table.Increment(table.Key{Partition: statsPartition(l.accountID), Sort: name}, delta))
-		}
+	return slices.Concat(ops, index.ops(), moved.increments(statsPartition(l.accountID))), nil
+}
+
+func (l *ledger) save(record table.Record[Triage], before Triage) []table.Op {
+	ops, fingerprint := []table.Op{record.Save()}, record.Key.Sort
+	standing := table.NewRecord(table.Key{Partition: standingPartition(l.accountID), Sort: fingerprint}, record.Value.standing())
+	switch was := before.standing(); {
+	case standing.Value.plain() && !was.plain():
+		ops = append(ops, table.Remove(standing.Key))
+	case !standing.Value.plain() && !reflect.DeepEqual(was, standing.Value):
+		ops = append(ops, standing.Overwrite())
+	}
+	if kept := before.Latest; kept != nil && kept.ScanID == "" && kept != record.Value.Latest {
+		ops = append(ops, jobs.EnqueueWith(dropEvidenceJob, l.accountID, fingerprint, *kept, l.service.Now()))
 	}
 	return ops
 }

@@ -100,15 +100,23 @@ func (s Service) summaries(ctx context.Context, owner scan.Scan, filter Filter,
 
 func (s Service) withTriage(ctx context.Context, accountID string, sightings []Sighting) ([]Finding, error) {
 	triages, err := s.triages(ctx, accountID, fingerprintsOf(sightings))
+	if err != nil {
+		return nil, err
+	}
+	deadlines, err := s.deadlines(ctx, accountID)
 	findings := make([]Finding, len(triages))
 	for i, triage := range triages {
-		findings[i] = s.finding(sightings[i], triage.Value)
+		findings[i] = s.finding(sightings[i], triage.Value, deadlines)
 	}
 	return findings, err
 }
 
-func (s Service) finding(sighting Sighting, triage Triage) Finding {
-	return Finding{Sighting: sighting, Triage: triage, Status: triage.StatusOn(sighting.Origin, s.Now())}
+func (s Service) finding(sighting Sighting, triage Triage, deadlines Deadlines) Finding {
+	found := Finding{Sighting: sighting, Triage: triage, Status: triage.statusOf(sighting, s.Now())}
+	if at, due := deadlines.dueAt(triage.Severity, dayNumber(triage.OpenedAt)); due && found.Status == Open && triage.overall() == Open {
+		found.DueAt, found.Overdue = &at, s.Now().After(at)
+	}
+	return found
 }
 
 // sightings reads all of a scan's, in the order of their fingerprints.

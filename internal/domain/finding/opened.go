@@ -28,7 +28,7 @@ func (o Opened) IsBack(id string) bool { return slices.Contains(o.Reopened, id) 
 
 // noteRelapse lists a finding if the event, which may be nil, reopened it.
 func (o *Opened) noteRelapse(id string, event *Event) {
-	if event != nil && event.Action == Reopened {
+	if event != nil && event.Action == Reopened && event.To == Open {
 		o.Reopened = append(o.Reopened, id)
 	}
 }

@@ -5,13 +5,15 @@ import (
 	"errors"
 
 	"assay/internal/domain/scan"
+	"assay/internal/platform"
+	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
 )
 
-// purge removes what a deleted scan left. Triage stays for the next scan, but a
-// flaw that no scan holds any more leaves the statistics and loses its proof.
+// purge removes what a deleted scan left. Triage stays, and an open or accepted flaw keeps its proof and its latest
+// evidence. A fixed or dismissed flaw that no scan holds any more loses both, and is no longer counted.
 func (s Service) purge(ctx context.Context, job jobs.Job) error {
 	for more := true; more; {
 		err := table.Retry(ctx, func() (err error) {
@@ -38,12 +40,54 @@ func (s Service) purgeBatch(ctx context.Context, accountID, scanID string) (more
 		return false, err
 	}
 	var ops []table.Op
+	var outliving []Sighting
 	for _, record := range batch.Items {
 		sighting, triage := record.Value, ledger.triage(record.Value.Fingerprint)
 		ops = append(ops, record.Delete(), table.Remove(sighting.summary(accountID).Key))
-		if triage.Sightings--; triage.Sightings == 0 {
-			ops = append(ops, table.Remove(sighting.proofKey(accountID)))
+		if triage.Latest == nil {
+			triage.see(sighting)
+		}
+		triage.Sightings--
+		if status := triage.overall(); triage.Sightings == 0 && (status == Fixed || status == FalsePositive) {
+			ops, triage.Latest = append(ops, table.Remove(sighting.proofKey(accountID))), nil
+		} else if triage.Latest.ScanID == scanID {
+			outliving = append(outliving, sighting)
 		}
 	}
-	return true, s.Table.Write(ctx, append(ops, ledger.ops()...)...)
+	if err := s.keepEvidence(ctx, ledger, outliving); err != nil {
+		return false, err
+	}
+	return true, ledger.commit(ctx, ops...)
+}
+
+// keptFolder holds the evidence of a flaw's latest sighting, once that scan is deleted.
+func keptFolder(accountID string, sighting Sighting) string {
+	return scan.Folder(accountID, "kept") + "/" + ids.Digest(sighting.Fingerprint, sighting.CreatedAt.String())
+}
+
+// keepEvidence copies sightings' evidence out of their scan's folder. Doing it again writes the same blobs.
+func (s Service) keepEvidence(ctx context.Context, ledger *ledger, sightings []Sighting) error {
+	contents, err := s.readReports(ctx, sightings)
+	if err != nil {
+		return err
+	}
+	for _, kept := range sightings {
+		kept.ScanID, kept.Blob = "", keptFolder(ledger.accountID, kept)+"/finding"
+		if err := platform.PutDocument(ctx, s.Blobs, kept.Blob, reports{kept.Fingerprint: contents[kept.Fingerprint]}); err != nil {
+			return err
+		}
+		ledger.triage(kept.Fingerprint).Latest = &kept
+	}
+	return nil
+}
+
+// dropEvidenceJob follows when a flaw, its subject, no longer shows the kept evidence of the sighting in its payload.
+const dropEvidenceJob jobs.Kind = "finding.drop_evidence"
+
+func (s Service) dropEvidence(ctx context.Context, job jobs.Job, replaced Sighting) error {
+	triage, err := table.LoadOrNew[Triage](ctx, s.Table, triageKey(job.AccountID, job.Subject))
+	if latest := triage.Value.Latest; err != nil || latest != nil && latest.Blob == replaced.Blob {
+		return err
+	}
+	return s.Blobs.Delete(ctx, keptFolder(job.AccountID, replaced))
 }

@@ -104,9 +104,10 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 		if triage.LastRetest != nil && triage.LastRetest.Origin == sighting.Origin {
 			triage.LastRetest = &proved
 		}
-		triage.Severity, triage.Category, triage.Sightings = sighting.Severity(), sighting.Category, triage.Sightings+1
+		triage.see(sighting)
+		triage.Sightings++
 	}
-	return slices.Concat(ops, ledger.ops(), opened.announce(owner.AccountID, owner.ID)), nil
+	return ledger.ops(ctx, append(ops, opened.announce(owner.AccountID, owner.ID)...)...)
 }
 
 func countOf(counts *scan.Counts, severity Severity) *int {

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/jobs"
+	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
 )
@@ -43,7 +45,7 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string, r
 	if err != nil {
 		return Finding{}, err
 	}
-	owner, err := s.Scans.Get(ctx, caller, found.ScanID)
+	owner, err := s.ScanOf(ctx, caller, found.Sighting)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -80,10 +82,15 @@ func (s Service) askRetest(ctx context.Context, caller account.Caller, found Fin
 // FinishRetest stores a retest's result. Vulnerable reopens a fixed finding, and Fixed closes an open one.
 func (s Service) FinishRetest(ctx context.Context, accountID string, found Finding, result outcome.Retest) error {
 	const by = "retest"
+	owner, err := s.ScanOrNone(ctx, account.Operator(accountID), found.Sighting)
+	if problem.UnlessMissing(err) != nil {
+		return err
+	}
+	scanID := cmp.Or(found.ScanID, owner.ID)
 	return s.amend(ctx, accountID, []string{found.Fingerprint}, func(ledger *ledger) ([]table.Op, error) {
 		triage, now := ledger.triage(found.Fingerprint), s.Now()
 		triage.RetestAsked, triage.LastRetest = nil, &Retest{Result: result.Result, At: now, Origin: found.Origin, Reason: result.Reason}
-		triage.noteFix(*triage.LastRetest, found.ScanID)
+		triage.noteFix(*triage.LastRetest, scanID)
 		event := triage.tested(*triage.LastRetest, by)
 		if event == nil {
 			event = &Event{At: now, By: by, Action: Retested, To: triage.StatusOn(found.Origin, now), Origin: found.Origin,
@@ -92,7 +99,7 @@ func (s Service) FinishRetest(ctx context.Context, accountID string, found Findi
 		ledger.note(found.Fingerprint, event)
 		opened := Opened{At: now}
 		opened.noteRelapse(found.ID(), event)
-		return opened.announce(accountID, found.ScanID), nil
+		return opened.announce(accountID, scanID), nil
 	})
 }
 

@@ -2,6 +2,7 @@ package finding
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -30,9 +31,19 @@ func day(t time.Time) string { return byDay + t.UTC().Format(time.DateOnly) }
 
 // add counts a fingerprint once or, with a sign of -1, takes it back.
 func (c tally) add(t Triage, sign int) {
-	if t.Sightings > 0 {
+	if t.counted() {
 		c.addAs(t, t.Severity, t.overall(), sign)
 	}
+}
+
+// increments gives the operations that add these counts to a partition's counters.
+func (c tally) increments(partition string) (ops []table.Op) {
+	for name, delta := range c {
+		if delta != 0 {
+			ops = append(ops, table.Increment(table.Key{Partition: partition, Sort: name}, delta))
+		}
+	}
+	return ops
 }
 
 func (c tally) addAs(t Triage, severity Severity, status Status, sign int) {
@@ -127,6 +138,12 @@ func (s Service) Stats(ctx context.Context, caller account.Caller, filter StatsF
 		return Stats{}, problem.Invalid("date_to", "is before date_from")
 	}
 	within := func(t Triage) bool { return !t.FirstSeen.Before(from) && !t.FirstSeen.After(to) }
+	if filter.ScanID == "" {
+		// The counters are whole without the backfill, which only moves flaws that are accepted and fixed.
+		if err := s.requireIndex(ctx, caller.AccountID); err != nil && !errors.Is(err, ErrIndexing) {
+			return Stats{}, err
+		}
+	}
 	counts := tally{}
 	var err error
 	switch {

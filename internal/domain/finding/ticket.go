@@ -31,5 +31,5 @@ func (s Service) SetTicket(ctx context.Context, accountID, fingerprint, by strin
 	}
 	triage.Ticket = link
 	ledger.note(fingerprint, &event)
-	return s.Table.Write(ctx, append(ledger.ops(), ops...)...)
+	return ledger.commit(ctx, ops...)
 }

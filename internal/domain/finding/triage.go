@@ -28,7 +28,8 @@ var Statuses = []Status{Open, Fixed, Accepted, FalsePositive}
 //
 // A decision to accept or dismiss a flaw holds for every origin of its
 // application. Being fixed is a fact about one origin, so that a preview host
-// cannot close what production still has.
+// cannot close what production still has. An accepted flaw that is fixed counts
+// as fixed, and as accepted again if it comes back.
 type Triage struct {
 	// Decision is Open, Accepted or FalsePositive.
 	Decision      Status     `json:"decision"`
@@ -36,6 +37,7 @@ type Triage struct {
 	Notes         string     `json:"notes,omitempty"`
 	Muted         bool       `json:"muted,omitempty"`
 	Reviewed      bool       `json:"reviewed,omitempty"`
+	Assignee      string     `json:"assignee,omitempty"`
 	UpdatedAt     time.Time  `json:"updated_at"`
 	UpdatedBy     string     `json:"updated_by,omitempty"`
 	// Ticket is nil until the flaw is filed in a tracker.
@@ -57,11 +59,13 @@ type Triage struct {
 	// RetestAsked is set while a retest waits or runs.
 	RetestAsked *time.Time `json:"retest_asked,omitempty"`
 
-	// Severity and Category are those of the latest sighting. Sightings counts
-	// the scans that hold the flaw: without any, it is left out of the statistics.
+	// Severity and Category are those of the latest sighting. Sightings counts the scans that hold the flaw.
 	Severity  Severity `json:"severity"`
 	Category  string   `json:"category"`
 	Sightings int      `json:"sightings"`
+	// Latest is what the list of current flaws shows, and may outlive its scan. It is nil for a flaw that is not counted,
+	// and in a row from 0.1.0 until the backfill.
+	Latest *Sighting `json:"latest,omitempty"`
 }
 
 // Retest is the result of testing a finding again.
@@ -117,10 +121,12 @@ func (s statusBasis) plain() bool { return cmp.Or(s.Decision, Open) == Open && l
 // on gives the status for one origin. An acceptance ends on time, although the job that records that may run later.
 func (s statusBasis) on(origin uint32, now time.Time) Status {
 	switch {
-	case s.Decision == FalsePositive, s.Decision == Accepted && (s.AcceptedUntil == nil || now.Before(*s.AcceptedUntil)):
-		return s.Decision
+	case s.Decision == FalsePositive:
+		return FalsePositive
 	case slices.Contains(s.FixedOn, origin):
 		return Fixed
+	case s.Decision == Accepted && (s.AcceptedUntil == nil || now.Before(*s.AcceptedUntil)):
+		return Accepted
 	default:
 		return Open
 	}
@@ -131,9 +137,9 @@ func (t Triage) StatusOn(origin string, now time.Time) Status {
 	return t.standing().on(originSum(origin), now)
 }
 
-// overall is the status that the statistics count.
+// overall is the status of the whole flaw. The counters have a row from 0.1.0 that is accepted and fixed as accepted, until the backfill.
 func (t Triage) overall() Status {
-	if t.Decision == Open && t.FixedAt != nil {
+	if t.FixedAt != nil && (t.Decision == Open || t.Decision == Accepted && t.Latest != nil) {
 		return Fixed
 	}
 	return t.Decision
@@ -207,6 +213,14 @@ func (t *Triage) markFixed(origin string, now time.Time) {
 	}
 }
 
+// markFixedEverywhere is a person's word for all the origins.
+func (t *Triage) markFixedEverywhere(now time.Time) {
+	for i := range t.Hosts {
+		t.Hosts[i].Fixed = true
+	}
+	t.FixedAt = cmp.Or(t.FixedAt, &now)
+}
+
 // tested takes in what a scan or a retest learned on an origin, and returns the event if the status moved.
 func (t *Triage) tested(result Retest, by string) *Event {
 	now, known := result.At, t.hostIndex(result.Origin) >= 0
@@ -226,6 +240,6 @@ func (t *Triage) tested(result Retest, by string) *Event {
 		return nil
 	}
 	t.UpdatedAt, t.UpdatedBy = now, by
-	action := map[Status]Action{Open: Reopened, Fixed: FoundFixed}[after]
+	action := map[Status]Action{Open: Reopened, Accepted: Reopened, Fixed: FoundFixed}[after]
 	return &Event{At: now, By: by, Action: action, From: before, To: after, Origin: result.Origin, Notes: result.Reason}
 }

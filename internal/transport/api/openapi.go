@@ -155,7 +155,7 @@ func (d describer) parameters(r route) (parameters []*huma.Param) {
 		parameters = append(parameters, &huma.Param{Name: match[1], In: "path", Required: true, Schema: text})
 	}
 	if r.query != nil {
-		for field := range r.query.Fields() {
+		for _, field := range queryFields(r.query) {
 			parameters = append(parameters, &huma.Param{
 				Name: field.Tag.Get("query"), In: "query", Required: field.Tag.Get("required") == "true",
 				Description: field.Tag.Get("doc"), Schema: huma.SchemaFromField(d.registry, field, ""),

@@ -30,9 +30,10 @@ func readQuery(raw string, into any, window *table.Window) error {
 		return problem.Invalid("query", "is not properly escaped")
 	}
 	setters := map[string]func(string) error{}
-	for field, value := range reflect.ValueOf(into).Elem().Fields() {
+	filled := reflect.ValueOf(into).Elem()
+	for _, field := range queryFields(filled.Type()) {
 		setters[field.Tag.Get("query")] = func(text string) error { //nolint:unparam // other setters fail
-			value.SetString(text)
+			filled.FieldByIndex(field.Index).SetString(text)
 			return nil
 		}
 	}
@@ -55,6 +56,11 @@ func readQuery(raw string, into any, window *table.Window) error {
 		}
 	}
 	return nil
+}
+
+// queryFields gives a query's parameters, with those of the structs that it embeds.
+func queryFields(query reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(query), func(field reflect.StructField) bool { return field.Anonymous })
 }
 
 // setCount reads a number from 1 up. One above most is read as most.

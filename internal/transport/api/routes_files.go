@@ -4,20 +4,17 @@ import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 	"mime"
 	"net/http"
 	"reflect"
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report"
-	"assay/internal/domain/scan"
 	"assay/internal/domain/service"
 	"assay/internal/platform"
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api/export"
 	"assay/internal/transport/api/har"
-	"assay/internal/transport/api/wire"
 )
 
 type exportQuery struct {
@@ -41,18 +38,21 @@ func exportRoute(s service.Service, o Operation) route {
 		if err != nil {
 			return report.File{}, err
 		}
-		render := func(w io.Writer, owner scan.Scan, details iter.Seq2[finding.Detail, error]) error {
-			return export.Write(w, format, wire.ScanOf(owner, s.Now()), func(yield func(wire.FindingDetail, error) bool) {
-				for detail, err := range details {
-					if !yield(wire.FindingDetailOf(detail), err) {
-						return
-					}
-				}
-			})
-		}
 		as := platform.Download{ContentType: format.ContentType(), Filename: c.query.ScanID + "." + format.Extension()}
-		file, err := s.Findings.Export(ctx, c.caller, finding.Filter{ScanID: c.query.ScanID, Severity: c.query.Severity}, as, render)
+		file, err := s.Findings.Export(ctx, c.caller, finding.Filter{ScanID: c.query.ScanID, Severity: c.query.Severity}, as, format.Render(s.Now()))
 		return report.File{Download: as, Content: file.Content, Link: file.Link}, err
+	})
+}
+
+type currentExportQuery struct {
+	finding.CurrentFilter
+	Format export.Format `query:"format" enum:"json,csv,sarif,xml" default:"json"`
+}
+
+func currentExportRoute(s service.Service, o Operation) route {
+	r := route{Operation: o, files: exportTypes(), redirects: true}
+	return fileRoute(r, func(ctx context.Context, c call[currentExportQuery, none]) (report.File, error) {
+		return export.Current(ctx, s.Findings, c.caller, c.query.CurrentFilter, c.query.Format)
 	})
 }
 

@@ -14,6 +14,20 @@ func findingRoutes(s service.Service) []route {
 	return []route{
 		listByFilter(at.op("GET", "/findings", "listFindings", "List a scan's findings, the most severe first"),
 			s.Findings.List, wire.FindingOf),
+		listByFilter(at.op("GET", "/findings/current", "listCurrentFlaws", "List each flaw once, across scans, the gravest first"),
+			s.Findings.Current, wire.FindingOf),
+		currentExportRoute(s, at.op("GET", "/findings/current/export", "exportCurrentFlaws", "Export up to 20,000 current flaws as a file")),
+		one(at.op("GET", "/findings/overview", "getOverview", "Count the open flaws by severity, application and week"),
+			func(ctx context.Context, c plain) (wire.Overview, error) {
+				overview, err := s.Findings.Overview(ctx, c.caller)
+				return wire.OverviewOf(overview), err
+			}),
+		one(at.op("GET", "/findings/due-dates", "getDueDates", "Read the days within which a flaw of each severity is due"),
+			func(ctx context.Context, c plain) (finding.Deadlines, error) {
+				return s.Findings.Deadlines(ctx, c.caller)
+			}),
+		byBody(at.op("PATCH", "/findings/due-dates", "setDueDates", "Change the days within which a flaw of each severity is due"),
+			s.Findings.SetDeadlines, asIs),
 		one(at.op("GET", "/findings/stats", "getFindingStats", "Sum up findings"),
 			func(ctx context.Context, c call[finding.StatsFilter, none]) (wire.Stats, error) {
 				stats, err := s.Findings.Stats(ctx, c.caller, c.query)

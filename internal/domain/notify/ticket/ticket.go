@@ -112,7 +112,7 @@ func (s Service) Create(ctx context.Context, caller account.Caller, findingID st
 		if err != nil || filed {
 			return before.Ticket, err
 		}
-		owner, err := s.Scans.Get(ctx, caller, found.ScanID)
+		owner, err := s.Findings.ScanOrNone(ctx, caller, found.Sighting)
 		if err != nil {
 			return Ticket{}, err
 		}

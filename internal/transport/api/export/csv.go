@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -28,6 +29,13 @@ type column struct{ name, value string }
 // apostrophe that defuses a formula would end the command's shell quoting, and
 // hand what the target wrote to the shell.
 func columns(scan wire.Scan, f wire.FindingDetail) []column {
+	var complete, due string
+	if scan.ID != "" {
+		complete = strconv.FormatBool(scan.Complete)
+	}
+	if f.DueAt != nil {
+		due = timestamp(*f.DueAt)
+	}
 	return []column{
 		{"id", f.ID},
 		{"severity", string(f.Severity)},
@@ -56,8 +64,11 @@ func columns(scan wire.Scan, f wire.FindingDetail) []column {
 		{"first_seen", timestamp(f.FirstSeen)},
 		{"updated_at", timestamp(f.UpdatedAt)},
 		{"fingerprint", f.Fingerprint},
-		{"scan_id", scan.ID},
-		{"scan_complete", strconv.FormatBool(scan.Complete)},
+		{"scan_id", cmp.Or(scan.ID, f.ScanID)},
+		{"scan_complete", complete},
+		{"application", f.Application},
+		{"assignee", f.Assignee},
+		{"due_at", due},
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package export writes a scan's findings as a file. Whatever a target or a
+// Package export writes a scan's findings, or the current flaws, as a file. Whatever a target or a
 // user wrote stays text in every format.
 package export
 
@@ -52,7 +52,7 @@ func (f Format) Extension() string { return string(f) }
 
 // Write streams findings, which must come most severe first, to w. It ranges
 // over them once and holds one at a time. After an error, the sequence's
-// included, what w received is unfinished and must be discarded.
+// included, what w received is unfinished and must be discarded. Current flaws come with the zero scan.
 func Write(w io.Writer, format Format, scan wire.Scan, findings iter.Seq2[wire.FindingDetail, error]) error {
 	known, ok := formats[format]
 	if !ok {

@@ -10,9 +10,13 @@ import (
 )
 
 func writeJSON(out *bufio.Writer, scan wire.Scan, findings findingSequence) error {
-	if err := writeValue(out, fmt.Sprintf(`{"format_version":%d,"scan":`, FormatVersion), scan, `,"findings":[`); err != nil {
-		return err
+	fmt.Fprintf(out, `{"format_version":%d,`, FormatVersion)
+	if scan.ID != "" {
+		if err := writeValue(out, `"scan":`, scan, ","); err != nil {
+			return err
+		}
 	}
+	fmt.Fprint(out, `"findings":[`)
 	written := 0
 	err := addEach(findings, func(found wire.FindingDetail) error {
 		written++

@@ -93,9 +93,9 @@ type notification struct {
 }
 
 type scanProperties struct {
-	ScanID          string      `json:"scanId"`
-	Target          string      `json:"target"`
-	Status          scan.Status `json:"status"`
+	ScanID          string      `json:"scanId,omitempty"`
+	Target          string      `json:"target,omitempty"`
+	Status          scan.Status `json:"status,omitempty"`
 	FindingsLeftOut int         `json:"findingsLeftOut"`
 }
 
@@ -104,7 +104,7 @@ func (e *sarifEncoder) end() error {
 	assay := driver{Name: "Assay", Version: platform.Version, InformationURI: informationURI, Rules: rules}
 	// GitHub lets an upload replace the last one of the same category, which is
 	// all of the id before its last slash.
-	category := "assay/" + strings.TrimRight(cmp.Or(e.scan.Application, e.scan.Target), "/")
+	category := "assay/" + strings.TrimRight(cmp.Or(e.scan.Application, e.scan.Target, "current"), "/")
 	return problem.First(
 		writeValue(e.out, "],\n"+`"tool":{"driver":`, assay, "},\n"),
 		writeValue(e.out, `"automationDetails":{"id":`, category+"/", "},\n"),
@@ -112,9 +112,9 @@ func (e *sarifEncoder) end() error {
 }
 
 // invocation is successful only when a flaw that is absent from the results was
-// looked for and not found.
+// looked for and not found. Current flaws have no scan, and are whole.
 func (e *sarifEncoder) invocation() invocation {
-	complete := e.scan.Complete && e.scan.Status == scan.Completed
+	complete := e.scan.Status == "" || e.scan.Complete && e.scan.Status == scan.Completed
 	run := invocation{
 		ExecutionSuccessful: complete && e.leftOut == 0,
 		Properties:          scanProperties{ScanID: e.scan.ID, Target: e.scan.Target, Status: e.scan.Status, FindingsLeftOut: e.leftOut},

@@ -48,13 +48,14 @@ type suppression struct {
 }
 
 type resultProperties struct {
-	FindingID  string             `json:"findingId"`
-	Severity   finding.Severity   `json:"severity"`
-	CVSSScore  float64            `json:"cvssScore"`
-	CVSSVector string             `json:"cvssVector"`
-	CWE        string             `json:"cwe"`
-	Confidence outcome.Confidence `json:"confidence"`
-	Status     finding.Status     `json:"status"`
+	FindingID   string             `json:"findingId"`
+	Severity    finding.Severity   `json:"severity"`
+	CVSSScore   float64            `json:"cvssScore"`
+	CVSSVector  string             `json:"cvssVector"`
+	CWE         string             `json:"cwe"`
+	Confidence  outcome.Confidence `json:"confidence"`
+	Status      finding.Status     `json:"status"`
+	Application string             `json:"application,omitempty"`
 }
 
 func resultOf(f wire.FindingDetail) result {
@@ -67,7 +68,7 @@ func resultOf(f wire.FindingDetail) result {
 		Suppressions: suppressionsOf(f),
 		Properties: resultProperties{
 			FindingID: f.ID, Severity: f.Severity, CVSSScore: f.CVSSScore, CVSSVector: f.CVSSVector, CWE: f.CWEID,
-			Confidence: f.Confidence, Status: f.Status,
+			Confidence: f.Confidence, Status: f.Status, Application: f.Application,
 		},
 	}
 }

@@ -24,7 +24,11 @@ func writeXML(out *bufio.Writer, scan wire.Scan, findings findingSequence) error
 	e.xml.Indent("", "  ")
 	root, list := withAttribute("export", "format_version", strconv.Itoa(FormatVersion)), element("findings")
 	fmt.Fprint(out, xml.Header)
-	if err := problem.First(e.xml.EncodeToken(root), e.record("scan", scan), e.xml.EncodeToken(list)); err != nil {
+	err := e.xml.EncodeToken(root)
+	if err == nil && scan.ID != "" {
+		err = e.record("scan", scan)
+	}
+	if err := problem.First(err, e.xml.EncodeToken(list)); err != nil {
 		return err
 	}
 	if err := addEach(findings, func(found wire.FindingDetail) error { return e.record("finding", found) }); err != nil {

@@ -10,7 +10,8 @@ import (
 // Finding is a finding as lists show it.
 type Finding struct {
 	ID            string              `json:"id"`
-	ScanID        string              `json:"scan_id"`
+	ScanID        string              `json:"scan_id" doc:"Empty for a current flaw whose latest scan was deleted."`
+	Application   string              `json:"application" doc:"The scan's application, or else the origin."`
 	Fingerprint   string              `json:"fingerprint" doc:"The same in every scan that finds this flaw."`
 	Check         string              `json:"check"`
 	Title         string              `json:"title"`
@@ -21,6 +22,9 @@ type Finding struct {
 	Category      string              `json:"category"`
 	Endpoint      Location            `json:"endpoint"`
 	AcceptedUntil *time.Time          `json:"accepted_until,omitempty"`
+	Assignee      string              `json:"assignee,omitempty" doc:"A user's e-mail address."`
+	DueAt         *time.Time          `json:"due_at,omitempty" doc:"By when an open flaw is to be fixed, if its severity has a due date."`
+	Overdue       bool                `json:"overdue,omitempty"`
 	Muted         bool                `json:"muted"`
 	Reviewed      bool                `json:"reviewed"`
 	Ticket        *finding.TicketLink `json:"ticket,omitempty" doc:"Where the flaw is filed."`
@@ -50,6 +54,7 @@ func FindingOf(f finding.Finding) Finding {
 		FirstSeen: f.Triage.FirstSeen, CreatedAt: f.CreatedAt, UpdatedAt: latest(f.CreatedAt, f.Triage.UpdatedAt), Ticket: f.Triage.Ticket,
 		RegressedAt: f.Triage.RegressedOn(f.Origin), AcceptedUntil: f.Triage.AcceptedUntil, Muted: f.Triage.Muted,
 		Reviewed: f.Triage.Reviewed, RetestPending: f.Triage.RetestAsked != nil,
+		Application: f.Application, Assignee: f.Triage.Assignee, DueAt: f.DueAt, Overdue: f.Overdue,
 	}
 	if last := f.Triage.LastRetest; last != nil && last.Origin == f.Origin {
 		shown.LastRetest = last
