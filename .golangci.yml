@@ -91,17 +91,18 @@ linters:
 
         # Inside the domain. Each rule holds for its layer and all below it.
         below-service:
-          files: ["**/internal/domain/{notify,report,finding,scan,target,account}/**", "!$test"]
+          files: ["**/internal/domain/{notify,application,report,recurrence,finding,scan,target,account}/**", "!$test"]
           deny:
             - {pkg: assay/internal/domain/service, desc: imports point down}
         below-notify:
-          files: ["**/internal/domain/{report,finding,scan,target,account}/**", "!$test"]
+          files: ["**/internal/domain/{application,report,recurrence,finding,scan,target,account}/**", "!$test"]
           deny:
             - {pkg: assay/internal/domain/notify, desc: imports point down}
         below-report:
           files: ["**/internal/domain/{finding,scan,target,account}/**", "!$test"]
           deny:
             - {pkg: assay/internal/domain/report, desc: imports point down}
+            - {pkg: assay/internal/domain/application, desc: imports point down}
         below-finding:
           files: ["**/internal/domain/{scan,target,account}/**", "!$test"]
           deny:

@@ -313,13 +313,15 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
     Properties:
-      Description: Routes of scans, webhooks and targets
+      Description: Routes of scans, applications, webhooks and targets
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       ReservedConcurrentExecutions: !If [HasReservedConcurrency, !Ref ApiReservedConcurrency, !Ref AWS::NoValue]
       VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
       Events:
         Scans: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/scans"}}
         Scan: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/scans/{proxy+}"}}
+        Applications: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/applications"}}
+        Application: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/applications/{proxy+}"}}
         Webhooks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/webhooks/{proxy+}"}}
         Targets: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/targets"}}
         Target: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/targets/{proxy+}"}}
@@ -330,6 +332,8 @@ Resources:
         - !Ref WriteScanBlobs
         - !Ref DeleteScanBlobs
         - !Ref SealSecrets
+        - Statement:
+            - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/acct_*/applications/*"}
 
   FindingsFunction:
     Type: AWS::Serverless::Function
@@ -466,6 +470,7 @@ Resources:
         - !Ref SealSecrets
         - Statement:
             - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/acct_*/schedules/*"}
+            - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/acct_*/applications/*"}
 
   # Scans. The state machine names versions, so an execution keeps the code that it began with.
   # Their executions are reserved, or a burst of jobs could throttle a step until its scan failed.
@@ -694,6 +699,7 @@ Resources:
         - Statement: # with AWS's two, those above are the ten managed policies that a role may have
             - {Effect: Allow, Action: [s3:GetObject, s3:PutObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/acct_*/reports/*"}
             - {Effect: Allow, Action: [s3:GetObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/acct_*/schedules/*"}
+            - {Effect: Allow, Action: [s3:GetObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/acct_*/applications/*"}
             - {Effect: Allow, Action: states:StartExecution, Resource: !Ref ScanStateMachine}
             - Effect: Allow
               Action: states:StopExecution

@@ -1,4 +1,4 @@
-// Command scans is the Lambda function for the routes of scans and targets.
+// Command scans is the Lambda function for the routes of scans, applications and targets.
 package main
 
 import (

@@ -38,6 +38,9 @@ func (s *step) cleanUpIfCancelled(ctx context.Context) {
 
 // cleanUp removes the records of a scan that has ended, for as long as the lease holds.
 func (s *step) cleanUp(ctx context.Context) error {
+	if s.lease.Scan.IsPastWindow(s.service.Now()) {
+		return scan.ErrWindowEnded
+	}
 	others, err := s.service.Scans.Sharing(ctx, s.authorised)
 	if err != nil {
 		return err
@@ -50,7 +53,9 @@ func (s *step) cleanUp(ctx context.Context) error {
 	defer stop(nil)
 	helper.Go(func() {
 		for pause(cleaning, s.timing.Poll) {
-			if err := s.lease.Heartbeat(cleaning); errors.Is(err, scan.ErrLeaseLost) {
+			if s.lease.Scan.IsPastWindow(s.service.Now().Add(s.timing.Poll)) {
+				stop(scan.ErrWindowEnded)
+			} else if err := s.lease.Heartbeat(cleaning); errors.Is(err, scan.ErrLeaseLost) {
 				stop(err)
 			}
 		}
@@ -68,6 +73,8 @@ func (p Pipeline) cleanUpJob(ctx context.Context, job jobs.Job) error {
 	case errors.Is(err, scan.ErrLeaseHeld):
 		return jobs.Snooze(time.Second)
 	case err != nil:
+	case lease.Scan.IsPastWindow(p.service.Now()):
+		err = lease.SkipCleanUp(ctx, "Its time window had ended.")
 	case lease.Scan.Run.CleanUps > maxCleanUps:
 		err = lease.SkipCleanUp(ctx, "An internal error stopped each attempt.")
 	default:

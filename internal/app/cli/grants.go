@@ -15,7 +15,7 @@ func grantsCommand(env Env) *cobra.Command {
 			use: "list", short: "List grants, first those that wait", path: "/grants", header: "ID KIND STATUS MADE-BY WHAT",
 			filters: map[string]string{
 				"status": "waiting, unreviewed or active",
-				"kind":   "key, invitation, single_sign_on, webhook, share_link, schedule, tracker or slack",
+				"kind":   "key, invitation, single_sign_on, webhook, share_link, schedule, application, tracker or slack",
 			},
 			row: func(g wire.Grant) []string {
 				status := either(g.Waiting == "", string(g.Status), "waiting: "+g.Waiting)

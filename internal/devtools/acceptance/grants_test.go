@@ -14,12 +14,16 @@ import (
 	"assay/internal/domain/account/grant"
 	"assay/internal/domain/account/sso"
 	"assay/internal/domain/account/user"
+	"assay/internal/domain/application"
 	"assay/internal/domain/notify/chat"
 	"assay/internal/domain/notify/webhook"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report/schedule"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
+	"assay/internal/scanmodel/spec"
 	"assay/internal/transport/api/wire"
 	"assay/internal/transport/dashboard/dashboardtest"
 )
@@ -83,9 +87,21 @@ var grantMakers = map[account.GrantKind]func(company, harness.User) granted{
 	},
 	account.ScheduleGrant: func(c company, maker harness.User) granted {
 		id := harness.Data[wire.Schedule](maker.Do("POST /reports/schedules",
-			schedule.Request{ScanID: c.ids["scan_id"], Format: "json", Timing: schedule.TimingRequest{Frequency: schedule.Daily}})).ID
+			schedule.Request{ScanID: c.ids["scan_id"], Format: "json", Timing: recurrence.TimingRequest{Frequency: recurrence.Daily}})).ID
 		return granted{id, func() bool {
 			read := func() wire.Schedule { return harness.Data[wire.Schedule](c.Get("/reports/schedules/" + id)) }
+			due := *read().NextRunAt
+			c.home.Clock.Advance(max(0, due.Sub(c.home.Clock.Now())) + time.Second)
+			harness.Eventually(c.T, "the occurrence has passed", func() bool { return read().NextRunAt.After(due) })
+			return read().LastRun != nil && read().LastRun.DueAt.Equal(due)
+		}}
+	},
+	account.ApplicationGrant: func(c company, maker harness.User) granted {
+		id := harness.Data[wire.Application](maker.Do("POST /applications", application.Request{Name: ids.Secret(),
+			Scan:     scan.Edit{Target: c.site, Limits: spec.Limits{MaxRequests: 1}},
+			Schedule: application.ScheduleEdit{Frequency: recurrence.Daily}})).ID
+		return granted{id, func() bool {
+			read := func() wire.Application { return harness.Data[wire.Application](c.Get("/applications/" + id)) }
 			due := *read().NextRunAt
 			c.home.Clock.Advance(max(0, due.Sub(c.home.Clock.Now())) + time.Second)
 			harness.Eventually(c.T, "the occurrence has passed", func() bool { return read().NextRunAt.After(due) })

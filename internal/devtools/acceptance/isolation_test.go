@@ -19,11 +19,12 @@ import (
 var bodiesWithIDs = map[string]string{
 	"createScan": `{"target": "SITE", "application": "shop", "mode": "quick", "limits": {"max_requests": 5}, ` +
 		`"baseline": {"scan_id": "{scan_id}", "part_ids": ["{part_id}"]}}`,
-	"createReport":   `{"scan_id": "{scan_id}", "format": "json"}`,
-	"createSchedule": `{"scan_id": "{scan_id}", "schedule": {"frequency": "monthly"}, "paused": true}`,
-	"updateSchedule": `{"scan_id": "{other_scan_id}"}`,
-	"updateFindings": `{"finding_ids": ["{finding_id}"], "status": "accepted"}`,
-	"createTicket":   `{"tracker_id": "{tracker_id}"}`,
+	"createApplication": `{"name": "another", "scan_id": "{scan_id}"}`,
+	"createReport":      `{"scan_id": "{scan_id}", "format": "json"}`,
+	"createSchedule":    `{"scan_id": "{scan_id}", "schedule": {"frequency": "monthly"}, "paused": true}`,
+	"updateSchedule":    `{"scan_id": "{other_scan_id}"}`,
+	"updateFindings":    `{"finding_ids": ["{finding_id}"], "status": "accepted"}`,
+	"createTicket":      `{"tracker_id": "{tracker_id}"}`,
 }
 
 // overlooked are the operations for which an unknown id may be no error: it matches nothing.

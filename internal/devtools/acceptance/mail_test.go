@@ -11,6 +11,7 @@ import (
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/platform/mail"
 	"assay/internal/platform/mail/mailtest"
@@ -33,7 +34,7 @@ func TestAScheduledReportIsMailedOverTLS(t *testing.T) {
 	earlier := service.Operator.Schedules
 	earlier.Clock = func() time.Time { return due.Add(-time.Hour) }
 	porttest.Must(earlier.Create(t.Context(), account.Operator(user.AccountID), schedule.Request{
-		ScanID: scanID, Format: "html", Timing: schedule.TimingRequest{Frequency: schedule.Daily, Time: due.Format("15:04")},
+		ScanID: scanID, Format: "html", Timing: recurrence.TimingRequest{Frequency: recurrence.Daily, Time: due.Format("15:04")},
 		Delivery: schedule.DeliveryRequest{Email: []string{"ana@acme.test"}},
 	}))
 	harness.Eventually(t, "the mail has come", func() bool { return len(server.Inbox()) > 0 })

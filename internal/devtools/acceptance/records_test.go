@@ -8,8 +8,10 @@ import (
 
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/domain/account"
+	"assay/internal/domain/application"
 	"assay/internal/domain/notify/ticket/trackertest"
 	"assay/internal/domain/notify/webhook"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/scan"
@@ -53,10 +55,11 @@ func furnish(user harness.User, request scan.Request) furnished {
 		"part_id": harness.Data[scan.UploadedPart](f.Do("POST /scans/baseline-parts", `{"findings": [{"route": "/`+f.mark+`"}]}`)).ID,
 		"key_id":  key.ID, "grant_id": key.ID, "user_id": invited.ID,
 		"webhook_id": hook.ID, "delivery_id": f.AwaitDelivery(hook.ID, webhook.Delivered).ID,
-		"tracker_id": harness.Data[wire.Tracker](f.Do("POST /integrations/trackers", f.tracker.Request())).ID,
-		"target_id":  harness.Data[wire.Target](f.Do("POST /targets", target.Request{Host: f.mark + ".test"})).ID,
+		"tracker_id":     harness.Data[wire.Tracker](f.Do("POST /integrations/trackers", f.tracker.Request())).ID,
+		"target_id":      harness.Data[wire.Target](f.Do("POST /targets", target.Request{Host: f.mark + ".test"})).ID,
+		"application_id": harness.Data[wire.Application](f.Do("POST /applications", application.Request{ScanID: scanID})).ID,
 		"schedule_id": harness.Data[wire.Schedule](f.Do("POST /reports/schedules", schedule.Request{
-			ScanID: scanID, Timing: schedule.TimingRequest{Frequency: schedule.Monthly}, Rescan: true, Paused: true,
+			ScanID: scanID, Timing: recurrence.TimingRequest{Frequency: recurrence.Monthly}, Rescan: true, Paused: true,
 		})).ID,
 	}
 	f.Do("POST /findings/"+findingID+"/ticket", nil).Is(201)

@@ -22,6 +22,7 @@ import (
 	"assay/internal/devtools/slow"
 	"assay/internal/domain/notify/chat/slacktest"
 	"assay/internal/domain/notify/ticket"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/scan"
@@ -99,7 +100,7 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	f.Do("POST /findings/"+flaw+"/retest", nil).Is(200)
 	f.Do("PATCH /reports/schedules/"+f.ids["schedule_id"], schedule.Change{
 		Format: report.HTML, Paused: new(false),
-		Timing:   schedule.TimingRequest{Frequency: schedule.Daily, Time: l.Operator.Now().Add(2 * time.Minute).Format("15:04")},
+		Timing:   recurrence.TimingRequest{Frequency: recurrence.Daily, Time: l.Operator.Now().Add(2 * time.Minute).Format("15:04")},
 		Delivery: schedule.DeliveryRequest{Email: []string{"boss@example.test"}, SlackChannel: new("#scans")},
 	}).Is(200)
 	l.Clock.Advance(2 * time.Minute)

@@ -17,6 +17,7 @@ import (
 	"assay/internal/domain/notify/chat"
 	"assay/internal/domain/notify/chat/slacktest"
 	"assay/internal/domain/notify/ticket/trackertest"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
@@ -301,7 +302,7 @@ func TestAScheduledReportIsPostedToItsChannel(t *testing.T) {
 	earlier.Clock = func() time.Time { return due.Add(-time.Hour) }
 	create := func(channel string) string {
 		return "/reports/schedules/" + porttest.Must(earlier.Create(t.Context(), account.Operator(team.AccountID), schedule.Request{
-			ScanID: scanID, Format: "html", Timing: schedule.TimingRequest{Frequency: schedule.Daily, Time: due.Format("15:04")},
+			ScanID: scanID, Format: "html", Timing: recurrence.TimingRequest{Frequency: recurrence.Daily, Time: due.Format("15:04")},
 			Delivery: schedule.DeliveryRequest{SlackChannel: &channel},
 		})).ID
 	}

@@ -15,6 +15,7 @@ import (
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat/slacktest"
 	"assay/internal/domain/notify/ticket/trackertest"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/report/share"
@@ -112,7 +113,7 @@ func (w *world) scanRequest(c *customer, tag string) scan.Request {
 func (w *world) scheduleRequest(scanID, tag string) schedule.Request {
 	return schedule.Request{
 		ScanID: scanID, Format: report.JSON, Options: report.RequestOptions{CompanyName: tag}, Rescan: w.chance(0.5),
-		Timing:   schedule.TimingRequest{Frequency: schedule.Weekly, Time: w.now().Add(time.Minute).Format("15:04")},
+		Timing:   recurrence.TimingRequest{Frequency: recurrence.Weekly, Time: w.now().Add(time.Minute).Format("15:04")},
 		Delivery: schedule.DeliveryRequest{Email: []string{"ada@example.test", "bob@example.test"}, SlackChannel: new("#scans")},
 	}
 }

@@ -43,6 +43,10 @@ const (
 	AcceptanceEnded  Action = "finding.acceptance_ended"
 	DueDatesSet      Action = "due_dates.set"
 
+	ApplicationCreated Action = "application.created"
+	ApplicationUpdated Action = "application.updated"
+	ApplicationDeleted Action = "application.deleted"
+
 	ReportCreated   Action = "report.created"
 	ReportDeleted   Action = "report.deleted"
 	BrandingSet     Action = "branding.set"

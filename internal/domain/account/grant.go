@@ -16,13 +16,14 @@ const (
 	WebhookGrant      GrantKind = "webhook"
 	ShareGrant        GrantKind = "share_link"
 	ScheduleGrant     GrantKind = "schedule"
+	ApplicationGrant  GrantKind = "application"
 	TrackerGrant      GrantKind = "tracker"
 	SlackGrant        GrantKind = "slack"
 )
 
 // GrantKinds lists every kind.
 var GrantKinds = []GrantKind{
-	KeyGrant, InvitationGrant, SingleSignOnGrant, WebhookGrant, ShareGrant, ScheduleGrant, TrackerGrant, SlackGrant,
+	KeyGrant, InvitationGrant, SingleSignOnGrant, WebhookGrant, ShareGrant, ScheduleGrant, ApplicationGrant, TrackerGrant, SlackGrant,
 }
 
 // Grant is a record that gives access or sends data out, as the package that keeps it describes it.

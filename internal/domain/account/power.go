@@ -61,6 +61,7 @@ var Powers = []Power{
 	{"set due dates", members | AsExpiringKey, []Action{DueDatesSet}},
 	{"retest, cancel, unlink and delete", members | AsExpiringKey, []Action{
 		FindingRetested, ScanCancelled, ScanDeleted, TicketUnlinked, ReportDeleted, ShareRevoked}},
+	{"manage applications", members | AsExpiringKey, []Action{ApplicationCreated, ApplicationUpdated, ApplicationDeleted}},
 	{"manage webhooks, schedules and trackers", members | AsExpiringKey, []Action{
 		WebhookCreated, WebhookDeleted, WebhookResent, ScheduleCreated, ScheduleUpdated, ScheduleDeleted,
 		TrackerCreated, TrackerUpdated, TrackerDeleted}},

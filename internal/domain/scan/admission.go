@@ -99,6 +99,7 @@ func (s Service) admitNext(ctx context.Context, accountID string) (started bool,
 		return false, table.ErrConflict
 	}
 	scan.Status, scan.Phase, scan.StartedAt, scan.Run = Running, spec.Reconnaissance, &now, Run{Attempt: 1, Heartbeat: now}
+	scan.fitWindow(now)
 	waiting.Value = waiting.Value[1:]
 	held.Value.Running = append(held.Value.Running, slot{AccountID: accountID, ScanID: scan.ID, Servers: scan.Servers})
 	return true, s.Table.Write(ctx, append(s.saveSlots(held), waiting.Save(), next.Save(), scan.summary().Overwrite(),

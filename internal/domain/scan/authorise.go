@@ -142,6 +142,8 @@ func within(asked, ceiling int) int { return min(cmp.Or(asked, ceiling), ceiling
 // reachTimeout is for each of up to two addresses, which must fit one API request.
 const reachTimeout = 8 * time.Second
 
+const unansweredRemedy = "Check the address and its port, that the site is up, and that no firewall or VPN keeps this service from it"
+
 // chooseAddress finds the address of a new scan's target that is permitted and answers.
 // With strict, asking for more than a ceiling is an error.
 func (s Service) chooseAddress(ctx context.Context, accountID, scanID string, request stored, strict bool) (Authorisation, error) {
@@ -184,7 +186,7 @@ func (s Service) chooseAddress(ctx context.Context, accountID, scanID string, re
 		return Authorisation{}, refusal
 	}
 	hide := request.redactor(s.Scanner)
-	return Authorisation{}, target.Unusable("target", hide(request.Target), strings.Join(failures, "; "))
+	return Authorisation{}, target.Unusable("target", hide(request.Target), strings.Join(failures, "; ")+". "+unansweredRemedy)
 }
 
 // Authorise establishes, for a scan under way, what it may do now. Permission
@@ -195,6 +197,9 @@ func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string
 		return Authorisation{}, err
 	}
 	request.AllowWrites = append(request.AllowWrites, allowWrites...)
+	if scan.Status == Running && scan.Window != nil && scan.Window.Seconds > 0 {
+		request.Limits.MaxDurationSeconds = scan.Window.Seconds
+	}
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {
 		return Authorisation{}, err

@@ -69,7 +69,8 @@ func (s Service) UploadBaselinePart(ctx context.Context, caller account.Caller, 
 }
 
 // checkBaseline refuses a baseline that the request's scan could not use, and gives the findings of its parts.
-func (s Service) checkBaseline(ctx context.Context, caller account.Caller, request Request) (uploaded []outcome.Replayable, _ error) {
+func (s Service) checkBaseline(ctx context.Context, caller account.Caller, request Request,
+	group Group) (uploaded []outcome.Replayable, _ error) {
 	if request.Baseline.ScanID != "" {
 		baseline, err := s.Get(ctx, caller, request.Baseline.ScanID)
 		if err != nil {
@@ -78,9 +79,9 @@ func (s Service) checkBaseline(ctx context.Context, caller account.Caller, reque
 		if baseline.DryRun {
 			return nil, problem.Invalid("baseline.scan_id", "is a dry run, which tested nothing")
 		}
-		if baseline.Application != request.Application {
+		if baseline.Application != group.Key && baseline.GroupKey() != group.Key {
 			return nil, problem.Invalid("baseline.scan_id", "its application is %q and this scan's is %q, so they can share no finding",
-				baseline.Application, request.Application)
+				baseline.NamedApplication(), request.Application)
 		}
 	}
 	if len(request.Baseline.PartIDs) > MaxBaselineParts {

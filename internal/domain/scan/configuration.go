@@ -97,6 +97,6 @@ func (s Service) OpenConfiguration(ctx context.Context, accountID, blob string) 
 // Repeat is Rescan with a configuration that came from the source, which need no longer exist.
 // Unless overrides gave it webhooks, it inherits the source's for as long as that exists.
 func (s Service) Repeat(ctx context.Context, caller account.Caller, sourceID string, c Configuration) (Scan, error) {
-	made, err := s.create(ctx, caller, sourceID, func() (stored, error) { return c.request, nil })
+	made, err := s.create(ctx, caller, Start{SourceID: sourceID}, func() (stored, error) { return c.request, nil })
 	return made.Scan, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"assay/internal/domain/account"
 	"assay/internal/platform"
@@ -20,6 +21,18 @@ func (s Service) Create(ctx context.Context, caller account.Caller, request Requ
 	return made.Scan, err
 }
 
+// Start is where a scan comes from, other than its request. Any of it may be empty.
+type Start struct {
+	// SourceID is the scan that it repeats, and whose webhooks it inherits unless it has its own.
+	SourceID      string
+	ApplicationID string
+	// Until is the end of its time window.
+	Until time.Time
+}
+
+// isFirst reports whether the request was written for this scan, and so is refused where a repeated one would run lower.
+func (s Start) isFirst() bool { return s.SourceID == "" && s.ApplicationID == "" }
+
 // Created is a new scan and its webhooks.
 type Created struct {
 	Scan
@@ -30,13 +43,15 @@ type Created struct {
 
 // Submit is Create for a caller that can show the secrets that were chosen for webhooks.
 func (s Service) Submit(ctx context.Context, caller account.Caller, request Request) (Created, error) {
-	return s.create(ctx, caller, "", func() (stored, error) { return stored{Request: request, OwnWebhooks: true}, request.checkUsedByType() })
+	return s.create(ctx, caller, Start{}, func() (stored, error) {
+		return stored{Request: request, OwnWebhooks: true}, request.checkUsedByType()
+	})
 }
 
 // Rescan queues a scan with the request and the webhooks of an earlier one. Where
 // a ceiling has fallen since, it runs lower and says so.
 func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID string, overrides Overrides) (Scan, error) {
-	made, err := s.create(ctx, caller, sourceID, func() (stored, error) {
+	made, err := s.create(ctx, caller, Start{SourceID: sourceID}, func() (stored, error) {
 		source, err := s.ConfigurationOf(ctx, caller, sourceID)
 		if err != nil {
 			return stored{}, err
@@ -46,13 +61,13 @@ func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID str
 	return made.Scan, err
 }
 
-func (s Service) create(ctx context.Context, caller account.Caller, parentID string, read func() (stored, error)) (Created, error) {
+func (s Service) create(ctx context.Context, caller account.Caller, start Start, read func() (stored, error)) (Created, error) {
 	var drafted Created
 	// Contention for the queue repeats the transaction, and not the requests to the target.
 	draft := sync.OnceValue(func() error {
 		request, err := read()
 		if err == nil {
-			drafted, err = s.draft(ctx, caller, parentID, request)
+			drafted, err = s.draft(ctx, caller, start, request)
 		}
 		return err
 	})
@@ -82,17 +97,17 @@ func (s Service) create(ctx context.Context, caller account.Caller, parentID str
 }
 
 // draft keeps webhooks out of the sealed request, so that a deleted one leaves nothing behind.
-func (s Service) draft(ctx context.Context, caller account.Caller, parentID string, request stored) (drafted Created, err error) {
+func (s Service) draft(ctx context.Context, caller account.Caller, start Start, request stored) (drafted Created, err error) {
 	if request.OwnWebhooks {
 		drafted.Webhooks, err = s.draftWebhooks(ctx, caller, request.Webhooks)
 	} else {
-		drafted.Webhooks, err = s.inheritWebhooks(ctx, caller, parentID)
+		drafted.Webhooks, err = s.inheritWebhooks(ctx, caller, start.SourceID)
 	}
 	if err != nil {
 		return drafted, err
 	}
 	request.Webhooks, request.OwnWebhooks = nil, false
-	if drafted.Scan, err = s.draftScan(ctx, caller, parentID, &request); err != nil {
+	if drafted.Scan, err = s.draftScan(ctx, caller, start, &request); err != nil {
 		return drafted, err
 	}
 	for i := range drafted.Webhooks {
@@ -112,28 +127,39 @@ func (s Service) draft(ctx context.Context, caller account.Caller, parentID stri
 }
 
 // draftScan checks a request, puts it in the form to be sealed, and returns the row to go with it.
-func (s Service) draftScan(ctx context.Context, caller account.Caller, parentID string, request *stored) (_ Scan, err error) {
+func (s Service) draftScan(ctx context.Context, caller account.Caller, start Start, request *stored) (_ Scan, err error) {
 	if err := request.normalise(); err != nil {
 		return Scan{}, err
 	}
-	if request.uploaded, err = s.checkBaseline(ctx, caller, request.Request); err != nil {
+	group, err := s.GroupNamed(ctx, caller.AccountID, request.Application)
+	if err != nil {
+		return Scan{}, err
+	}
+	if request.uploaded, err = s.checkBaseline(ctx, caller, request.Request, group); err != nil {
 		return Scan{}, err
 	}
 	id := ids.New(IDPrefix)
-	authorised, err := s.chooseAddress(ctx, caller.AccountID, id, *request, parentID == "")
+	authorised, err := s.chooseAddress(ctx, caller.AccountID, id, *request, start.isFirst())
 	if err != nil {
 		return Scan{}, err
 	}
 	request.Target, request.Scope.Origins = authorised.Spec.Target, authorised.Spec.Scope.Origins
 	hide, origin := request.redactor(s.Scanner), authorised.Start.Origin()
 	request.Name = hide(request.Name)
-	return Scan{
-		ID: id, AccountID: caller.AccountID, ParentID: parentID, CreatedBy: caller.Actor, CreatedAt: s.Now(),
+	drafted := Scan{
+		ID: id, AccountID: caller.AccountID, ParentID: start.SourceID, CreatedBy: caller.Actor, CreatedAt: s.Now(),
 		Target: origin + hide(authorised.Start.Rest), Origin: origin, Servers: serversOf(authorised.Origins()...),
 		Mode: request.Mode, Type: request.Type, DryRun: request.DryRun,
-		Name: request.Name, Application: request.Application, Project: request.Project,
+		Name: request.Name, Application: group.applicationOn(origin), ApplicationID: start.ApplicationID, Project: request.Project,
 		Writes: authorised.Spec.Writes, Limits: authorised.Spec.Limits, Warnings: authorised.Warnings(), Status: Queued,
-	}, nil
+	}
+	if drafted.Application != request.Application {
+		drafted.ApplicationName = request.Application
+	}
+	if !start.Until.IsZero() {
+		drafted.Window = &Window{EndsAt: start.Until}
+	}
+	return drafted, nil
 }
 
 func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Created) error {
@@ -154,7 +180,14 @@ func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Cre
 		webhooks := lists.Map(drafted.Webhooks, func(shown ShownWebhook) Webhook { return shown.Webhook })
 		ops = append(ops, table.NewRecord(webhooksKey(scan.AccountID, scan.ID), Webhooks(webhooks)).Save())
 	}
-	return s.Table.Write(ctx, append(ops,
+	if scan.Window != nil {
+		ops = append(ops, jobs.Enqueue(windowJob, scan.AccountID, scan.ID, scan.Window.EndsAt))
+	}
+	latest, err := s.noteLatest(ctx, scan)
+	if err != nil {
+		return err
+	}
+	return s.Table.Write(ctx, append(append(ops, latest...),
 		table.NewRecord(scanKey(scan.AccountID, scan.ID), scan).Save(),
 		scan.summary().Overwrite(),
 		table.Increment(totalKey(scan.AccountID), 1),

@@ -105,14 +105,13 @@ func (s Service) Delete(ctx context.Context, caller account.Caller, id string) e
 // Notices gives the scan's warnings as users read them, each with its remedy.
 // A scan that ended early says so first.
 func (s Scan) Notices() []string {
-	warnings := s.Warnings
-	switch s.Status {
-	case Cancelled:
+	warnings := slices.Concat(s.WindowWarnings(), s.Warnings)
+	switch {
+	case s.Status == Cancelled && !s.stoppedByWindow():
 		warnings = append([]outcome.Warning{{Message: "The scan was cancelled before it had tested everything.",
 			Remedy: "Rescan to test the rest."}}, warnings...)
-	case Failed:
+	case s.Status == Failed:
 		warnings = append([]outcome.Warning{{Message: "The scan failed.", Remedy: s.FailureReason}}, warnings...)
-	default:
 	}
 	if s.DryRun {
 		warnings = append([]outcome.Warning{{

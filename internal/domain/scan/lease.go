@@ -34,6 +34,9 @@ func (s Service) Claim(ctx context.Context, execution platform.Execution, phase 
 		if scan.Phase != phase {
 			return nil, ErrPhaseOver
 		}
+		if scan.mustStop(s.Now()) {
+			return s.stopForWindow(ctx, scan)
+		}
 		scan.Run.Epoch, scan.Run.Heartbeat = scan.Run.Epoch+1, s.Now()
 		scan.Run.LostWork, scan.Run.Unsaved = scan.Run.LostWork || scan.Run.Unsaved, true
 		if scan.Run.Deaths, scan.Run.Working = scan.Run.deaths(), true; scan.Run.Deaths >= maxDeaths {
@@ -44,6 +47,8 @@ func (s Service) Claim(ctx context.Context, execution platform.Execution, phase 
 	})
 	if err == nil && scan.Status == Failed {
 		s.Logger.ErrorContext(ctx, "a scan has failed because its process kept dying", "account_id", scan.AccountID, "scan_id", scan.ID)
+	}
+	if err == nil && scan.Status.Ended() {
 		err = ErrLeaseLost
 	}
 	return Lease{service: s, Scan: scan}, lostIfDeleted(err)
@@ -69,6 +74,9 @@ func (l Lease) Check(ctx context.Context) (sharing int, _ error) {
 	}
 	if current.Value.Status != Running || current.Value.Run.Epoch != l.Scan.Run.Epoch {
 		return 0, ErrLeaseLost
+	}
+	if current.Value.mustStop(l.service.Now()) {
+		return 0, problem.First(l.service.closeWindow(ctx, l.Scan.AccountID, l.Scan.ID), ErrLeaseLost)
 	}
 	held, err := table.Decode[slots](rows[1])
 	return max(1, held.Value.sharing(l.Scan.Servers)), err

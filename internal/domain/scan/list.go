@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -30,7 +29,7 @@ func totalKey(accountID string) table.Key { return account.TotalKey(accountID, "
 
 func (s Scan) summary() table.Record[summary] {
 	return table.NewRecord(table.Key{Partition: listPartition(s.AccountID), Sort: s.ID},
-		summary{s.Status, s.Mode, s.Type, strings.ToLower(s.Target), cmp.Or(s.Application, s.Origin), s.Project, s.DryRun})
+		summary{s.Status, s.Mode, s.Type, strings.ToLower(s.Target), s.GroupKey(), s.Project, s.DryRun})
 }
 
 // Filter narrows a list of scans. Empty fields match all.
@@ -57,7 +56,9 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 	filter.Mode, mode = problem.Choose("mode", filter.Mode, "", spec.Modes)
 	filter.Type, kind = problem.Choose("type", filter.Type, "", spec.Types)
 	filter.Target = strings.ToLower(filter.Target)
-	if err := problem.First(status, mode, kind); err != nil {
+	group, err := s.GroupNamed(ctx, caller.AccountID, filter.Application)
+	filter.Application = group.Key
+	if err := problem.First(status, mode, kind, err); err != nil {
 		return table.List[Scan]{}, err
 	}
 	summaries, err := s.summaries(ctx, caller.AccountID, filter, window)

@@ -58,6 +58,12 @@ type Scan struct {
 	Application string    `json:"application,omitempty"`
 	Project     string    `json:"project,omitempty"`
 	CreatedBy   string    `json:"created_by"`
+	// Application is what fingerprints hold. ApplicationName is the name that was asked for, where that differs.
+	ApplicationName string `json:"application_name,omitempty"`
+	// ApplicationID is set for a scan that was started from a saved application.
+	ApplicationID string `json:"application_id,omitempty"`
+	// Window is nil for a scan that may run at any time.
+	Window *Window `json:"window,omitempty"`
 	// Origin is the target's, and Servers identifies the server behind each origin in scope.
 	Origin  string   `json:"origin"`
 	Servers []uint32 `json:"servers"`

@@ -40,9 +40,21 @@ func (r stored) credentials() spec.Scan {
 	return spec.Scan{Target: r.Target, Authentication: r.Authentication, Identities: r.Identities, Retired: r.Retired, Headers: r.Headers}
 }
 
+// repeatable joins the texts that are shown, and that may repeat a credential.
+func (r *stored) repeatable() string {
+	texts := slices.Concat([]string{r.Target, r.Name, r.Instructions}, r.Scope.Include, r.Scope.Exclude, r.AllowWrites)
+	for _, auth := range r.Request.credentials() {
+		texts = append(texts, auth.LoginURL, auth.TokenURL)
+	}
+	if r.APIDescription != nil {
+		texts = append(texts, r.APIDescription.URL)
+	}
+	return strings.Join(texts, "\n")
+}
+
 // retire remembers a credential only if the text repeats it, so that the list does not grow with every rescan.
 func (r *stored) retire(scanner Scanner, auth spec.Authentication) {
-	text := r.Target + "\n" + r.Instructions + "\n" + strings.Join(slices.Concat(r.Scope.Include, r.Scope.Exclude, r.AllowWrites), "\n")
+	text := r.repeatable()
 	if hide := scanner.Redactor(spec.Scan{Authentication: &auth}, nil, nil); hide(text) != text {
 		r.Retired = append(r.Retired, auth)
 	}

@@ -26,6 +26,7 @@ const (
 func (s Service) Handlers() map[jobs.Kind]jobs.Handler {
 	return map[jobs.Kind]jobs.Handler{
 		admitJob: s.admit, account.LimitsChanged: s.admit, startJob: s.start, stopJob: s.stop, watchJob: s.watch,
+		windowJob: s.closeWindowJob,
 	}
 }
 

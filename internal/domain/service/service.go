@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/account/grant"
 	"assay/internal/domain/account/user"
+	"assay/internal/domain/application"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify"
 	"assay/internal/domain/notify/chat"
@@ -73,6 +74,8 @@ type Service struct {
 	Tickets   ticket.Service
 	Chat      chat.Service
 	Health    *Health
+
+	Applications application.Service
 	// Egress guards the requests to addresses that users give.
 	Egress netguard.Guard
 	// PublicURL and TrustedProxies are those of the settings.
@@ -109,10 +112,11 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 			Accounts: accounts, Scans: scans, Findings: findings, Reports: reports, Shares: shares, Schedules: schedules, Tickets: tickets,
 		},
 	}
+	s.Applications = application.Service{Ports: ports, Scans: scans}
 	s.Grants = grant.Service{Ports: ports, Sources: map[account.GrantKind]account.GrantSource{
 		account.KeyGrant: accounts.KeyGrants, account.InvitationGrant: s.Users.LinkGrants, account.SingleSignOnGrant: s.Users.ProviderGrants,
 		account.WebhookGrant: scans.WebhookGrants, account.ShareGrant: shares.Grants, account.ScheduleGrant: schedules.Grants,
-		account.TrackerGrant: tickets.Grants, account.SlackGrant: s.Chat.Grants,
+		account.TrackerGrant: tickets.Grants, account.SlackGrant: s.Chat.Grants, account.ApplicationGrant: s.Applications.Grants,
 	}}
 	return s
 }
@@ -121,6 +125,7 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 func (s Service) Worker() jobs.Worker {
 	handlers := s.Scans.Handlers()
 	maps.Copy(handlers, s.Findings.Handlers())
+	maps.Copy(handlers, s.Applications.Handlers())
 	maps.Copy(handlers, s.Users.Handlers())
 	maps.Copy(handlers, s.Shares.Handlers())
 	maps.Copy(handlers, s.Schedules.Handlers())

@@ -64,7 +64,8 @@ func schemaName(t reflect.Type, hint string) string {
 	if pkg == "chat" {
 		return "Slack" + name
 	}
-	ambiguous := []string{"Request", "Change", "Overrides", "Details", "Event", "Retest", "Summary", "Options", "RequestOptions", "Form"}
+	ambiguous := []string{"Request", "Change", "Overrides", "Details", "Event", "Retest", "Summary", "Options", "RequestOptions", "Form",
+		"Edit", "Settings", "StartRequest"}
 	if slices.Contains(ambiguous, name) || pkg == "account" && name == "Limits" {
 		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
 	}

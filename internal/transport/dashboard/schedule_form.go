@@ -3,6 +3,7 @@ package dashboard
 import (
 	"encoding/json"
 
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/schedule"
 )
@@ -17,7 +18,7 @@ type scheduleForm struct {
 func showNewSchedule(c *call) (reply, error) {
 	return showScheduleForm(c, "New schedule", schedule.Schedule{
 		Report: report.Request{Template: report.Technical},
-		Timing: schedule.Timing{Frequency: schedule.Weekly, Time: "09:00", Timezone: "UTC"},
+		Timing: recurrence.Timing{Frequency: recurrence.Weekly, Time: "09:00", Timezone: "UTC"},
 	})
 }
 
@@ -61,11 +62,11 @@ func updateSchedule(c *call) (reply, error) {
 }
 
 // postedScheduleTiming takes the day from whichever of the form's two fields goes with the frequency.
-func postedScheduleTiming(c *call) schedule.TimingRequest {
-	frequency := schedule.Frequency(c.posted("schedule.frequency"))
-	days := map[schedule.Frequency]string{schedule.Weekly: c.posted("schedule.weekday"), schedule.Monthly: c.posted("schedule.day")}
+func postedScheduleTiming(c *call) recurrence.TimingRequest {
+	frequency := recurrence.Frequency(c.posted("schedule.frequency"))
+	days := map[recurrence.Frequency]string{recurrence.Weekly: c.posted("schedule.weekday"), recurrence.Monthly: c.posted("schedule.day")}
 	day, _ := json.Marshal(days[frequency]) // Any string can be.
-	return schedule.TimingRequest{Frequency: frequency, Day: day, Time: c.posted("schedule.time"), Timezone: c.posted("schedule.timezone")}
+	return recurrence.TimingRequest{Frequency: frequency, Day: day, Time: c.posted("schedule.time"), Timezone: c.posted("schedule.timezone")}
 }
 
 // postedScheduleDelivery keeps the recipients when the form has no field for them, as on a service without mail.

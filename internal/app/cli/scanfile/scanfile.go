@@ -22,7 +22,7 @@ import (
 
 // Read reads a file as a new scan's request, or as the changes to an earlier one.
 // Errors name the line and the field, and never a value, which may be a secret.
-func Read[T scan.Request | scan.Overrides](path string, lookupEnv func(string) (string, bool)) (request T, err error) {
+func Read[T scan.Request | scan.Overrides | scan.Edit](path string, lookupEnv func(string) (string, bool)) (request T, err error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return request, err

@@ -50,13 +50,14 @@ func StatusOf(g account.Grant) Status {
 // Filter narrows a list of grants. Empty fields match all.
 type Filter struct {
 	Status Status            `query:"status" enum:"waiting,unreviewed,active"`
-	Kind   account.GrantKind `query:"kind" enum:"key,invitation,single_sign_on,webhook,share_link,schedule,tracker,slack"`
+	Kind   account.GrantKind `query:"kind" enum:"key,invitation,single_sign_on,webhook,share_link,schedule,application,tracker,slack"`
 }
 
 // kindsByPrefix spares an operation on one grant the reading of all the others.
 var kindsByPrefix = map[string]account.GrantKind{
 	"key": account.KeyGrant, "usr": account.InvitationGrant, "sso": account.SingleSignOnGrant, "wh": account.WebhookGrant,
 	"shr": account.ShareGrant, "sch": account.ScheduleGrant, "trk": account.TrackerGrant, "inst": account.SlackGrant,
+	"app": account.ApplicationGrant,
 }
 
 func (s Service) read(ctx context.Context, accountID string, kinds ...account.GrantKind) (all []account.Grant, _ error) {

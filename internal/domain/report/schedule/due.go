@@ -44,21 +44,21 @@ func (s Service) beginOnce(ctx context.Context, job jobs.Job) error {
 	if err != nil || schedule.Next == nil || schedule.Next.RunID != path.Base(job.Subject) {
 		return err
 	}
-	calendar, err := schedule.Timing.calendar()
+	calendar, err := schedule.Timing.Calendar()
 	if err != nil {
 		return err
 	}
 	if waiting, err := s.Waiting(ctx, *schedule); err != nil {
 		return err
 	} else if waiting != "" { // the occurrence passes
-		latest, _ := calendar.latest(schedule.Next.At, now)
-		following := schedule.await(calendar.next(latest))
+		latest, _ := calendar.Latest(schedule.Next.At, now)
+		following := schedule.await(calendar.Next(latest))
 		return s.Table.Write(ctx, record.Save(), following)
 	}
 	run := table.NewRecord(runKey(job.AccountID, schedule.ID, schedule.Next.RunID),
 		Run{ID: schedule.Next.RunID, Status: Running, StartedAt: now})
-	run.Value.DueAt, run.Value.Missed = calendar.latest(schedule.Next.At, now)
+	run.Value.DueAt, run.Value.Missed = calendar.Latest(schedule.Next.At, now)
 	run.ExpiresAt, schedule.LastRunID = now.Add(keepRuns), run.Value.ID
-	following := schedule.await(calendar.next(run.Value.DueAt))
+	following := schedule.await(calendar.Next(run.Value.DueAt))
 	return s.Table.Write(ctx, record.Save(), run.Save(), following, jobs.Enqueue(runJob, job.AccountID, job.Subject, now))
 }

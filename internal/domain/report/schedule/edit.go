@@ -55,7 +55,7 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 	schedule, before := &record.Value, record.Value
 	var badReport, badTiming, badDelivery error
 	schedule.Report, badReport = change.applyTo(before.Report)
-	schedule.Timing, badTiming = before.Timing.with(change.Timing)
+	schedule.Timing, badTiming = before.Timing.With(change.Timing)
 	schedule.Delivery, badDelivery = before.Delivery.with(change.Delivery, s.Mail != nil)
 	if err := problem.First(badReport, badTiming, badDelivery); err != nil {
 		return Detail{}, err
@@ -87,11 +87,11 @@ func (s Service) save(ctx context.Context, caller account.Caller, record table.R
 	case paused:
 		schedule.Next = nil
 	case before.Next == nil || schedule.Timing != before.Timing:
-		calendar, err := schedule.Timing.calendar()
+		calendar, err := schedule.Timing.Calendar()
 		if err != nil {
 			return Detail{}, err
 		}
-		ops = append(ops, schedule.await(calendar.next(s.Now())))
+		ops = append(ops, schedule.await(calendar.Next(s.Now())))
 	}
 	ops = append(ops, caller.Did(s.Now(), action, schedule.ID, schedule.summary())...)
 	if err := s.Table.Write(ctx, append(ops, record.Save())...); err != nil {

@@ -87,11 +87,11 @@ func (s Service) mail(ctx context.Context, job jobs.Job) error {
 }
 
 func (s Service) send(ctx context.Context, schedule Schedule, run Run, index int) error {
-	calendar, err := schedule.Timing.calendar()
+	calendar, err := schedule.Timing.Calendar()
 	if err != nil {
 		return err
 	}
-	l := mailText{schedule: schedule, run: run, zone: calendar.zone}
+	l := mailText{schedule: schedule, run: run, zone: calendar.Zone}
 	message := platform.Message{ID: run.ID + "." + strconv.Itoa(index), To: run.Mails[index].To}
 	switch {
 	case run.SealedLink != nil:

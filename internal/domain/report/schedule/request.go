@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
@@ -16,30 +17,30 @@ const maxRecipients = 20
 
 // Request asks for a schedule.
 type Request struct {
-	ScanID        string                `json:"scan_id" doc:"Any scan of the target to report on."`
-	Format        report.Format         `json:"format,omitempty" enum:"pdf,html,json,docx" default:"pdf"`
-	Template      report.Template       `json:"template,omitempty" enum:"executive,technical,compliance,developer" default:"technical"`
-	Compliance    []report.Framework    `json:"compliance,omitempty" enum:"soc2,iso27001,pci,hipaa,gdpr"`
-	Options       report.RequestOptions `json:"options,omitzero" required:"false"`
-	Timing        TimingRequest         `json:"schedule"`
-	Delivery      DeliveryRequest       `json:"delivery,omitzero" required:"false"`
-	Rescan        bool                  `json:"rescan,omitempty" doc:"Scan before each report, as the given scan was asked to."`
-	Configuration *scan.Overrides       `json:"configuration,omitempty" doc:"What those scans do differently."`
-	Paused        bool                  `json:"paused,omitempty"`
+	ScanID        string                   `json:"scan_id" doc:"Any scan of the target to report on."`
+	Format        report.Format            `json:"format,omitempty" enum:"pdf,html,json,docx" default:"pdf"`
+	Template      report.Template          `json:"template,omitempty" enum:"executive,technical,compliance,developer" default:"technical"`
+	Compliance    []report.Framework       `json:"compliance,omitempty" enum:"soc2,iso27001,pci,hipaa,gdpr"`
+	Options       report.RequestOptions    `json:"options,omitzero" required:"false"`
+	Timing        recurrence.TimingRequest `json:"schedule"`
+	Delivery      DeliveryRequest          `json:"delivery,omitzero" required:"false"`
+	Rescan        bool                     `json:"rescan,omitempty" doc:"Scan before each report, as the given scan was asked to."`
+	Configuration *scan.Overrides          `json:"configuration,omitempty" doc:"What those scans do differently."`
+	Paused        bool                     `json:"paused,omitempty"`
 }
 
 // Change sets those fields of a schedule that it has. A list replaces the one before.
 type Change struct {
-	ScanID        string             `json:"scan_id,omitempty" doc:"Gives the schedule this scan's target and, for rescans, its configuration."`
-	Format        report.Format      `json:"format,omitempty" enum:"pdf,html,json,docx"`
-	Template      report.Template    `json:"template,omitempty" enum:"executive,technical,compliance,developer"`
-	Compliance    []report.Framework `json:"compliance,omitzero" required:"false" enum:"soc2,iso27001,pci,hipaa,gdpr"`
-	Options       OptionsChange      `json:"options,omitzero" required:"false"`
-	Timing        TimingRequest      `json:"schedule,omitzero" required:"false"`
-	Delivery      DeliveryRequest    `json:"delivery,omitzero" required:"false"`
-	Rescan        *bool              `json:"rescan,omitempty" doc:"Turning it off erases the configuration."`
-	Configuration *scan.Overrides    `json:"configuration,omitempty" doc:"Changes what rescans are asked to do."`
-	Paused        *bool              `json:"paused,omitempty"`
+	ScanID        string                   `json:"scan_id,omitempty" doc:"Gives the schedule this scan's target and, for rescans, its configuration."`
+	Format        report.Format            `json:"format,omitempty" enum:"pdf,html,json,docx"`
+	Template      report.Template          `json:"template,omitempty" enum:"executive,technical,compliance,developer"`
+	Compliance    []report.Framework       `json:"compliance,omitzero" required:"false" enum:"soc2,iso27001,pci,hipaa,gdpr"`
+	Options       OptionsChange            `json:"options,omitzero" required:"false"`
+	Timing        recurrence.TimingRequest `json:"schedule,omitzero" required:"false"`
+	Delivery      DeliveryRequest          `json:"delivery,omitzero" required:"false"`
+	Rescan        *bool                    `json:"rescan,omitempty" doc:"Turning it off erases the configuration."`
+	Configuration *scan.Overrides          `json:"configuration,omitempty" doc:"Changes what rescans are asked to do."`
+	Paused        *bool                    `json:"paused,omitempty"`
 }
 
 // OptionsChange sets those of a report's options that it has.

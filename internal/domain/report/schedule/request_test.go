@@ -9,6 +9,7 @@ import (
 	"assay/internal/app/local"
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/domain/account"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/platform/porttest"
 	"assay/internal/platform/problem"
@@ -88,7 +89,7 @@ func TestSchedulesAreGuarded(t *testing.T) {
 
 	for range 99 {
 		porttest.Must(f.Operator.Schedules.Create(t.Context(), owner,
-			schedule.Request{ScanID: f.scanID, Timing: schedule.TimingRequest{Frequency: schedule.Daily}}))
+			schedule.Request{ScanID: f.scanID, Timing: recurrence.TimingRequest{Frequency: recurrence.Daily}}))
 	}
 	f.user.Do("POST "+schedules, f.body(daily)).Refused(400, problem.InvalidState, fmt.Sprint(f.total(schedules)))
 	f.user.Do("DELETE "+path, nil).Is(200)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/share"
 	"assay/internal/domain/scan"
@@ -38,9 +39,9 @@ type Schedule struct {
 	Report report.Request `json:"report"`
 	Target string         `json:"target"`
 	// Type is that of the scans to report on.
-	Type     spec.Type `json:"type"`
-	Timing   Timing    `json:"timing"`
-	Delivery Delivery  `json:"delivery"`
+	Type     spec.Type         `json:"type"`
+	Timing   recurrence.Timing `json:"timing"`
+	Delivery Delivery          `json:"delivery"`
 	// FormerUsers are the recipients who were added after their removal from the account, in lower case.
 	FormerUsers []string `json:"former_users,omitempty"`
 	// Rescan is nil for a schedule that does not scan.

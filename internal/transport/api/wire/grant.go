@@ -12,7 +12,7 @@ import (
 // Grant is something that gives access to the account, or sends its data out.
 type Grant struct {
 	ID        string            `json:"id" doc:"That of the key, the invited user, the webhook or whatever else it is."`
-	Kind      account.GrantKind `json:"kind" enum:"key,invitation,single_sign_on,webhook,share_link,schedule,tracker,slack"`
+	Kind      account.GrantKind `json:"kind" enum:"key,invitation,single_sign_on,webhook,share_link,schedule,application,tracker,slack"`
 	Summary   string            `json:"summary"`
 	Status    grant.Status      `json:"status" enum:"waiting,unreviewed,active" doc:"An unreviewed one works, but an earlier version stored it."`
 	Waiting   string            `json:"waiting,omitempty" doc:"Why it does not work until an owner adopts it."`

@@ -48,6 +48,8 @@ type Scan struct {
 	Type                spec.Type   `json:"type" enum:"web,api,network,full"`
 	Name                string      `json:"name"`
 	Application         string      `json:"application,omitempty"`
+	ApplicationID       string      `json:"application_id,omitempty" doc:"The saved application that started it."`
+	WindowEndsAt        *time.Time  `json:"window_ends_at,omitempty" doc:"When its time window ends, after which it sends nothing."`
 	Project             string      `json:"project,omitempty"`
 	ParentScanID        string      `json:"parent_scan_id,omitempty"`
 	Writes              spec.Writes `json:"writes" enum:"none,careful,all" doc:"The policy in force."`
@@ -99,7 +101,8 @@ type Validation struct {
 func ScanOf(s scan.Scan, now time.Time) Scan {
 	shown := Scan{
 		ScanStatus: ScanStatusOf(s), Target: s.Target, Mode: s.Mode, Type: s.Type, Name: s.Name,
-		Application: s.Application, Project: s.Project, ParentScanID: s.ParentID, Writes: s.Writes, Limits: s.Limits,
+		Application: s.NamedApplication(), ApplicationID: s.ApplicationID, Project: s.Project, ParentScanID: s.ParentID,
+		Writes: s.Writes, Limits: s.Limits,
 		Phases: Phases{
 			Reconnaissance{Phase{s.PhaseStatus(spec.Reconnaissance)}, s.Work.EndpointsDiscovered, list(s.Work.Technologies)},
 			Discovery{Phase{s.PhaseStatus(spec.Discovery)}, s.Work.TestsCompleted, s.Work.TestsTotal},
@@ -107,6 +110,9 @@ func ScanOf(s scan.Scan, now time.Time) Scan {
 		},
 		EstimatedDuration: s.EstimatedDuration(), EstimatedCompletion: s.EstimatedCompletion(now),
 		CreatedBy: s.CreatedBy, CreatedAt: s.CreatedAt, StartedAt: s.StartedAt, CompletedAt: s.EndedAt,
+	}
+	if s.Window != nil {
+		shown.WindowEndsAt = &s.Window.EndsAt
 	}
 	if s.Status == scan.Cancelled {
 		shown.CompletedAt, shown.CancelledAt = nil, s.EndedAt

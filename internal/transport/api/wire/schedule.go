@@ -3,6 +3,7 @@ package wire
 import (
 	"time"
 
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/scan"
@@ -17,7 +18,7 @@ type Schedule struct {
 	Template      report.Template       `json:"template" enum:"executive,technical,compliance,developer"`
 	Compliance    []report.Framework    `json:"compliance"`
 	Options       report.RequestOptions `json:"options"`
-	Timing        schedule.Timing       `json:"schedule"`
+	Timing        recurrence.Timing     `json:"schedule"`
 	Delivery      schedule.Delivery     `json:"delivery"`
 	Rescan        bool                  `json:"rescan"`
 	Configuration *scan.Outline         `json:"configuration,omitempty" doc:"What rescans are asked to do, less the secrets."`

@@ -1,4 +1,4 @@
-package schedule
+package recurrence
 
 import (
 	"encoding/json"
@@ -14,15 +14,15 @@ func FuzzAnAcceptedTimingComesRound(f *testing.F) {
 	seeds := []string{"monthly|31|2:30|Europe/Berlin", `weekly|"Sunday"|00:00|America/Santiago`, "daily|||", `monthly|"last"|23:59|Etc/GMT+12`}
 	seeded.Fuzz(f, seeds, func(t testing.TB, text string) {
 		parts := strings.Split(text+"|||", "|")
-		timing, err := Timing{}.with(TimingRequest{Frequency(parts[0]), json.RawMessage(parts[1]), parts[2], parts[3]})
+		timing, err := Timing{}.With(TimingRequest{Frequency(parts[0]), json.RawMessage(parts[1]), parts[2], parts[3]})
 		if err != nil {
 			return
 		}
-		if again, err := timing.with(TimingRequest{}); err != nil || again != timing {
+		if again, err := timing.With(TimingRequest{}); err != nil || again != timing {
 			t.Fatalf("%v is not canonical: %v", timing, err)
 		}
 		now := time.Date(2028, 2, 28, 12, 0, 0, 0, time.UTC)
-		if next := porttest.Must(timing.calendar()).next(now); !next.After(now) || next.After(now.AddDate(0, 0, 32)) {
+		if next := porttest.Must(timing.Calendar()).Next(now); !next.After(now) || next.After(now.AddDate(0, 0, 32)) {
 			t.Errorf("%v next comes at %v", timing, next)
 		}
 	})

@@ -1,4 +1,4 @@
-package schedule
+package recurrence
 
 import (
 	"fmt"
@@ -35,7 +35,7 @@ func TestOccurrences(t *testing.T) {
 		const layout = "2006-01-02T15:04"
 		moments := strings.Fields(tc.moments)
 		for i, want := range moments[1:] {
-			if got := porttest.Must(tc.timing.calendar()).next(porttest.Must(time.Parse(layout, moments[i]))).Format(layout); got != want {
+			if got := porttest.Must(tc.timing.Calendar()).Next(porttest.Must(time.Parse(layout, moments[i]))).Format(layout); got != want {
 				t.Errorf("%s: after %s comes %s, want %s", name, moments[i], got, want)
 			}
 		}
@@ -79,14 +79,14 @@ func TestTheNextOccurrenceIsTheOneThatAClockWatcherSees(t *testing.T) {
 		}
 		days := map[Frequency][]string{Daily: {""}, Weekly: weekdays, Monthly: {"1", "15", "28", "29", "30", "31", lastDay}}
 		timing.Day = rapid.SampledFrom(days[timing.Frequency]).Draw(t, "day")
-		c := porttest.Must(timing.calendar())
+		c := porttest.Must(timing.Calendar())
 		after := time.Date(2025, 1, rapid.IntRange(1, 20*365).Draw(t, "date"), 0, 0, 0, 0, time.UTC)
-		if _, change := after.In(c.zone).ZoneBounds(); !change.IsZero() && rapid.Bool().Draw(t, "near a clock change") {
+		if _, change := after.In(c.Zone).ZoneBounds(); !change.IsZero() && rapid.Bool().Draw(t, "near a clock change") {
 			after = change.UTC()
 		}
 		after = after.Add(-time.Duration(rapid.IntRange(-3600, 86400).Draw(t, "seconds before")) * time.Second)
 		for range 2 {
-			got, want := c.next(after), watchTheClock(timing, c.zone, after)
+			got, want := c.Next(after), watchTheClock(timing, c.Zone, after)
 			if !got.Equal(want) {
 				t.Fatalf("%v: after %v comes %v, want %v", timing, after, got, want)
 			}

@@ -1,4 +1,4 @@
-package schedule
+package recurrence
 
 import (
 	"slices"
@@ -20,8 +20,8 @@ func TestEachDueDateRunsOnceHoweverTheTicksFall(t *testing.T) {
 			"timing")
 		// Clocks change in the small hours.
 		timing.Time, timing.Timezone = rapid.StringMatching(`0[0-3]:[03]0`).Draw(t, "time"), rapid.SampledFrom(zones).Draw(t, "zone")
-		c, year := porttest.Must(timing.calendar()), rapid.IntRange(2026, 2045).Draw(t, "year")
-		start, end := time.Date(year-1, 12, 31, 12, 0, 0, 0, c.zone), time.Date(year, 12, 31, 12, 0, 0, 0, c.zone)
+		c, year := porttest.Must(timing.Calendar()), rapid.IntRange(2026, 2045).Draw(t, "year")
+		start, end := time.Date(year-1, 12, 31, 12, 0, 0, 0, c.Zone), time.Date(year, 12, 31, 12, 0, 0, 0, c.Zone)
 
 		want := 0
 		for day := time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC); day.Year() == year; day = day.AddDate(0, 0, 1) {
@@ -31,8 +31,8 @@ func TestEachDueDateRunsOnceHoweverTheTicksFall(t *testing.T) {
 			}
 		}
 		dates := map[string]bool{}
-		for at := c.next(start); at.Before(end); at = c.next(at) {
-			date := at.In(c.zone).Format(time.DateOnly)
+		for at := c.Next(start); at.Before(end); at = c.Next(at) {
+			date := at.In(c.Zone).Format(time.DateOnly)
 			if dates[date] {
 				t.Fatalf("%v runs twice on %s", timing, date)
 			}
@@ -41,11 +41,11 @@ func TestEachDueDateRunsOnceHoweverTheTicksFall(t *testing.T) {
 
 		ticks := rapid.SliceOf(rapid.Int64Range(start.Unix(), end.Unix())).Draw(t, "ticks")
 		slices.Sort(ticks)
-		accounted, due := 0, c.next(start)
+		accounted, due := 0, c.Next(start)
 		for _, tick := range append(ticks, end.Unix()) {
 			if now := time.Unix(tick, 0); !due.After(now) {
-				at, missed := c.latest(due, now)
-				accounted, due = accounted+1+missed, c.next(at)
+				at, missed := c.Latest(due, now)
+				accounted, due = accounted+1+missed, c.Next(at)
 			}
 		}
 		if len(dates) != want || accounted != want {

@@ -1,4 +1,5 @@
-package schedule
+// Package recurrence works out when schedules run, and when time windows are open, across daylight-saving changes.
+package recurrence
 
 import (
 	"cmp"
@@ -48,7 +49,8 @@ type TimingRequest struct {
 	Timezone  string          `json:"timezone,omitempty" doc:"An IANA name, such as Europe/Berlin; by default UTC."`
 }
 
-func (t Timing) with(request TimingRequest) (Timing, error) {
+// With applies a request. Its refusals name the fields of schedule.
+func (t Timing) With(request TimingRequest) (Timing, error) {
 	frequency, err := problem.Choose("schedule.frequency", request.Frequency, t.Frequency, []Frequency{Daily, Weekly, Monthly})
 	if err != nil {
 		return t, err
@@ -67,12 +69,18 @@ func (t Timing) with(request TimingRequest) (Timing, error) {
 		return t, problem.Invalid("schedule.time", "%q is not a time from 00:00 to 23:59", problem.Excerpt(request.Time))
 	}
 	t.Time, t.Timezone = clock.Format(clockLayout), cmp.Or(strings.TrimSpace(request.Timezone), t.Timezone, "UTC")
+	_, err = Zone(t.Timezone)
+	return t, err
+}
+
+// Zone reads the name of a schedule's time zone.
+func Zone(name string) (*time.Location, error) {
 	// Local, and files such as localtime, would mean whatever the machine is set to.
-	if _, err := time.LoadLocation(t.Timezone); err != nil || t.Timezone == "Local" || t.Timezone[0] < 'A' || t.Timezone[0] > 'Z' {
-		return t,
-			problem.Invalid("schedule.timezone", "%q is not an IANA zone's name, such as America/New_York or UTC", problem.Excerpt(t.Timezone))
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" || name[0] < 'A' || name[0] > 'Z' {
+		return nil, problem.Invalid("schedule.timezone", "%q is not an IANA zone's name, such as America/New_York or UTC", problem.Excerpt(name))
 	}
-	return t, nil
+	return zone, nil
 }
 
 func readDay(frequency Frequency, day string) (string, error) {

@@ -1,4 +1,4 @@
-package schedule
+package recurrence
 
 import (
 	"errors"
@@ -6,42 +6,43 @@ import (
 	"time"
 )
 
-// calendar works out a timing's occurrences.
-type calendar struct {
+// Calendar works out a timing's occurrences.
+type Calendar struct {
 	Timing
-	zone  *time.Location
+	Zone  *time.Location
 	clock time.Time
 }
 
-func (t Timing) calendar() (calendar, error) {
+// Calendar fails only for a timing that With did not give.
+func (t Timing) Calendar() (Calendar, error) {
 	zone, zoneErr := time.LoadLocation(t.Timezone)
 	clock, clockErr := time.Parse(clockLayout, t.Time)
-	return calendar{t, zone, clock}, errors.Join(zoneErr, clockErr)
+	return Calendar{t, zone, clock}, errors.Join(zoneErr, clockErr)
 }
 
-// next gives the first occurrence that is later than a moment.
-func (c calendar) next(after time.Time) time.Time {
+// Next gives the first occurrence that is later than a moment.
+func (c Calendar) Next(after time.Time) time.Time {
 	// The day before counts, since a clock change can carry its time past midnight.
-	year, month, day := after.In(c.zone).Date()
+	year, month, day := after.In(c.Zone).Date()
 	for wall := time.Date(year, month, day-1, c.clock.Hour(), c.clock.Minute(), 0, 0, time.UTC); ; wall = wall.AddDate(0, 0, 1) {
 		if !c.runsOn(wall) {
 			continue
 		}
-		if at := c.firstReaching(wall); at.After(after) {
+		if at := firstReaching(wall, c.Zone); at.After(after) {
 			return at.UTC()
 		}
 	}
 }
 
-// latest gives the last occurrence from first up to now, and how many came before it.
-func (c calendar) latest(first, now time.Time) (at time.Time, missed int) {
-	for at = first; !c.next(at).After(now); missed++ {
-		at = c.next(at)
+// Latest gives the last occurrence from first up to now, and how many came before it.
+func (c Calendar) Latest(first, now time.Time) (at time.Time, missed int) {
+	for at = first; !c.Next(at).After(now); missed++ {
+		at = c.Next(at)
 	}
 	return at, missed
 }
 
-func (c calendar) runsOn(date time.Time) bool {
+func (c Calendar) runsOn(date time.Time) bool {
 	switch c.Frequency {
 	case Weekly:
 		return weekdays[date.Weekday()] == c.Day
@@ -59,8 +60,8 @@ func (c calendar) runsOn(date time.Time) bool {
 
 // firstReaching gives the first moment at which the zone's clocks show wall, or
 // a later time. For a skipped or a repeated time, time.Date promises neither answer.
-func (c calendar) firstReaching(wall time.Time) time.Time {
-	for from := wall.Add(-24 * time.Hour).In(c.zone); ; {
+func firstReaching(wall time.Time, zone *time.Location) time.Time {
+	for from := wall.Add(-24 * time.Hour).In(zone); ; {
 		_, offset := from.Zone()
 		at := wall.Add(-time.Duration(offset) * time.Second)
 		if at.Before(from) {
