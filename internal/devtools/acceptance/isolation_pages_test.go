@@ -18,7 +18,7 @@ import (
 // pageIDs gives the dashboard's path variables the API's names. One that it lacks fails the test.
 var pageIDs = strings.NewReplacer(
 	"scans/{id}", "scans/{scan_id}", "findings/{id}", "findings/{finding_id}", "reports/{id}", "reports/{report_id}",
-	"one/{id}", "one/{schedule_id}",
+	"one/{id}", "one/{schedule_id}", "applications/{id}", "applications/{application_id}",
 	"keys/{id}", "keys/{key_id}", "targets/{id}", "targets/{target_id}", "trackers/{id}", "trackers/{tracker_id}",
 	"users/{id}", "users/{user_id}", "grants/{id}", "grants/{grant_id}",
 	"webhooks/{id}", "webhooks/{delivery_id}", "sessions/{id}", "sessions/{session_id}",
@@ -28,6 +28,8 @@ var pageIDs = strings.NewReplacer(
 var pagesWithIDs = []string{
 	"GET /findings?scan_id={scan_id}",
 	"GET /scans/{scan_id}/compare?baseline={other_scan_id}",
+	"GET /applications/new?scan_id={scan_id}",
+	"POST /applications/new?name=another&scan_id={scan_id}",
 	"GET /reports/new?scan_id={scan_id}",
 	"GET /reports/schedules/new?scan_id={scan_id}",
 	"GET /settings/webhooks?scan_id={scan_id}",

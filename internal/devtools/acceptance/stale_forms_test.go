@@ -16,7 +16,7 @@ import (
 
 // settledForms create something, or act on a record that is the same for as long as its id is. Pausing and signing out only take away.
 var settledForms = regexp.MustCompile(`^POST (/scans|/reports/(new|schedules/new|\{report_id\})|/settings/(keys|webhooks|profile))|` +
-	`^POST /settings/(users|targets|trackers)$|/(retest|verify|pause|sign-out)$`)
+	`^POST /applications/new$|^POST /settings/(users|targets|trackers)$|/(retest|verify|pause|sign-out)$`)
 
 var hiddenField = regexp.MustCompile(`<input type="hidden" name="([^"]+)" value="([^"]*)"`)
 
@@ -70,6 +70,9 @@ func TestAFormLeftOpenDoesNotActOnWhatChangedSince(t *testing.T) {
 	label := do("PATCH /integrations/trackers/{tracker_id}", `{"labels": ["NEW"]}`)
 	brand := do("POST /reports/branding", `{"company_name": "NEW"}`)
 	setProvider := post(provider, "client_id=NEW&client_secret=b&issuer="+c.issuer)
+	const app = "/applications/{application_id}"
+	narrow := do("PATCH "+app, `{"scan": {"scope": {"exclude": ["/NEW"]}}, "schedule": {"frequency": "monthly", "paused": true}}`)
+	narrow()
 	route()
 	setProvider()
 
@@ -82,6 +85,10 @@ func TestAFormLeftOpenDoesNotActOnWhatChangedSince(t *testing.T) {
 		{finding, finding + "/ticket", "", label},
 		{finding, finding + "/triage", "status=open&notes=mine", note},
 		{"/findings", "/findings", "change=fixed&finding_ids={finding_id}", note},
+		{app, app + "/resume", "", narrow},
+		{app, app + "/delete", "", narrow},
+		{app + "/edit", app + "/edit", "limits.requests_per_second=1", narrow},
+		{app, app + "/scans", "", narrow},
 		{schedule + "/edit", schedule + "/edit", "schedule.frequency=daily", redirect},
 		{schedule, schedule + "/resume", "", redirect},
 		{schedule, schedule + "/delete", "", redirect},

@@ -15,7 +15,8 @@ import (
 	"assay/internal/scanmodel/spec"
 )
 
-const maxIdentities = 8
+// MaxIdentities is how many further users a scan may have.
+const MaxIdentities = 8
 
 // credentialFields names the fields that each authentication type takes.
 var credentialFields = map[spec.AuthType]struct{ required, optional []string }{
@@ -42,8 +43,8 @@ func CredentialFields(kind spec.AuthType) []string {
 
 // normaliseUsers works on copies, so that the caller's values stay as they were.
 func (r *Request) normaliseUsers() (err error) {
-	if len(r.Identities) > maxIdentities {
-		return problem.Invalid("identities", "has more than %d entries", maxIdentities)
+	if len(r.Identities) > MaxIdentities {
+		return problem.Invalid("identities", "has more than %d entries", MaxIdentities)
 	}
 	if r.Authentication != nil {
 		r.Authentication = new(*r.Authentication)

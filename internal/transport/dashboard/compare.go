@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -24,13 +23,13 @@ func scanChoices(scans []scan.Scan) []Option {
 	return options
 }
 
-// compareScans compares with the target's previous completed scan, unless another is asked for.
+// compareScans compares with the application's previous complete scan, unless another is asked for.
 func compareScans(c *call) (reply, error) {
 	later, err := c.Scans.Get(c.ctx, c.caller, c.path("id"))
 	if err != nil {
 		return nil, err
 	}
-	recent, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Application: cmp.Or(later.Application, later.Origin)}, first(recentScans))
+	recent, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Application: later.GroupKey()}, first(recentScans))
 	if err != nil {
 		return nil, err
 	}
@@ -39,13 +38,18 @@ func compareScans(c *call) (reply, error) {
 		Choices  []Option
 		Baseline string
 		finding.Comparison[finding.Sighting]
-	}{Choices: scanChoices(earlier), Baseline: c.query("baseline")}
-	if data.Baseline == "" && len(earlier) > 0 {
-		previous := slices.IndexFunc(earlier, func(s scan.Scan) bool {
-			return s.Status == scan.Completed && s.Type == later.Type && scan.SameTarget(s.Target, later.Target)
-		})
-		data.Baseline = earlier[max(previous, 0)].ID
+	}{Baseline: c.query("baseline")}
+	if data.Baseline == "" {
+		previous, found, err := c.Scans.PreviousComplete(c.ctx, later)
+		if err != nil {
+			return nil, err
+		}
+		if found && !slices.ContainsFunc(earlier, func(s scan.Scan) bool { return s.ID == previous.ID }) {
+			earlier = append(earlier, previous)
+		}
+		data.Baseline = previous.ID
 	}
+	data.Choices = scanChoices(earlier)
 	if data.Baseline != "" && later.Status.Ended() && !later.DryRun {
 		data.Comparison, err = c.Findings.CompareScans(c.ctx, c.caller, data.Baseline, later.ID)
 	}

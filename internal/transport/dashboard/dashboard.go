@@ -22,7 +22,7 @@ type route struct {
 }
 
 func routes() []route {
-	return slices.Concat(overviewRoutes(), scanRoutes(), findingRoutes(), reportRoutes(), settingsRoutes(),
+	return slices.Concat(overviewRoutes(), applicationRoutes(), scanRoutes(), findingRoutes(), reportRoutes(), settingsRoutes(),
 		webhookRoutes(), ticketRoutes(), slackRoutes(), peopleRoutes(), signInRoutes())
 }
 

@@ -20,6 +20,8 @@ type Field struct {
 	Required bool
 	// Secret marks a text that, like a password, is never sent back.
 	Secret bool
+	// Stored marks a secret that the service has, and keeps if the field is left empty.
+	Stored bool
 
 	values []string
 	// typed is set when the values come from the request, and so go before any preset.

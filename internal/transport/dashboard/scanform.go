@@ -18,7 +18,7 @@ const formIdentities = 3
 
 // loginForm is the fields of one user's credentials, whose names begin with Prefix.
 type loginForm struct {
-	View   view
+	form   scanForm
 	Prefix string
 }
 
@@ -34,22 +34,33 @@ func (loginForm) Types(field string) string {
 }
 
 // Field begins one of them.
-func (f loginForm) Field(name, label string) Field { return f.View.Field(f.Prefix+"."+name, label) }
+func (f loginForm) Field(name, label string) Field { return f.form.Field(f.Prefix+"."+name, label) }
 
 // Login is for the template of that name.
-func (v view) Login(prefix string) loginForm { return loginForm{v, prefix} }
+func (f scanForm) Login(prefix string) loginForm { return loginForm{f, prefix} }
 
 func identityPrefix(i int) string { return fmt.Sprintf("identities[%d]", i) }
 
-func showScanForm(*call) (reply, error) {
-	prefixes := make([]string, formIdentities)
-	for i := range prefixes {
-		prefixes[i] = identityPrefix(i)
-	}
-	return show("scan-new", "New scan", prefixes), nil
+// scanPage is the data of the form for a new scan, which may start from an earlier one.
+type scanPage struct {
+	Form     scanForm
+	SourceID string
+}
+
+func showScanForm(c *call) (reply, error) {
+	return show("scan-new", "New scan", scanPage{Form: scanFormOf(c, scan.Settings{})}), nil
 }
 
 func createScan(c *call) (reply, error) {
+	request, err := postedScan(c)
+	if err != nil {
+		return nil, err
+	}
+	created, err := c.Scans.Create(c.ctx, c.caller, request)
+	return redirect("/scans/" + created.ID), atFormsIdentity(c, err)
+}
+
+func postedScan(c *call) (scan.Request, error) {
 	request := scan.Request{
 		Target: c.posted("target"), Name: c.posted("name"), Mode: spec.Mode(c.posted("mode")), Type: spec.Type(c.posted("type")),
 		Application: c.posted("application"), Project: c.posted("project"), Instructions: c.posted("instructions"),
@@ -69,17 +80,13 @@ func createScan(c *call) (reply, error) {
 	request.Limits.RequestsPerSecond, rate = c.number("limits.requests_per_second")
 	request.Identities, identities = postedIdentities(c)
 	request.Headers, headers = postedHeaders(c)
-	if err := problem.First(rate, identities, headers); err != nil {
-		return nil, err
-	}
-	created, err := c.Scans.Create(c.ctx, c.caller, request)
-	return redirect("/scans/" + created.ID), atFormsIdentity(c, err)
+	return request, problem.First(rate, identities, headers)
 }
 
 // atFormsIdentity renumbers a refusal's user as in the form, where earlier ones may be empty.
 func atFormsIdentity(c *call, err error) error {
 	refusal, refused := errors.AsType[*problem.Error](err)
-	for slot, sent := 0, 0; refused && slot < formIdentities; slot++ {
+	for slot, sent := 0, 0; refused && slot < scan.MaxIdentities; slot++ {
 		if postedLogin(c, identityPrefix(slot)+".authentication") == nil {
 			continue
 		}
@@ -106,10 +113,12 @@ func postedLogin(c *call, prefix string) *spec.Authentication {
 	for _, field := range scan.CredentialFields(auth.Type) {
 		switch name := prefix + "." + field; field {
 		case "login_origins":
-			auth.LoginOrigins = c.lines(name)
+			auth.LoginOrigins = append([]string{}, c.names(name)...)
 		case "steps": // The form has no field for them.
 		case "body":
-			auth.Body, _ = json.Marshal(c.posted(name)) // A string always encodes, and the service reads the JSON in it.
+			if body := c.posted(name); body != "" {
+				auth.Body, _ = json.Marshal(body) // A string always encodes, and the service reads the JSON in it.
+			}
 		default:
 			*texts[field] = c.request.PostForm.Get(name)
 		}
@@ -118,7 +127,7 @@ func postedLogin(c *call, prefix string) *spec.Authentication {
 }
 
 func postedIdentities(c *call) (identities []spec.Identity, _ error) {
-	for i := range formIdentities {
+	for i := range scan.MaxIdentities {
 		prefix := identityPrefix(i)
 		name, auth := c.posted(prefix+".name"), postedLogin(c, prefix+".authentication")
 		switch {

@@ -19,6 +19,8 @@ func scanRoutes() []route {
 		{pattern: "GET /scans/{id}", serve: showScan},
 		{pattern: "POST /scans/{id}/cancel", serve: orAgain(cancelScan, showScan)},
 		{pattern: "POST /scans/{id}/rescan", serve: orAgain(rescan, showScan)},
+		{pattern: "GET /scans/{id}/edit", serve: showScanEditor},
+		{pattern: "POST /scans/{id}/edit", serve: orAgain(rescanEdited, showScanEditor)},
 		{pattern: "POST /scans/{id}/delete", serve: orAgain(deleteScan, showScan)},
 		{pattern: "GET /scans/{id}/coverage", serve: showCoverage},
 		{pattern: "GET /scans/{id}/inputs", serve: listInputs},

@@ -101,6 +101,9 @@ async function submitKeepingSecrets(form) {
   all(document, "[aria-invalid]")[0]?.focus();
 }
 
+// A new schedule starts in the reader's time zone.
+for (const zone of all(document, "[data-own-zone] input")) /** @type {HTMLInputElement} */ (zone).value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 enhance(document);
 showWhatApplies();
 keepLive();

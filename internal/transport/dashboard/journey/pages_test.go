@@ -18,10 +18,12 @@ import (
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/practice/logiclab"
 	"assay/internal/domain/account"
+	"assay/internal/domain/application"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/notify/chat"
 	"assay/internal/domain/notify/ticket/trackertest"
 	"assay/internal/domain/notify/webhook"
+	"assay/internal/domain/recurrence"
 	"assay/internal/domain/report"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/porttest"
@@ -78,7 +80,10 @@ func fill(t *testing.T, local *harness.Local, user harness.User, text string, sc
 	tracker := trackertest.GitHub(t).Request()
 	tracker.Projects = []string{text}
 	user.Do("PUT /integrations/slack", chat.Change{Projects: map[string]*chat.ProjectChange{text: {Channel: new("#payments")}}}).Is(200)
+	saved := application.Request{Name: text, ScanID: scans[0], Schedule: application.ScheduleEdit{
+		Frequency: recurrence.Weekly, Timezone: "Europe/Berlin", Windows: []recurrence.TimeWindow{{Start: "22:00", End: "06:00"}}}}
 	all := records{
+		"/applications/":      {created("POST /applications", saved)},
 		"/settings/trackers/": {created("POST /integrations/trackers", tracker)},
 		"/scans/":             scans, "/findings/": {findings[0].ID, findings[len(findings)-1].ID}, "/reports/": {made},
 		"/settings/targets/":      {created("POST /targets", `{"host": "shop.example.com"}`)},
