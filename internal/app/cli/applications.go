@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -27,9 +28,9 @@ func applicationsCommand(env Env) *cobra.Command {
 	return group("applications", "Save scans as applications, and edit, scan and schedule them",
 		createApplicationCommand(env),
 		listing[wire.Application]{
-			use: "list", short: "List applications, newest first", path: applicationsPath, header: "ID NAME LAST-SCAN NEXT TARGET",
+			use: "list", short: "List applications, newest first", path: applicationsPath, header: "ID NAME OPEN LAST-SCAN NEXT TARGET",
 			row: func(a wire.Application) []string {
-				return []string{a.ID, a.Name, lastScanOf(a), momentOr(a.NextRunAt, "-"), a.Target}
+				return []string{a.ID, a.Name, openFlawsOf(a), lastScanOf(a), momentOr(a.NextRunAt, "-"), a.Target}
 			},
 		}.command(env),
 		apiCommand(env, "show APPLICATION", "Show an application, by its name or its id",
@@ -107,6 +108,13 @@ func scanApplicationCommand(env Env) *cobra.Command {
 	return cmd
 }
 
+func openFlawsOf(a wire.Application) string {
+	if a.Flaws == nil {
+		return "-"
+	}
+	return fmt.Sprint(a.Flaws.Open) + either(a.Flaws.Overdue > 0, fmt.Sprintf(" (%d overdue)", a.Flaws.Overdue), "")
+}
+
 func lastScanOf(a wire.Application) string {
 	if a.LastScan == nil {
 		return "none"
@@ -119,6 +127,7 @@ func printApplication(out printer, a wire.ApplicationDetail) {
 	out.facts([][]string{
 		{"Application", a.Name + ", " + a.ID},
 		{"Target", s.Target},
+		{"Open flaws", openFlawsOf(a.Application)},
 		{"Scan", string(s.Mode) + " " + string(s.Type)},
 		{"Login", string(cmp.Or(s.Authentication, &scan.LoginSettings{Type: "none"}).Type)},
 		{"Further users", join(lists.Map(s.Identities, func(user scan.UserSettings) string { return user.Name }))},

@@ -91,7 +91,7 @@ func replayCommand(env Env) *cobra.Command {
 func checkApplication(application string, findings []wire.FindingDetail) error {
 	application = strings.TrimSpace(application)
 	for _, f := range findings {
-		if application != "" && f.Fingerprint != finding.Fingerprint(application, f.Replay) &&
+		if application != "" && f.Application != application && f.Fingerprint != finding.Fingerprint(application, f.Replay) &&
 			f.Fingerprint != finding.Fingerprint("", f.Replay) {
 			return usage("application is %q, and the finding %s is of another", application, f.ID)
 		}

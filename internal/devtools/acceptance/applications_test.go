@@ -111,12 +111,15 @@ func TestScansAndTriageFollowAnApplicationThroughEveryName(t *testing.T) {
 	for _, first := range []string{"", "shop"} {
 		t.Run("first named "+first, func(t *testing.T) {
 			t.Parallel()
-			user, leaks := harness.Start(t).NewUser(), harness.Leaks{Framed: []string{"a"}}
+			user, leaks := harness.Start(t).NewUser(), harness.Leaks{Framed: []string{"a", ""}}
 			site, further := harness.NewLeakySite(t, leaks), harness.NewLeakySite(t, leaks)
 			request := site.Scan(first)
 			request.Scope.Origins, request.Checks.Include = []string{further.URL}, []string{"configuration"}
 			scans := []string{user.Scan(request)}
 			before := user.Findings(scans[0])
+			if len(before) != 2 {
+				t.Fatalf("the two origins have %d findings", len(before))
+			}
 			for _, each := range before {
 				user.Triage(each.ID, finding.Accepted, "until spring")
 			}
@@ -135,6 +138,19 @@ func TestScansAndTriageFollowAnApplicationThroughEveryName(t *testing.T) {
 					t.Errorf("%s found %+v", id, after)
 				}
 			}
+			for _, name := range []string{"Market", "Store"} {
+				current := harness.Data[[]wire.Finding](user.Get("/findings/current?status=all&application=" + name))
+				if len(current) != len(before) || slices.ContainsFunc(current, func(f wire.Finding) bool { return f.Application != "Market" }) {
+					t.Errorf("the flaws of %s are %+v", name, current)
+				}
+			}
+			for _, each := range before {
+				user.Triage(each.ID, finding.Open, "")
+			}
+			if all := harness.Data[wire.Overview](user.Get("/findings/overview")).Applications; len(all) != 1 || all[0].Application != "Market" ||
+				user.Application(made.ID).Flaws.Open != len(before) {
+				t.Errorf("the overview has %+v", all)
+			}
 			slices.Reverse(scans)
 			for _, path := range []string{"/applications/" + made.ID + "/scans", "/scans?application=Market"} {
 				listed := harness.Data[[]wire.Scan](user.Get(path))
@@ -142,8 +158,9 @@ func TestScansAndTriageFollowAnApplicationThroughEveryName(t *testing.T) {
 					t.Errorf("%s lists %+v", path, listed)
 				}
 			}
+			elsewhere := harness.NewLeakySite(t, leaks).URL
 			// An application that takes over the old name shares nothing, and one that is saved again has it all.
-			if other := user.SaveApplication(application.Request{Name: "Store", Scan: scan.Edit{Target: further.URL}}); other.LastScan != nil {
+			if other := user.SaveApplication(application.Request{Name: "Store", Scan: scan.Edit{Target: elsewhere}}); other.LastScan != nil {
 				t.Errorf("another application has the scan %s", other.LastScan.ID)
 			}
 			user.Do("DELETE /applications/"+made.ID, nil).Is(200)

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/lists"
-	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 )
 
@@ -20,7 +20,8 @@ const IDPrefix = "app"
 // Service is the operations on applications.
 type Service struct {
 	platform.Ports
-	Scans scan.Service
+	Scans    scan.Service
+	Findings finding.Service
 }
 
 // Application is an application's row. It holds no secret.
@@ -49,29 +50,6 @@ type Application struct {
 
 // Version tells the application from what it was or will be. Its scans do not change it.
 func (a Application) Version() string { return account.VersionOf(a.Name, a.Configuration, a.Schedule) }
-
-// Summary is an application as it stands.
-type Summary struct {
-	Application
-	// LastScan is nil before the first.
-	LastScan *scan.Scan
-	// Waiting says why its schedule and its webhooks wait for an owner, or is "".
-	Waiting string
-	// OpensAt is when its next time window opens. It is nil while scans may run.
-	OpensAt *time.Time
-}
-
-// Warnings says what keeps the application from being scanned as it should, each with its remedy.
-func (s Summary) Warnings() []string {
-	warnings := []string{}
-	if s.Waiting != "" {
-		warnings = append(warnings, "Its schedule and its webhooks do not work until an owner adopts them, because "+s.Waiting+".")
-	}
-	if run := s.LastRun; run != nil && run.Reason != "" && (s.LastScan == nil || s.LastScan.CreatedAt.Before(run.At)) {
-		warnings = append(warnings, run.Reason)
-	}
-	return warnings
-}
 
 // Detail adds its settings.
 type Detail struct {
@@ -111,8 +89,11 @@ func (s Service) Get(ctx context.Context, caller account.Caller, id string) (Det
 	if err != nil {
 		return Detail{}, err
 	}
-	summary, err := s.summarise(ctx, account.CheckMakers(s.Ports, caller.AccountID), record.Value)
-	return Detail{summary, configuration.Settings()}, err
+	summaries, err := s.summariseAll(ctx, caller, record.Value)
+	if err != nil {
+		return Detail{}, err
+	}
+	return Detail{summaries[0], configuration.Settings()}, nil
 }
 
 // List gives the account's applications, newest first.
@@ -121,8 +102,7 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 	if err != nil {
 		return table.List[Summary]{}, err
 	}
-	check := account.CheckMakers(s.Ports, caller.AccountID)
-	summaries, err := lists.TryMap(page.Items, func(r table.Record[Application]) (Summary, error) { return s.summarise(ctx, check, r.Value) })
+	summaries, err := s.summariseAll(ctx, caller, table.Existing(page.Items)...)
 	return table.List[Summary]{Items: summaries, Total: page.Total}, err
 }
 
@@ -145,34 +125,6 @@ func (s Service) page(ctx context.Context, accountID string, filter Filter,
 	}
 	records, err := table.LoadAll[Application](ctx, s.Table, key(accountID, saved.Value.ID))
 	return table.Slice(lists.Filter(records, table.Record[Application].Exists), window), err
-}
-
-func (s Service) summarise(ctx context.Context, check *account.MakerCheck, a Application) (summary Summary, err error) {
-	summary.Application = a
-	if opening := a.Schedule.opening(s.Now()); opening.From.After(s.Now()) {
-		summary.OpensAt = &opening.From
-	}
-	if summary.Waiting, err = check.Waiting(ctx, a.Makers); err != nil {
-		return summary, err
-	}
-	summary.LastScan, err = s.lastScan(ctx, a)
-	return summary, err
-}
-
-func (s Service) lastScan(ctx context.Context, a Application) (*scan.Scan, error) {
-	saved, err := s.savedAs(ctx, a.AccountID, a.Group.Key)
-	if err != nil || saved.Value.LastScanID == "" {
-		return nil, err
-	}
-	last, err := s.Scans.Get(ctx, account.Operator(a.AccountID), saved.Value.LastScanID)
-	found := err == nil
-	if problem.CodeOf(err) == problem.NotFound {
-		last, found, err = s.Scans.NewestOf(ctx, a.AccountID, a.Group.Key)
-	}
-	if !found {
-		return nil, err
-	}
-	return &last, nil
 }
 
 // ScansOf lists an application's scans, newest first, with those from before it was saved.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
 	"strings"
 
 	"assay/internal/domain/account"
@@ -88,8 +89,14 @@ func (s Service) draft(ctx context.Context, caller account.Caller, request Reque
 	if err == nil {
 		err = s.seal(ctx, &a, configuration)
 	}
+	if err != nil {
+		return a, nil, err
+	}
 	a.noteMaker(caller, Application{})
-	return a, append(a.plan(Application{}, s.Now()), name, group.saved.Save()), err
+	shown, err := s.Scans.ShowAs(ctx, a.AccountID, a.Group, "", a.Name)
+	makers, counting := s.countMakers(ctx, a.AccountID, nil, a.Makers)
+	ops := slices.Concat(a.plan(Application{}, s.Now()), shown, makers)
+	return a, append(ops, name, group.saved.Save()), problem.First(err, counting)
 }
 
 func checkSameName(name string, edit scan.Edit) error {
@@ -121,8 +128,11 @@ func (s Service) Update(ctx context.Context, caller account.Caller, id string, c
 			return err
 		}
 		a.noteMaker(caller, before)
-		ops = append(append(ops, discarding...), a.plan(before, s.Now())...)
-		ops = append(ops, caller.Did(s.Now(), account.ApplicationUpdated, id, a.describe())...)
+		makers, err := s.countMakers(ctx, a.AccountID, before.Makers, a.Makers)
+		if err != nil {
+			return err
+		}
+		ops = slices.Concat(ops, discarding, makers, a.plan(before, s.Now()), caller.Did(s.Now(), account.ApplicationUpdated, id, a.describe()))
 		return s.Table.Write(ctx, append(ops, record.Save())...)
 	})
 	if err != nil {
@@ -159,7 +169,8 @@ func (s Service) rename(ctx context.Context, before, a Application) ([]table.Op,
 	name, refusal := named.take(a)
 	saved, err := s.savedAs(ctx, a.AccountID, a.Group.Key)
 	saved.Value.Name = a.Name
-	return []table.Op{name, saved.Save()}, problem.First(err, refusal)
+	shown, showing := s.Scans.ShowAs(ctx, a.AccountID, a.Group, before.Name, a.Name)
+	return append(shown, name, saved.Save()), problem.First(err, showing, refusal)
 }
 
 // Delete removes an application's settings, secrets and schedule. Its scans, flaws and triage stay.
@@ -169,13 +180,14 @@ func (s Service) Delete(ctx context.Context, caller account.Caller, id string) e
 		if err := problem.First(err, caller.Saw(record.Value.Version())); err != nil {
 			return err
 		}
+		a := record.Value
 		count, err := s.count(ctx, caller.AccountID)
-		if err != nil {
+		makers, counting := s.countMakers(ctx, a.AccountID, a.Makers, nil)
+		if err := problem.First(err, counting); err != nil {
 			return err
 		}
-		a := record.Value
 		count.Value--
-		return s.Table.Write(ctx, append(caller.Did(s.Now(), account.ApplicationDeleted, id, a.Name),
+		return s.Table.Write(ctx, append(append(makers, caller.Did(s.Now(), account.ApplicationDeleted, id, a.Name)...),
 			record.Delete(), count.Save(), table.Remove(scan.SavedKey(a.AccountID, a.Group.Key)), a.discardAt(s.Now()))...)
 	})
 }

@@ -20,14 +20,19 @@ type standing struct {
 	saved table.Record[scan.Saved]
 	// newest has no id if the group has no scan.
 	newest scan.Scan
+	// hasFlaws is set for one whose flaws have outlived its scans.
+	hasFlaws bool
 }
 
-func (g standing) isUnsaved() bool { return !g.saved.Exists() && g.newest.ID != "" }
+func (g standing) isUnsaved() bool { return !g.saved.Exists() && (g.newest.ID != "" || g.hasFlaws) }
 
 func (s Service) standingOf(ctx context.Context, accountID string, group scan.Group) (g standing, err error) {
 	g.Group = group
 	if g.saved, err = s.savedAs(ctx, accountID, group.Key); err == nil && !g.saved.Exists() {
 		g.newest, _, err = s.Scans.NewestOf(ctx, accountID, group.Key)
+		if err == nil && g.newest.ID == "" {
+			g.hasFlaws, err = s.Findings.HasFlaws(ctx, accountID, group.Key)
+		}
 	}
 	return g, err
 }
@@ -62,7 +67,7 @@ func (n naming) take(a Application) (table.Op, error) {
 	case n.saved.Value.Name == a.Name && n.saved.Value.ID != a.ID:
 		err = problem.Invalid("name", "is that of another application")
 	case !own && n.isUnsaved():
-		err = problem.Invalid("name", "is the application of other scans, such as %s, which have their own triage: choose another", n.newest.ID)
+		err = problem.Invalid("name", "is the application of other scans, which have their own triage: choose another")
 	case !own && strings.Contains(a.Name, "://"):
 		err = problem.Invalid("name", "is an address, and stands for the scans of that which name no application: choose another")
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
@@ -61,6 +62,7 @@ type Flaws struct {
 	caller    account.Caller
 	groups    []sizedGroup
 	deadlines Deadlines
+	names     scan.Names
 }
 
 // Flaws reads the counts of an application, or with "" of the account. It may give ErrIndexing.
@@ -68,7 +70,7 @@ func (s Service) Flaws(ctx context.Context, caller account.Caller, application s
 	f := Flaws{service: s, caller: caller}
 	err := s.requireIndex(ctx, caller.AccountID)
 	if err == nil {
-		f.groups, err = s.groups(ctx, caller.AccountID, strings.TrimSpace(application))
+		err = f.readGroups(ctx, strings.TrimSpace(application))
 	}
 	if err == nil {
 		f.deadlines, err = s.deadlines(ctx, caller.AccountID)
@@ -88,7 +90,7 @@ func (s Service) Current(ctx context.Context, caller account.Caller, filter Curr
 
 // List is Current, over these counts.
 func (f Flaws) List(ctx context.Context, filter CurrentFilter, window table.Window) (none table.List[Finding], _ error) {
-	groups, total, err := f.matching(filter)
+	groups, total, err := f.matching(ctx, filter)
 	if err != nil {
 		return none, err
 	}
@@ -101,13 +103,17 @@ func (f Flaws) List(ctx context.Context, filter CurrentFilter, window table.Wind
 }
 
 // matching gives the groups of a list in its order, and its length.
-func (f Flaws) matching(filter CurrentFilter) (groups []sizedGroup, total int, _ error) {
+func (f Flaws) matching(ctx context.Context, filter CurrentFilter) (groups []sizedGroup, total int, _ error) {
 	if err := filter.normalise(f.caller); err != nil {
+		return nil, 0, err
+	}
+	name, err := f.currentName(ctx, filter.Application)
+	if err != nil {
 		return nil, 0, err
 	}
 	now := f.service.Now()
 	for _, g := range f.groups {
-		if (filter.Application == "" || filter.Application == g.Application) && filter.matches(g.Group, f.deadlines, now) {
+		if (name == "" || name == f.names.Of(g.Application)) && filter.matches(g.Group, f.deadlines, now) {
 			groups, total = append(groups, g), total+g.size
 		}
 	}

@@ -70,7 +70,7 @@ func (s Service) ExportCurrent(ctx context.Context, caller account.Caller, filte
 	if err != nil {
 		return File{}, err
 	}
-	groups, total, err := flaws.matching(filter)
+	groups, total, err := flaws.matching(ctx, filter)
 	if err == nil && total > MaxExport {
 		err = problem.New(problem.Validation,
 			"%d flaws match, and an export holds up to %d: export one application or severity at a time", total, MaxExport)

@@ -82,7 +82,9 @@ type Sighting struct {
 // Finding is a flaw as one scan saw it, with its triage as it is now.
 type Finding struct {
 	Sighting
-	Triage Triage
+	// ApplicationName is what the sighting's application is called now.
+	ApplicationName string
+	Triage          Triage
 	// Status is the triage's for the sighting's origin, or for the whole flaw.
 	Status Status
 	// DueAt is nil unless it is open, and its severity has a deadline.

@@ -66,7 +66,7 @@ func (s Service) flaws(ctx context.Context, accountID string, fingerprints []str
 		return nil, err
 	}
 	deadlines, err := s.deadlines(ctx, accountID)
-	return lists.Map(triages, func(t Triage) Finding {
+	return s.named(ctx, accountID, lists.Map(triages, func(t Triage) Finding {
 		sighting := *t.Latest
 		if !slices.ContainsFunc(scans, func(owner scan.Scan) bool { return owner.ID == sighting.ScanID }) {
 			sighting.ScanID = ""
@@ -75,7 +75,7 @@ func (s Service) flaws(ctx context.Context, accountID string, fingerprints []str
 		found := s.finding(sighting, t, deadlines)
 		found.Status = t.overall()
 		return found
-	}), err
+	}), err)
 }
 
 // ScanOf gives a finding's scan or, if that was deleted, its application's newest scan of the same server. Without any it gives ErrNoScan.
@@ -83,8 +83,12 @@ func (s Service) ScanOf(ctx context.Context, caller account.Caller, found Sighti
 	if found.ScanID != "" {
 		return s.Scans.Get(ctx, caller, found.ScanID)
 	}
+	names, err := s.Scans.ApplicationNames(ctx, caller.AccountID)
+	if err != nil {
+		return scan.Scan{}, err
+	}
 	for window := (table.Window{Page: 1, Limit: 100}); ; window.Page++ {
-		scans, err := s.Scans.List(ctx, caller, scan.Filter{Application: found.Application}, window)
+		scans, err := s.Scans.List(ctx, caller, scan.Filter{Application: names.Of(found.Application)}, window)
 		if at := slices.IndexFunc(scans.Items, func(owner scan.Scan) bool { return !owner.DryRun && owner.Covers(found.Origin) }); at >= 0 {
 			return scans.Items[at], err
 		}

@@ -108,7 +108,7 @@ func (s Service) withTriage(ctx context.Context, accountID string, sightings []S
 	for i, triage := range triages {
 		findings[i] = s.finding(sightings[i], triage.Value, deadlines)
 	}
-	return findings, err
+	return s.named(ctx, accountID, findings, err)
 }
 
 func (s Service) finding(sighting Sighting, triage Triage, deadlines Deadlines) Finding {

@@ -42,9 +42,10 @@ type Backlog struct {
 func (f Flaws) Applications() []Backlog {
 	now, named := f.service.Now(), map[string]Backlog{}
 	for _, g := range f.groups {
-		backlog, known := named[g.Application]
+		name := f.names.Of(g.Application)
+		backlog, known := named[name]
 		if !known {
-			backlog = Backlog{Application: g.Application, Open: noCounts()}
+			backlog = Backlog{Application: name, Open: noCounts()}
 		}
 		if g.Group.status == Open {
 			backlog.Open[g.Group.severity()] += g.size
@@ -52,7 +53,7 @@ func (f Flaws) Applications() []Backlog {
 		if f.deadlines.overdue(g.Group, now) {
 			backlog.Overdue += g.size
 		}
-		named[g.Application] = backlog
+		named[name] = backlog
 	}
 	return slices.SortedFunc(maps.Values(named), func(a, b Backlog) int {
 		for _, severity := range Severities {

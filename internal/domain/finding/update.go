@@ -216,7 +216,7 @@ func (s Service) updateBatch(ctx context.Context, caller account.Caller, batch [
 		}
 		return append(ops, caller.Did(s.Now(), account.FindingUpdated, strings.Join(changed, " "), change.summary())...), nil
 	})
-	return updated, err
+	return s.named(ctx, caller.AccountID, updated, err)
 }
 
 // endAcceptance records that an acceptance has run out, unless it was changed meanwhile.

@@ -112,12 +112,13 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 			Accounts: accounts, Scans: scans, Findings: findings, Reports: reports, Shares: shares, Schedules: schedules, Tickets: tickets,
 		},
 	}
-	s.Applications = application.Service{Ports: ports, Scans: scans}
+	s.Applications = application.Service{Ports: ports, Scans: scans, Findings: findings}
 	s.Grants = grant.Service{Ports: ports, Sources: map[account.GrantKind]account.GrantSource{
 		account.KeyGrant: accounts.KeyGrants, account.InvitationGrant: s.Users.LinkGrants, account.SingleSignOnGrant: s.Users.ProviderGrants,
 		account.WebhookGrant: scans.WebhookGrants, account.ShareGrant: shares.Grants, account.ScheduleGrant: schedules.Grants,
 		account.TrackerGrant: tickets.Grants, account.SlackGrant: s.Chat.Grants, account.ApplicationGrant: s.Applications.Grants,
 	}}
+	s.Grants.Briefs = map[account.GrantKind]account.GrantSource{account.ApplicationGrant: s.Applications.GrantMakers}
 	return s
 }
 

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"assay/internal/domain/application"
+	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
 	"assay/internal/platform/table"
 )
@@ -32,17 +33,25 @@ func listApplications(c *call) (reply, error) {
 	return show("applications", "Applications", list), err
 }
 
+// applicationFlaws is how many an application's page shows. It links to the rest.
+const applicationFlaws = 10
+
 func showApplication(c *call) (reply, error) {
 	detail, err := c.Applications.Get(c.ctx, c.caller, c.path("id"))
 	if err != nil {
 		return nil, err
 	}
 	scans, err := c.Applications.ScansOf(c.ctx, c.caller, detail.ID, c.window())
+	var worst table.List[finding.Finding]
+	if err == nil && detail.Backlog != nil {
+		worst, err = c.Findings.Current(c.ctx, c.caller, finding.CurrentFilter{Application: detail.Name}, first(applicationFlaws))
+	}
 	return show("application", detail.Name, struct {
 		application.Detail
+		Worst  []finding.Finding
 		Scans  table.List[scan.Scan]
 		Sealed []Option
-	}{detail, scans, scanFormOf(c, detail.Settings).Sealed()}), err
+	}{detail, worst.Items, scans, scanFormOf(c, detail.Settings).Sealed()}), err
 }
 
 func scanApplication(c *call) (reply, error) {

@@ -29,7 +29,11 @@ func compareScans(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	recent, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Application: later.GroupKey()}, first(recentScans))
+	called, err := c.Scans.ApplicationNames(c.ctx, c.caller.AccountID)
+	if err != nil {
+		return nil, err
+	}
+	recent, err := c.Scans.List(c.ctx, c.caller, scan.Filter{Application: called.Of(later.GroupKey())}, first(recentScans))
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ package grant
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ import (
 type Service struct {
 	platform.Ports
 	Sources map[account.GrantKind]account.GrantSource
+	// Briefs stand in for sources that read many rows, where only the makers matter.
+	Briefs map[account.GrantKind]account.GrantSource
 }
 
 // Status is where a grant stands.
@@ -99,6 +102,8 @@ func (s Service) List(ctx context.Context, caller account.Caller, filter Filter,
 // often, and so leaves out webhooks and share links, which take a read for each scan and report.
 func (s Service) NeedReview(ctx context.Context, caller account.Caller) (bool, error) {
 	kinds := lists.Filter(account.GrantKinds, func(k account.GrantKind) bool { return k != account.WebhookGrant && k != account.ShareGrant })
+	s.Sources = maps.Clone(s.Sources)
+	maps.Copy(s.Sources, s.Briefs)
 	all, err := s.read(ctx, caller.AccountID, kinds...)
 	return slices.ContainsFunc(all, func(g account.Grant) bool { return StatusOf(g) != Active }), err
 }

@@ -17,6 +17,7 @@ type Application struct {
 	WindowOpensAt *time.Time          `json:"window_opens_at" doc:"Null while scans may run."`
 	LastRun       *ApplicationRun     `json:"last_run,omitempty" doc:"What came of the schedule's last occurrence."`
 	LastScan      *ScanStatus         `json:"last_scan,omitempty"`
+	Flaws         *Backlog            `json:"flaws,omitempty" doc:"Its open flaws. Absent for a moment after an upgrade."`
 	Warnings      []string            `json:"warnings"`
 	Waiting       string              `json:"waiting,omitempty" doc:"Why its schedule and its webhooks do not work until an owner adopts them."`
 	CreatedBy     string              `json:"created_by"`
@@ -35,6 +36,9 @@ func ApplicationOf(a application.Summary) Application {
 	shown := Application{
 		ID: a.ID, Name: a.Name, Target: a.Target, Schedule: ApplicationSchedule{a.Schedule}, WindowOpensAt: a.OpensAt,
 		Warnings: a.Warnings(), Waiting: a.Waiting, CreatedBy: a.CreatedBy, CreatedAt: a.CreatedAt, UpdatedAt: a.UpdatedAt,
+	}
+	if a.Backlog != nil {
+		shown.Flaws = new(BacklogOf(*a.Backlog))
 	}
 	if a.Next != nil {
 		shown.NextRunAt = &a.Next.At

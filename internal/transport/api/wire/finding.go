@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"time"
 
 	"assay/internal/domain/finding"
@@ -54,7 +55,7 @@ func FindingOf(f finding.Finding) Finding {
 		FirstSeen: f.Triage.FirstSeen, CreatedAt: f.CreatedAt, UpdatedAt: latest(f.CreatedAt, f.Triage.UpdatedAt), Ticket: f.Triage.Ticket,
 		RegressedAt: f.Triage.RegressedOn(f.Origin), AcceptedUntil: f.Triage.AcceptedUntil, Muted: f.Triage.Muted,
 		Reviewed: f.Triage.Reviewed, RetestPending: f.Triage.RetestAsked != nil,
-		Application: f.Application, Assignee: f.Triage.Assignee, DueAt: f.DueAt, Overdue: f.Overdue,
+		Application: cmp.Or(f.ApplicationName, f.Application), Assignee: f.Triage.Assignee, DueAt: f.DueAt, Overdue: f.Overdue,
 	}
 	if last := f.Triage.LastRetest; last != nil && last.Origin == f.Origin {
 		shown.LastRetest = last
