@@ -10,6 +10,7 @@ import (
 	"assay/internal/devtools/acceptance/harness"
 	"assay/internal/devtools/slow"
 	"assay/internal/domain/account"
+	"assay/internal/domain/account/user"
 	"assay/internal/domain/application"
 	"assay/internal/domain/recurrence"
 	"assay/internal/domain/scan"
@@ -103,5 +104,43 @@ func TestAScheduledScanThatCannotStartSaysWhyAndTheScheduleGoesOn(t *testing.T) 
 	if got := user.Application(made.ID); got.LastRun.Missed != 2 || !strings.Contains(fmt.Sprint(got.Warnings), "Check the address") ||
 		!got.NextRunAt.Equal(made.NextRunAt.Add(72*time.Hour)) {
 		t.Errorf("it is %+v, after %+v", got, got.LastRun)
+	}
+}
+
+func TestAnApplicationsWebhooksAreItsMakersWhoeverStartsTheScan(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	c := newCompany(t)
+	maker, receiver := c.join(user.Member), harness.NewReceiver(t, nil)
+	id := maker.SaveApplication(application.Request{Name: "Hooked", Scan: scan.Edit{Target: c.site,
+		Webhooks: []scan.WebhookRequest{{URL: receiver.URL, Secret: "a-made-up-webhook-secret"}}}}).ID
+	asksForReview := func() bool { return strings.Contains(c.owner.browser.Get("/").Body, "Review the grants") }
+	if asksForReview() {
+		t.Error("the overview asks for a review while the maker is there")
+	}
+	c.owner.Do("DELETE /users/"+maker.Session.User.ID, nil).Is(200)
+	started := harness.Data[wire.Scan](c.owner.Do("POST /applications/"+id+"/scans", `{"dry_run": true}`))
+	if hooks := c.Get("/scans/" + started.ID + "/webhooks").Body; !strings.Contains(string(hooks), "was removed") || !asksForReview() {
+		t.Errorf("its scan has the webhooks %s", hooks)
+	}
+	c.owner.Do("DELETE /grants/"+id, nil).Is(200)
+	if left := c.Application(id); len(left.Scan.Webhooks) > 0 || left.Waiting != "" || asksForReview() {
+		t.Errorf("without its grant it is %+v", left)
+	}
+}
+
+func TestAScanLeavesItsRecordsRatherThanSendPastItsWindow(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	home, site := harness.StartLocal(t, nil), harness.NewGuestbook(t)
+	member := home.NewUser()
+	id := member.SaveApplication(application.Request{Schedule: windowAround(home.Clock.Now(), -time.Hour, 4*time.Minute),
+		Scan: scan.Edit{Target: site.URL, Mode: spec.Quick, Limits: site.SlowScan().Limits}}).ID
+	started := harness.Data[wire.Scan](member.Do("POST /applications/"+id+"/scans", nil)).ID
+	harness.Eventually(t, "the scan has added a comment", func() bool { return site.Added() > 0 })
+	home.Clock.Advance(4 * time.Minute)
+	member.Await(started, scan.Cancelled)
+	if warnings := fmt.Sprint(member.FinalCoverage(started).Warnings); site.Added() < 1 || !strings.Contains(warnings, "could not remove") {
+		t.Errorf("it left %d comments, and warns %s", site.Added(), warnings)
 	}
 }

@@ -100,6 +100,10 @@ func TestAnEditTakesNoStoredSecretSomewhereNew(t *testing.T) {
 			t.Errorf("with %s, %s answered %s", each.stored, each.edit, reply.Body)
 		}
 	}
+	saved := user.SaveApplication(fill(`{"name": "Shop", "scan": {"target": "SITE", ` + form + `}}`))
+	started := harness.Data[wire.Scan](user.Do("POST /applications/"+saved.ID+"/scans", `{"dry_run": true}`))
+	again := harness.Data[wire.Scan](user.Do("POST /scans/"+started.ID+"/rescan", nil))
+	user.Do("POST /scans/"+again.ID+"/rescan", fill(`{"scope": {"origins": ["OTHER"]}}`)).Refused(400, problem.Validation, "given again")
 	past := user.Do("POST /scans", fill(`{"target": "SITE", "dry_run": true, `+headers+`}`))
 	user.Do("POST /applications", application.Request{ScanID: harness.Data[wire.Scan](past).ID, Scan: scan.Edit{Target: other.URL}}).
 		Refused(400, problem.Validation, "scan.headers.X-Pass")

@@ -71,6 +71,9 @@ func (s Service) draft(ctx context.Context, caller account.Caller, request Reque
 	if err != nil {
 		return a, nil, err
 	}
+	if source.Name != "" && request.Scan.Name == "" { // it named one run
+		request.Scan.Remove = append(slices.Clone(request.Scan.Remove), "name")
+	}
 	if configuration, err = s.Scans.Edit(ctx, caller, configuration, request.Scan); err != nil {
 		return a, nil, withinScan(err)
 	}

@@ -47,7 +47,7 @@ func (s Service) ConfigurationOf(ctx context.Context, caller account.Caller, id 
 
 // Reconfigure applies overrides, and refuses those that no run could follow. What is run again and again cannot be a dry run.
 func (s Service) Reconfigure(ctx context.Context, caller account.Caller, c Configuration, overrides Overrides) (Configuration, error) {
-	request, err := c.request.with(c.scanner, overrides)
+	request, err := c.request.overriddenBy(c.scanner, overrides)
 	if err := problem.First(err, request.normalise()); err != nil {
 		return c, err
 	}

@@ -56,7 +56,7 @@ func (s Service) Rescan(ctx context.Context, caller account.Caller, sourceID str
 		if err != nil {
 			return stored{}, err
 		}
-		return source.request.with(s.Scanner, overrides)
+		return source.request.overriddenBy(s.Scanner, overrides)
 	})
 	return made.Scan, err
 }

@@ -67,6 +67,23 @@ func checkCarried(scanner Scanner, before, kept, after stored, e Edit) error {
 	return problem.First(append(errs, refuse(carriedByAll(scanner, before, after, e), firstNew(before.visited(), after.visited())))...)
 }
 
+// overriddenBy applies a rescan's overrides, which may take an application's secrets no further than an edit could.
+func (r stored) overriddenBy(scanner Scanner, o Overrides) (stored, error) {
+	after, err := r.with(scanner, o)
+	if err != nil || !r.Saved {
+		return after, err
+	}
+	kept, given := r, Edit{Headers: o.Headers, APIDescription: o.APIDescription, Instructions: o.Instructions}
+	if o.Authentication != nil {
+		kept.Authentication = nil
+	}
+	if o.Identities != nil {
+		kept.Identities = nil
+	}
+	given.TLS.ClientKeyPEM = cmp.Or(o.TLS, &spec.TLS{}).ClientKeyPEM
+	return after, checkCarried(scanner, r, kept, after, given)
+}
+
 // carriedByAll names the stored secrets that belong to no one user, and that an edit keeps.
 func carriedByAll(scanner Scanner, before, after stored, e Edit) (fields []string) {
 	for name := range after.Headers {
