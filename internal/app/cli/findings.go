@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,6 +29,7 @@ func findingsCommand(env Env) *cobra.Command {
 			},
 		}.command(env),
 		apiCommand(env, "show FINDING", "Show a finding with its proof and advice", get[wire.FindingDetail]("/findings/%s"), printFinding),
+		currentCommand(env), exportCurrentCommand(env), overviewCommand(env), dueDatesCommand(env),
 		updateFindingsCommand(env), retestCommand(env), statsCommand(env), exportCommand(env),
 		listing[finding.Event]{
 			use: "history FINDING", short: "List what has happened to a finding, newest first",
@@ -42,6 +44,10 @@ func printFinding(out printer, f wire.FindingDetail) {
 	printHeadline(out, f.Finding)
 	out.line("%s\n%s, %s, first seen %s\n", whereabouts(f), f.CWEID, f.CVSSVector, moment(f.FirstSeen))
 	out.prose("", f.Description)
+	if due := dueOf(f.Finding); due != "" || f.Assignee != "" {
+		out.heading("Assignee")
+		out.line("  %s%s", cmp.Or(f.Assignee, "Nobody"), either(due != "", ", due "+due, ""))
+	}
 	if f.Ticket != nil {
 		out.heading("Ticket")
 		out.line("  %s  %s", f.Ticket.Key, f.Ticket.URL)

@@ -18,13 +18,15 @@ import (
 
 func updateFindingsCommand(env Env) *cobra.Command {
 	var change finding.Change
-	var notes, until string
+	var notes, until, assignee string
 	var muted, reviewed bool
 	var missing []string
-	cmd := apiCommand(env, "update FINDING...", "Set the status or notes of findings", func(c call) (all wire.BulkResult, err error) {
-		change.Notes = ifGiven(c.flags, "notes", &notes)
+	cmd := apiCommand(env, "update FINDING...", "Set the status, notes or assignee of findings", func(c call) (all wire.BulkResult, err error) {
+		change.Notes, change.Assignee = ifGiven(c.flags, "notes", &notes), ifGiven(c.flags, "assignee", &assignee)
 		change.Muted, change.Reviewed = ifGiven(c.flags, "muted", &muted), ifGiven(c.flags, "reviewed", &reviewed)
-		if c.flags.Changed("until") {
+		if strings.EqualFold(until, "never") {
+			return acceptForGood(c, change)
+		} else if c.flags.Changed("until") {
 			if change.AcceptedUntil, err = endOf(until); err != nil {
 				return all, err
 			}
@@ -54,10 +56,28 @@ func updateFindingsCommand(env Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&change.Status), "status", "", "open, fixed, accepted or false_positive")
 	flags.StringVar(&notes, "notes", "", "replace the notes")
-	flags.StringVar(&until, "until", "", "with --status accepted: the last `DATE` (UTC), or the time, of the acceptance")
+	flags.StringVar(&until, "until", "", "with --status accepted: the last `DATE` (UTC), or the time, of the acceptance; never removes its end")
+	flags.StringVar(&assignee, "assignee", "", "a user's e-mail `ADDRESS`, me or none")
 	flags.BoolVar(&muted, "muted", false, "mute it; --muted=false undoes that")
 	flags.BoolVar(&reviewed, "reviewed", false, "mark it as reviewed; --reviewed=false undoes that")
 	return cmd
+}
+
+// acceptForGood changes one finding at a time, since a change to several keeps the ends that they have.
+func acceptForGood(c call, change finding.Change) (wire.BulkResult, error) {
+	all := wire.BulkResultOf(nil, nil)
+	if !strings.EqualFold(string(change.Status), string(finding.Accepted)) {
+		return all, usage("--until goes only with --status accepted")
+	}
+	for _, id := range c.args {
+		c.args = []string{id}
+		f, err := ask[wire.TriagedFinding](c, http.MethodPatch, "/findings/%s", change)
+		if err != nil {
+			return all, err
+		}
+		all.UpdatedCount, all.Findings = all.UpdatedCount+1, append(all.Findings, wire.FindingStatus{ID: f.ID, Status: f.Status})
+	}
+	return all, nil
 }
 
 // afterwards gives a command that has printed its answer a say in the exit code.

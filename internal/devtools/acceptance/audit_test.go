@@ -73,6 +73,7 @@ var apiChanges = []change{
 // pageChanges are those of the dashboard, with their forms.
 var pageChanges = []change{
 	{"POST /findings/{finding_id}/triage", "notes=one", account.FindingUpdated},
+	{"POST /settings/due-dates", "critical=3", account.DueDatesSet},
 	{"POST /findings", "change=reviewed&finding_ids={finding_id}", account.FindingUpdated},
 	{"POST /findings/{finding_id}/retest", "", account.FindingRetested},
 	{"POST /findings/{finding_id}/ticket/unlink", "", account.TicketUnlinked},

@@ -89,6 +89,7 @@ func TestAFormLeftOpenDoesNotActOnWhatChangedSince(t *testing.T) {
 		{app, app + "/delete", "", narrow},
 		{app + "/edit", app + "/edit", "limits.requests_per_second=1", narrow},
 		{app, app + "/scans", "", narrow},
+		{"/settings/due-dates", "/settings/due-dates", "critical=2", do("PATCH /findings/due-dates", `{"low": 1}`)},
 		{schedule + "/edit", schedule + "/edit", "schedule.frequency=daily", redirect},
 		{schedule, schedule + "/resume", "", redirect},
 		{schedule, schedule + "/delete", "", redirect},

@@ -111,7 +111,7 @@ func (w *world) checkScans(c *customer, scans []scan.Scan) {
 // checkCurrent requires that the statistics and the list have each flaw that a scan holds, or that outlived its scans.
 func (w *world) checkCurrent(c *customer, sightings map[string]int) {
 	var want, got []string
-	for _, row := range w.rows.under(c.AccountID + "#fingerprints") {
+	for _, row := range w.rows.Under(c.AccountID + "#fingerprints") {
 		triage := porttest.Must(table.Decode[finding.Triage](row)).Value
 		if triage.Sightings != sightings[row.Sort] {
 			w.Errorf("%d scans hold a flaw that counts %d", sightings[row.Sort], triage.Sightings)
@@ -146,7 +146,7 @@ func (w *world) checkReports(c *customer, reports []report.Report) {
 // checkTriage requires that a flaw's history has each acknowledged note, and no note twice.
 func (w *world) checkTriage(c *customer) {
 	kept := map[string]bool{}
-	for _, row := range w.rows.under(c.AccountID + "#fingerprints") {
+	for _, row := range w.rows.Under(c.AccountID + "#fingerprints") {
 		var latest string
 		seen := map[string]int{}
 		for _, event := range values[finding.Event](w, c.AccountID+"#history#"+row.Sort) {
@@ -175,7 +175,7 @@ func (w *world) checkTriage(c *customer) {
 // checkLeftovers requires that a scan which was deleted, or never made, leaves no blob and no row that does not expire.
 func (w *world) checkLeftovers(c *customer, scans []scan.Scan) {
 	names := slices.Collect(maps.Keys(w.blobs.blobs))
-	for _, row := range w.rows.under(c.AccountID) {
+	for _, row := range w.rows.Under(c.AccountID) {
 		if row.ExpiresAt.IsZero() {
 			names = append(names, row.Partition)
 		}

@@ -41,7 +41,7 @@ type world struct {
 	trace []string
 
 	elapsed atomic.Int64
-	rows    *memoryTable
+	rows    *porttest.MemoryTable
 	blobs   *memoryBlobs
 	// troubled is the service whose ports fail. Calm is the same one without faults, for looking at what is stored.
 	troubled, calm service.Service
@@ -100,8 +100,8 @@ func (w *world) now() time.Time { return beginning.Add(time.Duration(w.elapsed.L
 
 func newWorld(t *testing.T, seed uint64) *world {
 	w := &world{T: t, random: rand.New(rand.NewPCG(seed, 1)), blobs: newMemoryBlobs()}
-	w.rows, w.faults.Meanwhile = newMemoryTable(w.now), w.meanwhile
-	w.waiting, w.rows.wrote = map[table.Key]table.Record[jobs.Job]{}, func(ops []table.Op) {
+	w.rows, w.faults.Meanwhile = porttest.NewMemoryTable(w.now), w.meanwhile
+	w.waiting, w.rows.Wrote = map[table.Key]table.Record[jobs.Job]{}, func(ops []table.Op) {
 		w.followJobs(ops)
 		w.checkSlotsAfter(ops)
 	}

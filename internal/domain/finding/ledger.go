@@ -137,7 +137,7 @@ func (l *ledger) ops(ctx context.Context, others ...table.Op) ([]table.Op, error
 		if len(moves) == 0 && reflect.DeepEqual(before, record.Value) {
 			continue
 		}
-		ops = slices.Concat(ops, moves, l.save(*record, before))
+		ops = append(append(ops, moves...), l.save(*record, before)...)
 		moved.add(before, -1)
 		moved.add(record.Value, 1)
 	}

@@ -95,12 +95,21 @@ func (c *call) endOfDay(name string) (*time.Time, error) {
 const (
 	pageSize = 25
 	lastPage = 1_000_000
+	// recentScans bounds the lists from which a scan is picked.
+	recentScans = 200
 )
 
 // window is the page of a list that the address asks for.
 func (c *call) window() table.Window {
 	page, _ := strconv.Atoi(c.query("page")) // Anything else is the first.
 	return table.Window{Page: min(max(page, 1), lastPage), Limit: pageSize}
+}
+
+// lastPageFor gives the address of a list's last page, if one beyond it is asked for, as after its last rows were triaged.
+func (c *call) lastPageFor(total int) (_ redirect, past bool) {
+	last, query := max(1, (total+pageSize-1)/pageSize), c.request.URL.Query()
+	query.Set("page", strconv.Itoa(last))
+	return redirect(c.request.URL.Path + "?" + query.Encode()), c.request.Method == http.MethodGet && c.window().Page > last
 }
 
 // first is the window of a list's first items.

@@ -35,12 +35,16 @@ func showFinding(c *call) (reply, error) {
 		// Retest is the last one on this finding's origin, or nil.
 		Retest *finding.Retest
 		Ticket ticketPanel
+		Users  []Option
 	}{Detail: detail, Exchanges: []exchange{exchangeOf("Probe", evidence.Request, evidence.Response)}}
 	if control := evidence.Control; control != nil {
 		data.Exchanges = append(data.Exchanges, exchangeOf("Control", control.Request, control.Response))
 	}
 	if last := detail.Triage.LastRetest; last != nil && last.Origin == detail.Origin {
 		data.Retest = last
+	}
+	if data.Users, err = assignable(c, detail.Triage.Assignee); err != nil {
+		return nil, err
 	}
 	data.Ticket, err = ticketPanelOf(c, detail.ID())
 	return show("finding", cmp.Or(detail.Title, "Finding"), data), err
@@ -65,6 +69,7 @@ func triageFinding(c *call) (reply, error) {
 		}
 	}
 	change.Notes = ifChanged(c.posted("notes"), c.posted("shown_notes"))
+	change.Assignee = ifChanged(c.posted("assignee"), c.posted("shown_assignee"))
 	change.Muted, change.Reviewed = ifChanged(c.ticked("muted"), c.ticked("shown_muted")), ifChanged(c.ticked("reviewed"),
 		c.ticked("shown_reviewed"))
 	if overwrites(c, change, current.Finding) {
@@ -85,7 +90,7 @@ func overwrites(c *call, change finding.Change, current finding.Finding) bool {
 	stale := func(field, now string) bool { return c.request.PostForm.Has(field) && c.posted(field) != now }
 	notes := strings.TrimSpace(strings.ReplaceAll(current.Triage.Notes, "\r\n", "\n"))
 	return change.Status != "" && (stale("shown_status", string(current.Status)) || stale("shown_accepted_until", until)) ||
-		change.Notes != nil && stale("shown_notes", notes)
+		change.Notes != nil && stale("shown_notes", notes) || change.Assignee != nil && stale("shown_assignee", current.Triage.Assignee)
 }
 
 func ifChanged[T comparable](posted, shown T) *T {

@@ -24,6 +24,9 @@ func settingsRoutes() []route {
 		{pattern: "POST /settings/branding", serve: orAgain(setBranding, showBranding)},
 		{pattern: "POST /settings/branding/delete", serve: orAgain(deleteBranding, showBranding)},
 
+		{pattern: "GET /settings/due-dates", serve: showDueDates},
+		{pattern: "POST /settings/due-dates", serve: orAgain(setDueDates, showDueDates)},
+
 		{pattern: "GET /settings/plan", serve: showPlan},
 		{pattern: "GET /settings/audit", serve: listAudit},
 	}

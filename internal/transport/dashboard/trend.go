@@ -2,19 +2,16 @@ package dashboard
 
 import (
 	"fmt"
-	"time"
 
 	"assay/internal/domain/finding"
-	"assay/internal/domain/scan"
 )
 
 const (
-	trendWeeks = 8
 	// The chart's measures, in pixels from its top. Across, it is measured in percent.
 	trendTop, trendBase = 22.0, 166.0
 )
 
-// trend is a chart of what the targets' latest scans had found at the end of each week.
+// trend is a chart of the flaws that were open at the end of each week.
 type trend struct {
 	Columns []trendColumn
 	// Summary says the same in words.
@@ -36,23 +33,20 @@ type trendSegment struct {
 	Y, Height float64
 }
 
-func trendOf(scans []scan.Scan, now time.Time) trend {
-	t, most := trend{Columns: make([]trendColumn, trendWeeks), Summary: "Findings by week"}, 1
-	for i := range t.Columns {
-		end, column := now.AddDate(0, 0, -7*(trendWeeks-1-i)), &t.Columns[i]
-		var counts [5]int
-		for _, s := range latestOfEachTarget(scans, end.Add(time.Second)) {
-			for j, n := range []int{s.Counts.Critical, s.Counts.High, s.Counts.Medium, s.Counts.Low, s.Counts.Info} {
-				counts[j], column.Total = counts[j]+n, column.Total+n
+func trendOf(weeks []finding.Week) trend {
+	t, most := trend{Columns: make([]trendColumn, len(weeks)), Summary: "Open flaws by week"}, 1
+	for i, week := range weeks {
+		column := &t.Columns[i]
+		for _, severity := range finding.Severities {
+			if n := week.Open[severity]; n > 0 {
+				column.Segments = append(column.Segments, trendSegment{Severity: severity, Count: n})
 			}
 		}
-		for j, n := range counts {
-			if n > 0 {
-				column.Segments = append(column.Segments, trendSegment{Severity: finding.Severities[j], Count: n})
-			}
+		if column.Label, column.Total = "Now", week.Open.Total(); i < len(weeks)-1 {
+			column.Label = week.Start.AddDate(0, 0, 6).Format("2 Jan")
 		}
-		across := func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share/trendWeeks) }
-		column.Label, column.Left, column.Middle, column.Width = end.Format("2 Jan"), across(float64(i)+0.2), across(float64(i)+0.5), across(0.6)
+		across := func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share/float64(len(weeks))) }
+		column.Left, column.Middle, column.Width = across(float64(i)+0.2), across(float64(i)+0.5), across(0.6)
 		most, t.Summary = max(most, column.Total), fmt.Sprintf("%s; %s: %d", t.Summary, column.Label, column.Total)
 	}
 	for i := range t.Columns {

@@ -230,7 +230,8 @@ func TestEachWeekIsSummedUpOnce(t *testing.T) {
 	if len(summaries) != 3 || summaries[1].Channel != "#weekly" || !summaries[0].Says("Nothing was scanned") || !summaries[1].Says(
 		monday.UTC().Format("2 Jan to"), "1, of which 1 did not test everything", "2 (1 critical, 1 high)",
 		"*Fixed findings*\n1", "New: up from 0", "Top issues", found[0].ID(),
-	) || summaries[1].Says(found[1].ID()) {
+	) || summaries[1].Says(found[1].ID()) || !summaries[0].Says("*Overdue:* none") ||
+		!summaries[2].Says("Nothing was scanned", "1 of 1 open flaw", found[0].ID(), "unassigned") {
 		t.Errorf("summaries: %v", summaries)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
 	"assay/internal/domain/scan"
+	"assay/internal/platform/english"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
@@ -141,7 +142,33 @@ func (s Service) weeklyMessage(ctx context.Context, caller account.Caller, endin
 	days := began.Format("2 Jan") + " to " + ending.Add(-time.Second).Format("2 Jan 2006")
 	trend := change("Scans", len(before.scans), len(this.scans)) + "\n" + change("New", before.NewTotal(), this.NewTotal()) +
 		"\n" + change("Fixed", before.Fixed, this.Fixed)
-	return s.summarise(ctx, caller, headed("Weekly summary", days).lines(markup(days+", in UTC")), this, "Against the previous week", trend)
+	overdue, err := s.overdue(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	return s.summarise(ctx, caller, headed("Weekly summary", days).lines(markup(days+", in UTC")).lines(overdue...), this,
+		"Against the previous week", trend)
+}
+
+// overdue counts the flaws that are overdue now, whenever they were found, and names the gravest that are not muted.
+func (s Service) overdue(ctx context.Context, caller account.Caller) ([]markup, error) {
+	flaws, err := s.Findings.Flaws(ctx, caller, "")
+	if err != nil {
+		return nil, err
+	}
+	backlog := flaws.Backlog()
+	if backlog.Overdue == 0 {
+		return []markup{"*Overdue:* none"}, nil
+	}
+	worst, err := flaws.List(ctx, finding.CurrentFilter{Overdue: "true", Muted: "false"}, table.Window{Page: 1, Limit: 5})
+	lines := s.findingLines(worst.Items)
+	for i, f := range worst.Items {
+		if f.DueAt != nil { // unless it was triaged a moment ago
+			lines[i] += " · due " + markup(f.DueAt.Format("2 Jan")) + " · " + cmp.Or(words(f.Triage.Assignee), "unassigned")
+		}
+	}
+	total := s.link("/findings?overdue=true", number(backlog.Overdue)+" of "+markup(english.Count(backlog.Open.Total(), "open flaw")))
+	return append([]markup{"*Overdue:* " + total}, lines...), err
 }
 
 func change(what markup, before, now int) markup {

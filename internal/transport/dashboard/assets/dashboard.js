@@ -35,6 +35,7 @@ async function keepLive() {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     enhance(fresh);
     for (const region of all(document, "[data-refresh][id]")) replace(region, fresh.getElementById(region.id));
+    showWhatApplies();
   }
 }
 

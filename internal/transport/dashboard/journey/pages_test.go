@@ -45,7 +45,8 @@ func (r records) pages() (addresses []string) {
 		path, isPage := strings.CutPrefix(strings.TrimSuffix(pattern, "{$}"), "GET ")
 		before, after, hasID := strings.Cut(path, "{id}")
 		switch {
-		case !isPage || after == "/download" || after == "/requests" || strings.HasPrefix(path, "/sign-in") ||
+		case !isPage || after == "/download" || after == "/requests" || path == "/findings/export" ||
+			strings.HasPrefix(path, "/sign-in") ||
 			strings.HasPrefix(path, "/settings/slack/"):
 		case !strings.Contains(path, "{"):
 			addresses = append(addresses, path)
@@ -54,6 +55,9 @@ func (r records) pages() (addresses []string) {
 				addresses = append(addresses, before+id+after)
 			}
 		}
+	}
+	if scans := r["/scans/"]; scans != nil {
+		addresses = append(addresses, "/findings?scan_id="+scans[0])
 	}
 	return addresses
 }
@@ -73,6 +77,7 @@ func fill(t *testing.T, local *harness.Local, user harness.User, text string, sc
 	created("POST /reports/"+made+"/share", `{"password_protected": true}`)
 	created("POST /keys", account.KeyRequest{Name: text})
 	created("POST /users", `{"email": "colleague@example.test", "role": "member"}`)
+	user.Do("PATCH /findings/"+findings[len(findings)-1].ID, `{"assignee": "colleague@example.test"}`).Is(200)
 	user.Do("POST /reports/branding", report.Branding{CompanyName: text, FooterText: text}).Is(200)
 	porttest.Must(local.Operator.Accounts.Update(t.Context(), user.AccountID, account.Profile{Name: text}))
 	hook := user.AddWebhook(scans[0], harness.NewReceiver(t, nil).URL+"/?"+url.QueryEscape(text), "scan.completed")
@@ -192,7 +197,10 @@ func TestMarkupStaysTextOnEveryPage(t *testing.T) {
 	user.Scan(request)
 	showing := 0
 	for _, address := range fill(t, local, user, markup, user.Scan(request)).pages() {
-		b.open(address + "?target=" + url.QueryEscape(markup) + "&done=" + url.QueryEscape(markup))
+		if address += "?"; strings.Count(address, "?") > 1 {
+			address = strings.TrimSuffix(address, "?") + "&"
+		}
+		b.open(address + "target=" + url.QueryEscape(markup) + "&done=" + url.QueryEscape(markup))
 		injected := porttest.Must(evaluate[bool](b, `!!document.querySelector(".injected, body script, b")`))
 		policy := porttest.Must(evaluate[string](b, `fetch(location.href).then(r => r.headers.get("Content-Security-Policy"))`))
 		if problems := b.consoleErrors(); injected || len(problems) > 0 || !strings.HasPrefix(policy, "default-src 'none'; script-src 'self';") {
