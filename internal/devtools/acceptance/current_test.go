@@ -120,7 +120,9 @@ func TestFlawsAreAssignedDueFilteredAndExported(t *testing.T) {
 
 	exported := func(format string) []byte { return user.Get("/findings/current/export?format=" + format).Is(200).Body }
 	var asJSON struct{ Findings []wire.FindingDetail }
-	var asSARIF struct{ Runs []struct{ Results []struct{} } }
+	var asSARIF struct {
+		Runs []struct{ Results []struct{} }
+	}
 	var asXML struct {
 		Assignees []string `xml:"findings>finding>assignee"`
 	}
