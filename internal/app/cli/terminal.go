@@ -149,7 +149,7 @@ func writeJSON(w io.Writer, value any) error {
 	return err
 }
 
-func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+func moment(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
 
 // momentOr gives absent for nil.
 func momentOr(t *time.Time, absent string) string {

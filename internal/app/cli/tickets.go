@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,7 @@ func ticketsCommand(env Env) *cobra.Command {
 		listing[ticket.Ticket]{
 			use: "list", short: "List tickets, newest first", path: "/findings/tickets", header: "FINDING STATUS KEY DETAIL",
 			row: func(t ticket.Ticket) []string {
-				return []string{t.FindingID, string(t.Status), t.Key, cmp.Or(t.URL, t.FailureReason, t.DelayReason)}
+				return []string{t.FindingID, string(t.Status), t.Key, cmp.Or(t.URL, t.FailureReason, delayOf(t))}
 			},
 		}.command(env),
 		apiCommand(env, "show FINDING", "Show a finding's ticket", get[ticket.Ticket](ticketPath), printTicket),
@@ -43,7 +44,7 @@ func createTicketCommand(env Env) *cobra.Command {
 				time.Sleep(c.client.PollInterval())
 				told := asked.DelayReason
 				if asked, err = ask[ticket.Ticket](c, http.MethodGet, ticketPath, nil); asked.DelayReason != "" && asked.DelayReason != told {
-					env.printer(env.Stderr).line("Waiting: %s", asked.DelayReason)
+					env.printer(env.Stderr).line("Waiting: %s", delayOf(asked))
 				}
 			}
 			return asked, err
@@ -75,5 +76,13 @@ func printTicket(out printer, t ticket.Ticket) {
 		out.line("%s  %s", t.Key, t.URL)
 		return
 	}
-	out.line("%s: %s", t.Status, cmp.Or(t.FailureReason, t.DelayReason, "asked for at "+moment(t.RequestedAt)))
+	out.line("%s: %s", t.Status, cmp.Or(t.FailureReason, delayOf(t), "asked for at "+moment(t.RequestedAt)))
+}
+
+// delayOf says why a ticket waits and until when, or gives "".
+func delayOf(t ticket.Ticket) string {
+	if t.NextAttemptAt == nil {
+		return t.DelayReason
+	}
+	return strings.TrimPrefix(t.DelayReason+"; it is tried next at "+moment(*t.NextAttemptAt), "; ")
 }

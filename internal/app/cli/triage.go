@@ -86,7 +86,7 @@ func afterwards(cmd *cobra.Command, verdict func() error) {
 }
 
 func endOf(text string) (*time.Time, error) {
-	if date, err := time.Parse(time.DateOnly, text); err == nil {
+	if date, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
 		return new(date.AddDate(0, 0, 1)), nil
 	}
 	if moment, err := time.Parse(time.RFC3339, text); err == nil {

@@ -47,6 +47,9 @@ func (r recorder) evidence(attempt check.Attempt) outcome.Evidence {
 	evidence.Response.Evidence = r.text(formtoken.Hide(attempt.Evidence, attempt.Probe.Reply.Text()), maxLine)
 	if attempt.Control != nil {
 		evidence.Control = &outcome.Exchange{Request: r.request(*attempt.Control), Response: r.response(*attempt.Control, attempt)}
+		if control := &evidence.Control.Response; control.Body == "" && evidence.Response.Body != "" {
+			control.Body = r.counterpart(attempt)
+		}
 	}
 	return evidence
 }
@@ -90,8 +93,7 @@ func (r recorder) request(exchange check.Exchange) outcome.RecordedRequest {
 	}
 }
 
-// response keeps of the body only what surrounds the evidence, and so nothing
-// of a control's.
+// response keeps of the body only what surrounds the evidence.
 func (r recorder) response(exchange check.Exchange, attempt check.Attempt) outcome.RecordedResponse {
 	reply := exchange.Reply
 	recorded := outcome.RecordedResponse{Status: reply.Status, Headers: map[string]string{}}
@@ -103,21 +105,26 @@ func (r recorder) response(exchange check.Exchange, attempt check.Attempt) outco
 	if attempt.Excerpt == check.NoBody {
 		return recorded
 	}
-	body, shown := formtoken.Hide(reply.Text(), reply.Text()), formtoken.Hide(attempt.Evidence, reply.Text())
-	start := strings.Index(body, shown)
+	body, start, end := r.locate(reply.Text(), attempt.Evidence)
 	if start < 0 {
 		return recorded
 	}
-	body, shown = r.redactor.Text(body[max(0, start-searched):min(len(body), start+len(shown)+searched)]), r.redactor.Text(shown)
-	if start = strings.Index(body, shown); start < 0 {
-		return recorded
-	}
-	end := start + min(len(shown), maxLine)
 	if attempt.Excerpt == check.AroundEvidence {
 		start, end = start-len(leadIn(body[:start])), end+len(leadOut(body[end:]))
 	}
 	recorded.Body = cut(body, start, end)
 	return recorded
+}
+
+// locate gives the redacted surroundings of the evidence, and its place in them. Start is negative if the reply lacks it.
+func (r recorder) locate(reply, evidence string) (body string, start, end int) {
+	body, shown := formtoken.Hide(reply, reply), formtoken.Hide(evidence, reply)
+	if start = strings.Index(body, shown); start < 0 {
+		return "", start, 0
+	}
+	body, shown = r.redactor.Text(body[max(0, start-searched):min(len(body), start+len(shown)+searched)]), r.redactor.Text(shown)
+	start = strings.Index(body, shown)
+	return body, start, start + min(len(shown), maxLine)
 }
 
 // leadIn gives the end of the text before the evidence: from the nearest tag or the line's start, and otherwise a few words.

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"assay/internal/domain/finding"
 	"assay/internal/domain/report"
@@ -15,6 +16,7 @@ import (
 	"assay/internal/platform/problem"
 	"assay/internal/transport/api/export"
 	"assay/internal/transport/api/har"
+	"assay/internal/transport/api/sharepage"
 )
 
 type exportQuery struct {
@@ -111,7 +113,12 @@ func linkRoute(s service.Service) route {
 		ID: "download", Summary: "Download a file by a link that works for five minutes",
 	}
 	return route{Operation: o, files: append(exportTypes(), reportTypes()...), serve: func(x *exchange) error {
-		return x.streamLink(s.Links, x.request.PathValue("token"))
+		err := x.streamLink(s.Links, x.request.PathValue("token"))
+		if problem.CodeOf(err) == problem.NotFound && strings.Contains(x.request.Header.Get("Accept"), "text/html") {
+			x.sendPage(sharepage.ExpiredDownload(x.absolute("/reports")))
+			return nil
+		}
+		return err
 	}}
 }
 

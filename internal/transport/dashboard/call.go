@@ -28,6 +28,10 @@ type call struct {
 	caller  account.Caller
 	// refusal is why the posted form is being shown again.
 	refusal *problem.Error
+	// fields are those that the page of a refused form draws.
+	fields []labelled
+	// location is nil until zone is asked.
+	location *time.Location
 	// status is what was answered, and 0 until then.
 	status int
 }
@@ -78,18 +82,6 @@ func (c *call) number(name string) (int, error) {
 		return 0, problem.Invalid(name, "must be a whole number")
 	}
 	return n, nil
-}
-
-// endOfDay reads a date field as the last second of that day in UTC, and gives nil for an empty one.
-func (c *call) endOfDay(name string) (*time.Time, error) {
-	if c.posted(name) == "" {
-		return nil, nil
-	}
-	day, err := time.Parse(time.DateOnly, c.posted(name))
-	if err != nil {
-		return nil, problem.Invalid(name, "must be a date, such as 2030-01-31")
-	}
-	return new(day.Add(24*time.Hour - time.Second)), nil
 }
 
 const (

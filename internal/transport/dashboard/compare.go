@@ -9,10 +9,10 @@ import (
 )
 
 // scanChoices names scans for a picker.
-func scanChoices(scans []scan.Scan) []Option {
+func scanChoices(c *call, scans []scan.Scan) []Option {
 	options := make([]Option, len(scans))
 	for i, s := range scans {
-		options[i] = Option{s.ID, fmt.Sprintf("%.60s · %s UTC", short(titleOf(s)), s.CreatedAt.Format("2 Jan 2006, 15:04"))}
+		options[i] = Option{s.ID, fmt.Sprintf("%.60s · %s", short(titleOf(s)), c.moment(s.CreatedAt))}
 		if s.DryRun {
 			options[i].Text += " · dry run"
 		}
@@ -53,7 +53,7 @@ func compareScans(c *call) (reply, error) {
 		}
 		data.Baseline = previous.ID
 	}
-	data.Choices = scanChoices(earlier)
+	data.Choices = scanChoices(c, earlier)
 	if data.Baseline != "" && later.Status.Ended() && !later.DryRun {
 		data.Comparison, err = c.Findings.CompareScans(c.ctx, c.caller, data.Baseline, later.ID)
 	}

@@ -40,8 +40,11 @@ func (v view) Field(name, label string) Field {
 		// An empty checkbox is not posted, so each has a hidden field that says it was there.
 		f.values, f.typed = r.PostForm[name], r.PostForm.Has(name) || slices.Contains(r.PostForm["boxes"], name)
 	}
-	if refusal := v.call.refusal; refusal != nil && (refusal.Details.Field == name || strings.HasPrefix(refusal.Details.Field, name+"[")) {
-		f.Error = sentence(refusal.Details.Reason)
+	if field := (labelled{name, label}); v.call.refusal != nil && label != "" && !slices.Contains(v.call.fields, field) {
+		v.call.fields = append(v.call.fields, field)
+	}
+	if refusal := v.Refusal(); refusal != nil && refusal.Field == name {
+		f.Error = refusal.Reason
 	}
 	return f
 }

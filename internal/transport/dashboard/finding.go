@@ -3,7 +3,6 @@ package dashboard
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
@@ -83,10 +82,7 @@ func triageFinding(c *call) (reply, error) {
 
 // overwrites reports whether a change is to a field that someone else has set since the form showed it.
 func overwrites(c *call, change finding.Change, current finding.Finding) bool {
-	var until string
-	if at := current.Triage.AcceptedUntil; at != nil {
-		until = at.Format(time.DateOnly)
-	}
+	until := c.day(current.Triage.AcceptedUntil)
 	stale := func(field, now string) bool { return c.request.PostForm.Has(field) && c.posted(field) != now }
 	notes := strings.TrimSpace(strings.ReplaceAll(current.Triage.Notes, "\r\n", "\n"))
 	return change.Status != "" && (stale("shown_status", string(current.Status)) || stale("shown_accepted_until", until)) ||

@@ -3,8 +3,10 @@ package dashboard
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"assay/internal/platform"
@@ -26,13 +28,20 @@ type page struct {
 func show(name, title string, data any) page { return page{name: name, title: title, data: data} }
 
 func (p page) send(c *call) error {
-	var body bytes.Buffer
-	if err := templates()[p.name].ExecuteTemplate(&body, "layout", view{c, p.title, p.data}); err != nil {
-		return err
+	draw := func(to io.Writer) error {
+		return templates()[p.name].ExecuteTemplate(to, "layout", view{c, p.title, p.data})
 	}
 	status := http.StatusOK
 	if c.refusal != nil {
 		status = api.StatusOf(c.refusal.Code)
+		// A refusal is worded with the labels of the page's fields, which are known once it has been drawn.
+		if err := draw(io.Discard); err != nil {
+			return err
+		}
+	}
+	var body bytes.Buffer
+	if err := draw(&body); err != nil {
+		return err
 	}
 	c.write(cmp.Or(p.status, status), "text/html; charset=utf-8", body.Bytes())
 	return nil
@@ -80,5 +89,12 @@ func failure(c *call, err error) page {
 	known := problem.Shown(err, c.id)
 	c.refusal = nil
 	status := api.StatusOf(known.Code)
-	return page{name: "failure", title: http.StatusText(status), data: known.Message, status: status}
+	data := struct{ Message, List string }{Message: known.Message}
+	if section, _, isBelow := strings.Cut(strings.TrimPrefix(c.request.URL.Path, "/"), "/"); isBelow && slices.Contains(listPages, section) {
+		data.List = section
+	}
+	return page{name: "failure", title: http.StatusText(status), data: data, status: status}
 }
+
+// listPages are the ways on from a record that has expired or was deleted.
+var listPages = []string{"applications", "scans", "findings", "reports"}

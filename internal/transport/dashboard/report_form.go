@@ -35,8 +35,7 @@ func reportFormOf(c *call, preset report.Request) (reportForm, error) {
 		}
 	}
 	return reportForm{Preset: preset, Scans: lists.Map(recent.Items, func(s scan.Scan) Option {
-		made := s.CreatedAt.UTC().Format("2 Jan 2006, 15:04 UTC")
-		return Option{s.ID, short(titleOf(s)) + " · " + made + " · " + count(s.Counts.Total(), "finding")}
+		return Option{s.ID, short(titleOf(s)) + " · " + c.moment(s.CreatedAt) + " · " + count(s.Counts.Total(), "finding")}
 	})}, nil
 }
 

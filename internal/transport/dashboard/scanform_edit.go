@@ -55,10 +55,6 @@ func (f scanForm) Field(name, label string) Field {
 		field.values = []string{preset}
 	}
 	field.Stored = slices.ContainsFunc(f.settings.Sealed, func(sealed string) bool { return strings.HasPrefix(sealed+".", name+".") })
-	// The headers have one field between them.
-	if refusal := f.View.call.refusal; refusal != nil && name == "headers" && strings.HasPrefix(refusal.Details.Field, "headers.") {
-		field.Error = sentence(strings.TrimPrefix(refusal.Details.Field, "headers.") + " " + refusal.Details.Reason)
-	}
 	return field
 }
 

@@ -18,7 +18,7 @@ type scheduleForm struct {
 func showNewSchedule(c *call) (reply, error) {
 	return showScheduleForm(c, "New schedule", schedule.Schedule{
 		Report: report.Request{Template: report.Technical},
-		Timing: recurrence.Timing{Frequency: recurrence.Weekly, Time: "09:00", Timezone: "UTC"},
+		Timing: recurrence.Timing{Frequency: recurrence.Weekly, Time: "09:00", Timezone: c.zone().String()},
 	})
 }
 

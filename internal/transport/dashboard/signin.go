@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"strings"
@@ -22,11 +23,26 @@ func signInRoutes() []route {
 	return []route{
 		{pattern: "GET " + signInPath, serve: signInPage, public: true},
 		{pattern: "POST " + signInPath, serve: signInWithPassword, public: true},
-		{pattern: "GET " + user.WelcomePath + "{token}", serve: signInWelcomePage, public: true},
-		{pattern: "POST " + user.WelcomePath + "{token}", serve: orAgain(signInWithLink, signInWelcomePage), public: true},
-		{pattern: "GET " + signInProviderPath + "{account}", serve: signInToProvider, public: true},
-		{pattern: "GET " + signInProviderPath + "{account}/callback", serve: signInFromProvider, public: true},
+		{pattern: "GET " + user.WelcomePath + "{token}", serve: orSignIn(signInWelcomePage), public: true},
+		{pattern: "POST " + user.WelcomePath + "{token}", serve: orSignIn(orAgain(signInWithLink, signInWelcomePage)), public: true},
+		{pattern: "GET " + signInProviderPath + "{account}", serve: orSignIn(signInToProvider), public: true},
+		{pattern: "GET " + signInProviderPath + "{account}/callback", serve: orSignIn(signInFromProvider), public: true},
 		{pattern: "POST /sign-out", serve: signOut},
+	}
+}
+
+// orSignIn answers a way in that was refused with the cause, above the ways that are left.
+func orSignIn(enter handler) handler {
+	return func(c *call) (reply, error) {
+		answer, err := enter(c)
+		refusal, refused := errors.AsType[*problem.Error](err)
+		if !refused || refusal.Code == problem.Internal || c.session != nil {
+			return answer, err
+		}
+		if c.refusal = refusal; refusal == user.ErrNoProvider {
+			return signInForm(c, ""), nil
+		}
+		return signInForm(c, cmp.Or(c.path("account"), c.cookie(signInAccountCookie))), nil
 	}
 }
 
@@ -46,7 +62,13 @@ func signInForm(c *call, accountID string) page {
 	return show("sign-in", "Sign in", data)
 }
 
-func signInNext(c *call) string { return signInLocal(c.request.FormValue("next")) }
+// signInNext is where the user was going, which an attempt at single sign-on keeps in its cookie.
+func signInNext(c *call) string {
+	if strings.HasSuffix(c.request.URL.Path, "/callback") {
+		return signInLocal(signInKept(c).Get("next"))
+	}
+	return signInLocal(c.request.FormValue("next"))
+}
 
 // signInLocal gives the overview in place of an address that could lead to another site.
 func signInLocal(next string) string {

@@ -36,13 +36,18 @@ func signInToProvider(c *call) (reply, error) {
 	return redirect(address), nil
 }
 
-func signInFromProvider(c *call) (reply, error) {
+// signInKept is what the browser has kept of its attempt.
+func signInKept(c *call) url.Values {
 	kept, _ := url.ParseQuery(c.cookie(signInAttemptCookie)) // Without a secret the attempt is refused.
+	return kept
+}
+
+func signInFromProvider(c *call) (reply, error) {
 	c.setCookie(signInAttemptCookie, "", 0)
-	secret, err := signInProviders(c).Finish(c.ctx, signInAttempt(c, kept.Get("secret")), c.request.URL.Query(), signInClient(c))
+	secret, err := signInProviders(c).Finish(c.ctx, signInAttempt(c, signInKept(c).Get("secret")), c.request.URL.Query(), signInClient(c))
 	if err != nil {
 		return nil, err
 	}
 	c.setCookie(signInAccountCookie, c.path("account"), signInAccountLifetime)
-	return signInEnter(c, secret, signInLocal(kept.Get("next"))), nil
+	return signInEnter(c, secret, signInNext(c)), nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assay/internal/domain/account/user"
+	"assay/internal/transport/api"
 )
 
 // view is the dot of every page's template.
@@ -35,19 +36,14 @@ func (view) Shown(version string) template.HTML {
 	return template.HTML(`<input type="hidden" name="` + shownField + `" value="` + template.HTMLEscapeString(version) + `">`)
 }
 
-// Refusal says why the form was not accepted, or is "".
-func (v view) Refusal() string {
-	if v.call.refusal == nil {
-		return ""
-	}
-	return sentence(v.call.refusal.Message)
-}
-
 // Now is the service's time.
 func (v view) Now() time.Time { return v.call.Now() }
 
 // Base is the address at which the browser reaches this service.
 func (v view) Base() string { return v.call.base() }
+
+// APIBase is the value for ASSAY_URL.
+func (v view) APIBase() string { return v.call.base() + api.Prefix }
 
 // Nonce is for a form whose handler uses nonceCaller.
 func (v view) Nonce() string { return v.call.id }

@@ -78,7 +78,7 @@ func (s Service) Finish(ctx context.Context, attempt Attempt, answer url.Values,
 		return "", problem.New(problem.Unauthorized, "this sign-in took too long, or began in another browser: begin again")
 	}
 	if answer.Get("code") == "" {
-		return "", problem.New(problem.Unauthorized, "the identity provider did not sign you in")
+		return "", problem.New(problem.Unauthorized, "the identity provider did not sign you in%s", whyDeclined(answer.Get("error")))
 	}
 	ctx = s.guarded(ctx)
 	p, err := s.party(ctx, attempt)
@@ -99,9 +99,25 @@ func (s Service) Finish(ctx context.Context, attempt Attempt, answer url.Values,
 	if who.Email == "" {
 		return "", problem.New(problem.Forbidden, "the identity provider gave no e-mail address for you: ask its administrator to set one")
 	} else if !who.vouched(p.Issuer) {
-		return "", problem.New(problem.Forbidden, "the identity provider has not verified your e-mail address")
+		return "", problem.New(problem.Forbidden,
+			"the identity provider has not verified your e-mail address: verify it there, or ask its administrator to, and try again")
 	}
 	return s.Users.SignInAs(ctx, attempt.AccountID, user.Identity{Issuer: p.Issuer, Subject: who.Subject, Email: who.Email}, p.Domains, from)
+}
+
+// whyDeclined words an error code of OAuth or OpenID Connect. The provider's own description is not shown, since any link can set it.
+func whyDeclined(code string) string {
+	switch code {
+	case "access_denied":
+		return ", because you cancelled or have no access to Assay there: try again, or ask its administrator for access"
+	case "login_required", "interaction_required", "consent_required", "account_selection_required":
+		return ", because it needs you to sign in or agree there first: do so, and try again"
+	case "server_error", "temporarily_unavailable":
+		return ", because of a fault of its own: try again in a moment"
+	case "invalid_request", "invalid_scope", "invalid_client", "unauthorized_client", "unsupported_response_type":
+		return ", because it does not accept Assay as it is set up: ask an owner to check Settings, Single sign-on"
+	}
+	return ": try again, and tell an owner of the account if it goes on"
 }
 
 // redeem exchanges a code for what the provider says of its user.

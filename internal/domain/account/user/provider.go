@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNoProvider is the answer for an account without single sign-on.
-var ErrNoProvider = problem.New(problem.NotFound, "this account has no single sign-on")
+var ErrNoProvider = problem.New(problem.NotFound, "this account has no single sign-on: its users sign in with passwords")
 
 // ProviderSettings describe an account's identity provider. The zero value stands for none.
 type ProviderSettings struct {

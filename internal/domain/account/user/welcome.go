@@ -2,6 +2,7 @@ package user
 
 import (
 	"context"
+	"fmt"
 
 	"assay/internal/domain/account"
 	"assay/internal/platform/ids"
@@ -22,23 +23,41 @@ type Welcome struct {
 
 // Welcome reads a link, and uses nothing up.
 func (s Service) Welcome(ctx context.Context, token string) (Welcome, error) {
-	gone := problem.New(problem.NotFound, "this link was used, was replaced or has expired: ask an owner of the account for a new one")
 	record, err := s.holderOf(ctx, token)
 	if err != nil {
 		return Welcome{}, err
 	}
-	p, digest := record.Value, ids.Digest(token)
-	if p.Link == nil || digest != p.Link.Digest && digest != p.Link.MailedDigest || !s.Now().Before(p.Link.ExpiresAt) {
-		return Welcome{}, gone
+	if why, err := s.whyDead(ctx, record, token); err != nil || why != "" {
+		return Welcome{}, problem.First(err, problem.New(problem.NotFound, "%s", why))
 	}
-	if waits, err := s.linkWaits(ctx, p); err != nil || waits {
-		return Welcome{}, problem.First(err, gone)
-	}
+	p := record.Value
 	inviting, err := s.Accounts.Get(ctx, p.caller())
 	return Welcome{
 		User: p.User, AccountID: p.AccountID, AccountName: inviting.Name, NeedsProvider: needsProvider(inviting, p),
 		record: record, passwordEpoch: inviting.PasswordEpoch,
 	}, err
+}
+
+// whyDead says why a link does not work and what to do, or gives "".
+func (s Service) whyDead(ctx context.Context, holder row, token string) (string, error) {
+	const askAgain = "ask an owner of the account for a new one"
+	p, digest := holder.Value, ids.Digest(token)
+	switch {
+	case len(token) != 2*ids.Length+len(ids.Secret()):
+		return "this link is not whole: copy all of it, or " + askAgain, nil
+	case !holder.Exists():
+		return "this invitation was withdrawn, or its link is wrong: " + askAgain, nil
+	case p.Link == nil:
+		return "this link was used already, or withdrawn: sign in or, if you cannot, " + askAgain, nil
+	case digest != p.Link.Digest && digest != p.Link.MailedDigest:
+		return "this link was replaced: use the newest that you were sent, or " + askAgain, nil
+	case !s.Now().Before(p.Link.ExpiresAt):
+		return fmt.Sprintf("this link has expired, as each does after %.0f days: %s", LinkLifetime.Hours()/24, askAgain), nil
+	}
+	if waits, err := s.linkWaits(ctx, p); err != nil || !waits {
+		return "", err
+	}
+	return "whoever issued this link may no longer invite anyone: " + askAgain, nil
 }
 
 // Accept uses a link up: it sets the password, ends the user's sessions, and gives the secret of a new one.

@@ -81,7 +81,7 @@ func (f *filing) attempt(ctx context.Context) (none finding.TicketLink, _ error)
 			return link, err
 		}
 		if left := remote.lag() - waited; left > 0 {
-			return none, jobs.Snooze(min(max(waited, time.Second), left))
+			return none, f.postpone(ctx, min(max(waited, time.Second), left))
 		}
 		raised.First = earlier.First
 	}
@@ -124,15 +124,17 @@ func (f *filing) suffer(ctx context.Context, setback *trackerError) error {
 		return f.fail(ctx, fmt.Sprintf("%s; that was the last of %d attempts", setback.reason, maxSetbacks))
 	}
 	ticket.DelayReason = setback.reason
-	if err := f.save(ctx); err != nil {
-		return err
-	}
-	return jobs.Snooze(max(setback.wait, min(time.Second<<(ticket.Setbacks-1), maxPause)))
+	return f.postpone(ctx, max(setback.wait, min(time.Second<<(ticket.Setbacks-1), maxPause)))
+}
+
+func (f *filing) postpone(ctx context.Context, pause time.Duration) error {
+	f.record.Value.NextAttemptAt = new(f.Now().Add(pause))
+	return problem.First(f.save(ctx), jobs.Snooze(pause))
 }
 
 func (f *filing) fail(ctx context.Context, reason string) error {
 	ticket := &f.record.Value
-	ticket.Status, ticket.FailureReason, ticket.DelayReason = Failed, reason, ""
+	ticket.Status, ticket.FailureReason, ticket.DelayReason, ticket.NextAttemptAt = Failed, reason, "", nil
 	return f.save(ctx)
 }
 
@@ -140,6 +142,7 @@ func (f *filing) fail(ctx context.Context, reason string) error {
 func (f *filing) succeed(ctx context.Context, link finding.TicketLink) error {
 	ticket := &f.record.Value
 	ticket.Status, ticket.Key, ticket.URL, ticket.DelayReason, ticket.Doubt = Created, link.Key, link.URL, "", nil
+	ticket.NextAttemptAt = nil
 	return table.Retry(ctx, func() error {
 		ops := append(account.Itself(f.accountID).Did(f.Now(), account.TicketFiled, ticket.FindingID, link.Key), f.record.Overwrite())
 		return f.Findings.SetTicket(ctx, f.accountID, ticket.Fingerprint, ticket.RequestedBy, &link, ops...)

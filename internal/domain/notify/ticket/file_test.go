@@ -52,7 +52,7 @@ func TestADoubtOutlastsAFailure(t *testing.T) {
 }
 
 func TestRateLimitsAreWaitedOut(t *testing.T) {
-	onBoth(t, func(_ *testing.T, f *fixture, server *trackertest.Server) {
+	onBoth(t, func(t *testing.T, f *fixture, server *trackertest.Server) {
 		for _, limit := range []struct {
 			wait  time.Duration
 			fault trackertest.Fault
@@ -69,8 +69,14 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 			f.file(id)
 			f.pass(limit.wait / 2)
 			f.expect(id, ticket.Pending, "limiting")
+			next := func() *time.Time { return porttest.Must(f.Tickets.Get(t.Context(), f.Owner, id)).NextAttemptAt }
+			if at := next(); at == nil || (at.Sub(f.Now())-limit.wait/2).Abs() > limit.wait/4 {
+				t.Errorf("half way through %s, the next attempt is at %v", limit.wait, at)
+			}
 			f.pass(limit.wait/2 + time.Second)
-			f.expectOnly(server, id)
+			if f.expectOnly(server, id); next() != nil {
+				t.Error("a filed ticket has a next attempt")
+			}
 		}
 	})
 }

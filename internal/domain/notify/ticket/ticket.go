@@ -41,16 +41,17 @@ const (
 
 // Ticket is the one ticket of a fingerprint.
 type Ticket struct {
-	Fingerprint   string    `json:"fingerprint"`
-	FindingID     string    `json:"finding_id" doc:"The finding whose text and evidence it carries."`
-	TrackerID     string    `json:"tracker_id"`
-	Status        Status    `json:"status" enum:"pending,created,failed"`
-	Key           string    `json:"key,omitempty" doc:"Such as acme/shop#12 or SEC-7."`
-	URL           string    `json:"url,omitempty"`
-	FailureReason string    `json:"failure_reason,omitempty"`
-	DelayReason   string    `json:"delay_reason,omitempty" doc:"Why a pending ticket is waiting for another attempt."`
-	RequestedBy   string    `json:"requested_by"`
-	RequestedAt   time.Time `json:"requested_at"`
+	Fingerprint   string     `json:"fingerprint"`
+	FindingID     string     `json:"finding_id" doc:"The finding whose text and evidence it carries."`
+	TrackerID     string     `json:"tracker_id"`
+	Status        Status     `json:"status" enum:"pending,created,failed"`
+	Key           string     `json:"key,omitempty" doc:"Such as acme/shop#12 or SEC-7."`
+	URL           string     `json:"url,omitempty"`
+	FailureReason string     `json:"failure_reason,omitempty"`
+	DelayReason   string     `json:"delay_reason,omitempty" doc:"Why a pending ticket is waiting for another attempt."`
+	NextAttemptAt *time.Time `json:"next_attempt_at,omitempty" doc:"When a pending ticket that was put off is tried next."`
+	RequestedBy   string     `json:"requested_by"`
+	RequestedAt   time.Time  `json:"requested_at"`
 }
 
 // Version tells the ticket from any other that its flaw had or will have.

@@ -55,6 +55,7 @@ func (m *markup) page(p Page, style string) {
 	m.line(`<h1>%s</h1>`, p.title)
 	m.optional(`<p>%s</p>`, p.text)
 	m.optional(`<p class="alert" role="alert">%s</p>`, p.alert)
+	m.optional(`<a class="button" href="%s">Go to the reports</a>`, p.reports)
 	switch p.visit.Stage {
 	case share.Locked:
 		m.gateForm(p.visit)

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/share"
+	"assay/internal/platform"
 )
 
 // Page is one reply. Only one whose visit has a Handover says anything of the report.
@@ -17,6 +18,8 @@ type Page struct {
 
 	visit              share.Visit
 	title, text, alert string
+	// reports is the address of the dashboard's list, on a page that leads there.
+	reports string
 }
 
 var templateNames = map[report.Template]string{
@@ -76,6 +79,14 @@ func minutes(d time.Duration) string {
 		return "a minute"
 	}
 	return fmt.Sprintf("%.0f minutes", math.Ceil(d.Minutes()))
+}
+
+// ExpiredDownload is the page for a file's link that no longer works. It leads to the list of reports, at that address.
+func ExpiredDownload(reports string) Page {
+	page := notice(http.StatusNotFound, "This download has expired", "A link to a file works for "+minutes(platform.LinkLifetime)+
+		". Download the report or the export again from the dashboard, or ask whoever sent you this for a share link.")
+	page.reports = reports
+	return page
 }
 
 // Busy is the page for an address that is over its rate.

@@ -45,8 +45,10 @@ async function keepLive() {
 function replace(region, fresh) {
   if (!fresh || fresh.innerHTML === region.innerHTML) return;
   const focused = region.contains(document.activeElement) ? document.activeElement?.outerHTML : null;
+  const drafts = draftsOf(region);
   region.replaceChildren(...fresh.childNodes);
-  all(region, "a, button").find((control) => control.outerHTML === focused)?.focus();
+  restore(region, drafts);
+  all(region, "a, button, input, select, textarea").find((control) => control.outerHTML === focused)?.focus();
 }
 
 document.addEventListener("click", async (event) => {
@@ -99,12 +101,80 @@ async function submitKeepingSecrets(form) {
   for (const secret of secrets) /** @type {HTMLInputElement} */ (document.getElementById(secret.id)).value = secret.value;
   showWhatApplies();
   scrollTo(0, 0);
-  all(document, "[aria-invalid]")[0]?.focus();
+  showRefused();
 }
 
-// A new schedule starts in the reader's time zone.
-for (const zone of all(document, "[data-own-zone] input")) /** @type {HTMLInputElement} */ (zone).value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
+/** @typedef {Record<string, {drawn: string, typed: string}>} Drafts */
 
+/** @type {(control: Control) => control is HTMLInputElement} */
+const isBox = (control) => control.type === "checkbox" || control.type === "radio";
+
+/** The fields of the posted forms that have not been sent, without secrets, by form and name.
+ * @param {ParentNode} root
+ * @returns {[string, Control][]} */
+function draftFields(root) {
+  return /** @type {Control[]} */ (all(root, "form[method=post] [name]:not([type=hidden], [type=password], [data-secret], button)"))
+    .filter((control) => !control.form?.dataset.sentAt)
+    .map((control) => [[control.form?.getAttribute("action")?.split("?")[0], control.name, isBox(control) ? control.value : ""].join(" "), control]);
+}
+
+/** What the server put in a field.
+ * @param {Control} control */
+function drawnValue(control) {
+  if (control instanceof HTMLSelectElement) return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0])?.value ?? "";
+  return isBox(control) ? String(control.defaultChecked) : control.defaultValue;
+}
+
+/** What has been typed or chosen, and not sent.
+ * @param {ParentNode} root
+ * @returns {Drafts} */
+function draftsOf(root) {
+  const drafts = draftFields(root).map(([key, control]) => /** @type {const} */ ([key, { drawn: drawnValue(control), typed: isBox(control) ? String(control.checked) : control.value }]));
+  return Object.fromEntries(drafts.filter(([, draft]) => draft.typed !== draft.drawn));
+}
+
+/** A choice gives way to a value that has changed meanwhile. A text is kept, with that value below it.
+ * @param {ParentNode} root
+ * @param {Drafts} drafts */
+function restore(root, drafts) {
+  for (const [key, control] of draftFields(root)) {
+    const draft = drafts[key], drawn = drawnValue(control);
+    if (!draft || draft.typed === drawn) continue;
+    if (draft.drawn !== drawn) {
+      if (isBox(control) || control instanceof HTMLSelectElement) continue;
+      control.after(Object.assign(document.createElement("small"), { className: "error", textContent: `Meanwhile this was changed to “${drawn}”.` }));
+    }
+    if (isBox(control)) control.checked = draft.typed === "true";
+    else control.value = draft.typed;
+  }
+}
+
+/** Carries what was typed into one form over to the next page, as when another form's button is pressed. */
+function keepDrafts() {
+  addEventListener("pagehide", () => sessionStorage.setItem("drafts", JSON.stringify(draftsOf(document))));
+  restore(document, JSON.parse(sessionStorage.getItem("drafts") ?? "{}"));
+  sessionStorage.removeItem("drafts");
+}
+
+/** Tells the service the reader's time zone, for pickers and date fields. A page that was drawn in another is got again. */
+function shareZone() {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone, isKnown = () => document.cookie.split("; ").includes(`assay_zone=${zone}`);
+  if (isKnown()) return;
+  document.cookie = `assay_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+  if (isKnown() && (document.body.dataset.zone ?? zone) !== zone) location.reload();
+}
+
+/** Leads to the field that a refusal blames. */
+function showRefused() {
+  const field = all(document, "[aria-invalid]")[0];
+  for (const section of all(document, "details")) if (section.contains(field ?? null)) section.setAttribute("open", "");
+  field?.focus();
+}
+
+shareZone();
+keepDrafts();
 enhance(document);
 showWhatApplies();
+showRefused();
 keepLive();
