@@ -91,11 +91,11 @@ linters:
 
         # Inside the domain. Each rule holds for its layer and all below it.
         below-service:
-          files: ["**/internal/domain/{notify,application,report,recurrence,finding,scan,target,account}/**", "!$test"]
+          files: ["**/internal/domain/{notify,retention,application,report,recurrence,finding,scan,target,account}/**", "!$test"]
           deny:
             - {pkg: assay/internal/domain/service, desc: imports point down}
         below-notify:
-          files: ["**/internal/domain/{application,report,recurrence,finding,scan,target,account}/**", "!$test"]
+          files: ["**/internal/domain/{retention,application,report,recurrence,finding,scan,target,account}/**", "!$test"]
           deny:
             - {pkg: assay/internal/domain/notify, desc: imports point down}
         below-report:
@@ -103,6 +103,7 @@ linters:
           deny:
             - {pkg: assay/internal/domain/report, desc: imports point down}
             - {pkg: assay/internal/domain/application, desc: imports point down}
+            - {pkg: assay/internal/domain/retention, desc: imports point down}
         below-finding:
           files: ["**/internal/domain/{scan,target,account}/**", "!$test"]
           deny:

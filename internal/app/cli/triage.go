@@ -56,7 +56,7 @@ func updateFindingsCommand(env Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&change.Status), "status", "", "open, fixed, accepted or false_positive")
 	flags.StringVar(&notes, "notes", "", "replace the notes")
-	flags.StringVar(&until, "until", "", "with --status accepted: the last `DATE` (UTC), or the time, of the acceptance; never removes its end")
+	flags.StringVar(&until, "until", "", "with --status accepted: the last `DATE`, or the time, of the acceptance; never removes its end")
 	flags.StringVar(&assignee, "assignee", "", "a user's e-mail `ADDRESS`, me or none")
 	flags.BoolVar(&muted, "muted", false, "mute it; --muted=false undoes that")
 	flags.BoolVar(&reviewed, "reviewed", false, "mark it as reviewed; --reviewed=false undoes that")

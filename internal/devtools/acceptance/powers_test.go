@@ -35,6 +35,7 @@ func TestAMemberLiftsNothingAndRevokesOnlyTheirOwnKeys(t *testing.T) {
 		{c.at("DELETE /keys/{key_id}"), ""},
 		{"DELETE /grants/" + c.keyFrom(other.User, 0).ID, ""},
 		{"POST /users", `{"email": "eve@example.test"}`},
+		{"PUT /scans/retention", `{"days": 1}`},
 	} {
 		member.Do(each[0], each[1]).Refused(403, problem.Forbidden, "only an owner")
 	}

@@ -106,6 +106,7 @@ func TestAFormLeftOpenDoesNotActOnWhatChangedSince(t *testing.T) {
 		{slack, slack + "/disconnect", "", route},
 		{"/settings/branding", "/settings/branding", "company_name=Mine", brand},
 		{"/settings/branding", "/settings/branding/delete", "", brand},
+		{"/settings/retention", "/settings/retention", "days=30", do("PUT /scans/retention", `{"days": 90}`)},
 		{provider, provider, "", setProvider},
 		{provider, provider + "/remove", "", setProvider},
 		{"/settings/users", user + "/role", "", setRole},

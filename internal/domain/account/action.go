@@ -37,6 +37,8 @@ const (
 	ScanCreated      Action = "scan.created"
 	ScanCancelled    Action = "scan.cancelled"
 	ScanDeleted      Action = "scan.deleted"
+	ScanExpired      Action = "scan.expired"
+	RetentionSet     Action = "retention.set"
 	BaselineUploaded Action = "baseline.uploaded"
 	FindingUpdated   Action = "finding.updated"
 	FindingRetested  Action = "finding.retested"

@@ -78,12 +78,13 @@ var Powers = []Power{
 	// A user or a role would outlive an expiring key.
 	{"invite users and change roles", owners, []Action{UserInvited, UserLinkIssued, UserRoleChanged}},
 	{"manage single sign-on", owners, []Action{SingleSignOnUpdated, SingleSignOnRemoved}},
+	{"set how long scans are kept", owners, []Action{RetentionSet}},
 	{"adopt grants", owners, []Action{GrantAdopted}},
 	{"sign in and out, and set their own password", AsOwner | AsMember, []Action{
 		UserJoined, UserSignedIn, UserSignedOut, UserPasswordSet, UserPasswordChanged}},
 	{"manage accounts and allowances", AsOperator, []Action{AccountCreated, AccountUpdated, AllowanceAdded, AllowanceRemoved}},
 	{"note what happened", AsService, []Action{
-		ScheduleRan, ShareOpened, TargetLapsed, WebhookDisabled, SlackRevoked, AcceptanceEnded, TicketFiled}},
+		ScheduleRan, ShareOpened, TargetLapsed, WebhookDisabled, SlackRevoked, AcceptanceEnded, TicketFiled, ScanExpired}},
 }
 
 // Power gives the power that an action needs. Nobody holds that of an unknown one.

@@ -17,6 +17,7 @@ type Absence struct {
 	Result      outcome.Result `json:"result" enum:"fixed,inconclusive"`
 	Reason      string         `json:"reason"`
 	Origin      string         `json:"origin,omitempty" doc:"Where it was tried."`
+	Closed      bool           `json:"closed,omitempty" doc:"Set when this scan is the one that marked it fixed."`
 	OpenAs      Severity       `json:"open_as,omitempty" enum:"critical,high,medium,low,info" doc:"The flaw's severity, if this scan left it open on one of its origins."`
 }
 
@@ -55,14 +56,16 @@ func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []str
 		}
 		triage := ledger.triage(retest.Key)
 		result := Retest{Result: retest.Result, At: s.Now(), Origin: retest.Origin, Reason: retest.Reason}
+		absence := Absence{Fingerprint: retest.Key, Result: retest.Result, Reason: retest.Reason, Origin: retest.Origin}
 		if triage.noteFix(result, owner.ID); triage.hostIndex(retest.Origin) >= 0 {
 			triage.LastRetest = &result
-			ledger.note(retest.Key, triage.tested(result, owner.ID))
+			moved := triage.tested(result, owner.ID)
+			ledger.note(retest.Key, moved)
+			absence.Closed = moved != nil
 		}
 		for _, origin := range origins {
 			triage.keepOpen(origin, s.Now())
 		}
-		absence := Absence{Fingerprint: retest.Key, Result: retest.Result, Reason: retest.Reason, Origin: retest.Origin}
 		if slices.ContainsFunc(origins, func(origin string) bool {
 			return triage.hostIndex(origin) >= 0 && triage.StatusOn(origin, s.Now()) == Open
 		}) {

@@ -75,6 +75,8 @@ type Sighting struct {
 	CreatedAt   time.Time     `json:"created_at"`
 	// Blob names the batch that holds the evidence and the advice.
 	Blob string `json:"blob"`
+	// Reopened is set when the flaw had been fixed until this scan proved it again.
+	Reopened bool `json:"reopened,omitempty"`
 	// Whole is set when it stands for the flaw on all its origins, and not for one scan's finding.
 	Whole bool `json:"-"`
 }

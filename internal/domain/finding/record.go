@@ -83,9 +83,6 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 	for i, sighting := range sightings {
 		fingerprint, now := sighting.Fingerprint, sighting.CreatedAt
 		*countOf(&owner.Counts, sighting.Severity())++
-		ops = append(ops,
-			table.NewRecord(sightingKey(owner.AccountID, owner.ID, fingerprint), sighting).Save(),
-			sighting.summary(owner.AccountID).Overwrite())
 		ops = append(ops, keepProof(kept[i], contents[fingerprint].Replayable())...)
 
 		triage := ledger.triage(fingerprint)
@@ -96,6 +93,10 @@ func (s Service) add(ctx context.Context, owner *scan.Scan, sightings []Sighting
 		proved := Retest{Result: outcome.Vulnerable, At: now, Origin: sighting.Origin}
 		moved := triage.tested(proved, owner.ID)
 		ledger.note(fingerprint, moved)
+		sighting.Reopened = moved != nil && moved.From == Fixed
+		ops = append(ops,
+			table.NewRecord(sightingKey(owner.AccountID, owner.ID, fingerprint), sighting).Save(),
+			sighting.summary(owner.AccountID).Overwrite())
 		if triage.enters(owner.Project) || !ledger.knows(fingerprint) {
 			opened.New = append(opened.New, sighting.ID())
 		} else {

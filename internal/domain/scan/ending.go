@@ -87,19 +87,26 @@ func (s Service) sweepLater(scan Scan) table.Op {
 
 // Delete removes a scan that has ended. It and its findings are gone to callers at once.
 func (s Service) Delete(ctx context.Context, caller account.Caller, id string) error {
-	return caller.Write(ctx, s.Table, account.ScanDeleted, func() error {
-		record, err := s.load(ctx, caller.AccountID, id)
-		if err != nil {
-			return err
-		}
-		scan := record.Value
-		if !scan.Status.Ended() {
-			return problem.New(problem.InvalidState, "the scan is %s: cancel it first", scan.Status)
-		}
-		return s.Table.Write(ctx, append(caller.Did(s.Now(), account.ScanDeleted, id, scan.Target),
-			record.Delete(), table.Remove(scan.summary().Key), table.Increment(totalKey(scan.AccountID), -1),
-			jobs.Enqueue(DeletedJob, scan.AccountID, id, s.Now()), s.sweepLater(scan))...)
-	})
+	return caller.Write(ctx, s.Table, account.ScanDeleted, func() error { return s.remove(ctx, caller, account.ScanDeleted, id) })
+}
+
+// Expire is Delete for the account's retention setting, in one transaction with a check of that.
+func (s Service) Expire(ctx context.Context, accountID, id string, setting table.Op) error {
+	return s.remove(ctx, account.Itself(accountID), account.ScanExpired, id, setting)
+}
+
+func (s Service) remove(ctx context.Context, caller account.Caller, action account.Action, id string, also ...table.Op) error {
+	record, err := s.load(ctx, caller.AccountID, id)
+	if err != nil {
+		return err
+	}
+	scan := record.Value
+	if !scan.Status.Ended() {
+		return problem.New(problem.InvalidState, "the scan is %s: cancel it first", scan.Status)
+	}
+	return s.Table.Write(ctx, append(slices.Concat(caller.Did(s.Now(), action, id, scan.Target), also),
+		record.Delete(), table.Remove(scan.summary().Key), table.Increment(totalKey(scan.AccountID), -1),
+		jobs.Enqueue(DeletedJob, scan.AccountID, id, s.Now()), s.sweepLater(scan))...)
 }
 
 // Notices gives the scan's warnings as users read them, each with its remedy.

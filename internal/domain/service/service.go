@@ -19,6 +19,7 @@ import (
 	"assay/internal/domain/report"
 	"assay/internal/domain/report/schedule"
 	"assay/internal/domain/report/share"
+	"assay/internal/domain/retention"
 	"assay/internal/domain/scan"
 	"assay/internal/domain/target"
 	"assay/internal/platform"
@@ -76,6 +77,7 @@ type Service struct {
 	Health    *Health
 
 	Applications application.Service
+	Retention    retention.Service
 	// Egress guards the requests to addresses that users give.
 	Egress netguard.Guard
 	// PublicURL and TrustedProxies are those of the settings.
@@ -113,6 +115,7 @@ func New(ports platform.Ports, scanner scan.Scanner, settings Settings) Service 
 		},
 	}
 	s.Applications = application.Service{Ports: ports, Scans: scans, Findings: findings}
+	s.Retention = retention.Service{Ports: ports, Scans: scans, Findings: findings}
 	s.Grants = grant.Service{Ports: ports, Sources: map[account.GrantKind]account.GrantSource{
 		account.KeyGrant: accounts.KeyGrants, account.InvitationGrant: s.Users.LinkGrants, account.SingleSignOnGrant: s.Users.ProviderGrants,
 		account.WebhookGrant: scans.WebhookGrants, account.ShareGrant: shares.Grants, account.ScheduleGrant: schedules.Grants,
@@ -127,6 +130,7 @@ func (s Service) Worker() jobs.Worker {
 	handlers := s.Scans.Handlers()
 	maps.Copy(handlers, s.Findings.Handlers())
 	maps.Copy(handlers, s.Applications.Handlers())
+	maps.Copy(handlers, s.Retention.Handlers())
 	maps.Copy(handlers, s.Users.Handlers())
 	maps.Copy(handlers, s.Shares.Handlers())
 	maps.Copy(handlers, s.Schedules.Handlers())

@@ -63,6 +63,8 @@ func comparisonRoutes(s service.Service) []route {
 					return wire.FindingOf(finding.Finding{Sighting: f})
 				})}, err
 			}),
+		byID(at.op("GET", "/changes", "getScanChanges", "Read what changed since the application's last scan"),
+			s.Findings.Changes, wire.ScanChangesOf),
 		listByID(at.op("GET", "/retests", "listRetests", "List the earlier findings that a scan looked for and did not prove again"),
 			s.Findings.Absences, asIs),
 	}

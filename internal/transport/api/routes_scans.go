@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"assay/internal/domain/retention"
 	"assay/internal/domain/scan"
 	"assay/internal/domain/service"
 	"assay/internal/platform/table"
@@ -21,6 +22,9 @@ func scanRoutes(s service.Service) []route {
 		byBody(create, s.Scans.Submit, func(made scan.Created) wire.CreatedScan { return wire.CreatedScanOf(made, s.Now()) }),
 		byBody(at.op("POST", "/baseline-parts", "uploadBaselinePart", "Keep some findings of a large baseline for an hour"),
 			s.Scans.UploadBaselinePart, asIs),
+		one(at.op("GET", "/retention", "getRetention", "Read how long scans are kept"),
+			func(ctx context.Context, c plain) (retention.Retention, error) { return s.Retention.Get(ctx, c.caller) }),
+		byBody(at.op("PUT", "/retention", "setRetention", "Set how long scans are kept"), s.Retention.Set, asIs),
 		listByFilter(at.op("GET", "", "listScans", "List scans, newest first"), s.Scans.List, show),
 		byID(at.op("GET", "/{scan_id}", "getScan", "Read a scan"),
 			s.Scans.Describe, func(detail scan.Detail) wire.ScanDetail { return wire.ScanDetailOf(detail, s.Now()) }),

@@ -22,6 +22,7 @@ func scanRoutes() []route {
 		{pattern: "GET /scans/{id}/edit", serve: showScanEditor},
 		{pattern: "POST /scans/{id}/edit", serve: orAgain(rescanEdited, showScanEditor)},
 		{pattern: "POST /scans/{id}/delete", serve: orAgain(deleteScan, showScan)},
+		{pattern: "GET /scans/{id}/changes", serve: showChanges},
 		{pattern: "GET /scans/{id}/coverage", serve: showCoverage},
 		{pattern: "GET /scans/{id}/inputs", serve: listInputs},
 		{pattern: "GET /scans/{id}/writes", serve: showWrites},
@@ -54,6 +55,9 @@ func showScan(c *call) (reply, error) {
 		return nil, err
 	}
 	findings, err := c.Findings.List(c.ctx, c.caller, finding.Filter{ScanID: detail.ID}, first(pageSize))
+	if err != nil {
+		return nil, err
+	}
 	data := struct {
 		Scan     scan.Scan
 		Detail   scan.Detail
@@ -62,6 +66,7 @@ func showScan(c *call) (reply, error) {
 		Writes   scan.Writes
 		Extent   scan.Extent
 		Classes  string
+		Changes  *changes
 	}{
 		Scan: detail.Scan, Detail: detail, Findings: findings, Writes: scan.WritesOf(owner, coverage),
 		Extent: scan.ExtentOf(owner, coverage), Classes: scan.ClassSummary(coverage.Classes),
@@ -69,6 +74,7 @@ func showScan(c *call) (reply, error) {
 	if detail.StartedAt != nil && detail.EndedAt != nil {
 		data.Took = span(detail.EndedAt.Sub(*detail.StartedAt))
 	}
+	data.Changes, err = changesOf(c, detail.Scan)
 	return show("scan", titleOf(detail.Scan), data), err
 }
 

@@ -27,6 +27,9 @@ func settingsRoutes() []route {
 		{pattern: "GET /settings/due-dates", serve: showDueDates},
 		{pattern: "POST /settings/due-dates", serve: orAgain(setDueDates, showDueDates)},
 
+		{pattern: "GET " + retentionPath, serve: showRetention},
+		{pattern: "POST " + retentionPath, serve: orAgain(setRetention, showRetention)},
+
 		{pattern: "GET /settings/plan", serve: showPlan},
 		{pattern: "GET /settings/audit", serve: listAudit},
 	}

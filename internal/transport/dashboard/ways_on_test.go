@@ -24,9 +24,9 @@ func TestTheLinesOfANewKeyReachTheAPI(t *testing.T) {
 
 func TestAnExpiredDownloadIsAPageWithAWayOn(t *testing.T) {
 	d := openDesk(t)
-	d.expect(d.Get("/v1/downloads/old.link"), 404, "<h1>This download has expired", `href="`+d.base+`/reports"`)
+	d.expect(d.Get("/v1/files/old.link"), 404, "<h1>This download has expired", `href="`+d.base+`/reports"`)
 	d.expect(d.Get("/reports/rpt_gone/download"), 404, `href="/reports">See the reports`)
-	if reply := d.user.Get("/downloads/old.link").Is(404); !strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
+	if reply := d.user.Get("/files/old.link").Is(404); !strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
 		t.Errorf("a program gets %s", reply.Body)
 	}
 }
@@ -53,7 +53,7 @@ func TestADeadInvitationSaysWhyAndLeadsOn(t *testing.T) {
 	r.expect(r.ann.Post(cy+"/remove", nil), 303)
 	dead(withdrawn, "was withdrawn")
 	late, _ := invite("di@example.test")
-	r.Clock.Advance(user.LinkLifetime)
+	r.Time.Advance(user.LinkLifetime)
 	dead(late, "has expired")
 }
 

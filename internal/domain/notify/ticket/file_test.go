@@ -69,7 +69,7 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 			f.file(id)
 			f.pass(limit.wait / 2)
 			f.expect(id, ticket.Pending, "limiting")
-			next := func() *time.Time { return porttest.Must(f.Tickets.Get(t.Context(), f.Owner, id)).NextAttemptAt }
+			next := func() *time.Time { return porttest.Must(f.Get(t.Context(), f.caller, id)).NextAttemptAt }
 			if at := next(); at == nil || (at.Sub(f.Now())-limit.wait/2).Abs() > limit.wait/4 {
 				t.Errorf("half way through %s, the next attempt is at %v", limit.wait, at)
 			}
