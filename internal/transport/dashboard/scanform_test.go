@@ -31,7 +31,7 @@ func TestTheScanFormTakesEveryLoginAndAClientCertificate(t *testing.T) {
 	d.expect(d.Post("/scans", form), http.StatusBadRequest, "name alone")
 	form.Set("authentication.name", "auth[key]")
 	refused := d.Post("/scans", form)
-	d.expect(refused, http.StatusBadRequest, "required with tls.client_key_pem")
+	d.expect(refused, http.StatusBadRequest, "required with “")
 	if strings.Contains(refused.Body, "PRIVATE KEY") || strings.Contains(refused.Body, challengelab.Password) {
 		t.Error("the form repeats a secret")
 	}

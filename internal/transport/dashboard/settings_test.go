@@ -23,7 +23,7 @@ func TestAKeyIsShownOnceAndWorksUntilRevoked(t *testing.T) {
 	}
 	d.expect(d.Post("/settings/keys", form), http.StatusBadRequest, "Is in the past.", `value="`+deskEscaped, " checked")
 	form.Set("expires_at", "2999-01-31")
-	page := d.expect(d.Post("/settings/keys", form), http.StatusOK, "export ASSAY_URL="+d.base+"\n", "2999-01-31T23:59:59Z")
+	page := d.expect(d.Post("/settings/keys", form), http.StatusOK, "export ASSAY_URL="+d.base+"/v1\n", "2999-01-31T23:59:59Z")
 	secret := d.find(page, `export ASSAY_API_KEY=(\w+)`)
 	d.act("/settings/keys", form, "already made")
 	if later := d.see("/settings/keys"); strings.Contains(later, secret) || strings.Count(later, "/revoke") != 2 {

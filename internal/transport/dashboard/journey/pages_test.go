@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,7 +146,10 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 				if porttest.Must(evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`)) {
 					faults = append(faults, "it is wider than the screen")
 				}
-				if faults = append(faults, b.consoleErrors()...); len(faults) > 0 {
+				isOwnStatus := func(logged string) bool {
+					return state == "dead" && strings.HasSuffix(logged, "(Not Found) "+b.base+address)
+				}
+				if faults = append(faults, slices.DeleteFunc(b.consoleErrors(), isOwnStatus)...); len(faults) > 0 {
 					t.Errorf("%s, %s, %d wide: %q", address, state, width, faults)
 				}
 				b.photograph(fmt.Sprintf("%s-%d-%02d%.40s", state, width, n, ids.ReplaceAllString(address, "-")))
@@ -153,7 +157,9 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 		}
 	}
 	inspect("outside", "/sign-in", porttest.Must(local.Operator.Users.OwnerLink(t.Context(), user.AccountID)))
+	inspect("dead", "/welcome/cut-short", "/sign-in/with/"+user.AccountID, "/v1/files/old.link")
 	welcome(b, local, user)
+	inspect("dead", "/reports/rpt_gone/download")
 	inspect("empty", records{}.pages()...)
 
 	books, tea := harness.Site(t, bookshop.Options{}), httptest.NewServer(logiclab.Lab().New(lab.Options{Flawed: true}))
