@@ -65,7 +65,7 @@ func byName[Data any](work func(call) (Data, error)) func(call) (Data, error) {
 func createApplicationCommand(env Env) *cobra.Command {
 	var read func() (application.Change, error)
 	var from string
-	cmd := apiCommand(env, "create NAME", "Save an application, from flags, a file or a past scan", func(c call) (wire.ApplicationDetail, error) {
+	cmd := apiCommand(env, "create NAME", "Save an application from flags, a file or a scan", func(c call) (wire.ApplicationDetail, error) {
 		given, err := read()
 		if err != nil {
 			return wire.ApplicationDetail{}, err

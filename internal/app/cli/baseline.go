@@ -49,7 +49,7 @@ func checkComparable(name string, earlier exported, request scan.Request) error 
 		return usage("the baseline's scan is still %s", earlier.Scan.Status)
 	case earlier.Scan.DryRun:
 		return usage("the baseline %s is a dry run, which tested nothing", name)
-	case application != "" && len(earlier.Findings) > 0 && earlier.Findings[0].Application == application: // it has been saved or renamed since
+	case application != "" && len(earlier.Findings) > 0 && earlier.Findings[0].Application == application: // saved or renamed since
 	case earlier.Scan.Application != application:
 		return usage("the baseline's application is %q and this scan's is %q, so they can share no finding: give both the same --application",
 			earlier.Scan.Application, application)

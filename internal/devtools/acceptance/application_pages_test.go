@@ -19,7 +19,8 @@ func TestAnApplicationsFormKeepsEmptySecretsAndRemovesOtherEmptyFields(t *testin
 	service, site := harness.Start(t), harness.NewLeakySite(t, harness.Leaks{})
 	user := service.NewUser()
 	browser := signedIn(t, service, user)
-	id := user.SaveApplication(`{"name": "Shop", "scan": {"target": "` + site.URL + `", "writes": "none", "headers": {"X-Pass": "made-up-pass"},
+	id := user.SaveApplication(`{"name": "Shop", "scan": {"target": "` + site.URL + `", "writes": "none",
+		"headers": {"X-Pass": "made-up-pass"},
 		"authentication": {"type": "json", "login_url": "/login", "body": {"password": "made-up-password"}, "token_path": "token"}}}`).ID
 	at := "/applications/" + id + "/edit"
 	if page := browser.Get(at).Body; strings.Contains(page, "made-up") || !strings.Contains(page, `value="/login"`) {
@@ -62,12 +63,10 @@ func TestAComparisonStartsFromThePreviousCompleteScan(t *testing.T) {
 	user := service.NewUser()
 	browser, whole := signedIn(t, service, user), site.Scan("")
 	whole.Checks.Include = []string{"reflected_xss"}
-	cancelled := func() string {
+	cancelled := func() {
 		unhurried := site.Scan("")
 		unhurried.Limits.RequestsPerSecond = 1
-		id := user.Start(unhurried).ID
-		user.Cancel(id)
-		return id
+		user.Cancel(user.Start(unhurried).ID)
 	}
 	cancelled()
 	complete := user.Scan(whole)

@@ -60,7 +60,8 @@ func TestAnApplicationIsScannedOnItsScheduleWithinItsWindow(t *testing.T) {
 func TestOutsideItsWindowsAnApplicationIsScannedOnlyWhenThatIsAskedFor(t *testing.T) {
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.NewLeakySite(t, harness.Leaks{})
-	made := user.SaveApplication(application.Request{Scan: scan.Edit{Target: site.URL}, Schedule: windowAround(time.Now(), time.Hour, 2*time.Hour)})
+	made := user.SaveApplication(application.Request{Scan: scan.Edit{Target: site.URL},
+		Schedule: windowAround(time.Now(), time.Hour, 2*time.Hour)})
 	start := "POST /applications/" + made.ID + "/scans"
 	user.Do(start, nil).Refused(400, problem.InvalidState, "window opens", "Asia/Tokyo")
 	if started := harness.Data[wire.Scan](user.Do(start, `{"ignore_windows": true, "dry_run": true}`)); started.WindowEndsAt != nil ||

@@ -137,7 +137,8 @@ func (r stored) edited(scanner Scanner, e Edit) (stored, error) {
 		Mode: e.Mode, Type: e.Type, Name: u.text("name", e.Name, r.Name, u.hide), Project: e.Project, Writes: e.Writes, Checks: e.Checks,
 		Limits: e.Limits, Webhooks: e.Webhooks, AllowWrites: u.lines("allow_writes", e.AllowWrites, r.AllowWrites),
 		Scope: ScopeChange{Origins: e.Scope.Origins,
-			Include: u.lines("scope.include", e.Scope.Include, r.Scope.Include), Exclude: u.lines("scope.exclude", e.Scope.Exclude, r.Scope.Exclude)},
+			Include: u.lines("scope.include", e.Scope.Include, r.Scope.Include),
+			Exclude: u.lines("scope.exclude", e.Scope.Exclude, r.Scope.Exclude)},
 		Headers: mergeHeaders(r.Headers, e.Headers),
 		TLS: &spec.TLS{CAPEM: cmp.Or(e.TLS.CAPEM, r.TLS.CAPEM), Insecure: *cmp.Or(e.TLS.Insecure, &r.TLS.Insecure),
 			ClientCertPEM: cmp.Or(e.TLS.ClientCertPEM, r.TLS.ClientCertPEM), ClientKeyPEM: cmp.Or(e.TLS.ClientKeyPEM, r.TLS.ClientKeyPEM)},
@@ -200,7 +201,7 @@ func hasHeader(headers map[string]string, name string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(headers)), func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// Launch queues a scan with a saved configuration, under an application's name. Where a ceiling has fallen since, it runs lower and says so.
+// Launch queues a scan with a saved configuration, under an application's name. Where a ceiling has fallen since, it runs lower.
 func (s Service) Launch(ctx context.Context, caller account.Caller, c Configuration, application string, dryRun bool,
 	start Start) (Scan, error) {
 	c.request.Application, c.request.DryRun, c.request.Saved = application, dryRun, true

@@ -100,7 +100,8 @@ func (u *unmasker) login(field string, given spec.Authentication, old *spec.Auth
 	a.ClientID, a.ClientSecret = cmp.Or(given.ClientID, a.ClientID), cmp.Or(given.ClientSecret, a.ClientSecret)
 	a.Scope, a.Audience = cmp.Or(given.Scope, a.Scope), cmp.Or(given.Audience, a.Audience)
 	a.RefreshToken = cmp.Or(given.RefreshToken, a.RefreshToken)
-	a.LoginURL, a.TokenURL = u.address(field+".login_url", given.LoginURL, a.LoginURL), u.address(field+".token_url", given.TokenURL, a.TokenURL)
+	a.LoginURL = u.address(field+".login_url", given.LoginURL, a.LoginURL)
+	a.TokenURL = u.address(field+".token_url", given.TokenURL, a.TokenURL)
 	replace(&a.Steps, given.Steps)
 	replace(&a.LoginOrigins, given.LoginOrigins)
 	if len(given.Body) > 0 {

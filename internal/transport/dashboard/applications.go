@@ -61,7 +61,8 @@ func scanApplication(c *call) (reply, error) {
 
 func setApplicationPaused(paused bool, what string) handler {
 	return func(c *call) (reply, error) {
-		detail, err := c.Applications.Update(c.ctx, c.caller, c.path("id"), application.Change{Schedule: application.ScheduleEdit{Paused: &paused}})
+		change := application.Change{Schedule: application.ScheduleEdit{Paused: &paused}}
+		detail, err := c.Applications.Update(c.ctx, c.caller, c.path("id"), change)
 		return done("/applications/"+detail.ID, what), err
 	}
 }
