@@ -139,6 +139,8 @@ func newTenant(t *testing.T, local *harness.Local, email, site, issuer string, t
 	n.Do("POST /keys", account.KeyRequest{Name: "CI"}).Is(201)
 	n.Do("POST /targets", `{"host": "www.example.test"}`).Is(201)
 	n.Do("POST /reports/schedules", `{"scan_id": "`+scanID+`", "schedule": {"frequency": "weekly"}}`).Is(201)
+	n.SaveApplication(`{"name": "Shop", "scan_id": "` + scanID + `", "schedule": {"frequency": "weekly"}}`)
+	n.SaveApplication(`{"name": "Idle", "scan": {"target": "http://` + site + `"}, "schedule": {"frequency": "weekly", "paused": true}}`)
 	n.Do("POST /reports/branding", report.Branding{CompanyName: "Company of " + email}).Is(200)
 
 	n.AwaitDelivery(n.AddWebhook(scanID, issuer, "scan.completed").ID, webhook.Delivered)
