@@ -21,7 +21,7 @@ func updateFindingsCommand(env Env) *cobra.Command {
 	var notes, until, assignee string
 	var muted, reviewed bool
 	var missing []string
-	cmd := apiCommand(env, "update FINDING...", "Set the status, notes or assignee of findings", func(c call) (all wire.BulkResult, err error) {
+	cmd := apiCommand(env, "update FINDING...", "Set the status, notes or assignee", func(c call) (all wire.BulkResult, err error) {
 		change.Notes, change.Assignee = ifGiven(c.flags, "notes", &notes), ifGiven(c.flags, "assignee", &assignee)
 		change.Muted, change.Reviewed = ifGiven(c.flags, "muted", &muted), ifGiven(c.flags, "reviewed", &reviewed)
 		if strings.EqualFold(until, "never") {

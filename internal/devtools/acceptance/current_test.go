@@ -131,7 +131,8 @@ func TestFlawsAreAssignedDueFilteredAndExported(t *testing.T) {
 	if len(asJSON.Findings) != 2 || asJSON.Findings[1].Replay.Check != xss || len(asSARIF.Runs[0].Results) != 2 || len(asXML.Assignees) != 1 {
 		t.Errorf("the exports have %+v, %+v and %+v", asJSON, asSARIF, asXML)
 	}
-	records := porttest.Must(csv.NewReader(strings.NewReader(strings.TrimPrefix(string(exported("csv&application=shop")), "\uFEFF"))).ReadAll())
+	asCSV := strings.TrimPrefix(string(exported("csv&application=shop")), "\uFEFF")
+	records := porttest.Must(csv.NewReader(strings.NewReader(asCSV)).ReadAll())
 	if len(records) != 2 || !slices.Contains(records[1], "ada@example.test") || !slices.Contains(records[1], flaw.ScanID) {
 		t.Errorf("the CSV has %q", records)
 	}

@@ -17,12 +17,11 @@ import (
 	"assay/internal/platform/table"
 )
 
-// The values of a CurrentFilter that name no one status or person.
-const (
-	AnyStatus Status = "all"
-	Nobody           = "none"
-	Me               = "me"
-)
+// AnyStatus is a CurrentFilter's for all flaws.
+const AnyStatus Status = "all"
+
+// Nobody and Me stand where an assignee's address does.
+const Nobody, Me = "none", "me"
 
 // CurrentFilter selects current flaws. Empty fields match all, but for Status.
 type CurrentFilter struct {

@@ -23,7 +23,7 @@ import (
 // prove completes a scan of the application shop that finds so many flaws on an origin.
 func (r *rig) prove(origin string, count int) string {
 	lease := r.begin("shop")
-	proved := harness.Copies(outcome.Finding{Origin: origin, Check: "sql-injection", Title: "SQL injection", Confidence: outcome.Proven}, count)
+	proved := harness.Copies(outcome.Finding{Origin: origin, Check: "sql-injection", Confidence: outcome.Proven}, count)
 	porttest.OK(r.T, r.findings.Record(r.T.Context(), lease, proved))
 	r.complete(lease)
 	return lease.Scan.ID

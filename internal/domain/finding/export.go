@@ -90,7 +90,8 @@ func (s Service) ExportCurrent(ctx context.Context, caller account.Caller, filte
 }
 
 // file gives what write produces. A large one is kept for a while in a folder among the account's scans.
-func (s Service) file(ctx context.Context, accountID, folder string, as platform.Download, write func(io.Writer) error) (_ File, err error) {
+func (s Service) file(ctx context.Context, accountID, folder string, as platform.Download,
+	write func(io.Writer) error) (_ File, err error) {
 	var out spool
 	defer func() { err = problem.First(err, out.discard()) }()
 	buffered := bufio.NewWriterSize(&out, 64<<10)

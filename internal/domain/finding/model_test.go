@@ -280,7 +280,8 @@ func TestTheListTheOverviewTheChartAndTheStatisticsAgreeWithAModel(t *testing.T)
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			m := newModel(t, seed)
-			moves := []func(){m.scan, m.scan, m.scan, m.triage, m.triage, m.retest, m.deleteScan, m.deleteScan, m.wait, m.wait, m.wait, m.setDueDates}
+			moves := []func(){m.scan, m.scan, m.scan, m.triage, m.triage, m.retest, m.deleteScan, m.deleteScan,
+				m.wait, m.wait, m.wait, m.setDueDates}
 			for n := range 80 {
 				move := m.random.IntN(len(moves))
 				moves[move]()

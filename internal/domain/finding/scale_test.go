@@ -29,9 +29,10 @@ func (r *rig) plantApplication(name string, size, scores, days int) {
 			Score: 9.8 - 1.2*float64(i%scores), Category: fmt.Sprint("kind-", i%scores), CreatedAt: opened, Confidence: outcome.Proven,
 		}
 		triage := finding.Triage{Decision: finding.Open, FirstSeen: opened, OpenedAt: opened, Latest: &seen}
-		if i%10 == 3 {
+		switch i % 10 {
+		case 3:
 			triage.Decision = finding.Accepted
-		} else if i%10 == 4 {
+		case 4:
 			triage.Assignee = "ada@example.test"
 		}
 		flaws[i] = finding.Finding{Sighting: seen, Triage: triage}

@@ -41,7 +41,8 @@ func exportRoute(s service.Service, o Operation) route {
 			return report.File{}, err
 		}
 		as := platform.Download{ContentType: format.ContentType(), Filename: c.query.ScanID + "." + format.Extension()}
-		file, err := s.Findings.Export(ctx, c.caller, finding.Filter{ScanID: c.query.ScanID, Severity: c.query.Severity}, as, format.Render(s.Now()))
+		filter := finding.Filter{ScanID: c.query.ScanID, Severity: c.query.Severity}
+		file, err := s.Findings.Export(ctx, c.caller, filter, as, format.Render(s.Now()))
 		return report.File{Download: as, Content: file.Content, Link: file.Link}, err
 	})
 }

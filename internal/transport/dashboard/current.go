@@ -3,6 +3,7 @@ package dashboard
 import (
 	"html/template"
 	"slices"
+	"strings"
 
 	"assay/internal/domain/account"
 	"assay/internal/domain/finding"
@@ -55,7 +56,7 @@ func listCurrent(c *call) (reply, error) {
 	}
 	query := listQuery(c)
 	query.Del("page")
-	data.Export = template.URL("/findings/export?" + query.Encode() + "&format=") // Encode has escaped it.
+	data.Export = template.URL("/findings/export?" + strings.TrimPrefix(query.Encode()+"&format=", "&")) // Encode has escaped it.
 	data.triageList, err = triageListOf(c, found)
 	return show("current", "Findings", data), err
 }
