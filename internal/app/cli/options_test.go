@@ -82,8 +82,12 @@ func TestEveryFlagAndVariableOfAClientReachesTheServiceOrIsRefusedByName(t *test
 		if slices.Contains(noClients, words[0]) {
 			return
 		}
-		for range strings.Fields(helpUsage.FindStringSubmatch(help)[1]) {
-			words = append(words, "tgt_1")
+		for _, argument := range strings.Fields(helpUsage.FindStringSubmatch(help)[1]) {
+			if argument == "APPLICATION" { // a name would be looked up first
+				words = append(words, "app_"+strings.Repeat("0", 26))
+			} else {
+				words = append(words, "tgt_1")
+			}
 		}
 		if name == "slack route" { // it needs one of its flags
 			words = append(words, "--channel=first")
