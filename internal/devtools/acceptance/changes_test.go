@@ -2,6 +2,7 @@ package acceptance_test
 
 import (
 	"fmt"
+	"html"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -101,15 +102,52 @@ func TestAScanShowsTheAccessThatOpenedAndWhatALostLoginHides(t *testing.T) {
 		}
 	}))
 	defer site.Close()
-	user := harness.Start(t).NewUser()
+	service := harness.Start(t)
+	user := service.NewUser()
+	onPage := func(c wire.ScanChanges, words string) {
+		t.Helper()
+		if page := signedIn(t, service, user).Get("/scans/" + c.ScanID + "/changes"); !strings.Contains(page.Body, words) {
+			t.Errorf("the page lacks %q: %s", words, page.Body)
+		}
+	}
 	stranger := scan.Request{Target: site.URL, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
 	member := stranger
 	member.Authentication = &spec.Authentication{Type: spec.AuthBearer, Token: "ann-0123456789"}
 
 	expectChanges(user, member)
 	open.Store(true)
-	expectChanges(user, member, "opened /payroll to anonymous")
+	onPage(expectChanges(user, member, "opened /payroll to anonymous"), "Same content")
 	open.Store(false)
 	expectChanges(user, member)
-	expectChanges(user, stranger, "lost /payroll")
+	onPage(expectChanges(user, stranger, "lost /payroll"), "had no such login")
+}
+
+func TestAScanShowsTheInputsThatItNoLongerTested(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	var refuses atomic.Bool
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch {
+		case r.URL.Path == "/":
+			fmt.Fprint(w, `<h1>The library</h1><form method="post" action="/find" role="search"><input type="search" name="q"></form>`)
+		case r.URL.Path != "/find":
+			http.NotFound(w, r)
+		case refuses.Load():
+			http.Error(w, "Invalid request", http.StatusBadRequest)
+		default:
+			fmt.Fprintf(w, "<h1>Results</h1><p>No book matches %s</p>", html.EscapeString(r.FormValue("q")))
+		}
+	}))
+	defer site.Close()
+	service := harness.Start(t)
+	user, request := service.NewUser(), scan.Request{Target: site.URL, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
+	user.Scan(request)
+	refuses.Store(true)
+	c := expectChanges(user, request)
+	isSearch := func(lost scan.LostInput) bool { return lost.Path == "/find" && lost.Input.Name == "q" && lost.Reason != "" }
+	page := signedIn(t, service, user).Get("/scans/" + c.ScanID + "/changes")
+	if !slices.ContainsFunc(c.LostInputs, isSearch) || !strings.Contains(page.Body, "Coverage lost: inputs") {
+		t.Errorf("the lost inputs are %+v, and the page answers %d", c.LostInputs, page.Status)
+	}
 }

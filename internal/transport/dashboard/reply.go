@@ -90,7 +90,8 @@ func failure(c *call, err error) page {
 	c.refusal = nil
 	status := api.StatusOf(known.Code)
 	data := struct{ Message, List string }{Message: known.Message}
-	if section, _, isBelow := strings.Cut(strings.TrimPrefix(c.request.URL.Path, "/"), "/"); isBelow && slices.Contains(listPages, section) {
+	section, _, _ := strings.Cut(strings.TrimPrefix(c.request.URL.Path, "/"), "/")
+	if known.Code == problem.NotFound && slices.Contains(listPages, section) {
 		data.List = section
 	}
 	return page{name: "failure", title: http.StatusText(status), data: data, status: status}

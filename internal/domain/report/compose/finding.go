@@ -65,6 +65,9 @@ func (c composer) proof(d finding.Detail) blocks {
 	if control := evidence.Control; control != nil {
 		content = slices.Concat(content,
 			code(fmt.Sprintf("Control, which was answered with status %d", control.Response.Status), control.Request.Text(), ""))
+		if control.Response.Body != "" {
+			content = slices.Concat(content, code("The control's response", control.Response.Text(), ""))
+		}
 	}
 	return headed("Proof of concept", content, code("To repeat it", evidence.CurlCommand, ""))
 }

@@ -141,7 +141,7 @@ func TestPlantedFlawsAreObjectedTo(t *testing.T) {
 	flawed := g.open(t, func(sound http.Handler) http.Handler { return echoing(g.leaking(sound)) })
 	request := flawed.scanAs(g.ann.byForm(), g.bob.byForm())
 	request.Target, request.Writes, request.Scope.Include = flawed.URL+"/scans", spec.WritesNone, []string{"/scans"}
-	for _, page := range []string{"coverage", "inputs", "writes", "requests", "access", "endpoints", "agents", "compare", "edit"} {
+	for _, page := range []string{"changes", "coverage", "inputs", "writes", "requests", "access", "endpoints", "agents", "compare", "edit"} {
 		request.Scope.Exclude = append(request.Scope.Exclude, "/scans/{id}/"+page)
 	}
 	got := flawed.start(harness.StartLocal(t, nil), request).objections()
