@@ -145,7 +145,9 @@ func TestAScanShowsTheInputsThatItNoLongerTested(t *testing.T) {
 	user.Scan(request)
 	refuses.Store(true)
 	c := expectChanges(user, request)
-	isSearch := func(lost scan.LostInput) bool { return lost.Path == "/find" && lost.Input.Name == "q" && lost.Reason != "" }
+	isSearch := func(lost scan.LostInput) bool {
+		return lost.Path == "/find" && lost.Input.Name == "q" && lost.Reason != ""
+	}
 	page := signedIn(t, service, user).Get("/scans/" + c.ScanID + "/changes")
 	if !slices.ContainsFunc(c.LostInputs, isSearch) || !strings.Contains(page.Body, "Coverage lost: inputs") {
 		t.Errorf("the lost inputs are %+v, and the page answers %d", c.LostInputs, page.Status)

@@ -119,7 +119,8 @@ func changedRoutes(before, after surface) (appeared, gone, lost []ChangedRoute) 
 	})
 	doubt, notFound := whyShorter(before, after, narrowed), after.notFound()
 	for _, key := range earlierKeys {
-		was, reason := earlier[key], ""
+		var reason string
+		was := earlier[key]
 		switch now, found := later[key]; {
 		case found:
 			reason = now.NotTested

@@ -34,7 +34,8 @@ func TestAControlKeepsWhatStandsInTheEvidencesPlace(t *testing.T) {
 		"an empty reply":  {"uid=0", "uid=0", "", check.EvidenceOnly, ""},
 		"no body is kept": {page("uid=0"), "uid=0", page("plain"), check.NoBody, ""},
 	} {
-		attempt := check.Attempt{Probe: answered(each.probe), Control: new(answered(each.control)), Evidence: each.evidence, Excerpt: each.excerpt}
+		control := answered(each.control)
+		attempt := check.Attempt{Probe: answered(each.probe), Control: &control, Evidence: each.evidence, Excerpt: each.excerpt}
 		if got := (recorder{redact.New("hunter2hunter2")}).evidence(attempt).Control.Response.Body; got != each.want {
 			t.Errorf("%s: the control has %q, want %q", name, got, each.want)
 		}
