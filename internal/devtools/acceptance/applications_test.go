@@ -110,6 +110,23 @@ func TestAnEditTakesNoStoredSecretSomewhereNew(t *testing.T) {
 		Refused(400, problem.Validation, "scan.headers.X-Pass")
 }
 
+func TestARescanOrAScheduleTakesNoStoredSecretSomewhereNew(t *testing.T) {
+	t.Parallel()
+	user, site, other := harness.Start(t).NewUser(), harness.NewLeakySite(t, harness.Leaks{}), harness.NewLeakySite(t, harness.Leaks{})
+	const login, headers = `"authentication": {"type": "bearer", "token": "a-made-up-token"}`, `"headers": {"X-Pass": "a-made-up-pass"}`
+	id := harness.Data[wire.Scan](user.Do("POST /scans", fmt.Sprintf(`{"target": %q, "dry_run": true, %s, %s}`, site.URL, login, headers))).ID
+	wider := fmt.Sprintf(`"scope": {"origins": [%q]}`, other.URL)
+	for change, field := range map[string]string{
+		wider: "authentication.token", `"tls": {"insecure": true}`: "authentication.token", wider + ", " + login: "headers.X-Pass",
+		`"api_description": {"url": "` + other.URL + `/openapi.json"}`: "authentication.token",
+	} {
+		user.Do("POST /scans/"+id+"/rescan", "{"+change+"}").Refused(400, problem.Validation, field, "given again")
+		user.Do("POST /reports/schedule", fmt.Sprintf(`{"scan_id": %q, "schedule": {"frequency": "daily"}, "rescan": true,
+			"configuration": {"dry_run": false, %s}}`, id, change)).Refused(400, problem.Validation, field, "given again")
+	}
+	user.Do("POST /scans/"+id+"/rescan", "{"+wider+", "+login+", "+headers+"}").Is(201)
+}
+
 func TestScansAndTriageFollowAnApplicationThroughEveryName(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()

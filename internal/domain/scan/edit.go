@@ -204,7 +204,7 @@ func hasHeader(headers map[string]string, name string) bool {
 // Launch queues a scan with a saved configuration, under an application's name. Where a ceiling has fallen since, it runs lower.
 func (s Service) Launch(ctx context.Context, caller account.Caller, c Configuration, application string, dryRun bool,
 	start Start) (Scan, error) {
-	c.request.Application, c.request.DryRun, c.request.Saved = application, dryRun, true
+	c.request.Application, c.request.DryRun = application, dryRun
 	c.request.Name = cmp.Or(c.request.Name, application)
 	made, err := s.create(ctx, caller, start, func() (stored, error) { return c.request, nil })
 	return made.Scan, err

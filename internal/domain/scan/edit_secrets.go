@@ -67,10 +67,10 @@ func checkCarried(scanner Scanner, before, kept, after stored, e Edit) error {
 	return problem.First(append(errs, refuse(carriedByAll(scanner, before, after, e), firstNew(before.visited(), after.visited())))...)
 }
 
-// overriddenBy applies a rescan's overrides, which may take an application's secrets no further than an edit could.
+// overriddenBy applies a rescan's overrides, which may take the stored secrets no further than an edit could.
 func (r stored) overriddenBy(scanner Scanner, o Overrides) (stored, error) {
 	after, err := r.with(scanner, o)
-	if err != nil || !r.Saved {
+	if err != nil {
 		return after, err
 	}
 	kept, given := r, Edit{Headers: o.Headers, APIDescription: o.APIDescription, Instructions: o.Instructions}

@@ -17,8 +17,6 @@ type stored struct {
 	Retired []spec.Authentication `json:"retired,omitempty"`
 	// OwnWebhooks is set when Webhooks stand in place of those of a source scan.
 	OwnWebhooks bool `json:"own_webhooks,omitempty"`
-	// Saved is set for the request of an application, whose secrets are not those of whoever repeats it.
-	Saved bool `json:"saved,omitempty"`
 
 	// overridden says, while overrides are applied, which of the fields that have a ceiling they name.
 	overridden map[string]bool
