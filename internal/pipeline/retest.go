@@ -65,7 +65,7 @@ func (p Pipeline) replayOne(ctx context.Context, caller account.Caller, detail f
 	if err != nil {
 		return outcome.Retest{}, err
 	}
-	authorised, err := p.service.Scans.Authorise(ctx, owner, asked.AllowWrites...)
+	authorised, err := p.service.Scans.AuthoriseRetest(ctx, owner, asked.AllowWrites)
 	if err != nil {
 		return outcome.Retest{}, err
 	}

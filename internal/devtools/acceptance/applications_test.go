@@ -59,6 +59,37 @@ func TestOneSettingOfAnApplicationChangesAndItsLoginStays(t *testing.T) {
 	user.Get("/scans/" + id).Is(200)
 }
 
+func TestARetestHasTheLoginThatItsApplicationHasNow(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	user, site := harness.Start(t).NewUser(), harness.Site(t, bookshop.Options{})
+	request := harness.FastScan(site, "/search")
+	request.Checks.Include, request.Headers = []string{"reflected-xss"}, map[string]string{"X-Pass": "the-first-pass"}
+	request.AllowWrites = nil
+	source, unrelated := user.Scan(request), user.Scan(request)
+	id := user.SaveApplication(application.Request{Name: "Shop", ScanID: source}).ID
+	own := user.ScanApplication(id)
+	expectPass := func(scanID, want string) {
+		t.Helper()
+		sent, flaw := len(site.Requests()), user.Findings(scanID)[0].ID
+		user.Do("POST /findings/"+flaw+"/retest", nil).Is(200)
+		harness.Eventually(t, "the retest has ended", func() bool { return !user.Finding(flaw).RetestPending })
+		passes := lists.Distinct(lists.Map(site.Requests()[sent:], func(r bookshop.Request) string { return r.Header.Get("X-Pass") }))
+		if !slices.Equal(passes, []string{want}) {
+			t.Errorf("the retest sent %q, want %s", passes, want)
+		}
+	}
+	user.Do("PATCH /applications/"+id, `{"scan": {"headers": {"X-Pass": "the-second-pass"}}}`).Is(200)
+	expectPass(own, "the-second-pass")
+	expectPass(source, "the-second-pass")
+	expectPass(unrelated, "the-first-pass")
+
+	moved := scan.Edit{Target: harness.NewLeakySite(t, harness.Leaks{}).URL, Remove: []string{"authentication"},
+		Headers: map[string]string{"X-Pass": "the-pass-of-another-site"}}
+	user.Do("PATCH /applications/"+id, application.Change{Scan: moved}).Is(200)
+	expectPass(own, "the-first-pass")
+}
+
 func TestAnEditTakesNoStoredSecretSomewhereNew(t *testing.T) {
 	t.Parallel()
 	user, site := harness.Start(t).NewUser(), harness.NewLeakySite(t, harness.Leaks{})

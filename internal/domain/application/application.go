@@ -32,6 +32,7 @@ type Application struct {
 	// Group ties it to its scans and triage, and stays when the name or the target changes.
 	Group  scan.Group `json:"group"`
 	Target string     `json:"target"`
+	Origin string     `json:"origin"`
 	// Configuration names the sealed settings. Each change has a blob of its own, so that the row's write is what commits it.
 	Configuration string `json:"configuration"`
 	HasWebhooks   bool   `json:"has_webhooks,omitempty"`

@@ -37,6 +37,7 @@ func (s Service) open(ctx context.Context, a Application) (scan.Configuration, e
 func (s Service) seal(ctx context.Context, a *Application, configuration scan.Configuration) error {
 	settings := configuration.Settings()
 	a.Configuration, a.Target, a.HasWebhooks = ids.New("cfg"), settings.Target, len(settings.Webhooks) > 0
+	a.Origin = configuration.Origin()
 	// The job comes first, so that no secret stays behind if the row is never written.
 	if err := s.Table.Write(ctx, a.discardAt(s.Now().Add(longerThanAnyRequest))); err != nil {
 		return err

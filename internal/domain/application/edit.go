@@ -87,7 +87,7 @@ func (s Service) draft(ctx context.Context, caller account.Caller, request Reque
 	if err != nil {
 		return a, nil, err
 	}
-	a.Group, group.saved.Value = group.Group, scan.Saved{ID: a.ID, Name: a.Name, LastScanID: group.newest.ID}
+	a.Group = group.Group
 	name, err := named.take(a)
 	if err == nil {
 		err = s.seal(ctx, &a, configuration)
@@ -95,6 +95,7 @@ func (s Service) draft(ctx context.Context, caller account.Caller, request Reque
 	if err != nil {
 		return a, nil, err
 	}
+	group.saved.Value = a.saved(group.newest.ID)
 	a.noteMaker(caller, Application{})
 	shown, err := s.Scans.ShowAs(ctx, a.AccountID, a.Group, "", a.Name)
 	makers, counting := s.countMakers(ctx, a.AccountID, nil, a.Makers)
@@ -127,16 +128,18 @@ func (s Service) Update(ctx context.Context, caller account.Caller, id string, c
 			return err
 		}
 		ops, err := s.rename(ctx, before, *a)
-		if err != nil {
+		saved, reading := s.savedAs(ctx, a.AccountID, a.Group.Key)
+		if err := problem.First(err, reading); err != nil {
 			return err
 		}
+		saved.Value = a.saved(saved.Value.LastScanID)
 		a.noteMaker(caller, before)
 		makers, err := s.countMakers(ctx, a.AccountID, before.Makers, a.Makers)
 		if err != nil {
 			return err
 		}
 		ops = slices.Concat(ops, discarding, makers, a.plan(before, s.Now()), caller.Did(s.Now(), account.ApplicationUpdated, id, a.describe()))
-		return s.Table.Write(ctx, append(ops, record.Save())...)
+		return s.Table.Write(ctx, append(ops, record.Save(), saved.Save())...)
 	})
 	if err != nil {
 		return Detail{}, err
@@ -170,10 +173,8 @@ func (s Service) rename(ctx context.Context, before, a Application) ([]table.Op,
 		return nil, err
 	}
 	name, refusal := named.take(a)
-	saved, err := s.savedAs(ctx, a.AccountID, a.Group.Key)
-	saved.Value.Name = a.Name
-	shown, showing := s.Scans.ShowAs(ctx, a.AccountID, a.Group, before.Name, a.Name)
-	return append(shown, name, saved.Save()), problem.First(err, showing, refusal)
+	shown, err := s.Scans.ShowAs(ctx, a.AccountID, a.Group, before.Name, a.Name)
+	return append(shown, name), problem.First(err, refusal)
 }
 
 // Delete removes an application's settings, secrets and schedule. Its scans, flaws and triage stay.

@@ -14,6 +14,11 @@ func (s Service) savedAs(ctx context.Context, accountID, groupKey string) (table
 	return table.LoadOrNew[scan.Saved](ctx, s.Table, scan.SavedKey(accountID, groupKey))
 }
 
+// saved is what its scans and flaws need to know of an application.
+func (a Application) saved(lastScanID string) scan.Saved {
+	return scan.Saved{ID: a.ID, Name: a.Name, Origin: a.Origin, Configuration: a.blob(), SourceID: a.SourceID, LastScanID: lastScanID}
+}
+
 // standing is what there is of a group.
 type standing struct {
 	scan.Group

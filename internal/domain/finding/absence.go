@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -50,6 +51,10 @@ func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []str
 	if err != nil {
 		return nil, err
 	}
+	onTarget, err := s.Scans.IsOfSavedTarget(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
 	for i, retest := range batch {
 		if recorded, sighted := rows[2*i], rows[2*i+1]; recorded.Version != "" || sighted.Version != "" {
 			continue
@@ -57,15 +62,18 @@ func (s Service) addAbsences(ctx context.Context, owner scan.Scan, origins []str
 		triage := ledger.triage(retest.Key)
 		result := Retest{Result: retest.Result, At: s.Now(), Origin: retest.Origin, Reason: retest.Reason}
 		absence := Absence{Fingerprint: retest.Key, Result: retest.Result, Reason: retest.Reason, Origin: retest.Origin}
+		var moved *Event
 		if triage.noteFix(result, owner.ID); triage.hostIndex(retest.Origin) >= 0 {
-			triage.LastRetest = &result
-			moved := triage.tested(result, owner.ID)
-			ledger.note(retest.Key, moved)
-			absence.Closed = moved != nil
+			triage.LastRetest, moved = &result, triage.tested(result, owner.ID)
 		}
 		for _, origin := range origins {
 			triage.keepOpen(origin, s.Now())
 		}
+		if onTarget {
+			moved = cmp.Or(moved, triage.testedOnTarget(result, owner.ID))
+		}
+		ledger.note(retest.Key, moved)
+		absence.Closed = moved != nil
 		if slices.ContainsFunc(origins, func(origin string) bool {
 			return triage.hostIndex(origin) >= 0 && triage.StatusOn(origin, s.Now()) == Open
 		}) {

@@ -102,11 +102,16 @@ func (s Service) Earlier(ctx context.Context, owner scan.Scan, authorised scan.A
 			all[kept.Key.Sort] = all[kept.Key.Sort].then(kept.Value)
 		}
 	}
+	onTarget, err := s.Scans.IsOfSavedTarget(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
 	triages, err := s.triages(ctx, owner.AccountID, slices.Sorted(maps.Keys(all)))
 	var earlier []outcome.Earlier
 	for _, record := range triages {
 		fingerprint, triage := record.Key.Sort, record.Value
-		if required[fingerprint] != nil || triage.unfixedOn(origins) || s.Now().Sub(triage.lastSeen()) < recallFor {
+		unfixed := triage.unfixedOn(origins) || onTarget && triage.FixedAt == nil
+		if required[fingerprint] != nil || unfixed || s.Now().Sub(triage.lastSeen()) < recallFor {
 			earlier = append(earlier, all[fingerprint].earlier(fingerprint, origins, owner.Application != "")...)
 		}
 	}

@@ -30,7 +30,7 @@ func RetestRequestOf(job jobs.Job) (RetestRequest, error) {
 	return jobs.PayloadOf[RetestRequest](job)
 }
 
-// Retest has a finding's proof replayed, with its scan's credentials and scope
+// Retest has a finding's proof replayed, with its scan's scope and its application's login,
 // under today's permission. It waits a little for the result: if that has not
 // come, the finding's RetestAsked is still set.
 func (s Service) Retest(ctx context.Context, caller account.Caller, id string, request RetestRequest) (_ Finding, err error) {
@@ -49,7 +49,7 @@ func (s Service) Retest(ctx context.Context, caller account.Caller, id string, r
 	if err != nil {
 		return Finding{}, err
 	}
-	authorised, err := s.Scans.Authorise(ctx, owner, request.AllowWrites...)
+	authorised, err := s.Scans.AuthoriseRetest(ctx, owner, request.AllowWrites)
 	if err == nil && len(request.AllowWrites) > 0 {
 		err = authorised.CheckAllowWrites()
 	}
@@ -86,12 +86,19 @@ func (s Service) FinishRetest(ctx context.Context, accountID string, found Findi
 	if problem.UnlessMissing(err) != nil {
 		return err
 	}
+	onTarget, err := s.Scans.IsOfSavedTarget(ctx, owner)
+	if err != nil {
+		return err
+	}
 	scanID := cmp.Or(found.ScanID, owner.ID)
 	return s.amend(ctx, accountID, []string{found.Fingerprint}, func(ledger *ledger) ([]table.Op, error) {
 		triage, now := ledger.triage(found.Fingerprint), s.Now()
 		triage.RetestAsked, triage.LastRetest = nil, &Retest{Result: result.Result, At: now, Origin: found.Origin, Reason: result.Reason}
 		triage.noteFix(*triage.LastRetest, scanID)
 		event := triage.tested(*triage.LastRetest, by)
+		if onTarget {
+			event = cmp.Or(event, triage.testedOnTarget(*triage.LastRetest, by))
+		}
 		if event == nil {
 			event = &Event{At: now, By: by, Action: Retested, To: triage.StatusOn(found.Origin, now), Origin: found.Origin,
 				Notes: string(result.Result)}

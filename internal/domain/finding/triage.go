@@ -89,7 +89,7 @@ type host struct {
 
 const (
 	maxHosts = 100
-	// hostLifetime is how long an origin that is no longer scanned keeps a flaw open in the statistics.
+	// hostLifetime is how long an origin that is no longer scanned keeps open a flaw that is gone from its application's target.
 	hostLifetime = 30 * 24 * time.Hour
 )
 
@@ -208,9 +208,24 @@ func (t *Triage) keepOpen(origin string, now time.Time) {
 
 func (t *Triage) markFixed(origin string, now time.Time) {
 	t.place(origin, now).Fixed = true
-	if t.FixedAt == nil && !slices.ContainsFunc(t.Hosts, func(h host) bool { return !h.Fixed && now.Sub(h.SeenAt) < hostLifetime }) {
+	if t.FixedAt == nil && !slices.ContainsFunc(t.Hosts, func(h host) bool { return !h.Fixed }) {
 		t.FixedAt = &now
 	}
+}
+
+// testedOnTarget follows tested, for a replay on a saved application's own target. If the flaw is gone from there,
+// origins that are no longer scanned, such as previews or a former target, do not keep it open. It returns the event if that closes it.
+func (t *Triage) testedOnTarget(result Retest, by string) *Event {
+	now, before := result.At, t.overall()
+	inUse := func(h host) bool { return !h.Fixed && now.Sub(h.SeenAt) < hostLifetime }
+	if result.Result != outcome.Fixed || t.FixedAt != nil || len(t.Hosts) == 0 || slices.ContainsFunc(t.Hosts, inUse) {
+		return nil
+	}
+	if t.FixedAt = &now; t.overall() == before {
+		return nil
+	}
+	t.UpdatedAt, t.UpdatedBy = now, by
+	return &Event{At: now, By: by, Action: FoundFixed, From: before, To: Fixed, Origin: result.Origin, Notes: result.Reason}
 }
 
 // markFixedEverywhere is a person's word for all the origins.

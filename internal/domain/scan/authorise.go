@@ -190,16 +190,19 @@ func (s Service) chooseAddress(ctx context.Context, accountID, scanID string, re
 }
 
 // Authorise establishes, for a scan under way, what it may do now. Permission
-// and ceilings can have changed since it was created. A retest may name further routes to allow.
-func (s Service) Authorise(ctx context.Context, scan Scan, allowWrites ...string) (Authorisation, error) {
+// and ceilings can have changed since it was created.
+func (s Service) Authorise(ctx context.Context, scan Scan) (Authorisation, error) {
 	request, err := s.request(ctx, scan)
 	if err != nil {
 		return Authorisation{}, err
 	}
-	request.AllowWrites = append(request.AllowWrites, allowWrites...)
 	if scan.Status == Running && scan.Window != nil && scan.Window.Seconds > 0 {
 		request.Limits.MaxDurationSeconds = scan.Window.Seconds
 	}
+	return s.authoriseStored(ctx, scan, request)
+}
+
+func (s Service) authoriseStored(ctx context.Context, scan Scan, request stored) (Authorisation, error) {
 	addresses, err := target.ParseAddress("target", request.Target)
 	if err != nil {
 		return Authorisation{}, err

@@ -56,6 +56,11 @@ func (s Service) GroupNamed(ctx context.Context, accountID, name string) (Group,
 type Saved struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	// Origin is that of its target, and Configuration the blob with its sealed settings.
+	Origin        string `json:"origin"`
+	Configuration string `json:"configuration"`
+	// SourceID is the scan that it was saved from, if any.
+	SourceID string `json:"source_id,omitempty"`
 	// LastScanID is the newest of the group's scans, which may have been deleted since.
 	LastScanID string `json:"last_scan_id,omitempty"`
 }
