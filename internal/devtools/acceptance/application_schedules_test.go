@@ -18,6 +18,7 @@ import (
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/transport/api/wire"
+	"assay/internal/transport/dashboard/dashboardtest"
 )
 
 // windowAround is open from so long after now until so long after it, in Tokyo, whose clocks do not change.
@@ -95,16 +96,28 @@ func TestTheEndOfAWindowStopsRunningAndWaitingScans(t *testing.T) {
 func TestAScheduledScanThatCannotStartSaysWhyAndTheScheduleGoesOn(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
-	home, site := harness.StartLocal(t, nil), harness.Site(t, bookshop.Options{})
-	user := home.NewUser()
-	made := user.SaveApplication(application.Request{Scan: scan.Edit{Target: site.URL},
-		Schedule: application.ScheduleEdit{Frequency: recurrence.Daily}})
+	home, site := harness.StartLocal(t, harness.AllowEgress), harness.Site(t, bookshop.Options{})
+	user, receiver := home.NewUser(), harness.NewReceiver(t, nil)
+	made := user.SaveApplication(application.Request{Schedule: application.ScheduleEdit{Frequency: recurrence.Daily},
+		Scan: scan.Edit{Target: site.URL, Webhooks: []scan.WebhookRequest{{URL: receiver.URL, Secret: "a-made-up-webhook-secret"}}}})
 	site.Close()
 	home.Clock.Advance(made.NextRunAt.Sub(home.Clock.Now()) + 49*time.Hour)
 	harness.Eventually(t, "the occurrence has come", func() bool { return user.Application(made.ID).LastRun != nil })
 	if got := user.Application(made.ID); got.LastRun.Missed != 2 || !strings.Contains(fmt.Sprint(got.Warnings), "Check the address") ||
 		!got.NextRunAt.Equal(made.NextRunAt.Add(72*time.Hour)) {
 		t.Errorf("it is %+v, after %+v", got, got.LastRun)
+	}
+	if told := receiver.Await(1)[0]; told.Event != "scan.failed" || !strings.Contains(string(told.Body), "Check the address") {
+		t.Errorf("its webhook got %s", told.Body)
+	}
+	failed := user.Await(user.Application(made.ID).LastRun.ScanID, scan.Failed).ID
+	browser := dashboardtest.NewClient(t, home.Base(), dashboardtest.SignUp(t, home.Operator, user.AccountID, "ada@example.test"))
+	for _, part := range []string{"", "/coverage", "/endpoints", "/changes", "/requests"} {
+		user.Get("/scans/" + failed + part).Is(200)
+	}
+	if page := browser.Get("/scans/" + failed).Body; !strings.Contains(page, "Check the address") ||
+		!strings.Contains(browser.Get("/").Body, failed) {
+		t.Errorf("the overview lacks the failed scan, or its page is %s", page)
 	}
 }
 

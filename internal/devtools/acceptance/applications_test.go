@@ -152,7 +152,7 @@ func TestARescanOrAScheduleTakesNoStoredSecretSomewhereNew(t *testing.T) {
 		`"api_description": {"url": "` + other.URL + `/openapi.json"}`: "authentication.token",
 	} {
 		user.Do("POST /scans/"+id+"/rescan", "{"+change+"}").Refused(400, problem.Validation, field, "given again")
-		user.Do("POST /reports/schedule", fmt.Sprintf(`{"scan_id": %q, "schedule": {"frequency": "daily"}, "rescan": true,
+		user.Do("POST /reports/schedules", fmt.Sprintf(`{"scan_id": %q, "schedule": {"frequency": "daily"}, "rescan": true,
 			"configuration": {"dry_run": false, %s}}`, id, change)).Refused(400, problem.Validation, field, "given again")
 	}
 	user.Do("POST /scans/"+id+"/rescan", "{"+wider+", "+login+", "+headers+"}").Is(201)

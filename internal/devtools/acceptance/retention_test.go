@@ -98,6 +98,14 @@ func TestRetentionDeletesOldScansAndKeepsProofsAndTriage(t *testing.T) {
 		t.Errorf("the open flaw is now %+v", flaw)
 	}
 	user.Do("POST /findings/"+flaw.ID+"/retest", nil).Is(200)
+	listed := harness.Data[[]wire.Finding](user.Get("/findings/current?status=false_positive"))
+	if len(listed) != 1 || user.Stats().ByStatus[finding.FalsePositive] != 1 {
+		t.Fatalf("the dismissed flaws are %+v, and the statistics %+v", listed, user.Stats())
+	}
+	if left := user.Finding(listed[0].ID); left.Notes != "Behind the firewall" || left.ProofOfConcept.Response.Body != "" ||
+		left.ProofOfConcept.CurlCommand != "" || !reflect.DeepEqual(left.Replay, dismissed.Replay) {
+		t.Errorf("the dismissed flaw is now %+v", left)
+	}
 	site.Set(harness.Leaks{Echo: []string{"a", "b"}, Unlinked: []string{"a"}}) // so that only its proof leads there
 	found = user.Findings(user.Scan(site.Scan("shop")))
 	if again := harness.On(found, "reflected-xss", "/b"); again.Status != finding.FalsePositive || again.Notes != "Behind the firewall" ||

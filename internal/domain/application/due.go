@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/internal/domain/account"
+	"assay/internal/domain/scan"
 	"assay/internal/platform/ids"
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/problem"
@@ -106,8 +107,21 @@ func (s Service) startScheduled(ctx context.Context, a Application) (scanID, rea
 		}
 	}
 	started, err := s.start(ctx, caller, a, StartRequest{})
-	if refusal, refused := errors.AsType[*problem.Error](err); refused && refusal.Code != problem.Internal {
-		return "", "The scheduled scan could not start: " + refusal.Message + ". Put that right or edit the application, and scan again.", nil
+	refusal := refusalOf(err)
+	if refusal == "" {
+		return started.ID, started.FailureReason, err
 	}
-	return started.ID, "", err
+	reason = "The scheduled scan could not start: " + refusal + ". Put that right or edit the application, and scan again."
+	if started, err = s.launch(ctx, caller, a, false, scan.Start{Refusal: reason}); refusalOf(err) != "" { // as for its webhooks
+		return "", reason, nil
+	}
+	return started.ID, reason, err
+}
+
+// refusalOf gives "" for nil, and for a fault that may pass.
+func refusalOf(err error) string {
+	if refusal, refused := errors.AsType[*problem.Error](err); refused && refusal.Code != problem.Internal {
+		return refusal.Message
+	}
+	return ""
 }

@@ -27,7 +27,7 @@ func (s Service) Start(ctx context.Context, caller account.Caller, id string, re
 }
 
 func (s Service) start(ctx context.Context, caller account.Caller, a Application, request StartRequest) (scan.Scan, error) {
-	start := scan.Start{SourceID: a.SourceID, ApplicationID: a.ID}
+	var start scan.Start
 	if now := s.Now(); !request.IgnoreWindows {
 		opening := a.Schedule.opening(now)
 		if opening.From.After(now) {
@@ -36,10 +36,15 @@ func (s Service) start(ctx context.Context, caller account.Caller, a Application
 		}
 		start.Until = opening.Until
 	}
+	return s.launch(ctx, caller, a, request.DryRun, start)
+}
+
+func (s Service) launch(ctx context.Context, caller account.Caller, a Application, dryRun bool, start scan.Start) (scan.Scan, error) {
+	start.SourceID, start.ApplicationID = a.SourceID, a.ID
 	configuration, err := s.open(ctx, a)
 	if err != nil {
 		return scan.Scan{}, err
 	}
 	caller.OnBehalfOf = a.Makers // its webhooks are theirs, whoever starts the scan
-	return s.Scans.Launch(ctx, caller, configuration, a.Name, request.DryRun, start)
+	return s.Scans.Launch(ctx, caller, configuration, a.Name, dryRun, start)
 }

@@ -31,7 +31,8 @@ func (s Summary) Warnings() []string {
 	if s.Waiting != "" {
 		warnings = append(warnings, "Its schedule and its webhooks do not work until an owner adopts them, because "+s.Waiting+".")
 	}
-	if run := s.LastRun; run != nil && run.Reason != "" && (s.LastScan == nil || s.LastScan.CreatedAt.Before(run.At)) {
+	if run := s.LastRun; run != nil && run.Reason != "" &&
+		(s.LastScan == nil || s.LastScan.ID == run.ScanID || s.LastScan.CreatedAt.Before(run.At)) {
 		warnings = append(warnings, run.Reason)
 	}
 	return warnings

@@ -77,6 +77,8 @@ type Sighting struct {
 	Blob string `json:"blob"`
 	// Reopened is set when the flaw had been fixed until this scan proved it again.
 	Reopened bool `json:"reopened,omitempty"`
+	// EvidenceExpired is set once retention has deleted the last scan of a flaw that was fixed or dismissed.
+	EvidenceExpired bool `json:"evidence_expired,omitempty"`
 	// Whole is set when it stands for the flaw on all its origins, and not for one scan's finding.
 	Whole bool `json:"-"`
 }

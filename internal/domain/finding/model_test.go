@@ -167,12 +167,17 @@ func (m *model) deleteScan() {
 	if len(m.scans) == 0 {
 		return
 	}
-	at := m.random.IntN(len(m.scans))
-	m.Do("DELETE /scans/"+m.scans[at], nil).Is(200)
+	at, expired := m.random.IntN(len(m.scans)), m.random.IntN(2) == 0
+	if expired {
+		setting := table.NewRecord(table.Key{Partition: m.AccountID, Sort: "retention"}, 0).Unchanged()
+		porttest.OK(m.T, m.findings.Scans.Expire(m.T.Context(), m.AccountID, m.scans[at], setting))
+	} else {
+		m.Do("DELETE /scans/"+m.scans[at], nil).Is(200)
+	}
 	for _, f := range m.flaws {
 		if held := slices.Index(f.scans, m.scans[at]); held >= 0 {
 			f.scans = slices.Delete(f.scans, held, held+1)
-			f.listed = len(f.scans) > 0 || f.status() == finding.Open || f.status() == finding.Accepted
+			f.listed = expired || len(f.scans) > 0 || f.status() == finding.Open || f.status() == finding.Accepted
 		}
 	}
 	m.scans = slices.Delete(m.scans, at, at+1)

@@ -3,6 +3,7 @@ package finding
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform"
@@ -10,14 +11,20 @@ import (
 	"assay/internal/platform/jobs"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/table"
+	"assay/internal/scanmodel/outcome"
 )
 
 // purge removes what a deleted scan left. Triage stays, and an open or accepted flaw keeps its proof and its latest
-// evidence. A fixed or dismissed flaw that no scan holds any more loses both, and is no longer counted.
+// evidence. A fixed or dismissed flaw that no scan holds any more loses its evidence. If a person deleted the scan,
+// that flaw loses its proof too, and is no longer counted.
 func (s Service) purge(ctx context.Context, job jobs.Job) error {
+	deletion, err := scan.DeletionOf(job)
+	if err != nil {
+		return err
+	}
 	for more := true; more; {
 		err := table.Retry(ctx, func() (err error) {
-			more, err = s.purgeBatch(ctx, job.AccountID, job.Subject)
+			more, err = s.purgeBatch(ctx, job.AccountID, job.Subject, deletion)
 			return err
 		})
 		if err != nil {
@@ -29,7 +36,7 @@ func (s Service) purge(ctx context.Context, job jobs.Job) error {
 		s.Blobs.Delete(ctx, scan.Folder(job.AccountID, job.Subject)))
 }
 
-func (s Service) purgeBatch(ctx context.Context, accountID, scanID string) (more bool, _ error) {
+func (s Service) purgeBatch(ctx context.Context, accountID, scanID string, deletion scan.Deletion) (more bool, _ error) {
 	window := table.Window{Page: 1, Limit: batchSize}
 	batch, err := table.ReadWindow[Sighting](ctx, s.Table, table.Query{Partition: sightingPartition(accountID, scanID)}, window, batchSize)
 	if err != nil || len(batch.Items) == 0 {
@@ -48,9 +55,15 @@ func (s Service) purgeBatch(ctx context.Context, accountID, scanID string) (more
 			triage.see(sighting)
 		}
 		triage.Sightings--
-		if status := triage.overall(); triage.Sightings == 0 && (status == Fixed || status == FalsePositive) {
+		status := triage.overall()
+		switch closed := triage.Sightings == 0 && (status == Fixed || status == FalsePositive); {
+		case closed && deletion.Expired:
+			latest := *triage.Latest
+			latest.EvidenceExpired = true
+			outliving = append(outliving, latest)
+		case closed:
 			ops, triage.Latest = append(ops, table.Remove(sighting.proofKey(accountID))), nil
-		} else if triage.Latest.ScanID == scanID {
+		case triage.Latest.ScanID == scanID:
 			outliving = append(outliving, sighting)
 		}
 	}
@@ -62,10 +75,11 @@ func (s Service) purgeBatch(ctx context.Context, accountID, scanID string) (more
 
 // keptFolder holds the evidence of a flaw's latest sighting, once that scan is deleted.
 func keptFolder(accountID string, sighting Sighting) string {
-	return scan.Folder(accountID, "kept") + "/" + ids.Digest(sighting.Fingerprint, sighting.CreatedAt.String())
+	name := ids.Digest(sighting.Fingerprint, sighting.CreatedAt.String(), strconv.FormatBool(sighting.EvidenceExpired))
+	return scan.Folder(accountID, "kept") + "/" + name
 }
 
-// keepEvidence copies sightings' evidence out of their scan's folder. Doing it again writes the same blobs.
+// keepEvidence copies sightings' advice and evidence out of their scan's folder. Doing it again writes the same blobs.
 func (s Service) keepEvidence(ctx context.Context, ledger *ledger, sightings []Sighting) error {
 	contents, err := s.readReports(ctx, sightings)
 	if err != nil {
@@ -73,7 +87,11 @@ func (s Service) keepEvidence(ctx context.Context, ledger *ledger, sightings []S
 	}
 	for _, kept := range sightings {
 		kept.ScanID, kept.Blob = "", keptFolder(ledger.accountID, kept)+"/finding"
-		if err := platform.PutDocument(ctx, s.Blobs, kept.Blob, reports{kept.Fingerprint: contents[kept.Fingerprint]}); err != nil {
+		report := contents[kept.Fingerprint]
+		if kept.EvidenceExpired {
+			report.Evidence = outcome.Evidence{Request: outcome.RecordedRequest{Headers: map[string]string{}}}
+		}
+		if err := platform.PutDocument(ctx, s.Blobs, kept.Blob, reports{kept.Fingerprint: report}); err != nil {
 			return err
 		}
 		ledger.triage(kept.Fingerprint).Latest = &kept

@@ -122,6 +122,11 @@ func (s Service) authorise(ctx context.Context, accountID, scanID string, reques
 	return a, nil
 }
 
+// unauthorised describes a checked request that will not run, and permits nothing.
+func (r *Request) unauthorised() Authorisation {
+	return Authorisation{Start: r.start(), Spec: spec.Scan{Target: r.Target, Scope: r.Scope, Writes: spec.WritesNone}}
+}
+
 // above lists what a request asks that the ceilings do not permit.
 func (r *Request) above(ceilings target.Ceilings) (lowered []Lowered) {
 	if r.Writes.Exceeds(ceilings.Writes) {

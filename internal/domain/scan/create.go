@@ -28,6 +28,8 @@ type Start struct {
 	ApplicationID string
 	// Until is the end of its time window.
 	Until time.Time
+	// Refusal is why it cannot run. It is then stored as failed, so that those who follow its scans hear of that.
+	Refusal string
 }
 
 // isFirst reports whether the request was written for this scan, and so is refused where a repeated one would run lower.
@@ -114,7 +116,7 @@ func (s Service) draft(ctx context.Context, caller account.Caller, start Start, 
 		drafted.Webhooks[i].ScanID = drafted.ID
 	}
 	// The job comes first, so that no credentials stay behind if the row is never written.
-	drafted.sweep = s.sweepLater(drafted.Scan)
+	drafted.sweep = s.sweepLater(drafted.Scan, Deletion{})
 	if err := s.Table.Write(ctx, drafted.sweep); err != nil {
 		return drafted, err
 	}
@@ -139,9 +141,11 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, start Sta
 		return Scan{}, err
 	}
 	id := ids.New(IDPrefix)
-	authorised, err := s.chooseAddress(ctx, caller.AccountID, id, *request, start.isFirst())
-	if err != nil {
-		return Scan{}, err
+	authorised := request.unauthorised()
+	if start.Refusal == "" {
+		if authorised, err = s.chooseAddress(ctx, caller.AccountID, id, *request, start.isFirst()); err != nil {
+			return Scan{}, err
+		}
 	}
 	request.Target, request.Scope.Origins = authorised.Spec.Target, authorised.Spec.Scope.Origins
 	hide, origin := request.redactor(s.Scanner), authorised.Start.Origin()
@@ -156,7 +160,9 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, start Sta
 	if drafted.Application != request.Application {
 		drafted.ApplicationName = request.Application
 	}
-	if !start.Until.IsZero() {
+	if start.Refusal != "" {
+		drafted.Status, drafted.FailureReason, drafted.StartedAt, drafted.EndedAt = Failed, start.Refusal, new(s.Now()), new(s.Now())
+	} else if !start.Until.IsZero() {
 		drafted.Window = &Window{EndsAt: start.Until}
 	}
 	return drafted, nil
@@ -164,14 +170,10 @@ func (s Service) draftScan(ctx context.Context, caller account.Caller, start Sta
 
 func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Created) error {
 	scan := drafted.Scan
-	waiting, err := table.LoadOrNew[queue](ctx, s.Table, queueKey(scan.AccountID))
+	following, err := s.follow(ctx, scan)
 	if err != nil {
 		return err
 	}
-	if len(waiting.Value) >= maxWaiting {
-		return problem.New(problem.RateLimited, "%d scans are already waiting: let some finish, or cancel them", maxWaiting)
-	}
-	waiting.Value = append(waiting.Value, scan.ID)
 	hooked := lists.Map(drafted.Webhooks, func(w ShownWebhook) account.Change {
 		return account.Change{Action: account.WebhookCreated, Subject: w.ID, Detail: w.destination()}
 	})
@@ -187,11 +189,25 @@ func (s Service) enqueue(ctx context.Context, caller account.Caller, drafted Cre
 	if err != nil {
 		return err
 	}
-	return s.Table.Write(ctx, append(append(ops, latest...),
+	return s.Table.Write(ctx, append(slices.Concat(ops, latest, following),
 		table.NewRecord(scanKey(scan.AccountID, scan.ID), scan).Save(),
 		scan.summary().Overwrite(),
 		table.Increment(totalKey(scan.AccountID), 1),
-		waiting.Save(),
-		jobs.Withdraw(drafted.sweep),
-		jobs.Enqueue(admitJob, scan.AccountID, "", s.Now()))...)
+		jobs.Withdraw(drafted.sweep))...)
+}
+
+// follow gives the operations that put a new scan in the queue, or announce that it has failed already.
+func (s Service) follow(ctx context.Context, scan Scan) ([]table.Op, error) {
+	if scan.Status.Ended() {
+		return []table.Op{jobs.Enqueue(EndedJob, scan.AccountID, scan.ID, s.Now())}, nil
+	}
+	waiting, err := table.LoadOrNew[queue](ctx, s.Table, queueKey(scan.AccountID))
+	if err != nil {
+		return nil, err
+	}
+	if len(waiting.Value) >= maxWaiting {
+		return nil, problem.New(problem.RateLimited, "%d scans are already waiting: let some finish, or cancel them", maxWaiting)
+	}
+	waiting.Value = append(waiting.Value, scan.ID)
+	return []table.Op{waiting.Save(), jobs.Enqueue(admitJob, scan.AccountID, "", s.Now())}, nil
 }

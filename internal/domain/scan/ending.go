@@ -80,9 +80,23 @@ func ReasonFor(phase spec.Phase, err error) string {
 // DeletedJob follows the deletion of a scan, to remove its findings and blobs.
 const DeletedJob jobs.Kind = "scan.deleted"
 
+// Deletion is a DeletedJob's payload.
+type Deletion struct {
+	// Expired is set when the retention setting deleted the scan, and no person.
+	Expired bool `json:"expired,omitempty"`
+}
+
+// DeletionOf reads a DeletedJob's. That of an earlier version has none.
+func DeletionOf(job jobs.Job) (Deletion, error) {
+	if job.Payload == nil {
+		return Deletion{}, nil
+	}
+	return jobs.PayloadOf[Deletion](job)
+}
+
 // sweepLater removes all that a scan without a row has, once any request, job or step that might add to it has ended.
-func (s Service) sweepLater(scan Scan) table.Op {
-	return jobs.Enqueue(DeletedJob, scan.AccountID, scan.ID, s.Now().Add(time.Hour))
+func (s Service) sweepLater(scan Scan, deletion Deletion) table.Op {
+	return jobs.EnqueueWith(DeletedJob, scan.AccountID, scan.ID, deletion, s.Now().Add(time.Hour))
 }
 
 // Delete removes a scan that has ended. It and its findings are gone to callers at once.
@@ -100,13 +114,13 @@ func (s Service) remove(ctx context.Context, caller account.Caller, action accou
 	if err != nil {
 		return err
 	}
-	scan := record.Value
+	scan, deletion := record.Value, Deletion{Expired: action == account.ScanExpired}
 	if !scan.Status.Ended() {
 		return problem.New(problem.InvalidState, "the scan is %s: cancel it first", scan.Status)
 	}
 	return s.Table.Write(ctx, append(slices.Concat(caller.Did(s.Now(), action, id, scan.Target), also),
 		record.Delete(), table.Remove(scan.summary().Key), table.Increment(totalKey(scan.AccountID), -1),
-		jobs.Enqueue(DeletedJob, scan.AccountID, id, s.Now()), s.sweepLater(scan))...)
+		jobs.EnqueueWith(DeletedJob, scan.AccountID, id, deletion, s.Now()), s.sweepLater(scan, deletion))...)
 }
 
 // Notices gives the scan's warnings as users read them, each with its remedy.

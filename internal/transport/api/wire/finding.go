@@ -80,7 +80,7 @@ type FindingDetail struct {
 	Impact         string               `json:"impact"`
 	Route          string               `json:"route" doc:"The path's shape, or * for a site-wide fault."`
 	Places         []string             `json:"places" doc:"Where a site-wide fault shows."`
-	ProofOfConcept outcome.Evidence     `json:"proof_of_concept"`
+	ProofOfConcept outcome.Evidence     `json:"proof_of_concept" doc:"Empty once retention has deleted the scans of a fixed or dismissed flaw."`
 	Remediation    outcome.Remediation  `json:"remediation"`
 	ModelAdvice    *outcome.ModelAdvice `json:"model_advice,omitempty" doc:"Written by a model for this application. Nothing has checked it."`
 	Compliance     outcome.Compliance   `json:"compliance"`
