@@ -119,6 +119,9 @@ func TestAScheduledScanThatCannotStartSaysWhyAndTheScheduleGoesOn(t *testing.T) 
 		!strings.Contains(browser.Get("/").Body, failed) {
 		t.Errorf("the overview lacks the failed scan, or its page is %s", page)
 	}
+	if page := browser.Get("/applications/" + made.ID).Body; strings.Count(page, "Check the address") != 1 {
+		t.Errorf("the application's page is %s", page)
+	}
 }
 
 func TestAnApplicationsWebhooksAreItsMakersWhoeverStartsTheScan(t *testing.T) {

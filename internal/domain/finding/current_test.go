@@ -67,6 +67,12 @@ func TestAFlawOfSeveralOriginsIsOpenUntilAllAreFixedOrItsRowIsTriaged(t *testing
 	if len(rows) != 1 || r.detail(rows[0].ID).Status != finding.Open {
 		t.Fatalf("after the preview's fix the list is %+v", rows)
 	}
+	browser := r.browser("ada@example.test")
+	for id, want := range map[string]bool{rows[0].ID: true, r.onlyFinding(production).ID: false, r.onlyFinding(preview).ID: false} {
+		if page := browser.Get("/findings/" + id).Body; strings.Contains(page, "but open on another origin") != want {
+			t.Errorf("%s has the page %s", id, page)
+		}
+	}
 	r.Triage(rows[0].ID, finding.Fixed, "")
 	if rows := r.current(""); len(rows) != 0 || r.onlyFinding(production).Status != finding.Fixed {
 		t.Errorf("after triage the list is %+v", rows)

@@ -49,6 +49,11 @@ func (t Triage) statusOf(sighting Sighting, now time.Time) Status {
 	return t.StatusOn(sighting.Origin, now)
 }
 
+// OpenElsewhere reports whether a whole flaw is open, although it is fixed on the origin that it shows.
+func (f Finding) OpenElsewhere() bool {
+	return f.Status == Open && f.Triage.hostIndex(f.Origin) >= 0 && !f.Triage.unfixedOn([]string{f.Origin})
+}
+
 // flaws gives the current flaws among some fingerprints, each as its latest sighting.
 // That stands for the whole flaw if its scan is gone, or if other origins had the flaw too.
 func (s Service) flaws(ctx context.Context, accountID string, fingerprints []string) ([]Finding, error) {
