@@ -102,6 +102,9 @@ func TestEveryFieldOfAScanTakesEffectOrIsRefusedByName(t *testing.T) {
 		if nested {
 			change = fmt.Sprintf(`{%q: {%q: %s}}`, field, member, sample)
 		}
+		if slices.Contains([]string{"scope.origins", "tls.ca_pem", "tls.insecure"}, path) { // which the stored login does not follow
+			change = fmt.Sprintf(`{"authentication": %s, %s`, porttest.Must(json.Marshal(plain.Spec.Authentication)), change[1:])
+		}
 		request := scan.Request{Target: plain.Spec.Target, Authentication: new(*plain.Spec.Authentication)}
 		porttest.OK(t, json.Unmarshal([]byte(change), &request))
 		want := f.settingsOf(f.user.Start(request).ID)
