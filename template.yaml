@@ -352,6 +352,8 @@ Resources:
         - !Ref ReadScanBlobs
         - !Ref WriteScanBlobs
         - !Ref OpenSecrets
+        - Statement: # a retest has its application's present login
+            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/acct_*/applications/*"}
 
   # These four cannot name the gateway, which names them. Without a custom domain
   # they take their address from each request.
