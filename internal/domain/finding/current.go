@@ -21,7 +21,10 @@ import (
 const AnyStatus Status = "all"
 
 // Nobody and Me stand where an assignee's address does.
-const Nobody, Me = "none", "me"
+const (
+	Nobody = "none"
+	Me     = "me"
+)
 
 // CurrentFilter selects current flaws. Empty fields match all, but for Status.
 type CurrentFilter struct {
