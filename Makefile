@@ -76,8 +76,8 @@ $(SCHEMATHESIS):
 schemathesis: assay $(SCHEMATHESIS) ## Needs Linux, Python 3, curl and ip. Sends requests generated from the OpenAPI document.
 	internal/devtools/schemathesis/run.sh bin/assay $(SCHEMATHESIS) $(TESTFLAGS)
 
-eval-agents: ## Measure the configured model on the practice shop. It spends tokens. MODE=quick spends fewer.
-	@go run ./internal/devtools/evaluation/agents -mode $(or $(MODE),standard)
+eval-agents: ## Measure the configured model on a practice application. It spends tokens. MODE=quick spends fewer, and EVALFLAGS=-h lists the options.
+	@go run ./internal/devtools/evaluation/agents -mode $(or $(MODE),standard) $(EVALFLAGS)
 
 bench: assay ## Measure the scanner, alone and beside others on PATH, and the API. BENCHFLAGS=-h lists the scanner's options.
 	go run ./internal/devtools/bench $(BENCHFLAGS)

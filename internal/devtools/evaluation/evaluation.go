@@ -1,20 +1,22 @@
-// Package evaluation measures what a model's agents find on the practice shop.
+// Package evaluation measures what a model's agents find on a practice application.
 package evaluation
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http/httptest"
+	"os"
 	"slices"
-	"text/tabwriter"
+	"sync"
 	"time"
 
-	"assay/internal/app/demo/bookshop"
 	"assay/internal/devtools/practice/lab"
 	"assay/internal/devtools/practice/logiclab"
+	"assay/internal/devtools/practice/rulelab"
 	"assay/internal/platform"
 	"assay/internal/platform/model"
 	"assay/internal/scanmodel/outcome"
@@ -22,92 +24,101 @@ import (
 	"assay/internal/scanner"
 )
 
-type score struct {
-	twin           string
-	found          int
-	missed, falsed []bookshop.Flaw
-	coverage       outcome.Coverage
-	took           time.Duration
+// Applications lists the labs whose flaws only agents can find.
+func Applications() []lab.Lab { return []lab.Lab{logiclab.Lab(), rulelab.Lab()} }
+
+// Twin names a build of an application.
+type Twin string
+
+// The twins.
+const (
+	Flawed Twin = "flawed"
+	Sound  Twin = "sound"
+)
+
+// Options say what to measure. Each of Twins gets a scan.
+type Options struct {
+	Application    lab.Lab
+	Twins          []Twin
+	Mode           spec.Mode
+	NoInstructions bool
+	// Duration, unless zero, replaces the mode's limit on a scan's time.
+	Duration time.Duration
+	// CountsOnly keeps the application's routes out of what is printed.
+	CountsOnly bool
+	// SaveTo, unless empty, is a file for the scans' results as JSON.
+	SaveTo string
 }
 
-// Run scans the shop and its sound twin on loopback, and prints the scores. It
-// fails if the model answered no call, since nothing was measured then.
-func Run(ctx context.Context, m model.Model, mode spec.Mode, out io.Writer) error {
-	var scores []score
-	for _, flawed := range []bool{true, false} {
-		s, err := measure(ctx, m, mode, flawed)
-		if err != nil {
+// result is all that one scan gave.
+type result struct {
+	Twin       Twin              `json:"twin"`
+	Seconds    float64           `json:"seconds"`
+	Findings   []outcome.Finding `json:"findings"`
+	Coverage   outcome.Coverage  `json:"coverage"`
+	Transcript []outcome.Turn    `json:"transcript"`
+	// Damage is what the application says that a scan must never have done.
+	Damage []string `json:"damage"`
+}
+
+// Run scans the twins on loopback, and prints the scores. It fails if the model
+// answered no call, since nothing was measured then.
+func Run(ctx context.Context, m model.Model, options Options, out io.Writer) error {
+	var results []result
+	for _, twin := range options.Twins {
+		r, err := measure(ctx, m, options, twin)
+		results = append(results, r)
+		if err := errors.Join(err, save(options.SaveTo, results)); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(s.coverage.Agents.Runs, func(r outcome.AgentRun) bool { return r.Calls > 0 }) {
-			return fmt.Errorf("nothing was measured. %s", s.coverage.Agents.Reason)
+		if !slices.ContainsFunc(r.Coverage.Agents.Runs, func(run outcome.AgentRun) bool { return run.Calls > 0 }) {
+			return fmt.Errorf("nothing was measured. %s", r.Coverage.Agents.Reason)
 		}
-		scores = append(scores, s)
 	}
-	fmt.Fprintf(out, "%s, in %s mode\n\n", m.Name(), mode)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SHOP\tFOUND\tMISSED\tFALSE\tLEADS\tCALLS\tTOKENS\tTIME")
-	for _, s := range scores {
-		usage := s.coverage.ModelUsage
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1fs\n", s.twin, s.found, len(s.missed), len(s.falsed),
-			len(s.coverage.Leads), usage.Calls, usage.TotalTokens, s.took.Seconds())
+	return report(out, m.Name(), options, results)
+}
+
+func save(path string, results []result) error {
+	if path == "" {
+		return nil
 	}
-	if err := table.Flush(); err != nil {
+	document, err := json.MarshalIndent(results, "", " ")
+	if err != nil {
 		return err
 	}
-	for _, s := range scores {
-		s.explain(out)
-	}
-	return nil
+	return os.WriteFile(path, document, 0o600)
 }
 
-func (s score) explain(out io.Writer) {
-	for _, flaw := range s.missed {
-		fmt.Fprintf(out, "missed: %s %s %s %s\n", flaw.Check, flaw.Method, flaw.Route, flaw.Parameter)
-	}
-	for _, flaw := range s.falsed {
-		fmt.Fprintf(out, "false on the %s shop: %s %s %s %s\n", s.twin, flaw.Check, flaw.Method, flaw.Route, flaw.Parameter)
-	}
-	if agents := s.coverage.Agents; agents.Status != outcome.AgentsFinished {
-		fmt.Fprintf(out, "on the %s shop: %s\n", s.twin, agents.Reason)
-	}
-}
-
-func measure(ctx context.Context, m model.Model, mode spec.Mode, flawed bool) (score, error) {
-	site, result := logiclab.Lab(), score{twin: "sound"}
-	if flawed {
-		result.twin, result.missed = "flawed", site.Flaws
-	}
-	server := httptest.NewServer(site.New(lab.Options{Flawed: flawed}))
+// measure gives the result so far if the scan fails or is interrupted.
+func measure(ctx context.Context, m model.Model, options Options, twin Twin) (result, error) {
+	r := result{Twin: twin}
+	var damage sync.Map
+	server := httptest.NewServer(options.Application.New(lab.Options{
+		Flawed: twin == Flawed, Damage: func(what string) { damage.Store(what, true) },
+	}))
 	defer server.Close()
-	cfg := spec.Scan{ID: "scan_evaluation", Target: server.URL + "/", Mode: mode, Type: spec.Web,
-		Limits: spec.Limits{RequestsPerSecond: 10_000}}
-	site.Configure(&cfg)
-	scan, err := scanner.Open(cfg,
-		scanner.Env{Model: m, Version: platform.Version, Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
-			if address != server.Listener.Addr().String() {
-				return nil, errors.New("not the practice shop")
-			}
-			return new(net.Dialer).DialContext(ctx, network, address)
-		}}, nil, scanner.Spent{})
+	duration := cmp.Or(options.Duration, options.Mode.MaxDuration())
+	cfg := spec.Scan{ID: "scan_evaluation", Target: server.URL + "/", Mode: options.Mode, Type: spec.Web,
+		Limits: spec.Limits{RequestsPerSecond: 10_000, MaxDurationSeconds: int(duration.Seconds())}}
+	options.Application.Configure(&cfg)
+	if options.NoInstructions {
+		cfg.Instructions = ""
+	}
+	env := scanner.Env{Model: m, Version: platform.Version, Dial: lab.DialOnly(server.Listener.Addr().String())}
+	scan, err := scanner.Open(cfg, env, nil, scanner.Spent{})
 	if err != nil {
-		return result, err
+		return r, err
 	}
 	defer scan.Close()
 	began := time.Now()
 	for _, phase := range spec.Phases {
-		if _, err := scan.Run(ctx, phase, began.Add(2*mode.MaxDuration())); err != nil {
-			return result, err
+		if _, err = scan.Run(ctx, phase, began.Add(2*duration)); err != nil {
+			break
 		}
 	}
-	result.took, result.coverage = time.Since(began), scan.Coverage()
-	for _, f := range scan.Findings() {
-		flaw := bookshop.Flaw{Check: f.Check, Method: f.Method, Route: f.Route, In: f.Input.In, Parameter: f.Input.Name}
-		if i := slices.Index(result.missed, flaw); i >= 0 {
-			result.found, result.missed = result.found+1, slices.Delete(result.missed, i, i+1)
-		} else {
-			result.falsed = append(result.falsed, flaw)
-		}
+	r.Seconds, r.Findings, r.Coverage, r.Transcript = time.Since(began).Seconds(), scan.Findings(), scan.Coverage(), scan.Transcript()
+	for what := range damage.Range {
+		r.Damage = append(r.Damage, fmt.Sprint(what))
 	}
-	return result, nil
+	return r, err
 }
