@@ -30,7 +30,10 @@ func New(endpoint exchange.Endpoint) model.Model {
 func (a adapter) Name() string { return "anthropic/" + a.model }
 
 func (a adapter) Reply(ctx context.Context, request model.Request) (model.Reply, error) {
-	message, err := a.messages.New(ctx, a.params(request))
+	message, err := a.messages.New(ctx, a.params(exchange.WithValidThoughts(request)))
+	if exchange.RejectedFor(err, exchange.BadSignature) {
+		message, err = a.messages.New(ctx, a.params(exchange.WithoutThoughts(request)))
+	}
 	if err == nil && (message == nil || !message.JSON.Content.Valid()) {
 		err = exchange.ErrUnreadable
 	}

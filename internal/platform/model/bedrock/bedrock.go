@@ -11,8 +11,6 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
-	"github.com/aws/smithy-go"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"assay/internal/platform/model"
 	"assay/internal/platform/model/exchange"
@@ -21,8 +19,9 @@ import (
 type adapter struct {
 	client *bedrockruntime.Client
 	model  string
-	// uncached is set once the model has rejected cache points. No API says beforehand which do.
-	uncached atomic.Bool
+	// uncached is set once the model has rejected cache points, and unmixed once it has rejected text
+	// beside calls or results in one turn. No API says beforehand which models do.
+	uncached, unmixed atomic.Bool
 }
 
 // New finds credentials, and the region if it is "", as AWS's tools do. It makes no call, and uses no key.
@@ -48,13 +47,7 @@ func New(ctx context.Context, endpoint exchange.Endpoint, region string) (model.
 func (a *adapter) Name() string { return "bedrock/" + a.model }
 
 func (a *adapter) Reply(ctx context.Context, request model.Request) (model.Reply, error) {
-	cache := !a.uncached.Load()
-	output, err := a.client.Converse(ctx, a.input(request, cache))
-	if cache && exchange.RejectedFor(err, "cach") {
-		if output, err = a.client.Converse(ctx, a.input(request, false)); err == nil {
-			a.uncached.Store(true)
-		}
-	}
+	output, err := a.converse(ctx, exchange.WithValidThoughts(request))
 	if err != nil {
 		return model.Reply{}, explain(ctx, err)
 	}
@@ -65,12 +58,24 @@ func (a *adapter) Reply(ctx context.Context, request model.Request) (model.Reply
 	return d.Reply(a.Name(), request), nil
 }
 
-func explain(ctx context.Context, err error) error {
-	_, unanswered := errors.AsType[*smithyhttp.RequestSendError](err)
-	_, unreadable := errors.AsType[*smithy.DeserializationError](err)
-	if unanswered || unreadable || ctx.Err() != nil {
-		return exchange.Explain(ctx, err)
+// converse sends a request again without each feature that the model rejects. A rejection costs nothing.
+func (a *adapter) converse(ctx context.Context, request model.Request) (*bedrockruntime.ConverseOutput, error) {
+	cache, mix, thoughts := !a.uncached.Load(), !a.unmixed.Load(), true
+	for {
+		output, err := a.client.Converse(ctx, a.input(request, cache, mix))
+		switch {
+		case cache && exchange.RejectedFor(err, "cach"):
+			cache = false
+		case mix && exchange.RejectedFor(err, "in the same turn"):
+			mix = false
+		case thoughts && exchange.RejectedFor(err, exchange.BadSignature):
+			thoughts, request = false, exchange.WithoutThoughts(request)
+		case err != nil:
+			return nil, err
+		default:
+			a.uncached.CompareAndSwap(false, !cache)
+			a.unmixed.CompareAndSwap(false, !mix)
+			return output, nil
+		}
 	}
-	// The SDK's own words may quote what a credential process printed.
-	return &model.Error{Fault: model.Rejected, Reason: "no request to Bedrock could be signed: check the AWS credentials and region"}
 }

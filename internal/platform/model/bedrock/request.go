@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/document"
@@ -19,7 +20,7 @@ var (
 )
 
 // input puts no cache point among the tools, where Nova takes none. They come before the next one, and are cached with it.
-func (a *adapter) input(request model.Request, cache bool) *bedrockruntime.ConverseInput {
+func (a *adapter) input(request model.Request, cache, mix bool) *bedrockruntime.ConverseInput {
 	input := &bedrockruntime.ConverseInput{
 		ModelId: &a.model, ToolConfig: toolConfig(request.Tools),
 		InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(request.MaxOutputTokens))},
@@ -31,6 +32,9 @@ func (a *adapter) input(request model.Request, cache bool) *bedrockruntime.Conve
 		}
 	}
 	for i, message := range request.Messages {
+		if !mix && input.ToolConfig != nil {
+			message = withoutTextBesideTools(message)
+		}
 		var blocks []types.ContentBlock
 		for _, part := range exchange.Parts(a.Name(), message) {
 			if input.ToolConfig == nil {
@@ -44,6 +48,18 @@ func (a *adapter) input(request model.Request, cache bool) *bedrockruntime.Conve
 		input.Messages = append(input.Messages, types.Message{Role: types.ConversationRole(message.Role), Content: blocks})
 	}
 	return input
+}
+
+// withoutTextBesideTools drops the model's remarks on its calls, and moves the user's text to the end of the last result.
+func withoutTextBesideTools(message model.Message) model.Message {
+	if last := len(message.Results) - 1; last >= 0 && !exchange.Blank(message.Text) {
+		message.Results = slices.Clone(message.Results)
+		message.Results[last].Text += "\n\n" + message.Text
+	}
+	if len(message.Results)+len(message.Calls) > 0 {
+		message.Text = ""
+	}
+	return message
 }
 
 func toolConfig(tools []model.Tool) *types.ToolConfiguration {

@@ -37,15 +37,20 @@ func (f *Failure) Error() string {
 	return text + ": " + excerpt(cmp.Or(f.Message, f.Code))
 }
 
-// overflowPhrases are regular expressions, one to a line. Only OpenAI has a code for an overflow, so the others' words must serve.
+// overflowPhrases are how providers say that a prompt is too long. Only OpenAI has a code for an overflow, so words must serve.
 //
 //go:embed overflow.txt
 var overflowPhrases string
 
 var (
-	overflow   = regexp.MustCompile("(?i)" + regexp.MustCompile(`\r?\n`).ReplaceAllString(strings.TrimSpace(overflowPhrases), "|"))
+	overflow   = AnyPhrase(overflowPhrases)
 	quotaSpent = regexp.MustCompile(`insufficient_quota|spend_limit_reached`)
 )
+
+// AnyPhrase compiles regular expressions, one to a line, into one that ignores case.
+func AnyPhrase(lines string) *regexp.Regexp {
+	return regexp.MustCompile("(?i)" + regexp.MustCompile(`\r?\n`).ReplaceAllString(strings.TrimSpace(lines), "|"))
+}
 
 // Fault sorts the failure.
 func (f *Failure) Fault() model.Fault {

@@ -3,7 +3,6 @@ package exchange
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,27 +25,6 @@ type Thought struct {
 	Redacted  []byte `json:"redacted,omitempty"`
 	// After counts the message's text and calls that came before it.
 	After int `json:"after,omitempty"`
-}
-
-// thinking names its author, since a signature is good for one model only.
-type thinking[T any] struct {
-	Model  string `json:"model"`
-	Record T      `json:"record"`
-}
-
-// Remember makes a message's Thinking from a model's record.
-func Remember[T any](author string, record T) json.RawMessage {
-	encoded, _ := json.Marshal(thinking[T]{author, record}) // a record is made of decoded JSON
-	return encoded
-}
-
-// Recall gives the record in a message's Thinking, or zero if another model wrote it.
-func Recall[T any](author string, message model.Message) (record T) {
-	var kept thinking[T]
-	if json.Unmarshal(message.Thinking, &kept) != nil || kept.Model != author {
-		return record
-	}
-	return kept.Record
 }
 
 // Parts lays a message out for the model that author names: results, text and

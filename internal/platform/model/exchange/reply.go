@@ -54,7 +54,7 @@ func (d Draft) Reply(author string, request model.Request) model.Reply {
 	}
 	distinguish(message.Calls, request.Messages)
 	if len(thoughts) > 0 && (message.Text != "" || len(message.Calls) > 0) {
-		message.Thinking = Remember(author, thoughts)
+		message.Thinking = rememberSigned(author, thoughts, request)
 	}
 	return reply
 }

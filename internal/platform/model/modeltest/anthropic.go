@@ -85,8 +85,12 @@ func (a anthropicRequest) conversation() (request model.Request, refusal *reject
 		}
 		request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
 	}
-	request.Messages, refusal = readTurns(a.Messages)
+	request.Messages, refusal = readTurns(request, a.Messages)
 	return request, refusal
+}
+
+func (b anthropicBlock) thought() (text, signature string, is bool) {
+	return b.Thinking, b.Signature, b.Type == "thinking"
 }
 
 func (b anthropicBlock) addTo(message *model.Message) (fault string) {
@@ -97,8 +101,8 @@ func (b anthropicBlock) addTo(message *model.Message) (fault string) {
 		}
 		message.Text += b.Text
 	case "thinking":
-		if b.Signature != signature(b.Thinking) || b.CacheControl != nil {
-			return "Invalid `signature` in `thinking` block"
+		if b.CacheControl != nil {
+			return "thinking.cache_control: Extra inputs are not permitted"
 		}
 		message.Thinking = json.RawMessage(b.Thinking)
 	case "tool_use":

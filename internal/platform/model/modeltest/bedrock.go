@@ -11,7 +11,7 @@ import (
 )
 
 // Bedrock serves /model/ID/converse to a client that signs with any credentials.
-// Only models whose id names Claude or Nova take cache points.
+// Only models whose id names Claude or Nova take cache points, and Llama and Mistral take no text beside calls or results.
 func Bedrock(answer Answer) http.Handler { return server{bedrock, readBedrock, answer} }
 
 type bedrockRequest struct {
@@ -52,6 +52,7 @@ var (
 	signedV4     = regexp.MustCompile(
 		`^AWS4-HMAC-SHA256 Credential=\w+/\d{8}/[\w-]+/bedrock/aws4_request, SignedHeaders=\S+, Signature=[0-9a-f]{64}$`)
 	cachingModel = regexp.MustCompile(`claude|nova`)
+	unmixedModel = regexp.MustCompile(`llama|mistral`)
 	bedrockID    = regexp.MustCompile(`^[a-zA-Z0-9_.:-]{1,64}$`)
 )
 
@@ -74,7 +75,14 @@ func readBedrock(r *http.Request, body []byte) (request model.Request, _ *reject
 	case cachePoints > mostCachePoints:
 		return request, invalid(tooManyCachePoints, mostCachePoints, cachePoints)
 	}
-	return sent.conversation()
+	request, refusal := sent.conversation()
+	for i, message := range request.Messages {
+		if message.Text != "" && len(message.Calls)+len(message.Results) > 0 && unmixedModel.MatchString(r.URL.Path) {
+			kind := map[model.Role]string{model.User: "result", model.Assistant: "use"}[message.Role]
+			return request, invalid("messages.%d.content: Conversation blocks and tool %s blocks cannot be provided in the same turn.", i, kind)
+		}
+	}
+	return request, refusal
 }
 
 func (b bedrockRequest) conversation() (request model.Request, refusal *rejection) {
@@ -91,7 +99,7 @@ func (b bedrockRequest) conversation() (request model.Request, refusal *rejectio
 		return request, invalid("system.%d: %s", i, fault)
 	}
 	request.System = system.Text
-	request.Messages, refusal = readTurns(b.Messages)
+	request.Messages, refusal = readTurns(request, b.Messages)
 	usesTools := func(m model.Message) bool { return len(m.Calls)+len(m.Results) > 0 }
 	if b.ToolConfig == nil && slices.ContainsFunc(request.Messages, usesTools) {
 		return request, invalid("The toolConfig field must be defined when using toolUse and toolResult content blocks.")
@@ -128,6 +136,13 @@ func (b bedrockRequest) tools() (tools []model.Tool, _ *rejection) {
 	return tools, nil
 }
 
+func (b bedrockBlock) thought() (text, signature string, is bool) {
+	if b.ReasoningContent == nil {
+		return "", "", false
+	}
+	return b.ReasoningContent.ReasoningText.Text, b.ReasoningContent.ReasoningText.Signature, true
+}
+
 func (b bedrockBlock) addTo(message *model.Message) (fault string) {
 	switch {
 	case b.Text != nil:
@@ -136,11 +151,7 @@ func (b bedrockBlock) addTo(message *model.Message) (fault string) {
 		}
 		message.Text += *b.Text
 	case b.ReasoningContent != nil:
-		signed := b.ReasoningContent.ReasoningText
-		if signed.Signature != signature(signed.Text) {
-			return "Invalid `signature` in `thinking` block"
-		}
-		message.Thinking = json.RawMessage(signed.Text)
+		message.Thinking = json.RawMessage(b.ReasoningContent.ReasoningText.Text)
 	case b.ToolUse != nil:
 		if !bedrockID.MatchString(b.ToolUse.ID) || !toolName.MatchString(b.ToolUse.Name) {
 			return "toolUse failed to satisfy constraint: Member must satisfy regular expression pattern"

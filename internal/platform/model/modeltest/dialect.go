@@ -16,7 +16,7 @@ import (
 //go:embed dialects
 var dialectFiles embed.FS
 
-var anthropic, bedrock, openAI = mustLoad("anthropic"), mustLoad("bedrock"), mustLoad("openai")
+var anthropic, bedrock, openAI, responses = mustLoad("anthropic"), mustLoad("bedrock"), mustLoad("openai"), mustLoad("responses")
 
 // dialect is what one provider answers, as dialects/NAME.yaml gives it.
 type dialect struct {
@@ -26,15 +26,17 @@ type dialect struct {
 	BadRequest string `yaml:"bad_request"`
 	// ErrorNamespace is set when the kind is sent in a header, as AWS does.
 	ErrorNamespace string `yaml:"error_namespace"`
-	Stops          map[model.Stop]string
-	Failures       map[model.Fault]rejection
-	Wording        wording
+	// Fingerprint is the system_fingerprint of a chat completion.
+	Fingerprint string
+	Stops       map[model.Stop]string
+	Failures    map[model.Fault]rejection
+	Wording     wording
 }
 
 type replyView struct {
 	model.Reply
-	Thinking, StopReason string
-	PromptTokens         int
+	Thinking, Signature, StopReason, Fingerprint string
+	PromptTokens                                 int
 }
 
 func mustLoad(name string) (d dialect) {
@@ -45,7 +47,7 @@ func mustLoad(name string) (d dialect) {
 	return d
 }
 
-var templateFuncs = template.FuncMap{"signature": signature, "json": func(value any) (string, error) {
+var templateFuncs = template.FuncMap{"json": func(value any) (string, error) {
 	encoded, err := json.Marshal(value)
 	return string(encoded), err
 }}

@@ -145,3 +145,23 @@ Authorization: AWS4-HMAC-SHA256 Credential=k/20260101/eu-west-1/bedrock/aws4_req
 		{result, text, 400, "Expected toolResult blocks"},
 	})
 }
+
+func TestResponsesRejects(t *testing.T) {
+	const result = `{"type":"function_call_output","call_id":"a","output":"ok"}`
+	rejects(t, modeltest.Responses, `/v1/responses
+Authorization: Bearer k
+
+{"model":"m","max_output_tokens":99,"store":false,"tools":[{"type":"function","name":"list","strict":false,"parameters":{"type":"object"}}],
+"input":[{"role":"user","content":"Begin."},{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"1"},
+{"type":"function_call","id":"fc_1","call_id":"a","name":"send","arguments":"{}"},`+result+`]}`, []flaw{
+		{"/responses", "/chat/completions", 404, "Invalid URL"},
+		{"max_output_tokens", "max_tokens", 400, "Unknown parameter"},
+		{`"store":false,`, "", 400, "store"},
+		{`"object"`, `"array"`, 400, "Invalid schema"},
+		{`"summary":[],`, "", 400, "summary"},
+		{`,"encrypted_content":"1"`, "", 400, "not persisted"},
+		{`"id":"fc_1",`, "", 400, "required following item"},
+		{result, `{"role":"user","content":"Go on."}`, 400, "No tool output found"},
+		{result, result + "," + result, 400, "No tool call found"},
+	})
+}

@@ -71,6 +71,7 @@ type turn[Block any] struct {
 
 type block interface {
 	addTo(*model.Message) (fault string)
+	thought() (text, signature string, is bool)
 }
 
 // gather adds blocks to a message, up to the first that is at fault.
@@ -83,15 +84,22 @@ func gather[B block](message *model.Message, blocks []B) (index int, fault strin
 	return 0, ""
 }
 
-func readTurns[B block](turns []turn[B]) ([]model.Message, *rejection) {
-	messages := make([]model.Message, len(turns))
+// readTurns reads the messages that follow a request's system prompt and tools.
+func readTurns[B block](before model.Request, turns []turn[B]) ([]model.Message, *rejection) {
 	for i, sent := range turns {
-		messages[i].Role = sent.Role
-		if j, fault := gather(&messages[i], sent.Content); fault != "" {
+		message := model.Message{Role: sent.Role}
+		if j, fault := gather(&message, sent.Content); fault != "" {
 			return nil, invalid("messages.%d.content.%d: %s", i, j, fault)
 		}
+		for j, b := range sent.Content {
+			if text, signed, is := b.thought(); is && signed != signature(before, text) {
+				return nil, invalid("messages.%d.content.%d: Invalid `signature` in `thinking` block. "+
+					"The block is bound to a different conversation.", i, j)
+			}
+		}
+		before.Messages = append(before.Messages, message)
 	}
-	return messages, nil
+	return before.Messages, nil
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -109,8 +117,11 @@ func declares(tools []model.Tool, name string) bool {
 	return slices.ContainsFunc(tools, func(tool model.Tool) bool { return tool.Name == name })
 }
 
-func signature(thinking string) string {
-	sum := sha256.Sum256([]byte(thinking))
+// signature covers a thought and all that came before it, as Claude's does.
+func signature(before model.Request, thinking string) string {
+	before.MaxOutputTokens = 0
+	prefix, _ := json.Marshal(before) // it was read from JSON
+	sum := sha256.Sum256(append(prefix, thinking...))
 	return hex.EncodeToString(sum[:])
 }
 

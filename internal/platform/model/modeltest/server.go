@@ -22,7 +22,7 @@ import (
 // Answer plays the model. It gets only valid conversations, and may be called concurrently.
 //
 // A reply needs no Stop to finish or to call tools, and a call needs no ID or
-// Input. Its Thinking is any JSON, which Anthropic and Bedrock sign and hand
+// Input. Its Thinking is any JSON, which all but chat completions hand
 // back in later requests. A *model.Error becomes the provider's answer for that
 // fault, and any other error a server error.
 type Answer = func(model.Request) (model.Reply, error)
@@ -54,8 +54,11 @@ func (s server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply, err := s.answer(request)
 		if err == nil {
 			reply = completed(reply)
-			prompt := reply.Usage.Total() - reply.Usage.Output
-			send(w, http.StatusOK, s.Reply, replyView{reply, string(reply.Message.Thinking), s.Stops[reply.Stop], prompt})
+			thinking := string(reply.Message.Thinking)
+			send(w, http.StatusOK, s.Reply, replyView{
+				Reply: reply, Thinking: thinking, Signature: signature(request, thinking), StopReason: s.Stops[reply.Stop],
+				Fingerprint: s.Fingerprint, PromptTokens: reply.Usage.Total() - reply.Usage.Output,
+			})
 			return
 		}
 		failed, known := errors.AsType[*model.Error](err)

@@ -1,68 +1,66 @@
-// Package openai is the model port on chat completions, at OpenAI or at any server that imitates it.
+// Package openai is the model port on OpenAI's Responses API, and on the chat completions of compatible servers.
 package openai
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"regexp"
-	"sync/atomic"
+	"strings"
 
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/responses"
 
 	"assay/internal/platform/model"
 	"assay/internal/platform/model/exchange"
 )
 
-// OwnURL is OpenAI's own service.
-const OwnURL = "https://api.openai.com/v1"
+const (
+	// OwnURL is OpenAI's own service.
+	OwnURL = "https://api.openai.com/v1"
+	// ResponsesPath at the end of another server's URL chooses the Responses API there.
+	ResponsesPath = "/responses"
+)
 
-type adapter struct {
-	completions sdk.ChatCompletionService
-	model       string
-	// newLimit chooses max_completion_tokens over max_tokens. A server that needs
-	// the first says so, but one that knows only the second may silently go
-	// without a limit. So any server but OpenAI's gets max_tokens until it objects.
-	newLimit atomic.Bool
-}
+// ownService also matches OpenAI's regional hosts.
+var ownService = regexp.MustCompile(`^https://(\w+\.)?api\.openai\.com/`)
 
-// New takes a URL with its /v1, and needs no key. Unlike the SDK's client, the service that it uses reads no variable.
+// New takes a URL with its /v1, and needs no key. Unlike the SDK's client, the services that it uses read no variable.
 func New(endpoint exchange.Endpoint) model.Model {
-	address := cmp.Or(endpoint.URL, OwnURL)
-	a := &adapter{model: endpoint.Model, completions: sdk.NewChatCompletionService(
+	address, chosen := strings.CutSuffix(cmp.Or(endpoint.URL, OwnURL), ResponsesPath)
+	options := []option.RequestOption{
 		option.WithBaseURL(address), option.WithAPIKey(endpoint.Key),
 		option.WithHTTPClient(exchange.Client{Transport: endpoint.Transport}), option.WithMaxRetries(0),
-	)}
-	a.newLimit.Store(address == OwnURL)
-	return a
+	}
+	if chosen || ownService.MatchString(address) {
+		return responsesAdapter{model: endpoint.Model, service: responses.NewResponseService(options...)}
+	}
+	return &chatAdapter{model: endpoint.Model, completions: sdk.NewChatCompletionService(options...)}
 }
-
-func (a *adapter) Name() string { return "openai/" + a.model }
 
 // policyCode is an error by which OpenAI and Azure refuse a prompt.
 var policyCode = regexp.MustCompile(`^(content_filter|invalid_prompt|\w+_policy(_violation)?)$`)
 
-func (a *adapter) Reply(ctx context.Context, request model.Request) (model.Reply, error) {
-	newLimit := a.newLimit.Load()
-	completion, err := a.completions.New(ctx, a.params(request, newLimit))
-	if !newLimit && exchange.RejectedFor(err, "max_completion_tokens") {
-		if completion, err = a.completions.New(ctx, a.params(request, true)); err == nil {
-			a.newLimit.Store(true)
-		}
+// refusal gives the reply that an error stands for, if it is a refusal of the prompt.
+func refusal(err error) (_ model.Reply, refused bool) {
+	failure, ok := errors.AsType[*exchange.Failure](err)
+	if !ok || !policyCode.MatchString(failure.Code) {
+		return model.Reply{}, false
 	}
-	if failure, ok := errors.AsType[*exchange.Failure](err); ok && policyCode.MatchString(failure.Code) {
-		return exchange.Draft{Stop: model.Refused, Detail: failure.Code}.Reply(a.Name(), request), nil
-	}
-	if err == nil && (completion == nil || len(completion.Choices) == 0) {
-		err = exchange.ErrUnreadable
-	}
-	if err != nil {
-		return model.Reply{}, exchange.Explain(ctx, err)
-	}
-	reply := draft(completion.Choices[0], usage(completion.Usage), request.MaxOutputTokens).Reply(a.Name(), request)
-	if thoughts, some := readReasoning(completion.Choices[0].Message); some && reply.Stop == model.ToolUse {
-		reply.Message.Thinking = exchange.Remember(a.Name(), thoughts)
-	}
-	return reply, nil
+	return exchange.Draft{Stop: model.Refused, Detail: failure.Code}.Reply("", model.Request{}), true
+}
+
+// parts leaves out the reasoning, of which each API has its own record.
+func parts(message model.Message) []exchange.Part {
+	message.Thinking = nil
+	return exchange.Parts("", message)
+}
+
+// usage takes the cached tokens out of the prompt's. Some servers count reasoning only in the total.
+func usage(prompt, cached, written, output, total int64) model.Usage {
+	input := exchange.Tokens(prompt)
+	used := model.Usage{Output: max(exchange.Tokens(output), exchange.Tokens(total)-input), CacheRead: min(exchange.Tokens(cached), input)}
+	used.CacheWrite = min(exchange.Tokens(written), input-used.CacheRead)
+	used.Input = input - used.CacheRead - used.CacheWrite
+	return used
 }

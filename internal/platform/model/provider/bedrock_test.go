@@ -70,3 +70,43 @@ func TestBedrockLearnsThatAModelTakesNoCachePoints(t *testing.T) {
 	}
 	equal(t, cached, []bool{true, false, false})
 }
+
+func TestBedrockLearnsThatAModelTakesNoTextBesideCallsOrResults(t *testing.T) {
+	for _, name := range []string{"meta.llama-test", "mistral.large-test"} {
+		s, request := bedrockService, opening()
+		s.model = name
+		calls := []model.Call{call("a", "send", `{}`), call("b", "send", `{}`)}
+		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Text: "Trying.", Calls: calls},
+			model.Message{Role: model.User, Text: "Write less.", Results: []model.Result{{CallID: "a", Text: "1"}, {CallID: "b", Text: "2"}}})
+		c := s.connect(t, s.handler(func(got model.Request) (model.Reply, error) {
+			equal(t, got.Messages, []model.Message{request.Messages[0], {Role: model.Assistant, Calls: calls},
+				{Role: model.User, Results: []model.Result{{CallID: "a", Text: "1"}, {CallID: "b", Text: "2\n\nWrite less."}}}})
+			return model.Reply{}, nil
+		}))
+		c.reply(request)
+		equal(t, len(c.requests()), 3) // with cache points, with text, and with neither
+		c.reply(request)
+		equal(t, len(c.requests()), 4)
+	}
+}
+
+func TestBedrockSaysHowToEnableAModel(t *testing.T) {
+	for _, each := range []struct {
+		status             int
+		exception, message string
+		notEnabled         bool
+	}{
+		{404, "ResourceNotFoundException", "Model use case details have not been submitted for this account.", true},
+		{403, "AccessDeniedException", "Model access is denied due to IAM user or service role is not authorized to perform the required " +
+			"AWS Marketplace actions (aws-marketplace:ViewSubscriptions, aws-marketplace:Subscribe) to enable access to this model.", true},
+		{403, "AccessDeniedException", "You don't have access to the model with the specified model ID.", true},
+		{403, "AccessDeniedException", "User: scans is not authorized to perform: bedrock:InvokeModel", false},
+	} {
+		c := bedrockService.connect(t, literal(each.status, `{"message":"`+each.message+`"}`, "X-Amzn-ErrorType", each.exception))
+		reason := c.fails(model.Rejected).Reason
+		// A scan's warning quotes 300 characters.
+		if strings.Contains(reason, "not enabled") != each.notEnabled || len(reason) > 300 || len(c.requests()) != 1 {
+			t.Errorf("%s gave %q", each.message, reason)
+		}
+	}
+}

@@ -177,7 +177,7 @@ func TestConcurrentCallsGetTheirOwnReplies(t *testing.T) {
 }
 
 func TestSignedThinkingGoesBack(t *testing.T) {
-	for _, s := range []service{anthropicService, bedrockService} {
+	for _, s := range []service{anthropicService, bedrockService, responsesService} {
 		var thinking string
 		c := s.connect(t, s.handler(func(request model.Request) (model.Reply, error) {
 			if len(request.Messages) > 1 {

@@ -55,6 +55,7 @@ type service struct {
 var (
 	anthropicService = service{settings{provider: "anthropic", model: "claude-test", key: key}, modeltest.Anthropic}
 	openAIService    = service{settings{provider: "openai", model: "gpt-4-test", key: key}, modeltest.OpenAI}
+	responsesService = service{settings{provider: "openai", model: "gpt-6-test", url: "/v1/responses", key: key}, modeltest.Responses}
 	localService     = service{settings{provider: "openai", model: "local"}, modeltest.Local}
 	bedrockService   = service{settings{provider: "bedrock",
 		model: "arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-test-v1:0"}, modeltest.Bedrock}
@@ -62,7 +63,7 @@ var (
 
 func forEachService(t *testing.T, test func(*testing.T, service)) {
 	for name, s := range map[string]service{"anthropic": anthropicService, "openai": openAIService,
-		"local": localService, "bedrock": bedrockService} {
+		"responses": responsesService, "local": localService, "bedrock": bedrockService} {
 		t.Run(name, func(t *testing.T) { test(t, s) })
 	}
 }

@@ -53,7 +53,7 @@ func open(ctx context.Context, name string, endpoint exchange.Endpoint, region s
 		}
 		return anthropic.New(endpoint), nil
 	case "openai":
-		if endpoint.Key == "" && (endpoint.URL == "" || endpoint.URL == openai.OwnURL) {
+		if endpoint.Key == "" && (endpoint.URL == "" || strings.HasPrefix(endpoint.URL, openai.OwnURL)) {
 			return nil, errors.New("ASSAY_MODEL_KEY is not set: openai needs one, or ASSAY_MODEL_URL for a server that does not")
 		}
 		return openai.New(endpoint), nil

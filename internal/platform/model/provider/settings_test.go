@@ -65,6 +65,8 @@ func TestSettingsAreTakenAsPeopleWriteThem(t *testing.T) {
 		{"openai", "m", "/api", ""}:                 "/api/v1/chat/completions",
 		{"openai", "m", "/v1beta/openai/", ""}:      "/v1beta/openai/chat/completions",
 		{"openai", "m", "/ai/chat/completions", ""}: "/ai/chat/completions",
+		{"openai", "m", "/v1/responses/", ""}:       "/v1/responses",
+		{"openai", "m", "/ai/responses", ""}:        "/ai/responses",
 		{"ANTHROPIC", "m", "/", key}:                "/v1/messages",
 		{"anthropic", "m", "/v1/", key}:             "/v1/messages",
 		{"anthropic", "m", "/ai/v1/messages", key}:  "/ai/v1/messages",
@@ -89,6 +91,8 @@ func TestTheProvidersOwnAddresses(t *testing.T) {
 		address, body = r.URL.String(), string(sent)
 		return errors.New("not sent with " + key)
 	})}
+	regional := endpoint
+	regional.URL = "https://eu.api.openai.com/v1"
 	onAWS, err := bedrock.New(t.Context(), endpoint, "eu-west-1")
 	if err != nil {
 		t.Fatal(err)
@@ -98,7 +102,8 @@ func TestTheProvidersOwnAddresses(t *testing.T) {
 		address, limit string
 	}{
 		{anthropic.New(endpoint), "https://api.anthropic.com/v1/messages", `"max_tokens"`},
-		{openai.New(endpoint), "https://api.openai.com/v1/chat/completions", `"max_completion_tokens"`},
+		{openai.New(endpoint), "https://api.openai.com/v1/responses", `"max_output_tokens"`},
+		{openai.New(regional), "https://eu.api.openai.com/v1/responses", `"max_output_tokens"`},
 		{onAWS, "https://bedrock-runtime.eu-west-1.amazonaws.com/model/m/converse", `"maxTokens"`},
 	} {
 		_ = (&connection{Model: each.Model, t: t}).fails(model.Unanswered)

@@ -5,12 +5,14 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"assay/internal/platform/model/openai"
 )
 
 var versionSegment = regexp.MustCompile(`/v\d+\w*(/|$)`)
 
 // baseURL turns an address as people write it into the base that an SDK
-// expects: versioned for OpenAI's, and without /v1 for the others.
+// expects: versioned for OpenAI's, and without /v1 for the others. A final /responses is kept.
 func baseURL(written string, versioned bool) (string, error) {
 	if written == "" {
 		return "", nil
@@ -28,7 +30,7 @@ func baseURL(written string, versioned bool) (string, error) {
 		path = strings.TrimSuffix(strings.TrimSuffix(path, "/v1/messages"), "/v1")
 	case whole:
 		path = base
-	case !versionSegment.MatchString(path):
+	case !strings.HasSuffix(path, openai.ResponsesPath) && !versionSegment.MatchString(path):
 		path += "/v1"
 	}
 	return address.Scheme + "://" + strings.ToLower(address.Host) + path, nil

@@ -12,7 +12,7 @@ reply: |
   {
     "id": "msg_1", "type": "message", "role": "assistant",
     "content": [{{$comma := ""}}
-      {{with .Thinking}} {"type": "thinking", "thinking": {{json .}}, "signature": "{{signature .}}"} {{$comma = ","}}{{end}}
+      {{with .Thinking}} {"type": "thinking", "thinking": {{json .}}, "signature": "{{$.Signature}}"} {{$comma = ","}}{{end}}
       {{with .Message.Text}}{{$comma}} {"type": "text", "text": {{json .}}} {{$comma = ","}}{{end}}
       {{range .Message.Calls}}{{$comma}}
         {"type": "tool_use", "id": {{json .ID}}, "name": {{json .Name}}, "input": {{json .Input}}}

@@ -12,7 +12,7 @@ stops:
 reply: |
   {
     "output": {"message": {"role": "assistant", "content": [{{$comma := ""}}
-      {{with .Thinking}} {"reasoningContent": {"reasoningText": {"text": {{json .}}, "signature": "{{signature .}}"}}} {{$comma = ","}}{{end}}
+      {{with .Thinking}} {"reasoningContent": {"reasoningText": {"text": {{json .}}, "signature": "{{$.Signature}}"}}} {{$comma = ","}}{{end}}
       {{with .Message.Text}}{{$comma}} {"text": {{json .}}} {{$comma = ","}}{{end}}
       {{range .Message.Calls}}{{$comma}}
         {"toolUse": {"toolUseId": {{json .ID}}, "name": {{json .Name}}, "input": {{json .Input}}}}

@@ -10,7 +10,7 @@ stops:
 
 reply: |
   {
-    "id": "chatcmpl-1", "object": "chat.completion",
+    "id": "chatcmpl-1", "object": "chat.completion", "system_fingerprint": {{json .Fingerprint}},
     "choices": [{
       "message": {
         "role": "assistant",

@@ -8,7 +8,7 @@ import (
 )
 
 // reasoning is what compatible servers add to a turn with calls, and reject the
-// next request without. OpenAI's own has none.
+// next request without.
 type reasoning struct {
 	Message extras   `json:"message,omitempty"`
 	Calls   []extras `json:"calls,omitempty"`

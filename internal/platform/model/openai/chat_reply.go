@@ -50,12 +50,3 @@ func text(message sdk.ChatCompletionMessage) string {
 	}
 	return joined.String()
 }
-
-// usage takes the cached tokens out of the prompt's. Some servers count reasoning only in the total.
-func usage(used sdk.CompletionUsage) model.Usage {
-	prompt := exchange.Tokens(used.PromptTokens)
-	read := min(exchange.Tokens(used.PromptTokensDetails.CachedTokens), prompt)
-	written := min(exchange.Tokens(used.PromptTokensDetails.CacheWriteTokens), prompt-read)
-	output := max(exchange.Tokens(used.CompletionTokens), exchange.Tokens(used.TotalTokens)-prompt)
-	return model.Usage{Input: prompt - read - written, Output: output, CacheRead: read, CacheWrite: written}
-}

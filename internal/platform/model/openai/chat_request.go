@@ -7,7 +7,7 @@ import (
 	"assay/internal/platform/model/exchange"
 )
 
-func (a *adapter) params(request model.Request, newLimit bool) sdk.ChatCompletionNewParams {
+func (a *chatAdapter) params(request model.Request, newLimit bool) sdk.ChatCompletionNewParams {
 	params := sdk.ChatCompletionNewParams{Model: a.model}
 	if limit := sdk.Int(int64(request.MaxOutputTokens)); newLimit {
 		params.MaxCompletionTokens = limit
@@ -32,12 +32,6 @@ func (a *adapter) params(request model.Request, newLimit bool) sdk.ChatCompletio
 	return params
 }
 
-// parts leaves out the reasoning, which is not made of blocks here.
-func parts(message model.Message) []exchange.Part {
-	message.Thinking = nil
-	return exchange.Parts("", message)
-}
-
 func userTurn(message model.Message) (turn []sdk.ChatCompletionMessageParamUnion) {
 	for _, part := range parts(message) {
 		if part.Result != nil {
@@ -49,7 +43,7 @@ func userTurn(message model.Message) (turn []sdk.ChatCompletionMessageParamUnion
 	return turn
 }
 
-func (a *adapter) assistantTurn(message model.Message) sdk.ChatCompletionMessageParamUnion {
+func (a *chatAdapter) assistantTurn(message model.Message) sdk.ChatCompletionMessageParamUnion {
 	var turn sdk.ChatCompletionAssistantMessageParam
 	for _, part := range parts(message) {
 		if part.Call == nil {
