@@ -176,6 +176,12 @@ linters:
         sqlite:
           files: ["$all", "!**/internal/{platform/local,app/demo,devtools}/**", "!$test"]
           deny: [{pkg: modernc.org/sqlite, desc: SQLite stays out of the Lambda functions}]
+        mcp:
+          files: ["$all", "!**/internal/app/cli/**", "!$test"]
+          deny: [{pkg: assay/internal/transport/mcp, desc: the MCP server stays out of the Lambda functions}]
+        mcp-sdk:
+          files: ["$all", "!**/internal/transport/mcp/**", "!$test"]
+          deny: [{pkg: github.com/modelcontextprotocol/, desc: the MCP server stays out of the Lambda functions}]
         single-sign-on:
           files: ["$all", "!**/internal/transport/dashboard/**", "!$test"]
           deny: [{pkg: assay/internal/domain/account/sso, desc: API functions do not link OpenID Connect}]

@@ -24,6 +24,7 @@ import (
 // Env is all that the command takes from its process.
 type Env struct {
 	LookupEnv      func(name string) (string, bool)
+	Stdin          io.ReadCloser
 	Stdout, Stderr io.Writer
 	Network        netguard.Network
 }
@@ -94,7 +95,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 		demoCommand(env), withHelp(scanCommand(env), "scan", "model"), withHelp(serveCommand(env), "serve", "model"),
 		applicationsCommand(env), scansCommand(env), findingsCommand(env), targetsCommand(env),
 		reportsCommand(env), webhooksCommand(env), slackCommand(env), trackersCommand(env), ticketsCommand(env),
-		withHelp(replayCommand(env), "replay"), withHelp(loginCommand(env), "login"),
+		withHelp(replayCommand(env), "replay"), withHelp(loginCommand(env), "login"), withHelp(mcpCommand(env), "mcp", "model"),
 		checksCommand(env), keysCommand(env), grantsCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))
 	completeChoices(root)
 	root.Version, root.SilenceErrors, root.SilenceUsage = platform.Version, true, true

@@ -68,7 +68,7 @@ func TestEveryFlagAndVariableOfAClientReachesTheServiceOrIsRefusedByName(t *test
 	s := remoteShell(t, harness.User{URL: server.URL + "/v1", Key: "key"})
 	s.env["ASSAY_TRACKER_TOKEN"] = "token"
 
-	noClients := []string{"admin", "completion", "demo", "help", "login", "replay", "serve"}
+	noClients := []string{"admin", "completion", "demo", "help", "login", "mcp", "replay", "serve"}
 	// These act on what the service answers, and have tests of their own.
 	afterwards := []string{"--output", "scan --format", "scan --fail-on", "scan --allow-incomplete", "tickets create --wait"}
 	samples := map[string]string{
