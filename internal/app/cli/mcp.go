@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"os"
+	"os/signal"
+	"syscall"
+
 	"github.com/spf13/cobra"
 
 	"assay/internal/transport/mcp"
@@ -24,6 +28,10 @@ func mcpCommand(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		// A write to a client that has died would otherwise end the process, with its scans not cancelled.
+		brokenPipe := make(chan os.Signal, 1)
+		signal.Notify(brokenPipe, syscall.SIGPIPE)
+		defer signal.Stop(brokenPipe)
 		return conn.with(env, cmd, args, func(c call) error { return mcp.Serve(c.ctx, c.client, settings, env.Stdin, env.Stdout) })
 	})
 	asked.register(cmd)

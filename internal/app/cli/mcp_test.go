@@ -31,6 +31,8 @@ type mcpClient struct {
 	notified *atomic.Int64
 	// leave closes the command's input, and expects it to exit 0.
 	leave func()
+	// interrupt is a signal to the command.
+	interrupt func()
 }
 
 func (s shell) mcp(args ...string) mcpClient {
@@ -41,13 +43,14 @@ func (s shell) mcp(args ...string) mcpClient {
 		value, ok := s.env[name]
 		return value, ok
 	}
+	ctx, interrupt := context.WithCancel(s.t.Context())
 	code := make(chan int, 1)
 	go func() {
 		env := cli.Env{LookupEnv: lookup, Stdin: stdin, Stdout: stdout, Stderr: &stderr, Network: s.world.Network()}
-		code <- cli.Run(s.t.Context(), env, append([]string{"mcp"}, args...))
+		code <- cli.Run(ctx, env, append([]string{"mcp"}, args...))
 		_, _ = stdin.Close(), stdout.Close()
 	}()
-	c := mcpClient{t: s.t, notified: &atomic.Int64{}}
+	c := mcpClient{t: s.t, notified: &atomic.Int64{}, interrupt: interrupt}
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{
 		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { c.notified.Add(1) },
 	})
@@ -155,7 +158,6 @@ func TestAnAgentScansReadsMendsAndRetestsOverMCP(t *testing.T) {
 		t.Errorf("coverage is %s and %s", summary.text, skipped.text)
 	}
 	harness.Eventually(t, "a notification of progress", func() bool { return agent.notified.Load() > 0 })
-	t.Log(scanned.text, detail.text, summary.text, skipped.text)
 }
 
 func TestAnAgentCannotWidenItsSettingsOverMCP(t *testing.T) {
@@ -277,4 +279,25 @@ func TestMCPCancelsItsScansWhenTheClientLeaves(t *testing.T) {
 	}
 	agent.leave()
 	s.run("scans", "status", first, "--data", data).exits(0, "cancelled")
+}
+
+func TestAnInterruptEndsAWaitingCallOverMCP(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
+	s, site, data := newShell(t), harness.Site(t, bookshop.Options{}), t.TempDir()
+	agent := s.mcp(site.URL, "--rate", "1", "--data", data)
+	id := agent.call("start_scan", `{}`).ScanID
+	answered := make(chan bool)
+	go func() {
+		params := &sdk.CallToolParams{Name: "get_scan", Arguments: json.RawMessage(fmt.Sprintf(`{"scan_id": %q}`, id))}
+		params.SetProgressToken(id)
+		result, err := agent.session.CallTool(t.Context(), params)
+		answered <- err == nil && !result.IsError
+	}()
+	harness.Eventually(t, "the call to wait", func() bool { return agent.notified.Load() > 0 })
+	if agent.interrupt(); <-answered {
+		t.Error("the call waited to its end")
+	}
+	agent.leave()
+	s.run("scans", "status", id, "--data", data).exits(0, "cancelled")
 }

@@ -30,6 +30,8 @@ var instructions string
 type server struct {
 	client   client.Client
 	settings Settings
+	// lifetime ends the calls that still wait, which the SDK would let finish.
+	lifetime context.Context
 
 	mu sync.Mutex
 	// started holds the ids of the scans that this server started.
@@ -38,7 +40,7 @@ type server struct {
 
 // Serve answers one client until its input or ctx ends. It then cancels the scans that it started, and waits while they clean up.
 func Serve(ctx context.Context, api *client.Client, settings Settings, in io.ReadCloser, out io.Writer) error {
-	s := &server{client: *api, settings: settings}
+	s := &server{client: *api, settings: settings, lifetime: ctx}
 	tools := sdk.NewServer(&sdk.Implementation{Name: "assay", Version: platform.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
 
@@ -82,6 +84,9 @@ func addTool[In, Out any](s *server, to *sdk.Server, name string, hints *sdk.Too
 	handle func(call, In) (Out, error)) {
 	tool := &sdk.Tool{Name: name, Description: description + " " + untrustedNotice, Annotations: hints}
 	sdk.AddTool(to, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.lifetime, cancel)()
 		out, err := handle(s.newCall(ctx, request), in)
 		if err != nil {
 			return nil, out, explain(err)
