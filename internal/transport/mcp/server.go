@@ -47,7 +47,7 @@ func Serve(ctx context.Context, api *client.Client, settings Settings, in io.Rea
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
 	sends := &sdk.ToolAnnotations{DestructiveHint: new(settings.liftsWritePolicy())}
 	addTool(s, tools, "start_scan", sends, "Start a security scan, and return at once. "+settings.describeTarget(), call.startScan)
-	addTool(s, tools, "get_scan", reads, "Wait for a scan to end, and give its progress, its count of findings and its warnings.", call.getScan)
+	addTool(s, tools, "get_scan", reads, "Wait for a scan to end, and give its progress, counts and warnings.", call.getScan)
 	addTool(s, tools, "cancel_scan", &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true},
 		"Cancel a scan that start_scan started. Its findings so far are kept.", call.cancelScan)
 	addTool(s, tools, "list_findings", reads, "List a scan's findings, or the flaws that are open now, the gravest first.", call.listFindings)
