@@ -37,6 +37,13 @@ func (s *Scan) Findings() []outcome.Finding {
 	return append([]outcome.Finding{}, s.state.Findings...)
 }
 
+// Unconfirmed lists the replayed deviations from rules that no user vouches for. None of them is a finding.
+func (s *Scan) Unconfirmed() []outcome.Unconfirmed {
+	s.runner.Lock()
+	defer s.runner.Unlock()
+	return s.validation.Unconfirmed()
+}
+
 // Retests lists the results for recalled findings so far. The list only grows,
 // holds each key once, and a result does not change after it has appeared. When
 // validation has ended, every recalled key has one.

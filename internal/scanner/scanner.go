@@ -123,6 +123,7 @@ func assemble(cfg spec.Scan, env Env, checkpoint []byte, spent Spent) (*Scan, er
 	team, err := agent.Open(agent.Config{
 		Model: env.Model, Allowance: env.Allowance, Mode: cfg.Mode, Plan: target.Plan, Redactor: target.Gate.Redactor(),
 		Budget: cmp.Or(cfg.Limits.MaxModelTokens, cfg.Mode.MaxModelTokens()), Spent: spent.ModelTokens,
+		Rules: cfg.Rules, Confirmed: cfg.Confirmed, Rejected: cfg.Rejected,
 	}, saved.Agents)
 	if err != nil {
 		return nil, fmt.Errorf("scanner: %w", err)

@@ -11,7 +11,7 @@ import (
 var (
 	crawlCaps     = gate.Caps{PerForm: 4, InAll: 30}
 	discoveryCaps = gate.Caps{PerForm: 11, InAll: 55}
-	agentCaps     = gate.Caps{PerForm: 13, InAll: 65}
+	agentCaps     = gate.Caps{PerForm: 15, InAll: 70}
 	storedCaps    = gate.Caps{PerForm: 15, InAll: 78}
 	wholeCaps     = gate.Caps{PerForm: gate.MaxRecordsPerForm, InAll: gate.MaxRecords}
 )
@@ -21,7 +21,7 @@ var (
 // has had most of the phase, and whatever they leave of their share goes back to that work.
 func (s *Scan) work(name spec.Phase) phase.Work {
 	var work phase.Work
-	var withAgents []phase.Stage
+	var first, withAgents []phase.Stage
 	switch name {
 	case spec.Reconnaissance:
 		withAgents = []phase.Stage{
@@ -34,10 +34,13 @@ func (s *Scan) work(name spec.Phase) phase.Work {
 			s.discovery.Plan()
 		}
 	case spec.Discovery:
-		withAgents = []phase.Stage{
-			beforeAgents(0.56, discoveryCaps, s.discovery.Pending),
-			s.agents.Stage(0.68, agentCaps, agent.Specialists...),
+		if s.agents.On() || s.agents.HasTests() {
+			first = []phase.Stage{beforeAgents(0.56, discoveryCaps, s.discovery.Pending)}
 		}
+		if s.agents.HasTests() {
+			first = append(first, s.agents.TestStage(0.66, agentCaps))
+		}
+		withAgents = []phase.Stage{s.agents.Stage(0.68, agentCaps, agent.Specialists...)}
 		work.Stages = []phase.Stage{
 			{Share: 0.72, Extension: s.extension(0.95, s.costAfterProbes), Caps: discoveryCaps, Pending: s.discovery.Pending,
 				CutShort: func() {}},
@@ -60,8 +63,9 @@ func (s *Scan) work(name spec.Phase) phase.Work {
 		work.Finish = s.validation.Finish
 	}
 	if s.agents.On() {
-		work.Stages = append(withAgents, work.Stages...)
+		first = append(first, withAgents...)
 	}
+	work.Stages = append(first, work.Stages...)
 	return work
 }
 

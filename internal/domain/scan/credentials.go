@@ -54,8 +54,9 @@ func (r *Request) normaliseUsers() (err error) {
 	for i := range r.Identities {
 		identity, field := &r.Identities[i], fmt.Sprintf("identities[%d]", i)
 		identity.Name = strings.TrimSpace(identity.Name)
-		identity.Role, err = problem.Choose(field+".role", identity.Role, spec.RoleUser, spec.Roles)
-		switch err = problem.First(err, problem.CheckLabel(field+".name", identity.Name, 60)); {
+		identity.Role = spec.RoleNamed(string(identity.Role))
+		err = problem.First(problem.CheckLabel(field+".role", string(identity.Role), 60), problem.CheckLabel(field+".name", identity.Name, 60))
+		switch {
 		case err != nil:
 			return err
 		case identity.Name == "":

@@ -108,9 +108,13 @@ var entries = []Entry{
 	{Configuration, "security_headers", "referrer-policy"},
 
 	{BusinessLogic, "business_logic", "logic-other-user"},
+	{BusinessLogic, "business_logic", "logic-own-record"},
+	{BusinessLogic, "business_logic", "logic-forbidden-field"},
 	{BusinessLogic, "business_logic", "logic-tampered-value"},
 	{BusinessLogic, "business_logic", "logic-out-of-range"},
 	{BusinessLogic, "business_logic", "logic-skipped-step"},
 	{BusinessLogic, "business_logic", "logic-repeated-step"},
 	{BusinessLogic, "business_logic", "logic-late-step"},
+	{BusinessLogic, "business_logic", "logic-total-limit"},
+	{BusinessLogic, "business_logic", "logic-concurrent-requests"},
 }

@@ -61,6 +61,8 @@ type Finding struct {
 	Proof       Proof       `json:"proof"`
 	// Source is nil unless the application showed where the probe failed.
 	Source *Source `json:"source,omitempty"`
+	// Rule is set for a flaw of business logic.
+	Rule *BrokenRule `json:"rule,omitempty"`
 	// ModelAdvice stands beside Impact and Remediation, and never replaces them.
 	ModelAdvice *ModelAdvice `json:"model_advice,omitempty"`
 }

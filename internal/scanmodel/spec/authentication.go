@@ -1,6 +1,10 @@
 package spec
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
 
 // AuthType names a way of presenting credentials.
 type AuthType string
@@ -68,8 +72,11 @@ const (
 	RoleAdmin Role = "admin"
 )
 
-// Roles lists every role.
-var Roles = []Role{RoleUser, RoleAdmin}
+// RoleNamed gives the canonical form of a role, which may be the application's own name for one.
+func RoleNamed(name string) Role { return Role(cmp.Or(strings.ToLower(strings.TrimSpace(name)), string(RoleUser))) }
+
+// IsOrdinary reports whether the role is known to have no wider rights. An application's own may have any.
+func (r Role) IsOrdinary() bool { return r == RoleUser || r == "" }
 
 // The names of the two users that are not among a scan's identities.
 const (
@@ -82,6 +89,6 @@ const (
 // Identity is a further user of the target.
 type Identity struct {
 	Name           string         `json:"name" doc:"Shown in the surface and in findings."`
-	Role           Role           `json:"role,omitempty" enum:"user,admin" default:"user"`
+	Role           Role           `json:"role,omitempty" default:"user" doc:"user, admin, or the application's own name for a role, such as manager."`
 	Authentication Authentication `json:"authentication"`
 }

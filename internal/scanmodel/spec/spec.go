@@ -188,6 +188,10 @@ type Scan struct {
 	DryRun       bool
 	Limits       Limits
 	Instructions string
+	// Rules are those that a user typed, and Confirmed those that one confirmed after an earlier scan. Both are normalised.
+	Rules, Confirmed []Rule
+	// Rejected are those that a user has said to be no rules of the application.
+	Rejected []Rule
 	// HiddenFromModel is set when the target's owner lets no model see it.
 	HiddenFromModel bool
 }

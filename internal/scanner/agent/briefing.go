@@ -2,6 +2,7 @@ package agent
 
 import (
 	"embed"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,7 +81,6 @@ func (p *briefing) describeScan(env check.Env) {
 
 func (t *Team) describePlan(p *briefing) {
 	plan := t.cfg.Plan
-	p.section("What the owner says of the application", plan.Context...)
 	p.section("Limited to", plan.Only...)
 	p.section("Focus", plan.Focus...)
 	p.section("Excluded", slices.Concat(plan.Exclusions, plan.NotUnderstood)...)
@@ -95,7 +95,23 @@ func (t *Team) describePlan(p *briefing) {
 	for _, workflow := range plan.Workflows {
 		p.section("Workflow: "+workflow.Name, numbered(workflow.Steps)...)
 	}
-	p.section("Rules", numbered(plan.Rules)...)
+	p.section("The owner's sentences", numbered(t.sentences())...)
+	var untested, settled []string
+	for _, rule := range t.state.Rules {
+		typed := rule.Rule.Rule
+		typed.Test = nil
+		fields, _ := json.Marshal(typed) // Its raw values were decoded from JSON.
+		if rule.IsTested() || rule.Status == outcome.RuleHeld {
+			settled = append(settled, strings.TrimSpace(rule.Statement+" "+typed.Text))
+		} else {
+			untested = append(untested, fmt.Sprintf("%s: %s %s", rule.ID, fields, rule.Reason))
+		}
+	}
+	for _, rule := range t.cfg.Rejected {
+		settled = append(settled, rule.Statement()+" The owner says that this is no rule.")
+	}
+	p.section("Typed rules to test, by rule_id", untested...)
+	p.section("Rules that need no further test", settled...)
 }
 
 func (p *briefing) describeFlaws(checkIDs []string) {

@@ -57,13 +57,6 @@ func (t *Team) Usage() outcome.ModelUsage {
 	return usage
 }
 
-// Tested reports whether a sequence has shown the rule to hold, or to be broken.
-func (t *Team) Tested(rule string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.state.Tested[t.cfg.Redactor.Secrets(rule)]
-}
-
 // Leads lists what agents suspected and could not prove.
 func (t *Team) Leads() []outcome.Lead {
 	t.mu.Lock()

@@ -32,7 +32,7 @@ type remit struct {
 	tools []string
 }
 
-var testingTools = []string{listRoutes, send, browse, proposeCheck, proposeSequence, noteLead}
+var testingTools = []string{listRoutes, send, browse, proposeCheck, testRule, noteLead}
 
 var remits = map[Role]remit{
 	Explorer:       {0.2, []string{listRoutes, send, browse}},

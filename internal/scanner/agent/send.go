@@ -10,6 +10,7 @@ import (
 	"assay/internal/scanner/crawl"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/placeholder"
+	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/sanitize"
 )
 
@@ -18,37 +19,68 @@ const mostGuesses = 3
 
 // admit builds a request that a model wrote, and has the gate judge it before its values are validated.
 func (u *toolCall) admit(request validate.Request) (endpoint.Template, error) {
+	t, err := u.build(request)
+	if err != nil {
+		return t, err
+	}
+	as, sample := u.sample(t)
+	if refusal := as.Decline(sample); refusal != nil {
+		return t, refusal
+	}
+	return t, u.checkValues(t)
+}
+
+func (u *toolCall) build(request validate.Request) (endpoint.Template, error) {
 	if request.As == u.Env.User.Name {
 		request.As = ""
 	}
-	as, known := u.Env.As(request.As)
-	if !known && request.As != "" && request.As != spec.Anonymous {
+	if _, known := u.Env.As(request.As); !known && request.As != "" && request.As != spec.Anonymous {
 		return endpoint.Template{}, invalidf("there is no user %.60q", request.As)
 	}
-	templates := u.templates()
-	t, err := request.Template(u.Env.Target, templates)
+	t, err := request.Template(u.Env.Target, u.templates())
 	if err != nil {
 		return t, invalid{err}
 	}
-	if refusal := as.User.Gate.Decline(t.Request()); refusal != nil {
-		return t, refusal
+	return validate.Marked(t, u.givenValues(t)), nil
+}
+
+func (u *toolCall) checkValues(t endpoint.Template) error {
+	if err := validate.Values(t, u.givenValues(t)); err != nil {
+		return invalid{err}
 	}
-	given := u.givenValues(t, templates)
-	if err := validate.Values(t, given); err != nil {
-		return t, invalid{err}
+	return nil
+}
+
+// sampleID stands for a value that a step has yet to save.
+const sampleID = "1"
+
+// sample gives a request as it will be once its placeholders are filled, and the gate that will judge it.
+func (u *toolCall) sample(t endpoint.Template) (*gate.Gate, endpoint.Request) {
+	values := map[string]placeholder.Value{placeholder.Fresh: {Text: u.Env.FreshMarker()}}
+	for _, name := range placeholder.Names(t) {
+		if name != placeholder.Fresh {
+			values[name] = placeholder.Value{Text: sampleID}
+		}
 	}
-	return validate.Marked(t, given), nil
+	filled, _ := placeholder.Fill(t, values, nil) // Every name has a value.
+	as, _ := u.Env.As(t.As)
+	return as.User.Gate, filled.Request()
+}
+
+// namesSaved reports whether a request holds a value that an earlier one saves.
+func namesSaved(t endpoint.Template) bool {
+	return slices.ContainsFunc(placeholder.Names(t), func(name string) bool { return placeholder.CanSave(name) && name != placeholder.Nth })
 }
 
 // givenValues are those that the user's test data and the application's own forms hold.
-func (u *toolCall) givenValues(t endpoint.Template, known []endpoint.Template) []string {
+func (u *toolCall) givenValues(t endpoint.Template) []string {
 	var values []string
 	for _, datum := range u.Env.TestData {
 		if !datum.Secret {
 			values = append(values, datum.Value)
 		}
 	}
-	for _, other := range known {
+	for _, other := range u.templates() {
 		if other.RouteKey() == t.RouteKey() {
 			for _, in := range other.Parameters() {
 				values = append(values, other.Value(in))

@@ -26,6 +26,8 @@ type Config struct {
 	// Budget is the scan's, in tokens, and Spent what is known to be used of it.
 	Budget, Spent int
 	Plan          spec.Plan
+	// Rules, Confirmed and Rejected are as in spec.Scan.
+	Rules, Confirmed, Rejected []spec.Rule
 	Redactor      *redact.Redactor
 }
 
@@ -50,8 +52,7 @@ type state struct {
 	Requested map[string]bool `json:"requested"`
 	// Guesses counts the requests that could have been failed logins.
 	Guesses int `json:"guesses,omitempty"`
-	// Tested has the rules that a sequence has shown to hold or to be broken.
-	Tested     map[string]bool                `json:"tested"`
+	Rules []*Rule `json:"rules,omitempty"`
 	Leads      map[string]outcome.Lead        `json:"leads"`
 	Advice     map[string]outcome.ModelAdvice `json:"advice"`
 	Transcript transcript                     `json:"transcript"`
@@ -72,7 +73,7 @@ type run struct {
 // Open makes a team, or resumes it from what Save gave.
 func Open(cfg Config, saved json.RawMessage) (*Team, error) {
 	t := &Team{cfg: cfg, pause: time.Second, state: state{
-		Window: largestWindow, Requested: map[string]bool{}, Tested: map[string]bool{},
+		Window: largestWindow, Requested: map[string]bool{},
 		Leads: map[string]outcome.Lead{}, Advice: map[string]outcome.ModelAdvice{},
 	}}
 	if len(saved) > 0 {
@@ -81,6 +82,7 @@ func Open(cfg Config, saved json.RawMessage) (*Team, error) {
 		}
 	}
 	t.state.Usage.TotalTokens = max(t.state.Usage.TotalTokens, cfg.Spent)
+	t.addGivenRules()
 	return t, nil
 }
 
@@ -108,6 +110,7 @@ type Workspace struct {
 // Additions are what an action adds to the scan.
 type Additions struct {
 	Candidates []check.Candidate
+	Proposals []check.Proposal
 	Pages      []crawl.Page
 }
 

@@ -23,7 +23,7 @@ const (
 	send            = "send"
 	browse          = "browse"
 	proposeCheck    = "propose_check"
-	proposeSequence = "propose_sequence"
+	testRule = "test_rule"
 	noteLead        = "note_lead"
 	advise          = "advise"
 )
@@ -72,6 +72,8 @@ type toolCall struct {
 	additions Additions
 	// proposed is set once a proof has been put forward.
 	proposed bool
+	// tested is the rule whose test was run, with the result.
+	tested *Rule
 }
 
 // invalid is the error of a call that the model should not have made as it did.
@@ -85,11 +87,8 @@ func (t *Team) useTool(r *run, workspace Workspace) Action {
 	return Action{UsesTarget: true, Run: func(ctx context.Context) (func() Additions, error) {
 		u := &toolCall{Team: t, Workspace: workspace}
 		text, err := u.dispatch(ctx, call, offered)
-		switch {
-		case err != nil && ctx.Err() != nil:
-			return nil, context.Cause(ctx)
-		case errors.Is(err, gate.ErrBudgetSpent):
-			return nil, err
+		if stop := interruption(ctx, err); stop != nil {
+			return nil, stop
 		}
 		result := model.Result{CallID: call.ID}
 		if err != nil {
@@ -105,12 +104,26 @@ func (t *Team) useTool(r *run, workspace Workspace) Action {
 			if u.proposed {
 				r.Proposals++
 			}
+			if u.tested != nil {
+				t.keep(*u.tested)
+			}
 			if r.Results = append(r.Results, result); len(r.Results) == len(calls) {
 				t.closeTurn(r)
 			}
 			return u.additions
 		}, nil
 	}}
+}
+
+// interruption gives the error that leaves an action pending, or nil.
+func interruption(ctx context.Context, err error) error {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, gate.ErrBudgetSpent):
+		return err
+	}
+	return nil
 }
 
 func (t *Team) sanitized(text string) string { return sanitize.Text(t.cfg.Redactor, text) }
@@ -137,8 +150,8 @@ func (u *toolCall) dispatch(ctx context.Context, call model.Call, offered []mode
 		return with(ctx, call, u.browse)
 	case proposeCheck:
 		return with(ctx, call, u.proposeCheck)
-	case proposeSequence:
-		return with(ctx, call, u.proposeSequence)
+	case testRule:
+		return with(ctx, call, u.testRule)
 	case noteLead:
 		return with(ctx, call, u.noteLead)
 	default:

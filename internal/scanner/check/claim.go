@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/lexicon"
 	"assay/internal/scanner/page/password"
@@ -137,6 +138,8 @@ type Attempt struct {
 	CurlLimit string
 	// SentAs names the attacker, where the kind chooses among the scan's users.
 	SentAs string
+	// Rule is set by a check of business logic.
+	Rule *outcome.BrokenRule
 }
 
 // Excerpt says how much of a reply's body a finding may keep.

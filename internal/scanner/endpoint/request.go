@@ -48,6 +48,8 @@ type Request struct {
 	Wizard *Wizard
 	// UsedAt is a page that uses what the request stores. The gate then gives that page's reply.
 	UsedAt string
+	// Barrier is shared by writes that must overlap.
+	Barrier *Barrier `json:"-"`
 }
 
 // Plain gives the request that a probe was derived from, or else r.

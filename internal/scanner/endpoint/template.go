@@ -196,6 +196,18 @@ func (t Template) Origin() string {
 // Path gives the path of the template's URL, as written.
 func (t Template) Path() string { return splitURL(t.URL).path }
 
+// Named finds an input by its name. It takes a JSON field by its pointer, or failing that by the end of that.
+func Named(inputs []Input, name string) (Input, bool) {
+	i := slices.IndexFunc(inputs, func(in Input) bool { return strings.TrimPrefix(in.Name, "/") == strings.TrimPrefix(name, "/") })
+	if i < 0 {
+		i = slices.IndexFunc(inputs, func(in Input) bool { return strings.HasSuffix(in.Name, "/"+name) })
+	}
+	if i < 0 || name == "" {
+		return Input{}, false
+	}
+	return inputs[i], true
+}
+
 // RouteKey is shared by the requests to one route.
 func (t Template) RouteKey() string { return t.Method + " " + t.Origin() + t.Route }
 

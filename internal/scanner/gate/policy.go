@@ -58,7 +58,7 @@ func (p policy) hold(j Judgement, lifted, asAdministrator bool) *RefusedError {
 	case p.writes != spec.WritesCareful:
 		return held(j.Evidence + ", and writes is none")
 	case asAdministrator && j.Effect == outcome.Create:
-		return held("it would add something with an administrator's rights")
+		return held("it would add something with more than an ordinary user's rights")
 	}
 	if p.dryRun {
 		return &RefusedError{Rule: RuleWrites, Reason: "a dry run only reads, though a scan would send it", wouldSend: j.Effect}

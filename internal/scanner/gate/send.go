@@ -143,6 +143,9 @@ func (g *Gate) sendOnce(ctx context.Context, req endpoint.Request, a *admission)
 		release(nil)
 		return nil, err
 	}
+	if req.Barrier != nil {
+		req.Barrier.Wait(ctx)
+	}
 	header, credentials := g.fullHeader(req, u)
 	writesDone := g.writesDone.Load()
 	if a.Effect == outcome.Create || a.Effect == outcome.Change {

@@ -22,7 +22,7 @@ type writeOrder struct {
 // sendInOrder sends a write again, alone, if it failed beside another. When that mends it, all later writes go alone.
 // Those of the careful policy always do: they are few, and one that has perhaps acted must not be repeated.
 func (g *Gate) sendInOrder(ctx context.Context, req endpoint.Request, a *admission) (*endpoint.Response, error) {
-	if isSafe(req.Method) || a.Effect == outcome.Query || a.Effect == outcome.Read {
+	if isSafe(req.Method) || a.Effect == outcome.Query || a.Effect == outcome.Read || req.Barrier != nil {
 		return g.sendInWindow(ctx, req, a)
 	}
 	order, failed := &g.writeOrder, false

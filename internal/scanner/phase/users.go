@@ -61,7 +61,7 @@ func (t *Target) AddUsers(port browser.Port, own SavedUser, others map[string]Sa
 	primary := add(spec.Primary, spec.RoleUser, t.Gate, t.Config.Authentication, own)
 	for _, id := range t.Config.Identities {
 		as := t.Gate.As
-		if id.Role == spec.RoleAdmin {
+		if !id.Role.IsOrdinary() {
 			as = t.Gate.AsAdministrator
 		}
 		add(id.Name, id.Role, as(t.Gate.NewSession(&id.Authentication)), &id.Authentication, others[id.Name])

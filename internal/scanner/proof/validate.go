@@ -74,6 +74,7 @@ func (p Prover) finding(ctx context.Context, id check.Identity, places []string,
 		Confidence: outcome.Proven,
 		Evidence:   r.evidence(verdict.attempt),
 		Source:     r.source(verdict.attempt),
+		Rule:       r.rule(verdict.attempt.Rule),
 		Proof: outcome.Proof{
 			Kind: verdict.kind.Name, Version: verdict.kind.Version,
 			Params: stored.Encode(),

@@ -25,27 +25,15 @@ import (
 
 const maxRequestBytes = 8 << 10
 
-// Request is a request as a model writes it. Its texts may hold {{placeholders}}.
-type Request struct {
-	As     string `json:"as"`
-	Method string `json:"method"`
-	// URL may be a path of the target.
-	URL string `json:"url"`
-	// Form holds strings, numbers and booleans. At most one of Form and JSON is set.
-	Form map[string]json.RawMessage `json:"form"`
-	JSON json.RawMessage            `json:"json"`
-	// FormPage serves the anti-forgery tokens that {{token}} stands for.
-	FormPage string `json:"form_page"`
-}
-
-var methods = []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+// Request is a request as a model or a rule's test writes it.
+type Request spec.TestRequest
 
 // Template builds the request. Where one of known has its method and route, it
 // lends its label, its headers and the source of its tokens. The error is written for the model.
 func (r Request) Template(target string, known []endpoint.Template) (endpoint.Template, error) {
 	t := endpoint.Template{Method: strings.ToUpper(cmp.Or(strings.TrimSpace(r.Method), http.MethodGet)), As: r.As, Header: http.Header{}}
-	if !slices.Contains(methods, t.Method) {
-		return t, fmt.Errorf("method must be one of %s", strings.Join(methods, ", "))
+	if !slices.Contains(spec.RuleMethods, t.Method) {
+		return t, fmt.Errorf("method must be one of %s", strings.Join(spec.RuleMethods, ", "))
 	}
 	var err error
 	if t.URL, err = Resolve(target, r.URL); err != nil {

@@ -1,86 +1,70 @@
 package logic
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"assay/internal/scanner/lexicon"
+	"assay/internal/scanmodel/spec"
 )
 
 // bounds are inclusive.
 type bounds struct{ least, most float64 }
 
-func (b bounds) hold(value float64) bool { return b.least <= value && value <= b.most }
+func (b bounds) hold(value float64) bool { return b.least-cent <= value && value <= b.most+cent }
 
-// beyondDoubt moves the bounds out to the first values that neither rounding nor a sum in cents would bring within them.
-func (b bounds) beyondDoubt(mayBeCents bool) bounds {
-	if mayBeCents && b.most > 0 {
-		b.most *= 100
+// bounds gives the rule's limits as they are now, which for one that the application shows takes a request.
+func (r *run) bounds(ctx context.Context, s Sequence) (b bounds, err error) {
+	if b.least, err = r.limit(ctx, s, s.Rule.Min, s.Rule.MinFrom, math.Inf(-1)); err == nil {
+		b.most, err = r.limit(ctx, s, s.Rule.Max, s.Rule.MaxFrom, math.Inf(1))
 	}
-	return bounds{b.least - 1, b.most + 1}
+	return b, err
 }
 
-func (b bounds) reachedBy(value float64) bool { return value <= b.least || value >= b.most }
-
-var (
-	between = lexicon.MustPattern("checks", "rule_between")
-	atLeast = lexicon.MustPattern("checks", "rule_at_least")
-	atMost  = lexicon.MustPattern("checks", "rule_at_most")
-	above   = lexicon.MustPattern("checks", "rule_above")
-	below   = lexicon.MustPattern("checks", "rule_below")
-	demands = lexicon.MustPattern("checks", "rule_demands")
-)
-
-// readBounds takes "more than 5" to allow 5 itself, so that no doubtful value counts as a breach.
-func readBounds(rule string) (parsedRule, error) {
-	rule = strings.ReplaceAll(rule, "non-negative", "at least 0")
-	b, denies := bounds{math.Inf(-1), math.Inf(1)}, negated.MatchString(rule)
-	limit := func(pattern *regexp.Regexp, side *float64) {
-		if m := pattern.FindStringSubmatch(rule); m != nil {
-			*side = numberIn(m[1])
-		}
+func (r *run) limit(ctx context.Context, s Sequence, fixed *float64, shown *spec.RuleLimit, none float64) (float64, error) {
+	if fixed != nil {
+		return *fixed, nil
+	} else if shown == nil {
+		return none, nil
 	}
-	if denies {
-		limit(above, &b.most)
-		limit(below, &b.least)
-	} else {
-		if demands.MatchString(rule) {
-			limit(above, &b.least)
-			limit(below, &b.most)
-		}
-		limit(atLeast, &b.least)
-		limit(atMost, &b.most)
-		if m := between.FindStringSubmatch(rule); m != nil {
-			b = bounds{numberIn(m[1]), numberIn(m[2])}
-		}
+	if s.Watch = shown.Value; shown.Route != "" {
+		s.Observe = s.Limit
 	}
-	unbounded := math.IsInf(b.least, 0) && math.IsInf(b.most, 0)
-	// The limited value is named before the modal, or else just after the number, as in "at most 5 tickets".
-	var named stems
-	if at := modal.FindStringIndex(rule); at != nil {
-		named = content(rule[:at[0]])
+	seen, err := r.observe(ctx, s)
+	if err == nil && !seen.isNumber {
+		err = unproved("%s %s shows no number at %.60q, the rule's limit", s.Observe.Method, s.Observe.Route, shown.Value)
 	}
-	if m := counted.FindStringSubmatch(rule); len(named) == 0 && m != nil {
-		named = content(m[1])
-	}
-	if unbounded || b.least > b.most || qualified.MatchString(rule) || len(named) == 0 {
-		return parsedRule{}, errOtherRule
-	}
-	return parsedRule{guarded: clause{thing: named[len(named)-1]}, bounds: b}, nil
+	return seen.number * cmp.Or(shown.Times, 1), err
 }
 
-var (
-	counted = lexicon.MustPattern("checks", "rule_counted")
-	one     = lexicon.MustPattern("checks", "rule_one")
-)
+// cent allows for a sum that is rounded.
+const cent = 0.011
 
-// numberIn reads what number matched. Nothing, as for "negative", is zero.
+func near(a, b float64) bool { return math.Abs(a-b) < cent }
+
+var plainNumber = regexp.MustCompile(`^-?\d{1,12}(?:\.\d{1,4})?$`)
+
+// isAmount reports whether an effect can be in proportion to a value.
+func isAmount(text string) bool { return plainNumber.MatchString(text) && numberIn(text) != 0 }
+
+// numberIn gives 0 for a text that is no number.
 func numberIn(text string) float64 {
-	if one.MatchString(text) {
-		return 1
+	value, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+	if err != nil || math.IsNaN(value) {
+		return 0
 	}
-	value, _ := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
 	return value
+}
+
+func textOf(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+
+// lawfulAmount gives the number in Field.
+func (s Sequence) lawfulAmount() (float64, error) {
+	if text := s.holder().Value(s.Field); isAmount(text) {
+		return numberIn(text), nil
+	}
+	return 0, unproved("the field %.60q must hold a lawful number that is not 0", s.Field.Name)
 }

@@ -2,256 +2,239 @@ package logic
 
 import (
 	"cmp"
-	"math"
-	"net/http"
-	"regexp"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/checks/access/authorization"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/endpoint/placeholder"
-	"assay/internal/scanner/lexicon"
 )
 
-// fitted is a sequence that its rule forbids, if the attempt bears out what it says.
-type fitted struct {
-	Sequence
-	parsedRule
-	// byField is set when only Field ties the action to the rule, so the attempt must show that the field matters.
-	byField bool
-	// limitsState is set when the bounds are those of the watched value, and not of Field.
-	limitsState bool
-}
+var errNoRecord = Unproved("the action must work on a record that a step of setup creates and saves, or create and save one itself, " +
+	"so that each run begins afresh")
 
-// bookkeeping matches the values that a refused request changes too.
-var bookkeeping = stemList("bookkeeping")
-
-// fit holds a sequence against its rule. It sends nothing.
-func fit(env check.Env, s Sequence) (f fitted, err error) {
-	f.Sequence = s
-	if err := s.checkShape(); err != nil {
-		return f, err
+// deviations holds a lawful sequence against the fields of its rule, and gives it with each deviation that the rule forbids. It sends nothing.
+func (s Sequence) deviations(env check.Env) ([]Sequence, error) {
+	if !isOn(s.Rule.Route, s.Action.Template) {
+		return nil, unproved("the action must be a request of the rule's route, %s", s.Rule.Route)
 	}
-	if err := f.fitDeviation(env); err != nil {
-		return f, err
+	if len(s.Each) > 0 && s.Rule.Per != spec.PerUser {
+		return nil, unproved("each is only for a count or total per user: move its requests to setup")
 	}
-	if missing := subjects(normal(s.Rule)).without(f.vocabulary(env)); len(missing) > 0 {
-		return f,
-			unproved("the rule also speaks of %q, which no path, field or test datum of the sequence names, so it may not apply here", missing[0])
+	if err := cmp.Or(s.findStep(), s.checkConditions(), s.checkLimitRequest()); err != nil {
+		return nil, err
 	}
-	return f, nil
-}
-
-// denial matches the values by which a field such as "private" says the opposite of its name.
-var denial = lexicon.MustPattern("checks", "false_value")
-
-// vocabulary gives the words that the sequence is known by.
-func (f *fitted) vocabulary(env check.Env) stems {
-	words := slices.Concat(stemsOf(f.Watch), f.origins(env), stemsOf(f.Action.Value(f.Field)), actionWords(f.Action))
-	for _, step := range append(slices.Clone(f.Setup), Step{Template: f.Action}, Step{Template: f.Observe}) {
-		words = append(words, stemsOf(step.Route)...)
-		for _, in := range step.Parameters() {
-			if !denial.MatchString(step.Value(in)) {
-				words = append(words, stemsOf(in.Name)...)
-			}
+	switch s.Rule.Kind {
+	case spec.RuleCount:
+		return s.repetitions(Repeat)
+	case spec.RuleTotal:
+		return s.repetitions(OverTotal)
+	case spec.RuleRange, spec.RuleBalance:
+		return s.pastLimits()
+	case spec.RuleServerSets:
+		return s.chosenByClient()
+	case spec.RuleAfter:
+		return s.as(Skip), nil
+	case spec.RuleNotAfter:
+		if s.creates() {
+			return nil, unproved("observe must show the record that the step closes, and watch a value there that the action changes")
 		}
-	}
-	return words
-}
-
-func (f *fitted) fitDeviation(env check.Env) (err error) {
-	rule := normal(f.Rule)
-	switch f.Deviation {
-	case Repeat:
-		if f.parsedRule, err = readOnce(rule); err == nil {
-			return f.fitRepeat(env)
-		}
-	case Skip, Late:
-		var needs bool
-		if f.parsedRule, needs, err = readOrder(rule); err == nil && needs == (f.Deviation == Skip) {
-			return f.fitOrder(env)
-		}
-	case OutOfRange:
-		if f.parsedRule, err = readBounds(rule); err == nil {
-			return f.fitNumber()
-		}
-	case Tamper:
-		if f.parsedRule, err = readFixedValue(rule); err == nil {
-			return f.fitNumber()
-		}
-	case OtherUser:
-		if f.parsedRule, err = readWho(rule); err == nil {
-			return f.fitUsers(env)
-		}
+		return s.as(Late), nil
+	case spec.RuleNotOwn:
+		return s.as(OwnRecord), s.checkTwoUsers()
 	default:
-		return unproved("the deviation %.40q is unknown", f.Deviation)
+		return s.as(OtherUser), s.checkOther(env)
 	}
-	return unproved("the rule's words do not plainly forbid the deviation %s", f.Deviation)
 }
 
-func (s Sequence) onlyReads() bool {
-	return s.Deviation == OtherUser && !s.Action.MayWrite() && s.Watch == ""
+func (s Sequence) as(deviations ...Deviation) (sequences []Sequence) {
+	for _, s.Deviation = range deviations {
+		sequences = append(sequences, s)
+	}
+	return sequences
 }
 
-func (s Sequence) checkShape() error {
-	switch {
-	case len(s.Setup) > MaxSetup:
-		return unproved("setup can have at most %d steps", MaxSetup)
-	case s.Step < 0 || s.Step > len(s.Setup):
-		return unproved("step must be the number of one of the %d steps of setup", len(s.Setup))
-	case s.Field != endpoint.Input{} && !slices.Contains(s.Action.Parameters(), s.Field):
-		return unproved("the action has no field %.60q", s.Field.Name)
-	case s.onlyReads():
+func isOn(route string, t endpoint.Template) bool { return spec.OnRoute(route, t.Method, t.URL) }
+
+func (s *Sequence) findStep() error {
+	if s.Rule.Step == "" {
 		return nil
-	case s.Observe.Method != http.MethodGet || strings.TrimSpace(s.Watch) == "":
-		return unproved("observe must be a GET, and watch must locate in its reply the value that the action changes")
-	case leafName(s.Watch).meets(bookkeeping):
-		return unproved("%.60q looks like bookkeeping, which a refused request may change too: watch a balance, a total or a status", s.Watch)
+	}
+	isStep := func(step Step) bool { return isOn(s.Rule.Step, step.Template) }
+	i := slices.IndexFunc(s.Setup, isStep)
+	if i < 0 || slices.ContainsFunc(s.Setup[i+1:], isStep) {
+		return unproved("setup must have exactly one request of the rule's step, %s", s.Rule.Step)
+	}
+	s.Step = i + 1
+	shared := s.recordsOf(s.Setup[i].Template)
+	if s.Rule.Kind == spec.RuleRange {
+		shared = slices.AppendSeq(shared, maps.Keys(s.Setup[i].Save))
+	}
+	if !slices.ContainsFunc(s.records(), func(name string) bool { return slices.Contains(shared, name) }) {
+		return unproved("the step and the action must both work on one record that an earlier request of setup creates and saves")
 	}
 	return nil
 }
 
-// records names the values that the action takes from what setup created.
-func (s Sequence) records() []string {
-	return slices.DeleteFunc(placeholder.Names(s.Action), func(name string) bool {
-		return !slices.ContainsFunc(s.Setup, func(step Step) bool { return step.Save[name] != "" && step.MayWrite() })
-	})
-}
-
-var errNoRecord = Unproved("the action must work on a record that a step of setup creates and saves, so that each run begins afresh")
-
-// fitAction makes sure that the action is what the rule's guarded clause speaks of.
-func (f *fitted) fitAction(env check.Env) error {
-	does, c := actionWords(f.Action), f.guarded
-	named, valued := leafName(f.Field.Name), stemsOf(f.Action.Value(f.Field))
-	switch {
-	case c.verb != "" && does.has(c.verb):
-	case c.verb != "" && len(valued) == 1 && valued.has(c.verb):
-		f.byField = true
-	case c.verb == "" && viewing.has(c.vagueVerb) != f.onlyReads():
-		return unproved("the rule and the action do not both speak of reading, or both of changing")
-	case c.verb == "" && c.thing != "" && does.has(c.thing):
-	case c.verb == "" && using.has(c.vagueVerb) && does.meets(using) && f.origins(env).has(c.thing):
-	case c.verb == "" && c.thing != "" && named.has(c.thing) && !f.onlyReads():
-		f.byField = true
-	default:
-		return unproved("neither the end of the action's path nor its field names what the rule limits (%q)", cmp.Or(c.verb, c.thing))
+// findField requires the rule's field in the request that should hold it.
+func (s *Sequence) findField(holder endpoint.Template) error {
+	var found bool
+	if s.Field, found = endpoint.Named(holder.Parameters(), s.Rule.Field); !found && s.Rule.Field != "" {
+		return unproved("%s %s must have the rule's field %.60q, with a lawful value", holder.Method, holder.Route, s.Rule.Field)
 	}
 	return nil
 }
 
-// origins gives the words of the action's route, and of where Field's value is from: a step of setup, or the test data.
-func (f *fitted) origins(env check.Env) stems {
-	words, value := stemsOf(f.Action.Route), f.Action.Value(f.Field)
-	for _, name := range placeholder.Names(endpoint.Template{Body: value}) {
-		for _, step := range f.Setup {
-			if step.Save[name] != "" {
-				words = append(words, actionWords(step.Template)...)
+func (s Sequence) checkConditions() error {
+	requests := slices.Concat(s.Setup, s.Each, []Step{s.Action})
+	for _, name := range slices.Sorted(maps.Keys(s.Rule.When)) {
+		want := string(spec.Unquoted(s.Rule.When[name]))
+		var values []string
+		for _, step := range requests {
+			if in, found := endpoint.Named(step.Parameters(), name); found {
+				values = append(values, step.Value(in))
 			}
 		}
-	}
-	for _, datum := range env.TestData {
-		if datum.Value == value {
-			words = append(words, stemsOf(datum.Name)...)
+		if !slices.Equal(slices.Compact(values), []string{want}) {
+			return unproved("the rule applies when %s is %q: send that, and no other value, in the action or in setup", name, want)
 		}
-	}
-	return words
-}
-
-func (f *fitted) fitRepeat(env check.Env) error {
-	if err := f.fitAction(env); err != nil {
-		return err
-	}
-	// Using one coupon twice is not making two.
-	_, err := strconv.ParseFloat(f.Action.Value(f.Field), 64)
-	namesThing := f.Field != endpoint.Input{} && err != nil
-	switch usesThing := using.has(f.guarded.vagueVerb); {
-	case usesThing && namesThing:
-		f.byField = true
-	case usesThing && len(f.records()) == 0:
-		return unproved("field must name the input of the action that holds the code of what may be used once")
-	}
-	if f.Step > 0 {
-		// Many shops use a coupon up only at payment, so a second cart that takes it shows nothing.
-		return unproved("a repeat takes no step: it sends the action twice on one record")
 	}
 	return nil
 }
 
-func (f *fitted) fitOrder(env check.Env) error {
-	if f.Step == 0 {
-		return unproved("step must give the number of the step of setup that the rule speaks of")
-	}
-	for i, step := range f.Setup {
-		if isCondition := step.MayWrite() && actionWords(step.Template).meets(f.condition); isCondition != (i+1 == f.Step) {
-			return unproved("step %d of setup, and no other, must be a write whose path ends in the rule's condition (%s)",
-				f.Step, strings.Join(f.condition, ", "))
+// checkLimitRequest keeps another record's limit from passing for this one's.
+func (s Sequence) checkLimitRequest() error {
+	for _, limit := range []*spec.RuleLimit{s.Rule.MinFrom, s.Rule.MaxFrom} {
+		switch {
+		case limit == nil:
+		case limit.Route == "" && s.creates():
+			return unproved("the limit must be read before the action makes its record: give the route that shows it, and a limit request")
+		case limit.Route != "" && !isOn(limit.Route, s.Limit):
+			return unproved("limit must be a request of %s", limit.Route)
 		}
 	}
-	records := f.records()
-	isRecord := func(name string) bool { return slices.Contains(records, name) }
-	if !slices.ContainsFunc(placeholder.Names(f.Setup[f.Step-1].Template), isRecord) {
+	named := pathAndValues(s.Action.Template)
+	for _, name := range s.records() {
+		creator := s.creatorOf(name)
+		named = append(named, pathAndValues(creator.Template)...)
+		for saved := range creator.Save {
+			named = append(named, placeholder.Encode("{{"+saved+"}}"))
+		}
+	}
+	shape := strings.Split(s.Limit.Route, "/")
+	for i, segment := range strings.Split(s.Limit.Path(), "/") {
+		if i < len(shape) && strings.Contains(shape[i], pathshape.Variable) && !slices.Contains(named, segment) {
+			return unproved("limit must show a record that the action, or the request that made its record, names")
+		}
+	}
+	return nil
+}
+
+func pathAndValues(t endpoint.Template) []string {
+	texts := strings.Split(t.Path(), "/")
+	for _, in := range t.Parameters() {
+		texts = append(texts, t.Value(in))
+	}
+	return texts
+}
+
+func (s Sequence) repetitions(deviation Deviation) ([]Sequence, error) {
+	if err := s.findField(s.Action.Template); err != nil {
+		return nil, err
+	}
+	switch {
+	case slices.Contains(namesIn(s.Action.Path()+s.Action.Value(s.Field)), placeholder.Nth):
+		return nil, unproved("{{nth}} can stand neither in the action's path nor in the rule's field")
+	case len(s.Each) > 0 && !slices.ContainsFunc(s.records(), func(name string) bool { return s.Each[0].Save[name] != "" }):
+		return nil, unproved("the first request of each must create and save the record that the action works on")
+	case s.Rule.Per == spec.PerUser || len(s.records()) == 0:
+		// What one run uses up, the next would lack.
+		return s.as(deviation), nil
+	}
+	return s.as(deviation, AtOnce), nil
+}
+
+func (s Sequence) pastLimits() ([]Sequence, error) {
+	s.Deviation = OutOfRange
+	if err := s.findField(s.holder()); err != nil {
+		return nil, err
+	}
+	if s.limitsWatchedValue() && len(s.records()) > 0 {
+		return s.as(OutOfRange, AtOnce), nil
+	} else if s.limitsWatchedValue() {
+		return s.as(OutOfRange), nil
+	}
+	var sequences []Sequence
+	if s.Value != "" {
+		s.Below = numberIn(s.Value) < numberIn(s.holder().Value(s.Field))
+		sequences, s.Value = append(sequences, s), ""
+	}
+	for _, s.Below = range []bool{true, false} {
+		hasLimit := s.Below && (s.Rule.Min != nil || s.Rule.MinFrom != nil) || !s.Below && (s.Rule.Max != nil || s.Rule.MaxFrom != nil)
+		if hasLimit && !slices.ContainsFunc(sequences, func(other Sequence) bool { return other.Below == s.Below }) {
+			sequences = append(sequences, s)
+		}
+	}
+	return sequences, nil
+}
+
+func (s Sequence) chosenByClient() ([]Sequence, error) {
+	if s.Value == "" {
+		return nil, unproved("give value: what a client might put into %.60q", s.Rule.Field)
+	}
+	if s.findField(s.Action.Template) == nil && isAmount(s.Action.Value(s.Field)) && isAmount(s.Value) {
+		return s.as(Tamper), nil
+	}
+	if len(s.records()) == 0 && !s.creates() {
+		return nil, errNoRecord
+	}
+	err := s.findField(s.WithField)
+	return s.as(ForbiddenField), err
+}
+
+// owner names who made the newest of the action's records.
+func (s Sequence) owner() (name string, found bool) {
+	records := s.records()
+	for _, step := range slices.Backward(s.Setup) {
+		if step.MayWrite() && slices.ContainsFunc(records, func(name string) bool { return step.Save[name] != "" }) {
+			return step.As, true
+		}
+	}
+	return "", false
+}
+
+func (s Sequence) checkTwoUsers() error {
+	if owner, found := s.owner(); !found {
 		return errNoRecord
-	}
-	return f.fitAction(env)
-}
-
-var money = stemList("money")
-
-func (f *fitted) fitNumber() error {
-	usual := f.Action.Value(f.Field)
-	valid, validErr := strconv.ParseFloat(usual, 64)
-	deviant, deviantErr := strconv.ParseFloat(f.Value, 64)
-	field := leafName(f.Field.Name)
-	f.limitsState = f.Deviation == OutOfRange && !field.has(f.guarded.thing) && leafName(f.Watch).has(f.guarded.thing)
-	bothNumbers := validErr == nil && deviantErr == nil && plainNumber.MatchString(f.Value)
-	switch {
-	case !bothNumbers || valid == 0 || deviant == 0 || math.Abs(valid-deviant) < 1:
-		return unproved("field must hold a lawful number in the action, and value another that differs by at least 1; neither may be 0")
-	case f.limitsState:
-		return nil
-	case !field.has(f.guarded.thing):
-		return unproved("the field is not named like what the rule limits (%q)", f.guarded.thing)
-	case f.Deviation == Tamper:
-		return nil
-	case !f.bounds.hold(valid) || f.bounds.hold(deviant):
-		return unproved("the action's own value must be one that the rule allows, and value one that it excludes")
-	case !f.bounds.beyondDoubt(field.meets(money) && !strings.Contains(usual, ".")).reachedBy(deviant):
-		return unproved("value is too near the limit to rule out rounding, or a sum that is counted in cents")
+	} else if owner == s.Action.As {
+		return unproved("give the lawful way: one user creates the record in setup, and another, who may also create one, sends the action")
 	}
 	return nil
 }
 
-var plainNumber = regexp.MustCompile(`^-?\d{1,12}(?:\.\d{1,2})?$`)
-
-// sharing matches the steps by which an owner lets others in.
-var sharing = stemList("sharing")
-
-func (f *fitted) fitUsers(env check.Env) error {
-	first, known := env.As(cmp.Or(f.Action.As, env.User.Name))
-	other, otherKnown := env.As(f.Other)
+func (s Sequence) checkOther(env check.Env) error {
+	first, known := env.As(cmp.Or(s.Action.As, env.User.Name))
+	other, otherKnown := env.As(s.Other)
+	owner, hasOwner := s.owner()
+	may := func(u check.User) bool { return slices.Contains(s.Rule.Roles, string(u.Role)) }
 	switch {
 	case !known || first.User.Authentication == nil:
 		return unproved("the action must be sent as a user who is logged in")
-	case f.Other != spec.Anonymous && (!otherKnown || f.Other == first.User.Name || !authorization.IsUnprivileged(other.User)):
-		return unproved("other must name anonymous, or an ordinary user who is not the action's")
-	case len(f.records()) == 0:
+	case s.Other != spec.Anonymous && (!otherKnown || s.Other == first.User.Name):
+		return unproved("other must name anonymous, or a user who is not the action's")
+	case s.Other != spec.Anonymous && (may(other.User) || other.User.Role == spec.RoleAdmin ||
+		other.User.Role.IsOrdinary() && !authorization.IsUnprivileged(other.User)):
+		return unproved("other must be a user whom the rule forbids the action: %q has one of its roles, or is an administrator", s.Other)
+	case s.Rule.Kind == spec.RuleRoleOnly && !may(first.User):
+		return unproved("the action must be sent as an identity whose role is %s", strings.Join(s.Rule.Roles, " or "))
+	case !hasOwner && (s.Rule.Kind == spec.RuleOwnerOnly || !s.creates()):
 		return errNoRecord
-	case f.forAdministrators && authorization.IsUnprivileged(first.User):
-		return unproved("the rule reserves the action for a role, so send it as an identity whose role is admin")
+	case s.Rule.Kind == spec.RuleOwnerOnly && owner != s.Action.As:
+		return unproved("the action must be sent as the user who creates the record in setup")
 	}
-	for _, step := range f.Setup {
-		if !f.forAdministrators && step.As != f.Action.As {
-			return unproved("every step of setup must be sent as the action's user, who owns the record")
-		}
-		words := stemsOf(step.URL[len(step.Origin()):] + " " + step.Body)
-		if words.meets(sharing) || strings.Contains(step.URL+step.Body, f.Other) {
-			return unproved("a step of setup may give the other user access to the record")
-		}
-	}
-	return f.fitAction(env)
+	return nil
 }

@@ -11,22 +11,10 @@ import (
 	"assay/internal/scanner/endpoint"
 )
 
-func FuzzARuleReadsTheSameInEitherCase(f *testing.F) {
-	seeds := []string{
-		"a coupon can't be used twice", "quantity must be between 1 and 10", "an order must be paid before it ships",
-		"only admins may refund orders", "customers cannot change the price",
-	}
-	seeded.Fuzz(f, seeds, func(t testing.TB, rule string) {
-		if got, want := readings(" "+rule+" "), readings(strings.ToLower(rule)); got != want {
-			t.Errorf("%q, and in lower case %q", got, want)
-		}
-	})
-}
-
 func FuzzAStoredSequenceReadsBackAsItself(f *testing.F) {
 	action := endpoint.Template{Method: http.MethodPost, URL: "http://shop.invalid/pay", Route: "/pay"}
 	claim := Sequence{Deviation: Skip, Step: 1, Setup: []Step{{action, map[string]string{"id": "/id"}}},
-		Action: action, Watch: "Total"}.claim(action, "assay123")
+		Action: Step{Template: action}, Watch: "Total"}.claim(action, "assay123")
 	seeded.Fuzz(f, []string{claim.Details[sequenceDetail]}, func(t testing.TB, text string) {
 		given := claim
 		given.Details = map[string]string{sequenceDetail: text}

@@ -1,12 +1,16 @@
 package logic
 
 import (
+	"cmp"
 	"encoding/json"
 	"html"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/endpoint"
 	"assay/internal/scanner/endpoint/placeholder"
 )
@@ -43,18 +47,65 @@ func saved(reply *endpoint.Response, locator string) (placeholder.Value, bool) {
 	return placeholder.Value{}, false
 }
 
+// membersOf gives the values of a JSON reply by their pointers, and for a list its length. The pointer of the whole is "/".
+func membersOf(reply *endpoint.Response) map[string]string {
+	const most = 2000
+	members := map[string]string{}
+	var walk func(pointer string, value json.RawMessage)
+	walk = func(pointer string, value json.RawMessage) {
+		var object map[string]json.RawMessage
+		var list []json.RawMessage
+		switch {
+		case len(members) >= most || strings.Count(pointer, "/") > 8 || string(value) == "null":
+		case json.Unmarshal(value, &object) == nil:
+			for _, name := range slices.Sorted(maps.Keys(object)) {
+				walk(pointer+"/"+pointerEscaper.Replace(name), object[name])
+			}
+		case json.Unmarshal(value, &list) == nil:
+			members[cmp.Or(pointer, "/")] = strconv.Itoa(len(list))
+			for i, item := range list {
+				walk(pointer+"/"+strconv.Itoa(i), item)
+			}
+		default:
+			members[pointer] = string(spec.Unquoted(value))
+		}
+	}
+	if json.Valid(reply.Body) {
+		walk("", reply.Body)
+	}
+	return members
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// leafOf gives an input's or a locator's own name, without those of what holds it.
+func leafOf(name string) string { return name[strings.LastIndex(name, "/")+1:] }
+
 // state is a watched value. Its text is "" when the reply has none.
 type state struct {
 	text     string
 	isNumber bool
 	number   float64
+	// isLength is set when the number is that of a list's items.
+	isLength bool
 }
 
 func watched(reply *endpoint.Response, locator string) state {
-	text, ok := pointedAt(reply, locator)
-	if _, rest, found := strings.Cut(reply.Text(), locator); !ok && found && !json.Valid(reply.Body) && shownValue.MatchString(rest) {
-		text = strings.TrimSpace(html.UnescapeString(shownValue.FindStringSubmatch(rest)[1]))
+	if text, ok := pointedAt(reply, locator); ok {
+		return stateOf(text)
 	}
+	if member, found := membersOf(reply)[locator]; found {
+		s := stateOf(member)
+		s.isLength = s.isNumber
+		return s
+	}
+	if _, rest, found := strings.Cut(reply.Text(), locator); found && !json.Valid(reply.Body) && shownValue.MatchString(rest) {
+		return stateOf(strings.TrimSpace(html.UnescapeString(shownValue.FindStringSubmatch(rest)[1])))
+	}
+	return state{}
+}
+
+func stateOf(text string) state {
 	m := amount.FindStringSubmatch(text)
 	if m == nil {
 		return state{text: text}
@@ -63,7 +114,7 @@ func watched(reply *endpoint.Response, locator string) state {
 	if m[1]+m[2] != "" {
 		value = -value
 	}
-	return state{text, true, value}
+	return state{text: text, isNumber: true, number: value}
 }
 
 func (s state) String() string {

@@ -1,9 +1,14 @@
 package logic
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,13 +25,19 @@ import (
 type run struct {
 	env    check.Env
 	values map[string]placeholder.Value
+	// barrier is set while its request must leave together with those of other runs.
+	barrier *endpoint.Barrier
 }
 
 func newRun(env check.Env) *run {
-	return &run{env, map[string]placeholder.Value{placeholder.Fresh: {Text: env.FreshMarker()}}}
+	r := &run{env: env, values: map[string]placeholder.Value{placeholder.Fresh: {Text: env.FreshMarker()}}}
+	r.setNth(1)
+	return r
 }
 
 func (r *run) marker() string { return r.values[placeholder.Fresh].Text }
+
+func (r *run) setNth(nth int) { r.values[placeholder.Nth] = placeholder.Value{Text: strconv.Itoa(nth), Number: true} }
 
 // sent is an exchange, with its template as it was filled.
 type sent struct {
@@ -39,9 +50,21 @@ func (r *run) send(ctx context.Context, t endpoint.Template) (sent, error) {
 	if err != nil {
 		return sent{}, Unproved(err.Error())
 	}
-	exchange, err := r.env.SendAs(ctx, t.As, t.Request())
+	request := t.Request()
+	request.Barrier = r.barrier
+	exchange, err := r.env.SendAs(ctx, t.As, request)
 	return sent{exchange, t}, err
 }
+
+// refusedStep is the Unproved of a step of setup that the application did not accept.
+type refusedStep struct {
+	sent
+	why error
+}
+
+func (e *refusedStep) Error() string { return e.why.Error() }
+
+func (e *refusedStep) Unwrap() error { return e.why }
 
 // prepare sends the steps of setup, but for the one numbered omitted.
 func (r *run) prepare(ctx context.Context, setup []Step, omitted int) error {
@@ -54,85 +77,36 @@ func (r *run) prepare(ctx context.Context, setup []Step, omitted int) error {
 			return err
 		}
 		if !accepted(done) {
-			return unproved("step %d of setup was refused, with status %d", i+1, done.Reply.Status)
+			return &refusedStep{done, unproved("%s %s in setup was refused as %s, with status %d%s",
+				step.Method, step.Route, userName(step.As), done.Reply.Status, r.quote(done))}
 		}
-		for name, locator := range step.Save {
-			value, found := saved(done.Reply, locator)
-			if !found || !placeholder.CanSave(name) || !r.mayShow(done.Reply, value.Text) {
-				return unproved("the reply to step %d of setup has no value to save as %.60q at %.60q", i+1, name, locator)
-			}
-			r.values[name] = value
+		if name := r.save(done, step.Save); name != "" {
+			return unproved("the reply to %s %s in setup has no value to save as %.60q at %.60q%s",
+				step.Method, step.Route, name, step.Save[name], r.quote(done))
 		}
 	}
 	return nil
 }
 
-// effect is what one action did.
-type effect struct {
-	sent
-	before, after state
-	// pageTexts is the observed page just before the action.
-	pageTexts diff.Content
-}
-
-func (e effect) changed() bool { return e.before.text != e.after.text }
-
-func (e effect) isNumeric() bool { return e.before.isNumber && e.after.isNumber }
-
-func (e effect) delta() float64 { return e.after.number - e.before.number }
-
-func (e effect) String() string {
-	if !e.changed() {
-		return "stayed " + e.before.String()
-	}
-	return "went from " + e.before.String() + " to " + e.after.String()
-}
-
-// act sends an action between two looks at the watched value.
-func (r *run) act(ctx context.Context, s Sequence, action endpoint.Template) (e effect, err error) {
-	if e.before, e.pageTexts, err = r.observe(ctx, s); err != nil {
-		return e, err
-	}
-	if e.sent, err = r.send(ctx, action); err != nil {
-		return e, err
-	}
-	if e.Reply.Status >= http.StatusInternalServerError {
-		return e, unproved("the action met a server error, with status %d", e.Reply.Status)
-	}
-	e.after, _, err = r.observe(ctx, s)
-	return e, err
-}
-
-// sendValid sends the whole sequence with no deviation.
-func (r *run) sendValid(ctx context.Context, s Sequence) (effect, error) {
-	if err := r.prepare(ctx, s.Setup, 0); err != nil {
-		return effect{}, err
-	}
-	return r.act(ctx, s, s.Action)
-}
-
-// observe reads twice, so that neither a value that changes by itself nor a message that shows once can pass for state.
-func (r *run) observe(ctx context.Context, s Sequence) (state, diff.Content, error) {
-	var seen [2]sent
-	for i := range seen {
-		var err error
-		if seen[i], err = r.send(ctx, s.Observe); err != nil {
-			return state{}, nil, err
+// save keeps values of a reply, and names the first that it lacks.
+func (r *run) save(done sent, locators map[string]string) (missing string) {
+	for _, name := range slices.Sorted(maps.Keys(locators)) {
+		value, found := saved(done.Reply, locators[name])
+		if !found || !placeholder.CanSave(name) || !r.mayShow(done.Reply, value.Text) {
+			return cmp.Or(name, " ")
 		}
-		if status := seen[i].Reply.Status; status >= http.StatusMultipleChoices && status != http.StatusNotFound {
-			return state{}, nil, unproved("observe was answered with status %d", status)
-		}
+		r.values[name] = value
 	}
-	now, earlier := watched(seen[1].Reply, s.Watch), watched(seen[0].Reply, s.Watch)
-	if !r.mayShow(seen[1].Reply, now.text) {
-		now = state{}
-	} else if now != earlier {
-		return now, nil, unproved("the watched value changes by itself")
+	return ""
+}
+
+// quote gives the start of a JSON reply, less its secrets, as the end of a message.
+func (r *run) quote(done sent) string {
+	if !json.Valid(done.Reply.Body) {
+		return ""
 	}
-	pageTexts := textsOf(seen[1].Reply).Intersect(textsOf(seen[0].Reply))
-	// Each run has a marker of its own.
-	now.text = strings.ReplaceAll(now.text, r.marker(), r.env.Marker)
-	return now, pageTexts, nil
+	shown := sanitize.Reply(r.env.User.Gate.Redactor(), done.Reply)
+	return fmt.Sprintf("; it said %.200s", strings.Join(strings.Fields(shown[max(0, strings.IndexAny(shown, "{[")):]), " "))
 }
 
 // mayShow reports whether a model could see value in the reply. One that it could not is as good as

@@ -18,6 +18,8 @@ const (
 	Token = "{{token}}"
 	// Fresh names the value that is a new marker of the scan's.
 	Fresh = "fresh"
+	// Nth names the number of a repeated action, counted from 1.
+	Nth = "nth"
 
 	secretPrefix = "secret_"
 	namePattern  = `[a-z][a-z0-9_]{0,47}`

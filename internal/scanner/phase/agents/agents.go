@@ -2,7 +2,6 @@
 package agents
 
 import (
-	"context"
 	"slices"
 
 	"assay/internal/scanmodel/catalog"
@@ -76,17 +75,9 @@ func (a *Agents) pending(roles []agent.Role) []phase.Unit {
 		if !pending {
 			continue
 		}
-		units = append(units, phase.Unit{
-			Exclusive: action.UsesTarget,
-			GiveUp:    func(reason error) { a.team.Stop(role, "It could not go on: "+phase.Explain(reason)+". Scan again.") },
-			Run: func(ctx context.Context) (func(), error) {
-				commit, err := action.Run(ctx)
-				if err != nil {
-					return nil, err
-				}
-				return func() { a.take(commit()) }, nil
-			},
-		})
+		units = append(units, a.unit(action, func(reason error) {
+			a.team.Stop(role, "It could not go on: "+phase.Explain(reason)+". Scan again.")
+		}))
 	}
 	return units
 }
@@ -107,6 +98,7 @@ func (a *Agents) workspace() agent.Workspace {
 
 func (a *Agents) take(additions agent.Additions) {
 	a.validation.Propose(additions.Candidates)
+	a.validation.ProposeUnvouched(additions.Proposals)
 	for _, page := range additions.Pages {
 		a.recon.Extend(page)
 	}

@@ -8,7 +8,6 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/agent"
-	"assay/internal/scanner/checks/logic"
 )
 
 // Coverage says how far the agents got.
@@ -35,31 +34,6 @@ func Warnings(agents outcome.Agents) []outcome.Warning {
 		return nil
 	}
 	return []outcome.Warning{{Code: "agents_stopped", Message: "The agents did not finish their work.", Remedy: agents.Reason}}
-}
-
-// LogicClass counts rules, since nothing else says what business logic there is to test.
-func (a *Agents) LogicClass() outcome.Class {
-	class := outcome.Class{Name: logic.Class, Status: outcome.Skipped}
-	switch rules, untested := len(a.target.Plan.Rules), len(a.UntestedRules()); {
-	case a.off != "" && untested == rules:
-		class.Reason = "It needs agents, which were off. " + a.off
-	case rules == 0:
-		class.Reason = `It tests the rules that the instructions state, such as "a coupon works once": give some.`
-	case untested == rules:
-		class.Reason = "No agent put any of the rules to the test."
-	case untested > 0:
-		class.Status, class.Reason = outcome.Partial, fmt.Sprintf("Of the %d rules, %d were not put to the test.", rules, untested)
-	case a.status.Finished < len(spec.Phases):
-		class.Status, class.Reason = outcome.Partial, "The scan did not run to its end."
-	default:
-		class.Status = outcome.Tested
-	}
-	return class
-}
-
-// UntestedRules lists the rules of the instructions that no agent has put to the test.
-func (a *Agents) UntestedRules() []string {
-	return slices.DeleteFunc(slices.Clone(a.target.Plan.Rules), a.team.Tested)
 }
 
 // readInstructions reports whether a model has been shown the instructions.

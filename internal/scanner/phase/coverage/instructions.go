@@ -72,12 +72,12 @@ func (r Report) notApplied() []outcome.NotApplied {
 	}
 	if !unread {
 		if r.Status.Over() {
-			add("No agent put this rule to the test. The scan's leads and transcript may say why.", r.Agents.UntestedRules()...)
+			add("No agent made a typed rule of this. The scan's transcript may say why.", r.Agents.UntypedRules()...)
 		}
 		return list
 	}
 	needsAgents := "Only agents can use this, and none ran. " + whyUnread
-	add(needsAgents, r.Target.Plan.Rules...)
+	add(needsAgents, r.Agents.UntypedRules()...)
 	for _, workflow := range r.Target.Plan.Workflows {
 		add(needsAgents, strings.TrimPrefix(workflow.Name+": "+strings.Join(workflow.Steps, "; "), ": "))
 	}

@@ -23,13 +23,13 @@ func (p *Phase) Propose(candidates []check.Candidate) {
 	p.found.Candidates.Add(slices.DeleteFunc(candidates, func(c check.Candidate) bool { return proved[p.asShown(c.Identity)] }))
 }
 
-// PendingCandidates gives a unit for each candidate.
+// PendingCandidates gives a unit for each candidate and each proposal.
 func (p *Phase) PendingCandidates() []phase.Unit {
 	var units []phase.Unit
 	for _, key := range p.found.Candidates.Keys(p.target.Checks) {
 		units = append(units, p.candidateUnit(key))
 	}
-	return units
+	return append(units, p.pendingProposals()...)
 }
 
 func (p *Phase) candidateUnit(key string) phase.Unit {

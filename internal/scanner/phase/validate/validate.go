@@ -3,6 +3,9 @@
 package validate
 
 import (
+	"maps"
+	"slices"
+
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanner/auth/monitor"
 	"assay/internal/scanner/check"
@@ -21,6 +24,9 @@ type State struct {
 	// Undecided are the candidates whose proofs could not be replayed.
 	Undecided []check.Identity `json:"undecided,omitempty"`
 	Retests   []outcome.Retest `json:"retests,omitempty"`
+	// Proposals await their replay, by the ids of their rules, and Unconfirmed then a user.
+	Proposals map[string]check.Proposal `json:"proposals,omitempty"`
+	Unconfirmed []outcome.Unconfirmed `json:"unconfirmed,omitempty"`
 }
 
 // Phase is validation in progress.
@@ -46,7 +52,7 @@ func New(target *phase.Target, status *phase.Status, found *discover.Result, sta
 // Pending puts the scan's own candidates before the recalled findings,
 // most of which they settle.
 func (p *Phase) Pending() []phase.Unit {
-	if len(p.found.Candidates) > 0 {
+	if len(p.found.Candidates)+len(p.state.Proposals) > 0 {
 		return p.PendingCandidates()
 	}
 	return p.PendingRetests()
@@ -57,21 +63,25 @@ func (p *Phase) Finish(budgetSpent bool) {
 	if !budgetSpent {
 		return
 	}
-	if len(p.found.Candidates) > 0 {
+	if len(p.found.Candidates)+len(p.state.Proposals) > 0 {
 		p.status.Warn(phase.BudgetWarning("The budget was spent before every suspected flaw had been proved; the rest are listed as leads."))
 	} else {
 		p.status.Warn(phase.BudgetWarning("The budget was spent before every earlier finding had been tested again."))
 	}
 	p.abandonRetests(outOfBudget)
+	const unreplayed = "The budget was spent before the proof could be replayed."
 	for _, key := range p.found.Candidates.Keys(p.target.Checks) {
-		p.decide(key, nil, p.leadOf(p.found.Candidates[key], "The budget was spent before the proof could be replayed."))
+		p.decide(key, nil, p.leadOf(p.found.Candidates[key], unreplayed))
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.state.Proposals)) {
+		p.decideProposal(id, nil, p.leadOf(p.state.Proposals[id].Candidate, unreplayed))
 	}
 }
 
 // CountProofs counts candidates and earlier findings alike.
 func (p *Phase) CountProofs() (replayed, total int) {
 	replayed = p.state.Replayed + len(p.state.Retests)
-	return replayed, replayed + len(p.found.Candidates) + p.awaited
+	return replayed, replayed + len(p.found.Candidates) + len(p.state.Proposals) + p.awaited
 }
 
 // prover gathers what the scan knows of an origin. None of that changes during validation.

@@ -69,7 +69,7 @@ func ownIDs(u check.User) []string {
 
 // IsUnprivileged reports whether nothing suggests that the user has wider rights. The scan's own user has no stated role.
 func IsUnprivileged(u check.User) bool {
-	return u.Authentication != nil && u.Role != spec.RoleAdmin && !adminClaim.Match(claims(u)) &&
+	return u.Authentication != nil && u.Role.IsOrdinary() && !adminClaim.Match(claims(u)) &&
 		(u.Name != spec.Primary || !slices.ContainsFunc(loginNames(u), adminName.MatchString))
 }
 

@@ -1,4 +1,4 @@
-title: "An action that may happen once can be repeated at {route}"
+title: "An action can be repeated more often than allowed at {route}"
 category: business_logic
 subcategory: repeated_step
 cwe: CWE-837
