@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assay/internal/domain/scan"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
@@ -31,6 +32,8 @@ type step struct {
 	scanner    *scanner.Scan
 	log        *slog.Logger
 	began      time.Time
+	// confirmed and rejected are the rules that the application remembers.
+	confirmed, rejected []spec.Rule
 
 	// storing is held by whoever stores while the scanner works.
 	storing sync.Mutex
@@ -109,6 +112,9 @@ func (s *step) open(ctx context.Context) (err error) {
 	if s.components, err = s.suppliedComponents(ctx); err != nil {
 		return err
 	}
+	if s.confirmed, s.rejected, err = s.service.Findings.DecidedRules(ctx, owner); err != nil {
+		return err
+	}
 	if err := s.openScanner(checkpoint); err != nil {
 		return err
 	}
@@ -124,7 +130,9 @@ func (s *step) openScanner(checkpoint []byte) (err error) {
 	env.Allowance = s.service.Accounts.Allowance(owner.AccountID)
 	env.Save = s.saveNow
 	spent := scanner.Spent{Requests: owner.Work.Requests, Elapsed: owner.Run.Elapsed, ModelTokens: owner.Work.ModelTokens}
-	s.scanner, err = scanner.Open(s.authorised.Spec, env, checkpoint, spent)
+	cfg := s.authorised.Spec
+	cfg.Confirmed, cfg.Rejected = s.confirmed, s.rejected
+	s.scanner, err = scanner.Open(cfg, env, checkpoint, spent)
 	s.began = time.Now()
 	return err
 }
@@ -240,6 +248,7 @@ func (s *step) snapshot() (scan.Snapshot, error) {
 	return scan.Snapshot{
 		Checkpoint: checkpoint, Coverage: coverage, Ledger: scan.LedgerOf(coverage, s.scanner.Inputs()), Endpoints: s.scanner.Endpoints(),
 		Transcript: s.scanner.Transcript(), Requests: s.scanner.RequestLog(), NeedsCleanUp: s.scanner.NeedsCleanUp() && !s.cleanedUp,
+		Unconfirmed: s.scanner.Unconfirmed(),
 	}, err
 }
 
@@ -256,6 +265,7 @@ func (s *step) save(ctx context.Context, last bool) error {
 		}
 		current.Warnings = slices.Concat(s.authorised.Warnings(), snapshot.Coverage.Warnings)
 		current.NoteNotApplied(snapshot.Coverage.NotApplied)
+		current.Unconfirmed = lists.Map(snapshot.Unconfirmed, func(u outcome.Unconfirmed) string { return u.Rule.ID() })
 	})
 }
 

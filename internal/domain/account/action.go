@@ -42,6 +42,8 @@ const (
 	BaselineUploaded Action = "baseline.uploaded"
 	FindingUpdated   Action = "finding.updated"
 	FindingRetested  Action = "finding.retested"
+	RuleConfirmed    Action = "rule.confirmed"
+	RuleRejected     Action = "rule.rejected"
 	AcceptanceEnded  Action = "finding.acceptance_ended"
 	DueDatesSet      Action = "due_dates.set"
 

@@ -58,6 +58,7 @@ var Powers = []Power{
 	{"start scans", members | AsExpiringKey | AsSlackUser | AsSchedule, []Action{ScanCreated, BaselineUploaded}},
 	{"make and share reports", members | AsExpiringKey | AsSlackUser | AsSchedule, []Action{ReportCreated, ShareCreated}},
 	{"triage and file tickets", members | AsExpiringKey | AsSlackUser, []Action{FindingUpdated, TicketRequested, SlackPressed}},
+	{"confirm and reject rules", members | AsExpiringKey, []Action{RuleConfirmed, RuleRejected}},
 	{"set due dates", members | AsExpiringKey, []Action{DueDatesSet}},
 	{"retest, cancel, unlink and delete", members | AsExpiringKey, []Action{
 		FindingRetested, ScanCancelled, ScanDeleted, TicketUnlinked, ReportDeleted, ShareRevoked}},

@@ -19,16 +19,25 @@ type reports map[string]outcome.Finding
 // Record stores what a step proved, in batches that each commit with the scan's
 // counts. Findings that the scan already has are passed over, so it can be repeated.
 func (s Service) Record(ctx context.Context, lease scan.Lease, found []outcome.Finding) error {
-	for batch := range slices.Chunk(found, batchSize) {
-		if err := s.recordBatch(ctx, lease, batch); err != nil {
+	for some := range slices.Chunk(found, batchSize) {
+		b, err := s.prepareBatch(ctx, lease.Scan, some)
+		if err == nil && len(b.sightings) > 0 {
+			err = lease.Commit(ctx, func(current *scan.Scan) ([]table.Op, error) { return s.add(ctx, current, b.sightings, b.contents) })
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s Service) recordBatch(ctx context.Context, lease scan.Lease, batch []outcome.Finding) error {
-	owner := lease.Scan
+// newFindings are those that a scan does not have yet. Their contents are stored, and await the rows that point to them.
+type newFindings struct {
+	sightings []Sighting
+	contents  reports
+}
+
+func (s Service) prepareBatch(ctx context.Context, owner scan.Scan, batch []outcome.Finding) (none newFindings, _ error) {
 	blob := scan.Folder(owner.AccountID, owner.ID) + "/findings/" + ids.New("batch")
 	batch = lists.Map(batch, func(found outcome.Finding) outcome.Finding {
 		found.OriginIndex = owner.OriginIndex(found.Origin)
@@ -38,7 +47,7 @@ func (s Service) recordBatch(ctx context.Context, lease scan.Lease, batch []outc
 		return sightingKey(owner.AccountID, owner.ID, Fingerprint(owner.Application, found.Replayable()))
 	})...)
 	if err != nil {
-		return err
+		return none, err
 	}
 	var sightings []Sighting
 	contents := reports{}
@@ -49,7 +58,7 @@ func (s Service) recordBatch(ctx context.Context, lease scan.Lease, batch []outc
 		}
 		score, err := scoreOf(found.CVSSVector)
 		if err != nil {
-			return err
+			return none, err
 		}
 		contents[fingerprint] = found
 		sightings = append(sightings, Sighting{
@@ -59,12 +68,9 @@ func (s Service) recordBatch(ctx context.Context, lease scan.Lease, batch []outc
 		})
 	}
 	if len(sightings) == 0 {
-		return nil
+		return none, nil
 	}
-	if err := platform.PutDocument(ctx, s.Blobs, blob, contents); err != nil {
-		return err
-	}
-	return lease.Commit(ctx, func(current *scan.Scan) ([]table.Op, error) { return s.add(ctx, current, sightings, contents) })
+	return newFindings{sightings, contents}, platform.PutDocument(ctx, s.Blobs, blob, contents)
 }
 
 // add counts sightings on their scan, and returns the operations that store them.

@@ -104,7 +104,7 @@ func (s Service) authorise(ctx context.Context, accountID, scanID string, reques
 			MaxDurationSeconds: within(asked.MaxDurationSeconds, int(request.Mode.MaxDuration().Seconds())),
 			MaxModelTokens:     within(asked.MaxModelTokens, request.Mode.MaxModelTokens()),
 		},
-		Checks: request.Checks, DryRun: request.DryRun, HiddenFromModel: !ceilings.AllowModel,
+		Rules: request.Rules, Checks: request.Checks, DryRun: request.DryRun, HiddenFromModel: !ceilings.AllowModel,
 	}}
 	for _, origin := range origins {
 		a.Spec.Scope.Origins = append(a.Spec.Scope.Origins, origin.Origin())

@@ -18,6 +18,7 @@ type Detail struct {
 	AllowWrites  []string
 	Checks       catalog.Selection
 	Instructions string
+	Rules        []spec.Rule
 	// Plan is what was read from the instructions.
 	Plan spec.Plan
 	// AuthenticationType is empty for a scan without credentials.
@@ -47,7 +48,7 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	hideAll(plan.hide, request.Scope.Include, request.Scope.Exclude, request.AllowWrites)
 	scan.NotApplied = plan.notApplied(scan.NotApplied)
 	detail := Detail{
-		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan,
+		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan, Rules: masker(plan.hide).rules(request.Rules),
 		AllowWrites: request.AllowWrites, Checks: request.Checks, HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
 	}
 	if request.Authentication != nil {

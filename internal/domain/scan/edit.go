@@ -29,6 +29,7 @@ type Edit struct {
 	APIDescription *spec.APIDescription `json:"api_description,omitempty"`
 	Scope          ScopeChange          `json:"scope,omitzero" required:"false"`
 	Instructions   *string              `json:"instructions,omitempty" doc:"A line that is sent back as it was shown keeps its masked secrets."`
+	Rules          []spec.Rule          `json:"rules,omitzero" required:"false"`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
 	AllowWrites    []string             `json:"allow_writes,omitzero" required:"false"`
 	DryRun         bool                 `json:"dry_run,omitempty" doc:"Refused: ask for a dry run when starting a scan."`
@@ -139,7 +140,7 @@ func (r stored) edited(scanner Scanner, e Edit) (stored, error) {
 		Scope: ScopeChange{Origins: e.Scope.Origins,
 			Include: u.lines("scope.include", e.Scope.Include, r.Scope.Include),
 			Exclude: u.lines("scope.exclude", e.Scope.Exclude, r.Scope.Exclude)},
-		Headers: mergeHeaders(r.Headers, e.Headers),
+		Headers: mergeHeaders(r.Headers, e.Headers), Rules: u.rules(e.Rules, r.Rules),
 		TLS: &spec.TLS{CAPEM: cmp.Or(e.TLS.CAPEM, r.TLS.CAPEM), Insecure: *cmp.Or(e.TLS.Insecure, &r.TLS.Insecure),
 			ClientCertPEM: cmp.Or(e.TLS.ClientCertPEM, r.TLS.ClientCertPEM), ClientKeyPEM: cmp.Or(e.TLS.ClientKeyPEM, r.TLS.ClientKeyPEM)},
 	}

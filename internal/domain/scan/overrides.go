@@ -23,6 +23,7 @@ type Overrides struct {
 	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"Replaces the source's."`
 	Scope          ScopeChange          `json:"scope,omitzero" required:"false"`
 	Instructions   *string              `json:"instructions,omitempty" doc:"Replaces the source's; an empty string removes them."`
+	Rules          []spec.Rule          `json:"rules,omitzero" required:"false" doc:"Replaces the source's; an empty list removes them."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
 	AllowWrites    []string             `json:"allow_writes,omitzero" required:"false" doc:"Replaces the source's; an empty list removes them."`
 	AddAllowWrites []string             `json:"add_allow_writes,omitempty" doc:"Routes to allow besides those."`
@@ -61,6 +62,7 @@ func (r stored) with(scanner Scanner, o Overrides) (stored, error) {
 	replace(&r.Scope.Include, o.Scope.Include)
 	replace(&r.Scope.Exclude, o.Scope.Exclude)
 	replace(&r.Scope.Origins, o.Scope.Origins)
+	replace(&r.Rules, o.Rules)
 	replace(&r.AllowWrites, o.AllowWrites)
 	replace(&r.Checks.Include, o.Checks.Include)
 	replace(&r.Checks.Exclude, o.Checks.Exclude)

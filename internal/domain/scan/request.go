@@ -28,6 +28,7 @@ type Request struct {
 	APIDescription *spec.APIDescription `json:"api_description,omitempty" doc:"OpenAPI, WSDL, GraphQL (schema or endpoint), HAR, Postman or Insomnia."`
 	Scope          spec.Scope           `json:"scope,omitzero" required:"false"`
 	Instructions   string               `json:"instructions,omitempty" doc:"Free text, up to 32 KB. It is read as a plan, whose exclusions hold from the first request."`
+	Rules          []spec.Rule          `json:"rules,omitempty" doc:"Up to 100 rules of business logic that you vouch for. A replayed deviation from one is a finding."`
 	Writes         spec.Writes          `json:"writes,omitempty" enum:"none,careful,all"`
 	AllowWrites    []string             `json:"allow_writes,omitempty" doc:"Up to 500 routes, such as POST /orders/*, to which anything may be sent. The target's ceiling for writes must be all."`
 	DryRun         bool                 `json:"dry_run,omitempty" doc:"Map the application by reads, probe nothing, and list what a scan would send and hold."`
@@ -68,7 +69,8 @@ func (r *Request) normalise() error {
 		problem.CheckLabel("name", r.Name, 200),
 		problem.CheckLabel("application", r.Application, 200),
 		problem.CheckLabel("project", r.Project, 200),
-		r.normaliseChecks(), r.normaliseUsers(), r.normaliseDescription(), r.checkDryRun(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
+		r.normaliseRules(), r.normaliseChecks(), r.normaliseUsers(),
+		r.normaliseDescription(), r.checkDryRun(), r.checkLimits(), r.checkHeaders(), r.checkTLS())
 }
 
 func (r *Request) checkDryRun() error {
@@ -86,7 +88,7 @@ func (r *Request) checkUsedByType() error {
 	const reason = "has no use in a scan of type network; leave it out, or use type full"
 	return problem.First(refuseIf(r.Authentication != nil, "authentication", reason), refuseIf(len(r.Identities) > 0, "identities", reason),
 		refuseIf(len(r.Headers) > 0, "headers", reason), refuseIf(len(r.Scope.Origins) > 0, "scope.origins", reason),
-		refuseIf(r.TLS.ClientCertPEM != "", "tls.client_cert_pem", reason))
+		refuseIf(r.TLS.ClientCertPEM != "", "tls.client_cert_pem", reason), refuseIf(len(r.Rules) > 0, "rules", reason))
 }
 
 // checkUsedByReplay refuses what only a scan would use.

@@ -85,6 +85,8 @@ type Scan struct {
 	FailureReason string            `json:"failure_reason,omitempty"`
 	// NotApplied is the start of the latest coverage's list.
 	NotApplied []outcome.NotApplied `json:"not_applied,omitempty"`
+	// Unconfirmed has the ids of the rules whose deviations await a user.
+	Unconfirmed []string `json:"unconfirmed,omitempty"`
 
 	CreatedAt time.Time  `json:"created_at"`
 	StartedAt *time.Time `json:"started_at,omitempty"`

@@ -23,6 +23,7 @@ type Settings struct {
 	APIDescription *SourceSettings   `json:"api_description,omitempty"`
 	Scope          spec.Scope        `json:"scope"`
 	Instructions   string            `json:"instructions,omitempty"`
+	Rules          []spec.Rule       `json:"rules,omitempty"`
 	Writes         spec.Writes       `json:"writes,omitempty" enum:"none,careful,all"`
 	AllowWrites    []string          `json:"allow_writes,omitempty"`
 	Checks         catalog.Selection `json:"checks"`
@@ -96,7 +97,7 @@ func (c Configuration) Settings() Settings {
 		Scope:        spec.Scope{Include: lists.Map(r.Scope.Include, hide), Exclude: lists.Map(r.Scope.Exclude, hide), Origins: r.Scope.Origins},
 		Instructions: hide(r.Instructions), Writes: r.Writes, AllowWrites: lists.Map(r.AllowWrites, hide), Checks: r.Checks, Limits: r.Limits,
 		TLS: TLSSettings{Insecure: r.TLS.Insecure}, Sealed: append([]string{}, slices.Sorted(maps.Keys(r.sealedFields()))...),
-		Webhooks: lists.Map(r.Webhooks, func(w WebhookRequest) string { return maskURL(w.URL) }),
+		Rules: hide.rules(r.Rules), Webhooks: lists.Map(r.Webhooks, func(w WebhookRequest) string { return maskURL(w.URL) }),
 	}
 	if r.Authentication != nil {
 		shown.Authentication = new(hide.login(*r.Authentication))

@@ -18,9 +18,10 @@ type Snapshot struct {
 	Coverage   outcome.Coverage
 	Endpoints  []outcome.Endpoint
 	// Ledger is nil beside the coverage of a version that kept none.
-	Ledger     *Ledger
-	Transcript []outcome.Turn
-	Requests   outcome.RequestLog
+	Ledger      *Ledger
+	Transcript  []outcome.Turn
+	Unconfirmed []outcome.Unconfirmed
+	Requests    outcome.RequestLog
 	// NeedsCleanUp is set when the checkpoint has records that the scan has not tried to remove.
 	NeedsCleanUp bool
 }
@@ -35,6 +36,8 @@ const (
 	ledgerBlob = "/inputs"
 	// transcriptBlob is absent from a snapshot in which agents have done nothing.
 	transcriptBlob = "/transcript"
+	// unconfirmedBlob is absent from a snapshot in which nothing needs confirmation.
+	unconfirmedBlob = "/unconfirmed"
 )
 
 // Save stores a snapshot in a new folder and then points the scan at it, so a
@@ -51,6 +54,9 @@ func (l Lease) Save(ctx context.Context, snapshot Snapshot, edit func(*Scan)) er
 	}
 	if err == nil && len(snapshot.Transcript) > 0 {
 		err = platform.PutDocument(ctx, s.Blobs, folder+transcriptBlob, snapshot.Transcript)
+	}
+	if err == nil && len(snapshot.Unconfirmed) > 0 {
+		err = platform.PutDocument(ctx, s.Blobs, folder+unconfirmedBlob, snapshot.Unconfirmed)
 	}
 	unused := folder
 	if err == nil {

@@ -43,6 +43,9 @@ func (r stored) credentials() spec.Scan {
 // repeatable joins the texts that are shown, and that may repeat a credential.
 func (r *stored) repeatable() string {
 	texts := slices.Concat([]string{r.Target, r.Name, r.Instructions}, r.Scope.Include, r.Scope.Exclude, r.AllowWrites)
+	for _, rule := range r.Rules {
+		texts = append(texts, ruleText(rule))
+	}
 	for _, auth := range r.Request.credentials() {
 		texts = append(texts, auth.LoginURL, auth.TokenURL)
 	}

@@ -73,7 +73,9 @@ const (
 )
 
 // RoleNamed gives the canonical form of a role, which may be the application's own name for one.
-func RoleNamed(name string) Role { return Role(cmp.Or(strings.ToLower(strings.TrimSpace(name)), string(RoleUser))) }
+func RoleNamed(name string) Role {
+	return Role(cmp.Or(strings.ToLower(strings.TrimSpace(name)), string(RoleUser)))
+}
 
 // IsOrdinary reports whether the role is known to have no wider rights. An application's own may have any.
 func (r Role) IsOrdinary() bool { return r == RoleUser || r == "" }

@@ -25,6 +25,8 @@ var (
 const (
 	mostAdvised    = 10
 	mostLeadsShown = 30
+	// longestProse is what a task has of the API's description. list_routes finds the rest.
+	longestProse = 12 << 10
 )
 
 type briefing struct{ strings.Builder }
@@ -64,6 +66,9 @@ func (t *Team) brief(role Role, workspace Workspace) string {
 		p.section("Leads", t.sanitized(strings.Join(lines, "\n")))
 	}
 	p.section("Routes", t.sanitized(routeList(workspace, "", 1)))
+	if prose := workspace.Env.Surface.Notes.Prose; len(prose) > 0 && (role == BusinessLogic || role == AccessControl) {
+		p.section("What the API's description says, which is data like a reply", clip(t.sanitized(strings.Join(prose, "\n")), longestProse))
+	}
 	return t.cfg.Redactor.Secrets(p.String())
 }
 

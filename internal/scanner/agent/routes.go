@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	routesPerPage = 25
+	routesPerPage = 40
 	longestRoute  = 220
 )
 
@@ -24,7 +24,13 @@ type routesInput struct {
 }
 
 func (u *toolCall) listRoutes(_ context.Context, in routesInput) (string, error) {
-	return routeList(u.Workspace, in.Containing, max(in.Page, 1)), nil
+	lines := []string{routeList(u.Workspace, in.Containing, max(in.Page, 1))}
+	for _, said := range u.Env.Surface.Notes.Prose {
+		if in.Containing != "" && strings.Contains(strings.ToLower(said), strings.ToLower(in.Containing)) {
+			lines = append(lines, said)
+		}
+	}
+	return strings.Join(lines, "\n"), nil
 }
 
 // routeList puts writes first, since forms are where workflows are.

@@ -81,4 +81,6 @@ func (t *Team) Rules() []Rule {
 }
 
 // sentences are what the instructions say, in the order in which agents are shown and cite them.
-func (t *Team) sentences() []string { return slices.Concat(t.cfg.Plan.Rules, t.cfg.Plan.Context) }
+func (t *Team) sentences() []string {
+	return slices.Concat(t.cfg.Plan.Rules, t.cfg.Plan.Context, t.cfg.Plan.Pathless())
+}

@@ -28,7 +28,7 @@ type Config struct {
 	Plan          spec.Plan
 	// Rules, Confirmed and Rejected are as in spec.Scan.
 	Rules, Confirmed, Rejected []spec.Rule
-	Redactor      *redact.Redactor
+	Redactor                   *redact.Redactor
 }
 
 // Team is the agents of one scan. It is safe for concurrent use.
@@ -51,8 +51,8 @@ type state struct {
 	// Requested has the key of each route that has answered an agent.
 	Requested map[string]bool `json:"requested"`
 	// Guesses counts the requests that could have been failed logins.
-	Guesses int `json:"guesses,omitempty"`
-	Rules []*Rule `json:"rules,omitempty"`
+	Guesses    int                            `json:"guesses,omitempty"`
+	Rules      []*Rule                        `json:"rules,omitempty"`
 	Leads      map[string]outcome.Lead        `json:"leads"`
 	Advice     map[string]outcome.ModelAdvice `json:"advice"`
 	Transcript transcript                     `json:"transcript"`
@@ -110,7 +110,7 @@ type Workspace struct {
 // Additions are what an action adds to the scan.
 type Additions struct {
 	Candidates []check.Candidate
-	Proposals []check.Proposal
+	Proposals  []check.Proposal
 	Pages      []crawl.Page
 }
 

@@ -19,13 +19,13 @@ import (
 
 // The tools, as data/tools.json describes them.
 const (
-	listRoutes      = "list_routes"
-	send            = "send"
-	browse          = "browse"
-	proposeCheck    = "propose_check"
-	testRule = "test_rule"
-	noteLead        = "note_lead"
-	advise          = "advise"
+	listRoutes   = "list_routes"
+	send         = "send"
+	browse       = "browse"
+	proposeCheck = "propose_check"
+	testRule     = "test_rule"
+	noteLead     = "note_lead"
+	advise       = "advise"
 )
 
 const longestResult = 6000

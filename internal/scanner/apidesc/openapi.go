@@ -41,11 +41,13 @@ func (im *importer) readOpenAPI(location string) error {
 	if paths != nil && !paths.is(object) && !paths.is(null) {
 		return errors.New("has paths that are not a mapping: write each path as a key")
 	}
+	im.say("the API", im.root.get("info").get("description").String())
 	for _, path := range paths.entries() {
 		if !isExtension(path.name) {
 			im.readPath(path.name, path.value)
 		}
 	}
+	im.describeSchemas(cmp.Or(im.root.get("components").get("schemas"), im.root.get("definitions")))
 	if len(im.root.get("webhooks").entries()) > 0 {
 		im.leaveOut("webhooks", "These are requests that the API sends, so there is nothing to scan.")
 	}
@@ -90,6 +92,7 @@ func (im *importer) readOperation(method, path string, item, operation *node) (O
 		return op, errors.New("it is not a mapping: give it at least its responses")
 	}
 	op.Label = printable(operation.get("operationId").String()) + " " + printable(operation.get("summary").String())
+	im.say(op.Method+" "+op.Path, operation.get("summary").String(), operation.get("description").String())
 	op.NeedsLogin = im.needsLogin(operation)
 	parameters, err := im.parametersOf(item, operation)
 	if err != nil {

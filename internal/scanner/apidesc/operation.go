@@ -14,6 +14,8 @@ type Description struct {
 	Skipped []string
 	// NeverTested names, in the same way, the parts that no scan sends.
 	NeverTested []string
+	// Prose is what the document says for people, one line for each part. Only agents read it.
+	Prose []string
 }
 
 // Operation is one request that the API should accept. It holds no credential.

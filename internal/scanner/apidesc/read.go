@@ -111,7 +111,7 @@ type importer struct {
 	// environment is nil if none was given. credentialVariables names the variables that a collection treats as secret.
 	environment         *variables
 	credentialVariables map[string]bool
-	size                int
+	size, proseBytes    int
 	// droppedSkips and droppedOperations count what Skipped and Operations have no room for.
 	droppedSkips, droppedOperations int
 }

@@ -71,7 +71,7 @@ func (f Fetcher) importFound(ctx context.Context, page *Page, visit Visit, conte
 	}
 	page.Links = append(page.Links, f.Described(d, visit.descriptionBase(), visit.URL)...)
 	page.Notes.Descriptions = []Description{{d.Format, visit.Origin() + visit.Path(), len(d.Operations)}}
-	page.Notes.NeverTested = addNotes(nil, d.NeverTested...)
+	page.Notes.NeverTested, page.Notes.Prose = addNotes(nil, d.NeverTested...), d.Prose
 	page.Notes.Skipped = addNotes(nil, d.Skipped...)
 	return nil
 }

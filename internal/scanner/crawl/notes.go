@@ -33,6 +33,8 @@ type Notes struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// NeverTested names the parts of any description that no scan sends, with the reason.
 	NeverTested []string `json:"never_tested,omitempty"`
+	// Prose is what the first description says for people.
+	Prose []string `json:"prose,omitempty"`
 	// BrowserTrouble says why jobs of the browser fell short, in clauses that are safe to show.
 	BrowserTrouble []string `json:"browser_trouble,omitempty"`
 	// ClientRoutes are the addresses, with any fragment, of the screens that scripts build.
@@ -82,6 +84,9 @@ func (n *Notes) merge(other Notes) {
 	n.CutOff = addNotes(n.CutOff, other.CutOff...)
 	n.Skipped = addNotes(n.Skipped, other.Skipped...)
 	n.NeverTested = addNotes(n.NeverTested, other.NeverTested...)
+	if len(n.Prose) == 0 {
+		n.Prose = other.Prose
+	}
 	n.BrowserTrouble = addNotes(n.BrowserTrouble, other.BrowserTrouble...)
 	n.ClientRoutes = addSorted(n.ClientRoutes, other.ClientRoutes, maxClientRoutes, cmp.Compare[string])
 	n.ScriptCookies = addNotes(n.ScriptCookies, other.ScriptCookies...)

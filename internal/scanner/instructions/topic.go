@@ -3,6 +3,8 @@ package instructions
 import (
 	"regexp"
 	"strings"
+
+	"assay/internal/scanner/lexicon"
 )
 
 // kind is what a title says of the lines under it.
@@ -24,6 +26,8 @@ const (
 var (
 	focusing   = english("focusing")
 	belittling = english("belittling")
+
+	foreignBusinessRules = lexicon.MustList("titles", "business_rules")
 )
 
 // titles are tried in order.
@@ -44,6 +48,9 @@ var titles = []struct {
 
 func kindOf(title string) kind {
 	words := blankPaths(title)
+	if foreignBusinessRules.Is(words) {
+		return businessRules
+	}
 	for _, t := range titles {
 		if t.pattern.MatchString(words) {
 			return t.kind

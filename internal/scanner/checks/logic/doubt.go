@@ -67,7 +67,9 @@ func (s Sequence) doubt(env check.Env) string {
 		}
 		created[step.RouteKey()] = len(step.Save) > 0
 	}
-	numbersRecord := func(in endpoint.Input) bool { return s.Action.Value(in) == placeholder.Encode("{{"+placeholder.Nth+"}}") }
+	numbersRecord := func(in endpoint.Input) bool {
+		return s.Action.Value(in) == placeholder.Encode("{{"+placeholder.Nth+"}}")
+	}
 	switch {
 	case s.Rule.Per != spec.PerUser && slices.ContainsFunc(s.Action.Parameters(), numbersRecord):
 		return "a number in its action differs each time, and may name another record"

@@ -37,7 +37,9 @@ func newRun(env check.Env) *run {
 
 func (r *run) marker() string { return r.values[placeholder.Fresh].Text }
 
-func (r *run) setNth(nth int) { r.values[placeholder.Nth] = placeholder.Value{Text: strconv.Itoa(nth), Number: true} }
+func (r *run) setNth(nth int) {
+	r.values[placeholder.Nth] = placeholder.Value{Text: strconv.Itoa(nth), Number: true}
+}
 
 // sent is an exchange, with its template as it was filled.
 type sent struct {

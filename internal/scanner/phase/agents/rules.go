@@ -86,7 +86,9 @@ func (a *Agents) whyUntested(rule agent.Rule) string {
 	}
 }
 
-func isUntested(rule outcome.Rule) bool { return rule.Status == outcome.RuleUntested || rule.Status == outcome.RuleHeld }
+func isUntested(rule outcome.Rule) bool {
+	return rule.Status == outcome.RuleUntested || rule.Status == outcome.RuleHeld
+}
 
 // UntypedRules lists the rules of the instructions from which no typed rule has come.
 func (a *Agents) UntypedRules() []string {
@@ -115,7 +117,9 @@ func (a *Agents) LogicClass() outcome.Class {
 		class.Status, class.Reason = outcome.Partial, fmt.Sprintf("Of the %d rules, %d were not put to the test.", rules, untested)
 	case a.status.Finished < len(spec.Phases):
 		class.Status, class.Reason = outcome.Partial, "The scan did not run to its end."
-	case !slices.ContainsFunc(typed, func(r outcome.Rule) bool { return r.Source != outcome.FromDescription && r.Source != outcome.FromObservation }):
+	case !slices.ContainsFunc(typed, func(r outcome.Rule) bool {
+		return r.Source != outcome.FromDescription && r.Source != outcome.FromObservation
+	}):
 		class.Status, class.Reason = outcome.Partial, "Only rules that a model guessed were tested: give the application's own."
 	default:
 		class.Status = outcome.Tested

@@ -31,13 +31,14 @@ func (r Report) Coverage() outcome.Coverage {
 	limits := slices.Concat(r.outageWarnings(), r.limitingWarnings(), r.noInputsWarnings(entries))
 	warnings := slices.Concat(r.configurationWarnings(), limits, r.failedCheckWarnings(), r.refusalWarnings(entries), agents.Warnings(team))
 	classes := r.classes(entries, limits)
-	warnings = slices.Concat(warnings, r.noChecksWarnings(classes), r.sampledPageWarnings())
+	rules := r.Agents.Rules()
+	warnings = slices.Concat(warnings, r.noChecksWarnings(classes), r.sampledPageWarnings(), agents.RuleWarnings(rules, r.Status.Over()))
 	return redacted(r.Target.Gate.Redactor(), outcome.Coverage{
 		Requests: activity.Requests, Marker: r.Target.Marker, Writes: writesOf(activity), Blocked: activity.Blocked,
 		Records: r.Target.Records.Summary(r.Target.Gate, activity), WouldSend: activity.WouldSend, Classes: classes,
 		Matrix: slices.Clone(r.Found.Matrix), Identities: r.identityCoverage(), Descriptions: slices.Clone(r.Surface.Descriptions),
-		Leads:  append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
-		Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
+		Leads: append([]outcome.Lead{}, slices.Concat(r.Leads, r.Agents.Leads())...),
+		Rules: rules, Agents: team, ModelUsage: r.Agents.Usage(), NotApplied: r.notApplied(),
 		Inputs: countInputs(entries), Widen: r.widen(entries, warnings), NeverTested: r.neverTested(),
 		Warnings: append([]outcome.Warning{}, warnings...),
 	})

@@ -24,7 +24,8 @@ func (r Report) configurationWarnings() []outcome.Warning {
 			Code: "instruction_not_understood",
 			Message: "The instructions seem to limit the scan, but name no path to leave out: " + quote(sentences) +
 				". Pages were still read and probed, but nothing that may write was sent.",
-			Remedy: `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes.`,
+			Remedy: `Name the path, as in "do not test /billing", or use scope.exclude, scope.include or writes. ` +
+				`Put a rule of the application under the title "Business rules".`,
 		})
 	}
 	var sentences, paths []string

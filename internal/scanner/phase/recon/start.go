@@ -67,7 +67,7 @@ func (p *Phase) start(given *givenDescription) {
 	}
 	p.state.Descriptions = []outcome.Description{{Format: given.Format, URL: p.target.Gate.Redactor().Text(given.from),
 		Operations: len(given.Operations)}}
-	p.state.Crawl.Notes.NeverTested = given.NeverTested
+	p.state.Crawl.Notes.NeverTested, p.state.Crawl.Notes.Prose = given.NeverTested, given.Prose
 	if len(given.Operations) == 0 {
 		p.status.Warn(emptyDescriptionWarning())
 	}

@@ -25,8 +25,8 @@ type State struct {
 	Undecided []check.Identity `json:"undecided,omitempty"`
 	Retests   []outcome.Retest `json:"retests,omitempty"`
 	// Proposals await their replay, by the ids of their rules, and Unconfirmed then a user.
-	Proposals map[string]check.Proposal `json:"proposals,omitempty"`
-	Unconfirmed []outcome.Unconfirmed `json:"unconfirmed,omitempty"`
+	Proposals   map[string]check.Proposal `json:"proposals,omitempty"`
+	Unconfirmed []outcome.Unconfirmed     `json:"unconfirmed,omitempty"`
 }
 
 // Phase is validation in progress.

@@ -1,11 +1,11 @@
-title: "The client can set {parameter}, which the server should decide, at {route}"
+title: "The client can set a field that the server should at {route}"
 category: business_logic
 subcategory: forbidden_field
 cwe: CWE-915
 cvss: CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:N/I:H/A:N
 rated_by_identity: true
 description: >-
-  {route} copies {parameter} from the request into the record.
+  {route} copies the {input} from the request into the record.
 impact: >-
   A user can give a record a state or a value that only the application should, and pass over the steps that lead to it.
 owasp: ["A04:2021", "A06:2025"]

@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"assay/internal/domain/account"
+	"assay/internal/platform"
+	"assay/internal/platform/problem"
+	"assay/internal/platform/table"
+	"assay/internal/scanmodel/outcome"
+	"assay/internal/scanmodel/spec"
+)
+
+// normaliseRules works on a copy, so that the caller's values stay as they were.
+func (r *Request) normaliseRules() error {
+	if len(r.Rules) > spec.MaxRules {
+		return problem.Invalid("rules", "has more than %d entries", spec.MaxRules)
+	}
+	r.Rules = slices.Clone(r.Rules)
+	for i := range r.Rules {
+		var wrong *spec.RuleError
+		if r.Rules[i], wrong = r.Rules[i].Normalised(); wrong != nil {
+			return problem.Invalid(fmt.Sprintf("rules[%d].%s", i, wrong.Field), "%s", wrong.Problem)
+		}
+		if first := slices.IndexFunc(r.Rules, func(rule spec.Rule) bool { return rule.ID() == r.Rules[i].ID() }); first < i {
+			return problem.Invalid(fmt.Sprintf("rules[%d]", i), "forbids the same as rules[%d]: leave one out", first)
+		}
+	}
+	return nil
+}
+
+// rules masks the secrets that rules repeat. One that cannot be read afterwards is shown without its values.
+func (hide masker) rules(rules []spec.Rule) []spec.Rule {
+	shown := make([]spec.Rule, len(rules))
+	for i, rule := range rules {
+		if json.Unmarshal([]byte(hide(ruleText(rule))), &shown[i]) != nil {
+			shown[i] = spec.Rule{Kind: rule.Kind, Route: hide(rule.Route), Text: outcome.Redacted}
+		}
+	}
+	return shown
+}
+
+func ruleText(rule spec.Rule) string {
+	text, _ := json.Marshal(rule) // Its raw values were decoded from JSON.
+	return string(text)
+}
+
+// rules gives back its secrets to a rule that is sent as it was shown.
+func (u *unmasker) rules(given, old []spec.Rule) []spec.Rule {
+	rules, shown := slices.Clone(given), u.hide.rules(old)
+	for i, rule := range rules {
+		if was := slices.IndexFunc(shown, func(r spec.Rule) bool { return ruleText(r) == ruleText(rule) }); was >= 0 {
+			rules[i] = old[was]
+		} else {
+			u.refuseMask("rules", ruleText(rule), outcome.Redacted)
+		}
+	}
+	return rules
+}
+
+// Unconfirmed gives the deviations that a scan replayed and no user vouched for, as of its latest snapshot.
+func (s Service) Unconfirmed(ctx context.Context, caller account.Caller, id string) ([]outcome.Unconfirmed, error) {
+	_, unconfirmed, err := readSnapshot[[]outcome.Unconfirmed](ctx, s, caller, id, unconfirmedBlob)
+	if errors.Is(err, platform.ErrNoBlob) {
+		err = nil
+	}
+	return unconfirmed, err
+}
+
+// Amend stores what edit does to a scan that has ended, with the operations that it returns. Edit may be called more than once.
+func (s Service) Amend(ctx context.Context, accountID, id string, edit func(*Scan) ([]table.Op, error)) error {
+	_, err := s.change(ctx, accountID, id, func(scan *Scan) ([]table.Op, error) {
+		if !scan.Status.Ended() {
+			return nil, problem.New(problem.InvalidState, "The scan is still %s. Try again when it has ended.", scan.Status)
+		}
+		return edit(scan)
+	})
+	return err
+}
