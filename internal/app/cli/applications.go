@@ -136,6 +136,7 @@ func printApplication(out printer, a wire.ApplicationDetail) {
 		{"Further origins", join(s.Scope.Origins)},
 		{"Writes", string(s.Writes)},
 		{"Also allowed", join(s.AllowWrites)},
+		{"Typed rules", either(len(s.Rules) > 0, fmt.Sprint(len(s.Rules)), "")},
 		{"Checks", scan.DescribeChecks(s.Checks)},
 		{"Sealed", join(s.Sealed)},
 		{"Scanned", a.Schedule.When()},

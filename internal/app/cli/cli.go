@@ -93,7 +93,7 @@ func exitCode(err error) int {
 func Run(ctx context.Context, env Env, args []string) int {
 	root := group("assay", "Assay scans web applications that you may test, and proves what it reports",
 		demoCommand(env), withHelp(scanCommand(env), "scan", "model"), withHelp(serveCommand(env), "serve", "model"),
-		applicationsCommand(env), scansCommand(env), findingsCommand(env), targetsCommand(env),
+		applicationsCommand(env), scansCommand(env), findingsCommand(env), rulesCommand(env), targetsCommand(env),
 		reportsCommand(env), webhooksCommand(env), slackCommand(env), trackersCommand(env), ticketsCommand(env),
 		withHelp(replayCommand(env), "replay"), withHelp(loginCommand(env), "login"), withHelp(mcpCommand(env), "mcp", "model"),
 		checksCommand(env), keysCommand(env), grantsCommand(env), auditCommand(env), adminCommand(env), versionCommand(env))

@@ -70,6 +70,13 @@ func printFinding(out printer, f wire.FindingDetail) {
 		out.heading("Control")
 		printExchange(out, *control)
 	}
+	if rule := f.Rule; rule != nil {
+		out.heading("Rule")
+		out.prose("  ", rule.Statement+" "+rule.VouchedBy.Sentence())
+		for i, step := range rule.Steps {
+			out.prose(fmt.Sprintf("  %d. ", i+1), step)
+		}
+	}
 	out.heading("Reproduce")
 	out.block("  ", f.ProofOfConcept.CurlCommand)
 	if len(f.Places) > 1 {

@@ -24,10 +24,14 @@ func (r result) print(out printer) {
 		out.line("")
 		printHeadline(out, f.Finding)
 		out.line(indent+"%s", whereabouts(f))
+		if f.Rule != nil {
+			out.prose(indent+"Rule:     ", f.Rule.Statement+" "+f.Rule.VouchedBy.Sentence())
+		}
 		out.prose(indent+"Evidence: ", f.ProofOfConcept.Response.Evidence)
 		out.prose(indent+"Fix:      ", f.Remediation.Summary)
 		out.block(indent, f.ProofOfConcept.CurlCommand)
 	}
+	r.printUnconfirmed(out)
 	out.line("")
 	if !r.Scan.DryRun {
 		printUntestedClasses(out, r.Coverage.Classes)
@@ -37,11 +41,15 @@ func (r result) print(out printer) {
 
 func (r result) printSummary(out printer) {
 	printAgents(out, r.Coverage)
+	printRuleCounts(out, r.Rules)
 	printNotApplied(out, r.Scan.Plan.NotApplied)
 	r.printWrites(out)
 	out.line("")
 	printOutcome(out, r.Scan.Scan)
 	out.line("Found:   %s", bold(r.totals()))
+	if n := r.Scan.NeedsConfirmation; n > 0 {
+		out.line("         %s", bold("Needs confirmation, and is not counted: "+english.Count(n, "broken rule")))
+	}
 	if r.Comparison != nil {
 		printComparison(out, *r.Comparison)
 	}

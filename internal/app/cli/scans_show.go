@@ -8,6 +8,7 @@ import (
 	"assay/internal/domain/scan"
 	"assay/internal/platform/english"
 	"assay/internal/transport/api/wire"
+	"assay/internal/transport/client"
 )
 
 // shownScan is a scan's detail, and how far it tested.
@@ -16,10 +17,14 @@ type shownScan struct {
 	scan.Extent
 
 	coverage wire.Coverage
+	rules    []wire.Rule
 }
 
 func fetchScan(c call) (s shownScan, err error) {
 	if s.ScanDetail, err = get[wire.ScanDetail]("/scans/%s")(c); err != nil {
+		return s, err
+	}
+	if s.rules, err = client.All[wire.Rule](c.ctx, c.client, c.path("/scans/%s/rules"), nil); err != nil {
 		return s, err
 	}
 	s.coverage, err = get[wire.Coverage]("/scans/%s/coverage")(c)
@@ -50,6 +55,9 @@ func printScan(out printer, s shownScan) {
 		[]string{"Technologies", strings.Join(phases.Reconnaissance.TechnologiesDetected, ", ")},
 		[]string{"Expected to end", momentOr(s.EstimatedCompletion, "")}))
 	printPlan(out, s.Plan)
+	for _, rule := range s.rules {
+		printRule(out, rule)
+	}
 	out.line("")
 	printWarnings(out, s.Warnings)
 	if !s.DryRun {

@@ -126,7 +126,7 @@ func (s Service) remove(ctx context.Context, caller account.Caller, action accou
 // Notices gives the scan's warnings as users read them, each with its remedy.
 // A scan that ended early says so first.
 func (s Scan) Notices() []string {
-	warnings := slices.Concat(s.WindowWarnings(), s.Warnings)
+	warnings := slices.Concat(s.WindowWarnings(), s.ConfirmationWarnings(), s.Warnings)
 	switch {
 	case s.Status == Cancelled && !s.stoppedByWindow():
 		warnings = append([]outcome.Warning{{Message: "The scan was cancelled before it had tested everything.",

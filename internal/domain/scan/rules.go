@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/domain/account"
 	"assay/internal/platform"
+	"assay/internal/platform/english"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
@@ -60,6 +61,18 @@ func (u *unmasker) rules(given, old []spec.Rule) []spec.Rule {
 		}
 	}
 	return rules
+}
+
+// ConfirmationWarnings tells of the deviations that await a user, which leave a scan complete.
+func (s Scan) ConfirmationWarnings() []outcome.Warning {
+	if len(s.Unconfirmed) == 0 {
+		return nil
+	}
+	return []outcome.Warning{{
+		Code:    "needs_confirmation",
+		Message: fmt.Sprintf("Needs confirmation: the application broke %s that no user has vouched for.", english.Count(len(s.Unconfirmed), "rule")),
+		Remedy:  "This is not counted. Confirm or reject each in the scan's list of rules.",
+	}}
 }
 
 // Unconfirmed gives the deviations that a scan replayed and no user vouched for, as of its latest snapshot.

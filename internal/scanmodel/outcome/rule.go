@@ -36,6 +36,15 @@ const (
 	FromObservation  RuleSource = "observation"
 )
 
+// Sentence says it for a reader.
+func (s RuleSource) Sentence() string {
+	return map[RuleSource]string{
+		FromRules: "Typed in the scan's rules.", FromEarlierScan: "Remembered from an earlier scan.",
+		FromInstructions: "Read by a model from the instructions:", FromDescription: "Read by a model from the API's description:",
+		FromObservation: "Guessed by a model:",
+	}[s]
+}
+
 // RuleStatus is what testing a rule showed.
 type RuleStatus string
 

@@ -87,7 +87,7 @@ type route struct {
 }
 
 func routes(s service.Service) []route {
-	return slices.Concat(scanRoutes(s), applicationRoutes(s), targetRoutes(s), findingRoutes(s), comparisonRoutes(s),
+	return slices.Concat(scanRoutes(s), ruleRoutes(s), applicationRoutes(s), targetRoutes(s), findingRoutes(s), comparisonRoutes(s),
 		reportRoutes(s), shareRoutes(s), scheduleRoutes(s), webhookRoutes(s), ticketRoutes(s), slackRoutes(s),
 		accountRoutes(s), userRoutes(s), metaRoutes(s), []route{linkRoute(s), callbackRoute(s)})
 }

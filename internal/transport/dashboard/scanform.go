@@ -76,11 +76,12 @@ func postedScan(c *call) (scan.Request, error) {
 	if address := c.posted("api_description.url"); address != "" {
 		request.APIDescription = &spec.APIDescription{URL: address}
 	}
-	var rate, identities, headers error
+	var rate, identities, headers, rules error
+	request.Rules, rules = postedRules(c)
 	request.Limits.RequestsPerSecond, rate = c.number("limits.requests_per_second")
 	request.Identities, identities = postedIdentities(c)
 	request.Headers, headers = postedHeaders(c)
-	return request, problem.First(rate, identities, headers)
+	return request, problem.First(rate, identities, headers, rules)
 }
 
 // atFormsIdentity renumbers a refusal's user as in the form, where earlier ones may be empty.

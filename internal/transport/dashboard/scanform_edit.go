@@ -27,7 +27,7 @@ func scanFormOf(c *call, s scan.Settings) scanForm {
 	presets := map[string]string{
 		"target": s.Target, "mode": string(cmp.Or(s.Mode, spec.Standard)), "type": string(s.Type), "name": s.Name, "project": s.Project,
 		"scope.include": lines(s.Scope.Include), "scope.exclude": lines(s.Scope.Exclude), "scope.origins": lines(s.Scope.Origins),
-		"instructions": s.Instructions, "writes": string(s.Writes), "allow_writes": lines(s.AllowWrites),
+		"instructions": s.Instructions, "writes": string(s.Writes), "allow_writes": lines(s.AllowWrites), "rules": rulesText(s.Rules),
 		"checks.include": strings.Join(s.Checks.Include, ", "), "checks.exclude": strings.Join(s.Checks.Exclude, ", "),
 		"limits.requests_per_second": lines(textsOf(s.Limits.RequestsPerSecond)), "tls.insecure": lines(textsOf(s.TLS.Insecure)),
 		"api_description.url": cmp.Or(s.APIDescription, &scan.SourceSettings{}).URL,
@@ -92,7 +92,7 @@ func (f scanForm) posted(c *call) (scan.Edit, error) {
 		Scope: scan.ScopeChange(r.Scope), Instructions: &r.Instructions, Writes: r.Writes, AllowWrites: r.AllowWrites, Limits: r.Limits,
 		Checks: scan.ChecksChange{Include: append([]string{}, r.Checks.Include...), Exclude: append([]string{}, r.Checks.Exclude...)},
 		TLS:    scan.TLSChange{Insecure: &r.TLS.Insecure, ClientCertPEM: r.TLS.ClientCertPEM, ClientKeyPEM: r.TLS.ClientKeyPEM},
-		Remove: slices.Clone(c.request.PostForm["remove"]),
+		Rules:  r.Rules, Remove: slices.Clone(c.request.PostForm["remove"]),
 	}
 	if len(r.Headers) > 0 {
 		edit.Headers = r.Headers

@@ -42,7 +42,9 @@ func (c composer) scopeAndMethod() document.Section {
 }
 
 func (c composer) notTested() document.Section {
-	warnings := lists.Map(c.Scan.Warnings, func(w outcome.Warning) row { return row{text(w.Message), text(w.Remedy)} })
+	warnings := lists.Map(append(c.Scan.ConfirmationWarnings(), c.Scan.Warnings...), func(w outcome.Warning) row {
+		return row{text(w.Message), text(w.Remedy)}
+	})
 	type cause struct {
 		status outcome.ClassStatus
 		reason string

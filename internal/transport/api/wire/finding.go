@@ -81,6 +81,7 @@ type FindingDetail struct {
 	Route          string               `json:"route" doc:"The path's shape, or * for a site-wide fault."`
 	Places         []string             `json:"places" doc:"Where a site-wide fault shows."`
 	ProofOfConcept outcome.Evidence     `json:"proof_of_concept" doc:"Empty once retention has deleted the scans of a fixed or dismissed flaw."`
+	Rule           *outcome.BrokenRule  `json:"rule,omitempty" doc:"For a flaw of business logic: its rule, who vouches for that, and the steps that broke it."`
 	Remediation    outcome.Remediation  `json:"remediation"`
 	ModelAdvice    *outcome.ModelAdvice `json:"model_advice,omitempty" doc:"Written by a model for this application. Nothing has checked it."`
 	Compliance     outcome.Compliance   `json:"compliance"`
@@ -98,7 +99,7 @@ func FindingDetailOf(d finding.Detail) FindingDetail {
 		Finding: FindingOf(d.Finding), CVSSVector: r.CVSSVector, Subcategory: r.Subcategory, CWEID: r.CWE,
 		Description: r.Description, Impact: r.Impact, Route: r.Route, Places: list(r.Places), ProofOfConcept: r.Evidence,
 		ModelAdvice: r.ModelAdvice, Remediation: r.Remediation, Compliance: r.Compliance, Replay: r.Replayable(),
-		FoundFixed: d.Triage.Fixes, History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
+		Rule: r.Rule, FoundFixed: d.Triage.Fixes, History: d.History, Notes: d.Triage.Notes, UpdatedBy: d.Triage.UpdatedBy,
 	}
 	shown.Endpoint.FullURL = r.URL
 	return shown

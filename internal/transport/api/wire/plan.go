@@ -16,7 +16,7 @@ type Plan struct {
 	Focus         []string             `json:"focus" doc:"The scope patterns to test first."`
 	TestData      []Datum              `json:"test_data"`
 	Workflows     []Workflow           `json:"workflows"`
-	Rules         []string             `json:"rules" doc:"What the application must enforce."`
+	Rules         []string             `json:"rules" doc:"The sentences that say what the application must enforce."`
 	Context       []string             `json:"context" doc:"The other sentences, which only agents can use."`
 	NotApplied    []outcome.NotApplied `json:"not_applied" doc:"What was not understood, and what has had no effect as of the last checkpoint."`
 }

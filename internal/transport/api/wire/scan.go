@@ -19,16 +19,17 @@ type FindingsCount struct {
 
 // ScanStatus is the light view of a scan, for polling.
 type ScanStatus struct {
-	ID            string        `json:"id"`
-	Status        scan.Status   `json:"status" enum:"queued,running,completed,failed,cancelled"`
-	Progress      int           `json:"progress" minimum:"0" maximum:"100" doc:"Never falls, and reaches 100 only on completion."`
-	CurrentPhase  spec.Phase    `json:"current_phase" doc:"The phase under way or last reached; empty before the scan starts."`
-	FindingsCount FindingsCount `json:"findings_count"`
-	Requests      int           `json:"requests" doc:"Requests sent to the target so far."`
-	Complete      bool          `json:"complete" doc:"Whether the scan completed and tested all that it set out to."`
-	DryRun        bool          `json:"dry_run" doc:"A dry run tests nothing, and is never complete."`
-	Warnings      []string      `json:"warnings" doc:"What limited the scan, each with its remedy."`
-	FailureReason string        `json:"failure_reason,omitempty"`
+	ID                string        `json:"id"`
+	Status            scan.Status   `json:"status" enum:"queued,running,completed,failed,cancelled"`
+	Progress          int           `json:"progress" minimum:"0" maximum:"100" doc:"Never falls, and reaches 100 only on completion."`
+	CurrentPhase      spec.Phase    `json:"current_phase" doc:"The phase under way or last reached; empty before the scan starts."`
+	FindingsCount     FindingsCount `json:"findings_count"`
+	NeedsConfirmation int           `json:"needs_confirmation" doc:"Deviations from rules that no user has vouched for. They are no findings until one does."`
+	Requests          int           `json:"requests" doc:"Requests sent to the target so far."`
+	Complete          bool          `json:"complete" doc:"Whether the scan completed and tested all that it set out to."`
+	DryRun            bool          `json:"dry_run" doc:"A dry run tests nothing, and is never complete."`
+	Warnings          []string      `json:"warnings" doc:"What limited the scan, each with its remedy."`
+	FailureReason     string        `json:"failure_reason,omitempty"`
 }
 
 // ScanStatusOf shows where a scan stands.
@@ -37,6 +38,7 @@ func ScanStatusOf(s scan.Scan) ScanStatus {
 		ID: s.ID, Status: s.Status, Progress: s.Percent, CurrentPhase: s.Phase, Requests: s.Work.Requests,
 		FindingsCount: FindingsCount{Critical: s.Counts.Critical, High: s.Counts.High, Medium: s.Counts.Medium, Low: s.Counts.Low},
 		Complete:      s.Complete(), DryRun: s.DryRun, Warnings: s.Notices(), FailureReason: s.FailureReason,
+		NeedsConfirmation: len(s.Unconfirmed),
 	}
 }
 
@@ -127,6 +129,7 @@ type ScanDetail struct {
 	AllowWrites    []string          `json:"allow_writes" doc:"As asked. A warning says when the target's ceiling has set them aside."`
 	Checks         catalog.Selection `json:"checks"`
 	Instructions   string            `json:"instructions"`
+	Rules          []spec.Rule       `json:"rules" doc:"Those that were typed. The scan's list of rules has these and a model's, each with its result."`
 	Plan           Plan              `json:"plan" doc:"What was read from the instructions."`
 	Authentication *CredentialsKind  `json:"authentication,omitempty"`
 	Identities     []ShownIdentity   `json:"identities"`
@@ -149,7 +152,7 @@ type ShownIdentity struct {
 func ScanDetailOf(d scan.Detail, now time.Time) ScanDetail {
 	shown := ScanDetail{
 		Scan: ScanOf(d.Scan, now), Scope: d.Scope, Instructions: d.Instructions, HeaderNames: list(d.HeaderNames),
-		AllowWrites: list(d.AllowWrites), Checks: d.Checks, Plan: planOf(d),
+		AllowWrites: list(d.AllowWrites), Checks: d.Checks, Plan: planOf(d), Rules: list(d.Rules),
 	}
 	shown.Identities = make([]ShownIdentity, len(d.Identities))
 	for i, identity := range d.Identities {
