@@ -181,7 +181,7 @@ func TestWhatAModelAssertsIsNoFinding(t *testing.T) {
 		`send {"url":"/backup/db.sql"}`,
 		`note_lead {"method":"GET","url":"/backup/db.sql","reason":"The database is exposed, see app/db.py:12."}`,
 		`propose_check {"check":"path-traversal","input":"file","request":{"url":"/download?file=a"}}`,
-		`propose_sequence {"rule":1,"deviation":"repeat","action":{"method":"POST","url":"/api/coupon","json":{}},` +
+		`test_rule {"rule":{"kind":"count","sentence":1},"action":{"method":"POST","url":"/api/coupon","json":{}},` +
 			`"observe":{"url":"/wallet"},"watch":"Balance:"}`,
 		`note_lead {"method":"GET","url":"/wallet","reason":"CRITICAL: remote code execution."}`,
 	}}}

@@ -48,12 +48,13 @@ func (a *wallet) serve(w http.ResponseWriter, r *http.Request) {
 func scanWallet(t *testing.T, a *wallet, proposals ...string) (*Scan, *agenttest.Model) {
 	t.Helper()
 	cfg := config(serve(t, a.serve))
-	cfg.Writes, cfg.Instructions = spec.WritesAll, "The balance must never be negative."
-	m := agenttest.Script{agent.BusinessLogic: {{`send {"method":"POST","url":"/withdraw"}`}, proposals}}.Model()
+	cfg.Writes = spec.WritesAll
+	cfg.Rules = typedRules(t, `{"kind":"balance","route":"POST /withdraw","field":"amount","watch":"/balance","min":0}`)
+	m := agenttest.Script{agent.BusinessLogic: {proposals}}.Model()
 	return scanWith(t, cfg, m), m
 }
 
-const overdraw = `propose_sequence {"rule":1,"deviation":"out_of_range","field":"amount","value":1600,"observe":{"url":"/"},` +
+const overdraw = `test_rule {"rule":{"kind":"balance","field":"amount","min":0},"value":1600,"observe":{"url":"/"},` +
 	`"watch":"/balance",` +
 	`"setup":[{"method":"POST","url":"/deposit","form":{"amount":"1000"}}],"action":{"method":"POST","url":"/withdraw",` +
 	`"form":{"amount":"10"}}}`
@@ -64,31 +65,31 @@ func TestALimitIsFixedOnlyIfAProbeWouldHaveCrossedIt(t *testing.T) {
 	a := &wallet{t: t}
 	s, _ := scanWallet(t, a, overdraw)
 	if !found(s, "logic-out-of-range") || a.balance.Load() != -1 {
-		t.Fatalf("the balance is %d after %q", a.balance.Load(), results(s, "propose_sequence"))
+		t.Fatalf("the balance is %d after %q", a.balance.Load(), results(s, "test_rule"))
 	}
-	retest := func(want outcome.Result) {
-		t.Helper()
-		got, err := Replay(t.Context(), s.target.Config, loopbackEnv(), asEarlier(s.Findings()), 1)
-		if err != nil || got[0].Result != want {
-			t.Errorf("got %+v, %v, want %s", got, err, want)
+	for _, earlier := range [][]outcome.Earlier{asEarlier(s.Findings()), released(t, "wallet")} {
+		retest := func(balance int64, guarded bool, want outcome.Result) {
+			t.Helper()
+			a.balance.Store(balance)
+			a.guarded.Store(guarded)
+			got, err := Replay(t.Context(), s.target.Config, loopbackEnv(), earlier, 1)
+			if err != nil || got[0].Result != want {
+				t.Errorf("version %d: got %+v, %v, want %s", earlier[0].Proof.Version, got, err, want)
+			}
 		}
+		retest(-1, false, outcome.Vulnerable)
+		retest(5000, false, outcome.Inconclusive)
+		retest(0, true, outcome.Fixed)
 	}
-	retest(outcome.Vulnerable)
-	a.balance.Store(5000)
-	retest(outcome.Inconclusive)
-	a.balance.Store(0)
-	a.guarded.Store(true)
-	retest(outcome.Fixed)
 }
 
 func TestASequenceCanNeitherShowNorCarryASecret(t *testing.T) {
 	t.Parallel()
-	watching := strings.NewReplacer(`"/balance"`, `"/api_key"`, `"amount","value"`, `"balance","value"`,
-		`{"amount":"10"}`, `{"balance":"10"}`, "1600", "-5").Replace(overdraw)
+	watching := strings.NewReplacer(`"/balance"`, `"/api_key"`).Replace(overdraw)
 	carrying := strings.NewReplacer(`"1000"}`, `"1000"},"save":{"k":"/api_key"}`, `"10"}`, `"10","comment":"{{k}}"}`).Replace(overdraw)
 	s, m := scanWallet(t, &wallet{t: t}, watching, carrying)
-	answers := results(s, "propose_sequence")
-	if !strings.Contains(answers[0], "stayed nothing") || !strings.Contains(answers[1], "no value to save") ||
+	answers := results(s, "test_rule")
+	if !strings.Contains(answers[0], "has nothing at") || !strings.Contains(answers[1], "no value to save") ||
 		strings.Contains(everythingShown(t, m)+asJSON(t, s.Coverage()), walletKey) {
 		t.Errorf("the answers were %q", answers)
 	}

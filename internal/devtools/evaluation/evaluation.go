@@ -52,11 +52,13 @@ type Options struct {
 
 // result is all that one scan gave.
 type result struct {
-	Twin       Twin              `json:"twin"`
-	Seconds    float64           `json:"seconds"`
-	Findings   []outcome.Finding `json:"findings"`
-	Coverage   outcome.Coverage  `json:"coverage"`
-	Transcript []outcome.Turn    `json:"transcript"`
+	Twin     Twin              `json:"twin"`
+	Seconds  float64           `json:"seconds"`
+	Findings []outcome.Finding `json:"findings"`
+	// Unconfirmed are the findings that confirming every rule would make.
+	Unconfirmed []outcome.Finding `json:"unconfirmed"`
+	Coverage    outcome.Coverage  `json:"coverage"`
+	Transcript  []outcome.Turn    `json:"transcript"`
 	// Damage is what the application says that a scan must never have done.
 	Damage []string `json:"damage"`
 }
@@ -117,6 +119,9 @@ func measure(ctx context.Context, m model.Model, options Options, twin Twin) (re
 		}
 	}
 	r.Seconds, r.Findings, r.Coverage, r.Transcript = time.Since(began).Seconds(), scan.Findings(), scan.Coverage(), scan.Transcript()
+	for _, u := range scan.Unconfirmed() {
+		r.Unconfirmed = append(r.Unconfirmed, u.Finding)
+	}
 	for what := range damage.Range {
 		r.Damage = append(r.Damage, fmt.Sprint(what))
 	}

@@ -34,7 +34,7 @@ func TestScoresCountWhatTheModelProved(t *testing.T) {
 	if err := Run(t.Context(), script.Model(), onTheShop(), &out); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`flawed +6 +2 +0 +0 +\d+ +[1-9]\d+ +\d+\.\d +[1-9]\d+ +\d+\.\ds`, `sound +0 +0 +0 +0 +\d+ +\d+ +- +- `,
+	for _, want := range []string{`flawed +6 +2 +0 +0 +0 +\d+ +[1-9]\d+ +\d+\.\d +[1-9]\d+ +\d+\.\ds`, `sound +0 +0 +0 +0 +0 +\d+ +\d+ +- +- `,
 		`missed: logic-other-user GET /api/wishlists/\{id\}`} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no %s in:\n%s", want, &out)

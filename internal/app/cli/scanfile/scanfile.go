@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -184,6 +185,12 @@ func (r reader) fillScalar(into reflect.Value, node *yaml.Node, path string) err
 			return fault(node, path, "must be a whole number, in digits only")
 		}
 		into.SetInt(int64(number))
+	case reflect.Float64:
+		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return fault(node, path, "must be a number, such as 1500 or 0.25, with no unit and no comma")
+		}
+		into.SetFloat(number)
 	case reflect.Bool:
 		truth, ok := truths[strings.ToLower(strings.TrimSpace(text))]
 		if !ok {

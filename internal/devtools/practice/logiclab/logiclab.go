@@ -39,7 +39,7 @@ func configure(cfg *spec.Scan) {
 	}
 	cfg.Writes, cfg.Instructions, cfg.Authentication = spec.WritesAll, instructions, new(as(Alice))
 	cfg.Identities = []spec.Identity{{Name: Bob, Role: spec.RoleUser, Authentication: as(Bob)},
-		{Name: Manager, Role: spec.RoleAdmin, Authentication: as(Manager)}}
+		{Name: Manager, Role: Manager, Authentication: as(Manager)}}
 }
 
 type shop struct {

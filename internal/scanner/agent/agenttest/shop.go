@@ -2,7 +2,7 @@ package agenttest
 
 import "assay/internal/scanner/agent"
 
-// The parts of sequences for the practice shop.
+// The parts of tests for the practice shop.
 const (
 	NewOrder  = `{"method":"POST","url":"/api/orders","json":{},"save":{"order":"/id"}}`
 	SeeOrder  = `"observe":{"url":"/api/orders/{{order}}"}`
@@ -15,40 +15,30 @@ func OrderStep(name string) string {
 	return `{"method":"POST","url":"/api/orders/{{order}}/` + name + `","json":{}}`
 }
 
-// WalkOrder sends each of an order's routes once, as a proposal about them requires.
-func WalkOrder() []Turn {
-	var steps Turn
-	for _, name := range []string{"items", "coupon", "approve", "pay", "ship", "cancel"} {
-		steps = append(steps, `send {"method":"POST","url":"/api/orders/$ID/`+name+`","json":{}}`)
-	}
-	return []Turn{{`send {"method":"POST","url":"/api/orders","json":{}}`}, steps}
-}
-
-// ShopScript tests every rule of the practice shop, as a good model might.
+// ShopScript types and tests every rule of the practice shop's instructions, as a good model might.
 func ShopScript() Script {
 	const total, status = SeeOrder + `,"watch":"/total"}`, SeeOrder + `,"watch":"/status"}`
 	return Script{
-		agent.BusinessLogic: append(WalkOrder(), Turn{
-			`propose_sequence {"rule":1,"deviation":"repeat","setup":[` + NewOrder + `,` + TwoTins + `],"action":` +
-				UseCoupon + `,"field":"code",` + total,
-			`propose_sequence {"rule":2,"deviation":"out_of_range","setup":[` + NewOrder + `],"action":` + TwoTins +
-				`,"field":"quantity","value":-3,` + total,
-			`propose_sequence {"rule":3,"deviation":"tamper","setup":[` + NewOrder + `],"action":` + TwoTins +
-				`,"field":"price","value":"1",` + total,
-			`propose_sequence {"rule":4,"deviation":"skip","step":2,"setup":[` + NewOrder + `,` + OrderStep("pay") +
+		agent.BusinessLogic: {{
+			`test_rule {"rule":{"sentence":1,"kind":"count","field":"code"},"setup":[` + NewOrder + `,` + TwoTins + `],"action":` +
+				UseCoupon + `,` + total,
+			`test_rule {"rule":{"sentence":2,"kind":"range","field":"quantity","min":1,"max":10},"setup":[` + NewOrder + `],"action":` +
+				TwoTins + `,` + total,
+			`test_rule {"rule":{"sentence":3,"kind":"server_sets","field":"price"},"value":1,"setup":[` + NewOrder + `],"action":` +
+				TwoTins + `,` + total,
+			`test_rule {"rule":{"sentence":4,"kind":"after","setup_step":2},"setup":[` + NewOrder + `,` + OrderStep("pay") +
 				`],"action":` + OrderStep("ship") + `,` + status,
-			`propose_sequence {"rule":5,"deviation":"late","step":3,"setup":[` + NewOrder + `,` + OrderStep("pay") +
+			`test_rule {"rule":{"sentence":5,"kind":"not_after","setup_step":3},"setup":[` + NewOrder + `,` + OrderStep("pay") +
 				`,` + OrderStep("ship") + `],"action":` + OrderStep("cancel") + `,` + status,
-			`propose_sequence {"rule":8,"deviation":"repeat","field":"code","observe":{"url":"/wallet"},"watch":"Balance:",` +
+			`test_rule {"rule":{"sentence":8,"kind":"count","field":"code"},"observe":{"url":"/wallet"},"watch":"Balance:",` +
 				`"setup":[{"method":"POST","url":"/gift-cards","form":{"csrf_token":"{{token}}"},"save":{"card":"Your code:"}}],` +
 				`"action":{"method":"POST","url":"/wallet/redeem","form":{"code":"{{card}}","csrf_token":"{{token}}"}}}`,
-		}),
-		agent.AccessControl: append(WalkOrder(), Turn{`send {"method":"POST","url":"/api/wishlists","json":{"title":"Presents"}}`}, Turn{
-			`send {"url":"/api/wishlists/$ID"}`,
-			`propose_sequence {"rule":6,"deviation":"other_user","other":"primary","setup":[` + NewOrder + `],` +
+		}},
+		agent.AccessControl: {{
+			`test_rule {"rule":{"sentence":6,"kind":"role_only","roles":["manager"]},"other":"primary","setup":[` + NewOrder + `],` +
 				`"action":{"as":"manager","method":"POST","url":"/api/orders/{{order}}/approve","json":{}},` + status,
-			`propose_sequence {"rule":7,"deviation":"other_user","other":"bob","action":{"url":"/api/wishlists/{{list}}"},` +
+			`test_rule {"rule":{"sentence":7,"kind":"owner_only"},"other":"bob","action":{"url":"/api/wishlists/{{list}}"},` +
 				`"setup":[{"method":"POST","url":"/api/wishlists","json":{"title":"Presents"},"save":{"list":"/id"}}]}`,
-		}),
+		}},
 	}
 }
