@@ -114,7 +114,7 @@ func TestWatchingAnEchoOrACounterMakesNoFindingOfATypedRule(t *testing.T) {
 			t.Errorf("%s is %s: %s %s", rule.Statement, rule.Status, rule.Reason, rule.Effect)
 		}
 	}
-	wantWarning(t, s, "rules_not_tested", false, "POST /reminders works once")
+	wantWarning(t, s, "rules_not_tested", false, "list of rules")
 }
 
 func typedRules(t *testing.T, list string) (rules []spec.Rule) {

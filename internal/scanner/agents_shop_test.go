@@ -26,7 +26,7 @@ func wantUnconfirmed(t *testing.T, s *Scan, want []string) {
 	t.Helper()
 	flaws, _ := unconfirmedFlaws(s)
 	if got := identities(flaws); !slices.Equal(got, want) {
-		t.Errorf("to confirm: %q\nwant %q\nafter:\n%s", got, want, strings.Join(results(s, "test_rule"), "\n"))
+		t.Errorf("to confirm: %q\nwant %q\nafter:\n%s\nleads: %+v", got, want, strings.Join(results(s, "test_rule"), "\n"), s.Coverage().Leads)
 	}
 }
 

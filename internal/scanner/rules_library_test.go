@@ -80,6 +80,8 @@ func (l *library) serve(w http.ResponseWriter, r *http.Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
+	case user == "":
+		http.Error(w, "Log in first.", http.StatusUnauthorized)
 	case r.URL.Path == "/":
 		lab.Encode(w, http.StatusOK, map[string]string{"service": "library"})
 	case r.URL.Path == "/shelves/7":

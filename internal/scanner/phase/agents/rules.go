@@ -132,7 +132,7 @@ func RuleWarnings(rules []outcome.Rule, isOver bool) (warnings []outcome.Warning
 	var untested, entries []string
 	for _, rule := range rules {
 		if entries = append(entries, rule.AllowWrites...); isOver && isUntested(rule) && rule.VouchedBy != outcome.ByModel {
-			untested = append(untested, rule.Statement)
+			untested = append(untested, strings.TrimSuffix(rule.Statement, "."))
 		}
 	}
 	if len(untested) > 0 {
