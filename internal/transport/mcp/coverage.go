@@ -3,12 +3,14 @@ package mcp
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/domain/scan"
 	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/transport/api/wire"
+	"assay/internal/transport/client"
 )
 
 type getCoverageInput struct {
@@ -39,7 +41,11 @@ type row struct {
 	Detail  string `json:"detail,omitempty"`
 }
 
-func sectionsOf(c wire.Coverage) map[string][]row {
+func sectionsOf(c wire.Coverage, rules []wire.Rule) map[string][]row {
+	awaiting, settled := lists.Split(rules, func(r wire.Rule) bool { return r.Status == outcome.RuleNeedsConfirmation })
+	tested := func(r wire.Rule) row {
+		return row{r.Statement, strings.TrimSpace(string(r.Status) + ": " + r.Reason + " " + r.Effect + " " + strings.Join(r.Steps, "; "))}
+	}
 	classes := func(status outcome.ClassStatus) []row {
 		having := lists.Filter(c.Classes, func(class outcome.Class) bool { return class.Status == status })
 		return lists.Map(having, func(class outcome.Class) row { return row{class.Name, class.Reason} })
@@ -49,6 +55,7 @@ func sectionsOf(c wire.Coverage) map[string][]row {
 	held, refused := scan.SplitBlocked(c.BlockedRequests)
 	return map[string][]row{
 		"classes_tested": classes(outcome.Tested), "classes_partial": classes(outcome.Partial), "classes_skipped": classes(outcome.Skipped),
+		"needs_confirmation": lists.Map(awaiting, tested), "rules": lists.Map(settled, tested),
 		"held": lists.Map(held, blocked), "refused": lists.Map(refused, blocked),
 		"written": lists.Map(c.Writes, written), "would_send": lists.Map(c.WouldSend, written),
 		"warnings":     lists.Map(c.Warnings, func(warning string) row { return row{"warning", warning} }),
@@ -64,7 +71,7 @@ func sectionsOf(c wire.Coverage) map[string][]row {
 func (c call) getCoverage(in getCoverageInput) (coverage, error) {
 	path, badID := scanPath(in.ScanID)
 	page, badPage := pageNumber(in.Page)
-	section, badSection := problem.Choose("section", in.Section, "", slices.Sorted(maps.Keys(sectionsOf(wire.Coverage{}))))
+	section, badSection := problem.Choose("section", in.Section, "", slices.Sorted(maps.Keys(sectionsOf(wire.Coverage{}, nil))))
 	if err := problem.First(badID, badPage, badSection); err != nil {
 		return coverage{}, err
 	}
@@ -72,7 +79,11 @@ func (c call) getCoverage(in getCoverageInput) (coverage, error) {
 	if err != nil {
 		return coverage{}, err
 	}
-	shown, sections := coverage{Complete: all.Complete, Final: all.Final, Sections: map[string]int{}}, sectionsOf(all)
+	rules, err := client.All[wire.Rule](c.ctx, c.api, path+"/rules", nil)
+	if err != nil {
+		return coverage{}, err
+	}
+	shown, sections := coverage{Complete: all.Complete, Final: all.Final, Sections: map[string]int{}}, sectionsOf(all, rules)
 	if rows := sections[section]; section != "" {
 		shown.Sections[section], shown.NextPage = len(rows), paginationOf(page, len(rows)).NextPage
 		shown.Untrusted.Rows = lists.Map(pageOf(rows, page), func(r row) row { return row{line(r.Subject), clip(r.Detail, 2*longestLine)} })

@@ -28,6 +28,7 @@ type proof struct {
 	location
 	Description string    `json:"description"`
 	Evidence    string    `json:"evidence"`
+	Steps []string `json:"steps,omitempty" jsonschema:"For a flaw of business logic: the requests that break the rule."`
 	Probe       exchange  `json:"probe"`
 	Control     *exchange `json:"control,omitempty" jsonschema:"A harmless request, to compare the probe with."`
 	Curl        string    `json:"curl,omitempty" jsonschema:"Repeats the probe. Absent if it is long."`
@@ -58,6 +59,9 @@ func detailOf(f wire.FindingDetail) findingDetail {
 	shown := proof{
 		location: summary.Untrusted, Description: prose(f.Description), Evidence: prose(evidence.Response.Evidence),
 		Probe: exchangeOf(evidence.Request, evidence.Response), Places: firstFew(f.Places, line),
+	}
+	if f.Rule != nil {
+		shown.Steps = lists.Map(f.Rule.Steps, line)
 	}
 	if prose(evidence.CurlCommand) == evidence.CurlCommand { // a command that was cut would do something else
 		shown.Curl = evidence.CurlCommand

@@ -40,6 +40,7 @@ type scanProgress struct {
 	Phase     spec.Phase         `json:"phase,omitempty"`
 	Requests  int                `json:"requests"`
 	Findings  wire.FindingsCount `json:"findings"`
+	NeedsConfirmation int `json:"needs_confirmation,omitempty" jsonschema:"Broken rules that only a person can confirm. get_coverage lists them."`
 	Complete  bool               `json:"complete" jsonschema:"Whether it has tested all that it set out to."`
 	DryRun    bool               `json:"dry_run,omitempty"`
 	Untrusted scanNotices        `json:"untrusted,omitzero"`
@@ -54,6 +55,7 @@ func progressOf(s wire.ScanStatus) scanProgress {
 	return scanProgress{
 		ScanID: s.ID, Status: s.Status, Percent: s.Progress, Phase: s.CurrentPhase, Requests: s.Requests, Findings: s.FindingsCount,
 		Complete: s.Complete, DryRun: s.DryRun, Untrusted: scanNotices{firstFew(s.Warnings, prose), prose(s.FailureReason)},
+		NeedsConfirmation: s.NeedsConfirmation,
 	}
 }
 

@@ -26,7 +26,7 @@ type State struct {
 	Retests   []outcome.Retest `json:"retests,omitempty"`
 	// Proposals await their replay, by the ids of their rules, and Unconfirmed then a user.
 	Proposals   map[string]check.Proposal `json:"proposals,omitempty"`
-	Unconfirmed []outcome.Unconfirmed     `json:"unconfirmed,omitempty"`
+	Unconfirmed []outcome.Unconfirmed     `json:"deviations,omitempty"`
 }
 
 // Phase is validation in progress.
