@@ -51,6 +51,9 @@ func TestAFlawThatAnAgentProposedIsReportedAndRetested(t *testing.T) {
 	}).NewUser()
 
 	id := user.Scan(shopScan(site.URL))
+	for _, rule := range rulesOf(user, id) {
+		decide(user, id, rule.ID, "confirm")
+	}
 	findings := user.Findings(id)
 	harness.ExpectFlaws(t, findings, logiclab.Lab().Flaws)
 	coverage := harness.Data[wire.Coverage](user.Get("/scans/" + id + "/coverage").Is(200))

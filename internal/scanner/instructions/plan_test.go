@@ -60,8 +60,11 @@ func TestABusinessRuleIsNoExclusion(t *testing.T) {
 			"not be deleted\nrule: Totals add up\ncontext: Be gentle",
 		"Guests must not access:\n- /admin\n- reports": "rule: Guests must not " +
 			"access: /admin | Guests must not access: reports",
-		"Rule: totals add up":                            "rule: totals add up",
-		"a coupon works once\nonly managers can approve": "rule: a coupon works once | only managers can approve",
+		"## Geschäftsregeln\n- Ein Gutschein darf nicht zweimal gelten\n- /kasse nicht testen": "exclude: /kasse\n" +
+			"rule: Ein Gutschein darf nicht zweimal gelten",
+		"Règles métier :\n- Un bon ne sert pas deux fois": "rule: Un bon ne sert pas deux fois",
+		"Rule: totals add up":                             "rule: totals add up",
+		"a coupon works once\nonly managers can approve":  "rule: a coupon works once | only managers can approve",
 	})
 }
 

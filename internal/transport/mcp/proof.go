@@ -28,7 +28,7 @@ type proof struct {
 	location
 	Description string    `json:"description"`
 	Evidence    string    `json:"evidence"`
-	Steps []string `json:"steps,omitempty" jsonschema:"For a flaw of business logic: the requests that break the rule."`
+	Steps       []string  `json:"steps,omitempty" jsonschema:"For a flaw of business logic: the requests that break the rule."`
 	Probe       exchange  `json:"probe"`
 	Control     *exchange `json:"control,omitempty" jsonschema:"A harmless request, to compare the probe with."`
 	Curl        string    `json:"curl,omitempty" jsonschema:"Repeats the probe. Absent if it is long."`

@@ -34,16 +34,16 @@ type cancelScanInput struct {
 }
 
 type scanProgress struct {
-	ScanID    string             `json:"scan_id"`
-	Status    scan.Status        `json:"status" jsonschema:"queued, running, completed, failed or cancelled"`
-	Percent   int                `json:"percent"`
-	Phase     spec.Phase         `json:"phase,omitempty"`
-	Requests  int                `json:"requests"`
-	Findings  wire.FindingsCount `json:"findings"`
-	NeedsConfirmation int `json:"needs_confirmation,omitempty" jsonschema:"Broken rules that only a person can confirm. get_coverage lists them."`
-	Complete  bool               `json:"complete" jsonschema:"Whether it has tested all that it set out to."`
-	DryRun    bool               `json:"dry_run,omitempty"`
-	Untrusted scanNotices        `json:"untrusted,omitzero"`
+	ScanID            string             `json:"scan_id"`
+	Status            scan.Status        `json:"status" jsonschema:"queued, running, completed, failed or cancelled"`
+	Percent           int                `json:"percent"`
+	Phase             spec.Phase         `json:"phase,omitempty"`
+	Requests          int                `json:"requests"`
+	Findings          wire.FindingsCount `json:"findings"`
+	NeedsConfirmation int                `json:"needs_confirmation,omitempty" jsonschema:"Broken rules that only a person can confirm. get_coverage lists them."`
+	Complete          bool               `json:"complete" jsonschema:"Whether it has tested all that it set out to."`
+	DryRun            bool               `json:"dry_run,omitempty"`
+	Untrusted         scanNotices        `json:"untrusted,omitzero"`
 }
 
 type scanNotices struct {

@@ -171,7 +171,11 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	request.Scope.Exclude = []string{"/catalogue"}
 	guests := harness.NewGuestbook(t)
 	local.NewTeam(user, slack).Connected()
-	inspect("much", fill(t, local, user, "Acme Ltd", user.Scan(request), user.Scan(shopScan(tea.URL)),
+	rescanned, ruled := user.Scan(request), user.Scan(shopScan(tea.URL))
+	b.open("/scans/" + ruled + "/rules")
+	b.press("Confirm the rule", "See the finding")
+	b.press("Reject: this is allowed", "The rule is rejected")
+	inspect("much", fill(t, local, user, "Acme Ltd", rescanned, ruled,
 		user.Scan(guests.Scan()), user.Scan(guests.DryRun())).pages()...)
 }
 
