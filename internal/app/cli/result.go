@@ -21,7 +21,7 @@ type result struct {
 	// Retests are the earlier findings that the scan looked for and did not prove again.
 	Retests []finding.Absence `json:"retests"`
 	// Rules are those of business logic, with the deviations that need confirmation.
-	Rules []wire.Rule `json:"rules"`
+	Rules []wire.ScanRule `json:"rules"`
 	// Comparison is with the baseline, if there was one.
 	Comparison *wire.Comparison `json:"comparison,omitempty"`
 
@@ -50,7 +50,7 @@ func collect(ctx context.Context, progress printer, c *client.Client, id string)
 	if r.Retests, err = client.All[finding.Absence](ctx, c, scanPath(id, "retests"), nil); err != nil {
 		return r, err
 	}
-	if r.Rules, err = client.All[wire.Rule](ctx, c, scanPath(id, "rules"), nil); err != nil {
+	if r.Rules, err = client.All[wire.ScanRule](ctx, c, scanPath(id, "rules"), nil); err != nil {
 		return r, err
 	}
 	exported, err := fetchExport(ctx, c, id)

@@ -16,17 +16,17 @@ import (
 
 func rulesCommand(env Env) *cobra.Command {
 	return group("rules", "List a scan's rules of business logic, and confirm or reject those of a model",
-		listing[wire.Rule]{
+		listing[wire.ScanRule]{
 			use: "list SCAN", short: "List a scan's rules, each with its source and what its test showed",
 			path: "/scans/%s/rules", item: printRule,
 		}.command(env),
 		apiCommand(env, "confirm SCAN RULE", "Vouch for a rule: its deviation becomes a finding, and later scans test it with no model",
-			send[wire.Rule](http.MethodPost, "/scans/%s/rules/%s/confirm", nil), printRule),
+			send[wire.ScanRule](http.MethodPost, "/scans/%s/rules/%s/confirm", nil), printRule),
 		apiCommand(env, "reject SCAN RULE", "Say that the application has no such rule, so that it is not proposed again",
-			send[wire.Rule](http.MethodPost, "/scans/%s/rules/%s/reject", nil), printRule))
+			send[wire.ScanRule](http.MethodPost, "/scans/%s/rules/%s/reject", nil), printRule))
 }
 
-func printRule(out printer, r wire.Rule) {
+func printRule(out printer, r wire.ScanRule) {
 	const indent = "          "
 	out.line("")
 	out.line("%s  %s", bold(strings.ToUpper(strings.ReplaceAll(string(r.Status), "_", " "))), r.ID)
@@ -36,7 +36,7 @@ func printRule(out printer, r wire.Rule) {
 		}
 	}
 	fact("Rule", r.Statement)
-	fact("Source", strings.TrimSpace(r.Source.Sentence()+" "+cmp.Or(r.Quote, r.Rule.Rule.Text)))
+	fact("Source", strings.TrimSpace(r.Source.Sentence()+" "+cmp.Or(r.Quote, r.Rule.Text)))
 	if r.Status != outcome.RuleNeedsConfirmation && r.Status != outcome.RuleRejected {
 		fact("Vouched", r.VouchedBy.Sentence())
 	}
@@ -58,7 +58,7 @@ func (r result) printUnconfirmed(out printer) {
 		printRule(out, rule)
 		if r.kept {
 			out.line("          assay rules confirm|reject %s %s", r.Scan.ID, rule.ID)
-		} else if typed, err := json.Marshal(rule.Rule.Rule); err == nil {
+		} else if typed, err := json.Marshal(rule.Rule); err == nil {
 			out.line("          To confirm it, add this to rules in assay.yaml:")
 			out.block("          - ", string(typed))
 		}
@@ -66,9 +66,9 @@ func (r result) printUnconfirmed(out printer) {
 }
 
 // printRuleCounts says how the rules fared, if the scan had any.
-func printRuleCounts(out printer, rules []wire.Rule) {
+func printRuleCounts(out printer, rules []wire.ScanRule) {
 	var parts []string
-	for _, group := range lists.GroupBy(rules, func(r wire.Rule) outcome.RuleStatus { return r.Status }) {
+	for _, group := range lists.GroupBy(rules, func(r wire.ScanRule) outcome.RuleStatus { return r.Status }) {
 		parts = append(parts, strings.ReplaceAll(string(group[0].Status), "_", " ")+": "+fmt.Sprint(len(group)))
 	}
 	if len(parts) > 0 {

@@ -17,14 +17,14 @@ type shownScan struct {
 	scan.Extent
 
 	coverage wire.Coverage
-	rules    []wire.Rule
+	rules    []wire.ScanRule
 }
 
 func fetchScan(c call) (s shownScan, err error) {
 	if s.ScanDetail, err = get[wire.ScanDetail]("/scans/%s")(c); err != nil {
 		return s, err
 	}
-	if s.rules, err = client.All[wire.Rule](c.ctx, c.client, c.path("/scans/%s/rules"), nil); err != nil {
+	if s.rules, err = client.All[wire.ScanRule](c.ctx, c.client, c.path("/scans/%s/rules"), nil); err != nil {
 		return s, err
 	}
 	s.coverage, err = get[wire.Coverage]("/scans/%s/coverage")(c)

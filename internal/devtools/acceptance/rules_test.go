@@ -19,17 +19,17 @@ import (
 	"assay/internal/transport/api/wire"
 )
 
-func rulesOf(user harness.User, scanID string) []wire.Rule {
-	return harness.Data[[]wire.Rule](user.Get("/scans/" + scanID + "/rules").Is(200))
+func rulesOf(user harness.User, scanID string) []wire.ScanRule {
+	return harness.Data[[]wire.ScanRule](user.Get("/scans/" + scanID + "/rules").Is(200))
 }
 
-func ruleOfKind(user harness.User, scanID string, kind spec.RuleKind) wire.Rule {
+func ruleOfKind(user harness.User, scanID string, kind spec.RuleKind) wire.ScanRule {
 	rules := rulesOf(user, scanID)
-	return rules[slices.IndexFunc(rules, func(r wire.Rule) bool { return r.Rule.Rule.Kind == kind })]
+	return rules[slices.IndexFunc(rules, func(r wire.ScanRule) bool { return r.Rule.Kind == kind })]
 }
 
-func decide(user harness.User, scanID, ruleID, verb string) wire.Rule {
-	return harness.Data[wire.Rule](user.Do("POST /scans/"+scanID+"/rules/"+ruleID+"/"+verb, nil).Is(200))
+func decide(user harness.User, scanID, ruleID, verb string) wire.ScanRule {
+	return harness.Data[wire.ScanRule](user.Do("POST /scans/"+scanID+"/rules/"+ruleID+"/"+verb, nil).Is(200))
 }
 
 func TestAnApplicationRemembersWhichRulesWereConfirmedAndRejected(t *testing.T) {

@@ -53,7 +53,7 @@ func (s Service) DecidedRules(ctx context.Context, owner scan.Scan) (confirmed, 
 
 // Rule is one of a scan's rules, as it stands after the decisions that users have made since.
 type Rule struct {
-	outcome.Rule
+	outcome.RuleResult
 	// FindingID is set for a rule that is broken.
 	FindingID string
 	// Decision is nil if no user has confirmed or rejected it.
@@ -81,14 +81,14 @@ func (s Service) Rules(ctx context.Context, caller account.Caller, scanID string
 	if err != nil {
 		return owner, nil, err
 	}
-	rules := lists.Map(coverage.Rules, func(r outcome.Rule) Rule { return Rule{Rule: r} })
+	rules := lists.Map(coverage.Rules, func(r outcome.RuleResult) Rule { return Rule{RuleResult: r} })
 	for i := range decisions {
 		decision := &decisions[i]
 		if at := slices.IndexFunc(rules, func(r Rule) bool { return r.ID == decision.Rule.ID() }); at >= 0 {
 			rules[at].Decision = decision
 		} else if !decision.Confirmed {
 			// A scan leaves out what was rejected before it, which a user must still be able to take back.
-			rules = append(rules, Rule{Decision: decision, Rule: outcome.Rule{
+			rules = append(rules, Rule{Decision: decision, RuleResult: outcome.RuleResult{
 				ID: decision.Rule.ID(), Statement: decision.Rule.Statement(), Rule: decision.Rule, Source: outcome.FromEarlierScan,
 				VouchedBy: outcome.ByModel,
 			}})

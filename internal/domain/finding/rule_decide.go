@@ -34,7 +34,7 @@ func (s Service) DecideRule(ctx context.Context, caller account.Caller, scanID, 
 			return Rule{}, err
 		}
 	}
-	decision := RuleDecision{Rule: rule.Rule.Rule, Confirmed: confirm, By: caller.Actor, At: s.Now()}
+	decision := RuleDecision{Rule: rule.Rule, Confirmed: confirm, By: caller.Actor, At: s.Now()}
 	if rule.Decision != nil && decision.Rule.Test == nil {
 		decision.Rule = rule.Decision.Rule
 	}

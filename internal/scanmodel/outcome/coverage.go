@@ -83,7 +83,7 @@ type Coverage struct {
 	Matrix       []Access           `json:"matrix,omitempty"`
 	Descriptions []Description      `json:"descriptions,omitempty"`
 
-	Rules      []Rule       `json:"rules,omitempty"`
+	Rules      []RuleResult `json:"rules,omitempty"`
 	Agents     Agents       `json:"agents,omitzero"`
 	ModelUsage ModelUsage   `json:"model_usage,omitzero"`
 	NotApplied []NotApplied `json:"not_applied,omitempty"`

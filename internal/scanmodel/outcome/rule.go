@@ -61,8 +61,8 @@ const (
 	RuleRejected RuleStatus = "rejected"
 )
 
-// Rule is one of a scan's rules, and what became of it.
-type Rule struct {
+// RuleResult is one of a scan's rules, and what became of it.
+type RuleResult struct {
 	ID        string     `json:"id"`
 	Statement string     `json:"statement" doc:"What the rule forbids, written by code from its fields."`
 	Rule      spec.Rule  `json:"rule" doc:"As it would be typed in rules."`

@@ -103,7 +103,7 @@ func (t *Team) describePlan(p *briefing) {
 	p.section("The owner's sentences", numbered(t.sentences())...)
 	var untested, settled []string
 	for _, rule := range t.state.Rules {
-		typed := rule.Rule.Rule
+		typed := rule.Rule
 		typed.Test = nil
 		fields, _ := json.Marshal(typed) // Its raw values were decoded from JSON.
 		if rule.IsTested() || rule.Status == outcome.RuleHeld {

@@ -47,7 +47,7 @@ func (u *toolCall) testRule(ctx context.Context, in ruleInput) (string, error) {
 }
 
 func (u *toolCall) ruleOf(in ruleInput) (Rule, error) {
-	stated := Rule{Rule: outcome.Rule{ID: in.ID}}
+	stated := Rule{RuleResult: outcome.RuleResult{ID: in.ID}}
 	if (in.ID == "") == (in.Rule == nil) {
 		return stated, invalidf("give either rule_id, for a rule that is listed, or rule")
 	}
@@ -74,7 +74,7 @@ func (u *toolCall) ruleOf(in ruleInput) (Rule, error) {
 
 func (u *toolCall) statedRule(in ruleInput) (Rule, error) {
 	given, sentences := in.Rule, u.sentences()
-	stated := outcome.Rule{Rule: given.Rule, Source: outcome.FromObservation, VouchedBy: outcome.ByModel, Status: outcome.RuleUntested}
+	stated := outcome.RuleResult{Rule: given.Rule, Source: outcome.FromObservation, VouchedBy: outcome.ByModel, Status: outcome.RuleUntested}
 	typed := &stated.Rule
 	typed.Text, typed.Test = fmt.Sprintf("%.300s", u.sanitized(strings.Join(strings.Fields(typed.Text), " "))), nil
 	switch {
@@ -106,7 +106,7 @@ func (u *toolCall) statedRule(in ruleInput) (Rule, error) {
 		return Rule{}, invalidf("%s %s", cmp.Or(field, "rule."+wrong.Field), wrong.Problem)
 	}
 	stated.ID, stated.Statement = typed.ID(), typed.Statement()
-	return Rule{Rule: stated}, nil
+	return Rule{RuleResult: stated}, nil
 }
 
 // routeOf gives a request's route as a rule has it, or "" if the request is malformed.

@@ -13,7 +13,7 @@ const mostModelRules = 50
 
 // Rule is one of the scan's rules, with what its last test showed.
 type Rule struct {
-	outcome.Rule
+	outcome.RuleResult
 	// Suspected is the flaw that a test showed, whose replay decides whether the rule is broken.
 	Suspected *check.Identity `json:"suspected,omitempty"`
 	// Tried is set once the rule's own test has been run.
@@ -28,11 +28,11 @@ func (t *Team) addGivenRules() {
 	add := func(given spec.Rule, source outcome.RuleSource, voucher outcome.Voucher) {
 		switch known := t.ruleByID(given.ID()); {
 		case known == nil:
-			t.state.Rules = append(t.state.Rules, &Rule{Rule: outcome.Rule{
+			t.state.Rules = append(t.state.Rules, &Rule{RuleResult: outcome.RuleResult{
 				ID: given.ID(), Statement: given.Statement(), Rule: given, Source: source, VouchedBy: voucher, Status: outcome.RuleUntested,
 			}})
-		case known.VouchedBy == outcome.Typed && known.Rule.Rule.Test == nil:
-			known.Rule.Rule.Test, known.Rule.Rule.Watch = given.Test, given.Watch
+		case known.VouchedBy == outcome.Typed && known.Rule.Test == nil:
+			known.Rule.Test, known.Rule.Watch = given.Test, given.Watch
 		}
 	}
 	for _, rule := range t.cfg.Rules {
@@ -58,7 +58,7 @@ func (t *Team) keep(tested Rule) {
 		// A model that mends its test may type the same sentence anew.
 		t.state.Rules = slices.DeleteFunc(t.state.Rules, func(r *Rule) bool {
 			return r.ID != tested.ID && r.VouchedBy == outcome.ByModel && r.Status == outcome.RuleUntested && r.Suspected == nil &&
-				r.Rule.Rule.Text == tested.Rule.Rule.Text
+				r.Rule.Text == tested.Rule.Text
 		})
 	}
 	switch known := t.ruleByID(tested.ID); {

@@ -21,10 +21,10 @@ import (
 
 // NextTest gives the next of the tests that came with the rules, which need no model, or false when all have been run.
 func (t *Team) NextTest(workspace Workspace) (Action, bool) {
-	rule, pending := check.Find(t.Rules(), func(r Rule) bool { return r.VouchedBy != outcome.ByModel && r.Rule.Rule.Test != nil && !r.Tried })
+	rule, pending := check.Find(t.Rules(), func(r Rule) bool { return r.VouchedBy != outcome.ByModel && r.Rule.Test != nil && !r.Tried })
 	return Action{UsesTarget: true, Run: func(ctx context.Context) (func() Additions, error) {
 		u := &toolCall{Team: t, Workspace: workspace}
-		err := u.runTest(ctx, &rule, *rule.Rule.Rule.Test, "", true)
+		err := u.runTest(ctx, &rule, *rule.Rule.Test, "", true)
 		if stop := interruption(ctx, err); stop != nil {
 			return nil, stop
 		} else if err != nil {
@@ -45,7 +45,7 @@ func (t *Team) AbandonTests(reason string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, rule := range t.state.Rules {
-		if rule.VouchedBy != outcome.ByModel && rule.Rule.Rule.Test != nil && !rule.Tried {
+		if rule.VouchedBy != outcome.ByModel && rule.Rule.Test != nil && !rule.Tried {
 			rule.Tried, rule.Reason = true, reason
 		}
 	}
@@ -53,7 +53,7 @@ func (t *Team) AbandonTests(reason string) {
 
 // runTest puts the result into rule. isOwn is set for the test that a user gave or confirmed with it.
 func (u *toolCall) runTest(ctx context.Context, rule *Rule, test spec.RuleTest, watch string, isOwn bool) error {
-	typed := rule.Rule.Rule
+	typed := rule.Rule
 	typed.Test, watch = nil, cmp.Or(typed.Watch, watch)
 	rule.Status, rule.Reason, rule.Effect, rule.AllowWrites, rule.Suspected = outcome.RuleUntested, "", "", nil, nil
 	s, err := u.sequenceOf(typed, test, watch)
@@ -88,7 +88,7 @@ func (u *toolCall) runTest(ctx context.Context, rule *Rule, test spec.RuleTest, 
 		typed.Watch = watch
 	}
 	if rule.VouchedBy == outcome.ByModel && rule.IsTested() {
-		rule.Rule.Rule = typed
+		rule.Rule = typed
 	}
 	if u.tested = rule; verdict.Candidate != nil {
 		u.putForward(*rule, typed, verdict, isOwn)

@@ -100,6 +100,9 @@ func conform(tokens *jsontext.Decoder, want reflect.Type, path string) error {
 	case kind == reflect.Int:
 		_, err := strconv.Atoi(token.String())
 		fits, wanted = token.Kind() == '0' && err == nil, "a whole number"
+	case kind == reflect.Float64:
+		_, err := strconv.ParseFloat(token.String(), 64)
+		fits, wanted = token.Kind() == '0' && err == nil, "a number"
 	case kind == reflect.Slice && token.Kind() == '[':
 		return conformItems(tokens, want.Elem(), path)
 	case kind == reflect.Slice:

@@ -41,9 +41,9 @@ type row struct {
 	Detail  string `json:"detail,omitempty"`
 }
 
-func sectionsOf(c wire.Coverage, rules []wire.Rule) map[string][]row {
-	awaiting, settled := lists.Split(rules, func(r wire.Rule) bool { return r.Status == outcome.RuleNeedsConfirmation })
-	tested := func(r wire.Rule) row {
+func sectionsOf(c wire.Coverage, rules []wire.ScanRule) map[string][]row {
+	awaiting, settled := lists.Split(rules, func(r wire.ScanRule) bool { return r.Status == outcome.RuleNeedsConfirmation })
+	tested := func(r wire.ScanRule) row {
 		return row{r.Statement, strings.TrimSpace(string(r.Status) + ": " + r.Reason + " " + r.Effect + " " + strings.Join(r.Steps, "; "))}
 	}
 	classes := func(status outcome.ClassStatus) []row {
@@ -79,7 +79,7 @@ func (c call) getCoverage(in getCoverageInput) (coverage, error) {
 	if err != nil {
 		return coverage{}, err
 	}
-	rules, err := client.All[wire.Rule](c.ctx, c.api, path+"/rules", nil)
+	rules, err := client.All[wire.ScanRule](c.ctx, c.api, path+"/rules", nil)
 	if err != nil {
 		return coverage{}, err
 	}

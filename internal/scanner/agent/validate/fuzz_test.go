@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/devtools/seeded"
+	"assay/internal/scanmodel/spec"
 )
 
 func FuzzAModelsRequestIsPlainHTTP(f *testing.F) {
@@ -23,7 +24,7 @@ func FuzzAModelsRequestIsPlainHTTP(f *testing.F) {
 			return
 		}
 		if u, err := url.Parse(template.URL); err != nil || u.User != nil || u.Fragment != "" ||
-			!strings.HasPrefix(u.Scheme, "http") || !slices.Contains(methods, template.Method) {
+			!strings.HasPrefix(u.Scheme, "http") || !slices.Contains(spec.RuleMethods, template.Method) {
 			t.Errorf("%+v: %v", template, err)
 		}
 	})

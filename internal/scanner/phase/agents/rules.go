@@ -45,10 +45,10 @@ func (a *Agents) unit(action agent.Action, giveUp func(error)) phase.Unit {
 }
 
 // Rules says what has become of each rule.
-func (a *Agents) Rules() (rules []outcome.Rule) {
+func (a *Agents) Rules() (rules []outcome.RuleResult) {
 	unconfirmed, hide := a.validation.Unconfirmed(), a.target.Gate.Redactor().Secrets
 	for _, known := range a.team.Rules() {
-		rule := known.Rule
+		rule := known.RuleResult
 		if rule.VouchedBy == outcome.Typed {
 			// The user has it, and it may hold what is not ours to show.
 			rule.Rule.Test = nil
@@ -79,14 +79,14 @@ func (a *Agents) whyUntested(rule agent.Rule) string {
 		return "The scan has not finished with it."
 	case rule.Suspected != nil:
 		return "A deviation showed once, and not in a replay. The scan's leads may say why."
-	case a.off != "" && rule.Rule.Rule.Test == nil:
+	case a.off != "" && rule.Rule.Test == nil:
 		return "It has no test, and no model wrote one. " + a.off
 	default:
 		return "No agent put it to the test. The scan's transcript may say why."
 	}
 }
 
-func isUntested(rule outcome.Rule) bool {
+func isUntested(rule outcome.RuleResult) bool {
 	return rule.Status == outcome.RuleUntested || rule.Status == outcome.RuleHeld
 }
 
@@ -94,7 +94,7 @@ func isUntested(rule outcome.Rule) bool {
 func (a *Agents) UntypedRules() []string {
 	typed := slices.Clone(a.target.Config.Rejected)
 	for _, rule := range a.team.Rules() {
-		typed = append(typed, rule.Rule.Rule)
+		typed = append(typed, rule.Rule)
 	}
 	return slices.DeleteFunc(slices.Clone(a.target.Plan.Rules), func(sentence string) bool {
 		return slices.ContainsFunc(typed, func(r spec.Rule) bool { return r.Text == a.target.Gate.Redactor().Secrets(sentence) })
@@ -105,7 +105,7 @@ func (a *Agents) UntypedRules() []string {
 func (a *Agents) LogicClass() outcome.Class {
 	class, typed, untyped := outcome.Class{Name: logic.Class, Status: outcome.Skipped}, a.Rules(), len(a.UntypedRules())
 	rules := len(typed) + untyped
-	untested := len(slices.DeleteFunc(slices.Clone(typed), func(r outcome.Rule) bool { return !isUntested(r) })) + untyped
+	untested := len(slices.DeleteFunc(slices.Clone(typed), func(r outcome.RuleResult) bool { return !isUntested(r) })) + untyped
 	switch {
 	case a.off != "" && untested == rules && !a.HasTests():
 		class.Reason = "It needs agents, which were off, or rules that come with tests. " + a.off
@@ -117,7 +117,7 @@ func (a *Agents) LogicClass() outcome.Class {
 		class.Status, class.Reason = outcome.Partial, fmt.Sprintf("Of the %d rules, %d were not put to the test.", rules, untested)
 	case a.status.Finished < len(spec.Phases):
 		class.Status, class.Reason = outcome.Partial, "The scan did not run to its end."
-	case !slices.ContainsFunc(typed, func(r outcome.Rule) bool {
+	case !slices.ContainsFunc(typed, func(r outcome.RuleResult) bool {
 		return r.Source != outcome.FromDescription && r.Source != outcome.FromObservation
 	}):
 		class.Status, class.Reason = outcome.Partial, "Only rules that a model guessed were tested: give the application's own."
@@ -128,7 +128,7 @@ func (a *Agents) LogicClass() outcome.Class {
 }
 
 // RuleWarnings tells of the rules that a user vouches for and that went untested, and of what held tests need.
-func RuleWarnings(rules []outcome.Rule, isOver bool) (warnings []outcome.Warning) {
+func RuleWarnings(rules []outcome.RuleResult, isOver bool) (warnings []outcome.Warning) {
 	var untested, entries []string
 	for _, rule := range rules {
 		if entries = append(entries, rule.AllowWrites...); isOver && isUntested(rule) && rule.VouchedBy != outcome.ByModel {

@@ -7,9 +7,9 @@ import (
 	"assay/internal/scanmodel/outcome"
 )
 
-// Rule is one of a scan's rules of business logic, beside its source.
-type Rule struct {
-	outcome.Rule
+// ScanRule is one of a scan's rules of business logic, beside its source.
+type ScanRule struct {
+	outcome.RuleResult
 	FindingID string     `json:"finding_id,omitempty" doc:"The finding that breaking it made."`
 	DecidedBy string     `json:"decided_by,omitempty" doc:"Who confirmed or rejected it."`
 	DecidedAt *time.Time `json:"decided_at,omitempty"`
@@ -25,9 +25,9 @@ type Deviation struct {
 	ProofOfConcept outcome.Evidence `json:"proof_of_concept"`
 }
 
-// RuleOf shows a rule.
-func RuleOf(r finding.Rule) Rule {
-	shown := Rule{Rule: r.Rule, FindingID: r.FindingID}
+// ScanRuleOf shows a rule.
+func ScanRuleOf(r finding.Rule) ScanRule {
+	shown := ScanRule{RuleResult: r.RuleResult, FindingID: r.FindingID}
 	if r.Decision != nil {
 		shown.DecidedBy, shown.DecidedAt = r.Decision.By, &r.Decision.At
 	}
