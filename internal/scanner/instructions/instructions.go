@@ -222,4 +222,6 @@ func saysMore(text string) bool {
 }
 
 // isBare reports whether a title says no more than what kind of list follows.
-func isBare(title string) bool { return !saysMore(title) && !strings.Contains(title, "/") }
+func isBare(title string) bool {
+	return (!saysMore(title) || foreignBusinessRules.Is(title)) && !strings.Contains(title, "/")
+}
