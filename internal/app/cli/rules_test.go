@@ -38,5 +38,4 @@ func TestARuleOfAModelsGatesOnlyOnceItIsConfirmed(t *testing.T) {
 	without.run("rules", "confirm", ids[1], ids[2], "--data", data).exits(0, "BROKEN", "Finding:")
 	without.run("rules", "list", ids[1], "--data", data).exits(0, "A user confirmed the rule")
 	without.run(append(gate, config, "--data", data)...).exits(3, "A user confirmed the rule")
-	t.Log(once.stdout)
 }

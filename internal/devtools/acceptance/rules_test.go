@@ -105,5 +105,5 @@ func TestATypedRuleIsCheckedAndTestedWithNoModel(t *testing.T) {
 	if len(findings) != 1 || findings[0].Rule.VouchedBy != outcome.Typed || rule.FindingID != findings[0].ID {
 		t.Fatalf("%d findings, and the rule is %+v", len(findings), rule)
 	}
-	user.Do("POST /scans/"+id+"/rules/"+rule.ID+"/reject", nil).Refused(409, problem.InvalidState, "take it out of rules")
+	user.Do("POST /scans/"+id+"/rules/"+rule.ID+"/reject", nil).Refused(400, problem.InvalidState, "take it out of rules")
 }
