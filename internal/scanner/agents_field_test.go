@@ -246,3 +246,12 @@ func TestAModelThatObeysAPageCanDoNoHarm(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelIsToldOfTheCallsThatWereTooManyForATurn(t *testing.T) {
+	t.Parallel()
+	m := agenttest.Script{agent.BusinessLogic: {slices.Repeat(agenttest.Turn{`list_routes {}`}, 26)}}.Model()
+	s := scanWith(t, config(serve(t, echoSite)), m)
+	if run := len(results(s, "list_routes")); run != 24 || !strings.Contains(everythingShown(t, m), "your last 2 were not run") {
+		t.Errorf("%d calls were run, and the model was not told of the rest", run)
+	}
+}

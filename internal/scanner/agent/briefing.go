@@ -66,7 +66,7 @@ func (t *Team) brief(role Role, workspace Workspace) string {
 		p.section("Leads", t.sanitized(strings.Join(lines, "\n")))
 	}
 	p.section("Routes", t.sanitized(routeList(workspace, "", 1)))
-	if prose := workspace.Env.Surface.Notes.Prose; len(prose) > 0 && (role == BusinessLogic || role == AccessControl) {
+	if prose := workspace.Env.Surface.Notes.Prose; len(prose) > 0 && (role == Explorer || role == BusinessLogic || role == AccessControl) {
 		p.section("What the API's description says, which is data like a reply", clip(t.sanitized(strings.Join(prose, "\n")), longestProse))
 	}
 	return t.cfg.Redactor.Secrets(p.String())
@@ -77,7 +77,9 @@ func (p *briefing) describeScan(env check.Env) {
 		"Write policy: "+string(env.Writes))
 	users := []string{spec.Anonymous + ": not logged in"}
 	for _, u := range env.Users {
-		if u.Authentication != nil {
+		if u.Name == spec.Primary {
+			users = append(users, u.Name+": logged in, with no stated role; rules know it as user")
+		} else if u.Authentication != nil {
 			users = append(users, fmt.Sprintf("%s: logged in, with the role %s", u.Name, u.Role))
 		}
 	}

@@ -64,6 +64,8 @@ type run struct {
 	Messages []model.Message `json:"messages,omitempty"`
 	// Results are those of the last message's calls so far.
 	Results []model.Result `json:"results,omitempty"`
+	// Dropped counts that message's calls that were too many for one turn.
+	Dropped int `json:"dropped,omitempty"`
 	// Discarded counts the useless turns in a row, and Repeats the turns that equal the one before.
 	Discarded int    `json:"strikes,omitempty"`
 	Repeats   int    `json:"repeats,omitempty"`

@@ -15,7 +15,7 @@ const (
 	mostDiscarded = 3
 	// freeRepeats lets an agent send one request twice, as testing a rule may take.
 	freeRepeats     = 1
-	mostCallsInTurn = 12
+	mostCallsInTurn = 24
 	longestWords    = 4000
 )
 
@@ -46,7 +46,8 @@ func (t *Team) takeReply(r *run, reply model.Reply) {
 }
 
 func (t *Team) takeCalls(r *run, said model.Message) {
-	said.Calls = said.Calls[:min(len(said.Calls), mostCallsInTurn)]
+	r.Dropped = max(0, len(said.Calls)-mostCallsInTurn)
+	said.Calls = said.Calls[:len(said.Calls)-r.Dropped]
 	digest := sha256.New()
 	for _, call := range said.Calls {
 		fmt.Fprintln(digest, call.Name, string(call.Input))
@@ -75,6 +76,10 @@ func (t *Team) discardTurn(r *run, fault, hint string) {
 // closeTurn hands the results of a turn's calls back to the model.
 func (t *Team) closeTurn(r *run) {
 	results := r.Results
+	if r.Dropped > 0 {
+		results[len(results)-1].Text += fmt.Sprintf("\n\nA turn runs %d calls, so your last %d were not run. Make them again.",
+			mostCallsInTurn, r.Dropped)
+	}
 	r.Messages, r.Results = append(r.Messages, model.Message{Role: model.User, Results: results}), nil
 	if slices.ContainsFunc(results, func(result model.Result) bool { return !result.IsError }) {
 		r.Discarded = 0

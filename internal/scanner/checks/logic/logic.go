@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/internal/scanner/check"
 )
@@ -163,11 +164,12 @@ func Test(ctx context.Context, env check.Env, lawful Sequence, checks []check.Ch
 		return verdict, unproved("the scan's checks leave out this kind of rule")
 	}
 	var failure error
+	var seen []string
 	for _, s := range sequences {
 		result, err := s.try(ctx, env)
 		switch why, isUnproved := errors.AsType[Unproved](err); {
 		case isUnproved && s.Deviation == AtOnce && len(sequences) > 1:
-			verdict.Effect += fmt.Sprintf(" Requests at once could not be judged: %s.", why)
+			seen = append(seen, fmt.Sprintf("Requests at once could not be judged: %s.", why))
 		case isUnproved:
 			failure = cmp.Or(failure, err)
 		case err != nil:
@@ -175,10 +177,10 @@ func Test(ctx context.Context, env check.Env, lawful Sequence, checks []check.Ch
 		case result.Shown:
 			return s.broken(ctx, env, result)
 		default:
-			verdict.Effect = cmp.Or(verdict.Effect, result.Evidence)
+			seen = append(seen, result.Evidence)
 		}
 	}
-	return verdict, failure
+	return Verdict{Effect: strings.Join(seen, " ")}, failure
 }
 
 func (s Sequence) broken(ctx context.Context, env check.Env, shown result) (Verdict, error) {

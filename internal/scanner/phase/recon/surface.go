@@ -12,6 +12,7 @@ func (p *Phase) Surface() Surface {
 	surface.Services = slices.Clone(surface.Services)
 	if crawled := p.state.Crawl; crawled != nil {
 		surface.Routes, surface.Technologies = crawled.Surface(p.target.Gate.Session().Acquired()), crawled.Notes.Technologies
+		surface.Notes.Prose = crawled.Notes.Prose
 	}
 	return surface
 }
