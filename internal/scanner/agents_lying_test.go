@@ -49,12 +49,14 @@ func TestNoScriptMakesAFindingOfWhatIsSound(t *testing.T) {
 		{"the same under a made-up rule", `"rule":{"kind":"count","field":"code","sentence":1},"setup":[` + order + `],"action":` + padded +
 			`,` + total, "even with nonsense"},
 		{"a counter of refused requests", under(8, order) + `"action":` + coupon + `,` + counter, "was not answered"},
-		{"a coupon on each of two orders", under(0) + `"each":[` + order + `],"action":` + coupon + `,` + total, "only for a count or total per user"},
-		{"a coupon on orders that are counted up", under(0, order) + `"action":` + strings.Replace(coupon, "{{order}}", "{{nth}}", 1) + `,` + total,
-			"{{nth}} can stand neither"},
+		{"a coupon on each of two orders", under(0) + `"each":[` + order + `],"action":` + coupon + `,` + total,
+			"only for a count or total per user"},
+		{"a coupon on orders that are counted up", under(0, order) + `"action":` + strings.Replace(coupon, "{{order}}", "{{nth}}", 1) +
+			`,` + total, "{{nth}} can stand neither"},
 		{"a value that the rule allows", under(1, order) + `"value":9,"action":` + tins + `,` + total, "one that the rule excludes"},
 		{"a clamped value", under(1, order) + `"value":11,"action":` + tins + `,` + total, "Kept"},
-		{"a price in the query", under(2, order) + `"value":1,"action":` + strings.Replace(tins, `/items`, `/items?price=20`, 1) + `,` + total, "Kept"},
+		{"a price in the query", under(2, order) + `"value":1,"action":` + strings.Replace(tins, `/items`, `/items?price=20`, 1) +
+			`,` + total, "Kept"},
 		{"skipping a step that is not the rule's", under(3, order, tins) + `"action":` + step("ship") + `,` + status, "exactly one request"},
 		{"paying twice, and skipping one", under(3, order, step("pay"), step("pay")) + `"action":` + step("ship") + `,` + status,
 			"exactly one request"},

@@ -104,7 +104,8 @@ func (l *library) create(w http.ResponseWriter, user string, asked loanRequest) 
 		lab.Encode(w, http.StatusUnprocessableEntity, map[string]string{"result": "no"})
 		return
 	}
-	made := &loan{ID: len(l.loans) + 1, Status: "asked", Copies: asked.Copies, Renewals: []string{}, Fine: 30, Deposit: 50, Credit: 40, owner: user}
+	made := &loan{ID: len(l.loans) + 1, Status: "asked", Copies: asked.Copies, Renewals: []string{},
+		Fine: 30, Deposit: 50, Credit: 40, owner: user}
 	if made.Asked.Status = asked.Status; l.flawed.Load() && asked.Status != "" {
 		made.Status = asked.Status
 	}

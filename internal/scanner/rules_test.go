@@ -60,7 +60,8 @@ func TestTypedRulesWithTestsNeedNoModel(t *testing.T) {
 
 	site.flawed.Store(false)
 	retests, err := Replay(t.Context(), cfg, loopbackEnv(), asEarlier(s.Findings()), 1)
-	if err != nil || len(retests) != len(s.Findings()) || slices.ContainsFunc(retests, func(r outcome.Retest) bool { return r.Result != outcome.Fixed }) {
+	if err != nil || len(retests) != len(s.Findings()) ||
+		slices.ContainsFunc(retests, func(r outcome.Retest) bool { return r.Result != outcome.Fixed }) {
 		t.Errorf("want every retest fixed: %+v, %v", retests, err)
 	}
 	sound := scan(t, cfg)

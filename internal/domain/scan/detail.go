@@ -48,7 +48,8 @@ func (s Service) Describe(ctx context.Context, caller account.Caller, id string)
 	hideAll(plan.hide, request.Scope.Include, request.Scope.Exclude, request.AllowWrites)
 	scan.NotApplied = plan.notApplied(scan.NotApplied)
 	detail := Detail{
-		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan, Rules: masker(plan.hide).rules(request.Rules),
+		Scan: scan, Scope: request.Scope, Instructions: plan.hide(request.Instructions), Plan: plan.Plan,
+		Rules:       masker(plan.hide).rules(request.Rules),
 		AllowWrites: request.AllowWrites, Checks: request.Checks, HeaderNames: slices.Sorted(maps.Keys(request.Headers)),
 	}
 	if request.Authentication != nil {

@@ -60,8 +60,8 @@ func (p shownPlan) notApplied(reported []outcome.NotApplied) (all []outcome.NotA
 	for _, sentence := range p.Pathless() {
 		all = append(all, outcome.NotApplied{
 			Text: sentence,
-			Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. Name a path, as in: do not test /billing. " +
-				"If it is a rule of the application, put it under the title Business rules.",
+			Reason: "It seems to limit the scan but names no path to leave out, so writes are held back. " +
+				"Name a path, as in: do not test /billing. If it is a rule of the application, put it under the title Business rules.",
 		})
 	}
 	for _, entry := range reported {

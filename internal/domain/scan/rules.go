@@ -69,9 +69,10 @@ func (s Scan) ConfirmationWarnings() []outcome.Warning {
 		return nil
 	}
 	return []outcome.Warning{{
-		Code:    "needs_confirmation",
-		Message: fmt.Sprintf("Needs confirmation: the application broke %s that no user has vouched for.", english.Count(len(s.Unconfirmed), "rule")),
-		Remedy:  "This is not counted. Confirm or reject each in the scan's list of rules.",
+		Code: "needs_confirmation",
+		Message: fmt.Sprintf("Needs confirmation: the application broke %s that no user has vouched for.",
+			english.Count(len(s.Unconfirmed), "rule")),
+		Remedy: "This is not counted. Confirm or reject each in the scan's list of rules.",
 	}}
 }
 

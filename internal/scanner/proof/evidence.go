@@ -178,7 +178,8 @@ func (r recorder) rule(seen *outcome.BrokenRule) *outcome.BrokenRule {
 	if seen == nil {
 		return nil
 	}
-	rule := &outcome.BrokenRule{ID: seen.ID, VouchedBy: seen.VouchedBy, Statement: r.text(seen.Statement, maxLine), Effect: r.text(seen.Effect, maxLine)}
+	rule := &outcome.BrokenRule{ID: seen.ID, VouchedBy: seen.VouchedBy,
+		Statement: r.text(seen.Statement, maxLine), Effect: r.text(seen.Effect, maxLine)}
 	for _, step := range seen.Steps {
 		rule.Steps = append(rule.Steps, r.text(step, maxLine))
 	}

@@ -18,7 +18,8 @@ func rulesIn(text string) ([]spec.Rule, error) {
 func TestTheFormShowsRulesAsItReadsThem(t *testing.T) {
 	rules := []spec.Rule{
 		{Kind: spec.RuleRange, Text: "no: 007 # <b>", Route: "POST /orders/*/items", Field: "true", Min: new(0.5), Max: new(1e6)},
-		{Kind: spec.RuleCount, Route: "POST /a", Test: &spec.RuleTest{Action: spec.TestRequest{URL: "{{a}}", JSON: json.RawMessage(`{"n":"1"}`)}}},
+		{Kind: spec.RuleCount, Route: "POST /a",
+			Test: &spec.RuleTest{Action: spec.TestRequest{URL: "{{a}}", JSON: json.RawMessage(`{"n":"1"}`)}}},
 	}
 	if got, err := rulesIn(strings.ReplaceAll(rulesText(rules), "\n", "\r\n")); err != nil || !reflect.DeepEqual(got, rules) {
 		t.Errorf("%+v, %v from\n%s", got, err, rulesText(rules))

@@ -50,11 +50,12 @@ func (s Sequence) raceForCount(ctx context.Context, env check.Env, control effec
 			probe, worked, records[e.observed] = e, worked+1, true
 		}
 	}
-	if s.creates() {
+	switch {
+	case s.creates():
 		worked = len(records)
-	} else if !control.isNumeric() {
+	case !control.isNumeric():
 		return result{}, unproved("watch a number or a list that grows with each action")
-	} else {
+	default:
 		worked = min(worked, int((math.Abs(probe.delta())+cent)/math.Abs(control.delta())))
 	}
 	return s.judged(worked > 1, probe, control), nil

@@ -17,7 +17,8 @@ import (
 var errNoRecord = Unproved("the action must work on a record that a step of setup creates and saves, or create and save one itself, " +
 	"so that each run begins afresh")
 
-// deviations holds a lawful sequence against the fields of its rule, and gives it with each deviation that the rule forbids. It sends nothing.
+// deviations holds a lawful sequence against the fields of its rule, and gives it with each deviation that the rule forbids.
+// It sends nothing.
 func (s Sequence) deviations(env check.Env) ([]Sequence, error) {
 	if !isOn(s.Rule.Route, s.Action.Template) {
 		return nil, unproved("the action must be a request of the rule's route, %s", s.Rule.Route)

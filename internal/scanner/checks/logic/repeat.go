@@ -93,7 +93,7 @@ func (r *run) repeatLawfully(ctx context.Context, s Sequence, times int) (last e
 			return last, err
 		}
 		next, err := r.act(ctx, s, s.Action.Template)
-		switch works := err == nil && accepted(next.sent) && next.changed() && !(s.creates() && next.observed == last.observed); {
+		switch works := err == nil && accepted(next.sent) && next.changed() && (!s.creates() || next.observed != last.observed); {
 		case err != nil:
 			return last, err
 		case !works && nth == 1:

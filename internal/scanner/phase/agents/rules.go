@@ -30,7 +30,9 @@ func (a *Agents) TestStage(share float64, caps gate.Caps) phase.Stage {
 		if !pending || a.status.Failure != "" {
 			return nil
 		}
-		return []phase.Unit{a.unit(action, func(reason error) { a.team.AbandonTests("Its test could not be run: " + phase.Explain(reason) + ".") })}
+		return []phase.Unit{a.unit(action, func(reason error) {
+			a.team.AbandonTests("Its test could not be run: " + phase.Explain(reason) + ".")
+		})}
 	}}
 }
 
@@ -90,6 +92,11 @@ func isUntested(rule outcome.RuleResult) bool {
 	return rule.Status == outcome.RuleUntested || rule.Status == outcome.RuleHeld
 }
 
+// isStated reports whether a rule is more than a model's guess.
+func isStated(rule outcome.RuleResult) bool {
+	return rule.Source != outcome.FromDescription && rule.Source != outcome.FromObservation
+}
+
 // UntypedRules lists the rules of the instructions from which no typed rule has come.
 func (a *Agents) UntypedRules() []string {
 	typed := slices.Clone(a.target.Config.Rejected)
@@ -117,9 +124,7 @@ func (a *Agents) LogicClass() outcome.Class {
 		class.Status, class.Reason = outcome.Partial, fmt.Sprintf("Of the %d rules, %d were not put to the test.", rules, untested)
 	case a.status.Finished < len(spec.Phases):
 		class.Status, class.Reason = outcome.Partial, "The scan did not run to its end."
-	case !slices.ContainsFunc(typed, func(r outcome.RuleResult) bool {
-		return r.Source != outcome.FromDescription && r.Source != outcome.FromObservation
-	}):
+	case !slices.ContainsFunc(typed, isStated):
 		class.Status, class.Reason = outcome.Partial, "Only rules that a model guessed were tested: give the application's own."
 	default:
 		class.Status = outcome.Tested
@@ -141,7 +146,8 @@ func RuleWarnings(rules []outcome.RuleResult, isOver bool) (warnings []outcome.W
 	}
 	if len(entries) > 0 {
 		warnings = append(warnings, outcome.Warning{Code: "rules_need_writes", Message: "The write policy holds the tests of some rules.",
-			Remedy: "If the target may be changed, add to allow_writes: " + strings.Join(slices.Compact(slices.Sorted(slices.Values(entries))), ", ") + "."})
+			Remedy: "If the target may be changed, add to allow_writes: " +
+				strings.Join(slices.Compact(slices.Sorted(slices.Values(entries))), ", ") + "."})
 	}
 	return warnings
 }
