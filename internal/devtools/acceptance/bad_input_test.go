@@ -55,7 +55,7 @@ func TestBadScanRequestsAreRefusedByName(t *testing.T) {
 			"required"},
 		with(`"identities": [{"name": "Primary", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].name",
 			"differ"},
-		with(`"identities": [{"name": "bo", "role": "king", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].role",
+		with(`"identities": [{"name": "bo", "role": "ki\nng", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].role",
 			"admin"},
 		with(`"identities": [{"name": "bo", "authentication": {"type": "bearer"}}]`): {"identities[0].authentication.token", "required"},
 		with(`"api_description": {}`):                                        {"api_description", "url or content"},

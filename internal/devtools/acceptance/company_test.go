@@ -36,7 +36,7 @@ type company struct {
 func newCompany(t *testing.T) company {
 	slack, adjust := harness.NewSlack(t)
 	c := company{home: harness.StartLocal(t, adjust)}
-	c.furnished = furnish(c.home.NewUser(), harness.NewLeakySite(t, harness.Leaks{Framed: []string{"a"}}).Scan(""))
+	c.furnished = furnish(c.home.Service, c.home.NewUser(), harness.NewLeakySite(t, harness.Leaks{Framed: []string{"a"}}).Scan(""))
 	c.team, c.owner = c.home.NewTeam(c.User, slack), c.join(user.Owner)
 	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

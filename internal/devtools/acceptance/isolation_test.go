@@ -80,7 +80,7 @@ func TestNoRouteOrPageServesAnotherAccount(t *testing.T) {
 	service := harness.Start(t)
 	var accounts [2]furnished
 	for i := range accounts {
-		accounts[i] = furnish(service.NewUser(), harness.NewLeakySite(t, harness.Leaks{Framed: []string{"a"}}).Scan(""))
+		accounts[i] = furnish(service, service.NewUser(), harness.NewLeakySite(t, harness.Leaks{Framed: []string{"a"}}).Scan(""))
 	}
 	owner, other := accounts[0], accounts[1]
 	ownersBrowser, othersBrowser := signedIn(t, service, owner.User), signedIn(t, service, other.User)

@@ -52,7 +52,7 @@ func TestAPagesSecretsShowNowhereAndItsFindingsStillReplay(t *testing.T) {
 		Checks:         catalog.Selection{Include: []string{"reflected-xss", "configuration"}, Exclude: []string{"exposed-file"}},
 	}
 	l.GiveKeyToOwner(team.User)
-	f := furnish(team.User, request)
+	f := furnish(l.Service, team.User, request)
 	scanID := f.ids["scan_id"]
 	findings := f.Findings(scanID)
 	flaws := slices.DeleteFunc(slices.Clone(findings), func(found wire.FindingDetail) bool { return found.Check != "reflected-xss" })

@@ -36,7 +36,7 @@ type furnished struct {
 }
 
 // furnish runs a scan that has findings, and makes all that can hang on it.
-func furnish(user harness.User, request scan.Request) furnished {
+func furnish(service harness.Service, user harness.User, request scan.Request) furnished {
 	f := furnished{User: user, mark: ids.Secret()[:12], site: request.Target, receiver: harness.NewReceiver(user.T, nil),
 		tracker: trackertest.GitHub(user.T)}
 	// Accounts that name the same application have the same fingerprints, and must still share nothing.
@@ -62,6 +62,7 @@ func furnish(user harness.User, request scan.Request) furnished {
 			ScanID: scanID, Timing: recurrence.TimingRequest{Frequency: recurrence.Monthly}, Rescan: true, Paused: true,
 		})).ID,
 	}
+	f.ids["rule_id"] = service.SeedRules(user, scanID, f.mark)
 	f.Do("POST /findings/"+findingID+"/ticket", nil).Is(201)
 	f.shownOnce = map[string]string{
 		"read-only key": key.APIKey, "chosen webhook secret": hook.Secret, "share password": link.Password,

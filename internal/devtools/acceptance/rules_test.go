@@ -49,8 +49,13 @@ func TestAnApplicationRemembersWhichRulesWereConfirmedAndRejected(t *testing.T) 
 	service.NewUser().Do("POST /scans/"+first+"/rules/"+skipped.ID+"/confirm", nil).Is(404)
 	user.Do("POST /scans/"+first+"/rules/rule_none/confirm", nil).Refused(404, problem.NotFound, "no rule")
 
-	decide(user, first, skipped.ID, "confirm")
+	twin := user.Scan(shopScan(site.URL))
+	decide(user, twin, skipped.ID, "confirm")
 	confirmed, rejected := decide(user, first, skipped.ID, "confirm"), decide(user, first, tampered.ID, "reject")
+	if len(user.Findings(twin)) != 1 || user.Status(twin).NeedsConfirmation != 6 {
+		t.Errorf("another scan of the application still asks: %+v", user.Status(twin))
+	}
+	user.Do("DELETE /scans/"+twin, nil).Is(200)
 	findings := user.Findings(first)
 	if len(findings) != 1 || findings[0].ID != confirmed.FindingID || findings[0].Rule.VouchedBy != outcome.Confirmed ||
 		confirmed.Status != outcome.RuleBroken || rejected.Status != outcome.RuleRejected || user.Status(first).NeedsConfirmation != 6 {

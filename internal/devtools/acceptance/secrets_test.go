@@ -61,7 +61,7 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 	request.Webhooks = []scan.WebhookRequest{{URL: hooked.URL + "/hooks/" + p.plant("token in a webhook's address"),
 		Secret: p.plant("given webhook secret")}}
 	l.GiveKeyToOwner(team.User)
-	f := furnish(team.User, request)
+	f := furnish(l.Service, team.User, request)
 	maps.Copy(p.secrets, f.shownOnce)
 	maps.Copy(p.secrets, map[string]string{
 		"API key": team.Key, "tracker token": f.tracker.Request().Token, "user's password": dashboardtest.Password,

@@ -22,10 +22,17 @@ type RuleDecision struct {
 	Confirmed bool      `json:"confirmed"`
 	By        string    `json:"by"`
 	At        time.Time `json:"at"`
+	// Fingerprint is that of the flaw which broke the rule, if one did.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 func rulePartition(owner scan.Scan) string {
 	return owner.AccountID + "#rules#" + ids.Digest(owner.GroupKey())
+}
+
+// RuleKey is that of the RuleDecision of a scan's application.
+func RuleKey(owner scan.Scan, ruleID string) table.Key {
+	return table.Key{Partition: rulePartition(owner), Sort: ruleID}
 }
 
 func (s Service) ruleDecisions(ctx context.Context, owner scan.Scan) (decisions []RuleDecision, _ error) {
@@ -58,8 +65,11 @@ type Rule struct {
 	FindingID string
 	// Decision is nil if no user has confirmed or rejected it.
 	Decision *RuleDecision
-	// Deviation is set while it needs confirmation.
+	// Deviation is set if the scan showed one that needed confirmation.
 	Deviation *outcome.Finding
+
+	// fingerprint is that of its finding, or of the one that Deviation would be.
+	fingerprint string
 }
 
 // CanBeDecided reports whether a user's word on the rule would change anything. A typed rule is changed where it is typed.
@@ -86,11 +96,11 @@ func (s Service) Rules(ctx context.Context, caller account.Caller, scanID string
 		decision := &decisions[i]
 		if at := slices.IndexFunc(rules, func(r Rule) bool { return r.ID == decision.Rule.ID() }); at >= 0 {
 			rules[at].Decision = decision
-		} else if !decision.Confirmed {
-			// A scan leaves out what was rejected before it, which a user must still be able to take back.
+		} else {
+			// A scan lacks what was rejected before it, or confirmed after it. A user must still be able to take that back.
 			rules = append(rules, Rule{Decision: decision, RuleResult: outcome.RuleResult{
 				ID: decision.Rule.ID(), Statement: decision.Rule.Statement(), Rule: decision.Rule, Source: outcome.FromEarlierScan,
-				VouchedBy: outcome.ByModel,
+				VouchedBy: outcome.ByModel, Status: outcome.RuleUntested, Reason: "It was confirmed after this scan began.",
 			}})
 		}
 	}
@@ -111,6 +121,8 @@ var ruleOrder = []outcome.RuleStatus{
 func (r *Rule) settle(owner scan.Scan, unconfirmed []outcome.Unconfirmed) {
 	if i := slices.IndexFunc(unconfirmed, func(u outcome.Unconfirmed) bool { return u.Rule.ID() == r.ID }); i >= 0 {
 		r.Deviation = &unconfirmed[i].Finding
+		r.Deviation.OriginIndex = owner.OriginIndex(r.Deviation.Origin)
+		r.fingerprint = Fingerprint(owner.Application, r.Deviation.Replayable())
 	}
 	switch {
 	case r.Decision == nil:
@@ -140,8 +152,8 @@ func (s Service) linkFindings(ctx context.Context, owner scan.Scan, rules []Rule
 			return err
 		}
 		for i, rule := range rules {
-			if broken := detail.Report.Rule; broken != nil && broken.ID == rule.ID {
-				rules[i].FindingID = detail.ID()
+			if broken := detail.Report.Rule; broken != nil && broken.ID == rule.ID || rule.fingerprint == detail.Fingerprint {
+				rules[i].FindingID, rules[i].fingerprint = detail.ID(), detail.Fingerprint
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"assay/internal/domain/account"
 	"assay/internal/platform"
 	"assay/internal/platform/english"
+	"assay/internal/platform/lists"
 	"assay/internal/platform/problem"
 	"assay/internal/platform/table"
 	"assay/internal/scanmodel/outcome"
@@ -34,15 +35,8 @@ func (r *Request) normaliseRules() error {
 	return nil
 }
 
-// rules masks the secrets that rules repeat. One that cannot be read afterwards is shown without its values.
 func (hide masker) rules(rules []spec.Rule) []spec.Rule {
-	shown := make([]spec.Rule, len(rules))
-	for i, rule := range rules {
-		if json.Unmarshal([]byte(hide(ruleText(rule))), &shown[i]) != nil {
-			shown[i] = spec.Rule{Kind: rule.Kind, Route: hide(rule.Route), Text: outcome.Redacted}
-		}
-	}
-	return shown
+	return lists.Map(rules, func(rule spec.Rule) spec.Rule { return rule.Masked(hide) })
 }
 
 func ruleText(rule spec.Rule) string {
@@ -94,4 +88,19 @@ func (s Service) Amend(ctx context.Context, accountID, id string, edit func(*Sca
 		return edit(scan)
 	})
 	return err
+}
+
+// Awaiting gives those of a group's recent scans that have ended with a deviation from a rule still unconfirmed, oldest first.
+func (s Service) Awaiting(ctx context.Context, of Scan, ruleID string) (scans []Scan, _ error) {
+	const recent = 100
+	seen := 0
+	_, _, err := s.newestOf(ctx, of.AccountID, of.GroupKey(), "", func(other Scan) bool {
+		if other.Status.Ended() && slices.Contains(other.Unconfirmed, ruleID) {
+			scans = append(scans, other)
+		}
+		seen++
+		return seen == recent
+	})
+	slices.Reverse(scans)
+	return scans, err
 }

@@ -109,6 +109,23 @@ func (r Rule) ID() string {
 	return "rule_" + hex.EncodeToString(sum[:6])
 }
 
+// SameSubject reports whether two rules limit the same thing in the same way, whatever their limits.
+func (r Rule) SameSubject(other Rule) bool {
+	subject := func(r Rule) string {
+		return Rule{Kind: r.Kind, Route: r.Route, Field: r.Field, Step: r.Step, When: r.When}.ID()
+	}
+	return subject(r) == subject(other)
+}
+
+// Masked gives the rule with hide applied to its texts. If that leaves it unreadable, only its kind and route are kept.
+func (r Rule) Masked(hide func(string) string) (masked Rule) {
+	text, _ := json.Marshal(r) // Its raw values were decoded from JSON.
+	if json.Unmarshal([]byte(hide(string(text))), &masked) != nil {
+		return Rule{Kind: r.Kind, Route: hide(r.Route), Text: hide(r.Text)}
+	}
+	return masked
+}
+
 func (r Rule) limitedValue() string {
 	if r.Kind == RuleBalance {
 		return r.Watch

@@ -29,6 +29,8 @@ func parseRuleRoute(text string) (ruleRoute, error) {
 	for i, segment := range route.segments {
 		if strings.HasPrefix(segment, ":") || (strings.HasPrefix(segment, "{") && strings.HasSuffix(segment, "}")) {
 			route.segments[i] = "*"
+		} else if segment != "*" && strings.ContainsAny(segment, "*{}") {
+			return route, errors.New("can have * or {name} only as a whole segment, which stands for one segment")
 		}
 	}
 	return route, nil
@@ -66,4 +68,15 @@ func OnRoute(text, method, address string) bool {
 		}
 	}
 	return slices.EqualFunc(route.segments, segmentsOf(u.EscapedPath()), func(want, got string) bool { return want == "*" || want == got })
+}
+
+// Wildcards gives the positions, from 0, of the segments of a rule's route that stand for any.
+func Wildcards(text string) (positions []int) {
+	route, _ := parseRuleRoute(text) // One that is malformed matches nothing.
+	for i, segment := range route.segments {
+		if segment == "*" {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }

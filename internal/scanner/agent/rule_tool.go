@@ -32,18 +32,19 @@ func (u *toolCall) testRule(ctx context.Context, in ruleInput) (string, error) {
 		return "", err
 	}
 	u.proposed = true
-	switch err := u.runTest(ctx, &rule, in.RuleTest, in.Watch, false); {
-	case err != nil:
+	if err := u.runTest(ctx, &rule, in.RuleTest, in.Watch, false); err != nil {
 		return "", err
-	case rule.Suspected != nil:
-		return "Broken. " + rule.Effect, nil
-	case rule.Status == outcome.RuleKept:
-		return "Kept. " + rule.Effect, nil
-	case rule.Status == outcome.RuleHeld:
-		return rule.Reason + " The owner will be told; leave this rule.", nil
-	default:
-		return rule.Reason, nil
 	}
+	verdict := rule.Reason
+	switch {
+	case rule.Suspected != nil:
+		verdict = "Broken. " + rule.Effect
+	case rule.Status == outcome.RuleKept:
+		verdict = "Kept. " + rule.Effect
+	case rule.Status == outcome.RuleHeld:
+		verdict += " The owner will be told; leave this rule."
+	}
+	return verdict + "\nThe rule: " + rule.Statement, nil
 }
 
 func (u *toolCall) ruleOf(in ruleInput) (Rule, error) {

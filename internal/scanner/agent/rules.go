@@ -26,6 +26,10 @@ func (r Rule) IsTested() bool { return r.Status == outcome.RuleKept || r.Suspect
 // addGivenRules takes in those that users vouch for. A confirmed rule lends its test to a typed one that has none.
 func (t *Team) addGivenRules() {
 	add := func(given spec.Rule, source outcome.RuleSource, voucher outcome.Voucher) {
+		// All but its test is shown to users and to the model.
+		test := given.Test
+		given = given.Masked(t.cfg.Redactor.Secrets)
+		given.Test = test
 		switch known := t.ruleByID(given.ID()); {
 		case known == nil:
 			t.state.Rules = append(t.state.Rules, &Rule{RuleResult: outcome.RuleResult{

@@ -91,28 +91,32 @@ func (u *toolCall) runTest(ctx context.Context, rule *Rule, test spec.RuleTest, 
 		rule.Rule = typed
 	}
 	if u.tested = rule; verdict.Candidate != nil {
-		u.putForward(*rule, typed, verdict, isOwn)
+		u.putForward(rule, typed, verdict, isOwn)
 	}
 	return nil
 }
 
 // putForward is the one place that decides whether a deviation may become a finding by itself.
-func (u *toolCall) putForward(rule Rule, withTest spec.Rule, verdict logic.Verdict, isOwnTest bool) {
+func (u *toolCall) putForward(rule *Rule, withTest spec.Rule, verdict logic.Verdict, isOwnTest bool) {
 	proposal := check.Proposal{Candidate: *verdict.Candidate, Rule: withTest}
 	switch {
 	case rule.VouchedBy == outcome.ByModel && rule.Source == outcome.FromInstructions:
 		proposal.Reason = "A model read the rule from the instructions, and nobody has confirmed its reading."
 	case rule.VouchedBy == outcome.ByModel:
 		proposal.Reason = "A model guessed the rule, and nobody has confirmed that the application has it."
-	case verdict.Doubt != "" && !isOwnTest:
-		proposal.Reason = u.sanitized("A user vouches for the rule, but a model wrote its test, and " + verdict.Doubt + ".")
-	default:
+	case verdict.Doubt == "" || isOwnTest:
 		u.additions.Candidates = append(u.additions.Candidates, proposal.Candidate)
 		return
+	case u.isRejected(rule.ID):
+		rule.Suspected, rule.Reason = nil, u.sanitized("A user has rejected a doubtful test of this rule, and in this one too "+verdict.Doubt+".")
+		return
+	default:
+		proposal.Reason = "A user vouches for the rule, but a model wrote its test."
 	}
-	if !u.isRejected(rule.ID) {
-		u.additions.Proposals = append(u.additions.Proposals, proposal)
+	if verdict.Doubt != "" {
+		proposal.Reason += u.sanitized(" The test may mislead: " + verdict.Doubt + ".")
 	}
+	u.additions.Proposals = append(u.additions.Proposals, proposal)
 }
 
 func (u *toolCall) sequenceOf(rule spec.Rule, test spec.RuleTest, watch string) (logic.Sequence, error) {

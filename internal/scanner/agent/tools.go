@@ -13,6 +13,7 @@ import (
 
 	"assay/internal/platform/model"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/gate"
 	"assay/internal/scanner/page/sanitize"
 )
@@ -126,7 +127,9 @@ func interruption(ctx context.Context, err error) error {
 	return nil
 }
 
-func (t *Team) sanitized(text string) string { return sanitize.Text(t.cfg.Redactor, text) }
+func (t *Team) sanitized(text string) string {
+	return sanitize.Text(t.cfg.Redactor, placeholder.Decode(text))
+}
 
 func explain(err error) string {
 	_, isInvalid := errors.AsType[invalid](err)

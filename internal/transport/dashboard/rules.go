@@ -25,7 +25,7 @@ func showRules(c *call) (reply, error) {
 
 func decideRule(confirm bool) handler {
 	return func(c *call) (reply, error) {
-		_, err := c.Findings.DecideRule(c.ctx, c.caller, c.path("id"), c.path("rule"), confirm)
+		_, err := c.Findings.DecideRule(c.ctx, c.caller, c.path("id"), c.path("rule_id"), confirm)
 		return done("/scans/"+c.path("id")+"/rules", map[bool]string{true: "confirmed", false: "rejected"}[confirm]), err
 	}
 }

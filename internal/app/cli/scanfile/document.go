@@ -51,7 +51,9 @@ func (r reader) collectionAsJSON(node *yaml.Node, path string, depth int) (json.
 		if out.Len() > 1 {
 			out.WriteByte(',')
 		}
-		if width == 2 {
+		if width == 2 && entry[0].Kind != yaml.ScalarNode {
+			return nil, fault(entry[0], path, "has a value in double braces, which YAML takes for a mapping: quote it")
+		} else if width == 2 {
 			name, _ := json.Marshal(entry[0].Value) // A string always encodes.
 			out.Write(append(name, ':'))
 		}

@@ -40,6 +40,7 @@ func Read[T scan.Request | scan.Overrides | scan.Edit](path string, lookupEnv fu
 
 var (
 	indentedByTab = regexp.MustCompile(`(?m)^ *\t`)
+	bracesInFlow  = regexp.MustCompile(`[{,] *\w+: [^"'{}\n]*/\{`)
 	reference     = regexp.MustCompile(`\$?\$\{[^}]*\}?`)
 )
 
@@ -52,6 +53,8 @@ func parse(text string) (document yaml.Node, _ error) {
 			hint = "indent with spaces, not tabs"
 		case strings.HasPrefix(strings.TrimSpace(text), "```"):
 			hint = "remove the ``` lines around it"
+		case bracesInFlow.MatchString(text):
+			hint = "quote a route or an address that has braces and stands inside braces, or write * for {id}"
 		case strings.ContainsRune(text, '\u00a0'):
 			hint = "it has no-break spaces, as text copied from a page does: retype them"
 		}

@@ -53,7 +53,7 @@ func (f *fixture) sampleFields() map[string]string {
 		"authentication": bearer, "identities": `[{"name": "bo", "authentication": ` + bearer + `}]`, "api_description": `{"url": "/api"}`,
 		"scope.include": `["/a"]`, "scope.exclude": `["/b"]`, "scope.origins": `["` + secure.URL + `"]`, "instructions": `"Skip /c"`,
 		"writes": `"none"`, "allow_writes": `["POST /d"]`, "dry_run": "true", "headers": `{"X-Pass": "word"}`,
-		"checks.include": `["csp"]`, "checks.exclude": `["hsts"]`,
+		"rules": `[{"kind": "count", "route": "POST /e"}]`, "checks.include": `["csp"]`, "checks.exclude": `["hsts"]`,
 		"limits.requests_per_second": "1", "limits.max_requests": "2", "limits.max_duration_seconds": "3", "limits.max_model_tokens": "4",
 		"tls.ca_pem": fmt.Sprintf("%q", authority), "tls.insecure": "true", "webhooks": `[{"url": "https://hooks.test/assay"}]`,
 		"baseline.scan_id": `"` + f.scanID + `"`, "baseline.findings": findings, "baseline.part_ids": `["` + part.ID + `"]`,

@@ -49,6 +49,8 @@ func Values(t endpoint.Template, given []string) error {
 		case t.MayWrite() && (rightsField.In(f.name) || pollutes.MatchString(f.name)):
 			return fmt.Errorf("the field %q could change a user's rights, which only the built-in checks may try, since they undo it", f.name)
 		case slices.Contains(given, f.value):
+		case strings.Contains(f.value, "{{"):
+			return fmt.Errorf("%.60q is no placeholder: a name in {{ }} has only small letters, digits and _", f.value)
 		case len(f.value) > maxValueBytes || !plainText.MatchString(f.value) || crafted.MatchString(f.value):
 			return fmt.Errorf("the value %.60q is not plain text: use letters, digits and simple punctuation, and leave injection to propose_check",
 				f.value)

@@ -20,7 +20,11 @@ const (
 
 // tryAtOnce sends the last action that the rule allows several times at the same moment, each round on a new record.
 func (s Sequence) tryAtOnce(ctx context.Context, env check.Env) (shown result, _ error) {
-	control, err := newRun(env).sendLawful(ctx, s)
+	var control effect
+	var err error
+	if !s.limitsWatchedValue() {
+		control, err = newRun(env).lastLawful(ctx, s)
+	}
 	for round := 0; round < raceRounds && err == nil && !shown.Shown; round++ {
 		if s.limitsWatchedValue() {
 			shown, err = s.raceForBalance(ctx, env)
@@ -29,6 +33,15 @@ func (s Sequence) tryAtOnce(ctx context.Context, env check.Env) (shown result, _
 		}
 	}
 	return shown, err
+}
+
+// lastLawful gives the effect of the last action that the rule allows, which need not be that of the first.
+func (r *run) lastLawful(ctx context.Context, s Sequence) (effect, error) {
+	allowed, err := r.beginRepeating(ctx, s)
+	if err != nil {
+		return effect{}, err
+	}
+	return r.repeatLawfully(ctx, s, allowed)
 }
 
 func (s Sequence) raceForCount(ctx context.Context, env check.Env, control effect) (result, error) {

@@ -59,7 +59,9 @@ func numberIn(text string) float64 {
 	return value
 }
 
-func textOf(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+func textOf(number float64) string {
+	return strconv.FormatFloat(math.Round(number*1e4)/1e4, 'f', -1, 64)
+}
 
 // lawfulAmount gives the number in Field.
 func (s Sequence) lawfulAmount() (float64, error) {

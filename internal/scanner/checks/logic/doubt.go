@@ -13,6 +13,7 @@ import (
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
 	"assay/internal/scanner/endpoint"
+	"assay/internal/scanner/endpoint/pathshape"
 	"assay/internal/scanner/endpoint/placeholder"
 	"assay/internal/scanner/lexicon"
 )
@@ -23,9 +24,6 @@ import (
 // checkInputsMatter sends the action with nonsense in each field that ties it to the rule or to the
 // record. An effect then shows the field to be one that the application ignores.
 func (s Sequence) checkInputsMatter(ctx context.Context, env check.Env) error {
-	if s.onlyReads() {
-		return nil
-	}
 	omitted := 0
 	if s.Deviation == Late {
 		omitted = s.Step
@@ -41,14 +39,22 @@ func (s Sequence) checkInputsMatter(ctx context.Context, env check.Env) error {
 		if err := r.prepare(ctx, slices.Concat(s.Setup, s.Each), omitted); err != nil {
 			return err
 		}
-		null, err := r.act(ctx, s, s.Action.Set(in, env.FreshMarker()))
-		if check.IsFatal(ctx, err) {
+		if works, err := r.works(ctx, s, s.Action.Set(in, env.FreshMarker())); check.IsFatal(ctx, err) {
 			return err
-		} else if err == nil && null.changed() {
-			return unproved("%q changes even with nonsense in the field %q, so the application ignores that field: leave it out", s.Watch, in.Name)
+		} else if works {
+			return unproved("the action works even with nonsense in the field %q, so the application ignores that field: leave it out", in.Name)
 		}
 	}
 	return nil
+}
+
+func (r *run) works(ctx context.Context, s Sequence, action endpoint.Template) (bool, error) {
+	if s.onlyReads() {
+		read, err := r.send(ctx, action)
+		return err == nil && strings.Contains(read.Reply.Text(), r.marker()), err
+	}
+	e, err := r.act(ctx, s, action)
+	return err == nil && e.changed(), err
 }
 
 var (
@@ -67,16 +73,52 @@ func (s Sequence) doubt(env check.Env) string {
 		}
 		created[step.RouteKey()] = len(step.Save) > 0
 	}
-	numbersRecord := func(in endpoint.Input) bool {
-		return s.Action.Value(in) == placeholder.Encode("{{"+placeholder.Nth+"}}")
-	}
+	inPath := len(namesIn(s.Action.Path())) > 0
+	observesRecord := s.creates() || slices.ContainsFunc(placeholder.Names(s.Observe), func(name string) bool { return s.creatorOf(name) != nil })
 	switch {
-	case s.Rule.Per != spec.PerUser && slices.ContainsFunc(s.Action.Parameters(), numbersRecord):
-		return "a number in its action differs each time, and may name another record"
+	case s.hasWordForID():
+		return "its action has a word where the rule's route has an id, and may be another route"
+	case inPath && !observesRecord && !s.onlyReads():
+		return "the page that it observes is not the record's"
+	case s.Rule.Per != spec.PerUser && !inPath && slices.Contains(placeholder.Names(s.Action.Template), placeholder.Nth):
+		return "a value in its action differs each time, and may name another record"
 	case s.Rule.Watch == "" && bookkeeping.In(leafOf(s.Watch)):
 		return fmt.Sprintf("%.60q looks like bookkeeping, which a refused request may change too", s.Watch)
 	case s.Deviation == OtherUser:
 		return s.doubtOfAccess(env)
+	}
+	return ""
+}
+
+func (s Sequence) hasWordForID() bool {
+	shape := strings.Split(strings.Trim(s.Action.Route, "/"), "/")
+	return slices.ContainsFunc(spec.Wildcards(s.Rule.Route), func(i int) bool {
+		return i >= len(shape) || !strings.Contains(shape[i], pathshape.Variable)
+	})
+}
+
+// doubtOfRecord gives a reason in what was observed, or "".
+func (s Sequence) doubtOfRecord(probe, control effect) string {
+	writesToRecord := func(step Step) bool { return step.MayWrite() && len(s.recordsOf(step.Template)) > 0 }
+	if s.Deviation == Skip && !s.creates() && probe.before == control.before &&
+		slices.ContainsFunc(slices.Concat(s.Setup[:s.Step-1], s.Setup[s.Step:]), writesToRecord) {
+		return "another request of its setup may do the skipped step's work"
+	}
+	return cmp.Or(s.unmetCondition(probe.recordBefore, probe.recordAfter), s.disagreement(probe, control))
+}
+
+// unmetCondition requires the record to show what the rule is conditional on, since a request may hold a field that is ignored.
+func (s Sequence) unmetCondition(records ...map[string]string) string {
+	for _, name := range slices.Sorted(maps.Keys(s.Rule.When)) {
+		want, shown := string(spec.Unquoted(s.Rule.When[name])), false
+		for _, record := range records {
+			for pointer, value := range record {
+				shown = shown || leafOf(pointer) == leafOf(name) && value == want
+			}
+		}
+		if !shown {
+			return fmt.Sprintf("the record does not show that %s is %s", name, want)
+		}
 	}
 	return ""
 }
@@ -108,8 +150,7 @@ func (s Sequence) disagreement(probe, control effect) string {
 		return ""
 	}
 	for _, pointer := range slices.Sorted(maps.Keys(control.recordAfter)) {
-		lawful := effect{before: stateOf(control.recordBefore[pointer]), after: stateOf(control.recordAfter[pointer])}
-		deviant := effect{before: stateOf(probe.recordBefore[pointer]), after: stateOf(probe.recordAfter[pointer])}
+		lawful, deviant := control.at(pointer), probe.at(pointer)
 		_, known := control.recordBefore[pointer]
 		var differs bool
 		switch {

@@ -45,6 +45,11 @@ func (e effect) String() string {
 	return "went from " + e.before.String() + " to " + e.after.String()
 }
 
+// at gives the effect on one member of a JSON record.
+func (e effect) at(pointer string) effect {
+	return effect{before: stateOf(e.recordBefore[pointer]), after: stateOf(e.recordAfter[pointer])}
+}
+
 // changes names the members that the action changed, as the end of a message.
 func (e effect) changes() string {
 	const most = 12

@@ -67,7 +67,11 @@ func (s *Sequence) findStep() error {
 	}
 	isStep := func(step Step) bool { return isOn(s.Rule.Step, step.Template) }
 	i := slices.IndexFunc(s.Setup, isStep)
-	if i < 0 || slices.ContainsFunc(s.Setup[i+1:], isStep) {
+	// Many routers ignore case.
+	likeStep := func(step Step) bool {
+		return spec.OnRoute(strings.ToLower(s.Rule.Step), step.Method, strings.ToLower(step.URL))
+	}
+	if i < 0 || slices.ContainsFunc(slices.Concat(s.Setup[:i], s.Setup[i+1:]), likeStep) {
 		return unproved("setup must have exactly one request of the rule's step, %s", s.Rule.Step)
 	}
 	s.Step = i + 1
@@ -179,6 +183,9 @@ func (s Sequence) pastLimits() ([]Sequence, error) {
 		if hasLimit && !slices.ContainsFunc(sequences, func(other Sequence) bool { return other.Below == s.Below }) {
 			sequences = append(sequences, s)
 		}
+	}
+	if s.Value, s.Below = "0", true; s.Rule.Min != nil && *s.Rule.Min > cent && *s.Rule.Min <= 1 {
+		sequences = append(sequences, s)
 	}
 	return sequences, nil
 }

@@ -21,7 +21,6 @@ var (
 	savedValue = regexp.MustCompile(`^(?:<[^<>]*>|[\s"':=#])*([A-Za-z0-9][\w-]{0,99})`)
 	shownValue = regexp.MustCompile(`^(?:<[^<>]*>|[\s:])*([^<\n]{1,80})`)
 	savable    = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,99}$`)
-	amount     = regexp.MustCompile(`^([-−]?)\s?(?:[$€£¥]|[A-Z]{3} )?([-−]?)(\d+(?:,\d{3})*)(?:[.,](\d+))?(?:$|[^\d:/-])`)
 )
 
 func pointedAt(reply *endpoint.Response, pointer string) (text string, ok bool) {
@@ -103,18 +102,6 @@ func watched(reply *endpoint.Response, locator string) state {
 		return stateOf(strings.TrimSpace(html.UnescapeString(shownValue.FindStringSubmatch(rest)[1])))
 	}
 	return state{}
-}
-
-func stateOf(text string) state {
-	m := amount.FindStringSubmatch(text)
-	if m == nil {
-		return state{text: text}
-	}
-	value := numberIn(m[3] + "." + m[4] + "0")
-	if m[1]+m[2] != "" {
-		value = -value
-	}
-	return state{text: text, isNumber: true, number: value}
 }
 
 func (s state) String() string {

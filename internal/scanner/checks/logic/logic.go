@@ -166,6 +166,10 @@ func Test(ctx context.Context, env check.Env, lawful Sequence, checks []check.Ch
 	var failure error
 	var seen []string
 	for _, s := range sequences {
+		if s.Deviation == AtOnce && failure != nil {
+			// A race shows something only of a limit that holds for one request at a time.
+			break
+		}
 		result, err := s.try(ctx, env)
 		switch why, isUnproved := errors.AsType[Unproved](err); {
 		case isUnproved && s.Deviation == AtOnce && len(sequences) > 1:

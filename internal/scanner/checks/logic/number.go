@@ -36,29 +36,30 @@ func (s Sequence) tryNumber(ctx context.Context, env check.Env) (result, error) 
 	if err != nil {
 		return result{}, err
 	}
-	control, err := newRun(env).sendLawful(ctx, s)
-	if err != nil || !probe.changed() {
+	if !probe.changed() {
+		control, err := newRun(env).sendLawful(ctx, s)
 		return s.judged(false, probe, control), err
 	}
-	broken, kept := s.judgeNumber(probe, control, limits)
-	if !kept && (!broken || !answeredAlike(probe.sent, control.sent)) {
-		return result{}, s.unlike(probe, control, "watch a number that is in proportion to the field")
-	}
-	return s.judged(broken, probe, control), nil
+	return s.judgeNumber(ctx, env, probe, limits)
 }
 
-// excludedValue gives Value, or else the first whole number past the limit that can have an effect.
+// excludedValue gives Value, or else one just past the limit: far enough that rounding would not hide its effect.
 func (s Sequence) excludedValue(valid float64, limits bounds) (string, error) {
 	value := s.Value
 	if value == "" {
-		past, away := math.Ceil(limits.most)+1, 1.0
+		limit, away := s.secondValue(valid, limits), 1.0
 		if s.Below {
-			past, away = math.Floor(limits.least)-1, -1
+			away = -1
 		}
-		if past == 0 {
-			past = away
+		step := max(1, math.Floor(math.Abs(limit)/100))
+		if valid != math.Trunc(valid) && math.Abs(limit) < 10 {
+			step = 0.1
 		}
-		value = textOf(past)
+		if near(limit+away*step, 0) {
+			// Nothing added shows no effect. Zero has a try of its own.
+			step *= 2
+		}
+		value = textOf(limit + away*step)
 	}
 	switch {
 	case !plainNumber.MatchString(value) || near(numberIn(value), valid):
@@ -72,23 +73,18 @@ func (s Sequence) excludedValue(valid float64, limits bounds) (string, error) {
 }
 
 // judgeNumber works out from the effect which value the application used, so that one which is clamped or ignored is no flaw.
-func (s Sequence) judgeNumber(probe, control effect, limits bounds) (broken, kept bool) {
-	if !probe.after.isNumber || !control.after.isNumber {
-		return false, false
+func (s Sequence) judgeNumber(ctx context.Context, env check.Env, probe effect, limits bounds) (result, error) {
+	lawful, deviant, control, err := s.measure(ctx, env, probe, limits)
+	switch {
+	case err != nil:
+		return result{}, err
+	case !probe.after.isNumber || !control.after.isNumber:
+	case lawful.follows(deviant) && answeredAlike(probe.sent, control.sent):
+		return s.judged(true, probe, control), nil
+	case lawful.equalsLawful(deviant), s.Deviation == OutOfRange && lawful.replacedWithin(deviant, limits):
+		return s.judged(false, probe, control), nil
 	}
-	valid, deviant := numberIn(s.Action.Value(s.Field)), numberIn(s.Value)
-	// The value may add to the state, or replace it.
-	for _, pair := range [][2]float64{{probe.delta(), control.delta()}, {probe.after.number, control.after.number}} {
-		unit := pair[1] / valid
-		if near(pair[1], 0) {
-			continue
-		}
-		if math.Abs(pair[0]-unit*deviant) < cent*max(1, math.Abs(deviant/valid)) {
-			return true, false
-		}
-		kept = kept || near(pair[0], pair[1]) || (s.Deviation == OutOfRange && limits.hold(pair[0]/unit))
-	}
-	return false, kept
+	return result{}, s.unlike(probe, control, "watch a number that rises and falls with the field")
 }
 
 // tryEarlierNumber goes on with a run from the step that takes the excluded value. The action must then be refused.

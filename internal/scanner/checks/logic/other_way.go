@@ -124,7 +124,7 @@ func (s Sequence) tryReading(ctx context.Context, env check.Env) (result, error)
 		return result{}, err
 	case shows(probe):
 		shown := s.result(true, probe, control, "The reply holds the marker that the other user had stored: "+r.marker())
-		shown.Variant = "read"
+		shown.Variant, shown.doubt = "read", s.unmetCondition(membersOf(control.Reply))
 		return shown, nil
 	case probe.Reply.Status >= http.StatusInternalServerError:
 		return result{}, serverError(probe)

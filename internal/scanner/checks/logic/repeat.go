@@ -2,7 +2,9 @@ package logic
 
 import (
 	"context"
+	"maps"
 	"math"
+	"slices"
 
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
@@ -30,13 +32,39 @@ func (s Sequence) tryRepeating(ctx context.Context, env check.Env) (result, erro
 	s.Value = ordinal(allowed + 1)
 	isSameRecord := s.creates() && probe.observed == control.observed
 	isCutShort := s.Deviation == OverTotal && probe.isNumeric() && math.Abs(probe.delta()) < math.Abs(control.delta())-cent
-	if !probe.changed() || isSameRecord || isCutShort {
+	switch moved := movedAgain(probe, control); {
+	case !probe.changed() && moved != "":
+		return result{}, unproved("%q stayed, but %.60q moved again as it does for a lawful action: watch that", s.Watch, moved)
+	case !probe.changed() || isSameRecord || isCutShort:
 		return s.judged(false, probe, control), nil
+	case s.Deviation == OverTotal && !s.showsAmount(probe):
+		return result{}, unproved("the last part may have been cut short: watch the sum, or a new record that shows its amount%s", control.changes())
 	}
 	if !s.actsAgain(probe, control) {
 		return result{}, s.unlike(probe, control, "watch a number or a list that grows with each action, or the status of each new record")
 	}
 	return s.judged(true, probe, control), nil
+}
+
+// movedAgain names a number of the record, other than a counter, that an accepted probe moved as far as the control did.
+func movedAgain(probe, control effect) string {
+	for _, pointer := range slices.Sorted(maps.Keys(control.recordAfter)) {
+		lawful, deviant := control.at(pointer), probe.at(pointer)
+		if accepted(probe.sent) && lawful.isNumeric() && deviant.isNumeric() && math.Abs(lawful.delta()) > 1+cent &&
+			near(lawful.delta(), deviant.delta()) && !instant.MatchString(lawful.after.text) {
+			return pointer
+		}
+	}
+	return ""
+}
+
+// showsAmount reports whether an effect says how much was granted, which a list or a counter does not.
+func (s Sequence) showsAmount(e effect) bool {
+	part := numberIn(s.Action.Value(s.Field))
+	if s.hasOwnRecords() {
+		return e.showsNumber(part) || near(e.after.number, part)
+	}
+	return near(part, 1) || !near(math.Abs(e.delta()), 1)
 }
 
 // actsAgain reports whether a further action did what a lawful one does, and was answered in the same words.

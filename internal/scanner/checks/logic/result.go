@@ -30,7 +30,7 @@ func (s Sequence) judged(broken bool, probe, control effect) result {
 		evidence = fmt.Sprintf("Sent %s, it was refused with status %d. Sent lawfully, %q %s.", s.manner(), probe.Reply.Status, s.Watch, control)
 	}
 	shown := s.result(broken, probe.sent, control.sent, evidence)
-	shown.doubt = s.disagreement(probe, control)
+	shown.doubt = s.doubtOfRecord(probe, control)
 	return shown
 }
 

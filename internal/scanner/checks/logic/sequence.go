@@ -170,3 +170,10 @@ func (s Sequence) checkRoute(claim check.Claim) error {
 	}
 	return nil
 }
+
+// TypedRuleOf gives the rule of a stored proof, if a user typed that.
+func TypedRuleOf(claim check.Claim) (spec.Rule, bool) {
+	var s Sequence
+	err := json.Unmarshal([]byte(claim.Details[sequenceDetail]), &s)
+	return s.Rule, err == nil && s.Voucher == outcome.Typed
+}

@@ -38,6 +38,9 @@ func Encode(text string) string {
 	return written.ReplaceAllString(text, "ASSAY_${1}_VALUE")
 }
 
+// Decode gives text with its placeholders as they are written.
+func Decode(text string) string { return encoded.ReplaceAllString(text, "{{${1}}}") }
+
 // CanSave reports whether a value may be saved under name.
 func CanSave(name string) bool {
 	return validName.MatchString(name) && name != Fresh && "{{"+name+"}}" != Token && !strings.HasPrefix(name, secretPrefix)

@@ -48,7 +48,7 @@ func (a *Agents) unit(action agent.Action, giveUp func(error)) phase.Unit {
 
 // Rules says what has become of each rule.
 func (a *Agents) Rules() (rules []outcome.RuleResult) {
-	unconfirmed, hide := a.validation.Unconfirmed(), a.target.Gate.Redactor().Secrets
+	unconfirmed := a.validation.Unconfirmed()
 	for _, known := range a.team.Rules() {
 		rule := known.RuleResult
 		if rule.VouchedBy == outcome.Typed {
@@ -67,7 +67,6 @@ func (a *Agents) Rules() (rules []outcome.RuleResult) {
 		case rule.Status == outcome.RuleUntested && rule.Reason == "":
 			rule.Reason = a.whyUntested(known)
 		}
-		rule.Rule.Text, rule.Statement = hide(rule.Rule.Text), hide(rule.Statement)
 		rules = append(rules, rule)
 	}
 	return rules

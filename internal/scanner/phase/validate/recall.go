@@ -8,6 +8,7 @@ import (
 	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/check"
+	"assay/internal/scanner/checks/logic"
 	"assay/internal/scanner/phase"
 	"assay/internal/scanner/proof"
 )
@@ -90,6 +91,9 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		r.obstacle = "The finding is about a service of the host. Scan with type network or full."
 	case !r.stored.OnService() && p.target.Config.Type == spec.Network:
 		r.obstacle = "The finding is about the web application. Scan with type web or full."
+	case p.isOfChangedRule(r.stored):
+		r.obstacle = "The finding's typed rule has been changed, and the new one is tested instead. " +
+			"If the old one was wrong, mark the finding as a false positive."
 	case r.stored.Check().AnyRequest && p.target.UnmetNeed(r.stored.Check()) != "":
 		r.obstacle = "The proof cannot be replayed in this scan. " + p.target.UnmetNeed(r.stored.Check())
 	}
@@ -97,6 +101,13 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 		r.stored = nil
 	}
 	return r
+}
+
+// isOfChangedRule does not take a rule that the scan merely lacks for one that was withdrawn: a replay needs no rules.
+func (p *Phase) isOfChangedRule(stored *proof.Stored) bool {
+	old, isTyped := logic.TypedRuleOf(stored.Claim())
+	rules := p.target.Config.Rules
+	return isTyped && slices.ContainsFunc(rules, old.SameSubject) && !slices.ContainsFunc(rules, func(r spec.Rule) bool { return r.ID() == old.ID() })
 }
 
 // asShown gives an identity as its finding has it.
