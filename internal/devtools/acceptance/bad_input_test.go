@@ -56,7 +56,7 @@ func TestBadScanRequestsAreRefusedByName(t *testing.T) {
 		with(`"identities": [{"name": "Primary", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].name",
 			"differ"},
 		with(`"identities": [{"name": "bo", "role": "ki\nng", "authentication": {"type": "bearer", "token": "x"}}]`): {"identities[0].role",
-			"admin"},
+			"control character"},
 		with(`"identities": [{"name": "bo", "authentication": {"type": "bearer"}}]`): {"identities[0].authentication.token", "required"},
 		with(`"api_description": {}`):                                        {"api_description", "url or content"},
 		with(`"authentication": {"type": "bearer"}`):                         {"authentication.token", "required"},

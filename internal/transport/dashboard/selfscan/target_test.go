@@ -132,7 +132,7 @@ func newTenant(t *testing.T, local *harness.Local, email, site, issuer string, t
 	request := scan.Request{Target: "http://" + site, Name: "Shop of " + email, Mode: spec.Quick, Limits: spec.Limits{RequestsPerSecond: 5000}}
 	n.Scan(request)
 	scanID := n.Scan(request)
-	g.SeedRules(n.User, scanID, "Works once")
+	local.SeedRules(n.User, scanID, "once")
 	made := harness.Data[wire.Report](n.Do("POST /reports", report.Request{ScanID: scanID}).Is(201)).ID
 	harness.Eventually(t, "the report is made", func() bool {
 		return harness.Data[wire.Report](n.Get("/reports/"+made)).Status == report.Completed
