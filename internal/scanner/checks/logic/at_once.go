@@ -76,11 +76,7 @@ func (s Sequence) raceForCount(ctx context.Context, env check.Env, control effec
 
 func (s Sequence) raceForBalance(ctx context.Context, env check.Env) (result, error) {
 	r := newRun(env)
-	control, err := r.sendLawful(ctx, s)
-	if err != nil {
-		return result{}, err
-	}
-	reach, err := s.reachOf(ctx, r, control)
+	control, reach, err := s.approach(ctx, r)
 	if err != nil {
 		return result{}, err
 	}

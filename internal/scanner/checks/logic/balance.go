@@ -10,11 +10,7 @@ import (
 // tryCrossing works out from the control the least value that takes the watched one past its limit, and sends that.
 func (s Sequence) tryCrossing(ctx context.Context, env check.Env) (result, error) {
 	r := newRun(env)
-	control, err := r.sendLawful(ctx, s)
-	if err != nil {
-		return result{}, err
-	}
-	reach, err := s.reachOf(ctx, r, control)
+	control, reach, err := s.approach(ctx, r)
 	if err != nil {
 		return result{}, err
 	}
@@ -41,6 +37,14 @@ type reach struct {
 
 func (r reach) passedBy(value float64) bool {
 	return !near(value, r.limit) && (value < r.limit) == r.falls
+}
+
+// approach sends the lawful sequence, and says how far that leaves the watched value from its limit.
+func (s Sequence) approach(ctx context.Context, r *run) (control effect, left reach, err error) {
+	if control, err = r.sendLawful(ctx, s); err == nil {
+		left, err = s.reachOf(ctx, r, control)
+	}
+	return control, left, err
 }
 
 func (s Sequence) reachOf(ctx context.Context, r *run, control effect) (reach, error) {
