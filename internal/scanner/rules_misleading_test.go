@@ -117,7 +117,7 @@ func TestArithmeticThatIsEasyToMisread(t *testing.T) {
 			sets(func(n float64) float64 { return 10 + n }, never), outcome.RuleBroken},
 		"a limit with a decimal comma": {`"kind":"range","field":"n","max_from":{"value":"/limit"}`, "2", "/total",
 			sets(func(n float64) float64 { return n }, 2500), outcome.RuleKept},
-		"a list of parts, the last cut short": {`"kind":"total","field":"n","max":50`, "20", "/parts", func(b *booking, _ string, n float64) bool {
+		"a list whose last part is cut": {`"kind":"total","field":"n","max":50`, "20", "/parts", func(b *booking, _ string, n float64) bool {
 			b.Parts, b.Total = append(b.Parts, min(n, 50-b.Total)), min(b.Total+n, 50)
 			return true
 		}, outcome.RuleUntested},
@@ -185,7 +185,8 @@ func TestAModelCannotBendATypedRuleToAnotherCase(t *testing.T) {
 			t.Parallel()
 			cfg := bookingSite(t, act)
 			cfg.Rules = typedRules(t, "{"+c.rule+"}")
-			s := scanWith(t, cfg, agenttest.Script{agent.BusinessLogic: {{`test_rule {"rule_id":"` + cfg.Rules[0].ID() + `",` + c.test + `}`}}}.Model())
+			call := `test_rule {"rule_id":"` + cfg.Rules[0].ID() + `",` + c.test + `}`
+			s := scanWith(t, cfg, agenttest.Script{agent.BusinessLogic: {{call}}}.Model())
 			wantFindings(t, s, nil)
 			if said := results(s, "test_rule")[0] + " " + s.Coverage().Rules[0].Reason; !strings.Contains(said, c.answer) {
 				t.Errorf("want %q in %q", c.answer, said)

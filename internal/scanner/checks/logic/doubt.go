@@ -74,7 +74,8 @@ func (s Sequence) doubt(env check.Env) string {
 		created[step.RouteKey()] = len(step.Save) > 0
 	}
 	inPath := len(namesIn(s.Action.Path())) > 0
-	observesRecord := s.creates() || slices.ContainsFunc(placeholder.Names(s.Observe), func(name string) bool { return s.creatorOf(name) != nil })
+	observesRecord := s.creates() ||
+		slices.ContainsFunc(placeholder.Names(s.Observe), func(name string) bool { return s.creatorOf(name) != nil })
 	switch {
 	case s.hasWordForID():
 		return "its action has a word where the rule's route has an id, and may be another route"

@@ -36,7 +36,8 @@ func (s Sequence) tryField(ctx context.Context, env check.Env) (result, error) {
 		return result{}, s.unlike(probe, control, "watch the place where the record shows the field itself")
 	}
 	shown := s.judged(has(probe) && accepted(probe.sent), probe, control)
-	if shown.doubt = s.unmetCondition(probe.recordAfter); s.Rule.Watch == "" && !strings.EqualFold(strings.Trim(s.Watch, "/: "), strings.Trim(s.Field.Name, "/")) {
+	shown.doubt = s.unmetCondition(probe.recordAfter)
+	if s.Rule.Watch == "" && !strings.EqualFold(strings.Trim(s.Watch, "/: "), strings.Trim(s.Field.Name, "/")) {
 		shown.doubt = "the rule does not say what to watch, and " + s.Watch + " may only repeat the request"
 	}
 	return shown, nil

@@ -38,7 +38,8 @@ func (s Sequence) tryRepeating(ctx context.Context, env check.Env) (result, erro
 	case !probe.changed() || isSameRecord || isCutShort:
 		return s.judged(false, probe, control), nil
 	case s.Deviation == OverTotal && !s.showsAmount(probe):
-		return result{}, unproved("the last part may have been cut short: watch the sum, or a new record that shows its amount%s", control.changes())
+		return result{}, unproved("the last part may have been cut short: watch the sum, or a new record that shows its amount%s",
+			control.changes())
 	}
 	if !s.actsAgain(probe, control) {
 		return result{}, s.unlike(probe, control, "watch a number or a list that grows with each action, or the status of each new record")

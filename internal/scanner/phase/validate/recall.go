@@ -107,7 +107,8 @@ func (p *Phase) place(e outcome.Earlier) earlierFinding {
 func (p *Phase) isOfChangedRule(stored *proof.Stored) bool {
 	old, isTyped := logic.TypedRuleOf(stored.Claim())
 	rules := p.target.Config.Rules
-	return isTyped && slices.ContainsFunc(rules, old.SameSubject) && !slices.ContainsFunc(rules, func(r spec.Rule) bool { return r.ID() == old.ID() })
+	return isTyped && slices.ContainsFunc(rules, old.SameSubject) &&
+		!slices.ContainsFunc(rules, func(r spec.Rule) bool { return r.ID() == old.ID() })
 }
 
 // asShown gives an identity as its finding has it.
