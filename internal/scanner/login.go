@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"assay/internal/scanmodel/outcome"
 	"assay/internal/scanmodel/spec"
 	"assay/internal/scanner/auth/recording"
 	"assay/internal/scanner/auth/signin"
@@ -23,4 +24,16 @@ func RecordLogin(ctx context.Context, cfg spec.Scan, env Env, record browser.Rec
 		return recording.Login{}, fmt.Errorf("the recording stopped: %w", err)
 	}
 	return recording.Read(gestures)
+}
+
+// TryLogins tries the login of each of cfg's users, and besides those sends only reads. sharing is as for SharePace.
+func TryLogins(ctx context.Context, cfg spec.Scan, env Env, sharing int) ([]outcome.LoginTrial, error) {
+	cfg.DryRun = true
+	s, err := Open(cfg, env, nil, Spent{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	s.SharePace(sharing)
+	return s.recon.TryLogins(ctx)
 }
