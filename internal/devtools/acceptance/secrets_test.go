@@ -39,9 +39,12 @@ import (
 type postbox struct{ harness.Log }
 
 func (p *postbox) Send(_ context.Context, m platform.Message) error {
-	if fmt.Fprintln(p, m.To, m.Subject, m.Text); m.Attachment != nil {
-		fmt.Fprintln(p, m.Attachment.Filename, legible(m.Attachment.Content))
+	text := fmt.Sprintln(m.To, m.Subject, m.Text)
+	if m.Attachment != nil {
+		text += fmt.Sprintln(m.Attachment.Filename, legible(m.Attachment.Content))
 	}
+	// One write, so that a test which waits for the recipient finds the attachment too.
+	fmt.Fprint(p, text)
 	return nil
 }
 
