@@ -7,4 +7,4 @@ import (
 	"assay/internal/transport/api"
 )
 
-func main() { lambda.Start(gateway.Serve(api.Account), lambda.Sealer, lambda.Mail) }
+func main() { lambda.Start(gateway.Serve(api.AccountHandler), lambda.Sealer, lambda.Mail) }

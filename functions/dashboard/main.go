@@ -9,7 +9,7 @@ import (
 )
 
 func serve(h lambda.Deployment) gateway.Handler {
-	return gateway.Adapt(dashboard.Handler(h.Service, api.Handler(h.Service, api.Account)))
+	return gateway.Adapt(dashboard.Handler(h.Service, api.AccountHandler(h.Service)))
 }
 
 func main() { lambda.Start(serve, lambda.Blobs, lambda.Sealer, lambda.Mail) }

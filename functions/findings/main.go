@@ -7,4 +7,4 @@ import (
 	"assay/internal/transport/api"
 )
 
-func main() { lambda.Start(gateway.Serve(api.Findings), lambda.Blobs, lambda.Sealer) }
+func main() { lambda.Start(gateway.Serve(api.FindingsHandler), lambda.Blobs, lambda.Sealer) }

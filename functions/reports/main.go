@@ -7,4 +7,4 @@ import (
 	"assay/internal/transport/api"
 )
 
-func main() { lambda.Start(gateway.Serve(api.Reports), lambda.Blobs, lambda.Sealer, lambda.Mail) }
+func main() { lambda.Start(gateway.Serve(api.ReportsHandler), lambda.Blobs, lambda.Sealer, lambda.Mail) }

@@ -7,4 +7,4 @@ import (
 	"assay/internal/transport/api"
 )
 
-func main() { lambda.Start(gateway.Serve(api.Scans), lambda.Blobs, lambda.Sealer) }
+func main() { lambda.Start(gateway.Serve(api.ScansHandler), lambda.Blobs, lambda.Sealer) }

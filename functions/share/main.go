@@ -7,4 +7,4 @@ import (
 	"assay/internal/transport/api"
 )
 
-func main() { lambda.Start(gateway.Serve(api.Share), lambda.Blobs, lambda.Mail) }
+func main() { lambda.Start(gateway.Serve(api.ShareHandler), lambda.Blobs, lambda.Mail) }

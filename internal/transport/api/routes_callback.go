@@ -26,6 +26,6 @@ func callbackRoute(s service.Service) route {
 // CallbackHandler serves nothing but the callback route, for a process that offers no API.
 func CallbackHandler(s service.Service) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle(scan.CallbackPath, Handler(s, Share))
+	mux.Handle(scan.CallbackPath, ShareHandler(s))
 	return mux
 }

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"path"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,31 +26,31 @@ const Prefix = "/v1"
 // strangerLimit is the requests a minute for one address without a valid key.
 const strangerLimit = 60
 
-// Handler serves the routes of the given groups, or of all when none is given.
-func Handler(s service.Service, groups ...Group) http.Handler {
-	return handler(s, groups, func(r *http.Request) (account.Caller, account.Limits, error) { return authenticate(r, s.Accounts) })
+// Handler serves every route.
+func Handler(s service.Service) http.Handler { return handler(s, routes(s), byKey(s)) }
+
+func byKey(s service.Service) authenticator {
+	return func(r *http.Request) (account.Caller, account.Limits, error) { return authenticate(r, s.Accounts) }
 }
 
 // HandlerAs serves every request as caller, with no key and no rate limit. It
 // is for a command that calls the service in its own process, and must never listen.
 func HandlerAs(s service.Service, caller account.Caller) http.Handler {
-	return handler(s, nil, func(*http.Request) (account.Caller, account.Limits, error) {
+	return handler(s, routes(s), func(*http.Request) (account.Caller, account.Limits, error) {
 		return caller, account.Limits{RequestsPerMinute: math.MaxInt32}, nil
 	})
 }
 
 type authenticator func(*http.Request) (account.Caller, account.Limits, error)
 
-func handler(s service.Service, groups []Group, identify authenticator) http.Handler {
+func handler(s service.Service, served []route, identify authenticator) http.Handler {
 	mux := NewMux(endpoint{s, identify, route{Operation: Operation{access: keyIfGiven}, serve: func(x *exchange) error {
 		asked, _, _ := strings.Cut(x.request.RequestURI, "?")
 		return problem.New(problem.NotFound, "there is no route %s %s; %s/openapi.json lists them",
 			problem.Excerpt(x.request.Method), problem.Excerpt(asked), Prefix)
 	}}})
-	for _, route := range routes(s) {
-		if len(groups) == 0 || slices.Contains(groups, route.Group) {
-			mux.Handle(route.Operation, endpoint{s, identify, route})
-		}
+	for _, route := range served {
+		mux.Handle(route.Operation, endpoint{s, identify, route})
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The mux would answer a doubled or final slash with a redirect or a miss.

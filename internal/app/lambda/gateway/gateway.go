@@ -18,15 +18,15 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"assay/internal/app/lambda"
-	"assay/internal/transport/api"
+	"assay/internal/domain/service"
 )
 
 // Handler is a function behind the gateway.
 type Handler = func(context.Context, events.APIGatewayV2HTTPRequest) (events.APIGatewayV2HTTPResponse, error)
 
 // Serve builds the function for one group of the API's routes.
-func Serve(group api.Group) func(lambda.Deployment) Handler {
-	return func(h lambda.Deployment) Handler { return Adapt(api.Handler(h.Service, group)) }
+func Serve(group func(service.Service) http.Handler) func(lambda.Deployment) Handler {
+	return func(h lambda.Deployment) Handler { return Adapt(group(h.Service)) }
 }
 
 // Adapt turns an HTTP handler into a function.
