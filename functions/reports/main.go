@@ -7,4 +7,6 @@ import (
 	"assay/internal/transport/api"
 )
 
-func main() { lambda.Start(gateway.Serve(api.ReportsHandler), lambda.Blobs, lambda.Sealer, lambda.Mail) }
+func main() {
+	lambda.Start(gateway.Serve(api.ReportsHandler), lambda.Blobs, lambda.Sealer, lambda.Mail)
+}
