@@ -93,19 +93,23 @@ func (s Service) Rules(ctx context.Context, caller account.Caller, scanID string
 	}
 	rules := lists.Map(coverage.Rules, func(r outcome.RuleResult) Rule { return Rule{RuleResult: r} })
 	for i := range decisions {
-		decision := &decisions[i]
-		if at := slices.IndexFunc(rules, func(r Rule) bool { return r.ID == decision.Rule.ID() }); at >= 0 {
+		decision, id := &decisions[i], decisions[i].Rule.ID()
+		if at := slices.IndexFunc(rules, func(r Rule) bool { return r.ID == id }); at >= 0 {
 			rules[at].Decision = decision
 		} else {
 			// A scan lacks what was rejected before it, or confirmed after it. A user must still be able to take that back.
 			rules = append(rules, Rule{Decision: decision, RuleResult: outcome.RuleResult{
-				ID: decision.Rule.ID(), Statement: decision.Rule.Statement(), Rule: decision.Rule, Source: outcome.FromEarlierScan,
+				ID: id, Statement: decision.Rule.Statement(), Rule: decision.Rule, Source: outcome.FromEarlierScan,
 				VouchedBy: outcome.ByModel, Status: outcome.RuleUntested, Reason: "It was confirmed after this scan began.",
 			}})
 		}
 	}
+	deviations := map[string]*outcome.Finding{}
+	for i, u := range unconfirmed {
+		deviations[u.Rule.ID()] = &unconfirmed[i].Finding
+	}
 	for i := range rules {
-		rules[i].settle(owner, unconfirmed)
+		rules[i].settle(owner, deviations[rules[i].ID])
 	}
 	if err := s.linkFindings(ctx, owner, rules); err != nil {
 		return owner, nil, err
@@ -118,9 +122,9 @@ var ruleOrder = []outcome.RuleStatus{
 	outcome.RuleNeedsConfirmation, outcome.RuleBroken, outcome.RuleHeld, outcome.RuleUntested, outcome.RuleKept, outcome.RuleRejected,
 }
 
-func (r *Rule) settle(owner scan.Scan, unconfirmed []outcome.Unconfirmed) {
-	if i := slices.IndexFunc(unconfirmed, func(u outcome.Unconfirmed) bool { return u.Rule.ID() == r.ID }); i >= 0 {
-		r.Deviation = &unconfirmed[i].Finding
+// settle takes the rule's deviation, which may be nil.
+func (r *Rule) settle(owner scan.Scan, deviation *outcome.Finding) {
+	if r.Deviation = deviation; deviation != nil {
 		r.Deviation.OriginIndex = owner.OriginIndex(r.Deviation.Origin)
 		r.fingerprint = Fingerprint(owner.Application, r.Deviation.Replayable())
 	}

@@ -92,8 +92,11 @@ func (s Service) checkDecidable(ctx context.Context, owner scan.Scan, rule Rule)
 	if !rule.CanBeDecided() {
 		return problem.New(problem.InvalidState, "The rule was typed, and needs no confirmation. To drop it, take it out of rules.")
 	}
+	if rule.Decision != nil {
+		return nil
+	}
 	decisions, err := s.ruleDecisions(ctx, owner)
-	if len(decisions) >= maxRuleDecisions && rule.Decision == nil {
+	if len(decisions) >= maxRuleDecisions {
 		return problem.New(problem.InvalidState, "An application remembers at most %d rules. Type further ones in rules.", maxRuleDecisions)
 	}
 	return err

@@ -23,12 +23,14 @@ func (r *Request) normaliseRules() error {
 		return problem.Invalid("rules", "has more than %d entries", spec.MaxRules)
 	}
 	r.Rules = slices.Clone(r.Rules)
+	var ruleIDs []string
 	for i := range r.Rules {
 		var wrong *spec.RuleError
 		if r.Rules[i], wrong = r.Rules[i].Normalised(); wrong != nil {
 			return problem.Invalid(fmt.Sprintf("rules[%d].%s", i, wrong.Field), "%s", wrong.Problem)
 		}
-		if first := slices.IndexFunc(r.Rules, func(rule spec.Rule) bool { return rule.ID() == r.Rules[i].ID() }); first < i {
+		ruleIDs = append(ruleIDs, r.Rules[i].ID())
+		if first := slices.Index(ruleIDs, ruleIDs[i]); first < i {
 			return problem.Invalid(fmt.Sprintf("rules[%d]", i), "forbids the same as rules[%d]: leave one out", first)
 		}
 	}

@@ -23,6 +23,10 @@ type Rule struct {
 // IsTested reports whether a test came to a verdict.
 func (r Rule) IsTested() bool { return r.Status == outcome.RuleKept || r.Suspected != nil }
 
+func (r Rule) awaitsOwnTest() bool {
+	return r.VouchedBy != outcome.ByModel && r.Rule.Test != nil && !r.Tried
+}
+
 // addGivenRules takes in those that users vouch for. A confirmed rule lends its test to a typed one that has none.
 func (t *Team) addGivenRules() {
 	add := func(given spec.Rule, source outcome.RuleSource, voucher outcome.Voucher) {

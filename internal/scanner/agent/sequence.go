@@ -21,11 +21,11 @@ import (
 
 // NextTest gives the next of the tests that came with the rules, which need no model, or false when all have been run.
 func (t *Team) NextTest(workspace Workspace) (Action, bool) {
-	rule, pending := check.Find(t.Rules(), func(r Rule) bool { return r.VouchedBy != outcome.ByModel && r.Rule.Test != nil && !r.Tried })
+	rule, pending := check.Find(t.Rules(), Rule.awaitsOwnTest)
 	return Action{UsesTarget: true, Run: func(ctx context.Context) (func() Additions, error) {
 		u := &toolCall{Team: t, Workspace: workspace}
 		err := u.runTest(ctx, &rule, *rule.Rule.Test, "", true)
-		if stop := interruption(ctx, err); stop != nil {
+		if stop := gate.Interruption(ctx, err); err != nil && stop != nil {
 			return nil, stop
 		} else if err != nil {
 			rule.Reason = t.sanitized("Its test could not be run: " + explain(err) + ".")
@@ -45,7 +45,7 @@ func (t *Team) AbandonTests(reason string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, rule := range t.state.Rules {
-		if rule.VouchedBy != outcome.ByModel && rule.Rule.Test != nil && !rule.Tried {
+		if rule.awaitsOwnTest() {
 			rule.Tried, rule.Reason = true, reason
 		}
 	}

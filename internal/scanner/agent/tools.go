@@ -88,7 +88,7 @@ func (t *Team) useTool(r *run, workspace Workspace) Action {
 	return Action{UsesTarget: true, Run: func(ctx context.Context) (func() Additions, error) {
 		u := &toolCall{Team: t, Workspace: workspace}
 		text, err := u.dispatch(ctx, call, offered)
-		if stop := interruption(ctx, err); stop != nil {
+		if stop := gate.Interruption(ctx, err); err != nil && stop != nil {
 			return nil, stop
 		}
 		result := model.Result{CallID: call.ID}
@@ -114,17 +114,6 @@ func (t *Team) useTool(r *run, workspace Workspace) Action {
 			return u.additions
 		}, nil
 	}}
-}
-
-// interruption gives the error that leaves an action pending, or nil.
-func interruption(ctx context.Context, err error) error {
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return context.Cause(ctx)
-	case errors.Is(err, gate.ErrBudgetSpent):
-		return err
-	}
-	return nil
 }
 
 func (t *Team) sanitized(text string) string {

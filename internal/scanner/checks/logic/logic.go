@@ -151,17 +151,17 @@ type Verdict struct {
 
 // Test tries the deviations from a lawful sequence that its rule forbids, until one works. checks are those of the scan.
 // The error is Unproved or the sender's.
-func Test(ctx context.Context, env check.Env, lawful Sequence, checks []check.Check) (verdict Verdict, _ error) {
+func Test(ctx context.Context, env check.Env, lawful Sequence, checks []check.Check) (Verdict, error) {
 	env = asOwnUser(env)
 	sequences, err := lawful.deviations(env)
 	if err != nil {
-		return verdict, err
+		return Verdict{}, err
 	}
 	sequences = slices.DeleteFunc(sequences, func(s Sequence) bool {
 		return !slices.ContainsFunc(checks, func(c check.Check) bool { return c.ID == s.Deviation.checkID() })
 	})
 	if len(sequences) == 0 {
-		return verdict, unproved("the scan's checks leave out this kind of rule")
+		return Verdict{}, unproved("the scan's checks leave out this kind of rule")
 	}
 	var failure error
 	var seen []string

@@ -103,7 +103,8 @@ func (a *Agents) UntypedRules() []string {
 		typed = append(typed, rule.Rule)
 	}
 	return slices.DeleteFunc(slices.Clone(a.target.Plan.Rules), func(sentence string) bool {
-		return slices.ContainsFunc(typed, func(r spec.Rule) bool { return r.Text == a.target.Gate.Redactor().Secrets(sentence) })
+		shown := a.target.Gate.Redactor().Secrets(sentence)
+		return slices.ContainsFunc(typed, func(r spec.Rule) bool { return r.Text == shown })
 	})
 }
 
